@@ -1,0 +1,23 @@
+import type { Dict } from '../python/dict.js';
+import type { Value } from '../python/object.js';
+import type { Random } from '../python/random.js';
+import type { Undefined } from './undefined.js';
+
+/** What a filter, test or global may ask of the render that calls it. */
+export interface EvalContext {
+  readonly autoescape: boolean;
+  readonly newlineSequence: string;
+  /** An undefined value of the environment's kind, which fails with `hint`. */
+  undefined(hint: string): Undefined;
+  /** `object.name` and `object[key]`, with the sandbox's rules. Both give Undefined for what is missing. */
+  getattr(object: Value, name: string): Value;
+  getitem(object: Value, key: Value): Value;
+  /** The Undefined for an attribute that `object` lacks. */
+  missing(object: Value, name: Value): Undefined;
+  hasFilter(name: Value): boolean;
+  hasTest(name: Value): boolean;
+  callFilter(name: Value, value: Value, args: readonly Value[], kwargs?: Dict): Value;
+  callTest(name: Value, value: Value, args: readonly Value[], kwargs?: Dict): Value;
+  /** The request's generator. Using it without a `seed` keeps the result out of the cache. */
+  random(): Random;
+}

@@ -1,0 +1,108 @@
+import { Dict } from '../python/dict.js';
+import { Fault, type Place } from '../python/fault.js';
+import { nearMatches } from '../python/near.js';
+import { PyObject, typeName, type Value } from '../python/object.js';
+import { repr } from '../python/print.js';
+
+/** The lookup that found nothing: a variable, a member of `owner`, or what `hint` describes. */
+export interface Lookup {
+  readonly name?: Value;
+  readonly owner?: Value;
+  readonly hint?: string;
+  /** The names that do exist, for suggestions. A dict's keys need no listing. */
+  readonly known?: () => Iterable<string>;
+}
+
+/** Jinja's Undefined, or its StrictUndefined, which fails on every use but a `defined` test or `default`. */
+export class Undefined extends PyObject {
+  /** Where the lookup stood. Only a traced render sets it. */
+  madeAt: Place | undefined = undefined;
+
+  constructor(
+    readonly strict: boolean,
+    private readonly lookup: Lookup,
+  ) {
+    super();
+  }
+
+  get typeName(): string {
+    return this.strict ? 'StrictUndefined' : 'Undefined';
+  }
+
+  fail(): never {
+    const { name, owner, hint, known } = this.lookup;
+    const keys = owner instanceof Dict ? owner.keys().filter((key) => typeof key === 'string') : [];
+    const suggestions = typeof name === 'string' ? nearMatches(name, known?.() ?? keys) : [];
+    throw new UndefinedFault(hint ?? describe(name ?? null, owner), suggestions, this.madeAt);
+  }
+
+  private lenient<T>(result: T): T {
+    return this.strict ? this.fail() : result;
+  }
+
+  override bool(): boolean {
+    return this.lenient(false);
+  }
+
+  override len(): number {
+    return this.lenient(0);
+  }
+
+  override iter(): Value[] {
+    return this.lenient([]);
+  }
+
+  override str(): string {
+    return this.lenient('');
+  }
+
+  override repr(): string {
+    return 'Undefined';
+  }
+
+  override eq(other: Value): boolean {
+    return this.lenient(other instanceof Undefined && !other.strict);
+  }
+
+  override hash(): string {
+    return this.lenient('Undefined');
+  }
+
+  override order(): never {
+    return this.fail();
+  }
+
+  override getattr(): never {
+    return this.fail();
+  }
+
+  override getitem(): never {
+    return this.fail();
+  }
+
+  override binary(): never {
+    return this.fail();
+  }
+
+  override call(): never {
+    return this.fail();
+  }
+}
+
+export class UndefinedFault extends Fault {
+  constructor(
+    detail: string,
+    suggestions: string[],
+    readonly madeAt: Place | undefined,
+  ) {
+    super('undefined', detail, { exception: 'UndefinedError', suggestions });
+  }
+}
+
+function describe(name: Value, owner: Value | undefined): string {
+  if (owner === undefined) return `${repr(name)} is undefined`;
+  const what = owner === null ? 'None' : `${typeName(owner)} object`;
+  return typeof name === 'string'
+    ? `'${what}' has no attribute ${repr(name)}`
+    : `${what} has no element ${repr(name)}`;
+}

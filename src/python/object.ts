@@ -1,0 +1,53 @@
+/**
+ * Values as Python has them.
+ *
+ *   None   null        int    number while it is a safe integer (never -0), else bigint
+ *   bool   boolean     float  Float, always boxed, so that 1.0 is not 1
+ *   str    string      list   an array
+ *
+ * Tuple, Markup, Bytes, Dict and all others extend PyObject. JavaScript's `undefined` is never a
+ * value: it means "absent". Truth (truth.ts), equality and order (compare.ts), printing (print.ts)
+ * and iteration (iterate.ts) are each defined once, and reach other classes through the hooks below.
+ */
+import type { Dict } from './dict.js';
+
+export type Value = null | boolean | number | bigint | string | Value[] | PyObject;
+
+/** A hook that is absent, or that returns `undefined`, means that the type lacks the operation. */
+export abstract class PyObject {
+  /** Python's `type(x).__name__`. */
+  abstract get typeName(): string;
+
+  bool?(): boolean;
+  len?(): number;
+  /** The items, which the caller must not change. An iterator is used up by this. */
+  iter?(): Iterable<Value>;
+  contains?(item: Value): boolean;
+  str?(): string;
+  repr?(): string;
+  eq?(other: Value): boolean;
+  /** Negative, zero or positive. NaN where neither is below the other, as with two sets. */
+  order?(other: Value): number | undefined;
+  /** A string that equal values share. Without it an object is its own key. */
+  hash?(): string;
+  getattr?(name: string): Value | undefined;
+  getitem?(key: Value): Value | undefined;
+  /** `this OP other`, or `other OP this` if `reflected`. */
+  binary?(operator: string, other: Value, reflected: boolean): Value | undefined;
+  /** The callee owns `args` and `kwargs`. */
+  call?(args: Value[], kwargs?: Dict): Value;
+}
+
+export function typeName(value: Value): string {
+  switch (typeof value) {
+    case 'string':
+      return 'str';
+    case 'boolean':
+      return 'bool';
+    case 'number':
+    case 'bigint':
+      return 'int';
+  }
+  if (value === null) return 'NoneType';
+  return Array.isArray(value) ? 'list' : value.typeName;
+}
