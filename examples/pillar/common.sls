@@ -1,0 +1,4 @@
+chrony:
+  servers:
+    - ntp1.example.com
+    - ntp2.example.com

@@ -1,0 +1,5 @@
+# Keeps the clock right with chrony. Settings come from map.jinja.
+include:
+  - .install
+  - .config
+  - .service

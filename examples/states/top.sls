@@ -1,0 +1,4 @@
+base:
+  # Windows keeps time with its own service.
+  'not G@os_family:Windows':
+    - chrony
