@@ -1,0 +1,148 @@
+import { Dict } from './dict.js';
+import { Fault } from './fault.js';
+import { limits, overLimit } from './limits.js';
+import type { Value } from './object.js';
+import { Float, int } from './values.js';
+
+/** Python's limit on the digits of an int read from text. */
+export const MAX_INT_DIGITS = 4300;
+
+const QUOTE = 0x22;
+const COMMA = 0x2c;
+const MINUS = 0x2d;
+const ZERO = 0x30;
+const COLON = 0x3a;
+const OPEN_LIST = 0x5b;
+const BACKSLASH = 0x5c;
+const CLOSE_LIST = 0x5d;
+const OPEN_DICT = 0x7b;
+const CLOSE_DICT = 0x7d;
+
+const NUMBER = /-?(?:0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?/y;
+const ESCAPE = /["\\/bfnrt]|u[0-9a-fA-F]{4}/y;
+const WORDS: readonly (readonly [string, Value])[] = [
+  ['true', true],
+  ['false', false],
+  ['null', null],
+  ['NaN', new Float(Number.NaN)],
+  ['Infinity', new Float(Infinity)],
+  ['-Infinity', new Float(-Infinity)],
+];
+
+/**
+ * Python's `json.loads`: keys keep their order, `1.0` is a float, and ints are exact. Bad text is a
+ * ValueError with an `offset`, whose detail never quotes the text.
+ */
+export function loadJson(text: string): Value {
+  if (text.startsWith('\ufeff')) throw invalid('the text starts with a byte order mark (BOM)', 0);
+  return new JsonReader(text).document();
+}
+
+function invalid(detail: string, offset: number): Fault {
+  return new Fault('runtime', `invalid JSON: ${detail}`, { exception: 'ValueError', offset });
+}
+
+class JsonReader {
+  private at = 0;
+
+  constructor(private readonly text: string) {}
+
+  document(): Value {
+    const value = this.value(limits().nesting);
+    this.peek();
+    if (this.at < this.text.length) throw invalid('more text follows the value', this.at);
+    return value;
+  }
+
+  /** Skips blanks, and gives the code of what follows. */
+  private peek(): number {
+    const text = this.text;
+    for (; this.at < text.length; this.at++) {
+      const code = text.charCodeAt(this.at);
+      if (code > 0x20 || (code !== 0x20 && code !== 0x0a && code !== 0x0d && code !== 0x09)) return code;
+    }
+    return -1;
+  }
+
+  private value(room: number): Value {
+    const code = this.peek();
+    if (code === QUOTE) return this.string();
+    if (code !== OPEN_DICT && code !== OPEN_LIST) return this.literal(code);
+    if (room === 0)
+      throw Object.assign(overLimit('nesting', 'the JSON nests too deeply'), { offset: this.at });
+    this.at++;
+    return code === OPEN_DICT ? this.dict(room - 1) : this.list(room - 1);
+  }
+
+  private dict(room: number): Dict {
+    const dict = new Dict();
+    if (this.take(CLOSE_DICT)) return dict;
+    do {
+      if (this.peek() !== QUOTE) throw invalid('expected a key in double quotes', this.at);
+      const key = this.string();
+      if (!this.take(COLON)) throw invalid("expected ':' after the key", this.at);
+      dict.set(key, this.value(room));
+    } while (this.take(COMMA));
+    if (!this.take(CLOSE_DICT)) throw invalid("expected ',' or '}'", this.at);
+    return dict;
+  }
+
+  private list(room: number): Value[] {
+    const list: Value[] = [];
+    if (this.take(CLOSE_LIST)) return list;
+    do list.push(this.value(room));
+    while (this.take(COMMA));
+    if (!this.take(CLOSE_LIST)) throw invalid("expected ',' or ']'", this.at);
+    return list;
+  }
+
+  private take(code: number): boolean {
+    if (this.peek() !== code) return false;
+    this.at++;
+    return true;
+  }
+
+  private string(): string {
+    const text = this.text;
+    const start = this.at;
+    let escaped = false;
+    for (let at = start + 1; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      if (code === QUOTE) {
+        this.at = at + 1;
+        return escaped ? JSON.parse(text.slice(start, at + 1)) : text.slice(start + 1, at);
+      }
+      if (code === BACKSLASH) {
+        ESCAPE.lastIndex = at + 1;
+        if (!ESCAPE.test(text)) throw invalid('unknown escape in a string', at);
+        escaped = true;
+        at++;
+      } else if (code < 0x20) throw invalid('a line break or control character stands in a string', at);
+    }
+    throw invalid('a string is never closed', start);
+  }
+
+  private literal(code: number): Value {
+    const { text, at } = this;
+    if (code === MINUS || (code >= ZERO && code <= ZERO + 9)) {
+      NUMBER.lastIndex = at;
+      const match = NUMBER.exec(text);
+      if (match) return this.number(match);
+    }
+    for (const [word, value] of WORDS) {
+      if (!text.startsWith(word, at)) continue;
+      this.at += word.length;
+      return value;
+    }
+    throw invalid('expected a value', at);
+  }
+
+  private number([digits, fraction, exponent]: RegExpExecArray): Value {
+    if (fraction === undefined && exponent === undefined && digits.replace('-', '').length > MAX_INT_DIGITS) {
+      throw invalid(`an integer has more than ${MAX_INT_DIGITS} digits`, this.at);
+    }
+    this.at += digits.length;
+    if (fraction !== undefined || exponent !== undefined) return new Float(Number(digits));
+    return digits.length < 16 ? Number(digits) || 0 : int(BigInt(digits));
+  }
+}
