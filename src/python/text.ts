@@ -1,0 +1,153 @@
+/** Python's str operations on JavaScript strings. Lengths and positions count code points. */
+import { valueError } from './fault.js';
+import { checkSize, spend } from './limits.js';
+
+export { decode, encode } from './codec.js';
+
+/** What `str.isspace` and the regex `\s` accept, as the inside of a character class. */
+export const WHITESPACE =
+  '\\t-\\r\\x1c-\\x20\\x85\\xa0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000';
+
+const SPACES =
+  '\t\n\v\f\r\x1c\x1d\x1e\x1f \x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000';
+const SURROGATE = /[\ud800-\udfff]/;
+const LINE_BREAK = new RegExp(`(\\r\\n|[\\n-\\r${'\\x1c-\\x1e'}\\x85\\u2028\\u2029])`);
+
+/** Whether JavaScript's positions in `text` may differ from Python's. */
+export function hasSurrogates(text: string): boolean {
+  return SURROGATE.test(text);
+}
+
+export function codePoints(text: string): string[] {
+  return hasSurrogates(text) ? Array.from(text) : text.split('');
+}
+
+/** Python's `len(text)`. */
+export function textLength(text: string): number {
+  return hasSurrogates(text) ? Array.from(text).length : text.length;
+}
+
+/** Python's `text[start:stop]`. */
+export function sliceText(text: string, start?: number, stop?: number): string {
+  return hasSurrogates(text) ? Array.from(text).slice(start, stop).join('') : text.slice(start, stop);
+}
+
+/** Orders by code point. JavaScript's `<` would put an emoji before U+FFFD. */
+export function compareText(a: string, b: string): number {
+  if (a === b) return 0;
+  if (!hasSurrogates(a) && !hasSurrogates(b)) return a < b ? -1 : 1;
+  let index = 0;
+  while (a[index] === b[index]) index++;
+  return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1);
+}
+
+export function lstrip(text: string, chars: string | null = null): string {
+  return trim(text, chars ?? SPACES, true, false);
+}
+
+export function rstrip(text: string, chars: string | null = null): string {
+  return trim(text, chars ?? SPACES, false, true);
+}
+
+export function strip(text: string, chars: string | null = null): string {
+  return trim(text, chars ?? SPACES, true, true);
+}
+
+function trim(text: string, chars: string, left: boolean, right: boolean): string {
+  const wide = chars !== SPACES && hasSurrogates(chars);
+  const characters = wide ? Array.from(text) : text;
+  let start = 0;
+  let stop = characters.length;
+  while (left && start < stop && chars.includes(characters[start])) start++;
+  while (right && stop > start && chars.includes(characters[stop - 1])) stop--;
+  const kept = characters.slice(start, stop);
+  return typeof kept === 'string' ? kept : kept.join('');
+}
+
+/** Python's `str.split`. Without a separator it splits at runs of `spaces`. */
+export function split(text: string, separator: string | null = null, most = -1, spaces = SPACES): string[] {
+  if (separator === '') throw valueError('empty separator');
+  const parts = separator === null ? words(text, most, spaces) : text.split(separator);
+  spend(parts.length);
+  if (separator === null || most < 0 || parts.length <= most + 1) return parts;
+  return [...parts.slice(0, most), parts.slice(most).join(separator)];
+}
+
+function words(text: string, most: number, spaces: string): string[] {
+  const found: string[] = [];
+  for (let at = 0; at < text.length; at++) {
+    if (spaces.includes(text[at])) continue;
+    const start = at;
+    if (found.length === most) at = text.length;
+    while (at < text.length && !spaces.includes(text[at])) at++;
+    found.push(text.slice(start, at));
+  }
+  return found;
+}
+
+export function rsplit(text: string, separator: string | null = null, most = -1, spaces = SPACES): string[] {
+  const mirror = (part: string): string => part.split('').reverse().join('');
+  return split(mirror(text), separator && mirror(separator), most, spaces)
+    .map(mirror)
+    .reverse();
+}
+
+/** Python's `str.splitlines`. `lineBreak` captures each break. */
+export function splitlines(text: string, keepEnds = false, lineBreak = LINE_BREAK): string[] {
+  const parts = text.split(lineBreak);
+  spend(parts.length);
+  const lines: string[] = [];
+  for (let i = 0; i + 1 < parts.length; i += 2) lines.push(keepEnds ? parts[i] + parts[i + 1] : parts[i]);
+  const last = parts[parts.length - 1];
+  if (last !== '') lines.push(last);
+  return lines;
+}
+
+/** Python's `str.replace`. A negative `count` replaces all. */
+export function replace(text: string, old: string, replacement: string, count = -1): string {
+  const parts = old === '' ? ['', ...codePoints(text), ''] : text.split(old);
+  if (count < 0 || count >= parts.length - 1) return join(replacement, parts);
+  return join(replacement, [...parts.slice(0, count), parts.slice(count).join(old)]);
+}
+
+/** Python's `separator.join(parts)`, within the size limit. */
+export function join(separator: string, parts: readonly string[]): string {
+  spend(parts.length);
+  checkSize(parts.reduce((size, part) => size + part.length + separator.length, -separator.length));
+  return parts.join(separator);
+}
+
+/** Python's `text * count`, within the size limit. */
+export function repeat(text: string, count: number): string {
+  if (count <= 0 || text === '') return '';
+  checkSize(text.length * count);
+  return text.repeat(count);
+}
+
+export function ljust(text: string, width: number, fill = ' '): string {
+  return text + repeat(fill, width - textLength(text));
+}
+
+export function rjust(text: string, width: number, fill = ' '): string {
+  return repeat(fill, width - textLength(text)) + text;
+}
+
+/** Python's `str.center`, which puts an odd space on the left only if the width is odd too. */
+export function center(text: string, width: number, fill = ' '): string {
+  const margin = width - textLength(text);
+  if (margin <= 0) return text;
+  const left = Math.floor(margin / 2) + (margin & width & 1);
+  return repeat(fill, left) + text + repeat(fill, margin - left);
+}
+
+export function expandTabs(text: string, size = 8): string {
+  let expanded = '';
+  let column = 0;
+  for (const part of text.split(/([\t\n\r])/)) {
+    const piece = part === '\t' ? repeat(' ', size > 0 ? size - (column % size) : 0) : part;
+    column = part === '\n' || part === '\r' ? 0 : column + textLength(piece);
+    expanded += piece;
+    checkSize(expanded.length);
+  }
+  return expanded;
+}
