@@ -1,0 +1,24 @@
+import { Fault } from '../python/fault.js';
+import { overLimit } from '../python/limits.js';
+
+/** A document that Salt rejects. The detail must not quote the text, which may hold secrets. */
+export function yamlFault(detail: string, offset: number): Fault {
+  return new Fault('yaml', detail, { exception: 'YAMLError', offset });
+}
+
+/** A document that Salt may read, and whose value we could not be sure of. */
+export function unsupportedYaml(what: string, offset: number): Fault {
+  return new Fault('unsupported', `${what} is not supported in YAML`, { offset });
+}
+
+export function yamlOverLimit(name: 'nesting' | 'aliases', what: string, offset: number): Fault {
+  return Object.assign(overLimit(name, what), { offset });
+}
+
+export function tooDeep(offset: number): Fault {
+  return yamlOverLimit('nesting', 'the YAML nests too deeply', offset);
+}
+
+export function tabFault(offset: number): Fault {
+  return yamlFault('illegal tab character: indent YAML with spaces', offset);
+}

@@ -1,0 +1,31 @@
+/**
+ * YAML as Salt reads it, with libyaml and PyYAML's version 1.1 types.
+ *
+ *   lift.ts       checks the tokens as libyaml does, and respells what js-yaml would read otherwise
+ *   compose.ts    js-yaml's events become nodes; aliases and nesting are limited here
+ *   construct.ts  nodes become values, by Salt's rules for keys, merges and numbers
+ */
+import type { Value } from '../python/object.js';
+import { compose } from './compose.js';
+import { construct, type LoadOptions } from './construct.js';
+import { yamlFault } from './fault.js';
+
+export type { LoadOptions, Observer } from './construct.js';
+
+const UNPRINTABLE = /[^\t\n\r\x20-\x7e\x85\xa0-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u;
+
+/**
+ * `salt.utils.yaml.safe_load`. A document that Salt rejects is a Fault `yaml` with an `offset`; its detail
+ * quotes nothing of the text but a repeated key.
+ */
+export function loadYaml(text: string, options: LoadOptions = {}): Value {
+  const root = compose(normalize(text));
+  return root ? construct(root, options) : null;
+}
+
+/** Keeps every offset. A leading byte order mark reads as an empty line. */
+function normalize(text: string): string {
+  const at = text.search(UNPRINTABLE);
+  if (at >= 0) throw yamlFault('control characters are not allowed: escape them in double quotes', at);
+  return text.replace(/^\ufeff\ufeff/, '\n ').replace(/^\ufeff|\r(?!\n)|\x85/g, '\n');
+}

@@ -1,0 +1,91 @@
+/** The types that PyYAML gives to plain scalars (YAML 1.1, more or less), and their values. */
+import { toFloat, toInt } from '../python/convert.js';
+import { valueError } from '../python/fault.js';
+import type { Value } from '../python/object.js';
+import { Float, int } from '../python/values.js';
+
+const WORDS = new Map([
+  ['', 'null'],
+  ['~', 'null'],
+  ['<<', 'merge'],
+  ['=', 'value'],
+]);
+const BOOLS = new Map([
+  ['yes', true],
+  ['true', true],
+  ['on', true],
+  ['no', false],
+  ['false', false],
+  ['off', false],
+]);
+for (const word of ['null', ...BOOLS.keys()]) {
+  for (const spelling of [word, word[0].toUpperCase() + word.slice(1), word.toUpperCase()]) {
+    WORDS.set(spelling, word === 'null' ? 'null' : 'bool');
+  }
+}
+
+// Python's `$` also matches before a last line feed.
+const INT = /^[-+]?(?:0b[01_]+|0[0-7_]*|0x[\da-fA-F_]+|[1-9][\d_]*(?::[0-5]?\d)*)\n?$/;
+const FLOAT =
+  /^(?:(?:[-+]?\d[\d_]*\.|\.\d)[\d_]*(?:[eE][-+]\d+)?|[-+]?\d[\d_]*(?::[0-5]?\d)+\.[\d_]*|[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))\n?$/;
+const TIMESTAMP =
+  /^\d{4}-(?:\d\d-\d\d|\d\d?-\d\d?(?:[Tt]|[ \t]+)\d\d?:\d\d:\d\d(?:\.\d*)?(?:[ \t]*(?:Z|[-+]\d\d?(?::\d\d)?))?)\n?$/;
+
+/** The tag of a scalar that has neither quotes nor a tag of its own. */
+export function resolveTag(text: string): string {
+  if (text === '') return 'null';
+  const first = text.charCodeAt(0);
+  if (first > 0x39) {
+    if (text.length > 6) return 'str';
+    return WORDS.get(text.endsWith('\n') ? text.slice(0, -1) : text) ?? 'str';
+  }
+  if (first < 0x2b || first === 0x2f) return 'str';
+  if (INT.test(text)) return 'int';
+  if (FLOAT.test(text)) return 'float';
+  return TIMESTAMP.test(text) ? 'timestamp' : 'str';
+}
+
+/** These three fail with a ValueError for text that an explicit tag has put under the wrong type. */
+export function readBool(text: string): boolean {
+  const value = BOOLS.get(text.toLowerCase());
+  if (value === undefined) throw valueError('not a bool');
+  return value;
+}
+
+export function readInt(text: string): Value {
+  if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
+  const [negative, digits] = splitSign(text);
+  const part = (written: string, base: number): bigint => BigInt(toInt(written, base) as number | bigint);
+  let value: bigint;
+  if (/^0[bx]/.test(digits)) value = part(digits.slice(2), digits[1] === 'b' ? 2 : 16);
+  else if (digits.startsWith('0')) value = part(digits, 8);
+  else value = sexagesimals(digits).reduce((sum, written) => sum * 60n + part(written, 10), 0n);
+  return int(negative ? -value : value);
+}
+
+export function readFloat(text: string): Float {
+  const [negative, digits] = splitSign(text.toLowerCase());
+  if (digits === '.nan') return new Float(Number.NaN);
+  const parts = digits === '.inf' ? [Infinity] : sexagesimals(digits).map((part) => toFloat(part).value);
+  const value = parts.reverse().reduce((sum, part, place) => sum + part * Number(60n ** BigInt(place)));
+  return new Float(negative ? -value : value);
+}
+
+/** SaltYamlSafeLoader.construct_scalar: `0644` is 644, so that file modes survive. `-010` stays octal. */
+export function withoutOctal(text: string): string {
+  return text.startsWith('0') && !/^0[bx]/.test(text) ? text.replace(/^0+/, '') || '0' : text;
+}
+
+function splitSign(text: string): [negative: boolean, digits: string] {
+  const bare = text.replaceAll('_', '');
+  return [bare.startsWith('-'), bare.replace(/^[-+]/, '')];
+}
+
+/** Past this many, Python can neither print the int nor hold the float. */
+const MAX_SEXAGESIMALS = 2500;
+
+function sexagesimals(digits: string): string[] {
+  const parts = digits.split(':');
+  if (parts.length > MAX_SEXAGESIMALS) throw valueError('the number is too long');
+  return parts;
+}
