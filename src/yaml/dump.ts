@@ -1,0 +1,160 @@
+/** From values to the nodes that emit.ts lays out: PyYAML's representers, as Salt sets them up. */
+import { sorted } from '../python/compare.js';
+import { Dict } from '../python/dict.js';
+import { isPyError, pyError } from '../python/fault.js';
+import { toList } from '../python/iterate.js';
+import { checkDepth } from '../python/json-dump.js';
+import { checkReplySize, keyText, standIn } from '../python/json-reply.js';
+import { spend } from '../python/limits.js';
+import { type PyObject, typeName, type Value } from '../python/object.js';
+import { floatRepr, str } from '../python/print.js';
+import { Bytes, Float, itemsOf, Markup, Tuple, Unknown } from '../python/values.js';
+import { type CollectionNode, emit, type Layout, type OutNode, type ScalarNode, type Style } from './emit.js';
+
+export interface DumpOptions extends Layout {
+  /** `default_flow_style`. With null, the default, only collections of scalars go in brackets. */
+  readonly flowStyle?: boolean | null;
+  /** `default_style`. */
+  readonly style?: Style;
+  readonly sortKeys?: boolean;
+  /** As salt.serializers.yaml: it sorts OrderedDicts too, and refuses an unknown type where safe_dump writes NULL. */
+  readonly stock?: boolean;
+}
+
+const LONE_SURROGATES = /\p{Surrogate}/gu;
+
+/** `salt.utils.yaml.safe_dump`. */
+export function dumpYaml(value: Value, options: DumpOptions = {}): string {
+  return emit(new Representer(options).node(value, 0), options);
+}
+
+/** The tag and text of a value that PyYAML's SafeRepresenter writes as a scalar. */
+export function representScalar(value: Value): [tag: string, text: string] | undefined {
+  if (typeof value === 'string') return ['str', value];
+  if (value === null) return ['null', 'null'];
+  if (typeof value === 'boolean') return ['bool', `${value}`];
+  if (typeof value !== 'object') return ['int', str(value)];
+  if (value instanceof Float) return ['float', floatText(value.value)];
+  if (value instanceof Bytes) return ['binary', value.data.toString('base64').replace(/.{1,76}/g, '$&\n')];
+  if (value instanceof Unknown) return ['str', Unknown.text];
+  const type = typeName(value);
+  return type === 'datetime' || type === 'date' ? ['timestamp', str(value)] : undefined;
+}
+
+function floatText(number: number): string {
+  if (Number.isNaN(number)) return '.nan';
+  if (!Number.isFinite(number)) return number > 0 ? '.inf' : '-.inf';
+  return floatRepr(number).replace(/^(-?\d+)e/, '$1.0e');
+}
+
+class Representer {
+  private readonly seen = new Map<Value, OutNode>();
+  private anchors = 0;
+
+  constructor(private readonly options: DumpOptions) {}
+
+  node(value: Value, depth: number): OutNode {
+    const earlier = typeof value === 'object' ? this.seen.get(value) : undefined;
+    if (earlier) {
+      earlier.anchor ??= `id${`${++this.anchors}`.padStart(3, '0')}`;
+      return earlier;
+    }
+    if (value instanceof Dict) {
+      const keys = value.ordered && !this.options.stock ? value.keys() : this.sort(value.keys());
+      return this.collection(
+        value,
+        'map',
+        keys.flatMap((key) => [key, value.get(key) as Value]),
+        depth,
+      );
+    }
+    const items = itemsOf(value);
+    if (items) return this.collection(value, 'seq', items, depth);
+    if (typeName(value) !== 'set') return this.scalar(value);
+    return this.collection(
+      value,
+      'set',
+      this.sort(toList(value)).flatMap((key) => [key, null]),
+      depth,
+    );
+  }
+
+  private sort(keys: Value[]): Value[] {
+    try {
+      return this.options.sortKeys === false ? keys : sorted(keys);
+    } catch (error) {
+      if (isPyError(error, 'TypeError')) return keys;
+      throw error;
+    }
+  }
+
+  private collection(
+    value: Value,
+    tag: CollectionNode['tag'],
+    items: readonly Value[],
+    depth: number,
+  ): OutNode {
+    checkDepth(depth);
+    spend(items.length);
+    const node: CollectionNode = { tag, children: [], flow: false, anchor: undefined };
+    if (items.length > 0 || !(value instanceof Tuple)) this.seen.set(value, node);
+    for (const item of items) node.children.push(this.node(item, depth + 1));
+    node.flow =
+      this.options.flowStyle ?? node.children.every((child) => 'text' in child && child.style === '');
+    return node;
+  }
+
+  private scalar(value: Value): ScalarNode {
+    const known = representScalar(value);
+    if (!known && this.options.stock)
+      throw pyError('RepresenterError', `cannot write a ${typeName(value)} as YAML`);
+    // salt.utils.yamldumper.represent_undefined. It takes Markup too, since representers go by exact type.
+    const [tag, text] = known ?? ['null', 'NULL'];
+    if (text.search(LONE_SURROGATES) >= 0)
+      throw pyError('UnicodeEncodeError', 'surrogates are not allowed in YAML');
+    const node: ScalarNode = {
+      tag,
+      text,
+      style: tag === 'binary' ? '|' : (this.options.style ?? ''),
+      anchor: undefined,
+    };
+    if (tag === 'timestamp' || !(known || value instanceof Markup)) this.seen.set(value, node);
+    return node;
+  }
+}
+
+/** A reply in block style with its key order, and with no tags or anchors, for any reader of YAML 1.1 or 1.2. */
+export function dumpReply(value: Value): string {
+  let size = 0;
+  const node = (item: Value, depth: number): OutNode => {
+    checkDepth(depth);
+    checkReplySize(++size * BYTES_PER_NODE);
+    if (typeof item === 'string') return replyText(item);
+    if (Array.isArray(item))
+      return { tag: 'seq', children: item.map((each) => node(each, depth + 1)), flow: false };
+    if (item instanceof Dict) {
+      const children = item
+        .entries()
+        .flatMap(([key, each]) => [key instanceof Tuple ? keyText(key) : key, each]);
+      return { tag: 'map', children: children.map((each) => node(each, depth + 1)), flow: false };
+    }
+    const scalar =
+      typeof item !== 'object' || item === null || item instanceof Float ? representScalar(item) : undefined;
+    return scalar ? { tag: scalar[0], text: scalar[1], style: '' } : node(standIn(item as PyObject), depth);
+  };
+  return emit(node(value, 0), { width: -1 }, checkReplySize);
+}
+
+/** Stops shared containers from filling the memory with nodes before any text is counted. */
+const BYTES_PER_NODE = 16;
+
+/** Text that some reader takes for a number, a date or a bool, although PyYAML may not. */
+const AMBIGUOUS = /^(?:[-+.]*\d[\w.:+-]*|[-+.]+\w*|[yYnN]|true|false|null|yes|no|on|off)$/i;
+
+function replyText(given: string): ScalarNode {
+  const text = given.replace(LONE_SURROGATES, '\ufffd');
+  // Readers disagree about these line breaks, and about a block whose first line is blank or indented.
+  if (/[\x85\u2028\u2029]/.test(text)) return { tag: 'str', text, style: '"' };
+  if (text.includes('\n')) return { tag: 'str', text, style: /^[ \n]/.test(text) ? '"' : '|' };
+  return { tag: 'str', text, style: AMBIGUOUS.test(text) ? "'" : '' };
+}
