@@ -1,0 +1,96 @@
+/** The bodies of a template and of its blocks, and the errors for tags that do not pair up. */
+import type { Fault } from '../../python/fault.js';
+import { limits } from '../../python/limits.js';
+import { nearMatches } from '../../python/near.js';
+import { ExpressionParser } from './expressions.js';
+import { type Token, tooDeep } from './lexer.js';
+import { syntaxError } from './literals.js';
+import type { Body, Expr, Stmt, TemplateData } from './nodes.js';
+
+interface OpenTag {
+  readonly name: Token;
+  endTags: readonly string[];
+}
+
+export abstract class BlockParser extends ExpressionParser {
+  /** The tags being read, outermost first. */
+  private readonly open: OpenTag[] = [];
+
+  protected abstract tagNames(): string[];
+
+  /** Reads a tag from after its name to before its last `%}`. Gives `undefined` for an unknown name. */
+  protected abstract parseTag(name: string, at: number): Stmt | Body | undefined;
+
+  /** Reads up to the end of the template, or to just before the name of a tag that ends the open block. */
+  override parse(): Body {
+    const body: Stmt[] = [];
+    for (;;) {
+      const nodes = this.parseOutput();
+      if (nodes.length > 0) body.push({ kind: 'Output', at: nodes[0].at, nodes });
+      if (!this.skip('block-start')) return body;
+      if (!this.sees('symbol')) this.failExpecting("a tag's name");
+      if (this.breakOnBlocks?.includes(this.peekToken().value)) return body;
+      for (const statement of [this.parseStatement()].flat()) body.push(statement);
+      this.expect('block-end');
+    }
+  }
+
+  private parseOutput(): (TemplateData | Expr)[] {
+    const nodes: (TemplateData | Expr)[] = [];
+    for (;;) {
+      const { value, at } = this.peekToken();
+      if (this.skip('data')) nodes.push({ kind: 'TemplateData', at, data: value });
+      else if (this.skip('variable-start')) {
+        nodes.push(this.parseTuple());
+        this.expect('variable-end');
+      } else return nodes;
+    }
+  }
+
+  private parseStatement(): Stmt | Body {
+    const name = this.nextToken();
+    this.open.push({ name, endTags: [] });
+    const statement = this.parseTag(name.value, name.at);
+    this.open.pop();
+    if (!statement) throw this.unknownTag(name);
+    return statement;
+  }
+
+  /** Reads the tag's `%}` and a body, and stops before the name of one of `endTags`. The last closes the block. */
+  protected parseBody(...endTags: string[]): Body {
+    const tag = this.open.at(-1) as OpenTag;
+    if (this.open.length > limits().nesting) throw tooDeep('blocks', tag.name.at);
+    tag.endTags = endTags;
+    this.skip('colon');
+    this.expect('block-end');
+    const body = this.parseUntilBlocks(...endTags);
+    if (this.sees('eof')) throw syntaxError(this.describeUnclosed(tag), tag.name.at);
+    return body;
+  }
+
+  parseStatements(endTag: string): Body {
+    const body = this.parseBody(endTag);
+    this.nextToken();
+    return body;
+  }
+
+  private unknownTag({ value: name, at }: Token): Fault {
+    const inner = this.open.at(-1);
+    if (inner && this.open.some(({ endTags }) => endTags.includes(name))) {
+      const detail = `${this.describeUnclosed(inner)} before the '${name}' on line ${this.lineOf(at)}`;
+      return syntaxError(detail, inner.name.at);
+    }
+    const suggestions = nearMatches(name, [...(inner?.endTags ?? []), ...this.tagNames()]);
+    if (!/^(end|else$|elif$)/.test(name)) return syntaxError(`unknown tag '${name}'`, at, suggestions);
+    const reason = inner ? this.describeUnclosed(inner) : 'no block is open';
+    return syntaxError(`unexpected tag '${name}': ${reason}`, at, suggestions);
+  }
+
+  private describeUnclosed({ name, endTags }: OpenTag): string {
+    return `the '${name.value}' block on line ${this.lineOf(name.at)} is not closed with '${endTags.at(-1)}'`;
+  }
+
+  private lineOf(at: number): number {
+    return this.tokens.str.slice(0, at).split('\n').length;
+  }
+}

@@ -1,0 +1,39 @@
+/**
+ * Text to Jinja's syntax tree. `Lexer` extends nunjucks's tokenizer, and its parser is extended in
+ * steps: `Cursor`, `ExpressionParser`, `BlockParser`, `StatementParser`. Nothing outside this folder
+ * touches nunjucks, and its compiler and runtime are never loaded.
+ */
+import { limits } from '../../python/limits.js';
+import { Lexer, tooDeep } from './lexer.js';
+import type { LexerOptions, Tags, Template } from './nodes.js';
+import { StatementParser } from './statements.js';
+
+const BODIES = new Set(['body', 'elif', 'orElse']);
+
+/** Makes every line ending `\n`. The offsets in a tree and in a syntax error count in this text. */
+export function normalizeNewlines(source: string): string {
+  return source.replace(/\r\n?/g, '\n');
+}
+
+/** Fails with `syntax` where Jinja's lexer or parser would, and with `limit` for what is nested too deeply. */
+export function parse(text: string, options: LexerOptions, tags: Tags): Template {
+  const source = normalizeNewlines(text);
+  const kept = options.keep_trailing_newline || !source.endsWith('\n') ? source : source.slice(0, -1);
+  const body = new StatementParser(new Lexer(kept, options), tags).parse();
+  checkDepth(body, -1);
+  return { source, body };
+}
+
+/**
+ * Chains such as `a + b + c` deepen the tree without brackets, and whoever walks it recurses.
+ * A statement counts as -1, so that its expressions start at 0. The parser has bounded the blocks.
+ */
+function checkDepth(part: object, depth: number): void {
+  const { kind, at } = part as { kind?: string; at: number };
+  if (kind && depth > limits().nesting) throw tooDeep('expressions', at);
+  if (kind === 'Const') return;
+  for (const [field, child] of Object.entries(part)) {
+    if (typeof child !== 'object' || child === null) continue;
+    checkDepth(child, BODIES.has(field) ? -1 : depth + (kind ? 1 : 0));
+  }
+}
