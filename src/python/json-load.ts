@@ -2,10 +2,8 @@ import { Dict } from './dict.js';
 import { Fault } from './fault.js';
 import { limits, overLimit } from './limits.js';
 import type { Value } from './object.js';
+import { MAX_INT_DIGITS } from './print.js';
 import { Float, int } from './values.js';
-
-/** Python's limit on the digits of an int read from text. */
-export const MAX_INT_DIGITS = 4300;
 
 const QUOTE = 0x22;
 const COMMA = 0x2c;
