@@ -1,0 +1,126 @@
+import { randomUUID } from 'node:crypto';
+import * as fs from 'node:fs';
+import { join, resolve } from 'node:path';
+import { Fault } from '../python/fault.js';
+import { Pack } from './pack.js';
+
+/** Every process touches its packs well within this time, so an older one was left by a killed process. */
+const ABANDONED_AFTER = 10 * 60_000;
+
+/** The pack that one source of files writes to. */
+export class PackWriter {
+  pack: Pack;
+  private filledSize: number | undefined;
+
+  constructor(
+    private readonly create: () => Pack,
+    private readonly slack: number,
+  ) {
+    this.pack = create();
+  }
+
+  /** Call before each full reading of the source. Once the pack may be mostly old versions, starts another. */
+  begin(): Pack {
+    if (this.pack.size > 0) this.filledSize ??= this.pack.size;
+    if (this.filledSize !== undefined && this.pack.size > 2 * this.filledSize + this.slack) {
+      this.pack = this.create();
+      this.filledSize = undefined;
+    }
+    return this.pack;
+  }
+}
+
+/** The cache folder. Packs belong to one process, so that none can collect another's; mirrors are shared. */
+export class Cache {
+  /** A folder of the user's own inside the one configured, which others may be able to write to. */
+  readonly folder: string;
+  private readonly packFolder: string;
+  private readonly packs = new Set<Pack>();
+  private readonly writers: PackWriter[] = [];
+
+  constructor(
+    cacheDir: string,
+    private readonly slack: number,
+  ) {
+    this.folder = resolve(cacheDir, `roots-${process.getuid?.() ?? 'user'}`);
+    this.packFolder = join(this.folder, 'packs');
+  }
+
+  /** Makes the folder if it is missing, and sees that it is private. */
+  prepare(): void {
+    try {
+      fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+      const stats = fs.lstatSync(this.folder);
+      if (!stats.isDirectory() || stats.uid !== (process.getuid?.() ?? stats.uid)) {
+        throw new Fault('overloaded', 'the cache folder belongs to another user');
+      }
+      fs.chmodSync(this.folder, 0o700);
+      fs.mkdirSync(this.packFolder, { recursive: true, mode: 0o700 });
+    } catch (error) {
+      throw cacheFault(error);
+    }
+  }
+
+  writer(): PackWriter {
+    const writer = new PackWriter(() => this.createPack(), this.slack);
+    this.writers.push(writer);
+    return writer;
+  }
+
+  /** Puts back the packs that were deleted. */
+  restore(): void {
+    for (const pack of this.packs) {
+      if (fs.existsSync(pack.path)) continue;
+      this.prepare();
+      pack.restore();
+    }
+  }
+
+  /** Deletes this process's packs that are neither written to nor `needed`, and those of dead processes. */
+  collect(needed: ReadonlySet<string>): void {
+    this.restore();
+    const now = new Date();
+    for (const pack of this.packs) {
+      if (needed.has(pack.path) || this.writers.some((writer) => writer.pack === pack)) {
+        fs.utimesSync(pack.path, now, now);
+      } else {
+        this.packs.delete(pack);
+        pack.remove();
+      }
+    }
+    removeOlderThan(this.packFolder, ABANDONED_AFTER);
+  }
+
+  close(): void {
+    for (const pack of this.packs) pack.remove();
+    this.packs.clear();
+  }
+
+  private createPack(): Pack {
+    this.prepare();
+    const pack = new Pack(join(this.packFolder, randomUUID()));
+    this.packs.add(pack);
+    return pack;
+  }
+}
+
+/** Deletes what `folder` holds that has not changed for `age` milliseconds and that `chosen` picks by name. */
+export function removeOlderThan(folder: string, age: number, chosen = (_name: string) => true): void {
+  for (const name of fs.readdirSync(folder).filter(chosen)) {
+    const path = join(folder, name);
+    const changed = fs.lstatSync(path, { throwIfNoEntry: false })?.mtimeMs;
+    if (changed !== undefined && Date.now() - changed > age)
+      fs.rmSync(path, { recursive: true, force: true });
+  }
+}
+
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Fault ? undefined : (error as NodeJS.ErrnoException).code;
+}
+
+/** Node's own messages name paths on the server, so only the code is kept. */
+export function cacheFault(error: unknown): Fault {
+  if (error instanceof Fault) return error;
+  const cause = errorCode(error) ?? (error as Error).message;
+  return new Fault('overloaded', `the cache folder cannot be written (${cause})`);
+}

@@ -1,0 +1,94 @@
+/**
+ * What the server writes and the render processes read.
+ *
+ * A pack is a file in the cache folder that only grows. It holds file contents, folders and manifests, each
+ * found by its span. A folder lists entries, and unchanged folders are shared between revisions and between
+ * git refs. A manifest gives each environment its layers, of which the first that has a file wins.
+ */
+import { createHash } from 'node:crypto';
+
+export type Span = readonly [start: number, length: number];
+
+export interface Stored<Kind = 'file' | 'folder'> {
+  readonly kind: Kind;
+  readonly hash: string;
+  readonly span: Span;
+}
+
+export type Entry =
+  | Stored<'file'>
+  | Stored<'folder'>
+  | { readonly kind: 'large'; readonly hash: string; readonly limit: number }
+  /** Only from git. A volume's links are followed as it is walked. */
+  | { readonly kind: 'link'; readonly hash: string; readonly target: string }
+  /** Something that Salt might serve and we cannot. Asking for it fails, since a later root must not win. */
+  | { readonly kind: 'refused'; readonly hash: Refusal };
+
+export const REFUSALS = {
+  outside: 'is a symlink that leads out of the roots',
+  unreadable: 'cannot be read by the user that saltern runs as',
+  tangled: 'is behind too many symlinks to folders',
+} as const;
+
+export type Refusal = keyof typeof REFUSALS;
+
+/** Followed in one root. It bounds the paths that a few links to each other's folders can make. */
+export const MOST_FOLDER_LINKS = 1000;
+
+export type Listing = readonly (readonly [name: string, entry: Entry])[];
+
+/** Salt's `saltenv_whitelist` and `saltenv_blacklist`. */
+export interface Exposure {
+  readonly whitelist: readonly string[];
+  readonly blacklist: readonly string[];
+}
+
+export interface Layer {
+  /** The pack's path. */
+  readonly pack: string;
+  readonly folder: Stored<'folder'>;
+  readonly mountpoint: string;
+  /** Which names get this layer, where it stands in `others`. */
+  readonly exposure?: Exposure;
+}
+
+export type Layered = readonly (readonly [environment: string, layers: readonly Layer[]])[];
+
+export interface EnvironmentsManifest {
+  readonly names: readonly string[];
+  /** It may hold more than `names`, since `__env__` serves environments without listing them. */
+  readonly trees: Layered;
+  /** For any name that `trees` lacks. */
+  readonly others: readonly Layer[];
+}
+
+export interface Manifest {
+  readonly fileRoots: EnvironmentsManifest;
+  readonly pillarRoots: EnvironmentsManifest;
+  readonly gitPillars: readonly EnvironmentsManifest[];
+}
+
+/** Names a snapshot to a render process. It holds paths on the server, so only `revision` may be shown. */
+export interface SnapshotRef {
+  readonly revision: string;
+  readonly pack: string;
+  readonly span: Span;
+  /** The commit ids that the request uses as saltenvs. */
+  readonly commits?: Layered;
+}
+
+/** The name that Salt replaces by the environment asked for. */
+export const ANY_ENV = '__env__';
+
+export function sha256(content: string | Uint8Array): string {
+  return createHash('sha256').update(content).digest('hex');
+}
+
+/** A hash of what `value` holds and not of where it is kept, so that replicas agree on it. */
+export function contentHash(value: Listing | Manifest | Layered): string {
+  return sha256(JSON.stringify(value, (key, item) => (key === 'span' || key === 'pack' ? undefined : item)));
+}
+
+export function revisionOf(value: Manifest | Layered): string {
+  return contentHash(value).slice(0, 20);
+}

@@ -1,0 +1,297 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
+import { Fault } from '../python/fault.js';
+import { Cache, cacheFault, type PackWriter } from './cache.js';
+import type { RootsConfig } from './config.js';
+import type { GitfsRemote, GitPillarRemote } from './git/config.js';
+import { isCommitId, planGitfs, planGitPillar } from './git/plan.js';
+import { GitRemote } from './git/remote.js';
+import { GitError } from './git/run.js';
+import { commitLayers, gitfsSource, gitPillarSources } from './git/sources.js';
+import { History, type Revision } from './history.js';
+import { type Layer, type Manifest, revisionOf, type SnapshotRef, sha256 } from './manifest.js';
+import { SingleFlight } from './single-flight.js';
+import { combine, type Log, type MountStatus, type Source } from './source.js';
+import { Volumes } from './volumes/volumes.js';
+
+export type { MountStatus, SnapshotRef };
+
+export interface RootsOptions {
+  readonly cacheDir: string;
+  /** Bytes. A larger file is listed but not copied. */
+  readonly maxFileSize: number;
+  readonly log?: Log;
+  /** Milliseconds for one call of git. */
+  readonly gitTimeout?: number;
+  /** Milliseconds that a revision can be pinned after its last use. */
+  readonly keepFor?: number;
+  /** Bytes of old versions that a pack may gather, beyond its first size, before another is started. */
+  readonly packSlack?: number;
+}
+
+export interface RootsStatus {
+  readonly revision: string;
+  /** False while a git remote has never been read. Renders are then refused, as they would lack its files. */
+  readonly ready: boolean;
+  readonly mounts: readonly MountStatus[];
+}
+
+// All in milliseconds.
+const TICK = 250;
+/** Volumes are walked this often while requests come, so that none has to wait. */
+const SCAN_INTERVAL = 750;
+const SCAN_WHILE_USED_WITHIN = 60_000;
+/** A request waits for a new walk if the last began longer ago. This is what makes an edit show in 2 s. */
+const OLDEST_SCAN = 1800;
+const COLLECT_INTERVAL = 10_000;
+const CACHE_CHECK_INTERVAL = 5;
+/** How long the start waits for a remote whose last good state is at hand. */
+const START_PATIENCE = 3000;
+/** A walk that met changes is repeated, so that a deploy in progress is not served half done. */
+const MOST_WALKS = 3;
+
+/** Turns volumes and git remotes into immutable snapshots, and keeps the latest one fresh. */
+export class Roots {
+  private readonly cache: Cache;
+  private readonly manifests: PackWriter;
+  private readonly history: History;
+  private readonly volumes: readonly [files: Volumes, pillar: Volumes];
+  private readonly gitfs: readonly GitRemote<GitfsRemote>[];
+  private readonly gitPillars: readonly (readonly GitRemote<GitPillarRemote>[])[];
+  private readonly remotes: readonly (GitRemote<GitfsRemote> | GitRemote<GitPillarRemote>)[];
+  private readonly scans = new SingleFlight(() => this.scan());
+  private readonly closing = new AbortController();
+  private readonly logged = new Map<string, string | undefined>();
+  /** The volumes as they were when a scan last ended. */
+  private volumeSources?: readonly Source[];
+  private unpublished = true;
+  private timer?: NodeJS.Timeout;
+  private lastUsed = -Infinity;
+  private lastCollected = -Infinity;
+  private lastCacheCheck = -Infinity;
+
+  /** Reads every root. A root that cannot be read is reported by `status()` and in the log. */
+  static async open(config: RootsConfig, options: RootsOptions): Promise<Roots> {
+    const cache = new Cache(options.cacheDir, options.packSlack ?? 32 * 1024 * 1024);
+    let roots: Roots | undefined;
+    try {
+      roots = new Roots(config, options, cache);
+      await roots.start();
+      return roots;
+    } catch (error) {
+      await roots?.close();
+      cache.close();
+      throw cacheFault(error);
+    }
+  }
+
+  private constructor(
+    private readonly config: RootsConfig,
+    private readonly options: RootsOptions,
+    cache: Cache,
+  ) {
+    const { maxFileSize } = options;
+    this.cache = cache;
+    this.manifests = cache.writer();
+    this.history = new History(options.keepFor ?? 60 * 60_000);
+    this.volumes = [
+      new Volumes('file_roots', config, cache, maxFileSize),
+      new Volumes('pillar_roots', config, cache, maxFileSize),
+    ];
+    setMaxListeners(0, this.closing.signal);
+    const context = {
+      cache,
+      maxFileSize,
+      timeout: options.gitTimeout ?? 120_000,
+      signal: this.closing.signal,
+      onUpdate: (changed: boolean) => {
+        this.unpublished ||= changed;
+        this.inBackground(async () => this.publish());
+      },
+    };
+    this.gitfs = config.gitfsRemotes.map((remote) => new GitRemote('gitfs', remote, planGitfs, context));
+    this.gitPillars = config.gitPillars.map((entry) =>
+      entry.map((remote) => new GitRemote('git_pillar', remote, planGitPillar, context)),
+    );
+    this.remotes = [...this.gitfs, ...this.gitPillars.flat()];
+  }
+
+  /**
+   * The snapshot for one request: the latest, or the `revision` given. Commit ids among `saltenvs` resolve in it.
+   * Fails with `not_found` for a revision that is not kept, and with `overloaded` until the roots are ready.
+   */
+  async current(want: { revision?: string; saltenvs?: readonly string[] } = {}): Promise<SnapshotRef> {
+    const now = performance.now();
+    this.lastUsed = now;
+    try {
+      if (now - this.lastCacheCheck > CACHE_CHECK_INTERVAL) {
+        this.lastCacheCheck = now;
+        this.cache.restore();
+      }
+      if (this.scans.freshAsOf < now - OLDEST_SCAN) await this.scans.since(now - OLDEST_SCAN);
+      const revision = this.find(want.revision);
+      revision.lastUsed = now;
+      const ids = this.gitfs.length > 0 ? want.saltenvs?.filter(isCommitId) : undefined;
+      return ids?.length ? await this.withCommits(revision, ids) : revision.ref;
+    } catch (error) {
+      if (error instanceof GitError)
+        throw new Fault('overloaded', `the commit cannot be read: ${error.message}`);
+      throw cacheFault(error);
+    }
+  }
+
+  /** Keeps a snapshot for work that may outlast a request, such as a batch, until the result is called. */
+  hold(ref: SnapshotRef): () => void {
+    let revision: Revision | undefined = this.find(ref.revision);
+    revision.holds++;
+    return () => {
+      if (revision) revision.holds--;
+      revision = undefined;
+    };
+  }
+
+  /** Reads every root again, and resolves once the result serves. A remote that is down shows in `status()`. */
+  async refresh(): Promise<void> {
+    const now = performance.now();
+    try {
+      await Promise.all([this.scans.since(now), ...this.remotes.map((remote) => remote.updates.since(now))]);
+      this.publish();
+      this.collect();
+    } catch (error) {
+      throw cacheFault(error);
+    }
+  }
+
+  status(): RootsStatus {
+    const age = Math.round(performance.now() - this.scans.freshAsOf) / 1000;
+    return {
+      revision: this.history.latest?.ref.revision ?? '',
+      ready: this.remotes.every((remote) => remote.loaded),
+      mounts: [
+        ...this.volumes.flatMap((volumes) => volumes.mounts).map((mount) => ({ ...mount, age })),
+        ...this.remotes.map((remote) => remote.status()),
+      ],
+    };
+  }
+
+  /** Stops git, and deletes this process's packs. The mirrors stay for the next start. */
+  async close(): Promise<void> {
+    clearInterval(this.timer);
+    this.closing.abort();
+    await Promise.all([this.scans.idle(), ...this.remotes.map((remote) => remote.updates.idle())]);
+    this.cache.close();
+  }
+
+  private async start(): Promise<void> {
+    for (const setting of this.config.unhonoured)
+      this.options.log?.warn({ setting }, 'a setting is not honoured');
+    await Promise.all(
+      this.remotes.map(async (remote) => {
+        await remote.resume();
+        const patience = remote.loaded ? [delay(START_PATIENCE, undefined, { ref: false })] : [];
+        await Promise.race([remote.updates.run(), ...patience]);
+      }),
+    );
+    await this.scans.run();
+    this.timer = setInterval(() => this.tick(), TICK).unref();
+  }
+
+  private tick(): void {
+    const now = performance.now();
+    const inUse = now - this.lastUsed < SCAN_WHILE_USED_WITHIN;
+    const interval = inUse ? SCAN_INTERVAL : SCAN_WHILE_USED_WITHIN;
+    if (now - this.scans.freshAsOf >= interval) this.inBackground(() => this.scans.run());
+    for (const remote of this.remotes) if (remote.isDue()) this.inBackground(() => remote.updates.run());
+    this.inBackground(async () =>
+      now - this.lastCollected > COLLECT_INTERVAL ? this.collect() : this.cache.restore(),
+    );
+  }
+
+  private inBackground(work: () => Promise<void>): void {
+    work().catch((error) => this.report('cache', cacheFault(error).message));
+  }
+
+  private async scan(): Promise<void> {
+    for (let walk = 0, changed = true; changed && walk < (this.volumeSources ? MOST_WALKS : 1); walk++) {
+      changed = false;
+      for (const volumes of this.volumes) {
+        if (await volumes.scan()) this.unpublished = changed = true;
+      }
+    }
+    const sources = this.volumes.map((volumes) => volumes.source);
+    this.volumeSources = sources;
+    this.publish();
+  }
+
+  /** Makes the sources' present state the latest revision. */
+  private publish(): void {
+    if (!this.volumeSources || this.closing.signal.aborted) return;
+    if (this.unpublished) {
+      const [files, pillar] = this.volumeSources;
+      const backends = { roots: files, gitfs: gitfsSource(this.gitfs) };
+      const manifest: Manifest = {
+        fileRoots: combine(this.config.backends.map((backend) => backends[backend])),
+        pillarRoots: combine([pillar]),
+        gitPillars: this.gitPillars
+          .flatMap((entry) => gitPillarSources(entry, this.config.gitPillarIncludes))
+          .map((source) => combine([source])),
+      };
+      const revision = revisionOf(manifest);
+      const text = JSON.stringify(manifest);
+      const pack = this.manifests.begin();
+      const isNew = revision !== this.history.latest?.ref.revision;
+      this.history.add({ revision, pack: pack.path, span: pack.add(sha256(text), text) }, manifest);
+      this.unpublished = false;
+      if (isNew) this.options.log?.info({ revision }, 'serving a new revision');
+    }
+    for (const mount of this.status().mounts) this.report(mount.name, mount.error);
+  }
+
+  private collect(): void {
+    this.lastCollected = performance.now();
+    this.cache.collect(this.history.prune());
+  }
+
+  /** Logs a problem when it appears, changes or ends. */
+  private report(root: string, problem: string | undefined): void {
+    if (this.logged.get(root) === problem) return;
+    this.logged.set(root, problem);
+    if (problem) this.options.log?.warn({ root }, `${root}: ${problem}`);
+    else this.options.log?.info({ root }, `${root} is sound again`);
+  }
+
+  private find(name?: string): Revision {
+    const unread = this.remotes.find((remote) => !remote.loaded)?.status();
+    if (unread)
+      throw new Fault('overloaded', `the git remote ${unread.name} ${unread.error ?? 'is being fetched'}`);
+    const revision = name === undefined ? this.history.latest : this.history.find(name);
+    if (revision) return revision;
+    throw new Fault(
+      'not_found',
+      `the revision "${name?.slice(0, 64)}" is not one that this server still has`,
+    );
+  }
+
+  private async withCommits(revision: Revision, ids: readonly string[]): Promise<SnapshotRef> {
+    const { ref, manifest } = revision;
+    const commits: [string, readonly Layer[]][] = [];
+    for (const id of new Set(ids)) {
+      if (manifest.fileRoots.trees.some(([name]) => name === id)) continue;
+      const pending = revision.commits.get(id) ?? commitLayers(this.gitfs, id);
+      revision.commits.set(id, pending);
+      const fromGit = await pending.catch((error) => {
+        revision.commits.delete(id);
+        throw error;
+      });
+      if (!fromGit) continue;
+      revision.need(fromGit);
+      // Of the layers for unlisted saltenvs, git's carry an exposure and a volume's do not.
+      const backends = {
+        roots: manifest.fileRoots.others.filter((layer) => !layer.exposure),
+        gitfs: fromGit,
+      };
+      commits.push([id, this.config.backends.flatMap((backend) => backends[backend])]);
+    }
+    return commits.length > 0 ? { ...ref, commits } : ref;
+  }
+}

@@ -1,0 +1,37 @@
+import { Fault } from '../python/fault.js';
+
+export function badSetting(key: string, problem: string): Fault {
+  return new Fault('bad_request', `${key} ${problem}`);
+}
+
+export function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function textSetting(key: string, value: unknown): string {
+  if (!['string', 'number', 'bigint'].includes(typeof value)) throw badSetting(key, 'must be a string');
+  const text = String(value);
+  if (/[\0\r\n]/.test(text)) throw badSetting(key, 'must be one line of text');
+  return text;
+}
+
+export function flagSetting(key: string, value: unknown): boolean {
+  if (typeof value !== 'boolean') throw badSetting(key, 'must be true or false');
+  return value;
+}
+
+export function listSetting(key: string, value: unknown): unknown[] {
+  if (value === undefined || value === null) return [];
+  if (!Array.isArray(value)) throw badSetting(key, 'must be a list');
+  return value;
+}
+
+/** A list of strings, or one string standing for a list of one. */
+export function textsSetting(key: string, value: unknown): string[] {
+  return listSetting(key, typeof value === 'string' ? [value] : value).map((item) => textSetting(key, item));
+}
+
+/** A list of strings, or one string with commas. */
+export function namesSetting(key: string, value: unknown): string[] {
+  return textsSetting(key, typeof value === 'string' ? value.split(',').map((name) => name.trim()) : value);
+}

@@ -1,0 +1,43 @@
+import { LRUCache } from 'lru-cache';
+import type { Environments, Snapshot, Tree } from '../salt/site.js';
+import { isExposed } from './exposure.js';
+import type { EnvironmentsManifest, Layer, Layered, Manifest, SnapshotRef } from './manifest.js';
+import { readSpan } from './pack.js';
+import { LayeredTree } from './tree.js';
+
+export type { SnapshotRef };
+
+const snapshots = new LRUCache<string, Snapshot>({ max: 8 });
+
+/** The snapshot that `ref` names, in any process of the server's user. Repeated calls give the same object. */
+export function openSnapshot(ref: SnapshotRef): Snapshot {
+  const key = `${ref.span[0]} ${ref.pack} ${ref.commits ? JSON.stringify(ref.commits) : ''}`;
+  let snapshot = snapshots.get(key);
+  if (!snapshot) {
+    const manifest = JSON.parse(readSpan(ref.pack, ref.span).toString()) as Manifest;
+    snapshot = {
+      revision: ref.revision,
+      fileRoots: environmentsOf(manifest.fileRoots, ref.commits),
+      pillarRoots: environmentsOf(manifest.pillarRoots),
+      gitPillars: manifest.gitPillars.map((pillar) => environmentsOf(pillar)),
+    };
+    snapshots.set(key, snapshot);
+  }
+  return snapshot;
+}
+
+function environmentsOf(manifest: EnvironmentsManifest, commits: Layered = []): Environments {
+  const trees = new Map(
+    [...manifest.trees, ...commits].map(([name, layers]) => [name, new LayeredTree(layers)]),
+  );
+  const otherTrees = new LRUCache<string, Tree>({ max: 16 });
+  const otherTree = (name: string) => {
+    const serves = (layer: Layer) => !layer.exposure || isExposed(name, layer.exposure);
+    const layers = manifest.others.filter(serves);
+    if (layers.length === 0) return undefined;
+    const tree = otherTrees.get(name) ?? new LayeredTree(layers);
+    otherTrees.set(name, tree);
+    return tree;
+  };
+  return { names: () => manifest.names, tree: (name) => trees.get(name) ?? otherTree(name) };
+}

@@ -1,0 +1,140 @@
+import { LRUCache } from 'lru-cache';
+import { Fault, unsupported } from '../python/fault.js';
+import type { SourceFile, Tree } from '../salt/site.js';
+import {
+  type Entry,
+  type Layer,
+  type Listing,
+  MOST_FOLDER_LINKS,
+  REFUSALS,
+  type Stored,
+} from './manifest.js';
+import { readSpan } from './pack.js';
+
+const MEGABYTE = 1024 * 1024;
+/** The kernel's own bound on the links in one path. */
+const MOST_LINKS_IN_PATH = 40;
+
+const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+// Shared by all snapshots in the process, so that a new revision costs only what changed.
+const texts = new LRUCache<string, string>({ maxSize: 48 * MEGABYTE });
+const folders = new LRUCache<string, ReadonlyMap<string, Entry>>({ maxSize: 8 * MEGABYTE });
+const pathLists = new LRUCache<Tree, readonly string[]>({ maxSize: 200_000 });
+
+/** The files of some layers. It reads only the folders that are asked for. */
+export class LayeredTree implements Tree {
+  private readonly files = new Map<string, SourceFile>();
+
+  constructor(private readonly layers: readonly Layer[]) {}
+
+  paths(): readonly string[] {
+    let paths = pathLists.get(this);
+    if (!paths) {
+      paths = [...new Set(this.layers.flatMap(listLayer))].sort();
+      pathLists.set(this, paths, { size: paths.length + 1 });
+    }
+    return paths;
+  }
+
+  file(path: string): SourceFile | undefined {
+    const known = this.files.get(path);
+    if (known) return known;
+    for (const layer of this.layers) {
+      const prefix = prefixOf(layer);
+      if (!path.startsWith(prefix)) continue;
+      const { entry, links } = follow(layer, path.slice(prefix.length));
+      if (!entry || entry.kind === 'folder') continue;
+      const file = { path, hash: entry.hash, text: () => textOf(layer.pack, path, entry) };
+      // Links and refusals answer to endless paths, which callers choose.
+      if (links === 0 && entry.kind === 'file') this.files.set(path, file);
+      return file;
+    }
+    return undefined;
+  }
+}
+
+function prefixOf(layer: Layer): string {
+  return layer.mountpoint && `${layer.mountpoint}/`;
+}
+
+function entriesOf(pack: string, { span }: Stored<'folder'>): ReadonlyMap<string, Entry> {
+  const key = `${span[0]} ${pack}`;
+  let entries = folders.get(key);
+  if (!entries) {
+    entries = new Map(JSON.parse(readSpan(pack, span).toString()) as Listing);
+    folders.set(key, entries, { size: span[1] });
+  }
+  return entries;
+}
+
+type Target = Exclude<Entry, { kind: 'link' }>;
+
+const OUTSIDE: Target = { kind: 'refused', hash: 'outside' };
+
+/** Finds what `path` leads to inside the layer, and counts the links on the way. */
+function follow(layer: Layer, path: string): { entry?: Target; links: number } {
+  const trail: Target[] = [layer.folder];
+  const ahead = path.split('/').reverse();
+  let links = 0;
+  for (let name = ahead.pop(); name !== undefined; name = ahead.pop()) {
+    const here = trail[trail.length - 1];
+    if (here.kind !== 'folder') return { entry: here.kind === 'refused' ? here : undefined, links };
+    if (links > 0 && (name === '.' || name === '')) continue;
+    if (links > 0 && name === '..') {
+      trail.pop();
+      if (trail.length === 0) return { entry: OUTSIDE, links };
+      continue;
+    }
+    const entries = entriesOf(layer.pack, here);
+    // A root that cannot be read has one nameless entry, which says so.
+    const entry = entries.get(name) ?? entries.get('');
+    if (!entry) return { links };
+    if (entry.kind !== 'link') trail.push(entry);
+    else if (entry.target.startsWith('/')) return { entry: OUTSIDE, links };
+    else if (++links > MOST_LINKS_IN_PATH) return { links };
+    else ahead.push(...entry.target.split('/').reverse());
+  }
+  return { entry: trail.pop(), links };
+}
+
+function listLayer(layer: Layer): string[] {
+  const paths: string[] = [];
+  const ancestors = new Set<number>();
+  const prefix = prefixOf(layer);
+  let folderLinks = 0;
+  const list = (folder: Stored<'folder'>, above: string) => {
+    ancestors.add(folder.span[0]);
+    for (const [name, listed] of entriesOf(layer.pack, folder)) {
+      const entry = listed.kind === 'link' ? follow(layer, above + name).entry : listed;
+      if (entry?.kind === 'file' || entry?.kind === 'large') paths.push(prefix + above + name);
+      if (entry?.kind === 'refused' && entry.hash === 'unreadable' && name) paths.push(prefix + above + name);
+      if (entry?.kind !== 'folder' || ancestors.has(entry.span[0])) continue;
+      if (listed.kind !== 'link' || ++folderLinks <= MOST_FOLDER_LINKS) list(entry, `${above}${name}/`);
+    }
+    ancestors.delete(folder.span[0]);
+  };
+  list(layer.folder, '');
+  return paths;
+}
+
+function textOf(pack: string, path: string, entry: Exclude<Target, { kind: 'folder' }>): string {
+  if (entry.kind === 'large') {
+    throw new Fault('limit', `${path} is too large to render (the limit is ${entry.limit} bytes)`);
+  }
+  if (entry.kind === 'refused') {
+    const detail = `${path}, or a folder above it, ${REFUSALS[entry.hash]}`;
+    throw entry.hash === 'outside' ? new Fault('not_found', detail) : unsupported(detail);
+  }
+  let text = texts.get(entry.hash);
+  if (text === undefined) {
+    const bytes = readSpan(pack, entry.span);
+    try {
+      text = utf8.decode(bytes);
+    } catch {
+      throw new Fault('runtime', `${path} is not UTF-8 text`, { exception: 'UnicodeDecodeError' });
+    }
+    texts.set(entry.hash, text, { size: bytes.length + 100 });
+  }
+  return text;
+}

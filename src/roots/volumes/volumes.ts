@@ -1,0 +1,173 @@
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { fnmatch } from '../../python/fnmatch.js';
+import { compileRegex } from '../../python/regex/index.js';
+import { type Cache, errorCode, type PackWriter } from '../cache.js';
+import type { RootsConfig, VolumeRoots } from '../config.js';
+import { ANY_ENV, type Layer, revisionOf } from '../manifest.js';
+import type { Pack } from '../pack.js';
+import { badSetting } from '../settings.js';
+import type { MountStatus, Source } from '../source.js';
+import { environmentsOf, expandRoot } from './patterns.js';
+import { type Memory, Walk } from './walk.js';
+
+const MOST_PROBLEMS_SHOWN = 5;
+
+type Kind = 'file_roots' | 'pillar_roots';
+
+/** One line of the config, with the folders that it stands for now. */
+interface Mount {
+  readonly name: string;
+  readonly environment: string;
+  readonly folders: readonly Folder[];
+}
+
+interface Folder {
+  readonly path: string;
+  /** Absent if it cannot be found. */
+  readonly real?: string;
+  /** For a root with `__env__` in its path: the name that stands there. */
+  readonly only?: string;
+}
+
+interface Reading {
+  readonly layers: readonly Layer[];
+  readonly problems: readonly string[];
+}
+
+/** `file_roots` or `pillar_roots`, as last read. */
+export class Volumes {
+  source: Source = { names: [], known: [], layers: () => [], others: [] };
+  mounts: readonly MountStatus[] = [];
+  private readonly roots: VolumeRoots;
+  private readonly isIgnored?: (path: string) => boolean;
+  private readonly writer: PackWriter;
+  private last?: { readonly pack: Pack; readonly memory: Memory };
+
+  constructor(
+    private readonly kind: Kind,
+    config: RootsConfig,
+    private readonly cache: Cache,
+    private readonly maxFileSize: number,
+  ) {
+    this.roots = kind === 'file_roots' ? config.fileRoots : config.pillarRoots;
+    this.isIgnored = kind === 'file_roots' ? ignoreRule(config) : undefined;
+    this.writer = cache.writer();
+  }
+
+  /** Reads what has changed, and says whether anything has. */
+  async scan(): Promise<boolean> {
+    const pack = this.writer.begin();
+    const renewed = this.last?.pack !== pack;
+    const mounts = this.findMounts();
+    const readings = await this.read(mounts, pack);
+    const statuses = mounts.map((mount) => this.statusOf(mount, readings));
+    const changed = renewed || JSON.stringify(statuses) !== JSON.stringify(this.mounts);
+    this.mounts = statuses;
+    this.source = this.sourceOf(mounts, readings);
+    return changed;
+  }
+
+  private findMounts(): Mount[] {
+    return [...this.roots].flatMap(([environment, patterns]) =>
+      patterns.map((pattern, index) => ({
+        name: `${this.kind}:${environment}[${index}]`,
+        environment,
+        folders:
+          environment === ANY_ENV && pattern.includes(ANY_ENV)
+            ? environmentsOf(pattern)
+                .flatMap((name) => findFolders(pattern.split(ANY_ENV).join(name), name))
+                .filter((folder) => folder.real)
+            : findFolders(pattern),
+      })),
+    );
+  }
+
+  /** Walks each folder once, however many environments share it. */
+  private async read(mounts: readonly Mount[], pack: Pack): Promise<Map<string, Reading>> {
+    const folders = new Map(mounts.flatMap((mount) => mount.folders).map(({ path, real }) => [path, real]));
+    const memory: Memory = new Map();
+    const rules = {
+      pack,
+      memory,
+      previous: this.last?.pack === pack ? this.last.memory : new Map(),
+      maxFileSize: this.maxFileSize,
+      inside: [...folders.values()].filter((real) => real !== undefined),
+      hidden: realPath(this.cache.folder) ?? this.cache.folder,
+    };
+    const { isIgnored } = this;
+    const readings = new Map<string, Reading>();
+    for (const [root, real] of folders) {
+      // Salt tries the patterns on the path in the root when it lists, and on the full path when it finds.
+      const ignored = isIgnored && ((path: string) => isIgnored(path) || isIgnored(join(root, path)));
+      const walk = new Walk({ ...rules, ignored });
+      const entry = real === undefined ? undefined : await walk.folder(real, '');
+      const folder = entry?.kind === 'folder' ? entry : entry && pack.addFolder([['', entry]]);
+      readings.set(root, {
+        layers: folder ? [{ pack: pack.path, folder, mountpoint: '' }] : [],
+        problems: entry ? walk.problems : ['the folder does not exist'],
+      });
+    }
+    this.last = { pack, memory };
+    return readings;
+  }
+
+  private sourceOf(mounts: readonly Mount[], readings: ReadonlyMap<string, Reading>): Source {
+    const layersOf = (configured: string, asked?: string) =>
+      mounts
+        .filter((mount) => mount.environment === configured)
+        .flatMap((mount) => mount.folders)
+        .filter((folder) => folder.only === undefined || folder.only === asked)
+        .flatMap((folder) => readings.get(folder.path)?.layers ?? []);
+    const names = [...this.roots.keys()];
+    return {
+      names,
+      known: [...names, ...mounts.flatMap((mount) => mount.folders).flatMap((folder) => folder.only ?? [])],
+      layers: (environment) => layersOf(this.roots.has(environment) ? environment : ANY_ENV, environment),
+      others: layersOf(ANY_ENV),
+    };
+  }
+
+  private statusOf(mount: Mount, readings: ReadonlyMap<string, Reading>): MountStatus {
+    const problems = mount.folders.flatMap((folder) => readings.get(folder.path)?.problems ?? []);
+    if (mount.folders.length === 0) problems.push('no folder matches the pattern');
+    const more = problems.splice(MOST_PROBLEMS_SHOWN).length;
+    if (more > 0) problems.push(`and ${more} more`);
+    return {
+      name: mount.name,
+      kind: this.kind,
+      saltenvs: [mount.environment],
+      revision: revisionOf(
+        mount.folders.map(({ path, only }) => [only ?? '', readings.get(path)?.layers ?? []]),
+      ),
+      error: problems.join('; ') || undefined,
+    };
+  }
+}
+
+/** A root is resolved once for a whole walk, so that swapping its symlink never mixes two releases. */
+function findFolders(pattern: string, only?: string): Folder[] {
+  return expandRoot(pattern).map((path) => ({ path, real: realPath(path), only }));
+}
+
+/** A path that exists behind a closed folder is kept, so that the walk reports it as unreadable. */
+function realPath(path: string): string | undefined {
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    return errorCode(error) === 'EACCES' ? path : undefined;
+  }
+}
+
+function ignoreRule({ ignoreRegex, ignoreGlob }: RootsConfig): ((path: string) => boolean) | undefined {
+  if (ignoreRegex.length + ignoreGlob.length === 0) return undefined;
+  const patterns = ignoreRegex.map((regex, index) => {
+    try {
+      return compileRegex(regex);
+    } catch (error) {
+      throw badSetting(`file_ignore_regex[${index}]`, `is not a valid pattern: ${(error as Error).message}`);
+    }
+  });
+  return (path) =>
+    patterns.some((pattern) => pattern.search(path)) || ignoreGlob.some((glob) => fnmatch(path, glob));
+}

@@ -1,0 +1,141 @@
+import * as fs from 'node:fs';
+import { sep } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { errorCode } from '../cache.js';
+import { type Entry, type Listing, MOST_FOLDER_LINKS, REFUSALS, type Refusal } from '../manifest.js';
+import type { Pack } from '../pack.js';
+
+/** The coarsest file times in use. A file read sooner after a change may change again with the same times. */
+const TIME_GRAIN = 2100;
+/** Synchronous calls cost a fraction of asynchronous ones, so the walk makes them in short slices. */
+const SLICE = 3;
+const GONE = new Set(['ENOENT', 'ENOTDIR', 'ELOOP']);
+
+/** What a walk learnt of each real path, so that the next need not read it again. */
+export type Memory = Map<string, { readonly signature: string; readonly entry: Entry }>;
+
+export interface WalkRules {
+  readonly pack: Pack;
+  readonly maxFileSize: number;
+  /** Real paths of the folders that a symlink may lead into. */
+  readonly inside: readonly string[];
+  /** The cache folder's real path. It holds pillar data, and may lie inside a root. */
+  readonly hidden: string;
+  readonly ignored?: (path: string) => boolean;
+  readonly previous: Memory;
+  readonly memory: Memory;
+}
+
+/** One reading of one root into a pack. */
+export class Walk {
+  readonly problems: string[] = [];
+  private readonly ancestors = new Set<string>();
+  private folderLinks = 0;
+  private sliceEnd = performance.now() + SLICE;
+
+  constructor(private readonly rules: WalkRules) {}
+
+  /** `path` is the folder's path in the root, ending in a slash, or empty for the root itself. */
+  async folder(real: string, path: string): Promise<Entry | undefined> {
+    let names: string[];
+    try {
+      names = fs.readdirSync(real).sort();
+    } catch (error) {
+      return this.failed(path, error);
+    }
+    this.ancestors.add(real);
+    const listing: Listing[number][] = [];
+    let signature = '';
+    for (const name of names) {
+      // Kubernetes keeps a volume's versions in `..data` and `..DATE`, whose names differ between replicas.
+      if (name === '.git' || name.startsWith('..')) continue;
+      if (performance.now() > this.sliceEnd) {
+        await nextTurn();
+        this.sliceEnd = performance.now() + SLICE;
+      }
+      const found = this.entry(real + sep + name, path + name);
+      const entry = found instanceof Promise ? await found : found;
+      if (!entry) continue;
+      listing.push([name, entry]);
+      signature += `${name}/${entry.kind}${entry.hash}/`;
+    }
+    this.ancestors.delete(real);
+    if (listing.length === 0 && path !== '') return undefined;
+    return this.remember(real, signature, this.recall(real, signature) ?? this.rules.pack.addFolder(listing));
+  }
+
+  private entry(location: string, path: string): Entry | undefined | Promise<Entry | undefined> {
+    let real = location;
+    let stats: fs.Stats;
+    try {
+      stats = fs.lstatSync(location);
+      if (stats.isSymbolicLink()) {
+        real = fs.realpathSync.native(location);
+        stats = fs.statSync(real);
+      }
+    } catch (error) {
+      return this.failed(path, error);
+    }
+    if (!stats.isDirectory() && this.rules.ignored?.(path)) return undefined;
+    if (real !== location) {
+      const inside = this.rules.inside.some((root) => isWithin(root, real));
+      if (!inside || isWithin(this.rules.hidden, real)) return this.refuse(path, 'outside');
+    }
+    if (stats.isFile()) return this.file(real, path, stats);
+    if (!stats.isDirectory() || this.ancestors.has(real) || real === this.rules.hidden) return undefined;
+    if (real !== location && ++this.folderLinks > MOST_FOLDER_LINKS) return this.refuse(path, 'tangled');
+    return this.folder(real, `${path}/`);
+  }
+
+  private file(real: string, path: string, stats: fs.Stats): Entry | undefined {
+    const { maxFileSize, pack } = this.rules;
+    if (stats.size > maxFileSize) return { kind: 'large', hash: `${stats.size} bytes`, limit: maxFileSize };
+    const signature = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+    const known = this.recall(real, signature);
+    if (known) return this.remember(real, signature, known);
+    const settled = Date.now() - stats.ctimeMs > TIME_GRAIN;
+    let content: Buffer | undefined;
+    try {
+      content = readPlainFile(real);
+    } catch (error) {
+      return this.failed(path, error);
+    }
+    if (!content) return undefined;
+    const entry = pack.addFile(content);
+    return settled ? this.remember(real, signature, entry) : entry;
+  }
+
+  private recall(real: string, signature: string): Entry | undefined {
+    const known = this.rules.previous.get(real);
+    return known?.signature === signature ? known.entry : undefined;
+  }
+
+  private remember(real: string, signature: string, entry: Entry): Entry {
+    this.rules.memory.set(real, { signature, entry });
+    return entry;
+  }
+
+  private failed(path: string, error: unknown): Entry | undefined {
+    return GONE.has(errorCode(error) ?? '') ? undefined : this.refuse(path, 'unreadable');
+  }
+
+  private refuse(path: string, refusal: Refusal): Entry {
+    this.problems.push(`${path || 'the folder'} ${REFUSALS[refusal]}`);
+    return { kind: 'refused', hash: refusal };
+  }
+}
+
+function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
+/** Gives nothing if the file has just been replaced by something else, such as a symlink or a pipe. */
+function readPlainFile(path: string): Buffer | undefined {
+  const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
+  const descriptor = fs.openSync(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+  try {
+    return fs.fstatSync(descriptor).isFile() ? fs.readFileSync(descriptor) : undefined;
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
