@@ -17,7 +17,10 @@ export interface Tree {
   file(path: string): SourceFile | undefined;
 }
 
-/** Trees by environment name, in the order of the configuration. */
+/**
+ * Trees by environment name, in the order of the configuration. As in Salt, `names()` may hold `__env__`, and
+ * `tree` then answers to names that are not listed, as it does to commit ids.
+ */
 export interface Environments {
   names(): readonly string[];
   tree(name: string): Tree | undefined;
@@ -28,7 +31,7 @@ export interface Snapshot {
   readonly revision: string;
   readonly fileRoots: Environments;
   readonly pillarRoots: Environments;
-  /** One for each `git` entry of `ext_pillar`, in order. Each has its own top files. */
+  /** One for each git_pillar remote, in order, with one environment and its own top file. */
   readonly gitPillars: readonly Environments[];
 }
 
