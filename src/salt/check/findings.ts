@@ -1,0 +1,49 @@
+/**
+ * `/check`. tree.ts runs the compiler and the checks: requisites.ts, cycles.ts, files.ts and indentation.ts.
+ * blind-spots.ts keeps what we could not see from being reported as missing, and findings.ts collects the rest.
+ */
+import { Dict } from '../../python/dict.js';
+import type { Fault } from '../../python/fault.js';
+import { fnmatch } from '../../python/fnmatch.js';
+import type { Value } from '../../python/object.js';
+import { str } from '../../python/print.js';
+import { compareText } from '../../python/text.js';
+import { itemsOf } from '../../python/values.js';
+import type { Warning } from '../session.js';
+import { StateFault } from '../states/faults.js';
+
+export type Severity = 'error' | 'warning';
+
+export interface Finding extends Warning {
+  readonly severity: Severity;
+}
+
+/** What we refuse to render may be sound, so that is only a warning. */
+export function findingFrom(fault: Fault): Finding {
+  const hint = fault.suggestions.length > 0 ? `. Did you mean ${fault.suggestions.join(' or ')}?` : '';
+  return {
+    code: fault instanceof StateFault ? fault.finding : fault.code,
+    severity: fault.code === 'unsupported' ? 'warning' : 'error',
+    detail: fault.message + hint,
+    place: fault.place,
+  };
+}
+
+/** Leaves out repeats and what a `{code?, path?}` rule silences, and sorts by file and line. */
+export function sift(findings: readonly Finding[], rules: readonly (Value | undefined)[]): Finding[] {
+  const silencers = rules.flatMap((list) => itemsOf(list) ?? []).filter((rule) => rule instanceof Dict);
+  const distinct = new Map<string, Finding>();
+  for (const finding of findings) {
+    const { code, detail, place } = finding;
+    if (silencers.some((rule) => silences(rule, finding))) continue;
+    distinct.set(`${code}:${place?.file}:${place?.line}:${detail}`, finding);
+  }
+  return [...distinct.values()].sort(
+    (a, b) =>
+      compareText(a.place?.file ?? '', b.place?.file ?? '') || (a.place?.line ?? 0) - (b.place?.line ?? 0),
+  );
+}
+
+function silences(rule: Dict, { code, place }: Finding): boolean {
+  return (rule.get('code') ?? code) === code && fnmatch(place?.file ?? '', str(rule.get('path') ?? '*'));
+}

@@ -1,0 +1,29 @@
+import { Dict } from '../../python/dict.js';
+import type { Value } from '../../python/object.js';
+import { str } from '../../python/print.js';
+import { itemsOf } from '../../python/values.js';
+import { placeOf } from '../states/faults.js';
+import { eachState, firstEntry } from '../states/high.js';
+import type { Finding } from './findings.js';
+
+/** Finds each `context:` or `defaults:` whose keys YAML took for its siblings. */
+export function underIndented(high: Dict): Finding[] {
+  const findings: Finding[] = [];
+  const inspect = (arg: Value): void => {
+    const [key, value] = firstEntry(arg) ?? [];
+    if (key === 'names') {
+      for (const entry of itemsOf(value) ?? []) itemsOf(firstEntry(entry)?.[1])?.forEach(inspect);
+    } else if (
+      (key === 'context' || key === 'defaults') &&
+      value === null &&
+      arg instanceof Dict &&
+      arg.size > 1
+    ) {
+      const sibling = str(arg.keys()[1]);
+      const detail = `${key} is empty, and '${sibling}' became an argument of the state: indent it by two more spaces`;
+      findings.push({ code: 'under_indented', severity: 'warning', detail, place: placeOf(arg, key) });
+    }
+  };
+  eachState(high, (_id, _state, args) => args.forEach(inspect));
+  return findings;
+}

@@ -1,0 +1,128 @@
+import { typeError, valueError } from '../../python/fault.js';
+import { fnmatch } from '../../python/fnmatch.js';
+import { ipAddress, parseAddress, parseNetwork } from '../../python/ipaddress.js';
+import { contains, isIterable } from '../../python/iterate.js';
+import { spend } from '../../python/limits.js';
+import { typeName, type Value } from '../../python/object.js';
+import { str } from '../../python/print.js';
+import { compileRegex } from '../../python/regex/index.js';
+import { split } from '../../python/text.js';
+import { itemsOf, textOf } from '../../python/values.js';
+import { evaluate, type Token } from './compound.js';
+import { expandNodegroup, OPERATORS } from './nodegroups.js';
+import { byEquality, byGlob, byRegex, type Comparison, subdictMatch } from './subdict.js';
+import type { Matcher, Subject, Verdict } from './target.js';
+
+function requireText(target: Value): string {
+  const text = textOf(target);
+  if (text === undefined) throw typeError(`a target must be a string, not ${typeName(target)}`);
+  return text;
+}
+
+function never(subject: Subject, reason: string): false {
+  subject.complain?.(reason);
+  return false;
+}
+
+const glob: Matcher = (subject, target) => {
+  const pattern = textOf(target);
+  return pattern === undefined ? never(subject, 'it is not a string') : fnmatch(subject.id, pattern);
+};
+
+const pcre: Matcher = ({ id }, target) => compileRegex(requireText(target)).match(id) !== null;
+
+const list: Matcher = ({ id }, target) => {
+  const text = textOf(target);
+  return text === undefined ? isIterable(target) && contains(target, id) : `,${text},`.includes(`,${id},`);
+};
+
+function byData(source: 'grains' | 'pillar', compare: Comparison): Matcher {
+  return (subject, target, delimiter = ':') => {
+    const text = requireText(target);
+    if (delimiter === '') throw valueError('empty separator');
+    if (!text.includes(delimiter)) return never(subject, `'${text}' lacks the '${delimiter}' after its key`);
+    subject.minion.read(source, text.slice(0, text.lastIndexOf(delimiter)).replaceAll(delimiter, ':'));
+    return subdictMatch(subject.minion[source], text, compare, delimiter);
+  };
+}
+
+const ipcidr: Matcher = (subject, target) => {
+  const address = parseAddress(target);
+  const network = parseNetwork(target);
+  if (!network) {
+    never(subject, `'${str(target)}' is neither an address nor a network without host bits`);
+    return [];
+  }
+  const { version } = network.address;
+  subject.minion.read('grains', `ipv${version}`);
+  const own = subject.minion.grains.get(`ipv${version}`);
+  if (own === undefined) return false;
+  if (address) return contains(own, address.toString());
+  return (itemsOf(own) ?? [own]).some((item) => network.contains(ipAddress(item)));
+};
+
+const ENGINES = new Map([
+  ['G', 'grain'],
+  ['P', 'grain_pcre'],
+  ['I', 'pillar'],
+  ['J', 'pillar_pcre'],
+  ['L', 'list'],
+  ['S', 'ipcidr'],
+  ['E', 'pcre'],
+]);
+
+/** `G@os:Debian`, or `G%@os%Debian` with a delimiter of its own. */
+const ENGINE_WORD = /^(?:([GPIJ])(.)?|([LNSER]))@(.+)$/u;
+
+const compound: Matcher = (subject, target) => {
+  const text = textOf(target);
+  const words = text === undefined ? itemsOf(target)?.map(requireText) : split(text);
+  if (words === undefined) return never(subject, 'it is not a string');
+  const tokens: Token[] = [];
+  const pending = words.toReversed();
+  for (let word = pending.pop(); word !== undefined; word = pending.pop()) {
+    spend(1);
+    const [, dataEngine, delimiter, otherEngine, pattern] = ENGINE_WORD.exec(word) ?? [];
+    const engine = dataEngine ?? otherEngine;
+    if (OPERATORS.has(word)) tokens.push(word);
+    else if (engine === undefined) tokens.push(globWord(subject, word));
+    else if (engine === 'N')
+      for (const part of expandNodegroup(subject, pattern).toReversed()) pending.push(part);
+    else {
+      const matcher = findMatcher(ENGINES.get(engine) ?? null);
+      if (!matcher) return never(subject, 'R@ needs a range server');
+      tokens.push(matcher(subject, pattern, delimiter));
+    }
+  }
+  return evaluate(tokens) ?? never(subject, 'its words are not joined by and, or, not and paired brackets');
+};
+
+function globWord(subject: Subject, word: string): Verdict {
+  if (/^\(|\)$/.test(word)) subject.complain?.(`the bracket in '${word}' needs a space on each side`);
+  else if (/^[A-Z]@/.test(word)) subject.complain?.(`'${word}' starts with no known matcher`);
+  return fnmatch(subject.id, word);
+}
+
+/** By the name that a top file's `match` gives. One fails with a Python exception where Salt's does. */
+export const MATCHERS = {
+  glob,
+  pcre,
+  list,
+  ipcidr,
+  compound,
+  grain: byData('grains', byGlob),
+  grain_pcre: byData('grains', byRegex),
+  pillar: byData('pillar', byGlob),
+  pillar_pcre: byData('pillar', byRegex),
+  pillar_exact: byData('pillar', byEquality),
+  nodegroup: (subject, target) => {
+    const words = expandNodegroup(subject, str(target));
+    return words.length > 0 && compound(subject, words);
+  },
+} satisfies Record<string, Matcher>;
+
+export function findMatcher(name: Value): Matcher | undefined {
+  return typeof name === 'string' && Object.hasOwn(MATCHERS, name)
+    ? MATCHERS[name as keyof typeof MATCHERS]
+    : undefined;
+}

@@ -1,0 +1,20 @@
+/**
+ * Salt's matchers. matchers.ts has them by name, compound.ts the boolean grammar, nodegroups.ts the
+ * expansion of groups, and subdict.ts the `key:pattern` rule that grains and pillar share.
+ */
+import type { Value } from '../../python/object.js';
+import type { Minion } from '../minion.js';
+
+/** What a target is held against. */
+export interface Subject {
+  readonly minion: Minion;
+  /** The minion's id, unless a `match.*` call names another. */
+  readonly id: string;
+  /** Hears why a target can never match, where Salt would only write that to its log. */
+  readonly complain?: (reason: string) => void;
+}
+
+/** Salt's `ipcidr` matcher gives `[]` for a bad target, and a compound one passes that on. */
+export type Verdict = boolean | Value[];
+
+export type Matcher = (subject: Subject, target: Value, delimiter?: string) => Verdict;

@@ -1,0 +1,19 @@
+import { Dict } from '../../python/dict.js';
+import { type Finding, sift } from '../check/findings.js';
+import { checkTree } from '../check/tree.js';
+import { findingOf } from '../problem.js';
+import type { Operation } from '../session.js';
+
+/** These say how complete the check was, and nothing about the code. */
+const ABOUT_THE_CHECK = new Set(['unanswered', 'unknown_branch']);
+
+/** `POST /check`: the findings, among them the renderer's warnings about the code. */
+export const check: Operation = (session) => {
+  const findings: Finding[] = checkTree(session);
+  for (const warning of session.warnings.splice(0)) {
+    if (ABOUT_THE_CHECK.has(warning.code)) session.warnings.push(warning);
+    else findings.push({ ...warning, severity: 'warning' });
+  }
+  const rules = [session.request.get('ignore'), session.site.opts.get('saltern_check_ignore')];
+  return Dict.of({ data: sift(findings, rules).map((finding) => findingOf(finding, session.mask)) });
+};

@@ -1,0 +1,31 @@
+import { deepCopy } from '../../python/copy.js';
+import type { Dict } from '../../python/dict.js';
+import { str } from '../../python/print.js';
+import { truthy } from '../../python/truth.js';
+import { merge, update } from '../merge.js';
+
+/** Merges pillar data by `pillar_source_merging_strategy` and `pillar_merge_lists`. */
+export class Merging {
+  readonly strategy: string;
+  private readonly renderer: string;
+  private readonly lists: boolean;
+
+  constructor(opts: Dict) {
+    const strategy = opts.get('pillar_source_merging_strategy') ?? null;
+    this.strategy = truthy(strategy) ? str(strategy) : 'smart';
+    this.renderer = str(opts.get('renderer') ?? 'yaml');
+    this.lists = truthy(opts.get('pillar_merge_lists') ?? false);
+  }
+
+  merge(older: Dict, newer: Dict): Dict {
+    return merge(older, newer, this.strategy, this.renderer, this.lists);
+  }
+
+  /** `merge`, where nothing else refers to `total`. Salt copies the total for each file, which is quadratic. */
+  accumulate(total: Dict, newer: Dict): Dict {
+    const copy = deepCopy(newer);
+    const recursive =
+      this.strategy === 'recurse' || (this.strategy === 'smart' && !this.renderer.includes('yamlex'));
+    return recursive ? update(total, copy, true, this.lists) : this.merge(total, copy);
+  }
+}

@@ -1,0 +1,102 @@
+import { toInt } from '../../python/convert.js';
+import { Dict } from '../../python/dict.js';
+import { isPyError } from '../../python/fault.js';
+import { isIterable, toList } from '../../python/iterate.js';
+import type { Value } from '../../python/object.js';
+import { str } from '../../python/print.js';
+import { truthy } from '../../python/truth.js';
+import type { Session } from '../session.js';
+import type { Environments } from '../site.js';
+import { findSls } from '../sls.js';
+import { type Faults, itemPlace, placeOf, StateFault } from '../states/faults.js';
+import { confirmTop, findTopFile, type Matches, renderTopFile, targetsOf, type Wanted } from '../top/file.js';
+
+export interface PillarTop {
+  readonly matches: Matches;
+  /** `saltenv:sls` of the names under an `ignore_missing`, in any target, matched or not. */
+  readonly optional: ReadonlySet<string>;
+}
+
+/** What the top files of `saltenvs` give this minion. With a `pillarenv`, only that section counts. */
+export function readPillarTop(
+  session: Session,
+  roots: Environments,
+  saltenvs: readonly string[],
+  pillarenv: string | undefined,
+  faults: Faults,
+): PillarTop {
+  const sections = new Map<string, Dict>();
+  const optional = new Set<string>();
+  for (const file of saltenvs.flatMap((saltenv) => topFiles(session, roots, saltenv, faults))) {
+    for (const key of file.keys()) {
+      if (key === 'include') continue;
+      const saltenv = str(key);
+      const targets = targetsOf(file, key);
+      if (targets.size > 0) sections.set(saltenv, (sections.get(saltenv) ?? new Dict()).update(targets));
+      for (const target of targets.keys()) {
+        const entries = entriesOf(targets, target);
+        if (!entries.some((entry) => entry instanceof Dict && truthy(entry.get('ignore_missing') ?? null)))
+          continue;
+        for (const entry of entries) if (typeof entry === 'string') optional.add(`${saltenv}:${entry}`);
+      }
+    }
+  }
+  const matches: Matches = new Map();
+  for (const [saltenv, targets] of sections) {
+    if (!pillarenv || saltenv === pillarenv) matches.set(saltenv, matchSection(session, targets));
+  }
+  return { matches, optional };
+}
+
+/** An environment's top file, then those that it includes by name. */
+function topFiles(session: Session, roots: Environments, saltenv: string, faults: Faults): Dict[] {
+  const tree = roots.tree(saltenv);
+  const file = findTopFile(session, tree);
+  if (!tree || !file) return [];
+  const tops: Dict[] = [];
+  try {
+    const top = renderTopFile(session, saltenv, file, tree);
+    tops.push(top);
+    for (const name of new Set(top.has('include') ? entriesOf(top, 'include') : [])) {
+      const included = findSls(tree, str(name));
+      if (included) tops.push(renderTopFile(session, saltenv, included, tree));
+    }
+  } catch (error) {
+    faults.add(error);
+  }
+  return tops;
+}
+
+function entriesOf(targets: Dict, target: Value): readonly Value[] {
+  const entries = targets.get(target) ?? null;
+  if (Array.isArray(entries)) return entries;
+  if (isIterable(entries)) return toList(entries);
+  throw new StateFault(`'${str(target)}' in the pillar's top file needs a list`, placeOf(targets, target));
+}
+
+function matchSection(session: Session, targets: Dict): Wanted[] {
+  const wanted = new Map<string, Wanted>();
+  const ordered = targets
+    .keys()
+    .map((target) => ({ target, entries: entriesOf(targets, target), place: placeOf(targets, target) }))
+    .sort((a, b) => orderOf(a.entries) - orderOf(b.entries));
+  for (const { target, entries, place } of ordered) {
+    if (!confirmTop(session, target, entries, place)) continue;
+    entries.forEach((sls, index) => {
+      if (typeof sls !== 'string' || wanted.has(sls)) return;
+      wanted.set(sls, { sls, place: itemPlace(entries, index) ?? place });
+    });
+  }
+  return [...wanted.values()];
+}
+
+function orderOf(entries: readonly Value[]): number {
+  const option = entries.findLast((entry) => entry instanceof Dict && entry.has('order'));
+  if (!(option instanceof Dict)) return 0;
+  try {
+    return Number(toInt(option.get('order') ?? null));
+  } catch (error) {
+    if (isPyError(error, 'ValueError')) return 0;
+    throw isPyError(error) ? new StateFault('order must be a number', placeOf(option, 'order')) : error;
+  }
+}

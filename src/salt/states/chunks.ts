@@ -1,0 +1,118 @@
+import { equals } from '../../python/compare.js';
+import { Dict } from '../../python/dict.js';
+import { isIterable, toList } from '../../python/iterate.js';
+import { spend } from '../../python/limits.js';
+import type { Value } from '../../python/object.js';
+import { str } from '../../python/print.js';
+import { compareText } from '../../python/text.js';
+import { Float, int, numberOf } from '../../python/values.js';
+import { type Faults, placeOf } from './faults.js';
+import { eachState, firstEntry, isHashable, listAt } from './high.js';
+
+const LAST = 1_000_000;
+
+/** One chunk for each state and name, in running order, as `compile_high_data` gives them. They share values. */
+export function compileChunks(high: Dict, faults: Faults): Dict[] {
+  const chunks: Dict[] = [];
+  eachState(high, (id, state, args, body) => {
+    const chunk = new Dict();
+    chunk.adopt(body, 'state', state, state);
+    chunk.set('name', id);
+    for (const key of ['__sls__', '__env__', '__sls_included_from__']) {
+      const value = body.get(key);
+      if (value !== undefined) chunk.set(key, value);
+    }
+    chunk.adopt(high, '__id__', id, id);
+    const names = new Names();
+    for (const arg of args) {
+      if (!(arg instanceof Dict)) continue;
+      arg.each((value, key) => {
+        if (key === 'names' && isIterable(value)) names.addAll(toList(value));
+        else if (key === 'names') faults.report('names needs a list', placeOf(arg, key));
+        else if (key === 'name' && typeof value !== 'string') chunk.set(key, id);
+        else if (key !== 'state') chunk.adopt(arg, key, value);
+      });
+    }
+    const fun = args.findLast((arg) => typeof arg === 'string');
+    if (fun === undefined) return;
+    if (names.items.length === 0) chunks.push(chunk.set('fun', fun));
+    names.items.forEach((entry, position) => {
+      spend(chunk.size);
+      chunks.push(
+        chunkForName(chunk, entry, faults)
+          .set('name_order', position + 1)
+          .set('fun', fun),
+      );
+    });
+  });
+  return orderChunks(chunks);
+}
+
+/** The entries of `names`, each once. */
+class Names {
+  readonly items: Value[] = [];
+  private byName: Dict | undefined;
+
+  addAll(entries: readonly Value[]): void {
+    this.byName ??= new Dict();
+    for (const entry of entries) {
+      const key = isHashable(entry) ? entry : (firstEntry(entry)?.[0] ?? null);
+      const alike = listAt(this.byName, key);
+      if (alike.some((other) => equals(other, entry))) continue;
+      alike.push(entry);
+      this.items.push(entry);
+    }
+  }
+}
+
+/** An entry of `names` is a name, or `name: [arguments]`. */
+function chunkForName(shared: Dict, entry: Value, faults: Faults): Dict {
+  const chunk = shared.copy();
+  if (!(entry instanceof Dict)) return chunk.set('name', entry);
+  const [name = null, given = null] = firstEntry(entry) ?? [];
+  const overrides = isIterable(given) ? toList(given) : [null];
+  chunk.set('name', name);
+  for (const override of overrides) {
+    if (override instanceof Dict) chunk.update(override);
+    else {
+      const place = placeOf(entry, name) ?? placeOf(shared, 'state');
+      faults.report(`the entry '${str(name)}' of names needs a list of arguments`, place);
+    }
+  }
+  return chunk;
+}
+
+function orderChunks(chunks: readonly Dict[]): Dict[] {
+  let cap = 1;
+  for (const chunk of chunks) {
+    const order = chunk.get('order');
+    const whole = order instanceof Float ? 0 : Number(numberOf(order) ?? 0);
+    if (whole >= cap) cap = whole + 100;
+  }
+  const label = (chunk: Dict): string =>
+    ['state', 'name', 'fun'].map((key) => str(chunk.get(key) ?? null)).join('');
+  return chunks
+    .map((chunk) => ({ chunk, order: settleOrder(chunk, cap) }))
+    .sort((a, b) => a.order - b.order || compareText(label(a.chunk), label(b.chunk)))
+    .map(({ chunk }) => chunk);
+}
+
+/** Makes the chunk's `order` a number. `cap` lies above every number that a state asks for. */
+function settleOrder(chunk: Dict, cap: number): number {
+  const given = chunk.get('order');
+  if (given === undefined) {
+    chunk.set('order', cap);
+    return cap;
+  }
+  const named = given === 'last' ? cap + LAST : given === 'first' ? 0 : cap;
+  const position = numberOf(chunk.get('name_order'));
+  let order = Number(numberOf(given) ?? named) + Number(position ?? 0) / 10000;
+  if (position === undefined && order >= 0 && numberOf(given) !== undefined) return order;
+  if (order < 0) order = cap + LAST + order;
+  chunk.delete('name_order');
+  chunk.set(
+    'order',
+    position !== undefined || given instanceof Float ? new Float(order) : int(BigInt(order)),
+  );
+  return order;
+}

@@ -1,0 +1,101 @@
+import { Dict } from '../../python/dict.js';
+import { typeName, type Value } from '../../python/object.js';
+import { str } from '../../python/print.js';
+import { type Faults, placeOf } from './faults.js';
+import { listAt } from './high.js';
+
+export interface SlsName {
+  readonly sls: string;
+  readonly saltenv: string;
+}
+
+/** Turns one file's data into high data, in place. What is malformed is reported and left out. */
+export function normalize(data: Dict, name: SlsName, faults: Faults): void {
+  moveExtend(data, name, faults);
+  moveExclude(data, name, faults);
+  data.each((body, id) => {
+    if (id === '__extend__' || id === '__exclude__') {
+      if (Array.isArray(body)) return;
+    } else if (typeof id !== 'string') {
+      const detail = `ID '${str(id)}' in SLS '${name.sls}' is a ${typeName(id)}, not a string: quote it`;
+      faults.report(detail, placeOf(data, id));
+    } else if (body instanceof Dict) {
+      splitFunctions(body, id, name, faults);
+      stamp(body, name);
+      return;
+    } else if (typeof body === 'string' && body.includes('.')) {
+      const [state, fun] = body.split('.');
+      const short = stamp(new Dict(), name);
+      short.adopt(data, state, [fun], id);
+      data.adopt(data, id, short);
+      return;
+    }
+    if (typeof id === 'string')
+      faults.report(`ID '${id}' in SLS '${name.sls}' is not a mapping`, placeOf(data, id));
+    data.delete(id);
+  });
+}
+
+function stamp(body: Dict, { sls, saltenv }: SlsName): Dict {
+  if (!body.has('__sls__')) body.set('__sls__', sls);
+  if (!body.has('__env__')) body.set('__env__', saltenv);
+  return body;
+}
+
+/** `file.managed: [...]` becomes `file: [..., 'managed']`. In an `extend` the last of a module wins. */
+function splitFunctions(body: Dict, id: Value, name: SlsName, faults: Faults, extending = false): void {
+  const modules: string[] = [];
+  for (const key of body.keys()) {
+    const args = body.get(key);
+    if (typeof key !== 'string') {
+      faults.report(
+        `ID '${str(id)}' in SLS '${name.sls}' has a key that is not a string`,
+        placeOf(body, key),
+      );
+      body.delete(key);
+    } else if (Array.isArray(args) && !key.startsWith('_')) {
+      const [state, fun] = key.split('.');
+      if (fun !== undefined) {
+        if (modules.includes(state) && !extending) {
+          const detail = `ID '${str(id)}' in SLS '${name.sls}' has more than one '${state}' state`;
+          faults.report(detail, placeOf(body, key));
+        } else {
+          body.adopt(body, state, args, key);
+          args.push(fun);
+        }
+        body.delete(key);
+      }
+      modules.push(state);
+    }
+  }
+}
+
+function moveExtend(data: Dict, name: SlsName, faults: Faults): void {
+  const extensions = data.get('extend');
+  if (extensions === undefined) return;
+  const place = placeOf(data, 'extend');
+  data.delete('extend');
+  if (!(extensions instanceof Dict)) {
+    faults.report(`the extend of SLS '${name.sls}' is not a mapping`, place);
+    return;
+  }
+  extensions.each((body, id) => {
+    if (body instanceof Dict) splitFunctions(stamp(body, name), id, name, faults, true);
+    else {
+      faults.report(
+        `the extension of '${str(id)}' in SLS '${name.sls}' is not a mapping`,
+        placeOf(extensions, id),
+      );
+      extensions.delete(id);
+    }
+  });
+  listAt(data, '__extend__').push(extensions);
+}
+
+function moveExclude(data: Dict, name: SlsName, faults: Faults): void {
+  const excluded = data.get('exclude');
+  if (excluded === undefined) return;
+  if (Array.isArray(excluded)) data.set('__exclude__', listAt(data, '__exclude__').concat(excluded));
+  else faults.report(`the exclude of SLS '${name.sls}' is not a list`, placeOf(data, 'exclude'));
+  data.delete('exclude');
+}

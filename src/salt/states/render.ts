@@ -1,0 +1,230 @@
+import { equals } from '../../python/compare.js';
+import { Dict } from '../../python/dict.js';
+import { Fault, type Place } from '../../python/fault.js';
+import { limits, overLimit, spend } from '../../python/limits.js';
+import { nearMatches } from '../../python/near.js';
+import type { Value } from '../../python/object.js';
+import { str } from '../../python/print.js';
+import { PySet } from '../../python/set.js';
+import { truthy } from '../../python/truth.js';
+import { renderSls } from '../renderers.js';
+import type { Session } from '../session.js';
+import type { SourceFile, Tree } from '../site.js';
+import { findSls, slsNames } from '../sls.js';
+import type { Matches } from '../top/file.js';
+import { normalize, type SlsName } from './declarations.js';
+import { type Faults, itemPlace, placeOf, StateFault, startOf } from './faults.js';
+import { firstEntry, isInternal, listAt } from './high.js';
+import { expandSls, isKnownSaltenv, matchingSls } from './names.js';
+
+const FIRST_ORDER = 10000;
+
+/** An SLS that a highstate asked for. It has no file if it is missing. */
+export interface Visit extends SlsName {
+  readonly file?: SourceFile;
+  rendered: boolean;
+}
+
+/** Says that an SLS is missing, with the names that may have been meant. */
+export function missingSls(
+  tree: Tree | undefined,
+  { sls, saltenv }: SlsName,
+  place?: Place,
+  kind = 'SLS',
+): Fault {
+  const dotted = tree && slsNames(tree).includes(sls) ? ': a dot in a name is read as a slash' : '';
+  const fault = new StateFault(
+    `there is no ${kind} '${sls}' in the environment '${saltenv}'${dotted}`,
+    place,
+  );
+  fault.suggestions = nearMatches(sls, tree ? slsNames(tree) : []);
+  return fault;
+}
+
+/** Renders SLS files and their includes into one high data, as `BaseHighState.render_highstate` does. */
+export class HighState {
+  readonly visits: Visit[] = [];
+  /** `saltenv:sls` of each file so far. Templates see it as `rendered_sls`. */
+  private readonly done = new PySet();
+  private readonly autoOrder: boolean;
+  private order = FIRST_ORDER;
+
+  constructor(
+    private readonly session: Session,
+    private readonly matches: Matches,
+    private readonly faults: Faults,
+  ) {
+    this.autoOrder = truthy(session.opts.get('state_auto_order') ?? true);
+  }
+
+  render(): Dict {
+    const high = new Dict();
+    for (const [saltenv, wanted] of this.matches) {
+      const tree = this.session.tree(saltenv);
+      for (const { sls: pattern, place } of wanted) {
+        if (!this.serves(saltenv)) {
+          this.faults.report(`there is no saltenv '${saltenv}' for the SLS '${pattern}'`, place);
+          continue;
+        }
+        for (const sls of expandSls(tree, pattern)) {
+          const states = this.renderState({ sls, saltenv }, place, 0);
+          if (states) this.mergeInto(high, states);
+        }
+      }
+    }
+    const extensions = high.get('__extend__');
+    if (Array.isArray(extensions)) high.set('__extend__', distinctExtensions(extensions));
+    return high;
+  }
+
+  /** A root under `__env__` serves names that are in no list. */
+  private serves(saltenv: string): boolean {
+    const { session } = this;
+    return (
+      isKnownSaltenv(session, saltenv) || (!session.saltenvs().includes(saltenv) && !!session.tree(saltenv))
+    );
+  }
+
+  /** One file's states with those that it includes. Nothing if it is empty, broken or rendered already. */
+  private renderState(name: SlsName, wantedAt: Place | undefined, depth: number): Dict | undefined {
+    if (this.done.has(`${name.saltenv}:${name.sls}`)) return undefined;
+    if (depth > limits().recursion) throw overLimit('recursion', 'SLS files include one another too deeply');
+    const tree = this.session.tree(name.saltenv);
+    const file = tree && findSls(tree, name.sls);
+    const visit: Visit = { ...name, file, rendered: false };
+    this.visits.push(visit);
+    if (!file) {
+      this.faults.add(missingSls(tree, name, wantedAt));
+      return undefined;
+    }
+    const states = this.renderFile(name, file);
+    if (!states) return undefined;
+    visit.rendered = true;
+    const includes = this.takeIncludes(states, name);
+    normalize(states, name, this.faults);
+    const ownBodies = states.values();
+    includes.forEach((entry, index) => {
+      const place = this.session.traced ? itemPlace(includes, index) : undefined;
+      for (const included of this.resolveInclude(entry, name, file, place)) {
+        const more = this.renderState(included, place, depth + 1);
+        if (!more) continue;
+        more.each((body, id) => {
+          if (body instanceof Dict && !isInternal(id)) listAt(body, '__sls_included_from__').push(name.sls);
+        });
+        this.mergeInto(states, more);
+      }
+    });
+    if (this.autoOrder) for (const body of ownBodies) this.number(body);
+    return states;
+  }
+
+  private renderFile({ sls, saltenv }: SlsName, file: SourceFile): Dict | undefined {
+    try {
+      const context = new Dict().set('rendered_sls', this.done);
+      const { data, text } = renderSls(this.session, { saltenv, sls, file, context });
+      if (data instanceof Dict) return data;
+      if (!truthy(data === undefined ? (text ?? null) : data)) return new Dict();
+      this.faults.report(`SLS '${sls}' does not render to a mapping`, startOf(file));
+    } catch (error) {
+      if (error instanceof Fault) error.place ??= startOf(file);
+      this.faults.add(error);
+    } finally {
+      this.done.add(`${saltenv}:${sls}`);
+    }
+    return undefined;
+  }
+
+  private takeIncludes(states: Dict, { sls }: SlsName): Value[] {
+    const includes = states.get('include');
+    if (includes === undefined) return [];
+    if (!Array.isArray(includes)) {
+      this.faults.report(`the include of SLS '${sls}' is not a list`, placeOf(states, 'include'));
+    }
+    states.delete('include');
+    return Array.isArray(includes) ? includes : [];
+  }
+
+  /** The files that `name`, `.relative`, `glob*` or `saltenv: name` stands for. */
+  private resolveInclude(entry: Value, from: SlsName, file: SourceFile, place?: Place): SlsName[] {
+    const refuse = (why: string): SlsName[] => {
+      this.faults.report(`an include of SLS '${from.sls}' ${why}`, place);
+      return [];
+    };
+    const [saltenv, given] = (entry instanceof Dict && entry.entries().at(-1)) || [from.saltenv, entry];
+    if (typeof saltenv !== 'string' || !this.serves(saltenv)) {
+      return refuse(`names the saltenv '${str(saltenv)}', which does not exist`);
+    }
+    if (typeof given !== 'string') return refuse('is not a string');
+    const pattern = absoluteName(given, from.sls, file);
+    if (pattern === undefined) return refuse(`goes above the top folder: '${given}'`);
+    const tree = this.session.tree(saltenv);
+    if (!this.matches.has(saltenv) && matchingSls(tree, pattern).length === 0) {
+      this.visits.push({ sls: pattern, saltenv, rendered: false });
+      this.faults.add(missingSls(tree, { sls: pattern, saltenv }, place));
+      return [];
+    }
+    // `render_state` expands a glob in the including file's saltenv, whichever one it then reads.
+    return expandSls(this.session.tree(from.saltenv), pattern).map((sls) => ({ sls, saltenv }));
+  }
+
+  private mergeInto(high: Dict, states: Dict): void {
+    spend(states.size);
+    for (const key of ['__extend__', '__exclude__']) {
+      const items = states.get(key);
+      if (!Array.isArray(items)) continue;
+      const list = listAt(high, key);
+      for (const item of items) list.push(item);
+      states.delete(key);
+    }
+    states.each((body, id) => {
+      const known = high.get(id);
+      if (known === undefined || equals(known, body)) high.adopt(states, id, body);
+      else {
+        const detail = `the ID '${str(id)}' is in both SLS '${homeOf(known)}' and SLS '${homeOf(body)}'`;
+        this.faults.report(`${detail}, and IDs must be unique`, placeOf(states, id));
+      }
+    });
+  }
+
+  /** Gives each state that has no `order` the next number. */
+  private number(body: Value): void {
+    if (!(body instanceof Dict)) return;
+    body.each((args, state) => {
+      if (!Array.isArray(args) || str(state).startsWith('_')) return;
+      if (args.some((arg) => arg instanceof Dict && arg.has('order') && firstEntry(arg)?.[0] === 'order'))
+        return;
+      args.push(new Dict().set('order', this.order++));
+    });
+  }
+}
+
+function absoluteName(name: string, sls: string, file: SourceFile): string | undefined {
+  const levels = name.search(/[^.]|$/);
+  if (levels === 0) return name;
+  const parts = sls.split('.');
+  // Also where the name ends in `.init` already, so that `.b` in `a.init` is `a.init.b`.
+  if (file.path.endsWith('/init.sls')) parts.push('init');
+  return levels > parts.length ? undefined : [...parts.slice(0, -levels), name.slice(levels)].join('.');
+}
+
+function homeOf(body: Value): string {
+  return body instanceof Dict ? `${str(body.get('__env__') ?? '')}:${str(body.get('__sls__') ?? '')}` : '';
+}
+
+/** One mapping for each extended ID, without repeats, as `clean_duplicate_extends` leaves them. */
+function distinctExtensions(extensions: readonly Value[]): Dict[] {
+  const bodies = new Dict();
+  const distinct: Dict[] = [];
+  for (const extension of extensions) {
+    if (!(extension instanceof Dict)) continue;
+    extension.each((body, id) => {
+      const known = listAt(bodies, id);
+      if (known.some((other) => equals(other, body))) return;
+      known.push(body);
+      const single = new Dict();
+      single.adopt(extension, id, body);
+      distinct.push(single);
+    });
+  }
+  return distinct;
+}

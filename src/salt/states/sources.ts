@@ -1,0 +1,122 @@
+import { Dict } from '../../python/dict.js';
+import { fnmatch } from '../../python/fnmatch.js';
+import { spend } from '../../python/limits.js';
+import { nearMatches } from '../../python/near.js';
+import type { Value } from '../../python/object.js';
+import { str } from '../../python/print.js';
+import { compileRegex } from '../../python/regex/index.js';
+import { rstrip } from '../../python/text.js';
+import { truthy } from '../../python/truth.js';
+import { itemsOf, numberOf, Unknown } from '../../python/values.js';
+import type { Minion } from '../minion.js';
+import type { SourceFile } from '../site.js';
+import { placeOf, StateFault } from './faults.js';
+import { firstEntry } from './high.js';
+
+const SCHEME = 'salt://';
+
+/** A file of the roots, and the URL that a state names it by. */
+export interface Source {
+  readonly url: string;
+  readonly file: SourceFile;
+}
+
+export function saltenvOf(chunk: Dict): string {
+  return str(chunk.get('saltenv') ?? chunk.get('__env__') ?? 'base');
+}
+
+export function isComputed(value: Value | undefined): boolean {
+  return typeof value === 'string' && value.includes(Unknown.text);
+}
+
+function parseUrl(url: string, chunk: Dict): { path: string; saltenv: string } {
+  const [path, query = ''] = url.slice(SCHEME.length).split('?');
+  const saltenv = query.startsWith('saltenv=') ? query.slice('saltenv='.length) : '';
+  return { path, saltenv: saltenv || saltenvOf(chunk) };
+}
+
+/**
+ * The first of `urls` for which `look` finds something. Gives nothing once it reaches one that only the
+ * minion can look up, such as a local path, an `https://` URL or a computed name.
+ */
+function firstFound<T>(
+  minion: Minion,
+  chunk: Dict,
+  key: string,
+  urls: readonly Value[],
+  look: (url: string) => T | undefined,
+): T | undefined {
+  const missed: string[] = [];
+  for (const entry of urls) {
+    const url = entry instanceof Dict ? firstEntry(entry)?.[0] : entry;
+    if (typeof url !== 'string' || !url.startsWith(SCHEME) || isComputed(url)) return undefined;
+    const found = look(url);
+    if (found !== undefined) return found;
+    missed.push(url);
+  }
+  const last = missed.at(-1);
+  if (last === undefined) return undefined;
+  const { path, saltenv } = parseUrl(last, chunk);
+  const what =
+    missed.length > 1 ? `none of its ${missed.length} sources exists, the last being` : 'there is no';
+  const detail = `${labelOf(chunk)}: ${what} ${last} in the saltenv '${saltenv}'`;
+  const fault = new StateFault(detail, placeOf(chunk, key) ?? placeOf(chunk, 'state'), 'missing_source');
+  const paths = minion.tree(saltenv)?.paths() ?? [];
+  spend(paths.length);
+  fault.suggestions = nearMatches(path, paths).map((near) => SCHEME + near);
+  throw fault;
+}
+
+export function labelOf(chunk: Dict): string {
+  return `${str(chunk.get('state') ?? '')}: ${str(chunk.get('__id__') ?? '')}`;
+}
+
+/** The file that `given`, a URL or a list of them, stands for. Fails with `missing_source` if none can exist. */
+export function findSource(minion: Minion, chunk: Dict, key: string, given: Value): Source | undefined {
+  const listed = itemsOf(given);
+  return firstFound(minion, chunk, key, listed ?? [given], (url) => {
+    const { path, saltenv } = parseUrl(url, chunk);
+    const steps = path.replace(/^\|/, '').split('/');
+    const clean = steps.filter((step) => step !== '' && step !== '.').join('/');
+    // The file server forgives stray slashes, but `source_list` compares with the listing.
+    if (steps.includes('..') || (listed && clean !== path)) return undefined;
+    const file = minion.tree(saltenv)?.file(clean);
+    return file && { url, file };
+  });
+}
+
+/** The files that a `file.recurse` copies, by their path under its source. */
+export function findFolder(minion: Minion, chunk: Dict): Map<string, Source> {
+  const given = chunk.get('source') ?? null;
+  const files = firstFound(minion, chunk, 'source', itemsOf(given) ?? [given], (url) => {
+    const { path, saltenv } = parseUrl(rstrip(url, '/'), chunk);
+    const tree = minion.tree(saltenv);
+    const prefix = `${path}/`;
+    const all = tree?.paths() ?? [];
+    spend(all.length);
+    const inside = all.filter((candidate) => candidate.startsWith(prefix));
+    if (inside.length === 0) return undefined;
+    return inside.flatMap((full) => {
+      const relative = full.slice(prefix.length);
+      const file = isCopied(chunk, relative) && tree?.file(full);
+      return file ? [[relative, { url: `${SCHEME}${full}?saltenv=${saltenv}`, file }] as const] : [];
+    });
+  });
+  return new Map(files);
+}
+
+function isCopied(chunk: Dict, path: string): boolean {
+  const fits = (key: string): boolean | undefined => {
+    const given = chunk.get(key) ?? null;
+    if (!truthy(given)) return undefined;
+    return (itemsOf(given) ?? [given])
+      .map((pattern) => str(pattern))
+      .some((pattern) =>
+        pattern.startsWith('E@') ? compileRegex(pattern.slice(2)).search(path) : fnmatch(path, pattern),
+      );
+  };
+  const deepest = numberOf(chunk.get('maxdepth')) ?? Number.POSITIVE_INFINITY;
+  return (
+    path.split('/').length - 1 <= deepest && fits('include_pat') !== false && fits('exclude_pat') !== true
+  );
+}

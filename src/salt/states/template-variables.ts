@@ -1,0 +1,108 @@
+import { deepCopy } from '../../python/copy.js';
+import { Dict } from '../../python/dict.js';
+import type { Value } from '../../python/object.js';
+import { str } from '../../python/print.js';
+import { truthy } from '../../python/truth.js';
+import { itemsOf, Unknown } from '../../python/values.js';
+import { placeOf, StateFault } from './faults.js';
+import { isInternal, listAt, REQUISITE_KEYWORDS } from './high.js';
+import { isComputed, labelOf } from './sources.js';
+
+const words = (text: string): string[] => text.trim().split(/\s+/);
+
+/** What the state system and `file.managed` take for themselves. The template gets every other argument. */
+const MANAGED_ARGUMENTS: ReadonlySet<Value> = new Set([
+  ...REQUISITE_KEYWORDS,
+  ...words(`
+    listen_in onchanges_in onfail_in prereq_in require_in use use_in watch_in check_cmd cmd_opts_exclude
+    creates env failhard fire_event fun onlyif order parallel reload_grains reload_modules reload_pillar
+    retry runas runas_password saltenv state umask unless
+    allow_empty attrs backup contents contents_delimiter contents_grains contents_newline contents_pillar
+    context create defaults dir_mode encoding encoding_errors follow_symlinks gnupghome group keep_source
+    keyring makedirs mode name replace selinux show_changes signature signed_by_all signed_by_any
+    skip_verify source source_hash source_hash_name source_hash_sig template tmp_dir tmp_ext use_etag user
+    verify_ssl win_deny_perms win_inheritance win_owner win_perms win_perms_reset`),
+]);
+
+const RECURSE_ARGUMENTS: ReadonlySet<Value> = new Set(
+  words(
+    'clean exclude_pat file_mode force_symlinks include_empty include_pat keep_symlinks maxdepth sym_mode',
+  ),
+);
+
+/** A state's `defaults` with its `context` over them. Nothing if either is computed, so that any name may be set. */
+export function contextOf(chunk: Dict): Dict | undefined {
+  const variables = new Dict();
+  for (const key of ['defaults', 'context']) {
+    const given = chunk.get(key) ?? null;
+    if (given instanceof Dict) variables.update(given);
+    else if (isComputed(given)) return undefined;
+    else if (truthy(given))
+      throw new StateFault(`${labelOf(chunk)}: ${key} must be a mapping`, placeOf(chunk, key));
+  }
+  return variables;
+}
+
+/** What `file.get_managed` passes to the template of the file `name`, below the state's context. */
+export function managedVariables(chunk: Dict, chunks: readonly Dict[], name: string, source: string): Dict {
+  const recursing = chunk.get('fun') === 'recurse';
+  const given = (key: string): Value => chunk.get(key) ?? null;
+  const variables = Dict.of({
+    name,
+    source,
+    user: truthy(given('user')) ? given('user') : (chunk.get('owner') ?? given('user')),
+    group: given('group'),
+    mode: normalizeMode(given(recursing ? 'file_mode' : 'mode')),
+    attrs: recursing ? null : given('attrs'),
+    accumulator: accumulators(chunks).get(name),
+  });
+  chunk.each((value, key) => {
+    if (MANAGED_ARGUMENTS.has(key) || isInternal(key) || (recursing && RECURSE_ARGUMENTS.has(key))) return;
+    variables.adopt(chunk, key, value);
+  });
+  return variables;
+}
+
+function normalizeMode(mode: Value): Value {
+  if (mode === null || str(mode).toLowerCase() === 'keep') return null;
+  return str(mode)
+    .replaceAll('0o', '0')
+    .replace(/^["']*0*|["']$/g, '')
+    .padStart(4, '0');
+}
+
+const accumulated = new WeakMap<readonly Dict[], Dict>();
+
+/** The texts of the `file.accumulated` states, by file and accumulator. */
+function accumulators(chunks: readonly Dict[]): Dict {
+  const known = accumulated.get(chunks);
+  if (known) return known;
+  const byFile = new Dict();
+  for (const chunk of chunks) {
+    if (chunk.get('state') !== 'file' || chunk.get('fun') !== 'accumulated') continue;
+    const filename = str(chunk.get('filename') ?? null);
+    const byName = byFile.get(filename) ?? new Dict();
+    byFile.set(filename, byName);
+    const texts = listAt(byName as Dict, str(chunk.get('name') ?? null));
+    const text = chunk.get('text') ?? [];
+    for (const item of itemsOf(text) ?? [text]) if (!texts.includes(item)) texts.push(item);
+  }
+  accumulated.set(chunks, byFile);
+  return byFile;
+}
+
+/** A copy that a template may change, in which each `<computed>` is an unknown value again. */
+export function forTemplate(variables: Dict): Dict {
+  const seen = new Set<Value>();
+  const revive = (value: Value): Value => {
+    if (value === Unknown.text) return new Unknown('a call in the SLS');
+    if (seen.has(value)) return value;
+    seen.add(value);
+    if (value instanceof Dict) value.each((item, key) => value.adopt(value, key, revive(item)));
+    else if (Array.isArray(value)) for (const [index, item] of value.entries()) value[index] = revive(item);
+    return value;
+  };
+  const copy = deepCopy(variables);
+  revive(copy);
+  return copy;
+}

@@ -1,0 +1,103 @@
+import { Dict } from '../../python/dict.js';
+import type { Place } from '../../python/fault.js';
+import type { Value } from '../../python/object.js';
+import { str } from '../../python/print.js';
+import { type Faults, itemPlace, placeOf } from './faults.js';
+import { firstEntry, isHashable, isInternal } from './high.js';
+
+const VERIFIED_REQUISITES: ReadonlySet<Value> = new Set(['require', 'watch', 'prereq', 'onchanges']);
+
+/** Salt's structural checks, as `State.verify_high` makes them. */
+export function verifyHigh(high: Dict, faults: Faults): void {
+  const verifier = new Verifier(faults);
+  high.each((body, id) => {
+    if (!(body instanceof Dict) || isInternal(id)) return;
+    body.each((args, state) => {
+      if (!isInternal(state)) verifier.verifyState(id, body, str(state), args);
+    });
+  });
+}
+
+class Verifier {
+  /** For each ID, the type of each name in its last requisite list, and its own module under `state`. */
+  private readonly required = new Map<Value, Dict>();
+  private id: Value = null;
+  private body = new Dict();
+  private state = '';
+
+  constructor(private readonly faults: Faults) {}
+
+  verifyState(id: Value, body: Dict, state: string, args: Value): void {
+    this.id = id;
+    this.body = body;
+    this.state = state;
+    if (args === null) this.report(`has a colon after '${state}' but no arguments: leave the colon out`);
+    else if (!Array.isArray(args)) this.report(`needs a list of arguments under '${state}'`);
+    else this.verifyArguments(args);
+  }
+
+  private verifyArguments(args: readonly Value[]): void {
+    const { state } = this;
+    const functions = state.includes('.') ? [state] : [];
+    for (let index = 0; index < args.length; index++) {
+      const arg = args[index];
+      if (typeof arg === 'string') {
+        functions.push(arg);
+        if (!arg.trim().includes(' ')) continue;
+        this.report(
+          'has a function name with a space: an argument may lack its colon',
+          itemPlace(args, index),
+        );
+      } else if (arg instanceof Dict) {
+        if (arg.size === 0) this.report('has an empty argument', itemPlace(args, index));
+        else this.verifyArgument(arg);
+      }
+    }
+    if (functions.length > 1) {
+      const first = args.findIndex((arg) => typeof arg === 'string');
+      this.report(`names ${functions.length} functions for '${state}'`, itemPlace(args, first));
+    } else if (functions.length === 0 && state !== 'require' && state !== 'watch') {
+      this.report(`names no function for '${state}'`);
+    }
+  }
+
+  private verifyArgument(arg: Dict): void {
+    const [key = null, value] = firstEntry(arg) ?? [];
+    const isRequisite = VERIFIED_REQUISITES.has(key);
+    if (!isRequisite && key !== 'names') return;
+    const place = placeOf(arg, key);
+    if (!Array.isArray(value)) this.report(`needs a list under '${str(key)}'`, place);
+    else if (isRequisite) this.verifyRequisites(value, place);
+    if (isRequisite && arg.size > 1)
+      this.report(`has further keys beside '${str(key)}' in one argument`, place);
+  }
+
+  private verifyRequisites(requisites: readonly Value[], listPlace: Place | undefined): void {
+    const types = new Dict().set('state', this.state);
+    this.required.set(this.id, types);
+    for (const [index, requisite] of requisites.entries()) {
+      const report = (problem: string, finding?: string): void =>
+        this.report(problem, itemPlace(requisites, index) ?? listPlace, finding);
+      const [type, name] = typeof requisite === 'string' ? ['id', requisite] : (firstEntry(requisite) ?? []);
+      if (typeof type !== 'string' || name === undefined) {
+        report('has a requisite that is neither an ID nor `module: ID`');
+        continue;
+      }
+      if (type.includes('.')) report(`has the requisite type '${type}': write '${type.split('.')[0]}'`);
+      if (!isHashable(name)) {
+        report(`has a '${type}' requisite that is a list or a mapping`);
+        continue;
+      }
+      types.set(name, type);
+      const theirs = this.required.get(name);
+      if (theirs?.get(this.id) === this.state && theirs.get('state') === type) {
+        report(`and '${str(name)}' require one another`, 'requisite_cycle');
+      }
+    }
+  }
+
+  private report(problem: string, place?: Place, finding?: string): void {
+    const detail = `ID '${str(this.id)}' in SLS '${str(this.body.get('__sls__') ?? '')}' ${problem}`;
+    this.faults.report(detail, place ?? placeOf(this.body, this.state), finding);
+  }
+}

@@ -1,0 +1,74 @@
+/**
+ * Top files. file.ts has what those of states and pillar share, merge.ts the merging strategies,
+ * and matches.ts the states' SLS names for a minion.
+ */
+import { Dict } from '../../python/dict.js';
+import { type Fault, isPyError, type Place, unsupported } from '../../python/fault.js';
+import { nearMatches } from '../../python/near.js';
+import type { Value } from '../../python/object.js';
+import { str } from '../../python/print.js';
+import { truthy } from '../../python/truth.js';
+import { findMatcher, MATCHERS } from '../match/matchers.js';
+import type { Minion } from '../minion.js';
+import { renderSls } from '../renderers.js';
+import type { Session } from '../session.js';
+import type { SourceFile, Tree } from '../site.js';
+import { placeOf, StateFault, startOf } from '../states/faults.js';
+
+/** SLS names and patterns by environment, in the order in which they apply. */
+export type Matches = Map<string, Wanted[]>;
+
+export interface Wanted {
+  readonly sls: string;
+  /** The line that asks for it. A request's own names have none. */
+  readonly place?: Place;
+}
+
+/** Matchers that read a minion's own storage or ask a server. */
+const REFUSED_MATCHERS = new Set(['data', 'range', 'cache', 'compound_pillar_exact']);
+
+export function findTopFile(minion: Minion, tree: Tree | undefined): SourceFile | undefined {
+  return tree?.file(str(minion.opts.get('state_top') ?? 'top.sls').replace(/^(salt:\/\/|\/)/, ''));
+}
+
+export function renderTopFile(session: Session, saltenv: string, file: SourceFile, pillarTree?: Tree): Dict {
+  const { data, text } = renderSls(session, { saltenv, sls: '', file, pillarTree });
+  if (data instanceof Dict) return data;
+  if (!truthy(data ?? text ?? null)) return new Dict();
+  throw new StateFault('a top file must be a mapping of environments to targets', startOf(file));
+}
+
+/** The targets under one environment of a top file. */
+export function targetsOf(top: Dict, saltenv: Value): Dict {
+  const targets = top.get(saltenv);
+  if (targets instanceof Dict) return targets;
+  if (targets === '' || (Array.isArray(targets) && targets.length === 0)) return new Dict();
+  throw new StateFault(`the top file's environment '${str(saltenv)}' has no targets`, placeOf(top, saltenv));
+}
+
+/** Whether `target` takes in the minion, by the last `match` among its entries. Warns of one that never can. */
+export function confirmTop(minion: Minion, target: Value, entries: readonly Value[], place?: Place): boolean {
+  const option = entries.findLast((entry) => entry instanceof Dict && entry.has('match'));
+  const name = option instanceof Dict ? (option.get('match') ?? null) : 'compound';
+  const matcher = findMatcher(name);
+  if (!matcher) throw unknownMatcher(str(name), placeOf(option, 'match') ?? place);
+  let reason: string | undefined;
+  const complain = (why: string): void => {
+    reason ??= why;
+  };
+  try {
+    const verdict = matcher({ minion, id: minion.id, complain }, target);
+    if (reason) minion.warn('bad_target', `the target '${str(target)}' cannot be parsed: ${reason}`, place);
+    return verdict === true;
+  } catch (error) {
+    if (!isPyError(error)) throw error;
+    throw new StateFault(`the target '${str(target)}' fails: ${error.message}`, place, 'bad_target');
+  }
+}
+
+function unknownMatcher(name: string, place: Place | undefined): Fault {
+  const fault = REFUSED_MATCHERS.has(name)
+    ? unsupported(`the matcher '${name}' needs the real minion or master`)
+    : new StateFault(`there is no matcher '${name}'`, place, 'bad_target');
+  return Object.assign(fault, { place, suggestions: nearMatches(name, Object.keys(MATCHERS)) });
+}

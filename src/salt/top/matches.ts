@@ -1,0 +1,94 @@
+import { Dict } from '../../python/dict.js';
+import type { Place } from '../../python/fault.js';
+import { isIterable, toList } from '../../python/iterate.js';
+import type { Value } from '../../python/object.js';
+import { str } from '../../python/print.js';
+import { truthy } from '../../python/truth.js';
+import { itemsOf } from '../../python/values.js';
+import type { Session } from '../session.js';
+import { findSls } from '../sls.js';
+import { itemPlace, placeOf, StateFault } from '../states/faults.js';
+import { isKnownSaltenv, matchingSls, stateEnvironments } from '../states/names.js';
+import { confirmTop, findTopFile, type Matches, renderTopFile } from './file.js';
+import { mergeTops, type Top, type Tops } from './merge.js';
+
+/** The states' top files, rendered and merged. Fails where Salt would log the error and go on with no top. */
+export function loadTop(session: Session): Top {
+  const strategy = session.opts.get('top_file_merging_strategy') ?? 'merge';
+  const defaultTop = session.opts.get('default_top');
+  if (strategy === 'same' && !session.requestedSaltenv && defaultTop !== undefined && !truthy(defaultTop)) {
+    throw new StateFault("the top_file_merging_strategy 'same' needs a default_top");
+  }
+  const tops: Tops = new Map();
+  for (const saltenv of topEnvironments(session)) {
+    const file = findTopFile(session, session.tree(saltenv));
+    tops.set(saltenv, [file ? renderTopFile(session, saltenv, file) : new Dict()]);
+  }
+  for (const [saltenv, files] of tops) files.push(...includedTops(session, saltenv, files[0]));
+  return mergeTops(tops, strategy, str(defaultTop ?? 'base'));
+}
+
+function topEnvironments(session: Session): string[] {
+  if (session.requestedSaltenv) {
+    session.requireTree(session.requestedSaltenv);
+    return [session.requestedSaltenv];
+  }
+  const only = session.opts.get('state_top_saltenv') ?? null;
+  return truthy(only) ? [str(only)] : stateEnvironments(session);
+}
+
+/** Salt follows one level of includes, and passes over those that name no file. */
+function includedTops(session: Session, saltenv: string, top: Dict): Dict[] {
+  const patterns = top.get('include');
+  const tree = session.tree(saltenv);
+  if (patterns === undefined || !tree) return [];
+  if (!isIterable(patterns)) throw new StateFault('include must be a list', placeOf(top, 'include'));
+  top.delete('include');
+  const names = new Set(toList(patterns).flatMap((pattern) => matchingSls(tree, str(pattern))));
+  return [...names].flatMap((name) => {
+    const file = findSls(tree, name);
+    return file ? [renderTopFile(session, saltenv, file)] : [];
+  });
+}
+
+/** What `top` gives this minion, as `top_matches` does. It uses up the entries that are mappings. */
+export function topMatches(session: Session, top: Top): Matches {
+  const matches: Matches = new Map();
+  for (const [saltenv, targets] of top) {
+    if (!session.requestedSaltenv || saltenv === session.requestedSaltenv) {
+      addMatches(session, matches, saltenv, targets);
+    }
+  }
+  return matches;
+}
+
+function addMatches(session: Session, matches: Matches, saltenv: string, targets: Dict): void {
+  const want = (env: string, sls: Value, place: Place | undefined): void => {
+    if (typeof sls !== 'string') throw new StateFault('an SLS name in a top file must be a string', place);
+    if (!matches.get(env)?.push({ sls, place })) matches.set(env, [{ sls, place }]);
+  };
+  targets.each((given, target) => {
+    const targetPlace = placeOf(targets, target);
+    const entries =
+      typeof given === 'string' ? [given] : given instanceof Dict ? given.keys() : itemsOf(given);
+    if (!entries) throw new StateFault(`the target '${str(target)}' needs a list of SLS names`, targetPlace);
+    if (!confirmTop(session, target, entries, targetPlace)) return;
+    if (!matches.has(saltenv)) matches.set(saltenv, []);
+    for (const [index, entry] of entries.entries()) {
+      const place = itemPlace(entries, index) ?? targetPlace;
+      if (!(entry instanceof Dict)) {
+        want(saltenv, entry, place);
+        continue;
+      }
+      const subfilter = entry.get('subfilter');
+      entry.delete('subfilter');
+      if (subfilter instanceof Dict) addMatches(session, matches, saltenv, subfilter);
+      const [env, sls] = entry.entries().at(-1) ?? [];
+      if (env === undefined || sls === undefined) {
+        throw new StateFault('Salt fails on an entry that is empty, or that holds only a subfilter', place);
+      }
+      entry.delete(env);
+      if (typeof env === 'string' && isKnownSaltenv(session, env)) want(env, sls, place);
+    }
+  });
+}
