@@ -1,0 +1,114 @@
+/** What Salt adds to Jinja's filters, tests and globals, except for loading and serializing. */
+import { getAttribute } from '../../python/attributes.js';
+import { type Builtin, type Builtins, builtin, invoke } from '../../python/builtin.js';
+import { equals } from '../../python/compare.js';
+import { Dict } from '../../python/dict.js';
+import { pyError, typeError, unsupported } from '../../python/fault.js';
+import { PyObject, type Value } from '../../python/object.js';
+import { str } from '../../python/print.js';
+import { expectText } from '../arguments.js';
+import { MATCH_FUNCTIONS } from '../functions/match.js';
+import type { Minion, SaltContext } from '../minion.js';
+import { CHANCE_FILTERS } from './chance.js';
+import { DICT_FILTERS, newDict } from './dicts.js';
+import { HASH_FILTERS } from './hashes.js';
+import { ITERTOOLS_FILTERS } from './itertools.js';
+import { jsonQuery } from './json-query.js';
+import { LIST_FILTERS } from './lists.js';
+import { NETWORK_FILTERS } from './network.js';
+import { matchTest, REGEX_FILTERS } from './regex.js';
+import { SET_FILTERS } from './sets.js';
+import { STRING_FILTERS } from './strings.js';
+
+/** They read the host or the network, so only the request's `answers` can give their results. */
+export const HOST_FILTERS: readonly string[] = [
+  'connection_check',
+  'dns_check',
+  'file_hashsum',
+  'get_uid',
+  'http_query',
+  'is_bin_file',
+  'is_empty',
+  'is_text_file',
+  'list_files',
+  'which',
+];
+
+function hostFilter(name: string): Builtin<SaltContext> {
+  return builtin('*args, **kwargs', ({ minion }, args: Value[], kwargs: Dict) =>
+    minion.ask(`filter.${name}`, args, kwargs),
+  );
+}
+
+/** A method that the object lacks gives None. */
+function methodCall(object: Value, name: string, args: Value[], kwargs: Dict): Value {
+  if (name.startsWith('_')) throw unsupported('method_call does not reach methods that start with "_"');
+  const method = getAttribute(object, name);
+  if (method === undefined) return null;
+  if (!(method instanceof PyObject && method.call))
+    throw typeError(`the attribute '${name}' is not callable`);
+  return method.call(args, kwargs.size > 0 ? kwargs : undefined);
+}
+
+/** The conditions are targets for `match.filter_by`, among which True and False stand for all and none. */
+function ifElse(minion: Minion, args: Value[], options: Dict): Value {
+  if (args.length % 2 === 0)
+    throw pyError('SaltException', 'ifelse takes pairs of arguments and then a default');
+  if (args.length === 1) return args[0];
+  const table = new Dict();
+  for (let i = 0; i + 1 < args.length; i += 2) {
+    const target = typeof args[i] === 'boolean' ? (args[i] ? '*' : 'SALT_IFELSE_MATCH_NOTHING') : args[i];
+    table.set(target, args[i + 1]);
+  }
+  const fallback = 'SALT_IFELSE_FUNCTION_DEFAULT';
+  table.set(fallback, args[args.length - 1]);
+  return invoke(
+    'ifelse',
+    MATCH_FUNCTIONS['match.filter_by'],
+    minion,
+    [table],
+    options.set('default', fallback),
+  );
+}
+
+export const SALT_FILTERS: Builtins<SaltContext> = {
+  ...CHANCE_FILTERS,
+  ...DICT_FILTERS,
+  ...HASH_FILTERS,
+  ...ITERTOOLS_FILTERS,
+  ...LIST_FILTERS,
+  ...NETWORK_FILTERS,
+  ...REGEX_FILTERS,
+  ...SET_FILTERS,
+  ...STRING_FILTERS,
+  ...Object.fromEntries(HOST_FILTERS.map((name) => [name, hostFilter(name)])),
+  // [{'a': 1}, {'a': 2}] | json_query('[?a > `1`].a') -> [2]
+  json_query: builtin('data, expr', (_, data, query) => jsonQuery(data, expectText(query, 'the query'))),
+  // 'a b' | method_call('split') -> ['a', 'b']
+  method_call: builtin('obj, f_name, *f_args, **f_kwargs', (_, object, name, args: Value[], kwargs: Dict) =>
+    methodCall(object, expectText(name, "the method's name"), args, kwargs),
+  ),
+};
+
+export const SALT_TESTS: Builtins<SaltContext> = {
+  match: matchTest,
+  // 1 is equalto(1.0) -> True
+  equalto: builtin('value, other', (_, value, other) => equals(value, other)),
+  // (1, 2) is list -> False
+  list: LIST_FILTERS.is_list,
+};
+
+export const SALT_GLOBAL_FUNCTIONS: Builtins<SaltContext> = {
+  // odict([('b', 1), ('a', 2)]) -> an OrderedDict
+  odict: builtin('*args, **kwargs', (_, args: Value[], kwargs: Dict) => newDict(true, args, kwargs)),
+  // ifelse('G@os:Debian', 'apache2', 'httpd') -> 'apache2' on Debian
+  ifelse: builtin(
+    '*args, tgt_type?, minion_id?, merge?, merge_lists?',
+    ({ minion }, args: Value[], tgt_type, minion_id, merge, merge_lists) =>
+      ifElse(minion, args, Dict.of({ tgt_type, minion_id, merge, merge_lists })),
+  ),
+  // raise('set app:port in the pillar') fails the render with that message
+  raise: builtin('msg', (_, message) => {
+    throw pyError('TemplateError', str(message));
+  }),
+};

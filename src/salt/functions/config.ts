@@ -1,0 +1,191 @@
+import { type Builtins, builtin } from '../../python/builtin.js';
+import { deepCopy } from '../../python/copy.js';
+import { Dict } from '../../python/dict.js';
+import { fnmatch } from '../../python/fnmatch.js';
+import { contains } from '../../python/iterate.js';
+import type { Value } from '../../python/object.js';
+import { fromPlain } from '../../python/plain.js';
+import { str } from '../../python/print.js';
+import { truthy } from '../../python/truth.js';
+import { itemsOf, textOf } from '../../python/values.js';
+import { expectDict, expectText } from '../arguments.js';
+import { merge } from '../merge.js';
+import type { Minion } from '../minion.js';
+import { keyIn, stepsOf, traverse } from '../traverse.js';
+import { noteRead, orElse, type Source } from './lookup.js';
+
+/** The config module's last resort. Shared by all requests, so values are copied on their way out. */
+const DEFAULTS = fromPlain({
+  'mongo.db': 'salt',
+  'mongo.password': '',
+  'mongo.port': 27017,
+  'mongo.user': '',
+  'redis.db': '0',
+  'redis.host': 'salt',
+  'redis.port': 6379,
+  'test.foo': 'unconfigured',
+  'ca.cert_base_path': '/etc/pki',
+  'solr.cores': [],
+  'solr.host': 'localhost',
+  'solr.port': '8983',
+  'solr.baseurl': '/solr',
+  'solr.type': 'master',
+  'solr.request_timeout': null,
+  'solr.init_script': '/etc/rc.d/solr',
+  'solr.dih.import_options': { clean: false, optimize: true, commit: true, verbose: false },
+  'solr.backup_path': null,
+  'solr.num_backups': 1,
+  'poudriere.config': '/usr/local/etc/poudriere.conf',
+  'poudriere.config_dir': '/usr/local/etc/poudriere.d',
+  'ldap.uri': '',
+  'ldap.server': 'localhost',
+  'ldap.port': '389',
+  'ldap.tls': false,
+  'ldap.no_verify': false,
+  'ldap.anonymous': true,
+  'ldap.scope': 2,
+  'ldap.attrs': null,
+  'ldap.binddn': '',
+  'ldap.bindpw': '',
+  'hosts.file': '/etc/hosts',
+  'aliases.file': '/etc/aliases',
+  virt: { tunnel: false, images: '/srv/salt-images' },
+  'docker.exec_driver': 'docker-exec',
+  'docker.compare_container_networks': {
+    static: ['Aliases', 'Links', 'IPAMConfig'],
+    automatic: ['IPAddress', 'Gateway', 'GlobalIPv6Address', 'IPv6Gateway'],
+  },
+}) as Dict;
+
+/** Where configuration is looked for. `master` is the pillar's key of that name. */
+type Layer = Source | 'master';
+
+const LAYERS: readonly Layer[] = ['opts', 'grains', 'pillar', 'master'];
+
+/** The layers to search, given the `omit_*` flags in the order of LAYERS. */
+function layersWithout(...omitted: (Value | undefined)[]): readonly Layer[] {
+  return LAYERS.filter((_, index) => !truthy(omitted[index] ?? false));
+}
+
+function dataOf(minion: Minion, layer: Layer): Value {
+  return layer === 'master' ? orElse(minion.pillar.get('master'), new Dict()) : minion[layer];
+}
+
+function dictOf(minion: Minion, layer: Layer): Dict {
+  return expectDict(dataOf(minion, layer), 'the pillar key master');
+}
+
+function defaultAt(steps: Value[]): Value | undefined {
+  const found = traverse(DEFAULTS, steps);
+  return found === undefined ? undefined : deepCopy(found);
+}
+
+/** An `sdb://profile/key` value stands for a query, if the profile is configured. */
+function resolveSdb(minion: Minion, value: Value): Value {
+  const name =
+    typeof value === 'string' && value.startsWith('sdb://') && /^sdb:\/\/([^/]*)\/./s.exec(value)?.[1];
+  if (typeof name !== 'string') return value;
+  const profile = [minion.opts.get(name) ?? null, minion.pillar.get(name) ?? null].find(truthy);
+  return profile !== undefined && contains(profile, 'driver') ? minion.ask('sdb.get', [value]) : value;
+}
+
+function firstFound(minion: Minion, steps: Value[], layers: readonly Layer[]): Value | undefined {
+  const path = steps.map(str).join(':');
+  for (const layer of layers) {
+    if (layer !== 'master') minion.read(layer, path);
+    const found = traverse(dataOf(minion, layer), steps);
+    if (found !== undefined) return found;
+  }
+  return defaultAt(steps);
+}
+
+/** Salt merges the layers whole. Only the path's first key can show in the result, so we merge just that. */
+function mergedLayers(minion: Minion, steps: Value[], strategy: string): Value | undefined {
+  const sliceOf = (layer: Dict): Dict => {
+    const slice = new Dict();
+    const key = keyIn(layer, steps[0] ?? null);
+    if (key !== undefined) slice.adopt(layer, key, layer.get(key) as Value);
+    return slice;
+  };
+  let merged = sliceOf(DEFAULTS);
+  for (const layer of LAYERS.toReversed()) {
+    if (layer !== 'master') noteRead(minion, layer, steps);
+    merged = merge(merged, sliceOf(dictOf(minion, layer)), strategy);
+  }
+  return traverse(merged, steps);
+}
+
+/** A top-level key of one layer: `config.option` and `config.merge` follow no paths. */
+function optionIn(minion: Minion, layer: Layer, name: Value): Value | undefined {
+  if (layer !== 'master') minion.read(layer, str(name));
+  return contains(dataOf(minion, layer), name) ? dictOf(minion, layer).get(name) : undefined;
+}
+
+function option(minion: Minion, name: Value, layers: readonly Layer[]): Value | undefined {
+  for (const layer of layers) {
+    const found = optionIn(minion, layer, name);
+    if (found !== undefined) return found;
+  }
+  return DEFAULTS.has(name) ? defaultAt([name]) : undefined;
+}
+
+function optionsMatching(minion: Minion, pattern: string, layers: readonly Layer[]): Dict {
+  const matches = new Dict();
+  for (const layer of layers.toReversed()) {
+    const options = dictOf(minion, layer);
+    for (const name of options.keys()) {
+      if (!fnmatch(expectText(name, 'a key matched by a wildcard'), pattern)) continue;
+      matches.adopt(options, name, optionIn(minion, layer, name) as Value);
+    }
+  }
+  DEFAULTS.each((value, name) => {
+    if (!matches.has(name) && fnmatch(name as string, pattern)) matches.set(name, deepCopy(value));
+  });
+  return matches;
+}
+
+/** As in Salt's `config.merge`, the earlier layer's dict is written into the later one's. */
+function combine(earlier: Value, later: Value): Value {
+  if (earlier instanceof Dict && later instanceof Dict) return later.update(earlier);
+  const [first, second] = [itemsOf(earlier), itemsOf(later)];
+  return first && second ? [...first, ...second] : (earlier ?? later);
+}
+
+export const CONFIG_FUNCTIONS: Builtins<Minion> = {
+  'config.get': builtin(
+    'key, default?, delimiter?, merge?, omit_opts?, omit_pillar?, omit_master?, omit_grains?',
+    (minion, key, fallback = '', delimiter = ':', strategy = null, noOpts, noPillar, noMaster, noGrains) => {
+      const steps = stepsOf(key, delimiter);
+      const found =
+        strategy === null
+          ? firstFound(minion, steps, layersWithout(noOpts, noGrains, noPillar, noMaster))
+          : mergedLayers(minion, steps, str(strategy) === 'overwrite' ? 'overwrite' : 'recurse');
+      return found === undefined ? fallback : resolveSdb(minion, found);
+    },
+  ),
+  'config.option': builtin(
+    'value, default?, omit_opts?, omit_grains?, omit_pillar?, omit_master?, omit_all?, wildcard?',
+    (minion, name, fallback = null, noOpts, noGrains, noPillar, noMaster, none = false, wildcard = false) => {
+      const layers = truthy(none) ? [] : layersWithout(noOpts, noGrains, noPillar, noMaster);
+      if (!truthy(wildcard)) return orElse(option(minion, name, layers), fallback ?? '');
+      const matches = optionsMatching(minion, expectText(name, 'the pattern'), layers);
+      return matches.size > 0 ? matches : (fallback ?? matches);
+    },
+  ),
+  'config.merge': builtin(
+    'value, default?, omit_opts?, omit_master?, omit_pillar?',
+    (minion, name, fallback = '', noOpts, noMaster, noPillar) => {
+      const searched = layersWithout(noOpts, true, noPillar, noMaster);
+      let merged: Value = null;
+      for (const layer of ['opts', 'master', 'pillar'] as const) {
+        if (!searched.includes(layer) || textOf(merged) !== undefined) continue;
+        merged = combine(merged, optionIn(minion, layer, name) ?? null);
+      }
+      return merged ?? orElse(option(minion, name, []), fallback);
+    },
+  ),
+  'config.items': builtin('', (minion) => minion.opts),
+  'config.backup_mode': builtin('backup?', (minion, backup = '') =>
+    truthy(backup) ? backup : orElse(option(minion, 'backup_mode', LAYERS), ''),
+  ),
+};

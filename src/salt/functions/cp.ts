@@ -1,0 +1,65 @@
+import { type Builtins, builtin } from '../../python/builtin.js';
+import { spend } from '../../python/limits.js';
+import type { Value } from '../../python/object.js';
+import { dirname, normpath } from '../../python/posixpath.js';
+import { str } from '../../python/print.js';
+import { compareText, strip } from '../../python/text.js';
+import { truthy } from '../../python/truth.js';
+import { expectText } from '../arguments.js';
+import type { Minion } from '../minion.js';
+import type { Tree } from '../site.js';
+import { slsNames } from '../sls.js';
+
+const foldersByTree = new WeakMap<Tree, ReadonlySet<string>>();
+
+/** With no saltenv, the cp module uses that of the options, and not that of the file being rendered. */
+export function treeOf(minion: Minion, saltenv: Value = null): Tree | undefined {
+  return minion.tree(str([saltenv, minion.opts.get('saltenv') ?? null].find(truthy) ?? 'base'));
+}
+
+/** The folders that hold a file, at any depth, sorted. */
+export function foldersOf(tree: Tree): ReadonlySet<string> {
+  const known = foldersByTree.get(tree);
+  if (known) return known;
+  const found = new Set<string>();
+  for (const path of tree.paths()) {
+    for (let folder = dirname(path); folder && !found.has(folder); folder = dirname(folder))
+      found.add(folder);
+  }
+  const folders = new Set([...found].sort(compareText));
+  foldersByTree.set(tree, folders);
+  return folders;
+}
+
+function listing(
+  tree: Tree | undefined,
+  list: (tree: Tree) => Iterable<string>,
+  prefix: Value = '',
+): string[] {
+  const start = strip(expectText(prefix, 'the prefix'), '/');
+  const names = tree ? [...list(tree)] : [];
+  spend(names.length);
+  return names.filter((name) => name.startsWith(start));
+}
+
+function fileText(minion: Minion, source: Value, saltenv: Value | undefined): Value {
+  const url = expectText(source, 'the path');
+  if (!url.startsWith('salt://')) {
+    return minion.ask('cp.get_file_str', saltenv === undefined ? [source] : [source, saltenv]);
+  }
+  // Salt drops the older spelling `?env=` without following it.
+  const [, path, key, named] = /^salt:\/\/\/?(.*?)(?:\?(env|saltenv)=(.*))?$/s.exec(url) as RegExpExecArray;
+  const tree = treeOf(minion, key === 'saltenv' && named ? named : saltenv);
+  return tree?.file(normpath(path.replaceAll('\\', '/')))?.text() ?? false;
+}
+
+export const CP_FUNCTIONS: Builtins<Minion> = {
+  'cp.get_file_str': builtin('path, saltenv?', fileText),
+  'cp.list_master': builtin('saltenv?, prefix?', (minion, saltenv, prefix) =>
+    listing(treeOf(minion, saltenv), (tree) => tree.paths(), prefix),
+  ),
+  'cp.list_master_dirs': builtin('saltenv?, prefix?', (minion, saltenv, prefix) =>
+    listing(treeOf(minion, saltenv), foldersOf, prefix),
+  ),
+  'cp.list_states': builtin('saltenv?', (minion, saltenv) => listing(treeOf(minion, saltenv), slsNames)),
+};

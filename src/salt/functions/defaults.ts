@@ -1,0 +1,37 @@
+import { type Builtins, builtin } from '../../python/builtin.js';
+import { deepCopy } from '../../python/copy.js';
+import { Dict } from '../../python/dict.js';
+import type { Value } from '../../python/object.js';
+import { truthy } from '../../python/truth.js';
+import { expectDict } from '../arguments.js';
+import { update } from '../merge.js';
+import type { Minion } from '../minion.js';
+
+function orEmpty(value: Value, convertNone: Value): Value {
+  return value === null && truthy(convertNone) ? new Dict() : value;
+}
+
+/** None can stand for an empty dict only where the result is a copy. */
+function targetOf(dest: Value, inPlace: Value, convertNone: Value): Value {
+  return truthy(inPlace) ? dest : deepCopy(orEmpty(dest, convertNone));
+}
+
+export const DEFAULTS_FUNCTIONS: Builtins<Minion> = {
+  'defaults.deepcopy': builtin('source', (_, source) => deepCopy(source)),
+  'defaults.merge': builtin(
+    'dest, src, merge_lists?, in_place?, convert_none?',
+    (_, dest, source, mergeLists = false, inPlace = true, convertNone = true) =>
+      update(targetOf(dest, inPlace, convertNone), orEmpty(source, convertNone), true, truthy(mergeLists)),
+  ),
+  'defaults.update': builtin(
+    'dest, defaults, merge_lists?, in_place?, convert_none?',
+    (_, dest, defaults, mergeLists = true, inPlace = true, convertNone = true) => {
+      const nodes = expectDict(targetOf(dest, inPlace, convertNone), "defaults.update's dest");
+      for (const [name, own] of nodes.entries()) {
+        const common = deepCopy(orEmpty(defaults, convertNone));
+        nodes.adopt(nodes, name, update(common, orEmpty(own, convertNone), true, truthy(mergeLists)));
+      }
+      return nodes;
+    },
+  ),
+};

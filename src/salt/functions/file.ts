@@ -1,0 +1,37 @@
+/** The file module's work on names alone. */
+import { add } from '../../python/arithmetic.js';
+import { type Builtin, type Builtins, builtin } from '../../python/builtin.js';
+import { latin1Bytes } from '../../python/codec.js';
+import { unsupported } from '../../python/fault.js';
+import type { Value } from '../../python/object.js';
+import { basename, dirname, join, normpath } from '../../python/posixpath.js';
+import { Bytes, Markup } from '../../python/values.js';
+import { expectText } from '../arguments.js';
+import type { Minion } from '../minion.js';
+
+function onPath(change: (path: string) => string, keepsMarkup: boolean): Builtin<Minion> {
+  return builtin('path', (_, path) => {
+    if (path instanceof Bytes) return latin1Bytes(change(path.data.toString('latin1')));
+    const changed = change(expectText(path, 'the path'));
+    return keepsMarkup && path instanceof Markup ? new Markup(changed) : changed;
+  });
+}
+
+/** `os.path.join` uses `+`, which escapes the text that it adds to Markup. */
+function joinTwo(path: Value, part: Value): Value {
+  if (path instanceof Bytes && part instanceof Bytes)
+    throw unsupported('file.join of bytes is not supported');
+  const [head, tail] = [expectText(path, 'a part of the path'), expectText(part, 'a part of the path')];
+  if (tail.startsWith('/')) return part;
+  return add(path, add(join(head, '').slice(head.length), part));
+}
+
+export const FILE_FUNCTIONS: Builtins<Minion> = {
+  'file.basename': onPath(basename, true),
+  'file.dirname': onPath(dirname, true),
+  'file.normpath': onPath(normpath, false),
+  'file.join': builtin('first, /, *args', (_, first, parts: Value[]) => {
+    if (parts.length === 0) expectText(first, 'the path');
+    return parts.reduce(joinTwo, first);
+  }),
+};

@@ -1,0 +1,78 @@
+import { type Builtins, builtin } from '../../python/builtin.js';
+import { sorted } from '../../python/compare.js';
+import { Dict } from '../../python/dict.js';
+import { dumpJson, loadJson } from '../../python/json.js';
+import type { Value } from '../../python/object.js';
+import { str } from '../../python/print.js';
+import { truthy } from '../../python/truth.js';
+import { numberOf, textOf } from '../../python/values.js';
+import { expectText } from '../arguments.js';
+import { toNumber } from '../filters/strings.js';
+import type { Minion } from '../minion.js';
+import { traverse } from '../traverse.js';
+import { filterBy, lookUp, noteRead, orElse } from './lookup.js';
+
+const PLACEHOLDERS = Dict.of({
+  domain: 'DOMAINNAME',
+  fqdn: 'MINION.DOMAINNAME',
+  id: 'MINION.DOMAINNAME',
+  host: 'MINION',
+  localhost: 'MINION',
+  nodename: 'MINION',
+});
+
+/** `salt.utils.data.is_true`, for flags typed on a command line. */
+function isTrue(flag: Value): boolean {
+  const text = textOf(flag);
+  const number = numberOf(text === undefined ? flag : toNumber(text));
+  if (number !== undefined) return number >= 1 || (text !== undefined && number > 0);
+  return text === undefined ? truthy(flag) : text.toLowerCase() === 'true';
+}
+
+function sanitized(grains: Dict, sanitize: Value = false): Dict {
+  if (!isTrue(sanitize)) return grains;
+  PLACEHOLDERS.each((placeholder, name) => {
+    if (grains.has(name)) grains.set(name, placeholder);
+  });
+  const serial = grains.get('serialnumber');
+  if (serial === undefined) return grains;
+  const characters = [...expectText(serial, 'the grain serialnumber')];
+  return grains.set('serialnumber', characters.fill('X', characters.length * 0.75).join(''));
+}
+
+const get = builtin<Minion>(
+  'key, default?, delimiter?, ordered?',
+  (minion, key, fallback = '', delimiter = ':', ordered = true) => {
+    if (ordered === true) return orElse(lookUp(minion, 'grains', key, delimiter), fallback);
+    noteRead(minion, 'grains', key, delimiter);
+    return traverse(loadJson(dumpJson(minion.grains)), key, fallback, delimiter) as Value;
+  },
+);
+
+export const GRAINS_FUNCTIONS: Builtins<Minion> = {
+  'grains.get': get,
+  'grains.fetch': get,
+  'grains.has_value': builtin('key', (minion, key) => lookUp(minion, 'grains', key) !== undefined),
+  'grains.equals': builtin(
+    'key, value',
+    (minion, key, value) => str(value) === str(orElse(lookUp(minion, 'grains', key), '')),
+  ),
+  'grains.item': builtin('*args, **kwargs', (minion, keys: Value[], options: Dict) => {
+    const fallback = orElse(options.get('default'), '');
+    const items = new Dict();
+    for (const key of keys) {
+      const value = orElse(lookUp(minion, 'grains', key, options.get('delimiter')), fallback);
+      items.adopt(minion.grains, key, value);
+    }
+    return sanitized(items, options.get('sanitize'));
+  }),
+  'grains.items': builtin('sanitize?', (minion, sanitize) =>
+    sanitized(new Dict().update(minion.grains), sanitize),
+  ),
+  'grains.ls': builtin('', (minion) => sorted(minion.grains.keys())),
+  'grains.filter_by': builtin(
+    'lookup_dict, grain?, merge?, default?, base?',
+    (minion, table, grain = 'os_family', merge, fallback, base) =>
+      filterBy(table, lookUp(minion, 'grains', grain), merge, fallback, base),
+  ),
+};

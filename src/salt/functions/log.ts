@@ -1,0 +1,21 @@
+import { Undefined } from '../../jinja/undefined.js';
+import { type Builtin, type Builtins, builtin } from '../../python/builtin.js';
+import { repr, str } from '../../python/print.js';
+import type { Minion } from '../minion.js';
+
+function logAt(level: string): Builtin<Minion> {
+  return builtin('message', (minion, message) => {
+    // Python's logging swallows the errors of formatting, so an undefined message fails no render.
+    minion.log(level, message instanceof Undefined ? repr(message) : str(message));
+    return true;
+  });
+}
+
+export const LOG_FUNCTIONS: Builtins<Minion> = {
+  'log.debug': logAt('debug'),
+  'log.info': logAt('info'),
+  'log.warning': logAt('warning'),
+  'log.error': logAt('error'),
+  'log.critical': logAt('critical'),
+  'log.exception': logAt('error'),
+};

@@ -1,0 +1,71 @@
+/** What the grains, pillar and config modules share. */
+import { deepCopy } from '../../python/copy.js';
+import { Dict } from '../../python/dict.js';
+import { fnmatch } from '../../python/fnmatch.js';
+import { spend } from '../../python/limits.js';
+import type { Value } from '../../python/object.js';
+import { str } from '../../python/print.js';
+import { truthy } from '../../python/truth.js';
+import { expectDict } from '../arguments.js';
+import { update } from '../merge.js';
+import type { Minion } from '../minion.js';
+import { stepsOf, traverse } from '../traverse.js';
+
+export type Source = 'grains' | 'pillar' | 'opts';
+
+export function noteRead(minion: Minion, source: Source, key: Value, delimiter: Value = ':'): void {
+  const isColonPath = typeof key === 'string' && delimiter === ':';
+  minion.read(source, isColonPath ? key : stepsOf(key, delimiter).map(str).join(':'));
+}
+
+/** The minion's value at a path, by reference, noted as read. */
+export function lookUp(
+  minion: Minion,
+  source: Source,
+  key: Value,
+  delimiter: Value = ':',
+): Value | undefined {
+  noteRead(minion, source, key, delimiter);
+  return traverse(minion[source], key, undefined, delimiter);
+}
+
+/** `??` for Python's values, among which `null` is one. */
+export function orElse(found: Value | undefined, fallback: Value): Value {
+  return found === undefined ? fallback : found;
+}
+
+/**
+ * `salt.utils.data.filter_by`: the entry of `table` whose key, as a glob, matches `selector`.
+ * Without a `base`, `merge` goes into that very entry and so changes the table.
+ */
+export function filterBy(
+  table: Value,
+  selector: Value | undefined,
+  merge: Value = null,
+  fallback: Value = 'default',
+  base: Value = null,
+): Value {
+  const entries = expectDict(table, "filter_by's lookup_dict");
+  let chosen = choose(entries, selector) ?? entries.get(fallback) ?? null;
+  const common = truthy(base) ? entries.get(base) : undefined;
+  if (common !== undefined && chosen === null) chosen = common;
+  else if (common instanceof Dict) {
+    chosen = update(deepCopy(common), expectDict(chosen, 'the entry that filter_by lays over its base'));
+  }
+  if (!truthy(merge)) return chosen;
+  expectDict(merge, "filter_by's merge argument");
+  return chosen === null ? merge : update(chosen, deepCopy(merge));
+}
+
+function choose(entries: Dict, selector: Value | undefined): Value {
+  if (selector === undefined) return null;
+  const keys = entries.keys();
+  for (const candidate of Array.isArray(selector) ? selector : [selector]) {
+    spend(keys.length);
+    const name = str(candidate);
+    const key = keys.find((pattern) => fnmatch(name, str(pattern)));
+    const entry = key === undefined ? null : (entries.get(key) as Value);
+    if (entry !== null) return entry;
+  }
+  return null;
+}

@@ -1,0 +1,133 @@
+import { Undefined } from '../../jinja/undefined.js';
+import { type Builtins, builtin } from '../../python/builtin.js';
+import { deepCopy } from '../../python/copy.js';
+import { Dict } from '../../python/dict.js';
+import { Fault } from '../../python/fault.js';
+import { toList } from '../../python/iterate.js';
+import { nearMatches } from '../../python/near.js';
+import { typeName, type Value } from '../../python/object.js';
+import { str } from '../../python/print.js';
+import { truthy } from '../../python/truth.js';
+import { Tuple, Unknown } from '../../python/values.js';
+import { expectDict } from '../arguments.js';
+import { extended, update } from '../merge.js';
+import type { Minion } from '../minion.js';
+import { traverse } from '../traverse.js';
+import { filterBy, lookUp, noteRead, orElse } from './lookup.js';
+
+function isSet(minion: Minion, option: string): boolean {
+  return truthy(minion.opts.get(option) ?? false);
+}
+
+/** Salt compiles the pillar anew here. That is this pillar again, unless the arguments ask for another. */
+function freshPillar(
+  minion: Minion,
+  pillarenv: Value,
+  saltenv: Value,
+  override: Value = null,
+  cipher: Value = null,
+): Value {
+  const wanted = pillarenv ?? (isSet(minion, 'pillarenv_from_saltenv') ? saltenv : null);
+  if (!truthy(override) && (wanted === null || wanted === minion.opts.get('pillarenv'))) {
+    return deepCopy(minion.pillar);
+  }
+  const given = Dict.of({
+    pillar: override ?? undefined,
+    pillar_enc: cipher ?? undefined,
+    pillarenv: wanted ?? undefined,
+  });
+  return minion.ask('pillar.items', [], given);
+}
+
+function pillarOf(minion: Minion, pillarenv: Value, saltenv: Value): Value {
+  return pillarenv === null && saltenv === null ? minion.pillar : freshPillar(minion, pillarenv, saltenv);
+}
+
+function missingKey(minion: Minion, key: Value): Fault {
+  const suggestions = nearMatches(str(key), minion.pillar.keys().map(str));
+  return new Fault('runtime', `Pillar key not found: ${str(key)}`, { exception: 'KeyError', suggestions });
+}
+
+const get = builtin<Minion>(
+  'key, default?, merge?, merge_nested_lists?, delimiter?, pillarenv?, saltenv?',
+  (
+    minion,
+    key,
+    fallback: Value | undefined,
+    merge = false,
+    mergeLists = null,
+    delimiter = ':',
+    pillarenv = null,
+    saltenv = null,
+  ) => {
+    // Salt compares the default with its NOT_SET marker, which is a use, even if the key exists.
+    if (fallback instanceof Undefined && fallback.strict) fallback.fail();
+    noteRead(minion, 'pillar', key, delimiter);
+    const found = traverse(pillarOf(minion, pillarenv, saltenv), key, undefined, delimiter);
+    if (truthy(merge)) {
+      if (fallback instanceof Dict && (found === undefined || found instanceof Dict)) {
+        const lists = mergeLists === null ? isSet(minion, 'pillar_merge_lists') : truthy(mergeLists);
+        return update(deepCopy(fallback), found ?? new Dict(), true, lists);
+      }
+      if (Array.isArray(fallback) && (found === undefined || Array.isArray(found))) {
+        return extended(fallback, found ?? []);
+      }
+    }
+    if (found !== undefined) return found;
+    if (fallback === undefined && isSet(minion, 'pillar_raise_on_missing')) throw missingKey(minion, key);
+    return orElse(fallback, '');
+  },
+);
+
+const item = builtin<Minion>(
+  '*args, default?, delimiter?, pillarenv?, saltenv?',
+  (minion, keys: Value[], fallback = null, delimiter = null, pillarenv = null, saltenv = null) => {
+    const pillar = pillarOf(minion, pillarenv, saltenv);
+    const items = new Dict();
+    for (const key of keys) {
+      noteRead(minion, 'pillar', key, delimiter ?? ':');
+      items.adopt(minion.pillar, key, traverse(pillar, key, fallback ?? '', delimiter ?? ':') as Value);
+    }
+    return items;
+  },
+);
+
+const items = builtin<Minion>(
+  '*args, pillar?, pillar_enc?, pillarenv?, saltenv?',
+  (minion, keys: Value[], override, cipher, pillarenv = null, saltenv = null) =>
+    keys.length > 0
+      ? item.run(minion, keys, null, null, pillarenv, saltenv)
+      : freshPillar(minion, pillarenv, saltenv, override, cipher),
+);
+
+function obfuscate(value: Value): Value {
+  if (value instanceof Dict) return value.copy(obfuscate);
+  if (Array.isArray(value)) return value.map(obfuscate);
+  if (value instanceof Tuple) return new Tuple(value.items.map(obfuscate));
+  return value instanceof Unknown ? value : `<${typeName(value)}>`;
+}
+
+export const PILLAR_FUNCTIONS: Builtins<Minion> = {
+  'pillar.get': get,
+  'pillar.fetch': get,
+  'pillar.item': item,
+  'pillar.items': items,
+  'pillar.data': items,
+  'pillar.ls': builtin(items.signature, (minion, ...args) => toList(items.run(minion, ...args))),
+  'pillar.obfuscate': builtin(items.signature, (minion, ...args) => obfuscate(items.run(minion, ...args))),
+  'pillar.raw': builtin('key?', (minion, key = null) => {
+    if (!truthy(key)) return new Dict().update(minion.pillar);
+    minion.read('pillar', str(key));
+    return orElse(minion.pillar.get(key), new Dict());
+  }),
+  'pillar.keys': builtin('key, delimiter?', (minion, key, delimiter) => {
+    const found = lookUp(minion, 'pillar', key, delimiter);
+    if (found === undefined) throw missingKey(minion, key);
+    return expectDict(found, `the pillar value at ${str(key)}`).keys();
+  }),
+  'pillar.filter_by': builtin(
+    'lookup_dict, pillar, merge?, default?, base?',
+    (minion, table, key, merge, fallback, base) =>
+      filterBy(table, lookUp(minion, 'pillar', key), merge, fallback, base),
+  ),
+};

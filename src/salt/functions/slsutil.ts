@@ -1,0 +1,132 @@
+import { type Builtins, builtin } from '../../python/builtin.js';
+import { toIndex } from '../../python/convert.js';
+import { Dict } from '../../python/dict.js';
+import { pyError, valueError } from '../../python/fault.js';
+import { iterate } from '../../python/iterate.js';
+import type { Value } from '../../python/object.js';
+import { dirname, normpath } from '../../python/posixpath.js';
+import { str } from '../../python/print.js';
+import { center, join, ljust, repeat, rstrip, sliceText, strip, textLength } from '../../python/text.js';
+import { wrap } from '../../python/textwrap.js';
+import { truthy } from '../../python/truth.js';
+import { expectText } from '../arguments.js';
+import { joinPath } from '../filters/strings.js';
+import { merge, update } from '../merge.js';
+import type { Minion } from '../minion.js';
+import { deserialize, serialize } from '../serializers.js';
+import { foldersOf, treeOf } from './cp.js';
+
+// Salt's own wording, which is part of the function's result.
+const BANNER_TITLE = 'THIS FILE IS MANAGED BY SALT - DO NOT EDIT';
+const BANNER_TEXT =
+  'The contents of this file are managed by Salt. Any changes to this file may be overwritten automatically and without warning.';
+
+const MERGE_OPTIONS = 'strategy?, renderer?, merge_lists?';
+
+function mergeBy(
+  a: Value,
+  b: Value,
+  strategy: Value = 'smart',
+  renderer: Value = 'yaml',
+  lists: Value = false,
+): Dict {
+  const name = str(strategy);
+  return merge(a, b, name, name === 'smart' ? expectText(renderer, 'the renderer') : '', truthy(lists));
+}
+
+function fileExists(minion: Minion, path: Value, saltenv: Value = 'base'): boolean {
+  return treeOf(minion, saltenv)?.file(str(path)) !== undefined;
+}
+
+function dirExists(minion: Minion, path: Value, saltenv: Value = 'base'): boolean {
+  const tree = treeOf(minion, saltenv);
+  return tree !== undefined && foldersOf(tree).has(str(path));
+}
+
+function pathExists(minion: Minion, path: Value, saltenv?: Value): boolean {
+  return fileExists(minion, path, saltenv) || dirExists(minion, path, saltenv);
+}
+
+function findUp(minion: Minion, start: Value, names: Value, saltenv?: Value): string {
+  let folder = truthy(start) ? normpath(expectText(start, 'the starting path')) : '';
+  if (folder && !pathExists(minion, folder, saltenv)) {
+    throw pyError('SaltInvocationError', `slsutil.findup starts at ${folder}, which is not in the roots`);
+  }
+  const wanted = Array.isArray(names) ? names : [expectText(names, 'a file name')];
+  for (; ; folder = dirname(folder)) {
+    for (const name of wanted) {
+      const path = joinPath([folder, name]);
+      if (pathExists(minion, path, saltenv)) return path;
+    }
+    if (!folder) throw pyError('CommandExecutionError', 'slsutil.findup found none of the files');
+  }
+}
+
+const banner = builtin<Minion>(
+  'width?, commentchar?, borderchar?, blockstart?, blockend?, title?, text?, newline?',
+  (
+    _,
+    columns = 72,
+    commentchar = '#',
+    borderchar = '#',
+    start = null,
+    end = null,
+    title = null,
+    text = null,
+    newline = false,
+  ) => {
+    const width = toIndex(columns);
+    const comment = expectText(commentchar, 'commentchar');
+    const [left, right] = [rstrip(comment), strip(comment)];
+    const inner = width - textLength(left + right) - 2;
+    if (inner <= 0) throw valueError("the banner's width leaves no room for its text");
+    const border = comment + repeat(sliceText(expectText(borderchar, 'borderchar'), 0, 1), inner + 2) + right;
+    const spacer = comment + repeat(' ', width - 2 * textLength(comment)) + comment;
+    const paragraph = (words: Value, align: typeof center): string[] =>
+      wrap(expectText(words, "the banner's text"), inner).map(
+        (line) => `${left} ${align(line, inner)} ${right}`,
+      );
+    const optional = (line: Value): string[] => (line === null ? [] : [expectText(line, 'a block marker')]);
+    return join('\n', [
+      ...optional(start),
+      border,
+      spacer,
+      ...paragraph(title ?? BANNER_TITLE, center),
+      spacer,
+      ...paragraph(text ?? BANNER_TEXT, ljust),
+      border,
+      ...optional(end),
+      ...(truthy(newline) ? [''] : []),
+    ]);
+  },
+);
+
+export const SLSUTIL_FUNCTIONS: Builtins<Minion> = {
+  'slsutil.update': builtin(
+    'dest, upd, recursive_update?, merge_lists?',
+    (_, dest, upd, recursive = true, lists = false) => update(dest, upd, truthy(recursive), truthy(lists)),
+  ),
+  'slsutil.merge': builtin(`obj_a, obj_b, ${MERGE_OPTIONS}`, (_, a, b, strategy, renderer, lists) =>
+    mergeBy(a, b, strategy, renderer, lists),
+  ),
+  'slsutil.merge_all': builtin(`lst, ${MERGE_OPTIONS}`, (_, layers, strategy, renderer, lists) => {
+    let merged = new Dict();
+    for (const layer of iterate(layers)) merged = mergeBy(merged, layer, strategy, renderer, lists);
+    return merged;
+  }),
+  'slsutil.serialize': builtin('serializer, obj, **mod_kwargs', (_, name, value, options: Dict) =>
+    serialize(expectText(name, 'the serializer'), value, options),
+  ),
+  'slsutil.deserialize': builtin(
+    'serializer, stream_or_string, **mod_kwargs',
+    (_, name, text, options: Dict) => deserialize(expectText(name, 'the serializer'), text, options),
+  ),
+  'slsutil.banner': banner,
+  'slsutil.boolstr': builtin('value, true?, false?', (_, value, yes = 'true', no = 'false') =>
+    truthy(value) ? yes : no,
+  ),
+  'slsutil.file_exists': builtin('path, saltenv?', fileExists),
+  'slsutil.dir_exists': builtin('path, saltenv?', dirExists),
+  'slsutil.path_exists': builtin('path, saltenv?', pathExists),
+  'slsutil.findup': builtin('startpath, filenames, saltenv?', findUp),
+};
