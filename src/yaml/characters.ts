@@ -18,6 +18,7 @@ export const CLOSE_LIST = 0x5d;
 export const OPEN_DICT = 0x7b;
 export const PIPE = 0x7c;
 export const CLOSE_DICT = 0x7d;
+export const BOM = 0xfeff;
 
 /** V8 slows a whole function down once it has read past the end of a string. */
 export function codeAt(text: string, at: number): number {

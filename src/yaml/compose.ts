@@ -29,6 +29,8 @@ export interface Node {
   children: Node[];
   readonly start: number;
   readonly end: number;
+  /** Where its tag is written, or else its start. */
+  readonly mark: number;
   /** Set once constructed, so that aliases share it. */
   value: Value | undefined;
 }
@@ -158,7 +160,17 @@ class Composer {
     while (this.events[this.index].type !== EVENT_ID.POP) children.push(this.node(depth + 1));
     this.index++;
     const name = tag === undefined || tag === '!' ? kind : this.tagName(tag);
-    return { kind, tag: name, text: '', plain: false, children, start, end: start, value: undefined };
+    return {
+      kind,
+      tag: name,
+      text: '',
+      plain: false,
+      children,
+      start,
+      end: start,
+      mark: this.markOf(event, start),
+      value: undefined,
+    };
   }
 
   private scalar(event: ScalarEvent, tag: string | undefined): Node {
@@ -189,8 +201,13 @@ class Composer {
       children: NO_CHILDREN,
       start,
       end,
+      mark: this.markOf(event, start),
       value: undefined,
     };
+  }
+
+  private markOf({ tagStart }: { tagStart: number }, start: number): number {
+    return tagStart < 0 ? start : this.lifted.rewrite.origin(tagStart);
   }
 
   private tagName(written: string): string {

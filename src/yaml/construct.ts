@@ -84,7 +84,7 @@ class Constructor {
   value(node: Node, isKey: boolean): Value {
     if (node.value !== undefined) return node.value;
     if (node.kind === 'scalar') {
-      node.value = scalarValue(node.tag, node.text, node.start, this.options.stock);
+      node.value = scalarValue(node.tag, node.text, node.mark, this.options.stock);
       this.options.observer?.scalar(node.value, node.start, node.end, node.plain, isKey);
     } else node.value = node.kind === 'map' ? this.fromMapping(node) : this.fromSequence(node);
     return node.value;
@@ -97,13 +97,13 @@ class Constructor {
     if (node.tag === 'python/unicode' || (hasValueKey && SCALARS.has(node.tag))) {
       throw unsupportedYaml("a scalar's tag on a mapping", node.start);
     }
-    throw badTag(node.start);
+    throw badTag(node.mark);
   }
 
   private fromSequence(node: Node): Value[] {
     const pairs = node.tag === 'pairs' || (node.tag === 'omap' && !this.options.ordered);
     if (node.tag === 'python/unicode') throw unsupportedYaml("a scalar's tag on a list", node.start);
-    if (node.tag !== 'seq' && !pairs) throw badTag(node.start);
+    if (node.tag !== 'seq' && !pairs) throw badTag(node.mark);
     const list: Value[] = [];
     for (const child of node.children) {
       if (pairs && (child.kind !== 'map' || child.children.length !== 2)) throw badTag(child.start);
@@ -152,8 +152,7 @@ class Constructor {
       if (key.tag !== 'merge') own.push(key, value);
       else {
         for (const source of value.kind === 'seq' ? value.children.toReversed() : [value]) {
-          if (source.kind !== 'map')
-            throw yamlFault("'<<' needs a mapping or a list of mappings", source.start);
+          if (source.kind !== 'map') throw yamlFault("'<<' needs a mapping or a list of mappings", key.start);
           merged.push(this.flatten(source));
         }
       }

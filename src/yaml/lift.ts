@@ -7,7 +7,19 @@
 import { SCALAR_STYLE } from 'js-yaml';
 import { Fault } from '../python/fault.js';
 import { limits } from '../python/limits.js';
-import { CR, codeAt, HASH, isBlank, isMarker, LF, lineEnd, SPACE, startsPlain, TAB } from './characters.js';
+import {
+  BOM,
+  CR,
+  codeAt,
+  HASH,
+  isBlank,
+  isMarker,
+  LF,
+  lineEnd,
+  SPACE,
+  startsPlain,
+  TAB,
+} from './characters.js';
 import { tabFault, tooDeep, unsupportedYaml, yamlFault } from './fault.js';
 import { Rewrite } from './rewrite.js';
 import {
@@ -25,7 +37,10 @@ export const MAX_KEY_LENGTH = 1024;
 
 const ANCHOR = /[&*][\w-]+(?=[ \t\r\n?:,\]}%@`]|$)/y;
 const TAG = /!(?:<[\w\-;/?:@&=+$.%!~*'(),[\]]+>|[\w\-;/?:@&=+$.%!~*'()]*)/y;
-const DIRECTIVE = /%(?:YAML[ \t]+1\.[12]|TAG[ \t]+!(?:[\w-]*!)?[ \t]+[^ \t\r\n]+)(?=[ \t]*(?:[#\r\n]|$))/y;
+const DIRECTIVE =
+  /%(?:YAML[ \t]+1\.[12]|TAG[ \t]+!(?:[\w-]*!)?[ \t]+[\w\-;/?:@&=+$.%!~*'(),[\]]+(?!#))(?=[ \t]*(?:[#\r\n]|$))/y;
+
+const ONLY_PROPERTIES = /(?:[&!][^ \t\r\n]*[ \t]+)?[&!][^ \t\r\n]*(?:[ \t]+#|[ \t]*[\r\n])/y;
 
 /** A block collection, or a bracket. */
 interface Level {
@@ -70,6 +85,8 @@ class Lifter {
   private key: Key | undefined = undefined;
   private keyAllowed = true;
   private afterPlain = false;
+  /** Whether the last token ended a node. */
+  private afterNode = false;
   private document: 'none' | 'directives' | 'open' | 'closed' = 'none';
 
   constructor(private readonly source: string) {
@@ -104,7 +121,7 @@ class Lifter {
     return this.brackets.at(-1) ?? this.blocks[this.blocks.length - 1];
   }
 
-  /** Skips blanks and comments. libyaml takes a tab only where no key could start. */
+  /** Skips blanks and comments. libyaml takes a tab only where no key could start, and a BOM that starts a line. */
   private skipGap(): void {
     const { text, inFlow, at: start } = this;
     let respell = false;
@@ -118,15 +135,17 @@ class Lifter {
         this.afterPlain = false;
         this.at = lineEnd(text, this.at) - 1;
       } else if (code === TAB && (inFlow || !this.keyAllowed || this.afterPlain)) respell = true;
+      else if (code === BOM && this.at === this.lineStart) respell = true;
       else if (code !== SPACE && code !== CR) break;
     }
     this.afterPlain = false;
-    const newLine = this.lineStart > start;
+    const newLine = this.lineStart >= start;
     if (respell || (inFlow && newLine)) {
+      // The comment keeps a plain scalar from running on into the next line.
       this.rewrite.replace(
         start,
         this.at,
-        newLine && !inFlow ? `\n${' '.repeat(this.at - this.lineStart)}` : ' ',
+        newLine && !inFlow ? ` #\n${' '.repeat(this.at - this.lineStart)}` : ' ',
       );
     }
   }
@@ -142,8 +161,12 @@ class Lifter {
     if (this.document === 'closed') throw yamlFault("text follows '...', which ends the document", at);
     if (this.document === 'directives') throw yamlFault("expected '---' after the directive", at);
     this.document = 'open';
-    if (startsPlain(text, at, inFlow)) this.plain();
+    const plain = startsPlain(text, at, inFlow);
+    if (inFlow && this.afterNode && !',:]}'.includes(text[at]))
+      throw this.misplaced("expected ',' or the closing bracket");
+    if (plain) this.plain();
     else this.indicator(text[at]);
+    this.afterNode = plain || !'-?:,[{&!'.includes(text[at]);
   }
 
   private indicator(char: string): void {
@@ -297,6 +320,10 @@ class Lifter {
     if (pattern === TAG && !isBlank(codeAt(text, end)) && !(this.inFlow && text[end] === ',')) {
       throw yamlFault("'!' starts a tag: quote a value that starts so", at);
     }
+    ONLY_PROPERTIES.lastIndex = at;
+    // js-yaml wants the root indented as far as its anchor or tag on a line above.
+    if (this.indent < 0 && !this.inFlow && !this.key && this.keyAllowed && ONLY_PROPERTIES.test(text))
+      this.rewrite.replace(at, at, '\n');
     this.startNode();
     this.pass(end);
   }
@@ -330,7 +357,7 @@ class Lifter {
     this.dropKey();
     const span = blockScalar(this.text, at, indent, this.source);
     // libyaml lets the indicator stand right under its key.
-    if (at - this.lineStart === indent) this.rewrite.replace(at, at, ' ');
+    if (at - this.lineStart === indent && !this.afterNode) this.rewrite.replace(at, at, ' ');
     this.hide(span.end, span, false);
     this.rewrite.replace(span.end, span.end, '\n');
     this.at = this.lineStart = span.end;

@@ -1,6 +1,7 @@
 /**
  * YAML as Salt reads it, with libyaml and PyYAML's version 1.1 types.
  *
+ *   quick.ts      reads the common kind of document alone; all others take the three steps below
  *   lift.ts       checks the tokens as libyaml does, and respells what js-yaml would read otherwise
  *   compose.ts    js-yaml's events become nodes; aliases and nesting are limited here
  *   construct.ts  nodes become values, by Salt's rules for keys, merges and numbers
@@ -9,6 +10,7 @@ import type { Value } from '../python/object.js';
 import { compose } from './compose.js';
 import { construct, type LoadOptions } from './construct.js';
 import { yamlFault } from './fault.js';
+import { loadQuickly } from './quick.js';
 
 export type { LoadOptions, Observer } from './construct.js';
 
@@ -19,6 +21,12 @@ const UNPRINTABLE = /[^\t\n\r\x20-\x7e\x85\xa0-\ud7ff\ue000-\ufffd\u{10000}-\u{1
  * quotes nothing of the text but a repeated key.
  */
 export function loadYaml(text: string, options: LoadOptions = {}): Value {
+  const quick = options.observer || options.stock ? undefined : loadQuickly(text, options.ordered ?? false);
+  return quick === undefined ? loadFully(text, options) : quick;
+}
+
+/** `loadYaml` without its short cut. */
+export function loadFully(text: string, options: LoadOptions = {}): Value {
   const root = compose(normalize(text));
   return root ? construct(root, options) : null;
 }
@@ -27,5 +35,5 @@ export function loadYaml(text: string, options: LoadOptions = {}): Value {
 function normalize(text: string): string {
   const at = text.search(UNPRINTABLE);
   if (at >= 0) throw yamlFault('control characters are not allowed: escape them in double quotes', at);
-  return text.replace(/^\ufeff\ufeff/, '\n ').replace(/^\ufeff|\r(?!\n)|\x85/g, '\n');
+  return text.replace(/^\ufeff|\r(?!\n)|\x85/g, '\n');
 }

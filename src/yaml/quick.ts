@@ -1,0 +1,213 @@
+/**
+ * Reads the YAML that nearly every template writes, in one pass and with no events or nodes. At anything
+ * else (an anchor, a tag, a tab, a mistake) it gives up, and the general loader starts afresh. So it needs
+ * no messages, and must only never accept what that would read otherwise: test/yaml/properties.test.ts.
+ */
+import { SCALAR_STYLE } from 'js-yaml';
+import { Dict } from '../python/dict.js';
+import { Fault } from '../python/fault.js';
+import { limits } from '../python/limits.js';
+import type { Value } from '../python/object.js';
+import {
+  CLOSE_DICT,
+  CLOSE_LIST,
+  COLON,
+  COMMA,
+  codeAt,
+  DASH,
+  DOUBLE_QUOTE,
+  END,
+  GREATER,
+  HASH,
+  isBlank,
+  isMarker,
+  LF,
+  lineEnd,
+  OPEN_DICT,
+  OPEN_LIST,
+  PIPE,
+  SINGLE_QUOTE,
+  SPACE,
+  startsPlain,
+} from './characters.js';
+import { scalarValue } from './construct.js';
+import { MAX_KEY_LENGTH } from './lift.js';
+import { resolveTag } from './resolve.js';
+import { blockScalar, closingQuote, flowText, plainEnd, plainLineEnd, quoteStyle } from './scalars.js';
+
+const UNCOMMON = /[^\t\n\x20-\x7e\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe]/;
+const NOT_VERBATIM = /[\n\\']/;
+const GIVE_UP = new Fault('unsupported', 'left to the general loader');
+
+/** The document's value, or `undefined` if it is not of the common kind. */
+export function loadQuickly(text: string, ordered: boolean): Value | undefined {
+  if (UNCOMMON.test(text)) return undefined;
+  try {
+    return new QuickReader(text, ordered).document();
+  } catch (error) {
+    if (error instanceof Fault) return undefined;
+    throw error;
+  }
+}
+
+function plainValue(text: string): Value {
+  const tag = resolveTag(text);
+  return tag === 'str' ? text : scalarValue(tag, text, 0);
+}
+
+/** Each method starts on a token, and leaves the reader on the token after what it read. */
+class QuickReader {
+  private at = 0;
+  private code = END;
+  private lineStart = 0;
+  /** Whether the token is the first of its line. */
+  private first = true;
+  private room = limits().nesting;
+
+  constructor(
+    private readonly text: string,
+    private readonly ordered: boolean,
+  ) {}
+
+  /** The end is to the left of every block. */
+  private get column(): number {
+    return this.code === END ? -1 : this.at - this.lineStart;
+  }
+
+  document(): Value {
+    this.advance(0);
+    if (this.column === 0 && this.code === DASH && isMarker(this.text, this.at)) {
+      this.advance(this.at + 3);
+      if (!this.first) throw GIVE_UP;
+    }
+    const value = this.column < 0 ? null : this.node(-1, true);
+    if (this.column >= 0) throw GIVE_UP;
+    return value;
+  }
+
+  /** Moves to the first token from `from` on. */
+  private advance(from: number): void {
+    const { text } = this;
+    let at = from;
+    let code = codeAt(text, at);
+    while (code === SPACE || code === LF || code === HASH) {
+      if (code === LF) this.lineStart = at + 1;
+      at = code === HASH ? lineEnd(text, at) : at + 1;
+      code = codeAt(text, at);
+    }
+    this.at = at;
+    this.code = code;
+    this.first = this.lineStart >= from || code === END;
+  }
+
+  private atDash(): boolean {
+    return this.code === DASH && isBlank(codeAt(this.text, this.at + 1));
+  }
+
+  /** Whether the token is a colon that makes a key of the scalar at `start`. */
+  private atColon(start: number, inFlow: boolean): boolean {
+    if (this.code !== COLON || this.lineStart > start || this.at - start > MAX_KEY_LENGTH) return false;
+    return inFlow || isBlank(codeAt(this.text, this.at + 1));
+  }
+
+  /** A node inside a block indented by `indent`. It can be a block itself only if it `opens` one. */
+  private node(indent: number, opens: boolean): Value {
+    const { at, code, column } = this;
+    if (code === PIPE || code === GREATER) {
+      const { text, end } = blockScalar(this.text, at, indent);
+      this.lineStart = end;
+      this.advance(end);
+      return text;
+    }
+    if (opens && this.atDash()) return this.list(column);
+    const isScalar = code !== OPEN_LIST && code !== OPEN_DICT;
+    const value = isScalar ? this.scalar(indent, false) : this.flow(indent);
+    if (this.first) return value;
+    if (opens && isScalar && this.atColon(at, false)) return this.dict(column, value);
+    throw GIVE_UP;
+  }
+
+  private list(indent: number): Value[] {
+    if (--this.room < 0) throw GIVE_UP;
+    const list: Value[] = [];
+    do {
+      this.advance(this.at + 1);
+      list.push(this.column > indent ? this.node(indent, true) : null);
+    } while (this.column === indent && this.atDash());
+    if (this.column > indent) throw GIVE_UP;
+    this.room++;
+    return list;
+  }
+
+  private dict(indent: number, firstKey: Value): Dict {
+    if (--this.room < 0) throw GIVE_UP;
+    const dict = new Dict();
+    dict.ordered = this.ordered;
+    for (let key = firstKey; ; key = this.key(indent, false)) {
+      this.advance(this.at + 1);
+      const { column } = this;
+      if (column > indent) this.store(dict, key, this.node(indent, this.first));
+      else this.store(dict, key, column === indent && this.atDash() ? this.list(indent) : null);
+      if (this.column !== indent) break;
+    }
+    if (this.column > indent) throw GIVE_UP;
+    this.room++;
+    return dict;
+  }
+
+  private key(indent: number, inFlow: boolean): Value {
+    const { at } = this;
+    const key = this.scalar(indent, inFlow);
+    if (!this.atColon(at, inFlow)) throw GIVE_UP;
+    return key;
+  }
+
+  private store(dict: Dict, key: Value, value: Value): void {
+    const { size } = dict;
+    if (dict.set(key, value).size === size) throw GIVE_UP;
+  }
+
+  private flow(indent: number): Value {
+    const { code } = this;
+    if (code !== OPEN_LIST && code !== OPEN_DICT) return this.scalar(indent, true);
+    if (--this.room < 0) throw GIVE_UP;
+    const close = code === OPEN_LIST ? CLOSE_LIST : CLOSE_DICT;
+    const container: Dict | Value[] = code === OPEN_LIST ? [] : new Dict();
+    if (container instanceof Dict) container.ordered = this.ordered;
+    this.advance(this.at + 1);
+    while (this.code !== close) {
+      if (container instanceof Dict) {
+        const key = this.key(indent, true);
+        this.advance(this.at + 1);
+        this.store(container, key, this.flow(indent));
+      } else container.push(this.flow(indent));
+      if (this.code === COMMA) this.advance(this.at + 1);
+      else if (this.code !== close) throw GIVE_UP;
+    }
+    this.advance(this.at + 1);
+    this.room++;
+    return container;
+  }
+
+  private scalar(indent: number, inFlow: boolean): Value {
+    const { text, at, code } = this;
+    if (code === DOUBLE_QUOTE || code === SINGLE_QUOTE) {
+      const close = closingQuote(text, at);
+      const raw = text.slice(at + 1, close);
+      const verbatim = !NOT_VERBATIM.test(raw);
+      // Past a line break it can be no key, and nothing else asks where this line starts.
+      if (!verbatim && raw.includes('\n')) this.lineStart = close;
+      this.advance(close + 1);
+      return verbatim ? raw : flowText(raw, quoteStyle(code));
+    }
+    if (!startsPlain(text, at, inFlow) || (at === this.lineStart && isMarker(text, at))) throw GIVE_UP;
+    const firstEnd = plainLineEnd(text, at, inFlow);
+    this.advance(firstEnd);
+    const mayGoOn = this.first && (inFlow || this.column > indent);
+    const end = mayGoOn ? plainEnd(text, firstEnd, indent, inFlow) : firstEnd;
+    const raw = text.slice(at, end);
+    if (end === firstEnd) return plainValue(raw);
+    this.advance(end);
+    return plainValue(flowText(raw, SCALAR_STYLE.PLAIN));
+  }
+}
