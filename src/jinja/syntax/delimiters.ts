@@ -1,8 +1,6 @@
 /** Where tags begin and end, for one set of lexer options. */
+import { WHITESPACE } from '../../python/text.js';
 import type { LexerOptions } from './nodes.js';
-
-/** Python's `\s`, for use inside a character class. */
-export const SPACE = '\\t-\\r\\x1c-\\x20\\x85\\xa0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000';
 
 export type TagKind = 'block' | 'variable' | 'statement';
 export type Opening = TagKind | 'raw' | 'comment' | 'lineComment';
@@ -18,7 +16,7 @@ export interface Delimiters {
   readonly rawEnd: RegExp;
 }
 
-const SPACES = `[${SPACE}]*`;
+const SPACES = `[${WHITESPACE}]*`;
 const SIGN = '([-+]?)';
 const LINE_START = '(?<![^\\n])';
 
@@ -41,7 +39,11 @@ function compile(options: LexerOptions): Delimiters {
   const prefixes: [Opening, string | null, string][] = [
     ['variable', options.variable_start_string, ''],
     ['statement', options.line_statement_prefix, `${LINE_START}[ \\t\\v]*`],
-    ['lineComment', options.line_comment_prefix, `(?:${LINE_START}|(?<=[^${SPACE}]))(?:(?!\\n)[${SPACE}])*`],
+    [
+      'lineComment',
+      options.line_comment_prefix,
+      `(?:${LINE_START}|(?<=[^${WHITESPACE}]))(?:(?!\\n)[${WHITESPACE}])*`,
+    ],
     ['comment', options.comment_start_string, ''],
     ['block', options.block_start_string, ''],
   ];

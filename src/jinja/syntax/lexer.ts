@@ -2,7 +2,8 @@
 import nunjucks, { type Tokenizer } from 'nunjucks/src/lexer.js';
 import type { Fault } from '../../python/fault.js';
 import { limits, overLimit } from '../../python/limits.js';
-import { type Delimiters, delimitersOf, SPACE, type TagKind } from './delimiters.js';
+import { WHITESPACE } from '../../python/text.js';
+import { type Delimiters, delimitersOf, type TagKind } from './delimiters.js';
 import { FLOAT, INTEGER, stringValue, syntaxError } from './literals.js';
 import type { LexerOptions } from './nodes.js';
 
@@ -18,8 +19,8 @@ const Base = nunjucks.lex('').constructor as new (source: string, options: objec
 // No source holds a carriage return, so the base class leaves the ends of tags to us.
 const BASE_OPTIONS = { tags: { blockEnd: '\r', variableEnd: '\r' } };
 
-const IS_SPACE = new RegExp(`[${SPACE}]`);
-const SPACES = new RegExp(`[${SPACE}]+`, 'y');
+const IS_SPACE = new RegExp(`[${WHITESPACE}]`);
+const SPACES = new RegExp(`[${WHITESPACE}]+`, 'y');
 const WORD = /[\p{XID_Continue}\p{L}\p{N}]+/uy;
 const IDENTIFIER = /^[\p{XID_Start}_]\p{XID_Continue}*$/u;
 const PUNCTUATION = /[-+*/%~()[\]{}<>=.:|,]|!=/y;
@@ -112,11 +113,12 @@ export class Lexer extends Base {
     const group = match.findIndex((sign, index) => index > 0 && sign !== undefined);
     const opening = this.delimiters.openings[group - 1];
     const at = match.index;
+    if (match[0] === '') throw syntaxError("a tag's opening delimiter or prefix must not be empty", at);
     this.pushData(this.strippedEnd(at, match[group], opening !== 'variable'));
     this.index = at + match[0].length;
     if (opening === 'raw') this.readRaw(at);
     else if (opening === 'comment') this.skipComment(at);
-    else if (opening === 'lineComment') this.skipLineComment(at);
+    else if (opening === 'lineComment') this.skipLineComment();
     else {
       this.in_code = true;
       this.tag = { kind: opening, at };
@@ -164,9 +166,8 @@ export class Lexer extends Base {
     throw syntaxError(`this comment is never closed with '${this.options.comment_end_string}'`, at);
   }
 
-  private skipLineComment(at: number): void {
+  private skipLineComment(): void {
     const end = this.str.indexOf('\n', this.index);
-    if (end === at) throw syntaxError('line_comment_prefix must not be empty', at);
     this.index = end < 0 ? this.str.length : end;
   }
 

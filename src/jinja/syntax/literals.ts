@@ -1,6 +1,7 @@
 /** The values of string and number literals. */
 import { Fault } from '../../python/fault.js';
 import type { Value } from '../../python/object.js';
+import { escapeCharacter, MAX_INT_DIGITS } from '../../python/print.js';
 import { Float, int } from '../../python/values.js';
 
 export function syntaxError(detail: string, offset: number, suggestions: string[] = []): Fault {
@@ -11,16 +12,14 @@ const DIGITS = '\\d+(?:_\\d+)*';
 export const FLOAT = new RegExp(`(?<!\\.)${DIGITS}(?:(?:\\.${DIGITS})?e[+-]?${DIGITS}|\\.${DIGITS})`, 'iy');
 export const INTEGER = /0b(?:_?[01]+)+|0o(?:_?[0-7]+)+|0x(?:_?[\da-f]+)+|[1-9]\d*(?:_\d+)*|0+(?:_0+)*/iy;
 
-/** Python's `sys.int_info.default_max_str_digits`. */
-const MOST_DIGITS = 4300;
-
 export function floatValue(text: string): Value {
   return new Float(Number(text.replaceAll('_', '')));
 }
 
 export function integerValue(text: string, at: number): Value {
   const digits = text.replaceAll('_', '');
-  if (digits.length > MOST_DIGITS) throw syntaxError(`an integer may have at most ${MOST_DIGITS} digits`, at);
+  if (digits.length > MAX_INT_DIGITS)
+    throw syntaxError(`an integer may have at most ${MAX_INT_DIGITS} digits`, at);
   return int(BigInt(digits));
 }
 
@@ -50,9 +49,7 @@ function characterEscape(char: string, offset: number): string {
     throw syntaxError(`incomplete \\${char} escape in a string; write \\\\ for a backslash`, offset);
   }
   if ('\\\'"'.includes(char)) return char;
-  const code = char.codePointAt(0) as number;
-  if (code < 0x80) return SIMPLE_ESCAPES.get(char) ?? `\\${char}`;
+  if (char < '\x80') return SIMPLE_ESCAPES.get(char) ?? `\\${char}`;
   // Jinja's `Lexer.wrap` first spells `é` as `\xe9`, so a backslash before it escapes that one.
-  const [letter, width] = code < 0x100 ? ['x', 2] : code < 0x10000 ? ['u', 4] : ['U', 8];
-  return `\\${letter}${code.toString(16).padStart(width, '0')}`;
+  return escapeCharacter(char);
 }

@@ -1,6 +1,7 @@
 /** Jinja's tags, with those of its `do` and `loopcontrols` extensions. */
+
+import { strip } from '../../python/text.js';
 import { BlockParser } from './blocks.js';
-import { SPACE } from './delimiters.js';
 import type { Lexer } from './lexer.js';
 import { syntaxError } from './literals.js';
 import type {
@@ -16,8 +17,6 @@ import type {
   Tags,
   Target,
 } from './nodes.js';
-
-const NOT_SPACE = new RegExp(`[^${SPACE}]`);
 
 export class StatementParser extends BlockParser implements TagParser {
   private static readonly TAGS: Readonly<Record<string, (parser: StatementParser, at: number) => Stmt>> = {
@@ -247,6 +246,6 @@ function toTarget(node: Expr): Target {
 function isBlank(node: Stmt): boolean {
   return (
     node.kind === 'Output' &&
-    node.nodes.every((part) => part.kind === 'TemplateData' && !NOT_SPACE.test(part.data))
+    node.nodes.every((part) => part.kind === 'TemplateData' && strip(part.data) === '')
   );
 }

@@ -1,0 +1,81 @@
+/** Filters that make text safe for HTML, or take HTML out of it. */
+import { decodeHTML } from 'entities/decode';
+import { multiply } from '../../python/arithmetic.js';
+import { type Builtins, builtin } from '../../python/builtin.js';
+import { valueError } from '../../python/fault.js';
+import { toList } from '../../python/iterate.js';
+import { dumpJson } from '../../python/json.js';
+import { unicodeEscape } from '../../python/json-dump.js';
+import { spend } from '../../python/limits.js';
+import { escape as escapeHtml } from '../../python/markup.js';
+import { str } from '../../python/print.js';
+import { split } from '../../python/text.js';
+import { truthy } from '../../python/truth.js';
+import { Markup, textOf } from '../../python/values.js';
+import type { EvalContext } from '../eval-context.js';
+import { Undefined } from '../undefined.js';
+import { callMethod, requireText } from './arguments.js';
+
+// '<b>' | escape -> '&lt;b&gt;'
+const escapeFilter = builtin<EvalContext>('s, /', (_, value) => escapeHtml(value));
+
+export const HTML_FILTERS: Builtins<EvalContext> = {
+  escape: escapeFilter,
+  e: escapeFilter,
+  // '<b>' | safe | forceescape -> '&lt;b&gt;'
+  forceescape: builtin('value', (_, value) => escapeHtml(str(value))),
+  // '<b>' | safe | escape -> '<b>'
+  safe: builtin('value', (_, value) => new Markup(str(value))),
+
+  // '<b>a  &amp; b</b>' | striptags -> 'a & b'
+  striptags: builtin('value', (_, value) => {
+    const text = removeSpans(removeSpans(str(value), '<!--', '-->'), '<', '>');
+    return decodeReferences(split(text).join(' '));
+  }),
+
+  // {'b': '<', 'a': 1} | tojson -> '{"a": 1, "b": "\u003c"}'
+  tojson: builtin('value, indent?', (_, value, indent = null) => {
+    const margin =
+      indent === null || textOf(value) !== undefined ? null : (textOf(indent) ?? str(multiply(' ', indent)));
+    return new Markup(dumpJson(value, { sortKeys: true, indent: margin }).replace(/[<>&']/g, unicodeEscape));
+  }),
+
+  // {'id': 'a', 'class': none} | xmlattr -> ' id="a"'
+  xmlattr: builtin('d, autospace?', (context, mapping, autospace = true) => {
+    const attributes = toList(callMethod(mapping, 'items')).flatMap((item) => {
+      const [name, value] = toList(item);
+      if (value === null || value instanceof Undefined) return [];
+      if (/[\t-\r />=]/.test(requireText(name, "an attribute's name"))) {
+        throw valueError("an attribute's name cannot hold whitespace, '/', '>' or '='");
+      }
+      return [`${escapeHtml(name).text}="${escapeHtml(value).text}"`];
+    });
+    const text = (truthy(autospace) && attributes.length > 0 ? ' ' : '') + attributes.join(' ');
+    return context.autoescape ? new Markup(text) : text;
+  }),
+};
+
+/** Removing one span may join the text around it into another, which goes too. */
+function removeSpans(text: string, open: string, close: string): string {
+  let kept = '';
+  let rest = text;
+  for (let start = rest.indexOf(open); start >= 0; start = rest.indexOf(open)) {
+    const end = rest.indexOf(close, start);
+    if (end < 0) break;
+    kept += rest.slice(0, start);
+    rest = rest.slice(end + close.length);
+    if (open.length > 1) {
+      spend(1 + (text.length >> 8));
+      [kept, rest] = ['', kept + rest];
+    }
+  }
+  return kept + rest;
+}
+
+const REFERENCE = /&(?:#\d+;?|#x[\da-f]+;?|[a-z\d]+;?)/gi;
+const FORBIDDEN_CHARACTER = /^(?![\t\n\f\r\x80-\x9f])[\p{Cc}\p{Noncharacter_Code_Point}]$/u;
+
+/** Python's `html.unescape`, which drops references to control codes and noncharacters. */
+function decodeReferences(text: string): string {
+  return text.replace(REFERENCE, (reference) => decodeHTML(reference).replace(FORBIDDEN_CHARACTER, ''));
+}

@@ -1,0 +1,74 @@
+/** Filters that fit text to a width. */
+import { add, multiply, subtract } from '../../python/arithmetic.js';
+import { type Builtins, builtin } from '../../python/builtin.js';
+import { less } from '../../python/compare.js';
+import { toIndex } from '../../python/convert.js';
+import { pyError } from '../../python/fault.js';
+import { len, toList } from '../../python/iterate.js';
+import { escape as escapeHtml } from '../../python/markup.js';
+import type { Value } from '../../python/object.js';
+import { str } from '../../python/print.js';
+import { getItem, getSlice } from '../../python/subscript.js';
+import { center, join, splitlines } from '../../python/text.js';
+import { truthy } from '../../python/truth.js';
+import { Markup, textOf } from '../../python/values.js';
+import type { EvalContext } from '../eval-context.js';
+import { callMethod, requireText, textLike } from './arguments.js';
+import { wrap } from './textwrap.js';
+
+const TRUNCATE_LEEWAY = 5;
+
+export const LAYOUT_FILTERS: Builtins<EvalContext> = {
+  // 'a' | center(3) -> ' a '
+  center: builtin('value, width?', (_, value, width = 80) =>
+    textLike(value, center(str(value), toIndex(width))),
+  ),
+
+  // 'a\nb' | indent(2) -> 'a\n  b'
+  indent: builtin('s, width?, first?, blank?', (_, value, width = 4, first = false, blank = false) => {
+    const margin = textOf(width) ?? str(multiply(' ', width));
+    const lines = splitlines(`${requireText(value, 'the value of indent')}\n`);
+    // Adding a Markup margin to plain text escapes the text, so it goes through Python's `+`.
+    const indentation = value instanceof Markup || width instanceof Markup ? new Markup(margin) : margin;
+    const newline = textLike(value, '\n');
+    const [head, ...rest] = lines.map((line) => textLike(value, line));
+    let result: Value = head;
+    if (truthy(blank)) result = callMethod(add(newline, indentation), 'join', [head, ...rest]);
+    else if (rest.length > 0) {
+      const indented = rest.map((line) => (truthy(line) ? add(indentation, line) : line));
+      result = callMethod(newline, 'join', [head, ...indented]);
+    }
+    return truthy(first) ? add(indentation, result) : result;
+  }),
+
+  // 'one two three four' | truncate(9) -> 'one...'
+  truncate: builtin(
+    's, length?, killwords?, end?, leeway?',
+    (_, value, length = 255, killwords = false, end = '...', leeway = null) => {
+      if (!less('>=', length, len(end)) || !less('>=', leeway ?? TRUNCATE_LEEWAY, 0)) {
+        throw pyError(
+          'AssertionError',
+          'truncate needs a length no less than its end, and a leeway of 0 or more',
+        );
+      }
+      if (less('<=', len(value), add(length, leeway ?? TRUNCATE_LEEWAY))) return value;
+      const kept = getSlice(value, null, subtract(length, len(end)), null);
+      return add(truthy(killwords) ? kept : (getItem(callMethod(kept, 'rsplit', ' ', 1), 0) as Value), end);
+    },
+  ),
+
+  // 'one two three' | wordwrap(7) -> 'one two\nthree'
+  wordwrap: builtin(
+    's, width?, break_long_words?, wrapstring?, break_on_hyphens?',
+    (context, value, width = 79, breakLongWords = true, wrapstring = null, breakOnHyphens = true) => {
+      const newline = requireText(wrapstring ?? context.newlineSequence, 'wrapstring');
+      const lines = toList(callMethod(value, 'splitlines')).flatMap((line) => {
+        const text = requireText(line, 'the value of wordwrap');
+        const wrapped = wrap(text, width, truthy(breakLongWords), breakOnHyphens);
+        return wrapped.length > 0 ? wrapped : [''];
+      });
+      const parts = wrapstring instanceof Markup ? lines.map((line) => escapeHtml(line).text) : lines;
+      return textLike(wrapstring, join(newline, parts));
+    },
+  ),
+};

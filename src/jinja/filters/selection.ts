@@ -1,0 +1,87 @@
+/** Filters that choose a value, an attribute or some items. Those over items are lazy, even in their errors. */
+import { getAttribute } from '../../python/attributes.js';
+import { type Builtin, type Builtins, builtin } from '../../python/builtin.js';
+import type { Dict } from '../../python/dict.js';
+import { iterate } from '../../python/iterate.js';
+import { spend } from '../../python/limits.js';
+import type { Value } from '../../python/object.js';
+import { truthy } from '../../python/truth.js';
+import { PyIterator } from '../../python/values.js';
+import type { EvalContext } from '../eval-context.js';
+import { Undefined } from '../undefined.js';
+import { argumentError, attributeGetter, requireText } from './arguments.js';
+
+// missing | default('x') -> 'x'
+const withDefault = builtin<EvalContext>(
+  'value, default_value?, boolean?',
+  (_, value, fallback = '', boolean = false) =>
+    value instanceof Undefined || (truthy(boolean) && !truthy(value)) ? fallback : value,
+);
+
+export const SELECTION_FILTERS: Builtins<EvalContext> = {
+  default: withDefault,
+  d: withDefault,
+
+  // 'a' | attr('upper')() -> 'A', and unlike `.` it never looks at a dict's keys
+  attr: builtin('obj, name', (context, object, name) => {
+    const text = requireText(name, "an attribute's name");
+    return getAttribute(object, text) === undefined
+      ? context.missing(object, text)
+      : context.getattr(object, text);
+  }),
+
+  // ['a'] | map('upper') | list -> ['A']; users | map(attribute='name')
+  map: builtin(
+    'value, *args, **kwargs',
+    (context, value, args: Value[], kwargs: Dict) => new PyIterator(mapped(context, value, args, kwargs)),
+  ),
+
+  // [1, 2, 3] | select('odd') | list -> [1, 3]
+  select: selecting(true, false),
+  // [1, 2, 3] | reject('odd') | list -> [2]
+  reject: selecting(false, false),
+  // users | selectattr('shell', 'eq', '/bin/sh')
+  selectattr: selecting(true, true),
+  // users | rejectattr('absent')
+  rejectattr: selecting(false, true),
+};
+
+function* mapped(context: EvalContext, value: Value, args: Value[], kwargs: Dict): Generator<Value> {
+  if (!truthy(value)) return;
+  const convert = args.length > 0 ? byFilter(context, args, kwargs) : byAttribute(context, kwargs);
+  for (const item of iterate(value)) {
+    spend(1);
+    yield convert(item);
+  }
+}
+
+function byFilter(context: EvalContext, [name, ...args]: Value[], kwargs: Dict): (item: Value) => Value {
+  return (item) => context.callFilter(name, item, args, kwargs.size > 0 ? kwargs : undefined);
+}
+
+function byAttribute(context: EvalContext, kwargs: Dict): (item: Value) => Value {
+  const attribute = kwargs.get('attribute');
+  if (attribute === undefined) throw argumentError("map needs a filter's name or attribute=");
+  const unknown = kwargs.keys().find((key) => key !== 'attribute' && key !== 'default');
+  if (unknown !== undefined) throw argumentError(`map got an unexpected keyword argument '${unknown}'`);
+  return attributeGetter(context, attribute, kwargs.get('default'));
+}
+
+function selecting(wanted: boolean, takesAttribute: boolean): Builtin<EvalContext> {
+  function* selected(context: EvalContext, value: Value, given: Value[], kwargs: Dict): Generator<Value> {
+    if (!truthy(value)) return;
+    const [attribute, test, ...args] = takesAttribute ? given : [null, ...given];
+    if (attribute === undefined) throw argumentError("the attribute's name is missing");
+    const get = attributeGetter(context, attribute);
+    const keywords = kwargs.size > 0 ? kwargs : undefined;
+    for (const item of iterate(value)) {
+      spend(1);
+      const result = test === undefined ? get(item) : context.callTest(test, get(item), args, keywords);
+      if (truthy(result) === wanted) yield item;
+    }
+  }
+  return builtin(
+    'value, *args, **kwargs',
+    (context, value, args: Value[], kwargs: Dict) => new PyIterator(selected(context, value, args, kwargs)),
+  );
+}

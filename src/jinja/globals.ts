@@ -1,0 +1,167 @@
+/** Jinja's global functions, and the objects that they make. */
+import { findMethod } from '../python/attributes.js';
+import { Bound, type Builtin, type Builtins, builtin, invoke } from '../python/builtin.js';
+import { capitalize } from '../python/casing.js';
+import { toIndex } from '../python/convert.js';
+import { Dict } from '../python/dict.js';
+import { pyError, valueError } from '../python/fault.js';
+import { spend } from '../python/limits.js';
+import { PyObject, type Value } from '../python/object.js';
+import { repr } from '../python/print.js';
+import type { Random } from '../python/random.js';
+import { Range } from '../python/range.js';
+import { join } from '../python/text.js';
+import { truthy } from '../python/truth.js';
+import { Markup, Tuple } from '../python/values.js';
+import type { EvalContext } from './eval-context.js';
+
+/** The sandbox's `MAX_RANGE`. */
+const LONGEST_RANGE = 100_000;
+
+export const GLOBAL_FUNCTIONS: Builtins<EvalContext> = {
+  // range(1, 6, 2) | list -> [1, 3, 5]
+  range: builtin('start, stop?, step?, /', (_, first, second?: Value, step = 1) => {
+    const [start, stop] = second === undefined ? [0, first] : [first, second];
+    const range = new Range(toIndex(start), toIndex(stop), toIndex(step));
+    if (range.len() <= LONGEST_RANGE) return range;
+    throw pyError('OverflowError', `Jinja's sandbox allows a range of at most ${LONGEST_RANGE} numbers`);
+  }),
+
+  // dict({'a': 1}, b=2) -> {'a': 1, 'b': 2}
+  dict: builtin('*args, **kwargs', (_, args: Value[], kwargs: Dict) => newDict('dict', args, kwargs)),
+
+  // {% set ns = namespace(found=false) %}{% set ns.found = true %}
+  namespace: builtin(
+    '*args, **kwargs',
+    (_, args: Value[], kwargs: Dict) => new Namespace(newDict('namespace', args, kwargs)),
+  ),
+
+  // cycler('odd', 'even').next() -> 'odd'
+  cycler: builtin('*items', (_, items: Value[]) => {
+    if (items.length === 0) throw pyError('RuntimeError', 'cycler needs at least one item');
+    return new Cycler(items);
+  }),
+
+  // {% set comma = joiner() %}{{ comma() }}a{{ comma() }}b -> a, b
+  joiner: builtin('sep?', (_, separator = ', ') => new Joiner(separator)),
+
+  // lipsum(1, false, 3, 4) -> 'Dolor magna elit.'
+  lipsum: builtin('n?, html?, min?, max?', (context, count = 5, html = true, min = 20, max = 100) => {
+    const paragraphs: string[] = [];
+    while (paragraphs.length < toIndex(count)) {
+      paragraphs.push(paragraph(context.random(), toIndex(min), toIndex(max)));
+    }
+    if (!truthy(html)) return join('\n\n', paragraphs);
+    return new Markup(
+      join(
+        '\n',
+        paragraphs.map((text) => `<p>${text}</p>`),
+      ),
+    );
+  }),
+};
+
+function newDict(name: string, args: Value[], kwargs: Dict): Dict {
+  if (args.length === 0) return kwargs;
+  const dict = new Dict();
+  invoke(name, findMethod(dict, 'update') as Builtin<Value>, dict, args, kwargs);
+  return dict;
+}
+
+/** The one object whose attributes `set` can assign, which carries values out of a loop. */
+export class Namespace extends PyObject {
+  constructor(readonly attributes: Dict) {
+    super();
+  }
+
+  get typeName(): string {
+    return 'Namespace';
+  }
+
+  override getattr(name: string): Value | undefined {
+    return this.attributes.get(name);
+  }
+
+  override repr(): string {
+    return `<Namespace ${repr(this.attributes)}>`;
+  }
+}
+
+class Cycler extends PyObject {
+  private static readonly next = builtin<Cycler>('', (cycler) => {
+    const item = cycler.items[cycler.position];
+    cycler.position = (cycler.position + 1) % cycler.items.length;
+    return item;
+  });
+
+  private static readonly reset = builtin<Cycler>('', (cycler) => {
+    cycler.position = 0;
+    return null;
+  });
+
+  private position = 0;
+
+  constructor(private readonly items: readonly Value[]) {
+    super();
+  }
+
+  get typeName(): string {
+    return 'Cycler';
+  }
+
+  override getattr(name: string): Value | undefined {
+    if (name === 'next') return new Bound(name, Cycler.next, this);
+    if (name === 'reset') return new Bound(name, Cycler.reset, this);
+    if (name === 'current') return this.items[this.position];
+    if (name === 'items') return new Tuple(this.items);
+    return name === 'pos' ? this.position : undefined;
+  }
+}
+
+class Joiner extends PyObject {
+  private static readonly next = builtin<Joiner>('', (joiner) => {
+    const text = joiner.used ? joiner.sep : '';
+    joiner.used = true;
+    return text;
+  });
+
+  private used = false;
+
+  constructor(private readonly sep: Value) {
+    super();
+  }
+
+  get typeName(): string {
+    return 'Joiner';
+  }
+
+  override getattr(name: string): Value | undefined {
+    return name === 'sep' || name === 'used' ? this[name] : undefined;
+  }
+
+  override call(args: Value[], kwargs?: Dict): Value {
+    return invoke('joiner', Joiner.next, this, args, kwargs);
+  }
+}
+
+const LOREM_WORDS =
+  `lorem ipsum dolor sit amet consectetur adipiscing elit sed do eiusmod tempor incididunt ut
+  labore et dolore magna aliqua enim ad minim veniam quis nostrud exercitation ullamco laboris nisi`.split(
+    /\s+/,
+  );
+
+/** Random sentences of `min` words or more in all, and fewer than `max`. */
+function paragraph(random: Random, min: number, max: number): string {
+  if (min >= max) throw valueError('lipsum needs a min below its max');
+  const below = (count: number): number => Number(random.randbelow(count));
+  const sentences: string[] = [];
+  let left = min + below(max - min);
+  spend(1 + Math.max(left, 0));
+  do {
+    const length = Math.min(left, 10 + below(10));
+    const words = Array.from({ length }, () => LOREM_WORDS[below(LOREM_WORDS.length)]);
+    sentences.push(`${capitalize(words.join(' '))}.`);
+    left -= length;
+  } while (left > 0);
+  return sentences.join(' ');
+}

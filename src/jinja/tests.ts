@@ -1,0 +1,62 @@
+/** Jinja's built-in tests, as in `x is defined`. */
+import { modulo } from '../python/arithmetic.js';
+import { type Builtin, type Builtins, builtin } from '../python/builtin.js';
+import { isLower, isUpper } from '../python/casing.js';
+import { equals, less } from '../python/compare.js';
+import { Dict } from '../python/dict.js';
+import { contains, isIterable } from '../python/iterate.js';
+import { PyObject, type Value } from '../python/object.js';
+import { str } from '../python/print.js';
+import { Float, Markup, numberOf, textOf } from '../python/values.js';
+import type { EvalContext } from './eval-context.js';
+import { isSequence } from './filters/sequences.js';
+import { Undefined } from './undefined.js';
+
+function unary(test: (value: Value) => boolean): Builtin<EvalContext> {
+  return builtin('value', (_, value) => test(value));
+}
+
+function comparing(test: (a: Value, b: Value) => boolean): Builtin<EvalContext> {
+  return builtin('a, b, /', (_, a, b) => test(a, b));
+}
+
+const eq = comparing(equals);
+const ne = comparing((a, b) => !equals(a, b));
+const lt = comparing((a, b) => less('<', a, b));
+const le = comparing((a, b) => less('<=', a, b));
+const gt = comparing((a, b) => less('>', a, b));
+const ge = comparing((a, b) => less('>=', a, b));
+
+export const TESTS: Builtins<EvalContext> = {
+  defined: unary((value) => !(value instanceof Undefined)),
+  undefined: unary((value) => value instanceof Undefined),
+  none: unary((value) => value === null),
+  true: unary((value) => value === true),
+  false: unary((value) => value === false),
+
+  boolean: unary((value) => typeof value === 'boolean'),
+  integer: unary((value) => typeof value === 'number' || typeof value === 'bigint'),
+  float: unary((value) => value instanceof Float),
+  number: unary((value) => numberOf(value) !== undefined),
+  string: unary((value) => textOf(value) !== undefined),
+  escaped: unary((value) => value instanceof Markup),
+  mapping: unary((value) => value instanceof Dict),
+  sequence: unary(isSequence),
+  iterable: unary(isIterable),
+  callable: unary((value) => value instanceof PyObject && value.call !== undefined),
+
+  lower: unary((value) => isLower(str(value))),
+  upper: unary((value) => isUpper(str(value))),
+  odd: unary((value) => equals(modulo(value, 2), 1)),
+  even: unary((value) => equals(modulo(value, 2), 0)),
+  divisibleby: builtin('value, num', (_, value, divisor) => equals(modulo(value, divisor), 0)),
+
+  filter: builtin('value', (context, name) => context.hasFilter(name)),
+  test: builtin('value', (context, name) => context.hasTest(name)),
+
+  sameas: builtin('value, other', (_, value, other) => value === other),
+  in: builtin('value, seq', (_, value, container) => contains(container, value)),
+  ...{ eq, '==': eq, equalto: eq, ne, '!=': ne },
+  ...{ lt, '<': lt, lessthan: lt, le, '<=': le },
+  ...{ gt, '>': gt, greaterthan: gt, ge, '>=': ge },
+};
