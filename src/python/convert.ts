@@ -1,7 +1,7 @@
 import { pyError, typeError, valueError } from './fault.js';
 import { PyObject, typeName, type Value } from './object.js';
 import { MAX_INT_DIGITS, tooManyDigits } from './print.js';
-import { isNegative, nearestFloat, ratioOf, roundRatio, scale } from './ratio.js';
+import { isNegative, ratioOf, roundRatio, scale } from './ratio.js';
 import { strip } from './text.js';
 import { Bytes, Float, int, numberOf, textOf, Unknown } from './values.js';
 

@@ -8,7 +8,7 @@ import { Bytes, Float, itemsOf, numberOf, Tuple, textOf, Unknown } from './value
 
 function tryIterate(value: Value): Iterable<Value> | undefined {
   if (Array.isArray(value)) return value;
-  if (value instanceof Dict) return new DictWalk(value, keyOnly);
+  if (value instanceof Dict) return new DictWalk(value);
   if (value instanceof Tuple) return value.items;
   if (value instanceof Bytes) return value.data;
   return textOf(value) ?? (value instanceof PyObject ? value.iter?.() : undefined);
@@ -100,7 +100,7 @@ export class DictWalk implements IterableIterator<Value> {
 
   constructor(
     private readonly dict: Dict,
-    private readonly pick: (key: Value, dict: Dict) => Value,
+    private readonly pick: (key: Value, dict: Dict) => Value = keyOnly,
   ) {
     this.keys = dict.keys();
   }

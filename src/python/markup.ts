@@ -1,6 +1,8 @@
-import { checkSize } from './limits.js';
+import { decodeHTML } from 'entities/decode';
+import { checkSize, spend } from './limits.js';
 import type { Value } from './object.js';
 import { str } from './print.js';
+import { split } from './text.js';
 import { Markup } from './values.js';
 
 const ENTITIES: Readonly<Record<string, string>> = {
@@ -20,3 +22,29 @@ function escapeValue(value: Value): Markup {
 }
 
 export { escapeValue as escape };
+
+const REFERENCE = /&(?:#\d+|#[xX][\da-fA-F]+|[^\t\n\f <&#;]{1,32});?/g;
+/** Python drops a numeric reference to a control character or a noncharacter. */
+const DROPPED = /^(?![\t\n\f\r\x80-\x9f])[\p{Cc}\p{Noncharacter_Code_Point}]$/u;
+
+/** Python's `html.unescape`. */
+export function unescapeHtml(text: string): string {
+  return text.replace(REFERENCE, (reference) => decodeHTML(reference).replace(DROPPED, ''));
+}
+
+/** `Markup.striptags`: the text without comments and tags, on one line and unescaped. */
+export function stripTags(text: string): string {
+  return unescapeHtml(split(dropSpans(dropSpans(text, '<!--', '-->'), '<', '>')).join(' '));
+}
+
+/** Searches from the start each time, since dropping one span can join the halves of another's opening. */
+function dropSpans(text: string, open: string, close: string): string {
+  let rest = text;
+  for (;;) {
+    const start = rest.indexOf(open);
+    const end = start < 0 ? -1 : rest.indexOf(close, start);
+    if (end < 0) return rest;
+    spend(1 + (rest.length >> 8));
+    rest = rest.slice(0, start) + rest.slice(end + close.length);
+  }
+}

@@ -151,3 +151,7 @@ export function expandTabs(text: string, size = 8): string {
   }
   return expanded;
 }
+
+export function isIdentifier(text: string): boolean {
+  return /^[_\p{XID_Start}]/u.test(text) && !/\P{XID_Continue}/u.test(text);
+}

@@ -1,0 +1,80 @@
+import { type Builtins, builtin } from '../builtin.js';
+import { finite, intOf, toIndex } from '../convert.js';
+import { pyError, unsupported, valueError } from '../fault.js';
+import { bytesOrByte, toList } from '../iterate.js';
+import type { Value } from '../object.js';
+import { checkBits } from '../power.js';
+import { floatRepr } from '../print.js';
+import { abs, bitLength, isNegative, ratioOf } from '../ratio.js';
+import { truthy } from '../truth.js';
+import { Bytes, Float, int, Tuple, textOf } from '../values.js';
+
+type Int = number | bigint | boolean;
+
+/** The attributes that every number has for the sake of complex numbers and fractions. */
+export function numberAttribute(obj: Value, name: string): Value | undefined {
+  if (obj instanceof Float) return name === 'real' ? obj : name === 'imag' ? new Float(0) : undefined;
+  const number = intOf(obj);
+  if (number === undefined) return undefined;
+  if (name === 'real' || name === 'numerator') return number;
+  return name === 'imag' ? 0 : name === 'denominator' ? 1 : undefined;
+}
+
+/** Turns big-endian bytes into the order given, or back. */
+function inOrder(data: Buffer, byteOrder: Value): Buffer {
+  const order = textOf(byteOrder);
+  if (order !== 'big' && order !== 'little') throw valueError("byteorder must be either 'little' or 'big'");
+  return order === 'big' ? data : data.reverse();
+}
+
+function wrapped(bits: number, number: bigint, signed: Value): bigint {
+  return truthy(signed) ? BigInt.asIntN(bits, number) : BigInt.asUintN(bits, number);
+}
+
+function toBytes(self: Int, length: Value, byteOrder: Value, signed: Value = false): Value {
+  const bits = toIndex(length) * 8;
+  if (bits < 0) throw valueError('length argument must be non-negative');
+  checkBits(bits);
+  const number = BigInt(self);
+  if (wrapped(bits, number, signed) !== number) throw pyError('OverflowError', 'int too big to convert');
+  const hex = BigInt.asUintN(bits, number).toString(16);
+  return new Bytes(inOrder(Buffer.from(hex.padStart(bits / 4, '0'), 'hex'), byteOrder));
+}
+
+function fromBytes(self: Int, bytes: Value, byteOrder: Value, signed: Value = false): Value {
+  const data = inOrder(Buffer.concat(toList(bytes).map(bytesOrByte)), byteOrder);
+  const number = wrapped(data.length * 8, BigInt(`0x0${data.toString('hex')}`), signed);
+  return typeof self === 'boolean' ? number !== 0n : int(number);
+}
+
+export const INT_METHODS: Builtins<Int> = {
+  as_integer_ratio: builtin('', (self) => new Tuple([int(BigInt(self)), 1])),
+  bit_count: builtin('', (self) => abs(BigInt(self)).toString(2).replaceAll('0', '').length),
+  bit_length: builtin('', (self) => bitLength(BigInt(self))),
+  conjugate: builtin('', (self) => int(BigInt(self))),
+  from_bytes: builtin('bytes, byteorder, *, signed?', fromBytes),
+  to_bytes: builtin('length, byteorder, *, signed?', toBytes),
+};
+
+const EXPONENT_BIAS = 1023;
+
+function floatHex({ value }: Float): string {
+  if (!Number.isFinite(value)) return floatRepr(value);
+  const sign = isNegative(value) ? '-' : '';
+  if (value === 0) return `${sign}0x0.0p+0`;
+  const bits = Buffer.alloc(8);
+  bits.writeDoubleBE(Math.abs(value));
+  const stored = bits.readUInt16BE() >> 4;
+  const exponent = Math.max(stored, 1) - EXPONENT_BIAS;
+  return `${sign}0x${Math.min(stored, 1)}.${bits.toString('hex').slice(3)}p${exponent < 0 ? '' : '+'}${exponent}`;
+}
+
+export const FLOAT_METHODS: Builtins<Float> = {
+  as_integer_ratio: builtin('', ({ value }) => new Tuple(ratioOf(finite(value)).map(int))),
+  conjugate: builtin('', (self) => self),
+  is_integer: builtin('', ({ value }) => Number.isInteger(value)),
+  hex: builtin('', floatHex),
+  fromhex: builtin('string, /', () => {
+    throw unsupported('float.fromhex is not supported');
+  }),
+};

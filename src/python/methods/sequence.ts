@@ -1,0 +1,107 @@
+import { type Builtin, type Builtins, builtin } from '../builtin.js';
+import { same, sorted } from '../compare.js';
+import { indexOf, toIndex } from '../convert.js';
+import { copyList } from '../copy.js';
+import { pyError, typeError, valueError } from '../fault.js';
+import { toList } from '../iterate.js';
+import { checkSize, spend } from '../limits.js';
+import { PyObject, typeName, type Value } from '../object.js';
+import { itemOrigins } from '../origin.js';
+
+function position(
+  sequence: Value,
+  wanted: Value,
+  start: Value = 0,
+  stop: Value = Number.MAX_SAFE_INTEGER,
+): number {
+  const items = toList(sequence);
+  const [from, to] = [start, stop].map((bound) => {
+    const index = indexOf(bound) ?? toIndex(bound);
+    return index < 0 ? Math.max(index + items.length, 0) : index;
+  });
+  const found = items.findIndex((item, index) => index >= from && index < to && same(item, wanted));
+  if (found < 0) throw valueError(`the value is not in the ${typeName(sequence)}`);
+  return found;
+}
+
+/** The methods of a tuple or a range, which a list has too. */
+export const SEQUENCE_METHODS: Builtins<Value> = {
+  count: builtin(
+    'value, /',
+    (sequence, wanted) => toList(sequence).filter((item) => same(item, wanted)).length,
+  ),
+  index: builtin('value, start?, stop?, /', position),
+};
+
+/** A method that changes the list and returns None. */
+function mutator(signature: string, change: (list: Value[], ...args: Value[]) => unknown): Builtin<Value[]> {
+  return builtin(signature, (list, ...args) => {
+    change(list, ...args);
+    checkSize(list.length);
+    return null;
+  });
+}
+
+/** `Array.splice`, which keeps the origins beside their items. */
+function splice(list: Value[], start: number, count: number, ...added: Value[]): Value[] {
+  spend((list.length - start) >> 6);
+  itemOrigins.get(list)?.splice(start, count, ...added.map(() => undefined));
+  return list.splice(start, count, ...added);
+}
+
+function extend(list: Value[], more: Value): void {
+  const items = toList(more);
+  checkSize(list.length + items.length);
+  const origins = Array.isArray(more) ? itemOrigins.get(more) : undefined;
+  if (origins) {
+    const own = itemOrigins.get(list);
+    itemOrigins.set(list, Array.from(list, (_, index) => own?.[index]).concat(origins));
+  }
+  for (const item of items) list.push(item);
+}
+
+function reorder(list: Value[], indexes: readonly number[]): void {
+  const items = copyList(list);
+  const origins = itemOrigins.get(items);
+  if (origins)
+    itemOrigins.set(
+      list,
+      indexes.map((index) => origins[index]),
+    );
+  for (const [to, from] of indexes.entries()) list[to] = items[from];
+}
+
+function sort(list: Value[], key: Value = null, reverse: Value = false): void {
+  const sortKey = (index: Value): Value => {
+    const item = list[index as number];
+    if (key === null) return item;
+    if (key instanceof PyObject && key.call) return key.call([item]);
+    throw typeError(`'${typeName(key)}' object is not callable`);
+  };
+  reorder(list, sorted(list.keys(), sortKey, toIndex(reverse) !== 0) as number[]);
+}
+
+export const LIST_METHODS: Builtins<Value[]> = {
+  ...SEQUENCE_METHODS,
+  append: builtin('object, /', (list, item) => {
+    checkSize(list.push(item));
+    return null;
+  }),
+  extend: mutator('iterable, /', extend),
+  insert: mutator('index, object, /', (list, index, item) => {
+    const place = toIndex(index);
+    splice(list, place < 0 ? Math.max(place + list.length, 0) : Math.min(place, list.length), 0, item);
+  }),
+  remove: mutator('value, /', (list, item) => splice(list, position(list, item), 1)),
+  clear: mutator('', (list) => splice(list, 0, list.length)),
+  reverse: mutator('', (list) => reorder(list, [...list.keys()].reverse())),
+  sort: mutator('*, key?, reverse?', sort),
+  copy: builtin('', (list) => copyList(list)),
+  pop: builtin('index?, /', (list, index = -1) => {
+    const given = toIndex(index);
+    const place = given < 0 ? given + list.length : given;
+    if (list.length === 0) throw pyError('IndexError', 'pop from empty list');
+    if (place < 0 || place >= list.length) throw pyError('IndexError', 'pop index out of range');
+    return splice(list, place, 1)[0];
+  }),
+};

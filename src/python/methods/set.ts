@@ -1,0 +1,79 @@
+import { type Builtin, type Builtins, builtin } from '../builtin.js';
+import { pyError } from '../fault.js';
+import { toList } from '../iterate.js';
+import type { Value } from '../object.js';
+import { PySet, type SetLike } from '../set.js';
+import { keyError } from '../subscript.js';
+
+function setOf(iterable: Value): PySet {
+  return new PySet(toList(iterable));
+}
+
+type Combine = (set: PySet, other: PySet) => PySet;
+
+const union: Combine = (set, other) => new PySet(set.items().concat(other.items()));
+const intersection: Combine = (set, other) => other.filter((item) => set.has(item));
+const difference: Combine = (set, other) => set.filter((item) => !other.has(item));
+const symmetricDifference: Combine = (set, other) => union(difference(other, set), difference(set, other));
+
+/** A method that returns the combined set, and its twin that stores it. */
+function combining(signature: string, combine: Combine): [Builtin<PySet>, Builtin<PySet>] {
+  const run = (set: PySet, given: Value): PySet => {
+    const others = signature.startsWith('*') ? (given as Value[]) : [given];
+    return others.map(setOf).reduce(combine, setOf(set));
+  };
+  const store = (set: PySet, given: Value): Value => {
+    const items = run(set, given).items();
+    set.clear();
+    for (const item of items) set.add(item);
+    return null;
+  };
+  return [builtin(signature, run), builtin(signature, store)];
+}
+
+const [unionOf, update] = combining('*others', union);
+const [intersectionOf, intersectionUpdate] = combining('*others', intersection);
+const [differenceOf, differenceUpdate] = combining('*others', difference);
+const [symmetricOf, symmetricUpdate] = combining('other, /', symmetricDifference);
+
+/** The one method of a dict's keys and items. */
+export const SET_LIKE_METHODS: Builtins<SetLike> = {
+  isdisjoint: builtin('other, /', (set, other) => !toList(other).some((item) => set.contains(item))),
+};
+
+export const SET_METHODS: Builtins<PySet> = {
+  ...SET_LIKE_METHODS,
+  union: unionOf,
+  update,
+  intersection: intersectionOf,
+  intersection_update: intersectionUpdate,
+  difference: differenceOf,
+  difference_update: differenceUpdate,
+  symmetric_difference: symmetricOf,
+  symmetric_difference_update: symmetricUpdate,
+  issubset: builtin('other, /', (set, other) => set.isSubsetOf(setOf(other))),
+  issuperset: builtin('other, /', (set, other) => setOf(other).isSubsetOf(set)),
+  copy: builtin('', setOf),
+  add: builtin('item, /', (set, item) => {
+    set.add(item);
+    return null;
+  }),
+  clear: builtin('', (set) => {
+    set.clear();
+    return null;
+  }),
+  discard: builtin('item, /', (set, item) => {
+    set.delete(item);
+    return null;
+  }),
+  remove: builtin('item, /', (set, item) => {
+    if (!set.delete(item)) throw keyError(item);
+    return null;
+  }),
+  pop: builtin('', (set) => {
+    const [first] = set.items();
+    if (first === undefined) throw pyError('KeyError', "'pop from an empty set'");
+    set.delete(first);
+    return first;
+  }),
+};

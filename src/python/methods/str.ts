@@ -1,0 +1,107 @@
+import { type Builtins, builtin } from '../builtin.js';
+import { caseFold } from '../casing.js';
+import { intOf } from '../convert.js';
+import { Dict } from '../dict.js';
+import { character } from '../digits.js';
+import { typeError, valueError } from '../fault.js';
+import { formatText } from '../format-fields.js';
+import { escape as escapeHtml, stripTags, unescapeHtml } from '../markup.js';
+import { typeName, type Value } from '../object.js';
+import { getItem } from '../subscript.js';
+import { codePoints, encode, isIdentifier, join, strip, textLength } from '../text.js';
+import { Bytes, Markup, textOf } from '../values.js';
+import { characterMethods, type TextType, textMethods } from './text.js';
+
+/** The text of an argument that must be a str. */
+export function readStr(value: Value): string {
+  const text = textOf(value);
+  if (text === undefined) throw typeError(`must be str, not ${typeName(value)}`);
+  return text;
+}
+
+/** The Han characters that are numbers to Python, and letters to JavaScript. */
+const NOT_NUMERIC = new RegExp(
+  '[^\\p{N}㐅㒃㠪㭍一七万三九二五亖亿什仟仨伍佰億兆兩八六十千卄卅卌叁参參叄四壱壹幺廾廿弌弍弎弐拾捌柒漆玖百肆萬貮貳贰阡陆陌陸零' +
+    '\\uf96b\\uf973\\uf978\\uf9b2\\uf9d1\\uf9d3\\uf9fd𠀁𠁤𠃢𠄡𠤪𠦃𠦌𠦜𠫪𠫽𠬙𢎐𢦘𣬛𦉭\\u{2f890}]',
+  'u',
+);
+
+function code(text: string): number {
+  return text.codePointAt(0) as number;
+}
+
+function translate(text: string, table: Value): string {
+  const translated = codePoints(text).map((old) => {
+    const found = getItem(table, code(old));
+    if (found === undefined) return old;
+    const number = intOf(found);
+    return number === undefined ? readStr(found ?? '') : character(number);
+  });
+  if (text !== '' && (table === null || typeof table === 'number' || typeof table === 'boolean')) {
+    throw typeError(`'${typeName(table)}' object is not subscriptable`);
+  }
+  return join('', translated);
+}
+
+function tableKey(key: Value): Value {
+  if (intOf(key) !== undefined) return key;
+  if (textLength(readStr(key)) === 1) return code(readStr(key));
+  throw valueError('string keys in translate table must be of length 1');
+}
+
+function makeTable(_: Value, from: Value, to?: Value, dropped: Value = ''): Value {
+  if (to === undefined) {
+    if (from instanceof Dict && !from.ordered) {
+      return Dict.from(from.entries().map(([key, value]) => [tableKey(key), value]));
+    }
+    throw typeError('if you give only one argument to maketrans it must be a dict');
+  }
+  const [olds, news, gone] = [from, to, dropped].map((text) => codePoints(readStr(text)).map(code));
+  if (olds.length !== news.length)
+    throw valueError('the first two maketrans arguments must have equal length');
+  const table = Dict.from(olds.map((old, index) => [old, news[index]]));
+  for (const old of gone) table.set(old, null);
+  return table;
+}
+
+function strMethods(make: TextType['make'], readInserted: TextType['read']): Builtins<Value> {
+  const type = { read: readStr, readSought: readStr, readInserted, make };
+  const lacking = (pattern: RegExp) =>
+    builtin<Value>('', (self) => readStr(self) !== '' && !pattern.test(readStr(self)));
+  return {
+    ...textMethods(type),
+    ...characterMethods(type),
+    casefold: builtin('', (self) => make(caseFold(readStr(self)))),
+    isdecimal: lacking(/\P{Nd}/u),
+    isnumeric: lacking(NOT_NUMERIC),
+    isspace: builtin('', (self) => readStr(self) !== '' && strip(readStr(self)) === ''),
+    isprintable: builtin('', (self) => !/(?! )[\p{C}\p{Z}]/u.test(readStr(self))),
+    isidentifier: builtin('', (self) => isIdentifier(readStr(self))),
+    encode: builtin(
+      'encoding?, errors?',
+      (self, encoding = 'utf-8', errors = 'strict') =>
+        new Bytes(encode(readStr(self), readStr(encoding), readStr(errors))),
+    ),
+    format: builtin('*args, **kwargs', (self, args: Value[], kwargs) =>
+      make(formatText(readStr(self), { args, kwargs, escaping: self instanceof Markup })),
+    ),
+    format_map: builtin('mapping, /', (self, kwargs) =>
+      make(formatText(readStr(self), { args: [], kwargs, escaping: self instanceof Markup })),
+    ),
+    maketrans: builtin('x, y?, z?, /', makeTable),
+    translate: builtin('table, /', (self, table) => make(translate(readStr(self), table))),
+  };
+}
+
+export const STR_METHODS = strMethods((text) => text, readStr);
+
+/** Markup's methods return Markup, and escape the text that they put in. */
+export const MARKUP_METHODS: Builtins<Value> = {
+  ...strMethods(
+    (text) => new Markup(text),
+    (value) => escapeHtml(value).text,
+  ),
+  escape: builtin('s, /', (_, value) => escapeHtml(value)),
+  striptags: builtin('', (self) => stripTags(readStr(self))),
+  unescape: builtin('', (self) => unescapeHtml(readStr(self))),
+};
