@@ -47,7 +47,7 @@ function toBytes(value: Value, encodings: Value, errors: Value): Value {
 }
 
 /** `shlex.quote`. It builds its result with `+`, so Markup, as from the `json` filter, gets escaped quotes. */
-function shellQuote(value: Value): Value {
+export function shellQuote(value: Value): Value {
   if (!truthy(value)) return "''";
   if (/^[\w@%+=:,./-]+$/.test(expectText(value, 'the value to quote'))) return value;
   return add(add("'", callMethod(value, 'replace', "'", `'"'"'`)), "'");
