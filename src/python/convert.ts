@@ -25,6 +25,13 @@ export function toIndex(value: Value): number {
   return index;
 }
 
+/** The text of an argument that must be a str. */
+export function readStr(value: Value): string {
+  const text = textOf(value);
+  if (text === undefined) throw typeError(`must be str, not ${typeName(value)}`);
+  return text;
+}
+
 /** Python's `int(value)` or `int(value, base)`. */
 export function toInt(value: Value, base?: number): number | bigint {
   const text = numeral(value);

@@ -1,12 +1,11 @@
 import { type Builtins, builtin } from '../builtin.js';
 import { latin1Bytes } from '../codec.js';
-import { toIndex } from '../convert.js';
+import { readStr, toIndex } from '../convert.js';
 import { typeError, valueError } from '../fault.js';
 import { bytesOrByte } from '../iterate.js';
 import { typeName, type Value } from '../object.js';
 import { decode, join, strip, textLength } from '../text.js';
 import { Bytes, textOf } from '../values.js';
-import { readStr } from './str.js';
 import { characterMethods, textMethods } from './text.js';
 
 const SPACES = ' \t\n\v\f\r';

@@ -1,6 +1,6 @@
 import { type Builtins, builtin } from '../builtin.js';
 import { caseFold } from '../casing.js';
-import { intOf } from '../convert.js';
+import { intOf, readStr } from '../convert.js';
 import { Dict } from '../dict.js';
 import { character } from '../digits.js';
 import { typeError, valueError } from '../fault.js';
@@ -9,15 +9,8 @@ import { escape as escapeHtml, stripTags, unescapeHtml } from '../markup.js';
 import { typeName, type Value } from '../object.js';
 import { getItem } from '../subscript.js';
 import { codePoints, encode, isIdentifier, join, strip, textLength } from '../text.js';
-import { Bytes, Markup, textOf } from '../values.js';
+import { Bytes, Markup } from '../values.js';
 import { characterMethods, type TextType, textMethods } from './text.js';
-
-/** The text of an argument that must be a str. */
-export function readStr(value: Value): string {
-  const text = textOf(value);
-  if (text === undefined) throw typeError(`must be str, not ${typeName(value)}`);
-  return text;
-}
 
 /** The Han characters that are numbers to Python, and letters to JavaScript. */
 const NOT_NUMERIC = new RegExp(
