@@ -3,7 +3,7 @@ import { Dict } from './dict.js';
 import { pyError, typeError, valueError } from './fault.js';
 import { checkSize, spend } from './limits.js';
 import { typeName, type Value } from './object.js';
-import { floatRepr } from './print.js';
+import { floatRepr, str } from './print.js';
 import { Float, itemsOf, Markup, Unknown } from './values.js';
 
 /** The keyword arguments of `json.dumps`, with its defaults. */
@@ -14,8 +14,6 @@ export interface JsonOptions {
   readonly separators?: readonly [item: string, key: string];
   readonly allowNan?: boolean;
   readonly skipKeys?: boolean;
-  /** Python's `default`: gives a stand-in for a value that JSON lacks. */
-  readonly fallback?: (value: Value) => Value;
 }
 
 /** Python's recursion limit, which ends the walk of a value that contains itself. */
@@ -68,7 +66,9 @@ class JsonWriter {
     if (value instanceof Unknown) return this.quote(Unknown.text);
     const literal = this.literal(value);
     if (literal !== undefined) return literal;
-    if (this.options.fallback) return this.write(this.options.fallback(value), depth + 1);
+
+    // Salt fails either way, and a strict Undefined can say which name was missing.
+    if (typeName(value) === 'StrictUndefined') str(value);
     throw typeError(`Object of type ${typeName(value)} is not JSON serializable`);
   }
 

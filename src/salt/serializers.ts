@@ -13,6 +13,7 @@ import { truthy } from '../python/truth.js';
 import { Bytes, itemsOf, textOf } from '../python/values.js';
 import { dumpYaml } from '../yaml/dump.js';
 import { loadYaml } from '../yaml/load.js';
+import { shellQuote } from './filters/strings.js';
 
 type Codec<Input> = (input: Input, options: Dict) => Value;
 
@@ -33,12 +34,12 @@ const DESERIALIZERS = new Map<string, Codec<string>>([
 const IN_SALT = new Set([...SERIALIZERS.keys(), 'msgpack', 'plist', 'toml', 'yamlex']);
 
 /** `slsutil.serialize(name, value, **options)`. */
-export function serialize(name: Value, value: Value, options: Dict): Value {
+export function serialize(name: string, value: Value, options: Dict): Value {
   return find(SERIALIZERS, name, 'serialize')(value, options);
 }
 
 /** `slsutil.deserialize(name, text, **options)`. */
-export function deserialize(name: Value, text: Value, options: Dict): Value {
+export function deserialize(name: string, text: Value, options: Dict): Value {
   if (name === 'python')
     throw pyError('CommandExecutionError', "Serializer 'python' does not implement deserialize.");
   const read = find(DESERIALIZERS, name, 'deserialize');
@@ -55,11 +56,11 @@ export function deserialize(name: Value, text: Value, options: Dict): Value {
   }
 }
 
-function find<Input>(codecs: Map<string, Codec<Input>>, name: Value, verb: string): Codec<Input> {
-  const codec = codecs.get(str(name));
+function find<Input>(codecs: Map<string, Codec<Input>>, name: string, verb: string): Codec<Input> {
+  const codec = codecs.get(name);
   if (codec) return codec;
-  if (IN_SALT.has(str(name))) throw unsupported(`slsutil.${verb} does not support '${str(name)}'`);
-  throw pyError('CommandExecutionError', `Serializer '${str(name)}' not found.`);
+  if (IN_SALT.has(name)) throw unsupported(`slsutil.${verb} does not support '${name}'`);
+  throw pyError('CommandExecutionError', `Serializer '${name}' not found.`);
 }
 
 /** Reads keyword arguments. One that we do not know may change Salt's result, so it is refused. */
@@ -108,9 +109,8 @@ function separatorsOf(value: Value): JsonOptions['separators'] {
   return [comma, colon];
 }
 
-/** libyaml's binding asks `flow_style is True`, so 1 or 'yes' mean block style. */
 export function flowStyleOf(value: Value): boolean | null {
-  return value === null ? null : value === true;
+  return value === null ? null : truthy(value);
 }
 
 function writeYaml(value: Value, options: Dict): string {
@@ -158,21 +158,21 @@ function writePython(value: Value, options: Dict): string {
 
 function writeIni(value: Value, options: Dict): string {
   const allowsNone = reader(options, ['allow_no_value'])('allow_no_value', truthy);
-  const sections = new Map([['DEFAULT', new Map<string, Value>()]]);
+  const sections = new Map([['DEFAULT', new Map<string, string>()]]);
   for (const [title, entries] of dictOf(value).entries()) {
     const name = str(title);
     if (name !== 'DEFAULT' && sections.has(name))
       throw pyError('SerializationError', 'two sections have the same name');
-    const section = sections.get(name) ?? new Map<string, Value>();
+    const section = sections.get(name) ?? new Map<string, string>();
     sections.set(name, section);
-    for (const [key, item] of dictOf(entries).entries()) section.set(str(key).toLowerCase(), item);
+    for (const [key, item] of dictOf(entries).entries()) {
+      section.set(str(key).toLowerCase(), item === null && allowsNone ? '' : ` = ${iniValue(item)}`);
+    }
   }
   if (sections.get('DEFAULT')?.size === 0) sections.delete('DEFAULT');
   const lines = [...sections].flatMap(([name, section]) => [
     `[${name}]\n`,
-    ...[...section].map(([key, item]) =>
-      item === null && allowsNone ? `${key}\n` : `${key} = ${iniValue(item)}\n`,
-    ),
+    ...[...section].map(([key, rest]) => `${key}${rest}\n`),
     '\n',
   ]);
   return join('', lines);
@@ -194,7 +194,7 @@ function iniValue(value: Value): string {
   ) {
     throw pyError('SerializationError', "configparser takes a '%' in a value only when it is doubled");
   }
-  return text.replaceAll('\n', '\n\t');
+  return text.replace(/\r\n?|\n/g, '\n\t');
 }
 
 function writeKeyValue(value: Value, options: Dict): string {
@@ -204,12 +204,11 @@ function writeKeyValue(value: Value, options: Dict): string {
   const separator = options.has('separator') ? str(options.get('separator') as Value) : '=';
   const ending = options.has('line_ending') ? textOf(options.get('line_ending')) : '\n';
   if (ending === undefined) throw typeError('line_ending must be a string');
-  if (truthy(options.get('quoting') ?? false))
-    throw unsupported("the serializer option 'quoting' is not supported");
+  const quoting = truthy(options.get('quoting') ?? false);
   const pairs = value instanceof Dict ? value.entries() : toList(value).map(toList);
   const lines = pairs.map((pair) => {
     if (pair.length !== 2) throw pyError('SerializationError', 'keyvalue needs pairs');
-    return str(pair[0]) + separator + str(pair[1]);
+    return str(pair[0]) + separator + str(quoting ? shellQuote(pair[1]) : pair[1]);
   });
   return join(ending, lines);
 }

@@ -92,6 +92,7 @@ const BEFORE_EMPTY = /["']?[ \t\]}]*(?:[ \t\r\n]|#[^\n]*\n){0,2000}[-:]?/y;
 
 class Composer {
   private readonly anchors = new Map<string, Anchor>();
+  private readonly prefixes = new Map([['!!', STANDARD_TAGS]]);
   private index = 0;
   private position = 0;
   /** The nodes so far with every alias expanded, and the part of them that came from aliases. */
@@ -103,8 +104,10 @@ class Composer {
     private readonly text: string,
     private readonly lifted: Lifted,
     private readonly events: readonly Event[],
-    private readonly directives: readonly DocumentDirective[],
-  ) {}
+    directives: readonly DocumentDirective[],
+  ) {
+    for (const entry of directives) if (entry.kind === 'tag') this.prefixes.set(entry.handle, entry.prefix);
+  }
 
   node(depth: number): Node {
     const event = this.events[this.index++] as AliasEvent | ScalarEvent | SequenceEvent | MappingEvent;
@@ -214,9 +217,7 @@ class Composer {
     let full = written.slice(2, -1);
     if (!written.startsWith('!<')) {
       const handle = /^!(?:[\w-]*!)?/.exec(written)?.[0] ?? '!';
-      const declared = this.directives.find((entry) => entry.kind === 'tag' && entry.handle === handle);
-      const prefix = declared?.kind === 'tag' ? declared.prefix : handle === '!!' ? STANDARD_TAGS : handle;
-      full = prefix + written.slice(handle.length);
+      full = (this.prefixes.get(handle) ?? handle) + written.slice(handle.length);
     }
     full = full.replace(/%([0-7][\da-f])/gi, (_, hex: string) =>
       String.fromCharCode(Number.parseInt(hex, 16)),

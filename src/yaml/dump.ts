@@ -8,6 +8,7 @@ import { checkReplySize, keyText, standIn } from '../python/json-reply.js';
 import { spend } from '../python/limits.js';
 import { type PyObject, typeName, type Value } from '../python/object.js';
 import { floatRepr, str } from '../python/print.js';
+import { hasSurrogates } from '../python/text.js';
 import { Bytes, Float, itemsOf, Markup, Tuple, Unknown } from '../python/values.js';
 import { type CollectionNode, emit, type Layout, type OutNode, type ScalarNode, type Style } from './emit.js';
 
@@ -54,19 +55,17 @@ class Representer {
   constructor(private readonly options: DumpOptions) {}
 
   node(value: Value, depth: number): OutNode {
-    const earlier = typeof value === 'object' ? this.seen.get(value) : undefined;
+    if (typeof value !== 'object') return this.scalar(value);
+    const earlier = this.seen.get(value);
     if (earlier) {
       earlier.anchor ??= `id${`${++this.anchors}`.padStart(3, '0')}`;
       return earlier;
     }
     if (value instanceof Dict) {
       const keys = value.ordered && !this.options.stock ? value.keys() : this.sort(value.keys());
-      return this.collection(
-        value,
-        'map',
-        keys.flatMap((key) => [key, value.get(key) as Value]),
-        depth,
-      );
+      const parts: Value[] = [];
+      for (const key of keys) parts.push(key, value.get(key) as Value);
+      return this.collection(value, 'map', parts, depth);
     }
     const items = itemsOf(value);
     if (items) return this.collection(value, 'seq', items, depth);
@@ -110,7 +109,7 @@ class Representer {
       throw pyError('RepresenterError', `cannot write a ${typeName(value)} as YAML`);
     // salt.utils.yamldumper.represent_undefined. It takes Markup too, since representers go by exact type.
     const [tag, text] = known ?? ['null', 'NULL'];
-    if (text.search(LONE_SURROGATES) >= 0)
+    if (hasSurrogates(text) && text.search(LONE_SURROGATES) >= 0)
       throw pyError('UnicodeEncodeError', 'surrogates are not allowed in YAML');
     const node: ScalarNode = {
       tag,

@@ -35,8 +35,8 @@ export interface Layout {
 const MAX_SIMPLE_KEY_BYTES = 128;
 const NOT_PLAIN = /^(?:---|\.\.\.|[ #,[\]{}&*!|>'"%@`]|[-?](?: |$))|:(?: |$)| #| $/;
 const NOT_PLAIN_IN_FLOW = /[,?[\]{}:]/;
-const SPACE_THEN_BREAK = / [\n\x85\u2028\u2029]/;
-const BREAK_THEN_SPACE = /[\n\x85\u2028\u2029] /;
+const SPACE_THEN_BREAK = / [\n\u2028\u2029]/;
+const BREAK_THEN_SPACE = /[\n\u2028\u2029] /;
 const HARMLESS = /^\w[\w./-]*$/;
 
 export function emit(root: OutNode, layout: Layout, check?: (size: number) => void): string {

@@ -15,6 +15,7 @@ import {
   COMMA,
   codeAt,
   DASH,
+  DOT,
   DOUBLE_QUOTE,
   END,
   GREATER,
@@ -37,6 +38,7 @@ import { blockScalar, closingQuote, flowText, plainEnd, plainLineEnd, quoteStyle
 
 const UNCOMMON = /[^\t\n\x20-\x7e\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe]/;
 const NOT_VERBATIM = /[\n\\']/;
+const LAST_MARKER = /\.\.\.[ \n]*$/y;
 const GIVE_UP = new Fault('unsupported', 'left to the general loader');
 
 /** The document's value, or `undefined` if it is not of the common kind. */
@@ -76,6 +78,7 @@ class QuickReader {
 
   document(): Value {
     this.advance(0);
+    if (this.code === END && this.at < this.text.length) throw GIVE_UP;
     if (this.column === 0 && this.code === DASH && isMarker(this.text, this.at)) {
       this.advance(this.at + 3);
       if (!this.first) throw GIVE_UP;
@@ -85,7 +88,7 @@ class QuickReader {
     return value;
   }
 
-  /** Moves to the first token from `from` on. */
+  /** Moves to the first token from `from` on. A closing `...` counts as the end. */
   private advance(from: number): void {
     const { text } = this;
     let at = from;
@@ -94,6 +97,10 @@ class QuickReader {
       if (code === LF) this.lineStart = at + 1;
       at = code === HASH ? lineEnd(text, at) : at + 1;
       code = codeAt(text, at);
+    }
+    if (code === DOT && at === this.lineStart) {
+      LAST_MARKER.lastIndex = at;
+      if (LAST_MARKER.test(text)) code = END;
     }
     this.at = at;
     this.code = code;

@@ -59,14 +59,18 @@ export function readInt(text: string): Value {
   let value: bigint;
   if (/^0[bx]/.test(digits)) value = part(digits.slice(2), digits[1] === 'b' ? 2 : 16);
   else if (digits.startsWith('0')) value = part(digits, 8);
-  else value = sexagesimals(digits).reduce((sum, written) => sum * 60n + part(written, 10), 0n);
+  else
+    value = sexagesimals(digits, MAX_INT_PLACES).reduce((sum, written) => sum * 60n + part(written, 10), 0n);
   return int(negative ? -value : value);
 }
 
 export function readFloat(text: string): Float {
   const [negative, digits] = splitSign(text.toLowerCase());
   if (digits === '.nan') return new Float(Number.NaN);
-  const parts = digits === '.inf' ? [Infinity] : sexagesimals(digits).map((part) => toFloat(part).value);
+  const parts =
+    digits === '.inf'
+      ? [Infinity]
+      : sexagesimals(digits, MAX_FLOAT_PLACES).map((part) => toFloat(part).value);
   const value = parts.reverse().reduce((sum, part, place) => sum + part * Number(60n ** BigInt(place)));
   return new Float(negative ? -value : value);
 }
@@ -81,11 +85,12 @@ function splitSign(text: string): [negative: boolean, digits: string] {
   return [bare.startsWith('-'), bare.replace(/^[-+]/, '')];
 }
 
-/** Past this many, Python can neither print the int nor hold the float. */
-const MAX_SEXAGESIMALS = 2500;
+/** Past these many places in base 60, Python cannot print the int, or hold the float. */
+const MAX_INT_PLACES = 2500;
+const MAX_FLOAT_PLACES = 174;
 
-function sexagesimals(digits: string): string[] {
+function sexagesimals(digits: string, most: number): string[] {
   const parts = digits.split(':');
-  if (parts.length > MAX_SEXAGESIMALS) throw valueError('the number is too long');
+  if (parts.length > most) throw valueError('the number is too long');
   return parts;
 }

@@ -4,7 +4,7 @@ import { checkSize } from '../python/limits.js';
 export const BREAK = /[\r\n\x85\u2028\u2029]/;
 
 /** What libyaml writes only as an escape. It counts characters past U+FFFF among them. */
-export const UNPRINTABLE = /[^\n\x20-\x7e\x85\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/;
+export const UNPRINTABLE = /[^\n\x20-\x7e\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/;
 const ESCAPED = /[^\x20\x21\x23-\x5b\x5d-\x7e\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffd]/gu;
 const ESCAPED_IN_ASCII = /[^\x20\x21\x23-\x5b\x5d-\x7e]/gu;
 const ESCAPES = new Map(
@@ -21,7 +21,7 @@ export function escapeText(text: string, unicode: boolean): string {
 }
 
 /** Splits into lines, at the even indices, and the runs of line breaks between them. */
-const BREAK_RUNS = /([\n\x85\u2028\u2029]+)/;
+const BREAK_RUNS = /([\n\u2028\u2029]+)/;
 
 export class Writer {
   text = '';
@@ -117,7 +117,7 @@ export class Writer {
    */
   private line(text: string, folds: boolean, escaped = false, inBlock = false): void {
     let from = 0;
-    for (let at = 0; folds; at++) {
+    for (let at = 0; folds && this.column + text.length - from > this.width; at++) {
       at = text.indexOf(' ', Math.max(at, from + this.width + 1 - this.column, 1));
       if (at < 0 || at === text.length - 1) break;
       const more = text[at + 1] === ' ';
