@@ -358,14 +358,13 @@ class Lifter {
     const span = blockScalar(this.text, at, indent, this.source);
     // libyaml lets the indicator stand right under its key.
     if (at - this.lineStart === indent && !this.afterNode) this.rewrite.replace(at, at, ' ');
-    this.hide(span.end, span, false);
-    this.rewrite.replace(span.end, span.end, '\n');
+    this.hide(span.end, span, false, '""\n');
     this.at = this.lineStart = span.end;
     this.keyAllowed = true;
   }
 
-  private hide(end: number, span: Span, plain: boolean): void {
-    this.hidden.set(this.rewrite.replace(this.at, end, '""') + 1, { ...span, plain });
+  private hide(end: number, span: Span, plain: boolean, stand = '""'): void {
+    this.hidden.set(this.rewrite.replace(this.at, end, stand) + 1, { ...span, plain });
     const lastBreak = this.text.slice(this.at, end).lastIndexOf('\n');
     if (lastBreak >= 0) this.lineStart = this.at + lastBreak + 1;
   }

@@ -6,6 +6,8 @@ export class Rewrite {
   /** Where each unchanged stretch starts, in the result and in the original. */
   private readonly starts = [0];
   private readonly origins = [0];
+  /** Where each but the last ends in the original. */
+  private readonly ends: number[] = [];
 
   constructor(private readonly original: string) {}
 
@@ -17,6 +19,7 @@ export class Rewrite {
     this.copied = end;
     this.starts.push(this.length);
     this.origins.push(end);
+    this.ends.push(start);
     return offset;
   }
 
@@ -25,6 +28,7 @@ export class Rewrite {
     return this.parts.join('') + this.original.slice(this.copied, end);
   }
 
+  /** An offset inside a replacement leads to the start of what it replaced. */
   origin(offset: number): number {
     let low = 0;
     for (let high = this.starts.length - 1; low < high; ) {
@@ -33,6 +37,6 @@ export class Rewrite {
       else high = middle - 1;
     }
     const origin = this.origins[low] + offset - this.starts[low];
-    return Math.min(origin, this.origins[low + 1] ?? this.original.length);
+    return Math.min(origin, this.ends[low] ?? this.original.length);
   }
 }
