@@ -1,11 +1,11 @@
 /** Jinja's global functions, and the objects that they make. */
-import { findMethod } from '../python/attributes.js';
-import { Bound, type Builtin, type Builtins, builtin, invoke } from '../python/builtin.js';
+import { Bound, type Builtins, builtin, invoke } from '../python/builtin.js';
 import { capitalize } from '../python/casing.js';
 import { toIndex } from '../python/convert.js';
 import { Dict } from '../python/dict.js';
-import { pyError, valueError } from '../python/fault.js';
+import { pyError, typeError, valueError } from '../python/fault.js';
 import { spend } from '../python/limits.js';
+import { updateDict } from '../python/methods/dict.js';
 import { PyObject, type Value } from '../python/object.js';
 import { repr } from '../python/print.js';
 import type { Random } from '../python/random.js';
@@ -14,6 +14,7 @@ import { join } from '../python/text.js';
 import { truthy } from '../python/truth.js';
 import { Markup, Tuple } from '../python/values.js';
 import type { EvalContext } from './eval-context.js';
+import { Undefined } from './undefined.js';
 
 /** The sandbox's `MAX_RANGE`. */
 const LONGEST_RANGE = 100_000;
@@ -63,9 +64,9 @@ export const GLOBAL_FUNCTIONS: Builtins<EvalContext> = {
 
 function newDict(name: string, args: Value[], kwargs: Dict): Dict {
   if (args.length === 0) return kwargs;
-  const dict = new Dict();
-  invoke(name, findMethod(dict, 'update') as Builtin<Value>, dict, args, kwargs);
-  return dict;
+  if (args.length > 1) throw typeError(`${name}() takes at most 1 positional argument`);
+  if (args[0] instanceof Undefined) args[0].fail();
+  return updateDict(new Dict(), args[0]).update(kwargs);
 }
 
 /** The one object whose attributes `set` can assign, which carries values out of a loop. */

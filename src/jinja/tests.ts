@@ -4,6 +4,7 @@ import { type Builtin, type Builtins, builtin } from '../python/builtin.js';
 import { isLower, isUpper } from '../python/casing.js';
 import { equals, less } from '../python/compare.js';
 import { Dict } from '../python/dict.js';
+import { hashKey } from '../python/hash.js';
 import { contains, isIterable } from '../python/iterate.js';
 import { PyObject, type Value } from '../python/object.js';
 import { str } from '../python/print.js';
@@ -51,8 +52,8 @@ export const TESTS: Builtins<EvalContext> = {
   even: unary((value) => equals(modulo(value, 2), 0)),
   divisibleby: builtin('value, num', (_, value, divisor) => equals(modulo(value, divisor), 0)),
 
-  filter: builtin('value', (context, name) => context.hasFilter(name)),
-  test: builtin('value', (context, name) => context.hasTest(name)),
+  filter: builtin('value', (context, name) => context.hasFilter(hashKey(name))),
+  test: builtin('value', (context, name) => context.hasTest(hashKey(name))),
 
   sameas: builtin('value, other', (_, value, other) => value === other),
   in: builtin('value, seq', (_, value, container) => contains(container, value)),

@@ -52,6 +52,9 @@ export function findMethod(obj: Value, name: string): Builtin<Value> | undefined
 export function getAttribute(obj: Value, name: string): Value | undefined {
   const method = findMethod(obj, name);
   if (method) return new Bound(name, method, obj);
+  // The function `dict` is a class in Python, and this is its one class method.
+  if (name === 'fromkeys' && obj instanceof Bound && obj.name === 'dict')
+    return getAttribute(new Dict(), name);
   return obj instanceof PyObject && obj.getattr ? obj.getattr(name) : numberAttribute(obj, name);
 }
 

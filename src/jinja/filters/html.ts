@@ -1,15 +1,12 @@
 /** Filters that make text safe for HTML, or take HTML out of it. */
-import { decodeHTML } from 'entities/decode';
 import { multiply } from '../../python/arithmetic.js';
 import { type Builtins, builtin } from '../../python/builtin.js';
 import { valueError } from '../../python/fault.js';
 import { toList } from '../../python/iterate.js';
 import { dumpJson } from '../../python/json.js';
 import { unicodeEscape } from '../../python/json-dump.js';
-import { spend } from '../../python/limits.js';
-import { escape as escapeHtml } from '../../python/markup.js';
+import { escape as escapeHtml, stripTags } from '../../python/markup.js';
 import { str } from '../../python/print.js';
-import { split } from '../../python/text.js';
 import { truthy } from '../../python/truth.js';
 import { Markup, textOf } from '../../python/values.js';
 import type { EvalContext } from '../eval-context.js';
@@ -28,10 +25,7 @@ export const HTML_FILTERS: Builtins<EvalContext> = {
   safe: builtin('value', (_, value) => new Markup(str(value))),
 
   // '<b>a  &amp; b</b>' | striptags -> 'a & b'
-  striptags: builtin('value', (_, value) => {
-    const text = removeSpans(removeSpans(str(value), '<!--', '-->'), '<', '>');
-    return decodeReferences(split(text).join(' '));
-  }),
+  striptags: builtin('value', (_, value) => stripTags(str(value))),
 
   // {'b': '<', 'a': 1} | tojson -> '{"a": 1, "b": "\u003c"}'
   tojson: builtin('value, indent?', (_, value, indent = null) => {
@@ -54,28 +48,3 @@ export const HTML_FILTERS: Builtins<EvalContext> = {
     return context.autoescape ? new Markup(text) : text;
   }),
 };
-
-/** Removing one span may join the text around it into another, which goes too. */
-function removeSpans(text: string, open: string, close: string): string {
-  let kept = '';
-  let rest = text;
-  for (let start = rest.indexOf(open); start >= 0; start = rest.indexOf(open)) {
-    const end = rest.indexOf(close, start);
-    if (end < 0) break;
-    kept += rest.slice(0, start);
-    rest = rest.slice(end + close.length);
-    if (open.length > 1) {
-      spend(1 + (text.length >> 8));
-      [kept, rest] = ['', kept + rest];
-    }
-  }
-  return kept + rest;
-}
-
-const REFERENCE = /&(?:#\d+;?|#x[\da-f]+;?|[a-z\d]+;?)/gi;
-const FORBIDDEN_CHARACTER = /^(?![\t\n\f\r\x80-\x9f])[\p{Cc}\p{Noncharacter_Code_Point}]$/u;
-
-/** Python's `html.unescape`, which drops references to control codes and noncharacters. */
-function decodeReferences(text: string): string {
-  return text.replace(REFERENCE, (reference) => decodeHTML(reference).replace(FORBIDDEN_CHARACTER, ''));
-}

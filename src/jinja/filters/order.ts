@@ -16,6 +16,10 @@ type Getter = (item: Value) => Value;
 
 /** One result of `groupby`: a pair whose items also have names. */
 class GroupTuple extends Tuple {
+  override get typeName(): string {
+    return '_GroupTuple';
+  }
+
   override getattr(name: string): Value | undefined {
     return this.items[['grouper', 'list'].indexOf(name)];
   }
@@ -39,7 +43,8 @@ export const ORDER_FILTERS: Builtins<EvalContext> = {
     (_, value, caseSensitive = false, by = 'key', reverse = false) => {
       const position = ['key', 'value'].findIndex((name) => equals(by, name));
       if (position < 0) throw argumentError("dictsort sorts by 'key' or by 'value'");
-      const key = folding((pair) => requireItem(pair, position), caseSensitive);
+      const get: Getter = (pair) => requireItem(pair, position);
+      const key: Getter = (pair) => (truthy(caseSensitive) ? get(pair) : ignoreCase(get(pair)));
       return sorted(toList(callMethod(value, 'items')), key, toIndex(reverse) !== 0);
     },
   ),
@@ -74,11 +79,11 @@ export const ORDER_FILTERS: Builtins<EvalContext> = {
 };
 
 function folding(get: Getter, caseSensitive: Value): Getter {
-  if (truthy(caseSensitive)) return get;
-  return (item) => {
-    const key = get(item);
-    return textOf(key)?.toLowerCase() ?? key;
-  };
+  return truthy(caseSensitive) ? get : (item) => ignoreCase(get(item));
+}
+
+function ignoreCase(key: Value): Value {
+  return textOf(key)?.toLowerCase() ?? key;
 }
 
 function* distinct(value: Value, get: Getter): Generator<Value> {
