@@ -1,14 +1,13 @@
 /** What Salt adds to Jinja's filters, tests and globals, except for loading and serializing. */
 import { getAttribute } from '../../python/attributes.js';
-import { type Builtin, type Builtins, builtin, invoke } from '../../python/builtin.js';
+import { type Builtin, type Builtins, builtin } from '../../python/builtin.js';
 import { equals } from '../../python/compare.js';
-import { Dict } from '../../python/dict.js';
+import type { Dict } from '../../python/dict.js';
 import { pyError, typeError, unsupported } from '../../python/fault.js';
 import { PyObject, type Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
 import { expectText } from '../arguments.js';
-import { MATCH_FUNCTIONS } from '../functions/match.js';
-import type { Minion, SaltContext } from '../minion.js';
+import type { SaltContext } from '../minion.js';
 import { CHANCE_FILTERS } from './chance.js';
 import { DICT_FILTERS, newDict } from './dicts.js';
 import { HASH_FILTERS } from './hashes.js';
@@ -50,24 +49,12 @@ function methodCall(object: Value, name: string, args: Value[], kwargs: Dict): V
   return method.call(args, kwargs.size > 0 ? kwargs : undefined);
 }
 
-/** The conditions are targets for `match.filter_by`, among which True and False stand for all and none. */
-function ifElse(minion: Minion, args: Value[], options: Dict): Value {
-  if (args.length % 2 === 0)
-    throw pyError('SaltException', 'ifelse takes pairs of arguments and then a default');
+/** Salt 3007.1 registers `ifelse` from outside its loader, so it fails as soon as it has a condition to match. */
+function ifElse(args: Value[]): Value {
   if (args.length === 1) return args[0];
-  const table = new Dict();
-  for (let i = 0; i + 1 < args.length; i += 2) {
-    const target = typeof args[i] === 'boolean' ? (args[i] ? '*' : 'SALT_IFELSE_MATCH_NOTHING') : args[i];
-    table.set(target, args[i + 1]);
-  }
-  const fallback = 'SALT_IFELSE_FUNCTION_DEFAULT';
-  table.set(fallback, args[args.length - 1]);
-  return invoke(
-    'ifelse',
-    MATCH_FUNCTIONS['match.filter_by'],
-    minion,
-    [table],
-    options.set('default', fallback),
+  throw pyError(
+    'NameError',
+    "ifelse() fails in Salt 3007 when given a condition: use salt['match.filter_by']",
   );
 }
 
@@ -101,12 +88,8 @@ export const SALT_TESTS: Builtins<SaltContext> = {
 export const SALT_GLOBAL_FUNCTIONS: Builtins<SaltContext> = {
   // odict([('b', 1), ('a', 2)]) -> an OrderedDict
   odict: builtin('*args, **kwargs', (_, args: Value[], kwargs: Dict) => newDict(true, args, kwargs)),
-  // ifelse('G@os:Debian', 'apache2', 'httpd') -> 'apache2' on Debian
-  ifelse: builtin(
-    '*args, tgt_type?, minion_id?, merge?, merge_lists?',
-    ({ minion }, args: Value[], tgt_type, minion_id, merge, merge_lists) =>
-      ifElse(minion, args, Dict.of({ tgt_type, minion_id, merge, merge_lists })),
-  ),
+  // ifelse('default') -> 'default'
+  ifelse: builtin('*args, tgt_type?, minion_id?, merge?, merge_lists?', (_, args: Value[]) => ifElse(args)),
   // raise('set app:port in the pillar') fails the render with that message
   raise: builtin('msg', (_, message) => {
     throw pyError('TemplateError', str(message));

@@ -143,5 +143,5 @@ class Query {
 function flattened(items: Value): Value {
   if (!Array.isArray(items)) return null;
   checkSize(items.reduce<number>((size, item) => size + (Array.isArray(item) ? item.length : 1), 0));
-  return items.flatMap((item) => item);
+  return items.flat();
 }

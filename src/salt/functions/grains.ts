@@ -1,7 +1,7 @@
 import { type Builtins, builtin } from '../../python/builtin.js';
 import { sorted } from '../../python/compare.js';
 import { Dict } from '../../python/dict.js';
-import { dumpJson, loadJson } from '../../python/json.js';
+import { typeError } from '../../python/fault.js';
 import type { Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
 import { truthy } from '../../python/truth.js';
@@ -9,8 +9,7 @@ import { numberOf, textOf } from '../../python/values.js';
 import { expectText } from '../arguments.js';
 import { toNumber } from '../filters/strings.js';
 import type { Minion } from '../minion.js';
-import { traverse } from '../traverse.js';
-import { filterBy, lookUp, noteRead, orElse } from './lookup.js';
+import { filterBy, lookUp, orElse } from './lookup.js';
 
 const PLACEHOLDERS = Dict.of({
   domain: 'DOMAINNAME',
@@ -44,8 +43,7 @@ const get = builtin<Minion>(
   'key, default?, delimiter?, ordered?',
   (minion, key, fallback = '', delimiter = ':', ordered = true) => {
     if (ordered === true) return orElse(lookUp(minion, 'grains', key, delimiter), fallback);
-    noteRead(minion, 'grains', key, delimiter);
-    return traverse(loadJson(dumpJson(minion.grains)), key, fallback, delimiter) as Value;
+    throw typeError('grains.get fails in Salt 3007 unless "ordered" is True');
   },
 );
 

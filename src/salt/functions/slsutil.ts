@@ -1,3 +1,4 @@
+import { wrap } from '../../jinja/filters/textwrap.js';
 import { type Builtins, builtin } from '../../python/builtin.js';
 import { toIndex } from '../../python/convert.js';
 import { Dict } from '../../python/dict.js';
@@ -7,7 +8,6 @@ import type { Value } from '../../python/object.js';
 import { dirname, normpath } from '../../python/posixpath.js';
 import { str } from '../../python/print.js';
 import { center, join, ljust, repeat, rstrip, sliceText, strip, textLength } from '../../python/text.js';
-import { wrap } from '../../python/textwrap.js';
 import { truthy } from '../../python/truth.js';
 import { expectText } from '../arguments.js';
 import { joinPath } from '../filters/strings.js';
@@ -83,7 +83,7 @@ const banner = builtin<Minion>(
     const border = comment + repeat(sliceText(expectText(borderchar, 'borderchar'), 0, 1), inner + 2) + right;
     const spacer = comment + repeat(' ', width - 2 * textLength(comment)) + comment;
     const paragraph = (words: Value, align: typeof center): string[] =>
-      wrap(expectText(words, "the banner's text"), inner).map(
+      wrap(expectText(words, "the banner's text"), inner, true, true).map(
         (line) => `${left} ${align(line, inner)} ${right}`,
       );
     const optional = (line: Value): string[] => (line === null ? [] : [expectText(line, 'a block marker')]);
