@@ -8,7 +8,7 @@ import { typeName, type Value } from './object.js';
 import { joined, repr } from './print.js';
 import { PySet } from './set.js';
 import { splitlines, textLength, WHITESPACE } from './text.js';
-import { Bytes, Tuple } from './values.js';
+import { Bytes, Markup, Tuple } from './values.js';
 
 export interface PprintOptions {
   readonly indent?: number;
@@ -38,9 +38,13 @@ function precedes(a: Value, b: Value): boolean {
   try {
     return less('<', a, b);
   } catch (error) {
-    if (isPyError(error, 'TypeError')) return typeName(a) < typeName(b);
+    if (isPyError(error, 'TypeError')) return className(a) < className(b);
     throw error;
   }
+}
+
+function className(value: Value): string {
+  return value instanceof Markup ? 'markupsafe.Markup' : typeName(value);
 }
 
 function inOrder(items: Value[]): Value[] {

@@ -15,7 +15,7 @@ import {
 import type { Fault } from '../python/fault.js';
 import { limits } from '../python/limits.js';
 import type { Value } from '../python/object.js';
-import { tooDeep, yamlFault, yamlOverLimit } from './fault.js';
+import { tooDeep, unsupportedYaml, yamlFault, yamlOverLimit } from './fault.js';
 import { type Lifted, lift } from './lift.js';
 import { resolveTag } from './resolve.js';
 
@@ -73,6 +73,7 @@ function parse(lifted: Lifted): Event[] {
 /** js-yaml's own reasons can quote the text, and speak of its grammar rather than of the mistake. */
 function grammarFault(reason: string, offset: number): Fault {
   if (reason.startsWith('nesting')) return tooDeep(offset);
+  if (reason.startsWith('ill-formed tag')) return unsupportedYaml('this %TAG directive', offset);
   if (/tag|anchor|alias|directive/i.test(reason)) {
     return yamlFault(
       "a tag, anchor or directive is malformed: quote a value that starts with '!', '&' or '*'",

@@ -1,0 +1,1 @@
+from serializable import run_call as answer  # noqa: F401
