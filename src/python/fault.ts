@@ -76,3 +76,13 @@ export function isPyError(error: unknown, ...exceptions: string[]): error is Fau
   if (!(error instanceof Fault) || error.exception === undefined) return false;
   return exceptions.length === 0 || exceptions.includes(error.exception);
 }
+
+/** The result of `work`, or `undefined` if it raises one of these Python exceptions (with none named, any). */
+export function attempt<T>(work: () => T, ...exceptions: string[]): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (isPyError(error, ...exceptions)) return undefined;
+    throw error;
+  }
+}

@@ -5,12 +5,12 @@ import { unsupported } from '../python/fault.js';
 import { contains } from '../python/iterate.js';
 import { checkSize, spend } from '../python/limits.js';
 import type { Value } from '../python/object.js';
-import { expectDict } from './arguments.js';
+import { requireDict } from './arguments.js';
 
 /** Merges `upd` into `dest`, in place, and returns `dest`. */
 export function update(dest: Value, upd: Value, recursive = true, mergeLists = false): Dict {
-  const target = expectDict(dest, 'the value merged into');
-  const source = expectDict(upd, 'the value to merge');
+  const target = requireDict(dest, 'the value merged into');
+  const source = requireDict(upd, 'the value to merge');
   spend(source.size);
   if (!recursive) return target.update(source);
   source.each((value, key) => {
@@ -40,10 +40,10 @@ export function merge(a: Value, b: Value, strategy = 'smart', renderer = 'yaml',
     case 'recurse':
       return update(deepCopy(a), b, true, mergeLists);
     case 'overwrite':
-      overwrite(expectDict(a, 'the value merged into'), expectDict(b, 'the value to merge'));
+      overwrite(requireDict(a, 'the value merged into'), requireDict(b, 'the value to merge'));
       return update(deepCopy(a), b, true, mergeLists);
     case 'list':
-      return pairUp(expectDict(a, 'the value merged into'), expectDict(b, 'the value to merge'));
+      return pairUp(requireDict(a, 'the value merged into'), requireDict(b, 'the value to merge'));
     case 'aggregate':
       return aggregate(a, b);
     default:

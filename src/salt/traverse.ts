@@ -1,13 +1,13 @@
+import { callMethod } from '../jinja/filters/arguments.js';
 import { intOf, toInt } from '../python/convert.js';
 import { Dict } from '../python/dict.js';
-import { Fault, pyError } from '../python/fault.js';
+import { attempt, Fault, pyError } from '../python/fault.js';
 import { toList } from '../python/iterate.js';
 import { typeName, type Value } from '../python/object.js';
 import { getItem } from '../python/subscript.js';
 import { strip } from '../python/text.js';
 import { Bytes, numberOf, Tuple, textOf } from '../python/values.js';
 import { loadYaml } from '../yaml/load.js';
-import { attempt, callMethod } from './arguments.js';
 
 /** Words that YAML leaves as they are. Most missing keys are such, and need no parsing. */
 const PLAIN_WORD = /^(?!(?:none|null|true|false|yes|no|on|off)$)[a-z_/][\w./-]*$/i;

@@ -1,8 +1,10 @@
 /** The filters that use chance or the clock, which they take from the request so that it can pin them. */
+
+import { requireText } from '../../jinja/filters/arguments.js';
 import { type Builtins, builtin } from '../../python/builtin.js';
 import { toFloat, toIndex } from '../../python/convert.js';
 import { strftime } from '../../python/datetime.js';
-import { unsupported, valueError } from '../../python/fault.js';
+import { attempt, unsupported, valueError } from '../../python/fault.js';
 import { len, toList } from '../../python/iterate.js';
 import { checkSize, spend } from '../../python/limits.js';
 import type { Value } from '../../python/object.js';
@@ -12,7 +14,7 @@ import { Range } from '../../python/range.js';
 import { PySet } from '../../python/set.js';
 import { truthy } from '../../python/truth.js';
 import { Bytes, itemsOf, numberOf, textOf } from '../../python/values.js';
-import { attempt, expectText, wrongType } from '../arguments.js';
+import { wrongType } from '../arguments.js';
 import type { Minion, SaltContext } from '../minion.js';
 import { hexDigest } from './hashes.js';
 
@@ -55,13 +57,13 @@ function timestampOf(date: Value): number {
 
 const randomHash = builtin<SaltContext>('size, hash_type?', ({ minion }, size, type = null) =>
   hexDigest(
-    hashName(truthy(type) ? expectText(type, 'hash_type') : 'md5'),
+    hashName(truthy(type) ? requireText(type, 'hash_type') : 'md5'),
     str(minion.random().randint(0, toIndex(size))),
   ),
 );
 
 const formatDate = builtin<SaltContext>('date, format?', ({ minion }, date, format = '%Y-%m-%d') =>
-  strftime(date === null ? minion.now() : timestampOf(date), expectText(format, 'the format')),
+  strftime(date === null ? minion.now() : timestampOf(date), requireText(format, 'the format')),
 );
 
 export const CHANCE_FILTERS: Builtins<SaltContext> = {

@@ -1,3 +1,4 @@
+import { callMethod, requireText } from '../../jinja/filters/arguments.js';
 import { findMethod } from '../../python/attributes.js';
 import { type Builtin, type Builtins, builtin, invoke } from '../../python/builtin.js';
 import { equals } from '../../python/compare.js';
@@ -10,7 +11,7 @@ import { requireItem } from '../../python/subscript.js';
 import { rsplit, split, strip } from '../../python/text.js';
 import { truthy } from '../../python/truth.js';
 import { Bytes, itemsOf, textOf } from '../../python/values.js';
-import { callMethod, expectBytes, expectDict, expectText } from '../arguments.js';
+import { requireBytes, requireDict } from '../arguments.js';
 import type { SaltContext } from '../minion.js';
 import { traverse } from '../traverse.js';
 import { toNumber } from './strings.js';
@@ -30,9 +31,9 @@ function atPath(
   return builtin(
     'in_dict, keys, value, delimiter?, ordered_dict?',
     (_, root, path, value, delimiter = ':', ordered = false) => {
-      const separator = expectText(delimiter, 'the delimiter');
-      const [last, folder] = rsplit(expectText(path, 'the key'), separator, 1).reverse();
-      let parent = expectDict(root, 'the value to change');
+      const separator = requireText(delimiter, 'the delimiter');
+      const [last, folder] = rsplit(requireText(path, 'the key'), separator, 1).reverse();
+      let parent = requireDict(root, 'the value to change');
       for (const key of folder === undefined ? [] : split(folder, separator)) {
         if (!(parent.get(key) instanceof Dict)) parent.set(key, newDict(truthy(ordered)));
         parent = parent.get(key) as Dict;
@@ -64,7 +65,7 @@ function compareDicts(older: Value, newer: Value): Dict {
 }
 
 function toEntries(data: Value): Dict[] {
-  const pairs = Array.isArray(data) ? [...data.entries()] : expectDict(data, "to_entries's value").entries();
+  const pairs = Array.isArray(data) ? [...data.entries()] : requireDict(data, "to_entries's value").entries();
   return pairs.map(([key, value]) => Dict.of({ key, value }));
 }
 
@@ -85,7 +86,7 @@ function encoded(value: Value): Value {
   if (value instanceof Dict)
     return Dict.from(value.entries().map(([key, item]) => [encoded(key), encoded(item)]));
   return (
-    itemsOf(value)?.map(encoded) ?? (textOf(value) === undefined ? value : new Bytes(expectBytes(value)))
+    itemsOf(value)?.map(encoded) ?? (textOf(value) === undefined ? value : new Bytes(requireBytes(value)))
   );
 }
 
@@ -93,8 +94,8 @@ function mysqlToDict(lines: Value, key: Value): Dict {
   const rows = new Dict();
   let headers: string[] = [];
   for (const line of iterate(lines)) {
-    if (!truthy(line) || expectText(line, 'a line').startsWith('+')) continue;
-    const cells = split(expectText(line, 'a line'), '|').map((cell) => strip(cell));
+    if (!truthy(line) || requireText(line, 'a line').startsWith('+')) continue;
+    const cells = split(requireText(line, 'a line'), '|').map((cell) => strip(cell));
     if (headers.length <= 1) headers = cells;
     else {
       const row = Dict.from(
@@ -106,7 +107,7 @@ function mysqlToDict(lines: Value, key: Value): Dict {
   return rows;
 }
 
-const encodeDict = builtin<SaltContext>('data', (_, data) => encoded(expectDict(data, 'the value')));
+const encodeDict = builtin<SaltContext>('data', (_, data) => encoded(requireDict(data, 'the value')));
 const encodeList = builtin<SaltContext>('data', (_, data) => encoded(toList(data)));
 
 export const DICT_FILTERS: Builtins<SaltContext> = {

@@ -5,16 +5,16 @@ import { valueError } from '../../python/fault.js';
 import { checkSize } from '../../python/limits.js';
 import type { Value } from '../../python/object.js';
 import { Bytes } from '../../python/values.js';
-import { expectBytes, expectDecoded } from '../arguments.js';
+import { requireBytes, requireDecoded } from '../arguments.js';
 
 const SALT_UUID_NAMESPACE = Buffer.from('91633ebf1c865e33935a28061f4b480e', 'hex');
 
 export function hexDigest(algorithm: string, value: Value): string {
-  return createHash(algorithm).update(expectBytes(value)).digest('hex');
+  return createHash(algorithm).update(requireBytes(value)).digest('hex');
 }
 
 export function toBase64(value: Value): string {
-  const data = expectBytes(value);
+  const data = requireBytes(value);
   checkSize((data.length * 4) / 3);
   return data.toString('base64');
 }
@@ -23,7 +23,7 @@ export function toBase64(value: Value): string {
 function fromBase64(value: Value): Value {
   let digits = '';
   let padded = false;
-  const text = expectBytes(value).toString('latin1');
+  const text = requireBytes(value).toString('latin1');
   for (const [, run, padding] of text.replace(/[^A-Za-z0-9+/=]/g, '').matchAll(/([^=]+)(=*)/g)) {
     digits += run;
     padded = digits.length % 4 >= 2 && (digits.length % 4) + padding.length >= 4;
@@ -36,13 +36,13 @@ function fromBase64(value: Value): Value {
 }
 
 function sign(message: Value, secret: Value): Buffer {
-  return createHmac('sha256', expectBytes(secret)).update(expectBytes(message)).digest();
+  return createHmac('sha256', requireBytes(secret)).update(requireBytes(message)).digest();
 }
 
 function uuid5(name: Value): string {
   const hash = createHash('sha1')
     .update(SALT_UUID_NAMESPACE)
-    .update(expectDecoded(name, 'the value'))
+    .update(requireDecoded(name, 'the value'))
     .digest();
   hash[6] = (hash[6] & 0x0f) | 0x50;
   hash[8] = (hash[8] & 0x3f) | 0x80;
@@ -69,7 +69,7 @@ export const HASH_FILTERS: Builtins<unknown> = {
   sha512: digestFilter('sha512'),
   // body | hmac(secret, signature_in_base64) -> True
   hmac: builtin('string, shared_secret, challenge_hmac', (_, message, secret, challenge) =>
-    expectBytes(challenge).equals(Buffer.from(sign(message, secret).toString('base64'))),
+    requireBytes(challenge).equals(Buffer.from(sign(message, secret).toString('base64'))),
   ),
   // body | hmac_compute(secret) -> the HMAC-SHA256 in hex
   hmac_compute: builtin('string, shared_secret', (_, message, secret) =>

@@ -1,4 +1,6 @@
 /** What Salt adds to Jinja's filters, tests and globals, except for loading and serializing. */
+
+import { requireText } from '../../jinja/filters/arguments.js';
 import { getAttribute } from '../../python/attributes.js';
 import { type Builtin, type Builtins, builtin } from '../../python/builtin.js';
 import { equals } from '../../python/compare.js';
@@ -6,7 +8,6 @@ import type { Dict } from '../../python/dict.js';
 import { pyError, typeError, unsupported } from '../../python/fault.js';
 import { PyObject, type Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
-import { expectText } from '../arguments.js';
 import type { SaltContext } from '../minion.js';
 import { CHANCE_FILTERS } from './chance.js';
 import { DICT_FILTERS, newDict } from './dicts.js';
@@ -70,10 +71,10 @@ export const SALT_FILTERS: Builtins<SaltContext> = {
   ...STRING_FILTERS,
   ...Object.fromEntries(HOST_FILTERS.map((name) => [name, hostFilter(name)])),
   // [{'a': 1}, {'a': 2}] | json_query('[?a > `1`].a') -> [2]
-  json_query: builtin('data, expr', (_, data, query) => jsonQuery(data, expectText(query, 'the query'))),
+  json_query: builtin('data, expr', (_, data, query) => jsonQuery(data, requireText(query, 'the query'))),
   // 'a b' | method_call('split') -> ['a', 'b']
   method_call: builtin('obj, f_name, *f_args, **f_kwargs', (_, object, name, args: Value[], kwargs: Dict) =>
-    methodCall(object, expectText(name, "the method's name"), args, kwargs),
+    methodCall(object, requireText(name, "the method's name"), args, kwargs),
   ),
 };
 

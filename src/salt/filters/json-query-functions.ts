@@ -9,7 +9,7 @@ import { PyObject, typeName, type Value } from '../../python/object.js';
 import { getSlice } from '../../python/subscript.js';
 import { join } from '../../python/text.js';
 import { Float, textOf } from '../../python/values.js';
-import { expectDict } from '../arguments.js';
+import { requireDict } from '../arguments.js';
 import { average, extreme, sum } from './sets.js';
 import { toNumber } from './strings.js';
 
@@ -91,7 +91,7 @@ const FUNCTIONS: Readonly<Record<string, readonly [kinds: string, run: Run]>> = 
   merge: [
     'object...',
     (...dicts) =>
-      dicts.reduce<Dict>((all, dict) => all.update(expectDict(dict, "merge()'s argument")), new Dict()),
+      dicts.reduce<Dict>((all, dict) => all.update(requireDict(dict, "merge()'s argument")), new Dict()),
   ],
   min: [SORTABLE, (items: Value[]) => best('<', items)],
   min_by: ['array expression', (items: Value[], key: QueryExpression) => best('<', items, key)],

@@ -6,7 +6,7 @@ import { compile } from '@jmespath-community/jmespath';
 import { Undefined } from '../../jinja/undefined.js';
 import { equals, less } from '../../python/compare.js';
 import { Dict } from '../../python/dict.js';
-import { type Fault, valueError } from '../../python/fault.js';
+import { attempt, type Fault, valueError } from '../../python/fault.js';
 import { loadJson } from '../../python/json.js';
 import { checkSize, spend } from '../../python/limits.js';
 import type { Value } from '../../python/object.js';
@@ -14,7 +14,6 @@ import { getSlice } from '../../python/subscript.js';
 import { lstrip } from '../../python/text.js';
 import { truthy } from '../../python/truth.js';
 import { itemsOf, numberOf, textOf } from '../../python/values.js';
-import { attempt } from '../arguments.js';
 import { callQueryFunction, QueryExpression } from './json-query-functions.js';
 
 type Node = ReturnType<typeof compile>;

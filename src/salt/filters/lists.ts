@@ -1,3 +1,4 @@
+import { callMethod } from '../../jinja/filters/arguments.js';
 import { Undefined } from '../../jinja/undefined.js';
 import { type Builtins, builtin } from '../../python/builtin.js';
 import { less, sorted } from '../../python/compare.js';
@@ -10,7 +11,6 @@ import type { Value } from '../../python/object.js';
 import { PySet } from '../../python/set.js';
 import { truthy } from '../../python/truth.js';
 import { itemsOf, textOf } from '../../python/values.js';
-import { callMethod } from '../arguments.js';
 import type { SaltContext } from '../minion.js';
 
 const NULLS: Value[] = [null, 'None', 'null'];

@@ -1,3 +1,4 @@
+import { requireText } from '../../jinja/filters/arguments.js';
 import { type Builtin, type Builtins, builtin } from '../../python/builtin.js';
 import { equals } from '../../python/compare.js';
 import { toInt } from '../../python/convert.js';
@@ -20,7 +21,6 @@ import { str } from '../../python/print.js';
 import { codePoints, split, strip } from '../../python/text.js';
 import { truthy } from '../../python/truth.js';
 import { Bytes, int, itemsOf, PyIterator, textOf } from '../../python/values.js';
-import { expectText } from '../arguments.js';
 import type { SaltContext } from '../minion.js';
 
 type Entry = IpAddress | IpNetwork;
@@ -83,7 +83,7 @@ function spelling(value: Value, versions: readonly IpVersion[], options: Value =
   spend(1);
   const entry = parseAddress(value) ?? parseInterface(value);
   if (!entry || !versions.includes(addressOf(entry).version)) return null;
-  const wanted = truthy(options) ? split(expectText(options, 'the options'), ',') : [];
+  const wanted = truthy(options) ? split(requireText(options, 'the options'), ',') : [];
   return wanted.every((option) => fits(entry, strip(option))) ? String(entry) : null;
 }
 
@@ -150,7 +150,7 @@ function bracketed(value: Value): Value {
 }
 
 function macToBytes(value: Value): Bytes {
-  const given = codePoints(expectText(value, 'the MAC address'));
+  const given = codePoints(requireText(value, 'the MAC address'));
   if (given.length !== 12 && given.length !== 17) throw valueError('a MAC address has 12 or 17 characters');
   const digits = given.length === 12 ? given : given.filter((character) => character !== given[2]);
   const octets = [0, 2, 4, 6, 8, 10].map((at) => Number(toInt(digits.slice(at, at + 2).join(''), 16)));

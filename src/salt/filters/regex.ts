@@ -1,13 +1,13 @@
+import { requireText } from '../../jinja/filters/arguments.js';
 import { type Builtin, type Builtins, builtin } from '../../python/builtin.js';
 import { latin1Bytes } from '../../python/codec.js';
-import { unsupported } from '../../python/fault.js';
+import { attempt, unsupported } from '../../python/fault.js';
 import { fnmatch } from '../../python/fnmatch.js';
 import { toList } from '../../python/iterate.js';
 import type { Value } from '../../python/object.js';
 import { compileRegex, escapeRegex, IGNORECASE, MULTILINE, type Pattern } from '../../python/regex/index.js';
 import { truthy } from '../../python/truth.js';
 import { Bytes, Markup, Tuple, textOf } from '../../python/values.js';
-import { attempt, expectText } from '../arguments.js';
 import type { SaltContext } from '../minion.js';
 
 const FLAGS = 'ignorecase?, multiline?';
@@ -15,19 +15,19 @@ const FLAGS = 'ignorecase?, multiline?';
 function compiled(pattern: Value, ignoreCase: Value = false, multiline: Value = false): Pattern {
   if (pattern instanceof Bytes) throw unsupported('a regular expression of bytes is not supported');
   const flags = (truthy(ignoreCase) ? IGNORECASE : 0) | (truthy(multiline) ? MULTILINE : 0);
-  return compileRegex(expectText(pattern, 'the pattern'), flags);
+  return compileRegex(requireText(pattern, 'the pattern'), flags);
 }
 
 function groupsFilter(method: 'search' | 'match'): Builtin<SaltContext> {
   return builtin(`txt, rgx, ${FLAGS}`, (_, text, pattern, ignoreCase, multiline) => {
-    const match = compiled(pattern, ignoreCase, multiline)[method](expectText(text, 'the text to match'));
+    const match = compiled(pattern, ignoreCase, multiline)[method](requireText(text, 'the text to match'));
     return match && new Tuple(match.groups());
   });
 }
 
 function escaped(value: Value): Value {
   if (value instanceof Bytes) return latin1Bytes(escapeRegex(value.data.toString('latin1')));
-  const text = escapeRegex(expectText(value, 'the text to escape'));
+  const text = escapeRegex(requireText(value, 'the text to escape'));
   return value instanceof Markup ? new Markup(text) : text;
 }
 
@@ -56,8 +56,8 @@ export const REGEX_FILTERS: Builtins<SaltContext> = {
   // 'a b' | regex_replace('\\s', '_') -> 'a_b'
   regex_replace: builtin(`txt, rgx, val, ${FLAGS}`, (_, text, pattern, replacement, ignoreCase, multiline) =>
     compiled(pattern, ignoreCase, multiline).sub(
-      expectText(replacement, 'the replacement'),
-      expectText(text, 'the text to match'),
+      requireText(replacement, 'the replacement'),
+      requireText(text, 'the text to match'),
     ),
   ),
   // 'a.b' | regex_escape -> 'a\\.b'

@@ -1,7 +1,8 @@
+import { callMethod, requireText } from '../../jinja/filters/arguments.js';
 import { add, multiply } from '../../python/arithmetic.js';
 import { type Builtins, builtin } from '../../python/builtin.js';
 import { intOf, toFloat, toInt } from '../../python/convert.js';
-import { isPyError, valueError } from '../../python/fault.js';
+import { attempt, isPyError, valueError } from '../../python/fault.js';
 import { iterate, len, toList } from '../../python/iterate.js';
 import type { Value } from '../../python/object.js';
 import { join, normpath } from '../../python/posixpath.js';
@@ -10,7 +11,7 @@ import { requireItem } from '../../python/subscript.js';
 import { encode, lstrip, strip } from '../../python/text.js';
 import { truthy } from '../../python/truth.js';
 import { Bytes, int, itemsOf, textOf } from '../../python/values.js';
-import { attempt, callMethod, expectDecoded, expectText } from '../arguments.js';
+import { requireDecoded } from '../arguments.js';
 import type { SaltContext } from '../minion.js';
 import { isHashable } from './sets.js';
 
@@ -23,7 +24,7 @@ export function toNumber(value: Value): Value {
 
 /** `salt.utils.path.join`, in which a later absolute part does not discard the earlier ones. */
 export function joinPath(parts: readonly Value[]): string {
-  const [root, ...rest] = parts.map((part) => normpath(expectDecoded(part, 'a part of the path')));
+  const [root, ...rest] = parts.map((part) => normpath(requireDecoded(part, 'a part of the path')));
   return root === undefined ? '' : normpath(join(root, ...rest.map((part) => lstrip(part, '/'))));
 }
 
@@ -37,9 +38,9 @@ function toBytes(value: Value, encodings: Value, errors: Value): Value {
   const names = itemsOf(encodings) ?? [encodings ?? 'utf-8'];
   if (names.length === 0) throw valueError('to_bytes needs an encoding');
   if (value instanceof Bytes) return value;
-  const text = expectText(value, 'the value');
+  const text = requireText(value, 'the value');
   try {
-    return new Bytes(encode(text, expectText(names[0], 'the encoding'), expectText(errors, 'errors')));
+    return new Bytes(encode(text, requireText(names[0], 'the encoding'), requireText(errors, 'errors')));
   } catch (error) {
     if (names.length === 1 || !isPyError(error, 'UnicodeEncodeError')) throw error;
     return toBytes(value, names.slice(1), errors);
@@ -49,14 +50,14 @@ function toBytes(value: Value, encodings: Value, errors: Value): Value {
 /** `shlex.quote`. It builds its result with `+`, so Markup, as from the `json` filter, gets escaped quotes. */
 export function shellQuote(value: Value): Value {
   if (!truthy(value)) return "''";
-  if (/^[\w@%+=:,./-]+$/.test(expectText(value, 'the value to quote'))) return value;
+  if (/^[\w@%+=:,./-]+$/.test(requireText(value, 'the value to quote'))) return value;
   return add(add("'", callMethod(value, 'replace', "'", `'"'"'`)), "'");
 }
 
 function humanToBytes(size: Value, defaultUnit: Value, metric: Value): Value {
   const text = strip(str(size));
   const digits = /^[\d.]*/.exec(text)?.[0] ?? '';
-  const unit = (lstrip(text.slice(digits.length)) || expectText(defaultUnit, 'default_unit')).toLowerCase();
+  const unit = (lstrip(text.slice(digits.length)) || requireText(defaultUnit, 'default_unit')).toLowerCase();
   if (unit.includes('\n')) throw valueError('a size must be on one line');
   const amount = toNumber(digits);
   if (amount === digits || !/^(?:b|[kmgtpezy](?:i?b)?)$/.test(unit)) return 0;

@@ -1,3 +1,4 @@
+import { requireText } from '../../jinja/filters/arguments.js';
 import { type Builtins, builtin } from '../../python/builtin.js';
 import { deepCopy } from '../../python/copy.js';
 import { Dict } from '../../python/dict.js';
@@ -8,7 +9,7 @@ import { fromPlain } from '../../python/plain.js';
 import { str } from '../../python/print.js';
 import { truthy } from '../../python/truth.js';
 import { itemsOf, textOf } from '../../python/values.js';
-import { expectDict, expectText } from '../arguments.js';
+import { requireDict } from '../arguments.js';
 import { merge } from '../merge.js';
 import type { Minion } from '../minion.js';
 import { keyIn, stepsOf, traverse } from '../traverse.js';
@@ -72,7 +73,7 @@ function dataOf(minion: Minion, layer: Layer): Value {
 }
 
 function dictOf(minion: Minion, layer: Layer): Dict {
-  return expectDict(dataOf(minion, layer), 'the pillar key master');
+  return requireDict(dataOf(minion, layer), 'the pillar key master');
 }
 
 function defaultAt(steps: Value[]): Value | undefined {
@@ -134,7 +135,7 @@ function optionsMatching(minion: Minion, pattern: string, layers: readonly Layer
   for (const layer of layers.toReversed()) {
     const options = dictOf(minion, layer);
     for (const name of options.keys()) {
-      if (!fnmatch(expectText(name, 'a key matched by a wildcard'), pattern)) continue;
+      if (!fnmatch(requireText(name, 'a key matched by a wildcard'), pattern)) continue;
       matches.adopt(options, name, optionIn(minion, layer, name) as Value);
     }
   }
@@ -168,7 +169,7 @@ export const CONFIG_FUNCTIONS: Builtins<Minion> = {
     (minion, name, fallback = null, noOpts, noGrains, noPillar, noMaster, none = false, wildcard = false) => {
       const layers = truthy(none) ? [] : layersWithout(noOpts, noGrains, noPillar, noMaster);
       if (!truthy(wildcard)) return orElse(option(minion, name, layers), fallback ?? '');
-      const matches = optionsMatching(minion, expectText(name, 'the pattern'), layers);
+      const matches = optionsMatching(minion, requireText(name, 'the pattern'), layers);
       return matches.size > 0 ? matches : (fallback ?? matches);
     },
   ),

@@ -1,3 +1,4 @@
+import { requireText } from '../../jinja/filters/arguments.js';
 import { type Builtins, builtin } from '../../python/builtin.js';
 import { spend } from '../../python/limits.js';
 import type { Value } from '../../python/object.js';
@@ -5,7 +6,6 @@ import { dirname, normpath } from '../../python/posixpath.js';
 import { str } from '../../python/print.js';
 import { compareText, strip } from '../../python/text.js';
 import { truthy } from '../../python/truth.js';
-import { expectText } from '../arguments.js';
 import type { Minion } from '../minion.js';
 import type { Tree } from '../site.js';
 import { slsNames } from '../sls.js';
@@ -36,14 +36,14 @@ function listing(
   list: (tree: Tree) => Iterable<string>,
   prefix: Value = '',
 ): string[] {
-  const start = strip(expectText(prefix, 'the prefix'), '/');
+  const start = strip(requireText(prefix, 'the prefix'), '/');
   const names = tree ? [...list(tree)] : [];
   spend(names.length);
   return names.filter((name) => name.startsWith(start));
 }
 
 function fileText(minion: Minion, source: Value, saltenv: Value | undefined): Value {
-  const url = expectText(source, 'the path');
+  const url = requireText(source, 'the path');
   if (!url.startsWith('salt://')) {
     return minion.ask('cp.get_file_str', saltenv === undefined ? [source] : [source, saltenv]);
   }

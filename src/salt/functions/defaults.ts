@@ -3,7 +3,7 @@ import { deepCopy } from '../../python/copy.js';
 import { Dict } from '../../python/dict.js';
 import type { Value } from '../../python/object.js';
 import { truthy } from '../../python/truth.js';
-import { expectDict } from '../arguments.js';
+import { requireDict } from '../arguments.js';
 import { update } from '../merge.js';
 import type { Minion } from '../minion.js';
 
@@ -26,7 +26,7 @@ export const DEFAULTS_FUNCTIONS: Builtins<Minion> = {
   'defaults.update': builtin(
     'dest, defaults, merge_lists?, in_place?, convert_none?',
     (_, dest, defaults, mergeLists = true, inPlace = true, convertNone = true) => {
-      const nodes = expectDict(targetOf(dest, inPlace, convertNone), "defaults.update's dest");
+      const nodes = requireDict(targetOf(dest, inPlace, convertNone), "defaults.update's dest");
       for (const [name, own] of nodes.entries()) {
         const common = deepCopy(orEmpty(defaults, convertNone));
         nodes.adopt(nodes, name, update(common, orEmpty(own, convertNone), true, truthy(mergeLists)));

@@ -1,4 +1,6 @@
 /** The file module's work on names alone. */
+
+import { requireText } from '../../jinja/filters/arguments.js';
 import { add } from '../../python/arithmetic.js';
 import { type Builtin, type Builtins, builtin } from '../../python/builtin.js';
 import { latin1Bytes } from '../../python/codec.js';
@@ -6,13 +8,12 @@ import { unsupported } from '../../python/fault.js';
 import type { Value } from '../../python/object.js';
 import { basename, dirname, join, normpath } from '../../python/posixpath.js';
 import { Bytes, Markup } from '../../python/values.js';
-import { expectText } from '../arguments.js';
 import type { Minion } from '../minion.js';
 
 function onPath(change: (path: string) => string, keepsMarkup: boolean): Builtin<Minion> {
   return builtin('path', (_, path) => {
     if (path instanceof Bytes) return latin1Bytes(change(path.data.toString('latin1')));
-    const changed = change(expectText(path, 'the path'));
+    const changed = change(requireText(path, 'the path'));
     return keepsMarkup && path instanceof Markup ? new Markup(changed) : changed;
   });
 }
@@ -21,7 +22,7 @@ function onPath(change: (path: string) => string, keepsMarkup: boolean): Builtin
 function joinTwo(path: Value, part: Value): Value {
   if (path instanceof Bytes && part instanceof Bytes)
     throw unsupported('file.join of bytes is not supported');
-  const [head, tail] = [expectText(path, 'a part of the path'), expectText(part, 'a part of the path')];
+  const [head, tail] = [requireText(path, 'a part of the path'), requireText(part, 'a part of the path')];
   if (tail.startsWith('/')) return part;
   return add(path, add(join(head, '').slice(head.length), part));
 }
@@ -31,7 +32,7 @@ export const FILE_FUNCTIONS: Builtins<Minion> = {
   'file.dirname': onPath(dirname, true),
   'file.normpath': onPath(normpath, false),
   'file.join': builtin('first, /, *args', (_, first, parts: Value[]) => {
-    if (parts.length === 0) expectText(first, 'the path');
+    if (parts.length === 0) requireText(first, 'the path');
     return parts.reduce(joinTwo, first);
   }),
 };

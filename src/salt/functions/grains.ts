@@ -1,3 +1,4 @@
+import { requireText } from '../../jinja/filters/arguments.js';
 import { type Builtins, builtin } from '../../python/builtin.js';
 import { sorted } from '../../python/compare.js';
 import { Dict } from '../../python/dict.js';
@@ -6,7 +7,6 @@ import type { Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
 import { truthy } from '../../python/truth.js';
 import { numberOf, textOf } from '../../python/values.js';
-import { expectText } from '../arguments.js';
 import { toNumber } from '../filters/strings.js';
 import type { Minion } from '../minion.js';
 import { filterBy, lookUp, orElse } from './lookup.js';
@@ -35,7 +35,7 @@ function sanitized(grains: Dict, sanitize: Value = false): Dict {
   });
   const serial = grains.get('serialnumber');
   if (serial === undefined) return grains;
-  const characters = [...expectText(serial, 'the grain serialnumber')];
+  const characters = [...requireText(serial, 'the grain serialnumber')];
   return grains.set('serialnumber', characters.fill('X', characters.length * 0.75).join(''));
 }
 

@@ -6,7 +6,7 @@ import { spend } from '../../python/limits.js';
 import type { Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
 import { truthy } from '../../python/truth.js';
-import { expectDict } from '../arguments.js';
+import { requireDict } from '../arguments.js';
 import { update } from '../merge.js';
 import type { Minion } from '../minion.js';
 import { stepsOf, traverse } from '../traverse.js';
@@ -45,15 +45,15 @@ export function filterBy(
   fallback: Value = 'default',
   base: Value = null,
 ): Value {
-  const entries = expectDict(table, "filter_by's lookup_dict");
+  const entries = requireDict(table, "filter_by's lookup_dict");
   let chosen = choose(entries, selector) ?? entries.get(fallback) ?? null;
   const common = truthy(base) ? entries.get(base) : undefined;
   if (common !== undefined && chosen === null) chosen = common;
   else if (common instanceof Dict) {
-    chosen = update(deepCopy(common), expectDict(chosen, 'the entry that filter_by lays over its base'));
+    chosen = update(deepCopy(common), requireDict(chosen, 'the entry that filter_by lays over its base'));
   }
   if (!truthy(merge)) return chosen;
-  expectDict(merge, "filter_by's merge argument");
+  requireDict(merge, "filter_by's merge argument");
   return chosen === null ? merge : update(chosen, deepCopy(merge));
 }
 

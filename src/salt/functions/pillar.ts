@@ -9,7 +9,7 @@ import { typeName, type Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
 import { truthy } from '../../python/truth.js';
 import { Tuple, Unknown } from '../../python/values.js';
-import { expectDict } from '../arguments.js';
+import { requireDict } from '../arguments.js';
 import { extended, update } from '../merge.js';
 import type { Minion } from '../minion.js';
 import { traverse } from '../traverse.js';
@@ -123,7 +123,7 @@ export const PILLAR_FUNCTIONS: Builtins<Minion> = {
   'pillar.keys': builtin('key, delimiter?', (minion, key, delimiter) => {
     const found = lookUp(minion, 'pillar', key, delimiter);
     if (found === undefined) throw missingKey(minion, key);
-    return expectDict(found, `the pillar value at ${str(key)}`).keys();
+    return requireDict(found, `the pillar value at ${str(key)}`).keys();
   }),
   'pillar.filter_by': builtin(
     'lookup_dict, pillar, merge?, default?, base?',

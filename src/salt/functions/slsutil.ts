@@ -1,3 +1,4 @@
+import { requireText } from '../../jinja/filters/arguments.js';
 import { wrap } from '../../jinja/filters/textwrap.js';
 import { type Builtins, builtin } from '../../python/builtin.js';
 import { toIndex } from '../../python/convert.js';
@@ -9,7 +10,6 @@ import { dirname, normpath } from '../../python/posixpath.js';
 import { str } from '../../python/print.js';
 import { center, join, ljust, repeat, rstrip, sliceText, strip, textLength } from '../../python/text.js';
 import { truthy } from '../../python/truth.js';
-import { expectText } from '../arguments.js';
 import { joinPath } from '../filters/strings.js';
 import { merge, update } from '../merge.js';
 import type { Minion } from '../minion.js';
@@ -31,7 +31,7 @@ function mergeBy(
   lists: Value = false,
 ): Dict {
   const name = str(strategy);
-  return merge(a, b, name, name === 'smart' ? expectText(renderer, 'the renderer') : '', truthy(lists));
+  return merge(a, b, name, name === 'smart' ? requireText(renderer, 'the renderer') : '', truthy(lists));
 }
 
 function fileExists(minion: Minion, path: Value, saltenv: Value = 'base'): boolean {
@@ -48,11 +48,11 @@ function pathExists(minion: Minion, path: Value, saltenv?: Value): boolean {
 }
 
 function findUp(minion: Minion, start: Value, names: Value, saltenv?: Value): string {
-  let folder = truthy(start) ? normpath(expectText(start, 'the starting path')) : '';
+  let folder = truthy(start) ? normpath(requireText(start, 'the starting path')) : '';
   if (folder && !pathExists(minion, folder, saltenv)) {
     throw pyError('SaltInvocationError', `slsutil.findup starts at ${folder}, which is not in the roots`);
   }
-  const wanted = Array.isArray(names) ? names : [expectText(names, 'a file name')];
+  const wanted = Array.isArray(names) ? names : [requireText(names, 'a file name')];
   for (; ; folder = dirname(folder)) {
     for (const name of wanted) {
       const path = joinPath([folder, name]);
@@ -76,17 +76,18 @@ const banner = builtin<Minion>(
     newline = false,
   ) => {
     const width = toIndex(columns);
-    const comment = expectText(commentchar, 'commentchar');
+    const comment = requireText(commentchar, 'commentchar');
     const [left, right] = [rstrip(comment), strip(comment)];
     const inner = width - textLength(left + right) - 2;
     if (inner <= 0) throw valueError("the banner's width leaves no room for its text");
-    const border = comment + repeat(sliceText(expectText(borderchar, 'borderchar'), 0, 1), inner + 2) + right;
+    const border =
+      comment + repeat(sliceText(requireText(borderchar, 'borderchar'), 0, 1), inner + 2) + right;
     const spacer = comment + repeat(' ', width - 2 * textLength(comment)) + comment;
     const paragraph = (words: Value, align: typeof center): string[] =>
-      wrap(expectText(words, "the banner's text"), inner, true, true).map(
+      wrap(requireText(words, "the banner's text"), inner, true, true).map(
         (line) => `${left} ${align(line, inner)} ${right}`,
       );
-    const optional = (line: Value): string[] => (line === null ? [] : [expectText(line, 'a block marker')]);
+    const optional = (line: Value): string[] => (line === null ? [] : [requireText(line, 'a block marker')]);
     return join('\n', [
       ...optional(start),
       border,
@@ -115,11 +116,11 @@ export const SLSUTIL_FUNCTIONS: Builtins<Minion> = {
     return merged;
   }),
   'slsutil.serialize': builtin('serializer, obj, **mod_kwargs', (_, name, value, options: Dict) =>
-    serialize(expectText(name, 'the serializer'), value, options),
+    serialize(requireText(name, 'the serializer'), value, options),
   ),
   'slsutil.deserialize': builtin(
     'serializer, stream_or_string, **mod_kwargs',
-    (_, name, text, options: Dict) => deserialize(expectText(name, 'the serializer'), text, options),
+    (_, name, text, options: Dict) => deserialize(requireText(name, 'the serializer'), text, options),
   ),
   'slsutil.banner': banner,
   'slsutil.boolstr': builtin('value, true?, false?', (_, value, yes = 'true', no = 'false') =>
