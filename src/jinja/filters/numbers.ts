@@ -2,7 +2,7 @@
 import { add, divide, multiply, negate, positive, power } from '../../python/arithmetic.js';
 import { type Builtins, builtin } from '../../python/builtin.js';
 import { round, toFloat, toIndex, toInt } from '../../python/convert.js';
-import { isPyError, typeError } from '../../python/fault.js';
+import { attempt, typeError } from '../../python/fault.js';
 import { hashKey } from '../../python/hash.js';
 import { toList } from '../../python/iterate.js';
 import { typeName, type Value } from '../../python/object.js';
@@ -31,16 +31,16 @@ export const NUMBER_FILTERS: Builtins<EvalContext> = {
     (_, value, fallback = 0, base = 10) =>
       attempt(
         () => toInt(value, textOf(value) === undefined ? undefined : toIndex(base)),
-        CONVERSION_ERRORS,
+        ...CONVERSION_ERRORS,
       ) ??
-      attempt(() => toInt(toFloat(value)), [...CONVERSION_ERRORS, 'OverflowError']) ??
+      attempt(() => toInt(toFloat(value)), ...CONVERSION_ERRORS, 'OverflowError') ??
       fallback,
   ),
 
   // 'x' | float -> 0.0
   float: builtin(
     'value, default?',
-    (_, value, fallback = new Float(0)) => attempt(() => toFloat(value), CONVERSION_ERRORS) ?? fallback,
+    (_, value, fallback = new Float(0)) => attempt(() => toFloat(value), ...CONVERSION_ERRORS) ?? fallback,
   ),
 
   // 2.55 | round(1, 'floor') -> 2.5
@@ -73,12 +73,3 @@ export const NUMBER_FILTERS: Builtins<EvalContext> = {
     return percentFormat(`%.1f ${units[index]}`, new Float((base * size.value) / Number(bound(index))));
   }),
 };
-
-function attempt(convert: () => Value, exceptions: string[]): Value | undefined {
-  try {
-    return convert();
-  } catch (error) {
-    if (isPyError(error, ...exceptions)) return undefined;
-    throw error;
-  }
-}

@@ -1,0 +1,29 @@
+import { expect, test } from 'vitest';
+import { repr } from '../../src/python/print.js';
+import { defaultOpts } from '../../src/salt/default-opts.js';
+import { PLATFORM_NAMES, platformGrains } from '../../src/salt/platforms.js';
+
+test.each([
+  ['debian-12', "['Debian', 'Debian', 'Debian-12', (12,), 12]"],
+  ['ubuntu-24.04', "['Ubuntu', 'Debian', 'Ubuntu-24.04', (24, 4), 24]"],
+  ['rocky-8', "['Rocky', 'RedHat', 'Rocky Linux-8', (8, 10), 8]"],
+  ['opensuse-leap-15', "['SUSE', 'Suse', 'Leap-15', (15, 6), 15]"],
+  ['amazonlinux-2023', "['Amazon', 'RedHat', 'Amazon Linux-2023', (2023,), 2023]"],
+  ['freebsd-14', "['FreeBSD', 'FreeBSD', 'FreeBSD-14', (14, 3), 14]"],
+  ['windows-2022', "['Windows', 'Windows', 'Windows-2022Server', (2022, ''), None]"],
+])('%s has the grains that formulas choose by', (name, expected) => {
+  const grains = platformGrains(name);
+  const keys = ['os', 'os_family', 'osfinger', 'osrelease_info', 'osmajorrelease'];
+  expect(repr(keys.map((key) => grains.get(key) ?? null))).toBe(expected);
+});
+
+test('a name that is not listed is no platform', () => {
+  expect(PLATFORM_NAMES.filter((name) => platformGrains(name) === undefined)).toEqual([]);
+  expect(platformGrains('constructor')).toBeUndefined();
+});
+
+test("one request's changes to its grains and options never reach the next", () => {
+  platformGrains('debian-12').get('systemd').set('version', 'changed');
+  defaultOpts().get('file_roots').get('base').push('changed');
+  expect(repr([platformGrains('debian-12'), defaultOpts()])).not.toContain('changed');
+});
