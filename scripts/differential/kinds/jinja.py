@@ -1,0 +1,17 @@
+"""Renders a program in Jinja2's sandbox, with undefined values strict as in Salt."""
+
+import re
+
+import jinja2.sandbox
+
+
+def answer(case):
+    environment = jinja2.sandbox.SandboxedEnvironment(
+        undefined=jinja2.StrictUndefined,
+        loader=jinja2.DictLoader(case["files"]),
+        extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
+        **case["options"],
+    )
+    environment.globals.update(case["variables"])
+    text = environment.from_string(case["source"]).render()
+    return None if re.search("(?i)generator|iterator|reversed|built-in", text) else text

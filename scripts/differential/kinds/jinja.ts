@@ -1,0 +1,77 @@
+/** Whole templates, in plain Jinja: some of the filters here are hidden in Salt by its own of the same name. */
+import { compile } from '../../../dist/jinja/compiler/compile.js';
+import { FILTERS } from '../../../dist/jinja/filters/index.js';
+import { GLOBAL_FUNCTIONS } from '../../../dist/jinja/globals.js';
+import { Context, Variables } from '../../../dist/jinja/runtime/context.js';
+import { Environment } from '../../../dist/jinja/runtime/environment.js';
+import { type Dialect, Source, Template } from '../../../dist/jinja/runtime/template.js';
+import { DEFAULT_LEXER_OPTIONS } from '../../../dist/jinja/syntax/nodes.js';
+import { TESTS } from '../../../dist/jinja/tests.js';
+import { Bound } from '../../../dist/python/builtin.js';
+import { Fault } from '../../../dist/python/fault.js';
+import type { Value } from '../../../dist/python/object.js';
+import { fromPlain } from '../../../dist/python/plain.js';
+import { Random } from '../../../dist/python/random.js';
+import type { Kind } from '../kind.js';
+import { VARIABLES } from './jinja-expressions.js';
+import { type Program, program } from './jinja-programs.js';
+
+type Case = Program & { readonly variables: typeof VARIABLES };
+
+const DIALECT: Dialect = {
+  tags: {},
+  filters: new Map(Object.entries(FILTERS)),
+  tests: new Map(Object.entries(TESTS)),
+};
+
+class PlainEnvironment extends Environment {
+  private readonly variables: Variables;
+
+  constructor(private readonly sample: Case) {
+    super(DIALECT, true, sample.options.newline_sequence ?? '\n');
+    const values = new Map<string, Value>();
+    for (const [name, target] of Object.entries(GLOBAL_FUNCTIONS))
+      values.set(name, new Bound(name, target, this));
+    for (const [name, value] of Object.entries(sample.variables)) values.set(name, fromPlain(value));
+    this.variables = new Variables(values);
+  }
+
+  render(): string {
+    const template = this.template(null, this.sample.source);
+    return template.render(new Context(this, template, this.variables));
+  }
+
+  private template(name: string | null, text: string): Template {
+    const compiled = compile(text, { ...DEFAULT_LEXER_OPTIONS, ...this.sample.options }, DIALECT, false);
+    return new Template(name, name ?? 'source', compiled, new Source(text), false);
+  }
+
+  random(): Random {
+    return new Random(0);
+  }
+
+  protected load(name: string): Template | undefined {
+    return Object.hasOwn(this.sample.files, name) ? this.template(name, this.sample.files[name]) : undefined;
+  }
+
+  protected notFound(name: string): Fault {
+    return new Fault('template_not_found', name);
+  }
+
+  protected globals(): Variables {
+    return this.variables;
+  }
+
+  protected fallback(): undefined {}
+
+  protected onLoad(): void {}
+}
+
+export const kind: Kind<Case> = {
+  generate: (chance) => ({ ...program(chance), variables: VARIABLES }),
+  ours(sample) {
+    const text = new PlainEnvironment(sample).render();
+    // Python prints these objects with their addresses, so both sides leave such output out.
+    return /generator|iterator|reversed|built-in/i.test(text) ? null : text;
+  },
+};
