@@ -42,7 +42,7 @@ export class Cache {
     cacheDir: string,
     private readonly slack: number,
   ) {
-    this.folder = resolve(cacheDir, `roots-${process.getuid?.() ?? 'user'}`);
+    this.folder = resolve(cacheDir, `roots-${process.geteuid?.() ?? 'user'}`);
     this.packFolder = join(this.folder, 'packs');
   }
 
@@ -51,7 +51,7 @@ export class Cache {
     try {
       fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       const stats = fs.lstatSync(this.folder);
-      if (!stats.isDirectory() || stats.uid !== (process.getuid?.() ?? stats.uid)) {
+      if (!stats.isDirectory() || stats.uid !== (process.geteuid?.() ?? stats.uid)) {
         throw new Fault('overloaded', 'the cache folder belongs to another user');
       }
       fs.chmodSync(this.folder, 0o700);

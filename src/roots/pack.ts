@@ -56,6 +56,8 @@ export class Pack {
 
   remove(): void {
     fs.closeSync(this.descriptor);
+    // A late write must fail, and not reach whatever file gets the number next.
+    this.descriptor = -1;
     fs.rmSync(this.path, { force: true });
   }
 }

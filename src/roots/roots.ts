@@ -45,8 +45,10 @@ const SCAN_WHILE_USED_WITHIN = 60_000;
 const OLDEST_SCAN = 1800;
 const COLLECT_INTERVAL = 10_000;
 const CACHE_CHECK_INTERVAL = 5;
-/** How long the start waits for a remote whose last good state is at hand. */
-const START_PATIENCE = 3000;
+/** How long to wait for a fetch when there is an answer without it. */
+const PATIENCE = 3000;
+/** Requests for unknown revisions cause no more than one fetch in this time. */
+const CATCH_UP_INTERVAL = 1000;
 /** A walk that met changes is repeated, so that a deploy in progress is not served half done. */
 const MOST_WALKS = 3;
 
@@ -129,6 +131,7 @@ export class Roots {
         this.cache.restore();
       }
       if (this.scans.freshAsOf < now - OLDEST_SCAN) await this.scans.since(now - OLDEST_SCAN);
+      if (want.revision !== undefined && !this.history.find(want.revision)) await this.catchUp(now);
       const revision = this.find(want.revision);
       revision.lastUsed = now;
       const ids = this.gitfs.length > 0 ? want.saltenvs?.filter(isCommitId) : undefined;
@@ -166,7 +169,7 @@ export class Roots {
     const age = Math.round(performance.now() - this.scans.freshAsOf) / 1000;
     return {
       revision: this.history.latest?.ref.revision ?? '',
-      ready: this.remotes.every((remote) => remote.loaded),
+      ready: this.isReady(),
       mounts: [
         ...this.volumes.flatMap((volumes) => volumes.mounts).map((mount) => ({ ...mount, age })),
         ...this.remotes.map((remote) => remote.status()),
@@ -188,12 +191,18 @@ export class Roots {
     await Promise.all(
       this.remotes.map(async (remote) => {
         await remote.resume();
-        const patience = remote.loaded ? [delay(START_PATIENCE, undefined, { ref: false })] : [];
+        const patience = remote.loaded ? [delay(PATIENCE, undefined, { ref: false })] : [];
         await Promise.race([remote.updates.run(), ...patience]);
       }),
     );
     await this.scans.run();
     this.timer = setInterval(() => this.tick(), TICK).unref();
+  }
+
+  /** Another replica may have seen a revision first. */
+  private async catchUp(now: number): Promise<void> {
+    const fetches = this.remotes.map((remote) => remote.updates.since(now - CATCH_UP_INTERVAL));
+    await Promise.race([Promise.all(fetches), delay(PATIENCE, undefined, { ref: false })]);
   }
 
   private tick(): void {
@@ -212,21 +221,21 @@ export class Roots {
   }
 
   private async scan(): Promise<void> {
+    if (this.closing.signal.aborted) throw new Fault('overloaded', 'the server is stopping');
     for (let walk = 0, changed = true; changed && walk < (this.volumeSources ? MOST_WALKS : 1); walk++) {
       changed = false;
       for (const volumes of this.volumes) {
         if (await volumes.scan()) this.unpublished = changed = true;
       }
     }
-    const sources = this.volumes.map((volumes) => volumes.source);
-    this.volumeSources = sources;
+    this.volumeSources = this.volumes.map((volumes) => volumes.source);
     this.publish();
   }
 
   /** Makes the sources' present state the latest revision. */
   private publish(): void {
     if (!this.volumeSources || this.closing.signal.aborted) return;
-    if (this.unpublished) {
+    if (this.unpublished && this.isReady()) {
       const [files, pillar] = this.volumeSources;
       const backends = { roots: files, gitfs: gitfsSource(this.gitfs) };
       const manifest: Manifest = {
@@ -247,9 +256,14 @@ export class Roots {
     for (const mount of this.status().mounts) this.report(mount.name, mount.error);
   }
 
+  private isReady(): boolean {
+    return this.remotes.every((remote) => remote.loaded);
+  }
+
   private collect(): void {
     this.lastCollected = performance.now();
     this.cache.collect(this.history.prune());
+    this.report('cache', undefined);
   }
 
   /** Logs a problem when it appears, changes or ends. */

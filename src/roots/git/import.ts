@@ -1,6 +1,6 @@
 import type { Entry, Listing, Stored } from '../manifest.js';
 import type { Pack } from '../pack.js';
-import type { GitObject, Mirror } from './mirror.js';
+import type { Mirror } from './mirror.js';
 
 const BYTES_PER_READ = 16 * 1024 * 1024;
 const LONGEST_LINK = 4096;
@@ -60,7 +60,7 @@ export class Importer {
   private async copyBlobs(items: readonly TreeItem[]): Promise<void> {
     const distinct = new Map(items.map((item) => [keyOf(item.kind, item.id), item]));
     const wanted = [...distinct].filter(([key]) => !this.entries.has(key)).map(([, item]) => item);
-    const blobs: (GitObject | undefined)[] = await this.mirror.describe(wanted.map((item) => item.id));
+    const blobs = await this.mirror.describe(wanted.map((item) => item.id));
     let batch: TreeItem[] = [];
     let bytes = 0;
     for (const [index, item] of wanted.entries()) {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { type Cache, removeOlderThan } from '../cache.js';
 import { sha256 } from '../manifest.js';
 import type { Address } from './address.js';
@@ -24,13 +24,14 @@ interface Saved {
   readonly head?: string;
 }
 
-export interface GitObject {
+interface GitObject {
   readonly id: string;
   readonly type: string;
   readonly size: number;
 }
 
-const MOST_GIT_PACKS = 50;
+const MOST_GIT_PACKS = 20;
+const UNUSED_MIRROR_AGE = 30 * 24 * 60 * 60_000;
 const LOGIN_HELPER = `!f() { printf 'username=%s\\npassword=%s\\n' "$SALTERN_LOGIN_USER" "$SALTERN_LOGIN_PASSWORD"; }; f`;
 // Nothing may prune objects or pack refs behind the back of another process.
 const MIRROR_CONFIG = [
@@ -67,6 +68,8 @@ export class Mirror {
   async fetch(): Promise<Refs> {
     const time = Date.now();
     await this.create();
+    fs.utimesSync(this.folder, new Date(time), new Date(time));
+    removeOlderThan(dirname(this.folder), UNUSED_MIRROR_AGE);
     const wanted = ['HEAD', 'refs/heads/*', 'refs/tags/*'];
     const listing = (await this.remote(['ls-remote', '--symref'], wanted)).toString();
     const advertised = sha256(listing);

@@ -1,5 +1,5 @@
 import { type Cache, cacheFault, type PackWriter } from '../cache.js';
-import { type Layer, revisionOf } from '../manifest.js';
+import { ANY_ENV, type Layer, revisionOf } from '../manifest.js';
 import { SingleFlight } from '../single-flight.js';
 import type { MountStatus } from '../source.js';
 import type { Remote } from './config.js';
@@ -176,7 +176,7 @@ function summarize(plan: Plan, checkouts: Loaded['checkouts']): Loaded['status']
     return checkout.layers.length > 0 ? [] : [`has no folder "${choice?.root}" in the environment ${name}`];
   });
   const listed = new Set(plan.names);
-  const served = [...checkouts].filter(([name]) => listed.has(name) || listed.has('__env__'));
+  const served = [...checkouts].filter(([name]) => listed.has(name) || listed.has(ANY_ENV));
   return {
     revision: revisionOf(served.map(([name, checkout]) => [name, checkout?.layers ?? []])),
     commits: Object.fromEntries(

@@ -1,0 +1,69 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Fault } from '../../src/python/fault.js';
+import { readRootsConfig } from '../../src/roots/config.js';
+
+const URL = 'https://deploy:hunter2@git.example.com/states.git';
+
+test.for([
+  [{ file_roots: ['a'] }, 'file_roots must map each environment'],
+  [{ pillar_roots: { base: 'a' } }, 'pillar_roots:base must be a list'],
+  [{ gitfs_remotes: URL }, 'gitfs_remotes must be a list'],
+  [{ gitfs_remotes: ['--upload-pack=x'] }, 'gitfs_remotes[0] is not a git URL'],
+  [{ gitfs_remotes: ['ext::x'] }, 'transport helper'],
+  [{ gitfs_remotes: ['https://deploy:hunter2/x@git.example.com/a'] }, 'percent-encode'],
+  [{ gitfs_remotes: ['https://deploy:12/hunter2@git.example.com/a'] }, 'percent-encode'],
+  [{ gitfs_remotes: ['https://deploy:hunter2%0A@git.example.com/a'] }, 'line break'],
+  [{ gitfs_remotes: [{ [URL]: null, root: 'a' }] }, 'indented below it'],
+  [{ gitfs_remotes: [{ [URL]: [{ mountpont: 'a' }] }] }, 'unknown parameter "mountpont"'],
+  [{ gitfs_remotes: [{ [URL]: [{ root: '../a' }] }] }, 'root must not hold ".."'],
+  [{ gitfs_remotes: [{ [URL]: [{ base: 'a\nb' }] }] }, 'base must be one line'],
+  [{ gitfs_remotes: [URL], gitfs_update_interval: 0 }, 'update_interval must be a positive'],
+  [{ gitfs_remotes: [URL], gitfs_ref_types: ['head'] }, 'ref_types must hold only'],
+  [{ gitfs_remotes: ['http://git.example.com/a'], gitfs_password: 'hunter2' }, 'insecure_auth'],
+  [{ ext_pillar: [{ git: [{ [`__env__ ${URL}`]: [{ env: 'a' }] }] }] }, 'both the branch __env__ and an env'],
+])('%j is refused', ([master, message]) => {
+  const read = () => readRootsConfig(master, '/etc/salt');
+  expect(read).toThrow(message);
+  expect(read).not.toThrow('hunter2');
+});
+
+test.for([
+  [URL, 'https://git.example.com/states.git', 'https://git.example.com/states.git'],
+  ['git@git.example.com:a/b.git', 'git@git.example.com:a/b.git', 'git.example.com:a/b.git'],
+  ['ssh://git@git.example.com:22/a', 'ssh://git@git.example.com:22/a', 'ssh://git.example.com:22/a'],
+  ['../states', '/etc/states', undefined],
+])('%s is fetched from %s and shown as %s', ([remote, url, shown]) => {
+  const { address } = readRootsConfig({ gitfs_remotes: [remote] }, '/etc/salt').gitfsRemotes[0];
+  expect([address.url, address.shown]).toEqual([url, shown]);
+});
+
+test('settings that are not honoured are named', () => {
+  const master = {
+    fileserver_backend: ['gitfs', 's3fs'],
+    gitfs_remotes: [URL],
+    gitfs_refspecs: ['+refs/pull/*:x/*'],
+  };
+  expect(readRootsConfig(master, '/').unhonoured).toEqual([
+    'fileserver_backend: s3fs',
+    'gitfs_remotes[0]: refspecs (branches and tags are fetched)',
+  ]);
+});
+
+test('any value is read or refused with a Fault', () => {
+  const places = [
+    (value) => ({ file_roots: value }),
+    (value) => ({ fileserver_backend: value }),
+    (value) => ({ gitfs_remotes: [value] }),
+    (value) => ({ gitfs_remotes: [{ [URL]: [{ saltenv: value }] }] }),
+    (value) => ({ ext_pillar: [value, { git: value }] }),
+  ];
+  const property = fc.property(fc.constantFrom(...places), fc.jsonValue(), (place, value) => {
+    try {
+      readRootsConfig(place(value), '/');
+    } catch (error) {
+      expect(error).toBeInstanceOf(Fault);
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 2000 });
+});
