@@ -6,9 +6,10 @@ import { equals, less } from '../python/compare.js';
 import { Dict } from '../python/dict.js';
 import { hashKey } from '../python/hash.js';
 import { contains, isIterable } from '../python/iterate.js';
+import { isSafe } from '../python/markup.js';
 import { PyObject, type Value } from '../python/object.js';
 import { str } from '../python/print.js';
-import { Float, Markup, numberOf, textOf } from '../python/values.js';
+import { Float, numberOf, textOf } from '../python/values.js';
 import type { EvalContext } from './eval-context.js';
 import { isSequence } from './filters/sequences.js';
 import { Undefined } from './undefined.js';
@@ -40,7 +41,7 @@ export const TESTS: Builtins<EvalContext> = {
   float: unary((value) => value instanceof Float),
   number: unary((value) => numberOf(value) !== undefined),
   string: unary((value) => textOf(value) !== undefined),
-  escaped: unary((value) => value instanceof Markup),
+  escaped: unary(isSafe),
   mapping: unary((value) => value instanceof Dict),
   sequence: unary(isSequence),
   iterable: unary(isIterable),

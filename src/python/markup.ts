@@ -1,6 +1,6 @@
 import { decodeHTML } from 'entities/decode';
 import { checkSize, spend } from './limits.js';
-import type { Value } from './object.js';
+import { PyObject, type Value } from './object.js';
 import { str } from './print.js';
 import { split } from './text.js';
 import { Markup } from './values.js';
@@ -13,9 +13,14 @@ const ENTITIES: Readonly<Record<string, string>> = {
   '"': '&#34;',
 };
 
+export function isSafe(value: Value): boolean {
+  return value instanceof Markup || (value instanceof PyObject && value.isHtml === true);
+}
+
 /** MarkupSafe's `escape`: Markup stays as it is, and anything else is printed and made safe for HTML. */
 function escapeValue(value: Value): Markup {
   if (value instanceof Markup) return value;
+  if (isSafe(value)) return new Markup(str(value));
   const text = str(value).replace(/[&<>'"]/g, (found) => ENTITIES[found]);
   checkSize(text.length);
   return new Markup(text);

@@ -18,6 +18,9 @@ export abstract class PyObject {
   /** Python's `type(x).__name__`. */
   abstract get typeName(): string;
 
+  /** Python's `__html__`: the object prints as HTML that needs no escaping. */
+  declare readonly isHtml?: true;
+
   bool?(): boolean;
   len?(): number;
   /** The items, which the caller must not change. An iterator is used up by this. */

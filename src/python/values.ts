@@ -1,3 +1,4 @@
+import { valueError } from './fault.js';
 import { PyObject, type Value } from './object.js';
 
 export class Float extends PyObject {
@@ -43,6 +44,8 @@ export class Bytes extends PyObject {
 
 /** A lazy iterator that can be read once: a generator, a `zip`, a `reversed`. */
 export class PyIterator extends PyObject {
+  private running = false;
+
   constructor(
     private readonly source: Iterator<Value>,
     private readonly name = 'generator',
@@ -56,7 +59,17 @@ export class PyIterator extends PyObject {
 
   /** Has no `return`, so that leaving a loop early keeps the rest, as in Python. */
   override iter(): Iterable<Value> {
-    return { [Symbol.iterator]: () => ({ next: () => this.source.next() }) };
+    return { [Symbol.iterator]: () => ({ next: () => this.next() }) };
+  }
+
+  private next(): IteratorResult<Value> {
+    if (this.running) throw valueError('generator already executing');
+    this.running = true;
+    try {
+      return this.source.next();
+    } finally {
+      this.running = false;
+    }
   }
 }
 

@@ -45,6 +45,7 @@ const LEAVES: Record<string, string[]> = {
   comparison: ['<eq|equalto|ne|lt|lessthan|le|gt|greaterthan|ge|in|divisibleby>'],
 };
 
+// Each slice holds a variable: a wrong slice of constants is a known difference (docs/compatibility.md).
 const FORMS: Record<string, string[]> = {
   int: [
     '(<int> <+|-|*|//|%> <int>)',
@@ -96,7 +97,7 @@ const FORMS: Record<string, string[]> = {
     '<str>|format(a=<any>)',
     '(<any> ~ <any>)',
     '(<str> + <str>)',
-    '(<str>)[<int>:]',
+    '(<str>)[<int>:nil]',
     '(<str>).<upper|strip|title>()',
     "<str>|attr(<'lower'|'nope'>)()",
   ],
@@ -134,8 +135,8 @@ const FORMS: Record<string, string[]> = {
     '<rows>',
     "<rows>|groupby(<key>)|map(attribute=<'grouper'|'list'|0>)",
     "<rows>|groupby(<key>, <any>, <bool>)|map('list')",
-    '(<seq>|list)[<int>:<int>]',
-    '(<seq>|list)[::<int>]',
+    '(<seq>|list)[<int>:<int>:nil]',
+    '(<seq>|list)[nil::<int>]',
     'range(<int>, <int>)',
   ],
   map: ['{<str>: <any>}', "{'a': <any>, 'b': <any>}", 'dict(<map>, a=<any>)', 'dict(<seq>)', 'dict(**<map>)'],

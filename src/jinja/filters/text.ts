@@ -5,7 +5,7 @@ import { capitalize } from '../../python/casing.js';
 import { toIndex } from '../../python/convert.js';
 import type { Dict } from '../../python/dict.js';
 import { toList } from '../../python/iterate.js';
-import { escape as escapeHtml } from '../../python/markup.js';
+import { escape as escapeHtml, isSafe } from '../../python/markup.js';
 import type { Value } from '../../python/object.js';
 import { pformat } from '../../python/pprint.js';
 import { str } from '../../python/print.js';
@@ -52,7 +52,7 @@ export const TEXT_FILTERS: Builtins<EvalContext> = {
   // [1, 2] | join(', ') -> '1, 2'
   join: builtin('value, d?, attribute?', (context, value, separator = '', attribute = null) => {
     const items = attribute === null ? toList(value) : toList(value).map(attributeGetter(context, attribute));
-    if (context.autoescape && [separator, ...items].some((item) => item instanceof Markup)) {
+    if (context.autoescape && [separator, ...items].some(isSafe)) {
       const parts = items.map((item) => escapeHtml(item).text);
       return new Markup(join(escapeHtml(separator).text, parts));
     }
