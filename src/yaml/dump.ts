@@ -68,7 +68,9 @@ class Representer {
       return this.collection(value, 'map', parts, depth);
     }
     const items = itemsOf(value);
-    if (items) return this.collection(value, 'seq', items, depth);
+    // To safe_dump a named tuple, such as a group of `groupby`, is an unknown type.
+    const isNamed = value instanceof Tuple && value.constructor !== Tuple && !this.options.stock;
+    if (items && !isNamed) return this.collection(value, 'seq', items, depth);
     if (typeName(value) !== 'set') return this.scalar(value);
     return this.collection(
       value,
