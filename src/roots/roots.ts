@@ -39,7 +39,7 @@ export interface RootsStatus {
 // All in milliseconds.
 const TICK = 250;
 /** Volumes are walked this often while requests come, so that none has to wait. */
-const SCAN_INTERVAL = 750;
+const SCAN_INTERVAL = 1100;
 const SCAN_WHILE_USED_WITHIN = 60_000;
 /** A request waits for a new walk if the last began longer ago. This is what makes an edit show in 2 s. */
 const OLDEST_SCAN = 1800;

@@ -4,8 +4,8 @@ import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { commit, git, openRoots, repository, tempFolder } from './fixtures.js';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { commit, git, openRoots, repository, tempFolder, write } from './fixtures.js';
 import { gitDaemon, gitHttpServer } from './git-servers.js';
 
 const EVENTUALLY = { timeout: 30_000 };
@@ -174,6 +174,20 @@ describe('credentials', () => {
       revisions.add(roots.status().revision);
     }
     expect(revisions.size).toBe(1);
+  });
+
+  test('for ssh are passed as a key file, whatever its name', async () => {
+    const { folder, repo } = await served();
+    // It stands in for ssh: given the right key, it runs the remote command here.
+    const script =
+      'for word; do [ "$last" = -i ] && key=$word; last=$word; done; grep -q right "$key" && eval "$last"';
+    write(folder, { ssh: script, 'my $(key)': 'right', other: 'wrong' });
+    vi.stubEnv('GIT_SSH_COMMAND', `sh ${folder}/ssh`);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const open = (gitfs_privkey) =>
+      openRoots({ gitfs_remotes: [`git@localhost:${repo}`], gitfs_privkey }, folder);
+    expect(await (await open('my $(key)')).text('x')).toBe('one');
+    expect((await open('other')).roots.status().ready).toBe(false);
   });
 
   test('and paths show in no failure', async () => {
