@@ -5,7 +5,7 @@ import { round, toFloat, toIndex, toInt } from '../../python/convert.js';
 import { attempt, typeError } from '../../python/fault.js';
 import { hashKey } from '../../python/hash.js';
 import { toList } from '../../python/iterate.js';
-import { typeName, type Value } from '../../python/object.js';
+import { typeName } from '../../python/object.js';
 import { percentFormat } from '../../python/percent.js';
 import { isNegative } from '../../python/ratio.js';
 import { truthy } from '../../python/truth.js';
