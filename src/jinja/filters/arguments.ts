@@ -2,6 +2,7 @@
 import { getAttribute } from '../../python/attributes.js';
 import { toInt } from '../../python/convert.js';
 import { type Fault, pyError, typeError } from '../../python/fault.js';
+import { spend } from '../../python/limits.js';
 import { PyObject, typeName, type Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
 import { Markup, textOf } from '../../python/values.js';
@@ -20,9 +21,15 @@ export function softStr(value: Value): string | Markup {
   return value instanceof Markup ? value : str(value);
 }
 
+/** Counts a new text as work, so that many copies of a long one cannot fill the memory. */
+export function counted(text: string): string {
+  spend(text.length >> 4);
+  return text;
+}
+
 /** `text`, as Markup if `model` is. */
 export function textLike(model: Value, text: string): string | Markup {
-  return model instanceof Markup ? new Markup(text) : text;
+  return model instanceof Markup ? new Markup(counted(text)) : counted(text);
 }
 
 /** For an argument that Jinja does not convert. `what` names it in the error. */

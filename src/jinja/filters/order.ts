@@ -10,7 +10,7 @@ import { requireItem } from '../../python/subscript.js';
 import { truthy } from '../../python/truth.js';
 import { PyIterator, Tuple, textOf } from '../../python/values.js';
 import type { EvalContext } from '../eval-context.js';
-import { argumentError, attributeGetter, callMethod } from './arguments.js';
+import { argumentError, attributeGetter, callMethod, counted } from './arguments.js';
 
 type Getter = (item: Value) => Value;
 
@@ -83,7 +83,8 @@ function folding(get: Getter, caseSensitive: Value): Getter {
 }
 
 function ignoreCase(key: Value): Value {
-  return textOf(key)?.toLowerCase() ?? key;
+  const text = textOf(key);
+  return text === undefined ? key : counted(text).toLowerCase();
 }
 
 function* distinct(value: Value, get: Getter): Generator<Value> {

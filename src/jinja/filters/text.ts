@@ -12,7 +12,15 @@ import { str } from '../../python/print.js';
 import { join, replace, strip, WHITESPACE } from '../../python/text.js';
 import { Markup, Tuple } from '../../python/values.js';
 import type { EvalContext } from '../eval-context.js';
-import { argumentError, attributeGetter, requireText, softStr, textLike, WORD } from './arguments.js';
+import {
+  argumentError,
+  attributeGetter,
+  counted,
+  requireText,
+  softStr,
+  textLike,
+  WORD,
+} from './arguments.js';
 
 const TITLE_WORD = new RegExp(`([^-${WHITESPACE}({[<])([^-${WHITESPACE}({[<]*)`, 'gu');
 const WORDS = new RegExp(`[${WORD}]+`, 'gu');
@@ -30,7 +38,7 @@ export const TEXT_FILTERS: Builtins<EvalContext> = {
   upper: recasing((text) => text.toUpperCase()),
   // "it's a-b" | title -> "It's A-B"
   title: builtin('s', (_, value) =>
-    str(value).replace(
+    counted(str(value)).replace(
       TITLE_WORD,
       (_word, first: string, rest: string) => first.toUpperCase() + rest.toLowerCase(),
     ),

@@ -4,7 +4,7 @@ import { less } from '../../python/compare.js';
 import { Dict } from '../../python/dict.js';
 import { valueError } from '../../python/fault.js';
 import { isIterable, toList } from '../../python/iterate.js';
-import { checkSize } from '../../python/limits.js';
+import { checkSize, spend } from '../../python/limits.js';
 import { escape as escapeHtml } from '../../python/markup.js';
 import type { Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
@@ -50,6 +50,7 @@ export const URL_FILTERS: Builtins<EvalContext> = {
 
 function quote(value: Value): string {
   const bytes = value instanceof Bytes ? value.data : encode(str(value));
+  spend(bytes.length);
   const quoted = bytes
     .toString('latin1')
     .replace(/[^\w.~-]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`);
