@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findCheckout, resolveCommit } from '../../src/roots/git/checkout.js';
+import { USUAL_BASE } from '../../src/roots/git/config.js';
 import { commit, contents, git, openRoots, repository, tempFolder } from './fixtures.js';
 
 function sample() {
@@ -84,6 +85,13 @@ describe('saltenvs', () => {
       'has no ref "master" for the environment base',
       'has no folder "salt" in the environment base',
     ]);
+  });
+
+  test('the usual base is master, or else the default branch', async () => {
+    const master = { gitfs_remotes: ['.'], gitfs_base: USUAL_BASE };
+    const base = async (branches) => (await openRoots(master, repository(branches))).text('x');
+    expect(await base({ main: { x: 'main' }, dev: { x: 'dev' } })).toBe('main');
+    expect(await base({ main: { x: 'main' }, master: { x: 'master' } })).toBe('master');
   });
 
   test('hundreds of tags share their files', async () => {

@@ -38,6 +38,9 @@ export interface GitPillarRemote extends Remote {
   readonly env?: string;
 }
 
+/** The `base` of a remote given by its URL alone, as with `--git`. No ref can have this name. */
+export const USUAL_BASE = 'master, or else HEAD';
+
 const REF_TYPES: readonly RefType[] = ['branch', 'tag', 'sha'];
 const AUTH = ['user', 'password', 'pubkey', 'privkey', 'passphrase', 'insecure_auth'];
 const SHARED = ['base', 'fallback', 'root', 'ssl_verify', 'refspecs', 'update_interval', ...AUTH];

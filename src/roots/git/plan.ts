@@ -1,7 +1,7 @@
 /** Which ref and folder of a remote serves which environment, by the rules of salt/utils/gitfs.py. */
 import { isExposed } from '../exposure.js';
 import { ANY_ENV } from '../manifest.js';
-import type { GitfsRemote, GitPillarRemote, RefType, Remote } from './config.js';
+import { type GitfsRemote, type GitPillarRemote, type RefType, type Remote, USUAL_BASE } from './config.js';
 import type { Refs } from './mirror.js';
 
 /** Refs to try in order, and the part of the first one found to mount. */
@@ -28,6 +28,8 @@ export function isCommitId(name: string): boolean {
 
 /** `HEAD` stands for the remote's default branch. */
 function baseOf(remote: Remote, refs: Refs): string {
+  if (remote.base === USUAL_BASE)
+    return refs.commits.has('refs/heads/master') ? 'master' : (refs.head ?? 'master');
   return remote.base === 'HEAD' ? (refs.head ?? remote.base) : remote.base;
 }
 
