@@ -4,10 +4,10 @@ const MOST = 3;
 const LONGEST_NAME = 200;
 
 /** The few `candidates` that `name` is most likely a slip for, closest first. */
-export function nearMatches(name: string, candidates: Iterable<string>): string[] {
+export function nearMatches(name: string, candidates: Iterable<string>, mostEdits = 4): string[] {
   if (name.length > LONGEST_NAME) return [];
   const wanted = name.toLowerCase();
-  const allowed = Math.min(Math.ceil(name.length / 3), 4);
+  const allowed = Math.min(Math.ceil(name.length / 3), mostEdits);
   const near: [number, string][] = [];
   for (const candidate of new Set(candidates)) {
     if (candidate === name || Math.abs(candidate.length - name.length) > allowed) continue;

@@ -1,0 +1,94 @@
+/**
+ * Templates are compiled to JavaScript that calls `RUNTIME` for every operation, so that values keep
+ * Python's meaning. The source is made of our own fragments and numbers alone: names, strings and
+ * text are passed in as constants.
+ */
+import { RUNTIME } from '../runtime/operations.js';
+import type { Dialect, Program, RenderFunction } from '../runtime/template.js';
+import type { Block, Body, LexerOptions } from '../syntax/nodes.js';
+import { parse } from '../syntax/parse.js';
+import { compileBody } from './statements.js';
+import { findAll, readsUndeclared } from './walk.js';
+import { type Scope, syntaxFault, Writer } from './writer.js';
+
+/**
+ * A traced program records where each piece of output and data came from, and is slower.
+ * Fails with a `syntax` Fault whose `offset` counts in the source with `\n` for every line ending.
+ */
+export function compile(text: string, options: LexerOptions, dialect: Dialect, traced: boolean): Program {
+  const { body } = parse(text, options, dialect.tags);
+  const constant = constantText(body);
+  if (constant !== undefined && !traced)
+    return { root: () => constant, blocks: new Map(), names: [], constant };
+
+  const writer = new Writer(dialect, traced);
+  const blocks = findAll(body, 'Block');
+  const repeated = blocks.find((block, i) => blocks.findIndex(({ name }) => name === block.name) < i);
+  if (repeated) throw syntaxFault(`block '${repeated.name}' is defined twice`, repeated.at);
+  const functions = [compileRoot(writer, body), ...blocks.map((block) => compileBlock(writer, block))];
+  const [root, ...rendering] = link(writer, functions);
+  const names = [...new Set(findAll(body, 'Store').map(({ name }) => name))];
+  return { root, blocks: new Map(blocks.map(({ name }, i) => [name, rendering[i]])), names, constant };
+}
+
+function constantText(body: Body): string | undefined {
+  let text = '';
+  for (const node of body) {
+    if (node.kind !== 'Output') return undefined;
+    for (const child of node.nodes) {
+      if (child.kind !== 'TemplateData') return undefined;
+      text += child.data;
+    }
+  }
+  return text;
+}
+
+function compileRoot(writer: Writer, body: Body): string {
+  const extension = findAll(body, 'Extends')[0];
+  return compileFunction(
+    writer,
+    body,
+    { toplevel: true, mutedByExtends: extension !== undefined },
+    {},
+    (buffer) =>
+      extension
+        ? `if(parent){f.at=${extension.at};${writer.write(buffer, extension.at, 'asText', 'parent.render(c)')}}`
+        : '',
+  );
+}
+
+function compileBlock(writer: Writer, block: Block): string {
+  return compileFunction(
+    writer,
+    block.body,
+    {},
+    { super: `c.parentBlock(${writer.constant(block.name)},t)` },
+  );
+}
+
+/** `special` has the names that exist only where the body reads them, with the code for their values. */
+function compileFunction(
+  writer: Writer,
+  body: Body,
+  kind: Partial<Scope>,
+  special: Record<string, string>,
+  ending?: (buffer: string) => string,
+): string {
+  const code = writer.framedBody((buffer) => {
+    const symbols = writer.symbols();
+    const plain = { toplevel: false, soft: false, mutedByExtends: false, inLoop: false, autoescape: false };
+    const scope = { ...plain, ...kind, symbols, buffer, stream: buffer };
+    const given = Object.entries({ ...special, self: 'new TemplateReference(c)' })
+      .filter(([name]) => readsUndeclared(body, name))
+      .map(([name, value]) => `${symbols.declare(name).id}=${value};`);
+    symbols.analyze(body);
+    return `${given.join('')}${writer.enter(scope)}${compileBody(writer, scope, body)}${ending?.(buffer) ?? ''}`;
+  });
+  return `function(c,t){var e=c.environment,T=e.tracer,parent;${code}}`;
+}
+
+function link(writer: Writer, functions: string[]): RenderFunction[] {
+  const constants = writer.constants.map((_, i) => `,k${i}=k[${i}]`).join('');
+  const source = `'use strict';var {${Object.keys(RUNTIME).join()}}=runtime${constants};return [${functions.join()}];`;
+  return new Function('runtime', 'k', source)(RUNTIME, writer.constants);
+}

@@ -1,0 +1,200 @@
+import { isDictAttribute } from '../../python/attributes.js';
+import { takesDirectly } from '../../python/builtin.js';
+import { noSuchBuiltin } from '../runtime/environment.js';
+import type {
+  Arguments,
+  BinaryOperator,
+  Call,
+  CompareOperator,
+  Expr,
+  Filter,
+  Test,
+} from '../syntax/nodes.js';
+import { isFolded } from './folding.js';
+import { type Scope, syntaxFault, type Writer } from './writer.js';
+
+const ARITHMETIC: Record<BinaryOperator, string> = {
+  '+': 'add',
+  '-': 'subtract',
+  '*': 'multiply',
+  '/': 'divide',
+  '//': 'floorDivide',
+  '%': 'modulo',
+  '**': 'power',
+};
+
+type Of<Kind extends Expr['kind']> = Extract<Expr, { kind: Kind }>;
+
+/** Turns the expressions of one scope into JavaScript expressions. */
+export class Expressions {
+  constructor(
+    private readonly writer: Writer,
+    private readonly scope: Scope,
+    /** The text that a `filter` or `set` block feeds to its first filter. */
+    private readonly blockText = '',
+  ) {}
+
+  value(node: Expr): string {
+    const writer = this.writer;
+    switch (node.kind) {
+      case 'Const':
+        return writer.constant(node.value);
+      case 'Name': {
+        const { id } = writer.variable(this.scope, node.name, node.at);
+        return `(${id}===undefined?e.unresolved(${node.at},${writer.constant(node.name)}):${id})`;
+      }
+      case 'List':
+        return this.list(node.items);
+      case 'Tuple':
+        return `new Tuple(${this.list(node.items)})`;
+      case 'Dict':
+        return this.dict(node.items.map(({ key, value }) => [key.at, this.value(key), this.value(value)]));
+      case 'CondExpr': {
+        const soft = new Expressions(writer, { ...this.scope, soft: true });
+        const otherwise = node.expr2 ? soft.value(node.expr2) : 'noElse()';
+        return `(${soft.condition(node.test)}?${soft.value(node.expr1)}:${otherwise})`;
+      }
+      case 'BinExpr':
+        return writer.apply(node.at, this.operation(node), this.value(node.left), this.value(node.right));
+      case 'And':
+      case 'Or':
+        return this.shortCircuit(node.at, node.kind, this.value(node.left), this.value(node.right));
+      case 'Not':
+        return writer.apply(node.at, 'not', this.value(node.node));
+      case 'Neg':
+      case 'Pos':
+        return writer.apply(node.at, node.kind === 'Neg' ? 'negate' : 'positive', this.value(node.node));
+      case 'Concat':
+        return this.concat(node);
+      case 'Compare':
+        return this.compare(node.at, this.value(node.expr), node.ops);
+      case 'Getattr':
+        return this.lookup(
+          node,
+          isDictAttribute(node.attr) ? 'getattr' : 'getfield',
+          writer.constant(node.attr),
+        );
+      case 'Getitem':
+        if (node.arg.kind !== 'Slice') return this.lookup(node, 'getitem', this.value(node.arg));
+        return writer.apply(node.at, 'getSlice', this.value(node.node), ...this.bounds(node.arg));
+      case 'Slice':
+        throw syntaxFault('a slice cannot be part of a tuple', node.at);
+      case 'Filter':
+      case 'Test':
+        return this.builtin(node);
+      case 'Call':
+        return this.call(node);
+    }
+  }
+
+  /** A JavaScript boolean. */
+  condition(node: Expr): string {
+    if (node.kind === 'Not') return `!${this.condition(node.node)}`;
+    if (node.kind === 'And' || node.kind === 'Or') {
+      return `(${this.condition(node.left)}${node.kind === 'And' ? '&&' : '||'}${this.condition(node.right)})`;
+    }
+    if (this.writer.traced) return `T.branch(${node.at},${this.value(node)})`;
+    return node.kind === 'Compare' ? this.value(node) : `truthy(${this.value(node)})`;
+  }
+
+  /** `caller` is the macro that a `call` block hands over. */
+  call(node: Call, caller?: string): string {
+    const { writer } = this;
+    const callee = node.node;
+    const [kind, target] =
+      callee.kind === 'Getattr'
+        ? ['callMethod', `${this.value(callee.node)},${writer.constant(callee.attr)}`]
+        : ['call', this.value(callee)];
+    const args = this.arguments(node, [], caller);
+    return `${writer.traced ? `T.${kind}(` : `${kind}(e,`}${node.at},${target},${args})`;
+  }
+
+  private operation({ operator, left, right }: Of<'BinExpr'>): string {
+    const folds = operator === '**' && this.scope.autoescape !== 'volatile';
+    return folds && isFolded(left) && !isFolded(right) ? 'powerOfLiteral' : ARITHMETIC[operator];
+  }
+
+  private list(items: readonly Expr[]): string {
+    return `[${items.map((item) => this.value(item)).join()}]`;
+  }
+
+  private dict(entries: readonly (readonly [at: number, key: string, value: string])[]): string {
+    if (!this.writer.traced) return `dict([${entries.map(([, key, value]) => `${key},${value}`).join()}])`;
+    return `T.dict([${entries.map(([at, key, value]) => `[${key},T.sourced(${at},T.forget(),${value})]`).join()}])`;
+  }
+
+  private bounds({ start, stop, step }: Of<'Slice'>): string[] {
+    return [start, stop, step].map((bound) => (bound ? this.value(bound) : 'null'));
+  }
+
+  private shortCircuit(at: number, kind: 'And' | 'Or', left: string, right: string): string {
+    const kept = this.writer.temporary();
+    const decides = this.writer.traced
+      ? `T.decides(${at},${kept}=${left},${kind === 'Or'})`
+      : `${kind === 'And' ? '!' : ''}truthy(${kept}=${left})`;
+    return `(${decides}?${kept}:${right})`;
+  }
+
+  private concat(node: Of<'Concat'>): string {
+    const parts = node.nodes.map((part) => this.value(part));
+    // Jinja joins plainly what it folds, and under a volatile autoescape, where it tests the wrong flag.
+    if (this.scope.autoescape === true && !isFolded(node))
+      return this.writer.apply(node.at, 'markupJoin', ...parts);
+    return this.writer.apply(node.at, parts.length === 2 ? 'joinTwo' : 'join', ...parts);
+  }
+
+  private compare(at: number, left: string, [first, ...rest]: Of<'Compare'>['ops']): string {
+    const right = this.value(first.expr);
+    if (rest.length === 0) return this.comparison(at, first.op, left, right);
+    const middle = this.writer.temporary();
+    const head = this.comparison(at, first.op, left, `${middle}=${right}`);
+    return this.shortCircuit(at, 'And', head, this.compare(at, middle, rest));
+  }
+
+  private comparison(at: number, op: CompareOperator, left: string, right: string): string {
+    const { writer } = this;
+    if (op === '==' || op === '!=') return writer.apply(at, op === '==' ? 'equals' : 'differs', left, right);
+    if (op !== 'in' && op !== 'not in') return writer.apply(at, 'less', writer.constant(op), left, right);
+    const found = writer.traced ? `T.isIn(${at},${left},${right})` : `isIn(${left},${right})`;
+    return op === 'in' ? found : writer.apply(at, 'not', found);
+  }
+
+  private lookup(node: Of<'Getattr' | 'Getitem'>, how: string, key: string): string {
+    const args = `${this.value(node.node)},${key}`;
+    return this.writer.traced ? `T.lookup(${node.at},${how},${args})` : `${how}(e,${args})`;
+  }
+
+  private builtin(node: Filter | Test): string {
+    const { writer } = this;
+    const kind = node.kind === 'Filter' ? 'filter' : 'test';
+    const table = kind === 'filter' ? writer.dialect.filters : writer.dialect.tests;
+    const target = table.get(node.name);
+    if (!target && !this.scope.soft) {
+      const { message, suggestions } = noSuchBuiltin(kind, node.name, table);
+      throw syntaxFault(message, node.at, suggestions);
+    }
+    const subject = node.node ? this.value(node.node) : this.blockText;
+    const plain = node.kwargs.length === 0 && !node.dynArgs && !node.dynKwargs;
+    if (!writer.traced && target && plain && takesDirectly(target, node.args.length + 1)) {
+      return `${writer.constant(target.run)}(${['e', subject, ...node.args.map((arg) => this.value(arg))].join()})`;
+    }
+    const args = `${writer.constant(kind)},${writer.constant(node.name)},${this.arguments(node, [subject])}`;
+    return writer.traced ? `T.builtin(${node.at},${args})` : `e.runBuiltin(${args})`;
+  }
+
+  /** The two arguments `args, kwargs` of a call. */
+  private arguments(node: Arguments & { at: number }, leading: string[], caller?: string): string {
+    const { writer } = this;
+    const positional = [...leading, ...node.args.map((arg) => this.value(arg))];
+    if (node.dynArgs) positional.push(`...spread(${this.value(node.dynArgs)})`);
+    const named = node.kwargs.map(
+      ({ at, key, value }) => [at, writer.constant(key), this.value(value)] as const,
+    );
+    if (caller) named.push([node.at, writer.constant('caller'), caller]);
+    const repeated = named.find(([, key], i) => named.findIndex(([, other]) => other === key) < i);
+    if (repeated) throw syntaxFault('a keyword argument is repeated', repeated[0]);
+    let kwargs = named.length > 0 ? this.dict(named) : 'undefined';
+    if (node.dynKwargs) kwargs = `withKeywords(${kwargs},${this.value(node.dynKwargs)})`;
+    return `[${positional.join()}],${kwargs}`;
+  }
+}

@@ -1,0 +1,55 @@
+import type { MacroSignature } from '../runtime/macro.js';
+import type { CallBlock, Macro } from '../syntax/nodes.js';
+import { Expressions } from './expressions.js';
+import { compileBody } from './statements.js';
+import { readsUndeclared } from './walk.js';
+import { type Scope, syntaxFault, type Writer } from './writer.js';
+
+/** The expression that makes a Macro, for a `macro` tag or for the body of a `call` block. */
+export function compileMacro(writer: Writer, outer: Scope, node: Macro | CallBlock): string {
+  const signature = signatureOf(node);
+  const special = [
+    signature.caller && !signature.arguments.includes('caller') ? ['caller'] : [],
+    signature.catchKwargs ? ['kwargs'] : [],
+    signature.catchVarargs ? ['varargs'] : [],
+  ].flat();
+  const firstDefault = node.args.length - node.defaults.length;
+  // A macro that an extension made is no call of the author's, so errors leave it out of their chain.
+  const written = node.kind === 'CallBlock' || /^\p{ID_Continue}+$/u.test(node.name);
+
+  const body = writer.framedBody((buffer) => {
+    const scope = writer.inner(outer, { buffer, stream: undefined, inLoop: false, mutedByExtends: false });
+    const ids = [...signature.arguments, ...special].map((name) => scope.symbols.declare(name).id);
+    scope.symbols.analyze([...node.defaults, ...node.body]);
+    const expressions = new Expressions(writer, scope);
+    const defaults = node.args.map(({ name }, i) => {
+      const value =
+        i < firstDefault
+          ? `e.undefined(${writer.constant(`parameter '${name}' was not provided`)})`
+          : expressions.value(node.defaults[i - firstDefault]);
+      return `if(${ids[i]}===undefined)${ids[i]}=${value};`;
+    });
+    const received = ids.map((id, i) => `${id}=args[${i}];`).join('');
+    return `f.at=${node.at};${received}${writer.enter(scope)}${defaults.join('')}${compileBody(writer, scope, node.body)}`;
+  }, written);
+  return `new Macro(e,${writer.constant(signature)},function(args)${body})`;
+}
+
+function signatureOf(node: Macro | CallBlock): MacroSignature {
+  const names = node.args.map(({ name }) => name);
+  const repeated = node.args.find(({ name }, i) => names.indexOf(name) < i);
+  if (repeated) throw syntaxFault(`the parameter '${repeated.name}' is repeated`, repeated.at);
+  const caller = readsUndeclared(node.body, 'caller');
+  const callerIndex = names.indexOf('caller');
+  if (caller && callerIndex >= 0 && callerIndex < names.length - node.defaults.length) {
+    throw syntaxFault("the special parameter 'caller' must be left out or have a default", node.at);
+  }
+  const catches = (name: string): boolean => !names.includes(name) && readsUndeclared(node.body, name);
+  return {
+    name: node.kind === 'Macro' ? node.name : null,
+    arguments: names,
+    caller,
+    catchKwargs: catches('kwargs'),
+    catchVarargs: catches('varargs'),
+  };
+}

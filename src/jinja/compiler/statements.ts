@@ -1,0 +1,227 @@
+import { Fault } from '../../python/fault.js';
+import { truthy } from '../../python/truth.js';
+import type { Body, Expr, Filter, If, Stmt, Target } from '../syntax/nodes.js';
+import { Expressions } from './expressions.js';
+import { isFolded } from './folding.js';
+import { compileFor } from './loops.js';
+import { compileMacro } from './macros.js';
+import { targetNodes } from './walk.js';
+import { type Scope, syntaxFault, type Writer } from './writer.js';
+
+type Of<Kind extends Stmt['kind']> = Extract<Stmt, { kind: Kind }>;
+
+export function compileBody(writer: Writer, scope: Scope, body: Body): string {
+  const statements = new Statements(writer, scope);
+  return body.map((node) => statements.compile(node)).join('\n');
+}
+
+/** Assigns `value` to a target, unpacking it for a tuple. */
+export function compileStore(
+  writer: Writer,
+  scope: Scope,
+  target: Target,
+  value: string,
+  tag?: Stmt['kind'],
+): string {
+  if (target.kind === 'Tuple') {
+    const items = writer.temporary();
+    const stores = target.items.map((item, i) => compileStore(writer, scope, item, `${items}[${i}]`));
+    return `${items}=unpack(${value},${target.items.length});${stores.join('')}`;
+  }
+  const { id } = writer.variable(scope, target.name, target.at);
+  if (target.kind === 'NSRef')
+    return `setAttribute(${id},${writer.constant(target.attr)},${value},${tag === 'AssignBlock'});`;
+  if (!scope.toplevel) return `${id}=${value};`;
+  const name = writer.constant(target.name);
+  if (!writer.traced) return `c.assign(${name},${id}=${value});`;
+  return `T.assign(c,${name},T.sourced(${target.at},T.forget(),${id}=${value}));`;
+}
+
+/** Declares the names in a `for` or `with` target. */
+export function declareTarget(scope: Scope, target: Target): void {
+  for (const node of targetNodes(target)) if (node.kind === 'Store') scope.symbols.declare(node.name);
+}
+
+class Statements {
+  private readonly expressions: Expressions;
+
+  constructor(
+    private readonly writer: Writer,
+    private readonly scope: Scope,
+  ) {
+    this.expressions = new Expressions(writer, scope);
+  }
+
+  compile(node: Stmt): string {
+    return node.kind === 'Output' ? this.output(node) : `f.at=${node.at};${this.tag(node)}`;
+  }
+
+  private tag(node: Exclude<Stmt, { kind: 'Output' }>): string {
+    const { writer, scope } = this;
+    switch (node.kind) {
+      case 'If':
+        return this.conditional(node);
+      case 'For':
+        return compileFor(writer, scope, node);
+      case 'Macro':
+        return compileStore(writer, scope, { ...node, kind: 'Name' }, compileMacro(writer, scope, node));
+      case 'CallBlock': {
+        const call = this.expressions.call(node.call, compileMacro(writer, scope, node));
+        return writer.write(scope.buffer, node.at, 'asText', call);
+      }
+      case 'Assign':
+        return compileStore(writer, scope, node.target, this.value(node.node));
+      case 'AssignBlock':
+        return this.captured(node, { mutedByExtends: false }, (text) =>
+          compileStore(writer, scope, node.target, `markIf(c.autoescape,${text})`, node.kind),
+        );
+      case 'FilterBlock':
+        return this.captured(node, {}, (text) => writer.write(scope.buffer, node.at, 'asText', text));
+      case 'ExprStmt':
+        return `${this.value(node.node)};`;
+      case 'With':
+        return this.with(node);
+      case 'Autoescape':
+        return this.autoescape(node);
+      case 'Block':
+        return this.block(node);
+      case 'Extends':
+        if (!scope.toplevel) throw syntaxFault('extends is only allowed at the top level', node.at);
+        return `parent=e.extend(${node.at},parent,${this.value(node.template)});`;
+      case 'Include':
+        return this.include(node);
+      case 'Import':
+        return this.bindImported(node.target, node.at, this.module(node, node.via ?? 'import'));
+      case 'FromImport':
+        return this.fromImport(node);
+      case 'Break':
+      case 'Continue':
+        if (!scope.inLoop) throw syntaxFault(`'${node.kind.toLowerCase()}' is outside a loop`, node.at);
+        return node.kind === 'Break' ? 'break;' : 'continue;';
+    }
+  }
+
+  private value(node: Expr): string {
+    return this.expressions.value(node);
+  }
+
+  private output(node: Of<'Output'>): string {
+    const { writer, scope } = this;
+    const { buffer, autoescape } = scope;
+    const print = (child: Expr): string => {
+      const escapes = isFolded(child, true) ? (scope.escapesConstants ?? autoescape) : autoescape;
+      return escapes === 'volatile' ? '(c.autoescape?escaped:printable)' : escapes ? 'escaped' : 'printable';
+    };
+    const code = node.nodes.map((child) =>
+      child.kind === 'TemplateData'
+        ? writer.writeData(buffer, child.data, child.at)
+        : `f.at=${child.at};${writer.write(buffer, child.at, print(child), this.value(child))}`,
+    );
+    return scope.mutedByExtends ? `if(parent===undefined){${code.join('')}}` : code.join('');
+  }
+
+  private conditional(node: If): string {
+    const { writer } = this;
+    const scope = { ...this.scope, soft: true };
+    const expressions = new Expressions(writer, scope);
+    const branches = [node, ...node.elif].map(
+      ({ test, body }) => `if(${expressions.condition(test)}){${compileBody(writer, scope, body)}}`,
+    );
+    if (node.orElse.length > 0) branches.push(`{${compileBody(writer, scope, node.orElse)}}`);
+    return branches.join('else ');
+  }
+
+  /** Renders a body into a buffer of its own, and hands the filtered text to `use`. */
+  private captured(
+    node: { kind: 'AssignBlock' | 'FilterBlock'; body: Body; filter: Filter | null },
+    changes: Partial<Scope>,
+    use: (text: string) => string,
+  ): string {
+    const { writer } = this;
+    const scope = writer.inner(this.scope, { ...changes, buffer: writer.temporary() });
+    scope.symbols.analyze(node.body);
+    const body = `${writer.enter(scope)}${writer.openBuffer(scope.buffer)}${compileBody(writer, scope, node.body)}`;
+    let text = writer.contents(scope.buffer);
+    if (node.filter) {
+      const escaping = scope.autoescape === 'volatile' ? 'c.autoescape' : scope.autoescape;
+      text = new Expressions(writer, scope, `markIf(${escaping},${text})`).value(node.filter);
+    }
+    return `${body}${use(text)}${writer.leave(scope)}`;
+  }
+
+  private with(node: Of<'With'>): string {
+    const { writer } = this;
+    const scope = writer.inner(this.scope);
+    for (const target of node.targets) declareTarget(scope, target);
+    scope.symbols.analyze(node.body);
+    const stores = node.targets.map((target, i) =>
+      compileStore(writer, scope, target, this.value(node.values[i])),
+    );
+    return `${writer.enter(scope)}${stores.join('')}${compileBody(writer, scope, node.body)}${writer.leave(scope)}`;
+  }
+
+  private autoescape({ value, body }: Of<'Autoescape'>): string {
+    const { writer } = this;
+    const known = value.kind === 'Const' && this.scope.autoescape !== 'volatile';
+    const scope = writer.inner(this.scope, {
+      autoescape: known ? truthy(value.value) : 'volatile',
+      escapesConstants: this.escapesConstants(value),
+    });
+    scope.symbols.analyze([value, ...body]);
+    const outer = writer.temporary();
+    const start = `${outer}=c.autoescape;c.autoescape=${new Expressions(writer, scope).condition(value)};`;
+    return `${writer.enter(scope)}${start}${compileBody(writer, scope, body)}c.autoescape=${outer};${writer.leave(scope)}`;
+  }
+
+  private escapesConstants(value: Expr): boolean | undefined {
+    if (value.kind === 'Const') return truthy(value.value);
+    return isFolded(value) ? undefined : (this.scope.escapesConstants ?? false);
+  }
+
+  private block(node: Of<'Block'>): string {
+    const { writer, scope } = this;
+    const context = node.scoped ? `c.derived(${writer.assignedVariables(scope)})` : 'c';
+    const text = `${context}.renderBlock(${writer.constant(node.name)},${node.required})`;
+    const code = writer.write(scope.buffer, node.at, 'asText', text);
+    return scope.toplevel && scope.mutedByExtends ? `if(parent===undefined){${code}}` : code;
+  }
+
+  private visibleVariables(withContext: boolean): string {
+    return withContext ? `c.visible(${this.writer.assignedVariables(this.scope)})` : 'undefined';
+  }
+
+  private include(node: Of<'Include'>): string {
+    // Jinja sends an include without context past any buffer, straight to the template's output.
+    const buffer = node.withContext ? this.scope.buffer : this.scope.stream;
+    if (buffer === undefined) {
+      const detail =
+        "Jinja turns a macro or recursive loop that holds 'include ... without context' into a generator";
+      throw new Fault('unsupported', detail, { offset: node.at });
+    }
+    const args = [
+      node.at,
+      this.value(node.template),
+      this.visibleVariables(node.withContext),
+      node.ignoreMissing,
+    ];
+    return this.writer.write(buffer, node.at, 'asText', `e.include(${args.join()})`);
+  }
+
+  private module(node: Of<'Import' | 'FromImport'>, via: string): string {
+    const args = [node.at, this.value(node.template), this.visibleVariables(node.withContext)];
+    return `e.import(${args.join()},${this.writer.constant(via)})`;
+  }
+
+  private fromImport(node: Of<'FromImport'>): string {
+    const module = this.writer.temporary();
+    const names = node.names.map(({ name, alias }) =>
+      this.bindImported(alias, node.at, `e.imported(${module},${this.writer.constant(name)})`),
+    );
+    return `${module}=${this.module(node, 'from')};${names.join('')}`;
+  }
+
+  private bindImported(name: string, at: number, value: string): string {
+    const store = `${this.writer.variable(this.scope, name, at).id}=${value}`;
+    return this.scope.toplevel ? `c.assignImported(${this.writer.constant(name)},${store});` : `${store};`;
+  }
+}

@@ -1,0 +1,273 @@
+import { getAttribute } from '../../python/attributes.js';
+import { type Builtin, invoke } from '../../python/builtin.js';
+import type { Dict } from '../../python/dict.js';
+import { Fault, type Place, pyError, typeError } from '../../python/fault.js';
+import { toList } from '../../python/iterate.js';
+import { checkSize, limits, overLimit, spend } from '../../python/limits.js';
+import { nearMatches } from '../../python/near.js';
+import { typeName, type Value } from '../../python/object.js';
+import { repr } from '../../python/print.js';
+import type { Random } from '../../python/random.js';
+import { getItem } from '../../python/subscript.js';
+import { Markup, textOf, Unknown } from '../../python/values.js';
+import type { EvalContext } from '../eval-context.js';
+import { type Lookup, Undefined, UndefinedFault } from '../undefined.js';
+import { Context, type Variables } from './context.js';
+import { TemplateModule } from './module.js';
+import type { Dialect, Template } from './template.js';
+import type { Tracer } from './tracer.js';
+
+/** A running template, block or macro. A failure leaves the frames in place, and they become its chain. */
+export interface Frame {
+  readonly template: Template;
+  readonly context: Context;
+  readonly caller: Frame | undefined;
+  readonly depth: number;
+  /** Whether the call that led here belongs in an error's chain. */
+  readonly listed: boolean;
+  /** The offset of the running statement or call. A traced render notes every operation. */
+  at: number;
+}
+
+export interface Load {
+  readonly template: Template;
+  /** The tag's name. */
+  readonly via: string;
+  readonly withContext: boolean;
+  readonly variables: Variables;
+}
+
+/** One render, as Jinja's SandboxedEnvironment runs it. A subclass finds the templates. */
+export abstract class Environment implements EvalContext {
+  frame: Frame | undefined = undefined;
+  tracer: Tracer | undefined = undefined;
+  private readonly templates = new Map<string, Template>();
+
+  constructor(
+    private readonly dialect: Dialect,
+    private readonly strict: boolean,
+    readonly newlineSequence: string,
+  ) {}
+
+  abstract random(): Random;
+  /** Called once for each spelling of a name that it finds, and every time for one that it does not. */
+  protected abstract load(name: string): Template | undefined;
+  /** A template to use where none of the names was found. It is not kept. */
+  protected abstract substitute(name: string): Template | undefined;
+  protected abstract notFound(name: string): Fault;
+  /** What a template imported now, without context, would see. */
+  protected abstract globals(): Variables;
+  /** A value for a variable that is not set. */
+  protected abstract fallback(name: string): Value | undefined;
+  protected abstract onLoad(load: Load): void;
+
+  /** Runs `work`, and gives a failure its place and its chain. */
+  located<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      throw this.locate(error);
+    }
+  }
+
+  private locate(error: unknown): unknown {
+    const fault =
+      error instanceof RangeError ? new Fault('limit', 'a value is too large or too deep') : error;
+    if (!(fault instanceof Fault)) return fault;
+    const chain: Place[] = [];
+    for (let frame = this.frame; frame?.caller; frame = frame.caller) {
+      if (frame.listed) chain.unshift(frame.caller.template.place(frame.caller.at));
+    }
+    const here = this.place() ?? (fault instanceof UndefinedFault ? fault.madeAt : undefined);
+    if (here && fault.place && fault.place.file !== here.file) chain.push(here);
+    fault.chain = [...chain, ...fault.chain];
+    if (fault.place || !here) return fault;
+    fault.place = here;
+    if (fault instanceof UndefinedFault && fault.madeAt) {
+      const { file, line } = fault.madeAt;
+      if (file === here.file && line === here.line) fault.place = fault.madeAt;
+      else fault.message += `, as looked up in ${file} on line ${line}`;
+    }
+    return fault;
+  }
+
+  place(): Place | undefined {
+    return this.frame?.template.place(this.frame.at);
+  }
+
+  moveTo(at: number): void {
+    if (this.frame !== undefined) this.frame.at = at;
+  }
+
+  enter(template: Template, context: Context, listed: boolean): Frame {
+    const caller = this.frame;
+    const depth = caller === undefined ? 0 : caller.depth + 1;
+    if (depth > limits().recursion)
+      throw overLimit('recursion', 'macros or imports call each other too deeply');
+    spend(1);
+    this.frame = { template, context, caller, depth, listed, at: 0 };
+    return this.frame;
+  }
+
+  leave(frame: Frame, output: string): string {
+    checkSize(output.length);
+    this.frame = frame.caller;
+    return output;
+  }
+
+  get autoescape(): boolean {
+    return this.frame?.context.autoescape ?? false;
+  }
+
+  marked(text: string): Value {
+    return this.autoescape ? new Markup(text) : text;
+  }
+
+  undefined(hint: string): Undefined {
+    return this.newUndefined({ hint });
+  }
+
+  missing(owner: Value, name: Value): Undefined {
+    return this.newUndefined({ owner, name });
+  }
+
+  private newUndefined(lookup: Lookup): Undefined {
+    const value = new Undefined(this.strict, lookup);
+    if (this.tracer) value.madeAt = this.place();
+    return value;
+  }
+
+  /** The value of a variable that nothing has set. */
+  unresolved(at: number, name: string): Value {
+    this.moveTo(at);
+    const frame = this.frame;
+    const known = (): string[] =>
+      frame ? [...frame.context.visible().names(), ...frame.template.program.names] : [];
+    return this.fallback(name) ?? this.newUndefined({ name, known });
+  }
+
+  getattr(object: Value, name: string): Value {
+    const attribute = this.attribute(object, name);
+    if (attribute !== undefined) return attribute;
+    const item = getItem(object, name);
+    return item === undefined ? this.missing(object, name) : item;
+  }
+
+  getitem(object: Value, key: Value): Value {
+    const item = getItem(object, key);
+    if (item !== undefined) return item;
+    const name = textOf(key);
+    const attribute = name === undefined ? undefined : this.attribute(object, name);
+    return attribute === undefined ? this.missing(object, key) : attribute;
+  }
+
+  /** The sandbox hides every attribute that starts with an underscore. */
+  private attribute(object: Value, name: string): Value | undefined {
+    return name.startsWith('_') ? undefined : getAttribute(object, name);
+  }
+
+  hasFilter(name: Value): boolean {
+    return this.dialect.filters.has(textOf(name) ?? '');
+  }
+
+  hasTest(name: Value): boolean {
+    return this.dialect.tests.has(textOf(name) ?? '');
+  }
+
+  callFilter(name: Value, value: Value, args: readonly Value[], kwargs?: Dict): Value {
+    return this.runBuiltin('filter', name, [value, ...args], kwargs);
+  }
+
+  callTest(name: Value, value: Value, args: readonly Value[], kwargs?: Dict): Value {
+    return this.runBuiltin('test', name, [value, ...args], kwargs);
+  }
+
+  runBuiltin(kind: 'filter' | 'test', name: Value, args: readonly Value[], kwargs?: Dict): Value {
+    const table = kind === 'filter' ? this.dialect.filters : this.dialect.tests;
+    const text = textOf(name) ?? repr(name);
+    const target = table.get(text) as Builtin<this> | undefined;
+    if (!target) throw noSuchBuiltin(kind, text, table);
+    return invoke(text, target, this, args, kwargs);
+  }
+
+  /** `visible` is what the template gets to see, or nothing for `without context`. */
+  import(at: number, name: Value, visible: Variables | undefined, via: string): TemplateModule {
+    this.moveTo(at);
+    return this.module(this.require(name), visible, via);
+  }
+
+  imported(module: TemplateModule, name: string): Value {
+    const value = module.getattr(name);
+    if (value !== undefined) return value;
+    const hint = `${module.context.template.file} does not export '${name}'`;
+    return this.newUndefined({ name, hint, known: () => module.exports().keys() as string[] });
+  }
+
+  /** `names` is one name, or a list of which the first that exists is taken. */
+  include(at: number, names: Value, visible: Variables | undefined, ignoreMissing: boolean): string {
+    this.moveTo(at);
+    const single = textOf(names) !== undefined || names instanceof Undefined || names instanceof Unknown;
+    const candidates = single ? [names] : toList(names ?? []).filter((name) => !(name instanceof Undefined));
+    const template = this.select(candidates);
+    if (template) return this.module(template, visible, 'include').text;
+    if (ignoreMissing) return '';
+    if (candidates.length === 1) throw this.notFound(nameOf(candidates[0]));
+    throw new Fault('template_not_found', `none of the templates ${repr(candidates)} was found`);
+  }
+
+  extend(at: number, extended: Template | undefined, name: Value): Template {
+    this.moveTo(at);
+    if (extended) throw pyError('TemplateRuntimeError', 'the template extends more than one other');
+    const template = this.require(name);
+    const context = this.frame?.context;
+    context?.extend(template);
+    if (context) this.onLoad({ template, via: 'extends', withContext: true, variables: context.visible() });
+    return template;
+  }
+
+  private select(names: readonly Value[]): Template | undefined {
+    spend(names.length);
+    for (const name of names.map(nameOf)) {
+      const template = this.templates.get(name) ?? this.load(name);
+      if (!template) continue;
+      this.templates.set(name, template);
+      return template;
+    }
+    for (const name of names.map(nameOf)) {
+      const template = this.substitute(name);
+      if (template) return template;
+    }
+    return undefined;
+  }
+
+  private require(name: Value): Template {
+    const template = this.select([name]);
+    if (!template) throw this.notFound(nameOf(name));
+    return template;
+  }
+
+  private module(template: Template, visible: Variables | undefined, via: string): TemplateModule {
+    const kept = visible ? undefined : template.module;
+    const variables = visible ?? kept?.context.parent ?? this.globals();
+    this.onLoad({ template, via, withContext: visible !== undefined, variables });
+    const module = kept ?? new TemplateModule(new Context(this, template, variables));
+    if (!visible) template.module = module;
+    return module;
+  }
+}
+
+function nameOf(name: Value): string {
+  if (name instanceof Undefined) name.fail();
+  if (name instanceof Unknown) return Unknown.text;
+  const text = textOf(name);
+  if (text === undefined) throw typeError(`a template's name must be a string, not ${typeName(name)}`);
+  return text;
+}
+
+export function noSuchBuiltin(kind: string, name: string, table: ReadonlyMap<string, unknown>): Fault {
+  const suggestions = nearMatches(name, table.keys());
+  return new Fault('runtime', `there is no ${kind} named '${name}'`, {
+    exception: 'TemplateRuntimeError',
+    suggestions,
+  });
+}

@@ -1,0 +1,77 @@
+import { Dict } from '../../python/dict.js';
+import { typeError } from '../../python/fault.js';
+import { nearMatches } from '../../python/near.js';
+import { PyObject, type Value } from '../../python/object.js';
+import { repr } from '../../python/print.js';
+import { Tuple } from '../../python/values.js';
+import type { Environment } from './environment.js';
+
+export interface MacroSignature {
+  /** The body of a `call` block has none. */
+  readonly name: string | null;
+  readonly arguments: readonly string[];
+  /** Whether the body reads `caller`, `kwargs` and `varargs`. */
+  readonly caller: boolean;
+  readonly catchKwargs: boolean;
+  readonly catchVarargs: boolean;
+}
+
+export class Macro extends PyObject {
+  constructor(
+    private readonly environment: Environment,
+    private readonly signature: MacroSignature,
+    /** Takes the arguments, `undefined` for one left out, then those of the three special ones that it reads. */
+    private readonly body: (args: (Value | undefined)[]) => string,
+  ) {
+    super();
+  }
+
+  get typeName(): string {
+    return 'Macro';
+  }
+
+  override call(args: Value[], kwargs?: Dict): Value {
+    return this.environment.marked(this.body(this.bind(args, kwargs)));
+  }
+
+  private bind(args: Value[], kwargs: Dict | undefined): (Value | undefined)[] {
+    const { name, arguments: names, caller, catchKwargs, catchVarargs } = this.signature;
+    const take = (key: string): Value | undefined => {
+      const value = kwargs?.get(key);
+      if (value !== undefined) kwargs?.delete(key);
+      return value;
+    };
+    const bound = names.map((key, i) => (i < args.length ? args[i] : take(key)));
+    if (caller && !names.includes('caller')) {
+      bound.push(take('caller') ?? this.environment.undefined('the macro was not called from a call block'));
+    }
+    if (catchKwargs) bound.push(kwargs ?? new Dict());
+    else if (kwargs?.size) {
+      const key = kwargs.keys()[0] as string;
+      const fault = typeError(`macro ${repr(name)} takes no keyword argument '${key}'`);
+      fault.suggestions = nearMatches(key, names);
+      throw fault;
+    }
+    if (catchVarargs) bound.push(new Tuple(args.slice(names.length)));
+    else if (args.length > names.length) {
+      throw typeError(`macro ${repr(name)} takes not more than ${names.length} argument(s)`);
+    }
+    return bound;
+  }
+
+  override getattr(name: string): Value | undefined {
+    const { signature } = this;
+    return Dict.of({
+      name: signature.name,
+      arguments: new Tuple(signature.arguments),
+      caller: signature.caller,
+      explicit_caller: signature.arguments.includes('caller'),
+      catch_kwargs: signature.catchKwargs,
+      catch_varargs: signature.catchVarargs,
+    }).get(name);
+  }
+
+  override repr(): string {
+    return `<Macro ${this.signature.name === null ? 'anonymous' : repr(this.signature.name)}>`;
+  }
+}

@@ -1,0 +1,77 @@
+import type { Builtin } from '../../python/builtin.js';
+import type { Place } from '../../python/fault.js';
+import type { Tags } from '../syntax/nodes.js';
+import { normalizeNewlines } from '../syntax/parse.js';
+import type { Context } from './context.js';
+import type { TemplateModule } from './module.js';
+
+/** The tags, filters and tests of an environment. The builtins get that Environment as their context. */
+export interface Dialect {
+  readonly tags: Tags;
+  readonly filters: ReadonlyMap<string, Builtin<never>>;
+  readonly tests: ReadonlyMap<string, Builtin<never>>;
+}
+
+export type RenderFunction = (context: Context, template: Template) => string;
+
+/** A compiled template. It holds nothing of any request or path, so all renders share it. */
+export interface Program {
+  readonly root: RenderFunction;
+  readonly blocks: ReadonlyMap<string, RenderFunction>;
+  /** The variables that it assigns, to suggest for a misspelt one. */
+  readonly names: readonly string[];
+  /** The output, if the template holds nothing but text. */
+  readonly constant: string | undefined;
+}
+
+/** A template's text, which can turn offsets into lines and columns. */
+export class Source {
+  private readonly text: string;
+  private lineStarts: number[] | undefined;
+
+  constructor(text: string) {
+    this.text = normalizeNewlines(text);
+  }
+
+  /** `secret` leaves the text out, so that no excerpt can show it. */
+  place(file: string, offset: number, secret: boolean): Place {
+    this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), (match) => match.index + 1)];
+    const line = lastAtOrBefore(this.lineStarts, offset, (start) => start);
+    const column = offset - this.lineStarts[line] + 1;
+    return { file, line: line + 1, column, source: secret ? undefined : this.text };
+  }
+}
+
+/** The index of the last of the sorted `items` that starts at or before `offset`, else 0. */
+export function lastAtOrBefore<T>(items: readonly T[], offset: number, startOf: (item: T) => number): number {
+  let low = 0;
+  for (let high = items.length - 1; low < high; ) {
+    const middle = (low + high + 1) >> 1;
+    if (startOf(items[middle]) <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/** A program as one render has loaded it. */
+export class Template {
+  /** What importing it without context gave, which is kept for the rest of the render. */
+  module: TemplateModule | undefined = undefined;
+
+  constructor(
+    /** As the importer spelled it. A template that was not loaded by name has none. */
+    readonly name: string | null,
+    readonly file: string,
+    readonly program: Program,
+    private readonly source: Source,
+    private readonly secret: boolean,
+  ) {}
+
+  render(context: Context): string {
+    return this.program.root(context, this);
+  }
+
+  place(offset: number): Place {
+    return this.source.place(this.file, offset, this.secret);
+  }
+}

@@ -1,0 +1,245 @@
+import { Dict } from '../../python/dict.js';
+import type { Place } from '../../python/fault.js';
+import { contains } from '../../python/iterate.js';
+import { spend } from '../../python/limits.js';
+import type { Value } from '../../python/object.js';
+import type { Origin } from '../../python/origin.js';
+import { truthy } from '../../python/truth.js';
+import { textOf, Unknown } from '../../python/values.js';
+import type { Context } from './context.js';
+import type { Environment } from './environment.js';
+import { call, callMethod } from './operations.js';
+import { type Segment, SourceMap } from './source-map.js';
+
+/** What a traced render tells its host. */
+export interface TraceListener {
+  /** A condition or a loop depended on an unknown value. */
+  unknownBranch(value: Unknown): void;
+  /** A template looked `key` up in `dict`, whether or not it is there. */
+  lookedUp(dict: Dict, key: Value): void;
+  /** A call or filter may have made or changed these values. */
+  touched(values: readonly Value[]): void;
+}
+
+export interface Sourced {
+  readonly value: Value;
+  readonly origin: Origin;
+}
+
+/** These need only their first argument to be known. */
+const TOLERANT_BUILTINS = new Set(['default', 'd', 'set_dict_key_value', 'append_dict_key_value']);
+/** These hold for any value, known or not. */
+const BLIND_TESTS = new Set(['defined', 'undefined']);
+/** The methods of list and dict whose result depends on their first argument. The others store it. */
+const KEYED_METHODS = new Set(['get', 'pop', 'index', 'count', 'remove', 'update', 'extend']);
+
+/**
+ * Runs the operations of a traced program. Beside the result, it keeps the exact place of each one, maps
+ * output back to the templates, gives dict entries their origins, and carries unknown values through.
+ */
+export class Tracer {
+  /** Strings have no identity, so what is known of a text is kept by its content. The latest wins. */
+  private readonly maps = new Map<string, SourceMap>();
+  private readonly serialized = new Map<string, Value>();
+  /** Of the buffer that was finished last, until its text is written. */
+  lastMap: SourceMap | undefined;
+  /** The latest lookup that had an origin, which a dict entry made of that very value inherits. */
+  found: Sourced | undefined;
+
+  constructor(
+    private readonly environment: Environment,
+    private readonly listener: TraceListener,
+  ) {}
+
+  mapOf(text: string): SourceMap | undefined {
+    return this.maps.get(text);
+  }
+
+  /** The dict or list that a filter turned into `text`. */
+  dataOf(text: string): Value | undefined {
+    return this.serialized.get(text);
+  }
+
+  output(): Output {
+    return new Output(this);
+  }
+
+  finished(map: SourceMap): string {
+    this.maps.set(map.text, map);
+    this.lastMap = map;
+    return map.text;
+  }
+
+  /** The map of text that is about to be written. One line may match by chance, so it must be fresh. */
+  takeMap(text: string): SourceMap | undefined {
+    const fresh = this.lastMap?.text === text;
+    this.lastMap = undefined;
+    return fresh || text.includes('\n') ? this.maps.get(text) : undefined;
+  }
+
+  placeAt(at: number): Place {
+    this.environment.moveTo(at);
+    return this.environment.place() as Place;
+  }
+
+  apply(at: number, operation: (...args: Value[]) => Value, ...args: Value[]): Value {
+    this.environment.moveTo(at);
+    return firstUnknown(args) ?? operation(...args);
+  }
+
+  branch(at: number, value: Value): boolean {
+    return truthy(this.looped(at, value));
+  }
+
+  looped(at: number, value: Value): Value {
+    this.environment.moveTo(at);
+    if (value instanceof Unknown) this.listener.unknownBranch(value);
+    return value;
+  }
+
+  /** Whether the left side of an `and` (`or`, if `when` is true) is its result. */
+  decides(at: number, value: Value, when: boolean): boolean {
+    this.environment.moveTo(at);
+    return value instanceof Unknown || truthy(value) === when;
+  }
+
+  isIn(at: number, item: Value, container: Value): Value {
+    if (container instanceof Dict) this.listener.lookedUp(container, item);
+    return this.apply(at, contains, container, item);
+  }
+
+  lookup(
+    at: number,
+    how: (environment: Environment, object: Value, key: Value) => Value,
+    object: Value,
+    key: Value,
+  ): Value {
+    const value = this.apply(at, () => how(this.environment, object, key), object, key);
+    this.noteLookup(object, key, value);
+    return value;
+  }
+
+  private noteLookup(object: Value, key: Value, value: Value): void {
+    if (!(object instanceof Dict) || typeof key === 'object') return;
+    this.listener.lookedUp(object, key);
+    const origin = object.originOf(key);
+    if (origin) this.found = { value, origin };
+  }
+
+  call(at: number, callee: Value, args: Value[], kwargs?: Dict): Value {
+    const given = [...args];
+    const result = call(this.environment, at, callee, args, kwargs);
+    this.listener.touched([result, ...given]);
+    return result;
+  }
+
+  callMethod(at: number, object: Value, name: string, args: Value[], kwargs?: Dict): Value {
+    this.environment.moveTo(at);
+    const given = [...args];
+    const container = object instanceof Dict || Array.isArray(object);
+    const unknown =
+      textOf(object) !== undefined
+        ? firstUnknown([...args, ...(kwargs?.values() ?? [])])
+        : container && KEYED_METHODS.has(name) && firstUnknown(args.slice(0, 1));
+    if (unknown) return unknown;
+    const result = callMethod(this.environment, at, object, name, args, kwargs);
+    if (name === 'get' && given.length > 0) this.noteLookup(object, given[0], result);
+    this.listener.touched([result, object, ...given]);
+    return result;
+  }
+
+  builtin(at: number, kind: 'filter' | 'test', name: string, args: Value[], kwargs?: Dict): Value {
+    this.environment.moveTo(at);
+    const [subject] = args;
+    const needed = TOLERANT_BUILTINS.has(name) ? [subject] : [...args, ...(kwargs?.values() ?? [])];
+    const unknown = BLIND_TESTS.has(name) ? undefined : firstUnknown(needed);
+    if (unknown) return unknown;
+    const result = this.environment.runBuiltin(kind, name, args, kwargs);
+    if (name === 'traverse' && subject instanceof Dict && args.length > 1)
+      this.listener.lookedUp(subject, args[1]);
+    const text = textOf(result);
+    if (text !== undefined) this.noteDerived(subject, text);
+    this.listener.touched([result]);
+    return result;
+  }
+
+  private noteDerived(subject: Value, text: string): void {
+    const before = textOf(subject);
+    const data = before === undefined ? dataIn(subject) : this.serialized.get(before);
+    if (data !== undefined) this.serialized.set(text, data);
+    const map = before === undefined ? undefined : this.takeMap(before)?.respaced(text);
+    if (map) this.finished(map);
+  }
+
+  forget(): void {
+    this.found = undefined;
+  }
+
+  /** The compiler puts `forget()` between the place and the value, so that `found` is this value's own. */
+  sourced(at: number, _forgotten: undefined, value: Value): Sourced {
+    const place = this.placeAt(at);
+    return this.found && this.found.value === value
+      ? this.found
+      : { value, origin: { source: 'file', place } };
+  }
+
+  dict(entries: readonly (readonly [Value, Sourced])[]): Dict {
+    const dict = new Dict();
+    for (const [key, { value, origin }] of entries) dict.set(key, value).setOrigin(key, origin);
+    return dict;
+  }
+
+  assign(context: Context, name: string, { value, origin }: Sourced): void {
+    context.assign(name, value);
+    context.vars.setOrigin(name, origin);
+  }
+}
+
+function firstUnknown(values: readonly Value[]): Unknown | undefined {
+  return values.find((value) => value instanceof Unknown);
+}
+
+function dataIn(value: Value): Value | undefined {
+  return value instanceof Dict || Array.isArray(value) ? value : undefined;
+}
+
+/** The buffer of a traced program. */
+class Output {
+  private text = '';
+  private readonly segments: Segment[] = [];
+
+  constructor(private readonly tracer: Tracer) {}
+
+  get length(): number {
+    return this.text.length;
+  }
+
+  data(at: number, text: string): void {
+    this.append(text, { place: this.tracer.placeAt(at) });
+  }
+
+  write(at: number, print: (value: Value) => string, value: Value): void {
+    const place = this.tracer.placeAt(at);
+    const text = print(value);
+    const inner = this.tracer.takeMap(text);
+    if (!inner) {
+      this.append(text, { place, value, data: dataIn(value) ?? this.tracer.dataOf(text) });
+      return;
+    }
+    spend(inner.segments.length);
+    const shift = this.text.length;
+    for (const part of inner.segments)
+      this.segments.push({ ...part, start: part.start + shift, end: part.end + shift });
+    this.text += text;
+  }
+
+  private append(text: string, source: Omit<Segment, 'start' | 'end'>): void {
+    const start = this.text.length;
+    this.text += text;
+    if (text !== '') this.segments.push({ ...source, start, end: this.text.length });
+  }
+
+  finish(): string {
+    return this.tracer.finished(new SourceMap(this.text, this.segments));
+  }
+}

@@ -1,0 +1,28 @@
+import { Dict } from '../../python/dict.js';
+import { spend } from '../../python/limits.js';
+import type { Value } from '../../python/object.js';
+import type { Origin } from '../../python/origin.js';
+import { str } from '../../python/print.js';
+
+/** The `origins` of `/map`: for each key at any depth, what set it and what that replaced. */
+export function originsOf(dict: Dict, inherited?: Origin, prefix = '', origins = new Dict()): Dict {
+  spend(dict.size);
+  dict.each((value, key) => {
+    const path = prefix + str(key);
+    const origin = dict.originOf(key) ?? inherited;
+    if (origin) origins.set(path, withHistory(origin));
+    if (value instanceof Dict)
+      originsOf(value, origin && { ...origin, overrode: undefined }, `${path}:`, origins);
+  });
+  return origins;
+}
+
+function withHistory(origin: Origin): Dict {
+  const overrode: Value[] = [];
+  for (let older = origin.overrode; older; older = older.overrode) overrode.push(describe(older));
+  return overrode.length > 0 ? describe(origin).set('overrode', overrode) : describe(origin);
+}
+
+function describe({ source, place, key }: Origin): Dict {
+  return Dict.of({ source, file: place?.file, line: place?.line, key });
+}

@@ -1,0 +1,81 @@
+/** The execution functions that load or render files of the roots. */
+
+import { requireText } from '../../python/arguments.js';
+import { type Builtins, builtin } from '../../python/builtin.js';
+import { Dict } from '../../python/dict.js';
+import { pyError } from '../../python/fault.js';
+import { dumpJson, loadJson } from '../../python/json.js';
+import type { Value } from '../../python/object.js';
+import { str } from '../../python/print.js';
+import { truthy } from '../../python/truth.js';
+import { requireDict } from '../arguments.js';
+import { jsonData, yamlData } from '../data.js';
+import { inlineFile } from '../overlay.js';
+import { compileTemplate } from '../renderers.js';
+import type { Session } from '../session.js';
+import type { SourceFile } from '../site.js';
+import { findFile } from '../sls.js';
+import { slsJob } from '../templates/jobs.js';
+import { traverse } from '../traverse.js';
+
+/** The `jinja` module renders a file of its own making, which is why its maps see `tpldir` as `.`. */
+function loadThrough(session: Session, statement: string, name: string): Value {
+  const file = inlineFile('jinja.load_map', `{% ${statement} %}\n{{ ${name} | tojson }}\n`);
+  const { data = null } = compileTemplate(session, slsJob(session, { saltenv: 'base', sls: '', file }));
+  return loadJson(dumpJson(data));
+}
+
+function renderer(session: Session, path: Value, text: Value, pipe: Value, kwargs: Dict): Value {
+  if (truthy(path) === truthy(text)) throw pyError('SaltInvocationError', 'pass either path or string');
+  const saltenv = str(kwargs.get('saltenv') ?? 'base');
+  let file: SourceFile | undefined;
+  if (truthy(text)) file = inlineFile(':string:', requireText(text, 'string'));
+  else {
+    const url = /^salt:\/\/(.*?)(?:\?saltenv=(.*))?$/s.exec(requireText(path, 'path'));
+    if (!url) return session.ask('slsutil.renderer', [path], kwargs.set('default_renderer', pipe));
+    const tree = session.tree(url[2] ?? saltenv);
+    file = tree && findFile(tree, url[1]);
+    // Salt renders a file that it could not fetch as nothing.
+    if (!file) return new Dict();
+  }
+  const given = kwargs.get('context') ?? null;
+  kwargs.delete('context');
+  const context = truthy(given) ? kwargs.update(requireDict(given, 'context')) : kwargs;
+  const rendered = compileTemplate(session, slsJob(session, { saltenv, sls: '', file, context }), str(pipe));
+  if (rendered.data !== undefined) return rendered.data;
+  const output = rendered.text ?? '';
+  return file.text().includes('\r\n') && !output.includes('\r\n') ? output.replaceAll('\n', '\r\n') : output;
+}
+
+function loadDefaults(session: Session, formula: string): Value {
+  const tree = session.requireTree('base');
+  const yaml = findFile(tree, `${formula}/defaults.yaml`);
+  const file = yaml ?? findFile(tree, `${formula}/defaults.json`);
+  if (!file) return null;
+  const source = { text: file.text(), map: undefined };
+  const data = yaml ? yamlData(session, source, false) : jsonData(session, source);
+  return truthy(data) ? data : new Dict();
+}
+
+export const TEMPLATE_FUNCTIONS: Builtins<Session> = {
+  'jinja.load_map': builtin('path, value, /', (session, path, value) =>
+    loadThrough(session, `from "${str(path)}" import ${str(value)} with context`, str(value)),
+  ),
+  'jinja.import_yaml': builtin('path, /', (session, path) =>
+    loadThrough(session, `import_yaml "${str(path)}" as imported`, 'imported'),
+  ),
+  'jinja.import_json': builtin('path, /', (session, path) =>
+    loadThrough(session, `import_json "${str(path)}" as imported`, 'imported'),
+  ),
+  'slsutil.renderer': builtin(
+    'path?, string?, default_renderer?, **kwargs',
+    (session, path = null, text = null, pipe = 'jinja|yaml', kwargs: Dict) =>
+      renderer(session, path, text, pipe, kwargs),
+  ),
+  'defaults.get': builtin('key, default?', (session, key, fallback = '') => {
+    const [formula, ...rest] = requireText(key, 'key').split(':');
+    const defaults = loadDefaults(session, formula);
+    const path = rest.join(':');
+    return path === '' ? defaults : (traverse(defaults, path, fallback) ?? null);
+  }),
+};

@@ -1,0 +1,55 @@
+import { Dict } from '../../python/dict.js';
+import { Fault } from '../../python/fault.js';
+import type { Value } from '../../python/object.js';
+import { itemsOf } from '../../python/values.js';
+import { differencesOf, type Report, reportOf } from '../explain/report.js';
+import { problemOf } from '../problem.js';
+import { type Operation, Session } from '../session.js';
+import { targetOf } from './render.js';
+
+interface Inspection {
+  readonly report: Report;
+  readonly fault?: Fault;
+}
+
+/** Renders the target, and reports what it had reached even if it failed. */
+function inspect(session: Session): Inspection {
+  const { job, run } = targetOf(session);
+  let fault: Fault | undefined;
+  try {
+    run();
+  } catch (error) {
+    if (!(error instanceof Fault) || error.code === 'limit' || error.code === 'forbidden') throw error;
+    fault = error;
+  }
+  return { report: reportOf(session, job), fault };
+}
+
+/** `differences` between the profiles, and `failures` for those under which the render fails. */
+function compare(session: Session, listed: readonly Value[]): Record<string, Value | undefined> {
+  const profiles = new Set(listed.length === 1 ? [session.profile, ...listed] : listed);
+  const reports = new Map<Value, Report>();
+  const failures = new Dict();
+  for (const profile of profiles) {
+    const other = new Session(session.site, () => session.readRequest().set('profile', profile), 'traced');
+    const { report, fault } = inspect(other);
+    reports.set(profile, report);
+    if (fault) failures.set(profile, problemOf(fault, other.mask));
+    session.repeatable &&= other.repeatable;
+  }
+  return { differences: differencesOf(reports), failures: failures.size > 0 ? failures : undefined };
+}
+
+/** `POST /context`. */
+export const context: Operation = (session) => {
+  const { report, fault } = inspect(session);
+  const listed = itemsOf(session.request.get('compare'));
+  const fields = Dict.of({
+    imports: report.imports,
+    reads: report.reads,
+    ...(listed && compare(session, listed)),
+  });
+  if (!fault) return Dict.of({ data: report.variables }).update(fields);
+  fault.members = { ...fault.members, variables: report.variables, ...Object.fromEntries(fields.entries()) };
+  throw fault;
+};

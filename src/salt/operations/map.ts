@@ -1,0 +1,72 @@
+import { Macro } from '../../jinja/runtime/macro.js';
+import { TemplateModule } from '../../jinja/runtime/module.js';
+import { Undefined } from '../../jinja/undefined.js';
+import { Dict } from '../../python/dict.js';
+import { Fault } from '../../python/fault.js';
+import { spend } from '../../python/limits.js';
+import { nearMatches } from '../../python/near.js';
+import { PyObject, type Value } from '../../python/object.js';
+import { itemsOf, Unknown } from '../../python/values.js';
+import { originsOf } from '../explain/origins.js';
+import type { Operation } from '../session.js';
+import { requireFile } from '../sls.js';
+import { SaltEnvironment } from '../templates/environment.js';
+import { mapJob } from '../templates/jobs.js';
+
+/** `POST /map`: a map's values as an SLS would import them. */
+export const map: Operation = (session) => {
+  const { saltenv } = session;
+  const file = requireFile(session.requireTree(saltenv), session.text('path') ?? '', saltenv);
+  const job = mapJob(session, {
+    saltenv,
+    file,
+    context: session.dict('context'),
+    fromSls: session.text('from_sls'),
+  });
+  const environment = new SaltEnvironment(session, job);
+  const format = /\.(yaml|yml|json)$/.exec(file.path)?.[1];
+  const name = session.text('value');
+
+  return environment.importAlone(file.path, session.request.get('with_context') !== false, (module) => {
+    const all = format
+      ? environment.callFilter(format === 'json' ? 'load_json' : 'load_yaml', module, [])
+      : dataExportedBy(module, name);
+    const data = name === undefined ? all : pick(all, name, file.path);
+    requireDefined(data);
+    if (session.mode !== 'explain') return Dict.of({ data });
+    // A value with no keys of its own is explained under its name.
+    const explained = data instanceof Dict ? data : new Dict();
+    if (explained !== data && all instanceof Dict && name !== undefined) explained.adopt(all, name, data);
+    return Dict.of({ data, origins: originsOf(explained) });
+  });
+};
+
+/** Macros, modules and functions are exported too, but they are no values. */
+function dataExportedBy(module: TemplateModule, wanted: string | undefined): Dict {
+  const exports = module.exports();
+  for (const [name, value] of exports.entries()) {
+    const isCode =
+      value instanceof TemplateModule ||
+      (value instanceof PyObject && value.call && !(value instanceof Unknown));
+    if (!isCode) continue;
+    if (name === wanted && value instanceof Macro)
+      throw new Fault('not_found', `'${wanted}' is a macro, not a value`);
+    if (name !== wanted) exports.delete(name);
+  }
+  return exports;
+}
+
+function pick(all: Value, name: string, path: string): Value {
+  const value = all instanceof Dict ? all.get(name) : undefined;
+  if (value !== undefined) return value;
+  const names = all instanceof Dict ? all.keys().filter((key) => typeof key === 'string') : [];
+  const detail = `${path} has no value '${name}'; it has ${names.slice(0, 20).join(', ') || 'none'}`;
+  throw new Fault('not_found', detail, { suggestions: nearMatches(name, names) });
+}
+
+/** An undefined value deep in a map would otherwise fail only in the reply's encoder, with no place. */
+function requireDefined(value: Value): void {
+  spend(1);
+  if (value instanceof Undefined && value.strict) value.fail();
+  for (const item of value instanceof Dict ? value.values() : (itemsOf(value) ?? [])) requireDefined(item);
+}

@@ -1,0 +1,146 @@
+import { Bound, type Builtin, builtin, invoke } from '../../python/builtin.js';
+import type { Dict } from '../../python/dict.js';
+import { Fault, isPyError, unsupported } from '../../python/fault.js';
+import { nearMatches } from '../../python/near.js';
+import { PyObject, type Value } from '../../python/object.js';
+import { str } from '../../python/print.js';
+import { textOf, Unknown } from '../../python/values.js';
+import { FUNCTIONS, shipsWithSalt } from '../functions/index.js';
+import { MATCH_FUNCTIONS } from '../functions/match.js';
+import { TEMPLATE_FUNCTIONS } from '../functions/templates.js';
+import type { Session } from '../session.js';
+
+let table: ReadonlyMap<string, Builtin<Session>> | undefined;
+
+/** Joined on first use, since the functions that render templates import this file in turn. */
+export function builtInFunctions(): ReadonlyMap<string, Builtin<Session>> {
+  table ??= new Map(Object.entries({ ...FUNCTIONS, ...MATCH_FUNCTIONS, ...TEMPLATE_FUNCTIONS }));
+  return table;
+}
+
+const objects = new WeakMap<Session, SaltObject>();
+
+/** The variable `salt`. */
+export function saltObject(session: Session): PyObject {
+  const object = objects.get(session) ?? new SaltObject(session);
+  objects.set(session, object);
+  return object;
+}
+
+class SaltObject extends PyObject {
+  private readonly members = new Map<string, PyObject>();
+
+  constructor(private readonly session: Session) {
+    super();
+  }
+
+  get typeName(): string {
+    return 'AliasedLoader';
+  }
+
+  override getitem(key: Value): Value | undefined {
+    const name = textOf(key);
+    if (name === undefined || name.startsWith('_')) return undefined;
+    let member = this.members.get(name);
+    if (!member) {
+      member = name.includes('.') ? new SaltFunction(this.session, name) : new SaltModule(this, name);
+      this.members.set(name, member);
+    }
+    return member;
+  }
+
+  override getattr(name: string): Value | undefined {
+    if (name === 'keys' || name === 'items' || name === 'values') return this.iter();
+    return name === 'get' ? new Bound(name, SaltObject.get, this) : this.getitem(name);
+  }
+
+  override contains(key: Value): boolean {
+    const name = str(key);
+    return (
+      name.includes('.') &&
+      (builtInFunctions().has(name) || this.session.answers.has(name) || shipsWithSalt(name))
+    );
+  }
+
+  override iter(): never {
+    throw unsupported("only a minion can list its functions; test for one with 'module.function' in salt");
+  }
+
+  private static readonly get = builtin<SaltObject>('key, default?', (salt, key, fallback = null) =>
+    salt.contains(key) ? (salt.getitem(key) ?? fallback) : fallback,
+  );
+}
+
+class SaltModule extends PyObject {
+  constructor(
+    private readonly salt: SaltObject,
+    private readonly name: string,
+  ) {
+    super();
+  }
+
+  get typeName(): string {
+    return 'LoadedMod';
+  }
+
+  override getattr(name: string): Value | undefined {
+    return this.salt.getitem(`${this.name}.${name}`);
+  }
+}
+
+class SaltFunction extends PyObject {
+  private readonly target: Builtin<Session> | undefined;
+
+  constructor(
+    private readonly session: Session,
+    private readonly name: string,
+  ) {
+    super();
+    this.target = builtInFunctions().get(name);
+  }
+
+  get typeName(): string {
+    return 'LoadedFunc';
+  }
+
+  override call(args: Value[], kwargs?: Dict): Value {
+    const { session, name, target } = this;
+    session.trace?.calling(name);
+    if (!target) return this.ask(args, kwargs);
+    const answer = session.answers.find(name, args, kwargs);
+    if (answer !== undefined) return answer;
+    return session.trace
+      ? this.callTraced(target, args, kwargs)
+      : invoke(name, target, session, args, kwargs);
+  }
+
+  private ask(args: Value[], kwargs?: Dict): Value {
+    try {
+      return this.session.ask(this.name, args, kwargs);
+    } catch (error) {
+      if (error instanceof Fault && error.code === 'needs_answer') {
+        error.suggestions = nearMatches(this.name, builtInFunctions().keys(), 2);
+      }
+      throw error;
+    }
+  }
+
+  /** An unknown default does no harm, but an unknown subject does, and so does one that the function rejects. */
+  private callTraced(target: Builtin<Session>, args: Value[], kwargs?: Dict): Value {
+    const { session, name } = this;
+    if (args[0] instanceof Unknown && !name.startsWith('log.')) return args[0];
+    const unknown = [...args, ...(kwargs?.values() ?? [])].find((value) => value instanceof Unknown);
+    try {
+      const result = invoke(name, target, session, args, kwargs);
+      session.trace?.returned(result);
+      return result;
+    } catch (error) {
+      if (unknown && isPyError(error)) return unknown;
+      throw error;
+    }
+  }
+
+  override repr(): string {
+    return `<LoadedFunc name='${this.name}'>`;
+  }
+}

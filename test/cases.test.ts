@@ -1,0 +1,46 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { loadJson } from '../src/python/json.js';
+import { render } from '../src/salt/operations/render.js';
+import { Session } from '../src/salt/session.js';
+import { ask, memorySite } from './site.js';
+
+const FOLDER = new URL('cases/', import.meta.url);
+const ENTRY = /^@ ([^\n]*)\n|^#(?: [^\n]*)?\n|^\n|^((?:[^\n]*\n)+?)=>([^\n]*)/gm;
+
+function casesIn(name) {
+  let fields = '{}';
+  const cases = [];
+  for (const [, changed, lines, recorded] of readFileSync(new URL(name, FOLDER), 'utf8').matchAll(ENTRY)) {
+    if (changed) fields = changed;
+    if (lines) cases.push({ fields, source: lines.slice(0, -1), recorded: recorded.trim() });
+  }
+  return cases;
+}
+
+// The fields stay text, since JSON.parse would lose 1.0 and the order of keys.
+function requestOf(fields, source) {
+  const own = JSON.stringify({ source, renderer: 'jinja', profile: 'salt-3007' }).slice(0, -1);
+  return /^{\s*}$/.test(fields) ? `${own}}` : `${own},${fields.slice(1)}`;
+}
+
+function tracedText(request) {
+  return render(new Session(memorySite(), () => loadJson(request), 'traced')).get('text');
+}
+
+describe.each(readdirSync(FOLDER))('%s', (name) => {
+  test.each(casesIn(name))('$source', ({ fields, source, recorded }) => {
+    const request = requestOf(fields, source);
+    const reply = ask('render', request);
+    if (recorded.startsWith('error: ')) {
+      expect(reply).toMatchObject({
+        status: 422,
+        code: expect.not.stringMatching(/needs_answer|unsupported/),
+      });
+      return;
+    }
+    expect(reply.text ?? reply).toBe(JSON.parse(recorded));
+    // A traced render runs other code, and must agree.
+    expect(tracedText(request)).toBe(reply.text);
+  });
+});

@@ -1,0 +1,45 @@
+import { Dict } from '../src/python/dict.js';
+import { encodeReply, loadJson } from '../src/python/json.js';
+import { DEFAULT_LIMITS } from '../src/python/limits.js';
+import { fromPlain } from '../src/python/plain.js';
+import { overlaid, readOverlay } from '../src/salt/overlay.js';
+import { perform } from '../src/salt/perform.js';
+
+function environments(filesByName) {
+  const trees = new Map(
+    Object.entries(filesByName).map(([name, files]) => [
+      name,
+      overlaid(undefined, readOverlay(Dict.of(files))),
+    ]),
+  );
+  return { names: () => [...trees.keys()], tree: (name) => trees.get(name) };
+}
+
+/** A site in memory. `roots`, `pillarRoots` and each of `gitPillars` are `{env: {path: text}}`. */
+export function memorySite({
+  roots = { base: {} },
+  pillarRoots = {},
+  gitPillars = [],
+  opts = {},
+  limits = {},
+  mayReadPillar = true,
+} = {}) {
+  return {
+    snapshot: {
+      revision: 'test',
+      fileRoots: environments(roots),
+      pillarRoots: environments(pillarRoots),
+      gitPillars: gitPillars.map(environments),
+    },
+    opts: fromPlain(opts),
+    limits: { ...DEFAULT_LIMITS, ...limits },
+    mayReadPillar,
+  };
+}
+
+/** The reply or problem as plain JSON, with its `status`. `request` is an object, or JSON text. */
+export function ask(route, request, site = memorySite()) {
+  const json = typeof request === 'string' ? request : JSON.stringify(request);
+  const { status, body } = perform(route, () => loadJson(json), site);
+  return { status, ...JSON.parse(encodeReply(body)) };
+}
