@@ -1,5 +1,5 @@
 /** `datetime.fromtimestamp(seconds).strftime(format)` on a Linux host in UTC, with the C locale. */
-import { valueError } from './fault.js';
+import { unsupported, valueError } from './fault.js';
 import { checkSize } from './limits.js';
 import { ratioOf, roundRatio } from './ratio.js';
 
@@ -28,37 +28,33 @@ export function strftime(seconds: number, format: string): string {
   const micros = Number(roundRatio(ratioOf((seconds % 1) * 1e6)));
   const carry = Math.floor(micros / 1e6);
   const date = new Date((Math.trunc(seconds) + carry) * 1000);
-  // Python fills these in before the C library sees the format. The time is naive, so it has no zone.
-  const own = new Map([
-    ['%f', String(micros - carry * 1e6).padStart(6, '0')],
-    ['%z', ''],
-    ['%Z', ''],
-  ]);
+  // Python fills this in before the C library sees the format.
+  const fraction = String(micros - carry * 1e6).padStart(6, '0');
   return expand(
     date,
-    format.replace(/%./gs, (directive) => own.get(directive) ?? directive),
+    format.replace(/%./gs, (directive) => (directive === '%f' ? fraction : directive)),
   );
 }
 
 /** glibc's strftime, with its flags and widths. It copies a directive that it doesn't know. */
 function expand(date: Date, format: string): string {
   let size = 0;
-  return format.replace(
-    /%([-_0^#]*)(\d*)[EO]?(.?)/gs,
-    (whole, flags: string, digits: string, letter: string) => {
-      size += Number(digits);
-      checkSize(size);
-      const style = flags.replace(/[#^]/g, '').at(-1);
-      const numeric = numericField(date, letter);
-      if (!numeric) {
-        const text = cased(textField(date, letter) ?? whole, letter, flags);
-        return text.padStart(Number(digits), style === '0' ? '0' : ' ');
-      }
-      const [value, width, padding = '0'] = numeric;
-      const fill = style === undefined ? padding : style === '0' ? '0' : ' ';
-      return String(value).padStart(Math.max(Number(digits), style === '-' ? 0 : width), fill);
-    },
-  );
+  return format.replace(/%([-_0^#]*)(\d*)(.?)/gs, (whole, flags: string, digits: string, letter: string) => {
+    if (letter === 'E' || letter === 'O') throw unsupported("strftime's modifiers E and O are not supported");
+    // The time is naive, so it has no zone.
+    if (letter === 'z') return '';
+    size += Number(digits);
+    checkSize(size);
+    const style = flags.replace(/[#^]/g, '').at(-1);
+    const numeric = numericField(date, letter);
+    if (!numeric) {
+      const text = cased(textField(date, letter) ?? whole, letter, flags);
+      return text.padStart(Number(digits), style === '0' ? '0' : ' ');
+    }
+    const [value, width, padding = '0'] = numeric;
+    const fill = style === undefined ? padding : style === '0' ? '0' : ' ';
+    return String(value).padStart(Math.max(Number(digits), style === '-' ? 0 : width), fill);
+  });
 }
 
 function cased(text: string, letter: string, flags: string): string {
@@ -78,6 +74,7 @@ function textField(date: Date, letter: string): string | undefined {
     B: month,
     p: half,
     P: half,
+    Z: '',
     n: '\n',
     t: '\t',
     '%': '%',

@@ -1,10 +1,11 @@
 /** Python's ipaddress. The `parse*` functions give `undefined` where the others raise its ValueError. */
 import { isIPv4, isIPv6 } from 'node:net';
 import ipaddr from 'ipaddr.js';
+import { intOf } from './convert.js';
 import { valueError } from './fault.js';
 import type { Value } from './object.js';
 import { str } from './print.js';
-import { Bytes, Float, numberOf } from './values.js';
+import { Bytes, Tuple } from './values.js';
 
 export type IpVersion = 4 | 6;
 
@@ -68,20 +69,20 @@ export class IpNetwork {
 /** Takes text, an int or packed bytes. */
 export function parseAddress(value: Value): IpAddress | undefined {
   if (value instanceof Bytes) return unpack(value.data);
-  const number = value instanceof Float ? undefined : numberOf(value);
+  const number = intOf(value);
   if (number === undefined) return readAddress(str(value));
   const bits = BigInt(number);
   return bits >> 128n === 0n ? new IpAddress(bits >> 32n === 0n ? 4 : 6, bits) : undefined;
 }
 
-/** `address/prefix`, with the address's host bits kept. */
+/** `address/prefix`, or a tuple of the two, with the address's host bits kept. */
 export function parseInterface(value: Value): IpNetwork | undefined {
   const whole = parseAddress(value);
   if (whole) return new IpNetwork(whole, WIDTH[whole.version]);
-  const [text, mask, ...rest] = str(value).split('/');
-  const address = readAddress(text);
-  if (!address || rest.length > 0) return undefined;
-  const prefix = readPrefix(mask, address.version);
+  const parts = value instanceof Tuple ? value.items : str(value).split('/');
+  const address = parts.length === 2 && parseAddress(parts[0]);
+  if (!address) return undefined;
+  const prefix = readPrefix(str(parts[1]), address.version);
   return prefix === undefined ? undefined : new IpNetwork(address, prefix);
 }
 

@@ -22,11 +22,17 @@ export function traverse(
   fallback?: Value,
   delimiter: Value = ':',
 ): Value | undefined {
+  const found = follow(data, stepsOf(key, delimiter));
+  return found === undefined ? fallback : found;
+}
+
+/** `traverse`, for a path that is already split. */
+export function follow(data: Value, steps: readonly Value[]): Value | undefined {
   let found: Value | undefined = data;
-  for (const step of stepsOf(key, delimiter)) {
+  for (const step of steps) {
     if (found instanceof Dict) found = enterDict(found, step);
     else found = Array.isArray(found) ? enterList(found, step) : enterOther(found, step);
-    if (found === undefined) return fallback;
+    if (found === undefined) break;
   }
   return found;
 }
@@ -78,9 +84,8 @@ function enterOther(value: Value, step: Value): Value | undefined {
 }
 
 /** The scalar that `salt.utils.args.yamlify_arg` makes of a step, if it makes one. */
-function yamlify(step: Value): Value | undefined {
-  const text = textOf(step);
-  if (text === undefined || PLAIN_WORD.test(text) || /[\t\r\n]/.test(text)) return undefined;
+function yamlify(text: Value): Value | undefined {
+  if (typeof text !== 'string' || PLAIN_WORD.test(text) || /[\t\r\n]/.test(text)) return undefined;
   if (text === 'None') return null;
   if (/^(?:|---|\.\.\.|\d*_[\d_]*)$/.test(strip(text)) || text === '|' || text === '!') return undefined;
   try {

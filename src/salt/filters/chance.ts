@@ -11,7 +11,7 @@ import type { Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
 import { Random } from '../../python/random.js';
 import { Range } from '../../python/range.js';
-import { PySet } from '../../python/set.js';
+import { SetLike } from '../../python/set.js';
 import { truthy } from '../../python/truth.js';
 import { Bytes, itemsOf, numberOf, textOf } from '../../python/values.js';
 import { wrongType } from '../arguments.js';
@@ -19,7 +19,7 @@ import type { Minion, SaltContext } from '../minion.js';
 import { hexDigest } from './hashes.js';
 
 function sample(minion: Minion, population: Value, size: Value, seed: Value): Value[] {
-  const isSequence = [Range, Bytes, PySet].some((type) => population instanceof type);
+  const isSequence = [Range, Bytes, SetLike].some((type) => population instanceof type);
   if (!isSequence && !itemsOf(population) && textOf(population) === undefined) {
     throw wrongType(population, 'the population', 'a sequence');
   }

@@ -8,12 +8,12 @@ import { spend } from '../../python/limits.js';
 import type { Value } from '../../python/object.js';
 import { PySet } from '../../python/set.js';
 import { requireItem } from '../../python/subscript.js';
-import { rsplit, split, strip } from '../../python/text.js';
+import { split, strip } from '../../python/text.js';
 import { truthy } from '../../python/truth.js';
 import { Bytes, itemsOf, textOf } from '../../python/values.js';
 import { requireBytes, requireDict } from '../arguments.js';
 import type { SaltContext } from '../minion.js';
-import { traverse } from '../traverse.js';
+import { stepsOf, traverse } from '../traverse.js';
 import { toNumber } from './strings.js';
 
 /** `dict(*args, **kwargs)`, or the same of OrderedDict. */
@@ -26,15 +26,16 @@ export function newDict(ordered: boolean, args: readonly Value[] = [], kwargs?: 
 
 /** A filter that changes its dict at the end of a path. Whatever is not a dict along the way becomes one. */
 function atPath(
-  change: (parent: Dict, key: string, value: Value, ordered: boolean) => void,
+  change: (parent: Dict, key: Value, value: Value, ordered: boolean) => void,
 ): Builtin<SaltContext> {
   return builtin(
     'in_dict, keys, value, delimiter?, ordered_dict?',
     (_, root, path, value, delimiter = ':', ordered = false) => {
-      const separator = requireText(delimiter, 'the delimiter');
-      const [last, folder] = rsplit(requireText(path, 'the key'), separator, 1).reverse();
+      const [folder, , last] = contains(path, delimiter)
+        ? toList(callMethod(path, 'rpartition', delimiter))
+        : [undefined, null, path];
       let parent = requireDict(root, 'the value to change');
-      for (const key of folder === undefined ? [] : split(folder, separator)) {
+      for (const key of folder === undefined ? [] : stepsOf(folder, delimiter)) {
         if (!(parent.get(key) instanceof Dict)) parent.set(key, newDict(truthy(ordered)));
         parent = parent.get(key) as Dict;
       }

@@ -101,7 +101,7 @@ export const ITERTOOLS_FILTERS: Builtins<SaltContext> = {
   permutations: builtin('iterable, r?', (_, values, length = null) => permutations(values, length)),
   // [1, 2] | product('a') | list -> [(1, 'a'), (2, 'a')]
   product: builtin('*iterables, repeat?', (_, iterables: Value[], times = 1) => {
-    const pools = repeated(times === 0 ? [] : iterables.map(toList), times);
+    const pools = repeated(toIndex(times) === 0 ? [] : iterables.map(toList), times);
     return new PyIterator(
       selections(pools, (_chosen, from) => from),
       'itertools.product',

@@ -21,6 +21,7 @@ import { str } from '../../python/print.js';
 import { codePoints, split, strip } from '../../python/text.js';
 import { truthy } from '../../python/truth.js';
 import { Bytes, int, itemsOf, PyIterator, textOf } from '../../python/values.js';
+import { wrongType } from '../arguments.js';
 import type { SaltContext } from '../minion.js';
 
 type Entry = IpAddress | IpNetwork;
@@ -140,8 +141,8 @@ function filterByNetworks(values: Value, names: Value): Value {
       return networks.filter((network) => network.contains(ipAddress(address))).map(() => address);
     });
   if (values instanceof Dict) return new Dict().update(values).copy(within);
-  if (values instanceof PyIterator)
-    throw valueError('filter_by_networks takes a list or a dict, not a generator');
+  if (!itemsOf(values) && textOf(values) === undefined)
+    throw wrongType(values, 'the addresses', 'a list or a dict');
   return within(values);
 }
 

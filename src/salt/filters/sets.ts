@@ -1,4 +1,5 @@
 /** Salt's set filters. They keep order for lists, but give a real set for a tuple, a string or a generator. */
+import { callMethod } from '../../jinja/filters/arguments.js';
 import { add, divide } from '../../python/arithmetic.js';
 import { type Builtin, type Builtins, builtin } from '../../python/builtin.js';
 import { less, type Ordering } from '../../python/compare.js';
@@ -43,11 +44,9 @@ function difference(a: Value, b: Value): Value {
   return unique(toList(a).filter((item) => !contains(b, item)));
 }
 
-function setFilter(operator: string, inOrder: (a: Value, b: Value) => Value): Builtin<SaltContext> {
+function setFilter(method: string, inOrder: (a: Value, b: Value) => Value): Builtin<SaltContext> {
   return builtin('lst1, lst2', (_, a, b) =>
-    isHashable(a) && isHashable(b)
-      ? (new PySet(iterate(a)).binary(operator, new PySet(iterate(b)), false) as Value)
-      : inOrder(a, b),
+    isHashable(a) && isHashable(b) ? callMethod(unique(a), method, b) : inOrder(a, b),
   );
 }
 
@@ -80,13 +79,13 @@ export const SET_FILTERS: Builtins<SaltContext> = {
   // [2, 1, 2] | unique -> [2, 1]
   unique: builtin('values', (_, values) => unique(values)),
   // [1, 2] | union([2, 3]) -> [1, 2, 3]
-  union: setFilter('|', union),
+  union: setFilter('union', union),
   // [1, 2] | intersect([2, 3]) -> [2]
-  intersect: setFilter('&', intersect),
+  intersect: setFilter('intersection', intersect),
   // [1, 2] | difference([2, 3]) -> [1]
-  difference: setFilter('-', difference),
+  difference: setFilter('difference', difference),
   // [1, 2] | symmetric_difference([2, 3]) -> [1, 3]
-  symmetric_difference: setFilter('^', (a, b) => difference(union(a, b), intersect(a, b))),
+  symmetric_difference: setFilter('symmetric_difference', (a, b) => difference(union(a, b), intersect(a, b))),
   // [2, 1] | min -> 1
   min: builtin('obj', (_, values) => extreme('<', toList(values))),
   // [2, 1] | max -> 2

@@ -12,8 +12,8 @@ import { itemsOf, textOf } from '../../python/values.js';
 import { requireDict } from '../arguments.js';
 import { merge } from '../merge.js';
 import type { Minion } from '../minion.js';
-import { keyIn, stepsOf, traverse } from '../traverse.js';
-import { noteRead, orElse, type Source } from './lookup.js';
+import { follow, keyIn, stepsOf } from '../traverse.js';
+import { colonPath, orElse, type Source } from './lookup.js';
 
 /** The config module's last resort. Shared by all requests, so values are copied on their way out. */
 const DEFAULTS = fromPlain({
@@ -77,7 +77,7 @@ function dictOf(minion: Minion, layer: Layer): Dict {
 }
 
 function defaultAt(steps: Value[]): Value | undefined {
-  const found = traverse(DEFAULTS, steps);
+  const found = follow(DEFAULTS, steps);
   return found === undefined ? undefined : deepCopy(found);
 }
 
@@ -91,10 +91,10 @@ function resolveSdb(minion: Minion, value: Value): Value {
 }
 
 function firstFound(minion: Minion, steps: Value[], layers: readonly Layer[]): Value | undefined {
-  const path = steps.map(str).join(':');
+  const path = colonPath(steps);
   for (const layer of layers) {
     if (layer !== 'master') minion.read(layer, path);
-    const found = traverse(dataOf(minion, layer), steps);
+    const found = follow(dataOf(minion, layer), steps);
     if (found !== undefined) return found;
   }
   return defaultAt(steps);
@@ -110,10 +110,10 @@ function mergedLayers(minion: Minion, steps: Value[], strategy: string): Value |
   };
   let merged = sliceOf(DEFAULTS);
   for (const layer of LAYERS.toReversed()) {
-    if (layer !== 'master') noteRead(minion, layer, steps);
+    if (layer !== 'master') minion.read(layer, colonPath(steps));
     merged = merge(merged, sliceOf(dictOf(minion, layer)), strategy);
   }
-  return traverse(merged, steps);
+  return follow(merged, steps);
 }
 
 /** A top-level key of one layer: `config.option` and `config.merge` follow no paths. */

@@ -48,7 +48,8 @@ function fileText(minion: Minion, source: Value, saltenv: Value | undefined): Va
     return minion.ask('cp.get_file_str', saltenv === undefined ? [source] : [source, saltenv]);
   }
   // Salt drops the older spelling `?env=` without following it.
-  const [, path, key, named] = /^salt:\/\/\/?(.*?)(?:\?(env|saltenv)=(.*))?$/s.exec(url) as RegExpExecArray;
+  const [, path, key, named] = /^salt:\/\/+(.*?)(?:\?(env|saltenv)=(.*))?$/s.exec(url) as RegExpExecArray;
+  if (path.split('/').includes('..')) return false;
   const tree = treeOf(minion, key === 'saltenv' && named ? named : saltenv);
   return tree?.file(normpath(path.replaceAll('\\', '/')))?.text() ?? false;
 }

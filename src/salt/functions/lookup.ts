@@ -9,24 +9,25 @@ import { truthy } from '../../python/truth.js';
 import { requireDict } from '../arguments.js';
 import { update } from '../merge.js';
 import type { Minion } from '../minion.js';
-import { stepsOf, traverse } from '../traverse.js';
+import { follow, stepsOf } from '../traverse.js';
 
 export type Source = 'grains' | 'pillar' | 'opts';
 
-export function noteRead(minion: Minion, source: Source, key: Value, delimiter: Value = ':'): void {
-  const isColonPath = typeof key === 'string' && delimiter === ':';
-  minion.read(source, isColonPath ? key : stepsOf(key, delimiter).map(str).join(':'));
-}
-
-/** The minion's value at a path, by reference, noted as read. */
+/** The value at a path in `data`, by reference. The path is noted as read from `source`. */
 export function lookUp(
   minion: Minion,
   source: Source,
   key: Value,
   delimiter: Value = ':',
+  data: Value = minion[source],
 ): Value | undefined {
-  noteRead(minion, source, key, delimiter);
-  return traverse(minion[source], key, undefined, delimiter);
+  const steps = stepsOf(key, delimiter);
+  minion.read(source, typeof key === 'string' && delimiter === ':' ? key : colonPath(steps));
+  return follow(data, steps);
+}
+
+export function colonPath(steps: readonly Value[]): string {
+  return steps.map((step) => str(step)).join(':');
 }
 
 /** `??` for Python's values, among which `null` is one. */

@@ -12,8 +12,7 @@ import { Tuple, Unknown } from '../../python/values.js';
 import { requireDict } from '../arguments.js';
 import { extended, update } from '../merge.js';
 import type { Minion } from '../minion.js';
-import { traverse } from '../traverse.js';
-import { filterBy, lookUp, noteRead, orElse } from './lookup.js';
+import { filterBy, lookUp, orElse } from './lookup.js';
 
 function isSet(minion: Minion, option: string): boolean {
   return truthy(minion.opts.get(option) ?? false);
@@ -62,8 +61,7 @@ const get = builtin<Minion>(
   ) => {
     // Salt compares the default with its NOT_SET marker, which is a use, even if the key exists.
     if (fallback instanceof Undefined && fallback.strict) fallback.fail();
-    noteRead(minion, 'pillar', key, delimiter);
-    const found = traverse(pillarOf(minion, pillarenv, saltenv), key, undefined, delimiter);
+    const found = lookUp(minion, 'pillar', key, delimiter, pillarOf(minion, pillarenv, saltenv));
     if (truthy(merge)) {
       if (fallback instanceof Dict && (found === undefined || found instanceof Dict)) {
         const lists = mergeLists === null ? isSet(minion, 'pillar_merge_lists') : truthy(mergeLists);
@@ -85,8 +83,8 @@ const item = builtin<Minion>(
     const pillar = pillarOf(minion, pillarenv, saltenv);
     const items = new Dict();
     for (const key of keys) {
-      noteRead(minion, 'pillar', key, delimiter ?? ':');
-      items.adopt(minion.pillar, key, traverse(pillar, key, fallback ?? '', delimiter ?? ':') as Value);
+      const found = lookUp(minion, 'pillar', key, delimiter ?? ':', pillar);
+      items.adopt(minion.pillar, key, orElse(found, fallback ?? ''));
     }
     return items;
   },

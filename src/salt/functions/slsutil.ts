@@ -4,6 +4,7 @@ import { type Builtins, builtin } from '../../python/builtin.js';
 import { toIndex } from '../../python/convert.js';
 import { Dict } from '../../python/dict.js';
 import { pyError, valueError } from '../../python/fault.js';
+import { hashKey } from '../../python/hash.js';
 import { iterate } from '../../python/iterate.js';
 import type { Value } from '../../python/object.js';
 import { dirname, normpath } from '../../python/posixpath.js';
@@ -14,6 +15,7 @@ import { joinPath } from '../filters/strings.js';
 import { merge, update } from '../merge.js';
 import type { Minion } from '../minion.js';
 import { deserialize, serialize } from '../serializers.js';
+import type { Tree } from '../site.js';
 import { foldersOf, treeOf } from './cp.js';
 
 // Salt's own wording, which is part of the function's result.
@@ -34,12 +36,18 @@ function mergeBy(
   return merge(a, b, name, name === 'smart' ? requireText(renderer, 'the renderer') : '', truthy(lists));
 }
 
-function fileExists(minion: Minion, path: Value, saltenv: Value = 'base'): boolean {
-  return treeOf(minion, saltenv)?.file(str(path)) !== undefined;
+function searched(minion: Minion, saltenv: Value = 'base'): Tree | undefined {
+  // Salt keeps its listings in a dict by saltenv, so a list fails here.
+  hashKey(saltenv);
+  return treeOf(minion, saltenv);
 }
 
-function dirExists(minion: Minion, path: Value, saltenv: Value = 'base'): boolean {
-  const tree = treeOf(minion, saltenv);
+function fileExists(minion: Minion, path: Value, saltenv?: Value): boolean {
+  return searched(minion, saltenv)?.file(str(path)) !== undefined;
+}
+
+function dirExists(minion: Minion, path: Value, saltenv?: Value): boolean {
+  const tree = searched(minion, saltenv);
   return tree !== undefined && foldersOf(tree).has(str(path));
 }
 
