@@ -1,6 +1,6 @@
 /** The execution functions that load or render files of the roots. */
 
-import { requireText } from '../../python/.ts.js';
+import { requireText } from '../../jinja/filters/arguments.js';
 import { type Builtins, builtin } from '../../python/builtin.js';
 import { Dict } from '../../python/dict.js';
 import { pyError } from '../../python/fault.js';
