@@ -4,6 +4,7 @@ import { checkSize } from './limits.js';
 import { ratioOf, roundRatio } from './ratio.js';
 
 const DAY = 86_400_000;
+const LONGEST_FIELD = 24;
 const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
 const MONTHS = 'January February March April May June July August September October November December'.split(
   ' ',
@@ -43,7 +44,7 @@ function expand(date: Date, format: string): string {
     if (letter === 'E' || letter === 'O') throw unsupported("strftime's modifiers E and O are not supported");
     // The time is naive, so it has no zone.
     if (letter === 'z') return '';
-    size += Number(digits);
+    size += Math.max(Number(digits), LONGEST_FIELD);
     checkSize(size);
     const style = flags.replace(/[#^]/g, '').at(-1);
     const numeric = numericField(date, letter);

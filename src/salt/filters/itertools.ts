@@ -54,7 +54,7 @@ function permutations(values: Value, length: Value): PyIterator {
   const pools = repeated([items], length ?? items.length);
   const next: NextIndex = (chosen, from) => {
     let index = pools.length > items.length ? items.length : from;
-    while (chosen.includes(index)) index++;
+    for (; chosen.includes(index); index++) spend(chosen.length);
     return index;
   };
   return new PyIterator(selections(pools, next), 'itertools.permutations');

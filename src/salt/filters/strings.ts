@@ -4,6 +4,7 @@ import { type Builtins, builtin } from '../../python/builtin.js';
 import { intOf, toFloat, toInt } from '../../python/convert.js';
 import { attempt, isPyError, valueError } from '../../python/fault.js';
 import { iterate, len, toList } from '../../python/iterate.js';
+import { spend } from '../../python/limits.js';
 import type { Value } from '../../python/object.js';
 import { join, normpath } from '../../python/posixpath.js';
 import { str } from '../../python/print.js';
@@ -72,6 +73,7 @@ function toSnakeCase(value: Value): Value {
     index < letters.length && truthy(callMethod(letters[index], test));
   let rest = '';
   for (let i = 1; i < letters.length; i++) {
+    spend(1);
     if (is(i, 'isupper') && (is(i - 1, 'islower') || is(i + 1, 'islower'))) rest += '_';
     rest += str(callMethod(letters[i], 'lower'));
   }
@@ -85,7 +87,10 @@ function toCamelCase(value: Value, upper: Value): Value {
 }
 
 function containsWhitespace(text: Value): boolean {
-  for (const character of iterate(text)) if (truthy(callMethod(character, 'isspace'))) return true;
+  for (const character of iterate(text)) {
+    spend(1);
+    if (truthy(callMethod(character, 'isspace'))) return true;
+  }
   return false;
 }
 
