@@ -5,11 +5,12 @@
  */
 import { RUNTIME } from '../runtime/operations.js';
 import type { Dialect, Program, RenderFunction } from '../runtime/template.js';
+import { syntaxError } from '../syntax/literals.js';
 import type { Block, Body, LexerOptions } from '../syntax/nodes.js';
 import { parse } from '../syntax/parse.js';
 import { compileBody } from './statements.js';
 import { findAll, readsUndeclared } from './walk.js';
-import { type Scope, syntaxFault, Writer } from './writer.js';
+import { type Scope, Writer } from './writer.js';
 
 /**
  * A traced program records where each piece of output and data came from, and is slower.
@@ -24,7 +25,7 @@ export function compile(text: string, options: LexerOptions, dialect: Dialect, t
   const writer = new Writer(dialect, traced);
   const blocks = findAll(body, 'Block');
   const repeated = blocks.find((block, i) => blocks.findIndex(({ name }) => name === block.name) < i);
-  if (repeated) throw syntaxFault(`block '${repeated.name}' is defined twice`, repeated.at);
+  if (repeated) throw syntaxError(`block '${repeated.name}' is defined twice`, repeated.at);
   const functions = [compileRoot(writer, body), ...blocks.map((block) => compileBlock(writer, block))];
   const [root, ...rendering] = link(writer, functions);
   const names = [...new Set(findAll(body, 'Store').map(({ name }) => name))];

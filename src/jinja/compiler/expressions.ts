@@ -1,6 +1,7 @@
 import { isDictAttribute } from '../../python/attributes.js';
 import { takesDirectly } from '../../python/builtin.js';
 import { noSuchBuiltin } from '../runtime/environment.js';
+import { syntaxError } from '../syntax/literals.js';
 import type {
   Arguments,
   BinaryOperator,
@@ -11,7 +12,7 @@ import type {
   Test,
 } from '../syntax/nodes.js';
 import { isFolded } from './folding.js';
-import { type Scope, syntaxFault, type Writer } from './writer.js';
+import type { Scope, Writer } from './writer.js';
 
 const ARITHMETIC: Record<BinaryOperator, string> = {
   '+': 'add',
@@ -78,7 +79,7 @@ export class Expressions {
         if (node.arg.kind !== 'Slice') return this.lookup(node, 'getitem', this.value(node.arg));
         return writer.apply(node.at, 'getSlice', this.value(node.node), ...this.bounds(node.arg));
       case 'Slice':
-        throw syntaxFault('a slice cannot be part of a tuple', node.at);
+        throw syntaxError('a slice cannot be part of a tuple', node.at);
       case 'Filter':
       case 'Test':
         return this.builtin(node);
@@ -171,7 +172,7 @@ export class Expressions {
     const target = table.get(node.name);
     if (!target && !this.scope.soft) {
       const { message, suggestions } = noSuchBuiltin(kind, node.name, table);
-      throw syntaxFault(message, node.at, suggestions);
+      throw syntaxError(message, node.at, suggestions);
     }
     const subject = node.node ? this.value(node.node) : this.blockText;
     const plain = node.kwargs.length === 0 && !node.dynArgs && !node.dynKwargs;
@@ -192,7 +193,7 @@ export class Expressions {
     );
     if (caller) named.push([node.at, writer.constant('caller'), caller]);
     const repeated = named.find(([, key], i) => named.findIndex(([, other]) => other === key) < i);
-    if (repeated) throw syntaxFault('a keyword argument is repeated', repeated[0]);
+    if (repeated) throw syntaxError('a keyword argument is repeated', repeated[0]);
     let kwargs = named.length > 0 ? this.dict(named) : 'undefined';
     if (node.dynKwargs) kwargs = `withKeywords(${kwargs},${this.value(node.dynKwargs)})`;
     return `[${positional.join()}],${kwargs}`;

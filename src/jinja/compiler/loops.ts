@@ -1,15 +1,16 @@
+import { syntaxError } from '../syntax/literals.js';
 import type { Expr, For } from '../syntax/nodes.js';
 import { Expressions } from './expressions.js';
 import { compileBody, compileStore, declareTarget } from './statements.js';
 import { findAll, readsUndeclared, targetNodes } from './walk.js';
-import { type Scope, syntaxFault, type Writer } from './writer.js';
+import type { Scope, Writer } from './writer.js';
 
 export function compileFor(writer: Writer, scope: Scope, node: For): string {
   const assigned = (['For', 'Assign', 'AssignBlock'] as const)
     .flatMap((kind) => findAll([node], kind))
     .flatMap(({ target }) => targetNodes(target))
     .find((part) => part.kind === 'Store' && part.name === 'loop');
-  if (assigned) throw syntaxFault("the special variable 'loop' cannot be assigned in a loop", assigned.at);
+  if (assigned) throw syntaxError("the special variable 'loop' cannot be assigned in a loop", assigned.at);
   const source = new Expressions(writer, scope).value(node.iter);
   if (!node.recursive) return compileRounds(writer, scope, node, source, '');
 

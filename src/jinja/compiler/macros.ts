@@ -1,9 +1,10 @@
 import type { MacroSignature } from '../runtime/macro.js';
+import { syntaxError } from '../syntax/literals.js';
 import type { CallBlock, Macro } from '../syntax/nodes.js';
 import { Expressions } from './expressions.js';
 import { compileBody } from './statements.js';
 import { readsUndeclared } from './walk.js';
-import { type Scope, syntaxFault, type Writer } from './writer.js';
+import type { Scope, Writer } from './writer.js';
 
 /** The expression that makes a Macro, for a `macro` tag or for the body of a `call` block. */
 export function compileMacro(writer: Writer, outer: Scope, node: Macro | CallBlock): string {
@@ -38,11 +39,11 @@ export function compileMacro(writer: Writer, outer: Scope, node: Macro | CallBlo
 function signatureOf(node: Macro | CallBlock): MacroSignature {
   const names = node.args.map(({ name }) => name);
   const repeated = node.args.find(({ name }, i) => names.indexOf(name) < i);
-  if (repeated) throw syntaxFault(`the parameter '${repeated.name}' is repeated`, repeated.at);
+  if (repeated) throw syntaxError(`the parameter '${repeated.name}' is repeated`, repeated.at);
   const caller = readsUndeclared(node.body, 'caller');
   const callerIndex = names.indexOf('caller');
   if (caller && callerIndex >= 0 && callerIndex < names.length - node.defaults.length) {
-    throw syntaxFault("the special parameter 'caller' must be left out or have a default", node.at);
+    throw syntaxError("the special parameter 'caller' must be left out or have a default", node.at);
   }
   const catches = (name: string): boolean => !names.includes(name) && readsUndeclared(node.body, name);
   return {

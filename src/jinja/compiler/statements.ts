@@ -1,12 +1,13 @@
 import { Fault } from '../../python/fault.js';
 import { truthy } from '../../python/truth.js';
+import { syntaxError } from '../syntax/literals.js';
 import type { Body, Expr, Filter, If, Stmt, Target } from '../syntax/nodes.js';
 import { Expressions } from './expressions.js';
 import { isFolded } from './folding.js';
 import { compileFor } from './loops.js';
 import { compileMacro } from './macros.js';
 import { targetNodes } from './walk.js';
-import { type Scope, syntaxFault, type Writer } from './writer.js';
+import type { Scope, Writer } from './writer.js';
 
 type Of<Kind extends Stmt['kind']> = Extract<Stmt, { kind: Kind }>;
 
@@ -86,7 +87,7 @@ class Statements {
       case 'Block':
         return this.block(node);
       case 'Extends':
-        if (!scope.toplevel) throw syntaxFault('extends is only allowed at the top level', node.at);
+        if (!scope.toplevel) throw syntaxError('extends is only allowed at the top level', node.at);
         return `parent=e.extend(${node.at},parent,${this.value(node.template)});`;
       case 'Include':
         return this.include(node);
@@ -96,7 +97,7 @@ class Statements {
         return this.fromImport(node);
       case 'Break':
       case 'Continue':
-        if (!scope.inLoop) throw syntaxFault(`'${node.kind.toLowerCase()}' is outside a loop`, node.at);
+        if (!scope.inLoop) throw syntaxError(`'${node.kind.toLowerCase()}' is outside a loop`, node.at);
         return node.kind === 'Break' ? 'break;' : 'continue;';
     }
   }

@@ -4,8 +4,8 @@
  *   c  the Context      e  the Environment    f  the running Frame
  *   t  the Template     T  the Tracer         kN constants, vN variables and buffers
  */
-import { Fault } from '../../python/fault.js';
 import type { Dialect } from '../runtime/template.js';
+import { syntaxError } from '../syntax/literals.js';
 import { Symbols, type Variable } from './symbols.js';
 
 /** What the compiler knows of the place where a statement stands. */
@@ -104,7 +104,7 @@ export class Writer {
   variable(scope: Scope, name: string, at: number): Variable {
     const variable = scope.symbols.find(name);
     if (variable) return variable;
-    throw syntaxFault(
+    throw syntaxError(
       `Jinja cannot use '${name}' in the filter of a set block unless it is used outside too`,
       at,
     );
@@ -139,8 +139,4 @@ export class Writer {
   write(buffer: string, at: number, print: string, value: string): string {
     return this.traced ? `${buffer}.write(${at},${print},${value});` : `${buffer}+=${print}(${value});`;
   }
-}
-
-export function syntaxFault(detail: string, offset: number, suggestions: string[] = []): Fault {
-  return new Fault('syntax', detail, { offset, suggestions, exception: 'TemplateSyntaxError' });
 }
