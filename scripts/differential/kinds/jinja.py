@@ -1,4 +1,4 @@
-"""Renders a program in Jinja2's sandbox, with undefined values strict as in Salt."""
+"""Renders a program in Jinja2's sandbox. Salt's is strict unless `allow_undefined` is set."""
 
 import re
 
@@ -7,7 +7,7 @@ import jinja2.sandbox
 
 def answer(case):
     environment = jinja2.sandbox.SandboxedEnvironment(
-        undefined=jinja2.StrictUndefined,
+        undefined=jinja2.StrictUndefined if case["strict"] else jinja2.Undefined,
         loader=jinja2.DictLoader(case["files"]),
         extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
         **case["options"],

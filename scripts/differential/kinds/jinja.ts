@@ -5,6 +5,7 @@ import { GLOBAL_FUNCTIONS } from '../../../dist/jinja/globals.js';
 import { Context, Variables } from '../../../dist/jinja/runtime/context.js';
 import { Environment } from '../../../dist/jinja/runtime/environment.js';
 import { type Dialect, Source, Template } from '../../../dist/jinja/runtime/template.js';
+import { Tracer } from '../../../dist/jinja/runtime/tracer.js';
 import { DEFAULT_LEXER_OPTIONS } from '../../../dist/jinja/syntax/nodes.js';
 import { TESTS } from '../../../dist/jinja/tests.js';
 import { Bound } from '../../../dist/python/builtin.js';
@@ -16,7 +17,11 @@ import type { Kind } from '../kind.js';
 import { VARIABLES } from './jinja-expressions.js';
 import { type Program, program } from './jinja-programs.js';
 
-type Case = Program & { readonly variables: typeof VARIABLES };
+type Case = Program & {
+  readonly strict: boolean;
+  readonly traced: boolean;
+  readonly variables: typeof VARIABLES;
+};
 
 const DIALECT: Dialect = {
   tags: {},
@@ -28,12 +33,13 @@ class PlainEnvironment extends Environment {
   private readonly variables: Variables;
 
   constructor(private readonly sample: Case) {
-    super(DIALECT, true, sample.options.newline_sequence ?? '\n');
+    super(DIALECT, sample.strict, sample.options.newline_sequence ?? '\n');
     const values = new Map<string, Value>();
     for (const [name, target] of Object.entries(GLOBAL_FUNCTIONS))
       values.set(name, new Bound(name, target, this));
     for (const [name, value] of Object.entries(sample.variables)) values.set(name, fromPlain(value));
     this.variables = new Variables(values);
+    if (sample.traced) this.tracer = new Tracer(this, { unknownBranch() {}, lookedUp() {}, touched() {} });
   }
 
   render(): string {
@@ -42,7 +48,12 @@ class PlainEnvironment extends Environment {
   }
 
   private template(name: string | null, text: string): Template {
-    const compiled = compile(text, { ...DEFAULT_LEXER_OPTIONS, ...this.sample.options }, DIALECT, false);
+    const compiled = compile(
+      text,
+      { ...DEFAULT_LEXER_OPTIONS, ...this.sample.options },
+      DIALECT,
+      this.sample.traced,
+    );
     return new Template(name, name ?? 'source', compiled, new Source(text), false);
   }
 
@@ -64,11 +75,18 @@ class PlainEnvironment extends Environment {
 
   protected fallback(): undefined {}
 
+  protected substitute(): undefined {}
+
   protected onLoad(): void {}
 }
 
 export const kind: Kind<Case> = {
-  generate: (chance) => ({ ...program(chance), variables: VARIABLES }),
+  generate: (chance) => ({
+    ...program(chance),
+    strict: chance.maybe(0.8),
+    traced: chance.maybe(0.3),
+    variables: VARIABLES,
+  }),
   ours(sample) {
     const text = new PlainEnvironment(sample).render();
     // Python prints these objects with their addresses, so both sides leave such output out.
