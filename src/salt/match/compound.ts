@@ -1,4 +1,5 @@
 import { limits, overLimit } from '../../python/limits.js';
+import { Tuple } from '../../python/values.js';
 import type { Verdict } from './target.js';
 
 /** An operator, or the verdict on a word. */
@@ -63,7 +64,7 @@ export function evaluate(tokens: readonly Token[]): Verdict | undefined {
 
   function bracket(): Outcome {
     next++;
-    if (take(')')) return [];
+    if (take(')')) return new Tuple([]);
     if (++depth > limits().nesting) throw overLimit('nesting', "a target's brackets are nested too deeply");
     const outcome = either();
     depth--;

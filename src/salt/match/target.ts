@@ -3,6 +3,7 @@
  * expansion of groups, and subdict.ts the `key:pattern` rule that grains and pillar share.
  */
 import type { Value } from '../../python/object.js';
+import type { Tuple } from '../../python/values.js';
 import type { Minion } from '../minion.js';
 
 /** What a target is held against. */
@@ -14,7 +15,7 @@ export interface Subject {
   readonly complain?: (reason: string) => void;
 }
 
-/** Salt's `ipcidr` matcher gives `[]` for a bad target, and a compound one passes that on. */
-export type Verdict = boolean | Value[];
+/** Salt's `ipcidr` matcher gives `[]` for a bad target, and a compound one `()` for empty brackets. */
+export type Verdict = boolean | [] | Tuple;
 
 export type Matcher = (subject: Subject, target: Value, delimiter?: string) => Verdict;

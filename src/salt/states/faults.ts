@@ -31,14 +31,16 @@ export function startOf(file: SourceFile): Place {
   return { file: file.path, line: 1 };
 }
 
+const ENDING = ['limit', 'forbidden', 'bad_request'];
+
 /** The faults of a compilation that goes on after the first. */
 export class Faults {
   readonly all: Fault[] = [];
   private readonly seen = new Set<string>();
 
-  /** Rethrows what must end the request: a limit, a lack of rights, or a bug of ours. */
+  /** Rethrows what must end the request: a limit, a fault of the request itself, or a bug of ours. */
   add(error: unknown): void {
-    if (!(error instanceof Fault) || error.code === 'limit' || error.code === 'forbidden') throw error;
+    if (!(error instanceof Fault) || ENDING.includes(error.code)) throw error;
     for (const fault of error.errors.length > 0 ? error.errors : [error]) {
       const key = `${fault.place?.file}:${fault.place?.line}:${fault.message}`;
       // Equal messages can ask for different calls.

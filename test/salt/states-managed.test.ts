@@ -1,0 +1,62 @@
+import { expect, test } from 'vitest';
+import { Dict } from '../../src/python/dict.js';
+import { lowChunks } from '../../src/salt/states/compile.js';
+import { managedFiles } from '../../src/salt/states/managed.js';
+import { parseFiles, replyOf } from './states-fixture.js';
+
+function contents(session) {
+  const chunks = lowChunks(session);
+  const files = chunks.flatMap((chunk) => managedFiles(session, chunk, chunks));
+  return Dict.of({ data: Dict.from(files.map((file) => [file.name, file.contents() ?? null])) });
+}
+
+const TREE = `--- main.sls
+/srv/a:
+  file.managed:
+    - source: [salt://nope, salt://t]
+    - template: jinja
+    - mode: 640
+    - makedirs: true
+    - extra: e
+    - defaults: {one: d1, two: d2, list: [1]}
+    - context: {two: c2, group: from-context}
+lines:
+  file.accumulated:
+    - filename: /srv/a
+    - text: [x, y, x]
+    - require_in: [{file: /srv/a}]
+/srv/r:
+  file.recurse:
+    - source: salt://d
+    - template: jinja
+    - file_mode: '0600'
+    - include_pat: E@^(sub/)?k
+/srv/raw: {file.managed: [{source: 'salt://d/k'}]}
+/srv/list: {file.managed: [{contents: [a, 1]}]}
+/srv/bare: {file.managed: [{contents: "a\\n"}, {contents_newline: false}]}
+/srv/key: {file.managed: [{contents_pillar: 'a:b'}, {template: jinja}, {context: {v: 2}}]}
+--- t
+{{ [name, source, user, group, mode, attrs, extra, one, two, accumulator] }}
+{{ [makedirs is defined, template is defined, order is defined, sls is defined and sls == 'main'] }}
+--- d/k
+{{ name }} {{ source }} {{ mode }} {{ include_pat is defined }}
+--- d/sub/k2
+{{ name }}
+--- d/other
+`;
+
+// The expected texts are what `salt-call state.apply` wrote for this tree, in another folder than /srv.
+test('managed files have the contents that Salt writes', () => {
+  expect(
+    replyOf(contents, parseFiles(TREE), { sls: ['main'], pillar: { a: { b: 'v={{ v }}' } } }).data,
+  ).toEqual({
+    '/srv/a':
+      "['/srv/a', 'salt://t', None, 'from-context', '0640', None, 'e', 'd1', 'c2', {'lines': ['x', 'y']}]\n[False, False, False, False]\n",
+    '/srv/bare': 'a',
+    '/srv/key': 'v=2\n',
+    '/srv/list': 'a\n1\n',
+    '/srv/r/k': '/srv/r/k salt://d/k?saltenv=base 0600 False\n',
+    '/srv/r/sub/k2': '/srv/r/sub/k2\n',
+    '/srv/raw': '{{ name }} {{ source }} {{ mode }} {{ include_pat is defined }}\n',
+  });
+});
