@@ -6,7 +6,7 @@ import { toList } from '../python/iterate.js';
 import { typeName, type Value } from '../python/object.js';
 import { getItem } from '../python/subscript.js';
 import { strip } from '../python/text.js';
-import { Bytes, numberOf, Tuple, textOf } from '../python/values.js';
+import { Bytes, numberOf, Tuple, textOf, Unknown } from '../python/values.js';
 import { loadYaml } from '../yaml/load.js';
 
 /** Words that YAML leaves as they are. Most missing keys are such, and need no parsing. */
@@ -30,6 +30,7 @@ export function traverse(
 export function follow(data: Value, steps: readonly Value[]): Value | undefined {
   let found: Value | undefined = data;
   for (const step of steps) {
+    if (step instanceof Unknown) return step;
     if (found instanceof Dict) found = enterDict(found, step);
     else found = Array.isArray(found) ? enterList(found, step) : enterOther(found, step);
     if (found === undefined) break;
@@ -42,7 +43,7 @@ export function stepsOf(key: Value, delimiter: Value): Value[] {
   if (typeof key === 'string' && typeof delimiter === 'string' && delimiter !== '')
     return key.split(delimiter);
   if (textOf(key) !== undefined) return toList(callMethod(key, 'split', delimiter));
-  return intOf(key) === undefined ? toList(key) : [key];
+  return intOf(key) !== undefined || key instanceof Unknown ? [key] : toList(key);
 }
 
 /** The key of `dict` that a step stands for: itself, or else what it is as YAML, so that `80` finds an int. */

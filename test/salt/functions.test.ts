@@ -95,3 +95,15 @@ test.each(["salt['slsutil.merge'](loop, loop)", 'loop | json_encode_dict', "salt
     expect(ask('render', { source, renderer: 'jinja', pillar: {} }).code).toBe('limit');
   },
 );
+
+test.each([
+  "salt['grains.filter_by']({'default': 1}, unknown)",
+  "salt['slsutil.merge_all']([{}, unknown])",
+  "salt['network.ip_in_subnet']('::1', unknown)",
+  "{'a': unknown} | json_query('a.b')",
+  '[[unknown]] | flatten | first',
+  "[unknown] | filter_by_networks(['::/0']) | first",
+])('%s is not guessed', (expression) => {
+  const source = `{% set unknown = salt['cmd.run']('hostname') %}{{ ${expression} }}`;
+  expect(ask('render', { source, renderer: 'jinja', on_unanswered: 'unknown' }).text).toBe('<computed>');
+});

@@ -13,7 +13,7 @@ import type { Value } from '../../python/object.js';
 import { getSlice } from '../../python/subscript.js';
 import { lstrip } from '../../python/text.js';
 import { truthy } from '../../python/truth.js';
-import { itemsOf, numberOf, textOf } from '../../python/values.js';
+import { itemsOf, numberOf, textOf, Unknown } from '../../python/values.js';
 import { callQueryFunction, QueryExpression } from './json-query-functions.js';
 
 type Node = ReturnType<typeof compile>;
@@ -75,6 +75,7 @@ class Query {
 
   run(node: Node, value: Value): Value {
     spend(1);
+    if (value instanceof Unknown) return value;
     switch (node.type) {
       case 'Current':
       case 'Identity':

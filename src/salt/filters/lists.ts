@@ -10,14 +10,14 @@ import { checkSize, spend } from '../../python/limits.js';
 import type { Value } from '../../python/object.js';
 import { PySet } from '../../python/set.js';
 import { truthy } from '../../python/truth.js';
-import { itemsOf, textOf } from '../../python/values.js';
+import { itemsOf, textOf, Unknown } from '../../python/values.js';
 import type { SaltContext } from '../minion.js';
 
 const NULLS: Value[] = [null, 'None', 'null'];
 
 function isCollection(value: Value): boolean {
   if (value instanceof Undefined && value.strict) value.fail();
-  return textOf(value) === undefined && isIterable(value);
+  return textOf(value) === undefined && !(value instanceof Unknown) && isIterable(value);
 }
 
 function flatten(data: Value, depth: Value, preserveNulls: Value): Value[] {

@@ -20,7 +20,7 @@ import type { Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
 import { codePoints, split, strip } from '../../python/text.js';
 import { truthy } from '../../python/truth.js';
-import { Bytes, int, itemsOf, PyIterator, textOf } from '../../python/values.js';
+import { Bytes, int, itemsOf, PyIterator, textOf, Unknown } from '../../python/values.js';
 import { wrongType } from '../arguments.js';
 import type { SaltContext } from '../minion.js';
 
@@ -138,6 +138,7 @@ function filterByNetworks(values: Value, names: Value): Value {
   const within = (addresses: Value): Value[] =>
     toList(addresses).flatMap((address) => {
       spend(networks.length);
+      if (address instanceof Unknown) return [address];
       return networks.filter((network) => network.contains(ipAddress(address))).map(() => address);
     });
   if (values instanceof Dict) return new Dict().update(values).copy(within);

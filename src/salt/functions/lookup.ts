@@ -1,4 +1,5 @@
 /** What the grains, pillar and config modules share. */
+
 import { deepCopy } from '../../python/copy.js';
 import { Dict } from '../../python/dict.js';
 import { fnmatch } from '../../python/fnmatch.js';
@@ -6,6 +7,7 @@ import { spend } from '../../python/limits.js';
 import type { Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
 import { truthy } from '../../python/truth.js';
+import { Unknown } from '../../python/values.js';
 import { requireDict } from '../arguments.js';
 import { update } from '../merge.js';
 import type { Minion } from '../minion.js';
@@ -60,6 +62,7 @@ export function filterBy(
 
 function choose(entries: Dict, selector: Value | undefined): Value {
   if (selector === undefined) return null;
+  if (selector instanceof Unknown) return selector;
   const keys = entries.keys();
   for (const candidate of Array.isArray(selector) ? selector : [selector]) {
     spend(keys.length);

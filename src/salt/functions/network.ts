@@ -3,7 +3,7 @@ import { Dict } from '../../python/dict.js';
 import { ipAddress, ipNetwork, parseNetwork } from '../../python/ipaddress.js';
 import { isLoopback, isPrivate } from '../../python/ipaddress-ranges.js';
 import { str } from '../../python/print.js';
-import { itemsOf } from '../../python/values.js';
+import { itemsOf, Unknown } from '../../python/values.js';
 import type { Minion } from '../minion.js';
 
 export const NETWORK_FUNCTIONS: Builtins<Minion> = {
@@ -19,11 +19,14 @@ export const NETWORK_FUNCTIONS: Builtins<Minion> = {
     });
   }),
   'network.ip_in_subnet': builtin('ip_addr, cidr', (minion, addresses, cidr) => {
+    const given = itemsOf(addresses) ?? [addresses];
+    const unknown = [cidr, ...given].find((value) => value instanceof Unknown);
+    if (unknown) return unknown;
     const network = parseNetwork(cidr);
     if (!network) return false;
     // None stands for the addresses of the minion's own interfaces.
     if (addresses === null) return minion.ask('network.ip_in_subnet', [addresses, cidr]);
-    return (itemsOf(addresses) ?? [addresses]).some((address) => network.contains(ipAddress(address)));
+    return given.some((address) => network.contains(ipAddress(address)));
   }),
   'network.is_loopback': builtin('ip_addr', (_, address) => isLoopback(ipAddress(address))),
   'network.is_private': builtin('ip_addr', (_, address) => isPrivate(ipAddress(address))),

@@ -11,6 +11,7 @@ import { dirname, normpath } from '../../python/posixpath.js';
 import { str } from '../../python/print.js';
 import { center, join, ljust, repeat, rstrip, sliceText, strip, textLength } from '../../python/text.js';
 import { truthy } from '../../python/truth.js';
+import { Unknown } from '../../python/values.js';
 import { joinPath } from '../filters/strings.js';
 import { merge, update } from '../merge.js';
 import type { Minion } from '../minion.js';
@@ -120,7 +121,10 @@ export const SLSUTIL_FUNCTIONS: Builtins<Minion> = {
   ),
   'slsutil.merge_all': builtin(`lst, ${MERGE_OPTIONS}`, (_, layers, strategy, renderer, lists) => {
     let merged = new Dict();
-    for (const layer of iterate(layers)) merged = mergeBy(merged, layer, strategy, renderer, lists);
+    for (const layer of iterate(layers)) {
+      if (layer instanceof Unknown) return layer;
+      merged = mergeBy(merged, layer, strategy, renderer, lists);
+    }
     return merged;
   }),
   'slsutil.serialize': builtin('serializer, obj, **mod_kwargs', (_, name, value, options: Dict) =>
