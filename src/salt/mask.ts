@@ -7,9 +7,9 @@ import { itemsOf } from '../python/values.js';
 /** Hides pillar values in a message about `place`. */
 export type Mask = (text: string, place?: Place) => string;
 
-const MASKED = '***';
+export const MASKED = '***';
 /** A shorter value, such as `80` or `yes`, would match by chance, so it is hidden only where it is quoted whole. */
-const DISTINCTIVE_LENGTH = 4;
+export const DISTINCTIVE_LENGTH = 4;
 const QUOTED = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|(?<=element |: )(-?\d[\d.]*)$/g;
 
 /** The values of a request's pillars. */
@@ -49,7 +49,7 @@ export class Secrets {
   };
 
   /** Longest first, so that no value is left half hidden by one inside it. */
-  private all(): string[] {
+  all(): string[] {
     if (!this.texts) {
       const texts = new Set<string>();
       const seen = new Set<Value>();

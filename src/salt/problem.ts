@@ -68,7 +68,7 @@ function clipped(detail: string): string {
 }
 
 /** The template's own lines around a place, with a caret under its column. */
-function excerptOf({ source, line, column }: Place): string | undefined {
+export function excerptOf({ source, line, column }: Place): string | undefined {
   if (source === undefined) return undefined;
   const lines = source.replace(/\n$/, '').split('\n');
   const last = Math.min(line + LINES_AROUND, Math.max(lines.length, line));

@@ -17,7 +17,7 @@ import { type Faults, itemPlace, placeOf, StateFault, startOf } from './faults.j
 import { firstEntry, isInternal, listAt } from './high.js';
 import { expandSls, isKnownSaltenv, matchingSls } from './names.js';
 
-const FIRST_ORDER = 10000;
+export const FIRST_ORDER = 10000;
 
 /** An SLS that a highstate asked for. It has no file if it is missing. */
 export interface Visit extends SlsName {
