@@ -9,8 +9,8 @@ import { Markup, Tuple } from '../../dist/python/values.js';
 import { DictItems, DictKeys, DictValues } from '../../dist/python/views.js';
 import type { Chance } from './chance.js';
 
-/** A JSON scalar stands for itself. A dict's parts are its keys and values in turn. */
-export type Term = null | boolean | number | string | [type: string, ...parts: Term[]];
+/** A JSON scalar stands for itself. A list is a type and its parts: for a dict, keys and values in turn. */
+export type Term = null | boolean | number | string | Term[];
 
 function dictOf(parts: Value[], ordered = false): Dict {
   const dict = new Dict();
@@ -38,7 +38,7 @@ const BUILDERS: Readonly<Record<string, (parts: Value[]) => Value>> = {
 export function build(term: Term): Value {
   if (!Array.isArray(term)) return term;
   const [type, ...parts] = term;
-  return BUILDERS[type](parts.map(build));
+  return BUILDERS[type as string](parts.map(build));
 }
 
 const PLAIN = [...'aab  AB,.-_01', 'ab', '\n', '\t'];

@@ -1,4 +1,5 @@
 import { typeError } from './fault.js';
+import { checkSize, spend } from './limits.js';
 import { type PyObject, typeName, type Value } from './object.js';
 import { Bytes, Float, int, Markup, Tuple } from './values.js';
 
@@ -29,7 +30,12 @@ export function unhashable(value: Value): Error {
 
 function spelled(item: Value): string {
   const key = hashKey(item);
-  if (typeof key === 'string') return `${key.length}:${key}`;
+  if (typeof key === 'string') {
+    // A tuple that holds one tuple twice, over and over, is small to make and huge to spell.
+    spend(1 + (key.length >> 6));
+    checkSize(key.length);
+    return `${key.length}:${key}`;
+  }
   if (typeof key !== 'object' || key === null) return String(key);
   if (!identities.has(key)) identities.set(key, ++identityCount);
   return `#${identities.get(key)}`;

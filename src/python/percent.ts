@@ -1,16 +1,15 @@
 /** Python's `%` formatting, for str, Markup and bytes. */
 import { latin1Bytes } from './codec.js';
 import { intOf, toFloat, toIndex, toInt } from './convert.js';
-import { Dict } from './dict.js';
 import { character, floatDigits, intDigits, radixPrefix } from './digits.js';
 import { pyError, typeError, valueError } from './fault.js';
 import { bytesOrByte } from './iterate.js';
 import { checkSize, spend } from './limits.js';
 import { escape as escapeHtml } from './markup.js';
-import { PyObject, typeName, type Value } from './object.js';
+import { typeName, type Value } from './object.js';
 import { ascii, repr, str } from './print.js';
 import { isNegative } from './ratio.js';
-import { requireItem } from './subscript.js';
+import { hasItems, requireItem } from './subscript.js';
 import { ljust, rjust, sliceText, textLength } from './text.js';
 import { Bytes, Markup, Tuple, textOf, Unknown } from './values.js';
 
@@ -51,11 +50,9 @@ class Interpolation {
     private readonly kind: Kind,
   ) {
     this.pending = values instanceof Tuple ? values.items.toReversed() : [values];
+    const isOwnType = kind === 'bytes' && values instanceof Bytes;
     this.isMapping =
-      Array.isArray(values) ||
-      values instanceof Dict ||
-      (values instanceof Bytes && kind !== 'bytes') ||
-      (values instanceof PyObject && values.getitem !== undefined);
+      hasItems(values) && !(values instanceof Tuple) && textOf(values) === undefined && !isOwnType;
   }
 
   run(): string {

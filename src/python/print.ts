@@ -1,7 +1,8 @@
+import { Bound } from './builtin.js';
 import { Dict } from './dict.js';
 import { type Fault, typeError, valueError } from './fault.js';
 import { checkSize, spend } from './limits.js';
-import { PyObject, type Value } from './object.js';
+import { PyObject, typeName, type Value } from './object.js';
 import { Bytes, Float, Markup, PyIterator, Tuple } from './values.js';
 
 /** CPython refuses to convert longer ints to or from decimal text. */
@@ -125,8 +126,12 @@ function objectRepr(value: PyObject): string {
   if (value instanceof PyIterator && value.typeName === 'generator') {
     return `<generator object <genexpr> at ${ADDRESS}>`;
   }
-  if ('name' in value && value.typeName === 'builtin_function_or_method') {
-    return `<built-in method ${value.name} of object at ${ADDRESS}>`;
+  if (value instanceof Bound) {
+    const { name, context } = value;
+    if (context instanceof Markup) return `<bound method Markup.${name} of ${repr(context)}>`;
+    const isMethod = typeof context !== 'object' || Array.isArray(context) || context instanceof PyObject;
+    if (!isMethod || context === undefined) return `<function ${name} at ${ADDRESS}>`;
+    return `<built-in method ${name} of ${typeName(context)} object at ${ADDRESS}>`;
   }
   return `<${value.typeName} object at ${ADDRESS}>`;
 }

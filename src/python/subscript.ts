@@ -29,6 +29,12 @@ export function getItem(obj: Value, key: Value): Value | undefined {
   }
 }
 
+/** Whether the type has `__getitem__`. */
+export function hasItems(obj: Value): boolean {
+  if (!(obj instanceof PyObject)) return typeof obj === 'string' || Array.isArray(obj);
+  return obj.getitem !== undefined || [Dict, Tuple, Markup, Bytes].some((type) => obj instanceof type);
+}
+
 /** Python's `obj[key]`, with its errors. */
 export function requireItem(obj: Value, key: Value): Value {
   const item = obj instanceof Dict ? obj.get(key) : getItem(obj, key);

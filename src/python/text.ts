@@ -124,12 +124,18 @@ export function repeat(text: string, count: number): string {
   return text.repeat(count);
 }
 
+/** What `text` lacks to be `width` long. */
+function padding(text: string, width: number, fill: string): string {
+  checkSize(width);
+  return repeat(fill, width - textLength(text));
+}
+
 export function ljust(text: string, width: number, fill = ' '): string {
-  return text + repeat(fill, width - textLength(text));
+  return text + padding(text, width, fill);
 }
 
 export function rjust(text: string, width: number, fill = ' '): string {
-  return repeat(fill, width - textLength(text)) + text;
+  return padding(text, width, fill) + text;
 }
 
 /** Python's `str.center`, which puts an odd space on the left only if the width is odd too. */
@@ -137,7 +143,7 @@ export function center(text: string, width: number, fill = ' '): string {
   const margin = width - textLength(text);
   if (margin <= 0) return text;
   const left = Math.floor(margin / 2) + (margin & width & 1);
-  return repeat(fill, left) + text + repeat(fill, margin - left);
+  return ljust(repeat(fill, left) + text, width, fill);
 }
 
 export function expandTabs(text: string, size = 8): string {

@@ -21,7 +21,7 @@ const ESCAPES = words(String.raw`\d \D \w \W \s \S \n \. \- \x61 \u00e9 \141 \0 
 const ANCHORS = words(String.raw`^ $ \A \Z \b \B`);
 const MEMBERS = [...ESCAPES, ...words(String.raw`a b a-c A-Z 0-9 à-ÿ Α-Ω ] ^ - \b \] [ k ſ İ 😀`)];
 const QUANTIFIERS = words('* * + + ? ? *? +? ?? {2} {1,2} {,2} {2,} {0} {1,2}? {,}');
-const OPENINGS = words('( ( ( ( (?: (?: (?P<n> (?= (?! (?<= (?<! (?i: (?-i: (?s: (?a: (?m: (?x: (?(1)');
+const OPENINGS = words('( ( ( ( (?: (?: (?P<n> (?= (?! (?<= (?<! (?i: (?-i: (?s: (?m: (?x: (?(1)');
 const SYNTAX = [
   ...'ab()[]{}|*+?^$.\\-,:#<>=!P0128 \ngxNiu',
   ...words(String.raw`(? (?# (?x) (?i) (?P< (?P=n) \1 \g`),

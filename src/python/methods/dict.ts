@@ -3,17 +3,22 @@ import { Dict } from '../dict.js';
 import { pyError, valueError } from '../fault.js';
 import { toList } from '../iterate.js';
 import { spend } from '../limits.js';
-import type { Value } from '../object.js';
-import { keyError } from '../subscript.js';
+import { PyObject, type Value } from '../object.js';
+import { keyError, requireItem } from '../subscript.js';
 import { truthy } from '../truth.js';
 import { Tuple } from '../values.js';
 import { DictItems, DictKeys, DictValues } from '../views.js';
 
-/** Python's `dict.update(source)`, from a dict or from pairs. `dict(source)` is this on a new dict. */
+/** Python's `dict.update(source)`, from a mapping or from pairs. `dict(source)` is this on a new dict. */
 export function updateDict(dict: Dict, source: Value): Dict {
   if (source instanceof Dict) {
     spend(source.size);
     return dict.update(source);
+  }
+  const keys = source instanceof PyObject ? source.getattr?.('keys') : undefined;
+  if (keys instanceof PyObject && keys.call) {
+    for (const key of toList(keys.call([]))) dict.set(key, requireItem(source, key));
+    return dict;
   }
   toList(source).forEach((item, index) => {
     const pair = toList(item);

@@ -1,6 +1,6 @@
 import { type Builtins, builtin } from '../builtin.js';
-import { finite, intOf, toIndex } from '../convert.js';
-import { pyError, unsupported, valueError } from '../fault.js';
+import { finite, indexOf, intOf, readStr, toIndex } from '../convert.js';
+import { pyError, typeError, unsupported, valueError } from '../fault.js';
 import { bytesOrByte, toList } from '../iterate.js';
 import type { Value } from '../object.js';
 import { checkBits } from '../power.js';
@@ -20,11 +20,10 @@ export function numberAttribute(obj: Value, name: string): Value | undefined {
   return name === 'imag' ? 0 : name === 'denominator' ? 1 : undefined;
 }
 
-/** Turns big-endian bytes into the order given, or back. */
-function inOrder(data: Buffer, byteOrder: Value): Buffer {
-  const order = textOf(byteOrder);
+function isLittleEndian(byteOrder: Value): boolean {
+  const order = readStr(byteOrder);
   if (order !== 'big' && order !== 'little') throw valueError("byteorder must be either 'little' or 'big'");
-  return order === 'big' ? data : data.reverse();
+  return order === 'little';
 }
 
 function wrapped(bits: number, number: bigint, signed: Value): bigint {
@@ -33,16 +32,21 @@ function wrapped(bits: number, number: bigint, signed: Value): bigint {
 
 function toBytes(self: Int, length: Value, byteOrder: Value, signed: Value = false): Value {
   const bits = toIndex(length) * 8;
+  const little = isLittleEndian(byteOrder);
   if (bits < 0) throw valueError('length argument must be non-negative');
   checkBits(bits);
   const number = BigInt(self);
   if (wrapped(bits, number, signed) !== number) throw pyError('OverflowError', 'int too big to convert');
   const hex = BigInt.asUintN(bits, number).toString(16);
-  return new Bytes(inOrder(Buffer.from(hex.padStart(bits / 4, '0'), 'hex'), byteOrder));
+  const data = Buffer.from(hex.padStart(bits / 4, '0'), 'hex');
+  return new Bytes(little ? data.reverse() : data);
 }
 
 function fromBytes(self: Int, bytes: Value, byteOrder: Value, signed: Value = false): Value {
-  const data = inOrder(Buffer.concat(toList(bytes).map(bytesOrByte)), byteOrder);
+  const little = isLittleEndian(byteOrder);
+  if (textOf(bytes) !== undefined) throw typeError("cannot convert 'str' object to bytes");
+  const data = Buffer.concat(toList(bytes).map((byte) => bytesOrByte(indexOf(byte) ?? toIndex(byte))));
+  if (little) data.reverse();
   const number = wrapped(data.length * 8, BigInt(`0x0${data.toString('hex')}`), signed);
   return typeof self === 'boolean' ? number !== 0n : int(number);
 }

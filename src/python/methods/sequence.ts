@@ -7,6 +7,7 @@ import { toList } from '../iterate.js';
 import { checkSize, spend } from '../limits.js';
 import { PyObject, typeName, type Value } from '../object.js';
 import { itemOrigins } from '../origin.js';
+import { itemsOf } from '../values.js';
 
 function position(
   sequence: Value,
@@ -14,12 +15,13 @@ function position(
   start: Value = 0,
   stop: Value = Number.MAX_SAFE_INTEGER,
 ): number {
-  const items = toList(sequence);
+  const items = itemsOf(sequence) ?? toList(sequence);
   const [from, to] = [start, stop].map((bound) => {
     const index = indexOf(bound) ?? toIndex(bound);
     return index < 0 ? Math.max(index + items.length, 0) : index;
   });
   const found = items.findIndex((item, index) => index >= from && index < to && same(item, wanted));
+  spend(found < 0 ? items.length : found);
   if (found < 0) throw valueError(`the value is not in the ${typeName(sequence)}`);
   return found;
 }

@@ -2,7 +2,7 @@ import { type Builtin, type Builtins, builtin } from '../builtin.js';
 import { pyError } from '../fault.js';
 import { toList } from '../iterate.js';
 import type { Value } from '../object.js';
-import { PySet, type SetLike } from '../set.js';
+import { PySet, SetLike } from '../set.js';
 import { keyError } from '../subscript.js';
 
 function setOf(iterable: Value): PySet {
@@ -36,13 +36,19 @@ const [intersectionOf, intersectionUpdate] = combining('*others', intersection);
 const [differenceOf, differenceUpdate] = combining('*others', difference);
 const [symmetricOf, symmetricUpdate] = combining('other, /', symmetricDifference);
 
-/** The one method of a dict's keys and items. */
+function isDisjoint(set: SetLike, other: Value): boolean {
+  return !toList(other).some((item) => set.contains(item));
+}
+
+/** The one method of a dict's keys and items. It walks the shorter side, so the longer need not be hashable. */
 export const SET_LIKE_METHODS: Builtins<SetLike> = {
-  isdisjoint: builtin('other, /', (set, other) => !toList(other).some((item) => set.contains(item))),
+  isdisjoint: builtin('other, /', (view, other) =>
+    other instanceof SetLike && other.len() > view.len() ? isDisjoint(other, view) : isDisjoint(view, other),
+  ),
 };
 
 export const SET_METHODS: Builtins<PySet> = {
-  ...SET_LIKE_METHODS,
+  isdisjoint: builtin('other, /', isDisjoint),
   union: unionOf,
   update,
   intersection: intersectionOf,

@@ -2,12 +2,11 @@ import { type Builtins, builtin } from '../builtin.js';
 import { caseFold } from '../casing.js';
 import { intOf, readStr } from '../convert.js';
 import { Dict } from '../dict.js';
-import { character } from '../digits.js';
 import { typeError, valueError } from '../fault.js';
 import { formatText } from '../format-fields.js';
 import { escape as escapeHtml, stripTags, unescapeHtml } from '../markup.js';
 import { typeName, type Value } from '../object.js';
-import { getItem } from '../subscript.js';
+import { getItem, hasItems } from '../subscript.js';
 import { codePoints, encode, isIdentifier, join, strip, textLength } from '../text.js';
 import { Bytes, Markup } from '../values.js';
 import { characterMethods, type TextType, textMethods } from './text.js';
@@ -25,14 +24,14 @@ function code(text: string): number {
 
 function translate(text: string, table: Value): string {
   const translated = codePoints(text).map((old) => {
+    if (!hasItems(table)) throw typeError(`'${typeName(table)}' object is not subscriptable`);
     const found = getItem(table, code(old));
     if (found === undefined) return old;
     const number = intOf(found);
-    return number === undefined ? readStr(found ?? '') : character(number);
+    if (number === undefined) return readStr(found ?? '');
+    if (number < 0 || number > 0x10ffff) throw valueError('character mapping must be in range(0x110000)');
+    return String.fromCodePoint(Number(number));
   });
-  if (text !== '' && (table === null || typeof table === 'number' || typeof table === 'boolean')) {
-    throw typeError(`'${typeName(table)}' object is not subscriptable`);
-  }
   return join('', translated);
 }
 

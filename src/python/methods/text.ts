@@ -94,7 +94,9 @@ function cuttingMethods({ read, make, spaces, lineBreak }: TextType): Builtins<V
   const partitioner = (cut: typeof split): Builtin<Value> =>
     builtin('sep, /', (self, separator) => {
       const [head, tail] = cut(read(self), read(separator), 1);
-      if (tail !== undefined) return new Tuple([head, read(separator), tail].map(make));
+      // A plain str hands back the very separator that it was given, even Markup.
+      const middle = typeof self === 'string' ? separator : make(read(separator));
+      if (tail !== undefined) return new Tuple([make(head), middle, make(tail)]);
       return new Tuple((cut === split ? [head, '', ''] : ['', '', head]).map(make));
     });
   return {

@@ -21,24 +21,32 @@ export function backtrack(
   start: number,
   accept: Rest,
 ): (string | undefined)[] | undefined {
-  const attempt = new Attempt(text, tree.groupCount);
-  return attempt.match({ kind: 'group', index: 0, body: tree.root }, start, accept)
-    ? attempt.groups
-    : undefined;
+  const attempt = new Attempt(text);
+  let whole: string | undefined;
+  const finish = (end: number): boolean => {
+    whole = text.slice(start, end);
+    return accept(end);
+  };
+  if (!attempt.match(tree.root, start, finish, false)) return undefined;
+  return [whole, ...Array.from({ length: tree.groupCount }, (_, index) => attempt.group(index + 1))];
 }
 
+/**
+ * After a dead end CPython 3.10 drops the marks of higher groups, but only loops bring back marks that were
+ * overwritten, and a negative lookaround undoes nothing. Results show that, so it is the same here.
+ */
 class Attempt {
-  groups: (string | undefined)[];
+  /** Where each group starts and ends, up to the highest mark that is set. */
+  private marks: (number | undefined)[] = [];
 
-  constructor(
-    private readonly text: string,
-    groupCount: number,
-  ) {
-    this.groups = new Array(groupCount + 1).fill(undefined);
+  constructor(private readonly text: string) {}
+
+  group(index: number): string | undefined {
+    const [start, end] = this.marks.slice(index * 2 - 2);
+    return start === undefined || end === undefined ? undefined : this.text.slice(start, end);
   }
 
-  /** Leaves the groups as they were if it fails. */
-  match(node: Node, at: number, rest: Rest): boolean {
+  match(node: Node, at: number, rest: Rest, inLoop: boolean): boolean {
     spend(1);
     switch (node.kind) {
       case 'character':
@@ -47,36 +55,46 @@ class Attempt {
         return end >= 0 && rest(end);
       }
       case 'sequence':
-        return this.sequence(node.items, 0, at, rest);
+        return this.sequence(node.items, 0, at, rest, inLoop);
       case 'choice':
-        return node.items.some((item) => this.match(item, at, rest));
+        if (node.items.length === 1) return this.match(node.items[0], at, rest, inLoop);
+        return node.items.some((item) => this.undoable(inLoop, () => this.match(item, at, rest, inLoop)));
       case 'condition':
-        return this.match(node.items[this.groups[node.index] === undefined ? 1 : 0], at, rest);
-      case 'group':
-        return this.match(node.body, at, (end) => {
-          const before = this.groups;
-          this.groups = before.with(node.index, this.text.slice(at, end));
-          return rest(end) || this.restore(before);
-        });
+        return this.match(node.items[this.referred(node.index) === undefined ? 1 : 0], at, rest, inLoop);
+      case 'group': {
+        this.marks[node.index * 2 - 2] = at;
+        const close = (end: number): boolean => {
+          this.marks[node.index * 2 - 1] = end;
+          return rest(end);
+        };
+        return this.match(node.body, at, close, inLoop);
+      }
       case 'look': {
-        const before = this.groups;
         const start = node.behind ? this.stepBack(at, widthOf(node.body)[0]) : at;
-        const found = start >= 0 && this.match(node.body, start, () => true);
-        return (found !== node.negated && rest(at)) || this.restore(before);
+        return (start >= 0 && this.match(node.body, start, () => true, inLoop)) !== node.negated && rest(at);
       }
       case 'reference': {
-        const end = this.referenceEnd(this.groups[node.index], at, node.flags);
+        const end = this.referenceEnd(this.referred(node.index), at, node.flags);
         return end >= 0 && rest(end);
       }
       case 'repeat':
-        return node.body.kind === 'character'
-          ? this.run(node, node.body, at, rest)
-          : this.loop(node, 0, -1, at, rest);
+        return isOneCharacter(node.body) ? this.run(node, at, rest) : this.loop(node, 0, -1, at, rest);
     }
   }
 
-  private restore(groups: (string | undefined)[]): false {
-    this.groups = groups;
+  /** A group that has opened again, past its old end, counts as unset. */
+  private referred(index: number): string | undefined {
+    const [start = 0, end = 0] = this.marks.slice(index * 2 - 2);
+    return end < start ? undefined : this.group(index);
+  }
+
+  /** Tries one way. `fully` brings back overwritten marks too, except for a lone first one. */
+  private undoable(fully: boolean, way: () => boolean): boolean {
+    const count = this.marks.length;
+    const saved = fully && count > 1 ? this.marks.slice() : undefined;
+    if (way()) return true;
+    if (saved) this.marks = saved;
+    else this.marks.length = count;
     return false;
   }
 
@@ -106,34 +124,38 @@ class Attempt {
     return fold(this.text.slice(at, at + wanted.length)) === fold(wanted) ? at + wanted.length : -1;
   }
 
-  private sequence(items: readonly Node[], index: number, at: number, rest: Rest): boolean {
+  private sequence(items: readonly Node[], index: number, at: number, rest: Rest, inLoop: boolean): boolean {
     if (index === items.length) return rest(at);
-    return this.match(items[index], at, (end) => this.sequence(items, index + 1, end, rest));
+    return this.match(items[index], at, (end) => this.sequence(items, index + 1, end, rest, inLoop), inLoop);
   }
 
   /** A repeat of one character, without a call on the stack for each. */
-  private run(
-    { min, max, lazy }: Repeat,
-    leaf: Node & { source: string },
-    start: number,
-    rest: Rest,
-  ): boolean {
+  private run({ min, max, lazy, body }: Repeat, start: number, rest: Rest): boolean {
+    const stopAt = (end: number): boolean => this.undoable(false, () => rest(end));
     const ends: number[] = [];
-    for (let at = start, count = 0; at >= 0 && count <= max; at = this.leafEnd(leaf, at), count++) {
-      spend(1);
-      if (count < min) continue;
-      if (!lazy) ends.push(at);
-      else if (rest(at)) return true;
+    for (let at = start, count = 0; count <= max; at += stride(this.text, at), count++) {
+      const more = this.match(body, at, () => true, false);
+      if (count >= min && !lazy) ends.push(at);
+      else if (count >= min && (more ? stopAt(at) : rest(at))) return true;
+      if (!more) break;
     }
-    return ends.findLast(rest) !== undefined;
+    return ends.findLast(stopAt) !== undefined;
   }
 
   /** Python allows one round that matches nothing, and then no more. */
   private loop(node: Repeat, count: number, lastStart: number, at: number, rest: Rest): boolean {
     const round = (start: number): boolean =>
-      this.match(node.body, at, (end) => this.loop(node, count + 1, start, end, rest));
+      this.match(node.body, at, (end) => this.loop(node, count + 1, start, end, rest), true);
     if (count < node.min) return round(lastStart);
-    if (count >= node.max || at === lastStart) return rest(at);
-    return node.lazy ? rest(at) || round(at) : round(at) || rest(at);
+    const mayGoOn = count < node.max && at !== lastStart;
+    if (node.lazy) return this.undoable(false, () => rest(at)) || (mayGoOn && round(at));
+    return (mayGoOn && this.undoable(true, () => round(at))) || rest(at);
   }
+}
+
+function isOneCharacter(node: Node): boolean {
+  if (node.kind === 'choice') return node.items.every(isOneCharacter);
+  return node.kind === 'sequence'
+    ? node.items.length === 1 && isOneCharacter(node.items[0])
+    : node.kind === 'character';
 }

@@ -14,7 +14,7 @@ import { parseTemplate } from './template.js';
 import { translate } from './translate.js';
 import { type Tree, widthOf } from './tree.js';
 
-export { DOTALL, IGNORECASE, MULTILINE, VERBOSE } from './tree.js';
+export { IGNORECASE, MULTILINE } from './tree.js';
 
 export class Match {
   constructor(

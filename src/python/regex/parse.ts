@@ -1,6 +1,6 @@
 /** Reads the regex syntax of Python 3.10, and refuses what its `re.compile` refuses. */
 import { toInt } from '../convert.js';
-import { pyError, valueError } from '../fault.js';
+import { pyError, unsupported, valueError } from '../fault.js';
 import { limits, overLimit, spend } from '../limits.js';
 import { isIdentifier } from '../text.js';
 import { anchorSource, type CodeRange, classSource, dotSource } from './characters.js';
@@ -231,8 +231,13 @@ class Parser {
     if ((added & CHARACTER_SETS) === CHARACTER_SETS || added & flagsOf(off))
       throw regexError('bad inline flags');
     if (global === undefined) {
-      const kept = added & CHARACTER_SETS ? flags & ~CHARACTER_SETS : flags;
-      return this.body((kept | added) & ~flagsOf(off));
+      // CPython's `search` and `match` disagree on such a group.
+      if (added & (flags & ASCII ? UNICODE : ASCII)) {
+        throw unsupported(
+          '(?a:...) and (?u:...) are not supported: set the flag for the whole regular expression',
+        );
+      }
+      return this.body((flags | added) & ~flagsOf(off));
     }
     if (added & ~this.globalFlags) throw new Reparse(this.globalFlags | added);
     return undefined;

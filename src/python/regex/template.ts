@@ -21,7 +21,7 @@ export function parseTemplate(template: string, tree: Tree): (string | number)[]
 
 function escaped(scanner: Scanner, { names }: Tree): string | number {
   if (scanner.skip('g')) {
-    const name = scanner.expect(/<([^>]+)>/y, 'missing group name')[1];
+    const name = scanner.expect(/<([^>]+)>(?!\\$)/y, 'missing group name or end of escape')[1];
     const index = names.get(name) ?? groupIndex(name);
     if (index !== undefined) return index;
     throw isIdentifier(name)

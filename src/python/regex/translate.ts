@@ -1,12 +1,13 @@
 import { type Node, type Repeat, widthOf } from './tree.js';
 
-/** Where a node stands. */
-type Setting = 'once' | 'every round' | 'some rounds';
+/** Where a node stands: outside any loop, in every round of one, or where the engines differ over a group. */
+type Setting = 'once' | 'every round' | 'differs';
 
 /**
  * The JavaScript source that matches just as `node` does in Python, if there is one. There is none where the
  * engines differ: JavaScript forgets a group at each round of a loop, refuses a round that matches nothing,
- * lets a reference to an unset group match, reads a lookbehind backwards, and has no conditions.
+ * lets a reference to an unset group match, reads a lookbehind backwards, and has no conditions. Python may
+ * keep a group from a dead end in a lazy loop or a negative lookaround.
  */
 export function translate(node: Node, setting: Setting = 'once'): string | undefined {
   switch (node.kind) {
@@ -18,10 +19,10 @@ export function translate(node: Node, setting: Setting = 'once'): string | undef
     case 'choice':
       return wrap('(?:', joinAll(node.items, '|', node.items.length > 1 ? optional(setting) : setting), ')');
     case 'group':
-      return setting === 'some rounds' ? undefined : wrap('(', translate(node.body, setting), ')');
+      return setting === 'differs' ? undefined : wrap('(', translate(node.body, setting), ')');
     case 'look': {
       const opening = `(?${node.behind ? '<' : ''}${node.negated ? '!' : '='}`;
-      return wrap(opening, translate(node.body, node.behind ? 'some rounds' : setting), ')');
+      return wrap(opening, translate(node.body, node.behind || node.negated ? 'differs' : setting), ')');
     }
     case 'repeat':
       return translateRepeat(node, setting);
@@ -31,7 +32,7 @@ export function translate(node: Node, setting: Setting = 'once'): string | undef
 }
 
 function optional(setting: Setting): Setting {
-  return setting === 'once' ? setting : 'some rounds';
+  return setting === 'once' ? setting : 'differs';
 }
 
 function wrap(before: string, source: string | undefined, after: string): string | undefined {
@@ -48,7 +49,8 @@ const LARGEST_COUNT = 2 ** 30;
 
 function translateRepeat({ min, max, lazy, body }: Repeat, outer: Setting): string | undefined {
   const setting = min === 0 ? optional(outer) : outer;
-  const source = translate(body, max > 1 && setting === 'once' ? 'every round' : setting);
+  const looping = lazy || setting === 'differs' ? 'differs' : 'every round';
+  const source = translate(body, max > 1 ? looping : setting);
   if (widthOf(body)[0] > 0 && min < LARGEST_COUNT) {
     return wrap('(?:', source, `){${min},${max === Infinity ? '' : max}}${lazy ? '?' : ''}`);
   }
