@@ -1,0 +1,68 @@
+import type { Command } from 'commander';
+import type { Flags } from '../config/load.js';
+
+interface ServeOptions extends Flags {
+  readonly host?: string;
+  readonly port?: string;
+  readonly workers?: string;
+  readonly logLevel?: string;
+  readonly allowUnauthenticated?: boolean;
+}
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** Adds the options that `loadConfig` takes as `Flags`. */
+export function withRootOptions(command: Command): Command {
+  return command
+    .option('-c, --config <file>', "a YAML file with a Salt master's keys")
+    .option('--root <[env=]dir>', 'a folder of states; may be repeated', collect)
+    .option('--pillar-root <[env=]dir>', 'a folder of pillar files; may be repeated', collect)
+    .option('--git <url>', 'a git remote of states; may be repeated', collect);
+}
+
+export function addServe(program: Command): void {
+  withRootOptions(program.command('serve'))
+    .description('serve the roots over HTTP; with none, the bundled examples')
+    .option('--host <host>', 'the address to listen on (default: 127.0.0.1)')
+    .option('--port <port>', 'the port to listen on (default: 8080)')
+    .option('--workers <count>', 'render processes (default: one for each core)')
+    .option('--log-level <level>', 'debug, info, warn, error or silent (default: info)')
+    .option('--allow-unauthenticated', 'serve other machines though there are no tokens')
+    .action(serve);
+}
+
+async function serve({
+  host,
+  port,
+  workers,
+  logLevel,
+  allowUnauthenticated,
+  ...flags
+}: ServeOptions): Promise<void> {
+  // Loaded here, so that the other commands do not wait for them.
+  const [{ loadConfig }, { createLog }, { startServer }] = await Promise.all([
+    import('../config/load.js'),
+    import('../service/log.js'),
+    import('../http/server.js'),
+  ]);
+  const config = loadConfig({
+    ...flags,
+    settings: {
+      host,
+      port,
+      workers,
+      log_level: logLevel,
+      allow_unauthenticated: allowUnauthenticated?.toString(),
+    },
+  });
+  const log = createLog(config.settings.log_level);
+  if (config.examples) log.info('no roots are set, so the bundled examples are served');
+  const server = await startServer(config, log);
+  // The listeners stay: under npm one Ctrl-C arrives twice, and must not cut the draining short.
+  const signal = await new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
+  log.info({ signal }, 'draining');
+  await server.drain();
+  log.info('stopped');
+}

@@ -1,0 +1,127 @@
+/** Settings from flags, variables and a Salt master's config file. Every failure is a `bad_request` Fault. */
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Dict } from '../python/dict.js';
+import { Fault } from '../python/fault.js';
+import type { Limits } from '../python/limits.js';
+import type { Value } from '../python/object.js';
+import { fromPlain, toPlain } from '../python/plain.js';
+import { type RootsConfig, readRootsConfig } from '../roots/config.js';
+import { loadDocument, readBytes } from './document.js';
+import { RENDER_KEYS, ROOTS_KEY, unhonouredKeys } from './master.js';
+import { readSettings, readText, type SettingFlags, type Variables } from './read-settings.js';
+import type { Settings } from './settings.js';
+import { checkShape } from './shape.js';
+
+export interface Flags {
+  readonly config?: string;
+  /** Each is `[ENV=]DIR`. */
+  readonly root?: readonly string[];
+  readonly pillarRoot?: readonly string[];
+  readonly git?: readonly string[];
+  readonly settings?: SettingFlags;
+}
+
+export interface Config {
+  readonly settings: Settings;
+  readonly roots: RootsConfig;
+  /** What becomes `Site.opts`. */
+  readonly opts: Dict;
+  readonly limits: Limits;
+  /** True if no root was given, so that the bundled examples are served. */
+  readonly examples: boolean;
+}
+
+const EXAMPLES = fileURLToPath(new URL('../../examples/saltern.yaml', import.meta.url));
+
+export function loadConfig(flags: Flags = {}, env: Variables = process.env): Config {
+  const file = flags.config ?? (env.SALTERN_CONFIG || undefined);
+  const baseDir = file === undefined ? process.cwd() : dirname(resolve(file));
+  const master = file === undefined ? new Dict() : readMaster(file);
+  const settings = readSettings(master.get('saltern') ?? null, baseDir, env, flags.settings ?? {});
+  applyVariables(master, env);
+  applyRootFlags(master, flags, env);
+  const examples = ['file_roots', 'gitfs_remotes'].every((key) => (master.get(key) ?? null) === null);
+  if (examples) addExamples(master);
+  const roots = readRootsConfig(toPlain(master) as Record<string, unknown>, baseDir);
+  return {
+    settings,
+    roots: { ...roots, unhonoured: [...roots.unhonoured, ...unhonouredKeys(master)] },
+    opts: renderOpts(master, settings),
+    limits: {
+      steps: settings['limits.steps'],
+      time: settings['limits.time'],
+      output: settings['limits.output'],
+      recursion: settings['limits.recursion'],
+      nesting: settings['limits.nesting'],
+      aliases: settings['limits.aliases'],
+    },
+    examples,
+  };
+}
+
+function readMaster(file: string): Dict {
+  const master = loadDocument(readBytes(file, 'the config file'), 'the config file') ?? new Dict();
+  if (master instanceof Dict) return master;
+  throw new Fault('bad_request', 'the config file must be a mapping');
+}
+
+function applyVariables(master: Dict, env: Variables): void {
+  for (const [name, text] of Object.entries(env)) {
+    if (!text || !name.startsWith('SALTERN_')) continue;
+    const key = name.slice('SALTERN_'.length).toLowerCase();
+    const shape = RENDER_KEYS.get(key) ?? (ROOTS_KEY.test(key) ? {} : undefined);
+    if (shape) master.set(key, readText(text, shape, name));
+  }
+}
+
+function applyRootFlags(master: Dict, flags: Flags, env: Variables): void {
+  const listed = (flag?: readonly string[], variable?: string): readonly string[] =>
+    flag?.length ? flag : (variable?.split(',').filter(Boolean) ?? []);
+  const roots = listed(flags.root, env.SALTERN_ROOT);
+  const pillarRoots = listed(flags.pillarRoot, env.SALTERN_PILLAR_ROOT);
+  const remotes = listed(flags.git, env.SALTERN_GIT).map((url) => (existsSync(url) ? resolve(url) : url));
+  if (roots.length > 0) useBackend(master.set('file_roots', volumes(roots)), 'roots');
+  if (pillarRoots.length > 0) master.set('pillar_roots', volumes(pillarRoots));
+  if (remotes.length > 0) useBackend(master.set('gitfs_remotes', remotes), 'gitfs');
+}
+
+/** A root given by flag is served even if the file's `fileserver_backend` leaves its kind out. */
+function useBackend(master: Dict, name: string): void {
+  const backends = master.get('fileserver_backend');
+  if (Array.isArray(backends)) backends.push(name);
+  else if (typeof backends === 'string') master.set('fileserver_backend', `${backends},${name}`);
+}
+
+function volumes(given: readonly string[]): Dict {
+  const folders = new Dict();
+  for (const text of given) {
+    const [, saltenv = 'base', folder = text] =
+      /^([^=.][^=]*)=(.+)$/.exec(existsSync(text) ? '' : text) ?? [];
+    folders.set(saltenv, [...((folders.get(saltenv) ?? []) as Value[]), resolve(folder)]);
+  }
+  return folders;
+}
+
+function addExamples(master: Dict): void {
+  const { fileRoots, pillarRoots } = readRootsConfig(
+    toPlain(readMaster(EXAMPLES)) as Record<string, unknown>,
+    dirname(EXAMPLES),
+  );
+  master.set('file_roots', fromPlain(Object.fromEntries(fileRoots)));
+  if (master.has('pillar_roots') || master.has('ext_pillar')) return;
+  master.set('pillar_roots', fromPlain(Object.fromEntries(pillarRoots)));
+}
+
+function renderOpts(master: Dict, settings: Settings): Dict {
+  const opts = new Dict();
+  for (const [key, shape] of RENDER_KEYS) {
+    const value = master.get(key) ?? null;
+    if (value === null) continue;
+    checkShape(shape, value, key);
+    opts.set(key, value);
+  }
+  const ignore = settings['check.ignore'];
+  return ignore.length > 0 ? opts.set('saltern_check_ignore', fromPlain(ignore)) : opts;
+}

@@ -1,0 +1,60 @@
+import type { Dict } from '../python/dict.js';
+import { truthy } from '../python/truth.js';
+import type { Shape } from './shape.js';
+
+const TEXT: Shape = { type: 'string' };
+const FLAG: Shape = { type: 'boolean' };
+const MAPPING: Shape = { type: 'object' };
+const NAMES: Shape = { type: 'array', items: TEXT };
+
+/** The master keys that a render sees in `opts`. */
+export const RENDER_KEYS: ReadonlyMap<string, Shape> = new Map(
+  Object.entries({
+    nodegroups: MAPPING,
+    renderer: TEXT,
+    jinja_env: MAPPING,
+    jinja_sls_env: MAPPING,
+    jinja_trim_blocks: FLAG,
+    jinja_lstrip_blocks: FLAG,
+    allow_undefined: FLAG,
+    state_top: TEXT,
+    state_top_saltenv: TEXT,
+    state_auto_order: FLAG,
+    top_file_merging_strategy: { type: 'string', enum: ['merge', 'same', 'merge_all'] },
+    env_order: NAMES,
+    default_top: TEXT,
+    disabled_requisites: { anyOf: [TEXT, NAMES] },
+    pillarenv: TEXT,
+    pillarenv_from_saltenv: FLAG,
+    pillar_source_merging_strategy: TEXT,
+    pillar_merge_lists: FLAG,
+    pillar_includes_override_sls: FLAG,
+    pillar_raise_on_missing: FLAG,
+    ext_pillar_first: FLAG,
+  } satisfies Record<string, Shape>),
+);
+
+/** The master keys that roots/ reads and checks. */
+export const ROOTS_KEY =
+  /^(file_roots|pillar_roots|ext_pillar|(file_ignore|fileserver|gitfs|git_pillar)_\w+)$/;
+
+/** Keys that change a result once they are set, and that we don't honour. */
+const UNHONOURED_KEYS = [
+  'master_tops',
+  'external_nodes',
+  'pillar_opts',
+  'decrypt_pillar',
+  'state_aggregate',
+  'yaml_utf8',
+  'renderer_whitelist',
+  'renderer_blacklist',
+  'saltenv',
+  'lock_saltenv',
+  'exclude_ext_pillar',
+  'range_server',
+  'include',
+];
+
+export function unhonouredKeys(master: Dict): string[] {
+  return UNHONOURED_KEYS.filter((key) => truthy(master.get(key) ?? null));
+}

@@ -1,0 +1,74 @@
+import { resolve } from 'node:path';
+import { Dict } from '../python/dict.js';
+import { Fault } from '../python/fault.js';
+import type { Value } from '../python/object.js';
+import { toPlain } from '../python/plain.js';
+import { loadDocument, readBytes } from './document.js';
+import { readSize, SETTINGS, type Settings, TOKENS_SHAPE, type Token, variableOf } from './settings.js';
+import { checkShape, type Shape } from './shape.js';
+
+export type Variables = Readonly<Record<string, string | undefined>>;
+
+/** The command line's text for each setting that it gives. */
+export type SettingFlags = Partial<Record<keyof Settings, string>>;
+
+/** Flags beat variables, which beat `section`, the file's `saltern:`. Fails with `bad_request`. */
+export function readSettings(section: Value, baseDir: string, env: Variables, flags: SettingFlags): Settings {
+  const inFile = flatten(section ?? new Dict(), 'saltern', '');
+  const entries = Object.entries(SETTINGS).map(([key, { shape, fallback, unit }]) => {
+    const flag = flags[key as keyof Settings];
+    const text = flag ?? variable(env, variableOf(key));
+    const outside = flag === undefined ? variableOf(key) : `--${key.replaceAll('_', '-')}`;
+    const where = text === undefined ? `saltern.${key}` : outside;
+    const written = text === undefined ? inFile.get(key) : readText(text, shape, where);
+    if (written === undefined || written === null) return [key, fallback];
+    const value = unit === 'size' && typeof written === 'string' ? (readSize(written) ?? written) : written;
+    checkShape(shape, value, where);
+    return [
+      key,
+      unit === 'path' ? resolve(text === undefined ? baseDir : '.', value as string) : toPlain(value),
+    ];
+  });
+  const settings: Settings = Object.fromEntries(entries);
+  return { ...settings, tokens: [...settings.tokens, ...readTokensFile(settings.tokens_file)] };
+}
+
+/** A variable's or flag's value: a string as it stands, and anything else as YAML. */
+export function readText(text: string, shape: Shape, where: string): Value {
+  return shape.type === 'string' ? text : loadDocument(text, where);
+}
+
+function variable(env: Variables, name: string): string | undefined {
+  const text = env[name];
+  // Kubernetes sets SALTERN_PORT=tcp://... in every pod beside a Service named saltern.
+  return text === '' || text?.startsWith('tcp://') ? undefined : text;
+}
+
+/** The section's values by dotted key. An unknown key is an error. */
+function flatten(section: Value, where: string, prefix: string): Map<string, Value> {
+  const names = Object.keys(SETTINGS)
+    .filter((key) => key.startsWith(prefix))
+    .map((key) => [key.slice(prefix.length).split('.')[0], {}]);
+  checkShape(
+    { type: 'object', properties: Object.fromEntries(names), additionalProperties: false },
+    section,
+    where,
+  );
+  return new Map(
+    (section as Dict).entries().flatMap(([name, value]): [string, Value][] => {
+      const key = `${prefix}${name}`;
+      return Object.hasOwn(SETTINGS, key)
+        ? [[key, value]]
+        : [...flatten(value ?? new Dict(), `${where}.${name}`, `${key}.`)];
+    }),
+  );
+}
+
+function readTokensFile(path: string | undefined): Token[] {
+  if (path === undefined) return [];
+  const tokens = loadDocument(readBytes(path, 'tokens_file'), 'tokens_file');
+  checkShape(TOKENS_SHAPE, tokens, 'tokens_file');
+  // An emptied file must not turn authentication off.
+  if ((tokens as Value[]).length === 0) throw new Fault('bad_request', 'tokens_file has no tokens');
+  return toPlain(tokens) as Token[];
+}

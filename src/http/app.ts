@@ -1,0 +1,54 @@
+/** The HTTP layer. A route holds its documentation and one call of the service. */
+import type { ServerOptions } from 'node:https';
+import { type FastifyBaseLogger, type FastifyInstance, type FastifyServerOptions, fastify } from 'fastify';
+import type { Pool } from '../service/pool/pool.js';
+import type { Service } from '../service/service.js';
+import { guard } from './access.js';
+import { acceptBodies } from './media.js';
+import { createMetrics } from './metrics.js';
+import { observe, requestId } from './observe.js';
+import { serveDocs } from './openapi.js';
+import { answerProblems, sendClientProblem, sendProblem } from './problems.js';
+import { batchRoute } from './routes/batch.js';
+import { operationsRoutes } from './routes/operations.js';
+import { referenceRoutes } from './routes/reference.js';
+import { renderingRoutes } from './routes/rendering.js';
+
+/** Milliseconds for a request to arrive whole. */
+const ARRIVAL_TIME = 120_000;
+
+export async function buildApp(
+  service: Service<Pool>,
+  log: FastifyBaseLogger,
+  https?: ServerOptions,
+): Promise<FastifyInstance> {
+  const { settings } = service.config;
+  const app = fastify({
+    https,
+    loggerInstance: log,
+    // observe.ts writes one line for a request, with its id, which is cheaper than a logger for each.
+    childLoggerFactory: (logger) => logger,
+    disableRequestLogging: true,
+    genReqId: requestId,
+    bodyLimit: settings['limits.body'],
+    requestTimeout: ARRIVAL_TIME,
+    return503OnClosing: false,
+    frameworkErrors: sendProblem,
+    clientErrorHandler: sendClientProblem,
+  } as FastifyServerOptions);
+  // The schemas only document here. Bodies are checked against them where they are parsed (service/request.ts).
+  app.setValidatorCompiler(() => () => true);
+  app.setSerializerCompiler(() => (data) => JSON.stringify(data));
+
+  const metrics = createMetrics(service);
+  observe(app, metrics);
+  guard(app, settings);
+  answerProblems(app);
+  acceptBodies(app);
+  await serveDocs(app);
+  renderingRoutes(app, service);
+  batchRoute(app, service);
+  referenceRoutes(app, service);
+  operationsRoutes(app, service, metrics);
+  return app;
+}

@@ -1,0 +1,70 @@
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import type { Pool } from '../service/pool/pool.js';
+import type { Service } from '../service/service.js';
+
+const LATENCY_BUCKETS = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5, 10, 60];
+
+export interface Metrics {
+  readonly registry: Registry;
+  readonly latency: Histogram<'route' | 'status'>;
+}
+
+type Sample = [labels: Record<string, string>, value: number];
+
+/** All but the latency are read from the service when Prometheus asks, and cost a request nothing. */
+export function createMetrics({ cache, roots, runner }: Service<Pool>): Metrics {
+  const registry = new Registry();
+  collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
+
+  function add(
+    Kind: typeof Gauge | typeof Counter,
+    name: string,
+    help: string,
+    labelNames: string[],
+    read: () => Sample[],
+  ): void {
+    new Kind({
+      name: `saltern_${name}`,
+      help,
+      labelNames,
+      registers: [registry],
+      collect(this: Gauge | Counter) {
+        this.reset();
+        for (const [labels, value] of read()) this.inc(labels, value);
+      },
+    });
+  }
+  const gauge = (name: string, help: string, read: () => number): void =>
+    add(Gauge, name, help, [], () => [[{}, read()]]);
+  const counter = (name: string, help: string, label: string, counts: Record<string, number>): void =>
+    add(Counter, name, help, [label], () =>
+      Object.entries(counts).map(([key, count]) => [{ [label]: key }, count]),
+    );
+
+  counter('cache_requests_total', 'Rendering requests, by what the result cache did.', 'result', cache.uses);
+  gauge('cache_bytes', 'Size of the result cache.', () => cache.bytes);
+  gauge('queue_length', 'Tasks that wait for a render process.', () => runner.waiting);
+  gauge('workers', 'Render processes.', () => runner.size);
+  gauge('workers_busy', 'Render processes that have a task.', () => runner.busy);
+  counter('worker_restarts_total', 'Render processes that were replaced.', 'cause', runner.restarts);
+  add(Gauge, 'root_age_seconds', 'Time since a root was last read with success.', ['root'], () =>
+    roots
+      .status()
+      .mounts.flatMap(({ name, age }): Sample[] => (age === undefined ? [] : [[{ root: name }, age]])),
+  );
+  add(Gauge, 'root_up', 'Whether the last reading of a root went well.', ['root'], () =>
+    roots.status().mounts.map(({ name, error }) => [{ root: name }, error ? 0 : 1]),
+  );
+  add(Gauge, 'revision_info', 'The revision that is served.', ['revision'], () => [
+    [{ revision: roots.status().revision }, 1],
+  ]);
+
+  const latency = new Histogram({
+    name: 'saltern_request_duration_seconds',
+    help: "Time from a request's headers to the end of its reply.",
+    labelNames: ['route', 'status'],
+    buckets: LATENCY_BUCKETS,
+    registers: [registry],
+  });
+  return { registry, latency };
+}

@@ -1,0 +1,12 @@
+import { Dict } from '../python/dict.js';
+import type { Fault } from '../python/fault.js';
+import { encodeReply } from '../python/json.js';
+import { problemOf, statusOf } from '../salt/problem.js';
+
+export function batchLine(id: string, status: number, body: Dict): string {
+  return `${encodeReply(Dict.of({ id, status }).update(body))}\n`;
+}
+
+export function failedLine(id: string, fault: Fault): string {
+  return batchLine(id, statusOf(fault.code), problemOf(fault));
+}

@@ -1,0 +1,77 @@
+import { Dict } from '../python/dict.js';
+import { Fault } from '../python/fault.js';
+import { encodeReply } from '../python/json.js';
+import { withLimits } from '../python/limits.js';
+import type { SnapshotRef } from '../roots/manifest.js';
+import { perform, type Route } from '../salt/perform.js';
+import { batchLine, failedLine } from './batch-line.js';
+import type { Host } from './host.js';
+import { type Packed, pack, unpack } from './pack.js';
+import { type Body, checkPart, checkRequest, parseBody, type Want, wantOf } from './request.js';
+
+export interface FleetMinion {
+  readonly id: string;
+  readonly fields: Packed;
+}
+
+interface BatchPlan {
+  readonly route: Route;
+  readonly request: Packed;
+  readonly minions: FleetMinion[];
+  readonly want: Want;
+}
+
+interface MinionInput {
+  readonly route: Route;
+  readonly request: Packed;
+  readonly ref: SnapshotRef;
+  readonly mayReadPillar: boolean;
+  readonly item: FleetMinion;
+}
+
+/** Checks a batch and cuts it up, so that the server never parses a large body. */
+export function planBatch(body: Body, host: Host): BatchPlan {
+  const batch = parseBody(body, host);
+  checkRequest('batch', batch, host);
+  const route = (batch.get('route') as string).replace('/', '') as Route;
+  const request = batch.get('request') ?? new Dict();
+  checkPart(route, request, 'request', host);
+  const minions = batch.get('minions') as Dict[];
+  const pinned = minions.findIndex((minion) => minion.has('revision'));
+  if (pinned >= 0) {
+    throw new Fault(
+      'bad_request',
+      `a batch has one revision: move "minions[${pinned}].revision" to "request"`,
+    );
+  }
+  return {
+    route,
+    request: pack(request),
+    minions: minions.map((minion) => fleetMinion(request, minion)),
+    want: wantOf(request, ...minions),
+  };
+}
+
+/** `minion`, with the id that a render of it over `request` has. */
+export function fleetMinion(request: Dict, minion: Dict): FleetMinion {
+  const grains = minion.get('grains') ?? request.get('grains');
+  const id = minion.get('id') ?? request.get('id') ?? (grains instanceof Dict ? grains.get('id') : undefined);
+  return {
+    id: typeof id === 'string' ? id : encodeReply(id ?? 'minion').replaceAll('"', ''),
+    fields: pack(minion),
+  };
+}
+
+/** One minion's line of NDJSON. */
+export function renderMinion({ route, request, ref, mayReadPillar, item }: MinionInput, host: Host): string {
+  const read = (): Dict => (unpack(request) as Dict).update(unpack(item.fields) as Dict);
+  try {
+    const unread = [read()];
+    checkRequest(route, unread[0], host);
+    const { status, body } = perform(route, () => unread.pop() ?? read(), host.site(ref, mayReadPillar));
+    return withLimits(host.limits, () => batchLine(item.id, status, body));
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    return failedLine(item.id, error);
+  }
+}

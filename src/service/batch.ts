@@ -1,0 +1,35 @@
+import { failedLine } from './batch-line.js';
+import { fanOut } from './fan-out.js';
+import type { Body } from './request.js';
+import type { Service } from './service.js';
+
+/**
+ * Checks a batch, and gives its NDJSON in the order of its minions. All lines come from one revision.
+ * A bad batch is thrown as a Fault before any line.
+ */
+export async function batch(
+  service: Service,
+  body: Body,
+  mayReadPillar: boolean,
+  signal?: AbortSignal,
+): Promise<AsyncIterable<string>> {
+  const { route, request, minions, want } = await service.runner.run('planBatch', body);
+  const ref = await service.roots.current(want);
+  const chunks = fanOut(
+    service.runner,
+    'renderMinion',
+    { route, request, ref, mayReadPillar },
+    minions,
+    signal,
+  );
+  return (async function* () {
+    const release = service.roots.hold(ref);
+    try {
+      for await (const chunk of chunks) {
+        yield chunk.map((one) => ('fault' in one ? failedLine(one.item.id, one.fault) : one.output)).join('');
+      }
+    } finally {
+      release();
+    }
+  })();
+}

@@ -1,0 +1,73 @@
+import { Fault } from '../python/fault.js';
+import type { Item, Runner, Shared } from './runner.js';
+import type { Output, TaskName } from './tasks.js';
+
+/** An item's output, or the Fault that it ended with, such as a limit that cost its process its life. */
+export type Finished<N extends TaskName> = { readonly item: Item<N> } & (
+  | { readonly output: Output<N> }
+  | { readonly fault: Fault }
+);
+
+const LARGEST_CHUNK = 64;
+/** Chunks under way for each process: one that runs, and one that is ready for it. */
+const CHUNKS_PER_PROCESS = 2;
+/** Milliseconds. While single items take longer, one process is left free for other callers. */
+const SLOW_ITEM = 2000;
+
+/**
+ * Runs a task for each of `items` on all of the runner's processes, and yields the results in order, a chunk at
+ * a time. It works only a few chunks ahead of its reader, and starts no more once the reader stops or `signal` aborts.
+ */
+export async function* fanOut<N extends TaskName>(
+  runner: Runner,
+  name: N,
+  shared: Shared<N>,
+  items: readonly Item<N>[],
+  signal?: AbortSignal,
+): AsyncGenerator<Finished<N>[]> {
+  let chunkSize = 1;
+  let slow = false;
+  let stopped = false;
+  const going = (): boolean => !stopped && !signal?.aborted;
+
+  async function runChunk(chunk: readonly Item<N>[]): Promise<Finished<N>[]> {
+    const finished: Finished<N>[] = [];
+    let most = chunk.length;
+    while (finished.length < chunk.length && going()) {
+      const rest = chunk.slice(finished.length, finished.length + most);
+      const started = performance.now();
+      try {
+        const outputs = await runner.runSome(name, shared, rest);
+        finished.push(...outputs.map((output, index) => ({ item: rest[index], output })));
+        // A chunk should fill about one turn, so that the cost of a message is shared among its items.
+        if (outputs.length < rest.length) chunkSize = outputs.length;
+        else if (outputs.length >= chunkSize) chunkSize = Math.min(LARGEST_CHUNK, Math.ceil(chunkSize * 1.5));
+      } catch (error) {
+        if (!(error instanceof Fault)) throw error;
+        // Only by running them one at a time can we tell which item it was.
+        if (rest.length === 1) finished.push({ item: rest[0], fault: error });
+        most = 1;
+      }
+      slow = performance.now() - started > SLOW_ITEM;
+    }
+    return finished;
+  }
+
+  const underWay: Promise<Finished<N>[]>[] = [];
+  try {
+    for (let next = 0; going() && (next < items.length || underWay.length > 0); ) {
+      const width = slow ? Math.max(1, runner.size - 1) : runner.size * CHUNKS_PER_PROCESS;
+      while (next < items.length && underWay.length < width) {
+        const chunk = items.slice(next, next + chunkSize);
+        next += chunk.length;
+        const running = runChunk(chunk);
+        // Its failure is thrown when its turn comes, and is of no interest after the reader has left.
+        running.catch(() => {});
+        underWay.push(running);
+      }
+      yield await (underWay.shift() as Promise<Finished<N>[]>);
+    }
+  } finally {
+    stopped = true;
+  }
+}

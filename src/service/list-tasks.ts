@@ -1,0 +1,24 @@
+import { Dict } from '../python/dict.js';
+import { Fault } from '../python/fault.js';
+import { nearMatches } from '../python/near.js';
+import type { SnapshotRef } from '../roots/manifest.js';
+import { openSnapshot } from '../roots/snapshot.js';
+import { listFunctions, listPlatforms, listVariables } from '../salt/catalog.js';
+import { slsNames } from '../salt/sls.js';
+import { type Form, type Reply, replyOf } from './reply.js';
+
+const CATALOGS = { variables: listVariables, functions: listFunctions, platforms: listPlatforms };
+
+export type CatalogName = keyof typeof CATALOGS;
+
+export function listCatalog({ name, form }: { name: CatalogName; form: Form }): Reply {
+  return replyOf(200, Dict.of({ data: CATALOGS[name]() }), form);
+}
+
+export function listSls({ ref, saltenv, form }: { ref: SnapshotRef; saltenv: string; form: Form }): Reply {
+  const { fileRoots, revision } = openSnapshot(ref);
+  const tree = fileRoots.tree(saltenv);
+  if (tree) return replyOf(200, Dict.of({ data: slsNames(tree), revision }), form);
+  const suggestions = nearMatches(saltenv, fileRoots.names());
+  throw new Fault('not_found', `there is no saltenv "${saltenv}"`, { suggestions });
+}

@@ -1,0 +1,43 @@
+import type { Dict } from '../python/dict.js';
+import { Fault } from '../python/fault.js';
+import { encodeReply } from '../python/json.js';
+import { problemOf, statusOf } from '../salt/problem.js';
+import { dumpYaml } from '../yaml/dump.js';
+
+export const MEDIA_TYPES = {
+  json: 'application/json; charset=utf-8',
+  yaml: 'application/yaml; charset=utf-8',
+  text: 'text/plain; charset=utf-8',
+  problem: 'application/problem+json; charset=utf-8',
+};
+
+/** How the caller wants a success. A failure is always a problem in JSON. */
+export type Form = 'json' | 'yaml' | 'text';
+
+export interface Reply {
+  readonly status: number;
+  readonly type: string;
+  readonly bytes: Uint8Array;
+  /** A failure's code, for the log and the metrics. */
+  readonly code?: string;
+}
+
+/** Fails with `bad_request` if text is wanted and `body` has none. */
+export function replyOf(status: number, body: Dict, form: Form): Reply {
+  if (status === 200) return { status, type: MEDIA_TYPES[form], bytes: Buffer.from(encode(body, form)) };
+  const code = body.get('code') as string;
+  return { status, type: MEDIA_TYPES.problem, bytes: Buffer.from(encodeReply(body)), code };
+}
+
+export function problemReply(fault: Fault): Reply {
+  return replyOf(statusOf(fault.code), problemOf(fault), 'json');
+}
+
+function encode(body: Dict, form: Form): string {
+  if (form === 'json') return encodeReply(body);
+  if (form === 'yaml')
+    return dumpYaml(body, { flowStyle: false, sortKeys: false, allowUnicode: true, width: -1 });
+  const text = body.get('text');
+  if (typeof text === 'string') return text;
+  throw new Fault('bad_request', 'this reply has no text: accept application/json or application/yaml');
+}

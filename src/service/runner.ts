@@ -1,0 +1,15 @@
+import type { Input, Output, TaskName } from './tasks.js';
+
+/** A task that is run over many items takes each as its input's `item`. */
+export type Item<N extends TaskName> = Input<N> extends { item: infer I } ? I : never;
+export type Shared<N extends TaskName> = Omit<Input<N>, 'item'>;
+
+/** Where tasks run: the pool of render processes, or for the command line its own process. */
+export interface Runner {
+  /** How many tasks run at once. */
+  readonly size: number;
+  run<N extends TaskName>(name: N, input: Input<N>): Promise<Output<N>>;
+  /** Runs a task for the first of `items` and as many more as fit in one short turn. It gives way to `run`. */
+  runSome<N extends TaskName>(name: N, shared: Shared<N>, items: readonly Item<N>[]): Promise<Output<N>[]>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,18 @@
+import { planBatch, renderMinion } from './batch-tasks.js';
+import type { Host } from './host.js';
+import { listCatalog, listSls } from './list-tasks.js';
+import { render } from './render-task.js';
+
+/**
+ * What a render process can do. A task is a synchronous `(input, host) => output`, and both must survive a
+ * structured clone (see pack.ts). A Fault that it throws reaches the caller with its code, detail and suggestions.
+ */
+const TASKS = { render, planBatch, renderMinion, listCatalog, listSls };
+
+export type TaskName = keyof typeof TASKS;
+export type Input<N extends TaskName> = Parameters<(typeof TASKS)[N]>[0];
+export type Output<N extends TaskName> = ReturnType<(typeof TASKS)[N]>;
+
+export function runTask<N extends TaskName>(name: N, input: Input<N>, host: Host): Output<N> {
+  return (TASKS[name] as (input: Input<N>, host: Host) => Output<N>)(input, host);
+}
