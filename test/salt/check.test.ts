@@ -127,6 +127,16 @@ stop: {test.nop: [{prereq: [{test: deploy}]}, {require: [deploy]}]} #! error req
 deploy: test.nop`);
   });
 
+  test('a requisite on an SLS takes in what that includes', () => {
+    const { data } = expectFindings(`
+--- main.sls
+include: [service]
+config: test.nop
+--- service.sls
+service: {test.nop: [{watch: [{sls: main}]}]} #! error requisite_cycle`);
+    expect(data[0].detail).toContain('files that it includes');
+  });
+
   test('a chain of thousands', () => {
     expectFindings(`
 {% for i in range(12000) %}

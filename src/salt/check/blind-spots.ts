@@ -74,6 +74,7 @@ function textOf(file: SourceFile): string {
 /** The ID or `name` on a line of a template, with `*` for each expression. */
 function declaredName(line: string): string[] {
   const plain = line
+    .split(' #')[0]
     .split('{{')
     .map((part, index) => (index > 0 ? `*${part.slice(part.indexOf('}}') + 2)}` : part))
     .join('')

@@ -1,5 +1,7 @@
 import type { Dict } from '../../python/dict.js';
+import { fnmatch } from '../../python/fnmatch.js';
 import { spend } from '../../python/limits.js';
+import { str } from '../../python/print.js';
 import { isComputed, labelOf } from '../states/sources.js';
 import type { Requisite } from './requisites.js';
 
@@ -65,8 +67,16 @@ export function findCycles(requisites: readonly Requisite[]): Requisite[][] {
 }
 
 export function describeCycle(cycle: readonly Requisite[]): string {
-  const [first] = cycle.map(({ chunk }) => labelOf(chunk));
-  if (cycle.length === 1) return `the ${cycle[0].keyword} of '${first}' takes in that state itself`;
+  const first = labelOf(cycle[0].chunk);
   const steps = cycle.map(({ chunk, keyword }) => `'${labelOf(chunk)}' -${keyword}->`);
-  return `these states wait for one another: ${steps.join(' ')} '${first}'`;
+  const problem =
+    cycle.length === 1
+      ? `the ${cycle[0].keyword} of '${first}' takes in that state itself`
+      : `these states wait for one another: ${steps.join(' ')} '${first}'`;
+  const byInclude = cycle.find(({ state, target }, index) => {
+    const next = cycle[(index + 1) % cycle.length].chunk;
+    return state === 'sls' && !fnmatch(str(next.get('__sls__') ?? null), str(target));
+  });
+  if (!byInclude) return problem;
+  return `${problem}. In Salt 3007, 'sls: ${str(byInclude.target)}' also stands for the files that it includes`;
 }

@@ -16,6 +16,8 @@ import { underIndented } from './indentation.js';
 import { missingRequisites, Resolver } from './requisites.js';
 import { verifyTop } from './top-file.js';
 
+const RING = { code: 'requisite_cycle', severity: 'error' } as const;
+
 /** What would go wrong in the request's `sls`, or in its highstate. The renderer's warnings stay in the session. */
 export function checkTree(session: Session): Finding[] {
   const faults = new Faults();
@@ -42,21 +44,17 @@ export function checkTree(session: Session): Finding[] {
       { ...finding, severity: 'warning', detail: `${finding.detail} (after a branch on an unknown value)` },
     ];
   });
-  // `verify_high` has reported the rings of two already.
-  const known = findings.filter(({ code }) => code === 'requisite_cycle').map(({ place }) => place);
-  for (const cycle of findCycles(requisites)) {
-    if (cycle.some(({ place }) => known.some((at) => at?.file === place?.file && at?.line === place?.line)))
-      continue;
-    findings.push({
-      code: 'requisite_cycle',
-      severity: 'error',
-      detail: describeCycle(cycle),
-      place: cycle[0].place,
-    });
-  }
+  // The compiler has found some of these already: rings of two, and the target of a `prereq_in`.
+  const spot = ({ code, place }: Pick<Finding, 'code' | 'place'>): string =>
+    `${code} ${place?.file}:${place?.line}`;
+  const known = new Set(findings.map(spot));
+  const cycles = findCycles(requisites).filter((cycle) =>
+    cycle.every(({ place }) => !known.has(spot({ ...RING, place }))),
+  );
   return [
     ...findings,
-    ...missingRequisites(requisites, resolver, blind),
+    ...cycles.map((cycle) => ({ ...RING, detail: describeCycle(cycle), place: cycle[0].place })),
+    ...missingRequisites(requisites, resolver, blind).filter((finding) => !known.has(spot(finding))),
     ...dropped.flatMap((item) => blind.weigh(droppedFinding(item), item.state, item.target)),
     ...underIndented(high),
   ];

@@ -33,7 +33,10 @@ export function requestedMatches(session: Session): Matches | undefined {
 /** The high data of the request's `sls`, or of its highstate. Fails with every SLS's fault in `errors`. */
 export function highData(session: Session): Dict {
   const faults = new Faults();
-  const matches = requestedMatches(session) ?? topMatches(session, loadTop(session));
+  const requested = requestedMatches(session);
+  // A pillar that fails does so once, here, and not again in each SLS.
+  void session.pillar;
+  const matches = requested ?? topMatches(session, loadTop(session));
   const high = new HighState(session, matches, faults).render();
   verifyHigh(high, faults);
   faults.throwIfAny();

@@ -8,6 +8,7 @@ import { itemOrigins } from '../../python/origin.js';
 import { str } from '../../python/print.js';
 import { type Faults, placeOf, StateFault } from './faults.js';
 import { firstEntry, isHashable, isInternal, REQUISITE_KEYWORDS, StateIndex, statesOf } from './high.js';
+import { VERIFIED_REQUISITES } from './verify.js';
 
 /** An `extend`, or an `_in` requisite, that finds no state to attach to. */
 export class MissingTarget extends StateFault {
@@ -100,7 +101,9 @@ function extendArguments(args: Value[], addition: Value): boolean {
     const [ownKey, own] = firstEntry(arg) ?? [];
     const sameKey = key !== undefined && key === ownKey;
     if (sameKey && REQUISITE_KEYWORDS.has(key)) {
-      if (!Array.isArray(own) || !isIterable(value)) return false;
+      // A malformed list of these is reported where it was written.
+      if (!Array.isArray(own)) return VERIFIED_REQUISITES.has(key);
+      if (!isIterable(value)) return false;
       appendItems(own, value);
     } else if (sameKey || (typeof arg === 'string' && typeof addition === 'string'))
       args[position] = addition;

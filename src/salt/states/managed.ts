@@ -51,7 +51,9 @@ export function managedFiles(session: Session, chunk: Dict, chunks: readonly Dic
     const urls = truthy(given) ? [given] : (itemsOf(chunk.get(key)) ?? []);
     return urls.flatMap((url) => {
       const file = findSource(session, chunk, key, url)?.file;
-      return file ? [{ name, file, ...contentsOf(session, chunk, file, template ?? 'jinja') }] : [];
+      return file
+        ? [{ name, file, ...contentsOf(session, chunk, file, template === undefined ? 'jinja' : template) }]
+        : [];
     });
   }
   if (call !== 'file.managed') return [];

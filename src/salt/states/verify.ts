@@ -5,7 +5,7 @@ import { str } from '../../python/print.js';
 import { type Faults, itemPlace, placeOf } from './faults.js';
 import { firstEntry, isHashable, isInternal } from './high.js';
 
-const VERIFIED_REQUISITES: ReadonlySet<Value> = new Set(['require', 'watch', 'prereq', 'onchanges']);
+export const VERIFIED_REQUISITES: ReadonlySet<Value> = new Set(['require', 'watch', 'prereq', 'onchanges']);
 
 /** Salt's structural checks, as `State.verify_high` makes them. */
 export function verifyHigh(high: Dict, faults: Faults): void {
