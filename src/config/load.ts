@@ -8,6 +8,7 @@ import type { Limits } from '../python/limits.js';
 import type { Value } from '../python/object.js';
 import { fromPlain, toPlain } from '../python/plain.js';
 import { type RootsConfig, readRootsConfig } from '../roots/config.js';
+import { USUAL_BASE } from '../roots/git/config.js';
 import { loadDocument, readBytes } from './document.js';
 import { RENDER_KEYS, ROOTS_KEY, unhonouredKeys } from './master.js';
 import { readSettings, readText, type SettingFlags, type Variables } from './read-settings.js';
@@ -85,6 +86,7 @@ function applyRootFlags(master: Dict, flags: Flags, env: Variables): void {
   if (roots.length > 0) useBackend(master.set('file_roots', volumes(roots)), 'roots');
   if (pillarRoots.length > 0) master.set('pillar_roots', volumes(pillarRoots));
   if (remotes.length > 0) useBackend(master.set('gitfs_remotes', remotes), 'gitfs');
+  if (remotes.length > 0 && !master.has('gitfs_base')) master.set('gitfs_base', USUAL_BASE);
 }
 
 /** A root given by flag is served even if the file's `fileserver_backend` leaves its kind out. */
