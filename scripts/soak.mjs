@@ -1,7 +1,7 @@
 // Two replicas of one git remote behind nginx, under load, while commits land and processes are killed.
 // Exits with 1 on a wrong or mixed reply, or if the replicas disagree. See docs/operations.md.
 //
-//   node scripts/soak.mjs [--seconds 30] [--connections 8] [--sabotage mixed|diverge]
+//   node scripts/soak.mjs [--seconds 60] [--connections 8] [--sabotage mixed|diverge]
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -12,7 +12,7 @@ import { Cluster, waitFor } from './soak/cluster.mjs';
 import { commitRelease, releaseOf } from './soak/states.mjs';
 
 const COMMIT_INTERVAL = 700;
-const KILL_INTERVAL = 2500;
+const KILL_INTERVAL = 4000;
 const REQUEST_DEADLINE = 30_000;
 const MOST_UNSERVED_SHARE = 0.01;
 const FEWEST_REVISIONS = 5;
@@ -23,7 +23,7 @@ const within = (least, most) => (text) => {
   return Number(text);
 };
 const { seconds, connections, sabotage } = program
-  .option('--seconds <n>', 'how long the load lasts', within(10, 600), 30)
+  .option('--seconds <n>', 'how long the load lasts', within(10, 600), 60)
   .option('--connections <n>', 'requests in flight', within(1, 64), 8)
   .addOption(
     new Option('--sabotage <fault>', 'plant a fault that the checks must find').choices(['mixed', 'diverge']),
