@@ -20,7 +20,7 @@ export const VARIABLES = {
 
 const WORDS = [
   ...`a Bc it's well-known x--y --z a-b-c ab-cd-ef abcdefghijkl 12-34 é ß ΑΣ ǆ 😀 < > & " <b> </b> <!--
-  --> &amp; &lt &#65; &#1; &eacute; ( ) . , %s %d %(a)s {} 1 0x1f 1e-1 -2.5 1_0 inf www.a.org
+  --> &amp; &lt &#65; &#1; &eacute; ( ) . , %s %d %(a)s {} 1 0x1f 1e-1 -2.5 1_0 in www.a.org
   http://a.b/c?d=(e) https://192.0.2.1:80 ab.com me@a.org mailto:me@a.org tel:1 http://[::1]`.split(/\s+/),
   ...[' ', ' ', ' ', '  ', '\n', '\n\n', '\t', '\xa0', '\r\n'],
 ];

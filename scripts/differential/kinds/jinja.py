@@ -14,4 +14,4 @@ def answer(case):
     )
     environment.globals.update(case["variables"])
     text = environment.from_string(case["source"]).render()
-    return None if re.search("(?i)generator|iterator|reversed|built-in", text) else text
+    return None if re.search("(?i)generator|iterator|reversed|built-in|bound method", text) else text

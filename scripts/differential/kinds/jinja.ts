@@ -90,6 +90,6 @@ export const kind: Kind<Case> = {
   ours(sample) {
     const text = new PlainEnvironment(sample).render();
     // Python prints these objects with their addresses, so both sides leave such output out.
-    return /generator|iterator|reversed|built-in/i.test(text) ? null : text;
+    return /generator|iterator|reversed|built-in|bound method/i.test(text) ? null : text;
   },
 };
