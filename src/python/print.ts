@@ -3,6 +3,7 @@ import { Dict } from './dict.js';
 import { type Fault, typeError, valueError } from './fault.js';
 import { checkSize, spend } from './limits.js';
 import { PyObject, typeName, type Value } from './object.js';
+import type { PySet } from './set.js';
 import { Bytes, Float, Markup, PyIterator, Tuple } from './values.js';
 
 /** CPython refuses to convert longer ints to or from decimal text. */
@@ -68,16 +69,24 @@ export function printable(value: Value): string {
     // PrintableDict.__str__ takes the repr of strings only.
     return entriesText(value, (item) => (isText(item) ? repr(item) : printable(item)));
   }
-  return Array.isArray(value) || value instanceof Tuple ? finalizedRepr(value) : str(value);
+  const isContainer = Array.isArray(value) || value instanceof Tuple || isSet(value);
+  return isContainer ? finalizedRepr(value) : str(value);
 }
 
 function isText(value: Value): boolean {
   return typeof value === 'string' || value instanceof Markup;
 }
 
+// set.ts imports this file, so its class is known here only by name.
+function isSet(value: Value): value is PySet {
+  return value instanceof PyObject && value.typeName === 'set';
+}
+
 function finalizedRepr(value: Value): string {
   if (Array.isArray(value)) return `[${joined(value, finalizedRepr)}]`;
   if (value instanceof Dict) return entriesText(value, finalizedRepr);
+  // The finalizer builds a set anew, which can change its order.
+  if (isSet(value)) return repr(value.filter(() => true));
   if (!(value instanceof Tuple)) return repr(value);
   // The finalizer rebuilds a tuple by calling its class with one list, which a named tuple refuses.
   if (value.constructor !== Tuple) throw typeError(`Salt cannot print a ${value.typeName}: make it a list`);

@@ -158,6 +158,14 @@ it('orders a set of ints as CPython does', () => {
   expect(repr(new PySet([443, 80, 8080, 22, -1, 25]))).toBe('{80, 8080, 22, 25, 443, -1}');
 });
 
+it("prints a set as Salt's finalizer rebuilds it", () => {
+  expect(printable(new PySet([0, -1, 4, 4000]))).toBe('{0, 4, 4000, -1}');
+});
+
+it('does not look for a set among the members of another', () => {
+  expect(() => call(new PySet([1]), 'isdisjoint', [new PySet()])).toThrow("unhashable type: 'set'");
+});
+
 it("draws what CPython's Random draws", () => {
   expect(new Random(42).random()).toBe(0.6394267984578837);
   expect(new Random('web1').randint(0, 2 ** 40)).toBe(720783362290);

@@ -1,5 +1,6 @@
 import { type Builtin, type Builtins, builtin } from '../builtin.js';
 import { pyError } from '../fault.js';
+import { unhashable } from '../hash.js';
 import { toList } from '../iterate.js';
 import type { Value } from '../object.js';
 import { PySet, SetLike } from '../set.js';
@@ -36,6 +37,12 @@ const [intersectionOf, intersectionUpdate] = combining('*others', intersection);
 const [differenceOf, differenceUpdate] = combining('*others', difference);
 const [symmetricOf, symmetricUpdate] = combining('other, /', symmetricDifference);
 
+/** Unlike `in`, `isdisjoint` does not look a set up as a frozenset. */
+function hashable(item: Value): Value {
+  if (item instanceof PySet) throw unhashable(item);
+  return item;
+}
+
 function isDisjoint(set: SetLike, other: Value): boolean {
   return !toList(other).some((item) => set.contains(item));
 }
@@ -48,7 +55,7 @@ export const SET_LIKE_METHODS: Builtins<SetLike> = {
 };
 
 export const SET_METHODS: Builtins<PySet> = {
-  isdisjoint: builtin('other, /', isDisjoint),
+  isdisjoint: builtin('other, /', (set, other) => !toList(other).some((item) => set.has(hashable(item)))),
   union: unionOf,
   update,
   intersection: intersectionOf,
