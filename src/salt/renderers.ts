@@ -9,6 +9,7 @@ import { jsonData, type Text, yamlData } from './data.js';
 import { engineForFile, engineNamed } from './engines/index.js';
 import { inlineFile } from './overlay.js';
 import type { Session } from './session.js';
+import { renderStateconf } from './stateconf.js';
 import { type Job, type SlsRequest, slsJob, type TemplateRequest, templateJob } from './templates/jobs.js';
 
 export interface Rendered {
@@ -41,6 +42,8 @@ export function runPipe(session: Session, job: Job, pipe: string): Rendered {
     const source = session.compilingPillar ? undefined : job.file.text().replace(/\r\n?/g, '\n');
     return { file: job.file.path, line: 1, column: 1, source };
   };
+  const stateconf = /^\s*stateconf(?: ([^|]*))?$/.exec(pipe);
+  if (stateconf) return { data: stateconfStage(session, job, stateconf[1]?.trim() ?? '', start) };
   let input: Text | undefined;
   let data: Value | undefined;
   let text: string | undefined;
@@ -59,6 +62,20 @@ export function runPipe(session: Session, job: Job, pipe: string): Rendered {
   return { data, text };
 }
 
+function stateconfStage(session: Session, job: Job, argline: string, start: () => Place): Value {
+  try {
+    return renderStateconf(
+      session,
+      job,
+      argline,
+      (part) => runPipe(session, part, 'jinja|yaml').data ?? null,
+    );
+  } catch (error) {
+    if (error instanceof Fault) error.place ??= start();
+    throw error;
+  }
+}
+
 function stagesOf(pipe: string, start: () => Place): string[] {
   // Old releases spelled `jinja|yaml` as `yaml_jinja`.
   const names = pipe
@@ -68,7 +85,7 @@ function stagesOf(pipe: string, start: () => Place): string[] {
   const stages = names.map((stage) => stage.trim().split(' ', 1)[0]);
   const lacking = stages.filter((name) => name !== 'yaml' && name !== 'json' && !engineNamed(name));
   if (lacking.length === 0) return stages;
-  const detail = `the renderer ${lacking.map((name) => `'${name}'`).join(' and ')} is not supported: only jinja, yaml and json are`;
+  const detail = `the renderer ${lacking.map((name) => `'${name}'`).join(' and ')} is not supported; jinja, yaml and json are`;
   throw new Fault('unsupported', detail, { place: start() });
 }
 

@@ -1,11 +1,11 @@
 import { Dict } from '../../python/dict.js';
-import type { Place } from '../../python/fault.js';
+import { isPyError, type Place } from '../../python/fault.js';
 import { contains } from '../../python/iterate.js';
 import { spend } from '../../python/limits.js';
 import type { Value } from '../../python/object.js';
 import type { Origin } from '../../python/origin.js';
 import { truthy } from '../../python/truth.js';
-import { textOf, Unknown } from '../../python/values.js';
+import { itemsOf, textOf, Unknown } from '../../python/values.js';
 import type { Context } from './context.js';
 import type { Environment } from './environment.js';
 import { call, callMethod } from './operations.js';
@@ -128,7 +128,7 @@ export class Tracer {
 
   call(at: number, callee: Value, args: Value[], kwargs?: Dict): Value {
     const given = [...args];
-    const result = call(this.environment, at, callee, args, kwargs);
+    const result = this.excusing([given, kwargs], () => call(this.environment, at, callee, args, kwargs));
     this.listener.touched([result, ...given]);
     return result;
   }
@@ -142,7 +142,9 @@ export class Tracer {
         ? firstUnknown([...args, ...(kwargs?.values() ?? [])])
         : container && KEYED_METHODS.has(name) && firstUnknown(args.slice(0, 1));
     if (unknown) return unknown;
-    const result = callMethod(this.environment, at, object, name, args, kwargs);
+    const result = this.excusing([given, kwargs], () =>
+      callMethod(this.environment, at, object, name, args, kwargs),
+    );
     if (name === 'get' && given.length > 0) this.noteLookup(object, given[0], result);
     this.listener.touched([result, object, ...given]);
     return result;
@@ -154,13 +156,27 @@ export class Tracer {
     const needed = TOLERANT_BUILTINS.has(name) ? [subject] : [...args, ...(kwargs?.values() ?? [])];
     const unknown = BLIND_TESTS.has(name) ? undefined : firstUnknown(needed);
     if (unknown) return unknown;
-    const result = this.environment.runBuiltin(kind, name, args, kwargs);
+    const result = this.excusing([args, kwargs], () => this.environment.runBuiltin(kind, name, args, kwargs));
     if (name === 'traverse' && subject instanceof Dict && args.length > 1)
       this.listener.lookedUp(subject, args[1]);
     const text = textOf(result);
     if (text !== undefined) this.noteDerived(subject, text);
     this.listener.touched([result]);
     return result;
+  }
+
+  /** A function that rejects its arguments may have accepted the value that an unknown one stands for. */
+  private excusing([args, kwargs]: [Value[], Dict | undefined], work: () => Value): Value {
+    const { frame } = this.environment;
+    try {
+      return work();
+    } catch (error) {
+      // A fault inside a macro has left its frame in place, and is the macro's own.
+      const excusable = isPyError(error) && error.code === 'runtime' && this.environment.frame === frame;
+      const unknown = excusable ? unknownWithin([args, kwargs ?? null], new Set()) : undefined;
+      if (unknown) return unknown;
+      throw error;
+    }
   }
 
   private noteDerived(subject: Value, text: string): void {
@@ -197,6 +213,17 @@ export class Tracer {
 
 function firstUnknown(values: readonly Value[]): Unknown | undefined {
   return values.find((value) => value instanceof Unknown);
+}
+
+function unknownWithin(value: Value, seen: Set<Value>): Unknown | undefined {
+  if (value instanceof Unknown) return value;
+  if (seen.has(value)) return undefined;
+  seen.add(value);
+  for (const item of value instanceof Dict ? value.values() : (itemsOf(value) ?? [])) {
+    const unknown = unknownWithin(item, seen);
+    if (unknown) return unknown;
+  }
+  return undefined;
 }
 
 function dataIn(value: Value): Value | undefined {

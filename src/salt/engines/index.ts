@@ -1,9 +1,10 @@
 import type { Engine } from './engine.js';
 import { jinja } from './jinja.js';
+import { liquid } from './liquid.js';
 
 // A function, since engines import the renderers in turn and may not be ready when this file loads.
 function engines(): Engine[] {
-  return [jinja];
+  return [jinja, liquid];
 }
 
 export function engineNamed(name: string): Engine | undefined {

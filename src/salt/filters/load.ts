@@ -2,9 +2,10 @@ import { TemplateModule } from '../../jinja/runtime/module.js';
 import { type Builtins, builtin } from '../../python/builtin.js';
 import { copyList } from '../../python/copy.js';
 import { Dict } from '../../python/dict.js';
+import { typeError } from '../../python/fault.js';
 import type { Value } from '../../python/object.js';
 import { decode } from '../../python/text.js';
-import { Bytes, itemsOf } from '../../python/values.js';
+import { Bytes, itemsOf, Markup } from '../../python/values.js';
 import { requireDecoded } from '../arguments.js';
 import { jsonData, type Text, yamlData } from '../data.js';
 import type { SaltEnvironment } from '../templates/environment.js';
@@ -25,6 +26,9 @@ function decoded(value: Value): Value {
 export const LOAD_FILTERS: Builtins<SaltEnvironment> = {
   // 'a: 1' | load_yaml -> {'a': 1}
   load_yaml: builtin('value', (environment, value) => {
+    // libyaml takes no subclass of str.
+    if (value instanceof Markup)
+      throw typeError("load_yaml cannot read what `yaml` or `json` gives: put `~ ''` between");
     const source = sourceOf(environment, value);
     const data = yamlData(environment.minion, source, false);
     return source.text.includes('&') || source.text.includes('!') ? decoded(data) : data;

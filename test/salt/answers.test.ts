@@ -1,0 +1,101 @@
+import { describe, expect, test } from 'vitest';
+import { ask } from '../site.js';
+
+function render(source, more) {
+  return ask('render', { source, renderer: 'jinja', ...more });
+}
+
+describe('answers', () => {
+  test('a call that needs the minion says exactly what to run', () => {
+    expect(render("\n{{ salt.mine.get(('a', 1), tgt_type='list') }}")).toMatchObject({
+      code: 'needs_answer',
+      line: 2,
+      needs: [{ fun: 'mine.get', args: [['a', 1]], kwargs: { tgt_type: 'list' } }],
+    });
+  });
+
+  test('an answer for these arguments wins over one for any', () => {
+    const answers = [
+      { fun: 'cmd.run', result: 'any' },
+      { fun: 'cmd.run', args: ['id'], result: 'exact' },
+    ];
+    const source = "{{ salt.cmd.run('id') }} {{ salt.cmd.run('id', cwd='/') }}";
+    expect(render(source, { answers }).text).toBe('exact any');
+  });
+
+  test('an answer overrides a built-in, and answers a host filter', () => {
+    const answers = [
+      { fun: 'grains.get', args: ['a'], result: null },
+      { fun: 'filter.which', args: ['sh'], result: '/bin/sh' },
+    ];
+    const source = "{{ salt.grains.get('a') }} {{ salt.grains.get('id') }} {{ 'sh' | which }}";
+    expect(render(source, { answers }).text).toBe('None minion /bin/sh');
+  });
+
+  test('each call gets its own copy', () => {
+    const answers = [{ fun: 'my.list', result: [] }];
+    expect(render('{% do salt.my.list().append(1) %}{{ salt.my.list() }}', { answers }).text).toBe('[]');
+  });
+
+  test('a custom function is in salt only once it is answered', () => {
+    const source = "{{ 'my.fun' in salt }} {{ 'pkg.version' in salt }}";
+    expect(render(source).text).toBe('False True');
+    expect(render(source, { answers: [{ fun: 'my.fun', result: 1 }] }).text).toBe('True True');
+  });
+});
+
+describe('unknown values', () => {
+  const unknown = (source) =>
+    render(`{% set u = salt.cmd.run('x') %}\n${source}`, { on_unanswered: 'unknown' });
+
+  test.each([
+    'u',
+    'u.a[0](1)',
+    "'a' ~ u",
+    '1 + u',
+    '-u',
+    'u[1:]',
+    'u | int | string',
+    "'a' | replace('a', u)",
+    'u | default(1)',
+    "u or 'b'",
+    'not u',
+    'u == 1',
+    '1 < 2 < u',
+    "u in ['a']",
+    'u is string',
+    "'{}'.format(u)",
+    "'%s' % u",
+    "{'a': 1}[u]",
+    "{'a': 1}.get(u)",
+    'range(u)',
+    "[u, 'a'] | join(',') | truncate(10, true, '', 0)",
+    'salt.pillar.get(u)',
+    'salt.slsutil.merge({}, u)',
+  ])('%s is computed', (expression) => {
+    expect(unknown(`{{ ${expression} }}`)).toMatchObject({
+      text: '\n<computed>',
+      warnings: [{ code: 'unanswered', line: 1 }],
+    });
+  });
+
+  test.each([
+    ['{% if u %}a{% else %}b{% endif %}', 'b'],
+    ['{% if u or true %}a{% endif %}', 'a'],
+    ["{{ 'a' if u > 1 else 'b' }}", 'b'],
+    ['{% for k, v in u.items() %}a{% else %}b{% endfor %}', 'b'],
+  ])('%s is a branch', (source, text) => {
+    const warnings = [{ code: 'unanswered' }, { code: 'unknown_branch', line: 2 }];
+    expect(unknown(source)).toMatchObject({ text: `\n${text}`, warnings });
+  });
+
+  test.each([
+    ['{{ 1 | default(u) }} {{ u is defined }}', '1 True'],
+    ["{{ salt.grains.get('id', u) }} {{ {'a': 1}.get('a', u) }}", 'minion 1'],
+    ["{% set a, b = u %}{{ {'k': b} | json }}", '{"k": "<computed>"}'],
+    ['{% set l = [] %}{% do l.append(u) %}{{ l }}', '[<computed>]'],
+    ['{% macro m(v) %}v={{ v }}{% endmacro %}{{ m(u) }}', 'v=<computed>'],
+  ])('%s keeps what is known', (source, text) => {
+    expect(unknown(source).text).toBe(`\n${text}`);
+  });
+});
