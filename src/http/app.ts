@@ -1,6 +1,12 @@
 /** The HTTP layer. A route holds its documentation and one call of the service. */
 import type { ServerOptions } from 'node:https';
-import { type FastifyBaseLogger, type FastifyInstance, type FastifyServerOptions, fastify } from 'fastify';
+import {
+  type FastifyBaseLogger,
+  type FastifyInstance,
+  type FastifyServerOptions,
+  fastify,
+  LogController,
+} from 'fastify';
 import type { Pool } from '../service/pool/pool.js';
 import type { Service } from '../service/service.js';
 import { guard } from './access.js';
@@ -28,7 +34,7 @@ export async function buildApp(
     loggerInstance: log,
     // observe.ts writes one line for a request, with its id, which is cheaper than a logger for each.
     childLoggerFactory: (logger) => logger,
-    disableRequestLogging: true,
+    logController: new LogController({ disableRequestLogging: true }),
     genReqId: requestId,
     bodyLimit: settings['limits.body'],
     requestTimeout: ARRIVAL_TIME,

@@ -1,0 +1,2087 @@
+openapi: 3.1.0
+info:
+  title: saltern
+  version: 0.1.0
+  description: "Renders SaltStack formulas without Salt: exact results, fast, and
+    explained. Bodies may also be sent as `application/yaml`."
+components:
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+      description: Needed only if the server has tokens.
+  schemas:
+    Warning:
+      type: object
+      properties:
+        code:
+          type: string
+          description: A stable name.
+        detail:
+          type: string
+          description: What is wrong, and what to do.
+        file:
+          type: string
+          description: Relative to the roots.
+        line:
+          type: integer
+          description: The template's own line.
+        severity:
+          type: string
+          enum:
+            - error
+            - warning
+          description: In the findings of `/check`.
+    Log:
+      type: object
+      properties:
+        level:
+          type: string
+          description: Such as `warning`.
+        message:
+          type: string
+          description: As the template gave it.
+        file:
+          type: string
+          description: Relative to the roots.
+        line:
+          type: integer
+          description: The template's own line.
+    Problem:
+      type: object
+      properties:
+        status:
+          type: integer
+        title:
+          type: string
+          description: The kind of failure, in words.
+        code:
+          type: string
+          description: A stable name.
+        detail:
+          type: string
+          description: What is wrong, and what to do.
+        file:
+          type: string
+          description: Relative to the roots.
+        line:
+          type: integer
+          description: The template's own line.
+        column:
+          type: integer
+        excerpt:
+          type: string
+          description: The template around that line.
+        chain:
+          type: array
+          items:
+            type: object
+            properties:
+              file:
+                type: string
+                description: Relative to the roots.
+              line:
+                type: integer
+                description: The template's own line.
+          description: The imports that led there.
+        suggestions:
+          type: array
+          items:
+            type: string
+          description: Names close to the missing one.
+        errors:
+          type: array
+          items:
+            type: object
+            properties: {}
+            additionalProperties: true
+            description: A problem.
+          description: Every failure, where there are several.
+        needs:
+          type: array
+          items:
+            type: object
+            properties:
+              fun:
+                type: string
+              args:
+                type: array
+                items: {}
+              kwargs:
+                type: object
+                properties: {}
+                additionalProperties: true
+                description: Keyword arguments.
+          description: "With `needs_answer`: the calls to run and send back in `answers`."
+paths:
+  /render:
+    post:
+      summary: Render an SLS, a file template or inline text
+      tags:
+        - Templates
+      description: "Give exactly one of `sls`, `path` and `source`. `Accept:
+        text/plain` gives `text` alone."
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                sls:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: An SLS name, such as `chrony.config`.
+                path:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: The path of a file template in the roots.
+                from_sls:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "With `path`: the SLS whose path variables the file gets."
+                context:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: More variables.
+                renderer:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: A pipe such as `jinja` or `jinja|yaml`.
+                source:
+                  type: string
+                  description: Inline template text.
+                saltenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every saltenv for `/top` and the highstate, otherwise
+                    `base`. A commit id works too."
+                pillarenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every environment of the pillar roots."
+                revision:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Render from an earlier reply's revision.
+                id:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "The minion's id, also `grains.id` and `opts.id`. Default:
+                    `grains.id`, else `minion`."
+                platform:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: A built-in set of grains from `GET /platforms`. `grains` is merged
+                    over it.
+                grains:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: The minion's grains.
+                pillar:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: "The whole pillar. Absent: compiled from the pillar roots."
+                pillar_override:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: Merged over the pillar, like `pillar=` on Salt's command line.
+                opts:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: Merged over the minion's default options.
+                answers:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - fun
+                      - result
+                    properties:
+                      fun:
+                        type: string
+                        minLength: 1
+                        maxLength: 4096
+                        description: "`module.function`, or `filter.NAME` for a filter that needs the
+                          host."
+                      result:
+                        description: What the call returns.
+                      args:
+                        type: array
+                        items: {}
+                        description: "Absent: the answer serves every call of the function."
+                      kwargs:
+                        type: object
+                        properties: {}
+                        additionalProperties: true
+                        description: The call's keyword arguments.
+                    additionalProperties: false
+                  description: Results for the functions that need the minion.
+                on_unanswered:
+                  type: string
+                  enum:
+                    - fail
+                    - unknown
+                  description: "What a call with no answer does. Default: `unknown` for `/check`
+                    and `/diff`, otherwise `fail`."
+                files:
+                  type: object
+                  properties: {}
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the saltenv's files.
+                profile:
+                  type: string
+                  enum:
+                    - default
+                    - salt-3007
+                    - salt-3004
+                    - salt-3000
+                  description: The Salt release whose path variables are used.
+                now:
+                  anyOf:
+                    - type: string
+                      pattern: ^\d{4}-\d\d-\d\d([T
+                        ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)?)?$
+                      title: an ISO 8601 time, such as 2025-01-31T12:00:00Z
+                    - type: number
+                      minimum: 0
+                      maximum: 253402300799
+                  description: "Fixes the clock: an ISO 8601 time, or seconds since 1970."
+                seed:
+                  anyOf:
+                    - type: integer
+                    - type: string
+                  description: Fixes the random filters.
+                cache:
+                  type: boolean
+                  description: "`false` neither reads nor writes the result cache."
+              additionalProperties: false
+            examples:
+              An SLS:
+                value:
+                  sls: chrony.config
+                  id: web1
+                  platform: debian-12
+              A file template:
+                value:
+                  path: chrony/files/chrony.conf.jinja
+                  id: web1
+                  platform: debian-12
+              Inline text, with an answer:
+                value:
+                  source: |
+                    kernel: {{ salt['cmd.run']('uname -r') }}
+                    family: {{ grains.os_family }}
+                  answers:
+                    - fun: cmd.run
+                      args:
+                        - uname -r
+                      result: 6.1.0-18-amd64
+                  id: web1
+                  platform: debian-12
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  data:
+                    description: What the last renderer gave. A file template has none.
+                  text:
+                    type: string
+                    description: The template engine's output.
+                  warnings:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Warning"
+                    description: What deserves a look.
+                  logs:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Log"
+                    description: The templates' `salt.log.*` calls.
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+            application/yaml:
+              schema:
+                type: object
+                properties:
+                  data:
+                    description: What the last renderer gave. A file template has none.
+                  text:
+                    type: string
+                    description: The template engine's output.
+                  warnings:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Warning"
+                    description: What deserves a look.
+                  logs:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Log"
+                    description: The templates' `salt.log.*` calls.
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+            text/plain:
+              schema:
+                type: string
+                description: The template engine's output.
+        default:
+          description: A failure.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /map:
+    post:
+      summary: Give the values of a map file
+      tags:
+        - Templates
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required:
+                - path
+              properties:
+                path:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: A map file, or a `.yaml` or `.json` file.
+                value:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "The exported value to give. Absent: all of them."
+                from_sls:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Give what an import from this SLS would.
+                with_context:
+                  type: boolean
+                  description: "Whether the import is `with context`. Default: true."
+                explain:
+                  type: boolean
+                  description: "Adds `origins`: what set each key, and what that overrode."
+                saltenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every saltenv for `/top` and the highstate, otherwise
+                    `base`. A commit id works too."
+                pillarenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every environment of the pillar roots."
+                revision:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Render from an earlier reply's revision.
+                id:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "The minion's id, also `grains.id` and `opts.id`. Default:
+                    `grains.id`, else `minion`."
+                platform:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: A built-in set of grains from `GET /platforms`. `grains` is merged
+                    over it.
+                grains:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: The minion's grains.
+                pillar:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: "The whole pillar. Absent: compiled from the pillar roots."
+                pillar_override:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: Merged over the pillar, like `pillar=` on Salt's command line.
+                opts:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: Merged over the minion's default options.
+                answers:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - fun
+                      - result
+                    properties:
+                      fun:
+                        type: string
+                        minLength: 1
+                        maxLength: 4096
+                        description: "`module.function`, or `filter.NAME` for a filter that needs the
+                          host."
+                      result:
+                        description: What the call returns.
+                      args:
+                        type: array
+                        items: {}
+                        description: "Absent: the answer serves every call of the function."
+                      kwargs:
+                        type: object
+                        properties: {}
+                        additionalProperties: true
+                        description: The call's keyword arguments.
+                    additionalProperties: false
+                  description: Results for the functions that need the minion.
+                on_unanswered:
+                  type: string
+                  enum:
+                    - fail
+                    - unknown
+                  description: "What a call with no answer does. Default: `unknown` for `/check`
+                    and `/diff`, otherwise `fail`."
+                files:
+                  type: object
+                  properties: {}
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the saltenv's files.
+                profile:
+                  type: string
+                  enum:
+                    - default
+                    - salt-3007
+                    - salt-3004
+                    - salt-3000
+                  description: The Salt release whose path variables are used.
+                now:
+                  anyOf:
+                    - type: string
+                      pattern: ^\d{4}-\d\d-\d\d([T
+                        ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)?)?$
+                      title: an ISO 8601 time, such as 2025-01-31T12:00:00Z
+                    - type: number
+                      minimum: 0
+                      maximum: 253402300799
+                  description: "Fixes the clock: an ISO 8601 time, or seconds since 1970."
+                seed:
+                  anyOf:
+                    - type: integer
+                    - type: string
+                  description: Fixes the random filters.
+                cache:
+                  type: boolean
+                  description: "`false` neither reads nor writes the result cache."
+              additionalProperties: false
+            examples:
+              One value:
+                value:
+                  path: chrony/map.jinja
+                  value: chrony
+                  id: web1
+                  platform: debian-12
+              Where each key came from:
+                value:
+                  path: chrony/map.jinja
+                  value: chrony
+                  explain: true
+                  id: web1
+                  platform: debian-12
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  data:
+                    description: The value, or all exported values by name.
+                  origins:
+                    type: object
+                    properties: {}
+                    additionalProperties: true
+                    description: "With `explain`: `{source, file, line, key, overrode}` by colon
+                      path."
+                  warnings:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Warning"
+                    description: What deserves a look.
+                  logs:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Log"
+                    description: The templates' `salt.log.*` calls.
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+            application/yaml:
+              schema:
+                type: object
+                properties:
+                  data:
+                    description: The value, or all exported values by name.
+                  origins:
+                    type: object
+                    properties: {}
+                    additionalProperties: true
+                    description: "With `explain`: `{source, file, line, key, overrode}` by colon
+                      path."
+                  warnings:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Warning"
+                    description: What deserves a look.
+                  logs:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Log"
+                    description: The templates' `salt.log.*` calls.
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+        default:
+          description: A failure.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /context:
+    post:
+      summary: Show the variables of a file and of its imports
+      tags:
+        - Templates
+      description: Give exactly one of `sls` and `path`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                sls:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: An SLS name, such as `chrony.config`.
+                path:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: The path of a file template in the roots.
+                from_sls:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "With `path`: the SLS whose path variables the file gets."
+                context:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: More variables.
+                renderer:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: A pipe such as `jinja` or `jinja|yaml`.
+                compare:
+                  type: array
+                  items:
+                    type: string
+                    enum:
+                      - default
+                      - salt-3007
+                      - salt-3004
+                      - salt-3000
+                    description: A profile.
+                  maxItems: 8
+                  description: Adds `differences` between these profiles.
+                saltenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every saltenv for `/top` and the highstate, otherwise
+                    `base`. A commit id works too."
+                pillarenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every environment of the pillar roots."
+                revision:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Render from an earlier reply's revision.
+                id:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "The minion's id, also `grains.id` and `opts.id`. Default:
+                    `grains.id`, else `minion`."
+                platform:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: A built-in set of grains from `GET /platforms`. `grains` is merged
+                    over it.
+                grains:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: The minion's grains.
+                pillar:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: "The whole pillar. Absent: compiled from the pillar roots."
+                pillar_override:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: Merged over the pillar, like `pillar=` on Salt's command line.
+                opts:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: Merged over the minion's default options.
+                answers:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - fun
+                      - result
+                    properties:
+                      fun:
+                        type: string
+                        minLength: 1
+                        maxLength: 4096
+                        description: "`module.function`, or `filter.NAME` for a filter that needs the
+                          host."
+                      result:
+                        description: What the call returns.
+                      args:
+                        type: array
+                        items: {}
+                        description: "Absent: the answer serves every call of the function."
+                      kwargs:
+                        type: object
+                        properties: {}
+                        additionalProperties: true
+                        description: The call's keyword arguments.
+                    additionalProperties: false
+                  description: Results for the functions that need the minion.
+                on_unanswered:
+                  type: string
+                  enum:
+                    - fail
+                    - unknown
+                  description: "What a call with no answer does. Default: `unknown` for `/check`
+                    and `/diff`, otherwise `fail`."
+                files:
+                  type: object
+                  properties: {}
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the saltenv's files.
+                profile:
+                  type: string
+                  enum:
+                    - default
+                    - salt-3007
+                    - salt-3004
+                    - salt-3000
+                  description: The Salt release whose path variables are used.
+                now:
+                  anyOf:
+                    - type: string
+                      pattern: ^\d{4}-\d\d-\d\d([T
+                        ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)?)?$
+                      title: an ISO 8601 time, such as 2025-01-31T12:00:00Z
+                    - type: number
+                      minimum: 0
+                      maximum: 253402300799
+                  description: "Fixes the clock: an ISO 8601 time, or seconds since 1970."
+                seed:
+                  anyOf:
+                    - type: integer
+                    - type: string
+                  description: Fixes the random filters.
+                cache:
+                  type: boolean
+                  description: "`false` neither reads nor writes the result cache."
+              additionalProperties: false
+            examples:
+              Across releases:
+                value:
+                  sls: chrony.config
+                  compare:
+                    - salt-3000
+                    - salt-3007
+                  id: web1
+                  platform: debian-12
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  data:
+                    type: object
+                    properties: {}
+                    additionalProperties: true
+                    description: The file's variables.
+                  imports:
+                    type: array
+                    items:
+                      type: object
+                      properties: {}
+                      additionalProperties: true
+                      description: "`{file, via, with_context, from, variables}`"
+                    description: Every import and include, in order.
+                  reads:
+                    type: object
+                    properties: {}
+                    additionalProperties: true
+                    description: The `grains`, `pillar` and `opts` keys and the `functions` that
+                      were used.
+                  differences:
+                    type: array
+                    items:
+                      type: object
+                      properties: {}
+                      additionalProperties: true
+                      description: "`{file, variable, values}`"
+                    description: "With `compare`: what the profiles disagree on."
+                  warnings:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Warning"
+                    description: What deserves a look.
+                  logs:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Log"
+                    description: The templates' `salt.log.*` calls.
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+            application/yaml:
+              schema:
+                type: object
+                properties:
+                  data:
+                    type: object
+                    properties: {}
+                    additionalProperties: true
+                    description: The file's variables.
+                  imports:
+                    type: array
+                    items:
+                      type: object
+                      properties: {}
+                      additionalProperties: true
+                      description: "`{file, via, with_context, from, variables}`"
+                    description: Every import and include, in order.
+                  reads:
+                    type: object
+                    properties: {}
+                    additionalProperties: true
+                    description: The `grains`, `pillar` and `opts` keys and the `functions` that
+                      were used.
+                  differences:
+                    type: array
+                    items:
+                      type: object
+                      properties: {}
+                      additionalProperties: true
+                      description: "`{file, variable, values}`"
+                    description: "With `compare`: what the profiles disagree on."
+                  warnings:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Warning"
+                    description: What deserves a look.
+                  logs:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Log"
+                    description: The templates' `salt.log.*` calls.
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+        default:
+          description: A failure.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /states:
+    post:
+      summary: Compile a minion's states
+      tags:
+        - Trees
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                sls:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An SLS name, or a glob.
+                  description: "Absent: the highstate."
+                format:
+                  type: string
+                  enum:
+                    - high
+                    - low
+                  description: As `state.show_sls` (the default), or as `state.show_lowstate`.
+                saltenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every saltenv for `/top` and the highstate, otherwise
+                    `base`. A commit id works too."
+                pillarenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every environment of the pillar roots."
+                revision:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Render from an earlier reply's revision.
+                id:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "The minion's id, also `grains.id` and `opts.id`. Default:
+                    `grains.id`, else `minion`."
+                platform:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: A built-in set of grains from `GET /platforms`. `grains` is merged
+                    over it.
+                grains:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: The minion's grains.
+                pillar:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: "The whole pillar. Absent: compiled from the pillar roots."
+                pillar_override:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: Merged over the pillar, like `pillar=` on Salt's command line.
+                opts:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: Merged over the minion's default options.
+                answers:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - fun
+                      - result
+                    properties:
+                      fun:
+                        type: string
+                        minLength: 1
+                        maxLength: 4096
+                        description: "`module.function`, or `filter.NAME` for a filter that needs the
+                          host."
+                      result:
+                        description: What the call returns.
+                      args:
+                        type: array
+                        items: {}
+                        description: "Absent: the answer serves every call of the function."
+                      kwargs:
+                        type: object
+                        properties: {}
+                        additionalProperties: true
+                        description: The call's keyword arguments.
+                    additionalProperties: false
+                  description: Results for the functions that need the minion.
+                on_unanswered:
+                  type: string
+                  enum:
+                    - fail
+                    - unknown
+                  description: "What a call with no answer does. Default: `unknown` for `/check`
+                    and `/diff`, otherwise `fail`."
+                files:
+                  type: object
+                  properties: {}
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the saltenv's files.
+                profile:
+                  type: string
+                  enum:
+                    - default
+                    - salt-3007
+                    - salt-3004
+                    - salt-3000
+                  description: The Salt release whose path variables are used.
+                now:
+                  anyOf:
+                    - type: string
+                      pattern: ^\d{4}-\d\d-\d\d([T
+                        ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)?)?$
+                      title: an ISO 8601 time, such as 2025-01-31T12:00:00Z
+                    - type: number
+                      minimum: 0
+                      maximum: 253402300799
+                  description: "Fixes the clock: an ISO 8601 time, or seconds since 1970."
+                seed:
+                  anyOf:
+                    - type: integer
+                    - type: string
+                  description: Fixes the random filters.
+                cache:
+                  type: boolean
+                  description: "`false` neither reads nor writes the result cache."
+              additionalProperties: false
+            examples:
+              The highstate:
+                value:
+                  id: web1
+                  platform: debian-12
+              Low chunks of one formula:
+                value:
+                  sls:
+                    - chrony
+                  format: low
+                  id: web1
+                  platform: debian-12
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  data:
+                    description: High data by ID, or the list of low chunks.
+                  warnings:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Warning"
+                    description: What deserves a look.
+                  logs:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Log"
+                    description: The templates' `salt.log.*` calls.
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+            application/yaml:
+              schema:
+                type: object
+                properties:
+                  data:
+                    description: High data by ID, or the list of low chunks.
+                  warnings:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Warning"
+                    description: What deserves a look.
+                  logs:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Log"
+                    description: The templates' `salt.log.*` calls.
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+        default:
+          description: A failure.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /top:
+    post:
+      summary: Match a minion against the top files
+      tags:
+        - Trees
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                saltenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every saltenv for `/top` and the highstate, otherwise
+                    `base`. A commit id works too."
+                pillarenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every environment of the pillar roots."
+                revision:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Render from an earlier reply's revision.
+                id:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "The minion's id, also `grains.id` and `opts.id`. Default:
+                    `grains.id`, else `minion`."
+                platform:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: A built-in set of grains from `GET /platforms`. `grains` is merged
+                    over it.
+                grains:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: The minion's grains.
+                pillar:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: "The whole pillar. Absent: compiled from the pillar roots."
+                pillar_override:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: Merged over the pillar, like `pillar=` on Salt's command line.
+                opts:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: Merged over the minion's default options.
+                answers:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - fun
+                      - result
+                    properties:
+                      fun:
+                        type: string
+                        minLength: 1
+                        maxLength: 4096
+                        description: "`module.function`, or `filter.NAME` for a filter that needs the
+                          host."
+                      result:
+                        description: What the call returns.
+                      args:
+                        type: array
+                        items: {}
+                        description: "Absent: the answer serves every call of the function."
+                      kwargs:
+                        type: object
+                        properties: {}
+                        additionalProperties: true
+                        description: The call's keyword arguments.
+                    additionalProperties: false
+                  description: Results for the functions that need the minion.
+                on_unanswered:
+                  type: string
+                  enum:
+                    - fail
+                    - unknown
+                  description: "What a call with no answer does. Default: `unknown` for `/check`
+                    and `/diff`, otherwise `fail`."
+                files:
+                  type: object
+                  properties: {}
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the saltenv's files.
+                profile:
+                  type: string
+                  enum:
+                    - default
+                    - salt-3007
+                    - salt-3004
+                    - salt-3000
+                  description: The Salt release whose path variables are used.
+                now:
+                  anyOf:
+                    - type: string
+                      pattern: ^\d{4}-\d\d-\d\d([T
+                        ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)?)?$
+                      title: an ISO 8601 time, such as 2025-01-31T12:00:00Z
+                    - type: number
+                      minimum: 0
+                      maximum: 253402300799
+                  description: "Fixes the clock: an ISO 8601 time, or seconds since 1970."
+                seed:
+                  anyOf:
+                    - type: integer
+                    - type: string
+                  description: Fixes the random filters.
+                cache:
+                  type: boolean
+                  description: "`false` neither reads nor writes the result cache."
+              additionalProperties: false
+            examples:
+              A web server:
+                value:
+                  id: web1
+                  platform: debian-12
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  data:
+                    type: object
+                    properties: {}
+                    additionalProperties: true
+                    description: SLS names by saltenv, as `state.show_top` gives them.
+                  warnings:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Warning"
+                    description: What deserves a look.
+                  logs:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Log"
+                    description: The templates' `salt.log.*` calls.
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+            application/yaml:
+              schema:
+                type: object
+                properties:
+                  data:
+                    type: object
+                    properties: {}
+                    additionalProperties: true
+                    description: SLS names by saltenv, as `state.show_top` gives them.
+                  warnings:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Warning"
+                    description: What deserves a look.
+                  logs:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Log"
+                    description: The templates' `salt.log.*` calls.
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+        default:
+          description: A failure.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /pillar:
+    post:
+      summary: Compile a minion's pillar
+      tags:
+        - Trees
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                saltenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every saltenv for `/top` and the highstate, otherwise
+                    `base`. A commit id works too."
+                pillarenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every environment of the pillar roots."
+                revision:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Render from an earlier reply's revision.
+                id:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "The minion's id, also `grains.id` and `opts.id`. Default:
+                    `grains.id`, else `minion`."
+                platform:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: A built-in set of grains from `GET /platforms`. `grains` is merged
+                    over it.
+                grains:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: The minion's grains.
+                pillar:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: "The whole pillar. Absent: compiled from the pillar roots."
+                pillar_override:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: Merged over the pillar, like `pillar=` on Salt's command line.
+                opts:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: Merged over the minion's default options.
+                answers:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - fun
+                      - result
+                    properties:
+                      fun:
+                        type: string
+                        minLength: 1
+                        maxLength: 4096
+                        description: "`module.function`, or `filter.NAME` for a filter that needs the
+                          host."
+                      result:
+                        description: What the call returns.
+                      args:
+                        type: array
+                        items: {}
+                        description: "Absent: the answer serves every call of the function."
+                      kwargs:
+                        type: object
+                        properties: {}
+                        additionalProperties: true
+                        description: The call's keyword arguments.
+                    additionalProperties: false
+                  description: Results for the functions that need the minion.
+                on_unanswered:
+                  type: string
+                  enum:
+                    - fail
+                    - unknown
+                  description: "What a call with no answer does. Default: `unknown` for `/check`
+                    and `/diff`, otherwise `fail`."
+                files:
+                  type: object
+                  properties: {}
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the saltenv's files.
+                profile:
+                  type: string
+                  enum:
+                    - default
+                    - salt-3007
+                    - salt-3004
+                    - salt-3000
+                  description: The Salt release whose path variables are used.
+                now:
+                  anyOf:
+                    - type: string
+                      pattern: ^\d{4}-\d\d-\d\d([T
+                        ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)?)?$
+                      title: an ISO 8601 time, such as 2025-01-31T12:00:00Z
+                    - type: number
+                      minimum: 0
+                      maximum: 253402300799
+                  description: "Fixes the clock: an ISO 8601 time, or seconds since 1970."
+                seed:
+                  anyOf:
+                    - type: integer
+                    - type: string
+                  description: Fixes the random filters.
+                cache:
+                  type: boolean
+                  description: "`false` neither reads nor writes the result cache."
+              additionalProperties: false
+            examples:
+              A web server:
+                value:
+                  id: web1
+                  platform: debian-12
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  data:
+                    type: object
+                    properties: {}
+                    additionalProperties: true
+                    description: As `pillar.items` gives it.
+                  warnings:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Warning"
+                    description: What deserves a look.
+                  logs:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Log"
+                    description: The templates' `salt.log.*` calls.
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+            application/yaml:
+              schema:
+                type: object
+                properties:
+                  data:
+                    type: object
+                    properties: {}
+                    additionalProperties: true
+                    description: As `pillar.items` gives it.
+                  warnings:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Warning"
+                    description: What deserves a look.
+                  logs:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Log"
+                    description: The templates' `salt.log.*` calls.
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+        default:
+          description: A failure.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /check:
+    post:
+      summary: Find what would fail in a deploy
+      tags:
+        - Trees
+      description: Findings are a 200 reply, also when they are errors.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                sls:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An SLS name, or a glob.
+                  description: "Absent: the highstate."
+                ignore:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      code:
+                        type: string
+                        minLength: 1
+                        maxLength: 4096
+                        description: A finding's code.
+                      path:
+                        type: string
+                        minLength: 1
+                        maxLength: 4096
+                        description: A glob of files.
+                    additionalProperties: false
+                  description: Findings to leave out.
+                saltenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every saltenv for `/top` and the highstate, otherwise
+                    `base`. A commit id works too."
+                pillarenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every environment of the pillar roots."
+                revision:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Render from an earlier reply's revision.
+                id:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "The minion's id, also `grains.id` and `opts.id`. Default:
+                    `grains.id`, else `minion`."
+                platform:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: A built-in set of grains from `GET /platforms`. `grains` is merged
+                    over it.
+                grains:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: The minion's grains.
+                pillar:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: "The whole pillar. Absent: compiled from the pillar roots."
+                pillar_override:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: Merged over the pillar, like `pillar=` on Salt's command line.
+                opts:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: Merged over the minion's default options.
+                answers:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - fun
+                      - result
+                    properties:
+                      fun:
+                        type: string
+                        minLength: 1
+                        maxLength: 4096
+                        description: "`module.function`, or `filter.NAME` for a filter that needs the
+                          host."
+                      result:
+                        description: What the call returns.
+                      args:
+                        type: array
+                        items: {}
+                        description: "Absent: the answer serves every call of the function."
+                      kwargs:
+                        type: object
+                        properties: {}
+                        additionalProperties: true
+                        description: The call's keyword arguments.
+                    additionalProperties: false
+                  description: Results for the functions that need the minion.
+                on_unanswered:
+                  type: string
+                  enum:
+                    - fail
+                    - unknown
+                  description: "What a call with no answer does. Default: `unknown` for `/check`
+                    and `/diff`, otherwise `fail`."
+                files:
+                  type: object
+                  properties: {}
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the saltenv's files.
+                profile:
+                  type: string
+                  enum:
+                    - default
+                    - salt-3007
+                    - salt-3004
+                    - salt-3000
+                  description: The Salt release whose path variables are used.
+                now:
+                  anyOf:
+                    - type: string
+                      pattern: ^\d{4}-\d\d-\d\d([T
+                        ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)?)?$
+                      title: an ISO 8601 time, such as 2025-01-31T12:00:00Z
+                    - type: number
+                      minimum: 0
+                      maximum: 253402300799
+                  description: "Fixes the clock: an ISO 8601 time, or seconds since 1970."
+                seed:
+                  anyOf:
+                    - type: integer
+                    - type: string
+                  description: Fixes the random filters.
+                cache:
+                  type: boolean
+                  description: "`false` neither reads nor writes the result cache."
+              additionalProperties: false
+            examples:
+              The highstate:
+                value:
+                  id: web1
+                  platform: debian-12
+              A change with a mistake:
+                value:
+                  sls:
+                    - motd
+                  files:
+                    motd.sls: |
+                      /etc/motd:
+                        file.managed:
+                          - source: salt://motd.txt
+                  id: web1
+                  platform: debian-12
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  data:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Warning"
+                    description: The findings.
+                  warnings:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Warning"
+                    description: What deserves a look.
+                  logs:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Log"
+                    description: The templates' `salt.log.*` calls.
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+            application/yaml:
+              schema:
+                type: object
+                properties:
+                  data:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Warning"
+                    description: The findings.
+                  warnings:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Warning"
+                    description: What deserves a look.
+                  logs:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Log"
+                    description: The templates' `salt.log.*` calls.
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+        default:
+          description: A failure.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /batch:
+    post:
+      summary: Ask one route for many minions
+      tags:
+        - Fleets
+      description: Lines come in the order of `minions`, all from one revision. A
+        minion's failure is its own line.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required:
+                - route
+                - minions
+              properties:
+                route:
+                  type: string
+                  enum:
+                    - /render
+                    - /map
+                    - /context
+                    - /states
+                    - /top
+                    - /pillar
+                    - /check
+                    - render
+                    - map
+                    - context
+                    - states
+                    - top
+                    - pillar
+                    - check
+                  description: The route to ask.
+                minions:
+                  type: array
+                  items:
+                    type: object
+                    properties: {}
+                    additionalProperties: true
+                    description: Fields laid over `request`, such as `id` and `grains`.
+                  maxItems: 10000
+                request:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: The route's fields that the minions share.
+              additionalProperties: false
+            examples:
+              Two highstates:
+                value:
+                  route: /states
+                  request:
+                    format: high
+                  minions:
+                    - id: web1
+                      platform: debian-12
+                    - id: db1
+                      platform: rocky-9
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/x-ndjson:
+              schema:
+                type: string
+                description: "A line for each minion: `{id, status, ...reply}`."
+        default:
+          description: A failure.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /variables:
+    get:
+      summary: List the variables that templates get
+      tags:
+        - Reference
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  data:
+                    description: The variables.
+        default:
+          description: A failure.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /functions:
+    get:
+      summary: List the built-in functions, filters and tests
+      tags:
+        - Reference
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  data:
+                    description: The functions.
+        default:
+          description: A failure.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /platforms:
+    get:
+      summary: List the built-in platforms
+      tags:
+        - Reference
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  data:
+                    description: The platforms.
+        default:
+          description: A failure.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /sls:
+    get:
+      summary: List the SLS names of a saltenv
+      tags:
+        - Reference
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 4096
+          in: query
+          name: saltenv
+          required: false
+          description: "Default: `base`."
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 4096
+          in: query
+          name: revision
+          required: false
+          description: Render from an earlier reply's revision.
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  data:
+                    type: array
+                    items:
+                      type: string
+                    description: Sorted.
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+        default:
+          description: A failure.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /roots:
+    get:
+      summary: List the mounts, with their revisions and problems
+      tags:
+        - Operations
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  data:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        kind:
+                          type: string
+                          enum:
+                            - file_roots
+                            - pillar_roots
+                            - gitfs
+                            - git_pillar
+                          description: The setting that it comes from.
+                        url:
+                          type: string
+                          description: Without its credentials.
+                        saltenvs:
+                          type: array
+                          items:
+                            type: string
+                        revision:
+                          type: string
+                          description: Of this root's content.
+                        commits:
+                          type: object
+                          properties: {}
+                          additionalProperties: true
+                          description: "For git: the commit of each environment."
+                        age:
+                          type: number
+                          description: Seconds since it was last read with success.
+                        error:
+                          type: string
+                          description: What is wrong, if anything.
+                    description: The mounts.
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+        default:
+          description: A failure.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /healthz:
+    get:
+      summary: Say that the server runs
+      tags:
+        - Operations
+      security: []
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  status:
+                    type: string
+                    enum:
+                      - ok
+        default:
+          description: A failure.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /readyz:
+    get:
+      summary: Say whether it can render
+      tags:
+        - Operations
+      security: []
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  status:
+                    type: string
+                    enum:
+                      - ok
+        default:
+          description: A failure.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /metrics:
+    get:
+      summary: Give metrics for Prometheus
+      tags:
+        - Operations
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            text/plain:
+              schema:
+                type: string
+                description: Prometheus's text format.
+        default:
+          description: A failure.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /roots/refresh:
+    post:
+      summary: Read every root again
+      tags:
+        - Operations
+      description: Answers once the new revision serves. A remote that is down shows
+        as its `error`.
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  data:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        kind:
+                          type: string
+                          enum:
+                            - file_roots
+                            - pillar_roots
+                            - gitfs
+                            - git_pillar
+                          description: The setting that it comes from.
+                        url:
+                          type: string
+                          description: Without its credentials.
+                        saltenvs:
+                          type: array
+                          items:
+                            type: string
+                        revision:
+                          type: string
+                          description: Of this root's content.
+                        commits:
+                          type: object
+                          properties: {}
+                          additionalProperties: true
+                          description: "For git: the commit of each environment."
+                        age:
+                          type: number
+                          description: Seconds since it was last read with success.
+                        error:
+                          type: string
+                          description: What is wrong, if anything.
+                    description: The mounts.
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+        default:
+          description: A failure.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+tags:
+  - name: Templates
+    description: One file, its values and its variables.
+  - name: Trees
+    description: What one minion would run.
+  - name: Fleets
+    description: Many minions in one request.
+  - name: Reference
+    description: What templates can use.
+  - name: Operations
+    description: Roots, probes and metrics.

@@ -1,0 +1,100 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { loadConfig } from '../../src/config/load.js';
+import { RENDER_KEYS } from '../../src/config/master.js';
+import { SETTINGS } from '../../src/config/settings.js';
+import { Fault } from '../../src/python/fault.js';
+import { toPlain } from '../../src/python/plain.js';
+import { folderOf } from '../service/serving.js';
+
+const config = join(folderOf({}), 'master');
+
+function load(text, env = {}, flags = {}) {
+  writeFileSync(config, text);
+  return loadConfig({ config, ...flags }, env);
+}
+
+test('flags beat variables, which beat the file', () => {
+  const text = 'renderer: jinja\nsaltern: {port: 1, workers: 1, queue: 1, limits: {time: 1, body: 2MB}}';
+  const env = {
+    SALTERN_PORT: '2',
+    SALTERN_WORKERS: '2',
+    SALTERN_LIMITS_TIME: '2',
+    SALTERN_RENDERER: 'jinja|json',
+  };
+  const { settings, limits, opts } = load(text, env, { settings: { port: '3' } });
+  expect(settings).toMatchObject({ port: 3, workers: 2, queue: 1, 'limits.body': 2 * 1024 * 1024 });
+  expect([limits.time, opts.get('renderer')]).toEqual([2, 'jinja|json']);
+});
+
+test('the variable that Kubernetes makes for a Service is not taken for the port', () => {
+  expect(load('', { SALTERN_PORT: 'tcp://127.0.0.1:80' }).settings.port).toBe(8080);
+});
+
+test("a master's config works as saved, and renders see only the honoured keys", () => {
+  const text =
+    '\ufeff# café\r\nfile_roots:\r\n  base: [salt]\r\nallow_undefined: yes\r\nmysql.pass: x\r\nmaster_tops: {a: b}\r\nsaltern:\r\n  check: {ignore: [{code: retyped}]}';
+  const { roots, opts, examples } = load(text);
+  expect([examples, roots.fileRoots.get('base'), roots.unhonoured]).toEqual([
+    false,
+    [join(dirname(config), 'salt')],
+    ['master_tops'],
+  ]);
+  expect(toPlain(opts)).toEqual({ allow_undefined: true, saltern_check_ignore: [{ code: 'retyped' }] });
+});
+
+test("--root replaces the file's roots, and no roots at all give the examples", () => {
+  const { roots } = load(
+    'file_roots: {old: [x]}\nfileserver_backend: [git]',
+    {},
+    { root: ['a', 'dev=b', 'c'] },
+  );
+  expect(Object.fromEntries(roots.fileRoots)).toEqual({
+    base: [resolve('a'), resolve('c')],
+    dev: [resolve('b')],
+  });
+  expect(loadConfig({}, {}).roots.fileRoots.get('base')).toEqual([resolve('examples/states')]);
+});
+
+test.each([
+  ['saltern: {prot: 1}', 'unknown field "saltern.prot"'],
+  ['saltern: {limits: {tim: 1}}', 'unknown field "saltern.limits.tim"'],
+  ['saltern: {port: 70000}', '"saltern.port" must be at most 65535'],
+  ['saltern: {tokens: [{token: short, scopes: []}]}', 'at least 16 characters'],
+  ['saltern: {tokens_file: nowhere}', 'tokens_file does not exist'],
+  ['nodegroups: [a]', '"nodegroups" must be a mapping'],
+  ['a: 1\nb: "', 'line 2'],
+  ['- a', 'must be a mapping'],
+])('refuses %j', (text, message) => {
+  expect(() => load(text)).toThrow(message);
+});
+
+test('docs/configuration.md names every setting', () => {
+  const page = readFileSync('docs/configuration.md', 'utf8');
+  expect(
+    [...Object.keys(SETTINGS), ...RENDER_KEYS.keys()].filter((key) => !page.includes(`\`${key}\``)),
+  ).toEqual([]);
+});
+
+test('any file loads or fails with a Fault', () => {
+  const section = (keys, value) => fc.dictionary(fc.constantFrom(...keys), value, { maxKeys: 2 });
+  const any = fc.jsonValue({ maxDepth: 2 });
+  const ours = section(
+    Object.keys(SETTINGS).map((key) => key.split('.')[0]),
+    fc.oneof(any, section(['time', 'ignore', 'cert'], any)),
+  );
+  const keys = [...RENDER_KEYS.keys(), 'file_roots', 'gitfs_remotes', 'ext_pillar', 'fileserver_backend'];
+  const whole = fc
+    .tuple(section(keys, any), ours)
+    .map(([master, saltern]) => JSON.stringify({ ...master, saltern }));
+  const property = fc.property(fc.oneof(whole, whole, fc.string(), fc.uint8Array()), (text) => {
+    try {
+      return load(text).settings.workers > 0;
+    } catch (error) {
+      return error instanceof Fault;
+    }
+  });
+  fc.assert(property, { seed: 3007, numRuns: 1000 });
+});
