@@ -7,7 +7,7 @@ import type { Value } from '../../python/object.js';
 import { itemOrigins } from '../../python/origin.js';
 import { str } from '../../python/print.js';
 import { type Faults, placeOf, StateFault } from './faults.js';
-import { firstEntry, isHashable, isInternal, REQUISITE_KEYWORDS, StateIndex, statesOf } from './high.js';
+import { firstEntry, isInternal, REQUISITE_KEYWORDS, StateIndex, statesOf } from './high.js';
 import { VERIFIED_REQUISITES } from './verify.js';
 
 /** An `extend`, or an `_in` requisite, that finds no state to attach to. */
@@ -44,7 +44,9 @@ export function applyExtensions(
       if (!(target instanceof Dict)) {
         return faults.add(missingTarget(high, extension, name, state, found.length, strict));
       }
-      if (!excluded.has(body.get('__sls__') ?? null)) extendBody(target, body, index, faults);
+      if (excluded.has(body.get('__sls__') ?? null)) return;
+      extendBody(target, body, faults);
+      index.enter(found[0][0]);
     });
   }
 }
@@ -70,23 +72,21 @@ function missingTarget(
   return fault;
 }
 
-function extendBody(target: Dict, body: Dict, index: StateIndex, faults: Faults): void {
+function extendBody(target: Dict, body: Dict, faults: Faults): void {
   body.each((additions, state) => {
     if (isInternal(state)) return;
     const args = target.get(state);
     if (args === undefined) {
       target.adopt(body, state, additions);
-      index.forget();
     } else if (Array.isArray(args) && isIterable(additions)) {
       for (const addition of toList(additions)) {
-        const [key = null, value = null] = firstEntry(addition) ?? [];
+        const [key = null] = firstEntry(addition) ?? [];
         if (!extendArguments(args, addition)) {
           faults.report(
             `'${str(key)}' can be extended only from one list to another`,
             placeOf(addition, key),
           );
         }
-        if (!REQUISITE_KEYWORDS.has(key) || isHashable(value)) index.forget();
       }
     } else faults.report(`the extension of '${str(state)}' needs a list of arguments`, placeOf(body, state));
   });

@@ -12,6 +12,7 @@
  * Each step reports to a `Faults` and goes on. Places come from the origins of a traced render.
  */
 import { Dict } from '../../python/dict.js';
+import { hashKey, type Key } from '../../python/hash.js';
 import { spend } from '../../python/limits.js';
 import type { Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
@@ -79,52 +80,75 @@ export function listAt(dict: Dict, key: Value): Value[] {
   return list;
 }
 
-/** Finds states by other things than their ID. Call `forget` after changing an argument's plain value. */
+/** An argument of one key and a plain value, and the state that has it. */
+interface Holder {
+  readonly state: StateKey;
+  readonly key: Value;
+  readonly value: Value;
+}
+
+/** Finds states by other things than their ID, without a search of all for each. */
 export class StateIndex {
-  private byValue: Dict | undefined;
+  /** The IDs that have, or once had, an argument with each value. */
+  private byValue: Map<Key, Set<Value>> | undefined;
   private bySls: Dict | undefined;
 
   constructor(private readonly high: Dict) {}
-
-  forget(): void {
-    this.byValue = this.bySls = undefined;
-  }
 
   /** As `find_name`: the ID itself, or else every state with any argument whose value is `name`. */
   find(name: Value, state: string, strict: boolean): StateKey[] {
     const body = this.high.get(name);
     if (body instanceof Dict && (!strict || body.has(state))) return [[name, state]];
     if (state === 'sls') return this.inSls(name);
-    return this.withValue(name).flatMap(([id, own]) => (own === state ? [[id, state] as const] : []));
+    return this.holdersOf(name).flatMap((holder) => (holder.state[1] === state ? [holder.state] : []));
   }
 
   /** The first state whose `name` argument is `name`. */
   named(name: Value): StateKey | undefined {
-    const [id, state] = this.withValue(name).find(([, , key]) => key === 'name') ?? [];
-    return id === undefined || state === undefined ? undefined : [id, state];
+    return this.holdersOf(name).find(({ key }) => key === 'name')?.state;
   }
 
   inSls(sls: Value): StateKey[] {
-    this.bySls ??= this.build((index, id, state, _args, body) =>
-      listAt(index, body.get('__sls__') ?? null).push([id, state]),
+    if (!this.bySls) {
+      const index = new Dict();
+      this.high.each((body, id) => {
+        if (body instanceof Dict) listAt(index, body.get('__sls__') ?? null).push(id);
+      });
+      this.bySls = index;
+    }
+    return listAt(this.bySls, sls).flatMap((id) =>
+      statesOf(this.high.get(id)).map((state) => [id, state] as const),
     );
-    return [...((this.bySls.get(sls) ?? []) as [Value, string][])];
   }
 
-  private withValue(value: Value): [id: Value, state: string, key: Value][] {
-    this.byValue ??= this.build((index, id, state, args) => {
-      for (const arg of args) {
+  /** Call after changing the arguments under `id`. */
+  enter(id: Value): void {
+    if (!this.byValue) return;
+    for (const { value } of this.holdersIn(id)) {
+      const key = hashKey(value);
+      this.byValue.set(key, (this.byValue.get(key) ?? new Set<Value>()).add(id));
+    }
+  }
+
+  private holdersOf(value: Value): Holder[] {
+    if (!this.byValue) {
+      this.byValue = new Map();
+      for (const id of this.high.keys()) this.enter(id);
+    }
+    const wanted = hashKey(value);
+    const holders = [...(this.byValue.get(wanted) ?? [])].flatMap((id) => this.holdersIn(id));
+    return holders.filter((holder) => hashKey(holder.value) === wanted);
+  }
+
+  private holdersIn(id: Value): Holder[] {
+    return statesOf(this.high.get(id)).flatMap((module) => {
+      const state = [id, module] as const;
+      const args = argumentsOf(this.high, state);
+      spend(args.length);
+      return args.flatMap((arg) => {
         const entry = arg instanceof Dict && arg.size === 1 ? firstEntry(arg) : undefined;
-        if (entry && isHashable(entry[1])) listAt(index, entry[1]).push([id, state, entry[0]]);
-      }
+        return entry && isHashable(entry[1]) ? [{ state, key: entry[0], value: entry[1] }] : [];
+      });
     });
-    return (this.byValue.get(value) ?? []) as [Value, string, Value][];
-  }
-
-  private build(add: (index: Dict, id: Value, state: string, args: Value[], body: Dict) => void): Dict {
-    const index = new Dict();
-    spend(this.high.size);
-    eachState(this.high, (...state) => add(index, ...state));
-    return index;
   }
 }
