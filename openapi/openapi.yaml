@@ -1756,6 +1756,306 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+  /diff:
+    post:
+      summary: Show what a change does to which minions
+      tags:
+        - Fleets
+      description: "Compares two saltenvs, revisions, pillars or profiles. `Accept:
+        text/markdown` gives a comment for a pull request."
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required:
+                - from
+                - to
+              properties:
+                from:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: "The old side: fields laid over `request`, such as `saltenv`,
+                    `revision` or `pillar`."
+                to:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: The new side, in the same way.
+                request:
+                  type: object
+                  properties: {}
+                  additionalProperties: true
+                  description: The fields of `/states` that the sides and the minions share.
+                minions:
+                  type: array
+                  items:
+                    type: object
+                    properties: {}
+                    additionalProperties: true
+                    description: Fields laid over `request`, such as `id` and `grains`.
+                  maxItems: 10000
+                show_pillar:
+                  type: boolean
+                  description: Shows the pillar's values, which are otherwise masked.
+              additionalProperties: false
+            examples:
+              An edited file:
+                value:
+                  from: {}
+                  to:
+                    files:
+                      chrony/osfamilymap.yaml: |
+                        Debian:
+                          service: chrony
+                          config: /etc/chrony/chrony.conf
+                  minions:
+                    - id: web1
+                      platform: debian-12
+                    - id: web2
+                      platform: debian-12
+                    - id: db1
+                      platform: rocky-9
+              Another pillar, unmasked:
+                value:
+                  request:
+                    sls:
+                      - chrony.config
+                  from: {}
+                  to:
+                    pillar_override:
+                      chrony:
+                        servers:
+                          - ntp3.example.com
+                  minions:
+                    - id: web1
+                      platform: debian-12
+                    - id: web2
+                      platform: debian-12
+                    - id: db1
+                      platform: rocky-9
+                  show_pillar: true
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  data:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        minions:
+                          type: array
+                          items:
+                            type: string
+                        outcome:
+                          type: string
+                          enum:
+                            - newly_fails
+                            - changes
+                            - fixed
+                            - still_fails
+                          description: The entries come in this order.
+                        changes:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              id:
+                                type: string
+                              sls:
+                                type: string
+                              kind:
+                                type: string
+                                enum:
+                                  - added
+                                  - removed
+                                  - changed
+                                description: What happens to the state.
+                              state:
+                                type: string
+                                description: Such as `file.managed`.
+                              name:
+                                type: string
+                              arguments:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                    from: {}
+                                    to: {}
+                                description: Those that differ. A key inside one is named by its colon path. A
+                                  side that lacks it has no value.
+                              files:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                    diff:
+                                      type: string
+                                    error:
+                                      $ref: "#/components/schemas/Problem"
+                                    note:
+                                      type: string
+                                description: The managed files that differ, each with a unified diff, an error
+                                  or a note.
+                        error:
+                          $ref: "#/components/schemas/Problem"
+                    description: Minions with the same changes share an entry, and those with none
+                      are left out.
+                  warnings:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Warning"
+                    description: Of all minions and both sides, each once.
+                  summary:
+                    type: object
+                    properties:
+                      minions:
+                        type: integer
+                      unchanged:
+                        type: integer
+                      newly_fails:
+                        type: integer
+                      changes:
+                        type: integer
+                      fixed:
+                        type: integer
+                      still_fails:
+                        type: integer
+                    description: Counts of minions.
+                  from_revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+            application/yaml:
+              schema:
+                type: object
+                properties:
+                  data:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        minions:
+                          type: array
+                          items:
+                            type: string
+                        outcome:
+                          type: string
+                          enum:
+                            - newly_fails
+                            - changes
+                            - fixed
+                            - still_fails
+                          description: The entries come in this order.
+                        changes:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              id:
+                                type: string
+                              sls:
+                                type: string
+                              kind:
+                                type: string
+                                enum:
+                                  - added
+                                  - removed
+                                  - changed
+                                description: What happens to the state.
+                              state:
+                                type: string
+                                description: Such as `file.managed`.
+                              name:
+                                type: string
+                              arguments:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                    from: {}
+                                    to: {}
+                                description: Those that differ. A key inside one is named by its colon path. A
+                                  side that lacks it has no value.
+                              files:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                    diff:
+                                      type: string
+                                    error:
+                                      $ref: "#/components/schemas/Problem"
+                                    note:
+                                      type: string
+                                description: The managed files that differ, each with a unified diff, an error
+                                  or a note.
+                        error:
+                          $ref: "#/components/schemas/Problem"
+                    description: Minions with the same changes share an entry, and those with none
+                      are left out.
+                  warnings:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Warning"
+                    description: Of all minions and both sides, each once.
+                  summary:
+                    type: object
+                    properties:
+                      minions:
+                        type: integer
+                      unchanged:
+                        type: integer
+                      newly_fails:
+                        type: integer
+                      changes:
+                        type: integer
+                      fixed:
+                        type: integer
+                      still_fails:
+                        type: integer
+                    description: Counts of minions.
+                  from_revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+            text/markdown:
+              schema:
+                type: string
+                description: At most 60,000 bytes.
+        default:
+          description: A failure.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /variables:
     get:
       summary: List the variables that templates get

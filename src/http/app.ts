@@ -16,6 +16,7 @@ import { observe, requestId } from './observe.js';
 import { serveDocs } from './openapi.js';
 import { answerProblems, sendClientProblem, sendProblem } from './problems.js';
 import { batchRoute } from './routes/batch.js';
+import { diffRoute } from './routes/diff.js';
 import { operationsRoutes } from './routes/operations.js';
 import { referenceRoutes } from './routes/reference.js';
 import { renderingRoutes } from './routes/rendering.js';
@@ -54,6 +55,7 @@ export async function buildApp(
   await serveDocs(app);
   renderingRoutes(app, service);
   batchRoute(app, service);
+  diffRoute(app, service);
   referenceRoutes(app, service);
   operationsRoutes(app, service, metrics);
   return app;

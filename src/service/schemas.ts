@@ -134,6 +134,17 @@ export const SCHEMAS = {
       minions: MINIONS,
     },
   ),
+  diff: fields(
+    {
+      request: mapping('The fields of `/states` that the sides and the minions share.'),
+      minions: MINIONS,
+      show_pillar: flag("Shows the pillar's values, which are otherwise masked."),
+    },
+    {
+      from: mapping('The old side: fields laid over `request`, such as `saltenv`, `revision` or `pillar`.'),
+      to: mapping('The new side, in the same way.'),
+    },
+  ),
   sls: fields({ saltenv: name('Default: `base`.'), revision: COMMON.revision }),
 };
 

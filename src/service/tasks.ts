@@ -1,4 +1,5 @@
 import { planBatch, renderMinion } from './batch-tasks.js';
+import { convertDiff, diffMinion, planDiff } from './diff/tasks.js';
 import type { Host } from './host.js';
 import { listCatalog, listSls } from './list-tasks.js';
 import { render } from './render-task.js';
@@ -7,7 +8,7 @@ import { render } from './render-task.js';
  * What a render process can do. A task is a synchronous `(input, host) => output`, and both must survive a
  * structured clone (see pack.ts). A Fault that it throws reaches the caller with its code, detail and suggestions.
  */
-const TASKS = { render, planBatch, renderMinion, listCatalog, listSls };
+const TASKS = { render, planBatch, renderMinion, planDiff, diffMinion, convertDiff, listCatalog, listSls };
 
 export type TaskName = keyof typeof TASKS;
 export type Input<N extends TaskName> = Parameters<(typeof TASKS)[N]>[0];

@@ -1,0 +1,149 @@
+import { deepCopy } from '../../python/copy.js';
+import { Dict } from '../../python/dict.js';
+import { Fault } from '../../python/fault.js';
+import type { Value } from '../../python/object.js';
+import { str } from '../../python/print.js';
+import { itemsOf } from '../../python/values.js';
+import { followsUnknownBranch } from '../check/blind-spots.js';
+import { perform } from '../perform.js';
+import { problemOf } from '../problem.js';
+import { Session } from '../session.js';
+import type { Site } from '../site.js';
+import { highData, lower } from '../states/compile.js';
+import { Faults, placeOf } from '../states/faults.js';
+import { isInternal } from '../states/high.js';
+import { INLINE, managedFiles } from '../states/managed.js';
+import { FIRST_ORDER } from '../states/render.js';
+import { loadTop } from '../top/matches.js';
+
+/** A managed file. With neither `text` nor `error`, its contents cannot be known here. */
+export interface PlannedFile {
+  readonly name: string;
+  /** Of its source in the roots. */
+  readonly hash?: string;
+  /** Whether it is a plain copy, so that equal hashes mean equal contents. */
+  readonly copied?: boolean;
+  readonly text?: () => string | undefined;
+  readonly error?: Dict;
+}
+
+export interface PlannedState {
+  readonly id: string;
+  readonly sls: string;
+  readonly module: string;
+  /** With `fun` and `name`, and without Salt's own bookkeeping. */
+  readonly args: Dict;
+  readonly files: readonly PlannedFile[];
+}
+
+/** What one minion would run on one side of a comparison, or why it would run nothing. */
+export interface Side {
+  readonly saltenv: string;
+  readonly states: readonly PlannedState[];
+  /** As it was before any template could change it. */
+  readonly pillar: Value;
+  readonly warnings: readonly Dict[];
+  readonly problem?: Dict;
+}
+
+/** Fails with a Fault for what is wrong with the request itself, such as an unknown saltenv or platform. */
+export function compileSide(readRequest: () => Dict, site: Site): Side {
+  let saltenv = 'base';
+  let states: PlannedState[] = [];
+  let pillar: Value = null;
+  let unnamed = false;
+  const { status, body } = perform(
+    (session) => {
+      saltenv = session.saltenv;
+      session.requireTree(saltenv);
+      const known = site.mayReadPillar || session.request.has('pillar');
+      pillar = deepCopy(known ? session.pillar : (session.dict('pillar_override') ?? null));
+      states = plannedStates(session);
+      unnamed = states.length === 0 && isUnnamedInTop(session);
+      return new Dict();
+    },
+    readRequest,
+    site,
+  );
+  if (status === 200) {
+    if (unnamed) return compileAsBase(saltenv, readRequest, site);
+    return { saltenv, states, pillar, warnings: body.get('warnings') as Dict[] };
+  }
+  if (status === 400 || status === 403)
+    throw new Fault(status === 400 ? 'bad_request' : 'forbidden', body.get('detail') as string);
+  // An SLS may be missing on one side, but a saltenv may not.
+  if (status === 404) new Session(site, readRequest, 'plain').requireTree(saltenv);
+  return { saltenv, states: [], pillar, warnings: [], problem: body };
+}
+
+function isUnnamedInTop(session: Session): boolean {
+  const { saltenv } = session;
+  return saltenv !== 'base' && !session.request.has('sls') && !loadTop(session).has(saltenv);
+}
+
+/** A branch whose top file says `base:` gives no states under its own name, and is meant as if it were merged. */
+function compileAsBase(saltenv: string, readRequest: () => Dict, site: Site): Side {
+  const { fileRoots } = site.snapshot;
+  const merged = {
+    names: () => [...new Set(['base', ...fileRoots.names()])],
+    tree: (name: string) => fileRoots.tree(name === 'base' ? saltenv : name),
+  };
+  const snapshot = { ...site.snapshot, fileRoots: merged };
+  const side = compileSide(() => readRequest().set('saltenv', 'base'), { ...site, snapshot });
+  const detail = `the top file of the saltenv '${saltenv}' has no section of that name, so it is compiled as 'base'`;
+  return { ...side, warnings: [Dict.of({ code: 'compiled_as_base', detail }), ...side.warnings] };
+}
+
+function plannedStates(session: Session): PlannedState[] {
+  const faults = new Faults();
+  const high = highData(session);
+  const { chunks } = lower(session, high, faults);
+  faults.throwIfAny();
+  return chunks.map((chunk) => {
+    const args = Dict.from(chunk.entries().filter(([key]) => !isInternal(key)));
+    for (const key of ['state', 'order', 'name_order']) args.delete(key);
+    const order = ownOrder(high, chunk);
+    return {
+      id: str(chunk.get('__id__') ?? null),
+      sls: str(chunk.get('__sls__') ?? null),
+      module: str(chunk.get('state') ?? null),
+      args: order === undefined ? args : args.set('order', order),
+      files: plannedFiles(session, chunk, chunks),
+    };
+  });
+}
+
+/** The `order` that the state asks for, as opposed to the number that Salt gives it by its position. */
+function ownOrder(high: Dict, chunk: Dict): Value | undefined {
+  const body = high.get(chunk.get('__id__') ?? null);
+  const args = body instanceof Dict ? itemsOf(body.get(chunk.get('state') ?? null)) : undefined;
+  const order = args?.findLast((arg): arg is Dict => arg instanceof Dict && arg.has('order'))?.get('order');
+  return typeof order === 'number' && order >= FIRST_ORDER ? undefined : order;
+}
+
+function plannedFiles(session: Session, chunk: Dict, chunks: readonly Dict[]): PlannedFile[] {
+  try {
+    return managedFiles(session, chunk, chunks).map(({ name, file, templated, contents }) => {
+      const hash = file?.hash;
+      if (!templated) return { name, hash, copied: file !== undefined, text: contents };
+      try {
+        const text = contents();
+        return { name, hash, text: () => text };
+      } catch (error) {
+        return { name, hash, error: fileProblem(session, chunk, error) };
+      }
+    });
+  } catch (error) {
+    return [{ name: str(chunk.get('name') ?? null), error: fileProblem(session, chunk, error) }];
+  }
+}
+
+/** A broken file fails only its own state. Gives nothing if the file may be sound on a real minion. */
+function fileProblem(session: Session, chunk: Dict, error: unknown): Dict | undefined {
+  // An untraced session ends here, so that the traced one after it finds the place.
+  if (!(error instanceof Fault) || !session.traced) throw error;
+  if (['limit', 'forbidden', 'needs_answer'].includes(error.code)) throw error;
+  if (error.code === 'unsupported' || followsUnknownBranch(error, session.warnings)) return undefined;
+  if (!error.place || error.place.file === INLINE) error.place = placeOf(chunk, 'state');
+  return problemOf(error, session.mask);
+}

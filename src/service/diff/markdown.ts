@@ -1,0 +1,78 @@
+/** A diff as a comment on a pull request. Users' text stands only in code, where Markdown and mentions are inert. */
+import type { Dict } from '../../python/dict.js';
+import { counted, entryLines, headingOf, listed, summaryOf, warningLine } from './lines.js';
+
+/** Bytes. GitHub takes 65,536 characters, and callers may add a few lines. */
+const LARGEST_COMMENT = 60_000;
+/** The room of the closing lines, that of the warnings, and the least that is worth giving to a group. */
+const ENDING = 200;
+const WARNINGS_ROOM = 3000;
+const LEAST_ROOM = 2000;
+const LONGEST_LINE = 400;
+const LONGEST_ID = 100;
+
+export function markdownOf(reply: Dict): string {
+  const entries = listed(reply, 'data');
+  const warnings = listed(reply, 'warnings').map(warningLine);
+  const head = `### Salt changes\n\n${summaryOf(reply)}.\n`;
+  const foot =
+    warnings.length === 0
+      ? ''
+      : folded(counted(warnings.length, 'warning'), fenced(warnings, 'text', WARNINGS_ROOM));
+  let room = LARGEST_COMMENT - size(head + foot) - ENDING;
+  const sections: string[] = [];
+  for (const entry of entries) {
+    const heading = `\n**${headingOf(entry, inline)}**\n\n`;
+    if (room < size(heading) + LEAST_ROOM) break;
+    // No group may crowd out those after it.
+    const share = Math.max((room - size(heading)) / (entries.length - sections.length), LEAST_ROOM);
+    const section = heading + fenced(entryLines(entry), 'diff', share);
+    sections.push(section);
+    room -= size(section);
+  }
+  const left = entries.length - sections.length;
+  const ending = left > 0 ? `\nNot shown: ${counted(left, 'more group')}. The JSON form has them all.\n` : '';
+  return head + sections.join('') + ending + foot;
+}
+
+function size(text: string): number {
+  return Buffer.byteLength(text);
+}
+
+function clipped(text: string, longest: number): string {
+  return text.length > longest ? `${text.slice(0, longest)}...` : text;
+}
+
+/** More backticks than any run of them in `text`, which therefore cannot end its code. */
+function fenceFor(text: string, least: number): string {
+  return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
+}
+
+function inline(id: string): string {
+  const text = clipped(id, LONGEST_ID);
+  const fence = fenceFor(text, 1);
+  return fence.length > 1 || text === '' ? `${fence} ${text} ${fence}` : fence + text + fence;
+}
+
+/** A code block of as many of `lines` as fit in `room` bytes. */
+function fenced(lines: readonly string[], language: string, room: number): string {
+  let body = '';
+  let fence = '```';
+  let used = ENDING;
+  for (const [index, whole] of lines.entries()) {
+    const line = `${clipped(whole, LONGEST_LINE)}\n`;
+    const needed = fenceFor(line, fence.length);
+    used += size(line);
+    if (used + 2 * needed.length > room) {
+      body += `... and ${counted(lines.length - index, 'more line')}\n`;
+      break;
+    }
+    body += line;
+    fence = needed;
+  }
+  return `${fence}${language}\n${body}${fence}\n`;
+}
+
+function folded(summary: string, body: string): string {
+  return `\n<details><summary>${summary}</summary>\n\n${body}\n</details>\n`;
+}

@@ -1,0 +1,114 @@
+import { Dict } from '../../python/dict.js';
+import { Fault } from '../../python/fault.js';
+import { encodeReply, loadJson } from '../../python/json.js';
+import { withLimits } from '../../python/limits.js';
+import type { Value } from '../../python/object.js';
+import type { SnapshotRef } from '../../roots/manifest.js';
+import { compareSides } from '../../salt/diff/compare.js';
+import { compileSide } from '../../salt/diff/side.js';
+import { update } from '../../salt/merge.js';
+import type { Site } from '../../salt/site.js';
+import { type FleetMinion, fleetMinion } from '../batch-tasks.js';
+import type { Host } from '../host.js';
+import { type Packed, pack, unpack } from '../pack.js';
+import { type Reply, replyOf } from '../reply.js';
+import { type Body, checkPart, checkRequest, parseBody, type Want, wantOf } from '../request.js';
+import { markdownOf } from './markdown.js';
+import { failedDiff, type MinionDiff, minionDiff } from './report.js';
+
+export type Both<T> = readonly [from: T, to: T];
+
+/** What all the minions of a diff share. */
+export interface Question {
+  readonly request: Packed;
+  readonly sides: Both<Packed>;
+  readonly showPillar: boolean;
+}
+
+export interface DiffPlan {
+  readonly question: Question;
+  readonly minions: FleetMinion[];
+  readonly wants: Both<Want>;
+}
+
+interface MinionInput {
+  readonly question: Question;
+  readonly refs: Both<SnapshotRef>;
+  readonly mayReadPillar: boolean;
+  readonly item: FleetMinion;
+}
+
+export function planDiff(body: Body, host: Host): DiffPlan {
+  return planOf(parseBody(body, host), host);
+}
+
+/** Checks a diff and cuts it up. Fails with `bad_request`. */
+export function planOf(diff: Value, host: Host): DiffPlan {
+  checkRequest('diff', diff, host);
+  const [given, from, to] = ['request', 'from', 'to'].map((field) => {
+    const part = diff.get(field) ?? new Dict();
+    checkPart('states', part, field, host);
+    return part;
+  });
+  const minions = (diff.get('minions') ?? [new Dict()]) as Dict[];
+  for (const [index, minion] of minions.entries()) {
+    checkPart('states', minion, `minions[${index}]`, host);
+    if (minion.has('revision'))
+      throw new Fault('bad_request', `move "minions[${index}].revision" to "request", "from" or "to"`);
+  }
+  // With the clock and chance fixed, neither can pass for a change.
+  const now = Math.floor(Date.now() / 1000);
+  const request = Dict.of({ on_unanswered: 'unknown', now, seed: 0 }).update(given);
+  const want = (side: Dict): Want => wantOf(request.copy().update(side), ...minions);
+  return {
+    question: {
+      request: pack(request),
+      sides: [pack(from), pack(to)],
+      showPillar: diff.get('show_pillar') === true,
+    },
+    minions: minions.map((minion) => fleetMinion(request, minion)),
+    wants: [want(from), want(to)],
+  };
+}
+
+export function diffMinion({ question, refs, mayReadPillar, item }: MinionInput, host: Host): MinionDiff {
+  return compareMinion(question, item, [
+    host.site(refs[0], mayReadPillar),
+    host.site(refs[1], mayReadPillar),
+  ]);
+}
+
+/** Fails with a Fault if the request is at fault, and not the roots. */
+export function compareMinion(question: Question, minion: FleetMinion, sites: Both<Site>): MinionDiff {
+  const [from, to] = sites.map((site, index) =>
+    compileSide(() => requestFor(question.request, minion, question.sides[index]), site),
+  );
+  if (to.problem?.get('status') === 404 && from.problem?.get('status') === 404)
+    throw new Fault('not_found', to.problem.get('detail') as string);
+  const warnings = [...to.warnings, ...from.warnings].map((warning) => encodeReply(warning));
+  try {
+    return withLimits(sites[0].limits, () =>
+      minionDiff(compareSides(from, to, question.showPillar), warnings),
+    );
+  } catch (error) {
+    if (error instanceof RangeError)
+      return failedDiff(new Fault('limit', 'a value is too large or too deep'));
+    if (error instanceof Fault) return failedDiff(error);
+    throw error;
+  }
+}
+
+/** A side's fields win, but its grains only add to a minion's own. */
+function requestFor(request: Packed, minion: FleetMinion, side: Packed): Dict {
+  const [shared, own, over] = [request, minion.fields, side].map((fields) => unpack(fields) as Dict);
+  const [grains, more] = [own.get('grains'), over.get('grains')];
+  if (grains && more) over.set('grains', update(grains, more));
+  return shared.update(own).update(over);
+}
+
+/** A diff's JSON in another form. */
+export function convertDiff({ json, form }: { json: string; form: 'yaml' | 'markdown' }): Reply {
+  const body = loadJson(json) as Dict;
+  if (form === 'yaml') return replyOf(200, body, form);
+  return { status: 200, type: 'text/markdown; charset=utf-8', bytes: Buffer.from(markdownOf(body)) };
+}
