@@ -2,10 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { Fault } from '../python/fault.js';
+import { addCommands } from './commands.js';
+import { EXIT } from './exit.js';
 import { addServe } from './serve.js';
-
-/** The exit code for a wrong command line or config. */
-const MISUSE = 2;
 
 const { version, description } = JSON.parse(
   readFileSync(new URL('../../package.json', import.meta.url), 'utf8'),
@@ -13,9 +12,10 @@ const { version, description } = JSON.parse(
 const program = new Command('saltern')
   .description(description)
   .version(version)
-  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : MISUSE));
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? EXIT.ok : EXIT.misuse));
 
 addServe(program);
+addCommands(program);
 
 try {
   await program.parseAsync();
@@ -23,5 +23,5 @@ try {
   if (!(error instanceof Fault)) throw error;
   const hint = error.suggestions.length > 0 ? `; did you mean ${error.suggestions.join(' or ')}?` : '';
   process.stderr.write(`saltern: ${error.message}${hint}\n`);
-  process.exitCode = MISUSE;
+  process.exitCode = EXIT.misuse;
 }

@@ -22,7 +22,7 @@ export function loadDocument(source: Uint8Array | string, what: string, load = l
 }
 
 /** Fails with `bad_request`, which names `what` and not the path. */
-export function readBytes(path: string, what: string): Buffer {
+export function readBytes(path: string | number, what: string): Buffer {
   try {
     return readFileSync(path);
   } catch (error) {

@@ -1,3 +1,5 @@
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { Fault } from '../../python/fault.js';
 import { GitError, runGit } from './run.js';
 
@@ -34,6 +36,29 @@ export async function resolveCommit(folder: string, rev: string): Promise<string
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     throw new Fault('not_found', `git cannot find the commit "${rev}": ${error.message}`);
+  }
+}
+
+/**
+ * Writes the files of `commit` into `target`, an absolute path, with those of the submodules that are checked
+ * out. The checkout at `top` and its index stay as they are. Fails with `bad_request`.
+ */
+export async function exportCommit(top: string, commit: string, target: string): Promise<void> {
+  const env = { GIT_INDEX_FILE: `${target}.index`, GIT_LFS_SKIP_SMUDGE: '1' };
+  const config = ['core.sparseCheckout=false', 'core.splitIndex=false'];
+  const git = (...args: string[]): Promise<Buffer> =>
+    runGit({ args: ['-C', top, ...args], config, env, timeout: TIMEOUT }).catch((error: GitError) => {
+      throw new Fault('bad_request', `the commit ${commit} cannot be read: ${error.message}`);
+    });
+  mkdirSync(target, { recursive: true });
+  await git('read-tree', commit);
+  await git('checkout-index', '--all', `--prefix=${target}/`);
+  const entries = (await git('ls-files', '--stage', '-z')).toString().split('\0');
+  rmSync(env.GIT_INDEX_FILE);
+  for (const entry of entries) {
+    const [, id, path] = /^160000 (\w+) \d\t(.+)$/s.exec(entry) ?? [];
+    if (id && existsSync(join(top, path, '.git')))
+      await exportCommit(join(top, path), id, join(target, path));
   }
 }
 

@@ -1,0 +1,33 @@
+/** GitHub's workflow commands, which put a finding beside its line in a pull request. */
+import { realpathSync } from 'node:fs';
+import { basename, dirname, join, relative, sep } from 'node:path';
+import type { Dict } from '../python/dict.js';
+import { findCheckout } from '../roots/git/checkout.js';
+import { visible } from '../service/diff/lines.js';
+
+/** Each finding's `path` is from the current folder. */
+export async function annotationsOf(findings: readonly Dict[]): Promise<string> {
+  const top = await findCheckout('.').then(
+    ({ url }) => url,
+    () => process.cwd(),
+  );
+  return findings.map((finding) => `${annotationOf(finding, top)}\n`).join('');
+}
+
+function annotationOf(finding: Dict, top: string): string {
+  const path = finding.get('path') as string | undefined;
+  const file = path && relative(top, join(realpathSync(dirname(path)), basename(path))).replaceAll(sep, '/');
+  const inside = file !== undefined && !file.startsWith('../');
+  const properties = Object.entries({
+    ...(inside && { file, line: finding.get('line') }),
+    title: finding.get('code'),
+  })
+    .map(([name, value]) => `${name}=${escaped(String(value), /[%:,\p{Cc}]/gu)}`)
+    .join(',');
+  const place = inside || !finding.has('file') ? '' : `${finding.get('file')}:${finding.get('line')}: `;
+  return `::${finding.get('severity')} ${properties}::${escaped(place + finding.get('detail'), /[%\r\n]/g)}`;
+}
+
+function escaped(text: string, special: RegExp): string {
+  return visible(text.replace(special, encodeURIComponent));
+}

@@ -1,0 +1,204 @@
+import { relative } from 'node:path';
+import { Dict } from '../python/dict.js';
+import { Fault } from '../python/fault.js';
+import { encodeReply } from '../python/json.js';
+import { compareText } from '../python/text.js';
+import { excerptOf } from '../salt/problem.js';
+import { fleetMinion } from '../service/batch-tasks.js';
+import { counted, listed, visible } from '../service/diff/lines.js';
+import { annotationsOf } from './annotations.js';
+import { entryPoints, filesReached, hasTopFile, stateNames } from './entry-points.js';
+import { EXIT } from './exit.js';
+import { fleetOf } from './fleet.js';
+import { misuse, platformsOf, sharedFields } from './inputs.js';
+import { findConfig } from './layout.js';
+import type { CheckOptions } from './options.js';
+import { findingLines, printJson, reportProblem } from './problems.js';
+import { mapWithProgress, note, stdout } from './terminal.js';
+import { Workspace } from './workspace.js';
+
+/** What an SLS checked alone may lack only because it is meant to be applied beside others. */
+const NEEDS_COMPANY = ['missing_requisite', 'missing_extend'];
+const MOST_NAMED_MINIONS = 5;
+
+interface Run {
+  readonly minion: string;
+  readonly request: Dict;
+}
+
+/** The problem reply of a request that could not be checked. */
+class Unchecked extends Error {
+  constructor(readonly problem: Dict) {
+    super();
+  }
+}
+
+export function check(names: readonly string[], options: CheckOptions): Promise<number> {
+  const ignore = options.ignore?.map((rule) => {
+    const [, code, path] = /^([^:]+)?(?::(.+))?$/s.exec(rule) ?? [];
+    if (!code && !path) throw misuse('--ignore takes CODE, CODE:GLOB or :GLOB');
+    return Dict.of({ code, path });
+  });
+  const shared = sharedFields(options);
+  const platforms = platformsOf(options);
+  return Workspace.use(findConfig(options), options, async (workspace) => {
+    if (workspace.pillarFile && !options.pillar) note(`the pillar is ${relative('.', workspace.pillarFile)}`);
+    const given = names.map((name) => workspace.slsOf(name));
+    if (given.length > 0) shared.set('sls', given);
+    const each = options.each || (given.length === 0 && !hasTopFile(workspace, shared));
+    const minions = fleetOf([workspace], shared, platforms, options).map((minion): Run => {
+      const { id } = fleetMinion(shared, minion);
+      const request = shared.copy().update(Dict.of({ ignore })).update(minion);
+      return { minion: platforms.length > 1 ? `${id} on ${minion.get('platform')}` : id, request };
+    });
+    const checker = new Checker(workspace);
+    const runs = each ? runsForEach(workspace, minions, given) : minions;
+    try {
+      mapWithProgress('checking', runs, (run) => checker.add(run, each));
+    } catch (error) {
+      if (error instanceof Unchecked) return reportProblem(error.problem, options);
+      throw error;
+    }
+    const entries = each ? new Set(runs.map(({ request }) => String(request.get('sls')))).size : undefined;
+    return report(checker, minions.length, entries, options);
+  });
+}
+
+/** A run for each minion and each SLS that is `given`, or else each that is an entry point for that minion. */
+function runsForEach(workspace: Workspace, minions: readonly Run[], given: readonly string[]): Run[] {
+  const only = ({ minion, request }: Run, sls: string): Run => ({
+    minion,
+    request: request.copy().set('sls', [sls]),
+  });
+  if (given.length > 0) return minions.flatMap((run) => given.map((sls) => only(run, sls)));
+  const names = stateNames(workspace.tree);
+  if (names.length === 0)
+    throw misuse('there is no SLS here: run it in a formula or a state tree, or give --root');
+  const probes = minions.flatMap((run) => names.map((sls) => ({ run, sls })));
+  const reached = mapWithProgress('following includes', probes, ({ run, sls }) =>
+    filesReached(workspace, run.request, sls),
+  );
+  return minions.flatMap((run, index) => {
+    const own = new Map(names.map((sls, at) => [sls, reached[index * names.length + at]]));
+    return entryPoints(own).map((sls) => only(run, sls));
+  });
+}
+
+/** Runs checks, and keeps each finding once, with the minions that have it. */
+class Checker {
+  readonly warnings = new Map<string, Dict>();
+  private readonly found = new Map<string, { finding: Dict; minions: Set<string> }>();
+
+  constructor(readonly workspace: Workspace) {}
+
+  add({ minion, request }: Run, alone: boolean): void {
+    const reply = this.ask(request);
+    for (const warning of listed(reply, 'warnings')) this.warnings.set(encodeReply(warning), warning);
+    const findings = alone ? this.inCompany(listed(reply, 'data'), request) : listed(reply, 'data');
+    // A pillar file may have the path of a state file. With no SLS, only the pillar is checked.
+    const ofPillar = findings.length > 0 ? this.keysWith(request, []) : undefined;
+    for (const finding of findings) {
+      const key = encodeReply(finding);
+      const known = this.found.get(key) ?? {
+        finding: this.placed(finding, !!ofPillar?.has(key)),
+        minions: new Set(),
+      };
+      this.found.set(key, known);
+      known.minions.add(minion);
+    }
+  }
+
+  /** Sorted by file and line. */
+  findings(): Dict[] {
+    const file = (finding: Dict): string => (finding.get('path') ?? finding.get('file') ?? '') as string;
+    const line = (finding: Dict): number => (finding.get('line') ?? 0) as number;
+    return [...this.found.values()]
+      .map(({ finding, minions }) => finding.set('minions', [...minions]))
+      .sort((a, b) => compareText(file(a), file(b)) || line(a) - line(b));
+  }
+
+  private ask(request: Dict): Dict {
+    const { status, body } = this.workspace.ask('check', request);
+    if (status !== 200) throw new Unchecked(body);
+    return body;
+  }
+
+  private keysWith(request: Dict, sls: string[]): Set<string> {
+    return new Set(
+      listed(this.ask(request.copy().set('sls', sls)), 'data').map((finding) => encodeReply(finding)),
+    );
+  }
+
+  /** Leaves out what is no longer missing once an SLS above this one, such as `nginx` for `nginx.extra`, is applied too. */
+  private inCompany(findings: Dict[], request: Dict): Dict[] {
+    const [sls] = request.get('sls') as string[];
+    const isLonely = (finding: Dict): boolean => NEEDS_COMPANY.includes(finding.get('code') as string);
+    let left = findings;
+    for (const parent of stateNames(this.workspace.tree).filter((name) => sls.startsWith(`${name}.`))) {
+      if (!left.some(isLonely)) break;
+      const together = this.keysWith(request, [parent, sls]);
+      left = left.filter((finding) => !isLonely(finding) || together.has(encodeReply(finding)));
+    }
+    return left;
+  }
+
+  /** Adds the file's `path` from the current folder, and for a state file an `excerpt`. */
+  private placed(finding: Dict, inPillar: boolean): Dict {
+    const [file, line] = [finding.get('file'), finding.get('line') as number];
+    if (typeof file !== 'string') return finding;
+    const located = this.workspace.locate(file, inPillar);
+    const excerpt = inPillar ? undefined : excerptOf({ file, line, source: this.sourceOf(file) });
+    return finding.copy().update(Dict.of({ path: located && relative('.', located), excerpt }));
+  }
+
+  private sourceOf(file: string): string | undefined {
+    try {
+      return this.workspace.tree
+        ?.file(file)
+        ?.text()
+        .replace(/^\ufeff|\r(?=\n)/g, '');
+    } catch (error) {
+      if (error instanceof Fault) return undefined;
+      throw error;
+    }
+  }
+}
+
+async function report(
+  checker: Checker,
+  minions: number,
+  entries: number | undefined,
+  options: CheckOptions,
+): Promise<number> {
+  const findings = checker.findings();
+  const errors = findings.filter((finding) => finding.get('severity') === 'error').length;
+  const summary = { minions, entry_points: entries, errors, warnings: findings.length - errors };
+  const warnings = [...checker.warnings.values()];
+  if (options.json) {
+    const { revision } = checker.workspace.site.snapshot;
+    printJson(Dict.of({ data: findings, warnings, summary: Dict.of(summary), revision }));
+  } else {
+    stdout.lines(findings.flatMap((finding) => [...linesOf(finding, minions), '']));
+    if (options.github ?? process.env.GITHUB_ACTIONS === 'true')
+      process.stdout.write(await annotationsOf(findings));
+    const unanswered = warnings.filter((warning) => warning.get('code') === 'unanswered').length;
+    if (unanswered > 0)
+      note(
+        `${counted(unanswered, 'call')} had no answer, so what depends on it is not checked; --json lists them`,
+      );
+    const { bold, green, red } = stdout.colors;
+    const what = `${entries === undefined ? '' : `${counted(entries, 'entry point')} for `}${counted(minions, 'minion')}`;
+    const verdict = `${counted(errors, 'error')}, ${counted(summary.warnings, 'warning')}`;
+    stdout.lines([`Checked ${what}: ${bold((errors > 0 ? red : green)(verdict))}`]);
+  }
+  return (options.strict ? findings.length : errors) > 0 ? EXIT.failed : EXIT.ok;
+}
+
+function linesOf(finding: Dict, fleetSize: number): string[] {
+  const shown = finding.copy().update(Dict.of({ file: finding.get('path') }));
+  const lines = findingLines(shown, finding.get('severity') as string, stdout.colors);
+  const minions = finding.get('minions') as string[];
+  if (minions.length === fleetSize) return lines;
+  const more = minions.length > MOST_NAMED_MINIONS ? ` and ${minions.length - MOST_NAMED_MINIONS} more` : '';
+  return [...lines, `  for ${visible(minions.slice(0, MOST_NAMED_MINIONS).join(', '))}${more}`];
+}

@@ -1,0 +1,104 @@
+/** The commands that need no server. Each loads the engine only once it runs, so that help comes at once. */
+import { type Command, Option } from 'commander';
+import {
+  type CheckOptions,
+  type DiffOptions,
+  type Options,
+  type ShowOptions,
+  withOptions,
+} from './options.js';
+import { collect } from './serve.js';
+
+const TARGET = 'an SLS name, or the path of an SLS or a file template';
+const MINIONS = [
+  '-m, --minions <file>',
+  "a list of minions, or the output of salt '*' grains.items",
+] as const;
+
+export function addCommands(program: Command): void {
+  const command = (name: string, description: string): Command =>
+    program.command(name).description(description);
+  const templating = (name: string, description: string): Command =>
+    command(name, description)
+      .option('--from-sls <name>', 'the SLS whose path variables a file template gets')
+      .option('--context <file>', 'more variables')
+      .option('--renderer <pipe>', 'such as jinja or jinja|yaml');
+
+  withOptions(
+    templating('render', 'render an SLS or a file template')
+      .argument('[target]', TARGET)
+      .option('--source <file>', 'render this file from outside the roots, as an SLS')
+      .option('--text', "print the template engine's output, and not the data"),
+  ).action((target: string | undefined, options: ShowOptions) =>
+    run(options, async () => (await import('./show.js')).render(target, options)),
+  );
+
+  withOptions(
+    command('map', 'print the values of a map file')
+      .argument('<path>', 'a map file, or a .yaml or .json file')
+      .argument('[value]', 'one exported value (default: all)')
+      .option('--from-sls <name>', 'give what an import from this SLS would')
+      .option('--without-context', 'import it without context')
+      .option('--explain', 'say what set each key'),
+  ).action((path: string, value: string | undefined, options: ShowOptions) =>
+    run(options, async () => (await import('./show.js')).map(path, value, options)),
+  );
+
+  withOptions(
+    templating('context', 'print the variables of a file and of its imports')
+      .argument('<target>', TARGET)
+      .option('--compare <profile>', 'show what differs under this profile; may be repeated', collect),
+  ).action((target: string, options: ShowOptions) =>
+    run(options, async () => (await import('./show.js')).context(target, options)),
+  );
+
+  withOptions(
+    command('states', "compile a minion's states")
+      .argument('[sls...]', 'SLS names or paths (default: the highstate)')
+      .option('--low', 'print low chunks, as state.show_lowstate does'),
+  ).action((sls: string[], options: ShowOptions) =>
+    run(options, async () => (await import('./show.js')).states(sls, options)),
+  );
+
+  withOptions(
+    command('check', 'find what would fail in a deploy')
+      .argument('[sls...]', 'SLS names or paths (default: the highstate, or with no top file each SLS)')
+      .option(...MINIONS)
+      .option('--each', 'check each SLS on its own, though there is a top file')
+      .option('--ignore <code[:glob]>', 'leave these findings out; may be repeated', collect)
+      .option('--strict', 'fail on warnings too')
+      .option('--github', 'add GitHub annotations (default in GitHub Actions)')
+      .option('--no-github', 'add none'),
+  ).action((sls: string[], options: CheckOptions) =>
+    run(options, async () => (await import('./check.js')).check(sls, options)),
+  );
+
+  const diff = command('diff', 'show what a change does to which minions')
+    .argument('[from]', 'a git revision (default: HEAD)')
+    .argument('[to]', 'a git revision (default: the files as they are)')
+    .option(...MINIONS)
+    .option('--sls <name>', 'compare this SLS, and not the highstate; may be repeated', collect);
+  for (const field of ['saltenv <name>', 'pillar <file>', 'profile <name>']) {
+    for (const side of ['from', 'to'])
+      diff.option(`--${side}-${field}`, `for the ${side === 'to' ? 'new' : 'old'} side alone`);
+  }
+  withOptions(
+    diff
+      .option('--show-pillar', "show the pillar's values")
+      .addOption(new Option('--markdown', 'print a comment for a pull request').conflicts('json'))
+      .option('--exit-code', 'exit with 3 if anything changes'),
+  ).action((from: string | undefined, to: string | undefined, options: DiffOptions) =>
+    run(options, async () => (await import('./diff.js')).diff([from, to], options)),
+  );
+}
+
+/** `work` gives the exit code. */
+async function run(options: Options, work: () => Promise<number>): Promise<void> {
+  // A reader such as `head` may leave early.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+  process.exitCode = await work().catch(async (error) =>
+    (await import('./problems.js')).reportFault(error, options),
+  );
+}

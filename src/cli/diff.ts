@@ -1,0 +1,115 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Dict } from '../python/dict.js';
+import { loadJson } from '../python/json.js';
+import { entryLines, headingOf, listed, summaryOf } from '../service/diff/lines.js';
+import { markdownOf } from '../service/diff/markdown.js';
+import { DiffReport } from '../service/diff/report.js';
+import { type Both, compareMinion, planOf } from '../service/diff/tasks.js';
+import { hasTopFile, stateNames } from './entry-points.js';
+import { EXIT } from './exit.js';
+import { fleetOf } from './fleet.js';
+import { isPillarSls, misuse, onePlatform, readPillar, sharedFields } from './inputs.js';
+import { findConfig } from './layout.js';
+import type { DiffOptions } from './options.js';
+import { printJson, printWarnings } from './problems.js';
+import { configAt } from './revisions.js';
+import { mapWithProgress, note, stdout } from './terminal.js';
+import { Workspace } from './workspace.js';
+
+const SIDES = ['from', 'to'] as const;
+
+/** An absent revision stands for the files as they are. */
+export async function diff([first, second]: Both<string | undefined>, options: DiffOptions): Promise<number> {
+  const own = SIDES.map((side) => ({
+    saltenv: options[`${side}Saltenv`],
+    pillar: options[`${side}Pillar`],
+    profile: options[`${side}Profile`],
+  }));
+  const differs = own.some((side) => Object.values(side).some((value) => value !== undefined));
+  const revisions = [first ?? (differs ? undefined : 'HEAD'), second];
+  const config = findConfig(options);
+  const scratch = mkdtempSync(join(tmpdir(), 'saltern-diff-'));
+  const discard = (): void => rmSync(scratch, { recursive: true, force: true });
+
+  async function useSide<T>(index: number, work: (workspace: Workspace) => T | Promise<T>): Promise<T> {
+    const [revision, { pillar = options.pillar, saltenv = options.saltenv }] = [revisions[index], own[index]];
+    if (revision === undefined) return Workspace.use(config, { pillar, saltenv }, work);
+    const then = await configAt(config, revision, join(scratch, SIDES[index]));
+    // A folder may be younger than the commit.
+    const onProblem =
+      config.roots.fileRoots.size > 0 ? (problem: string) => note(`at ${revision}, ${problem}`) : undefined;
+    return Workspace.use(then, { pillar, saltenv }, work, onProblem);
+  }
+
+  try {
+    const reply = await useSide(0, (from) =>
+      useSide(1, (to) => {
+        // The copies hold the pillar, and must not outlive an interrupted run.
+        discard();
+        const sides = own.map(({ pillar = options.pillar, ...rest }) =>
+          Dict.of({ ...rest, pillar: isPillarSls(pillar) ? undefined : readPillar(pillar) }),
+        );
+        return compare([from, to], sides, options);
+      }),
+    );
+    return report(reply, options);
+  } finally {
+    discard();
+  }
+}
+
+function compare(workspaces: Both<Workspace>, sides: readonly Dict[], options: DiffOptions): Dict {
+  const [from, to] = workspaces;
+  const request = sharedFields({ ...options, pillar: undefined });
+  if (options.sls)
+    request.set(
+      'sls',
+      options.sls.map((name) => to.slsOf(name)),
+    );
+  else if (
+    !workspaces.some((workspace, index) => hasTopFile(workspace, request.copy().update(sides[index])))
+  ) {
+    request.set('sls', formulaNames(to));
+  }
+  const platform = onePlatform(options);
+  const minions = fleetOf(workspaces, request, platform ? [platform] : [], options);
+  const body = Dict.of({ request, from: sides[0], to: sides[1], minions, show_pillar: options.showPillar });
+  const plan = planOf(body, to.host);
+  const results = new DiffReport(to.config.settings['limits.fleet_body']);
+  mapWithProgress('comparing', plan.minions, (minion) =>
+    results.add(minion.id, compareMinion(plan.question, minion, [from.site, to.site])),
+  );
+  return loadJson(results.json(from.site.snapshot.revision, to.site.snapshot.revision)) as Dict;
+}
+
+function formulaNames(workspace: Workspace): string[] {
+  const names = stateNames(workspace.tree).filter((name) => !name.includes('.'));
+  if (names.length === 0) throw misuse('there is no top file here: give --sls or --root');
+  note(`there is no top file, so ${names.join(', ')} is compared; give --sls for another`);
+  return names;
+}
+
+function report(reply: Dict, options: DiffOptions): number {
+  if (options.json) printJson(reply);
+  else if (options.markdown) stdout.data(markdownOf(reply));
+  else {
+    printWarnings(listed(reply, 'warnings'));
+    const entries = listed(reply, 'data').flatMap((entry) => [
+      stdout.colors.bold(headingOf(entry, (id) => id)),
+      '',
+      ...entryLines(entry).map(painted),
+      '',
+    ]);
+    stdout.lines([...entries, summaryOf(reply)]);
+  }
+  const count = (outcome: string): number => (reply.get('summary') as Dict).get(outcome) as number;
+  if (count('newly_fails') > 0) return EXIT.failed;
+  return options.exitCode && count('changes') + count('fixed') > 0 ? EXIT.changed : EXIT.ok;
+}
+
+function painted(line: string): string {
+  const { green, red, yellow, cyan } = stdout.colors;
+  return [green, red, yellow, cyan]['+-!@'.indexOf(line[0])]?.(line) ?? line;
+}

@@ -1,0 +1,53 @@
+/** A formula has no top file, and many of its SLS files are alternatives that must not be applied together. */
+import { Dict } from '../python/dict.js';
+import type { Tree } from '../salt/site.js';
+import { findSls, slsNames } from '../salt/sls.js';
+import { Faults } from '../salt/states/faults.js';
+import { HighState } from '../salt/states/render.js';
+import { findTopFile } from '../salt/top/file.js';
+import type { Workspace } from './workspace.js';
+
+/** Top files, sample pillars, tests, Salt's extension folders, and SLS files that a formula only ships. */
+const NOT_STATES = /^(top|pillars?|tests?|docs?|examples?|dev|node_modules|_\w+)(\.|$)|\.(files|templates)\./;
+
+/** Fails with a Fault if the request does not fit. */
+export function hasTopFile(workspace: Workspace, request: Dict): boolean {
+  const { body } = workspace.ask('states', request, (session) => {
+    const saltenvs = session.requestedSaltenv ? [session.requestedSaltenv] : session.saltenvs();
+    return Dict.of({ data: saltenvs.some((saltenv) => findTopFile(session, session.requireTree(saltenv))) });
+  });
+  // A request that fails here fails again as a highstate, and is reported then.
+  return body.get('data') !== false;
+}
+
+/** The SLS files that are meant to be applied. Salt cannot name one with a dot in its path. */
+export function stateNames(tree: Tree | undefined): string[] {
+  return tree ? slsNames(tree).filter((name) => !NOT_STATES.test(name) && findSls(tree, name)) : [];
+}
+
+/** The files that `sls` takes in for the minion of `request`, its own first. */
+export function filesReached(workspace: Workspace, request: Dict, sls: string): string[] {
+  let paths: string[] = [];
+  workspace.ask('states', request.copy().set('on_unanswered', 'unknown'), (session) => {
+    const faults = new Faults();
+    const highState = new HighState(session, new Map([[session.saltenv, [{ sls }]]]), faults);
+    highState.render();
+    paths = highState.visits.flatMap(({ file }) => file?.path ?? []);
+    // Only the traced run that follows a failure can go on past an unanswered call.
+    faults.throwIfAny();
+    return new Dict();
+  });
+  return paths;
+}
+
+/** The names whose files no other takes in. Of files that include one another, the first stands for all. */
+export function entryPoints(reached: ReadonlyMap<string, readonly string[]>): string[] {
+  const covered = new Set<string>();
+  const entries = new Set<string>();
+  for (const [name, paths] of [...reached].sort(([, a], [, b]) => b.length - a.length)) {
+    if (covered.has(paths[0])) continue;
+    entries.add(name);
+    for (const path of paths) covered.add(path);
+  }
+  return [...reached.keys()].filter((name) => entries.has(name));
+}

@@ -1,0 +1,147 @@
+/** The minions that `check` and `diff` work on. With none given, they are made up from the top files. */
+import { Dict } from '../python/dict.js';
+import { fnmatch } from '../python/fnmatch.js';
+import { encodeReply } from '../python/json.js';
+import type { Value } from '../python/object.js';
+import { fromPlain } from '../python/plain.js';
+import { str } from '../python/print.js';
+import { itemsOf } from '../python/values.js';
+import { update } from '../salt/merge.js';
+import { PLATFORM_NAMES, platformGrains } from '../salt/platforms.js';
+import type { Session } from '../salt/session.js';
+import { findTopFile, renderTopFile } from '../salt/top/file.js';
+import { loadTop } from '../salt/top/matches.js';
+import { misuse, readMinions } from './inputs.js';
+import type { FleetOptions } from './options.js';
+import { note } from './terminal.js';
+import type { Workspace } from './workspace.js';
+
+const USUAL_PLATFORM = 'debian-12';
+const USUAL_ID = 'minion';
+
+/** What turns the target of each matcher into a compound one. */
+const PREFIXES = new Map<Value, string>([
+  ['compound', ''],
+  ['glob', ''],
+  ['grain', 'G@'],
+  ['list', 'L@'],
+]);
+
+/** Each minion's own fields, on each of `platforms`. `request` is what they share. */
+export function fleetOf(
+  workspaces: readonly Workspace[],
+  request: Dict,
+  platforms: readonly string[],
+  options: FleetOptions,
+): Dict[] {
+  const on = (names: readonly string[], minions: Dict[]): Dict[] =>
+    minions.flatMap((minion) =>
+      minion.has('platform') || names.length === 0
+        ? minion
+        : names.map((name) => minion.copy().set('platform', name)),
+    );
+  if (options.minions !== undefined) {
+    if (options.grains ?? options.id) throw misuse('--minions does not go with --grains or --id');
+    return on(platforms, readMinions(options.minions));
+  }
+  if (options.grains !== undefined) return on(platforms, [new Dict()]);
+  const assumed = platforms.length > 0 ? platforms : [USUAL_PLATFORM];
+  const plain = Dict.of({ id: options.id ?? USUAL_ID, grains: machineGrains(options.id ?? USUAL_ID) });
+  const probe = request.copy().update(plain).set('platform', assumed[0]).set('on_unanswered', 'unknown');
+  const targets = options.id ? [] : workspaces.flatMap((workspace) => targetsOf(workspace, probe));
+  const samples = [plain, ...targets.flatMap((target) => samplesFor(target, platforms))];
+  const minions = [...new Map(samples.map((minion) => [encodeReply(minion), minion])).values()];
+  if (minions.length > 1)
+    note("the minions are made up from the top files' globs, lists and grains; give --minions for real ones");
+  if (platforms.length === 0)
+    note(`the platform is ${USUAL_PLATFORM}; give --platform or --grains for another`);
+  return on(assumed, minions);
+}
+
+/** The grains that every real minion has and no platform can, with addresses meant for documentation. */
+function machineGrains(id: string): Dict {
+  const [host] = id.split('.');
+  const fqdn = id.includes('.') ? id : `${id}.example.com`;
+  const [ip4, ip6] = ['192.0.2.10', '2001:db8::10'];
+  return fromPlain({
+    ...{ host, localhost: host, nodename: host, fqdn, domain: fqdn.slice(host.length + 1) },
+    ...{ ipv4: ['127.0.0.1', ip4], ipv6: ['::1', ip6], fqdn_ip4: [ip4], fqdn_ip6: [ip6] },
+    ip_interfaces: { lo: ['127.0.0.1', '::1'], eth0: [ip4, ip6] },
+    ip4_interfaces: { lo: ['127.0.0.1'], eth0: [ip4] },
+    ip6_interfaces: { lo: ['::1'], eth0: [ip6] },
+    hwaddr_interfaces: { lo: '00:00:00:00:00:00', eth0: '00:00:5e:00:53:01' },
+    ...{ num_cpus: 2, mem_total: 4096, virtual: 'kvm', kernelrelease: '6.1.0', master: 'salt', server_id: 1 },
+  }) as Dict;
+}
+
+/** The targets of the top files, in the compound form. None if a top file fails, which the run itself then reports. */
+function targetsOf(workspace: Workspace, request: Dict): string[] {
+  const targets: string[] = [];
+  workspace.ask('states', request, (session) => {
+    const sections = [...(request.has('sls') ? [] : loadTop(session).values()), ...pillarSections(session)];
+    for (const [target, entries] of sections.flatMap((section) => section.entries())) {
+      const option = itemsOf(entries)?.findLast(
+        (entry): entry is Dict => entry instanceof Dict && entry.has('match'),
+      );
+      const prefix = PREFIXES.get(option?.get('match') ?? 'compound');
+      if (prefix !== undefined) targets.push(prefix + str(target));
+    }
+    return new Dict();
+  });
+  return targets;
+}
+
+function pillarSections(session: Session): Dict[] {
+  const { pillarRoots } = session.site.snapshot;
+  return pillarRoots.names().flatMap((name) => {
+    const tree = pillarRoots.tree(name);
+    const file = findTopFile(session, tree);
+    const top = file && session.withPillar(new Dict(), () => renderTopFile(session, name, file, tree));
+    return top?.values().filter((section) => section instanceof Dict) ?? [];
+  });
+}
+
+/** A minion for each alternative of `target`, as far as its globs, lists and grains describe one. */
+function samplesFor(target: string, platforms: readonly string[]): Dict[] {
+  const positive = target.replace(/\bnot\s+(\([^)]*\)|\S+)/g, '').replace(/(^|\s)[()](?=\s|$)/g, ' ');
+  return positive.split(/\s+or\s+/).flatMap((alternative) => {
+    const terms = alternative.split(/\s+and\b/).map((term) => term.trim());
+    const ids = terms.flatMap((term) => {
+      if (term.startsWith('L@'))
+        return term
+          .slice(2)
+          .split(',')
+          .map((id) => id.trim());
+      return /^(\*?$|\w.?@)/.test(term) ? [] : [instanceOf(term)];
+    });
+    const wanted = terms.filter((term) => /^G@.+:/.test(term)).map((term) => term.slice(2).split(':'));
+    const ofSystem = wanted.filter(([key]) => platformGrains(USUAL_PLATFORM)?.has(key));
+    const platform = (platforms.length > 0 ? platforms : [USUAL_PLATFORM, ...PLATFORM_NAMES]).find((name) =>
+      ofSystem.every(([key, glob]) =>
+        fnmatch(str(platformGrains(name)?.get(key) ?? '').toLowerCase(), glob.toLowerCase()),
+      ),
+    );
+    if (platform === undefined || ids.length + wanted.length === 0) return [];
+    const named = ids.length > 0 ? ids : [wanted.flat().map(instanceOf).join('-')];
+    return named.map((id) => {
+      const own = wanted.filter((path) => !ofSystem.includes(path));
+      const grains = own.reduce((all, path) => update(all, grainAt(path)), machineGrains(id));
+      return Dict.of({ id, grains, platform: ofSystem.length > 0 ? platform : undefined });
+    });
+  });
+}
+
+/** A name that `glob` matches, such as `web1` for `web*`. */
+function instanceOf(glob: string): string {
+  return glob.replace(/\[([^!\]])[^\]]*\]/g, '$1').replace(/[*?]/g, '1');
+}
+
+/** A grain with a plural name, such as `roles`, is a list by custom. */
+function grainAt(path: readonly string[]): Value {
+  const [keys, text] = [path.slice(0, -1), instanceOf(path[path.length - 1])];
+  const value = /^(true|false)$/i.test(text) ? text.length === 'true'.length : text;
+  return keys.reduceRight<Value>(
+    (inner, key) => new Dict().set(key, inner),
+    keys.at(-1)?.endsWith('s') ? [value] : value,
+  );
+}

@@ -1,0 +1,74 @@
+import type { Command } from 'commander';
+import type { Flags } from '../config/load.js';
+import { collect, withRootOptions } from './serve.js';
+
+/** What every command but `serve` takes. Those that name data are paths of files. */
+export interface Options extends Flags {
+  readonly saltenv?: string;
+  readonly pillarenv?: string;
+  readonly id?: string;
+  readonly platform?: readonly string[];
+  readonly grains?: string;
+  readonly pillar?: string;
+  readonly pillarOverride?: string;
+  readonly opts?: string;
+  readonly answers?: string;
+  readonly onUnanswered?: string;
+  readonly profile?: string;
+  readonly now?: string;
+  readonly seed?: string;
+  readonly json?: boolean;
+}
+
+export interface ShowOptions extends Options {
+  readonly source?: string;
+  readonly fromSls?: string;
+  readonly context?: string;
+  readonly renderer?: string;
+  readonly text?: boolean;
+  readonly compare?: readonly string[];
+  readonly explain?: boolean;
+  readonly withoutContext?: boolean;
+  readonly low?: boolean;
+}
+
+export interface FleetOptions extends Options {
+  readonly minions?: string;
+}
+
+export interface CheckOptions extends FleetOptions {
+  readonly each?: boolean;
+  readonly ignore?: readonly string[];
+  readonly strict?: boolean;
+  readonly github?: boolean;
+}
+
+export interface DiffOptions
+  extends FleetOptions,
+    Partial<Record<`${'from' | 'to'}${'Saltenv' | 'Pillar' | 'Profile'}`, string>> {
+  readonly sls?: readonly string[];
+  readonly showPillar?: boolean;
+  readonly markdown?: boolean;
+  readonly exitCode?: boolean;
+}
+
+/** Adds the shared `Options`. Help lists them after those that the command has so far. */
+export function withOptions(command: Command): Command {
+  command.option('--json', 'print the result as JSON').optionsGroup('Roots:');
+  return withRootOptions(command)
+    .option('--saltenv <name>', 'the saltenv; with --git, a branch, tag or commit id')
+    .option('--pillarenv <name>', 'the one environment of the pillar roots to use')
+    .optionsGroup('Minion:')
+    .option('--id <id>', "the minion's id")
+    .option('-p, --platform <name>', 'built-in grains, such as debian-12; check takes several', collect)
+    .option('-g, --grains <file>', "YAML or JSON, or Salt's output of grains.items")
+    .option('--pillar <file>', 'the whole pillar: YAML, JSON or a pillar SLS')
+    .option('--pillar-override <file>', 'merged over the pillar')
+    .option('--opts <file>', "merged over the minion's default options")
+    .option('--answers <file>', 'results of the calls that need the minion')
+    .optionsGroup('Rendering:')
+    .option('--on-unanswered <fail|unknown>', 'what a call with no answer does')
+    .option('--profile <name>', "the Salt release's path variables, such as salt-3004")
+    .option('--now <time>', 'fix the clock, as in 2025-01-31T12:00:00Z')
+    .option('--seed <seed>', 'fix the random filters');
+}

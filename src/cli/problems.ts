@@ -1,0 +1,59 @@
+/** Problems, findings and warnings, laid out as a compiler's are. */
+import type { Dict } from '../python/dict.js';
+import { Fault } from '../python/fault.js';
+import { encodeReply } from '../python/json.js';
+import { problemOf } from '../salt/problem.js';
+import { listed, placeIn, visible } from '../service/diff/lines.js';
+import { EXIT } from './exit.js';
+import type { Options } from './options.js';
+import { type Colors, stderr, stdout } from './terminal.js';
+
+/** A heading, the excerpt and the chain of imports. */
+export function findingLines(finding: Dict, severity: string, { bold, dim, red, yellow }: Colors): string[] {
+  const color = severity === 'error' ? red : yellow;
+  const place = visible(placeIn(finding));
+  const detail = visible(finding.get('detail') as string);
+  const excerpt = (finding.get('excerpt') as string | undefined)?.split(/\r?\n/).map(visible) ?? [];
+  const paint = (line: string): string => {
+    if (line.startsWith('>')) return bold(line);
+    return /^ +\|\s*\^$/.test(line) ? color(line) : dim(line);
+  };
+  return [
+    `${place && bold(`${place}: `)}${bold(color(`${severity}:`))} ${detail} ${dim(`[${finding.get('code')}]`)}`,
+    ...excerpt.map((line) => `  ${paint(line)}`),
+    ...listed(finding, 'chain')
+      .toReversed()
+      .map((step) => `  from ${visible(placeIn(step))}`),
+  ];
+}
+
+export function printJson(body: Dict): void {
+  stdout.data(`${encodeReply(body)}\n`);
+}
+
+export function printWarnings(warnings: readonly Dict[]): void {
+  stderr.lines(warnings.flatMap((warning) => findingLines(warning, 'warning', stderr.colors)));
+}
+
+/** Prints a problem reply, and gives the exit code. */
+export function reportProblem(problem: Dict, { json }: Options): number {
+  if (json) printJson(problem);
+  else {
+    const errors = problem.has('errors') ? listed(problem, 'errors') : [problem];
+    const needs = listed(problem, 'needs').map(
+      (need) => `  - ${visible(encodeReply(need.copy().set('result', '...')))}`,
+    );
+    const advice = 'Give --on-unanswered unknown, or --answers with a file that has these and their results:';
+    stderr.lines([
+      ...errors.flatMap((error) => findingLines(error, 'error', stderr.colors)),
+      ...(needs.length > 0 ? [advice, ...needs] : []),
+    ]);
+  }
+  return problem.get('status') === 422 ? EXIT.failed : EXIT.misuse;
+}
+
+/** Anything but a Fault is a bug, and is thrown on. */
+export function reportFault(error: unknown, options: Options): number {
+  if (!(error instanceof Fault)) throw error;
+  return reportProblem(problemOf(error), options);
+}

@@ -1,0 +1,36 @@
+/** The roots as they were at a git revision. */
+import { existsSync, realpathSync } from 'node:fs';
+import { isAbsolute, join, relative, sep } from 'node:path';
+import type { Config } from '../config/load.js';
+import type { VolumeRoots } from '../roots/config.js';
+import { exportCommit, findCheckout, resolveCommit } from '../roots/git/checkout.js';
+import { misuse } from './inputs.js';
+
+/**
+ * `config`, with each folder inside the checkout of its states replaced by a copy in `scratch` of that
+ * folder at `revision`. With no folder of states, the revision becomes the base of the first git remote.
+ */
+export async function configAt(config: Config, revision: string, scratch: string): Promise<Config> {
+  const { fileRoots, pillarRoots, gitfsRemotes } = config.roots;
+  const folders = [...fileRoots.values()].flat();
+  if (folders.length === 0) {
+    const remotes = gitfsRemotes.map((remote, index) =>
+      index === 0 ? { ...remote, base: revision } : remote,
+    );
+    return { ...config, roots: { ...config.roots, gitfsRemotes: remotes } };
+  }
+  const present = folders.find((folder) => existsSync(folder));
+  if (present === undefined) throw misuse('no folder of states exists');
+  const { url: top } = await findCheckout(present);
+  await exportCommit(top, await resolveCommit(top, revision), scratch);
+  const move = (folder: string): string => {
+    const path = relative(top, existsSync(folder) ? realpathSync(folder) : folder);
+    return path.split(sep)[0] === '..' || isAbsolute(path) ? folder : join(scratch, path);
+  };
+  const moved = (roots: VolumeRoots): VolumeRoots =>
+    new Map([...roots].map(([name, list]) => [name, list.map(move)]));
+  return {
+    ...config,
+    roots: { ...config.roots, fileRoots: moved(fileRoots), pillarRoots: moved(pillarRoots) },
+  };
+}

@@ -1,0 +1,95 @@
+/** `render`, `map`, `context` and `states`: one request each, printed. */
+import { relative } from 'node:path';
+import { Dict } from '../python/dict.js';
+import type { Value } from '../python/object.js';
+import type { Route } from '../salt/perform.js';
+import { listed, placeIn, visible } from '../service/diff/lines.js';
+import { dumpReply } from '../yaml/dump.js';
+import { EXIT } from './exit.js';
+import { misuse, onePlatform, readMapping, readText, sharedFields } from './inputs.js';
+import { findConfig } from './layout.js';
+import type { ShowOptions } from './options.js';
+import { printJson, printWarnings, reportProblem } from './problems.js';
+import { note, stderr, stdout } from './terminal.js';
+import { Workspace } from './workspace.js';
+
+type Fields = Record<string, Value | undefined>;
+
+const ABOUT_THE_RENDER: readonly Value[] = ['warnings', 'logs', 'revision'];
+
+export function render(target: string | undefined, options: ShowOptions): Promise<number> {
+  const { source } = options;
+  if ((target === undefined) === (source === undefined)) throw misuse('give an SLS, a path or --source');
+  return show('render', options, (workspace) => ({
+    ...templateFields(workspace, target, options),
+    source: source === undefined ? undefined : readText(source),
+  }));
+}
+
+export function map(path: string, value: string | undefined, options: ShowOptions): Promise<number> {
+  return show('map', options, (workspace) => ({
+    path: workspace.pathOf(path),
+    value,
+    from_sls: options.fromSls,
+    with_context: !options.withoutContext,
+    explain: options.explain,
+  }));
+}
+
+export function context(target: string, options: ShowOptions): Promise<number> {
+  const compare = options.compare?.flatMap((list) => list.split(','));
+  return show('context', options, (workspace) => ({
+    ...templateFields(workspace, target, options),
+    compare,
+  }));
+}
+
+export function states(names: readonly string[], options: ShowOptions): Promise<number> {
+  return show('states', options, (workspace) => ({
+    sls: names.length > 0 ? names.map((name) => workspace.slsOf(name)) : undefined,
+    format: options.low ? 'low' : 'high',
+  }));
+}
+
+function templateFields(workspace: Workspace, target: string | undefined, options: ShowOptions): Fields {
+  const fields = {
+    from_sls: options.fromSls,
+    context: readMapping(options.context),
+    renderer: options.renderer,
+  };
+  if (target === undefined) return fields;
+  const path = workspace.pathOf(target);
+  const isFile = workspace.tree?.file(path) !== undefined || /\/.*\./.test(path);
+  return isFile && !path.endsWith('.sls') ? { ...fields, path } : { ...fields, sls: workspace.slsOf(target) };
+}
+
+function show(route: Route, options: ShowOptions, own: (workspace: Workspace) => Fields): Promise<number> {
+  const shared = sharedFields(options).update(Dict.of({ platform: onePlatform(options) }));
+  return Workspace.use(findConfig(options), options, (workspace) => {
+    if (workspace.pillarFile && !options.pillar) note(`the pillar is ${relative('.', workspace.pillarFile)}`);
+    const { status, body } = workspace.ask(route, shared.update(Dict.of(own(workspace))));
+    if (status !== 200) {
+      // What `/context` reached before the failure is what one came for.
+      if (body.has('imports') && !options.json)
+        stdout.data(dumpReply(only(body, ['variables', 'imports', 'reads'])));
+      return reportProblem(body, options);
+    }
+    if (options.json) printJson(body);
+    else print(body, options);
+    return EXIT.ok;
+  });
+}
+
+function only(body: Dict, fields: readonly Value[]): Dict {
+  return Dict.from(body.entries().filter(([field]) => fields.includes(field)));
+}
+
+function print(body: Dict, options: ShowOptions): void {
+  const logLine = (log: Dict): string => `${placeIn(log)}: log.${log.get('level')}: ${log.get('message')}`;
+  stderr.lines(listed(body, 'logs').map((log) => stderr.colors.dim(visible(logLine(log)))));
+  printWarnings(listed(body, 'warnings'));
+  const [data, text] = [body.get('data'), body.get('text')];
+  const fields = body.keys().filter((field) => field !== 'text' && !ABOUT_THE_RENDER.includes(field));
+  if (typeof text === 'string' && (options.text || data === undefined)) stdout.data(text);
+  else stdout.data(dumpReply(fields.length > 1 ? only(body, fields) : (data ?? null)));
+}

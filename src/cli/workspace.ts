@@ -1,0 +1,104 @@
+import { existsSync } from 'node:fs';
+import { basename, join, relative, resolve, sep } from 'node:path';
+import type { Config } from '../config/load.js';
+import { deepCopy } from '../python/copy.js';
+import type { Dict } from '../python/dict.js';
+import { inlineFile, overlaid } from '../salt/overlay.js';
+import { type Outcome, perform, type Route } from '../salt/perform.js';
+import type { Operation } from '../salt/session.js';
+import type { Site, Tree } from '../salt/site.js';
+import { findSls } from '../salt/sls.js';
+import type { Host } from '../service/host.js';
+import { openLocal } from '../service/local.js';
+import { checkRequest } from '../service/request.js';
+import { isPillarSls, misuse, readText } from './inputs.js';
+import { findPillarExample } from './layout.js';
+import type { Options } from './options.js';
+import { note } from './terminal.js';
+
+/** One snapshot of the roots, and the way between its paths and those on this machine. */
+export class Workspace {
+  /**
+   * Gives `work` the roots as they are now. A root that cannot be read is a `bad_request` Fault, unless
+   * `onProblem` takes it.
+   */
+  static async use<T>(
+    config: Config,
+    { pillar, saltenv = 'base' }: Options,
+    work: (workspace: Workspace) => T | Promise<T>,
+    onProblem?: (problem: string) => void,
+  ): Promise<T> {
+    for (const setting of config.roots.unhonoured) note(`the setting ${setting} is not honoured`);
+    const service = await openLocal(config);
+    try {
+      for (const { name, error } of service.roots.status().mounts) {
+        if (error && !onProblem) throw misuse(`${name}: ${error}`);
+        if (error) onProblem?.(`${name}: ${error}`);
+      }
+      const ref = await service.roots.current({ saltenvs: [saltenv] });
+      service.roots.hold(ref);
+      const { host } = service.runner;
+      const pillarFile = pillar === undefined ? findPillarExample(config) : pillar;
+      const mounted = isPillarSls(pillarFile) ? pillarFile : undefined;
+      const site = mounted ? withPillarFile(host.site(ref, true), mounted) : host.site(ref, true);
+      return await work(new Workspace(config, host, site, saltenv, mounted));
+    } finally {
+      await service.close();
+    }
+  }
+
+  private constructor(
+    readonly config: Config,
+    readonly host: Host,
+    readonly site: Site,
+    private readonly saltenv: string,
+    /** The one SLS that stands for the pillar roots. */
+    readonly pillarFile: string | undefined,
+  ) {}
+
+  get tree(): Tree | undefined {
+    return this.site.snapshot.fileRoots.tree(this.saltenv);
+  }
+
+  /** Checks `request` as the server does, and fails with a Fault if it does not fit. */
+  ask(route: Route, request: Dict, operation: Route | Operation = route): Outcome {
+    checkRequest(route, request, this.host);
+    return perform(operation, () => deepCopy(request) as Dict, this.site);
+  }
+
+  /** The path in the roots of a file that is named from the current folder. Any other text stays as it is. */
+  pathOf(given: string): string {
+    const folders = existsSync(given) ? (this.config.roots.fileRoots.get(this.saltenv) ?? []) : [];
+    const paths = folders.map((folder) => relative(folder, resolve(given)).replaceAll(sep, '/'));
+    return paths.find((path) => this.tree?.file(path)) ?? given;
+  }
+
+  /** The name of an SLS that is given by its file. */
+  slsOf(given: string): string {
+    const path = this.pathOf(given);
+    if (!path.endsWith('.sls') || !this.tree?.file(path)) return given;
+    const full = path.slice(0, -'.sls'.length);
+    const short = full.replace(/\/init$/, '');
+    return (findSls(this.tree, short)?.path === path ? short : full).replaceAll('/', '.');
+  }
+
+  /** Where a file of the roots lies on this machine. Nothing for one from git. */
+  locate(file: string, inPillar: boolean): string | undefined {
+    if (inPillar && this.pillarFile) return resolve(this.pillarFile);
+    const { fileRoots, pillarRoots } = this.config.roots;
+    const roots = inPillar ? pillarRoots : fileRoots;
+    const folders = [...(roots.get(this.saltenv) ?? []), ...[...roots.values()].flat()];
+    return folders.map((folder) => join(folder, file)).find((path) => existsSync(path));
+  }
+}
+
+/** The file becomes every minion's one pillar SLS, so that it may hold Jinja. */
+function withPillarFile(site: Site, path: string): Site {
+  const files = new Map([
+    ['top.sls', inlineFile('top.sls', "{{ saltenv }}:\n  '*':\n    - given\n")],
+    ['given.sls', inlineFile(basename(path), readText(path))],
+  ]);
+  const tree = overlaid(undefined, files);
+  const pillarRoots = { names: () => ['base'], tree: () => tree };
+  return { ...site, snapshot: { ...site.snapshot, pillarRoots, gitPillars: [] } };
+}
