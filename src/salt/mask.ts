@@ -34,7 +34,11 @@ export class Secrets {
     let masked = text;
     for (const secret of secrets) {
       if (secret.length < DISTINCTIVE_LENGTH || !masked.includes(secret) || isPublic(secret)) continue;
-      masked = masked.replaceAll(secret, MASKED);
+      // A plain word must stand alone, or 'temp' would be found in our own 'template'.
+      masked = masked.replaceAll(
+        /^[a-z]+$/.test(secret) ? new RegExp(`\\b${secret}\\b`, 'g') : secret,
+        MASKED,
+      );
     }
     return masked.replace(QUOTED, (whole, single, double, number) => {
       const part: string = single ?? double ?? number;

@@ -69,6 +69,7 @@ describe('unknown values', () => {
     "{'a': 1}[u]",
     "{'a': 1}.get(u)",
     'range(u)',
+    '[u, 1] | max',
     "[u, 'a'] | join(',') | truncate(10, true, '', 0)",
     'salt.pillar.get(u)',
     'salt.slsutil.merge({}, u)',

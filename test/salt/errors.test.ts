@@ -134,6 +134,10 @@ describe('pillar values are masked', () => {
     expect(fail('{{ grains.nginx }}', { pillar: { role: 'nginx' } }).detail).toContain("'nginx'");
   });
 
+  test('and not a part of our own words', () => {
+    expect(fail('{% include "x" %}', { pillar: { dir: 'temp' } }).detail).toContain('no template');
+  });
+
   test('and not the results in needs and logs', () => {
     expect(fail('{{ salt.user.info(pillar.pw) }}', { pillar }).needs[0].args).toEqual([pillar.pw]);
     expect(fail('{% do salt.log.info(pillar.pw) %}', { pillar }).logs).toEqual([

@@ -43,7 +43,7 @@ export class Tracer {
   private readonly serialized = new Map<string, Value>();
   /** Of the buffer that was finished last, until its text is written. */
   lastMap: SourceMap | undefined;
-  /** The latest lookup that had an origin, which a dict entry made of that very value inherits. */
+  /** The latest lookup that had an origin, which an entry set to that very value inherits. */
   found: Sourced | undefined;
 
   constructor(
@@ -194,9 +194,8 @@ export class Tracer {
   /** The compiler puts `forget()` between the place and the value, so that `found` is this value's own. */
   sourced(at: number, _forgotten: undefined, value: Value): Sourced {
     const place = this.placeAt(at);
-    return this.found && this.found.value === value
-      ? this.found
-      : { value, origin: { source: 'file', place } };
+    const found = value instanceof Dict ? undefined : this.found;
+    return found && found.value === value ? found : { value, origin: { source: 'file', place } };
   }
 
   dict(entries: readonly (readonly [Value, Sourced])[]): Dict {

@@ -1,6 +1,6 @@
 import { Bound, type Builtin, builtin, invoke } from '../../python/builtin.js';
 import type { Dict } from '../../python/dict.js';
-import { Fault, isPyError, unsupported } from '../../python/fault.js';
+import { Fault, unsupported } from '../../python/fault.js';
 import { nearMatches } from '../../python/near.js';
 import { PyObject, type Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
@@ -109,9 +109,11 @@ class SaltFunction extends PyObject {
     if (!target) return this.ask(args, kwargs);
     const answer = session.answers.find(name, args, kwargs);
     if (answer !== undefined) return answer;
-    return session.trace
-      ? this.callTraced(target, args, kwargs)
-      : invoke(name, target, session, args, kwargs);
+    // An unknown default does no harm, but an unknown subject does.
+    if (args[0] instanceof Unknown && !name.startsWith('log.')) return args[0];
+    const result = invoke(name, target, session, args, kwargs);
+    session.trace?.returned(result);
+    return result;
   }
 
   private ask(args: Value[], kwargs?: Dict): Value {
@@ -121,21 +123,6 @@ class SaltFunction extends PyObject {
       if (error instanceof Fault && error.code === 'needs_answer') {
         error.suggestions = nearMatches(this.name, builtInFunctions().keys(), 2);
       }
-      throw error;
-    }
-  }
-
-  /** An unknown default does no harm, but an unknown subject does, and so does one that the function rejects. */
-  private callTraced(target: Builtin<Session>, args: Value[], kwargs?: Dict): Value {
-    const { session, name } = this;
-    if (args[0] instanceof Unknown && !name.startsWith('log.')) return args[0];
-    const unknown = [...args, ...(kwargs?.values() ?? [])].find((value) => value instanceof Unknown);
-    try {
-      const result = invoke(name, target, session, args, kwargs);
-      session.trace?.returned(result);
-      return result;
-    } catch (error) {
-      if (unknown && isPyError(error)) return unknown;
       throw error;
     }
   }
