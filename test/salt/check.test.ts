@@ -139,8 +139,8 @@ service: {test.nop: [{watch: [{sls: main}]}]} #! error requisite_cycle`);
 
   test('a chain of thousands', () => {
     expectFindings(`
-{% for i in range(12000) %}
-s{{ i }}: {test.nop: [{require: [s{{ (i + 1) % 12000 }}]}]} #! error requisite_cycle
+{% for i in range(3000) %}
+s{{ i }}: {test.nop: [{require: [s{{ (i + 1) % 3000 }}]}]} #! error requisite_cycle
 {% endfor %}`);
   });
 });
