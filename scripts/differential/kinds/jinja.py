@@ -1,8 +1,12 @@
 """Renders a program in Jinja2's sandbox. Salt's is strict unless `allow_undefined` is set."""
 
 import re
+import resource
 
 import jinja2.sandbox
+
+# Jinja2 has no limits, so a program that grows without end must fail before it fills the machine.
+resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
 
 
 def answer(case):
