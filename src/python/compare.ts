@@ -2,7 +2,7 @@ import { Dict } from './dict.js';
 import { typeError } from './fault.js';
 import { spend } from './limits.js';
 import { PyObject, typeName, type Value } from './object.js';
-import { compareText } from './text.js';
+import { compareText, hasSurrogates } from './text.js';
 import { Bytes, numberOf, Tuple, textOf, Unknown } from './values.js';
 
 export type Ordering = '<' | '<=' | '>' | '>=';
@@ -97,6 +97,10 @@ function orderItems(operator: Ordering, a: readonly Value[], b: readonly Value[]
 
 /** Python's `sorted`: a fresh list, stable in both directions. */
 export function sorted(items: Iterable<Value>, key?: (item: Value) => Value, reverse = false): Value[] {
+  if (!key && !reverse && Array.isArray(items) && items.length <= SHORT_LIST) {
+    const texts = sortedTexts(items);
+    if (texts) return texts;
+  }
   const pairs = Array.from(items, (item) => ({ item, key: key ? key(item) : item }));
   if (reverse) pairs.reverse();
   // V8's sort is CPython's timsort, and like it only ever asks whether `a` is below `b`.
@@ -106,4 +110,19 @@ export function sorted(items: Iterable<Value>, key?: (item: Value) => Value, rev
   });
   if (reverse) pairs.reverse();
   return pairs.map((pair) => pair.item);
+}
+
+/** Sorting a dict's keys is the common case, and for so few an insertion sort beats the general one. */
+const SHORT_LIST = 64;
+
+function sortedTexts(items: readonly Value[]): string[] | undefined {
+  const texts: string[] = [];
+  for (const item of items) {
+    if (typeof item !== 'string' || hasSurrogates(item)) return undefined;
+    let at = texts.length;
+    for (; at > 0 && texts[at - 1] > item; at--) texts[at] = texts[at - 1];
+    texts[at] = item;
+  }
+  spend(texts.length);
+  return texts;
 }

@@ -24,7 +24,7 @@ export function deepCopy<T extends Value>(value: T): T {
 function copyWith(value: Value, visit: (item: Value) => Value): Value {
   if (value instanceof Dict) {
     spend(value.size);
-    return value.copy(visit);
+    return value.untouched ? value.lazyCopy() : value.copy(visit);
   }
   if (Array.isArray(value)) return copyList(value, visit);
   if (value instanceof Tuple && value.constructor === Tuple) return new Tuple(copyList(value.items, visit));

@@ -4,12 +4,17 @@ import { type Origin, overriding } from './origin.js';
 
 /** Python's dict: insertion order, and keys of any hashable type. */
 export class Dict extends PyObject {
-  private map = new Map<Key, Value>();
+  /** Whether `map` is still that of the dict that this is a `lazyCopy` of. */
+  private borrowed = false;
   /** The keys that differ from their hash, such as `True` or a tuple. */
   private spellings: Map<Key, Value> | undefined = undefined;
   private origins: Map<Key, Origin> | undefined = undefined;
   /** Whether this is an OrderedDict, which prints and compares in its own way. */
   ordered = false;
+
+  constructor(private map = new Map<Key, Value>()) {
+    super();
+  }
 
   static from(entries: Iterable<readonly [Value, Value]>): Dict {
     const dict = new Dict();
@@ -40,7 +45,9 @@ export class Dict extends PyObject {
   }
 
   get(key: Value): Value | undefined {
-    return this.map.get(typeof key === 'string' ? key : hashKey(key));
+    const hash = typeof key === 'string' ? key : hashKey(key);
+    const value = this.map.get(hash);
+    return this.borrowed && typeof value === 'object' && value !== null ? this.own().get(hash) : value;
   }
 
   has(key: Value): boolean {
@@ -53,7 +60,7 @@ export class Dict extends PyObject {
       this.spellings ??= new Map();
       this.spellings.set(hash, key);
     }
-    this.map.set(hash, value);
+    this.own().set(hash, value);
     this.origins?.delete(hash);
     return this;
   }
@@ -79,19 +86,19 @@ export class Dict extends PyObject {
     const hash = hashKey(key);
     this.spellings?.delete(hash);
     this.origins?.delete(hash);
-    return this.map.delete(hash);
+    return this.own().delete(hash);
   }
 
   clear(): void {
-    this.map.clear();
+    this.own().clear();
     this.spellings = this.origins = undefined;
   }
 
   /** The quickest walk. It sees entries that `visit` adds. */
   each(visit: (value: Value, key: Value) => void): void {
     const spellings = this.spellings;
-    if (spellings === undefined) this.map.forEach(visit);
-    else for (const [hash, value] of this.map) visit(value, spellings.get(hash) ?? hash);
+    if (spellings === undefined) this.own().forEach(visit);
+    else for (const [hash, value] of this.own()) visit(value, spellings.get(hash) ?? hash);
   }
 
   keys(): Value[] {
@@ -101,7 +108,7 @@ export class Dict extends PyObject {
   }
 
   values(): Value[] {
-    return [...this.map.values()];
+    return [...this.own().values()];
   }
 
   entries(): [Value, Value][] {
@@ -112,9 +119,31 @@ export class Dict extends PyObject {
 
   /** A shallow copy, or one with each value passed through `convert`. Origins come along. */
   copy(convert?: (value: Value) => Value): Dict {
-    const copy = new Dict();
-    if (convert) for (const [hash, value] of this.map) copy.map.set(hash, convert(value));
-    else copy.map = new Map(this.map);
+    return this.with(convert ? converted(this.own(), convert) : new Map(this.own()));
+  }
+
+  /** Whether this is a `lazyCopy` that nothing has reached into, so that another is a deep copy of it. */
+  get untouched(): boolean {
+    return this.borrowed;
+  }
+
+  /** See the function `lazyCopy`. */
+  lazyCopy(): Dict {
+    const copy = this.with(this.map);
+    copy.borrowed = true;
+    return copy;
+  }
+
+  private own(): Map<Key, Value> {
+    if (this.borrowed) {
+      this.map = converted(this.map, lazyCopy);
+      this.borrowed = false;
+    }
+    return this.map;
+  }
+
+  private with(map: Map<Key, Value>): Dict {
+    const copy = new Dict(map);
     copy.ordered = this.ordered;
     copy.spellings = this.spellings && new Map(this.spellings);
     copy.origins = this.origins && new Map(this.origins);
@@ -129,4 +158,22 @@ export class Dict extends PyObject {
     this.origins ??= new Map();
     this.origins.set(hashKey(key), origin);
   }
+}
+
+/**
+ * A deep copy that is made level by level, as it is used. `value` must never change again, and must hold
+ * only dicts, lists and scalars, with no container in two places.
+ */
+export function lazyCopy(value: Value): Value {
+  if (typeof value !== 'object') return value;
+  if (value instanceof Dict) return value.lazyCopy();
+  return Array.isArray(value) ? value.map(lazyCopy) : value;
+}
+
+function converted(source: Map<Key, Value>, convert: (value: Value) => Value): Map<Key, Value> {
+  const map = new Map<Key, Value>();
+  source.forEach((value, hash) => {
+    map.set(hash, convert(value));
+  });
+  return map;
 }

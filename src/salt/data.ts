@@ -2,6 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import type { SourceMap } from '../jinja/runtime/source-map.js';
 import { deepCopy } from '../python/copy.js';
+import { lazyCopy } from '../python/dict.js';
 import { Fault } from '../python/fault.js';
 import { loadJson } from '../python/json.js';
 import type { Value } from '../python/object.js';
@@ -12,8 +13,10 @@ import type { Session } from './session.js';
 const CACHE_SIZE = 4 * 1024 * 1024;
 const OVERHEAD = 256;
 
-/** What a text loads as, with plain and with ordered dicts. These are never handed out, only copied. */
-type Loaded = [plain?: Value, ordered?: Value];
+const MOST_TEXTS_PER_REQUEST = 256;
+
+/** Each gives a copy of what a text loads as: the first with plain dicts, the second with ordered ones. */
+type Loaded = (() => Value)[];
 
 /** The texts of files without Jinja. They owe nothing to any request, so all requests share them. */
 const constantTexts = new LRUCache<string, Loaded>({
@@ -33,16 +36,37 @@ export interface Text {
   readonly data?: Value;
 }
 
-/** A fresh value. */
+/** Each SLS of a formula imports the same map, which loads the same texts again. */
+const textsOfSessions = new WeakMap<Session, Map<string, Loaded>>();
+
+/** A fresh value. `ordered` is for a whole SLS, whose text is not expected to come again. */
 export function yamlData(session: Session, source: Text, ordered: boolean): Value {
+  const { text } = source;
   if (session.traced) {
     const observer = new OriginObserver(session, source);
-    return observer.finish(placed(source, () => loadYaml(source.text, { ordered, observer })));
+    return observer.finish(placed(source, () => loadYaml(text, { ordered, observer })));
   }
-  const loaded = constantTexts.get(source.text);
-  if (!loaded) return loadYaml(source.text, { ordered });
-  loaded[Number(ordered)] ??= loadYaml(source.text, { ordered });
-  return deepCopy(loaded[Number(ordered)] ?? null);
+  const loaded = constantTexts.get(text) ?? (ordered ? undefined : loadedInSession(session, text));
+  if (!loaded) return loadYaml(text, { ordered });
+  const slot = Number(ordered);
+  loaded[slot] ??= keep(loadYaml(text, { ordered }), text);
+  return loaded[slot]();
+}
+
+function loadedInSession(session: Session, text: string): Loaded | undefined {
+  const texts = textsOfSessions.get(session) ?? new Map();
+  textsOfSessions.set(session, texts);
+  if (!texts.has(text) && texts.size < MOST_TEXTS_PER_REQUEST) texts.set(text, []);
+  return texts.get(text);
+}
+
+function keep(value: Value, text: string): () => Value {
+  return isPlainYaml(text) ? () => lazyCopy(value) : () => deepCopy(value);
+}
+
+/** True only of text without anchors and tags, which loads as a tree of dicts, lists and scalars. */
+export function isPlainYaml(text: string): boolean {
+  return !/(?<![^\s,:?[{\ufeff\x85])[&!][^\s&]/.test(text);
 }
 
 export function jsonData(session: Session, source: Text): Value {

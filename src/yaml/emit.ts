@@ -139,9 +139,10 @@ class Emitter {
   private isSimpleKey(key: OutNode): boolean {
     if (key.anchor !== undefined && this.anchored.has(key)) return true;
     if (!('text' in key)) return key.children.length === 0;
-    return (
-      !BREAK.test(key.text) && Buffer.byteLength(key.text) + (key.anchor?.length ?? 0) <= MAX_SIMPLE_KEY_BYTES
-    );
+    if (BREAK.test(key.text)) return false;
+    const room = MAX_SIMPLE_KEY_BYTES - (key.anchor?.length ?? 0);
+    // No UTF-16 unit takes more than three bytes, so a short key needs no counting.
+    return key.text.length * 3 <= room || Buffer.byteLength(key.text) <= room;
   }
 
   private scalar(node: ScalarNode, isKey: boolean): void {

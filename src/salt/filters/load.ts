@@ -7,7 +7,7 @@ import type { Value } from '../../python/object.js';
 import { decode } from '../../python/text.js';
 import { Bytes, itemsOf, Markup } from '../../python/values.js';
 import { requireDecoded } from '../arguments.js';
-import { jsonData, type Text, yamlData } from '../data.js';
+import { isPlainYaml, jsonData, type Text, yamlData } from '../data.js';
 import type { SaltEnvironment } from '../templates/environment.js';
 
 function sourceOf({ tracer }: SaltEnvironment, value: Value): Text {
@@ -31,7 +31,7 @@ export const LOAD_FILTERS: Builtins<SaltEnvironment> = {
       throw typeError("load_yaml cannot read what `yaml` or `json` gives: put `~ ''` between");
     const source = sourceOf(environment, value);
     const data = yamlData(environment.minion, source, false);
-    return source.text.includes('&') || source.text.includes('!') ? decoded(data) : data;
+    return isPlainYaml(source.text) ? data : decoded(data);
   }),
   // '{"a": 1}' | load_json -> {'a': 1}
   load_json: builtin('value', (environment, value) =>
