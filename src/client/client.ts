@@ -195,8 +195,7 @@ export class SalternClient {
     if (line.code !== 'needs_answer' || !(options.answer ?? this.#options.answer))
       return { ...line, ok: false };
     try {
-      const reply = await this.#ask<object>(route, minion, options);
-      return { id: line.id, status: 200, ok: true, ...reply } as BatchLine<R>;
+      return { id: line.id, status: 200, ok: true, ...(await this.#ask<Replies[R]>(route, minion, options)) };
     } catch (error) {
       if (error instanceof SalternError) return { id: line.id, ok: false, ...error.problem };
       throw error;

@@ -98,10 +98,10 @@ export interface Replies {
 }
 
 /** One minion's line of a batch. `ok` tells a reply from a problem. */
-export type BatchLine<R extends Route> = { id: string; status: number } & (
-  | ({ ok: true } & Replies[R])
-  | ({ ok: false } & Problem)
-);
+export type BatchLine<R extends Route> = BatchLineOf<Replies[R]>;
+
+type BatchLineOf<Success> =
+  ({ id: string; status: number; ok: true } & Success) | ({ id: string; ok: false } & Problem);
 
 export interface Change {
   id: string;
