@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { BlockList, isIP } from 'node:net';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { SCOPES, type Scope, type Settings, type Token } from '../config/settings.js';
@@ -56,7 +56,7 @@ export function guard(app: FastifyInstance, settings: Settings): void {
 
 function byToken(tokens: readonly Token[]): (request: FastifyRequest) => Caller | null {
   // Looked up by digest, so that the time taken says nothing of a token's characters.
-  const digest = (token: string): string => createHash('sha256').update(token).digest('base64');
+  const digest = (token: string): string => hash('sha256', token, 'base64');
   const callers = new Map(tokens.map(({ token, ...caller }) => [digest(token), caller]));
   return ({ headers }) =>
     callers.get(digest(/^bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '')) ?? null;

@@ -10,6 +10,7 @@ const FORMS = new Map<string, Form>([
   ...YAML_TYPES.map((type): [string, Form] => [type, 'yaml']),
   ['text/plain', 'text'],
 ]);
+const OFFERED = [...FORMS.keys()];
 
 /** Bodies stay bytes: JSON.parse would reorder numeric keys, and lose `1.0` and large integers. */
 export function acceptBodies(app: FastifyInstance): void {
@@ -44,12 +45,18 @@ export function preferredType(request: FastifyRequest, offered: string[]): strin
 }
 
 export function formOf(request: FastifyRequest): Form {
-  return FORMS.get(preferredType(request, [...FORMS.keys()])) as Form;
+  return FORMS.get(preferredType(request, OFFERED)) as Form;
 }
 
-export function send(reply: FastifyReply, { status, type, bytes, code }: Reply): FastifyReply {
+/** Sets the status and type, and gives the body. A handler that returns it spares Fastify some listeners. */
+export function prepare(reply: FastifyReply, { status, type, bytes, code }: Reply): Uint8Array {
   reply.problemCode = code;
-  return reply.code(status).header('content-type', type).send(bytes);
+  reply.code(status).header('content-type', type);
+  return bytes;
+}
+
+export function send(reply: FastifyReply, content: Reply): FastifyReply {
+  return reply.send(prepare(reply, content));
 }
 
 /** Aborts when the caller leaves. */

@@ -6,7 +6,7 @@ const FLUSH_EVERY = 200;
 export function createLog(level: string): Logger {
   const destination = pino.destination({ sync: true, minLength: 8192, periodicFlush: FLUSH_EVERY });
   process.once('exit', () => destination.flushSync());
-  return pino({ level, base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, destination);
+  return pino({ level, base: undefined }, destination);
 }
 
 /** An unexpected error, for the log. Its message may quote data, and its frames have paths, so both are cut. */

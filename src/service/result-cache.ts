@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Call, Rendered } from './render-task.js';
 
@@ -18,7 +18,7 @@ const MOST_PASSED_KEYS = 2000;
 
 /** Every input of a reply. The revision covers the files, and the rest of the config is fixed for the process. */
 export function cacheKey(revision: string, { route, mayReadPillar, form, syntax, bytes }: Call): string {
-  const digest = createHash('sha256').update(bytes).digest('base64');
+  const digest = hash('sha256', bytes, 'base64');
   return `${revision} ${route} ${mayReadPillar} ${form} ${syntax} ${digest}`;
 }
 

@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { afterAll, vi } from 'vitest';
 
 export const MAIN = new URL('../../dist/cli/main.js', import.meta.url).pathname;
-export const ENDLESS_REGEX = `{{ '${'a'.repeat(60)}!' | regex_search('^(a|a?)+$') }}`;
+export const ENDLESS_REGEX = `{{ '${'a'.repeat(60)}!' | regex_search('^(a+)+$') }}`;
 
 const cleanups = [];
 afterAll(async () => {

@@ -5,7 +5,7 @@ import type { CacheUse } from '../../service/result-cache.js';
 import { mapping, SCHEMAS } from '../../service/schemas.js';
 import type { Service } from '../../service/service.js';
 import { mayReadPillar } from '../access.js';
-import { bodyOf, formOf, send } from '../media.js';
+import { bodyOf, formOf, prepare } from '../media.js';
 import { documented, type RouteDoc } from '../openapi.js';
 import { component, listOf, rendering } from '../reply-schemas.js';
 
@@ -123,14 +123,16 @@ export function renderingRoutes(app: FastifyInstance, service: Service): void {
       `/${route}`,
       documented({ ...doc, scope: 'render', body: SCHEMAS[route], replies }),
       async (request, reply) => {
+        const { bytes, syntax } = bodyOf(request);
         const served = await service.render({
-          ...bodyOf(request),
+          bytes,
+          syntax,
           route,
           form: formOf(request),
           mayReadPillar: mayReadPillar(request),
         });
         reply.cacheUse = served.use;
-        return send(reply.header('cache-status', CACHE_STATUS[served.use]), served.reply);
+        return prepare(reply.header('cache-status', CACHE_STATUS[served.use]), served.reply);
       },
     );
   }
