@@ -77,9 +77,11 @@ function stateconfStage(session: Session, job: Job, argline: string, start: () =
 }
 
 function stagesOf(pipe: string, start: () => Place): string[] {
-  // Old releases spelled `jinja|yaml` as `yaml_jinja`.
+  // Old releases spelled `jinja|yaml` as `yaml_jinja`, and `saltern` is the renderer in integrations/salt.
   const names = pipe
     .trim()
+    .replace(/^saltern +(?=jinja)/, '')
+    .replace(/^saltern\b/, 'jinja|yaml')
     .replace(/^(yaml|json|yamlex)_(jinja|mako|wempy)$/, '$2|$1')
     .split('|');
   const stages = names.map((stage) => stage.trim().split(' ', 1)[0]);

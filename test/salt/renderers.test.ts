@@ -13,6 +13,8 @@ describe('pipes', () => {
     ['#!yaml\na: "{{ 1 }}"', { data: { a: '{{ 1 }}' } }],
     ['#!jinja | json\n{"a": {{ 1 }}}', { text: '#!jinja | json\n{"a": 1}', data: { a: 1 } }],
     ['#!yaml_jinja\na: {{ 1 }}', { text: '#!yaml_jinja\na: 1', data: { a: 1 } }],
+    ['#!saltern\na: {{ 1 }}', { text: '#!saltern\na: 1', data: { a: 1 } }],
+    ['#!saltern jinja|json\n[{{ 1 }}]', { text: '#!saltern jinja|json\n[1]', data: [1] }],
     ['#!/bin/sh\na: {{ 1 }}', { text: '#!/bin/sh\na: 1', data: { a: 1 } }],
     ['#!jinja\n{{ 1 }}', { text: '#!jinja\n1' }],
     [' \n', { data: {} }],
