@@ -17,6 +17,9 @@ export class Secrets {
   private readonly sources: (() => Value | undefined)[] = [];
   private texts: string[] | undefined;
 
+  /** `isName` says whether a text names something in the roots, and so is known without the pillar. */
+  constructor(private readonly isName: (text: string) => boolean) {}
+
   /** `source` is called only if there is a message to mask, so a sound render pays nothing. */
   add(source: () => Value | undefined): void {
     this.sources.push(source);
@@ -29,7 +32,7 @@ export class Secrets {
    */
   readonly mask: Mask = (text, place) => {
     const isPublic = (part: string): boolean =>
-      !!place && `${place.file}\n${place.source ?? ''}`.includes(part);
+      (!!place && `${place.file}\n${place.source ?? ''}`.includes(part)) || this.isName(part);
     const secrets = this.all();
     let masked = text;
     for (const secret of secrets) {

@@ -18,6 +18,7 @@ import { overlaid, readOverlay } from './overlay.js';
 import { compilePillar } from './pillar/compile.js';
 import { PLATFORM_NAMES, platformGrains } from './platforms.js';
 import type { Site, SourceFile, Tree } from './site.js';
+import { findSls } from './sls.js';
 import type { SaltEnvironment } from './templates/environment.js';
 import type { Profile } from './templates/path-variables.js';
 
@@ -56,7 +57,7 @@ export class Session implements Minion {
   /** The innermost running render. */
   environment: SaltEnvironment | undefined = undefined;
 
-  private readonly secrets = new Secrets();
+  private readonly secrets = new Secrets((text) => this.isName(text));
   private readonly overlay: Map<string, SourceFile> | undefined;
   private readonly trees = new Map<string, Tree>();
   private readonly warned = new Set<string>();
@@ -168,9 +169,15 @@ export class Session implements Minion {
 
   /** Keeps the values in `value` out of errors and warnings. */
   secret(value: Value): void {
+    if (this.site.samplePillar) return;
     // Whatever a plain render has to say about values is said again by a traced one, so only that needs a copy.
     const kept = this.traced ? deepCopy(value) : value;
     this.secrets.add(() => kept);
+  }
+
+  private isName(text: string): boolean {
+    const tree = this.tree(this.saltenv);
+    return this.saltenvs().includes(text) || (tree !== undefined && findSls(tree, text) !== undefined);
   }
 
   saltenvs(): string[] {

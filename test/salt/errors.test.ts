@@ -138,6 +138,11 @@ describe('pillar values are masked', () => {
     expect(fail('{% include "x" %}', { pillar: { dir: 'temp' } }).detail).toContain('no template');
   });
 
+  test('and not the name of a saltenv or an SLS', () => {
+    const request = { sls: ['a'], files: { 'a.sls': 'include: [gone]' }, pillar: { repository: 'base' } };
+    expect(ask('states', request).detail).toContain("'base'");
+  });
+
   test('and not the results in needs and logs', () => {
     expect(fail('{{ salt.user.info(pillar.pw) }}', { pillar }).needs[0].args).toEqual([pillar.pw]);
     expect(fail('{% do salt.log.info(pillar.pw) %}', { pillar }).logs).toEqual([
