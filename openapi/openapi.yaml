@@ -2,8 +2,14 @@ openapi: 3.1.0
 info:
   title: saltern
   version: 0.1.0
-  description: "Renders SaltStack formulas without Salt: exact results, fast, and
-    explained. Bodies may also be sent as `application/yaml`."
+  description: >-
+    Renders SaltStack formulas without Salt: exact results, fast, and explained.
+
+
+    The examples are written for the bundled `examples/`, which a server with no
+    roots serves. Bodies may also be sent as `application/yaml`. This page
+    reformats JSON replies, so that `1.0` shows as `1`: choose the media type
+    `application/yaml` to see exact values.
 components:
   securitySchemes:
     bearer:
@@ -357,6 +363,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+              example:
+                status: 422
+                title: Unprocessable Entity
+                code: undefined
+                detail: "'chrony' is undefined"
+                file: chrony/install.sls
+                line: 3
   /map:
     post:
       summary: Give the values of a map file
@@ -586,6 +599,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+              example:
+                status: 422
+                title: Unprocessable Entity
+                code: undefined
+                detail: "'chrony' is undefined"
+                file: chrony/install.sls
+                line: 3
   /context:
     post:
       summary: Show the variables of a file and of its imports
@@ -863,6 +883,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+              example:
+                status: 422
+                title: Unprocessable Entity
+                code: undefined
+                detail: "'chrony' is undefined"
+                file: chrony/install.sls
+                line: 3
   /states:
     post:
       summary: Compile a minion's states
@@ -1069,6 +1096,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+              example:
+                status: 422
+                title: Unprocessable Entity
+                code: undefined
+                detail: "'chrony' is undefined"
+                file: chrony/install.sls
+                line: 3
   /top:
     post:
       summary: Match a minion against the top files
@@ -1260,6 +1294,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+              example:
+                status: 422
+                title: Unprocessable Entity
+                code: undefined
+                detail: "'chrony' is undefined"
+                file: chrony/install.sls
+                line: 3
   /pillar:
     post:
       summary: Compile a minion's pillar
@@ -1451,6 +1492,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+              example:
+                status: 422
+                title: Unprocessable Entity
+                code: undefined
+                detail: "'chrony' is undefined"
+                file: chrony/install.sls
+                line: 3
   /check:
     post:
       summary: Find what would fail in a deploy
@@ -1679,6 +1727,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+              example:
+                status: 422
+                title: Unprocessable Entity
+                code: undefined
+                detail: "'chrony' is undefined"
+                file: chrony/install.sls
+                line: 3
   /batch:
     post:
       summary: Ask one route for many minions
@@ -1756,6 +1811,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+              example:
+                status: 422
+                title: Unprocessable Entity
+                code: undefined
+                detail: "'chrony' is undefined"
+                file: chrony/install.sls
+                line: 3
   /diff:
     post:
       summary: Show what a change does to which minions
@@ -2056,6 +2118,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+              example:
+                status: 422
+                title: Unprocessable Entity
+                code: undefined
+                detail: "'chrony' is undefined"
+                file: chrony/install.sls
+                line: 3
   /variables:
     get:
       summary: List the variables that templates get
@@ -2080,6 +2149,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+              example:
+                status: 422
+                title: Unprocessable Entity
+                code: undefined
+                detail: "'chrony' is undefined"
+                file: chrony/install.sls
+                line: 3
   /functions:
     get:
       summary: List the built-in functions, filters and tests
@@ -2104,6 +2180,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+              example:
+                status: 422
+                title: Unprocessable Entity
+                code: undefined
+                detail: "'chrony' is undefined"
+                file: chrony/install.sls
+                line: 3
   /platforms:
     get:
       summary: List the built-in platforms
@@ -2128,6 +2211,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+              example:
+                status: 422
+                title: Unprocessable Entity
+                code: undefined
+                detail: "'chrony' is undefined"
+                file: chrony/install.sls
+                line: 3
   /sls:
     get:
       summary: List the SLS names of a saltenv
@@ -2176,6 +2266,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+              example:
+                status: 422
+                title: Unprocessable Entity
+                code: undefined
+                detail: "'chrony' is undefined"
+                file: chrony/install.sls
+                line: 3
   /roots:
     get:
       summary: List the mounts, with their revisions and problems
@@ -2239,6 +2336,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+              example:
+                status: 422
+                title: Unprocessable Entity
+                code: undefined
+                detail: "'chrony' is undefined"
+                file: chrony/install.sls
+                line: 3
   /healthz:
     get:
       summary: Say that the server runs
@@ -2263,6 +2367,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+              example:
+                status: 422
+                title: Unprocessable Entity
+                code: undefined
+                detail: "'chrony' is undefined"
+                file: chrony/install.sls
+                line: 3
   /readyz:
     get:
       summary: Say whether it can render
@@ -2287,6 +2398,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+              example:
+                status: 422
+                title: Unprocessable Entity
+                code: undefined
+                detail: "'chrony' is undefined"
+                file: chrony/install.sls
+                line: 3
   /metrics:
     get:
       summary: Give metrics for Prometheus
@@ -2309,6 +2427,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+              example:
+                status: 422
+                title: Unprocessable Entity
+                code: undefined
+                detail: "'chrony' is undefined"
+                file: chrony/install.sls
+                line: 3
   /roots/refresh:
     post:
       summary: Read every root again
@@ -2374,6 +2499,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+              example:
+                status: 422
+                title: Unprocessable Entity
+                code: undefined
+                detail: "'chrony' is undefined"
+                file: chrony/install.sls
+                line: 3
 tags:
   - name: Templates
     description: One file, its values and its variables.

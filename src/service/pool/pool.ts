@@ -14,6 +14,13 @@ import { FairQueue } from './queue.js';
 
 type Cause = 'time' | 'memory' | 'other';
 
+/** What workerpool has no public way to do. Its version is pinned for this. */
+interface Internals {
+  readonly workers: readonly { readonly worker: ChildProcess }[];
+  /** Gives the next waiting task to an idle process. */
+  _next(): void;
+}
+
 const CAUSES = new Map<string | null | undefined, Cause>([
   [OUT_OF_TIME, 'time'],
   [OUT_OF_MEMORY, 'memory'],
@@ -124,7 +131,6 @@ export class Pool implements Runner {
     );
   }
 
-  /** workerpool has no hook that is given a new process, so its version is pinned and its list is read. */
   private adopt(): void {
     for (const { worker: child } of (this.pool as unknown as { workers: { worker: ChildProcess }[] })
       .workers) {
@@ -147,6 +153,8 @@ export class Pool implements Runner {
     const cause = CAUSES.get(signal) ?? 'other';
     this.restarts[cause]++;
     this.log.warn({ cause, code, signal }, 'a render process ended, and is replaced');
+    // Left alone, workerpool waits for the dead process to exit once more before it goes on with its queue.
+    setImmediate(() => (this.pool as unknown as Internals)._next());
     // workerpool notices that an idle process has gone only when it has a task for it.
     setTimeout(() => {
       if (this.closed || this.children.size >= this.size) return;
