@@ -62,7 +62,7 @@ export const SETTINGS = {
   queue: count(256, 0),
   drain_time: count(25_000, 0),
   cache_dir: path<string>(join(tmpdir(), 'saltern')),
-  cache_size: size(48 * MB, 0, 64 * KB * MB),
+  cache_size: size(24 * MB, 0, 64 * KB * MB),
   tokens: setting<readonly Token[]>([], TOKENS_SHAPE),
   tokens_file: path<string | undefined>(undefined),
   allow_unauthenticated: setting(false, { type: 'boolean' }),

@@ -11,7 +11,7 @@ export interface Served {
 }
 
 /** Bytes that an entry costs besides its reply. */
-const ENTRY_OVERHEAD = 600;
+const ENTRY_OVERHEAD = 1000;
 /** No reply may take more than this share of the cache. */
 const LARGEST_SHARE = 1 / 8;
 const MOST_PASSED_KEYS = 2000;
