@@ -1,13 +1,10 @@
 import { relative } from 'node:path';
 import { Dict } from '../python/dict.js';
-import { Fault } from '../python/fault.js';
-import { encodeReply } from '../python/json.js';
-import { compareText } from '../python/text.js';
-import { excerptOf } from '../salt/problem.js';
 import { fleetMinion } from '../service/batch-tasks.js';
-import { counted, listed, visible } from '../service/diff/lines.js';
+import { counted, visible } from '../service/diff/lines.js';
 import { annotationsOf } from './annotations.js';
-import { entryPoints, filesReached, hasTopFile, stateNames } from './entry-points.js';
+import { Checker, type Run, Unchecked } from './checker.js';
+import { entryPoints, filesReached, fitsSystem, hasTopFile, stateNames } from './entry-points.js';
 import { EXIT } from './exit.js';
 import { fleetOf } from './fleet.js';
 import { misuse, platformsOf, sharedFields } from './inputs.js';
@@ -17,21 +14,7 @@ import { findingLines, printJson, reportProblem } from './problems.js';
 import { mapWithProgress, note, stdout } from './terminal.js';
 import { Workspace } from './workspace.js';
 
-/** What an SLS checked alone may lack only because it is meant to be applied beside others. */
-const NEEDS_COMPANY = ['missing_requisite', 'missing_extend'];
 const MOST_NAMED_MINIONS = 5;
-
-interface Run {
-  readonly minion: string;
-  readonly request: Dict;
-}
-
-/** The problem reply of a request that could not be checked. */
-class Unchecked extends Error {
-  constructor(readonly problem: Dict) {
-    super();
-  }
-}
 
 export function check(names: readonly string[], options: CheckOptions): Promise<number> {
   const ignore = options.ignore?.map((rule) => {
@@ -80,88 +63,10 @@ function runsForEach(workspace: Workspace, minions: readonly Run[], given: reado
   );
   return minions.flatMap((run, index) => {
     const own = new Map(names.map((sls, at) => [sls, reached[index * names.length + at]]));
-    return entryPoints(own).map((sls) => only(run, sls));
+    return entryPoints(own)
+      .filter((sls) => fitsSystem(sls, run.request))
+      .map((sls) => only(run, sls));
   });
-}
-
-/** Runs checks, and keeps each finding once, with the minions that have it. */
-class Checker {
-  readonly warnings = new Map<string, Dict>();
-  private readonly found = new Map<string, { finding: Dict; minions: Set<string> }>();
-
-  constructor(readonly workspace: Workspace) {}
-
-  add({ minion, request }: Run, alone: boolean): void {
-    const reply = this.ask(request);
-    for (const warning of listed(reply, 'warnings')) this.warnings.set(encodeReply(warning), warning);
-    const findings = alone ? this.inCompany(listed(reply, 'data'), request) : listed(reply, 'data');
-    // A pillar file may have the path of a state file. With no SLS, only the pillar is checked.
-    const ofPillar = findings.length > 0 ? this.keysWith(request, []) : undefined;
-    for (const finding of findings) {
-      const key = encodeReply(finding);
-      const known = this.found.get(key) ?? {
-        finding: this.placed(finding, !!ofPillar?.has(key)),
-        minions: new Set(),
-      };
-      this.found.set(key, known);
-      known.minions.add(minion);
-    }
-  }
-
-  /** Sorted by file and line. */
-  findings(): Dict[] {
-    const file = (finding: Dict): string => (finding.get('path') ?? finding.get('file') ?? '') as string;
-    const line = (finding: Dict): number => (finding.get('line') ?? 0) as number;
-    return [...this.found.values()]
-      .map(({ finding, minions }) => finding.set('minions', [...minions]))
-      .sort((a, b) => compareText(file(a), file(b)) || line(a) - line(b));
-  }
-
-  private ask(request: Dict): Dict {
-    const { status, body } = this.workspace.ask('check', request);
-    if (status !== 200) throw new Unchecked(body);
-    return body;
-  }
-
-  private keysWith(request: Dict, sls: string[]): Set<string> {
-    return new Set(
-      listed(this.ask(request.copy().set('sls', sls)), 'data').map((finding) => encodeReply(finding)),
-    );
-  }
-
-  /** Leaves out what is no longer missing once an SLS above this one, such as `nginx` for `nginx.extra`, is applied too. */
-  private inCompany(findings: Dict[], request: Dict): Dict[] {
-    const [sls] = request.get('sls') as string[];
-    const isLonely = (finding: Dict): boolean => NEEDS_COMPANY.includes(finding.get('code') as string);
-    let left = findings;
-    for (const parent of stateNames(this.workspace.tree).filter((name) => sls.startsWith(`${name}.`))) {
-      if (!left.some(isLonely)) break;
-      const together = this.keysWith(request, [parent, sls]);
-      left = left.filter((finding) => !isLonely(finding) || together.has(encodeReply(finding)));
-    }
-    return left;
-  }
-
-  /** Adds the file's `path` from the current folder, and for a state file an `excerpt`. */
-  private placed(finding: Dict, inPillar: boolean): Dict {
-    const [file, line] = [finding.get('file'), finding.get('line') as number];
-    if (typeof file !== 'string') return finding;
-    const located = this.workspace.locate(file, inPillar);
-    const excerpt = inPillar ? undefined : excerptOf({ file, line, source: this.sourceOf(file) });
-    return finding.copy().update(Dict.of({ path: located && relative('.', located), excerpt }));
-  }
-
-  private sourceOf(file: string): string | undefined {
-    try {
-      return this.workspace.tree
-        ?.file(file)
-        ?.text()
-        .replace(/^\ufeff|\r(?=\n)/g, '');
-    } catch (error) {
-      if (error instanceof Fault) return undefined;
-      throw error;
-    }
-  }
 }
 
 async function report(

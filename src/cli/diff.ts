@@ -7,6 +7,7 @@ import { entryLines, headingOf, listed, summaryOf } from '../service/diff/lines.
 import { markdownOf } from '../service/diff/markdown.js';
 import { DiffReport } from '../service/diff/report.js';
 import { type Both, compareMinion, planOf } from '../service/diff/tasks.js';
+import { withDeadline } from './deadline.js';
 import { hasTopFile, stateNames } from './entry-points.js';
 import { EXIT } from './exit.js';
 import { fleetOf } from './fleet.js';
@@ -19,6 +20,8 @@ import { mapWithProgress, note, stdout } from './terminal.js';
 import { Workspace } from './workspace.js';
 
 const SIDES = ['from', 'to'] as const;
+/** Each side, and their comparison, has a render's time. */
+const PASSES = 3;
 
 /** An absent revision stands for the files as they are. */
 export async function diff([first, second]: Both<string | undefined>, options: DiffOptions): Promise<number> {
@@ -79,7 +82,10 @@ function compare(workspaces: Both<Workspace>, sides: readonly Dict[], options: D
   const plan = planOf(body, to.host);
   const results = new DiffReport(to.config.settings['limits.fleet_body']);
   mapWithProgress('comparing', plan.minions, (minion) =>
-    results.add(minion.id, compareMinion(plan.question, minion, [from.site, to.site])),
+    results.add(
+      minion.id,
+      withDeadline(to.site.limits, PASSES, () => compareMinion(plan.question, minion, [from.site, to.site])),
+    ),
   );
   return loadJson(results.json(from.site.snapshot.revision, to.site.snapshot.revision)) as Dict;
 }

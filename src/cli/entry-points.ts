@@ -1,5 +1,7 @@
 /** A formula has no top file, and many of its SLS files are alternatives that must not be applied together. */
 import { Dict } from '../python/dict.js';
+import { str } from '../python/print.js';
+import { platformGrains } from '../salt/platforms.js';
 import type { Tree } from '../salt/site.js';
 import { findSls, slsNames } from '../salt/sls.js';
 import { Faults } from '../salt/states/faults.js';
@@ -9,6 +11,29 @@ import type { Workspace } from './workspace.js';
 
 /** Top files, sample pillars, tests, Salt's extension folders, and SLS files that a formula only ships. */
 const NOT_STATES = /^(top|pillars?|tests?|docs?|examples?|dev|node_modules|_\w+)(\.|$)|\.(files|templates)\./;
+
+/** Words in an SLS's name that keep it for one `os_family`. */
+const FAMILIES = new Map(
+  Object.entries({
+    Debian: ['debian', 'ubuntu'],
+    RedHat: ['redhat', 'rhel', 'centos', 'fedora'],
+    Suse: ['suse', 'opensuse'],
+    Arch: ['arch', 'archlinux'],
+    FreeBSD: ['freebsd'],
+    MacOS: ['macos', 'darwin'],
+    Windows: ['windows'],
+  }).flatMap(([family, words]) => words.map((word) => [word, family])),
+);
+
+/** False for an SLS such as `mysql.macos`, unless the minion of `request` runs that system. */
+export function fitsSystem(sls: string, request: Dict): boolean {
+  const layers = [request.get('grains'), platformGrains(str(request.get('platform') ?? null))];
+  const [own] = layers.flatMap((grains) => (grains instanceof Dict && grains.get('os_family')) || []);
+  return sls
+    .split('.')
+    .slice(1)
+    .every((word) => (FAMILIES.get(word.toLowerCase()) ?? own) === own);
+}
 
 /** Fails with a Fault if the request does not fit. */
 export function hasTopFile(workspace: Workspace, request: Dict): boolean {

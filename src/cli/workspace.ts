@@ -3,14 +3,15 @@ import { basename, join, relative, resolve, sep } from 'node:path';
 import type { Config } from '../config/load.js';
 import { deepCopy } from '../python/copy.js';
 import type { Dict } from '../python/dict.js';
+import { Roots } from '../roots/roots.js';
 import { inlineFile, overlaid } from '../salt/overlay.js';
 import { type Outcome, perform, type Route } from '../salt/perform.js';
 import type { Operation } from '../salt/session.js';
 import type { Site, Tree } from '../salt/site.js';
 import { findSls } from '../salt/sls.js';
-import type { Host } from '../service/host.js';
-import { openLocal } from '../service/local.js';
+import { Host, setupOf } from '../service/host.js';
 import { checkRequest } from '../service/request.js';
+import { withDeadline } from './deadline.js';
 import { isPillarSls, misuse, readText } from './inputs.js';
 import { findPillarExample } from './layout.js';
 import type { Options } from './options.js';
@@ -29,21 +30,25 @@ export class Workspace {
     onProblem?: (problem: string) => void,
   ): Promise<T> {
     for (const setting of config.roots.unhonoured) note(`the setting ${setting} is not honoured`);
-    const service = await openLocal(config);
+    const { cache_dir: cacheDir, 'limits.file': maxFileSize } = config.settings;
+    const [roots, setup] = await Promise.all([
+      Roots.open(config.roots, { cacheDir, maxFileSize }),
+      setupOf(config),
+    ]);
     try {
-      for (const { name, error } of service.roots.status().mounts) {
+      for (const { name, error } of roots.status().mounts) {
         if (error && !onProblem) throw misuse(`${name}: ${error}`);
         if (error) onProblem?.(`${name}: ${error}`);
       }
-      const ref = await service.roots.current({ saltenvs: [saltenv] });
-      service.roots.hold(ref);
-      const { host } = service.runner;
+      const ref = await roots.current({ saltenvs: [saltenv] });
+      roots.hold(ref);
+      const host = new Host(setup);
       const pillarFile = pillar === undefined ? findPillarExample(config) : pillar;
       const mounted = isPillarSls(pillarFile) ? pillarFile : undefined;
       const site = mounted ? withPillarFile(host.site(ref, true), mounted) : host.site(ref, true);
       return await work(new Workspace(config, host, site, saltenv, mounted));
     } finally {
-      await service.close();
+      await roots.close();
     }
   }
 
@@ -63,7 +68,9 @@ export class Workspace {
   /** Checks `request` as the server does, and fails with a Fault if it does not fit. */
   ask(route: Route, request: Dict, operation: Route | Operation = route): Outcome {
     checkRequest(route, request, this.host);
-    return perform(operation, () => deepCopy(request) as Dict, this.site);
+    return withDeadline(this.site.limits, 1, () =>
+      perform(operation, () => deepCopy(request) as Dict, this.site),
+    );
   }
 
   /** The path in the roots of a file that is named from the current folder. Any other text stays as it is. */
@@ -100,5 +107,9 @@ function withPillarFile(site: Site, path: string): Site {
   ]);
   const tree = overlaid(undefined, files);
   const pillarRoots = { names: () => ['base'], tree: () => tree };
-  return { ...site, snapshot: { ...site.snapshot, pillarRoots, gitPillars: [] } };
+  return {
+    ...site,
+    samplePillar: path.endsWith('.example'),
+    snapshot: { ...site.snapshot, pillarRoots, gitPillars: [] },
+  };
 }

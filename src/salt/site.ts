@@ -43,4 +43,6 @@ export interface Site {
   readonly limits: Limits;
   /** Whether the caller may use the mounted pillar. If not, needing it is `forbidden`. */
   readonly mayReadPillar: boolean;
+  /** Whether the mounted pillar is a formula's `pillar.example`, whose values need no masking. */
+  readonly samplePillar?: boolean;
 }

@@ -4,7 +4,7 @@ import type { Input, Output, TaskName } from './tasks.js';
 export type Item<N extends TaskName> = Input<N> extends { item: infer I } ? I : never;
 export type Shared<N extends TaskName> = Omit<Input<N>, 'item'>;
 
-/** Where tasks run: the pool of render processes, or for the command line its own process. */
+/** Where tasks run: the pool of render processes. */
 export interface Runner {
   /** How many tasks run at once. */
   readonly size: number;

@@ -2,7 +2,7 @@
  * The service layer.
  *
  *   Service   the roots, the result cache and a Runner, in the server's process
- *   Runner    runs tasks: Pool in render processes, LocalRunner in its own process
+ *   Runner    runs tasks: Pool does so in render processes
  *   task      a synchronous function that parses, renders and encodes (tasks.ts)
  *
  * The server handles requests and replies as bytes, and never loads the engine.

@@ -50,12 +50,8 @@ function pairStates(
   }
   return pairs(before, after, (state) => {
     const id = idOf(state);
-    return several.has(id) ? `${id}\n${likeness.key(nameOf(state))}` : id;
+    return several.has(id) ? `${id}\n${likeness.key(state.name)}` : id;
   });
-}
-
-function nameOf({ args }: PlannedState): string {
-  return str(args.get('name') ?? null);
 }
 
 function changeOf(
@@ -80,7 +76,7 @@ function changeOf(
     sls: state.sls,
     kind: before ? (after ? 'changed' : 'removed') : 'added',
     state: `${state.module}.${str(state.args.get('fun') ?? null)}`,
-    name: label(nameOf(state)),
+    name: label(state.name),
     arguments: differences.map(({ path: [argument, ...keys], values }) => {
       const [old, now] = values.map((value) => (value === undefined ? undefined : redactor.value(value)));
       return Dict.of({ name: [argument, ...keys.map(label)].join(':'), from: old, to: now });

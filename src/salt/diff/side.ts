@@ -31,6 +31,7 @@ export interface PlannedState {
   readonly id: string;
   readonly sls: string;
   readonly module: string;
+  readonly name: string;
   /** With `fun` and `name`, and without Salt's own bookkeeping. */
   readonly args: Dict;
   readonly files: readonly PlannedFile[];
@@ -56,8 +57,8 @@ export function compileSide(readRequest: () => Dict, site: Site): Side {
     (session) => {
       saltenv = session.saltenv;
       session.requireTree(saltenv);
-      const known = site.mayReadPillar || session.request.has('pillar');
-      pillar = deepCopy(known ? session.pillar : (session.dict('pillar_override') ?? null));
+      const secret = session.request.has('pillar') || (site.mayReadPillar && !site.samplePillar);
+      pillar = deepCopy(secret ? session.pillar : (session.dict('pillar_override') ?? null));
       states = plannedStates(session);
       unnamed = states.length === 0 && isUnnamedInTop(session);
       return new Dict();
@@ -102,23 +103,26 @@ function plannedStates(session: Session): PlannedState[] {
   return chunks.map((chunk) => {
     const args = Dict.from(chunk.entries().filter(([key]) => !isInternal(key)));
     for (const key of ['state', 'order', 'name_order']) args.delete(key);
-    const order = ownOrder(high, chunk);
+    // Salt numbers the other states by their position, and puts the ID in place of a name that is no string.
+    const [order, name] = ['order', 'name'].map((key) => declared(high, chunk, key));
+    if (order !== undefined && !(typeof order === 'number' && order >= FIRST_ORDER)) args.set('order', order);
+    if (name !== undefined && typeof name !== 'string') args.set('name', name);
     return {
       id: str(chunk.get('__id__') ?? null),
       sls: str(chunk.get('__sls__') ?? null),
       module: str(chunk.get('state') ?? null),
-      args: order === undefined ? args : args.set('order', order),
+      name: str(chunk.get('name') ?? null),
+      args,
       files: plannedFiles(session, chunk, chunks),
     };
   });
 }
 
-/** The `order` that the state asks for, as opposed to the number that Salt gives it by its position. */
-function ownOrder(high: Dict, chunk: Dict): Value | undefined {
+/** An argument as the SLS has it. */
+function declared(high: Dict, chunk: Dict, key: string): Value | undefined {
   const body = high.get(chunk.get('__id__') ?? null);
   const args = body instanceof Dict ? itemsOf(body.get(chunk.get('state') ?? null)) : undefined;
-  const order = args?.findLast((arg): arg is Dict => arg instanceof Dict && arg.has('order'))?.get('order');
-  return typeof order === 'number' && order >= FIRST_ORDER ? undefined : order;
+  return args?.findLast((arg): arg is Dict => arg instanceof Dict && arg.has(key))?.get(key);
 }
 
 function plannedFiles(session: Session, chunk: Dict, chunks: readonly Dict[]): PlannedFile[] {
