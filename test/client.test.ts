@@ -1,25 +1,18 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { SalternClient, SalternError } from '../src/client/index.js';
-import { PACKAGE, type Served, serve, TOKEN, TOKENS, writeFiles } from './integrations/service.js';
+import { PACKAGE, serveWithToken, TOKEN } from './integrations/service.js';
 
 const WEB = { id: 'web1', platform: 'debian-12' };
 const CHAINED = "out: {{ salt['cmd.run'](salt['mine.get']('*', fun='x')) }}";
 
-let service: Served;
-let client: SalternClient;
-
-beforeAll(async () => {
-  service = await serve({ tokens: TOKENS });
-  client = new SalternClient({ url: service.url, token: TOKEN });
-});
-
-afterAll(() => service?.stop());
+const service = await serveWithToken();
+const client = new SalternClient({ url: service.url, token: TOKEN });
 
 async function all(lines) {
   const collected = [];
@@ -195,8 +188,9 @@ test('the package exports the client, with types that tell the routes apart', ()
   // Inside the package, where its own name resolves.
   const folder = mkdtempSync(join(PACKAGE, 'dist', 'consumer-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  writeFiles(folder, {
-    'main.ts': `
+  writeFileSync(
+    join(folder, 'main.ts'),
+    `
       import { SalternClient } from 'saltern';
       const client = new SalternClient({ url: '${service.url}', token: '${TOKEN}' });
       const low = await client.states({ platform: 'debian-12', format: 'low' });
@@ -205,7 +199,7 @@ test('the package exports the client, with types that tell the routes apart', ()
       }
       // @ts-expect-error
       () => client.render({ sls: 'a', source: 'b' });`,
-  });
+  );
   const flags = '--ignoreConfig --strict --module nodenext --target es2023 --types node --rootDir'.split(' ');
   const run = (...args) => execFileSync(process.execPath, args, { cwd: PACKAGE, encoding: 'utf8' });
   run('node_modules/typescript/bin/tsc', ...flags, folder, join(folder, 'main.ts'));
