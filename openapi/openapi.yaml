@@ -119,6 +119,13 @@ components:
                 additionalProperties: true
                 description: Keyword arguments.
           description: "With `needs_answer`: the calls to run and send back in `answers`."
+      examples:
+        - status: 422
+          title: Unprocessable Entity
+          code: undefined
+          detail: "'chrony' is undefined"
+          file: chrony/install.sls
+          line: 3
 paths:
   /render:
     post:
@@ -363,13 +370,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-              example:
-                status: 422
-                title: Unprocessable Entity
-                code: undefined
-                detail: "'chrony' is undefined"
-                file: chrony/install.sls
-                line: 3
   /map:
     post:
       summary: Give the values of a map file
@@ -599,13 +599,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-              example:
-                status: 422
-                title: Unprocessable Entity
-                code: undefined
-                detail: "'chrony' is undefined"
-                file: chrony/install.sls
-                line: 3
   /context:
     post:
       summary: Show the variables of a file and of its imports
@@ -883,13 +876,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-              example:
-                status: 422
-                title: Unprocessable Entity
-                code: undefined
-                detail: "'chrony' is undefined"
-                file: chrony/install.sls
-                line: 3
   /states:
     post:
       summary: Compile a minion's states
@@ -1096,13 +1082,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-              example:
-                status: 422
-                title: Unprocessable Entity
-                code: undefined
-                detail: "'chrony' is undefined"
-                file: chrony/install.sls
-                line: 3
   /top:
     post:
       summary: Match a minion against the top files
@@ -1294,13 +1273,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-              example:
-                status: 422
-                title: Unprocessable Entity
-                code: undefined
-                detail: "'chrony' is undefined"
-                file: chrony/install.sls
-                line: 3
   /pillar:
     post:
       summary: Compile a minion's pillar
@@ -1492,13 +1464,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-              example:
-                status: 422
-                title: Unprocessable Entity
-                code: undefined
-                detail: "'chrony' is undefined"
-                file: chrony/install.sls
-                line: 3
   /check:
     post:
       summary: Find what would fail in a deploy
@@ -1727,13 +1692,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-              example:
-                status: 422
-                title: Unprocessable Entity
-                code: undefined
-                detail: "'chrony' is undefined"
-                file: chrony/install.sls
-                line: 3
   /batch:
     post:
       summary: Ask one route for many minions
@@ -1811,13 +1769,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-              example:
-                status: 422
-                title: Unprocessable Entity
-                code: undefined
-                detail: "'chrony' is undefined"
-                file: chrony/install.sls
-                line: 3
   /diff:
     post:
       summary: Show what a change does to which minions
@@ -2118,13 +2069,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-              example:
-                status: 422
-                title: Unprocessable Entity
-                code: undefined
-                detail: "'chrony' is undefined"
-                file: chrony/install.sls
-                line: 3
   /variables:
     get:
       summary: List the variables that templates get
@@ -2149,13 +2093,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-              example:
-                status: 422
-                title: Unprocessable Entity
-                code: undefined
-                detail: "'chrony' is undefined"
-                file: chrony/install.sls
-                line: 3
   /functions:
     get:
       summary: List the built-in functions, filters and tests
@@ -2180,13 +2117,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-              example:
-                status: 422
-                title: Unprocessable Entity
-                code: undefined
-                detail: "'chrony' is undefined"
-                file: chrony/install.sls
-                line: 3
   /platforms:
     get:
       summary: List the built-in platforms
@@ -2211,13 +2141,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-              example:
-                status: 422
-                title: Unprocessable Entity
-                code: undefined
-                detail: "'chrony' is undefined"
-                file: chrony/install.sls
-                line: 3
   /sls:
     get:
       summary: List the SLS names of a saltenv
@@ -2266,13 +2189,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-              example:
-                status: 422
-                title: Unprocessable Entity
-                code: undefined
-                detail: "'chrony' is undefined"
-                file: chrony/install.sls
-                line: 3
   /roots:
     get:
       summary: List the mounts, with their revisions and problems
@@ -2336,13 +2252,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-              example:
-                status: 422
-                title: Unprocessable Entity
-                code: undefined
-                detail: "'chrony' is undefined"
-                file: chrony/install.sls
-                line: 3
   /healthz:
     get:
       summary: Say that the server runs
@@ -2367,13 +2276,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-              example:
-                status: 422
-                title: Unprocessable Entity
-                code: undefined
-                detail: "'chrony' is undefined"
-                file: chrony/install.sls
-                line: 3
   /readyz:
     get:
       summary: Say whether it can render
@@ -2398,13 +2300,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-              example:
-                status: 422
-                title: Unprocessable Entity
-                code: undefined
-                detail: "'chrony' is undefined"
-                file: chrony/install.sls
-                line: 3
   /metrics:
     get:
       summary: Give metrics for Prometheus
@@ -2427,13 +2322,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-              example:
-                status: 422
-                title: Unprocessable Entity
-                code: undefined
-                detail: "'chrony' is undefined"
-                file: chrony/install.sls
-                line: 3
   /roots/refresh:
     post:
       summary: Read every root again
@@ -2499,13 +2387,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-              example:
-                status: 422
-                title: Unprocessable Entity
-                code: undefined
-                detail: "'chrony' is undefined"
-                file: chrony/install.sls
-                line: 3
 tags:
   - name: Templates
     description: One file, its values and its variables.

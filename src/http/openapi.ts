@@ -14,6 +14,12 @@ const TAGS = {
   Operations: 'Roots, probes and metrics.',
 };
 
+const USAGE = [
+  'The examples are written for the bundled `examples/`, which a server with no roots serves.',
+  'Bodies may also be sent as `application/yaml`.',
+  'This page reformats JSON replies, so that `1.0` shows as `1`: choose the media type `application/yaml` to see exact values.',
+].join(' ');
+
 export interface RouteDoc {
   readonly tag: keyof typeof TAGS;
   readonly summary: string;
@@ -50,6 +56,20 @@ export function documented(doc: RouteDoc): RouteShorthandOptions {
   return { schema, config: { scope: doc.scope } };
 }
 
+/** Swagger UI would say of a batch that it "can't parse JSON". This plugin is sent to the browser as its source. */
+function ndjsonAsText({
+  React,
+}: {
+  React: { createElement(component: unknown, props: object): unknown };
+}): object {
+  const responseBody = (original: unknown) => (props: { contentType?: string }) =>
+    React.createElement(
+      original,
+      props.contentType?.includes('ndjson') ? { ...props, contentType: 'text/plain' } : props,
+    );
+  return { wrapComponents: { responseBody } };
+}
+
 /** Serves Swagger UI at /docs. Call it before the routes are added. */
 export async function serveDocs(app: FastifyInstance): Promise<void> {
   const { version, description } = JSON.parse(
@@ -62,7 +82,7 @@ export async function serveDocs(app: FastifyInstance): Promise<void> {
       info: {
         title: 'saltern',
         version,
-        description: `${description}. Bodies may also be sent as \`application/yaml\`.`,
+        description: `${description}.\n\n${USAGE}`,
       },
       tags: Object.entries(TAGS).map(([name, about]) => ({ name, description: about })),
       components: {
@@ -76,6 +96,11 @@ export async function serveDocs(app: FastifyInstance): Promise<void> {
   await app.register(swaggerUi, {
     routePrefix: '/docs',
     theme: { title: 'saltern' },
-    uiConfig: { layout: 'BaseLayout', tryItOutEnabled: true, displayRequestDuration: true },
+    uiConfig: {
+      layout: 'BaseLayout',
+      tryItOutEnabled: true,
+      displayRequestDuration: true,
+      plugins: [ndjsonAsText],
+    },
   });
 }

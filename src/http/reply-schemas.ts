@@ -21,24 +21,40 @@ const FINDING = { code: text('A stable name.'), detail: text('What is wrong, and
 
 export const REVISION = text('Names the content of the roots. Send it back to render from the same files.');
 
+const FAILURE = {
+  status: 422,
+  title: 'Unprocessable Entity',
+  code: 'undefined',
+  detail: "'chrony' is undefined",
+  file: 'chrony/install.sls',
+  line: 3,
+};
+
 /** Schemas that many routes refer to. */
 export const COMPONENTS: Record<string, TSchema> = {
   Warning: record({ ...FINDING, severity: choice(['error', 'warning'], 'In the findings of `/check`.') }),
   Log: record({ level: text('Such as `warning`.'), message: text('As the template gave it.'), ...PLACE }),
-  Problem: record({
-    status: Type.Integer(),
-    title: text('The kind of failure, in words.'),
-    ...FINDING,
-    column: Type.Integer(),
-    excerpt: text('The template around that line.'),
-    chain: listOf(record(PLACE), 'The imports that led there.'),
-    suggestions: listOf(Type.String(), 'Names close to the missing one.'),
-    errors: listOf(mapping('A problem.'), 'Every failure, where there are several.'),
-    needs: listOf(
-      record({ fun: Type.String(), args: Type.Array(Type.Unknown()), kwargs: mapping('Keyword arguments.') }),
-      'With `needs_answer`: the calls to run and send back in `answers`.',
-    ),
-  }),
+  Problem: {
+    ...record({
+      status: Type.Integer(),
+      title: text('The kind of failure, in words.'),
+      ...FINDING,
+      column: Type.Integer(),
+      excerpt: text('The template around that line.'),
+      chain: listOf(record(PLACE), 'The imports that led there.'),
+      suggestions: listOf(Type.String(), 'Names close to the missing one.'),
+      errors: listOf(mapping('A problem.'), 'Every failure, where there are several.'),
+      needs: listOf(
+        record({
+          fun: Type.String(),
+          args: Type.Array(Type.Unknown()),
+          kwargs: mapping('Keyword arguments.'),
+        }),
+        'With `needs_answer`: the calls to run and send back in `answers`.',
+      ),
+    }),
+    examples: [FAILURE],
+  },
 };
 
 export function component(name: string): TSchema {
