@@ -10,7 +10,7 @@ import { fleetOf } from './fleet.js';
 import { misuse, platformsOf, sharedFields } from './inputs.js';
 import { findConfig } from './layout.js';
 import type { CheckOptions } from './options.js';
-import { findingLines, printJson, reportProblem } from './problems.js';
+import { findingLines, printBriefly, printJson, reportProblem } from './problems.js';
 import { mapWithProgress, note, stdout } from './terminal.js';
 import { Workspace } from './workspace.js';
 
@@ -86,11 +86,7 @@ async function report(
     stdout.lines(findings.flatMap((finding) => [...linesOf(finding, minions), '']));
     if (options.github ?? process.env.GITHUB_ACTIONS === 'true')
       process.stdout.write(await annotationsOf(findings));
-    const unanswered = warnings.filter((warning) => warning.get('code') === 'unanswered').length;
-    if (unanswered > 0)
-      note(
-        `${counted(unanswered, 'call')} had no answer, so what depends on it is not checked; --json lists them`,
-      );
+    printBriefly(warnings);
     const { bold, green, red } = stdout.colors;
     const what = `${entries === undefined ? '' : `${counted(entries, 'entry point')} for `}${counted(minions, 'minion')}`;
     const verdict = `${counted(errors, 'error')}, ${counted(summary.warnings, 'warning')}`;

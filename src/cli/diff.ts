@@ -14,7 +14,7 @@ import { fleetOf } from './fleet.js';
 import { isPillarSls, misuse, onePlatform, readPillar, sharedFields } from './inputs.js';
 import { findConfig } from './layout.js';
 import type { DiffOptions } from './options.js';
-import { printJson, printWarnings } from './problems.js';
+import { printBriefly, printJson } from './problems.js';
 import { configAt } from './revisions.js';
 import { mapWithProgress, note, stdout } from './terminal.js';
 import { Workspace } from './workspace.js';
@@ -101,7 +101,7 @@ function report(reply: Dict, options: DiffOptions): number {
   if (options.json) printJson(reply);
   else if (options.markdown) stdout.data(markdownOf(reply));
   else {
-    printWarnings(listed(reply, 'warnings'));
+    printBriefly(listed(reply, 'warnings'));
     const entries = listed(reply, 'data').flatMap((entry) => [
       stdout.colors.bold(headingOf(entry, (id) => id)),
       '',

@@ -53,7 +53,7 @@ export function stateNames(tree: Tree | undefined): string[] {
 /** The files that `sls` takes in for the minion of `request`, its own first. */
 export function filesReached(workspace: Workspace, request: Dict, sls: string): string[] {
   let paths: string[] = [];
-  workspace.ask('states', request.copy().set('on_unanswered', 'unknown'), (session) => {
+  workspace.ask('check', request.copy().set('on_unanswered', 'unknown'), (session) => {
     const faults = new Faults();
     const highState = new HighState(session, new Map([[session.saltenv, [{ sls }]]]), faults);
     highState.render();

@@ -3,10 +3,10 @@ import type { Dict } from '../python/dict.js';
 import { Fault } from '../python/fault.js';
 import { encodeReply } from '../python/json.js';
 import { problemOf } from '../salt/problem.js';
-import { listed, placeIn, visible } from '../service/diff/lines.js';
+import { counted, listed, placeIn, visible } from '../service/diff/lines.js';
 import { EXIT } from './exit.js';
 import type { Options } from './options.js';
-import { type Colors, stderr, stdout } from './terminal.js';
+import { type Colors, note, stderr, stdout } from './terminal.js';
 
 /** A heading, the excerpt and the chain of imports. */
 export function findingLines(finding: Dict, severity: string, { bold, dim, red, yellow }: Colors): string[] {
@@ -33,6 +33,15 @@ export function printJson(body: Dict): void {
 
 export function printWarnings(warnings: readonly Dict[]): void {
   stderr.lines(warnings.flatMap((warning) => findingLines(warning, 'warning', stderr.colors)));
+}
+
+/** Over a fleet, calls with no answer are the rule, so they are only counted. */
+export function printBriefly(warnings: readonly Dict[]): void {
+  const having = (code: string): Dict[] => warnings.filter((warning) => warning.get('code') === code);
+  const [calls, branches] = [having('unanswered'), having('unknown_branch')];
+  printWarnings(warnings.filter((warning) => !calls.includes(warning) && !branches.includes(warning)));
+  if (calls.length === 0) return;
+  note(`what depends on ${counted(calls.length, 'call')} with no answer is not seen; --json lists them`);
 }
 
 /** Prints a problem reply, and gives the exit code. */

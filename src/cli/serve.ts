@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import type { Flags } from '../config/load.js';
 
@@ -57,6 +58,8 @@ async function serve({
       allow_unauthenticated: allowUnauthenticated?.toString(),
     },
   });
+  // By default V8 lets the heap grow to four times its live size, which here is mostly evicted replies.
+  setFlagsFromString('--heap-growing-percent=30');
   const log = createLog(config.settings.log_level);
   if (config.examples) log.info('no roots are set, so the bundled examples are served');
   const server = await startServer(config, log);

@@ -66,7 +66,7 @@ export class Redactor {
   }
 
   private collect(): Secret[] {
-    const values = new Secrets();
+    const values = new Secrets(() => false);
     values.add(() => this.pillars);
     const texts = new Set(values.all().flatMap(spellingsOf));
     return [...texts].map((text) => ({ text, clue: text.slice(0, 64).split(/\s/)[0].toLowerCase() }));

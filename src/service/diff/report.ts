@@ -1,34 +1,48 @@
+import { createHash } from 'node:crypto';
 import { Dict } from '../../python/dict.js';
 import { Fault } from '../../python/fault.js';
 import { encodeReply } from '../../python/json.js';
 import type { Comparison, Outcome } from '../../salt/diff/compare.js';
+import { MASKED } from '../../salt/mask.js';
 import { problemOf } from '../../salt/problem.js';
 
 /** In the order in which they are shown. */
 export const OUTCOMES: readonly Outcome[] = ['newly_fails', 'changes', 'fixed', 'still_fails'];
 const MOST_WARNINGS = 100;
 
+interface Entry {
+  readonly outcome: Outcome;
+  readonly json: string;
+  /** Of the changes before masking. */
+  readonly digest: string;
+}
+
 /** One minion's result as JSON texts, which the server can group without parsing. */
 export interface MinionDiff {
   /** Absent if nothing changes. */
-  readonly entry?: { readonly outcome: Outcome; readonly json: string };
+  readonly entry?: Entry;
   readonly warnings: readonly string[];
 }
 
-export function minionDiff(comparison: Comparison | undefined, warnings: readonly string[]): MinionDiff {
-  if (!comparison) return { warnings };
-  return { warnings, entry: { outcome: comparison.outcome, json: encodeReply(Dict.of({ ...comparison })) } };
+export function entryOf(shown: Comparison, unmasked = (): Comparison | undefined => shown): Entry {
+  const encode = (comparison?: Comparison): string => encodeReply(Dict.of({ ...comparison }));
+  const json = encode(shown);
+  const real = json.includes(MASKED) ? encode(unmasked()) : json;
+  return { outcome: shown.outcome, json, digest: createHash('sha256').update(real).digest('base64') };
 }
 
 /** For a minion whose comparison did not finish. Nobody knows that it is sound, so it counts as failing. */
 export function failedDiff(fault: Fault): MinionDiff {
-  return minionDiff({ outcome: 'newly_fails', changes: [], error: problemOf(fault) }, []);
+  return { entry: entryOf({ outcome: 'newly_fails', changes: [], error: problemOf(fault) }), warnings: [] };
 }
 
 /** Gathers the minions' results into the reply of a diff. */
 export class DiffReport {
   readonly summary = { minions: 0, unchanged: 0, newly_fails: 0, changes: 0, fixed: 0, still_fails: 0 };
-  private readonly groups = new Map<string, { outcome: Outcome; minions: string[] }>();
+  private readonly affected: { id: string; digest: string }[] = [];
+  /** One text for each way of showing changes, and the one that each digest is shown by. */
+  private readonly entries = new Map<string, Entry>();
+  private readonly shown = new Map<string, Entry>();
   private readonly warnings = new Set<string>();
   private size = 0;
 
@@ -40,10 +54,16 @@ export class DiffReport {
     this.summary[entry?.outcome ?? 'unchanged']++;
     for (const warning of warnings) if (this.warnings.size < MOST_WARNINGS) this.warnings.add(warning);
     if (!entry) return;
-    const group = this.groups.get(entry.json) ?? { outcome: entry.outcome, minions: [] };
-    if (group.minions.push(id) > 1) return;
-    this.groups.set(entry.json, group);
-    this.size += entry.json.length;
+    const { json, digest } = entry;
+    this.affected.push({ id, digest });
+    // A word may be a pillar value of one minion by chance. That must not part it from those with the same changes.
+    const known = this.shown.get(digest)?.json;
+    if (known !== undefined && (known === json || masks(known) >= masks(json))) return;
+    if (!this.entries.has(json)) {
+      this.entries.set(json, entry);
+      this.size += json.length;
+    }
+    this.shown.set(digest, this.entries.get(json) as Entry);
     if (this.size <= this.largest) return;
     const limit = `the limit "fleet_body" is ${this.largest}`;
     throw new Fault('limit', `the minions differ in too many ways: ask for fewer at a time (${limit})`);
@@ -52,10 +72,19 @@ export class DiffReport {
   /** Within an outcome, the larger group comes first. */
   json(fromRevision: string, revision: string): string {
     const rank = (outcome: Outcome): number => OUTCOMES.indexOf(outcome);
-    const data = [...this.groups]
-      .sort(([, a], [, b]) => rank(a.outcome) - rank(b.outcome) || b.minions.length - a.minions.length)
-      .map(([json, { minions }]) => `{"minions":${JSON.stringify(minions)},${json.slice(1)}`);
+    const groups = new Map<Entry, string[]>();
+    for (const { id, digest } of this.affected) {
+      const entry = this.shown.get(digest) as Entry;
+      groups.get(entry)?.push(id) ?? groups.set(entry, [id]);
+    }
+    const data = [...groups]
+      .sort(([a, ofA], [b, ofB]) => rank(a.outcome) - rank(b.outcome) || ofB.length - ofA.length)
+      .map(([{ json }, minions]) => `{"minions":${JSON.stringify(minions)},${json.slice(1)}`);
     const rest = JSON.stringify({ summary: this.summary, from_revision: fromRevision, revision });
     return `{"data":[${data.join(',')}],"warnings":[${[...this.warnings].join(',')}],${rest.slice(1)}`;
   }
+}
+
+function masks(json: string): number {
+  return json.split(MASKED).length;
 }

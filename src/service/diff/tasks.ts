@@ -14,7 +14,7 @@ import { type Packed, pack, unpack } from '../pack.js';
 import { type Reply, replyOf } from '../reply.js';
 import { type Body, checkPart, checkRequest, parseBody, type Want, wantOf } from '../request.js';
 import { markdownOf } from './markdown.js';
-import { failedDiff, type MinionDiff, minionDiff } from './report.js';
+import { entryOf, failedDiff, type MinionDiff } from './report.js';
 
 export type Both<T> = readonly [from: T, to: T];
 
@@ -87,9 +87,10 @@ export function compareMinion(question: Question, minion: FleetMinion, sites: Bo
     throw new Fault('not_found', to.problem.get('detail') as string);
   const warnings = [...to.warnings, ...from.warnings].map((warning) => encodeReply(warning));
   try {
-    return withLimits(sites[0].limits, () =>
-      minionDiff(compareSides(from, to, question.showPillar), warnings),
-    );
+    return withLimits(sites[0].limits, () => {
+      const shown = compareSides(from, to, question.showPillar);
+      return { warnings, entry: shown && entryOf(shown, () => compareSides(from, to, true)) };
+    });
   } catch (error) {
     if (error instanceof RangeError)
       return failedDiff(new Fault('limit', 'a value is too large or too deep'));
