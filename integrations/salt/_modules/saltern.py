@@ -30,14 +30,18 @@ import salt.utils.templates  # Importing it registers Salt's Jinja filters.
 import salt.utils.yaml
 from salt.exceptions import CommandExecutionError
 
+# In a state run, Salt takes these from the master, whatever the minion's own config says.
+MASTERS_OPTS = """
+    default_top env_order file_roots jinja_env jinja_lstrip_blocks jinja_sls_env jinja_trim_blocks
+    nodegroups state_auto_order state_top state_top_saltenv top_file_merging_strategy
+""".split()
+
 # An option may hold a password under any name, so only those known to be harmless are sent.
-HARMLESS_OPTS = """
-    __cli __role allow_undefined cachedir conf_file config_dir default_top disabled_requisites
-    env_order extension_modules file_client file_roots hash_type id jinja_env jinja_lstrip_blocks
-    jinja_sls_env jinja_trim_blocks local master master_port master_type nodegroups pillar_merge_lists
+HARMLESS_OPTS = MASTERS_OPTS + """
+    __cli __role allow_undefined cachedir conf_file config_dir disabled_requisites extension_modules
+    file_client hash_type id local master master_port master_type pillar_merge_lists
     pillar_raise_on_missing pillar_roots pillar_source_merging_strategy pillarenv
-    pillarenv_from_saltenv pki_dir root_dir saltenv sock_dir state_auto_order state_top
-    state_top_saltenv test top_file_merging_strategy transport user
+    pillarenv_from_saltenv pki_dir root_dir saltenv sock_dir test transport user
 """.split()
 
 
@@ -75,7 +79,7 @@ def sent_opts(opts=None):
 def ask(route, **fields):
     """
     Post to a rendering route, with this minion's id, grains, pillar and options
-    unless ``fields`` has others, and return the whole reply.
+    unless ``fields`` has others, and return the whole reply. A field of None is left out.
 
     A call that the service needs is run here if ``saltern.allow`` names it, and
     is appended to ``answers``, so that a later request can use the same list.
@@ -86,15 +90,8 @@ def ask(route, **fields):
 
         salt '*' saltern.ask map path=chrony/map.jinja value=chrony explain=True
     """
-    request = {
-        "id": __opts__["id"],
-        "grains": __grains__,
-        "pillar": __pillar__,
-        "opts": sent_opts(),
-        "profile": "salt-3007",
-        "answers": [],
-        **salt.utils.args.clean_kwargs(**fields),
-    }
+    request = {**_minion_fields(), **salt.utils.args.clean_kwargs(**fields)}
+    request = {name: value for name, value in request.items() if value is not None}
     rounds = _setting("max_rounds", 100, int)
     while True:
         reply = _exchange("POST", route.lstrip("/"), request)
@@ -116,7 +113,7 @@ def show_sls(mods=None, **fields):
 
         salt '*' saltern.show_sls chrony
     """
-    return ask("states", **_sls_field(mods), **fields)["data"]
+    return ask("states", sls=mods and salt.utils.args.split_input(mods), **fields)["data"]
 
 
 def check(mods=None, **fields):
@@ -129,14 +126,26 @@ def check(mods=None, **fields):
 
         salt '*' saltern.check
     """
-    findings = ask("check", **_sls_field(mods), **fields)["data"]
+    findings = ask("check", sls=mods and salt.utils.args.split_input(mods), **fields)["data"]
     if any(finding["severity"] == "error" for finding in findings):
         __context__["retcode"] = 1
     return findings
 
 
-def _sls_field(mods):
-    return {} if mods is None else {"sls": salt.utils.args.split_input(mods)}
+def _minion_fields():
+    opts = sent_opts()
+    if __opts__["file_client"] != "local":
+        # The service reads the master's config, so its values stand.
+        opts = {name: value for name, value in opts.items() if name not in MASTERS_OPTS}
+    return {
+        "id": __opts__["id"],
+        "saltenv": __opts__.get("saltenv"),
+        "grains": __grains__,
+        "pillar": __pillar__,
+        "opts": opts,
+        "profile": "salt-3007",
+        "answers": [],
+    }
 
 
 def _setting(name, default, kind):

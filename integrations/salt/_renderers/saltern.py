@@ -79,14 +79,14 @@ def _request(source, saltenv, tmplpath, variables, is_pillar):
         "grains": __grains__,
         "pillar": __pillar__,
         "opts": __salt__["saltern.sent_opts"](__opts__),
+        # A pillar's environment need not be one of the file roots.
+        "saltenv": None if is_pillar else saltenv,
         "files": {path: source},
         "answers": [],
         **_target(path, source, tmplpath, variables),
     }
     if is_pillar:
         _add_pillar_imports(source, roots, request["files"])
-    elif saltenv != "base" or __opts__.get("saltenv"):
-        request["saltenv"] = saltenv
     return request
 
 
