@@ -58,6 +58,7 @@ export function isPillarSls(path: string | undefined): path is string {
 /** Nothing for a pillar SLS, which a Workspace mounts. */
 export function readPillar(path: string | undefined): Dict | undefined {
   const pillar = isPillarSls(path) ? undefined : readMapping(path);
+  if (pillar?.size === 0) note(`${path} is empty, and so is the pillar`);
   // So `salt-call pillar.items` wraps it.
   const local = pillar?.size === 1 ? pillar.get('local') : undefined;
   return local instanceof Dict ? local : pillar;
@@ -95,6 +96,8 @@ export function readMinions(path: string): Dict[] {
 /** `{grains}`, with the `id` too if the file is Salt's output. */
 function readGrains(path: string, id: string | undefined): Dict {
   const data = asMapping(readData(path), path);
+  const isSilent = (value: Value): boolean => value !== false && isNoReturn(value);
+  if (data.values().every(isSilent)) throw misuse(`${path} has no grains`);
   const isReturn = ([key, value]: [Value, Value]): boolean =>
     value instanceof Dict && (key === 'local' || value.has('os') || value.get('id') === key);
   const entries = data.entries().filter(([, value]) => !isNoReturn(value));

@@ -123,11 +123,17 @@ test.each([
   ['render who --root nowhere', 'file_roots'],
   ['render who -p debian-99', 'there are debian-'],
   ['render who --profile salt-2019', '"profile" must be one of'],
+  ['render who -g empty.yaml', 'empty.yaml has no grains'],
   ['render who -g absent.yaml', 'absent.yaml does not exist'],
   ['render who -g cut.json', 'cut.json cannot be read at line 2'],
   ['render who -g two.json', 'has the grains of 2 minions: name one with --id'],
 ])('`%s` is misuse', async (args, message) => {
-  const cwd = tempFolder({ ...WHO, 'cut.json': '{\n"os": ', 'two.json': pretty({ a: web, b: web }) });
+  const cwd = tempFolder({
+    ...WHO,
+    'empty.yaml': '',
+    'cut.json': '{\n"os": ',
+    'two.json': pretty({ a: web, b: web }),
+  });
   const { code, err } = await saltern(cwd, args);
   expect(err).toContain(message);
   expect(code).toBe(2);

@@ -65,6 +65,13 @@ describe('states', () => {
     ]);
   });
 
+  test('of an SLS that only the new side has are added', async () => {
+    expect(await changes({}, nop('a'))).toMatchObject([{ id: 'a', kind: 'added' }]);
+    expect(await entries(nop('a'), {})).toMatchObject([
+      { outcome: 'newly_fails', error: { code: 'not_found' } },
+    ]);
+  });
+
   test('are told apart by name where `names` makes several', async () => {
     const found = await changes(nop('p', { names: ['a', 'c'] }), nop('p', { names: ['a', 'b', 'c'] }));
     expect(found).toMatchObject([{ id: 'p', name: 'b', kind: 'added' }]);

@@ -9,10 +9,12 @@ import { perform } from '../perform.js';
 import { problemOf } from '../problem.js';
 import { Session } from '../session.js';
 import type { Site } from '../site.js';
+import { findSls } from '../sls.js';
 import { highData, lower } from '../states/compile.js';
 import { Faults, placeOf } from '../states/faults.js';
 import { isInternal } from '../states/high.js';
 import { INLINE, managedFiles } from '../states/managed.js';
+import { expandSls } from '../states/names.js';
 import { FIRST_ORDER } from '../states/render.js';
 import { loadTop } from '../top/matches.js';
 
@@ -48,7 +50,20 @@ export interface Side {
 }
 
 /** Fails with a Fault for what is wrong with the request itself, such as an unknown saltenv or platform. */
-export function compileSide(readRequest: () => Dict, site: Site): Side {
+export function compileSides(readFrom: () => Dict, readTo: () => Dict, sites: readonly Site[]): [Side, Side] {
+  const [from, to] = [compileSide(readFrom, sites[0]), compileSide(readTo, sites[1])];
+  if (from.problem?.get('status') !== 404) return [from, to];
+  if (to.problem?.get('status') === 404) throw new Fault('not_found', to.problem.get('detail') as string);
+  // An SLS that is asked for and only the new side has is added, and was no failure before.
+  const session = new Session(sites[0], readFrom, 'plain');
+  const tree = session.requireTree(from.saltenv);
+  const present = itemsOf(session.request.get('sls'))?.filter((pattern) =>
+    expandSls(tree, str(pattern)).some((sls) => findSls(tree, sls)),
+  );
+  return [present ? compileSide(() => readFrom().set('sls', [...present]), sites[0]) : from, to];
+}
+
+function compileSide(readRequest: () => Dict, site: Site): Side {
   let saltenv = 'base';
   let states: PlannedState[] = [];
   let pillar: Value = null;

@@ -5,7 +5,7 @@ import { withLimits } from '../../python/limits.js';
 import type { Value } from '../../python/object.js';
 import type { SnapshotRef } from '../../roots/manifest.js';
 import { compareSides } from '../../salt/diff/compare.js';
-import { compileSide } from '../../salt/diff/side.js';
+import { compileSides } from '../../salt/diff/side.js';
 import { update } from '../../salt/merge.js';
 import type { Site } from '../../salt/site.js';
 import { type FleetMinion, fleetMinion } from '../batch-tasks.js';
@@ -80,11 +80,8 @@ export function diffMinion({ question, refs, mayReadPillar, item }: MinionInput,
 
 /** Fails with a Fault if the request is at fault, and not the roots. */
 export function compareMinion(question: Question, minion: FleetMinion, sites: Both<Site>): MinionDiff {
-  const [from, to] = sites.map((site, index) =>
-    compileSide(() => requestFor(question.request, minion, question.sides[index]), site),
-  );
-  if (to.problem?.get('status') === 404 && from.problem?.get('status') === 404)
-    throw new Fault('not_found', to.problem.get('detail') as string);
+  const [readFrom, readTo] = question.sides.map((side) => () => requestFor(question.request, minion, side));
+  const [from, to] = compileSides(readFrom, readTo, sites);
   const warnings = [...to.warnings, ...from.warnings].map((warning) => encodeReply(warning));
   try {
     return withLimits(sites[0].limits, () => {
