@@ -14,6 +14,7 @@ import { Bytes, itemsOf, textOf } from '../python/values.js';
 import { dumpYaml } from '../yaml/dump.js';
 import { loadYaml } from '../yaml/load.js';
 import { shellQuote } from './filters/strings.js';
+import { dumpToml } from './toml.js';
 
 type Codec<Input> = (input: Input, options: Dict) => Value;
 
@@ -23,6 +24,7 @@ const SERIALIZERS = new Map<string, Codec<Value>>([
   ['python', writePython],
   ['configparser', writeIni],
   ['keyvalue', writeKeyValue],
+  ['toml', writeToml],
 ]);
 
 const DESERIALIZERS = new Map<string, Codec<string>>([
@@ -31,7 +33,7 @@ const DESERIALIZERS = new Map<string, Codec<string>>([
   ['keyvalue', readKeyValue],
 ]);
 
-const IN_SALT = new Set([...SERIALIZERS.keys(), 'msgpack', 'plist', 'toml', 'yamlex']);
+const IN_SALT = new Set([...SERIALIZERS.keys(), 'msgpack', 'plist', 'yamlex']);
 
 /** `slsutil.serialize(name, value, **options)`. */
 export function serialize(name: string, value: Value, options: Dict): Value {
@@ -154,6 +156,11 @@ function writePython(value: Value, options: Dict): string {
   const [indent, width] = ['indent', 'width'].map((name) => read(name, (given) => Number(toInt(given))));
   if ((indent ?? 0) < 0 || width === 0) throw valueError('indent must be >= 0, and width must be != 0');
   return pformat(loadJson(dumpJson(value)), { indent, width, sortDicts: read('sort_dicts', truthy) });
+}
+
+function writeToml(value: Value, options: Dict): string {
+  reader(options, []);
+  return dumpToml(value);
 }
 
 function writeIni(value: Value, options: Dict): string {
