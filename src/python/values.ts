@@ -118,6 +118,18 @@ export class Unknown extends PyObject {
   }
 }
 
+/** Whether an unknown value was printed into this text. */
+export function isComputed(value: Value | undefined): boolean {
+  return textOf(value)?.includes(Unknown.text) ?? false;
+}
+
+/** Two computed keys that print alike may well differ, so the second gets a number. */
+export function distinctKey(key: Value, taken: { has(key: Value): boolean; size: number }): Value {
+  let distinct = key;
+  for (let n = taken.size + 1; isComputed(key) && taken.has(distinct); n++) distinct = `${key} (${n})`;
+  return distinct;
+}
+
 /** The int in its one form: a number where that is exact. */
 export function int(value: bigint): number | bigint {
   const small = Number(value);

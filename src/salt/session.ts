@@ -230,12 +230,13 @@ export class Session implements Minion {
     const lenient =
       (this.text('on_unanswered') ?? (this.mode === 'check' ? 'unknown' : 'fail')) === 'unknown';
     // A plain render cannot carry an unknown value, so it fails here and is run again, traced.
-    if (!lenient || !this.traced) {
+    if (!lenient || !this.trace) {
       const detail = `${fun} needs the minion: run the call in \`needs\` there, and send its result in \`answers\``;
       throw new Fault('needs_answer', detail, { members: { needs } });
     }
     this.warn('unanswered', `${fun} needs the minion, so its result is ${Unknown.text}`);
-    return new Unknown(fun);
+    this.trace.unknown = new Unknown(fun);
+    return this.trace.unknown;
   }
 
   log(level: string, message: string): void {

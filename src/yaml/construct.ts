@@ -16,6 +16,8 @@ export interface Observer {
   entry(container: Dict | Value[], key: Value, keyOffset: number): void;
   /** `start` and `end` leave out any quotes. `plain` means that it has neither quotes nor a tag. */
   scalar(value: Value, start: number, end: number, plain: boolean, isKey: boolean): void;
+  /** The key to store in place of one that was read. */
+  rename?(key: Value, dict: Dict): Value;
 }
 
 export interface LoadOptions {
@@ -122,7 +124,8 @@ class Constructor {
     const entries = this.flatten(node);
     for (let i = 0; i < entries.length; i += 2) {
       const { kind, start } = entries[i];
-      const key = this.value(entries[i], true);
+      const read = this.value(entries[i], true);
+      const key = observer?.rename ? observer.rename(read, dict) : read;
       if (kind !== 'scalar') {
         throw yamlFault(
           "a list or mapping cannot be a key: is this a '{{ }}' that Jinja did not render?",

@@ -99,4 +99,42 @@ describe('unknown values', () => {
   ])('%s keeps what is known', (source, text) => {
     expect(unknown(source).text).toBe(`\n${text}`);
   });
+
+  test.each([
+    [
+      '{% set s %}x{{ u }}{% endset %}{{ s | md5 }} {{ s.upper() }} {{ s == "xa" }}',
+      '<computed> <computed> <computed>',
+    ],
+    ['{% set s %} x{{ u }}{% endset %}{{ s | trim }} {{ s is string }}', 'x<computed> True'],
+    ['{% macro m() %}{{ u }}{% endmacro %}{{ m() | int }}', '<computed>'],
+    ['{% load_yaml as y %}{a: {{ u }}, b: 1}{% endload %}{{ y.a.c }} {{ y.b }}', '<computed> 1'],
+    ['{{ [u] | json | md5 }} {{ 1 in [u] }} {{ 1 in [u, 1] }}', '<computed> <computed> True'],
+    ["{{ [u, '1'] | map('int') | list }}", '[<computed>, 1]'],
+    [
+      '{% from u import x %}{% import_yaml u as y %}{% include u %}{{ x }} {{ y.z }}',
+      '<computed> <computed>',
+    ],
+  ])('%s stays computed through text', (source, text) => {
+    expect(unknown(source).text).toBe(`\n${text}`);
+  });
+
+  const head = "{% set u = salt.cmd.run('x') %}\n";
+  const files = {
+    'a.sls': `${head}include: [b, {{ u }}]
+{{ u }}/f: {file.managed: [require: [file: {{ u }}/f]]}
+{{ u }}/f: {file.managed: [mode: 600]}
+packages: {pkg.installed: [names: {{ u }}, require: {{ u }}, watch_in: {{ u }}]}
+arguments: {test.nop: {{ u }}}
+body: {{ u }}`,
+    'b.sls': `${head}{{ u }}/f: {file.absent: []}`,
+  };
+
+  test('states compile with computed IDs, includes and lists', () => {
+    const { data } = ask('states', { sls: ['a'], files, format: 'low', on_unanswered: 'unknown' });
+    expect(data.map(({ fun }) => fun)).toEqual(['absent', 'managed', 'managed', 'installed', 'nop']);
+  });
+
+  test('and they are no findings', () => {
+    expect(ask('check', { sls: ['a'], files }).data).toEqual([]);
+  });
 });

@@ -175,11 +175,17 @@ export abstract class Environment implements EvalContext {
   }
 
   callFilter(name: Value, value: Value, args: readonly Value[], kwargs?: Dict): Value {
-    return this.runBuiltin('filter', name, [value, ...args], kwargs);
+    return this.runIndirectly('filter', name, [value, ...args], kwargs);
   }
 
   callTest(name: Value, value: Value, args: readonly Value[], kwargs?: Dict): Value {
-    return this.runBuiltin('test', name, [value, ...args], kwargs);
+    return this.runIndirectly('test', name, [value, ...args], kwargs);
+  }
+
+  private runIndirectly(kind: 'filter' | 'test', name: Value, args: Value[], kwargs?: Dict): Value {
+    return this.tracer && typeof name === 'string'
+      ? this.tracer.indirect(kind, name, args, kwargs)
+      : this.runBuiltin(kind, name, args, kwargs);
   }
 
   runBuiltin(kind: 'filter' | 'test', name: Value, args: readonly Value[], kwargs?: Dict): Value {
@@ -191,12 +197,15 @@ export abstract class Environment implements EvalContext {
   }
 
   /** `visible` is what the template gets to see, or nothing for `without context`. */
-  import(at: number, name: Value, visible: Variables | undefined, via: string): TemplateModule {
+  import(at: number, name: string, visible: Variables | undefined, via: string): TemplateModule;
+  import(at: number, name: Value, visible: Variables | undefined, via: string): TemplateModule | Unknown;
+  import(at: number, name: Value, visible: Variables | undefined, via: string): TemplateModule | Unknown {
     this.moveTo(at);
-    return this.module(this.require(name), visible, via);
+    return name instanceof Unknown ? name : this.module(this.require(name), visible, via);
   }
 
-  imported(module: TemplateModule, name: string): Value {
+  imported(module: TemplateModule | Unknown, name: string): Value {
+    if (module instanceof Unknown) return module;
     const value = module.getattr(name);
     if (value !== undefined) return value;
     const hint = `${module.context.template.file} does not export '${name}'`;
@@ -206,7 +215,8 @@ export abstract class Environment implements EvalContext {
   /** `names` is one name, or a list of which the first that exists is taken. */
   include(at: number, names: Value, visible: Variables | undefined, ignoreMissing: boolean): string {
     this.moveTo(at);
-    const single = textOf(names) !== undefined || names instanceof Undefined || names instanceof Unknown;
+    if (this.tracer?.looped(at, names) instanceof Unknown) return '';
+    const single = textOf(names) !== undefined || names instanceof Undefined;
     const candidates = single ? [names] : toList(names ?? []).filter((name) => !(name instanceof Undefined));
     const template = this.select(candidates);
     if (template) return this.module(template, visible, 'include').text;

@@ -5,7 +5,7 @@ import { spend } from '../../python/limits.js';
 import type { Value } from '../../python/object.js';
 import type { Origin } from '../../python/origin.js';
 import { truthy } from '../../python/truth.js';
-import { itemsOf, textOf, Unknown } from '../../python/values.js';
+import { isComputed, itemsOf, textOf, Unknown } from '../../python/values.js';
 import type { Context } from './context.js';
 import type { Environment } from './environment.js';
 import { call, callMethod } from './operations.js';
@@ -13,6 +13,8 @@ import { type Segment, SourceMap } from './source-map.js';
 
 /** What a traced render tells its host. */
 export interface TraceListener {
+  /** The latest unknown value, once a call has given one. */
+  readonly unknown: Unknown | undefined;
   /** A condition or a loop depended on an unknown value. */
   unknownBranch(value: Unknown): void;
   /** A template looked `key` up in `dict`, whether or not it is there. */
@@ -30,6 +32,8 @@ export interface Sourced {
 const TOLERANT_BUILTINS = new Set(['default', 'd', 'set_dict_key_value', 'append_dict_key_value']);
 /** These hold for any value, known or not. */
 const BLIND_TESTS = new Set(['defined', 'undefined']);
+/** These have the same result for every text. */
+const TYPE_TESTS = new Set([...BLIND_TESTS, 'string', 'mapping', 'none', 'number', 'iterable', 'sequence']);
 /** The methods of list and dict whose result depends on their first argument. The others store it. */
 const KEYED_METHODS = new Set(['get', 'pop', 'index', 'count', 'remove', 'update', 'extend']);
 
@@ -84,15 +88,32 @@ export class Tracer {
 
   apply(at: number, operation: (...args: Value[]) => Value, ...args: Value[]): Value {
     this.environment.moveTo(at);
-    return firstUnknown(args) ?? operation(...args);
+    return firstUnknown(args) ?? this.derived(args, operation(...args));
+  }
+
+  /**
+   * A macro's or a block's text may have an unknown value printed into it. What is made from such text
+   * is kept while it still shows the gap, as after `indent`, and is unknown otherwise, as after `md5`.
+   */
+  private derived(inputs: readonly Value[], result: Value): Value {
+    const { unknown } = this.listener;
+    if (!unknown) return result;
+    const showsGap = result instanceof Dict || Array.isArray(result) || isComputed(result);
+    return showsGap || !inputs.some(isComputed) ? this.revived(result) : unknown;
+  }
+
+  /** An unknown value that passed through text, as in `load_yaml`, is one again. */
+  private revived(value: Value): Value {
+    return value === Unknown.text ? (this.listener.unknown ?? value) : value;
   }
 
   branch(at: number, value: Value): boolean {
     return truthy(this.looped(at, value));
   }
 
-  looped(at: number, value: Value): Value {
+  looped(at: number, given: Value): Value {
     this.environment.moveTo(at);
+    const value = this.revived(given);
     if (value instanceof Unknown) this.listener.unknownBranch(value);
     return value;
   }
@@ -105,7 +126,8 @@ export class Tracer {
 
   isIn(at: number, item: Value, container: Value): Value {
     if (container instanceof Dict) this.listener.lookedUp(container, item);
-    return this.apply(at, contains, container, item);
+    const found = this.apply(at, contains, container, item);
+    return found === false ? (firstUnknown(itemsOf(container) ?? []) ?? false) : found;
   }
 
   lookup(
@@ -130,7 +152,7 @@ export class Tracer {
     const given = [...args];
     const result = this.excusing([given, kwargs], () => call(this.environment, at, callee, args, kwargs));
     this.listener.touched([result, ...given]);
-    return result;
+    return this.revived(result);
   }
 
   callMethod(at: number, object: Value, name: string, args: Value[], kwargs?: Dict): Value {
@@ -147,7 +169,7 @@ export class Tracer {
     );
     if (name === 'get' && given.length > 0) this.noteLookup(object, given[0], result);
     this.listener.touched([result, object, ...given]);
-    return result;
+    return this.derived(textOf(object) === undefined ? [] : [object, ...given], result);
   }
 
   builtin(at: number, kind: 'filter' | 'test', name: string, args: Value[], kwargs?: Dict): Value {
@@ -162,7 +184,14 @@ export class Tracer {
     const text = textOf(result);
     if (text !== undefined) this.noteDerived(subject, text);
     this.listener.touched([result]);
-    return result;
+    return kind === 'test' && TYPE_TESTS.has(name) ? result : this.derived(needed, result);
+  }
+
+  /** A filter or test that another one runs on each item, as `map` and `select` do. */
+  indirect(kind: 'filter' | 'test', name: string, args: Value[], kwargs?: Dict): Value {
+    const unknown = BLIND_TESTS.has(name) ? undefined : firstUnknown(args.slice(0, 1));
+    if (unknown && kind === 'test') this.listener.unknownBranch(unknown);
+    return unknown ?? this.environment.runBuiltin(kind, name, args, kwargs);
   }
 
   /** A function that rejects its arguments may have accepted the value that an unknown one stands for. */

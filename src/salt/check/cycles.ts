@@ -2,7 +2,8 @@ import type { Dict } from '../../python/dict.js';
 import { fnmatch } from '../../python/fnmatch.js';
 import { spend } from '../../python/limits.js';
 import { str } from '../../python/print.js';
-import { isComputed, labelOf } from '../states/sources.js';
+import { isComputed } from '../../python/values.js';
+import { labelOf } from '../states/sources.js';
 import type { Requisite } from './requisites.js';
 
 /** These do not make a state wait. A `prereq` counts through the `prerequired` of its target. */

@@ -20,7 +20,10 @@ export interface Finding extends Warning {
 
 /** What we refuse to render may be sound, so that is only a warning. */
 export function findingFrom(fault: Fault): Finding {
-  const hint = fault.suggestions.length > 0 ? `. Did you mean ${fault.suggestions.join(' or ')}?` : '';
+  const hint =
+    fault.suggestions.length > 0
+      ? `. Did you mean ${fault.suggestions.map((name) => `'${name}'`).join(' or ')}?`
+      : '';
   return {
     code: fault instanceof StateFault ? fault.finding : fault.code,
     severity: fault.code === 'unsupported' ? 'warning' : 'error',

@@ -5,11 +5,11 @@ import { spend } from '../../python/limits.js';
 import { nearMatches } from '../../python/near.js';
 import type { Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
-import { itemsOf, Unknown } from '../../python/values.js';
+import { isComputed, itemsOf, Unknown } from '../../python/values.js';
 import { itemPlace, placeOf } from '../states/faults.js';
 import { firstEntry, REQUISITE_KEYWORDS } from '../states/high.js';
 import { isGlob } from '../states/names.js';
-import { isComputed, labelOf } from '../states/sources.js';
+import { labelOf } from '../states/sources.js';
 import type { BlindSpots } from './blind-spots.js';
 import type { Finding } from './findings.js';
 
@@ -65,7 +65,8 @@ export class Resolver {
       if (target === null) return [];
       const listening = keyword.startsWith('listen');
       const state = listening ? str(key) : str(key).split('.')[0];
-      const found = typeof target === 'string' ? this.find(state, target, listening) : [];
+      const found =
+        typeof target === 'string' && !isComputed(target) ? this.find(state, target, listening) : [];
       return [
         { chunk, keyword, state, target, found, place: itemPlace(items, index) ?? placeOf(chunk, keyword) },
       ];

@@ -3,6 +3,7 @@ import { Dict } from '../../python/dict.js';
 import type { Place } from '../../python/fault.js';
 import type { Value } from '../../python/object.js';
 import { itemOrigins, type Origin } from '../../python/origin.js';
+import { distinctKey } from '../../python/values.js';
 import type { Observer } from '../../yaml/load.js';
 import type { Text } from '../data.js';
 import type { Session } from '../session.js';
@@ -42,6 +43,10 @@ export class OriginObserver implements Observer {
     const found = looking && map ? retyping(map, start, end, value, isKey ? null : this.lastKey) : undefined;
     if (found) this.session.warn('retyped', found.detail, found.place);
     if (isKey) this.lastKey = value;
+  }
+
+  rename(key: Value, dict: Dict): Value {
+    return this.session.trace?.unknown ? distinctKey(key, dict) : key;
   }
 
   /** Data that only passed through text, as in `{{ d | yaml }}`, keeps the origins that it had. */

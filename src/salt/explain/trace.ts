@@ -21,6 +21,7 @@ export interface Import extends Load {
 /** What a traced request has read and imported. The pillar's own templates are left out. */
 export class Trace implements TraceListener {
   readonly imports: Import[] = [];
+  unknown: Unknown | undefined = undefined;
   readonly reads: Record<Source | 'functions', Set<string>> = {
     grains: new Set(),
     pillar: new Set(),

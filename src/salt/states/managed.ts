@@ -5,14 +5,14 @@ import { join } from '../../python/posixpath.js';
 import { str } from '../../python/print.js';
 import { rstrip, splitlines } from '../../python/text.js';
 import { truthy } from '../../python/truth.js';
-import { itemsOf } from '../../python/values.js';
+import { isComputed, itemsOf } from '../../python/values.js';
 import { inlineFile } from '../overlay.js';
 import { renderTemplate } from '../renderers.js';
 import type { Session } from '../session.js';
 import type { SourceFile } from '../site.js';
 import { traverse } from '../traverse.js';
 import { placeOf, StateFault } from './faults.js';
-import { findFolder, findSource, isComputed, labelOf, type Source, saltenvOf } from './sources.js';
+import { findFolder, findSource, labelOf, type Source, saltenvOf } from './sources.js';
 import { contextOf, forTemplate, managedVariables } from './template-variables.js';
 
 /** A file that a state writes, or a text that it puts into one. */

@@ -7,11 +7,13 @@ import type { Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
 import { PySet } from '../../python/set.js';
 import { truthy } from '../../python/truth.js';
+import { distinctKey, isComputed } from '../../python/values.js';
 import { renderSls } from '../renderers.js';
 import type { Session } from '../session.js';
 import type { SourceFile, Tree } from '../site.js';
 import { findSls, slsNames } from '../sls.js';
 import type { Matches } from '../top/file.js';
+import { shapeComputed } from './computed.js';
 import { normalize, type SlsName } from './declarations.js';
 import { type Faults, itemPlace, placeOf, StateFault, startOf } from './faults.js';
 import { firstEntry, isInternal, listAt } from './high.js';
@@ -100,6 +102,7 @@ export class HighState {
     const states = this.renderFile(name, file);
     if (!states) return undefined;
     visit.rendered = true;
+    if (this.session.trace?.unknown) shapeComputed(this.session, states);
     const includes = this.takeIncludes(states, name);
     normalize(states, name, this.faults);
     const ownBodies = states.values();
@@ -155,6 +158,11 @@ export class HighState {
       return refuse(`names the saltenv '${str(saltenv)}', which does not exist`);
     }
     if (typeof given !== 'string') return refuse('is not a string');
+    if (this.session.trace?.unknown && isComputed(given)) {
+      this.session.warn('unknown_branch', 'this include is computed, and was left out', place);
+      this.visits.push({ sls: '*', saltenv, rendered: false });
+      return [];
+    }
     const pattern = absoluteName(given, from.sls, file);
     if (pattern === undefined) return refuse(`goes above the top folder: '${given}'`);
     const tree = this.session.tree(saltenv);
@@ -179,6 +187,8 @@ export class HighState {
     states.each((body, id) => {
       const known = high.get(id);
       if (known === undefined || equals(known, body)) high.adopt(states, id, body);
+      else if (this.session.trace?.unknown && isComputed(id))
+        high.adopt(states, distinctKey(id, high), body, id);
       else {
         const detail = `the ID '${str(id)}' is in both SLS '${homeOf(known)}' and SLS '${homeOf(body)}'`;
         this.faults.report(`${detail}, and IDs must be unique`, placeOf(states, id));

@@ -7,7 +7,7 @@ import { str } from '../../python/print.js';
 import { compileRegex } from '../../python/regex/index.js';
 import { rstrip } from '../../python/text.js';
 import { truthy } from '../../python/truth.js';
-import { itemsOf, numberOf, Unknown } from '../../python/values.js';
+import { isComputed, itemsOf, numberOf } from '../../python/values.js';
 import type { Minion } from '../minion.js';
 import type { SourceFile } from '../site.js';
 import { placeOf, StateFault } from './faults.js';
@@ -23,10 +23,6 @@ export interface Source {
 
 export function saltenvOf(chunk: Dict): string {
   return str(chunk.get('saltenv') ?? chunk.get('__env__') ?? 'base');
-}
-
-export function isComputed(value: Value | undefined): boolean {
-  return typeof value === 'string' && value.includes(Unknown.text);
 }
 
 function parseUrl(url: string, chunk: Dict): { path: string; saltenv: string } {

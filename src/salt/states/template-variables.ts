@@ -3,10 +3,10 @@ import { Dict } from '../../python/dict.js';
 import type { Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
 import { truthy } from '../../python/truth.js';
-import { itemsOf, Unknown } from '../../python/values.js';
+import { isComputed, itemsOf, Unknown } from '../../python/values.js';
 import { placeOf, StateFault } from './faults.js';
 import { isInternal, listAt, REQUISITE_KEYWORDS } from './high.js';
-import { isComputed, labelOf } from './sources.js';
+import { labelOf } from './sources.js';
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 

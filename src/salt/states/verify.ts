@@ -2,6 +2,7 @@ import { Dict } from '../../python/dict.js';
 import type { Place } from '../../python/fault.js';
 import type { Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
+import { isComputed } from '../../python/values.js';
 import { type Faults, itemPlace, placeOf } from './faults.js';
 import { firstEntry, isHashable, isInternal } from './high.js';
 
@@ -88,6 +89,7 @@ class Verifier {
         report(`has a '${type}' requisite that is a list or a mapping`);
         continue;
       }
+      if (isComputed(name)) continue;
       types.set(name, type);
       const theirs = this.required.get(name);
       if (theirs?.get(this.id) === this.state && theirs.get('state') === type) {

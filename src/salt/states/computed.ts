@@ -1,0 +1,39 @@
+/** Lets a tree compile although unknown values stand where Salt needs a structure. */
+import { Dict } from '../../python/dict.js';
+import type { Value } from '../../python/object.js';
+import { Unknown } from '../../python/values.js';
+import type { Session } from '../session.js';
+import { placeOf } from './faults.js';
+import { REQUISITE_KEYWORDS } from './high.js';
+
+/** In one file's data, a computed body or argument list is empty, and a computed list has one computed item. */
+export function shapeComputed(session: Session, data: Dict): void {
+  const omitted = (dict: Dict, key: Value): void =>
+    session.warn('unknown_branch', 'this is computed, and was taken as empty', placeOf(dict, key));
+  data.each((body, id) => {
+    if (body === Unknown.text) {
+      if (id === 'include') data.adopt(data, id, [body]);
+      else {
+        omitted(data, id);
+        data.delete(id);
+      }
+    } else if (id === 'extend' && body instanceof Dict) shapeComputed(session, body);
+    else if (body instanceof Dict) {
+      body.each((args, state) => {
+        if (Array.isArray(args)) args.forEach(wrapLists);
+        else if (args === Unknown.text) {
+          omitted(body, state);
+          body.adopt(body, state, []);
+        }
+      });
+    }
+  });
+}
+
+function wrapLists(arg: Value): void {
+  if (!(arg instanceof Dict)) return;
+  arg.each((value, key) => {
+    const takesList = key === 'names' || REQUISITE_KEYWORDS.has(String(key).replace(/_in$/, ''));
+    if (takesList && value === Unknown.text) arg.adopt(arg, key, [value]);
+  });
+}
