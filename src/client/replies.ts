@@ -1,4 +1,5 @@
 /** What each route gives. */
+import type { FaultCode } from '../python/fault.js';
 import type { Call, Mapping, Profile, Route } from './requests.js';
 
 export interface Place {
@@ -16,25 +17,8 @@ export interface Finding extends Warning {
   severity: 'error' | 'warning';
 }
 
-export type ProblemCode =
-  | 'bad_request'
-  | 'too_large'
-  | 'unsupported_media_type'
-  | 'unauthorized'
-  | 'forbidden'
-  | 'not_found'
-  | 'syntax'
-  | 'undefined'
-  | 'template_not_found'
-  | 'runtime'
-  | 'yaml'
-  | 'state'
-  | 'needs_answer'
-  | 'unsupported'
-  | 'limit'
-  | 'overloaded'
-  // A newer server may have more.
-  | (string & {});
+/** The server's codes, or any other: a newer server may have more. */
+export type ProblemCode = FaultCode | (string & {});
 
 export interface Failure extends Place {
   code: ProblemCode;

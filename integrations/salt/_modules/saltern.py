@@ -249,7 +249,7 @@ def _exchange(method, route, request=None):
     if response.status == 200 and media_type in ("application/yaml", "application/json"):
         return salt.utils.yaml.safe_load(content)
     if media_type != "application/problem+json":
-        raise CommandExecutionError(f"{service} answered {response.status} {response.reason}, in {media_type}")
+        raise CommandExecutionError(f"{service} answered {response.status}, in {media_type}")
     problem = json.loads(content)
     if problem["code"] == "needs_answer" and "needs" in problem:
         return problem

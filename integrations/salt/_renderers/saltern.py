@@ -102,7 +102,8 @@ def _path_in(roots, tmplpath):
 def _target(path, source, tmplpath, variables):
     if not variables["sls"]:
         # A top file, or the like: as a file template, it can be given Salt's own path variables.
-        return {"path": path, "context": {**variables, **salt.utils.templates.generate_sls_context(tmplpath, "")}}
+        paths = salt.utils.templates.generate_sls_context(tmplpath, "")
+        return {"path": path, "context": {**variables, **paths}}
     stem, extension = os.path.splitext(path)
     if extension != ".sls" or "." in stem:
         raise _refusal(f"{path} has no SLS name in the roots")
