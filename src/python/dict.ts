@@ -11,6 +11,8 @@ export class Dict extends PyObject {
   private origins: Map<Key, Origin> | undefined = undefined;
   /** Whether this is an OrderedDict, which prints and compares in its own way. */
   ordered = false;
+  /** Grows with every change. */
+  version = 0;
 
   constructor(private map = new Map<Key, Value>()) {
     super();
@@ -61,6 +63,7 @@ export class Dict extends PyObject {
       this.spellings.set(hash, key);
     }
     this.own().set(hash, value);
+    this.version++;
     this.origins?.delete(hash);
     return this;
   }
@@ -86,11 +89,13 @@ export class Dict extends PyObject {
     const hash = hashKey(key);
     this.spellings?.delete(hash);
     this.origins?.delete(hash);
+    this.version++;
     return this.own().delete(hash);
   }
 
   clear(): void {
     this.own().clear();
+    this.version++;
     this.spellings = this.origins = undefined;
   }
 

@@ -77,6 +77,7 @@ function stateconfStage(session: Session, job: Job, argline: string, start: () =
 }
 
 function stagesOf(pipe: string, start: () => Place): string[] {
+  if (pipe === 'jinja|yaml') return ['jinja', 'yaml'];
   // Old releases spelled `jinja|yaml` as `yaml_jinja`, and `saltern` is the renderer in integrations/salt.
   const names = pipe
     .trim()

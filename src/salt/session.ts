@@ -21,6 +21,7 @@ import type { Site, SourceFile, Tree } from './site.js';
 import { findSls } from './sls.js';
 import type { SaltEnvironment } from './templates/environment.js';
 import type { Profile } from './templates/path-variables.js';
+import { Replays } from './templates/replays.js';
 
 export interface Warning {
   readonly code: string;
@@ -38,6 +39,9 @@ export type Operation = (session: Session) => Dict;
  */
 export type Mode = 'plain' | 'traced' | 'check' | 'explain';
 
+/** What a log entry counts for beside its message, so that empty ones cannot pile up. */
+const LOG_OVERHEAD = 32;
+
 /** One request: the minion that it describes, and all that rendering changes. */
 export class Session implements Minion {
   readonly request: Dict;
@@ -49,6 +53,7 @@ export class Session implements Minion {
   readonly pillarenv: string | undefined;
   readonly answers: Answers;
   readonly trace: Trace | undefined;
+  readonly replays = new Replays(this);
   readonly warnings: Warning[] = [];
   readonly logs: Dict[] = [];
   readonly mask: Mask;
@@ -217,6 +222,7 @@ export class Session implements Minion {
   }
 
   random(): Random {
+    this.replays.spoil();
     const seed = this.request.get('seed') ?? null;
     if (seed === null) this.repeatable = false;
     this.generator ??= new Random(seed ?? randomBytes(32).toString('hex'));
@@ -240,14 +246,19 @@ export class Session implements Minion {
   }
 
   log(level: string, message: string): void {
-    this.loggedSize += message.length + level.length;
-    checkSize(this.loggedSize);
     const place = this.environment?.place();
     const entry = new Dict().set('level', level).set('message', message);
-    this.logs.push(place ? entry.set('file', place.file).set('line', place.line) : entry);
+    this.addLog(place ? entry.set('file', place.file).set('line', place.line) : entry);
+  }
+
+  addLog(entry: Dict): void {
+    this.loggedSize += (entry.get('message') as string).length + LOG_OVERHEAD;
+    checkSize(this.loggedSize);
+    this.logs.push(entry);
   }
 
   warn(code: string, detail: string, place = this.environment?.place()): void {
+    this.replays.spoil();
     const key = `${code}:${place?.file}:${place?.line}:${detail}`;
     if (this.warned.has(key)) return;
     this.warned.add(key);

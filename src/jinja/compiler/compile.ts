@@ -8,6 +8,7 @@ import type { Dialect, Program, RenderFunction } from '../runtime/template.js';
 import { syntaxError } from '../syntax/literals.js';
 import type { Block, Body, LexerOptions } from '../syntax/nodes.js';
 import { parse } from '../syntax/parse.js';
+import { firstFolderOnly } from './first-folder.js';
 import { compileBody } from './statements.js';
 import { findAll, readsUndeclared } from './walk.js';
 import { type Scope, Writer } from './writer.js';
@@ -20,7 +21,7 @@ export function compile(text: string, options: LexerOptions, dialect: Dialect, t
   const { body } = parse(text, options, dialect.tags);
   const constant = constantText(body);
   if (constant !== undefined && !traced)
-    return { root: () => constant, blocks: new Map(), names: [], constant };
+    return { root: () => constant, blocks: new Map(), names: [], firstFolderOnly: new Set(), constant };
 
   const writer = new Writer(dialect, traced);
   const blocks = findAll(body, 'Block');
@@ -29,7 +30,13 @@ export function compile(text: string, options: LexerOptions, dialect: Dialect, t
   const functions = [compileRoot(writer, body), ...blocks.map((block) => compileBlock(writer, block))];
   const [root, ...rendering] = link(writer, functions);
   const names = [...new Set(findAll(body, 'Store').map(({ name }) => name))];
-  return { root, blocks: new Map(blocks.map(({ name }, i) => [name, rendering[i]])), names, constant };
+  return {
+    root,
+    blocks: new Map(blocks.map(({ name }, i) => [name, rendering[i]])),
+    names,
+    firstFolderOnly: firstFolderOnly(body),
+    constant,
+  };
 }
 
 function constantText(body: Body): string | undefined {

@@ -92,7 +92,7 @@ class Statements {
       case 'Include':
         return this.include(node);
       case 'Import':
-        return this.bindImported(node.target, node.at, this.module(node, node.via ?? 'import'));
+        return this.import(node);
       case 'FromImport':
         return this.fromImport(node);
       case 'Break':
@@ -208,17 +208,21 @@ class Statements {
     return this.writer.write(buffer, node.at, 'asText', `e.include(${args.join()})`);
   }
 
-  private module(node: Of<'Import' | 'FromImport'>, via: string): string {
-    const args = [node.at, this.value(node.template), this.visibleVariables(node.withContext)];
-    return `e.import(${args.join()},${this.writer.constant(via)})`;
+  /** The first arguments of `e.import` and `e.importNames`. */
+  private importing(node: Of<'Import' | 'FromImport'>): string {
+    return [node.at, this.value(node.template), this.visibleVariables(node.withContext)].join();
+  }
+
+  private import(node: Of<'Import'>): string {
+    const via = this.writer.constant(node.via ?? 'import');
+    return this.bindImported(node.target, node.at, `e.import(${this.importing(node)},${via})`);
   }
 
   private fromImport(node: Of<'FromImport'>): string {
-    const module = this.writer.temporary();
-    const names = node.names.map(({ name, alias }) =>
-      this.bindImported(alias, node.at, `e.imported(${module},${this.writer.constant(name)})`),
-    );
-    return `${module}=${this.module(node, 'from')};${names.join('')}`;
+    const values = this.writer.temporary();
+    const names = this.writer.constant(node.names.map(({ name }) => name));
+    const stores = node.names.map(({ alias }, i) => this.bindImported(alias, node.at, `${values}[${i}]`));
+    return `${values}=e.importNames(${this.importing(node)},${names});${stores.join('')}`;
   }
 
   private bindImported(name: string, at: number, value: string): string {

@@ -8,6 +8,9 @@ import type { RenderFunction, Template } from './template.js';
 
 /** The variables that a template starts with: layers that never change, innermost first. */
 export class Variables {
+  /** Hears of each name that is looked for in this layer or beyond it. */
+  watcher: ((name: string) => void) | undefined = undefined;
+
   constructor(
     readonly own: ReadonlyMap<string, Value>,
     readonly outer?: Variables,
@@ -15,6 +18,7 @@ export class Variables {
 
   get(name: string): Value | undefined {
     for (let layer: Variables | undefined = this; layer !== undefined; layer = layer.outer) {
+      layer.watcher?.(name);
       const value = layer.own.get(name);
       if (value !== undefined) return value;
     }

@@ -41,7 +41,8 @@ export interface Load {
 export abstract class Environment implements EvalContext {
   frame: Frame | undefined = undefined;
   tracer: Tracer | undefined = undefined;
-  private readonly templates = new Map<string, Template>();
+  /** By the spelling of their names. */
+  protected readonly templates = new Map<string, Template>();
 
   constructor(
     private readonly dialect: Dialect,
@@ -204,12 +205,22 @@ export abstract class Environment implements EvalContext {
     return name instanceof Unknown ? name : this.module(this.require(name), visible, via);
   }
 
-  imported(module: TemplateModule | Unknown, name: string): Value {
-    if (module instanceof Unknown) return module;
-    const value = module.getattr(name);
-    if (value !== undefined) return value;
-    const hint = `${module.context.template.file} does not export '${name}'`;
-    return this.newUndefined({ name, hint, known: () => module.exports().keys() as string[] });
+  /** `from name import names`. */
+  importNames(at: number, name: Value, visible: Variables | undefined, names: readonly string[]): Value[] {
+    this.moveTo(at);
+    return name instanceof Unknown
+      ? names.map(() => name)
+      : this.exportsOf(this.require(name), visible, names);
+  }
+
+  protected exportsOf(template: Template, visible: Variables | undefined, names: readonly string[]): Value[] {
+    const module = this.module(template, visible, 'from');
+    return names.map((name) => {
+      const value = module.getattr(name);
+      if (value !== undefined) return value;
+      const hint = `${template.file} does not export '${name}'`;
+      return this.newUndefined({ name, hint, known: () => module.exports().keys() as string[] });
+    });
   }
 
   /** `names` is one name, or a list of which the first that exists is taken. */

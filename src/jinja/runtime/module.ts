@@ -6,11 +6,11 @@ import type { Context } from './context.js';
 /** An imported template: what it exports, and the text that it wrote. */
 export class TemplateModule extends PyObject {
   override readonly isHtml = true;
-  readonly text: string;
-
-  constructor(readonly context: Context) {
+  constructor(
+    readonly context: Context,
+    readonly text = context.template.render(context),
+  ) {
     super();
-    this.text = context.template.render(context);
   }
 
   get typeName(): string {

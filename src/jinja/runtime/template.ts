@@ -20,6 +20,8 @@ export interface Program {
   readonly blocks: ReadonlyMap<string, RenderFunction>;
   /** The variables that it assigns, to suggest for a misspelt one. */
   readonly names: readonly string[];
+  /** The variables of which it only ever takes `name.split('/')[0]`. */
+  readonly firstFolderOnly: ReadonlySet<string>;
   /** The output, if the template holds nothing but text. */
   readonly constant: string | undefined;
 }
@@ -66,6 +68,13 @@ export class Template {
     private readonly source: Source,
     private readonly secret: boolean,
   ) {}
+
+  /** For another render. */
+  copy(module: TemplateModule | undefined): Template {
+    const copy = new Template(this.name, this.file, this.program, this.source, this.secret);
+    copy.module = module;
+    return copy;
+  }
 
   render(context: Context): string {
     return this.program.root(context, this);

@@ -13,11 +13,13 @@ import { truthy } from '../../python/truth.js';
 import type { SaltContext } from '../minion.js';
 import type { Session } from '../session.js';
 import { findFile, nearFiles } from '../sls.js';
+import { PATH_VARIABLE_NAMES } from '../variables.js';
 import { additionOf, warnOfAddition } from './additions.js';
 import { GLOBALS, SALT_DIALECT, syntaxOf } from './dialect.js';
 import type { Job } from './jobs.js';
 import { tplVariables } from './path-variables.js';
 import { type Loading, templateOf } from './programs.js';
+import type { Result } from './replays.js';
 import { saltObject } from './salt-object.js';
 
 function isRelative(name: string): boolean {
@@ -43,6 +45,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
     super(SALT_DIALECT, !truthy(opts.get('allow_undefined') ?? false), syntax.options.newline_sequence);
     this.loading = { syntax, traced: trace !== undefined, secret: minion.compilingPillar };
     if (trace) this.tracer = new Tracer(this, trace);
+    minion.replays.noteRender();
     const shared = new Map<string, Value>();
     shared.set('salt', saltObject(minion)).set('grains', grains).set('pillar', pillar).set('opts', opts);
     this.given = this.record = new Variables(job.variables, new Variables(shared));
@@ -78,6 +81,34 @@ export class SaltEnvironment extends Environment implements SaltContext {
     } finally {
       this.minion.environment = outer;
     }
+  }
+
+  /** A file's first import finds the loader as every other file's does, so it may have been run before. */
+  protected override exportsOf(
+    template: Template,
+    visible: Variables | undefined,
+    names: readonly string[],
+  ): Value[] {
+    const isFirst = this.frame?.depth === 0 && this.templates.size === 1 && !template.module;
+    if (!visible || !isFirst || this.templates.get(template.name ?? '') !== template) {
+      return super.exportsOf(template, visible, names);
+    }
+    const run = (): Result => ({
+      values: super.exportsOf(template, visible, names),
+      templates: [...this.templates.values()],
+      record: this.record.own,
+    });
+    const situation = [
+      this.saltenv,
+      this.loading.syntax.key,
+      template.name,
+      ...this.record.own.values(),
+      ...names,
+    ];
+    const { values, templates, record } = this.minion.replays.import(situation, [visible, this.given], run);
+    for (const loaded of templates) this.templates.set(loaded.name ?? '', loaded);
+    this.record = new Variables(record, this.given);
+    return values;
   }
 
   protected load(name: string): Template | undefined {
@@ -143,6 +174,8 @@ export class SaltEnvironment extends Environment implements SaltContext {
   protected fallback(name: string): Value | undefined {
     const global = GLOBALS.get(name);
     if (global) return new Bound(name, global, this);
+    // Whether there is an addition depends on the file that is being rendered.
+    if (PATH_VARIABLE_NAMES.includes(name)) this.minion.replays.spoil();
     const value = additionOf(this.minion, this.job, this.frame?.template.file ?? '', name);
     if (value !== undefined) warnOfAddition(this.minion, this.job, name);
     return value;

@@ -19,12 +19,16 @@ export function slsVariables(profile: Profile, sls: string, tplpath: string): Pa
       profile === 'salt-3000' || tplpath.toLowerCase().endsWith('/init.sls') ? name : dirname(name);
     // These releases search from the end, so `app/app.sls` becomes `app.sls`.
     const tplfile = tplpath.slice(Math.max(tplpath.lastIndexOf(slspath), 0));
-    return { ...spellings(slspath), ...tplVariables(tplfile), tplpath };
+    return allVariables(slspath, tplfile, tplpath);
   }
   const endings = [`${name}.sls`, `${name}/init.sls`];
   const tplfile =
     sls === '' ? basename(tplpath) : (endings.find((ending) => tplpath.endsWith(ending)) ?? tplpath);
-  return { ...spellings(dirname(tplfile)), ...tplVariables(tplfile), tplpath };
+  return allVariables(dirname(tplfile), tplfile, tplpath);
+}
+
+function allVariables(slspath: string, tplfile: string, tplpath: string): PathVariables {
+  return Object.assign(spellings(slspath), tplVariables(tplfile), { tplpath });
 }
 
 export function spellings(slspath: string): PathVariables {

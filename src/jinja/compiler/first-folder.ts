@@ -1,0 +1,34 @@
+import type { Value } from '../../python/object.js';
+import type { Body, Expr } from '../syntax/nodes.js';
+import { type AnyNode, findAll } from './walk.js';
+
+/**
+ * The variables that appear only as `name.split('/')[0]`, which is how formulas find their root.
+ * Such a template gives one result for every path below the same first folder.
+ */
+export function firstFolderOnly(body: Body): Set<string> {
+  const inPattern = new Set<AnyNode>();
+  const names = new Set<string>();
+  for (const { node: call, arg } of findAll(body, 'Getitem')) {
+    if (call.kind !== 'Call' || !isConst(arg, 0) || call.args.length !== 1 || !isConst(call.args[0], '/'))
+      continue;
+    const method = call.node;
+    const plain = call.kwargs.length === 0 && !call.dynArgs && !call.dynKwargs;
+    if (!plain || method.kind !== 'Getattr' || method.attr !== 'split' || method.node.kind !== 'Name')
+      continue;
+    inPattern.add(method.node);
+    names.add(method.node.name);
+  }
+  if (names.size === 0) return names;
+  for (const use of findAll(body, 'Name')) if (!inPattern.has(use)) names.delete(use.name);
+  // A variable that may be assigned is handed on whole to what the template imports.
+  for (const { name } of findAll(body, 'Store')) names.delete(name);
+  for (const { name } of findAll(body, 'Macro')) names.delete(name);
+  for (const { target } of findAll(body, 'Import')) names.delete(target);
+  for (const { alias } of findAll(body, 'FromImport').flatMap((node) => node.names)) names.delete(alias);
+  return names;
+}
+
+function isConst(node: Expr, value: Value): boolean {
+  return node.kind === 'Const' && node.value === value;
+}
