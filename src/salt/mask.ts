@@ -12,6 +12,11 @@ export const MASKED = '***';
 export const DISTINCTIVE_LENGTH = 4;
 const QUOTED = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|(?<=element |: )(-?\d[\d.]*)$/g;
 
+/** As after `upper` or `lower`. A mere word in lower case could be one of our own. */
+function spellings(secret: string): string[] {
+  return [secret, secret.toUpperCase(), /^[a-z]+$/i.test(secret) ? secret : secret.toLowerCase()];
+}
+
 /** The values of a request's pillars. */
 export class Secrets {
   private readonly sources: (() => Value | undefined)[] = [];
@@ -35,7 +40,7 @@ export class Secrets {
       (!!place && `${place.file}\n${place.source ?? ''}`.includes(part)) || this.isName(part);
     const secrets = this.all();
     let masked = text;
-    for (const secret of secrets) {
+    for (const secret of secrets.flatMap(spellings)) {
       if (secret.length < DISTINCTIVE_LENGTH || !masked.includes(secret) || isPublic(secret)) continue;
       // A plain word must stand alone, or 'temp' would be found in our own 'template'.
       masked = masked.replaceAll(

@@ -16,6 +16,10 @@ function expectFindings(text, fields = {}, config = {}) {
   return reply;
 }
 
+test('names that are no list are one finding', () => {
+  expectFindings('\na:\n  test.nop:\n    - names: 5 #! error state');
+});
+
 describe('requisites', () => {
   test('every way of naming a state is understood', () => {
     expectFindings(`

@@ -101,6 +101,17 @@ describe('near matches', () => {
 });
 
 describe('pillar values are masked', () => {
+  test('in another case, also outside quotes', () => {
+    const source = "{{ raise(pillar.key | upper ~ ' ' ~ pillar.key | lower) }}";
+    expect(fail(source, { pillar: { key: 'Hunter-2' } }).detail).toBe('*** ***');
+  });
+
+  test('in the keys that a failed /context has read', () => {
+    const source = "{{ salt.pillar.get('users:' ~ pillar.key) }}{{ nope }}";
+    const { reads } = ask('context', { sls: 'a', files: { 'a.sls': source }, pillar: { key: 'Hunter-2' } });
+    expect(reads.pillar).toEqual(['key', 'users:***']);
+  });
+
   const pillar = { pw: 'Tr0ub-4dor', pin: 90210, short: 'xq', quoted: "it's\nZebra9", list: ['in-a-list'] };
   test.each([
     ['{{ {}[pillar.pw] }}', 'Tr0ub'],

@@ -1,6 +1,7 @@
 import { Dict } from '../../python/dict.js';
 import { Fault } from '../../python/fault.js';
 import type { Value } from '../../python/object.js';
+import { str } from '../../python/print.js';
 import { itemsOf } from '../../python/values.js';
 import { differencesOf, type Report, reportOf } from '../explain/report.js';
 import { problemOf } from '../problem.js';
@@ -40,13 +41,19 @@ function compare(session: Session, listed: readonly Value[]): Record<string, Val
   return { differences: differencesOf(reports), failures: failures.size > 0 ? failures : undefined };
 }
 
+/** A key may be made of a pillar value, which an error must not show. */
+function maskedReads(session: Session, reads: Dict, { place }: Fault): Dict {
+  const masked = (keys: Value): Value => (itemsOf(keys) ?? []).map((key) => session.mask(str(key), place));
+  return Dict.from(reads.entries().map(([source, keys]) => [source, masked(keys)]));
+}
+
 /** `POST /context`. */
 export const context: Operation = (session) => {
   const { report, fault } = inspect(session);
   const listed = itemsOf(session.request.get('compare'));
   const fields = Dict.of({
     imports: report.imports,
-    reads: report.reads,
+    reads: fault ? maskedReads(session, report.reads, fault) : report.reads,
     ...(listed && compare(session, listed)),
   });
   if (!fault) return Dict.of({ data: report.variables }).update(fields);

@@ -28,8 +28,11 @@ export function compileChunks(high: Dict, faults: Faults): Dict[] {
       if (!(arg instanceof Dict)) continue;
       arg.each((value, key) => {
         if (key === 'names' && isIterable(value)) names.addAll(toList(value));
-        else if (key === 'names') faults.report('names needs a list', placeOf(arg, key));
-        else if (key === 'name' && typeof value !== 'string') chunk.set(key, id);
+        else if (key === 'names') {
+          // In the words of `verifyHigh`, so that it is listed once.
+          const subject = `ID '${str(id)}' in SLS '${str(body.get('__sls__') ?? '')}'`;
+          faults.report(`${subject} needs a list under 'names'`, placeOf(arg, key));
+        } else if (key === 'name' && typeof value !== 'string') chunk.set(key, id);
         else if (key !== 'state') chunk.adopt(arg, key, value);
       });
     }
