@@ -2,7 +2,7 @@ import type { Dict } from '../python/dict.js';
 import { Fault } from '../python/fault.js';
 import { encodeReply } from '../python/json.js';
 import { problemOf, statusOf } from '../salt/problem.js';
-import { dumpYaml } from '../yaml/dump.js';
+import { dumpReply } from '../yaml/dump.js';
 
 export const MEDIA_TYPES = {
   json: 'application/json; charset=utf-8',
@@ -35,8 +35,7 @@ export function problemReply(fault: Fault): Reply {
 
 function encode(body: Dict, form: Form): string {
   if (form === 'json') return encodeReply(body);
-  if (form === 'yaml')
-    return dumpYaml(body, { flowStyle: false, sortKeys: false, allowUnicode: true, width: -1 });
+  if (form === 'yaml') return dumpReply(body);
   const text = body.get('text');
   if (typeof text === 'string') return text;
   throw new Fault('bad_request', 'this reply has no text: accept application/json or application/yaml');

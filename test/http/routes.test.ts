@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
+import { load } from 'js-yaml';
 import { expect, test } from 'vitest';
 import { serve, until } from '../service/serving.js';
 
@@ -95,6 +96,15 @@ test.each([
   ['text/html', /^\{/],
 ])('Accept: %s', async (accept, wanted) => {
   expect((await server.post('/render', { source: 'b: 1.0\na: 2' }, { accept })).text).toMatch(wanted);
+});
+
+test('a YAML reply holds the same data as the JSON one, with no tags or anchors', async () => {
+  const text = "{% set a = [1] %}{% set v = [a, a, '<' | e, 'x'.encode(), '1e3', '0o7'] %}";
+  const body = { path: 'm.jinja', value: 'v', files: { 'm.jinja': text } };
+  const reply = await server.post('/map', body, { accept: 'application/yaml' });
+  expect(reply.text).not.toMatch(/!!|\*id/);
+  expect(load(reply.text)).toMatchObject({ data: [[1], [1], '&lt;', 'x', '1e3', '0o7'] });
+  expect(load(reply.text)).toEqual((await server.post('/map', body)).json);
 });
 
 test('GET /sls lists names, and checks its query', async () => {
