@@ -62,6 +62,23 @@ export class Pack {
   }
 }
 
+let failedReads = 0;
+
+function packGone(): Fault {
+  return new Fault('overloaded', 'the cache of the roots is being rebuilt: try again');
+}
+
+/**
+ * The result of `work`, unless a pack was missing meanwhile: then it fails with `overloaded`. A render goes on
+ * past a file that fails, and would give the gap as a finding or a change, to be cached like any other.
+ */
+export function withPacks<T>(work: () => T): T {
+  const before = failedReads;
+  const result = work();
+  if (failedReads !== before) throw packGone();
+  return result;
+}
+
 /** Reads from any process. Fails with `overloaded` in the moment between a pack's deletion and its return. */
 export function readSpan(pack: string, span: Span): Buffer {
   let descriptor: number | undefined;
@@ -69,7 +86,8 @@ export function readSpan(pack: string, span: Span): Buffer {
     descriptor = fs.openSync(pack, 'r');
     return readAll(descriptor, span);
   } catch {
-    throw new Fault('overloaded', 'the cache of the roots is being rebuilt: try again');
+    failedReads++;
+    throw packGone();
   } finally {
     if (descriptor !== undefined) fs.closeSync(descriptor);
   }

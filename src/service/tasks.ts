@@ -1,3 +1,4 @@
+import { withPacks } from '../roots/pack.js';
 import { planBatch, renderMinion } from './batch-tasks.js';
 import { convertDiff, diffMinion, planDiff } from './diff/tasks.js';
 import type { Host } from './host.js';
@@ -15,5 +16,6 @@ export type Input<N extends TaskName> = Parameters<(typeof TASKS)[N]>[0];
 export type Output<N extends TaskName> = ReturnType<(typeof TASKS)[N]>;
 
 export function runTask<N extends TaskName>(name: N, input: Input<N>, host: Host): Output<N> {
-  return (TASKS[name] as (input: Input<N>, host: Host) => Output<N>)(input, host);
+  const task = TASKS[name] as (input: Input<N>, host: Host) => Output<N>;
+  return withPacks(() => task(input, host));
 }
