@@ -41,13 +41,13 @@ export function checkRequest(route: keyof Shapes, request: Value, host: Host): a
   }
   if (fields.has('from_sls') && !fields.has('path'))
     throw new Fault('bad_request', '"from_sls" goes with "path"');
-  const now = fields.get('now');
-  if (typeof now === 'string' && !isRealTime(now)) throw new Fault('bad_request', '"now" is not a real time');
+  checkNow(fields, 'now');
 }
 
 /** As `checkRequest`, for some of a request's fields, found at `where`. */
 export function checkPart(route: keyof Shapes, part: Value, where: string, host: Host): asserts part is Dict {
   checkShape({ ...host.shapes[route], required: [] }, part, where);
+  checkNow(part as Dict, `${where}.now`);
 }
 
 /** The revision of the first request, and the saltenvs of them all. */
@@ -59,8 +59,11 @@ export function wantOf(...requests: Dict[]): Want {
   };
 }
 
-function isRealTime(text: string): boolean {
-  const day = text.slice(0, 10);
+function checkNow(fields: Dict, where: string): void {
+  const now = fields.get('now');
+  if (typeof now !== 'string') return;
+  const day = now.slice(0, 10);
   // Date rolls 30 February over into March.
-  return !Number.isNaN(Date.parse(text)) && new Date(day).toJSON()?.startsWith(day) === true;
+  if (Number.isNaN(Date.parse(now)) || !new Date(day).toJSON()?.startsWith(day))
+    throw new Fault('bad_request', `"${where}" is not a real time`);
 }

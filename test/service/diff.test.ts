@@ -129,6 +129,7 @@ describe('sides', () => {
     [{ from: {}, to: { saltenf: 'dev' } }, 400, 'to.saltenf'],
     [{ from: {}, to: {}, minions: [{ id: 1 }] }, 400, 'minions[0].id'],
     [{ from: {}, to: {}, minions: [{ revision: 'a' }] }, 400, 'minions[0].revision'],
+    [{ from: {}, to: { now: '2025-02-30' } }, 400, '"to.now" is not a real time'],
     [{ from: {}, to: { platform: 'plan9' } }, 400, 'plan9'],
     [{ from: {}, to: { saltenv: 'dve' } }, 404, 'dve'],
     [{ from: { revision: 'abc' }, to: {} }, 404, 'abc'],
