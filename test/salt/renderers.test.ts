@@ -118,6 +118,10 @@ describe('liquid', () => {
     expect(liquid("{{ 'now' | date: '%F' }}", { now: 86400 }).text).toBe('1970-01-02');
   });
 
+  test('names a missing template as Jinja does', () => {
+    expect(liquid("{% include 'f/nope' %}").detail).toBe("there is no template 'f/nope'");
+  });
+
   test.each([
     ['\n{{ nope }}', 'undefined'],
     ['\n{{ grains.constructor.name }}', 'undefined'],

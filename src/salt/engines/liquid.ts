@@ -129,16 +129,20 @@ function faultOf(library: Library, error: unknown, job: Job, secret: boolean): u
   const located = library.LiquidError.is(error) ? error : undefined;
   let cause: Error = error;
   while (library.LiquidError.is(cause) && cause.originalError) cause = cause.originalError;
-  const fault =
-    cause instanceof Fault
-      ? cause
-      : new Fault(codeOf(error, cause), cause.message.replace(/, (file:.*, )?line:\d+, col:\d+$/s, ''));
+  const fault = cause instanceof Fault ? cause : new Fault(codeOf(error, cause), detailOf(cause));
   if (located && !fault.place) {
     const { input, begin, file } = located.token;
     const offset = input.slice(0, begin).replaceAll('\r\n', '\n').length;
     fault.place = new Source(input).place(file ?? job.file.path, offset, secret);
   }
   return fault;
+}
+
+/** Liquid words a missing template as Node does a missing file, and puts the place into its messages. */
+function detailOf({ message }: Error): string {
+  return message
+    .replace(/, (file:.*, )?line:\d+, col:\d+$/s, '')
+    .replace(/^ENOENT: Failed to lookup "(.*)" in ".*"$/s, "there is no template '$1'");
 }
 
 function codeOf(error: Error, cause: Error): Fault['code'] {
