@@ -3,7 +3,7 @@ import { realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import type { Dict } from '../python/dict.js';
 import { findCheckout } from '../roots/git/checkout.js';
-import { visible } from '../service/diff/lines.js';
+import { visible } from '../service/wording.js';
 
 /** Each finding's `path` is from the current folder. */
 export async function annotationsOf(findings: readonly Dict[]): Promise<string> {

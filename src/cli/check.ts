@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import { Dict } from '../python/dict.js';
 import { fleetMinion } from '../service/batch-tasks.js';
-import { counted, visible } from '../service/diff/lines.js';
+import { counted, someOf } from '../service/wording.js';
 import { annotationsOf } from './annotations.js';
 import { Checker, type Run, Unchecked } from './checker.js';
 import { entryPoints, filesReached, fitsSystem, hasTopFile, stateNames } from './entry-points.js';
@@ -100,6 +100,5 @@ function linesOf(finding: Dict, fleetSize: number): string[] {
   const lines = findingLines(shown, finding.get('severity') as string, stdout.colors);
   const minions = finding.get('minions') as string[];
   if (minions.length === fleetSize) return lines;
-  const more = minions.length > MOST_NAMED_MINIONS ? ` and ${minions.length - MOST_NAMED_MINIONS} more` : '';
-  return [...lines, `  for ${visible(minions.slice(0, MOST_NAMED_MINIONS).join(', '))}${more}`];
+  return [...lines, `  for ${someOf(minions, MOST_NAMED_MINIONS)}`];
 }

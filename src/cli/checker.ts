@@ -4,7 +4,7 @@ import { Fault } from '../python/fault.js';
 import { encodeReply } from '../python/json.js';
 import { compareText } from '../python/text.js';
 import { excerptOf } from '../salt/problem.js';
-import { listed, placeIn } from '../service/diff/lines.js';
+import { listed, placeIn } from '../service/wording.js';
 import { stateNames } from './entry-points.js';
 import { readText } from './inputs.js';
 import type { Workspace } from './workspace.js';

@@ -2,12 +2,12 @@
 import { type Command, Option } from 'commander';
 import {
   type CheckOptions,
+  collect,
   type DiffOptions,
   type Options,
   type ShowOptions,
   withOptions,
 } from './options.js';
-import { collect } from './serve.js';
 
 const TARGET = 'an SLS name, or the path of an SLS or a file template';
 const MINIONS = [

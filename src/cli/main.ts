@@ -1,7 +1,17 @@
 #!/usr/bin/env node
+/**
+ * The command line.
+ *
+ *   serve.ts      starts the server
+ *   commands.ts   declares the others, which show.ts, check.ts and diff.ts carry out in this process
+ *   layout.ts     finds the roots, and workspace.ts answers requests from one snapshot of them
+ *   inputs.ts     makes a request of the options and their files; fleet.ts gives the minions
+ *   terminal.ts   prints, and problems.ts lays out what went wrong
+ */
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { Fault } from '../python/fault.js';
+import { didYouMean } from '../python/near.js';
 import { addCommands } from './commands.js';
 import { EXIT } from './exit.js';
 import { addServe } from './serve.js';
@@ -21,7 +31,6 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (!(error instanceof Fault)) throw error;
-  const hint = error.suggestions.length > 0 ? `; did you mean ${error.suggestions.join(' or ')}?` : '';
-  process.stderr.write(`saltern: ${error.message}${hint}\n`);
+  process.stderr.write(`saltern: ${error.message}${didYouMean(error.suggestions)}\n`);
   process.exitCode = EXIT.misuse;
 }

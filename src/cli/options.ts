@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import type { Flags } from '../config/load.js';
-import { collect, withRootOptions } from './serve.js';
 
 /** What every command but `serve` takes. Those that name data are paths of files. */
 export interface Options extends Flags {
@@ -50,6 +49,19 @@ export interface DiffOptions
   readonly showPillar?: boolean;
   readonly markdown?: boolean;
   readonly exitCode?: boolean;
+}
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** Adds the options that `loadConfig` takes as `Flags`. */
+export function withRootOptions(command: Command): Command {
+  return command
+    .option('-c, --config <file>', "a YAML file with a Salt master's keys")
+    .option('--root <[env=]dir>', 'a folder of states; may be repeated', collect)
+    .option('--pillar-root <[env=]dir>', 'a folder of pillar files; may be repeated', collect)
+    .option('--git <url>', 'a git remote of states; may be repeated', collect);
 }
 
 /** Adds the shared `Options`. Help lists them after those that the command has so far. */

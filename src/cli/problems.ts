@@ -3,7 +3,7 @@ import type { Dict } from '../python/dict.js';
 import { Fault } from '../python/fault.js';
 import { encodeReply } from '../python/json.js';
 import { problemOf } from '../salt/problem.js';
-import { counted, listed, placeIn, visible } from '../service/diff/lines.js';
+import { counted, listed, placeIn, visible } from '../service/wording.js';
 import { EXIT } from './exit.js';
 import type { Options } from './options.js';
 import { type Colors, note, stderr, stdout } from './terminal.js';

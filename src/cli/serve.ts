@@ -1,6 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import type { Flags } from '../config/load.js';
+import { withRootOptions } from './options.js';
 
 interface ServeOptions extends Flags {
   readonly host?: string;
@@ -8,19 +9,6 @@ interface ServeOptions extends Flags {
   readonly workers?: string;
   readonly logLevel?: string;
   readonly allowUnauthenticated?: boolean;
-}
-
-export function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
-
-/** Adds the options that `loadConfig` takes as `Flags`. */
-export function withRootOptions(command: Command): Command {
-  return command
-    .option('-c, --config <file>', "a YAML file with a Salt master's keys")
-    .option('--root <[env=]dir>', 'a folder of states; may be repeated', collect)
-    .option('--pillar-root <[env=]dir>', 'a folder of pillar files; may be repeated', collect)
-    .option('--git <url>', 'a git remote of states; may be repeated', collect);
 }
 
 export function addServe(program: Command): void {

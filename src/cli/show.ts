@@ -3,7 +3,7 @@ import { relative } from 'node:path';
 import { Dict } from '../python/dict.js';
 import type { Value } from '../python/object.js';
 import type { Route } from '../salt/perform.js';
-import { listed, placeIn, visible } from '../service/diff/lines.js';
+import { listed, placeIn, visible } from '../service/wording.js';
 import { dumpReply } from '../yaml/dump.js';
 import { EXIT } from './exit.js';
 import { misuse, onePlatform, readMapping, readText, sharedFields } from './inputs.js';

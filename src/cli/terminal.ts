@@ -1,6 +1,6 @@
 /** Output for people. Results go to standard output, and everything about them to standard error. */
 import picocolors from 'picocolors';
-import { visible } from '../service/diff/lines.js';
+import { visible } from '../service/wording.js';
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
 

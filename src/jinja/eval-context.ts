@@ -1,3 +1,11 @@
+/**
+ * Jinja 3.1 in its sandbox, on Python's values. It knows nothing of Salt, which comes in as a Dialect.
+ *
+ *   syntax/     text -> nodes
+ *   compiler/   nodes -> a Program, which holds no request's data and is shared by all
+ *   runtime/    an Environment runs programs, and holds all that one render changes
+ *   filters/, tests.ts, globals.ts   the built-ins, which see a render only through an EvalContext
+ */
 import type { Dict } from '../python/dict.js';
 import type { Value } from '../python/object.js';
 import type { Random } from '../python/random.js';

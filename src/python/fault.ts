@@ -53,6 +53,11 @@ export class Fault extends Error {
   }
 }
 
+/** `error`, or a `limit` Fault if it is V8's refusal of a string, list or stack of that size. */
+export function limitIfOverflow(error: unknown): unknown {
+  return error instanceof RangeError ? new Fault('limit', 'a value is too large or too deep') : error;
+}
+
 /** A Python exception, such as `pyError('KeyError', "'a'")`. */
 export function pyError(exception: string, detail: string): Fault {
   return new Fault('runtime', detail, { exception });

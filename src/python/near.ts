@@ -19,3 +19,9 @@ export function nearMatches(name: string, candidates: Iterable<string>, mostEdit
     .slice(0, MOST)
     .map(([, candidate]) => candidate);
 }
+
+/** What follows a message that has these `suggestions`. */
+export function didYouMean(suggestions: readonly string[]): string {
+  if (suggestions.length === 0) return '';
+  return `. Did you mean ${suggestions.map((name) => `'${name}'`).join(' or ')}?`;
+}

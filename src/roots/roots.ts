@@ -1,3 +1,11 @@
+/**
+ * The roots layer: folders and git remotes become snapshots that never change.
+ *
+ *   volumes/, git/   each reads its kind of root into a pack, and gives a Source (source.ts)
+ *   manifest.ts      what a pack holds; pack.ts and cache.ts keep the packs on disk
+ *   history.ts       the revisions that can still be pinned
+ *   snapshot.ts      the reading side, with tree.ts, for any process that has a SnapshotRef
+ */
 import { setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Fault } from '../python/fault.js';

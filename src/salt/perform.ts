@@ -3,7 +3,7 @@
  * a Session holds the request's state, an Operation does a route's work, and `perform` shapes the reply.
  */
 import type { Dict } from '../python/dict.js';
-import { Fault } from '../python/fault.js';
+import { Fault, limitIfOverflow } from '../python/fault.js';
 import { withLimits } from '../python/limits.js';
 import { check } from './operations/check.js';
 import { context } from './operations/context.js';
@@ -38,7 +38,8 @@ export function perform(route: Route | Operation, readRequest: () => Dict, site:
       session = new Session(site, readRequest, modeOf(route, request, traced), request);
       return { status: 200, body: replyOf(operation(session), session), cacheable: session.repeatable };
     } catch (error) {
-      const fault = asFault(error);
+      const fault = limitIfOverflow(error);
+      if (!(fault instanceof Fault)) throw fault;
       const status = statusOf(fault.code);
       // Tracing is paid for only by a request that fails: its second run finds the places.
       if (status === 422 && fault.code !== 'limit' && session?.traced === false) return attempt(true);
@@ -61,10 +62,4 @@ function replyOf(fields: Dict, session: Session): Dict {
     .set('warnings', warnings)
     .set('logs', session.logs)
     .set('revision', session.site.snapshot.revision);
-}
-
-function asFault(error: unknown): Fault {
-  if (error instanceof RangeError) return new Fault('limit', 'a value is too large or too deep');
-  if (error instanceof Fault) return error;
-  throw error;
 }

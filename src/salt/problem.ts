@@ -1,6 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { Dict } from '../python/dict.js';
 import type { Fault, FaultCode, Place } from '../python/fault.js';
+import { didYouMean } from '../python/near.js';
 import type { Mask } from './mask.js';
 import type { Warning } from './session.js';
 
@@ -39,10 +40,9 @@ function describe({ code, message, place, chain, suggestions }: Fault, mask: Mas
   const near = suggestions.filter(
     (name) => code === 'template_not_found' || mask(`'${name}'`, place) === `'${name}'`,
   );
-  const hint = near.length > 0 ? `. Did you mean ${near.map((name) => `'${name}'`).join(' or ')}?` : '';
   return Dict.of({
     code,
-    detail: clipped(mask(message, place)) + hint,
+    detail: clipped(mask(message, place)) + didYouMean(near),
     file: place?.file,
     line: place?.line,
     column: place?.column,

@@ -2,8 +2,8 @@
 import { type TProperties, type TSchema, Type } from 'typebox';
 import type { Shape } from '../config/shape.js';
 import type { Route } from '../salt/perform.js';
+import { PROFILES } from '../salt/templates/path-variables.js';
 
-const PROFILES = ['default', 'salt-3007', 'salt-3004', 'salt-3000'];
 const ROUTES: readonly Route[] = ['render', 'map', 'context', 'states', 'top', 'pillar', 'check'];
 const MOST_MINIONS = 10_000;
 const END_OF_YEAR_9999 = 253_402_300_799;
@@ -41,7 +41,7 @@ const ANSWER = fields(
 );
 
 /** The fields of every rendering request. */
-export const COMMON: TProperties = {
+const COMMON: TProperties = {
   saltenv: name(
     'Absent: every saltenv for `/top` and the highstate, otherwise `base`. A commit id works too.',
   ),
@@ -82,16 +82,13 @@ const TARGET: TProperties = {
   renderer: name('A pipe such as `jinja` or `jinja|yaml`.'),
 };
 
-export const SLS_LIST: TSchema = Type.Array(name('An SLS name, or a glob.'), {
+const SLS_LIST: TSchema = Type.Array(name('An SLS name, or a glob.'), {
   description: 'Absent: the highstate.',
 });
 
-export const MINIONS: TSchema = Type.Array(
-  mapping('Fields laid over `request`, such as `id` and `grains`.'),
-  {
-    maxItems: MOST_MINIONS,
-  },
-);
+const MINIONS: TSchema = Type.Array(mapping('Fields laid over `request`, such as `id` and `grains`.'), {
+  maxItems: MOST_MINIONS,
+});
 
 export const SCHEMAS = {
   render: fields({ ...TARGET, source: Type.String({ description: 'Inline template text.' }), ...COMMON }),

@@ -1,7 +1,7 @@
 import { getAttribute } from '../../python/attributes.js';
 import { type Builtin, invoke } from '../../python/builtin.js';
 import type { Dict } from '../../python/dict.js';
-import { Fault, type Place, pyError, typeError } from '../../python/fault.js';
+import { Fault, limitIfOverflow, type Place, pyError, typeError } from '../../python/fault.js';
 import { toList } from '../../python/iterate.js';
 import { checkSize, limits, overLimit, spend } from '../../python/limits.js';
 import { nearMatches } from '../../python/near.js';
@@ -72,8 +72,7 @@ export abstract class Environment implements EvalContext {
   }
 
   private locate(error: unknown): unknown {
-    const fault =
-      error instanceof RangeError ? new Fault('limit', 'a value is too large or too deep') : error;
+    const fault = limitIfOverflow(error);
     if (!(fault instanceof Fault)) return fault;
     const chain: Place[] = [];
     for (let frame = this.frame; frame?.caller; frame = frame.caller) {

@@ -5,6 +5,7 @@
 import { Dict } from '../../python/dict.js';
 import type { Fault } from '../../python/fault.js';
 import { fnmatch } from '../../python/fnmatch.js';
+import { didYouMean } from '../../python/near.js';
 import type { Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
 import { compareText } from '../../python/text.js';
@@ -20,14 +21,10 @@ export interface Finding extends Warning {
 
 /** What we refuse to render may be sound, so that is only a warning. */
 export function findingFrom(fault: Fault): Finding {
-  const hint =
-    fault.suggestions.length > 0
-      ? `. Did you mean ${fault.suggestions.map((name) => `'${name}'`).join(' or ')}?`
-      : '';
   return {
     code: fault instanceof StateFault ? fault.finding : fault.code,
     severity: fault.code === 'unsupported' ? 'warning' : 'error',
-    detail: fault.message + hint,
+    detail: fault.message + didYouMean(fault.suggestions),
     place: fault.place,
   };
 }

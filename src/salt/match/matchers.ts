@@ -1,9 +1,10 @@
-import { typeError, valueError } from '../../python/fault.js';
+import { requireText } from '../../jinja/filters/arguments.js';
+import { valueError } from '../../python/fault.js';
 import { fnmatch } from '../../python/fnmatch.js';
 import { ipAddress, parseAddress, parseNetwork } from '../../python/ipaddress.js';
 import { contains, isIterable } from '../../python/iterate.js';
 import { spend } from '../../python/limits.js';
-import { typeName, type Value } from '../../python/object.js';
+import type { Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
 import { compileRegex } from '../../python/regex/index.js';
 import { split } from '../../python/text.js';
@@ -12,12 +13,6 @@ import { evaluate, type Token } from './compound.js';
 import { expandNodegroup, OPERATORS } from './nodegroups.js';
 import { byEquality, byGlob, byRegex, type Comparison, subdictMatch } from './subdict.js';
 import type { Matcher, Subject, Verdict } from './target.js';
-
-function requireText(target: Value): string {
-  const text = textOf(target);
-  if (text === undefined) throw typeError(`a target must be a string, not ${typeName(target)}`);
-  return text;
-}
 
 function never(subject: Subject, reason: string): false {
   subject.complain?.(reason);
@@ -29,7 +24,7 @@ const glob: Matcher = (subject, target) => {
   return pattern === undefined ? never(subject, 'it is not a string') : fnmatch(subject.id, pattern);
 };
 
-const pcre: Matcher = ({ id }, target) => compileRegex(requireText(target)).match(id) !== null;
+const pcre: Matcher = ({ id }, target) => compileRegex(requireText(target, 'a target')).match(id) !== null;
 
 const list: Matcher = ({ id }, target) => {
   const text = textOf(target);
@@ -38,7 +33,7 @@ const list: Matcher = ({ id }, target) => {
 
 function byData(source: 'grains' | 'pillar', compare: Comparison): Matcher {
   return (subject, target, delimiter = ':') => {
-    const text = requireText(target);
+    const text = requireText(target, 'a target');
     if (delimiter === '') throw valueError('empty separator');
     if (!text.includes(delimiter)) return never(subject, `'${text}' lacks the '${delimiter}' after its key`);
     subject.minion.read(source, text.slice(0, text.lastIndexOf(delimiter)).replaceAll(delimiter, ':'));
@@ -76,7 +71,8 @@ const ENGINE_WORD = /^(?:([GPIJ])(.)?|([LNSER]))@(.+)$/u;
 
 const compound: Matcher = (subject, target) => {
   const text = textOf(target);
-  const words = text === undefined ? itemsOf(target)?.map(requireText) : split(text);
+  const words =
+    text === undefined ? itemsOf(target)?.map((word) => requireText(word, 'a target')) : split(text);
   if (words === undefined) return never(subject, 'it is not a string');
   const tokens: Token[] = [];
   const pending = words.toReversed();

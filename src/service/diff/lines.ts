@@ -3,6 +3,7 @@ import type { Dict } from '../../python/dict.js';
 import { encodeReply } from '../../python/json.js';
 import type { Value } from '../../python/object.js';
 import type { Outcome } from '../../salt/diff/compare.js';
+import { counted, listed, placeIn, someOf, visible } from '../wording.js';
 import { OUTCOMES } from './report.js';
 
 const MARKS = new Map<Value | undefined, string>([
@@ -20,24 +21,6 @@ const WORDS: Record<Outcome, string> = {
 
 const MOST_NAMED_MINIONS = 20;
 
-/** One line that shows what it holds: what would move the cursor or turn the text around is spelt out. */
-export function visible(text: string): string {
-  return text.replace(/(?!\t)[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, (char) => {
-    const code = char.charCodeAt(0).toString(16);
-    if (char === '\n' || char === '\r') return char === '\n' ? '\\n' : '\\r';
-    return code.length > 2 ? `\\u${code.padStart(4, '0')}` : `\\x${code.padStart(2, '0')}`;
-  });
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-/** The mappings in a reply's list, if it has that list. */
-export function listed(dict: Dict, field: string): Dict[] {
-  return (dict.get(field) ?? []) as Dict[];
-}
-
 /** Such as `3 minions: 2 changed, 1 unchanged`. */
 export function summaryOf(reply: Dict): string {
   const summary = reply.get('summary') as Dict;
@@ -50,10 +33,8 @@ export function summaryOf(reply: Dict): string {
 /** Such as `2 minions changed: web1, web2`. `quote` is given each id. */
 export function headingOf(entry: Dict, quote: (id: string) => string): string {
   const minions = entry.get('minions') as string[];
-  const named = minions.slice(0, MOST_NAMED_MINIONS).map((id) => quote(visible(id)));
-  const more = minions.length > named.length ? ` and ${minions.length - named.length} more` : '';
   const word = WORDS[entry.get('outcome') as Outcome];
-  return `${counted(minions.length, 'minion')} ${word}: ${named.join(', ')}${more}`;
+  return `${counted(minions.length, 'minion')} ${word}: ${someOf(minions, MOST_NAMED_MINIONS, quote)}`;
 }
 
 export function entryLines(entry: Dict): string[] {
@@ -65,11 +46,6 @@ export function entryLines(entry: Dict): string[] {
     ? problemBlocks(error)
     : changes.toSorted((a, b) => fails(b) - fails(a)).map(changeLines);
   return blocks.flatMap((block, index) => (index > 0 ? ['', ...block] : block)).map(visible);
-}
-
-/** `file:line:column`, as far as it is known. */
-export function placeIn(problem: Dict): string {
-  return ['file', 'line', 'column'].flatMap((field) => problem.get(field) ?? []).join(':');
 }
 
 export function warningLine(warning: Dict): string {

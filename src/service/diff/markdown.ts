@@ -1,6 +1,7 @@
 /** A diff as a comment on a pull request. Users' text stands only in code, where Markdown and mentions are inert. */
 import type { Dict } from '../../python/dict.js';
-import { counted, entryLines, headingOf, listed, summaryOf, warningLine } from './lines.js';
+import { counted, listed } from '../wording.js';
+import { entryLines, headingOf, summaryOf, warningLine } from './lines.js';
 
 /** Bytes. GitHub takes 65,536 characters, and callers may add a few lines. */
 const LARGEST_COMMENT = 60_000;

@@ -1,5 +1,5 @@
 import { Dict } from '../../python/dict.js';
-import { Fault } from '../../python/fault.js';
+import { Fault, limitIfOverflow } from '../../python/fault.js';
 import { encodeReply, loadJson } from '../../python/json.js';
 import { withLimits } from '../../python/limits.js';
 import type { Value } from '../../python/object.js';
@@ -89,10 +89,9 @@ export function compareMinion(question: Question, minion: FleetMinion, sites: Bo
       return { warnings, entry: shown && entryOf(shown, () => compareSides(from, to, true)) };
     });
   } catch (error) {
-    if (error instanceof RangeError)
-      return failedDiff(new Fault('limit', 'a value is too large or too deep'));
-    if (error instanceof Fault) return failedDiff(error);
-    throw error;
+    const fault = limitIfOverflow(error);
+    if (fault instanceof Fault) return failedDiff(fault);
+    throw fault;
   }
 }
 

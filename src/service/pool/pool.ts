@@ -132,8 +132,7 @@ export class Pool implements Runner {
   }
 
   private adopt(): void {
-    for (const { worker: child } of (this.pool as unknown as { workers: { worker: ChildProcess }[] })
-      .workers) {
+    for (const { worker: child } of (this.pool as unknown as Internals).workers) {
       if (this.adopted.has(child)) continue;
       this.adopted.add(child);
       this.children.add(child);
