@@ -47,7 +47,7 @@ test.for(Object.keys(SOURCES))(
   { timeout: 600_000 },
   async (source) => {
     const project = tempFolder({ 'package.json': '{"private": true}' });
-    await npm(project, 'install', await SOURCES[source](clone()));
+    await npm(project, 'install', '--engine-strict', await SOURCES[source](clone()));
     expect(existsSync(join(project, 'node_modules/typescript'))).toBe(false);
     const url = await serve(project);
     const post = async (route, body) => {
