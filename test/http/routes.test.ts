@@ -150,6 +150,7 @@ test('no body gives a 500', async () => {
     '/check': {},
     '/pillar': {},
     '/batch': { route: '/top', minions: [{}] },
+    '/diff': { from: {}, to: { id: 'web1' } },
   };
   const requests = Object.entries(starts).map(([path, start]) => {
     const names = Object.keys(
