@@ -48,7 +48,7 @@ export function loadConfig(flags: Flags = {}, env: Variables = process.env): Con
   const roots = readRootsConfig(toPlain(master) as Record<string, unknown>, baseDir);
   return {
     settings,
-    roots: { ...roots, unhonoured: [...roots.unhonoured, ...unhonouredKeys(master)] },
+    roots: { ...roots, unhonoured: [...roots.unhonoured, ...unhonouredKeys(master, file)] },
     opts: renderOpts(master, settings),
     limits: {
       steps: settings['limits.steps'],

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Dict } from '../python/dict.js';
 import { truthy } from '../python/truth.js';
 import type { Shape } from './shape.js';
@@ -55,6 +56,9 @@ const UNHONOURED_KEYS = [
   'include',
 ];
 
-export function unhonouredKeys(master: Dict): string[] {
-  return UNHONOURED_KEYS.filter((key) => truthy(master.get(key) ?? null));
+/** `file` is the config's path. Beside `master`, Salt also reads `master.d`, where many masters keep their roots. */
+export function unhonouredKeys(master: Dict, file: string | undefined): string[] {
+  const keys = UNHONOURED_KEYS.filter((key) => truthy(master.get(key) ?? null));
+  const hasIncludes = file !== undefined && existsSync(`${file}.d`);
+  return hasIncludes ? [...keys, 'default_include (master.d is not read)'] : keys;
 }

@@ -45,6 +45,13 @@ test("a master's config works as saved, and renders see only the honoured keys",
   expect(toPlain(opts)).toEqual({ allow_undefined: true, saltern_check_ignore: [{ code: 'retyped' }] });
 });
 
+test('a master.d beside the file is named, since it is not read', () => {
+  const folder = folderOf({ master: '', 'master.d/roots.conf': 'file_roots: {base: [salt]}' });
+  expect(loadConfig({ config: join(folder, 'master') }, {}).roots.unhonoured).toEqual([
+    'default_include (master.d is not read)',
+  ]);
+});
+
 test("--root replaces the file's roots, and no roots at all give the examples", () => {
   const { roots } = load(
     'file_roots: {old: [x]}\nfileserver_backend: [git]',

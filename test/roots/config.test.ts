@@ -43,10 +43,13 @@ test('settings that are not honoured are named', () => {
     fileserver_backend: ['gitfs', 's3fs'],
     gitfs_remotes: [URL],
     gitfs_refspecs: ['+refs/pull/*:x/*'],
+    ext_pillar: [{ git: [URL] }, { vault: 'path=secret/salt' }, 'mysql:hunter2'],
   };
   expect(readRootsConfig(master, '/').unhonoured).toEqual([
     'fileserver_backend: s3fs',
     'gitfs_remotes[0]: refspecs (branches and tags are fetched)',
+    'ext_pillar[1]: vault',
+    'ext_pillar[2]: mysql',
   ]);
 });
 

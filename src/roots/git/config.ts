@@ -79,7 +79,7 @@ class Parameters {
     for (const [name, value] of dictList(where, parameters)) {
       if (!global.includes(name) && !own.includes(name)) {
         const known = [...global, ...own].sort().join(', ');
-        throw badSetting(where, `has the unknown parameter "${name.split(/[^\w-]/)[0]}" (known: ${known})`);
+        throw badSetting(where, `has the unknown parameter "${leadingWord(name)}" (known: ${known})`);
       }
       this.values.set(name, value);
     }
@@ -129,6 +129,9 @@ export function readGitPillars(
 ): GitPillarRemote[][] {
   const defaultBranch = textSetting('git_pillar_branch', master.git_pillar_branch ?? 'master');
   return listSetting('ext_pillar', master.ext_pillar).flatMap((entry, position) => {
+    const names = isMapping(entry) ? Object.keys(entry) : [typeof entry === 'string' ? entry : ''];
+    for (const name of names.filter((other) => other !== 'git'))
+      unhonoured.push(`ext_pillar[${position}]: ${leadingWord(name)}`);
     if (!isMapping(entry) || !Object.hasOwn(entry, 'git')) return [];
     const where = `ext_pillar[${position}]:git`;
     const remotes = listSetting(where, entry.git).map((item, index) => {
@@ -181,6 +184,11 @@ function readSaltenvs(key: string, value: unknown): Map<string, SaltenvSettings>
     saltenvs.set(saltenv, Object.fromEntries(settings));
   }
   return saltenvs;
+}
+
+/** A name that is safe to show. A missing space after a colon can join a password to it. */
+function leadingWord(name: string): string {
+  return name.split(/[^\w-]/)[0];
 }
 
 /** Salt's list of one-key dicts. */
