@@ -76,9 +76,9 @@ function order(operator: Ordering, a: Value, b: Value): number {
   if (Array.isArray(a) && Array.isArray(b)) return orderItems(operator, a, b);
   if (a instanceof Tuple && b instanceof Tuple) return orderItems(operator, a.items, b.items);
   if (a instanceof Bytes && b instanceof Bytes) return a.data.compare(b.data);
-  const direct = a instanceof PyObject ? a.order?.(b) : undefined;
+  const direct = a instanceof PyObject ? a.order?.(b, operator[0] === '<') : undefined;
   if (direct !== undefined) return direct;
-  const reflected = b instanceof PyObject ? b.order?.(a) : undefined;
+  const reflected = b instanceof PyObject ? b.order?.(a, operator[0] === '>') : undefined;
   if (reflected !== undefined) return -reflected;
   if (a instanceof Unknown || b instanceof Unknown) return Number.NaN;
   throw typeError(`'${operator}' not supported between instances of '${typeName(a)}' and '${typeName(b)}'`);

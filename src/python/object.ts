@@ -30,7 +30,7 @@ export abstract class PyObject {
   repr?(): string;
   eq?(other: Value): boolean;
   /** Negative, zero or positive. NaN where neither is below the other, as with two sets. */
-  order?(other: Value): number | undefined;
+  order?(other: Value, askedIfBelow: boolean): number | undefined;
   /** A string that equal values share. Without it an object is its own key. */
   hash?(): string;
   getattr?(name: string): Value | undefined;

@@ -23,10 +23,10 @@ export abstract class SetLike extends PyObject {
     return other instanceof SetLike && this.len() === other.len() && this.isSubsetOf(other);
   }
 
-  override order(other: Value): number | undefined {
+  override order(other: Value, askedIfBelow: boolean): number | undefined {
     if (!(other instanceof SetLike)) return undefined;
     const gap = this.len() - other.len();
-    return (gap <= 0 ? this.isSubsetOf(other) : other.isSubsetOf(this)) ? gap : Number.NaN;
+    return (askedIfBelow ? this.isSubsetOf(other) : other.isSubsetOf(this)) ? gap : Number.NaN;
   }
 }
 

@@ -39,7 +39,8 @@ class PlainEnvironment extends Environment {
       values.set(name, new Bound(name, target, this));
     for (const [name, value] of Object.entries(sample.variables)) values.set(name, fromPlain(value));
     this.variables = new Variables(values);
-    if (sample.traced) this.tracer = new Tracer(this, { unknownBranch() {}, lookedUp() {}, touched() {} });
+    if (sample.traced)
+      this.tracer = new Tracer(this, { unknown: undefined, unknownBranch() {}, lookedUp() {}, touched() {} });
   }
 
   render(): string {
