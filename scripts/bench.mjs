@@ -1,6 +1,6 @@
 // The figures of docs/performance.md. Exits with 1 if one misses its target.
 //
-//   node scripts/bench.mjs [salt] [hits] [latency] [scaling] [memory]
+//   node scripts/bench.mjs [salt] [hits] [latency] [batch] [scaling] [memory]
 import { deepStrictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -147,6 +147,21 @@ async function batchTime(url, { minions: count }) {
   return time;
 }
 
+async function batch() {
+  await withSite(USUAL, async ({ url }) => {
+    const oneByOne = async () => {
+      for (let i = 0; i < USUAL.minions; i++) {
+        await post(`${url}/states`, JSON.stringify({ ...SMALL, id: `web${i}`, cache: false }));
+      }
+    };
+    await oneByOne();
+    const singly = await milliseconds(oneByOne);
+    const together = await batchTime(url, USUAL);
+    const figure = `${together.toFixed(0)} ms, ${singly.toFixed(0)} ms, ${(singly / together).toFixed(1)}x`;
+    report(`${USUAL.minions} minions: a batch, one by one, ratio`, figure, singly >= 1.5 * together);
+  });
+}
+
 async function scaling() {
   const oneRequest = ({ url }, sizes) => roundTrip(url, requestOf(sizes), 40);
   const measures = {
@@ -202,7 +217,7 @@ async function memory() {
   });
 }
 
-const PARTS = new Map(Object.entries({ salt, hits, latency, scaling, memory }));
+const PARTS = new Map(Object.entries({ salt, hits, latency, batch, scaling, memory }));
 try {
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : PARTS.keys()) {
     if (!PARTS.has(name)) throw new Error(`the parts are ${[...PARTS.keys()].join(', ')}`);

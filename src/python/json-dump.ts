@@ -25,12 +25,20 @@ export function checkDepth(depth: number): void {
     throw pyError('RecursionError', 'a value contains itself, or nests too deeply to write');
 }
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: JSON escapes them.
-const NEEDS_ESCAPE = /["\\\x00-\x1f\ud800-\udfff]/;
+/** Most strings are keys and names, for which a call out of JavaScript costs more than a look at each character. */
+const SHORT_TEXT = 64;
+
+function needsEscape(text: string): boolean {
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code < 0x20 || code === 0x22 || code === 0x5c || code >= 0xd800) return true;
+  }
+  return false;
+}
 
 /** A JSON string. Lone surrogates are escaped, so the text can be encoded. */
 export function quoteJson(text: string): string {
-  return NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`;
+  return text.length > SHORT_TEXT || needsEscape(text) ? JSON.stringify(text) : `"${text}"`;
 }
 
 /** The text of a number, a bool or None as `json.dumps` writes it, also in a key. */

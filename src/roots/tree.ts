@@ -15,6 +15,9 @@ const MEGABYTE = 1024 * 1024;
 /** The kernel's own bound on the links in one path. */
 const MOST_LINKS_IN_PATH = 40;
 
+const MOST_ABSENT_PATHS = 2000;
+const LONGEST_ABSENT_PATH = 200;
+
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 // Shared by all snapshots in the process, so that a new revision costs only what changed.
@@ -25,6 +28,8 @@ const pathLists = new LRUCache<Tree, readonly string[]>({ maxSize: 200_000 });
 /** The files of some layers. It reads only the folders that are asked for. */
 export class LayeredTree implements Tree {
   private readonly files = new Map<string, SourceFile>();
+  /** Formulas try the same optional files at every render, and each try would search every layer. */
+  private readonly absent = new Set<string>();
 
   constructor(private readonly layers: readonly Layer[]) {}
 
@@ -39,7 +44,7 @@ export class LayeredTree implements Tree {
 
   file(path: string): SourceFile | undefined {
     const known = this.files.get(path);
-    if (known) return known;
+    if (known || this.absent.has(path)) return known;
     for (const layer of this.layers) {
       const prefix = prefixOf(layer);
       if (!path.startsWith(prefix)) continue;
@@ -50,6 +55,9 @@ export class LayeredTree implements Tree {
       if (links === 0 && entry.kind === 'file') this.files.set(path, file);
       return file;
     }
+    if (this.absent.size >= MOST_ABSENT_PATHS) this.absent.clear();
+    // A slice would keep the whole request that it came from alive, so the path is copied.
+    if (path.length <= LONGEST_ABSENT_PATH) this.absent.add(structuredClone(path));
     return undefined;
   }
 }

@@ -76,7 +76,8 @@ export class Writer {
 
   singleQuoted(text: string, folds: boolean): void {
     this.word("'");
-    for (const [i, part] of text.replaceAll("'", "''").split(BREAK_RUNS).entries()) {
+    const doubled = text.replaceAll("'", "''");
+    for (const [i, part] of (BREAK.test(text) ? doubled.split(BREAK_RUNS) : [doubled]).entries()) {
       if (i % 2 === 0) this.line(part, folds);
       else {
         this.breaks(part.startsWith('\n') ? `\n${part}` : part);

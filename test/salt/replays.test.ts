@@ -96,7 +96,7 @@ test("a map that takes only the formula's root from tpldir runs once for all of 
     Array(NAMES.length).fill([[], []]),
   );
   expect(ask('states', request).logs).toHaveLength(5);
-  // The first file, the recording, and the file of another formula.
-  expect(logged).toHaveBeenCalledTimes(3);
+  // Once for this formula, and once for the file of another.
+  expect(logged).toHaveBeenCalledTimes(2);
   logged.mockRestore();
 });

@@ -7,8 +7,8 @@ import type { Pack } from '../pack.js';
 
 /** The coarsest file times in use. A file read sooner after a change may change again with the same times. */
 const TIME_GRAIN = 2100;
-/** Synchronous calls cost a fraction of asynchronous ones, so the walk makes them in short slices. */
-const SLICE = 3;
+/** Synchronous calls cost a fraction of asynchronous ones, so the walk makes them in slices far shorter than a request. */
+const SLICE = 0.2;
 const GONE = new Set(['ENOENT', 'ENOTDIR', 'ELOOP']);
 
 /** What a walk learnt of each real path, so that the next need not read it again. */

@@ -60,6 +60,7 @@ export class HighState {
   }
 
   render(): Dict {
+    this.session.replays.enabled = true;
     const high = new Dict();
     for (const [saltenv, wanted] of this.matches) {
       const tree = this.session.tree(saltenv);

@@ -45,7 +45,8 @@ export class SaltEnvironment extends Environment implements SaltContext {
     super(SALT_DIALECT, !truthy(opts.get('allow_undefined') ?? false), syntax.options.newline_sequence);
     this.loading = { syntax, traced: trace !== undefined, secret: minion.compilingPillar };
     if (trace) this.tracer = new Tracer(this, trace);
-    minion.replays.noteRender();
+    // A render inside an import, as by slsutil.renderer, is more than a replay can follow.
+    minion.replays.spoil();
     const shared = new Map<string, Value>();
     shared.set('salt', saltObject(minion)).set('grains', grains).set('pillar', pillar).set('opts', opts);
     this.given = this.record = new Variables(job.variables, new Variables(shared));

@@ -38,8 +38,9 @@ interface Recording {
 const MOST_TRIES = 3;
 
 export class Replays {
+  /** Set by an operation that renders many files. For one file, a recording would be wasted. */
+  enabled = false;
   private readonly imports = new Map<string, { tries: number; recordings: Recording[] }>();
-  private renders = 0;
   private spoiled = false;
 
   constructor(private readonly session: Session) {}
@@ -49,15 +50,9 @@ export class Replays {
     this.spoiled = true;
   }
 
-  noteRender(): void {
-    this.spoil();
-    if (!this.session.compilingPillar) this.renders++;
-  }
-
   /** `situation` is all that the import depends on, beside `scopes` and the grains, pillar and opts. */
   import(situation: readonly Value[], scopes: readonly Variables[], run: () => Result): Result {
-    // The first file is often the only one, and then a recording would be wasted.
-    const pointless = this.renders < 2 || this.session.traced || this.session.compilingPillar;
+    const pointless = !this.enabled || this.session.traced || this.session.compilingPillar;
     if (pointless || !situation.every((part) => typeof part === 'string')) return run();
     const key = JSON.stringify(situation);
     const known = this.imports.get(key) ?? { tries: 0, recordings: [] };

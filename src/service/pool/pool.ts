@@ -9,6 +9,7 @@ import type { Log } from '../../roots/source.js';
 import { setupOf } from '../host.js';
 import type { Item, Runner, Shared } from '../runner.js';
 import type { Input, Output, TaskName } from '../tasks.js';
+import { EARLY_OPTIMIZATION } from '../v8-flags.js';
 import { OUT_OF_MEMORY, OUT_OF_TIME, type Result, unwrap } from './protocol.js';
 import { FairQueue } from './queue.js';
 
@@ -62,7 +63,7 @@ export class Pool implements Runner {
         serialization: 'advanced',
         silent: true,
         env: Object.fromEntries(PASSED_VARIABLES.map((name) => [name, process.env[name]])),
-        execArgv: [`--max-old-space-size=${Math.floor((memory * HEAP_SHARE) / MB)}`],
+        execArgv: [...EARLY_OPTIMIZATION, `--max-old-space-size=${Math.floor((memory * HEAP_SHARE) / MB)}`],
       },
       onCreateWorker: () => void queueMicrotask(() => this.adopt()),
     });
