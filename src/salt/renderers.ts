@@ -1,5 +1,6 @@
 /** Render pipes such as `jinja|yaml`, as `salt.template.compile_template` runs them. */
 import { SourceMap } from '../jinja/runtime/source-map.js';
+import { normalizeNewlines } from '../jinja/syntax/parse.js';
 import { Dict } from '../python/dict.js';
 import { Fault, type Place } from '../python/fault.js';
 import type { Value } from '../python/object.js';
@@ -39,7 +40,7 @@ export function compileTemplate(session: Session, job: Job, fallback?: string): 
 
 export function runPipe(session: Session, job: Job, pipe: string): Rendered {
   const start = (): Place => {
-    const source = session.compilingPillar ? undefined : job.file.text().replace(/\r\n?/g, '\n');
+    const source = session.compilingPillar ? undefined : normalizeNewlines(job.file.text());
     return { file: job.file.path, line: 1, column: 1, source };
   };
   const stateconf = /^\s*stateconf(?: ([^|]*))?$/.exec(pipe);
