@@ -37,7 +37,7 @@ export interface Text {
 }
 
 /** Each SLS of a formula imports the same map, which loads the same texts again. */
-const textsOfSessions = new WeakMap<Session, Map<string, Loaded>>();
+const loadedTexts = (): Map<string, Loaded> => new Map();
 
 /** A fresh value. `ordered` is for a whole SLS, whose text is not expected to come again. */
 export function yamlData(session: Session, source: Text, ordered: boolean): Value {
@@ -54,8 +54,7 @@ export function yamlData(session: Session, source: Text, ordered: boolean): Valu
 }
 
 function loadedInSession(session: Session, text: string): Loaded | undefined {
-  const texts = textsOfSessions.get(session) ?? new Map();
-  textsOfSessions.set(session, texts);
+  const texts = session.once(loadedTexts);
   if (!texts.has(text) && texts.size < MOST_TEXTS_PER_REQUEST) texts.set(text, []);
   return texts.get(text);
 }

@@ -65,6 +65,7 @@ export class Session implements Minion {
   private readonly secrets = new Secrets((text) => this.isName(text));
   private readonly overlay: Map<string, SourceFile> | undefined;
   private readonly trees = new Map<string, Tree>();
+  private readonly parts = new Map<unknown, unknown>();
   private readonly warned = new Set<string>();
   private finishedPillar: Dict | undefined = undefined;
   private partialPillar: Dict | undefined = undefined;
@@ -103,6 +104,12 @@ export class Session implements Minion {
       const pristine = readRequest();
       return [pristine.get('pillar') ?? null, pristine.get('pillar_override') ?? null];
     });
+  }
+
+  /** What `make` gives, made once for this request. A WeakMap of sessions would carry each past minor collections. */
+  once<T>(make: (session: Session) => T): T {
+    if (!this.parts.has(make)) this.parts.set(make, make(this));
+    return this.parts.get(make) as T;
   }
 
   text(field: string): string | undefined {

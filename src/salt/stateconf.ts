@@ -19,7 +19,7 @@ interface Configs {
   readonly extended: Dict;
 }
 
-const configsOfSessions = new WeakMap<Session, Configs>();
+const newConfigs = (): Configs => ({ declared: new Dict(), extended: new Dict() });
 
 /** `render` runs a job through `jinja|yaml`. */
 export function renderStateconf(
@@ -32,8 +32,7 @@ export function renderStateconf(
   if (!form)
     throw unsupported("the renderer 'stateconf' is supported only as 'stateconf [-G] [yaml . jinja]'");
   const sls = str(job.variables.get('sls') ?? '');
-  const configs = configsOfSessions.get(session) ?? { declared: new Dict(), extended: new Dict() };
-  configsOfSessions.set(session, configs);
+  const configs = session.once(newConfigs);
   const process = (text: string, context: Dict, withGoal: boolean): Dict => {
     const variables = new Map(job.variables);
     variables.set('sls_dir', (sls.includes('.') ? dirname(sls.replaceAll('.', '/')) : sls) || '.');

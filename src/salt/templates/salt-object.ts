@@ -18,13 +18,11 @@ export function builtInFunctions(): ReadonlyMap<string, Builtin<Session>> {
   return table;
 }
 
-const objects = new WeakMap<Session, SaltObject>();
+const newSaltObject = (session: Session): SaltObject => new SaltObject(session);
 
 /** The variable `salt`. */
 export function saltObject(session: Session): PyObject {
-  const object = objects.get(session) ?? new SaltObject(session);
-  objects.set(session, object);
-  return object;
+  return session.once(newSaltObject);
 }
 
 class SaltObject extends PyObject {
