@@ -48,6 +48,15 @@ describe('regular expressions', () => {
     const work = () => compileRegex('(a*)*b').match('a'.repeat(40));
     expect(() => withLimits({ ...DEFAULT_LIMITS, steps: 10_000 }, work)).toThrow(failsWith('limit'));
   });
+
+  it('limits how many ways back it keeps', () => {
+    const match = (length) => () =>
+      withLimits({ ...DEFAULT_LIMITS, output: 100_000 }, () =>
+        compileRegex('(a?)*').match('a'.repeat(length)),
+      );
+    expect(match(300)).not.toThrow();
+    expect(match(3000)).toThrow(failsWith('limit'));
+  });
 });
 
 describe('fnmatch', () => {

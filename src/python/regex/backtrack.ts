@@ -1,11 +1,17 @@
 /** Matches by Python's own rules, for the few patterns and positions where JavaScript's engine would differ. */
-import { spend } from '../limits.js';
+import { checkSize, spend } from '../limits.js';
 import { codePoints } from '../text.js';
 import { lowerCase } from './characters.js';
 import { IGNORECASE, type Node, type Repeat, type Tree, widthOf } from './tree.js';
 
-/** Whether the rest of the pattern matches from a position. */
-type Rest = (at: number) => boolean;
+/** A verdict, or the work that comes next. Handing that back keeps a long match off the call stack. */
+type Step = boolean | (() => Step);
+
+/** Matches the rest of the pattern from a position. */
+type Rest = (at: number) => Step;
+
+/** What one way back counts for against the size limit, beside the marks that it keeps. */
+const RETREAT_SIZE = 128;
 
 const leaves = new WeakMap<Node, RegExp>();
 
@@ -19,7 +25,7 @@ export function backtrack(
   tree: Tree,
   text: string,
   start: number,
-  accept: Rest,
+  accept: (end: number) => boolean,
 ): (string | undefined)[] | undefined {
   const attempt = new Attempt(text);
   let whole: string | undefined;
@@ -27,7 +33,7 @@ export function backtrack(
     whole = text.slice(start, end);
     return accept(end);
   };
-  if (!attempt.match(tree.root, start, finish, false)) return undefined;
+  if (!attempt.matches(tree.root, start, finish, false)) return undefined;
   return [whole, ...Array.from({ length: tree.groupCount }, (_, index) => attempt.group(index + 1))];
 }
 
@@ -38,6 +44,8 @@ export function backtrack(
 class Attempt {
   /** Where each group starts and ends, up to the highest mark that is set. */
   private marks: (number | undefined)[] = [];
+  /** Where to go on after a dead end, the latest last. */
+  private readonly retreats: (() => Step)[] = [];
 
   constructor(private readonly text: string) {}
 
@@ -46,24 +54,38 @@ class Attempt {
     return start === undefined || end === undefined ? undefined : this.text.slice(start, end);
   }
 
-  match(node: Node, at: number, rest: Rest, inLoop: boolean): boolean {
+  /** Runs a match to its verdict. Nothing that fails later goes back into it. */
+  matches(node: Node, at: number, rest: Rest, inLoop: boolean): boolean {
+    const { retreats } = this;
+    const outer = retreats.length;
+    let step = this.match(node, at, rest, inLoop);
+    while (step !== true) {
+      if (step !== false) step = step();
+      else if (retreats.length > outer) step = retreats.pop() as Step;
+      else return false;
+    }
+    retreats.length = outer;
+    return true;
+  }
+
+  private match(node: Node, at: number, rest: Rest, inLoop: boolean): Step {
     spend(1);
     switch (node.kind) {
       case 'character':
       case 'anchor': {
         const end = this.leafEnd(node, at);
-        return end >= 0 && rest(end);
+        return end >= 0 && (() => rest(end));
       }
       case 'sequence':
         return this.sequence(node.items, 0, at, rest, inLoop);
       case 'choice':
         if (node.items.length === 1) return this.match(node.items[0], at, rest, inLoop);
-        return node.items.some((item) => this.undoable(inLoop, () => this.match(item, at, rest, inLoop)));
+        return this.firstOf(node.items, inLoop, (item) => this.match(item, at, rest, inLoop));
       case 'condition':
         return this.match(node.items[this.referred(node.index) === undefined ? 1 : 0], at, rest, inLoop);
       case 'group': {
         this.marks[node.index * 2 - 2] = at;
-        const close = (end: number): boolean => {
+        const close = (end: number): Step => {
           this.marks[node.index * 2 - 1] = end;
           return rest(end);
         };
@@ -71,14 +93,17 @@ class Attempt {
       }
       case 'look': {
         const start = node.behind ? this.stepBack(at, widthOf(node.body)[0]) : at;
-        return (start >= 0 && this.match(node.body, start, () => true, inLoop)) !== node.negated && rest(at);
+        return (
+          (start >= 0 && this.matches(node.body, start, () => true, inLoop)) !== node.negated && rest(at)
+        );
       }
       case 'reference': {
         const end = this.referenceEnd(this.referred(node.index), at, node.flags);
         return end >= 0 && rest(end);
       }
       case 'repeat':
-        return isOneCharacter(node.body) ? this.run(node, at, rest) : this.loop(node, 0, -1, at, rest);
+        if (!isOneCharacter(node.body)) return this.loop(node, 0, -1, at, rest);
+        return node.lazy ? this.lazyRun(node, 0, at, rest) : this.greedyRun(node, at, rest);
     }
   }
 
@@ -88,14 +113,28 @@ class Attempt {
     return end < start ? undefined : this.group(index);
   }
 
-  /** Tries one way. `fully` brings back overwritten marks too, except for a lone first one. */
-  private undoable(fully: boolean, way: () => boolean): boolean {
+  /** Tries `way`, and after a dead end `otherwise`. `fully` brings back overwritten marks too, except for a lone first one. */
+  private either(fully: boolean, way: () => Step, otherwise: () => Step): Step {
     const count = this.marks.length;
     const saved = fully && count > 1 ? this.marks.slice() : undefined;
-    if (way()) return true;
-    if (saved) this.marks = saved;
-    else this.marks.length = count;
-    return false;
+    this.retreats.push(() => {
+      if (saved) this.marks = saved;
+      else this.marks.length = count;
+      return otherwise;
+    });
+    checkSize(this.retreats.length * (RETREAT_SIZE + count));
+    return way;
+  }
+
+  private firstOf<Option>(options: readonly Option[], fully: boolean, way: (option: Option) => Step): Step {
+    const from = (index: number): Step =>
+      index < options.length &&
+      this.either(
+        fully,
+        () => way(options[index]),
+        () => from(index + 1),
+      );
+    return from(0);
   }
 
   /** Where a character or an anchor ends, or -1. */
@@ -124,32 +163,43 @@ class Attempt {
     return fold(this.text.slice(at, at + wanted.length)) === fold(wanted) ? at + wanted.length : -1;
   }
 
-  private sequence(items: readonly Node[], index: number, at: number, rest: Rest, inLoop: boolean): boolean {
+  private sequence(items: readonly Node[], index: number, at: number, rest: Rest, inLoop: boolean): Step {
     if (index === items.length) return rest(at);
-    return this.match(items[index], at, (end) => this.sequence(items, index + 1, end, rest, inLoop), inLoop);
+    return () =>
+      this.match(items[index], at, (end) => this.sequence(items, index + 1, end, rest, inLoop), inLoop);
   }
 
-  /** A repeat of one character, without a call on the stack for each. */
-  private run({ min, max, lazy, body }: Repeat, start: number, rest: Rest): boolean {
-    const stopAt = (end: number): boolean => this.undoable(false, () => rest(end));
+  private hasCharacter(body: Node, at: number): boolean {
+    return this.matches(body, at, () => true, false);
+  }
+
+  /** A repeat of one character is no loop to CPython, and so brings back no overwritten marks. */
+  private greedyRun({ min, max, body }: Repeat, start: number, rest: Rest): Step {
     const ends: number[] = [];
     for (let at = start, count = 0; count <= max; at += stride(this.text, at), count++) {
-      const more = this.match(body, at, () => true, false);
-      if (count >= min && !lazy) ends.push(at);
-      else if (count >= min && (more ? stopAt(at) : rest(at))) return true;
-      if (!more) break;
+      if (count >= min) ends.push(at);
+      if (!this.hasCharacter(body, at)) break;
     }
-    return ends.findLast(stopAt) !== undefined;
+    return this.firstOf(ends.reverse(), false, rest);
+  }
+
+  private lazyRun(node: Repeat, count: number, at: number, rest: Rest): Step {
+    if (!this.hasCharacter(node.body, at)) return count >= node.min && rest(at);
+    const longer = (): Step =>
+      count < node.max && this.lazyRun(node, count + 1, at + stride(this.text, at), rest);
+    return count < node.min ? longer : this.either(false, () => rest(at), longer);
   }
 
   /** Python allows one round that matches nothing, and then no more. */
-  private loop(node: Repeat, count: number, lastStart: number, at: number, rest: Rest): boolean {
-    const round = (start: number): boolean =>
+  private loop(node: Repeat, count: number, lastStart: number, at: number, rest: Rest): Step {
+    const round = (start: number): Step =>
       this.match(node.body, at, (end) => this.loop(node, count + 1, start, end, rest), true);
-    if (count < node.min) return round(lastStart);
+    if (count < node.min) return () => round(lastStart);
     const mayGoOn = count < node.max && at !== lastStart;
-    if (node.lazy) return this.undoable(false, () => rest(at)) || (mayGoOn && round(at));
-    return (mayGoOn && this.undoable(true, () => round(at))) || rest(at);
+    const leave = (): Step => rest(at);
+    const goOn = (): Step => mayGoOn && round(at);
+    if (node.lazy) return this.either(false, leave, goOn);
+    return mayGoOn ? this.either(true, goOn, leave) : leave;
   }
 }
 
