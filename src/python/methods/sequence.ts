@@ -73,14 +73,26 @@ function reorder(list: Value[], indexes: readonly number[]): void {
   for (const [to, from] of indexes.entries()) list[to] = items[from];
 }
 
+/** Python empties a list while it sorts, so `key` finds nothing in it, and must leave nothing. */
+function sortKeys(list: Value[], key: Value): Value[] {
+  const items = list.splice(0);
+  try {
+    const keys = items.map((item) => {
+      if (key instanceof PyObject && key.call) return key.call([item]);
+      throw typeError(`'${typeName(key)}' object is not callable`);
+    });
+    if (list.length > 0) throw valueError('list modified during sort');
+    return keys;
+  } finally {
+    list.length = 0;
+    for (const item of items) list.push(item);
+  }
+}
+
 function sort(list: Value[], key: Value = null, reverse: Value = false): void {
-  const sortKey = (index: Value): Value => {
-    const item = list[index as number];
-    if (key === null) return item;
-    if (key instanceof PyObject && key.call) return key.call([item]);
-    throw typeError(`'${typeName(key)}' object is not callable`);
-  };
-  reorder(list, sorted(list.keys(), sortKey, toIndex(reverse) !== 0) as number[]);
+  const descending = toIndex(reverse) !== 0;
+  const keys = key === null ? list : sortKeys(list, key);
+  reorder(list, sorted(list.keys(), (index) => keys[index as number], descending) as number[]);
 }
 
 export const LIST_METHODS: Builtins<Value[]> = {
