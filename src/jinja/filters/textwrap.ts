@@ -27,6 +27,7 @@ export function wrap(text: string, width: Value, breakLongWords: boolean, breakO
   const most = Number(numberOf(width));
   const chunks = (text.match(breakOnHyphens === true ? HYPHENATED_CHUNKS : CHUNKS) ?? []).map(codePoints);
   const lines: string[] = [];
+  spend(text.length >> 4);
   let next = 0;
   while (next < chunks.length) {
     if (lines.length > 0 && isBlank(chunks[next])) next++;
@@ -37,7 +38,8 @@ export function wrap(text: string, width: Value, breakLongWords: boolean, breakO
       used += chunks[next].length;
     }
     const long = chunks.at(next);
-    spend(1 + (long?.length ?? 0));
+    // Cutting a long word moves the rest of it in one quick copy.
+    spend(1 + ((long?.length ?? 0) >> 8));
     if (long && long.length > most) {
       if (breakLongWords) {
         const room = most < 1 ? 1 : toIndex(width) - used;
