@@ -1,7 +1,8 @@
 /** How filters read their arguments: as text, as a mapping, or as a path to an attribute. */
 import { getAttribute } from '../../python/attributes.js';
 import { toInt } from '../../python/convert.js';
-import { type Fault, pyError, typeError } from '../../python/fault.js';
+import { type Fault, pyError, typeError, valueError } from '../../python/fault.js';
+import { toList } from '../../python/iterate.js';
 import { spend } from '../../python/limits.js';
 import { PyObject, typeName, type Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
@@ -12,6 +13,7 @@ import { Undefined } from '../undefined.js';
 /** Python's `\w`, for use inside a character class with the `u` flag. */
 export const WORD = '\\p{L}\\p{N}_';
 
+/** Jinja's `FilterArgumentError`. */
 export function argumentError(detail: string): Fault {
   return pyError('FilterArgumentError', detail);
 }
@@ -38,6 +40,13 @@ export function requireText(value: Value, what: string): string {
   const text = textOf(value);
   if (text === undefined) throw typeError(`${what} must be a string, not '${typeName(value)}'`);
   return text;
+}
+
+/** Python's `name, value = item`. `filter` is named in the error. */
+export function requirePair(item: Value, filter: string): Value[] {
+  const pair = toList(item);
+  if (pair.length !== 2) throw valueError(`${filter} needs pairs of a name and a value`);
+  return pair;
 }
 
 /** Python's `value.name(*args)`, for filters that take any object with that method. */

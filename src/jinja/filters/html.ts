@@ -7,11 +7,12 @@ import { dumpJson } from '../../python/json.js';
 import { unicodeEscape } from '../../python/json-dump.js';
 import { escape as escapeHtml, stripTags } from '../../python/markup.js';
 import { str } from '../../python/print.js';
+import { join } from '../../python/text.js';
 import { truthy } from '../../python/truth.js';
 import { Markup, textOf } from '../../python/values.js';
 import type { EvalContext } from '../eval-context.js';
 import { Undefined } from '../undefined.js';
-import { callMethod, requireText } from './arguments.js';
+import { callMethod, requirePair, requireText } from './arguments.js';
 
 // '<b>' | escape -> '&lt;b&gt;'
 const escapeFilter = builtin<EvalContext>('s, /', (_, value) => escapeHtml(value));
@@ -37,14 +38,14 @@ export const HTML_FILTERS: Builtins<EvalContext> = {
   // {'id': 'a', 'class': none} | xmlattr -> ' id="a"'
   xmlattr: builtin('d, autospace?', (context, mapping, autospace = true) => {
     const attributes = toList(callMethod(mapping, 'items')).flatMap((item) => {
-      const [name, value] = toList(item);
+      const [name, value] = requirePair(item, 'xmlattr');
       if (value === null || value instanceof Undefined) return [];
       if (/[\t-\r />=]/.test(requireText(name, "an attribute's name"))) {
         throw valueError("an attribute's name cannot hold whitespace, '/', '>' or '='");
       }
       return [`${escapeHtml(name).text}="${escapeHtml(value).text}"`];
     });
-    const text = (truthy(autospace) && attributes.length > 0 ? ' ' : '') + attributes.join(' ');
+    const text = (truthy(autospace) && attributes.length > 0 ? ' ' : '') + join(' ', attributes);
     return context.autoescape ? new Markup(text) : text;
   }),
 };

@@ -2,7 +2,6 @@
 import { type Builtins, builtin } from '../../python/builtin.js';
 import { less } from '../../python/compare.js';
 import { Dict } from '../../python/dict.js';
-import { valueError } from '../../python/fault.js';
 import { isIterable, toList } from '../../python/iterate.js';
 import { checkSize, spend } from '../../python/limits.js';
 import { escape as escapeHtml } from '../../python/markup.js';
@@ -13,15 +12,14 @@ import { compareText, encode, join, split, textLength, WHITESPACE } from '../../
 import { truthy } from '../../python/truth.js';
 import { Bytes, Markup, textOf } from '../../python/values.js';
 import type { EvalContext } from '../eval-context.js';
-import { argumentError, requireText, WORD } from './arguments.js';
+import { argumentError, requirePair, requireText, WORD } from './arguments.js';
 
 export const URL_FILTERS: Builtins<EvalContext> = {
   // {'q': 'a b/c'} | urlencode -> 'q=a+b%2Fc'
   urlencode: builtin('value', (_, value) => {
     if (textOf(value) !== undefined || !isIterable(value)) return quote(value).replaceAll('%2F', '/');
-    const pairs = value instanceof Dict ? value.entries() : toList(value).map(toList);
-    if (pairs.some((pair) => pair.length !== 2))
-      throw valueError('urlencode needs pairs of a name and a value');
+    const pairs =
+      value instanceof Dict ? value.entries() : toList(value).map((item) => requirePair(item, 'urlencode'));
     const fields = pairs.map((pair) => pair.map(quote).join('='));
     return join('&', fields).replaceAll('%20', '+');
   }),
