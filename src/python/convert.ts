@@ -1,4 +1,5 @@
 import { pyError, typeError, valueError } from './fault.js';
+import { spend } from './limits.js';
 import { PyObject, typeName, type Value } from './object.js';
 import { MAX_INT_DIGITS, tooManyDigits } from './print.js';
 import { isNegative, ratioOf, roundRatio, scale } from './ratio.js';
@@ -23,6 +24,11 @@ export function toIndex(value: Value): number {
   if (index >= 2 ** 63 || index < -(2 ** 63))
     throw pyError('OverflowError', 'Python int too large to convert');
   return index;
+}
+
+/** `toIndex`, where Python takes an int of any size. */
+export function toUnboundedIndex(value: Value): number {
+  return indexOf(value) ?? toIndex(value);
 }
 
 /** The text of an argument that must be a str. */
@@ -100,6 +106,7 @@ function parseInteger(text: string, base: number): number | bigint {
   const implied = PREFIXES.get(unsigned.slice(0, 2).toLowerCase());
   const radix = base || (implied ?? 10);
   const body = implied === radix ? unsigned.replace(/^.._?/, '') : unsigned;
+  spend(body.length);
   const digits = Array.from(body.replaceAll('_', ''), (digit) => Number.parseInt(digit, radix));
   const oldOctal = base === 0 && implied === undefined && /^0.*[1-9]/.test(body);
   if (body === '' || /^_|__|_$/.test(body) || digits.some(Number.isNaN) || oldOctal) {
@@ -134,7 +141,7 @@ export function round(value: Value, digits: Value = null): Value {
   if (value instanceof Unknown) return value;
   const number = numberOf(value);
   if (number === undefined) throw typeError(`type ${typeName(value)} doesn't define __round__ method`);
-  const places = digits === null ? 0 : (indexOf(digits) ?? toIndex(digits));
+  const places = digits === null ? 0 : toUnboundedIndex(digits);
   if (!(value instanceof Float)) {
     if (places >= 0) return number;
     const dropped = Math.min(-places, number.toString(16).length * 2);

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { add, floorDivide, modulo, multiply, negate, power, subtract } from '../../src/python/arithmetic.js';
 import { getAttribute, isDictAttribute } from '../../src/python/attributes.js';
 import { equals, less } from '../../src/python/compare.js';
-import { toFloat } from '../../src/python/convert.js';
+import { toFloat, toInt } from '../../src/python/convert.js';
 import { deepCopy } from '../../src/python/copy.js';
 import { Dict } from '../../src/python/dict.js';
 import { formatValue } from '../../src/python/format.js';
@@ -12,9 +12,10 @@ import { DEFAULT_LIMITS, withLimits } from '../../src/python/limits.js';
 import { itemOrigins } from '../../src/python/origin.js';
 import { floatRepr, printable, repr } from '../../src/python/print.js';
 import { Random } from '../../src/python/random.js';
+import { escapeRegex } from '../../src/python/regex/index.js';
 import { PySet } from '../../src/python/set.js';
 import { getItem, getSlice } from '../../src/python/subscript.js';
-import { Float, int, Tuple, Unknown } from '../../src/python/values.js';
+import { Bytes, Float, int, Tuple, Unknown } from '../../src/python/values.js';
 
 const call = (obj, name, ...args) => getAttribute(obj, name).call(args);
 const failsWith = (code) => expect.objectContaining({ code });
@@ -56,9 +57,18 @@ describe('limits', () => {
     ['padding', (size) => call('a', 'ljust', size)],
     ['replace', (size) => call('a'.repeat(size - 1), 'replace', 'a', 'bb', 1)],
     ['extend', (size) => call([0], 'extend', Array(size - 1).fill(0))],
+    ['encoding', (size) => call(`${'a'.repeat(size - 2)}é`, 'encode')],
+    ['hex', (size) => call(new Bytes(Buffer.alloc(Math.ceil(size / 2))), 'hex')],
+    ['from_bytes', (size) => call(0, 'from_bytes', Array(Math.ceil(size / 8)).fill(1), 'big')],
+    ['escaping for a regex', (size) => escapeRegex(`${'a'.repeat(size - 2)}.`)],
   ])('allows %s up to the size limit and no further', (_, make) => {
     expect(() => limited(() => make(1000))).not.toThrow();
     expect(() => limited(() => make(1001))).toThrow(failsWith('limit'));
+  });
+
+  it('counts the digits of a long numeral as steps', () => {
+    expect(() => limited(() => toInt('f'.repeat(90_000), 16))).not.toThrow();
+    expect(() => limited(() => toInt('f'.repeat(110_000), 16))).toThrow(failsWith('limit'));
   });
 
   it.each([

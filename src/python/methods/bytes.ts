@@ -3,6 +3,7 @@ import { latin1Bytes } from '../codec.js';
 import { readStr, toIndex } from '../convert.js';
 import { typeError, valueError } from '../fault.js';
 import { bytesOrByte } from '../iterate.js';
+import { checkSize } from '../limits.js';
 import { typeName, type Value } from '../object.js';
 import { decode, join, strip, textLength } from '../text.js';
 import { Bytes, textOf } from '../values.js';
@@ -25,6 +26,7 @@ function readAsciiOnly(value: Value): string {
 }
 
 function hex(self: Value, separator?: Value, bytesPerGroup: Value = 1): Value {
+  checkSize(dataOf(self).length * 2);
   const digits = dataOf(self).toString('hex');
   const size = toIndex(bytesPerGroup) * 2;
   if (separator === undefined) return digits;

@@ -1,5 +1,5 @@
 import { type Builtins, builtin } from '../builtin.js';
-import { finite, indexOf, intOf, readStr, toIndex } from '../convert.js';
+import { finite, intOf, readStr, toIndex, toUnboundedIndex } from '../convert.js';
 import { pyError, typeError, unsupported, valueError } from '../fault.js';
 import { bytesOrByte, toList } from '../iterate.js';
 import type { Value } from '../object.js';
@@ -45,7 +45,8 @@ function toBytes(self: Int, length: Value, byteOrder: Value, signed: Value = fal
 function fromBytes(self: Int, bytes: Value, byteOrder: Value, signed: Value = false): Value {
   const little = isLittleEndian(byteOrder);
   if (textOf(bytes) !== undefined) throw typeError("cannot convert 'str' object to bytes");
-  const data = Buffer.concat(toList(bytes).map((byte) => bytesOrByte(indexOf(byte) ?? toIndex(byte))));
+  const data = Buffer.from(toList(bytes).map((byte) => bytesOrByte(toUnboundedIndex(byte))[0]));
+  checkBits(data.length * 8);
   if (little) data.reverse();
   const number = wrapped(data.length * 8, BigInt(`0x0${data.toString('hex')}`), signed);
   return typeof self === 'boolean' ? number !== 0n : int(number);

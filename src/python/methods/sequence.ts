@@ -1,6 +1,6 @@
 import { type Builtin, type Builtins, builtin } from '../builtin.js';
 import { same, sorted } from '../compare.js';
-import { indexOf, toIndex } from '../convert.js';
+import { toIndex, toUnboundedIndex } from '../convert.js';
 import { copyList } from '../copy.js';
 import { pyError, typeError, valueError } from '../fault.js';
 import { toList } from '../iterate.js';
@@ -17,7 +17,7 @@ function position(
 ): number {
   const items = itemsOf(sequence) ?? toList(sequence);
   const [from, to] = [start, stop].map((bound) => {
-    const index = indexOf(bound) ?? toIndex(bound);
+    const index = toUnboundedIndex(bound);
     return index < 0 ? Math.max(index + items.length, 0) : index;
   });
   const found = items.findIndex((item, index) => index >= from && index < to && same(item, wanted));

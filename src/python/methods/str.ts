@@ -4,6 +4,7 @@ import { intOf, readStr } from '../convert.js';
 import { Dict } from '../dict.js';
 import { typeError, valueError } from '../fault.js';
 import { formatText } from '../format-fields.js';
+import { checkSize } from '../limits.js';
 import { escape as escapeHtml, stripTags, unescapeHtml } from '../markup.js';
 import { typeName, type Value } from '../object.js';
 import { getItem, hasItems } from '../subscript.js';
@@ -69,11 +70,11 @@ function strMethods(make: TextType['make'], readInserted: TextType['read']): Bui
     isspace: builtin('', (self) => readStr(self) !== '' && strip(readStr(self)) === ''),
     isprintable: builtin('', (self) => !/(?! )[\p{C}\p{Z}]/u.test(readStr(self))),
     isidentifier: builtin('', (self) => isIdentifier(readStr(self))),
-    encode: builtin(
-      'encoding?, errors?',
-      (self, encoding = 'utf-8', errors = 'strict') =>
-        new Bytes(encode(readStr(self), readStr(encoding), readStr(errors))),
-    ),
+    encode: builtin('encoding?, errors?', (self, encoding = 'utf-8', errors = 'strict') => {
+      const data = encode(readStr(self), readStr(encoding), readStr(errors));
+      checkSize(data.length);
+      return new Bytes(data);
+    }),
     format: builtin('*args, **kwargs', (self, args: Value[], kwargs) =>
       make(formatText(readStr(self), { args, kwargs, escaping: self instanceof Markup })),
     ),

@@ -174,5 +174,7 @@ export function compileRegex(pattern: string, flags = 0): Pattern {
 
 /** Python's `re.escape`. */
 export function escapeRegex(text: string): string {
-  return text.replace(/[()[\]{}?*+\-|^$\\.&~# \t-\r]/g, '\\$&');
+  const escaped = text.replace(/[()[\]{}?*+\-|^$\\.&~# \t-\r]/g, '\\$&');
+  checkSize(escaped.length);
+  return escaped;
 }
