@@ -61,8 +61,10 @@ export function decode(data: Buffer, encoding = 'utf-8', errors = 'strict'): str
   }
   const units = Buffer.from(data.subarray(0, data.length & ~1));
   if (variant === 'swapped' || (variant === 'marked' && bytes.startsWith('\xfe\xff'))) units.swap16();
-  const text =
-    units.toString(node).replace(LONE_SURROGATE, substitute) + (data.length % 2 ? substitute() : '');
+  const whole = units.toString(node);
+  // An odd byte after the first half of a pair is part of that one error.
+  const hasStrayByte = data.length % 2 === 1 && !/[\ud800-\udbff]$/.test(whole);
+  const text = whole.replace(LONE_SURROGATE, substitute) + (hasStrayByte ? substitute() : '');
   return variant === 'marked' ? text.replace(/^\ufeff/, '') : text;
 }
 

@@ -23,6 +23,7 @@ const SHORTHANDS: Readonly<Record<string, string>> = {
 
 type Numeric = readonly [value: number, width: number, padding?: string];
 
+/** Fails with a ValueError for a time outside the years 1 to 9999. */
 export function strftime(seconds: number, format: string): string {
   if (!(seconds >= -62_135_510_400 && seconds < 253_402_300_800))
     throw valueError('the timestamp is out of range');
@@ -31,10 +32,17 @@ export function strftime(seconds: number, format: string): string {
   const date = new Date((Math.trunc(seconds) + carry) * 1000);
   // Python fills this in before the C library sees the format.
   const fraction = String(micros - carry * 1e6).padStart(6, '0');
-  return expand(
-    date,
-    format.replace(/%./gs, (directive) => (directive === '%f' ? fraction : directive)),
-  );
+  // To the C library, a NUL ends the format.
+  const [kept] = format.split('\0', 1);
+  const prepared = kept.replace(/%./gs, (directive) => (directive === '%f' ? fraction : directive));
+  const text = expand(date, prepared);
+  return text.length < bufferSize(prepared) ? text : '';
+}
+
+/** Python gives up on a result that does not fit this, and returns nothing. */
+function bufferSize(format: string): number {
+  const length = format.replace(/%./gs, (directive) => (/z/i.test(directive) ? '' : directive)).length;
+  return Math.max(1024, 2 ** Math.ceil(Math.log2(256 * length)));
 }
 
 /** glibc's strftime, with its flags and widths. It copies a directive that it doesn't know. */

@@ -1,7 +1,7 @@
 /** Filters that make, round and print numbers. */
 import { add, divide, multiply, negate, positive, power } from '../../python/arithmetic.js';
 import { type Builtins, builtin } from '../../python/builtin.js';
-import { round, toFloat, toIndex, toInt } from '../../python/convert.js';
+import { round, toFloat, toInt, toUnboundedIndex } from '../../python/convert.js';
 import { attempt, typeError } from '../../python/fault.js';
 import { hashKey } from '../../python/hash.js';
 import { toList } from '../../python/iterate.js';
@@ -30,7 +30,7 @@ export const NUMBER_FILTERS: Builtins<EvalContext> = {
     'value, default?, base?',
     (_, value, fallback = 0, base = 10) =>
       attempt(
-        () => toInt(value, textOf(value) === undefined ? undefined : toIndex(base)),
+        () => toInt(value, textOf(value) === undefined ? undefined : toUnboundedIndex(base)),
         ...CONVERSION_ERRORS,
       ) ??
       attempt(() => toInt(toFloat(value)), ...CONVERSION_ERRORS, 'OverflowError') ??

@@ -7,6 +7,7 @@ import { toList } from '../iterate.js';
 import { checkSize, spend } from '../limits.js';
 import { PyObject, typeName, type Value } from '../object.js';
 import { itemOrigins } from '../origin.js';
+import { Range } from '../range.js';
 import { itemsOf } from '../values.js';
 
 function position(
@@ -32,7 +33,11 @@ export const SEQUENCE_METHODS: Builtins<Value> = {
     'value, /',
     (sequence, wanted) => toList(sequence).filter((item) => same(item, wanted)).length,
   ),
-  index: builtin('value, start?, stop?, /', position),
+  index: builtin('value, start?, stop?, /', (sequence, wanted, start, stop) => {
+    if (sequence instanceof Range && start !== undefined)
+      throw typeError("a range's index() takes one argument");
+    return position(sequence, wanted, start, stop);
+  }),
 };
 
 /** A method that changes the list and returns None. */
