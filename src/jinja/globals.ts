@@ -154,13 +154,12 @@ const LOREM_WORDS =
 /** Random sentences of `min` words or more in all, and fewer than `max`. */
 function paragraph(random: Random, min: number, max: number): string {
   if (min >= max) throw valueError('lipsum needs a min below its max');
-  const below = (count: number): number => Number(random.randbelow(count));
   const sentences: string[] = [];
-  let left = min + below(max - min);
+  let left = random.randint(min, max - 1);
   spend(1 + Math.max(left, 0));
   do {
-    const length = Math.min(left, 10 + below(10));
-    const words = Array.from({ length }, () => LOREM_WORDS[below(LOREM_WORDS.length)]);
+    const length = Math.min(left, random.randint(10, 19));
+    const words = Array.from({ length }, () => random.choice(LOREM_WORDS));
     sentences.push(`${capitalize(words.join(' '))}.`);
     left -= length;
   } while (left > 0);

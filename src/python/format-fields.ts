@@ -30,6 +30,7 @@ const CONVERSIONS = new Map([
   ['a', ascii],
 ]);
 
+/** `text.format(...)`. Fails with Python's exception for a bad field, and with `undefined` for a missing member. */
 export function formatText(text: string, given: FormatArguments): string {
   return new Formatter(given).expand(text, NESTING);
 }

@@ -44,6 +44,7 @@ function parseSpec(text: string): Spec {
   };
 }
 
+/** Fails with a ValueError for a `spec` that does not suit the value, and a TypeError for a type that takes none. */
 export function formatValue(value: Value, spec: string): string {
   if (spec === '' || value instanceof Unknown) return str(value);
   const text = textOf(value);

@@ -11,6 +11,7 @@ export type IpVersion = 4 | 6;
 
 const WIDTH = { 4: 32, 6: 128 } as const;
 
+/** An address as one number. It prints in its shortest form. */
 export class IpAddress {
   constructor(
     readonly version: IpVersion,
@@ -93,12 +94,14 @@ export function parseNetwork(value: Value, strict = true): IpNetwork | undefined
   return strict ? undefined : new IpNetwork(given.at(0n), given.prefix);
 }
 
+/** `parseAddress`, failing with a ValueError. */
 export function ipAddress(value: Value): IpAddress {
   const address = parseAddress(value);
   if (!address) throw valueError('the value is not an IPv4 or IPv6 address');
   return address;
 }
 
+/** `parseNetwork`, failing with a ValueError. */
 export function ipNetwork(value: Value, strict = true): IpNetwork {
   const network = parseNetwork(value, strict);
   if (network) return network;

@@ -13,6 +13,7 @@ const ENTITIES: Readonly<Record<string, string>> = {
   '"': '&#34;',
 };
 
+/** Whether the value has `__html__`, so that `escape` leaves its text alone. */
 export function isSafe(value: Value): boolean {
   return value instanceof Markup || (value instanceof PyObject && value.isHtml === true);
 }

@@ -32,6 +32,7 @@ export function percentMarkup({ text }: Markup, values: Value): Markup {
   return new Markup(new Interpolation(text, values, 'Markup').run());
 }
 
+/** `bytes % values`, where `%s` takes only bytes. */
 export function percentBytes({ data }: Bytes, values: Value): Bytes {
   return latin1Bytes(new Interpolation(data.toString('latin1'), values, 'bytes').run());
 }

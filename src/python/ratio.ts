@@ -6,6 +6,7 @@ export function abs(value: bigint): bigint {
   return value < 0n ? -value : value;
 }
 
+/** Python's `int.bit_length`: the sign does not count, and 0 has no bits. */
 export function bitLength(value: bigint): number {
   const hex = abs(value).toString(16);
   return hex.length * 4 + 28 - Math.clz32(Number.parseInt(hex[0], 16));

@@ -76,6 +76,7 @@ function badTag(offset: number): Error {
   );
 }
 
+/** The document's value. Changes the nodes, so a graph is constructed once. Fails with `yaml` for a bad tag, key or merge. */
 export function construct(root: Node, options: LoadOptions): Value {
   return new Constructor(options).value(root, false);
 }

@@ -45,7 +45,7 @@ export const SEQUENCE_FILTERS: Builtins<EvalContext> = {
     if (count === 0 && isSequence(value) && !(value instanceof Dict || value instanceof Undefined)) {
       return context.undefined('No random item, sequence was empty.');
     }
-    return requireItem(value, count === 0 ? 0 : Number(context.random().randbelow(count)));
+    return requireItem(value, count === 0 ? 0 : context.random().randbelow(count));
   }),
 
   // 'abc' | reverse -> 'cba'

@@ -22,6 +22,7 @@ const LINE_START = '(?<![^\\n])';
 
 const compiled = new WeakMap<LexerOptions, Delimiters>();
 
+/** Compiled once for each `options` object, and shared: set `lastIndex` before every use. */
 export function delimitersOf(options: LexerOptions): Delimiters {
   const delimiters = compiled.get(options) ?? compile(options);
   compiled.set(options, delimiters);

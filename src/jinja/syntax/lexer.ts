@@ -30,6 +30,7 @@ export function tooDeep(what: string, offset: number): Fault {
   return Object.assign(overLimit('nesting', `${what} are nested too deeply`), { offset });
 }
 
+/** Makes tokens only as they are asked for, so that the first mistake in a template is the one reported. */
 export class Lexer extends Base {
   private readonly delimiters: Delimiters;
   private readonly queue: Token[] = [];

@@ -12,10 +12,12 @@ const DIGITS = '\\d+(?:_\\d+)*';
 export const FLOAT = new RegExp(`(?<!\\.)${DIGITS}(?:(?:\\.${DIGITS})?e[+-]?${DIGITS}|\\.${DIGITS})`, 'iy');
 export const INTEGER = /0b(?:_?[01]+)+|0o(?:_?[0-7]+)+|0x(?:_?[\da-f]+)+|[1-9]\d*(?:_\d+)*|0+(?:_0+)*/iy;
 
+/** `text` is a match of `FLOAT`. */
 export function floatValue(text: string): Value {
   return new Float(Number(text.replaceAll('_', '')));
 }
 
+/** `text` is a match of `INTEGER`. Fails with `syntax` if it is longer than Python reads. */
 export function integerValue(text: string, at: number): Value {
   const digits = text.replaceAll('_', '');
   if (digits.length > MAX_INT_DIGITS)

@@ -13,11 +13,13 @@ type Int = number | bigint | boolean;
 
 /** The attributes that every number has for the sake of complex numbers and fractions. */
 export function numberAttribute(obj: Value, name: string): Value | undefined {
-  if (obj instanceof Float) return name === 'real' ? obj : name === 'imag' ? new Float(0) : undefined;
+  if (obj instanceof Float && name === 'real') return obj;
+  if (obj instanceof Float && name === 'imag') return new Float(0);
   const number = intOf(obj);
   if (number === undefined) return undefined;
   if (name === 'real' || name === 'numerator') return number;
-  return name === 'imag' ? 0 : name === 'denominator' ? 1 : undefined;
+  if (name === 'denominator') return 1;
+  return name === 'imag' ? 0 : undefined;
 }
 
 function isLittleEndian(byteOrder: Value): boolean {

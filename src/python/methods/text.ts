@@ -145,6 +145,7 @@ function buildingMethods({ read, readInserted, make }: TextType): Builtins<Value
   };
 }
 
+/** The methods that search, cut and build text, for one of the three types. */
 export function textMethods(type: TextType): Builtins<Value> {
   return { ...searchMethods(type), ...cuttingMethods(type), ...buildingMethods(type) };
 }

@@ -1,6 +1,10 @@
 /**
  * Python's `re`. A pattern is parsed as Python parses it, and translated for JavaScript's engine.
  * Where the two engines would differ, backtrack.ts matches it instead.
+ *
+ *   parse.ts, template.ts   a pattern becomes a Tree (tree.ts), and a replacement a list of pieces
+ *   characters.ts           classes and anchors in JavaScript's syntax, for both engines
+ *   translate.ts            a Tree as JavaScript source, if it means the same there
  */
 import { LRUCache } from 'lru-cache';
 import { pyError, unsupported } from '../fault.js';
@@ -51,6 +55,7 @@ export class Match {
 
 type Mode = 'search' | 'match' | 'fullmatch';
 
+/** Python's `re.Pattern`. It keeps nothing of a match, so requests share it. */
 export class Pattern {
   private readonly source: string | undefined;
   private readonly regexes: Partial<Record<Mode, RegExp>> = {};
@@ -114,8 +119,10 @@ export class Pattern {
 
   private *finditer(text: string, count: number): Iterable<Match> {
     let match = count < 0 ? null : this.search(text);
-    for (let left = count || Infinity; match; match = --left > 0 ? this.after(match, text) : null)
+    for (let found = 1; match; found++) {
       yield match;
+      match = found === count ? null : this.after(match, text);
+    }
   }
 
   /** After an empty match Python tries for a longer one at the same place, which JavaScript cannot be asked for. */

@@ -38,6 +38,7 @@ class Reparse {
   constructor(readonly flags: number) {}
 }
 
+/** Fails with Python's exception for a bad pattern, and with `unsupported` for the few that we cannot match. */
 export function parseRegex(pattern: string, flags: number): Tree {
   if ((flags & CHARACTER_SETS) === CHARACTER_SETS)
     throw valueError('ASCII and UNICODE flags are incompatible');
