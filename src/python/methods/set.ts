@@ -32,7 +32,7 @@ function combining(signature: string, combine: Combine): [Builtin<PySet>, Builti
   return [builtin(signature, run), builtin(signature, store)];
 }
 
-const [unionOf, update] = combining('*others', union);
+const [unionOf] = combining('*others', union);
 const [intersectionOf, intersectionUpdate] = combining('*others', intersection);
 const [differenceOf, differenceUpdate] = combining('*others', difference);
 const [symmetricOf, symmetricUpdate] = combining('other, /', symmetricDifference);
@@ -57,7 +57,11 @@ export const SET_LIKE_METHODS: Builtins<SetLike> = {
 export const SET_METHODS: Builtins<PySet> = {
   isdisjoint: builtin('other, /', (set, other) => !toList(other).some((item) => set.has(hashable(item)))),
   union: unionOf,
-  update,
+  // In place, so that filling a set in a loop does not copy it each round.
+  update: builtin('*others', (set, others: Value[]) => {
+    for (const other of others) for (const item of toList(other)) set.add(item);
+    return null;
+  }),
   intersection: intersectionOf,
   intersection_update: intersectionUpdate,
   difference: differenceOf,
