@@ -3,24 +3,29 @@ import type { Place } from '../python/fault.js';
 import type { Value } from '../python/object.js';
 import { repr, str } from '../python/print.js';
 import { itemsOf } from '../python/values.js';
+import { DISTINCTIVE_LENGTH, MASKED, type Span, type Spelling, spellingsOf, without } from './spellings.js';
 
 /** Hides pillar values in a message about `place`. */
 export type Mask = (text: string, place?: Place) => string;
 
-export const MASKED = '***';
-/** A shorter value, such as `80` or `yes`, would match by chance, so it is hidden only where it is quoted whole. */
-export const DISTINCTIVE_LENGTH = 4;
-const QUOTED = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|(?<=element |: )(-?\d[\d.]*)$/g;
+/** Quoted text, or a number that ends a message. Without a bound on the escapes, V8's stack would overflow. */
+const QUOTED =
+  /'([^'\\]*(?:\\.[^'\\]*){0,9999})'|"([^"\\]*(?:\\.[^"\\]*){0,9999})"|(?<=element |: )(-?\d[\d.]*)$/g;
+const OUR_OWN_NAMES = /^(\w+ object|None|NoneType|dict|list|str|int|float|bool|tuple)$/;
 
-/** As after `upper` or `lower`. A mere word in lower case could be one of our own. */
-function spellings(secret: string): string[] {
-  return [secret, secret.toUpperCase(), /^[a-z]+$/i.test(secret) ? secret : secret.toLowerCase()];
+/** Whether what was found for a mere word is more likely our own, as 'temp' in 'template' or 'Salt' for 'salt'. */
+function isChance(secret: string, text: string, [start, end]: Span): boolean {
+  if (!/^[a-z]+$/i.test(secret)) return false;
+  const found = text.slice(start, end);
+  if (found !== secret) return found !== secret.toUpperCase();
+  return secret === secret.toLowerCase() && /\w/.test(text.charAt(start - 1) + text.charAt(end));
 }
 
 /** The values of a request's pillars. */
 export class Secrets {
   private readonly sources: (() => Value | undefined)[] = [];
   private texts: string[] | undefined;
+  private spellings: Spelling[] | undefined;
 
   /** `isName` says whether a text names something in the roots, and so is known without the pillar. */
   constructor(private readonly isName: (text: string) => boolean) {}
@@ -29,38 +34,47 @@ export class Secrets {
   add(source: () => Value | undefined): void {
     this.sources.push(source);
     this.texts = undefined;
+    this.spellings = undefined;
   }
 
   /**
-   * Hides every value, and quoted text that is part of one in any case, as after `split` or `upper`.
+   * Hides every value in its usual spellings, and quoted text that is part of one, as after `split`.
    * What the template itself spells out is no secret, and stays readable.
    */
   readonly mask: Mask = (text, place) => {
     const isPublic = (part: string): boolean =>
       (!!place && `${place.file}\n${place.source ?? ''}`.includes(part)) || this.isName(part);
-    const secrets = this.all();
-    let masked = text;
-    for (const secret of secrets.flatMap(spellings)) {
-      if (secret.length < DISTINCTIVE_LENGTH || !masked.includes(secret) || isPublic(secret)) continue;
-      // A plain word must stand alone, or 'temp' would be found in our own 'template'.
-      masked = masked.replaceAll(
-        /^[a-z]+$/.test(secret) ? new RegExp(`\\b${secret}\\b`, 'g') : secret,
-        MASKED,
+    return this.withoutQuotedParts(this.withoutValues(text, isPublic), isPublic);
+  };
+
+  private withoutValues(text: string, isPublic: (part: string) => boolean): string {
+    this.spellings ??= spellingsOf(this.all()).filter((form) => form.text.length >= DISTINCTIVE_LENGTH);
+    const folded = text.toLowerCase();
+    const spans = this.spellings
+      .filter((form) => folded.includes(form.clue) && !isPublic(form.text))
+      .flatMap((form) =>
+        form
+          .spansIn(text)
+          .filter((span) => !isChance(form.text, text, span) && !isPublic(text.slice(...span))),
       );
-    }
-    return masked.replace(QUOTED, (whole, single, double, number) => {
+    return without(text, spans);
+  }
+
+  /** A value that is too short to be distinctive is hidden only here, where it is quoted whole. */
+  private withoutQuotedParts(text: string, isPublic: (part: string) => boolean): string {
+    return text.replace(QUOTED, (whole, single, double, number) => {
       const part: string = single ?? double ?? number;
       const folded = part.toLowerCase();
       const reveals = (secret: string): boolean =>
         secret === part ||
         (part.length >= DISTINCTIVE_LENGTH && secret.toLowerCase().includes(folded)) ||
         (secret.length >= DISTINCTIVE_LENGTH && folded.includes(secret.toLowerCase()) && !isPublic(secret));
-      const isOurs = /^(\w+ object|None|NoneType|dict|list|str|int|float|bool|tuple)$/.test(part);
-      return !isOurs && !isPublic(part) && secrets.some(reveals) ? whole.replace(part, MASKED) : whole;
+      const isSecret = !OUR_OWN_NAMES.test(part) && !isPublic(part) && this.all().some(reveals);
+      return isSecret ? whole.replace(part, MASKED) : whole;
     });
-  };
+  }
 
-  /** Longest first, so that no value is left half hidden by one inside it. */
+  /** Each value as it prints, alone and inside a list. */
   all(): string[] {
     if (!this.texts) {
       const texts = new Set<string>();
@@ -73,7 +87,7 @@ export class Secrets {
         else texts.add(str(value)).add(typeof value === 'string' ? repr(value).slice(1, -1) : str(value));
       };
       for (const source of this.sources) collect(source() ?? null);
-      this.texts = [...texts].sort((a, b) => b.length - a.length);
+      this.texts = [...texts];
     }
     return this.texts;
   }

@@ -106,6 +106,26 @@ describe('pillar values are masked', () => {
     expect(fail(source, { pillar: { key: 'Hunter-2' } }).detail).toBe('*** ***');
   });
 
+  test.each([
+    ['v | title', '***'],
+    ['v | base64_encode', '***'],
+    ['v | urlencode', '***'],
+    ["{'k': v} | urlencode", 'k=***'],
+    ['v | json', '"***"'],
+    ['v | tojson', '"***"'],
+    ['v | yaml_squote', "'***'"],
+    ['v | quote', "'***'"],
+  ])('after %s', (expression, detail) => {
+    const source = `{% set v = pillar.key %}{{ raise(${expression}) }}`;
+    expect(fail(source, { pillar: { key: 'hunter\'s <é>/"2"!' } }).detail).toBe(detail);
+  });
+
+  test('however long the value or the message', () => {
+    expect(fail('{{ raise(pillar.key) }}', { pillar: { key: 'a'.repeat(100_000) } }).detail).toBe('***');
+    expect(fail(`{{ raise("'" ~ 'a' * 9000000) }}`).code).toBe('runtime');
+    expect(fail(`{{ raise("'" ~ '\\\\a' * 7000000) }}`).code).toBe('runtime');
+  });
+
   test('in the keys that a failed /context has read', () => {
     const source = "{{ salt.pillar.get('users:' ~ pillar.key) }}{{ nope }}";
     const { reads } = ask('context', { sls: 'a', files: { 'a.sls': source }, pillar: { key: 'Hunter-2' } });
@@ -147,6 +167,7 @@ describe('pillar values are masked', () => {
 
   test('and not a part of our own words', () => {
     expect(fail('{% include "x" %}', { pillar: { dir: 'temp' } }).detail).toContain('no template');
+    expect(fail('{% include "/x" %}', { pillar: { user: 'salt' } }).detail).toContain('Salt would');
   });
 
   test('and not the name of a saltenv or an SLS', () => {

@@ -3,7 +3,7 @@ import { Dict } from '../../python/dict.js';
 import { spend } from '../../python/limits.js';
 import { typeName, type Value } from '../../python/object.js';
 import { itemsOf, textOf } from '../../python/values.js';
-import { literal } from './redactor.js';
+import { literal } from '../spellings.js';
 
 /** What counts as the same on both sides: all but the name of each side's saltenv must agree. */
 export class Likeness {

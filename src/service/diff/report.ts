@@ -3,8 +3,8 @@ import { Dict } from '../../python/dict.js';
 import { Fault } from '../../python/fault.js';
 import { encodeReply } from '../../python/json.js';
 import type { Comparison, Outcome } from '../../salt/diff/compare.js';
-import { MASKED } from '../../salt/mask.js';
 import { problemOf } from '../../salt/problem.js';
+import { MASKED } from '../../salt/spellings.js';
 
 /** In the order in which they are shown. */
 export const OUTCOMES: readonly Outcome[] = ['newly_fails', 'changes', 'fixed', 'still_fails'];
