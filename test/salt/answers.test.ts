@@ -63,6 +63,17 @@ describe('unknown values', () => {
     'u == 1',
     '1 < 2 < u',
     "u in ['a']",
+    '[u] == [1]',
+    "{'a': (u, 1)} != {'a': (2, 1)}",
+    "{u: 1} == {'a': 1}",
+    '[1, u] < [1, 2]',
+    '[[u, 1]] < [[0, 2]]',
+    '[u] in [[1], [2]]',
+    '[1] not in [[u]]',
+    "'a' in {u: 1}",
+    "1 in {'a': u}.values()",
+    '[u] is eq([1])',
+    '1 is in([u])',
     'u is string',
     "'{}'.format(u)",
     "'%s' % u",
@@ -82,6 +93,8 @@ describe('unknown values', () => {
 
   test.each([
     ['{% if u %}a{% else %}b{% endif %}', 'b'],
+    ['{% if [u] == [1] %}a{% else %}b{% endif %}', 'b'],
+    ["{{ [[u]] | select('eq', [1]) | list }}", '[]'],
     ['{% if u or true %}a{% endif %}', 'a'],
     ["{{ 'a' if u > 1 else 'b' }}", 'b'],
     ['{% for k, v in u.items() %}a{% else %}b{% endfor %}', 'b'],
@@ -91,6 +104,11 @@ describe('unknown values', () => {
   });
 
   test.each([
+    [
+      '{{ [u] == [] }} {{ [u, 1] == [2, 3] }} {{ [u] != none }} {{ [1, u] < [2, 0] }}',
+      'False False True True',
+    ],
+    ["{{ {'a': u} == {'b': 1} }} {{ 'b' in {'a': u} }} {{ [1] in [[u], [1]] }}", 'False False True'],
     ['{{ 1 | default(u) }} {{ u is defined }}', '1 True'],
     ["{{ salt.grains.get('id', u) }} {{ {'a': 1}.get('a', u) }}", 'minion 1'],
     ["{% set a, b = u %}{{ {'k': b} | json }}", '{"k": "<computed>"}'],
@@ -106,6 +124,10 @@ describe('unknown values', () => {
       '<computed> <computed> <computed>',
     ],
     ['{% set s %} x{{ u }}{% endset %}{{ s | trim }} {{ s is string }}', 'x<computed> True'],
+    [
+      "{% set s %}x{{ u }}{% endset %}{{ [s] | map('md5') | list }} {{ [s] == ['xa'] }}",
+      '[<computed>] <computed>',
+    ],
     ['{% macro m() %}{{ u }}{% endmacro %}{{ m() | int }}', '<computed>'],
     ['{% load_yaml as y %}{a: {{ u }}, b: 1}{% endload %}{{ y.a.c }} {{ y.b }}', '<computed> 1'],
     ['{{ [u] | json | md5 }} {{ 1 in [u] }} {{ 1 in [u, 1] }}', '<computed> <computed> True'],
@@ -132,6 +154,11 @@ body: {{ u }}`,
   test('states compile with computed IDs, includes and lists', () => {
     const { data } = ask('states', { sls: ['a'], files, format: 'low', on_unanswered: 'unknown' });
     expect(data.map(({ fun }) => fun)).toEqual(['absent', 'managed', 'managed', 'installed', 'nop']);
+  });
+
+  test('a source in a computed saltenv is passed over', () => {
+    const sls = `${head}/f: {file.managed: [source: 'salt://f', saltenv: {{ u }}]}`;
+    expect(ask('check', { sls: ['a'], files: { 'a.sls': sls } }).data).toEqual([]);
   });
 
   test('and they are no findings', () => {

@@ -8,8 +8,15 @@ import { truthy } from '../../python/truth.js';
 import { isComputed, itemsOf, textOf, Unknown } from '../../python/values.js';
 import type { Context } from './context.js';
 import type { Environment } from './environment.js';
-import { call, callMethod } from './operations.js';
+import { call, callMethod, RUNTIME } from './operations.js';
 import { type Segment, SourceMap } from './source-map.js';
+import {
+  DOUBTS_OF_TESTS,
+  type Doubt,
+  doubtOfEquality,
+  doubtOfMembership,
+  doubtOfOrder,
+} from './undecided.js';
 
 /** What a traced render tells its host. */
 export interface TraceListener {
@@ -36,6 +43,11 @@ const BLIND_TESTS = new Set(['defined', 'undefined']);
 const TYPE_TESTS = new Set([...BLIND_TESTS, 'string', 'mapping', 'none', 'number', 'iterable', 'sequence']);
 /** The methods of list and dict whose result depends on their first argument. The others store it. */
 const KEYED_METHODS = new Set(['get', 'pop', 'index', 'count', 'remove', 'update', 'extend']);
+const DOUBTS_OF_OPERATORS = new Map<unknown, Doubt>([
+  [RUNTIME.equals, doubtOfEquality],
+  [RUNTIME.differs, doubtOfEquality],
+  [RUNTIME.less, doubtOfOrder],
+]);
 
 /**
  * Runs the operations of a traced program. Beside the result, it keeps the exact place of each one, maps
@@ -88,7 +100,15 @@ export class Tracer {
 
   apply(at: number, operation: (...args: Value[]) => Value, ...args: Value[]): Value {
     this.environment.moveTo(at);
-    return firstUnknown(args) ?? this.derived(args, operation(...args));
+    const doubt = DOUBTS_OF_OPERATORS.get(operation);
+    return firstUnknown(args) ?? this.undecided(doubt, args) ?? this.derived(args, operation(...args));
+  }
+
+  /** The unknown value inside the last two of `args` on which their comparison rests. */
+  private undecided(doubt: Doubt | undefined, args: readonly Value[]): Unknown | undefined {
+    const { unknown } = this.listener;
+    if (!unknown || !doubt || args.length < 2) return undefined;
+    return doubt(args[args.length - 2], args[args.length - 1], unknown);
   }
 
   /**
@@ -127,7 +147,7 @@ export class Tracer {
   isIn(at: number, item: Value, container: Value): Value {
     if (container instanceof Dict) this.listener.lookedUp(container, item);
     const found = this.apply(at, contains, container, item);
-    return found === false ? (firstUnknown(itemsOf(container) ?? []) ?? false) : found;
+    return found instanceof Unknown ? found : (this.undecided(doubtOfMembership, [item, container]) ?? found);
   }
 
   lookup(
@@ -175,8 +195,8 @@ export class Tracer {
   builtin(at: number, kind: 'filter' | 'test', name: string, args: Value[], kwargs?: Dict): Value {
     this.environment.moveTo(at);
     const [subject] = args;
-    const needed = TOLERANT_BUILTINS.has(name) ? [subject] : [...args, ...(kwargs?.values() ?? [])];
-    const unknown = BLIND_TESTS.has(name) ? undefined : firstUnknown(needed);
+    const needed = neededBy(name, args, kwargs);
+    const unknown = this.obstacleTo(kind, name, needed);
     if (unknown) return unknown;
     const result = this.excusing([args, kwargs], () => this.environment.runBuiltin(kind, name, args, kwargs));
     if (name === 'traverse' && subject instanceof Dict && args.length > 1)
@@ -184,14 +204,29 @@ export class Tracer {
     const text = textOf(result);
     if (text !== undefined) this.noteDerived(subject, text);
     this.listener.touched([result]);
-    return kind === 'test' && TYPE_TESTS.has(name) ? result : this.derived(needed, result);
+    return this.resultOf(kind, name, needed, result);
   }
 
   /** A filter or test that another one runs on each item, as `map` and `select` do. */
   indirect(kind: 'filter' | 'test', name: string, args: Value[], kwargs?: Dict): Value {
-    const unknown = BLIND_TESTS.has(name) ? undefined : firstUnknown(args.slice(0, 1));
-    if (unknown && kind === 'test') this.listener.unknownBranch(unknown);
-    return unknown ?? this.environment.runBuiltin(kind, name, args, kwargs);
+    const needed = neededBy(name, args, kwargs);
+    const result =
+      this.obstacleTo(kind, name, needed) ??
+      this.resultOf(kind, name, needed, this.environment.runBuiltin(kind, name, args, kwargs));
+    if (kind === 'test' && result instanceof Unknown) this.listener.unknownBranch(result);
+    return result;
+  }
+
+  /** The unknown value that keeps a filter or test from being run. */
+  private obstacleTo(kind: 'filter' | 'test', name: string, needed: readonly Value[]): Unknown | undefined {
+    if (BLIND_TESTS.has(name)) return undefined;
+    return (
+      firstUnknown(needed) ?? this.undecided(kind === 'test' ? DOUBTS_OF_TESTS.get(name) : undefined, needed)
+    );
+  }
+
+  private resultOf(kind: 'filter' | 'test', name: string, needed: readonly Value[], result: Value): Value {
+    return kind === 'test' && TYPE_TESTS.has(name) ? result : this.derived(needed, result);
   }
 
   /** A function that rejects its arguments may have accepted the value that an unknown one stands for. */
@@ -237,6 +272,11 @@ export class Tracer {
     context.assign(name, value);
     context.vars.setOrigin(name, origin);
   }
+}
+
+/** The arguments that a filter or test must know. */
+function neededBy(name: string, args: readonly Value[], kwargs: Dict | undefined): Value[] {
+  return TOLERANT_BUILTINS.has(name) ? args.slice(0, 1) : [...args, ...(kwargs?.values() ?? [])];
 }
 
 function firstUnknown(values: readonly Value[]): Unknown | undefined {

@@ -21,6 +21,7 @@ export interface Source {
   readonly file: SourceFile;
 }
 
+/** Where a state's sources are looked for, unless their URL says otherwise. */
 export function saltenvOf(chunk: Dict): string {
   return str(chunk.get('saltenv') ?? chunk.get('__env__') ?? 'base');
 }
@@ -46,6 +47,7 @@ function firstFound<T>(
   for (const entry of urls) {
     const url = entry instanceof Dict ? firstEntry(entry)?.[0] : entry;
     if (typeof url !== 'string' || !url.startsWith(SCHEME) || isComputed(url)) return undefined;
+    if (isComputed(parseUrl(url, chunk).saltenv)) return undefined;
     const found = look(url);
     if (found !== undefined) return found;
     missed.push(url);
@@ -63,6 +65,7 @@ function firstFound<T>(
   throw fault;
 }
 
+/** `module: ID`, as messages name a state. */
 export function labelOf(chunk: Dict): string {
   return `${str(chunk.get('state') ?? '')}: ${str(chunk.get('__id__') ?? '')}`;
 }

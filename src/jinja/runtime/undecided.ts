@@ -1,0 +1,94 @@
+/** Comparisons whose result rests on an unknown value inside a list, a tuple or a dict. */
+import { same } from '../../python/compare.js';
+import { Dict } from '../../python/dict.js';
+import { toList } from '../../python/iterate.js';
+import { spend } from '../../python/limits.js';
+import type { Value } from '../../python/object.js';
+import { SetLike } from '../../python/set.js';
+import { isComputed, itemsOf, Tuple, Unknown } from '../../python/values.js';
+import { DictValues } from '../../python/views.js';
+
+/** The unknown value that would settle a comparison of `a` with `b`, if the known parts do not. */
+export type Doubt = (a: Value, b: Value, latest: Unknown) => Unknown | undefined;
+
+type Verdict = boolean | Unknown;
+
+/** `[u] == [1]` is in doubt, and `[u, 1] == [2, 3]` and `[u] == []` are not. */
+export const doubtOfEquality: Doubt = (a, b, latest) => unknownOf(equality(a, b, latest));
+
+/** Sequences are ordered by the first items that may differ. */
+export const doubtOfOrder: Doubt = (a, b, latest) => {
+  const [left, right] = sequences(a, b) ?? [];
+  if (!left || !right) return gapIn(a, latest) ?? gapIn(b, latest);
+  for (let i = 0; i < Math.min(left.length, right.length); i++) {
+    const verdict = equality(left[i], right[i], latest);
+    if (verdict !== true) return verdict || doubtOfOrder(left[i], right[i], latest);
+  }
+  return undefined;
+};
+
+/** `item in container` is in doubt if no member is known to be the item, and one may be. */
+export const doubtOfMembership: Doubt = (item, container, latest) => {
+  if (container instanceof Dict) return container.has(item) ? undefined : gapInKeys(container, latest);
+  // An iterator would be used up by a look at it.
+  const members =
+    container instanceof SetLike || container instanceof DictValues ? toList(container) : itemsOf(container);
+  return unknownOf(decide(members ?? [], true, (member) => equality(item, member, latest)));
+};
+
+/** Jinja's tests that compare, by name. */
+export const DOUBTS_OF_TESTS: ReadonlyMap<string, Doubt> = new Map([
+  ['in', doubtOfMembership],
+  ...'eq == equalto ne !='.split(' ').map((name) => [name, doubtOfEquality] as const),
+  ...'lt < lessthan le <= gt > greaterthan ge >='.split(' ').map((name) => [name, doubtOfOrder] as const),
+]);
+
+function equality(a: Value, b: Value, latest: Unknown): Verdict {
+  spend(1);
+  const gap = gapIn(a, latest) ?? gapIn(b, latest);
+  if (gap || a === b) return gap ?? true;
+  const [left, right] = sequences(a, b) ?? [];
+  if (left && right) {
+    return (
+      left.length === right.length && decide(left.keys(), false, (i) => equality(left[i], right[i], latest))
+    );
+  }
+  if (!(a instanceof Dict && b instanceof Dict)) return same(a, b);
+  if (a.size !== b.size) return false;
+  const byValues = ([key, value]: [Value, Value]): Verdict => {
+    const other = b.get(key);
+    return other !== undefined && equality(value, other, latest);
+  };
+  return gapInKeys(a, latest) ?? gapInKeys(b, latest) ?? decide(a.entries(), false, byValues);
+}
+
+/** `decisive` if any part gives it. Otherwise the first unknown verdict, and with none the opposite. */
+function decide<Part>(parts: Iterable<Part>, decisive: boolean, judge: (part: Part) => Verdict): Verdict {
+  let unknown: Unknown | undefined;
+  for (const part of parts) {
+    const verdict = judge(part);
+    if (verdict === decisive) return decisive;
+    unknown ??= unknownOf(verdict);
+  }
+  return unknown ?? !decisive;
+}
+
+/** The items of two lists, or of two tuples. */
+function sequences(a: Value, b: Value): [readonly Value[], readonly Value[]] | undefined {
+  if (Array.isArray(a) && Array.isArray(b)) return [a, b];
+  return a instanceof Tuple && b instanceof Tuple ? [a.items, b.items] : undefined;
+}
+
+/** Text that an unknown value was printed into no longer says which, so it counts as the latest. */
+function gapIn(value: Value, latest: Unknown): Unknown | undefined {
+  if (value instanceof Unknown) return value;
+  return isComputed(value) ? latest : undefined;
+}
+
+function gapInKeys(dict: Dict, latest: Unknown): Unknown | undefined {
+  return gapIn(dict.keys().find((key) => gapIn(key, latest)) ?? null, latest);
+}
+
+function unknownOf(verdict: Verdict): Unknown | undefined {
+  return verdict instanceof Unknown ? verdict : undefined;
+}
