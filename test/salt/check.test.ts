@@ -180,7 +180,7 @@ text
 /a: {file.managed: [{source: ['salt://nope', 'salt://first', 'salt://second']}, {template: jinja}]}
 /b: {file.recurse: [{source: 'salt://d'}, {template: jinja}, {exclude_pat: '*.raw'}, {maxdepth: 0}]}
 /c: {file.append: [{source: 'salt://appended'}]}
-/d: {file.append: [{source: 'salt://second'}, {template: null}]}
+/d: {file.append: [{source: 'salt://second'}, {template: null}]} #! error state
 /e: {file.managed: [{source: 'salt://second'}, {template: mako}]} #! warning unsupported
 /f: {file.managed: [{source: 'salt://second'}, {template: jinja2}]} #! error state
 /g: {file.managed: [{source: 'salt://second'}, {template: jinja}, {context: [1]}]} #! error state
@@ -199,6 +199,22 @@ line
 --- d/skipped.raw
 {{ nope }}
 --- d/deep/skipped
+{{ nope }}`);
+  });
+
+  test('scripts', () => {
+    expectFindings(`
+--- main.sls
+salt://named: {cmd.script: [{template: jinja}]}
+a: {cmd.wait_script: [{source: 'salt://waiting'}, {template: jinja}]}
+b: {cmd.script: [{source: 'salt://raw'}]}
+c: {cmd.script: [{source: ['salt://raw']}]} #! error state
+d: {cmd.script: [{source: 'salt://raw'}, {template: jinja}, {pillar: {a: 1}}]} #! warning unsupported
+--- named
+{{ name }} #! error undefined
+--- waiting
+{% if %} #! error syntax
+--- raw
 {{ nope }}`);
   });
 
@@ -238,6 +254,27 @@ literal:
   pkg.installed
 app-{{ nope }}: #! error undefined
   pkg.installed`);
+  });
+
+  test('also in the short form, and under names', () => {
+    expectFindings(`
+--- main.sls
+include: [broken]
+a:
+  test.nop:
+    - require:
+      - pkg: vim
+      - pkg: git
+      - pkg: curl #! error missing_requisite
+--- broken.sls
+{{ nope }} #! error undefined
+vim: pkg.installed
+tools:
+  pkg.installed:
+    - names:
+      - git
+    - pkgs:
+      - curl`);
   });
 
   test('a missing file may hold anything', () => {

@@ -34,6 +34,7 @@ lines:
 /srv/raw: {file.managed: [{source: 'salt://d/k'}]}
 /srv/list: {file.managed: [{contents: [a, 1]}]}
 /srv/bare: {file.managed: [{contents: "a\\n"}, {contents_newline: false}]}
+/srv/bytes: {file.managed: [{contents: !!binary aGk=}]}
 /srv/key: {file.managed: [{contents_pillar: 'a:b'}, {template: jinja}, {context: {v: 2}}]}
 --- t
 {{ [name, source, user, group, mode, attrs, extra, one, two, accumulator] }}
@@ -53,6 +54,7 @@ test('managed files have the contents that Salt writes', () => {
     '/srv/a':
       "['/srv/a', 'salt://t', None, 'from-context', '0640', None, 'e', 'd1', 'c2', {'lines': ['x', 'y']}]\n[False, False, False, False]\n",
     '/srv/bare': 'a',
+    '/srv/bytes': 'hi\n',
     '/srv/key': 'v=2\n',
     '/srv/list': 'a\n1\n',
     '/srv/r/k': '/srv/r/k salt://d/k?saltenv=base 0600 False\n',
@@ -60,3 +62,29 @@ test('managed files have the contents that Salt writes', () => {
     '/srv/raw': '{{ name }} {{ source }} {{ mode }} {{ include_pat is defined }}\n',
   });
 });
+
+test.each(['script', 'wait_script'])(
+  'cmd.%s passes only its context and the arguments that it does not know',
+  (fun) => {
+    const files = parseFiles(`--- main.sls
+run:
+  cmd.${fun}:
+    - source: salt://t
+    - template: jinja
+    - extra: e
+    - user: u
+    - mode: 644
+    - makedirs: true
+    - args: a
+    - cwd: /tmp
+    - defaults: {one: d1, two: d2}
+    - context: {two: c2}
+--- t
+{{ [one, two, extra, user, mode] }}
+{{ [name, source, args, cwd, makedirs, template, context] | select('defined') | list }}
+`);
+    expect(replyOf(contents, files, { sls: ['main'] }).data).toEqual({
+      run: "['d1', 'c2', 'e', 'u', 644]\n[]\n",
+    });
+  },
+);

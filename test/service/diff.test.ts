@@ -277,3 +277,10 @@ describe('as Markdown', () => {
     expect(text).toMatch(/60 minions: 60 changed.*more lines\n```\n\nNot shown: \d+ more groups/s);
   });
 });
+
+test('a changed script is a change of the state that runs it', async () => {
+  const side = (script) => ({ 'x.sls': 'run: {cmd.script: [source: salt://s, template: jinja]}', s: script });
+  expect(await changes(side('echo {{ 1 }}\n'), side('echo {{ 1 + 1 }}\n'))).toMatchObject([
+    { id: 'run', files: [{ name: 'run', diff: expect.stringContaining('-echo 1\n+echo 2\n') }] },
+  ]);
+});

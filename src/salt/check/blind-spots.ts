@@ -48,7 +48,7 @@ export class BlindSpots {
     const start = lines.findIndex((line) => line.startsWith('include:'));
     const end = lines.findIndex((line, index) => index > start && /^(\w|['"/]|\{\{)/.test(line));
     const open = text.startsWith('#!py') || (start >= 0 && blindFrom <= (end < 0 ? lines.length : end));
-    this.unseen.push({ sls, text, names: lines.flatMap(declaredName), open });
+    this.unseen.push({ sls, text, names: declaredNames(lines), open });
   }
 
   /** `finding` says that `state: target` is missing. Gives it as it is, as a warning, or not at all. */
@@ -71,16 +71,31 @@ function textOf(file: SourceFile): string {
   }
 }
 
-/** The ID or `name` on a line of a template, with `*` for each expression. */
-function declaredName(line: string): string[] {
-  const plain = line
+/** A line with a `name` or `names`, an ID before its block, or an ID before its function, as in `vim: pkg.installed`. */
+const DECLARATION = /^ *- names?: (.+)|^ *([^ #{-].*):$|^([^ #{-].*): +\w+\.\w+$/;
+
+/** The IDs and names in a template's lines, with `*` for each expression. */
+function declaredNames(lines: readonly string[]): string[] {
+  const names: string[] = [];
+  let namesIndent = Number.POSITIVE_INFINITY;
+  for (const line of lines.map(starred)) {
+    const [, indent, item] = /^( *)- (.+?):?$/.exec(line) ?? [];
+    const isListed = item !== undefined && indent.length > namesIndent;
+    if (item !== undefined && !isListed)
+      namesIndent = item === 'names' ? indent.length : Number.POSITIVE_INFINITY;
+    const name = DECLARATION.exec(line)?.slice(1).find(Boolean) ?? (isListed ? item : undefined);
+    if (name !== undefined) names.push(name.trim().replace(/^['"]|['"]$/g, ''));
+  }
+  return names;
+}
+
+function starred(line: string): string {
+  return line
     .split(' #')[0]
     .split('{{')
     .map((part, index) => (index > 0 ? `*${part.slice(part.indexOf('}}') + 2)}` : part))
     .join('')
     .trimEnd();
-  const name = /^ *- name: (.+)/.exec(plain)?.[1] ?? /^ *([^ #{-].*):$/.exec(plain)?.[1];
-  return name === undefined ? [] : [name.trim().replace(/^['"]|['"]$/g, '')];
 }
 
 function mayDeclare({ sls, text, names }: Unseen, state: string, target: string): boolean {

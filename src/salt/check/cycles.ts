@@ -67,6 +67,7 @@ export function findCycles(requisites: readonly Requisite[]): Requisite[][] {
   return cycles;
 }
 
+/** A finding's detail for one ring of `findCycles`. */
 export function describeCycle(cycle: readonly Requisite[]): string {
   const first = labelOf(cycle[0].chunk);
   const steps = cycle.map(({ chunk, keyword }) => `'${labelOf(chunk)}' -${keyword}->`);

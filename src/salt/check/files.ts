@@ -5,15 +5,13 @@ import { type Faults, placeOf } from '../states/faults.js';
 import { callOf, INLINE, managedFiles } from '../states/managed.js';
 import { findSource } from '../states/sources.js';
 
-/** Other states that fetch a `salt://` URL, with the arguments that may hold it. The first that is set counts. */
+/** Other states that fetch a `salt://` URL, with the argument that holds it. */
 const FETCHING = new Map([
-  ['archive.extracted', ['source']],
-  ['cmd.script', ['source', 'name']],
-  ['cmd.wait_script', ['source', 'name']],
-  ['cron.file', ['name']],
-  ['file.cached', ['name']],
-  ['file.patch', ['source']],
-  ['ssh_auth.present', ['source']],
+  ['archive.extracted', 'source'],
+  ['cron.file', 'name'],
+  ['file.cached', 'name'],
+  ['file.patch', 'source'],
+  ['ssh_auth.present', 'source'],
 ]);
 
 /** Looks up every source, and renders every template that a state manages. */
@@ -30,7 +28,7 @@ export function checkFiles(session: Session, chunks: readonly Dict[], faults: Fa
       }
     };
     attempt(() => {
-      const key = FETCHING.get(callOf(chunk))?.find((argument) => chunk.get(argument));
+      const key = FETCHING.get(callOf(chunk));
       if (key) findSource(session, chunk, key, chunk.get(key) ?? null);
       for (const file of managedFiles(session, chunk, chunks)) if (file.templated) attempt(file.contents);
     });

@@ -114,6 +114,7 @@ function lookUp(index: ReadonlyMap<string, Dict[]>, pattern: string, literal: bo
   return [...index].flatMap(([name, chunks]) => (fnmatch(name, pattern) ? chunks : []));
 }
 
+/** A finding for each requisite that names no state, unless its target may be computed or unseen. */
 export function missingRequisites(
   requisites: readonly Requisite[],
   resolver: Resolver,

@@ -21,6 +21,7 @@ export function placeOf(mapping: Value | undefined, key: Value): Place | undefin
   return mapping instanceof Dict ? mapping.originOf(key)?.place : undefined;
 }
 
+/** Where a list's item was written. Only a traced render knows. */
 export function itemPlace(list: readonly Value[], index: number): Place | undefined {
   const item = list[index];
   const [firstKey = null] = item instanceof Dict ? item.keys() : [];

@@ -1,11 +1,12 @@
+import { isUtf8 } from 'node:buffer';
 import { Dict } from '../../python/dict.js';
-import { Fault, isPyError, unsupported } from '../../python/fault.js';
+import { Fault, isPyError } from '../../python/fault.js';
 import type { Value } from '../../python/object.js';
 import { join } from '../../python/posixpath.js';
 import { str } from '../../python/print.js';
 import { rstrip, splitlines } from '../../python/text.js';
 import { truthy } from '../../python/truth.js';
-import { isComputed, itemsOf } from '../../python/values.js';
+import { Bytes, isComputed, itemsOf } from '../../python/values.js';
 import { inlineFile } from '../overlay.js';
 import { renderTemplate } from '../renderers.js';
 import type { Session } from '../session.js';
@@ -13,11 +14,11 @@ import type { SourceFile } from '../site.js';
 import { traverse } from '../traverse.js';
 import { placeOf, StateFault } from './faults.js';
 import { findFolder, findSource, labelOf, type Source, saltenvOf } from './sources.js';
-import { contextOf, forTemplate, managedVariables } from './template-variables.js';
+import { contextOf, forTemplate, managedVariables, scriptVariables } from './template-variables.js';
 
-/** A file that a state writes, or a text that it puts into one. */
+/** A file that a state writes, a text that it puts into one, or a script that it runs. */
 export interface ManagedFile {
-  /** The path on the minion. */
+  /** The path on the minion. For a script, the state's name. */
   readonly name: string;
   /** The source in the roots. Its hash tells files apart that have no `contents`. None for inline contents. */
   readonly file?: SourceFile;
@@ -27,49 +28,78 @@ export interface ManagedFile {
 }
 
 const OTHER_ENGINES = new Set(['cheetah', 'genshi', 'mako', 'py', 'wempy']);
-const TEXT_STATES = new Set(['file.append', 'file.prepend', 'file.blockreplace']);
 
 /**
- * The files of `file.managed`, `file.recurse`, `file.append`, `file.prepend` and `file.blockreplace`, where
- * they come from the roots or the state itself. `chunks` is the whole run, for `file.accumulated`.
- * Fails with a StateFault if the source is missing.
+ * The files of a `file` state and the script of a `cmd` state, where they come from the roots or the state itself.
+ * `chunks` is the whole run, for `file.accumulated`. Fails with a StateFault if the source is missing.
  */
 export function managedFiles(session: Session, chunk: Dict, chunks: readonly Dict[]): ManagedFile[] {
-  const call = callOf(chunk);
   const name = str(chunk.get('name') ?? null);
-  const template = chunk.get('template');
+  const template = chunk.get('template') ?? null;
   const fromSource = (path: string, { url, file }: Source): ManagedFile => {
     const variables = (): Dict => managedVariables(chunk, chunks, path, url);
     return { name: path, file, ...contentsOf(session, chunk, file, template, variables) };
   };
-  if (call === 'file.recurse') {
-    return [...findFolder(session, chunk)].map(([path, source]) => fromSource(join(name, path), source));
+  switch (callOf(chunk)) {
+    case 'file.managed': {
+      const given = chunk.get('source') ?? null;
+      if (!truthy(given)) return inlineFiles(session, chunk, name, template);
+      const source = findSource(session, chunk, 'source', given);
+      return source ? [fromSource(name, source)] : [];
+    }
+    case 'file.recurse':
+      return [...findFolder(session, chunk)].map(([path, source]) => fromSource(join(name, path), source));
+    case 'file.append':
+    case 'file.prepend':
+    case 'file.blockreplace':
+      return insertedTexts(session, chunk, name);
+    case 'cmd.script':
+    case 'cmd.wait_script':
+      return scripts(session, chunk, name, template);
+    default:
+      return [];
   }
-  const given = chunk.get('source') ?? null;
-  if (TEXT_STATES.has(call)) {
-    const key = truthy(given) ? 'source' : 'sources';
-    const urls = truthy(given) ? [given] : (itemsOf(chunk.get(key)) ?? []);
-    return urls.flatMap((url) => {
-      const file = findSource(session, chunk, key, url)?.file;
-      return file
-        ? [{ name, file, ...contentsOf(session, chunk, file, template === undefined ? 'jinja' : template) }]
-        : [];
-    });
-  }
-  if (call !== 'file.managed') return [];
-  if (truthy(given)) {
-    const source = findSource(session, chunk, 'source', given);
-    return source ? [fromSource(name, source)] : [];
-  }
+}
+
+function inlineFiles(session: Session, chunk: Dict, name: string, template: Value): ManagedFile[] {
   const text = inlineContents(session, chunk);
   return text === undefined
     ? []
     : [{ name, ...contentsOf(session, chunk, inlineFile(INLINE, text), template) }];
 }
 
+/** `_get_template_texts` runs every source through an engine, and fails if it is given none. */
+function insertedTexts(session: Session, chunk: Dict, name: string): ManagedFile[] {
+  const given = chunk.get('source') ?? null;
+  const key = truthy(given) ? 'source' : 'sources';
+  const urls = truthy(given) ? [given] : (itemsOf(chunk.get(key)) ?? []);
+  const template = chunk.has('template') ? (chunk.get('template') ?? null) : 'jinja';
+  if (urls.length > 0 && !truthy(template)) {
+    const detail = `${labelOf(chunk)}: Salt cannot load this state's source without a template engine`;
+    throw new StateFault(detail, placeOf(chunk, 'template'));
+  }
+  return urls.flatMap((url) => {
+    const file = findSource(session, chunk, key, url)?.file;
+    return file ? [{ name, file, ...contentsOf(session, chunk, file, template) }] : [];
+  });
+}
+
+function scripts(session: Session, chunk: Dict, name: string, template: Value): ManagedFile[] {
+  const key = (chunk.get('source') ?? null) === null ? 'name' : 'source';
+  const url = chunk.get(key) ?? null;
+  if (itemsOf(url)) {
+    throw new StateFault(`${labelOf(chunk)}: a script's source cannot be a list`, placeOf(chunk, key));
+  }
+  const file = findSource(session, chunk, key, url)?.file;
+  return file
+    ? [{ name, file, ...contentsOf(session, chunk, file, template, () => scriptVariables(chunk)) }]
+    : [];
+}
+
 /** The file name in the faults of a templated `contents`. */
 export const INLINE = '<contents>';
 
+/** The state's function, such as `file.managed`. */
 export function callOf(chunk: Dict): string {
   return `${str(chunk.get('state') ?? null)}.${str(chunk.get('fun') ?? null)}`;
 }
@@ -78,7 +108,7 @@ function contentsOf(
   session: Session,
   chunk: Dict,
   file: SourceFile,
-  template: Value = null,
+  template: Value,
   variables = (): Dict => new Dict(),
 ): Pick<ManagedFile, 'templated' | 'contents'> {
   const templated = truthy(template);
@@ -109,7 +139,7 @@ function requireJinja(chunk: Dict, engine: string): void {
   const place = placeOf(chunk, 'template');
   if (!OTHER_ENGINES.has(engine))
     throw new StateFault(`${labelOf(chunk)}: Salt has no template engine '${engine}'`, place);
-  throw Object.assign(unsupported(`${labelOf(chunk)}: templates in ${engine} are not rendered`), { place });
+  throw new Fault('unsupported', `${labelOf(chunk)}: templates in ${engine} are not rendered`, { place });
 }
 
 /** The text of `contents`, `contents_pillar` or `contents_grains`, with its lines ended as Salt ends them. */
@@ -117,9 +147,14 @@ function inlineContents(session: Session, chunk: Dict): string | undefined {
   const given =
     lookUp(session, chunk, 'pillar') ?? lookUp(session, chunk, 'grains') ?? chunk.get('contents') ?? null;
   if (given === null) return undefined;
-  const lines = (itemsOf(given) ?? [given]).flatMap((part) => splitlines(str(part)));
+  const lines = (itemsOf(given) ?? [given]).flatMap((part) => splitlines(partText(part)));
   const text = lines.map((line) => `${line}\n`).join('');
   return truthy(chunk.get('contents_newline') ?? true) ? text : rstrip(text, '\n');
+}
+
+/** `_validate_str_list` decodes bytes. Those that are no UTF-8 stay in their printed form, which tells them apart. */
+function partText(part: Value): string {
+  return part instanceof Bytes && isUtf8(part.data) ? part.data.toString() : str(part);
 }
 
 function lookUp(session: Session, chunk: Dict, source: 'pillar' | 'grains'): Value | undefined {

@@ -1,5 +1,6 @@
 import { deepCopy } from '../../python/copy.js';
 import { Dict } from '../../python/dict.js';
+import { Fault } from '../../python/fault.js';
 import type { Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
 import { truthy } from '../../python/truth.js';
@@ -10,18 +11,33 @@ import { labelOf } from './sources.js';
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
-/** What the state system and `file.managed` take for themselves. The template gets every other argument. */
-const MANAGED_ARGUMENTS: ReadonlySet<Value> = new Set([
+/** What the state system takes for itself. */
+const RUNTIME_ARGUMENTS = [
   ...REQUISITE_KEYWORDS,
   ...words(`
     listen_in onchanges_in onfail_in prereq_in require_in use use_in watch_in check_cmd cmd_opts_exclude
     creates env failhard fire_event fun onlyif order parallel reload_grains reload_modules reload_pillar
-    retry runas runas_password saltenv state umask unless
+    retry runas runas_password saltenv state umask unless`),
+];
+
+/** Those, and what `file.managed` takes. The template gets every other argument. */
+const MANAGED_ARGUMENTS: ReadonlySet<Value> = new Set([
+  ...RUNTIME_ARGUMENTS,
+  ...words(`
     allow_empty attrs backup contents contents_delimiter contents_grains contents_newline contents_pillar
     context create defaults dir_mode encoding encoding_errors follow_symlinks gnupghome group keep_source
     keyring makedirs mode name replace selinux show_changes signature signed_by_all signed_by_any
     skip_verify source source_hash source_hash_name source_hash_sig template tmp_dir tmp_ext use_etag user
     verify_ssl win_deny_perms win_inheritance win_owner win_perms win_perms_reset`),
+]);
+
+/** The same for `cmd.script`, with what its execution function and `cp.get_template` take. */
+const SCRIPT_ARGUMENTS: ReadonlySet<Value> = new Set([
+  ...RUNTIME_ARGUMENTS,
+  ...words(`
+    args bg cachedir context cwd defaults group hide_output log_callback makedirs name output_encoding
+    output_loglevel password reset_system_locale shell source stateful stdin success_retcodes success_stderr
+    success_stdout template timeout use_vt`),
 ]);
 
 const RECURSE_ARGUMENTS: ReadonlySet<Value> = new Set(
@@ -59,6 +75,20 @@ export function managedVariables(chunk: Dict, chunks: readonly Dict[], name: str
   chunk.each((value, key) => {
     if (MANAGED_ARGUMENTS.has(key) || isInternal(key) || (recursing && RECURSE_ARGUMENTS.has(key))) return;
     variables.adopt(chunk, key, value);
+  });
+  return variables;
+}
+
+/** What `cmd.script` passes to its template, below the state's context: not even `name` or `source`. */
+export function scriptVariables(chunk: Dict): Dict {
+  const own = ['pillar', 'pillarenv'].find((key) => chunk.has(key));
+  if (own) {
+    const detail = `${labelOf(chunk)}: a script with a ${own} of its own is not rendered`;
+    throw new Fault('unsupported', detail, { place: placeOf(chunk, own) });
+  }
+  const variables = new Dict();
+  chunk.each((value, key) => {
+    if (!SCRIPT_ARGUMENTS.has(key) && !isInternal(key)) variables.adopt(chunk, key, value);
   });
   return variables;
 }
