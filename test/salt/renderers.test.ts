@@ -140,3 +140,8 @@ describe('liquid', () => {
     });
   });
 });
+
+test("Liquid's nil reaches a function as None", () => {
+  const source = "{{ 'slsutil.serialize' | salt: 'json', nil }}";
+  expect(ask('render', { source, renderer: 'liquid' }).text).toBe('null');
+});

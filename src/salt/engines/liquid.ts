@@ -81,7 +81,9 @@ function addFilters(library: Library, engine: Liquid, session: Session): void {
   // {{ 'pillar.get' | salt: 'app:port', 80 }}
   engine.registerFilter('salt', (name: unknown, ...args: unknown[]) => {
     const callee = saltObject(session).getitem?.(String(name));
-    if (callee instanceof PyObject && callee.call) return toPlain(callee.call(args.map(fromPlain)));
+    // Liquid hands `nil`, `empty` and `blank` over as objects of its own.
+    const given = args.map((arg) => fromPlain(library.toValue(arg)));
+    if (callee instanceof PyObject && callee.call) return toPlain(callee.call(given));
     throw new Fault('runtime', "the filter salt takes a name such as 'pillar.get'");
   });
 }
