@@ -11,6 +11,7 @@ import { PROFILES } from './templates/path-variables.js';
 import { builtInFunctions } from './templates/salt-object.js';
 import { OTHER_VARIABLES, PATH_VARIABLES } from './variables.js';
 
+/** The signatures of the built-in functions, filters, tests and globals, by name. */
 export function listFunctions(): Value {
   const signatures = (table: ReadonlyMap<string, { signature: string }>): Dict =>
     Dict.from([...table].map(([name, { signature }]) => [name, signature] as const).sort());
@@ -23,6 +24,7 @@ export function listFunctions(): Value {
   });
 }
 
+/** Each platform's grains, by its name. */
 export function listPlatforms(): Value {
   return Dict.from(PLATFORM_NAMES.map((name) => [name, platformGrains(name) ?? null]));
 }

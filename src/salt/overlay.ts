@@ -31,6 +31,7 @@ export function readOverlay(files: Dict): Map<string, SourceFile> {
   return overlay;
 }
 
+/** `tree`, with the overlay's files added or in place of its own. */
 export function overlaid(tree: Tree | undefined, overlay: ReadonlyMap<string, SourceFile>): Tree {
   let paths: string[] | undefined;
   return {

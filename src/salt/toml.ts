@@ -19,6 +19,7 @@ interface Written extends Table {
   readonly children: Table[];
 }
 
+/** Fails as the package does for anything but a dict, and with `unsupported` for what it would garble. */
 export function dumpToml(value: Value): string {
   const root = write({ path: '', dict: tableOf(value) });
   let text = root.body;

@@ -20,6 +20,7 @@ export interface Report {
 /** Every template has these, and `reads` says what it took from them. */
 const SHARED = new Set(['salt', 'grains', 'pillar', 'opts']);
 
+/** Call after `job` has run, whether or not it failed. */
 export function reportOf(session: Session, job: Job): Report {
   const { imports = [], reads = {} } = session.trace ?? {};
   const given = session.readRequest().get('context');

@@ -1,3 +1,7 @@
+/**
+ * What a traced render explains. trace.ts notes its reads and imports, and report.ts words them for `/context`.
+ * loading.ts gives loaded entries their origins, which origins.ts lists for `/map`. retyped.ts finds what YAML changed.
+ */
 import type { Load } from '../../jinja/runtime/environment.js';
 import type { TraceListener } from '../../jinja/runtime/tracer.js';
 import { Dict } from '../../python/dict.js';

@@ -115,6 +115,7 @@ const FUNCTIONS: Readonly<Record<string, readonly [kinds: string, run: Run]>> = 
   values: ['object', (dict: Dict) => dict.values()],
 };
 
+/** Fails with a ValueError for an unknown name, and a TypeError for arguments that do not fit. */
 export function callQueryFunction(name: string, args: Value[]): Value {
   if (!Object.hasOwn(FUNCTIONS, name)) throw valueError(`JMESPath has no function ${name}()`);
   const [signature, run] = FUNCTIONS[name];

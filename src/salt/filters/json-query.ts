@@ -32,6 +32,7 @@ function literalOf(token: string): Value {
   return value === undefined ? loadJson(`"${lstrip(text)}"`) : value;
 }
 
+/** The result shares its values with `data`. Fails with a ValueError for a query that is not JMESPath. */
 export function jsonQuery(data: Value, query: string): Value {
   // The parser sees each literal as its index in `literals`, so that we can read it as Python does.
   const literals: Value[] = [];

@@ -70,6 +70,7 @@ export function sum(items: readonly Value[]): Value {
   return items.reduce((total, item) => add(total, item), 0);
 }
 
+/** A float. As in Salt, a hashable value, such as a number or a tuple, is only converted. */
 export function average(values: Value): Value {
   return toFloat(isHashable(values) ? values : divide(sum(toList(values)), len(values)));
 }

@@ -27,10 +27,12 @@ export interface Wanted {
 /** Matchers that read a minion's own storage or ask a server. */
 const REFUSED_MATCHERS = new Set(['data', 'range', 'cache', 'compound_pillar_exact']);
 
+/** The file that `state_top` names. */
 export function findTopFile(minion: Minion, tree: Tree | undefined): SourceFile | undefined {
   return tree?.file(str(minion.opts.get('state_top') ?? 'top.sls').replace(/^(salt:\/\/|\/)/, ''));
 }
 
+/** Fails with a StateFault unless it gives a mapping or nothing. `pillarTree` is for the pillar's top file. */
 export function renderTopFile(session: Session, saltenv: string, file: SourceFile, pillarTree?: Tree): Dict {
   const { data, text } = renderSls(session, { saltenv, sls: '', file, pillarTree });
   if (data instanceof Dict) return data;
