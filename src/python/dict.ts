@@ -2,20 +2,41 @@ import { hashKey, type Key, unhashable } from './hash.js';
 import { PyObject, type Value } from './object.js';
 import { type Origin, overriding } from './origin.js';
 
-/** Python's dict: insertion order, and keys of any hashable type. */
+/** So many keys are quicker to search than to look up. */
+const FEW_KEYS = 8;
+/** Making an index costs about as much as this many searches. */
+const SEARCHES_PER_INDEX = 24;
+
+/**
+ * Python's dict: insertion order, and keys of any hashable type. It is one array, since most dicts are small
+ * and many are only made, copied and written out. A Map joins it once a large one has been searched often.
+ */
 export class Dict extends PyObject {
-  /** Whether `map` is still that of the dict that this is a `lazyCopy` of. */
-  private borrowed = false;
-  /** The keys that differ from their hash, such as `True` or a tuple. */
-  private spellings: Map<Key, Value> | undefined = undefined;
-  private origins: Map<Key, Origin> | undefined = undefined;
+  size: number;
   /** Whether this is an OrderedDict, which prints and compares in its own way. */
   ordered = false;
   /** Grows with every change. */
   version = 0;
+  /** Whether `slots` is still that of the dict that this is a `lazyCopy` of. */
+  private borrowed = false;
+  /** The place of each key among the first `indexed` slots. Copies share it, so only its owner may add to it. */
+  private index: Map<Key, number> | undefined = undefined;
+  private indexed = 0;
+  private ownsIndex = false;
+  private searches = 0;
+  /** The keys that differ from their hash, such as `True` or a tuple. */
+  private spellings: Map<Key, Value> | undefined = undefined;
+  private origins: Map<Key, Origin> | undefined = undefined;
 
-  constructor(private map = new Map<Key, Value>()) {
+  /** `slots` holds each key's hash and then its value. A deleted entry leaves `undefined` in both. */
+  constructor(private slots: (Value | undefined)[] = []) {
     super();
+    this.size = slots.length >> 1;
+  }
+
+  /** The quickest way to a dict of one entry. */
+  static single(key: Value, value: Value): Dict {
+    return typeof key === 'string' ? new Dict([key, value]) : new Dict().set(key, value);
   }
 
   static from(entries: Iterable<readonly [Value, Value]>): Dict {
@@ -26,20 +47,16 @@ export class Dict extends PyObject {
 
   /** For fixed field names. Fields that are `undefined` are left out. */
   static of(fields: Readonly<Record<string, Value | undefined>>): Dict {
-    const dict = new Dict();
+    const slots: Value[] = [];
     for (const name in fields) {
       const value = fields[name];
-      if (value !== undefined) dict.map.set(name, value);
+      if (value !== undefined) slots.push(name, value);
     }
-    return dict;
+    return new Dict(slots);
   }
 
   get typeName(): string {
     return this.ordered ? 'OrderedDict' : 'dict';
-  }
-
-  get size(): number {
-    return this.map.size;
   }
 
   override hash(): string {
@@ -47,22 +64,21 @@ export class Dict extends PyObject {
   }
 
   get(key: Value): Value | undefined {
-    const hash = typeof key === 'string' ? key : hashKey(key);
-    const value = this.map.get(hash);
-    return this.borrowed && typeof value === 'object' && value !== null ? this.own().get(hash) : value;
+    const at = this.find(typeof key === 'string' ? key : hashKey(key));
+    if (at < 0) return undefined;
+    const value = this.slots[at + 1];
+    return this.borrowed && typeof value === 'object' && value !== null ? this.own()[at + 1] : value;
   }
 
   has(key: Value): boolean {
-    return this.map.has(typeof key === 'string' ? key : hashKey(key));
+    return this.find(typeof key === 'string' ? key : hashKey(key)) >= 0;
   }
 
   set(key: Value, value: Value): this {
     const hash = typeof key === 'string' ? key : hashKey(key);
-    if (hash !== key && !this.map.has(hash)) {
-      this.spellings ??= new Map();
-      this.spellings.set(hash, key);
-    }
-    this.own().set(hash, value);
+    const at = this.find(hash);
+    if (at >= 0) this.own()[at + 1] = value;
+    else this.append(hash, key, value);
     this.version++;
     this.origins?.delete(hash);
     return this;
@@ -87,33 +103,52 @@ export class Dict extends PyObject {
 
   delete(key: Value): boolean {
     const hash = hashKey(key);
+    const at = this.find(hash);
+    if (at < 0) return false;
+    const slots = this.own();
+    slots[at] = slots[at + 1] = undefined;
     this.spellings?.delete(hash);
     this.origins?.delete(hash);
     this.version++;
-    return this.own().delete(hash);
+    this.size--;
+    const holes = (slots.length >> 1) - this.size;
+    if (holes > this.size + FEW_KEYS) this.replaceSlots(slots.filter((slot) => slot !== undefined));
+    return true;
   }
 
   clear(): void {
-    this.own().clear();
+    this.replaceSlots([]);
     this.version++;
     this.spellings = this.origins = undefined;
   }
 
-  /** The quickest walk. It sees entries that `visit` adds. */
+  /** The quickest walk. `visit` may set or delete the entry that it is given. */
   each(visit: (value: Value, key: Value) => void): void {
-    const spellings = this.spellings;
-    if (spellings === undefined) this.own().forEach(visit);
-    else for (const [hash, value] of this.own()) visit(value, spellings.get(hash) ?? hash);
+    const slots = this.own();
+    for (let at = 0; at < slots.length; at += 2) {
+      const hash = slots[at];
+      if (hash !== undefined) visit(slots[at + 1] as Value, this.spell(hash));
+    }
   }
 
   keys(): Value[] {
-    const spellings = this.spellings;
-    const hashes = [...this.map.keys()];
-    return spellings === undefined ? hashes : hashes.map((hash) => spellings.get(hash) ?? hash);
+    const { slots } = this;
+    const keys: Value[] = [];
+    for (let at = 0; at < slots.length; at += 2) {
+      const hash = slots[at];
+      if (hash !== undefined) keys.push(this.spell(hash));
+    }
+    return keys;
   }
 
   values(): Value[] {
-    return [...this.own().values()];
+    const slots = this.own();
+    const values: Value[] = [];
+    for (let at = 1; at < slots.length; at += 2) {
+      const value = slots[at];
+      if (value !== undefined) values.push(value);
+    }
+    return values;
   }
 
   entries(): [Value, Value][] {
@@ -122,9 +157,27 @@ export class Dict extends PyObject {
     return entries;
   }
 
+  firstKey(): Value | undefined {
+    const { slots } = this;
+    for (let at = 0; at < slots.length; at += 2)
+      if (slots[at] !== undefined) return this.spell(slots[at] as Value);
+    return undefined;
+  }
+
+  lastKey(): Value | undefined {
+    const at = this.slots.findLastIndex((slot) => slot !== undefined);
+    return at < 0 ? undefined : this.spell(this.slots[at - 1] as Value);
+  }
+
   /** A shallow copy, or one with each value passed through `convert`. Origins come along. */
   copy(convert?: (value: Value) => Value): Dict {
-    return this.with(convert ? converted(this.own(), convert) : new Map(this.own()));
+    const slots = this.own().slice();
+    const copy = this.with(slots);
+    for (let at = 1; convert && at < slots.length; at += 2) {
+      const value = slots[at];
+      if (value !== undefined) slots[at] = convert(value);
+    }
+    return copy;
   }
 
   /** Whether this is a `lazyCopy` that nothing has reached into, so that another is a deep copy of it. */
@@ -134,24 +187,9 @@ export class Dict extends PyObject {
 
   /** See the function `lazyCopy`. */
   lazyCopy(): Dict {
-    const copy = this.with(this.map);
+    if (!this.borrowed && this.unindexed > FEW_KEYS) this.makeIndex();
+    const copy = this.with(this.slots);
     copy.borrowed = true;
-    return copy;
-  }
-
-  private own(): Map<Key, Value> {
-    if (this.borrowed) {
-      this.map = converted(this.map, lazyCopy);
-      this.borrowed = false;
-    }
-    return this.map;
-  }
-
-  private with(map: Map<Key, Value>): Dict {
-    const copy = new Dict(map);
-    copy.ordered = this.ordered;
-    copy.spellings = this.spellings && new Map(this.spellings);
-    copy.origins = this.origins && new Map(this.origins);
     return copy;
   }
 
@@ -163,6 +201,89 @@ export class Dict extends PyObject {
     this.origins ??= new Map();
     this.origins.set(hashKey(key), origin);
   }
+
+  private get unindexed(): number {
+    return (this.slots.length - this.indexed) >> 1;
+  }
+
+  /** The slot of `hash`, or -1. */
+  private find(hash: Key): number {
+    if (this.unindexed > FEW_KEYS && ++this.searches > SEARCHES_PER_INDEX) this.makeIndex();
+    const { slots, index, indexed } = this;
+    const known = index?.get(hash);
+    if (known !== undefined && slots[known] !== undefined) return known;
+    // Two loops, so that V8 sees only strings compared in the first.
+    if (typeof hash === 'string') {
+      for (let at = indexed; at < slots.length; at += 2) {
+        const other = slots[at];
+        if (typeof other === 'string' && other === hash) return at;
+      }
+    } else for (let at = indexed; at < slots.length; at += 2) if (Object.is(slots[at], hash)) return at;
+    return -1;
+  }
+
+  private append(hash: Key, key: Value, value: Value): void {
+    if (typeof key !== 'string' && hash !== key) {
+      this.spellings ??= new Map();
+      this.spellings.set(hash, key);
+    }
+    const slots = this.own();
+    if (this.ownsIndex) {
+      this.index?.set(hash, slots.length);
+      this.indexed += 2;
+    }
+    slots.push(hash, value);
+    this.size++;
+  }
+
+  private makeIndex(): void {
+    const { slots } = this;
+    const index = new Map<Key, number>();
+    for (let at = 0; at < slots.length; at += 2) if (slots[at] !== undefined) index.set(slots[at] as Key, at);
+    this.index = index;
+    this.indexed = slots.length;
+    this.ownsIndex = true;
+    this.searches = 0;
+  }
+
+  private replaceSlots(slots: Value[]): void {
+    this.slots = slots;
+    this.size = slots.length >> 1;
+    this.index = undefined;
+    this.indexed = this.searches = 0;
+    this.borrowed = this.ownsIndex = false;
+  }
+
+  private spell(hash: Value): Value {
+    return this.spellings?.get(hash as Key) ?? hash;
+  }
+
+  private own(): (Value | undefined)[] {
+    if (this.borrowed) this.stopBorrowing();
+    return this.slots;
+  }
+
+  private stopBorrowing(): void {
+    const slots = this.slots.slice();
+    for (let at = 1; at < slots.length; at += 2) {
+      const value = slots[at];
+      if (typeof value === 'object') slots[at] = lazyCopy(value);
+    }
+    this.slots = slots;
+    this.borrowed = false;
+  }
+
+  private with(slots: (Value | undefined)[]): Dict {
+    const copy = new Dict(slots);
+    copy.size = this.size;
+    copy.ordered = this.ordered;
+    copy.index = this.index;
+    copy.indexed = this.indexed;
+    this.ownsIndex = false;
+    copy.spellings = this.spellings && new Map(this.spellings);
+    copy.origins = this.origins && new Map(this.origins);
+    return copy;
+  }
 }
 
 /**
@@ -173,12 +294,4 @@ export function lazyCopy(value: Value): Value {
   if (typeof value !== 'object') return value;
   if (value instanceof Dict) return value.lazyCopy();
   return Array.isArray(value) ? value.map(lazyCopy) : value;
-}
-
-function converted(source: Map<Key, Value>, convert: (value: Value) => Value): Map<Key, Value> {
-  const map = new Map<Key, Value>();
-  source.forEach((value, hash) => {
-    map.set(hash, convert(value));
-  });
-  return map;
 }

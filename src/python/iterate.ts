@@ -96,6 +96,7 @@ function keyOnly(key: Value): Value {
 /** A walk over a dict that yields `pick(key, dict)` and, like Python's, notices when the keys change. */
 export class DictWalk implements IterableIterator<Value> {
   private readonly keys: Value[];
+  private readonly version: number;
   private index = 0;
 
   constructor(
@@ -103,6 +104,7 @@ export class DictWalk implements IterableIterator<Value> {
     private readonly pick: (key: Value, dict: Dict) => Value = keyOnly,
   ) {
     this.keys = dict.keys();
+    this.version = dict.version;
   }
 
   [Symbol.iterator](): this {
@@ -118,9 +120,16 @@ export class DictWalk implements IterableIterator<Value> {
       throw pyError('RuntimeError', 'dictionary changed size during iteration');
     }
     const done = index === keys.length;
-    if (done ? dict.keys().some((key, i) => !Object.is(key, keys[i])) : !dict.has(keys[index])) {
+    if (dict.version !== this.version && this.lostKey(index)) {
       throw unsupported("a dict's keys were replaced in a loop over it, where Python's result is accidental");
     }
     return done ? { done, value: undefined } : { done, value: this.pick(keys[index], dict) };
+  }
+
+  private lostKey(index: number): boolean {
+    const { dict, keys } = this;
+    return index < keys.length
+      ? !dict.has(keys[index])
+      : dict.keys().some((key, i) => !Object.is(key, keys[i]));
   }
 }

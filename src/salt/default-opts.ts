@@ -1,5 +1,4 @@
 import { Dict } from '../python/dict.js';
-import type { Value } from '../python/object.js';
 import { Float } from '../python/values.js';
 
 /** The configuration of a Linux minion of Salt 3007 with an empty config file, in Salt's order. */
@@ -299,18 +298,7 @@ const STOCK = Dict.of({
   beacons: new Dict(),
 });
 
-const MUTABLE = STOCK.entries().filter(([, value]) => Array.isArray(value) || value instanceof Dict);
-
-/** Quicker than `deepCopy`, as these lists hold only scalars and nothing is shared. */
-function fresh(value: Value): Value {
-  if (Array.isArray(value)) return value.slice();
-  if (!(value instanceof Dict)) return value;
-  return value.size === 0 ? new Dict() : value.copy(fresh);
-}
-
 /** A copy that the request may change. It lacks `id`, `grains` and `pillar`, which are the request's. */
 export function defaultOpts(): Dict {
-  const opts = STOCK.copy();
-  for (const [name, value] of MUTABLE) opts.set(name, fresh(value));
-  return opts;
+  return STOCK.lazyCopy();
 }

@@ -1,0 +1,50 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Dict } from '../../src/python/dict.js';
+
+const key = fc.oneof(
+  fc.nat(40).map((n) => `key ${n}`),
+  fc.nat(5),
+  fc.constant(null),
+);
+const step = fc.record({
+  verb: fc.constantFrom('set', 'set', 'set', 'delete', 'delete', 'copy', 'thin'),
+  which: fc.nat(),
+  key,
+});
+
+test('dicts and their copies behave as Maps do, whether they are searched or indexed', () => {
+  const property = fc.property(fc.array(step, { minLength: 150 }), (steps) => {
+    const pairs = [{ dict: new Dict(), map: new Map() }];
+    const wrong = [];
+    for (const [value, { verb, which, key }] of steps.entries()) {
+      const { dict, map } = pairs[which % pairs.length];
+      if (verb === 'set') for (const each of [dict, map]) each.set(key, value);
+      if (verb === 'delete' && dict.delete(key) !== map.delete(key)) wrong.push(key);
+      if (verb === 'copy' && value > 60 && pairs.length < 3)
+        pairs.push({ dict: dict.copy(), map: new Map(map) });
+      if (verb === 'thin' && value > 130) {
+        dict.each((item, name) => item % 5 > 0 && dict.delete(name));
+        map.forEach((item, name) => void (item % 5 > 0 && map.delete(name)));
+      }
+      for (const pair of pairs) if (pair.dict.get(key) !== pair.map.get(key)) wrong.push(key);
+    }
+    expect(wrong).toEqual([]);
+    for (const { dict, map } of pairs) {
+      const keys = [...map.keys()];
+      expect([dict.entries(), dict.size]).toEqual([[...map], map.size]);
+      expect([dict.firstKey(), dict.lastKey()]).toEqual([keys[0], keys.at(-1)]);
+      expect(keys.map((name) => dict.get(name))).toEqual(dict.values());
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test('a lazy copy of a large dict finds its own keys, and not those of its siblings', () => {
+  const source = Dict.from(Array.from({ length: 50 }, (_, n) => [`key ${n}`, n]));
+  const [one, other] = [source.lazyCopy(), source.lazyCopy()];
+  one.delete('key 3');
+  one.set('key 3', 'again').set('mine', 1);
+  expect([one.get('key 3'), other.get('key 3'), source.get('key 3')]).toEqual(['again', 3, 3]);
+  expect([one.has('mine'), other.has('mine'), source.has('mine')]).toEqual([true, false, false]);
+});
