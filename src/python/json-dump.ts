@@ -37,7 +37,7 @@ function needsEscape(text: string): boolean {
 }
 
 /** A JSON string. Lone surrogates are escaped, so the text can be encoded. */
-export function quoteJson(text: string): string {
+function quoteJson(text: string): string {
   return text.length > SHORT_TEXT || needsEscape(text) ? JSON.stringify(text) : `"${text}"`;
 }
 

@@ -1,20 +1,24 @@
+import { codeUnits } from './code-units.js';
 import { Dict } from './dict.js';
 import { Fault } from './fault.js';
+import {
+  BACKSLASH,
+  CLOSE_DICT,
+  CLOSE_LIST,
+  COLON,
+  COMMA,
+  LF,
+  MINUS,
+  OPEN_DICT,
+  OPEN_LIST,
+  QUOTE,
+  SPACE,
+  ZERO,
+} from './json-characters.js';
 import { limits, overLimit } from './limits.js';
 import type { Value } from './object.js';
 import { MAX_INT_DIGITS } from './print.js';
 import { Float, int } from './values.js';
-
-const QUOTE = 0x22;
-const COMMA = 0x2c;
-const MINUS = 0x2d;
-const ZERO = 0x30;
-const COLON = 0x3a;
-const OPEN_LIST = 0x5b;
-const BACKSLASH = 0x5c;
-const CLOSE_LIST = 0x5d;
-const OPEN_DICT = 0x7b;
-const CLOSE_DICT = 0x7d;
 
 const NUMBER = /-?(?:0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?/y;
 const ESCAPE = /["\\/bfnrt]|u[0-9a-fA-F]{4}/y;
@@ -42,8 +46,11 @@ function invalid(detail: string, offset: number): Fault {
 
 class JsonReader {
   private at = 0;
+  private readonly units: Uint16Array;
 
-  constructor(private readonly text: string) {}
+  constructor(private readonly text: string) {
+    this.units = codeUnits(text);
+  }
 
   document(): Value {
     const value = this.value(limits().nesting);
@@ -54,12 +61,10 @@ class JsonReader {
 
   /** Skips blanks, and gives the code of what follows. */
   private peek(): number {
-    const text = this.text;
-    for (; this.at < text.length; this.at++) {
-      const code = text.charCodeAt(this.at);
-      if (code > 0x20 || (code !== 0x20 && code !== 0x0a && code !== 0x0d && code !== 0x09)) return code;
+    for (const { units } = this; ; this.at++) {
+      const code = units[this.at];
+      if (code > SPACE || (code !== SPACE && code !== LF && code !== 0x0d && code !== 0x09)) return code;
     }
-    return -1;
   }
 
   private value(room: number): Value {
@@ -101,11 +106,10 @@ class JsonReader {
   }
 
   private string(): string {
-    const text = this.text;
-    const start = this.at;
+    const { text, units, at: start } = this;
     let escaped = false;
-    for (let at = start + 1; at < text.length; at++) {
-      const code = text.charCodeAt(at);
+    for (let at = start + 1, end = text.length; at < end; at++) {
+      const code = units[at];
       if (code === QUOTE) {
         this.at = at + 1;
         return escaped ? JSON.parse(text.slice(start, at + 1)) : text.slice(start + 1, at);
@@ -115,7 +119,7 @@ class JsonReader {
         if (!ESCAPE.test(text)) throw invalid('unknown escape in a string', at);
         escaped = true;
         at++;
-      } else if (code < 0x20) throw invalid('a line break or control character stands in a string', at);
+      } else if (code < SPACE) throw invalid('a line break or control character stands in a string', at);
     }
     throw invalid('a string is never closed', start);
   }

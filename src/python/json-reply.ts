@@ -1,6 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { Dict } from './dict.js';
-import { checkDepth, jsonLiteral, quoteJson } from './json-dump.js';
+import { JsonBytes } from './json-bytes.js';
+import { CLOSE_DICT, CLOSE_LIST, COLON, COMMA, OPEN_DICT, OPEN_LIST } from './json-characters.js';
+import { checkDepth, jsonLiteral } from './json-dump.js';
 import { checkSize } from './limits.js';
 import type { PyObject, Value } from './object.js';
 import { floatRepr, str } from './print.js';
@@ -31,38 +33,47 @@ export function keyText(key: Value): string {
  * Compact, valid JSON for any value. `1.0` stays a float; NaN and the infinities become strings.
  * Fails only for a strict Undefined, a value that contains itself, or one past the size limit.
  */
+export function replyBytes(value: Value): Buffer {
+  const out = new JsonBytes();
+  write(out, value, 0);
+  return out.finish();
+}
+
+/** `replyBytes`, as text. */
 export function encodeReply(value: Value): string {
-  return encode(value, 0);
+  return replyBytes(value).toString();
 }
 
-function encode(value: Value, depth: number): string {
-  if (typeof value === 'string') return quoteJson(value);
-  if (typeof value !== 'object' || value === null) return `${value}`;
-  if (value instanceof Dict) return encodeDict(value, depth + 1);
-  if (Array.isArray(value)) return encodeList(value, depth + 1);
-  if (!(value instanceof Float)) return encode(standIn(value), depth);
-  return Number.isFinite(value.value) ? floatRepr(value.value) : `"${value.value}"`;
+function write(out: JsonBytes, value: Value, depth: number): void {
+  if (typeof value === 'string') out.quoted(value);
+  else if (typeof value !== 'object' || value === null) out.word(`${value}`);
+  else if (value instanceof Dict) writeDict(out, value, depth + 1);
+  else if (Array.isArray(value)) writeList(out, value, depth + 1);
+  else if (!(value instanceof Float)) write(out, standIn(value), depth);
+  else out.word(Number.isFinite(value.value) ? floatRepr(value.value) : `"${value.value}"`);
 }
 
-function encodeDict(dict: Dict, depth: number): string {
-  if (dict.size === 0) return '{}';
+function writeDict(out: JsonBytes, dict: Dict, depth: number): void {
   checkDepth(depth);
-  let text = '';
-  let before = '{';
+  out.mark(OPEN_DICT);
+  const start = out.length;
   dict.each((value, key) => {
-    text += `${before}${quoteJson(keyText(key))}:${encode(value, depth)}`;
-    before = ',';
-    checkReplySize(text.length);
+    if (out.length > start) out.mark(COMMA);
+    out.quoted(keyText(key));
+    out.mark(COLON);
+    write(out, value, depth);
+    checkReplySize(out.length);
   });
-  return `${text}}`;
+  out.mark(CLOSE_DICT);
 }
 
-function encodeList(list: readonly Value[], depth: number): string {
+function writeList(out: JsonBytes, list: readonly Value[], depth: number): void {
   checkDepth(depth);
-  let text = '[';
+  out.mark(OPEN_LIST);
   for (let i = 0; i < list.length; i++) {
-    text += i === 0 ? encode(list[i], depth) : `,${encode(list[i], depth)}`;
-    checkReplySize(text.length);
+    if (i > 0) out.mark(COMMA);
+    write(out, list[i], depth);
+    checkReplySize(out.length);
   }
-  return `${text}]`;
+  out.mark(CLOSE_LIST);
 }

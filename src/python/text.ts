@@ -67,10 +67,22 @@ function trim(text: string, chars: string, left: boolean, right: boolean): strin
 /** Python's `str.split`. Without a separator it splits at runs of `spaces`. */
 export function split(text: string, separator: string | null = null, most = -1, spaces = SPACES): string[] {
   if (separator === '') throw valueError('empty separator');
-  const parts = separator === null ? words(text, most, spaces) : text.split(separator);
+  const parts = separator === null ? words(text, most, spaces) : splitAt(text, separator);
   spend(parts.length);
   if (separator === null || most < 0 || parts.length <= most + 1) return parts;
   return [...parts.slice(0, most), parts.slice(most).join(separator)];
+}
+
+/** JavaScript's `split`, which leaves compiled code at a cost that short texts do not repay. */
+export function splitAt(text: string, separator: string): string[] {
+  const parts: string[] = [];
+  let from = 0;
+  for (let at = text.indexOf(separator); at >= 0; at = text.indexOf(separator, from)) {
+    parts.push(text.slice(from, at));
+    from = at + separator.length;
+  }
+  parts.push(text.slice(from));
+  return parts;
 }
 
 function words(text: string, most: number, spaces: string): string[] {
@@ -105,7 +117,7 @@ export function splitlines(text: string, keepEnds = false, lineBreak = LINE_BREA
 
 /** Python's `str.replace`. A negative `count` replaces all. */
 export function replace(text: string, old: string, replacement: string, count = -1): string {
-  const parts = old === '' ? ['', ...codePoints(text), ''] : text.split(old);
+  const parts = old === '' ? ['', ...codePoints(text), ''] : splitAt(text, old);
   if (count < 0 || count >= parts.length - 1) return join(replacement, parts);
   return join(replacement, [...parts.slice(0, count), parts.slice(count).join(old)]);
 }

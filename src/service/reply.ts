@@ -1,6 +1,6 @@
 import type { Dict } from '../python/dict.js';
 import { Fault } from '../python/fault.js';
-import { encodeReply } from '../python/json.js';
+import { replyBytes } from '../python/json.js';
 import { problemOf, statusOf } from '../salt/problem.js';
 import { dumpReply } from '../yaml/dump.js';
 
@@ -24,19 +24,19 @@ export interface Reply {
 
 /** Fails with `bad_request` if text is wanted and `body` has none. */
 export function replyOf(status: number, body: Dict, form: Form): Reply {
-  if (status === 200) return { status, type: MEDIA_TYPES[form], bytes: Buffer.from(encode(body, form)) };
+  if (status === 200) return { status, type: MEDIA_TYPES[form], bytes: encode(body, form) };
   const code = body.get('code') as string;
-  return { status, type: MEDIA_TYPES.problem, bytes: Buffer.from(encodeReply(body)), code };
+  return { status, type: MEDIA_TYPES.problem, bytes: replyBytes(body), code };
 }
 
 export function problemReply(fault: Fault): Reply {
   return replyOf(statusOf(fault.code), problemOf(fault), 'json');
 }
 
-function encode(body: Dict, form: Form): string {
-  if (form === 'json') return encodeReply(body);
-  if (form === 'yaml') return dumpReply(body);
+function encode(body: Dict, form: Form): Buffer {
+  if (form === 'json') return replyBytes(body);
+  if (form === 'yaml') return Buffer.from(dumpReply(body));
   const text = body.get('text');
-  if (typeof text === 'string') return text;
+  if (typeof text === 'string') return Buffer.from(text);
   throw new Fault('bad_request', 'this reply has no text: accept application/json or application/yaml');
 }

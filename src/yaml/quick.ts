@@ -4,16 +4,17 @@
  * no messages, and must only never accept what that would read otherwise: test/yaml/properties.test.ts.
  */
 import { SCALAR_STYLE } from 'js-yaml';
+import { codeUnits } from '../python/code-units.js';
 import { Dict } from '../python/dict.js';
 import { Fault } from '../python/fault.js';
 import { limits } from '../python/limits.js';
 import type { Value } from '../python/object.js';
 import {
+  BACKSLASH,
   CLOSE_DICT,
   CLOSE_LIST,
   COLON,
   COMMA,
-  codeAt,
   DASH,
   DOT,
   DOUBLE_QUOTE,
@@ -27,9 +28,11 @@ import {
   OPEN_DICT,
   OPEN_LIST,
   PIPE,
+  QUESTION,
   SINGLE_QUOTE,
   SPACE,
   startsPlain,
+  TAB,
 } from './characters.js';
 import { scalarValue } from './construct.js';
 import { MAX_KEY_LENGTH } from './lift.js';
@@ -37,9 +40,15 @@ import { resolveTag } from './resolve.js';
 import { blockScalar, closingQuote, flowText, plainEnd, plainLineEnd, quoteStyle } from './scalars.js';
 
 const UNCOMMON = /[^\t\n\x20-\x7e\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe]/;
-const NOT_VERBATIM = /[\n\\']/;
 const LAST_MARKER = /\.\.\.[ \n]*$/y;
 const GIVE_UP = new Fault('unsupported', 'left to the general loader');
+
+/** For each character, where it may end a plain scalar. */
+const STOPS = new Uint8Array(0x10000);
+const IN_BLOCK = 1;
+const IN_FLOW = 2;
+for (const char of '\0\t\n :') STOPS[char.charCodeAt(0)] = IN_BLOCK | IN_FLOW;
+for (const char of ',[]{}') STOPS[char.charCodeAt(0)] = IN_FLOW;
 
 /** The document's value, or `undefined` if it is not of the common kind. */
 export function loadQuickly(text: string, ordered: boolean): Value | undefined {
@@ -62,18 +71,18 @@ class QuickReader {
   private at = 0;
   private code = END;
   private lineStart = 0;
+  /** The end is to the left of every block, at -1. */
+  private column = 0;
   /** Whether the token is the first of its line. */
   private first = true;
   private room = limits().nesting;
+  private readonly units: Uint16Array;
 
   constructor(
     private readonly text: string,
     private readonly ordered: boolean,
-  ) {}
-
-  /** The end is to the left of every block. */
-  private get column(): number {
-    return this.code === END ? -1 : this.at - this.lineStart;
+  ) {
+    this.units = codeUnits(text);
   }
 
   document(): Value {
@@ -90,13 +99,13 @@ class QuickReader {
 
   /** Moves to the first token from `from` on. A closing `...` counts as the end. */
   private advance(from: number): void {
-    const { text } = this;
+    const { text, units } = this;
     let at = from;
-    let code = codeAt(text, at);
+    let code = units[at];
     while (code === SPACE || code === LF || code === HASH) {
       if (code === LF) this.lineStart = at + 1;
       at = code === HASH ? lineEnd(text, at) : at + 1;
-      code = codeAt(text, at);
+      code = units[at];
     }
     if (code === DOT && at === this.lineStart) {
       LAST_MARKER.lastIndex = at;
@@ -104,17 +113,18 @@ class QuickReader {
     }
     this.at = at;
     this.code = code;
+    this.column = code === END ? -1 : at - this.lineStart;
     this.first = this.lineStart >= from || code === END;
   }
 
   private atDash(): boolean {
-    return this.code === DASH && isBlank(codeAt(this.text, this.at + 1));
+    return this.code === DASH && isBlank(this.units[this.at + 1]);
   }
 
   /** Whether the token is a colon that makes a key of the scalar at `start`. */
   private atColon(start: number, inFlow: boolean): boolean {
     if (this.code !== COLON || this.lineStart > start || this.at - start > MAX_KEY_LENGTH) return false;
-    return inFlow || isBlank(codeAt(this.text, this.at + 1));
+    return inFlow || isBlank(this.units[this.at + 1]);
   }
 
   /** A node inside a block indented by `indent`. It can be a block itself only if it `opens` one. */
@@ -148,18 +158,21 @@ class QuickReader {
 
   private dict(indent: number, firstKey: Value): Dict {
     if (--this.room < 0) throw GIVE_UP;
-    const dict = new Dict();
+    // Most are a state's argument, with one entry.
+    const dict = Dict.single(firstKey, this.entryValue(indent));
     dict.ordered = this.ordered;
-    for (let key = firstKey; ; key = this.key(indent, false)) {
-      this.advance(this.at + 1);
-      const { column } = this;
-      if (column > indent) this.store(dict, key, this.node(indent, this.first));
-      else this.store(dict, key, column === indent && this.atDash() ? this.list(indent) : null);
-      if (this.column !== indent) break;
-    }
+    while (this.column === indent) this.store(dict, this.key(indent, false), this.entryValue(indent));
     if (this.column > indent) throw GIVE_UP;
     this.room++;
     return dict;
+  }
+
+  /** Starts on the colon. */
+  private entryValue(indent: number): Value {
+    this.advance(this.at + 1);
+    const { column } = this;
+    if (column > indent) return this.node(indent, this.first);
+    return column === indent && this.atDash() ? this.list(indent) : null;
   }
 
   private key(indent: number, inFlow: boolean): Value {
@@ -198,17 +211,11 @@ class QuickReader {
 
   private scalar(indent: number, inFlow: boolean): Value {
     const { text, at, code } = this;
-    if (code === DOUBLE_QUOTE || code === SINGLE_QUOTE) {
-      const close = closingQuote(text, at);
-      const raw = text.slice(at + 1, close);
-      const verbatim = !NOT_VERBATIM.test(raw);
-      // Past a line break it can be no key, and nothing else asks where this line starts.
-      if (!verbatim && raw.includes('\n')) this.lineStart = close;
-      this.advance(close + 1);
-      return verbatim ? raw : flowText(raw, quoteStyle(code));
-    }
-    if (!startsPlain(text, at, inFlow) || (at === this.lineStart && isMarker(text, at))) throw GIVE_UP;
-    const firstEnd = plainLineEnd(text, at, inFlow);
+    if (code === DOUBLE_QUOTE || code === SINGLE_QUOTE) return this.quoted();
+    const isLetter = code >= 0x61 && code <= 0x7a;
+    if (!isLetter && (!startsPlain(text, at, inFlow) || (this.column === 0 && isMarker(text, at))))
+      throw GIVE_UP;
+    const firstEnd = this.usualLineEnd(inFlow ? IN_FLOW : IN_BLOCK) ?? plainLineEnd(text, at, inFlow);
     this.advance(firstEnd);
     const mayGoOn = this.first && (inFlow || this.column > indent);
     const end = mayGoOn ? plainEnd(text, firstEnd, indent, inFlow) : firstEnd;
@@ -216,5 +223,32 @@ class QuickReader {
     if (end === firstEnd) return plainValue(raw);
     this.advance(end);
     return plainValue(flowText(raw, SCALAR_STYLE.PLAIN));
+  }
+
+  /** `plainLineEnd` for words with one space or colon between them and no blank after them. */
+  private usualLineEnd(where: number): number | undefined {
+    const { units } = this;
+    for (let at = this.at; ; at += 2) {
+      while ((STOPS[units[at]] & where) === 0) at++;
+      const stop = units[at];
+      if (stop !== SPACE && stop !== COLON) return stop === TAB ? undefined : at;
+      const next = units[at + 1];
+      if (stop === COLON && isBlank(next)) return at;
+      if ((STOPS[next] & where) !== 0 || next === HASH || next === QUESTION) return undefined;
+    }
+  }
+
+  private quoted(): string {
+    const { text, units, at, code: quote } = this;
+    let stop = at + 1;
+    for (let code = units[stop]; code !== quote && code !== BACKSLASH && code >= SPACE; )
+      code = units[++stop];
+    const verbatim = units[stop] === quote && units[stop + 1] !== SINGLE_QUOTE;
+    const close = verbatim ? stop : closingQuote(text, at);
+    const raw = text.slice(at + 1, close);
+    // Past a line break it can be no key, and nothing else asks where this line starts.
+    if (!verbatim && raw.includes('\n')) this.lineStart = close;
+    this.advance(close + 1);
+    return verbatim ? raw : flowText(raw, quoteStyle(quote));
   }
 }

@@ -24,6 +24,10 @@ for (const word of ['null', ...BOOLS.keys()]) {
   }
 }
 
+/** For each first letter, a bit for each second one. Both count modulo 32, and so in either case. */
+const SECOND_LETTERS = new Int32Array(32);
+for (const word of WORDS.keys()) SECOND_LETTERS[word.charCodeAt(0) & 0x1f] |= 1 << word.charCodeAt(1);
+
 // Python's `$` also matches before a last line feed.
 const INT = /^[-+]?(?:0b[01_]+|0[0-7_]*|0x[\da-fA-F_]+|[1-9][\d_]*(?::[0-5]?\d)*)\n?$/;
 const FLOAT =
@@ -36,13 +40,18 @@ export function resolveTag(text: string): string {
   if (text === '') return 'null';
   const first = text.charCodeAt(0);
   if (first > 0x39) {
-    if (text.length > 6) return 'str';
+    if (text.length > 6 || (text.length > 2 && !mayBeWord(first, text.charCodeAt(1)))) return 'str';
     return WORDS.get(text.endsWith('\n') ? text.slice(0, -1) : text) ?? 'str';
   }
   if (first < 0x2b || first === 0x2f) return 'str';
   if (INT.test(text)) return 'int';
   if (FLOAT.test(text)) return 'float';
   return TIMESTAMP.test(text) ? 'timestamp' : 'str';
+}
+
+/** Whether one of `WORDS` starts with these letters. It spares most keys the making of a hash. */
+function mayBeWord(first: number, second: number): boolean {
+  return (SECOND_LETTERS[first & 0x1f] & (1 << second)) !== 0;
 }
 
 /** These three fail with a ValueError for text that an explicit tag has put under the wrong type. */

@@ -102,3 +102,15 @@ test('rejects with a Fault just what JSON.parse rejects', () => {
     failure(() => loadJson(text)) instanceof Fault === Boolean(failure(() => JSON.parse(text)));
   fc.assert(fc.property(soup, agrees), { ...SEEDED, numRuns: 5000 });
 });
+
+test('a reply quotes text of any length as JSON.stringify does, also where it comes again', () => {
+  const piece = fc.constantFrom('word ', 'word ', '"', '\\', '\n', '\t', 'é', '😀', '\ud800');
+  const text = fc
+    .tuple(fc.constantFrom(0, 40, 500, 70_000, 300_000), fc.array(piece, { maxLength: 4 }))
+    .map(([length, pieces]) => 'x'.repeat(length) + pieces.join(''));
+  const property = fc.property(fc.array(text, { maxLength: 3 }), (texts) => {
+    const twice = [...texts, ...texts];
+    expect(encodeReply(twice) === JSON.stringify(twice)).toBe(true);
+  });
+  fc.assert(property, { seed: 1, numRuns: 150 });
+});

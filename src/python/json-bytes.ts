@@ -1,0 +1,109 @@
+import { codeUnits } from './code-units.js';
+import { BACKSLASH, LF, QUOTE, SPACE } from './json-characters.js';
+
+const LETTER_N = 0x6e;
+
+/** Below this, a call out of JavaScript costs more than a look at each character. */
+const SHORT_TEXT = 48;
+const LONG_TEXT = 512;
+const FIRST_SIZE = 64 * 1024;
+const LARGEST_KEPT = 2 * 1024 * 1024;
+
+let spare: Buffer | undefined;
+
+/** JSON text as it is written, in UTF-8. Joining strings instead would take a second pass to flatten them. */
+export class JsonBytes {
+  length = 0;
+  private bytes = spare ?? Buffer.allocUnsafeSlow(FIRST_SIZE);
+  /** Where the last long string of each length was written. A replayed import logs the same ones again. */
+  private written: Map<number, { text: string; start: number; end: number }> | undefined = undefined;
+
+  constructor() {
+    spare = undefined;
+  }
+
+  /** One ASCII character. */
+  mark(code: number): void {
+    this.reserve(1)[this.length++] = code;
+  }
+
+  /** ASCII that needs no quotes, such as a number. */
+  word(text: string): void {
+    const bytes = this.reserve(text.length);
+    for (let i = 0; i < text.length; i++) bytes[this.length++] = text.charCodeAt(i);
+  }
+
+  /** A string as `JSON.stringify` writes it. */
+  quoted(text: string): void {
+    if (text.length >= LONG_TEXT) this.longText(text);
+    else if (text.length >= SHORT_TEXT || !this.plainText(text)) this.escapedText(text);
+  }
+
+  /** Ends the writing. */
+  finish(): Buffer {
+    if (this.bytes.length > LARGEST_KEPT) return this.bytes.subarray(0, this.length);
+    spare = this.bytes;
+    return Buffer.from(this.bytes.subarray(0, this.length));
+  }
+
+  private plainText(text: string): boolean {
+    const bytes = this.reserve(text.length + 2);
+    let at = this.length;
+    bytes[at++] = QUOTE;
+    for (let i = 0; i < text.length; i++) {
+      const code = text.charCodeAt(i);
+      if (code < SPACE || code === QUOTE || code === BACKSLASH || code > 0x7f) return false;
+      bytes[at++] = code;
+    }
+    bytes[at++] = QUOTE;
+    this.length = at;
+    return true;
+  }
+
+  private escapedText(text: string): void {
+    const bytes = this.reserve(2 * text.length + 2);
+    const units = codeUnits(text);
+    let at = this.length;
+    bytes[at++] = QUOTE;
+    for (let i = 0, count = text.length; i < count; i++) {
+      let code = units[i];
+      if (code === QUOTE || code === BACKSLASH || code === LF) {
+        bytes[at++] = BACKSLASH;
+        if (code === LF) code = LETTER_N;
+      } else if (code < SPACE || code > 0x7f) {
+        this.anyText(text);
+        return;
+      }
+      bytes[at++] = code;
+    }
+    bytes[at++] = QUOTE;
+    this.length = at;
+  }
+
+  private anyText(text: string): void {
+    const json = JSON.stringify(text);
+    this.length += this.reserve(Buffer.byteLength(json)).write(json, this.length);
+  }
+
+  private longText(text: string): void {
+    this.written ??= new Map();
+    const known = this.written.get(text.length);
+    const start = this.length;
+    if (known?.text === text) {
+      this.reserve(known.end - known.start).copyWithin(start, known.start, known.end);
+      this.length += known.end - known.start;
+    } else {
+      this.escapedText(text);
+      this.written.set(text.length, { text, start, end: this.length });
+    }
+  }
+
+  private reserve(count: number): Buffer {
+    if (this.length + count > this.bytes.length) {
+      const larger = Buffer.allocUnsafeSlow(Math.max(2 * this.bytes.length, this.length + count));
+      this.bytes.copy(larger, 0, 0, this.length);
+      this.bytes = larger;
+    }
+    return this.bytes;
+  }
+}
