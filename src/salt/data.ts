@@ -15,17 +15,21 @@ const OVERHEAD = 256;
 
 const MOST_TEXTS_PER_REQUEST = 256;
 
-/** Each gives a copy of what a text loads as: the first with plain dicts, the second with ordered ones. */
-type Loaded = (() => Value)[];
+/** A text that may be loaded again. */
+interface Kept {
+  value?: Value;
+  /** Whether it loads as a tree of dicts, lists and scalars. */
+  plain?: boolean;
+}
 
 /** The texts of files without Jinja. They owe nothing to any request, so all requests share them. */
-const constantTexts = new LRUCache<string, Loaded>({
+const constantTexts = new LRUCache<string, Kept>({
   maxSize: CACHE_SIZE,
   sizeCalculation: (_, text) => text.length + OVERHEAD,
 });
 
 export function noteConstantText(text: string): void {
-  if (!constantTexts.has(text)) constantTexts.set(text, []);
+  if (!constantTexts.has(text)) constantTexts.set(text, {});
 }
 
 export interface Text {
@@ -37,35 +41,47 @@ export interface Text {
 }
 
 /** Each SLS of a formula imports the same map, which loads the same texts again. */
-const loadedTexts = (): Map<string, Loaded> => new Map();
+const loadedTexts = (): Map<string, Kept> => new Map();
 
-/** A fresh value. `ordered` is for a whole SLS, whose text is not expected to come again. */
-export function yamlData(session: Session, source: Text, ordered: boolean): Value {
+/** A whole SLS, with ordered dicts. */
+export function slsData(session: Session, source: Text): Value {
+  return session.traced ? tracedData(session, source, true) : loadYaml(source.text, { ordered: true });
+}
+
+/** A fresh value. One that may hold aliases or tagged values is passed through `simplify`, which must copy it. */
+export function yamlData(
+  session: Session,
+  source: Text,
+  simplify: (value: Value) => Value = deepCopy,
+): Value {
   const { text } = source;
   if (session.traced) {
-    const observer = new OriginObserver(session, source);
-    return observer.finish(placed(source, () => loadYaml(text, { ordered, observer })));
+    const value = tracedData(session, source, false);
+    return isPlainYaml(text) ? value : simplify(value);
   }
-  const loaded = constantTexts.get(text) ?? (ordered ? undefined : loadedInSession(session, text));
-  if (!loaded) return loadYaml(text, { ordered });
-  const slot = Number(ordered);
-  loaded[slot] ??= keep(loadYaml(text, { ordered }), text);
-  return loaded[slot]();
+  const kept = constantTexts.get(text) ?? keptInSession(session, text);
+  if (kept.value === undefined) {
+    kept.value = loadYaml(text);
+    kept.plain = isPlainYaml(text);
+  }
+  return kept.plain ? lazyCopy(kept.value) : simplify(kept.value);
 }
 
-function loadedInSession(session: Session, text: string): Loaded | undefined {
+function tracedData(session: Session, source: Text, ordered: boolean): Value {
+  const observer = new OriginObserver(session, source);
+  return observer.finish(placed(source, () => loadYaml(source.text, { ordered, observer })));
+}
+
+function keptInSession(session: Session, text: string): Kept {
   const texts = session.once(loadedTexts);
-  if (!texts.has(text) && texts.size < MOST_TEXTS_PER_REQUEST) texts.set(text, []);
-  return texts.get(text);
+  const kept = texts.get(text) ?? {};
+  if (texts.size < MOST_TEXTS_PER_REQUEST) texts.set(text, kept);
+  return kept;
 }
 
-function keep(value: Value, text: string): () => Value {
-  return isPlainYaml(text) ? () => lazyCopy(value) : () => deepCopy(value);
-}
-
-/** True only of text without anchors and tags, which loads as a tree of dicts, lists and scalars. */
-export function isPlainYaml(text: string): boolean {
-  return !/(?<![^\s,:?[{\ufeff\x85])[&!][^\s&]/.test(text);
+/** True only of text without anchors and tags. */
+function isPlainYaml(text: string): boolean {
+  return !/[&!](?<![^\s,:?[{\ufeff\x85].)[^\s&]/.test(text);
 }
 
 export function jsonData(session: Session, source: Text): Value {

@@ -25,8 +25,8 @@ export interface Minion {
   log(level: string, message: string): void;
   /** Adds to the reply's `warnings`, by default at the place of the running call. */
   warn(code: string, detail: string, place?: Place): void;
-  /** Notes a colon path for `/context`'s `reads`. */
-  read(source: 'grains' | 'pillar' | 'opts', key: string): void;
+  /** Notes a path for `/context`'s `reads`. */
+  read(source: 'grains' | 'pillar' | 'opts', steps: readonly Value[]): void;
 }
 
 /** What Salt's filters, tests and globals get. */

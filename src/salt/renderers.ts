@@ -6,7 +6,7 @@ import { Fault, type Place } from '../python/fault.js';
 import type { Value } from '../python/object.js';
 import { str } from '../python/print.js';
 import { truthy } from '../python/truth.js';
-import { jsonData, type Text, yamlData } from './data.js';
+import { jsonData, slsData, type Text } from './data.js';
 import { engineForFile, engineNamed } from './engines/index.js';
 import { inlineFile } from './overlay.js';
 import type { Session } from './session.js';
@@ -101,7 +101,7 @@ function unrendered(session: Session, text: string, start: () => Place): Text {
 }
 
 function yamlStage(session: Session, input: Text): Value {
-  const data = yamlData(session, input, true);
+  const data = slsData(session, input);
   return truthy(data) ? data : new Dict();
 }
 

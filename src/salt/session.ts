@@ -254,8 +254,7 @@ export class Session implements Minion {
 
   log(level: string, message: string): void {
     const place = this.environment?.place();
-    const entry = new Dict().set('level', level).set('message', message);
-    this.addLog(place ? entry.set('file', place.file).set('line', place.line) : entry);
+    this.addLog(Dict.of({ level, message, file: place?.file, line: place?.line }));
   }
 
   addLog(entry: Dict): void {
@@ -272,8 +271,8 @@ export class Session implements Minion {
     this.warnings.push({ code, detail, place });
   }
 
-  read(source: 'grains' | 'pillar' | 'opts', key: string): void {
-    this.trace?.read(source, key);
+  read(source: 'grains' | 'pillar' | 'opts', steps: readonly Value[]): void {
+    this.trace?.read(source, steps.map((step) => str(step)).join(':'));
   }
 }
 

@@ -34,7 +34,7 @@ export function renderStateconf(
   const sls = str(job.variables.get('sls') ?? '');
   const configs = session.once(newConfigs);
   const process = (text: string, context: Dict, withGoal: boolean): Dict => {
-    const variables = new Map(job.variables);
+    const variables = job.variables.copy();
     variables.set('sls_dir', (sls.includes('.') ? dirname(sls.replaceAll('.', '/')) : sls) || '.');
     context.each((value, name) => variables.set(str(name), value));
     const high = mapping(render({ ...job, variables, file: inlineFile(job.file.path, text) }));

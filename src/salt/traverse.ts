@@ -5,7 +5,7 @@ import { attempt, Fault, pyError } from '../python/fault.js';
 import { toList } from '../python/iterate.js';
 import { typeName, type Value } from '../python/object.js';
 import { getItem } from '../python/subscript.js';
-import { strip } from '../python/text.js';
+import { splitAt, strip } from '../python/text.js';
 import { Bytes, numberOf, Tuple, textOf, Unknown } from '../python/values.js';
 import { loadYaml } from '../yaml/load.js';
 
@@ -41,7 +41,7 @@ export function follow(data: Value, steps: readonly Value[]): Value | undefined 
 /** The keys along a path, which is a string to split, one int or a list. */
 export function stepsOf(key: Value, delimiter: Value): Value[] {
   if (typeof key === 'string' && typeof delimiter === 'string' && delimiter !== '')
-    return key.split(delimiter);
+    return splitAt(key, delimiter);
   if (textOf(key) !== undefined) return toList(callMethod(key, 'split', delimiter));
   return intOf(key) !== undefined || key instanceof Unknown ? [key] : toList(key);
 }
@@ -57,7 +57,7 @@ export function keyIn(dict: Dict, step: Value): Value | undefined {
 function enterDict(dict: Dict, step: Value): Value | undefined {
   const direct = typeof step === 'string' ? dict.get(step) : undefined;
   if (direct !== undefined) return direct;
-  const key = keyIn(dict, step);
+  const key = typeof step === 'string' ? yamlify(step) : keyIn(dict, step);
   return key === undefined ? undefined : dict.get(key);
 }
 

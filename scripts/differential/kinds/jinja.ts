@@ -9,8 +9,8 @@ import { Tracer } from '../../../dist/jinja/runtime/tracer.js';
 import { DEFAULT_LEXER_OPTIONS } from '../../../dist/jinja/syntax/nodes.js';
 import { TESTS } from '../../../dist/jinja/tests.js';
 import { Bound } from '../../../dist/python/builtin.js';
+import { Dict } from '../../../dist/python/dict.js';
 import { Fault } from '../../../dist/python/fault.js';
-import type { Value } from '../../../dist/python/object.js';
 import { fromPlain } from '../../../dist/python/plain.js';
 import { Random } from '../../../dist/python/random.js';
 import type { Kind } from '../kind.js';
@@ -34,7 +34,7 @@ class PlainEnvironment extends Environment {
 
   constructor(private readonly sample: Case) {
     super(DIALECT, sample.strict, sample.options.newline_sequence ?? '\n');
-    const values = new Map<string, Value>();
+    const values = new Dict();
     for (const [name, target] of Object.entries(GLOBAL_FUNCTIONS))
       values.set(name, new Bound(name, target, this));
     for (const [name, value] of Object.entries(sample.variables)) values.set(name, fromPlain(value));

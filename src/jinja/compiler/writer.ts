@@ -28,6 +28,11 @@ export interface Scope {
   readonly escapesConstants?: boolean;
 }
 
+/** V8 keeps one copy of each property name, and compares those by address instead of by content. */
+function interned(text: string): string {
+  return Object.keys({ [text]: 0 })[0];
+}
+
 /** Collects the JavaScript of one template. All of the template's own text goes into `constants`. */
 export class Writer {
   readonly constants: unknown[] = [];
@@ -45,7 +50,7 @@ export class Writer {
     if (value === null || typeof value === 'boolean' || typeof value === 'number') return `(${value})`;
     let id = this.constantIds.get(value);
     if (id === undefined) {
-      id = `k${this.constants.push(value) - 1}`;
+      id = `k${this.constants.push(typeof value === 'string' ? interned(value) : value) - 1}`;
       this.constantIds.set(value, id);
     }
     return id;

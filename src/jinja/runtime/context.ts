@@ -12,7 +12,7 @@ export class Variables {
   watcher: ((name: string) => void) | undefined = undefined;
 
   constructor(
-    readonly own: ReadonlyMap<string, Value>,
+    readonly own: Dict,
     readonly outer?: Variables,
   ) {}
 
@@ -27,7 +27,7 @@ export class Variables {
 
   /** Outermost first. */
   names(): string[] {
-    return [...new Set([...(this.outer?.names() ?? []), ...this.own.keys()])];
+    return [...new Set([...(this.outer?.names() ?? []), ...(this.own.keys() as string[])])];
   }
 }
 
@@ -78,8 +78,7 @@ export class Context {
 
   /** All that is in sight now, with the local variables `names` on top. */
   visible(names: readonly string[] = [], values: readonly (Value | undefined)[] = []): Variables {
-    const own = new Map<string, Value>();
-    this.vars.each((value, name) => own.set(name as string, value));
+    const own = this.vars.copy();
     for (let i = 0; i < names.length; i++) {
       const value = values[i];
       if (value !== undefined) own.set(names[i], value);

@@ -108,7 +108,7 @@ function variablesOf(session: Session, job: Job): object {
     });
   }
   for (const name of ['grains', 'pillar', 'opts'] as const) define(name, () => session[name]);
-  for (const [name, value] of job.variables) define(name, () => value);
+  job.variables.each((value, name) => define(name as string, () => value));
   return variables;
 }
 

@@ -24,7 +24,7 @@ const SHARED = new Set(['salt', 'grains', 'pillar', 'opts']);
 export function reportOf(session: Session, job: Job): Report {
   const { imports = [], reads = {} } = session.trace ?? {};
   const given = session.readRequest().get('context');
-  const own = Dict.from(job.variables).update(given instanceof Dict ? given : new Dict());
+  const own = job.variables.copy().update(given instanceof Dict ? given : new Dict());
   return {
     file: job.file.path,
     variables: own.update(pathVariables(session, job, job.file.path, new Variables(job.variables))),

@@ -4,10 +4,11 @@ import { copyList } from '../../python/copy.js';
 import { Dict } from '../../python/dict.js';
 import { typeError } from '../../python/fault.js';
 import type { Value } from '../../python/object.js';
+import { PySet } from '../../python/set.js';
 import { decode } from '../../python/text.js';
 import { Bytes, itemsOf, Markup } from '../../python/values.js';
 import { requireDecoded } from '../arguments.js';
-import { isPlainYaml, jsonData, type Text, yamlData } from '../data.js';
+import { jsonData, type Text, yamlData } from '../data.js';
 import type { SaltEnvironment } from '../templates/environment.js';
 
 function sourceOf({ tracer }: SaltEnvironment, value: Value): Text {
@@ -17,10 +18,21 @@ function sourceOf({ tracer }: SaltEnvironment, value: Value): Text {
 
 /** `salt.utils.data.decode`: each alias becomes a copy, bytes become text, and tuples become lists. */
 function decoded(value: Value): Value {
-  if (value instanceof Dict) return value.copy(decoded);
+  if (value instanceof Dict) return value.keys().some(isBytes) ? withDecodedKeys(value) : value.copy(decoded);
+  if (value instanceof PySet) return new PySet(value.items());
   if (value instanceof Bytes) return decode(value.data);
   const items = itemsOf(value);
   return items ? copyList(items, decoded) : value;
+}
+
+function isBytes(value: Value): boolean {
+  return value instanceof Bytes;
+}
+
+function withDecodedKeys(dict: Dict): Dict {
+  const copy = new Dict();
+  dict.each((value, key) => copy.adopt(dict, decoded(key), decoded(value), key));
+  return copy;
 }
 
 export const LOAD_FILTERS: Builtins<SaltEnvironment> = {
@@ -29,9 +41,7 @@ export const LOAD_FILTERS: Builtins<SaltEnvironment> = {
     // libyaml takes no subclass of str.
     if (value instanceof Markup)
       throw typeError("load_yaml cannot read what `yaml` or `json` gives: put `~ ''` between");
-    const source = sourceOf(environment, value);
-    const data = yamlData(environment.minion, source, false);
-    return isPlainYaml(source.text) ? data : decoded(data);
+    return yamlData(environment.minion, sourceOf(environment, value), decoded);
   }),
   // '{"a": 1}' | load_json -> {'a': 1}
   load_json: builtin('value', (environment, value) =>

@@ -13,7 +13,7 @@ import { requireDict } from '../arguments.js';
 import { merge } from '../merge.js';
 import type { Minion } from '../minion.js';
 import { follow, keyIn, stepsOf } from '../traverse.js';
-import { colonPath, orElse, type Source } from './lookup.js';
+import { orElse, type Source, sourceOf } from './lookup.js';
 
 /** The config module's last resort. Shared by all requests, so values are copied on their way out. */
 const DEFAULTS = fromPlain({
@@ -65,11 +65,12 @@ const LAYERS: readonly Layer[] = ['opts', 'grains', 'pillar', 'master'];
 
 /** The layers to search, given the `omit_*` flags in the order of LAYERS. */
 function layersWithout(...omitted: (Value | undefined)[]): readonly Layer[] {
+  if (omitted.every((flag) => flag === undefined)) return LAYERS;
   return LAYERS.filter((_, index) => !truthy(omitted[index] ?? false));
 }
 
 function dataOf(minion: Minion, layer: Layer): Value {
-  return layer === 'master' ? orElse(minion.pillar.get('master'), new Dict()) : minion[layer];
+  return layer === 'master' ? orElse(minion.pillar.get('master'), new Dict()) : sourceOf(minion, layer);
 }
 
 function dictOf(minion: Minion, layer: Layer): Dict {
@@ -91,9 +92,8 @@ function resolveSdb(minion: Minion, value: Value): Value {
 }
 
 function firstFound(minion: Minion, steps: Value[], layers: readonly Layer[]): Value | undefined {
-  const path = colonPath(steps);
   for (const layer of layers) {
-    if (layer !== 'master') minion.read(layer, path);
+    if (layer !== 'master') minion.read(layer, steps);
     const found = follow(dataOf(minion, layer), steps);
     if (found !== undefined) return found;
   }
@@ -110,7 +110,7 @@ function mergedLayers(minion: Minion, steps: Value[], strategy: string): Value |
   };
   let merged = sliceOf(DEFAULTS);
   for (const layer of LAYERS.toReversed()) {
-    if (layer !== 'master') minion.read(layer, colonPath(steps));
+    if (layer !== 'master') minion.read(layer, steps);
     merged = merge(merged, sliceOf(dictOf(minion, layer)), strategy);
   }
   return follow(merged, steps);
@@ -118,7 +118,7 @@ function mergedLayers(minion: Minion, steps: Value[], strategy: string): Value |
 
 /** A top-level key of one layer: `config.option` and `config.merge` follow no paths. */
 function optionIn(minion: Minion, layer: Layer, name: Value): Value | undefined {
-  if (layer !== 'master') minion.read(layer, str(name));
+  if (layer !== 'master') minion.read(layer, [name]);
   return contains(dataOf(minion, layer), name) ? dictOf(minion, layer).get(name) : undefined;
 }
 

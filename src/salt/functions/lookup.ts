@@ -21,15 +21,15 @@ export function lookUp(
   source: Source,
   key: Value,
   delimiter: Value = ':',
-  data: Value = minion[source],
+  data: Value = sourceOf(minion, source),
 ): Value | undefined {
   const steps = stepsOf(key, delimiter);
-  minion.read(source, typeof key === 'string' && delimiter === ':' ? key : colonPath(steps));
+  minion.read(source, steps);
   return follow(data, steps);
 }
 
-export function colonPath(steps: readonly Value[]): string {
-  return steps.map((step) => str(step)).join(':');
+export function sourceOf(minion: Minion, source: Source): Dict {
+  return source === 'grains' ? minion.grains : source === 'pillar' ? minion.pillar : minion.opts;
 }
 
 /** `??` for Python's values, among which `null` is one. */

@@ -115,7 +115,7 @@ export const PILLAR_FUNCTIONS: Builtins<Minion> = {
   'pillar.obfuscate': builtin(items.signature, (minion, ...args) => obfuscate(items.run(minion, ...args))),
   'pillar.raw': builtin('key?', (minion, key = null) => {
     if (!truthy(key)) return new Dict().update(minion.pillar);
-    minion.read('pillar', str(key));
+    minion.read('pillar', [key]);
     return orElse(minion.pillar.get(key), new Dict());
   }),
   'pillar.keys': builtin('key, delimiter?', (minion, key, delimiter) => {

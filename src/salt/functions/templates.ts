@@ -53,7 +53,7 @@ function loadDefaults(session: Session, formula: string): Value {
   const file = yaml ?? findFile(tree, `${formula}/defaults.json`);
   if (!file) return null;
   const source = { text: file.text(), map: undefined };
-  const data = yaml ? yamlData(session, source, false) : jsonData(session, source);
+  const data = yaml ? yamlData(session, source) : jsonData(session, source);
   return truthy(data) ? data : new Dict();
 }
 

@@ -36,7 +36,7 @@ function byData(source: 'grains' | 'pillar', compare: Comparison): Matcher {
     const text = requireText(target, 'a target');
     if (delimiter === '') throw valueError('empty separator');
     if (!text.includes(delimiter)) return never(subject, `'${text}' lacks the '${delimiter}' after its key`);
-    subject.minion.read(source, text.slice(0, text.lastIndexOf(delimiter)).replaceAll(delimiter, ':'));
+    subject.minion.read(source, text.slice(0, text.lastIndexOf(delimiter)).split(delimiter));
     return subdictMatch(subject.minion[source], text, compare, delimiter);
   };
 }
@@ -49,7 +49,7 @@ const ipcidr: Matcher = (subject, target) => {
     return [];
   }
   const { version } = network.address;
-  subject.minion.read('grains', `ipv${version}`);
+  subject.minion.read('grains', [`ipv${version}`]);
   const own = subject.minion.grains.get(`ipv${version}`);
   if (own === undefined) return false;
   if (address) return contains(own, address.toString());

@@ -1,6 +1,7 @@
 import { Dict } from '../../python/dict.js';
 import { typeName, type Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
+import { splitAt } from '../../python/text.js';
 import { type Faults, placeOf } from './faults.js';
 import { listAt } from './high.js';
 
@@ -54,7 +55,7 @@ function splitFunctions(body: Dict, id: Value, name: SlsName, faults: Faults, ex
       );
       body.delete(key);
     } else if (Array.isArray(args) && !key.startsWith('_')) {
-      const [state, fun] = key.split('.');
+      const [state, fun] = splitAt(key, '.');
       if (fun !== undefined) {
         if (modules.includes(state) && !extending) {
           const detail = `ID '${str(id)}' in SLS '${name.sls}' has more than one '${state}' state`;

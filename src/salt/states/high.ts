@@ -46,7 +46,8 @@ export function isHashable(value: Value): boolean {
 
 /** Salt knows an argument or a requisite by its first key. */
 export function firstEntry(value: Value): [Value, Value] | undefined {
-  return value instanceof Dict ? value.entries()[0] : undefined;
+  const key = value instanceof Dict ? value.firstKey() : undefined;
+  return key === undefined ? undefined : [key, (value as Dict).get(key) as Value];
 }
 
 export function statesOf(body: Value | undefined): string[] {

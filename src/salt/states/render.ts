@@ -16,7 +16,7 @@ import type { Matches } from '../top/file.js';
 import { shapeComputed } from './computed.js';
 import { normalize, type SlsName } from './declarations.js';
 import { type Faults, itemPlace, placeOf, StateFault, startOf } from './faults.js';
-import { firstEntry, isInternal, listAt } from './high.js';
+import { isInternal, listAt } from './high.js';
 import { expandSls, isKnownSaltenv, matchingSls } from './names.js';
 
 export const FIRST_ORDER = 10000;
@@ -94,7 +94,7 @@ export class HighState {
     if (depth > limits().recursion) throw overLimit('recursion', 'SLS files include one another too deeply');
     const tree = this.session.tree(name.saltenv);
     const file = tree && findSls(tree, name.sls);
-    const visit: Visit = { ...name, file, rendered: false };
+    const visit: Visit = { sls: name.sls, saltenv: name.saltenv, file, rendered: false };
     this.visits.push(visit);
     if (!file) {
       this.faults.add(missingSls(tree, name, wantedAt));
@@ -124,7 +124,7 @@ export class HighState {
 
   private renderFile({ sls, saltenv }: SlsName, file: SourceFile): Dict | undefined {
     try {
-      const context = new Dict().set('rendered_sls', this.done);
+      const context = Dict.single('rendered_sls', this.done);
       const { data, text } = renderSls(this.session, { saltenv, sls, file, context });
       if (data instanceof Dict) return data;
       if (!truthy(data === undefined ? (text ?? null) : data)) return new Dict();
@@ -202,9 +202,8 @@ export class HighState {
     if (!(body instanceof Dict)) return;
     body.each((args, state) => {
       if (!Array.isArray(args) || str(state).startsWith('_')) return;
-      if (args.some((arg) => arg instanceof Dict && arg.has('order') && firstEntry(arg)?.[0] === 'order'))
-        return;
-      args.push(new Dict().set('order', this.order++));
+      if (args.some((arg) => arg instanceof Dict && arg.firstKey() === 'order')) return;
+      args.push(Dict.single('order', this.order++));
     });
   }
 }

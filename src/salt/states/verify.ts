@@ -63,9 +63,10 @@ class Verifier {
   }
 
   private verifyArgument(arg: Dict): void {
-    const [key = null, value] = firstEntry(arg) ?? [];
+    const key = arg.firstKey() ?? null;
     const isRequisite = VERIFIED_REQUISITES.has(key);
     if (!isRequisite && key !== 'names') return;
+    const value = arg.get(key);
     const place = placeOf(arg, key);
     if (!Array.isArray(value)) this.report(`needs a list under '${str(key)}'`, place);
     else if (isRequisite) this.verifyRequisites(value, place);

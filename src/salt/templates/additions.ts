@@ -12,8 +12,7 @@ const ADVICE: ReadonlyMap<string, string> = new Map([
 export function additionOf(session: Session, job: Job, file: string, name: string): string | undefined {
   if (session.profile !== 'default' || !/^(sls|tpl)/.test(name)) return undefined;
   if (name === 'tplroot') return job.tree.file(file) && tplrootOf(job.tree, file);
-  const additions = job.additions();
-  return Object.hasOwn(additions, name) ? additions[name] : undefined;
+  return job.additions().get(name) as string | undefined;
 }
 
 export function warnOfAddition(session: Session, job: Job, name: string): void {

@@ -4,6 +4,7 @@ import type { TemplateModule } from '../../jinja/runtime/module.js';
 import type { Template } from '../../jinja/runtime/template.js';
 import { Tracer } from '../../jinja/runtime/tracer.js';
 import { Bound } from '../../python/builtin.js';
+import { Dict } from '../../python/dict.js';
 import { Fault } from '../../python/fault.js';
 import type { Value } from '../../python/object.js';
 import { dirname, normpath } from '../../python/posixpath.js';
@@ -47,8 +48,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
     if (trace) this.tracer = new Tracer(this, trace);
     // A render inside an import, as by slsutil.renderer, is more than a replay can follow.
     minion.replays.spoil();
-    const shared = new Map<string, Value>();
-    shared.set('salt', saltObject(minion)).set('grains', grains).set('pillar', pillar).set('opts', opts);
+    const shared = new Dict(['salt', saltObject(minion), 'grains', grains, 'pillar', pillar, 'opts', opts]);
     this.given = this.record = new Variables(job.variables, new Variables(shared));
   }
 
@@ -118,9 +118,9 @@ export class SaltEnvironment extends Environment implements SaltContext {
     const tpldir = this.record.get('tpldir') ?? null;
     // A relative name is recorded as it was spelled, and leaves `tpldir` alone.
     const values = isRelative(name)
-      ? { tplfile: name, tpldir, tpldot: str(tpldir).replaceAll('/', '.') }
+      ? Dict.of({ tplfile: name, tpldir, tpldot: str(tpldir).replaceAll('/', '.') })
       : tplVariables(path);
-    this.record = new Variables(new Map(Object.entries(values)), this.given);
+    this.record = new Variables(values, this.given);
     const file = findFile(this.job.tree, path);
     return file && templateOf(name, file, this.loading);
   }

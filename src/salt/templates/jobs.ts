@@ -1,6 +1,5 @@
 /** Which variables each kind of file is rendered with. */
 import { Dict } from '../../python/dict.js';
-import type { Value } from '../../python/object.js';
 import { dirname } from '../../python/posixpath.js';
 import { str } from '../../python/print.js';
 import type { Session } from '../session.js';
@@ -9,7 +8,6 @@ import { requireSls } from '../sls.js';
 import {
   cachePath,
   folderVariables,
-  type PathVariables,
   slsFileVariables,
   slsVariables,
   spellings,
@@ -23,9 +21,9 @@ export interface Job {
   /** Where its imports come from. */
   readonly tree: Tree;
   /** What Salt gives it, beside `salt`, `grains`, `pillar` and `opts`. */
-  readonly variables: Map<string, Value>;
+  readonly variables: Dict;
   /** What the `default` profile fills in where Salt leaves a blank. Using one is the warning `not_in_salt`. */
-  readonly additions: () => PathVariables;
+  readonly additions: () => Dict;
 }
 
 export interface SlsRequest {
@@ -45,12 +43,10 @@ export interface TemplateRequest {
   readonly fromSls?: string;
 }
 
-function variablesOf(...layers: (Dict | PathVariables | undefined)[]): Map<string, Value> {
-  const variables = new Map<string, Value>();
-  for (const layer of layers) {
-    if (layer instanceof Dict) layer.each((value, name) => variables.set(str(name), value));
-    else for (const name in layer) variables.set(name, layer[name]);
-  }
+/** Later layers win. A template can name only keys that are strings, so the others are spelled out. */
+function variablesOf(...layers: (Dict | undefined)[]): Dict {
+  const variables = new Dict();
+  for (const layer of layers) layer?.each((value, name) => variables.set(str(name), value));
   return variables;
 }
 
@@ -66,8 +62,8 @@ export function slsJob(session: Session, { saltenv, sls, file, context, pillarTr
     saltenv,
     file,
     tree,
-    variables: variablesOf({ saltenv, sls }, context, mended ? undefined : paths),
-    additions: () => ({ ...paths, ...(tree.file(file.path) && slsFileVariables(file.path)) }),
+    variables: variablesOf(Dict.of({ saltenv, sls }), context, mended ? undefined : paths),
+    additions: () => variablesOf(paths, tree.file(file.path) && slsFileVariables(file.path)),
   };
 }
 
@@ -77,11 +73,11 @@ export function templateJob(session: Session, { saltenv, file, context, fromSls 
   const sls = context?.get('sls');
   const paths = sls === undefined ? undefined : spellings(str(sls).replaceAll('.', '/'));
   const importer = fromSls === undefined ? undefined : importerVariables(session, saltenv, fromSls);
-  const additions = (): PathVariables =>
+  const additions = (): Dict =>
     tree.file(file.path)
-      ? { ...(importer ?? ownFolderVariables(tree, file)), ...ownVariables(saltenv, file) }
-      : {};
-  return { saltenv, file, tree, variables: variablesOf({ saltenv }, context, paths), additions };
+      ? variablesOf(importer ?? ownFolderVariables(tree, file), ownVariables(saltenv, file))
+      : new Dict();
+  return { saltenv, file, tree, variables: variablesOf(Dict.of({ saltenv }), context, paths), additions };
 }
 
 /** The importer of a map: the SLS `fromSls`, or else one that stands for the map itself. */
@@ -91,7 +87,7 @@ export function mapJob(session: Session, { saltenv, file, context, fromSls }: Te
     return slsJob(session, { saltenv, sls: fromSls, file: requireSls(tree, fromSls, saltenv), context });
   }
   const variables = variablesOf(
-    { saltenv },
+    Dict.of({ saltenv }),
     context,
     folderVariables(file.path),
     ownVariables(saltenv, file),
@@ -99,20 +95,19 @@ export function mapJob(session: Session, { saltenv, file, context, fromSls }: Te
   return { saltenv, file, tree, variables, additions: () => ownFolderVariables(tree, file) };
 }
 
-function ownVariables(saltenv: string, { path }: SourceFile): PathVariables {
-  return { ...tplVariables(path), tplpath: cachePath(saltenv, path) };
+function ownVariables(saltenv: string, { path }: SourceFile): Dict {
+  return tplVariables(path).set('tplpath', cachePath(saltenv, path));
 }
 
-function ownFolderVariables(tree: Tree, { path }: SourceFile): PathVariables {
+function ownFolderVariables(tree: Tree, { path }: SourceFile): Dict {
   const init = path.replace(/[^/]*$/, 'init.sls');
-  return {
-    ...folderVariables(path),
-    ...(tree.file(init) && { slsfile: init }),
-    slsdir: dirname(path) || '.',
-  };
+  return folderVariables(path).update(
+    Dict.of({ slsfile: tree.file(init) && init, slsdir: dirname(path) || '.' }),
+  );
 }
 
-function importerVariables(session: Session, saltenv: string, sls: string): PathVariables {
+function importerVariables(session: Session, saltenv: string, sls: string): Dict {
   const { path } = requireSls(session.requireTree(saltenv), sls, saltenv);
-  return { sls, ...slsVariables(session.profile, sls, cachePath(saltenv, path)), ...slsFileVariables(path) };
+  const paths = slsVariables(session.profile, sls, cachePath(saltenv, path));
+  return variablesOf(Dict.of({ sls }), paths, slsFileVariables(path));
 }

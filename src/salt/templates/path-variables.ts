@@ -1,10 +1,9 @@
+import { Dict } from '../../python/dict.js';
 import { basename, dirname } from '../../python/posixpath.js';
 import type { Tree } from '../site.js';
 
 export const PROFILES = ['default', 'salt-3007', 'salt-3004', 'salt-3000'] as const;
 export type Profile = (typeof PROFILES)[number];
-
-export type PathVariables = Record<string, string>;
 
 /** Where a stock minion would cache a file. */
 export function cachePath(saltenv: string, path: string): string {
@@ -12,7 +11,7 @@ export function cachePath(saltenv: string, path: string): string {
 }
 
 /** What `generate_sls_context` gives the file at `tplpath` when it is rendered as `sls`. */
-export function slsVariables(profile: Profile, sls: string, tplpath: string): PathVariables {
+export function slsVariables(profile: Profile, sls: string, tplpath: string): Dict {
   const name = sls.replaceAll('.', '/');
   if (profile === 'salt-3004' || profile === 'salt-3000') {
     const slspath =
@@ -27,33 +26,33 @@ export function slsVariables(profile: Profile, sls: string, tplpath: string): Pa
   return allVariables(dirname(tplfile), tplfile, tplpath);
 }
 
-function allVariables(slspath: string, tplfile: string, tplpath: string): PathVariables {
-  return Object.assign(spellings(slspath), tplVariables(tplfile), { tplpath });
+function allVariables(slspath: string, tplfile: string, tplpath: string): Dict {
+  return spellings(slspath).update(tplVariables(tplfile)).set('tplpath', tplpath);
 }
 
-export function spellings(slspath: string): PathVariables {
-  return {
+export function spellings(slspath: string): Dict {
+  return Dict.of({
     slspath,
     sls_path: slspath.replaceAll('/', '_'),
     slsdotpath: slspath.replaceAll('/', '.'),
     slscolonpath: slspath.replaceAll('/', ':'),
-  };
+  });
 }
 
-export function tplVariables(tplfile: string): PathVariables {
+export function tplVariables(tplfile: string): Dict {
   const folder = dirname(tplfile);
-  return { tplfile, tpldir: folder || '.', tpldot: folder.replaceAll('/', '.') };
+  return Dict.of({ tplfile, tpldir: folder || '.', tpldot: folder.replaceAll('/', '.') });
 }
 
 /** The `sls*` values of a file that no SLS stands behind: those of its own folder. */
-export function folderVariables(path: string): PathVariables {
+export function folderVariables(path: string): Dict {
   const folder = dirname(path);
-  return { sls: folder.replaceAll('/', '.'), ...spellings(folder) };
+  return Dict.single('sls', folder.replaceAll('/', '.')).update(spellings(folder));
 }
 
 /** `slsfile` and `slsdir`, which Salt lacks. */
-export function slsFileVariables(path: string): PathVariables {
-  return { slsfile: path, slsdir: dirname(path) || '.' };
+export function slsFileVariables(path: string): Dict {
+  return Dict.of({ slsfile: path, slsdir: dirname(path) || '.' });
 }
 
 /** The outermost folder above `path` that holds an `init.sls` or a `map.jinja`, else its first folder. */

@@ -16,7 +16,7 @@ import { SharedData } from './shared-data.js';
 export interface Result {
   readonly values: Value[];
   readonly templates: readonly Template[];
-  readonly record: ReadonlyMap<string, Value>;
+  readonly record: Dict;
 }
 
 /** A variable that was looked for outside the imported file, in one of the import's scopes. */
