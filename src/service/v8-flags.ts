@@ -5,3 +5,5 @@
 export const EARLY_OPTIMIZATION: readonly string[] = process.versions.v8.startsWith('11.')
   ? ['--interrupt-budget=1000', '--always-sparkplug', '--no-lazy-feedback-allocation']
   : [];
+
+export const RENDER_FLAGS: readonly string[] = EARLY_OPTIMIZATION;
