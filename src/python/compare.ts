@@ -2,7 +2,7 @@ import { Dict } from './dict.js';
 import { typeError } from './fault.js';
 import { spend } from './limits.js';
 import { PyObject, typeName, type Value } from './object.js';
-import { compareText, hasSurrogates } from './text.js';
+import { compareText } from './text.js';
 import { Bytes, numberOf, Tuple, textOf, Unknown } from './values.js';
 
 export type Ordering = '<' | '<=' | '>' | '>=';
@@ -118,9 +118,9 @@ const SHORT_LIST = 64;
 function sortedTexts(items: readonly Value[]): string[] | undefined {
   const texts: string[] = [];
   for (const item of items) {
-    if (typeof item !== 'string' || hasSurrogates(item)) return undefined;
+    if (typeof item !== 'string') return undefined;
     let at = texts.length;
-    for (; at > 0 && texts[at - 1] > item; at--) texts[at] = texts[at - 1];
+    for (; at > 0 && compareText(texts[at - 1], item) > 0; at--) texts[at] = texts[at - 1];
     texts[at] = item;
   }
   spend(texts.length);

@@ -27,10 +27,18 @@ export class JsonBytes {
     this.reserve(1)[this.length++] = code;
   }
 
-  /** ASCII that needs no quotes, such as a number. */
-  word(text: string): void {
+  /** Text as it is, such as a number. */
+  raw(text: string): void {
     const bytes = this.reserve(text.length);
-    for (let i = 0; i < text.length; i++) bytes[this.length++] = text.charCodeAt(i);
+    for (let i = 0; i < text.length; i++) {
+      const code = text.charCodeAt(i);
+      if (code > 0x7f) {
+        this.encoded(text);
+        return;
+      }
+      bytes[this.length + i] = code;
+    }
+    this.length += text.length;
   }
 
   /** A string as `JSON.stringify` writes it. */
@@ -39,11 +47,21 @@ export class JsonBytes {
     else if (text.length >= SHORT_TEXT || !this.plainText(text)) this.escapedText(text);
   }
 
-  /** Ends the writing. */
+  /** Either of these ends the writing. */
   finish(): Buffer {
-    if (this.bytes.length > LARGEST_KEPT) return this.bytes.subarray(0, this.length);
-    spare = this.bytes;
-    return Buffer.from(this.bytes.subarray(0, this.length));
+    const bytes = this.bytes.subarray(0, this.length);
+    return this.release() ? Buffer.from(bytes) : bytes;
+  }
+
+  finishText(): string {
+    this.release();
+    return this.bytes.toString('utf8', 0, this.length);
+  }
+
+  /** Leaves the buffer to the next writer, unless it is too large to keep. */
+  private release(): boolean {
+    if (this.bytes.length <= LARGEST_KEPT) spare = this.bytes;
+    return spare === this.bytes;
   }
 
   private plainText(text: string): boolean {
@@ -71,7 +89,7 @@ export class JsonBytes {
         bytes[at++] = BACKSLASH;
         if (code === LF) code = LETTER_N;
       } else if (code < SPACE || code > 0x7f) {
-        this.anyText(text);
+        this.encoded(JSON.stringify(text));
         return;
       }
       bytes[at++] = code;
@@ -80,9 +98,8 @@ export class JsonBytes {
     this.length = at;
   }
 
-  private anyText(text: string): void {
-    const json = JSON.stringify(text);
-    this.length += this.reserve(Buffer.byteLength(json)).write(json, this.length);
+  private encoded(text: string): void {
+    this.length += this.reserve(Buffer.byteLength(text)).write(text, this.length);
   }
 
   private longText(text: string): void {

@@ -1,6 +1,8 @@
 import { sorted } from './compare.js';
 import { Dict } from './dict.js';
 import { pyError, typeError, valueError } from './fault.js';
+import { JsonBytes } from './json-bytes.js';
+import { CLOSE_DICT, CLOSE_LIST, OPEN_DICT, OPEN_LIST } from './json-characters.js';
 import { checkSize, spend } from './limits.js';
 import { typeName, type Value } from './object.js';
 import { floatRepr, str } from './print.js';
@@ -25,22 +27,6 @@ export function checkDepth(depth: number): void {
     throw pyError('RecursionError', 'a value contains itself, or nests too deeply to write');
 }
 
-/** Most strings are keys and names, for which a call out of JavaScript costs more than a look at each character. */
-const SHORT_TEXT = 64;
-
-function needsEscape(text: string): boolean {
-  for (let i = 0; i < text.length; i++) {
-    const code = text.charCodeAt(i);
-    if (code < 0x20 || code === 0x22 || code === 0x5c || code >= 0xd800) return true;
-  }
-  return false;
-}
-
-/** A JSON string. Lone surrogates are escaped, so the text can be encoded. */
-function quoteJson(text: string): string {
-  return text.length > SHORT_TEXT || needsEscape(text) ? JSON.stringify(text) : `"${text}"`;
-}
-
 /** The text of a number, a bool or None as `json.dumps` writes it, also in a key. */
 export function jsonLiteral(value: Value): string | undefined {
   if (value instanceof Float) return Number.isFinite(value.value) ? floatRepr(value.value) : `${value.value}`;
@@ -49,10 +35,19 @@ export function jsonLiteral(value: Value): string | undefined {
 
 /** Python's `json.dumps`. Fails with a TypeError for a value or key that JSON lacks. */
 export function dumpJson(value: Value, options: JsonOptions = {}): string {
-  return new JsonWriter(options).write(value, 0);
+  const writer = new JsonWriter(options);
+  writer.write(value, 0);
+  const text = writer.out.finishText();
+  checkSize(text.length);
+  return text;
 }
 
+const NOT_ASCII = /[\x7f-\uffff]/g;
+/** No character takes more in UTF-8 for each of its UTF-16 units. */
+const BYTES_PER_UNIT = 3;
+
 class JsonWriter {
+  readonly out = new JsonBytes();
   private readonly indent: string | undefined;
   private readonly comma: string;
   private readonly colon: string;
@@ -61,62 +56,61 @@ class JsonWriter {
     const { indent, separators } = options;
     if (typeof indent === 'number') checkSize(indent);
     this.indent = typeof indent === 'number' ? ' '.repeat(Math.max(indent, 0)) : (indent ?? undefined);
-    [this.comma, this.colon] = separators ?? [this.indent === undefined ? ', ' : ',', ': '];
+    this.comma = separators?.[0] ?? (this.indent === undefined ? ', ' : ',');
+    this.colon = separators?.[1] ?? ': ';
   }
 
-  write(value: Value, depth: number): string {
-    if (typeof value === 'string') return this.quote(value);
-    checkDepth(depth);
-    if (value instanceof Dict) return this.dict(value, depth);
+  write(value: Value, depth: number): void {
     const items = itemsOf(value);
-    if (items) return this.join('[', items, (item) => this.write(item, depth + 1), ']', depth);
-    if (value instanceof Markup) return this.quote(value.text);
-    if (value instanceof Unknown) return this.quote(Unknown.text);
-    const literal = this.literal(value);
-    if (literal !== undefined) return literal;
-
-    // Salt fails either way, and a strict Undefined can say which name was missing.
-    if (typeName(value) === 'StrictUndefined') str(value);
-    throw typeError(`Object of type ${typeName(value)} is not JSON serializable`);
+    if (typeof value === 'string') this.quote(value);
+    else if (value instanceof Dict) this.dict(value, depth);
+    else if (items) this.list(items, depth);
+    else if (value instanceof Markup) this.quote(value.text);
+    else if (value instanceof Unknown) this.quote(Unknown.text);
+    else this.out.raw(this.literal(value) ?? refuse(value));
   }
 
-  private dict(dict: Dict, depth: number): string {
-    let keys = this.options.sortKeys ? sorted(dict.keys()) : dict.keys();
+  private dict(dict: Dict, depth: number): void {
+    checkDepth(depth);
+    let keys = this.options.sortKeys && dict.size > 1 ? sorted(dict.keys()) : dict.keys();
     if (this.options.skipKeys) keys = keys.filter((key) => this.keyText(key) !== undefined);
-    const entry = (key: Value): string => {
-      const text = this.keyText(key);
+    this.out.mark(OPEN_DICT);
+    if (dict.size > 0) this.margin(depth + 1);
+    for (let i = 0; i < keys.length; i++) {
+      const text = this.keyText(keys[i]);
       if (text === undefined)
-        throw typeError(`keys must be str, int, float, bool or None, not ${typeName(key)}`);
-      return this.quote(text) + this.colon + this.write(dict.get(key) as Value, depth + 1);
-    };
-    if (keys.length === 0 && dict.size > 0) return `{${this.margin(depth + 1)}${this.margin(depth)}}`;
-    return this.join('{', keys, entry, '}', depth);
-  }
-
-  private join(
-    open: string,
-    items: readonly Value[],
-    write: (item: Value) => string,
-    close: string,
-    depth: number,
-  ): string {
-    if (items.length === 0) return open + close;
-    spend(items.length);
-    const margin = this.margin(depth + 1);
-    let text = open;
-    let separator = margin;
-    for (const item of items) {
-      text += separator + write(item);
-      separator = this.comma + margin;
-      checkSize(text.length);
+        throw typeError(`keys must be str, int, float, bool or None, not ${typeName(keys[i])}`);
+      if (i > 0) this.separate(depth + 1);
+      this.quote(text);
+      this.out.raw(this.colon);
+      this.write(dict.get(keys[i]) as Value, depth + 1);
     }
-    return text + this.margin(depth) + close;
+    if (dict.size > 0) this.margin(depth);
+    this.out.mark(CLOSE_DICT);
   }
 
-  private margin(depth: number): string {
-    if (this.indent === undefined) return '';
-    checkSize(this.indent.length * depth);
-    return `\n${this.indent.repeat(depth)}`;
+  private list(items: readonly Value[], depth: number): void {
+    checkDepth(depth);
+    this.out.mark(OPEN_LIST);
+    if (items.length > 0) this.margin(depth + 1);
+    for (let i = 0; i < items.length; i++) {
+      if (i > 0) this.separate(depth + 1);
+      this.write(items[i], depth + 1);
+    }
+    if (items.length > 0) this.margin(depth);
+    this.out.mark(CLOSE_LIST);
+  }
+
+  private separate(depth: number): void {
+    this.out.raw(this.comma);
+    this.margin(depth);
+  }
+
+  /** Comes before each item, and so counts it. */
+  private margin(depth: number): void {
+    spend(1);
+    checkSize(this.out.length / BYTES_PER_UNIT + (this.indent?.length ?? 0) * depth);
+    if (this.indent !== undefined) this.out.raw(`\n${this.indent.repeat(depth)}`);
   }
 
   private keyText(key: Value): string | undefined {
@@ -132,10 +126,16 @@ class JsonWriter {
     return jsonLiteral(value);
   }
 
-  private quote(text: string): string {
-    const quoted = quoteJson(text);
-    return this.options.ensureAscii === false ? quoted : quoted.replace(/[\x7f-\uffff]/g, unicodeEscape);
+  private quote(text: string): void {
+    if (this.options.ensureAscii === false || text.search(NOT_ASCII) < 0) this.out.quoted(text);
+    else this.out.raw(JSON.stringify(text).replace(NOT_ASCII, unicodeEscape));
   }
+}
+
+function refuse(value: Value): never {
+  // Salt fails either way, and a strict Undefined can say which name was missing.
+  if (typeName(value) === 'StrictUndefined') str(value);
+  throw typeError(`Object of type ${typeName(value)} is not JSON serializable`);
 }
 
 /** One UTF-16 unit as `\uXXXX`. */

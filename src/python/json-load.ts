@@ -20,9 +20,9 @@ import type { Value } from './object.js';
 import { MAX_INT_DIGITS } from './print.js';
 import { Float, int } from './values.js';
 
-const NUMBER = /-?(?:0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?/y;
+const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?/y;
 const ESCAPE = /["\\/bfnrt]|u[0-9a-fA-F]{4}/y;
-const WORDS: readonly (readonly [string, Value])[] = [
+const LITERALS: readonly (readonly [string, Value])[] = [
   ['true', true],
   ['false', false],
   ['null', null],
@@ -30,6 +30,7 @@ const WORDS: readonly (readonly [string, Value])[] = [
   ['Infinity', new Float(Infinity)],
   ['-Infinity', new Float(-Infinity)],
 ];
+const WORDS = new Map(LITERALS.map(([word, value]) => [word.charCodeAt(0), { word, value }]));
 
 /**
  * Python's `json.loads`: keys keep their order, `1.0` is a float, and ints are exact. Bad text is a
@@ -128,23 +129,21 @@ class JsonReader {
     const { text, at } = this;
     if (code === MINUS || (code >= ZERO && code <= ZERO + 9)) {
       NUMBER.lastIndex = at;
-      const match = NUMBER.exec(text);
-      if (match) return this.number(match);
+      if (NUMBER.test(text)) return this.number(text.slice(at, NUMBER.lastIndex));
     }
-    for (const [word, value] of WORDS) {
-      if (!text.startsWith(word, at)) continue;
-      this.at += word.length;
-      return value;
-    }
-    throw invalid('expected a value', at);
+    const known = WORDS.get(code);
+    if (!known || !text.startsWith(known.word, at)) throw invalid('expected a value', at);
+    this.at += known.word.length;
+    return known.value;
   }
 
-  private number([digits, fraction, exponent]: RegExpExecArray): Value {
-    if (fraction === undefined && exponent === undefined && digits.replace('-', '').length > MAX_INT_DIGITS) {
+  private number(digits: string): Value {
+    const isFloat = /[.eE]/.test(digits);
+    if (!isFloat && digits.length - Number(digits[0] === '-') > MAX_INT_DIGITS) {
       throw invalid(`an integer has more than ${MAX_INT_DIGITS} digits`, this.at);
     }
     this.at += digits.length;
-    if (fraction !== undefined || exponent !== undefined) return new Float(Number(digits));
+    if (isFloat) return new Float(Number(digits));
     return digits.length < 16 ? Number(digits) || 0 : int(BigInt(digits));
   }
 }

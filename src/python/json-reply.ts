@@ -46,11 +46,11 @@ export function encodeReply(value: Value): string {
 
 function write(out: JsonBytes, value: Value, depth: number): void {
   if (typeof value === 'string') out.quoted(value);
-  else if (typeof value !== 'object' || value === null) out.word(`${value}`);
+  else if (typeof value !== 'object' || value === null) out.raw(`${value}`);
   else if (value instanceof Dict) writeDict(out, value, depth + 1);
   else if (Array.isArray(value)) writeList(out, value, depth + 1);
   else if (!(value instanceof Float)) write(out, standIn(value), depth);
-  else out.word(Number.isFinite(value.value) ? floatRepr(value.value) : `"${value.value}"`);
+  else out.raw(Number.isFinite(value.value) ? floatRepr(value.value) : `"${value.value}"`);
 }
 
 function writeDict(out: JsonBytes, dict: Dict, depth: number): void {

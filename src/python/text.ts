@@ -10,6 +10,8 @@ export const WHITESPACE =
 
 const SPACES =
   '\t\n\v\f\r\x1c\x1d\x1e\x1f \x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000';
+/** From this length on, V8's own comparison repays the call. */
+const LONG_TEXT = 64;
 const SURROGATE = /[\ud800-\udfff]/;
 const LINE_BREAK = new RegExp(`(\\r\\n|[\\n-\\r${'\\x1c-\\x1e'}\\x85\\u2028\\u2029])`);
 
@@ -34,11 +36,14 @@ export function sliceText(text: string, start?: number, stop?: number): string {
 
 /** Orders by code point. JavaScript's `<` would put an emoji before U+FFFD. */
 export function compareText(a: string, b: string): number {
-  if (a === b) return 0;
-  if (!hasSurrogates(a) && !hasSurrogates(b)) return a < b ? -1 : 1;
-  let index = 0;
-  while (a[index] === b[index]) index++;
-  return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1);
+  const shared = Math.min(a.length, b.length);
+  if (shared > LONG_TEXT && !hasSurrogates(a) && !hasSurrogates(b)) return a < b ? -1 : Number(a > b);
+  for (let index = 0; index < shared; index++) {
+    if (a.charCodeAt(index) !== b.charCodeAt(index)) {
+      return (a.codePointAt(index) as number) - (b.codePointAt(index) as number);
+    }
+  }
+  return a.length - b.length;
 }
 
 export function lstrip(text: string, chars: string | null = null): string {

@@ -10,7 +10,15 @@ import { type PyObject, typeName, type Value } from '../python/object.js';
 import { floatRepr, str } from '../python/print.js';
 import { hasSurrogates } from '../python/text.js';
 import { Bytes, Float, itemsOf, Markup, Tuple, Unknown } from '../python/values.js';
-import { type CollectionNode, emit, type Layout, type OutNode, type ScalarNode, type Style } from './emit.js';
+import {
+  type CollectionNode,
+  emit,
+  isHarmless,
+  type Layout,
+  type OutNode,
+  type ScalarNode,
+  type Style,
+} from './emit.js';
 
 export interface DumpOptions extends Layout {
   /** `default_flow_style`. With null, the default, only collections of scalars go in brackets. */
@@ -55,6 +63,7 @@ class Representer {
   constructor(private readonly options: DumpOptions) {}
 
   node(value: Value, depth: number): OutNode {
+    if (typeof value === 'string') return this.scalarNode('str', value);
     if (typeof value !== 'object') return this.scalar(value);
     const earlier = this.seen.get(value);
     if (earlier) {
@@ -82,7 +91,7 @@ class Representer {
 
   private sort(keys: Value[]): Value[] {
     try {
-      return this.options.sortKeys === false ? keys : sorted(keys);
+      return this.options.sortKeys === false || keys.length < 2 ? keys : sorted(keys);
     } catch (error) {
       if (isPyError(error, 'TypeError')) return keys;
       throw error;
@@ -111,16 +120,22 @@ class Representer {
       throw pyError('RepresenterError', `cannot write a ${typeName(value)} as YAML`);
     // salt.utils.yamldumper.represent_undefined. It takes Markup too, since representers go by exact type.
     const [tag, text] = known ?? ['null', 'NULL'];
-    if (hasSurrogates(text) && text.search(LONE_SURROGATES) >= 0)
+    const node = this.scalarNode(tag, text);
+    if (tag === 'timestamp' || !(known || value instanceof Markup)) this.seen.set(value, node);
+    return node;
+  }
+
+  private scalarNode(tag: string, text: string): ScalarNode {
+    const harmless = isHarmless(text);
+    if (!harmless && hasSurrogates(text) && text.search(LONE_SURROGATES) >= 0)
       throw pyError('UnicodeEncodeError', 'surrogates are not allowed in YAML');
-    const node: ScalarNode = {
+    return {
       tag,
       text,
       style: tag === 'binary' ? '|' : (this.options.style ?? ''),
+      harmless,
       anchor: undefined,
     };
-    if (tag === 'timestamp' || !(known || value instanceof Markup)) this.seen.set(value, node);
-    return node;
   }
 }
 
@@ -157,5 +172,5 @@ function replyText(given: string): ScalarNode {
   // Readers disagree about these line breaks, and about a block whose first line is blank or indented.
   if (/[\x85\u2028\u2029]/.test(text)) return { tag: 'str', text, style: '"' };
   if (text.includes('\n')) return { tag: 'str', text, style: /^[ \n]/.test(text) ? '"' : '|' };
-  return { tag: 'str', text, style: AMBIGUOUS.test(text) ? "'" : '' };
+  return { tag: 'str', text, style: AMBIGUOUS.test(text) ? "'" : '', harmless: isHarmless(text) };
 }

@@ -10,6 +10,8 @@ export interface ScalarNode {
   readonly text: string;
   /** A wish, which is overruled where the text could not be read back. */
   readonly style: Style;
+  /** Set where `isHarmless` is known to hold, which spares the other looks at the text. */
+  readonly harmless?: boolean;
   anchor?: string;
 }
 
@@ -37,7 +39,12 @@ const NOT_PLAIN = /^(?:---|\.\.\.|[ #,[\]{}&*!|>'"%@`]|[-?](?: |$))|:(?: |$)| #|
 const NOT_PLAIN_IN_FLOW = /[,?[\]{}:]/;
 const SPACE_THEN_BREAK = / [\n\u2028\u2029]/;
 const BREAK_THEN_SPACE = /[\n\u2028\u2029] /;
-const HARMLESS = /^\w[\w./-]*$/;
+const HARMLESS = /^[\w/][\w./-]*$/;
+
+/** Whether `text` holds nothing that has a meaning in YAML's syntax. Most keys and paths are such. */
+export function isHarmless(text: string): boolean {
+  return HARMLESS.test(text);
+}
 
 export function emit(root: OutNode, layout: Layout, check?: (size: number) => void): string {
   return new Emitter(layout, check).document(root);
@@ -139,7 +146,7 @@ class Emitter {
   private isSimpleKey(key: OutNode): boolean {
     if (key.anchor !== undefined && this.anchored.has(key)) return true;
     if (!('text' in key)) return key.children.length === 0;
-    if (BREAK.test(key.text)) return false;
+    if (!key.harmless && BREAK.test(key.text)) return false;
     const room = MAX_SIMPLE_KEY_BYTES - (key.anchor?.length ?? 0);
     // No UTF-16 unit takes more than three bytes, so a short key needs no counting.
     return key.text.length * 3 <= room || Buffer.byteLength(key.text) <= room;
@@ -151,16 +158,16 @@ class Emitter {
     const style = this.styleOf(node, isKey);
     if (tag === 'binary') out.word('!!binary');
     else if (tag !== 'str' && style !== '') out.word('!');
-    if (style === '') out.plain(text, !isKey);
+    if (style === '') out.plain(text, !isKey && !node.harmless);
     else if (style === "'") out.singleQuoted(text, !isKey);
     else if (style === '"') out.doubleQuoted(text, !isKey, this.unicode);
     else out.block(style + this.blockHints(text), text);
   }
 
-  private styleOf({ tag, text, style }: ScalarNode, isKey: boolean): Style {
+  private styleOf({ tag, text, style, harmless }: ScalarNode, isKey: boolean): Style {
     if (style === '"') return style;
     const readsBack = tag !== 'str' || resolveTag(text) === 'str';
-    if (style === '' && HARMLESS.test(text)) return readsBack ? '' : "'";
+    if (style === '' && harmless) return readsBack ? '' : "'";
     if (UNPRINTABLE.test(text) || SPACE_THEN_BREAK.test(text) || (!this.unicode && /\P{ASCII}/u.test(text)))
       return '"';
     if (style === '|' || style === '>')

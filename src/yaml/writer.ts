@@ -23,6 +23,8 @@ export function escapeText(text: string, unicode: boolean): string {
 /** Splits into lines, at the even indices, and the runs of line breaks between them. */
 const BREAK_RUNS = /([\n\u2028\u2029]+)/;
 
+const LINE_STARTS = Array.from({ length: 40 }, (_, indent) => '\n'.padEnd(indent + 1));
+
 export class Writer {
   text = '';
   column = 0;
@@ -40,9 +42,10 @@ export class Writer {
   /** Goes to the current indentation, on a new line unless it can be reached on this one. */
   newLine(): void {
     const indent = Math.max(this.indent, 0);
-    if (!this.inIndentation || this.column > indent || (this.column === indent && !this.afterBlank))
-      this.breaks('\n');
-    this.put(' '.repeat(indent - this.column));
+    if (!this.inIndentation || this.column > indent || (this.column === indent && !this.afterBlank)) {
+      this.put(LINE_STARTS[indent] ?? `\n${' '.repeat(indent)}`);
+      this.column = indent;
+    } else if (this.column < indent) this.put(' '.repeat(indent - this.column));
     this.afterBlank = this.inIndentation = true;
   }
 
@@ -54,7 +57,8 @@ export class Writer {
 
   /** Writes `text` with a blank before it. */
   word(text: string): void {
-    this.attach(this.afterBlank ? text : ` ${text}`);
+    if (!this.afterBlank) this.put(' ');
+    this.attach(text);
   }
 
   openBracket(bracket: string): void {
@@ -70,14 +74,16 @@ export class Writer {
   }
 
   plain(text: string, folds: boolean): void {
-    this.word('');
-    this.line(text, folds);
+    this.word(folds ? '' : text);
+    if (folds) this.line(text, true);
   }
 
   singleQuoted(text: string, folds: boolean): void {
     this.word("'");
-    const doubled = text.replaceAll("'", "''");
-    for (const [i, part] of (BREAK.test(text) ? doubled.split(BREAK_RUNS) : [doubled]).entries()) {
+    const doubled = text.includes("'") ? text.replaceAll("'", "''") : text;
+    const parts = BREAK.test(text) ? doubled.split(BREAK_RUNS) : [doubled];
+    for (let i = 0; i < parts.length; i++) {
+      const part = parts[i];
       if (i % 2 === 0) this.line(part, folds);
       else {
         this.breaks(part.startsWith('\n') ? `\n${part}` : part);

@@ -26,6 +26,13 @@ const ARITHMETIC: Record<BinaryOperator, string> = {
 
 type Of<Kind extends Expr['kind']> = Extract<Expr, { kind: Kind }>;
 
+function areDistinctNames(keys: readonly Expr[]): boolean {
+  const names = keys.flatMap((key) =>
+    key.kind === 'Const' && typeof key.value === 'string' ? [key.value] : [],
+  );
+  return new Set(names).size === keys.length;
+}
+
 /** Turns the expressions of one scope into JavaScript expressions. */
 export class Expressions {
   constructor(
@@ -49,7 +56,10 @@ export class Expressions {
       case 'Tuple':
         return `new Tuple(${this.list(node.items)})`;
       case 'Dict':
-        return this.dict(node.items.map(({ key, value }) => [key.at, this.value(key), this.value(value)]));
+        return this.dict(
+          node.items.map(({ key, value }) => [key.at, this.value(key), this.value(value)]),
+          areDistinctNames(node.items.map(({ key }) => key)),
+        );
       case 'CondExpr': {
         const soft = new Expressions(writer, { ...this.scope, soft: true });
         const otherwise = node.expr2 ? soft.value(node.expr2) : 'noElse()';
@@ -119,8 +129,13 @@ export class Expressions {
     return `[${items.map((item) => this.value(item)).join()}]`;
   }
 
-  private dict(entries: readonly (readonly [at: number, key: string, value: string])[]): string {
-    if (!this.writer.traced) return `dict([${entries.map(([, key, value]) => `${key},${value}`).join()}])`;
+  /** Keys that are `distinct` strings need no hashing and no search for repeats. */
+  private dict(
+    entries: readonly (readonly [at: number, key: string, value: string])[],
+    distinct: boolean,
+  ): string {
+    if (!this.writer.traced)
+      return `${distinct ? 'new Dict' : 'dict'}([${entries.map(([, key, value]) => `${key},${value}`).join()}])`;
     return `T.dict([${entries.map(([at, key, value]) => `[${key},T.sourced(${at},T.forget(),${value})]`).join()}])`;
   }
 
@@ -194,7 +209,7 @@ export class Expressions {
     if (caller) named.push([node.at, writer.constant('caller'), caller]);
     const repeated = named.find(([, key], i) => named.findIndex(([, other]) => other === key) < i);
     if (repeated) throw syntaxError('a keyword argument is repeated', repeated[0]);
-    let kwargs = named.length > 0 ? this.dict(named) : 'undefined';
+    let kwargs = named.length > 0 ? this.dict(named, true) : 'undefined';
     if (node.dynKwargs) kwargs = `withKeywords(${kwargs},${this.value(node.dynKwargs)})`;
     return `[${positional.join()}],${kwargs}`;
   }

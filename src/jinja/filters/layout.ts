@@ -9,7 +9,7 @@ import { escape as escapeHtml } from '../../python/markup.js';
 import type { Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
 import { getItem, getSlice } from '../../python/subscript.js';
-import { center, join, splitlines } from '../../python/text.js';
+import { center, join, split, splitlines } from '../../python/text.js';
 import { truthy } from '../../python/truth.js';
 import { Markup, textOf } from '../../python/values.js';
 import type { EvalContext } from '../eval-context.js';
@@ -17,6 +17,16 @@ import { callMethod, requireText, textLike } from './arguments.js';
 import { wrap } from './textwrap.js';
 
 const TRUNCATE_LEEWAY = 5;
+
+const OTHER_BREAK = new RegExp(`[\\v-\\r${'\\x1c-\\x1e'}\\x85\\u2028\\u2029]`);
+
+function indentLines(text: string, margin: string, first: boolean, blank: boolean): string {
+  const lines = split(text, '\n');
+  return join(
+    '\n',
+    lines.map((line, i) => ((i === 0 ? first : blank || line !== '') ? margin + line : line)),
+  );
+}
 
 export const LAYOUT_FILTERS: Builtins<EvalContext> = {
   // 'a' | center(3) -> ' a '
@@ -27,7 +37,11 @@ export const LAYOUT_FILTERS: Builtins<EvalContext> = {
   // 'a\nb' | indent(2) -> 'a\n  b'
   indent: builtin('s, width?, first?, blank?', (_, value, width = 4, first = false, blank = false) => {
     const margin = textOf(width) ?? str(multiply(' ', width));
-    const lines = splitlines(`${requireText(value, 'the value of indent')}\n`);
+    const text = requireText(value, 'the value of indent');
+    const escapesNothing = value instanceof Markup || !(width instanceof Markup);
+    if (escapesNothing && !OTHER_BREAK.test(text))
+      return textLike(value, indentLines(text, margin, truthy(first), truthy(blank)));
+    const lines = splitlines(`${text}\n`);
     // Adding a Markup margin to plain text escapes the text, so it goes through Python's `+`.
     const indentation = value instanceof Markup || width instanceof Markup ? new Markup(margin) : margin;
     const newline = textLike(value, '\n');

@@ -140,7 +140,7 @@ function round(outputLength: number): void {
 }
 
 export const RUNTIME = {
-  ...{ LoopContext, Macro, PyIterator, TemplateReference, Tuple },
+  ...{ Dict, LoopContext, Macro, PyIterator, TemplateReference, Tuple },
   ...{ asText, call, callMethod, dict, equals, escaped, getfield, getSlice, iterate, join, less, markupJoin },
   ...{ printable, round, setAttribute, spread, truthy, unpack, withKeywords },
   add: arithmetic.add,

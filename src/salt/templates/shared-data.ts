@@ -20,40 +20,46 @@ function itemsOfPlain(value: Value): readonly Value[] | undefined {
 /** The grains, pillar and opts at one moment: every container in them, and the means to see a change. */
 export class SharedData {
   private readonly containers = new Set<Value>();
-  private readonly dicts: [Dict, version: number][] = [];
-  private readonly lists: [readonly Value[], before: Value[]][] = [];
+  private readonly dicts: Dict[] = [];
+  /** Versions only grow, so their sum shows a change to any dict. */
+  private versions = 0;
+  private readonly lists: (readonly Value[])[] = [];
+  /** The length of each list, followed by its items. */
+  private readonly contents: Value[] = [];
 
   /** Nothing if `roots` are large, or hold anything but data. */
   static of(roots: readonly Value[]): SharedData | undefined {
     const shared = new SharedData();
-    const { containers, dicts, lists } = shared;
+    const { containers, dicts, lists, contents } = shared;
+    const waiting: Value[] = [];
     const note = (item: Value): void => {
-      if (!isImmutable(item)) containers.add(item);
+      if (!isImmutable(item) && containers.size < containers.add(item).size) waiting.push(item);
     };
     roots.forEach(note);
-    let size = 0;
-    for (const value of containers) {
+    for (let value = waiting.pop(); value !== undefined; value = waiting.pop()) {
       const items = itemsOfPlain(value);
-      size += value instanceof Dict ? 1 : (items?.length ?? Infinity);
-      if (size > MOST_ENTRIES) return undefined;
-      if (items) {
-        lists.push([items, items.slice()]);
-        items.forEach(note);
-      } else if (value instanceof Dict) {
-        dicts.push([value, value.version]);
+      if (dicts.length + contents.length + (items?.length ?? 0) > MOST_ENTRIES) return undefined;
+      if (value instanceof Dict) {
+        dicts.push(value);
+        shared.versions += value.version;
         value.each(note);
-      }
+      } else if (items) {
+        lists.push(items);
+        contents.push(items.length, ...items);
+        items.forEach(note);
+      } else return undefined;
     }
     return shared;
   }
 
   isCurrent(): boolean {
-    return (
-      this.dicts.every(([dict, version]) => dict.version === version) &&
-      this.lists.every(
-        ([list, before]) => list.length === before.length && list.every((item, i) => item === before[i]),
-      )
-    );
+    const { dicts, lists, contents } = this;
+    let at = 0;
+    for (const list of lists) {
+      if (list.length !== contents[at++]) return false;
+      for (let i = 0; i < list.length; i++) if (list[i] !== contents[at++]) return false;
+    }
+    return dicts.reduce((sum, dict) => sum + dict.version, 0) === this.versions;
   }
 
   /** Whether nothing can change `value` without our noticing. */
@@ -63,27 +69,61 @@ export class SharedData {
 
   /** A deep copy that keeps referring to the shared containers. Nothing if `values` hold anything but data. */
   copyAround(values: readonly Value[]): Value[] | undefined {
-    const copies = new Map<Value, Value>();
-    let depth = 0;
-    let sound = true;
-    const copy = (value: Value): Value => {
-      if (this.covers(value) || !sound) return value;
-      const known = copies.get(value);
-      if (known !== undefined) return known;
-      const made = ++depth > DEEPEST ? undefined : copyOne(value, copy);
-      depth--;
-      if (made === undefined) sound = false;
-      else copies.set(value, made);
-      return made ?? value;
-    };
-    const copied = values.map(copy);
-    return sound ? copied : undefined;
+    const lazy = new Copier(this, true);
+    const copies = lazy.all(values);
+    return lazy.metTwice ? new Copier(this, false).all(values) : copies;
   }
 }
 
-function copyOne(value: Value, copy: (item: Value) => Value): Value | undefined {
-  if (value instanceof Dict) return value.untouched ? value.lazyCopy() : value.copy(copy);
-  const items = itemsOfPlain(value);
-  const list = items && copyList(items, copy);
-  return list && value instanceof Tuple ? new Tuple(list) : list;
+class Copier {
+  /** Whether a container stood in two places, which a lazy copy would turn into two containers. */
+  metTwice = false;
+  private readonly copies = new Map<Value, Value>();
+  private depth = 0;
+  private sound = true;
+  /** Counts the shared containers and tuples so far, which no lazy copy may hold. */
+  private obstacles = 0;
+
+  /** With `lazy`, dicts come out as lazy copies where they can, and so are quick to copy again. */
+  constructor(
+    private readonly shared: SharedData,
+    private readonly lazy: boolean,
+  ) {}
+
+  all(values: readonly Value[]): Value[] | undefined {
+    const copies = values.map(this.copy);
+    return this.sound ? copies : undefined;
+  }
+
+  private readonly copy = (value: Value): Value => {
+    if (isImmutable(value) || !this.sound) return value;
+    if (this.shared.covers(value)) {
+      this.obstacles++;
+      return value;
+    }
+    const known = this.copies.get(value);
+    if (known !== undefined) {
+      this.metTwice = true;
+      return known;
+    }
+    const made = ++this.depth > DEEPEST ? undefined : this.container(value);
+    this.depth--;
+    if (made === undefined) this.sound = false;
+    else this.copies.set(value, made);
+    return made ?? value;
+  };
+
+  private container(value: Value): Value | undefined {
+    if (value instanceof Dict) {
+      if (value.untouched) return value.lazyCopy();
+      const { obstacles } = this;
+      const dict = value.copy(this.copy);
+      return this.lazy && this.obstacles === obstacles ? dict.lazyCopy() : dict;
+    }
+    const items = itemsOfPlain(value);
+    const list = items && copyList(items, this.copy);
+    if (!list || !(value instanceof Tuple)) return list;
+    this.obstacles++;
+    return new Tuple(list);
+  }
 }
