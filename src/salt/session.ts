@@ -16,6 +16,7 @@ import { update } from './merge.js';
 import type { Minion } from './minion.js';
 import { overlaid, readOverlay } from './overlay.js';
 import { compilePillar } from './pillar/compile.js';
+import { Merging } from './pillar/merging.js';
 import { PLATFORM_NAMES, platformGrains } from './platforms.js';
 import type { Site, SourceFile, Tree } from './site.js';
 import { findSls } from './sls.js';
@@ -146,9 +147,9 @@ export class Session implements Minion {
   get pillar(): Dict {
     if (this.partialPillar) return this.partialPillar;
     if (!this.finishedPillar) {
-      const pillar = this.dict('pillar') ?? this.mountedPillar();
+      const own = this.dict('pillar') ?? this.mountedPillar();
       const override = this.dict('pillar_override');
-      if (override) update(pillar, override, true, this.opts.get('pillar_merge_lists') === true);
+      const pillar = override?.size ? new Merging(this.opts).merge(own, override) : own;
       this.trace?.follow('pillar', pillar);
       this.opts.set('pillar', pillar);
       this.finishedPillar = pillar;

@@ -77,6 +77,8 @@ describe('options', () => {
   test('pillar_override is merged over the pillar', () => {
     const pillars = { pillar: { a: { x: 1, y: 1 } }, pillar_override: { a: { y: 2 } } };
     expect(render('{{ pillar | json }}', pillars).data).toEqual({ a: { x: 1, y: 2 } });
+    const opts = { pillar_source_merging_strategy: 'overwrite' };
+    expect(render('{{ pillar | json }}', { ...pillars, opts }).data).toEqual({ a: { y: 2 } });
   });
 
   test.each([
