@@ -94,6 +94,7 @@ describe('unknown values', () => {
   test.each([
     ['{% if u %}a{% else %}b{% endif %}', 'b'],
     ['{% if [u] == [1] %}a{% else %}b{% endif %}', 'b'],
+    ["{{ salt.grains.filter_by({'default': {'a': 1}}, merge=u) }}", "{'a': 1}"],
     ["{{ [[u]] | select('eq', [1]) | list }}", '[]'],
     ['{% if u or true %}a{% endif %}', 'a'],
     ["{{ 'a' if u > 1 else 'b' }}", 'b'],
@@ -129,6 +130,12 @@ describe('unknown values', () => {
       '[<computed>] <computed>',
     ],
     ['{% macro m() %}{{ u }}{% endmacro %}{{ m() | int }}', '<computed>'],
+    [
+      "{% set s %}x{{ u }}{% endset %}{{ salt.hashutil.md5_digest(s) }} {{ salt.pillar.get(s, 'd') }}",
+      '<computed> <computed>',
+    ],
+    ["{% set s %}a: {{ u }}{% endset %}{{ salt.slsutil.deserialize('yaml', s) | list }}", "['a']"],
+    ['{{ salt.slsutil.boolstr(value=u) }}', '<computed>'],
     ['{% load_yaml as y %}{a: {{ u }}, b: 1}{% endload %}{{ y.a.c }} {{ y.b }}', '<computed> 1'],
     ['{{ [u] | json | md5 }} {{ 1 in [u] }} {{ 1 in [u, 1] }}', '<computed> <computed> True'],
     ["{{ [u, '1'] | map('int') | list }}", '[<computed>, 1]'],

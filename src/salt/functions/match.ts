@@ -1,11 +1,12 @@
 import { type Builtin, type Builtins, builtin, invoke } from '../../python/builtin.js';
 import { deepCopy } from '../../python/copy.js';
 import { Dict } from '../../python/dict.js';
-import { isPyError, pyError, typeError } from '../../python/fault.js';
+import { isPyError, pyError } from '../../python/fault.js';
 import { iterate } from '../../python/iterate.js';
-import { typeName, type Value } from '../../python/object.js';
+import type { Value } from '../../python/object.js';
 import { repr, str } from '../../python/print.js';
 import { truthy } from '../../python/truth.js';
+import { requireDict } from '../arguments.js';
 import { MATCHERS } from '../match/matchers.js';
 import type { Matcher } from '../match/target.js';
 import { update } from '../merge.js';
@@ -38,11 +39,6 @@ function fits(minion: Minion, type: Value, target: Value, id: Value): boolean {
   const name = `match.${type === 'list_' ? 'list' : str(type)}`;
   if (type === 'list' || !Object.hasOwn(SIMPLE, name)) throw pyError('KeyError', repr(type));
   return truthy(invoke(name, SIMPLE[name], minion, truthy(id) ? [target, id] : [target]));
-}
-
-function requireLookup(lookup: Value): Dict {
-  if (lookup instanceof Dict) return lookup;
-  throw typeError(`the lookup must be a dict, not ${typeName(lookup)}`);
 }
 
 const SIMPLE: Builtins<Minion> = {
@@ -80,7 +76,7 @@ export const MATCH_FUNCTIONS: Builtins<Minion> = {
       lists = false,
       fallback = 'default',
     ) => {
-      const table = requireLookup(lookup);
+      const table = requireDict(lookup, 'the lookup');
       const entry = table.entries().find(([target]) => fits(minion, type, target, id));
       if (!entry) return table.get(fallback) ?? null;
       const [, value] = entry;
@@ -94,7 +90,7 @@ export const MATCH_FUNCTIONS: Builtins<Minion> = {
     'lookup, tgt_type?, minion_id?',
     (minion: Minion, lookup, type = 'compound', id = null) => {
       const keys: Value[] = [];
-      requireLookup(lookup).each((targets, key) => {
+      requireDict(lookup, 'the lookup').each((targets, key) => {
         for (const target of iterate(targets)) if (fits(minion, type, target, id)) keys.push(key);
       });
       return keys.length > 0 ? keys : null;

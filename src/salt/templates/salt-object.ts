@@ -4,11 +4,14 @@ import { Fault, unsupported } from '../../python/fault.js';
 import { nearMatches } from '../../python/near.js';
 import { PyObject, type Value } from '../../python/object.js';
 import { str } from '../../python/print.js';
-import { textOf, Unknown } from '../../python/values.js';
+import { isComputed, textOf, Unknown } from '../../python/values.js';
 import { FUNCTIONS, shipsWithSalt } from '../functions/index.js';
 import { MATCH_FUNCTIONS } from '../functions/match.js';
 import { TEMPLATE_FUNCTIONS } from '../functions/templates.js';
 import type { Session } from '../session.js';
+
+/** What these make of a text still shows where an unknown value was printed into it. */
+const SHOWS_GAPS = new Set(['slsutil.renderer', 'slsutil.deserialize']);
 
 let table: ReadonlyMap<string, Builtin<Session>> | undefined;
 
@@ -107,11 +110,25 @@ class SaltFunction extends PyObject {
     if (!target) return this.ask(args, kwargs);
     const answer = session.answers.find(name, args, kwargs);
     if (answer !== undefined) return answer;
-    // An unknown default does no harm, but an unknown subject does.
-    if (args[0] instanceof Unknown && !name.startsWith('log.')) return args[0];
+    const unknown = session.trace?.unknown && this.obstacle(target, args, kwargs);
+    if (unknown) return unknown;
     const result = invoke(name, target, session, args, kwargs);
     session.trace?.returned(result);
     return result;
+  }
+
+  /** The unknown value on which the whole result rests. An unknown default does no harm, but an unknown subject does. */
+  private obstacle({ names }: Builtin<Session>, args: readonly Value[], kwargs?: Dict): Unknown | undefined {
+    const { name, session } = this;
+    if (name.startsWith('log.')) return undefined;
+    const given = (parameter: string): Value | undefined =>
+      args[names.indexOf(parameter)] ?? kwargs?.get(parameter);
+    const subject = args[0] ?? given(names[0] ?? '');
+    if (subject instanceof Unknown) return subject;
+    if (isComputed(subject) && !SHOWS_GAPS.has(name)) return session.trace?.unknown;
+    const merged = given('merge');
+    if (merged instanceof Unknown) session.trace?.unknownBranch(merged);
+    return undefined;
   }
 
   private ask(args: Value[], kwargs?: Dict): Value {
