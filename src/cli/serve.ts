@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import type { Flags } from '../config/load.js';
-import { EARLY_OPTIMIZATION } from '../service/v8-flags.js';
+import { optimizeEarly } from '../service/v8-flags.js';
 import { withRootOptions } from './options.js';
 
 interface ServeOptions extends Flags {
@@ -52,8 +52,7 @@ async function serve({
   const log = createLog(config.settings.log_level);
   if (config.examples) log.info('no roots are set, so the bundled examples are served');
   const server = await startServer(config, log);
-  // Only now, so that no time goes into optimizing what runs once.
-  for (const flag of EARLY_OPTIMIZATION) setFlagsFromString(flag);
+  optimizeEarly();
   // The listeners stay: under npm one Ctrl-C arrives twice, and must not cut the draining short.
   const signal = await new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
   log.info({ signal }, 'draining');

@@ -1,7 +1,10 @@
 import { codeUnits } from './code-units.js';
-import { BACKSLASH, LF, QUOTE, SPACE } from './json-characters.js';
+import { BACKSLASH, QUOTE, SPACE } from './json-characters.js';
 
-const LETTER_N = 0x6e;
+/** For each UTF-16 unit: whether it stands for itself, else the letter of its short escape, else 0. */
+const VERBATIM = 1;
+const ESCAPES = new Uint8Array(0x10000).fill(VERBATIM, SPACE, 0x80);
+for (const char of '"\\\n\r\t') ESCAPES[char.charCodeAt(0)] = JSON.stringify(char).charCodeAt(2);
 
 /** Below this, a call out of JavaScript costs more than a look at each character. */
 const SHORT_TEXT = 48;
@@ -70,7 +73,7 @@ export class JsonBytes {
     bytes[at++] = QUOTE;
     for (let i = 0; i < text.length; i++) {
       const code = text.charCodeAt(i);
-      if (code < SPACE || code === QUOTE || code === BACKSLASH || code > 0x7f) return false;
+      if (ESCAPES[code] !== VERBATIM) return false;
       bytes[at++] = code;
     }
     bytes[at++] = QUOTE;
@@ -84,15 +87,16 @@ export class JsonBytes {
     let at = this.length;
     bytes[at++] = QUOTE;
     for (let i = 0, count = text.length; i < count; i++) {
-      let code = units[i];
-      if (code === QUOTE || code === BACKSLASH || code === LF) {
-        bytes[at++] = BACKSLASH;
-        if (code === LF) code = LETTER_N;
-      } else if (code < SPACE || code > 0x7f) {
+      const code = units[i];
+      const letter = ESCAPES[code];
+      if (letter === VERBATIM) bytes[at++] = code;
+      else if (letter === 0) {
         this.encoded(JSON.stringify(text));
         return;
+      } else {
+        bytes[at++] = BACKSLASH;
+        bytes[at++] = letter;
       }
-      bytes[at++] = code;
     }
     bytes[at++] = QUOTE;
     this.length = at;

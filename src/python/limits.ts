@@ -27,7 +27,7 @@ export const DEFAULT_LIMITS: Limits = {
 const STEPS_PER_CLOCK_READING = 4096;
 
 // A render is synchronous, so one meter serves every layer without being passed through each call.
-const meter = { limits: DEFAULT_LIMITS, steps: 0, nextCheck: Infinity, deadline: Infinity };
+let meter = { limits: DEFAULT_LIMITS, steps: 0, nextCheck: Infinity, deadline: Infinity };
 
 export function limits(): Limits {
   return meter.limits;
@@ -35,12 +35,12 @@ export function limits(): Limits {
 
 /** Runs `work` on a fresh budget. Outside it, sizes are checked but steps and time are not. */
 export function withLimits<T>(given: Limits, work: () => T): T {
-  const outer = { ...meter };
-  Object.assign(meter, { limits: given, steps: 0, nextCheck: 0, deadline: performance.now() + given.time });
+  const outer = meter;
+  meter = { limits: given, steps: 0, nextCheck: 0, deadline: performance.now() + given.time };
   try {
     return work();
   } finally {
-    Object.assign(meter, outer);
+    meter = outer;
   }
 }
 

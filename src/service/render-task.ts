@@ -43,12 +43,16 @@ export function render({ call, ref, chosen }: RenderInput, host: Host): Rendered
       site,
     );
     const reply = withLimits(host.limits, () => replyOf(status, body, call.form));
-    if (bypass) return { ...reply, reuse: 'never' };
-    return { ...reply, reuse: reply.code === 'limit' ? 'share' : cacheable ? 'store' : 'never' };
+    if (bypass) return rendered(reply, 'never');
+    return rendered(reply, reply.code === 'limit' ? 'share' : cacheable ? 'store' : 'never');
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
-    return { ...problemReply(error), reuse: 'share' };
+    return rendered(problemReply(error), 'share');
   }
+}
+
+function rendered({ status, type, bytes, code }: Reply, reuse: Rendered['reuse']): Rendered {
+  return { status, type, bytes, code, reuse };
 }
 
 function serves({ snapshot }: Site, { revision = snapshot.revision, saltenvs }: Want): boolean {

@@ -1,9 +1,12 @@
+import { setFlagsFromString } from 'node:v8';
+
+const EARLY_OPTIMIZATION = ['--interrupt-budget=1000', '--always-sparkplug', '--no-lazy-feedback-allocation'];
+
 /**
  * Node 20's V8 optimizes a function only after thousands of calls, and most of ours run a few times in a request.
- * These make it start sooner. Later versions have a quick middle tier instead, and not all of these flags.
+ * This makes it start sooner. Later versions have a quick middle tier instead, and not all of these flags.
+ * Call it once the process has started, so that no time goes into optimizing what runs once.
  */
-export const EARLY_OPTIMIZATION: readonly string[] = process.versions.v8.startsWith('11.')
-  ? ['--interrupt-budget=1000', '--always-sparkplug', '--no-lazy-feedback-allocation']
-  : [];
-
-export const RENDER_FLAGS: readonly string[] = EARLY_OPTIMIZATION;
+export function optimizeEarly(): void {
+  if (process.versions.v8.startsWith('11.')) for (const flag of EARLY_OPTIMIZATION) setFlagsFromString(flag);
+}

@@ -7,6 +7,7 @@ import { readSync, writevSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import { Host, type Setup } from '../host.js';
 import { type Input, runTask, type TaskName } from '../tasks.js';
+import { optimizeEarly } from '../v8-flags.js';
 import {
   attempt,
   CHANNEL,
@@ -74,6 +75,7 @@ await once(
   new Worker(new URL('./watchdog.js', import.meta.url), { workerData: watch, execArgv: [] }),
   'online',
 );
+optimizeEarly();
 writevSync(CHANNEL, writeClone({ output: null }));
 
 for (;;) {

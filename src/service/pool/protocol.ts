@@ -6,7 +6,7 @@
  */
 import { deserialize, serialize } from 'node:v8';
 import { Fault, type FaultCode } from '../../python/fault.js';
-import type { Input, TaskName } from '../tasks.js';
+import type { Input, Output, TaskName } from '../tasks.js';
 
 /** The render process's descriptor for frames in both directions. */
 export const CHANNEL = 3;
@@ -79,28 +79,28 @@ export function readClone<T>(frame: Buffer): T {
 export function writeOrder(order: Order): Frame {
   if (order.name !== 'render') return writeClone(order);
   const { call, ref, chosen } = order.input as Input<'render'>;
-  const { bytes, ...fields } = call;
-  return frameOf(JSON.stringify({ call: fields, ref, chosen }), bytes);
+  const { route, form, syntax, mayReadPillar, bytes } = call;
+  return frameOf(JSON.stringify([route, form, syntax, mayReadPillar, ref, chosen]), bytes);
 }
 
 export function readOrder(frame: Buffer): Order {
-  const { head, body } = partsOf(frame);
-  if (head === '') return deserialize(body);
-  const input = JSON.parse(head);
-  input.call.bytes = body;
+  const { head, body: bytes } = partsOf(frame);
+  if (head === '') return deserialize(bytes);
+  const [route, form, syntax, mayReadPillar, ref, chosen] = JSON.parse(head);
+  const input: Input<'render'> = { call: { route, form, syntax, mayReadPillar, bytes }, ref, chosen };
   return { name: 'render', input };
 }
 
 export function writeResult({ name }: Order, result: Result<unknown>): Frame {
-  if (name !== 'render' || !('output' in result)) return writeClone(result);
-  const { bytes, ...fields } = result.output as { bytes?: Uint8Array };
-  return bytes ? frameOf(JSON.stringify(fields), bytes) : writeClone(result);
+  const output = name === 'render' && 'output' in result ? (result.output as Output<'render'>) : undefined;
+  if (!output || !('status' in output)) return writeClone(result);
+  return frameOf(JSON.stringify([output.status, output.type, output.code, output.reuse]), output.bytes);
 }
 
 export function readResult(frame: Buffer): Result<unknown> {
-  const { head, body } = partsOf(frame);
-  if (head === '') return deserialize(body);
-  const output = JSON.parse(head);
-  output.bytes = body;
+  const { head, body: bytes } = partsOf(frame);
+  if (head === '') return deserialize(bytes);
+  const [status, type, code, reuse] = JSON.parse(head);
+  const output: Output<'render'> = { status, type, bytes, code: code ?? undefined, reuse };
   return { output };
 }

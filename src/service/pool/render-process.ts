@@ -1,7 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Duplex } from 'node:stream';
 import { fileURLToPath } from 'node:url';
-import { RENDER_FLAGS } from '../v8-flags.js';
 import { CHANNEL, type Frame, frameLength } from './protocol.js';
 
 const SCRIPT = fileURLToPath(new URL('./child.js', import.meta.url));
@@ -29,8 +28,8 @@ export class RenderProcess {
     memory: number,
     private readonly onFrame: (frame: Buffer) => void,
   ) {
-    const flags = [...RENDER_FLAGS, `--max-old-space-size=${Math.floor((memory * HEAP_SHARE) / MB)}`];
-    this.child = spawn(process.execPath, [...flags, SCRIPT, String(process.pid), String(memory)], {
+    const heap = `--max-old-space-size=${Math.floor((memory * HEAP_SHARE) / MB)}`;
+    this.child = spawn(process.execPath, [heap, SCRIPT, String(process.pid), String(memory)], {
       // What V8 prints as it aborts has paths of the server in it.
       stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
       env: Object.fromEntries(PASSED_VARIABLES.map((name) => [name, process.env[name]])),
