@@ -38,6 +38,18 @@ test('a stuck render is killed while others go on, and killed processes are repl
   expect((await server.post('/render', PLAIN)).json.data).toEqual({ a: 1 });
 });
 
+test('a request and a reply of megabytes pass whole, even to a process that is killed under them', async () => {
+  const server = await serve({ SALTERN_WORKERS: '1' });
+  const [worker] = server.workers();
+  process.kill(worker, 'SIGSTOP');
+  const pillar = { text: 'é'.repeat(700_000) };
+  const running = server.post('/render', { source: '{{ pillar.text }}', renderer: 'jinja', pillar });
+  await busy(server, 1);
+  process.kill(worker, 'SIGKILL');
+  expect((await running).json.text === pillar.text).toBe(true);
+  expect(await server.metric('worker_restarts_total{cause="other"}')).toBe(1);
+});
+
 test('a render that takes too much memory fails alone', async () => {
   const server = await serve({
     SALTERN_WORKERS: '1',

@@ -4,8 +4,8 @@ import type { Log } from '../../roots/source.js';
 import { setupOf } from '../host.js';
 import type { Item, Runner, Shared } from '../runner.js';
 import type { Input, Output, TaskName } from '../tasks.js';
+import type { Frame } from './channel.js';
 import {
-  type Frame,
   type Order,
   OUT_OF_MEMORY,
   OUT_OF_TIME,
@@ -134,7 +134,7 @@ export class Pool implements Runner {
     });
   }
 
-  private answered(worker: Worker, frame: Buffer): void {
+  private answered(worker: Worker, frame: Frame): void {
     const job = worker.state;
     worker.state = 'idle';
     this.dispatch();

@@ -1,7 +1,8 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Duplex } from 'node:stream';
 import { fileURLToPath } from 'node:url';
-import { CHANNEL, type Frame, frameLength } from './protocol.js';
+import { Channel, type Frame } from './channel.js';
+import { CHANNEL } from './protocol.js';
 
 const SCRIPT = fileURLToPath(new URL('./child.js', import.meta.url));
 /** The only variables that a render process gets. The others may hold tokens and git credentials. */
@@ -20,14 +21,9 @@ export class RenderProcess {
   /** Resolves once it has ended, or has failed to start. */
   readonly exit: Promise<Exit>;
   private readonly child: ChildProcess;
-  private readonly channel: Duplex | undefined;
-  private chunks: Buffer[] = [];
-  private received = 0;
+  private readonly channel: Channel | undefined;
 
-  constructor(
-    memory: number,
-    private readonly onFrame: (frame: Buffer) => void,
-  ) {
+  constructor(memory: number, onFrame: (frame: Frame) => void) {
     const heap = `--max-old-space-size=${Math.floor((memory * HEAP_SHARE) / MB)}`;
     this.child = spawn(process.execPath, [heap, SCRIPT, String(process.pid), String(memory)], {
       // What V8 prints as it aborts has paths of the server in it.
@@ -38,30 +34,16 @@ export class RenderProcess {
       this.child.once('close', (code, signal) => resolve({ code, signal }));
       this.child.on('error', () => resolve({ code: null, signal: null }));
     });
-    // With no descriptors to spare there is no channel. One that breaks shows as the process's exit.
-    this.channel = this.child.stdio?.[CHANNEL] as Duplex | undefined;
-    this.channel?.on('data', (chunk) => this.receive(chunk)).on('error', () => this.kill());
+    // With no descriptors to spare there is no socket. One that breaks shows as the process's exit.
+    const socket = this.child.stdio?.[CHANNEL]?.on('error', () => this.kill());
+    this.channel = socket && new Channel(socket as Duplex, onFrame);
   }
 
   send(frame: Frame): void {
-    this.channel?.write(Buffer.concat(frame));
+    this.channel?.send(frame);
   }
 
   kill(): void {
     this.child.kill('SIGKILL');
-  }
-
-  private receive(chunk: Buffer): void {
-    this.chunks.push(chunk);
-    this.received += chunk.length;
-    const [first] = this.chunks;
-    if (this.received < frameLength(first)) return;
-    const frame = first === chunk ? chunk : Buffer.concat(this.chunks);
-    // The first chunk may have been too short to tell the length.
-    const whole = frame.length === frameLength(frame);
-    this.chunks = whole ? [] : [frame];
-    if (!whole) return;
-    this.received = 0;
-    this.onFrame(frame);
   }
 }

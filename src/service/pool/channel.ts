@@ -1,0 +1,48 @@
+import type { Duplex } from 'node:stream';
+
+/** A short text that says what the bytes are, and the bytes. */
+export interface Frame {
+  readonly head: string;
+  readonly body: Uint8Array;
+}
+
+/** On the wire a frame starts with the lengths of its head and its body. */
+const LENGTHS = 8;
+
+/** Frames over a socket. The two ends take turns, so no chunk holds parts of two. */
+export class Channel {
+  private chunks: Buffer[] = [];
+  private received = 0;
+
+  constructor(
+    private readonly socket: Duplex,
+    private readonly onFrame: (frame: Frame) => void,
+  ) {
+    socket.on('data', (chunk) => this.receive(chunk));
+  }
+
+  send({ head, body }: Frame): void {
+    const headLength = Buffer.byteLength(head);
+    const bytes = Buffer.allocUnsafe(LENGTHS + headLength + body.length);
+    bytes.writeUInt32LE(headLength, 0);
+    bytes.writeUInt32LE(body.length, 4);
+    bytes.write(head, LENGTHS);
+    bytes.set(body, LENGTHS + headLength);
+    this.socket.write(bytes);
+  }
+
+  private receive(chunk: Buffer): void {
+    if (this.received < LENGTHS)
+      this.chunks = [this.received > 0 ? Buffer.concat([this.chunks[0], chunk]) : chunk];
+    else this.chunks.push(chunk);
+    this.received += chunk.length;
+    if (this.received < LENGTHS) return;
+    const [first] = this.chunks;
+    const headEnd = LENGTHS + first.readUInt32LE(0);
+    if (this.received < headEnd + first.readUInt32LE(4)) return;
+    const bytes = this.chunks.length === 1 ? first : Buffer.concat(this.chunks);
+    this.chunks = [];
+    this.received = 0;
+    this.onFrame({ head: bytes.toString('utf8', LENGTHS, headEnd), body: bytes.subarray(headEnd) });
+  }
+}
