@@ -7,7 +7,8 @@ import { render } from './render-task.js';
 
 /**
  * What a render process can do. A task is a synchronous `(input, host) => output`, and both must survive a
- * structured clone (see pack.ts). A Fault that it throws reaches the caller with its code, detail and suggestions.
+ * structured clone (see pack.ts), or for `render` the frames of pool/protocol.ts.
+ * A Fault that it throws reaches the caller with its code, detail and suggestions.
  */
 const TASKS = { render, planBatch, renderMinion, planDiff, diffMinion, convertDiff, listCatalog, listSls };
 

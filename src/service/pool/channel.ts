@@ -32,11 +32,10 @@ export class Channel {
   }
 
   private receive(chunk: Buffer): void {
-    if (this.received < LENGTHS)
-      this.chunks = [this.received > 0 ? Buffer.concat([this.chunks[0], chunk]) : chunk];
-    else this.chunks.push(chunk);
+    this.chunks.push(chunk);
     this.received += chunk.length;
     if (this.received < LENGTHS) return;
+    if (this.chunks[0].length < LENGTHS) this.chunks = [Buffer.concat(this.chunks)];
     const [first] = this.chunks;
     const headEnd = LENGTHS + first.readUInt32LE(0);
     if (this.received < headEnd + first.readUInt32LE(4)) return;

@@ -15,12 +15,13 @@ import {
   writeOrder,
 } from './protocol.js';
 import { FairQueue } from './queue.js';
-import { type Exit, RenderProcess } from './render-process.js';
+import { type Exit, NEVER_RAN, RenderProcess } from './render-process.js';
 
 type Cause = 'time' | 'memory' | 'other';
 
 interface Job {
-  readonly order: Order;
+  readonly frame: Frame;
+  readonly isBulk: boolean;
   readonly resolve: (output: unknown) => void;
   readonly reject: (error: unknown) => void;
   /** How many processes have ended under it. */
@@ -96,12 +97,20 @@ export class Pool implements Runner {
   }
 
   private submit(order: Order): Promise<unknown> {
-    return new Promise((resolve, reject) => this.enqueue({ order, resolve, reject, deaths: 0 }));
+    return new Promise((resolve, reject) =>
+      this.enqueue({
+        frame: writeOrder(order),
+        isBulk: order.items !== undefined,
+        resolve,
+        reject,
+        deaths: 0,
+      }),
+    );
   }
 
   private enqueue(job: Job): void {
     if (this.closed) job.reject(this.faultOf('other'));
-    else this.queue.push(job, job.order.items !== undefined);
+    else this.queue.push(job, job.isBulk);
     this.dispatch();
   }
 
@@ -114,11 +123,19 @@ export class Pool implements Runner {
     const job = worker && this.queue.pop();
     if (!worker || !job) return;
     worker.state = job;
-    worker.process.send(writeOrder(job.order));
+    worker.process.send(job.frame);
   }
 
   /** Resolves once the new process can render, or with its exit if it never could. */
   private start(): Promise<Exit | undefined> {
+    // With no memory for another process, `spawn` throws.
+    return this.spawn().catch(() => {
+      this.replace('starting', NEVER_RAN);
+      return NEVER_RAN;
+    });
+  }
+
+  private spawn(): Promise<Exit | undefined> {
     return new Promise((resolve) => {
       const process = new RenderProcess(this.config.settings['limits.memory'], (frame) => {
         if (worker.state === 'starting') resolve(undefined);
@@ -155,7 +172,12 @@ export class Pool implements Runner {
       if (cause === 'other' && ++state.deaths <= this.size + 1) this.enqueue(state);
       else state.reject(this.faultOf(cause));
     }
+    this.replace(state, exit);
+  }
+
+  private replace(state: Worker['state'], exit: Exit): void {
     if (this.closed) return;
+    const cause = causeOf(exit);
     this.restarts[cause]++;
     this.log.warn({ cause, ...exit }, 'a render process ended, and is replaced');
     if (state === 'starting') this.couldNotStart();

@@ -6,6 +6,7 @@
  */
 import { deserialize, serialize } from 'node:v8';
 import { Fault, type FaultCode } from '../../python/fault.js';
+import type { Call, Rendered } from '../render-task.js';
 import type { Input, Output, TaskName } from '../tasks.js';
 import type { Frame } from './channel.js';
 
@@ -15,6 +16,9 @@ export const CHANNEL = 3;
 /** The watchdog ends its process with a signal that says why. V8 aborts when its heap is full. */
 export const OUT_OF_TIME = 'SIGALRM';
 export const OUT_OF_MEMORY = 'SIGUSR2';
+
+/** Names every field of `T`, so that a new one cannot be left out of a frame unnoticed. */
+type Whole<T> = T & Record<keyof T, unknown>;
 
 /** One task, or with `items` a turn of bulk work. */
 export interface Order {
@@ -45,6 +49,7 @@ export function unwrap<T>(result: Result<T>): T {
     : new Fault(result.code, result.detail, { suggestions: result.suggestions });
 }
 
+/** Each `write` makes a frame, and the `read` of the same name gives back what went into it. */
 export function writeClone(value: unknown): Frame {
   return { head: '', body: serialize(value) };
 }
@@ -63,11 +68,8 @@ export function writeOrder(order: Order): Frame {
 export function readOrder(frame: Frame): Order {
   if (frame.head === '') return readClone(frame);
   const [route, form, syntax, mayReadPillar, ref, chosen] = JSON.parse(frame.head);
-  const input: Input<'render'> = {
-    call: { route, form, syntax, mayReadPillar, bytes: frame.body },
-    ref,
-    chosen,
-  };
+  const call: Whole<Call> = { route, form, syntax, mayReadPillar, bytes: frame.body };
+  const input: Whole<Input<'render'>> = { call, ref, chosen };
   return { name: 'render', input };
 }
 
@@ -83,6 +85,6 @@ export function writeResult({ name }: Order, result: Result<unknown>): Frame {
 export function readResult(frame: Frame): Result<unknown> {
   if (frame.head === '') return readClone(frame);
   const [status, type, code, reuse] = JSON.parse(frame.head);
-  const output: Output<'render'> = { status, type, bytes: frame.body, code: code ?? undefined, reuse };
+  const output: Whole<Rendered> = { status, type, bytes: frame.body, code: code ?? undefined, reuse };
   return { output };
 }

@@ -16,6 +16,8 @@ export interface Exit {
   readonly signal: string | null;
 }
 
+export const NEVER_RAN: Exit = { code: null, signal: null };
+
 /** The server's end of one render process, which answers each frame with one of its own. */
 export class RenderProcess {
   /** Resolves once it has ended, or has failed to start. */
@@ -32,7 +34,7 @@ export class RenderProcess {
     });
     this.exit = new Promise((resolve) => {
       this.child.once('close', (code, signal) => resolve({ code, signal }));
-      this.child.on('error', () => resolve({ code: null, signal: null }));
+      this.child.on('error', () => resolve(NEVER_RAN));
     });
     // With no descriptors to spare there is no socket. One that breaks shows as the process's exit.
     const socket = this.child.stdio?.[CHANNEL]?.on('error', () => this.kill());
