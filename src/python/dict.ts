@@ -28,7 +28,7 @@ export class Dict extends PyObject {
   private spellings: Map<Key, Value> | undefined = undefined;
   private origins: Map<Key, Origin> | undefined = undefined;
 
-  /** `slots` holds each key's hash and then its value. A deleted entry leaves `undefined` in both. */
+  /** `slots` holds each key's hash and then its value. A deleted entry leaves `undefined` in both, unless it is the last. */
   constructor(private slots: (Value | undefined)[] = []) {
     super();
     this.size = slots.length >> 1;
@@ -107,6 +107,8 @@ export class Dict extends PyObject {
     if (at < 0) return false;
     const slots = this.own();
     slots[at] = slots[at + 1] = undefined;
+    if (this.ownsIndex) this.index?.delete(hash);
+    if (at === slots.length - 2) this.trim();
     this.spellings?.delete(hash);
     this.origins?.delete(hash);
     this.version++;
@@ -118,6 +120,7 @@ export class Dict extends PyObject {
 
   clear(): void {
     this.replaceSlots([]);
+    this.size = 0;
     this.version++;
     this.spellings = this.origins = undefined;
   }
@@ -157,6 +160,7 @@ export class Dict extends PyObject {
     return entries;
   }
 
+  /** Nothing if the dict is empty, as with `lastKey`. */
   firstKey(): Value | undefined {
     const { slots } = this;
     for (let at = 0; at < slots.length; at += 2)
@@ -165,8 +169,7 @@ export class Dict extends PyObject {
   }
 
   lastKey(): Value | undefined {
-    const at = this.slots.findLastIndex((slot) => slot !== undefined);
-    return at < 0 ? undefined : this.spell(this.slots[at - 1] as Value);
+    return this.size === 0 ? undefined : this.spell(this.slots[this.slots.length - 2] as Value);
   }
 
   /** A shallow copy, or one with each value passed through `convert`. Origins come along. */
@@ -246,9 +249,16 @@ export class Dict extends PyObject {
     this.searches = 0;
   }
 
-  private replaceSlots(slots: Value[]): void {
+  /** Drops the holes at the end. Their places will be used again, so an index that still lists them must go. */
+  private trim(): void {
+    const { slots } = this;
+    while (slots.length > 0 && slots[slots.length - 1] === undefined) slots.length -= 2;
+    if (this.ownsIndex) this.indexed = slots.length;
+    else if (this.indexed > slots.length) this.replaceSlots(slots);
+  }
+
+  private replaceSlots(slots: (Value | undefined)[]): void {
     this.slots = slots;
-    this.size = slots.length >> 1;
     this.index = undefined;
     this.indexed = this.searches = 0;
     this.borrowed = this.ownsIndex = false;

@@ -16,13 +16,20 @@ let spare: Buffer | undefined;
 
 /** JSON text as it is written, in UTF-8. Joining strings instead would take a second pass to flatten them. */
 export class JsonBytes {
-  length = 0;
+  private length = 0;
+  /** How many more bytes than UTF-16 units there are. */
+  private surplus = 0;
   private bytes = spare ?? Buffer.allocUnsafeSlow(FIRST_SIZE);
-  /** Where the last long string of each length was written. A replayed import logs the same ones again. */
+  /** Where the last long ASCII string of each length was written. A replayed import logs the same ones again. */
   private written: Map<number, { text: string; start: number; end: number }> | undefined = undefined;
 
   constructor() {
     spare = undefined;
+  }
+
+  /** The length of the text so far, as the size limits count it. */
+  get size(): number {
+    return this.length - this.surplus;
   }
 
   /** One ASCII character. */
@@ -103,7 +110,9 @@ export class JsonBytes {
   }
 
   private encoded(text: string): void {
-    this.length += this.reserve(Buffer.byteLength(text)).write(text, this.length);
+    const count = this.reserve(Buffer.byteLength(text)).write(text, this.length);
+    this.length += count;
+    this.surplus += count - text.length;
   }
 
   private longText(text: string): void {
@@ -114,8 +123,9 @@ export class JsonBytes {
       this.reserve(known.end - known.start).copyWithin(start, known.start, known.end);
       this.length += known.end - known.start;
     } else {
+      const { surplus } = this;
       this.escapedText(text);
-      this.written.set(text.length, { text, start, end: this.length });
+      if (this.surplus === surplus) this.written.set(text.length, { text, start, end: this.length });
     }
   }
 

@@ -43,8 +43,6 @@ export function dumpJson(value: Value, options: JsonOptions = {}): string {
 }
 
 const NOT_ASCII = /[\x7f-\uffff]/g;
-/** No character takes more in UTF-8 for each of its UTF-16 units. */
-const BYTES_PER_UNIT = 3;
 
 class JsonWriter {
   readonly out = new JsonBytes();
@@ -109,7 +107,7 @@ class JsonWriter {
   /** Comes before each item, and so counts it. */
   private margin(depth: number): void {
     spend(1);
-    checkSize(this.out.length / BYTES_PER_UNIT + (this.indent?.length ?? 0) * depth);
+    checkSize(this.out.size + (this.indent?.length ?? 0) * depth);
     if (this.indent !== undefined) this.out.raw(`\n${this.indent.repeat(depth)}`);
   }
 

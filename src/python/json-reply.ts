@@ -34,14 +34,18 @@ export function keyText(key: Value): string {
  * Fails only for a strict Undefined, a value that contains itself, or one past the size limit.
  */
 export function replyBytes(value: Value): Buffer {
-  const out = new JsonBytes();
-  write(out, value, 0);
-  return out.finish();
+  return written(value).finish();
 }
 
 /** `replyBytes`, as text. */
 export function encodeReply(value: Value): string {
-  return replyBytes(value).toString();
+  return written(value).finishText();
+}
+
+function written(value: Value): JsonBytes {
+  const out = new JsonBytes();
+  write(out, value, 0);
+  return out;
 }
 
 function write(out: JsonBytes, value: Value, depth: number): void {
@@ -56,13 +60,13 @@ function write(out: JsonBytes, value: Value, depth: number): void {
 function writeDict(out: JsonBytes, dict: Dict, depth: number): void {
   checkDepth(depth);
   out.mark(OPEN_DICT);
-  const start = out.length;
+  const start = out.size;
   dict.each((value, key) => {
-    if (out.length > start) out.mark(COMMA);
+    if (out.size > start) out.mark(COMMA);
     out.quoted(keyText(key));
     out.mark(COLON);
     write(out, value, depth);
-    checkReplySize(out.length);
+    checkReplySize(out.size);
   });
   out.mark(CLOSE_DICT);
 }
@@ -73,7 +77,7 @@ function writeList(out: JsonBytes, list: readonly Value[], depth: number): void 
   for (let i = 0; i < list.length; i++) {
     if (i > 0) out.mark(COMMA);
     write(out, list[i], depth);
-    checkReplySize(out.length);
+    checkReplySize(out.size);
   }
   out.mark(CLOSE_LIST);
 }

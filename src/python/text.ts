@@ -78,7 +78,7 @@ export function split(text: string, separator: string | null = null, most = -1, 
   return [...parts.slice(0, most), parts.slice(most).join(separator)];
 }
 
-/** JavaScript's `split`, which leaves compiled code at a cost that short texts do not repay. */
+/** For a `separator` that is not empty. JavaScript's `split` leaves compiled code, which short texts do not repay. */
 export function splitAt(text: string, separator: string): string[] {
   const parts: string[] = [];
   let from = 0;

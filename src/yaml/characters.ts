@@ -1,4 +1,4 @@
-/** The characters of YAML's syntax. Readers ask for them through `codeAt`, which gives END past the text. */
+/** The characters of YAML's syntax. Readers find END past the text. */
 export const END = 0;
 export const TAB = 0x09;
 export const LF = 0x0a;

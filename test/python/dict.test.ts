@@ -8,7 +8,7 @@ const key = fc.oneof(
   fc.constant(null),
 );
 const step = fc.record({
-  verb: fc.constantFrom('set', 'set', 'set', 'delete', 'delete', 'copy', 'thin'),
+  verb: fc.constantFrom('set', 'set', 'set', 'set', 'delete', 'delete', 'pop', 'copy', 'thin'),
   which: fc.nat(),
   key,
 });
@@ -21,6 +21,7 @@ test('dicts and their copies behave as Maps do, whether they are searched or ind
       const { dict, map } = pairs[which % pairs.length];
       if (verb === 'set') for (const each of [dict, map]) each.set(key, value);
       if (verb === 'delete' && dict.delete(key) !== map.delete(key)) wrong.push(key);
+      if (verb === 'pop' && dict.size > 0) for (const each of [map, dict]) each.delete(dict.lastKey());
       if (verb === 'copy' && value > 60 && pairs.length < 3)
         pairs.push({ dict: dict.copy(), map: new Map(map) });
       if (verb === 'thin' && value > 130) {

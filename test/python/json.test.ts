@@ -114,3 +114,13 @@ test('a reply quotes text of any length as JSON.stringify does, also where it co
   });
   fc.assert(property, { seed: 1, numRuns: 150 });
 });
+
+test.each([
+  [encodeReply, 4000],
+  [(value) => dumpJson(value, { ensureAscii: false }), 1000],
+])('the size limit counts characters, not bytes', (write, most) => {
+  const within = (length) =>
+    withLimits({ ...DEFAULT_LIMITS, output: 1000 }, () => write(['日'.repeat(length)]));
+  expect(within(most - 4)).toHaveLength(most);
+  expect(() => within(most)).toThrow('"output"');
+});

@@ -135,6 +135,10 @@ describe('unknown values', () => {
       '<computed> <computed>',
     ],
     ["{% set s %}a: {{ u }}{% endset %}{{ salt.slsutil.deserialize('yaml', s) | list }}", "['a']"],
+    [
+      '{% set d = {}.fromkeys(range(5000)) %}{% for k in d if k not in d.keys() %}{% endfor %}{{ -1 in d }}',
+      'False',
+    ],
     ['{{ salt.slsutil.boolstr(value=u) }}', '<computed>'],
     ['{% load_yaml as y %}{a: {{ u }}, b: 1}{% endload %}{{ y.a.c }} {{ y.b }}', '<computed> 1'],
     ['{{ [u] | json | md5 }} {{ 1 in [u] }} {{ 1 in [u, 1] }}', '<computed> <computed> True'],

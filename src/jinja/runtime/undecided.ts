@@ -1,7 +1,7 @@
 /** Comparisons whose result rests on an unknown value inside a list, a tuple or a dict. */
 import { same } from '../../python/compare.js';
 import { Dict } from '../../python/dict.js';
-import { toList } from '../../python/iterate.js';
+import { contains, len, toList } from '../../python/iterate.js';
 import { spend } from '../../python/limits.js';
 import type { Value } from '../../python/object.js';
 import { SetLike } from '../../python/set.js';
@@ -10,6 +10,9 @@ import { DictValues } from '../../python/views.js';
 
 /** The unknown value that would settle a comparison of `a` with `b`, if the known parts do not. */
 export type Doubt = (a: Value, b: Value, latest: Unknown) => Unknown | undefined;
+
+/** `in` takes one step in a dict or a set of any size, and a search of a large one would make loops quadratic. */
+const MOST_KEYS_SEARCHED = 256;
 
 type Verdict = boolean | Unknown;
 
@@ -29,7 +32,10 @@ export const doubtOfOrder: Doubt = (a, b, latest) => {
 
 /** `item in container` is in doubt if no member is known to be the item, and one may be. */
 export const doubtOfMembership: Doubt = (item, container, latest) => {
-  if (container instanceof Dict) return container.has(item) ? undefined : gapInKeys(container, latest);
+  if (container instanceof Dict || container instanceof SetLike) {
+    if (len(container) > MOST_KEYS_SEARCHED || contains(container, item)) return undefined;
+    if (container instanceof Dict) return gapInKeys(container, latest);
+  }
   // An iterator would be used up by a look at it.
   const members =
     container instanceof SetLike || container instanceof DictValues ? toList(container) : itemsOf(container);

@@ -41,6 +41,7 @@ function pop(dict: Dict, key: Value, fallback?: Value): Value {
 }
 
 function popItem(dict: Dict, last: Value = true): Value {
+  if (!truthy(last)) spend(dict.size);
   const key = truthy(last) ? dict.lastKey() : dict.firstKey();
   if (key === undefined) throw pyError('KeyError', "'popitem(): dictionary is empty'");
   return new Tuple([key, pop(dict, key)]);

@@ -28,6 +28,7 @@ export function lookUp(
   return follow(data, steps);
 }
 
+/** `minion[source]`, without the cost of a computed name. */
 export function sourceOf(minion: Minion, source: Source): Dict {
   return source === 'grains' ? minion.grains : source === 'pillar' ? minion.pillar : minion.opts;
 }

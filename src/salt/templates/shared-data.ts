@@ -33,7 +33,9 @@ export class SharedData {
     const { containers, dicts, lists, contents } = shared;
     const waiting: Value[] = [];
     const note = (item: Value): void => {
-      if (!isImmutable(item) && containers.size < containers.add(item).size) waiting.push(item);
+      if (shared.covers(item)) return;
+      containers.add(item);
+      waiting.push(item);
     };
     roots.forEach(note);
     for (let value = waiting.pop(); value !== undefined; value = waiting.pop()) {
