@@ -10,3 +10,11 @@ const EARLY_OPTIMIZATION = ['--interrupt-budget=1000', '--always-sparkplug', '--
 export function optimizeEarly(): void {
   if (process.versions.v8.startsWith('11.')) for (const flag of EARLY_OPTIMIZATION) setFlagsFromString(flag);
 }
+
+/**
+ * Data files that are kept for good and a request's own values are made by the same lines of code. Having seen the
+ * first survive, V8 would put the second straight into its old generation, where they make every collection slow.
+ */
+export function allocateYoung(): void {
+  setFlagsFromString('--no-allocation-site-pretenuring');
+}

@@ -3,7 +3,7 @@ import { Socket } from 'node:net';
 import { Worker } from 'node:worker_threads';
 import { Host } from '../host.js';
 import { type Input, runTask, type TaskName } from '../tasks.js';
-import { optimizeEarly } from '../v8-flags.js';
+import { allocateYoung, optimizeEarly } from '../v8-flags.js';
 import { Channel, type Frame } from './channel.js';
 import { attempt, CHANNEL, type Order, readClone, readOrder, writeClone, writeResult } from './protocol.js';
 import type { Watch } from './watchdog.js';
@@ -21,6 +21,7 @@ function setUp(frame: Frame): Frame {
   const watch: Watch = { task, server, memory, time: host.limits.time };
   new Worker(new URL('./watchdog.js', import.meta.url), { workerData: watch, execArgv: [] }).unref();
   optimizeEarly();
+  allocateYoung();
   return writeClone({ output: null });
 }
 
