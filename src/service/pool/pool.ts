@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import type { Config } from '../../config/load.js';
 import { Fault } from '../../python/fault.js';
 import type { Log } from '../../roots/source.js';
@@ -50,7 +51,10 @@ export class Pool implements Runner {
   private readonly queue = new FairQueue<Job>();
   private readonly workers: Worker[] = [];
   private readonly setup: Promise<Frame>;
-  private readonly firstStarts: Promise<Exit | undefined>[];
+  /** Emits `start` when a process has become able to render, or has failed to. */
+  private readonly events = new EventEmitter();
+  /** Since the last one that went well. */
+  private failedStarts = 0;
   private closed = false;
 
   constructor(
@@ -59,7 +63,7 @@ export class Pool implements Runner {
   ) {
     this.size = config.settings.workers;
     this.setup = setupOf(config).then(writeClone);
-    this.firstStarts = Array.from({ length: this.size }, () => this.start());
+    for (let n = 0; n < this.size; n++) this.start();
   }
 
   get waiting(): number {
@@ -70,10 +74,21 @@ export class Pool implements Runner {
     return this.workers.filter(({ state }) => typeof state === 'object').length;
   }
 
-  /** Resolves once every process can render, and fails if one cannot start. */
+  /** Resolves once every process can render, and fails if they keep ending before that. */
   async ready(): Promise<void> {
-    const exit = (await Promise.all(this.firstStarts)).find((each) => each !== undefined);
-    if (exit) throw this.faultOf(causeOf(exit));
+    while (this.started < this.size) {
+      if (this.cannotStart) throw this.faultOf('other');
+      await once(this.events, 'start');
+    }
+  }
+
+  private get started(): number {
+    return this.workers.filter(({ state }) => state !== 'starting').length;
+  }
+
+  /** A few may have been killed from outside. */
+  private get cannotStart(): boolean {
+    return this.failedStarts > this.size + 1;
   }
 
   /** Fails with `overloaded` if the queue is full, and with `limit` if the task costs its process its life. */
@@ -126,36 +141,30 @@ export class Pool implements Runner {
     worker.process.send(job.frame);
   }
 
-  /** Resolves once the new process can render, or with its exit if it never could. */
-  private start(): Promise<Exit | undefined> {
-    // With no memory for another process, `spawn` throws.
-    return this.spawn().catch(() => {
-      this.replace('starting', NEVER_RAN);
-      return NEVER_RAN;
-    });
-  }
-
-  private spawn(): Promise<Exit | undefined> {
-    return new Promise((resolve) => {
-      const process = new RenderProcess(this.config.settings['limits.memory'], (frame) => {
-        if (worker.state === 'starting') resolve(undefined);
-        this.answered(worker, frame);
-      });
+  private start(): void {
+    try {
+      const process = new RenderProcess(this.config.settings['limits.memory'], (frame) =>
+        this.answered(worker, frame),
+      );
       const worker: Worker = { process, state: 'starting' };
       this.workers.push(worker);
       this.setup.then((setup) => process.send(setup));
-      process.exit.then((exit) => {
-        resolve(exit);
-        this.ended(worker, exit);
-      });
-    });
+      process.exit.then((exit) => this.ended(worker, exit));
+    } catch {
+      // With no memory for another process, `spawn` throws.
+      this.replace('starting', NEVER_RAN);
+    }
   }
 
   private answered(worker: Worker, frame: Frame): void {
     const job = worker.state;
     worker.state = 'idle';
     this.dispatch();
-    if (typeof job !== 'object') return;
+    if (typeof job !== 'object') {
+      this.failedStarts = 0;
+      this.events.emit('start');
+      return;
+    }
     try {
       job.resolve(unwrap(readResult(frame)));
     } catch (error) {
@@ -186,8 +195,10 @@ export class Pool implements Runner {
 
   /** Callers must not wait for ever on processes that never come. */
   private couldNotStart(): void {
-    if (this.workers.every(({ state }) => state === 'starting')) this.refuseWaiting();
-    setTimeout(() => this.closed || this.start(), RETRY_AFTER).unref();
+    this.failedStarts++;
+    this.events.emit('start');
+    if (this.cannotStart && this.started === 0) this.refuseWaiting();
+    setTimeout(() => this.closed || this.start(), RETRY_AFTER);
   }
 
   private refuseWaiting(): void {
