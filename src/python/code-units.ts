@@ -5,7 +5,7 @@ const keptBytes = Buffer.from(keptUnits.buffer);
 
 /**
  * The UTF-16 units of `text` and then a 0, in an array that the next call may overwrite. A scanner reads them
- * twice as fast as it would with `charCodeAt`, which must find its way through a joined string each time.
+ * directly, where `charCodeAt` must find its way through a joined string each time.
  */
 export function codeUnits(text: string): Uint16Array {
   const units = text.length < KEPT_UNITS ? keptUnits : new Uint16Array(text.length + 1);

@@ -70,7 +70,7 @@ class JsonWriter {
 
   private dict(dict: Dict, depth: number): void {
     checkDepth(depth);
-    let keys = this.options.sortKeys && dict.size > 1 ? sorted(dict.keys()) : dict.keys();
+    let keys = this.options.sortKeys ? sorted(dict.keys()) : dict.keys();
     if (this.options.skipKeys) keys = keys.filter((key) => this.keyText(key) !== undefined);
     this.out.mark(OPEN_DICT);
     if (dict.size > 0) this.margin(depth + 1);

@@ -1,4 +1,5 @@
 /** How a pillar value may stand in a text. mask.ts hides it in messages, and diff/redactor.ts in a diff. */
+import { unicodeEscape } from '../python/json-dump.js';
 
 export const MASKED = '***';
 /** A shorter value, such as `80` or `yes`, would match by chance inside other words. */
@@ -61,8 +62,7 @@ function formsOf(value: string): string[] {
 /** As the filters `json` and `tojson` write it, and as `json.dumps` does. */
 function jsonForms(value: string): string[] {
   const json = JSON.stringify(value).slice(1, -1);
-  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return [json, json.replace(/[^ -~]/g, escaped), json.replace(/[^ -~]|[<>&']/g, escaped)];
+  return [json, json.replace(/[^ -~]/g, unicodeEscape), json.replace(/[^ -~]|[<>&']/g, unicodeEscape)];
 }
 
 /** Quoted in full, and as `urlencode` writes a string and a dict's value. */

@@ -91,7 +91,7 @@ class Representer {
 
   private sort(keys: Value[]): Value[] {
     try {
-      return this.options.sortKeys === false || keys.length < 2 ? keys : sorted(keys);
+      return this.options.sortKeys === false ? keys : sorted(keys);
     } catch (error) {
       if (isPyError(error, 'TypeError')) return keys;
       throw error;

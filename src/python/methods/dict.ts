@@ -41,8 +41,10 @@ function pop(dict: Dict, key: Value, fallback?: Value): Value {
 }
 
 function popItem(dict: Dict, last: Value = true): Value {
-  if (!truthy(last)) spend(dict.size);
-  const key = truthy(last) ? dict.lastKey() : dict.firstKey();
+  const fromEnd = truthy(last);
+  // The first key may lie behind many deleted entries.
+  if (!fromEnd) spend(dict.size);
+  const key = fromEnd ? dict.lastKey() : dict.firstKey();
   if (key === undefined) throw pyError('KeyError', "'popitem(): dictionary is empty'");
   return new Tuple([key, pop(dict, key)]);
 }
