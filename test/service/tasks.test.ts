@@ -2,7 +2,8 @@ import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/load.js';
 import { openSnapshot } from '../../src/roots/snapshot.js';
-import { Host, setupOf } from '../../src/service/host.js';
+import { Host } from '../../src/service/host.js';
+import { setupOf } from '../../src/service/setup.js';
 import { runTask } from '../../src/service/tasks.js';
 import { openRoots, tempFolder } from '../roots/fixtures.js';
 

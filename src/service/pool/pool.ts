@@ -2,8 +2,8 @@ import { EventEmitter, once } from 'node:events';
 import type { Config } from '../../config/load.js';
 import { Fault } from '../../python/fault.js';
 import type { Log } from '../../roots/source.js';
-import { setupOf } from '../host.js';
 import type { Item, Runner, Shared } from '../runner.js';
+import { setupOf } from '../setup.js';
 import type { Input, Output, TaskName } from '../tasks.js';
 import type { Frame } from './channel.js';
 import {
