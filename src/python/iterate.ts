@@ -6,6 +6,8 @@ import { PyObject, typeName, type Value } from './object.js';
 import { codePoints, textLength } from './text.js';
 import { Bytes, Float, itemsOf, numberOf, Tuple, textOf, Unknown } from './values.js';
 
+const TEXTS_PER_STEP = 64;
+
 function tryIterate(value: Value): Iterable<Value> | undefined {
   if (Array.isArray(value)) return value;
   if (value instanceof Dict) return new DictWalk(value);
@@ -73,11 +75,23 @@ export function contains(container: Value, item: Value): boolean {
 
 /** Whether any of `items` equals `wanted`. */
 export function includes(items: Iterable<Value>, wanted: Value): boolean {
+  if (typeof wanted === 'string' && Array.isArray(items)) return includesText(items, wanted);
   for (const item of items) {
     if (same(item, wanted)) return true;
     spend(1);
   }
   return false;
+}
+
+/** Templates look for each of many names among as many others, and comparing two is far less than a step's work. */
+function includesText(items: readonly Value[], wanted: string): boolean {
+  let at = 0;
+  for (; at < items.length; at++) {
+    const item = items[at];
+    if (typeof item === 'string' ? item === wanted : same(item, wanted)) break;
+  }
+  spend(Math.ceil(at / TEXTS_PER_STEP));
+  return at < items.length;
 }
 
 /** What a search in bytes takes: bytes, or one byte as an int. */

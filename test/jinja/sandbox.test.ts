@@ -98,6 +98,13 @@ describe('limits', () => {
     expect(render(source, { steps: 1_000_000 }, files).code).toBe('limit');
   });
 
+  test('let each of many names be looked for among the others, and still count the search', () => {
+    const search = (count) =>
+      `{% set names = range(${count}) | map('string') | list %}{{ names | select('in', names) | list | length }}`;
+    expect(render(search(2000), { steps: 100_000 }).text).toBe('2000');
+    expect(render(search(5000), { steps: 100_000 }).code).toBe('limit');
+  });
+
   test('stop a render at its deadline', () => {
     const endless = '{% for i in range(99999) %}{% for j in range(99999) %}{% endfor %}{% endfor %}';
     expect(render(endless, { time: 20, steps: 1e15 }).detail).toContain('"time"');
