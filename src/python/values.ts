@@ -47,7 +47,7 @@ export class PyIterator extends PyObject {
   private running = false;
 
   constructor(
-    private readonly source: Iterator<Value>,
+    private source: Iterator<Value>,
     private readonly name = 'generator',
   ) {
     super();
@@ -60,6 +60,13 @@ export class PyIterator extends PyObject {
   /** Has no `return`, so that leaving a loop early keeps the rest, as in Python. */
   override iter(): Iterable<Value> {
     return { [Symbol.iterator]: () => ({ next: () => this.next() }) };
+  }
+
+  /** The items that are left, which it will still give. `read` makes a list of an iterable. */
+  lookAhead(read: (iterable: Value) => Value[]): readonly Value[] {
+    const items = read(this);
+    this.source = items.values();
+    return items;
   }
 
   private next(): IteratorResult<Value> {

@@ -4,6 +4,7 @@ import { contains } from '../../python/iterate.js';
 import { spend } from '../../python/limits.js';
 import type { Value } from '../../python/object.js';
 import type { Origin } from '../../python/origin.js';
+import { SetLike } from '../../python/set.js';
 import { truthy } from '../../python/truth.js';
 import { isComputed, itemsOf, textOf, Unknown } from '../../python/values.js';
 import type { Context } from './context.js';
@@ -11,6 +12,8 @@ import type { Environment } from './environment.js';
 import { call, callMethod, RUNTIME } from './operations.js';
 import { type Segment, SourceMap } from './source-map.js';
 import {
+  DOUBTS_OF_FILTERS,
+  DOUBTS_OF_METHODS,
   DOUBTS_OF_TESTS,
   type Doubt,
   doubtOfEquality,
@@ -184,12 +187,22 @@ export class Tracer {
         ? firstUnknown([...args, ...(kwargs?.values() ?? [])])
         : container && KEYED_METHODS.has(name) && firstUnknown(args.slice(0, 1));
     if (unknown) return unknown;
+    const doubted = this.doubtOfMethod(object, name, args);
+    if (doubted) return doubted;
     const result = this.excusing([given, kwargs], () =>
       callMethod(this.environment, at, object, name, args, kwargs),
     );
     if (name === 'get' && given.length > 0) this.noteLookup(object, given[0], result);
     this.listener.touched([result, object, ...given]);
     return this.derived(textOf(object) === undefined ? [] : [object, ...given], result);
+  }
+
+  private doubtOfMethod(object: Value, name: string, args: readonly Value[]): Unknown | undefined {
+    if (!itemsOf(object) && !(object instanceof SetLike)) return undefined;
+    const unknown = this.undecided(DOUBTS_OF_METHODS.get(name), [object, ...args.slice(0, 1)]);
+    // Its result is thrown away, so only a warning can tell that the list was left as it is.
+    if (unknown && name === 'remove') this.listener.unknownBranch(unknown);
+    return unknown;
   }
 
   builtin(at: number, kind: 'filter' | 'test', name: string, args: Value[], kwargs?: Dict): Value {
@@ -220,8 +233,9 @@ export class Tracer {
   /** The unknown value that keeps a filter or test from being run. */
   private obstacleTo(kind: 'filter' | 'test', name: string, needed: readonly Value[]): Unknown | undefined {
     if (BLIND_TESTS.has(name)) return undefined;
+    if (kind === 'test') return firstUnknown(needed) ?? this.undecided(DOUBTS_OF_TESTS.get(name), needed);
     return (
-      firstUnknown(needed) ?? this.undecided(kind === 'test' ? DOUBTS_OF_TESTS.get(name) : undefined, needed)
+      firstUnknown(needed) ?? this.undecided(DOUBTS_OF_FILTERS.get(name), [needed[0], needed[1] ?? null])
     );
   }
 

@@ -1,14 +1,14 @@
-/** Comparisons whose result rests on an unknown value inside a list, a tuple or a dict. */
+/** Comparisons, tests, filters and methods whose result rests on an unknown value inside a container. */
 import { same } from '../../python/compare.js';
 import { Dict } from '../../python/dict.js';
 import { contains, len, toList } from '../../python/iterate.js';
 import { spend } from '../../python/limits.js';
 import type { Value } from '../../python/object.js';
 import { SetLike } from '../../python/set.js';
-import { isComputed, itemsOf, Tuple, Unknown } from '../../python/values.js';
+import { isComputed, itemsOf, PyIterator, Tuple, Unknown } from '../../python/values.js';
 import { DictValues } from '../../python/views.js';
 
-/** The unknown value that would settle a comparison of `a` with `b`, if the known parts do not. */
+/** The unknown value that would settle an operation on `a` and `b`, if the known parts do not. */
 export type Doubt = (a: Value, b: Value, latest: Unknown) => Unknown | undefined;
 
 /** `in` takes one step in a dict or a set of any size, and a search of a large one would make loops quadratic. */
@@ -36,17 +36,59 @@ export const doubtOfMembership: Doubt = (item, container, latest) => {
     if (len(container) > MOST_KEYS_SEARCHED || contains(container, item)) return undefined;
     if (container instanceof Dict) return gapInKeys(container, latest);
   }
-  // An iterator would be used up by a look at it.
-  const members =
-    container instanceof SetLike || container instanceof DictValues ? toList(container) : itemsOf(container);
-  return unknownOf(decide(members ?? [], true, (member) => equality(item, member, latest)));
+  return unknownOf(decide(membersOf(container), true, (member) => equality(item, member, latest)));
 };
 
-/** Jinja's tests that compare, by name. */
+/** `count` looks at every member. */
+const doubtOfCount: Doubt = (sequence, item, latest) =>
+  (itemsOf(sequence) ?? []).map((member) => unknownOf(equality(item, member, latest))).find(Boolean);
+
+/** `index` and `remove` stop at the first member that may be the item. */
+const doubtOfPosition: Doubt = (sequence, item, latest) => {
+  for (const member of itemsOf(sequence) ?? []) {
+    const verdict = equality(item, member, latest);
+    if (verdict !== false) return unknownOf(verdict);
+  }
+  return undefined;
+};
+
+/** For what weighs all members against one another, and may leave the unknown one out of its result. */
+const doubtOfMembers: Doubt = (a, b, latest) => {
+  const seen = new Set<Value>();
+  const within = (value: Value): Unknown | undefined => {
+    if (seen.has(value)) return undefined;
+    if (typeof value === 'object') seen.add(value);
+    spend(1);
+    const parts = value instanceof Dict ? value.entries().flat() : membersOf(value);
+    return gapIn(value, latest) ?? parts.map(within).find(Boolean);
+  };
+  const operands = [a, b].map((value) =>
+    value instanceof PyIterator ? [...value.lookAhead(toList)] : value,
+  );
+  return operands.map(within).find(Boolean);
+};
+
+function named(names: string, doubt: Doubt): [string, Doubt][] {
+  return names.split(' ').map((name) => [name, doubt]);
+}
+
 export const DOUBTS_OF_TESTS: ReadonlyMap<string, Doubt> = new Map([
-  ['in', doubtOfMembership],
-  ...'eq == equalto ne !='.split(' ').map((name) => [name, doubtOfEquality] as const),
-  ...'lt < lessthan le <= gt > greaterthan ge >='.split(' ').map((name) => [name, doubtOfOrder] as const),
+  ...named('in', doubtOfMembership),
+  ...named('eq == equalto ne !=', doubtOfEquality),
+  ...named('lt < lessthan le <= gt > greaterthan ge >=', doubtOfOrder),
+]);
+
+/** `unique`, `union` and `sort` are not among them: their results keep every gap in sight. */
+export const DOUBTS_OF_FILTERS: ReadonlyMap<string, Doubt> = new Map([
+  ...named('intersect difference symmetric_difference compare_lists compare_dicts', doubtOfMembers),
+  ...named('min max substring_in_list exactly_n_true exactly_one_true', doubtOfMembers),
+]);
+
+/** Of lists, tuples and sets. */
+export const DOUBTS_OF_METHODS: ReadonlyMap<string, Doubt> = new Map([
+  ...named('count', doubtOfCount),
+  ...named('index remove', doubtOfPosition),
+  ...named('intersection difference symmetric_difference isdisjoint issubset issuperset', doubtOfMembers),
 ]);
 
 function equality(a: Value, b: Value, latest: Unknown): Verdict {
@@ -77,6 +119,11 @@ function decide<Part>(parts: Iterable<Part>, decisive: boolean, judge: (part: Pa
     unknown ??= unknownOf(verdict);
   }
   return unknown ?? !decisive;
+}
+
+/** None for an iterator, which a look would use up. */
+function membersOf(value: Value): readonly Value[] {
+  return value instanceof SetLike || value instanceof DictValues ? toList(value) : (itemsOf(value) ?? []);
 }
 
 /** The items of two lists, or of two tuples. */
