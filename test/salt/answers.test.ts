@@ -192,6 +192,16 @@ body: {{ u }}`,
     expect(ask('check', { sls: ['a'], files: { 'a.sls': sls } }).data).toEqual([]);
   });
 
+  test.each([
+    ['u', 'warning'],
+    ['false', 'error'],
+  ])("a value that a map leaves undefined after `if %s` is an SLS's %s", (condition, severity) => {
+    const map = `${head}{% if ${condition} %}{% set host = 'a' %}{% endif %}\n{% set m = {'host': host} %}`;
+    const sls = "{% from 'map.jinja' import m %}\n{{ m.host }}: test.nop";
+    const { data } = ask('check', { sls: ['a'], files: { 'a.sls': sls, 'map.jinja': map } });
+    expect(data).toMatchObject([{ code: 'undefined', severity, file: 'a.sls', line: 2 }]);
+  });
+
   test('and they are no findings', () => {
     expect(ask('check', { sls: ['a'], files }).data).toEqual([]);
   });

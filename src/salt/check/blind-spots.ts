@@ -1,3 +1,4 @@
+import { UndefinedFault } from '../../jinja/undefined.js';
 import { Fault } from '../../python/fault.js';
 import { fnmatch } from '../../python/fnmatch.js';
 import { spend } from '../../python/limits.js';
@@ -108,11 +109,11 @@ function mayDeclare({ sls, text, names }: Unseen, state: string, target: string)
 /** A name may be undefined only because we took an unknown condition for false, earlier in that file. */
 export function followsUnknownBranch(fault: Fault, warnings: readonly Warning[]): boolean {
   if (fault.code !== 'undefined' && fault.code !== 'runtime') return false;
+  // A map can hand an undefined value on, which then fails in another file.
+  const steps = [fault.place, ...fault.chain, fault instanceof UndefinedFault ? fault.madeAt : undefined];
   return warnings.some(
     ({ code, place }) =>
       code === 'unknown_branch' &&
-      [fault.place, ...fault.chain].some(
-        (step) => step && place?.file === step.file && place.line <= step.line,
-      ),
+      steps.some((step) => step && place?.file === step.file && place.line <= step.line),
   );
 }
