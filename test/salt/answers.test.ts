@@ -87,6 +87,7 @@ describe('unknown values', () => {
     '(1, [u]).count([1])',
     '[u].index(1)',
     '[u, 1].index(1)',
+    '[1, u, 1].index(1, 1)',
     '[1, 2] | difference([u])',
     '[1, 2] | intersect(lst2=[u])',
     "[{'a': 1}] | symmetric_difference([{'a': u}])",

@@ -199,7 +199,9 @@ export class Tracer {
 
   private doubtOfMethod(object: Value, name: string, args: readonly Value[]): Unknown | undefined {
     if (!itemsOf(object) && !(object instanceof SetLike)) return undefined;
-    const unknown = this.undecided(DOUBTS_OF_METHODS.get(name), [object, ...args.slice(0, 1)]);
+    // With a start, `index` may pass over a known match.
+    const doubt = DOUBTS_OF_METHODS.get(name === 'index' && args.length > 1 ? 'count' : name);
+    const unknown = this.undecided(doubt, [object, ...args.slice(0, 1)]);
     // Its result is thrown away, so only a warning can tell that the list was left as it is.
     if (unknown && name === 'remove') this.listener.unknownBranch(unknown);
     return unknown;
