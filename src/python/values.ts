@@ -62,8 +62,8 @@ export class PyIterator extends PyObject {
     return { [Symbol.iterator]: () => ({ next: () => this.next() }) };
   }
 
-  /** The items that are left, which it will still give. `read` makes a list of an iterable. */
-  lookAhead(read: (iterable: Value) => Value[]): readonly Value[] {
+  /** The items that are left, which it will still give, so leave them as they are. `read` makes a list of an iterable. */
+  lookAhead(read: (iterable: Value) => Value[]): Value[] {
     const items = read(this);
     this.source = items.values();
     return items;

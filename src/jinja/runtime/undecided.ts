@@ -62,9 +62,7 @@ const doubtOfMembers: Doubt = (a, b, latest) => {
     const parts = value instanceof Dict ? value.entries().flat() : membersOf(value);
     return gapIn(value, latest) ?? parts.map(within).find(Boolean);
   };
-  const operands = [a, b].map((value) =>
-    value instanceof PyIterator ? [...value.lookAhead(toList)] : value,
-  );
+  const operands = [a, b].map((value) => (value instanceof PyIterator ? value.lookAhead(toList) : value));
   return operands.map(within).find(Boolean);
 };
 
