@@ -1,6 +1,6 @@
 // Writes docs/variables.md from the catalog that GET /variables serves. With --check it only compares.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { toPlain } from '../dist/python/plain.js';
+import { toPlain } from '../dist/python/values/plain.js';
 import { listVariables, SAMPLES } from '../dist/salt/catalog.js';
 
 const PAGE = new URL('../docs/variables.md', import.meta.url);

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { loadJson } from '../src/python/json.js';
+import { loadJson } from '../src/python/json/index.js';
 import { render } from '../src/salt/operations/render.js';
 import { Session } from '../src/salt/session.js';
 import { ask, memorySite } from './site.js';

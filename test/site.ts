@@ -1,7 +1,7 @@
-import { Dict } from '../src/python/dict.js';
-import { encodeReply, loadJson } from '../src/python/json.js';
-import { DEFAULT_LIMITS } from '../src/python/limits.js';
-import { fromPlain } from '../src/python/plain.js';
+import { DEFAULT_LIMITS } from '../src/base/limits.js';
+import { encodeReply, loadJson } from '../src/python/json/index.js';
+import { Dict } from '../src/python/values/dict.js';
+import { fromPlain } from '../src/python/values/plain.js';
 import { overlaid, readOverlay } from '../src/salt/overlay.js';
 import { perform } from '../src/salt/perform.js';
 

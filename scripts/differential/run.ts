@@ -10,8 +10,8 @@ import { readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { Command, InvalidArgumentError } from 'commander';
-import { Fault } from '../../dist/python/fault.js';
-import { DEFAULT_LIMITS, withLimits } from '../../dist/python/limits.js';
+import { Fault } from '../../dist/base/fault.js';
+import { DEFAULT_LIMITS, withLimits } from '../../dist/base/limits.js';
 import { Chance } from './chance.js';
 import type { Kind } from './kind.js';
 

@@ -1,8 +1,9 @@
 /** Random data for the serializers, and calls of them. serializable.py is the other side. */
-import { invoke } from '../../dist/python/builtin.js';
-import type { Dict } from '../../dist/python/dict.js';
-import { fromPlain } from '../../dist/python/plain.js';
-import { str } from '../../dist/python/print.js';
+
+import { str } from '../../dist/python/operations/print.js';
+import { invoke } from '../../dist/python/values/builtin.js';
+import type { Dict } from '../../dist/python/values/dict.js';
+import { fromPlain } from '../../dist/python/values/plain.js';
 import { SERIALIZER_FILTERS } from '../../dist/salt/filters/serializers.js';
 import type { SaltContext } from '../../dist/salt/minion.js';
 import { serialize } from '../../dist/salt/serializers.js';

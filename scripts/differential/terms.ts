@@ -1,12 +1,13 @@
 /** Python values written as JSON, so that both sides can build them. terms.py is the other side. */
-import { latin1Bytes } from '../../dist/python/codec.js';
-import { toFloat, toInt } from '../../dist/python/convert.js';
-import { Dict } from '../../dist/python/dict.js';
-import type { Value } from '../../dist/python/object.js';
-import { Range } from '../../dist/python/range.js';
-import { PySet } from '../../dist/python/set.js';
-import { Markup, Tuple } from '../../dist/python/values.js';
-import { DictItems, DictKeys, DictValues } from '../../dist/python/views.js';
+
+import { toFloat, toInt } from '../../dist/python/operations/convert.js';
+import { latin1Bytes } from '../../dist/python/text/codec.js';
+import { Dict } from '../../dist/python/values/dict.js';
+import type { Value } from '../../dist/python/values/object.js';
+import { Range } from '../../dist/python/values/range.js';
+import { PySet } from '../../dist/python/values/set.js';
+import { Markup, Tuple } from '../../dist/python/values/types.js';
+import { DictItems, DictKeys, DictValues } from '../../dist/python/values/views.js';
 import type { Chance } from './chance.js';
 
 /** A JSON scalar stands for itself. A list is a type and its parts: for a dict, keys and values in turn. */

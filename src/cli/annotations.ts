@@ -1,7 +1,7 @@
 /** GitHub's workflow commands, which put a finding beside its line in a pull request. */
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import type { Dict } from '../python/dict.js';
+import type { Dict } from '../python/values/dict.js';
 import { findCheckout } from '../roots/git/checkout.js';
 import { visible } from '../service/wording.js';
 

@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { Dict } from '../python/dict.js';
+import { Dict } from '../python/values/dict.js';
 import { fleetMinion } from '../service/batch-tasks.js';
 import { counted, someOf } from '../service/wording.js';
 import { annotationsOf } from './annotations.js';

@@ -1,8 +1,8 @@
 import { relative } from 'node:path';
-import { Dict } from '../python/dict.js';
-import { Fault } from '../python/fault.js';
-import { encodeReply } from '../python/json.js';
-import { compareText } from '../python/text.js';
+import { Fault } from '../base/fault.js';
+import { encodeReply } from '../python/json/index.js';
+import { compareText } from '../python/text/strings.js';
+import { Dict } from '../python/values/dict.js';
 import { excerptOf } from '../salt/problem.js';
 import { listed, placeIn } from '../service/wording.js';
 import { stateNames } from './entry-points.js';

@@ -1,6 +1,6 @@
 import { createContext, Script } from 'node:vm';
-import { Fault } from '../python/fault.js';
-import type { Limits } from '../python/limits.js';
+import { Fault } from '../base/fault.js';
+import type { Limits } from '../base/limits.js';
 
 /** Milliseconds. Lets a render that can notice its own deadline do so, which gives the error a place. */
 const GRACE = 1000;

@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Dict } from '../python/dict.js';
-import { loadJson } from '../python/json.js';
+import { loadJson } from '../python/json/index.js';
+import { Dict } from '../python/values/dict.js';
 import { entryLines, headingOf, summaryOf } from '../service/diff/lines.js';
 import { markdownOf } from '../service/diff/markdown.js';
 import { DiffReport } from '../service/diff/report.js';

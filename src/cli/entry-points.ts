@@ -1,6 +1,7 @@
 /** A formula has no top file, and many of its SLS files are alternatives that must not be applied together. */
-import { Dict } from '../python/dict.js';
-import { str } from '../python/print.js';
+
+import { str } from '../python/operations/print.js';
+import { Dict } from '../python/values/dict.js';
 import { platformGrains } from '../salt/platforms.js';
 import type { Tree } from '../salt/site.js';
 import { findSls, slsNames } from '../salt/sls.js';

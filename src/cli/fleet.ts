@@ -1,11 +1,12 @@
 /** The minions that `check` and `diff` work on. With none given, they are made up from the top files. */
-import { Dict } from '../python/dict.js';
-import { fnmatch } from '../python/fnmatch.js';
-import { encodeReply } from '../python/json.js';
-import type { Value } from '../python/object.js';
-import { fromPlain } from '../python/plain.js';
-import { str } from '../python/print.js';
-import { itemsOf } from '../python/values.js';
+
+import { encodeReply } from '../python/json/index.js';
+import { fnmatch } from '../python/library/fnmatch.js';
+import { str } from '../python/operations/print.js';
+import { Dict } from '../python/values/dict.js';
+import type { Value } from '../python/values/object.js';
+import { fromPlain } from '../python/values/plain.js';
+import { itemsOf } from '../python/values/types.js';
 import { update } from '../salt/merge.js';
 import { PLATFORM_NAMES, platformGrains } from '../salt/platforms.js';
 import type { Session } from '../salt/session.js';

@@ -1,11 +1,12 @@
 /** A request's fields from the options and the files that they name. Every failure is a `bad_request` Fault. */
+
+import { Fault } from '../base/fault.js';
+import { nearMatches } from '../base/near.js';
 import { loadDocument, readBytes } from '../config/document.js';
-import { Dict } from '../python/dict.js';
-import { Fault } from '../python/fault.js';
-import { loadJson } from '../python/json.js';
-import { nearMatches } from '../python/near.js';
-import type { Value } from '../python/object.js';
-import { str } from '../python/print.js';
+import { loadJson } from '../python/json/index.js';
+import { str } from '../python/operations/print.js';
+import { Dict } from '../python/values/dict.js';
+import type { Value } from '../python/values/object.js';
 import { PLATFORM_NAMES } from '../salt/platforms.js';
 import { loadYaml } from '../yaml/load.js';
 import type { Options } from './options.js';

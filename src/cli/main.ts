@@ -10,8 +10,8 @@
  */
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
-import { Fault } from '../python/fault.js';
-import { didYouMean } from '../python/near.js';
+import { Fault } from '../base/fault.js';
+import { didYouMean } from '../base/near.js';
 import { addCommands } from './commands.js';
 import { EXIT } from './exit.js';
 import { addServe } from './serve.js';

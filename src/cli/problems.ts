@@ -1,7 +1,8 @@
 /** Problems, findings and warnings, laid out as a compiler's are. */
-import type { Dict } from '../python/dict.js';
-import { Fault } from '../python/fault.js';
-import { encodeReply } from '../python/json.js';
+
+import { Fault } from '../base/fault.js';
+import { encodeReply } from '../python/json/index.js';
+import type { Dict } from '../python/values/dict.js';
 import { problemOf } from '../salt/problem.js';
 import { counted, listed, placeIn, visible } from '../service/wording.js';
 import { EXIT } from './exit.js';

@@ -1,7 +1,7 @@
 /** `render`, `map`, `context` and `states`: one request each, printed. */
 import { relative } from 'node:path';
-import { Dict } from '../python/dict.js';
-import type { Value } from '../python/object.js';
+import { Dict } from '../python/values/dict.js';
+import type { Value } from '../python/values/object.js';
 import type { Route } from '../salt/perform.js';
 import { listed, placeIn, visible } from '../service/wording.js';
 import { dumpReply } from '../yaml/dump.js';

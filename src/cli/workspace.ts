@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import type { Config } from '../config/load.js';
-import { deepCopy } from '../python/copy.js';
-import type { Dict } from '../python/dict.js';
+import { deepCopy } from '../python/values/copy.js';
+import type { Dict } from '../python/values/dict.js';
 import { Roots } from '../roots/roots.js';
 import { inlineFile, overlaid } from '../salt/overlay.js';
 import { type Outcome, perform, type Route } from '../salt/perform.js';

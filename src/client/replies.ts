@@ -1,5 +1,5 @@
 /** What each route gives. */
-import type { FaultCode } from '../python/fault.js';
+import type { FaultCode } from '../base/fault.js';
 import type { Call, Mapping, Profile, Route } from './requests.js';
 
 export interface Place {

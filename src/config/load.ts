@@ -2,11 +2,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { Dict } from '../python/dict.js';
-import { Fault } from '../python/fault.js';
-import type { Limits } from '../python/limits.js';
-import type { Value } from '../python/object.js';
-import { fromPlain, toPlain } from '../python/plain.js';
+import { Fault } from '../base/fault.js';
+import type { Limits } from '../base/limits.js';
+import { Dict } from '../python/values/dict.js';
+import type { Value } from '../python/values/object.js';
+import { fromPlain, toPlain } from '../python/values/plain.js';
 import { type RootsConfig, readRootsConfig } from '../roots/config.js';
 import { USUAL_BASE } from '../roots/git/config.js';
 import { loadDocument, readBytes } from './document.js';

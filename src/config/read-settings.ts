@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import { Dict } from '../python/dict.js';
-import { Fault } from '../python/fault.js';
-import type { Value } from '../python/object.js';
-import { toPlain } from '../python/plain.js';
+import { Fault } from '../base/fault.js';
+import { Dict } from '../python/values/dict.js';
+import type { Value } from '../python/values/object.js';
+import { toPlain } from '../python/values/plain.js';
 import { loadDocument, readBytes } from './document.js';
 import { readSize, SETTINGS, type Settings, TOKENS_SHAPE, type Token, variableOf } from './settings.js';
 import { checkShape, type Shape } from './shape.js';

@@ -1,6 +1,6 @@
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { DEFAULT_LIMITS } from '../python/limits.js';
+import { DEFAULT_LIMITS } from '../base/limits.js';
 import type { Shape } from './shape.js';
 
 export const SCOPES = ['render', 'pillar', 'admin'] as const;

@@ -1,8 +1,8 @@
-import { Dict } from '../python/dict.js';
-import { Fault } from '../python/fault.js';
-import { nearMatches } from '../python/near.js';
-import type { Value } from '../python/object.js';
-import { Float } from '../python/values.js';
+import { Fault } from '../base/fault.js';
+import { nearMatches } from '../base/near.js';
+import { Dict } from '../python/values/dict.js';
+import type { Value } from '../python/values/object.js';
+import { Float } from '../python/values/types.js';
 
 type Kind = 'object' | 'array' | 'string' | 'integer' | 'number' | 'boolean' | 'null';
 

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import { BlockList, isIP } from 'node:net';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { Fault } from '../base/fault.js';
 import { SCOPES, type Scope, type Settings, type Token } from '../config/settings.js';
-import { Fault } from '../python/fault.js';
 
 type Caller = Omit<Token, 'token'>;
 

@@ -1,6 +1,6 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import Negotiator from 'negotiator';
-import { Fault } from '../python/fault.js';
+import { Fault } from '../base/fault.js';
 import type { Form, Reply } from '../service/reply.js';
 import type { Body } from '../service/request.js';
 

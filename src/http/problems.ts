@@ -2,9 +2,9 @@
 import { STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { Dict } from '../python/dict.js';
-import { Fault } from '../python/fault.js';
-import { nearMatches } from '../python/near.js';
+import { Fault } from '../base/fault.js';
+import { nearMatches } from '../base/near.js';
+import { Dict } from '../python/values/dict.js';
 import { describeBug } from '../service/log.js';
 import { problemReply, replyOf } from '../service/reply.js';
 import { send } from './media.js';

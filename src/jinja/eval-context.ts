@@ -6,9 +6,10 @@
  *   runtime/    an Environment runs programs, and holds all that one render changes
  *   filters/, tests.ts, globals.ts   the built-ins, which see a render only through an EvalContext
  */
-import type { Dict } from '../python/dict.js';
-import type { Value } from '../python/object.js';
-import type { Random } from '../python/random.js';
+
+import type { Random } from '../python/library/random.js';
+import type { Dict } from '../python/values/dict.js';
+import type { Value } from '../python/values/object.js';
 import type { Undefined } from './undefined.js';
 
 /** What a filter, test or global may ask of the render that calls it. */

@@ -1,18 +1,19 @@
 /** Jinja's global functions, and the objects that they make. */
-import { Bound, type Builtins, builtin, invoke } from '../python/builtin.js';
-import { capitalize } from '../python/casing.js';
-import { toIndex } from '../python/convert.js';
-import { Dict } from '../python/dict.js';
-import { pyError, typeError, valueError } from '../python/fault.js';
-import { spend } from '../python/limits.js';
+
+import { spend } from '../base/limits.js';
+import type { Random } from '../python/library/random.js';
 import { updateDict } from '../python/methods/dict.js';
-import { PyObject, type Value } from '../python/object.js';
-import { repr } from '../python/print.js';
-import type { Random } from '../python/random.js';
-import { Range } from '../python/range.js';
-import { join } from '../python/text.js';
-import { truthy } from '../python/truth.js';
-import { Markup, Tuple } from '../python/values.js';
+import { toIndex } from '../python/operations/convert.js';
+import { repr } from '../python/operations/print.js';
+import { truthy } from '../python/operations/truth.js';
+import { capitalize } from '../python/text/casing.js';
+import { join } from '../python/text/strings.js';
+import { Bound, type Builtins, builtin, invoke } from '../python/values/builtin.js';
+import { Dict } from '../python/values/dict.js';
+import { pyError, typeError, valueError } from '../python/values/exceptions.js';
+import { PyObject, type Value } from '../python/values/object.js';
+import { Range } from '../python/values/range.js';
+import { Markup, Tuple } from '../python/values/types.js';
 import type { EvalContext } from './eval-context.js';
 import { Undefined } from './undefined.js';
 

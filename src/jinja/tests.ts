@@ -1,15 +1,15 @@
 /** Jinja's built-in tests, as in `x is defined`. */
-import { modulo } from '../python/arithmetic.js';
-import { type Builtin, type Builtins, builtin } from '../python/builtin.js';
-import { isLower, isUpper } from '../python/casing.js';
-import { equals, less } from '../python/compare.js';
-import { Dict } from '../python/dict.js';
-import { hashKey } from '../python/hash.js';
-import { contains, isIterable } from '../python/iterate.js';
-import { isSafe } from '../python/markup.js';
-import { PyObject, type Value } from '../python/object.js';
-import { str } from '../python/print.js';
-import { Float, numberOf, textOf } from '../python/values.js';
+import { modulo } from '../python/operations/arithmetic.js';
+import { equals, less } from '../python/operations/compare.js';
+import { contains, isIterable } from '../python/operations/iterate.js';
+import { str } from '../python/operations/print.js';
+import { isLower, isUpper } from '../python/text/casing.js';
+import { type Builtin, type Builtins, builtin } from '../python/values/builtin.js';
+import { Dict } from '../python/values/dict.js';
+import { hashKey } from '../python/values/hash.js';
+import { isSafe } from '../python/values/markup.js';
+import { PyObject, type Value } from '../python/values/object.js';
+import { Float, numberOf, textOf } from '../python/values/types.js';
 import type { EvalContext } from './eval-context.js';
 import { isSequence } from './filters/sequences.js';
 import { Undefined } from './undefined.js';

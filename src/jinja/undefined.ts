@@ -1,8 +1,8 @@
-import { Dict } from '../python/dict.js';
-import { Fault, type Place } from '../python/fault.js';
-import { nearMatches } from '../python/near.js';
-import { PyObject, typeName, type Value } from '../python/object.js';
-import { repr } from '../python/print.js';
+import { Fault, type Place } from '../base/fault.js';
+import { nearMatches } from '../base/near.js';
+import { repr } from '../python/operations/print.js';
+import { Dict } from '../python/values/dict.js';
+import { PyObject, typeName, type Value } from '../python/values/object.js';
 
 /** The lookup that found nothing: a variable, a member of `owner`, or what `hint` describes. */
 export interface Lookup {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join, resolve } from 'node:path';
-import { Fault } from '../python/fault.js';
+import { Fault } from '../base/fault.js';
 import { Pack } from './pack.js';
 
 /** Every process touches its packs well within this time, so an older one was left by a killed process. */

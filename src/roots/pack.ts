@@ -1,5 +1,5 @@
 import * as fs from 'node:fs';
-import { Fault } from '../python/fault.js';
+import { Fault } from '../base/fault.js';
 import { contentHash, type Listing, type Span, type Stored, sha256 } from './manifest.js';
 
 const COPY_CHUNK = 1 << 20;

@@ -8,7 +8,7 @@
  */
 import { setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { Fault } from '../python/fault.js';
+import { Fault } from '../base/fault.js';
 import { Cache, cacheFault, type PackWriter } from './cache.js';
 import type { RootsConfig } from './config.js';
 import type { GitfsRemote, GitPillarRemote } from './git/config.js';

@@ -1,4 +1,4 @@
-import { Fault } from '../python/fault.js';
+import { Fault } from '../base/fault.js';
 
 export function badSetting(key: string, problem: string): Fault {
   return new Fault('bad_request', `${key} ${problem}`);

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { Fault, unsupported } from '../python/fault.js';
+import { Fault, unsupported } from '../base/fault.js';
 import type { SourceFile, Tree } from '../salt/site.js';
 import {
   type Entry,

@@ -1,9 +1,9 @@
-import { equals } from '../python/compare.js';
-import { deepCopy } from '../python/copy.js';
-import { Dict } from '../python/dict.js';
-import { encodeReply, loadJson } from '../python/json.js';
-import type { Value } from '../python/object.js';
-import { itemsOf } from '../python/values.js';
+import { encodeReply, loadJson } from '../python/json/index.js';
+import { equals } from '../python/operations/compare.js';
+import { deepCopy } from '../python/values/copy.js';
+import { Dict } from '../python/values/dict.js';
+import type { Value } from '../python/values/object.js';
+import { itemsOf } from '../python/values/types.js';
 
 /** A call as `needs` shows it and as an answer repeats it: JSON, so a tuple is a list. */
 export function describeCall(fun: string, args: readonly Value[], kwargs: Dict | undefined): Dict {

@@ -1,12 +1,13 @@
 /** How Salt's filters and functions fail on an argument of the wrong type. */
 
-import { requireText } from '../jinja/filters/arguments.js';
+import type { Fault } from '../base/fault.js';
+import { requireText } from '../jinja/arguments.js';
 import { Undefined } from '../jinja/undefined.js';
-import { Dict } from '../python/dict.js';
-import { type Fault, typeError } from '../python/fault.js';
-import { typeName, type Value } from '../python/object.js';
-import { decode, encode } from '../python/text.js';
-import { Bytes } from '../python/values.js';
+import { decode, encode } from '../python/text/strings.js';
+import { Dict } from '../python/values/dict.js';
+import { typeError } from '../python/values/exceptions.js';
+import { typeName, type Value } from '../python/values/object.js';
+import { Bytes } from '../python/values/types.js';
 
 /** The error for a `value` that is not what is `wanted`. An undefined value names its own lookup instead. */
 export function wrongType(value: Value, what: string, wanted: string): Fault {

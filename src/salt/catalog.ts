@@ -1,7 +1,8 @@
 /** What templates can use, for the GET routes. */
-import { Dict } from '../python/dict.js';
-import { DEFAULT_LIMITS } from '../python/limits.js';
-import type { Value } from '../python/object.js';
+
+import { DEFAULT_LIMITS } from '../base/limits.js';
+import { Dict } from '../python/values/dict.js';
+import type { Value } from '../python/values/object.js';
 import { HOST_FILTERS } from './filters/index.js';
 import { perform } from './perform.js';
 import { PLATFORM_NAMES, platformGrains } from './platforms.js';

@@ -1,11 +1,11 @@
 /** Rendered text to data, for the `yaml` and `json` renderers and the `load_*` filters. */
 import { LRUCache } from 'lru-cache';
+import { Fault } from '../base/fault.js';
 import type { SourceMap } from '../jinja/runtime/source-map.js';
-import { deepCopy } from '../python/copy.js';
-import { lazyCopy } from '../python/dict.js';
-import { Fault } from '../python/fault.js';
-import { loadJson } from '../python/json.js';
-import type { Value } from '../python/object.js';
+import { loadJson } from '../python/json/index.js';
+import { deepCopy } from '../python/values/copy.js';
+import { lazyCopy } from '../python/values/dict.js';
+import type { Value } from '../python/values/object.js';
 import { loadYaml } from '../yaml/load.js';
 import { graft, OriginObserver } from './explain/loading.js';
 import type { Session } from './session.js';

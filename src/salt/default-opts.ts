@@ -1,5 +1,5 @@
-import { Dict } from '../python/dict.js';
-import { Float } from '../python/values.js';
+import { Dict } from '../python/values/dict.js';
+import { Float } from '../python/values/types.js';
 
 /** The configuration of a Linux minion of Salt 3007 with an empty config file, in Salt's order. */
 const STOCK = Dict.of({

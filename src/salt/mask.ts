@@ -1,8 +1,8 @@
-import { Dict } from '../python/dict.js';
-import type { Place } from '../python/fault.js';
-import type { Value } from '../python/object.js';
-import { repr, str } from '../python/print.js';
-import { itemsOf } from '../python/values.js';
+import type { Place } from '../base/fault.js';
+import { repr, str } from '../python/operations/print.js';
+import { Dict } from '../python/values/dict.js';
+import type { Value } from '../python/values/object.js';
+import { itemsOf } from '../python/values/types.js';
 import { DISTINCTIVE_LENGTH, MASKED, type Span, type Spelling, spellingsOf, without } from './spellings.js';
 
 /** Hides pillar values in a message about `place`. */

@@ -1,10 +1,11 @@
 /** `salt.utils.dictupdate`. Values of the newer dict are shared with the result, never copied. */
-import { deepCopy } from '../python/copy.js';
-import { Dict } from '../python/dict.js';
-import { unsupported } from '../python/fault.js';
-import { contains } from '../python/iterate.js';
-import { checkSize, spend } from '../python/limits.js';
-import type { Value } from '../python/object.js';
+
+import { unsupported } from '../base/fault.js';
+import { checkSize, spend } from '../base/limits.js';
+import { contains } from '../python/operations/iterate.js';
+import { deepCopy } from '../python/values/copy.js';
+import { Dict } from '../python/values/dict.js';
+import type { Value } from '../python/values/object.js';
 import { requireDict } from './arguments.js';
 
 /** Merges `upd` into `dest`, in place, and returns `dest`. */

@@ -1,8 +1,8 @@
+import type { Place } from '../base/fault.js';
 import type { EvalContext } from '../jinja/eval-context.js';
-import type { Dict } from '../python/dict.js';
-import type { Place } from '../python/fault.js';
-import type { Value } from '../python/object.js';
-import type { Random } from '../python/random.js';
+import type { Random } from '../python/library/random.js';
+import type { Dict } from '../python/values/dict.js';
+import type { Value } from '../python/values/object.js';
 import type { Tree } from './site.js';
 
 /** What execution functions, filters and matchers see of one request. Templates may change its dicts. */

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import type { Dict } from '../python/dict.js';
-import { Fault } from '../python/fault.js';
-import { normpath } from '../python/posixpath.js';
-import { str } from '../python/print.js';
+import { Fault } from '../base/fault.js';
+import { normpath } from '../python/library/posixpath.js';
+import { str } from '../python/operations/print.js';
+import type { Dict } from '../python/values/dict.js';
 import type { SourceFile, Tree } from './site.js';
 
 /** Text from a request or a template, as a file. */

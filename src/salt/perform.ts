@@ -2,9 +2,10 @@
  * The way into the Salt layer. A render is a synchronous, pure function of a Site and a request:
  * a Session holds the request's state, an Operation does a route's work, and `perform` shapes the reply.
  */
-import type { Dict } from '../python/dict.js';
-import { Fault, limitIfOverflow } from '../python/fault.js';
-import { withLimits } from '../python/limits.js';
+
+import { Fault, limitIfOverflow } from '../base/fault.js';
+import { withLimits } from '../base/limits.js';
+import type { Dict } from '../python/values/dict.js';
 import { check } from './operations/check.js';
 import { context } from './operations/context.js';
 import { map } from './operations/map.js';

@@ -2,10 +2,10 @@
  * The grains that follow from the operating system alone, for a 64-bit x86 minion of Salt 3007.1.
  * Names, addresses and hardware differ by machine, so they are left to the request's `grains`.
  */
-import { deepCopy } from '../python/copy.js';
-import { Dict } from '../python/dict.js';
-import type { Value } from '../python/object.js';
-import { Tuple } from '../python/values.js';
+import { deepCopy } from '../python/values/copy.js';
+import { Dict } from '../python/values/dict.js';
+import type { Value } from '../python/values/object.js';
+import { Tuple } from '../python/values/types.js';
 
 type Grains = Record<string, Value>;
 

@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http';
-import { Dict } from '../python/dict.js';
-import type { Fault, FaultCode, Place } from '../python/fault.js';
-import { didYouMean } from '../python/near.js';
+import type { Fault, FaultCode, Place } from '../base/fault.js';
+import { didYouMean } from '../base/near.js';
+import { Dict } from '../python/values/dict.js';
 import type { Mask } from './mask.js';
 import type { Warning } from './session.js';
 

@@ -1,11 +1,12 @@
 /** Render pipes such as `jinja|yaml`, as `salt.template.compile_template` runs them. */
+
+import { Fault, type Place } from '../base/fault.js';
 import { SourceMap } from '../jinja/runtime/source-map.js';
 import { normalizeNewlines } from '../jinja/syntax/parse.js';
-import { Dict } from '../python/dict.js';
-import { Fault, type Place } from '../python/fault.js';
-import type { Value } from '../python/object.js';
-import { str } from '../python/print.js';
-import { truthy } from '../python/truth.js';
+import { str } from '../python/operations/print.js';
+import { truthy } from '../python/operations/truth.js';
+import { Dict } from '../python/values/dict.js';
+import type { Value } from '../python/values/object.js';
 import { jsonData, slsData, type Text } from './data.js';
 import { engineForFile, engineNamed } from './engines/index.js';
 import { inlineFile } from './overlay.js';

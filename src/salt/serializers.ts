@@ -1,16 +1,18 @@
 /** salt.serializers, behind `slsutil.serialize` and `slsutil.deserialize`. */
-import { toIndex, toInt } from '../python/convert.js';
-import { Dict } from '../python/dict.js';
-import { isPyError, pyError, typeError, unsupported, valueError } from '../python/fault.js';
-import { toList } from '../python/iterate.js';
-import { dumpJson, type JsonOptions, loadJson } from '../python/json.js';
-import { typeName, type Value } from '../python/object.js';
-import { pformat } from '../python/pprint.js';
-import { str } from '../python/print.js';
-import { PySet } from '../python/set.js';
-import { decode, join, split, splitlines } from '../python/text.js';
-import { truthy } from '../python/truth.js';
-import { Bytes, itemsOf, textOf } from '../python/values.js';
+
+import { unsupported } from '../base/fault.js';
+import { dumpJson, type JsonOptions, loadJson } from '../python/json/index.js';
+import { pformat } from '../python/library/pprint.js';
+import { toIndex, toInt } from '../python/operations/convert.js';
+import { toList } from '../python/operations/iterate.js';
+import { str } from '../python/operations/print.js';
+import { truthy } from '../python/operations/truth.js';
+import { decode, join, split, splitlines } from '../python/text/strings.js';
+import { Dict } from '../python/values/dict.js';
+import { isPyError, pyError, typeError, valueError } from '../python/values/exceptions.js';
+import { typeName, type Value } from '../python/values/object.js';
+import { PySet } from '../python/values/set.js';
+import { Bytes, itemsOf, textOf } from '../python/values/types.js';
 import { dumpYaml } from '../yaml/dump.js';
 import { loadYaml } from '../yaml/load.js';
 import { shellQuote } from './filters/strings.js';

@@ -1,5 +1,5 @@
-import type { Dict } from '../python/dict.js';
-import type { Limits } from '../python/limits.js';
+import type { Limits } from '../base/limits.js';
+import type { Dict } from '../python/values/dict.js';
 
 export interface SourceFile {
   readonly path: string;

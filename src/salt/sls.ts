@@ -1,6 +1,6 @@
-import { Fault } from '../python/fault.js';
-import { nearMatches } from '../python/near.js';
-import { normpath } from '../python/posixpath.js';
+import { Fault } from '../base/fault.js';
+import { nearMatches } from '../base/near.js';
+import { normpath } from '../python/library/posixpath.js';
 import type { SourceFile, Tree } from './site.js';
 
 const namesOfTrees = new WeakMap<Tree, string[]>();

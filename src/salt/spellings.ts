@@ -1,5 +1,5 @@
 /** How a pillar value may stand in a text. mask.ts hides it in messages, and diff/redactor.ts in a diff. */
-import { unicodeEscape } from '../python/json-dump.js';
+import { unicodeEscape } from '../python/json/dump.js';
 
 export const MASKED = '***';
 /** A shorter value, such as `80` or `yes`, would match by chance inside other words. */

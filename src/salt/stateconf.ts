@@ -1,9 +1,10 @@
 /** The `stateconf` renderer in its usual form, `#!stateconf [-G] [yaml . jinja]`. */
-import { Dict } from '../python/dict.js';
-import { Fault, unsupported } from '../python/fault.js';
-import type { Value } from '../python/object.js';
-import { dirname } from '../python/posixpath.js';
-import { str } from '../python/print.js';
+
+import { Fault, unsupported } from '../base/fault.js';
+import { dirname } from '../python/library/posixpath.js';
+import { str } from '../python/operations/print.js';
+import { Dict } from '../python/values/dict.js';
+import type { Value } from '../python/values/object.js';
 import { inlineFile } from './overlay.js';
 import type { Session } from './session.js';
 import type { Job } from './templates/jobs.js';

@@ -1,12 +1,14 @@
 /** TOML as `toml.dumps` of Python's package toml 0.10 writes it, which Salt's serializer calls. */
-import { Dict } from '../python/dict.js';
-import { pyError, unsupported } from '../python/fault.js';
-import { isIterable, toList } from '../python/iterate.js';
-import { checkSize, spend } from '../python/limits.js';
-import { typeName, type Value } from '../python/object.js';
-import { repr } from '../python/print.js';
-import { join } from '../python/text.js';
-import { numberOf, textOf, Unknown } from '../python/values.js';
+
+import { unsupported } from '../base/fault.js';
+import { checkSize, spend } from '../base/limits.js';
+import { isIterable, toList } from '../python/operations/iterate.js';
+import { repr } from '../python/operations/print.js';
+import { join } from '../python/text/strings.js';
+import { Dict } from '../python/values/dict.js';
+import { pyError } from '../python/values/exceptions.js';
+import { typeName, type Value } from '../python/values/object.js';
+import { numberOf, textOf, Unknown } from '../python/values/types.js';
 
 interface Table {
   readonly path: string;

@@ -1,12 +1,13 @@
-import { callMethod } from '../jinja/filters/arguments.js';
-import { intOf, toInt } from '../python/convert.js';
-import { Dict } from '../python/dict.js';
-import { attempt, Fault, pyError } from '../python/fault.js';
-import { toList } from '../python/iterate.js';
-import { typeName, type Value } from '../python/object.js';
-import { getItem } from '../python/subscript.js';
-import { splitAt, strip } from '../python/text.js';
-import { Bytes, numberOf, Tuple, textOf, Unknown } from '../python/values.js';
+import { Fault } from '../base/fault.js';
+import { callMethod } from '../jinja/arguments.js';
+import { intOf, toInt } from '../python/operations/convert.js';
+import { toList } from '../python/operations/iterate.js';
+import { getItem } from '../python/operations/subscript.js';
+import { splitAt, strip } from '../python/text/strings.js';
+import { Dict } from '../python/values/dict.js';
+import { attempt, pyError } from '../python/values/exceptions.js';
+import { typeName, type Value } from '../python/values/object.js';
+import { Bytes, numberOf, Tuple, textOf, Unknown } from '../python/values/types.js';
 import { loadYaml } from '../yaml/load.js';
 
 /** Words that YAML leaves as they are. Most missing keys are such, and need no parsing. */

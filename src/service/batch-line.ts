@@ -1,6 +1,6 @@
-import { Dict } from '../python/dict.js';
-import type { Fault } from '../python/fault.js';
-import { encodeReply } from '../python/json.js';
+import type { Fault } from '../base/fault.js';
+import { encodeReply } from '../python/json/index.js';
+import { Dict } from '../python/values/dict.js';
 import { problemOf, statusOf } from '../salt/problem.js';
 
 export function batchLine(id: string, status: number, body: Dict): string {

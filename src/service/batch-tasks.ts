@@ -1,7 +1,7 @@
-import { Dict } from '../python/dict.js';
-import { Fault } from '../python/fault.js';
-import { encodeReply } from '../python/json.js';
-import { withLimits } from '../python/limits.js';
+import { Fault } from '../base/fault.js';
+import { withLimits } from '../base/limits.js';
+import { encodeReply } from '../python/json/index.js';
+import { Dict } from '../python/values/dict.js';
 import type { SnapshotRef } from '../roots/manifest.js';
 import { perform, type Route } from '../salt/perform.js';
 import { batchLine, failedLine } from './batch-line.js';

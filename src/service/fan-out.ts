@@ -1,4 +1,4 @@
-import { Fault } from '../python/fault.js';
+import { Fault } from '../base/fault.js';
 import type { Item, Runner, Shared } from './runner.js';
 import type { Output, TaskName } from './tasks.js';
 

@@ -1,5 +1,5 @@
-import type { Dict } from '../python/dict.js';
-import type { Limits } from '../python/limits.js';
+import type { Limits } from '../base/limits.js';
+import type { Dict } from '../python/values/dict.js';
 import type { SnapshotRef } from '../roots/manifest.js';
 import { openSnapshot } from '../roots/snapshot.js';
 import type { Site } from '../salt/site.js';

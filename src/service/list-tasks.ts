@@ -1,6 +1,6 @@
-import { Dict } from '../python/dict.js';
-import { Fault } from '../python/fault.js';
-import { nearMatches } from '../python/near.js';
+import { Fault } from '../base/fault.js';
+import { nearMatches } from '../base/near.js';
+import { Dict } from '../python/values/dict.js';
 import type { SnapshotRef } from '../roots/manifest.js';
 import { openSnapshot } from '../roots/snapshot.js';
 import { listFunctions, listPlatforms, listVariables } from '../salt/catalog.js';

@@ -1,9 +1,9 @@
 /** Values between processes. JSON would lose what a YAML body can hold, such as keys that are not strings. */
 import { deserialize, serialize } from 'node:v8';
-import { Dict } from '../python/dict.js';
-import { Fault } from '../python/fault.js';
-import { typeName, type Value } from '../python/object.js';
-import { Bytes, Float, Tuple } from '../python/values.js';
+import { Fault } from '../base/fault.js';
+import { Dict } from '../python/values/dict.js';
+import { typeName, type Value } from '../python/values/object.js';
+import { Bytes, Float, Tuple } from '../python/values/types.js';
 
 export type Packed = Uint8Array;
 

@@ -1,6 +1,6 @@
-import type { Dict } from '../python/dict.js';
-import { Fault } from '../python/fault.js';
-import { withLimits } from '../python/limits.js';
+import { Fault } from '../base/fault.js';
+import { withLimits } from '../base/limits.js';
+import type { Dict } from '../python/values/dict.js';
 import type { SnapshotRef } from '../roots/manifest.js';
 import { perform, type Route } from '../salt/perform.js';
 import type { Site } from '../salt/site.js';

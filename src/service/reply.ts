@@ -1,6 +1,6 @@
-import type { Dict } from '../python/dict.js';
-import { Fault } from '../python/fault.js';
-import { replyBytes } from '../python/json.js';
+import { Fault } from '../base/fault.js';
+import { replyBytes } from '../python/json/index.js';
+import type { Dict } from '../python/values/dict.js';
 import { problemOf, statusOf } from '../salt/problem.js';
 import { dumpReply } from '../yaml/dump.js';
 

@@ -1,10 +1,10 @@
+import { Fault } from '../base/fault.js';
+import { withLimits } from '../base/limits.js';
 import { loadDocument } from '../config/document.js';
 import { checkShape } from '../config/shape.js';
-import type { Dict } from '../python/dict.js';
-import { Fault } from '../python/fault.js';
-import { loadJson } from '../python/json.js';
-import { withLimits } from '../python/limits.js';
-import type { Value } from '../python/object.js';
+import { loadJson } from '../python/json/index.js';
+import type { Dict } from '../python/values/dict.js';
+import type { Value } from '../python/values/object.js';
 import type { Host } from './host.js';
 import type { Shapes } from './schemas.js';
 

@@ -1,5 +1,5 @@
+import type { Limits } from '../base/limits.js';
 import type { Config } from '../config/load.js';
-import type { Limits } from '../python/limits.js';
 import { type Packed, pack } from './pack.js';
 import type { Shapes } from './schemas.js';
 

@@ -12,9 +12,9 @@ import {
   type SequenceEvent,
   YAMLException,
 } from 'js-yaml';
-import type { Fault } from '../python/fault.js';
-import { limits } from '../python/limits.js';
-import type { Value } from '../python/object.js';
+import type { Fault } from '../base/fault.js';
+import { limits } from '../base/limits.js';
+import type { Value } from '../python/values/object.js';
 import { tooDeep, unsupportedYaml, yamlFault, yamlOverLimit } from './fault.js';
 import { type Lifted, lift } from './lift.js';
 import { resolveTag } from './resolve.js';

@@ -1,11 +1,12 @@
 /** From nodes to values, as SaltYamlSafeLoader builds them. */
-import { Dict } from '../python/dict.js';
-import { isPyError, valueError } from '../python/fault.js';
-import { spend } from '../python/limits.js';
-import type { Value } from '../python/object.js';
-import { str } from '../python/print.js';
-import { PySet } from '../python/set.js';
-import { Bytes, Tuple } from '../python/values.js';
+
+import { spend } from '../base/limits.js';
+import { str } from '../python/operations/print.js';
+import { Dict } from '../python/values/dict.js';
+import { isPyError, valueError } from '../python/values/exceptions.js';
+import type { Value } from '../python/values/object.js';
+import { PySet } from '../python/values/set.js';
+import { Bytes, Tuple } from '../python/values/types.js';
 import type { Node } from './compose.js';
 import { unsupportedYaml, yamlFault } from './fault.js';
 import { readBool, readFloat, readInt, withoutOctal } from './resolve.js';

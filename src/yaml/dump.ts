@@ -1,15 +1,16 @@
 /** From values to the nodes that emit.ts lays out: PyYAML's representers, as Salt sets them up. */
-import { sorted } from '../python/compare.js';
-import { Dict } from '../python/dict.js';
-import { isPyError, pyError } from '../python/fault.js';
-import { toList } from '../python/iterate.js';
-import { checkDepth } from '../python/json-dump.js';
-import { checkReplySize, keyText, standIn } from '../python/json-reply.js';
-import { spend } from '../python/limits.js';
-import { type PyObject, typeName, type Value } from '../python/object.js';
-import { floatRepr, str } from '../python/print.js';
-import { hasSurrogates } from '../python/text.js';
-import { Bytes, Float, itemsOf, Markup, Tuple, Unknown } from '../python/values.js';
+
+import { spend } from '../base/limits.js';
+import { checkDepth } from '../python/json/dump.js';
+import { checkReplySize, keyText, standIn } from '../python/json/reply.js';
+import { sorted } from '../python/operations/compare.js';
+import { toList } from '../python/operations/iterate.js';
+import { floatRepr, str } from '../python/operations/print.js';
+import { hasSurrogates } from '../python/text/strings.js';
+import { Dict } from '../python/values/dict.js';
+import { isPyError, pyError } from '../python/values/exceptions.js';
+import { type PyObject, typeName, type Value } from '../python/values/object.js';
+import { Bytes, Float, itemsOf, Markup, Tuple, Unknown } from '../python/values/types.js';
 import {
   type CollectionNode,
   emit,

@@ -1,5 +1,5 @@
-import { Fault } from '../python/fault.js';
-import { overLimit } from '../python/limits.js';
+import { Fault } from '../base/fault.js';
+import { overLimit } from '../base/limits.js';
 
 /** A document that Salt rejects. The detail must not quote the text, which may hold secrets. */
 export function yamlFault(detail: string, offset: number): Fault {

@@ -5,8 +5,8 @@
  * quotes on one line. The grammar is left to js-yaml.
  */
 import { SCALAR_STYLE } from 'js-yaml';
-import { Fault } from '../python/fault.js';
-import { limits } from '../python/limits.js';
+import { Fault } from '../base/fault.js';
+import { limits } from '../base/limits.js';
 import {
   BOM,
   CR,

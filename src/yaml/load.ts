@@ -6,7 +6,7 @@
  *   compose.ts    js-yaml's events become nodes; aliases and nesting are limited here
  *   construct.ts  nodes become values, by Salt's rules for keys, merges and numbers
  */
-import type { Value } from '../python/object.js';
+import type { Value } from '../python/values/object.js';
 import { compose } from './compose.js';
 import { construct, type LoadOptions } from './construct.js';
 import { yamlFault } from './fault.js';

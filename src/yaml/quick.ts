@@ -4,11 +4,11 @@
  * no messages, and must only never accept what that would read otherwise: test/yaml/properties.test.ts.
  */
 import { SCALAR_STYLE } from 'js-yaml';
-import { codeUnits } from '../python/code-units.js';
-import { Dict } from '../python/dict.js';
-import { Fault } from '../python/fault.js';
-import { limits } from '../python/limits.js';
-import type { Value } from '../python/object.js';
+import { Fault } from '../base/fault.js';
+import { limits } from '../base/limits.js';
+import { codeUnits } from '../python/text/code-units.js';
+import { Dict } from '../python/values/dict.js';
+import type { Value } from '../python/values/object.js';
 import {
   BACKSLASH,
   CLOSE_DICT,

@@ -1,5 +1,5 @@
 /** The page that the emitter writes on: columns, indentation, and libyaml's folding of each style of scalar. */
-import { checkSize } from '../python/limits.js';
+import { checkSize } from '../base/limits.js';
 
 export const BREAK = /[\r\n\x85\u2028\u2029]/;
 

@@ -2,11 +2,11 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Fault } from '../../src/base/fault.js';
 import { loadConfig } from '../../src/config/load.js';
 import { RENDER_KEYS } from '../../src/config/master.js';
 import { SETTINGS } from '../../src/config/settings.js';
-import { Fault } from '../../src/python/fault.js';
-import { toPlain } from '../../src/python/plain.js';
+import { toPlain } from '../../src/python/values/plain.js';
 import { folderOf } from '../service/serving.js';
 
 const config = join(folderOf({}), 'master');

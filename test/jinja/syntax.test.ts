@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { Fault } from '../../src/base/fault.js';
+import { DEFAULT_LIMITS } from '../../src/base/limits.js';
 import { DEFAULT_LEXER_OPTIONS } from '../../src/jinja/syntax/nodes.js';
 import { normalizeNewlines, parse } from '../../src/jinja/syntax/parse.js';
-import { Fault } from '../../src/python/fault.js';
-import { DEFAULT_LIMITS } from '../../src/python/limits.js';
 
 const tree = (source, options = {}, tags = {}) =>
   parse(source, { ...DEFAULT_LEXER_OPTIONS, ...options }, tags);

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Dict } from '../../src/python/dict.js';
-import { Fault } from '../../src/python/fault.js';
-import { dumpJson, encodeReply, loadJson } from '../../src/python/json.js';
-import { DEFAULT_LIMITS, withLimits } from '../../src/python/limits.js';
-import { fromPlain, toPlain } from '../../src/python/plain.js';
-import { repr } from '../../src/python/print.js';
-import { PySet } from '../../src/python/set.js';
-import { Bytes, Float, Markup, Tuple, Unknown } from '../../src/python/values.js';
+import { Fault } from '../../src/base/fault.js';
+import { DEFAULT_LIMITS, withLimits } from '../../src/base/limits.js';
+import { dumpJson, encodeReply, loadJson } from '../../src/python/json/index.js';
+import { repr } from '../../src/python/operations/print.js';
+import { Dict } from '../../src/python/values/dict.js';
+import { fromPlain, toPlain } from '../../src/python/values/plain.js';
+import { PySet } from '../../src/python/values/set.js';
+import { Bytes, Float, Markup, Tuple, Unknown } from '../../src/python/values/types.js';
 
 const SEEDED = { seed: 1, numRuns: 500 };
 

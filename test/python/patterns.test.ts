@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { fnmatch } from '../../src/python/fnmatch.js';
-import { DEFAULT_LIMITS, withLimits } from '../../src/python/limits.js';
-import { repr } from '../../src/python/print.js';
+import { DEFAULT_LIMITS, withLimits } from '../../src/base/limits.js';
+import { fnmatch } from '../../src/python/library/fnmatch.js';
+import { repr } from '../../src/python/operations/print.js';
 import { compileRegex, escapeRegex, IGNORECASE } from '../../src/python/regex/index.js';
 
 const failsWith = (code) => expect.objectContaining({ code });

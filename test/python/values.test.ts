@@ -1,21 +1,29 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { add, floorDivide, modulo, multiply, negate, power, subtract } from '../../src/python/arithmetic.js';
-import { getAttribute, isDictAttribute } from '../../src/python/attributes.js';
-import { equals, less } from '../../src/python/compare.js';
-import { toFloat, toInt } from '../../src/python/convert.js';
-import { deepCopy } from '../../src/python/copy.js';
-import { Dict } from '../../src/python/dict.js';
-import { formatValue } from '../../src/python/format.js';
-import { contains, iterate } from '../../src/python/iterate.js';
-import { DEFAULT_LIMITS, withLimits } from '../../src/python/limits.js';
-import { itemOrigins } from '../../src/python/origin.js';
-import { floatRepr, printable, repr } from '../../src/python/print.js';
-import { Random } from '../../src/python/random.js';
+import { DEFAULT_LIMITS, withLimits } from '../../src/base/limits.js';
+import { itemOrigins } from '../../src/base/origin.js';
+import { Random } from '../../src/python/library/random.js';
+import {
+  add,
+  floorDivide,
+  modulo,
+  multiply,
+  negate,
+  power,
+  subtract,
+} from '../../src/python/operations/arithmetic.js';
+import { getAttribute, isDictAttribute } from '../../src/python/operations/attributes.js';
+import { equals, less } from '../../src/python/operations/compare.js';
+import { toFloat, toInt } from '../../src/python/operations/convert.js';
+import { contains, iterate } from '../../src/python/operations/iterate.js';
+import { floatRepr, printable, repr } from '../../src/python/operations/print.js';
+import { getItem, getSlice } from '../../src/python/operations/subscript.js';
 import { escapeRegex } from '../../src/python/regex/index.js';
-import { PySet } from '../../src/python/set.js';
-import { getItem, getSlice } from '../../src/python/subscript.js';
-import { Bytes, Float, int, Tuple, Unknown } from '../../src/python/values.js';
+import { formatValue } from '../../src/python/text/format.js';
+import { deepCopy } from '../../src/python/values/copy.js';
+import { Dict } from '../../src/python/values/dict.js';
+import { PySet } from '../../src/python/values/set.js';
+import { Bytes, Float, int, Tuple, Unknown } from '../../src/python/values/types.js';
 
 const call = (obj, name, ...args) => getAttribute(obj, name).call(args);
 const failsWith = (code) => expect.objectContaining({ code });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Fault } from '../../src/python/fault.js';
+import { Fault } from '../../src/base/fault.js';
 import { readRootsConfig } from '../../src/roots/config.js';
 
 const URL = 'https://deploy:hunter2@git.example.com/states.git';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Dict } from '../../src/python/dict.js';
-import { loadJson } from '../../src/python/json.js';
-import { repr } from '../../src/python/print.js';
+import { loadJson } from '../../src/python/json/index.js';
+import { repr } from '../../src/python/operations/print.js';
+import { Dict } from '../../src/python/values/dict.js';
 import { merge, update } from '../../src/salt/merge.js';
 import { traverse } from '../../src/salt/traverse.js';
 

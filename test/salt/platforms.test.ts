@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { repr } from '../../src/python/print.js';
+import { repr } from '../../src/python/operations/print.js';
 import { defaultOpts } from '../../src/salt/default-opts.js';
 import { PLATFORM_NAMES, platformGrains } from '../../src/salt/platforms.js';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { loadJson } from '../../src/python/json.js';
+import { loadJson } from '../../src/python/json/index.js';
 import { perform } from '../../src/salt/perform.js';
 import { ask, memorySite } from '../site.js';
 

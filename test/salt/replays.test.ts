@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { encodeReply, loadJson } from '../../src/python/json.js';
+import { encodeReply, loadJson } from '../../src/python/json/index.js';
 import { states } from '../../src/salt/operations/states.js';
 import { Session } from '../../src/salt/session.js';
 import { ask, memorySite } from '../site.js';

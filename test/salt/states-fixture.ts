@@ -1,4 +1,4 @@
-import { fromPlain } from '../../src/python/plain.js';
+import { fromPlain } from '../../src/python/values/plain.js';
 import { perform } from '../../src/salt/perform.js';
 import { ask, memorySite } from '../site.js';
 

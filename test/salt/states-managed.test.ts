@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Dict } from '../../src/python/dict.js';
+import { Dict } from '../../src/python/values/dict.js';
 import { lowChunks } from '../../src/salt/states/compile.js';
 import { managedFiles } from '../../src/salt/states/managed.js';
 import { parseFiles, replyOf } from './states-fixture.js';

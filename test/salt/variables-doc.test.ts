@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { toPlain } from '../../src/python/plain.js';
+import { toPlain } from '../../src/python/values/plain.js';
 import { listVariables } from '../../src/salt/catalog.js';
 
 test('the catalog gives each value by kind of file and profile', () => {

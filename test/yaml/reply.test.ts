@@ -1,8 +1,8 @@
 import { load } from 'js-yaml';
 import { expect, test } from 'vitest';
-import { Dict } from '../../src/python/dict.js';
-import { loadJson } from '../../src/python/json.js';
-import { Bytes, Markup, Tuple, Unknown } from '../../src/python/values.js';
+import { loadJson } from '../../src/python/json/index.js';
+import { Dict } from '../../src/python/values/dict.js';
+import { Bytes, Markup, Tuple, Unknown } from '../../src/python/values/types.js';
 import { dumpReply, dumpYaml } from '../../src/yaml/dump.js';
 
 test('a reply is in block style, in its own order, with text as a literal block', () => {

@@ -1,10 +1,10 @@
 /** `%` and `.format`, on str, Markup and bytes. */
-import { modulo } from '../../../dist/python/arithmetic.js';
-import { getAttribute } from '../../../dist/python/attributes.js';
-import type { Bound } from '../../../dist/python/builtin.js';
-import type { Dict } from '../../../dist/python/dict.js';
-import type { Value } from '../../../dist/python/object.js';
-import { repr } from '../../../dist/python/print.js';
+import { modulo } from '../../../dist/python/operations/arithmetic.js';
+import { getAttribute } from '../../../dist/python/operations/attributes.js';
+import { repr } from '../../../dist/python/operations/print.js';
+import type { Bound } from '../../../dist/python/values/builtin.js';
+import type { Dict } from '../../../dist/python/values/dict.js';
+import type { Value } from '../../../dist/python/values/object.js';
 import type { Chance } from '../chance.js';
 import type { Kind } from '../kind.js';
 import { build, type Term, Terms } from '../terms.js';

@@ -1,4 +1,6 @@
 /** Whole templates, in plain Jinja: some of the filters here are hidden in Salt by its own of the same name. */
+
+import { Fault } from '../../../dist/base/fault.js';
 import { compile } from '../../../dist/jinja/compiler/compile.js';
 import { FILTERS } from '../../../dist/jinja/filters/index.js';
 import { GLOBAL_FUNCTIONS } from '../../../dist/jinja/globals.js';
@@ -8,11 +10,10 @@ import { type Dialect, Source, Template } from '../../../dist/jinja/runtime/temp
 import { Tracer } from '../../../dist/jinja/runtime/tracer.js';
 import { DEFAULT_LEXER_OPTIONS } from '../../../dist/jinja/syntax/nodes.js';
 import { TESTS } from '../../../dist/jinja/tests.js';
-import { Bound } from '../../../dist/python/builtin.js';
-import { Dict } from '../../../dist/python/dict.js';
-import { Fault } from '../../../dist/python/fault.js';
-import { fromPlain } from '../../../dist/python/plain.js';
-import { Random } from '../../../dist/python/random.js';
+import { Random } from '../../../dist/python/library/random.js';
+import { Bound } from '../../../dist/python/values/builtin.js';
+import { Dict } from '../../../dist/python/values/dict.js';
+import { fromPlain } from '../../../dist/python/values/plain.js';
 import type { Kind } from '../kind.js';
 import { VARIABLES } from './jinja-expressions.js';
 import { type Program, program } from './jinja-programs.js';

@@ -1,6 +1,6 @@
 /** Regular expressions, replacement templates and globs. */
-import { fnmatch } from '../../../dist/python/fnmatch.js';
-import { repr } from '../../../dist/python/print.js';
+import { fnmatch } from '../../../dist/python/library/fnmatch.js';
+import { repr } from '../../../dist/python/operations/print.js';
 import {
   compileRegex,
   escapeRegex,

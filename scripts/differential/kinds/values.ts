@@ -1,18 +1,19 @@
 /** Operators, conversions and every method of the built-in types. */
-import * as arithmetic from '../../../dist/python/arithmetic.js';
-import { getAttribute } from '../../../dist/python/attributes.js';
-import type { Bound } from '../../../dist/python/builtin.js';
-import { equals, less, sorted } from '../../../dist/python/compare.js';
-import { round, toFloat, toInt } from '../../../dist/python/convert.js';
-import { pyError } from '../../../dist/python/fault.js';
-import { contains, len, toList } from '../../../dist/python/iterate.js';
-import type { Value } from '../../../dist/python/object.js';
-import { ascii, printable, repr, str } from '../../../dist/python/print.js';
-import { Random } from '../../../dist/python/random.js';
-import { PySet } from '../../../dist/python/set.js';
-import { getItem, getSlice } from '../../../dist/python/subscript.js';
-import { truthy } from '../../../dist/python/truth.js';
-import { Float } from '../../../dist/python/values.js';
+
+import { Random } from '../../../dist/python/library/random.js';
+import * as arithmetic from '../../../dist/python/operations/arithmetic.js';
+import { getAttribute } from '../../../dist/python/operations/attributes.js';
+import { equals, less, sorted } from '../../../dist/python/operations/compare.js';
+import { round, toFloat, toInt } from '../../../dist/python/operations/convert.js';
+import { contains, len, toList } from '../../../dist/python/operations/iterate.js';
+import { ascii, printable, repr, str } from '../../../dist/python/operations/print.js';
+import { getItem, getSlice } from '../../../dist/python/operations/subscript.js';
+import { truthy } from '../../../dist/python/operations/truth.js';
+import type { Bound } from '../../../dist/python/values/builtin.js';
+import { pyError } from '../../../dist/python/values/exceptions.js';
+import type { Value } from '../../../dist/python/values/object.js';
+import { PySet } from '../../../dist/python/values/set.js';
+import { Float } from '../../../dist/python/values/types.js';
 import type { Chance } from '../chance.js';
 import type { Kind } from '../kind.js';
 import { build, type Term, Terms } from '../terms.js';

@@ -1,6 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import { Type } from 'typebox';
-import { Fault } from '../../python/fault.js';
+import { Fault } from '../../base/fault.js';
 import type { Service } from '../../service/service.js';
 import type { Metrics } from '../metrics.js';
 import { documented } from '../openapi.js';

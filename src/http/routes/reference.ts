@@ -1,7 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { Type } from 'typebox';
 import { checkShape, type Shape } from '../../config/shape.js';
-import { fromPlain } from '../../python/plain.js';
+import { fromPlain } from '../../python/values/plain.js';
 import type { CatalogName } from '../../service/list-tasks.js';
 import { SCHEMAS } from '../../service/schemas.js';
 import type { Service } from '../../service/service.js';

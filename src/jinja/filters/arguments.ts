@@ -1,17 +1,13 @@
-/** How filters read their arguments: as text, as a mapping, or as a path to an attribute. */
-import { getAttribute } from '../../python/attributes.js';
-import { toInt } from '../../python/convert.js';
-import { type Fault, pyError, typeError, valueError } from '../../python/fault.js';
-import { toList } from '../../python/iterate.js';
-import { spend } from '../../python/limits.js';
-import { PyObject, typeName, type Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { Markup, textOf } from '../../python/values.js';
+import type { Fault } from '../../base/fault.js';
+import { spend } from '../../base/limits.js';
+import { toInt } from '../../python/operations/convert.js';
+import { toList } from '../../python/operations/iterate.js';
+import { str } from '../../python/operations/print.js';
+import { pyError, valueError } from '../../python/values/exceptions.js';
+import type { Value } from '../../python/values/object.js';
+import { Markup, textOf } from '../../python/values/types.js';
 import type { EvalContext } from '../eval-context.js';
 import { Undefined } from '../undefined.js';
-
-/** Python's `\w`, for use inside a character class with the `u` flag. */
-export const WORD = '\\p{L}\\p{N}_';
 
 /** Jinja's `FilterArgumentError`. */
 export function argumentError(detail: string): Fault {
@@ -34,26 +30,11 @@ export function textLike(model: Value, text: string): string | Markup {
   return model instanceof Markup ? new Markup(counted(text)) : counted(text);
 }
 
-/** For an argument that Jinja does not convert. `what` names it in the error. */
-export function requireText(value: Value, what: string): string {
-  if (value instanceof Undefined) value.fail();
-  const text = textOf(value);
-  if (text === undefined) throw typeError(`${what} must be a string, not '${typeName(value)}'`);
-  return text;
-}
-
 /** Python's `name, value = item`. `filter` is named in the error. */
 export function requirePair(item: Value, filter: string): Value[] {
   const pair = toList(item);
   if (pair.length !== 2) throw valueError(`${filter} needs pairs of a name and a value`);
   return pair;
-}
-
-/** Python's `value.name(*args)`, for filters that take any object with that method. */
-export function callMethod(value: Value, name: string, ...args: Value[]): Value {
-  const method = getAttribute(value, name);
-  if (method instanceof PyObject && method.call) return method.call(args);
-  throw pyError('AttributeError', `'${typeName(value)}' object has no attribute '${name}'`);
 }
 
 /** Looks up a path such as `'a.b.0'` in an item. None gives the item itself, and is no `fallback`. */

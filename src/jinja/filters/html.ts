@@ -1,18 +1,20 @@
 /** Filters that make text safe for HTML, or take HTML out of it. */
-import { multiply } from '../../python/arithmetic.js';
-import { type Builtins, builtin } from '../../python/builtin.js';
-import { valueError } from '../../python/fault.js';
-import { toList } from '../../python/iterate.js';
-import { dumpJson } from '../../python/json.js';
-import { unicodeEscape } from '../../python/json-dump.js';
-import { escape as escapeHtml, stripTags } from '../../python/markup.js';
-import { str } from '../../python/print.js';
-import { join } from '../../python/text.js';
-import { truthy } from '../../python/truth.js';
-import { Markup, textOf } from '../../python/values.js';
+
+import { unicodeEscape } from '../../python/json/dump.js';
+import { dumpJson } from '../../python/json/index.js';
+import { multiply } from '../../python/operations/arithmetic.js';
+import { toList } from '../../python/operations/iterate.js';
+import { str } from '../../python/operations/print.js';
+import { truthy } from '../../python/operations/truth.js';
+import { join } from '../../python/text/strings.js';
+import { type Builtins, builtin } from '../../python/values/builtin.js';
+import { valueError } from '../../python/values/exceptions.js';
+import { escape as escapeHtml, stripTags } from '../../python/values/markup.js';
+import { Markup, textOf } from '../../python/values/types.js';
+import { callMethod, requireText } from '../arguments.js';
 import type { EvalContext } from '../eval-context.js';
 import { Undefined } from '../undefined.js';
-import { callMethod, requirePair, requireText } from './arguments.js';
+import { requirePair } from './arguments.js';
 
 // '<b>' | escape -> '&lt;b&gt;'
 const escapeFilter = builtin<EvalContext>('s, /', (_, value) => escapeHtml(value));

@@ -1,20 +1,22 @@
 /** Filters that fit text to a width. */
-import { add, multiply, subtract } from '../../python/arithmetic.js';
-import { type Builtins, builtin } from '../../python/builtin.js';
-import { less } from '../../python/compare.js';
-import { toIndex } from '../../python/convert.js';
-import { pyError } from '../../python/fault.js';
-import { len, toList } from '../../python/iterate.js';
-import { escape as escapeHtml } from '../../python/markup.js';
-import type { Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { getItem, getSlice } from '../../python/subscript.js';
-import { center, join, split, splitlines } from '../../python/text.js';
-import { truthy } from '../../python/truth.js';
-import { Markup, textOf } from '../../python/values.js';
+
+import { wrap } from '../../python/library/textwrap.js';
+import { add, multiply, subtract } from '../../python/operations/arithmetic.js';
+import { less } from '../../python/operations/compare.js';
+import { toIndex } from '../../python/operations/convert.js';
+import { len, toList } from '../../python/operations/iterate.js';
+import { str } from '../../python/operations/print.js';
+import { getItem, getSlice } from '../../python/operations/subscript.js';
+import { truthy } from '../../python/operations/truth.js';
+import { center, join, split, splitlines } from '../../python/text/strings.js';
+import { type Builtins, builtin } from '../../python/values/builtin.js';
+import { pyError } from '../../python/values/exceptions.js';
+import { escape as escapeHtml } from '../../python/values/markup.js';
+import type { Value } from '../../python/values/object.js';
+import { Markup, textOf } from '../../python/values/types.js';
+import { callMethod, requireText } from '../arguments.js';
 import type { EvalContext } from '../eval-context.js';
-import { callMethod, requireText, textLike } from './arguments.js';
-import { wrap } from './textwrap.js';
+import { textLike } from './arguments.js';
 
 const TRUNCATE_LEEWAY = 5;
 

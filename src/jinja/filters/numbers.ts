@@ -1,15 +1,16 @@
 /** Filters that make, round and print numbers. */
-import { add, divide, multiply, negate, positive, power } from '../../python/arithmetic.js';
-import { type Builtins, builtin } from '../../python/builtin.js';
-import { round, toFloat, toInt, toUnboundedIndex } from '../../python/convert.js';
-import { attempt, typeError } from '../../python/fault.js';
-import { hashKey } from '../../python/hash.js';
-import { toList } from '../../python/iterate.js';
-import { typeName } from '../../python/object.js';
-import { percentFormat } from '../../python/percent.js';
-import { isNegative } from '../../python/ratio.js';
-import { truthy } from '../../python/truth.js';
-import { Bytes, Float, numberOf, textOf } from '../../python/values.js';
+
+import { isNegative } from '../../python/numbers/ratio.js';
+import { add, divide, multiply, negate, positive, power } from '../../python/operations/arithmetic.js';
+import { round, toFloat, toInt, toUnboundedIndex } from '../../python/operations/convert.js';
+import { toList } from '../../python/operations/iterate.js';
+import { truthy } from '../../python/operations/truth.js';
+import { percentFormat } from '../../python/text/percent.js';
+import { type Builtins, builtin } from '../../python/values/builtin.js';
+import { attempt, typeError } from '../../python/values/exceptions.js';
+import { hashKey } from '../../python/values/hash.js';
+import { typeName } from '../../python/values/object.js';
+import { Bytes, Float, numberOf, textOf } from '../../python/values/types.js';
 import type { EvalContext } from '../eval-context.js';
 import { argumentError, attributeGetter } from './arguments.js';
 

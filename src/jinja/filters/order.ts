@@ -1,16 +1,18 @@
 /** Filters that compare items with one another. All ignore the case of text unless told not to. */
-import { type Builtin, type Builtins, builtin } from '../../python/builtin.js';
-import { equals, less, same, sorted } from '../../python/compare.js';
-import { toIndex } from '../../python/convert.js';
-import { hashKey, type Key } from '../../python/hash.js';
-import { iterate, toList } from '../../python/iterate.js';
-import { spend } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
-import { requireItem } from '../../python/subscript.js';
-import { truthy } from '../../python/truth.js';
-import { PyIterator, Tuple, textOf } from '../../python/values.js';
+
+import { spend } from '../../base/limits.js';
+import { equals, less, same, sorted } from '../../python/operations/compare.js';
+import { toIndex } from '../../python/operations/convert.js';
+import { iterate, toList } from '../../python/operations/iterate.js';
+import { requireItem } from '../../python/operations/subscript.js';
+import { truthy } from '../../python/operations/truth.js';
+import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
+import { hashKey, type Key } from '../../python/values/hash.js';
+import type { Value } from '../../python/values/object.js';
+import { PyIterator, Tuple, textOf } from '../../python/values/types.js';
+import { callMethod } from '../arguments.js';
 import type { EvalContext } from '../eval-context.js';
-import { argumentError, attributeGetter, callMethod, counted } from './arguments.js';
+import { argumentError, attributeGetter, counted } from './arguments.js';
 
 type Getter = (item: Value) => Value;
 

@@ -1,15 +1,17 @@
 /** Filters that choose a value, an attribute or some items. Those over items are lazy, even in their errors. */
-import { getAttribute } from '../../python/attributes.js';
-import { type Builtin, type Builtins, builtin } from '../../python/builtin.js';
-import type { Dict } from '../../python/dict.js';
-import { iterate } from '../../python/iterate.js';
-import { spend } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
-import { truthy } from '../../python/truth.js';
-import { PyIterator } from '../../python/values.js';
+
+import { spend } from '../../base/limits.js';
+import { getAttribute } from '../../python/operations/attributes.js';
+import { iterate } from '../../python/operations/iterate.js';
+import { truthy } from '../../python/operations/truth.js';
+import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
+import type { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { PyIterator } from '../../python/values/types.js';
+import { requireText } from '../arguments.js';
 import type { EvalContext } from '../eval-context.js';
 import { Undefined } from '../undefined.js';
-import { argumentError, attributeGetter, requireText } from './arguments.js';
+import { argumentError, attributeGetter } from './arguments.js';
 
 // missing | default('x') -> 'x'
 const withDefault = builtin<EvalContext>(

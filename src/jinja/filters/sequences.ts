@@ -1,15 +1,16 @@
 /** Filters that measure a sequence, take one item of it, or cut it up. */
-import { add, multiply, subtract } from '../../python/arithmetic.js';
-import { type Builtins, builtin } from '../../python/builtin.js';
-import { equals, less } from '../../python/compare.js';
-import { toIndex } from '../../python/convert.js';
-import { Dict } from '../../python/dict.js';
-import { pyError, typeError } from '../../python/fault.js';
-import { iterate, len, toList } from '../../python/iterate.js';
-import { spend } from '../../python/limits.js';
-import { PyObject, typeName, type Value } from '../../python/object.js';
-import { getSlice, requireItem } from '../../python/subscript.js';
-import { Bytes, itemsOf, PyIterator, Tuple, textOf } from '../../python/values.js';
+
+import { spend } from '../../base/limits.js';
+import { add, multiply, subtract } from '../../python/operations/arithmetic.js';
+import { equals, less } from '../../python/operations/compare.js';
+import { toIndex } from '../../python/operations/convert.js';
+import { iterate, len, toList } from '../../python/operations/iterate.js';
+import { getSlice, requireItem } from '../../python/operations/subscript.js';
+import { type Builtins, builtin } from '../../python/values/builtin.js';
+import { Dict } from '../../python/values/dict.js';
+import { pyError, typeError } from '../../python/values/exceptions.js';
+import { PyObject, typeName, type Value } from '../../python/values/object.js';
+import { Bytes, itemsOf, PyIterator, Tuple, textOf } from '../../python/values/types.js';
 import type { EvalContext } from '../eval-context.js';
 import { Undefined } from '../undefined.js';
 import { textLike } from './arguments.js';

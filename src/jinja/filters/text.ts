@@ -1,26 +1,20 @@
 /** Filters that turn values into text, or change its letters. */
-import { modulo } from '../../python/arithmetic.js';
-import { type Builtin, type Builtins, builtin } from '../../python/builtin.js';
-import { capitalize } from '../../python/casing.js';
-import { toIndex } from '../../python/convert.js';
-import type { Dict } from '../../python/dict.js';
-import { toList } from '../../python/iterate.js';
-import { escape as escapeHtml, isSafe } from '../../python/markup.js';
-import type { Value } from '../../python/object.js';
-import { pformat } from '../../python/pprint.js';
-import { str } from '../../python/print.js';
-import { join, replace, strip, WHITESPACE } from '../../python/text.js';
-import { Markup, Tuple } from '../../python/values.js';
+
+import { pformat } from '../../python/library/pprint.js';
+import { modulo } from '../../python/operations/arithmetic.js';
+import { toIndex } from '../../python/operations/convert.js';
+import { toList } from '../../python/operations/iterate.js';
+import { str } from '../../python/operations/print.js';
+import { capitalize } from '../../python/text/casing.js';
+import { join, replace, strip, WHITESPACE, WORD } from '../../python/text/strings.js';
+import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
+import type { Dict } from '../../python/values/dict.js';
+import { escape as escapeHtml, isSafe } from '../../python/values/markup.js';
+import type { Value } from '../../python/values/object.js';
+import { Markup, Tuple } from '../../python/values/types.js';
+import { requireText } from '../arguments.js';
 import type { EvalContext } from '../eval-context.js';
-import {
-  argumentError,
-  attributeGetter,
-  counted,
-  requireText,
-  softStr,
-  textLike,
-  WORD,
-} from './arguments.js';
+import { argumentError, attributeGetter, counted, softStr, textLike } from './arguments.js';
 
 const TITLE_WORD = new RegExp(`([^-${WHITESPACE}({[<])([^-${WHITESPACE}({[<]*)`, 'gu');
 const WORDS = new RegExp(`[${WORD}]+`, 'gu');

@@ -1,18 +1,20 @@
 /** Filters that write URLs and find them in text. */
-import { type Builtins, builtin } from '../../python/builtin.js';
-import { less } from '../../python/compare.js';
-import { Dict } from '../../python/dict.js';
-import { isIterable, toList } from '../../python/iterate.js';
-import { checkSize, spend } from '../../python/limits.js';
-import { escape as escapeHtml } from '../../python/markup.js';
-import type { Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { getSlice } from '../../python/subscript.js';
-import { compareText, encode, join, split, textLength, WHITESPACE } from '../../python/text.js';
-import { truthy } from '../../python/truth.js';
-import { Bytes, Markup, textOf } from '../../python/values.js';
+
+import { checkSize, spend } from '../../base/limits.js';
+import { less } from '../../python/operations/compare.js';
+import { isIterable, toList } from '../../python/operations/iterate.js';
+import { str } from '../../python/operations/print.js';
+import { getSlice } from '../../python/operations/subscript.js';
+import { truthy } from '../../python/operations/truth.js';
+import { compareText, encode, join, split, textLength, WHITESPACE, WORD } from '../../python/text/strings.js';
+import { type Builtins, builtin } from '../../python/values/builtin.js';
+import { Dict } from '../../python/values/dict.js';
+import { escape as escapeHtml } from '../../python/values/markup.js';
+import type { Value } from '../../python/values/object.js';
+import { Bytes, Markup, textOf } from '../../python/values/types.js';
+import { requireText } from '../arguments.js';
 import type { EvalContext } from '../eval-context.js';
-import { argumentError, requirePair, requireText, WORD } from './arguments.js';
+import { argumentError, requirePair } from './arguments.js';
 
 export const URL_FILTERS: Builtins<EvalContext> = {
   // {'q': 'a b/c'} | urlencode -> 'q=a+b%2Fc'

@@ -1,8 +1,8 @@
-import { Dict } from '../../python/dict.js';
-import { pyError, typeError } from '../../python/fault.js';
-import { PyObject, type Value } from '../../python/object.js';
-import { repr } from '../../python/print.js';
-import { Markup } from '../../python/values.js';
+import { repr } from '../../python/operations/print.js';
+import { Dict } from '../../python/values/dict.js';
+import { pyError, typeError } from '../../python/values/exceptions.js';
+import { PyObject, type Value } from '../../python/values/object.js';
+import { Markup } from '../../python/values/types.js';
 import type { Environment } from './environment.js';
 import type { RenderFunction, Template } from './template.js';
 

@@ -1,10 +1,10 @@
-import { Bound, builtin, invoke } from '../../python/builtin.js';
-import { equals } from '../../python/compare.js';
-import type { Dict } from '../../python/dict.js';
-import { typeError } from '../../python/fault.js';
-import { iterate, len, toList } from '../../python/iterate.js';
-import { PyObject, type Value } from '../../python/object.js';
-import { PyIterator, Tuple } from '../../python/values.js';
+import { equals } from '../../python/operations/compare.js';
+import { iterate, len, toList } from '../../python/operations/iterate.js';
+import { Bound, builtin, invoke } from '../../python/values/builtin.js';
+import type { Dict } from '../../python/values/dict.js';
+import { typeError } from '../../python/values/exceptions.js';
+import { PyObject, type Value } from '../../python/values/object.js';
+import { PyIterator, Tuple } from '../../python/values/types.js';
 import type { Environment } from './environment.js';
 
 /** The variable `loop`. It reads ahead only when asked for its length or its next item. */

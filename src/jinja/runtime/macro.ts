@@ -1,9 +1,9 @@
-import { Dict } from '../../python/dict.js';
-import { typeError } from '../../python/fault.js';
-import { nearMatches } from '../../python/near.js';
-import { PyObject, type Value } from '../../python/object.js';
-import { repr } from '../../python/print.js';
-import { Tuple } from '../../python/values.js';
+import { nearMatches } from '../../base/near.js';
+import { repr } from '../../python/operations/print.js';
+import { Dict } from '../../python/values/dict.js';
+import { typeError } from '../../python/values/exceptions.js';
+import { PyObject, type Value } from '../../python/values/object.js';
+import { Tuple } from '../../python/values/types.js';
 import type { Environment } from './environment.js';
 
 export interface MacroSignature {

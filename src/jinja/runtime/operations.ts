@@ -1,19 +1,20 @@
 /** Everything that compiled templates call. They have no other way to reach a value. */
-import * as arithmetic from '../../python/arithmetic.js';
-import { findMethod } from '../../python/attributes.js';
-import { invoke } from '../../python/builtin.js';
-import { equals, less } from '../../python/compare.js';
-import { Dict } from '../../python/dict.js';
-import { pyError, typeError, valueError } from '../../python/fault.js';
-import { contains, iterate, toList } from '../../python/iterate.js';
-import { checkSize, spend } from '../../python/limits.js';
-import { escape as escapeMarkup, isSafe } from '../../python/markup.js';
-import { PyObject, typeName, type Value } from '../../python/object.js';
-import { printable, str } from '../../python/print.js';
-import { isNegative } from '../../python/ratio.js';
-import { getSlice } from '../../python/subscript.js';
-import { truthy } from '../../python/truth.js';
-import { itemsOf, Markup, numberOf, PyIterator, Tuple, textOf, Unknown } from '../../python/values.js';
+
+import { checkSize, spend } from '../../base/limits.js';
+import { isNegative } from '../../python/numbers/ratio.js';
+import * as arithmetic from '../../python/operations/arithmetic.js';
+import { findMethod } from '../../python/operations/attributes.js';
+import { equals, less } from '../../python/operations/compare.js';
+import { contains, iterate, toList } from '../../python/operations/iterate.js';
+import { printable, str } from '../../python/operations/print.js';
+import { getSlice } from '../../python/operations/subscript.js';
+import { truthy } from '../../python/operations/truth.js';
+import { invoke } from '../../python/values/builtin.js';
+import { Dict } from '../../python/values/dict.js';
+import { pyError, typeError, valueError } from '../../python/values/exceptions.js';
+import { escape as escapeMarkup, isSafe } from '../../python/values/markup.js';
+import { PyObject, typeName, type Value } from '../../python/values/object.js';
+import { itemsOf, Markup, numberOf, PyIterator, Tuple, textOf, Unknown } from '../../python/values/types.js';
 import { Namespace } from '../globals.js';
 import { Undefined } from '../undefined.js';
 import { TemplateReference } from './context.js';

@@ -1,5 +1,5 @@
-import type { Place } from '../../python/fault.js';
-import type { Value } from '../../python/object.js';
+import type { Place } from '../../base/fault.js';
+import type { Value } from '../../python/values/object.js';
 import { lastAtOrBefore } from './template.js';
 
 /** A stretch of output, and what wrote it. */

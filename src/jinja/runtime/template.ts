@@ -1,5 +1,5 @@
-import type { Builtin } from '../../python/builtin.js';
-import type { Place } from '../../python/fault.js';
+import type { Place } from '../../base/fault.js';
+import type { Builtin } from '../../python/values/builtin.js';
 import type { Tags } from '../syntax/nodes.js';
 import { normalizeNewlines } from '../syntax/parse.js';
 import type { Context } from './context.js';

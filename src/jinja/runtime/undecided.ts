@@ -1,12 +1,13 @@
 /** Comparisons, tests, filters and methods whose result rests on an unknown value inside a container. */
-import { same } from '../../python/compare.js';
-import { Dict } from '../../python/dict.js';
-import { contains, len, toList } from '../../python/iterate.js';
-import { spend } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
-import { SetLike } from '../../python/set.js';
-import { isComputed, itemsOf, PyIterator, Tuple, Unknown } from '../../python/values.js';
-import { DictValues } from '../../python/views.js';
+
+import { spend } from '../../base/limits.js';
+import { same } from '../../python/operations/compare.js';
+import { contains, len, toList } from '../../python/operations/iterate.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { SetLike } from '../../python/values/set.js';
+import { isComputed, itemsOf, PyIterator, Tuple, Unknown } from '../../python/values/types.js';
+import { DictValues } from '../../python/values/views.js';
 
 /** The unknown value that would settle an operation on `a` and `b`, if the known parts do not. */
 export type Doubt = (a: Value, b: Value, latest: Unknown) => Unknown | undefined;

@@ -1,7 +1,7 @@
 /** The bodies of a template and of its blocks, and the errors for tags that do not pair up. */
-import type { Fault } from '../../python/fault.js';
-import { limits } from '../../python/limits.js';
-import { nearMatches } from '../../python/near.js';
+import type { Fault } from '../../base/fault.js';
+import { limits } from '../../base/limits.js';
+import { nearMatches } from '../../base/near.js';
 import { ExpressionParser } from './expressions.js';
 import { type Token, tooDeep } from './lexer.js';
 import { syntaxError } from './literals.js';

@@ -1,8 +1,8 @@
 /** nunjucks's tokenizer with Jinja's rules for text, whitespace control, names, numbers and strings. */
 import nunjucks, { type Tokenizer } from 'nunjucks/src/lexer.js';
-import type { Fault } from '../../python/fault.js';
-import { limits, overLimit } from '../../python/limits.js';
-import { WHITESPACE } from '../../python/text.js';
+import type { Fault } from '../../base/fault.js';
+import { limits, overLimit } from '../../base/limits.js';
+import { WHITESPACE } from '../../python/text/strings.js';
 import { type Delimiters, delimitersOf, type TagKind } from './delimiters.js';
 import { FLOAT, INTEGER, stringValue, syntaxError } from './literals.js';
 import type { LexerOptions } from './nodes.js';

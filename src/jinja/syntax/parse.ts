@@ -3,7 +3,7 @@
  * steps: `Cursor`, `ExpressionParser`, `BlockParser`, `StatementParser`. Nothing outside this folder
  * touches nunjucks, and its compiler and runtime are never loaded.
  */
-import { limits } from '../../python/limits.js';
+import { limits } from '../../base/limits.js';
 import { Lexer, tooDeep } from './lexer.js';
 import type { LexerOptions, Tags, Template } from './nodes.js';
 import { StatementParser } from './statements.js';

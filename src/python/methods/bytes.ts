@@ -1,12 +1,12 @@
-import { type Builtins, builtin } from '../builtin.js';
-import { latin1Bytes } from '../codec.js';
-import { readStr, toIndex } from '../convert.js';
-import { typeError, valueError } from '../fault.js';
-import { bytesOrByte } from '../iterate.js';
-import { checkSize } from '../limits.js';
-import { typeName, type Value } from '../object.js';
-import { decode, join, strip, textLength } from '../text.js';
-import { Bytes, textOf } from '../values.js';
+import { checkSize } from '../../base/limits.js';
+import { readStr, toIndex } from '../operations/convert.js';
+import { bytesOrByte } from '../operations/iterate.js';
+import { latin1Bytes } from '../text/codec.js';
+import { decode, join, strip, textLength } from '../text/strings.js';
+import { type Builtins, builtin } from '../values/builtin.js';
+import { typeError, valueError } from '../values/exceptions.js';
+import { typeName, type Value } from '../values/object.js';
+import { Bytes, textOf } from '../values/types.js';
 import { characterMethods, textMethods } from './text.js';
 
 const SPACES = ' \t\n\v\f\r';

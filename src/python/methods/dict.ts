@@ -1,13 +1,13 @@
-import { type Builtins, builtin } from '../builtin.js';
-import { Dict } from '../dict.js';
-import { pyError, valueError } from '../fault.js';
-import { toList } from '../iterate.js';
-import { spend } from '../limits.js';
-import { PyObject, type Value } from '../object.js';
-import { keyError, requireItem } from '../subscript.js';
-import { truthy } from '../truth.js';
-import { Tuple } from '../values.js';
-import { DictItems, DictKeys, DictValues } from '../views.js';
+import { spend } from '../../base/limits.js';
+import { toList } from '../operations/iterate.js';
+import { keyError, requireItem } from '../operations/subscript.js';
+import { truthy } from '../operations/truth.js';
+import { type Builtins, builtin } from '../values/builtin.js';
+import { Dict } from '../values/dict.js';
+import { pyError, valueError } from '../values/exceptions.js';
+import { PyObject, type Value } from '../values/object.js';
+import { Tuple } from '../values/types.js';
+import { DictItems, DictKeys, DictValues } from '../values/views.js';
 
 /** Python's `dict.update(source)`, from a mapping or from pairs. `dict(source)` is this on a new dict. */
 export function updateDict(dict: Dict, source: Value): Dict {

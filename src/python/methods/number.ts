@@ -1,13 +1,14 @@
-import { type Builtins, builtin } from '../builtin.js';
-import { finite, intOf, readStr, toIndex, toUnboundedIndex } from '../convert.js';
-import { pyError, typeError, unsupported, valueError } from '../fault.js';
-import { bytesOrByte, toList } from '../iterate.js';
-import type { Value } from '../object.js';
-import { checkBits } from '../power.js';
-import { floatRepr } from '../print.js';
-import { abs, bitLength, isNegative, ratioOf } from '../ratio.js';
-import { truthy } from '../truth.js';
-import { Bytes, Float, int, Tuple, textOf } from '../values.js';
+import { unsupported } from '../../base/fault.js';
+import { checkBits } from '../numbers/power.js';
+import { abs, bitLength, isNegative, ratioOf } from '../numbers/ratio.js';
+import { finite, intOf, readStr, toIndex, toUnboundedIndex } from '../operations/convert.js';
+import { bytesOrByte, toList } from '../operations/iterate.js';
+import { floatRepr } from '../operations/print.js';
+import { truthy } from '../operations/truth.js';
+import { type Builtins, builtin } from '../values/builtin.js';
+import { pyError, typeError, valueError } from '../values/exceptions.js';
+import type { Value } from '../values/object.js';
+import { Bytes, Float, int, Tuple, textOf } from '../values/types.js';
 
 type Int = number | bigint | boolean;
 

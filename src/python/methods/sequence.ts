@@ -1,14 +1,14 @@
-import { type Builtin, type Builtins, builtin } from '../builtin.js';
-import { same, sorted } from '../compare.js';
-import { toIndex, toUnboundedIndex } from '../convert.js';
-import { copyList } from '../copy.js';
-import { pyError, typeError, valueError } from '../fault.js';
-import { toList } from '../iterate.js';
-import { checkSize, spend } from '../limits.js';
-import { PyObject, typeName, type Value } from '../object.js';
-import { itemOrigins } from '../origin.js';
-import { Range } from '../range.js';
-import { itemsOf } from '../values.js';
+import { checkSize, spend } from '../../base/limits.js';
+import { itemOrigins } from '../../base/origin.js';
+import { same, sorted } from '../operations/compare.js';
+import { toIndex, toUnboundedIndex } from '../operations/convert.js';
+import { toList } from '../operations/iterate.js';
+import { type Builtin, type Builtins, builtin } from '../values/builtin.js';
+import { copyList } from '../values/copy.js';
+import { pyError, typeError, valueError } from '../values/exceptions.js';
+import { PyObject, typeName, type Value } from '../values/object.js';
+import { Range } from '../values/range.js';
+import { itemsOf } from '../values/types.js';
 
 function position(
   sequence: Value,

@@ -1,10 +1,10 @@
-import { type Builtin, type Builtins, builtin } from '../builtin.js';
-import { pyError } from '../fault.js';
-import { unhashable } from '../hash.js';
-import { toList } from '../iterate.js';
-import type { Value } from '../object.js';
-import { PySet, SetLike } from '../set.js';
-import { keyError } from '../subscript.js';
+import { toList } from '../operations/iterate.js';
+import { keyError } from '../operations/subscript.js';
+import { type Builtin, type Builtins, builtin } from '../values/builtin.js';
+import { pyError } from '../values/exceptions.js';
+import { unhashable } from '../values/hash.js';
+import type { Value } from '../values/object.js';
+import { PySet, SetLike } from '../values/set.js';
 
 function setOf(iterable: Value): PySet {
   return new PySet(toList(iterable));

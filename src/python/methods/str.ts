@@ -1,15 +1,15 @@
-import { type Builtins, builtin } from '../builtin.js';
-import { caseFold } from '../casing.js';
-import { intOf, readStr } from '../convert.js';
-import { Dict } from '../dict.js';
-import { typeError, valueError } from '../fault.js';
-import { formatText } from '../format-fields.js';
-import { checkSize } from '../limits.js';
-import { escape as escapeHtml, stripTags, unescapeHtml } from '../markup.js';
-import { typeName, type Value } from '../object.js';
-import { getItem, hasItems } from '../subscript.js';
-import { codePoints, encode, isIdentifier, join, strip, textLength } from '../text.js';
-import { Bytes, Markup } from '../values.js';
+import { checkSize } from '../../base/limits.js';
+import { intOf, readStr } from '../operations/convert.js';
+import { getItem, hasItems } from '../operations/subscript.js';
+import { caseFold } from '../text/casing.js';
+import { formatText } from '../text/format-fields.js';
+import { codePoints, encode, isIdentifier, join, strip, textLength } from '../text/strings.js';
+import { type Builtins, builtin } from '../values/builtin.js';
+import { Dict } from '../values/dict.js';
+import { typeError, valueError } from '../values/exceptions.js';
+import { escape as escapeHtml, stripTags, unescapeHtml } from '../values/markup.js';
+import { typeName, type Value } from '../values/object.js';
+import { Bytes, Markup } from '../values/types.js';
 import { characterMethods, type TextType, textMethods } from './text.js';
 
 /** The Han characters that are numbers to Python, and letters to JavaScript. */

@@ -1,11 +1,9 @@
 /** The methods that str, Markup and bytes have in common. */
-import { type Builtin, type Builtins, builtin } from '../builtin.js';
-import { capitalize, isLower, isTitle, isUpper, swapCase, title } from '../casing.js';
-import { toIndex } from '../convert.js';
-import { typeError, valueError } from '../fault.js';
-import { toList } from '../iterate.js';
-import type { Value } from '../object.js';
-import { sliceBound } from '../subscript.js';
+
+import { toIndex } from '../operations/convert.js';
+import { toList } from '../operations/iterate.js';
+import { sliceBound } from '../operations/subscript.js';
+import { capitalize, isLower, isTitle, isUpper, swapCase, title } from '../text/casing.js';
 import {
   center,
   expandTabs,
@@ -21,8 +19,11 @@ import {
   splitlines,
   strip,
   textLength,
-} from '../text.js';
-import { Tuple } from '../values.js';
+} from '../text/strings.js';
+import { type Builtin, type Builtins, builtin } from '../values/builtin.js';
+import { typeError, valueError } from '../values/exceptions.js';
+import type { Value } from '../values/object.js';
+import { Tuple } from '../values/types.js';
 
 /** How one of the three types turns into JavaScript strings and back. */
 export interface TextType {

@@ -1,6 +1,6 @@
 /** Matches by Python's own rules, for the few patterns and positions where JavaScript's engine would differ. */
-import { checkSize, spend } from '../limits.js';
-import { codePoints } from '../text.js';
+import { checkSize, spend } from '../../base/limits.js';
+import { codePoints } from '../text/strings.js';
 import { lowerCase } from './characters.js';
 import { IGNORECASE, type Node, type Repeat, type Tree, widthOf } from './tree.js';
 

@@ -1,5 +1,5 @@
 /** Python's character classes and anchors, written for a JavaScript regex with the `u` flag and no other. */
-import { WHITESPACE } from '../text.js';
+import { WHITESPACE } from '../text/strings.js';
 import { ASCII, DOTALL, IGNORECASE, MULTILINE } from './tree.js';
 
 export type CodeRange = readonly [low: number, high: number];

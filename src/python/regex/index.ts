@@ -7,11 +7,12 @@
  *   translate.ts            a Tree as JavaScript source, if it means the same there
  */
 import { LRUCache } from 'lru-cache';
-import { pyError, unsupported } from '../fault.js';
-import { checkSize, spend } from '../limits.js';
-import type { Value } from '../object.js';
-import { textLength } from '../text.js';
-import { Tuple } from '../values.js';
+import { unsupported } from '../../base/fault.js';
+import { checkSize, spend } from '../../base/limits.js';
+import { textLength } from '../text/strings.js';
+import { pyError } from '../values/exceptions.js';
+import type { Value } from '../values/object.js';
+import { Tuple } from '../values/types.js';
 import { backtrack, stride } from './backtrack.js';
 import { parseRegex } from './parse.js';
 import { parseTemplate } from './template.js';

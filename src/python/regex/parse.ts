@@ -1,8 +1,10 @@
 /** Reads the regex syntax of Python 3.10, and refuses what its `re.compile` refuses. */
-import { toInt } from '../convert.js';
-import { pyError, unsupported, valueError } from '../fault.js';
-import { limits, overLimit, spend } from '../limits.js';
-import { isIdentifier } from '../text.js';
+
+import { unsupported } from '../../base/fault.js';
+import { limits, overLimit, spend } from '../../base/limits.js';
+import { toInt } from '../operations/convert.js';
+import { isIdentifier } from '../text/strings.js';
+import { pyError, valueError } from '../values/exceptions.js';
 import { anchorSource, type CodeRange, classSource, dotSource } from './characters.js';
 import { Scanner } from './scanner.js';
 import {

@@ -1,4 +1,4 @@
-import { unsupported } from '../fault.js';
+import { unsupported } from '../../base/fault.js';
 import { regexError } from './tree.js';
 
 const CONTROLS = new Map([...'abfnrtv'].map((letter, index) => [letter, '\x07\b\f\n\r\t\v'[index]]));

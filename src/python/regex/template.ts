@@ -1,5 +1,5 @@
-import { pyError } from '../fault.js';
-import { isIdentifier } from '../text.js';
+import { isIdentifier } from '../text/strings.js';
+import { pyError } from '../values/exceptions.js';
 import { groupIndex } from './parse.js';
 import { Scanner } from './scanner.js';
 import { regexError, type Tree } from './tree.js';

@@ -1,5 +1,6 @@
 /** A parsed Python regex. Flags are settled while parsing, so each node means one thing. */
-import { type Fault, pyError } from '../fault.js';
+import type { Fault } from '../../base/fault.js';
+import { pyError } from '../values/exceptions.js';
 
 export const IGNORECASE = 2;
 export const MULTILINE = 8;

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { Fault } from '../../python/fault.js';
+import { Fault } from '../../base/fault.js';
 import { GitError, runGit } from './run.js';
 
 const TIMEOUT = 30_000;

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { fnmatch } from '../../python/fnmatch.js';
+import { fnmatch } from '../../python/library/fnmatch.js';
 import { compileRegex } from '../../python/regex/index.js';
 import { type Cache, errorCode, type PackWriter } from '../cache.js';
 import type { RootsConfig, VolumeRoots } from '../config.js';

@@ -1,8 +1,8 @@
+import { Fault } from '../../base/fault.js';
+import { spend } from '../../base/limits.js';
 import { UndefinedFault } from '../../jinja/undefined.js';
-import { Fault } from '../../python/fault.js';
-import { fnmatch } from '../../python/fnmatch.js';
-import { spend } from '../../python/limits.js';
-import { Unknown } from '../../python/values.js';
+import { fnmatch } from '../../python/library/fnmatch.js';
+import { Unknown } from '../../python/values/types.js';
 import type { Warning } from '../session.js';
 import type { SourceFile } from '../site.js';
 import type { Visit } from '../states/render.js';

@@ -1,8 +1,8 @@
-import type { Dict } from '../../python/dict.js';
-import { fnmatch } from '../../python/fnmatch.js';
-import { spend } from '../../python/limits.js';
-import { str } from '../../python/print.js';
-import { isComputed } from '../../python/values.js';
+import { spend } from '../../base/limits.js';
+import { fnmatch } from '../../python/library/fnmatch.js';
+import { str } from '../../python/operations/print.js';
+import type { Dict } from '../../python/values/dict.js';
+import { isComputed } from '../../python/values/types.js';
 import { labelOf } from '../states/sources.js';
 import type { Requisite } from './requisites.js';
 

@@ -1,5 +1,5 @@
-import type { Dict } from '../../python/dict.js';
-import { Fault } from '../../python/fault.js';
+import { Fault } from '../../base/fault.js';
+import type { Dict } from '../../python/values/dict.js';
 import type { Session } from '../session.js';
 import { type Faults, placeOf } from '../states/faults.js';
 import { callOf, INLINE, managedFiles } from '../states/managed.js';

@@ -2,14 +2,15 @@
  * `/check`. tree.ts runs the compiler and the checks: requisites.ts, cycles.ts, files.ts and indentation.ts.
  * blind-spots.ts keeps what we could not see from being reported as missing, and findings.ts collects the rest.
  */
-import { Dict } from '../../python/dict.js';
-import type { Fault } from '../../python/fault.js';
-import { fnmatch } from '../../python/fnmatch.js';
-import { didYouMean } from '../../python/near.js';
-import type { Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { compareText } from '../../python/text.js';
-import { itemsOf } from '../../python/values.js';
+
+import type { Fault } from '../../base/fault.js';
+import { didYouMean } from '../../base/near.js';
+import { fnmatch } from '../../python/library/fnmatch.js';
+import { str } from '../../python/operations/print.js';
+import { compareText } from '../../python/text/strings.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { itemsOf } from '../../python/values/types.js';
 import type { Warning } from '../session.js';
 import { StateFault } from '../states/faults.js';
 

@@ -1,7 +1,7 @@
-import { Dict } from '../../python/dict.js';
-import type { Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { itemsOf } from '../../python/values.js';
+import { str } from '../../python/operations/print.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { itemsOf } from '../../python/values/types.js';
 import { placeOf } from '../states/faults.js';
 import { eachState, firstEntry } from '../states/high.js';
 import type { Finding } from './findings.js';

@@ -1,6 +1,6 @@
-import { Dict } from '../../python/dict.js';
-import { str } from '../../python/print.js';
-import { truthy } from '../../python/truth.js';
+import { str } from '../../python/operations/print.js';
+import { truthy } from '../../python/operations/truth.js';
+import { Dict } from '../../python/values/dict.js';
 import { type Faults, itemPlace, placeOf } from '../states/faults.js';
 import type { Top } from '../top/merge.js';
 

@@ -1,4 +1,4 @@
-import type { Fault } from '../../python/fault.js';
+import type { Fault } from '../../base/fault.js';
 import type { Session } from '../session.js';
 import { lower, requestedMatches } from '../states/compile.js';
 import { MissingTarget } from '../states/extend.js';

@@ -2,11 +2,12 @@
  * What a change does to one minion. side.ts compiles each side, likeness.ts says what counts as the same,
  * files.ts compares the managed files, and redactor.ts hides the pillar's values in what is shown.
  */
-import { Dict } from '../../python/dict.js';
-import { limits, overLimit } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
-import { repr, str } from '../../python/print.js';
-import { compareText } from '../../python/text.js';
+
+import { limits, overLimit } from '../../base/limits.js';
+import { repr, str } from '../../python/operations/print.js';
+import { compareText } from '../../python/text/strings.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
 import { REQUISITE_KEYWORDS } from '../states/high.js';
 import { breaksFile, fileChanges } from './files.js';
 import { Likeness, pairs } from './likeness.js';

@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
-import { Dict } from '../../python/dict.js';
-import { spend } from '../../python/limits.js';
+import { spend } from '../../base/limits.js';
+import { Dict } from '../../python/values/dict.js';
 import { type Likeness, pairs } from './likeness.js';
 import type { PlannedFile, PlannedState } from './side.js';
 

@@ -1,8 +1,8 @@
-import { equals } from '../../python/compare.js';
-import { Dict } from '../../python/dict.js';
-import { spend } from '../../python/limits.js';
-import { typeName, type Value } from '../../python/object.js';
-import { itemsOf, textOf } from '../../python/values.js';
+import { spend } from '../../base/limits.js';
+import { equals } from '../../python/operations/compare.js';
+import { Dict } from '../../python/values/dict.js';
+import { typeName, type Value } from '../../python/values/object.js';
+import { itemsOf, textOf } from '../../python/values/types.js';
 import { literal } from '../spellings.js';
 
 /** What counts as the same on both sides: all but the name of each side's saltenv must agree. */

@@ -1,8 +1,8 @@
-import { Dict } from '../../python/dict.js';
-import { spend } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { itemsOf, textOf } from '../../python/values.js';
+import { spend } from '../../base/limits.js';
+import { str } from '../../python/operations/print.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { itemsOf, textOf } from '../../python/values/types.js';
 import { Secrets } from '../mask.js';
 import { type Spelling, spellingsOf, without } from '../spellings.js';
 

@@ -1,9 +1,9 @@
-import { deepCopy } from '../../python/copy.js';
-import { Dict } from '../../python/dict.js';
-import { Fault } from '../../python/fault.js';
-import type { Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { itemsOf } from '../../python/values.js';
+import { Fault } from '../../base/fault.js';
+import { str } from '../../python/operations/print.js';
+import { deepCopy } from '../../python/values/copy.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { itemsOf } from '../../python/values/types.js';
 import { followsUnknownBranch } from '../check/blind-spots.js';
 import { perform } from '../perform.js';
 import { problemOf } from '../problem.js';

@@ -1,11 +1,11 @@
 import { createRequire } from 'node:module';
 import type { FS, Liquid } from 'liquidjs';
+import { Fault } from '../../base/fault.js';
+import { checkSize, limits, overLimit, spend } from '../../base/limits.js';
 import { Source } from '../../jinja/runtime/template.js';
-import { Fault } from '../../python/fault.js';
-import { checkSize, limits, overLimit, spend } from '../../python/limits.js';
-import { PyObject, type Value } from '../../python/object.js';
-import { fromPlain, toPlain } from '../../python/plain.js';
-import { dirname, normpath } from '../../python/posixpath.js';
+import { dirname, normpath } from '../../python/library/posixpath.js';
+import { PyObject, type Value } from '../../python/values/object.js';
+import { fromPlain, toPlain } from '../../python/values/plain.js';
 import type { Session } from '../session.js';
 import { additionOf, warnOfAddition } from '../templates/additions.js';
 import type { Job } from '../templates/jobs.js';

@@ -1,9 +1,9 @@
+import type { Place } from '../../base/fault.js';
+import { itemOrigins, type Origin } from '../../base/origin.js';
 import type { Segment } from '../../jinja/runtime/source-map.js';
-import { Dict } from '../../python/dict.js';
-import type { Place } from '../../python/fault.js';
-import type { Value } from '../../python/object.js';
-import { itemOrigins, type Origin } from '../../python/origin.js';
-import { distinctKey } from '../../python/values.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { distinctKey } from '../../python/values/types.js';
 import type { Observer } from '../../yaml/load.js';
 import type { Text } from '../data.js';
 import type { Session } from '../session.js';

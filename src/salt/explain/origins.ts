@@ -1,8 +1,8 @@
-import { Dict } from '../../python/dict.js';
-import { spend } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
-import type { Origin } from '../../python/origin.js';
-import { str } from '../../python/print.js';
+import { spend } from '../../base/limits.js';
+import type { Origin } from '../../base/origin.js';
+import { str } from '../../python/operations/print.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
 
 /** The `origins` of `/map`: for each key at any depth, what set it and what that replaced. */
 export function originsOf(dict: Dict, inherited?: Origin, prefix = '', origins = new Dict()): Dict {

@@ -1,10 +1,10 @@
 /** What `/context` says of a traced render. */
 import { Variables } from '../../jinja/runtime/context.js';
-import { equals } from '../../python/compare.js';
-import { Dict } from '../../python/dict.js';
-import type { Value } from '../../python/object.js';
-import { repr } from '../../python/print.js';
-import { textOf } from '../../python/values.js';
+import { equals } from '../../python/operations/compare.js';
+import { repr } from '../../python/operations/print.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { textOf } from '../../python/values/types.js';
 import type { Session } from '../session.js';
 import { additionOf } from '../templates/additions.js';
 import type { Job } from '../templates/jobs.js';

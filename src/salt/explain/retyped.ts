@@ -1,8 +1,8 @@
+import type { Place } from '../../base/fault.js';
 import type { SourceMap } from '../../jinja/runtime/source-map.js';
-import type { Place } from '../../python/fault.js';
-import { typeName, type Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { Float, Markup } from '../../python/values.js';
+import { str } from '../../python/operations/print.js';
+import { typeName, type Value } from '../../python/values/object.js';
+import { Float, Markup } from '../../python/values/types.js';
 
 /** Salt's states put the leading zero back for these. */
 const OCTAL_KEY = /mode|mask|perm/i;

@@ -2,15 +2,16 @@
  * What a traced render explains. trace.ts notes its reads and imports, and report.ts words them for `/context`.
  * loading.ts gives loaded entries their origins, which origins.ts lists for `/map`. retyped.ts finds what YAML changed.
  */
+
+import type { Place } from '../../base/fault.js';
+import { spend } from '../../base/limits.js';
+import type { Origin } from '../../base/origin.js';
 import type { Load } from '../../jinja/runtime/environment.js';
 import type { TraceListener } from '../../jinja/runtime/tracer.js';
-import { Dict } from '../../python/dict.js';
-import type { Place } from '../../python/fault.js';
-import { spend } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
-import type { Origin } from '../../python/origin.js';
-import { str } from '../../python/print.js';
-import type { Unknown } from '../../python/values.js';
+import { str } from '../../python/operations/print.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import type { Unknown } from '../../python/values/types.js';
 import type { Session } from '../session.js';
 import type { Job } from '../templates/jobs.js';
 import { traverse } from '../traverse.js';

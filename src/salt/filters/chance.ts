@@ -1,19 +1,20 @@
 /** The filters that use chance or the clock, which they take from the request so that it can pin them. */
 
-import { requireText } from '../../jinja/filters/arguments.js';
-import { type Builtins, builtin } from '../../python/builtin.js';
-import { toFloat, toIndex } from '../../python/convert.js';
-import { strftime } from '../../python/datetime.js';
-import { attempt, unsupported, valueError } from '../../python/fault.js';
-import { len, toList } from '../../python/iterate.js';
-import { checkSize, spend } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { Random } from '../../python/random.js';
-import { Range } from '../../python/range.js';
-import { SetLike } from '../../python/set.js';
-import { truthy } from '../../python/truth.js';
-import { Bytes, itemsOf, numberOf, textOf } from '../../python/values.js';
+import { unsupported } from '../../base/fault.js';
+import { checkSize, spend } from '../../base/limits.js';
+import { requireText } from '../../jinja/arguments.js';
+import { strftime } from '../../python/library/datetime.js';
+import { Random } from '../../python/library/random.js';
+import { toFloat, toIndex } from '../../python/operations/convert.js';
+import { len, toList } from '../../python/operations/iterate.js';
+import { str } from '../../python/operations/print.js';
+import { truthy } from '../../python/operations/truth.js';
+import { type Builtins, builtin } from '../../python/values/builtin.js';
+import { attempt, valueError } from '../../python/values/exceptions.js';
+import type { Value } from '../../python/values/object.js';
+import { Range } from '../../python/values/range.js';
+import { SetLike } from '../../python/values/set.js';
+import { Bytes, itemsOf, numberOf, textOf } from '../../python/values/types.js';
 import { wrongType } from '../arguments.js';
 import type { Minion, SaltContext } from '../minion.js';
 import { hexDigest } from './hashes.js';

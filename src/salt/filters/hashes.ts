@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash, createHmac } from 'node:crypto';
-import { type Builtin, type Builtins, builtin } from '../../python/builtin.js';
-import { valueError } from '../../python/fault.js';
-import { checkSize } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
-import { Bytes } from '../../python/values.js';
+import { checkSize } from '../../base/limits.js';
+import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
+import { valueError } from '../../python/values/exceptions.js';
+import type { Value } from '../../python/values/object.js';
+import { Bytes } from '../../python/values/types.js';
 import { requireBytes, requireDecoded } from '../arguments.js';
 
 const SALT_UUID_NAMESPACE = Buffer.from('91633ebf1c865e33935a28061f4b480e', 'hex');

@@ -1,13 +1,14 @@
 /** What Salt adds to Jinja's filters, tests and globals, except for loading and serializing. */
 
-import { requireText } from '../../jinja/filters/arguments.js';
-import { getAttribute } from '../../python/attributes.js';
-import { type Builtin, type Builtins, builtin } from '../../python/builtin.js';
-import { equals } from '../../python/compare.js';
-import type { Dict } from '../../python/dict.js';
-import { pyError, typeError, unsupported } from '../../python/fault.js';
-import { PyObject, type Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
+import { unsupported } from '../../base/fault.js';
+import { requireText } from '../../jinja/arguments.js';
+import { getAttribute } from '../../python/operations/attributes.js';
+import { equals } from '../../python/operations/compare.js';
+import { str } from '../../python/operations/print.js';
+import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
+import type { Dict } from '../../python/values/dict.js';
+import { pyError, typeError } from '../../python/values/exceptions.js';
+import { PyObject, type Value } from '../../python/values/object.js';
 import type { SaltContext } from '../minion.js';
 import { CHANCE_FILTERS } from './chance.js';
 import { DICT_FILTERS, newDict } from './dicts.js';

@@ -1,11 +1,11 @@
-import { type Builtin, type Builtins, builtin } from '../../python/builtin.js';
-import { toIndex } from '../../python/convert.js';
-import { valueError } from '../../python/fault.js';
-import { iterate, toList } from '../../python/iterate.js';
-import { checkSize, spend } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
-import { truthy } from '../../python/truth.js';
-import { PyIterator, Tuple } from '../../python/values.js';
+import { checkSize, spend } from '../../base/limits.js';
+import { toIndex } from '../../python/operations/convert.js';
+import { iterate, toList } from '../../python/operations/iterate.js';
+import { truthy } from '../../python/operations/truth.js';
+import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
+import { valueError } from '../../python/values/exceptions.js';
+import type { Value } from '../../python/values/object.js';
+import { PyIterator, Tuple } from '../../python/values/types.js';
 import type { SaltContext } from '../minion.js';
 
 /** The first index, from `from` on, that may follow the indexes `chosen`. */

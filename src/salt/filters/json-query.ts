@@ -3,17 +3,18 @@
  * interpreter works on JavaScript's values, which lose `1.0`, big ints and the order of keys.
  */
 import { compile } from '@jmespath-community/jmespath';
+import type { Fault } from '../../base/fault.js';
+import { checkSize, spend } from '../../base/limits.js';
 import { Undefined } from '../../jinja/undefined.js';
-import { equals, less } from '../../python/compare.js';
-import { Dict } from '../../python/dict.js';
-import { attempt, type Fault, valueError } from '../../python/fault.js';
-import { loadJson } from '../../python/json.js';
-import { checkSize, spend } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
-import { getSlice } from '../../python/subscript.js';
-import { lstrip } from '../../python/text.js';
-import { truthy } from '../../python/truth.js';
-import { itemsOf, numberOf, textOf, Unknown } from '../../python/values.js';
+import { loadJson } from '../../python/json/index.js';
+import { equals, less } from '../../python/operations/compare.js';
+import { getSlice } from '../../python/operations/subscript.js';
+import { truthy } from '../../python/operations/truth.js';
+import { lstrip } from '../../python/text/strings.js';
+import { Dict } from '../../python/values/dict.js';
+import { attempt, valueError } from '../../python/values/exceptions.js';
+import type { Value } from '../../python/values/object.js';
+import { itemsOf, numberOf, textOf, Unknown } from '../../python/values/types.js';
 import { callQueryFunction, QueryExpression } from './json-query-functions.js';
 
 type Node = ReturnType<typeof compile>;

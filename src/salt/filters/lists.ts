@@ -1,16 +1,16 @@
-import { callMethod } from '../../jinja/filters/arguments.js';
+import { checkSize, spend } from '../../base/limits.js';
+import { callMethod } from '../../jinja/arguments.js';
 import { Undefined } from '../../jinja/undefined.js';
-import { type Builtins, builtin } from '../../python/builtin.js';
-import { less, sorted } from '../../python/compare.js';
-import { toIndex, toInt } from '../../python/convert.js';
-import { Dict } from '../../python/dict.js';
-import { pyError, typeError } from '../../python/fault.js';
-import { contains, isIterable, iterate, toList } from '../../python/iterate.js';
-import { checkSize, spend } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
-import { PySet } from '../../python/set.js';
-import { truthy } from '../../python/truth.js';
-import { itemsOf, textOf, Unknown } from '../../python/values.js';
+import { less, sorted } from '../../python/operations/compare.js';
+import { toIndex, toInt } from '../../python/operations/convert.js';
+import { contains, isIterable, iterate, toList } from '../../python/operations/iterate.js';
+import { truthy } from '../../python/operations/truth.js';
+import { type Builtins, builtin } from '../../python/values/builtin.js';
+import { Dict } from '../../python/values/dict.js';
+import { pyError, typeError } from '../../python/values/exceptions.js';
+import type { Value } from '../../python/values/object.js';
+import { PySet } from '../../python/values/set.js';
+import { itemsOf, textOf, Unknown } from '../../python/values/types.js';
 import type { SaltContext } from '../minion.js';
 
 const NULLS: Value[] = [null, 'None', 'null'];

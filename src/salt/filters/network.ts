@@ -1,9 +1,5 @@
-import { requireText } from '../../jinja/filters/arguments.js';
-import { type Builtin, type Builtins, builtin } from '../../python/builtin.js';
-import { equals } from '../../python/compare.js';
-import { toInt } from '../../python/convert.js';
-import { Dict } from '../../python/dict.js';
-import { valueError } from '../../python/fault.js';
+import { checkSize, spend } from '../../base/limits.js';
+import { requireText } from '../../jinja/arguments.js';
 import {
   type IpAddress,
   IpNetwork,
@@ -12,15 +8,19 @@ import {
   ipNetwork,
   parseAddress,
   parseInterface,
-} from '../../python/ipaddress.js';
-import * as ranges from '../../python/ipaddress-ranges.js';
-import { toList } from '../../python/iterate.js';
-import { checkSize, spend } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { codePoints, split, strip } from '../../python/text.js';
-import { truthy } from '../../python/truth.js';
-import { Bytes, int, itemsOf, PyIterator, textOf, Unknown } from '../../python/values.js';
+} from '../../python/library/ipaddress.js';
+import * as ranges from '../../python/library/ipaddress-ranges.js';
+import { equals } from '../../python/operations/compare.js';
+import { toInt } from '../../python/operations/convert.js';
+import { toList } from '../../python/operations/iterate.js';
+import { str } from '../../python/operations/print.js';
+import { truthy } from '../../python/operations/truth.js';
+import { codePoints, split, strip } from '../../python/text/strings.js';
+import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
+import { Dict } from '../../python/values/dict.js';
+import { valueError } from '../../python/values/exceptions.js';
+import type { Value } from '../../python/values/object.js';
+import { Bytes, int, itemsOf, PyIterator, textOf, Unknown } from '../../python/values/types.js';
 import { wrongType } from '../arguments.js';
 import type { SaltContext } from '../minion.js';
 

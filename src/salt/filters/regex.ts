@@ -1,13 +1,14 @@
-import { requireText } from '../../jinja/filters/arguments.js';
-import { type Builtin, type Builtins, builtin } from '../../python/builtin.js';
-import { latin1Bytes } from '../../python/codec.js';
-import { attempt, unsupported } from '../../python/fault.js';
-import { fnmatch } from '../../python/fnmatch.js';
-import { toList } from '../../python/iterate.js';
-import type { Value } from '../../python/object.js';
+import { unsupported } from '../../base/fault.js';
+import { requireText } from '../../jinja/arguments.js';
+import { fnmatch } from '../../python/library/fnmatch.js';
+import { toList } from '../../python/operations/iterate.js';
+import { truthy } from '../../python/operations/truth.js';
 import { compileRegex, escapeRegex, IGNORECASE, MULTILINE, type Pattern } from '../../python/regex/index.js';
-import { truthy } from '../../python/truth.js';
-import { Bytes, Markup, Tuple, textOf } from '../../python/values.js';
+import { latin1Bytes } from '../../python/text/codec.js';
+import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
+import { attempt } from '../../python/values/exceptions.js';
+import type { Value } from '../../python/values/object.js';
+import { Bytes, Markup, Tuple, textOf } from '../../python/values/types.js';
 import type { SaltContext } from '../minion.js';
 
 const FLAGS = 'ignorecase?, multiline?';

@@ -1,15 +1,16 @@
 /** The filters that write a value out: salt.utils.jinja's SerializerExtension, and salt.utils.yamlencoding. */
-import { type Builtins, builtin } from '../../python/builtin.js';
-import { Dict } from '../../python/dict.js';
-import { pyError, typeError } from '../../python/fault.js';
-import { dumpJson } from '../../python/json.js';
-import { unicodeEscape } from '../../python/json-dump.js';
-import { typeName, type Value } from '../../python/object.js';
-import { pformat } from '../../python/pprint.js';
-import { str } from '../../python/print.js';
-import { strip } from '../../python/text.js';
-import { truthy } from '../../python/truth.js';
-import { Markup } from '../../python/values.js';
+
+import { unicodeEscape } from '../../python/json/dump.js';
+import { dumpJson } from '../../python/json/index.js';
+import { pformat } from '../../python/library/pprint.js';
+import { str } from '../../python/operations/print.js';
+import { truthy } from '../../python/operations/truth.js';
+import { strip } from '../../python/text/strings.js';
+import { type Builtins, builtin } from '../../python/values/builtin.js';
+import { Dict } from '../../python/values/dict.js';
+import { pyError, typeError } from '../../python/values/exceptions.js';
+import { typeName, type Value } from '../../python/values/object.js';
+import { Markup } from '../../python/values/types.js';
 import { dumpYaml, representScalar } from '../../yaml/dump.js';
 import { escapeText } from '../../yaml/writer.js';
 import type { SaltContext } from '../minion.js';

@@ -1,16 +1,17 @@
 /** Salt's set filters. They keep order for lists, but give a real set for a tuple, a string or a generator. */
-import { callMethod } from '../../jinja/filters/arguments.js';
-import { add, divide } from '../../python/arithmetic.js';
-import { type Builtin, type Builtins, builtin } from '../../python/builtin.js';
-import { less, type Ordering } from '../../python/compare.js';
-import { toFloat } from '../../python/convert.js';
-import { Dict } from '../../python/dict.js';
-import { valueError } from '../../python/fault.js';
-import { contains, iterate, len, toList } from '../../python/iterate.js';
-import { spend } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
-import { PySet, SetLike } from '../../python/set.js';
-import { textOf } from '../../python/values.js';
+
+import { spend } from '../../base/limits.js';
+import { callMethod } from '../../jinja/arguments.js';
+import { add, divide } from '../../python/operations/arithmetic.js';
+import { less, type Ordering } from '../../python/operations/compare.js';
+import { toFloat } from '../../python/operations/convert.js';
+import { contains, iterate, len, toList } from '../../python/operations/iterate.js';
+import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
+import { Dict } from '../../python/values/dict.js';
+import { valueError } from '../../python/values/exceptions.js';
+import type { Value } from '../../python/values/object.js';
+import { PySet, SetLike } from '../../python/values/set.js';
+import { textOf } from '../../python/values/types.js';
 import type { SaltContext } from '../minion.js';
 
 /** `isinstance(value, Hashable)`, which looks at the type and not at the items. */

@@ -1,13 +1,15 @@
 /** Salt's `xml` filter: SerializerExtension.format_xml builds a tree, and minidom prints it. */
-import { Dict } from '../../python/dict.js';
-import { pyError, unsupported, valueError } from '../../python/fault.js';
-import { toList } from '../../python/iterate.js';
-import { checkDepth } from '../../python/json-dump.js';
-import { checkSize, spend } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { getItem } from '../../python/subscript.js';
-import { itemsOf, numberOf, Tuple, textOf, Unknown } from '../../python/values.js';
+
+import { unsupported } from '../../base/fault.js';
+import { checkSize, spend } from '../../base/limits.js';
+import { checkDepth } from '../../python/json/dump.js';
+import { toList } from '../../python/operations/iterate.js';
+import { str } from '../../python/operations/print.js';
+import { getItem } from '../../python/operations/subscript.js';
+import { Dict } from '../../python/values/dict.js';
+import { pyError, valueError } from '../../python/values/exceptions.js';
+import type { Value } from '../../python/values/object.js';
+import { itemsOf, numberOf, Tuple, textOf, Unknown } from '../../python/values/types.js';
 
 interface Element {
   readonly tag: Value;

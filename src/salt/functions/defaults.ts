@@ -1,8 +1,8 @@
-import { type Builtins, builtin } from '../../python/builtin.js';
-import { deepCopy } from '../../python/copy.js';
-import { Dict } from '../../python/dict.js';
-import type { Value } from '../../python/object.js';
-import { truthy } from '../../python/truth.js';
+import { truthy } from '../../python/operations/truth.js';
+import { type Builtins, builtin } from '../../python/values/builtin.js';
+import { deepCopy } from '../../python/values/copy.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
 import { requireDict } from '../arguments.js';
 import { update } from '../merge.js';
 import type { Minion } from '../minion.js';

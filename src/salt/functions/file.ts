@@ -1,13 +1,13 @@
 /** The file module's work on names alone. */
 
-import { requireText } from '../../jinja/filters/arguments.js';
-import { add } from '../../python/arithmetic.js';
-import { type Builtin, type Builtins, builtin } from '../../python/builtin.js';
-import { latin1Bytes } from '../../python/codec.js';
-import { unsupported } from '../../python/fault.js';
-import type { Value } from '../../python/object.js';
-import { basename, dirname, join, normpath } from '../../python/posixpath.js';
-import { Bytes, Markup } from '../../python/values.js';
+import { unsupported } from '../../base/fault.js';
+import { requireText } from '../../jinja/arguments.js';
+import { basename, dirname, join, normpath } from '../../python/library/posixpath.js';
+import { add } from '../../python/operations/arithmetic.js';
+import { latin1Bytes } from '../../python/text/codec.js';
+import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
+import type { Value } from '../../python/values/object.js';
+import { Bytes, Markup } from '../../python/values/types.js';
 import type { Minion } from '../minion.js';
 
 function onPath(change: (path: string) => string, keepsMarkup: boolean): Builtin<Minion> {

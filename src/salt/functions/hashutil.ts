@@ -1,6 +1,6 @@
-import { type Builtins, builtin } from '../../python/builtin.js';
-import { valueError } from '../../python/fault.js';
-import { str } from '../../python/print.js';
+import { str } from '../../python/operations/print.js';
+import { type Builtins, builtin } from '../../python/values/builtin.js';
+import { valueError } from '../../python/values/exceptions.js';
 import { HASH_FILTERS, hexDigest, toBase64 } from '../filters/hashes.js';
 import type { Minion } from '../minion.js';
 

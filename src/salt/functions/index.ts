@@ -1,5 +1,5 @@
 /** The execution functions whose result follows from the request and the roots, without rendering or matching. */
-import { type Builtins, builtin } from '../../python/builtin.js';
+import { type Builtins, builtin } from '../../python/values/builtin.js';
 import type { Minion } from '../minion.js';
 import { CONFIG_FUNCTIONS } from './config.js';
 import { CP_FUNCTIONS } from './cp.js';

@@ -1,6 +1,6 @@
 import { Undefined } from '../../jinja/undefined.js';
-import { type Builtin, type Builtins, builtin } from '../../python/builtin.js';
-import { repr, str } from '../../python/print.js';
+import { repr, str } from '../../python/operations/print.js';
+import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
 import type { Minion } from '../minion.js';
 
 function logAt(level: string): Builtin<Minion> {

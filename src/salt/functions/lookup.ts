@@ -1,13 +1,13 @@
 /** What the grains, pillar and config modules share. */
 
-import { deepCopy } from '../../python/copy.js';
-import { Dict } from '../../python/dict.js';
-import { fnmatch } from '../../python/fnmatch.js';
-import { spend } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { truthy } from '../../python/truth.js';
-import { Unknown } from '../../python/values.js';
+import { spend } from '../../base/limits.js';
+import { fnmatch } from '../../python/library/fnmatch.js';
+import { str } from '../../python/operations/print.js';
+import { truthy } from '../../python/operations/truth.js';
+import { deepCopy } from '../../python/values/copy.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { Unknown } from '../../python/values/types.js';
 import { requireDict } from '../arguments.js';
 import { update } from '../merge.js';
 import type { Minion } from '../minion.js';

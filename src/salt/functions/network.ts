@@ -1,9 +1,9 @@
-import { type Builtins, builtin } from '../../python/builtin.js';
-import { Dict } from '../../python/dict.js';
-import { ipAddress, ipNetwork, parseNetwork } from '../../python/ipaddress.js';
-import { isLoopback, isPrivate } from '../../python/ipaddress-ranges.js';
-import { str } from '../../python/print.js';
-import { itemsOf, Unknown } from '../../python/values.js';
+import { ipAddress, ipNetwork, parseNetwork } from '../../python/library/ipaddress.js';
+import { isLoopback, isPrivate } from '../../python/library/ipaddress-ranges.js';
+import { str } from '../../python/operations/print.js';
+import { type Builtins, builtin } from '../../python/values/builtin.js';
+import { Dict } from '../../python/values/dict.js';
+import { itemsOf, Unknown } from '../../python/values/types.js';
 import type { Minion } from '../minion.js';
 
 export const NETWORK_FUNCTIONS: Builtins<Minion> = {

@@ -1,17 +1,26 @@
-import { requireText } from '../../jinja/filters/arguments.js';
-import { wrap } from '../../jinja/filters/textwrap.js';
-import { type Builtins, builtin } from '../../python/builtin.js';
-import { toIndex } from '../../python/convert.js';
-import { Dict } from '../../python/dict.js';
-import { pyError, valueError } from '../../python/fault.js';
-import { hashKey } from '../../python/hash.js';
-import { iterate } from '../../python/iterate.js';
-import type { Value } from '../../python/object.js';
-import { dirname, normpath } from '../../python/posixpath.js';
-import { str } from '../../python/print.js';
-import { center, join, ljust, repeat, rstrip, sliceText, strip, textLength } from '../../python/text.js';
-import { truthy } from '../../python/truth.js';
-import { Unknown } from '../../python/values.js';
+import { requireText } from '../../jinja/arguments.js';
+import { dirname, normpath } from '../../python/library/posixpath.js';
+import { wrap } from '../../python/library/textwrap.js';
+import { toIndex } from '../../python/operations/convert.js';
+import { iterate } from '../../python/operations/iterate.js';
+import { str } from '../../python/operations/print.js';
+import { truthy } from '../../python/operations/truth.js';
+import {
+  center,
+  join,
+  ljust,
+  repeat,
+  rstrip,
+  sliceText,
+  strip,
+  textLength,
+} from '../../python/text/strings.js';
+import { type Builtins, builtin } from '../../python/values/builtin.js';
+import { Dict } from '../../python/values/dict.js';
+import { pyError, valueError } from '../../python/values/exceptions.js';
+import { hashKey } from '../../python/values/hash.js';
+import type { Value } from '../../python/values/object.js';
+import { Unknown } from '../../python/values/types.js';
 import { joinPath } from '../filters/strings.js';
 import { merge, update } from '../merge.js';
 import type { Minion } from '../minion.js';

@@ -1,13 +1,13 @@
 /** The execution functions that load or render files of the roots. */
 
-import { requireText } from '../../jinja/filters/arguments.js';
-import { type Builtins, builtin } from '../../python/builtin.js';
-import { Dict } from '../../python/dict.js';
-import { pyError } from '../../python/fault.js';
-import { dumpJson, loadJson } from '../../python/json.js';
-import type { Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { truthy } from '../../python/truth.js';
+import { requireText } from '../../jinja/arguments.js';
+import { dumpJson, loadJson } from '../../python/json/index.js';
+import { str } from '../../python/operations/print.js';
+import { truthy } from '../../python/operations/truth.js';
+import { type Builtins, builtin } from '../../python/values/builtin.js';
+import { Dict } from '../../python/values/dict.js';
+import { pyError } from '../../python/values/exceptions.js';
+import type { Value } from '../../python/values/object.js';
 import { requireDict } from '../arguments.js';
 import { jsonData, yamlData } from '../data.js';
 import { inlineFile } from '../overlay.js';

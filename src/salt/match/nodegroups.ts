@@ -1,8 +1,8 @@
-import { Dict } from '../../python/dict.js';
-import { limits, overLimit, spend } from '../../python/limits.js';
-import { str } from '../../python/print.js';
-import { split } from '../../python/text.js';
-import { itemsOf } from '../../python/values.js';
+import { limits, overLimit, spend } from '../../base/limits.js';
+import { str } from '../../python/operations/print.js';
+import { split } from '../../python/text/strings.js';
+import { Dict } from '../../python/values/dict.js';
+import { itemsOf } from '../../python/values/types.js';
 import type { Subject } from './target.js';
 
 export const OPERATORS: ReadonlySet<string> = new Set(['and', 'or', 'not', '(', ')']);

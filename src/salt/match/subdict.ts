@@ -1,11 +1,11 @@
-import { Dict } from '../../python/dict.js';
-import { isPyError } from '../../python/fault.js';
-import { fnmatch } from '../../python/fnmatch.js';
-import { spend } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
+import { spend } from '../../base/limits.js';
+import { fnmatch } from '../../python/library/fnmatch.js';
+import { str } from '../../python/operations/print.js';
 import { compileRegex } from '../../python/regex/index.js';
-import { itemsOf } from '../../python/values.js';
+import { Dict } from '../../python/values/dict.js';
+import { isPyError } from '../../python/values/exceptions.js';
+import type { Value } from '../../python/values/object.js';
+import { itemsOf } from '../../python/values/types.js';
 import { traverse } from '../traverse.js';
 
 /** Compares a value with a pattern. Both are in lower case. */

@@ -1,4 +1,4 @@
-import { Dict } from '../../python/dict.js';
+import { Dict } from '../../python/values/dict.js';
 import { type Finding, sift } from '../check/findings.js';
 import { checkTree } from '../check/tree.js';
 import { findingOf } from '../problem.js';

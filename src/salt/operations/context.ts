@@ -1,8 +1,8 @@
-import { Dict } from '../../python/dict.js';
-import { Fault } from '../../python/fault.js';
-import type { Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { itemsOf } from '../../python/values.js';
+import { Fault } from '../../base/fault.js';
+import { str } from '../../python/operations/print.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { itemsOf } from '../../python/values/types.js';
 import { differencesOf, type Report, reportOf } from '../explain/report.js';
 import { problemOf } from '../problem.js';
 import { type Operation, Session } from '../session.js';

@@ -1,12 +1,12 @@
+import { Fault } from '../../base/fault.js';
+import { spend } from '../../base/limits.js';
+import { nearMatches } from '../../base/near.js';
 import { Macro } from '../../jinja/runtime/macro.js';
 import { TemplateModule } from '../../jinja/runtime/module.js';
 import { Undefined } from '../../jinja/undefined.js';
-import { Dict } from '../../python/dict.js';
-import { Fault } from '../../python/fault.js';
-import { spend } from '../../python/limits.js';
-import { nearMatches } from '../../python/near.js';
-import { PyObject, type Value } from '../../python/object.js';
-import { itemsOf, Unknown } from '../../python/values.js';
+import { Dict } from '../../python/values/dict.js';
+import { PyObject, type Value } from '../../python/values/object.js';
+import { itemsOf, Unknown } from '../../python/values/types.js';
 import { originsOf } from '../explain/origins.js';
 import type { Operation } from '../session.js';
 import { requireFile } from '../sls.js';

@@ -1,4 +1,4 @@
-import { Dict } from '../../python/dict.js';
+import { Dict } from '../../python/values/dict.js';
 import type { Operation } from '../session.js';
 
 /** `POST /pillar`: the pillar that the other routes give this request, as `pillar.items`. */

@@ -1,4 +1,4 @@
-import { Dict } from '../../python/dict.js';
+import { Dict } from '../../python/values/dict.js';
 import { engineForFile, engineNamed } from '../engines/index.js';
 import { inlineFile } from '../overlay.js';
 import { compileTemplate, type Rendered, runPipe } from '../renderers.js';

@@ -1,4 +1,4 @@
-import { Dict } from '../../python/dict.js';
+import { Dict } from '../../python/values/dict.js';
 import type { Operation } from '../session.js';
 import { highData, lowChunks } from '../states/compile.js';
 

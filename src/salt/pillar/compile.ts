@@ -1,7 +1,8 @@
 /** The pillar compiler: top.ts picks a minion's files, render.ts renders each, and merging.ts joins them. */
-import { Dict } from '../../python/dict.js';
-import type { Value } from '../../python/object.js';
-import { truthy } from '../../python/truth.js';
+
+import { truthy } from '../../python/operations/truth.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
 import type { Session } from '../session.js';
 import type { Environments } from '../site.js';
 import { Faults } from '../states/faults.js';

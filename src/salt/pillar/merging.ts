@@ -1,7 +1,7 @@
-import { deepCopy } from '../../python/copy.js';
-import type { Dict } from '../../python/dict.js';
-import { str } from '../../python/print.js';
-import { truthy } from '../../python/truth.js';
+import { str } from '../../python/operations/print.js';
+import { truthy } from '../../python/operations/truth.js';
+import { deepCopy } from '../../python/values/copy.js';
+import type { Dict } from '../../python/values/dict.js';
 import { merge, update } from '../merge.js';
 
 /** Merges pillar data by `pillar_source_merging_strategy` and `pillar_merge_lists`. */

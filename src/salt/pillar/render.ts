@@ -1,8 +1,8 @@
-import { Dict } from '../../python/dict.js';
-import { Fault, type Place } from '../../python/fault.js';
-import { limits, overLimit, spend } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
-import { truthy } from '../../python/truth.js';
+import { Fault, type Place } from '../../base/fault.js';
+import { limits, overLimit, spend } from '../../base/limits.js';
+import { truthy } from '../../python/operations/truth.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
 import { renderSls } from '../renderers.js';
 import type { Session } from '../session.js';
 import type { SourceFile, Tree } from '../site.js';

@@ -1,10 +1,10 @@
-import { toInt } from '../../python/convert.js';
-import { Dict } from '../../python/dict.js';
-import { isPyError } from '../../python/fault.js';
-import { isIterable, toList } from '../../python/iterate.js';
-import type { Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { truthy } from '../../python/truth.js';
+import { toInt } from '../../python/operations/convert.js';
+import { isIterable, toList } from '../../python/operations/iterate.js';
+import { str } from '../../python/operations/print.js';
+import { truthy } from '../../python/operations/truth.js';
+import { Dict } from '../../python/values/dict.js';
+import { isPyError } from '../../python/values/exceptions.js';
+import type { Value } from '../../python/values/object.js';
 import type { Session } from '../session.js';
 import type { Environments } from '../site.js';
 import { findSls } from '../sls.js';

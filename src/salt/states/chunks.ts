@@ -1,11 +1,11 @@
-import { equals } from '../../python/compare.js';
-import { Dict } from '../../python/dict.js';
-import { isIterable, toList } from '../../python/iterate.js';
-import { spend } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { compareText } from '../../python/text.js';
-import { Float, int, numberOf } from '../../python/values.js';
+import { spend } from '../../base/limits.js';
+import { equals } from '../../python/operations/compare.js';
+import { isIterable, toList } from '../../python/operations/iterate.js';
+import { str } from '../../python/operations/print.js';
+import { compareText } from '../../python/text/strings.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { Float, int, numberOf } from '../../python/values/types.js';
 import { type Faults, placeOf } from './faults.js';
 import { eachState, firstEntry, isHashable, listAt } from './high.js';
 

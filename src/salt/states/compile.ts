@@ -1,7 +1,7 @@
-import { Dict } from '../../python/dict.js';
-import { Fault } from '../../python/fault.js';
-import { str } from '../../python/print.js';
-import { itemsOf } from '../../python/values.js';
+import { Fault } from '../../base/fault.js';
+import { str } from '../../python/operations/print.js';
+import { Dict } from '../../python/values/dict.js';
+import { itemsOf } from '../../python/values/types.js';
 import type { Session } from '../session.js';
 import { findSls } from '../sls.js';
 import type { Matches } from '../top/file.js';

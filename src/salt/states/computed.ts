@@ -1,7 +1,7 @@
 /** Lets a tree compile although unknown values stand where Salt needs a structure. */
-import { Dict } from '../../python/dict.js';
-import type { Value } from '../../python/object.js';
-import { Unknown } from '../../python/values.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { Unknown } from '../../python/values/types.js';
 import type { Session } from '../session.js';
 import { placeOf } from './faults.js';
 import { REQUISITE_KEYWORDS } from './high.js';

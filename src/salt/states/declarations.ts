@@ -1,7 +1,7 @@
-import { Dict } from '../../python/dict.js';
-import { typeName, type Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { splitAt } from '../../python/text.js';
+import { str } from '../../python/operations/print.js';
+import { splitAt } from '../../python/text/strings.js';
+import { Dict } from '../../python/values/dict.js';
+import { typeName, type Value } from '../../python/values/object.js';
 import { type Faults, placeOf } from './faults.js';
 import { listAt } from './high.js';
 

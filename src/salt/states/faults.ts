@@ -1,8 +1,8 @@
-import { Dict } from '../../python/dict.js';
-import { Fault, type Place } from '../../python/fault.js';
-import type { Value } from '../../python/object.js';
-import { itemOrigins } from '../../python/origin.js';
-import { repr } from '../../python/print.js';
+import { Fault, type Place } from '../../base/fault.js';
+import { itemOrigins } from '../../base/origin.js';
+import { repr } from '../../python/operations/print.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
 import type { SourceFile } from '../site.js';
 
 /** A fault in the structure of rendered data. `finding` is its code in `/check`. */

@@ -11,11 +11,12 @@
  *
  * Each step reports to a `Faults` and goes on. Places come from the origins of a traced render.
  */
-import { Dict } from '../../python/dict.js';
-import { hashKey, type Key } from '../../python/hash.js';
-import { spend } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
+
+import { spend } from '../../base/limits.js';
+import { str } from '../../python/operations/print.js';
+import { Dict } from '../../python/values/dict.js';
+import { hashKey, type Key } from '../../python/values/hash.js';
+import type { Value } from '../../python/values/object.js';
 
 export const REQUISITE_KEYWORDS: ReadonlySet<Value> = new Set([
   'listen',

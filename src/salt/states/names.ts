@@ -1,7 +1,7 @@
-import { fnmatch } from '../../python/fnmatch.js';
-import { spend } from '../../python/limits.js';
-import { str } from '../../python/print.js';
-import { itemsOf } from '../../python/values.js';
+import { spend } from '../../base/limits.js';
+import { fnmatch } from '../../python/library/fnmatch.js';
+import { str } from '../../python/operations/print.js';
+import { itemsOf } from '../../python/values/types.js';
 import type { Session } from '../session.js';
 import type { Tree } from '../site.js';
 import { slsNames } from '../sls.js';

@@ -1,9 +1,9 @@
-import { Dict } from '../../python/dict.js';
-import type { Place } from '../../python/fault.js';
-import { spend } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { itemsOf } from '../../python/values.js';
+import type { Place } from '../../base/fault.js';
+import { spend } from '../../base/limits.js';
+import { str } from '../../python/operations/print.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { itemsOf } from '../../python/values/types.js';
 import { applyExtensions } from './extend.js';
 import { type Faults, itemPlace, placeOf } from './faults.js';
 import {

@@ -1,10 +1,10 @@
-import { deepCopy } from '../../python/copy.js';
-import { Dict } from '../../python/dict.js';
-import { Fault } from '../../python/fault.js';
-import type { Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { truthy } from '../../python/truth.js';
-import { isComputed, itemsOf, Unknown } from '../../python/values.js';
+import { Fault } from '../../base/fault.js';
+import { str } from '../../python/operations/print.js';
+import { truthy } from '../../python/operations/truth.js';
+import { deepCopy } from '../../python/values/copy.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { isComputed, itemsOf, Unknown } from '../../python/values/types.js';
 import { placeOf, StateFault } from './faults.js';
 import { isInternal, listAt, REQUISITE_KEYWORDS } from './high.js';
 import { labelOf } from './sources.js';

@@ -1,8 +1,8 @@
-import { Dict } from '../../python/dict.js';
-import type { Place } from '../../python/fault.js';
-import type { Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { isComputed } from '../../python/values.js';
+import type { Place } from '../../base/fault.js';
+import { str } from '../../python/operations/print.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { isComputed } from '../../python/values/types.js';
 import { type Faults, itemPlace, placeOf } from './faults.js';
 import { firstEntry, isHashable, isInternal } from './high.js';
 

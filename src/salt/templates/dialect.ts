@@ -1,13 +1,13 @@
+import { Fault, unsupported } from '../../base/fault.js';
 import { FILTERS } from '../../jinja/filters/index.js';
 import { GLOBAL_FUNCTIONS } from '../../jinja/globals.js';
 import type { Dialect } from '../../jinja/runtime/template.js';
 import { DEFAULT_LEXER_OPTIONS, type LexerOptions } from '../../jinja/syntax/nodes.js';
 import { TESTS } from '../../jinja/tests.js';
-import { type Builtin, builtin } from '../../python/builtin.js';
-import { Dict } from '../../python/dict.js';
-import { Fault, unsupported } from '../../python/fault.js';
-import { str } from '../../python/print.js';
-import { truthy } from '../../python/truth.js';
+import { str } from '../../python/operations/print.js';
+import { truthy } from '../../python/operations/truth.js';
+import { type Builtin, builtin } from '../../python/values/builtin.js';
+import { Dict } from '../../python/values/dict.js';
 import { SALT_FILTERS, SALT_GLOBAL_FUNCTIONS, SALT_TESTS } from '../filters/index.js';
 import { LOAD_FILTERS } from '../filters/load.js';
 import { SERIALIZER_FILTERS } from '../filters/serializers.js';

@@ -1,7 +1,8 @@
 /** Which variables each kind of file is rendered with. */
-import { Dict } from '../../python/dict.js';
-import { dirname } from '../../python/posixpath.js';
-import { str } from '../../python/print.js';
+
+import { dirname } from '../../python/library/posixpath.js';
+import { str } from '../../python/operations/print.js';
+import { Dict } from '../../python/values/dict.js';
 import type { Session } from '../session.js';
 import type { SourceFile, Tree } from '../site.js';
 import { requireSls } from '../sls.js';

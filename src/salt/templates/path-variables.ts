@@ -1,5 +1,5 @@
-import { Dict } from '../../python/dict.js';
-import { basename, dirname } from '../../python/posixpath.js';
+import { basename, dirname } from '../../python/library/posixpath.js';
+import { Dict } from '../../python/values/dict.js';
 import type { Tree } from '../site.js';
 
 export const PROFILES = ['default', 'salt-3007', 'salt-3004', 'salt-3000'] as const;

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
+import { Fault } from '../../base/fault.js';
 import { compile } from '../../jinja/compiler/compile.js';
 import { type Program, Source, Template } from '../../jinja/runtime/template.js';
-import { Fault } from '../../python/fault.js';
 import { noteConstantText } from '../data.js';
 import type { SourceFile } from '../site.js';
 import { SALT_DIALECT, type Syntax } from './dialect.js';

@@ -2,12 +2,13 @@
  * Each SLS of a formula imports the same map, and Salt runs it each time. Within one request we run it once,
  * and replay it wherever all that it read is the same. test/salt/replays.test.ts holds both to one result.
  */
+
+import { unsupported } from '../../base/fault.js';
 import type { Variables } from '../../jinja/runtime/context.js';
 import { TemplateModule } from '../../jinja/runtime/module.js';
 import type { Template } from '../../jinja/runtime/template.js';
-import type { Dict } from '../../python/dict.js';
-import { unsupported } from '../../python/fault.js';
-import type { Value } from '../../python/object.js';
+import type { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
 import type { Session } from '../session.js';
 import { saltObject } from './salt-object.js';
 import { SharedData } from './shared-data.js';

@@ -1,10 +1,10 @@
-import { Bound, type Builtin, builtin, invoke } from '../../python/builtin.js';
-import type { Dict } from '../../python/dict.js';
-import { Fault, unsupported } from '../../python/fault.js';
-import { nearMatches } from '../../python/near.js';
-import { PyObject, type Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { isComputed, textOf, Unknown } from '../../python/values.js';
+import { Fault, unsupported } from '../../base/fault.js';
+import { nearMatches } from '../../base/near.js';
+import { str } from '../../python/operations/print.js';
+import { Bound, type Builtin, builtin, invoke } from '../../python/values/builtin.js';
+import type { Dict } from '../../python/values/dict.js';
+import { PyObject, type Value } from '../../python/values/object.js';
+import { isComputed, textOf, Unknown } from '../../python/values/types.js';
 import { FUNCTIONS, shipsWithSalt } from '../functions/index.js';
 import { MATCH_FUNCTIONS } from '../functions/match.js';
 import { TEMPLATE_FUNCTIONS } from '../functions/templates.js';

@@ -1,7 +1,7 @@
-import { copyList } from '../../python/copy.js';
-import { Dict } from '../../python/dict.js';
-import type { Value } from '../../python/object.js';
-import { Bytes, Float, Markup, Tuple } from '../../python/values.js';
+import { copyList } from '../../python/values/copy.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { Bytes, Float, Markup, Tuple } from '../../python/values/types.js';
 
 /** Past so many dicts and list items, comparing would cost more than a replay saves. */
 const MOST_ENTRIES = 5000;

@@ -2,12 +2,14 @@
  * Top files. file.ts has what those of states and pillar share, merge.ts the merging strategies,
  * and matches.ts the states' SLS names for a minion.
  */
-import { Dict } from '../../python/dict.js';
-import { type Fault, isPyError, type Place, unsupported } from '../../python/fault.js';
-import { nearMatches } from '../../python/near.js';
-import type { Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { truthy } from '../../python/truth.js';
+
+import { type Fault, type Place, unsupported } from '../../base/fault.js';
+import { nearMatches } from '../../base/near.js';
+import { str } from '../../python/operations/print.js';
+import { truthy } from '../../python/operations/truth.js';
+import { Dict } from '../../python/values/dict.js';
+import { isPyError } from '../../python/values/exceptions.js';
+import type { Value } from '../../python/values/object.js';
 import { findMatcher, MATCHERS } from '../match/matchers.js';
 import type { Minion } from '../minion.js';
 import { renderSls } from '../renderers.js';

@@ -1,10 +1,10 @@
-import { Dict } from '../../python/dict.js';
-import type { Place } from '../../python/fault.js';
-import { isIterable, toList } from '../../python/iterate.js';
-import type { Value } from '../../python/object.js';
-import { str } from '../../python/print.js';
-import { truthy } from '../../python/truth.js';
-import { itemsOf } from '../../python/values.js';
+import type { Place } from '../../base/fault.js';
+import { isIterable, toList } from '../../python/operations/iterate.js';
+import { str } from '../../python/operations/print.js';
+import { truthy } from '../../python/operations/truth.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { itemsOf } from '../../python/values/types.js';
 import type { Session } from '../session.js';
 import { findSls } from '../sls.js';
 import { itemPlace, placeOf, StateFault } from '../states/faults.js';

@@ -1,8 +1,8 @@
-import { Dict } from '../../python/dict.js';
-import { toList } from '../../python/iterate.js';
-import type { Value } from '../../python/object.js';
-import { itemOrigins } from '../../python/origin.js';
-import { str } from '../../python/print.js';
+import { itemOrigins } from '../../base/origin.js';
+import { toList } from '../../python/operations/iterate.js';
+import { str } from '../../python/operations/print.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
 import { targetsOf } from './file.js';
 
 /** Each saltenv's top file, then the files that it includes. */

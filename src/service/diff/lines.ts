@@ -1,7 +1,8 @@
 /** A diff's reply in words. The lines start as a unified diff's do, so that the same colours fit them. */
-import type { Dict } from '../../python/dict.js';
-import { encodeReply } from '../../python/json.js';
-import type { Value } from '../../python/object.js';
+
+import { encodeReply } from '../../python/json/index.js';
+import type { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
 import type { Outcome } from '../../salt/diff/compare.js';
 import { counted, listed, placeIn, someOf, visible } from '../wording.js';
 import { OUTCOMES } from './report.js';

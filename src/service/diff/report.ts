@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { Dict } from '../../python/dict.js';
-import { Fault } from '../../python/fault.js';
-import { encodeReply } from '../../python/json.js';
+import { Fault } from '../../base/fault.js';
+import { encodeReply } from '../../python/json/index.js';
+import { Dict } from '../../python/values/dict.js';
 import type { Comparison, Outcome } from '../../salt/diff/compare.js';
 import { problemOf } from '../../salt/problem.js';
 import { MASKED } from '../../salt/spellings.js';

@@ -1,8 +1,8 @@
-import { Dict } from '../../python/dict.js';
-import { Fault, limitIfOverflow } from '../../python/fault.js';
-import { encodeReply, loadJson } from '../../python/json.js';
-import { withLimits } from '../../python/limits.js';
-import type { Value } from '../../python/object.js';
+import { Fault, limitIfOverflow } from '../../base/fault.js';
+import { withLimits } from '../../base/limits.js';
+import { encodeReply, loadJson } from '../../python/json/index.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
 import type { SnapshotRef } from '../../roots/manifest.js';
 import { compareSides } from '../../salt/diff/compare.js';
 import { compileSides } from '../../salt/diff/side.js';

@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events';
+import { Fault } from '../../base/fault.js';
 import type { Config } from '../../config/load.js';
-import { Fault } from '../../python/fault.js';
 import type { Log } from '../../roots/source.js';
 import type { Item, Runner, Shared } from '../runner.js';
 import { setupOf } from '../setup.js';

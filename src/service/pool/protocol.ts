@@ -5,7 +5,7 @@
  * spares the usual request two structured clones. All else is a clone in the body.
  */
 import { deserialize, serialize } from 'node:v8';
-import { Fault, type FaultCode } from '../../python/fault.js';
+import { Fault, type FaultCode } from '../../base/fault.js';
 import type { Call, Rendered } from '../render-task.js';
 import type { Input, Output, TaskName } from '../tasks.js';
 import type { Frame } from './channel.js';

@@ -1,0 +1,34 @@
+import type { Place } from './fault.js';
+
+/** What set a dict's entry or a list's item. Only a traced render records origins. */
+export interface Origin {
+  readonly source: 'file' | 'pillar' | 'grains' | 'opts' | 'context';
+  /** For a file. */
+  readonly place?: Place;
+  /** For the others: the colon path. */
+  readonly key?: string;
+  /** What this entry replaced. */
+  readonly overrode?: Origin;
+}
+
+/** The origins of a list's items, by their index when the list was loaded. */
+export const itemOrigins = new WeakMap<readonly unknown[], (Origin | undefined)[]>();
+
+/** The history `newer`, followed by what `older` adds to it. */
+export function overriding(newer: Origin, older: Origin | undefined): Origin {
+  const history: Origin[] = [];
+  for (const start of [newer, older]) {
+    for (let step = start; step; step = step.overrode) {
+      const { source, place, key } = step;
+      const known = history.some(
+        (seen) =>
+          seen.source === source &&
+          seen.key === key &&
+          seen.place?.file === place?.file &&
+          seen.place?.line === place?.line,
+      );
+      if (!known) history.push({ source, place, key });
+    }
+  }
+  return history.reduceRight((overrode, step) => ({ ...step, overrode }));
+}

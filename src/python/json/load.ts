@@ -1,0 +1,149 @@
+import { Fault } from '../../base/fault.js';
+import { limits, overLimit } from '../../base/limits.js';
+import { MAX_INT_DIGITS } from '../operations/print.js';
+import { codeUnits } from '../text/code-units.js';
+import { Dict } from '../values/dict.js';
+import type { Value } from '../values/object.js';
+import { Float, int } from '../values/types.js';
+import {
+  BACKSLASH,
+  CLOSE_DICT,
+  CLOSE_LIST,
+  COLON,
+  COMMA,
+  LF,
+  MINUS,
+  OPEN_DICT,
+  OPEN_LIST,
+  QUOTE,
+  SPACE,
+  ZERO,
+} from './characters.js';
+
+const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?/y;
+const ESCAPE = /["\\/bfnrt]|u[0-9a-fA-F]{4}/y;
+const LITERALS: readonly (readonly [string, Value])[] = [
+  ['true', true],
+  ['false', false],
+  ['null', null],
+  ['NaN', new Float(Number.NaN)],
+  ['Infinity', new Float(Infinity)],
+  ['-Infinity', new Float(-Infinity)],
+];
+const WORDS = new Map(LITERALS.map(([word, value]) => [word.charCodeAt(0), { word, value }]));
+
+/**
+ * Python's `json.loads`: keys keep their order, `1.0` is a float, and ints are exact. Bad text is a
+ * ValueError with an `offset`, whose detail never quotes the text.
+ */
+export function loadJson(text: string): Value {
+  if (text.startsWith('\ufeff')) throw invalid('the text starts with a byte order mark (BOM)', 0);
+  return new JsonReader(text).document();
+}
+
+function invalid(detail: string, offset: number): Fault {
+  return new Fault('runtime', `invalid JSON: ${detail}`, { exception: 'ValueError', offset });
+}
+
+class JsonReader {
+  private at = 0;
+  private readonly units: Uint16Array;
+
+  constructor(private readonly text: string) {
+    this.units = codeUnits(text);
+  }
+
+  document(): Value {
+    const value = this.value(limits().nesting);
+    this.peek();
+    if (this.at < this.text.length) throw invalid('more text follows the value', this.at);
+    return value;
+  }
+
+  /** Skips blanks, and gives the code of what follows. */
+  private peek(): number {
+    for (const { units } = this; ; this.at++) {
+      const code = units[this.at];
+      if (code > SPACE || (code !== SPACE && code !== LF && code !== 0x0d && code !== 0x09)) return code;
+    }
+  }
+
+  private value(room: number): Value {
+    const code = this.peek();
+    if (code === QUOTE) return this.string();
+    if (code !== OPEN_DICT && code !== OPEN_LIST) return this.literal(code);
+    if (room === 0)
+      throw Object.assign(overLimit('nesting', 'the JSON nests too deeply'), { offset: this.at });
+    this.at++;
+    return code === OPEN_DICT ? this.dict(room - 1) : this.list(room - 1);
+  }
+
+  private dict(room: number): Dict {
+    const dict = new Dict();
+    if (this.take(CLOSE_DICT)) return dict;
+    do {
+      if (this.peek() !== QUOTE) throw invalid('expected a key in double quotes', this.at);
+      const key = this.string();
+      if (!this.take(COLON)) throw invalid("expected ':' after the key", this.at);
+      dict.set(key, this.value(room));
+    } while (this.take(COMMA));
+    if (!this.take(CLOSE_DICT)) throw invalid("expected ',' or '}'", this.at);
+    return dict;
+  }
+
+  private list(room: number): Value[] {
+    const list: Value[] = [];
+    if (this.take(CLOSE_LIST)) return list;
+    do list.push(this.value(room));
+    while (this.take(COMMA));
+    if (!this.take(CLOSE_LIST)) throw invalid("expected ',' or ']'", this.at);
+    return list;
+  }
+
+  private take(code: number): boolean {
+    if (this.peek() !== code) return false;
+    this.at++;
+    return true;
+  }
+
+  private string(): string {
+    const { text, units, at: start } = this;
+    let escaped = false;
+    for (let at = start + 1, end = text.length; at < end; at++) {
+      const code = units[at];
+      if (code === QUOTE) {
+        this.at = at + 1;
+        return escaped ? JSON.parse(text.slice(start, at + 1)) : text.slice(start + 1, at);
+      }
+      if (code === BACKSLASH) {
+        ESCAPE.lastIndex = at + 1;
+        if (!ESCAPE.test(text)) throw invalid('unknown escape in a string', at);
+        escaped = true;
+        at++;
+      } else if (code < SPACE) throw invalid('a line break or control character stands in a string', at);
+    }
+    throw invalid('a string is never closed', start);
+  }
+
+  private literal(code: number): Value {
+    const { text, at } = this;
+    if (code === MINUS || (code >= ZERO && code <= ZERO + 9)) {
+      NUMBER.lastIndex = at;
+      if (NUMBER.test(text)) return this.number(text.slice(at, NUMBER.lastIndex));
+    }
+    const known = WORDS.get(code);
+    if (!known || !text.startsWith(known.word, at)) throw invalid('expected a value', at);
+    this.at += known.word.length;
+    return known.value;
+  }
+
+  private number(digits: string): Value {
+    const isFloat = /[.eE]/.test(digits);
+    if (!isFloat && digits.length - Number(digits[0] === '-') > MAX_INT_DIGITS) {
+      throw invalid(`an integer has more than ${MAX_INT_DIGITS} digits`, this.at);
+    }
+    this.at += digits.length;
+    if (isFloat) return new Float(Number(digits));
+    return digits.length < 16 ? Number(digits) || 0 : int(BigInt(digits));
+  }
+}

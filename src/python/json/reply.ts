@@ -1,0 +1,83 @@
+import { isUtf8 } from 'node:buffer';
+import { checkSize } from '../../base/limits.js';
+import { floatRepr, str } from '../operations/print.js';
+import { Dict } from '../values/dict.js';
+import type { PyObject, Value } from '../values/object.js';
+import { Bytes, Float, Tuple } from '../values/types.js';
+import { JsonBytes } from './bytes.js';
+import { CLOSE_DICT, CLOSE_LIST, COLON, COMMA, OPEN_DICT, OPEN_LIST } from './characters.js';
+import { checkDepth, jsonLiteral } from './dump.js';
+
+/** A reply holds the output more than once: as text, as data and in its explanations. */
+const OUTPUTS_PER_REPLY = 4;
+
+/** Call while a reply grows, since shared containers can make it far larger than the value. */
+export function checkReplySize(size: number): void {
+  checkSize(size / OUTPUTS_PER_REPLY);
+}
+
+/** What a reply shows for an object that is neither a dict nor a float: a list of its items, or text. */
+export function standIn(object: PyObject): string | Value[] {
+  if (object instanceof Tuple) return [...object.items];
+  if (object instanceof Bytes && isUtf8(object.data)) return object.data.toString();
+  return object.typeName === 'set' && object.iter ? [...object.iter()] : str(object);
+}
+
+/** The text of a dict's key in JSON, which has only strings for keys. */
+export function keyText(key: Value): string {
+  if (typeof key === 'string') return key;
+  return jsonLiteral(key) ?? (key instanceof Bytes ? (standIn(key) as string) : str(key));
+}
+
+/**
+ * Compact, valid JSON for any value. `1.0` stays a float; NaN and the infinities become strings.
+ * Fails only for a strict Undefined, a value that contains itself, or one past the size limit.
+ */
+export function replyBytes(value: Value): Buffer {
+  return written(value).finish();
+}
+
+/** `replyBytes`, as text. */
+export function encodeReply(value: Value): string {
+  return written(value).finishText();
+}
+
+function written(value: Value): JsonBytes {
+  const out = new JsonBytes();
+  write(out, value, 0);
+  return out;
+}
+
+function write(out: JsonBytes, value: Value, depth: number): void {
+  if (typeof value === 'string') out.quoted(value);
+  else if (typeof value !== 'object' || value === null) out.raw(`${value}`);
+  else if (value instanceof Dict) writeDict(out, value, depth + 1);
+  else if (Array.isArray(value)) writeList(out, value, depth + 1);
+  else if (!(value instanceof Float)) write(out, standIn(value), depth);
+  else out.raw(Number.isFinite(value.value) ? floatRepr(value.value) : `"${value.value}"`);
+}
+
+function writeDict(out: JsonBytes, dict: Dict, depth: number): void {
+  checkDepth(depth);
+  out.mark(OPEN_DICT);
+  const start = out.size;
+  dict.each((value, key) => {
+    if (out.size > start) out.mark(COMMA);
+    out.quoted(keyText(key));
+    out.mark(COLON);
+    write(out, value, depth);
+    checkReplySize(out.size);
+  });
+  out.mark(CLOSE_DICT);
+}
+
+function writeList(out: JsonBytes, list: readonly Value[], depth: number): void {
+  checkDepth(depth);
+  out.mark(OPEN_LIST);
+  for (let i = 0; i < list.length; i++) {
+    if (i > 0) out.mark(COMMA);
+    write(out, list[i], depth);
+    checkReplySize(out.size);
+  }
+  out.mark(CLOSE_LIST);
+}

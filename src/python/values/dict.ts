@@ -1,0 +1,307 @@
+import { type Origin, overriding } from '../../base/origin.js';
+import { hashKey, type Key, unhashable } from './hash.js';
+import { PyObject, type Value } from './object.js';
+
+/** So many keys are quicker to search than to look up. */
+const FEW_KEYS = 8;
+/** Making an index costs about as much as this many searches. */
+const SEARCHES_PER_INDEX = 24;
+
+/**
+ * Python's dict: insertion order, and keys of any hashable type. It is one array, since most dicts are small
+ * and many are only made, copied and written out. A Map joins it once a large one has been searched often.
+ */
+export class Dict extends PyObject {
+  size: number;
+  /** Whether this is an OrderedDict, which prints and compares in its own way. */
+  ordered = false;
+  /** Grows with every change. */
+  version = 0;
+  /** Whether `slots` is still that of the dict that this is a `lazyCopy` of. */
+  private borrowed = false;
+  /** The place of each key among the first `indexed` slots. Copies share it, so only its owner may add to it. */
+  private index: Map<Key, number> | undefined = undefined;
+  private indexed = 0;
+  private ownsIndex = false;
+  private searches = 0;
+  /** The keys that differ from their hash, such as `True` or a tuple. */
+  private spellings: Map<Key, Value> | undefined = undefined;
+  private origins: Map<Key, Origin> | undefined = undefined;
+
+  /** `slots` holds each key's hash and then its value. A deleted entry leaves `undefined` in both, unless it is the last. */
+  constructor(private slots: (Value | undefined)[] = []) {
+    super();
+    this.size = slots.length >> 1;
+  }
+
+  /** The quickest way to a dict of one entry. */
+  static single(key: Value, value: Value): Dict {
+    return typeof key === 'string' ? new Dict([key, value]) : new Dict().set(key, value);
+  }
+
+  static from(entries: Iterable<readonly [Value, Value]>): Dict {
+    const dict = new Dict();
+    for (const [key, value] of entries) dict.set(key, value);
+    return dict;
+  }
+
+  /** For fixed field names. Fields that are `undefined` are left out. */
+  static of(fields: Readonly<Record<string, Value | undefined>>): Dict {
+    const slots: Value[] = [];
+    for (const name in fields) {
+      const value = fields[name];
+      if (value !== undefined) slots.push(name, value);
+    }
+    return new Dict(slots);
+  }
+
+  get typeName(): string {
+    return this.ordered ? 'OrderedDict' : 'dict';
+  }
+
+  override hash(): string {
+    throw unhashable(this);
+  }
+
+  get(key: Value): Value | undefined {
+    const at = this.find(typeof key === 'string' ? key : hashKey(key));
+    if (at < 0) return undefined;
+    const value = this.slots[at + 1];
+    return this.borrowed && typeof value === 'object' && value !== null ? this.own()[at + 1] : value;
+  }
+
+  has(key: Value): boolean {
+    return this.find(typeof key === 'string' ? key : hashKey(key)) >= 0;
+  }
+
+  set(key: Value, value: Value): this {
+    const hash = typeof key === 'string' ? key : hashKey(key);
+    const at = this.find(hash);
+    if (at >= 0) this.own()[at + 1] = value;
+    else this.append(hash, key, value);
+    this.version++;
+    this.origins?.delete(hash);
+    return this;
+  }
+
+  /** `set`, for a value that came from `source[sourceKey]`. Merges use it, so that `explain` can follow them. */
+  adopt(source: Dict, key: Value, value: Value, sourceKey: Value = key): void {
+    if (source.origins === undefined) {
+      this.set(key, value);
+      return;
+    }
+    const older = this.originOf(key);
+    const newer = source.originOf(sourceKey);
+    this.set(key, value);
+    if (newer) this.setOrigin(key, older ? overriding(newer, older) : newer);
+  }
+
+  update(source: Dict): this {
+    source.each((value, key) => this.adopt(source, key, value));
+    return this;
+  }
+
+  delete(key: Value): boolean {
+    const hash = hashKey(key);
+    const at = this.find(hash);
+    if (at < 0) return false;
+    const slots = this.own();
+    slots[at] = slots[at + 1] = undefined;
+    if (this.ownsIndex) this.index?.delete(hash);
+    if (at === slots.length - 2) this.trim();
+    this.spellings?.delete(hash);
+    this.origins?.delete(hash);
+    this.version++;
+    this.size--;
+    const holes = (slots.length >> 1) - this.size;
+    if (holes > this.size + FEW_KEYS) this.replaceSlots(slots.filter((slot) => slot !== undefined));
+    return true;
+  }
+
+  clear(): void {
+    this.replaceSlots([]);
+    this.size = 0;
+    this.version++;
+    this.spellings = this.origins = undefined;
+  }
+
+  /** The quickest walk. `visit` may set or delete the entry that it is given. */
+  each(visit: (value: Value, key: Value) => void): void {
+    const slots = this.own();
+    for (let at = 0; at < slots.length; at += 2) {
+      const hash = slots[at];
+      if (hash !== undefined) visit(slots[at + 1] as Value, this.spell(hash));
+    }
+  }
+
+  keys(): Value[] {
+    const { slots } = this;
+    const keys: Value[] = [];
+    for (let at = 0; at < slots.length; at += 2) {
+      const hash = slots[at];
+      if (hash !== undefined) keys.push(this.spell(hash));
+    }
+    return keys;
+  }
+
+  values(): Value[] {
+    const slots = this.own();
+    const values: Value[] = [];
+    for (let at = 1; at < slots.length; at += 2) {
+      const value = slots[at];
+      if (value !== undefined) values.push(value);
+    }
+    return values;
+  }
+
+  entries(): [Value, Value][] {
+    const entries: [Value, Value][] = [];
+    this.each((value, key) => entries.push([key, value]));
+    return entries;
+  }
+
+  /** Nothing if the dict is empty, as with `lastKey`. */
+  firstKey(): Value | undefined {
+    const { slots } = this;
+    for (let at = 0; at < slots.length; at += 2)
+      if (slots[at] !== undefined) return this.spell(slots[at] as Value);
+    return undefined;
+  }
+
+  lastKey(): Value | undefined {
+    return this.size === 0 ? undefined : this.spell(this.slots[this.slots.length - 2] as Value);
+  }
+
+  /** A shallow copy, or one with each value passed through `convert`. Origins come along. */
+  copy(convert?: (value: Value) => Value): Dict {
+    const slots = this.own().slice();
+    const copy = this.with(slots);
+    for (let at = 1; convert && at < slots.length; at += 2) {
+      const value = slots[at];
+      if (value !== undefined) slots[at] = convert(value);
+    }
+    return copy;
+  }
+
+  /** Whether this is a `lazyCopy` that nothing has reached into, so that another is a deep copy of it. */
+  get untouched(): boolean {
+    return this.borrowed;
+  }
+
+  /** See the function `lazyCopy`. */
+  lazyCopy(): Dict {
+    if (!this.borrowed && this.unindexed > FEW_KEYS) this.makeIndex();
+    const copy = this.with(this.slots);
+    copy.borrowed = true;
+    return copy;
+  }
+
+  originOf(key: Value): Origin | undefined {
+    return this.origins?.get(hashKey(key));
+  }
+
+  setOrigin(key: Value, origin: Origin): void {
+    this.origins ??= new Map();
+    this.origins.set(hashKey(key), origin);
+  }
+
+  private get unindexed(): number {
+    return (this.slots.length - this.indexed) >> 1;
+  }
+
+  /** The slot of `hash`, or -1. */
+  private find(hash: Key): number {
+    if (this.unindexed > FEW_KEYS && ++this.searches > SEARCHES_PER_INDEX) this.makeIndex();
+    const { slots, index, indexed } = this;
+    const known = index?.get(hash);
+    if (known !== undefined && slots[known] !== undefined) return known;
+    // Two loops, so that V8 sees only strings compared in the first.
+    if (typeof hash === 'string') {
+      for (let at = indexed; at < slots.length; at += 2) {
+        const other = slots[at];
+        if (typeof other === 'string' && other === hash) return at;
+      }
+    } else for (let at = indexed; at < slots.length; at += 2) if (Object.is(slots[at], hash)) return at;
+    return -1;
+  }
+
+  private append(hash: Key, key: Value, value: Value): void {
+    if (typeof key !== 'string' && hash !== key) {
+      this.spellings ??= new Map();
+      this.spellings.set(hash, key);
+    }
+    const slots = this.own();
+    if (this.ownsIndex) {
+      this.index?.set(hash, slots.length);
+      this.indexed += 2;
+    }
+    slots.push(hash, value);
+    this.size++;
+  }
+
+  private makeIndex(): void {
+    const { slots } = this;
+    const index = new Map<Key, number>();
+    for (let at = 0; at < slots.length; at += 2) if (slots[at] !== undefined) index.set(slots[at] as Key, at);
+    this.index = index;
+    this.indexed = slots.length;
+    this.ownsIndex = true;
+    this.searches = 0;
+  }
+
+  /** Drops the holes at the end. Their places will be used again, so an index that still lists them must go. */
+  private trim(): void {
+    const { slots } = this;
+    while (slots.length > 0 && slots[slots.length - 1] === undefined) slots.length -= 2;
+    if (this.ownsIndex) this.indexed = slots.length;
+    else if (this.indexed > slots.length) this.replaceSlots(slots);
+  }
+
+  private replaceSlots(slots: (Value | undefined)[]): void {
+    this.slots = slots;
+    this.index = undefined;
+    this.indexed = this.searches = 0;
+    this.borrowed = this.ownsIndex = false;
+  }
+
+  private spell(hash: Value): Value {
+    return this.spellings?.get(hash as Key) ?? hash;
+  }
+
+  private own(): (Value | undefined)[] {
+    if (this.borrowed) this.stopBorrowing();
+    return this.slots;
+  }
+
+  private stopBorrowing(): void {
+    const slots = this.slots.slice();
+    for (let at = 1; at < slots.length; at += 2) {
+      const value = slots[at];
+      if (typeof value === 'object') slots[at] = lazyCopy(value);
+    }
+    this.slots = slots;
+    this.borrowed = false;
+  }
+
+  private with(slots: (Value | undefined)[]): Dict {
+    const copy = new Dict(slots);
+    copy.size = this.size;
+    copy.ordered = this.ordered;
+    copy.index = this.index;
+    copy.indexed = this.indexed;
+    this.ownsIndex = false;
+    copy.spellings = this.spellings && new Map(this.spellings);
+    copy.origins = this.origins && new Map(this.origins);
+    return copy;
+  }
+}
+
+/**
+ * A deep copy that is made level by level, as it is used. `value` must never change again, and must hold
+ * only dicts, lists and scalars, with no container in two places.
+ */
+export function lazyCopy(value: Value): Value {
+  if (typeof value !== 'object') return value;
+  if (value instanceof Dict) return value.lazyCopy();
+  return Array.isArray(value) ? value.map(lazyCopy) : value;
+}
