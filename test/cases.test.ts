@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { loadJson } from '../src/python/json/index.js';
 import { render } from '../src/salt/operations/render.js';
-import { Session } from '../src/salt/session.js';
+import { Session } from '../src/salt/session/session.js';
 import { ask, memorySite } from './site.js';
 
 const FOLDER = new URL('cases/', import.meta.url);

@@ -2,8 +2,8 @@ import { DEFAULT_LIMITS } from '../src/base/limits.js';
 import { encodeReply, loadJson } from '../src/python/json/index.js';
 import { Dict } from '../src/python/values/dict.js';
 import { fromPlain } from '../src/python/values/plain.js';
-import { overlaid, readOverlay } from '../src/salt/overlay.js';
-import { perform } from '../src/salt/perform.js';
+import { overlaid, readOverlay } from '../src/salt/files/overlay.js';
+import { perform } from '../src/salt/operations/perform.js';
 
 function environments(filesByName) {
   const trees = new Map(

@@ -4,9 +4,9 @@ import { str } from '../../dist/python/operations/print.js';
 import { invoke } from '../../dist/python/values/builtin.js';
 import type { Dict } from '../../dist/python/values/dict.js';
 import { fromPlain } from '../../dist/python/values/plain.js';
-import { SERIALIZER_FILTERS } from '../../dist/salt/filters/serializers.js';
-import type { SaltContext } from '../../dist/salt/minion.js';
-import { serialize } from '../../dist/salt/serializers.js';
+import type { SaltContext } from '../../dist/salt/context/minion.js';
+import { serialize } from '../../dist/salt/data/serializers.js';
+import { SERIALIZER_FILTERS } from '../../dist/salt/renderers/jinja/filters/serializers.js';
 import type { Chance } from './chance.js';
 import { build, type Term, Terms } from './terms.js';
 

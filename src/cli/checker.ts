@@ -3,7 +3,7 @@ import { Fault } from '../base/fault.js';
 import { encodeReply } from '../python/json/index.js';
 import { compareText } from '../python/text/strings.js';
 import { Dict } from '../python/values/dict.js';
-import { excerptOf } from '../salt/problem.js';
+import { excerptOf } from '../salt/operations/problem.js';
 import { listed, placeIn } from '../service/wording.js';
 import { stateNames } from './entry-points.js';
 import { readText } from './inputs.js';

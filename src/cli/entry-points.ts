@@ -2,10 +2,10 @@
 
 import { str } from '../python/operations/print.js';
 import { Dict } from '../python/values/dict.js';
-import { platformGrains } from '../salt/platforms.js';
-import type { Tree } from '../salt/site.js';
-import { findSls, slsNames } from '../salt/sls.js';
-import { Faults } from '../salt/states/faults.js';
+import { Faults } from '../salt/files/faults.js';
+import type { Tree } from '../salt/files/site.js';
+import { findSls, slsNames } from '../salt/files/sls.js';
+import { platformGrains } from '../salt/releases/platforms.js';
 import { HighState } from '../salt/states/render.js';
 import { findTopFile } from '../salt/top/file.js';
 import type { Workspace } from './workspace.js';

@@ -7,7 +7,7 @@ import { loadJson } from '../python/json/index.js';
 import { str } from '../python/operations/print.js';
 import { Dict } from '../python/values/dict.js';
 import type { Value } from '../python/values/object.js';
-import { PLATFORM_NAMES } from '../salt/platforms.js';
+import { PLATFORM_NAMES } from '../salt/releases/platforms.js';
 import { loadYaml } from '../yaml/load.js';
 import type { Options } from './options.js';
 import { note } from './terminal.js';

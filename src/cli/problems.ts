@@ -3,7 +3,7 @@
 import { Fault } from '../base/fault.js';
 import { encodeReply } from '../python/json/index.js';
 import type { Dict } from '../python/values/dict.js';
-import { problemOf } from '../salt/problem.js';
+import { problemOf } from '../salt/operations/problem.js';
 import { counted, listed, placeIn, visible } from '../service/wording.js';
 import { EXIT } from './exit.js';
 import type { Options } from './options.js';

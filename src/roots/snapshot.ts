@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { Environments, Snapshot, Tree } from '../salt/site.js';
+import type { Environments, Snapshot, Tree } from '../salt/files/site.js';
 import { isExposed } from './exposure.js';
 import type { EnvironmentsManifest, Layer, Layered, Manifest, SnapshotRef } from './manifest.js';
 import { readSpan } from './pack.js';

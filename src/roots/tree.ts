@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { Fault, unsupported } from '../base/fault.js';
-import type { SourceFile, Tree } from '../salt/site.js';
+import type { SourceFile, Tree } from '../salt/files/site.js';
 import {
   type Entry,
   type Layer,

@@ -3,7 +3,7 @@ import { withLimits } from '../base/limits.js';
 import { encodeReply } from '../python/json/index.js';
 import { Dict } from '../python/values/dict.js';
 import type { SnapshotRef } from '../roots/manifest.js';
-import { perform, type Route } from '../salt/perform.js';
+import { perform, type Route } from '../salt/operations/perform.js';
 import { batchLine, failedLine } from './batch-line.js';
 import type { Host } from './host.js';
 import { type Packed, pack, unpack } from './pack.js';

@@ -2,7 +2,7 @@ import type { Limits } from '../base/limits.js';
 import type { Dict } from '../python/values/dict.js';
 import type { SnapshotRef } from '../roots/manifest.js';
 import { openSnapshot } from '../roots/snapshot.js';
-import type { Site } from '../salt/site.js';
+import type { Site } from '../salt/files/site.js';
 import { unpack } from './pack.js';
 import type { Shapes } from './schemas.js';
 import type { Setup } from './setup.js';

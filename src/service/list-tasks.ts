@@ -3,8 +3,8 @@ import { nearMatches } from '../base/near.js';
 import { Dict } from '../python/values/dict.js';
 import type { SnapshotRef } from '../roots/manifest.js';
 import { openSnapshot } from '../roots/snapshot.js';
-import { listFunctions, listPlatforms, listVariables } from '../salt/catalog.js';
-import { slsNames } from '../salt/sls.js';
+import { slsNames } from '../salt/files/sls.js';
+import { listFunctions, listPlatforms, listVariables } from '../salt/operations/catalog.js';
 import { type Form, type Reply, replyOf } from './reply.js';
 
 const CATALOGS = { variables: listVariables, functions: listFunctions, platforms: listPlatforms };

@@ -1,7 +1,7 @@
 import { Fault } from '../base/fault.js';
 import { replyBytes } from '../python/json/index.js';
 import type { Dict } from '../python/values/dict.js';
-import { problemOf, statusOf } from '../salt/problem.js';
+import { problemOf, statusOf } from '../salt/operations/problem.js';
 import { dumpReply } from '../yaml/dump.js';
 
 export const MEDIA_TYPES = {

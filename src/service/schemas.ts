@@ -1,8 +1,8 @@
 /** What each route takes. These schemas check the requests, and make the OpenAPI document. */
 import { type TProperties, type TSchema, Type } from 'typebox';
 import type { Shape } from '../config/shape.js';
-import type { Route } from '../salt/perform.js';
-import { PROFILES } from '../salt/templates/path-variables.js';
+import type { Route } from '../salt/operations/perform.js';
+import { PROFILES } from '../salt/releases/path-variables.js';
 
 const ROUTES: readonly Route[] = ['render', 'map', 'context', 'states', 'top', 'pillar', 'check'];
 const MOST_MINIONS = 10_000;

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { loadJson } from '../../src/python/json/index.js';
 import { repr } from '../../src/python/operations/print.js';
 import { Dict } from '../../src/python/values/dict.js';
-import { merge, update } from '../../src/salt/merge.js';
-import { traverse } from '../../src/salt/traverse.js';
+import { merge, update } from '../../src/salt/data/merge.js';
+import { traverse } from '../../src/salt/data/traverse.js';
 
 /** A dict whose entries, at every depth, have the origin `source`. */
 function traced(source, json) {

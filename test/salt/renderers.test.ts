@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { loadJson } from '../../src/python/json/index.js';
-import { perform } from '../../src/salt/perform.js';
+import { perform } from '../../src/salt/operations/perform.js';
 import { ask, memorySite } from '../site.js';
 
 function render(source, more) {

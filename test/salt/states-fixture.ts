@@ -1,5 +1,5 @@
 import { fromPlain } from '../../src/python/values/plain.js';
-import { perform } from '../../src/salt/perform.js';
+import { perform } from '../../src/salt/operations/perform.js';
 import { ask, memorySite } from '../site.js';
 
 /** The files of a text in which each follows a line `--- NAME`. */

@@ -1,6 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import { type TProperties, Type } from 'typebox';
-import type { Route } from '../../salt/perform.js';
+import type { Route } from '../../salt/operations/perform.js';
 import type { CacheUse } from '../../service/result-cache.js';
 import { mapping, SCHEMAS } from '../../service/schemas.js';
 import type { Service } from '../../service/service.js';

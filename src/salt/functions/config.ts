@@ -9,10 +9,10 @@ import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { fromPlain } from '../../python/values/plain.js';
 import { itemsOf, textOf } from '../../python/values/types.js';
-import { requireDict } from '../arguments.js';
-import { merge } from '../merge.js';
-import type { Minion } from '../minion.js';
-import { follow, keyIn, stepsOf } from '../traverse.js';
+import type { Minion } from '../context/minion.js';
+import { requireDict } from '../data/arguments.js';
+import { merge } from '../data/merge.js';
+import { follow, keyIn, stepsOf } from '../data/traverse.js';
 import { orElse, type Source, sourceOf } from './lookup.js';
 
 /** The config module's last resort. Shared by all requests, so values are copied on their way out. */

@@ -6,9 +6,9 @@ import { truthy } from '../../python/operations/truth.js';
 import { compareText, strip } from '../../python/text/strings.js';
 import { type Builtins, builtin } from '../../python/values/builtin.js';
 import type { Value } from '../../python/values/object.js';
-import type { Minion } from '../minion.js';
-import type { Tree } from '../site.js';
-import { slsNames } from '../sls.js';
+import type { Minion } from '../context/minion.js';
+import type { Tree } from '../files/site.js';
+import { slsNames } from '../files/sls.js';
 
 const foldersByTree = new WeakMap<Tree, ReadonlySet<string>>();
 

@@ -3,9 +3,9 @@ import { type Builtins, builtin } from '../../python/values/builtin.js';
 import { deepCopy } from '../../python/values/copy.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
-import { requireDict } from '../arguments.js';
-import { update } from '../merge.js';
-import type { Minion } from '../minion.js';
+import type { Minion } from '../context/minion.js';
+import { requireDict } from '../data/arguments.js';
+import { update } from '../data/merge.js';
 
 function orEmpty(value: Value, convertNone: Value): Value {
   return value === null && truthy(convertNone) ? new Dict() : value;

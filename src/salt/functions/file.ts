@@ -8,7 +8,7 @@ import { latin1Bytes } from '../../python/text/codec.js';
 import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
 import type { Value } from '../../python/values/object.js';
 import { Bytes, Markup } from '../../python/values/types.js';
-import type { Minion } from '../minion.js';
+import type { Minion } from '../context/minion.js';
 
 function onPath(change: (path: string) => string, keepsMarkup: boolean): Builtin<Minion> {
   return builtin('path', (_, path) => {

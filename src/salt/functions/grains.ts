@@ -7,8 +7,8 @@ import { Dict } from '../../python/values/dict.js';
 import { typeError } from '../../python/values/exceptions.js';
 import type { Value } from '../../python/values/object.js';
 import { numberOf, textOf } from '../../python/values/types.js';
-import { toNumber } from '../filters/strings.js';
-import type { Minion } from '../minion.js';
+import type { Minion } from '../context/minion.js';
+import { toNumber } from '../data/text.js';
 import { filterBy, lookUp, orElse } from './lookup.js';
 
 const PLACEHOLDERS = Dict.of({

@@ -1,8 +1,8 @@
 import { str } from '../../python/operations/print.js';
 import { type Builtins, builtin } from '../../python/values/builtin.js';
 import { valueError } from '../../python/values/exceptions.js';
-import { HASH_FILTERS, hexDigest, toBase64 } from '../filters/hashes.js';
-import type { Minion } from '../minion.js';
+import type { Minion } from '../context/minion.js';
+import { HASH_FILTERS, hexDigest, toBase64 } from '../data/hashes.js';
 
 export const HASHUTIL_FUNCTIONS: Builtins<Minion> = {
   'hashutil.base64_b64encode': HASH_FILTERS.base64_encode,

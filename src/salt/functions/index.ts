@@ -1,6 +1,6 @@
 /** The execution functions whose result follows from the request and the roots, without rendering or matching. */
 import { type Builtins, builtin } from '../../python/values/builtin.js';
-import type { Minion } from '../minion.js';
+import type { Minion } from '../context/minion.js';
 import { CONFIG_FUNCTIONS } from './config.js';
 import { CP_FUNCTIONS } from './cp.js';
 import { DEFAULTS_FUNCTIONS } from './defaults.js';
@@ -12,7 +12,7 @@ import { NETWORK_FUNCTIONS } from './network.js';
 import { PILLAR_FUNCTIONS } from './pillar.js';
 import { SLSUTIL_FUNCTIONS } from './slsutil.js';
 
-export { shipsWithSalt } from './shipped.js';
+export { shipsWithSalt } from '../releases/shipped.js';
 
 export const FUNCTIONS: Builtins<Minion> = {
   ...CONFIG_FUNCTIONS,

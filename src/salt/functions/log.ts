@@ -1,7 +1,7 @@
 import { Undefined } from '../../jinja/undefined.js';
 import { repr, str } from '../../python/operations/print.js';
 import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
-import type { Minion } from '../minion.js';
+import type { Minion } from '../context/minion.js';
 
 function logAt(level: string): Builtin<Minion> {
   return builtin('message', (minion, message) => {

@@ -8,10 +8,10 @@ import { deepCopy } from '../../python/values/copy.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { Unknown } from '../../python/values/types.js';
-import { requireDict } from '../arguments.js';
-import { update } from '../merge.js';
-import type { Minion } from '../minion.js';
-import { follow, stepsOf } from '../traverse.js';
+import type { Minion } from '../context/minion.js';
+import { requireDict } from '../data/arguments.js';
+import { update } from '../data/merge.js';
+import { follow, stepsOf } from '../data/traverse.js';
 
 export type Source = 'grains' | 'pillar' | 'opts';
 

@@ -6,11 +6,11 @@ import { deepCopy } from '../../python/values/copy.js';
 import { Dict } from '../../python/values/dict.js';
 import { isPyError, pyError } from '../../python/values/exceptions.js';
 import type { Value } from '../../python/values/object.js';
-import { requireDict } from '../arguments.js';
+import type { Minion } from '../context/minion.js';
+import { requireDict } from '../data/arguments.js';
+import { update } from '../data/merge.js';
 import { MATCHERS } from '../match/matchers.js';
 import type { Matcher } from '../match/target.js';
-import { update } from '../merge.js';
-import type { Minion } from '../minion.js';
 
 /** Salt's match module turns every exception of a matcher into False. */
 function attempt(matcher: Matcher, minion: Minion, target: Value, id: Value, delimiter?: string): Value {

@@ -4,7 +4,7 @@ import { str } from '../../python/operations/print.js';
 import { type Builtins, builtin } from '../../python/values/builtin.js';
 import { Dict } from '../../python/values/dict.js';
 import { itemsOf, Unknown } from '../../python/values/types.js';
-import type { Minion } from '../minion.js';
+import type { Minion } from '../context/minion.js';
 
 export const NETWORK_FUNCTIONS: Builtins<Minion> = {
   'network.calc_net': builtin('ip_addr, netmask?', (_, address, netmask = null) =>

@@ -9,9 +9,9 @@ import { deepCopy } from '../../python/values/copy.js';
 import { Dict } from '../../python/values/dict.js';
 import { typeName, type Value } from '../../python/values/object.js';
 import { Tuple, Unknown } from '../../python/values/types.js';
-import { requireDict } from '../arguments.js';
-import { extended, update } from '../merge.js';
-import type { Minion } from '../minion.js';
+import type { Minion } from '../context/minion.js';
+import { requireDict } from '../data/arguments.js';
+import { extended, update } from '../data/merge.js';
 import { filterBy, lookUp, orElse } from './lookup.js';
 
 function isSet(minion: Minion, option: string): boolean {

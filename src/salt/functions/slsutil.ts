@@ -21,11 +21,11 @@ import { pyError, valueError } from '../../python/values/exceptions.js';
 import { hashKey } from '../../python/values/hash.js';
 import type { Value } from '../../python/values/object.js';
 import { Unknown } from '../../python/values/types.js';
-import { joinPath } from '../filters/strings.js';
-import { merge, update } from '../merge.js';
-import type { Minion } from '../minion.js';
-import { deserialize, serialize } from '../serializers.js';
-import type { Tree } from '../site.js';
+import type { Minion } from '../context/minion.js';
+import { merge, update } from '../data/merge.js';
+import { deserialize, serialize } from '../data/serializers.js';
+import { joinPath } from '../data/text.js';
+import type { Tree } from '../files/site.js';
 import { foldersOf, treeOf } from './cp.js';
 
 // Salt's own wording, which is part of the function's result.

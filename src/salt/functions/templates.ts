@@ -8,15 +8,15 @@ import { type Builtins, builtin } from '../../python/values/builtin.js';
 import { Dict } from '../../python/values/dict.js';
 import { pyError } from '../../python/values/exceptions.js';
 import type { Value } from '../../python/values/object.js';
-import { requireDict } from '../arguments.js';
-import { jsonData, yamlData } from '../data.js';
-import { inlineFile } from '../overlay.js';
-import { compileTemplate } from '../renderers.js';
-import type { Session } from '../session.js';
-import type { SourceFile } from '../site.js';
-import { findFile } from '../sls.js';
-import { slsJob } from '../templates/jobs.js';
-import { traverse } from '../traverse.js';
+import { slsJob } from '../context/jobs.js';
+import { jsonData, yamlData } from '../context/loading/load.js';
+import { requireDict } from '../data/arguments.js';
+import { traverse } from '../data/traverse.js';
+import { inlineFile } from '../files/overlay.js';
+import type { SourceFile } from '../files/site.js';
+import { findFile } from '../files/sls.js';
+import { compileTemplate } from '../renderers/pipe.js';
+import type { Session } from '../session/session.js';
 
 /** The `jinja` module renders a file of its own making, which is why its maps see `tpldir` as `.`. */
 function loadThrough(session: Session, statement: string, name: string): Value {

@@ -6,7 +6,7 @@ import { Dict } from '../../python/values/dict.js';
 import { isPyError } from '../../python/values/exceptions.js';
 import type { Value } from '../../python/values/object.js';
 import { itemsOf } from '../../python/values/types.js';
-import { traverse } from '../traverse.js';
+import { traverse } from '../data/traverse.js';
 
 /** Compares a value with a pattern. Both are in lower case. */
 export type Comparison = (text: string, pattern: string) => boolean;

@@ -4,7 +4,7 @@
  */
 import type { Value } from '../../python/values/object.js';
 import type { Tuple } from '../../python/values/types.js';
-import type { Minion } from '../minion.js';
+import type { Minion } from '../context/minion.js';
 
 /** What a target is held against. */
 export interface Subject {

@@ -1,8 +1,8 @@
 import { Dict } from '../../python/values/dict.js';
-import { type Finding, sift } from '../check/findings.js';
-import { checkTree } from '../check/tree.js';
-import { findingOf } from '../problem.js';
-import type { Operation } from '../session.js';
+import { type Finding, sift } from '../analysis/check/findings.js';
+import { checkTree } from '../analysis/check/tree.js';
+import type { Operation } from '../session/session.js';
+import { findingOf } from './problem.js';
 
 /** These say how complete the check was, and nothing about the code. */
 const ABOUT_THE_CHECK = new Set(['unanswered', 'unknown_branch']);

@@ -3,9 +3,9 @@ import { str } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { itemsOf } from '../../python/values/types.js';
-import { differencesOf, type Report, reportOf } from '../explain/report.js';
-import { problemOf } from '../problem.js';
-import { type Operation, Session } from '../session.js';
+import { differencesOf, type Report, reportOf } from '../analysis/report.js';
+import { type Operation, Session } from '../session/session.js';
+import { problemOf } from './problem.js';
 import { targetOf } from './render.js';
 
 interface Inspection {

@@ -7,11 +7,11 @@ import { Undefined } from '../../jinja/undefined.js';
 import { Dict } from '../../python/values/dict.js';
 import { PyObject, type Value } from '../../python/values/object.js';
 import { itemsOf, Unknown } from '../../python/values/types.js';
-import { originsOf } from '../explain/origins.js';
-import type { Operation } from '../session.js';
-import { requireFile } from '../sls.js';
-import { SaltEnvironment } from '../templates/environment.js';
-import { mapJob } from '../templates/jobs.js';
+import { originsOf } from '../analysis/origins.js';
+import { mapJob } from '../context/jobs.js';
+import { requireFile } from '../files/sls.js';
+import { SaltEnvironment } from '../renderers/jinja/environment.js';
+import type { Operation } from '../session/session.js';
 
 /** `POST /map`: a map's values as an SLS would import them. */
 export const map: Operation = (session) => {

@@ -1,10 +1,10 @@
 import { Dict } from '../../python/values/dict.js';
-import { engineForFile, engineNamed } from '../engines/index.js';
-import { inlineFile } from '../overlay.js';
-import { compileTemplate, type Rendered, runPipe } from '../renderers.js';
-import type { Operation, Session } from '../session.js';
-import { requireFile, requireSls } from '../sls.js';
-import { type Job, slsJob, templateJob } from '../templates/jobs.js';
+import { type Job, slsJob, templateJob } from '../context/jobs.js';
+import { inlineFile } from '../files/overlay.js';
+import { requireFile, requireSls } from '../files/sls.js';
+import { compileTemplate, type Rendered, runPipe } from '../renderers/pipe.js';
+import { engineForFile, engineNamed } from '../renderers/registry.js';
+import type { Operation, Session } from '../session/session.js';
 
 export interface Target {
   readonly job: Job;

@@ -1,5 +1,5 @@
 import { Dict } from '../../python/values/dict.js';
-import type { Operation } from '../session.js';
+import type { Operation } from '../session/session.js';
 import { highData, lowChunks } from '../states/compile.js';
 
 /** `POST /states`: high data, or low chunks for `format: low`. */

@@ -1,5 +1,5 @@
 import { Dict } from '../../python/values/dict.js';
-import type { Operation } from '../session.js';
+import type { Operation } from '../session/session.js';
 import { loadTop, topMatches } from '../top/matches.js';
 
 /** `POST /top`: the minion's SLS names by saltenv, as `state.show_top`. */

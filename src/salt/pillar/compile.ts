@@ -3,10 +3,10 @@
 import { truthy } from '../../python/operations/truth.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
-import type { Session } from '../session.js';
-import type { Environments } from '../site.js';
-import { Faults } from '../states/faults.js';
-import { expandSls } from '../states/names.js';
+import { Faults } from '../files/faults.js';
+import { expandSls } from '../files/globs.js';
+import type { Environments } from '../files/site.js';
+import type { Session } from '../session/session.js';
 import { Merging } from './merging.js';
 import { PillarRenderer } from './render.js';
 import { readPillarTop } from './top.js';

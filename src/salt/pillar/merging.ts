@@ -2,7 +2,7 @@ import { str } from '../../python/operations/print.js';
 import { truthy } from '../../python/operations/truth.js';
 import { deepCopy } from '../../python/values/copy.js';
 import type { Dict } from '../../python/values/dict.js';
-import { merge, update } from '../merge.js';
+import { merge, update } from '../data/merge.js';
 
 /** Merges pillar data by `pillar_source_merging_strategy` and `pillar_merge_lists`. */
 export class Merging {

@@ -3,14 +3,13 @@ import { limits, overLimit, spend } from '../../base/limits.js';
 import { truthy } from '../../python/operations/truth.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
-import { renderSls } from '../renderers.js';
-import type { Session } from '../session.js';
-import type { SourceFile, Tree } from '../site.js';
-import { findSls } from '../sls.js';
-import { type Faults, itemPlace, placeOf, startOf } from '../states/faults.js';
-import { firstEntry } from '../states/high.js';
-import { matchingSls } from '../states/names.js';
-import { missingSls } from '../states/render.js';
+import { firstEntry } from '../data/traverse.js';
+import { type Faults, itemPlace, placeOf, startOf } from '../files/faults.js';
+import { matchingSls } from '../files/globs.js';
+import type { SourceFile, Tree } from '../files/site.js';
+import { findSls, missingSls } from '../files/sls.js';
+import { renderSls } from '../renderers/pipe.js';
+import type { Session } from '../session/session.js';
 import type { Merging } from './merging.js';
 
 export interface PillarEnvironment {

@@ -5,10 +5,10 @@ import { truthy } from '../../python/operations/truth.js';
 import { Dict } from '../../python/values/dict.js';
 import { isPyError } from '../../python/values/exceptions.js';
 import type { Value } from '../../python/values/object.js';
-import type { Session } from '../session.js';
-import type { Environments } from '../site.js';
-import { findSls } from '../sls.js';
-import { type Faults, itemPlace, placeOf, StateFault } from '../states/faults.js';
+import { type Faults, itemPlace, placeOf, StateFault } from '../files/faults.js';
+import type { Environments } from '../files/site.js';
+import { findSls } from '../files/sls.js';
+import type { Session } from '../session/session.js';
 import { confirmTop, findTopFile, type Matches, renderTopFile, targetsOf, type Wanted } from '../top/file.js';
 
 export interface PillarTop {

@@ -6,8 +6,9 @@ import { compareText } from '../../python/text/strings.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { Float, int, numberOf } from '../../python/values/types.js';
-import { type Faults, placeOf } from './faults.js';
-import { eachState, firstEntry, isHashable, listAt } from './high.js';
+import { firstEntry } from '../data/traverse.js';
+import { type Faults, placeOf } from '../files/faults.js';
+import { eachState, isHashable, listAt } from './high.js';
 
 const LAST = 1_000_000;
 

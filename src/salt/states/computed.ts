@@ -2,8 +2,8 @@
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { Unknown } from '../../python/values/types.js';
-import type { Session } from '../session.js';
-import { placeOf } from './faults.js';
+import { placeOf } from '../files/faults.js';
+import type { Session } from '../session/session.js';
 import { REQUISITE_KEYWORDS } from './high.js';
 
 /** In one file's data, a computed body or argument list is empty, and a computed list has one computed item. */

@@ -2,13 +2,9 @@ import { str } from '../../python/operations/print.js';
 import { splitAt } from '../../python/text/strings.js';
 import { Dict } from '../../python/values/dict.js';
 import { typeName, type Value } from '../../python/values/object.js';
-import { type Faults, placeOf } from './faults.js';
+import { type Faults, placeOf } from '../files/faults.js';
+import type { SlsName } from '../files/sls.js';
 import { listAt } from './high.js';
-
-export interface SlsName {
-  readonly sls: string;
-  readonly saltenv: string;
-}
 
 /** Turns one file's data into high data, in place. What is malformed is reported and left out. */
 export function normalize(data: Dict, name: SlsName, faults: Faults): void {

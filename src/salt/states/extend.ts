@@ -6,8 +6,9 @@ import { isIterable, toList } from '../../python/operations/iterate.js';
 import { str } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
-import { type Faults, placeOf, StateFault } from './faults.js';
-import { firstEntry, isInternal, REQUISITE_KEYWORDS, StateIndex, statesOf } from './high.js';
+import { firstEntry } from '../data/traverse.js';
+import { type Faults, placeOf, StateFault } from '../files/faults.js';
+import { isInternal, REQUISITE_KEYWORDS, StateIndex, statesOf } from './high.js';
 import { VERIFIED_REQUISITES } from './verify.js';
 
 /** An `extend`, or an `_in` requisite, that finds no state to attach to. */

@@ -17,6 +17,7 @@ import { str } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
 import { hashKey, type Key } from '../../python/values/hash.js';
 import type { Value } from '../../python/values/object.js';
+import { firstEntry } from '../data/traverse.js';
 
 export const REQUISITE_KEYWORDS: ReadonlySet<Value> = new Set([
   'listen',
@@ -43,12 +44,6 @@ export function isInternal(key: Value): boolean {
 
 export function isHashable(value: Value): boolean {
   return !Array.isArray(value) && !(value instanceof Dict);
-}
-
-/** Salt knows an argument or a requisite by its first key. */
-export function firstEntry(value: Value): [Value, Value] | undefined {
-  const key = value instanceof Dict ? value.firstKey() : undefined;
-  return key === undefined ? undefined : [key, (value as Dict).get(key) as Value];
 }
 
 export function statesOf(body: Value | undefined): string[] {

@@ -8,12 +8,12 @@ import { Dict } from '../../python/values/dict.js';
 import { isPyError } from '../../python/values/exceptions.js';
 import type { Value } from '../../python/values/object.js';
 import { Bytes, isComputed, itemsOf } from '../../python/values/types.js';
-import { inlineFile } from '../overlay.js';
-import { renderTemplate } from '../renderers.js';
-import type { Session } from '../session.js';
-import type { SourceFile } from '../site.js';
-import { traverse } from '../traverse.js';
-import { placeOf, StateFault } from './faults.js';
+import { traverse } from '../data/traverse.js';
+import { placeOf, StateFault } from '../files/faults.js';
+import { inlineFile } from '../files/overlay.js';
+import type { SourceFile } from '../files/site.js';
+import { renderTemplate } from '../renderers/pipe.js';
+import type { Session } from '../session/session.js';
 import { findFolder, findSource, labelOf, type Source, saltenvOf } from './sources.js';
 import { contextOf, forTemplate, managedVariables, scriptVariables } from './template-variables.js';
 

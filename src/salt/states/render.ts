@@ -1,6 +1,5 @@
 import { Fault, type Place } from '../../base/fault.js';
 import { limits, overLimit, spend } from '../../base/limits.js';
-import { nearMatches } from '../../base/near.js';
 import { equals } from '../../python/operations/compare.js';
 import { str } from '../../python/operations/print.js';
 import { truthy } from '../../python/operations/truth.js';
@@ -8,16 +7,18 @@ import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { PySet } from '../../python/values/set.js';
 import { distinctKey, isComputed } from '../../python/values/types.js';
-import { renderSls } from '../renderers.js';
-import type { Session } from '../session.js';
-import type { SourceFile, Tree } from '../site.js';
-import { findSls, slsNames } from '../sls.js';
+import { isKnownSaltenv } from '../context/saltenvs.js';
+import { type Faults, itemPlace, placeOf, startOf } from '../files/faults.js';
+import { expandSls, matchingSls } from '../files/globs.js';
+import type { SourceFile } from '../files/site.js';
+import type { SlsName } from '../files/sls.js';
+import { findSls, missingSls } from '../files/sls.js';
+import { renderSls } from '../renderers/pipe.js';
+import type { Session } from '../session/session.js';
 import type { Matches } from '../top/file.js';
 import { shapeComputed } from './computed.js';
-import { normalize, type SlsName } from './declarations.js';
-import { type Faults, itemPlace, placeOf, StateFault, startOf } from './faults.js';
+import { normalize } from './declarations.js';
 import { isInternal, listAt } from './high.js';
-import { expandSls, isKnownSaltenv, matchingSls } from './names.js';
 
 export const FIRST_ORDER = 10000;
 
@@ -25,22 +26,6 @@ export const FIRST_ORDER = 10000;
 export interface Visit extends SlsName {
   readonly file?: SourceFile;
   rendered: boolean;
-}
-
-/** Says that an SLS is missing, with the names that may have been meant. */
-export function missingSls(
-  tree: Tree | undefined,
-  { sls, saltenv }: SlsName,
-  place?: Place,
-  kind = 'SLS',
-): Fault {
-  const dotted = tree && slsNames(tree).includes(sls) ? ': a dot in a name is read as a slash' : '';
-  const fault = new StateFault(
-    `there is no ${kind} '${sls}' in the environment '${saltenv}'${dotted}`,
-    place,
-  );
-  fault.suggestions = nearMatches(sls, tree ? slsNames(tree) : []);
-  return fault;
 }
 
 /** Renders SLS files and their includes into one high data, as `BaseHighState.render_highstate` does. */

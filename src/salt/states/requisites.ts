@@ -4,18 +4,10 @@ import { str } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { itemsOf } from '../../python/values/types.js';
+import { firstEntry } from '../data/traverse.js';
+import { type Faults, itemPlace, placeOf } from '../files/faults.js';
 import { applyExtensions } from './extend.js';
-import { type Faults, itemPlace, placeOf } from './faults.js';
-import {
-  argumentsOf,
-  eachState,
-  firstEntry,
-  isHashable,
-  listAt,
-  StateIndex,
-  type StateKey,
-  statesOf,
-} from './high.js';
+import { argumentsOf, eachState, isHashable, listAt, StateIndex, type StateKey, statesOf } from './high.js';
 
 const REVERSED = [
   'require_in',

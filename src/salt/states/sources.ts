@@ -8,10 +8,10 @@ import { rstrip } from '../../python/text/strings.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { isComputed, itemsOf, numberOf } from '../../python/values/types.js';
-import type { Minion } from '../minion.js';
-import type { SourceFile } from '../site.js';
-import { placeOf, StateFault } from './faults.js';
-import { firstEntry } from './high.js';
+import type { Minion } from '../context/minion.js';
+import { firstEntry } from '../data/traverse.js';
+import { placeOf, StateFault } from '../files/faults.js';
+import type { SourceFile } from '../files/site.js';
 
 const SCHEME = 'salt://';
 

@@ -5,7 +5,7 @@ import { deepCopy } from '../../python/values/copy.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { isComputed, itemsOf, Unknown } from '../../python/values/types.js';
-import { placeOf, StateFault } from './faults.js';
+import { placeOf, StateFault } from '../files/faults.js';
 import { isInternal, listAt, REQUISITE_KEYWORDS } from './high.js';
 import { labelOf } from './sources.js';
 

@@ -3,8 +3,9 @@ import { str } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { isComputed } from '../../python/values/types.js';
-import { type Faults, itemPlace, placeOf } from './faults.js';
-import { firstEntry, isHashable, isInternal } from './high.js';
+import { firstEntry } from '../data/traverse.js';
+import { type Faults, itemPlace, placeOf } from '../files/faults.js';
+import { isHashable, isInternal } from './high.js';
 
 export const VERIFIED_REQUISITES: ReadonlySet<Value> = new Set(['require', 'watch', 'prereq', 'onchanges']);
 

@@ -10,12 +10,12 @@ import { truthy } from '../../python/operations/truth.js';
 import { Dict } from '../../python/values/dict.js';
 import { isPyError } from '../../python/values/exceptions.js';
 import type { Value } from '../../python/values/object.js';
+import type { Minion } from '../context/minion.js';
+import { placeOf, StateFault, startOf } from '../files/faults.js';
+import type { SourceFile, Tree } from '../files/site.js';
 import { findMatcher, MATCHERS } from '../match/matchers.js';
-import type { Minion } from '../minion.js';
-import { renderSls } from '../renderers.js';
-import type { Session } from '../session.js';
-import type { SourceFile, Tree } from '../site.js';
-import { placeOf, StateFault, startOf } from '../states/faults.js';
+import { renderSls } from '../renderers/pipe.js';
+import type { Session } from '../session/session.js';
 
 /** SLS names and patterns by environment, in the order in which they apply. */
 export type Matches = Map<string, Wanted[]>;

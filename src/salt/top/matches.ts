@@ -5,10 +5,11 @@ import { truthy } from '../../python/operations/truth.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { itemsOf } from '../../python/values/types.js';
-import type { Session } from '../session.js';
-import { findSls } from '../sls.js';
-import { itemPlace, placeOf, StateFault } from '../states/faults.js';
-import { isKnownSaltenv, matchingSls, stateEnvironments } from '../states/names.js';
+import { isKnownSaltenv, stateEnvironments } from '../context/saltenvs.js';
+import { itemPlace, placeOf, StateFault } from '../files/faults.js';
+import { matchingSls } from '../files/globs.js';
+import { findSls } from '../files/sls.js';
+import type { Session } from '../session/session.js';
 import { confirmTop, findTopFile, type Matches, renderTopFile } from './file.js';
 import { mergeTops, type Top, type Tops } from './merge.js';
 

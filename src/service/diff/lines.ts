@@ -3,7 +3,7 @@
 import { encodeReply } from '../../python/json/index.js';
 import type { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
-import type { Outcome } from '../../salt/diff/compare.js';
+import type { Outcome } from '../../salt/operations/diff/compare.js';
 import { counted, listed, placeIn, someOf, visible } from '../wording.js';
 import { OUTCOMES } from './report.js';
 

@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { Fault } from '../../base/fault.js';
 import { encodeReply } from '../../python/json/index.js';
 import { Dict } from '../../python/values/dict.js';
-import type { Comparison, Outcome } from '../../salt/diff/compare.js';
-import { problemOf } from '../../salt/problem.js';
-import { MASKED } from '../../salt/spellings.js';
+import { MASKED } from '../../salt/data/secret-forms.js';
+import type { Comparison, Outcome } from '../../salt/operations/diff/compare.js';
+import { problemOf } from '../../salt/operations/problem.js';
 
 /** In the order in which they are shown. */
 export const OUTCOMES: readonly Outcome[] = ['newly_fails', 'changes', 'fixed', 'still_fails'];

@@ -1,0 +1,119 @@
+import { Fault } from '../../../base/fault.js';
+import { spend } from '../../../base/limits.js';
+import { UndefinedFault } from '../../../jinja/undefined.js';
+import { fnmatch } from '../../../python/library/fnmatch.js';
+import { Unknown } from '../../../python/values/types.js';
+import type { SourceFile } from '../../files/site.js';
+import type { Warning } from '../../session/session.js';
+import type { Visit } from '../../states/render.js';
+import type { Finding } from './findings.js';
+
+/** A file whose states we saw only in part, or not at all. */
+interface Unseen {
+  readonly sls?: string;
+  readonly text: string;
+  /** Globs for the IDs and names in its text. */
+  readonly names: readonly string[];
+  /** Whether it may also include files that we never reached. */
+  readonly open: boolean;
+}
+
+/**
+ * Where states may hide: in an SLS that failed, or behind a branch on an unknown value. A requisite
+ * that names nothing is not reported if the text of such a file looks like declaring its target.
+ */
+export class BlindSpots {
+  private readonly unseen: Unseen[] = [];
+
+  constructor(visits: readonly Visit[], faults: readonly Fault[], warnings: readonly Warning[]) {
+    const malformed = new Set(faults.map(({ place }) => place?.file));
+    const branches = new Map<string, { line: number; text: string }>();
+    for (const { code, place } of warnings) {
+      if (code !== 'unknown_branch' || !place) continue;
+      const line = Math.min(place.line, branches.get(place.file)?.line ?? place.line);
+      branches.set(place.file, { line, text: place.source ?? '' });
+    }
+    for (const { sls, file, rendered } of visits) {
+      const branch = file && branches.get(file.path);
+      if (!file) this.unseen.push({ sls, text: '', names: [], open: true });
+      else if (!rendered) this.add(textOf(file), 0, sls);
+      else if (branch || malformed.has(file.path)) this.add(textOf(file), branch?.line, sls);
+    }
+    // Macros in imported files write states too.
+    const slsPaths = new Set(visits.map(({ file }) => file?.path));
+    for (const [path, { text }] of branches) if (!slsPaths.has(path)) this.add(text);
+  }
+
+  private add(text: string, blindFrom = Number.POSITIVE_INFINITY, sls?: string): void {
+    const lines = text.split(/\r?\n/);
+    const start = lines.findIndex((line) => line.startsWith('include:'));
+    const end = lines.findIndex((line, index) => index > start && /^(\w|['"/]|\{\{)/.test(line));
+    const open = text.startsWith('#!py') || (start >= 0 && blindFrom <= (end < 0 ? lines.length : end));
+    this.unseen.push({ sls, text, names: declaredNames(lines), open });
+  }
+
+  /** `finding` says that `state: target` is missing. Gives it as it is, as a warning, or not at all. */
+  weigh(finding: Finding, state: string, target: string): Finding[] {
+    if (target.includes(Unknown.text) || this.unseen.some((file) => mayDeclare(file, state, target)))
+      return [];
+    if (!this.unseen.some(({ open }) => open)) return [finding];
+    return [
+      { ...finding, severity: 'warning', detail: `${finding.detail} (an SLS that was not seen may have it)` },
+    ];
+  }
+}
+
+function textOf(file: SourceFile): string {
+  try {
+    return file.text();
+  } catch (error) {
+    if (error instanceof Fault) return '';
+    throw error;
+  }
+}
+
+/** A line with a `name` or `names`, an ID before its block, or an ID before its function, as in `vim: pkg.installed`. */
+const DECLARATION = /^ *- names?: (.+)|^ *([^ #{-].*):$|^([^ #{-].*): +\w+\.\w+$/;
+
+/** The IDs and names in a template's lines, with `*` for each expression. */
+function declaredNames(lines: readonly string[]): string[] {
+  const names: string[] = [];
+  let namesIndent = Number.POSITIVE_INFINITY;
+  for (const line of lines.map(starred)) {
+    const [, indent, item] = /^( *)- (.+?):?$/.exec(line) ?? [];
+    const isListed = item !== undefined && indent.length > namesIndent;
+    if (item !== undefined && !isListed)
+      namesIndent = item === 'names' ? indent.length : Number.POSITIVE_INFINITY;
+    const name = DECLARATION.exec(line)?.slice(1).find(Boolean) ?? (isListed ? item : undefined);
+    if (name !== undefined) names.push(name.trim().replace(/^['"]|['"]$/g, ''));
+  }
+  return names;
+}
+
+function starred(line: string): string {
+  return line
+    .split(' #')[0]
+    .split('{{')
+    .map((part, index) => (index > 0 ? `*${part.slice(part.indexOf('}}') + 2)}` : part))
+    .join('')
+    .trimEnd();
+}
+
+function mayDeclare({ sls, text, names }: Unseen, state: string, target: string): boolean {
+  if (state === 'sls') return sls !== undefined && fnmatch(sls, target);
+  if (state !== 'id' && !text.includes(` ${state}.`) && !text.includes(`  ${state}:`)) return false;
+  spend(names.length);
+  return names.some((name) => fnmatch(target, name) || fnmatch(name, target));
+}
+
+/** A name may be undefined only because we took an unknown condition for false, earlier in that file. */
+export function followsUnknownBranch(fault: Fault, warnings: readonly Warning[]): boolean {
+  if (fault.code !== 'undefined' && fault.code !== 'runtime') return false;
+  // A map can hand an undefined value on, which then fails in another file.
+  const steps = [fault.place, ...fault.chain, fault instanceof UndefinedFault ? fault.madeAt : undefined];
+  return warnings.some(
+    ({ code, place }) =>
+      code === 'unknown_branch' &&
+      steps.some((step) => step && place?.file === step.file && place.line <= step.line),
+  );
+}

@@ -1,0 +1,36 @@
+import { Fault } from '../../../base/fault.js';
+import type { Dict } from '../../../python/values/dict.js';
+import { type Faults, placeOf } from '../../files/faults.js';
+import type { Session } from '../../session/session.js';
+import { callOf, INLINE, managedFiles } from '../../states/managed.js';
+import { findSource } from '../../states/sources.js';
+
+/** Other states that fetch a `salt://` URL, with the argument that holds it. */
+const FETCHING = new Map([
+  ['archive.extracted', 'source'],
+  ['cron.file', 'name'],
+  ['file.cached', 'name'],
+  ['file.patch', 'source'],
+  ['ssh_auth.present', 'source'],
+]);
+
+/** Looks up every source, and renders every template that a state manages. */
+export function checkFiles(session: Session, chunks: readonly Dict[], faults: Faults): void {
+  for (const chunk of chunks) {
+    const attempt = (work: () => void): void => {
+      try {
+        work();
+      } catch (error) {
+        if (error instanceof Fault && (!error.place || error.place.file === INLINE)) {
+          error.place = placeOf(chunk, 'contents') ?? placeOf(chunk, 'source') ?? placeOf(chunk, 'state');
+        }
+        faults.add(error);
+      }
+    };
+    attempt(() => {
+      const key = FETCHING.get(callOf(chunk));
+      if (key) findSource(session, chunk, key, chunk.get(key) ?? null);
+      for (const file of managedFiles(session, chunk, chunks)) if (file.templated) attempt(file.contents);
+    });
+  }
+}

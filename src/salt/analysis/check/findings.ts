@@ -1,0 +1,50 @@
+/**
+ * `/check`. tree.ts runs the compiler and the checks: requisites.ts, cycles.ts, files.ts and indentation.ts.
+ * blind-spots.ts keeps what we could not see from being reported as missing, and findings.ts collects the rest.
+ */
+
+import type { Fault } from '../../../base/fault.js';
+import { didYouMean } from '../../../base/near.js';
+import { fnmatch } from '../../../python/library/fnmatch.js';
+import { str } from '../../../python/operations/print.js';
+import { compareText } from '../../../python/text/strings.js';
+import { Dict } from '../../../python/values/dict.js';
+import type { Value } from '../../../python/values/object.js';
+import { itemsOf } from '../../../python/values/types.js';
+import { StateFault } from '../../files/faults.js';
+import type { Warning } from '../../session/session.js';
+
+export type Severity = 'error' | 'warning';
+
+export interface Finding extends Warning {
+  readonly severity: Severity;
+}
+
+/** What we refuse to render may be sound, so that is only a warning. */
+export function findingFrom(fault: Fault): Finding {
+  return {
+    code: fault instanceof StateFault ? fault.finding : fault.code,
+    severity: fault.code === 'unsupported' ? 'warning' : 'error',
+    detail: fault.message + didYouMean(fault.suggestions),
+    place: fault.place,
+  };
+}
+
+/** Leaves out repeats and what a `{code?, path?}` rule silences, and sorts by file and line. */
+export function sift(findings: readonly Finding[], rules: readonly (Value | undefined)[]): Finding[] {
+  const silencers = rules.flatMap((list) => itemsOf(list) ?? []).filter((rule) => rule instanceof Dict);
+  const distinct = new Map<string, Finding>();
+  for (const finding of findings) {
+    const { code, detail, place } = finding;
+    if (silencers.some((rule) => silences(rule, finding))) continue;
+    distinct.set(`${code}:${place?.file}:${place?.line}:${detail}`, finding);
+  }
+  return [...distinct.values()].sort(
+    (a, b) =>
+      compareText(a.place?.file ?? '', b.place?.file ?? '') || (a.place?.line ?? 0) - (b.place?.line ?? 0),
+  );
+}
+
+function silences(rule: Dict, { code, place }: Finding): boolean {
+  return (rule.get('code') ?? code) === code && fnmatch(place?.file ?? '', str(rule.get('path') ?? '*'));
+}

@@ -1,0 +1,30 @@
+import { str } from '../../../python/operations/print.js';
+import { Dict } from '../../../python/values/dict.js';
+import type { Value } from '../../../python/values/object.js';
+import { itemsOf } from '../../../python/values/types.js';
+import { firstEntry } from '../../data/traverse.js';
+import { placeOf } from '../../files/faults.js';
+import { eachState } from '../../states/high.js';
+import type { Finding } from './findings.js';
+
+/** Finds each `context:` or `defaults:` whose keys YAML took for its siblings. */
+export function underIndented(high: Dict): Finding[] {
+  const findings: Finding[] = [];
+  const inspect = (arg: Value): void => {
+    const [key, value] = firstEntry(arg) ?? [];
+    if (key === 'names') {
+      for (const entry of itemsOf(value) ?? []) itemsOf(firstEntry(entry)?.[1])?.forEach(inspect);
+    } else if (
+      (key === 'context' || key === 'defaults') &&
+      value === null &&
+      arg instanceof Dict &&
+      arg.size > 1
+    ) {
+      const sibling = str(arg.keys()[1]);
+      const detail = `${key} is empty, and '${sibling}' became an argument of the state: indent it by two more spaces`;
+      findings.push({ code: 'under_indented', severity: 'warning', detail, place: placeOf(arg, key) });
+    }
+  };
+  eachState(high, (_id, _state, args) => args.forEach(inspect));
+  return findings;
+}

@@ -1,0 +1,134 @@
+import type { Place } from '../../../base/fault.js';
+import { spend } from '../../../base/limits.js';
+import { nearMatches } from '../../../base/near.js';
+import { fnmatch } from '../../../python/library/fnmatch.js';
+import { str } from '../../../python/operations/print.js';
+import { Dict } from '../../../python/values/dict.js';
+import type { Value } from '../../../python/values/object.js';
+import { isComputed, itemsOf, Unknown } from '../../../python/values/types.js';
+import { firstEntry } from '../../data/traverse.js';
+import { itemPlace, placeOf } from '../../files/faults.js';
+import { isGlob } from '../../files/globs.js';
+import { REQUISITE_KEYWORDS } from '../../states/high.js';
+import { labelOf } from '../../states/sources.js';
+import type { BlindSpots } from './blind-spots.js';
+import type { Finding } from './findings.js';
+
+/** One item of a chunk's requisite. */
+export interface Requisite {
+  readonly chunk: Dict;
+  readonly keyword: string;
+  /** A state module, `sls`, or `id` for any module. */
+  readonly state: string;
+  readonly target: Value;
+  readonly place?: Place;
+  /** The chunks that it names. Equal requisites share this list. */
+  readonly found: readonly Dict[];
+}
+
+// `onfail_stop` is a flag, and `listen_in` is the one `_in` form that Salt resolves at run time.
+const KEYWORDS = [...REQUISITE_KEYWORDS, 'listen_in']
+  .map(String)
+  .filter((keyword) => keyword !== 'onfail_stop');
+
+/** Looks requisites up among the chunks as `check_requisite` and `call_listen` do. */
+export class Resolver {
+  private readonly byName = new Map<string, Dict[]>();
+  private readonly bySls = new Map<string, Dict[]>();
+  private readonly byIncluder = new Map<string, Dict[]>();
+  private readonly answers = new Map<string, readonly Dict[]>();
+  private readonly computedNames: string[];
+
+  constructor(private readonly chunks: readonly Dict[]) {
+    const enter = (index: Map<string, Dict[]>, key: Value | undefined, chunk: Dict): void => {
+      const name = str(key ?? null);
+      if (!index.get(name)?.push(chunk)) index.set(name, [chunk]);
+    };
+    for (const chunk of chunks) {
+      enter(this.byName, chunk.get('__id__'), chunk);
+      enter(this.byName, chunk.get('name'), chunk);
+      enter(this.bySls, chunk.get('__sls__'), chunk);
+      for (const sls of itemsOf(chunk.get('__sls_included_from__')) ?? []) enter(this.byIncluder, sls, chunk);
+    }
+    this.computedNames = [...this.byName.keys()].filter(isComputed);
+  }
+
+  requisites(disabled: readonly Value[]): Requisite[] {
+    const keywords = KEYWORDS.filter((keyword) => !disabled.includes(keyword));
+    return this.chunks.flatMap((chunk) => keywords.flatMap((keyword) => this.itemsUnder(chunk, keyword)));
+  }
+
+  private itemsUnder(chunk: Dict, keyword: string): Requisite[] {
+    const given = chunk.get(keyword) ?? [];
+    const items = given instanceof Dict ? given.keys() : (itemsOf(given) ?? [given]);
+    return items.flatMap((item, index) => {
+      const [key, target] = firstEntry(item) ?? ['id', item];
+      if (target === null) return [];
+      const listening = keyword.startsWith('listen');
+      const state = listening ? str(key) : str(key).split('.')[0];
+      const found =
+        typeof target === 'string' && !isComputed(target) ? this.find(state, target, listening) : [];
+      return [
+        { chunk, keyword, state, target, found, place: itemPlace(items, index) ?? placeOf(chunk, keyword) },
+      ];
+    });
+  }
+
+  /** `listen` knows neither globs nor `sls`. */
+  private find(state: string, target: string, literal: boolean): readonly Dict[] {
+    const question = `${literal} ${state} ${target}`;
+    let found = this.answers.get(question);
+    if (found) return found;
+    if (state === 'sls' && !literal) {
+      found = [...lookUp(this.bySls, target, false), ...(this.byIncluder.get(target) ?? [])];
+    } else found = lookUp(this.byName, target, literal).filter((chunk) => isOf(chunk, state));
+    this.answers.set(question, found);
+    return found;
+  }
+
+  /** Whether a state with a computed ID or name could turn out to be the target. */
+  mayBeComputed(state: string, target: string): boolean {
+    spend(this.computedNames.length);
+    return this.computedNames.some(
+      (name) =>
+        fnmatch(target, name.replaceAll(Unknown.text, '*')) &&
+        this.byName.get(name)?.some((chunk) => isOf(chunk, state)),
+    );
+  }
+
+  /** The same name under another module, or else near names. */
+  suggest(state: string, target: string): string[] {
+    const others = this.byName.get(target)?.map((chunk) => `${str(chunk.get('state') ?? null)}: ${target}`);
+    const names = state === 'sls' ? this.bySls : this.byName;
+    spend(names.size);
+    return others ? [...new Set(others)] : nearMatches(target, names.keys());
+  }
+}
+
+function isOf(chunk: Dict, state: string): boolean {
+  return state === 'id' || chunk.get('state') === state;
+}
+
+function lookUp(index: ReadonlyMap<string, Dict[]>, pattern: string, literal: boolean): readonly Dict[] {
+  if (literal || !isGlob(pattern)) return index.get(pattern) ?? [];
+  spend(index.size);
+  return [...index].flatMap(([name, chunks]) => (fnmatch(name, pattern) ? chunks : []));
+}
+
+/** A finding for each requisite that names no state, unless its target may be computed or unseen. */
+export function missingRequisites(
+  requisites: readonly Requisite[],
+  resolver: Resolver,
+  blind: BlindSpots,
+): Finding[] {
+  return requisites.flatMap(({ chunk, keyword, state, target, place, found }) => {
+    const name = str(target);
+    if (found.length > 0 || resolver.mayBeComputed(state, name)) return [];
+    const near = typeof target === 'string' ? resolver.suggest(state, name) : [];
+    const named = state === 'id' ? name : `${state}: ${name}`;
+    const problem = typeof target === 'string' ? 'which is no state of this run' : 'which is not a string';
+    const hint = near.length > 0 ? `. Did you mean ${near.join(' or ')}?` : '';
+    const detail = `the ${keyword} of '${labelOf(chunk)}' names '${named}', ${problem}${hint}`;
+    return blind.weigh({ code: 'missing_requisite', severity: 'error', detail, place }, state, name);
+  });
+}

@@ -1,0 +1,89 @@
+import type { Fault } from '../../../base/fault.js';
+import { Faults, StateFault } from '../../files/faults.js';
+import type { Session } from '../../session/session.js';
+import { lower, requestedMatches } from '../../states/compile.js';
+import { MissingTarget } from '../../states/extend.js';
+import { HighState } from '../../states/render.js';
+import { type Dropped, disabledRequisites } from '../../states/requisites.js';
+import { verifyHigh } from '../../states/verify.js';
+import type { Matches } from '../../top/file.js';
+import { loadTop, topMatches } from '../../top/matches.js';
+import { BlindSpots, followsUnknownBranch } from './blind-spots.js';
+import { describeCycle, findCycles } from './cycles.js';
+import { checkFiles } from './files.js';
+import { type Finding, findingFrom } from './findings.js';
+import { underIndented } from './indentation.js';
+import { missingRequisites, Resolver } from './requisites.js';
+import { verifyTop } from './top-file.js';
+
+const RING = { code: 'requisite_cycle', severity: 'error' } as const;
+
+/** What would go wrong in the request's `sls`, or in its highstate. The renderer's warnings stay in the session. */
+export function checkTree(session: Session): Finding[] {
+  const faults = new Faults();
+  const highState = new HighState(session, matchesToCheck(session, faults), faults);
+  const high = highState.render();
+  verifyHigh(high, faults);
+  const malformed = faults.all.filter((fault) => fault instanceof StateFault);
+  const blind = new BlindSpots(highState.visits, malformed, session.warnings);
+  const { chunks, dropped } = lower(session, high, faults);
+  checkFiles(session, chunks, faults);
+  requireAnswers(faults.all);
+
+  const resolver = new Resolver(chunks);
+  const requisites = resolver.requisites(disabledRequisites(session.opts));
+  const findings = faults.all.flatMap((fault): Finding[] => {
+    const finding = findingFrom(fault);
+    if (fault instanceof MissingTarget) {
+      return resolver.mayBeComputed(fault.state, fault.target)
+        ? []
+        : blind.weigh(finding, fault.state, fault.target);
+    }
+    if (!followsUnknownBranch(fault, session.warnings)) return [finding];
+    return [
+      { ...finding, severity: 'warning', detail: `${finding.detail} (after a branch on an unknown value)` },
+    ];
+  });
+  // The compiler has found some of these already: rings of two, and the target of a `prereq_in`.
+  const spot = ({ code, place }: Pick<Finding, 'code' | 'place'>): string =>
+    `${code} ${place?.file}:${place?.line}`;
+  const known = new Set(findings.map(spot));
+  const cycles = findCycles(requisites).filter((cycle) =>
+    cycle.every(({ place }) => !known.has(spot({ ...RING, place }))),
+  );
+  return [
+    ...findings,
+    ...cycles.map((cycle) => ({ ...RING, detail: describeCycle(cycle), place: cycle[0].place })),
+    ...missingRequisites(requisites, resolver, blind).filter((finding) => !known.has(spot(finding))),
+    ...dropped.flatMap((item) => blind.weigh(droppedFinding(item), item.state, item.target)),
+    ...underIndented(high),
+  ];
+}
+
+/** Salt runs no state if the pillar or the top file fails, so nothing is left to check then. */
+function matchesToCheck(session: Session, faults: Faults): Matches {
+  const requested = requestedMatches(session);
+  try {
+    void session.pillar;
+    if (requested) return requested;
+    const top = loadTop(session);
+    verifyTop(top, faults);
+    return topMatches(session, top);
+  } catch (error) {
+    faults.add(error);
+    return new Map();
+  }
+}
+
+/** With `on_unanswered: fail`, a call without an answer is a question to the caller and no finding. */
+function requireAnswers(all: readonly Fault[]): void {
+  const unanswered = new Faults();
+  for (const fault of all) if (fault.code === 'needs_answer') unanswered.add(fault);
+  unanswered.throwIfAny();
+}
+
+function droppedFinding({ keyword, state, target, place }: Dropped): Finding {
+  const named = state === 'id' ? target : `${state}: ${target}`;
+  const detail = `the ${keyword} names '${named}', which has no state in this run, so Salt ignores it`;
+  return { code: 'missing_requisite', severity: 'warning', detail, place };
+}

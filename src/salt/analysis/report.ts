@@ -1,0 +1,89 @@
+/** What `/context` says of a traced render. */
+import { Variables } from '../../jinja/runtime/context.js';
+import { equals } from '../../python/operations/compare.js';
+import { repr } from '../../python/operations/print.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { textOf } from '../../python/values/types.js';
+import { additionOf } from '../context/additions.js';
+import type { Job } from '../context/jobs.js';
+import { PATH_VARIABLE_NAMES } from '../releases/variables.js';
+import type { Session } from '../session/session.js';
+
+export interface Report {
+  readonly file: string;
+  readonly variables: Dict;
+  readonly imports: Dict[];
+  readonly reads: Dict;
+}
+
+/** Every template has these, and `reads` says what it took from them. */
+const SHARED = new Set(['salt', 'grains', 'pillar', 'opts']);
+
+/** Call after `job` has run, whether or not it failed. */
+export function reportOf(session: Session, job: Job): Report {
+  const { imports = [], reads = {} } = session.trace ?? {};
+  const given = session.readRequest().get('context');
+  const own = job.variables.copy().update(given instanceof Dict ? given : new Dict());
+  return {
+    file: job.file.path,
+    variables: own.update(pathVariables(session, job, job.file.path, new Variables(job.variables))),
+    imports: imports.map(({ template, via, withContext, variables, from, job: importer }) =>
+      Dict.of({
+        file: template.file,
+        via,
+        with_context: withContext,
+        from: from && Dict.of({ file: from.file, line: from.line }),
+        variables: pathVariables(session, importer, template.file, variables),
+        // Their values may come from the pillar, so only their names are given.
+        inherited: variables.names().filter((name) => isInherited(name)),
+      }),
+    ),
+    reads: Dict.from(Object.entries<Set<string>>(reads).map(([source, keys]) => [source, [...keys]])),
+  };
+}
+
+function isInherited(name: string): boolean {
+  return !SHARED.has(name) && !PATH_VARIABLE_NAMES.includes(name) && !name.includes('#');
+}
+
+function pathVariables(session: Session, job: Job, file: string, visible: Variables): Dict {
+  const variables = new Dict();
+  for (const name of PATH_VARIABLE_NAMES) {
+    const value = visible.get(name);
+    if (value === undefined || value === job.variables.get(name)) {
+      const known = value ?? additionOf(session, job, file, name);
+      if (known !== undefined) variables.set(name, known);
+      continue;
+    }
+    // A template has set this one itself, perhaps from the pillar.
+    const text = textOf(value) ?? repr(value);
+    variables.set(name, session.mask(text, { file, line: 1, source: job.file.path }));
+  }
+  return variables;
+}
+
+/** The variables whose value depends on the profile. One that a profile lacks is null there. */
+export function differencesOf(reports: ReadonlyMap<Value, Report>): Dict[] {
+  const files = new Map<string, { file: Value; from?: Value; seen: Map<Value, Dict> }>();
+  for (const [profile, { file, variables, imports }] of reports) {
+    const counts = new Map<string, number>();
+    for (const entry of [Dict.of({ file, variables }), ...imports]) {
+      // The same import under two profiles is the one made from the same line, for the same time.
+      const site = repr(entry.get('from') ?? null);
+      counts.set(site, (counts.get(site) ?? 0) + 1);
+      const key = `${site}#${counts.get(site)}`;
+      const loaded = entry.get('file') ?? null;
+      const row = files.get(key) ?? { file: loaded, from: entry.get('from'), seen: new Map() };
+      row.seen.set(profile, Dict.of({ file: loaded }).update(entry.get('variables') as Dict));
+      files.set(key, row);
+    }
+  }
+  return [...files.values()].flatMap(({ file, from, seen }) =>
+    ['file', ...PATH_VARIABLE_NAMES].flatMap((variable) => {
+      const values = Dict.from([...seen].map(([profile, found]) => [profile, found.get(variable) ?? null]));
+      const [first, ...others] = values.values();
+      return others.every((value) => equals(value, first)) ? [] : [Dict.of({ file, from, variable, values })];
+    }),
+  );
+}

@@ -1,0 +1,114 @@
+/** Rendered text to data, for the `yaml` and `json` renderers and the `load_*` filters. */
+import { LRUCache } from 'lru-cache';
+import { Fault } from '../../../base/fault.js';
+import type { SourceMap } from '../../../jinja/runtime/source-map.js';
+import { loadJson } from '../../../python/json/index.js';
+import { deepCopy } from '../../../python/values/copy.js';
+import { lazyCopy } from '../../../python/values/dict.js';
+import type { Value } from '../../../python/values/object.js';
+import { loadYaml } from '../../../yaml/load.js';
+import type { Session } from '../../session/session.js';
+import { graft, OriginObserver } from './origin-observer.js';
+
+const CACHE_SIZE = 4 * 1024 * 1024;
+const OVERHEAD = 256;
+
+const MOST_TEXTS_PER_REQUEST = 256;
+
+/** A text that may be loaded again. */
+interface Kept {
+  value?: Value;
+  /** Whether it loads as a tree of dicts, lists and scalars. */
+  plain?: boolean;
+}
+
+/** The texts of files without Jinja. They owe nothing to any request, so all requests share them. */
+const constantTexts = new LRUCache<string, Kept>({
+  maxSize: CACHE_SIZE,
+  sizeCalculation: (_, text) => text.length + OVERHEAD,
+});
+
+export function noteConstantText(text: string): void {
+  if (!constantTexts.has(text)) constantTexts.set(text, {});
+}
+
+export interface Text {
+  readonly text: string;
+  /** Only in a traced render, and only for a template's output. */
+  readonly map: SourceMap | undefined;
+  /** The dict or list that the whole text was serialized from. */
+  readonly data?: Value;
+}
+
+/** Each SLS of a formula imports the same map, which loads the same texts again. */
+const loadedTexts = (): Map<string, Kept> => new Map();
+
+/** A whole SLS, with ordered dicts. */
+export function slsData(session: Session, source: Text): Value {
+  return session.traced ? tracedData(session, source, true) : loadYaml(source.text, { ordered: true });
+}
+
+/** A fresh value. One that may hold aliases or tagged values is passed through `simplify`, which must copy it. */
+export function yamlData(
+  session: Session,
+  source: Text,
+  simplify: (value: Value) => Value = deepCopy,
+): Value {
+  const { text } = source;
+  if (session.traced) {
+    const value = tracedData(session, source, false);
+    return isPlainYaml(text) ? value : simplify(value);
+  }
+  const kept = constantTexts.get(text) ?? keptInSession(session, text);
+  if (kept.value === undefined) {
+    kept.value = loadYaml(text);
+    kept.plain = isPlainYaml(text);
+  }
+  return kept.plain ? lazyCopy(kept.value) : simplify(kept.value);
+}
+
+function tracedData(session: Session, source: Text, ordered: boolean): Value {
+  const observer = new OriginObserver(session, source);
+  return observer.finish(placed(source, () => loadYaml(source.text, { ordered, observer })));
+}
+
+function keptInSession(session: Session, text: string): Kept {
+  const texts = session.once(loadedTexts);
+  const kept = texts.get(text) ?? {};
+  if (texts.size < MOST_TEXTS_PER_REQUEST) texts.set(text, kept);
+  return kept;
+}
+
+/** True only of text without anchors and tags. */
+function isPlainYaml(text: string): boolean {
+  return !/[&!](?<![^\s,:?[{\ufeff\x85].)[^\s&]/.test(text);
+}
+
+export function jsonData(session: Session, source: Text): Value {
+  const value = placed(source, () => loadJson(source.text));
+  if (!session.traced) return value;
+  try {
+    // Nearly all JSON is YAML too, and that loader knows where each key stands.
+    const observer = new OriginObserver(session, source, false);
+    graft(value, observer.finish(loadYaml(source.text, { observer })));
+  } catch (error) {
+    if (!(error instanceof Fault) || error.code === 'limit') throw error;
+  }
+  return value;
+}
+
+/** Moves a parser's fault to the template line that wrote the faulty text. */
+function placed({ map }: Text, load: () => Value): Value {
+  try {
+    return load();
+  } catch (error) {
+    if (error instanceof Fault && error.offset !== undefined && map) {
+      error.place = map.placeAt(error.offset);
+      if (error.code === 'yaml' && map.segmentAt(error.offset)?.value !== undefined) {
+        error.message +=
+          '; this is in the output of an expression, which `| json` or `| yaml_encode` would quote';
+      }
+    }
+    throw error;
+  }
+}

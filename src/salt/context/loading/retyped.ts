@@ -1,0 +1,42 @@
+import type { Place } from '../../../base/fault.js';
+import type { SourceMap } from '../../../jinja/runtime/source-map.js';
+import { str } from '../../../python/operations/print.js';
+import { typeName, type Value } from '../../../python/values/object.js';
+import { Float, Markup } from '../../../python/values/types.js';
+
+/** Salt's states put the leading zero back for these. */
+const OCTAL_KEY = /mode|mask|perm/i;
+
+/**
+ * Whether YAML changed an interpolated value in reading the plain scalar between `start` and `end`.
+ * A change of type that loses nothing, as from '80' to 80 or 'true' to True, is what authors mean.
+ */
+export function retyping(
+  map: SourceMap,
+  start: number,
+  end: number,
+  loaded: Value,
+  key: Value,
+): { detail: string; place: Place } | undefined {
+  const text = map.text.slice(start, end);
+  const written = text === '' ? undefined : map.within(start, end).find(({ value }) => value !== undefined);
+  // Markup comes from a serializer, which has spelled the value for YAML already.
+  if (!written || written.value instanceof Markup) return undefined;
+  const { place, value, data } = written;
+  if (typeof loaded === 'string') {
+    const lost =
+      text === 'None' ? value === null || value === data : value instanceof Float && text === str(value);
+    if (!lost) return undefined;
+    return {
+      place,
+      detail: `YAML reads the interpolated ${text === 'None' ? 'None' : 'float'} as a string: print it with \`| json\``,
+    };
+  }
+  const same = loaded === null ? text === 'null' : str(loaded).toLowerCase() === text.toLowerCase();
+  if (same || (/^0[0-7]+$/.test(text) && OCTAL_KEY.test(str(key)))) return undefined;
+  const type = loaded === null ? 'None' : `${typeName(loaded) === 'int' ? 'an' : 'a'} ${typeName(loaded)}`;
+  return {
+    place,
+    detail: `YAML reads the interpolated text as ${type}, which changes it: quote it, or print it with \`| json\``,
+  };
+}

@@ -1,0 +1,35 @@
+import type { Place } from '../../base/fault.js';
+import type { EvalContext } from '../../jinja/eval-context.js';
+import type { Random } from '../../python/library/random.js';
+import type { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import type { Tree } from '../files/site.js';
+
+/** What execution functions, filters and matchers see of one request. Templates may change its dicts. */
+export interface Minion {
+  readonly id: string;
+  readonly grains: Dict;
+  readonly pillar: Dict;
+  readonly opts: Dict;
+  /** The saltenv of the file being rendered. */
+  readonly saltenv: string;
+  /** A saltenv's files, with the request's `files` laid over them. Never the pillar roots. */
+  tree(saltenv: string): Tree | undefined;
+  /** Seconds since 1970. Using it without a `now` keeps the result out of the cache. */
+  now(): number;
+  /** Using it without a `seed` keeps the result out of the cache. */
+  random(): Random;
+  /** The request's answer for a call that needs the real minion; else an Unknown, or `needs_answer`. */
+  ask(fun: string, args: readonly Value[], kwargs?: Dict): Value;
+  /** Adds to the reply's `logs`, at the place of the running call. */
+  log(level: string, message: string): void;
+  /** Adds to the reply's `warnings`, by default at the place of the running call. */
+  warn(code: string, detail: string, place?: Place): void;
+  /** Notes a path for `/context`'s `reads`. */
+  read(source: 'grains' | 'pillar' | 'opts', steps: readonly Value[]): void;
+}
+
+/** What Salt's filters, tests and globals get. */
+export interface SaltContext extends EvalContext {
+  readonly minion: Minion;
+}

@@ -1,0 +1,31 @@
+/** How Salt's filters and functions fail on an argument of the wrong type. */
+
+import type { Fault } from '../../base/fault.js';
+import { requireText } from '../../jinja/arguments.js';
+import { Undefined } from '../../jinja/undefined.js';
+import { decode, encode } from '../../python/text/strings.js';
+import { Dict } from '../../python/values/dict.js';
+import { typeError } from '../../python/values/exceptions.js';
+import { typeName, type Value } from '../../python/values/object.js';
+import { Bytes } from '../../python/values/types.js';
+
+/** The error for a `value` that is not what is `wanted`. An undefined value names its own lookup instead. */
+export function wrongType(value: Value, what: string, wanted: string): Fault {
+  if (value instanceof Undefined) value.fail();
+  return typeError(`${what} must be ${wanted}, not ${typeName(value)}`);
+}
+
+export function requireDict(value: Value, what: string): Dict {
+  if (value instanceof Dict) return value;
+  throw wrongType(value, what, 'a dict');
+}
+
+/** `salt.utils.stringutils.to_bytes`, in UTF-8. */
+export function requireBytes(value: Value): Buffer {
+  return value instanceof Bytes ? value.data : encode(requireText(value, 'the value'));
+}
+
+/** `salt.utils.stringutils.to_str`. */
+export function requireDecoded(value: Value, what: string): string {
+  return value instanceof Bytes ? decode(value.data) : requireText(value, what);
+}

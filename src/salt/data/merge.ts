@@ -1,0 +1,78 @@
+/** `salt.utils.dictupdate`. Values of the newer dict are shared with the result, never copied. */
+
+import { unsupported } from '../../base/fault.js';
+import { checkSize, spend } from '../../base/limits.js';
+import { contains } from '../../python/operations/iterate.js';
+import { deepCopy } from '../../python/values/copy.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { requireDict } from './arguments.js';
+
+/** Merges `upd` into `dest`, in place, and returns `dest`. */
+export function update(dest: Value, upd: Value, recursive = true, mergeLists = false): Dict {
+  const target = requireDict(dest, 'the value merged into');
+  const source = requireDict(upd, 'the value to merge');
+  spend(source.size);
+  if (!recursive) return target.update(source);
+  source.each((value, key) => {
+    const older = typeof value === 'object' ? target.get(key) : undefined;
+    if (value instanceof Dict && older instanceof Dict) update(older, value, true, mergeLists);
+    else if (mergeLists && Array.isArray(value) && Array.isArray(older)) {
+      target.adopt(source, key, extended(older, value));
+    } else target.adopt(source, key, value);
+  });
+  return target;
+}
+
+/** A deep copy of `older`, followed by the items of `newer` that it lacks. */
+export function extended(older: Value[], newer: readonly Value[]): Value[] {
+  checkSize(older.length + newer.length);
+  spend(older.length + newer.length);
+  const merged = deepCopy(older);
+  for (const item of newer) if (!contains(older, item)) merged.push(item);
+  return merged;
+}
+
+/** A new dict. Only the strategy `overwrite` changes `a`; one that Salt doesn't know acts as `none`. */
+export function merge(a: Value, b: Value, strategy = 'smart', renderer = 'yaml', mergeLists = false): Dict {
+  switch (strategy) {
+    case 'smart':
+      return merge(a, b, /(?:^|\|)yamlex$|^yamlex_/.test(renderer) ? 'aggregate' : 'recurse', '', mergeLists);
+    case 'recurse':
+      return update(deepCopy(a), b, true, mergeLists);
+    case 'overwrite':
+      overwrite(requireDict(a, 'the value merged into'), requireDict(b, 'the value to merge'));
+      return update(deepCopy(a), b, true, mergeLists);
+    case 'list':
+      return pairUp(requireDict(a, 'the value merged into'), requireDict(b, 'the value to merge'));
+    case 'aggregate':
+      return aggregate(a, b);
+    default:
+      return update(deepCopy(a), b);
+  }
+}
+
+function overwrite(a: Dict, b: Dict): void {
+  b.each((value, key) => {
+    if (a.has(key)) a.adopt(b, key, value);
+  });
+}
+
+function pairUp(a: Dict, b: Dict): Dict {
+  const paired = new Dict().update(a);
+  a.each((older, key) => {
+    const newer = b.get(key);
+    if (newer !== undefined) paired.adopt(b, key, [older, newer]);
+  });
+  return paired;
+}
+
+/** Without yamlex's `!aggregate` tags, only the top level aggregates. */
+function aggregate(a: Value, b: Value): Dict {
+  if (!(a instanceof Dict && b instanceof Dict)) {
+    throw unsupported('the merge strategy "aggregate" is supported for dicts only');
+  }
+  const merged = a.copy().update(b);
+  merged.ordered = true;
+  return merged;
+}

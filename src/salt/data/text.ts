@@ -1,0 +1,28 @@
+/** Salt's helpers for text, which filters, functions and serializers share. */
+import { callMethod, requireText } from '../../jinja/arguments.js';
+import { join, normpath } from '../../python/library/posixpath.js';
+import { add } from '../../python/operations/arithmetic.js';
+import { toFloat, toInt } from '../../python/operations/convert.js';
+import { truthy } from '../../python/operations/truth.js';
+import { lstrip } from '../../python/text/strings.js';
+import { attempt } from '../../python/values/exceptions.js';
+import type { Value } from '../../python/values/object.js';
+import { requireDecoded } from './arguments.js';
+
+/** An int, else a float, else the value as it is. */
+export function toNumber(value: Value): Value {
+  return attempt(() => toInt(value), 'ValueError') ?? attempt(() => toFloat(value), 'ValueError') ?? value;
+}
+
+/** `salt.utils.path.join`, in which a later absolute part does not discard the earlier ones. */
+export function joinPath(parts: readonly Value[]): string {
+  const [root, ...rest] = parts.map((part) => normpath(requireDecoded(part, 'a part of the path')));
+  return root === undefined ? '' : normpath(join(root, ...rest.map((part) => lstrip(part, '/'))));
+}
+
+/** `shlex.quote`. It builds its result with `+`, so Markup, as from the `json` filter, gets escaped quotes. */
+export function shellQuote(value: Value): Value {
+  if (!truthy(value)) return "''";
+  if (/^[\w@%+=:,./-]+$/.test(requireText(value, 'the value to quote'))) return value;
+  return add(add("'", callMethod(value, 'replace', "'", `'"'"'`)), "'");
+}

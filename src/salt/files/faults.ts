@@ -1,0 +1,72 @@
+import { Fault, type Place } from '../../base/fault.js';
+import { itemOrigins } from '../../base/origin.js';
+import { repr } from '../../python/operations/print.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import type { SourceFile } from './site.js';
+
+/** A fault in the structure of rendered data. `finding` is its code in `/check`. */
+export class StateFault extends Fault {
+  constructor(
+    detail: string,
+    place?: Place,
+    readonly finding = 'state',
+  ) {
+    super('state', detail, { place });
+  }
+}
+
+/** Where a mapping's key was written. Only a traced render knows. */
+export function placeOf(mapping: Value | undefined, key: Value): Place | undefined {
+  return mapping instanceof Dict ? mapping.originOf(key)?.place : undefined;
+}
+
+/** Where a list's item was written. Only a traced render knows. */
+export function itemPlace(list: readonly Value[], index: number): Place | undefined {
+  const item = list[index];
+  const [firstKey = null] = item instanceof Dict ? item.keys() : [];
+  return placeOf(item, firstKey) ?? itemOrigins.get(list)?.[index]?.place;
+}
+
+export function startOf(file: SourceFile): Place {
+  return { file: file.path, line: 1 };
+}
+
+const ENDING = ['limit', 'forbidden', 'bad_request'];
+
+/** The faults of a compilation that goes on after the first. */
+export class Faults {
+  readonly all: Fault[] = [];
+  private readonly seen = new Set<string>();
+
+  /** Rethrows what must end the request: a limit, a fault of the request itself, or a bug of ours. */
+  add(error: unknown): void {
+    if (!(error instanceof Fault) || ENDING.includes(error.code)) throw error;
+    for (const fault of error.errors.length > 0 ? error.errors : [error]) {
+      const key = `${fault.place?.file}:${fault.place?.line}:${fault.message}`;
+      // Equal messages can ask for different calls.
+      if (this.seen.has(key) && fault.code !== 'needs_answer') continue;
+      this.seen.add(key);
+      this.all.push(fault);
+    }
+  }
+
+  report(detail: string, place: Place | undefined, finding?: string): void {
+    this.add(new StateFault(detail, place, finding));
+  }
+
+  /** Fails as the first fault does, with all of them in `errors` and every call that they need. */
+  throwIfAny(): void {
+    const [first] = this.all;
+    if (!first) return;
+    const { place, suggestions, chain } = first;
+    const needs = new Map(this.all.flatMap(needsOf).map((need) => [repr(need), need]));
+    const members = needs.size > 0 ? { ...first.members, needs: [...needs.values()] } : first.members;
+    const fault = new Fault(first.code, first.message, { place, suggestions, members, errors: this.all });
+    throw Object.assign(fault, { chain });
+  }
+}
+
+function needsOf({ members }: Fault): Value[] {
+  return Array.isArray(members.needs) ? members.needs : [];
+}

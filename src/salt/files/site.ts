@@ -1,0 +1,48 @@
+import type { Limits } from '../../base/limits.js';
+import type { Dict } from '../../python/values/dict.js';
+
+export interface SourceFile {
+  readonly path: string;
+  /** Of the content, so that equal files share a compiled template. */
+  readonly hash: string;
+  /** The content as UTF-8, BOM and line endings kept. Fails with a Fault if it is too large or not UTF-8. */
+  text(): string;
+}
+
+/** The files of one saltenv or pillarenv, by their path in the roots. */
+export interface Tree {
+  /** Sorted. */
+  paths(): readonly string[];
+  /** Takes a normalized path. */
+  file(path: string): SourceFile | undefined;
+}
+
+/**
+ * Trees by environment name, in the order of the configuration. As in Salt, `names()` may hold `__env__`, and
+ * `tree` then answers to names that are not listed, as it does to commit ids.
+ */
+export interface Environments {
+  names(): readonly string[];
+  tree(name: string): Tree | undefined;
+}
+
+/** The roots at one moment. It never changes. */
+export interface Snapshot {
+  readonly revision: string;
+  readonly fileRoots: Environments;
+  readonly pillarRoots: Environments;
+  /** One for each git_pillar remote, in order, with one environment and its own top file. */
+  readonly gitPillars: readonly Environments[];
+}
+
+/** All that a render may read besides its request. */
+export interface Site {
+  readonly snapshot: Snapshot;
+  /** The master keys that we honour, such as `renderer` and `nodegroups`. Never changed. */
+  readonly opts: Dict;
+  readonly limits: Limits;
+  /** Whether the caller may use the mounted pillar. If not, needing it is `forbidden`. */
+  readonly mayReadPillar: boolean;
+  /** Whether the mounted pillar is a formula's `pillar.example`, whose values need no masking. */
+  readonly samplePillar?: boolean;
+}

@@ -1,0 +1,81 @@
+import type { Place } from '../../base/fault.js';
+import { Fault } from '../../base/fault.js';
+import { nearMatches } from '../../base/near.js';
+import { normpath } from '../../python/library/posixpath.js';
+import { StateFault } from './faults.js';
+import type { SourceFile, Tree } from './site.js';
+
+const namesOfTrees = new WeakMap<Tree, string[]>();
+
+/** A file by a path as a user spells it, perhaps with `//` or `..` in it. */
+export function findFile(tree: Tree, path: string): SourceFile | undefined {
+  return tree.file(path) ?? (/(^|\/)\.{0,2}\//.test(path) ? tree.file(normpath(path)) : undefined);
+}
+
+/** As `get_state`: `a/b.sls` wins over `a/b/init.sls`. */
+export function findSls(tree: Tree, name: string): SourceFile | undefined {
+  const path = name.replaceAll('.', '/').replace(/^\//, '');
+  return findFile(tree, `${path}.sls`) ?? findFile(tree, `${path}/init.sls`);
+}
+
+/** As `list_states`, sorted. Callers must not change the list. */
+export function slsNames(tree: Tree): string[] {
+  let names = namesOfTrees.get(tree);
+  if (!names) {
+    const files = tree.paths().filter((path) => path.endsWith('.sls'));
+    names = [
+      ...new Set(files.map((path) => path.replace(/(\/init)?\.sls$/, '').replaceAll('/', '.'))),
+    ].sort();
+    namesOfTrees.set(tree, names);
+  }
+  return names;
+}
+
+export function requireSls(tree: Tree, name: string, saltenv: string): SourceFile {
+  const file = findSls(tree, name);
+  if (file) return file;
+  const names = slsNames(tree);
+  const bare = name.replace(/(\/init)?\.sls$/, '').replaceAll('/', '.');
+  const suggestions = bare !== name && names.includes(bare) ? [bare] : nearMatches(name, names);
+  throw new Fault('not_found', `there is no SLS '${name}' in the saltenv '${saltenv}'`, { suggestions });
+}
+
+/** The file that a request names, with or without `salt://`. */
+export function requireFile(tree: Tree, path: string, saltenv: string): SourceFile {
+  const file = findFile(tree, path.replace(/^salt:\/\//, ''));
+  if (file) return file;
+  const suggestions = nearFiles(tree, path);
+  throw new Fault('not_found', `there is no file '${path}' in the saltenv '${saltenv}'`, { suggestions });
+}
+
+/** Misspellings of `path`, or else files of its name in other folders. */
+export function nearFiles(tree: Tree, path: string): string[] {
+  const near = nearMatches(path, tree.paths());
+  if (near.length > 0) return near;
+  const ending = `/${path.replace(/^[./]+/, '')}`;
+  return tree
+    .paths()
+    .filter((candidate) => `/${candidate}`.endsWith(ending))
+    .slice(0, 3);
+}
+
+export interface SlsName {
+  readonly sls: string;
+  readonly saltenv: string;
+}
+
+/** Says that an SLS is missing, with the names that may have been meant. */
+export function missingSls(
+  tree: Tree | undefined,
+  { sls, saltenv }: SlsName,
+  place?: Place,
+  kind = 'SLS',
+): Fault {
+  const dotted = tree && slsNames(tree).includes(sls) ? ': a dot in a name is read as a slash' : '';
+  const fault = new StateFault(
+    `there is no ${kind} '${sls}' in the environment '${saltenv}'${dotted}`,
+    place,
+  );
+  fault.suggestions = nearMatches(sls, tree ? slsNames(tree) : []);
+  return fault;
+}

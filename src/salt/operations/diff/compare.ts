@@ -1,0 +1,116 @@
+/**
+ * What a change does to one minion. side.ts compiles each side, likeness.ts says what counts as the same,
+ * files.ts compares the managed files, and redactor.ts hides the pillar's values in what is shown.
+ */
+
+import { limits, overLimit } from '../../../base/limits.js';
+import { repr, str } from '../../../python/operations/print.js';
+import { compareText } from '../../../python/text/strings.js';
+import { Dict } from '../../../python/values/dict.js';
+import type { Value } from '../../../python/values/object.js';
+import { REQUISITE_KEYWORDS } from '../../states/high.js';
+import { breaksFile, fileChanges } from './files.js';
+import { Likeness, pairs } from './likeness.js';
+import { Redactor } from './redactor.js';
+import type { PlannedState, Side } from './side.js';
+
+export type Outcome = 'newly_fails' | 'changes' | 'fixed' | 'still_fails';
+
+export interface Comparison {
+  readonly outcome: Outcome;
+  readonly changes: Dict[];
+  /** Why `to` does not compile, or for `fixed` why `from` did not. */
+  readonly error?: Dict;
+}
+
+/** Gives nothing if the minion would run the same on both sides. */
+export function compareSides(from: Side, to: Side, showPillar: boolean): Comparison | undefined {
+  if (to.problem)
+    return { outcome: from.problem ? 'still_fails' : 'newly_fails', changes: [], error: to.problem };
+  if (from.problem) return { outcome: 'fixed', changes: [], error: from.problem };
+  const likeness = new Likeness(from.saltenv, to.saltenv);
+  const redactor = new Redactor(showPillar ? [] : [from.pillar, to.pillar]);
+  const paired = pairStates(from.states, to.states, likeness);
+  const changes = paired.flatMap(([before, after]) => changeOf(before, after, likeness, redactor) ?? []);
+  if (changes.length === 0) return undefined;
+  const breaks = paired.some(([before, after]) => after && breaksFile(before, after));
+  return { outcome: breaks ? 'newly_fails' : 'changes', changes };
+}
+
+/** A state is known by its ID and module, and by its name too where `names` makes several of it. */
+function pairStates(
+  before: readonly PlannedState[],
+  after: readonly PlannedState[],
+  likeness: Likeness,
+): [PlannedState | undefined, PlannedState | undefined][] {
+  const idOf = ({ module, id }: PlannedState): string => `${module}\n${likeness.key(id)}`;
+  const several = new Set<string>();
+  for (const states of [before, after]) {
+    const seen = new Set<string>();
+    for (const id of states.map(idOf)) (seen.has(id) ? several : seen).add(id);
+  }
+  return pairs(before, after, (state) => {
+    const id = idOf(state);
+    return several.has(id) ? `${id}\n${likeness.key(state.name)}` : id;
+  });
+}
+
+function changeOf(
+  before: PlannedState | undefined,
+  after: PlannedState | undefined,
+  likeness: Likeness,
+  redactor: Redactor,
+): Dict | undefined {
+  const state = (after ?? before) as PlannedState;
+  // The SLS's name is shown as it is, so its words are no secret in an ID either.
+  const label = (text: string): string => redactor.text(text, state.sls.split('.'));
+  // Salt leaves the file of a removed state where it is.
+  const files = after ? fileChanges(before, after, likeness, (text) => redactor.text(text)) : [];
+  const [from, to] = [before, after].map((side) => comparable(side?.args ?? new Dict()));
+  const untold = before && after ? [] : ['fun', 'name'];
+  if (files.some((file) => file.has('diff'))) untold.push('contents');
+  for (const key of untold) for (const args of [from, to]) args.delete(key);
+  const differences = [...differencesOf(from, to, [], likeness)];
+  if (before && after && differences.length + files.length === 0) return undefined;
+  return Dict.of({
+    id: label(state.id),
+    sls: state.sls,
+    kind: before ? (after ? 'changed' : 'removed') : 'added',
+    state: `${state.module}.${str(state.args.get('fun') ?? null)}`,
+    name: label(state.name),
+    arguments: differences.map(({ path: [argument, ...keys], values }) => {
+      const [old, now] = values.map((value) => (value === undefined ? undefined : redactor.value(value)));
+      return Dict.of({ name: [argument, ...keys.map(label)].join(':'), from: old, to: now });
+    }),
+    files,
+  });
+}
+
+/** The order of requisites shifts with that of the states whose `_in` requisites add to them. */
+function comparable(args: Dict): Dict {
+  const copy = args.copy();
+  args.each((value, key) => {
+    if (!REQUISITE_KEYWORDS.has(key) || !Array.isArray(value)) return;
+    copy.set(
+      key,
+      value.toSorted((a, b) => compareText(repr(a), repr(b))),
+    );
+  });
+  return copy;
+}
+
+/** Goes into a mapping that both sides have, so that one key of a large `context` is named alone. */
+function* differencesOf(
+  from: Dict,
+  to: Dict,
+  above: readonly string[],
+  likeness: Likeness,
+): Generator<{ path: string[]; values: (Value | undefined)[] }> {
+  if (above.length > limits().nesting) throw overLimit('nesting', 'an argument nests too deeply');
+  for (const key of [...to.keys(), ...from.keys().filter((old) => !to.has(old))]) {
+    const [old, now] = [from.get(key), to.get(key)];
+    const path = [...above, str(key)];
+    if (old instanceof Dict && now instanceof Dict) yield* differencesOf(old, now, path, likeness);
+    else if (!likeness.same(old, now)) yield { path, values: [old, now] };
+  }
+}

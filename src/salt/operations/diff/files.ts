@@ -1,0 +1,91 @@
+import { structuredPatch } from 'diff';
+import { spend } from '../../../base/limits.js';
+import { Dict } from '../../../python/values/dict.js';
+import { type Likeness, pairs } from './likeness.js';
+import type { PlannedFile, PlannedState } from './side.js';
+
+const CONTEXT_LINES = 3;
+/** Lines added and removed. The time for a diff grows with the square of this. */
+const MOST_EDITS = 2000;
+
+type Hide = (text: string) => string;
+
+/** `{name, diff}`, `{name, error}` or `{name, note}` for each file of a state that differs. */
+export function fileChanges(
+  before: PlannedState | undefined,
+  after: PlannedState,
+  likeness: Likeness,
+  hide: Hide,
+): Dict[] {
+  // The files of any other state are one file, which may have moved.
+  const keyOf = (file: PlannedFile): string =>
+    after.args.get('fun') === 'recurse' ? likeness.key(file.name) : '';
+  const broken = after.files.some((file) => file.error);
+  return pairs(before?.files ?? [], after.files, keyOf).flatMap(([old, now]) => {
+    const fields = now
+      ? differenceOf(old, now, likeness, hide)
+      : !broken && { note: 'no longer written from the roots' };
+    return fields ? [Dict.of({ name: hide(((now ?? old) as PlannedFile).name), ...fields })] : [];
+  });
+}
+
+/** Whether a file of `after` fails, where none did `before`. */
+export function breaksFile(before: PlannedState | undefined, after: PlannedState): boolean {
+  const failing = (state?: PlannedState): number => state?.files.filter((file) => file.error).length ?? 0;
+  return failing(after) > failing(before);
+}
+
+function differenceOf(
+  old: PlannedFile | undefined,
+  now: PlannedFile,
+  likeness: Likeness,
+  hide: Hide,
+): { diff: string } | { error: Dict } | { note: string } | undefined {
+  const sameSource = old !== undefined && old.hash === now.hash;
+  if (now.error) {
+    const known = sameSource && likeness.same(old.error?.get('detail'), now.error.get('detail'));
+    return known ? undefined : { error: now.error };
+  }
+  if (old?.error) return { note: 'no longer fails' };
+  if (sameSource && old.copied && now.copied) return undefined;
+  const [before, after] = [old ? old.text?.() : '', now.text?.()];
+  if (before === undefined || after === undefined) {
+    if (sameSource && before === after) return undefined;
+    return { note: 'differs, but is binary, too large or known only to the minion' };
+  }
+  const aligned = likeness.align(before, after);
+  if (aligned === after) return undefined;
+  const hunks = unifiedDiff(aligned, after, hide);
+  if (hunks === undefined) return { note: `differs in more than ${MOST_EDITS} lines` };
+  const label = (file?: PlannedFile): string =>
+    file ? hide(file.name).replace(/[\r\n]/g, ' ') : '/dev/null';
+  return { diff: `--- ${label(old)}\n+++ ${label(now)}\n${hunks}` };
+}
+
+/** The lines are compared as they are and shown as `hide` leaves them, so a changed secret is still a change. */
+function unifiedDiff(before: string, after: string, hide: Hide): string | undefined {
+  const patch = structuredPatch('', '', before, after, '', '', {
+    context: CONTEXT_LINES,
+    maxEditLength: MOST_EDITS,
+  });
+  // Enough to have the clock read between one file and the next.
+  spend(2 * MOST_EDITS);
+  if (!patch) return undefined;
+  const [oldLines, newLines] = [before, after].map((text) => hide(text).split('\n'));
+  const lines = patch.hunks.flatMap((hunk) => {
+    let [oldAt, newAt] = [hunk.oldStart - 1, hunk.newStart - 1];
+    const body = hunk.lines.map((line) => {
+      if (line[0] === '\\') return line;
+      if (line[0] === '-') return `-${oldLines[oldAt++]}`;
+      if (line[0] === ' ') oldAt++;
+      return line[0] + newLines[newAt++];
+    });
+    return [`@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`, ...body];
+  });
+  return `${lines.join('\n')}\n`;
+}
+
+/** An empty range is named by the line before it. */
+function range(start: number, count: number): string {
+  return `${count === 0 ? start - 1 : start},${count}`;
+}

@@ -1,0 +1,65 @@
+import { spend } from '../../../base/limits.js';
+import { equals } from '../../../python/operations/compare.js';
+import { Dict } from '../../../python/values/dict.js';
+import { typeName, type Value } from '../../../python/values/object.js';
+import { itemsOf, textOf } from '../../../python/values/types.js';
+import { literal } from '../../data/secret-forms.js';
+
+/** What counts as the same on both sides: all but the name of each side's saltenv must agree. */
+export class Likeness {
+  private readonly names: RegExp | undefined;
+
+  constructor(from: string, to: string) {
+    const either = [from, to].sort((a, b) => b.length - a.length).map(literal);
+    this.names = from === to ? undefined : new RegExp(`(?<![^\\W_])(${either.join('|')})(?![^\\W_])`, 'g');
+  }
+
+  /** Equal for texts that are the same. */
+  key(text: string): string {
+    return this.names ? text.replace(this.names, '\0') : text;
+  }
+
+  /** Stricter than Python's `==`, since `1`, `1.0` and `True` are written differently into a file. */
+  same(a: Value | undefined, b: Value | undefined): boolean {
+    spend(1);
+    if (a === b) return true;
+    if (a === undefined || b === undefined) return false;
+    if (a instanceof Dict && b instanceof Dict)
+      return a.size === b.size && a.entries().every(([key, value]) => this.same(value, b.get(key)));
+    const [itemsA, itemsB, textA, textB] = [itemsOf(a), itemsOf(b), textOf(a), textOf(b)];
+    if (itemsA && itemsB)
+      return itemsA.length === itemsB.length && itemsA.every((item, at) => this.same(item, itemsB[at]));
+    if (textA !== undefined && textB !== undefined) return this.key(textA) === this.key(textB);
+    return typeName(a) === typeName(b) && equals(a, b);
+  }
+
+  /** `before`, with each line that `after` has too spelt as it is there. */
+  align(before: string, after: string): string {
+    if (!this.names) return before;
+    const lines = new Set(after.split('\n'));
+    const spellings = new Map([...lines].map((line) => [this.key(line), line]));
+    return before
+      .split('\n')
+      .map((line) => (lines.has(line) ? line : (spellings.get(this.key(line)) ?? line)))
+      .join('\n');
+  }
+}
+
+/** Each of `after` with its match in `before`, then what is left of `before`. Equal keys match in order. */
+export function pairs<T>(
+  before: readonly T[],
+  after: readonly T[],
+  keyOf: (item: T) => string,
+): [before: T | undefined, after: T | undefined][] {
+  const waiting = new Map<string, T[]>();
+  for (const item of before.toReversed()) {
+    const key = keyOf(item);
+    waiting.get(key)?.push(item) ?? waiting.set(key, [item]);
+  }
+  const matched = after.map((item): [T | undefined, T] => [waiting.get(keyOf(item))?.pop(), item]);
+  const taken = new Set(matched.map(([item]) => item));
+  return [
+    ...matched,
+    ...before.filter((item) => !taken.has(item)).map((item): [T, undefined] => [item, undefined]),
+  ];
+}

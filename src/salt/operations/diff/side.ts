@@ -1,0 +1,168 @@
+import { Fault } from '../../../base/fault.js';
+import { str } from '../../../python/operations/print.js';
+import { deepCopy } from '../../../python/values/copy.js';
+import { Dict } from '../../../python/values/dict.js';
+import type { Value } from '../../../python/values/object.js';
+import { itemsOf } from '../../../python/values/types.js';
+import { followsUnknownBranch } from '../../analysis/check/blind-spots.js';
+import { Faults, placeOf } from '../../files/faults.js';
+import { expandSls } from '../../files/globs.js';
+import type { Site } from '../../files/site.js';
+import { findSls } from '../../files/sls.js';
+import { Session } from '../../session/session.js';
+import { highData, lower } from '../../states/compile.js';
+import { isInternal } from '../../states/high.js';
+import { INLINE, managedFiles } from '../../states/managed.js';
+import { FIRST_ORDER } from '../../states/render.js';
+import { loadTop } from '../../top/matches.js';
+import { perform } from '../perform.js';
+import { problemOf } from '../problem.js';
+
+/** A managed file. With neither `text` nor `error`, its contents cannot be known here. */
+export interface PlannedFile {
+  readonly name: string;
+  /** Of its source in the roots. */
+  readonly hash?: string;
+  /** Whether it is a plain copy, so that equal hashes mean equal contents. */
+  readonly copied?: boolean;
+  readonly text?: () => string | undefined;
+  readonly error?: Dict;
+}
+
+export interface PlannedState {
+  readonly id: string;
+  readonly sls: string;
+  readonly module: string;
+  readonly name: string;
+  /** With `fun` and `name`, and without Salt's own bookkeeping. */
+  readonly args: Dict;
+  readonly files: readonly PlannedFile[];
+}
+
+/** What one minion would run on one side of a comparison, or why it would run nothing. */
+export interface Side {
+  readonly saltenv: string;
+  readonly states: readonly PlannedState[];
+  /** As it was before any template could change it. */
+  readonly pillar: Value;
+  readonly warnings: readonly Dict[];
+  readonly problem?: Dict;
+}
+
+/** Fails with a Fault for what is wrong with the request itself, such as an unknown saltenv or platform. */
+export function compileSides(readFrom: () => Dict, readTo: () => Dict, sites: readonly Site[]): [Side, Side] {
+  const [from, to] = [compileSide(readFrom, sites[0]), compileSide(readTo, sites[1])];
+  if (from.problem?.get('status') !== 404) return [from, to];
+  if (to.problem?.get('status') === 404) throw new Fault('not_found', to.problem.get('detail') as string);
+  // An SLS that is asked for and only the new side has is added, and was no failure before.
+  const session = new Session(sites[0], readFrom, 'plain');
+  const tree = session.requireTree(from.saltenv);
+  const present = itemsOf(session.request.get('sls'))?.filter((pattern) =>
+    expandSls(tree, str(pattern)).some((sls) => findSls(tree, sls)),
+  );
+  return [present ? compileSide(() => readFrom().set('sls', [...present]), sites[0]) : from, to];
+}
+
+function compileSide(readRequest: () => Dict, site: Site): Side {
+  let saltenv = 'base';
+  let states: PlannedState[] = [];
+  let pillar: Value = null;
+  let unnamed = false;
+  const { status, body } = perform(
+    (session) => {
+      saltenv = session.saltenv;
+      session.requireTree(saltenv);
+      const secret = session.request.has('pillar') || (site.mayReadPillar && !site.samplePillar);
+      pillar = deepCopy(secret ? session.pillar : (session.dict('pillar_override') ?? null));
+      states = plannedStates(session);
+      unnamed = states.length === 0 && isUnnamedInTop(session);
+      return new Dict();
+    },
+    readRequest,
+    site,
+  );
+  if (status === 200) {
+    if (unnamed) return compileAsBase(saltenv, readRequest, site);
+    return { saltenv, states, pillar, warnings: body.get('warnings') as Dict[] };
+  }
+  if (status === 400 || status === 403)
+    throw new Fault(status === 400 ? 'bad_request' : 'forbidden', body.get('detail') as string);
+  // An SLS may be missing on one side, but a saltenv may not.
+  if (status === 404) new Session(site, readRequest, 'plain').requireTree(saltenv);
+  return { saltenv, states: [], pillar, warnings: [], problem: body };
+}
+
+function isUnnamedInTop(session: Session): boolean {
+  const { saltenv } = session;
+  return saltenv !== 'base' && !session.request.has('sls') && !loadTop(session).has(saltenv);
+}
+
+/** A branch whose top file says `base:` gives no states under its own name, and is meant as if it were merged. */
+function compileAsBase(saltenv: string, readRequest: () => Dict, site: Site): Side {
+  const { fileRoots } = site.snapshot;
+  const merged = {
+    names: () => [...new Set(['base', ...fileRoots.names()])],
+    tree: (name: string) => fileRoots.tree(name === 'base' ? saltenv : name),
+  };
+  const snapshot = { ...site.snapshot, fileRoots: merged };
+  const side = compileSide(() => readRequest().set('saltenv', 'base'), { ...site, snapshot });
+  const detail = `the top file of the saltenv '${saltenv}' has no section of that name, so it is compiled as 'base'`;
+  return { ...side, warnings: [Dict.of({ code: 'compiled_as_base', detail }), ...side.warnings] };
+}
+
+function plannedStates(session: Session): PlannedState[] {
+  const faults = new Faults();
+  const high = highData(session);
+  const { chunks } = lower(session, high, faults);
+  faults.throwIfAny();
+  return chunks.map((chunk) => {
+    const args = Dict.from(chunk.entries().filter(([key]) => !isInternal(key)));
+    for (const key of ['state', 'order', 'name_order']) args.delete(key);
+    // Salt numbers the other states by their position, and puts the ID in place of a name that is no string.
+    const [order, name] = ['order', 'name'].map((key) => declared(high, chunk, key));
+    if (order !== undefined && !(typeof order === 'number' && order >= FIRST_ORDER)) args.set('order', order);
+    if (name !== undefined && typeof name !== 'string') args.set('name', name);
+    return {
+      id: str(chunk.get('__id__') ?? null),
+      sls: str(chunk.get('__sls__') ?? null),
+      module: str(chunk.get('state') ?? null),
+      name: str(chunk.get('name') ?? null),
+      args,
+      files: plannedFiles(session, chunk, chunks),
+    };
+  });
+}
+
+/** An argument as the SLS has it. */
+function declared(high: Dict, chunk: Dict, key: string): Value | undefined {
+  const body = high.get(chunk.get('__id__') ?? null);
+  const args = body instanceof Dict ? itemsOf(body.get(chunk.get('state') ?? null)) : undefined;
+  return args?.findLast((arg): arg is Dict => arg instanceof Dict && arg.has(key))?.get(key);
+}
+
+function plannedFiles(session: Session, chunk: Dict, chunks: readonly Dict[]): PlannedFile[] {
+  try {
+    return managedFiles(session, chunk, chunks).map(({ name, file, templated, contents }) => {
+      const hash = file?.hash;
+      if (!templated) return { name, hash, copied: file !== undefined, text: contents };
+      try {
+        const text = contents();
+        return { name, hash, text: () => text };
+      } catch (error) {
+        return { name, hash, error: fileProblem(session, chunk, error) };
+      }
+    });
+  } catch (error) {
+    return [{ name: str(chunk.get('name') ?? null), error: fileProblem(session, chunk, error) }];
+  }
+}
+
+/** A broken file fails only its own state. Gives nothing if the file may be sound on a real minion. */
+function fileProblem(session: Session, chunk: Dict, error: unknown): Dict | undefined {
+  // An untraced session ends here, so that the traced one after it finds the place.
+  if (!(error instanceof Fault) || !session.traced) throw error;
+  if (['limit', 'forbidden', 'needs_answer'].includes(error.code)) throw error;
+  if (error.code === 'unsupported' || followsUnknownBranch(error, session.warnings)) return undefined;
+  if (!error.place || error.place.file === INLINE) error.place = placeOf(chunk, 'state');
+  return problemOf(error, session.mask);
+}

@@ -1,0 +1,86 @@
+import { STATUS_CODES } from 'node:http';
+import type { Fault, FaultCode, Place } from '../../base/fault.js';
+import { didYouMean } from '../../base/near.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Mask } from '../data/mask.js';
+import type { Warning } from '../session/session.js';
+
+const STATUSES: Partial<Record<FaultCode, number>> = {
+  bad_request: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  too_large: 413,
+  unsupported_media_type: 415,
+  overloaded: 503,
+};
+
+const LINES_AROUND = 2;
+const EXCERPT_WIDTH = 160;
+const LONGEST_DETAIL = 2000;
+/** A runaway recursion would otherwise list hundreds of calls. */
+const LONGEST_CHAIN = 20;
+
+const unmasked: Mask = (text) => text;
+
+export function statusOf(code: FaultCode): number {
+  return STATUSES[code] ?? 422;
+}
+
+/** The body of an RFC 9457 problem reply. */
+export function problemOf(fault: Fault, mask: Mask = unmasked): Dict {
+  const status = statusOf(fault.code);
+  const errors = fault.errors.length > 0 ? fault.errors.map((error) => describe(error, mask)) : undefined;
+  return Dict.of({ status, title: STATUS_CODES[status] ?? '' })
+    .update(describe(fault, mask))
+    .update(Dict.of({ errors, ...fault.members }));
+}
+
+function describe({ code, message, place, chain, suggestions }: Fault, mask: Mask): Dict {
+  const near = suggestions.filter(
+    (name) => code === 'template_not_found' || mask(`'${name}'`, place) === `'${name}'`,
+  );
+  return Dict.of({
+    code,
+    detail: clipped(mask(message, place)) + didYouMean(near),
+    file: place?.file,
+    line: place?.line,
+    column: place?.column,
+    excerpt: place && excerptOf(place),
+    chain: place && chain.slice(0, LONGEST_CHAIN).map(({ file, line }) => Dict.of({ file, line })),
+    suggestions: near.length > 0 ? near : undefined,
+  });
+}
+
+/** A warning, or with a `severity` a finding of `/check`. */
+export function findingOf({ code, severity, detail, place }: Warning, mask: Mask): Dict {
+  return Dict.of({
+    code,
+    severity,
+    detail: clipped(mask(detail, place)),
+    file: place?.file,
+    line: place?.line,
+  });
+}
+
+function clipped(detail: string): string {
+  return detail.length > LONGEST_DETAIL ? `${detail.slice(0, LONGEST_DETAIL)}...` : detail;
+}
+
+/** The template's own lines around a place, with a caret under its column. */
+export function excerptOf({ source, line, column }: Place): string | undefined {
+  if (source === undefined) return undefined;
+  const lines = source.replace(/\n$/, '').split('\n');
+  const last = Math.min(line + LINES_AROUND, Math.max(lines.length, line));
+  const shift = column && column > EXCERPT_WIDTH ? column - EXCERPT_WIDTH / 2 : 0;
+  const gutter = (label: string): string => `${label.padStart(String(last).length)} | `;
+  const shown: string[] = [];
+  for (let number = Math.max(line - LINES_AROUND, 1); number <= last; number++) {
+    const text = (lines[number - 1] ?? '').slice(shift, shift + EXCERPT_WIDTH);
+    shown.push(`${number === line ? '>' : ' '} ${gutter(String(number))}${text}`.trimEnd());
+    if (number !== line || !column) continue;
+    const before = text.slice(0, column - 1 - shift).replace(/[^\t]/gu, ' ');
+    shown.push(`  ${gutter('')}${before}^`);
+  }
+  return shown.join('\n');
+}

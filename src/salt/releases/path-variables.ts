@@ -1,0 +1,64 @@
+import { basename, dirname } from '../../python/library/posixpath.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Tree } from '../files/site.js';
+
+export const PROFILES = ['default', 'salt-3007', 'salt-3004', 'salt-3000'] as const;
+export type Profile = (typeof PROFILES)[number];
+
+/** Where a stock minion would cache a file. */
+export function cachePath(saltenv: string, path: string): string {
+  return `/var/cache/salt/minion/files/${saltenv}/${path}`;
+}
+
+/** What `generate_sls_context` gives the file at `tplpath` when it is rendered as `sls`. */
+export function slsVariables(profile: Profile, sls: string, tplpath: string): Dict {
+  const name = sls.replaceAll('.', '/');
+  if (profile === 'salt-3004' || profile === 'salt-3000') {
+    const slspath =
+      profile === 'salt-3000' || tplpath.toLowerCase().endsWith('/init.sls') ? name : dirname(name);
+    // These releases search from the end, so `app/app.sls` becomes `app.sls`.
+    const tplfile = tplpath.slice(Math.max(tplpath.lastIndexOf(slspath), 0));
+    return allVariables(slspath, tplfile, tplpath);
+  }
+  const endings = [`${name}.sls`, `${name}/init.sls`];
+  const tplfile =
+    sls === '' ? basename(tplpath) : (endings.find((ending) => tplpath.endsWith(ending)) ?? tplpath);
+  return allVariables(dirname(tplfile), tplfile, tplpath);
+}
+
+function allVariables(slspath: string, tplfile: string, tplpath: string): Dict {
+  return spellings(slspath).update(tplVariables(tplfile)).set('tplpath', tplpath);
+}
+
+export function spellings(slspath: string): Dict {
+  return Dict.of({
+    slspath,
+    sls_path: slspath.replaceAll('/', '_'),
+    slsdotpath: slspath.replaceAll('/', '.'),
+    slscolonpath: slspath.replaceAll('/', ':'),
+  });
+}
+
+export function tplVariables(tplfile: string): Dict {
+  const folder = dirname(tplfile);
+  return Dict.of({ tplfile, tpldir: folder || '.', tpldot: folder.replaceAll('/', '.') });
+}
+
+/** The `sls*` values of a file that no SLS stands behind: those of its own folder. */
+export function folderVariables(path: string): Dict {
+  const folder = dirname(path);
+  return Dict.single('sls', folder.replaceAll('/', '.')).update(spellings(folder));
+}
+
+/** `slsfile` and `slsdir`, which Salt lacks. */
+export function slsFileVariables(path: string): Dict {
+  return Dict.of({ slsfile: path, slsdir: dirname(path) || '.' });
+}
+
+/** The outermost folder above `path` that holds an `init.sls` or a `map.jinja`, else its first folder. */
+export function tplrootOf(tree: Tree, path: string): string {
+  const parts = path.split('/').slice(0, -1);
+  const folders = parts.map((_, i) => parts.slice(0, i + 1).join('/'));
+  const root = folders.find((folder) => tree.file(`${folder}/init.sls`) ?? tree.file(`${folder}/map.jinja`));
+  return root ?? folders[0] ?? '.';
+}

@@ -1,0 +1,172 @@
+/**
+ * The grains that follow from the operating system alone, for a 64-bit x86 minion of Salt 3007.1.
+ * Names, addresses and hardware differ by machine, so they are left to the request's `grains`.
+ */
+import { deepCopy } from '../../python/values/copy.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { Tuple } from '../../python/values/types.js';
+
+type Grains = Record<string, Value>;
+
+const SALT: Grains = {
+  saltversion: '3007.1',
+  saltversioninfo: [3007, 1],
+  pythonversion: [3, 10, 14, 'final', 0],
+  transactional: false,
+};
+
+const UNIX: Grains = { shell: '/bin/sh', username: 'root', uid: 0, gid: 0 };
+
+/** What `_osrelease_data` in Salt's core grains derives. `finger` is the name that it puts in `osfinger`. */
+function release(finger: string, osrelease: string): Grains {
+  const parts = osrelease.split('.').map((part) => (/^\d+$/.test(part) ? Number(part) : part));
+  return {
+    osrelease,
+    osrelease_info: new Tuple(parts),
+    osmajorrelease: parts[0],
+    osfinger: `${finger}-${finger === 'Ubuntu' ? osrelease : parts[0]}`,
+  };
+}
+
+function linux(systemd: number, osarch = 'x86_64'): Grains {
+  return {
+    ...UNIX,
+    kernel: 'Linux',
+    cpuarch: 'x86_64',
+    osarch,
+    init: 'systemd',
+    systemd: Dict.of({ version: String(systemd) }),
+    ps: 'ps -efHww',
+    groupname: 'root',
+    saltpath: '/opt/saltstack/salt/lib/python3.10/site-packages/salt',
+    pythonexecutable: '/opt/saltstack/salt/bin/python3.10',
+  };
+}
+
+function lsb(id: string, version: string, codename: string): Grains {
+  return { lsb_distrib_id: id, lsb_distrib_release: version, lsb_distrib_codename: codename };
+}
+
+function named(os: string, family: string, osfullname: string, oscodename: string): Grains {
+  return { os, os_family: family, osfullname, oscodename };
+}
+
+function debian(version: string, codename: string, systemd: number): Grains {
+  return {
+    ...named('Debian', 'Debian', 'Debian GNU/Linux', codename),
+    ...release('Debian', version),
+    ...lsb('Debian GNU/Linux', version, codename),
+    ...linux(systemd, 'amd64'),
+  };
+}
+
+function ubuntu(version: string, codename: string, systemd: number): Grains {
+  return {
+    ...named('Ubuntu', 'Debian', 'Ubuntu', codename),
+    ...release('Ubuntu', version),
+    ...lsb('Ubuntu', version, codename),
+    lsb_distrib_description: `Ubuntu ${version} LTS`,
+    ...linux(systemd, 'amd64'),
+  };
+}
+
+function rocky(version: string, codename: string, systemd: number): Grains {
+  return {
+    ...named('Rocky', 'RedHat', 'Rocky Linux', codename),
+    ...release('Rocky Linux', version),
+    ...lsb('Rocky Linux', version, codename),
+    ...linux(systemd),
+  };
+}
+
+function opensuse(edition: 'Leap' | 'Tumbleweed', version: string, systemd: number): Grains {
+  const product = `openSUSE ${edition}`;
+  const [fullname, codename] = edition === 'Leap' ? [edition, `${product} ${version}`] : [product, product];
+  return {
+    ...named('SUSE', 'Suse', fullname, codename),
+    ...release(fullname, version),
+    ...lsb(product, version, codename),
+    ...linux(systemd),
+  };
+}
+
+function amazon(version: string, systemd: number): Grains {
+  const codename = `Amazon Linux ${version}`;
+  return {
+    ...named('Amazon', 'RedHat', 'Amazon Linux', codename),
+    ...release('Amazon Linux', version),
+    ...lsb('Amazon Linux', version, codename),
+    ...linux(systemd),
+  };
+}
+
+function freebsd(version: string): Grains {
+  return {
+    os: 'FreeBSD',
+    os_family: 'FreeBSD',
+    osfullname: 'FreeBSD',
+    ...release('FreeBSD', version),
+    ...UNIX,
+    kernel: 'FreeBSD',
+    kernelrelease: `${version}-RELEASE`,
+    cpuarch: 'amd64',
+    osarch: 'amd64',
+    ps: 'ps auxwww',
+    groupname: 'wheel',
+  };
+}
+
+/** Windows has no `oscodename`, `osarch` or `osmajorrelease`. */
+function windows(product: string, osrelease: string, build: number): Grains {
+  const osversion = `10.0.${build}`;
+  return {
+    os: 'Windows',
+    os_family: 'Windows',
+    osfullname: `Microsoft Windows ${product}`,
+    osrelease,
+    osrelease_info: new Tuple([
+      Number.parseInt(osrelease, 10),
+      ...(osrelease.endsWith('Server') ? [''] : []),
+    ]),
+    osfinger: `Windows-${osrelease}`,
+    osversion,
+    osmanufacturer: 'Microsoft Corporation',
+    kernel: 'Windows',
+    kernelrelease: osversion,
+    kernelversion: osversion,
+    cpuarch: 'AMD64',
+    init: 'Windows',
+    ps: 'tasklist.exe',
+    shell: 'C:\\Windows\\system32\\cmd.exe',
+  };
+}
+
+const PLATFORMS = new Map(
+  Object.entries({
+    'debian-12': debian('12', 'bookworm', 252),
+    'debian-13': debian('13', 'trixie', 257),
+    'ubuntu-22.04': ubuntu('22.04', 'jammy', 249),
+    'ubuntu-24.04': ubuntu('24.04', 'noble', 255),
+    'rocky-8': rocky('8.10', 'Green Obsidian', 239),
+    'rocky-9': rocky('9.6', 'Blue Onyx', 252),
+    'rocky-10': rocky('10.0', 'Red Quartz', 257),
+    'opensuse-leap-15': opensuse('Leap', '15.6', 254),
+    'opensuse-leap-16': opensuse('Leap', '16.0', 257),
+    'opensuse-tumbleweed': opensuse('Tumbleweed', '20251001', 257),
+    'amazonlinux-2': amazon('2', 219),
+    'amazonlinux-2023': amazon('2023', 252),
+    'freebsd-14': freebsd('14.3'),
+    'freebsd-15': freebsd('15.0'),
+    'windows-11': windows('11 Pro', '11', 26100),
+    'windows-2022': windows('Server 2022 Standard', '2022Server', 20348),
+    'windows-2025': windows('Server 2025 Standard', '2025Server', 26100),
+  }).map(([name, grains]) => [name, Dict.of({ ...grains, ...SALT })]),
+);
+
+export const PLATFORM_NAMES: readonly string[] = [...PLATFORMS.keys()];
+
+/** A copy that the request may change. */
+export function platformGrains(name: string): Dict | undefined {
+  return PLATFORMS.get(name)?.copy((value) => deepCopy(value));
+}

@@ -1,0 +1,193 @@
+import { Fault } from '../../../base/fault.js';
+import { Context, Variables } from '../../../jinja/runtime/context.js';
+import { Environment, type Load } from '../../../jinja/runtime/environment.js';
+import type { TemplateModule } from '../../../jinja/runtime/module.js';
+import type { Template } from '../../../jinja/runtime/template.js';
+import { Tracer } from '../../../jinja/runtime/tracer.js';
+import { dirname, normpath } from '../../../python/library/posixpath.js';
+import type { Random } from '../../../python/library/random.js';
+import { str } from '../../../python/operations/print.js';
+import { truthy } from '../../../python/operations/truth.js';
+import { Bound } from '../../../python/values/builtin.js';
+import { Dict } from '../../../python/values/dict.js';
+import type { Value } from '../../../python/values/object.js';
+import { additionOf, warnOfAddition } from '../../context/additions.js';
+import type { Job } from '../../context/jobs.js';
+import type { SaltContext } from '../../context/minion.js';
+import { findFile, nearFiles } from '../../files/sls.js';
+import { saltObject } from '../../functions/salt-object.js';
+import { tplVariables } from '../../releases/path-variables.js';
+import { PATH_VARIABLE_NAMES } from '../../releases/variables.js';
+import type { Session } from '../../session/session.js';
+import { GLOBALS, SALT_DIALECT, syntaxOf } from './dialect.js';
+import { type Loading, templateOf } from './programs.js';
+import type { Result } from './replays.js';
+
+function isRelative(name: string): boolean {
+  return name[0] === '.' && /^\.\.?(\/|$)/.test(name);
+}
+
+/** One run of `render_jinja_tmpl`, with its SaltCacheLoader. */
+export class SaltEnvironment extends Environment implements SaltContext {
+  private readonly loading: Loading;
+  private readonly given: Variables;
+  /**
+   * Salt's loader writes `tplfile`, `tpldir` and `tpldot` into the globals at each load, and nothing restores
+   * them. Imports without context and relative names both go by this record (test/salt/imports.test.ts).
+   */
+  private record: Variables;
+
+  constructor(
+    readonly minion: Session,
+    private readonly job: Job,
+  ) {
+    const { opts, grains, pillar, trace } = minion;
+    const syntax = syntaxOf(opts, (job.variables.get('sls') ?? '') === '' ? 'jinja_env' : 'jinja_sls_env');
+    super(SALT_DIALECT, !truthy(opts.get('allow_undefined') ?? false), syntax.options.newline_sequence);
+    this.loading = { syntax, traced: trace !== undefined, secret: minion.compilingPillar };
+    if (trace) this.tracer = new Tracer(this, trace);
+    // A render inside an import, as by slsutil.renderer, is more than a replay can follow.
+    minion.replays.spoil();
+    const shared = new Dict(['salt', saltObject(minion), 'grains', grains, 'pillar', pillar, 'opts', opts]);
+    this.given = this.record = new Variables(job.variables, new Variables(shared));
+  }
+
+  get saltenv(): string {
+    return this.job.saltenv;
+  }
+
+  random(): Random {
+    return this.minion.random();
+  }
+
+  /** The job's own file. Jinja drops a final newline, and Salt puts one back. */
+  render(): string {
+    return this.run(() => {
+      const template = templateOf(null, this.job.file, this.loading);
+      const text = template.render(new Context(this, template, this.given));
+      return this.job.file.text().endsWith('\n') ? `${text}\n` : text;
+    });
+  }
+
+  /** Imports `path` as the job's file would, and hands the module to `use` while the render is still open. */
+  importAlone<T>(path: string, withContext: boolean, use: (module: TemplateModule) => T): T {
+    return this.run(() => use(this.import(0, path, withContext ? this.given : undefined, 'from')));
+  }
+
+  private run<T>(work: () => T): T {
+    const outer = this.minion.environment;
+    this.minion.environment = this;
+    try {
+      return this.located(work);
+    } finally {
+      this.minion.environment = outer;
+    }
+  }
+
+  /** A file's first import finds the loader as every other file's does, so it may have been run before. */
+  protected override exportsOf(
+    template: Template,
+    visible: Variables | undefined,
+    names: readonly string[],
+  ): Value[] {
+    const isFirst = this.frame?.depth === 0 && this.templates.size === 1 && !template.module;
+    if (!visible || !isFirst || this.templates.get(template.name ?? '') !== template) {
+      return super.exportsOf(template, visible, names);
+    }
+    const run = (): Result => ({
+      values: super.exportsOf(template, visible, names),
+      templates: [...this.templates.values()],
+      record: this.record.own,
+    });
+    const situation = [
+      this.saltenv,
+      this.loading.syntax.key,
+      template.name,
+      ...this.record.own.values(),
+      ...names,
+    ];
+    const { values, templates, record } = this.minion.replays.import(situation, [visible, this.given], run);
+    for (const loaded of templates) this.templates.set(loaded.name ?? '', loaded);
+    this.record = new Variables(record, this.given);
+    return values;
+  }
+
+  protected load(name: string): Template | undefined {
+    const path = this.resolve(name);
+    if (path === undefined) return undefined;
+    const tpldir = this.record.get('tpldir') ?? null;
+    // A relative name is recorded as it was spelled, and leaves `tpldir` alone.
+    const values = isRelative(name)
+      ? Dict.of({ tplfile: name, tpldir, tpldot: str(tpldir).replaceAll('/', '.') })
+      : tplVariables(path);
+    this.record = new Variables(values, this.given);
+    const file = findFile(this.job.tree, path);
+    return file && templateOf(name, file, this.loading);
+  }
+
+  /** The path that Salt's rule gives a name. */
+  private resolve(name: string): string | undefined {
+    if (!isRelative(name)) return name;
+    const tpldir = this.record.get('tpldir');
+    if (tpldir === undefined) return undefined;
+    const path = normpath(`${str(tpldir)}/${name}`);
+    return /^\.\.(\/|$)/.test(path) ? undefined : path;
+  }
+
+  private besideImporter(name: string): string {
+    return normpath(`./${dirname(this.frame?.template.file ?? '')}/${name}`);
+  }
+
+  protected substitute(name: string): Template | undefined {
+    if (!isRelative(name) || this.minion.profile !== 'default') return undefined;
+    const file = this.job.tree.file(this.besideImporter(name));
+    if (!file) return undefined;
+    this.minion.warn('not_in_salt', `stock Salt does not find ${name} from here: write ${file.path}`);
+    return templateOf(name, file, this.loading);
+  }
+
+  protected notFound(name: string): Fault {
+    const path = this.resolve(name);
+    let reason = '';
+    if (name.startsWith('/')) reason = ": Salt would look on the minion's own disk, which is out of reach";
+    else if (name.startsWith('salt://')) reason = ': a template is named without salt://';
+    else if (path === undefined) {
+      reason =
+        this.record.get('tpldir') === undefined
+          ? ': there is no tpldir to start from'
+          : ': it leads out of the roots';
+    } else if (path !== name) reason = `: Salt reads it as ${path}, from the tpldir of the latest import`;
+    const suggestions = nearFiles(
+      this.job.tree,
+      isRelative(name) ? this.besideImporter(name) : name.replace('salt://', ''),
+    );
+    const beside = isRelative(name) ? this.job.tree.file(this.besideImporter(name)) : undefined;
+    return new Fault('template_not_found', `there is no template '${name}'${reason}`, {
+      exception: 'TemplateNotFound',
+      suggestions: beside ? [beside.path] : suggestions,
+    });
+  }
+
+  protected globals(): Variables {
+    return this.record;
+  }
+
+  protected fallback(name: string): Value | undefined {
+    const global = GLOBALS.get(name);
+    if (global) return new Bound(name, global, this);
+    // Whether there is an addition depends on the file that is being rendered.
+    if (PATH_VARIABLE_NAMES.includes(name)) this.minion.replays.spoil();
+    const value = additionOf(this.minion, this.job, this.frame?.template.file ?? '', name);
+    if (value !== undefined) warnOfAddition(this.minion, this.job, name);
+    return value;
+  }
+
+  protected onLoad(load: Load): void {
+    const { name, file } = load.template;
+    if (name !== null && isRelative(name) && file !== this.besideImporter(name)) {
+      const detail = `Salt loads ${file} for ${name}, not ${this.besideImporter(name)} beside this file: write the path that you mean in full`;
+      this.minion.warn('relative_import', detail);
+    }
+    this.minion.trace?.loaded(load, this.job, this.place());
+  }
+}

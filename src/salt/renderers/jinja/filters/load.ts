@@ -1,0 +1,52 @@
+import { TemplateModule } from '../../../../jinja/runtime/module.js';
+import { decode } from '../../../../python/text/strings.js';
+import { type Builtins, builtin } from '../../../../python/values/builtin.js';
+import { copyList } from '../../../../python/values/copy.js';
+import { Dict } from '../../../../python/values/dict.js';
+import { typeError } from '../../../../python/values/exceptions.js';
+import type { Value } from '../../../../python/values/object.js';
+import { PySet } from '../../../../python/values/set.js';
+import { Bytes, itemsOf, Markup } from '../../../../python/values/types.js';
+import { jsonData, type Text, yamlData } from '../../../context/loading/load.js';
+import { requireDecoded } from '../../../data/arguments.js';
+import type { SaltEnvironment } from '../environment.js';
+
+function sourceOf({ tracer }: SaltEnvironment, value: Value): Text {
+  const text = value instanceof TemplateModule ? value.text : requireDecoded(value, 'the text to load');
+  return { text, map: tracer?.mapOf(text), data: tracer?.dataOf(text) };
+}
+
+/** `salt.utils.data.decode`: each alias becomes a copy, bytes become text, and tuples become lists. */
+function decoded(value: Value): Value {
+  if (value instanceof Dict) return value.keys().some(isBytes) ? withDecodedKeys(value) : value.copy(decoded);
+  if (value instanceof PySet) return new PySet(value.items());
+  if (value instanceof Bytes) return decode(value.data);
+  const items = itemsOf(value);
+  return items ? copyList(items, decoded) : value;
+}
+
+function isBytes(value: Value): boolean {
+  return value instanceof Bytes;
+}
+
+function withDecodedKeys(dict: Dict): Dict {
+  const copy = new Dict();
+  dict.each((value, key) => copy.adopt(dict, decoded(key), decoded(value), key));
+  return copy;
+}
+
+export const LOAD_FILTERS: Builtins<SaltEnvironment> = {
+  // 'a: 1' | load_yaml -> {'a': 1}
+  load_yaml: builtin('value', (environment, value) => {
+    // libyaml takes no subclass of str.
+    if (value instanceof Markup)
+      throw typeError("load_yaml cannot read what `yaml` or `json` gives: put `~ ''` between");
+    return yamlData(environment.minion, sourceOf(environment, value), decoded);
+  }),
+  // '{"a": 1}' | load_json -> {'a': 1}
+  load_json: builtin('value', (environment, value) =>
+    jsonData(environment.minion, sourceOf(environment, value)),
+  ),
+  // 'a: 1' | load_text -> 'a: 1'
+  load_text: builtin('value', (_, value) => (value instanceof TemplateModule ? value.text : value)),
+};

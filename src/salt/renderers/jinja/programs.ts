@@ -1,0 +1,47 @@
+import { LRUCache } from 'lru-cache';
+import { Fault } from '../../../base/fault.js';
+import { compile } from '../../../jinja/compiler/compile.js';
+import { type Program, Source, Template } from '../../../jinja/runtime/template.js';
+import { noteConstantText } from '../../context/loading/load.js';
+import type { SourceFile } from '../../files/site.js';
+import { SALT_DIALECT, type Syntax } from './dialect.js';
+
+/** Characters of template text. The compiled code takes several times as much. */
+const CACHE_SIZE = 8 * 1024 * 1024;
+const OVERHEAD = 2048;
+
+interface Compiled {
+  readonly source: Source;
+  readonly program: Program;
+}
+
+/** By content, lexer options and tracing, so that every path, revision and request shares them. */
+const programs = new LRUCache<string, Compiled>({ maxSize: CACHE_SIZE });
+
+export interface Loading {
+  readonly syntax: Syntax;
+  readonly traced: boolean;
+  /** Whether the text is secret, as a pillar file's is. */
+  readonly secret: boolean;
+}
+
+export function templateOf(name: string | null, file: SourceFile, loading: Loading): Template {
+  const { syntax, traced, secret } = loading;
+  const key = syntax.key === '' && !traced ? file.hash : `${file.hash}:${traced}:${syntax.key}`;
+  const { program, source } = programs.get(key) ?? compileFile(key, file, loading);
+  return new Template(name, file.path, program, source, secret);
+}
+
+function compileFile(key: string, file: SourceFile, { syntax, traced, secret }: Loading): Compiled {
+  const text = file.text();
+  const source = new Source(text);
+  try {
+    const compiled = { source, program: compile(text, syntax.options, SALT_DIALECT, traced) };
+    if (compiled.program.constant !== undefined) noteConstantText(compiled.program.constant);
+    programs.set(key, compiled, { size: text.length + OVERHEAD });
+    return compiled;
+  } catch (error) {
+    if (error instanceof Fault) error.place ??= source.place(file.path, error.offset ?? 0, secret);
+    throw error;
+  }
+}

@@ -1,0 +1,155 @@
+import { createRequire } from 'node:module';
+import type { FS, Liquid } from 'liquidjs';
+import { Fault } from '../../base/fault.js';
+import { checkSize, limits, overLimit, spend } from '../../base/limits.js';
+import { Source } from '../../jinja/runtime/template.js';
+import { dirname, normpath } from '../../python/library/posixpath.js';
+import { PyObject, type Value } from '../../python/values/object.js';
+import { fromPlain, toPlain } from '../../python/values/plain.js';
+import { additionOf, warnOfAddition } from '../context/additions.js';
+import type { Job } from '../context/jobs.js';
+import type { Engine } from '../context/renderer.js';
+import { saltObject } from '../functions/salt-object.js';
+import { PATH_VARIABLE_NAMES } from '../releases/variables.js';
+import type { Session } from '../session/session.js';
+
+type Library = typeof import('liquidjs');
+
+const DATE_FILTERS = ['date', 'date_to_xmlschema', 'date_to_rfc822', 'date_to_string', 'date_to_long_string'];
+
+export const liquid: Engine = {
+  name: 'liquid',
+  extensions: ['.liquid'],
+  render(session, job) {
+    // Loaded on first use, since most services never need it.
+    const library: Library = createRequire(import.meta.url)('liquidjs');
+    const engine = engineFor(library, session, job);
+    try {
+      const template = engine.parse(job.file.text(), job.file.path);
+      const text: string = engine.renderSync(template, {}, { globals: variablesOf(session, job) });
+      checkSize(text.length);
+      return { text, map: undefined };
+    } catch (error) {
+      throw faultOf(library, error, job, session.compilingPillar);
+    }
+  },
+};
+
+function engineFor(library: Library, session: Session, job: Job): Liquid {
+  const { time, output } = limits();
+  const engine = new library.Liquid({
+    fs: filesOf(job),
+    root: '',
+    cache: true,
+    strictVariables: true,
+    strictFilters: true,
+    lenientIf: true,
+    ownPropertyOnly: true,
+    timezoneOffset: 0,
+    locale: 'en-US',
+    renderLimit: time,
+    memoryLimit: output,
+  });
+  // Liquid counts no steps and no depth, but every block, round and include passes through here.
+  const renderTemplates = engine.renderer.renderTemplates.bind(engine.renderer);
+  let depth = 0;
+  engine.renderer.renderTemplates = function* (templates, context, emitter) {
+    spend(templates.length + 1);
+    checkSize(emitter?.buffer?.length ?? 0);
+    if (++depth > limits().recursion) throw overLimit('recursion', 'blocks or includes nest too deeply');
+    const result = yield renderTemplates(templates, context, emitter);
+    depth--;
+    return result;
+  };
+  addFilters(library, engine, session);
+  return engine;
+}
+
+/** The clock and chance come from the request, and `salt` calls an execution function. */
+function addFilters(library: Library, engine: Liquid, session: Session): void {
+  for (const name of DATE_FILTERS) {
+    const original = library.filters[name] as (this: unknown, ...args: unknown[]) => unknown;
+    engine.registerFilter(name, function (value: unknown, ...args: unknown[]) {
+      return original.call(this, value === 'now' || value === 'today' ? session.now() : value, ...args);
+    });
+  }
+  engine.registerFilter('sample', (value: unknown, count = 1) => {
+    const items = typeof value === 'string' || Array.isArray(value) ? [...value] : [value];
+    session.random().shuffle(items);
+    return count === 1 ? items[0] : items.slice(0, count);
+  });
+  // {{ 'pillar.get' | salt: 'app:port', 80 }}
+  engine.registerFilter('salt', (name: unknown, ...args: unknown[]) => {
+    const callee = saltObject(session).getitem?.(String(name));
+    // Liquid hands `nil`, `empty` and `blank` over as objects of its own.
+    const given = args.map((arg) => fromPlain(library.toValue(arg)));
+    if (callee instanceof PyObject && callee.call) return toPlain(callee.call(given));
+    throw new Fault('runtime', "the filter salt takes a name such as 'pillar.get'");
+  });
+}
+
+/** Each value is converted when it is first read, so a large pillar costs nothing unless it is used. */
+function variablesOf(session: Session, job: Job): object {
+  const variables = {};
+  const define = (name: string, read: () => Value | undefined): void => {
+    let plain: unknown;
+    const get = (): unknown => {
+      const value = plain === undefined ? read() : undefined;
+      if (value !== undefined) plain = toPlain(value);
+      return plain;
+    };
+    Object.defineProperty(variables, name, { get, enumerable: true, configurable: true });
+  };
+  for (const name of PATH_VARIABLE_NAMES) {
+    define(name, () => {
+      const value = additionOf(session, job, job.file.path, name);
+      if (value !== undefined) warnOfAddition(session, job, name);
+      return value;
+    });
+  }
+  for (const name of ['grains', 'pillar', 'opts'] as const) define(name, () => session[name]);
+  job.variables.each((value, name) => define(name as string, () => value));
+  return variables;
+}
+
+function filesOf({ tree }: Job): FS {
+  const existsSync = (path: string): boolean => tree.file(path) !== undefined;
+  const readFileSync = (path: string): string => tree.file(path)?.text() ?? '';
+  return {
+    existsSync,
+    readFileSync,
+    exists: async (path) => existsSync(path),
+    readFile: async (path) => readFileSync(path),
+    resolve: (folder, name) => normpath(`./${folder}/${name}`),
+    dirname,
+    sep: '/',
+  };
+}
+
+function faultOf(library: Library, error: unknown, job: Job, secret: boolean): unknown {
+  if (!(error instanceof Error)) return error;
+  const located = library.LiquidError.is(error) ? error : undefined;
+  let cause: Error = error;
+  while (library.LiquidError.is(cause) && cause.originalError) cause = cause.originalError;
+  const fault = cause instanceof Fault ? cause : new Fault(codeOf(error, cause), detailOf(cause));
+  if (located && !fault.place) {
+    const { input, begin, file } = located.token;
+    const offset = input.slice(0, begin).replaceAll('\r\n', '\n').length;
+    fault.place = new Source(input).place(file ?? job.file.path, offset, secret);
+  }
+  return fault;
+}
+
+/** Liquid words a missing template as Node does a missing file, and puts the place into its messages. */
+function detailOf({ message }: Error): string {
+  return message
+    .replace(/, (file:.*, )?line:\d+, col:\d+$/s, '')
+    .replace(/^ENOENT: Failed to lookup "(.*)" in ".*"$/s, "there is no template '$1'");
+}
+
+function codeOf(error: Error, cause: Error): Fault['code'] {
+  if (cause instanceof RangeError || /limit exceeded/.test(cause.message)) return 'limit';
+  if (cause.message.startsWith('ENOENT')) return 'template_not_found';
+  if (error.name === 'UndefinedVariableError') return 'undefined';
+  return error.name === 'RenderError' ? 'runtime' : 'syntax';
+}
