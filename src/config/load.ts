@@ -10,8 +10,14 @@ import { fromPlain, toPlain } from '../python/values/plain.js';
 import { type RootsConfig, readRootsConfig } from '../roots/config.js';
 import { USUAL_BASE } from '../roots/git/config.js';
 import { loadDocument, readBytes } from './document.js';
-import { RENDER_KEYS, ROOTS_KEY, unhonouredKeys } from './master.js';
-import { readSettings, readText, type SettingFlags, type Variables } from './read-settings.js';
+import { RENDER_KEYS, ROOTS_KEY, shapeOfRootsKey, unhonouredKeys } from './master.js';
+import {
+  misplacedSettings,
+  readSettings,
+  readText,
+  type SettingFlags,
+  type Variables,
+} from './read-settings.js';
 import type { Settings } from './settings.js';
 import { checkShape } from './shape.js';
 
@@ -32,6 +38,8 @@ export interface Config {
   readonly limits: Limits;
   /** True if no root was given, so that the bundled examples are served. */
   readonly examples: boolean;
+  /** The config file's absolute path, if there is one. */
+  readonly file?: string;
 }
 
 const EXAMPLES = fileURLToPath(new URL('../../examples/saltern.yaml', import.meta.url));
@@ -41,6 +49,7 @@ export function loadConfig(flags: Flags = {}, env: Variables = process.env): Con
   const baseDir = file === undefined ? process.cwd() : dirname(resolve(file));
   const master = file === undefined ? new Dict() : readMaster(file);
   const settings = readSettings(master.get('saltern') ?? null, baseDir, env, flags.settings ?? {});
+  const misplaced = misplacedSettings(master);
   applyVariables(master, env);
   applyRootFlags(master, flags, env);
   const examples = ['file_roots', 'gitfs_remotes'].every((key) => (master.get(key) ?? null) === null);
@@ -48,7 +57,7 @@ export function loadConfig(flags: Flags = {}, env: Variables = process.env): Con
   const roots = readRootsConfig(toPlain(master) as Record<string, unknown>, baseDir);
   return {
     settings,
-    roots: { ...roots, unhonoured: [...roots.unhonoured, ...unhonouredKeys(master, file)] },
+    roots: { ...roots, unhonoured: [...roots.unhonoured, ...unhonouredKeys(master, file), ...misplaced] },
     opts: renderOpts(master, settings),
     limits: {
       steps: settings['limits.steps'],
@@ -59,6 +68,7 @@ export function loadConfig(flags: Flags = {}, env: Variables = process.env): Con
       aliases: settings['limits.aliases'],
     },
     examples,
+    file: file && resolve(file),
   };
 }
 
@@ -72,7 +82,7 @@ function applyVariables(master: Dict, env: Variables): void {
   for (const [name, text] of Object.entries(env)) {
     if (!text || !name.startsWith('SALTERN_')) continue;
     const key = name.slice('SALTERN_'.length).toLowerCase();
-    const shape = RENDER_KEYS.get(key) ?? (ROOTS_KEY.test(key) ? {} : undefined);
+    const shape = RENDER_KEYS.get(key) ?? (ROOTS_KEY.test(key) ? shapeOfRootsKey(key) : undefined);
     if (shape) master.set(key, readText(text, shape, name));
   }
 }

@@ -7,6 +7,7 @@ const TEXT: Shape = { type: 'string' };
 const FLAG: Shape = { type: 'boolean' };
 const MAPPING: Shape = { type: 'object' };
 const NAMES: Shape = { type: 'array', items: TEXT };
+const TEXTS: Shape = { anyOf: [TEXT, NAMES] };
 
 /** The master keys that a render sees in `opts`. */
 export const RENDER_KEYS: ReadonlyMap<string, Shape> = new Map(
@@ -24,7 +25,7 @@ export const RENDER_KEYS: ReadonlyMap<string, Shape> = new Map(
     top_file_merging_strategy: { type: 'string', enum: ['merge', 'same', 'merge_all'] },
     env_order: NAMES,
     default_top: TEXT,
-    disabled_requisites: { anyOf: [TEXT, NAMES] },
+    disabled_requisites: TEXTS,
     pillarenv: TEXT,
     pillarenv_from_saltenv: FLAG,
     pillar_source_merging_strategy: TEXT,
@@ -38,6 +39,13 @@ export const RENDER_KEYS: ReadonlyMap<string, Shape> = new Map(
 /** The master keys that roots/ reads and checks. */
 export const ROOTS_KEY =
   /^(file_roots|pillar_roots|ext_pillar|(file_ignore|fileserver|gitfs|git_pillar)_\w+)$/;
+
+/** How a variable gives one of those keys. What is not named here is text, so that a password stays as it is. */
+export function shapeOfRootsKey(key: string): Shape {
+  if (/^file_ignore_|_(backend|whitelist|blacklist|ref_types|refspecs)$/.test(key)) return TEXTS;
+  if (/_(ssl_verify|insecure_auth|mapping|includes|\w+symlinks)$/.test(key)) return FLAG;
+  return /^ext_pillar$|_(roots|remotes|saltenv|update_interval)$/.test(key) ? {} : TEXT;
+}
 
 /** Keys that change a result once they are set, and that we don't honour. */
 const UNHONOURED_KEYS = [

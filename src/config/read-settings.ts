@@ -12,6 +12,9 @@ export type Variables = Readonly<Record<string, string | undefined>>;
 /** The command line's text for each setting that it gives. */
 export type SettingFlags = Partial<Record<keyof Settings, string>>;
 
+/** Settings of ours whose names are keys of a master too. */
+const ALSO_SALTS = ['log_level'];
+
 /** Flags beat variables, which beat `section`, the file's `saltern:`. Fails with `bad_request`. */
 export function readSettings(section: Value, baseDir: string, env: Variables, flags: SettingFlags): Settings {
   const inFile = flatten(section ?? new Dict(), 'saltern', '');
@@ -33,9 +36,15 @@ export function readSettings(section: Value, baseDir: string, env: Variables, fl
   return { ...settings, tokens: [...settings.tokens, ...readTokensFile(settings.tokens_file)] };
 }
 
-/** A variable's or flag's value: a string as it stands, and anything else as YAML. */
+/**
+ * A variable's or flag's value: a string as it stands, and anything else as YAML. Where both a string and a list
+ * will do, it is YAML only if it starts as a list or with a quote.
+ */
 export function readText(text: string, shape: Shape, where: string): Value {
-  return shape.type === 'string' ? text : loadDocument(text, where);
+  const mayBeText = shape.anyOf?.some(({ type }) => type === 'string');
+  const isText = shape.type === 'string' || (mayBeText && !/^\s*(['"[]|-\s)/.test(text));
+  // A secret that was made with `echo` ends in a line break.
+  return isText ? text.replace(/\r?\n$/, '') : loadDocument(text, where);
 }
 
 function variable(env: Variables, name: string): string | undefined {
@@ -50,7 +59,7 @@ function flatten(section: Value, where: string, prefix: string): Map<string, Val
     .filter((key) => key.startsWith(prefix))
     .map((key) => [key.slice(prefix.length).split('.')[0], {}]);
   checkShape(
-    { type: 'object', properties: Object.fromEntries(names), additionalProperties: false },
+    { type: 'object', properties: Object.fromEntries(names), additionalProperties: false, hasSecrets: true },
     section,
     where,
   );
@@ -62,6 +71,24 @@ function flatten(section: Value, where: string, prefix: string): Map<string, Val
         : [...flatten(value ?? new Dict(), `${where}.${name}`, `${key}.`)];
     }),
   );
+}
+
+/**
+ * Our settings that stand at the file's top level, where they have no effect. Fails with `bad_request` for tokens,
+ * since the server would be open to all.
+ */
+export function misplacedSettings(master: Dict): string[] {
+  const ours = new Set(Object.keys(SETTINGS).flatMap((key) => [key, key.split('.')[0]]));
+  return master.entries().flatMap(([key]) => {
+    if (typeof key !== 'string' || ALSO_SALTS.includes(key)) return [];
+    const name = key.replace(/^saltern\./, '');
+    if (name === 'tokens' || name === 'tokens_file')
+      throw new Fault(
+        'bad_request',
+        `"${key}" has no effect at the top level: indent ${name} under "saltern:"`,
+      );
+    return ours.has(name) ? [`${key} (it belongs under "saltern:")`] : [];
+  });
 }
 
 function readTokensFile(path: string | undefined): Token[] {

@@ -40,8 +40,8 @@ function path<T extends string | undefined = string | undefined>(fallback: T): S
   return { shape: TEXT, fallback, unit: 'path' };
 }
 
-function records(properties: Record<string, Shape>, required: string[] = []): Shape {
-  return { type: 'array', items: { type: 'object', properties, required, additionalProperties: false } };
+function records(properties: Record<string, Shape>, more: Shape = {}): Shape {
+  return { type: 'array', items: { type: 'object', properties, additionalProperties: false, ...more } };
 }
 
 export const TOKENS_SHAPE = records(
@@ -50,7 +50,7 @@ export const TOKENS_SHAPE = records(
     token: { type: 'string', minLength: 16, pattern: '^[!-~]+$', title: 'ASCII with no spaces' },
     scopes: { type: 'array', items: { type: 'string', enum: SCOPES } },
   },
-  ['token', 'scopes'],
+  { required: ['token', 'scopes'], hasSecrets: true },
 );
 
 /** The keys under `saltern:`. `limits.time` is also the variable SALTERN_LIMITS_TIME. */
@@ -65,6 +65,7 @@ export const SETTINGS = {
   cache_size: size(24 * MB, 0, 64 * KB * MB),
   tokens: setting<readonly Token[]>([], TOKENS_SHAPE),
   tokens_file: path<string | undefined>(undefined),
+  webhook_secret: setting<string | undefined>(undefined, { type: 'string', minLength: 16 }),
   allow_unauthenticated: setting(false, { type: 'boolean' }),
   allowed_hosts: setting<readonly string[]>([], { type: 'array', items: TEXT }),
   'tls.cert': path<string | undefined>(undefined),
@@ -72,6 +73,7 @@ export const SETTINGS = {
   'check.ignore': setting<readonly object[]>([], records({ code: TEXT, path: TEXT })),
   'limits.body': size(8 * MB),
   'limits.fleet_body': size(64 * MB),
+  'limits.in_flight': size(128 * MB, 1, 64 * KB * MB),
   'limits.file': size(8 * MB),
   'limits.memory': size(768 * MB, 128 * MB, 64 * KB * MB),
   'limits.time': count(DEFAULT_LIMITS.time),

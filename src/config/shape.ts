@@ -22,6 +22,8 @@ export interface Shape {
   readonly properties?: Readonly<Record<string, Shape>>;
   readonly required?: readonly string[];
   readonly additionalProperties?: boolean | Shape;
+  /** Not JSON Schema's. The mapping holds secrets, which a slip can turn into keys. */
+  readonly hasSecrets?: boolean;
 }
 
 const KIND_NAMES: Record<Kind, string> = {
@@ -101,6 +103,7 @@ function checkFields(shape: Shape, dict: Dict, where: string): void {
       return;
     }
     const field = Object.hasOwn(properties, name) ? properties[name] : others;
+    if (field === false && shape.hasSecrets) throw unknownBesideSecrets(name, Object.keys(properties), where);
     if (field === false) throw unknownField(inside(name), nearMatches(name, Object.keys(properties)));
     if (field !== true) checkShape(field, value, inside(name));
   });
@@ -110,6 +113,15 @@ function checkFields(shape: Shape, dict: Dict, where: string): void {
 
 function unknownField(name: string, suggestions: string[]): Fault {
   return new Fault('bad_request', `unknown field "${name}"`, { suggestions });
+}
+
+/** In `{token:SECRET}` the key holds the secret. So only a first word is shown, and only one that is no token. */
+function unknownBesideSecrets(name: string, known: string[], where: string): Fault {
+  const [word] = name.split(/[:=\s]/);
+  if (known.includes(word)) return misfit(`${where}.${word}`, 'must be followed by a colon and a space');
+  const near = nearMatches(word, known);
+  if (near.length > 0 || /^[a-z_]{1,15}$/.test(word)) return unknownField(`${where}.${word}`, near);
+  return misfit(where, `has an unknown field (known: ${known.join(', ')})`);
 }
 
 function misfit(where: string, what: string, suggestions: string[] = []): Fault {

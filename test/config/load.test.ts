@@ -71,11 +71,67 @@ test.each([
   ['saltern: {port: 70000}', '"saltern.port" must be at most 65535'],
   ['saltern: {tokens: [{token: short, scopes: []}]}', 'at least 16 characters'],
   ['saltern: {tokens_file: nowhere}', 'tokens_file does not exist'],
+  ['tokens: [{token: 0123456789abcdef, scopes: [render]}]', 'indent tokens under "saltern:"'],
+  ['tokens_file: tokens.yaml', 'indent tokens_file under'],
+  ['saltern.tokens: []', 'indent tokens under'],
   ['nodegroups: [a]', '"nodegroups" must be a mapping'],
   ['a: 1\nb: "', 'line 2'],
   ['- a', 'must be a mapping'],
 ])('refuses %j', (text, message) => {
   expect(() => load(text)).toThrow(message);
+});
+
+test('our settings at the top level are named, unless Salt has the key', () => {
+  expect(load('port: 1\ntls: {cert: a}\nlog_level: info\nsaltern.queue: 1').roots.unhonoured).toEqual(
+    ['port', 'tls', 'saltern.queue'].map((key) => `${key} (it belongs under "saltern:")`),
+  );
+});
+
+test.each([
+  ['tokens: [{token:SECRET, scopes: [render]}]', '.token" must be followed by a colon and a space'],
+  ['tokens: [{token SECRET, scopes: [render]}]', '.token" must be followed by a colon and a space'],
+  ['tokens: [{tokn=SECRET}]', 'unknown field "saltern.tokens[0].tokn"'],
+  ['tokens: [SECRET: [render]]', 'has an unknown field (known: name, token, scopes)'],
+  ['tokens: [{token: a, SECRET}]', 'has an unknown field'],
+  ['webhook_secret:SECRET', 'must be followed by a colon and a space'],
+])('the error for %j does not show the secret', (text, message) => {
+  const attempt = () => load(`saltern: {${text.replace('SECRET', 'zqzqzqzqzqzqzqzq')}}`);
+  expect(attempt).toThrow(message);
+  expect(attempt).not.toThrow('zq');
+});
+
+test.each(['0123456', 'abc #def', '!x', 'no', '1.10', '[a', '"q"', 'a: b', ' x '])(
+  'the variable %j is text for a text setting',
+  (text) => {
+    const { roots } = load(
+      "gitfs_remotes: ['https://git.test/a']\next_pillar: [git: ['main https://git.test/b']]",
+      {
+        SALTERN_GITFS_USER: text,
+        SALTERN_GITFS_PASSWORD: `${text}\n`,
+        SALTERN_GITFS_BASE: text,
+        SALTERN_GIT_PILLAR_ENV: text,
+      },
+    );
+    const [{ address, base }] = roots.gitfsRemotes;
+    const values = [address.login.user, address.login.password, base, roots.gitPillars[0][0].env];
+    expect(values).toEqual(Array(4).fill(text));
+  },
+);
+
+test('variables give flags and lists too, and one text for a list', () => {
+  const { roots } = load('', {
+    SALTERN_GITFS_REMOTES: "['https://git.test/a']",
+    SALTERN_GITFS_SSL_VERIFY: 'false',
+    SALTERN_GITFS_SALTENV_WHITELIST: '1.10',
+    SALTERN_GITFS_SALTENV_BLACKLIST: '[a, b]',
+    SALTERN_FILE_IGNORE_GLOB: '*.pyc',
+  });
+  expect(roots).toMatchObject({
+    ignoreGlob: ['*.pyc'],
+    gitfsRemotes: [
+      { address: { sslVerify: false }, exposure: { whitelist: ['1.10'], blacklist: ['a', 'b'] } },
+    ],
+  });
 });
 
 test('docs/configuration.md names every setting', () => {
