@@ -22,6 +22,7 @@ COPY --from=build /build/node_modules node_modules
 COPY --from=build /build/dist dist
 COPY package.json ./
 COPY examples examples
+COPY tables tables
 RUN chmod 755 dist/cli/main.js && ln -s /opt/saltern/dist/cli/main.js /usr/local/bin/saltern
 
 ENV NODE_ENV=production \

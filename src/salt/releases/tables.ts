@@ -1,0 +1,94 @@
+/** What ships with each release of Salt. scripts/salt-tables.py writes the files in tables/. */
+import { createRequire } from 'node:module';
+
+/** Execution modules or state modules, by the names of their folders in Salt. */
+export type ModuleKind = 'modules' | 'states';
+
+/** All that loads under one name, on any platform. */
+export interface ShippedModule<Functions> {
+  readonly functions: Functions;
+  /** It makes more functions as it loads, from a library on the minion. */
+  readonly open?: boolean;
+  /** The extension that its deprecation notice names, such as `saltext-vault`. */
+  readonly extension?: string;
+}
+
+/** Each function has a signature for each platform that differs, such as `name,mode=,replace=True,**`. */
+export interface ShippedState extends ShippedModule<Readonly<Record<string, readonly string[]>>> {
+  /** The arguments that the module reads from `**kwargs`, or hands on to a function that takes them. */
+  readonly extras?: readonly string[];
+  /** The functions that still work but are deprecated, each with the release that said so. */
+  readonly deprecated?: Readonly<Record<string, string>>;
+}
+
+interface File<Module> {
+  readonly modules: Record<string, Module>;
+  readonly keywords?: readonly string[];
+}
+
+/** The tables of one release. Each is read when it is first asked for. */
+export class Tables {
+  private executionModules: Map<string, ShippedModule<readonly string[]>> | undefined;
+  private stateModules: Map<string, ShippedState> | undefined;
+
+  constructor(readonly release: string) {}
+
+  get modules(): ReadonlyMap<string, ShippedModule<readonly string[]>> {
+    this.executionModules ??= new Map(Object.entries(this.read<ShippedModule<string[]>>('modules').modules));
+    return this.executionModules;
+  }
+
+  get states(): ReadonlyMap<string, ShippedState> {
+    this.stateModules ??= new Map(Object.entries(this.read<ShippedState>('states').modules));
+    return this.stateModules;
+  }
+
+  /** `STATE_INTERNAL_KEYWORDS`: the requisites and other arguments that every state takes. */
+  get keywords(): readonly string[] {
+    return this.read('states').keywords ?? [];
+  }
+
+  /** The names of a module's functions, or nothing if this release has no such module. */
+  functionsOf(kind: ModuleKind, module: string): readonly string[] | undefined {
+    if (kind === 'modules') return this.modules.get(module)?.functions;
+    const state = this.states.get(module);
+    return state && Object.keys(state.functions);
+  }
+
+  /** Whether `module.function` ships with this release. A minion loads only what its host can run. */
+  has(kind: ModuleKind, name: string): boolean {
+    const [module, fun] = splitName(name);
+    return Boolean(this[kind].get(module)?.open || this.functionsOf(kind, module)?.includes(fun));
+  }
+
+  /** Through `imports` in package.json, since the bundled render process runs this code from another folder. */
+  private read<Module>(kind: ModuleKind): File<Module> {
+    return createRequire(import.meta.url)(`#tables/${this.release}-${kind}.json`);
+  }
+}
+
+/** By release, oldest first. */
+export const TABLES = {
+  3006: new Tables('3006'),
+  3007: new Tables('3007'),
+  3008: new Tables('3008'),
+} as const;
+
+/** `module.function` in its two parts. Like Salt's loader, it splits at the first dot. */
+export function splitName(name: string): [module: string, fun: string] {
+  const dot = name.indexOf('.');
+  return dot < 0 ? [name, ''] : [name.slice(0, dot), name.slice(dot + 1)];
+}
+
+/** What other releases say of a function that `tables` lacks: that it has left Salt's core, or is yet to come. */
+export function inOtherReleases(tables: Tables, kind: ModuleKind, name: string): string | undefined {
+  const all = Object.values(TABLES);
+  const having = all.filter((other) => other.has(kind, name));
+  const last = having.findLast(({ release }) => release < tables.release);
+  if (!last) return having[0] && `came with Salt ${having[0].release}, after ${tables.release}`;
+  const [module] = splitName(name);
+  const { release } = all[all.indexOf(last) + 1];
+  if (tables[kind].has(module)) return `was removed in Salt ${release}`;
+  const extension = having.map((other) => other[kind].get(module)?.extension).findLast(Boolean);
+  return `left Salt's core in ${release}${extension ? `, for the extension ${extension}` : ''}`;
+}
