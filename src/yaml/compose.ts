@@ -21,7 +21,7 @@ import { resolveTag } from './resolve.js';
 
 export interface Node {
   readonly kind: 'scalar' | 'seq' | 'map';
-  /** Without the prefix `tag:yaml.org,2002:`. Any other tag is `!`. */
+  /** Without the prefix `tag:yaml.org,2002:`. A local tag keeps its `!`, and any other is `!` alone. */
   tag: string;
   readonly text: string;
   readonly plain: boolean;
@@ -223,6 +223,7 @@ class Composer {
     full = full.replace(/%([0-7][\da-f])/gi, (_, hex: string) =>
       String.fromCharCode(Number.parseInt(hex, 16)),
     );
+    if (full.startsWith('!')) return full;
     return full.startsWith(STANDARD_TAGS) ? full.slice(STANDARD_TAGS.length) : '!';
   }
 }

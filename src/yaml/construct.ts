@@ -70,7 +70,7 @@ function readBinary(text: string): Bytes {
   return new Bytes(Buffer.from(digits, 'base64'));
 }
 
-function badTag(offset: number): Error {
+export function badTag(offset: number): Error {
   return yamlFault(
     "this value's tag is unknown or does not fit it: quote a value that starts with '!'",
     offset,

@@ -5,12 +5,14 @@
  *   lift.ts       checks the tokens as libyaml does, and respells what js-yaml would read otherwise
  *   compose.ts    js-yaml's events become nodes; aliases and nesting are limited here
  *   construct.ts  nodes become values, by Salt's rules for keys, merges and numbers
+ *   yamlex.ts     the same by the rules of yamlex, with aggregate.ts for its repeated keys
  */
 import type { Value } from '../python/values/object.js';
 import { compose } from './compose.js';
-import { construct, type LoadOptions } from './construct.js';
+import { construct, type LoadOptions, type Observer } from './construct.js';
 import { yamlFault } from './fault.js';
 import { loadQuickly } from './quick.js';
+import { constructYamlex } from './yamlex.js';
 
 export type { LoadOptions, Observer } from './construct.js';
 
@@ -29,6 +31,12 @@ export function loadYaml(text: string, options: LoadOptions = {}): Value {
 export function loadFully(text: string, options: LoadOptions = {}): Value {
   const root = compose(normalize(text));
   return root ? construct(root, options) : null;
+}
+
+/** `salt.serializers.yamlex.deserialize`. It fails as `loadYaml` does. */
+export function loadYamlex(text: string, observer?: Observer): Value {
+  const root = compose(normalize(text));
+  return root ? constructYamlex(root, observer) : null;
 }
 
 /** Keeps every offset. A leading byte order mark reads as an empty line. */
