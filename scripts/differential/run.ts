@@ -1,12 +1,13 @@
 /**
- * Compares our results with Python's on seeded random cases:
+ * Compares our results with an oracle's on seeded random cases:
  *
  *   npm run differential -- [KIND...] [--cases N] [--seed S] [--show N]
  *
- * It needs Python 3.10 with Salt 3007, as $SALT_PYTHON or else `python3`.
+ * It needs Python 3.10 with Salt 3007, as $SALT_PYTHON or else `python3`. A kind in Go needs `go`.
  */
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
+import { parse } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { Command, InvalidArgumentError } from 'commander';
@@ -29,20 +30,25 @@ interface Outcome {
   readonly crashed?: string;
 }
 
-// This file runs from build/, and the Python files stay beside its source.
-const SOURCES = new URL('../../scripts/differential/', import.meta.url);
-const KINDS = readdirSync(new URL('kinds/', SOURCES))
-  .filter((file) => file.endsWith('.py'))
-  .map((file) => file.slice(0, -'.py'.length));
+// This file runs from build/, and the oracles' files stay beside its source.
+const SOURCES = fileURLToPath(new URL('../../scripts/differential/', import.meta.url));
+/** By the extension of a kind's second file: the command that answers all of its cases. */
+const ORACLES: Readonly<Record<string, (name: string) => string[]>> = {
+  '.py': (name) => [process.env.SALT_PYTHON ?? 'python3', `${SOURCES}answer.py`, name],
+  '.go': (name) => ['go', 'run', `${SOURCES}kinds/${name}.go`],
+};
+const COMMANDS = new Map(
+  readdirSync(`${SOURCES}kinds`)
+    .map((file) => parse(file))
+    .filter(({ ext }) => ext in ORACLES)
+    .map(({ name, ext }) => [name, ORACLES[ext](name)]),
+);
+const KINDS = [...COMMANDS.keys()];
 
-function askPython(name: string, samples: readonly unknown[]): Outcome[] {
-  const script = fileURLToPath(new URL('answer.py', SOURCES));
-  const reply = execFileSync(process.env.SALT_PYTHON ?? 'python3', [script, name], {
-    input: JSON.stringify(samples),
-    encoding: 'utf8',
-    maxBuffer: Infinity,
-  });
-  return JSON.parse(reply);
+function askOracle(name: string, samples: readonly unknown[]): Outcome[] {
+  const [program, ...args] = COMMANDS.get(name) ?? [];
+  const input = JSON.stringify(samples);
+  return JSON.parse(execFileSync(program, args, { input, encoding: 'utf8', maxBuffer: Infinity }));
 }
 
 function askUs(kind: Kind, sample: unknown): Outcome {
@@ -55,12 +61,12 @@ function askUs(kind: Kind, sample: unknown): Outcome {
   }
 }
 
-function judge(kind: Kind, ours: Outcome, python: Outcome): 'equal' | 'both fail' | 'refused' | 'different' {
+function judge(kind: Kind, ours: Outcome, oracle: Outcome): 'equal' | 'both fail' | 'refused' | 'different' {
   if (ours.refused) return 'refused';
-  if (ours.exception && python.exception) {
-    return kind.sameException && ours.exception !== python.exception ? 'different' : 'both fail';
+  if (ours.exception && oracle.exception) {
+    return kind.sameException && ours.exception !== oracle.exception ? 'different' : 'both fail';
   }
-  return isDeepStrictEqual(ours, python) ? 'equal' : 'different';
+  return isDeepStrictEqual(ours, oracle) ? 'equal' : 'different';
 }
 
 /** Prints the counts and the shortest differences. Returns whether there were none. */
@@ -70,13 +76,13 @@ async function compare(name: string, { cases, seed, show }: Options): Promise<bo
   const samples = Array.from({ length: cases }, () => kind.generate(chance));
   const counts = { equal: 0, 'both fail': 0, refused: 0, different: 0 };
   const reports: string[] = [];
-  for (const [index, python] of askPython(name, samples).entries()) {
+  for (const [index, oracle] of askOracle(name, samples).entries()) {
     const sample = samples[index];
     const ours = askUs(kind, sample);
-    const verdict = judge(kind, ours, python);
+    const verdict = judge(kind, ours, oracle);
     counts[verdict]++;
     if (verdict !== 'different') continue;
-    const lines = Object.entries({ case: sample, python, ours });
+    const lines = Object.entries({ case: sample, oracle, ours });
     reports.push(lines.map(([label, data]) => `  ${label.padEnd(6)} ${JSON.stringify(data)}\n`).join(''));
   }
   for (const report of reports.sort((a, b) => a.length - b.length).slice(0, show)) console.log(report);

@@ -104,6 +104,6 @@ function hexadecimal(size: number, precision: number | undefined): string {
 function withPoint(digits: string, { verb, precision = SHORTEST_PLAIN_DIGITS }: Spec): string {
   const [mantissa, exponent = ''] = digits.split(/^x$/i.test(verb) ? /(?=p)/ : /(?=e)/);
   const significant = mantissa === '0' ? 1 : mantissa.replace('.', '').replace(/^0+/, '').length;
-  const missing = 'gGx'.includes(verb) ? Math.max(precision - significant, 0) : 0;
+  const missing = 'vgGx'.includes(verb) ? Math.max(precision - significant, 0) : 0;
   return `${mantissa}${mantissa.includes('.') ? '' : '.'}${'0'.repeat(missing)}${exponent}`;
 }
