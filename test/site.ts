@@ -29,7 +29,7 @@ export function memorySite({
       revision: 'test',
       fileRoots: environments(roots),
       pillarRoots: environments(pillarRoots),
-      gitPillars: gitPillars.map(environments),
+      extPillar: gitPillars.length > 0 ? [{ name: 'git', roots: gitPillars.map(environments) }] : [],
     },
     opts: fromPlain(opts),
     limits: { ...DEFAULT_LIMITS, ...limits },

@@ -39,7 +39,7 @@ export function fitsSystem(sls: string, request: Dict): boolean {
 /** Fails with a Fault if the request does not fit. */
 export function hasTopFile(workspace: Workspace, request: Dict): boolean {
   const { body } = workspace.ask('states', request, (session) => {
-    const saltenvs = session.requestedSaltenv ? [session.requestedSaltenv] : session.saltenvs();
+    const saltenvs = session.request.saltenv ? [session.request.saltenv] : session.saltenvs();
     return Dict.of({ data: saltenvs.some((saltenv) => findTopFile(session, session.requireTree(saltenv))) });
   });
   // A request that fails here fails again as a highstate, and is reported then.

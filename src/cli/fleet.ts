@@ -97,7 +97,7 @@ function pillarSections(session: Session): Dict[] {
   return pillarRoots.names().flatMap((name) => {
     const tree = pillarRoots.tree(name);
     const file = findTopFile(session, tree);
-    const top = file && session.withPillar(new Dict(), () => renderTopFile(session, name, file, tree));
+    const top = file && renderTopFile(session.forPillar(new Dict()), name, file, tree);
     return top?.values().filter((section) => section instanceof Dict) ?? [];
   });
 }

@@ -18,7 +18,7 @@ export function findConfig({ root, pillarRoot, git, config }: Flags): Config {
   const [states] = withTop(STATE_FOLDERS);
   const found = { ...flags, root: [states ?? '.'] };
   const loaded = loadConfig(found);
-  const hasPillar = loaded.roots.pillarRoots.size + loaded.roots.gitPillars.length > 0;
+  const hasPillar = loaded.roots.pillarRoots.size + loaded.roots.extPillar.length > 0;
   return hasPillar || states === undefined
     ? loaded
     : loadConfig({ ...found, pillarRoot: withTop(PILLAR_FOLDERS) });
@@ -26,7 +26,7 @@ export function findConfig({ root, pillarRoot, git, config }: Flags): Config {
 
 /** A formula's sample pillar, unless there are pillar roots. */
 export function findPillarExample({ roots }: Config): string | undefined {
-  if (roots.pillarRoots.size + roots.gitPillars.length > 0) return undefined;
+  if (roots.pillarRoots.size + roots.extPillar.length > 0) return undefined;
   return roots.fileRoots
     .get('base')
     ?.map((folder) => join(folder, 'pillar.example'))

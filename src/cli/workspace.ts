@@ -111,6 +111,6 @@ function withPillarFile(site: Site, path: string): Site {
   return {
     ...site,
     samplePillar: path.endsWith('.example'),
-    snapshot: { ...site.snapshot, pillarRoots, gitPillars: [] },
+    snapshot: { ...site.snapshot, pillarRoots, extPillar: [] },
   };
 }

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { type GitfsRemote, type GitPillarRemote, readGitfsRemotes, readGitPillars } from './git/config.js';
+import { type ExtPillarConfig, readExtPillar } from './ext-pillar.js';
+import { type GitfsRemote, readGitfsRemotes } from './git/config.js';
 import {
   badSetting,
   flagSetting,
@@ -22,8 +23,7 @@ export interface RootsConfig {
   readonly ignoreRegex: readonly string[];
   readonly ignoreGlob: readonly string[];
   readonly gitfsRemotes: readonly GitfsRemote[];
-  /** The remotes of each `git` entry of `ext_pillar`. */
-  readonly gitPillars: readonly (readonly GitPillarRemote[])[];
+  readonly extPillar: readonly ExtPillarConfig[];
   readonly gitPillarIncludes: boolean;
   /** Settings that would change a result and are not honoured. They are logged at start. */
   readonly unhonoured: readonly string[];
@@ -49,7 +49,7 @@ export function readRootsConfig(master: Record<string, unknown>, baseDir: string
     ignoreRegex: textsSetting('file_ignore_regex', master.file_ignore_regex),
     ignoreGlob: textsSetting('file_ignore_glob', master.file_ignore_glob),
     gitfsRemotes: backends.includes('gitfs') ? readGitfsRemotes(master, baseDir, unhonoured) : [],
-    gitPillars: readGitPillars(master, baseDir, unhonoured),
+    extPillar: readExtPillar(master, baseDir, unhonoured),
     gitPillarIncludes: flagSetting('git_pillar_includes', master.git_pillar_includes ?? true),
     unhonoured,
   };

@@ -27,7 +27,11 @@ export class Revision {
     this.manifest = manifest;
     this.commits.clear();
     this.packs.add(ref.pack);
-    for (const { trees, others } of [manifest.fileRoots, manifest.pillarRoots, ...manifest.gitPillars]) {
+    for (const { trees, others } of [
+      manifest.fileRoots,
+      manifest.pillarRoots,
+      ...manifest.extPillar.flatMap(({ roots }) => roots),
+    ]) {
       this.need([...trees.flatMap(([, layers]) => layers), ...others]);
     }
   }

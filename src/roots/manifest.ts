@@ -65,7 +65,7 @@ export interface EnvironmentsManifest {
 export interface Manifest {
   readonly fileRoots: EnvironmentsManifest;
   readonly pillarRoots: EnvironmentsManifest;
-  readonly gitPillars: readonly EnvironmentsManifest[];
+  readonly extPillar: readonly { readonly name: string; readonly roots: readonly EnvironmentsManifest[] }[];
 }
 
 /** Names a snapshot to a render process. It holds paths on the server, so only `revision` may be shown. */

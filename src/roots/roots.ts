@@ -67,7 +67,7 @@ export class Roots {
   private readonly history: History;
   private readonly volumes: readonly [files: Volumes, pillar: Volumes];
   private readonly gitfs: readonly GitRemote<GitfsRemote>[];
-  private readonly gitPillars: readonly (readonly GitRemote<GitPillarRemote>[])[];
+  private readonly extPillar: readonly { name: string; remotes: readonly GitRemote<GitPillarRemote>[] }[];
   private readonly remotes: readonly (GitRemote<GitfsRemote> | GitRemote<GitPillarRemote>)[];
   private readonly scans = new SingleFlight(() => this.scan());
   private readonly closing = new AbortController();
@@ -120,10 +120,11 @@ export class Roots {
       },
     };
     this.gitfs = config.gitfsRemotes.map((remote) => new GitRemote('gitfs', remote, planGitfs, context));
-    this.gitPillars = config.gitPillars.map((entry) =>
-      entry.map((remote) => new GitRemote('git_pillar', remote, planGitPillar, context)),
-    );
-    this.remotes = [...this.gitfs, ...this.gitPillars.flat()];
+    this.extPillar = config.extPillar.map(({ name, remotes }) => ({
+      name,
+      remotes: remotes.map((remote) => new GitRemote('git_pillar', remote, planGitPillar, context)),
+    }));
+    this.remotes = [...this.gitfs, ...this.extPillar.flatMap(({ remotes }) => remotes)];
   }
 
   /**
@@ -249,9 +250,10 @@ export class Roots {
       const manifest: Manifest = {
         fileRoots: combine(this.config.backends.map((backend) => backends[backend])),
         pillarRoots: combine([pillar]),
-        gitPillars: this.gitPillars
-          .flatMap((entry) => gitPillarSources(entry, this.config.gitPillarIncludes))
-          .map((source) => combine([source])),
+        extPillar: this.extPillar.map(({ name, remotes }) => ({
+          name,
+          roots: gitPillarSources(remotes, this.config.gitPillarIncludes).map((source) => combine([source])),
+        })),
       };
       const revision = revisionOf(manifest);
       const text = JSON.stringify(manifest);

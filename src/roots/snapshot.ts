@@ -19,7 +19,10 @@ export function openSnapshot(ref: SnapshotRef): Snapshot {
       revision: ref.revision,
       fileRoots: environmentsOf(manifest.fileRoots, ref.commits),
       pillarRoots: environmentsOf(manifest.pillarRoots),
-      gitPillars: manifest.gitPillars.map((pillar) => environmentsOf(pillar)),
+      extPillar: manifest.extPillar.map((entry) => ({
+        ...entry,
+        roots: entry.roots.map((roots) => environmentsOf(roots)),
+      })),
     };
     snapshots.set(key, snapshot);
   }

@@ -2,7 +2,7 @@
 import { type TProperties, type TSchema, Type } from 'typebox';
 import type { Shape } from '../config/shape.js';
 import type { Route } from '../salt/operations/perform.js';
-import { PROFILES } from '../salt/releases/path-variables.js';
+import { PROFILES } from '../salt/releases/profiles.js';
 
 const ROUTES: readonly Route[] = ['render', 'map', 'context', 'states', 'top', 'pillar', 'check'];
 const MOST_MINIONS = 10_000;

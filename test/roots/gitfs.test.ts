@@ -177,7 +177,7 @@ describe('git pillars', () => {
       await (
         await openRoots({ ...more, ext_pillar: [{ cmd_yaml: 'x' }, { git: remotes }] }, sample())
       ).snapshot()
-    ).gitPillars;
+    ).extPillar.flatMap(({ roots }) => roots);
 
   test('each remote has one environment', async () => {
     const found = await pillars([

@@ -5,7 +5,7 @@ import { managedFiles } from '../../src/salt/states/managed.js';
 import { parseFiles, replyOf } from './states-fixture.js';
 
 function contents(session) {
-  const chunks = lowChunks(session);
+  const chunks = lowChunks(session, ['main']);
   const files = chunks.flatMap((chunk) => managedFiles(session, chunk, chunks));
   return Dict.of({ data: Dict.from(files.map((file) => [file.name, file.contents() ?? null])) });
 }

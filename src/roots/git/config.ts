@@ -122,29 +122,23 @@ export function readGitfsRemotes(
   });
 }
 
-export function readGitPillars(
+export function readGitPillar(
+  where: string,
+  given: unknown,
   master: Record<string, unknown>,
   baseDir: string,
   unhonoured: string[],
-): GitPillarRemote[][] {
+): GitPillarRemote[] {
   const defaultBranch = textSetting('git_pillar_branch', master.git_pillar_branch ?? 'master');
-  return listSetting('ext_pillar', master.ext_pillar).flatMap((entry, position) => {
-    const names = isMapping(entry) ? Object.keys(entry) : [typeof entry === 'string' ? entry : ''];
-    for (const name of names.filter((other) => other !== 'git'))
-      unhonoured.push(`ext_pillar[${position}]: ${leadingWord(name)}`);
-    if (!isMapping(entry) || !Object.hasOwn(entry, 'git')) return [];
-    const where = `ext_pillar[${position}]:git`;
-    const remotes = listSetting(where, entry.git).map((item, index) => {
-      const parameters = new Parameters('git_pillar', `${where}[${index}]`, item, master);
-      const [, branch = defaultBranch, url = parameters.id] = /^(\S+)\s+(.+)$/.exec(parameters.id) ?? [];
-      const remote = readRemote(parameters, url, baseDir, unhonoured);
-      const env = parameters.text('env');
-      if (branch === '__env__' && env && !remote.allSaltenvs) {
-        throw badSetting(parameters.where, 'has both the branch __env__ and an env, which is not supported');
-      }
-      return { ...remote, branch, env };
-    });
-    return [remotes];
+  return listSetting(where, given).map((item, index) => {
+    const parameters = new Parameters('git_pillar', `${where}[${index}]`, item, master);
+    const [, branch = defaultBranch, url = parameters.id] = /^(\S+)\s+(.+)$/.exec(parameters.id) ?? [];
+    const remote = readRemote(parameters, url, baseDir, unhonoured);
+    const env = parameters.text('env');
+    if (branch === '__env__' && env && !remote.allSaltenvs) {
+      throw badSetting(parameters.where, 'has both the branch __env__ and an env, which is not supported');
+    }
+    return { ...remote, branch, env };
   });
 }
 
@@ -187,7 +181,7 @@ function readSaltenvs(key: string, value: unknown): Map<string, SaltenvSettings>
 }
 
 /** A name that is safe to show. A missing space after a colon can join a password to it. */
-function leadingWord(name: string): string {
+export function leadingWord(name: string): string {
   return name.split(/[^\w-]/)[0];
 }
 

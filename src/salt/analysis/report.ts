@@ -1,4 +1,5 @@
 /** What `/context` says of a traced render. */
+
 import { Variables } from '../../jinja/runtime/context.js';
 import { equals } from '../../python/operations/compare.js';
 import { repr } from '../../python/operations/print.js';
@@ -6,9 +7,10 @@ import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { textOf } from '../../python/values/types.js';
 import { additionOf } from '../context/additions.js';
-import type { Job } from '../context/jobs.js';
+import type { RenderContext } from '../context/render-context.js';
+import type { Job } from '../context/renderer.js';
+import type { Mask } from '../data/mask.js';
 import { PATH_VARIABLE_NAMES } from '../releases/variables.js';
-import type { Session } from '../session/session.js';
 
 export interface Report {
   readonly file: string;
@@ -20,21 +22,20 @@ export interface Report {
 /** Every template has these, and `reads` says what it took from them. */
 const SHARED = new Set(['salt', 'grains', 'pillar', 'opts']);
 
-/** Call after `job` has run, whether or not it failed. */
-export function reportOf(session: Session, job: Job): Report {
-  const { imports = [], reads = {} } = session.trace ?? {};
-  const given = session.readRequest().get('context');
-  const own = job.variables.copy().update(given instanceof Dict ? given : new Dict());
+/** Call after `job` has run, whether or not it failed. `given` is the request's `context`, as no template changed it. */
+export function reportOf(context: RenderContext, job: Job, given: Dict | undefined, mask: Mask): Report {
+  const { imports = [], reads = {} } = context.trace ?? {};
+  const own = job.variables.copy().update(given ?? new Dict());
   return {
     file: job.file.path,
-    variables: own.update(pathVariables(session, job, job.file.path, new Variables(job.variables))),
+    variables: own.update(pathVariables(context, mask, job, job.file.path, new Variables(job.variables))),
     imports: imports.map(({ template, via, withContext, variables, from, job: importer }) =>
       Dict.of({
         file: template.file,
         via,
         with_context: withContext,
         from: from && Dict.of({ file: from.file, line: from.line }),
-        variables: pathVariables(session, importer, template.file, variables),
+        variables: pathVariables(context, mask, importer, template.file, variables),
         // Their values may come from the pillar, so only their names are given.
         inherited: variables.names().filter((name) => isInherited(name)),
       }),
@@ -47,18 +48,18 @@ function isInherited(name: string): boolean {
   return !SHARED.has(name) && !PATH_VARIABLE_NAMES.includes(name) && !name.includes('#');
 }
 
-function pathVariables(session: Session, job: Job, file: string, visible: Variables): Dict {
+function pathVariables(context: RenderContext, mask: Mask, job: Job, file: string, visible: Variables): Dict {
   const variables = new Dict();
   for (const name of PATH_VARIABLE_NAMES) {
     const value = visible.get(name);
     if (value === undefined || value === job.variables.get(name)) {
-      const known = value ?? additionOf(session, job, file, name);
+      const known = value ?? additionOf(context, job, file, name);
       if (known !== undefined) variables.set(name, known);
       continue;
     }
     // A template has set this one itself, perhaps from the pillar.
     const text = textOf(value) ?? repr(value);
-    variables.set(name, session.mask(text, { file, line: 1, source: job.file.path }));
+    variables.set(name, mask(text, { file, line: 1, source: job.file.path }));
   }
   return variables;
 }

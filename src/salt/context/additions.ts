@@ -1,6 +1,6 @@
 import { tplrootOf } from '../releases/path-variables.js';
-import type { Session } from '../session/session.js';
-import type { Job } from './jobs.js';
+import type { RenderContext } from './render-context.js';
+import type { Job } from './renderer.js';
 
 const ADVICE: ReadonlyMap<string, string> = new Map([
   ['tplroot', "write {% set tplroot = tpldir.split('/')[0] %}, with as many parts as the formula is deep"],
@@ -9,18 +9,18 @@ const ADVICE: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** The `default` profile's value for a variable that Salt does not set in `file`, which `job` has reached. */
-export function additionOf(session: Session, job: Job, file: string, name: string): string | undefined {
-  if (session.profile !== 'default' || !/^(sls|tpl)/.test(name)) return undefined;
+export function additionOf(context: RenderContext, job: Job, file: string, name: string): string | undefined {
+  if (!context.withAdditions || !/^(sls|tpl)/.test(name)) return undefined;
   if (name === 'tplroot') return job.tree.file(file) && tplrootOf(job.tree, file);
   return job.additions().get(name) as string | undefined;
 }
 
-export function warnOfAddition(session: Session, job: Job, name: string): void {
+export function warnOfAddition(context: RenderContext, job: Job, name: string): void {
   const sls = job.variables.get('sls');
   const advice =
     ADVICE.get(name) ??
     (typeof sls === 'string' && sls.endsWith('.')
       ? "include the folder by its name, not as '.'"
       : `pass it from the state, as in "- context: {${name}: {{ ${name} }}}"`);
-  session.warn('not_in_salt', `stock Salt does not give ${name} this value here: ${advice}`);
+  context.warn('not_in_salt', `stock Salt does not give ${name} this value here: ${advice}`);
 }

@@ -3,7 +3,6 @@ import { equals } from '../../python/operations/compare.js';
 import { deepCopy } from '../../python/values/copy.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
-import { itemsOf } from '../../python/values/types.js';
 
 /** A call as `needs` shows it and as an answer repeats it: JSON, so a tuple is a list. */
 export function describeCall(fun: string, args: readonly Value[], kwargs: Dict | undefined): Dict {
@@ -14,8 +13,8 @@ export function describeCall(fun: string, args: readonly Value[], kwargs: Dict |
 export class Answers {
   private readonly byFunction = new Map<Value | undefined, Dict[]>();
 
-  constructor(given: Value | undefined) {
-    for (const answer of (itemsOf(given) ?? []) as Dict[]) {
+  constructor(given: readonly Dict[]) {
+    for (const answer of given) {
       const known = this.byFunction.get(answer.get('fun'));
       if (known) known.push(answer);
       else this.byFunction.set(answer.get('fun'), [answer]);

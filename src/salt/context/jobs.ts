@@ -9,23 +9,12 @@ import {
   cachePath,
   folderVariables,
   slsFileVariables,
+  slspathVariables,
   slsVariables,
-  spellings,
   tplVariables,
 } from '../releases/path-variables.js';
-import type { Session } from '../session/session.js';
-
-/** A file, and all that its engine needs to render it. */
-export interface Job {
-  readonly saltenv: string;
-  readonly file: SourceFile;
-  /** Where its imports come from. */
-  readonly tree: Tree;
-  /** What Salt gives it, beside `salt`, `grains`, `pillar` and `opts`. */
-  readonly variables: Dict;
-  /** What the `default` profile fills in where Salt leaves a blank. Using one is the warning `not_in_salt`. */
-  readonly additions: () => Dict;
-}
+import type { RenderContext } from './render-context.js';
+import type { Job, Rendered } from './renderer.js';
 
 export interface SlsRequest {
   readonly saltenv: string;
@@ -52,48 +41,77 @@ function variablesOf(...layers: (Dict | undefined)[]): Dict {
 }
 
 /** The path variables win over `context`. */
-export function slsJob(session: Session, { saltenv, sls, file, context, pillarTree }: SlsRequest): Job {
+export function slsJob(
+  context: RenderContext,
+  { saltenv, sls, file, context: given, pillarTree }: SlsRequest,
+): Job {
   const tplpath = pillarTree ? `/srv/pillar/${file.path}` : cachePath(saltenv, file.path);
-  const name = str(context?.get('sls') ?? sls);
-  const tree = pillarTree ?? session.requireTree(saltenv);
+  const name = str(given?.get('sls') ?? sls);
+  const tree = pillarTree ?? context.requireTree(saltenv);
   // An include of `.` leaves a dot at the name's end, and then Salt's variables hold the minion's cache folder.
-  const mended = session.profile === 'default' && name.endsWith('.');
-  const paths = slsVariables(session.profile, mended ? name.slice(0, -1) : name, tplpath);
+  const mended = context.withAdditions && name.endsWith('.');
+  const paths = slsVariables(context.release.slsPaths, mended ? name.slice(0, -1) : name, tplpath);
   return {
     saltenv,
     file,
     tree,
-    variables: variablesOf(Dict.of({ saltenv, sls }), context, mended ? undefined : paths),
+    secret: context.secretFiles,
+    variables: variablesOf(Dict.of({ saltenv, sls }), given, mended ? undefined : paths),
     additions: () => variablesOf(paths, tree.file(file.path) && slsFileVariables(file.path)),
   };
 }
 
 /** As `file.managed` templates a file: no path variables, unless `context` has an `sls`. */
-export function templateJob(session: Session, { saltenv, file, context, fromSls }: TemplateRequest): Job {
-  const tree = session.requireTree(saltenv);
-  const sls = context?.get('sls');
-  const paths = sls === undefined ? undefined : spellings(str(sls).replaceAll('.', '/'));
-  const importer = fromSls === undefined ? undefined : importerVariables(session, saltenv, fromSls);
+export function templateJob(
+  context: RenderContext,
+  { saltenv, file, context: given, fromSls }: TemplateRequest,
+): Job {
+  const tree = context.requireTree(saltenv);
+  const sls = given?.get('sls');
+  const paths = sls === undefined ? undefined : slspathVariables(str(sls).replaceAll('.', '/'));
+  const importer = fromSls === undefined ? undefined : importerVariables(context, saltenv, fromSls);
   const additions = (): Dict =>
     tree.file(file.path)
       ? variablesOf(importer ?? ownFolderVariables(tree, file), ownVariables(saltenv, file))
       : new Dict();
-  return { saltenv, file, tree, variables: variablesOf(Dict.of({ saltenv }), context, paths), additions };
+  return {
+    saltenv,
+    file,
+    tree,
+    secret: context.secretFiles,
+    variables: variablesOf(Dict.of({ saltenv }), given, paths),
+    additions,
+  };
 }
 
 /** The importer of a map: the SLS `fromSls`, or else one that stands for the map itself. */
-export function mapJob(session: Session, { saltenv, file, context, fromSls }: TemplateRequest): Job {
-  const tree = session.requireTree(saltenv);
+export function mapJob(
+  context: RenderContext,
+  { saltenv, file, context: given, fromSls }: TemplateRequest,
+): Job {
+  const tree = context.requireTree(saltenv);
   if (fromSls !== undefined) {
-    return slsJob(session, { saltenv, sls: fromSls, file: requireSls(tree, fromSls, saltenv), context });
+    return slsJob(context, {
+      saltenv,
+      sls: fromSls,
+      file: requireSls(tree, fromSls, saltenv),
+      context: given,
+    });
   }
   const variables = variablesOf(
     Dict.of({ saltenv }),
-    context,
+    given,
     folderVariables(file.path),
     ownVariables(saltenv, file),
   );
-  return { saltenv, file, tree, variables, additions: () => ownFolderVariables(tree, file) };
+  return {
+    saltenv,
+    file,
+    tree,
+    secret: context.secretFiles,
+    variables,
+    additions: () => ownFolderVariables(tree, file),
+  };
 }
 
 function ownVariables(saltenv: string, { path }: SourceFile): Dict {
@@ -107,8 +125,13 @@ function ownFolderVariables(tree: Tree, { path }: SourceFile): Dict {
   );
 }
 
-function importerVariables(session: Session, saltenv: string, sls: string): Dict {
-  const { path } = requireSls(session.requireTree(saltenv), sls, saltenv);
-  const paths = slsVariables(session.profile, sls, cachePath(saltenv, path));
+function importerVariables(context: RenderContext, saltenv: string, sls: string): Dict {
+  const { path } = requireSls(context.requireTree(saltenv), sls, saltenv);
+  const paths = slsVariables(context.release.slsPaths, sls, cachePath(saltenv, path));
   return variablesOf(Dict.of({ sls }), paths, slsFileVariables(path));
+}
+
+/** An SLS or a top file, through its shebang's pipe or the default one. */
+export function renderSls(context: RenderContext, request: SlsRequest): Rendered {
+  return context.compileTemplate(slsJob(context, request));
 }

@@ -4,9 +4,14 @@ import type { Random } from '../../python/library/random.js';
 import type { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import type { Tree } from '../files/site.js';
+import type { Release } from '../releases/release.js';
+
+/** The three dicts that every template can read. */
+export type Store = 'grains' | 'pillar' | 'opts';
 
 /** What execution functions, filters and matchers see of one request. Templates may change its dicts. */
 export interface Minion {
+  readonly release: Release;
   readonly id: string;
   readonly grains: Dict;
   readonly pillar: Dict;
@@ -26,7 +31,7 @@ export interface Minion {
   /** Adds to the reply's `warnings`, by default at the place of the running call. */
   warn(code: string, detail: string, place?: Place): void;
   /** Notes a path for `/context`'s `reads`. */
-  read(source: 'grains' | 'pillar' | 'opts', steps: readonly Value[]): void;
+  read(store: Store, steps: readonly Value[]): void;
 }
 
 /** What Salt's filters, tests and globals get. */

@@ -1,13 +1,54 @@
-import type { Session } from '../session/session.js';
-import type { Job } from './jobs.js';
-import type { Text } from './loading/load.js';
+/** What goes through a render pipe such as `jinja|yaml`. */
+import type { SourceMap } from '../../jinja/runtime/source-map.js';
+import type { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import type { SourceFile, Tree } from '../files/site.js';
+import type { RenderContext } from './render-context.js';
 
-/** A template language. To add one, write a file like jinja.ts and list it in index.ts. */
-export interface Engine {
-  /** As a request's `renderer` names it. */
+/** A file, and all that a renderer needs to render it. */
+export interface Job {
+  readonly saltenv: string;
+  readonly file: SourceFile;
+  /** Where its imports come from. */
+  readonly tree: Tree;
+  /** Whether its text, and that of its imports, must stay out of excerpts. */
+  readonly secret: boolean;
+  /** What Salt gives it, beside `salt`, `grains`, `pillar` and `opts`. */
+  readonly variables: Dict;
+  /** What the `default` profile fills in where Salt leaves a blank. Using one is the warning `not_in_salt`. */
+  readonly additions: () => Dict;
+}
+
+export interface Text {
+  readonly text: string;
+  /** Only in a traced render, and only for a template's output. */
+  readonly map: SourceMap | undefined;
+  /** The dict or list that the whole text was serialized from. */
+  readonly data?: Value;
+}
+
+/** A stage's result that is no longer text. */
+export class Data {
+  constructor(readonly value: Value) {}
+}
+
+/** One stage of a pipe. To add one, write a file in renderers/ and list it in renderers/registry.ts. */
+export interface Renderer {
+  /** As a shebang or a request's `renderer` names it. */
   readonly name: string;
-  /** The endings of the file templates that it renders when no `renderer` is given. */
-  readonly extensions: readonly string[];
-  /** Fails with a Fault that has its place. */
-  render(session: Session, job: Job): Text;
+  /** Only for a template engine: the endings of the file templates that it renders when no `renderer` is given. */
+  readonly extensions?: readonly string[];
+  /**
+   * If `input` is text, `job.file` holds that text too. `argline` is what follows the name in the pipe.
+   * Fails with a Fault.
+   */
+  run(input: Text | Data, job: Job, context: RenderContext, argline: string): Text | Data;
+}
+
+/** What a whole pipe gave. */
+export interface Rendered {
+  /** Absent if the pipe ends in text. */
+  readonly data?: Value;
+  /** The template engine's output. */
+  readonly text?: string;
 }

@@ -26,13 +26,21 @@ export interface Environments {
   tree(name: string): Tree | undefined;
 }
 
+/** One entry of the master's `ext_pillar`. */
+export interface ExtPillar {
+  /** Its kind, such as `git`. */
+  readonly name: string;
+  /** The files that it reads. For `git`, one for each remote, with its own top file. */
+  readonly roots: readonly Environments[];
+}
+
 /** The roots at one moment. It never changes. */
 export interface Snapshot {
   readonly revision: string;
   readonly fileRoots: Environments;
   readonly pillarRoots: Environments;
-  /** One for each git_pillar remote, in order, with one environment and its own top file. */
-  readonly gitPillars: readonly Environments[];
+  /** In the order of the master's `ext_pillar`. */
+  readonly extPillar: readonly ExtPillar[];
 }
 
 /** All that a render may read besides its request. */

@@ -9,11 +9,11 @@ import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { fromPlain } from '../../python/values/plain.js';
 import { itemsOf, textOf } from '../../python/values/types.js';
-import type { Minion } from '../context/minion.js';
+import type { Minion, Store } from '../context/minion.js';
 import { requireDict } from '../data/arguments.js';
 import { merge } from '../data/merge.js';
 import { follow, keyIn, stepsOf } from '../data/traverse.js';
-import { orElse, type Source, sourceOf } from './lookup.js';
+import { orElse, sourceOf } from './lookup.js';
 
 /** The config module's last resort. Shared by all requests, so values are copied on their way out. */
 const DEFAULTS = fromPlain({
@@ -59,7 +59,7 @@ const DEFAULTS = fromPlain({
 }) as Dict;
 
 /** Where configuration is looked for. `master` is the pillar's key of that name. */
-type Layer = Source | 'master';
+type Layer = Store | 'master';
 
 const LAYERS: readonly Layer[] = ['opts', 'grains', 'pillar', 'master'];
 

@@ -43,7 +43,7 @@ const get = builtin<Minion>(
   'key, default?, delimiter?, ordered?',
   (minion, key, fallback = '', delimiter = ':', ordered = true) => {
     if (ordered === true) return orElse(lookUp(minion, 'grains', key, delimiter), fallback);
-    throw typeError('grains.get fails in Salt 3007 unless "ordered" is True');
+    throw typeError(`grains.get fails in Salt ${minion.release.name} unless "ordered" is True`);
   },
 );
 

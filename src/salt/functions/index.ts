@@ -1,6 +1,7 @@
-/** The execution functions whose result follows from the request and the roots, without rendering or matching. */
-import { type Builtins, builtin } from '../../python/values/builtin.js';
-import type { Minion } from '../context/minion.js';
+/** The execution functions whose result follows from the request and the roots. */
+
+import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
+import type { FunctionProvider, RenderContext } from '../context/render-context.js';
 import { CONFIG_FUNCTIONS } from './config.js';
 import { CP_FUNCTIONS } from './cp.js';
 import { DEFAULTS_FUNCTIONS } from './defaults.js';
@@ -8,13 +9,13 @@ import { FILE_FUNCTIONS } from './file.js';
 import { GRAINS_FUNCTIONS } from './grains.js';
 import { HASHUTIL_FUNCTIONS } from './hashutil.js';
 import { LOG_FUNCTIONS } from './log.js';
+import { MATCH_FUNCTIONS } from './match.js';
 import { NETWORK_FUNCTIONS } from './network.js';
 import { PILLAR_FUNCTIONS } from './pillar.js';
 import { SLSUTIL_FUNCTIONS } from './slsutil.js';
+import { TEMPLATE_FUNCTIONS } from './templates.js';
 
-export { shipsWithSalt } from '../releases/shipped.js';
-
-export const FUNCTIONS: Builtins<Minion> = {
+const FUNCTIONS: Builtins<RenderContext> = {
   ...CONFIG_FUNCTIONS,
   ...CP_FUNCTIONS,
   ...DEFAULTS_FUNCTIONS,
@@ -22,10 +23,18 @@ export const FUNCTIONS: Builtins<Minion> = {
   ...GRAINS_FUNCTIONS,
   ...HASHUTIL_FUNCTIONS,
   ...LOG_FUNCTIONS,
+  ...MATCH_FUNCTIONS,
   ...NETWORK_FUNCTIONS,
   ...PILLAR_FUNCTIONS,
   ...SLSUTIL_FUNCTIONS,
+  ...TEMPLATE_FUNCTIONS,
   'test.echo': builtin('text', (_, text) => text),
   'test.true': builtin('', () => true),
   'test.false': builtin('', () => false),
 };
+
+export const BUILT_IN_FUNCTIONS: ReadonlyMap<string, Builtin<RenderContext>> = new Map(
+  Object.entries(FUNCTIONS),
+);
+
+export const BUILT_IN: FunctionProvider = { pure: true, find: (name) => BUILT_IN_FUNCTIONS.get(name) };

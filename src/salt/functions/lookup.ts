@@ -8,17 +8,15 @@ import { deepCopy } from '../../python/values/copy.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { Unknown } from '../../python/values/types.js';
-import type { Minion } from '../context/minion.js';
+import type { Minion, Store } from '../context/minion.js';
 import { requireDict } from '../data/arguments.js';
 import { update } from '../data/merge.js';
 import { follow, stepsOf } from '../data/traverse.js';
 
-export type Source = 'grains' | 'pillar' | 'opts';
-
 /** The value at a path in `data`, by reference. The path is noted as read from `source`. */
 export function lookUp(
   minion: Minion,
-  source: Source,
+  source: Store,
   key: Value,
   delimiter: Value = ':',
   data: Value = sourceOf(minion, source),
@@ -29,7 +27,7 @@ export function lookUp(
 }
 
 /** `minion[source]`, without the cost of a computed name. */
-export function sourceOf(minion: Minion, source: Source): Dict {
+export function sourceOf(minion: Minion, source: Store): Dict {
   return source === 'grains' ? minion.grains : source === 'pillar' ? minion.pillar : minion.opts;
 }
 

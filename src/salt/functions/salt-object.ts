@@ -5,33 +5,30 @@ import { Bound, type Builtin, builtin, invoke } from '../../python/values/builti
 import type { Dict } from '../../python/values/dict.js';
 import { PyObject, type Value } from '../../python/values/object.js';
 import { isComputed, textOf, Unknown } from '../../python/values/types.js';
-import type { Session } from '../session/session.js';
-import { FUNCTIONS, shipsWithSalt } from './index.js';
-import { MATCH_FUNCTIONS } from './match.js';
-import { TEMPLATE_FUNCTIONS } from './templates.js';
+import type { FunctionProvider, RenderContext } from '../context/render-context.js';
+import { BUILT_IN_FUNCTIONS } from './index.js';
 
 /** What these make of a text still shows where an unknown value was printed into it. */
 const SHOWS_GAPS = new Set(['slsutil.renderer', 'slsutil.deserialize']);
 
-let table: ReadonlyMap<string, Builtin<Session>> | undefined;
-
-/** Joined on first use, since the functions that render templates import this file in turn. */
-export function builtInFunctions(): ReadonlyMap<string, Builtin<Session>> {
-  table ??= new Map(Object.entries({ ...FUNCTIONS, ...MATCH_FUNCTIONS, ...TEMPLATE_FUNCTIONS }));
-  return table;
-}
-
-const newSaltObject = (session: Session): SaltObject => new SaltObject(session);
+const newSaltObject = (context: RenderContext): SaltObject => new SaltObject(context);
 
 /** The variable `salt`. */
-export function saltObject(session: Session): PyObject {
-  return session.once(newSaltObject);
+export function saltObject(context: RenderContext): PyObject {
+  return context.once(newSaltObject);
+}
+
+/** `salt[fun](...)`, for callers that are not Jinja templates. */
+export function callFunction(context: RenderContext, fun: string, args: Value[], kwargs?: Dict): Value {
+  const callee = saltObject(context).getitem?.(fun);
+  if (callee instanceof SaltFunction) return callee.call(args, kwargs);
+  throw new Fault('runtime', "salt takes the name of a function, such as 'pillar.get'");
 }
 
 class SaltObject extends PyObject {
   private readonly members = new Map<string, PyObject>();
 
-  constructor(private readonly session: Session) {
+  constructor(private readonly context: RenderContext) {
     super();
   }
 
@@ -44,7 +41,7 @@ class SaltObject extends PyObject {
     if (name === undefined || name.startsWith('_')) return undefined;
     let member = this.members.get(name);
     if (!member) {
-      member = name.includes('.') ? new SaltFunction(this.session, name) : new SaltModule(this, name);
+      member = name.includes('.') ? new SaltFunction(this.context, name) : new SaltModule(this, name);
       this.members.set(name, member);
     }
     return member;
@@ -57,9 +54,10 @@ class SaltObject extends PyObject {
 
   override contains(key: Value): boolean {
     const name = str(key);
+    const { functions, answers, release } = this.context;
     return (
       name.includes('.') &&
-      (builtInFunctions().has(name) || this.session.answers.has(name) || shipsWithSalt(name))
+      (functions.some((provider) => provider.find(name)) || answers.has(name) || release.ships(name))
     );
   }
 
@@ -90,14 +88,16 @@ class SaltModule extends PyObject {
 }
 
 class SaltFunction extends PyObject {
-  private readonly target: Builtin<Session> | undefined;
+  private readonly provider: FunctionProvider | undefined;
+  private readonly target: Builtin<RenderContext> | undefined;
 
   constructor(
-    private readonly session: Session,
+    private readonly context: RenderContext,
     private readonly name: string,
   ) {
     super();
-    this.target = builtInFunctions().get(name);
+    this.provider = context.functions.find((provider) => provider.find(name));
+    this.target = this.provider?.find(name);
   }
 
   get typeName(): string {
@@ -105,38 +105,43 @@ class SaltFunction extends PyObject {
   }
 
   override call(args: Value[], kwargs?: Dict): Value {
-    const { session, name, target } = this;
-    session.trace?.calling(name);
+    const { context, name, target } = this;
+    context.trace?.calling(name);
     if (!target) return this.ask(args, kwargs);
-    const answer = session.answers.find(name, args, kwargs);
+    const answer = context.answers.find(name, args, kwargs);
     if (answer !== undefined) return answer;
-    const unknown = session.trace?.unknown && this.obstacle(target, args, kwargs);
+    const unknown = context.journal.unknown && this.obstacle(target, args, kwargs);
     if (unknown) return unknown;
-    const result = invoke(name, target, session, args, kwargs);
-    session.trace?.returned(result);
+    if (!this.provider?.pure) context.effect();
+    const result = invoke(name, target, context, args, kwargs);
+    context.trace?.returned(result);
     return result;
   }
 
   /** The unknown value on which the whole result rests. An unknown default does no harm, but an unknown subject does. */
-  private obstacle({ names }: Builtin<Session>, args: readonly Value[], kwargs?: Dict): Unknown | undefined {
-    const { name, session } = this;
+  private obstacle(
+    { names }: Builtin<RenderContext>,
+    args: readonly Value[],
+    kwargs?: Dict,
+  ): Unknown | undefined {
+    const { name, context } = this;
     if (name.startsWith('log.')) return undefined;
     const given = (parameter: string): Value | undefined =>
       args[names.indexOf(parameter)] ?? kwargs?.get(parameter);
     const subject = args[0] ?? given(names[0] ?? '');
     if (subject instanceof Unknown) return subject;
-    if (isComputed(subject) && !SHOWS_GAPS.has(name)) return session.trace?.unknown;
+    if (isComputed(subject) && !SHOWS_GAPS.has(name)) return context.journal.unknown;
     const merged = given('merge');
-    if (merged instanceof Unknown) session.trace?.unknownBranch(merged);
+    if (merged instanceof Unknown) context.trace?.unknownBranch(merged);
     return undefined;
   }
 
   private ask(args: Value[], kwargs?: Dict): Value {
     try {
-      return this.session.ask(this.name, args, kwargs);
+      return this.context.ask(this.name, args, kwargs);
     } catch (error) {
       if (error instanceof Fault && error.code === 'needs_answer') {
-        error.suggestions = nearMatches(this.name, builtInFunctions().keys(), 2);
+        error.suggestions = nearMatches(this.name, BUILT_IN_FUNCTIONS.keys(), 2);
       }
       throw error;
     }

@@ -10,71 +10,73 @@ import { pyError } from '../../python/values/exceptions.js';
 import type { Value } from '../../python/values/object.js';
 import { slsJob } from '../context/jobs.js';
 import { jsonData, yamlData } from '../context/loading/load.js';
+import type { RenderContext } from '../context/render-context.js';
 import { requireDict } from '../data/arguments.js';
 import { traverse } from '../data/traverse.js';
 import { inlineFile } from '../files/overlay.js';
 import type { SourceFile } from '../files/site.js';
 import { findFile } from '../files/sls.js';
-import { compileTemplate } from '../renderers/pipe.js';
-import type { Session } from '../session/session.js';
 
 /** The `jinja` module renders a file of its own making, which is why its maps see `tpldir` as `.`. */
-function loadThrough(session: Session, statement: string, name: string): Value {
+function loadThrough(context: RenderContext, statement: string, name: string): Value {
   const file = inlineFile('jinja.load_map', `{% ${statement} %}\n{{ ${name} | tojson }}\n`);
-  const { data = null } = compileTemplate(session, slsJob(session, { saltenv: 'base', sls: '', file }));
+  const { data = null } = context.compileTemplate(slsJob(context, { saltenv: 'base', sls: '', file }));
   return loadJson(dumpJson(data));
 }
 
-function renderer(session: Session, path: Value, text: Value, pipe: Value, kwargs: Dict): Value {
+function renderer(context: RenderContext, path: Value, text: Value, pipe: Value, kwargs: Dict): Value {
   if (truthy(path) === truthy(text)) throw pyError('SaltInvocationError', 'pass either path or string');
   const saltenv = str(kwargs.get('saltenv') ?? 'base');
   let file: SourceFile | undefined;
   if (truthy(text)) file = inlineFile(':string:', requireText(text, 'string'));
   else {
     const url = /^salt:\/\/(.*?)(?:\?saltenv=(.*))?$/s.exec(requireText(path, 'path'));
-    if (!url) return session.ask('slsutil.renderer', [path], kwargs.set('default_renderer', pipe));
-    const tree = session.tree(url[2] ?? saltenv);
+    if (!url) return context.ask('slsutil.renderer', [path], kwargs.set('default_renderer', pipe));
+    const tree = context.tree(url[2] ?? saltenv);
     file = tree && findFile(tree, url[1]);
     // Salt renders a file that it could not fetch as nothing.
     if (!file) return new Dict();
   }
   const given = kwargs.get('context') ?? null;
   kwargs.delete('context');
-  const context = truthy(given) ? kwargs.update(requireDict(given, 'context')) : kwargs;
-  const rendered = compileTemplate(session, slsJob(session, { saltenv, sls: '', file, context }), str(pipe));
+  const variables = truthy(given) ? kwargs.update(requireDict(given, 'context')) : kwargs;
+  const rendered = context.compileTemplate(
+    slsJob(context, { saltenv, sls: '', file, context: variables }),
+    str(pipe),
+  );
   if (rendered.data !== undefined) return rendered.data;
   const output = rendered.text ?? '';
   return file.text().includes('\r\n') && !output.includes('\r\n') ? output.replaceAll('\n', '\r\n') : output;
 }
 
-function loadDefaults(session: Session, formula: string): Value {
-  const tree = session.requireTree('base');
+function loadDefaults(context: RenderContext, formula: string): Value {
+  const tree = context.requireTree('base');
   const yaml = findFile(tree, `${formula}/defaults.yaml`);
   const file = yaml ?? findFile(tree, `${formula}/defaults.json`);
   if (!file) return null;
   const source = { text: file.text(), map: undefined };
-  const data = yaml ? yamlData(session, source) : jsonData(session, source);
+  const data = yaml ? yamlData(context, source) : jsonData(context, source);
   return truthy(data) ? data : new Dict();
 }
 
-export const TEMPLATE_FUNCTIONS: Builtins<Session> = {
-  'jinja.load_map': builtin('path, value, /', (session, path, value) =>
-    loadThrough(session, `from "${str(path)}" import ${str(value)} with context`, str(value)),
+export const TEMPLATE_FUNCTIONS: Builtins<RenderContext> = {
+  'jinja.load_map': builtin('path, value, /', (context, path, value) =>
+    loadThrough(context, `from "${str(path)}" import ${str(value)} with context`, str(value)),
   ),
-  'jinja.import_yaml': builtin('path, /', (session, path) =>
-    loadThrough(session, `import_yaml "${str(path)}" as imported`, 'imported'),
+  'jinja.import_yaml': builtin('path, /', (context, path) =>
+    loadThrough(context, `import_yaml "${str(path)}" as imported`, 'imported'),
   ),
-  'jinja.import_json': builtin('path, /', (session, path) =>
-    loadThrough(session, `import_json "${str(path)}" as imported`, 'imported'),
+  'jinja.import_json': builtin('path, /', (context, path) =>
+    loadThrough(context, `import_json "${str(path)}" as imported`, 'imported'),
   ),
   'slsutil.renderer': builtin(
     'path?, string?, default_renderer?, **kwargs',
-    (session, path = null, text = null, pipe = 'jinja|yaml', kwargs: Dict) =>
-      renderer(session, path, text, pipe, kwargs),
+    (context, path = null, text = null, pipe = 'jinja|yaml', kwargs: Dict) =>
+      renderer(context, path, text, pipe, kwargs),
   ),
-  'defaults.get': builtin('key, default?', (session, key, fallback = '') => {
+  'defaults.get': builtin('key, default?', (context, key, fallback = '') => {
     const [formula, ...rest] = requireText(key, 'key').split(':');
-    const defaults = loadDefaults(session, formula);
+    const defaults = loadDefaults(context, formula);
     const path = rest.join(':');
     return path === '' ? defaults : (traverse(defaults, path, fallback) ?? null);
   }),

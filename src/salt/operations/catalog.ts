@@ -4,9 +4,9 @@ import { DEFAULT_LIMITS } from '../../base/limits.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import type { Site } from '../files/site.js';
-import { builtInFunctions } from '../functions/salt-object.js';
-import { PROFILES } from '../releases/path-variables.js';
+import { BUILT_IN_FUNCTIONS } from '../functions/index.js';
 import { PLATFORM_NAMES, platformGrains } from '../releases/platforms.js';
+import { PROFILES } from '../releases/profiles.js';
 import { OTHER_VARIABLES, PATH_VARIABLES } from '../releases/variables.js';
 import { GLOBALS, SALT_DIALECT } from '../renderers/jinja/dialect.js';
 import { HOST_FILTERS } from '../renderers/jinja/filters/index.js';
@@ -17,7 +17,7 @@ export function listFunctions(): Value {
   const signatures = (table: ReadonlyMap<string, { signature: string }>): Dict =>
     Dict.from([...table].map(([name, { signature }]) => [name, signature] as const).sort());
   return Dict.of({
-    functions: signatures(builtInFunctions()),
+    functions: signatures(BUILT_IN_FUNCTIONS),
     filters: signatures(SALT_DIALECT.filters),
     tests: signatures(SALT_DIALECT.tests),
     globals: signatures(GLOBALS),
@@ -65,7 +65,7 @@ export const SAMPLES = [
 /** The examples come from real renders, so they cannot drift from what templates see. */
 function sampleVariables(profile: string, request: Record<string, string>): Dict {
   const none = { names: () => [], tree: () => undefined };
-  const snapshot = { revision: '', fileRoots: none, pillarRoots: none, gitPillars: [] };
+  const snapshot = { revision: '', fileRoots: none, pillarRoots: none, extPillar: [] };
   const site: Site = { snapshot, opts: new Dict(), limits: DEFAULT_LIMITS, mayReadPillar: false };
   const { body } = perform(
     'context',

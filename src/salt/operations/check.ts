@@ -9,11 +9,11 @@ const ABOUT_THE_CHECK = new Set(['unanswered', 'unknown_branch']);
 
 /** `POST /check`: the findings, among them the renderer's warnings about the code. */
 export const check: Operation = (session) => {
-  const findings: Finding[] = checkTree(session);
-  for (const warning of session.warnings.splice(0)) {
-    if (ABOUT_THE_CHECK.has(warning.code)) session.warnings.push(warning);
+  const findings: Finding[] = checkTree(session, session.fields.get('sls') as string[] | undefined);
+  for (const warning of session.journal.warnings.splice(0)) {
+    if (ABOUT_THE_CHECK.has(warning.code)) session.journal.warnings.push(warning);
     else findings.push({ ...warning, severity: 'warning' });
   }
-  const rules = [session.request.get('ignore'), session.site.opts.get('saltern_check_ignore')];
+  const rules = [session.fields.get('ignore'), session.site.opts.get('saltern_check_ignore')];
   return Dict.of({ data: sift(findings, rules).map((finding) => findingOf(finding, session.mask)) });
 };

@@ -23,12 +23,15 @@ function inspect(session: Session): Inspection {
     if (!(error instanceof Fault) || error.code === 'limit' || error.code === 'forbidden') throw error;
     fault = error;
   }
-  return { report: reportOf(session, job), fault };
+  return {
+    report: reportOf(session, job, session.readRequest().get('context') as Dict | undefined, session.mask),
+    fault,
+  };
 }
 
 /** `differences` between the profiles, and `failures` for those under which the render fails. */
 function compare(session: Session, listed: readonly Value[]): Record<string, Value | undefined> {
-  const profiles = new Set(listed.length === 1 ? [session.profile, ...listed] : listed);
+  const profiles = new Set(listed.length === 1 ? [session.request.profile, ...listed] : listed);
   const reports = new Map<Value, Report>();
   const failures = new Dict();
   for (const profile of profiles) {
@@ -36,7 +39,7 @@ function compare(session: Session, listed: readonly Value[]): Record<string, Val
     const { report, fault } = inspect(other);
     reports.set(profile, report);
     if (fault) failures.set(profile, problemOf(fault, other.mask));
-    session.repeatable &&= other.repeatable;
+    if (!other.journal.repeatable) session.effect();
   }
   return { differences: differencesOf(reports), failures: failures.size > 0 ? failures : undefined };
 }
@@ -50,7 +53,7 @@ function maskedReads(session: Session, reads: Dict, { place }: Fault): Dict {
 /** `POST /context`. */
 export const context: Operation = (session) => {
   const { report, fault } = inspect(session);
-  const listed = itemsOf(session.request.get('compare'));
+  const listed = itemsOf(session.fields.get('compare'));
   const fields = Dict.of({
     imports: report.imports,
     reads: fault ? maskedReads(session, report.reads, fault) : report.reads,

@@ -27,7 +27,7 @@ export const map: Operation = (session) => {
   const format = /\.(yaml|yml|json)$/.exec(file.path)?.[1];
   const name = session.text('value');
 
-  return environment.importAlone(file.path, session.request.get('with_context') !== false, (module) => {
+  return environment.importAlone(file.path, session.fields.get('with_context') !== false, (module) => {
     const all = format
       ? environment.callFilter(format === 'json' ? 'load_json' : 'load_yaml', module, [])
       : dataExportedBy(module, name);

@@ -6,8 +6,9 @@
 import { Fault, limitIfOverflow } from '../../base/fault.js';
 import { withLimits } from '../../base/limits.js';
 import type { Dict } from '../../python/values/dict.js';
+import type { Mode } from '../context/render-context.js';
 import type { Site } from '../files/site.js';
-import { type Mode, type Operation, Session } from '../session/session.js';
+import { type Operation, Session } from '../session/session.js';
 import { check } from './check.js';
 import { context } from './context.js';
 import { map } from './map.js';
@@ -37,14 +38,18 @@ export function perform(route: Route | Operation, readRequest: () => Dict, site:
     try {
       const request = readRequest();
       session = new Session(site, readRequest, modeOf(route, request, traced), request);
-      return { status: 200, body: replyOf(operation(session), session), cacheable: session.repeatable };
+      return {
+        status: 200,
+        body: replyOf(operation(session), session),
+        cacheable: session.journal.repeatable,
+      };
     } catch (error) {
       const fault = limitIfOverflow(error);
       if (!(fault instanceof Fault)) throw fault;
       const status = statusOf(fault.code);
       // Tracing is paid for only by a request that fails: its second run finds the places.
-      if (status === 422 && fault.code !== 'limit' && session?.traced === false) return attempt(true);
-      const cacheable = fault.code !== 'limit' && (session?.repeatable ?? true);
+      if (status === 422 && fault.code !== 'limit' && session?.mode === 'plain') return attempt(true);
+      const cacheable = fault.code !== 'limit' && (session?.journal.repeatable ?? true);
       return { status, body: withLimits(site.limits, () => problemOf(fault, session?.mask)), cacheable };
     }
   };
@@ -58,9 +63,9 @@ function modeOf(route: Route | Operation, request: Dict, traced: boolean): Mode 
 }
 
 function replyOf(fields: Dict, session: Session): Dict {
-  const warnings = session.warnings.map((warning) => findingOf(warning, session.mask));
+  const warnings = session.journal.warnings.map((warning) => findingOf(warning, session.mask));
   return fields
     .set('warnings', warnings)
-    .set('logs', session.logs)
+    .set('logs', session.journal.logs)
     .set('revision', session.site.snapshot.revision);
 }

@@ -2,8 +2,8 @@ import { STATUS_CODES } from 'node:http';
 import type { Fault, FaultCode, Place } from '../../base/fault.js';
 import { didYouMean } from '../../base/near.js';
 import { Dict } from '../../python/values/dict.js';
+import type { Warning } from '../context/journal.js';
 import type { Mask } from '../data/mask.js';
-import type { Warning } from '../session/session.js';
 
 const STATUSES: Partial<Record<FaultCode, number>> = {
   bad_request: 400,

@@ -1,9 +1,9 @@
 import { Dict } from '../../python/values/dict.js';
-import { type Job, slsJob, templateJob } from '../context/jobs.js';
+import { slsJob, templateJob } from '../context/jobs.js';
+import type { Job, Rendered } from '../context/renderer.js';
 import { inlineFile } from '../files/overlay.js';
 import { requireFile, requireSls } from '../files/sls.js';
-import { compileTemplate, type Rendered, runPipe } from '../renderers/pipe.js';
-import { engineForFile, engineNamed } from '../renderers/registry.js';
+import { engineForFile, isEngine } from '../renderers/registry.js';
 import type { Operation, Session } from '../session/session.js';
 
 export interface Target {
@@ -17,7 +17,7 @@ export function targetOf(session: Session): Target {
   const tree = session.requireTree(saltenv);
   const [sls, path, renderer] = ['sls', 'path', 'renderer'].map((field) => session.text(field));
   const context = session.dict('context');
-  const piped = (job: Job, pipe: string): Target => ({ job, run: () => runPipe(session, job, pipe) });
+  const piped = (job: Job, pipe: string): Target => ({ job, run: () => session.render(job, pipe) });
 
   if (path !== undefined) {
     const file = requireFile(tree, path, saltenv);
@@ -28,12 +28,12 @@ export function targetOf(session: Session): Target {
   const file =
     sls === undefined ? inlineFile('source', session.text('source') ?? '') : requireSls(tree, sls, saltenv);
   // Inline text for an engine alone is a file template, and as such has no path variables.
-  if (sls === undefined && renderer !== undefined && engineNamed(renderer)) {
+  if (sls === undefined && renderer !== undefined && isEngine(renderer)) {
     return piped(templateJob(session, { saltenv, file, context }), renderer);
   }
   const job = slsJob(session, { saltenv, sls: sls ?? '', file, context });
   if (sls !== undefined && renderer !== undefined) return piped(job, renderer);
-  return { job, run: () => compileTemplate(session, job, renderer) };
+  return { job, run: () => session.compileTemplate(job, renderer) };
 }
 
 /** `POST /render`. */

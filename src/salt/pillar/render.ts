@@ -3,13 +3,13 @@ import { limits, overLimit, spend } from '../../base/limits.js';
 import { truthy } from '../../python/operations/truth.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
+import { renderSls } from '../context/jobs.js';
+import type { RenderContext } from '../context/render-context.js';
 import { firstEntry } from '../data/traverse.js';
 import { type Faults, itemPlace, placeOf, startOf } from '../files/faults.js';
 import { matchingSls } from '../files/globs.js';
 import type { SourceFile, Tree } from '../files/site.js';
 import { findSls, missingSls } from '../files/sls.js';
-import { renderSls } from '../renderers/pipe.js';
-import type { Session } from '../session/session.js';
 import type { Merging } from './merging.js';
 
 export interface PillarEnvironment {
@@ -33,7 +33,7 @@ export class PillarRenderer {
   private readonly rendered = new Map<string, Dict | undefined>();
 
   constructor(
-    private readonly session: Session,
+    private readonly context: RenderContext,
     private readonly environment: PillarEnvironment,
     private readonly merging: Merging,
     private readonly faults: Faults,
@@ -59,10 +59,10 @@ export class PillarRenderer {
     }
     own.delete('include');
 
-    const includesWin = truthy(this.session.opts.get('pillar_includes_override_sls') ?? false);
+    const includesWin = truthy(this.context.opts.get('pillar_includes_override_sls') ?? false);
     const parts = includesWin ? [own] : [];
     // In Salt, one entry's defaults stay in force for the plain entries after it.
-    let context = defaults;
+    let inForce = defaults;
     for (const [index, entry] of entries.entries()) {
       const place = itemPlace(entries, index);
       const include = parseInclude(entry);
@@ -70,11 +70,11 @@ export class PillarRenderer {
         this.faults.report('an include is a name, or `name: {defaults, key}`', place);
         continue;
       }
-      context = include.defaults ?? context;
+      inForce = include.defaults ?? inForce;
       for (const name of this.resolve(include.pattern, sls, file)) {
         const data = this.rendered.has(name)
           ? this.rendered.get(name)
-          : this.render(name, place, context, depth + 1);
+          : this.render(name, place, inForce, depth + 1);
         if (data?.size) parts.push(nest(data, include.key));
       }
     }
@@ -83,11 +83,17 @@ export class PillarRenderer {
     return parts.reduce((older, newer) => this.merging.merge(older, newer));
   }
 
-  private renderFile(sls: string, file: SourceFile, context: Dict | undefined): Dict | undefined {
+  private renderFile(sls: string, file: SourceFile, defaults: Dict | undefined): Dict | undefined {
     const { tree: pillarTree, saltenv } = this.environment;
     try {
-      const { data = null, text } = renderSls(this.session, { saltenv, sls, file, context, pillarTree });
-      this.session.secret(data);
+      const { data = null, text } = renderSls(this.context, {
+        saltenv,
+        sls,
+        file,
+        context: defaults,
+        pillarTree,
+      });
+      this.context.secret(data);
       if (data instanceof Dict) return data;
       if (truthy(data ?? text ?? null)) {
         this.faults.report(`the pillar SLS '${sls}' does not render to a mapping`, startOf(file));

@@ -5,10 +5,10 @@ import { truthy } from '../../python/operations/truth.js';
 import { Dict } from '../../python/values/dict.js';
 import { isPyError } from '../../python/values/exceptions.js';
 import type { Value } from '../../python/values/object.js';
+import type { RenderContext } from '../context/render-context.js';
 import { type Faults, itemPlace, placeOf, StateFault } from '../files/faults.js';
 import type { Environments } from '../files/site.js';
 import { findSls } from '../files/sls.js';
-import type { Session } from '../session/session.js';
 import { confirmTop, findTopFile, type Matches, renderTopFile, targetsOf, type Wanted } from '../top/file.js';
 
 export interface PillarTop {
@@ -19,7 +19,7 @@ export interface PillarTop {
 
 /** What the top files of `saltenvs` give this minion. With a `pillarenv`, only that section counts. */
 export function readPillarTop(
-  session: Session,
+  context: RenderContext,
   roots: Environments,
   saltenvs: readonly string[],
   pillarenv: string | undefined,
@@ -27,7 +27,7 @@ export function readPillarTop(
 ): PillarTop {
   const sections = new Map<string, Dict>();
   const optional = new Set<string>();
-  for (const file of saltenvs.flatMap((saltenv) => topFiles(session, roots, saltenv, faults))) {
+  for (const file of saltenvs.flatMap((saltenv) => topFiles(context, roots, saltenv, faults))) {
     for (const key of file.keys()) {
       if (key === 'include') continue;
       const saltenv = str(key);
@@ -43,23 +43,23 @@ export function readPillarTop(
   }
   const matches: Matches = new Map();
   for (const [saltenv, targets] of sections) {
-    if (!pillarenv || saltenv === pillarenv) matches.set(saltenv, matchSection(session, targets));
+    if (!pillarenv || saltenv === pillarenv) matches.set(saltenv, matchSection(context, targets));
   }
   return { matches, optional };
 }
 
 /** An environment's top file, then those that it includes by name. */
-function topFiles(session: Session, roots: Environments, saltenv: string, faults: Faults): Dict[] {
+function topFiles(context: RenderContext, roots: Environments, saltenv: string, faults: Faults): Dict[] {
   const tree = roots.tree(saltenv);
-  const file = findTopFile(session, tree);
+  const file = findTopFile(context, tree);
   if (!tree || !file) return [];
   const tops: Dict[] = [];
   try {
-    const top = renderTopFile(session, saltenv, file, tree);
+    const top = renderTopFile(context, saltenv, file, tree);
     tops.push(top);
     for (const name of new Set(top.has('include') ? entriesOf(top, 'include') : [])) {
       const included = findSls(tree, str(name));
-      if (included) tops.push(renderTopFile(session, saltenv, included, tree));
+      if (included) tops.push(renderTopFile(context, saltenv, included, tree));
     }
   } catch (error) {
     faults.add(error);
@@ -74,14 +74,14 @@ function entriesOf(targets: Dict, target: Value): readonly Value[] {
   throw new StateFault(`'${str(target)}' in the pillar's top file needs a list`, placeOf(targets, target));
 }
 
-function matchSection(session: Session, targets: Dict): Wanted[] {
+function matchSection(context: RenderContext, targets: Dict): Wanted[] {
   const wanted = new Map<string, Wanted>();
   const ordered = targets
     .keys()
     .map((target) => ({ target, entries: entriesOf(targets, target), place: placeOf(targets, target) }))
     .sort((a, b) => orderOf(a.entries) - orderOf(b.entries));
   for (const { target, entries, place } of ordered) {
-    if (!confirmTop(session, target, entries, place)) continue;
+    if (!confirmTop(context, target, entries, place)) continue;
     entries.forEach((sls, index) => {
       if (typeof sls !== 'string' || wanted.has(sls)) return;
       wanted.set(sls, { sls, place: itemPlace(entries, index) ?? place });

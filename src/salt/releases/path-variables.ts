@@ -2,8 +2,24 @@ import { basename, dirname } from '../../python/library/posixpath.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Tree } from '../files/site.js';
 
-export const PROFILES = ['default', 'salt-3007', 'salt-3004', 'salt-3000'] as const;
-export type Profile = (typeof PROFILES)[number];
+/** `slspath` and `tplfile` for the file at `tplpath`, when it is rendered under `name` with slashes for dots. */
+export type SlsPaths = (name: string, tplpath: string) => { slspath: string; tplfile: string };
+
+export const pathsSince3005: SlsPaths = (name, tplpath) => {
+  const endings = [`${name}.sls`, `${name}/init.sls`];
+  const tplfile =
+    name === '' ? basename(tplpath) : (endings.find((ending) => tplpath.endsWith(ending)) ?? tplpath);
+  return { slspath: dirname(tplfile), tplfile };
+};
+
+/** It searches from the end, so `app/app.sls` becomes `app.sls`. */
+export const pathsOf3000: SlsPaths = (slspath, tplpath) => ({
+  slspath,
+  tplfile: tplpath.slice(Math.max(tplpath.lastIndexOf(slspath), 0)),
+});
+
+export const pathsOf3004: SlsPaths = (name, tplpath) =>
+  pathsOf3000(tplpath.toLowerCase().endsWith('/init.sls') ? name : dirname(name), tplpath);
 
 /** Where a stock minion would cache a file. */
 export function cachePath(saltenv: string, path: string): string {
@@ -11,26 +27,12 @@ export function cachePath(saltenv: string, path: string): string {
 }
 
 /** What `generate_sls_context` gives the file at `tplpath` when it is rendered as `sls`. */
-export function slsVariables(profile: Profile, sls: string, tplpath: string): Dict {
-  const name = sls.replaceAll('.', '/');
-  if (profile === 'salt-3004' || profile === 'salt-3000') {
-    const slspath =
-      profile === 'salt-3000' || tplpath.toLowerCase().endsWith('/init.sls') ? name : dirname(name);
-    // These releases search from the end, so `app/app.sls` becomes `app.sls`.
-    const tplfile = tplpath.slice(Math.max(tplpath.lastIndexOf(slspath), 0));
-    return allVariables(slspath, tplfile, tplpath);
-  }
-  const endings = [`${name}.sls`, `${name}/init.sls`];
-  const tplfile =
-    sls === '' ? basename(tplpath) : (endings.find((ending) => tplpath.endsWith(ending)) ?? tplpath);
-  return allVariables(dirname(tplfile), tplfile, tplpath);
+export function slsVariables(paths: SlsPaths, sls: string, tplpath: string): Dict {
+  const { slspath, tplfile } = paths(sls.replaceAll('.', '/'), tplpath);
+  return slspathVariables(slspath).update(tplVariables(tplfile)).set('tplpath', tplpath);
 }
 
-function allVariables(slspath: string, tplfile: string, tplpath: string): Dict {
-  return spellings(slspath).update(tplVariables(tplfile)).set('tplpath', tplpath);
-}
-
-export function spellings(slspath: string): Dict {
+export function slspathVariables(slspath: string): Dict {
   return Dict.of({
     slspath,
     sls_path: slspath.replaceAll('/', '_'),
@@ -47,7 +49,7 @@ export function tplVariables(tplfile: string): Dict {
 /** The `sls*` values of a file that no SLS stands behind: those of its own folder. */
 export function folderVariables(path: string): Dict {
   const folder = dirname(path);
-  return Dict.single('sls', folder.replaceAll('/', '.')).update(spellings(folder));
+  return Dict.single('sls', folder.replaceAll('/', '.')).update(slspathVariables(folder));
 }
 
 /** `slsfile` and `slsdir`, which Salt lacks. */

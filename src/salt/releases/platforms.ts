@@ -1,20 +1,15 @@
 /**
- * The grains that follow from the operating system alone, for a 64-bit x86 minion of Salt 3007.1.
+ * The grains that follow from the operating system alone, for a 64-bit x86 minion.
  * Names, addresses and hardware differ by machine, so they are left to the request's `grains`.
  */
+
 import { deepCopy } from '../../python/values/copy.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { Tuple } from '../../python/values/types.js';
+import { type Release, SALT_3007 } from './release.js';
 
 type Grains = Record<string, Value>;
-
-const SALT: Grains = {
-  saltversion: '3007.1',
-  saltversioninfo: [3007, 1],
-  pythonversion: [3, 10, 14, 'final', 0],
-  transactional: false,
-};
 
 const UNIX: Grains = { shell: '/bin/sh', username: 'root', uid: 0, gid: 0 };
 
@@ -161,12 +156,14 @@ const PLATFORMS = new Map(
     'windows-11': windows('11 Pro', '11', 26100),
     'windows-2022': windows('Server 2022 Standard', '2022Server', 20348),
     'windows-2025': windows('Server 2025 Standard', '2025Server', 26100),
-  }).map(([name, grains]) => [name, Dict.of({ ...grains, ...SALT })]),
+  }).map(([name, grains]) => [name, Dict.of(grains)]),
 );
 
 export const PLATFORM_NAMES: readonly string[] = [...PLATFORMS.keys()];
 
 /** A copy that the request may change. */
-export function platformGrains(name: string): Dict | undefined {
-  return PLATFORMS.get(name)?.copy((value) => deepCopy(value));
+export function platformGrains(name: string, salt: Release = SALT_3007): Dict | undefined {
+  return PLATFORMS.get(name)
+    ?.copy((value) => deepCopy(value))
+    .update(deepCopy(salt.grains));
 }

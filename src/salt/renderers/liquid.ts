@@ -2,43 +2,41 @@ import { createRequire } from 'node:module';
 import type { FS, Liquid } from 'liquidjs';
 import { Fault } from '../../base/fault.js';
 import { checkSize, limits, overLimit, spend } from '../../base/limits.js';
-import { Source } from '../../jinja/runtime/template.js';
 import { dirname, normpath } from '../../python/library/posixpath.js';
-import { PyObject, type Value } from '../../python/values/object.js';
+import type { Value } from '../../python/values/object.js';
 import { fromPlain, toPlain } from '../../python/values/plain.js';
-import { additionOf, warnOfAddition } from '../context/additions.js';
-import type { Job } from '../context/jobs.js';
-import type { Engine } from '../context/renderer.js';
-import { saltObject } from '../functions/salt-object.js';
-import { PATH_VARIABLE_NAMES } from '../releases/variables.js';
-import type { Session } from '../session/session.js';
+import type { Renderer } from '../context/renderer.js';
+import { EngineHost } from './engine-host.js';
+import { textInput } from './stage.js';
 
 type Library = typeof import('liquidjs');
 
 const DATE_FILTERS = ['date', 'date_to_xmlschema', 'date_to_rfc822', 'date_to_string', 'date_to_long_string'];
 
-export const liquid: Engine = {
+export const liquid: Renderer = {
   name: 'liquid',
   extensions: ['.liquid'],
-  render(session, job) {
+  run(input, job, context) {
+    const { text: source } = textInput(input, job, 'liquid');
+    const host = new EngineHost(context, job);
     // Loaded on first use, since most services never need it.
     const library: Library = createRequire(import.meta.url)('liquidjs');
-    const engine = engineFor(library, session, job);
+    const engine = engineFor(library, host);
     try {
-      const template = engine.parse(job.file.text(), job.file.path);
-      const text: string = engine.renderSync(template, {}, { globals: variablesOf(session, job) });
+      const template = engine.parse(source, job.file.path);
+      const text: string = engine.renderSync(template, {}, { globals: variablesOf(host) });
       checkSize(text.length);
       return { text, map: undefined };
     } catch (error) {
-      throw faultOf(library, error, job, session.compilingPillar);
+      throw faultOf(library, error, host);
     }
   },
 };
 
-function engineFor(library: Library, session: Session, job: Job): Liquid {
+function engineFor(library: Library, host: EngineHost): Liquid {
   const { time, output } = limits();
   const engine = new library.Liquid({
-    fs: filesOf(job),
+    fs: filesOf(host),
     root: '',
     cache: true,
     strictVariables: true,
@@ -61,35 +59,33 @@ function engineFor(library: Library, session: Session, job: Job): Liquid {
     depth--;
     return result;
   };
-  addFilters(library, engine, session);
+  addFilters(library, engine, host);
   return engine;
 }
 
 /** The clock and chance come from the request, and `salt` calls an execution function. */
-function addFilters(library: Library, engine: Liquid, session: Session): void {
+function addFilters(library: Library, engine: Liquid, host: EngineHost): void {
   for (const name of DATE_FILTERS) {
     const original = library.filters[name] as (this: unknown, ...args: unknown[]) => unknown;
     engine.registerFilter(name, function (value: unknown, ...args: unknown[]) {
-      return original.call(this, value === 'now' || value === 'today' ? session.now() : value, ...args);
+      return original.call(this, value === 'now' || value === 'today' ? host.context.now() : value, ...args);
     });
   }
   engine.registerFilter('sample', (value: unknown, count = 1) => {
     const items = typeof value === 'string' || Array.isArray(value) ? [...value] : [value];
-    session.random().shuffle(items);
+    host.context.random().shuffle(items);
     return count === 1 ? items[0] : items.slice(0, count);
   });
   // {{ 'pillar.get' | salt: 'app:port', 80 }}
   engine.registerFilter('salt', (name: unknown, ...args: unknown[]) => {
-    const callee = saltObject(session).getitem?.(String(name));
     // Liquid hands `nil`, `empty` and `blank` over as objects of its own.
     const given = args.map((arg) => fromPlain(library.toValue(arg)));
-    if (callee instanceof PyObject && callee.call) return toPlain(callee.call(given));
-    throw new Fault('runtime', "the filter salt takes a name such as 'pillar.get'");
+    return toPlain(host.call(String(name), given));
   });
 }
 
 /** Each value is converted when it is first read, so a large pillar costs nothing unless it is used. */
-function variablesOf(session: Session, job: Job): object {
+function variablesOf(host: EngineHost): object {
   const variables = {};
   const define = (name: string, read: () => Value | undefined): void => {
     let plain: unknown;
@@ -100,21 +96,13 @@ function variablesOf(session: Session, job: Job): object {
     };
     Object.defineProperty(variables, name, { get, enumerable: true, configurable: true });
   };
-  for (const name of PATH_VARIABLE_NAMES) {
-    define(name, () => {
-      const value = additionOf(session, job, job.file.path, name);
-      if (value !== undefined) warnOfAddition(session, job, name);
-      return value;
-    });
-  }
-  for (const name of ['grains', 'pillar', 'opts'] as const) define(name, () => session[name]);
-  job.variables.each((value, name) => define(name as string, () => value));
+  for (const name of host.names()) define(name, () => host.variable(name));
   return variables;
 }
 
-function filesOf({ tree }: Job): FS {
-  const existsSync = (path: string): boolean => tree.file(path) !== undefined;
-  const readFileSync = (path: string): string => tree.file(path)?.text() ?? '';
+function filesOf(host: EngineHost): FS {
+  const existsSync = (path: string): boolean => host.file(path) !== undefined;
+  const readFileSync = (path: string): string => host.file(path)?.text() ?? '';
   return {
     existsSync,
     readFileSync,
@@ -126,7 +114,7 @@ function filesOf({ tree }: Job): FS {
   };
 }
 
-function faultOf(library: Library, error: unknown, job: Job, secret: boolean): unknown {
+function faultOf(library: Library, error: unknown, host: EngineHost): unknown {
   if (!(error instanceof Error)) return error;
   const located = library.LiquidError.is(error) ? error : undefined;
   let cause: Error = error;
@@ -134,8 +122,7 @@ function faultOf(library: Library, error: unknown, job: Job, secret: boolean): u
   const fault = cause instanceof Fault ? cause : new Fault(codeOf(error, cause), detailOf(cause));
   if (located && !fault.place) {
     const { input, begin, file } = located.token;
-    const offset = input.slice(0, begin).replaceAll('\r\n', '\n').length;
-    fault.place = new Source(input).place(file ?? job.file.path, offset, secret);
+    fault.place = host.place(file ?? host.job.file.path, input, begin);
   }
   return fault;
 }

@@ -1,113 +1,69 @@
 /** Render pipes such as `jinja|yaml`, as `salt.template.compile_template` runs them. */
-
-import { Fault, type Place } from '../../base/fault.js';
+import { Fault } from '../../base/fault.js';
 import { SourceMap } from '../../jinja/runtime/source-map.js';
-import { normalizeNewlines } from '../../jinja/syntax/parse.js';
 import { str } from '../../python/operations/print.js';
-import { truthy } from '../../python/operations/truth.js';
 import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { type Job, type SlsRequest, slsJob, type TemplateRequest, templateJob } from '../context/jobs.js';
-import { jsonData, slsData, type Text } from '../context/loading/load.js';
+import type { RenderContext } from '../context/render-context.js';
+import { Data, type Job, type Rendered, type Renderer, type Text } from '../context/renderer.js';
 import { inlineFile } from '../files/overlay.js';
-import type { Session } from '../session/session.js';
-import { engineForFile, engineNamed } from './registry.js';
-import { renderStateconf } from './stateconf.js';
+import { rendererNamed } from './registry.js';
+import { headOf } from './stage.js';
 
-export interface Rendered {
-  /** Absent if the pipe ends in a template engine. */
-  readonly data?: Value;
-  /** The template engine's output. */
-  readonly text?: string;
+/** A renderer's name in a pipe, and what follows that name. */
+interface Step {
+  readonly name: string;
+  readonly argline: string;
 }
 
-export function renderSls(session: Session, request: SlsRequest): Rendered {
-  return compileTemplate(session, slsJob(session, request));
-}
-
-/** A file template's text. */
-export function renderTemplate(session: Session, request: TemplateRequest & { renderer?: string }): string {
-  const job = templateJob(session, request);
-  return runPipe(session, job, request.renderer ?? engineForFile(job.file.path).name).text ?? '';
-}
+const USUAL_PIPE = 'jinja|yaml';
+const USUAL_STEPS = parsePipe(USUAL_PIPE);
 
 /** Runs a file through its shebang's pipe, or else through `fallback`. */
-export function compileTemplate(session: Session, job: Job, fallback?: string): Rendered {
+export function compileTemplate(context: RenderContext, job: Job, fallback?: string): Rendered {
   const source = job.file.text();
   if (!/\S/.test(source)) return { data: new Dict() };
   const shebang = /^#!(?!\/)([^\r\n]*)/.exec(source)?.[1];
-  return runPipe(session, job, shebang ?? fallback ?? str(session.opts.get('renderer') ?? 'jinja|yaml'));
+  return runPipe(context, job, shebang ?? fallback ?? str(context.opts.get('renderer') ?? USUAL_PIPE));
 }
 
-export function runPipe(session: Session, job: Job, pipe: string): Rendered {
-  const start = (): Place => {
-    const source = session.compilingPillar ? undefined : normalizeNewlines(job.file.text());
-    return { file: job.file.path, line: 1, column: 1, source };
-  };
-  const stateconf = /^\s*stateconf(?: ([^|]*))?$/.exec(pipe);
-  if (stateconf) return { data: stateconfStage(session, job, stateconf[1]?.trim() ?? '', start) };
-  let input: Text | undefined;
-  let data: Value | undefined;
+export function runPipe(context: RenderContext, job: Job, pipe: string): Rendered {
+  const steps = pipe === USUAL_PIPE ? USUAL_STEPS : parsePipe(pipe);
+  const renderers = renderersOf(steps, job);
+  const source = unrendered(context, job);
+  let current: Text | Data = source;
   let text: string | undefined;
-  for (const name of stagesOf(pipe, start)) {
-    if (data !== undefined)
-      throw new Fault('runtime', `the renderer ${name} needs text, not data`, { place: start() });
-    const engine = engineNamed(name);
-    if (engine) {
-      input = engine.render(session, input ? { ...job, file: inlineFile(job.file.path, input.text) } : job);
-      text = input.text;
-    } else {
-      input ??= unrendered(session, job.file.text(), start);
-      data = name === 'yaml' ? yamlStage(session, input) : jsonStage(session, input);
-    }
+  for (let i = 0; i < steps.length; i++) {
+    const isOwnText = current === source || current instanceof Data;
+    const staged: Job = isOwnText ? job : { ...job, file: inlineFile(job.file.path, (current as Text).text) };
+    current = renderers[i].run(current, staged, context, steps[i].argline);
+    if (!(current instanceof Data)) text = current.text;
   }
-  return { data, text };
+  return { data: current instanceof Data ? current.value : undefined, text };
 }
 
-function stateconfStage(session: Session, job: Job, argline: string, start: () => Place): Value {
-  try {
-    return renderStateconf(
-      session,
-      job,
-      argline,
-      (part) => runPipe(session, part, 'jinja|yaml').data ?? null,
-    );
-  } catch (error) {
-    if (error instanceof Fault) error.place ??= start();
-    throw error;
-  }
-}
-
-function stagesOf(pipe: string, start: () => Place): string[] {
-  if (pipe === 'jinja|yaml') return ['jinja', 'yaml'];
+function parsePipe(pipe: string): Step[] {
   // Old releases spelled `jinja|yaml` as `yaml_jinja`, and `saltern` is the renderer in integrations/salt.
-  const names = pipe
+  return pipe
     .trim()
     .replace(/^saltern +(?=jinja)/, '')
     .replace(/^saltern\b/, 'jinja|yaml')
     .replace(/^(yaml|json|yamlex)_(jinja|mako|wempy)$/, '$2|$1')
-    .split('|');
-  const stages = names.map((stage) => stage.trim().split(' ', 1)[0]);
-  const lacking = stages.filter((name) => name !== 'yaml' && name !== 'json' && !engineNamed(name));
-  if (lacking.length === 0) return stages;
-  const detail = `the renderer ${lacking.map((name) => `'${name}'`).join(' and ')} is not supported; jinja, yaml and json are`;
-  throw new Fault('unsupported', detail, { place: start() });
+    .split('|')
+    .map((step) => {
+      const [name, ...args] = step.trim().split(' ');
+      return { name, argline: args.join(' ').trim() };
+    });
 }
 
-function unrendered(session: Session, text: string, start: () => Place): Text {
-  return {
-    text,
-    map: session.traced ? new SourceMap(text, [{ start: 0, end: text.length, place: start() }]) : undefined,
-  };
+function renderersOf(steps: readonly Step[], job: Job): Renderer[] {
+  const renderers = steps.map(({ name }) => rendererNamed(name));
+  if (renderers.every((renderer) => renderer !== undefined)) return renderers;
+  const lacking = steps.filter((_, i) => !renderers[i]).map(({ name }) => `'${name}'`);
+  const detail = `the renderer ${lacking.join(' and ')} is not supported; jinja, yaml and json are`;
+  throw new Fault('unsupported', detail, { place: headOf(job) });
 }
 
-function yamlStage(session: Session, input: Text): Value {
-  const data = slsData(session, input);
-  return truthy(data) ? data : new Dict();
-}
-
-function jsonStage(session: Session, input: Text): Value {
-  // Blanking the shebang keeps every offset.
-  const text = input.text.replace(/^#!.*\n/, (line) => `${' '.repeat(line.length - 1)}\n`);
-  return /\S/.test(text) ? jsonData(session, { ...input, text }) : new Dict();
+function unrendered({ trace }: RenderContext, job: Job): Text {
+  const text = job.file.text();
+  return { text, map: trace && new SourceMap(text, [{ start: 0, end: text.length, place: headOf(job) }]) };
 }

@@ -1,17 +1,22 @@
-import type { Engine } from '../context/renderer.js';
+import type { Renderer } from '../context/renderer.js';
+import { json, yaml } from './data.js';
 import { jinja } from './jinja/index.js';
 import { liquid } from './liquid.js';
+import { stateconf } from './stateconf.js';
 
-// A function, since engines import the renderers in turn and may not be ready when this file loads.
-function engines(): Engine[] {
-  return [jinja, liquid];
+const RENDERERS: readonly Renderer[] = [jinja, yaml, json, stateconf, liquid];
+
+const BY_NAME = new Map(RENDERERS.map((renderer) => [renderer.name, renderer]));
+
+export function rendererNamed(name: string): Renderer | undefined {
+  return BY_NAME.get(name);
 }
 
-export function engineNamed(name: string): Engine | undefined {
-  return engines().find((engine) => engine.name === name);
+export function isEngine(name: string): boolean {
+  return BY_NAME.get(name)?.extensions !== undefined;
 }
 
 /** A file that no engine claims is Jinja's. */
-export function engineForFile(path: string): Engine {
-  return engines().find(({ extensions }) => extensions.some((ending) => path.endsWith(ending))) ?? jinja;
+export function engineForFile(path: string): Renderer {
+  return RENDERERS.find(({ extensions }) => extensions?.some((ending) => path.endsWith(ending))) ?? jinja;
 }

@@ -5,9 +5,11 @@ import { dirname } from '../../python/library/posixpath.js';
 import { str } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
-import type { Job } from '../context/jobs.js';
+import type { RenderContext } from '../context/render-context.js';
+import type { Job } from '../context/renderer.js';
+import { Data, type Renderer } from '../context/renderer.js';
 import { inlineFile } from '../files/overlay.js';
-import type { Session } from '../session/session.js';
+import { headOf, textInput } from './stage.js';
 
 const END_OF_CONFIG = /#\s*-+\s*end of state config\s*-+/;
 const GOAL = '.goal';
@@ -22,23 +24,32 @@ interface Configs {
 
 const newConfigs = (): Configs => ({ declared: new Dict(), extended: new Dict() });
 
-/** `render` runs a job through `jinja|yaml`. */
-export function renderStateconf(
-  session: Session,
-  job: Job,
-  argline: string,
-  render: (job: Job) => Value,
-): Dict {
+export const stateconf: Renderer = {
+  name: 'stateconf',
+  run(input, job, context, argline) {
+    textInput(input, job, 'stateconf');
+    try {
+      return new Data(renderStateconf(context, job, argline));
+    } catch (error) {
+      if (error instanceof Fault) error.place ??= headOf(job);
+      throw error;
+    }
+  },
+};
+
+function renderStateconf(context: RenderContext, job: Job, argline: string): Dict {
   const form = /^(-G\s*)?(yaml\s+\.\s+jinja)?$/.exec(argline);
   if (!form)
     throw unsupported("the renderer 'stateconf' is supported only as 'stateconf [-G] [yaml . jinja]'");
   const sls = str(job.variables.get('sls') ?? '');
-  const configs = session.once(newConfigs);
-  const process = (text: string, context: Dict, withGoal: boolean): Dict => {
+  const configs = context.once(newConfigs);
+  const process = (text: string, more: Dict, withGoal: boolean): Dict => {
     const variables = job.variables.copy();
     variables.set('sls_dir', (sls.includes('.') ? dirname(sls.replaceAll('.', '/')) : sls) || '.');
-    context.each((value, name) => variables.set(str(name), value));
-    const high = mapping(render({ ...job, variables, file: inlineFile(job.file.path, text) }));
+    more.each((value, name) => variables.set(str(name), value));
+    const high = mapping(
+      context.render({ ...job, variables, file: inlineFile(job.file.path, text) }, 'jinja|yaml').data,
+    );
     normalize(high, sls, job.saltenv);
     if (withGoal) addGoal(high);
     rename(high, sls);
@@ -50,8 +61,8 @@ export function renderStateconf(
   const end = text.search(END_OF_CONFIG);
   if (end >= 0) process(text.slice(0, end), new Dict(), false);
   const local = (id: string): string => (id.startsWith(`${sls}::`) ? id.slice(sls.length + 2) : id);
-  const context = Dict.from(configs.declared.entries().map(([id, config]) => [local(str(id)), config]));
-  return process(text, context, form[1] === undefined);
+  const declared = Dict.from(configs.declared.entries().map(([id, config]) => [local(str(id)), config]));
+  return process(text, declared, form[1] === undefined);
 }
 
 function malformed(what: string): Fault {

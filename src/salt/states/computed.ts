@@ -2,14 +2,14 @@
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { Unknown } from '../../python/values/types.js';
+import type { RenderContext } from '../context/render-context.js';
 import { placeOf } from '../files/faults.js';
-import type { Session } from '../session/session.js';
 import { REQUISITE_KEYWORDS } from './high.js';
 
 /** In one file's data, a computed body or argument list is empty, and a computed list has one computed item. */
-export function shapeComputed(session: Session, data: Dict): void {
+export function shapeComputed(context: RenderContext, data: Dict): void {
   const omitted = (dict: Dict, key: Value): void =>
-    session.warn('unknown_branch', 'this is computed, and was taken as empty', placeOf(dict, key));
+    context.warn('unknown_branch', 'this is computed, and was taken as empty', placeOf(dict, key));
   data.each((body, id) => {
     if (body === Unknown.text) {
       if (id === 'include') data.adopt(data, id, [body]);
@@ -17,7 +17,7 @@ export function shapeComputed(session: Session, data: Dict): void {
         omitted(data, id);
         data.delete(id);
       }
-    } else if (id === 'extend' && body instanceof Dict) shapeComputed(session, body);
+    } else if (id === 'extend' && body instanceof Dict) shapeComputed(context, body);
     else if (body instanceof Dict) {
       body.each((args, state) => {
         if (Array.isArray(args)) args.forEach(wrapLists);

@@ -8,12 +8,12 @@ import { Dict } from '../../python/values/dict.js';
 import { isPyError } from '../../python/values/exceptions.js';
 import type { Value } from '../../python/values/object.js';
 import { Bytes, isComputed, itemsOf } from '../../python/values/types.js';
+import { templateJob } from '../context/jobs.js';
+import type { RenderContext } from '../context/render-context.js';
 import { traverse } from '../data/traverse.js';
 import { placeOf, StateFault } from '../files/faults.js';
 import { inlineFile } from '../files/overlay.js';
 import type { SourceFile } from '../files/site.js';
-import { renderTemplate } from '../renderers/pipe.js';
-import type { Session } from '../session/session.js';
 import { findFolder, findSource, labelOf, type Source, saltenvOf } from './sources.js';
 import { contextOf, forTemplate, managedVariables, scriptVariables } from './template-variables.js';
 
@@ -34,43 +34,43 @@ const OTHER_ENGINES = new Set(['cheetah', 'genshi', 'mako', 'py', 'wempy']);
  * The files of a `file` state and the script of a `cmd` state, where they come from the roots or the state itself.
  * `chunks` is the whole run, for `file.accumulated`. Fails with a StateFault if the source is missing.
  */
-export function managedFiles(session: Session, chunk: Dict, chunks: readonly Dict[]): ManagedFile[] {
+export function managedFiles(context: RenderContext, chunk: Dict, chunks: readonly Dict[]): ManagedFile[] {
   const name = str(chunk.get('name') ?? null);
   const template = chunk.get('template') ?? null;
   const fromSource = (path: string, { url, file }: Source): ManagedFile => {
     const variables = (): Dict => managedVariables(chunk, chunks, path, url);
-    return { name: path, file, ...contentsOf(session, chunk, file, template, variables) };
+    return { name: path, file, ...contentsOf(context, chunk, file, template, variables) };
   };
   switch (callOf(chunk)) {
     case 'file.managed': {
       const given = chunk.get('source') ?? null;
-      if (!truthy(given)) return inlineFiles(session, chunk, name, template);
-      const source = findSource(session, chunk, 'source', given);
+      if (!truthy(given)) return inlineFiles(context, chunk, name, template);
+      const source = findSource(context, chunk, 'source', given);
       return source ? [fromSource(name, source)] : [];
     }
     case 'file.recurse':
-      return [...findFolder(session, chunk)].map(([path, source]) => fromSource(join(name, path), source));
+      return [...findFolder(context, chunk)].map(([path, source]) => fromSource(join(name, path), source));
     case 'file.append':
     case 'file.prepend':
     case 'file.blockreplace':
-      return insertedTexts(session, chunk, name);
+      return insertedTexts(context, chunk, name);
     case 'cmd.script':
     case 'cmd.wait_script':
-      return scripts(session, chunk, name, template);
+      return scripts(context, chunk, name, template);
     default:
       return [];
   }
 }
 
-function inlineFiles(session: Session, chunk: Dict, name: string, template: Value): ManagedFile[] {
-  const text = inlineContents(session, chunk);
+function inlineFiles(context: RenderContext, chunk: Dict, name: string, template: Value): ManagedFile[] {
+  const text = inlineContents(context, chunk);
   return text === undefined
     ? []
-    : [{ name, ...contentsOf(session, chunk, inlineFile(INLINE, text), template) }];
+    : [{ name, ...contentsOf(context, chunk, inlineFile(INLINE, text), template) }];
 }
 
 /** `_get_template_texts` runs every source through an engine, and fails if it is given none. */
-function insertedTexts(session: Session, chunk: Dict, name: string): ManagedFile[] {
+function insertedTexts(context: RenderContext, chunk: Dict, name: string): ManagedFile[] {
   const given = chunk.get('source') ?? null;
   const key = truthy(given) ? 'source' : 'sources';
   const urls = truthy(given) ? [given] : (itemsOf(chunk.get(key)) ?? []);
@@ -80,20 +80,20 @@ function insertedTexts(session: Session, chunk: Dict, name: string): ManagedFile
     throw new StateFault(detail, placeOf(chunk, 'template'));
   }
   return urls.flatMap((url) => {
-    const file = findSource(session, chunk, key, url)?.file;
-    return file ? [{ name, file, ...contentsOf(session, chunk, file, template) }] : [];
+    const file = findSource(context, chunk, key, url)?.file;
+    return file ? [{ name, file, ...contentsOf(context, chunk, file, template) }] : [];
   });
 }
 
-function scripts(session: Session, chunk: Dict, name: string, template: Value): ManagedFile[] {
+function scripts(context: RenderContext, chunk: Dict, name: string, template: Value): ManagedFile[] {
   const key = (chunk.get('source') ?? null) === null ? 'name' : 'source';
   const url = chunk.get(key) ?? null;
   if (itemsOf(url)) {
     throw new StateFault(`${labelOf(chunk)}: a script's source cannot be a list`, placeOf(chunk, key));
   }
-  const file = findSource(session, chunk, key, url)?.file;
+  const file = findSource(context, chunk, key, url)?.file;
   return file
-    ? [{ name, file, ...contentsOf(session, chunk, file, template, () => scriptVariables(chunk)) }]
+    ? [{ name, file, ...contentsOf(context, chunk, file, template, () => scriptVariables(chunk)) }]
     : [];
 }
 
@@ -106,7 +106,7 @@ export function callOf(chunk: Dict): string {
 }
 
 function contentsOf(
-  session: Session,
+  context: RenderContext,
   chunk: Dict,
   file: SourceFile,
   template: Value,
@@ -116,11 +116,14 @@ function contentsOf(
   const contents = (): string | undefined => {
     const text = textOf(file, templated);
     if (!templated || text === undefined) return text;
-    const context = contextOf(chunk);
-    if (!context || isComputed(template)) return undefined;
+    const given = contextOf(chunk);
+    if (!given || isComputed(template)) return undefined;
     requireJinja(chunk, str(template));
-    const all = forTemplate(variables().update(context));
-    return renderTemplate(session, { saltenv: saltenvOf(chunk), file, context: all, renderer: 'jinja' });
+    const all = forTemplate(variables().update(given));
+    return (
+      context.render(templateJob(context, { saltenv: saltenvOf(chunk), file, context: all }), 'jinja').text ??
+      ''
+    );
   };
   return { templated, contents };
 }
@@ -144,9 +147,9 @@ function requireJinja(chunk: Dict, engine: string): void {
 }
 
 /** The text of `contents`, `contents_pillar` or `contents_grains`, with its lines ended as Salt ends them. */
-function inlineContents(session: Session, chunk: Dict): string | undefined {
+function inlineContents(context: RenderContext, chunk: Dict): string | undefined {
   const given =
-    lookUp(session, chunk, 'pillar') ?? lookUp(session, chunk, 'grains') ?? chunk.get('contents') ?? null;
+    lookUp(context, chunk, 'pillar') ?? lookUp(context, chunk, 'grains') ?? chunk.get('contents') ?? null;
   if (given === null) return undefined;
   const lines = (itemsOf(given) ?? [given]).flatMap((part) => splitlines(partText(part)));
   const text = lines.map((line) => `${line}\n`).join('');
@@ -158,14 +161,14 @@ function partText(part: Value): string {
   return part instanceof Bytes && isUtf8(part.data) ? part.data.toString() : str(part);
 }
 
-function lookUp(session: Session, chunk: Dict, source: 'pillar' | 'grains'): Value | undefined {
+function lookUp(context: RenderContext, chunk: Dict, source: 'pillar' | 'grains'): Value | undefined {
   const argument = `contents_${source}`;
   const given = chunk.get(argument) ?? null;
   if (given === null) return undefined;
   const read = (key: Value): Value => {
     const value = isComputed(key)
       ? key
-      : traverse(session[source], key, undefined, chunk.get('contents_delimiter'));
+      : traverse(context[source], key, undefined, chunk.get('contents_delimiter'));
     if (value !== undefined) return value;
     const detail = `${labelOf(chunk)}: ${argument} names '${str(key)}', which is not set`;
     throw new StateFault(detail, placeOf(chunk, argument), 'missing_source');

@@ -7,14 +7,15 @@ import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { PySet } from '../../python/values/set.js';
 import { distinctKey, isComputed } from '../../python/values/types.js';
+import { renderSls } from '../context/jobs.js';
+import type { RenderContext } from '../context/render-context.js';
 import { isKnownSaltenv } from '../context/saltenvs.js';
 import { type Faults, itemPlace, placeOf, startOf } from '../files/faults.js';
 import { expandSls, matchingSls } from '../files/globs.js';
 import type { SourceFile } from '../files/site.js';
 import type { SlsName } from '../files/sls.js';
 import { findSls, missingSls } from '../files/sls.js';
-import { renderSls } from '../renderers/pipe.js';
-import type { Session } from '../session/session.js';
+import { enableReplays } from '../renderers/jinja/replays.js';
 import type { Matches } from '../top/file.js';
 import { shapeComputed } from './computed.js';
 import { normalize } from './declarations.js';
@@ -37,18 +38,18 @@ export class HighState {
   private order = FIRST_ORDER;
 
   constructor(
-    private readonly session: Session,
+    private readonly context: RenderContext,
     private readonly matches: Matches,
     private readonly faults: Faults,
   ) {
-    this.autoOrder = truthy(session.opts.get('state_auto_order') ?? true);
+    this.autoOrder = truthy(context.opts.get('state_auto_order') ?? true);
   }
 
   render(): Dict {
-    this.session.replays.enabled = true;
+    enableReplays(this.context);
     const high = new Dict();
     for (const [saltenv, wanted] of this.matches) {
-      const tree = this.session.tree(saltenv);
+      const tree = this.context.tree(saltenv);
       for (const { sls: pattern, place } of wanted) {
         if (!this.serves(saltenv)) {
           this.faults.report(`there is no saltenv '${saltenv}' for the SLS '${pattern}'`, place);
@@ -67,9 +68,9 @@ export class HighState {
 
   /** A root under `__env__` serves names that are in no list. */
   private serves(saltenv: string): boolean {
-    const { session } = this;
+    const { context } = this;
     return (
-      isKnownSaltenv(session, saltenv) || (!session.saltenvs().includes(saltenv) && !!session.tree(saltenv))
+      isKnownSaltenv(context, saltenv) || (!context.saltenvs().includes(saltenv) && !!context.tree(saltenv))
     );
   }
 
@@ -77,7 +78,7 @@ export class HighState {
   private renderState(name: SlsName, wantedAt: Place | undefined, depth: number): Dict | undefined {
     if (this.done.has(`${name.saltenv}:${name.sls}`)) return undefined;
     if (depth > limits().recursion) throw overLimit('recursion', 'SLS files include one another too deeply');
-    const tree = this.session.tree(name.saltenv);
+    const tree = this.context.tree(name.saltenv);
     const file = tree && findSls(tree, name.sls);
     const visit: Visit = { sls: name.sls, saltenv: name.saltenv, file, rendered: false };
     this.visits.push(visit);
@@ -88,18 +89,16 @@ export class HighState {
     const states = this.renderFile(name, file);
     if (!states) return undefined;
     visit.rendered = true;
-    if (this.session.trace?.unknown) shapeComputed(this.session, states);
+    if (this.context.journal.unknown) shapeComputed(this.context, states);
     const includes = this.takeIncludes(states, name);
     normalize(states, name, this.faults);
     const ownBodies = states.values();
     includes.forEach((entry, index) => {
-      const place = this.session.traced ? itemPlace(includes, index) : undefined;
+      const place = this.context.trace ? itemPlace(includes, index) : undefined;
       for (const included of this.resolveInclude(entry, name, file, place)) {
         const more = this.renderState(included, place, depth + 1);
         if (!more) continue;
-        more.each((body, id) => {
-          if (body instanceof Dict && !isInternal(id)) listAt(body, '__sls_included_from__').push(name.sls);
-        });
+        if (this.context.release.notesIncludes) noteIncluder(more, name.sls);
         this.mergeInto(states, more);
       }
     });
@@ -109,8 +108,8 @@ export class HighState {
 
   private renderFile({ sls, saltenv }: SlsName, file: SourceFile): Dict | undefined {
     try {
-      const context = Dict.single('rendered_sls', this.done);
-      const { data, text } = renderSls(this.session, { saltenv, sls, file, context });
+      const given = Dict.single('rendered_sls', this.done);
+      const { data, text } = renderSls(this.context, { saltenv, sls, file, context: given });
       if (data instanceof Dict) return data;
       if (!truthy(data === undefined ? (text ?? null) : data)) return new Dict();
       this.faults.report(`SLS '${sls}' does not render to a mapping`, startOf(file));
@@ -144,21 +143,21 @@ export class HighState {
       return refuse(`names the saltenv '${str(saltenv)}', which does not exist`);
     }
     if (typeof given !== 'string') return refuse('is not a string');
-    if (this.session.trace?.unknown && isComputed(given)) {
-      this.session.warn('unknown_branch', 'this include is computed, and was left out', place);
+    if (this.context.journal.unknown && isComputed(given)) {
+      this.context.warn('unknown_branch', 'this include is computed, and was left out', place);
       this.visits.push({ sls: '*', saltenv, rendered: false });
       return [];
     }
     const pattern = absoluteName(given, from.sls, file);
     if (pattern === undefined) return refuse(`goes above the top folder: '${given}'`);
-    const tree = this.session.tree(saltenv);
+    const tree = this.context.tree(saltenv);
     if (!this.matches.has(saltenv) && matchingSls(tree, pattern).length === 0) {
       this.visits.push({ sls: pattern, saltenv, rendered: false });
       this.faults.add(missingSls(tree, { sls: pattern, saltenv }, place));
       return [];
     }
     // `render_state` expands a glob in the including file's saltenv, whichever one it then reads.
-    return expandSls(this.session.tree(from.saltenv), pattern).map((sls) => ({ sls, saltenv }));
+    return expandSls(this.context.tree(from.saltenv), pattern).map((sls) => ({ sls, saltenv }));
   }
 
   private mergeInto(high: Dict, states: Dict): void {
@@ -173,7 +172,7 @@ export class HighState {
     states.each((body, id) => {
       const known = high.get(id);
       if (known === undefined || equals(known, body)) high.adopt(states, id, body);
-      else if (this.session.trace?.unknown && isComputed(id))
+      else if (this.context.journal.unknown && isComputed(id))
         high.adopt(states, distinctKey(id, high), body, id);
       else {
         const detail = `the ID '${str(id)}' is in both SLS '${homeOf(known)}' and SLS '${homeOf(body)}'`;
@@ -191,6 +190,12 @@ export class HighState {
       args.push(Dict.single('order', this.order++));
     });
   }
+}
+
+function noteIncluder(states: Dict, sls: string): void {
+  states.each((body, id) => {
+    if (body instanceof Dict && !isInternal(id)) listAt(body, '__sls_included_from__').push(sls);
+  });
 }
 
 function absoluteName(name: string, sls: string, file: SourceFile): string | undefined {

@@ -10,12 +10,12 @@ import { truthy } from '../../python/operations/truth.js';
 import { Dict } from '../../python/values/dict.js';
 import { isPyError } from '../../python/values/exceptions.js';
 import type { Value } from '../../python/values/object.js';
+import { renderSls } from '../context/jobs.js';
 import type { Minion } from '../context/minion.js';
+import type { RenderContext } from '../context/render-context.js';
 import { placeOf, StateFault, startOf } from '../files/faults.js';
 import type { SourceFile, Tree } from '../files/site.js';
 import { findMatcher, MATCHERS } from '../match/matchers.js';
-import { renderSls } from '../renderers/pipe.js';
-import type { Session } from '../session/session.js';
 
 /** SLS names and patterns by environment, in the order in which they apply. */
 export type Matches = Map<string, Wanted[]>;
@@ -35,8 +35,13 @@ export function findTopFile(minion: Minion, tree: Tree | undefined): SourceFile 
 }
 
 /** Fails with a StateFault unless it gives a mapping or nothing. `pillarTree` is for the pillar's top file. */
-export function renderTopFile(session: Session, saltenv: string, file: SourceFile, pillarTree?: Tree): Dict {
-  const { data, text } = renderSls(session, { saltenv, sls: '', file, pillarTree });
+export function renderTopFile(
+  context: RenderContext,
+  saltenv: string,
+  file: SourceFile,
+  pillarTree?: Tree,
+): Dict {
+  const { data, text } = renderSls(context, { saltenv, sls: '', file, pillarTree });
   if (data instanceof Dict) return data;
   if (!truthy(data ?? text ?? null)) return new Dict();
   throw new StateFault('a top file must be a mapping of environments to targets', startOf(file));

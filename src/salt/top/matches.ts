@@ -5,65 +5,65 @@ import { truthy } from '../../python/operations/truth.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { itemsOf } from '../../python/values/types.js';
+import type { RenderContext } from '../context/render-context.js';
 import { isKnownSaltenv, stateEnvironments } from '../context/saltenvs.js';
 import { itemPlace, placeOf, StateFault } from '../files/faults.js';
 import { matchingSls } from '../files/globs.js';
 import { findSls } from '../files/sls.js';
-import type { Session } from '../session/session.js';
 import { confirmTop, findTopFile, type Matches, renderTopFile } from './file.js';
 import { mergeTops, type Top, type Tops } from './merge.js';
 
 /** The states' top files, rendered and merged. Fails where Salt would log the error and go on with no top. */
-export function loadTop(session: Session): Top {
-  const strategy = session.opts.get('top_file_merging_strategy') ?? 'merge';
-  const defaultTop = session.opts.get('default_top');
-  if (strategy === 'same' && !session.requestedSaltenv && defaultTop !== undefined && !truthy(defaultTop)) {
+export function loadTop(context: RenderContext): Top {
+  const strategy = context.opts.get('top_file_merging_strategy') ?? 'merge';
+  const defaultTop = context.opts.get('default_top');
+  if (strategy === 'same' && !context.request.saltenv && defaultTop !== undefined && !truthy(defaultTop)) {
     throw new StateFault("the top_file_merging_strategy 'same' needs a default_top");
   }
   const tops: Tops = new Map();
-  for (const saltenv of topEnvironments(session)) {
-    const file = findTopFile(session, session.tree(saltenv));
-    tops.set(saltenv, [file ? renderTopFile(session, saltenv, file) : new Dict()]);
+  for (const saltenv of topEnvironments(context)) {
+    const file = findTopFile(context, context.tree(saltenv));
+    tops.set(saltenv, [file ? renderTopFile(context, saltenv, file) : new Dict()]);
   }
-  for (const [saltenv, files] of tops) files.push(...includedTops(session, saltenv, files[0]));
+  for (const [saltenv, files] of tops) files.push(...includedTops(context, saltenv, files[0]));
   return mergeTops(tops, strategy, str(defaultTop ?? 'base'));
 }
 
-function topEnvironments(session: Session): string[] {
-  if (session.requestedSaltenv) {
-    session.requireTree(session.requestedSaltenv);
-    return [session.requestedSaltenv];
+function topEnvironments(context: RenderContext): string[] {
+  if (context.request.saltenv) {
+    context.requireTree(context.request.saltenv);
+    return [context.request.saltenv];
   }
-  const only = session.opts.get('state_top_saltenv') ?? null;
-  return truthy(only) ? [str(only)] : stateEnvironments(session);
+  const only = context.opts.get('state_top_saltenv') ?? null;
+  return truthy(only) ? [str(only)] : stateEnvironments(context);
 }
 
 /** Salt follows one level of includes, and passes over those that name no file. */
-function includedTops(session: Session, saltenv: string, top: Dict): Dict[] {
+function includedTops(context: RenderContext, saltenv: string, top: Dict): Dict[] {
   const patterns = top.get('include');
-  const tree = session.tree(saltenv);
+  const tree = context.tree(saltenv);
   if (patterns === undefined || !tree) return [];
   if (!isIterable(patterns)) throw new StateFault('include must be a list', placeOf(top, 'include'));
   top.delete('include');
   const names = new Set(toList(patterns).flatMap((pattern) => matchingSls(tree, str(pattern))));
   return [...names].flatMap((name) => {
     const file = findSls(tree, name);
-    return file ? [renderTopFile(session, saltenv, file)] : [];
+    return file ? [renderTopFile(context, saltenv, file)] : [];
   });
 }
 
 /** What `top` gives this minion, as `top_matches` does. It uses up the entries that are mappings. */
-export function topMatches(session: Session, top: Top): Matches {
+export function topMatches(context: RenderContext, top: Top): Matches {
   const matches: Matches = new Map();
   for (const [saltenv, targets] of top) {
-    if (!session.requestedSaltenv || saltenv === session.requestedSaltenv) {
-      addMatches(session, matches, saltenv, targets);
+    if (!context.request.saltenv || saltenv === context.request.saltenv) {
+      addMatches(context, matches, saltenv, targets);
     }
   }
   return matches;
 }
 
-function addMatches(session: Session, matches: Matches, saltenv: string, targets: Dict): void {
+function addMatches(context: RenderContext, matches: Matches, saltenv: string, targets: Dict): void {
   const want = (env: string, sls: Value, place: Place | undefined): void => {
     if (typeof sls !== 'string') throw new StateFault('an SLS name in a top file must be a string', place);
     if (!matches.get(env)?.push({ sls, place })) matches.set(env, [{ sls, place }]);
@@ -73,7 +73,7 @@ function addMatches(session: Session, matches: Matches, saltenv: string, targets
     const entries =
       typeof given === 'string' ? [given] : given instanceof Dict ? given.keys() : itemsOf(given);
     if (!entries) throw new StateFault(`the target '${str(target)}' needs a list of SLS names`, targetPlace);
-    if (!confirmTop(session, target, entries, targetPlace)) return;
+    if (!confirmTop(context, target, entries, targetPlace)) return;
     if (!matches.has(saltenv)) matches.set(saltenv, []);
     for (const [index, entry] of entries.entries()) {
       const place = itemPlace(entries, index) ?? targetPlace;
@@ -83,13 +83,13 @@ function addMatches(session: Session, matches: Matches, saltenv: string, targets
       }
       const subfilter = entry.get('subfilter');
       entry.delete('subfilter');
-      if (subfilter instanceof Dict) addMatches(session, matches, saltenv, subfilter);
+      if (subfilter instanceof Dict) addMatches(context, matches, saltenv, subfilter);
       const [env, sls] = entry.entries().at(-1) ?? [];
       if (env === undefined || sls === undefined) {
         throw new StateFault('Salt fails on an entry that is empty, or that holds only a subfilter', place);
       }
       entry.delete(env);
-      if (typeof env === 'string' && isKnownSaltenv(session, env)) want(env, sls, place);
+      if (typeof env === 'string' && isKnownSaltenv(context, env)) want(env, sls, place);
     }
   });
 }

@@ -3,8 +3,8 @@ import { spend } from '../../../base/limits.js';
 import { UndefinedFault } from '../../../jinja/undefined.js';
 import { fnmatch } from '../../../python/library/fnmatch.js';
 import { Unknown } from '../../../python/values/types.js';
+import type { Warning } from '../../context/journal.js';
 import type { SourceFile } from '../../files/site.js';
-import type { Warning } from '../../session/session.js';
 import type { Visit } from '../../states/render.js';
 import type { Finding } from './findings.js';
 

@@ -3,6 +3,7 @@ import { fnmatch } from '../../../python/library/fnmatch.js';
 import { str } from '../../../python/operations/print.js';
 import type { Dict } from '../../../python/values/dict.js';
 import { isComputed } from '../../../python/values/types.js';
+import type { Release } from '../../releases/release.js';
 import { labelOf } from '../../states/sources.js';
 import type { Requisite } from './requisites.js';
 
@@ -68,7 +69,7 @@ export function findCycles(requisites: readonly Requisite[]): Requisite[][] {
 }
 
 /** A finding's detail for one ring of `findCycles`. */
-export function describeCycle(cycle: readonly Requisite[]): string {
+export function describeCycle(cycle: readonly Requisite[], release: Release): string {
   const first = labelOf(cycle[0].chunk);
   const steps = cycle.map(({ chunk, keyword }) => `'${labelOf(chunk)}' -${keyword}->`);
   const problem =
@@ -80,5 +81,5 @@ export function describeCycle(cycle: readonly Requisite[]): string {
     return state === 'sls' && !fnmatch(str(next.get('__sls__') ?? null), str(target));
   });
   if (!byInclude) return problem;
-  return `${problem}. In Salt 3007, 'sls: ${str(byInclude.target)}' also stands for the files that it includes`;
+  return `${problem}. In Salt ${release.name}, 'sls: ${str(byInclude.target)}' also stands for the files that it includes`;
 }

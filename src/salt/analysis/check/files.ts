@@ -1,7 +1,7 @@
 import { Fault } from '../../../base/fault.js';
 import type { Dict } from '../../../python/values/dict.js';
+import type { RenderContext } from '../../context/render-context.js';
 import { type Faults, placeOf } from '../../files/faults.js';
-import type { Session } from '../../session/session.js';
 import { callOf, INLINE, managedFiles } from '../../states/managed.js';
 import { findSource } from '../../states/sources.js';
 
@@ -15,7 +15,7 @@ const FETCHING = new Map([
 ]);
 
 /** Looks up every source, and renders every template that a state manages. */
-export function checkFiles(session: Session, chunks: readonly Dict[], faults: Faults): void {
+export function checkFiles(context: RenderContext, chunks: readonly Dict[], faults: Faults): void {
   for (const chunk of chunks) {
     const attempt = (work: () => void): void => {
       try {
@@ -29,8 +29,8 @@ export function checkFiles(session: Session, chunks: readonly Dict[], faults: Fa
     };
     attempt(() => {
       const key = FETCHING.get(callOf(chunk));
-      if (key) findSource(session, chunk, key, chunk.get(key) ?? null);
-      for (const file of managedFiles(session, chunk, chunks)) if (file.templated) attempt(file.contents);
+      if (key) findSource(context, chunk, key, chunk.get(key) ?? null);
+      for (const file of managedFiles(context, chunk, chunks)) if (file.templated) attempt(file.contents);
     });
   }
 }

@@ -11,8 +11,8 @@ import { compareText } from '../../../python/text/strings.js';
 import { Dict } from '../../../python/values/dict.js';
 import type { Value } from '../../../python/values/object.js';
 import { itemsOf } from '../../../python/values/types.js';
+import type { Warning } from '../../context/journal.js';
 import { StateFault } from '../../files/faults.js';
-import type { Warning } from '../../session/session.js';
 
 export type Severity = 'error' | 'warning';
 

@@ -1,7 +1,7 @@
 import type { Fault } from '../../../base/fault.js';
+import type { RenderContext } from '../../context/render-context.js';
 import { Faults, StateFault } from '../../files/faults.js';
-import type { Session } from '../../session/session.js';
-import { lower, requestedMatches } from '../../states/compile.js';
+import { lower, type Patterns, requestedMatches } from '../../states/compile.js';
 import { MissingTarget } from '../../states/extend.js';
 import { HighState } from '../../states/render.js';
 import { type Dropped, disabledRequisites } from '../../states/requisites.js';
@@ -18,20 +18,20 @@ import { verifyTop } from './top-file.js';
 
 const RING = { code: 'requisite_cycle', severity: 'error' } as const;
 
-/** What would go wrong in the request's `sls`, or in its highstate. The renderer's warnings stay in the session. */
-export function checkTree(session: Session): Finding[] {
+/** What would go wrong in `patterns`. The renderer's warnings stay in the journal. */
+export function checkTree(context: RenderContext, patterns: Patterns): Finding[] {
   const faults = new Faults();
-  const highState = new HighState(session, matchesToCheck(session, faults), faults);
+  const highState = new HighState(context, matchesToCheck(context, patterns, faults), faults);
   const high = highState.render();
   verifyHigh(high, faults);
   const malformed = faults.all.filter((fault) => fault instanceof StateFault);
-  const blind = new BlindSpots(highState.visits, malformed, session.warnings);
-  const { chunks, dropped } = lower(session, high, faults);
-  checkFiles(session, chunks, faults);
+  const blind = new BlindSpots(highState.visits, malformed, context.journal.warnings);
+  const { chunks, dropped } = lower(context, high, faults);
+  checkFiles(context, chunks, faults);
   requireAnswers(faults.all);
 
   const resolver = new Resolver(chunks);
-  const requisites = resolver.requisites(disabledRequisites(session.opts));
+  const requisites = resolver.requisites(disabledRequisites(context.opts));
   const findings = faults.all.flatMap((fault): Finding[] => {
     const finding = findingFrom(fault);
     if (fault instanceof MissingTarget) {
@@ -39,7 +39,7 @@ export function checkTree(session: Session): Finding[] {
         ? []
         : blind.weigh(finding, fault.state, fault.target);
     }
-    if (!followsUnknownBranch(fault, session.warnings)) return [finding];
+    if (!followsUnknownBranch(fault, context.journal.warnings)) return [finding];
     return [
       { ...finding, severity: 'warning', detail: `${finding.detail} (after a branch on an unknown value)` },
     ];
@@ -53,7 +53,11 @@ export function checkTree(session: Session): Finding[] {
   );
   return [
     ...findings,
-    ...cycles.map((cycle) => ({ ...RING, detail: describeCycle(cycle), place: cycle[0].place })),
+    ...cycles.map((cycle) => ({
+      ...RING,
+      detail: describeCycle(cycle, context.release),
+      place: cycle[0].place,
+    })),
     ...missingRequisites(requisites, resolver, blind).filter((finding) => !known.has(spot(finding))),
     ...dropped.flatMap((item) => blind.weigh(droppedFinding(item), item.state, item.target)),
     ...underIndented(high),
@@ -61,14 +65,14 @@ export function checkTree(session: Session): Finding[] {
 }
 
 /** Salt runs no state if the pillar or the top file fails, so nothing is left to check then. */
-function matchesToCheck(session: Session, faults: Faults): Matches {
-  const requested = requestedMatches(session);
+function matchesToCheck(context: RenderContext, patterns: Patterns, faults: Faults): Matches {
+  const requested = requestedMatches(context, patterns);
   try {
-    void session.pillar;
+    void context.pillar;
     if (requested) return requested;
-    const top = loadTop(session);
+    const top = loadTop(context);
     verifyTop(top, faults);
-    return topMatches(session, top);
+    return topMatches(context, top);
   } catch (error) {
     faults.add(error);
     return new Map();

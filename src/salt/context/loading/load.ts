@@ -1,13 +1,14 @@
 /** Rendered text to data, for the `yaml` and `json` renderers and the `load_*` filters. */
+
 import { LRUCache } from 'lru-cache';
 import { Fault } from '../../../base/fault.js';
-import type { SourceMap } from '../../../jinja/runtime/source-map.js';
 import { loadJson } from '../../../python/json/index.js';
 import { deepCopy } from '../../../python/values/copy.js';
 import { lazyCopy } from '../../../python/values/dict.js';
 import type { Value } from '../../../python/values/object.js';
 import { loadYaml } from '../../../yaml/load.js';
-import type { Session } from '../../session/session.js';
+import type { RenderContext } from '../render-context.js';
+import type { Text } from '../renderer.js';
 import { graft, OriginObserver } from './origin-observer.js';
 
 const CACHE_SIZE = 4 * 1024 * 1024;
@@ -32,34 +33,26 @@ export function noteConstantText(text: string): void {
   if (!constantTexts.has(text)) constantTexts.set(text, {});
 }
 
-export interface Text {
-  readonly text: string;
-  /** Only in a traced render, and only for a template's output. */
-  readonly map: SourceMap | undefined;
-  /** The dict or list that the whole text was serialized from. */
-  readonly data?: Value;
-}
-
 /** Each SLS of a formula imports the same map, which loads the same texts again. */
 const loadedTexts = (): Map<string, Kept> => new Map();
 
 /** A whole SLS, with ordered dicts. */
-export function slsData(session: Session, source: Text): Value {
-  return session.traced ? tracedData(session, source, true) : loadYaml(source.text, { ordered: true });
+export function slsData(context: RenderContext, source: Text): Value {
+  return context.trace ? tracedData(context, source, true) : loadYaml(source.text, { ordered: true });
 }
 
 /** A fresh value. One that may hold aliases or tagged values is passed through `simplify`, which must copy it. */
 export function yamlData(
-  session: Session,
+  context: RenderContext,
   source: Text,
   simplify: (value: Value) => Value = deepCopy,
 ): Value {
   const { text } = source;
-  if (session.traced) {
-    const value = tracedData(session, source, false);
+  if (context.trace) {
+    const value = tracedData(context, source, false);
     return isPlainYaml(text) ? value : simplify(value);
   }
-  const kept = constantTexts.get(text) ?? keptInSession(session, text);
+  const kept = constantTexts.get(text) ?? keptInContext(context, text);
   if (kept.value === undefined) {
     kept.value = loadYaml(text);
     kept.plain = isPlainYaml(text);
@@ -67,13 +60,13 @@ export function yamlData(
   return kept.plain ? lazyCopy(kept.value) : simplify(kept.value);
 }
 
-function tracedData(session: Session, source: Text, ordered: boolean): Value {
-  const observer = new OriginObserver(session, source);
+function tracedData(context: RenderContext, source: Text, ordered: boolean): Value {
+  const observer = new OriginObserver(context, source);
   return observer.finish(placed(source, () => loadYaml(source.text, { ordered, observer })));
 }
 
-function keptInSession(session: Session, text: string): Kept {
-  const texts = session.once(loadedTexts);
+function keptInContext(context: RenderContext, text: string): Kept {
+  const texts = context.once(loadedTexts);
   const kept = texts.get(text) ?? {};
   if (texts.size < MOST_TEXTS_PER_REQUEST) texts.set(text, kept);
   return kept;
@@ -84,12 +77,12 @@ function isPlainYaml(text: string): boolean {
   return !/[&!](?<![^\s,:?[{\ufeff\x85].)[^\s&]/.test(text);
 }
 
-export function jsonData(session: Session, source: Text): Value {
+export function jsonData(context: RenderContext, source: Text): Value {
   const value = placed(source, () => loadJson(source.text));
-  if (!session.traced) return value;
+  if (!context.trace) return value;
   try {
     // Nearly all JSON is YAML too, and that loader knows where each key stands.
-    const observer = new OriginObserver(session, source, false);
+    const observer = new OriginObserver(context, source, false);
     graft(value, observer.finish(loadYaml(source.text, { observer })));
   } catch (error) {
     if (!(error instanceof Fault) || error.code === 'limit') throw error;

@@ -5,8 +5,8 @@ import { Dict } from '../../../python/values/dict.js';
 import type { Value } from '../../../python/values/object.js';
 import { distinctKey } from '../../../python/values/types.js';
 import type { Observer } from '../../../yaml/load.js';
-import type { Session } from '../../session/session.js';
-import type { Text } from './load.js';
+import type { RenderContext } from '../render-context.js';
+import type { Text } from '../renderer.js';
 import { retyping } from './retyped.js';
 
 /** Watches YAML being loaded, and gives each entry the template line that wrote it. */
@@ -17,11 +17,11 @@ export class OriginObserver implements Observer {
   private lastKey: Value = null;
 
   constructor(
-    private readonly session: Session,
+    private readonly context: RenderContext,
     private readonly source: Text,
     private readonly isYaml = true,
   ) {
-    this.fallback = session.environment?.place();
+    this.fallback = context.journal.running?.place();
   }
 
   entry(container: Dict | Value[], key: Value, keyOffset: number): void {
@@ -39,19 +39,19 @@ export class OriginObserver implements Observer {
 
   scalar(value: Value, start: number, end: number, plain: boolean, isKey: boolean): void {
     const { map } = this.source;
-    const looking = this.isYaml && plain && this.session.mode === 'check';
+    const looking = this.isYaml && plain && this.context.mode === 'check';
     const found = looking && map ? retyping(map, start, end, value, isKey ? null : this.lastKey) : undefined;
-    if (found) this.session.warn('retyped', found.detail, found.place);
+    if (found) this.context.warn('retyped', found.detail, found.place);
     if (isKey) this.lastKey = value;
   }
 
   rename(key: Value, dict: Dict): Value {
-    return this.session.trace?.unknown ? distinctKey(key, dict) : key;
+    return this.context.journal.unknown ? distinctKey(key, dict) : key;
   }
 
   /** Data that only passed through text, as in `{{ d | yaml }}`, keeps the origins that it had. */
   finish(loaded: Value): Value {
-    if (this.session.mode !== 'explain') return loaded;
+    if (this.context.mode !== 'explain') return loaded;
     for (const [segment, container] of this.readBack) graft(container, segment.data);
     graft(loaded, this.source.data);
     return loaded;

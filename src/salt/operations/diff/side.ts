@@ -57,7 +57,7 @@ export function compileSides(readFrom: () => Dict, readTo: () => Dict, sites: re
   // An SLS that is asked for and only the new side has is added, and was no failure before.
   const session = new Session(sites[0], readFrom, 'plain');
   const tree = session.requireTree(from.saltenv);
-  const present = itemsOf(session.request.get('sls'))?.filter((pattern) =>
+  const present = itemsOf(session.fields.get('sls'))?.filter((pattern) =>
     expandSls(tree, str(pattern)).some((sls) => findSls(tree, sls)),
   );
   return [present ? compileSide(() => readFrom().set('sls', [...present]), sites[0]) : from, to];
@@ -72,7 +72,7 @@ function compileSide(readRequest: () => Dict, site: Site): Side {
     (session) => {
       saltenv = session.saltenv;
       session.requireTree(saltenv);
-      const secret = session.request.has('pillar') || (site.mayReadPillar && !site.samplePillar);
+      const secret = session.fields.has('pillar') || (site.mayReadPillar && !site.samplePillar);
       pillar = deepCopy(secret ? session.pillar : (session.dict('pillar_override') ?? null));
       states = plannedStates(session);
       unnamed = states.length === 0 && isUnnamedInTop(session);
@@ -94,7 +94,7 @@ function compileSide(readRequest: () => Dict, site: Site): Side {
 
 function isUnnamedInTop(session: Session): boolean {
   const { saltenv } = session;
-  return saltenv !== 'base' && !session.request.has('sls') && !loadTop(session).has(saltenv);
+  return saltenv !== 'base' && !session.fields.has('sls') && !loadTop(session).has(saltenv);
 }
 
 /** A branch whose top file says `base:` gives no states under its own name, and is meant as if it were merged. */
@@ -112,7 +112,7 @@ function compileAsBase(saltenv: string, readRequest: () => Dict, site: Site): Si
 
 function plannedStates(session: Session): PlannedState[] {
   const faults = new Faults();
-  const high = highData(session);
+  const high = highData(session, session.fields.get('sls') as string[] | undefined);
   const { chunks } = lower(session, high, faults);
   faults.throwIfAny();
   return chunks.map((chunk) => {
@@ -160,9 +160,9 @@ function plannedFiles(session: Session, chunk: Dict, chunks: readonly Dict[]): P
 /** A broken file fails only its own state. Gives nothing if the file may be sound on a real minion. */
 function fileProblem(session: Session, chunk: Dict, error: unknown): Dict | undefined {
   // An untraced session ends here, so that the traced one after it finds the place.
-  if (!(error instanceof Fault) || !session.traced) throw error;
+  if (!(error instanceof Fault) || !session.trace) throw error;
   if (['limit', 'forbidden', 'needs_answer'].includes(error.code)) throw error;
-  if (error.code === 'unsupported' || followsUnknownBranch(error, session.warnings)) return undefined;
+  if (error.code === 'unsupported' || followsUnknownBranch(error, session.journal.warnings)) return undefined;
   if (!error.place || error.place.file === INLINE) error.place = placeOf(chunk, 'state');
   return problemOf(error, session.mask);
 }

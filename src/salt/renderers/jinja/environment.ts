@@ -12,16 +12,16 @@ import { Bound } from '../../../python/values/builtin.js';
 import { Dict } from '../../../python/values/dict.js';
 import type { Value } from '../../../python/values/object.js';
 import { additionOf, warnOfAddition } from '../../context/additions.js';
-import type { Job } from '../../context/jobs.js';
 import type { SaltContext } from '../../context/minion.js';
+import type { RenderContext } from '../../context/render-context.js';
+import type { Job } from '../../context/renderer.js';
 import { findFile, nearFiles } from '../../files/sls.js';
 import { saltObject } from '../../functions/salt-object.js';
 import { tplVariables } from '../../releases/path-variables.js';
 import { PATH_VARIABLE_NAMES } from '../../releases/variables.js';
-import type { Session } from '../../session/session.js';
 import { GLOBALS, SALT_DIALECT, syntaxOf } from './dialect.js';
 import { type Loading, templateOf } from './programs.js';
-import type { Result } from './replays.js';
+import { type Result, replaysOf } from './replays.js';
 
 function isRelative(name: string): boolean {
   return name[0] === '.' && /^\.\.?(\/|$)/.test(name);
@@ -38,16 +38,16 @@ export class SaltEnvironment extends Environment implements SaltContext {
   private record: Variables;
 
   constructor(
-    readonly minion: Session,
+    readonly minion: RenderContext,
     private readonly job: Job,
   ) {
     const { opts, grains, pillar, trace } = minion;
     const syntax = syntaxOf(opts, (job.variables.get('sls') ?? '') === '' ? 'jinja_env' : 'jinja_sls_env');
     super(SALT_DIALECT, !truthy(opts.get('allow_undefined') ?? false), syntax.options.newline_sequence);
-    this.loading = { syntax, traced: trace !== undefined, secret: minion.compilingPillar };
+    this.loading = { syntax, traced: trace !== undefined, secret: job.secret };
     if (trace) this.tracer = new Tracer(this, trace);
     // A render inside an import, as by slsutil.renderer, is more than a replay can follow.
-    minion.replays.spoil();
+    minion.effect('stateful');
     const shared = new Dict(['salt', saltObject(minion), 'grains', grains, 'pillar', pillar, 'opts', opts]);
     this.given = this.record = new Variables(job.variables, new Variables(shared));
   }
@@ -75,13 +75,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
   }
 
   private run<T>(work: () => T): T {
-    const outer = this.minion.environment;
-    this.minion.environment = this;
-    try {
-      return this.located(work);
-    } finally {
-      this.minion.environment = outer;
-    }
+    return this.minion.journal.within(this, () => this.located(work));
   }
 
   /** A file's first import finds the loader as every other file's does, so it may have been run before. */
@@ -106,7 +100,11 @@ export class SaltEnvironment extends Environment implements SaltContext {
       ...this.record.own.values(),
       ...names,
     ];
-    const { values, templates, record } = this.minion.replays.import(situation, [visible, this.given], run);
+    const { values, templates, record } = replaysOf(this.minion).import(
+      situation,
+      [visible, this.given],
+      run,
+    );
     for (const loaded of templates) this.templates.set(loaded.name ?? '', loaded);
     this.record = new Variables(record, this.given);
     return values;
@@ -139,7 +137,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
   }
 
   protected substitute(name: string): Template | undefined {
-    if (!isRelative(name) || this.minion.profile !== 'default') return undefined;
+    if (!isRelative(name) || !this.minion.withAdditions) return undefined;
     const file = this.job.tree.file(this.besideImporter(name));
     if (!file) return undefined;
     this.minion.warn('not_in_salt', `stock Salt does not find ${name} from here: write ${file.path}`);
@@ -176,7 +174,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
     const global = GLOBALS.get(name);
     if (global) return new Bound(name, global, this);
     // Whether there is an addition depends on the file that is being rendered.
-    if (PATH_VARIABLE_NAMES.includes(name)) this.minion.replays.spoil();
+    if (PATH_VARIABLE_NAMES.includes(name)) this.minion.effect('stateful');
     const value = additionOf(this.minion, this.job, this.frame?.template.file ?? '', name);
     if (value !== undefined) warnOfAddition(this.minion, this.job, name);
     return value;

@@ -9,8 +9,8 @@ import { TemplateModule } from '../../../jinja/runtime/module.js';
 import type { Template } from '../../../jinja/runtime/template.js';
 import type { Dict } from '../../../python/values/dict.js';
 import type { Value } from '../../../python/values/object.js';
+import type { RenderContext } from '../../context/render-context.js';
 import { saltObject } from '../../functions/salt-object.js';
-import type { Session } from '../../session/session.js';
 import { SharedData } from './shared-data.js';
 
 /** What an import gave, and how it left the loader. */
@@ -38,22 +38,26 @@ interface Recording {
 /** After this many recordings of one import, it is not worth another. */
 const MOST_TRIES = 3;
 
-export class Replays {
-  /** Set by an operation that renders many files. For one file, a recording would be wasted. */
+const newReplays = (context: RenderContext): Replays => new Replays(context);
+
+export function replaysOf(context: RenderContext): Replays {
+  return context.once(newReplays);
+}
+
+/** Call before rendering many files. For one file, a recording would be wasted. */
+export function enableReplays(context: RenderContext): void {
+  replaysOf(context).enabled = true;
+}
+
+class Replays {
   enabled = false;
   private readonly imports = new Map<string, { tries: number; recordings: Recording[] }>();
-  private spoiled = false;
 
-  constructor(private readonly session: Session) {}
-
-  /** The running import did something that a replay would not repeat, such as warn or draw a number. */
-  spoil(): void {
-    this.spoiled = true;
-  }
+  constructor(private readonly context: RenderContext) {}
 
   /** `situation` is all that the import depends on, beside `scopes` and the grains, pillar and opts. */
   import(situation: readonly Value[], scopes: readonly Variables[], run: () => Result): Result {
-    const pointless = !this.enabled || this.session.traced || this.session.compilingPillar;
+    const pointless = !this.enabled || this.context.trace;
     if (pointless || !situation.every((part) => typeof part === 'string')) return run();
     const key = JSON.stringify(situation);
     const known = this.imports.get(key) ?? { tries: 0, recordings: [] };
@@ -67,25 +71,26 @@ export class Replays {
   }
 
   private replay({ shared, result, logs }: Recording): Result {
-    for (const entry of logs) this.session.addLog(entry);
+    for (const entry of logs) this.context.journal.addLog(entry);
     return copyOf(result, shared) as Result;
   }
 
   private record(scopes: readonly Variables[], run: () => Result, recordings: Recording[]): Result {
-    const { session } = this;
-    const shared = SharedData.of([session.grains, session.pillar, session.opts]);
+    const { context } = this;
+    const shared = SharedData.of([context.grains, context.pillar, context.opts]);
     if (!shared) return run();
-    const firstLog = session.logs.length;
-    this.spoiled = false;
+    const firstLog = context.journal.logs.length;
+    const { effects } = context.journal;
     const { result, reads } = this.watching(scopes, run);
     const seen = reads.map((read) => seenBy(read, scopes));
-    const salt = saltObject(session);
+    const salt = saltObject(context);
     const repeatable =
-      !this.spoiled &&
+      context.journal.effects === effects &&
       seen.every((value) => value === undefined || value === salt || shared.covers(value)) &&
       shared.isCurrent();
     const kept = repeatable ? copyOf(result, shared) : undefined;
-    if (kept) recordings.push({ shared, reads, seen, result: kept, logs: session.logs.slice(firstLog) });
+    if (kept)
+      recordings.push({ shared, reads, seen, result: kept, logs: context.journal.logs.slice(firstLog) });
     return result;
   }
 
@@ -93,7 +98,8 @@ export class Replays {
     const found = scopes.map(() => new Map<string, boolean>());
     for (const [scope, variables] of scopes.entries()) {
       variables.watcher = (name) => {
-        const partly = this.session.environment?.frame?.template.program.firstFolderOnly.has(name) ?? false;
+        const partly =
+          this.context.journal.running?.frame?.template.program.firstFolderOnly.has(name) ?? false;
         found[scope].set(name, partly && found[scope].get(name) !== false);
       };
     }

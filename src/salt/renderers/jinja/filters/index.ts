@@ -52,11 +52,11 @@ function methodCall(object: Value, name: string, args: Value[], kwargs: Dict): V
 }
 
 /** Salt 3007.1 registers `ifelse` from outside its loader, so it fails as soon as it has a condition to match. */
-function ifElse(args: Value[]): Value {
+function ifElse({ minion }: SaltContext, args: Value[]): Value {
   if (args.length === 1) return args[0];
   throw pyError(
     'NameError',
-    "ifelse() fails in Salt 3007 when given a condition: use salt['match.filter_by']",
+    `ifelse() fails in Salt ${minion.release.name} when given a condition: use salt['match.filter_by']`,
   );
 }
 
@@ -91,7 +91,7 @@ export const SALT_GLOBAL_FUNCTIONS: Builtins<SaltContext> = {
   // odict([('b', 1), ('a', 2)]) -> an OrderedDict
   odict: builtin('*args, **kwargs', (_, args: Value[], kwargs: Dict) => newDict(true, args, kwargs)),
   // ifelse('default') -> 'default'
-  ifelse: builtin('*args, tgt_type?, minion_id?, merge?, merge_lists?', (_, args: Value[]) => ifElse(args)),
+  ifelse: builtin('*args, tgt_type?, minion_id?, merge?, merge_lists?', ifElse),
   // raise('set app:port in the pillar') fails the render with that message
   raise: builtin('msg', (_, message) => {
     throw pyError('TemplateError', str(message));

@@ -7,7 +7,8 @@ import { typeError } from '../../../../python/values/exceptions.js';
 import type { Value } from '../../../../python/values/object.js';
 import { PySet } from '../../../../python/values/set.js';
 import { Bytes, itemsOf, Markup } from '../../../../python/values/types.js';
-import { jsonData, type Text, yamlData } from '../../../context/loading/load.js';
+import { jsonData, yamlData } from '../../../context/loading/load.js';
+import type { Text } from '../../../context/renderer.js';
 import { requireDecoded } from '../../../data/arguments.js';
 import type { SaltEnvironment } from '../environment.js';
 

@@ -1,0 +1,80 @@
+import type { Place } from '../../base/fault.js';
+import { checkSize } from '../../base/limits.js';
+import type { Environment } from '../../jinja/runtime/environment.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Unknown } from '../../python/values/types.js';
+
+export interface Warning {
+  readonly code: string;
+  readonly detail: string;
+  readonly place?: Place;
+  readonly severity?: string;
+}
+
+/**
+ * `impure`: the same request may give another result next time, as with the clock.
+ * `stateful`: the request as a whole is repeatable, but this part depends on what ran before it, as a seeded draw does.
+ */
+export type Effect = 'impure' | 'stateful';
+
+/** A template that is being rendered. Only Jinja has a frame and a tracer. */
+export interface Running extends Partial<Pick<Environment, 'frame' | 'tracer'>> {
+  readonly saltenv: string;
+  /** Where it stands now. */
+  place(): Place | undefined;
+}
+
+/** What a log entry counts for beside its message, so that empty ones cannot pile up. */
+const LOG_OVERHEAD = 32;
+
+/** All that one request's renders leave behind beside their results. The pillar's context shares it. */
+export class Journal {
+  readonly warnings: Warning[] = [];
+  readonly logs: Dict[] = [];
+  /** A cache may keep what ran while this count stayed the same. */
+  effects = 0;
+  /** Whether the same request would always give the same reply. */
+  repeatable = true;
+  /** The latest unknown value, once a call has given one. */
+  unknown: Unknown | undefined = undefined;
+  /** The innermost running template. */
+  running: Running | undefined = undefined;
+
+  private readonly warned = new Set<string>();
+  private loggedSize = 0;
+
+  effect(kind: Effect = 'impure'): void {
+    this.effects++;
+    if (kind === 'impure') this.repeatable = false;
+  }
+
+  /** Logs and warnings during `work` get their place from `template`. */
+  within<T>(template: Running, work: () => T): T {
+    const outer = this.running;
+    this.running = template;
+    try {
+      return work();
+    } finally {
+      this.running = outer;
+    }
+  }
+
+  log(level: string, message: string): void {
+    const place = this.running?.place();
+    this.addLog(Dict.of({ level, message, file: place?.file, line: place?.line }));
+  }
+
+  addLog(entry: Dict): void {
+    this.loggedSize += (entry.get('message') as string).length + LOG_OVERHEAD;
+    checkSize(this.loggedSize);
+    this.logs.push(entry);
+  }
+
+  warn(code: string, detail: string, place = this.running?.place()): void {
+    this.effect('stateful');
+    const key = `${code}:${place?.file}:${place?.line}:${detail}`;
+    if (this.warned.has(key)) return;
+    this.warned.add(key);
+    this.warnings.push({ code, detail, place });
+  }
+}

@@ -1,0 +1,65 @@
+/**
+ * What the code below a Session sees of a request. A Session hands its capabilities in through these interfaces,
+ * so that functions, renderers and the pillar compiler can call one another without importing one another.
+ */
+import type { Builtin } from '../../python/values/builtin.js';
+import type { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import type { Site, Tree } from '../files/site.js';
+import type { Answers } from './answers.js';
+import type { Effect, Journal } from './journal.js';
+import type { Minion } from './minion.js';
+import type { Job, Rendered } from './renderer.js';
+import type { MinionRequest } from './request.js';
+import type { Trace } from './trace.js';
+
+/**
+ * A `plain` render is the quickest. The others are traced: they know the place of everything, and can
+ * go on with unknown values. `check` also looks for retyped values, and `explain` gives every entry an origin.
+ */
+export type Mode = 'plain' | 'traced' | 'check' | 'explain';
+
+/** A set of execution functions. */
+export interface FunctionProvider {
+  /** True only if every result follows from the request and the roots, or reports its own `effect`. */
+  readonly pure?: boolean;
+  find(name: string): Builtin<RenderContext> | undefined;
+}
+
+export interface RenderContext extends Minion {
+  readonly site: Site;
+  readonly request: MinionRequest;
+  readonly mode: Mode;
+  /** Absent in a plain render. */
+  readonly trace: Trace | undefined;
+  readonly journal: Journal;
+  readonly answers: Answers;
+  /** The first that has a name wins. */
+  readonly functions: readonly FunctionProvider[];
+  /** Whether we fill in the variables that Salt leaves blank, as the `default` profile does. */
+  readonly withAdditions: boolean;
+  /** Whether the text of the files that it renders is secret, as the pillar's is. */
+  readonly secretFiles: boolean;
+
+  /** The saltenvs that are served, in order. */
+  saltenvs(): string[];
+  /** Fails with `not_found` if there is no such saltenv. */
+  requireTree(saltenv: string): Tree;
+  /** Runs a file through `pipe`, whatever its shebang says. */
+  render(job: Job, pipe: string): Rendered;
+  /** Runs a file through its shebang's pipe, or else `fallback`, or else the option `renderer`. */
+  compileTemplate(job: Job, fallback?: string): Rendered;
+  /** Calls an execution function as `salt[fun](...)` does in a template. */
+  call(fun: string, args: Value[], kwargs?: Dict): Value;
+  /** Tells every cache that the running code did something that it could not repeat. */
+  effect(kind?: Effect): void;
+  /** Keeps the values in `value` out of errors and warnings. */
+  secret(value: Value): void;
+  /** A context for the pillar's own templates, which see `pillar` and `opts` there. */
+  forPillar(pillar: Dict, opts?: Dict): RenderContext;
+  /**
+   * What `make` gives, made once for this context. A WeakMap keyed by contexts would do the same,
+   * but V8 frees such keys only in its slow, full collections.
+   */
+  once<T>(make: (context: RenderContext) => T): T;
+}

@@ -1,0 +1,22 @@
+import type { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import type { ProfileName } from '../releases/profiles.js';
+
+/** The fields that every rendering request has. Templates may change its dicts. */
+export interface MinionRequest {
+  readonly saltenv?: string;
+  readonly pillarenv?: string;
+  readonly id?: string;
+  readonly platform?: string;
+  readonly grains?: Dict;
+  readonly pillar?: Dict;
+  readonly pillarOverride?: Dict;
+  readonly opts?: Dict;
+  readonly answers: readonly Dict[];
+  readonly onUnanswered?: 'fail' | 'unknown';
+  readonly files?: Dict;
+  readonly profile: ProfileName;
+  /** An ISO 8601 time, or seconds since 1970. */
+  readonly now?: Value;
+  readonly seed?: Value;
+}

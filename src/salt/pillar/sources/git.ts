@@ -1,0 +1,27 @@
+import { Dict } from '../../../python/values/dict.js';
+import { Merging } from '../merging.js';
+import { compileRoots, pillarenvOf } from '../roots.js';
+import type { PillarSource } from './source.js';
+
+/** git_pillar compiles each branch as a pillar of its own, whose top file speaks only for that branch. */
+export const git: PillarSource = {
+  name: 'git',
+  load(entry, outer, _soFar, faults) {
+    const context = outer.forPillar(new Dict());
+    const merging = new Merging(context.opts);
+    const pillarenv = pillarenvOf(context);
+    let pillar = new Dict();
+    for (const remote of entry.roots) {
+      for (const name of remote.names()) {
+        const saltenv = name === '__env__' ? (pillarenv ?? context.request.saltenv ?? 'base') : name;
+        if (pillarenv && saltenv !== pillarenv) continue;
+        const branch = {
+          names: () => [saltenv],
+          tree: (env: string) => (env === saltenv ? remote.tree(env) : undefined),
+        };
+        pillar = merging.accumulate(pillar, compileRoots(context, branch, faults, [saltenv]));
+      }
+    }
+    return pillar;
+  },
+};

@@ -1,0 +1,24 @@
+/** The renderers that turn text into data. */
+import { truthy } from '../../python/operations/truth.js';
+import { Dict } from '../../python/values/dict.js';
+import { jsonData, slsData } from '../context/loading/load.js';
+import { Data, type Renderer } from '../context/renderer.js';
+import { textInput } from './stage.js';
+
+export const yaml: Renderer = {
+  name: 'yaml',
+  run(input, job, context) {
+    const data = slsData(context, textInput(input, job, 'yaml'));
+    return new Data(truthy(data) ? data : new Dict());
+  },
+};
+
+export const json: Renderer = {
+  name: 'json',
+  run(input, job, context) {
+    const source = textInput(input, job, 'json');
+    // Blanking the shebang keeps every offset.
+    const text = source.text.replace(/^#!.*\n/, (line) => `${' '.repeat(line.length - 1)}\n`);
+    return new Data(/\S/.test(text) ? jsonData(context, { ...source, text }) : new Dict());
+  },
+};

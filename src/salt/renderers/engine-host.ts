@@ -1,0 +1,53 @@
+import type { Place } from '../../base/fault.js';
+import { Source } from '../../jinja/runtime/template.js';
+import { normpath } from '../../python/library/posixpath.js';
+import type { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { additionOf, warnOfAddition } from '../context/additions.js';
+import type { RenderContext } from '../context/render-context.js';
+import type { Job } from '../context/renderer.js';
+import type { SourceFile } from '../files/site.js';
+import { PATH_VARIABLE_NAMES } from '../releases/variables.js';
+
+const SHARED = ['grains', 'pillar', 'opts'] as const;
+
+/** What a template engine other than Jinja needs of Salt: variables, calls and files, all as Python's values. */
+export class EngineHost {
+  constructor(
+    readonly context: RenderContext,
+    readonly job: Job,
+  ) {}
+
+  /** Every name that `variable` may know. */
+  names(): string[] {
+    return [...new Set([...PATH_VARIABLE_NAMES, ...SHARED, ...(this.job.variables.keys() as string[])])];
+  }
+
+  /** Ask only for what the template reads: the pillar is compiled on first use, and an addition of ours warns. */
+  variable(name: string): Value | undefined {
+    const { context, job } = this;
+    const own = job.variables.get(name);
+    if (own !== undefined) return own;
+    const shared = SHARED.find((source) => source === name);
+    if (shared) return context[shared];
+    const addition = additionOf(context, job, job.file.path, name);
+    if (addition !== undefined) warnOfAddition(context, job, name);
+    return addition;
+  }
+
+  /** Calls an execution function, such as `pillar.get`. */
+  call(fun: string, args: Value[], kwargs?: Dict): Value {
+    return this.context.call(fun, args, kwargs);
+  }
+
+  /** A file of the roots that the job's own file came from. */
+  file(path: string): SourceFile | undefined {
+    return this.job.tree.file(normpath(`./${path}`));
+  }
+
+  /** The place of `offset` in the text of the file `path`. A secret file gives no excerpt. */
+  place(path: string, text: string, offset: number): Place {
+    const normalized = text.slice(0, offset).replaceAll('\r\n', '\n').length;
+    return new Source(text).place(path, normalized, this.job.secret);
+  }
+}

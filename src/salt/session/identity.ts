@@ -1,0 +1,38 @@
+/** Who the minion of a request is. */
+import { Fault } from '../../base/fault.js';
+import { nearMatches } from '../../base/near.js';
+import { str } from '../../python/operations/print.js';
+import { deepCopy } from '../../python/values/copy.js';
+import { Dict } from '../../python/values/dict.js';
+import { textOf } from '../../python/values/types.js';
+import type { MinionRequest } from '../context/request.js';
+import { update } from '../data/merge.js';
+import type { Site } from '../files/site.js';
+import { PLATFORM_NAMES, platformGrains } from '../releases/platforms.js';
+import type { Release } from '../releases/release.js';
+
+/** With `id`. Fails with `bad_request` for an unknown platform. */
+export function grainsOf({ id, platform, grains = new Dict() }: MinionRequest, release: Release): Dict {
+  const all = platform === undefined ? grains : update(requirePlatform(platform, release), grains);
+  return all.set('id', id ?? str(all.get('id') ?? 'minion'));
+}
+
+function requirePlatform(name: string, release: Release): Dict {
+  const grains = platformGrains(name, release);
+  if (grains) return grains;
+  const suggestions = nearMatches(name, PLATFORM_NAMES);
+  throw new Fault('bad_request', `there is no platform '${name}' in GET /platforms`, { suggestions });
+}
+
+/** The minion's options, still without `grains` and `pillar`. */
+export function optsOf(request: MinionRequest, id: string, site: Site, release: Release): Dict {
+  const opts = release
+    .defaultOpts()
+    .update(deepCopy(site.opts))
+    .update(request.opts ?? new Dict());
+  const pillarenv = request.pillarenv ?? textOf(opts.get('pillarenv'));
+  return opts
+    .set('id', id)
+    .set('saltenv', request.saltenv ?? null)
+    .set('pillarenv', pillarenv ?? null);
+}

@@ -1,0 +1,29 @@
+import { Dict } from '../../python/values/dict.js';
+import { itemsOf, textOf } from '../../python/values/types.js';
+import type { MinionRequest } from '../context/request.js';
+import type { ProfileName } from '../releases/profiles.js';
+
+/** The common fields of a request that fits its route's schema. */
+export function readMinionRequest(fields: Dict): MinionRequest {
+  const text = (name: string): string | undefined => textOf(fields.get(name));
+  const dict = (name: string): Dict | undefined => {
+    const value = fields.get(name);
+    return value instanceof Dict ? value : undefined;
+  };
+  return {
+    saltenv: text('saltenv'),
+    pillarenv: text('pillarenv'),
+    id: text('id'),
+    platform: text('platform'),
+    grains: dict('grains'),
+    pillar: dict('pillar'),
+    pillarOverride: dict('pillar_override'),
+    opts: dict('opts'),
+    answers: (itemsOf(fields.get('answers')) ?? []) as Dict[],
+    onUnanswered: text('on_unanswered') as MinionRequest['onUnanswered'],
+    files: dict('files'),
+    profile: (text('profile') ?? 'default') as ProfileName,
+    now: fields.get('now') ?? undefined,
+    seed: fields.get('seed') ?? undefined,
+  };
+}

@@ -1,0 +1,170 @@
+import { Fault, type Place } from '../../base/fault.js';
+import type { Random } from '../../python/library/random.js';
+import { str } from '../../python/operations/print.js';
+import { deepCopy } from '../../python/values/copy.js';
+import type { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { Unknown } from '../../python/values/types.js';
+import { type Answers, describeCall } from '../context/answers.js';
+import type { Effect, Journal } from '../context/journal.js';
+import type { Store } from '../context/minion.js';
+import type { FunctionProvider, Mode, RenderContext } from '../context/render-context.js';
+import type { Job, Rendered } from '../context/renderer.js';
+import type { MinionRequest } from '../context/request.js';
+import { Trace } from '../context/trace.js';
+import type { Secrets } from '../data/mask.js';
+import { requireTree } from '../files/file-roots.js';
+import type { Environments, Site, Tree } from '../files/site.js';
+import { callFunction } from '../functions/salt-object.js';
+import type { Release } from '../releases/release.js';
+import { compileTemplate, runPipe } from '../renderers/pipe.js';
+import type { Chance } from './chance.js';
+
+/** What all contexts of one request have in common. */
+export interface Shared {
+  readonly site: Site;
+  readonly request: MinionRequest;
+  readonly mode: Mode;
+  readonly release: Release;
+  readonly withAdditions: boolean;
+  readonly id: string;
+  readonly grains: Dict;
+  readonly answers: Answers;
+  readonly functions: readonly FunctionProvider[];
+  readonly journal: Journal;
+  readonly chance: Chance;
+  readonly secrets: Secrets;
+}
+
+/** A RenderContext, but for its pillar. The states have one, and the pillar's own templates have others. */
+export abstract class Scope implements RenderContext {
+  readonly site: Site;
+  readonly request: MinionRequest;
+  readonly mode: Mode;
+  readonly release: Release;
+  readonly withAdditions: boolean;
+  readonly id: string;
+  readonly grains: Dict;
+  readonly answers: Answers;
+  readonly functions: readonly FunctionProvider[];
+  readonly journal: Journal;
+  readonly trace: Trace | undefined;
+  abstract readonly pillar: Dict;
+  abstract readonly secretFiles: boolean;
+
+  private readonly parts = new Map<unknown, unknown>();
+
+  protected constructor(
+    protected readonly shared: Shared,
+    readonly opts: Dict,
+    private readonly fileRoots: Environments,
+  ) {
+    this.site = shared.site;
+    this.request = shared.request;
+    this.mode = shared.mode;
+    this.release = shared.release;
+    this.withAdditions = shared.withAdditions;
+    this.id = shared.id;
+    this.grains = shared.grains;
+    this.answers = shared.answers;
+    this.functions = shared.functions;
+    this.journal = shared.journal;
+    this.trace = shared.mode === 'plain' ? undefined : new Trace(this);
+  }
+
+  get saltenv(): string {
+    return this.journal.running?.saltenv ?? this.request.saltenv ?? 'base';
+  }
+
+  saltenvs(): string[] {
+    return [...this.fileRoots.names()];
+  }
+
+  tree(saltenv: string): Tree | undefined {
+    return this.fileRoots.tree(saltenv);
+  }
+
+  requireTree(saltenv: string): Tree {
+    return requireTree(this.fileRoots, saltenv);
+  }
+
+  render(job: Job, pipe: string): Rendered {
+    return runPipe(this, job, pipe);
+  }
+
+  compileTemplate(job: Job, fallback?: string): Rendered {
+    return compileTemplate(this, job, fallback);
+  }
+
+  call(fun: string, args: Value[], kwargs?: Dict): Value {
+    return callFunction(this, fun, args, kwargs);
+  }
+
+  ask(fun: string, args: readonly Value[], kwargs?: Dict): Value {
+    const answer = this.answers.find(fun, args, kwargs);
+    if (answer !== undefined) return answer;
+    const lenient = (this.request.onUnanswered ?? (this.mode === 'check' ? 'unknown' : 'fail')) === 'unknown';
+    // A plain render cannot carry an unknown value, so it fails here and is run again, traced.
+    const needs = [describeCall(fun, args, kwargs)];
+    if (!lenient || !this.trace) {
+      const detail = `${fun} needs the minion: run the call in \`needs\` there, and send its result in \`answers\``;
+      throw new Fault('needs_answer', detail, { members: { needs } });
+    }
+    this.warn('unanswered', `${fun} needs the minion, so its result is ${Unknown.text}`);
+    this.journal.unknown = new Unknown(fun);
+    return this.journal.unknown;
+  }
+
+  forPillar(pillar: Dict, opts = this.opts): RenderContext {
+    return new PillarScope(this.shared, opts, pillar);
+  }
+
+  secret(value: Value): void {
+    if (this.site.samplePillar) return;
+    // Whatever a plain render has to say about values is said again by a traced one, so only that needs a copy.
+    const kept = this.trace ? deepCopy(value) : value;
+    this.shared.secrets.add(() => kept);
+  }
+
+  once<T>(make: (context: RenderContext) => T): T {
+    if (!this.parts.has(make)) this.parts.set(make, make(this));
+    return this.parts.get(make) as T;
+  }
+
+  effect(kind?: Effect): void {
+    this.journal.effect(kind);
+  }
+
+  now(): number {
+    return this.shared.chance.now();
+  }
+
+  random(): Random {
+    return this.shared.chance.random();
+  }
+
+  log(level: string, message: string): void {
+    this.journal.log(level, message);
+  }
+
+  warn(code: string, detail: string, place?: Place): void {
+    this.journal.warn(code, detail, place);
+  }
+
+  read(store: Store, steps: readonly Value[]): void {
+    this.trace?.read(store, steps.map((step) => str(step)).join(':'));
+  }
+}
+
+/** It has a trace of its own, so `/context` reports none of its reads. A request's `files` cannot steer it. */
+class PillarScope extends Scope {
+  readonly secretFiles = true;
+
+  constructor(
+    shared: Shared,
+    opts: Dict,
+    readonly pillar: Dict,
+  ) {
+    super(shared, opts, shared.site.snapshot.fileRoots);
+  }
+}
