@@ -92,7 +92,7 @@ test.each([
   ['tokens: [{token SECRET, scopes: [render]}]', '.token" must be followed by a colon and a space'],
   ['tokens: [{tokn=SECRET}]', 'unknown field "saltern.tokens[0].tokn"'],
   ['tokens: [SECRET: [render]]', 'has an unknown field (known: name, token, scopes)'],
-  ['tokens: [{token: a, SECRET}]', 'has an unknown field'],
+  ['tokens: [{name: a, SECRET}]', 'has an unknown field'],
   ['webhook_secret:SECRET', 'must be followed by a colon and a space'],
 ])('the error for %j does not show the secret', (text, message) => {
   const attempt = () => load(`saltern: {${text.replace('SECRET', 'zqzqzqzqzqzqzqzq')}}`);
