@@ -1,0 +1,1 @@
+"""Runs a tree's own Python for saltern. docs/architecture.md has the map."""
