@@ -12,6 +12,9 @@ interface ServeOptions extends Flags {
   readonly allowUnauthenticated?: boolean;
 }
 
+/** Milliseconds that the log's reader gets for the last lines. */
+const LOG_PATIENCE = 1000;
+
 export function addServe(program: Command): void {
   withRootOptions(program.command('serve'))
     .description('serve the roots over HTTP; with none, the bundled examples')
@@ -31,6 +34,10 @@ async function serve({
   allowUnauthenticated,
   ...flags
 }: ServeOptions): Promise<void> {
+  const stop = new AbortController();
+  // The listeners stay: under npm one Ctrl-C arrives twice, and must not cut the draining short.
+  const signalled = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
+  signalled.then(() => stop.abort());
   // Loaded here, so that the other commands do not wait for them.
   const [{ loadConfig }, { createLog }, { startServer }] = await Promise.all([
     import('../config/load.js'),
@@ -51,11 +58,16 @@ async function serve({
   setFlagsFromString('--heap-growing-percent=30');
   const log = createLog(config.settings.log_level);
   if (config.examples) log.info('no roots are set, so the bundled examples are served');
-  const server = await startServer(config, log);
-  optimizeEarly();
-  // The listeners stay: under npm one Ctrl-C arrives twice, and must not cut the draining short.
-  const signal = await new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
-  log.info({ signal }, 'draining');
-  await server.drain();
+  try {
+    const server = await startServer(config, log, stop.signal);
+    optimizeEarly();
+    log.info({ signal: await signalled }, 'draining');
+    await server.drain();
+  } catch (error) {
+    if (!stop.signal.aborted) throw error;
+  }
   log.info('stopped');
+  await log.output.settle(LOG_PATIENCE);
+  // With the host `localhost` Fastify has a second server, whose idle connections would keep the process alive.
+  process.exit();
 }

@@ -3,6 +3,7 @@ import { BlockList, isIP } from 'node:net';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Fault } from '../base/fault.js';
 import { SCOPES, type Scope, type Settings, type Token } from '../config/settings.js';
+import { claimsWebhook, verifyWebhook } from './webhook.js';
 
 type Caller = Omit<Token, 'token'>;
 
@@ -10,6 +11,8 @@ declare module 'fastify' {
   interface FastifyContextConfig {
     /** What a token needs for this route. Absent: the route is open. */
     scope?: Scope;
+    /** Whether `webhook_secret` opens the route too. */
+    webhook?: boolean;
   }
   interface FastifyRequest {
     caller: Caller | null;
@@ -17,6 +20,7 @@ declare module 'fastify' {
 }
 
 const ANYONE: Caller = { scopes: SCOPES };
+const WEBHOOK: Caller = { name: 'webhook', scopes: [] };
 const LOOPBACK = new BlockList();
 LOOPBACK.addSubnet('127.0.0.0', 8);
 LOOPBACK.addAddress('::1', 'ipv6');
@@ -41,14 +45,22 @@ export function mayReadPillar(request: FastifyRequest): boolean {
   return request.caller?.scopes.includes('pillar') ?? false;
 }
 
-/** Decides on each request before its body is read. */
+/** Decides on each request before its body is read, but for a webhook's, whose body is signed. */
 export function guard(app: FastifyInstance, settings: Settings): void {
   const identify = settings.tokens.length > 0 ? byToken(settings.tokens) : byHost(settings);
   app.decorateRequest('caller', null);
   app.addHook('onRequest', (request, _reply, done) => {
-    const { scope } = request.routeOptions.config;
+    const { scope, webhook } = request.routeOptions.config;
     request.caller = identify(request);
-    if (scope === undefined || request.caller?.scopes.includes(scope)) return done();
+    const isAllowed = scope === undefined || request.caller?.scopes.includes(scope);
+    const hasToken = isAllowed && request.caller !== ANYONE;
+    if (webhook && !hasToken && settings.webhook_secret !== undefined && claimsWebhook(request)) {
+      return void verifyWebhook(request, settings.webhook_secret).then(() => {
+        request.caller = WEBHOOK;
+        done();
+      }, done);
+    }
+    if (isAllowed) return done();
     if (request.caller) return done(new Fault('forbidden', `the token lacks the scope "${scope}"`));
     done(new Fault('unauthorized', 'send a valid token as "Authorization: Bearer TOKEN"'));
   });

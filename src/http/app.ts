@@ -1,15 +1,11 @@
 /** The HTTP layer. A route holds its documentation and one call of the service. */
 import type { ServerOptions } from 'node:https';
-import {
-  type FastifyBaseLogger,
-  type FastifyInstance,
-  type FastifyServerOptions,
-  fastify,
-  LogController,
-} from 'fastify';
+import { type FastifyInstance, type FastifyServerOptions, fastify, LogController } from 'fastify';
+import type { ServerLog } from '../service/log.js';
 import type { Pool } from '../service/pool/pool.js';
 import type { Service } from '../service/service.js';
 import { guard } from './access.js';
+import { boundBodies } from './in-flight.js';
 import { acceptBodies } from './media.js';
 import { createMetrics } from './metrics.js';
 import { observe, requestId } from './observe.js';
@@ -26,7 +22,7 @@ const ARRIVAL_TIME = 120_000;
 
 export async function buildApp(
   service: Service<Pool>,
-  log: FastifyBaseLogger,
+  log: ServerLog,
   https?: ServerOptions,
 ): Promise<FastifyInstance> {
   const { settings } = service.config;
@@ -47,7 +43,7 @@ export async function buildApp(
   app.setValidatorCompiler(() => () => true);
   app.setSerializerCompiler(() => (data) => JSON.stringify(data));
 
-  const metrics = createMetrics(service);
+  const metrics = createMetrics(service, log.output, boundBodies(app, settings['limits.in_flight']));
   observe(app, metrics);
   guard(app, settings);
   answerProblems(app);

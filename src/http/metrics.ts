@@ -1,8 +1,12 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import type { LogOutput } from '../service/log-output.js';
 import type { Pool } from '../service/pool/pool.js';
 import type { Service } from '../service/service.js';
 
 const LATENCY_BUCKETS = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5, 10, 60];
+
+/** Gauges of prom-client's with a counter's suffix, which promtool rejects. Each is the sum of one without it. */
+const MISNAMED = ['handles', 'requests', 'resources'].map((kind) => `nodejs_active_${kind}_total`);
 
 export interface Metrics {
   readonly registry: Registry;
@@ -12,9 +16,14 @@ export interface Metrics {
 type Sample = [labels: Record<string, string>, value: number];
 
 /** All but the latency are read from the service when Prometheus asks, and cost a request nothing. */
-export function createMetrics({ cache, roots, runner }: Service<Pool>): Metrics {
+export function createMetrics(
+  { cache, roots, runner }: Service<Pool>,
+  log: LogOutput,
+  bodies: { readonly bytes: number },
+): Metrics {
   const registry = new Registry();
   collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
+  for (const name of MISNAMED) registry.removeSingleMetric(name);
 
   function add(
     Kind: typeof Gauge | typeof Counter,
@@ -43,6 +52,10 @@ export function createMetrics({ cache, roots, runner }: Service<Pool>): Metrics 
 
   counter('cache_requests_total', 'Rendering requests, by what the result cache did.', 'result', cache.uses);
   gauge('cache_bytes', 'Size of the result cache.', () => cache.bytes);
+  gauge('body_bytes', 'Bytes that the large bodies of requests under way hold.', () => bodies.bytes);
+  add(Counter, 'log_lines_dropped_total', 'Lines that the log could not take.', [], () => [
+    [{}, log.dropped],
+  ]);
   gauge('queue_length', 'Tasks that wait for a render process.', () => runner.waiting);
   gauge('workers', 'Render processes.', () => runner.size);
   gauge('workers_busy', 'Render processes that have a task.', () => runner.busy);

@@ -31,7 +31,8 @@ export function answerProblems(app: FastifyInstance): void {
 
 export function sendProblem(error: FastifyError | Fault, request: FastifyRequest, reply: FastifyReply): void {
   const fault = error instanceof Fault ? error : faultOf(error, request);
-  if (fault?.code === 'overloaded') reply.header('retry-after', '1');
+  // Fastify would hang up on a body that it has not read to its end, and the caller could miss the reply.
+  if (fault?.code === 'overloaded') reply.header('retry-after', '1').removeHeader('connection');
   if (fault?.code === 'unauthorized') reply.header('www-authenticate', 'Bearer');
   if (fault) return void send(reply, problemReply(fault));
   request.log.error({ reqId: request.id, ...describeBug(error) }, 'a request met a bug');

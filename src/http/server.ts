@@ -1,14 +1,15 @@
 import type { ServerOptions } from 'node:https';
 import { createSecureContext } from 'node:tls';
 import type { FastifyInstance } from 'fastify';
-import type { Logger } from 'pino';
 import { Fault } from '../base/fault.js';
 import { readBytes } from '../config/document.js';
 import type { Config } from '../config/load.js';
 import type { Settings } from '../config/settings.js';
+import type { ServerLog } from '../service/log.js';
 import { Pool } from '../service/pool/pool.js';
 import { Service } from '../service/service.js';
 import { checkExposure } from './access.js';
+import { drainer } from './drain.js';
 
 export interface Server {
   readonly app: FastifyInstance;
@@ -17,20 +18,24 @@ export interface Server {
   drain(): Promise<void>;
 }
 
-const IDLE_SWEEP = 50;
-
-/** Resolves once it can render. Fails with a Fault that says what to change, and then leaves nothing running. */
-export async function startServer(config: Config, log: Logger): Promise<Server> {
+/**
+ * Resolves once it can render. Fails with a Fault that says what to change, or because `signal` aborted, and then
+ * leaves nothing running.
+ */
+export async function startServer(config: Config, log: ServerLog, signal?: AbortSignal): Promise<Server> {
   const { settings } = config;
   checkExposure(settings);
   const https = readTls(settings);
+  if (settings.tokens.length === 0) log.warn('there are no tokens, so every caller has every scope');
   const pool = new Pool(config, log);
   // Fastify loads while the render processes start and the roots are read.
   const [service, { buildApp }] = await Promise.all([Service.open(config, pool, log), import('./app.js')]);
   try {
     const [app] = await Promise.all([buildApp(service, log, https), pool.ready()]);
+    const drain = drainer(app, settings.drain_time);
+    signal?.throwIfAborted();
     const url = await listen(app, settings);
-    return { app, url, drain: () => drain(app, settings.drain_time).finally(() => service.close()) };
+    return { app, url, drain: () => drain().finally(() => service.close()) };
   } catch (error) {
     await service.close();
     throw error;
@@ -50,15 +55,6 @@ async function listen(app: FastifyInstance, { host, port }: Settings): Promise<s
     const why = code === 'EADDRINUSE' ? 'it is in use; choose another with --port' : code;
     throw new Fault('bad_request', `cannot listen on ${host} port ${port}: ${why}`);
   }
-}
-
-async function drain(app: FastifyInstance, time: number): Promise<void> {
-  // A kept-alive connection that was busy when the server closed would otherwise stay open.
-  const sweep = setInterval(() => app.server.closeIdleConnections(), IDLE_SWEEP);
-  const deadline = setTimeout(() => app.server.closeAllConnections(), time);
-  await app.close();
-  clearInterval(sweep);
-  clearTimeout(deadline);
 }
 
 function readTls({ 'tls.cert': cert, 'tls.key': key }: Settings): ServerOptions | undefined {

@@ -1,12 +1,15 @@
 import { type Logger, pino } from 'pino';
+import { LogOutput } from './log-output.js';
 
-const FLUSH_EVERY = 200;
+export type ServerLog = Logger & { readonly output: LogOutput };
 
-/** JSON lines on standard output, written in blocks so that a request does not pay for a system call. */
-export function createLog(level: string): Logger {
-  const destination = pino.destination({ sync: true, minLength: 8192, periodicFlush: FLUSH_EVERY });
-  process.once('exit', () => destination.flushSync());
-  return pino({ level, base: undefined }, destination);
+/** JSON lines on standard output. */
+export function createLog(level: string): ServerLog {
+  const output = new LogOutput((lines) =>
+    log.warn({ lines }, 'the log could not be written, and lines were dropped'),
+  );
+  const log: Logger = pino({ level, base: undefined }, output);
+  return Object.assign(log, { output });
 }
 
 /** An unexpected error, for the log. Its message may quote data, and its frames have paths, so both are cut. */

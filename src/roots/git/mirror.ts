@@ -30,6 +30,8 @@ interface GitObject {
   readonly size: number;
 }
 
+type ObjectFormat = 'sha1' | 'sha256';
+
 const MOST_GIT_PACKS = 20;
 const UNUSED_MIRROR_AGE = 30 * 24 * 60 * 60_000;
 const LOGIN_HELPER = `!f() { printf 'username=%s\\npassword=%s\\n' "$SALTERN_LOGIN_USER" "$SALTERN_LOGIN_PASSWORD"; }; f`;
@@ -67,11 +69,17 @@ export class Mirror {
   /** Brings the mirror up to date with the remote. */
   async fetch(): Promise<Refs> {
     const time = Date.now();
-    await this.create();
+    if (!this.format()) await this.create('sha1');
     fs.utimesSync(this.folder, new Date(time), new Date(time));
     removeOlderThan(dirname(this.folder), UNUSED_MIRROR_AGE);
     const wanted = ['HEAD', 'refs/heads/*', 'refs/tags/*'];
     const listing = (await this.remote(['ls-remote', '--symref'], wanted)).toString();
+    const format = /^[0-9a-f]{64}\t/m.test(listing) ? 'sha256' : 'sha1';
+    if (format !== this.format()) {
+      // The remote was made anew with the other hash, and no object is of use any more.
+      if (this.readSaved()) this.drop();
+      await this.create(format);
+    }
     const advertised = sha256(listing);
     let saved = this.readSaved();
     if (saved?.advertised !== advertised) {
@@ -89,15 +97,20 @@ export class Mirror {
     return refsOf(saved, time);
   }
 
-  /** Deletes the mirror if objects of its last fetch are gone, as after a partial deletion. Says whether it did. */
+  /** Deletes the mirror if objects of its last fetch are gone, or cut short. Says whether it did. */
   async dropIfDamaged(): Promise<boolean> {
     const input = this.readSaved()?.commits.map(([, commit]) => `${commit}\n`);
-    const missing = await this.local(['rev-list', '--objects', '--quiet', '--stdin'], input?.join('')).then(
+    const missing = await this.local(
+      ['rev-list', '--objects', '--quiet', '--all', '--stdin'],
+      input?.join(''),
+    ).then(
       () => false,
       (error: GitError) =>
-        /bad object|missing|corrupt|not a git repository|unable to read/i.test(error.message),
+        /bad (object|config|tree)|missing|corrupt|packfile|not a git repository|unable to read/i.test(
+          error.message,
+        ),
     );
-    if (missing) fs.rmSync(this.folder, { recursive: true, force: true });
+    if (missing) this.drop();
     return missing;
   }
 
@@ -129,12 +142,23 @@ export class Mirror {
     });
   }
 
-  private async create(): Promise<void> {
-    if (['HEAD', 'objects', 'refs'].every((name) => fs.existsSync(join(this.folder, name)))) return;
+  private drop(): void {
+    fs.rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  /** The hash that names the mirror's objects. Nothing if there is no whole mirror. */
+  private format(): ObjectFormat | undefined {
+    if (!['HEAD', 'config', 'objects', 'refs'].every((name) => fs.existsSync(join(this.folder, name))))
+      return undefined;
+    return fs.readFileSync(join(this.folder, 'config'), 'utf8').includes('sha256') ? 'sha256' : 'sha1';
+  }
+
+  private async create(format: ObjectFormat): Promise<void> {
     this.cache.prepare();
     const draft = `${this.folder}.${randomUUID()}`;
     try {
-      await runGit({ ...this.limits, args: ['init', '--quiet', '--bare', '--template=', '--', draft] });
+      const options = ['--quiet', '--bare', '--template=', `--object-format=${format}`];
+      await runGit({ ...this.limits, args: ['init', ...options, '--', draft] });
       // Copying over what is there lets two processes do this at once, and mends a half-deleted mirror.
       for (const name of ['objects/pack', 'refs/fetches'])
         fs.mkdirSync(join(this.folder, name), { recursive: true });

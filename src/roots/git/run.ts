@@ -20,6 +20,27 @@ export interface GitCall {
 const REPOSITORY_VARIABLE =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|(ALTERNATE_)?OBJECT_DIRECTOR(Y|IES)|QUARANTINE_PATH)$/;
 const LONGEST_MESSAGE = 400;
+const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** What stops each call that runs. Git has a process group of its own, so no signal to ours reaches it. */
+const running = new Set<() => void>();
+
+function stopAll(): void {
+  for (const abort of running) abort();
+}
+
+/** Stops git, then lets the signal end this process. A program that handles the signal stops git by itself. */
+function onSignal(signal: NodeJS.Signals): void {
+  if (process.listenerCount(signal) > 1) return;
+  stopAll();
+  process.kill(process.pid, signal);
+}
+
+/** A listener would keep Ctrl-C from ending a synchronous render, so there is one only while git runs. */
+function watchEnd(method: 'on' | 'off'): void {
+  process[method]('exit', stopAll);
+  for (const signal of ENDING_SIGNALS) process[method](signal, onSignal);
+}
 
 /** Runs the system's git, with no shell and no terminal, and gives its output. Fails with a `GitError`. */
 export function runGit(call: GitCall): Promise<Buffer> {
@@ -35,6 +56,7 @@ export function runGit(call: GitCall): Promise<Buffer> {
     let messages = '';
     const settle = (failure?: string) => {
       clearTimeout(deadline);
+      if (running.delete(abort) && running.size === 0) watchEnd('off');
       call.signal?.removeEventListener('abort', abort);
       if (failure === undefined) resolve(Buffer.concat(output));
       else reject(new GitError(failure));
@@ -50,6 +72,7 @@ export function runGit(call: GitCall): Promise<Buffer> {
     const abort = () => stop('git was stopped');
     const deadline = setTimeout(() => stop(`git did not finish in ${call.timeout / 1000} s`), call.timeout);
     call.signal?.addEventListener('abort', abort);
+    if (running.add(abort).size === 1) watchEnd('on');
     child.on('error', (error) => settle(`git cannot be run (${errorCode(error)}): is it installed?`));
     child.on('close', (code, signal) =>
       settle(code === 0 ? undefined : scrub(messages, call.secrets) || `git ended with ${code ?? signal}`),
