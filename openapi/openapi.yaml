@@ -15,10 +15,14 @@ components:
     bearer:
       type: http
       scheme: bearer
-      description: Needed only if the server has tokens.
+      description: Needed only if the server has tokens. A render that reads the
+        mounted pillar also needs the scope `pillar`.
   schemas:
     Warning:
       type: object
+      required:
+        - code
+        - detail
       properties:
         code:
           type: string
@@ -32,14 +36,11 @@ components:
         line:
           type: integer
           description: The template's own line.
-        severity:
-          type: string
-          enum:
-            - error
-            - warning
-          description: In the findings of `/check`.
     Log:
       type: object
+      required:
+        - level
+        - message
       properties:
         level:
           type: string
@@ -53,8 +54,130 @@ components:
         line:
           type: integer
           description: The template's own line.
+    RenderReply:
+      type: object
+      required:
+        - warnings
+        - logs
+        - revision
+      properties:
+        data:
+          description: What the last renderer gave. A file template has none.
+        text:
+          type: string
+          description: The template engine's output.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: What deserves a look.
+        logs:
+          type: array
+          items:
+            $ref: "#/components/schemas/Log"
+          description: The templates' `salt.log.*` calls.
+        revision:
+          type: string
+          description: Names the content of the roots. Send it back to render from the
+            same files.
+    Answer:
+      type: object
+      required:
+        - fun
+        - result
+      properties:
+        fun:
+          type: string
+          minLength: 1
+          maxLength: 4096
+          description: "`module.function`, or `filter.NAME` for a filter that needs the
+            host."
+        result:
+          description: What the call returns.
+        args:
+          type: array
+          items: {}
+          description: "Absent: the answer serves every call of the function."
+        kwargs:
+          type: object
+          additionalProperties: true
+          description: The call's keyword arguments.
+      additionalProperties: false
+    Profile:
+      type: string
+      enum:
+        - default
+        - salt-3007
+        - salt-3004
+        - salt-3000
+      description: The Salt release whose path variables are used.
+    Place:
+      type: object
+      properties:
+        file:
+          type: string
+          description: Relative to the roots.
+        line:
+          type: integer
+          description: The template's own line.
+    Failure:
+      type: object
+      required:
+        - code
+        - detail
+      properties:
+        code:
+          type: string
+          description: A stable name.
+        detail:
+          type: string
+          description: What is wrong, and what to do.
+        file:
+          type: string
+          description: Relative to the roots.
+        line:
+          type: integer
+          description: The template's own line.
+        column:
+          type: integer
+        excerpt:
+          type: string
+          description: The template around that line.
+        chain:
+          type: array
+          items:
+            $ref: "#/components/schemas/Place"
+          description: The imports that led there.
+        suggestions:
+          type: array
+          items:
+            type: string
+          description: Names close to the missing one.
+    Call:
+      type: object
+      required:
+        - fun
+        - args
+        - kwargs
+      properties:
+        fun:
+          type: string
+        args:
+          type: array
+          items: {}
+        kwargs:
+          type: object
+          additionalProperties: true
+          description: Keyword arguments.
+      description: A call that only the minion can make. A filter that needs the host
+        is `filter.NAME`.
     Problem:
       type: object
+      required:
+        - status
+        - title
+        - code
+        - detail
       properties:
         status:
           type: integer
@@ -81,14 +204,7 @@ components:
         chain:
           type: array
           items:
-            type: object
-            properties:
-              file:
-                type: string
-                description: Relative to the roots.
-              line:
-                type: integer
-                description: The template's own line.
+            $ref: "#/components/schemas/Place"
           description: The imports that led there.
         suggestions:
           type: array
@@ -98,27 +214,14 @@ components:
         errors:
           type: array
           items:
-            type: object
-            properties: {}
-            additionalProperties: true
-            description: A problem.
+            $ref: "#/components/schemas/Failure"
           description: Every failure, where there are several.
         needs:
           type: array
           items:
-            type: object
-            properties:
-              fun:
-                type: string
-              args:
-                type: array
-                items: {}
-              kwargs:
-                type: object
-                properties: {}
-                additionalProperties: true
-                description: Keyword arguments.
+            $ref: "#/components/schemas/Call"
           description: "With `needs_answer`: the calls to run and send back in `answers`."
+      description: An RFC 9457 problem.
       examples:
         - status: 422
           title: Unprocessable Entity
@@ -126,14 +229,571 @@ components:
           detail: "'chrony' is undefined"
           file: chrony/install.sls
           line: 3
+    Origin:
+      type: object
+      required:
+        - source
+      properties:
+        source:
+          type: string
+          enum:
+            - file
+            - pillar
+            - grains
+            - opts
+        file:
+          type: string
+          description: Relative to the roots.
+        line:
+          type: integer
+          description: The template's own line.
+        key:
+          type: string
+          description: The colon path in the pillar, the grains or the opts.
+        overrode:
+          type: array
+          items:
+            $ref: "#/components/schemas/Origin"
+          description: What it replaced, the latest first.
+    MapReply:
+      type: object
+      required:
+        - data
+        - warnings
+        - logs
+        - revision
+      properties:
+        data:
+          description: The value, or all exported values by name.
+        origins:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/Origin"
+          description: "With `explain`: what set each key, by its colon path."
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: What deserves a look.
+        logs:
+          type: array
+          items:
+            $ref: "#/components/schemas/Log"
+          description: The templates' `salt.log.*` calls.
+        revision:
+          type: string
+          description: Names the content of the roots. Send it back to render from the
+            same files.
+    ContextReply:
+      type: object
+      required:
+        - data
+        - imports
+        - reads
+        - warnings
+        - logs
+        - revision
+      properties:
+        data:
+          type: object
+          additionalProperties: true
+          description: The file's variables.
+        imports:
+          type: array
+          items:
+            type: object
+            required:
+              - file
+              - via
+              - with_context
+              - variables
+            properties:
+              file:
+                type: string
+              via:
+                type: string
+                description: The tag's name.
+              with_context:
+                type: boolean
+              from:
+                $ref: "#/components/schemas/Place"
+              variables:
+                type: object
+                additionalProperties: true
+                description: Its path variables.
+              inherited:
+                type: array
+                items:
+                  type: string
+                description: The names of the importer's other variables that it sees.
+          description: Every import and include, in order.
+        reads:
+          type: object
+          required:
+            - grains
+            - pillar
+            - opts
+            - functions
+          properties:
+            grains:
+              type: array
+              items:
+                type: string
+            pillar:
+              type: array
+              items:
+                type: string
+            opts:
+              type: array
+              items:
+                type: string
+            functions:
+              type: array
+              items:
+                type: string
+          description: The keys and the functions that were used.
+        differences:
+          type: array
+          items:
+            type: object
+            required:
+              - file
+              - variable
+              - values
+            properties:
+              file:
+                type: string
+              from:
+                $ref: "#/components/schemas/Place"
+              variable:
+                type: string
+              values:
+                type: object
+                properties:
+                  default: {}
+                  salt-3007: {}
+                  salt-3004: {}
+                  salt-3000: {}
+                description: Null where a profile lacks the variable.
+          description: "With `compare`: what the profiles disagree on."
+        failures:
+          type: object
+          properties:
+            default:
+              $ref: "#/components/schemas/Problem"
+            salt-3007:
+              $ref: "#/components/schemas/Problem"
+            salt-3004:
+              $ref: "#/components/schemas/Problem"
+            salt-3000:
+              $ref: "#/components/schemas/Problem"
+          description: "With `compare`: the profiles under which the render fails."
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: What deserves a look.
+        logs:
+          type: array
+          items:
+            $ref: "#/components/schemas/Log"
+          description: The templates' `salt.log.*` calls.
+        revision:
+          type: string
+          description: Names the content of the roots. Send it back to render from the
+            same files.
+    HighData:
+      type: object
+      additionalProperties: true
+    LowChunk:
+      type: object
+      required:
+        - state
+        - fun
+        - name
+        - __id__
+      properties:
+        state:
+          type: string
+        fun:
+          type: string
+        name: {}
+        __id__:
+          type: string
+        __sls__:
+          type: string
+      additionalProperties: true
+    StatesReply:
+      type: object
+      required:
+        - data
+        - warnings
+        - logs
+        - revision
+      properties:
+        data:
+          anyOf:
+            - $ref: "#/components/schemas/HighData"
+            - type: array
+              items:
+                $ref: "#/components/schemas/LowChunk"
+          description: High data by ID, or the list of low chunks.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: What deserves a look.
+        logs:
+          type: array
+          items:
+            $ref: "#/components/schemas/Log"
+          description: The templates' `salt.log.*` calls.
+        revision:
+          type: string
+          description: Names the content of the roots. Send it back to render from the
+            same files.
+    TopReply:
+      type: object
+      required:
+        - data
+        - warnings
+        - logs
+        - revision
+      properties:
+        data:
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              type: string
+          description: SLS names by saltenv, as `state.show_top` gives them.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: What deserves a look.
+        logs:
+          type: array
+          items:
+            $ref: "#/components/schemas/Log"
+          description: The templates' `salt.log.*` calls.
+        revision:
+          type: string
+          description: Names the content of the roots. Send it back to render from the
+            same files.
+    PillarReply:
+      type: object
+      required:
+        - data
+        - warnings
+        - logs
+        - revision
+      properties:
+        data:
+          type: object
+          additionalProperties: true
+          description: As `pillar.items` gives it.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: What deserves a look.
+        logs:
+          type: array
+          items:
+            $ref: "#/components/schemas/Log"
+          description: The templates' `salt.log.*` calls.
+        revision:
+          type: string
+          description: Names the content of the roots. Send it back to render from the
+            same files.
+    Finding:
+      type: object
+      required:
+        - code
+        - detail
+        - severity
+      properties:
+        code:
+          type: string
+          description: A stable name.
+        detail:
+          type: string
+          description: What is wrong, and what to do.
+        file:
+          type: string
+          description: Relative to the roots.
+        line:
+          type: integer
+          description: The template's own line.
+        severity:
+          type: string
+          enum:
+            - error
+            - warning
+    CheckReply:
+      type: object
+      required:
+        - data
+        - warnings
+        - logs
+        - revision
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Finding"
+          description: The findings.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: What deserves a look.
+        logs:
+          type: array
+          items:
+            $ref: "#/components/schemas/Log"
+          description: The templates' `salt.log.*` calls.
+        revision:
+          type: string
+          description: Names the content of the roots. Send it back to render from the
+            same files.
+    Outcome:
+      type: string
+      enum:
+        - newly_fails
+        - changes
+        - fixed
+        - still_fails
+      description: The entries of a diff come in this order.
+    Change:
+      type: object
+      required:
+        - id
+        - sls
+        - kind
+        - state
+        - name
+      properties:
+        id:
+          type: string
+        sls:
+          type: string
+        kind:
+          type: string
+          enum:
+            - added
+            - removed
+            - changed
+          description: What happens to the state.
+        state:
+          type: string
+          description: Such as `file.managed`.
+        name:
+          type: string
+        arguments:
+          type: array
+          items:
+            type: object
+            required:
+              - name
+            properties:
+              name:
+                type: string
+              from: {}
+              to: {}
+          description: Those that differ. A key inside one is named by its colon path. A
+            side that lacks it has no value.
+        files:
+          type: array
+          items:
+            type: object
+            required:
+              - name
+            properties:
+              name:
+                type: string
+              diff:
+                type: string
+              error:
+                $ref: "#/components/schemas/Problem"
+              note:
+                type: string
+          description: The managed files that differ, each with a unified diff, an error
+            or a note.
+    DiffReply:
+      type: object
+      required:
+        - data
+        - warnings
+        - summary
+        - from_revision
+        - revision
+      properties:
+        data:
+          type: array
+          items:
+            type: object
+            required:
+              - minions
+              - outcome
+              - changes
+            properties:
+              minions:
+                type: array
+                items:
+                  type: string
+              outcome:
+                $ref: "#/components/schemas/Outcome"
+              changes:
+                type: array
+                items:
+                  $ref: "#/components/schemas/Change"
+              error:
+                $ref: "#/components/schemas/Problem"
+          description: Minions with the same changes share an entry, and those with none
+            are left out.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: Of all minions and both sides, each once.
+        summary:
+          type: object
+          required:
+            - minions
+            - unchanged
+            - newly_fails
+            - changes
+            - fixed
+            - still_fails
+          properties:
+            minions:
+              type: integer
+            unchanged:
+              type: integer
+            newly_fails:
+              type: integer
+            changes:
+              type: integer
+            fixed:
+              type: integer
+            still_fails:
+              type: integer
+          description: Counts of minions.
+        from_revision:
+          type: string
+          description: Names the content of the roots. Send it back to render from the
+            same files.
+        revision:
+          type: string
+          description: Names the content of the roots. Send it back to render from the
+            same files.
+    Variable:
+      type: object
+      required:
+        - name
+        - meaning
+      properties:
+        name:
+          type: string
+        meaning:
+          type: string
+      additionalProperties: true
+    Functions:
+      type: object
+      required:
+        - functions
+        - filters
+        - tests
+        - globals
+        - host_filters
+      properties:
+        functions:
+          type: object
+          additionalProperties:
+            type: string
+        filters:
+          type: object
+          additionalProperties:
+            type: string
+        tests:
+          type: object
+          additionalProperties:
+            type: string
+        globals:
+          type: object
+          additionalProperties:
+            type: string
+        host_filters:
+          type: array
+          items:
+            type: string
+      description: Signatures by name.
+    RootsReply:
+      type: object
+      required:
+        - data
+        - revision
+      properties:
+        data:
+          type: array
+          items:
+            type: object
+            required:
+              - name
+              - kind
+              - saltenvs
+            properties:
+              name:
+                type: string
+              kind:
+                type: string
+                enum:
+                  - file_roots
+                  - pillar_roots
+                  - gitfs
+                  - git_pillar
+                description: The setting that it comes from.
+              url:
+                type: string
+                description: Without its credentials.
+              saltenvs:
+                type: array
+                items:
+                  type: string
+              revision:
+                type: string
+                description: Of this root's content.
+              commits:
+                type: object
+                additionalProperties:
+                  type: string
+                description: "For git: the commit of each environment."
+              age:
+                type: number
+                description: Seconds since it was last read with success.
+              error:
+                type: string
+                description: What is wrong, if anything.
+          description: The mounts.
+        revision:
+          type: string
+          description: Names the content of the roots. Send it back to render from the
+            same files.
 paths:
   /render:
     post:
+      operationId: render
       summary: Render an SLS, a file template or inline text
       tags:
         - Templates
-      description: "Give exactly one of `sls`, `path` and `source`. `Accept:
-        text/plain` gives `text` alone."
+      description: >-
+        Give exactly one of `sls`, `path` and `source`. `Accept: text/plain`
+        gives `text` alone.
+
+
+        A token needs the scope `render`.
       requestBody:
         required: true
         content:
@@ -158,7 +818,6 @@ paths:
                   description: "With `path`: the SLS whose path variables the file gets."
                 context:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: More variables.
                 renderer:
@@ -199,50 +858,24 @@ paths:
                     over it.
                 grains:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: The minion's grains.
                 pillar:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: "The whole pillar. Absent: compiled from the pillar roots."
                 pillar_override:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: Merged over the pillar, like `pillar=` on Salt's command line.
                 opts:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: Merged over the minion's default options.
                 answers:
                   type: array
                   items:
-                    type: object
-                    required:
-                      - fun
-                      - result
-                    properties:
-                      fun:
-                        type: string
-                        minLength: 1
-                        maxLength: 4096
-                        description: "`module.function`, or `filter.NAME` for a filter that needs the
-                          host."
-                      result:
-                        description: What the call returns.
-                      args:
-                        type: array
-                        items: {}
-                        description: "Absent: the answer serves every call of the function."
-                      kwargs:
-                        type: object
-                        properties: {}
-                        additionalProperties: true
-                        description: The call's keyword arguments.
-                    additionalProperties: false
+                    $ref: "#/components/schemas/Answer"
                   description: Results for the functions that need the minion.
                 on_unanswered:
                   type: string
@@ -253,18 +886,11 @@ paths:
                     and `/diff`, otherwise `fail`."
                 files:
                   type: object
-                  properties: {}
                   additionalProperties:
                     type: string
                   description: Texts by path, laid over the saltenv's files.
                 profile:
-                  type: string
-                  enum:
-                    - default
-                    - salt-3007
-                    - salt-3004
-                    - salt-3000
-                  description: The Salt release whose path variables are used.
+                  $ref: "#/components/schemas/Profile"
                 now:
                   anyOf:
                     - type: string
@@ -316,50 +942,10 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                properties:
-                  data:
-                    description: What the last renderer gave. A file template has none.
-                  text:
-                    type: string
-                    description: The template engine's output.
-                  warnings:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Warning"
-                    description: What deserves a look.
-                  logs:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Log"
-                    description: The templates' `salt.log.*` calls.
-                  revision:
-                    type: string
-                    description: Names the content of the roots. Send it back to render from the
-                      same files.
+                $ref: "#/components/schemas/RenderReply"
             application/yaml:
               schema:
-                type: object
-                properties:
-                  data:
-                    description: What the last renderer gave. A file template has none.
-                  text:
-                    type: string
-                    description: The template engine's output.
-                  warnings:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Warning"
-                    description: What deserves a look.
-                  logs:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Log"
-                    description: The templates' `salt.log.*` calls.
-                  revision:
-                    type: string
-                    description: Names the content of the roots. Send it back to render from the
-                      same files.
+                $ref: "#/components/schemas/RenderReply"
             text/plain:
               schema:
                 type: string
@@ -372,9 +958,11 @@ paths:
                 $ref: "#/components/schemas/Problem"
   /map:
     post:
+      operationId: map
       summary: Give the values of a map file
       tags:
         - Templates
+      description: A token needs the scope `render`.
       requestBody:
         required: true
         content:
@@ -435,50 +1023,24 @@ paths:
                     over it.
                 grains:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: The minion's grains.
                 pillar:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: "The whole pillar. Absent: compiled from the pillar roots."
                 pillar_override:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: Merged over the pillar, like `pillar=` on Salt's command line.
                 opts:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: Merged over the minion's default options.
                 answers:
                   type: array
                   items:
-                    type: object
-                    required:
-                      - fun
-                      - result
-                    properties:
-                      fun:
-                        type: string
-                        minLength: 1
-                        maxLength: 4096
-                        description: "`module.function`, or `filter.NAME` for a filter that needs the
-                          host."
-                      result:
-                        description: What the call returns.
-                      args:
-                        type: array
-                        items: {}
-                        description: "Absent: the answer serves every call of the function."
-                      kwargs:
-                        type: object
-                        properties: {}
-                        additionalProperties: true
-                        description: The call's keyword arguments.
-                    additionalProperties: false
+                    $ref: "#/components/schemas/Answer"
                   description: Results for the functions that need the minion.
                 on_unanswered:
                   type: string
@@ -489,18 +1051,11 @@ paths:
                     and `/diff`, otherwise `fail`."
                 files:
                   type: object
-                  properties: {}
                   additionalProperties:
                     type: string
                   description: Texts by path, laid over the saltenv's files.
                 profile:
-                  type: string
-                  enum:
-                    - default
-                    - salt-3007
-                    - salt-3004
-                    - salt-3000
-                  description: The Salt release whose path variables are used.
+                  $ref: "#/components/schemas/Profile"
                 now:
                   anyOf:
                     - type: string
@@ -543,56 +1098,10 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                properties:
-                  data:
-                    description: The value, or all exported values by name.
-                  origins:
-                    type: object
-                    properties: {}
-                    additionalProperties: true
-                    description: "With `explain`: `{source, file, line, key, overrode}` by colon
-                      path."
-                  warnings:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Warning"
-                    description: What deserves a look.
-                  logs:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Log"
-                    description: The templates' `salt.log.*` calls.
-                  revision:
-                    type: string
-                    description: Names the content of the roots. Send it back to render from the
-                      same files.
+                $ref: "#/components/schemas/MapReply"
             application/yaml:
               schema:
-                type: object
-                properties:
-                  data:
-                    description: The value, or all exported values by name.
-                  origins:
-                    type: object
-                    properties: {}
-                    additionalProperties: true
-                    description: "With `explain`: `{source, file, line, key, overrode}` by colon
-                      path."
-                  warnings:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Warning"
-                    description: What deserves a look.
-                  logs:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Log"
-                    description: The templates' `salt.log.*` calls.
-                  revision:
-                    type: string
-                    description: Names the content of the roots. Send it back to render from the
-                      same files.
+                $ref: "#/components/schemas/MapReply"
         default:
           description: A failure.
           content:
@@ -601,10 +1110,14 @@ paths:
                 $ref: "#/components/schemas/Problem"
   /context:
     post:
+      operationId: context
       summary: Show the variables of a file and of its imports
       tags:
         - Templates
-      description: Give exactly one of `sls` and `path`.
+      description: |-
+        Give exactly one of `sls` and `path`.
+
+        A token needs the scope `render`.
       requestBody:
         required: true
         content:
@@ -629,7 +1142,6 @@ paths:
                   description: "With `path`: the SLS whose path variables the file gets."
                 context:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: More variables.
                 renderer:
@@ -640,15 +1152,9 @@ paths:
                 compare:
                   type: array
                   items:
-                    type: string
-                    enum:
-                      - default
-                      - salt-3007
-                      - salt-3004
-                      - salt-3000
-                    description: A profile.
-                  maxItems: 8
+                    $ref: "#/components/schemas/Profile"
                   description: Adds `differences` between these profiles.
+                  maxItems: 8
                 saltenv:
                   type: string
                   minLength: 1
@@ -679,50 +1185,24 @@ paths:
                     over it.
                 grains:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: The minion's grains.
                 pillar:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: "The whole pillar. Absent: compiled from the pillar roots."
                 pillar_override:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: Merged over the pillar, like `pillar=` on Salt's command line.
                 opts:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: Merged over the minion's default options.
                 answers:
                   type: array
                   items:
-                    type: object
-                    required:
-                      - fun
-                      - result
-                    properties:
-                      fun:
-                        type: string
-                        minLength: 1
-                        maxLength: 4096
-                        description: "`module.function`, or `filter.NAME` for a filter that needs the
-                          host."
-                      result:
-                        description: What the call returns.
-                      args:
-                        type: array
-                        items: {}
-                        description: "Absent: the answer serves every call of the function."
-                      kwargs:
-                        type: object
-                        properties: {}
-                        additionalProperties: true
-                        description: The call's keyword arguments.
-                    additionalProperties: false
+                    $ref: "#/components/schemas/Answer"
                   description: Results for the functions that need the minion.
                 on_unanswered:
                   type: string
@@ -733,18 +1213,11 @@ paths:
                     and `/diff`, otherwise `fail`."
                 files:
                   type: object
-                  properties: {}
                   additionalProperties:
                     type: string
                   description: Texts by path, laid over the saltenv's files.
                 profile:
-                  type: string
-                  enum:
-                    - default
-                    - salt-3007
-                    - salt-3004
-                    - salt-3000
-                  description: The Salt release whose path variables are used.
+                  $ref: "#/components/schemas/Profile"
                 now:
                   anyOf:
                     - type: string
@@ -782,94 +1255,10 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                properties:
-                  data:
-                    type: object
-                    properties: {}
-                    additionalProperties: true
-                    description: The file's variables.
-                  imports:
-                    type: array
-                    items:
-                      type: object
-                      properties: {}
-                      additionalProperties: true
-                      description: "`{file, via, with_context, from, variables}`"
-                    description: Every import and include, in order.
-                  reads:
-                    type: object
-                    properties: {}
-                    additionalProperties: true
-                    description: The `grains`, `pillar` and `opts` keys and the `functions` that
-                      were used.
-                  differences:
-                    type: array
-                    items:
-                      type: object
-                      properties: {}
-                      additionalProperties: true
-                      description: "`{file, variable, values}`"
-                    description: "With `compare`: what the profiles disagree on."
-                  warnings:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Warning"
-                    description: What deserves a look.
-                  logs:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Log"
-                    description: The templates' `salt.log.*` calls.
-                  revision:
-                    type: string
-                    description: Names the content of the roots. Send it back to render from the
-                      same files.
+                $ref: "#/components/schemas/ContextReply"
             application/yaml:
               schema:
-                type: object
-                properties:
-                  data:
-                    type: object
-                    properties: {}
-                    additionalProperties: true
-                    description: The file's variables.
-                  imports:
-                    type: array
-                    items:
-                      type: object
-                      properties: {}
-                      additionalProperties: true
-                      description: "`{file, via, with_context, from, variables}`"
-                    description: Every import and include, in order.
-                  reads:
-                    type: object
-                    properties: {}
-                    additionalProperties: true
-                    description: The `grains`, `pillar` and `opts` keys and the `functions` that
-                      were used.
-                  differences:
-                    type: array
-                    items:
-                      type: object
-                      properties: {}
-                      additionalProperties: true
-                      description: "`{file, variable, values}`"
-                    description: "With `compare`: what the profiles disagree on."
-                  warnings:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Warning"
-                    description: What deserves a look.
-                  logs:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Log"
-                    description: The templates' `salt.log.*` calls.
-                  revision:
-                    type: string
-                    description: Names the content of the roots. Send it back to render from the
-                      same files.
+                $ref: "#/components/schemas/ContextReply"
         default:
           description: A failure.
           content:
@@ -878,9 +1267,11 @@ paths:
                 $ref: "#/components/schemas/Problem"
   /states:
     post:
+      operationId: states
       summary: Compile a minion's states
       tags:
         - Trees
+      description: A token needs the scope `render`.
       requestBody:
         required: true
         content:
@@ -932,50 +1323,24 @@ paths:
                     over it.
                 grains:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: The minion's grains.
                 pillar:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: "The whole pillar. Absent: compiled from the pillar roots."
                 pillar_override:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: Merged over the pillar, like `pillar=` on Salt's command line.
                 opts:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: Merged over the minion's default options.
                 answers:
                   type: array
                   items:
-                    type: object
-                    required:
-                      - fun
-                      - result
-                    properties:
-                      fun:
-                        type: string
-                        minLength: 1
-                        maxLength: 4096
-                        description: "`module.function`, or `filter.NAME` for a filter that needs the
-                          host."
-                      result:
-                        description: What the call returns.
-                      args:
-                        type: array
-                        items: {}
-                        description: "Absent: the answer serves every call of the function."
-                      kwargs:
-                        type: object
-                        properties: {}
-                        additionalProperties: true
-                        description: The call's keyword arguments.
-                    additionalProperties: false
+                    $ref: "#/components/schemas/Answer"
                   description: Results for the functions that need the minion.
                 on_unanswered:
                   type: string
@@ -986,18 +1351,11 @@ paths:
                     and `/diff`, otherwise `fail`."
                 files:
                   type: object
-                  properties: {}
                   additionalProperties:
                     type: string
                   description: Texts by path, laid over the saltenv's files.
                 profile:
-                  type: string
-                  enum:
-                    - default
-                    - salt-3007
-                    - salt-3004
-                    - salt-3000
-                  description: The Salt release whose path variables are used.
+                  $ref: "#/components/schemas/Profile"
                 now:
                   anyOf:
                     - type: string
@@ -1038,44 +1396,10 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                properties:
-                  data:
-                    description: High data by ID, or the list of low chunks.
-                  warnings:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Warning"
-                    description: What deserves a look.
-                  logs:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Log"
-                    description: The templates' `salt.log.*` calls.
-                  revision:
-                    type: string
-                    description: Names the content of the roots. Send it back to render from the
-                      same files.
+                $ref: "#/components/schemas/StatesReply"
             application/yaml:
               schema:
-                type: object
-                properties:
-                  data:
-                    description: High data by ID, or the list of low chunks.
-                  warnings:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Warning"
-                    description: What deserves a look.
-                  logs:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Log"
-                    description: The templates' `salt.log.*` calls.
-                  revision:
-                    type: string
-                    description: Names the content of the roots. Send it back to render from the
-                      same files.
+                $ref: "#/components/schemas/StatesReply"
         default:
           description: A failure.
           content:
@@ -1084,9 +1408,11 @@ paths:
                 $ref: "#/components/schemas/Problem"
   /top:
     post:
+      operationId: top
       summary: Match a minion against the top files
       tags:
         - Trees
+      description: A token needs the scope `render`.
       requestBody:
         required: true
         content:
@@ -1124,50 +1450,24 @@ paths:
                     over it.
                 grains:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: The minion's grains.
                 pillar:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: "The whole pillar. Absent: compiled from the pillar roots."
                 pillar_override:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: Merged over the pillar, like `pillar=` on Salt's command line.
                 opts:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: Merged over the minion's default options.
                 answers:
                   type: array
                   items:
-                    type: object
-                    required:
-                      - fun
-                      - result
-                    properties:
-                      fun:
-                        type: string
-                        minLength: 1
-                        maxLength: 4096
-                        description: "`module.function`, or `filter.NAME` for a filter that needs the
-                          host."
-                      result:
-                        description: What the call returns.
-                      args:
-                        type: array
-                        items: {}
-                        description: "Absent: the answer serves every call of the function."
-                      kwargs:
-                        type: object
-                        properties: {}
-                        additionalProperties: true
-                        description: The call's keyword arguments.
-                    additionalProperties: false
+                    $ref: "#/components/schemas/Answer"
                   description: Results for the functions that need the minion.
                 on_unanswered:
                   type: string
@@ -1178,18 +1478,11 @@ paths:
                     and `/diff`, otherwise `fail`."
                 files:
                   type: object
-                  properties: {}
                   additionalProperties:
                     type: string
                   description: Texts by path, laid over the saltenv's files.
                 profile:
-                  type: string
-                  enum:
-                    - default
-                    - salt-3007
-                    - salt-3004
-                    - salt-3000
-                  description: The Salt release whose path variables are used.
+                  $ref: "#/components/schemas/Profile"
                 now:
                   anyOf:
                     - type: string
@@ -1223,50 +1516,10 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                properties:
-                  data:
-                    type: object
-                    properties: {}
-                    additionalProperties: true
-                    description: SLS names by saltenv, as `state.show_top` gives them.
-                  warnings:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Warning"
-                    description: What deserves a look.
-                  logs:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Log"
-                    description: The templates' `salt.log.*` calls.
-                  revision:
-                    type: string
-                    description: Names the content of the roots. Send it back to render from the
-                      same files.
+                $ref: "#/components/schemas/TopReply"
             application/yaml:
               schema:
-                type: object
-                properties:
-                  data:
-                    type: object
-                    properties: {}
-                    additionalProperties: true
-                    description: SLS names by saltenv, as `state.show_top` gives them.
-                  warnings:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Warning"
-                    description: What deserves a look.
-                  logs:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Log"
-                    description: The templates' `salt.log.*` calls.
-                  revision:
-                    type: string
-                    description: Names the content of the roots. Send it back to render from the
-                      same files.
+                $ref: "#/components/schemas/TopReply"
         default:
           description: A failure.
           content:
@@ -1275,9 +1528,11 @@ paths:
                 $ref: "#/components/schemas/Problem"
   /pillar:
     post:
+      operationId: pillar
       summary: Compile a minion's pillar
       tags:
         - Trees
+      description: A token needs the scope `render`.
       requestBody:
         required: true
         content:
@@ -1315,50 +1570,24 @@ paths:
                     over it.
                 grains:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: The minion's grains.
                 pillar:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: "The whole pillar. Absent: compiled from the pillar roots."
                 pillar_override:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: Merged over the pillar, like `pillar=` on Salt's command line.
                 opts:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: Merged over the minion's default options.
                 answers:
                   type: array
                   items:
-                    type: object
-                    required:
-                      - fun
-                      - result
-                    properties:
-                      fun:
-                        type: string
-                        minLength: 1
-                        maxLength: 4096
-                        description: "`module.function`, or `filter.NAME` for a filter that needs the
-                          host."
-                      result:
-                        description: What the call returns.
-                      args:
-                        type: array
-                        items: {}
-                        description: "Absent: the answer serves every call of the function."
-                      kwargs:
-                        type: object
-                        properties: {}
-                        additionalProperties: true
-                        description: The call's keyword arguments.
-                    additionalProperties: false
+                    $ref: "#/components/schemas/Answer"
                   description: Results for the functions that need the minion.
                 on_unanswered:
                   type: string
@@ -1369,18 +1598,11 @@ paths:
                     and `/diff`, otherwise `fail`."
                 files:
                   type: object
-                  properties: {}
                   additionalProperties:
                     type: string
                   description: Texts by path, laid over the saltenv's files.
                 profile:
-                  type: string
-                  enum:
-                    - default
-                    - salt-3007
-                    - salt-3004
-                    - salt-3000
-                  description: The Salt release whose path variables are used.
+                  $ref: "#/components/schemas/Profile"
                 now:
                   anyOf:
                     - type: string
@@ -1414,50 +1636,10 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                properties:
-                  data:
-                    type: object
-                    properties: {}
-                    additionalProperties: true
-                    description: As `pillar.items` gives it.
-                  warnings:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Warning"
-                    description: What deserves a look.
-                  logs:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Log"
-                    description: The templates' `salt.log.*` calls.
-                  revision:
-                    type: string
-                    description: Names the content of the roots. Send it back to render from the
-                      same files.
+                $ref: "#/components/schemas/PillarReply"
             application/yaml:
               schema:
-                type: object
-                properties:
-                  data:
-                    type: object
-                    properties: {}
-                    additionalProperties: true
-                    description: As `pillar.items` gives it.
-                  warnings:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Warning"
-                    description: What deserves a look.
-                  logs:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Log"
-                    description: The templates' `salt.log.*` calls.
-                  revision:
-                    type: string
-                    description: Names the content of the roots. Send it back to render from the
-                      same files.
+                $ref: "#/components/schemas/PillarReply"
         default:
           description: A failure.
           content:
@@ -1466,10 +1648,14 @@ paths:
                 $ref: "#/components/schemas/Problem"
   /check:
     post:
+      operationId: check
       summary: Find what would fail in a deploy
       tags:
         - Trees
-      description: Findings are a 200 reply, also when they are errors.
+      description: |-
+        Findings are a 200 reply, also when they are errors.
+
+        A token needs the scope `render`.
       requestBody:
         required: true
         content:
@@ -1532,50 +1718,24 @@ paths:
                     over it.
                 grains:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: The minion's grains.
                 pillar:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: "The whole pillar. Absent: compiled from the pillar roots."
                 pillar_override:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: Merged over the pillar, like `pillar=` on Salt's command line.
                 opts:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: Merged over the minion's default options.
                 answers:
                   type: array
                   items:
-                    type: object
-                    required:
-                      - fun
-                      - result
-                    properties:
-                      fun:
-                        type: string
-                        minLength: 1
-                        maxLength: 4096
-                        description: "`module.function`, or `filter.NAME` for a filter that needs the
-                          host."
-                      result:
-                        description: What the call returns.
-                      args:
-                        type: array
-                        items: {}
-                        description: "Absent: the answer serves every call of the function."
-                      kwargs:
-                        type: object
-                        properties: {}
-                        additionalProperties: true
-                        description: The call's keyword arguments.
-                    additionalProperties: false
+                    $ref: "#/components/schemas/Answer"
                   description: Results for the functions that need the minion.
                 on_unanswered:
                   type: string
@@ -1586,18 +1746,11 @@ paths:
                     and `/diff`, otherwise `fail`."
                 files:
                   type: object
-                  properties: {}
                   additionalProperties:
                     type: string
                   description: Texts by path, laid over the saltenv's files.
                 profile:
-                  type: string
-                  enum:
-                    - default
-                    - salt-3007
-                    - salt-3004
-                    - salt-3000
-                  description: The Salt release whose path variables are used.
+                  $ref: "#/components/schemas/Profile"
                 now:
                   anyOf:
                     - type: string
@@ -1642,50 +1795,10 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                properties:
-                  data:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Warning"
-                    description: The findings.
-                  warnings:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Warning"
-                    description: What deserves a look.
-                  logs:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Log"
-                    description: The templates' `salt.log.*` calls.
-                  revision:
-                    type: string
-                    description: Names the content of the roots. Send it back to render from the
-                      same files.
+                $ref: "#/components/schemas/CheckReply"
             application/yaml:
               schema:
-                type: object
-                properties:
-                  data:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Warning"
-                    description: The findings.
-                  warnings:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Warning"
-                    description: What deserves a look.
-                  logs:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Log"
-                    description: The templates' `salt.log.*` calls.
-                  revision:
-                    type: string
-                    description: Names the content of the roots. Send it back to render from the
-                      same files.
+                $ref: "#/components/schemas/CheckReply"
         default:
           description: A failure.
           content:
@@ -1694,11 +1807,16 @@ paths:
                 $ref: "#/components/schemas/Problem"
   /batch:
     post:
+      operationId: batch
       summary: Ask one route for many minions
       tags:
         - Fleets
-      description: Lines come in the order of `minions`, all from one revision. A
-        minion's failure is its own line.
+      description: >-
+        Lines come in the order of `minions`, all from one revision. A minion's
+        failure is its own line.
+
+
+        A token needs the scope `render`.
       requestBody:
         required: true
         content:
@@ -1731,13 +1849,11 @@ paths:
                   type: array
                   items:
                     type: object
-                    properties: {}
                     additionalProperties: true
                     description: Fields laid over `request`, such as `id` and `grains`.
                   maxItems: 10000
                 request:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: The route's fields that the minions share.
               additionalProperties: false
@@ -1761,8 +1877,29 @@ paths:
           content:
             application/x-ndjson:
               schema:
-                type: string
-                description: "A line for each minion: `{id, status, ...reply}`."
+                description: "One line for each minion: its `id` and `status`, with the route's
+                  reply or a problem."
+                allOf:
+                  - type: object
+                    required:
+                      - id
+                      - status
+                    properties:
+                      id:
+                        type: string
+                        description: The minion's id.
+                      status:
+                        type: integer
+                        description: As if the route had been asked alone.
+                  - anyOf:
+                      - $ref: "#/components/schemas/RenderReply"
+                      - $ref: "#/components/schemas/MapReply"
+                      - $ref: "#/components/schemas/ContextReply"
+                      - $ref: "#/components/schemas/StatesReply"
+                      - $ref: "#/components/schemas/TopReply"
+                      - $ref: "#/components/schemas/PillarReply"
+                      - $ref: "#/components/schemas/CheckReply"
+                      - $ref: "#/components/schemas/Problem"
         default:
           description: A failure.
           content:
@@ -1771,11 +1908,16 @@ paths:
                 $ref: "#/components/schemas/Problem"
   /diff:
     post:
+      operationId: diff
       summary: Show what a change does to which minions
       tags:
         - Fleets
-      description: "Compares two saltenvs, revisions, pillars or profiles. `Accept:
-        text/markdown` gives a comment for a pull request."
+      description: >-
+        Compares two saltenvs, revisions, pillars or profiles. `Accept:
+        text/markdown` gives a comment for a pull request.
+
+
+        A token needs the scope `render`.
       requestBody:
         required: true
         content:
@@ -1788,25 +1930,21 @@ paths:
               properties:
                 from:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: "The old side: fields laid over `request`, such as `saltenv`,
                     `revision` or `pillar`."
                 to:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: The new side, in the same way.
                 request:
                   type: object
-                  properties: {}
                   additionalProperties: true
                   description: The fields of `/states` that the sides and the minions share.
                 minions:
                   type: array
                   items:
                     type: object
-                    properties: {}
                     additionalProperties: true
                     description: Fields laid over `request`, such as `id` and `grains`.
                   maxItems: 10000
@@ -1859,206 +1997,10 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                properties:
-                  data:
-                    type: array
-                    items:
-                      type: object
-                      properties:
-                        minions:
-                          type: array
-                          items:
-                            type: string
-                        outcome:
-                          type: string
-                          enum:
-                            - newly_fails
-                            - changes
-                            - fixed
-                            - still_fails
-                          description: The entries come in this order.
-                        changes:
-                          type: array
-                          items:
-                            type: object
-                            properties:
-                              id:
-                                type: string
-                              sls:
-                                type: string
-                              kind:
-                                type: string
-                                enum:
-                                  - added
-                                  - removed
-                                  - changed
-                                description: What happens to the state.
-                              state:
-                                type: string
-                                description: Such as `file.managed`.
-                              name:
-                                type: string
-                              arguments:
-                                type: array
-                                items:
-                                  type: object
-                                  properties:
-                                    name:
-                                      type: string
-                                    from: {}
-                                    to: {}
-                                description: Those that differ. A key inside one is named by its colon path. A
-                                  side that lacks it has no value.
-                              files:
-                                type: array
-                                items:
-                                  type: object
-                                  properties:
-                                    name:
-                                      type: string
-                                    diff:
-                                      type: string
-                                    error:
-                                      $ref: "#/components/schemas/Problem"
-                                    note:
-                                      type: string
-                                description: The managed files that differ, each with a unified diff, an error
-                                  or a note.
-                        error:
-                          $ref: "#/components/schemas/Problem"
-                    description: Minions with the same changes share an entry, and those with none
-                      are left out.
-                  warnings:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Warning"
-                    description: Of all minions and both sides, each once.
-                  summary:
-                    type: object
-                    properties:
-                      minions:
-                        type: integer
-                      unchanged:
-                        type: integer
-                      newly_fails:
-                        type: integer
-                      changes:
-                        type: integer
-                      fixed:
-                        type: integer
-                      still_fails:
-                        type: integer
-                    description: Counts of minions.
-                  from_revision:
-                    type: string
-                    description: Names the content of the roots. Send it back to render from the
-                      same files.
-                  revision:
-                    type: string
-                    description: Names the content of the roots. Send it back to render from the
-                      same files.
+                $ref: "#/components/schemas/DiffReply"
             application/yaml:
               schema:
-                type: object
-                properties:
-                  data:
-                    type: array
-                    items:
-                      type: object
-                      properties:
-                        minions:
-                          type: array
-                          items:
-                            type: string
-                        outcome:
-                          type: string
-                          enum:
-                            - newly_fails
-                            - changes
-                            - fixed
-                            - still_fails
-                          description: The entries come in this order.
-                        changes:
-                          type: array
-                          items:
-                            type: object
-                            properties:
-                              id:
-                                type: string
-                              sls:
-                                type: string
-                              kind:
-                                type: string
-                                enum:
-                                  - added
-                                  - removed
-                                  - changed
-                                description: What happens to the state.
-                              state:
-                                type: string
-                                description: Such as `file.managed`.
-                              name:
-                                type: string
-                              arguments:
-                                type: array
-                                items:
-                                  type: object
-                                  properties:
-                                    name:
-                                      type: string
-                                    from: {}
-                                    to: {}
-                                description: Those that differ. A key inside one is named by its colon path. A
-                                  side that lacks it has no value.
-                              files:
-                                type: array
-                                items:
-                                  type: object
-                                  properties:
-                                    name:
-                                      type: string
-                                    diff:
-                                      type: string
-                                    error:
-                                      $ref: "#/components/schemas/Problem"
-                                    note:
-                                      type: string
-                                description: The managed files that differ, each with a unified diff, an error
-                                  or a note.
-                        error:
-                          $ref: "#/components/schemas/Problem"
-                    description: Minions with the same changes share an entry, and those with none
-                      are left out.
-                  warnings:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Warning"
-                    description: Of all minions and both sides, each once.
-                  summary:
-                    type: object
-                    properties:
-                      minions:
-                        type: integer
-                      unchanged:
-                        type: integer
-                      newly_fails:
-                        type: integer
-                      changes:
-                        type: integer
-                      fixed:
-                        type: integer
-                      still_fails:
-                        type: integer
-                    description: Counts of minions.
-                  from_revision:
-                    type: string
-                    description: Names the content of the roots. Send it back to render from the
-                      same files.
-                  revision:
-                    type: string
-                    description: Names the content of the roots. Send it back to render from the
-                      same files.
+                $ref: "#/components/schemas/DiffReply"
             text/markdown:
               schema:
                 type: string
@@ -2071,9 +2013,11 @@ paths:
                 $ref: "#/components/schemas/Problem"
   /variables:
     get:
+      operationId: variables
       summary: List the variables that templates get
       tags:
         - Reference
+      description: A token needs the scope `render`.
       security:
         - bearer: []
         - {}
@@ -2084,9 +2028,13 @@ paths:
             application/json:
               schema:
                 type: object
+                required:
+                  - data
                 properties:
                   data:
-                    description: The variables.
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Variable"
         default:
           description: A failure.
           content:
@@ -2095,9 +2043,11 @@ paths:
                 $ref: "#/components/schemas/Problem"
   /functions:
     get:
+      operationId: functions
       summary: List the built-in functions, filters and tests
       tags:
         - Reference
+      description: A token needs the scope `render`.
       security:
         - bearer: []
         - {}
@@ -2108,9 +2058,11 @@ paths:
             application/json:
               schema:
                 type: object
+                required:
+                  - data
                 properties:
                   data:
-                    description: The functions.
+                    $ref: "#/components/schemas/Functions"
         default:
           description: A failure.
           content:
@@ -2119,9 +2071,11 @@ paths:
                 $ref: "#/components/schemas/Problem"
   /platforms:
     get:
+      operationId: platforms
       summary: List the built-in platforms
       tags:
         - Reference
+      description: A token needs the scope `render`.
       security:
         - bearer: []
         - {}
@@ -2132,9 +2086,15 @@ paths:
             application/json:
               schema:
                 type: object
+                required:
+                  - data
                 properties:
                   data:
-                    description: The platforms.
+                    type: object
+                    additionalProperties:
+                      type: object
+                      additionalProperties: true
+                    description: Each platform's grains, by its name.
         default:
           description: A failure.
           content:
@@ -2143,9 +2103,11 @@ paths:
                 $ref: "#/components/schemas/Problem"
   /sls:
     get:
+      operationId: sls
       summary: List the SLS names of a saltenv
       tags:
         - Reference
+      description: A token needs the scope `render`.
       parameters:
         - schema:
             type: string
@@ -2173,6 +2135,9 @@ paths:
             application/json:
               schema:
                 type: object
+                required:
+                  - data
+                  - revision
                 properties:
                   data:
                     type: array
@@ -2191,9 +2156,11 @@ paths:
                 $ref: "#/components/schemas/Problem"
   /roots:
     get:
+      operationId: roots
       summary: List the mounts, with their revisions and problems
       tags:
         - Operations
+      description: A token needs the scope `admin`.
       security:
         - bearer: []
         - {}
@@ -2203,49 +2170,35 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                properties:
-                  data:
-                    type: array
-                    items:
-                      type: object
-                      properties:
-                        name:
-                          type: string
-                        kind:
-                          type: string
-                          enum:
-                            - file_roots
-                            - pillar_roots
-                            - gitfs
-                            - git_pillar
-                          description: The setting that it comes from.
-                        url:
-                          type: string
-                          description: Without its credentials.
-                        saltenvs:
-                          type: array
-                          items:
-                            type: string
-                        revision:
-                          type: string
-                          description: Of this root's content.
-                        commits:
-                          type: object
-                          properties: {}
-                          additionalProperties: true
-                          description: "For git: the commit of each environment."
-                        age:
-                          type: number
-                          description: Seconds since it was last read with success.
-                        error:
-                          type: string
-                          description: What is wrong, if anything.
-                    description: The mounts.
-                  revision:
-                    type: string
-                    description: Names the content of the roots. Send it back to render from the
-                      same files.
+                $ref: "#/components/schemas/RootsReply"
+        default:
+          description: A failure.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /roots/refresh:
+    post:
+      operationId: refresh
+      summary: Read every root again
+      tags:
+        - Operations
+      description: >-
+        Answers once the new revision serves. A remote that is down shows as its
+        `error`.
+
+
+        A token needs the scope `admin`.
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/RootsReply"
         default:
           description: A failure.
           content:
@@ -2254,9 +2207,11 @@ paths:
                 $ref: "#/components/schemas/Problem"
   /healthz:
     get:
+      operationId: healthz
       summary: Say that the server runs
       tags:
         - Operations
+      description: It needs no token.
       security: []
       responses:
         "200":
@@ -2265,6 +2220,8 @@ paths:
             application/json:
               schema:
                 type: object
+                required:
+                  - status
                 properties:
                   status:
                     type: string
@@ -2278,9 +2235,11 @@ paths:
                 $ref: "#/components/schemas/Problem"
   /readyz:
     get:
+      operationId: readyz
       summary: Say whether it can render
       tags:
         - Operations
+      description: It needs no token.
       security: []
       responses:
         "200":
@@ -2289,6 +2248,8 @@ paths:
             application/json:
               schema:
                 type: object
+                required:
+                  - status
                 properties:
                   status:
                     type: string
@@ -2302,9 +2263,11 @@ paths:
                 $ref: "#/components/schemas/Problem"
   /metrics:
     get:
+      operationId: metrics
       summary: Give metrics for Prometheus
       tags:
         - Operations
+      description: A token needs the scope `admin`.
       security:
         - bearer: []
         - {}
@@ -2316,71 +2279,6 @@ paths:
               schema:
                 type: string
                 description: Prometheus's text format.
-        default:
-          description: A failure.
-          content:
-            application/problem+json:
-              schema:
-                $ref: "#/components/schemas/Problem"
-  /roots/refresh:
-    post:
-      summary: Read every root again
-      tags:
-        - Operations
-      description: Answers once the new revision serves. A remote that is down shows
-        as its `error`.
-      security:
-        - bearer: []
-        - {}
-      responses:
-        "200":
-          description: Success.
-          content:
-            application/json:
-              schema:
-                type: object
-                properties:
-                  data:
-                    type: array
-                    items:
-                      type: object
-                      properties:
-                        name:
-                          type: string
-                        kind:
-                          type: string
-                          enum:
-                            - file_roots
-                            - pillar_roots
-                            - gitfs
-                            - git_pillar
-                          description: The setting that it comes from.
-                        url:
-                          type: string
-                          description: Without its credentials.
-                        saltenvs:
-                          type: array
-                          items:
-                            type: string
-                        revision:
-                          type: string
-                          description: Of this root's content.
-                        commits:
-                          type: object
-                          properties: {}
-                          additionalProperties: true
-                          description: "For git: the commit of each environment."
-                        age:
-                          type: number
-                          description: Seconds since it was last read with success.
-                        error:
-                          type: string
-                          description: What is wrong, if anything.
-                    description: The mounts.
-                  revision:
-                    type: string
-                    description: Names the content of the roots. Send it back to render from the
-                      same files.
         default:
           description: A failure.
           content:

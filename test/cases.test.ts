@@ -25,7 +25,8 @@ function requestOf(fields, source) {
 }
 
 function tracedText(request) {
-  return render(new Session(memorySite(), () => loadJson(request), 'traced')).get('text');
+  const session = new Session(memorySite(), () => loadJson(request), 'traced');
+  return render.run(session, render.read(loadJson(request))).get('text');
 }
 
 describe.each(readdirSync(FOLDER))('%s', (name) => {

@@ -60,7 +60,7 @@ describe('routes', () => {
   test("every route and request field of the server's is in the client", async () => {
     const { paths } = await (await fetch(`${service.url}/docs/json`)).json();
     expect(new Set(Object.keys(paths))).toEqual(new Set(['/batch', ...CALLS.map(([route]) => `/${route}`)]));
-    const types = readFileSync(join(PACKAGE, 'src/client/requests.ts'), 'utf8');
+    const types = readFileSync(join(PACKAGE, 'src/client/generated/types.ts'), 'utf8');
     const fields = Object.values(paths).flatMap(({ post }) =>
       Object.keys(post?.requestBody?.content['application/json'].schema.properties ?? {}),
     );

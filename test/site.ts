@@ -3,7 +3,7 @@ import { encodeReply, loadJson } from '../src/python/json/index.js';
 import { Dict } from '../src/python/values/dict.js';
 import { fromPlain } from '../src/python/values/plain.js';
 import { overlaid, readOverlay } from '../src/salt/files/overlay.js';
-import { perform } from '../src/salt/operations/perform.js';
+import { answer } from '../src/service/answer.js';
 
 function environments(filesByName) {
   const trees = new Map(
@@ -40,6 +40,6 @@ export function memorySite({
 /** The reply or problem as plain JSON, with its `status`. `request` is an object, or JSON text. */
 export function ask(route, request, site = memorySite()) {
   const json = typeof request === 'string' ? request : JSON.stringify(request);
-  const { status, body } = perform(route, () => loadJson(json), site);
+  const { status, body } = answer(route, () => loadJson(json), site);
   return { status, ...JSON.parse(encodeReply(body)) };
 }

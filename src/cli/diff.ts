@@ -80,7 +80,7 @@ function compare(workspaces: Both<Workspace>, sides: readonly Dict[], options: D
   const platform = onePlatform(options);
   const minions = fleetOf(workspaces, request, platform ? [platform] : [], options);
   const body = Dict.of({ request, from: sides[0], to: sides[1], minions, show_pillar: options.showPillar });
-  const plan = planOf(body, to.host);
+  const plan = planOf(body);
   const results = new DiffReport(to.config.settings['limits.fleet_body']);
   mapWithProgress('comparing', plan.minions, (minion) =>
     results.add(

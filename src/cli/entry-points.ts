@@ -38,12 +38,12 @@ export function fitsSystem(sls: string, request: Dict): boolean {
 
 /** Fails with a Fault if the request does not fit. */
 export function hasTopFile(workspace: Workspace, request: Dict): boolean {
-  const { body } = workspace.ask('states', request, (session) => {
+  const outcome = workspace.inspect('states', request, (session) => {
     const saltenvs = session.request.saltenv ? [session.request.saltenv] : session.saltenvs();
-    return Dict.of({ data: saltenvs.some((saltenv) => findTopFile(session, session.requireTree(saltenv))) });
+    return saltenvs.some((saltenv) => findTopFile(session, session.requireTree(saltenv)));
   });
   // A request that fails here fails again as a highstate, and is reported then.
-  return body.get('data') !== false;
+  return outcome.fault !== undefined || outcome.value;
 }
 
 /** The SLS files that are meant to be applied. Salt cannot name one with a dot in its path. */
@@ -53,17 +53,15 @@ export function stateNames(tree: Tree | undefined): string[] {
 
 /** The files that `sls` takes in for the minion of `request`, its own first. */
 export function filesReached(workspace: Workspace, request: Dict, sls: string): string[] {
-  let paths: string[] = [];
-  workspace.ask('check', request.copy().set('on_unanswered', 'unknown'), (session) => {
+  const outcome = workspace.inspect('check', request.copy().set('on_unanswered', 'unknown'), (session) => {
     const faults = new Faults();
     const highState = new HighState(session, new Map([[session.saltenv, [{ sls }]]]), faults);
     highState.render();
-    paths = highState.visits.flatMap(({ file }) => file?.path ?? []);
     // Only the traced run that follows a failure can go on past an unanswered call.
-    faults.throwIfAny();
-    return new Dict();
+    if (!session.trace) faults.throwIfAny();
+    return highState.visits.flatMap(({ file }) => file?.path ?? []);
   });
-  return paths;
+  return outcome.fault ? [] : outcome.value;
 }
 
 /** The names whose files no other takes in. Of files that include one another, the first stands for all. */

@@ -77,8 +77,8 @@ function machineGrains(id: string): Dict {
 
 /** The targets of the top files, in the compound form. None if a top file fails, which the run itself then reports. */
 function targetsOf(workspace: Workspace, request: Dict): string[] {
-  const targets: string[] = [];
-  workspace.ask('states', request, (session) => {
+  const outcome = workspace.inspect('states', request, (session) => {
+    const targets: string[] = [];
     const sections = [...(request.has('sls') ? [] : loadTop(session).values()), ...pillarSections(session)];
     for (const [target, entries] of sections.flatMap((section) => section.entries())) {
       const option = itemsOf(entries)?.findLast(
@@ -87,9 +87,9 @@ function targetsOf(workspace: Workspace, request: Dict): string[] {
       const prefix = PREFIXES.get(option?.get('match') ?? 'compound');
       if (prefix !== undefined) targets.push(prefix + str(target));
     }
-    return new Dict();
+    return targets;
   });
-  return targets;
+  return outcome.fault ? [] : outcome.value;
 }
 
 function pillarSections(session: Session): Dict[] {

@@ -3,7 +3,7 @@
 import { Fault } from '../base/fault.js';
 import { encodeReply } from '../python/json/index.js';
 import type { Dict } from '../python/values/dict.js';
-import { problemOf } from '../salt/operations/problem.js';
+import { isRefusal, problemOf } from '../salt/operations/problem.js';
 import { counted, listed, placeIn, visible } from '../service/wording.js';
 import { EXIT } from './exit.js';
 import type { Options } from './options.js';
@@ -59,7 +59,7 @@ export function reportProblem(problem: Dict, { json }: Options): number {
       ...(needs.length > 0 ? [advice, ...needs] : []),
     ]);
   }
-  return problem.get('status') === 422 ? EXIT.failed : EXIT.misuse;
+  return isRefusal(problem.get('code') as string) ? EXIT.misuse : EXIT.failed;
 }
 
 /** Anything but a Fault is a bug, and is thrown on. */

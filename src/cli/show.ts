@@ -2,7 +2,7 @@
 import { relative } from 'node:path';
 import { Dict } from '../python/values/dict.js';
 import type { Value } from '../python/values/object.js';
-import type { Route } from '../salt/operations/perform.js';
+import type { Route } from '../salt/operations/registry.js';
 import { listed, placeIn, visible } from '../service/wording.js';
 import { dumpReply } from '../yaml/dump.js';
 import { EXIT } from './exit.js';

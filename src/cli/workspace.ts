@@ -7,8 +7,10 @@ import { Roots } from '../roots/roots.js';
 import { inlineFile, overlaid } from '../salt/files/overlay.js';
 import type { Site, Tree } from '../salt/files/site.js';
 import { findSls } from '../salt/files/sls.js';
-import { type Outcome, perform, type Route } from '../salt/operations/perform.js';
-import type { Operation } from '../salt/session/session.js';
+import { type Outcome, perform } from '../salt/operations/perform.js';
+import type { Route } from '../salt/operations/registry.js';
+import type { Session } from '../salt/session/session.js';
+import { type Answered, answer } from '../service/answer.js';
 import { Host } from '../service/host.js';
 import { checkRequest } from '../service/request.js';
 import { setupOf } from '../service/setup.js';
@@ -32,10 +34,7 @@ export class Workspace {
   ): Promise<T> {
     for (const setting of config.roots.unhonoured) note(`the setting ${setting} is not honoured`);
     const { cache_dir: cacheDir, 'limits.file': maxFileSize } = config.settings;
-    const [roots, setup] = await Promise.all([
-      Roots.open(config.roots, { cacheDir, maxFileSize }),
-      setupOf(config),
-    ]);
+    const roots = await Roots.open(config.roots, { cacheDir, maxFileSize });
     try {
       for (const { name, error } of roots.status().mounts) {
         if (error && !onProblem) throw misuse(`${name}: ${error}`);
@@ -43,11 +42,11 @@ export class Workspace {
       }
       const ref = await roots.current({ saltenvs: [saltenv] });
       roots.hold(ref);
-      const host = new Host(setup);
+      const host = new Host(setupOf(config));
       const pillarFile = pillar === undefined ? findPillarExample(config) : pillar;
       const mounted = isPillarSls(pillarFile) ? pillarFile : undefined;
       const site = mounted ? withPillarFile(host.site(ref, true), mounted) : host.site(ref, true);
-      return await work(new Workspace(config, host, site, saltenv, mounted));
+      return await work(new Workspace(config, site, saltenv, mounted));
     } finally {
       await roots.close();
     }
@@ -55,7 +54,6 @@ export class Workspace {
 
   private constructor(
     readonly config: Config,
-    readonly host: Host,
     readonly site: Site,
     private readonly saltenv: string,
     /** The one SLS that stands for the pillar roots. */
@@ -67,10 +65,16 @@ export class Workspace {
   }
 
   /** Checks `request` as the server does, and fails with a Fault if it does not fit. */
-  ask(route: Route, request: Dict, operation: Route | Operation = route): Outcome {
-    checkRequest(route, request, this.host);
+  ask(route: Route, request: Dict): Answered {
+    checkRequest(route, request);
+    return withDeadline(this.site.limits, 1, () => answer(route, () => deepCopy(request) as Dict, this.site));
+  }
+
+  /** What `run` finds out for the minion of `request`, which must fit `route`. It may be run twice, as any work. */
+  inspect<T>(route: Route, request: Dict, run: (session: Session) => T): Outcome<T> {
+    checkRequest(route, request);
     return withDeadline(this.site.limits, 1, () =>
-      perform(operation, () => deepCopy(request) as Dict, this.site),
+      perform({ read: () => undefined, run }, () => deepCopy(request) as Dict, this.site),
     );
   }
 

@@ -1,4 +1,4 @@
-import type { Problem, ProblemCode } from './replies.js';
+import type { Problem, ProblemCode } from './generated/types.js';
 
 /** A failure that the server, or a proxy before it, answered with. Branch on `code`. */
 export class SalternError extends Error {

@@ -1,5 +1,5 @@
 /** What the package exports. It needs only `fetch`, and loads nothing of the server. */
-export { type Answerer, type CallOptions, type ClientOptions, SalternClient } from './client.js';
+export { type BatchLine, SalternClient } from './client.js';
+export type { Answerer, CallOptions, ClientOptions } from './connection.js';
 export { SalternError } from './error.js';
-export type * from './replies.js';
-export type * from './requests.js';
+export type * from './generated/types.js';

@@ -1,4 +1,4 @@
-/** The HTTP layer. A route holds its documentation and one call of the service. */
+/** The HTTP layer. routes/index.ts lists the routes, each with its documentation and one call of the service. */
 import type { ServerOptions } from 'node:https';
 import { type FastifyInstance, type FastifyServerOptions, fastify, LogController } from 'fastify';
 import type { ServerLog } from '../service/log.js';
@@ -11,11 +11,7 @@ import { createMetrics } from './metrics.js';
 import { observe, requestId } from './observe.js';
 import { serveDocs } from './openapi.js';
 import { answerProblems, sendClientProblem, sendProblem } from './problems.js';
-import { batchRoute } from './routes/batch.js';
-import { diffRoute } from './routes/diff.js';
-import { operationsRoutes } from './routes/operations.js';
-import { referenceRoutes } from './routes/reference.js';
-import { renderingRoutes } from './routes/rendering.js';
+import { addRoutes } from './routes/index.js';
 
 /** Milliseconds for a request to arrive whole. */
 const ARRIVAL_TIME = 120_000;
@@ -49,10 +45,6 @@ export async function buildApp(
   answerProblems(app);
   acceptBodies(app);
   await serveDocs(app);
-  renderingRoutes(app, service);
-  batchRoute(app, service);
-  diffRoute(app, service);
-  referenceRoutes(app, service);
-  operationsRoutes(app, service, metrics);
+  addRoutes(app, { service, metrics });
   return app;
 }

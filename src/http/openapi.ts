@@ -1,18 +1,11 @@
 import { readFileSync } from 'node:fs';
 import swagger from '@fastify/swagger';
 import swaggerUi from '@fastify/swagger-ui';
-import type { FastifyInstance, FastifySchema, RouteShorthandOptions } from 'fastify';
-import type { TSchema } from 'typebox';
-import type { Scope } from '../config/settings.js';
-import { COMPONENTS, component } from './reply-schemas.js';
-
-const TAGS = {
-  Templates: 'One file, its values and its variables.',
-  Trees: 'What one minion would run.',
-  Fleets: 'Many minions in one request.',
-  Reference: 'What templates can use.',
-  Operations: 'Roots, probes and metrics.',
-};
+import type { FastifyInstance, FastifySchema } from 'fastify';
+import { TAGS } from '../salt/operations/operation.js';
+import { PROBLEM } from '../salt/operations/reply-fields.js';
+import type { Schema } from '../salt/operations/schema.js';
+import type { HttpRoute } from './routes/route.js';
 
 const USAGE = [
   'The examples are written for the bundled `examples/`, which a server with no roots serves.',
@@ -20,40 +13,50 @@ const USAGE = [
   'This page reformats JSON replies, so that `1.0` shows as `1`: choose the media type `application/yaml` to see exact values.',
 ].join(' ');
 
-export interface RouteDoc {
-  readonly tag: keyof typeof TAGS;
-  readonly summary: string;
-  readonly description?: string;
-  /** What a token needs. Absent: the route is open. */
-  readonly scope?: Scope;
-  readonly body?: TSchema;
-  readonly query?: TSchema;
-  /** Bodies by title. Each must work as it stands against examples/. */
-  readonly examples?: Record<string, object>;
-  /** The successful reply, by media type. */
-  readonly replies: Record<string, TSchema>;
-}
-
-/** The options of a route: its scope, and its entry in the OpenAPI document. */
-export function documented(doc: RouteDoc): RouteShorthandOptions {
-  const examples = Object.entries(doc.examples ?? {}).map(([title, value]) => [title, { value }]);
-  const content = Object.entries(doc.replies).map(([type, schema]) => [type, { schema }]);
-  const schema: FastifySchema = {
-    tags: [doc.tag],
-    summary: doc.summary,
-    description: doc.description,
-    security: doc.scope ? [{ bearer: [] }, {}] : [],
-    ...(doc.query && { querystring: doc.query }),
-    ...(doc.body && { body: { ...doc.body, 'x-examples': Object.fromEntries(examples) } }),
+/** A route's entry in the OpenAPI document. Its named schemas are added to `app` as components. */
+export function documented(app: FastifyInstance, route: HttpRoute): FastifySchema {
+  const examples = Object.entries(route.examples ?? {}).map(([title, value]) => [title, { value }]);
+  const content = Object.entries(route.replies).map(([type, one]) => [type, { schema: published(app, one) }]);
+  const access = route.scope ? `A token needs the scope \`${route.scope}\`.` : 'It needs no token.';
+  return {
+    operationId: route.name,
+    tags: [route.tag],
+    summary: route.summary,
+    description: route.description ? `${route.description}\n\n${access}` : access,
+    security: route.scope ? [{ bearer: [] }, {}] : [],
+    ...(route.query && { querystring: published(app, route.query) }),
+    ...(route.body && {
+      body: { ...published(app, route.body), 'x-examples': Object.fromEntries(examples) },
+    }),
     response: {
       200: { description: 'Success.', content: Object.fromEntries(content) },
       default: {
         description: 'A failure.',
-        content: { 'application/problem+json': { schema: component('Problem') } },
+        content: { 'application/problem+json': { schema: published(app, PROBLEM) } },
       },
     },
   };
-  return { schema, config: { scope: doc.scope } };
+}
+
+/** `schema` as JSON Schema alone, with a reference in place of each part that has a name. */
+function published(app: FastifyInstance, { name, client: _client, ...schema }: Schema): object {
+  if (name) {
+    const onlyRefers = Object.keys(schema).length === 0;
+    if (!onlyRefers && !app.getSchema(name)) app.addSchema({ $id: name, ...published(app, schema) });
+    return { $ref: `${name}#` };
+  }
+  const part = (inner: Schema): object => published(app, inner);
+  const { items, properties, additionalProperties: others } = schema;
+  const keywords = {
+    ...schema,
+    items: items && part(items),
+    properties:
+      properties && Object.fromEntries(Object.entries(properties).map(([key, one]) => [key, part(one)])),
+    additionalProperties: typeof others === 'object' ? part(others) : others,
+    anyOf: schema.anyOf?.map(part),
+    allOf: schema.allOf?.map(part),
+  };
+  return Object.fromEntries(Object.entries(keywords).filter(([, value]) => value !== undefined));
 }
 
 /** Swagger UI would say of a batch that it "can't parse JSON". This plugin is sent to the browser as its source. */
@@ -75,7 +78,6 @@ export async function serveDocs(app: FastifyInstance): Promise<void> {
   const { version, description } = JSON.parse(
     readFileSync(new URL('../../package.json', import.meta.url), 'utf8'),
   );
-  for (const [$id, schema] of Object.entries(COMPONENTS)) app.addSchema({ $id, ...schema });
   await app.register(swagger, {
     openapi: {
       openapi: '3.1.0',
@@ -87,7 +89,12 @@ export async function serveDocs(app: FastifyInstance): Promise<void> {
       tags: Object.entries(TAGS).map(([name, about]) => ({ name, description: about })),
       components: {
         securitySchemes: {
-          bearer: { type: 'http', scheme: 'bearer', description: 'Needed only if the server has tokens.' },
+          bearer: {
+            type: 'http',
+            scheme: 'bearer',
+            description:
+              'Needed only if the server has tokens. A render that reads the mounted pillar also needs the scope `pillar`.',
+          },
         },
       },
     },

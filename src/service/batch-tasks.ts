@@ -1,13 +1,37 @@
 import { Fault } from '../base/fault.js';
 import { withLimits } from '../base/limits.js';
+import { checkShape } from '../config/shape.js';
 import { encodeReply } from '../python/json/index.js';
 import { Dict } from '../python/values/dict.js';
 import type { SnapshotRef } from '../roots/manifest.js';
-import { perform, type Route } from '../salt/operations/perform.js';
+import { ROUTES, type Route } from '../salt/operations/registry.js';
+import { choice, listOf, mapping, only, readerOf, type Schema } from '../salt/operations/schema.js';
+import { answer } from './answer.js';
 import { batchLine, failedLine } from './batch-line.js';
 import type { Host } from './host.js';
 import { type Packed, pack, unpack } from './pack.js';
 import { type Body, checkPart, checkRequest, parseBody, type Want, wantOf } from './request.js';
+
+const MOST_MINIONS = 10_000;
+
+export const MINIONS = {
+  ...listOf(mapping('Fields laid over `request`, such as `id` and `grains`.')),
+  maxItems: MOST_MINIONS,
+};
+
+const FIELDS = {
+  route: {
+    ...choice([...ROUTES.map((route) => `/${route}`), ...ROUTES], 'The route to ask.'),
+    client: { type: 'R' },
+  },
+  minions: { ...MINIONS, client: { type: 'Partial<Requests[R]>[]' } },
+  'request?': {
+    ...mapping("The route's fields that the minions share."),
+    client: { type: 'Partial<Requests[R]>' },
+  },
+};
+
+export const BATCH_REQUEST: Schema = { ...only(FIELDS), client: { parameters: '<R extends Route>' } };
 
 export interface FleetMinion {
   readonly id: string;
@@ -32,11 +56,10 @@ interface MinionInput {
 /** Checks a batch and cuts it up, so that the server never parses a large body. */
 export function planBatch(body: Body, host: Host): BatchPlan {
   const batch = parseBody(body, host);
-  checkRequest('batch', batch, host);
-  const route = (batch.get('route') as string).replace('/', '') as Route;
-  const request = batch.get('request') ?? new Dict();
-  checkPart(route, request, 'request', host);
-  const minions = batch.get('minions') as Dict[];
+  checkShape(BATCH_REQUEST, batch);
+  const { route: path, request = new Dict(), minions } = readerOf(FIELDS)(batch as Dict);
+  const route = path.replace('/', '') as Route;
+  checkPart(route, request, 'request');
   const pinned = minions.findIndex((minion) => minion.has('revision'));
   if (pinned >= 0) {
     throw new Fault(
@@ -67,8 +90,8 @@ export function renderMinion({ route, request, ref, mayReadPillar, item }: Minio
   const read = (): Dict => (unpack(request) as Dict).update(unpack(item.fields) as Dict);
   try {
     const unread = [read()];
-    checkRequest(route, unread[0], host);
-    const { status, body } = perform(route, () => unread.pop() ?? read(), host.site(ref, mayReadPillar));
+    checkRequest(route, unread[0]);
+    const { status, body } = answer(route, () => unread.pop() ?? read(), host.site(ref, mayReadPillar));
     return withLimits(host.limits, () => batchLine(item.id, status, body));
   } catch (error) {
     if (!(error instanceof Fault)) throw error;

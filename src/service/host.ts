@@ -4,18 +4,15 @@ import type { SnapshotRef } from '../roots/manifest.js';
 import { openSnapshot } from '../roots/snapshot.js';
 import type { Site } from '../salt/files/site.js';
 import { unpack } from './pack.js';
-import type { Shapes } from './schemas.js';
 import type { Setup } from './setup.js';
 
 /** What a task has besides its input. */
 export class Host {
   readonly limits: Limits;
-  readonly shapes: Shapes;
   private readonly opts: Dict;
 
   constructor(setup: Setup) {
     this.limits = setup.limits;
-    this.shapes = setup.shapes;
     this.opts = unpack(setup.opts) as Dict;
   }
 

@@ -4,15 +4,11 @@ import { Dict } from '../python/values/dict.js';
 import type { SnapshotRef } from '../roots/manifest.js';
 import { openSnapshot } from '../roots/snapshot.js';
 import { slsNames } from '../salt/files/sls.js';
-import { listFunctions, listPlatforms, listVariables } from '../salt/operations/catalog.js';
+import { CATALOGS, type CatalogName } from '../salt/operations/catalog.js';
 import { type Form, type Reply, replyOf } from './reply.js';
 
-const CATALOGS = { variables: listVariables, functions: listFunctions, platforms: listPlatforms };
-
-export type CatalogName = keyof typeof CATALOGS;
-
 export function listCatalog({ name, form }: { name: CatalogName; form: Form }): Reply {
-  return replyOf(200, Dict.of({ data: CATALOGS[name]() }), form);
+  return replyOf(200, Dict.of({ data: CATALOGS[name].list() }), form);
 }
 
 export function listSls({ ref, saltenv, form }: { ref: SnapshotRef; saltenv: string; form: Form }): Reply {

@@ -3,7 +3,8 @@ import { withLimits } from '../base/limits.js';
 import type { Dict } from '../python/values/dict.js';
 import type { SnapshotRef } from '../roots/manifest.js';
 import type { Site } from '../salt/files/site.js';
-import { perform, type Route } from '../salt/operations/perform.js';
+import type { Route } from '../salt/operations/registry.js';
+import { answer } from './answer.js';
 import type { Host } from './host.js';
 import { type Form, problemReply, type Reply, replyOf } from './reply.js';
 import { type Body, checkRequest, parseBody, type Want, wantOf } from './request.js';
@@ -31,13 +32,13 @@ interface RenderInput {
 export function render({ call, ref, chosen }: RenderInput, host: Host): Rendered | Want {
   try {
     const request = parseBody(call, host);
-    checkRequest(call.route, request, host);
+    checkRequest(call.route, request);
     const site = host.site(ref, call.mayReadPillar);
     const want = wantOf(request);
     if (!chosen && !serves(site, want)) return want;
     const bypass = request.get('cache') === false;
     const unread = [request];
-    const { status, body, cacheable } = perform(
+    const { status, body, cacheable } = answer(
       call.route,
       () => unread.pop() ?? (parseBody(call, host) as Dict),
       site,

@@ -1,7 +1,7 @@
 import { Fault } from '../base/fault.js';
 import { replyBytes } from '../python/json/index.js';
 import type { Dict } from '../python/values/dict.js';
-import { problemOf, statusOf } from '../salt/operations/problem.js';
+import { problemOf } from '../salt/operations/problem.js';
 import { dumpReply } from '../yaml/dump.js';
 
 export const MEDIA_TYPES = {
@@ -29,8 +29,13 @@ export function replyOf(status: number, body: Dict, form: Form): Reply {
   return { status, type: MEDIA_TYPES.problem, bytes: replyBytes(body), code };
 }
 
+export function statusOf(problem: Dict): number {
+  return problem.get('status') as number;
+}
+
 export function problemReply(fault: Fault): Reply {
-  return replyOf(statusOf(fault.code), problemOf(fault), 'json');
+  const problem = problemOf(fault);
+  return replyOf(statusOf(problem), problem, 'json');
 }
 
 function encode(body: Dict, form: Form): Buffer {

@@ -5,8 +5,9 @@ import { checkShape } from '../config/shape.js';
 import { loadJson } from '../python/json/index.js';
 import type { Dict } from '../python/values/dict.js';
 import type { Value } from '../python/values/object.js';
+import type { Rules } from '../salt/operations/operation.js';
+import { OPERATIONS, type Route } from '../salt/operations/registry.js';
 import type { Host } from './host.js';
-import type { Shapes } from './schemas.js';
 
 /** A request as it arrived. Only a render process parses it. */
 export interface Body {
@@ -20,11 +21,6 @@ export interface Want {
   readonly saltenvs: readonly string[];
 }
 
-const TARGETS: Partial<Record<keyof Shapes, readonly string[]>> = {
-  render: ['sls', 'path', 'source'],
-  context: ['sls', 'path'],
-};
-
 /** Fails with `bad_request`. */
 export function parseBody({ bytes, syntax }: Body, host: Host): Value {
   const what = `the ${syntax.toUpperCase()} body`;
@@ -32,21 +28,15 @@ export function parseBody({ bytes, syntax }: Body, host: Host): Value {
 }
 
 /** Fails with `bad_request` unless `request` is a whole request for `route`. */
-export function checkRequest(route: keyof Shapes, request: Value, host: Host): asserts request is Dict {
-  checkShape(host.shapes[route], request);
-  const fields = request as Dict;
-  const targets = TARGETS[route];
-  if (targets && targets.filter((name) => fields.has(name)).length !== 1) {
-    throw new Fault('bad_request', `give exactly one of ${targets.map((name) => `"${name}"`).join(', ')}`);
-  }
-  if (fields.has('from_sls') && !fields.has('path'))
-    throw new Fault('bad_request', '"from_sls" goes with "path"');
-  checkNow(fields, 'now');
+export function checkRequest(route: Route, request: Value): asserts request is Dict {
+  checkShape(OPERATIONS[route].schema, request);
+  checkRules(OPERATIONS[route], request as Dict);
+  checkNow(request as Dict, 'now');
 }
 
 /** As `checkRequest`, for some of a request's fields, found at `where`. */
-export function checkPart(route: keyof Shapes, part: Value, where: string, host: Host): asserts part is Dict {
-  checkShape({ ...host.shapes[route], required: [] }, part, where);
+export function checkPart(route: Route, part: Value, where: string): asserts part is Dict {
+  checkShape({ ...OPERATIONS[route].schema, required: [] }, part, where);
   checkNow(part as Dict, `${where}.now`);
 }
 
@@ -57,6 +47,16 @@ export function wantOf(...requests: Dict[]): Want {
     revision: requests[0].get('revision') as string | undefined,
     saltenvs: [...saltenvs].filter((name) => typeof name === 'string'),
   };
+}
+
+function checkRules({ exactlyOne, goesWith = {} }: Rules, fields: Dict): void {
+  if (exactlyOne && exactlyOne.filter((name) => fields.has(name)).length !== 1) {
+    throw new Fault('bad_request', `give exactly one of ${exactlyOne.map((name) => `"${name}"`).join(', ')}`);
+  }
+  for (const [name, needed] of Object.entries(goesWith)) {
+    if (needed && fields.has(name) && !fields.has(needed))
+      throw new Fault('bad_request', `"${name}" goes with "${needed}"`);
+  }
 }
 
 function checkNow(fields: Dict, where: string): void {

@@ -5,7 +5,7 @@
  *   Runner    runs tasks: Pool does so in render processes
  *   task      a synchronous function that parses, renders and encodes (tasks.ts)
  *
- * The server handles requests and replies as bytes, and never loads the engine.
+ * The server handles requests and replies as bytes, and never renders.
  */
 import type { Config } from '../config/load.js';
 import { Roots, type SnapshotRef } from '../roots/roots.js';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { loadJson } from '../../src/python/json/index.js';
-import { perform } from '../../src/salt/operations/perform.js';
+import { answer } from '../../src/service/answer.js';
 import { ask, memorySite } from '../site.js';
 
 function render(source, more) {
@@ -86,7 +86,7 @@ describe('options', () => {
     ['{{ range(1000) | random }}', { seed: 1 }, '137'],
   ])('%s can be cached only once it is pinned', (text, pin, expected) => {
     const run = (more) =>
-      perform(
+      answer(
         'render',
         () => loadJson(JSON.stringify({ source: text, renderer: 'jinja', ...more })),
         memorySite(),

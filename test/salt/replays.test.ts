@@ -69,7 +69,9 @@ function requestOf(mapLines, slsParts) {
 /** A traced render runs every import. */
 function withoutReplays(request) {
   const session = new Session(memorySite(), () => loadJson(request), 'traced');
-  return JSON.parse(encodeReply(states(session).set('logs', session.journal.logs)));
+  return JSON.parse(
+    encodeReply(states.run(session, states.read(loadJson(request))).set('logs', session.journal.logs)),
+  );
 }
 
 test('replays change no result', () => {

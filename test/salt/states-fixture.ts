@@ -1,5 +1,5 @@
 import { fromPlain } from '../../src/python/values/plain.js';
-import { perform } from '../../src/salt/operations/perform.js';
+import { answer } from '../../src/service/answer.js';
 import { ask, memorySite } from '../site.js';
 
 /** The files of a text in which each follows a line `--- NAME`. */
@@ -9,7 +9,7 @@ export function parseFiles(text) {
 }
 
 /** A file's name is `[pillar:|git:][ENV:]PATH`. */
-function siteOf(files, opts) {
+export function siteOf(files, opts) {
   const kinds = { states: { base: {} }, pillar: {}, git: {} };
   for (const [name, text] of Object.entries(files)) {
     const [, kind = 'states', env = 'base', path] = /^(?:(pillar|git):)?(?:(\w+):)?(.+)/.exec(name);
@@ -22,7 +22,7 @@ function siteOf(files, opts) {
 
 /** The reply in Python's values, which keep key order and floats. */
 export function askTree(route, files, request, opts) {
-  return perform(route, () => fromPlain(request), siteOf(files, opts));
+  return answer(route, () => fromPlain(request), siteOf(files, opts));
 }
 
 export function replyOf(route, files, request = {}, opts = {}) {

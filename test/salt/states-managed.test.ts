@@ -1,13 +1,20 @@
 import { expect, test } from 'vitest';
+import { loadJson } from '../../src/python/json/index.js';
 import { Dict } from '../../src/python/values/dict.js';
+import { toPlain } from '../../src/python/values/plain.js';
+import { perform } from '../../src/salt/operations/perform.js';
 import { lowChunks } from '../../src/salt/states/compile.js';
 import { managedFiles } from '../../src/salt/states/managed.js';
-import { parseFiles, replyOf } from './states-fixture.js';
+import { parseFiles, siteOf } from './states-fixture.js';
 
 function contents(session) {
   const chunks = lowChunks(session, ['main']);
   const files = chunks.flatMap((chunk) => managedFiles(session, chunk, chunks));
-  return Dict.of({ data: Dict.from(files.map((file) => [file.name, file.contents() ?? null])) });
+  return toPlain(Dict.from(files.map((file) => [file.name, file.contents() ?? null])));
+}
+
+function contentsOf(files, request = {}) {
+  return perform({ read() {}, run: contents }, () => loadJson(JSON.stringify(request)), siteOf(files)).value;
 }
 
 const TREE = `--- main.sls
@@ -48,9 +55,7 @@ lines:
 
 // The expected texts are what `salt-call state.apply` wrote for this tree, in another folder than /srv.
 test('managed files have the contents that Salt writes', () => {
-  expect(
-    replyOf(contents, parseFiles(TREE), { sls: ['main'], pillar: { a: { b: 'v={{ v }}' } } }).data,
-  ).toEqual({
+  expect(contentsOf(parseFiles(TREE), { pillar: { a: { b: 'v={{ v }}' } } })).toEqual({
     '/srv/a':
       "['/srv/a', 'salt://t', None, 'from-context', '0640', None, 'e', 'd1', 'c2', {'lines': ['x', 'y']}]\n[False, False, False, False]\n",
     '/srv/bare': 'a',
@@ -83,7 +88,7 @@ run:
 {{ [one, two, extra, user, mode] }}
 {{ [name, source, args, cwd, makedirs, template, context] | select('defined') | list }}
 `);
-    expect(replyOf(contents, files, { sls: ['main'] }).data).toEqual({
+    expect(contentsOf(files)).toEqual({
       run: "['d1', 'c2', 'e', 'u', 644]\n[]\n",
     });
   },

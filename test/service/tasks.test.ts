@@ -10,7 +10,7 @@ import { openRoots, tempFolder } from '../roots/fixtures.js';
 test.each(['states', 'check'])('/%s gives nothing to cache while the cache folder is gone', async (route) => {
   const folder = tempFolder({ 'a.sls': `${route}: test.nop` });
   const { roots, cacheDir } = await openRoots({ file_roots: { base: ['.'] } }, folder);
-  const host = new Host(await setupOf(loadConfig({}, {})));
+  const host = new Host(setupOf(loadConfig({}, {})));
   const ref = await roots.current();
   const call = { route, bytes: Buffer.from('{"sls": ["a"]}'), syntax: 'json', form: 'json' };
   const render = () => runTask('render', { call, ref, chosen: true }, host);

@@ -1,22 +1,33 @@
 import { Readable } from 'node:stream';
-import type { FastifyInstance } from 'fastify';
-import { Type } from 'typebox';
+import { PROBLEM } from '../../salt/operations/reply-fields.js';
+import { integer, record, type Schema, text } from '../../salt/operations/schema.js';
 import { batch } from '../../service/batch.js';
-import { SCHEMAS } from '../../service/schemas.js';
-import type { Service } from '../../service/service.js';
+import { BATCH_REQUEST } from '../../service/batch-tasks.js';
 import { mayReadPillar } from '../access.js';
 import { bodyOf, departure } from '../media.js';
-import { documented } from '../openapi.js';
+import { RENDERING_ROUTES } from './rendering.js';
+import type { HttpRoute } from './route.js';
 
 const NDJSON = 'application/x-ndjson';
 
-const DOC = documented({
+const LINE: Schema = {
+  description: "One line for each minion: its `id` and `status`, with the route's reply or a problem.",
+  allOf: [
+    record({ id: text("The minion's id."), status: integer('As if the route had been asked alone.') }),
+    { anyOf: [...RENDERING_ROUTES.map(({ replies }) => replies['application/json']), PROBLEM] },
+  ],
+};
+
+export const BATCH: HttpRoute = {
+  name: 'batch',
+  method: 'POST',
   tag: 'Fleets',
   summary: 'Ask one route for many minions',
   description:
     "Lines come in the order of `minions`, all from one revision. A minion's failure is its own line.",
   scope: 'render',
-  body: SCHEMAS.batch,
+  body: BATCH_REQUEST,
+  bodyLimit: 'limits.fleet_body',
   examples: {
     'Two highstates': {
       route: '/states',
@@ -27,18 +38,11 @@ const DOC = documented({
       ],
     },
   },
-  replies: { [NDJSON]: Type.String({ description: 'A line for each minion: `{id, status, ...reply}`.' }) },
-});
-
-export function batchRoute(app: FastifyInstance, service: Service): void {
-  app.post(
-    '/batch',
-    { ...DOC, bodyLimit: service.config.settings['limits.fleet_body'] },
-    async (request, reply) => {
-      const lines = await batch(service, bodyOf(request), mayReadPillar(request), departure(reply));
-      // The second header keeps nginx from buffering the stream.
-      reply.headers({ 'content-type': NDJSON, 'x-accel-buffering': 'no' });
-      return reply.send(Readable.from(lines, { highWaterMark: 1 }));
-    },
-  );
-}
+  replies: { [NDJSON]: LINE },
+  async handle({ service }, request, reply) {
+    const lines = await batch(service, bodyOf(request), mayReadPillar(request), departure(reply));
+    // The second header keeps nginx from buffering the stream.
+    reply.headers({ 'content-type': NDJSON, 'x-accel-buffering': 'no' });
+    return reply.send(Readable.from(lines, { highWaterMark: 1 }));
+  },
+};

@@ -1,50 +1,51 @@
-import type { FastifyInstance } from 'fastify';
-import { Type } from 'typebox';
+import { PROBLEM, REVISION, WARNING } from '../../salt/operations/reply-fields.js';
+import { anything, choice, integer, listOf, named, record, text } from '../../salt/operations/schema.js';
 import { diff } from '../../service/diff/diff.js';
 import { OUTCOMES } from '../../service/diff/report.js';
-import { choice, SCHEMAS } from '../../service/schemas.js';
-import type { Service } from '../../service/service.js';
+import { DIFF_REQUEST } from '../../service/diff/tasks.js';
 import { mayReadPillar } from '../access.js';
 import { bodyOf, departure, formOf, preferredType, send } from '../media.js';
-import { documented } from '../openapi.js';
-import { component, listOf, REVISION, record } from '../reply-schemas.js';
+import type { HttpRoute } from './route.js';
 
 const MARKDOWN = 'text/markdown';
 
 const CHANGE = record({
-  id: Type.String(),
-  sls: Type.String(),
+  id: text(),
+  sls: text(),
   kind: choice(['added', 'removed', 'changed'], 'What happens to the state.'),
-  state: Type.String({ description: 'Such as `file.managed`.' }),
-  name: Type.String(),
-  arguments: listOf(
-    record({ name: Type.String(), from: Type.Unknown(), to: Type.Unknown() }),
+  state: text('Such as `file.managed`.'),
+  name: text(),
+  'arguments?': listOf(
+    record({ name: text(), 'from?': anything(), 'to?': anything() }),
     'Those that differ. A key inside one is named by its colon path. A side that lacks it has no value.',
   ),
-  files: listOf(
-    record({ name: Type.String(), diff: Type.String(), error: component('Problem'), note: Type.String() }),
+  'files?': listOf(
+    record({ name: text(), 'diff?': text(), 'error?': PROBLEM, 'note?': text() }),
     'The managed files that differ, each with a unified diff, an error or a note.',
   ),
 });
 
-const REPLY = record({
-  data: listOf(
-    record({
-      minions: Type.Array(Type.String()),
-      outcome: choice(OUTCOMES, 'The entries come in this order.'),
-      changes: Type.Array(CHANGE),
-      error: component('Problem'),
-    }),
-    'Minions with the same changes share an entry, and those with none are left out.',
-  ),
-  warnings: listOf(component('Warning'), 'Of all minions and both sides, each once.'),
-  summary: record(
-    Object.fromEntries(['minions', 'unchanged', ...OUTCOMES].map((name) => [name, Type.Integer()])),
-    'Counts of minions.',
-  ),
-  from_revision: REVISION,
-  revision: REVISION,
-});
+const REPLY = named(
+  'DiffReply',
+  record({
+    data: listOf(
+      record({
+        minions: listOf(text()),
+        outcome: named('Outcome', choice(OUTCOMES, 'The entries of a diff come in this order.')),
+        changes: listOf(named('Change', CHANGE)),
+        'error?': PROBLEM,
+      }),
+      'Minions with the same changes share an entry, and those with none are left out.',
+    ),
+    warnings: listOf(WARNING, 'Of all minions and both sides, each once.'),
+    summary: record(
+      Object.fromEntries(['minions', 'unchanged', ...OUTCOMES].map((name) => [name, integer()])),
+      'Counts of minions.',
+    ),
+    from_revision: REVISION,
+    revision: REVISION,
+  }),
+);
 
 const FLEET = [
   { id: 'web1', platform: 'debian-12' },
@@ -52,12 +53,15 @@ const FLEET = [
   { id: 'db1', platform: 'rocky-9' },
 ];
 
-const DOC = documented({
+export const DIFF: HttpRoute = {
+  name: 'diff',
+  method: 'POST',
   tag: 'Fleets',
   summary: 'Show what a change does to which minions',
   description: `Compares two saltenvs, revisions, pillars or profiles. \`Accept: ${MARKDOWN}\` gives a comment for a pull request.`,
   scope: 'render',
-  body: SCHEMAS.diff,
+  body: DIFF_REQUEST,
+  bodyLimit: 'limits.fleet_body',
   examples: {
     'An edited file': {
       from: {},
@@ -79,15 +83,11 @@ const DOC = documented({
   replies: {
     'application/json': REPLY,
     'application/yaml': REPLY,
-    [MARKDOWN]: Type.String({ description: 'At most 60,000 bytes.' }),
+    [MARKDOWN]: text('At most 60,000 bytes.'),
   },
-});
-
-export function diffRoute(app: FastifyInstance, service: Service): void {
-  const bodyLimit = service.config.settings['limits.fleet_body'];
-  app.post('/diff', { ...DOC, bodyLimit }, async (request, reply) => {
+  async handle({ service }, request, reply) {
     const markdown = preferredType(request, ['application/json', 'application/yaml', MARKDOWN]) === MARKDOWN;
     const form = markdown ? 'markdown' : formOf(request) === 'yaml' ? 'yaml' : 'json';
     return send(reply, await diff(service, bodyOf(request), form, mayReadPillar(request), departure(reply)));
-  });
-}
+  },
+};

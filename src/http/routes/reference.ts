@@ -1,42 +1,37 @@
-import type { FastifyInstance } from 'fastify';
-import { Type } from 'typebox';
-import { checkShape, type Shape } from '../../config/shape.js';
-import { fromPlain } from '../../python/values/plain.js';
-import type { CatalogName } from '../../service/list-tasks.js';
-import { SCHEMAS } from '../../service/schemas.js';
-import type { Service } from '../../service/service.js';
+import { CATALOGS, type CatalogName } from '../../salt/operations/catalog.js';
+import { REVISION } from '../../salt/operations/reply-fields.js';
+import { MINION_FIELDS } from '../../salt/operations/request-fields.js';
+import { type Input, listOf, name, only, record, text } from '../../salt/operations/schema.js';
 import { formOf, send } from '../media.js';
-import { documented } from '../openapi.js';
-import { listOf, REVISION, record } from '../reply-schemas.js';
+import type { HttpRoute } from './route.js';
 
-const CATALOGS: Record<CatalogName, string> = {
-  variables: 'List the variables that templates get',
-  functions: 'List the built-in functions, filters and tests',
-  platforms: 'List the built-in platforms',
-};
+const REFERENCE = { method: 'GET', tag: 'Reference', scope: 'render' } as const;
+const SLS_QUERY = { 'saltenv?': name('Default: `base`.'), 'revision?': MINION_FIELDS['revision?'] };
 
-const SLS_DOC = documented({
-  tag: 'Reference',
-  summary: 'List the SLS names of a saltenv',
-  scope: 'render',
-  query: SCHEMAS.sls,
-  replies: { 'application/json': record({ data: listOf(Type.String(), 'Sorted.'), revision: REVISION }) },
-});
+export const REFERENCE_ROUTES: readonly HttpRoute[] = [
+  ...(Object.keys(CATALOGS) as CatalogName[]).map(catalogRoute),
+  {
+    ...REFERENCE,
+    name: 'sls',
+    summary: 'List the SLS names of a saltenv',
+    query: only(SLS_QUERY),
+    replies: { 'application/json': record({ data: listOf(text(), 'Sorted.'), revision: REVISION }) },
+    async handle({ service: { roots, runner } }, request, reply) {
+      const { saltenv = 'base', revision } = request.query as Input<typeof SLS_QUERY>;
+      const ref = await roots.current({ revision, saltenvs: [saltenv] });
+      return send(reply, await runner.run('listSls', { ref, saltenv, form: formOf(request) }));
+    },
+  },
+];
 
-export function referenceRoutes(app: FastifyInstance, { roots, runner }: Service): void {
-  for (const name of Object.keys(CATALOGS) as CatalogName[]) {
-    const replies = { 'application/json': record({ data: Type.Unknown({ description: `The ${name}.` }) }) };
-    app.get(
-      `/${name}`,
-      documented({ tag: 'Reference', summary: CATALOGS[name], scope: 'render', replies }),
-      async (request, reply) => send(reply, await runner.run('listCatalog', { name, form: formOf(request) })),
-    );
-  }
-
-  app.get('/sls', SLS_DOC, async (request, reply) => {
-    checkShape(SCHEMAS.sls as Shape, fromPlain(request.query));
-    const { saltenv = 'base', revision } = request.query as { saltenv?: string; revision?: string };
-    const ref = await roots.current({ revision, saltenvs: [saltenv] });
-    return send(reply, await runner.run('listSls', { ref, saltenv, form: formOf(request) }));
-  });
+function catalogRoute(name: CatalogName): HttpRoute {
+  const { summary, data } = CATALOGS[name];
+  return {
+    ...REFERENCE,
+    name,
+    summary,
+    replies: { 'application/json': record({ data }) },
+    handle: async ({ service }, request, reply) =>
+      send(reply, await service.runner.run('listCatalog', { name, form: formOf(request) })),
+  };
 }

@@ -10,7 +10,46 @@ import { PROFILES } from '../releases/profiles.js';
 import { OTHER_VARIABLES, PATH_VARIABLES } from '../releases/variables.js';
 import { GLOBALS, SALT_DIALECT } from '../renderers/jinja/dialect.js';
 import { HOST_FILTERS } from '../renderers/jinja/filters/index.js';
+import { context } from './context.js';
 import { perform } from './perform.js';
+import { listOf, mapping, mappingOf, named, record, text } from './schema.js';
+
+const SIGNATURES = mappingOf(text());
+
+/** Each is served as `GET /NAME`, with what `list` gives as its `data`. */
+export const CATALOGS = {
+  variables: {
+    summary: 'List the variables that templates get',
+    data: listOf(
+      named('Variable', { ...record({ name: text(), meaning: text() }), additionalProperties: true }),
+    ),
+    list: listVariables,
+  },
+  functions: {
+    summary: 'List the built-in functions, filters and tests',
+    data: named(
+      'Functions',
+      record(
+        {
+          functions: SIGNATURES,
+          filters: SIGNATURES,
+          tests: SIGNATURES,
+          globals: SIGNATURES,
+          host_filters: listOf(text()),
+        },
+        'Signatures by name.',
+      ),
+    ),
+    list: listFunctions,
+  },
+  platforms: {
+    summary: 'List the built-in platforms',
+    data: mappingOf(mapping(), "Each platform's grains, by its name."),
+    list: listPlatforms,
+  },
+};
+
+export type CatalogName = keyof typeof CATALOGS;
 
 /** The signatures of the built-in functions, filters, tests and globals, by name. */
 export function listFunctions(): Value {
@@ -67,13 +106,14 @@ function sampleVariables(profile: string, request: Record<string, string>): Dict
   const none = { names: () => [], tree: () => undefined };
   const snapshot = { revision: '', fileRoots: none, pillarRoots: none, extPillar: [] };
   const site: Site = { snapshot, opts: new Dict(), limits: DEFAULT_LIMITS, mayReadPillar: false };
-  const { body } = perform(
-    'context',
+  const outcome = perform(
+    context,
     () => Dict.of({ ...request, profile, files: Dict.of(SAMPLE_FILES) }),
     site,
   );
-  const [imported] = body.get('imports') as Dict[];
-  return (imported ? imported.get('variables') : body.get('data')) as Dict;
+  if (outcome.fault) throw outcome.fault;
+  const [imported] = outcome.value.get('imports') as Dict[];
+  return (imported ? imported.get('variables') : outcome.value.get('data')) as Dict;
 }
 
 /** A path variable's `values` are by kind of file and then by profile, with null where it is not set. */

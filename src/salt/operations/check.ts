@@ -1,19 +1,43 @@
-import { Dict } from '../../python/values/dict.js';
 import { type Finding, sift } from '../analysis/check/findings.js';
 import { checkTree } from '../analysis/check/tree.js';
-import type { Operation } from '../session/session.js';
+import { operation } from './operation.js';
 import { findingOf } from './problem.js';
+import { FINDING } from './reply-fields.js';
+import { SLS_LIST, WEB } from './request-fields.js';
+import { listOf, name, only } from './schema.js';
 
 /** These say how complete the check was, and nothing about the code. */
 const ABOUT_THE_CHECK = new Set(['unanswered', 'unknown_branch']);
 
-/** `POST /check`: the findings, among them the renderer's warnings about the code. */
-export const check: Operation = (session) => {
-  const findings: Finding[] = checkTree(session, session.fields.get('sls') as string[] | undefined);
-  for (const warning of session.journal.warnings.splice(0)) {
-    if (ABOUT_THE_CHECK.has(warning.code)) session.journal.warnings.push(warning);
-    else findings.push({ ...warning, severity: 'warning' });
-  }
-  const rules = [session.fields.get('ignore'), session.site.opts.get('saltern_check_ignore')];
-  return Dict.of({ data: sift(findings, rules).map((finding) => findingOf(finding, session.mask)) });
-};
+/** The findings, among them the renderer's warnings about the code. */
+export const check = operation({
+  tag: 'Trees',
+  summary: 'Find what would fail in a deploy',
+  description: 'Findings are a 200 reply, also when they are errors.',
+  examples: {
+    'The highstate': WEB,
+    'A change with a mistake': {
+      sls: ['motd'],
+      files: { 'motd.sls': '/etc/motd:\n  file.managed:\n    - source: salt://motd.txt\n' },
+      ...WEB,
+    },
+  },
+  request: {
+    'sls?': SLS_LIST,
+    'ignore?': listOf(
+      only({ 'code?': name("A finding's code."), 'path?': name('A glob of files.') }),
+      'Findings to leave out.',
+    ),
+  },
+  reply: { data: listOf(FINDING, 'The findings.') },
+  mode: () => 'check',
+  run(session, { sls, ignore }) {
+    const findings: Finding[] = checkTree(session, sls);
+    for (const warning of session.journal.warnings.splice(0)) {
+      if (ABOUT_THE_CHECK.has(warning.code)) session.journal.warnings.push(warning);
+      else findings.push({ ...warning, severity: 'warning' });
+    }
+    const rules = [ignore, session.site.opts.get('saltern_check_ignore')];
+    return { data: sift(findings, rules).map((finding) => findingOf(finding, session.mask)) };
+  },
+});

@@ -4,9 +4,74 @@ import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { itemsOf } from '../../python/values/types.js';
 import { differencesOf, type Report, reportOf } from '../analysis/report.js';
-import { type Operation, Session } from '../session/session.js';
+import { PROFILES } from '../releases/profiles.js';
+import { Session } from '../session/session.js';
+import { operation } from './operation.js';
 import { problemOf } from './problem.js';
 import { targetOf } from './render.js';
+import { PLACE, PROBLEM } from './reply-fields.js';
+import { PROFILE, TARGET_FIELDS, WEB } from './request-fields.js';
+import { anything, flag, type Input, listOf, mapping, record, type Schema, text } from './schema.js';
+
+const FIELDS = {
+  ...TARGET_FIELDS,
+  'compare?': { ...listOf(PROFILE, 'Adds `differences` between these profiles.'), maxItems: 8 },
+};
+
+const IMPORT = record({
+  file: text(),
+  via: text("The tag's name."),
+  with_context: flag(),
+  'from?': PLACE,
+  variables: mapping('Its path variables.'),
+  'inherited?': listOf(text(), "The names of the importer's other variables that it sees."),
+});
+
+const KEYS = listOf(text());
+
+function byProfile(schema: Schema, description: string): Schema {
+  return record(Object.fromEntries(PROFILES.map((profile) => [`${profile}?`, schema])), description);
+}
+
+export const context = operation({
+  tag: 'Templates',
+  summary: 'Show the variables of a file and of its imports',
+  description: 'Give exactly one of `sls` and `path`.',
+  examples: { 'Across releases': { sls: 'chrony.config', compare: ['salt-3000', 'salt-3007'], ...WEB } },
+  request: FIELDS,
+  exactlyOne: ['sls', 'path'],
+  goesWith: { from_sls: 'path' },
+  reply: {
+    data: mapping("The file's variables."),
+    imports: listOf(IMPORT, 'Every import and include, in order.'),
+    reads: record(
+      { grains: KEYS, pillar: KEYS, opts: KEYS, functions: KEYS },
+      'The keys and the functions that were used.',
+    ),
+    'differences?': listOf(
+      record({
+        file: text(),
+        'from?': PLACE,
+        variable: text(),
+        values: byProfile(anything(), 'Null where a profile lacks the variable.'),
+      }),
+      'With `compare`: what the profiles disagree on.',
+    ),
+    'failures?': byProfile(PROBLEM, 'With `compare`: the profiles under which the render fails.'),
+  },
+  mode: () => 'traced',
+  run(session, input) {
+    const { report, fault } = inspect(session, input);
+    const fields = {
+      imports: report.imports,
+      reads: fault ? maskedReads(session, report.reads, fault) : report.reads,
+      ...(input.compare && compare(session, input.compare)),
+    };
+    if (!fault) return { data: report.variables, ...fields };
+    fault.members = { ...fault.members, variables: report.variables, ...fields };
+    throw fault;
+  },
+});
 
 interface Inspection {
   readonly report: Report;
@@ -14,8 +79,8 @@ interface Inspection {
 }
 
 /** Renders the target, and reports what it had reached even if it failed. */
-function inspect(session: Session): Inspection {
-  const { job, run } = targetOf(session);
+function inspect(session: Session, input: Input<typeof FIELDS>): Inspection {
+  const { job, run } = targetOf(session, input);
   let fault: Fault | undefined;
   try {
     run();
@@ -23,20 +88,19 @@ function inspect(session: Session): Inspection {
     if (!(error instanceof Fault) || error.code === 'limit' || error.code === 'forbidden') throw error;
     fault = error;
   }
-  return {
-    report: reportOf(session, job, session.readRequest().get('context') as Dict | undefined, session.mask),
-    fault,
-  };
+  // The render may have changed the variables that it was given.
+  const given = context.read(session.readRequest()).context;
+  return { report: reportOf(session, job, given, session.mask), fault };
 }
 
 /** `differences` between the profiles, and `failures` for those under which the render fails. */
-function compare(session: Session, listed: readonly Value[]): Record<string, Value | undefined> {
+function compare(session: Session, listed: readonly Value[]): { differences: Dict[]; failures?: Dict } {
   const profiles = new Set(listed.length === 1 ? [session.request.profile, ...listed] : listed);
   const reports = new Map<Value, Report>();
   const failures = new Dict();
   for (const profile of profiles) {
     const other = new Session(session.site, () => session.readRequest().set('profile', profile), 'traced');
-    const { report, fault } = inspect(other);
+    const { report, fault } = inspect(other, context.read(other.readRequest()));
     reports.set(profile, report);
     if (fault) failures.set(profile, problemOf(fault, other.mask));
     if (!other.journal.repeatable) session.effect();
@@ -49,17 +113,3 @@ function maskedReads(session: Session, reads: Dict, { place }: Fault): Dict {
   const masked = (keys: Value): Value => (itemsOf(keys) ?? []).map((key) => session.mask(str(key), place));
   return Dict.from(reads.entries().map(([source, keys]) => [source, masked(keys)]));
 }
-
-/** `POST /context`. */
-export const context: Operation = (session) => {
-  const { report, fault } = inspect(session);
-  const listed = itemsOf(session.fields.get('compare'));
-  const fields = Dict.of({
-    imports: report.imports,
-    reads: fault ? maskedReads(session, report.reads, fault) : report.reads,
-    ...(listed && compare(session, listed)),
-  });
-  if (!fault) return Dict.of({ data: report.variables }).update(fields);
-  fault.members = { ...fault.members, variables: report.variables, ...Object.fromEntries(fields.entries()) };
-  throw fault;
-};

@@ -11,35 +11,79 @@ import { originsOf } from '../analysis/origins.js';
 import { mapJob } from '../context/jobs.js';
 import { requireFile } from '../files/sls.js';
 import { SaltEnvironment } from '../renderers/jinja/environment.js';
-import type { Operation } from '../session/session.js';
+import type { Session } from '../session/session.js';
+import { operation } from './operation.js';
+import { PLACE_FIELDS } from './reply-fields.js';
+import { WEB } from './request-fields.js';
+import {
+  anything,
+  choice,
+  flag,
+  type Input,
+  listOf,
+  mappingOf,
+  name,
+  named,
+  record,
+  text,
+} from './schema.js';
 
-/** `POST /map`: a map's values as an SLS would import them. */
-export const map: Operation = (session) => {
+const FIELDS = {
+  path: name('A map file, or a `.yaml` or `.json` file.'),
+  'value?': name('The exported value to give. Absent: all of them.'),
+  'from_sls?': name('Give what an import from this SLS would.'),
+  'with_context?': flag('Whether the import is `with context`. Default: true.'),
+  'explain?': flag('Adds `origins`: what set each key, and what that overrode.'),
+};
+
+const ORIGIN = named(
+  'Origin',
+  record({
+    source: choice(['file', 'pillar', 'grains', 'opts']),
+    ...PLACE_FIELDS,
+    'key?': text('The colon path in the pillar, the grains or the opts.'),
+    'overrode?': listOf(named('Origin'), 'What it replaced, the latest first.'),
+  }),
+);
+
+export const map = operation({
+  tag: 'Templates',
+  summary: 'Give the values of a map file',
+  examples: {
+    'One value': { path: 'chrony/map.jinja', value: 'chrony', ...WEB },
+    'Where each key came from': { path: 'chrony/map.jinja', value: 'chrony', explain: true, ...WEB },
+  },
+  request: FIELDS,
+  reply: {
+    data: anything('The value, or all exported values by name.'),
+    'origins?': mappingOf(ORIGIN, 'With `explain`: what set each key, by its colon path.'),
+  },
+  mode: ({ explain }) => (explain ? 'explain' : 'plain'),
+  run: importMap,
+});
+
+/** A map's values as an SLS would import them. */
+function importMap(session: Session, input: Input<typeof FIELDS>): { data: Value; origins?: Dict } {
+  const { path, value: name, from_sls: fromSls, with_context: withContext = true } = input;
   const { saltenv } = session;
-  const file = requireFile(session.requireTree(saltenv), session.text('path') ?? '', saltenv);
-  const job = mapJob(session, {
-    saltenv,
-    file,
-    context: session.dict('context'),
-    fromSls: session.text('from_sls'),
-  });
+  const file = requireFile(session.requireTree(saltenv), path, saltenv);
+  const job = mapJob(session, { saltenv, file, fromSls });
   const environment = new SaltEnvironment(session, job);
   const format = /\.(yaml|yml|json)$/.exec(file.path)?.[1];
-  const name = session.text('value');
 
-  return environment.importAlone(file.path, session.fields.get('with_context') !== false, (module) => {
+  return environment.importAlone(file.path, withContext, (module) => {
     const all = format
       ? environment.callFilter(format === 'json' ? 'load_json' : 'load_yaml', module, [])
       : dataExportedBy(module, name);
     const data = name === undefined ? all : pick(all, name, file.path);
     requireDefined(data);
-    if (session.mode !== 'explain') return Dict.of({ data });
+    if (session.mode !== 'explain') return { data };
     // A value with no keys of its own is explained under its name.
     const explained = data instanceof Dict ? data : new Dict();
     if (explained !== data && all instanceof Dict && name !== undefined) explained.adopt(all, name, data);
-    return Dict.of({ data, origins: originsOf(explained) });
+    return { data, origins: originsOf(explained) };
   });
-};
+}
 
 /** Macros, modules and functions are exported too, but they are no values. */
 function dataExportedBy(module: TemplateModule, wanted: string | undefined): Dict {

@@ -1,6 +1,9 @@
 /**
- * The way into the Salt layer. A render is a synchronous, pure function of a Site and a request:
- * a Session holds the request's state, an Operation does a route's work, and `perform` shapes the reply.
+ * The way into the Salt layer. A render is a synchronous, pure function of a Site and a request.
+ *
+ *   Session     holds the request's state
+ *   Work        what to do with a session, which `perform` carries out
+ *   Operation   the Work of a route, with its schemas (operation.ts); registry.ts lists them
  */
 
 import { Fault, limitIfOverflow } from '../../base/fault.js';
@@ -8,64 +11,57 @@ import { withLimits } from '../../base/limits.js';
 import type { Dict } from '../../python/values/dict.js';
 import type { Mode } from '../context/render-context.js';
 import type { Site } from '../files/site.js';
-import { type Operation, Session } from '../session/session.js';
-import { check } from './check.js';
-import { context } from './context.js';
-import { map } from './map.js';
-import { pillar } from './pillar.js';
-import { findingOf, problemOf, statusOf } from './problem.js';
-import { render } from './render.js';
-import { states } from './states.js';
-import { top } from './top.js';
+import { Session } from '../session/session.js';
+import { findingOf, isRefusal, problemOf } from './problem.js';
 
-const OPERATIONS = { render, map, context, states, top, pillar, check };
-
-export type Route = keyof typeof OPERATIONS;
-
-export interface Outcome {
-  readonly status: number;
-  /** The whole reply, or the problem with its pillar values masked. */
-  readonly body: Dict;
-  /** Whether the same request would always give this. */
-  readonly cacheable: boolean;
+export interface Work<I, O> {
+  /** Takes its own fields out of the request. The session reads those that describe the minion. */
+  read(request: Dict): I;
+  /** Default: `plain`. A plain run that fails is run again, traced, so `run` must change nothing outside it. */
+  mode?(input: I): Mode;
+  run(session: Session, input: I): O;
 }
 
-/** `readRequest` must give a fresh copy of a request that fits the route's schema. Only a bug of ours throws. */
-export function perform(route: Route | Operation, readRequest: () => Dict, site: Site): Outcome {
-  const operation = typeof route === 'function' ? route : OPERATIONS[route];
-  const attempt = (traced: boolean): Outcome => {
+interface Success<O> {
+  readonly fault?: undefined;
+  readonly value: O;
+  /** With their pillar values masked. */
+  readonly warnings: Dict[];
+  readonly logs: Dict[];
+}
+
+interface Failure {
+  /** Branch on its code, but never show its message, which may hold pillar values. */
+  readonly fault: Fault;
+  /** The fault as it may be shown. */
+  readonly problem: Dict;
+}
+
+export type Outcome<O> = (Success<O> | Failure) & {
+  /** Whether the same request would always give this. */
+  readonly cacheable: boolean;
+};
+
+/** `readRequest` must give a fresh copy of a request that fits its schema. Only a bug of ours throws. */
+export function perform<I, O>(work: Work<I, O>, readRequest: () => Dict, site: Site): Outcome<O> {
+  const attempt = (again: boolean): Outcome<O> => {
     let session: Session | undefined;
     try {
       const request = readRequest();
-      session = new Session(site, readRequest, modeOf(route, request, traced), request);
-      return {
-        status: 200,
-        body: replyOf(operation(session), session),
-        cacheable: session.journal.repeatable,
-      };
+      const input = work.read(request);
+      session = new Session(site, readRequest, again ? 'traced' : (work.mode?.(input) ?? 'plain'), request);
+      const value = work.run(session, input);
+      const { mask, journal } = session;
+      const warnings = journal.warnings.map((warning) => findingOf(warning, mask));
+      return { value, warnings, logs: journal.logs, cacheable: journal.repeatable };
     } catch (error) {
       const fault = limitIfOverflow(error);
       if (!(fault instanceof Fault)) throw fault;
-      const status = statusOf(fault.code);
       // Tracing is paid for only by a request that fails: its second run finds the places.
-      if (status === 422 && fault.code !== 'limit' && session?.mode === 'plain') return attempt(true);
+      if (!isRefusal(fault.code) && fault.code !== 'limit' && session?.mode === 'plain') return attempt(true);
       const cacheable = fault.code !== 'limit' && (session?.journal.repeatable ?? true);
-      return { status, body: withLimits(site.limits, () => problemOf(fault, session?.mask)), cacheable };
+      return { fault, problem: withLimits(site.limits, () => problemOf(fault, session?.mask)), cacheable };
     }
   };
   return withLimits(site.limits, () => attempt(false));
-}
-
-function modeOf(route: Route | Operation, request: Dict, traced: boolean): Mode {
-  if (route === 'check') return 'check';
-  if (route === 'map' && request.get('explain') === true) return 'explain';
-  return traced || route === 'context' ? 'traced' : 'plain';
-}
-
-function replyOf(fields: Dict, session: Session): Dict {
-  const warnings = session.journal.warnings.map((warning) => findingOf(warning, session.mask));
-  return fields
-    .set('warnings', warnings)
-    .set('logs', session.journal.logs)
-    .set('revision', session.site.snapshot.revision);
 }

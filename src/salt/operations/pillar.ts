@@ -1,5 +1,13 @@
-import { Dict } from '../../python/values/dict.js';
-import type { Operation } from '../session/session.js';
+import { operation } from './operation.js';
+import { WEB } from './request-fields.js';
+import { mapping } from './schema.js';
 
-/** `POST /pillar`: the pillar that the other routes give this request, as `pillar.items`. */
-export const pillar: Operation = (session) => Dict.of({ data: session.pillar });
+/** The pillar that the other routes give this request. */
+export const pillar = operation({
+  tag: 'Trees',
+  summary: "Compile a minion's pillar",
+  examples: { 'A web server': WEB },
+  request: {},
+  reply: { data: mapping('As `pillar.items` gives it.') },
+  run: (session) => ({ data: session.pillar }),
+});

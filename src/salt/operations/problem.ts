@@ -1,19 +1,23 @@
-import { STATUS_CODES } from 'node:http';
 import type { Fault, FaultCode, Place } from '../../base/fault.js';
 import { didYouMean } from '../../base/near.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Warning } from '../context/journal.js';
 import type { Mask } from '../data/mask.js';
 
-const STATUSES: Partial<Record<FaultCode, number>> = {
-  bad_request: 400,
-  unauthorized: 401,
-  forbidden: 403,
-  not_found: 404,
-  too_large: 413,
-  unsupported_media_type: 415,
-  overloaded: 503,
+/**
+ * The codes that say that the request could not be taken up, as opposed to a tree that does not render.
+ * A problem spells out its status and title, also inside another reply, as in the `failures` of `/context`.
+ */
+const REFUSALS: Partial<Record<FaultCode, { status: number; title: string }>> = {
+  bad_request: { status: 400, title: 'Bad Request' },
+  unauthorized: { status: 401, title: 'Unauthorized' },
+  forbidden: { status: 403, title: 'Forbidden' },
+  not_found: { status: 404, title: 'Not Found' },
+  too_large: { status: 413, title: 'Payload Too Large' },
+  unsupported_media_type: { status: 415, title: 'Unsupported Media Type' },
+  overloaded: { status: 503, title: 'Service Unavailable' },
 };
+const FAILED_RENDER = { status: 422, title: 'Unprocessable Entity' };
 
 const LINES_AROUND = 2;
 const EXCERPT_WIDTH = 160;
@@ -23,15 +27,14 @@ const LONGEST_CHAIN = 20;
 
 const unmasked: Mask = (text) => text;
 
-export function statusOf(code: FaultCode): number {
-  return STATUSES[code] ?? 422;
+export function isRefusal(code: string): boolean {
+  return Object.hasOwn(REFUSALS, code);
 }
 
 /** The body of an RFC 9457 problem reply. */
 export function problemOf(fault: Fault, mask: Mask = unmasked): Dict {
-  const status = statusOf(fault.code);
   const errors = fault.errors.length > 0 ? fault.errors.map((error) => describe(error, mask)) : undefined;
-  return Dict.of({ status, title: STATUS_CODES[status] ?? '' })
+  return Dict.of(REFUSALS[fault.code] ?? FAILED_RENDER)
     .update(describe(fault, mask))
     .update(Dict.of({ errors, ...fault.members }));
 }

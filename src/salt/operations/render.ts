@@ -4,7 +4,38 @@ import type { Job, Rendered } from '../context/renderer.js';
 import { inlineFile } from '../files/overlay.js';
 import { requireFile, requireSls } from '../files/sls.js';
 import { engineForFile, isEngine } from '../renderers/registry.js';
-import type { Operation, Session } from '../session/session.js';
+import type { Session } from '../session/session.js';
+import { operation } from './operation.js';
+import { TARGET_FIELDS, WEB } from './request-fields.js';
+import { anything, type Input, text } from './schema.js';
+
+const FIELDS = { ...TARGET_FIELDS, 'source?': text('Inline template text.') };
+
+export const render = operation({
+  tag: 'Templates',
+  summary: 'Render an SLS, a file template or inline text',
+  description: 'Give exactly one of `sls`, `path` and `source`. `Accept: text/plain` gives `text` alone.',
+  examples: {
+    'An SLS': { sls: 'chrony.config', ...WEB },
+    'A file template': { path: 'chrony/files/chrony.conf.jinja', ...WEB },
+    'Inline text, with an answer': {
+      source: "kernel: {{ salt['cmd.run']('uname -r') }}\nfamily: {{ grains.os_family }}\n",
+      answers: [{ fun: 'cmd.run', args: ['uname -r'], result: '6.1.0-18-amd64' }],
+      ...WEB,
+    },
+  },
+  request: FIELDS,
+  exactlyOne: ['sls', 'path', 'source'],
+  goesWith: { from_sls: 'path' },
+  reply: {
+    'data?': anything('What the last renderer gave. A file template has none.'),
+    'text?': text("The template engine's output."),
+  },
+  run(session, input) {
+    const { data, text } = targetOf(session, input).run();
+    return { data, text };
+  },
+});
 
 export interface Target {
   readonly job: Job;
@@ -12,21 +43,19 @@ export interface Target {
 }
 
 /** What a request to `/render` or `/context` names: an SLS, a file template or inline text. */
-export function targetOf(session: Session): Target {
+export function targetOf(session: Session, input: Input<typeof FIELDS>): Target {
   const { saltenv } = session;
   const tree = session.requireTree(saltenv);
-  const [sls, path, renderer] = ['sls', 'path', 'renderer'].map((field) => session.text(field));
-  const context = session.dict('context');
+  const { sls, path, source = '', from_sls: fromSls, context, renderer } = input;
   const piped = (job: Job, pipe: string): Target => ({ job, run: () => session.render(job, pipe) });
 
   if (path !== undefined) {
     const file = requireFile(tree, path, saltenv);
     const all = Dict.of({ source: `salt://${file.path}` }).update(context ?? new Dict());
-    const job = templateJob(session, { saltenv, file, context: all, fromSls: session.text('from_sls') });
+    const job = templateJob(session, { saltenv, file, context: all, fromSls });
     return piped(job, renderer ?? engineForFile(file.path).name);
   }
-  const file =
-    sls === undefined ? inlineFile('source', session.text('source') ?? '') : requireSls(tree, sls, saltenv);
+  const file = sls === undefined ? inlineFile('source', source) : requireSls(tree, sls, saltenv);
   // Inline text for an engine alone is a file template, and as such has no path variables.
   if (sls === undefined && renderer !== undefined && isEngine(renderer)) {
     return piped(templateJob(session, { saltenv, file, context }), renderer);
@@ -35,9 +64,3 @@ export function targetOf(session: Session): Target {
   if (sls !== undefined && renderer !== undefined) return piped(job, renderer);
   return { job, run: () => session.compileTemplate(job, renderer) };
 }
-
-/** `POST /render`. */
-export const render: Operation = (session) => {
-  const { data, text } = targetOf(session).run();
-  return Dict.of({ data, text });
-};

@@ -1,11 +1,19 @@
 import { Dict } from '../../python/values/dict.js';
-import type { Operation } from '../session/session.js';
 import { loadTop, topMatches } from '../top/matches.js';
+import { operation } from './operation.js';
+import { WEB } from './request-fields.js';
+import { listOf, mappingOf, text } from './schema.js';
 
-/** `POST /top`: the minion's SLS names by saltenv, as `state.show_top`. */
-export const top: Operation = (session) => {
-  const matches = [...topMatches(session, loadTop(session))];
-  return Dict.of({
-    data: Dict.from(matches.map(([saltenv, wanted]) => [saltenv, wanted.map(({ sls }) => sls)])),
-  });
-};
+export const top = operation({
+  tag: 'Trees',
+  summary: 'Match a minion against the top files',
+  examples: { 'A web server': WEB },
+  request: {},
+  reply: { data: mappingOf(listOf(text()), 'SLS names by saltenv, as `state.show_top` gives them.') },
+  run(session) {
+    const matches = [...topMatches(session, loadTop(session))];
+    return {
+      data: Dict.from(matches.map(([saltenv, wanted]) => [saltenv, wanted.map(({ sls }) => sls)])),
+    };
+  },
+});

@@ -1,5 +1,4 @@
-import { Dict } from '../../python/values/dict.js';
-import { textOf } from '../../python/values/types.js';
+import type { Dict } from '../../python/values/dict.js';
 import { Answers } from '../context/answers.js';
 import { Journal } from '../context/journal.js';
 import type { Mode } from '../context/render-context.js';
@@ -16,9 +15,6 @@ import { grainsOf, optsOf } from './identity.js';
 import { readMinionRequest } from './request.js';
 import { Scope } from './scope.js';
 
-/** Gives a route's own fields of the reply, such as `data`. */
-export type Operation = (session: Session) => Dict;
-
 /** One request, wired together: the context in which its states and files render. */
 export class Session extends Scope {
   readonly secretFiles = false;
@@ -30,7 +26,7 @@ export class Session extends Scope {
     site: Site,
     readonly readRequest: () => Dict,
     mode: Mode,
-    readonly fields = readRequest(),
+    fields = readRequest(),
   ) {
     const request = readMinionRequest(fields);
     const { release, withAdditions } = profileNamed(request.profile);
@@ -79,15 +75,6 @@ export class Session extends Scope {
       this.opts.set('pillar', this.compiledPillar);
     }
     return this.compiledPillar;
-  }
-
-  text(field: string): string | undefined {
-    return textOf(this.fields.get(field));
-  }
-
-  dict(field: string): Dict | undefined {
-    const value = this.fields.get(field);
-    return value instanceof Dict ? value : undefined;
   }
 
   private isName(text: string): boolean {

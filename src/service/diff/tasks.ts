@@ -1,5 +1,6 @@
 import { Fault, limitIfOverflow } from '../../base/fault.js';
 import { withLimits } from '../../base/limits.js';
+import { checkShape } from '../../config/shape.js';
 import { encodeReply, loadJson } from '../../python/json/index.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
@@ -8,13 +9,29 @@ import { update } from '../../salt/data/merge.js';
 import type { Site } from '../../salt/files/site.js';
 import { compareSides } from '../../salt/operations/diff/compare.js';
 import { compileSides } from '../../salt/operations/diff/side.js';
-import { type FleetMinion, fleetMinion } from '../batch-tasks.js';
+import { flag, mapping, only, readerOf } from '../../salt/operations/schema.js';
+import { type FleetMinion, fleetMinion, MINIONS } from '../batch-tasks.js';
 import type { Host } from '../host.js';
 import { type Packed, pack, unpack } from '../pack.js';
 import { type Reply, replyOf } from '../reply.js';
-import { type Body, checkPart, checkRequest, parseBody, type Want, wantOf } from '../request.js';
+import { type Body, checkPart, parseBody, type Want, wantOf } from '../request.js';
 import { markdownOf } from './markdown.js';
 import { entryOf, failedDiff, type MinionDiff } from './report.js';
+
+const SIDE = { type: "Omit<StatesRequest, 'format'>" };
+
+const FIELDS = {
+  from: {
+    ...mapping('The old side: fields laid over `request`, such as `saltenv`, `revision` or `pillar`.'),
+    client: SIDE,
+  },
+  to: { ...mapping('The new side, in the same way.'), client: SIDE },
+  'request?': { ...mapping('The fields of `/states` that the sides and the minions share.'), client: SIDE },
+  'minions?': { ...MINIONS, client: { type: `${SIDE.type}[]`, required: true } },
+  'show_pillar?': flag("Shows the pillar's values, which are otherwise masked."),
+};
+
+export const DIFF_REQUEST = only(FIELDS);
 
 export type Both<T> = readonly [from: T, to: T];
 
@@ -39,20 +56,17 @@ interface MinionInput {
 }
 
 export function planDiff(body: Body, host: Host): DiffPlan {
-  return planOf(parseBody(body, host), host);
+  return planOf(parseBody(body, host));
 }
 
 /** Checks a diff and cuts it up. Fails with `bad_request`. */
-export function planOf(diff: Value, host: Host): DiffPlan {
-  checkRequest('diff', diff, host);
-  const [given, from, to] = ['request', 'from', 'to'].map((field) => {
-    const part = diff.get(field) ?? new Dict();
-    checkPart('states', part, field, host);
-    return part;
-  });
-  const minions = (diff.get('minions') ?? [new Dict()]) as Dict[];
+export function planOf(body: Value): DiffPlan {
+  checkShape(DIFF_REQUEST, body);
+  const diff = readerOf(FIELDS)(body as Dict);
+  const { request: given = new Dict(), from, to, minions = [new Dict()] } = diff;
+  for (const [field, part] of Object.entries({ request: given, from, to })) checkPart('states', part, field);
   for (const [index, minion] of minions.entries()) {
-    checkPart('states', minion, `minions[${index}]`, host);
+    checkPart('states', minion, `minions[${index}]`);
     if (minion.has('revision'))
       throw new Fault('bad_request', `move "minions[${index}].revision" to "request", "from" or "to"`);
   }
@@ -64,7 +78,7 @@ export function planOf(diff: Value, host: Host): DiffPlan {
     question: {
       request: pack(request),
       sides: [pack(from), pack(to)],
-      showPillar: diff.get('show_pillar') === true,
+      showPillar: diff.show_pillar === true,
     },
     minions: minions.map((minion) => fleetMinion(request, minion)),
     wants: [want(from), want(to)],

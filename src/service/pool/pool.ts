@@ -50,7 +50,7 @@ export class Pool implements Runner {
   readonly restarts: Record<Cause, number> = { time: 0, memory: 0, other: 0 };
   private readonly queue = new FairQueue<Job>();
   private readonly workers: Worker[] = [];
-  private readonly setup: Promise<Frame>;
+  private readonly setup: Frame;
   /** Emits `start` when a process has become able to render, or has failed to. */
   private readonly events = new EventEmitter();
   /** Since the last one that went well. */
@@ -62,7 +62,7 @@ export class Pool implements Runner {
     private readonly log: Log,
   ) {
     this.size = config.settings.workers;
-    this.setup = setupOf(config).then(writeClone);
+    this.setup = writeClone(setupOf(config));
     for (let n = 0; n < this.size; n++) this.start();
   }
 
@@ -148,7 +148,7 @@ export class Pool implements Runner {
       );
       const worker: Worker = { process, state: 'starting' };
       this.workers.push(worker);
-      this.setup.then((setup) => process.send(setup));
+      process.send(this.setup);
       process.exit.then((exit) => this.ended(worker, exit));
     } catch {
       // With no memory for another process, `spawn` throws.

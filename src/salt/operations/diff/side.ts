@@ -17,6 +17,7 @@ import { FIRST_ORDER } from '../../states/render.js';
 import { loadTop } from '../../top/matches.js';
 import { perform } from '../perform.js';
 import { problemOf } from '../problem.js';
+import { states } from '../states.js';
 
 /** A managed file. With neither `text` nor `error`, its contents cannot be known here. */
 export interface PlannedFile {
@@ -52,49 +53,42 @@ export interface Side {
 /** Fails with a Fault for what is wrong with the request itself, such as an unknown saltenv or platform. */
 export function compileSides(readFrom: () => Dict, readTo: () => Dict, sites: readonly Site[]): [Side, Side] {
   const [from, to] = [compileSide(readFrom, sites[0]), compileSide(readTo, sites[1])];
-  if (from.problem?.get('status') !== 404) return [from, to];
-  if (to.problem?.get('status') === 404) throw new Fault('not_found', to.problem.get('detail') as string);
+  if (from.problem?.get('code') !== 'not_found') return [from, to];
+  if (to.problem?.get('code') === 'not_found')
+    throw new Fault('not_found', to.problem.get('detail') as string);
   // An SLS that is asked for and only the new side has is added, and was no failure before.
   const session = new Session(sites[0], readFrom, 'plain');
   const tree = session.requireTree(from.saltenv);
-  const present = itemsOf(session.fields.get('sls'))?.filter((pattern) =>
-    expandSls(tree, str(pattern)).some((sls) => findSls(tree, sls)),
-  );
+  const present = states
+    .read(readFrom())
+    .sls?.filter((pattern) => expandSls(tree, pattern).some((sls) => findSls(tree, sls)));
   return [present ? compileSide(() => readFrom().set('sls', [...present]), sites[0]) : from, to];
 }
 
 function compileSide(readRequest: () => Dict, site: Site): Side {
-  let saltenv = 'base';
-  let states: PlannedState[] = [];
-  let pillar: Value = null;
-  let unnamed = false;
-  const { status, body } = perform(
-    (session) => {
-      saltenv = session.saltenv;
-      session.requireTree(saltenv);
-      const secret = session.fields.has('pillar') || (site.mayReadPillar && !site.samplePillar);
-      pillar = deepCopy(secret ? session.pillar : (session.dict('pillar_override') ?? null));
-      states = plannedStates(session);
-      unnamed = states.length === 0 && isUnnamedInTop(session);
-      return new Dict();
-    },
-    readRequest,
-    site,
-  );
-  if (status === 200) {
-    if (unnamed) return compileAsBase(saltenv, readRequest, site);
-    return { saltenv, states, pillar, warnings: body.get('warnings') as Dict[] };
+  const outcome = perform({ read: states.read, run: plan }, readRequest, site);
+  if (!outcome.fault) {
+    const { unnamed, ...side } = outcome.value;
+    return unnamed ? compileAsBase(side.saltenv, readRequest, site) : { ...side, warnings: outcome.warnings };
   }
-  if (status === 400 || status === 403)
-    throw new Fault(status === 400 ? 'bad_request' : 'forbidden', body.get('detail') as string);
+  const { fault, problem } = outcome;
+  if (fault.code === 'bad_request' || fault.code === 'forbidden')
+    throw new Fault(fault.code, problem.get('detail') as string);
+  const saltenv = str(readRequest().get('saltenv') ?? 'base');
   // An SLS may be missing on one side, but a saltenv may not.
-  if (status === 404) new Session(site, readRequest, 'plain').requireTree(saltenv);
-  return { saltenv, states: [], pillar, warnings: [], problem: body };
+  if (fault.code === 'not_found') new Session(site, readRequest, 'plain').requireTree(saltenv);
+  return { saltenv, states: [], pillar: null, warnings: [], problem };
 }
 
-function isUnnamedInTop(session: Session): boolean {
-  const { saltenv } = session;
-  return saltenv !== 'base' && !session.fields.has('sls') && !loadTop(session).has(saltenv);
+/** `unnamed` says that the highstate is empty because the top file has no section for the saltenv. */
+function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnings'> & { unnamed: boolean } {
+  const { saltenv, site, request } = session;
+  session.requireTree(saltenv);
+  const secret = request.pillar !== undefined || (site.mayReadPillar && !site.samplePillar);
+  const pillar = deepCopy(secret ? session.pillar : (request.pillarOverride ?? null));
+  const planned = plannedStates(session, sls);
+  const unnamed = planned.length === 0 && saltenv !== 'base' && !sls && !loadTop(session).has(saltenv);
+  return { saltenv, states: planned, pillar, unnamed };
 }
 
 /** A branch whose top file says `base:` gives no states under its own name, and is meant as if it were merged. */
@@ -110,9 +104,9 @@ function compileAsBase(saltenv: string, readRequest: () => Dict, site: Site): Si
   return { ...side, warnings: [Dict.of({ code: 'compiled_as_base', detail }), ...side.warnings] };
 }
 
-function plannedStates(session: Session): PlannedState[] {
+function plannedStates(session: Session, sls: string[] | undefined): PlannedState[] {
   const faults = new Faults();
-  const high = highData(session, session.fields.get('sls') as string[] | undefined);
+  const high = highData(session, sls);
   const { chunks } = lower(session, high, faults);
   faults.throwIfAny();
   return chunks.map((chunk) => {

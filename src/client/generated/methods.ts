@@ -1,0 +1,86 @@
+// Made from the routes' descriptors by `npm run openapi`. Do not edit.
+import { type Abortable, type CallOptions, Connection } from '../connection.js';
+import type * as api from './types.js';
+
+/** A method for each route that answers in JSON. */
+export class RouteMethods extends Connection {
+  /** Render an SLS, a file template or inline text. */
+  render(request: api.RenderRequest, options?: CallOptions): Promise<api.RenderReply> {
+    return this.sendWithAnswers('render', request, options);
+  }
+
+  /** Give the values of a map file. */
+  map(request: api.MapRequest, options?: CallOptions): Promise<api.MapReply> {
+    return this.sendWithAnswers('map', request, options);
+  }
+
+  /** Show the variables of a file and of its imports. */
+  context(request: api.ContextRequest, options?: CallOptions): Promise<api.ContextReply> {
+    return this.sendWithAnswers('context', request, options);
+  }
+
+  /** Compile a minion's states. */
+  states(request: api.StatesRequest = {}, options?: CallOptions): Promise<api.StatesReply> {
+    return this.sendWithAnswers('states', request, options);
+  }
+
+  /** Match a minion against the top files. */
+  top(request: api.TopRequest = {}, options?: CallOptions): Promise<api.TopReply> {
+    return this.sendWithAnswers('top', request, options);
+  }
+
+  /** Compile a minion's pillar. */
+  pillar(request: api.PillarRequest = {}, options?: CallOptions): Promise<api.PillarReply> {
+    return this.sendWithAnswers('pillar', request, options);
+  }
+
+  /** Find what would fail in a deploy. */
+  check(request: api.CheckRequest = {}, options?: CallOptions): Promise<api.CheckReply> {
+    return this.sendWithAnswers('check', request, options);
+  }
+
+  /** Show what a change does to which minions. */
+  diff(request: api.DiffRequest, options?: Abortable): Promise<api.DiffReply> {
+    return this.sendForJson('POST', 'diff', request, options);
+  }
+
+  /** List the variables that templates get. */
+  variables(options?: Abortable): Promise<api.VariablesReply> {
+    return this.sendForJson('GET', 'variables', undefined, options);
+  }
+
+  /** List the built-in functions, filters and tests. */
+  functions(options?: Abortable): Promise<api.FunctionsReply> {
+    return this.sendForJson('GET', 'functions', undefined, options);
+  }
+
+  /** List the built-in platforms. */
+  platforms(options?: Abortable): Promise<api.PlatformsReply> {
+    return this.sendForJson('GET', 'platforms', undefined, options);
+  }
+
+  /** List the SLS names of a saltenv. */
+  sls(request: api.SlsRequest = {}, options?: Abortable): Promise<api.SlsReply> {
+    return this.sendForJson('GET', 'sls', request, options);
+  }
+
+  /** List the mounts, with their revisions and problems. */
+  roots(options?: Abortable): Promise<api.RootsReply> {
+    return this.sendForJson('GET', 'roots', undefined, options);
+  }
+
+  /** Read every root again. */
+  refresh(options?: Abortable): Promise<api.RootsReply> {
+    return this.sendForJson('POST', 'roots/refresh', undefined, options);
+  }
+
+  /** Say that the server runs. */
+  healthz(options?: Abortable): Promise<api.HealthzReply> {
+    return this.sendForJson('GET', 'healthz', undefined, options);
+  }
+
+  /** Say whether it can render. */
+  readyz(options?: Abortable): Promise<api.ReadyzReply> {
+    return this.sendForJson('GET', 'readyz', undefined, options);
+  }
+}

@@ -1,0 +1,494 @@
+// Made from the routes' descriptors by `npm run openapi`. Do not edit.
+import type { FaultCode } from '../../base/fault.js';
+
+export type Mapping = Record<string, unknown>;
+
+/** The server's codes, or any other: a newer server may have more. */
+export type ProblemCode = FaultCode | (string & {});
+
+/** The fields of every rendering request. */
+export interface MinionRequest {
+  /** Absent: every saltenv for `/top` and the highstate, otherwise `base`. A commit id works too. */
+  saltenv?: string;
+  /** Absent: every environment of the pillar roots. */
+  pillarenv?: string;
+  /** Render from an earlier reply's revision. */
+  revision?: string;
+  /** The minion's id, also `grains.id` and `opts.id`. Default: `grains.id`, else `minion`. */
+  id?: string;
+  /** A built-in set of grains from `GET /platforms`. `grains` is merged over it. */
+  platform?: string;
+  /** The minion's grains. */
+  grains?: Mapping;
+  /** The whole pillar. Absent: compiled from the pillar roots. */
+  pillar?: Mapping;
+  /** Merged over the pillar, like `pillar=` on Salt's command line. */
+  pillar_override?: Mapping;
+  /** Merged over the minion's default options. */
+  opts?: Mapping;
+  /** Results for the functions that need the minion. */
+  answers?: Answer[];
+  /** What a call with no answer does. Default: `unknown` for `/check` and `/diff`, otherwise `fail`. */
+  on_unanswered?: 'fail' | 'unknown';
+  /** Texts by path, laid over the saltenv's files. */
+  files?: Record<string, string>;
+  profile?: Profile;
+  /** Fixes the clock: an ISO 8601 time, or seconds since 1970. */
+  now?: string | number;
+  /** Fixes the random filters. */
+  seed?: number | string;
+  /** `false` neither reads nor writes the result cache. */
+  cache?: boolean;
+}
+
+export interface Answer {
+  /** `module.function`, or `filter.NAME` for a filter that needs the host. */
+  fun: string;
+  /** What the call returns. */
+  result: unknown;
+  /** Absent: the answer serves every call of the function. */
+  args?: unknown[];
+  /** The call's keyword arguments. */
+  kwargs?: Mapping;
+}
+
+/** The Salt release whose path variables are used. */
+export type Profile = 'default' | 'salt-3007' | 'salt-3004' | 'salt-3000';
+
+export interface Reply<Data> {
+  data: Data;
+  /** What deserves a look. */
+  warnings: Warning[];
+  /** The templates' `salt.log.*` calls. */
+  logs: Log[];
+  /** Names the content of the roots. Send it back to render from the same files. */
+  revision: string;
+}
+
+export interface Warning {
+  /** A stable name. */
+  code: string;
+  /** What is wrong, and what to do. */
+  detail: string;
+  /** Relative to the roots. */
+  file?: string;
+  /** The template's own line. */
+  line?: number;
+}
+
+export interface Log {
+  /** Such as `warning`. */
+  level: string;
+  /** As the template gave it. */
+  message: string;
+  /** Relative to the roots. */
+  file?: string;
+  /** The template's own line. */
+  line?: number;
+}
+
+/** An RFC 9457 problem. */
+export interface Problem {
+  status: number;
+  /** The kind of failure, in words. */
+  title: string;
+  /** A stable name. */
+  code: ProblemCode;
+  /** What is wrong, and what to do. */
+  detail: string;
+  /** Relative to the roots. */
+  file?: string;
+  /** The template's own line. */
+  line?: number;
+  column?: number;
+  /** The template around that line. */
+  excerpt?: string;
+  /** The imports that led there. */
+  chain?: Place[];
+  /** Names close to the missing one. */
+  suggestions?: string[];
+  /** Every failure, where there are several. */
+  errors?: Failure[];
+  /** With `needs_answer`: the calls to run and send back in `answers`. */
+  needs?: Call[];
+}
+
+export interface Place {
+  /** Relative to the roots. */
+  file?: string;
+  /** The template's own line. */
+  line?: number;
+}
+
+export interface Failure {
+  /** A stable name. */
+  code: ProblemCode;
+  /** What is wrong, and what to do. */
+  detail: string;
+  /** Relative to the roots. */
+  file?: string;
+  /** The template's own line. */
+  line?: number;
+  column?: number;
+  /** The template around that line. */
+  excerpt?: string;
+  /** The imports that led there. */
+  chain?: Place[];
+  /** Names close to the missing one. */
+  suggestions?: string[];
+}
+
+/** A call that only the minion can make. A filter that needs the host is `filter.NAME`. */
+export interface Call {
+  fun: string;
+  args: unknown[];
+  /** Keyword arguments. */
+  kwargs: Mapping;
+}
+
+export type RenderRequest = MinionRequest & {
+  /** With `path`: the SLS whose path variables the file gets. */
+  from_sls?: string;
+  /** More variables. */
+  context?: Mapping;
+  /** A pipe such as `jinja` or `jinja|yaml`. */
+  renderer?: string;
+} & (
+    | {
+        /** An SLS name, such as `chrony.config`. */
+        sls: string;
+        path?: never;
+        source?: never;
+      }
+    | {
+        /** The path of a file template in the roots. */
+        path: string;
+        sls?: never;
+        source?: never;
+      }
+    | {
+        /** Inline template text. */
+        source: string;
+        sls?: never;
+        path?: never;
+      }
+  );
+
+export interface RenderReply extends Reply<unknown> {
+  /** The template engine's output. */
+  text?: string;
+}
+
+export interface MapRequest extends MinionRequest {
+  /** A map file, or a `.yaml` or `.json` file. */
+  path: string;
+  /** The exported value to give. Absent: all of them. */
+  value?: string;
+  /** Give what an import from this SLS would. */
+  from_sls?: string;
+  /** Whether the import is `with context`. Default: true. */
+  with_context?: boolean;
+  /** Adds `origins`: what set each key, and what that overrode. */
+  explain?: boolean;
+}
+
+export interface Origin {
+  source: 'file' | 'pillar' | 'grains' | 'opts';
+  /** Relative to the roots. */
+  file?: string;
+  /** The template's own line. */
+  line?: number;
+  /** The colon path in the pillar, the grains or the opts. */
+  key?: string;
+  /** What it replaced, the latest first. */
+  overrode?: Origin[];
+}
+
+export interface MapReply extends Reply<unknown> {
+  /** With `explain`: what set each key, by its colon path. */
+  origins?: Record<string, Origin>;
+}
+
+export type ContextRequest = MinionRequest & {
+  /** With `path`: the SLS whose path variables the file gets. */
+  from_sls?: string;
+  /** More variables. */
+  context?: Mapping;
+  /** A pipe such as `jinja` or `jinja|yaml`. */
+  renderer?: string;
+  /** Adds `differences` between these profiles. */
+  compare?: Profile[];
+} & (
+    | {
+        /** An SLS name, such as `chrony.config`. */
+        sls: string;
+        path?: never;
+      }
+    | {
+        /** The path of a file template in the roots. */
+        path: string;
+        sls?: never;
+      }
+  );
+
+export interface ContextReply extends Reply<Mapping> {
+  /** Every import and include, in order. */
+  imports: {
+    file: string;
+    /** The tag's name. */
+    via: string;
+    with_context: boolean;
+    from?: Place;
+    /** Its path variables. */
+    variables: Mapping;
+    /** The names of the importer's other variables that it sees. */
+    inherited?: string[];
+  }[];
+  /** The keys and the functions that were used. */
+  reads: {
+    grains: string[];
+    pillar: string[];
+    opts: string[];
+    functions: string[];
+  };
+  /** With `compare`: what the profiles disagree on. */
+  differences?: {
+    file: string;
+    from?: Place;
+    variable: string;
+    /** Null where a profile lacks the variable. */
+    values: {
+      default?: unknown;
+      'salt-3007'?: unknown;
+      'salt-3004'?: unknown;
+      'salt-3000'?: unknown;
+    };
+  }[];
+  /** With `compare`: the profiles under which the render fails. */
+  failures?: {
+    default?: Problem;
+    'salt-3007'?: Problem;
+    'salt-3004'?: Problem;
+    'salt-3000'?: Problem;
+  };
+}
+
+export interface StatesRequest extends MinionRequest {
+  /** Absent: the highstate. */
+  sls?: string[];
+  /** As `state.show_sls` (the default), or as `state.show_lowstate`. */
+  format?: 'high' | 'low';
+}
+
+export type HighData = Mapping;
+
+export interface LowChunk {
+  state: string;
+  fun: string;
+  name: unknown;
+  __id__: string;
+  __sls__?: string;
+  [field: string]: unknown;
+}
+
+export type StatesReply = Reply<HighData | LowChunk[]>;
+
+export type TopRequest = MinionRequest;
+
+export type TopReply = Reply<Record<string, string[]>>;
+
+export type PillarRequest = MinionRequest;
+
+export type PillarReply = Reply<Mapping>;
+
+export interface CheckRequest extends MinionRequest {
+  /** Absent: the highstate. */
+  sls?: string[];
+  /** Findings to leave out. */
+  ignore?: {
+    /** A finding's code. */
+    code?: string;
+    /** A glob of files. */
+    path?: string;
+  }[];
+}
+
+export interface Finding {
+  /** A stable name. */
+  code: string;
+  /** What is wrong, and what to do. */
+  detail: string;
+  /** Relative to the roots. */
+  file?: string;
+  /** The template's own line. */
+  line?: number;
+  severity: 'error' | 'warning';
+}
+
+export type CheckReply = Reply<Finding[]>;
+
+export interface BatchRequest<R extends Route> {
+  /** The route to ask. */
+  route: R;
+  minions: Partial<Requests[R]>[];
+  /** The route's fields that the minions share. */
+  request?: Partial<Requests[R]>;
+}
+
+export interface DiffRequest {
+  /** The old side: fields laid over `request`, such as `saltenv`, `revision` or `pillar`. */
+  from: Omit<StatesRequest, 'format'>;
+  /** The new side, in the same way. */
+  to: Omit<StatesRequest, 'format'>;
+  /** The fields of `/states` that the sides and the minions share. */
+  request?: Omit<StatesRequest, 'format'>;
+  minions: Omit<StatesRequest, 'format'>[];
+  /** Shows the pillar's values, which are otherwise masked. */
+  show_pillar?: boolean;
+}
+
+export interface DiffReply {
+  /** Minions with the same changes share an entry, and those with none are left out. */
+  data: {
+    minions: string[];
+    outcome: Outcome;
+    changes: Change[];
+    error?: Problem;
+  }[];
+  /** Of all minions and both sides, each once. */
+  warnings: Warning[];
+  /** Counts of minions. */
+  summary: {
+    minions: number;
+    unchanged: number;
+    newly_fails: number;
+    changes: number;
+    fixed: number;
+    still_fails: number;
+  };
+  /** Names the content of the roots. Send it back to render from the same files. */
+  from_revision: string;
+  /** Names the content of the roots. Send it back to render from the same files. */
+  revision: string;
+}
+
+/** The entries of a diff come in this order. */
+export type Outcome = 'newly_fails' | 'changes' | 'fixed' | 'still_fails';
+
+export interface Change {
+  id: string;
+  sls: string;
+  /** What happens to the state. */
+  kind: 'added' | 'removed' | 'changed';
+  /** Such as `file.managed`. */
+  state: string;
+  name: string;
+  /** Those that differ. A key inside one is named by its colon path. A side that lacks it has no value. */
+  arguments?: {
+    name: string;
+    from?: unknown;
+    to?: unknown;
+  }[];
+  /** The managed files that differ, each with a unified diff, an error or a note. */
+  files?: {
+    name: string;
+    diff?: string;
+    error?: Problem;
+    note?: string;
+  }[];
+}
+
+export interface VariablesReply {
+  data: Variable[];
+}
+
+export interface Variable {
+  name: string;
+  meaning: string;
+  [field: string]: unknown;
+}
+
+export interface FunctionsReply {
+  data: Functions;
+}
+
+/** Signatures by name. */
+export interface Functions {
+  functions: Record<string, string>;
+  filters: Record<string, string>;
+  tests: Record<string, string>;
+  globals: Record<string, string>;
+  host_filters: string[];
+}
+
+export interface PlatformsReply {
+  /** Each platform's grains, by its name. */
+  data: Record<string, Mapping>;
+}
+
+export interface SlsRequest {
+  /** Default: `base`. */
+  saltenv?: string;
+  /** Render from an earlier reply's revision. */
+  revision?: string;
+}
+
+export interface SlsReply {
+  /** Sorted. */
+  data: string[];
+  /** Names the content of the roots. Send it back to render from the same files. */
+  revision: string;
+}
+
+export interface RootsReply {
+  /** The mounts. */
+  data: {
+    name: string;
+    /** The setting that it comes from. */
+    kind: 'file_roots' | 'pillar_roots' | 'gitfs' | 'git_pillar';
+    /** Without its credentials. */
+    url?: string;
+    saltenvs: string[];
+    /** Of this root's content. */
+    revision?: string;
+    /** For git: the commit of each environment. */
+    commits?: Record<string, string>;
+    /** Seconds since it was last read with success. */
+    age?: number;
+    /** What is wrong, if anything. */
+    error?: string;
+  }[];
+  /** Names the content of the roots. Send it back to render from the same files. */
+  revision: string;
+}
+
+export interface HealthzReply {
+  status: 'ok';
+}
+
+export interface ReadyzReply {
+  status: 'ok';
+}
+
+/** The routes that render for one minion. */
+export interface Requests {
+  render: RenderRequest;
+  map: MapRequest;
+  context: ContextRequest;
+  states: StatesRequest;
+  top: TopRequest;
+  pillar: PillarRequest;
+  check: CheckRequest;
+}
+
+export interface Replies {
+  render: RenderReply;
+  map: MapReply;
+  context: ContextReply;
+  states: StatesReply;
+  top: TopReply;
+  pillar: PillarReply;
+  check: CheckReply;
+}
+
+export type Route = keyof Requests;

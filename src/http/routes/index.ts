@@ -1,0 +1,45 @@
+import type { FastifyInstance } from 'fastify';
+import { checkShape } from '../../config/shape.js';
+import { fromPlain } from '../../python/values/plain.js';
+import { documented } from '../openapi.js';
+import { BATCH } from './batch.js';
+import { DIFF } from './diff.js';
+import { OPERATIONS_ROUTES } from './operations.js';
+import { REFERENCE_ROUTES } from './reference.js';
+import { RENDERING_ROUTES } from './rendering.js';
+import { type Backend, type HttpRoute, pathOf } from './route.js';
+
+/** Every route of the service. Those that render for one minion come from salt/operations/registry.ts. */
+export const HTTP_ROUTES: readonly HttpRoute[] = [
+  ...RENDERING_ROUTES,
+  BATCH,
+  DIFF,
+  ...REFERENCE_ROUTES,
+  ...OPERATIONS_ROUTES,
+];
+
+export function addRoutes(app: FastifyInstance, backend: Backend): void {
+  for (const route of HTTP_ROUTES) {
+    const schema = documented(app, route);
+    app.register(async (own) => {
+      if (route.method === 'POST' && !route.body) dropBodies(own);
+      own.route({
+        method: route.method,
+        url: pathOf(route),
+        schema,
+        config: { scope: route.scope },
+        bodyLimit: route.bodyLimit && backend.service.config.settings[route.bodyLimit],
+        handler: (request, reply) => {
+          if (route.query) checkShape(route.query, fromPlain(request.query));
+          return route.handle(backend, request, reply);
+        },
+      });
+    });
+  }
+}
+
+/** A git host's webhook sends a body of its own, of any type. */
+function dropBodies(app: FastifyInstance): void {
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, _body, done) => done(null));
+}

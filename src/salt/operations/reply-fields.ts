@@ -1,0 +1,74 @@
+/** The parts that several routes' replies have. problem.ts makes the problems, warnings and findings. */
+import { anything, choice, integer, listOf, mapping, named, record, text } from './schema.js';
+
+export const PLACE_FIELDS = {
+  'file?': text('Relative to the roots.'),
+  'line?': integer("The template's own line."),
+};
+
+export const PLACE = named('Place', record(PLACE_FIELDS));
+export const REVISION = text('Names the content of the roots. Send it back to render from the same files.');
+
+const WARNING_FIELDS = {
+  code: text('A stable name.'),
+  detail: text('What is wrong, and what to do.'),
+  ...PLACE_FIELDS,
+};
+
+export const WARNING = named('Warning', record(WARNING_FIELDS));
+export const FINDING = named(
+  'Finding',
+  record({ ...WARNING_FIELDS, severity: choice(['error', 'warning']) }),
+);
+
+const LOG = named(
+  'Log',
+  record({ level: text('Such as `warning`.'), message: text('As the template gave it.'), ...PLACE_FIELDS }),
+);
+
+const CALL = named(
+  'Call',
+  record(
+    { fun: text(), args: listOf(anything()), kwargs: mapping('Keyword arguments.') },
+    'A call that only the minion can make. A filter that needs the host is `filter.NAME`.',
+  ),
+);
+
+const FAILURE_FIELDS = {
+  ...WARNING_FIELDS,
+  code: { ...WARNING_FIELDS.code, client: { type: 'ProblemCode' } },
+  'column?': integer(),
+  'excerpt?': text('The template around that line.'),
+  'chain?': listOf(PLACE, 'The imports that led there.'),
+  'suggestions?': listOf(text(), 'Names close to the missing one.'),
+};
+
+export const PROBLEM = named('Problem', {
+  ...record(
+    {
+      status: integer(),
+      title: text('The kind of failure, in words.'),
+      ...FAILURE_FIELDS,
+      'errors?': listOf(named('Failure', record(FAILURE_FIELDS)), 'Every failure, where there are several.'),
+      'needs?': listOf(CALL, 'With `needs_answer`: the calls to run and send back in `answers`.'),
+    },
+    'An RFC 9457 problem.',
+  ),
+  examples: [
+    {
+      status: 422,
+      title: 'Unprocessable Entity',
+      code: 'undefined',
+      detail: "'chrony' is undefined",
+      file: 'chrony/install.sls',
+      line: 3,
+    },
+  ],
+});
+
+/** What every rendering reply has after its route's own fields. */
+export const RENDER_FIELDS = {
+  warnings: listOf(WARNING, 'What deserves a look.'),
+  logs: listOf(LOG, "The templates' `salt.log.*` calls."),
+  revision: REVISION,
+};
