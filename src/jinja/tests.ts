@@ -1,50 +1,56 @@
 /** Jinja's built-in tests, as in `x is defined`. */
+
 import { modulo } from '../python/operations/arithmetic.js';
 import { equals, less } from '../python/operations/compare.js';
 import { contains, isIterable } from '../python/operations/iterate.js';
 import { str } from '../python/operations/print.js';
+import { doubtOfEquality, doubtOfMembership, doubtOfOrder } from '../python/operations/undecided.js';
 import { isLower, isUpper } from '../python/text/casing.js';
 import { type Builtin, type Builtins, builtin } from '../python/values/builtin.js';
 import { Dict } from '../python/values/dict.js';
 import { hashKey } from '../python/values/hash.js';
 import { isSafe } from '../python/values/markup.js';
 import { PyObject, type Value } from '../python/values/object.js';
+import type { Doubt, Traits } from '../python/values/traits.js';
 import { Float, numberOf, textOf } from '../python/values/types.js';
 import type { EvalContext } from './eval-context.js';
 import { isSequence } from './filters/sequences.js';
 import { Undefined } from './undefined.js';
 
-function unary(test: (value: Value) => boolean): Builtin<EvalContext> {
-  return builtin('value', (_, value) => test(value));
+const OF_TYPE: Traits = { takesComputedText: true };
+const OF_ANY_VALUE: Traits = { ...OF_TYPE, needs: 'none' };
+
+function unary(test: (value: Value) => boolean, traits?: Traits): Builtin<EvalContext> {
+  return builtin('value', (_, value) => test(value), traits);
 }
 
-function comparing(test: (a: Value, b: Value) => boolean): Builtin<EvalContext> {
-  return builtin('a, b, /', (_, a, b) => test(a, b));
+function comparing(test: (a: Value, b: Value) => boolean, doubt: Doubt): Builtin<EvalContext> {
+  return builtin('a, b, /', (_, a, b) => test(a, b), { doubt });
 }
 
-const eq = comparing(equals);
-const ne = comparing((a, b) => !equals(a, b));
-const lt = comparing((a, b) => less('<', a, b));
-const le = comparing((a, b) => less('<=', a, b));
-const gt = comparing((a, b) => less('>', a, b));
-const ge = comparing((a, b) => less('>=', a, b));
+const eq = comparing(equals, doubtOfEquality);
+const ne = comparing((a, b) => !equals(a, b), doubtOfEquality);
+const lt = comparing((a, b) => less('<', a, b), doubtOfOrder);
+const le = comparing((a, b) => less('<=', a, b), doubtOfOrder);
+const gt = comparing((a, b) => less('>', a, b), doubtOfOrder);
+const ge = comparing((a, b) => less('>=', a, b), doubtOfOrder);
 
 export const TESTS: Builtins<EvalContext> = {
-  defined: unary((value) => !(value instanceof Undefined)),
-  undefined: unary((value) => value instanceof Undefined),
-  none: unary((value) => value === null),
+  defined: unary((value) => !(value instanceof Undefined), OF_ANY_VALUE),
+  undefined: unary((value) => value instanceof Undefined, OF_ANY_VALUE),
+  none: unary((value) => value === null, OF_TYPE),
   true: unary((value) => value === true),
   false: unary((value) => value === false),
 
   boolean: unary((value) => typeof value === 'boolean'),
   integer: unary((value) => typeof value === 'number' || typeof value === 'bigint'),
   float: unary((value) => value instanceof Float),
-  number: unary((value) => numberOf(value) !== undefined),
-  string: unary((value) => textOf(value) !== undefined),
+  number: unary((value) => numberOf(value) !== undefined, OF_TYPE),
+  string: unary((value) => textOf(value) !== undefined, OF_TYPE),
   escaped: unary(isSafe),
-  mapping: unary((value) => value instanceof Dict),
-  sequence: unary(isSequence),
-  iterable: unary(isIterable),
+  mapping: unary((value) => value instanceof Dict, OF_TYPE),
+  sequence: unary(isSequence, OF_TYPE),
+  iterable: unary(isIterable, OF_TYPE),
   callable: unary((value) => value instanceof PyObject && value.call !== undefined),
 
   lower: unary((value) => isLower(str(value))),
@@ -57,7 +63,9 @@ export const TESTS: Builtins<EvalContext> = {
   test: builtin('value', (context, name) => context.hasTest(hashKey(name))),
 
   sameas: builtin('value, other', (_, value, other) => value === other),
-  in: builtin('value, seq', (_, value, container) => contains(container, value)),
+  in: builtin('value, seq', (_, value, container) => contains(container, value), {
+    doubt: doubtOfMembership,
+  }),
   ...{ eq, '==': eq, equalto: eq, ne, '!=': ne },
   ...{ lt, '<': lt, lessthan: lt, le, '<=': le },
   ...{ gt, '>': gt, greaterthan: gt, ge, '>=': ge },

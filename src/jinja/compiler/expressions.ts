@@ -136,7 +136,10 @@ export class Expressions {
   ): string {
     if (!this.writer.traced)
       return `${distinct ? 'new Dict' : 'dict'}([${entries.map(([, key, value]) => `${key},${value}`).join()}])`;
-    return `T.dict([${entries.map(([at, key, value]) => `[${key},T.sourced(${at},T.forget(),${value})]`).join()}])`;
+    const pairs = entries.map(
+      ([at, key, value]) => `[${key},T.origins.sourced(${at},T.origins.forget(),${value})]`,
+    );
+    return `T.origins.dict([${pairs.join()}])`;
   }
 
   private bounds({ start, stop, step }: Of<'Slice'>): string[] {

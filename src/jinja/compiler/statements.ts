@@ -35,7 +35,7 @@ export function compileStore(
   if (!scope.toplevel) return `${id}=${value};`;
   const name = writer.constant(target.name);
   if (!writer.traced) return `c.assign(${name},${id}=${value});`;
-  return `T.assign(c,${name},T.sourced(${target.at},T.forget(),${id}=${value}));`;
+  return `T.origins.assign(c,${name},T.origins.sourced(${target.at},T.origins.forget(),${id}=${value}));`;
 }
 
 /** Declares the names in a `for` or `with` target. */

@@ -127,7 +127,7 @@ export class Writer {
   }
 
   openBuffer(buffer: string): string {
-    return `${buffer}=${this.traced ? 'T.output()' : "''"};`;
+    return `${buffer}=${this.traced ? 'T.maps.output()' : "''"};`;
   }
 
   contents(buffer: string): string {

@@ -6,6 +6,7 @@ import { toIndex } from '../../python/operations/convert.js';
 import { iterate, toList } from '../../python/operations/iterate.js';
 import { requireItem } from '../../python/operations/subscript.js';
 import { truthy } from '../../python/operations/truth.js';
+import { doubtOfMembers } from '../../python/operations/undecided.js';
 import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
 import { hashKey, type Key } from '../../python/values/hash.js';
 import type { Value } from '../../python/values/object.js';
@@ -112,5 +113,6 @@ function extreme(operator: '<' | '>'): Builtin<EvalContext> {
         if (less(operator, keys[index], keys[best])) best = index;
       return items[best];
     },
+    { doubt: doubtOfMembers },
   );
 }

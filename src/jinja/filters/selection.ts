@@ -18,6 +18,7 @@ const withDefault = builtin<EvalContext>(
   'value, default_value?, boolean?',
   (_, value, fallback = '', boolean = false) =>
     value instanceof Undefined || (truthy(boolean) && !truthy(value)) ? fallback : value,
+  { needs: 'first' },
 );
 
 export const SELECTION_FILTERS: Builtins<EvalContext> = {

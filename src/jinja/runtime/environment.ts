@@ -12,11 +12,11 @@ import { pyError, typeError } from '../../python/values/exceptions.js';
 import { typeName, type Value } from '../../python/values/object.js';
 import { Markup, textOf, Unknown } from '../../python/values/types.js';
 import type { EvalContext } from '../eval-context.js';
+import type { Tracer } from '../tracing/tracer.js';
 import { type Lookup, Undefined, UndefinedFault } from '../undefined.js';
 import { Context, type Variables } from './context.js';
 import { TemplateModule } from './module.js';
 import type { Dialect, Template } from './template.js';
-import type { Tracer } from './tracer.js';
 
 /** A running template, block or macro. A failure leaves the frames in place, and they become its chain. */
 export interface Frame {
@@ -94,6 +94,12 @@ export abstract class Environment implements EvalContext {
 
   place(): Place | undefined {
     return this.frame?.template.place(this.frame.at);
+  }
+
+  /** Moves to `at` in the running template, and gives that place. */
+  placeAt(at: number): Place {
+    this.moveTo(at);
+    return this.place() as Place;
   }
 
   moveTo(at: number): void {
@@ -189,8 +195,12 @@ export abstract class Environment implements EvalContext {
       : this.runBuiltin(kind, name, args, kwargs);
   }
 
+  builtinsOf(kind: 'filter' | 'test'): ReadonlyMap<string, Builtin<never>> {
+    return kind === 'filter' ? this.dialect.filters : this.dialect.tests;
+  }
+
   runBuiltin(kind: 'filter' | 'test', name: Value, args: readonly Value[], kwargs?: Dict): Value {
-    const table = kind === 'filter' ? this.dialect.filters : this.dialect.tests;
+    const table = this.builtinsOf(kind);
     const text = textOf(name) ?? repr(name);
     const target = table.get(text) as Builtin<this> | undefined;
     if (!target) throw noSuchBuiltin(kind, text, table);

@@ -9,7 +9,7 @@ export interface Segment {
   readonly place: Place;
   /** What an expression gave. The template's own text has none. */
   readonly value?: Value;
-  /** The dict or list that the text was made from, by printing or by a filter such as `yaml`. */
+  /** The dict or list that the text was made from, by printing or by a filter that serializes. */
   readonly data?: Value;
 }
 

@@ -27,7 +27,7 @@ export interface Program {
 }
 
 /** A template's text, which can turn offsets into lines and columns. */
-export class Source {
+export class TemplateText {
   private readonly text: string;
   private lineStarts: number[] | undefined;
 
@@ -65,7 +65,7 @@ export class Template {
     readonly name: string | null,
     readonly file: string,
     readonly program: Program,
-    private readonly source: Source,
+    private readonly source: TemplateText,
     private readonly secret: boolean,
   ) {}
 

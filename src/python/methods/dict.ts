@@ -75,18 +75,26 @@ function moveToEnd(dict: Dict, key: Value, last: Value = true): Value {
 }
 
 export const DICT_METHODS: Builtins<Dict> = {
-  get: builtin('key, default?, /', (dict, key, fallback = null) => {
-    const value = dict.get(key);
-    return value === undefined ? fallback : value;
-  }),
+  get: builtin(
+    'key, default?, /',
+    (dict, key, fallback = null) => {
+      const value = dict.get(key);
+      return value === undefined ? fallback : value;
+    },
+    { needs: 'first', looksUp: 'key' },
+  ),
   items: builtin('', (dict) => new DictItems(dict)),
   keys: builtin('', (dict) => new DictKeys(dict)),
   values: builtin('', (dict) => new DictValues(dict)),
-  update: builtin('other?, /, **kwargs', (dict, other, kwargs: Dict) => {
-    if (other !== undefined) updateDict(dict, other);
-    dict.update(kwargs);
-    return null;
-  }),
+  update: builtin(
+    'other?, /, **kwargs',
+    (dict, other, kwargs: Dict) => {
+      if (other !== undefined) updateDict(dict, other);
+      dict.update(kwargs);
+      return null;
+    },
+    { needs: 'first' },
+  ),
   copy: builtin('', (dict) => {
     spend(dict.size);
     return dict.copy();
@@ -95,7 +103,7 @@ export const DICT_METHODS: Builtins<Dict> = {
     dict.clear();
     return null;
   }),
-  pop: builtin('key, default?, /', pop),
+  pop: builtin('key, default?, /', pop, { needs: 'first' }),
   popitem: builtin('', popItem),
   setdefault: builtin('key, default?, /', setDefault),
   fromkeys: builtin('iterable, value?, /', fromKeys),
@@ -104,7 +112,7 @@ export const DICT_METHODS: Builtins<Dict> = {
 /** An OrderedDict has one more method, and takes keywords where a dict does not. */
 export const ORDERED_DICT_METHODS: Builtins<Dict> = {
   ...DICT_METHODS,
-  pop: builtin('key, default?', pop),
+  pop: builtin('key, default?', pop, { needs: 'first' }),
   popitem: builtin('last?', popItem),
   setdefault: builtin('key, default?', setDefault),
   fromkeys: builtin('iterable, value?', fromKeys),

@@ -3,11 +3,13 @@ import { itemOrigins } from '../../base/origin.js';
 import { same, sorted } from '../operations/compare.js';
 import { toIndex, toUnboundedIndex } from '../operations/convert.js';
 import { toList } from '../operations/iterate.js';
+import { doubtOfCount, doubtOfPosition } from '../operations/undecided.js';
 import { type Builtin, type Builtins, builtin } from '../values/builtin.js';
 import { copyList } from '../values/copy.js';
 import { pyError, typeError, valueError } from '../values/exceptions.js';
 import { PyObject, typeName, type Value } from '../values/object.js';
 import { Range } from '../values/range.js';
+import type { Traits } from '../values/traits.js';
 import { itemsOf } from '../values/types.js';
 
 function position(
@@ -32,21 +34,35 @@ export const SEQUENCE_METHODS: Builtins<Value> = {
   count: builtin(
     'value, /',
     (sequence, wanted) => toList(sequence).filter((item) => same(item, wanted)).length,
+    { needs: 'first', doubt: doubtOfCount },
   ),
-  index: builtin('value, start?, stop?, /', (sequence, wanted, start, stop) => {
-    if (sequence instanceof Range && start !== undefined)
-      throw typeError("a range's index() takes one argument");
-    return position(sequence, wanted, start, stop);
-  }),
+  index: builtin(
+    'value, start?, stop?, /',
+    (sequence, wanted, start, stop) => {
+      if (sequence instanceof Range && start !== undefined)
+        throw typeError("a range's index() takes one argument");
+      return position(sequence, wanted, start, stop);
+    },
+    // With a start, it may pass over a known match.
+    { needs: 'first', doubt: doubtOfPosition, doubtWithMore: doubtOfCount },
+  ),
 };
 
 /** A method that changes the list and returns None. */
-function mutator(signature: string, change: (list: Value[], ...args: Value[]) => unknown): Builtin<Value[]> {
-  return builtin(signature, (list, ...args) => {
-    change(list, ...args);
-    checkSize(list.length);
-    return null;
-  });
+function mutator(
+  signature: string,
+  change: (list: Value[], ...args: Value[]) => unknown,
+  traits?: Traits,
+): Builtin<Value[]> {
+  return builtin(
+    signature,
+    (list, ...args) => {
+      change(list, ...args);
+      checkSize(list.length);
+      return null;
+    },
+    traits,
+  );
 }
 
 /** `Array.splice`, which keeps the origins beside their items. */
@@ -106,21 +122,29 @@ export const LIST_METHODS: Builtins<Value[]> = {
     checkSize(list.push(item));
     return null;
   }),
-  extend: mutator('iterable, /', extend),
+  extend: mutator('iterable, /', extend, { needs: 'first' }),
   insert: mutator('index, object, /', (list, index, item) => {
     const place = toIndex(index);
     splice(list, place < 0 ? Math.max(place + list.length, 0) : Math.min(place, list.length), 0, item);
   }),
-  remove: mutator('value, /', (list, item) => splice(list, position(list, item), 1)),
+  remove: mutator('value, /', (list, item) => splice(list, position(list, item), 1), {
+    needs: 'first',
+    doubt: doubtOfPosition,
+    changesSubject: true,
+  }),
   clear: mutator('', (list) => splice(list, 0, list.length)),
   reverse: mutator('', (list) => reorder(list, [...list.keys()].reverse())),
   sort: mutator('*, key?, reverse?', sort),
   copy: builtin('', (list) => copyList(list)),
-  pop: builtin('index?, /', (list, index = -1) => {
-    const given = toIndex(index);
-    const place = given < 0 ? given + list.length : given;
-    if (list.length === 0) throw pyError('IndexError', 'pop from empty list');
-    if (place < 0 || place >= list.length) throw pyError('IndexError', 'pop index out of range');
-    return splice(list, place, 1)[0];
-  }),
+  pop: builtin(
+    'index?, /',
+    (list, index = -1) => {
+      const given = toIndex(index);
+      const place = given < 0 ? given + list.length : given;
+      if (list.length === 0) throw pyError('IndexError', 'pop from empty list');
+      if (place < 0 || place >= list.length) throw pyError('IndexError', 'pop index out of range');
+      return splice(list, place, 1)[0];
+    },
+    { needs: 'first' },
+  ),
 };

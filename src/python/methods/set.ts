@@ -1,14 +1,18 @@
 import { toList } from '../operations/iterate.js';
 import { keyError } from '../operations/subscript.js';
+import { doubtOfMembers } from '../operations/undecided.js';
 import { type Builtin, type Builtins, builtin } from '../values/builtin.js';
 import { pyError } from '../values/exceptions.js';
 import { unhashable } from '../values/hash.js';
 import type { Value } from '../values/object.js';
 import { PySet, SetLike } from '../values/set.js';
+import type { Traits } from '../values/traits.js';
 
 function setOf(iterable: Value): PySet {
   return new PySet(toList(iterable));
 }
+
+const COMPARES_MEMBERS: Traits = { doubt: doubtOfMembers };
 
 type Combine = (set: PySet, other: PySet) => PySet;
 
@@ -18,7 +22,7 @@ const difference: Combine = (set, other) => set.filter((item) => !other.has(item
 const symmetricDifference: Combine = (set, other) => union(difference(other, set), difference(set, other));
 
 /** A method that returns the combined set, and its twin that stores it. */
-function combining(signature: string, combine: Combine): [Builtin<PySet>, Builtin<PySet>] {
+function combining(signature: string, combine: Combine, traits?: Traits): [Builtin<PySet>, Builtin<PySet>] {
   const run = (set: PySet, given: Value): PySet => {
     const others = signature.startsWith('*') ? (given as Value[]) : [given];
     return others.map(setOf).reduce(combine, setOf(set));
@@ -29,13 +33,13 @@ function combining(signature: string, combine: Combine): [Builtin<PySet>, Builti
     for (const item of items) set.add(item);
     return null;
   };
-  return [builtin(signature, run), builtin(signature, store)];
+  return [builtin(signature, run, traits), builtin(signature, store)];
 }
 
 const [unionOf] = combining('*others', union);
-const [intersectionOf, intersectionUpdate] = combining('*others', intersection);
-const [differenceOf, differenceUpdate] = combining('*others', difference);
-const [symmetricOf, symmetricUpdate] = combining('other, /', symmetricDifference);
+const [intersectionOf, intersectionUpdate] = combining('*others', intersection, COMPARES_MEMBERS);
+const [differenceOf, differenceUpdate] = combining('*others', difference, COMPARES_MEMBERS);
+const [symmetricOf, symmetricUpdate] = combining('other, /', symmetricDifference, COMPARES_MEMBERS);
 
 /** Unlike `in`, `isdisjoint` does not look a set up as a frozenset. */
 function hashable(item: Value): Value {
@@ -49,13 +53,22 @@ function isDisjoint(set: SetLike, other: Value): boolean {
 
 /** The one method of a dict's keys and items. It walks the shorter side, so the longer need not be hashable. */
 export const SET_LIKE_METHODS: Builtins<SetLike> = {
-  isdisjoint: builtin('other, /', (view, other) =>
-    other instanceof SetLike && other.len() > view.len() ? isDisjoint(other, view) : isDisjoint(view, other),
+  isdisjoint: builtin(
+    'other, /',
+    (view, other) =>
+      other instanceof SetLike && other.len() > view.len()
+        ? isDisjoint(other, view)
+        : isDisjoint(view, other),
+    COMPARES_MEMBERS,
   ),
 };
 
 export const SET_METHODS: Builtins<PySet> = {
-  isdisjoint: builtin('other, /', (set, other) => !toList(other).some((item) => set.has(hashable(item)))),
+  isdisjoint: builtin(
+    'other, /',
+    (set, other) => !toList(other).some((item) => set.has(hashable(item))),
+    COMPARES_MEMBERS,
+  ),
   union: unionOf,
   // In place, so that filling a set in a loop does not copy it each round.
   update: builtin('*others', (set, others: Value[]) => {
@@ -68,8 +81,8 @@ export const SET_METHODS: Builtins<PySet> = {
   difference_update: differenceUpdate,
   symmetric_difference: symmetricOf,
   symmetric_difference_update: symmetricUpdate,
-  issubset: builtin('other, /', (set, other) => set.isSubsetOf(setOf(other))),
-  issuperset: builtin('other, /', (set, other) => setOf(other).isSubsetOf(set)),
+  issubset: builtin('other, /', (set, other) => set.isSubsetOf(setOf(other)), COMPARES_MEMBERS),
+  issuperset: builtin('other, /', (set, other) => setOf(other).isSubsetOf(set), COMPARES_MEMBERS),
   copy: builtin('', setOf),
   add: builtin('item, /', (set, item) => {
     set.add(item);

@@ -1,6 +1,7 @@
 import { Dict } from './dict.js';
 import { typeError } from './exceptions.js';
 import { PyObject, type Value } from './object.js';
+import type { Traits } from './traits.js';
 
 // Method syntax lets an implementation declare `*args` as Value[] and `**kwargs` as Dict.
 type Run<Context> = { run(context: Context, ...args: Value[]): Value }['run'];
@@ -16,6 +17,7 @@ export interface Builtin<Context> {
   readonly varargs: boolean;
   readonly varkw: boolean;
   readonly run: Run<Context>;
+  readonly traits: Traits;
 }
 
 export type Builtins<Context> = Readonly<Record<string, Builtin<Context>>>;
@@ -25,7 +27,11 @@ export type Builtins<Context> = Readonly<Record<string, Builtin<Context>>>;
  * `'a, /, b?, *args, c?, **kwargs'`. `run` gets the parameters in that order, with `undefined` for
  * one left out, so JavaScript's own defaults apply. A bare `*` takes no place.
  */
-export function builtin<Context>(signature: string, run: Run<Context>): Builtin<Context> {
+export function builtin<Context>(
+  signature: string,
+  run: Run<Context>,
+  traits: Traits = {},
+): Builtin<Context> {
   const parts = signature.split(', ').filter(Boolean);
   const named = (list: string[]): string[] => list.filter((part) => /^\w/.test(part));
   const star = parts.findIndex((part) => part.startsWith('*'));
@@ -38,7 +44,13 @@ export function builtin<Context>(signature: string, run: Run<Context>): Builtin<
     varargs: parts.some((part) => /^\*\w/.test(part)),
     varkw: parts.some((part) => part.startsWith('**')),
     run,
+    traits,
   };
+}
+
+/** `target`, with other traits. */
+export function withTraits<Context>(target: Builtin<Context>, traits: Traits): Builtin<Context> {
+  return { ...target, traits };
 }
 
 /** Whether `count` positional arguments can go to `run` as they are. */

@@ -25,7 +25,7 @@ export class Dict extends PyObject {
   private ownsIndex = false;
   private searches = 0;
   /** The keys that differ from their hash, such as `True` or a tuple. */
-  private spellings: Map<Key, Value> | undefined = undefined;
+  private originalKeys: Map<Key, Value> | undefined = undefined;
   private origins: Map<Key, Origin> | undefined = undefined;
 
   /** `slots` holds each key's hash and then its value. A deleted entry leaves `undefined` in both, unless it is the last. */
@@ -109,7 +109,7 @@ export class Dict extends PyObject {
     slots[at] = slots[at + 1] = undefined;
     if (this.ownsIndex) this.index?.delete(hash);
     if (at === slots.length - 2) this.trim();
-    this.spellings?.delete(hash);
+    this.originalKeys?.delete(hash);
     this.origins?.delete(hash);
     this.version++;
     this.size--;
@@ -122,7 +122,7 @@ export class Dict extends PyObject {
     this.replaceSlots([]);
     this.size = 0;
     this.version++;
-    this.spellings = this.origins = undefined;
+    this.originalKeys = this.origins = undefined;
   }
 
   /** The quickest walk. `visit` may set or delete the entry that it is given. */
@@ -227,8 +227,8 @@ export class Dict extends PyObject {
 
   private append(hash: Key, key: Value, value: Value): void {
     if (typeof key !== 'string' && hash !== key) {
-      this.spellings ??= new Map();
-      this.spellings.set(hash, key);
+      this.originalKeys ??= new Map();
+      this.originalKeys.set(hash, key);
     }
     const slots = this.own();
     if (this.ownsIndex) {
@@ -265,7 +265,7 @@ export class Dict extends PyObject {
   }
 
   private spell(hash: Value): Value {
-    return this.spellings?.get(hash as Key) ?? hash;
+    return this.originalKeys?.get(hash as Key) ?? hash;
   }
 
   private own(): (Value | undefined)[] {
@@ -290,7 +290,7 @@ export class Dict extends PyObject {
     copy.index = this.index;
     copy.indexed = this.indexed;
     this.ownsIndex = false;
-    copy.spellings = this.spellings && new Map(this.spellings);
+    copy.originalKeys = this.originalKeys && new Map(this.originalKeys);
     copy.origins = this.origins && new Map(this.origins);
     return copy;
   }

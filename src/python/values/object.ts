@@ -6,8 +6,19 @@
  *   str    string      list   an array
  *
  * Tuple, Markup, Bytes, Dict and all others extend PyObject. JavaScript's `undefined` is never a
- * value: it means "absent". Truth (truth.ts), equality and order (compare.ts), printing (print.ts)
- * and iteration (iterate.ts) are each defined once, and reach other classes through the hooks below.
+ * value: it means "absent".
+ *
+ *   values/       the types, Python's exceptions, and how a builtin is declared
+ *   operations/   truth, comparing, printing, iterating, arithmetic and subscripts. Each is defined
+ *                 once, and reaches other classes through the hooks below
+ *   methods/      the methods of str, bytes, list, dict, set and the numbers
+ *   text/         code points, case, encodings, and formatting by `%` and `format`
+ *   numbers/      exact digits, powers and ratios
+ *   json/         reading and writing JSON
+ *   regex/        the `re` module
+ *   library/      other parts of the standard library, a file for each module
+ *
+ * Faults, limits, origins and near matches are not Python's. They are in src/base, the layer below.
  */
 import type { Dict } from './dict.js';
 

@@ -5,8 +5,15 @@ import { equals } from '../../../../python/operations/compare.js';
 import { contains, iterate, toList } from '../../../../python/operations/iterate.js';
 import { requireItem } from '../../../../python/operations/subscript.js';
 import { truthy } from '../../../../python/operations/truth.js';
+import { doubtOfMembers } from '../../../../python/operations/undecided.js';
 import { split, strip } from '../../../../python/text/strings.js';
-import { type Builtin, type Builtins, builtin, invoke } from '../../../../python/values/builtin.js';
+import {
+  type Builtin,
+  type Builtins,
+  builtin,
+  invoke,
+  withTraits,
+} from '../../../../python/values/builtin.js';
 import { Dict } from '../../../../python/values/dict.js';
 import type { Value } from '../../../../python/values/object.js';
 import { PySet } from '../../../../python/values/set.js';
@@ -116,17 +123,23 @@ export const DICT_FILTERS: Builtins<SaltContext> = {
   traverse: builtin(
     'data, key, default?, delimiter?',
     (_, data, key, fallback = null, delimiter) => traverse(data, key, fallback, delimiter) as Value,
+    { looksUp: 'path' },
   ),
   // {} | set_dict_key_value('a:b', 1) -> {'a': {'b': 1}}
-  set_dict_key_value: atPath((parent, key, value) => parent.set(key, value)),
+  set_dict_key_value: withTraits(
+    atPath((parent, key, value) => parent.set(key, value)),
+    { needs: 'first' },
+  ),
   // {'a': {'b': 1}} | update_dict_key_value('a', {'c': 2}) -> {'a': {'b': 1, 'c': 2}}
   update_dict_key_value: growAtPath('update'),
   // {'a': [1]} | append_dict_key_value('a', 2) -> {'a': [1, 2]}
-  append_dict_key_value: growAtPath('append'),
+  append_dict_key_value: withTraits(growAtPath('append'), { needs: 'first' }),
   // {'a': [1]} | extend_dict_key_value('a', [2, 3]) -> {'a': [1, 2, 3]}
   extend_dict_key_value: growAtPath('extend'),
   // {'a': 1} | compare_dicts({'a': 2}) -> {'a': {'old': 1, 'new': 2}}
-  compare_dicts: builtin('old, new?', (_, older, newer = null) => compareDicts(older, newer)),
+  compare_dicts: builtin('old, new?', (_, older, newer = null) => compareDicts(older, newer), {
+    doubt: doubtOfMembers,
+  }),
   // {'a': 1} | to_entries -> [{'key': 'a', 'value': 1}]
   to_entries: builtin('data', (_, data) => toEntries(data)),
   // [{'key': 'a', 'value': 1}] | from_entries -> {'a': 1}

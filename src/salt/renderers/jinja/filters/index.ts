@@ -5,6 +5,7 @@ import { requireText } from '../../../../jinja/arguments.js';
 import { getAttribute } from '../../../../python/operations/attributes.js';
 import { equals } from '../../../../python/operations/compare.js';
 import { str } from '../../../../python/operations/print.js';
+import { doubtOfEquality } from '../../../../python/operations/undecided.js';
 import { type Builtin, type Builtins, builtin } from '../../../../python/values/builtin.js';
 import type { Dict } from '../../../../python/values/dict.js';
 import { pyError, typeError } from '../../../../python/values/exceptions.js';
@@ -82,7 +83,7 @@ export const SALT_FILTERS: Builtins<SaltContext> = {
 export const SALT_TESTS: Builtins<SaltContext> = {
   match: matchTest,
   // 1 is equalto(1.0) -> True
-  equalto: builtin('value, other', (_, value, other) => equals(value, other)),
+  equalto: builtin('value, other', (_, value, other) => equals(value, other), { doubt: doubtOfEquality }),
   // (1, 2) is list -> False
   list: LIST_FILTERS.is_list,
 };

@@ -5,6 +5,7 @@ import { less, sorted } from '../../../../python/operations/compare.js';
 import { toIndex, toInt } from '../../../../python/operations/convert.js';
 import { contains, isIterable, iterate, toList } from '../../../../python/operations/iterate.js';
 import { truthy } from '../../../../python/operations/truth.js';
+import { doubtOfMembers } from '../../../../python/operations/undecided.js';
 import { type Builtins, builtin } from '../../../../python/values/builtin.js';
 import { Dict } from '../../../../python/values/dict.js';
 import { pyError, typeError } from '../../../../python/values/exceptions.js';
@@ -74,14 +75,22 @@ export const LIST_FILTERS: Builtins<SaltContext> = {
     sorted(iterate(items), (item) => callMethod(item, 'lower')),
   ),
   // 'eb' | substring_in_list(['web', 'db']) -> True
-  substring_in_list: builtin('string_to_search_for, list_to_search', (_, part, items) => {
-    for (const item of iterate(items)) if (contains(item, part)) return true;
-    return false;
-  }),
+  substring_in_list: builtin(
+    'string_to_search_for, list_to_search',
+    (_, part, items) => {
+      for (const item of iterate(items)) if (contains(item, part)) return true;
+      return false;
+    },
+    { doubt: doubtOfMembers },
+  ),
   // [1, 0, 1] | exactly_n_true(2) -> True
-  exactly_n_true: builtin('iterable, amount?', (_, values, amount = 1) => exactlyTrue(values, amount)),
+  exactly_n_true: builtin('iterable, amount?', (_, values, amount = 1) => exactlyTrue(values, amount), {
+    doubt: doubtOfMembers,
+  }),
   // [1, 0, 1] | exactly_one_true -> False
-  exactly_one_true: builtin('iterable', (_, values) => exactlyTrue(values, 1)),
+  exactly_one_true: builtin('iterable', (_, values) => exactlyTrue(values, 1), { doubt: doubtOfMembers }),
   // [1, 2] | compare_lists([2, 3]) -> {'new': [3], 'old': [1]}
-  compare_lists: builtin('old, new?', (_, older, newer = null) => compareLists(older, newer)),
+  compare_lists: builtin('old, new?', (_, older, newer = null) => compareLists(older, newer), {
+    doubt: doubtOfMembers,
+  }),
 };

@@ -6,11 +6,13 @@ import { add, divide } from '../../../../python/operations/arithmetic.js';
 import { less, type Ordering } from '../../../../python/operations/compare.js';
 import { toFloat } from '../../../../python/operations/convert.js';
 import { contains, iterate, len, toList } from '../../../../python/operations/iterate.js';
+import { doubtOfMembers } from '../../../../python/operations/undecided.js';
 import { type Builtin, type Builtins, builtin } from '../../../../python/values/builtin.js';
 import { Dict } from '../../../../python/values/dict.js';
 import { valueError } from '../../../../python/values/exceptions.js';
 import type { Value } from '../../../../python/values/object.js';
 import { PySet, SetLike } from '../../../../python/values/set.js';
+import type { Doubt } from '../../../../python/values/traits.js';
 import { textOf } from '../../../../python/values/types.js';
 import type { SaltContext } from '../../../context/minion.js';
 
@@ -45,9 +47,15 @@ function difference(a: Value, b: Value): Value {
   return unique(toList(a).filter((item) => !contains(b, item)));
 }
 
-function setFilter(method: string, inOrder: (a: Value, b: Value) => Value): Builtin<SaltContext> {
-  return builtin('lst1, lst2', (_, a, b) =>
-    isHashable(a) && isHashable(b) ? callMethod(unique(a), method, b) : inOrder(a, b),
+function setFilter(
+  method: string,
+  inOrder: (a: Value, b: Value) => Value,
+  doubt?: Doubt,
+): Builtin<SaltContext> {
+  return builtin(
+    'lst1, lst2',
+    (_, a, b) => (isHashable(a) && isHashable(b) ? callMethod(unique(a), method, b) : inOrder(a, b)),
+    { doubt },
   );
 }
 
@@ -83,15 +91,19 @@ export const SET_FILTERS: Builtins<SaltContext> = {
   // [1, 2] | union([2, 3]) -> [1, 2, 3]
   union: setFilter('union', union),
   // [1, 2] | intersect([2, 3]) -> [2]
-  intersect: setFilter('intersection', intersect),
+  intersect: setFilter('intersection', intersect, doubtOfMembers),
   // [1, 2] | difference([2, 3]) -> [1]
-  difference: setFilter('difference', difference),
+  difference: setFilter('difference', difference, doubtOfMembers),
   // [1, 2] | symmetric_difference([2, 3]) -> [1, 3]
-  symmetric_difference: setFilter('symmetric_difference', (a, b) => difference(union(a, b), intersect(a, b))),
+  symmetric_difference: setFilter(
+    'symmetric_difference',
+    (a, b) => difference(union(a, b), intersect(a, b)),
+    doubtOfMembers,
+  ),
   // [2, 1] | min -> 1
-  min: builtin('obj', (_, values) => extreme('<', toList(values))),
+  min: builtin('obj', (_, values) => extreme('<', toList(values)), { doubt: doubtOfMembers }),
   // [2, 1] | max -> 2
-  max: builtin('obj', (_, values) => extreme('>', toList(values))),
+  max: builtin('obj', (_, values) => extreme('>', toList(values)), { doubt: doubtOfMembers }),
   // [1, 2] | avg -> 1.5
   avg: builtin('lst', (_, values) => average(values)),
 };

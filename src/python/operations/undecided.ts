@@ -1,18 +1,16 @@
-/** Comparisons, tests, filters and methods whose result rests on an unknown value inside a container. */
+/** Ways to find an unknown value inside a container that could change a result. Builtins name them as their `doubt`. */
 
 import { spend } from '../../base/limits.js';
-import { same } from '../../python/operations/compare.js';
-import { contains, len, toList } from '../../python/operations/iterate.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { SetLike } from '../../python/values/set.js';
-import { isComputed, itemsOf, PyIterator, Tuple, Unknown } from '../../python/values/types.js';
-import { DictValues } from '../../python/values/views.js';
+import { Dict } from '../values/dict.js';
+import type { Value } from '../values/object.js';
+import { SetLike } from '../values/set.js';
+import type { Doubt } from '../values/traits.js';
+import { isComputed, itemsOf, PyIterator, Tuple, Unknown } from '../values/types.js';
+import { DictValues } from '../values/views.js';
+import { same } from './compare.js';
+import { contains, len, toList } from './iterate.js';
 
-/** The unknown value that would settle an operation on `a` and `b`, if the known parts do not. */
-export type Doubt = (a: Value, b: Value, latest: Unknown) => Unknown | undefined;
-
-/** `in` takes one step in a dict or a set of any size, and a search of a large one would make loops quadratic. */
+/** `in` is one step for a dict or a set of any size. Searching a large one for unknown keys would make loops slow. */
 const MOST_KEYS_SEARCHED = 256;
 
 type Verdict = boolean | Unknown;
@@ -41,11 +39,11 @@ export const doubtOfMembership: Doubt = (item, container, latest) => {
 };
 
 /** `count` looks at every member. */
-const doubtOfCount: Doubt = (sequence, item, latest) =>
+export const doubtOfCount: Doubt = (sequence, item, latest) =>
   (itemsOf(sequence) ?? []).map((member) => unknownOf(equality(item, member, latest))).find(Boolean);
 
 /** `index` and `remove` stop at the first member that may be the item. */
-const doubtOfPosition: Doubt = (sequence, item, latest) => {
+export const doubtOfPosition: Doubt = (sequence, item, latest) => {
   for (const member of itemsOf(sequence) ?? []) {
     const verdict = equality(item, member, latest);
     if (verdict !== false) return unknownOf(verdict);
@@ -53,8 +51,11 @@ const doubtOfPosition: Doubt = (sequence, item, latest) => {
   return undefined;
 };
 
-/** For what weighs all members against one another, and may leave the unknown one out of its result. */
-const doubtOfMembers: Doubt = (a, b, latest) => {
+/**
+ * For a builtin that compares all members with one another, and may leave the unknown one out of its result.
+ * `unique`, `union` and `sort` need no doubt, since an unknown member still shows in their results.
+ */
+export const doubtOfMembers: Doubt = (a, b, latest) => {
   const seen = new Set<Value>();
   const within = (value: Value): Unknown | undefined => {
     if (seen.has(value)) return undefined;
@@ -66,29 +67,6 @@ const doubtOfMembers: Doubt = (a, b, latest) => {
   const operands = [a, b].map((value) => (value instanceof PyIterator ? value.lookAhead(toList) : value));
   return operands.map(within).find(Boolean);
 };
-
-function named(names: string, doubt: Doubt): [string, Doubt][] {
-  return names.split(' ').map((name) => [name, doubt]);
-}
-
-export const DOUBTS_OF_TESTS: ReadonlyMap<string, Doubt> = new Map([
-  ...named('in', doubtOfMembership),
-  ...named('eq == equalto ne !=', doubtOfEquality),
-  ...named('lt < lessthan le <= gt > greaterthan ge >=', doubtOfOrder),
-]);
-
-/** `unique`, `union` and `sort` are not among them: their results keep every gap in sight. */
-export const DOUBTS_OF_FILTERS: ReadonlyMap<string, Doubt> = new Map([
-  ...named('intersect difference symmetric_difference compare_lists compare_dicts', doubtOfMembers),
-  ...named('min max substring_in_list exactly_n_true exactly_one_true', doubtOfMembers),
-]);
-
-/** Of lists, tuples and sets. */
-export const DOUBTS_OF_METHODS: ReadonlyMap<string, Doubt> = new Map([
-  ...named('count', doubtOfCount),
-  ...named('index remove', doubtOfPosition),
-  ...named('intersection difference symmetric_difference isdisjoint issubset issuperset', doubtOfMembers),
-]);
 
 function equality(a: Value, b: Value, latest: Unknown): Verdict {
   spend(1);

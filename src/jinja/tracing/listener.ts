@@ -1,0 +1,15 @@
+import type { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import type { Unknown } from '../../python/values/types.js';
+
+/** What a traced render tells its host. */
+export interface TraceListener {
+  /** The latest unknown value, once a call has given one. */
+  readonly unknown: Unknown | undefined;
+  /** A condition or a loop depended on an unknown value. */
+  unknownBranch(value: Unknown): void;
+  /** A template looked `key` up in `dict`, whether or not it is there. */
+  lookedUp(dict: Dict, key: Value): void;
+  /** A call or filter may have made or changed these values. */
+  touched(values: readonly Value[]): void;
+}

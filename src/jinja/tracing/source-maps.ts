@@ -1,0 +1,100 @@
+import { spend } from '../../base/limits.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { textOf } from '../../python/values/types.js';
+import type { Environment } from '../runtime/environment.js';
+import { type Segment, SourceMap } from '../runtime/source-map.js';
+
+/** Remembers which part of which template wrote each piece of a render's text. */
+export class SourceMaps {
+  /** Strings have no identity, so these are found by their content. Of two equal texts, the later one counts. */
+  private readonly maps = new Map<string, SourceMap>();
+  private readonly serialized = new Map<string, Value>();
+  /** The map of the buffer that was finished last, until its text is written. */
+  last: SourceMap | undefined;
+
+  constructor(private readonly environment: Environment) {}
+
+  mapOf(text: string): SourceMap | undefined {
+    return this.maps.get(text);
+  }
+
+  /** The dict or list that a filter turned into `text`. */
+  dataOf(text: string): Value | undefined {
+    return this.serialized.get(text);
+  }
+
+  output(): Output {
+    return new Output(this.environment, this);
+  }
+
+  finished(map: SourceMap): string {
+    this.maps.set(map.text, map);
+    this.last = map;
+    return map.text;
+  }
+
+  /** The map of text that is about to be written. A single line may equal an older text by chance, so it must be new. */
+  take(text: string): SourceMap | undefined {
+    const fresh = this.last?.text === text;
+    this.last = undefined;
+    return fresh || text.includes('\n') ? this.maps.get(text) : undefined;
+  }
+
+  /** A filter has made `text` out of `subject`. */
+  filtered(subject: Value, text: string): void {
+    const before = textOf(subject);
+    const data = before === undefined ? dataIn(subject) : this.serialized.get(before);
+    if (data !== undefined) this.serialized.set(text, data);
+    const map = before === undefined ? undefined : this.take(before)?.respaced(text);
+    if (map) this.finished(map);
+  }
+}
+
+function dataIn(value: Value): Value | undefined {
+  return value instanceof Dict || Array.isArray(value) ? value : undefined;
+}
+
+/** The buffer of a traced program. */
+class Output {
+  private text = '';
+  private readonly segments: Segment[] = [];
+
+  constructor(
+    private readonly environment: Environment,
+    private readonly maps: SourceMaps,
+  ) {}
+
+  get length(): number {
+    return this.text.length;
+  }
+
+  data(at: number, text: string): void {
+    this.append(text, { place: this.environment.placeAt(at) });
+  }
+
+  write(at: number, print: (value: Value) => string, value: Value): void {
+    const place = this.environment.placeAt(at);
+    const text = print(value);
+    const inner = this.maps.take(text);
+    if (!inner) {
+      this.append(text, { place, value, data: dataIn(value) ?? this.maps.dataOf(text) });
+      return;
+    }
+    spend(inner.segments.length);
+    const shift = this.text.length;
+    for (const part of inner.segments)
+      this.segments.push({ ...part, start: part.start + shift, end: part.end + shift });
+    this.text += text;
+  }
+
+  private append(text: string, source: Omit<Segment, 'start' | 'end'>): void {
+    const start = this.text.length;
+    this.text += text;
+    if (text !== '') this.segments.push({ ...source, start, end: this.text.length });
+  }
+
+  finish(): string {
+    return this.maps.finished(new SourceMap(this.text, this.segments));
+  }
+}

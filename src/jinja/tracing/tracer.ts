@@ -1,0 +1,169 @@
+/**
+ * A traced program runs each operation through the Tracer, which notes its place and hands it to three parts:
+ *
+ *   source-maps.ts   which line of which template wrote each piece of output
+ *   origins.ts       where each dict entry's value came from
+ *   unknowns.ts      which results are unknown because their inputs are
+ *
+ * None of them knows a builtin by name. Each builtin declares its own Traits (python/values/traits.ts).
+ */
+
+import { findMethod } from '../../python/operations/attributes.js';
+import { contains } from '../../python/operations/iterate.js';
+import { truthy } from '../../python/operations/truth.js';
+import { doubtOfEquality, doubtOfMembership, doubtOfOrder } from '../../python/operations/undecided.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import type { Doubt, Traits } from '../../python/values/traits.js';
+import { textOf, Unknown } from '../../python/values/types.js';
+import type { Environment } from '../runtime/environment.js';
+import { call, callMethod, RUNTIME } from '../runtime/operations.js';
+import type { TraceListener } from './listener.js';
+import { Origins } from './origins.js';
+import { SourceMaps } from './source-maps.js';
+import { neededOf, Unknowns } from './unknowns.js';
+
+const DOUBTS_OF_OPERATORS = new Map<unknown, Doubt>([
+  [RUNTIME.equals, doubtOfEquality],
+  [RUNTIME.differs, doubtOfEquality],
+  [RUNTIME.less, doubtOfOrder],
+]);
+
+export class Tracer {
+  readonly maps: SourceMaps;
+  readonly origins: Origins;
+  private readonly unknowns: Unknowns;
+
+  constructor(
+    private readonly environment: Environment,
+    private readonly listener: TraceListener,
+  ) {
+    this.maps = new SourceMaps(environment);
+    this.origins = new Origins(environment, listener);
+    this.unknowns = new Unknowns(environment, listener);
+  }
+
+  /** An operator. A comparison's operands are its last two arguments. */
+  apply(at: number, operation: (...args: Value[]) => Value, ...args: Value[]): Value {
+    this.environment.moveTo(at);
+    return (
+      this.unknowns.obstacle(args, DOUBTS_OF_OPERATORS.get(operation), args.at(-2), args.at(-1)) ??
+      this.unknowns.derived(args, operation(...args))
+    );
+  }
+
+  branch(at: number, value: Value): boolean {
+    return truthy(this.looped(at, value));
+  }
+
+  looped(at: number, given: Value): Value {
+    this.environment.moveTo(at);
+    const value = this.unknowns.revived(given);
+    if (value instanceof Unknown) this.listener.unknownBranch(value);
+    return value;
+  }
+
+  /** Whether the left side of an `and` (`or`, if `when` is true) is its result. */
+  decides(at: number, value: Value, when: boolean): boolean {
+    this.environment.moveTo(at);
+    return value instanceof Unknown || truthy(value) === when;
+  }
+
+  isIn(at: number, item: Value, container: Value): Value {
+    if (container instanceof Dict) this.listener.lookedUp(container, item);
+    const found = this.apply(at, contains, container, item);
+    return this.unknowns.obstacle([found], doubtOfMembership, item, container) ?? found;
+  }
+
+  lookup(
+    at: number,
+    how: (environment: Environment, object: Value, key: Value) => Value,
+    object: Value,
+    key: Value,
+  ): Value {
+    const value = this.apply(at, () => how(this.environment, object, key), object, key);
+    this.origins.lookedUp(object, key, value);
+    return value;
+  }
+
+  call(at: number, callee: Value, args: Value[], kwargs?: Dict): Value {
+    const given = [...args];
+    const result = this.unknowns.excusing(given, kwargs, () =>
+      call(this.environment, at, callee, args, kwargs),
+    );
+    this.listener.touched([result, ...given]);
+    return this.unknowns.revived(result);
+  }
+
+  callMethod(at: number, object: Value, name: string, args: Value[], kwargs?: Dict): Value {
+    this.environment.moveTo(at);
+    const given = [...args];
+    const isText = textOf(object) !== undefined;
+    const traits = findMethod(object, name)?.traits ?? {};
+    const unknown = this.unknowns.obstacle(neededOf(traits.needs ?? (isText ? 'all' : 'none'), args, kwargs));
+    if (unknown) return unknown;
+    const doubted =
+      args.length > 0 && this.unknowns.obstacle([], doubtOf(traits, args.length + 1), object, args[0]);
+    if (doubted) {
+      if (traits.changesSubject) this.listener.unknownBranch(doubted);
+      return doubted;
+    }
+    const result = this.unknowns.excusing(given, kwargs, () =>
+      callMethod(this.environment, at, object, name, args, kwargs),
+    );
+    this.noteLookup(traits, object, given[0], result);
+    this.listener.touched([result, object, ...given]);
+    return this.unknowns.derived(isText ? [object, ...given] : [], result);
+  }
+
+  builtin(at: number, kind: 'filter' | 'test', name: string, args: Value[], kwargs?: Dict): Value {
+    this.environment.moveTo(at);
+    return this.withKnown(kind, name, args, kwargs, (traits) => {
+      const [subject, key] = args;
+      const result = this.unknowns.excusing(args, kwargs, () =>
+        this.environment.runBuiltin(kind, name, args, kwargs),
+      );
+      this.noteLookup(traits, subject, key, result);
+      const text = textOf(result);
+      if (text !== undefined) this.maps.filtered(subject, text);
+      this.listener.touched([result]);
+      return result;
+    });
+  }
+
+  /** A filter or test that another one runs on each item, as `map` and `select` do. */
+  indirect(kind: 'filter' | 'test', name: string, args: Value[], kwargs?: Dict): Value {
+    const result = this.withKnown(kind, name, args, kwargs, () =>
+      this.environment.runBuiltin(kind, name, args, kwargs),
+    );
+    if (kind === 'test' && result instanceof Unknown) this.listener.unknownBranch(result);
+    return result;
+  }
+
+  /** Runs a filter or test by `run`, unless its traits say that it cannot with these arguments. */
+  private withKnown(
+    kind: 'filter' | 'test',
+    name: string,
+    args: readonly Value[],
+    kwargs: Dict | undefined,
+    run: (traits: Traits) => Value,
+  ): Value {
+    const traits = this.environment.builtinsOf(kind).get(name)?.traits ?? {};
+    const needed = neededOf(traits.needs ?? 'all', args, kwargs);
+    const unknown = this.unknowns.obstacle(needed, doubtOf(traits, needed.length), needed[0], needed[1]);
+    if (unknown) return unknown;
+    const result = run(traits);
+    return traits.takesComputedText ? result : this.unknowns.derived(needed, result);
+  }
+
+  private noteLookup({ looksUp }: Traits, subject: Value, key: Value | undefined, result: Value): void {
+    if (!looksUp || key === undefined || !(subject instanceof Dict)) return;
+    if (looksUp === 'key') this.origins.lookedUp(subject, key, result);
+    else this.listener.lookedUp(subject, key);
+  }
+}
+
+/** `count` is the number of arguments, with the subject. */
+function doubtOf({ doubt, doubtWithMore }: Traits, count: number): Doubt | undefined {
+  return count > 2 ? (doubtWithMore ?? doubt) : doubt;
+}
