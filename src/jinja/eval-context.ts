@@ -4,6 +4,7 @@
  *   syntax/     text -> nodes
  *   compiler/   nodes -> a Program, which holds no request's data and is shared by all
  *   runtime/    an Environment runs programs, and holds all that one render changes
+ *   tracing/    what a traced program adds: source maps, origins and unknown values
  *   filters/, tests.ts, globals.ts   the built-ins, which see a render only through an EvalContext
  */
 

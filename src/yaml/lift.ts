@@ -1,8 +1,8 @@
 /**
  * js-yaml reads YAML 1.2 to the letter, and Salt reads what libyaml reads. This pass walks the tokens by
- * libyaml's rules, in linear time. It stops at those that libyaml refuses, and respells those that only
- * libyaml takes. Above all it lifts js-yaml's indentation checks, by putting whatever is in brackets or
- * quotes on one line. The grammar is left to js-yaml.
+ * libyaml's rules, in linear time. It fails at a token that libyaml refuses, and rewrites one that only
+ * libyaml accepts. Most often that means putting whatever is in brackets or quotes on one line, because
+ * js-yaml is stricter about the indentation there. The grammar is left to js-yaml.
  */
 import { SCALAR_STYLE } from 'js-yaml';
 import { Fault } from '../base/fault.js';
@@ -121,7 +121,7 @@ class Lifter {
     return this.brackets.at(-1) ?? this.blocks[this.blocks.length - 1];
   }
 
-  /** Skips blanks and comments. libyaml takes a tab only where no key could start, and a BOM that starts a line. */
+  /** Skips blanks and comments. libyaml skips a tab only where no key could start, and a BOM only at the start of a line. */
   private skipGap(): void {
     const { text, inFlow, at: start } = this;
     let respell = false;

@@ -1,7 +1,7 @@
 /**
  * Reads the YAML that nearly every template writes, in one pass and with no events or nodes. At anything
  * else (an anchor, a tag, a tab, a mistake) it gives up, and the general loader starts afresh. So it needs
- * no messages, and must only never accept what that would read otherwise: test/yaml/properties.test.ts.
+ * no error messages. Whatever it accepts, it must read as the general loader does: test/yaml/properties.test.ts checks that.
  */
 import { SCALAR_STYLE } from 'js-yaml';
 import { Fault } from '../base/fault.js';
@@ -127,7 +127,7 @@ class QuickReader {
     return inFlow || isBlank(this.units[this.at + 1]);
   }
 
-  /** A node inside a block indented by `indent`. It can be a block itself only if it `opens` one. */
+  /** Reads a node inside a block that is indented by `indent`. The node may itself be a block only if `opens` is true. */
   private node(indent: number, opens: boolean): Value {
     const { at, code, column } = this;
     if (code === PIPE || code === GREATER) {

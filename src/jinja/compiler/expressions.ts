@@ -156,7 +156,8 @@ export class Expressions {
 
   private concat(node: Of<'Concat'>): string {
     const parts = node.nodes.map((part) => this.value(part));
-    // Jinja joins plainly what it folds, and under a volatile autoescape, where it tests the wrong flag.
+    // Jinja does not escape the parts if they are all constants. Nor does it if autoescape is only known at
+    // run time, because it then tests the wrong flag.
     if (this.scope.autoescape === true && !isFolded(node))
       return this.writer.apply(node.at, 'markupJoin', ...parts);
     return this.writer.apply(node.at, parts.length === 2 ? 'joinTwo' : 'join', ...parts);

@@ -15,7 +15,7 @@ export function compileMacro(writer: Writer, outer: Scope, node: Macro | CallBlo
     signature.catchVarargs ? ['varargs'] : [],
   ].flat();
   const firstDefault = node.args.length - node.defaults.length;
-  // A macro that an extension made is no call of the author's, so errors leave it out of their chain.
+  // The author never wrote a call to a macro that an extension made, so errors leave it out of their chain.
   const written = node.kind === 'CallBlock' || /^\p{ID_Continue}+$/u.test(node.name);
 
   const body = writer.framedBody((buffer) => {

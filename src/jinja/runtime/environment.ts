@@ -52,7 +52,7 @@ export abstract class Environment implements EvalContext {
   ) {}
 
   abstract random(): Random;
-  /** Called once for each spelling of a name that it finds, and every time for one that it does not. */
+  /** A template that is found is kept under the name as it was written. A missing one is looked for again each time. */
   protected abstract load(name: string): Template | undefined;
   /** A template to use where none of the names was found. It is not kept. */
   protected abstract substitute(name: string): Template | undefined;

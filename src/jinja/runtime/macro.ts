@@ -20,7 +20,7 @@ export class Macro extends PyObject {
   constructor(
     private readonly environment: Environment,
     private readonly signature: MacroSignature,
-    /** Takes the arguments, `undefined` for one left out, then those of the three special ones that it reads. */
+    /** Takes the arguments, with `undefined` for one left out. `caller`, `kwargs` and `varargs` follow, if the macro uses them. */
     private readonly body: (args: (Value | undefined)[]) => string,
   ) {
     super();

@@ -20,7 +20,7 @@ export class JsonBytes {
   /** How many more bytes than UTF-16 units there are. */
   private surplus = 0;
   private bytes = spare ?? Buffer.allocUnsafeSlow(FIRST_SIZE);
-  /** Where the last long ASCII string of each length was written. A replayed import logs the same ones again. */
+  /** For each length, where the last long ASCII string was written. Logs often repeat such a string, and its bytes can then be copied. */
   private written: Map<number, { text: string; start: number; end: number }> | undefined = undefined;
 
   constructor() {

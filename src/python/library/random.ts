@@ -106,7 +106,7 @@ export class Random {
     }
   }
 
-  /** Python draws from a shrinking pool where that takes less memory than a set of the picks would. */
+  /** Python has two ways to draw, and uses the one that takes less memory: a shrinking pool, or a set of the picks. */
   sample<Item>(items: readonly Item[], count: number): Item[] {
     if (count < 0 || count > items.length) throw valueError('Sample larger than population or is negative');
     const setSize = 21 + (count > 5 ? 4 ** Math.ceil(Math.log2(count * 3) / 2) : 0);

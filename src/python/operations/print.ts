@@ -78,7 +78,7 @@ function isText(value: Value): boolean {
   return typeof value === 'string' || value instanceof Markup;
 }
 
-// set.ts imports this file, so its class is known here only by name.
+// values/set.ts imports this file, so its class is known here only by name.
 function isSet(value: Value): value is PySet {
   return value instanceof PyObject && value.typeName === 'set';
 }

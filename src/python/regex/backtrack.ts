@@ -38,8 +38,9 @@ export function backtrack(
 }
 
 /**
- * After a dead end CPython 3.10 drops the marks of higher groups, but only loops bring back marks that were
- * overwritten, and a negative lookaround undoes nothing. Results show that, so it is the same here.
+ * One try at a match. A mark is the start or the end of a group. When CPython 3.10 backs out of a dead end, it
+ * drops the marks of later groups. It restores an overwritten mark only in a loop, and a negative lookaround
+ * restores nothing. That shows in the groups of a match, so we do the same.
  */
 class Attempt {
   /** Where each group starts and ends, up to the highest mark that is set. */
@@ -113,7 +114,7 @@ class Attempt {
     return end < start ? undefined : this.group(index);
   }
 
-  /** Tries `way`, and after a dead end `otherwise`. `fully` brings back overwritten marks too, except for a lone first one. */
+  /** Tries `way`, and after a dead end `otherwise`. With `fully`, overwritten marks are restored too, if more than one is set. */
   private either(fully: boolean, way: () => Step, otherwise: () => Step): Step {
     const count = this.marks.length;
     const saved = fully && count > 1 ? this.marks.slice() : undefined;

@@ -126,7 +126,7 @@ export class Pattern {
     }
   }
 
-  /** After an empty match Python tries for a longer one at the same place, which JavaScript cannot be asked for. */
+  /** After an empty match, Python looks for a longer one at the same place. JavaScript's engine cannot, so ours does that. */
   private after({ index, lastIndex }: Match, text: string): Match | null {
     if (lastIndex > index) return this.find('search', text, lastIndex);
     const longer = widthOf(this.tree.root)[1] > 0 && backtrack(this.tree, text, index, (end) => end > index);

@@ -4,8 +4,8 @@ const keptUnits = new Uint16Array(KEPT_UNITS);
 const keptBytes = Buffer.from(keptUnits.buffer);
 
 /**
- * The UTF-16 units of `text` and then a 0, in an array that the next call may overwrite. A scanner reads them
- * directly, where `charCodeAt` must find its way through a joined string each time.
+ * The UTF-16 units of `text` and then a 0, in an array that the next call may overwrite. Reading that array is
+ * quicker than calling `charCodeAt` on a string that was built by joining others.
  */
 export function codeUnits(text: string): Uint16Array {
   const units = text.length < KEPT_UNITS ? keptUnits : new Uint16Array(text.length + 1);

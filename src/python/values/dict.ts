@@ -9,7 +9,7 @@ const SEARCHES_PER_INDEX = 24;
 
 /**
  * Python's dict: insertion order, and keys of any hashable type. It is one array, since most dicts are small
- * and many are only made, copied and written out. A Map joins it once a large one has been searched often.
+ * and many are only made, copied and written out. A large dict that is searched often also gets a Map as an index.
  */
 export class Dict extends PyObject {
   size: number;
@@ -183,7 +183,7 @@ export class Dict extends PyObject {
     return copy;
   }
 
-  /** Whether this is a `lazyCopy` that nothing has reached into, so that another is a deep copy of it. */
+  /** Whether this is a `lazyCopy` that nothing has read or changed yet. If so, another lazy copy serves as a deep copy. */
   get untouched(): boolean {
     return this.borrowed;
   }
@@ -249,7 +249,7 @@ export class Dict extends PyObject {
     this.searches = 0;
   }
 
-  /** Drops the holes at the end. Their places will be used again, so an index that still lists them must go. */
+  /** Drops the deleted entries at the end. New entries will take their places, so an index that still lists them is dropped too. */
   private trim(): void {
     const { slots } = this;
     while (slots.length > 0 && slots[slots.length - 1] === undefined) slots.length -= 2;

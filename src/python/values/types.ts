@@ -62,7 +62,7 @@ export class PyIterator extends PyObject {
     return { [Symbol.iterator]: () => ({ next: () => this.next() }) };
   }
 
-  /** The items that are left, which it will still give, so leave them as they are. `read` makes a list of an iterable. */
+  /** Lists the remaining items with `read`, without using them up. The caller must not change the list. */
   lookAhead(read: (iterable: Value) => Value[]): Value[] {
     const items = read(this);
     this.source = items.values();
