@@ -15,7 +15,7 @@ import {
 import { getAttribute, isDictAttribute } from '../../src/python/operations/attributes.js';
 import { equals, less } from '../../src/python/operations/compare.js';
 import { toFloat, toInt } from '../../src/python/operations/convert.js';
-import { contains, iterate } from '../../src/python/operations/iterate.js';
+import { contains, iterate, len } from '../../src/python/operations/iterate.js';
 import { floatRepr, printable, repr } from '../../src/python/operations/print.js';
 import { getItem, getSlice } from '../../src/python/operations/subscript.js';
 import { escapeRegex } from '../../src/python/regex/index.js';
@@ -188,4 +188,21 @@ it("draws what CPython's Random draws", () => {
   expect(new Random(42).random()).toBe(0.6394267984578837);
   expect(new Random('web1').randint(0, 2 ** 40)).toBe(720783362290);
   expect(new Random(2n ** 70n).sample([...Array(50).keys()], 3)).toEqual([14, 26, 31]);
+});
+
+it('indexes, slices and measures a text by code points, whether it is short or long enough to be remembered', () => {
+  const characters = fc.array(fc.constantFrom('a', 'é', '日', '😀', '𝒳', '\ud800'), {
+    maxLength: 300,
+    size: 'max',
+  });
+  const index = fc.integer({ min: -310, max: 310 });
+  const holds = (list, a, b, step) => {
+    const text = list.join('');
+    expect(len(text)).toBe(list.length);
+    expect(getItem(text, a)).toBe(list.at(a));
+    expect(getSlice(text, a, b, step)).toBe(getSlice(list, a, b, step).join(''));
+    expect(call(text, 'find', '😀', a)).toBe(list.indexOf('😀', a));
+  };
+  const step = fc.constantFrom(null, 1, -1, 3);
+  fc.assert(fc.property(characters, index, fc.option(index), step, holds), { seed: 1, numRuns: 400 });
 });

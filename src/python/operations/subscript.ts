@@ -1,6 +1,6 @@
 import type { Fault } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
-import { codePoints, hasSurrogates } from '../text/strings.js';
+import { charactersOf, sliceText } from '../text/positions.js';
 import { Dict } from '../values/dict.js';
 import { isPyError, pyError, typeError, valueError } from '../values/exceptions.js';
 import { PyObject, typeName, type Value } from '../values/object.js';
@@ -14,12 +14,12 @@ export function getItem(obj: Value, key: Value): Value | undefined {
   if (obj instanceof Dict && typeof key === 'string') return obj.get(key);
   if (key instanceof Unknown) return key;
   if (Array.isArray(obj)) return itemAt(obj, key);
-  if (typeof obj === 'string') return itemAt(characters(obj), key);
+  if (typeof obj === 'string') return itemAt(charactersOf(obj), key);
   if (!(obj instanceof PyObject)) return undefined;
   if (obj instanceof Tuple) return itemAt(obj.items, key);
   if (obj instanceof Bytes) return itemAt(obj.data, key);
   if (obj instanceof Markup) {
-    const character = itemAt(characters(obj.text), key);
+    const character = itemAt(charactersOf(obj.text), key);
     return character === undefined ? undefined : new Markup(character);
   }
   try {
@@ -48,30 +48,30 @@ export function keyError(key: Value): Fault {
   return pyError('KeyError', repr(key));
 }
 
-function characters(text: string): string | string[] {
-  return hasSurrogates(text) ? codePoints(text) : text;
+/** A list, bytes, or a text's characters. */
+interface Indexed<Item> {
+  readonly length: number;
+  at(index: number): Item | undefined;
 }
 
-function itemAt<Item>(items: ArrayLike<Item>, key: Value): Item | undefined {
+function itemAt<Item>(items: Indexed<Item>, key: Value): Item | undefined {
   const index = indexOf(key);
   if (index === undefined) return undefined;
   const place = index < 0 ? index + items.length : index;
-  return place >= 0 && place < items.length ? items[place] : undefined;
+  return place >= 0 && place < items.length ? items.at(place) : undefined;
 }
 
 /** Python's `obj[start:stop:step]`, with null for a bound that is left out. */
 export function getSlice(obj: Value, start: Value, stop: Value, step: Value): Value {
   const unknown = [obj, start, stop, step].find((part) => part instanceof Unknown);
   if (unknown) return unknown;
-  const pick = <Item>(items: ArrayLike<Item>): Item[] => {
+  const pick = <Item>(items: Indexed<Item>): Item[] => {
     const span = sliceOf(items.length, start, stop, step);
     spend(span.len());
-    return Array.from(span.iter() as Iterable<number>, (index) => items[index]);
+    return Array.from(span.iter() as Iterable<number>, (index) => items.at(index) as Item);
   };
-  const cut = (text: string): string => {
-    if (step !== null || hasSurrogates(text)) return pick(characters(text)).join('');
-    return text.slice(sliceBound(start), sliceBound(stop));
-  };
+  const cut = (text: string): string =>
+    step === null ? sliceText(text, sliceBound(start), sliceBound(stop)) : pick(charactersOf(text)).join('');
   if (typeof obj === 'string') return cut(obj);
   if (Array.isArray(obj)) return pick(obj);
   if (obj instanceof Markup) return new Markup(cut(obj.text));

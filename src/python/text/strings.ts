@@ -2,8 +2,10 @@
 
 import { checkSize, spend } from '../../base/limits.js';
 import { valueError } from '../values/exceptions.js';
+import { textLength } from './positions.js';
 
 export { decode, encode } from './codec.js';
+export { sliceText, textLength } from './positions.js';
 
 /** What `str.isspace` and the regex `\s` accept, as the inside of a character class. */
 export const WHITESPACE =
@@ -23,16 +25,6 @@ export function hasSurrogates(text: string): boolean {
 
 export function codePoints(text: string): string[] {
   return hasSurrogates(text) ? Array.from(text) : text.split('');
-}
-
-/** Python's `len(text)`. */
-export function textLength(text: string): number {
-  return hasSurrogates(text) ? Array.from(text).length : text.length;
-}
-
-/** Python's `text[start:stop]`. */
-export function sliceText(text: string, start?: number, stop?: number): string {
-  return hasSurrogates(text) ? Array.from(text).slice(start, stop).join('') : text.slice(start, stop);
 }
 
 /** Orders by code point. JavaScript's `<` would put an emoji before U+FFFD. */
