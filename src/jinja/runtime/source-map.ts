@@ -1,6 +1,7 @@
 import type { Place } from '../../base/fault.js';
+import { Lines } from '../../base/lines.js';
+import { lastAtOrBefore } from '../../base/sorted.js';
 import type { Value } from '../../python/values/object.js';
-import { lastAtOrBefore } from './template.js';
 
 /** A stretch of output, and what wrote it. */
 export interface Segment {
@@ -15,10 +16,14 @@ export interface Segment {
 
 /** Rendered text, with the template's place for each of its characters. */
 export class SourceMap {
+  private readonly lines: Lines;
+
   constructor(
     readonly text: string,
     readonly segments: readonly Segment[],
-  ) {}
+  ) {
+    this.lines = new Lines(text);
+  }
 
   segmentAt(offset: number): Segment | undefined {
     return this.segments[lastAtOrBefore(this.segments, offset, ({ start }) => start)];
@@ -28,9 +33,10 @@ export class SourceMap {
     const segment = this.segmentAt(offset);
     if (!segment || segment.value !== undefined) return segment?.place;
     const { start, end, place } = segment;
-    const lines = this.text.slice(start, Math.min(offset, end - 1)).split('\n');
-    const column = (lines.length > 1 ? 1 : (place.column ?? 1)) + lines[lines.length - 1].length;
-    return { ...place, line: place.line + lines.length - 1, column };
+    const from = this.lines.positionOf(start);
+    const to = this.lines.positionOf(Math.max(Math.min(offset, end - 1), start));
+    const column = to.line > from.line ? to.column : (place.column ?? 1) + to.column - from.column;
+    return { ...place, line: place.line + to.line - from.line, column };
   }
 
   /** The map of `text`, if that has the same lines but for their white space, as after `indent` or `trim`. */

@@ -1,4 +1,5 @@
 import type { Place } from '../../base/fault.js';
+import { Lines } from '../../base/lines.js';
 import type { Builtin } from '../../python/values/builtin.js';
 import type { Tags } from '../syntax/nodes.js';
 import { normalizeNewlines } from '../syntax/parse.js';
@@ -28,31 +29,17 @@ export interface Program {
 
 /** A template's text, which can turn offsets into lines and columns. */
 export class TemplateText {
-  private readonly text: string;
-  private lineStarts: number[] | undefined;
+  private readonly lines: Lines;
 
   constructor(text: string) {
-    this.text = normalizeNewlines(text);
+    this.lines = new Lines(normalizeNewlines(text));
   }
 
   /** `secret` leaves the text out, so that no excerpt can show it. */
   place(file: string, offset: number, secret: boolean): Place {
-    this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), (match) => match.index + 1)];
-    const line = lastAtOrBefore(this.lineStarts, offset, (start) => start);
-    const column = offset - this.lineStarts[line] + 1;
-    return { file, line: line + 1, column, source: secret ? undefined : this.text };
+    const { line, column } = this.lines.positionOf(offset);
+    return { file, line, column, source: secret ? undefined : this.lines.text };
   }
-}
-
-/** The index of the last of the sorted `items` that starts at or before `offset`, else 0. */
-export function lastAtOrBefore<T>(items: readonly T[], offset: number, startOf: (item: T) => number): number {
-  let low = 0;
-  for (let high = items.length - 1; low < high; ) {
-    const middle = (low + high + 1) >> 1;
-    if (startOf(items[middle]) <= offset) low = middle;
-    else high = middle - 1;
-  }
-  return low;
 }
 
 /** A program as one render has loaded it. */
