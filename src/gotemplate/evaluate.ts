@@ -65,7 +65,7 @@ export class Evaluator {
   unknownIn(value: GoValue | Value): Unknown | undefined {
     if (value instanceof Unknown) return value;
     const latest = this.host.latestUnknown?.();
-    return latest && typeof value === 'string' && isComputed(value) ? latest : undefined;
+    return typeof value === 'string' && isComputed(value, latest) ? latest : undefined;
   }
 
   private command([first, ...args]: readonly Term[], piped: Piped, dot: Operand): Operand {

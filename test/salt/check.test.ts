@@ -380,3 +380,41 @@ ${id}: {test.nop: [{require: [nope]}]}${requisite ? ' #! error missing_requisite
     { saltern_check_ignore: [{ path: 'vendor/*' }] },
   );
 });
+
+describe('with no unanswered call, <computed> is ordinary text', () => {
+  test.each([
+    ['a source', 'a:\n  file.managed:\n    - source: salt://missing<computed> #! error missing_source'],
+    ['a folder', 'a:\n  file.recurse:\n    - source: salt://missing<computed> #! error missing_source'],
+    [
+      'a saltenv',
+      'a:\n  file.managed:\n    - saltenv: <computed>\n    - source: salt://main.sls #! error missing_source',
+    ],
+    ['a pillar key', 'a:\n  file.managed:\n    - contents_pillar: <computed> #! error missing_source'],
+    ['a requisite', 'a:\n  test.nop:\n    - require: [{test: <computed>}] #! error missing_requisite'],
+    ['an ID', '<computed>:\n  test.nop:\n    - require: [{test: gone}] #! error missing_requisite'],
+    ['an extend', 'extend:\n  <computed>: #! error missing_extend\n    test.nop: []'],
+    ['an include', 'include:\n  - <computed> #! error state'],
+    [
+      'a ring',
+      'a:\n  test.nop:\n    - require: [<computed>] #! error requisite_cycle\n<computed>:\n  test.nop:\n    - watch: [a]',
+    ],
+    ['an engine', 'a:\n  file.managed:\n    - contents: x\n    - template: <computed> #! error state'],
+    [
+      'a context',
+      'a:\n  file.managed:\n    - contents: x\n    - template: jinja\n    - context: <computed> #! error state',
+    ],
+    [
+      'a variable of a template',
+      `--- main.sls
+a:
+  file.managed:
+    - source: salt://a.conf
+    - template: jinja
+    - context: {v: <computed>}
+--- a.conf
+{{ v.nope }} #! error undefined`,
+    ],
+  ])('in %s', (_, text) => {
+    expect(expectFindings(text.startsWith('---') ? text : `\n${text}`).warnings).toEqual([]);
+  });
+});

@@ -26,8 +26,8 @@ export class Unknowns {
   derived(inputs: readonly Value[], result: Value): Value {
     const { unknown } = this.listener;
     if (!unknown) return result;
-    const showsGap = result instanceof Dict || Array.isArray(result) || isComputed(result);
-    return showsGap || !inputs.some(isComputed) ? this.revived(result) : unknown;
+    const showsGap = result instanceof Dict || Array.isArray(result) || isComputed(result, unknown);
+    return showsGap || !inputs.some((input) => isComputed(input, unknown)) ? this.revived(result) : unknown;
   }
 
   /** An unknown value that was turned into text and loaded back as YAML or JSON is unknown again. */

@@ -112,7 +112,7 @@ function sequences(a: Value, b: Value): [readonly Value[], readonly Value[]] | u
 /** Text that an unknown value was printed into no longer says which, so it counts as the latest. */
 function gapIn(value: Value, latest: Unknown): Unknown | undefined {
   if (value instanceof Unknown) return value;
-  return isComputed(value) ? latest : undefined;
+  return isComputed(value, latest) ? latest : undefined;
 }
 
 function gapInKeys(dict: Dict, latest: Unknown): Unknown | undefined {

@@ -125,15 +125,23 @@ export class Unknown extends PyObject {
   }
 }
 
-/** Whether an unknown value was printed into this text. */
-export function isComputed(value: Value | undefined): boolean {
-  return textOf(value)?.includes(Unknown.text) ?? false;
+/**
+ * Whether an unknown value was printed into this text. `latest` is the request's latest unknown value.
+ * Until there is one, `<computed>` is ordinary text that somebody wrote.
+ */
+export function isComputed(value: Value | undefined, latest: Unknown | undefined): boolean {
+  return latest !== undefined && (textOf(value)?.includes(Unknown.text) ?? false);
 }
 
 /** Two computed keys that print alike may well differ, so the second gets a number. */
-export function distinctKey(key: Value, taken: { has(key: Value): boolean; size: number }): Value {
+export function distinctKey(
+  key: Value,
+  taken: { has(key: Value): boolean; size: number },
+  latest: Unknown | undefined,
+): Value {
   let distinct = key;
-  for (let n = taken.size + 1; isComputed(key) && taken.has(distinct); n++) distinct = `${key} (${n})`;
+  for (let n = taken.size + 1; isComputed(key, latest) && taken.has(distinct); n++)
+    distinct = `${key} (${n})`;
   return distinct;
 }
 

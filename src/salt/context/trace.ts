@@ -2,7 +2,7 @@ import type { Place } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
 import type { Origin } from '../../base/origin.js';
 import type { Load } from '../../jinja/runtime/environment.js';
-import type { TraceListener } from '../../jinja/runtime/tracer.js';
+import type { TraceListener } from '../../jinja/tracing/listener.js';
 import { str } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
@@ -74,7 +74,7 @@ export class Trace implements TraceListener {
       ([source, key]) =>
         this.positions.has(this.context[source]) && traverse(this.context[source], key) === value,
     );
-    if (read) tracer.found = { value, origin: { source: read[0], key: read[1] } };
+    if (read) tracer.origins.found = { value, origin: { source: read[0], key: read[1] } };
   }
 
   loaded(load: Load, job: Job, from: Place | undefined): void {

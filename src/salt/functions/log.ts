@@ -4,11 +4,15 @@ import { type Builtin, type Builtins, builtin } from '../../python/values/builti
 import type { Minion } from '../context/minion.js';
 
 function logAt(level: string): Builtin<Minion> {
-  return builtin('message', (minion, message) => {
-    // Python's logging swallows the errors of formatting, so an undefined message fails no render.
-    minion.log(level, message instanceof Undefined ? repr(message) : str(message));
-    return true;
-  });
+  return builtin(
+    'message',
+    (minion, message) => {
+      // Python's logging swallows the errors of formatting, so an undefined message fails no render.
+      minion.log(level, message instanceof Undefined ? repr(message) : str(message));
+      return true;
+    },
+    { needs: 'none' },
+  );
 }
 
 export const LOG_FUNCTIONS: Builtins<Minion> = {

@@ -8,9 +8,6 @@ import { isComputed, textOf, Unknown } from '../../python/values/types.js';
 import type { FunctionProvider, RenderContext } from '../context/render-context.js';
 import { BUILT_IN_FUNCTIONS } from './index.js';
 
-/** What these make of a text still shows where an unknown value was printed into it. */
-const SHOWS_GAPS = new Set(['slsutil.renderer', 'slsutil.deserialize']);
-
 const newSaltObject = (context: RenderContext): SaltObject => new SaltObject(context);
 
 /** The variable `salt`. */
@@ -120,17 +117,18 @@ class SaltFunction extends PyObject {
 
   /** The unknown value on which the whole result rests. An unknown default does no harm, but an unknown subject does. */
   private obstacle(
-    { names }: Builtin<RenderContext>,
+    { names, traits }: Builtin<RenderContext>,
     args: readonly Value[],
     kwargs?: Dict,
   ): Unknown | undefined {
-    const { name, context } = this;
-    if (name.startsWith('log.')) return undefined;
+    const { context } = this;
+    if (traits.needs === 'none') return undefined;
     const given = (parameter: string): Value | undefined =>
       args[names.indexOf(parameter)] ?? kwargs?.get(parameter);
     const subject = args[0] ?? given(names[0] ?? '');
     if (subject instanceof Unknown) return subject;
-    if (isComputed(subject) && !SHOWS_GAPS.has(name)) return context.journal.unknown;
+    const { unknown } = context.journal;
+    if (isComputed(subject, unknown) && !traits.takesComputedText) return unknown;
     const merged = given('merge');
     if (merged instanceof Unknown) context.trace?.unknownBranch(merged);
     return undefined;

@@ -142,6 +142,7 @@ export const SLSUTIL_FUNCTIONS: Builtins<Minion> = {
   'slsutil.deserialize': builtin(
     'serializer, stream_or_string, **mod_kwargs',
     (_, name, text, options: Dict) => deserialize(requireText(name, 'the serializer'), text, options),
+    { takesComputedText: true },
   ),
   'slsutil.banner': banner,
   'slsutil.boolstr': builtin('value, true?, false?', (_, value, yes = 'true', no = 'false') =>

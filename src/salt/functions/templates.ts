@@ -73,6 +73,7 @@ export const TEMPLATE_FUNCTIONS: Builtins<RenderContext> = {
     'path?, string?, default_renderer?, **kwargs',
     (context, path = null, text = null, pipe = 'jinja|yaml', kwargs: Dict) =>
       renderer(context, path, text, pipe, kwargs),
+    { takesComputedText: true },
   ),
   'defaults.get': builtin('key, default?', (context, key, fallback = '') => {
     const [formula, ...rest] = requireText(key, 'key').split(':');

@@ -39,7 +39,7 @@ export function highData(context: RenderContext, patterns: Patterns): Dict {
   void context.pillar;
   const matches = requested ?? topMatches(context, loadTop(context));
   const high = new HighState(context, matches, faults).render();
-  verifyHigh(high, faults);
+  verifyHigh(high, faults, context.journal.unknown);
   faults.throwIfAny();
   return high;
 }
@@ -62,7 +62,7 @@ export function lower(
   if (extensions) {
     high.delete('__extend__');
     applyExtensions(high, extensions, false, faults);
-    verifyHigh(high, faults);
+    verifyHigh(high, faults, context.journal.unknown);
   }
   const dropped = reverseRequisites(high, context.opts, faults);
   applyExclude(high);

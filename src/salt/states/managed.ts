@@ -14,7 +14,7 @@ import { traverse } from '../data/traverse.js';
 import { placeOf, StateFault } from '../files/faults.js';
 import { inlineFile } from '../files/overlay.js';
 import type { SourceFile } from '../files/site.js';
-import { findFolder, findSource, labelOf, type Source, saltenvOf } from './sources.js';
+import { type FoundSource, findFolder, findSource, labelOf, saltenvOf } from './sources.js';
 import { contextOf, forTemplate, managedVariables, scriptVariables } from './template-variables.js';
 
 /** A file that a state writes, a text that it puts into one, or a script that it runs. */
@@ -37,7 +37,7 @@ const OTHER_ENGINES = new Set(['cheetah', 'genshi', 'mako', 'py', 'wempy']);
 export function managedFiles(context: RenderContext, chunk: Dict, chunks: readonly Dict[]): ManagedFile[] {
   const name = str(chunk.get('name') ?? null);
   const template = chunk.get('template') ?? null;
-  const fromSource = (path: string, { url, file }: Source): ManagedFile => {
+  const fromSource = (path: string, { url, file }: FoundSource): ManagedFile => {
     const variables = (): Dict => managedVariables(chunk, chunks, path, url);
     return { name: path, file, ...contentsOf(context, chunk, file, template, variables) };
   };
@@ -116,10 +116,11 @@ function contentsOf(
   const contents = (): string | undefined => {
     const text = textOf(file, templated);
     if (!templated || text === undefined) return text;
-    const given = contextOf(chunk);
-    if (!given || isComputed(template)) return undefined;
+    const { unknown } = context.journal;
+    const given = contextOf(chunk, unknown);
+    if (!given || isComputed(template, unknown)) return undefined;
     requireJinja(chunk, str(template));
-    const all = forTemplate(variables().update(given));
+    const all = forTemplate(variables().update(given), unknown);
     return (
       context.render(templateJob(context, { saltenv: saltenvOf(chunk), file, context: all }), 'jinja').text ??
       ''
@@ -166,7 +167,7 @@ function lookUp(context: RenderContext, chunk: Dict, source: 'pillar' | 'grains'
   const given = chunk.get(argument) ?? null;
   if (given === null) return undefined;
   const read = (key: Value): Value => {
-    const value = isComputed(key)
+    const value = isComputed(key, context.journal.unknown)
       ? key
       : traverse(context[source], key, undefined, chunk.get('contents_delimiter'));
     if (value !== undefined) return value;

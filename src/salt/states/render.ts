@@ -143,7 +143,7 @@ export class HighState {
       return refuse(`names the saltenv '${str(saltenv)}', which does not exist`);
     }
     if (typeof given !== 'string') return refuse('is not a string');
-    if (this.context.journal.unknown && isComputed(given)) {
+    if (isComputed(given, this.context.journal.unknown)) {
       this.context.warn('unknown_branch', 'this include is computed, and was left out', place);
       this.visits.push({ sls: '*', saltenv, rendered: false });
       return [];
@@ -172,8 +172,8 @@ export class HighState {
     states.each((body, id) => {
       const known = high.get(id);
       if (known === undefined || equals(known, body)) high.adopt(states, id, body);
-      else if (this.context.journal.unknown && isComputed(id))
-        high.adopt(states, distinctKey(id, high), body, id);
+      else if (isComputed(id, this.context.journal.unknown))
+        high.adopt(states, distinctKey(id, high, this.context.journal.unknown), body, id);
       else {
         const detail = `the ID '${str(id)}' is in both SLS '${homeOf(known)}' and SLS '${homeOf(body)}'`;
         this.faults.report(`${detail}, and IDs must be unique`, placeOf(states, id));

@@ -53,7 +53,7 @@ export function reverseRequisites(high: Dict, opts: Dict, faults: Faults): Dropp
 }
 
 /** The state and the argument that a requisite is written in. */
-interface Source {
+interface WrittenIn {
   readonly key: StateKey;
   readonly body: Dict;
   readonly keyword: string;
@@ -72,16 +72,16 @@ class Reversal {
     this.index = new StateIndex(high);
   }
 
-  addMapping(source: Source, targets: Dict): void {
+  addMapping(source: WrittenIn, targets: Dict): void {
     targets.each((name, state) => {
       const here = { ...source, place: placeOf(targets, state) ?? source.place };
       if (this.isWellFormed(here, state, name)) this.reverse(here, [name, state]);
     });
   }
 
-  addList(source: Source, items: readonly Value[]): void {
+  addList(source: WrittenIn, items: readonly Value[]): void {
     // Salt keeps the earlier targets in this list, so each item repeats the requisite for those before it.
-    let targets: [Source, StateKey][] = [];
+    let targets: [WrittenIn, StateKey][] = [];
     items.forEach((item, position) => {
       const here = { ...source, place: itemPlace(items, position) ?? source.place };
       const [state, name] = (item instanceof Dict ? firstEntry(item) : this.resolveBare(here, item)) ?? [];
@@ -100,7 +100,7 @@ class Reversal {
   }
 
   /** An item without a module is an ID, or else a `name`. */
-  private resolveBare(source: Source, item: Value): [state: Value, id: Value] | undefined {
+  private resolveBare(source: WrittenIn, item: Value): [state: Value, id: Value] | undefined {
     if (!isHashable(item)) return ['id', item];
     const [state] = statesOf(this.high.get(item));
     if (state !== undefined) return [state, item];
@@ -113,7 +113,7 @@ class Reversal {
     return named && [named[1], named[0]];
   }
 
-  private isWellFormed({ keyword, place }: Source, state: Value, name: Value): state is string {
+  private isWellFormed({ keyword, place }: WrittenIn, state: Value, name: Value): state is string {
     if (typeof state !== 'string' || !isHashable(name)) {
       this.faults.report(`an item of ${keyword} is neither an ID nor \`module: ID\``, place);
     } else if (state.includes('.')) {
@@ -125,11 +125,11 @@ class Reversal {
     return false;
   }
 
-  private drop({ keyword, place }: Source, [name, state]: StateKey): void {
+  private drop({ keyword, place }: WrittenIn, [name, state]: StateKey): void {
     this.dropped.push({ keyword, state, target: str(name), place });
   }
 
-  private add(source: Source, target: StateKey): void {
+  private add(source: WrittenIn, target: StateKey): void {
     const { key, keyword, place } = source;
     if (keyword === 'prereq_in') this.additions(key, place).push(requisite('prerequired', target, place));
     if (keyword !== 'prereq' && !keyword.startsWith('use')) {
@@ -144,7 +144,7 @@ class Reversal {
   }
 
   /** `a: require_in: b` becomes an extension `b: require: a`. */
-  private reverse({ key, body, keyword, place }: Source, target: StateKey): void {
+  private reverse({ key, body, keyword, place }: WrittenIn, target: StateKey): void {
     const [plain] = keyword.split('_');
     const additions = this.additions(target, place);
     this.bodyFor(target[0], place).set('__sls__', body.get('__sls__') ?? null);

@@ -8,7 +8,7 @@ import { rstrip } from '../../python/text/strings.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { isComputed, itemsOf, numberOf } from '../../python/values/types.js';
-import type { Minion } from '../context/minion.js';
+import type { RenderContext } from '../context/render-context.js';
 import { firstEntry } from '../data/traverse.js';
 import { placeOf, StateFault } from '../files/faults.js';
 import type { SourceFile } from '../files/site.js';
@@ -16,7 +16,7 @@ import type { SourceFile } from '../files/site.js';
 const SCHEME = 'salt://';
 
 /** A file of the roots, and the URL that a state names it by. */
-export interface Source {
+export interface FoundSource {
   readonly url: string;
   readonly file: SourceFile;
 }
@@ -37,17 +37,18 @@ function parseUrl(url: string, chunk: Dict): { path: string; saltenv: string } {
  * minion can look up, such as a local path, an `https://` URL or a computed name.
  */
 function firstFound<T>(
-  minion: Minion,
+  context: RenderContext,
   chunk: Dict,
   key: string,
   urls: readonly Value[],
   look: (url: string) => T | undefined,
 ): T | undefined {
+  const { unknown } = context.journal;
   const missed: string[] = [];
   for (const entry of urls) {
     const url = entry instanceof Dict ? firstEntry(entry)?.[0] : entry;
-    if (typeof url !== 'string' || !url.startsWith(SCHEME) || isComputed(url)) return undefined;
-    if (isComputed(parseUrl(url, chunk).saltenv)) return undefined;
+    if (typeof url !== 'string' || !url.startsWith(SCHEME) || isComputed(url, unknown)) return undefined;
+    if (isComputed(parseUrl(url, chunk).saltenv, unknown)) return undefined;
     const found = look(url);
     if (found !== undefined) return found;
     missed.push(url);
@@ -59,7 +60,7 @@ function firstFound<T>(
     missed.length > 1 ? `none of its ${missed.length} sources exists, the last being` : 'there is no';
   const detail = `${labelOf(chunk)}: ${what} ${last} in the saltenv '${saltenv}'`;
   const fault = new StateFault(detail, placeOf(chunk, key) ?? placeOf(chunk, 'state'), 'missing_source');
-  const paths = minion.tree(saltenv)?.paths() ?? [];
+  const paths = context.tree(saltenv)?.paths() ?? [];
   spend(paths.length);
   fault.suggestions = nearMatches(path, paths).map((near) => SCHEME + near);
   throw fault;
@@ -71,25 +72,30 @@ export function labelOf(chunk: Dict): string {
 }
 
 /** The file that `given`, a URL or a list of them, stands for. Fails with `missing_source` if none can exist. */
-export function findSource(minion: Minion, chunk: Dict, key: string, given: Value): Source | undefined {
+export function findSource(
+  context: RenderContext,
+  chunk: Dict,
+  key: string,
+  given: Value,
+): FoundSource | undefined {
   const listed = itemsOf(given);
-  return firstFound(minion, chunk, key, listed ?? [given], (url) => {
+  return firstFound(context, chunk, key, listed ?? [given], (url) => {
     const { path, saltenv } = parseUrl(url, chunk);
     const steps = path.replace(/^\|/, '').split('/');
     const clean = steps.filter((step) => step !== '' && step !== '.').join('/');
     // The file server forgives stray slashes, but `source_list` compares with the listing.
     if (steps.includes('..') || (listed && clean !== path)) return undefined;
-    const file = minion.tree(saltenv)?.file(clean);
+    const file = context.tree(saltenv)?.file(clean);
     return file && { url, file };
   });
 }
 
 /** The files that a `file.recurse` copies, by their path under its source. */
-export function findFolder(minion: Minion, chunk: Dict): Map<string, Source> {
+export function findFolder(context: RenderContext, chunk: Dict): Map<string, FoundSource> {
   const given = chunk.get('source') ?? null;
-  const files = firstFound(minion, chunk, 'source', itemsOf(given) ?? [given], (url) => {
+  const files = firstFound(context, chunk, 'source', itemsOf(given) ?? [given], (url) => {
     const { path, saltenv } = parseUrl(rstrip(url, '/'), chunk);
-    const tree = minion.tree(saltenv);
+    const tree = context.tree(saltenv);
     const prefix = `${path}/`;
     const all = tree?.paths() ?? [];
     spend(all.length);

@@ -47,12 +47,12 @@ const RECURSE_ARGUMENTS: ReadonlySet<Value> = new Set(
 );
 
 /** A state's `defaults` with its `context` over them. Nothing if either is computed, so that any name may be set. */
-export function contextOf(chunk: Dict): Dict | undefined {
+export function contextOf(chunk: Dict, latest: Unknown | undefined): Dict | undefined {
   const variables = new Dict();
   for (const key of ['defaults', 'context']) {
     const given = chunk.get(key) ?? null;
     if (given instanceof Dict) variables.update(given);
-    else if (isComputed(given)) return undefined;
+    else if (isComputed(given, latest)) return undefined;
     else if (truthy(given))
       throw new StateFault(`${labelOf(chunk)}: ${key} must be a mapping`, placeOf(chunk, key));
   }
@@ -122,7 +122,7 @@ function accumulators(chunks: readonly Dict[]): Dict {
 }
 
 /** A copy that a template may change, in which each `<computed>` is an unknown value again. */
-export function forTemplate(variables: Dict): Dict {
+export function forTemplate(variables: Dict, latest: Unknown | undefined): Dict {
   const seen = new Set<Value>();
   const revive = (value: Value): Value => {
     if (value === Unknown.text) return new Unknown('a call in the SLS');
@@ -133,6 +133,6 @@ export function forTemplate(variables: Dict): Dict {
     return value;
   };
   const copy = deepCopy(variables);
-  revive(copy);
+  if (latest) revive(copy);
   return copy;
 }

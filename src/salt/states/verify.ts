@@ -2,7 +2,7 @@ import type { Place } from '../../base/fault.js';
 import { str } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
-import { isComputed } from '../../python/values/types.js';
+import { isComputed, type Unknown } from '../../python/values/types.js';
 import { firstEntry } from '../data/traverse.js';
 import { type Faults, itemPlace, placeOf } from '../files/faults.js';
 import { isHashable, isInternal } from './high.js';
@@ -10,8 +10,8 @@ import { isHashable, isInternal } from './high.js';
 export const VERIFIED_REQUISITES: ReadonlySet<Value> = new Set(['require', 'watch', 'prereq', 'onchanges']);
 
 /** Salt's structural checks, as `State.verify_high` makes them. */
-export function verifyHigh(high: Dict, faults: Faults): void {
-  const verifier = new Verifier(faults);
+export function verifyHigh(high: Dict, faults: Faults, latest: Unknown | undefined): void {
+  const verifier = new Verifier(faults, latest);
   high.each((body, id) => {
     if (!(body instanceof Dict) || isInternal(id)) return;
     body.each((args, state) => {
@@ -27,7 +27,10 @@ class Verifier {
   private body = new Dict();
   private state = '';
 
-  constructor(private readonly faults: Faults) {}
+  constructor(
+    private readonly faults: Faults,
+    private readonly latest: Unknown | undefined,
+  ) {}
 
   verifyState(id: Value, body: Dict, state: string, args: Value): void {
     this.id = id;
@@ -91,7 +94,7 @@ class Verifier {
         report(`has a '${type}' requisite that is a list or a mapping`);
         continue;
       }
-      if (isComputed(name)) continue;
+      if (isComputed(name, this.latest)) continue;
       types.set(name, type);
       const theirs = this.required.get(name);
       if (theirs?.get(this.id) === this.state && theirs.get('state') === type) {

@@ -2,8 +2,8 @@ import { Fault } from '../../../base/fault.js';
 import { spend } from '../../../base/limits.js';
 import { UndefinedFault } from '../../../jinja/undefined.js';
 import { fnmatch } from '../../../python/library/fnmatch.js';
-import { Unknown } from '../../../python/values/types.js';
-import type { Warning } from '../../context/journal.js';
+import { isComputed } from '../../../python/values/types.js';
+import type { Journal, Warning } from '../../context/journal.js';
 import type { SourceFile } from '../../files/site.js';
 import type { Visit } from '../../states/render.js';
 import type { Finding } from './findings.js';
@@ -25,10 +25,14 @@ interface Unseen {
 export class BlindSpots {
   private readonly unseen: Unseen[] = [];
 
-  constructor(visits: readonly Visit[], faults: readonly Fault[], warnings: readonly Warning[]) {
+  constructor(
+    visits: readonly Visit[],
+    faults: readonly Fault[],
+    private readonly journal: Journal,
+  ) {
     const malformed = new Set(faults.map(({ place }) => place?.file));
     const branches = new Map<string, { line: number; text: string }>();
-    for (const { code, place } of warnings) {
+    for (const { code, place } of journal.warnings) {
       if (code !== 'unknown_branch' || !place) continue;
       const line = Math.min(place.line, branches.get(place.file)?.line ?? place.line);
       branches.set(place.file, { line, text: place.source ?? '' });
@@ -54,7 +58,10 @@ export class BlindSpots {
 
   /** `finding` says that `state: target` is missing. Gives it as it is, as a warning, or not at all. */
   weigh(finding: Finding, state: string, target: string): Finding[] {
-    if (target.includes(Unknown.text) || this.unseen.some((file) => mayDeclare(file, state, target)))
+    if (
+      isComputed(target, this.journal.unknown) ||
+      this.unseen.some((file) => mayDeclare(file, state, target))
+    )
       return [];
     if (!this.unseen.some(({ open }) => open)) return [finding];
     return [

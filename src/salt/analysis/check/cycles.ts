@@ -2,7 +2,6 @@ import { spend } from '../../../base/limits.js';
 import { fnmatch } from '../../../python/library/fnmatch.js';
 import { str } from '../../../python/operations/print.js';
 import type { Dict } from '../../../python/values/dict.js';
-import { isComputed } from '../../../python/values/types.js';
 import type { Release } from '../../releases/release.js';
 import { labelOf } from '../../states/sources.js';
 import type { Requisite } from './requisites.js';
@@ -21,7 +20,7 @@ interface Frame {
 export function findCycles(requisites: readonly Requisite[]): Requisite[][] {
   const waits = new Map<Dict, Requisite[]>();
   for (const requisite of requisites) {
-    if (NOT_WAITING.has(requisite.keyword) || isComputed(requisite.target)) continue;
+    if (NOT_WAITING.has(requisite.keyword)) continue;
     if (!waits.get(requisite.chunk)?.push(requisite)) waits.set(requisite.chunk, [requisite]);
   }
   // Many states may require one large SLS, whose list needs walking only once.

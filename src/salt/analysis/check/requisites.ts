@@ -39,7 +39,10 @@ export class Resolver {
   private readonly answers = new Map<string, readonly Dict[]>();
   private readonly computedNames: string[];
 
-  constructor(private readonly chunks: readonly Dict[]) {
+  constructor(
+    private readonly chunks: readonly Dict[],
+    private readonly latest: Unknown | undefined,
+  ) {
     const enter = (index: Map<string, Dict[]>, key: Value | undefined, chunk: Dict): void => {
       const name = str(key ?? null);
       if (!index.get(name)?.push(chunk)) index.set(name, [chunk]);
@@ -50,7 +53,7 @@ export class Resolver {
       enter(this.bySls, chunk.get('__sls__'), chunk);
       for (const sls of itemsOf(chunk.get('__sls_included_from__')) ?? []) enter(this.byIncluder, sls, chunk);
     }
-    this.computedNames = [...this.byName.keys()].filter(isComputed);
+    this.computedNames = [...this.byName.keys()].filter((name) => isComputed(name, latest));
   }
 
   requisites(disabled: readonly Value[]): Requisite[] {
@@ -67,7 +70,9 @@ export class Resolver {
       const listening = keyword.startsWith('listen');
       const state = listening ? str(key) : str(key).split('.')[0];
       const found =
-        typeof target === 'string' && !isComputed(target) ? this.find(state, target, listening) : [];
+        typeof target === 'string' && !isComputed(target, this.latest)
+          ? this.find(state, target, listening)
+          : [];
       return [
         { chunk, keyword, state, target, found, place: itemPlace(items, index) ?? placeOf(chunk, keyword) },
       ];

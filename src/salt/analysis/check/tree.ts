@@ -23,14 +23,14 @@ export function checkTree(context: RenderContext, patterns: Patterns): Finding[]
   const faults = new Faults();
   const highState = new HighState(context, matchesToCheck(context, patterns, faults), faults);
   const high = highState.render();
-  verifyHigh(high, faults);
+  verifyHigh(high, faults, context.journal.unknown);
   const malformed = faults.all.filter((fault) => fault instanceof StateFault);
-  const blind = new BlindSpots(highState.visits, malformed, context.journal.warnings);
+  const blind = new BlindSpots(highState.visits, malformed, context.journal);
   const { chunks, dropped } = lower(context, high, faults);
   checkFiles(context, chunks, faults);
   requireAnswers(faults.all);
 
-  const resolver = new Resolver(chunks);
+  const resolver = new Resolver(chunks, context.journal.unknown);
   const requisites = resolver.requisites(disabledRequisites(context.opts));
   const findings = faults.all.flatMap((fault): Finding[] => {
     const finding = findingFrom(fault);

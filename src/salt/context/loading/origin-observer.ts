@@ -46,7 +46,7 @@ export class OriginObserver implements Observer {
   }
 
   rename(key: Value, dict: Dict): Value {
-    return this.context.journal.unknown ? distinctKey(key, dict) : key;
+    return distinctKey(key, dict, this.context.journal.unknown);
   }
 
   /** Data that only passed through text, as in `{{ d | yaml }}`, keeps the origins that it had. */

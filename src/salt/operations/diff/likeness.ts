@@ -37,10 +37,10 @@ export class Likeness {
   align(before: string, after: string): string {
     if (!this.names) return before;
     const lines = new Set(after.split('\n'));
-    const spellings = new Map([...lines].map((line) => [this.key(line), line]));
+    const byKey = new Map([...lines].map((line) => [this.key(line), line]));
     return before
       .split('\n')
-      .map((line) => (lines.has(line) ? line : (spellings.get(this.key(line)) ?? line)))
+      .map((line) => (lines.has(line) ? line : (byKey.get(this.key(line)) ?? line)))
       .join('\n');
   }
 }

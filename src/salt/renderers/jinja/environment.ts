@@ -3,7 +3,7 @@ import { Context, Variables } from '../../../jinja/runtime/context.js';
 import { Environment, type Load } from '../../../jinja/runtime/environment.js';
 import type { TemplateModule } from '../../../jinja/runtime/module.js';
 import type { Template } from '../../../jinja/runtime/template.js';
-import { Tracer } from '../../../jinja/runtime/tracer.js';
+import { Tracer } from '../../../jinja/tracing/tracer.js';
 import { dirname, normpath } from '../../../python/library/posixpath.js';
 import type { Random } from '../../../python/library/random.js';
 import { str } from '../../../python/operations/print.js';

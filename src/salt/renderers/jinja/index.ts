@@ -9,6 +9,6 @@ export const jinja: Renderer = {
     textInput(input, job, 'jinja');
     const environment = new SaltEnvironment(context, job);
     const text = environment.render();
-    return { text, map: environment.tracer?.lastMap };
+    return { text, map: environment.tracer?.maps.last };
   },
 };

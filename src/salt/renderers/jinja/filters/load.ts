@@ -14,7 +14,7 @@ import type { SaltEnvironment } from '../environment.js';
 
 function sourceOf({ tracer }: SaltEnvironment, value: Value): Text {
   const text = value instanceof TemplateModule ? value.text : requireDecoded(value, 'the text to load');
-  return { text, map: tracer?.mapOf(text), data: tracer?.dataOf(text) };
+  return { text, map: tracer?.maps.mapOf(text), data: tracer?.maps.dataOf(text) };
 }
 
 /** `salt.utils.data.decode`: each alias becomes a copy, bytes become text, and tuples become lists. */
