@@ -1,0 +1,22 @@
+/** A `.tfvars` file: names with values that are written out. */
+import { Dict } from '../python/values/dict.js';
+import { Evaluator } from './runtime/evaluate.js';
+import { Run } from './runtime/run.js';
+import { parseAttributes } from './syntax/parse.js';
+import { invalid } from './values/faults.js';
+import { toPython } from './values/python.js';
+
+/** Fails with a Fault that has an offset. */
+export function loadTfvars(text: string): Dict {
+  const run = new Run();
+  const refuse = (what: string) => (): never => {
+    throw invalid(`a .tfvars file cannot ${what}`);
+  };
+  const evaluator = new Evaluator(run, refuse('call a function'));
+  const scope = refuse('refer to a variable: put text between double quotes');
+  const values = [...parseAttributes(text)].map(
+    ([name, node]) => [name, toPython(evaluator.value(node, scope))] as const,
+  );
+  if (run.fault) throw run.fault;
+  return Dict.from(values);
+}
