@@ -3,24 +3,14 @@ import { nearMatches } from '../base/near.js';
 import { Dict } from '../python/values/dict.js';
 import type { Value } from '../python/values/object.js';
 import { Float } from '../python/values/types.js';
+import type { Schema } from '../salt/operations/schema.js';
 
-type Kind = 'object' | 'array' | 'string' | 'integer' | 'number' | 'boolean' | 'null';
+type Kind = NonNullable<Schema['type']>;
 
-/** The part of JSON Schema that settings and requests use. `title` words what a `pattern` wants. */
-export interface Shape {
-  readonly type?: Kind;
-  readonly title?: string;
-  readonly anyOf?: readonly Shape[];
-  readonly enum?: readonly string[];
-  readonly pattern?: string;
-  readonly minimum?: number;
-  readonly maximum?: number;
-  readonly minLength?: number;
-  readonly maxLength?: number;
-  readonly maxItems?: number;
+/** The schema of a request, or of settings. */
+export interface Shape extends Schema {
   readonly items?: Shape;
   readonly properties?: Readonly<Record<string, Shape>>;
-  readonly required?: readonly string[];
   readonly additionalProperties?: boolean | Shape;
   /** Not JSON Schema's. The mapping holds secrets, which a slip can turn into keys. */
   readonly hasSecrets?: boolean;
