@@ -44,6 +44,16 @@ export function withLimits<T>(given: Limits, work: () => T): T {
   }
 }
 
+/** Runs `work`, which waits for something that later renders will find done, without using up this one's time. */
+export function offTheClock<T>(work: () => T): T {
+  const start = performance.now();
+  try {
+    return work();
+  } finally {
+    meter.deadline += performance.now() - start;
+  }
+}
+
 /** Counts work. Fails with `limit` once the steps or the time are used up. */
 export function spend(steps: number): void {
   meter.steps += steps;

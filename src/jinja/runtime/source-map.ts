@@ -57,7 +57,8 @@ export class SourceMap {
     return this.segments.slice(first, last + 1);
   }
 
-  private slice(from: number, to: number, shift: number): Segment[] {
+  /** The segments of a stretch of the text, moved by `shift`. */
+  slice(from: number, to: number, shift: number): Segment[] {
     return this.within(from, to).map((segment) => {
       const start = Math.max(segment.start, from);
       const place = this.placeAt(start) ?? segment.place;

@@ -5,6 +5,16 @@ import { ANY_ENV } from '../manifest.js';
 
 /** Expands a root as Python's `glob.glob` does, but sorted. A root with no glob is returned as it is. */
 export function expandRoot(pattern: string): string[] {
+  const { paths, globbed } = expand(pattern);
+  return globbed ? paths.filter((path) => existsSync(path + sep)) : paths;
+}
+
+/** The files and folders that an absolute pattern matches, sorted. */
+export function expandGlob(pattern: string): string[] {
+  return expand(pattern).paths.filter(existsSync).sort();
+}
+
+function expand(pattern: string): { paths: string[]; globbed: boolean } {
   const { root } = parse(pattern);
   let paths = [root];
   let globbed = false;
@@ -18,7 +28,7 @@ export function expandRoot(pattern: string): string[] {
         .map((name) => join(folder, name));
     });
   }
-  return globbed ? paths.filter((path) => existsSync(path + sep)) : paths;
+  return { paths, globbed };
 }
 
 /** The names that could stand for `__env__` in a root such as `/srv/__env__/salt`. */

@@ -2,7 +2,7 @@ import type { Place } from '../../base/fault.js';
 import { repr, str } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
-import { itemsOf } from '../../python/values/types.js';
+import { Bytes, itemsOf } from '../../python/values/types.js';
 import {
   DISTINCTIVE_LENGTH,
   MASKED,
@@ -90,6 +90,7 @@ export class Secrets {
         if (value === null || typeof value === 'boolean' || value === '' || seen.has(value)) return;
         seen.add(value);
         const items = value instanceof Dict ? value.values() : itemsOf(value);
+        if (value instanceof Bytes) collect(value.data.toString());
         if (items) items.forEach(collect);
         else texts.add(str(value)).add(typeof value === 'string' ? repr(value).slice(1, -1) : str(value));
       };

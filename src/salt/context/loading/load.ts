@@ -6,7 +6,7 @@ import { loadJson } from '../../../python/json/index.js';
 import { deepCopy } from '../../../python/values/copy.js';
 import { lazyCopy } from '../../../python/values/dict.js';
 import type { Value } from '../../../python/values/object.js';
-import { loadYaml } from '../../../yaml/load.js';
+import { loadYaml, loadYamlex } from '../../../yaml/load.js';
 import type { RenderContext } from '../render-context.js';
 import type { Text } from '../renderer.js';
 import { graft, OriginObserver } from './origin-observer.js';
@@ -39,6 +39,13 @@ const loadedTexts = (): Map<string, Kept> => new Map();
 /** A whole SLS, with ordered dicts. */
 export function slsData(context: RenderContext, source: Text): Value {
   return context.trace ? tracedData(context, source, true) : loadYaml(source.text, { ordered: true });
+}
+
+/** A whole SLS, by the rules of yamlex. */
+export function yamlexData(context: RenderContext, source: Text): Value {
+  if (!context.trace) return loadYamlex(source.text);
+  const observer = new OriginObserver(context, source);
+  return observer.finish(placed(source, () => loadYamlex(source.text, observer)));
 }
 
 /** A fresh value. One that may hold aliases or tagged values is passed through `simplify`, which must copy it. */

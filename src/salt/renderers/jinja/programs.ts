@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { Fault } from '../../../base/fault.js';
 import { compile } from '../../../jinja/compiler/compile.js';
-import { type Program, Source, Template } from '../../../jinja/runtime/template.js';
+import { type Dialect, type Program, Source, Template } from '../../../jinja/runtime/template.js';
 import { noteConstantText } from '../../context/loading/load.js';
 import type { SourceFile } from '../../files/site.js';
 import { SALT_DIALECT, type Syntax } from './dialect.js';
@@ -20,6 +20,8 @@ const programs = new LRUCache<string, Compiled>({ maxSize: CACHE_SIZE });
 
 export interface Loading {
   readonly syntax: Syntax;
+  /** By default Salt's. Another needs a `syntax.key` of its own. */
+  readonly dialect?: Dialect;
   readonly traced: boolean;
   /** Whether the text is secret, as a pillar file's is. */
   readonly secret: boolean;
@@ -32,11 +34,12 @@ export function templateOf(name: string | null, file: SourceFile, loading: Loadi
   return new Template(name, file.path, program, source, secret);
 }
 
-function compileFile(key: string, file: SourceFile, { syntax, traced, secret }: Loading): Compiled {
+function compileFile(key: string, file: SourceFile, loading: Loading): Compiled {
+  const { syntax, dialect = SALT_DIALECT, traced, secret } = loading;
   const text = file.text();
   const source = new Source(text);
   try {
-    const compiled = { source, program: compile(text, syntax.options, SALT_DIALECT, traced) };
+    const compiled = { source, program: compile(text, syntax.options, dialect, traced) };
     if (compiled.program.constant !== undefined) noteConstantText(compiled.program.constant);
     programs.set(key, compiled, { size: text.length + OVERHEAD });
     return compiled;
