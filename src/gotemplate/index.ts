@@ -9,3 +9,4 @@ export { execute } from './execute.js';
 export type { Host } from './host.js';
 export type { Template } from './syntax/nodes.js';
 export { parse } from './syntax/parser.js';
+export { Lazy } from './values.js';

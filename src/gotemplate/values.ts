@@ -11,7 +11,7 @@ import { Fault, unsupported } from '../base/fault.js';
 import { spend } from '../base/limits.js';
 import { keyText, standIn } from '../python/json/reply.js';
 import { Dict } from '../python/values/dict.js';
-import type { Value } from '../python/values/object.js';
+import { PyObject, type Value } from '../python/values/object.js';
 import { Bytes, Float, int, Unknown } from '../python/values/types.js';
 import { bytesOf, decoded, notText } from './bytes.js';
 
@@ -57,6 +57,17 @@ export class Item {
   constructor(readonly value: GoValue) {}
 }
 
+/** An entry of the outermost dict that is worked out only if the template reads it. */
+export class Lazy extends PyObject {
+  constructor(readonly read: () => Value) {
+    super();
+  }
+
+  get typeName(): string {
+    return 'lazy';
+  }
+}
+
 export type Operand = GoValue | Item;
 
 export function concrete(operand: Operand): GoValue {
@@ -83,6 +94,7 @@ export function fromValue(value: Value): GoValue {
   if (value === null) return undefined;
   if (Array.isArray(value)) return new Slice(value);
   if (value instanceof Dict || value instanceof Unknown) return value;
+  if (value instanceof Lazy) return fromValue(value.read());
   if (value instanceof Bytes) return value.data.toString('latin1');
   return value instanceof Float ? value.value : fromValue(standIn(value));
 }
@@ -97,6 +109,9 @@ export function toValue(value: GoValue): Value {
   if (typeof value === 'number') return new Float(value);
   if (value instanceof Byte) return Number(value.value);
   if (value instanceof Complex) throw unsupported('a complex number cannot leave the template');
+  if (value instanceof Dict && value.values().some((item) => item instanceof Lazy)) {
+    return value.copy((item) => (item instanceof Lazy ? item.read() : item));
+  }
   return value instanceof Slice ? value.items() : (value ?? null);
 }
 

@@ -15,6 +15,8 @@ export interface Job {
   readonly secret: boolean;
   /** What Salt gives it, beside `salt`, `grains`, `pillar` and `opts`. */
   readonly variables: Dict;
+  /** The request's own `context`, which is among `variables` too. */
+  readonly context?: Dict;
   /** What the `default` profile fills in where Salt leaves a blank. Using one is the warning `not_in_salt`. */
   readonly additions: () => Dict;
 }

@@ -1,5 +1,5 @@
 import type { Place } from '../../base/fault.js';
-import { Source } from '../../jinja/runtime/template.js';
+import { lastAtOrBefore, Source } from '../../jinja/runtime/template.js';
 import { normpath } from '../../python/library/posixpath.js';
 import type { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
@@ -13,6 +13,8 @@ const SHARED = ['grains', 'pillar', 'opts'] as const;
 
 /** What a template engine other than Jinja needs of Salt: variables, calls and files, all as Python's values. */
 export class EngineHost {
+  private readonly sources = new Map<string, { source: Source; crlfs: number[] }>();
+
   constructor(
     readonly context: RenderContext,
     readonly job: Job,
@@ -21,6 +23,16 @@ export class EngineHost {
   /** Every name that `variable` may know. */
   names(): string[] {
     return [...new Set([...PATH_VARIABLE_NAMES, ...SHARED, ...(this.job.variables.keys() as string[])])];
+  }
+
+  /** The names that have a value here. Asking reads none of them. */
+  definedNames(): string[] {
+    const { context, job } = this;
+    const isDefined = (name: string): boolean =>
+      job.variables.has(name) ||
+      !PATH_VARIABLE_NAMES.includes(name) ||
+      additionOf(context, job, job.file.path, name) !== undefined;
+    return this.names().filter(isDefined);
   }
 
   /** Ask only for what the template reads: the pillar is compiled on first use, and an addition of ours warns. */
@@ -47,7 +59,13 @@ export class EngineHost {
 
   /** The place of `offset` in the text of the file `path`. A secret file gives no excerpt. */
   place(path: string, text: string, offset: number): Place {
-    const normalized = text.slice(0, offset).replaceAll('\r\n', '\n').length;
-    return new Source(text).place(path, normalized, this.job.secret);
+    const known = this.sources.get(text) ?? {
+      source: new Source(text),
+      crlfs: [0, ...Array.from(text.matchAll(/\r\n/g), ({ index }) => index + 2)],
+    };
+    this.sources.set(text, known);
+    // A Source counts each CRLF as one character.
+    const skipped = lastAtOrBefore(known.crlfs, offset, (end) => end);
+    return known.source.place(path, offset - skipped, this.job.secret);
   }
 }
