@@ -13,7 +13,8 @@ const CHILD = 'dist/service/pool/child.js';
 async function defer(layer) {
   const folder = resolve('dist', layer);
   const isInside = (id, importer) => id[0] === '.' && resolve(importer, '..', id).startsWith(folder + sep);
-  const external = (id, importer) => importer !== undefined && !id.startsWith(folder + sep) && !isInside(id, importer);
+  const external = (id, importer) =>
+    importer !== undefined && !id.startsWith(folder + sep) && !isInside(id, importer);
   const build = await rollup({ input: `${folder}/index.js`, external, onwarn() {} });
   const { output } = await build.write({
     file: `${folder}/deferred.cjs`,
@@ -22,9 +23,15 @@ async function defer(layer) {
     banner: "module.exports = (require) => { 'use strict'; const exports = {};",
     footer: 'return exports; };',
   });
-  const shared = output[0].imports.filter((id) => id[0] === '.').map((id) => [id, output[0].importedBindings[id]]);
-  const imports = shared.map(([id, names], i) => `import { ${names.map((name) => `${name} as ${name}$${i}`)} } from '${id}';`);
-  const modules = shared.map(([id, names], i) => `'${id}': { ${names.map((name) => `${name}: ${name}$${i}`)} }`);
+  const shared = output[0].imports
+    .filter((id) => id[0] === '.')
+    .map((id) => [id, output[0].importedBindings[id]]);
+  const imports = shared.map(
+    ([id, names], i) => `import { ${names.map((name) => `${name} as ${name}$${i}`)} } from '${id}';`,
+  );
+  const modules = shared.map(
+    ([id, names], i) => `'${id}': { ${names.map((name) => `${name}: ${name}$${i}`)} }`,
+  );
   writeFileSync(
     `${folder}/deferred.js`,
     `import { createRequire } from 'node:module';

@@ -57,7 +57,9 @@ class GoRender implements Host {
 
   private variables(): Dict {
     const { host, language } = this;
-    return Dict.from(host.definedNames().map((name) => [name, new language.Lazy(() => host.variable(name) ?? null)]));
+    return Dict.from(
+      host.definedNames().map((name) => [name, new language.Lazy(() => host.variable(name) ?? null)]),
+    );
   }
 
   // {{ salt "pillar.get" "app:port" 80 }}

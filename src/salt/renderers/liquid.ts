@@ -5,11 +5,11 @@ import { checkSize, limits, overLimit, spend } from '../../base/limits.js';
 import { dirname, normpath } from '../../python/library/posixpath.js';
 import type { Value } from '../../python/values/object.js';
 import { fromPlain, toPlain } from '../../python/values/plain.js';
+import { isComputed, Unknown } from '../../python/values/types.js';
 import type { Renderer } from '../context/renderer.js';
 import { EngineHost } from './engine-host.js';
+import { type Library, LiquidUnknowns } from './liquid-unknowns.js';
 import { textInput } from './stage.js';
-
-type Library = typeof import('liquidjs');
 
 const DATE_FILTERS = ['date', 'date_to_xmlschema', 'date_to_rfc822', 'date_to_string', 'date_to_long_string'];
 
@@ -22,9 +22,13 @@ export const liquid: Renderer = {
     // Loaded on first use, since most services never need it.
     const library: Library = createRequire(import.meta.url)('liquidjs');
     const engine = engineFor(library, host);
+    const unknowns = new LiquidUnknowns(library, host);
+    if (context.trace) unknowns.install(engine);
     try {
       const template = engine.parse(source, job.file.path);
-      const text: string = engine.renderSync(template, {}, { globals: variablesOf(host) });
+      const text: string = context.journal.within(unknowns, () =>
+        engine.renderSync(template, {}, { globals: variablesOf(host) }),
+      );
       checkSize(text.length);
       return { text, map: undefined };
     } catch (error) {
@@ -79,8 +83,11 @@ function addFilters(library: Library, engine: Liquid, host: EngineHost): void {
   // {{ 'pillar.get' | salt: 'app:port', 80 }}
   engine.registerFilter('salt', (name: unknown, ...args: unknown[]) => {
     // Liquid hands `nil`, `empty` and `blank` over as objects of its own.
-    const given = args.map((arg) => fromPlain(library.toValue(arg)));
-    return toPlain(host.call(String(name), given));
+    const { unknown } = host.context.journal;
+    const given = args.map((arg) =>
+      unknown && arg === Unknown.text ? unknown : fromPlain(library.toValue(arg)),
+    );
+    return unknown && isComputed(String(name)) ? Unknown.text : toPlain(host.call(String(name), given));
   });
 }
 
@@ -101,8 +108,10 @@ function variablesOf(host: EngineHost): object {
 }
 
 function filesOf(host: EngineHost): FS {
-  const existsSync = (path: string): boolean => host.file(path) !== undefined;
-  const readFileSync = (path: string): string => host.file(path)?.text() ?? '';
+  const isUnknown = (path: string): boolean => !!host.context.journal.unknown && isComputed(path);
+  const existsSync = (path: string): boolean => isUnknown(path) || host.file(path) !== undefined;
+  const readFileSync = (path: string): string =>
+    isUnknown(path) ? Unknown.text : (host.file(path)?.text() ?? '');
   return {
     existsSync,
     readFileSync,
