@@ -820,11 +820,21 @@ paths:
                   type: object
                   additionalProperties: true
                   description: More variables.
+                unknown:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: A colon path, such as `vm:ip`.
+                  description: The parts of `context` that are not known yet. Whatever depends on
+                    them prints `<computed>`.
                 renderer:
                   type: string
                   minLength: 1
                   maxLength: 4096
-                  description: A pipe such as `jinja` or `jinja|yaml`.
+                  description: An engine (`jinja`, `liquid`, `hcl` or `go`), or a pipe such as
+                    `jinja|yaml`.
                 source:
                   type: string
                   description: Inline template text.
@@ -1144,11 +1154,21 @@ paths:
                   type: object
                   additionalProperties: true
                   description: More variables.
+                unknown:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: A colon path, such as `vm:ip`.
+                  description: The parts of `context` that are not known yet. Whatever depends on
+                    them prints `<computed>`.
                 renderer:
                   type: string
                   minLength: 1
                   maxLength: 4096
-                  description: A pipe such as `jinja` or `jinja|yaml`.
+                  description: An engine (`jinja`, `liquid`, `hcl` or `go`), or a pipe such as
+                    `jinja|yaml`.
                 compare:
                   type: array
                   items:

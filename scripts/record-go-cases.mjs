@@ -18,5 +18,9 @@ for (const [, changed, lines] of text.matchAll(ENTRY)) {
   if (lines) samples.push({ source: lines.slice(0, -1), context });
 }
 const outcomes = JSON.parse(execFileSync('go', ['run', ORACLE], { input: JSON.stringify(samples) }));
-const shown = ({ result, detail }) => (detail ? `error: ${detail.replaceAll('\n', ' ')}` : JSON.stringify(result));
-writeFileSync(path, text.replace(ENTRY, (whole, _, lines) => (lines ? `${lines}=> ${shown(outcomes.shift())}` : whole)));
+const shown = ({ result, detail }) =>
+  detail ? `error: ${detail.replaceAll('\n', ' ')}` : JSON.stringify(result);
+writeFileSync(
+  path,
+  text.replace(ENTRY, (whole, _, lines) => (lines ? `${lines}=> ${shown(outcomes.shift())}` : whole)),
+);

@@ -1,22 +1,12 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { loadJson } from '../src/python/json/index.js';
 import { render } from '../src/salt/operations/render.js';
 import { Session } from '../src/salt/session/session.js';
+import { casesIn } from './recorded.js';
 import { ask, memorySite } from './site.js';
 
 const FOLDER = new URL('cases/', import.meta.url);
-const ENTRY = /^@ ([^\n]*)\n|^#(?: [^\n]*)?\n|^\n|^((?:[^\n]*\n)+?)=>([^\n]*)/gm;
-
-function casesIn(name) {
-  let fields = '{}';
-  const cases = [];
-  for (const [, changed, lines, recorded] of readFileSync(new URL(name, FOLDER), 'utf8').matchAll(ENTRY)) {
-    if (changed) fields = changed;
-    if (lines) cases.push({ fields, source: lines.slice(0, -1), recorded: recorded.trim() });
-  }
-  return cases;
-}
 
 // The fields stay text, since JSON.parse would lose 1.0 and the order of keys.
 function requestOf(fields, source) {
@@ -30,7 +20,7 @@ function tracedText(request) {
 }
 
 describe.each(readdirSync(FOLDER))('%s', (name) => {
-  test.each(casesIn(name))('$source', ({ fields, source, recorded }) => {
+  test.each(casesIn(new URL(name, FOLDER)))('$source', ({ fields, source, recorded }) => {
     const request = requestOf(fields, source);
     const reply = ask('render', request);
     if (recorded.startsWith('error: ')) {

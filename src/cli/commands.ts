@@ -22,7 +22,12 @@ export function addCommands(program: Command): void {
     command(name, description)
       .option('--from-sls <name>', 'the SLS whose path variables a file template gets')
       .option('--context <file>', 'more variables')
-      .option('--renderer <pipe>', 'such as jinja or jinja|yaml');
+      .option(
+        '--unknown <colon:path>',
+        'a part of the context that is not known yet; may be repeated',
+        collect,
+      )
+      .option('--renderer <pipe>', 'jinja, liquid, hcl or go, or a pipe such as jinja|yaml');
 
   withOptions(
     templating('render', 'render an SLS or a file template')

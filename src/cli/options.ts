@@ -23,6 +23,7 @@ export interface ShowOptions extends Options {
   readonly source?: string;
   readonly fromSls?: string;
   readonly context?: string;
+  readonly unknown?: readonly string[];
   readonly renderer?: string;
   readonly text?: boolean;
   readonly compare?: readonly string[];

@@ -55,6 +55,7 @@ function templateFields(workspace: Workspace, target: string | undefined, option
   const fields = {
     from_sls: options.fromSls,
     context: readMapping(options.context),
+    unknown: options.unknown && [...options.unknown],
     renderer: options.renderer,
   };
   if (target === undefined) return fields;

@@ -5,15 +5,37 @@ import { DEFAULT_LIMITS, withLimits } from '../../src/base/limits.js';
 import { execute, parse } from '../../src/gotemplate/index.js';
 import { fromPlain } from '../../src/python/values/plain.js';
 
-const WORDS = String.raw`if else end range with define block template break continue printf index slice len and eq
-  constructor __proto__ . .a .b .constructor $ $x := = , | ( ) "a" "%[2]*.3v" "\xff" '\'' 1 0x 1e9 -2i nil`.split(/\s+/);
-const MARKS = ['{{', '}}', '{{- ', ' -}}', '/*', '*/', '"', '`', "'", '\\', ' ', '\r\n', 'é', '😀', '\ud800', '\0'];
+const WORDS =
+  String.raw`if else end range with define block template break continue printf index slice len and eq
+  constructor __proto__ . .a .b .constructor $ $x := = , | ( ) "a" "%[2]*.3v" "\xff" '\'' 1 0x 1e9 -2i nil`.split(
+    /\s+/,
+  );
+const MARKS = [
+  '{{',
+  '}}',
+  '{{- ',
+  ' -}}',
+  '/*',
+  '*/',
+  '"',
+  '`',
+  "'",
+  '\\',
+  ' ',
+  '\r\n',
+  'é',
+  '😀',
+  '\ud800',
+  '\0',
+];
 const DATA = fromPlain({ a: [1, null, 'é'], b: { a: 1.5 } });
 
 const word = fc.constantFrom(...WORDS);
 const action = fc.array(word, { minLength: 1, maxLength: 3 }).map((words) => `{{${words.join(' ')}}}`);
 const soup = fc.array(fc.oneof(word, fc.constantFrom(...MARKS), action), { maxLength: 12 });
-const sources = fc.oneof(soup, fc.array(action, { minLength: 1, maxLength: 2 })).map((parts) => parts.join(''));
+const sources = fc
+  .oneof(soup, fc.array(action, { minLength: 1, maxLength: 2 }))
+  .map((parts) => parts.join(''));
 
 test('any text gives a result, or a fault that points into it', () => {
   const outcomes = new Set();

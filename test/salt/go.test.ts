@@ -14,7 +14,9 @@ describe('variables', () => {
   test('without a context, the dot has what Jinja has', () => {
     const reply = go('{{ .grains.id }} {{ .pillar.a }} {{ .opts.test }} {{ .tpldir }}', { pillar: { a: 1 } });
     expect(reply).toMatchObject({ text: 'minion 1 false app', warnings: [{ code: 'not_in_salt', line: 1 }] });
-    expect(go('{{ salt "slsutil.serialize" "json" . }}', { pillar: { a: 1 } }).text).toContain('"pillar": {"a": 1}');
+    expect(go('{{ salt "slsutil.serialize" "json" . }}', { pillar: { a: 1 } }).text).toContain(
+      '"pillar": {"a": 1}',
+    );
   });
 
   test('the pillar is compiled only if it is read', () => {
@@ -24,13 +26,20 @@ describe('variables', () => {
   });
 
   test('with a context, the dot is that alone, and salt reaches the rest', () => {
-    const reply = go('{{ . }} {{ salt "grains.get" "id" }} {{ 80 | salt "pillar.get" "port" }}\n{{ .grains.id }}', { context: { a: 1 } });
+    const reply = go(
+      '{{ . }} {{ salt "grains.get" "id" }} {{ 80 | salt "pillar.get" "port" }}\n{{ .grains.id }}',
+      { context: { a: 1 } },
+    );
     expect(reply.text).toBe('map[a:1] minion 80\n<no value>');
-    expect(reply.warnings).toMatchObject([{ code: 'no_value', line: 2, detail: expect.stringContaining('context alone') }]);
+    expect(reply.warnings).toMatchObject([
+      { code: 'no_value', line: 2, detail: expect.stringContaining('context alone') },
+    ]);
   });
 
   test('keys that YAML read as numbers are text, as in JSON', () => {
-    const site = memorySite({ pillarRoots: { base: { 'top.sls': "base: {'*': [a]}", 'a.sls': 'ports: {80: a, 443: b}' } } });
+    const site = memorySite({
+      pillarRoots: { base: { 'top.sls': "base: {'*': [a]}", 'a.sls': 'ports: {80: a, 443: b}' } },
+    });
     expect(go('{{ .pillar.ports }} {{ index .pillar.ports "80" }}', {}, site).text).toBe('map[443:b 80:a] a');
   });
 
@@ -40,7 +49,8 @@ describe('variables', () => {
   });
 
   test('/context lists what was read', () => {
-    const text = '{{ with .pillar.db }}{{ .host }}{{ end }}{{ index .grains "os" }}{{ salt "pillar.get" "x" }}';
+    const text =
+      '{{ with .pillar.db }}{{ .host }}{{ end }}{{ index .grains "os" }}{{ salt "pillar.get" "x" }}';
     expect(ask('context', request(text, { pillar: { db: { host: 'h' } } })).reads).toEqual({
       grains: ['os'],
       pillar: ['db', 'db:host', 'x'],
@@ -52,7 +62,7 @@ describe('variables', () => {
 
 describe('errors', () => {
   test.each([
-    ['a\n{{ prinft "x" }}', 'syntax', 4, "Did you mean 'printf'"],
+    ['a\n{{ prinft "x" }}', 'syntax', 4, "Did you mean 'print' or 'printf'"],
     ['a\r\n{{ $port := 1 }}{{ $prot }}', 'syntax', 20, "Did you mean '$port'"],
     ['é\n {{ range .a }}\n', 'syntax', 2, 'has no {{end}}'],
     ['\n{{ .a | toYaml }}', 'unsupported', 9, "Sprig's"],
@@ -65,12 +75,20 @@ describe('errors', () => {
     ['\n{{ printf "%p" . }}', 'unsupported', 4, 'address'],
   ])('%j', (text, code, column, detail) => {
     const reply = go(text);
-    expect(reply).toMatchObject({ status: 422, code, file: FILE, line: 2, column, detail: expect.stringContaining(detail) });
+    expect(reply).toMatchObject({
+      status: 422,
+      code,
+      file: FILE,
+      line: 2,
+      column,
+      detail: expect.stringContaining(detail),
+    });
     expect(reply.excerpt).toContain(text.split('\n')[1]);
   });
 
   test('the chain has the calls of named templates', () => {
-    const text = '{{ define "a" }}{{ len 1 }}{{ end }}\n{{ define "b" }}{{ template "a" }}{{ end }}\n{{ template "b" }}';
+    const text =
+      '{{ define "a" }}{{ len 1 }}{{ end }}\n{{ define "b" }}{{ template "a" }}{{ end }}\n{{ template "b" }}';
     expect(go(text)).toMatchObject({ line: 1, chain: [{ line: 3 }, { line: 2 }] });
   });
 
@@ -86,14 +104,15 @@ describe('errors', () => {
     expect(go('{{ or .hots "b" }}', { context: { host: 'a' } }).warnings).toEqual([]);
   });
 
-  test.each(['{{ range .pillar.key }}{{ end }}', '{{ index .grains .pillar.key }}', '{{ salt "slsutil.deserialize" .pillar.key "" }}'])(
-    '%s does not show the pillar value',
-    (text) => {
-      const { text: _, needs, ...shown } = go(text, { pillar: { key: 'hunter2-secret' } });
-      expect(shown.detail ?? shown.warnings[0].detail).toBeTruthy();
-      expect(JSON.stringify(shown)).not.toContain('hunter2');
-    },
-  );
+  test.each([
+    '{{ range .pillar.key }}{{ end }}',
+    '{{ index .grains .pillar.key }}',
+    '{{ salt "slsutil.deserialize" .pillar.key "" }}',
+  ])('%s does not show the pillar value', (text) => {
+    const { text: _, needs, ...shown } = go(text, { pillar: { key: 'hunter2-secret' } });
+    expect(shown.detail ?? shown.warnings[0].detail).toBeTruthy();
+    expect(JSON.stringify(shown)).not.toContain('hunter2');
+  });
 });
 
 test.each([
@@ -103,9 +122,20 @@ test.each([
   ['output', 1000, (n) => `{{ $s := printf "%${n}d" 1 }}`, 1000, 1001],
   ['nesting', 5, (n) => `{{ ${'('.repeat(n)}1${')'.repeat(n)} }}`, 5, 6],
   ['nesting', 5, (n) => '{{ if 1 }}'.repeat(n) + '{{ end }}'.repeat(n), 5, 6],
-  ['recursion', 5, (n) => `{{ define "r" }}{{ with . }}{{ template "r" slice . 1 }}{{ end }}{{ end }}{{ template "r" "${'a'.repeat(n)}" }}`, 4, 5],
+  [
+    'recursion',
+    5,
+    (n) =>
+      `{{ define "r" }}{{ with . }}{{ template "r" slice . 1 }}{{ end }}{{ end }}{{ template "r" "${'a'.repeat(n)}" }}`,
+    4,
+    5,
+  ],
 ])('the limit %s holds from both sides', (name, limit, textOf, within, beyond) => {
   const site = memorySite({ limits: { [name]: limit } });
   expect(go(textOf(within), {}, site).status).toBe(200);
-  expect(go(textOf(beyond), {}, site)).toMatchObject({ code: 'limit', line: 1, detail: expect.stringContaining(name) });
+  expect(go(textOf(beyond), {}, site)).toMatchObject({
+    code: 'limit',
+    line: 1,
+    detail: expect.stringContaining(name),
+  });
 });

@@ -151,7 +151,9 @@ export type RenderRequest = MinionRequest & {
   from_sls?: string;
   /** More variables. */
   context?: Mapping;
-  /** A pipe such as `jinja` or `jinja|yaml`. */
+  /** The parts of `context` that are not known yet. Whatever depends on them prints `<computed>`. */
+  unknown?: string[];
+  /** An engine (`jinja`, `liquid`, `hcl` or `go`), or a pipe such as `jinja|yaml`. */
   renderer?: string;
 } & (
     | {
@@ -214,7 +216,9 @@ export type ContextRequest = MinionRequest & {
   from_sls?: string;
   /** More variables. */
   context?: Mapping;
-  /** A pipe such as `jinja` or `jinja|yaml`. */
+  /** The parts of `context` that are not known yet. Whatever depends on them prints `<computed>`. */
+  unknown?: string[];
+  /** An engine (`jinja`, `liquid`, `hcl` or `go`), or a pipe such as `jinja|yaml`. */
   renderer?: string;
   /** Adds `differences` between these profiles. */
   compare?: Profile[];

@@ -12,6 +12,7 @@ import type { Dict } from '../../python/values/dict.js';
 import type { Mode } from '../context/render-context.js';
 import type { Site } from '../files/site.js';
 import { Session } from '../session/session.js';
+import { markUnknowns } from '../session/unknowns.js';
 import { findingOf, isRefusal, problemOf } from './problem.js';
 
 export interface Work<I, O> {
@@ -44,12 +45,13 @@ export type Outcome<O> = (Success<O> | Failure) & {
 
 /** `readRequest` must give a fresh copy of a request that fits its schema. Only a bug of ours throws. */
 export function perform<I, O>(work: Work<I, O>, readRequest: () => Dict, site: Site): Outcome<O> {
+  const read = (): Dict => markUnknowns(readRequest());
   const attempt = (again: boolean): Outcome<O> => {
     let session: Session | undefined;
     try {
-      const request = readRequest();
+      const request = read();
       const input = work.read(request);
-      session = new Session(site, readRequest, again ? 'traced' : (work.mode?.(input) ?? 'plain'), request);
+      session = new Session(site, read, again ? 'traced' : (work.mode?.(input) ?? 'plain'), request);
       const value = work.run(session, input);
       const { mask, journal } = session;
       const warnings = journal.warnings.map((warning) => findingOf(warning, mask));

@@ -47,7 +47,10 @@ export function targetOf(session: Session, input: Input<typeof FIELDS>): Target 
   const { saltenv } = session;
   const tree = session.requireTree(saltenv);
   const { sls, path, source = '', from_sls: fromSls, context, renderer } = input;
-  const piped = (job: Job, pipe: string): Target => ({ job, run: () => session.render(job, pipe) });
+  const piped = (job: Job, pipe: string): Target => ({
+    job,
+    run: () => session.render({ ...job, context }, pipe),
+  });
 
   if (path !== undefined) {
     const file = requireFile(tree, path, saltenv);
@@ -62,5 +65,5 @@ export function targetOf(session: Session, input: Input<typeof FIELDS>): Target 
   }
   const job = slsJob(session, { saltenv, sls: sls ?? '', file, context });
   if (sls !== undefined && renderer !== undefined) return piped(job, renderer);
-  return { job, run: () => session.compileTemplate(job, renderer) };
+  return { job, run: () => session.compileTemplate({ ...job, context }, renderer) };
 }

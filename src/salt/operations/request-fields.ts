@@ -71,7 +71,11 @@ export const TARGET_FIELDS = {
   'path?': name('The path of a file template in the roots.'),
   'from_sls?': name('With `path`: the SLS whose path variables the file gets.'),
   'context?': mapping('More variables.'),
-  'renderer?': name('A pipe such as `jinja` or `jinja|yaml`.'),
+  'unknown?': listOf(
+    name('A colon path, such as `vm:ip`.'),
+    'The parts of `context` that are not known yet. Whatever depends on them prints `<computed>`.',
+  ),
+  'renderer?': name('An engine (`jinja`, `liquid`, `hcl` or `go`), or a pipe such as `jinja|yaml`.'),
 };
 
 export const SLS_LIST = listOf(name('An SLS name, or a glob.'), 'Absent: the highstate.');

@@ -119,7 +119,8 @@ export class LiquidUnknowns implements Running {
       self.warn();
       if (!isLoop) return yield render(context, emitter);
       const otherwise = template instanceof ForTag ? template.elseTemplates : [];
-      return yield template.liquid.renderer.renderTemplates(otherwise, context, emitter);
+      yield template.liquid.renderer.renderTemplates(otherwise, context, emitter);
+      return undefined;
     };
   }
 

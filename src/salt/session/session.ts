@@ -14,6 +14,7 @@ import { Chance } from './chance.js';
 import { grainsOf, optsOf } from './identity.js';
 import { readMinionRequest } from './request.js';
 import { Scope } from './scope.js';
+import { noteUnknowns } from './unknowns.js';
 
 /** One request, wired together: the context in which its states and files render. */
 export class Session extends Scope {
@@ -33,6 +34,7 @@ export class Session extends Scope {
     const grains = grainsOf(request, release);
     const id = grains.get('id') as string;
     const journal = new Journal();
+    noteUnknowns(fields, journal);
     const secrets = new Secrets((text) => this.isName(text));
     const { fileRoots } = site.snapshot;
     const answers = new Answers(request.answers);
@@ -42,7 +44,8 @@ export class Session extends Scope {
       {
         site,
         request,
-        mode,
+        // A plain render cannot carry an unknown value.
+        mode: mode === 'plain' && journal.unknown ? 'traced' : mode,
         release,
         withAdditions,
         id,

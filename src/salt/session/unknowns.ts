@@ -4,15 +4,24 @@ import { str } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { itemsOf, Unknown } from '../../python/values/types.js';
+import type { Journal } from '../context/journal.js';
 import { keyIn } from '../data/traverse.js';
 
-export function unknownPaths(fields: Dict): string[] {
+const MOST_NAMED = 5;
+
+function unknownPaths(fields: Dict): string[] {
   return (itemsOf(fields.get('unknown')) ?? []).map((path) => str(path));
 }
 
-/** What stands at `path`. Its name is what a warning says that a branch depends on. */
-export function unknownAt(path: string): Unknown {
-  return new Unknown(`context:${path}`);
+/** Tells the render that it has unknown values from the start, and the caller which. */
+export function noteUnknowns(fields: Dict, journal: Journal): void {
+  const paths = unknownPaths(fields);
+  if (paths.length === 0) return;
+  // Text that one was printed into no longer says which.
+  journal.unknown = new Unknown('an unknown part of the context');
+  const more = paths.length > MOST_NAMED ? ` or ${paths.length - MOST_NAMED} more` : '';
+  const named = paths.slice(0, MOST_NAMED).join(', ') + more;
+  journal.warn('unknown_value', `whatever depends on the context's ${named} is ${Unknown.text}`);
 }
 
 /** Puts an unknown value at each of the paths in the `context` of `fields`. Fails if one cannot be followed. */
@@ -41,7 +50,7 @@ function marked(context: Value | undefined, path: string, own: Set<Value>): Valu
   for (const [i, step] of steps.entries()) {
     if (parent instanceof Unknown) break;
     const next = (present: Value | undefined): Value =>
-      i === steps.length - 1 ? unknownAt(path) : owned(present);
+      i === steps.length - 1 ? new Unknown(`the context's ${path}`) : owned(present);
     if (parent instanceof Dict && step !== '') {
       const key: Value = keyIn(parent, step) ?? step;
       const child = next(parent.get(key));
