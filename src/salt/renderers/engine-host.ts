@@ -1,5 +1,6 @@
 import type { Place } from '../../base/fault.js';
-import { lastAtOrBefore, Source } from '../../jinja/runtime/template.js';
+import { lastAtOrBefore } from '../../base/sorted.js';
+import { Source } from '../../jinja/runtime/template.js';
 import { normpath } from '../../python/library/posixpath.js';
 import type { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';

@@ -5,7 +5,7 @@
 import type { Context, Liquid, Value as LiquidValue, Template, Token } from 'liquidjs';
 import type { Place } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
-import { Unknown } from '../../python/values/types.js';
+import { isComputed, Unknown } from '../../python/values/types.js';
 import type { Running } from '../context/journal.js';
 import type { EngineHost } from './engine-host.js';
 
@@ -38,7 +38,7 @@ export class LiquidUnknowns implements Running {
 
   /** Whether `value` is unknown, or has an unknown value printed into it. */
   isUnknown(value: unknown): boolean {
-    return !!this.host.context.journal.unknown && typeof value === 'string' && value.includes(Unknown.text);
+    return typeof value === 'string' && isComputed(value, this.host.context.journal.unknown);
   }
 
   /** Call once, after the engine has all of its filters. */

@@ -87,7 +87,7 @@ function addFilters(library: Library, engine: Liquid, host: EngineHost): void {
     const given = args.map((arg) =>
       unknown && arg === Unknown.text ? unknown : fromPlain(library.toValue(arg)),
     );
-    return unknown && isComputed(String(name)) ? Unknown.text : toPlain(host.call(String(name), given));
+    return isComputed(String(name), unknown) ? Unknown.text : toPlain(host.call(String(name), given));
   });
 }
 
@@ -108,7 +108,7 @@ function variablesOf(host: EngineHost): object {
 }
 
 function filesOf(host: EngineHost): FS {
-  const isUnknown = (path: string): boolean => !!host.context.journal.unknown && isComputed(path);
+  const isUnknown = (path: string): boolean => isComputed(path, host.context.journal.unknown);
   const existsSync = (path: string): boolean => isUnknown(path) || host.file(path) !== undefined;
   const readFileSync = (path: string): string =>
     isUnknown(path) ? Unknown.text : (host.file(path)?.text() ?? '');
