@@ -96,9 +96,9 @@ def borrowed(module: ModuleType, tree: ast.Module) -> Iterator[tuple[str, Functi
     }
     for node in ast.walk(tree):
         match node:
-            case ast.Assign([ast.Name(name)], ast.Call(maker, [ast.Name(source), *_])) if (
-                ast.unparse(maker).endswith(("namespaced_function", "alias_function"))
-            ):
+            case ast.Assign([ast.Name(name)], ast.Call(maker, [ast.Name(source), *_])) if ast.unparse(
+                maker
+            ).endswith(("namespaced_function", "alias_function")):
                 if hasattr(module, source):
                     yield name, getattr(module, source)
                 else:
@@ -167,6 +167,12 @@ def signature(function: Function) -> str:
     return ",".join(parts)
 
 
+def source_of(function: Function) -> str:
+    """Under an `if`, so that a function that was defined with an indent parses too."""
+    source = inspect.getsource(function)
+    return f"if True:\n{source}" if source[0].isspace() else source
+
+
 def keys_read(tree: ast.AST) -> Iterator[str]:
     """The keys that the code looks up in `kwargs`."""
     for node in ast.walk(tree):
@@ -174,9 +180,7 @@ def keys_read(tree: ast.AST) -> Iterator[str]:
             case (
                 ast.Subscript(ast.Name("kwargs"), ast.Constant(str(key)))
                 | ast.Compare(ast.Constant(str(key)), _, [ast.Name("kwargs")])
-                | ast.Call(
-                    ast.Attribute(ast.Name("kwargs"), "get" | "pop"), [ast.Constant(str(key)), *_]
-                )
+                | ast.Call(ast.Attribute(ast.Name("kwargs"), "get" | "pop"), [ast.Constant(str(key)), *_])
             ):
                 yield key
 
@@ -196,17 +200,27 @@ def extra_arguments(state: Module, modules: dict[str, Module]) -> list[str]:
                     module, _, fun = callee.partition(".")
                     for function in modules.get(module, Module()).functions.get(fun, []):
                         names.update(inspect.signature(function).parameters)
-                        names.update(keys_read(ast.parse(inspect.getsource(function))))
+                        names.update(keys_read(ast.parse(source_of(function))))
     return sorted(name for name in names if name.isidentifier() and not name.startswith("_"))
+
+
+def own_reads(state: Module) -> dict[str, list[str]]:
+    """What each function reads from its own `**kwargs`, as `file.directory` does `mode`."""
+    reads = {
+        fun: {key for v in variants for key in keys_read(ast.parse(source_of(v))) if key[:1] != "_"}
+        for fun, variants in sorted(state.functions.items())
+    }
+    return {fun: sorted(keys) for fun, keys in reads.items() if keys}
 
 
 def deprecations(state: Module) -> dict[str, str]:
     """The release since which Salt has called a function, or its whole file, deprecated."""
     since = {}
-    for fun, (function, *_) in sorted(state.functions.items()):
-        docs = (inspect.getdoc(function), inspect.getdoc(sys.modules[function.__module__]))
-        if found := DEPRECATED.search("\n".join(filter(None, docs))):
-            since[fun] = found[1]
+    for fun, variants in sorted(state.functions.items()):
+        docs = [f"{inspect.getdoc(v)}\n{inspect.getdoc(inspect.getmodule(v))}" for v in variants]
+        notices = [found[1] for doc in docs if (found := DEPRECATED.search(doc))]
+        if len(notices) == len(variants):
+            since[fun] = notices[0]
     return since
 
 
@@ -247,6 +261,7 @@ def main() -> None:
                     for fun, variants in sorted(state.functions.items())
                 },
                 extras=extra_arguments(state, modules),
+                reads=own_reads(state),
                 deprecated=deprecations(state),
             )
             for name, state in states.items()

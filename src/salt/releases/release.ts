@@ -2,7 +2,7 @@
 import { Dict } from '../../python/values/dict.js';
 import { defaultOpts } from './default-opts.js';
 import { pathsOf3000, pathsOf3004, pathsSince3005, type SlsPaths } from './path-variables.js';
-import { shipsWithSalt } from './shipped.js';
+import { TABLES, type Tables } from './tables.js';
 
 export interface Release {
   /** The major version, as messages name it. */
@@ -11,7 +11,8 @@ export interface Release {
   readonly grains: Dict;
   /** A fresh copy of a minion's options with an empty config file. */
   defaultOpts(): Dict;
-  /** Whether Salt comes with the module of `mod` or `mod.fun`. */
+  /** Its execution functions and its states. */
+  readonly tables: Tables;
   ships(name: string): boolean;
   /** `slspath` and `tplfile`, from which the other path variables follow. */
   readonly slsPaths: SlsPaths;
@@ -28,7 +29,8 @@ export const SALT_3007: Release = {
     transactional: false,
   }),
   defaultOpts,
-  ships: shipsWithSalt,
+  tables: TABLES[3007],
+  ships: (name) => TABLES[3007].has('modules', name),
   slsPaths: pathsSince3005,
   notesIncludes: true,
 };

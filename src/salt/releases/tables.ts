@@ -17,6 +17,8 @@ export interface ShippedModule<Functions> {
 export interface ShippedState extends ShippedModule<Readonly<Record<string, readonly string[]>>> {
   /** The arguments that the module reads from `**kwargs`, or hands on to a function that takes them. */
   readonly extras?: readonly string[];
+  /** By function, those of them that it reads in its own body. */
+  readonly reads?: Readonly<Record<string, readonly string[]>>;
   /** The functions that still work but are deprecated, each with the release that said so. */
   readonly deprecated?: Readonly<Record<string, string>>;
 }

@@ -1,0 +1,95 @@
+/** Which functions a minion has: those of its release, the tree's own, and those that `saltern.modules` lists. */
+import { nearMatches } from '../../base/near.js';
+import { str } from '../../python/operations/print.js';
+import { itemsOf } from '../../python/values/types.js';
+import type { RenderContext } from '../context/render-context.js';
+import { customModules } from '../files/custom-modules.js';
+import type { PythonFile } from '../files/python-source.js';
+import { inOtherReleases, type ModuleKind, splitName, type Tables } from '../releases/tables.js';
+
+/** Why a function does not exist, as the end of a sentence that starts with its name, and what may have been meant. */
+export interface Absence {
+  readonly reason: string;
+  readonly suggestions: string[];
+}
+
+export class KnownModules {
+  readonly tables: Tables;
+  private readonly declared: readonly string[];
+  private files: PythonFile[] | undefined;
+
+  constructor(
+    private readonly context: RenderContext,
+    private readonly kind: ModuleKind,
+  ) {
+    this.tables = context.release.tables;
+    this.declared = (itemsOf(context.site.opts.get('saltern_modules')) ?? []).map((name) => str(name));
+  }
+
+  /** Whether `module.function` exists. */
+  has(name: string): boolean {
+    const [module, fun] = splitName(name);
+    return (
+      this.tables.has(this.kind, name) ||
+      this.isDeclared(name) ||
+      this.custom(module).some(({ functions, open }) => open || functions.has(fun))
+    );
+  }
+
+  hasModule(module: string): boolean {
+    return (
+      this.tables[this.kind].has(module) ||
+      this.declared.some((name) => splitName(name)[0] === module) ||
+      this.custom(module).length > 0
+    );
+  }
+
+  /** Whether `saltern.modules` lists the function or its module, which may then differ from Salt's own. */
+  isDeclared(name: string): boolean {
+    return this.declared.includes(name) || this.declared.includes(splitName(name)[0]);
+  }
+
+  /** The tree's files that load as `module`. */
+  custom(module: string): PythonFile[] {
+    return this.customFiles().filter(({ names }) => names.includes(module));
+  }
+
+  /** For a name that `has` denies. */
+  absence(name: string): Absence {
+    const [module, fun] = splitName(name);
+    const elsewhere = inOtherReleases(this.tables, this.kind, name);
+    const advice = 'if the minions have it, list it in saltern.modules';
+    if (elsewhere) return { reason: `${elsewhere}; ${advice}`, suggestions: [] };
+    const modules = [...this.tables[this.kind].keys(), ...this.customFiles().flatMap(({ names }) => names)];
+    const near = nearMatches(fun, this.functionsOf(module)).map((other) => `${module}.${other}`);
+    // A module may have been split, as `docker` was into `docker_container` and `docker_image`.
+    const relatives = [...nearMatches(module, modules), ...modules.filter((other) => other.startsWith(`${module}_`))];
+    const moved = relatives.map((other) => `${other}.${fun}`).filter((other) => this.has(other));
+    const suggestions = (near.length > 0 ? near : moved).slice(0, 2);
+    const where = `Salt ${this.tables.release} or the tree's _${this.kind}`;
+    if (this.hasModule(module)) return { reason: `is not in ${where}`, suggestions };
+    return { reason: `has no module in ${where}${suggestions.length > 0 ? '' : `; ${advice}`}`, suggestions };
+  }
+
+  private functionsOf(module: string): string[] {
+    const own = this.custom(module).flatMap(({ functions }) => [...functions.keys()]);
+    return [...(this.tables.functionsOf(this.kind, module) ?? []), ...own];
+  }
+
+  /** A highstate syncs the modules of every saltenv in its top files, and a minion keeps those of `base`. */
+  private customFiles(): PythonFile[] {
+    const { context, kind } = this;
+    const requested = context.request.saltenv;
+    this.files ??= [...new Set(['base', ...(requested ? [requested] : context.saltenvs())])].flatMap((saltenv) => {
+      const tree = context.tree(saltenv);
+      return tree ? customModules(tree, `_${kind}`) : [];
+    });
+    return this.files;
+  }
+}
+
+const newFunctions = (context: RenderContext): KnownModules => new KnownModules(context, 'modules');
+const newStates = (context: RenderContext): KnownModules => new KnownModules(context, 'states');
+
+export const knownFunctions = (context: RenderContext): KnownModules => context.once(newFunctions);
+export const knownStates = (context: RenderContext): KnownModules => context.once(newStates);
