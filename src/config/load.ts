@@ -134,6 +134,7 @@ function renderOpts(master: Dict, settings: Settings): Dict {
     checkShape(shape, value, key);
     opts.set(key, value);
   }
+  if (settings.modules.length > 0) opts.set('saltern_modules', [...settings.modules]);
   const ignore = settings['check.ignore'];
   return ignore.length > 0 ? opts.set('saltern_check_ignore', fromPlain(ignore)) : opts;
 }

@@ -70,6 +70,10 @@ export const SETTINGS = {
   allowed_hosts: setting<readonly string[]>([], { type: 'array', items: TEXT }),
   'tls.cert': path<string | undefined>(undefined),
   'tls.key': path<string | undefined>(undefined),
+  modules: setting<readonly string[]>([], {
+    type: 'array',
+    items: { type: 'string', pattern: '^[\\w-]+(\\.\\w+)?$', title: 'a module, or module.function' },
+  }),
   'check.ignore': setting<readonly object[]>([], records({ code: TEXT, path: TEXT })),
   'limits.body': size(8 * MB),
   'limits.fleet_body': size(64 * MB),

@@ -49,7 +49,9 @@ export function readPython(stem: string, text: string): PythonFile {
   return {
     names: [...new Set([...names, ...(assigned('__virtual_aliases__') ?? [])])],
     functions,
-    open: statements.some(({ code, within }) => (within ?? '__virtual__') === '__virtual__' && MAKES_FUNCTIONS.test(code)),
+    open: statements.some(
+      ({ code, within }) => (within ?? '__virtual__') === '__virtual__' && MAKES_FUNCTIONS.test(code),
+    ),
     strings,
   };
 }
@@ -118,7 +120,9 @@ function inScopes(lines: readonly string[]): Statement[] {
 /** The functions at the top of the file, also under an `if` or a `try`, and the other names that they are given. */
 function definedFunctions(statements: readonly Statement[]): Map<string, readonly string[]> {
   const functions = new Map<string, readonly string[]>();
-  const factories = new Set(statements.filter(({ code }) => /^def |^return lambda\b/.test(code)).map(({ within }) => within));
+  const factories = new Set(
+    statements.filter(({ code }) => /^def |^return lambda\b/.test(code)).map(({ within }) => within),
+  );
   let decorated = false;
   for (const { code } of statements.filter(({ within }) => within === undefined)) {
     const [, name, rest] = /^(?:async )?def ([^ (]+) ?\((.*)/.exec(code) ?? [];

@@ -63,7 +63,10 @@ export class KnownModules {
     const modules = [...this.tables[this.kind].keys(), ...this.customFiles().flatMap(({ names }) => names)];
     const near = nearMatches(fun, this.functionsOf(module)).map((other) => `${module}.${other}`);
     // A module may have been split, as `docker` was into `docker_container` and `docker_image`.
-    const relatives = [...nearMatches(module, modules), ...modules.filter((other) => other.startsWith(`${module}_`))];
+    const relatives = [
+      ...nearMatches(module, modules),
+      ...modules.filter((other) => other.startsWith(`${module}_`)),
+    ];
     const moved = relatives.map((other) => `${other}.${fun}`).filter((other) => this.has(other));
     const suggestions = (near.length > 0 ? near : moved).slice(0, 2);
     const where = `Salt ${this.tables.release} or the tree's _${this.kind}`;
@@ -80,10 +83,12 @@ export class KnownModules {
   private customFiles(): PythonFile[] {
     const { context, kind } = this;
     const requested = context.request.saltenv;
-    this.files ??= [...new Set(['base', ...(requested ? [requested] : context.saltenvs())])].flatMap((saltenv) => {
-      const tree = context.tree(saltenv);
-      return tree ? customModules(tree, `_${kind}`) : [];
-    });
+    this.files ??= [...new Set(['base', ...(requested ? [requested] : context.saltenvs())])].flatMap(
+      (saltenv) => {
+        const tree = context.tree(saltenv);
+        return tree ? customModules(tree, `_${kind}`) : [];
+      },
+    );
     return this.files;
   }
 }
