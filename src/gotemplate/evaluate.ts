@@ -149,7 +149,8 @@ export class Evaluator {
     this.at = at;
     const args = operands.map(concrete);
     if (!builtin) return fromValue(this.host.call?.(name, args.map(toValue), at) ?? null);
-    const obstacle = builtin.stopsAt === undefined ? this.obstacleIn(args, builtin.deep) : undefined;
+    const mayBeBlocked = builtin.stopsAt === undefined && this.host.latestUnknown?.() !== undefined;
+    const obstacle = mayBeBlocked ? this.obstacleIn(args, builtin.deep) : undefined;
     return obstacle ?? this.run(name, builtin, args, operands);
   }
 

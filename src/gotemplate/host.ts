@@ -6,7 +6,7 @@ import type { Unknown } from '../python/values/types.js';
 export interface Host {
   /** Runs one of the further functions that `parse` was told of. */
   call?(name: string, args: Value[], offset: number): Value;
-  /** The latest unknown value, which text with `<computed>` in it is taken to depend on. */
+  /** The latest unknown value, if the data can hold any. Text with `<computed>` in it is taken to depend on it. */
   latestUnknown?(): Unknown | undefined;
   /** A condition or a loop depended on an unknown value, and was taken as false or empty. */
   unknownBranch?(value: Unknown, offset: number): void;

@@ -1,6 +1,6 @@
 /** Parses what stands inside an action. */
 import { type Fault, unsupported } from '../../base/fault.js';
-import { limits, overLimit } from '../../base/limits.js';
+import { limits, overLimit, spend } from '../../base/limits.js';
 import { nearMatches } from '../../base/near.js';
 import { BUILTINS } from '../functions/builtins.js';
 import { SPRIG_FUNCTIONS } from '../functions/sprig.js';
@@ -125,6 +125,7 @@ export class PipelineParser {
   }
 
   private variable({ text: name, at }: Token): Term {
+    spend(this.variables.length >> 4);
     if (this.variables.includes(name)) return { type: 'variable', at, name };
     throw syntaxError(`the variable ${name} is not defined here`, at, nearMatches(name, this.variables));
   }

@@ -24,6 +24,7 @@ class GoRender implements Host {
   private readonly language = load();
   private readonly segments: Segment[] = [];
   private readonly calls: Place[] = [];
+  private readonly warned = new Set<number>();
   private offset = 0;
 
   constructor(
@@ -83,7 +84,9 @@ class GoRender implements Host {
   }
 
   printedNoValue(offset: number, missing: MissingKey | undefined): void {
-    const detail = `this prints <no value>, since ${missing ? this.describe(missing) : 'its value is nil'}`;
+    if (this.warned.has(offset)) return;
+    this.warned.add(offset);
+    const detail = `this prints <no value>, since ${missing ? this.describe(missing) : 'the value is nil or missing'}`;
     this.host.context.warn('no_value', detail, this.place(offset));
   }
 
