@@ -6,7 +6,7 @@ import { Dict } from '../../python/values/dict.js';
 import type { RenderContext } from '../context/render-context.js';
 import { Data, type Job, type Rendered, type Renderer, type Text } from '../context/renderer.js';
 import { inlineFile } from '../files/overlay.js';
-import { rendererNamed } from './registry.js';
+import { rendererNamed, rendererNames } from './registry.js';
 import { headOf } from './stage.js';
 
 /** A renderer's name in a pipe, and what follows that name. */
@@ -59,7 +59,7 @@ function renderersOf(steps: readonly Step[], job: Job): Renderer[] {
   const renderers = steps.map(({ name }) => rendererNamed(name));
   if (renderers.every((renderer) => renderer !== undefined)) return renderers;
   const lacking = steps.filter((_, i) => !renderers[i]).map(({ name }) => `'${name}'`);
-  const detail = `the renderer ${lacking.join(' and ')} is not supported; jinja, yaml and json are`;
+  const detail = `the renderer ${lacking.join(' and ')} is not supported; ${rendererNames().join(', ')} are`;
   throw new Fault('unsupported', detail, { place: headOf(job) });
 }
 

@@ -13,6 +13,10 @@ export function rendererNamed(name: string): Renderer | undefined {
   return BY_NAME.get(name);
 }
 
+export function rendererNames(): string[] {
+  return [...BY_NAME.keys()];
+}
+
 export function isEngine(name: string): boolean {
   return BY_NAME.get(name)?.extensions !== undefined;
 }
