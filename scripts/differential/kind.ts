@@ -1,7 +1,7 @@
 /**
  * A kind of case is two files in kinds/. NAME.ts exports `kind`. NAME.py defines `answer(case)`, which
  * gets each case as JSON and returns what `ours` must return, or raises where `ours` must fail.
- * In its place, NAME.go is a program that reads all the cases and writes their outcomes, as answer.py does.
+ * In its place, NAME.go or NAME.mjs is a program that reads all the cases and writes their outcomes, as answer.py does.
  */
 import type { Chance } from './chance.js';
 

@@ -3,7 +3,8 @@
  *
  *   npm run differential -- [KIND...] [--cases N] [--seed S] [--show N]
  *
- * It needs Python 3.10 with Salt 3007, as $SALT_PYTHON or else `python3`. A kind in Go needs `go`.
+ * It needs Python 3.10 with Salt 3007, as $SALT_PYTHON or else `python3`. A kind in Go needs `go`,
+ * and `hcl` needs OpenTofu, as $TOFU or else `tofu`.
  */
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
@@ -36,6 +37,7 @@ const SOURCES = fileURLToPath(new URL('../../scripts/differential/', import.meta
 const ORACLES: Readonly<Record<string, (name: string) => string[]>> = {
   '.py': (name) => [process.env.SALT_PYTHON ?? 'python3', `${SOURCES}answer.py`, name],
   '.go': (name) => ['go', 'run', `${SOURCES}kinds/${name}.go`],
+  '.mjs': (name) => [process.execPath, `${SOURCES}kinds/${name}.mjs`],
 };
 const COMMANDS = new Map(
   readdirSync(`${SOURCES}kinds`)

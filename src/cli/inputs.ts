@@ -3,6 +3,7 @@
 import { Fault } from '../base/fault.js';
 import { nearMatches } from '../base/near.js';
 import { loadDocument, readBytes } from '../config/document.js';
+import { load as loadHcl } from '../hcl/deferred.js';
 import { loadJson } from '../python/json/index.js';
 import { str } from '../python/operations/print.js';
 import { Dict } from '../python/values/dict.js';
@@ -32,6 +33,7 @@ export function readText(path: string): string {
 /** JSON is not read as YAML, which takes some numbers and escapes differently. */
 function readData(path: string): Value {
   return read(path, (text) => {
+    if (path.endsWith('.tfvars')) return loadHcl().loadTfvars(text);
     const isJson = path.endsWith('.json') || (!/\.ya?ml$/.test(path) && /^[\s[]*\{\s*"/.test(text));
     if (!isJson) return loadYaml(text);
     const joined = text.replace(BETWEEN_OBJECTS, '},');

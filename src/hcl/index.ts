@@ -6,6 +6,6 @@
  *   runtime/    walks the tree. All that it needs from outside comes through a `Host`
  *   functions/  the standard library, by subject
  */
-export type { Host, Source, TemplateFile } from './runtime/host.js';
+export type { Host, TemplateFile } from './runtime/host.js';
 export { renderTemplate } from './runtime/render.js';
 export { loadTfvars } from './tfvars.js';

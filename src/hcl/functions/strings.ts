@@ -64,7 +64,7 @@ function contains(text: string, part: string): boolean {
 
 export const stringFunctions: Functions = {
   /** Drops the line ends at the end. */
-  chomp: fixed([TEXT], STRING, (text) => rstrip(text, '\r\n')),
+  chomp: fixed([orUnknown(TEXT)], STRING, (text) => textFrom([text], rstrip(printed(text), '\r\n'))),
   endswith: fixed([TEXT, TEXT], BOOL, (text, end) => text.endsWith(end)),
   /** Indents every line but the first. */
   indent: fixed([INT, orUnknown(TEXT)], STRING, (width, text) => {

@@ -2,7 +2,7 @@
 import { Fault, unsupported } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
 import type { ReadNode, WrittenNode, YamlSyntax } from '../runtime/yaml-syntax.js';
-import { printed, required } from '../values/convert.js';
+import { convert, printed, required } from '../values/convert.js';
 import { invalid } from '../values/faults.js';
 import { Num } from '../values/number.js';
 import { DYNAMIC, STRING } from '../values/types.js';
@@ -58,7 +58,10 @@ function resolve(text: string): HclValue {
 
 function scalar({ tag, text, plain, mark, start }: ReadNode, source: string): HclValue {
   if (plain) return resolve(text);
-  if (mark === start) return /["']/.test(source[start - 1] + source[start]) ? stringOf(text) : resolve(text);
+  const tagged = source[mark] === '!' && (mark !== start || text === '');
+  const quoted = /["']/.test(source[start - 1] + source[start]);
+  // Even a block scalar is resolved, and only then made a string: `yes` becomes "true".
+  if (!tagged) return quoted ? stringOf(text) : convert(resolve(text), STRING);
   if (tag === 'str') return stringOf(text);
   if (tag === '!' && source[mark + 1] !== ' ') throw invalid("a tag is not one of YAML's own");
   throw unsupported('a YAML tag other than !!str is not supported');
@@ -87,6 +90,8 @@ function decodeYaml(text: string, { compose }: YamlSyntax): HclValue {
     return construct(root, text);
   } catch (error) {
     if (!(error instanceof Fault) || error.offset === undefined) throw error;
+    // Unlike Salt, OpenTofu lets a later anchor replace an earlier one.
+    if (/already defined/.test(error.message)) throw unsupported('two anchors of one name are not supported');
     const line = text.slice(0, error.offset).split('\n').length;
     throw new Fault(
       error.code === 'yaml' ? 'runtime' : error.code,

@@ -7,7 +7,7 @@ import { Num } from '../values/number.js';
 import { BOOL, NUMBER, STRING, type Type } from '../values/types.js';
 import { Computed, type HclValue, isKnown, Mapping, Sequence, stringOf } from '../values/value.js';
 import { attribute, entriesOf, index, splat } from './access.js';
-import type { Host, Source } from './host.js';
+import type { Host } from './host.js';
 import { commonType, OPERATIONS, settles } from './operators.js';
 import type { Run } from './run.js';
 
@@ -37,22 +37,27 @@ export class Evaluator {
       for (const part of node.parts) this.write(part, scope, output);
     } else if (node.kind === 'ifDirective') {
       const test = this.typed(node.test, scope, BOOL);
-      if (test instanceof Computed) this.append(test, node.at, output, 'branch');
+      if (test instanceof Computed) this.undecided(node, output);
       else this.write(test ? node.yes : node.no, scope, output);
     } else if (node.kind === 'forDirective') {
       const rounds = this.rounds(node.loop, scope);
-      if (!rounds) this.append(new Computed(), node.at, output, 'branch');
+      if (!rounds) this.undecided(node, output);
       for (const round of rounds ?? []) this.write(node.body, round, output);
-    } else this.append(this.value(node, scope), node.at, output, node.kind === 'text' ? 'text' : 'value');
+    } else this.append(this.value(node, scope), node, output);
   }
 
-  private append(value: HclValue, at: number, output: Output, source: Source): void {
+  private undecided(node: Node, output: Output): void {
+    if (!this.run.fault && !this.run.onlyForType) this.run.undecided?.(node.at);
+    this.append(new Computed(), node, output);
+  }
+
+  private append(value: HclValue, { at, kind }: Node, output: Output): void {
     this.run.attempt(at, () => {
       const text = printed(value);
       checkSize(output.text.length + text.length);
       output.text += text;
       output.known &&= isKnown(value);
-      if (!this.run.fault) output.wrote?.(text, at, source);
+      if (!this.run.fault) output.wrote?.(text, at, kind === 'text');
       return text;
     });
   }

@@ -10,9 +10,6 @@ export interface TemplateFile {
   text(): string;
 }
 
-/** Where a stretch of output came from: the template's own text, an interpolation, or a directive that could not decide. */
-export type Source = 'text' | 'value' | 'branch';
-
 /** All that a template can reach outside itself. */
 export interface Host extends Watcher {
   /** The names of the template's variables. */
@@ -30,6 +27,8 @@ export interface Host extends Watcher {
   now(): number;
   random(): Random;
   place(file: TemplateFile, offset: number): Place;
+  /** A directive at `place` depends on an unknown value, and prints as one. */
+  undecided(place: Place): void;
   /** Hears of each stretch of the outermost template's output, in order. */
-  wrote?(text: string, offset: number, source: Source): void;
+  wrote(text: string, offset: number, isOwnText: boolean): void;
 }

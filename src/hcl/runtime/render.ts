@@ -25,6 +25,10 @@ class TemplateRun extends Run {
     super();
   }
 
+  override undecided(at: number): void {
+    this.host.undecided(this.place(at));
+  }
+
   place(offset: number): Place {
     return 'path' in this.source ? this.host.place(this.source, offset) : this.source;
   }
@@ -38,7 +42,7 @@ export function renderTemplate(file: TemplateFile, host: Host): string {
     if (!variables.has(name)) variables.set(name, fromPython(host.variable(name), host));
     return variables.get(name) as HclValue;
   };
-  const output: Output = { text: '', known: true, wrote: host.wrote };
+  const output: Output = { text: '', known: true, wrote: host.wrote.bind(host) };
   return located(run, () => {
     evaluatorFor(run).write(checked(file.text(), host.names), scope, output);
     return stringOf(output.text);
@@ -64,7 +68,8 @@ function renderInner(
   variables: Mapping,
 ): HclValue {
   const isString = typeof template === 'string';
-  if (outer.depth >= limits().recursion) throw overLimit('recursion', 'templates nest too deeply');
+  if (outer.depth >= limits().recursion && !outer.onlyForType)
+    throw overLimit('recursion', 'templates nest too deeply');
   const run = new TemplateRun(outer.host, isString ? from() : template, outer.depth + 1);
   const work = (): HclValue => {
     const root = checked(isString ? template : template.text(), new Set(variables.keys));

@@ -17,6 +17,9 @@ export class Run {
   /** Set while only a type is wanted. Nothing with an effect runs then. */
   onlyForType = false;
 
+  /** Hears of a directive that depends on an unknown value. */
+  undecided?(at: number): void;
+
   /** The result of `work`. If that fails, the failure is noted, and the result is an unknown value of `type`. */
   attempt(at: number, work: () => HclValue, type: Type = DYNAMIC): HclValue {
     try {

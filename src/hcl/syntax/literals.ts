@@ -12,13 +12,13 @@ export interface Text {
   text: string;
 }
 
-const LINE_PIECE = /(?:\$\$|%%)\{~?(?:\r?\n)?|[$%](?:\p{ASCII}(?=\n))?|[^$%\r\n]*\r?\n|[^$%\r\n]+/uy;
+const LINE_PIECE = /(?:\$\$|%%)\{~?(?:\r?\n)?|[$%](?:[^\n\P{ASCII}](?=\r?\n))?|[^$%\r\n]*\r?\n|[^$%\r\n]+/uy;
 const QUOTED_PIECE = /(?:\$\$|%%)\{~?|[$%]|(?:[^$%"\\\r\n]+|\\[^\r\n])+/y;
 const ESCAPE = /\\(?:u([\da-fA-F]{4})|U([\da-fA-F]{8})|(.))/gs;
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t', '"': '"', '\\': '\\' };
 
 function withoutDoubling(text: string): string {
-  return text.replace(/\$(?=\$\{)|%(?=%\{)/g, '');
+  return text.replace(/(?:\$\$|%%)\{?/g, (pair) => (pair.endsWith('{') ? pair.slice(1) : pair));
 }
 
 /** The next piece of a file or heredoc. Nothing at the end, or at a CR that ends no line. */

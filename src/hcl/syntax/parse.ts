@@ -125,7 +125,7 @@ class Parser extends ExpressionParser {
       return { kind: 'parentheses', at: first.expression.at, inner: first.expression };
     const [body, stray] = this.block(pieces.reverse(), at);
     if (stray) throw syntaxFault(`this '${stray.word}' has no directive to belong to`, stray.at);
-    return body;
+    return { ...body, at };
   }
 
   /** Takes pieces off the end of `ahead`, up to the tag that ends the block. */

@@ -1,11 +1,12 @@
 import type { Renderer } from '../context/renderer.js';
 import { json, yaml } from './data.js';
 import { go } from './go.js';
+import { hcl } from './hcl.js';
 import { jinja } from './jinja/index.js';
 import { liquid } from './liquid.js';
 import { stateconf } from './stateconf.js';
 
-const RENDERERS: readonly Renderer[] = [jinja, yaml, json, stateconf, liquid, go];
+const RENDERERS: readonly Renderer[] = [jinja, yaml, json, stateconf, liquid, go, hcl];
 
 const BY_NAME = new Map(RENDERERS.map((renderer) => [renderer.name, renderer]));
 
