@@ -86,6 +86,15 @@ describe.each(
   });
 });
 
+test('hcl leaves a whole directive open', () => {
+  const { text, warnings } = render(
+    'hcl',
+    `\${name} \${upper(vm.ip)} \${length(ips)}\n%{ if id }y%{ else }n%{ endif }`,
+  );
+  expect(text).toBe('web <computed> 2\n<computed>');
+  expect(warnings).toMatchObject([{ code: 'unknown_value' }, { code: 'unknown_branch', line: 2 }]);
+});
+
 test('the text <computed> is only text while nothing is unknown', () => {
   const more = { unknown: [], context: { a: '<computed>' } };
   expect(render('go', '{{ len .a }}', more)).toMatchObject({ text: '10', warnings: [] });
