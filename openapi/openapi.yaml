@@ -36,6 +36,12 @@ components:
         line:
           type: integer
           description: The template's own line.
+        root:
+          type: string
+          enum:
+            - pillar
+            - states
+          description: Whether `file` is in the pillar or in the states.
     Log:
       type: object
       required:
@@ -54,6 +60,12 @@ components:
         line:
           type: integer
           description: The template's own line.
+        root:
+          type: string
+          enum:
+            - pillar
+            - states
+          description: Whether `file` is in the pillar or in the states.
     RenderReply:
       type: object
       required:
@@ -120,6 +132,12 @@ components:
         line:
           type: integer
           description: The template's own line.
+        root:
+          type: string
+          enum:
+            - pillar
+            - states
+          description: Whether `file` is in the pillar or in the states.
     Failure:
       type: object
       required:
@@ -138,6 +156,12 @@ components:
         line:
           type: integer
           description: The template's own line.
+        root:
+          type: string
+          enum:
+            - pillar
+            - states
+          description: Whether `file` is in the pillar or in the states.
         column:
           type: integer
         excerpt:
@@ -196,6 +220,12 @@ components:
         line:
           type: integer
           description: The template's own line.
+        root:
+          type: string
+          enum:
+            - pillar
+            - states
+          description: Whether `file` is in the pillar or in the states.
         column:
           type: integer
         excerpt:
@@ -247,6 +277,12 @@ components:
         line:
           type: integer
           description: The template's own line.
+        root:
+          type: string
+          enum:
+            - pillar
+            - states
+          description: Whether `file` is in the pillar or in the states.
         key:
           type: string
           description: The colon path in the pillar, the grains or the opts.
@@ -467,6 +503,11 @@ components:
             items:
               type: string
           description: SLS names by saltenv, as `state.show_top` gives them.
+        origins:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/Origin"
+          description: "With `explain`: what set each key, by its colon path."
         warnings:
           type: array
           items:
@@ -493,6 +534,11 @@ components:
           type: object
           additionalProperties: true
           description: As `pillar.items` gives it.
+        origins:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/Origin"
+          description: "With `explain`: what set each key, by its colon path."
         warnings:
           type: array
           items:
@@ -526,6 +572,12 @@ components:
         line:
           type: integer
           description: The template's own line.
+        root:
+          type: string
+          enum:
+            - pillar
+            - states
+          description: Whether `file` is in the pillar or in the states.
         severity:
           type: string
           enum:
@@ -1001,8 +1053,14 @@ paths:
                   type: boolean
                   description: "Whether the import is `with context`. Default: true."
                 explain:
-                  type: boolean
-                  description: "Adds `origins`: what set each key, and what that overrode."
+                  anyOf:
+                    - type: boolean
+                    - type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: A colon path, such as `service:name`.
+                  description: "Adds `origins`: what set each key, and what that overrode. With a
+                    path, `data` and `origins` are those of that key."
                 saltenv:
                   type: string
                   minLength: 1
@@ -1440,6 +1498,9 @@ paths:
             schema:
               type: object
               properties:
+                explain:
+                  type: boolean
+                  description: "Adds `origins`: the line of the top file that names each SLS."
                 saltenv:
                   type: string
                   minLength: 1
@@ -1560,6 +1621,15 @@ paths:
             schema:
               type: object
               properties:
+                explain:
+                  anyOf:
+                    - type: boolean
+                    - type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: A colon path, such as `service:name`.
+                  description: "Adds `origins`: what set each key, and what that overrode. With a
+                    path, `data` and `origins` are those of that key."
                 saltenv:
                   type: string
                   minLength: 1
@@ -1645,6 +1715,11 @@ paths:
             examples:
               A web server:
                 value:
+                  id: web1
+                  platform: debian-12
+              Where each key came from:
+                value:
+                  explain: true
                   id: web1
                   platform: debian-12
       security:

@@ -27,6 +27,8 @@ export interface Place {
   readonly column?: number;
   /** The file's text, for the excerpt. Left out where it is secret, as in the pillar roots. */
   readonly source?: string;
+  /** Absent for a file of the states. */
+  readonly inPillar?: boolean;
 }
 
 /** The one error type. Low layers say what went wrong, and the renderer adds where. */

@@ -35,13 +35,10 @@ export class Checker {
     const reply = this.ask(request);
     for (const warning of listed(reply, 'warnings')) this.warnings.set(encodeReply(warning), warning);
     const findings = alone ? this.inCompany(listed(reply, 'data'), request) : listed(reply, 'data');
-    // A pillar file may have the path of a state file. With no SLS, only the pillar is checked.
-    const ofPillar =
-      findings.length > 0 ? this.findingsWith(request, []).map((found) => encodeReply(found)) : [];
     for (const finding of findings) {
       const key = encodeReply(finding);
       const known = this.found.get(key) ?? {
-        finding: this.placed(this.excused(finding), ofPillar.includes(key)),
+        finding: this.placed(this.excused(finding)),
         minions: new Set(),
       };
       this.found.set(key, known);
@@ -105,9 +102,10 @@ export class Checker {
   }
 
   /** Adds the file's `path` from the current folder, and for a state file an `excerpt`. */
-  private placed(finding: Dict, inPillar: boolean): Dict {
+  private placed(finding: Dict): Dict {
     const [file, line] = [finding.get('file'), finding.get('line') as number];
     if (typeof file !== 'string') return finding;
+    const inPillar = finding.get('root') === 'pillar';
     const located = this.workspace.locate(file, inPillar);
     const excerpt = inPillar ? undefined : excerptOf({ file, line, source: this.sourceOf(file) });
     return finding.copy().update(Dict.of({ path: located && relative('.', located), excerpt }));

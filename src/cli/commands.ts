@@ -10,6 +10,7 @@ import {
 } from './options.js';
 
 const TARGET = 'an SLS name, or the path of an SLS or a file template';
+const EXPLAIN = ['--explain [key]', 'say what set each key, or only the one at this colon path'] as const;
 const MINIONS = [
   '-m, --minions <file>',
   "a list of minions, or the output of salt '*' grains.items",
@@ -40,12 +41,13 @@ export function addCommands(program: Command): void {
 
   withOptions(
     command('map', 'print the values of a map file')
-      .argument('<path>', 'a map file, or a .yaml or .json file')
+      .usage('[options] <path> [value]')
+      .argument('[path]', 'a map file, or a .yaml or .json file')
       .argument('[value]', 'one exported value (default: all)')
       .option('--from-sls <name>', 'give what an import from this SLS would')
       .option('--without-context', 'import it without context')
-      .option('--explain', 'say what set each key'),
-  ).action((path: string, value: string | undefined, options: ShowOptions) =>
+      .option(...EXPLAIN),
+  ).action((path: string | undefined, value: string | undefined, options: ShowOptions) =>
     run(options, async () => (await import('./show.js')).map(path, value, options)),
   );
 
@@ -56,6 +58,17 @@ export function addCommands(program: Command): void {
   ).action((target: string, options: ShowOptions) =>
     run(options, async () => (await import('./show.js')).context(target, options)),
   );
+
+  withOptions(command('pillar', "print a minion's pillar").option(...EXPLAIN)).action(
+    (options: ShowOptions) => run(options, async () => (await import('./show.js')).pillar(options)),
+  );
+
+  withOptions(
+    command('top', "print a minion's SLS names, as the top files give them").option(
+      '--explain',
+      'say which line names each',
+    ),
+  ).action((options: ShowOptions) => run(options, async () => (await import('./show.js')).top(options)));
 
   withOptions(
     command('states', "compile a minion's states")

@@ -8,6 +8,7 @@ import type { Value } from '../python/values/object.js';
 import { fromPlain } from '../python/values/plain.js';
 import { itemsOf } from '../python/values/types.js';
 import { update } from '../salt/data/merge.js';
+import { pillarContext } from '../salt/pillar/context.js';
 import { PLATFORM_NAMES, platformGrains } from '../salt/releases/platforms.js';
 import type { Session } from '../salt/session/session.js';
 import { findTopFile, renderTopFile } from '../salt/top/file.js';
@@ -97,7 +98,7 @@ function pillarSections(session: Session): Dict[] {
   return pillarRoots.names().flatMap((name) => {
     const tree = pillarRoots.tree(name);
     const file = findTopFile(session, tree);
-    const top = file && renderTopFile(session.forPillar(new Dict()), name, file, tree);
+    const top = file && renderTopFile(pillarContext(session), name, file, tree);
     return top?.values().filter((section) => section instanceof Dict) ?? [];
   });
 }

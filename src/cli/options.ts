@@ -27,7 +27,7 @@ export interface ShowOptions extends Options {
   readonly renderer?: string;
   readonly text?: boolean;
   readonly compare?: readonly string[];
-  readonly explain?: boolean;
+  readonly explain?: boolean | string;
   readonly withoutContext?: boolean;
   readonly low?: boolean;
 }

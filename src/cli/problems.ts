@@ -12,7 +12,7 @@ import { type Colors, note, stderr, stdout } from './terminal.js';
 /** A heading, the excerpt and the chain of imports. */
 export function findingLines(finding: Dict, severity: string, { bold, dim, red, yellow }: Colors): string[] {
   const color = severity === 'error' ? red : yellow;
-  const place = visible(placeIn(finding));
+  const place = visible(placeIn(finding)) + (finding.get('root') === 'pillar' ? ' (pillar)' : '');
   const detail = visible(finding.get('detail') as string);
   const excerpt = (finding.get('excerpt') as string | undefined)?.split(/\r?\n/).map(visible) ?? [];
   const paint = (line: string): string => {

@@ -26,14 +26,43 @@ export function render(target: string | undefined, options: ShowOptions): Promis
   }));
 }
 
-export function map(path: string, value: string | undefined, options: ShowOptions): Promise<number> {
+export function map(
+  first: string | undefined,
+  second: string | undefined,
+  options: ShowOptions,
+): Promise<number> {
+  const { path, value, explain } = mapArguments(first, second, options.explain);
+  if (path === undefined) throw misuse('give the path of a map file');
   return show('map', options, (workspace) => ({
     path: workspace.pathOf(path),
     value,
     from_sls: options.fromSls,
     with_context: !options.withoutContext,
-    explain: options.explain,
+    explain,
   }));
+}
+
+/** `--explain` takes the next word as its key, which in `map --explain PATH` and `map PATH --explain VALUE` it is not. */
+function mapArguments(
+  first: string | undefined,
+  second: string | undefined,
+  explain: ShowOptions['explain'],
+): { path?: string; value?: string; explain?: boolean | string } {
+  if (typeof explain !== 'string') return { path: first, value: second, explain };
+  const at = process.argv.indexOf('--explain');
+  const leads = first === undefined || (at >= 0 && process.argv.slice(at + 2).includes(first));
+  if (leads && second === undefined) return { path: explain, value: first, explain: true };
+  if (second !== undefined) return { path: first, value: second, explain };
+  const [value, ...steps] = explain.split(':');
+  return { path: first, value, explain: steps.join(':') || true };
+}
+
+export function pillar(options: ShowOptions): Promise<number> {
+  return show('pillar', options, () => ({ explain: options.explain }));
+}
+
+export function top(options: ShowOptions): Promise<number> {
+  return show('top', options, () => ({ explain: options.explain }));
 }
 
 export function context(target: string, options: ShowOptions): Promise<number> {

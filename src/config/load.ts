@@ -1,4 +1,5 @@
 /** Settings from flags, variables and a Salt master's config file. Every failure is a `bad_request` Fault. */
+
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -9,6 +10,8 @@ import type { Value } from '../python/values/object.js';
 import { fromPlain, toPlain } from '../python/values/plain.js';
 import { type RootsConfig, readRootsConfig } from '../roots/config.js';
 import { USUAL_BASE } from '../roots/git/config.js';
+import { follow } from '../salt/data/traverse.js';
+import { readAnswers } from './answers.js';
 import { loadDocument, readBytes } from './document.js';
 import { RENDER_KEYS, ROOTS_KEY, shapeOfRootsKey, unhonouredKeys } from './master.js';
 import {
@@ -35,6 +38,7 @@ export interface Config {
   readonly roots: RootsConfig;
   /** What becomes `Site.opts`. */
   readonly opts: Dict;
+  readonly answers: Dict[];
   readonly limits: Limits;
   /** True if no root was given, so that the bundled examples are served. */
   readonly examples: boolean;
@@ -59,6 +63,7 @@ export function loadConfig(flags: Flags = {}, env: Variables = process.env): Con
     settings,
     roots: { ...roots, unhonoured: [...roots.unhonoured, ...unhonouredKeys(master, file), ...misplaced] },
     opts: renderOpts(master, settings),
+    answers: readAnswers(answersOf(master, settings, env)),
     limits: {
       steps: settings['limits.steps'],
       time: settings['limits.time'],
@@ -76,6 +81,13 @@ function readMaster(file: string): Dict {
   const master = loadDocument(readBytes(file, 'the config file'), 'the config file') ?? new Dict();
   if (master instanceof Dict) return master;
   throw new Fault('bad_request', 'the config file must be a mapping');
+}
+
+/** A list is taken as it was written, since `settings` has lost `1.0` and the order of keys. */
+function answersOf(master: Dict, { answers }: Settings, env: Variables): Value {
+  if (typeof answers === 'string') return answers;
+  if (env.SALTERN_ANSWERS) return loadDocument(env.SALTERN_ANSWERS, 'SALTERN_ANSWERS');
+  return follow(master, ['saltern', 'answers']) ?? null;
 }
 
 function applyVariables(master: Dict, env: Variables): void {

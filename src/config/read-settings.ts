@@ -29,7 +29,9 @@ export function readSettings(section: Value, baseDir: string, env: Variables, fl
     checkShape(shape, value, where);
     return [
       key,
-      unit === 'path' ? resolve(text === undefined ? baseDir : '.', value as string) : toPlain(value),
+      unit === 'path' && typeof value === 'string'
+        ? resolve(text === undefined ? baseDir : '.', value)
+        : toPlain(value),
     ];
   });
   const settings: Settings = Object.fromEntries(entries);

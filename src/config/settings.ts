@@ -74,6 +74,11 @@ export const SETTINGS = {
     type: 'array',
     items: { type: 'string', pattern: '^[\\w-]+(\\.\\w+)?$', title: 'a module, or module.function' },
   }),
+  answers: {
+    ...setting<string | readonly object[]>([], { anyOf: [TEXT, { type: 'array' }] }),
+    unit: 'path' as const,
+  },
+  private_pillar: setting<readonly string[]>([], { type: 'array', items: TEXT }),
   'check.ignore': setting<readonly object[]>([], records({ code: TEXT, path: TEXT })),
   'limits.body': size(8 * MB),
   'limits.fleet_body': size(64 * MB),

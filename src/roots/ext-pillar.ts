@@ -21,8 +21,9 @@ export function readExtPillar(
       if (name === 'git') {
         return [{ name, remotes: readGitPillar(`${where}:git`, given, master, baseDir, unhonoured) }];
       }
+      // Its arguments may hold credentials, so only its name goes on.
       unhonoured.push(`${where}: ${leadingWord(name)}`);
-      return [];
+      return [{ name: leadingWord(name), remotes: [] }];
     });
   });
 }

@@ -9,14 +9,14 @@ import type { Setup } from './setup.js';
 /** What a task has besides its input. */
 export class Host {
   readonly limits: Limits;
-  private readonly opts: Dict;
+  private readonly settings: Pick<Site, 'opts' | 'answers' | 'privatePillar' | 'limits'>;
 
-  constructor(setup: Setup) {
-    this.limits = setup.limits;
-    this.opts = unpack(setup.opts) as Dict;
+  constructor({ opts, answers, privatePillar, limits }: Setup) {
+    this.limits = limits;
+    this.settings = { opts: unpack(opts) as Dict, answers: unpack(answers) as Dict[], privatePillar, limits };
   }
 
   site(ref: SnapshotRef, mayReadPillar: boolean): Site {
-    return { snapshot: openSnapshot(ref), opts: this.opts, limits: this.limits, mayReadPillar };
+    return { snapshot: openSnapshot(ref), mayReadPillar, ...this.settings };
   }
 }

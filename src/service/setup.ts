@@ -5,9 +5,11 @@ import { type Packed, pack } from './pack.js';
 /** All that a render process is told. It has no token, no remote and no path of the config. */
 export interface Setup {
   readonly opts: Packed;
+  readonly answers: Packed;
+  readonly privatePillar: readonly string[];
   readonly limits: Limits;
 }
 
-export function setupOf({ opts, limits }: Config): Setup {
-  return { opts: pack(opts), limits };
+export function setupOf({ opts, answers, settings, limits }: Config): Setup {
+  return { opts: pack(opts), answers: pack(answers), privatePillar: settings.private_pillar, limits };
 }

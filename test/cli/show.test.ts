@@ -138,3 +138,39 @@ test.each([
   expect(err).toContain(message);
   expect(code).toBe(2);
 });
+
+test('pillar and top print what the routes give, and explain it', async () => {
+  const cwd = tempFolder(TREE);
+  expect((await saltern(cwd, 'pillar --id web1')).out).toBe('app:\n  password: first-secret\n');
+  expect((await saltern(cwd, 'pillar --id web1 --explain app:password --json')).json()).toMatchObject({
+    data: 'first-secret',
+    origins: { 'app:password': { file: 'app/init.sls', line: 2, root: 'pillar' } },
+  });
+  expect((await saltern(cwd, 'top --id web1 --explain --json')).json()).toMatchObject({
+    data: { base: ['motd', 'app'] },
+    origins: { 'base:app': { file: 'top.sls', line: 5, root: 'states' } },
+  });
+});
+
+test.each([
+  ['--explain app/map.jinja app', ['port', 'password']],
+  ['app/map.jinja --explain app', ['port', 'password']],
+  ['app/map.jinja app --explain', ['port', 'password']],
+  ['app/map.jinja app --explain port', ['port']],
+  ['app/map.jinja --explain app:port', ['port']],
+])('map %s', async (args, keys) => {
+  const { origins } = (await saltern(tempFolder(TREE), `map --id web1 --json ${args}`)).json();
+  expect(Object.keys(origins)).toEqual(keys);
+});
+
+test.each([
+  ['in the config', 'answers: [{fun: ext_pillar.vault, result: {b: 1.0, a: 2}}]'],
+  ['in a file', 'answers: answers.yaml'],
+])("the site's answers may stand %s", async (_, setting) => {
+  const cwd = tempFolder({
+    'saltern.yaml': `file_roots: {base: [s]}\next_pillar: [{vault: {token: hunter22}}]\nsaltern:\n  ${setting}\n`,
+    's/a.sls': '',
+    'answers.yaml': '\ufeff- fun: ext_pillar.vault\r\n  result: {b: 1.0, a: 2}',
+  });
+  expect(await saltern(cwd, 'pillar')).toMatchObject({ code: 0, out: 'b: 1.0\na: 2\n' });
+});

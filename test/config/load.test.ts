@@ -113,7 +113,7 @@ test.each(['0123456', 'abc #def', '!x', 'no', '1.10', '[a', '"q"', 'a: b', ' x '
       },
     );
     const [{ address, base }] = roots.gitfsRemotes;
-    const values = [address.login.user, address.login.password, base, roots.gitPillars[0][0].env];
+    const values = [address.login.user, address.login.password, base, roots.extPillar[0].remotes[0].env];
     expect(values).toEqual(Array(4).fill(text));
   },
 );

@@ -178,7 +178,7 @@ describe('pillar values are masked', () => {
   test('and not the results in needs and logs', () => {
     expect(fail('{{ salt.user.info(pillar.pw) }}', { pillar }).needs[0].args).toEqual([pillar.pw]);
     expect(fail('{% do salt.log.info(pillar.pw) %}', { pillar }).logs).toEqual([
-      { level: 'info', message: pillar.pw, file: 'a.sls', line: 1 },
+      { level: 'info', message: pillar.pw, file: 'a.sls', line: 1, root: 'states' },
     ]);
   });
 });

@@ -55,10 +55,10 @@ describe('values', () => {
 
 describe('explain', () => {
   const START = '{% import_yaml "f/defaults.yaml" as d %}{% import_json "f/os.json" as os %}\n';
-  const fromDefaults = { source: 'file', file: 'f/defaults.yaml', line: 1 };
-  const fromOs = { source: 'file', file: 'f/os.json', line: 3, overrode: [fromDefaults] };
+  const fromDefaults = { source: 'file', root: 'states', file: 'f/defaults.yaml', line: 1 };
+  const fromOs = { source: 'file', root: 'states', file: 'f/os.json', line: 3, overrode: [fromDefaults] };
   const fromPillar = { source: 'pillar', key: 'f:port', overrode: [fromDefaults] };
-  const fromMap = { source: 'file', file: 'f/map.jinja', line: 2, overrode: [fromDefaults] };
+  const fromMap = { source: 'file', root: 'states', file: 'f/map.jinja', line: 2, overrode: [fromDefaults] };
 
   function origins(statements) {
     const minion = { grains: { os_family: 'Debian', cpus: 4 }, pillar: { f: { port: 3 } } };

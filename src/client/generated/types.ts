@@ -74,6 +74,8 @@ export interface Warning {
   file?: string;
   /** The template's own line. */
   line?: number;
+  /** Whether `file` is in the pillar or in the states. */
+  root?: 'pillar' | 'states';
 }
 
 export interface Log {
@@ -85,6 +87,8 @@ export interface Log {
   file?: string;
   /** The template's own line. */
   line?: number;
+  /** Whether `file` is in the pillar or in the states. */
+  root?: 'pillar' | 'states';
 }
 
 /** An RFC 9457 problem. */
@@ -100,6 +104,8 @@ export interface Problem {
   file?: string;
   /** The template's own line. */
   line?: number;
+  /** Whether `file` is in the pillar or in the states. */
+  root?: 'pillar' | 'states';
   column?: number;
   /** The template around that line. */
   excerpt?: string;
@@ -118,6 +124,8 @@ export interface Place {
   file?: string;
   /** The template's own line. */
   line?: number;
+  /** Whether `file` is in the pillar or in the states. */
+  root?: 'pillar' | 'states';
 }
 
 export interface Failure {
@@ -129,6 +137,8 @@ export interface Failure {
   file?: string;
   /** The template's own line. */
   line?: number;
+  /** Whether `file` is in the pillar or in the states. */
+  root?: 'pillar' | 'states';
   column?: number;
   /** The template around that line. */
   excerpt?: string;
@@ -190,8 +200,8 @@ export interface MapRequest extends MinionRequest {
   from_sls?: string;
   /** Whether the import is `with context`. Default: true. */
   with_context?: boolean;
-  /** Adds `origins`: what set each key, and what that overrode. */
-  explain?: boolean;
+  /** Adds `origins`: what set each key, and what that overrode. With a path, `data` and `origins` are those of that key. */
+  explain?: boolean | string;
 }
 
 export interface Origin {
@@ -200,6 +210,8 @@ export interface Origin {
   file?: string;
   /** The template's own line. */
   line?: number;
+  /** Whether `file` is in the pillar or in the states. */
+  root?: 'pillar' | 'states';
   /** The colon path in the pillar, the grains or the opts. */
   key?: string;
   /** What it replaced, the latest first. */
@@ -297,13 +309,25 @@ export interface LowChunk {
 
 export type StatesReply = Reply<HighData | LowChunk[]>;
 
-export type TopRequest = MinionRequest;
+export interface TopRequest extends MinionRequest {
+  /** Adds `origins`: the line of the top file that names each SLS. */
+  explain?: boolean;
+}
 
-export type TopReply = Reply<Record<string, string[]>>;
+export interface TopReply extends Reply<Record<string, string[]>> {
+  /** With `explain`: what set each key, by its colon path. */
+  origins?: Record<string, Origin>;
+}
 
-export type PillarRequest = MinionRequest;
+export interface PillarRequest extends MinionRequest {
+  /** Adds `origins`: what set each key, and what that overrode. With a path, `data` and `origins` are those of that key. */
+  explain?: boolean | string;
+}
 
-export type PillarReply = Reply<Mapping>;
+export interface PillarReply extends Reply<Mapping> {
+  /** With `explain`: what set each key, by its colon path. */
+  origins?: Record<string, Origin>;
+}
 
 export interface CheckRequest extends MinionRequest {
   /** Absent: the highstate. */
@@ -326,6 +350,8 @@ export interface Finding {
   file?: string;
   /** The template's own line. */
   line?: number;
+  /** Whether `file` is in the pillar or in the states. */
+  root?: 'pillar' | 'states';
   severity: 'error' | 'warning';
 }
 

@@ -35,10 +35,10 @@ export class Source {
     this.lines = new Lines(normalizeNewlines(text));
   }
 
-  /** `secret` leaves the text out, so that no excerpt can show it. */
+  /** `secret` is for a file of the pillar. It leaves the text out, so that no excerpt can show it. */
   place(file: string, offset: number, secret: boolean): Place {
     const { line, column } = this.lines.positionOf(offset);
-    return { file, line, column, source: secret ? undefined : this.lines.text };
+    return { file, line, column, source: secret ? undefined : this.lines.text, inPillar: secret };
   }
 }
 

@@ -15,9 +15,10 @@ import { doubtOfEquality, doubtOfMembership, doubtOfOrder } from '../../python/o
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import type { Doubt, Traits } from '../../python/values/traits.js';
-import { textOf, Unknown } from '../../python/values/types.js';
+import { textOf, Unknown, Unseen } from '../../python/values/types.js';
 import type { Environment } from '../runtime/environment.js';
 import { call, callMethod, RUNTIME } from '../runtime/operations.js';
+import { Undefined } from '../undefined.js';
 import type { TraceListener } from './listener.js';
 import { Origins } from './origins.js';
 import { SourceMaps } from './source-maps.js';
@@ -53,13 +54,15 @@ export class Tracer {
   }
 
   branch(at: number, value: Value): boolean {
-    return truthy(this.looped(at, value));
+    // A dict with a known key is true, whatever else it may hold.
+    return (value instanceof Dict && value.size > 0) || truthy(this.looped(at, value));
   }
 
   looped(at: number, given: Value): Value {
     this.environment.moveTo(at);
     const value = this.unknowns.revived(given);
-    if (value instanceof Unknown) this.listener.unknownBranch(value);
+    const unknown = value instanceof Dict ? value.unseen : value;
+    if (unknown instanceof Unknown) this.listener.unknownBranch(unknown);
     return value;
   }
 
@@ -72,6 +75,7 @@ export class Tracer {
   isIn(at: number, item: Value, container: Value): Value {
     if (container instanceof Dict) this.listener.lookedUp(container, item);
     const found = this.apply(at, contains, container, item);
+    if (found === false && container instanceof Dict && container.unseen) return container.unseen;
     return this.unknowns.obstacle([found], doubtOfMembership, item, container) ?? found;
   }
 
@@ -83,7 +87,7 @@ export class Tracer {
   ): Value {
     const value = this.apply(at, () => how(this.environment, object, key), object, key);
     this.origins.lookedUp(object, key, value);
-    return value;
+    return (value instanceof Undefined && object instanceof Dict && object.unseen) || value;
   }
 
   call(at: number, callee: Value, args: Value[], kwargs?: Dict): Value {
@@ -113,6 +117,8 @@ export class Tracer {
     );
     this.noteLookup(traits, object, given[0], result);
     this.listener.touched([result, object, ...given]);
+    if (object instanceof Dict && object.unseen)
+      return this.unknowns.ofPartial(object, traits, given, result);
     return this.unknowns.derived(isText ? [object, ...given] : [], result);
   }
 
@@ -152,6 +158,7 @@ export class Tracer {
     const needed = neededOf(traits.needs ?? 'all', args, kwargs);
     const unknown = this.unknowns.obstacle(needed, doubtOf(traits, needed.length), needed[0], needed[1]);
     if (unknown) return unknown;
+    if (args[0] instanceof Unseen) return args[0];
     const result = run(traits);
     return traits.takesComputedText ? result : this.unknowns.derived(needed, result);
   }

@@ -1,8 +1,11 @@
 import { Dict } from '../../python/values/dict.js';
 import { isPyError } from '../../python/values/exceptions.js';
 import type { Value } from '../../python/values/object.js';
+import { SetLike } from '../../python/values/set.js';
 import type { Doubt, Traits } from '../../python/values/traits.js';
+import type { Unseen } from '../../python/values/types.js';
 import { isComputed, itemsOf, Unknown } from '../../python/values/types.js';
+import { DictValues } from '../../python/values/views.js';
 import type { Environment } from '../runtime/environment.js';
 import type { TraceListener } from './listener.js';
 
@@ -28,6 +31,15 @@ export class Unknowns {
     if (!unknown) return result;
     const showsGap = result instanceof Dict || Array.isArray(result) || isComputed(result, unknown);
     return showsGap || !inputs.some((input) => isComputed(input, unknown)) ? this.revived(result) : unknown;
+  }
+
+  /** The result of a method of a dict that may have more keys than we know. */
+  ofPartial(dict: Dict, { looksUp }: Traits, [key, fallback]: readonly Value[], result: Value): Value {
+    const unseen = dict.unseen as Unseen;
+    if (result instanceof SetLike || result instanceof DictValues) this.listener.unknownBranch(unseen);
+    if (!looksUp || key === undefined || dict.has(key)) return this.revived(result);
+    if (!(fallback instanceof Dict)) return unseen;
+    return Object.assign(fallback.copy(), { unseen });
   }
 
   /** An unknown value that was turned into text and loaded back as YAML or JSON is unknown again. */

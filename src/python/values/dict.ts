@@ -1,6 +1,7 @@
 import { type Origin, overriding } from '../../base/origin.js';
 import { hashKey, type Key, unhashable } from './hash.js';
 import { PyObject, type Value } from './object.js';
+import type { Unseen } from './types.js';
 
 /** So many keys are quicker to search than to look up. */
 const FEW_KEYS = 8;
@@ -17,6 +18,8 @@ export class Dict extends PyObject {
   ordered = false;
   /** Grows with every change. */
   version = 0;
+  /** Set if the dict may have more keys than we know. Copies and merges carry it along. */
+  unseen: Unseen | undefined = undefined;
   /** Whether `slots` is still that of the dict that this is a `lazyCopy` of. */
   private borrowed = false;
   /** The place of each key among the first `indexed` slots. Copies share it, so only its owner may add to it. */
@@ -98,6 +101,7 @@ export class Dict extends PyObject {
 
   update(source: Dict): this {
     source.each((value, key) => this.adopt(source, key, value));
+    this.unseen ??= source.unseen;
     return this;
   }
 
@@ -287,6 +291,7 @@ export class Dict extends PyObject {
     const copy = new Dict(slots);
     copy.size = this.size;
     copy.ordered = this.ordered;
+    copy.unseen = this.unseen;
     copy.index = this.index;
     copy.indexed = this.indexed;
     this.ownsIndex = false;

@@ -125,6 +125,9 @@ export class Unknown extends PyObject {
   }
 }
 
+/** What may stand under a key that a partly known dict lacks. Not even whether it is defined is known. */
+export class Unseen extends Unknown {}
+
 /**
  * Whether an unknown value was printed into this text. `latest` is the request's latest unknown value.
  * Until there is one, `<computed>` is ordinary text that somebody wrote.

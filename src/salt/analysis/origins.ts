@@ -3,8 +3,9 @@ import type { Origin } from '../../base/origin.js';
 import { str } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
+import { placeFields } from '../context/places.js';
 
-/** The `origins` of `/map`: for each key at any depth, what set it and what that replaced. */
+/** The `origins` of a reply: for each key at any depth, what set it and what that replaced. */
 export function originsOf(dict: Dict, inherited?: Origin, prefix = '', origins = new Dict()): Dict {
   spend(dict.size);
   dict.each((value, key) => {
@@ -24,5 +25,5 @@ function withHistory(origin: Origin): Dict {
 }
 
 function describe({ source, place, key }: Origin): Dict {
-  return Dict.of({ source, file: place?.file, line: place?.line, key });
+  return Dict.of({ source, ...placeFields(place), key });
 }

@@ -7,6 +7,7 @@ import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { textOf } from '../../python/values/types.js';
 import { additionOf } from '../context/additions.js';
+import { placeFields } from '../context/places.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { Job } from '../context/renderer.js';
 import type { Mask } from '../data/mask.js';
@@ -34,7 +35,7 @@ export function reportOf(context: RenderContext, job: Job, given: Dict | undefin
         file: template.file,
         via,
         with_context: withContext,
-        from: from && Dict.of({ file: from.file, line: from.line }),
+        from: from && Dict.of(placeFields(from)),
         variables: pathVariables(context, mask, importer, template.file, variables),
         // Their values may come from the pillar, so only their names are given.
         inherited: variables.names().filter((name) => isInherited(name)),

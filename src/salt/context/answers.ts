@@ -3,17 +3,30 @@ import { equals } from '../../python/operations/compare.js';
 import { deepCopy } from '../../python/values/copy.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
+import type { Site } from '../files/site.js';
 
 /** A call as `needs` shows it and as an answer repeats it: JSON, so a tuple is a list. */
 export function describeCall(fun: string, args: readonly Value[], kwargs: Dict | undefined): Dict {
   return loadJson(encodeReply(Dict.of({ fun, args: [...args], kwargs: kwargs ?? new Dict() }))) as Dict;
 }
 
-/** A request's `answers`. */
+/** Whether a call stands for a part of the pillar, which only the master has. */
+export function needsMaster(fun: string): boolean {
+  return /^(ext_pillar\.|renderer\.gpg$|pillar_sls$)/.test(fun);
+}
+
+/** A request's `answers`, and then the site's. */
 export class Answers {
   private readonly byFunction = new Map<Value | undefined, Dict[]>();
 
-  constructor(given: readonly Dict[]) {
+  private readonly ofSite: Answers | undefined;
+
+  constructor(given: readonly Dict[], site?: Site) {
+    // A template can call any name, so an answer that is a part of the pillar needs the pillar's scope.
+    const shared = site?.answers?.filter(
+      (answer) => site.mayReadPillar || !needsMaster(answer.get('fun') as string),
+    );
+    this.ofSite = shared?.length ? new Answers(shared) : undefined;
     for (const answer of given) {
       const known = this.byFunction.get(answer.get('fun'));
       if (known) known.push(answer);
@@ -22,18 +35,18 @@ export class Answers {
   }
 
   has(fun: string): boolean {
-    return this.byFunction.has(fun);
+    return this.byFunction.has(fun) || (this.ofSite?.has(fun) ?? false);
   }
 
   /** A fresh copy of the result for these very arguments, or else of the one for any. */
   find(fun: string, args: readonly Value[], kwargs: Dict | undefined): Value | undefined {
     const answers = this.byFunction.get(fun);
-    if (!answers) return undefined;
+    if (!answers) return this.ofSite?.find(fun, args, kwargs);
     const call = describeCall(fun, args, kwargs);
     const fits = (answer: Dict): boolean =>
       equals(answer.get('args') ?? null, call.get('args') ?? null) &&
       equals(answer.get('kwargs') ?? new Dict(), call.get('kwargs') ?? null);
     const answer = answers.find(fits) ?? answers.find((candidate) => !candidate.has('args'));
-    return answer && deepCopy(answer.get('result') ?? null);
+    return answer ? deepCopy(answer.get('result') ?? null) : this.ofSite?.find(fun, args, kwargs);
   }
 }

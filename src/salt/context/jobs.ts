@@ -3,6 +3,8 @@
 import { dirname } from '../../python/library/posixpath.js';
 import { str } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
+import { textOf } from '../../python/values/types.js';
+import { overlaid } from '../files/overlay.js';
 import type { SourceFile, Tree } from '../files/site.js';
 import { requireSls } from '../files/sls.js';
 import {
@@ -22,6 +24,7 @@ export interface SlsRequest {
   readonly sls: string;
   readonly file: SourceFile;
   readonly context?: Dict;
+  readonly keywords?: Dict;
   /** For a pillar SLS, whose imports come from the pillar roots. */
   readonly pillarTree?: Tree;
 }
@@ -37,17 +40,31 @@ export interface TemplateRequest {
 function variablesOf(...layers: (Dict | undefined)[]): Dict {
   const variables = new Dict();
   for (const layer of layers) layer?.each((value, name) => variables.set(str(name), value));
+  variables.unseen = layers.find((layer) => layer?.unseen)?.unseen;
   return variables;
+}
+
+/** Salt's loader goes by the variable `saltenv`, so a `context` that sets it moves the imports there. */
+function importTree(
+  context: RenderContext,
+  saltenv: string,
+  given: Dict | undefined,
+  pillarTree?: Tree,
+): Tree {
+  const name = textOf(given?.get('saltenv')) ?? saltenv;
+  if (name === saltenv) return pillarTree ?? context.requireTree(saltenv);
+  const tree = pillarTree ? context.site.snapshot.pillarRoots.tree(name) : context.tree(name);
+  return tree ?? overlaid(undefined, new Map());
 }
 
 /** The path variables win over `context`. */
 export function slsJob(
   context: RenderContext,
-  { saltenv, sls, file, context: given, pillarTree }: SlsRequest,
+  { saltenv, sls, file, context: given, keywords, pillarTree }: SlsRequest,
 ): Job {
   const tplpath = pillarTree ? `/srv/pillar/${file.path}` : cachePath(saltenv, file.path);
   const name = str(given?.get('sls') ?? sls);
-  const tree = pillarTree ?? context.requireTree(saltenv);
+  const tree = importTree(context, saltenv, given, pillarTree);
   // An include of `.` leaves a dot at the name's end, and then Salt's variables hold the minion's cache folder.
   const mended = context.withAdditions && name.endsWith('.');
   const paths = slsVariables(context.release.slsPaths, mended ? name.slice(0, -1) : name, tplpath);
@@ -56,6 +73,7 @@ export function slsJob(
     file,
     tree,
     secret: context.secretFiles,
+    keywords,
     variables: variablesOf(Dict.of({ saltenv, sls }), given, mended ? undefined : paths),
     additions: () => variablesOf(paths, tree.file(file.path) && slsFileVariables(file.path)),
   };
@@ -66,7 +84,7 @@ export function templateJob(
   context: RenderContext,
   { saltenv, file, context: given, fromSls }: TemplateRequest,
 ): Job {
-  const tree = context.requireTree(saltenv);
+  const tree = importTree(context, saltenv, given);
   const sls = given?.get('sls');
   const paths = sls === undefined ? undefined : slspathVariables(str(sls).replaceAll('.', '/'));
   const importer = fromSls === undefined ? undefined : importerVariables(context, saltenv, fromSls);

@@ -3,6 +3,7 @@ import { checkSize } from '../../base/limits.js';
 import type { Environment } from '../../jinja/runtime/environment.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Unknown } from '../../python/values/types.js';
+import { placeFields } from './places.js';
 
 export interface Warning {
   readonly code: string;
@@ -60,8 +61,7 @@ export class Journal {
   }
 
   log(level: string, message: string): void {
-    const place = this.running?.place();
-    this.addLog(Dict.of({ level, message, file: place?.file, line: place?.line }));
+    this.addLog(Dict.of({ level, message, ...placeFields(this.running?.place()) }));
   }
 
   addLog(entry: Dict): void {

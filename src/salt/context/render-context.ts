@@ -2,9 +2,11 @@
  * What the code below a Session sees of a request. A Session hands its capabilities in through these interfaces,
  * so that functions, renderers and the pillar compiler can call one another without importing one another.
  */
+
 import type { Builtin } from '../../python/values/builtin.js';
 import type { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
+import type { Faults } from '../files/faults.js';
 import type { Site, Tree } from '../files/site.js';
 import type { Answers } from './answers.js';
 import type { Effect, Journal } from './journal.js';
@@ -36,6 +38,8 @@ export interface RenderContext extends Minion {
   readonly answers: Answers;
   /** The first that has a name wins. */
   readonly functions: readonly FunctionProvider[];
+  /** Where the functions that its templates call run. Only in the pillar is that another context. */
+  readonly forFunctions: RenderContext;
   /** Whether we fill in the variables that Salt leaves blank, as the `default` profile does. */
   readonly withAdditions: boolean;
   /** Whether the text of the files that it renders is secret, as the pillar's is. */
@@ -56,7 +60,9 @@ export interface RenderContext extends Minion {
   /** Keeps the values in `value` out of errors and warnings. */
   secret(value: Value): void;
   /** A context for the pillar's own templates, which see `pillar` and `opts` there. */
-  forPillar(pillar: Dict, opts?: Dict): RenderContext;
+  forPillar(pillar: Dict, opts: Dict, forFunctions?: RenderContext): RenderContext;
+  /** Makes the pillar now. What fails goes to `faults`, and `pillar` then holds it as unknown. */
+  compilePillar(faults: Faults): void;
   /**
    * What `make` gives, made once for this context. A WeakMap keyed by contexts would do the same,
    * but V8 frees such keys only in its slow, full collections.

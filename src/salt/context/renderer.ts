@@ -17,6 +17,8 @@ export interface Job {
   readonly variables: Dict;
   /** The request's own `context`, which is among `variables` too. */
   readonly context?: Dict;
+  /** The keywords that a user had Salt pass to each renderer, as a pillar include's `defaults` are. */
+  readonly keywords?: Dict;
   /** What the `default` profile fills in where Salt leaves a blank. Using one is the warning `not_in_salt`. */
   readonly additions: () => Dict;
 }
@@ -40,6 +42,8 @@ export interface Renderer {
   readonly name: string;
   /** Only for a template engine: the endings of the file templates that it renders when no `renderer` is given. */
   readonly extensions?: readonly string[];
+  /** The names that Salt's renderer takes for itself, and that fail among a job's `keywords`. */
+  readonly takes?: readonly string[];
   /**
    * If `input` is text, `job.file` holds that text too. `argline` is what follows the name in the pipe.
    * Fails with a Fault.

@@ -45,7 +45,7 @@ export class Trace implements TraceListener {
       value.each((item, key) => {
         const path = prefix + str(key);
         if (this.context.mode === 'explain')
-          value.setOrigin(key, { source, key: path, place: value.originOf(key)?.place });
+          value.setOrigin(key, { ...value.originOf(key), source, key: path });
         this.follow(source, item, `${path}:`);
       });
     }

@@ -6,6 +6,7 @@ import { contains } from '../../python/operations/iterate.js';
 import { deepCopy } from '../../python/values/copy.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
+import type { Unseen } from '../../python/values/types.js';
 import { requireDict } from './arguments.js';
 
 /** Merges `upd` into `dest`, in place, and returns `dest`. */
@@ -21,6 +22,17 @@ export function update(dest: Value, upd: Value, recursive = true, mergeLists = f
       target.adopt(source, key, extended(older, value));
     } else target.adopt(source, key, value);
   });
+  if (source.unseen) markUnseen(target, source.unseen);
+  return target;
+}
+
+/** What we could not see of a merged dict may have added keys at any depth of `target`. */
+export function markUnseen(target: Dict, unseen: Unseen, seen = new Set<Dict>()): Dict {
+  target.unseen ??= unseen;
+  seen.add(target);
+  spend(target.size);
+  for (const value of target.values())
+    if (value instanceof Dict && !seen.has(value)) markUnseen(value, unseen, seen);
   return target;
 }
 

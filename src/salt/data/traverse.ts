@@ -59,7 +59,8 @@ function enterDict(dict: Dict, step: Value): Value | undefined {
   const direct = typeof step === 'string' ? dict.get(step) : undefined;
   if (direct !== undefined) return direct;
   const key = typeof step === 'string' ? yamlify(step) : keyIn(dict, step);
-  return key === undefined ? undefined : dict.get(key);
+  const found = key === undefined ? undefined : dict.get(key);
+  return found === undefined ? dict.unseen : found;
 }
 
 function enterList(list: Value[], step: Value): Value | undefined {

@@ -49,6 +49,10 @@ export interface Site {
   /** The master keys that we honour, such as `renderer` and `nodegroups`. Never changed. */
   readonly opts: Dict;
   readonly limits: Limits;
+  /** Answers that hold for every request. Never changed. */
+  readonly answers?: readonly Dict[];
+  /** Globs of the pillar SLS names that live outside the roots. */
+  readonly privatePillar?: readonly string[];
   /** Whether the caller may use the mounted pillar. If not, needing it is `forbidden`. */
   readonly mayReadPillar: boolean;
   /** Whether the mounted pillar is a formula's `pillar.example`, whose values need no masking. */

@@ -13,7 +13,7 @@ import type { Minion, Store } from '../context/minion.js';
 import { requireDict } from '../data/arguments.js';
 import { merge } from '../data/merge.js';
 import { follow, keyIn, stepsOf } from '../data/traverse.js';
-import { orElse, sourceOf } from './lookup.js';
+import { orElse, orUnseen, sourceOf } from './lookup.js';
 
 /** The config module's last resort. Shared by all requests, so values are copied on their way out. */
 const DEFAULTS = fromPlain({
@@ -104,6 +104,7 @@ function firstFound(minion: Minion, steps: Value[], layers: readonly Layer[]): V
 function mergedLayers(minion: Minion, steps: Value[], strategy: string): Value | undefined {
   const sliceOf = (layer: Dict): Dict => {
     const slice = new Dict();
+    slice.unseen = layer.unseen;
     const key = keyIn(layer, steps[0] ?? null);
     if (key !== undefined) slice.adopt(layer, key, layer.get(key) as Value);
     return slice;
@@ -119,7 +120,8 @@ function mergedLayers(minion: Minion, steps: Value[], strategy: string): Value |
 /** A top-level key of one layer: `config.option` and `config.merge` follow no paths. */
 function optionIn(minion: Minion, layer: Layer, name: Value): Value | undefined {
   if (layer !== 'master') minion.read(layer, [name]);
-  return contains(dataOf(minion, layer), name) ? dictOf(minion, layer).get(name) : undefined;
+  const data = dataOf(minion, layer);
+  return data instanceof Dict || contains(data, name) ? orUnseen(dictOf(minion, layer), name) : undefined;
 }
 
 function option(minion: Minion, name: Value, layers: readonly Layer[]): Value | undefined {
@@ -161,7 +163,7 @@ export const CONFIG_FUNCTIONS: Builtins<Minion> = {
         strategy === null
           ? firstFound(minion, steps, layersWithout(noOpts, noGrains, noPillar, noMaster))
           : mergedLayers(minion, steps, str(strategy) === 'overwrite' ? 'overwrite' : 'recurse');
-      return found === undefined ? fallback : resolveSdb(minion, found);
+      return found === undefined ? fallback : orElse(resolveSdb(minion, found), fallback);
     },
   ),
   'config.option': builtin(

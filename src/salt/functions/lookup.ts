@@ -7,10 +7,10 @@ import { truthy } from '../../python/operations/truth.js';
 import { deepCopy } from '../../python/values/copy.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
-import { Unknown } from '../../python/values/types.js';
+import { Unknown, Unseen } from '../../python/values/types.js';
 import type { Minion, Store } from '../context/minion.js';
 import { requireDict } from '../data/arguments.js';
-import { update } from '../data/merge.js';
+import { markUnseen, update } from '../data/merge.js';
 import { follow, stepsOf } from '../data/traverse.js';
 
 /** The value at a path in `data`, by reference. The path is noted as read from `source`. */
@@ -26,13 +26,22 @@ export function lookUp(
   return follow(data, steps);
 }
 
+/** `dict[key]`, or what stands for a key that we may not have seen. */
+export function orUnseen(dict: Dict, key: Value): Value | undefined {
+  return dict.has(key) ? dict.get(key) : dict.unseen;
+}
+
 /** `minion[source]`, without the cost of a computed name. */
 export function sourceOf(minion: Minion, source: Store): Dict {
   return source === 'grains' ? minion.grains : source === 'pillar' ? minion.pillar : minion.opts;
 }
 
-/** `??` for Python's values, among which `null` is one. */
+/**
+ * `??` for Python's values, among which `null` is one. Where the key may be in a part that we could not see,
+ * a default dict keeps its own keys, so that a formula's defaults can still be checked.
+ */
 export function orElse(found: Value | undefined, fallback: Value): Value {
+  if (found instanceof Unseen && fallback instanceof Dict) return markUnseen(deepCopy(fallback), found);
   return found === undefined ? fallback : found;
 }
 

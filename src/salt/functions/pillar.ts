@@ -12,7 +12,7 @@ import { Tuple, Unknown } from '../../python/values/types.js';
 import type { Minion } from '../context/minion.js';
 import { requireDict } from '../data/arguments.js';
 import { extended, update } from '../data/merge.js';
-import { filterBy, lookUp, orElse } from './lookup.js';
+import { filterBy, lookUp, orElse, orUnseen } from './lookup.js';
 
 function isSet(minion: Minion, option: string): boolean {
   return truthy(minion.opts.get(option) ?? false);
@@ -71,9 +71,9 @@ const get = builtin<Minion>(
         return extended(fallback, found ?? []);
       }
     }
-    if (found !== undefined) return found;
-    if (fallback === undefined && isSet(minion, 'pillar_raise_on_missing')) throw missingKey(minion, key);
-    return orElse(fallback, '');
+    const isMissed = found === undefined && fallback === undefined;
+    if (isMissed && isSet(minion, 'pillar_raise_on_missing')) throw missingKey(minion, key);
+    return orElse(found, orElse(fallback, ''));
   },
 );
 
@@ -116,11 +116,12 @@ export const PILLAR_FUNCTIONS: Builtins<Minion> = {
   'pillar.raw': builtin('key?', (minion, key = null) => {
     if (!truthy(key)) return new Dict().update(minion.pillar);
     minion.read('pillar', [key]);
-    return orElse(minion.pillar.get(key), new Dict());
+    return orElse(orUnseen(minion.pillar, key), new Dict());
   }),
   'pillar.keys': builtin('key, delimiter?', (minion, key, delimiter) => {
     const found = lookUp(minion, 'pillar', key, delimiter);
     if (found === undefined) throw missingKey(minion, key);
+    if (found instanceof Unknown) return found;
     return requireDict(found, `the pillar value at ${str(key)}`).keys();
   }),
   'pillar.filter_by': builtin(

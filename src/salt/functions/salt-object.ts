@@ -12,7 +12,7 @@ const newSaltObject = (context: RenderContext): SaltObject => new SaltObject(con
 
 /** The variable `salt`. */
 export function saltObject(context: RenderContext): PyObject {
-  return context.once(newSaltObject);
+  return context.forFunctions.once(newSaltObject);
 }
 
 /** `salt[fun](...)`, for callers that are not Jinja templates. */

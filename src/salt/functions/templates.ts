@@ -2,20 +2,24 @@
 
 import { requireText } from '../../jinja/arguments.js';
 import { dumpJson, loadJson } from '../../python/json/index.js';
+import { normpath } from '../../python/library/posixpath.js';
 import { str } from '../../python/operations/print.js';
 import { truthy } from '../../python/operations/truth.js';
 import { type Builtins, builtin } from '../../python/values/builtin.js';
 import { Dict } from '../../python/values/dict.js';
 import { pyError } from '../../python/values/exceptions.js';
 import type { Value } from '../../python/values/object.js';
+import { itemsOf } from '../../python/values/types.js';
 import { slsJob } from '../context/jobs.js';
+import { throughCompileTemplate } from '../context/keywords.js';
 import { jsonData, yamlData } from '../context/loading/load.js';
 import type { RenderContext } from '../context/render-context.js';
-import { requireDict } from '../data/arguments.js';
 import { traverse } from '../data/traverse.js';
 import { inlineFile } from '../files/overlay.js';
 import type { SourceFile } from '../files/site.js';
 import { findFile } from '../files/sls.js';
+
+const STOCK_PILLAR_ROOT = '/srv/pillar';
 
 /** The `jinja` module renders a file of its own making, which is why its maps see `tpldir` as `.`. */
 function loadThrough(context: RenderContext, statement: string, name: string): Value {
@@ -31,22 +35,32 @@ function renderer(context: RenderContext, path: Value, text: Value, pipe: Value,
   if (truthy(text)) file = inlineFile(':string:', requireText(text, 'string'));
   else {
     const url = /^salt:\/\/(.*?)(?:\?saltenv=(.*))?$/s.exec(requireText(path, 'path'));
-    if (!url) return context.ask('slsutil.renderer', [path], kwargs.set('default_renderer', pipe));
-    const tree = context.tree(url[2] ?? saltenv);
-    file = tree && findFile(tree, url[1]);
+    const tree = url ? context.tree(url[2] ?? saltenv) : undefined;
+    file = url ? tree && findFile(tree, url[1]) : fileOnMaster(context, str(path));
+    if (!url && !file) return context.ask('slsutil.renderer', [path], kwargs.set('default_renderer', pipe));
     // Salt renders a file that it could not fetch as nothing.
     if (!file) return new Dict();
   }
-  const given = kwargs.get('context') ?? null;
-  kwargs.delete('context');
-  const variables = truthy(given) ? kwargs.update(requireDict(given, 'context')) : kwargs;
-  const rendered = context.compileTemplate(
-    slsJob(context, { saltenv, sls: '', file, context: variables }),
-    str(pipe),
-  );
+  const passed = throughCompileTemplate(kwargs);
+  const rendered = context.compileTemplate(slsJob(context, { saltenv, sls: '', file, ...passed }), str(pipe));
   if (rendered.data !== undefined) return rendered.data;
   const output = rendered.text ?? '';
   return file.text().includes('\r\n') && !output.includes('\r\n') ? output.replaceAll('\n', '\r\n') : output;
+}
+
+/** The pillar's templates run on the master, so a path under its `pillar_roots` is a file that we have. */
+function fileOnMaster({ secretFiles, opts, site }: RenderContext, path: string): SourceFile | undefined {
+  const roots = opts.get('pillar_roots');
+  if (!secretFiles || !(roots instanceof Dict)) return undefined;
+  const folders = [...roots.entries(), [opts.get('pillarenv') ?? 'base', [STOCK_PILLAR_ROOT]]];
+  for (const [name, paths] of folders) {
+    const tree = site.snapshot.pillarRoots.tree(str(name));
+    for (const folder of (itemsOf(paths) ?? []).map((given) => `${normpath(str(given))}/`)) {
+      const file = tree && path.startsWith(folder) ? findFile(tree, path.slice(folder.length)) : undefined;
+      if (file) return file;
+    }
+  }
+  return undefined;
 }
 
 function loadDefaults(context: RenderContext, formula: string): Value {

@@ -8,7 +8,8 @@ import { compileRegex } from '../../python/regex/index.js';
 import { split } from '../../python/text/strings.js';
 import { valueError } from '../../python/values/exceptions.js';
 import type { Value } from '../../python/values/object.js';
-import { itemsOf, textOf } from '../../python/values/types.js';
+import { itemsOf, textOf, Unknown } from '../../python/values/types.js';
+import { follow } from '../data/traverse.js';
 import { evaluate, type Token } from './compound.js';
 import { expandNodegroup, OPERATORS } from './nodegroups.js';
 import { byEquality, byGlob, byRegex, type Comparison, subdictMatch } from './subdict.js';
@@ -36,8 +37,13 @@ function byData(source: 'grains' | 'pillar', compare: Comparison): Matcher {
     const text = requireText(target, 'a target');
     if (delimiter === '') throw valueError('empty separator');
     if (!text.includes(delimiter)) return never(subject, `'${text}' lacks the '${delimiter}' after its key`);
-    subject.minion.read(source, text.slice(0, text.lastIndexOf(delimiter)).split(delimiter));
-    return subdictMatch(subject.minion[source], text, compare, delimiter);
+    const { minion } = subject;
+    const steps = text.slice(0, text.lastIndexOf(delimiter)).split(delimiter);
+    minion.read(source, steps);
+    const found = follow(minion[source], steps);
+    if (!(found instanceof Unknown)) return subdictMatch(minion[source], text, compare, delimiter);
+    minion.warn('unknown_branch', `the target '${text}' depends on ${found.fun}, and was taken as no match`);
+    return false;
   };
 }
 

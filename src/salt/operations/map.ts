@@ -12,39 +12,18 @@ import { mapJob } from '../context/jobs.js';
 import { requireFile } from '../files/sls.js';
 import { SaltEnvironment } from '../renderers/jinja/environment.js';
 import type { Session } from '../session/session.js';
+import { EXPLAIN, explained, explainMode, ORIGINS } from './explain.js';
 import { operation } from './operation.js';
-import { PLACE_FIELDS } from './reply-fields.js';
 import { WEB } from './request-fields.js';
-import {
-  anything,
-  choice,
-  flag,
-  type Input,
-  listOf,
-  mappingOf,
-  name,
-  named,
-  record,
-  text,
-} from './schema.js';
+import { anything, flag, type Input, name } from './schema.js';
 
 const FIELDS = {
   path: name('A map file, or a `.yaml` or `.json` file.'),
   'value?': name('The exported value to give. Absent: all of them.'),
   'from_sls?': name('Give what an import from this SLS would.'),
   'with_context?': flag('Whether the import is `with context`. Default: true.'),
-  'explain?': flag('Adds `origins`: what set each key, and what that overrode.'),
+  'explain?': EXPLAIN,
 };
-
-const ORIGIN = named(
-  'Origin',
-  record({
-    source: choice(['file', 'pillar', 'grains', 'opts']),
-    ...PLACE_FIELDS,
-    'key?': text('The colon path in the pillar, the grains or the opts.'),
-    'overrode?': listOf(named('Origin'), 'What it replaced, the latest first.'),
-  }),
-);
 
 export const map = operation({
   tag: 'Templates',
@@ -56,9 +35,9 @@ export const map = operation({
   request: FIELDS,
   reply: {
     data: anything('The value, or all exported values by name.'),
-    'origins?': mappingOf(ORIGIN, 'With `explain`: what set each key, by its colon path.'),
+    'origins?': ORIGINS,
   },
-  mode: ({ explain }) => (explain ? 'explain' : 'plain'),
+  mode: explainMode,
   run: importMap,
 });
 
@@ -77,11 +56,13 @@ function importMap(session: Session, input: Input<typeof FIELDS>): { data: Value
       : dataExportedBy(module, name);
     const data = name === undefined ? all : pick(all, name, file.path);
     requireDefined(data);
-    if (session.mode !== 'explain') return { data };
+    if (data instanceof Dict) return explained(data, input.explain);
     // A value with no keys of its own is explained under its name.
-    const explained = data instanceof Dict ? data : new Dict();
-    if (explained !== data && all instanceof Dict && name !== undefined) explained.adopt(all, name, data);
-    return { data, origins: originsOf(explained) };
+    return explained(data, input.explain, () => {
+      const holder = new Dict();
+      if (all instanceof Dict && name !== undefined) holder.adopt(all, name, data);
+      return originsOf(holder);
+    });
   });
 }
 

@@ -2,6 +2,7 @@ import type { Fault, FaultCode, Place } from '../../base/fault.js';
 import { didYouMean } from '../../base/near.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Warning } from '../context/journal.js';
+import { placeFields } from '../context/places.js';
 import type { Mask } from '../data/mask.js';
 
 /**
@@ -46,11 +47,10 @@ function describe({ code, message, place, chain, suggestions }: Fault, mask: Mas
   return Dict.of({
     code,
     detail: clipped(mask(message, place)) + didYouMean(near),
-    file: place?.file,
-    line: place?.line,
+    ...placeFields(place),
     column: place?.column,
     excerpt: place && excerptOf(place),
-    chain: place && chain.slice(0, LONGEST_CHAIN).map(({ file, line }) => Dict.of({ file, line })),
+    chain: place && chain.slice(0, LONGEST_CHAIN).map((step) => Dict.of(placeFields(step))),
     suggestions: near.length > 0 ? near : undefined,
   });
 }
@@ -61,8 +61,7 @@ export function findingOf({ code, severity, detail, place }: Warning, mask: Mask
     code,
     severity,
     detail: clipped(mask(detail, place)),
-    file: place?.file,
-    line: place?.line,
+    ...placeFields(place),
   });
 }
 

@@ -4,6 +4,7 @@ import { anything, choice, integer, listOf, mapping, named, record, text } from 
 export const PLACE_FIELDS = {
   'file?': text('Relative to the roots.'),
   'line?': integer("The template's own line."),
+  'root?': choice(['pillar', 'states'], 'Whether `file` is in the pillar or in the states.'),
 };
 
 export const PLACE = named('Place', record(PLACE_FIELDS));

@@ -34,6 +34,8 @@ const ANSWER = named(
   }),
 );
 
+export const ANSWERS = listOf(ANSWER, 'Results for the functions that need the minion.');
+
 /** The fields of every rendering request. session/request.ts reads them. */
 export const MINION_FIELDS = {
   'saltenv?': name(
@@ -47,7 +49,7 @@ export const MINION_FIELDS = {
   'pillar?': mapping('The whole pillar. Absent: compiled from the pillar roots.'),
   'pillar_override?': mapping("Merged over the pillar, like `pillar=` on Salt's command line."),
   'opts?': mapping("Merged over the minion's default options."),
-  'answers?': listOf(ANSWER, 'Results for the functions that need the minion.'),
+  'answers?': ANSWERS,
   'on_unanswered?': choice(
     ['fail', 'unknown'],
     'What a call with no answer does. Default: `unknown` for `/check` and `/diff`, otherwise `fail`.',

@@ -1,50 +1,85 @@
 /**
  * The pillar compiler. roots.ts compiles a tree of SLS files: top.ts picks a minion's files, and render.ts
- * renders each. sources/ has the kinds of `ext_pillar`, and merging.ts joins all parts.
+ * renders each. sources/ has the kinds of `ext_pillar`, and merging.ts joins all parts. context.ts says what
+ * the templates see meanwhile, and unseen.ts stands in for the parts that are out of reach.
  */
 import { Fault } from '../../base/fault.js';
 import { truthy } from '../../python/operations/truth.js';
+import { deepCopy } from '../../python/values/copy.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import type { RenderContext } from '../context/render-context.js';
-import { Faults } from '../files/faults.js';
+import type { Faults } from '../files/faults.js';
+import type { ExtPillar } from '../files/site.js';
+import { pillarContext } from './context.js';
 import { Merging } from './merging.js';
-import { compileRoots } from './roots.js';
+import { compileRoots, warnOfNoTop } from './roots.js';
 import { sourceNamed } from './sources/registry.js';
+import { askForPart, settle, unseenPart } from './unseen.js';
 
-/** The request's own pillar or else the mounted one, with its `pillar_override`. */
-export function minionPillar(context: RenderContext): Dict {
-  const { pillar = mountedPillar(context), pillarOverride } = context.request;
-  return pillarOverride?.size ? new Merging(context.opts).merge(pillar, pillarOverride) : pillar;
+/**
+ * The request's own pillar or else the mounted one, with its `pillar_override`.
+ * A part that fails is reported to `faults`, and is unknown in the result.
+ */
+export function minionPillar(context: RenderContext, faults: Faults): Dict {
+  const { pillar, pillarOverride } = context.request;
+  if (!pillar && isMounted(context)) return mountedPillar(context, faults);
+  const own = pillar ?? new Dict();
+  return pillarOverride?.size ? new Merging(context.opts).merge(own, pillarOverride) : own;
 }
 
-/** Fails with every file's fault in `errors`. */
-function mountedPillar(context: RenderContext): Dict {
-  const { snapshot, mayReadPillar } = context.site;
-  if (snapshot.pillarRoots.names().length === 0 && snapshot.extPillar.length === 0) return new Dict();
-  if (!mayReadPillar) {
-    const detail = "the mounted pillar needs the scope 'pillar'; without it, send a `pillar` of your own";
-    throw new Fault('forbidden', detail);
-  }
-  const faults = new Faults();
-  const fromRoots = (seen: Dict): Dict => compileRoots(context.forPillar(seen), snapshot.pillarRoots, faults);
+function isMounted({ site }: RenderContext): boolean {
+  if (site.snapshot.pillarRoots.names().length === 0 && site.snapshot.extPillar.length === 0) return false;
+  if (site.mayReadPillar) return true;
+  const detail = "the mounted pillar needs the scope 'pillar'; without it, send a `pillar` of your own";
+  throw new Fault('forbidden', detail);
+}
+
+/** As `Pillar.compile_pillar`, which starts from the override, shows it to each source, and lays it over the end. */
+function mountedPillar(minion: RenderContext, faults: Faults): Dict {
+  const context = pillarContext(minion);
+  const merging = new Merging(context.opts);
+  const { pillarRoots, extPillar } = context.site.snapshot;
+  const override = deepCopy(minion.request.pillarOverride ?? new Dict());
+  const overridden = (pillar: Dict): Dict =>
+    override.size > 0 ? merging.accumulate(pillar, override) : pillar;
+  const withExternal = (pillar: Dict): Dict =>
+    extPillar.reduce(
+      (soFar, entry) => settled(context, merging.accumulate(soFar, load(entry, context, soFar, faults))),
+      overridden(pillar),
+    );
+  const start = deepCopy(override);
+  const known = faults.all.length;
   let pillar: Dict;
   if (truthy(context.opts.get('ext_pillar_first') ?? false)) {
-    const first = withExternal(context, new Dict(), faults);
-    pillar = new Merging(context.opts).merge(first, fromRoots(first));
-  } else pillar = withExternal(context, fromRoots(new Dict()), faults);
-  faults.throwIfAny();
+    const first = withExternal(deepCopy(override));
+    const later = pillarContext(minion, first);
+    pillar = merging.merge(first, compileRoots(later, pillarRoots, faults, { start, topContext: context }));
+  } else pillar = withExternal(settled(context, compileRoots(context, pillarRoots, faults, { start })));
+  pillar = settled(context, overridden(pillar));
+  for (const fault of faults.all.slice(known)) fault.place &&= { ...fault.place, inPillar: true };
+  if (pillar.size === override.size && !pillar.unseen) warnOfNoTop(context, pillarRoots);
   makePlain(pillar, new Set());
   return pillar;
 }
 
-/** Merges each `ext_pillar` over `pillar` in turn. */
-function withExternal(context: RenderContext, pillar: Dict, faults: Faults): Dict {
-  const merging = new Merging(context.opts);
-  return context.site.snapshot.extPillar.reduce((soFar, entry) => {
-    const data = sourceNamed(entry.name)?.load(entry, context, soFar, faults);
-    return data ? merging.accumulate(soFar, data) : soFar;
-  }, pillar);
+/** A kind that we cannot run is a call, whose answer is its data. */
+function load(entry: ExtPillar, context: RenderContext, soFar: Dict, faults: Faults): Dict {
+  const fun = `ext_pillar.${entry.name}`;
+  const source = context.answers.has(fun) ? undefined : sourceNamed(entry.name);
+  const known = faults.all.length;
+  try {
+    const data = source ? source.load(entry, context, soFar, faults) : askForPart(context, fun, context.id);
+    return faults.all.length > known ? unseenPart(context, fun).update(data) : data;
+  } catch (error) {
+    faults.add(error);
+    return unseenPart(context, fun);
+  }
+}
+
+function settled({ journal }: RenderContext, pillar: Dict): Dict {
+  if (journal.unknown) settle(pillar, journal.unknown);
+  return pillar;
 }
 
 /** The master sends the pillar as msgpack, which has no OrderedDict. */

@@ -18,7 +18,9 @@ export class Merging {
   }
 
   merge(older: Dict, newer: Dict): Dict {
-    return merge(older, newer, this.strategy, this.renderer, this.lists);
+    const merged = merge(older, newer, this.strategy, this.renderer, this.lists);
+    merged.unseen ??= newer.unseen ?? older.unseen;
+    return merged;
   }
 
   /** `merge`, where nothing else refers to `total`. Salt copies the total for each file, which is quadratic. */

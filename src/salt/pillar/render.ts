@@ -1,16 +1,20 @@
 import { Fault, type Place } from '../../base/fault.js';
 import { limits, overLimit, spend } from '../../base/limits.js';
+import { fnmatch } from '../../python/library/fnmatch.js';
 import { truthy } from '../../python/operations/truth.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
+import { Unknown } from '../../python/values/types.js';
 import { renderSls } from '../context/jobs.js';
+import { throughCompileTemplate } from '../context/keywords.js';
 import type { RenderContext } from '../context/render-context.js';
 import { firstEntry } from '../data/traverse.js';
-import { type Faults, itemPlace, placeOf, startOf } from '../files/faults.js';
+import { type Faults, itemPlace, placeOf, StateFault, startOf } from '../files/faults.js';
 import { matchingSls } from '../files/globs.js';
 import type { SourceFile, Tree } from '../files/site.js';
 import { findSls, missingSls } from '../files/sls.js';
 import type { Merging } from './merging.js';
+import { askForPart, unseenPart, watchBranches } from './unseen.js';
 
 export interface PillarEnvironment {
   readonly saltenv: string;
@@ -27,6 +31,10 @@ interface Include {
   readonly defaults?: Dict;
 }
 
+/** The call whose answer is the data of a pillar SLS that is out of our reach. */
+const PILLAR_SLS = 'pillar_sls';
+const OF_RENDER_PSTATE = ['saltenv', 'sls', '_pillar_rend'];
+
 /** Renders the SLS files of one pillar environment with their includes, as `Pillar.render_pstate` does. */
 export class PillarRenderer {
   /** Each file's own data. A second include of a file gets this, without what that file includes. */
@@ -42,13 +50,9 @@ export class PillarRenderer {
   render(sls: string, wantedAt?: Place, defaults?: Dict, depth = 0): Dict | undefined {
     if (depth > limits().recursion)
       throw overLimit('recursion', 'pillar files include one another too deeply');
-    const { tree, saltenv } = this.environment;
+    const { tree } = this.environment;
     const file = findSls(tree, sls);
-    if (!file) {
-      if (!this.environment.isOptional(sls))
-        this.faults.add(missingSls(tree, { sls, saltenv }, wantedAt, 'pillar SLS'));
-      return undefined;
-    }
+    if (!file) return this.absent(sls, wantedAt);
     const own = this.renderFile(sls, file, defaults);
     this.rendered.set(sls, own);
     const entries = own?.get('include');
@@ -75,7 +79,7 @@ export class PillarRenderer {
         const data = this.rendered.has(name)
           ? this.rendered.get(name)
           : this.render(name, place, inForce, depth + 1);
-        if (data?.size) parts.push(nest(data, include.key));
+        if (data?.size || data?.unseen) parts.push(nest(data, include.key, place));
       }
     }
     if (!includesWin) parts.push(own);
@@ -83,26 +87,69 @@ export class PillarRenderer {
     return parts.reduce((older, newer) => this.merging.merge(older, newer));
   }
 
+  /** An SLS that is not in the roots may be a private one, or have a name that we could not work out. */
+  private absent(sls: string, wantedAt: Place | undefined): Dict | undefined {
+    const { context, environment } = this;
+    const { unknown } = context.journal;
+    if (unknown && sls.includes(Unknown.text)) return unseenPart(context, unknown.fun);
+    const isPrivate = context.site.privatePillar?.some((glob) => fnmatch(sls, glob));
+    if (!isPrivate && environment.isOptional(sls)) return undefined;
+    return this.orUnseen(sls, () => {
+      if (isPrivate) return askForPart(context, PILLAR_SLS, sls, wantedAt);
+      throw missingSls(environment.tree, { sls, saltenv: environment.saltenv }, wantedAt, 'pillar SLS');
+    });
+  }
+
   private renderFile(sls: string, file: SourceFile, defaults: Dict | undefined): Dict | undefined {
-    const { tree: pillarTree, saltenv } = this.environment;
-    try {
-      const { data = null, text } = renderSls(this.context, {
-        saltenv,
-        sls,
-        file,
-        context: defaults,
-        pillarTree,
-      });
-      this.context.secret(data);
-      if (data instanceof Dict) return data;
-      if (truthy(data ?? text ?? null)) {
-        this.faults.report(`the pillar SLS '${sls}' does not render to a mapping`, startOf(file));
+    return this.orUnseen(sls, () => {
+      try {
+        return this.dataOf(sls, file, defaults);
+      } catch (error) {
+        if (!(error instanceof Fault)) throw error;
+        error.place ??= startOf(file);
+        if (error.code === 'unsupported') return this.refused(sls, error);
+        throw error;
       }
-    } catch (error) {
-      if (error instanceof Fault) error.place ??= startOf(file);
-      this.faults.add(error);
+    });
+  }
+
+  private dataOf(sls: string, file: SourceFile, defaults: Dict | undefined): Dict | undefined {
+    const { tree: pillarTree, saltenv } = this.environment;
+    const passed = defaults && throughCompileTemplate(defaults, OF_RENDER_PSTATE);
+    const [{ data = null, text }, unseen] = watchBranches(this.context, () =>
+      renderSls(this.context, { saltenv, sls, file, pillarTree, ...passed }),
+    );
+    this.context.secret(data);
+    if (!(data instanceof Dict)) {
+      if (!truthy(data ?? text ?? null)) return undefined;
+      throw new StateFault(`the pillar SLS '${sls}' does not render to a mapping`);
     }
-    return undefined;
+    // The branch that we did not take most likely sets keys under those that the file has.
+    for (const value of unseen ? data.values() : []) if (value instanceof Dict) value.unseen = unseen;
+    if (data.size === 0) data.unseen = unseen;
+    return data;
+  }
+
+  /** A file that only Salt can render is a call too, but one that fails with our refusal. */
+  private refused(sls: string, refusal: Fault): Dict {
+    try {
+      const data = askForPart(this.context, PILLAR_SLS, sls, refusal.place);
+      if (data.unseen) this.context.warn('unsupported', refusal.message, refusal.place);
+      return data;
+    } catch (error) {
+      if (!(error instanceof Fault) || error.code !== 'needs_answer') throw error;
+      throw Object.assign(refusal, { members: error.members });
+    }
+  }
+
+  /** Reports a failure, after which the file's data is unknown. */
+  private orUnseen(sls: string, work: () => Dict | undefined): Dict | undefined {
+    try {
+      return work();
+    } catch (error) {
+      this.faults.add(error);
+      return unseenPart(this.context, `the pillar SLS '${sls}'`);
+    }
   }
 
   /** Salt looks for `.name` both at the root and beside the file, and takes every match of either. */
@@ -126,6 +173,10 @@ function parseInclude(entry: Value): Include | undefined {
   return { pattern, defaults, key: typeof key === 'string' ? key : undefined };
 }
 
-function nest(data: Dict, key: string | undefined): Dict {
-  return key ? key.split(':').reduceRight((inner, name) => new Dict().set(name, inner), data) : data;
+function nest(data: Dict, key: string | undefined, place: Place | undefined): Dict {
+  return (key ? key.split(':') : []).reduceRight((inner, name) => {
+    const outer = Dict.single(name, inner);
+    if (place) outer.setOrigin(name, { source: 'file', place });
+    return outer;
+  }, data);
 }

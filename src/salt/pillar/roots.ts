@@ -1,19 +1,21 @@
 /** A pillar made of SLS files and a top file, as the pillar roots and each git branch hold one. */
-import { truthy } from '../../python/operations/truth.js';
+
+import { str } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
 import { textOf } from '../../python/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { Faults } from '../files/faults.js';
 import { expandSls } from '../files/globs.js';
 import type { Environments } from '../files/site.js';
+import { findTopFile } from '../top/file.js';
 import { Merging } from './merging.js';
 import { PillarRenderer } from './render.js';
-import { readPillarTop } from './top.js';
+import { matchPillarTop, renderTopFiles } from './top.js';
+import { unseenPart, watchBranches } from './unseen.js';
 
 /** The one pillar environment that counts, if there is one. */
-export function pillarenvOf({ opts, request }: RenderContext): string | undefined {
-  const followsSaltenv = truthy(opts.get('pillarenv_from_saltenv') ?? false);
-  return textOf(opts.get('pillarenv')) ?? (followsSaltenv ? request.saltenv : undefined);
+export function pillarenvOf({ opts }: RenderContext): string | undefined {
+  return textOf(opts.get('pillarenv'));
 }
 
 /** The environments whose top files are read. */
@@ -25,15 +27,31 @@ function topEnvironments(context: RenderContext, roots: Environments): string[] 
   return [...new Set(['base', ...roots.names().map((name) => (name === '__env__' ? saltenv : name))])];
 }
 
+interface Options {
+  /** Default: as the options say. */
+  readonly environments?: readonly string[];
+  /** What the files are merged into. */
+  readonly start?: Dict;
+  /** Where the top files are rendered, if not in the context in which they are matched. */
+  readonly topContext?: RenderContext;
+}
+
 export function compileRoots(
   context: RenderContext,
   roots: Environments,
   faults: Faults,
-  environments = topEnvironments(context, roots),
+  { environments = topEnvironments(context, roots), start = new Dict(), topContext = context }: Options = {},
 ): Dict {
   const merging = new Merging(context.opts);
-  const { matches, optional } = readPillarTop(context, roots, environments, pillarenvOf(context), faults);
-  let pillar = new Dict();
+  const known = faults.all.length;
+  const [{ matches, optional }, unseen] = watchBranches(context, () => {
+    const files = environments.flatMap((saltenv) => renderTopFiles(topContext, roots, saltenv, faults));
+    return matchPillarTop(context, files, pillarenvOf(context));
+  });
+  let pillar = start;
+  // A top file that failed, or that we saw only in part, may have named any file.
+  pillar.unseen =
+    faults.all.length > known ? unseenPart(context, 'the top file of the pillar').unseen : unseen;
   for (const [saltenv, wanted] of matches) {
     const tree = roots.tree(saltenv);
     if (!tree) {
@@ -53,4 +71,17 @@ export function compileRoots(
     }
   }
   return pillar;
+}
+
+/** For a pillar that came out empty. Salt is silent where the cause is a top file that it did not find. */
+export function warnOfNoTop(context: RenderContext, roots: Environments): void {
+  const environments = topEnvironments(context, roots);
+  if (roots.names().length === 0 || environments.some((name) => findTopFile(context, roots.tree(name))))
+    return;
+  const file = str(context.opts.get('state_top') ?? null).replace('salt://', '');
+  const where = environments.map((name) => `'${name}'`).join(' or ');
+  context.warn(
+    'no_pillar_top',
+    `the pillar is empty, since there is no ${file} in the pillar environment ${where}`,
+  );
 }

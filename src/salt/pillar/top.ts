@@ -17,17 +17,15 @@ export interface PillarTop {
   readonly optional: ReadonlySet<string>;
 }
 
-/** What the top files of `saltenvs` give this minion. With a `pillarenv`, only that section counts. */
-export function readPillarTop(
+/** What the rendered top files give this minion. With a `pillarenv`, only that section counts. */
+export function matchPillarTop(
   context: RenderContext,
-  roots: Environments,
-  saltenvs: readonly string[],
+  files: readonly Dict[],
   pillarenv: string | undefined,
-  faults: Faults,
 ): PillarTop {
   const sections = new Map<string, Dict>();
   const optional = new Set<string>();
-  for (const file of saltenvs.flatMap((saltenv) => topFiles(context, roots, saltenv, faults))) {
+  for (const file of files) {
     for (const key of file.keys()) {
       if (key === 'include') continue;
       const saltenv = str(key);
@@ -49,7 +47,12 @@ export function readPillarTop(
 }
 
 /** An environment's top file, then those that it includes by name. */
-function topFiles(context: RenderContext, roots: Environments, saltenv: string, faults: Faults): Dict[] {
+export function renderTopFiles(
+  context: RenderContext,
+  roots: Environments,
+  saltenv: string,
+  faults: Faults,
+): Dict[] {
   const tree = roots.tree(saltenv);
   const file = findTopFile(context, tree);
   if (!tree || !file) return [];

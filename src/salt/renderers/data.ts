@@ -7,6 +7,7 @@ import { textInput } from './stage.js';
 
 export const yaml: Renderer = {
   name: 'yaml',
+  takes: ['yaml_data'],
   run(input, job, context) {
     const data = slsData(context, textInput(input, job, 'yaml'));
     return new Data(truthy(data) ? data : new Dict());
@@ -15,6 +16,7 @@ export const yaml: Renderer = {
 
 export const json: Renderer = {
   name: 'json',
+  takes: ['json_data'],
   run(input, job, context) {
     const source = textInput(input, job, 'json');
     // Blanking the shebang keeps every offset.

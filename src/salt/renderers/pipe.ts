@@ -1,8 +1,11 @@
 /** Render pipes such as `jinja|yaml`, as `salt.template.compile_template` runs them. */
+
 import { Fault } from '../../base/fault.js';
 import { SourceMap } from '../../jinja/runtime/source-map.js';
 import { str } from '../../python/operations/print.js';
+import { truthy } from '../../python/operations/truth.js';
 import { Dict } from '../../python/values/dict.js';
+import { refuseTaken } from '../context/keywords.js';
 import type { RenderContext } from '../context/render-context.js';
 import { Data, type Job, type Rendered, type Renderer, type Text } from '../context/renderer.js';
 import { inlineFile } from '../files/overlay.js';
@@ -35,10 +38,16 @@ export function runPipe(context: RenderContext, job: Job, pipe: string): Rendere
   for (let i = 0; i < steps.length; i++) {
     const isOwnText = current === source || current instanceof Data;
     const staged: Job = isOwnText ? job : { ...job, file: inlineFile(job.file.path, (current as Text).text) };
-    current = renderers[i].run(current, staged, context, steps[i].argline);
+    if (job.keywords) refuseTaken(job.keywords, renderers[i].takes ?? []);
+    current = renderers[i].run(current, staged, context, steps[i].argline || passedArgline(job));
     if (!(current instanceof Data)) text = current.text;
   }
   return { data: current instanceof Data ? current.value : undefined, text };
+}
+
+function passedArgline({ keywords }: Job): string {
+  const argline = keywords?.get('argline') ?? null;
+  return truthy(argline) ? str(argline) : '';
 }
 
 function parsePipe(pipe: string): Step[] {

@@ -5,7 +5,8 @@ import { Data, type Job, type Text } from '../context/renderer.js';
 
 /** The first line of the job's file, for a fault that has no better place. */
 export function headOf({ file, secret }: Job): Place {
-  return { file: file.path, line: 1, column: 1, source: secret ? undefined : normalizeNewlines(file.text()) };
+  const source = secret ? undefined : normalizeNewlines(file.text());
+  return { file: file.path, line: 1, column: 1, source, inPillar: secret };
 }
 
 /** For a renderer that cannot take data. */

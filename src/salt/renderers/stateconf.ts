@@ -26,6 +26,7 @@ const newConfigs = (): Configs => ({ declared: new Dict(), extended: new Dict() 
 
 export const stateconf: Renderer = {
   name: 'stateconf',
+  takes: ['input'],
   run(input, job, context, argline) {
     textInput(input, job, 'stateconf');
     try {

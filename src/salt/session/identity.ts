@@ -1,7 +1,9 @@
 /** Who the minion of a request is. */
+
 import { Fault } from '../../base/fault.js';
 import { nearMatches } from '../../base/near.js';
 import { str } from '../../python/operations/print.js';
+import { truthy } from '../../python/operations/truth.js';
 import { deepCopy } from '../../python/values/copy.js';
 import { Dict } from '../../python/values/dict.js';
 import { textOf } from '../../python/values/types.js';
@@ -30,7 +32,8 @@ export function optsOf(request: MinionRequest, id: string, site: Site, release: 
     .defaultOpts()
     .update(deepCopy(site.opts))
     .update(request.opts ?? new Dict());
-  const pillarenv = request.pillarenv ?? textOf(opts.get('pillarenv'));
+  const followsSaltenv = truthy(opts.get('pillarenv_from_saltenv') ?? false);
+  const pillarenv = request.pillarenv ?? (followsSaltenv ? request.saltenv : textOf(opts.get('pillarenv')));
   return opts
     .set('id', id)
     .set('saltenv', request.saltenv ?? null)

@@ -5,7 +5,7 @@ import { deepCopy } from '../../python/values/copy.js';
 import type { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { Unknown } from '../../python/values/types.js';
-import { type Answers, describeCall } from '../context/answers.js';
+import { type Answers, describeCall, needsMaster } from '../context/answers.js';
 import type { Effect, Journal } from '../context/journal.js';
 import type { Store } from '../context/minion.js';
 import type { FunctionProvider, Mode, RenderContext } from '../context/render-context.js';
@@ -13,6 +13,7 @@ import type { Job, Rendered } from '../context/renderer.js';
 import type { MinionRequest } from '../context/request.js';
 import { Trace } from '../context/trace.js';
 import type { Secrets } from '../data/mask.js';
+import type { Faults } from '../files/faults.js';
 import { requireTree } from '../files/file-roots.js';
 import type { Environments, Site, Tree } from '../files/site.js';
 import { callFunction } from '../functions/salt-object.js';
@@ -49,6 +50,7 @@ export abstract class Scope implements RenderContext {
   readonly functions: readonly FunctionProvider[];
   readonly journal: Journal;
   readonly trace: Trace | undefined;
+  readonly forFunctions: RenderContext;
   abstract readonly pillar: Dict;
   abstract readonly secretFiles: boolean;
 
@@ -58,7 +60,9 @@ export abstract class Scope implements RenderContext {
     protected readonly shared: Shared,
     readonly opts: Dict,
     private readonly fileRoots: Environments,
+    forFunctions?: RenderContext,
   ) {
+    this.forFunctions = forFunctions ?? this;
     this.site = shared.site;
     this.request = shared.request;
     this.mode = shared.mode;
@@ -106,18 +110,21 @@ export abstract class Scope implements RenderContext {
     const lenient = (this.request.onUnanswered ?? (this.mode === 'check' ? 'unknown' : 'fail')) === 'unknown';
     // A plain render cannot carry an unknown value, so it fails here and is run again, traced.
     const needs = [describeCall(fun, args, kwargs)];
+    const owner = needsMaster(fun) ? 'master' : 'minion';
     if (!lenient || !this.trace) {
-      const detail = `${fun} needs the minion: run the call in \`needs\` there, and send its result in \`answers\``;
+      const detail = `${fun} needs the ${owner}: run the call in \`needs\` there, and send its result in \`answers\``;
       throw new Fault('needs_answer', detail, { members: { needs } });
     }
-    this.warn('unanswered', `${fun} needs the minion, so its result is ${Unknown.text}`);
+    this.warn('unanswered', `${fun} needs the ${owner}, so its result is ${Unknown.text}`);
     this.journal.unknown = new Unknown(fun);
     return this.journal.unknown;
   }
 
-  forPillar(pillar: Dict, opts = this.opts): RenderContext {
-    return new PillarScope(this.shared, opts, pillar);
+  forPillar(pillar: Dict, opts: Dict, forFunctions?: RenderContext): RenderContext {
+    return new PillarScope(this.shared, opts, pillar, forFunctions);
   }
+
+  abstract compilePillar(faults: Faults): void;
 
   secret(value: Value): void {
     if (this.site.samplePillar) return;
@@ -164,7 +171,12 @@ class PillarScope extends Scope {
     shared: Shared,
     opts: Dict,
     readonly pillar: Dict,
+    forFunctions: RenderContext | undefined,
   ) {
-    super(shared, opts, shared.site.snapshot.fileRoots);
+    super(shared, opts, shared.site.snapshot.fileRoots, forFunctions);
+  }
+
+  compilePillar(): void {
+    // Its pillar is given.
   }
 }

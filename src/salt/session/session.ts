@@ -3,6 +3,7 @@ import { Answers } from '../context/answers.js';
 import { Journal } from '../context/journal.js';
 import type { Mode } from '../context/render-context.js';
 import { type Mask, Secrets } from '../data/mask.js';
+import { Faults } from '../files/faults.js';
 import { withOverlay } from '../files/file-roots.js';
 import { readOverlay } from '../files/overlay.js';
 import type { Site } from '../files/site.js';
@@ -37,7 +38,7 @@ export class Session extends Scope {
     noteUnknowns(fields, journal);
     const secrets = new Secrets((text) => this.isName(text));
     const { fileRoots } = site.snapshot;
-    const answers = new Answers(request.answers);
+    const answers = new Answers(request.answers, site);
     const chance = new Chance(request, journal);
     const functions = [BUILT_IN];
     super(
@@ -71,13 +72,24 @@ export class Session extends Scope {
     });
   }
 
+  /** Fails with every file's fault in `errors`. */
   get pillar(): Dict {
-    if (!this.compiledPillar) {
-      this.compiledPillar = minionPillar(this);
-      this.trace?.follow('pillar', this.compiledPillar);
-      this.opts.set('pillar', this.compiledPillar);
-    }
-    return this.compiledPillar;
+    if (this.compiledPillar) return this.compiledPillar;
+    const faults = new Faults();
+    const pillar = minionPillar(this, faults);
+    faults.throwIfAny();
+    return this.adopt(pillar);
+  }
+
+  compilePillar(faults: Faults): void {
+    if (!this.compiledPillar) this.adopt(minionPillar(this, faults));
+  }
+
+  private adopt(pillar: Dict): Dict {
+    this.trace?.follow('pillar', pillar);
+    this.opts.set('pillar', pillar);
+    this.compiledPillar = pillar;
+    return pillar;
   }
 
   private isName(text: string): boolean {

@@ -9,6 +9,7 @@ import { isPyError } from '../../python/values/exceptions.js';
 import type { Value } from '../../python/values/object.js';
 import { Bytes, isComputed, itemsOf } from '../../python/values/types.js';
 import { templateJob } from '../context/jobs.js';
+import { checkContext, checkExtraArguments } from '../context/keywords.js';
 import type { RenderContext } from '../context/render-context.js';
 import { traverse } from '../data/traverse.js';
 import { placeOf, StateFault } from '../files/faults.js';
@@ -120,7 +121,7 @@ function contentsOf(
     const given = contextOf(chunk, unknown);
     if (!given || isComputed(template, unknown)) return undefined;
     requireJinja(chunk, str(template));
-    const all = forTemplate(variables().update(given), unknown);
+    const all = forTemplate(checkExtraArguments(variables()).update(checkContext(given)), unknown);
     return (
       context.render(templateJob(context, { saltenv: saltenvOf(chunk), file, context: all }), 'jinja').text ??
       ''

@@ -7,7 +7,7 @@ import { compileRegex } from '../../python/regex/index.js';
 import { rstrip } from '../../python/text/strings.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
-import { isComputed, itemsOf, numberOf } from '../../python/values/types.js';
+import { isComputed, itemsOf, numberOf, textOf } from '../../python/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import { firstEntry } from '../data/traverse.js';
 import { placeOf, StateFault } from '../files/faults.js';
@@ -23,7 +23,8 @@ export interface FoundSource {
 
 /** Where a state's sources are looked for, unless their URL says otherwise. */
 export function saltenvOf(chunk: Dict): string {
-  return str(chunk.get('saltenv') ?? chunk.get('__env__') ?? 'base');
+  // Salt still takes the older `env`, unless it is a process's environment, which is no string.
+  return str(chunk.get('saltenv') ?? textOf(chunk.get('env')) ?? chunk.get('__env__') ?? 'base');
 }
 
 function parseUrl(url: string, chunk: Dict): { path: string; saltenv: string } {

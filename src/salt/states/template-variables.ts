@@ -5,6 +5,7 @@ import { deepCopy } from '../../python/values/copy.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { isComputed, itemsOf, Unknown } from '../../python/values/types.js';
+import { refuseTaken } from '../context/keywords.js';
 import { placeOf, StateFault } from '../files/faults.js';
 import { isInternal, listAt, REQUISITE_KEYWORDS } from './high.js';
 import { labelOf } from './sources.js';
@@ -62,6 +63,7 @@ export function contextOf(chunk: Dict, latest: Unknown | undefined): Dict | unde
 /** What `file.get_managed` passes to the template of the file `name`, below the state's context. */
 export function managedVariables(chunk: Dict, chunks: readonly Dict[], name: string, source: string): Dict {
   const recursing = chunk.get('fun') === 'recurse';
+  refuseTaken(chunk, ['sfn', 'source_sum']);
   const given = (key: string): Value => chunk.get(key) ?? null;
   const variables = Dict.of({
     name,

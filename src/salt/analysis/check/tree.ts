@@ -64,11 +64,11 @@ export function checkTree(context: RenderContext, patterns: Patterns): Finding[]
   ];
 }
 
-/** Salt runs no state if the pillar or the top file fails, so nothing is left to check then. */
+/** The states are checked also if the pillar fails. Only a top file that fails leaves nothing to check. */
 function matchesToCheck(context: RenderContext, patterns: Patterns, faults: Faults): Matches {
   const requested = requestedMatches(context, patterns);
   try {
-    void context.pillar;
+    context.compilePillar(faults);
     if (requested) return requested;
     const top = loadTop(context);
     verifyTop(top, faults);

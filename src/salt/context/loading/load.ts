@@ -4,8 +4,9 @@ import { LRUCache } from 'lru-cache';
 import { Fault } from '../../../base/fault.js';
 import { loadJson } from '../../../python/json/index.js';
 import { deepCopy } from '../../../python/values/copy.js';
-import { lazyCopy } from '../../../python/values/dict.js';
+import { Dict, lazyCopy } from '../../../python/values/dict.js';
 import type { Value } from '../../../python/values/object.js';
+import { Unknown } from '../../../python/values/types.js';
 import { loadYaml, loadYamlex } from '../../../yaml/load.js';
 import type { RenderContext } from '../render-context.js';
 import type { Text } from '../renderer.js';
@@ -13,6 +14,8 @@ import { graft, OriginObserver } from './origin-observer.js';
 
 const CACHE_SIZE = 4 * 1024 * 1024;
 const OVERHEAD = 256;
+
+const COMPUTED_LINE = new RegExp(`^ *"?${Unknown.text}"? *$`, 'm');
 
 const MOST_TEXTS_PER_REQUEST = 256;
 
@@ -38,7 +41,25 @@ const loadedTexts = (): Map<string, Kept> => new Map();
 
 /** A whole SLS, with ordered dicts. */
 export function slsData(context: RenderContext, source: Text): Value {
-  return context.trace ? tracedData(context, source, true) : loadYaml(source.text, { ordered: true });
+  if (!context.trace) return loadYaml(source.text, { ordered: true });
+  if (!context.journal.unknown || !COMPUTED_LINE.test(source.text)) return tracedData(context, source, true);
+  try {
+    const data = tracedData(context, source, true);
+    if (data instanceof Dict) return data;
+  } catch (error) {
+    if (!(error instanceof Fault) || error.code !== 'yaml') throw error;
+  }
+  return tracedData(context, withoutComputedLines(context, source), true);
+}
+
+/** An unknown value on a line of its own may stand for any number of entries. Blanking it keeps every offset. */
+function withoutComputedLines(context: RenderContext, source: Text): Text {
+  const text = source.text.replace(new RegExp(COMPUTED_LINE, 'gm'), (line, offset: number) => {
+    const place = source.map?.placeAt(offset + line.indexOf('<'));
+    context.warn('unknown_branch', 'this is computed, and was taken as empty', place);
+    return ' '.repeat(line.length);
+  });
+  return { ...source, text };
 }
 
 /** A whole SLS, by the rules of yamlex. */

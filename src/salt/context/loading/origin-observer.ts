@@ -5,6 +5,7 @@ import { Dict } from '../../../python/values/dict.js';
 import type { Value } from '../../../python/values/object.js';
 import { distinctKey } from '../../../python/values/types.js';
 import type { Observer } from '../../../yaml/load.js';
+import { markUnseen } from '../../data/merge.js';
 import type { RenderContext } from '../render-context.js';
 import type { Text } from '../renderer.js';
 import { retyping } from './retyped.js';
@@ -49,18 +50,25 @@ export class OriginObserver implements Observer {
     return distinctKey(key, dict, this.context.journal.unknown);
   }
 
-  /** Data that only passed through text, as in `{{ d | yaml }}`, keeps the origins that it had. */
+  /** Data that only passed through text, as in `{{ d | yaml }}`, keeps its origins and its `unseen` marks. */
   finish(loaded: Value): Value {
-    if (this.context.mode !== 'explain') return loaded;
-    for (const [segment, container] of this.readBack) graft(container, segment.data);
-    graft(loaded, this.source.data);
+    const { mode, journal } = this.context;
+    if (mode !== 'explain' && !journal.unknown) return loaded;
+    const carry = mode === 'explain' ? graft : carryUnseen;
+    for (const [segment, container] of this.readBack) carry(container, segment.data);
+    carry(loaded, this.source.data);
     return loaded;
   }
+}
+
+function carryUnseen(copy: Value, original: Value | undefined): void {
+  if (copy instanceof Dict && original instanceof Dict && original.unseen) markUnseen(copy, original.unseen);
 }
 
 /** Copies the origins in `original` to the same keys in `copy`. */
 export function graft(copy: Value | undefined, original: Value | undefined): void {
   if (copy instanceof Dict && original instanceof Dict) {
+    copy.unseen ??= original.unseen;
     copy.each((value, key) => {
       const origin = original.originOf(key);
       if (origin) copy.setOrigin(key, origin);

@@ -6,8 +6,7 @@ import type { PillarSource } from './source.js';
 /** git_pillar compiles each branch as a pillar of its own, whose top file speaks only for that branch. */
 export const git: PillarSource = {
   name: 'git',
-  load(entry, outer, _soFar, faults) {
-    const context = outer.forPillar(new Dict());
+  load(entry, context, _soFar, faults) {
     const merging = new Merging(context.opts);
     const pillarenv = pillarenvOf(context);
     let pillar = new Dict();
@@ -19,7 +18,9 @@ export const git: PillarSource = {
           names: () => [saltenv],
           tree: (env: string) => (env === saltenv ? remote.tree(env) : undefined),
         };
-        pillar = merging.accumulate(pillar, compileRoots(context, branch, faults, [saltenv]));
+        const opts = context.opts.copy().set('saltenv', saltenv).set('__git_pillar', true);
+        const own = context.forPillar(new Dict(), opts, context.forFunctions);
+        pillar = merging.accumulate(pillar, compileRoots(own, branch, faults, { environments: [saltenv] }));
       }
     }
     return pillar;

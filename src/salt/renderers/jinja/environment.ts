@@ -177,7 +177,8 @@ export class SaltEnvironment extends Environment implements SaltContext {
     if (PATH_VARIABLE_NAMES.includes(name)) this.minion.effect('stateful');
     const value = additionOf(this.minion, this.job, this.frame?.template.file ?? '', name);
     if (value !== undefined) warnOfAddition(this.minion, this.job, name);
-    return value;
+    // A `context` that we know only in part may set any other name.
+    return value ?? this.job.variables.unseen;
   }
 
   protected onLoad(load: Load): void {

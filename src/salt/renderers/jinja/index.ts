@@ -1,12 +1,18 @@
+import { Fault } from '../../../base/fault.js';
+import { OF_JINJA } from '../../context/keywords.js';
 import type { Renderer } from '../../context/renderer.js';
-import { textInput } from '../stage.js';
+import { headOf, textInput } from '../stage.js';
 import { SaltEnvironment } from './environment.js';
 
 export const jinja: Renderer = {
   name: 'jinja',
   extensions: ['.jinja', '.jinja2', '.j2'],
-  run(input, job, context) {
+  takes: ['template_file', 'proxy', 'from_str', ...OF_JINJA],
+  run(input, job, context, argline) {
     textInput(input, job, 'jinja');
+    if (argline !== '' && argline !== '-s') {
+      throw new Fault('runtime', `the renderer jinja has no option '${argline}'`, { place: headOf(job) });
+    }
     const environment = new SaltEnvironment(context, job);
     const text = environment.render();
     return { text, map: environment.tracer?.maps.last };
