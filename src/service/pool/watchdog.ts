@@ -1,4 +1,7 @@
-/** A thread in each render process. It still runs while a regex or an allocation holds the main one. */
+/**
+ * A thread in each render process. It still runs while a regex or an allocation holds the main one.
+ * A `vm` timeout would do that too, but starts a thread for each request.
+ */
 import { workerData } from 'node:worker_threads';
 import { OUT_OF_MEMORY, OUT_OF_TIME } from './protocol.js';
 
