@@ -8,10 +8,13 @@ import { DEFAULTS_FUNCTIONS } from './defaults.js';
 import { FILE_FUNCTIONS } from './file.js';
 import { GRAINS_FUNCTIONS } from './grains.js';
 import { HASHUTIL_FUNCTIONS } from './hashutil.js';
+import { INTERFACE_FUNCTIONS } from './interfaces.js';
 import { LOG_FUNCTIONS } from './log.js';
 import { MATCH_FUNCTIONS } from './match.js';
+import { NETADDRESS_FUNCTIONS } from './netaddress.js';
 import { NETWORK_FUNCTIONS } from './network.js';
 import { PILLAR_FUNCTIONS } from './pillar.js';
+import { PKG_FUNCTIONS } from './pkg.js';
 import { SLSUTIL_FUNCTIONS } from './slsutil.js';
 import { TEMPLATE_FUNCTIONS } from './templates.js';
 
@@ -22,10 +25,13 @@ const FUNCTIONS: Builtins<RenderContext> = {
   ...FILE_FUNCTIONS,
   ...GRAINS_FUNCTIONS,
   ...HASHUTIL_FUNCTIONS,
+  ...INTERFACE_FUNCTIONS,
   ...LOG_FUNCTIONS,
   ...MATCH_FUNCTIONS,
+  ...NETADDRESS_FUNCTIONS,
   ...NETWORK_FUNCTIONS,
   ...PILLAR_FUNCTIONS,
+  ...PKG_FUNCTIONS,
   ...SLSUTIL_FUNCTIONS,
   ...TEMPLATE_FUNCTIONS,
   'test.echo': builtin('text', (_, text) => text),

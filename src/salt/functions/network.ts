@@ -1,6 +1,9 @@
+import { requireText } from '../../jinja/arguments.js';
 import { ipAddress, ipNetwork, parseNetwork } from '../../python/library/ipaddress.js';
 import { isLoopback, isPrivate } from '../../python/library/ipaddress-ranges.js';
+import { toInt } from '../../python/operations/convert.js';
 import { str } from '../../python/operations/print.js';
+import { percentFormat } from '../../python/text/percent.js';
 import { type Builtins, builtin } from '../../python/values/builtin.js';
 import { Dict } from '../../python/values/dict.js';
 import { itemsOf, Unknown } from '../../python/values/types.js';
@@ -27,6 +30,21 @@ export const NETWORK_FUNCTIONS: Builtins<Minion> = {
     // None stands for the addresses of the minion's own interfaces.
     if (addresses === null) return minion.ask('network.ip_in_subnet', [addresses, cidr]);
     return given.some((address) => network.contains(ipAddress(address)));
+  }),
+  // network.iphexval('10.0.0.1') -> '0A000001'
+  'network.iphexval': builtin('ip', (_, address) =>
+    requireText(address, 'the address')
+      .split('.')
+      .map((part) => percentFormat('%02X', toInt(part)))
+      .join(''),
+  ),
+  // network.reverse_ip('192.0.2.1') -> '1.2.0.192.in-addr.arpa'
+  'network.reverse_ip': builtin('ip_addr', (minion, given) => {
+    const address = ipAddress(given);
+    if (address.version === 4) return `${String(address).split('.').reverse().join('.')}.in-addr.arpa`;
+    // What Python makes of these depends on its release.
+    if (address.mapped || address.scope) return minion.ask('network.reverse_ip', [given]);
+    return `${[...address.hex].reverse().join('.')}.ip6.arpa`;
   }),
   'network.is_loopback': builtin('ip_addr', (_, address) => isLoopback(ipAddress(address))),
   'network.is_private': builtin('ip_addr', (_, address) => isPrivate(ipAddress(address))),
