@@ -68,6 +68,9 @@ export function createMetrics(
   add(Gauge, 'root_up', 'Whether the last reading of a root went well.', ['root'], () =>
     roots.status().mounts.map(({ name, error }) => [{ root: name }, error ? 0 : 1]),
   );
+  add(Counter, 'damaged_packs_total', 'Files of the cache folder that had to be rebuilt.', [], () => [
+    [{}, roots.status().losses],
+  ]);
   add(Gauge, 'revision_info', 'The revision that is served.', ['revision'], () => [
     [{ revision: roots.status().revision }, 1],
   ]);

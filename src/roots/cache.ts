@@ -9,24 +9,35 @@ const ABANDONED_AFTER = 10 * 60_000;
 
 /** The pack that one source of files writes to. */
 export class PackWriter {
-  pack: Pack;
+  private current: Pack;
   private filledSize: number | undefined;
 
   constructor(
     private readonly create: () => Pack,
     private readonly slack: number,
   ) {
-    this.pack = create();
+    this.current = create();
+  }
+
+  get pack(): Pack {
+    if (this.current.isRemoved) this.renew();
+    return this.current;
+  }
+
+  writesTo(pack: Pack): boolean {
+    return pack === this.current;
   }
 
   /** Call before each full reading of the source. Once the pack may be mostly old versions, starts another. */
   begin(): Pack {
     if (this.pack.size > 0) this.filledSize ??= this.pack.size;
-    if (this.filledSize !== undefined && this.pack.size > 2 * this.filledSize + this.slack) {
-      this.pack = this.create();
-      this.filledSize = undefined;
-    }
+    if (this.filledSize !== undefined && this.pack.size > 2 * this.filledSize + this.slack) this.renew();
     return this.pack;
+  }
+
+  private renew(): void {
+    this.current = this.create();
+    this.filledSize = undefined;
   }
 }
 
@@ -34,7 +45,12 @@ export class PackWriter {
 export class Cache {
   /** A folder of the user's own inside the one configured, which others may be able to write to. */
   readonly folder: string;
+  /** Why a deleted pack cannot be put back. */
+  problem?: string;
+  /** How many packs were found damaged. */
+  losses = 0;
   private readonly packFolder: string;
+  private isClosed = false;
   private readonly packs = new Set<Pack>();
   private readonly writers: PackWriter[] = [];
 
@@ -67,21 +83,33 @@ export class Cache {
     return writer;
   }
 
-  /** Puts back the packs that were deleted. */
+  has(path: string): boolean {
+    return [...this.packs].some((pack) => pack.path === path);
+  }
+
+  /** Puts back the packs that were deleted, and gives up those that are damaged. */
   restore(): void {
-    for (const pack of this.packs) {
-      if (fs.existsSync(pack.path)) continue;
-      this.prepare();
-      pack.restore();
+    try {
+      for (const pack of this.packs) {
+        if (pack.isInPlace()) continue;
+        this.prepare();
+        if (pack.restore()) continue;
+        this.losses++;
+        this.packs.delete(pack);
+        pack.remove();
+      }
+      this.problem = undefined;
+    } catch (error) {
+      this.problem = cacheFault(error).message;
+      throw error;
     }
   }
 
   /** Deletes this process's packs that are neither written to nor `needed`, and those of dead processes. */
   collect(needed: ReadonlySet<string>): void {
-    this.restore();
     const now = new Date();
     for (const pack of this.packs) {
-      if (needed.has(pack.path) || this.writers.some((writer) => writer.pack === pack)) {
+      if (needed.has(pack.path) || this.writers.some((writer) => writer.writesTo(pack))) {
         fs.utimesSync(pack.path, now, now);
       } else {
         this.packs.delete(pack);
@@ -92,11 +120,13 @@ export class Cache {
   }
 
   close(): void {
+    this.isClosed = true;
     for (const pack of this.packs) pack.remove();
     this.packs.clear();
   }
 
   private createPack(): Pack {
+    if (this.isClosed) throw new Fault('overloaded', 'the server is stopping');
     this.prepare();
     const pack = new Pack(join(this.packFolder, randomUUID()));
     this.packs.add(pack);

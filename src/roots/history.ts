@@ -61,6 +61,15 @@ export class History {
     return this.revisions.get(revision);
   }
 
+  /** Forgets the revisions that need a pack that is gone, be it the latest. */
+  keepWhole(exists: (pack: string) => boolean): void {
+    for (const [name, revision] of this.revisions) {
+      if ([...revision.packs].every(exists)) continue;
+      this.revisions.delete(name);
+      if (revision === this.latest) this.latest = undefined;
+    }
+  }
+
   /** Forgets old revisions, and gives the packs that the rest need. */
   prune(): Set<string> {
     const now = performance.now();

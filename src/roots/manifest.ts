@@ -7,7 +7,8 @@
  */
 import { createHash } from 'node:crypto';
 
-export type Span = readonly [start: number, length: number];
+/** `check` is the start of the bytes' SHA-256, so that a damaged pack is never taken for content. */
+export type Span = readonly [start: number, length: number, check: string];
 
 export interface Stored<Kind = 'file' | 'folder'> {
   readonly kind: Kind;

@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { Fault } from '../base/fault.js';
 import { contentHash, type Listing, type Span, type Stored, sha256 } from './manifest.js';
 
-const COPY_CHUNK = 1 << 20;
+const CHECK_LENGTH = 8;
 
 /** The writing side of a pack. It stays open, so that its file can be put back if it is deleted. */
 export class Pack {
@@ -14,13 +14,13 @@ export class Pack {
     this.descriptor = fs.openSync(path, 'wx+', 0o600);
   }
 
-  /** Stores `content`, unless the pack has that `hash` already. */
-  add(hash: string, content: string | Uint8Array): Span {
+  /** Stores `content`, unless the pack has that `hash` already. `digest` is its SHA-256, if that is at hand. */
+  add(hash: string, content: string | Uint8Array, digest?: string): Span {
     let span = this.spans.get(hash);
     if (!span) {
       const bytes = typeof content === 'string' ? Buffer.from(content) : content;
       writeAll(this.descriptor, bytes, this.size);
-      span = [this.size, bytes.length];
+      span = [this.size, bytes.length, (digest ?? sha256(bytes)).slice(0, CHECK_LENGTH)];
       this.size += bytes.length;
       this.spans.set(hash, span);
     }
@@ -29,7 +29,7 @@ export class Pack {
 
   addFile(content: Uint8Array): Stored<'file'> {
     const hash = sha256(content);
-    return { kind: 'file', hash, span: this.add(hash, content) };
+    return { kind: 'file', hash, span: this.add(hash, content, hash) };
   }
 
   addFolder(listing: Listing): Stored<'folder'> {
@@ -37,21 +37,36 @@ export class Pack {
     return { kind: 'folder', hash, span: this.add(`folder ${hash}`, JSON.stringify(listing)) };
   }
 
-  /** Writes the file again from the open descriptor. Readers see all of it or none. */
-  restore(): void {
+  /** Whether the file is there for readers, and has not been cut short. */
+  isInPlace(): boolean {
+    return (fs.statSync(this.path, { throwIfNoEntry: false })?.size ?? -1) >= this.size;
+  }
+
+  /**
+   * Writes the file again from the open descriptor. Readers see all of it or none. Gives false if the content
+   * itself is damaged.
+   */
+  restore(): boolean {
+    if (fs.fstatSync(this.descriptor).size < this.size) return false;
     const draft = `${this.path}.draft`;
-    const copy = fs.openSync(draft, 'w+', 0o600);
+    let spare = fs.openSync(draft, 'w+', 0o600);
     try {
-      for (let start = 0; start < this.size; start += COPY_CHUNK) {
-        writeAll(copy, readAll(this.descriptor, [start, Math.min(COPY_CHUNK, this.size - start)]), start);
+      for (const span of this.spans.values()) {
+        const bytes = readSound(this.descriptor, span);
+        if (!bytes) return false;
+        writeAll(spare, bytes, span[0]);
       }
       fs.renameSync(draft, this.path);
-    } catch (error) {
-      fs.closeSync(copy);
-      throw error;
+      [this.descriptor, spare] = [spare, this.descriptor];
+      return true;
+    } finally {
+      fs.closeSync(spare);
+      fs.rmSync(draft, { force: true });
     }
-    fs.closeSync(this.descriptor);
-    this.descriptor = copy;
+  }
+
+  get isRemoved(): boolean {
+    return this.descriptor < 0;
   }
 
   remove(): void {
@@ -64,7 +79,7 @@ export class Pack {
 
 let failedReads = 0;
 
-function packGone(): Fault {
+export function packGone(): Fault {
   return new Fault('overloaded', 'the cache of the roots is being rebuilt: try again');
 }
 
@@ -79,24 +94,29 @@ export function withPacks<T>(work: () => T): T {
   return result;
 }
 
-/** Reads from any process. Fails with `overloaded` in the moment between a pack's deletion and its return. */
+/** Reads from any process. Fails with `overloaded` until a deleted or damaged pack has been replaced. */
 export function readSpan(pack: string, span: Span): Buffer {
   let descriptor: number | undefined;
   try {
     descriptor = fs.openSync(pack, 'r');
-    return readAll(descriptor, span);
+    const bytes = readSound(descriptor, span);
+    if (bytes) return bytes;
+    // This is how its owner learns of it, who then checks all of it.
+    fs.rmSync(pack);
   } catch {
-    failedReads++;
-    throw packGone();
+    // The owner notices a missing pack by itself.
   } finally {
     if (descriptor !== undefined) fs.closeSync(descriptor);
   }
+  failedReads++;
+  throw packGone();
 }
 
-function readAll(descriptor: number, [start, length]: Span): Buffer {
+/** Nothing if the bytes are not those that were written. */
+function readSound(descriptor: number, [start, length, check]: Span): Buffer | undefined {
   const bytes = Buffer.allocUnsafe(length);
-  if (fs.readSync(descriptor, bytes, 0, length, start) !== length) throw new Error('a pack was cut short');
-  return bytes;
+  const isWhole = fs.readSync(descriptor, bytes, 0, length, start) === length;
+  return isWhole && sha256(bytes).startsWith(check) ? bytes : undefined;
 }
 
 function writeAll(descriptor: number, bytes: Uint8Array, start: number): void {

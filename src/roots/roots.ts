@@ -18,6 +18,7 @@ import { GitError } from './git/run.js';
 import { commitLayers, gitfsSource, gitPillarSources } from './git/sources.js';
 import { History, type Revision } from './history.js';
 import { type Layer, type Manifest, revisionOf, type SnapshotRef, sha256 } from './manifest.js';
+import { packGone } from './pack.js';
 import { SingleFlight } from './single-flight.js';
 import { combine, type Log, type MountStatus, type Source } from './source.js';
 import { Volumes } from './volumes/volumes.js';
@@ -29,6 +30,8 @@ export interface RootsOptions {
   /** Bytes. A larger file is listed but not copied. */
   readonly maxFileSize: number;
   readonly log?: Log;
+  /** Gives up the opening. It has no effect once the roots are open. */
+  readonly signal?: AbortSignal;
   /** Milliseconds for one call of git. */
   readonly gitTimeout?: number;
   /** Milliseconds that a revision can be pinned after its last use. */
@@ -39,8 +42,12 @@ export interface RootsOptions {
 
 export interface RootsStatus {
   readonly revision: string;
-  /** False while a git remote has never been read. Renders are then refused, as they would lack its files. */
+  /** False while renders are refused: a git remote has not been read, or the cache folder is at fault. */
   readonly ready: boolean;
+  /** What is wrong with the cache folder. It is every mount's error too. */
+  readonly problem?: string;
+  /** How many packs were found damaged. */
+  readonly losses: number;
   readonly mounts: readonly MountStatus[];
 }
 
@@ -75,6 +82,9 @@ export class Roots {
   /** The volumes as they were when a scan last ended. */
   private volumeSources?: readonly Source[];
   private unpublished = true;
+  /** Why the last scan failed. */
+  private scanProblem?: string;
+  private knownLosses = 0;
   private timer?: NodeJS.Timeout;
   private lastUsed = -Infinity;
   private lastCollected = -Infinity;
@@ -84,14 +94,19 @@ export class Roots {
   static async open(config: RootsConfig, options: RootsOptions): Promise<Roots> {
     const cache = new Cache(options.cacheDir, options.packSlack ?? 32 * 1024 * 1024);
     let roots: Roots | undefined;
+    const giveUp = (): void => roots?.closing.abort();
+    options.signal?.addEventListener('abort', giveUp);
     try {
       roots = new Roots(config, options, cache);
+      if (options.signal?.aborted) giveUp();
       await roots.start();
       return roots;
     } catch (error) {
       await roots?.close();
       cache.close();
       throw cacheFault(error);
+    } finally {
+      options.signal?.removeEventListener('abort', giveUp);
     }
   }
 
@@ -116,7 +131,10 @@ export class Roots {
       signal: this.closing.signal,
       onUpdate: (changed: boolean) => {
         this.unpublished ||= changed;
-        this.inBackground(async () => this.publish());
+        this.inBackground(async () => {
+          this.publish();
+          this.reportMounts();
+        });
       },
     };
     this.gitfs = config.gitfsRemotes.map((remote) => new GitRemote('gitfs', remote, planGitfs, context));
@@ -137,8 +155,9 @@ export class Roots {
     try {
       if (now - this.lastCacheCheck > CACHE_CHECK_INTERVAL) {
         this.lastCacheCheck = now;
-        this.cache.restore();
+        this.checkCache();
       }
+      if (!this.history.latest && this.isReady()) await this.scans.since(now);
       if (this.scans.freshAsOf < now - OLDEST_SCAN) await this.scans.since(now - OLDEST_SCAN);
       if (want.revision !== undefined && !this.history.find(want.revision)) await this.catchUp(now);
       const revision = this.find(want.revision);
@@ -176,13 +195,17 @@ export class Roots {
 
   status(): RootsStatus {
     const age = Math.round(performance.now() - this.scans.freshAsOf) / 1000;
+    const problem = this.cache.problem ?? this.scanProblem;
+    const mounts = [
+      ...this.volumes.flatMap((volumes) => volumes.mounts).map((mount) => ({ ...mount, age })),
+      ...this.remotes.map((remote) => remote.status()),
+    ];
     return {
       revision: this.history.latest?.ref.revision ?? '',
-      ready: this.isReady(),
-      mounts: [
-        ...this.volumes.flatMap((volumes) => volumes.mounts).map((mount) => ({ ...mount, age })),
-        ...this.remotes.map((remote) => remote.status()),
-      ],
+      ready: this.isReady() && this.history.latest !== undefined && problem === undefined,
+      problem,
+      losses: this.cache.losses,
+      mounts: mounts.map((mount) => ({ ...mount, error: problem ?? mount.error })),
     };
   }
 
@@ -217,11 +240,12 @@ export class Roots {
   private tick(): void {
     const now = performance.now();
     const inUse = now - this.lastUsed < SCAN_WHILE_USED_WITHIN;
-    const interval = inUse ? SCAN_INTERVAL : SCAN_WHILE_USED_WITHIN;
+    const interval =
+      inUse || this.scanProblem || !this.history.latest ? SCAN_INTERVAL : SCAN_WHILE_USED_WITHIN;
     if (now - this.scans.freshAsOf >= interval) this.inBackground(() => this.scans.run());
     for (const remote of this.remotes) if (remote.isDue()) this.inBackground(() => remote.updates.run());
     this.inBackground(async () =>
-      now - this.lastCollected > COLLECT_INTERVAL ? this.collect() : this.cache.restore(),
+      now - this.lastCollected > COLLECT_INTERVAL ? this.collect() : this.checkCache(),
     );
   }
 
@@ -229,8 +253,35 @@ export class Roots {
     work().catch((error) => this.report('cache', cacheFault(error).message));
   }
 
+  /** What a damaged pack held is forgotten here, and the next scan reads it again from the roots and the mirrors. */
+  private checkCache(): void {
+    try {
+      this.cache.restore();
+    } finally {
+      if (this.cache.losses > this.knownLosses) {
+        this.knownLosses = this.cache.losses;
+        this.options.log?.warn({ root: 'cache' }, 'cache: a pack is damaged, and is rebuilt');
+        this.history.keepWhole((pack) => this.cache.has(pack));
+        this.unpublished = true;
+      }
+    }
+  }
+
   private async scan(): Promise<void> {
     if (this.closing.signal.aborted) throw new Fault('overloaded', 'the server is stopping');
+    try {
+      this.checkCache();
+      for (const remote of this.remotes) await remote.mend();
+      await this.walk();
+      this.scanProblem = undefined;
+    } catch (error) {
+      this.scanProblem = cacheFault(error).message;
+      throw error;
+    }
+    this.reportMounts();
+  }
+
+  private async walk(): Promise<void> {
     for (let walk = 0, changed = true; changed && walk < (this.volumeSources ? MOST_WALKS : 1); walk++) {
       changed = false;
       for (const volumes of this.volumes) {
@@ -260,10 +311,16 @@ export class Roots {
       const pack = this.manifests.begin();
       const isNew = revision !== this.history.latest?.ref.revision;
       this.history.add({ revision, pack: pack.path, span: pack.add(sha256(text), text) }, manifest);
-      this.unpublished = false;
-      if (isNew) this.options.log?.info({ revision }, 'serving a new revision');
+      // A pack may have been lost since a source wrote to it.
+      if (this.cache.losses > 0) this.history.keepWhole((path) => this.cache.has(path));
+      this.unpublished = this.history.latest === undefined;
+      if (isNew && !this.unpublished) this.options.log?.info({ revision }, 'serving a new revision');
     }
-    for (const mount of this.status().mounts) this.report(mount.name, mount.error);
+  }
+
+  private reportMounts(): void {
+    if (this.closing.signal.aborted) return;
+    for (const { name, error, warning } of this.status().mounts) this.report(name, error ?? warning);
   }
 
   private isReady(): boolean {
@@ -272,8 +329,9 @@ export class Roots {
 
   private collect(): void {
     this.lastCollected = performance.now();
+    this.checkCache();
     this.cache.collect(this.history.prune());
-    this.report('cache', undefined);
+    this.report('cache', this.scanProblem);
   }
 
   /** Logs a problem when it appears, changes or ends. */
@@ -290,6 +348,7 @@ export class Roots {
       throw new Fault('overloaded', `the git remote ${unread.name} ${unread.error ?? 'is being fetched'}`);
     const revision = name === undefined ? this.history.latest : this.history.find(name);
     if (revision) return revision;
+    if (name === undefined) throw packGone();
     throw new Fault(
       'not_found',
       `the revision "${name?.slice(0, 64)}" is not one that this server still has`,

@@ -25,6 +25,8 @@ export interface MountStatus {
   readonly age?: number;
   /** What is wrong, if anything. */
   readonly error?: string;
+  /** The symlinks that lead out of the roots and may hide states. The root serves all else. */
+  readonly warning?: string;
 }
 
 /** The part of pino that the roots use. */

@@ -154,7 +154,8 @@ describe('symlinks', () => {
     expect((await tree()).paths()).toEqual([]);
     for (const path of ['file', 'pillar/top.sls'])
       await expect(text(path)).rejects.toThrow('out of the roots');
-    expect(roots.status().mounts[0].error).toContain('file is a symlink that leads out');
+    const { error, warning } = roots.status().mounts[0];
+    expect([error, warning]).toEqual([undefined, 'pillar is a symlink that leads out of the roots']);
   });
 
   test('links that multiply paths are cut off', async () => {

@@ -32,6 +32,7 @@ interface GitObject {
 
 type ObjectFormat = 'sha1' | 'sha256';
 
+const SHORTEST_ID = 40;
 const MOST_GIT_PACKS = 20;
 const UNUSED_MIRROR_AGE = 30 * 24 * 60 * 60_000;
 const LOGIN_HELPER = `!f() { printf 'username=%s\\npassword=%s\\n' "$SALTERN_LOGIN_USER" "$SALTERN_LOGIN_PASSWORD"; }; f`;
@@ -97,28 +98,25 @@ export class Mirror {
     return refsOf(saved, time);
   }
 
-  /** Deletes the mirror if objects of its last fetch are gone, or cut short. Says whether it did. */
+  /** Deletes the mirror if files of its last fetch are gone or cut short. Says whether it did. */
   async dropIfDamaged(): Promise<boolean> {
     const input = this.readSaved()?.commits.map(([, commit]) => `${commit}\n`);
-    const missing = await this.local(
-      ['rev-list', '--objects', '--quiet', '--all', '--stdin'],
-      input?.join(''),
-    ).then(
-      () => false,
-      (error: GitError) =>
-        /bad (object|config|tree)|missing|corrupt|packfile|not a git repository|unable to read/i.test(
-          error.message,
-        ),
-    );
-    if (missing) this.drop();
-    return missing;
+    const isDamaged =
+      this.hasTornFile() ||
+      (await this.local(['rev-list', '--objects', '--quiet', '--stdin'], input?.join('')).then(
+        () => false,
+        (error: GitError) =>
+          /bad (object|config)|missing|corrupt|not a git repository|unable to read/i.test(error.message),
+      ));
+    if (isDamaged) this.drop();
+    return isDamaged;
   }
 
   /** The commit that a whole or abbreviated id names. */
   async commit(id: string): Promise<string | undefined> {
     const find = async () => (await this.describe([`${id}^{commit}`]))[0]?.id;
     const found = await find();
-    if (found || this.address.shown || id.length < 40) return found;
+    if (found || this.address.shown || id.length < SHORTEST_ID) return found;
     // A checkout on this machine has commits on no branch, such as a detached HEAD or origin/main.
     return this.fetchInto([id]).then(find, () => undefined);
   }
@@ -142,8 +140,23 @@ export class Mirror {
     });
   }
 
+  /** Refs and the saved file are put in place whole, so a short one is damage and not another process's work. */
+  private hasTornFile(): boolean {
+    if (fs.existsSync(this.savedFile) && !this.readSaved()) return true;
+    const refs = join(this.folder, 'refs');
+    try {
+      return fs.readdirSync(refs, { recursive: true, encoding: 'utf8' }).some((name) => {
+        const stats = fs.statSync(join(refs, name));
+        return stats.isFile() && !name.endsWith('.lock') && stats.size < SHORTEST_ID;
+      });
+    } catch {
+      // Another process is removing old refs.
+      return false;
+    }
+  }
+
   private drop(): void {
-    fs.rmSync(this.folder, { recursive: true, force: true });
+    fs.rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
   /** The hash that names the mirror's objects. Nothing if there is no whole mirror. */

@@ -1,5 +1,6 @@
 import { type Cache, cacheFault, type PackWriter } from '../cache.js';
 import { ANY_ENV, type Layer, revisionOf } from '../manifest.js';
+import type { Pack } from '../pack.js';
 import { SingleFlight } from '../single-flight.js';
 import type { MountStatus } from '../source.js';
 import type { Remote } from './config.js';
@@ -20,6 +21,7 @@ export interface Checkout {
 /** All of one fetch, ready to serve. */
 interface Loaded {
   readonly refs: Refs;
+  readonly pack: Pack;
   readonly names: readonly string[];
   /** An environment of the plan whose ref is missing maps to nothing. */
   readonly checkouts: ReadonlyMap<string, Checkout | undefined>;
@@ -67,6 +69,17 @@ export class GitRemote<Config extends Remote = Remote> {
     } catch {
       // The fetch that follows mends the mirror, or reports why it cannot.
     }
+  }
+
+  /** Copies the files out of the mirror again if their pack was lost. It does not wait for the remote. */
+  async mend(): Promise<void> {
+    const { loaded } = this;
+    if (!loaded?.pack.isRemoved) return;
+    await this.load(loaded.refs).catch((error) => {
+      if (this.loaded !== loaded) return;
+      this.loaded = undefined;
+      this.fail(error);
+    });
   }
 
   isDue(): boolean {
@@ -118,19 +131,23 @@ export class GitRemote<Config extends Remote = Remote> {
       });
       this.failure = undefined;
     } catch (error) {
-      this.failure = `cannot be fetched: ${(error instanceof GitError ? error : cacheFault(error)).message}`;
+      this.fail(error);
     }
     this.context.onUpdate(this.loaded !== before);
   }
 
+  private fail(error: unknown): void {
+    this.failure = `cannot be fetched: ${(error instanceof GitError ? error : cacheFault(error)).message}`;
+  }
+
   private async load(refs: Refs): Promise<void> {
-    if (!this.loaded || !sameRefs(refs, this.loaded.refs)) {
+    if (!this.loaded || this.loaded.pack.isRemoved || !sameRefs(refs, this.loaded.refs)) {
       // A commit that git cannot find would look like one that lacks the root folder.
       const commits = await this.mirror.describe(
         [...new Set(refs.commits.values())].map((id) => `${id}^{tree}`),
       );
       if (commits.includes(undefined)) throw new GitError('the mirror lacks a commit');
-      this.writer.begin();
+      const pack = this.writer.begin();
       const plan = this.plan(this.config, refs);
       const found = await this.checkOut(refs, [
         ...plan.choices.values(),
@@ -140,13 +157,14 @@ export class GitRemote<Config extends Remote = Remote> {
       const other = found[checkouts.size];
       this.loaded = {
         refs,
+        pack,
         names: plan.names.toSorted(),
         checkouts,
         other,
         status: summarize(plan, checkouts),
       };
     }
-    this.seen = refs.time;
+    this.seen = Math.max(this.seen ?? 0, refs.time);
   }
 
   /** `GitProvider.get_tree`: each ref is tried as each of the `ref_types`, in order. */

@@ -33,6 +33,7 @@ interface Folder {
 interface Reading {
   readonly layers: readonly Layer[];
   readonly problems: readonly string[];
+  readonly warnings: readonly string[];
 }
 
 /** `file_roots` or `pillar_roots`, as last read. */
@@ -106,6 +107,7 @@ export class Volumes {
       readings.set(root, {
         layers: folder ? [{ pack: pack.path, folder, mountpoint: '' }] : [],
         problems: entry ? walk.problems : ['the folder does not exist'],
+        warnings: walk.warnings,
       });
     }
     this.last = { pack, memory };
@@ -131,8 +133,6 @@ export class Volumes {
   private statusOf(mount: Mount, readings: ReadonlyMap<string, Reading>): MountStatus {
     const problems = mount.folders.flatMap((folder) => readings.get(folder.path)?.problems ?? []);
     if (mount.folders.length === 0) problems.push('no folder matches the pattern');
-    const more = problems.splice(MOST_PROBLEMS_SHOWN).length;
-    if (more > 0) problems.push(`and ${more} more`);
     return {
       name: mount.name,
       kind: this.kind,
@@ -140,9 +140,18 @@ export class Volumes {
       revision: revisionOf(
         mount.folders.map(({ path, only }) => [only ?? '', readings.get(path)?.layers ?? []]),
       ),
-      error: problems.join('; ') || undefined,
+      error: firstFew(problems),
+      warning: firstFew(mount.folders.flatMap((folder) => readings.get(folder.path)?.warnings ?? [])),
     };
   }
+}
+
+function firstFew(problems: readonly string[]): string | undefined {
+  const more = problems.length - MOST_PROBLEMS_SHOWN;
+  return (
+    [...problems.slice(0, MOST_PROBLEMS_SHOWN), ...(more > 0 ? [`and ${more} more`] : [])].join('; ') ||
+    undefined
+  );
 }
 
 /** A root is resolved once for a whole walk, so that swapping its symlink never mixes two releases. */

@@ -29,6 +29,7 @@ export interface WalkRules {
 /** One reading of one root into a pack. */
 export class Walk {
   readonly problems: string[] = [];
+  readonly warnings: string[] = [];
   private readonly ancestors = new Set<string>();
   private folderLinks = 0;
   private sliceEnd = performance.now() + SLICE;
@@ -78,8 +79,11 @@ export class Walk {
     }
     if (!stats.isDirectory() && this.rules.ignored?.(path)) return undefined;
     if (real !== location) {
-      const inside = this.rules.inside.some((root) => isWithin(root, real));
-      if (!inside || isWithin(this.rules.hidden, real)) return this.refuse(path, 'outside');
+      const { inside, hidden } = this.rules;
+      // A root may itself be a copy in the cache folder.
+      const leadsTo = (root: string) =>
+        isWithin(root, real) && isWithin(hidden, root) === isWithin(hidden, real);
+      if (!inside.some(leadsTo)) return this.leadsOut(path, stats);
     }
     if (stats.isFile()) return this.file(real, path, stats);
     if (!stats.isDirectory() || this.ancestors.has(real) || real === this.rules.hidden) return undefined;
@@ -117,6 +121,12 @@ export class Walk {
 
   private failed(path: string, error: unknown): Entry | undefined {
     return GONE.has(errorCode(error) ?? '') ? undefined : this.refuse(path, 'unreadable');
+  }
+
+  /** Such a link fails when it is asked for. But what lists the states would pass over these in silence. */
+  private leadsOut(path: string, stats: fs.Stats): Entry {
+    if (stats.isDirectory() || path.endsWith('.sls')) this.warnings.push(`${path} ${REFUSALS.outside}`);
+    return { kind: 'refused', hash: 'outside' };
   }
 
   private refuse(path: string, refusal: Refusal): Entry {
