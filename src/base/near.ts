@@ -25,3 +25,18 @@ export function didYouMean(suggestions: readonly string[]): string {
   if (suggestions.length === 0) return '';
   return `. Did you mean ${suggestions.map((name) => `'${name}'`).join(' or ')}?`;
 }
+
+/** In shorter words, one letter's difference makes another word as often as a slip. */
+const SHORTEST_SLIP = 4;
+
+/**
+ * Whether `typed` is `meant` but for one wrong, missing, added or swapped letter, beside its case and its
+ * dashes and underscores. Another digit is no slip: `ipv4` and `ipv6` are two things.
+ */
+export function isOneSlip(typed: string, meant: string): boolean {
+  if (typed === meant || meant.length < SHORTEST_SLIP || typed.length > LONGEST_NAME) return false;
+  const [a, b] = [typed, meant].map((name) => name.toLowerCase().replace(/[-_]/g, ''));
+  if (Math.abs(a.length - b.length) > 1 || a.replace(/\D/g, '') !== b.replace(/\D/g, '')) return false;
+  const at = [...a].findIndex((letter, index) => letter !== b[index]);
+  return distance(a, b) <= 1 || a.slice(0, at) + a[at + 1] + a[at] + a.slice(at + 2) === b;
+}

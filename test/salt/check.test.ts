@@ -383,13 +383,13 @@ ${id}: {test.nop: [{require: [nope]}]}${requisite ? ' #! error missing_requisite
 
 describe('with no unanswered call, <computed> is ordinary text', () => {
   test.each([
-    ['a source', 'a:\n  file.managed:\n    - source: salt://missing<computed> #! error missing_source'],
-    ['a folder', 'a:\n  file.recurse:\n    - source: salt://missing<computed> #! error missing_source'],
+    ['a source', '/a:\n  file.managed:\n    - source: salt://missing<computed> #! error missing_source'],
+    ['a folder', '/a:\n  file.recurse:\n    - source: salt://missing<computed> #! error missing_source'],
     [
       'a saltenv',
-      'a:\n  file.managed:\n    - saltenv: <computed>\n    - source: salt://main.sls #! error missing_source',
+      '/a:\n  file.managed:\n    - saltenv: <computed>\n    - source: salt://main.sls #! error missing_source',
     ],
-    ['a pillar key', 'a:\n  file.managed:\n    - contents_pillar: <computed> #! error missing_source'],
+    ['a pillar key', '/a:\n  file.managed:\n    - contents_pillar: <computed> #! error missing_source'],
     ['a requisite', 'a:\n  test.nop:\n    - require: [{test: <computed>}] #! error missing_requisite'],
     ['an ID', '<computed>:\n  test.nop:\n    - require: [{test: gone}] #! error missing_requisite'],
     ['an extend', 'extend:\n  <computed>: #! error missing_extend\n    test.nop: []'],
@@ -398,15 +398,15 @@ describe('with no unanswered call, <computed> is ordinary text', () => {
       'a ring',
       'a:\n  test.nop:\n    - require: [<computed>] #! error requisite_cycle\n<computed>:\n  test.nop:\n    - watch: [a]',
     ],
-    ['an engine', 'a:\n  file.managed:\n    - contents: x\n    - template: <computed> #! error state'],
+    ['an engine', '/a:\n  file.managed:\n    - contents: x\n    - template: <computed> #! error state'],
     [
       'a context',
-      'a:\n  file.managed:\n    - contents: x\n    - template: jinja\n    - context: <computed> #! error state',
+      '/a:\n  file.managed:\n    - contents: x\n    - template: jinja\n    - context: <computed> #! error state',
     ],
     [
       'a variable of a template',
       `--- main.sls
-a:
+/a:
   file.managed:
     - source: salt://a.conf
     - template: jinja

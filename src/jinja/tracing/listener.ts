@@ -10,6 +10,8 @@ export interface TraceListener {
   unknownBranch(value: Unknown): void;
   /** A template looked `key` up in `dict`, whether or not it is there. */
   lookedUp(dict: Dict, key: Value): void;
+  /** A template called `dict.get` with these arguments. */
+  got(dict: Dict, args: readonly Value[]): void;
   /** A call or filter may have made or changed these values. */
   touched(values: readonly Value[]): void;
 }

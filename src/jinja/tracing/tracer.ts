@@ -116,6 +116,7 @@ export class Tracer {
       callMethod(this.environment, at, object, name, args, kwargs),
     );
     this.noteLookup(traits, object, given[0], result);
+    if (object instanceof Dict && name === 'get') this.listener.got(object, given);
     this.listener.touched([result, object, ...given]);
     if (object instanceof Dict && object.unseen)
       return this.unknowns.ofPartial(object, traits, given, result);

@@ -11,6 +11,7 @@ import { traverse } from '../data/traverse.js';
 import type { Store } from './minion.js';
 import type { RenderContext } from './render-context.js';
 import type { Job } from './renderer.js';
+import { checkMethod } from './slips.js';
 
 export interface Import extends Load {
   readonly job: Job;
@@ -59,6 +60,12 @@ export class Trace implements TraceListener {
   lookedUp(dict: Dict, key: Value): void {
     const position = this.positions.get(dict);
     if (position) this.read(position.source, position.prefix + str(key));
+  }
+
+  got(dict: Dict, args: readonly Value[]): void {
+    const position = this.context.mode === 'check' ? this.positions.get(dict) : undefined;
+    if (position && position.source !== 'opts')
+      checkMethod(this.context, position.source, position.prefix, dict, args);
   }
 
   calling(fun: string): void {

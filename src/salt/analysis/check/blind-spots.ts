@@ -70,7 +70,8 @@ export class BlindSpots {
   }
 }
 
-function textOf(file: SourceFile): string {
+/** Empty if the file cannot be read. */
+export function textOf(file: SourceFile): string {
   try {
     return file.text();
   } catch (error) {

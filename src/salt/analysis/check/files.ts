@@ -4,6 +4,7 @@ import type { RenderContext } from '../../context/render-context.js';
 import { type Faults, placeOf } from '../../files/faults.js';
 import { callOf, INLINE, managedFiles } from '../../states/managed.js';
 import { findSource } from '../../states/sources.js';
+import type { Deployed } from './rules/run.js';
 
 /** Other states that fetch a `salt://` URL, with the argument that holds it. */
 const FETCHING = new Map([
@@ -14,9 +15,17 @@ const FETCHING = new Map([
   ['ssh_auth.present', 'source'],
 ]);
 
-/** Looks up every source, and renders every template that a state manages. */
-export function checkFiles(context: RenderContext, chunks: readonly Dict[], faults: Faults): void {
+/** Looks up every source, and renders every template that a state manages. Gives each state's files. */
+export function checkFiles(
+  context: RenderContext,
+  chunks: readonly Dict[],
+  faults: Faults,
+): Map<Dict, Deployed[]> {
+  const { journal } = context;
+  const files = new Map<Dict, Deployed[]>();
   for (const chunk of chunks) {
+    const deployed: Deployed[] = [];
+    files.set(chunk, deployed);
     const attempt = (work: () => void): void => {
       try {
         work();
@@ -30,7 +39,17 @@ export function checkFiles(context: RenderContext, chunks: readonly Dict[], faul
     attempt(() => {
       const key = FETCHING.get(callOf(chunk));
       if (key) findSource(context, chunk, key, chunk.get(key) ?? null);
-      for (const file of managedFiles(context, chunk, chunks)) if (file.templated) attempt(file.contents);
+      for (const file of managedFiles(context, chunk, chunks)) {
+        const { effects } = journal;
+        let text: string | undefined;
+        if (file.templated)
+          attempt(() => {
+            text = file.contents();
+          });
+        // A branch on an unknown value is an effect, also where its warning is a repeat.
+        deployed.push({ file, text, followsBranch: journal.unknown && journal.effects > effects });
+      }
     });
   }
+  return files;
 }

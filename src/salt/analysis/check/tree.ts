@@ -14,6 +14,8 @@ import { checkFiles } from './files.js';
 import { type Finding, findingFrom } from './findings.js';
 import { underIndented } from './indentation.js';
 import { missingRequisites, Resolver } from './requisites.js';
+import { doubts } from './rules/doubts.js';
+import { applyRules } from './rules/index.js';
 import { verifyTop } from './top-file.js';
 
 const RING = { code: 'requisite_cycle', severity: 'error' } as const;
@@ -22,12 +24,14 @@ const RING = { code: 'requisite_cycle', severity: 'error' } as const;
 export function checkTree(context: RenderContext, patterns: Patterns): Finding[] {
   const faults = new Faults();
   const highState = new HighState(context, matchesToCheck(context, patterns, faults), faults);
+  const pillarFailed = faults.all.length > 0;
   const high = highState.render();
   verifyHigh(high, faults, context.journal.unknown);
   const malformed = faults.all.filter((fault) => fault instanceof StateFault);
   const blind = new BlindSpots(highState.visits, malformed, context.journal);
   const { chunks, dropped } = lower(context, high, faults);
-  checkFiles(context, chunks, faults);
+  const isDoubtful = pillarFailed ? () => true : doubts(context, highState.visits);
+  const files = checkFiles(context, chunks, faults);
   requireAnswers(faults.all);
 
   const resolver = new Resolver(chunks, context.journal.unknown);
@@ -61,6 +65,7 @@ export function checkTree(context: RenderContext, patterns: Patterns): Finding[]
     ...missingRequisites(requisites, resolver, blind).filter((finding) => !known.has(spot(finding))),
     ...dropped.flatMap((item) => blind.weigh(droppedFinding(item), item.state, item.target)),
     ...underIndented(high),
+    ...applyRules(context, chunks, files, isDoubtful),
   ];
 }
 

@@ -1,0 +1,75 @@
+/** Two states that manage one path differently undo each other on every run. */
+import { normpath } from '../../../../python/library/posixpath.js';
+import { equals } from '../../../../python/operations/compare.js';
+import { str } from '../../../../python/operations/print.js';
+import { labelOf } from '../../../states/sources.js';
+import type { Finding } from '../findings.js';
+import type { Rule, Run, State } from './run.js';
+
+/** What each state makes of its path. */
+const KINDS = new Map([
+  ['file.managed', 'file'],
+  ['file.serialize', 'file'],
+  ['file.symlink', 'symlink'],
+  ['file.directory', 'directory'],
+]);
+
+/** With one of these, a state runs only at times, as a first version or a fallback does. */
+const CONDITION = /^(onlyif|unless|creates|prereq|on(changes|fail)(_any|_all)?)$/;
+
+export const conflicts: Rule = (run) => {
+  const byPath = new Map<string, State>();
+  const findings: Finding[] = [];
+  for (const state of run.states) {
+    const name = state.text('name');
+    if (!name || !KINDS.has(state.call) || state.keys().some((key) => CONDITION.test(key))) continue;
+    const path = normpath(name);
+    const earlier = byPath.get(path);
+    byPath.set(path, state);
+    const what = earlier && difference(run, earlier, state);
+    if (!what) continue;
+    const place = earlier.placeOf('__id__');
+    const other = `'${labelOf(earlier.chunk)}'${place ? ` (${place.file}:${place.line})` : ''}`;
+    const detail = `${other} manages the same path with ${what}, so each run changes it twice: join them, or use extend`;
+    findings.push(state.warning('conflict', 'name', detail));
+  }
+  return findings;
+};
+
+function difference(run: Run, first: State, second: State): string | undefined {
+  const kinds = [first, second].map(({ call }) => KINDS.get(call));
+  // The other states follow a symlink.
+  if (kinds[0] !== kinds[1]) return kinds[0] === 'symlink' ? undefined : `another function, ${first.call}`;
+  const differs = (read: (state: State) => string | undefined): boolean => {
+    const [a, b] = [first, second].map(read);
+    return a !== undefined && b !== undefined && a !== b;
+  };
+  if (kinds[0] === 'file' && differs((state) => contentsOf(run, state))) return 'other contents';
+  const keys = kinds[0] === 'symlink' ? ['target'] : ['user', 'group', 'mode'];
+  const key = keys.find((name) => differs((state) => settingOf(state, name)));
+  return key && `another ${key}`;
+}
+
+function settingOf(state: State, key: string): string | undefined {
+  const isFolderMode = key === 'mode' && state.call === 'file.directory' && state.isSet('dir_mode');
+  const value = state.get(isFolderMode ? 'dir_mode' : key);
+  if (value === null || state.isUnseen(value)) return undefined;
+  if (key === 'mode') return str(value).replace(/^[0o]+/, '');
+  return key !== 'target' && equals(value, 0) ? 'root' : str(value).replace(/(?<=.)\/+$/, '');
+}
+
+/** A text that is equal for equal contents. None where the state leaves them alone, or we don't know them. */
+function contentsOf({ files }: Run, state: State): string | undefined {
+  if ((state.chunk.has('replace') && !state.isSet('replace')) || state.isSet('merge_if_exists'))
+    return undefined;
+  const [{ file, text } = { file: undefined, text: undefined }] = files.get(state.chunk) ?? [];
+  const given = state.call === 'file.serialize' ? state.get('dataset') : state.get('source');
+  const contents = file
+    ? file.templated
+      ? text
+      : (file.contents() ?? file.file?.hash)
+    : given === null
+      ? undefined
+      : str(given);
+  return state.isUnseen(contents) ? undefined : contents;
+}

@@ -1,0 +1,60 @@
+/** What is wrong with the text that a state deploys, though Salt writes it without complaint. */
+import { Dict } from '../../../../python/values/dict.js';
+import { INLINE } from '../../../states/managed.js';
+import type { Finding } from '../findings.js';
+import { formatOf } from './formats.js';
+import type { Deployed, Rule, Run, State } from './run.js';
+
+const WHOLE_FILES = new Set(['file.managed', 'file.recurse']);
+const JINJA_ENDING = /\.(j2|jinja2?)$/;
+/** A file that is deployed under such a name is a template for some other program, or for Salt on that host. */
+const STAYS_A_TEMPLATE =
+  /\.(j2|jinja2?|sls|tm?pl|template|html?|twig|liquid)$|\/(templates?|srv\/(salt|pillar|formulas?))\//;
+const TAG = /\{\{[^{}\n]*\}\}|\{%[^%\n]*%\}/g;
+const STATEMENT = /^\{%[-+]? *(if|for|set|from|import|import_yaml|include|macro) /;
+const SALT_VARIABLE = /(?<![\w.$])(pillar|grains|salt|opts)[.[]/;
+
+function eachFile({ states, files }: Run, look: (state: State, file: Deployed) => Finding[]): Finding[] {
+  return states.flatMap((state) => (files.get(state.chunk) ?? []).flatMap((file) => look(state, file)));
+}
+
+/** A Jinja source that is copied as it is. Other programs' templates have braces too, so braces alone say nothing. */
+export const untemplated: Rule = (run) =>
+  eachFile(run, (state, { file }) => {
+    const source = file.file?.path;
+    if (file.templated || source === undefined || state.chunk.has('template')) return [];
+    if (STAYS_A_TEMPLATE.test(file.name)) return [];
+    const tags = file.contents()?.match(TAG) ?? [];
+    const passed = ['context', 'defaults'].flatMap((key) => {
+      const given = state.get(key);
+      return given instanceof Dict ? given.keys() : [];
+    });
+    const isJinja = (tag: string): boolean =>
+      JINJA_ENDING.test(source) ||
+      STATEMENT.test(tag) ||
+      SALT_VARIABLE.test(tag) ||
+      passed.includes(/\w+/.exec(tag)?.[0] ?? '');
+    if (!tags.some(isJinja)) return [];
+    const detail = `${source} is written in Jinja, but is copied as it is: add 'template: jinja'`;
+    return [state.warning('not_templated', 'source', detail)];
+  });
+
+/** A deployed file that is not in the format that its name promises. */
+export const unparsable: Rule = (run) =>
+  eachFile(run, (state, { file, text: rendered, followsBranch }) => {
+    const format = WHOLE_FILES.has(state.call) ? formatOf(file.name) : undefined;
+    const text = format && (file.templated ? rendered : file.contents());
+    if (!format || !text?.trim() || state.isUnseen(text)) return [];
+    if (file.templated ? followsBranch : text.match(TAG)) return [];
+    const fault = format.faultIn(text);
+    if (!fault) return [];
+    const line = text.slice(0, fault.offset).split('\n').length;
+    const source = file.file && { file: file.file.path, line };
+    const place = file.templated ? undefined : source;
+    const finding = state.warning(
+      'unparsable',
+      'contents',
+      `${file.name} is not valid ${format.name} at its line ${line}: ${fault.reason}`,
+    );
+    return [place && place.file !== INLINE ? { ...finding, place } : finding];
+  });

@@ -1,0 +1,37 @@
+import type { Dict } from '../../../../python/values/dict.js';
+import type { RenderContext } from '../../../context/render-context.js';
+import { placeOf } from '../../../files/faults.js';
+import type { Visit } from '../../../states/render.js';
+import { textOf } from '../blind-spots.js';
+
+/**
+ * Gives a test for whether a state's arguments may be others on the minion. They may after a branch on an unknown
+ * value in its own file, in one that this imports or in the pillar, and if a file that we saw only in part extends states.
+ * Call it before the managed templates render, since their branches change no argument.
+ */
+export function doubts(
+  { journal, trace }: RenderContext,
+  visits: readonly Visit[],
+): (chunk: Dict) => boolean {
+  const imports = trace?.imports ?? [];
+  const branched = new Set(
+    journal.warnings.filter(({ code }) => code === 'unknown_branch').map(({ place }) => place?.file),
+  );
+  const doubted = new Set(branched);
+  for (const { template, job } of imports) if (branched.has(template.file)) doubted.add(job.file.path);
+  const ofStates = new Set<string | undefined>([
+    ...visits.map(({ file }) => file?.path),
+    ...imports.map(({ template }) => template.file),
+  ]);
+  const everywhere =
+    [...branched].some((path) => !ofStates.has(path)) ||
+    visits.some(
+      ({ file, rendered }) =>
+        file && (!rendered || doubted.has(file.path)) && /\bextend\b/.test(textOf(file)),
+    );
+  const pathsOfSls = new Map(visits.map(({ sls, file }) => [sls, file?.path]));
+  return (chunk) =>
+    everywhere ||
+    doubted.has(pathsOfSls.get(String(chunk.get('__sls__'))) ?? '') ||
+    chunk.keys().some((key) => doubted.has(placeOf(chunk, key)?.file ?? ''));
+}

@@ -1,0 +1,35 @@
+/**
+ * The checks that know Salt's states. Each is a Rule: it gets the compiled run, and gives findings.
+ * To add one, write a file here and list it in RULES. An error is what Salt would fail on, and a guess is a warning.
+ */
+import type { Dict } from '../../../../python/values/dict.js';
+import type { RenderContext } from '../../../context/render-context.js';
+import type { Finding } from '../findings.js';
+import { calledFunctions, orchestrated } from './calls.js';
+import { conflicts } from './conflicts.js';
+import { unparsable, untemplated } from './contents.js';
+import { refusals } from './refusals/index.js';
+import { type Deployed, type Rule, State } from './run.js';
+import { signatures } from './signatures.js';
+import { invisibleCharacters } from './spaces.js';
+
+const RULES: readonly Rule[] = [
+  signatures,
+  refusals,
+  calledFunctions,
+  orchestrated,
+  conflicts,
+  untemplated,
+  unparsable,
+  invisibleCharacters,
+];
+
+export function applyRules(
+  context: RenderContext,
+  chunks: readonly Dict[],
+  files: ReadonlyMap<Dict, readonly Deployed[]>,
+  isDoubtful: (chunk: Dict) => boolean,
+): Finding[] {
+  const states = chunks.map((chunk) => new State(chunk, isDoubtful(chunk), context.journal.unknown));
+  return RULES.flatMap((rule) => rule({ context, states, files }));
+}

@@ -1,0 +1,120 @@
+/** The checks that several states open with. */
+import { didYouMean, nearMatches } from '../../../../../base/near.js';
+import { str } from '../../../../../python/operations/print.js';
+import { Dict } from '../../../../../python/values/dict.js';
+import { typeName } from '../../../../../python/values/object.js';
+import type { Minion } from '../../../../context/minion.js';
+import type { State } from '../run.js';
+
+export interface Refusal {
+  /** The argument at fault. */
+  readonly key: string;
+  readonly detail: string;
+  /** Whether it depends on the minion, or on a program that Salt calls. */
+  readonly isGuess?: boolean;
+  /** An argument of this function that may end it before the check, as `onlyif` would. */
+  readonly guard?: string;
+}
+
+export type Opening = (state: State, minion: Minion) => Refusal | undefined;
+
+/** Refuses `key` with `detail` where `isWrong` says so. */
+export function refuse(
+  key: string,
+  detail: string,
+  isWrong: (state: State, minion: Minion) => boolean,
+): Opening {
+  return (state, minion) => (isWrong(state, minion) ? { key, detail } : undefined);
+}
+
+/** `opening`, for the states that `applies` to. */
+export function when(applies: (state: State) => boolean, opening: Opening): Opening {
+  return (state, minion) => (applies(state) ? opening(state, minion) : undefined);
+}
+
+export function guess(opening: Opening): Opening {
+  return (state, minion) => {
+    const refusal = opening(state, minion);
+    return refusal && { ...refusal, isGuess: true };
+  };
+}
+
+export function isWindows({ grains }: Minion): boolean {
+  return grains.get('kernel') === 'Windows' || grains.get('os') === 'Windows';
+}
+
+/** `os.path.isabs`. A minion whose kernel we don't know may run Windows. */
+export function isAbsolute(path: string, minion: Minion): boolean {
+  const mayBeWindows = isWindows(minion) || !minion.grains.has('kernel');
+  return path.startsWith('/') || (mayBeWindows && /^([a-z]:)?[\\/]/i.test(path));
+}
+
+/** `expanded` matches the paths that Salt expands before it looks, such as `~/x`. */
+export function absolute(key: string, expanded?: RegExp): Opening {
+  return (state, minion) => {
+    const path = state.text(key);
+    if (path === undefined || isAbsolute(path, minion) || expanded?.test(path)) return undefined;
+    if (path === '' && key !== 'name') return undefined;
+    const isId = key === 'name' && path === state.get('__id__');
+    const advice = isId && !path.includes('/') ? 'give the state a name' : "start it with '/'";
+    return { key, detail: `${state.call} needs an absolute path as its ${key}: ${advice}` };
+  };
+}
+
+/** An argument that has a default in the signature, or that may be given empty, but that the function needs. */
+export function needs(key: string): Opening {
+  return (state) =>
+    state.isSet(key) ? undefined : { key, detail: `${state.call} needs a value for '${key}'` };
+}
+
+/** `isGiven` is how Salt asks for each: most often by truth, sometimes by `is not None`. */
+export function exclusive(
+  keys: readonly string[],
+  isGiven = (state: State, key: string) => state.isSet(key),
+): Opening {
+  return (state) => {
+    const [first, key] = keys.filter((name) => isGiven(state, name) && !state.isUnseen(state.get(name)));
+    return key
+      ? { key, detail: `${state.call} takes '${first}' or '${key}', but not both: remove one` }
+      : undefined;
+  };
+}
+
+export function isNotNone(state: State, key: string): boolean {
+  return state.get(key) !== null;
+}
+
+export function oneOf(key: string, choices: readonly string[]): Opening {
+  return (state) => {
+    const given = state.text(key)?.toLowerCase();
+    if (!given || choices.includes(given)) return undefined;
+    return {
+      key,
+      detail: `${key} must be one of ${choices.join(', ')}${didYouMean(nearMatches(given, choices))}`,
+    };
+  };
+}
+
+/** An argument that must be a list or a mapping, if it is set. */
+export function shaped(key: string, ...shapes: readonly ('list' | 'mapping')[]): Opening {
+  return (state) => {
+    const value = state.get(key);
+    const shape = value instanceof Dict ? 'mapping' : Array.isArray(value) ? 'list' : undefined;
+    if (!state.isSet(key) || state.isUnseen(value) || (shape && shapes.includes(shape))) return undefined;
+    const advice = shapes[0] === 'list' && !shape ? ': put each item on a line that starts with a dash' : '';
+    return {
+      key,
+      detail: `${key} must be a ${shapes.join(' or a ')}, not a ${shape ?? typeName(value)}${advice}`,
+    };
+  };
+}
+
+/** `normalize_mode`, and then `int(mode, 8)`. `words` are the other values that the state takes. */
+export function octal(key: string, ...words: readonly string[]): Opening {
+  return (state) => {
+    const value = state.get(key);
+    if (value === null || state.isUnseen(value) || words.includes(str(value).toLowerCase())) return undefined;
+    if (/^\s*["']*[0oO]*[0-7]*["']*\s*$/.test(str(value).replaceAll('0o', '0'))) return undefined;
+    return { key, detail: `${key} must be an octal number, such as '0644'` };
+  };
+}

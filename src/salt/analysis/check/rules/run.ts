@@ -1,0 +1,109 @@
+/** What a rule gets to see: the compiled run, and each of its states. */
+import type { Place } from '../../../../base/fault.js';
+import { truthy } from '../../../../python/operations/truth.js';
+import type { Dict } from '../../../../python/values/dict.js';
+import type { Value } from '../../../../python/values/object.js';
+import { isComputed, textOf, type Unknown } from '../../../../python/values/types.js';
+import type { RenderContext } from '../../../context/render-context.js';
+import { placeOf } from '../../../files/faults.js';
+import { callOf, type ManagedFile } from '../../../states/managed.js';
+import { labelOf } from '../../../states/sources.js';
+import type { Finding } from '../findings.js';
+
+/** A file that a state writes. A template has its `text` if it rendered. */
+export interface Deployed {
+  readonly file: ManagedFile;
+  readonly text?: string;
+  /** Whether the template took a branch on an unknown value, so that the minion may get another text. */
+  readonly followsBranch?: boolean;
+}
+
+export interface Run {
+  readonly context: RenderContext;
+  readonly states: readonly State[];
+  readonly files: ReadonlyMap<Dict, readonly Deployed[]>;
+}
+
+export type Rule = (run: Run) => Finding[];
+
+const GUARDS = ['onlyif', 'unless', 'creates'];
+
+/** One low chunk. */
+export class State {
+  /** Such as `file.managed`. */
+  readonly call: string;
+
+  /** `isDoubtful`: its arguments may be others on the minion, since we could not see all that sets them. */
+  constructor(
+    readonly chunk: Dict,
+    readonly isDoubtful: boolean,
+    private readonly unknown: Unknown | undefined,
+  ) {
+    this.call = callOf(chunk);
+  }
+
+  /** An argument as the function gets it, with None for one that is not given. */
+  get(key: string): Value {
+    return this.chunk.get(key) ?? null;
+  }
+
+  /** Whether an argument is true, as `if argument:` asks. */
+  isSet(key: string): boolean {
+    return truthy(this.get(key));
+  }
+
+  /** Whether only the minion knows a value: it is computed, or a slot that Salt fills in just before the call. */
+  isUnseen(value: Value | undefined): boolean {
+    return isComputed(value, this.unknown) || (typeof value === 'string' && value.startsWith('__slot__:'));
+  }
+
+  /** An argument that is a text, and that we know. */
+  text(key: string): string | undefined {
+    return this.isUnseen(this.get(key)) ? undefined : textOf(this.get(key));
+  }
+
+  /** The names of its arguments, without those that the compiler adds. */
+  keys(): string[] {
+    return this.chunk.keys().filter((key): key is string => typeof key === 'string' && !key.startsWith('__'));
+  }
+
+  /** The condition on the minion by which Salt may skip it. */
+  get guard(): string | undefined {
+    return GUARDS.find((key) => this.chunk.has(key));
+  }
+
+  /** Where an argument was written. A `name` that is not written is the ID. */
+  placeOf(key: string): Place | undefined {
+    const { chunk } = this;
+    return (
+      placeOf(chunk, key) ?? placeOf(chunk, key === 'name' ? '__id__' : 'state') ?? placeOf(chunk, 'state')
+    );
+  }
+
+  warning(code: string, key: string, detail: string): Finding {
+    return {
+      code,
+      severity: 'warning',
+      detail: `${labelOf(this.chunk)}: ${detail}`,
+      place: this.placeOf(key),
+    };
+  }
+
+  error(code: string, key: string, detail: string): Finding {
+    return { ...this.warning(code, key, detail), severity: 'error' };
+  }
+
+  /** An error about what the arguments hold or lack, unless the minion may see others. */
+  errorIfSeen(code: string, key: string, detail: string): Finding {
+    return this.isDoubtful
+      ? this.warning(code, key, `${detail} (what was not seen may change that)`)
+      : this.error(code, key, detail);
+  }
+
+  /** An error that the state's own function raises, and so only if Salt gets as far as calling it. */
+  errorIfRun(code: string, key: string, detail: string, guard = this.guard): Finding {
+    return guard
+      ? this.warning(code, key, `${detail} (unless its ${guard} skips it)`)
+      : this.errorIfSeen(code, key, detail);
+  }
+}

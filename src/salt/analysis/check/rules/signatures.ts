@@ -1,0 +1,130 @@
+/** Holds each state to its function's signature, as `verify_data` and `format_call` do. */
+import { didYouMean, isOneSlip, nearMatches } from '../../../../base/near.js';
+import { placeOf } from '../../../files/faults.js';
+import { type KnownModules, knownStates } from '../../../functions/known.js';
+import { splitName } from '../../../releases/tables.js';
+import { textOf } from '../blind-spots.js';
+import type { Finding } from '../findings.js';
+import type { Rule, Run, State } from './run.js';
+
+interface Signature {
+  readonly names: readonly string[];
+  readonly required: readonly string[];
+  readonly takesAny: boolean;
+}
+
+/** A reactor's SLS files look like states, and call these. */
+const REACTIONS = new Set(['local', 'runner', 'wheel', 'caller']);
+
+/** These have `**kwargs`, but fail on whatever lands there. */
+const REJECTING = new Set(['git.latest', 'git.detached', 'git.config_set', 'git.config_unset']);
+
+/** Arguments that a function once took or seems to take, and now ignores, with the one that does their job. */
+const IGNORED = new Map<string, Record<string, string>>([
+  ['file.managed', { file_mode: 'mode' }],
+  ...['cmd.run', 'cmd.wait', 'cmd.script', 'cmd.wait_script'].map(
+    (call): [string, Record<string, string>] => [call, { user: 'runas', quiet: 'output_loglevel: quiet' }],
+  ),
+]);
+
+/** In a state's own hands these are set by the compiler, so nobody means to write them. */
+const NOT_WRITTEN = new Set(['state', 'fun', 'prerequired', 'sfun']);
+
+export const signatures: Rule = (run) => run.states.flatMap((state) => checkState(run, state));
+
+function checkState(run: Run, state: State): Finding[] {
+  const { call } = state;
+  const known = knownStates(run.context);
+  const [module, fun] = splitName(call);
+  if (state.isUnseen(call) || known.isDeclared(call)) return [];
+  if (!known.has(call)) {
+    if (REACTIONS.has(module)) return [];
+    const { reason, suggestions } = known.absence(call);
+    return [state.error('unknown_state', 'state', `the state ${call} ${reason}${didYouMean(suggestions)}`)];
+  }
+  const shipped = known.tables.states.get(module);
+  const custom = known.custom(module);
+  const own = custom.filter(({ functions, open }) => open || functions.has(fun));
+  // The tree's function wins only where its `__virtual__` lets it load, so Salt's own stays a possibility.
+  const variants = [...own.map(({ functions }) => functions.get(fun) ?? []), shipped?.functions[fun]];
+  if (variants.some((texts) => texts?.length === 0)) return [];
+  const candidates = variants.flatMap((texts) => texts ?? []).map(parseSignature);
+  if (candidates.length === 0) return [];
+  const since = own.length === 0 && shipped?.deprecated?.[fun];
+  return [
+    ...(since ? [state.warning('deprecated', 'state', `${call} is deprecated since Salt ${since}`)] : []),
+    ...missingArguments(state, candidates),
+    ...strayArguments(run, state, known, candidates, own.length > 0),
+  ];
+}
+
+function parseSignature(text: string): Signature {
+  const parts = text.match(/(?:'[^']*'|"[^"]*"|[^,])+/g) ?? [];
+  const named = parts.filter((part) => part !== '**');
+  return {
+    names: named.map((part) => part.split('=', 1)[0]),
+    required: named.filter((part) => !part.includes('=')),
+    takesAny: named.length < parts.length,
+  };
+}
+
+function missingArguments(state: State, candidates: readonly Signature[]): Finding[] {
+  if (state.keys().some((key) => state.isUnseen(key))) return [];
+  return candidates[0].required
+    .filter((name) => !state.chunk.has(name) && candidates.every(({ required }) => required.includes(name)))
+    .map((name) =>
+      state.errorIfSeen('missing_argument', 'state', `${state.call} needs the argument '${name}'`),
+    );
+}
+
+function strayArguments(
+  run: Run,
+  state: State,
+  known: KnownModules,
+  candidates: readonly Signature[],
+  isCustom: boolean,
+): Finding[] {
+  const { call } = state;
+  const [module, fun] = splitName(call);
+  const shipped = known.tables.states.get(module);
+  const taken = [...candidates.flatMap(({ names }) => names), ...known.tables.keywords, 'names'];
+  const strays = state.keys().filter((key) => !taken.includes(key) && !state.isUnseen(key));
+  if (strays.length === 0) return [];
+  const writable = (names: readonly string[]): string[] =>
+    names.filter((name) => !name.startsWith('_') && !NOT_WRITTEN.has(name));
+  if (!candidates.some(({ takesAny }) => takesAny) || (REJECTING.has(call) && !isCustom)) {
+    return strays.map((key) => {
+      const detail = `${call} takes no argument '${key}'${didYouMean(nearMatches(key, writable(taken), 2))}`;
+      return REJECTING.has(call)
+        ? state.errorIfRun('unknown_argument', key, detail)
+        : state.error('unknown_argument', key, detail);
+    });
+  }
+  const onWatch = (shipped?.functions.mod_watch ?? []).flatMap((text) => parseSignature(text).names);
+  const real = writable([...taken, ...onWatch, ...(shipped?.reads?.[fun] ?? [])]);
+  const isUsed = (key: string): boolean =>
+    real.includes(key) ||
+    Boolean(shipped?.extras?.includes(key)) ||
+    known.custom(module).some(({ strings }) => strings.includes(key)) ||
+    isTemplateVariable(run, state, key);
+  return strays.flatMap((key) => {
+    const instead = IGNORED.get(call);
+    const replacement = instead && !isCustom && Object.hasOwn(instead, key) ? instead[key] : undefined;
+    // An argument that is given too is not the one that was meant, but a requisite may well be repeated.
+    const isOpen = (name: string): boolean =>
+      !placeOf(state.chunk, name) || known.tables.keywords.includes(name);
+    const meant = replacement
+      ? [replacement].filter((name) => isOpen(name) && !isTemplateVariable(run, state, key))
+      : real.filter((name) => isOneSlip(key, name) && isOpen(name) && !isUsed(key));
+    const detail = `${call} ignores the argument '${key}'${didYouMean([...new Set(meant)])}`;
+    return meant.length > 0 ? [state.warning('ignored_argument', key, detail)] : [];
+  });
+}
+
+/** A template gets the state's extra arguments as variables. */
+function isTemplateVariable({ files }: Run, state: State, key: string): boolean {
+  if (!state.isSet('template')) return false;
+  return (files.get(state.chunk) ?? []).some(
+    ({ file }) => file.file && textOf(file.file).split(/\W+/).includes(key),
+  );
+}

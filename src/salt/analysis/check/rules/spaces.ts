@@ -1,0 +1,21 @@
+import type { Rule } from './run.js';
+
+/** Spaces that YAML takes for letters, and characters with no width. Pasting from a web page brings them in. */
+const INVISIBLE = /[\u00a0\u1680\u180e\u2000-\u200b\u202f\u205f\u3000\ufeff]/;
+/** In text for people, such a character may be meant. */
+const PROSE = new Set(['contents', 'content', 'text', 'comment', 'repl', 'fullname', 'description']);
+
+/** An invisible character in the name of an argument, or in a value such as a path or a user. */
+export const invisibleCharacters: Rule = ({ states }) =>
+  states.flatMap((state) =>
+    state.keys().flatMap((key) => {
+      const [found] = INVISIBLE.exec(PROSE.has(key) ? key : `${key} ${state.text(key) ?? ''}`) ?? [];
+      if (found === undefined) return [];
+      const code = found.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
+      return state.warning(
+        'invisible_character',
+        key,
+        `${key} holds the invisible character U+${code}: type it again`,
+      );
+    }),
+  );
