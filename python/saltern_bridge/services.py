@@ -1,0 +1,149 @@
+"""What saltern asks of a worker. Keyword arguments come as pairs."""
+
+import contextlib
+import functools
+import io
+import posixpath
+import sys
+from collections.abc import Callable, Iterator
+from types import ModuleType
+from typing import Any
+
+from . import dunders, guard, link, objects, output, sources
+from .loader import Function, Loader
+
+Pairs = tuple[tuple[str, Any], ...]
+
+_TAGS = {"modules": "module", "renderers": "render", "pillar": "pillar", "tops": "top", "utils": "utils"}
+
+
+class Side:
+    """The loaders of one minion, or of the master as it compiles that minion's pillar."""
+
+    def __init__(self, folders: dict[str, tuple[str, ...]], files: dict[str, str | None]) -> None:
+        self.folders = folders
+        self.files = files
+        self.loaders: dict[str, Loader] = {}
+        self.pack: dict[str, Any] = {
+            "__salt__": dunders.Functions(dunders.execution_function),
+            "__utils__": dunders.Functions(lambda name: dunders.utility(self.loader("utils"), name)),
+            "__grains__": dunders.NamedLoaderContext("grains"),
+            "__pillar__": dunders.NamedLoaderContext("pillar"),
+            "__context__": dunders.Context(),
+            "__proxy__": {},
+        }
+
+    def loader(self, kind: str) -> Loader:
+        if kind not in self.loaders:
+            self.loaders[kind] = Loader(_TAGS[kind], self.folders[kind], self._pack, self.folders["utils"])
+        return self.loaders[kind]
+
+    def _pack(self, module: ModuleType) -> dict[str, Any]:
+        return {**self.pack, "__opts__": dunders.Opts(vars(module).get("__opts__", {}))}
+
+
+_sides: list[Side] = []
+
+
+@contextlib.contextmanager
+def _on(number: int) -> Iterator[Side]:
+    side = _sides[number]
+    outer = sources.files, sources.search_path
+    sources.files, sources.search_path = side.files, list(side.folders["utils"])
+    try:
+        yield side
+    finally:
+        sources.files, sources.search_path = outer
+        output.flush()
+
+
+def _begin(seconds: float) -> None:
+    link.limit_time(seconds)
+
+
+def _add_side(folders: Pairs, files: Pairs, now: float | None, seed: Any) -> int:
+    if now is not None:
+        __import__("saltern_bridge.clock").clock.fix(now)
+    if seed is not None:
+        __import__("random").seed(seed)
+    _sides.append(Side(dict(folders), dict(files)))
+    return len(_sides) - 1
+
+
+def _find(number: int, kind: str, name: str) -> Any:
+    """True, or why the function's module is not loaded and where it failed, or False."""
+    with _on(number) as side:
+        loader = side.loader(kind)
+        if loader.find(name):
+            return True
+        reason, places = loader.missing_modules.get(name.partition(".")[0], (None, []))
+        return reason is not None and (reason, *places[:1])
+
+
+def _function(side: Side, kind: str, name: str) -> Function:
+    function = side.loader(kind).find(name)
+    assert function
+    return function
+
+
+def _call(number: int, kind: str, name: str, args: tuple[Any, ...], kwargs: Pairs) -> Any:
+    with _on(number) as side:
+        return _function(side, kind, name)(*args, **dict(kwargs))
+
+
+def _as_stage(value: Any) -> tuple[bool, Any]:
+    """What a renderer takes or gives: whether it is text, which Salt passes as a file, and the value."""
+    return (True, value.getvalue()) if isinstance(value, io.StringIO) else (False, value)
+
+
+def _from_stage(is_text: bool, value: Any) -> Any:
+    return io.StringIO(value) if is_text else value
+
+
+def _other_renderer(name: str, data: Any, *_args: Any, argline: str = "", **_kwargs: Any) -> Any:
+    return _from_stage(*link.call("render", name, *_as_stage(data), argline))
+
+
+def _renderers() -> dunders.Functions:
+    return dunders.Functions(lambda name: functools.partial(_other_renderer, name))
+
+
+def _render(number: int, name: str, stage: Any, args: tuple[Any, ...], kwargs: Pairs, mounted: bool) -> Any:
+    former = guard.refuse_code(not mounted)
+    try:
+        with _on(number) as side:
+            render = _function(side, "renderers", f"{name}.render")
+            return _as_stage(render(_from_stage(*stage), *args, renderers=_renderers(), **dict(kwargs)))
+    finally:
+        guard.refuse_code(former)
+
+
+def _run_file(number: int, path: str, digest: str, variables: Pairs) -> Any:
+    """As `salt.utils.templates.py`: the file is run first, and gets its variables only before `run()`."""
+    with _on(number) as side:
+        sources.files = {**side.files, path: digest}
+        module = ModuleType(posixpath.basename(path).partition(".")[0])
+        # A dataclass looks up its module. Salt would also replace a library of that name, which nobody wants.
+        added = sys.modules.setdefault(module.__name__, module) is module
+        try:
+            sources.run(module, path)
+        finally:
+            if added:
+                del sys.modules[module.__name__]
+        given = {name: side.pack[f"__{name}__"] for name in ("salt", "grains", "pillar")}
+        for name, value in {**given, "opts": dunders.Opts({})}.items():
+            vars(module).update({name: value, f"__{name}__": value})
+        vars(module).update(variables)
+        return _as_stage(module.run())
+
+
+SERVICES: dict[str, Callable[..., Any]] = {
+    "begin": _begin,
+    "add_side": _add_side,
+    "find": _find,
+    "call": _call,
+    "render": _render,
+    "run_file": _run_file,
+    "operate": lambda name, *values: objects.OPERATIONS[name](*values),
+    "last_texts": objects.last_texts,
+}
