@@ -1,0 +1,31 @@
+/** What Python may do with a template's own objects, such as a macro, a namespace or an undefined value. */
+import { getAttribute } from '../python/operations/attributes.js';
+import { equals } from '../python/operations/compare.js';
+import { contains, len, toList } from '../python/operations/iterate.js';
+import { repr, str } from '../python/operations/print.js';
+import { requireItem } from '../python/operations/subscript.js';
+import { truthy } from '../python/operations/truth.js';
+import { pyError, typeError } from '../python/values/exceptions.js';
+import type { PyObject, Value } from '../python/values/object.js';
+import { Tuple } from '../python/values/types.js';
+import { kwargsOf } from './foreign.js';
+
+export const BORROWED_OPERATIONS: Readonly<Record<string, (object: PyObject, ...values: Value[]) => Value>> = {
+  str,
+  repr,
+  bool: truthy,
+  len,
+  list: (object) => new Tuple(toList(object)),
+  contains,
+  eq: equals,
+  getitem: requireItem,
+  getattr(object, name) {
+    const found = getAttribute(object, str(name));
+    if (found !== undefined) return found;
+    throw pyError('AttributeError', `'${object.typeName}' object has no attribute ${repr(name)}`);
+  },
+  call(object, args, pairs) {
+    if (!object.call) throw typeError(`'${object.typeName}' object is not callable`);
+    return object.call([...(args as Tuple).items], kwargsOf(pairs));
+  },
+};
