@@ -25,6 +25,8 @@ def fix(seconds: float) -> None:
     gc.get_referents(vars(datetime.date))[0]["today"] = classmethod(lambda cls: cls.fromtimestamp(seconds))
     gc.get_referents(vars(datetime.datetime))[0].update(
         now=classmethod(lambda cls, tz=None: cls.fromtimestamp(seconds, tz)),
-        utcnow=classmethod(lambda cls: cls.fromtimestamp(seconds, datetime.timezone.utc).replace(tzinfo=None)),
+        utcnow=classmethod(
+            lambda cls: cls.fromtimestamp(seconds, datetime.timezone.utc).replace(tzinfo=None)
+        ),
     )
     getattr(sys, "_clear_internal_caches", sys._clear_type_cache)()

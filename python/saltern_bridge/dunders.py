@@ -152,7 +152,11 @@ def utility(loader: Loader, name: str) -> Function | None:
     """One of the tree's `_utils`, or else one of Salt's."""
     own = loader.find(name)
     module, _, function = name.partition(".")
-    if own or module in loader.missing_modules or any(key.startswith(f"{module}.") for key in loader.functions):
+    if (
+        own
+        or module in loader.missing_modules
+        or any(key.startswith(f"{module}.") for key in loader.functions)
+    ):
         return own
     try:
         return getattr(importlib.import_module(f"salt.utils.{module}"), function, None)

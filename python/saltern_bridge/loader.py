@@ -38,12 +38,14 @@ class Loader:
                 if "/" not in name and not name.startswith("_"):
                     self._waiting.setdefault(name, folder)
 
-    def find(self, key: str) -> Function | None:
+    def find(self, key: str, reach: str = "all") -> Function | None:
+        """`reach` says which files come before the one of Salt's that has the function, and so get loaded."""
         module = key.partition(".")[0]
         if key not in self.functions and module not in self.missing_modules:
             # As `_iter_files`: the file of that name, then those with the name in theirs, then all others.
             for name in sorted(self._waiting, key=lambda name: (name != module, module not in name)):
-                if name in self._waiting:
+                is_reached = name == module or reach == "all" or (reach == "similar name" and module in name)
+                if is_reached and name in self._waiting:
                     self._load(name, self._waiting.pop(name))
                 if key in self.functions or module in self._withheld:
                     break
@@ -121,7 +123,10 @@ class Loader:
             self._withheld[name] = stop
             return
         source = sources.compiled(path)
-        names = [source.constants.get("__virtualname__", name), *source.constants.get("__virtual_aliases__", ())]
+        names = [
+            source.constants.get("__virtualname__", name),
+            *source.constants.get("__virtual_aliases__", ()),
+        ]
         aliases = source.constants.get("__func_alias__", {})
         public = [aliases.get(function, function) for function in source.functions if function[0] != "_"]
         self._define(names, public, _stopping(stop))

@@ -4,12 +4,13 @@ import contextlib
 import functools
 import io
 import posixpath
+import random
 import sys
 from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
-from . import dunders, guard, link, objects, output, sources
+from . import clock, dunders, guard, link, objects, output, sources
 from .loader import Function, Loader
 
 Pairs = tuple[tuple[str, Any], ...]
@@ -57,24 +58,20 @@ def _on(number: int) -> Iterator[Side]:
         output.flush()
 
 
-def _begin(seconds: float) -> None:
-    link.limit_time(seconds)
-
-
 def _add_side(folders: Pairs, files: Pairs, now: float | None, seed: Any) -> int:
     if now is not None:
-        __import__("saltern_bridge.clock").clock.fix(now)
+        clock.fix(now)
     if seed is not None:
-        __import__("random").seed(seed)
+        random.seed(seed)
     _sides.append(Side(dict(folders), dict(files)))
     return len(_sides) - 1
 
 
-def _find(number: int, kind: str, name: str) -> Any:
+def _find(number: int, kind: str, name: str, reach: str) -> Any:
     """True, or why the function's module is not loaded and where it failed, or False."""
     with _on(number) as side:
         loader = side.loader(kind)
-        if loader.find(name):
+        if loader.find(name, reach):
             return True
         reason, places = loader.missing_modules.get(name.partition(".")[0], (None, []))
         return reason is not None and (reason, *places[:1])
@@ -91,9 +88,9 @@ def _call(number: int, kind: str, name: str, args: tuple[Any, ...], kwargs: Pair
         return _function(side, kind, name)(*args, **dict(kwargs))
 
 
-def _as_stage(value: Any) -> tuple[bool, Any]:
-    """What a renderer takes or gives: whether it is text, which Salt passes as a file, and the value."""
-    return (True, value.getvalue()) if isinstance(value, io.StringIO) else (False, value)
+def _as_stage(value: Any) -> Any:
+    """Salt's renderers pass text to one another as a file."""
+    return value.getvalue() if isinstance(value, io.StringIO) else value
 
 
 def _from_stage(is_text: bool, value: Any) -> Any:
@@ -101,7 +98,7 @@ def _from_stage(is_text: bool, value: Any) -> Any:
 
 
 def _other_renderer(name: str, data: Any, *_args: Any, argline: str = "", **_kwargs: Any) -> Any:
-    return _from_stage(*link.call("render", name, *_as_stage(data), argline))
+    return _from_stage(*link.call("render", name, _as_stage(data), argline))
 
 
 def _renderers() -> dunders.Functions:
@@ -138,7 +135,9 @@ def _run_file(number: int, path: str, digest: str, variables: Pairs) -> Any:
 
 
 SERVICES: dict[str, Callable[..., Any]] = {
-    "begin": _begin,
+    "begin": link.limit_time,
+    # For a call that would get an unknown value.
+    "skip": lambda *_: None,
     "add_side": _add_side,
     "find": _find,
     "call": _call,

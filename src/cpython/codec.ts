@@ -27,6 +27,8 @@ export interface Surroundings {
   /** The latest unknown value, once there is one. */
   readonly unknown: Unknown | undefined;
   root(name: string): Dict;
+  /** Python gets a dict that may have more keys than we know. */
+  doubt(unseen: Unknown): void;
 }
 
 export class Codec {
@@ -67,6 +69,7 @@ export class Codec {
     if (typeof value === 'bigint') return ['int', (value < 0n ? -value : value).toString(16), value < 0n];
     if (typeof value !== 'object' || value === null) return value;
     if (value instanceof ForeignDict || value instanceof ForeignTuple) return this.objectForm(value.original);
+    if (value instanceof Dict && value.unseen) this.surroundings().doubt(value.unseen);
     if (value instanceof Dict) return this.containerForm(value.ordered ? 'odict' : 'dict', value);
     if (Array.isArray(value)) return this.containerForm('list', value);
     if (value instanceof PySet) return this.containerForm('set', value);

@@ -125,7 +125,7 @@ function codeOf(error: unknown): string {
 }
 
 function cannotStart(why: string): Fault {
-  return new Fault('unsupported', `the interpreter that saltern.python names ${why}`, { transient: true });
+  return new Fault('unsupported', `the interpreter that saltern.python names ${why}`);
 }
 
 /** The interpreters of this process that serve no request now. There are several only if requests nest. */

@@ -38,8 +38,8 @@ export interface Caller {
   placeOf(path: string, line: number): Place;
   /** What the call gives instead, if it does not fail. */
   stopped(stop: Stop): Value;
-  /** Adds how the render came to the call, for a fault inside it. */
-  explain(fault: Fault): Fault;
+  /** The code got a dict that may have more keys than we know. */
+  doubt(unseen: Unknown): void;
 }
 
 /** Faults that a minion would have too, and that Python code can therefore catch. */
@@ -62,6 +62,7 @@ export class Link {
   private fetchedFor: object | undefined = undefined;
   private broken: Fault | undefined = undefined;
   private begun = false;
+  private unseen: Unknown | undefined = undefined;
   private caller!: Caller;
   private surroundings!: Surroundings;
 
@@ -84,6 +85,8 @@ export class Link {
       for (;;) {
         const [reply, results, places] = this.receive();
         if (reply === 'returned') return unknown ?? results[0];
+        // The exception may be about a key that the minion has.
+        if (reply === 'raised' && this.unseen) return this.unseen;
         if (reply === 'raised') throw this.faultOf(results, places);
         if (reply === 'stopped') return this.stopped(results, places);
         this.answer(reply, results, places[0]);
@@ -114,6 +117,10 @@ export class Link {
     return {
       operate: (operation, ...values) => this.call('operate', [operation, ...values], caller),
       root: (name) => caller.root(name),
+      doubt: (unseen) => {
+        this.unseen = unseen;
+        caller.doubt(unseen);
+      },
       get unknown() {
         return caller.unknown;
       },
@@ -247,6 +254,6 @@ export class Link {
     if (places.length === 0 || fault.errors.length > 0) return fault;
     fault.chain.unshift(...places.slice(fault.place ? 0 : 1).reverse());
     fault.place ??= places[0];
-    return this.caller.explain(fault);
+    return fault;
   }
 }

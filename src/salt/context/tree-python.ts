@@ -1,0 +1,32 @@
+/** The tree's own Python, as the rest of the Salt layer sees it. custom/ has it, and is loaded only where it is on. */
+import type { Builtin } from '../../python/values/builtin.js';
+import type { Dict } from '../../python/values/dict.js';
+import type { ExtPillar } from '../files/site.js';
+import type { RenderContext } from './render-context.js';
+import type { Renderer } from './renderer.js';
+
+export const HOW_TO_RUN_PYTHON = "to run the tree's own Python, set saltern.python or pass --python";
+
+export interface TreePython {
+  /** Python may be called during `work`. All that it has changed is gone afterwards. */
+  during<T>(work: () => T): T;
+  /**
+   * The tree's execution function. A text says why the minion has none of that name, whatever the tree's files
+   * or Salt's tables suggest. Nothing leaves the name to Salt.
+   */
+  function(context: RenderContext, name: string): Builtin<RenderContext> | string | undefined;
+  /** `py`, or one of the tree's `_renderers`. */
+  renderer(context: RenderContext, name: string): Renderer | undefined;
+  /** What the tree's `_pillar` module gives, or an unknown value. Nothing if there is none of that name. */
+  extPillar(context: RenderContext, entry: ExtPillar, soFar: Dict): Dict | undefined;
+  /** The SLS names by saltenv that the `master_tops` give. */
+  tops(context: RenderContext): Dict;
+}
+
+// A Site is in the layer above, which cannot name a RenderContext.
+declare module '../files/site.js' {
+  interface Site {
+    /** Absent while `saltern.python` is off. */
+    readonly python?: TreePython;
+  }
+}

@@ -1,0 +1,64 @@
+/** The modules that only the master runs: the tree's `_pillar` and `_tops`. */
+import { Fault } from '../../base/fault.js';
+import { checkDepth } from '../../python/json/dump.js';
+import { pairsOf } from '../../cpython/foreign.js';
+import { str } from '../../python/operations/print.js';
+import { truthy } from '../../python/operations/truth.js';
+import { deepCopy } from '../../python/values/copy.js';
+import { Dict } from '../../python/values/dict.js';
+import { typeName, type Value } from '../../python/values/object.js';
+import { PySet } from '../../python/values/set.js';
+import { itemsOf, Unknown } from '../../python/values/types.js';
+import type { RenderContext } from '../context/render-context.js';
+import { update } from '../data/merge.js';
+import { unseenPart } from '../pillar/unseen.js';
+import { type Side, tuple } from './side.js';
+
+/** `given` is what follows the name in the master's `ext_pillar`. As `_external_pillar_data` passes it. */
+export function runExtPillar(side: Side, context: RenderContext, name: string, given: Value, soFar: Dict): Dict | undefined {
+  const key = `${name}.ext_pillar`;
+  if (side.folders.modulesOf('pillar').length === 0 || side.find(context, 'pillar', key) !== true) return undefined;
+  const own = deepCopy(given);
+  context.secret(own);
+  const args = tuple(context.id, soFar, ...(own instanceof Dict ? [] : Array.isArray(own) ? own : [own]));
+  const kwargs = pairsOf(own instanceof Dict ? own : undefined);
+  const fun = `ext_pillar.${name}`;
+  const data = side.call(context, { fun, args: [context.id] }, 'call', ['pillar', key, args, kwargs]);
+  if (data instanceof Unknown) return unseenPart(context, data.fun);
+  const received = mappingOf(data, fun);
+  context.secret(received);
+  return received;
+}
+
+/** As `_master_tops`, which gives each module the minion's options and grains, and its own to read in `__opts__`. */
+export function runTops(side: Side, minion: RenderContext, tops: Dict): Dict {
+  const context = minion.forPillar(new Dict(), minion.opts.copy().set('master_tops', deepCopy(tops)));
+  const merged = new Dict();
+  for (const name of tops.keys().map((key) => str(key))) {
+    const fun = `master_tops.${name}`;
+    const opts = minion.opts.copy();
+    opts.delete('pillar');
+    const kwargs = pairsOf(deepCopy(Dict.of({ opts, grains: minion.grains })));
+    const runs = !context.answers.has(fun) && side.folders.modulesOf('tops').length > 0 && side.find(context, 'tops', `${name}.top`) === true;
+    const top = runs
+      ? side.call(context, { fun, args: [minion.id] }, 'call', ['tops', `${name}.top`, tuple(), kwargs])
+      : context.ask(fun, [minion.id]);
+    if (top instanceof Unknown) context.warn('unknown_branch', `the top depends on ${fun}, which was taken as empty`);
+    else update(merged, mappingOf(top, fun), true, true);
+  }
+  return merged;
+}
+
+function mappingOf(data: Value, fun: string): Dict {
+  if (!truthy(data)) return new Dict();
+  if (data instanceof Dict) return asReceived(data) as Dict;
+  throw new Fault('runtime', `${fun} must give a mapping, not ${typeName(data)}`);
+}
+
+/** The master sends msgpack, which has only plain dicts and lists. */
+export function asReceived(value: Value, depth = 0): Value {
+  checkDepth(depth);
+  if (value instanceof Dict) return Object.assign(value.copy((item) => asReceived(item, depth + 1)), { ordered: false });
+  const items = value instanceof PySet ? value.items() : itemsOf(value);
+  return items?.map((item) => asReceived(item, depth + 1)) ?? value;
+}

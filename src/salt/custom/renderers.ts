@@ -1,0 +1,106 @@
+/** The renderer `py`, and those of the tree's `_renderers`. */
+import { Fault } from '../../base/fault.js';
+import { pairsOf } from '../../cpython/foreign.js';
+import { str } from '../../python/operations/print.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { type Tuple, textOf, Unknown } from '../../python/values/types.js';
+import type { RenderContext } from '../context/render-context.js';
+import { Data, type Job, type Renderer, type Text } from '../context/renderer.js';
+import { moduleIn } from '../files/custom-modules.js';
+import { inlineFile } from '../files/overlay.js';
+import type { SourceFile } from '../files/site.js';
+import { cachePath } from '../releases/path-variables.js';
+import { PATH_VARIABLE_NAMES } from '../releases/variables.js';
+import { rendererNamed } from '../renderers/registry.js';
+import { headOf } from '../renderers/stage.js';
+import { mountedVersion } from './folders.js';
+import { asReceived } from './master.js';
+import { type Question, type Side, tuple } from './side.js';
+
+export function rendererOf(side: Side, context: RenderContext, name: string): Renderer | undefined {
+  const modules = side.folders.modulesOf('renderers');
+  const isSalts = name === 'py' || rendererNamed(name) !== undefined;
+  const mayHave = modules.some(({ file, stem }) => !isSalts || stem === name || moduleIn(file, stem).names.includes(name));
+  if (mayHave && side.find(context, 'renderers', `${name}.render`, isSalts ? 'same name' : 'all') === true)
+    return { name, run: (input, job, caller, argline) => runRenderer(side, name, input, job, caller, argline) };
+  return name === 'py' ? { name, run: (_, job, caller) => runFile(side, job, caller) } : undefined;
+}
+
+/** As in Salt it runs the file itself, whatever the stages before it have made of the text. */
+function runFile(side: Side, job: Job, context: RenderContext): Text | Data {
+  const file = fileInRoots(job, context);
+  if (!file) {
+    const detail = 'Python that comes with a request, or that a template has made, never runs here';
+    throw new Fault('unsupported', detail, { place: headOf(job) });
+  }
+  const path = pathOf(job);
+  side.folders.files.set(path, { file, label: file.path, secret: job.secret });
+  const variables = keywordsOf(job).update(Dict.of({ saltenv: job.saltenv, __env__: job.saltenv }));
+  const sls = job.variables.get('sls');
+  if (sls !== undefined) variables.set('sls', sls).set('__sls__', sls);
+  return stage('py', job, context, (question) =>
+    side.call(context, question, 'run_file', [path, file.hash, pairsOf(variables)]),
+  );
+}
+
+function runRenderer(side: Side, name: string, input: Text | Data, job: Job, context: RenderContext, argline: string): Text | Data {
+  const keywords = keywordsOf(job).set('tmplpath', pathOf(job));
+  if (argline) keywords.set('argline', argline);
+  const args = tuple(job.saltenv, job.variables.get('sls') ?? '');
+  const render = (other: Value, value: Value, line: Value): Value => {
+    const renderer = context.site.python?.renderer(context, str(other)) ?? rendererNamed(str(other));
+    if (!renderer) throw new Fault('unsupported', `the renderer '${str(other)}' is not supported`);
+    const given = fromPython(value);
+    const staged = given instanceof Data ? job : { ...job, file: inlineFile(job.file.path, given.text) };
+    return toPython(renderer.run(given, staged, context, str(line)));
+  };
+  const mounted = fileInRoots(job, context) !== undefined;
+  return stage(name, job, context, (question) =>
+    side.call(context, question, 'render', [name, toPython(input), args, pairsOf(keywords), mounted], { render }),
+  );
+}
+
+/** A stage that cannot run here is the call `renderer.NAME`, with the file's path, and its answer is the stage's result. */
+function stage(name: string, job: Job, context: RenderContext, run: (question: Question) => Value): Text | Data {
+  const written = job.variables.get('name');
+  const question = { fun: `renderer.${name}`, args: [job.file.path], kwargs: Dict.of({ name: written }) };
+  try {
+    const answer = context.answers.find(question.fun, question.args, question.kwargs);
+    const value = answer === undefined ? run(question) : answer;
+    if (!(value instanceof Unknown)) return fromPython(context.secretFiles ? asReceived(value) : value);
+    context.warn('unknown_branch', `this file depends on ${value.fun}, and was taken as empty`, headOf(job));
+    return new Data(value);
+  } catch (error) {
+    if (error instanceof Fault) error.place ??= headOf(job);
+    throw error;
+  }
+}
+
+function toPython(input: Text | Data): Tuple {
+  return input instanceof Data ? tuple(false, input.value) : tuple(true, input.text);
+}
+
+/** Salt's renderers take a string as they take a file. */
+function fromPython(value: Value): Text | Data {
+  const text = textOf(value);
+  return text === undefined ? new Data(value) : { text, map: undefined };
+}
+
+/** Only the template engines make the path variables. Python gets what `compile_template` was given. */
+function keywordsOf({ variables, context }: Job): Dict {
+  const keywords = variables.copy();
+  for (const name of ['saltenv', 'sls', ...PATH_VARIABLE_NAMES]) keywords.delete(name);
+  return context ? keywords.set('context', context) : keywords;
+}
+
+function pathOf({ secret, saltenv, file }: Job): string {
+  return secret ? `/srv/pillar/${file.path}` : cachePath(saltenv, file.path);
+}
+
+/** The job's file, unless its text is the request's or a template's. */
+function fileInRoots({ tree, file, saltenv }: Job, context: RenderContext): SourceFile | undefined {
+  // The command line mounts one pillar file under another name.
+  const own = tree.file(file.path) ?? (tree.paths().some((path) => tree.file(path) === file) ? file : undefined);
+  return own && !context.secretFiles ? mountedVersion(context, saltenv, own) : own;
+}

@@ -1,0 +1,173 @@
+/** The Python of one minion, or of the master as it works for that minion. Each has modules of its own, as in Salt. */
+import { Fault, type Place } from '../../base/fault.js';
+import { kwargsOf } from '../../cpython/foreign.js';
+import type { Caller, Link, Stop } from '../../cpython/link.js';
+import { normalizeNewlines } from '../../jinja/syntax/parse.js';
+import { deepCopy } from '../../python/values/copy.js';
+import type { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { Float, Tuple, type Unknown } from '../../python/values/types.js';
+import type { Store } from '../context/minion.js';
+import type { RenderContext } from '../context/render-context.js';
+import { saltObject } from '../functions/salt-object.js';
+import type { CodeFile, Folders, Kind } from './folders.js';
+import { utility } from './utilities.js';
+
+/** The call that needs an answer if its code cannot run here. */
+export interface Question {
+  readonly fun: string;
+  readonly args: readonly Value[];
+  readonly kwargs?: Dict;
+}
+
+/** Services that only some calls offer. */
+export type Services = Readonly<Record<string, (...values: Value[]) => Value>>;
+
+/** How far Salt's loader gets through the tree's files before it finds one of its own that has the function. */
+export type Reach = 'same name' | 'similar name' | 'all';
+
+export const tuple = (...items: Value[]): Tuple => new Tuple(items);
+
+export class Side {
+  private number: Value | undefined = undefined;
+  private link: Link | undefined = undefined;
+  private readonly found = new Map<string, boolean | string>();
+
+  /** `openLink` starts Python, so it is called only once there is something to run. */
+  constructor(
+    readonly folders: Folders,
+    private readonly openLink: () => Link,
+  ) {}
+
+  /** Whether the loader has `module.function`, or else why its module did not load. */
+  find(context: RenderContext, kind: Kind, name: string, reach: Reach = 'all'): boolean | string {
+    const key = `${kind} ${name}`;
+    let found = this.found.get(key);
+    if (found === undefined) {
+      const result = this.call(context, { fun: name, args: [] }, 'find', [kind, name, reach]);
+      found = result instanceof Tuple ? this.reasonOf(context, name, result) : result === true;
+      this.found.set(key, found);
+    }
+    return found;
+  }
+
+  /** Runs one of the services in services.py. */
+  call(context: RenderContext, question: Question, verb: string, values: Value[], services?: Services): Value {
+    // It may read the clock or draw a number where we cannot see it.
+    context.effect();
+    const caller = new Call(context, this, question, services);
+    this.link ??= this.openLink();
+    this.number ??= this.link.call('add_side', this.description(context), caller);
+    return this.link.call(verb, [this.number, ...values], caller);
+  }
+
+  placeOf(path: string, line: number): Place {
+    const code = this.folders.files.get(path);
+    if (!code) return { file: path.slice(path.lastIndexOf('/') + 1), line };
+    return {
+      file: code.label,
+      line,
+      get source() {
+        return code.secret ? undefined : normalizeNewlines(code.file.text());
+      },
+    };
+  }
+
+  /** Salt only logs the error of a module that fails to load, and its functions are then missing. */
+  private reasonOf(context: RenderContext, name: string, { items: [reason, where] }: Tuple): string {
+    const module = name.slice(0, name.indexOf('.'));
+    if (!(where instanceof Tuple)) return `is not available, since '${module}' does not load: ${reason}`;
+    const place = this.placeOf(where.items[0] as string, where.items[1] as number);
+    context.warn('module_error', `Salt leaves out '${module}', which fails to load: ${reason}`, place);
+    return `is not available, since ${place.file} fails to load on line ${place.line}: ${reason}`;
+  }
+
+  private description(context: RenderContext): Value[] {
+    const { byKind, files } = this.folders;
+    const { now, seed = null } = context.request;
+    return [
+      new Tuple([...byKind].map(([kind, folders]) => tuple(kind, new Tuple(folders)))),
+      new Tuple([...files].map(([path, { file, withheld }]) => tuple(path, withheld ? null : file.hash))),
+      now === undefined ? null : new Float(context.now()),
+      seed,
+    ];
+  }
+}
+
+class Call implements Caller {
+  private readonly question: Question;
+
+  constructor(
+    readonly view: RenderContext,
+    private readonly side: Side,
+    { fun, args, kwargs }: Question,
+    private readonly services: Services = {},
+  ) {
+    // The code may change its arguments before it is stopped. A plain render that needs an answer is run again, traced.
+    this.question = view.trace ? { fun, args: deepCopy([...args]), kwargs: kwargs && deepCopy(kwargs) } : { fun, args, kwargs };
+  }
+
+  get unknown(): Unknown | undefined {
+    return this.view.journal.unknown;
+  }
+
+  root(name: string): Dict {
+    return this.view[name as Store];
+  }
+
+  placeOf(path: string, line: number): Place {
+    return this.side.placeOf(path, line);
+  }
+
+  log(level: string, message: string, place: Place): void {
+    this.at(place, () => this.view.log(level, message));
+  }
+
+  doubt({ fun }: Unknown): void {
+    this.view.warn('unknown_branch', `${this.question.fun} got data that lacks whatever ${fun} would add`);
+  }
+
+  serve(verb: string, values: Value[], place: Place | undefined): Value {
+    const context = this.view;
+    const [name, args, pairs] = values as [string, Tuple, Tuple];
+    switch (verb) {
+      case 'source':
+        return (this.side.folders.files.get(name) as CodeFile).file.text();
+      case 'entry':
+        return this.entry(name as Store, args);
+      case 'has':
+        return saltObject(context).contains?.(name) ?? false;
+      case 'call':
+        return this.at(place, () => context.call(name, [...args.items], kwargsOf(pairs)));
+      case 'utility':
+        return this.at(place, () => utility(context, name, [...args.items], kwargsOf(pairs)));
+      default:
+        return this.at(place, () => this.services[verb](...values));
+    }
+  }
+
+  stopped({ kind, detail, places }: Stop): Value {
+    const { fun, args, kwargs } = this.question;
+    if (kind === 'unsupported') throw new Fault('unsupported', `${fun} ${detail}`);
+    const why = {
+      host: `it ${detail}`,
+      library: `it uses ${detail}, which the interpreter of saltern.python lacks`,
+      withheld: `the request's files change ${this.placeOf(detail, 1).file}, and Python in a request never runs`,
+    }[kind];
+    return this.at(places[0], () => this.view.ask(fun, args, kwargs, why));
+  }
+
+  /** The value in a tuple, which is empty if there is none. */
+  private entry(store: Store, key: Value): Value {
+    const context = this.view;
+    context.read(store, [key]);
+    // The options get the pillar only once it is compiled.
+    const value = store === 'opts' && key === 'pillar' ? context.pillar : context[store].get(key);
+    return value === undefined ? (context[store].unseen ?? tuple()) : tuple(value);
+  }
+
+  private at<T>(place: Place | undefined, work: () => T): T {
+    const { journal, saltenv } = this.view;
+    return place ? journal.within({ saltenv, place: () => place }, work) : work();
+  }
+}
