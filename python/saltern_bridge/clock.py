@@ -21,7 +21,7 @@ def fix(seconds: float) -> None:
         ctime=at_now(time.ctime),
         strftime=lambda text, given=None: strftime(text, given or time.localtime()),
     )
-    # A subclass would print differently and fail `type(value) is datetime`, so the classes' own tables change.
+    # A subclass would print differently and fail `type(value) is datetime`, so the classes themselves change.
     gc.get_referents(vars(datetime.date))[0]["today"] = classmethod(lambda cls: cls.fromtimestamp(seconds))
     gc.get_referents(vars(datetime.datetime))[0].update(
         now=classmethod(lambda cls, tz=None: cls.fromtimestamp(seconds, tz)),

@@ -1,4 +1,4 @@
-"""`__salt__`, `__pillar__` and their kin. As in Salt they are no dicts, and so can fetch only what is read."""
+"""`__salt__`, `__pillar__` and their kin. As in Salt they are no dicts, so they can fetch entry by entry."""
 
 import copy
 import functools

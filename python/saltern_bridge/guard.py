@@ -33,7 +33,8 @@ _EVENTS = {
     ),
     **dict.fromkeys(
         "os.chdir os.chflags os.chmod os.chown os.link os.mkdir os.remove os.removexattr os.rename os.rmdir"
-        " os.setxattr os.symlink os.truncate os.utime tempfile.mkdtemp tempfile.mkstemp syslog.syslog".split(),
+        " os.setxattr os.symlink os.truncate os.utime tempfile.mkdtemp tempfile.mkstemp"
+        " syslog.syslog".split(),
         _READS_FILES,
     ),
     **dict.fromkeys(

@@ -56,7 +56,7 @@ def resume(reason: Stop) -> NoReturn:
     """Stops the running call for `reason`, unless it is stopped already."""
     global _stop
     if _stop:
-        # The code caught the stop and tries again, perhaps for ever. Its next line, in the handler, fails too.
+        # The code caught the stop and tries again, perhaps for ever. So the handler's first line fails.
         for frame, _ in traceback.walk_stack(sys._getframe()):
             if frame.f_code.co_filename in tree_files:
                 frame.f_trace = _fail_next_line
@@ -125,7 +125,7 @@ def describe(error: BaseException) -> str:
 
 
 def take_over_standard_streams() -> None:
-    """Moves the link to descriptors of its own, so that nothing the tree's code reads or writes disturbs it."""
+    """Moves the link to descriptors of its own, so that the tree's code cannot disturb it by accident."""
     global _input, _output
     _input = open(os.dup(0), "rb")
     _output = os.dup(1)

@@ -118,7 +118,7 @@ class Loader:
         return self.tag == "utils" or function.__module__.startswith(BASE_NAME)
 
     def _add_undecided(self, name: str, path: str, stop: link.Stop) -> None:
-        """Only the minion can tell whether this module loads. It seems to, and each of its functions stops."""
+        """Only the minion can tell whether this module loads. It seems to, and its functions stop."""
         if sources.files[path] is None:
             self._withheld[name] = stop
             return

@@ -89,7 +89,7 @@ def _optional(attempt: ast.Try) -> list[int]:
 
 
 def _import(name: str, scope: Any = None, own: Any = None, members: Any = (), level: int = 0) -> Any:
-    """`import` in the tree's code. The libraries' own imports fail as usual, since they are ready for that."""
+    """`import` in the tree's code. A library's own imports fail as usual, since it is ready for that."""
     try:
         return builtins.__import__(name, scope, own, members, level)
     except ModuleNotFoundError as error:

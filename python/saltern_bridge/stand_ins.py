@@ -18,10 +18,10 @@ from . import missing, salt_exceptions, salt_utils
 
 #: By module, each function, with saltern's name for it after a colon if that differs.
 _BUILT_IN = {
-    "salt.utils.data": "compare_dicts compare_lists exactly_n:exactly_n_true exactly_one:exactly_one_true flatten"
-    " is_iter is_list json_query sorted_ignorecase substr_in_list:substring_in_list",
-    "salt.utils.dictupdate": "append_dict_key_value extend_dict_key_value merge:slsutil.merge set_dict_key_value"
-    " update:slsutil.update update_dict_key_value",
+    "salt.utils.data": "compare_dicts compare_lists exactly_n:exactly_n_true exactly_one:exactly_one_true"
+    " flatten is_iter is_list json_query sorted_ignorecase substr_in_list:substring_in_list",
+    "salt.utils.dictupdate": "append_dict_key_value extend_dict_key_value merge:slsutil.merge"
+    " set_dict_key_value update:slsutil.update update_dict_key_value",
     "salt.utils.hashutils": "base64_b64decode:base64_decode base64_b64encode:base64_encode hmac_compute"
     " hmac_signature:hmac md5_digest:md5 sha1_digest:sha1 sha256_digest:sha256 sha512_digest:sha512",
     "salt.utils.network": "ip_host ipaddr ipv4 ipv6 is_ip_filter:is_ip network_hosts network_size",

@@ -106,7 +106,7 @@ def give_up(worker: int, reason: str) -> NoReturn:
 
 
 def warm_up(learnt: bytes) -> None:
-    """Keeps what the worker compiled, and imports the libraries that it did, so that later workers have both."""
+    """Keeps what the worker compiled, and imports the libraries that it did, for later workers."""
     libraries, compiled = marshal.loads(learnt)
     sources.keep(compiled)
     for name in libraries:
