@@ -54,6 +54,11 @@ export function offTheClock<T>(work: () => T): T {
   }
 }
 
+/** Milliseconds until the render is over its time. */
+export function timeLeft(): number {
+  return meter.deadline - performance.now();
+}
+
 /** Counts work. Fails with `limit` once the steps or the time are used up. */
 export function spend(steps: number): void {
   meter.steps += steps;

@@ -44,7 +44,7 @@ export function toInt(value: Value, base?: number): number | bigint {
   if (text !== undefined) return parseInteger(text, base ?? 10);
   if (base !== undefined) throw typeError("int() can't convert non-string with explicit base");
   if (value instanceof Float) return int(BigInt(Math.trunc(finite(value.value))));
-  return numberOf(value) ?? notNumeric('int', value);
+  return numberOf(value) ?? converted('int', value);
 }
 
 /** Python's `float(value)`. */
@@ -52,7 +52,7 @@ export function toFloat(value: Value): Float {
   if (value instanceof Float) return value;
   const text = numeral(value);
   if (text !== undefined) return new Float(parseDecimal(text));
-  return new Float(widen(numberOf(value) ?? notNumeric('float', value)));
+  return new Float(widen(numberOf(value) ?? converted('float', value)));
 }
 
 /** An int as a float. Fails with an OverflowError if it is too large. */
@@ -70,7 +70,9 @@ export function finite(number: number): number {
   return number;
 }
 
-function notNumeric(conversion: string, value: Value): never {
+function converted(conversion: 'int' | 'float', value: Value): number | bigint {
+  const number = value instanceof PyObject ? numberOf(value.toNumber?.(conversion)) : undefined;
+  if (number !== undefined) return number;
   // Lets an Undefined fail in its own words.
   if (value instanceof PyObject) value.getattr?.(`__${conversion}__`);
   throw typeError(`${conversion}() argument must be a string or a real number, not '${typeName(value)}'`);

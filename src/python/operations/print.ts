@@ -36,8 +36,8 @@ export function repr(value: Value): string {
   }
   if (value === null) return 'None';
   if (Array.isArray(value)) return guarded(value, '[...]', () => `[${joined(value, repr)}]`);
-  if (value instanceof Dict) return guarded(value, value.ordered ? '...' : '{...}', () => dictRepr(value));
   if (value.repr) return value.repr();
+  if (value instanceof Dict) return guarded(value, value.ordered ? '...' : '{...}', () => dictRepr(value));
   if (value instanceof Float) return floatRepr(value.value);
   if (value instanceof Tuple) return guarded(value, '(...)', () => tupleText(value, repr));
   if (value instanceof Markup) return `Markup(${repr(value.text)})`;

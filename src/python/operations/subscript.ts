@@ -11,7 +11,7 @@ import { repr } from './print.js';
 
 /** Python's `obj[key]`, or `undefined` where that raises a LookupError or a TypeError. */
 export function getItem(obj: Value, key: Value): Value | undefined {
-  if (obj instanceof Dict && typeof key === 'string') return obj.get(key);
+  if (obj instanceof Dict && typeof key === 'string') return entryOf(obj, key);
   if (key instanceof Unknown) return key;
   if (Array.isArray(obj)) return itemAt(obj, key);
   if (typeof obj === 'string') return itemAt(charactersOf(obj), key);
@@ -23,11 +23,17 @@ export function getItem(obj: Value, key: Value): Value | undefined {
     return character === undefined ? undefined : new Markup(character);
   }
   try {
-    return obj instanceof Dict ? obj.get(key) : obj.getitem?.(key);
+    return obj instanceof Dict ? entryOf(obj, key) : obj.getitem?.(key);
   } catch (error) {
     if (isPyError(error, 'TypeError', 'KeyError', 'IndexError')) return undefined;
     throw error;
   }
+}
+
+/** A subclass may have a value for a missing key, as a `defaultdict` does. */
+function entryOf(dict: Dict, key: Value): Value | undefined {
+  const value = dict.get(key);
+  return value === undefined ? dict.getitem?.(key) : value;
 }
 
 /** Whether the type has `__getitem__`. */
@@ -79,6 +85,7 @@ export function getSlice(obj: Value, start: Value, stop: Value, step: Value): Va
   if (obj instanceof Bytes) return new Bytes(Buffer.from(pick(obj.data)));
   if (obj instanceof Range) return obj.slice(sliceOf(obj.len(), start, stop, step));
   if (obj instanceof Dict) throw typeError("unhashable type: 'slice'");
+  if (obj instanceof PyObject && obj.getslice) return obj.getslice(start, stop, step);
   // Lets an Undefined fail in its own words.
   if (obj instanceof PyObject) obj.getitem?.(start);
   throw typeError(`'${typeName(obj)}' object is not subscriptable`);

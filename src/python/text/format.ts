@@ -53,6 +53,7 @@ export function formatValue(value: Value, spec: string): string {
   if (value instanceof Float) return formatFloat(value.value, parseSpec(spec));
   const number = intOf(value);
   if (number !== undefined) return formatInt(number, parseSpec(spec));
+  if (value instanceof PyObject && value.format) return value.format(spec);
   // A date takes the specification as its `strftime` format.
   const strftime = value instanceof PyObject ? value.getattr?.('strftime') : undefined;
   if (strftime instanceof PyObject && strftime.call) return str(strftime.call([spec]));

@@ -46,6 +46,11 @@ export abstract class PyObject {
   hash?(): string;
   getattr?(name: string): Value | undefined;
   getitem?(key: Value): Value | undefined;
+  getslice?(start: Value, stop: Value, step: Value): Value;
+  /** `int(this)` or `float(this)`. */
+  toNumber?(type: 'int' | 'float'): Value | undefined;
+  /** `format(this, spec)`. */
+  format?(spec: string): string;
   /** `this OP other`, or `other OP this` if `reflected`. */
   binary?(operator: string, other: Value, reflected: boolean): Value | undefined;
   /** The callee owns `args` and `kwargs`. */

@@ -27,7 +27,8 @@ export function customModules(tree: Tree, folder: '_modules' | '_states'): reado
   return files;
 }
 
-function moduleIn(file: SourceFile, stem: string): PythonFile {
+/** `stem` is the file's name without its ending, or the folder of a package. */
+export function moduleIn(file: SourceFile, stem: string): PythonFile {
   const key = `${stem} ${file.hash}`;
   let module = filesByContent.get(key);
   try {
