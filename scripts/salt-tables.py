@@ -39,6 +39,8 @@ class Module:
     # It makes more functions as it loads, from a library on the minion.
     open: bool = False
     extension: str | None = None
+    # No file has its name.
+    virtual: bool = True
 
 
 def import_file(name: str) -> ModuleType:
@@ -142,6 +144,7 @@ def read_folder(kind: str) -> dict[str, Module]:
         for name in load_names(stem, module, tree):
             entry = modules.setdefault(name, Module())
             entry.sources.append(tree)
+            entry.virtual &= name != stem
             entry.open |= bool(MAKES_FUNCTIONS.search(source))
             entry.extension = entry.extension or extension_of(module, tree)
             for fun, function in public_functions(module, tree).items():
@@ -248,7 +251,7 @@ def main() -> None:
     modules, states = read_folder("modules"), read_folder("states")
     write(
         TABLES / f"{release}-modules.json",
-        {name: describe(m, sorted(m.functions)) for name, m in modules.items()},
+        {name: describe(m, sorted(m.functions), virtual=m.virtual) for name, m in modules.items()},
         salt=version,
     )
     write(

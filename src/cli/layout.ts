@@ -8,9 +8,9 @@ const STATE_FOLDERS = ['.', 'states', 'state', 'salt', 'salt/states', 'salt/root
 const PILLAR_FOLDERS = ['pillar', 'pillars', 'salt/pillar', 'srv/pillar', '../pillar'];
 
 /** As the server's, but the default is the current folder: its own config, a state tree or a formula. */
-export function findConfig({ root, pillarRoot, git, config }: Flags): Config {
+export function findConfig({ root, pillarRoot, git, python, config }: Flags): Config {
   const own = !process.env.SALTERN_CONFIG && existsSync(OWN_CONFIG) ? OWN_CONFIG : undefined;
-  const flags = { root, pillarRoot, git, config: config ?? own };
+  const flags = { root, pillarRoot, git, python, config: config ?? own };
   const given = loadConfig(flags);
   if (!given.examples) return given;
   const withTop = (folders: string[]): string[] =>

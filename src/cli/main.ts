@@ -14,6 +14,7 @@ import { Fault } from '../base/fault.js';
 import { didYouMean } from '../base/near.js';
 import { addCommands } from './commands.js';
 import { EXIT } from './exit.js';
+import { withPythonValue } from './python-flag.js';
 import { addServe } from './serve.js';
 
 const { version, description } = JSON.parse(
@@ -28,7 +29,7 @@ addServe(program);
 addCommands(program);
 
 try {
-  await program.parseAsync();
+  await program.parseAsync(withPythonValue(process.argv));
 } catch (error) {
   if (!(error instanceof Fault)) throw error;
   process.stderr.write(`saltern: ${error.message}${didYouMean(error.suggestions)}\n`);

@@ -42,7 +42,8 @@ export class Workspace {
       }
       const ref = await roots.current({ saltenvs: [saltenv] });
       roots.hold(ref);
-      const host = new Host(setupOf(config));
+      const python = config.python && (await import('../salt/custom/index.js'));
+      const host = new Host(setupOf(config), python?.treePython);
       const pillarFile = pillar === undefined ? findPillarExample(config) : pillar;
       const mounted = isPillarSls(pillarFile) ? pillarFile : undefined;
       const site = mounted ? withPillarFile(host.site(ref, true), mounted) : host.site(ref, true);

@@ -14,6 +14,7 @@ import { follow } from '../salt/data/traverse.js';
 import { readAnswers } from './answers.js';
 import { loadDocument, readBytes } from './document.js';
 import { RENDER_KEYS, ROOTS_KEY, shapeOfRootsKey, unhonouredKeys } from './master.js';
+import { isLeftToPython, type PythonConfig, readPythonConfig } from './python.js';
 import {
   misplacedSettings,
   readSettings,
@@ -30,6 +31,7 @@ export interface Flags {
   readonly root?: readonly string[];
   readonly pillarRoot?: readonly string[];
   readonly git?: readonly string[];
+  readonly python?: string;
   readonly settings?: SettingFlags;
 }
 
@@ -40,6 +42,8 @@ export interface Config {
   readonly opts: Dict;
   readonly answers: Dict[];
   readonly limits: Limits;
+  /** Absent while the tree's own Python is off. */
+  readonly python?: PythonConfig;
   /** True if no root was given, so that the bundled examples are served. */
   readonly examples: boolean;
   /** The config file's absolute path, if there is one. */
@@ -52,16 +56,22 @@ export function loadConfig(flags: Flags = {}, env: Variables = process.env): Con
   const file = flags.config ?? (env.SALTERN_CONFIG || undefined);
   const baseDir = file === undefined ? process.cwd() : dirname(resolve(file));
   const master = file === undefined ? new Dict() : readMaster(file);
-  const settings = readSettings(master.get('saltern') ?? null, baseDir, env, flags.settings ?? {});
+  const settings = readSettings(master.get('saltern') ?? null, baseDir, env, {
+    ...flags.settings,
+    python: flags.python,
+  });
   const misplaced = misplacedSettings(master);
   applyVariables(master, env);
   applyRootFlags(master, flags, env);
   const examples = ['file_roots', 'gitfs_remotes'].every((key) => (master.get(key) ?? null) === null);
   if (examples) addExamples(master);
   const roots = readRootsConfig(toPlain(master) as Record<string, unknown>, baseDir);
+  const python = readPythonConfig(settings, master, flags.python || env.SALTERN_PYTHON ? '.' : baseDir, env);
+  const unhonoured = [...roots.unhonoured, ...unhonouredKeys(master, file), ...misplaced];
   return {
     settings,
-    roots: { ...roots, unhonoured: [...roots.unhonoured, ...unhonouredKeys(master, file), ...misplaced] },
+    roots: { ...roots, unhonoured: python ? unhonoured.filter((key) => !isLeftToPython(key)) : unhonoured },
+    python,
     opts: renderOpts(master, settings),
     answers: readAnswers(answersOf(master, settings, env)),
     limits: {

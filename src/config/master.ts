@@ -33,6 +33,7 @@ export const RENDER_KEYS: ReadonlyMap<string, Shape> = new Map(
     pillar_includes_override_sls: FLAG,
     pillar_raise_on_missing: FLAG,
     ext_pillar_first: FLAG,
+    master_tops_first: FLAG,
   } satisfies Record<string, Shape>),
 );
 

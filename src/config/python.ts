@@ -16,7 +16,12 @@ export interface PythonConfig {
 const PASSED_VARIABLES = ['PATH', 'HOME', 'LD_LIBRARY_PATH', 'PYTHONHOME', 'PYTHONPATH', 'PYENV_VERSION'];
 
 /** Nothing if it is off. A program's relative path starts at `baseDir`, and a bare name is looked for in PATH. */
-export function readPythonConfig(settings: Settings, master: Dict, baseDir: string, env: Variables): PythonConfig | undefined {
+export function readPythonConfig(
+  settings: Settings,
+  master: Dict,
+  baseDir: string,
+  env: Variables,
+): PythonConfig | undefined {
   // A flag or a variable gives true and false as text.
   const given = settings.python;
   if (given === false || given === 'false') return undefined;
@@ -31,8 +36,15 @@ export function readPythonConfig(settings: Settings, master: Dict, baseDir: stri
     },
     master: Dict.of({
       // A git remote's credentials are no module's business.
-      ext_pillar: Array.isArray(sources) ? sources.filter((entry) => !(entry instanceof Dict && entry.has('git'))) : [],
+      ext_pillar: Array.isArray(sources)
+        ? sources.filter((entry) => !(entry instanceof Dict && entry.has('git')))
+        : [],
       master_tops: master.get('master_tops'),
     }),
   };
+}
+
+/** Whether the tree's modules may honour this setting. A request that finds no module for it needs an answer. */
+export function isLeftToPython(setting: string): boolean {
+  return /^(master_tops$|ext_pillar\[\d+\]: )/.test(setting);
 }

@@ -79,6 +79,9 @@ export const SETTINGS = {
     unit: 'path' as const,
   },
   private_pillar: setting<readonly string[]>([], { type: 'array', items: TEXT }),
+  python: setting<boolean | string | readonly string[]>(false, {
+    anyOf: [{ type: 'boolean' }, TEXT, { type: 'array', items: { type: 'string' } }],
+  }),
   'check.ignore': setting<readonly object[]>([], records({ code: TEXT, path: TEXT })),
   'limits.body': size(8 * MB),
   'limits.fleet_body': size(64 * MB),

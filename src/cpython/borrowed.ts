@@ -10,22 +10,23 @@ import type { PyObject, Value } from '../python/values/object.js';
 import { Tuple } from '../python/values/types.js';
 import { kwargsOf } from './foreign.js';
 
-export const BORROWED_OPERATIONS: Readonly<Record<string, (object: PyObject, ...values: Value[]) => Value>> = {
-  str,
-  repr,
-  bool: truthy,
-  len,
-  list: (object) => new Tuple(toList(object)),
-  contains,
-  eq: equals,
-  getitem: requireItem,
-  getattr(object, name) {
-    const found = getAttribute(object, str(name));
-    if (found !== undefined) return found;
-    throw pyError('AttributeError', `'${object.typeName}' object has no attribute ${repr(name)}`);
-  },
-  call(object, args, pairs) {
-    if (!object.call) throw typeError(`'${object.typeName}' object is not callable`);
-    return object.call([...(args as Tuple).items], kwargsOf(pairs));
-  },
-};
+export const BORROWED_OPERATIONS: Readonly<Record<string, (object: PyObject, ...values: Value[]) => Value>> =
+  {
+    str,
+    repr,
+    bool: truthy,
+    len,
+    list: (object) => new Tuple(toList(object)),
+    contains,
+    eq: equals,
+    getitem: requireItem,
+    getattr(object, name) {
+      const found = getAttribute(object, str(name));
+      if (found !== undefined) return found;
+      throw pyError('AttributeError', `'${object.typeName}' object has no attribute ${repr(name)}`);
+    },
+    call(object, args, pairs) {
+      if (!object.call) throw typeError(`'${object.typeName}' object is not callable`);
+      return object.call([...(args as Tuple).items], kwargsOf(pairs));
+    },
+  };

@@ -55,8 +55,11 @@ export class Codec {
   }
 
   private contents(form: Form[], container: Container | readonly Value[]): Form[] {
-    if (container instanceof Dict) container.each((item, key) => form.push(this.formOf(key), this.formOf(item)));
-    else for (const item of container instanceof PySet ? container.items() : container) form.push(this.formOf(item));
+    if (container instanceof Dict)
+      container.each((item, key) => form.push(this.formOf(key), this.formOf(item)));
+    else
+      for (const item of container instanceof PySet ? container.items() : container)
+        form.push(this.formOf(item));
     spend(1 + (form.length >> 3));
     return form;
   }
@@ -118,7 +121,11 @@ export class Codec {
       case 'odict':
         return this.container(Object.assign(new Dict(), { ordered: tag === 'odict' }), form, 2);
       case 'subdict':
-        return this.container(new ForeignDict(this.valueOf(second as Form[]) as Foreign, third as boolean), form, 4);
+        return this.container(
+          new ForeignDict(this.valueOf(second as Form[]) as Foreign, third as boolean),
+          form,
+          4,
+        );
       case 'list':
         return this.container([], form, 2);
       case 'set':

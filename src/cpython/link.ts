@@ -158,7 +158,8 @@ export class Link {
       if (verb === 'ended') throw this.placed(this.endOf(forms[0]), places);
       const values = this.codec.decode(changes, forms);
       this.codec.heap.forget(dropped);
-      for (const [level, text, [[path, line]]] of logs) this.caller.log(level, text, this.caller.placeOf(path, line));
+      for (const [level, text, [[path, line]]] of logs)
+        this.caller.log(level, text, this.caller.placeOf(path, line));
       return [verb, values, places];
     });
   }
@@ -196,7 +197,10 @@ export class Link {
   }
 
   private answer(verb: string, values: Value[], place: Place | undefined): void {
-    const stop = (failure: Fault | Unknown): [string, Form[]] => ['stopped', [this.failures.push(failure) - 1]];
+    const stop = (failure: Fault | Unknown): [string, Form[]] => [
+      'stopped',
+      [this.failures.push(failure) - 1],
+    ];
     let reply: [string, readonly Value[]];
     try {
       reply = ['returned', [this.serve(verb, values, place)]];
@@ -222,7 +226,9 @@ export class Link {
     const [first, second, ...rest] = values;
     if (verb === 'echo') return first;
     if (verb === 'operate') {
-      return second instanceof Unknown ? second : BORROWED_OPERATIONS[first as string](second as PyObject, ...rest);
+      return second instanceof Unknown
+        ? second
+        : BORROWED_OPERATIONS[first as string](second as PyObject, ...rest);
     }
     if (verb === 'entry') {
       const dict = this.caller.root(first as string);

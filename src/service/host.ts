@@ -2,6 +2,7 @@ import type { Limits } from '../base/limits.js';
 import type { Dict } from '../python/values/dict.js';
 import type { SnapshotRef } from '../roots/manifest.js';
 import { openSnapshot } from '../roots/snapshot.js';
+import type { treePython } from '../salt/custom/index.js';
 import type { Site } from '../salt/files/site.js';
 import { unpack } from './pack.js';
 import type { Setup } from './setup.js';
@@ -9,11 +10,18 @@ import type { Setup } from './setup.js';
 /** What a task has besides its input. */
 export class Host {
   readonly limits: Limits;
-  private readonly settings: Pick<Site, 'opts' | 'answers' | 'privatePillar' | 'limits'>;
+  private readonly settings: Pick<Site, 'opts' | 'answers' | 'privatePillar' | 'limits' | 'python'>;
 
-  constructor({ opts, answers, privatePillar, limits }: Setup) {
+  /** `makePython` is handed in, so that a command whose Python is off never loads it. */
+  constructor({ opts, answers, privatePillar, limits, python }: Setup, makePython?: typeof treePython) {
     this.limits = limits;
-    this.settings = { opts: unpack(opts) as Dict, answers: unpack(answers) as Dict[], privatePillar, limits };
+    this.settings = {
+      opts: unpack(opts) as Dict,
+      answers: unpack(answers) as Dict[],
+      privatePillar,
+      limits,
+      python: python && makePython?.(python.launch, unpack(python.master) as Dict),
+    };
   }
 
   site(ref: SnapshotRef, mayReadPillar: boolean): Site {

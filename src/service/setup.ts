@@ -1,5 +1,6 @@
 import type { Limits } from '../base/limits.js';
 import type { Config } from '../config/load.js';
+import type { Launch } from '../cpython/interpreter.js';
 import { type Packed, pack } from './pack.js';
 
 /** All that a render process is told. It has no token, no remote and no path of the config. */
@@ -8,8 +9,15 @@ export interface Setup {
   readonly answers: Packed;
   readonly privatePillar: readonly string[];
   readonly limits: Limits;
+  readonly python?: { readonly launch: Launch; readonly master: Packed };
 }
 
-export function setupOf({ opts, answers, settings, limits }: Config): Setup {
-  return { opts: pack(opts), answers: pack(answers), privatePillar: settings.private_pillar, limits };
+export function setupOf({ opts, answers, settings, limits, python }: Config): Setup {
+  return {
+    opts: pack(opts),
+    answers: pack(answers),
+    privatePillar: settings.private_pillar,
+    limits,
+    python: python && { launch: python.launch, master: pack(python.master) },
+  };
 }

@@ -24,8 +24,8 @@ export interface Minion {
   now(): number;
   /** Using it without a `seed` keeps the result out of the cache. */
   random(): Random;
-  /** The request's answer for a call that needs the real minion; else an Unknown, or `needs_answer`. */
-  ask(fun: string, args: readonly Value[], kwargs?: Dict): Value;
+  /** The request's answer for a call that needs the real minion; else an Unknown, or `needs_answer`, which say `why`. */
+  ask(fun: string, args: readonly Value[], kwargs?: Dict, why?: string): Value;
   /** Adds to the reply's `logs`, at the place of the running call. */
   log(level: string, message: string): void;
   /** Adds to the reply's `warnings`, by default at the place of the running call. */

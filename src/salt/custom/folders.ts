@@ -43,13 +43,19 @@ export class Folders {
 
   /** `saltenvs` are synced in turn, so a later one's file wins. */
   constructor(context: RenderContext, saltenvs: readonly string[]) {
-    const { extensions } = context.site.snapshot;
-    const named = (option: string): string[] => extensions?.names().filter((name) => name.startsWith(option)) ?? [];
+    const { extensions } = context.site.snapshot as { extensions?: Environments };
+    const named = (option: string): string[] =>
+      extensions?.names().filter((name) => name.startsWith(option)) ?? [];
     for (const name of extensions?.names() ?? []) this.addMounted(extensions as Environments, name);
     for (const saltenv of saltenvs) this.addSynced(context, saltenv);
     for (const kind of KINDS) {
       const given = named('module_dirs').flatMap((name) => [`${name}/${kind}`, `${name}/_${kind}`]);
-      const folders = [...given.reverse(), `extmods/${kind}`, `extension_modules/${kind}`, ...named(OPTIONS[kind])];
+      const folders = [
+        ...given.reverse(),
+        `extmods/${kind}`,
+        `extension_modules/${kind}`,
+        ...named(OPTIONS[kind]),
+      ];
       this.byKind.set(
         kind,
         folders.map((folder) => `${CACHE}/${folder}`),
@@ -98,7 +104,11 @@ function syncedFiles(tree: Tree | undefined): readonly SourceFile[] {
 }
 
 /** The file as the roots have it. Nothing if the request's `files` have added or changed it. */
-export function mountedVersion(context: RenderContext, saltenv: string, file: SourceFile): SourceFile | undefined {
+export function mountedVersion(
+  context: RenderContext,
+  saltenv: string,
+  file: SourceFile,
+): SourceFile | undefined {
   if (!context.request.files) return file;
   const mounted = context.site.snapshot.fileRoots.tree(saltenv)?.file(file.path);
   return mounted && (mounted.hash === file.hash || mounted.text() === file.text()) ? mounted : undefined;

@@ -10,26 +10,43 @@ import { splitName } from '../releases/tables.js';
 import type { Side } from './side.js';
 
 /** See `TreePython.function`. Python is not asked about a function of Salt's that no file of the tree may define. */
-export function functionOf(side: Side, context: RenderContext, name: string): Builtin<RenderContext> | string | undefined {
+export function functionOf(
+  side: Side,
+  context: RenderContext,
+  name: string,
+): Builtin<RenderContext> | string | undefined {
   const modules = side.folders.modulesOf('modules');
   if (modules.length === 0) return undefined;
   const [module] = splitName(name);
   const { tables } = context.release;
-  const named = modules.filter(({ file, stem }) => stem === module || moduleIn(file, stem).names.includes(module));
+  const named = modules.filter(
+    ({ file, stem }) => stem === module || moduleIn(file, stem).names.includes(module),
+  );
   if (named.length === 0 && tables.has('modules', name)) return undefined;
   const shipped = tables.modules.get(module);
   // Of two files with one name the loader sees only the tree's.
   const hiding = shipped && !shipped.virtual && named.find(({ stem }) => stem === module);
   const isSalts = !hiding && tables.has('modules', name);
-  const found = side.find(context, 'modules', name, !isSalts ? 'all' : shipped?.virtual ? 'similar name' : 'same name');
+  const found = side.find(
+    context,
+    'modules',
+    name,
+    !isSalts ? 'all' : shipped?.virtual ? 'similar name' : 'same name',
+  );
   if (found === true) {
     return builtin('*args, **kwargs', (caller, args: Value[], kwargs: Dict) =>
-      side.call(caller, { fun: name, args, kwargs }, 'call', ['modules', name, new Tuple(args), pairsOf(kwargs)]),
+      side.call(caller, { fun: name, args, kwargs }, 'call', [
+        'modules',
+        name,
+        new Tuple(args),
+        pairsOf(kwargs),
+      ]),
     );
   }
   if (isSalts) return undefined;
   if (found !== false) return found;
-  if (hiding && tables.has('modules', name)) return `is not in ${hiding.label}, which replaces Salt's whole module`;
+  if (hiding && tables.has('modules', name))
+    return `is not in ${hiding.label}, which replaces Salt's whole module`;
   const seeming = named.find(({ file, stem }) => {
     const { open, functions } = moduleIn(file, stem);
     return open || functions.has(splitName(name)[1]);

@@ -81,7 +81,9 @@ export function treePython(launch: Launch, master: Dict): TreePython {
     },
     tops(context) {
       const tops = master.get('master_tops');
-      return tops instanceof Dict ? runTops(sideOf(context.forPillar(new Dict())), context, tops) : new Dict();
+      return tops instanceof Dict
+        ? runTops(sideOf(context.forPillar(new Dict(), context.opts)), context, tops)
+        : new Dict();
     },
   };
 }

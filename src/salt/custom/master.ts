@@ -1,7 +1,7 @@
 /** The modules that only the master runs: the tree's `_pillar` and `_tops`. */
 import { Fault } from '../../base/fault.js';
-import { checkDepth } from '../../python/json/dump.js';
 import { pairsOf } from '../../cpython/foreign.js';
+import { checkDepth } from '../../python/json/dump.js';
 import { str } from '../../python/operations/print.js';
 import { truthy } from '../../python/operations/truth.js';
 import { deepCopy } from '../../python/values/copy.js';
@@ -15,9 +15,16 @@ import { unseenPart } from '../pillar/unseen.js';
 import { type Side, tuple } from './side.js';
 
 /** `given` is what follows the name in the master's `ext_pillar`. As `_external_pillar_data` passes it. */
-export function runExtPillar(side: Side, context: RenderContext, name: string, given: Value, soFar: Dict): Dict | undefined {
+export function runExtPillar(
+  side: Side,
+  context: RenderContext,
+  name: string,
+  given: Value,
+  soFar: Dict,
+): Dict | undefined {
   const key = `${name}.ext_pillar`;
-  if (side.folders.modulesOf('pillar').length === 0 || side.find(context, 'pillar', key) !== true) return undefined;
+  if (side.folders.modulesOf('pillar').length === 0 || side.find(context, 'pillar', key) !== true)
+    return undefined;
   const own = deepCopy(given);
   context.secret(own);
   const args = tuple(context.id, soFar, ...(own instanceof Dict ? [] : Array.isArray(own) ? own : [own]));
@@ -39,11 +46,15 @@ export function runTops(side: Side, minion: RenderContext, tops: Dict): Dict {
     const opts = minion.opts.copy();
     opts.delete('pillar');
     const kwargs = pairsOf(deepCopy(Dict.of({ opts, grains: minion.grains })));
-    const runs = !context.answers.has(fun) && side.folders.modulesOf('tops').length > 0 && side.find(context, 'tops', `${name}.top`) === true;
+    const runs =
+      !context.answers.has(fun) &&
+      side.folders.modulesOf('tops').length > 0 &&
+      side.find(context, 'tops', `${name}.top`) === true;
     const top = runs
       ? side.call(context, { fun, args: [minion.id] }, 'call', ['tops', `${name}.top`, tuple(), kwargs])
       : context.ask(fun, [minion.id]);
-    if (top instanceof Unknown) context.warn('unknown_branch', `the top depends on ${fun}, which was taken as empty`);
+    if (top instanceof Unknown)
+      context.warn('unknown_branch', `the top depends on ${fun}, which was taken as empty`);
     else update(merged, mappingOf(top, fun), true, true);
   }
   return merged;
@@ -58,7 +69,11 @@ function mappingOf(data: Value, fun: string): Dict {
 /** The master sends msgpack, which has only plain dicts and lists. */
 export function asReceived(value: Value, depth = 0): Value {
   checkDepth(depth);
-  if (value instanceof Dict) return Object.assign(value.copy((item) => asReceived(item, depth + 1)), { ordered: false });
+  if (value instanceof Dict)
+    return Object.assign(
+      value.copy((item) => asReceived(item, depth + 1)),
+      { ordered: false },
+    );
   const items = value instanceof PySet ? value.items() : itemsOf(value);
   return items?.map((item) => asReceived(item, depth + 1)) ?? value;
 }

@@ -21,9 +21,14 @@ import { type Question, type Side, tuple } from './side.js';
 export function rendererOf(side: Side, context: RenderContext, name: string): Renderer | undefined {
   const modules = side.folders.modulesOf('renderers');
   const isSalts = name === 'py' || rendererNamed(name) !== undefined;
-  const mayHave = modules.some(({ file, stem }) => !isSalts || stem === name || moduleIn(file, stem).names.includes(name));
+  const mayHave = modules.some(
+    ({ file, stem }) => !isSalts || stem === name || moduleIn(file, stem).names.includes(name),
+  );
   if (mayHave && side.find(context, 'renderers', `${name}.render`, isSalts ? 'same name' : 'all') === true)
-    return { name, run: (input, job, caller, argline) => runRenderer(side, name, input, job, caller, argline) };
+    return {
+      name,
+      run: (input, job, caller, argline) => runRenderer(side, name, input, job, caller, argline),
+    };
   return name === 'py' ? { name, run: (_, job, caller) => runFile(side, job, caller) } : undefined;
 }
 
@@ -44,7 +49,14 @@ function runFile(side: Side, job: Job, context: RenderContext): Text | Data {
   );
 }
 
-function runRenderer(side: Side, name: string, input: Text | Data, job: Job, context: RenderContext, argline: string): Text | Data {
+function runRenderer(
+  side: Side,
+  name: string,
+  input: Text | Data,
+  job: Job,
+  context: RenderContext,
+  argline: string,
+): Text | Data {
   const keywords = keywordsOf(job).set('tmplpath', pathOf(job));
   if (argline) keywords.set('argline', argline);
   const args = tuple(job.saltenv, job.variables.get('sls') ?? '');
@@ -57,12 +69,19 @@ function runRenderer(side: Side, name: string, input: Text | Data, job: Job, con
   };
   const mounted = fileInRoots(job, context) !== undefined;
   return stage(name, job, context, (question) =>
-    side.call(context, question, 'render', [name, toPython(input), args, pairsOf(keywords), mounted], { render }),
+    side.call(context, question, 'render', [name, toPython(input), args, pairsOf(keywords), mounted], {
+      render,
+    }),
   );
 }
 
 /** A stage that cannot run here is the call `renderer.NAME`, with the file's path, and its answer is the stage's result. */
-function stage(name: string, job: Job, context: RenderContext, run: (question: Question) => Value): Text | Data {
+function stage(
+  name: string,
+  job: Job,
+  context: RenderContext,
+  run: (question: Question) => Value,
+): Text | Data {
   const written = job.variables.get('name');
   const question = { fun: `renderer.${name}`, args: [job.file.path], kwargs: Dict.of({ name: written }) };
   try {
@@ -101,6 +120,7 @@ function pathOf({ secret, saltenv, file }: Job): string {
 /** The job's file, unless its text is the request's or a template's. */
 function fileInRoots({ tree, file, saltenv }: Job, context: RenderContext): SourceFile | undefined {
   // The command line mounts one pillar file under another name.
-  const own = tree.file(file.path) ?? (tree.paths().some((path) => tree.file(path) === file) ? file : undefined);
+  const own =
+    tree.file(file.path) ?? (tree.paths().some((path) => tree.file(path) === file) ? file : undefined);
   return own && !context.secretFiles ? mountedVersion(context, saltenv, own) : own;
 }

@@ -52,7 +52,13 @@ export class Side {
   }
 
   /** Runs one of the services in services.py. */
-  call(context: RenderContext, question: Question, verb: string, values: Value[], services?: Services): Value {
+  call(
+    context: RenderContext,
+    question: Question,
+    verb: string,
+    values: Value[],
+    services?: Services,
+  ): Value {
     // It may read the clock or draw a number where we cannot see it.
     context.effect();
     const caller = new Call(context, this, question, services);
@@ -104,7 +110,9 @@ class Call implements Caller {
     private readonly services: Services = {},
   ) {
     // The code may change its arguments before it is stopped. A plain render that needs an answer is run again, traced.
-    this.question = view.trace ? { fun, args: deepCopy([...args]), kwargs: kwargs && deepCopy(kwargs) } : { fun, args, kwargs };
+    this.question = view.trace
+      ? { fun, args: deepCopy([...args]), kwargs: kwargs && deepCopy(kwargs) }
+      : { fun, args, kwargs };
   }
 
   get unknown(): Unknown | undefined {

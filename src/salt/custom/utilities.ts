@@ -1,8 +1,9 @@
 /** What stands in for `salt.utils` where the interpreter has no Salt. stand_ins.py maps its names to these. */
+
+import { readStr } from '../../python/operations/convert.js';
 import { type Builtin, type Builtins, builtin, invoke } from '../../python/values/builtin.js';
 import type { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
-import { readStr } from '../../python/operations/convert.js';
 import { dumpYaml } from '../../yaml/dump.js';
 import { loadYaml } from '../../yaml/load.js';
 import type { SaltContext } from '../context/minion.js';
@@ -12,7 +13,9 @@ import { SALT_FILTERS } from '../renderers/jinja/filters/index.js';
 
 const YAML: Builtins<RenderContext> = {
   'yaml.load': builtin('stream', (_, text) => loadYaml(readStr(text))),
-  'yaml.dump': builtin('data, flow_style', (_, data, flow) => dumpYaml(data, { flowStyle: flow as boolean | null })),
+  'yaml.dump': builtin('data, flow_style', (_, data, flow) =>
+    dumpYaml(data, { flowStyle: flow as boolean | null }),
+  ),
 };
 
 /** `name` is a built-in function, which no answer or module of the tree replaces here, or one of Salt's filters. */

@@ -51,7 +51,10 @@ class SaltObject extends PyObject {
 
   override contains(key: Value): boolean {
     const name = str(key);
-    const { functions, answers, release } = this.context;
+    const { functions, answers, release, site } = this.context;
+    const own =
+      name.includes('.') && !answers.has(name) ? site.python?.function(this.context, name) : undefined;
+    if (own !== undefined) return typeof own !== 'string';
     return (
       name.includes('.') &&
       (functions.some((provider) => provider.find(name)) || answers.has(name) || release.ships(name))
@@ -87,14 +90,18 @@ class SaltModule extends PyObject {
 class SaltFunction extends PyObject {
   private readonly provider: FunctionProvider | undefined;
   private readonly target: Builtin<RenderContext> | undefined;
+  /** Why the minion lacks it, where the tree's Python has shown that. */
+  private readonly absence: string | undefined;
 
   constructor(
     private readonly context: RenderContext,
     private readonly name: string,
   ) {
     super();
-    this.provider = context.functions.find((provider) => provider.find(name));
-    this.target = this.provider?.find(name);
+    const own = context.site.python?.function(context, name);
+    this.provider = own ? undefined : context.functions.find((provider) => provider.find(name));
+    this.target = typeof own === 'string' ? undefined : (own ?? this.provider?.find(name));
+    this.absence = typeof own === 'string' ? own : undefined;
   }
 
   get typeName(): string {
@@ -104,6 +111,7 @@ class SaltFunction extends PyObject {
   override call(args: Value[], kwargs?: Dict): Value {
     const { context, name, target } = this;
     context.trace?.calling(name);
+    if (this.absence && !context.answers.has(name)) throw new Fault('undefined', `${name} ${this.absence}`);
     if (!target) return this.ask(args, kwargs);
     const answer = context.answers.find(name, args, kwargs);
     if (answer !== undefined) return answer;

@@ -52,7 +52,8 @@ export function perform<I, O>(work: Work<I, O>, readRequest: () => Dict, site: S
       const request = read();
       const input = work.read(request);
       session = new Session(site, read, again ? 'traced' : (work.mode?.(input) ?? 'plain'), request);
-      const value = work.run(session, input);
+      const run = (): O => work.run(session as Session, input);
+      const value = site.python ? site.python.during(run) : run();
       const { mask, journal } = session;
       const warnings = journal.warnings.map((warning) => findingOf(warning, mask));
       return { value, warnings, logs: journal.logs, cacheable: journal.repeatable };

@@ -66,10 +66,14 @@ function mountedPillar(minion: RenderContext, faults: Faults): Dict {
 /** A kind that we cannot run is a call, whose answer is its data. */
 function load(entry: ExtPillar, context: RenderContext, soFar: Dict, faults: Faults): Dict {
   const fun = `ext_pillar.${entry.name}`;
-  const source = context.answers.has(fun) ? undefined : sourceNamed(entry.name);
+  const isAnswered = context.answers.has(fun);
   const known = faults.all.length;
   try {
-    const data = source ? source.load(entry, context, soFar, faults) : askForPart(context, fun, context.id);
+    const loaded = isAnswered
+      ? undefined
+      : (context.site.python?.extPillar(context, entry, soFar) ??
+        sourceNamed(entry.name)?.load(entry, context, soFar, faults));
+    const data = loaded ?? askForPart(context, fun, context.id);
     return faults.all.length > known ? unseenPart(context, fun).update(data) : data;
   } catch (error) {
     faults.add(error);

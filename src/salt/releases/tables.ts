@@ -9,6 +9,8 @@ export interface ShippedModule<Functions> {
   readonly functions: Functions;
   /** It makes more functions as it loads, from a library on the minion. */
   readonly open?: boolean;
+  /** No file has its name, as with `pkg`, so a tree's file of that name hides nothing. */
+  readonly virtual?: boolean;
   /** The extension that its deprecation notice names, such as `saltext-vault`. */
   readonly extension?: string;
 }

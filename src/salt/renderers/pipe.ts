@@ -8,6 +8,7 @@ import { Dict } from '../../python/values/dict.js';
 import { refuseTaken } from '../context/keywords.js';
 import type { RenderContext } from '../context/render-context.js';
 import { Data, type Job, type Rendered, type Renderer, type Text } from '../context/renderer.js';
+import { HOW_TO_RUN_PYTHON } from '../context/tree-python.js';
 import { inlineFile } from '../files/overlay.js';
 import { rendererNamed, rendererNames } from './registry.js';
 import { headOf } from './stage.js';
@@ -31,7 +32,7 @@ export function compileTemplate(context: RenderContext, job: Job, fallback?: str
 
 export function runPipe(context: RenderContext, job: Job, pipe: string): Rendered {
   const steps = pipe === USUAL_PIPE ? USUAL_STEPS : parsePipe(pipe);
-  const renderers = renderersOf(steps, job);
+  const renderers = renderersOf(context, steps, job);
   const source = unrendered(context, job);
   let current: Text | Data = source;
   let text: string | undefined;
@@ -64,12 +65,16 @@ function parsePipe(pipe: string): Step[] {
     });
 }
 
-function renderersOf(steps: readonly Step[], job: Job): Renderer[] {
-  const renderers = steps.map(({ name }) => rendererNamed(name));
+function renderersOf(context: RenderContext, steps: readonly Step[], job: Job): Renderer[] {
+  const { python } = context.site;
+  const renderers = steps.map(({ name }) => python?.renderer(context, name) ?? rendererNamed(name));
   if (renderers.every((renderer) => renderer !== undefined)) return renderers;
   const lacking = steps.filter((_, i) => !renderers[i]).map(({ name }) => `'${name}'`);
   const detail = `the renderer ${lacking.join(' and ')} is not supported; ${rendererNames().join(', ')} are`;
-  throw new Fault('unsupported', detail, { place: headOf(job) });
+  const isOwn = ({ name }: Step): boolean =>
+    name === 'py' || !!context.tree('base')?.file(`_renderers/${name}.py`);
+  const advice = !python && steps.some(isOwn) ? `; ${HOW_TO_RUN_PYTHON}` : '';
+  throw new Fault('unsupported', detail + advice, { place: headOf(job) });
 }
 
 function unrendered({ trace }: RenderContext, job: Job): Text {

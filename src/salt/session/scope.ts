@@ -104,13 +104,13 @@ export abstract class Scope implements RenderContext {
     return callFunction(this, fun, args, kwargs);
   }
 
-  ask(fun: string, args: readonly Value[], kwargs?: Dict): Value {
+  ask(fun: string, args: readonly Value[], kwargs?: Dict, why?: string): Value {
     const answer = this.answers.find(fun, args, kwargs);
     if (answer !== undefined) return answer;
     const lenient = (this.request.onUnanswered ?? (this.mode === 'check' ? 'unknown' : 'fail')) === 'unknown';
     // A plain render cannot carry an unknown value, so it fails here and is run again, traced.
     const needs = [describeCall(fun, args, kwargs)];
-    const owner = needsMaster(fun) ? 'master' : 'minion';
+    const owner = `${needsMaster(fun) ? 'master' : 'minion'}${why ? ` (${why})` : ''}`;
     if (!lenient || !this.trace) {
       const detail = `${fun} needs the ${owner}: run the call in \`needs\` there, and send its result in \`answers\``;
       throw new Fault('needs_answer', detail, { members: { needs } });

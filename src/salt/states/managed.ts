@@ -6,13 +6,14 @@ import { truthy } from '../../python/operations/truth.js';
 import { rstrip, splitlines } from '../../python/text/strings.js';
 import { Dict } from '../../python/values/dict.js';
 import { isPyError } from '../../python/values/exceptions.js';
-import type { Value } from '../../python/values/object.js';
-import { Bytes, isComputed, itemsOf } from '../../python/values/types.js';
+import { typeName, type Value } from '../../python/values/object.js';
+import { Bytes, isComputed, itemsOf, Unknown } from '../../python/values/types.js';
 import { templateJob } from '../context/jobs.js';
 import { checkContext, checkExtraArguments } from '../context/keywords.js';
 import type { RenderContext } from '../context/render-context.js';
+import { HOW_TO_RUN_PYTHON } from '../context/tree-python.js';
 import { traverse } from '../data/traverse.js';
-import { placeOf, StateFault } from '../files/faults.js';
+import { placeOf, StateFault, startOf } from '../files/faults.js';
 import { inlineFile } from '../files/overlay.js';
 import type { SourceFile } from '../files/site.js';
 import { type FoundSource, findFolder, findSource, labelOf, saltenvOf } from './sources.js';
@@ -120,6 +121,8 @@ function contentsOf(
     const { unknown } = context.journal;
     const given = contextOf(chunk, unknown);
     if (!given || isComputed(template, unknown)) return undefined;
+    if (template === 'py' && context.site.python)
+      return ranAsPython(context, chunk, file, variables(), given);
     requireJinja(chunk, str(template));
     const all = forTemplate(checkExtraArguments(variables()).update(checkContext(given)), unknown);
     return (
@@ -128,6 +131,26 @@ function contentsOf(
     );
   };
   return { templated, contents };
+}
+
+/** `template: py` gets the state's context as one variable, and writes the text that its `run()` returns. */
+function ranAsPython(
+  context: RenderContext,
+  chunk: Dict,
+  file: SourceFile,
+  variables: Dict,
+  given: Dict,
+): string {
+  const all = forTemplate(variables.set('context', given), context.journal.unknown);
+  const { text, data = null } = context.render(
+    templateJob(context, { saltenv: saltenvOf(chunk), file, context: all }),
+    'py',
+  );
+  if (text !== undefined) return text;
+  if (data instanceof Bytes || data instanceof Unknown) return partText(data);
+  throw new Fault('runtime', `a template's run() must return text, not ${typeName(data)}`, {
+    place: startOf(file),
+  });
 }
 
 /** Salt copies a binary file as it is, even if it is named as a template. */
@@ -145,7 +168,10 @@ function requireJinja(chunk: Dict, engine: string): void {
   const place = placeOf(chunk, 'template');
   if (!OTHER_ENGINES.has(engine))
     throw new StateFault(`${labelOf(chunk)}: Salt has no template engine '${engine}'`, place);
-  throw new Fault('unsupported', `${labelOf(chunk)}: templates in ${engine} are not rendered`, { place });
+  const advice = engine === 'py' ? `; ${HOW_TO_RUN_PYTHON}` : '';
+  throw new Fault('unsupported', `${labelOf(chunk)}: templates in ${engine} are not rendered${advice}`, {
+    place,
+  });
 }
 
 /** The text of `contents`, `contents_pillar` or `contents_grains`, with its lines ended as Salt ends them. */

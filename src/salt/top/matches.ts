@@ -60,7 +60,20 @@ export function topMatches(context: RenderContext, top: Top): Matches {
       addMatches(context, matches, saltenv, targets);
     }
   }
+  context.site.python
+    ?.tops(context)
+    .each((names, saltenv) => addExternal(context, matches, str(saltenv), names));
   return matches;
+}
+
+/** What the `master_tops` give follows the top file's names, or leads under `master_tops_first`. */
+function addExternal(context: RenderContext, matches: Matches, saltenv: string, names: Value): void {
+  const own = matches.get(saltenv) ?? [];
+  const external = toList(names).map((name) => ({ sls: str(name) }));
+  const [first, second] = truthy(context.opts.get('master_tops_first') ?? false)
+    ? [external, own]
+    : [own, external];
+  matches.set(saltenv, [...first, ...second.filter(({ sls }) => !first.some((known) => known.sls === sls))]);
 }
 
 function addMatches(context: RenderContext, matches: Matches, saltenv: string, targets: Dict): void {

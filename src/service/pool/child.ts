@@ -1,6 +1,7 @@
 /** A render process. Its arguments are the server's process id and its memory limit, and its first frame a `Setup`. */
 import { Socket } from 'node:net';
 import { Worker } from 'node:worker_threads';
+import { treePython } from '../../salt/custom/index.js';
 import { Host } from '../host.js';
 import { type Input, runTask, type TaskName } from '../tasks.js';
 import { allocateYoung, optimizeEarly } from '../v8-flags.js';
@@ -16,7 +17,7 @@ let count = 0;
 let host: Host | undefined;
 
 function setUp(frame: Frame): Frame {
-  host = new Host(readClone(frame));
+  host = new Host(readClone(frame), treePython);
   const [server, memory] = process.argv.slice(2).map(Number);
   const watch: Watch = { task, server, memory, time: host.limits.time };
   new Worker(new URL('./watchdog.js', import.meta.url), { workerData: watch, execArgv: [] }).unref();
