@@ -51,5 +51,6 @@ export function functionOf(
     const { open, functions } = moduleIn(file, stem);
     return open || functions.has(splitName(name)[1]);
   });
-  return seeming && `is not among what ${seeming.label} gives this minion`;
+  const lacking = seeming ?? (shipped ? undefined : named[0]);
+  return lacking && `is not among what ${lacking.label} gives this minion`;
 }
