@@ -14,7 +14,8 @@ FROM node:${NODE_VERSION}-slim
 # tini collects the helpers that a git call leaves behind when it is stopped at its deadline.
 # A mounted repository belongs to another user, which git refuses unless told that it is safe.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends ca-certificates curl git openssh-client tini \
+    && apt-get install --yes --no-install-recommends ca-certificates curl git openssh-client \
+       python3 python3-yaml tini \
     && rm -rf /var/lib/apt/lists/* \
     && git config --system safe.directory '*' \
     && install -d -m 700 -o 1000 -g 1000 /var/cache/saltern
@@ -24,6 +25,9 @@ COPY --from=build /build/dist dist
 COPY package.json ./
 COPY examples examples
 COPY tables tables
+COPY python python
+# The server's user cannot write the compiled files, and would otherwise compile them at each start.
+RUN python3 -m compileall -q python
 RUN chmod 755 dist/cli/main.js && ln -s /opt/saltern/dist/cli/main.js /usr/local/bin/saltern
 
 ENV NODE_ENV=production \
