@@ -176,6 +176,7 @@ describe('unknown values', () => {
       '${jsonencode(vm)} ${indent(1, chomp(yamlencode(vm)))}',
       '{"ip":"<computed>","size":2} "ip": "<computed>"\n "size": 2',
     ],
+    ['${(true ? [{a = id}, {a = [1]}] : [])[1].a[0]}', '1'],
     ['${templatefile("web/user.tftpl", {name = name, uid = id})}', 'web:<computed>'],
   ])('%s', (source, text) => {
     expect(render(source, plan)).toMatchObject({ text, warnings: [{ code: 'unknown_value' }] });

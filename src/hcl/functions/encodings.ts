@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { gunzipSync } from 'node:zlib';
 import { unsupported } from '../../base/fault.js';
-import { limits, overLimit, spend } from '../../base/limits.js';
+import { limits, overLimit } from '../../base/limits.js';
 import { invalid } from '../values/faults.js';
 import { STRING } from '../values/types.js';
 import { type Functions, fixed, TEXT } from './define.js';
@@ -36,7 +36,6 @@ function urlencode(text: string): string {
 }
 
 function urldecode(text: string): string {
-  spend(text.length >> 3);
   if (/%(?![\da-f]{2})/i.test(text)) throw invalid("a '%' is not followed by two hexadecimal digits");
   return text.replaceAll('+', ' ').replace(/(?:%..)+/g, (run) => {
     const bytes = Buffer.from(run.replaceAll('%', ''), 'hex');

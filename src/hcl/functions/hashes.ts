@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { spend } from '../../base/limits.js';
 import { invalid } from '../values/faults.js';
 import { STRING } from '../values/types.js';
 import { type Functions, fixed, TEXT } from './define.js';
@@ -18,7 +17,6 @@ const UUID =
   /^(?:urn:uuid:|\{(?=.{36}\}))?([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})(?:(?<=^\{.*)\})?$|^([\da-f]{32})$/i;
 
 function digest(name: string, data: string | Buffer): string {
-  spend(10 + (data.length >> 6));
   return createHash(name.replace('base64', ''))
     .update(data)
     .digest(name.startsWith('base64') ? 'base64' : 'hex');

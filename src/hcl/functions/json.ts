@@ -39,7 +39,6 @@ export function encodeJson(value: HclValue): string {
 
 /** `JSON.parse` checks the grammar, but would round the numbers, so the values come from the tokens. */
 function decodeJson(text: string): HclValue {
-  spend(text.length >> 3);
   try {
     JSON.parse(text);
   } catch {

@@ -57,9 +57,9 @@ function textOf(item: HclValue): string {
   return printed(item);
 }
 
-function contains(text: string, part: string): boolean {
-  spend(text.length >> 6);
-  return text.includes(part);
+function trim(text: string, characters: string): string {
+  spend(Math.floor((text.length * characters.length) / 1024));
+  return strip(text, characters);
 }
 
 export const stringFunctions: Functions = {
@@ -95,13 +95,13 @@ export const stringFunctions: Functions = {
     stringList(separator ? splitAt(text, separator) : [...text]),
   ),
   startswith: fixed([TEXT, TEXT], BOOL, (text, start) => text.startsWith(start)),
-  strcontains: fixed([TEXT, TEXT], BOOL, contains),
+  strcontains: fixed([TEXT, TEXT], BOOL, (text, part) => text.includes(part)),
   strrev: fixed([TEXT], STRING, (text) => graphemes(text).reverse().join('')),
   /** substr("hello", 1, 3) is "ell" */
   substr: fixed([TEXT, INT, INT], STRING, substr),
   title: fixed([TEXT], STRING, (text) => text.replace(WORD_START, titleLetter)),
   /** trim("?a!", "!?") is "a" */
-  trim: fixed([TEXT, TEXT], STRING, strip),
+  trim: fixed([TEXT, TEXT], STRING, trim),
   trimprefix: fixed([TEXT, TEXT], STRING, (text, start) =>
     text.startsWith(start) ? text.slice(start.length) : text,
   ),

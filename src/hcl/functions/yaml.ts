@@ -83,7 +83,6 @@ function construct(node: ReadNode, source: string): HclValue {
 }
 
 function decodeYaml(text: string, { compose }: YamlSyntax): HclValue {
-  spend(text.length >> 2);
   try {
     const root = compose(text);
     if (!root) throw invalid('the string holds no YAML document');

@@ -1,5 +1,6 @@
 /** A call: finding the function, and fitting the arguments to it. */
 import { Fault, unsupported } from '../../base/fault.js';
+import { spend } from '../../base/limits.js';
 import { ANY_OR_NULL, type Caller, type HclFunction, type Parameter, variadic } from '../functions/define.js';
 import { FUNCTIONS, LACKING } from '../functions/index.js';
 import type { Node, NodeOf } from '../syntax/nodes.js';
@@ -7,7 +8,15 @@ import { convert, required } from '../values/convert.js';
 import { invalid, isTemplateFault } from '../values/faults.js';
 import { fromPython, toPython } from '../values/python.js';
 import { BOOL, DYNAMIC } from '../values/types.js';
-import { Computed, describe, type HclValue, isKnown, Sequence, stringOf } from '../values/value.js';
+import {
+  Computed,
+  describe,
+  type HclValue,
+  hasUnknownItem,
+  isKnown,
+  Sequence,
+  stringOf,
+} from '../values/value.js';
 import { missing } from './access.js';
 import type { Run } from './run.js';
 
@@ -37,9 +46,10 @@ function apply(run: Run, caller: Caller, name: string, callee: HclFunction, args
   const { params, rest, gives, effect, partial } = callee;
   const usable = (arg: HclValue, at: number): boolean => {
     const { unknown } = params[at] ?? rest;
-    return isKnown(arg) || unknown === true || (partial === true && !(arg instanceof Computed));
+    return isKnown(arg) || unknown === true || (partial === true && hasUnknownItem(arg));
   };
   if (!args.every(usable) || (effect && run.onlyForType)) return new Computed(gives);
+  for (const arg of args) spend(typeof arg === 'string' ? arg.length >> 3 : 1);
   try {
     const result = callee.run(args, caller);
     return typeof result === 'string' ? stringOf(result) : result;
@@ -94,7 +104,7 @@ function fitted(arg: HclValue, { type, nullable }: Parameter<unknown>, which: st
   } catch (error) {
     if (!isTemplateFault(error)) throw error;
     // The items may only seem to differ in type, where one is not known.
-    if (!isKnown(arg) && !(arg instanceof Computed) && 'element' in type) return new Computed(type);
+    if (hasUnknownItem(arg) && 'element' in type) return new Computed(type);
     throw invalid(`${which}: ${error.message}`);
   }
 }

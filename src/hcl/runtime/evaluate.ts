@@ -5,7 +5,15 @@ import { convert, printed, required } from '../values/convert.js';
 import { invalid } from '../values/faults.js';
 import { Num } from '../values/number.js';
 import { BOOL, NUMBER, STRING, type Type } from '../values/types.js';
-import { Computed, type HclValue, isKnown, Mapping, Sequence, stringOf } from '../values/value.js';
+import {
+  Computed,
+  type HclValue,
+  hasUnknownItem,
+  isKnown,
+  Mapping,
+  Sequence,
+  stringOf,
+} from '../values/value.js';
 import { attribute, entriesOf, index, splat } from './access.js';
 import type { Host } from './host.js';
 import { commonType, OPERATIONS, settles } from './operators.js';
@@ -151,10 +159,18 @@ export class Evaluator {
     const test = this.typed(node.test, scope, BOOL);
     const [yes, yesFault] = run.apart(() => this.value(node.yes, scope), test !== true);
     const [no, noFault] = run.apart(() => this.value(node.no, scope), test !== false);
-    if (test instanceof Computed) return new Computed(commonType(yes, no));
-    run.note(test ? yesFault : noFault);
-    const type = commonType(yes, no);
-    return run.attempt(node.at, () => convert(test ? yes : no, type), type);
+    if (!(test instanceof Computed)) run.note(test ? yesFault : noFault);
+    const chosen = test instanceof Computed ? new Computed() : test ? yes : no;
+    const [result, misfit] = run.apart(() =>
+      run.attempt(node.at, () => {
+        const type = commonType(yes, no);
+        return run.attempt(node.at, () => convert(chosen, type), type);
+      }),
+    );
+    // The types may only seem to differ, where an item's is not known.
+    if (misfit && ((!yesFault && hasUnknownItem(yes)) || (!noFault && hasUnknownItem(no)))) return chosen;
+    run.note(misfit);
+    return result;
   }
 
   /** The scope of each round, or nothing if the collection is not known. */

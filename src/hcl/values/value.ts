@@ -113,6 +113,10 @@ export function isKnown(value: HclValue): boolean {
   return value instanceof Sequence || value instanceof Mapping ? value.known : !(value instanceof Computed);
 }
 
+export function hasUnknownItem(value: HclValue): boolean {
+  return !isKnown(value) && !(value instanceof Computed);
+}
+
 /** What kind of value it is, for a message. */
 export function describe(value: HclValue): string {
   return value instanceof Null ? 'null' : describeType(typeOf(value));
