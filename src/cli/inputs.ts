@@ -33,7 +33,7 @@ export function readText(path: string): string {
 /** JSON is not read as YAML, which takes some numbers and escapes differently. */
 function readData(path: string): Value {
   return read(path, (text) => {
-    if (path.endsWith('.tfvars')) return loadHcl().loadTfvars(text);
+    if (/\.tfvars$/i.test(path)) return loadHcl().loadTfvars(text);
     const isJson = path.endsWith('.json') || (!/\.ya?ml$/.test(path) && /^[\s[]*\{\s*"/.test(text));
     if (!isJson) return loadYaml(text);
     const joined = text.replace(BETWEEN_OBJECTS, '},');

@@ -109,6 +109,7 @@ describe('errors', () => {
       { code: 'template_not_found', detail: expect.stringContaining("'web/user.tftpl'") },
     ],
     ['${try(file("/etc/hostname"), "")}', { code: 'unsupported' }],
+    ['${fileexists("web")}', { code: 'runtime', detail: expect.stringContaining('folder') }],
     ['${fileexists("../a")}', { code: 'unsupported' }],
     ['${try(bcrypt(name), "")}', { code: 'unsupported', detail: expect.stringContaining("'bcrypt'") }],
     ['${provider::aws::arn_parse(name)}', { code: 'unsupported' }],

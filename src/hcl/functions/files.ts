@@ -88,7 +88,9 @@ export const fileFunctions: Functions = {
     return readBytes(this.host, path).toString('base64');
   }),
   fileexists: fixed([TEXT], BOOL, function (path) {
-    return this.host.file(path) !== undefined;
+    if (this.host.file(path)) return true;
+    if (this.host.files(path).length > 0) throw invalid('the path is that of a folder');
+    return false;
   }),
   /** fileset("web", "*.conf") is the names of those files, without "web/". */
   fileset: fixed([TEXT, TEXT], collectionType('set', STRING), function (folder, glob) {

@@ -1,4 +1,5 @@
 import { Fault, type Place, unsupported } from '../../base/fault.js';
+import { spend } from '../../base/limits.js';
 import { load } from '../../hcl/deferred.js';
 import type { Host, TemplateFile } from '../../hcl/index.js';
 import { type Segment, SourceMap } from '../../jinja/runtime/source-map.js';
@@ -53,9 +54,9 @@ class HclRender implements Host {
 
   files(folder: string): string[] {
     const start = `${inRoots(folder)}/`.replace(/^\.\//, '');
-    return this.host.job.tree
-      .paths()
-      .flatMap((path) => (path.startsWith(start) ? path.slice(start.length) : []));
+    const paths = this.host.job.tree.paths();
+    spend(paths.length >> 2);
+    return paths.flatMap((path) => (path.startsWith(start) ? path.slice(start.length) : []));
   }
 
   now(): number {
