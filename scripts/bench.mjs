@@ -1,6 +1,7 @@
 // The figures of docs/performance.md. Exits with 1 if one misses its target.
 //
 //   node scripts/bench.mjs [salt] [hits] [latency] [batch] [scaling] [memory]
+
 import { deepStrictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -9,12 +10,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import autocannon from 'autocannon';
+import { GROWING } from './bench/growing.mjs';
 import { withBareFastify, withSaltern } from './bench/servers.mjs';
 import { requestOf, USUAL, writeTree } from './bench/tree.mjs';
 
 const HEADERS = { 'content-type': 'application/json' };
 const CONNECTIONS = 64;
 const SECONDS = 5;
+/** These requests have almost no fixed cost, so even linear work takes ten times as long, give or take the noise. */
+const MOST_GROWTH = 13;
 const SMALL = { sls: ['chrony'], id: 'web1', platform: 'debian-12', pillar: {} };
 
 const scratch = mkdtempSync(join(tmpdir(), 'saltern-bench-'));
@@ -28,12 +32,12 @@ function report(what, figure, met = true) {
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
 /** Gives the reply's bytes. A `sink` takes them instead, as they come. */
-function post(url, body, sink) {
+function post(url, body, sink, status = 200) {
   return new Promise((resolve, reject) => {
     const chunks = [];
     const call = httpRequest(url, { method: 'POST', headers: HEADERS, agent }, (response) => {
       response.on('data', sink ?? ((chunk) => chunks.push(chunk))).on('end', () => {
-        if (response.statusCode === 200) resolve(Buffer.concat(chunks));
+        if (response.statusCode === status) resolve(Buffer.concat(chunks));
         else reject(new Error(`${response.statusCode} ${Buffer.concat(chunks)}`));
       });
     });
@@ -162,6 +166,27 @@ async function batch() {
   });
 }
 
+/** Single requests that bring their own files, each at two sizes. */
+async function growth({ url }) {
+  const timeOf = async ({ route, status, bodyOf, verify }, size) => {
+    const body = JSON.stringify(bodyOf(size));
+    verify(JSON.parse(await post(url + route, body, undefined, status)), size);
+    const times = [];
+    for (let i = 0; i < 10; i++)
+      times.push(await milliseconds(() => post(url + route, body, undefined, status)));
+    return median(times.slice(3));
+  };
+  for (const [name, one] of Object.entries(GROWING)) {
+    const [time, moreTime] = [await timeOf(one, one.size), await timeOf(one, 10 * one.size)];
+    const figure = `${time.toFixed(1)} -> ${moreTime.toFixed(1)} ms (${(moreTime / time).toFixed(1)}x)`;
+    report(`${name}: ${one.size} -> ${10 * one.size}`, figure, moreTime <= MOST_GROWTH * time);
+    if (!one.unmasked) continue;
+    const bare = await timeOf(one.unmasked, 10 * one.size);
+    const cost = `${moreTime.toFixed(1)} ms, ${bare.toFixed(1)} ms, ${(moreTime / bare).toFixed(1)}x`;
+    report('the same: masked, unmasked, ratio', cost, moreTime <= 2 * bare);
+  }
+}
+
 async function scaling() {
   const oneRequest = ({ url }, sizes) => roundTrip(url, requestOf(sizes), 40);
   const measures = {
@@ -182,6 +207,7 @@ async function scaling() {
       moreTime <= 10 * time && moreMemory <= 10 * memory,
     );
   }
+  await withSite(USUAL, growth);
 }
 
 /** Every body is new, so the result cache and the template cache both fill and evict. */

@@ -1,6 +1,6 @@
 /** Filters that make text safe for HTML, or take HTML out of it. */
 
-import { unicodeEscape } from '../../python/json/dump.js';
+import { htmlSafe } from '../../python/json/dump.js';
 import { dumpJson } from '../../python/json/index.js';
 import { multiply } from '../../python/operations/arithmetic.js';
 import { toList } from '../../python/operations/iterate.js';
@@ -34,7 +34,7 @@ export const HTML_FILTERS: Builtins<EvalContext> = {
   tojson: builtin('value, indent?', (_, value, indent = null) => {
     const margin =
       indent === null || textOf(value) !== undefined ? null : (textOf(indent) ?? str(multiply(' ', indent)));
-    return new Markup(dumpJson(value, { sortKeys: true, indent: margin }).replace(/[<>&']/g, unicodeEscape));
+    return new Markup(htmlSafe(dumpJson(value, { sortKeys: true, indent: margin })));
   }),
 
   // {'id': 'a', 'class': none} | xmlattr -> ' id="a"'

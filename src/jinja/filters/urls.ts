@@ -19,10 +19,10 @@ import { argumentError, requirePair } from './arguments.js';
 export const URL_FILTERS: Builtins<EvalContext> = {
   // {'q': 'a b/c'} | urlencode -> 'q=a+b%2Fc'
   urlencode: builtin('value', (_, value) => {
-    if (textOf(value) !== undefined || !isIterable(value)) return quote(value).replaceAll('%2F', '/');
+    if (textOf(value) !== undefined || !isIterable(value)) return urlQuote(value).replaceAll('%2F', '/');
     const pairs =
       value instanceof Dict ? value.entries() : toList(value).map((item) => requirePair(item, 'urlencode'));
-    const fields = pairs.map((pair) => pair.map(quote).join('='));
+    const fields = pairs.map((pair) => pair.map(urlQuote).join('='));
     return join('&', fields).replaceAll('%20', '+');
   }),
 
@@ -48,7 +48,8 @@ export const URL_FILTERS: Builtins<EvalContext> = {
   ),
 };
 
-function quote(value: Value): string {
+/** Python's `urllib.parse.quote`, with no character marked as safe. */
+export function urlQuote(value: Value): string {
   const bytes = value instanceof Bytes ? value.data : encode(str(value));
   spend(bytes.length);
   const quoted = bytes

@@ -140,3 +140,8 @@ function refuse(value: Value): never {
 export function unicodeEscape(unit: string): string {
   return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
+
+/** JSON that can stand inside HTML, as the filter `tojson` writes it. */
+export function htmlSafe(json: string): string {
+  return json.replace(/[<>&']/g, unicodeEscape);
+}

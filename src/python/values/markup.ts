@@ -29,6 +29,11 @@ function escapeValue(value: Value): Markup {
 
 export { escapeValue as escape };
 
+/** As minidom writes text and attributes. */
+export function escapeXml(text: string): string {
+  return text.replace(/[&<>"]/g, (found) => (found === '"' ? '&quot;' : ENTITIES[found]));
+}
+
 const REFERENCE = /&(?:#\d+|#[xX][\da-fA-F]+|[^\t\n\f <&#;]{1,32});?/g;
 /** Python drops a numeric reference to a control character or a noncharacter. */
 const DROPPED = /^(?![\t\n\f\r\x80-\x9f])[\p{Cc}\p{Noncharacter_Code_Point}]$/u;

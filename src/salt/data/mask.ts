@@ -3,14 +3,9 @@ import { repr, str } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { Bytes, itemsOf } from '../../python/values/types.js';
-import {
-  DISTINCTIVE_LENGTH,
-  MASKED,
-  type Span,
-  type Spelling,
-  spellingsOf,
-  without,
-} from './secret-forms.js';
+import { Finder, MASKED, without } from './masking/finder.js';
+import { DISTINCTIVE_LENGTH } from './masking/forms.js';
+import type { Span } from './masking/needles.js';
 
 /** Hides pillar values in a message about `place`. */
 export type Mask = (text: string, place?: Place) => string;
@@ -32,7 +27,7 @@ function isChance(secret: string, text: string, [start, end]: Span): boolean {
 export class Secrets {
   private readonly sources: (() => Value | undefined)[] = [];
   private texts: string[] | undefined;
-  private spellings: Spelling[] | undefined;
+  private finder: Finder | undefined;
 
   /** `isName` says whether a text names something in the roots, and so is known without the pillar. */
   constructor(private readonly isName: (text: string) => boolean) {}
@@ -41,11 +36,11 @@ export class Secrets {
   add(source: () => Value | undefined): void {
     this.sources.push(source);
     this.texts = undefined;
-    this.spellings = undefined;
+    this.finder = undefined;
   }
 
   /**
-   * Hides every value in its usual spellings, and quoted text that is part of one, as after `split`.
+   * Hides every value in all its forms, and quoted text that is part of one, as after `split`.
    * What the template itself spells out is no secret, and stays readable.
    */
   readonly mask: Mask = (text, place) => {
@@ -55,15 +50,13 @@ export class Secrets {
   };
 
   private withoutValues(text: string, isPublic: (part: string) => boolean): string {
-    this.spellings ??= spellingsOf(this.all()).filter((form) => form.text.length >= DISTINCTIVE_LENGTH);
-    const folded = text.toLowerCase();
-    const spans = this.spellings
-      .filter((form) => folded.includes(form.clue) && !isPublic(form.text))
-      .flatMap((form) =>
-        form
-          .spansIn(text)
-          .filter((span) => !isChance(form.text, text, span) && !isPublic(text.slice(...span))),
-      );
+    this.finder ??= new Finder(new Set(this.all()));
+    const spans = this.finder.distinctiveIn(text).filter((span) => {
+      const found = text.slice(...span);
+      const word =
+        /^[a-z]+$/i.test(found) && this.all().find((value) => value.toLowerCase() === found.toLowerCase());
+      return !isPublic(found) && !(word && (isPublic(word) || isChance(word, text, span)));
+    });
     return without(text, spans);
   }
 

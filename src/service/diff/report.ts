@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { Fault } from '../../base/fault.js';
 import { encodeReply } from '../../python/json/index.js';
 import { Dict } from '../../python/values/dict.js';
-import { MASKED } from '../../salt/data/secret-forms.js';
+import { MASKED } from '../../salt/data/masking/finder.js';
 import type { Comparison, Outcome } from '../../salt/operations/diff/compare.js';
 import { problemOf } from '../../salt/operations/problem.js';
 

@@ -68,8 +68,8 @@ function unifiedDiff(before: string, after: string, hide: Hide): string | undefi
     context: CONTEXT_LINES,
     maxEditLength: MOST_EDITS,
   });
-  // Enough to have the clock read between one file and the next.
-  spend(2 * MOST_EDITS);
+  // For a large file, enough to have the clock read before the next. Thousands of small ones must stay cheap.
+  spend(Math.min((before.length + after.length) >> 3, 2 * MOST_EDITS));
   if (!patch) return undefined;
   const [oldLines, newLines] = [before, after].map((text) => hide(text).split('\n'));
   const lines = patch.hunks.flatMap((hunk) => {

@@ -1,16 +1,16 @@
 import { spend } from '../../../base/limits.js';
 import { equals } from '../../../python/operations/compare.js';
+import { escapeRegex } from '../../../python/regex/index.js';
 import { Dict } from '../../../python/values/dict.js';
 import { typeName, type Value } from '../../../python/values/object.js';
 import { itemsOf, textOf } from '../../../python/values/types.js';
-import { literal } from '../../data/secret-forms.js';
 
 /** What counts as the same on both sides: all but the name of each side's saltenv must agree. */
 export class Likeness {
   private readonly names: RegExp | undefined;
 
   constructor(from: string, to: string) {
-    const either = [from, to].sort((a, b) => b.length - a.length).map(literal);
+    const either = [from, to].sort((a, b) => b.length - a.length).map(escapeRegex);
     this.names = from === to ? undefined : new RegExp(`(?<![^\\W_])(${either.join('|')})(?![^\\W_])`, 'g');
   }
 

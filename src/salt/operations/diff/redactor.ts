@@ -4,25 +4,25 @@ import { Dict } from '../../../python/values/dict.js';
 import type { Value } from '../../../python/values/object.js';
 import { itemsOf, textOf } from '../../../python/values/types.js';
 import { Secrets } from '../../data/mask.js';
-import { type Spelling, spellingsOf, without } from '../../data/secret-forms.js';
+import { Finder, without } from '../../data/masking/finder.js';
 
-const SEARCHES_PER_STEP = 16;
+const CHARACTERS_PER_STEP = 256;
 
 /** Hides pillar values in data and in files. Unlike a `Mask`, it spares nothing that a template spells out. */
 export class Redactor {
-  private secrets: Spelling[] | undefined;
+  private finder: Finder | undefined;
 
   constructor(private readonly pillars: Value[]) {}
 
   /** Keeps every line break, so that a diff's line numbers hold. Secrets among `known` stay readable. */
   text(text: string, known: readonly string[] = []): string {
-    this.secrets ??= this.collect();
-    spend(Math.ceil((this.secrets.length * (1 + text.length / 4096)) / SEARCHES_PER_STEP));
-    const folded = text.toLowerCase();
-    const spans = this.secrets
-      .filter((secret) => folded.includes(secret.clue) && !known.includes(secret.text))
-      .flatMap((secret) => secret.spansIn(text));
-    return without(text, spans);
+    this.finder ??= this.collect();
+    spend(Math.ceil(text.length / CHARACTERS_PER_STEP));
+    const spans = this.finder.allIn(text);
+    return without(
+      text,
+      spans.filter((span) => !known.includes(text.slice(...span))),
+    );
   }
 
   /** A copy. Booleans and None stay, as they would match by chance. */
@@ -46,9 +46,9 @@ export class Redactor {
     return shown === text ? value : shown;
   }
 
-  private collect(): Spelling[] {
+  private collect(): Finder {
     const values = new Secrets(() => false);
     values.add(() => this.pillars);
-    return spellingsOf(values.all());
+    return new Finder(new Set(values.all()));
   }
 }

@@ -1,6 +1,6 @@
 /** The filters that write a value out: salt.utils.jinja's SerializerExtension, and salt.utils.yamlencoding. */
 
-import { unicodeEscape } from '../../../../python/json/dump.js';
+import { htmlSafe } from '../../../../python/json/dump.js';
 import { dumpJson } from '../../../../python/json/index.js';
 import { pformat } from '../../../../python/library/pprint.js';
 import { str } from '../../../../python/operations/print.js';
@@ -39,10 +39,7 @@ export const SERIALIZER_FILTERS: Builtins<SaltContext> = {
 
   // {'b': '<é>', 'a': 1} | tojson  ->  {"b": "\u003c\u00e9\u003e", "a": 1}
   tojson: builtin('val, indent?, **options', (_, value, indent = null, options: Dict) => {
-    return dumpJson(value, { ...jsonOptions(options), indent: indentOf(indent) }).replace(
-      /[<>&']/g,
-      unicodeEscape,
-    );
+    return htmlSafe(dumpJson(value, { ...jsonOptions(options), indent: indentOf(indent) }));
   }),
 
   // {'a': {'id': 1, 'b': ['text']}} | xml  ->  <a id="1"> <b>text</b> </a>, on lines of their own

@@ -8,6 +8,7 @@ import { str } from '../../../../python/operations/print.js';
 import { getItem } from '../../../../python/operations/subscript.js';
 import { Dict } from '../../../../python/values/dict.js';
 import { pyError, valueError } from '../../../../python/values/exceptions.js';
+import { escapeXml } from '../../../../python/values/markup.js';
 import type { Value } from '../../../../python/values/object.js';
 import { itemsOf, numberOf, Tuple, textOf, Unknown } from '../../../../python/values/types.js';
 
@@ -20,7 +21,6 @@ interface Element {
 
 const NAME = /^(?:([A-Za-z_][\w.-]*):)?[A-Za-z_][\w.-]*$/;
 const NOT_XML = /[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u;
-const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
 /** The last key of `value` is the root. A dict's scalars become attributes, and a list repeats its element. */
 export function formatXml(value: Value): string {
@@ -114,5 +114,5 @@ function checkedName(value: Value, prefixes: readonly string[]): string {
 
 function escaped(text: string): string {
   if (NOT_XML.test(text)) throw pyError('ExpatError', 'XML cannot hold control characters');
-  return text.replace(/[&<>"]/g, (char) => ENTITIES[char]);
+  return escapeXml(text);
 }
