@@ -6,7 +6,7 @@ import { FILTERS } from '../../../dist/jinja/filters/index.js';
 import { GLOBAL_FUNCTIONS } from '../../../dist/jinja/globals.js';
 import { Context, Variables } from '../../../dist/jinja/runtime/context.js';
 import { Environment } from '../../../dist/jinja/runtime/environment.js';
-import { type Dialect, Source, Template } from '../../../dist/jinja/runtime/template.js';
+import { type Dialect, Template, TemplateText } from '../../../dist/jinja/runtime/template.js';
 import { DEFAULT_LEXER_OPTIONS } from '../../../dist/jinja/syntax/nodes.js';
 import { TESTS } from '../../../dist/jinja/tests.js';
 import { Tracer } from '../../../dist/jinja/tracing/tracer.js';
@@ -56,7 +56,7 @@ class PlainEnvironment extends Environment {
       DIALECT,
       this.sample.traced,
     );
-    return new Template(name, name ?? 'source', compiled, new Source(text), false);
+    return new Template(name, name ?? 'source', compiled, new TemplateText(text), false);
   }
 
   random(): Random {

@@ -28,7 +28,7 @@ export interface Program {
 }
 
 /** A template's text, which can turn offsets into lines and columns. */
-export class Source {
+export class TemplateText {
   private readonly lines: Lines;
 
   constructor(text: string) {
@@ -52,7 +52,7 @@ export class Template {
     readonly name: string | null,
     readonly file: string,
     readonly program: Program,
-    private readonly source: Source,
+    private readonly source: TemplateText,
     private readonly secret: boolean,
   ) {}
 

@@ -1,4 +1,5 @@
 import type { Fault, FaultCode, Place } from '../../base/fault.js';
+import { Lines } from '../../base/lines.js';
 import { didYouMean } from '../../base/near.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Warning } from '../context/journal.js';
@@ -69,16 +70,20 @@ function clipped(detail: string): string {
   return detail.length > LONGEST_DETAIL ? `${detail.slice(0, LONGEST_DETAIL)}...` : detail;
 }
 
+/** One file often has many faults, and its lines need finding only once. */
+let lastExcerpted: Lines | undefined;
+
 /** The template's own lines around a place, with a caret under its column. */
 export function excerptOf({ source, line, column }: Place): string | undefined {
   if (source === undefined) return undefined;
-  const lines = source.replace(/\n$/, '').split('\n');
-  const last = Math.min(line + LINES_AROUND, Math.max(lines.length, line));
+  if (lastExcerpted?.text !== source) lastExcerpted = new Lines(source);
+  const lines = lastExcerpted;
+  const last = Math.min(line + LINES_AROUND, Math.max(lines.count, line));
   const shift = column && column > EXCERPT_WIDTH ? column - EXCERPT_WIDTH / 2 : 0;
   const gutter = (label: string): string => `${label.padStart(String(last).length)} | `;
   const shown: string[] = [];
   for (let number = Math.max(line - LINES_AROUND, 1); number <= last; number++) {
-    const text = (lines[number - 1] ?? '').slice(shift, shift + EXCERPT_WIDTH);
+    const text = lines.line(number).slice(shift, shift + EXCERPT_WIDTH);
     shown.push(`${number === line ? '>' : ' '} ${gutter(String(number))}${text}`.trimEnd());
     if (number !== line || !column) continue;
     const before = text.slice(0, column - 1 - shift).replace(/[^\t]/gu, ' ');

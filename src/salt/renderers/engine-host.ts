@@ -1,6 +1,6 @@
 import type { Place } from '../../base/fault.js';
 import { lastAtOrBefore } from '../../base/sorted.js';
-import { Source } from '../../jinja/runtime/template.js';
+import { TemplateText } from '../../jinja/runtime/template.js';
 import { normpath } from '../../python/library/posixpath.js';
 import type { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
@@ -14,7 +14,7 @@ const SHARED = ['grains', 'pillar', 'opts'] as const;
 
 /** What a template engine other than Jinja needs of Salt: variables, calls and files, all as Python's values. */
 export class EngineHost {
-  private readonly sources = new Map<string, { source: Source; crlfs: number[] }>();
+  private readonly sources = new Map<string, { source: TemplateText; crlfs: number[] }>();
 
   constructor(
     readonly context: RenderContext,
@@ -61,11 +61,11 @@ export class EngineHost {
   /** The place of `offset` in the text of the file `path`. A secret file gives no excerpt. */
   place(path: string, text: string, offset: number): Place {
     const known = this.sources.get(text) ?? {
-      source: new Source(text),
+      source: new TemplateText(text),
       crlfs: [0, ...Array.from(text.matchAll(/\r\n/g), ({ index }) => index + 2)],
     };
     this.sources.set(text, known);
-    // A Source counts each CRLF as one character.
+    // A TemplateText counts each CRLF as one character.
     const skipped = lastAtOrBefore(known.crlfs, offset, (end) => end);
     return known.source.place(path, offset - skipped, this.job.secret);
   }

@@ -31,6 +31,9 @@ const KEYWORDS = [...REQUISITE_KEYWORDS, 'listen_in']
   .map(String)
   .filter((keyword) => keyword !== 'onfail_stop');
 
+/** A search for near names reads every name of the run, so thousands of searches would take minutes. */
+const MOST_SEARCHES = 100;
+
 /** Looks requisites up among the chunks as `check_requisite` and `call_listen` do. */
 export class Resolver {
   private readonly byName = new Map<string, Dict[]>();
@@ -38,6 +41,7 @@ export class Resolver {
   private readonly byIncluder = new Map<string, Dict[]>();
   private readonly answers = new Map<string, readonly Dict[]>();
   private readonly computedNames: string[];
+  private searches = 0;
 
   constructor(
     private readonly chunks: readonly Dict[],
@@ -105,8 +109,10 @@ export class Resolver {
   suggest(state: string, target: string): string[] {
     const others = this.byName.get(target)?.map((chunk) => `${str(chunk.get('state') ?? null)}: ${target}`);
     const names = state === 'sls' ? this.bySls : this.byName;
+    if (others) return [...new Set(others)];
+    if (this.searches++ >= MOST_SEARCHES) return [];
     spend(names.size);
-    return others ? [...new Set(others)] : nearMatches(target, names.keys());
+    return nearMatches(target, names.keys());
   }
 }
 

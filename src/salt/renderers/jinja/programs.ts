@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { Fault } from '../../../base/fault.js';
 import { compile } from '../../../jinja/compiler/compile.js';
-import { type Dialect, type Program, Source, Template } from '../../../jinja/runtime/template.js';
+import { type Dialect, type Program, Template, TemplateText } from '../../../jinja/runtime/template.js';
 import { noteConstantText } from '../../context/loading/load.js';
 import type { SourceFile } from '../../files/site.js';
 import { SALT_DIALECT, type Syntax } from './dialect.js';
@@ -11,7 +11,7 @@ const CACHE_SIZE = 8 * 1024 * 1024;
 const OVERHEAD = 2048;
 
 interface Compiled {
-  readonly source: Source;
+  readonly source: TemplateText;
   readonly program: Program;
 }
 
@@ -37,7 +37,7 @@ export function templateOf(name: string | null, file: SourceFile, loading: Loadi
 function compileFile(key: string, file: SourceFile, loading: Loading): Compiled {
   const { syntax, dialect = SALT_DIALECT, traced, secret } = loading;
   const text = file.text();
-  const source = new Source(text);
+  const source = new TemplateText(text);
   try {
     const compiled = { source, program: compile(text, syntax.options, dialect, traced) };
     if (compiled.program.constant !== undefined) noteConstantText(compiled.program.constant);
