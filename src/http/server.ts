@@ -29,7 +29,10 @@ export async function startServer(config: Config, log: ServerLog, signal?: Abort
   if (settings.tokens.length === 0) log.warn('there are no tokens, so every caller has every scope');
   const pool = new Pool(config, log);
   // Fastify loads while the render processes start and the roots are read.
-  const [service, { buildApp }] = await Promise.all([Service.open(config, pool, log), import('./app.js')]);
+  const [service, { buildApp }] = await Promise.all([
+    Service.open(config, pool, log, signal),
+    import('./app.js'),
+  ]);
   try {
     const [app] = await Promise.all([buildApp(service, log, https), pool.ready()]);
     const drain = drainer(app, settings.drain_time);

@@ -30,6 +30,7 @@ export async function verifyWebhook(request: FastifyRequest, secret: string): Pr
 
 /** Passes the body through `use` and keeps none of it, since the caller may be anyone. Fails with `too_large`. */
 export async function readBody({ raw }: { raw: Readable }, use?: (chunk: Buffer) => void): Promise<void> {
+  if (raw.readableEnded) return;
   let size = 0;
   await new Promise((resolve, reject) => {
     const take = (chunk: Buffer): void => {

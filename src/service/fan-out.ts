@@ -37,7 +37,7 @@ export async function* fanOut<N extends TaskName>(
       const rest = chunk.slice(finished.length, finished.length + most);
       const started = performance.now();
       try {
-        const outputs = await runner.runSome(name, shared, rest);
+        const outputs = await runner.runSome(name, shared, rest, () => !going());
         finished.push(...outputs.map((output, index) => ({ item: rest[index], output })));
         // A chunk should fill about one turn, so that the cost of a message is shared among its items.
         if (outputs.length < rest.length) chunkSize = outputs.length;

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Call, Rendered } from './render-task.js';
+import type { IsAbandoned } from './runner.js';
 
 /** How a reply came about: from the store, from another caller's render, or from its own. */
 export type CacheUse = 'hit' | 'collapsed' | 'stored' | 'miss' | 'bypass';
@@ -26,7 +27,7 @@ export function cacheKey(revision: string, { route, mayReadPillar, form, syntax,
 export class ResultCache {
   readonly uses: Record<CacheUse, number> = { hit: 0, collapsed: 0, stored: 0, miss: 0, bypass: 0 };
   private readonly store?: LRUCache<string, Rendered>;
-  private readonly running = new Map<string, Promise<Rendered>>();
+  private readonly running = new Map<string, { rendering: Promise<Rendered>; callers: IsAbandoned[] }>();
   /** Keys whose last reply was its caller's alone. Their like need not wait for one another. */
   private readonly passed = new LRUCache<string, true>({ max: MOST_PASSED_KEYS });
 
@@ -43,17 +44,24 @@ export class ResultCache {
     return this.store?.calculatedSize ?? 0;
   }
 
-  async serve(key: string, render: () => Promise<Rendered>): Promise<Served> {
+  /** A render that callers share is abandoned only once all of them have left. */
+  async serve(
+    key: string,
+    isAbandoned: IsAbandoned,
+    render: (byAll: IsAbandoned) => Promise<Rendered>,
+  ): Promise<Served> {
     const stored = this.store?.get(key);
     if (stored) return this.served(stored, 'hit');
     const running = this.running.get(key);
     if (running) {
-      const reply = await running;
+      running.callers.push(isAbandoned);
+      const reply = await running.rendering;
       if (reply.reuse !== 'never') return this.served(reply, 'collapsed');
     }
     const leads = !running && !this.passed.has(key);
-    const rendering = render();
-    if (leads) this.running.set(key, rendering);
+    const callers = [isAbandoned];
+    const rendering = render(() => callers.every((hasLeft) => hasLeft()));
+    if (leads) this.running.set(key, { rendering, callers });
     try {
       const reply = await rendering;
       return this.served(reply, this.keep(key, reply));

@@ -1,7 +1,8 @@
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { checkShape } from '../../config/shape.js';
 import { fromPlain } from '../../python/values/plain.js';
 import { documented } from '../openapi.js';
+import { readBody } from '../webhook.js';
 import { BATCH } from './batch.js';
 import { DIFF } from './diff.js';
 import { OPERATIONS_ROUTES } from './operations.js';
@@ -27,7 +28,7 @@ export function addRoutes(app: FastifyInstance, backend: Backend): void {
         method: route.method,
         url: pathOf(route),
         schema,
-        config: { scope: route.scope },
+        config: { scope: route.scope, webhook: route.webhook },
         bodyLimit: route.bodyLimit && backend.service.config.settings[route.bodyLimit],
         handler: (request, reply) => {
           if (route.query) checkShape(route.query, fromPlain(request.query));
@@ -41,5 +42,5 @@ export function addRoutes(app: FastifyInstance, backend: Backend): void {
 /** A git host's webhook sends a body of its own, of any type. */
 function dropBodies(app: FastifyInstance): void {
   app.removeAllContentTypeParsers();
-  app.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, _body, done) => done(null));
+  app.addContentTypeParser('*', (request: FastifyRequest) => readBody(request));
 }

@@ -12,6 +12,7 @@ const MOUNT = record({
   'commits?': mappingOf(text(), 'For git: the commit of each environment.'),
   'age?': number('Seconds since it was last read with success.'),
   'error?': text('What is wrong, if anything.'),
+  'warning?': text('The symlinks that lead out of the roots and may hide states.'),
 });
 
 const ROOTS_REPLY = named('RootsReply', record({ data: listOf(MOUNT, 'The mounts.'), revision: REVISION }));
@@ -37,8 +38,10 @@ export const OPERATIONS_ROUTES: readonly HttpRoute[] = [
     name: 'refresh',
     method: 'POST',
     path: '/roots/refresh',
+    webhook: true,
     summary: 'Read every root again',
-    description: 'Answers once the new revision serves. A remote that is down shows as its `error`.',
+    description:
+      'Answers once the new revision serves. A remote that is down shows as its `error`. With `webhook_secret`, `X-Hub-Signature-256` or `X-Gitlab-Token` stands for the token.',
     async handle(backend) {
       await backend.service.roots.refresh();
       return mounts(backend);
@@ -50,8 +53,8 @@ export const OPERATIONS_ROUTES: readonly HttpRoute[] = [
     name: 'readyz',
     summary: 'Say whether it can render',
     handle({ service }) {
-      if (!service.roots.status().ready)
-        throw new Fault('overloaded', 'a git remote has not been read yet; see /roots');
+      const { ready, problem = 'a root has not been read yet; see /roots' } = service.roots.status();
+      if (!ready) throw new Fault('overloaded', problem);
       return { status: 'ok' };
     },
   },

@@ -4,6 +4,7 @@ import { RENDER_FIELDS } from '../../salt/operations/reply-fields.js';
 import { named, record } from '../../salt/operations/schema.js';
 import type { CacheUse } from '../../service/result-cache.js';
 import { mayReadPillar } from '../access.js';
+import { hasLeft } from '../exchange.js';
 import { bodyOf, formOf, prepare } from '../media.js';
 import { type HttpRoute, typeName } from './route.js';
 
@@ -35,13 +36,16 @@ function renderingRoute(route: Route): HttpRoute {
     replies: { 'application/json': whole, 'application/yaml': whole, ...(text && { 'text/plain': text }) },
     async handle({ service }, request, reply) {
       const { bytes, syntax } = bodyOf(request);
-      const served = await service.render({
-        bytes,
-        syntax,
-        route,
-        form: formOf(request),
-        mayReadPillar: mayReadPillar(request),
-      });
+      const served = await service.render(
+        {
+          bytes,
+          syntax,
+          route,
+          form: formOf(request),
+          mayReadPillar: mayReadPillar(request),
+        },
+        () => hasLeft(reply),
+      );
       reply.cacheUse = served.use;
       return prepare(reply.header('cache-status', CACHE_STATUS[served.use]), served.reply);
     },

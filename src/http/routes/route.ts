@@ -20,6 +20,8 @@ export interface HttpRoute extends About {
   readonly path?: string;
   /** What a token needs. Absent: the route is open. */
   readonly scope?: Scope;
+  /** Whether `webhook_secret` opens it too. */
+  readonly webhook?: boolean;
   /** A body is checked where it is parsed, in a render process. A POST without this takes any body, and drops it. */
   readonly body?: Schema;
   /** The setting that bounds the body. Default: `limits.body`. */

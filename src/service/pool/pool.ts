@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { Fault } from '../../base/fault.js';
 import type { Config } from '../../config/load.js';
 import type { Log } from '../../roots/source.js';
-import type { Item, Runner, Shared } from '../runner.js';
+import type { IsAbandoned, Item, Runner, Shared } from '../runner.js';
 import { setupOf } from '../setup.js';
 import type { Input, Output, TaskName } from '../tasks.js';
 import type { Frame } from './channel.js';
@@ -23,15 +23,18 @@ type Cause = 'time' | 'memory' | 'other';
 interface Job {
   readonly frame: Frame;
   readonly isBulk: boolean;
+  readonly isAbandoned?: IsAbandoned;
   readonly resolve: (output: unknown) => void;
   readonly reject: (error: unknown) => void;
   /** How many processes have ended under it. */
   deaths: number;
+  /** How many sweeps have found it running for nobody. */
+  sweeps: number;
 }
 
 interface Worker {
   readonly process: RenderProcess;
-  state: 'starting' | 'idle' | Job;
+  state: 'starting' | 'idle' | 'stopping' | Job;
 }
 
 const CAUSES = new Map<string | null, Cause>([
@@ -43,11 +46,15 @@ const CAUSES = new Map<string | null, Cause>([
 
 /** Milliseconds before a process that could not even start is tried again. */
 const RETRY_AFTER = 200;
+/** Milliseconds between looks for abandoned tasks. */
+const SWEEP = 100;
+/** An abandoned task runs on for this many sweeps. Most end sooner than a new process could start. */
+const MOST_SWEEPS = 10;
 
 /** The render processes. A task goes to the first idle one, so a quiet server keeps one process's code hot. */
 export class Pool implements Runner {
   readonly size: number;
-  readonly restarts: Record<Cause, number> = { time: 0, memory: 0, other: 0 };
+  readonly restarts: Record<Cause | 'abandoned', number> = { time: 0, memory: 0, abandoned: 0, other: 0 };
   private readonly queue = new FairQueue<Job>();
   private readonly workers: Worker[] = [];
   private readonly setup: Frame;
@@ -56,6 +63,7 @@ export class Pool implements Runner {
   /** Since the last one that went well. */
   private failedStarts = 0;
   private closed = false;
+  private readonly sweeper = setInterval(() => this.sweep(), SWEEP).unref();
 
   constructor(
     private readonly config: Config,
@@ -92,33 +100,41 @@ export class Pool implements Runner {
   }
 
   /** Fails with `overloaded` if the queue is full, and with `limit` if the task costs its process its life. */
-  run<N extends TaskName>(name: N, input: Input<N>): Promise<Output<N>> {
+  run<N extends TaskName>(name: N, input: Input<N>, isAbandoned?: IsAbandoned): Promise<Output<N>> {
     if (this.queue.waitingSingles >= this.config.settings.queue && !this.idleWorker()) {
       return Promise.reject(new Fault('overloaded', 'too many requests are waiting to be rendered'));
     }
-    return this.submit({ name, input }) as Promise<Output<N>>;
+    return this.submit({ name, input }, isAbandoned) as Promise<Output<N>>;
   }
 
-  runSome<N extends TaskName>(name: N, shared: Shared<N>, items: readonly Item<N>[]): Promise<Output<N>[]> {
-    return this.submit({ name, input: shared, items }) as Promise<Output<N>[]>;
+  runSome<N extends TaskName>(
+    name: N,
+    shared: Shared<N>,
+    items: readonly Item<N>[],
+    isAbandoned?: IsAbandoned,
+  ): Promise<Output<N>[]> {
+    return this.submit({ name, input: shared, items }, isAbandoned) as Promise<Output<N>[]>;
   }
 
   /** Ends the processes at once. They hold nothing that could be lost. */
   async close(): Promise<void> {
     this.closed = true;
+    clearInterval(this.sweeper);
     this.refuseWaiting();
     for (const { process } of this.workers) process.kill();
     await Promise.all(this.workers.map(({ process }) => process.exit));
   }
 
-  private submit(order: Order): Promise<unknown> {
+  private submit(order: Order, isAbandoned?: IsAbandoned): Promise<unknown> {
     return new Promise((resolve, reject) =>
       this.enqueue({
         frame: writeOrder(order),
         isBulk: order.items !== undefined,
         resolve,
         reject,
+        isAbandoned,
         deaths: 0,
+        sweeps: 0,
       }),
     );
   }
@@ -135,10 +151,24 @@ export class Pool implements Runner {
 
   private dispatch(): void {
     const worker = this.idleWorker();
-    const job = worker && this.queue.pop();
-    if (!worker || !job) return;
+    if (!worker) return;
+    let job = this.queue.pop();
+    for (; job?.isAbandoned?.(); job = this.queue.pop()) job.reject(callerLeft());
+    if (!job) return;
     worker.state = job;
     worker.process.send(job.frame);
+  }
+
+  /** Frees the places in the queue, and the processes, that tasks hold for nobody. */
+  private sweep(): void {
+    for (const job of this.queue.remove((job) => job.isAbandoned?.() === true)) job.reject(callerLeft());
+    for (const worker of this.workers) {
+      const job = worker.state;
+      if (typeof job !== 'object' || !job.isAbandoned?.() || ++job.sweeps < MOST_SWEEPS) continue;
+      worker.state = 'stopping';
+      worker.process.kill();
+      job.reject(callerLeft());
+    }
   }
 
   private start(): void {
@@ -158,6 +188,7 @@ export class Pool implements Runner {
 
   private answered(worker: Worker, frame: Frame): void {
     const job = worker.state;
+    if (job === 'stopping') return;
     worker.state = 'idle';
     this.dispatch();
     if (typeof job !== 'object') {
@@ -186,7 +217,7 @@ export class Pool implements Runner {
 
   private replace(state: Worker['state'], exit: Exit): void {
     if (this.closed) return;
-    const cause = causeOf(exit);
+    const cause = state === 'stopping' ? 'abandoned' : causeOf(exit);
     this.restarts[cause]++;
     this.log.warn({ cause, ...exit }, 'a render process ended, and is replaced');
     if (state === 'starting') this.couldNotStart();
@@ -219,6 +250,10 @@ export class Pool implements Runner {
       `the render takes ${what} (the limit "${cause}" is ${settings[`limits.${cause}`]})`,
     );
   }
+}
+
+function callerLeft(): Fault {
+  return new Fault('overloaded', 'the caller has left');
 }
 
 function causeOf({ signal }: Exit): Cause {

@@ -19,6 +19,15 @@ export class FairQueue<Job> {
     (isBulk ? this.bulk : this.singles).push(job);
   }
 
+  /** Takes out the jobs that `chosen` picks, and gives them. */
+  remove(chosen: (job: Job) => boolean): Job[] {
+    const removed: Job[] = [];
+    for (const jobs of [this.singles, this.bulk]) {
+      for (const job of jobs.splice(0)) (chosen(job) ? removed : jobs).push(job);
+    }
+    return removed;
+  }
+
   pop(): Job | undefined {
     const single = this.bulk.length === 0 || (this.singles.length > 0 && this.streak < SINGLES_PER_TURN);
     this.streak = single && this.bulk.length > 0 ? this.streak + 1 : 0;
