@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import { serve } from '../service/serving.js';
 
-let text;
+let text = '';
 beforeAll(async () => {
   const server = await serve({ SALTERN_WORKERS: '1' });
   await server.post('/render', { source: 'a: 1' });
