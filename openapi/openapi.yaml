@@ -828,6 +828,9 @@ components:
               error:
                 type: string
                 description: What is wrong, if anything.
+              warning:
+                type: string
+                description: The symlinks that lead out of the roots and may hide states.
           description: The mounts.
         revision:
           type: string
@@ -2280,7 +2283,8 @@ paths:
         - Operations
       description: >-
         Answers once the new revision serves. A remote that is down shows as its
-        `error`.
+        `error`. With `webhook_secret`, `X-Hub-Signature-256` or
+        `X-Gitlab-Token` stands for the token.
 
 
         A token needs the scope `admin`.

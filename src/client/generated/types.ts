@@ -487,6 +487,8 @@ export interface RootsReply {
     age?: number;
     /** What is wrong, if anything. */
     error?: string;
+    /** The symlinks that lead out of the roots and may hide states. */
+    warning?: string;
   }[];
   /** Names the content of the roots. Send it back to render from the same files. */
   revision: string;
