@@ -27,6 +27,8 @@ export interface Place {
   readonly column?: number;
   /** The file's text, for the excerpt. Left out where it is secret, as in the pillar roots. */
   readonly source?: string;
+  /** The text of such a file. Only masking reads it, to find what a message has taken from it. */
+  readonly secretSource?: string;
   /** Absent for a file of the states. */
   readonly inPillar?: boolean;
 }
@@ -65,4 +67,9 @@ export function limitIfOverflow(error: unknown): unknown {
 /** Something that Salt can do and that we refuse, since we could not give its exact result. */
 export function unsupported(detail: string): Fault {
   return new Fault('unsupported', detail);
+}
+
+/** Marks a name in a message as ours although it stands in quotes, so that masking leaves it alone. The build looks for this call. */
+export function ours(name: string): string {
+  return name;
 }

@@ -35,10 +35,13 @@ export class TemplateText {
     this.lines = new Lines(normalizeNewlines(text));
   }
 
-  /** `secret` is for a file of the pillar. It leaves the text out, so that no excerpt can show it. */
+  /** `secret` is for a file of the pillar. No excerpt may show its text. */
   place(file: string, offset: number, secret: boolean): Place {
     const { line, column } = this.lines.positionOf(offset);
-    return { file, line, column, source: secret ? undefined : this.lines.text, inPillar: secret };
+    const { text } = this.lines;
+    return secret
+      ? { file, line, column, secretSource: text, inPillar: true }
+      : { file, line, column, source: text, inPillar: false };
   }
 }
 

@@ -1,5 +1,7 @@
 /** The bodies of a template and of its blocks, and the errors for tags that do not pair up. */
+
 import type { Fault } from '../../base/fault.js';
+import { ours } from '../../base/fault.js';
 import { limits } from '../../base/limits.js';
 import { nearMatches } from '../../base/near.js';
 import { ExpressionParser } from './expressions.js';
@@ -87,7 +89,7 @@ export abstract class BlockParser extends ExpressionParser {
   }
 
   private describeUnclosed({ name, endTags }: OpenTag): string {
-    return `the '${name.value}' block on line ${this.lineOf(name.at)} is not closed with '${endTags.at(-1)}'`;
+    return `the '${name.value}' block on line ${this.lineOf(name.at)} is not closed with '${ours(endTags.at(-1) as string)}'`;
   }
 
   private lineOf(at: number): number {

@@ -1,3 +1,4 @@
+import { ours } from '../../base/fault.js';
 import { Dict } from './dict.js';
 import { typeError } from './exceptions.js';
 import { PyObject, type Value } from './object.js';
@@ -94,7 +95,7 @@ function bind<Context>(
     } else bound[index] = value;
   });
   for (let i = 0; i < required; i++) {
-    if (bound[i] === undefined) throw typeError(`${name}() missing required argument '${names[i]}'`);
+    if (bound[i] === undefined) throw typeError(`${name}() missing required argument '${ours(names[i])}'`);
   }
   if (varargs) bound.splice(positional, 0, args.slice(positional));
   if (extra) bound.push(extra);

@@ -1,4 +1,5 @@
 /** The fields that several routes take. */
+import { MASK_LEVELS } from '../../base/mask-level.js';
 import { PROFILES } from '../releases/profiles.js';
 import {
   anything,
@@ -81,3 +82,8 @@ export const TARGET_FIELDS = {
 };
 
 export const SLS_LIST = listOf(name('An SLS name, or a glob.'), 'Absent: the highstate.');
+
+export const MASK = choice(
+  MASK_LEVELS,
+  "Which of the pillar's values show as `***`. Default: the setting `mask`, which is `all` unless it is changed.",
+);

@@ -1,4 +1,5 @@
 /** Holds each state to its function's signature, as `verify_data` and `format_call` do. */
+import { ours } from '../../../../base/fault.js';
 import { didYouMean, isOneSlip, nearMatches } from '../../../../base/near.js';
 import { placeOf } from '../../../files/faults.js';
 import { type KnownModules, knownStates } from '../../../functions/known.js';
@@ -73,7 +74,7 @@ function missingArguments(state: State, candidates: readonly Signature[]): Findi
   return candidates[0].required
     .filter((name) => !state.chunk.has(name) && candidates.every(({ required }) => required.includes(name)))
     .map((name) =>
-      state.errorIfSeen('missing_argument', 'state', `${state.call} needs the argument '${name}'`),
+      state.errorIfSeen('missing_argument', 'state', `${state.call} needs the argument '${ours(name)}'`),
     );
 }
 
