@@ -1,4 +1,5 @@
-// Two replicas of one git remote behind nginx, under load, while commits land and processes are killed.
+// Two replicas of one git remote behind nginx, under load, while commits land, processes are killed,
+// a log stalls, callers hang up and a cache is damaged.
 // Exits with 1 on a wrong or mixed reply, or if the replicas disagree. See docs/operations.md.
 //
 //   node scripts/soak.mjs [--seconds 60] [--connections 8] [--sabotage mixed|diverge]
@@ -9,6 +10,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { InvalidArgumentError, Option, program } from 'commander';
 import { Cluster, waitFor } from './soak/cluster.mjs';
+import { abandonRequests, damageCache, stallLog } from './soak/faults.mjs';
 import { commitRelease, releaseOf } from './soak/states.mjs';
 
 const COMMIT_INTERVAL = 700;
@@ -138,6 +140,18 @@ async function killReplica(replica) {
   await waitFor("the killed replica's render processes to end", allGone, 15_000);
 }
 
+/** These go to the replica that is never killed, so that its metrics count them. */
+function troubles(replica) {
+  const note = (name) => (count) => Object.assign(events, { [name]: count });
+  return [
+    stallLog(replica, end).then(note('logLinesDropped')),
+    abandonRequests(replica, end).then(note('requestsAbandoned')),
+    delay((seconds * 2000) / 3)
+      .then(() => damageCache(replica))
+      .then(note('packsRebuilt')),
+  ];
+}
+
 /** Once the commits stop, each replica must come to the last one by itself. */
 async function converge(replicas) {
   const request = { sls: ['app'], id: 'last' };
@@ -161,7 +175,13 @@ async function soak() {
   const front = await cluster.startNginx(replicas);
   end = Date.now() + seconds * 1000;
   const clients = Array.from({ length: connections }, (_, connection) => load(front, connection));
-  const jobs = [...clients, landCommits(), killRenderProcesses(replicas), killReplica(replicas[1])];
+  const jobs = [
+    ...clients,
+    landCommits(),
+    killRenderProcesses(replicas),
+    killReplica(replicas[1]),
+    ...troubles(replicas[0]),
+  ];
   for (const { reason } of await Promise.allSettled(jobs))
     if (reason) fail('steps that broke off', reason.message);
   await converge(replicas);

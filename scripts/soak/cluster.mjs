@@ -1,7 +1,7 @@
 // A git daemon, replicas of saltern and nginx in front of them, all on loopback.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, openSync, writeFileSync } from 'node:fs';
+import { createWriteStream, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -64,20 +64,20 @@ export class Cluster {
   async addReplica(name, master) {
     const port = await freePort();
     const config = join(this.folder, `${name}.yaml`);
-    const saltern = { host: '127.0.0.1', port, workers: 2, cache_dir: join(this.folder, `${name}-cache`) };
+    const cache = join(this.folder, `${name}-cache`);
+    const saltern = { host: '127.0.0.1', port, workers: 2, cache_dir: cache };
     writeFileSync(config, JSON.stringify({ ...master, saltern }));
-    const replica = { name, port, config, url: `http://127.0.0.1:${port}` };
+    const log = createWriteStream(join(this.folder, `${name}.log`), { flags: 'a' });
+    const replica = { name, port, config, cache, log, url: `http://127.0.0.1:${port}` };
     await this.start(replica);
     return replica;
   }
 
   async start(replica) {
-    replica.child = this.#spawn(replica.name, process.execPath, [
-      SALTERN,
-      'serve',
-      '--config',
-      replica.config,
-    ]);
+    const args = [SALTERN, 'serve', '--config', replica.config];
+    // Through a pipe, so that the log can be stalled.
+    replica.child = this.#spawn(replica.name, process.execPath, args, 'pipe');
+    replica.child.stdout.pipe(replica.log, { end: false });
     await waitFor(replica.name, async () => (await fetch(`${replica.url}/readyz`)).ok);
   }
 
@@ -134,9 +134,9 @@ export class Cluster {
     );
   }
 
-  #spawn(name, program, args) {
+  #spawn(name, program, args, stdout) {
     const log = openSync(join(this.folder, `${name}.log`), 'a');
-    const child = spawn(program, args, { stdio: ['ignore', log, log] });
+    const child = spawn(program, args, { stdio: ['ignore', stdout ?? log, log] });
     child.on('error', (error) => console.error(`${program} cannot be run: ${error.code}`));
     if (child.pid) this.#children.add(child.on('exit', () => this.#children.delete(child)));
     return child;

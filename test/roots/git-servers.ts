@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import * as http from 'node:http';
+import * as https from 'node:https';
 import * as net from 'node:net';
 import { onTestFinished } from 'vitest';
 
@@ -39,9 +40,9 @@ export async function gitDaemon(folder) {
   return daemon;
 }
 
-/** `git http-backend` over the repositories in `folder`, behind basic authentication. Gives its host and port. */
-export async function gitHttpServer(folder, login) {
-  const server = http.createServer((request, reply) => {
+/** `git http-backend` over the repositories in `folder`, behind basic authentication and any `tls`. Gives its host and port. */
+export async function gitHttpServer(folder, login, tls?) {
+  const server = (tls ? https : http).createServer(tls ?? {}, (request, reply) => {
     if (request.headers.authorization !== `Basic ${Buffer.from(login).toString('base64')}`) {
       reply.writeHead(401, { 'WWW-Authenticate': 'Basic realm="git"' }).end();
       return;
