@@ -141,14 +141,13 @@ async function killReplica(replica) {
 }
 
 /** These go to the replica that is never killed, so that its metrics count them. */
-function troubles(replica) {
+function troubles(replica, otherIsBack) {
   const note = (name) => (count) => Object.assign(events, { [name]: count });
   return [
     stallLog(replica, end).then(note('logLinesDropped')),
     abandonRequests(replica, end).then(note('requestsAbandoned')),
-    delay((seconds * 2000) / 3)
-      .then(() => damageCache(replica))
-      .then(note('packsRebuilt')),
+    // A replica refuses renders until it has rebuilt its cache, so the other must be there to take them.
+    otherIsBack.then(() => damageCache(replica)).then(note('packsRebuilt')),
   ];
 }
 
@@ -179,8 +178,7 @@ async function soak() {
     ...clients,
     landCommits(),
     killRenderProcesses(replicas),
-    killReplica(replicas[1]),
-    ...troubles(replicas[0]),
+    ...troubles(replicas[0], killReplica(replicas[1])),
   ];
   for (const { reason } of await Promise.allSettled(jobs))
     if (reason) fail('steps that broke off', reason.message);

@@ -1,8 +1,8 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadJson } from '../python/json/index.js';
 import { Dict } from '../python/values/dict.js';
+import { makeScratch } from '../roots/cache.js';
 import { entryLines, headingOf, summaryOf } from '../service/diff/lines.js';
 import { markdownOf } from '../service/diff/markdown.js';
 import { DiffReport } from '../service/diff/report.js';
@@ -34,7 +34,7 @@ export async function diff([first, second]: Both<string | undefined>, options: D
   const differs = own.some((side) => Object.values(side).some((value) => value !== undefined));
   const revisions = [first ?? (differs ? undefined : 'HEAD'), second];
   const config = findConfig(options);
-  const scratch = mkdtempSync(join(tmpdir(), 'saltern-diff-'));
+  const scratch = makeScratch(config.settings.cache_dir);
   const discard = (): void => rmSync(scratch, { recursive: true, force: true });
 
   async function useSide<T>(index: number, work: (workspace: Workspace) => T | Promise<T>): Promise<T> {

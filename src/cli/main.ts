@@ -13,6 +13,7 @@ import { Command } from 'commander';
 import { Fault } from '../base/fault.js';
 import { didYouMean } from '../base/near.js';
 import { addCommands } from './commands.js';
+import { crash } from './crash.js';
 import { EXIT } from './exit.js';
 import { withPythonValue } from './python-flag.js';
 import { addServe } from './serve.js';
@@ -25,6 +26,7 @@ const program = new Command('saltern')
   .version(version)
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? EXIT.ok : EXIT.misuse));
 
+process.on('uncaughtException', crash);
 addServe(program);
 addCommands(program);
 

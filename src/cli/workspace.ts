@@ -36,7 +36,8 @@ export class Workspace {
     const { cache_dir: cacheDir, 'limits.file': maxFileSize } = config.settings;
     const roots = await Roots.open(config.roots, { cacheDir, maxFileSize });
     try {
-      for (const { name, error } of roots.status().mounts) {
+      for (const { name, error, warning } of roots.status().mounts) {
+        if (warning) note(`${name}: ${warning}`);
         if (error && !onProblem) throw misuse(`${name}: ${error}`);
         if (error) onProblem?.(`${name}: ${error}`);
       }

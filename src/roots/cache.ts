@@ -6,6 +6,7 @@ import { Pack } from './pack.js';
 
 /** Every process touches its packs well within this time, so an older one was left by a killed process. */
 const ABANDONED_AFTER = 10 * 60_000;
+const SCRATCH_ABANDONED_AFTER = 24 * 60 * 60_000;
 
 /** The pack that one source of files writes to. */
 export class PackWriter {
@@ -38,6 +39,18 @@ export class PackWriter {
   private renew(): void {
     this.current = this.create();
     this.filledSize = undefined;
+  }
+}
+
+/** A new private folder in the cache, which the caller deletes. A container may have no other place to write. */
+export function makeScratch(cacheDir: string): string {
+  const cache = new Cache(cacheDir, 0);
+  cache.prepare();
+  try {
+    removeOlderThan(cache.folder, SCRATCH_ABANDONED_AFTER, (name) => name.startsWith('scratch-'));
+    return fs.mkdtempSync(join(cache.folder, 'scratch-'));
+  } catch (error) {
+    throw cacheFault(error);
   }
 }
 

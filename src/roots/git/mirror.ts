@@ -106,7 +106,7 @@ export class Mirror {
       (await this.local(['rev-list', '--objects', '--quiet', '--stdin'], input?.join('')).then(
         () => false,
         (error: GitError) =>
-          /bad (object|config)|missing|corrupt|not a git repository|unable to read/i.test(error.message),
+          /bad (object|.*config)|missing|corrupt|not a git repository|unable to read/i.test(error.message),
       ));
     if (isDamaged) this.drop();
     return isDamaged;
