@@ -72,6 +72,10 @@ function checkBudget(): void {
   meter.nextCheck = Math.min(meter.steps + STEPS_PER_CLOCK_READING, meter.limits.steps + 1);
 }
 
+export function stepsSpent(): number {
+  return meter.steps;
+}
+
 /** Call before making a string or list of `size`. */
 export function checkSize(size: number): void {
   if (size > meter.limits.output) throw overLimit('output', 'a value or the output grows too large');

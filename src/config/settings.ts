@@ -63,6 +63,7 @@ export const SETTINGS = {
   drain_time: count(25_000, 0),
   cache_dir: path<string>(join(tmpdir(), 'saltern')),
   cache_size: size(24 * MB, 0, 64 * KB * MB),
+  file_cache_size: size(24 * MB, 0, 64 * KB * MB),
   tokens: setting<readonly Token[]>([], TOKENS_SHAPE),
   tokens_file: path<string | undefined>(undefined),
   webhook_secret: setting<string | undefined>(undefined, { type: 'string', minLength: 16 }),

@@ -52,6 +52,17 @@ export function createMetrics(
 
   counter('cache_requests_total', 'Rendering requests, by what the result cache did.', 'result', cache.uses);
   gauge('cache_bytes', 'Size of the result cache.', () => cache.bytes);
+  counter(
+    'file_cache_requests_total',
+    'Files and imports, by whether a kept result served.',
+    'result',
+    runner.fileCacheUses,
+  );
+  gauge(
+    'file_cache_bytes',
+    'Estimated size of the file caches of all render processes.',
+    () => runner.fileCacheBytes,
+  );
   gauge('body_bytes', 'Bytes that the large bodies of requests under way hold.', () => bodies.bytes);
   add(Counter, 'log_lines_dropped_total', 'Lines that the log could not take.', [], () => [
     [{}, log.dropped],

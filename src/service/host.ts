@@ -3,6 +3,7 @@ import type { Dict } from '../python/values/dict.js';
 import type { SnapshotRef } from '../roots/manifest.js';
 import { openSnapshot } from '../roots/snapshot.js';
 import type { treePython } from '../salt/custom/index.js';
+import { SharedStore } from '../salt/files/reuse/store.js';
 import type { Site } from '../salt/files/site.js';
 import { unpack } from './pack.js';
 import type { Setup } from './setup.js';
@@ -10,11 +11,16 @@ import type { Setup } from './setup.js';
 /** What a task has besides its input. */
 export class Host {
   readonly limits: Limits;
+  readonly store: SharedStore | undefined;
   private readonly settings: Pick<Site, 'opts' | 'answers' | 'privatePillar' | 'limits' | 'python'>;
 
   /** `makePython` is handed in, so that a command whose Python is off never loads it. */
-  constructor({ opts, answers, privatePillar, limits, python }: Setup, makePython?: typeof treePython) {
+  constructor(
+    { opts, answers, privatePillar, limits, fileCacheSize, python }: Setup,
+    makePython?: typeof treePython,
+  ) {
     this.limits = limits;
+    this.store = fileCacheSize > 0 ? new SharedStore(fileCacheSize) : undefined;
     this.settings = {
       opts: unpack(opts) as Dict,
       answers: unpack(answers) as Dict[],
@@ -25,6 +31,6 @@ export class Host {
   }
 
   site(ref: SnapshotRef, mayReadPillar: boolean): Site {
-    return { snapshot: openSnapshot(ref), mayReadPillar, ...this.settings };
+    return { snapshot: openSnapshot(ref), mayReadPillar, store: this.store, ...this.settings };
   }
 }

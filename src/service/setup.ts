@@ -9,6 +9,7 @@ export interface Setup {
   readonly answers: Packed;
   readonly privatePillar: readonly string[];
   readonly limits: Limits;
+  readonly fileCacheSize: number;
   readonly python?: { readonly launch: Launch; readonly master: Packed };
 }
 
@@ -18,6 +19,7 @@ export function setupOf({ opts, answers, settings, limits, python }: Config): Se
     answers: pack(answers),
     privatePillar: settings.private_pillar,
     limits,
+    fileCacheSize: settings.file_cache_size,
     python: python && { launch: python.launch, master: pack(python.master) },
   };
 }

@@ -47,7 +47,7 @@ export abstract class Environment implements EvalContext {
 
   constructor(
     private readonly dialect: Dialect,
-    private readonly strict: boolean,
+    protected readonly strict: boolean,
     readonly newlineSequence: string,
   ) {}
 

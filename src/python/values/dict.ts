@@ -2,6 +2,7 @@ import { type Origin, overriding } from '../../base/origin.js';
 import { hashKey, type Key, unhashable } from './hash.js';
 import { PyObject, type Value } from './object.js';
 import type { Unseen } from './types.js';
+import { type Look, tell } from './watch.js';
 
 /** So many keys are quicker to search than to look up. */
 const FEW_KEYS = 8;
@@ -13,7 +14,16 @@ const SEARCHES_PER_INDEX = 24;
  * and many are only made, copied and written out. A large dict that is searched often also gets a Map as an index.
  */
 export class Dict extends PyObject {
-  size: number;
+  /** The ways to read a dict, for a cache that watches it. */
+  static readonly VALUE: Look<Dict> = { observe: (dict, key) => dict.observed(key) };
+  private static readonly HAS: Look<Dict> = { observe: (dict, key) => dict.has(key) };
+  private static readonly SIZE: Look<Dict> = { observe: (dict) => dict.size };
+  private static readonly KEYS: Look<Dict> = { observe: (dict) => dict.keys() };
+  static readonly ALL: Look<Dict> = { observe: (dict) => dict, whole: true };
+
+  /** Whether it tells of each read. A copy does not. */
+  watched = false;
+  private count: number;
   /** Whether this is an OrderedDict, which prints and compares in its own way. */
   ordered = false;
   /** Grows with every change. */
@@ -34,7 +44,7 @@ export class Dict extends PyObject {
   /** `slots` holds each key's hash and then its value. A deleted entry leaves `undefined` in both, unless it is the last. */
   constructor(private slots: (Value | undefined)[] = []) {
     super();
-    this.size = slots.length >> 1;
+    this.count = slots.length >> 1;
   }
 
   /** The quickest way to a dict of one entry. */
@@ -58,6 +68,11 @@ export class Dict extends PyObject {
     return new Dict(slots);
   }
 
+  get size(): number {
+    if (this.watched) tell(this, Dict.SIZE);
+    return this.count;
+  }
+
   get typeName(): string {
     return this.ordered ? 'OrderedDict' : 'dict';
   }
@@ -67,13 +82,20 @@ export class Dict extends PyObject {
   }
 
   get(key: Value): Value | undefined {
+    if (this.watched) tell(this, Dict.VALUE, key);
     const at = this.find(typeof key === 'string' ? key : hashKey(key));
     if (at < 0) return undefined;
     const value = this.slots[at + 1];
     return this.borrowed && typeof value === 'object' && value !== null ? this.own()[at + 1] : value;
   }
 
+  /** What a cache compares for `get`. */
+  protected observed(key: Value): Value | undefined {
+    return this.get(key);
+  }
+
   has(key: Value): boolean {
+    if (this.watched) tell(this, Dict.HAS, key);
     return this.find(typeof key === 'string' ? key : hashKey(key)) >= 0;
   }
 
@@ -106,6 +128,7 @@ export class Dict extends PyObject {
   }
 
   delete(key: Value): boolean {
+    if (this.watched) tell(this, Dict.HAS, key);
     const hash = hashKey(key);
     const at = this.find(hash);
     if (at < 0) return false;
@@ -116,21 +139,22 @@ export class Dict extends PyObject {
     this.originalKeys?.delete(hash);
     this.origins?.delete(hash);
     this.version++;
-    this.size--;
-    const holes = (slots.length >> 1) - this.size;
-    if (holes > this.size + FEW_KEYS) this.replaceSlots(slots.filter((slot) => slot !== undefined));
+    this.count--;
+    const holes = (slots.length >> 1) - this.count;
+    if (holes > this.count + FEW_KEYS) this.replaceSlots(slots.filter((slot) => slot !== undefined));
     return true;
   }
 
   clear(): void {
     this.replaceSlots([]);
-    this.size = 0;
+    this.count = 0;
     this.version++;
     this.originalKeys = this.origins = undefined;
   }
 
   /** The quickest walk. `visit` may set or delete the entry that it is given. */
   each(visit: (value: Value, key: Value) => void): void {
+    if (this.watched) tell(this, Dict.ALL);
     const slots = this.own();
     for (let at = 0; at < slots.length; at += 2) {
       const hash = slots[at];
@@ -139,6 +163,7 @@ export class Dict extends PyObject {
   }
 
   keys(): Value[] {
+    if (this.watched) tell(this, Dict.KEYS);
     const { slots } = this;
     const keys: Value[] = [];
     for (let at = 0; at < slots.length; at += 2) {
@@ -149,6 +174,7 @@ export class Dict extends PyObject {
   }
 
   values(): Value[] {
+    if (this.watched) tell(this, Dict.ALL);
     const slots = this.own();
     const values: Value[] = [];
     for (let at = 1; at < slots.length; at += 2) {
@@ -166,6 +192,7 @@ export class Dict extends PyObject {
 
   /** Nothing if the dict is empty, as with `lastKey`. */
   firstKey(): Value | undefined {
+    if (this.watched) tell(this, Dict.KEYS);
     const { slots } = this;
     for (let at = 0; at < slots.length; at += 2)
       if (slots[at] !== undefined) return this.spell(slots[at] as Value);
@@ -173,11 +200,13 @@ export class Dict extends PyObject {
   }
 
   lastKey(): Value | undefined {
-    return this.size === 0 ? undefined : this.spell(this.slots[this.slots.length - 2] as Value);
+    if (this.watched) tell(this, Dict.KEYS);
+    return this.count === 0 ? undefined : this.spell(this.slots[this.slots.length - 2] as Value);
   }
 
   /** A shallow copy, or one with each value passed through `convert`. Origins come along. */
   copy(convert?: (value: Value) => Value): Dict {
+    if (this.watched) tell(this, Dict.ALL);
     const slots = this.own().slice();
     const copy = this.with(slots);
     for (let at = 1; convert && at < slots.length; at += 2) {
@@ -189,7 +218,7 @@ export class Dict extends PyObject {
 
   /** Whether this is a `lazyCopy` that nothing has read or changed yet. If so, another lazy copy serves as a deep copy. */
   get untouched(): boolean {
-    return this.borrowed;
+    return this.borrowed && !this.watched;
   }
 
   /** See the function `lazyCopy`. */
@@ -240,7 +269,7 @@ export class Dict extends PyObject {
       this.indexed += 2;
     }
     slots.push(hash, value);
-    this.size++;
+    this.count++;
   }
 
   private makeIndex(): void {
@@ -289,7 +318,7 @@ export class Dict extends PyObject {
 
   private with(slots: (Value | undefined)[]): Dict {
     const copy = new Dict(slots);
-    copy.size = this.size;
+    copy.count = this.count;
     copy.ordered = this.ordered;
     copy.unseen = this.unseen;
     copy.index = this.index;

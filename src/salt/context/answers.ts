@@ -3,6 +3,7 @@ import { equals } from '../../python/operations/compare.js';
 import { deepCopy } from '../../python/values/copy.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
+import { type Look, tell } from '../../python/values/watch.js';
 import type { Site } from '../files/site.js';
 
 /** A call as `needs` shows it and as an answer repeats it: JSON, so a tuple is a list. */
@@ -17,6 +18,11 @@ export function needsMaster(fun: string): boolean {
 
 /** A request's `answers`, and then the site's. */
 export class Answers {
+  /** The site's answers are the same for all requests that share a cache. */
+  private static readonly GIVEN: Look<Answers> = {
+    observe: (answers, fun) => answers.givenFor(fun as string),
+  };
+
   private readonly byFunction = new Map<Value | undefined, Dict[]>();
 
   private readonly ofSite: Answers | undefined;
@@ -34,13 +40,18 @@ export class Answers {
     }
   }
 
+  private givenFor(fun: string): Dict[] | undefined {
+    tell(this, Answers.GIVEN, fun);
+    return this.byFunction.get(fun);
+  }
+
   has(fun: string): boolean {
-    return this.byFunction.has(fun) || (this.ofSite?.has(fun) ?? false);
+    return this.givenFor(fun) !== undefined || (this.ofSite?.has(fun) ?? false);
   }
 
   /** A fresh copy of the result for these very arguments, or else of the one for any. */
   find(fun: string, args: readonly Value[], kwargs: Dict | undefined): Value | undefined {
-    const answers = this.byFunction.get(fun);
+    const answers = this.givenFor(fun);
     if (!answers) return this.ofSite?.find(fun, args, kwargs);
     const call = describeCall(fun, args, kwargs);
     const fits = (answer: Dict): boolean =>

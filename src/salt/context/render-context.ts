@@ -7,6 +7,7 @@ import type { Builtin } from '../../python/values/builtin.js';
 import type { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import type { Faults } from '../files/faults.js';
+import type { Store as ReuseStore } from '../files/reuse/store.js';
 import type { Site, Tree } from '../files/site.js';
 import type { Answers } from './answers.js';
 import type { Effect, Journal } from './journal.js';
@@ -18,8 +19,9 @@ import type { Trace } from './trace.js';
 /**
  * A `plain` render is the quickest. The others are traced: they know the place of everything, and can
  * go on with unknown values. `check` also looks for retyped values, and `explain` gives every entry an origin.
+ * `again` is the second run of a request whose plain run failed.
  */
-export type Mode = 'plain' | 'traced' | 'check' | 'explain';
+export type Mode = 'plain' | 'again' | 'traced' | 'check' | 'explain';
 
 /** A set of execution functions. */
 export interface FunctionProvider {
@@ -45,6 +47,13 @@ export interface RenderContext extends Minion {
   /** Whether the text of the files that it renders is secret, as the pillar's is. */
   readonly secretFiles: boolean;
 
+  /** Where results are kept across requests. Absent if this request may use none. */
+  readonly store: ReuseStore | undefined;
+  /** All that a result depends on and that is not read through `inputs`, as the start of a cache key. */
+  readonly situation: string;
+
+  /** The objects through which a template reads this context. Each tells a watching cache of every read. */
+  inputs(): object[];
   /** The saltenvs that are served, in order. */
   saltenvs(): string[];
   /** Fails with `not_found` if there is no such saltenv. */
@@ -65,7 +74,10 @@ export interface RenderContext extends Minion {
   compilePillar(faults: Faults): void;
   /**
    * What `make` gives, made once for this context. A WeakMap keyed by contexts would do the same,
-   * but V8 frees such keys only in its slow, full collections.
+   * but V8 frees such keys only in its slow, full collections. A render that uses it is not kept, since a cache
+   * cannot see what it reads or leaves there.
    */
   once<T>(make: (context: RenderContext) => T): T;
+  /** `once`, for an object that only saves work, or that tells of its own reads. */
+  memo<T>(make: (context: RenderContext) => T): T;
 }

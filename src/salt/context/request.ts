@@ -19,4 +19,5 @@ export interface MinionRequest {
   /** An ISO 8601 time, or seconds since 1970. */
   readonly now?: Value;
   readonly seed?: Value;
+  readonly cache: boolean;
 }

@@ -1,5 +1,6 @@
 import type { Limits } from '../../base/limits.js';
 import type { Dict } from '../../python/values/dict.js';
+import type { SharedStore } from './reuse/store.js';
 
 export interface SourceFile {
   readonly path: string;
@@ -49,6 +50,8 @@ export interface Site {
   /** The master keys that we honour, such as `renderer` and `nodegroups`. Never changed. */
   readonly opts: Dict;
   readonly limits: Limits;
+  /** The results of files, kept across requests. Only sites with the same settings may share one. */
+  readonly store?: SharedStore;
   /** Answers that hold for every request. Never changed. */
   readonly answers?: readonly Dict[];
   /** Globs of the pillar SLS names that live outside the roots. */

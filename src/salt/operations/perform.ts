@@ -51,7 +51,7 @@ export function perform<I, O>(work: Work<I, O>, readRequest: () => Dict, site: S
     try {
       const request = read();
       const input = work.read(request);
-      session = new Session(site, read, again ? 'traced' : (work.mode?.(input) ?? 'plain'), request);
+      session = new Session(site, read, again ? 'again' : (work.mode?.(input) ?? 'plain'), request);
       const run = (): O => work.run(session as Session, input);
       const value = site.python ? site.python.during(run) : run();
       const { mask, journal } = session;

@@ -1,8 +1,10 @@
 /** Made-up values for the grains that every real minion has and no platform can know. */
+
 import { hash } from 'node:crypto';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { textOf } from '../../python/values/types.js';
+import { tell } from '../../python/values/watch.js';
 
 /** The grains of a minion that has stand-ins among them. It tells `onRead` when one is looked up by name. */
 export class GrainsWithStandIns extends Dict {
@@ -25,10 +27,17 @@ export class GrainsWithStandIns extends Dict {
     if (value !== undefined && this.standIns.get(key) === value) this.onRead?.(key as string);
     return value;
   }
+
+  /** A read of a stand-in warns, so no result that a real minion gave may serve it. */
+  protected override observed(key: Value): Value | undefined {
+    const value = super.get(key);
+    return value !== undefined && this.standIns.get(key) === value ? ['a stand-in', value] : value;
+  }
 }
 
 /** A grain's value, unless it is made up. */
 export function realGrain(grains: Dict, name: string): Value | undefined {
+  tell(grains, Dict.VALUE, name);
   return grains instanceof GrainsWithStandIns && grains.standIns.has(name) ? undefined : grains.get(name);
 }
 

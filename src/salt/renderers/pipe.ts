@@ -10,7 +10,9 @@ import type { RenderContext } from '../context/render-context.js';
 import { Data, type Job, type Rendered, type Renderer, type Text } from '../context/renderer.js';
 import { HOW_TO_RUN_PYTHON } from '../context/tree-python.js';
 import { inlineFile } from '../files/overlay.js';
+import { jinja } from './jinja/index.js';
 import { rendererNamed, rendererNames } from './registry.js';
+import { reusedRender } from './reused.js';
 import { headOf } from './stage.js';
 
 /** A renderer's name in a pipe, and what follows that name. */
@@ -33,6 +35,22 @@ export function compileTemplate(context: RenderContext, job: Job, fallback?: str
 export function runPipe(context: RenderContext, job: Job, pipe: string): Rendered {
   const steps = pipe === USUAL_PIPE ? USUAL_STEPS : parsePipe(pipe);
   const renderers = renderersOf(context, steps, job);
+  const run = (given: Job): Rendered => runSteps(context, given, steps, renderers);
+  // Keeping a result takes the pillar, which only Jinja compiles in any case. A render inside another is part of that one.
+  const keeps = renderers[0] === jinja && renderers.every(isBuiltIn) && !context.journal.running;
+  return keeps && context.store ? reusedRender(context, context.store, job, pipe, run) : run(job);
+}
+
+function isBuiltIn(renderer: Renderer): boolean {
+  return rendererNamed(renderer.name) === renderer;
+}
+
+function runSteps(
+  context: RenderContext,
+  job: Job,
+  steps: readonly Step[],
+  renderers: readonly Renderer[],
+): Rendered {
   const source = unrendered(context, job);
   let current: Text | Data = source;
   let text: string | undefined;

@@ -24,6 +24,7 @@ export function readMinionRequest(fields: Dict): MinionRequest {
     files: dict('files'),
     profile: (text('profile') ?? 'default') as ProfileName,
     now: fields.get('now') ?? undefined,
+    cache: fields.get('cache') !== false,
     seed: fields.get('seed') ?? undefined,
   };
 }

@@ -5,6 +5,7 @@ import { deepCopy } from '../../python/values/copy.js';
 import type { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { Unknown } from '../../python/values/types.js';
+import { type Look, spoilWatchers, tell } from '../../python/values/watch.js';
 import { type Answers, describeCall, needsMaster } from '../context/answers.js';
 import type { Effect, Journal } from '../context/journal.js';
 import type { Store } from '../context/minion.js';
@@ -15,8 +16,10 @@ import { Trace } from '../context/trace.js';
 import type { Secrets } from '../data/mask.js';
 import type { Faults } from '../files/faults.js';
 import { requireTree } from '../files/file-roots.js';
+import type { Store as ReuseStore } from '../files/reuse/store.js';
 import type { Environments, Site, Tree } from '../files/site.js';
-import { callFunction } from '../functions/salt-object.js';
+import { identityOf } from '../files/watched-tree.js';
+import { callFunction, saltObject } from '../functions/salt-object.js';
 import type { Release } from '../releases/release.js';
 import { compileTemplate, runPipe } from '../renderers/pipe.js';
 import type { Chance } from './chance.js';
@@ -37,23 +40,41 @@ export interface Shared {
   readonly secrets: Secrets;
 }
 
+const ID: Look<Scope> = { observe: (scope) => scope.id };
+const NOW: Look<Scope> = { observe: (scope) => scope.now() };
+const SALTENVS: Look<Scope> = { observe: (scope) => scope.saltenvs() };
+/** What reads a whole tree or snapshot is kept only for that revision. */
+const TREE: Look<Scope> = { observe: (scope, saltenv) => identityOf(scope.tree(saltenv as string)) };
+const SNAPSHOT: Look<Scope> = { observe: (scope) => identityOf(scope.site.snapshot) };
+
+function situationOf({ mode, release, withAdditions, request, site }: Shared): string {
+  const { saltenv, onUnanswered } = request;
+  return JSON.stringify([
+    mode,
+    identityOf(release),
+    withAdditions,
+    saltenv,
+    onUnanswered,
+    site.mayReadPillar,
+  ]);
+}
+
 /** A RenderContext, but for its pillar. The states have one, and the pillar's own templates have others. */
 export abstract class Scope implements RenderContext {
-  readonly site: Site;
-  readonly request: MinionRequest;
   readonly mode: Mode;
   readonly release: Release;
   readonly withAdditions: boolean;
-  readonly id: string;
   readonly grains: Dict;
   readonly answers: Answers;
   readonly functions: readonly FunctionProvider[];
   readonly journal: Journal;
+  readonly store: ReuseStore | undefined;
   readonly trace: Trace | undefined;
   readonly forFunctions: RenderContext;
   abstract readonly pillar: Dict;
   abstract readonly secretFiles: boolean;
 
+  private constants: string | undefined = undefined;
   private readonly parts = new Map<unknown, unknown>();
 
   protected constructor(
@@ -63,12 +84,12 @@ export abstract class Scope implements RenderContext {
     forFunctions?: RenderContext,
   ) {
     this.forFunctions = forFunctions ?? this;
-    this.site = shared.site;
-    this.request = shared.request;
+    // The other modes report what each file read and imported, which a kept result would not tell.
+    const reuses = shared.request.cache && ['plain', 'again', 'check'].includes(shared.mode);
+    this.store = reuses ? shared.site.store : undefined;
     this.mode = shared.mode;
     this.release = shared.release;
     this.withAdditions = shared.withAdditions;
-    this.id = shared.id;
     this.grains = shared.grains;
     this.answers = shared.answers;
     this.functions = shared.functions;
@@ -76,19 +97,49 @@ export abstract class Scope implements RenderContext {
     this.trace = shared.mode === 'plain' ? undefined : new Trace(this);
   }
 
+  get id(): string {
+    tell(this, ID);
+    return this.shared.id;
+  }
+
+  get site(): Site {
+    tell(this, SNAPSHOT);
+    return this.shared.site;
+  }
+
+  /** A render that reads the request itself is not kept, since we cannot tell which fields it took. */
+  get request(): MinionRequest {
+    spoilWatchers();
+    return this.shared.request;
+  }
+
+  get situation(): string {
+    this.constants ??= situationOf(this.shared);
+    return this.journal.unknown ? `?${this.constants}` : this.constants;
+  }
+
+  inputs(): object[] {
+    const { forFunctions: other } = this;
+    const own = [this, this.grains, this.pillar, this.opts, this.answers, saltObject(this)];
+    return other === this ? own : [...own, other, other.pillar, other.opts];
+  }
+
   get saltenv(): string {
-    return this.journal.running?.saltenv ?? this.request.saltenv ?? 'base';
+    return this.journal.running?.saltenv ?? this.shared.request.saltenv ?? 'base';
   }
 
   saltenvs(): string[] {
+    tell(this, SALTENVS);
     return [...this.fileRoots.names()];
   }
 
   tree(saltenv: string): Tree | undefined {
+    tell(this, TREE, saltenv);
     return this.fileRoots.tree(saltenv);
   }
 
   requireTree(saltenv: string): Tree {
+    tell(this, TREE, saltenv);
     return requireTree(this.fileRoots, saltenv);
   }
 
@@ -107,7 +158,8 @@ export abstract class Scope implements RenderContext {
   ask(fun: string, args: readonly Value[], kwargs?: Dict, why?: string): Value {
     const answer = this.answers.find(fun, args, kwargs);
     if (answer !== undefined) return answer;
-    const lenient = (this.request.onUnanswered ?? (this.mode === 'check' ? 'unknown' : 'fail')) === 'unknown';
+    const lenient =
+      (this.shared.request.onUnanswered ?? (this.mode === 'check' ? 'unknown' : 'fail')) === 'unknown';
     // A plain render cannot carry an unknown value, so it fails here and is run again, traced.
     const needs = [describeCall(fun, args, kwargs)];
     const owner = `${needsMaster(fun) ? 'master' : 'minion'}${why ? ` (${why})` : ''}`;
@@ -127,13 +179,20 @@ export abstract class Scope implements RenderContext {
   abstract compilePillar(faults: Faults): void;
 
   secret(value: Value): void {
-    if (this.site.samplePillar) return;
+    // A kept result would not name its secrets again.
+    spoilWatchers();
+    if (this.shared.site.samplePillar) return;
     // Whatever a plain render has to say about values is said again by a traced one, so only that needs a copy.
     const kept = this.trace ? deepCopy(value) : value;
     this.shared.secrets.add(() => kept);
   }
 
   once<T>(make: (context: RenderContext) => T): T {
+    spoilWatchers();
+    return this.memo(make);
+  }
+
+  memo<T>(make: (context: RenderContext) => T): T {
     if (!this.parts.has(make)) this.parts.set(make, make(this));
     return this.parts.get(make) as T;
   }
@@ -143,6 +202,7 @@ export abstract class Scope implements RenderContext {
   }
 
   now(): number {
+    tell(this, NOW);
     return this.shared.chance.now();
   }
 

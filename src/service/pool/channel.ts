@@ -4,10 +4,12 @@ import type { Duplex } from 'node:stream';
 export interface Frame {
   readonly head: string;
   readonly body: Uint8Array;
+  /** What the sender says of itself, beside any one task. */
+  readonly status?: string;
 }
 
-/** On the wire a frame starts with the lengths of its head and its body. */
-const LENGTHS = 8;
+/** On the wire a frame starts with the lengths of its head, its body and its status. */
+const LENGTHS = 12;
 
 /** Frames over a socket. The two ends take turns, so no chunk holds parts of two. */
 export class Channel {
@@ -21,13 +23,15 @@ export class Channel {
     socket.on('data', (chunk) => this.receive(chunk));
   }
 
-  send({ head, body }: Frame): void {
+  send({ head, body, status = '' }: Frame): void {
     const headLength = Buffer.byteLength(head);
-    const bytes = Buffer.allocUnsafe(LENGTHS + headLength + body.length);
+    const bytes = Buffer.allocUnsafe(LENGTHS + headLength + body.length + status.length);
     bytes.writeUInt32LE(headLength, 0);
     bytes.writeUInt32LE(body.length, 4);
+    bytes.writeUInt32LE(status.length, 8);
     bytes.write(head, LENGTHS);
     bytes.set(body, LENGTHS + headLength);
+    bytes.write(status, bytes.length - status.length, 'latin1');
     this.socket.write(bytes);
   }
 
@@ -38,10 +42,15 @@ export class Channel {
     if (this.chunks[0].length < LENGTHS) this.chunks = [Buffer.concat(this.chunks)];
     const [first] = this.chunks;
     const headEnd = LENGTHS + first.readUInt32LE(0);
-    if (this.received < headEnd + first.readUInt32LE(4)) return;
+    const bodyEnd = headEnd + first.readUInt32LE(4);
+    if (this.received < bodyEnd + first.readUInt32LE(8)) return;
     const bytes = this.chunks.length === 1 ? first : Buffer.concat(this.chunks);
     this.chunks = [];
     this.received = 0;
-    this.onFrame({ head: bytes.toString('utf8', LENGTHS, headEnd), body: bytes.subarray(headEnd) });
+    this.onFrame({
+      head: bytes.toString('utf8', LENGTHS, headEnd),
+      body: bytes.subarray(headEnd, bodyEnd),
+      status: bodyEnd < bytes.length ? bytes.toString('latin1', bodyEnd) : undefined,
+    });
   }
 }

@@ -29,7 +29,8 @@ function setUp(frame: Frame): Frame {
 function answer(frame: Frame, host: Host): Frame {
   const order = readOrder(frame);
   const result = attempt(() => carryOut(order, host));
-  return writeResult(order, result);
+  const { head, body } = writeResult(order, result);
+  return { head, body, status: host.store?.takeCounts().join() };
 }
 
 function carryOut({ name, input, items }: Order, host: Host): unknown {

@@ -33,6 +33,8 @@ interface Job {
 }
 
 interface Worker {
+  /** Of its file cache. */
+  cachedBytes?: number;
   readonly process: RenderProcess;
   state: 'starting' | 'idle' | 'stopping' | Job;
 }
@@ -55,6 +57,8 @@ const MOST_SWEEPS = 10;
 export class Pool implements Runner {
   readonly size: number;
   readonly restarts: Record<Cause | 'abandoned', number> = { time: 0, memory: 0, abandoned: 0, other: 0 };
+  /** How often the processes' file caches had a result. */
+  readonly fileCacheUses = { hit: 0, miss: 0 };
   private readonly queue = new FairQueue<Job>();
   private readonly workers: Worker[] = [];
   private readonly setup: Frame;
@@ -76,6 +80,10 @@ export class Pool implements Runner {
 
   get waiting(): number {
     return this.queue.size;
+  }
+
+  get fileCacheBytes(): number {
+    return this.workers.reduce((sum, { cachedBytes = 0 }) => sum + cachedBytes, 0);
   }
 
   get busy(): number {
@@ -191,6 +199,12 @@ export class Pool implements Runner {
     if (job === 'stopping') return;
     worker.state = 'idle';
     this.dispatch();
+    if (frame.status) {
+      const [hits, misses, bytes] = frame.status.split(',').map(Number);
+      this.fileCacheUses.hit += hits;
+      this.fileCacheUses.miss += misses;
+      worker.cachedBytes = bytes;
+    }
     if (typeof job !== 'object') {
       this.failedStarts = 0;
       this.events.emit('start');

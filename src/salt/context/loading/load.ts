@@ -94,7 +94,7 @@ function tracedData(context: RenderContext, source: Text, ordered: boolean): Val
 }
 
 function keptInContext(context: RenderContext, text: string): Kept {
-  const texts = context.once(loadedTexts);
+  const texts = context.memo(loadedTexts);
   const kept = texts.get(text) ?? {};
   if (texts.size < MOST_TEXTS_PER_REQUEST) texts.set(text, kept);
   return kept;

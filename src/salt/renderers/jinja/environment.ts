@@ -46,8 +46,6 @@ export class SaltEnvironment extends Environment implements SaltContext {
     super(SALT_DIALECT, !truthy(opts.get('allow_undefined') ?? false), syntax.options.newline_sequence);
     this.loading = { syntax, traced: trace !== undefined, secret: job.secret };
     if (trace) this.tracer = new Tracer(this, trace);
-    // A render inside an import, as by slsutil.renderer, is more than a replay can follow.
-    minion.effect('stateful');
     const shared = new Dict(['salt', saltObject(minion), 'grains', grains, 'pillar', pillar, 'opts', opts]);
     this.given = this.record = new Variables(job.variables, new Variables(shared));
   }
@@ -96,18 +94,20 @@ export class SaltEnvironment extends Environment implements SaltContext {
     const situation = [
       this.saltenv,
       this.loading.syntax.key,
+      this.strict ? 'strict' : '',
       template.name,
       ...this.record.own.values(),
       ...names,
     ];
-    const { values, templates, record } = replaysOf(this.minion).import(
+    const { values, templates, record } = replaysOf(this.minion).import({
       situation,
-      [visible, this.given],
+      scopes: [visible, this.given],
+      tree: this.job.tree,
       run,
-    );
+    });
     for (const loaded of templates) this.templates.set(loaded.name ?? '', loaded);
     this.record = new Variables(record, this.given);
-    return values;
+    return [...values];
   }
 
   protected load(name: string): Template | undefined {

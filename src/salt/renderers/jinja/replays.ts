@@ -1,47 +1,56 @@
 /**
- * Each SLS of a formula imports the same map, and Salt runs it each time. Within one request we run it once,
- * and replay it wherever all that it read is the same. test/salt/replays.test.ts holds both to one result.
+ * Each SLS of a formula imports the same map, and Salt runs it each time. We run it once, and replay it wherever
+ * all that it read is the same. test/salt/replays.test.ts holds both to one result.
  */
-
 import { unsupported } from '../../../base/fault.js';
-import type { Variables } from '../../../jinja/runtime/context.js';
+import type { Context, Variables } from '../../../jinja/runtime/context.js';
 import { TemplateModule } from '../../../jinja/runtime/module.js';
 import type { Template } from '../../../jinja/runtime/template.js';
 import type { Dict } from '../../../python/values/dict.js';
 import type { Value } from '../../../python/values/object.js';
+import { type Look, tell } from '../../../python/values/watch.js';
 import type { RenderContext } from '../../context/render-context.js';
-import { saltObject } from '../../functions/salt-object.js';
-import { SharedData } from './shared-data.js';
+import { reuse } from '../../context/reuse.js';
+import { RequestStore } from '../../files/reuse/store.js';
+import type { Tree } from '../../files/site.js';
+import { WatchedTree } from '../../files/watched-tree.js';
 
 /** What an import gave, and how it left the loader. */
 export interface Result {
-  readonly values: Value[];
+  readonly values: readonly Value[];
   readonly templates: readonly Template[];
   readonly record: Dict;
 }
 
-/** A variable that was looked for outside the imported file, in one of the import's scopes. */
-interface Read {
-  readonly scope: number;
-  readonly name: string;
-  readonly firstFolderOnly: boolean;
+type Loader = Omit<Result, 'values'>;
+
+export interface Import {
+  /** All that it depends on, beside what it reads. */
+  readonly situation: readonly Value[];
+  /** Where it finds the variables that it does not set itself. */
+  readonly scopes: readonly Variables[];
+  readonly tree: Tree;
+  run(): Result;
 }
 
-interface Recording {
-  readonly shared: SharedData;
-  readonly reads: readonly Read[];
-  readonly seen: readonly (Value | undefined)[];
-  readonly result: Result;
-  readonly logs: readonly Dict[];
-}
+const VARIABLE: Look<Variables> = { observe: (scope, name) => scope.get(name as string) };
+/** Most maps take only the formula's root from `tpldir`, and so serve all of its folders. */
+const FIRST_FOLDER: Look<Variables> = {
+  observe(scope, name) {
+    const value = scope.get(name as string);
+    return typeof value === 'string' ? value.split('/', 1)[0] : value;
+  },
+};
 
-/** After this many recordings of one import, it is not worth another. */
-const MOST_TRIES = 3;
+/** An import that has missed so often in one request is not worth recording again. */
+const MOST_MISSES = 3;
+/** Bytes, roughly, for a loaded template beside its text. */
+const TEMPLATE_SIZE = 256;
 
 const newReplays = (context: RenderContext): Replays => new Replays(context);
 
 export function replaysOf(context: RenderContext): Replays {
-  return context.once(newReplays);
+  return context.memo(newReplays);
 }
 
 /** Call before rendering many files. For one file, a recording would be wasted. */
@@ -51,80 +60,58 @@ export function enableReplays(context: RenderContext): void {
 
 class Replays {
   enabled = false;
-  private readonly imports = new Map<string, { tries: number; recordings: Recording[] }>();
+  private readonly own = new RequestStore();
+  private readonly misses = new Map<string, number>();
 
   constructor(private readonly context: RenderContext) {}
 
-  /** `situation` is all that the import depends on, beside `scopes` and the grains, pillar and opts. */
-  import(situation: readonly Value[], scopes: readonly Variables[], run: () => Result): Result {
-    const pointless = !this.enabled || this.context.trace;
-    if (pointless || !situation.every((part) => typeof part === 'string')) return run();
-    const key = JSON.stringify(situation);
-    const known = this.imports.get(key) ?? { tries: 0, recordings: [] };
-    this.imports.set(key, known);
-    const fitting = known.recordings.find(
-      ({ reads, seen, shared }) =>
-        reads.every((read, i) => seenBy(read, scopes) === seen[i]) && shared.isCurrent(),
-    );
-    if (fitting) return this.replay(fitting);
-    return ++known.tries > MOST_TRIES ? run() : this.record(scopes, run, known.recordings);
-  }
-
-  private replay({ shared, result, logs }: Recording): Result {
-    for (const entry of logs) this.context.journal.addLog(entry);
-    return copyOf(result, shared) as Result;
-  }
-
-  private record(scopes: readonly Variables[], run: () => Result, recordings: Recording[]): Result {
+  import({ situation, scopes, tree, run }: Import): Result {
     const { context } = this;
-    const shared = SharedData.of([context.grains, context.pillar, context.opts]);
-    if (!shared) return run();
-    const firstLog = context.journal.logs.length;
-    const { effects } = context.journal;
-    const { result, reads } = this.watching(scopes, run);
-    const seen = reads.map((read) => seenBy(read, scopes));
-    const salt = saltObject(context);
-    const repeatable =
-      context.journal.effects === effects &&
-      seen.every((value) => value === undefined || value === salt || shared.covers(value)) &&
-      shared.isCurrent();
-    const kept = repeatable ? copyOf(result, shared) : undefined;
-    if (kept)
-      recordings.push({ shared, reads, seen, result: kept, logs: context.journal.logs.slice(firstLog) });
-    return result;
+    const pointless = !this.enabled || context.trace;
+    if (pointless || !situation.every((part) => typeof part === 'string')) return run();
+    const key = context.situation + JSON.stringify(situation);
+    const misses = this.misses.get(key) ?? 0;
+    if (misses > MOST_MISSES) return run();
+    // Only a watched tree tells which files the import loaded, which may be others in the next request.
+    const store = (tree instanceof WatchedTree && context.store) || this.own;
+    let ran: Result | undefined;
+    const { values, rest } = reuse<Loader>(context, store, {
+      key,
+      roots: [tree, ...scopes],
+      run: () => {
+        this.misses.set(key, misses + 1);
+        ran = this.watching(scopes, run);
+        return { values: ran.values, rest: ran };
+      },
+      keep: (loader) => [copyOf(loader), sizeOf(loader)],
+    });
+    return ran ?? { values, ...copyOf(rest) };
   }
 
-  private watching(scopes: readonly Variables[], run: () => Result): { result: Result; reads: Read[] } {
-    const found = scopes.map(() => new Map<string, boolean>());
-    for (const [scope, variables] of scopes.entries()) {
-      variables.watcher = (name) => {
-        const partly =
-          this.context.journal.running?.frame?.template.program.firstFolderOnly.has(name) ?? false;
-        found[scope].set(name, partly && found[scope].get(name) !== false);
+  private watching(scopes: readonly Variables[], run: () => Result): Result {
+    const { journal } = this.context;
+    for (const scope of scopes) {
+      scope.watcher = (name) => {
+        const partly = journal.running?.frame?.template.program.firstFolderOnly.has(name);
+        tell(scope, partly ? FIRST_FOLDER : VARIABLE, name);
       };
     }
     try {
-      const result = run();
-      const reads = found.flatMap((names, scope) =>
-        Array.from(names, ([name, firstFolderOnly]) => ({ scope, name, firstFolderOnly })),
-      );
-      return { result, reads };
+      return run();
     } finally {
-      for (const variables of scopes) variables.watcher = undefined;
+      for (const scope of scopes) scope.watcher = undefined;
     }
   }
 }
 
-function seenBy({ scope, name, firstFolderOnly }: Read, scopes: readonly Variables[]): Value | undefined {
-  const value = scopes[scope].get(name);
-  return firstFolderOnly && typeof value === 'string' ? value.split('/', 1)[0] : value;
+function copyOf({ templates, record }: Loader): Loader {
+  const copy = (template: Template): Template =>
+    template.copy(template.module && new ReplayedModule(template, template.module.text));
+  return { templates: templates.map(copy), record };
 }
 
-function copyOf({ values, templates, record }: Result, shared: SharedData): Result | undefined {
-  const copies = shared.copyAround(values);
-  const copyTemplate = (template: Template): Template =>
-    template.copy(template.module && new ReplayedModule(template.module.context, template.module.text));
-  return copies && { values: copies, templates: templates.map(copyTemplate), record };
+function sizeOf({ templates }: Loader): number {
+  return templates.reduce((sum, { module }) => sum + TEMPLATE_SIZE + 2 * (module?.text.length ?? 0), 0);
 }
 
 /**
@@ -132,7 +119,16 @@ function copyOf({ values, templates, record }: Result, shared: SharedData): Resu
  * belong to the recorded run. Asking for one fails the request, which is then run again traced, without replays.
  */
 class ReplayedModule extends TemplateModule {
+  constructor(template: Template, text: string) {
+    // The real context would keep the whole recorded request alive.
+    super({ template: template.copy(undefined) } as Context, text);
+  }
+
   override getattr(): never {
     throw unsupported('a replayed import cannot give its variables');
+  }
+
+  override exports(): never {
+    return this.getattr();
   }
 }

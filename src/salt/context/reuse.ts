@@ -1,0 +1,99 @@
+/**
+ * The cache by path and context. A file's result is kept with what its render really read, in order. It is used again
+ * wherever the same reads give the same values, so a file that never reads the host's name serves a whole fleet.
+ *
+ * Its parts are in files/reuse/:
+ *
+ *   inputs.ts     makes a read, and spells its value out for comparing
+ *   recording.ts  notes the reads of a running render, and whether it changed what it read
+ *   variants.ts   finds the result that fits, and store.ts bounds how many are kept
+ *   frozen.ts     keeps a result out of the templates' reach
+ *
+ * test/salt/reuse.test.ts holds every reply to the one that `cache: false` gives.
+ */
+import { Fault } from '../../base/fault.js';
+import { spend, stepsSpent } from '../../base/limits.js';
+import type { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { unwatched, watching } from '../../python/values/watch.js';
+import { Frozen } from '../files/reuse/frozen.js';
+import { Inputs } from '../files/reuse/inputs.js';
+import { Recording } from '../files/reuse/recording.js';
+import type { Store } from '../files/reuse/store.js';
+import type { RenderContext } from './render-context.js';
+
+/** What some work gave. `rest` must never change, and must hold nothing of the request. */
+export interface Outcome<Rest> {
+  readonly values: readonly Value[];
+  readonly rest: Rest;
+}
+
+export interface Reusable<Rest> {
+  /** All that the work depends on, beside what it reads of `roots` and of the context. */
+  readonly key: string;
+  readonly roots: readonly object[];
+  run(): Outcome<Rest>;
+  /** `rest` as it may be kept, with its size in bytes. */
+  keep(rest: Rest): [Rest, number];
+}
+
+interface Kept<Rest> {
+  readonly values: Frozen;
+  readonly rest: Rest;
+  readonly logs: readonly Dict[];
+  readonly steps: number;
+}
+
+/** The outcome of `work`, from `store` if an earlier run read the same values. */
+export function reuse<Rest>(context: RenderContext, store: Store, work: Reusable<Rest>): Outcome<Rest> {
+  const roots = [...context.inputs(), ...work.roots];
+  const variants = store.variantsOf<Kept<Rest>>(work.key);
+  const inputs = variants && new Inputs(roots);
+  const kept = inputs && withoutFaults(() => variants.find(inputs));
+  if (!kept) {
+    store.misses++;
+    return record(context, store, work, new Recording(roots));
+  }
+  store.hits++;
+  for (const entry of kept.logs) context.journal.addLog(entry);
+  // So the limit on steps holds alike, whatever was kept.
+  const spent = stepsSpent();
+  const values = kept.values.thaw(inputs);
+  spend(kept.steps - (stepsSpent() - spent));
+  return { values, rest: kept.rest };
+}
+
+/** A read that fails is left to the work itself, which knows its place. */
+function withoutFaults<T>(find: () => T): T | undefined {
+  try {
+    return find();
+  } catch (error) {
+    if (error instanceof Fault && error.code !== 'limit') return undefined;
+    throw error;
+  }
+}
+
+function record<Rest>(
+  { journal, trace }: RenderContext,
+  store: Store,
+  work: Reusable<Rest>,
+  recording: Recording,
+): Outcome<Rest> {
+  const [effects, firstLog, firstStep] = [journal.effects, journal.logs.length, stepsSpent()];
+  const outcome = watching(recording, () => work.run());
+  if (journal.effects !== effects || !recording.isSound()) return outcome;
+  const steps = stepsSpent() - firstStep;
+  const values = unwatched(() => Frozen.of(outcome.values, recording.inputs, trace !== undefined));
+  spend(firstStep + steps - stepsSpent());
+  if (!values) return outcome;
+  const [rest, restSize] = work.keep(outcome.rest);
+  const logs = journal.logs.slice(firstLog);
+  const logSize = logs.reduce((sum, entry) => sum + 300 + (entry.get('message') as string).length, 0);
+  store.add<Kept<Rest>>(
+    work.key,
+    recording,
+    { values, rest, logs, steps },
+    () => values.size() + restSize + logSize,
+  );
+  return outcome;
+}

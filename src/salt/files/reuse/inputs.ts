@@ -1,0 +1,95 @@
+import { Dict } from '../../../python/values/dict.js';
+import type { Value } from '../../../python/values/object.js';
+import { PySet } from '../../../python/values/set.js';
+import { Bytes, Float, Markup, Tuple } from '../../../python/values/types.js';
+import type { Look } from '../../../python/values/watch.js';
+
+/** What one read gave, in a form that `===` compares. Two values that a template can tell apart never share one. */
+export type Seen = string | number | bigint | boolean | null | undefined;
+
+/** A read of the input with the number `from`. */
+export interface Read {
+  readonly from: number;
+  readonly look: Look;
+  readonly key: Value;
+}
+
+/** Starts every Seen that stands for something other than a plain string. */
+const MARK = '\0';
+const DEEPEST = 100;
+
+/**
+ * The objects that some work has reached from outside, numbered in the order in which it met them. Making the same
+ * reads on another request numbers that request's objects alike, also where one container stands in two places.
+ */
+export class Inputs {
+  readonly objects: object[] = [];
+  /** False once a read gave something that we cannot compare, such as a macro or an unknown value. */
+  comparable = true;
+  private readonly numbers = new Map<object, number>();
+  /** By number: whether all that the object holds has been read. */
+  private readonly whole: boolean[] = [];
+
+  constructor(roots: readonly object[]) {
+    for (const root of roots) this.enter(root);
+  }
+
+  numberOf(object: object): number | undefined {
+    return this.numbers.get(object);
+  }
+
+  isReadWhole(number: number): boolean {
+    return this.whole[number];
+  }
+
+  read({ from, look, key }: Read): Seen {
+    const value = look.observe(this.objects[from] as never, key);
+    if (typeof value === 'string') return value[0] === MARK ? MARK + value : value;
+    if (typeof value !== 'object' || value === null) return value;
+    return MARK + this.spell(value, look.whole === true, 0);
+  }
+
+  private enter(object: object): number {
+    if (object instanceof Dict) {
+      object.watched = true;
+      if (object.unseen) this.comparable = false;
+    }
+    if (!this.numbers.has(object)) this.numbers.set(object, this.objects.length);
+    this.whole.push(false);
+    return this.objects.push(object) - 1;
+  }
+
+  /** A dict reports its own reads, so it is spelled out only if `whole`. A list cannot, and always is. */
+  private spell(value: Value, whole: boolean, depth: number): string {
+    if (typeof value === 'string') return `s${value.length}:${value}`;
+    if (typeof value !== 'object' || value === null) return `${value};`;
+    if (value instanceof Float) return `F${Object.is(value.value, -0) ? '-0' : value.value};`;
+    if (value instanceof Markup) return `M${value.text.length}:${value.text}`;
+    if (value instanceof Bytes) return `B${value.data.toString('hex')};`;
+    const known = this.numbers.get(value);
+    const isDict = value instanceof Dict;
+    if (known !== undefined && (!isDict || !whole || this.whole[known])) return `#${known};`;
+    const items = isDict ? [] : itemsOfPlain(value);
+    if (!items || depth > DEEPEST) {
+      this.comparable = false;
+      return '?';
+    }
+    const number = known ?? this.enter(value);
+    let text = `${known ?? ''}${Array.isArray(value) ? 'list' : value.typeName}(`;
+    if (isDict && !whole) return text;
+    this.whole[number] = true;
+    if (isDict) {
+      value.each((item, key) => {
+        text += this.spell(key, true, depth + 1) + this.spell(item, true, depth + 1);
+      });
+    } else for (const item of items) text += this.spell(item, true, depth + 1);
+    return `${text})`;
+  }
+}
+
+/** The items of a list, a tuple or a set, but of no class made from one. */
+export function itemsOfPlain(value: object): readonly Value[] | undefined {
+  if (Array.isArray(value)) return value;
+  if (value.constructor === Tuple) return (value as Tuple).items;
+  return value.constructor === PySet ? [...(value as PySet).iter()] : undefined;
+}

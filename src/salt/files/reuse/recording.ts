@@ -1,0 +1,69 @@
+import { Dict } from '../../../python/values/dict.js';
+import type { Value } from '../../../python/values/object.js';
+import type { Look, Watcher } from '../../../python/values/watch.js';
+import { Inputs, itemsOfPlain, type Read, type Seen } from './inputs.js';
+
+/** Notes, in order, each distinct read that some work makes of its inputs. */
+export class Recording implements Watcher {
+  readonly inputs: Inputs;
+  readonly reads: Read[] = [];
+  readonly seen: Seen[] = [];
+  private spoiled = false;
+  /** For each input: the keys that each Look has read. */
+  private readonly asked: Map<Look, Set<Value>>[] = [];
+  /** For each input, as it was first met: a dict's version, or the items of a list or set. */
+  private readonly states: (number | readonly Value[] | undefined)[] = [];
+
+  constructor(roots: readonly object[]) {
+    this.inputs = new Inputs(roots);
+    this.noteStates();
+  }
+
+  saw(subject: object, look: Look, key: Value): void {
+    const from = this.inputs.numberOf(subject);
+    // What is no input was made by the work itself.
+    if (from === undefined || this.spoiled || this.inputs.isReadWhole(from)) return;
+    if (typeof key === 'object' && key !== null) {
+      // Such a key belongs to this request, so the read is kept as one of all keys.
+      this.saw(subject, Dict.ALL, null);
+      return;
+    }
+    this.asked[from] ??= new Map();
+    const keys = this.asked[from].get(look) ?? new Set();
+    if (keys.has(key)) return;
+    this.asked[from].set(look, keys.add(key));
+    const read = { from, look, key };
+    this.reads.push(read);
+    // If the read fails, so does the work, and nothing is kept.
+    this.spoiled = true;
+    this.seen.push(this.inputs.read(read));
+    this.spoiled = false;
+    this.noteStates();
+  }
+
+  spoil(): void {
+    this.spoiled = true;
+  }
+
+  /** Whether the reads tell all that the work depended on, and it changed none of its inputs. */
+  isSound(): boolean {
+    if (this.spoiled || !this.inputs.comparable) return false;
+    return this.inputs.objects.every((object, number) => {
+      const [before, now] = [this.states[number], stateOf(object)];
+      if (typeof before !== 'object' || typeof now !== 'object') return before === now;
+      return before.length === now.length && before.every((item, i) => item === now[i]);
+    });
+  }
+
+  private noteStates(): void {
+    const { objects } = this.inputs;
+    while (this.states.length < objects.length) {
+      const state = stateOf(objects[this.states.length]);
+      this.states.push(typeof state === 'object' ? [...state] : state);
+    }
+  }
+}
+
+function stateOf(object: object): number | readonly Value[] | undefined {
+  return object instanceof Dict ? object.version : itemsOfPlain(object);
+}

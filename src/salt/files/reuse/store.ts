@@ -1,0 +1,67 @@
+import { LRUCache } from 'lru-cache';
+import type { Recording } from './recording.js';
+import { Variants } from './variants.js';
+
+/** The part of the whole size that the variants of one piece of work may take. */
+const LARGEST_SHARE = 8;
+
+/** Where results are kept, by the work that made them. */
+export interface Store {
+  hits: number;
+  misses: number;
+  variantsOf<T>(key: string): Variants<T> | undefined;
+  add<T>(key: string, recording: Recording, result: T, size: () => number): void;
+}
+
+/** The results that one process keeps across requests. */
+export class SharedStore implements Store {
+  hits = 0;
+  misses = 0;
+  /** lru-cache weighs an entry again only if it is another object, so each is boxed. */
+  private readonly entries: LRUCache<string, { variants: Variants<unknown> }>;
+
+  constructor(bytes: number) {
+    const maxEntrySize = Math.ceil(bytes / LARGEST_SHARE);
+    this.entries = new LRUCache({ maxSize: bytes, maxEntrySize });
+  }
+
+  variantsOf<T>(key: string): Variants<T> | undefined {
+    return this.entries.get(key)?.variants as Variants<T> | undefined;
+  }
+
+  /** Variants that have grown too large are dropped, and start afresh. */
+  add<T>(key: string, recording: Recording, result: T, size: () => number): void {
+    const variants = this.variantsOf<T>(key) ?? new Variants<T>();
+    variants.add(recording, result, size());
+    this.entries.set(key, { variants }, { size: variants.size + 2 * key.length });
+  }
+
+  /** Bytes, roughly. */
+  get size(): number {
+    return this.entries.calculatedSize;
+  }
+
+  /** The hits and misses since the last call, and the size now. */
+  takeCounts(): [hits: number, misses: number, size: number] {
+    const { hits, misses } = this;
+    this.hits = this.misses = 0;
+    return [hits, misses, this.size];
+  }
+}
+
+/** The results that one request keeps for itself. */
+export class RequestStore implements Store {
+  hits = 0;
+  misses = 0;
+  private readonly entries = new Map<string, Variants<unknown>>();
+
+  variantsOf<T>(key: string): Variants<T> | undefined {
+    return this.entries.get(key) as Variants<T> | undefined;
+  }
+
+  add<T>(key: string, recording: Recording, result: T): void {
+    const variants = this.variantsOf<T>(key) ?? new Variants<T>();
+    variants.add(recording, result, 0);
+    this.entries.set(key, variants);
+  }
+}

@@ -1,0 +1,117 @@
+import type { Inputs, Read, Seen } from './inputs.js';
+import type { Recording } from './recording.js';
+
+/** Past so many values for one read, such as a host's name, the one that was used longest ago goes. */
+const MOST_BRANCHES = 64;
+/** Bytes, roughly, for a step's own objects. */
+const STEP_SIZE = 160;
+
+/** A read that is due, and for each value that it has given, what came next. */
+class Step<T> {
+  /** Most reads only ever give one value, and need no Map. */
+  others: Map<Seen, Node<T>> | undefined = undefined;
+
+  constructor(
+    readonly read: Read,
+    readonly seen: Seen,
+    public next: Node<T>,
+  ) {}
+}
+
+interface Leaf<T> {
+  readonly result: T;
+  readonly size: number;
+}
+
+type Node<T> = Step<T> | Leaf<T>;
+
+/**
+ * The results of one piece of work, by what it read. Work that has seen the same values so far makes the same read
+ * next. So the recordings form a tree, and finding a result takes each read once, however many are kept.
+ */
+export class Variants<T> {
+  /** Bytes, roughly. */
+  size = 0;
+  private root: Node<T> | undefined = undefined;
+
+  find(inputs: Inputs): T | undefined {
+    let node = this.root;
+    while (node instanceof Step) {
+      const seen = inputs.read(node.read);
+      if (seen === node.seen) node = node.next;
+      else {
+        const { others } = node;
+        node = others?.get(seen);
+        if (node && others && others.size >= MOST_BRANCHES && others.delete(seen)) others.set(seen, node);
+      }
+    }
+    return inputs.comparable ? node?.result : undefined;
+  }
+
+  /** `size` is that of `result`, in bytes. */
+  add({ reads, seen }: Recording, result: T, size: number): void {
+    const restFrom = (start: number): Node<T> => {
+      let node: Node<T> = { result, size };
+      for (let i = reads.length - 1; i >= start; i--) node = new Step(reads[i], seen[i], node);
+      this.size += sizeOf(node);
+      return node;
+    };
+    const replaced = (node: Node<T> | undefined, start: number): Node<T> => {
+      if (node) this.size -= sizeOf(node);
+      return restFrom(start);
+    };
+    const continues = (node: Node<T> | undefined, at: number): node is Step<T> =>
+      node instanceof Step && at < reads.length && isSame(node.read, reads[at]);
+
+    let step = this.root;
+    if (!continues(step, 0)) this.root = replaced(step, 0);
+    else {
+      for (let at = 0; ; at++) {
+        const isFirst: boolean = seen[at] === step.seen;
+        const next: Node<T> | undefined = isFirst ? step.next : step.others?.get(seen[at]);
+        if (continues(next, at + 1)) {
+          step = next;
+          continue;
+        }
+        if (isFirst) step.next = replaced(next, at + 1);
+        else this.branch(step, seen[at], replaced(next, at + 1));
+        return;
+      }
+    }
+  }
+
+  private branch(step: Step<T>, seen: Seen, node: Node<T>): void {
+    step.others ??= new Map();
+    if (!step.others.has(seen)) this.size += lengthOf(seen);
+    step.others.set(seen, node);
+    if (step.others.size <= MOST_BRANCHES) return;
+    const [[oldest, dropped]] = step.others;
+    step.others.delete(oldest);
+    this.size -= lengthOf(oldest) + sizeOf(dropped);
+  }
+}
+
+function isSame(a: Read, b: Read): boolean {
+  return a.from === b.from && a.look === b.look && a.key === b.key;
+}
+
+function lengthOf(seen: Seen): number {
+  return typeof seen === 'string' ? 2 * seen.length : 0;
+}
+
+function sizeOf<T>(start: Node<T>): number {
+  let size = 0;
+  const waiting = [start];
+  for (let node = waiting.pop(); node; node = waiting.pop()) {
+    if (!(node instanceof Step)) size += node.size;
+    else {
+      size += STEP_SIZE + lengthOf(node.seen);
+      waiting.push(node.next);
+      for (const [seen, other] of node.others ?? []) {
+        size += lengthOf(seen);
+        waiting.push(other);
+      }
+    }
+  }
+  return size;
+}

@@ -1,0 +1,35 @@
+import { type Look, tell } from '../../python/values/watch.js';
+import type { SourceFile, Tree } from './site.js';
+
+const identities = new WeakMap<object, number>();
+let lastIdentity = 0;
+
+/** A number that stands for this very object, such as a tree of one revision, without keeping it alive. */
+export function identityOf(object: object | undefined): number {
+  if (!object) return 0;
+  if (!identities.has(object)) identities.set(object, ++lastIdentity);
+  return identities.get(object) as number;
+}
+
+const FILE: Look<WatchedTree> = { observe: (tree, path) => tree.file(path as string)?.hash };
+const LISTING: Look<WatchedTree> = { observe: (tree) => tree.identity() };
+
+/** A tree that tells which files were asked for, so that a result outlives changes to all others. */
+export class WatchedTree implements Tree {
+  constructor(private readonly tree: Tree) {}
+
+  file(path: string): SourceFile | undefined {
+    tell(this, FILE, path);
+    return this.tree.file(path);
+  }
+
+  paths(): readonly string[] {
+    this.identity();
+    return this.tree.paths();
+  }
+
+  identity(): number {
+    tell(this, LISTING);
+    return identityOf(this.tree);
+  }
+}

@@ -1,0 +1,28 @@
+import type { RenderContext } from '../context/render-context.js';
+import type { Job, Rendered } from '../context/renderer.js';
+import { reuse } from '../context/reuse.js';
+import type { Store } from '../files/reuse/store.js';
+import { WatchedTree } from '../files/watched-tree.js';
+
+/** What `render` makes of a job, from `store` if that file has read the same values before. `how` names the pipe. */
+export function reusedRender(
+  context: RenderContext,
+  store: Store,
+  job: Job,
+  how: string,
+  render: (job: Job) => Rendered,
+): Rendered {
+  const { file, saltenv, secret, variables, keywords, context: given } = job;
+  const tree = new WatchedTree(job.tree);
+  const kind = `${+secret}${+!!keywords}${+!!given}`;
+  const { values, rest: text } = reuse<string | undefined>(context, store, {
+    key: `${context.situation}${kind}${file.hash}\0${file.path}\0${saltenv}\0${how}`,
+    roots: [tree, variables, keywords ?? variables, given ?? variables],
+    run() {
+      const { data, text } = render({ ...job, tree });
+      return { values: data === undefined ? [] : [data], rest: text };
+    },
+    keep: (text) => [text, 2 * (text?.length ?? 0)],
+  });
+  return { data: values[0], text };
+}
