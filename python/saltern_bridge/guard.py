@@ -59,7 +59,7 @@ _HOST_FUNCTIONS = {
 
 _PURE_FILES = ("/dev/null/", "/dev/urandom/", "/usr/share/zoneinfo/")
 #: These look for source files that are not on this server, and manage without.
-_SEARCHERS = ("linecache", "inspect", "salt.loader", "salt.loader.lazy")
+_SEARCHERS = ("ast", "inspect", "linecache", "salt.loader", "salt.loader.lazy", "saltern_bridge.sources")
 
 _libraries: tuple[str, ...] = ()
 _refuses_code = False
@@ -109,7 +109,8 @@ def _read(path: Any) -> None:
         # A folder that the tree's code has added to sys.path is the minion's.
         if any(name.startswith(f"{entry}/") for entry in sys.path if not is_library(entry)):
             link.stop("host", _READS_FILES)
-    elif any(caller in _SEARCHERS for caller in callers):
+    # A SyntaxError looks for its line even in a file named <string>.
+    elif name.startswith("<") or any(caller in _SEARCHERS for caller in callers):
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), name)
     else:
         link.stop("host", _READS_FILES)

@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import FrameType
 from typing import Any, BinaryIO, NoReturn
 
-from . import codec, heap
+from . import codec, heap, objects
 
 Places = list[tuple[str, int]]
 
@@ -157,12 +157,20 @@ def limit_time(seconds: float) -> None:
     signal.setitimer(signal.ITIMER_PROF, seconds + GRACE_SECONDS)
 
 
-def _send(verb: str, values: Sequence[Any], where: Sequence[tuple[str, int]] = ()) -> None:
+def _send(verb: str, values: Sequence[Any], where: Sequence[tuple[str, int]] = ()) -> str | None:
+    """If a missing library's placeholder is among the values, the verb is dropped and that library given."""
     changes, encoded = codec.encode(values)
+    library = objects.lacking[0] if objects.lacking else None
+    objects.lacking.clear()
+    if library:
+        # The values go all the same, since their containers have numbers now.
+        is_reply = verb in ("returned", "raised", "stopped")
+        verb, encoded = ("stopped", ["library", library, *encoded]) if is_reply else ("echo", encoded)
     if heap.is_due_for_pruning():
         fetched.clear()
     _write(_to_json([verb, encoded, where, changes, heap.prune(), logs]))
     logs.clear()
+    return library
 
 
 def _receive() -> tuple[str, list[Any]]:
@@ -206,9 +214,11 @@ def call(verb: str, *values: Any) -> Any:
     """Calls saltern, and serves its calls meanwhile."""
     check()
     with _turn:
-        _send(verb, values, places(most=1))
+        library = _send(verb, values, places(most=1))
         while True:
             reply, results = _receive()
+            if library:
+                stop("library", library)
             if reply == "returned":
                 return results[0]
             if reply == "stopped":

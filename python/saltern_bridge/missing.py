@@ -33,13 +33,17 @@ class Missing(type):
 
     library: str
 
+    def saltern_lacks(cls) -> str:
+        return cls.library
+
     def _stop(cls, *_args: Any) -> NoReturn:
         link.stop("library", cls.library)
 
     def __getattr__(cls, name: str) -> Any:
         if name.startswith("__") and name != "__version__":
             raise AttributeError(name)
-        return cls
+        # With an exception under way it is most likely an `except library.Error`, which cannot match.
+        return cls if _is_loading() or sys.exc_info()[0] else cls._stop()
 
     def __call__(cls, *_args: Any, **_kwargs: Any) -> Any:
         # A decorator or a client that a module makes as it loads harms only the functions that use it.

@@ -12,6 +12,9 @@ from . import link
 #: This side's objects that saltern holds, by their number.
 lent: list[Any] = []
 
+#: The missing libraries of which a placeholder is among the values of the next message.
+lacking: list[str] = []
+
 _numbers: dict[int, int] = {}
 _borrowed: dict[int, "Proxy"] = {}
 _keys: dict[Any, int] = {}
@@ -25,6 +28,8 @@ def lend(value: Any) -> list[Any]:
         _numbers[id(value)] = len(lent)
         lent.append(value)
     kind = type(value)
+    if hasattr(kind, "saltern_lacks"):
+        lacking.append(kind.saltern_lacks(value))
     traits = [name for name in _TRAITS if any(vars(base).get(f"__{name}__") for base in kind.__mro__)]
     return ["mine", _numbers[id(value)], kind.__name__, traits]
 

@@ -1,0 +1,34 @@
+import { execFileSync } from 'node:child_process';
+import { describe, expect, test } from 'vitest';
+import { folderOf } from '../service/serving.js';
+import { CASES, FILES, MINION } from './cases.js';
+import { pythonOf, render, siteOf } from './fixtures.js';
+
+const { SALT_PYTHON } = process.env;
+const ALL = Object.values(CASES).flat();
+const site = siteOf(FILES);
+
+describe.each(Object.entries(CASES))('%s', (_, cases) => {
+  test.each(cases)('%s', (source, text) => {
+    expect(render(source, site, MINION)).toMatchObject(
+      text === null ? { status: 422, code: expect.stringMatching(/^(runtime|undefined)$/) } : { text },
+    );
+  });
+});
+
+describe.skipIf(!SALT_PYTHON)('with Salt', { timeout: 600_000 }, () => {
+  const paired = (texts) => ALL.map(([source], i) => [source, texts[i]]);
+
+  test('Salt gives the same', () => {
+    const script = new URL('render_in_salt.py', import.meta.url).pathname;
+    const input = JSON.stringify([MINION, ALL.map(([source]) => source)]);
+    const lines = execFileSync(SALT_PYTHON, [script, folderOf(FILES)], { input, encoding: 'utf8' }).trim().split('\n');
+    expect(paired(lines.map((line) => JSON.parse(line)))).toEqual(ALL);
+  });
+
+  test("Salt's interpreter gives the same, with the real salt.utils", () => {
+    const real = siteOf(FILES, { python: pythonOf({ command: [SALT_PYTHON] }), limits: { time: 60_000 } });
+    const replies = ALL.map(([source]) => render(source, real, MINION));
+    expect(paired(replies.map(({ text, code, detail }) => text ?? (/^(runtime|undefined)$/.test(code) ? null : detail)))).toEqual(ALL);
+  });
+});
