@@ -13,8 +13,7 @@ MOST_WAITING = 1000
 SALT_LEVELS = {"garbage": 1, "trace": 5, "profile": 15}
 
 
-def _add(level: str, message: str) -> None:
-    where = link.places(most=1)
+def _add(level: str, message: str, where: link.Places) -> None:
     if guard.active and where:
         link.logs.append((level, message, where))
         if len(link.logs) >= MOST_WAITING:
@@ -27,8 +26,11 @@ class _Stream(io.TextIOBase):
     def __init__(self, level: str) -> None:
         self.level = level
         self.line = ""
+        self.where: link.Places = []
 
     def write(self, text: str) -> int:
+        if not self.line:
+            self.where = link.places(most=1)
         self.line += text
         if text.endswith("\n"):
             self.flush()
@@ -37,7 +39,7 @@ class _Stream(io.TextIOBase):
     def flush(self) -> None:
         line, self.line = self.line, ""
         if line:
-            _add(self.level, line.removesuffix("\n"))
+            _add(self.level, line.removesuffix("\n"), self.where)
 
 
 class _Handler(logging.Handler):
@@ -47,7 +49,7 @@ class _Handler(logging.Handler):
         except (TypeError, ValueError):
             # As in Salt, arguments that do not fit the message fail nothing.
             message = str(record.msg)
-        _add(record.levelname.lower(), message)
+        _add(record.levelname.lower(), message, [(record.pathname, record.lineno)])
 
     def filter(self, record: logging.LogRecord) -> bool:
         return record.pathname in link.tree_files

@@ -22,13 +22,19 @@ describe.skipIf(!SALT_PYTHON)('with Salt', { timeout: 600_000 }, () => {
   test('Salt gives the same', () => {
     const script = new URL('render_in_salt.py', import.meta.url).pathname;
     const input = JSON.stringify([MINION, ALL.map(([source]) => source)]);
-    const lines = execFileSync(SALT_PYTHON, [script, folderOf(FILES)], { input, encoding: 'utf8' }).trim().split('\n');
+    const lines = execFileSync(SALT_PYTHON, [script, folderOf(FILES)], { input, encoding: 'utf8' })
+      .trim()
+      .split('\n');
     expect(paired(lines.map((line) => JSON.parse(line)))).toEqual(ALL);
   });
 
   test("Salt's interpreter gives the same, with the real salt.utils", () => {
     const real = siteOf(FILES, { python: pythonOf({ command: [SALT_PYTHON] }), limits: { time: 60_000 } });
     const replies = ALL.map(([source]) => render(source, real, MINION));
-    expect(paired(replies.map(({ text, code, detail }) => text ?? (/^(runtime|undefined)$/.test(code) ? null : detail)))).toEqual(ALL);
+    expect(
+      paired(
+        replies.map(({ text, code, detail }) => text ?? (/^(runtime|undefined)$/.test(code) ? null : detail)),
+      ),
+    ).toEqual(ALL);
   });
 });

@@ -1,9 +1,12 @@
-import { treePython } from '../../src/salt/custom/index.js';
 import { fromPlain } from '../../src/python/values/plain.js';
+import { treePython } from '../../src/salt/custom/index.js';
 import { ask, memorySite } from '../site.js';
 
 export function pythonOf({ command = ['python3'], memory = 512 * 1024 * 1024, master = {} } = {}) {
-  return treePython({ command, env: { PATH: process.env.PATH, HOME: process.env.HOME }, memory }, fromPlain(master));
+  return treePython(
+    { command, env: { PATH: process.env.PATH, HOME: process.env.HOME }, memory },
+    fromPlain(master),
+  );
 }
 
 const usual = pythonOf();

@@ -14,7 +14,8 @@ const { port } = server.address();
 afterAll(() => server.close());
 
 const NEEDS = { code: 'needs_answer', needs: [{ fun: 'm.f', args: [], kwargs: {} }] };
-const IMPORTS = 'import getpass, glob, grp, io, os, pathlib, platform, pwd, shutil, socket, subprocess, sys, time, urllib.request';
+const IMPORTS =
+  'import getpass, glob, grp, io, os, pathlib, platform, pwd, shutil, socket, subprocess, sys, time, urllib.request';
 
 describe('code that touches the host', () => {
   test.each([
@@ -50,8 +51,15 @@ describe('code that touches the host', () => {
     "os.getenv('HOME')",
     "os.path.expanduser('~')",
   ])('needs an answer, though it catches the exception: %s', (line) => {
-    const reply = callOf(`${IMPORTS}\ndef f():\n    try:\n        ${line}\n    except BaseException:\n        pass\n    return 1\n`);
-    expect(reply).toMatchObject({ ...NEEDS, file: '_modules/m.py', line: 4, chain: [{ file: 'source', line: 1 }] });
+    const reply = callOf(
+      `${IMPORTS}\ndef f():\n    try:\n        ${line}\n    except BaseException:\n        pass\n    return 1\n`,
+    );
+    expect(reply).toMatchObject({
+      ...NEEDS,
+      file: '_modules/m.py',
+      line: 4,
+      chain: [{ file: 'source', line: 1 }],
+    });
     expect(JSON.stringify(reply.detail)).not.toContain(folder);
   });
 
@@ -62,26 +70,37 @@ describe('code that touches the host', () => {
 
   test('is stopped in a loop that tries again, in a thread and in a generator', () => {
     const head = 'import os, threading\ndef f():\n';
-    expect(callOf(`${head}    while True:\n        try:\n            return os.getuid()\n        except:\n            continue\n`)).toMatchObject(NEEDS);
-    expect(callOf(`${head}    t = threading.Thread(target=lambda: os.getuid())\n    t.start()\n    t.join()\n`)).toMatchObject(NEEDS);
-    expect(render('{{ salt.m.f() | list }}', siteOf({ '_modules/m.py': `${head}    yield os.getuid()\n` }))).toMatchObject(NEEDS);
+    expect(
+      callOf(
+        `${head}    while True:\n        try:\n            return os.getuid()\n        except:\n            continue\n`,
+      ),
+    ).toMatchObject(NEEDS);
+    expect(
+      callOf(`${head}    t = threading.Thread(target=lambda: os.getuid())\n    t.start()\n    t.join()\n`),
+    ).toMatchObject(NEEDS);
+    expect(
+      render('{{ salt.m.f() | list }}', siteOf({ '_modules/m.py': `${head}    yield os.getuid()\n` })),
+    ).toMatchObject(NEEDS);
   });
 
   test('is answered by the innermost call, with the arguments as they were given', () => {
-    const site = siteOf({ '_modules/m.py': "import os\ndef f(): return __salt__['m.g']([1]) + 1\ndef g(x):\n    x.append(2)\n    return os.getuid()\n" });
+    const site = siteOf({
+      '_modules/m.py':
+        "import os\ndef f(): return __salt__['m.g']([1]) + 1\ndef g(x):\n    x.append(2)\n    return os.getuid()\n",
+    });
     const { needs } = render('{{ salt.m.f() }}', site);
     expect(needs).toEqual([{ fun: 'm.g', args: [[1]], kwargs: {} }]);
     expect(render('{{ salt.m.f() }}', site, { answers: [{ ...needs[0], result: 7 }] }).text).toBe('8');
   });
 
-  test.each(["import os\nHAS = os.path.exists('x')\n", 'import os\ndef __virtual__(): return os.getuid() == 0\n'])(
-    'as a module loads leaves it present: %s',
-    (head) => {
-      const site = siteOf({ '_modules/file_of_m.py': `__virtualname__ = 'm'\n${head}def f(): return 1\n` });
-      expect(render("{{ 'm.f' in salt }} {{ 'm.g' in salt }}", site).text).toBe('True False');
-      expect(render('{{ salt.m.f() }}', site)).toMatchObject(NEEDS);
-    },
-  );
+  test.each([
+    "import os\nHAS = os.path.exists('x')\n",
+    'import os\ndef __virtual__(): return os.getuid() == 0\n',
+  ])('as a module loads leaves it present: %s', (head) => {
+    const site = siteOf({ '_modules/file_of_m.py': `__virtualname__ = 'm'\n${head}def f(): return 1\n` });
+    expect(render("{{ 'm.f' in salt }} {{ 'm.g' in salt }}", site).text).toBe('True False');
+    expect(render('{{ salt.m.f() }}', site)).toMatchObject(NEEDS);
+  });
 
   test('does not include pure work with the same libraries', () => {
     const code = `${IMPORTS}, traceback, uuid, warnings
@@ -141,12 +160,15 @@ def of_salt(): return salt.utils.no_such_part.f()
     expect(render('{{ salt.m.pure() }}', site).text).toBe('pure');
   });
 
-  test.each(['call', 'subclass', 'constant', 'kept', 'passed', 'branch', 'by_name', 'decorated'])('is named by m.%s', (name) => {
-    expect(render(`{{ salt.m.${name}() is none }}`, site)).toMatchObject({
-      needs: [{ fun: `m.${name}` }],
-      detail: expect.stringContaining('it uses nolib'),
-    });
-  });
+  test.each(['call', 'subclass', 'constant', 'kept', 'passed', 'branch', 'by_name', 'decorated'])(
+    'is named by m.%s',
+    (name) => {
+      expect(render(`{{ salt.m.${name}() is none }}`, site)).toMatchObject({
+        needs: [{ fun: `m.${name}` }],
+        detail: expect.stringContaining('it uses nolib'),
+      });
+    },
+  );
 
   test('may be a part of Salt', () => {
     expect(render('{{ salt.m.of_salt() }}', site).detail).toContain('salt.utils.no_such_part');
@@ -155,17 +177,24 @@ def of_salt(): return salt.utils.no_such_part.f()
 
 describe('unknown values', () => {
   const site = siteOf({
-    '_modules/m.py': "import os\ndef host(): return os.getuid()\ndef count(x): return len(x)\ndef asks(): return __salt__['cmd.run']('id') == ''\n",
+    '_modules/m.py':
+      "import os\ndef host(): return os.getuid()\ndef count(x): return len(x)\ndef asks(): return __salt__['cmd.run']('id') == ''\n",
     'a.sls': "#!py\nimport os\ndef run(): return {'a': {'test.nop': [{'name': os.getuid()}]}}\n",
     'b.sls': 'b:\n  test.nop:\n    - require:\n      - test: a\n',
   });
 
   test('come from a stopped call, and from any call that gets one', () => {
-    const source = "{% set u = salt.m.host() %}{{ u }} {{ salt.m.count([[u]]) }} {{ salt.m.count(['a' ~ u]) }} {{ salt.m.asks() }} {{ salt.m.count([1]) }}";
+    const source =
+      "{% set u = salt.m.host() %}{{ u }} {{ salt.m.count([[u]]) }} {{ salt.m.count(['a' ~ u]) }} {{ salt.m.asks() }} {{ salt.m.count([1]) }}";
     const { text, warnings } = render(source, site, { on_unanswered: 'unknown' });
     expect(text).toBe('<computed> <computed> <computed> <computed> 1');
     expect(warnings).toMatchObject([
-      { code: 'unanswered', file: '_modules/m.py', line: 2, detail: expect.stringContaining('asks about the host') },
+      {
+        code: 'unanswered',
+        file: '_modules/m.py',
+        line: 2,
+        detail: expect.stringContaining('asks about the host'),
+      },
       { code: 'unanswered', file: '_modules/m.py', line: 4 },
     ]);
   });

@@ -7,9 +7,20 @@ const nop = (name) => `#!py\ndef run(): return {${name}: {'test.nop': []}}\n`;
 describe('#!py', () => {
   test("gets Salt's variables, and only once it has loaded", () => {
     const site = siteOf({
-      'a/init.sls': "#!py\nEARLY = 'pillar' in globals()\ndef run(): return [EARLY, __sls__, sls, __env__, saltenv, grains['id'], opts['id'], __pillar__['x'], 'slspath' in globals()]\n",
+      'a/init.sls':
+        "#!py\nEARLY = 'pillar' in globals()\ndef run(): return [EARLY, __sls__, sls, __env__, saltenv, grains['id'], opts['id'], __pillar__['x'], 'slspath' in globals()]\n",
     });
-    expect(ask('render', { sls: 'a', id: 'm', pillar: { x: 1 } }, site).data).toEqual([false, 'a', 'a', 'base', 'base', 'm', 'm', 1, false]);
+    expect(ask('render', { sls: 'a', id: 'm', pillar: { x: 1 } }, site).data).toEqual([
+      false,
+      'a',
+      'a',
+      'base',
+      'base',
+      'm',
+      'm',
+      1,
+      false,
+    ]);
   });
 
   test('may give text to the next renderer, and objects to the reply', () => {
@@ -30,22 +41,27 @@ describe('#!py', () => {
   });
 
   test('is a template with the context in one variable', () => {
-    const state = (source) => `/etc/x:\n  file.managed:\n    - source: salt://${source}\n    - template: py\n    - defaults: {a: 1}\n    - context: {b: 2}\n`;
+    const state = (source) =>
+      `/etc/x:\n  file.managed:\n    - source: salt://${source}\n    - template: py\n    - defaults: {a: 1}\n    - context: {b: 2}\n`;
     const site = siteOf({
       'good.sls': state('good.py'),
-      'good.py': "def run():\n    assert (name, context, __salt__['test.true']()) == ('/etc/x', {'a': 1, 'b': 2}, True)\n    assert 'a' not in globals()\n    return 'text'\n",
+      'good.py':
+        "def run():\n    assert (name, context, __salt__['test.true']()) == ('/etc/x', {'a': 1, 'b': 2}, True)\n    assert 'a' not in globals()\n    return 'text'\n",
       'bad.sls': state('bad.py'),
       'bad.py': 'def run(): return 1\n',
     });
     expect(ask('check', { sls: ['good'] }, site).data).toEqual([]);
-    expect(ask('check', { sls: ['bad'] }, site).data).toMatchObject([{ file: 'bad.py', detail: expect.stringContaining('not int') }]);
+    expect(ask('check', { sls: ['bad'] }, site).data).toMatchObject([
+      { file: 'bad.py', detail: expect.stringContaining('not int') },
+    ]);
     expect(ask('render', { path: 'bad.py', renderer: 'py' }, site).data).toBe(1);
   });
 });
 
 test('a renderer gets its input as Salt passes it, and can use the others', () => {
   const site = siteOf({
-    '_renderers/upper.py': "import io\ndef render(data, saltenv, sls, renderers, argline='', **kwargs):\n    return renderers['yaml'](io.StringIO(data.read().upper() + argline))\n",
+    '_renderers/upper.py':
+      "import io\ndef render(data, saltenv, sls, renderers, argline='', **kwargs):\n    return renderers['yaml'](io.StringIO(data.read().upper() + argline))\n",
     'a.sls': '#!jinja|upper -x\na: {{ "b" }}',
   });
   expect(ask('render', { sls: 'a' }, site).data).toEqual({ A: 'B-x' });
@@ -55,7 +71,8 @@ describe("a request's Python", () => {
   const files = {
     '_modules/m.py': 'import helper\ndef f(): return helper.X\n',
     '_utils/helper.py': 'X = 1\n',
-    '_renderers/script.py': 'def render(data, *args, **kwargs): return eval(data.read().partition("\\n")[2])\n',
+    '_renderers/script.py':
+      'def render(data, *args, **kwargs): return eval(data.read().partition("\\n")[2])\n',
     'a.sls': nop("'mounted'"),
     'b.sls': '#!script\n{"b": 1}',
   };
@@ -67,11 +84,14 @@ describe("a request's Python", () => {
     { source: evil, renderer: 'py' },
     { sls: 'a', files: { 'a.sls': evil } },
     { sls: 'new', files: { 'new.sls': evil } },
-    { source: "{{ salt.slsutil.renderer(string=text) }}", context: { text: evil } },
+    { source: '{{ salt.slsutil.renderer(string=text) }}', context: { text: evil } },
     { source: "{{ salt.slsutil.renderer('salt://new.sls') }}", files: { 'new.sls': evil } },
     { source: '#!script\n1 + 1' },
   ])('never runs: %j', (request) => {
-    expect(ask('render', request, site)).toMatchObject({ code: 'unsupported', detail: expect.stringContaining('never runs') });
+    expect(ask('render', request, site)).toMatchObject({
+      code: 'unsupported',
+      detail: expect.stringContaining('never runs'),
+    });
   });
 
   test.each(['_modules/m.py', '_utils/helper.py'])('in %s does not give way to the mounted file', (path) => {
@@ -86,33 +106,62 @@ describe("a request's Python", () => {
 });
 
 describe('the master', () => {
-  const master = { ext_pillar: [{ own: 'one' }, { own: { tag: 'two' } }], master_tops: { roles: { extra: 'b' } } };
+  const master = {
+    ext_pillar: [{ own: 'one' }, { own: { tag: 'two' } }],
+    master_tops: { roles: { extra: 'b' } },
+  };
   const files = {
-    '_modules/m.py': "calls = []\ndef f():\n    calls.append(1)\n    return len(calls)\n",
-    '_pillar/own.py': "def ext_pillar(minion_id, pillar, tag):\n    pillar.pop('gone', None)\n    return {tag: (minion_id, sorted(pillar), __salt__['m.f']())}\n",
-    '_tops/roles.py': "def top(opts, grains): return {'base': [opts['id'], 'a', __opts__['master_tops']['roles']['extra']]}\n",
+    '_modules/m.py': 'calls = []\ndef f():\n    calls.append(1)\n    return len(calls)\n',
+    '_pillar/own.py':
+      "def ext_pillar(minion_id, pillar, tag):\n    pillar.pop('gone', None)\n    return {tag: (minion_id, sorted(pillar), __salt__['m.f']())}\n",
+    '_tops/roles.py':
+      "def top(opts, grains): return {'base': [opts['id'], 'a', __opts__['master_tops']['roles']['extra']]}\n",
     'top.sls': "base:\n  '*': [a]\n",
   };
-  const plain = siteOf(files, { python: pythonOf({ master }), pillarRoots: { base: { 'top.sls': "base: {'*': [p]}", 'p.sls': 'gone: 1' } } });
-  const site = { ...plain, snapshot: { ...plain.snapshot, extPillar: [{ name: 'own', roots: [] }, { name: 'own', roots: [] }] } };
+  const plain = siteOf(files, {
+    python: pythonOf({ master }),
+    pillarRoots: { base: { 'top.sls': "base: {'*': [p]}", 'p.sls': 'gone: 1' } },
+  });
+  const site = {
+    ...plain,
+    snapshot: {
+      ...plain.snapshot,
+      extPillar: [
+        { name: 'own', roots: [] },
+        { name: 'own', roots: [] },
+      ],
+    },
+  };
 
   test('runs each ext_pillar with its own arguments, and apart from the minion', () => {
-    expect(render('{{ pillar }} {{ salt.m.f() }}', site, { id: 'x' }).text).toBe("{'one': ['x', [], 1], 'two': ['x', ['one'], 2]} 1");
+    expect(render('{{ pillar }} {{ salt.m.f() }}', site, { id: 'x' }).text).toBe(
+      "{'one': ['x', [], 1], 'two': ['x', ['one'], 2]} 1",
+    );
   });
 
   test('adds what the master_tops give', () => {
     expect(ask('top', { id: 'x' }, site).data).toEqual({ base: ['a', 'x', 'b'] });
-    expect(ask('top', { id: 'x', opts: { master_tops_first: true } }, site).data).toEqual({ base: ['x', 'a', 'b'] });
+    expect(ask('top', { id: 'x', opts: { master_tops_first: true } }, site).data).toEqual({
+      base: ['x', 'a', 'b'],
+    });
     const other = siteOf(files, { python: pythonOf({ master: { master_tops: { mongo: {} } } }) });
-    expect(ask('top', { id: 'x' }, other).needs).toEqual([{ fun: 'master_tops.mongo', args: ['x'], kwargs: {} }]);
+    expect(ask('top', { id: 'x' }, other).needs).toEqual([
+      { fun: 'master_tops.mongo', args: ['x'], kwargs: {} },
+    ]);
   });
 });
 
 test('a minion has the modules of the saltenvs that the top files give it', () => {
   const module = (text) => ({ '_modules/m.py': `def f(): return '${text}'\n` });
-  const roots = { base: { ...module('base'), 'top.sls': "base: {'*': [a]}\ndev: {'dev*': [a]}" }, dev: module('dev'), other: module('other') };
+  const roots = {
+    base: { ...module('base'), 'top.sls': "base: {'*': [a]}\ndev: {'dev*': [a]}" },
+    dev: module('dev'),
+    other: module('other'),
+  };
   const site = siteOf({}, { roots });
-  const texts = [{ id: 'web' }, { id: 'dev1' }, { saltenv: 'other' }].map((request) => render('{{ salt.m.f() }}', site, request).text);
+  const texts = [{ id: 'web' }, { id: 'dev1' }, { saltenv: 'other' }].map(
+    (request) => render('{{ salt.m.f() }}', site, request).text,
+  );
   expect(texts).toEqual(['base', 'dev', 'other']);
 });
 
@@ -126,26 +175,45 @@ describe('errors and logs', () => {
       file: '_modules/m.py',
       line: 4,
       excerpt: expect.stringContaining('> 4 |     return int(text)'),
-      chain: [{ file: 'source', line: 1 }, { file: '_modules/m.py', line: 2 }],
+      chain: [
+        { file: 'source', line: 1 },
+        { file: '_modules/m.py', line: 2 },
+      ],
     });
     expect(JSON.stringify(reply)).not.toContain('hunter2');
   });
 
   test("a pillar file's error has no excerpt, and none has a path of the server", () => {
-    const pillarRoots = { base: { 'top.sls': "base: {'*': [p]}", 'p.sls': "#!py\nPASSWORD = 'hunter2'\nfrom json import nothing\n" } };
+    const pillarRoots = {
+      base: {
+        'top.sls': "base: {'*': [p]}",
+        'p.sls': "#!py\nPASSWORD = 'hunter2'\nfrom json import nothing\n",
+      },
+    };
     const reply = ask('pillar', {}, siteOf({}, { pillarRoots }));
-    expect(reply).toMatchObject({ file: 'p.sls', line: 3, detail: expect.stringContaining('(json/__init__.py)') });
+    expect(reply).toMatchObject({
+      file: 'p.sls',
+      line: 3,
+      detail: expect.stringContaining('(json/__init__.py)'),
+    });
     expect(JSON.stringify(reply)).not.toContain('hunter2');
   });
 
   test('a module that fails to load is a warning', () => {
-    const { text, warnings } = render("{{ 'm.f' in salt }}", siteOf({ '_modules/m.py': 'def f():\n    print "old"\n' }));
-    expect([text, warnings]).toMatchObject(['False', [{ code: 'module_error', file: '_modules/m.py', line: 2 }]]);
+    const { text, warnings } = render(
+      "{{ 'm.f' in salt }}",
+      siteOf({ '_modules/m.py': 'def f():\n    print "old"\n' }),
+    );
+    expect([text, warnings]).toMatchObject([
+      'False',
+      [{ code: 'module_error', file: '_modules/m.py', line: 2 }],
+    ]);
   });
 
   test('print and logging go to the logs', () => {
-    const code = "import logging, os\ndef f():\n    print('a', 1)\n    logging.getLogger(__name__).warning('b %s', 2)\n    os.write(1, b'[')\n    print('c', end='')\n";
-    expect(callOf(code).logs).toEqual([
+    const code =
+      "import logging, os\ndef f():\n    print('a', 1)\n    logging.getLogger(__name__).warning('b %s', 2)\n    os.write(1, b'[')\n    print('c', end='')\n";
+    expect(callOf(code).logs).toMatchObject([
       { level: 'info', message: 'a 1', file: '_modules/m.py', line: 3 },
       { level: 'warning', message: 'b 2', file: '_modules/m.py', line: 4 },
       { level: 'info', message: 'c', file: '_modules/m.py', line: 6 },
@@ -154,22 +222,33 @@ describe('errors and logs', () => {
 });
 
 test('now and seed fix the clock and the random numbers, for that request alone', () => {
-  const code = 'import datetime, random\nfrom time import time\ndef f(): return [time(), datetime.datetime.now(), datetime.date.today(), random.randrange(10 ** 9)]\n';
+  const code =
+    'import datetime, random\nfrom time import time\ndef f(): return [time(), datetime.datetime.now(), datetime.date.today(), random.randrange(10 ** 9)]\n';
   const request = { now: '2001-02-03T04:05:06Z', seed: 1 };
-  expect(callOf(code, request).text).toBe('[981173106.0, datetime.datetime(2001, 2, 3, 4, 5, 6), datetime.date(2001, 2, 3), 144272509]');
+  expect(callOf(code, request).text).toBe(
+    '[981173106.0, datetime.datetime(2001, 2, 3, 4, 5, 6), datetime.date(2001, 2, 3), 144272509]',
+  );
   const [first, second] = [callOf(code).text, callOf(code).text];
   expect(first).not.toContain('(2001');
   expect(first.split(' ').at(-1)).not.toBe(second.split(' ').at(-1));
 });
 
 test('nothing that the code changes outlives its request', () => {
-  const code = "import json\nseen = []\ndef f():\n    seen.append(1)\n    json.n = getattr(json, 'n', 0) + 1\n    return [len(seen), json.n]\n";
+  const code =
+    "import json\nseen = []\ndef f():\n    seen.append(1)\n    json.n = getattr(json, 'n', 0) + 1\n    return [len(seen), json.n]\n";
   expect([callOf(code).text, callOf(code).text]).toEqual(['[1, 1]', '[1, 1]']);
 });
 
 test('while Python is off, each refusal says how to turn it on', () => {
   const site = memorySite({
-    roots: { base: { 'a.sls': nop("'a'"), 'b.sls': '#!own\n', '_renderers/own.py': '', '_modules/m.py': 'def f(): pass\n' } },
+    roots: {
+      base: {
+        'a.sls': nop("'a'"),
+        'b.sls': '#!own\n',
+        '_renderers/own.py': '',
+        '_modules/m.py': 'def f(): pass\n',
+      },
+    },
   });
   for (const request of [{ sls: 'a' }, { sls: 'b' }, { source: '{{ salt.m.f() }}' }])
     expect(ask('render', request, site).detail).toContain('saltern.python');

@@ -21,7 +21,10 @@ describe('a failure ends one request', { timeout: 60_000 }, () => {
     const limits = { time: cause === '"time"' ? 1500 : 30_000, output: 100_000 };
     expect(callOf(FINE, {}, { python }).text).toBe('1');
     const code = `import os, time\ndef f():\n    try:\n        ${line}\n    except BaseException:\n        return 2\n`;
-    expect(callOf(code, {}, { python, limits })).toMatchObject({ code: 'limit', detail: expect.stringContaining(cause) });
+    expect(callOf(code, {}, { python, limits })).toMatchObject({
+      code: 'limit',
+      detail: expect.stringContaining(cause),
+    });
     expect(callOf(FINE, {}, { python }).text).toBe('1');
   });
 
@@ -53,7 +56,12 @@ const TREE = {
 
 test('--python takes a program, and leaves an SLS alone', async () => {
   const folder = folderOf(TREE);
-  const runs = ['render --python a --json', 'render a --json --python=[env,python3]', 'render --python /no/python a', 'render a'];
+  const runs = [
+    'render --python a --json',
+    'render a --json --python=[env,python3]',
+    'render --python /no/python a',
+    'render a',
+  ];
   const [bare, listed, missing, off] = await Promise.all(runs.map((args) => saltern(folder, args)));
   expect([bare.json().data, listed.json().data]).toEqual([{ a: 1 }, { a: 1 }]);
   expect(missing.err).toContain('was not found');
@@ -61,8 +69,14 @@ test('--python takes a program, and leaves an SLS alone', async () => {
 }, 60_000);
 
 test('no Python outlives a server that is killed in the middle of a call', async () => {
-  const server = await serve({ SALTERN_ROOT: folderOf(TREE), SALTERN_PYTHON: 'true', SALTERN_WORKERS: '1', SALTERN_LIMITS_TIME: '600000' });
-  const below = (parents) => processes().flatMap(([pid, parent]) => (parents.includes(parent) ? [pid, ...below([pid])] : []));
+  const server = await serve({
+    SALTERN_ROOT: folderOf(TREE),
+    SALTERN_PYTHON: 'true',
+    SALTERN_WORKERS: '1',
+    SALTERN_LIMITS_TIME: '600000',
+  });
+  const below = (parents) =>
+    processes().flatMap(([pid, parent]) => (parents.includes(parent) ? [pid, ...below([pid])] : []));
   expect(below(server.workers())).toEqual([]);
   for (const _ of [1, 2]) {
     const { json, headers } = await server.post('/render', { sls: 'a' });
