@@ -25,6 +25,10 @@ export const DEFAULT_LIMITS: Limits = {
 };
 
 const STEPS_PER_CLOCK_READING = 4096;
+/** A render that stays under these milliseconds and this size of a value cannot take much memory. */
+const HEAVY = { time: 100, size: 64 * 1024 };
+
+let onHeavy: (() => void) | undefined;
 
 // A render is synchronous, so one meter serves every layer without being passed through each call.
 let meter = { limits: DEFAULT_LIMITS, steps: 0, nextCheck: Infinity, deadline: Infinity };
@@ -59,6 +63,14 @@ export function timeLeft(): number {
   return meter.deadline - performance.now();
 }
 
+/** Calls `listener` once, in the first render that runs long or makes a large value. */
+export function whenHeavy(listener: () => void): void {
+  onHeavy = () => {
+    onHeavy = undefined;
+    listener();
+  };
+}
+
 /** Counts work. Fails with `limit` once the steps or the time are used up. */
 export function spend(steps: number): void {
   meter.steps += steps;
@@ -68,7 +80,9 @@ export function spend(steps: number): void {
 function checkBudget(): void {
   if (meter.nextCheck === Infinity) return;
   if (meter.steps > meter.limits.steps) throw overLimit('steps', 'the render takes too many steps');
-  if (performance.now() > meter.deadline) throw overLimit('time', 'the render takes too long');
+  const left = meter.deadline - performance.now();
+  if (left < 0) throw overLimit('time', 'the render takes too long');
+  if (meter.limits.time - left > HEAVY.time) onHeavy?.();
   meter.nextCheck = Math.min(meter.steps + STEPS_PER_CLOCK_READING, meter.limits.steps + 1);
 }
 
@@ -79,6 +93,7 @@ export function stepsSpent(): number {
 /** Call before making a string or list of `size`. */
 export function checkSize(size: number): void {
   if (size > meter.limits.output) throw overLimit('output', 'a value or the output grows too large');
+  if (size > HEAVY.size) onHeavy?.();
 }
 
 export function overLimit(name: keyof Limits, what: string): Fault {
