@@ -14,7 +14,7 @@ FROM node:${NODE_VERSION}-slim
 # tini collects the helpers that a git call leaves behind when it is stopped at its deadline.
 # A mounted repository belongs to another user, which git refuses unless told that it is safe.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends ca-certificates curl git openssh-client \
+    && apt-get install --yes --no-install-recommends ca-certificates curl git gpg gpg-agent openssh-client \
        python3 python3-yaml tini \
     && rm -rf /var/lib/apt/lists/* \
     && git config --system safe.directory '*' \
