@@ -153,3 +153,8 @@ function importerVariables(context: RenderContext, saltenv: string, sls: string)
 export function renderSls(context: RenderContext, request: SlsRequest): Rendered {
   return context.compileTemplate(slsJob(context, request));
 }
+
+/** Where a job's imports are looked for, in words. */
+export function searchedBy({ saltenv, variables, secret }: Job): string {
+  return `the ${secret ? 'pillar environment' : 'saltenv'} '${textOf(variables.get('saltenv')) ?? saltenv}'`;
+}

@@ -32,6 +32,8 @@ const LOG_OVERHEAD = 32;
 export class Journal {
   readonly warnings: Warning[] = [];
   readonly logs: Dict[] = [];
+  /** The path of each pillar SLS that was asked for, and whether its data was seen. */
+  readonly pillarFiles = new Map<string, boolean>();
   /** A cache may keep what ran while this count stayed the same. */
   effects = 0;
   /** Whether the same request would always give the same reply. */
@@ -77,4 +79,10 @@ export class Journal {
     this.warned.add(key);
     this.warnings.push({ code, detail, place });
   }
+}
+
+/** The functions that were called and had no answer, sorted. Each such warning starts with its function's name. */
+export function unansweredCalls(warnings: readonly Pick<Warning, 'code' | 'detail'>[]): string[] {
+  const calls = warnings.filter(({ code }) => code === 'unanswered');
+  return [...new Set(calls.map(({ detail }) => detail.split(' ', 1)[0]))].sort();
 }

@@ -12,3 +12,10 @@ export function stateEnvironments(context: RenderContext): string[] {
 export function isKnownSaltenv(context: RenderContext, name: string): boolean {
   return name === 'base' || name === context.request.saltenv || stateEnvironments(context).includes(name);
 }
+
+/** For a message about a saltenv that Salt does not know: the cause, if it is served and only `env_order` hides it. */
+export function leftOutHint(context: RenderContext, name: string): string {
+  return context.saltenvs().includes(name) && !isKnownSaltenv(context, name)
+    ? `: env_order leaves '${name}' out`
+    : '';
+}

@@ -1,4 +1,5 @@
 import type { Fault, FaultCode, Place } from '../../base/fault.js';
+import { invisibleHint } from '../../base/invisible.js';
 import { Lines } from '../../base/lines.js';
 import { didYouMean } from '../../base/near.js';
 import { Dict } from '../../python/values/dict.js';
@@ -47,7 +48,7 @@ function describe({ code, message, place, chain, suggestions }: Fault, mask: Mas
   );
   return Dict.of({
     code,
-    detail: clipped(mask(message, place)) + didYouMean(near),
+    detail: withHint(clipped(mask(message, place)), place, didYouMean(near)),
     ...placeFields(place),
     column: place?.column,
     excerpt: place && excerptOf(place),
@@ -58,12 +59,20 @@ function describe({ code, message, place, chain, suggestions }: Fault, mask: Mas
 
 /** A warning, or with a `severity` a finding of `/check`. */
 export function findingOf({ code, severity, detail, place }: Warning, mask: Mask): Dict {
+  const shown = clipped(mask(detail, place));
   return Dict.of({
     code,
     severity,
-    detail: clipped(mask(detail, place)),
+    detail: severity === 'error' ? withHint(shown, place) : shown,
     ...placeFields(place),
   });
+}
+
+/** Points out a character that the reader cannot see, in the message or in the line that it is about. */
+function withHint(message: string, place: Place | undefined, suggestion = ''): string {
+  const detail = message + suggestion;
+  const lines = place?.source === undefined ? undefined : linesOf(place.source);
+  return detail + invisibleHint(detail, lines, place?.line);
 }
 
 function clipped(detail: string): string {
@@ -73,11 +82,15 @@ function clipped(detail: string): string {
 /** One file often has many faults, and its lines need finding only once. */
 let lastExcerpted: Lines | undefined;
 
+function linesOf(source: string): Lines {
+  if (lastExcerpted?.text !== source) lastExcerpted = new Lines(source);
+  return lastExcerpted;
+}
+
 /** The template's own lines around a place, with a caret under its column. */
 export function excerptOf({ source, line, column }: Place): string | undefined {
   if (source === undefined) return undefined;
-  if (lastExcerpted?.text !== source) lastExcerpted = new Lines(source);
-  const lines = lastExcerpted;
+  const lines = linesOf(source);
   const last = Math.min(line + LINES_AROUND, Math.max(lines.count, line));
   const shift = column && column > EXCERPT_WIDTH ? column - EXCERPT_WIDTH / 2 : 0;
   const gutter = (label: string): string => `${label.padStart(String(last).length)} | `;

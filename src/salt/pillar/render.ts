@@ -1,6 +1,7 @@
 import { Fault, type Place } from '../../base/fault.js';
 import { limits, overLimit, spend } from '../../base/limits.js';
 import { fnmatch } from '../../python/library/fnmatch.js';
+import { equals } from '../../python/operations/compare.js';
 import { truthy } from '../../python/operations/truth.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
@@ -14,6 +15,7 @@ import { matchingSls } from '../files/globs.js';
 import type { SourceFile, Tree } from '../files/site.js';
 import { findSls, missingSls } from '../files/sls.js';
 import type { Merging } from './merging.js';
+import { explainInvisible, misplacedOption, warnOfInvisibleIndent } from './slips.js';
 import { askForPart, unseenPart, watchBranches } from './unseen.js';
 
 export interface PillarEnvironment {
@@ -39,6 +41,8 @@ const OF_RENDER_PSTATE = ['saltenv', 'sls', '_pillar_rend'];
 export class PillarRenderer {
   /** Each file's own data. A second include of a file gets this, without what that file includes. */
   private readonly rendered = new Map<string, Dict | undefined>();
+  /** The `defaults` that each file was rendered with. */
+  private readonly given = new Map<string, Dict | undefined>();
 
   constructor(
     private readonly context: RenderContext,
@@ -55,6 +59,7 @@ export class PillarRenderer {
     if (!file) return this.absent(sls, wantedAt);
     const own = this.renderFile(sls, file, defaults);
     this.rendered.set(sls, own);
+    this.given.set(sls, defaults);
     const entries = own?.get('include');
     if (!own || entries === undefined) return own;
     if (!Array.isArray(entries)) {
@@ -70,12 +75,16 @@ export class PillarRenderer {
     for (const [index, entry] of entries.entries()) {
       const place = itemPlace(entries, index);
       const include = parseInclude(entry);
+      const slip = misplacedOption(entry);
       if (!include) {
-        this.faults.report('an include is a name, or `name: {defaults, key}`', place);
+        this.faults.report(slip ?? 'an include is a name, or `name: {defaults, key}`', place);
         continue;
       }
+      if (slip)
+        this.context.warn('under_indented', `Salt ignores a part of an include of '${sls}': ${slip}`, place);
       inForce = include.defaults ?? inForce;
       for (const name of this.resolve(include.pattern, sls, file)) {
+        this.warnOfIgnoredDefaults(name, include, place);
         const data = this.rendered.has(name)
           ? this.rendered.get(name)
           : this.render(name, place, inForce, depth + 1);
@@ -85,6 +94,12 @@ export class PillarRenderer {
     if (!includesWin) parts.push(own);
     spend(parts.length);
     return parts.reduce((older, newer) => this.merging.merge(older, newer));
+  }
+
+  private warnOfIgnoredDefaults(sls: string, { defaults }: Include, place: Place | undefined): void {
+    if (!defaults?.size || !this.given.has(sls) || equals(defaults, this.given.get(sls) ?? null)) return;
+    const detail = `Salt renders the pillar SLS '${sls}' only once, so it ignores the defaults that a second include gives it`;
+    this.context.warn('ignored_defaults', detail, place);
   }
 
   /** An SLS that is not in the roots may be a private one, or have a name that we could not work out. */
@@ -102,11 +117,17 @@ export class PillarRenderer {
 
   private renderFile(sls: string, file: SourceFile, defaults: Dict | undefined): Dict | undefined {
     return this.orUnseen(sls, () => {
+      const { pillarFiles } = this.context.journal;
       try {
-        return this.dataOf(sls, file, defaults);
+        pillarFiles.set(file.path, false);
+        const data = this.dataOf(sls, file, defaults);
+        pillarFiles.set(file.path, true);
+        warnOfInvisibleIndent(this.context, file);
+        return data;
       } catch (error) {
         if (!(error instanceof Fault)) throw error;
         error.place ??= startOf(file);
+        explainInvisible(error, file);
         if (error.code === 'unsupported') return this.refused(sls, error);
         throw error;
       }

@@ -43,7 +43,9 @@ export function applyExtensions(
       const found = index.find(name, state, strict);
       const target = found.length === 1 ? high.get(found[0][0]) : undefined;
       if (!(target instanceof Dict)) {
-        return faults.add(missingTarget(high, extension, name, state, found.length, strict));
+        return faults.add(
+          missingTarget(high, extension, name, state, whyMissing(index, name, state, found.length), strict),
+        );
       }
       if (excluded.has(body.get('__sls__') ?? null)) return;
       extendBody(target, body, faults);
@@ -52,18 +54,23 @@ export function applyExtensions(
   }
 }
 
+function whyMissing(index: StateIndex, name: Value, state: string, count: number): string {
+  if (count > 1) return `which is the value of ${count} arguments, and no ID`;
+  const lister = index.lister(name, state);
+  if (lister === undefined) return 'which no included SLS declares';
+  return `which is only one of the names of '${str(lister)}': Salt does not look there, so name that ID`;
+}
+
 function missingTarget(
   high: Dict,
   extension: Dict,
   name: Value,
   state: string,
-  count: number,
+  problem: string,
   strict: boolean,
 ): MissingTarget {
   const target = str(name);
   const subject = strict ? `a requisite names '${state}: ${target}'` : `an extend names '${target}'`;
-  const problem =
-    count > 1 ? `which is the value of ${count} arguments, and no ID` : 'which no included SLS declares';
   const finding = strict ? 'missing_requisite' : 'missing_extend';
   const fault = new MissingTarget(state, target, `${subject}, ${problem}`, placeOf(extension, name), finding);
   fault.suggestions = nearMatches(

@@ -17,6 +17,7 @@ import { str } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
 import { hashKey, type Key } from '../../python/values/hash.js';
 import type { Value } from '../../python/values/object.js';
+import { itemsOf } from '../../python/values/types.js';
 import { firstEntry } from '../data/traverse.js';
 
 export const REQUISITE_KEYWORDS: ReadonlySet<Value> = new Set([
@@ -89,6 +90,7 @@ export class StateIndex {
   /** The IDs that have, or once had, an argument with each value. */
   private byValue: Map<Key, Set<Value>> | undefined;
   private bySls: Dict | undefined;
+  private listers: Map<string, Value> | undefined;
 
   constructor(private readonly high: Dict) {}
 
@@ -103,6 +105,19 @@ export class StateIndex {
   /** The first state whose `name` argument is `name`. */
   named(name: Value): StateKey | undefined {
     return this.holdersOf(name).find(({ key }) => key === 'name')?.state;
+  }
+
+  /** The ID of a state that has `name` among its `names`. Salt does not look there. */
+  lister(name: Value, module: string): Value | undefined {
+    if (!this.listers) {
+      const listers = new Map<string, Value>();
+      eachState(this.high, (id, state, args) => {
+        const entries = args.flatMap((arg) => (arg instanceof Dict && itemsOf(arg.get('names'))) || []);
+        for (const entry of entries) listers.set(`${state} ${str(firstEntry(entry)?.[0] ?? entry)}`, id);
+      });
+      this.listers = listers;
+    }
+    return this.listers.get(`${module} ${str(name)}`);
   }
 
   inSls(sls: Value): StateKey[] {

@@ -9,7 +9,7 @@ import { PySet } from '../../python/values/set.js';
 import { distinctKey, isComputed } from '../../python/values/types.js';
 import { renderSls } from '../context/jobs.js';
 import type { RenderContext } from '../context/render-context.js';
-import { isKnownSaltenv } from '../context/saltenvs.js';
+import { isKnownSaltenv, leftOutHint } from '../context/saltenvs.js';
 import { type Faults, itemPlace, placeOf, startOf } from '../files/faults.js';
 import { expandSls, matchingSls } from '../files/globs.js';
 import type { SourceFile } from '../files/site.js';
@@ -27,6 +27,8 @@ export const FIRST_ORDER = 10000;
 export interface Visit extends SlsName {
   readonly file?: SourceFile;
   rendered: boolean;
+  /** The first that included it. Absent if the top file or the request names it. */
+  readonly includer?: Visit;
 }
 
 /** Renders SLS files and their includes into one high data, as `BaseHighState.render_highstate` does. */
@@ -52,7 +54,8 @@ export class HighState {
       const tree = this.context.tree(saltenv);
       for (const { sls: pattern, place } of wanted) {
         if (!this.serves(saltenv)) {
-          this.faults.report(`there is no saltenv '${saltenv}' for the SLS '${pattern}'`, place);
+          const hint = leftOutHint(this.context, saltenv);
+          this.faults.report(`there is no saltenv '${saltenv}' for the SLS '${pattern}'${hint}`, place);
           continue;
         }
         for (const sls of expandSls(tree, pattern)) {
@@ -75,12 +78,17 @@ export class HighState {
   }
 
   /** One file's states with those that it includes. Nothing if it is empty, broken or rendered already. */
-  private renderState(name: SlsName, wantedAt: Place | undefined, depth: number): Dict | undefined {
+  private renderState(
+    name: SlsName,
+    wantedAt: Place | undefined,
+    depth: number,
+    includer?: Visit,
+  ): Dict | undefined {
     if (this.done.has(`${name.saltenv}:${name.sls}`)) return undefined;
     if (depth > limits().recursion) throw overLimit('recursion', 'SLS files include one another too deeply');
     const tree = this.context.tree(name.saltenv);
     const file = tree && findSls(tree, name.sls);
-    const visit: Visit = { sls: name.sls, saltenv: name.saltenv, file, rendered: false };
+    const visit: Visit = { sls: name.sls, saltenv: name.saltenv, file, rendered: false, includer };
     this.visits.push(visit);
     if (!file) {
       this.faults.add(missingSls(tree, name, wantedAt));
@@ -96,7 +104,7 @@ export class HighState {
     includes.forEach((entry, index) => {
       const place = this.context.trace ? itemPlace(includes, index) : undefined;
       for (const included of this.resolveInclude(entry, name, file, place)) {
-        const more = this.renderState(included, place, depth + 1);
+        const more = this.renderState(included, place, depth + 1, visit);
         if (!more) continue;
         if (this.context.release.notesIncludes) noteIncluder(more, name.sls);
         this.mergeInto(states, more);
@@ -140,7 +148,9 @@ export class HighState {
     };
     const [saltenv, given] = (entry instanceof Dict && entry.entries().at(-1)) || [from.saltenv, entry];
     if (typeof saltenv !== 'string' || !this.serves(saltenv)) {
-      return refuse(`names the saltenv '${str(saltenv)}', which does not exist`);
+      return refuse(
+        `names the saltenv '${str(saltenv)}', which does not exist${leftOutHint(this.context, str(saltenv))}`,
+      );
     }
     if (typeof given !== 'string') return refuse('is not a string');
     if (isComputed(given, this.context.journal.unknown)) {

@@ -9,7 +9,8 @@ import { type Faults, itemPlace, placeOf } from '../files/faults.js';
 import { applyExtensions } from './extend.js';
 import { argumentsOf, eachState, isHashable, listAt, StateIndex, type StateKey, statesOf } from './high.js';
 
-const REVERSED = [
+/** The requisites that Salt writes into other states before it makes the chunks. */
+export const REVERSED = [
   'require_in',
   'watch_in',
   'onfail_in',

@@ -6,7 +6,7 @@ import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { itemsOf } from '../../python/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
-import { isKnownSaltenv, stateEnvironments } from '../context/saltenvs.js';
+import { isKnownSaltenv, leftOutHint, stateEnvironments } from '../context/saltenvs.js';
 import { itemPlace, placeOf, StateFault } from '../files/faults.js';
 import { matchingSls } from '../files/globs.js';
 import { findSls } from '../files/sls.js';
@@ -102,7 +102,10 @@ function addMatches(context: RenderContext, matches: Matches, saltenv: string, t
         throw new StateFault('Salt fails on an entry that is empty, or that holds only a subfilter', place);
       }
       entry.delete(env);
-      if (typeof env === 'string' && isKnownSaltenv(context, env)) want(env, sls, place);
+      if (typeof env !== 'string') continue;
+      const hint = leftOutHint(context, env);
+      if (hint) context.warn('env_order', `Salt passes over this entry${hint}`, place);
+      else if (isKnownSaltenv(context, env)) want(env, sls, place);
     }
   });
 }

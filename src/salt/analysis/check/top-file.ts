@@ -1,8 +1,12 @@
 import { str } from '../../../python/operations/print.js';
 import { truthy } from '../../../python/operations/truth.js';
 import { Dict } from '../../../python/values/dict.js';
+import type { RenderContext } from '../../context/render-context.js';
+import { leftOutHint } from '../../context/saltenvs.js';
 import { type Faults, itemPlace, placeOf } from '../../files/faults.js';
+import { findTopFile } from '../../top/file.js';
 import type { Top } from '../../top/merge.js';
+import { textOf } from './blind-spots.js';
 
 /** What `verify_tops` refuses at the start of a highstate, whether the target matches or not. */
 export function verifyTop(top: Top, faults: Faults): void {
@@ -17,5 +21,19 @@ export function verifyTop(top: Top, faults: Faults): void {
         }
       });
     });
+  }
+}
+
+/** Warns of a top file that speaks for its own saltenv, and that Salt never reads because of `env_order`. */
+export function warnOfUnreadTops(context: RenderContext, top: Top): void {
+  if (context.request.saltenv || !truthy(context.opts.get('env_order') ?? null)) return;
+  for (const saltenv of context.saltenvs()) {
+    const hint = top.has(saltenv) ? '' : leftOutHint(context, saltenv);
+    const file = hint && findTopFile(context, context.tree(saltenv));
+    if (!file) continue;
+    const source = textOf(file);
+    const line = source.split('\n').findIndex((text) => text.startsWith(`${saltenv}:`)) + 1;
+    const detail = `Salt does not read the top file of the saltenv '${saltenv}'${hint}`;
+    if (line > 0) context.warn('env_order', detail, { file: file.path, line, source });
   }
 }

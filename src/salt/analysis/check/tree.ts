@@ -13,10 +13,11 @@ import { describeCycle, findCycles } from './cycles.js';
 import { checkFiles } from './files.js';
 import { type Finding, findingFrom } from './findings.js';
 import { underIndented } from './indentation.js';
+import { requisitesInNames } from './names.js';
 import { missingRequisites, Resolver } from './requisites.js';
 import { doubts } from './rules/doubts.js';
 import { applyRules } from './rules/index.js';
-import { verifyTop } from './top-file.js';
+import { verifyTop, warnOfUnreadTops } from './top-file.js';
 
 const RING = { code: 'requisite_cycle', severity: 'error' } as const;
 
@@ -65,6 +66,7 @@ export function checkTree(context: RenderContext, patterns: Patterns): Finding[]
     ...missingRequisites(requisites, resolver, blind).filter((finding) => !known.has(spot(finding))),
     ...dropped.flatMap((item) => blind.weigh(droppedFinding(item), item.state, item.target)),
     ...underIndented(high),
+    ...requisitesInNames(high),
     ...applyRules(context, chunks, files, isDoubtful),
   ];
 }
@@ -77,6 +79,7 @@ function matchesToCheck(context: RenderContext, patterns: Patterns, faults: Faul
     if (requested) return requested;
     const top = loadTop(context);
     verifyTop(top, faults);
+    warnOfUnreadTops(context, top);
     return topMatches(context, top);
   } catch (error) {
     faults.add(error);

@@ -12,6 +12,7 @@ import { Bound } from '../../../python/values/builtin.js';
 import { Dict } from '../../../python/values/dict.js';
 import type { Value } from '../../../python/values/object.js';
 import { additionOf, warnOfAddition } from '../../context/additions.js';
+import { searchedBy } from '../../context/jobs.js';
 import type { SaltContext } from '../../context/minion.js';
 import type { RenderContext } from '../../context/render-context.js';
 import type { Job } from '../../context/renderer.js';
@@ -160,7 +161,8 @@ export class SaltEnvironment extends Environment implements SaltContext {
       isRelative(name) ? this.besideImporter(name) : name.replace('salt://', ''),
     );
     const beside = isRelative(name) ? this.job.tree.file(this.besideImporter(name)) : undefined;
-    return new Fault('template_not_found', `there is no template '${name}'${reason}`, {
+    const where = searchedBy(this.job);
+    return new Fault('template_not_found', `there is no template '${name}' in ${where}${reason}`, {
       exception: 'TemplateNotFound',
       suggestions: beside ? [beside.path] : suggestions,
     });
