@@ -6,10 +6,20 @@ info:
     Renders SaltStack formulas without Salt: exact results, fast, and explained.
 
 
-    The examples are written for the bundled `examples/`, which a server with no
-    roots serves. Bodies may also be sent as `application/yaml`. This page
-    reformats JSON replies, so that `1.0` shows as `1`: choose the media type
-    `application/yaml` to see exact values.
+    To edit a template and see it rendered, open the [workbench](../).
+
+
+    To learn the API, begin with `POST /render` below: open it, choose an
+    example and press **Execute**. The examples are written for the bundled
+    `examples/`, which a server with no roots serves. If the server has tokens,
+    press **Authorize** first. Most examples read the mounted pillar, which
+    needs the scopes `render` and `pillar`.
+
+
+    To paste a template of several lines, choose the body type
+    `application/yaml` and write it under `source: |`. This page reformats JSON
+    replies, so that `1.0` shows as `1`: choose the reply type
+    `application/yaml` to see exact values, and text as lines.
 components:
   securitySchemes:
     bearer:
@@ -256,8 +266,8 @@ components:
         - status: 422
           title: Unprocessable Entity
           code: undefined
-          detail: "'chrony' is undefined"
-          file: chrony/install.sls
+          detail: This is only a sample. A real failure says here what is wrong.
+          file: sample/not-your-file.sls
           line: 3
     Origin:
       type: object
@@ -853,7 +863,7 @@ paths:
         required: true
         content:
           application/json:
-            schema:
+            schema: &a1
               type: object
               properties:
                 sls:
@@ -998,6 +1008,31 @@ paths:
                       result: 6.1.0-18-amd64
                   id: web1
                   platform: debian-12
+          application/yaml:
+            schema: *a1
+            examples:
+              An SLS:
+                value: |
+                  sls: chrony.config
+                  id: web1
+                  platform: debian-12
+              A file template:
+                value: |
+                  path: chrony/files/chrony.conf.jinja
+                  id: web1
+                  platform: debian-12
+              Inline text, with an answer:
+                value: |
+                  source: |
+                    kernel: {{ salt['cmd.run']('uname -r') }}
+                    family: {{ grains.os_family }}
+                  answers:
+                  - fun: cmd.run
+                    args:
+                    - uname -r
+                    result: '6.1.0-18-amd64'
+                  id: web1
+                  platform: debian-12
       security:
         - bearer: []
         - {}
@@ -1016,7 +1051,8 @@ paths:
                 type: string
                 description: The template engine's output.
         default:
-          description: A failure.
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
           content:
             application/problem+json:
               schema:
@@ -1032,7 +1068,7 @@ paths:
         required: true
         content:
           application/json:
-            schema:
+            schema: &a2
               type: object
               required:
                 - path
@@ -1160,6 +1196,22 @@ paths:
                   explain: true
                   id: web1
                   platform: debian-12
+          application/yaml:
+            schema: *a2
+            examples:
+              One value:
+                value: |
+                  path: chrony/map.jinja
+                  value: chrony
+                  id: web1
+                  platform: debian-12
+              Where each key came from:
+                value: |
+                  path: chrony/map.jinja
+                  value: chrony
+                  explain: true
+                  id: web1
+                  platform: debian-12
       security:
         - bearer: []
         - {}
@@ -1174,7 +1226,8 @@ paths:
               schema:
                 $ref: "#/components/schemas/MapReply"
         default:
-          description: A failure.
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
           content:
             application/problem+json:
               schema:
@@ -1193,7 +1246,7 @@ paths:
         required: true
         content:
           application/json:
-            schema:
+            schema: &a3
               type: object
               properties:
                 sls:
@@ -1230,6 +1283,9 @@ paths:
                   maxLength: 4096
                   description: An engine (`jinja`, `liquid`, `hcl` or `go`), or a pipe such as
                     `jinja|yaml`.
+                imported:
+                  type: boolean
+                  description: Report `path` as `from_sls` imports it, and not as a file template.
                 compare:
                   type: array
                   items:
@@ -1327,6 +1383,37 @@ paths:
                     - salt-3007
                   id: web1
                   platform: debian-12
+              A map, as an SLS imports it:
+                value:
+                  path: chrony/map.jinja
+                  from_sls: chrony.config
+                  imported: true
+                  compare:
+                    - salt-3000
+                    - salt-3007
+                  id: web1
+                  platform: debian-12
+          application/yaml:
+            schema: *a3
+            examples:
+              Across releases:
+                value: |
+                  sls: chrony.config
+                  compare:
+                  - salt-3000
+                  - salt-3007
+                  id: web1
+                  platform: debian-12
+              A map, as an SLS imports it:
+                value: |
+                  path: chrony/map.jinja
+                  from_sls: chrony.config
+                  imported: true
+                  compare:
+                  - salt-3000
+                  - salt-3007
+                  id: web1
+                  platform: debian-12
       security:
         - bearer: []
         - {}
@@ -1341,7 +1428,8 @@ paths:
               schema:
                 $ref: "#/components/schemas/ContextReply"
         default:
-          description: A failure.
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
           content:
             application/problem+json:
               schema:
@@ -1357,7 +1445,7 @@ paths:
         required: true
         content:
           application/json:
-            schema:
+            schema: &a4
               type: object
               properties:
                 sls:
@@ -1468,6 +1556,20 @@ paths:
                   format: low
                   id: web1
                   platform: debian-12
+          application/yaml:
+            schema: *a4
+            examples:
+              The highstate:
+                value: |
+                  id: web1
+                  platform: debian-12
+              Low chunks of one formula:
+                value: |
+                  sls:
+                  - chrony
+                  format: low
+                  id: web1
+                  platform: debian-12
       security:
         - bearer: []
         - {}
@@ -1482,7 +1584,8 @@ paths:
               schema:
                 $ref: "#/components/schemas/StatesReply"
         default:
-          description: A failure.
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
           content:
             application/problem+json:
               schema:
@@ -1498,7 +1601,7 @@ paths:
         required: true
         content:
           application/json:
-            schema:
+            schema: &a5
               type: object
               properties:
                 explain:
@@ -1591,6 +1694,13 @@ paths:
                 value:
                   id: web1
                   platform: debian-12
+          application/yaml:
+            schema: *a5
+            examples:
+              A web server:
+                value: |
+                  id: web1
+                  platform: debian-12
       security:
         - bearer: []
         - {}
@@ -1605,7 +1715,8 @@ paths:
               schema:
                 $ref: "#/components/schemas/TopReply"
         default:
-          description: A failure.
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
           content:
             application/problem+json:
               schema:
@@ -1621,7 +1732,7 @@ paths:
         required: true
         content:
           application/json:
-            schema:
+            schema: &a6
               type: object
               properties:
                 explain:
@@ -1725,6 +1836,18 @@ paths:
                   explain: true
                   id: web1
                   platform: debian-12
+          application/yaml:
+            schema: *a6
+            examples:
+              A web server:
+                value: |
+                  id: web1
+                  platform: debian-12
+              Where each key came from:
+                value: |
+                  explain: true
+                  id: web1
+                  platform: debian-12
       security:
         - bearer: []
         - {}
@@ -1739,7 +1862,8 @@ paths:
               schema:
                 $ref: "#/components/schemas/PillarReply"
         default:
-          description: A failure.
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
           content:
             application/problem+json:
               schema:
@@ -1758,7 +1882,7 @@ paths:
         required: true
         content:
           application/json:
-            schema:
+            schema: &a7
               type: object
               properties:
                 sls:
@@ -1884,6 +2008,24 @@ paths:
                           - source: salt://motd.txt
                   id: web1
                   platform: debian-12
+          application/yaml:
+            schema: *a7
+            examples:
+              The highstate:
+                value: |
+                  id: web1
+                  platform: debian-12
+              A change with a mistake:
+                value: |
+                  sls:
+                  - motd
+                  files:
+                    motd.sls: |
+                      /etc/motd:
+                        file.managed:
+                          - source: salt://motd.txt
+                  id: web1
+                  platform: debian-12
       security:
         - bearer: []
         - {}
@@ -1898,7 +2040,8 @@ paths:
               schema:
                 $ref: "#/components/schemas/CheckReply"
         default:
-          description: A failure.
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
           content:
             application/problem+json:
               schema:
@@ -1919,7 +2062,7 @@ paths:
         required: true
         content:
           application/json:
-            schema:
+            schema: &a8
               type: object
               required:
                 - route
@@ -1966,6 +2109,19 @@ paths:
                       platform: debian-12
                     - id: db1
                       platform: rocky-9
+          application/yaml:
+            schema: *a8
+            examples:
+              Two highstates:
+                value: |
+                  route: /states
+                  request:
+                    format: high
+                  minions:
+                  - id: web1
+                    platform: debian-12
+                  - id: db1
+                    platform: rocky-9
       security:
         - bearer: []
         - {}
@@ -1999,7 +2155,8 @@ paths:
                       - $ref: "#/components/schemas/CheckReply"
                       - $ref: "#/components/schemas/Problem"
         default:
-          description: A failure.
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
           content:
             application/problem+json:
               schema:
@@ -2020,7 +2177,7 @@ paths:
         required: true
         content:
           application/json:
-            schema:
+            schema: &a9
               type: object
               required:
                 - from
@@ -2086,6 +2243,44 @@ paths:
                     - id: db1
                       platform: rocky-9
                   show_pillar: true
+          application/yaml:
+            schema: *a9
+            examples:
+              An edited file:
+                value: |
+                  from: {}
+                  to:
+                    files:
+                      chrony/osfamilymap.yaml: |
+                        Debian:
+                          service: chrony
+                          config: /etc/chrony/chrony.conf
+                  minions:
+                  - id: web1
+                    platform: debian-12
+                  - id: web2
+                    platform: debian-12
+                  - id: db1
+                    platform: rocky-9
+              Another pillar, unmasked:
+                value: |
+                  request:
+                    sls:
+                    - chrony.config
+                  from: {}
+                  to:
+                    pillar_override:
+                      chrony:
+                        servers:
+                        - ntp3.example.com
+                  minions:
+                  - id: web1
+                    platform: debian-12
+                  - id: web2
+                    platform: debian-12
+                  - id: db1
+                    platform: rocky-9
+                  show_pillar: true
       security:
         - bearer: []
         - {}
@@ -2104,7 +2299,8 @@ paths:
                 type: string
                 description: At most 60,000 bytes.
         default:
-          description: A failure.
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
           content:
             application/problem+json:
               schema:
@@ -2134,7 +2330,8 @@ paths:
                     items:
                       $ref: "#/components/schemas/Variable"
         default:
-          description: A failure.
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
           content:
             application/problem+json:
               schema:
@@ -2162,7 +2359,8 @@ paths:
                   data:
                     $ref: "#/components/schemas/Functions"
         default:
-          description: A failure.
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
           content:
             application/problem+json:
               schema:
@@ -2194,7 +2392,8 @@ paths:
                       additionalProperties: true
                     description: Each platform's grains, by its name.
         default:
-          description: A failure.
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
           content:
             application/problem+json:
               schema:
@@ -2247,7 +2446,8 @@ paths:
                     description: Names the content of the roots. Send it back to render from the
                       same files.
         default:
-          description: A failure.
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
           content:
             application/problem+json:
               schema:
@@ -2270,7 +2470,8 @@ paths:
               schema:
                 $ref: "#/components/schemas/RootsReply"
         default:
-          description: A failure.
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
           content:
             application/problem+json:
               schema:
@@ -2299,7 +2500,8 @@ paths:
               schema:
                 $ref: "#/components/schemas/RootsReply"
         default:
-          description: A failure.
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
           content:
             application/problem+json:
               schema:
@@ -2327,7 +2529,8 @@ paths:
                     enum:
                       - ok
         default:
-          description: A failure.
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
           content:
             application/problem+json:
               schema:
@@ -2355,7 +2558,8 @@ paths:
                     enum:
                       - ok
         default:
-          description: A failure.
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
           content:
             application/problem+json:
               schema:
@@ -2379,7 +2583,8 @@ paths:
                 type: string
                 description: Prometheus's text format.
         default:
-          description: A failure.
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
           content:
             application/problem+json:
               schema:

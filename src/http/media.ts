@@ -3,6 +3,7 @@ import Negotiator from 'negotiator';
 import { Fault } from '../base/fault.js';
 import type { Form, Reply } from '../service/reply.js';
 import type { Body } from '../service/request.js';
+import { PROBLEM_TYPES, problemAs } from './problem-forms.js';
 
 const YAML_TYPES = ['application/yaml', 'application/x-yaml', 'text/yaml', 'text/x-yaml'];
 const FORMS = new Map<string, Form>([
@@ -49,7 +50,12 @@ export function formOf(request: FastifyRequest): Form {
 }
 
 /** Sets the status and type, and gives the body. A handler that returns it spares Fastify some listeners. */
-export function prepare(reply: FastifyReply, { status, type, bytes, code }: Reply): Uint8Array {
+export function prepare(reply: FastifyReply, content: Reply): Uint8Array {
+  // `/metrics` is asked for as text by callers that read its failures as JSON.
+  const isNegotiated = content.code !== undefined && reply.request.method === 'POST';
+  const { status, type, bytes, code } = isNegotiated
+    ? problemAs(preferredType(reply.request, PROBLEM_TYPES), content)
+    : content;
   reply.problemCode = code;
   reply.code(status).header('content-type', type);
   return bytes;

@@ -2,16 +2,23 @@ import { readFileSync } from 'node:fs';
 import swagger from '@fastify/swagger';
 import swaggerUi from '@fastify/swagger-ui';
 import type { FastifyInstance, FastifySchema } from 'fastify';
+import { fromPlain } from '../python/values/plain.js';
 import { TAGS } from '../salt/operations/operation.js';
 import { PROBLEM } from '../salt/operations/reply-fields.js';
 import type { Schema } from '../salt/operations/schema.js';
+import { dumpReply } from '../yaml/dump.js';
 import type { HttpRoute } from './routes/route.js';
+import { SWAGGER_PAGE } from './swagger-page.js';
 
-const USAGE = [
-  'The examples are written for the bundled `examples/`, which a server with no roots serves.',
-  'Bodies may also be sent as `application/yaml`.',
-  'This page reformats JSON replies, so that `1.0` shows as `1`: choose the media type `application/yaml` to see exact values.',
-].join(' ');
+const USAGE = `To edit a template and see it rendered, open the [workbench](../).
+
+To learn the API, begin with \`POST /render\` below: open it, choose an example and press **Execute**. The examples are \
+written for the bundled \`examples/\`, which a server with no roots serves. If the server has tokens, press \
+**Authorize** first. Most examples read the mounted pillar, which needs the scopes \`render\` and \`pillar\`.
+
+To paste a template of several lines, choose the body type \`application/yaml\` and write it under \`source: |\`. This \
+page reformats JSON replies, so that \`1.0\` shows as \`1\`: choose the reply type \`application/yaml\` to see exact \
+values, and text as lines.`;
 
 /** A route's entry in the OpenAPI document. Its named schemas are added to `app` as components. */
 export function documented(app: FastifyInstance, route: HttpRoute): FastifySchema {
@@ -31,7 +38,7 @@ export function documented(app: FastifyInstance, route: HttpRoute): FastifySchem
     response: {
       200: { description: 'Success.', content: Object.fromEntries(content) },
       default: {
-        description: 'A failure.',
+        description: 'The form of a failure. This is a sample, and not the reply to your request.',
         content: { 'application/problem+json': { schema: published(app, PROBLEM) } },
       },
     },
@@ -59,18 +66,24 @@ function published(app: FastifyInstance, { name, client: _client, ...schema }: S
   return Object.fromEntries(Object.entries(keywords).filter(([, value]) => value !== undefined));
 }
 
-/** Swagger UI would say of a batch that it "can't parse JSON". This plugin is sent to the browser as its source. */
-function ndjsonAsText({
-  React,
-}: {
-  React: { createElement(component: unknown, props: object): unknown };
-}): object {
-  const responseBody = (original: unknown) => (props: { contentType?: string }) =>
-    React.createElement(
-      original,
-      props.contentType?.includes('ndjson') ? { ...props, contentType: 'text/plain' } : props,
-    );
-  return { wrapComponents: { responseBody } };
+interface Media {
+  readonly schema: object;
+  readonly examples?: Record<string, { value: object }>;
+}
+
+type Paths = Record<string, Record<string, { requestBody?: { content: Record<string, object> } }>>;
+
+/** Offers each JSON body as YAML too. Its examples are text, so that a template shows as a block. */
+function addYamlBodies(paths: Paths): void {
+  for (const { requestBody } of Object.values(paths).flatMap((methods) => Object.values(methods))) {
+    if (!requestBody) continue;
+    const { schema, examples = {} } = requestBody.content['application/json'] as Media;
+    const inYaml = Object.entries(examples).map(([title, { value }]) => [
+      title,
+      { value: dumpReply(fromPlain(value)) },
+    ]);
+    requestBody.content['application/yaml'] = { schema, examples: Object.fromEntries(inYaml) };
+  }
 }
 
 /** Serves Swagger UI at /docs. Call it before the routes are added. */
@@ -98,16 +111,18 @@ export async function serveDocs(app: FastifyInstance): Promise<void> {
         },
       },
     },
+    transformObject(document) {
+      const { openapiObject } = document as { openapiObject: { paths: Paths } };
+      addYamlBodies(openapiObject.paths);
+      return openapiObject as object;
+    },
     refResolver: { buildLocalReference: (json) => String(json.$id) },
   });
   await app.register(swaggerUi, {
     routePrefix: '/docs',
     theme: { title: 'saltern' },
-    uiConfig: {
-      layout: 'BaseLayout',
-      tryItOutEnabled: true,
-      displayRequestDuration: true,
-      plugins: [ndjsonAsText],
-    },
+    // The page names its files from where it stands, so that it works under a proxy's path.
+    indexPrefix: '.',
+    uiConfig: SWAGGER_PAGE,
   });
 }

@@ -11,7 +11,7 @@ export const MEDIA_TYPES = {
   problem: 'application/problem+json; charset=utf-8',
 };
 
-/** How the caller wants a success. A failure is always a problem in JSON. */
+/** How the caller wants a success. A failure is a problem in JSON until http/ sends it. */
 export type Form = 'json' | 'yaml' | 'text';
 
 export interface Reply {

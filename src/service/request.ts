@@ -24,7 +24,21 @@ export interface Want {
 /** Fails with `bad_request`. */
 export function parseBody({ bytes, syntax }: Body, host: Host): Value {
   const what = `the ${syntax.toUpperCase()} body`;
-  return withLimits(host.limits, () => loadDocument(bytes, what, syntax === 'json' ? loadJson : undefined));
+  return withLimits(host.limits, () =>
+    loadDocument(bytes, what, syntax === 'json' ? loadJsonBody : undefined),
+  );
+}
+
+/** A template that is pasted into a JSON string is the usual cause of a raw line break. */
+function loadJsonBody(text: string): Value {
+  try {
+    return loadJson(text);
+  } catch (error) {
+    if (error instanceof Fault && /[\r\n]/.test(text[error.offset ?? -1] ?? ''))
+      error.message +=
+        '. Write a line break as \\n, or send application/yaml with the text under "source: |"';
+    throw error;
+  }
 }
 
 /** Fails with `bad_request` unless `request` is a whole request for `route`. */

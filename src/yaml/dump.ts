@@ -20,6 +20,7 @@ import {
   type ScalarNode,
   type Style,
 } from './emit.js';
+import { UNPRINTABLE } from './writer.js';
 
 export interface DumpOptions extends Layout {
   /** `default_flow_style`. With null, the default, only collections of scalars go in brackets. */
@@ -146,7 +147,7 @@ export function dumpReply(value: Value): string {
   const node = (item: Value, depth: number): OutNode => {
     checkDepth(depth);
     checkReplySize(++size * BYTES_PER_NODE);
-    if (typeof item === 'string') return replyText(item);
+    if (typeof item === 'string') return replyText(item, depth);
     if (Array.isArray(item))
       return { tag: 'seq', children: item.map((each) => node(each, depth + 1)), flow: false };
     if (item instanceof Dict) {
@@ -168,10 +169,14 @@ const BYTES_PER_NODE = 16;
 /** Text that some reader takes for a number, a date or a bool, although PyYAML may not. */
 const AMBIGUOUS = /^(?:[-+.]*\d[\w.:+-]*|[-+.]+\w*|[yYnN]|true|false|null|yes|no|on|off)$/i;
 
-function replyText(given: string): ScalarNode {
+function replyText(given: string, depth: number): ScalarNode {
   const text = given.replace(LONE_SURROGATES, '\ufffd');
-  // Readers disagree about these line breaks, and about a block whose first line is blank or indented.
+  // Readers disagree about these line breaks.
   if (/[\x85\u2028\u2029]/.test(text)) return { tag: 'str', text, style: '"' };
-  if (text.includes('\n')) return { tag: 'str', text, style: /^[ \n]/.test(text) ? '"' : '|' };
+  if (text.includes('\n')) {
+    // They also disagree about a block of white space alone, and about one that starts a document with some.
+    const isBlock = (depth > 0 ? /\S/ : /^\S/).test(text) && !UNPRINTABLE.test(text.replaceAll('\t', ' '));
+    return { tag: 'str', text, style: isBlock ? '|' : '"', insists: true };
+  }
   return { tag: 'str', text, style: AMBIGUOUS.test(text) ? "'" : '', harmless: isHarmless(text) };
 }

@@ -12,6 +12,8 @@ export interface ScalarNode {
   readonly style: Style;
   /** Set where `isHarmless` is known to hold, which spares the other looks at the text. */
   readonly harmless?: boolean;
+  /** Keeps a block that libyaml would quote for its tabs, or for spaces at the end of a line. */
+  readonly insists?: boolean;
   anchor?: string;
 }
 
@@ -164,8 +166,8 @@ class Emitter {
     else out.block(style + this.blockHints(text), text);
   }
 
-  private styleOf({ tag, text, style, harmless }: ScalarNode, isKey: boolean): Style {
-    if (style === '"') return style;
+  private styleOf({ tag, text, style, harmless, insists }: ScalarNode, isKey: boolean): Style {
+    if (style === '"' || (insists && !isKey)) return style;
     const readsBack = tag !== 'str' || resolveTag(text) === 'str';
     if (style === '' && harmless) return readsBack ? '' : "'";
     if (UNPRINTABLE.test(text) || SPACE_THEN_BREAK.test(text) || (!this.unicode && /\P{ASCII}/u.test(text)))
@@ -178,7 +180,7 @@ class Emitter {
   }
 
   private blockHints(text: string): string {
-    const indentation = text.startsWith(' ') || BREAK.test(text[0]) ? `${this.step}` : '';
+    const indentation = /^[ \t]/.test(text) || BREAK.test(text[0]) ? `${this.step}` : '';
     const clipped = BREAK.test(text.slice(-1));
     this.openEnded = clipped && BREAK.test(text.slice(-2)[0]);
     return indentation + (this.openEnded ? '+' : clipped ? '' : '-');

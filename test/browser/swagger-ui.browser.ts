@@ -1,47 +1,18 @@
-/**
- * Swagger UI in real Chromium: `npm run test:browser`. CHROMIUM names the browser if `chromium` is not
- * on the PATH, and SCREENSHOTS a folder for pictures of the page.
- */
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { chromium } from 'playwright-core';
-import { afterAll, expect, onTestFinished, test } from 'vitest';
+/** Swagger UI in real Chromium: `npm run test:browser`. */
+import { expect, test } from 'vitest';
 import { serveWithToken, TOKEN } from '../integrations/service.js';
 import { serve } from '../service/serving.js';
+import { capture, newPage, underPrefix } from './browsing.js';
 
-const { CHROMIUM, SCREENSHOTS, PATH = '' } = process.env;
-const executablePath =
-  CHROMIUM ??
-  PATH.split(delimiter)
-    .map((folder) => join(folder, 'chromium'))
-    .find((path) => existsSync(path));
-if (!executablePath) throw new Error('there is no chromium on the PATH: install it, or set CHROMIUM');
-
-const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
 const open = await serve();
-afterAll(() => browser.close());
 
 const { paths } = await (await fetch(`${open.url}/docs/json`)).json();
 const OPERATIONS = Object.entries(paths).flatMap(([path, methods]) =>
   Object.entries(methods).map(([method, { requestBody }]) => ({ method, path, requestBody })),
 );
 
-/** The page. The test fails if a script on it does, or if it asks another host for anything. */
 async function visit({ url }) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
-  const faults = [];
-  page.on('pageerror', (error) => faults.push(error.message));
-  await page.route(
-    (address) => address.origin !== url,
-    (route) => {
-      faults.push(`asked for ${route.request().url()}`);
-      return route.abort();
-    },
-  );
-  onTestFinished(async () => {
-    await page.close();
-    expect(faults).toEqual([]);
-  });
+  const page = await newPage(url);
   await page.goto(`${url}/docs`);
   await page.locator('.opblock').first().waitFor();
   return page;
@@ -61,15 +32,11 @@ async function execute(block, path) {
   const shown = block.locator('.live-responses-table .response');
   await shown.waitFor({ state: 'detached' });
   const [request] = await Promise.all([
-    block.page().waitForRequest((sent) => new URL(sent.url()).pathname === path),
+    block.page().waitForRequest((sent) => new URL(sent.url()).pathname.endsWith(path)),
     block.getByRole('button', { name: 'Execute' }).click(),
   ]);
   const status = await shown.locator('.response-col_status').innerText();
   return { request, status, body: await shown.locator('.response-col_description').innerText() };
-}
-
-async function capture(target, name) {
-  if (SCREENSHOTS) await target.screenshot({ path: join(SCREENSHOTS, `${name.replace(/\W+/g, '-')}.png`) });
 }
 
 test('the page lists every route', async () => {
@@ -115,6 +82,7 @@ test('Authorize adds the token, and Logout takes it away', async () => {
   const authorize = page.getByRole('button', { name: 'Authorize', exact: true });
   const refused = { status: expect.stringMatching(/^401/), body: expect.stringContaining('unauthorized') };
   expect(await execute(block, '/top')).toMatchObject(refused);
+  expect(await page.locator('svg.locked').count()).toBe(0);
   await capture(block, 'unauthorized');
 
   await authorize.click();
@@ -122,6 +90,8 @@ test('Authorize adds the token, and Logout takes it away', async () => {
   await capture(page, 'authorize');
   await dialog.getByText('Authorize', { exact: true }).click();
   await dialog.getByText('Close').click();
+  await page.reload();
+  await block.locator('svg.locked').waitFor();
   expect(await execute(block, '/top')).toMatchObject({
     status: '200',
     body: expect.stringContaining('chrony'),
@@ -131,4 +101,36 @@ test('Authorize adds the token, and Logout takes it away', async () => {
   await dialog.getByText('Logout').click();
   await dialog.getByText('Close').click();
   expect(await execute(block, '/top')).toMatchObject(refused);
+  await page.reload();
+  expect(await execute(block, '/top')).toMatchObject(refused);
+});
+
+test('a template can be pasted as YAML, and its failure is shown as lines', async () => {
+  const block = await expand(await visit(open), 'post', '/render');
+  await block.locator('.body-param-content-type select').selectOption('application/yaml');
+  await block
+    .locator('.opblock-section-request-body .examples-select select')
+    .selectOption('Inline text, with an answer');
+  const body = block.locator('textarea');
+  await expect.poll(() => body.inputValue()).toMatch(/^source: \|\n {2}kernel/);
+  expect(await execute(block, '/render')).toMatchObject({
+    status: '200',
+    body: expect.stringContaining('6.1.0'),
+  });
+
+  await body.fill('source: |\n  a: 1\n  b: {{ nothing }}\n');
+  for (const type of ['text/plain', 'application/yaml']) {
+    await block.locator('.response-control-media-type--accept-controller select').selectOption(type);
+    expect((await execute(block, '/render')).body).toMatch(/1 \| a: 1\n *> 2 \| b: \{\{ nothing/);
+    await capture(block, `failure as ${type}`);
+  }
+});
+
+test("the page works under a proxy's path, and links to the workbench there", async () => {
+  const proxied = await underPrefix(open);
+  const page = await visit(proxied);
+  const link = page.getByRole('link', { name: 'workbench' });
+  expect(await link.evaluate((anchor) => anchor.href)).toBe(`${proxied.url}/`);
+  const { request, status } = await execute(await expand(page, 'post', '/top'), '/top');
+  expect([request.url(), status]).toEqual([`${proxied.url}/top`, '200']);
 });

@@ -1,13 +1,32 @@
+import fc from 'fast-check';
 import { load } from 'js-yaml';
 import { expect, test } from 'vitest';
 import { loadJson } from '../../src/python/json/index.js';
 import { Dict } from '../../src/python/values/dict.js';
 import { Bytes, Markup, Tuple, Unknown } from '../../src/python/values/types.js';
 import { dumpReply, dumpYaml } from '../../src/yaml/dump.js';
+import { loadYaml } from '../../src/yaml/load.js';
 
 test('a reply is in block style, in its own order, with text as a literal block', () => {
   const reply = loadJson('{"text": "a:\\n  b\\n", "data": {"z": [1.0, {}], "a": null}}');
   expect(dumpReply(reply)).toBe('text: |\n  a:\n    b\ndata:\n  z:\n  - 1.0\n  - {}\n  a: null\n');
+});
+
+test('rendered text is a block, though it starts blank, has tabs or ends its lines in spaces', () => {
+  expect(dumpReply(Dict.of({ text: '\n\na: \n\tb\n' }))).toBe('text: |2\n\n\n  a: \n  \tb\n');
+});
+
+test('any text in a reply reads back the same in YAML 1.1 and 1.2', () => {
+  const text = fc.string({ unit: fc.constantFrom('a', ' ', '\n', '\t', '\r', '#', '---', '...', ': ') });
+  fc.assert(
+    fc.property(text, (given) => {
+      const reply = dumpReply(Dict.of({ a: given, b: [given, Dict.of({ c: given })], d: given }));
+      expect(load(reply)).toEqual({ a: given, b: [given, { c: given }], d: given });
+      expect(dumpReply(loadYaml(reply))).toBe(reply);
+      expect(load(dumpReply(given))).toBe(given);
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
 });
 
 test.each(['1e3', '0o7', '08', '-.5', '0644', '22:22', 'y', 'no', '2001-01-01', '~', '<<'])(

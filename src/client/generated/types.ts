@@ -232,6 +232,8 @@ export type ContextRequest = MinionRequest & {
   unknown?: string[];
   /** An engine (`jinja`, `liquid`, `hcl` or `go`), or a pipe such as `jinja|yaml`. */
   renderer?: string;
+  /** Report `path` as `from_sls` imports it, and not as a file template. */
+  imported?: boolean;
   /** Adds `differences` between these profiles. */
   compare?: Profile[];
 } & (

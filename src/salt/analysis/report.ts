@@ -45,6 +45,20 @@ export function reportOf(context: RenderContext, job: Job, given: Dict | undefin
   };
 }
 
+/** The part of an SLS's report that is about its first import of `file`. `reads` stay those of the whole SLS. */
+export function reportOfImport({ imports, reads }: Report, file: string): Report | undefined {
+  const at = imports.findIndex((entry) => entry.get('file') === file);
+  if (at < 0) return undefined;
+  const inside = new Set<Value | undefined>([file]);
+  const below: Dict[] = [];
+  for (const entry of imports.slice(at + 1)) {
+    if (!inside.has((entry.get('from') as Dict | undefined)?.get('file'))) break;
+    inside.add(entry.get('file'));
+    below.push(entry);
+  }
+  return { file, variables: imports[at].get('variables') as Dict, imports: below, reads };
+}
+
 function isInherited(name: string): boolean {
   return !SHARED.has(name) && !PATH_VARIABLE_NAMES.includes(name) && !name.includes('#');
 }

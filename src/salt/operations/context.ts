@@ -3,7 +3,8 @@ import { str } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { itemsOf } from '../../python/values/types.js';
-import { differencesOf, type Report, reportOf } from '../analysis/report.js';
+import { differencesOf, type Report, reportOf, reportOfImport } from '../analysis/report.js';
+import { requireFile } from '../files/sls.js';
 import { PROFILES } from '../releases/profiles.js';
 import { Session } from '../session/session.js';
 import { operation } from './operation.js';
@@ -15,6 +16,7 @@ import { anything, flag, type Input, listOf, mapping, record, type Schema, text 
 
 const FIELDS = {
   ...TARGET_FIELDS,
+  'imported?': flag('Report `path` as `from_sls` imports it, and not as a file template.'),
   'compare?': { ...listOf(PROFILE, 'Adds `differences` between these profiles.'), maxItems: 8 },
 };
 
@@ -37,10 +39,19 @@ export const context = operation({
   tag: 'Templates',
   summary: 'Show the variables of a file and of its imports',
   description: 'Give exactly one of `sls` and `path`.',
-  examples: { 'Across releases': { sls: 'chrony.config', compare: ['salt-3000', 'salt-3007'], ...WEB } },
+  examples: {
+    'Across releases': { sls: 'chrony.config', compare: ['salt-3000', 'salt-3007'], ...WEB },
+    'A map, as an SLS imports it': {
+      path: 'chrony/map.jinja',
+      from_sls: 'chrony.config',
+      imported: true,
+      compare: ['salt-3000', 'salt-3007'],
+      ...WEB,
+    },
+  },
   request: FIELDS,
   exactlyOne: ['sls', 'path'],
-  goesWith: { from_sls: 'path' },
+  goesWith: { from_sls: 'path', imported: 'from_sls' },
   reply: {
     data: mapping("The file's variables."),
     imports: listOf(IMPORT, 'Every import and include, in order.'),
@@ -62,6 +73,7 @@ export const context = operation({
   mode: () => 'traced',
   run(session, input) {
     const { report, fault } = inspect(session, input);
+    if (input.from_sls !== undefined && !input.imported) warnIfImported(session, input, report.file, fault);
     const fields = {
       imports: report.imports,
       reads: fault ? maskedReads(session, report.reads, fault) : report.reads,
@@ -80,6 +92,40 @@ interface Inspection {
 
 /** Renders the target, and reports what it had reached even if it failed. */
 function inspect(session: Session, input: Input<typeof FIELDS>): Inspection {
+  if (!input.imported) return inspectFile(session, input);
+  const { saltenv } = session;
+  const { path } = requireFile(session.requireTree(saltenv), input.path ?? '', saltenv);
+  const { report, fault } = inspectFile(session, { sls: input.from_sls, context: input.context });
+  const imported = reportOfImport(report, path);
+  if (imported) return { report: imported, fault };
+  const suggestions = [...new Set(report.imports.map((entry) => str(entry.get('file') ?? null)))].slice(0, 5);
+  const missing = new Fault('not_found', `the SLS '${input.from_sls}' does not import ${path}`, {
+    suggestions,
+  });
+  return { report: { ...report, file: path, variables: new Dict(), imports: [] }, fault: fault ?? missing };
+}
+
+/** A file template's variables are not those of an import, so a report of the wrong kind would mislead. */
+function warnIfImported(
+  session: Session,
+  input: Input<typeof FIELDS>,
+  file: string,
+  fault: Fault | undefined,
+): void {
+  const other = new Session(
+    session.site,
+    () => session.readRequest().set('on_unanswered', 'unknown'),
+    'traced',
+  );
+  const { report } = inspectFile(other, { sls: input.from_sls });
+  if (!other.journal.repeatable) session.effect();
+  if (!reportOfImport(report, file)) return;
+  const detail = `the SLS '${input.from_sls}' imports this file, but here it is a file template: add "imported: true" to see it as that import`;
+  if (fault) fault.message += ` (${detail})`;
+  else session.warn('imported_file', detail, { file, line: 1 });
+}
+
+function inspectFile(session: Session, input: Input<typeof FIELDS>): Inspection {
   const { job, run } = targetOf(session, input);
   let fault: Fault | undefined;
   try {

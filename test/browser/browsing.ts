@@ -1,0 +1,64 @@
+/** Real Chromium. CHROMIUM names it if `chromium` is not on the PATH, and SCREENSHOTS a folder for pictures. */
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createServer, request } from 'node:http';
+import { delimiter, join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { afterAll, expect, onTestFinished } from 'vitest';
+
+const { CHROMIUM, SCREENSHOTS, PATH = '' } = process.env;
+const executablePath =
+  CHROMIUM ??
+  PATH.split(delimiter)
+    .map((folder) => join(folder, 'chromium'))
+    .find((path) => existsSync(path));
+if (!executablePath) throw new Error('there is no chromium on the PATH: install it, or set CHROMIUM');
+
+const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+afterAll(() => browser.close());
+
+/** A page of its own. The test fails if a script on it does, breaks its policy, or asks for anything outside `url`. */
+export async function newPage(url, options = {}) {
+  const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
+  const page = await context.newPage();
+  const faults = [];
+  page.on('pageerror', (error) => faults.push(error.message));
+  page.on('console', (message) => {
+    if (message.text().includes('Content Security Policy')) faults.push(message.text());
+  });
+  await page.route(
+    (address) => !address.href.startsWith(`${url}/`),
+    (route) => {
+      faults.push(`asked for ${route.request().url()}`);
+      return route.abort();
+    },
+  );
+  onTestFinished(async () => {
+    await context.close();
+    expect(faults).toEqual([]);
+  });
+  return page;
+}
+
+export async function capture(target, name) {
+  if (SCREENSHOTS) await target.screenshot({ path: join(SCREENSHOTS, `${name.replace(/\W+/g, '-')}.png`) });
+}
+
+/** A proxy that serves `server` under a path, and says nothing of that path to it. While `down`, it answers 502. */
+export async function underPrefix(server) {
+  const prefix = '/tools/saltern';
+  const proxied = { url: '', down: false };
+  const proxy = createServer((incoming, outgoing) => {
+    const { method, headers, url } = incoming;
+    if (proxied.down) return outgoing.writeHead(502).end();
+    if (!url.startsWith(`${prefix}/`)) return outgoing.writeHead(404).end();
+    const onward = request(server.url + url.slice(prefix.length), { method, headers }, (reply) =>
+      reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers)),
+    );
+    incoming.pipe(onward.on('error', () => outgoing.destroy()));
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => proxy.close().closeAllConnections());
+  proxied.url = `http://127.0.0.1:${proxy.address().port}${prefix}`;
+  return proxied;
+}
