@@ -816,6 +816,7 @@ components:
                   - pillar_roots
                   - gitfs
                   - git_pillar
+                  - minions
                 description: The setting that it comes from.
               url:
                 type: string
@@ -2066,7 +2067,6 @@ paths:
               type: object
               required:
                 - route
-                - minions
               properties:
                 route:
                   type: string
@@ -2093,6 +2093,12 @@ paths:
                     additionalProperties: true
                     description: Fields laid over `request`, such as `id` and `grains`.
                   maxItems: 10000
+                target:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "In place of `minions`: a compound target over the inventory, such
+                    as `web* and G@os:Debian`."
                 request:
                   type: object
                   additionalProperties: true
@@ -2203,6 +2209,12 @@ paths:
                     additionalProperties: true
                     description: Fields laid over `request`, such as `id` and `grains`.
                   maxItems: 10000
+                target:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "In place of `minions`: a compound target over the inventory, such
+                    as `web* and G@os:Debian`."
                 show_pillar:
                   type: boolean
                   description: Shows the pillar's values, which are otherwise masked.
@@ -2298,6 +2310,72 @@ paths:
               schema:
                 type: string
                 description: At most 60,000 bytes.
+        default:
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /minions:
+    get:
+      operationId: minions
+      summary: List the minions of the inventory
+      tags:
+        - Fleets
+      description: A token needs the scope `pillar`.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 4096
+          in: query
+          name: target
+          required: false
+          description: "A compound target, such as `web* and G@os:Debian`. Absent: all
+            minions."
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 4096
+          in: query
+          name: revision
+          required: false
+          description: Render from an earlier reply's revision.
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                  - data
+                  - revision
+                properties:
+                  data:
+                    type: array
+                    items:
+                      type: object
+                      required:
+                        - id
+                      properties:
+                        id:
+                          type: string
+                        platform:
+                          type: string
+                          description: If the inventory gives it one.
+                        osfinger:
+                          type: string
+                          description: If the inventory has that grain.
+                    description: By id. Empty if no inventory is mounted.
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
         default:
           description: The form of a failure. This is a sample, and not the reply to your
             request.

@@ -46,6 +46,7 @@ describe('routes', () => {
     ['functions', 'functions', undefined, { data: { functions: { 'pillar.get': has('key') } } }],
     ['platforms', 'platforms', undefined, { data: { 'debian-12': { os: 'Debian' } } }],
     ['sls', 'sls', { saltenv: 'base' }, { data: expect.arrayContaining(['chrony.config']) }],
+    ['minions', 'minions', undefined, { data: [] }],
     ['roots', 'roots', undefined, { data: holds({ kind: 'file_roots' }) }],
     ['roots/refresh', 'refresh', undefined, { data: holds({ kind: 'pillar_roots' }) }],
     ['healthz', 'healthz', undefined, { status: 'ok' }],

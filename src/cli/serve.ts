@@ -7,6 +7,7 @@ import { withRootOptions } from './options.js';
 interface ServeOptions extends Flags {
   readonly host?: string;
   readonly port?: string;
+  readonly minions?: string;
   readonly workers?: string;
   readonly logLevel?: string;
   readonly allowUnauthenticated?: boolean;
@@ -18,6 +19,7 @@ const LOG_PATIENCE = 1000;
 export function addServe(program: Command): void {
   withRootOptions(program.command('serve'))
     .description('serve the roots over HTTP; with none, the bundled examples')
+    .option('-m, --minions <file>', 'an inventory of minions, which is watched')
     .option('--host <host>', 'the address to listen on (default: 127.0.0.1)')
     .option('--port <port>', 'the port to listen on (default: 8080)')
     .option('--workers <count>', 'render processes (default: one for each core)')
@@ -29,6 +31,7 @@ export function addServe(program: Command): void {
 async function serve({
   host,
   port,
+  minions,
   workers,
   logLevel,
   allowUnauthenticated,
@@ -49,6 +52,7 @@ async function serve({
     settings: {
       host,
       port,
+      minions,
       workers,
       log_level: logLevel,
       allow_unauthenticated: allowUnauthenticated?.toString(),

@@ -3,6 +3,7 @@ import { SalternError } from './error.js';
 import { RouteMethods } from './generated/methods.js';
 import type {
   BatchRequest,
+  DiffReply,
   DiffRequest,
   HighData,
   LowChunk,
@@ -20,6 +21,9 @@ export type BatchLine<R extends Route> = BatchLineOf<Replies[R]>;
 
 type BatchLineOf<Success> =
   ({ id: string; status: number; ok: true } & Success) | ({ id: string; ok: false } & Problem);
+
+/** A batch or a diff whose minions come from the server's inventory. */
+export type Targeted<T> = Omit<T, 'minions'> & { target: string; minions?: undefined };
 
 /** Each method is the route of its name. It rejects with a SalternError, or as `fetch` does if there is no reply. */
 export class SalternClient extends RouteMethods {
@@ -41,7 +45,7 @@ export class SalternClient extends RouteMethods {
    * is asked again alone. Leaving the loop stops the server's work.
    */
   async *batch<R extends Route>(
-    batch: BatchRequest<R>,
+    batch: BatchRequest<R> | Targeted<BatchRequest<R>>,
     options: CallOptions = {},
   ): AsyncGenerator<BatchLine<R>> {
     let { request } = batch;
@@ -54,18 +58,24 @@ export class SalternClient extends RouteMethods {
     let count = 0;
     for await (const text of linesOf(response.body as ReadableStream<Uint8Array>)) {
       const line = JSON.parse(text);
-      const minion = { ...request, ...batch.minions[count++] };
-      yield line.status === 200
-        ? { ...line, ok: true }
+      const minion = { ...request, ...(batch.minions?.[count++] ?? { id: line.id }) };
+      // Sent alone, shared grains would replace the inventory's and not add to them.
+      const canRetry = batch.minions || !(request?.grains || request?.platform);
+      yield line.status === 200 || !canRetry
+        ? { ...line, ok: line.status === 200 }
         : await this.#retry(batch.route, minion, line, options);
     }
-    if (count < batch.minions.length) {
+    if (batch.minions && count < batch.minions.length) {
       throw new Error(`the batch ended after ${count} of ${batch.minions.length} minions`);
     }
   }
 
+  override diff(request: DiffRequest | Targeted<DiffRequest>, options?: Abortable): Promise<DiffReply> {
+    return super.diff(request as DiffRequest, options);
+  }
+
   /** The diff as a comment for a pull request. */
-  async diffMarkdown(request: DiffRequest, options?: Abortable): Promise<string> {
+  async diffMarkdown(request: DiffRequest | Targeted<DiffRequest>, options?: Abortable): Promise<string> {
     return (await this.send('POST', 'diff', request, options, 'text/markdown')).text();
   }
 

@@ -13,6 +13,7 @@ import { USUAL_BASE } from '../roots/git/config.js';
 import { follow } from '../salt/data/traverse.js';
 import { readAnswers } from './answers.js';
 import { loadDocument, readBytes } from './document.js';
+import { minionsConfig } from './inventory.js';
 import { RENDER_KEYS, ROOTS_KEY, shapeOfRootsKey, unhonouredKeys } from './master.js';
 import { isLeftToPython, type PythonConfig, readPythonConfig } from './python.js';
 import {
@@ -70,7 +71,11 @@ export function loadConfig(flags: Flags = {}, env: Variables = process.env): Con
   const unhonoured = [...roots.unhonoured, ...unhonouredKeys(master, file), ...misplaced];
   return {
     settings,
-    roots: { ...roots, unhonoured: python ? unhonoured.filter((key) => !isLeftToPython(key)) : unhonoured },
+    roots: {
+      ...roots,
+      minions: minionsConfig(settings),
+      unhonoured: python ? unhonoured.filter((key) => !isLeftToPython(key)) : unhonoured,
+    },
     python,
     opts: renderOpts(master, settings),
     answers: readAnswers(answersOf(master, settings, env)),

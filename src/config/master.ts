@@ -13,6 +13,7 @@ const TEXTS: Shape = { anyOf: [TEXT, NAMES] };
 export const RENDER_KEYS: ReadonlyMap<string, Shape> = new Map(
   Object.entries({
     nodegroups: MAPPING,
+    mine_get: MAPPING,
     renderer: TEXT,
     jinja_env: MAPPING,
     jinja_sls_env: MAPPING,

@@ -66,6 +66,7 @@ export const SETTINGS = {
   file_cache_size: size(24 * MB, 0, 64 * KB * MB),
   tokens: setting<readonly Token[]>([], TOKENS_SHAPE),
   tokens_file: path<string | undefined>(undefined),
+  minions: path<string | undefined>(undefined),
   webhook_secret: setting<string | undefined>(undefined, { type: 'string', minLength: 16 }),
   allow_unauthenticated: setting(false, { type: 'boolean' }),
   allowed_hosts: setting<readonly string[]>([], { type: 'array', items: TEXT }),

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { type ExtPillarConfig, readExtPillar } from './ext-pillar.js';
 import { type GitfsRemote, readGitfsRemotes } from './git/config.js';
+import type { MinionsConfig } from './minions-file.js';
 import {
   badSetting,
   flagSetting,
@@ -25,6 +26,7 @@ export interface RootsConfig {
   readonly gitfsRemotes: readonly GitfsRemote[];
   readonly extPillar: readonly ExtPillarConfig[];
   readonly gitPillarIncludes: boolean;
+  readonly minions?: MinionsConfig;
   /** Settings that would change a result and are not honoured. They are logged at start. */
   readonly unhonoured: readonly string[];
 }

@@ -67,6 +67,8 @@ export interface Manifest {
   readonly fileRoots: EnvironmentsManifest;
   readonly pillarRoots: EnvironmentsManifest;
   readonly extPillar: readonly { readonly name: string; readonly roots: readonly EnvironmentsManifest[] }[];
+  /** The inventory, which lies in the manifest's own pack. Its extension tells its syntax. */
+  readonly minions?: { readonly extension: string; readonly file: Stored<'file'> };
 }
 
 /** Names a snapshot to a render process. It holds paths on the server, so only `revision` may be shown. */

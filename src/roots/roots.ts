@@ -6,6 +6,7 @@
  *   history.ts       the revisions that can still be pinned
  *   snapshot.ts      the reading side, with tree.ts, for any process that has a SnapshotRef
  */
+
 import { setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Fault } from '../base/fault.js';
@@ -18,6 +19,7 @@ import { GitError } from './git/run.js';
 import { commitLayers, gitfsSource, gitPillarSources } from './git/sources.js';
 import { History, type Revision } from './history.js';
 import { type Layer, type Manifest, revisionOf, type SnapshotRef, sha256 } from './manifest.js';
+import { MinionsFile } from './minions-file.js';
 import { packGone } from './pack.js';
 import { SingleFlight } from './single-flight.js';
 import { combine, type Log, type MountStatus, type Source } from './source.js';
@@ -73,6 +75,7 @@ export class Roots {
   private readonly manifests: PackWriter;
   private readonly history: History;
   private readonly volumes: readonly [files: Volumes, pillar: Volumes];
+  private readonly minions: MinionsFile | undefined;
   private readonly gitfs: readonly GitRemote<GitfsRemote>[];
   private readonly extPillar: readonly { name: string; remotes: readonly GitRemote<GitPillarRemote>[] }[];
   private readonly remotes: readonly (GitRemote<GitfsRemote> | GitRemote<GitPillarRemote>)[];
@@ -123,6 +126,7 @@ export class Roots {
       new Volumes('file_roots', config, cache, maxFileSize),
       new Volumes('pillar_roots', config, cache, maxFileSize),
     ];
+    this.minions = config.minions && new MinionsFile(config.minions);
     setMaxListeners(0, this.closing.signal);
     const context = {
       cache,
@@ -199,6 +203,7 @@ export class Roots {
     const mounts = [
       ...this.volumes.flatMap((volumes) => volumes.mounts).map((mount) => ({ ...mount, age })),
       ...this.remotes.map((remote) => remote.status()),
+      ...(this.minions ? [this.minions.status()] : []),
     ];
     return {
       revision: this.history.latest?.ref.revision ?? '',
@@ -288,6 +293,7 @@ export class Roots {
         if (await volumes.scan()) this.unpublished = changed = true;
       }
     }
+    if (this.minions?.scan()) this.unpublished = true;
     this.volumeSources = this.volumes.map((volumes) => volumes.source);
     this.publish();
   }
@@ -298,6 +304,7 @@ export class Roots {
     if (this.unpublished && this.isReady()) {
       const [files, pillar] = this.volumeSources;
       const backends = { roots: files, gitfs: gitfsSource(this.gitfs) };
+      const pack = this.manifests.begin();
       const manifest: Manifest = {
         fileRoots: combine(this.config.backends.map((backend) => backends[backend])),
         pillarRoots: combine([pillar]),
@@ -305,10 +312,10 @@ export class Roots {
           name,
           roots: gitPillarSources(remotes, this.config.gitPillarIncludes).map((source) => combine([source])),
         })),
+        minions: this.minions?.storeIn(pack),
       };
       const revision = revisionOf(manifest);
       const text = JSON.stringify(manifest);
-      const pack = this.manifests.begin();
       const isNew = revision !== this.history.latest?.ref.revision;
       this.history.add({ revision, pack: pack.path, span: pack.add(sha256(text), text) }, manifest);
       // A pack may have been lost since a source wrote to it.

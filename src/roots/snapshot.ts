@@ -1,4 +1,6 @@
 import { LRUCache } from 'lru-cache';
+import { loadDataFile } from '../salt/files/data-file.js';
+import { type Inventory, inventoryOf } from '../salt/files/inventory.js';
 import type { Environments, Snapshot, Tree } from '../salt/files/site.js';
 import { isExposed } from './exposure.js';
 import type { EnvironmentsManifest, Layer, Layered, Manifest, SnapshotRef } from './manifest.js';
@@ -8,6 +10,8 @@ import { LayeredTree } from './tree.js';
 export type { SnapshotRef };
 
 const snapshots = new LRUCache<string, Snapshot>({ max: 8 });
+/** By content, so that an edit of a state does not have a large inventory parsed again. */
+const inventories = new LRUCache<string, Inventory>({ max: 2 });
 
 /** The snapshot that `ref` names, in any process of the server's user. Repeated calls give the same object. */
 export function openSnapshot(ref: SnapshotRef): Snapshot {
@@ -23,10 +27,25 @@ export function openSnapshot(ref: SnapshotRef): Snapshot {
         ...entry,
         roots: entry.roots.map((roots) => environmentsOf(roots)),
       })),
+      inventory: manifest.minions && inventoryIn(ref.pack, manifest.minions),
     };
     snapshots.set(key, snapshot);
   }
   return snapshot;
+}
+
+function inventoryIn(pack: string, { extension, file }: NonNullable<Manifest['minions']>): () => Inventory {
+  let own: Inventory | undefined;
+  return () => {
+    own ??=
+      inventories.get(file.hash) ??
+      inventoryOf(
+        loadDataFile(new TextDecoder().decode(readSpan(pack, file.span)), extension),
+        'the inventory',
+      );
+    inventories.set(file.hash, own);
+    return own;
+  };
 }
 
 function environmentsOf(manifest: EnvironmentsManifest, commits: Layered = []): Environments {

@@ -4,8 +4,9 @@ import { checkShape } from '../config/shape.js';
 import { encodeReply } from '../python/json/index.js';
 import { Dict } from '../python/values/dict.js';
 import type { SnapshotRef } from '../roots/manifest.js';
+import { asListed, requireInventory } from '../salt/fleet/listed.js';
 import { ROUTES, type Route } from '../salt/operations/registry.js';
-import { choice, listOf, mapping, only, readerOf, type Schema } from '../salt/operations/schema.js';
+import { choice, listOf, mapping, name, only, readerOf, type Schema } from '../salt/operations/schema.js';
 import { answer } from './answer.js';
 import { batchLine, failedLine } from './batch-line.js';
 import type { Host } from './host.js';
@@ -19,12 +20,17 @@ export const MINIONS = {
   maxItems: MOST_MINIONS,
 };
 
+export const TARGET = name(
+  'In place of `minions`: a compound target over the inventory, such as `web* and G@os:Debian`.',
+);
+
 const FIELDS = {
   route: {
     ...choice([...ROUTES.map((route) => `/${route}`), ...ROUTES], 'The route to ask.'),
     client: { type: 'R' },
   },
-  minions: { ...MINIONS, client: { type: 'Partial<Requests[R]>[]' } },
+  'minions?': { ...MINIONS, client: { type: 'Partial<Requests[R]>[]', required: true } },
+  'target?': TARGET,
   'request?': {
     ...mapping("The route's fields that the minions share."),
     client: { type: 'Partial<Requests[R]>' },
@@ -36,12 +42,15 @@ export const BATCH_REQUEST: Schema = { ...only(FIELDS), client: { parameters: '<
 export interface FleetMinion {
   readonly id: string;
   readonly fields: Packed;
+  /** Whether a target chose it, so that the inventory describes it whatever the request holds. */
+  readonly listed?: boolean;
 }
 
 interface BatchPlan {
   readonly route: Route;
   readonly request: Packed;
   readonly minions: FleetMinion[];
+  readonly target?: string;
   readonly want: Want;
 }
 
@@ -57,7 +66,9 @@ interface MinionInput {
 export function planBatch(body: Body, host: Host): BatchPlan {
   const batch = parseBody(body, host);
   checkShape(BATCH_REQUEST, batch);
-  const { route: path, request = new Dict(), minions } = readerOf(FIELDS)(batch as Dict);
+  const { route: path, request = new Dict(), minions = [], target } = readerOf(FIELDS)(batch as Dict);
+  if ((batch as Dict).has('minions') === (target !== undefined))
+    throw new Fault('bad_request', 'give exactly one of "minions", "target"');
   const route = path.replace('/', '') as Route;
   checkPart(route, request, 'request');
   const pinned = minions.findIndex((minion) => minion.has('revision'));
@@ -71,6 +82,7 @@ export function planBatch(body: Body, host: Host): BatchPlan {
     route,
     request: pack(request),
     minions: minions.map((minion) => fleetMinion(request, minion)),
+    target,
     want: wantOf(request, ...minions),
   };
 }
@@ -87,11 +99,15 @@ export function fleetMinion(request: Dict, minion: Dict): FleetMinion {
 
 /** One minion's line of NDJSON. */
 export function renderMinion({ route, request, ref, mayReadPillar, item }: MinionInput, host: Host): string {
-  const read = (): Dict => (unpack(request) as Dict).update(unpack(item.fields) as Dict);
   try {
+    const site = host.site(ref, mayReadPillar);
+    const read = (): Dict => {
+      const fields = (unpack(request) as Dict).update(unpack(item.fields) as Dict);
+      return item.listed ? asListed(requireInventory(site).require(item.id), fields) : fields;
+    };
     const unread = [read()];
     checkRequest(route, unread[0]);
-    const { status, body } = answer(route, () => unread.pop() ?? read(), host.site(ref, mayReadPillar));
+    const { status, body } = answer(route, () => unread.pop() ?? read(), site);
     return withLimits(host.limits, () => batchLine(item.id, status, body));
   } catch (error) {
     if (!(error instanceof Fault)) throw error;

@@ -13,8 +13,12 @@ export async function batch(
   mayReadPillar: boolean,
   signal?: AbortSignal,
 ): Promise<AsyncIterable<string>> {
-  const { route, request, minions, want } = await service.runner.run('planBatch', body);
+  const { route, request, minions: given, target, want } = await service.runner.run('planBatch', body);
   const ref = await service.roots.current(want);
+  const minions =
+    target === undefined
+      ? given
+      : await service.runner.run('targeted', { ref, mayReadPillar, target, request });
   const chunks = fanOut(
     service.runner,
     'renderMinion',

@@ -1,6 +1,7 @@
 import { withPacks } from '../roots/pack.js';
 import { planBatch, renderMinion } from './batch-tasks.js';
 import { convertDiff, diffMinion, planDiff } from './diff/tasks.js';
+import { listMinions, targeted } from './fleet-tasks.js';
 import type { Host } from './host.js';
 import { listCatalog, listSls } from './list-tasks.js';
 import { render } from './render-task.js';
@@ -10,7 +11,18 @@ import { render } from './render-task.js';
  * structured clone (see pack.ts), or for `render` the frames of pool/protocol.ts.
  * A Fault that it throws reaches the caller with its code, detail and suggestions.
  */
-const TASKS = { render, planBatch, renderMinion, planDiff, diffMinion, convertDiff, listCatalog, listSls };
+const TASKS = {
+  render,
+  planBatch,
+  renderMinion,
+  planDiff,
+  diffMinion,
+  convertDiff,
+  listCatalog,
+  listSls,
+  listMinions,
+  targeted,
+};
 
 export type TaskName = keyof typeof TASKS;
 export type Input<N extends TaskName> = Parameters<(typeof TASKS)[N]>[0];

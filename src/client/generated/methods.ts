@@ -44,6 +44,11 @@ export class RouteMethods extends Connection {
     return this.sendForJson('POST', 'diff', request, options);
   }
 
+  /** List the minions of the inventory. */
+  minions(request: api.MinionsRequest = {}, options?: Abortable): Promise<api.MinionsReply> {
+    return this.sendForJson('GET', 'minions', request, options);
+  }
+
   /** List the variables that templates get. */
   variables(options?: Abortable): Promise<api.VariablesReply> {
     return this.sendForJson('GET', 'variables', undefined, options);

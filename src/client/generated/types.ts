@@ -363,6 +363,8 @@ export interface BatchRequest<R extends Route> {
   /** The route to ask. */
   route: R;
   minions: Partial<Requests[R]>[];
+  /** In place of `minions`: a compound target over the inventory, such as `web* and G@os:Debian`. */
+  target?: string;
   /** The route's fields that the minions share. */
   request?: Partial<Requests[R]>;
 }
@@ -375,6 +377,8 @@ export interface DiffRequest {
   /** The fields of `/states` that the sides and the minions share. */
   request?: Omit<StatesRequest, 'format'>;
   minions: Omit<StatesRequest, 'format'>[];
+  /** In place of `minions`: a compound target over the inventory, such as `web* and G@os:Debian`. */
+  target?: string;
   /** Shows the pillar's values, which are otherwise masked. */
   show_pillar?: boolean;
 }
@@ -430,6 +434,26 @@ export interface Change {
   }[];
 }
 
+export interface MinionsRequest {
+  /** A compound target, such as `web* and G@os:Debian`. Absent: all minions. */
+  target?: string;
+  /** Render from an earlier reply's revision. */
+  revision?: string;
+}
+
+export interface MinionsReply {
+  /** By id. Empty if no inventory is mounted. */
+  data: {
+    id: string;
+    /** If the inventory gives it one. */
+    platform?: string;
+    /** If the inventory has that grain. */
+    osfinger?: string;
+  }[];
+  /** Names the content of the roots. Send it back to render from the same files. */
+  revision: string;
+}
+
 export interface VariablesReply {
   data: Variable[];
 }
@@ -477,7 +501,7 @@ export interface RootsReply {
   data: {
     name: string;
     /** The setting that it comes from. */
-    kind: 'file_roots' | 'pillar_roots' | 'gitfs' | 'git_pillar';
+    kind: 'file_roots' | 'pillar_roots' | 'gitfs' | 'git_pillar' | 'minions';
     /** Without its credentials. */
     url?: string;
     saltenvs: string[];

@@ -5,6 +5,7 @@ import { documented } from '../openapi.js';
 import { readBody } from '../webhook.js';
 import { BATCH } from './batch.js';
 import { DIFF } from './diff.js';
+import { MINIONS } from './minions.js';
 import { OPERATIONS_ROUTES } from './operations.js';
 import { REFERENCE_ROUTES } from './reference.js';
 import { RENDERING_ROUTES } from './rendering.js';
@@ -15,6 +16,7 @@ export const HTTP_ROUTES: readonly HttpRoute[] = [
   ...RENDERING_ROUTES,
   BATCH,
   DIFF,
+  MINIONS,
   ...REFERENCE_ROUTES,
   ...OPERATIONS_ROUTES,
 ];

@@ -5,7 +5,10 @@ import type { Backend, HttpRoute } from './route.js';
 
 const MOUNT = record({
   name: text(),
-  kind: choice(['file_roots', 'pillar_roots', 'gitfs', 'git_pillar'], 'The setting that it comes from.'),
+  kind: choice(
+    ['file_roots', 'pillar_roots', 'gitfs', 'git_pillar', 'minions'],
+    'The setting that it comes from.',
+  ),
   'url?': text('Without its credentials.'),
   saltenvs: listOf(text()),
   'revision?': text("Of this root's content."),

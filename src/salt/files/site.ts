@@ -1,5 +1,6 @@
 import type { Limits } from '../../base/limits.js';
 import type { Dict } from '../../python/values/dict.js';
+import type { Inventory } from './inventory.js';
 import type { SharedStore } from './reuse/store.js';
 
 export interface SourceFile {
@@ -42,6 +43,8 @@ export interface Snapshot {
   readonly pillarRoots: Environments;
   /** In the order of the master's `ext_pillar`. */
   readonly extPillar: readonly ExtPillar[];
+  /** The fleet, if one is mounted. It is parsed at its first use, and needs the same right as the pillar. */
+  readonly inventory?: () => Inventory;
 }
 
 /** All that a render may read besides its request. */

@@ -91,7 +91,8 @@ const compound: Matcher = (subject, target) => {
     else if (engine === 'N')
       for (const part of expandNodegroup(subject, pattern).toReversed()) pending.push(part);
     else {
-      const matcher = findMatcher(ENGINES.get(engine) ?? null);
+      const isExact = subject.exactPillar && (engine === 'I' || engine === 'J');
+      const matcher = findMatcher(isExact ? 'pillar_exact' : (ENGINES.get(engine) ?? null));
       if (!matcher) return never(subject, 'R@ needs a range server');
       tokens.push(matcher(subject, pattern, delimiter));
     }

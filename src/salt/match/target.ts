@@ -8,11 +8,13 @@ import type { Minion } from '../context/minion.js';
 
 /** What a target is held against. */
 export interface Subject {
-  readonly minion: Minion;
+  readonly minion: Pick<Minion, 'grains' | 'pillar' | 'opts' | 'read' | 'warn'>;
   /** The minion's id, unless a `match.*` call names another. */
   readonly id: string;
   /** Hears why a target can never match, where Salt would only write that to its log. */
   readonly complain?: (reason: string) => void;
+  /** Whether `I@` and `J@` take their patterns as plain text, as they do for the mine. */
+  readonly exactPillar?: boolean;
 }
 
 /** Salt's `ipcidr` matcher gives `[]` for a bad target, and a compound one `()` for empty brackets. */

@@ -7,16 +7,28 @@ import { truthy } from '../../python/operations/truth.js';
 import { deepCopy } from '../../python/values/copy.js';
 import { Dict } from '../../python/values/dict.js';
 import { textOf } from '../../python/values/types.js';
+import type { Journal } from '../context/journal.js';
 import type { MinionRequest } from '../context/request.js';
 import { update } from '../data/merge.js';
 import type { Site } from '../files/site.js';
 import { PLATFORM_NAMES, platformGrains } from '../releases/platforms.js';
 import type { Release } from '../releases/release.js';
+import { GrainsWithStandIns } from '../releases/stand-ins.js';
 
-/** With `id`. Fails with `bad_request` for an unknown platform. */
-export function grainsOf({ id, platform, grains = new Dict() }: MinionRequest, release: Release): Dict {
+/** With `id`, and with stand-ins if there is a platform. Fails with `bad_request` for an unknown platform. */
+export function grainsOf(
+  { id, platform, grains = new Dict() }: MinionRequest,
+  release: Release,
+  journal: Journal,
+): Dict {
   const all = platform === undefined ? grains : update(requirePlatform(platform, release), grains);
-  return all.set('id', id ?? str(all.get('id') ?? 'minion'));
+  const name = id ?? str(all.get('id') ?? 'minion');
+  all.set('id', name);
+  if (platform === undefined) return all;
+  const filled = GrainsWithStandIns.over(all, name);
+  filled.onRead = (grain) =>
+    journal.warn('stand_in', `the grain '${grain}' is made up, since a platform cannot know it`);
+  return filled;
 }
 
 function requirePlatform(name: string, release: Release): Dict {

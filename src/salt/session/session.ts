@@ -1,21 +1,38 @@
+import { Fault } from '../../base/fault.js';
+import { withLimits } from '../../base/limits.js';
 import type { Dict } from '../../python/values/dict.js';
 import { Answers } from '../context/answers.js';
 import { Journal } from '../context/journal.js';
-import type { Mode } from '../context/render-context.js';
+import type { FunctionProvider, Mode } from '../context/render-context.js';
 import { type Mask, Secrets } from '../data/mask.js';
 import { Faults } from '../files/faults.js';
 import { withOverlay } from '../files/file-roots.js';
+import type { ListedMinion } from '../files/inventory.js';
 import { readOverlay } from '../files/overlay.js';
 import type { Site } from '../files/site.js';
 import { findSls } from '../files/sls.js';
+import { withListed } from '../fleet/listed.js';
 import { BUILT_IN } from '../functions/index.js';
 import { minionPillar } from '../pillar/compile.js';
 import { profileNamed } from '../releases/profiles.js';
 import { Chance } from './chance.js';
+import { Fleets, type Outlook } from './fleet.js';
 import { grainsOf, optsOf } from './identity.js';
 import { readMinionRequest } from './request.js';
 import { Scope } from './scope.js';
 import { noteUnknowns } from './unknowns.js';
+
+const FLEETS = new Fleets((site, readRequest, mode, mine, work) => {
+  const session = new Session(site, readRequest, mode, undefined, mine);
+  return site.python ? site.python.during(() => work(session)) : work(session);
+});
+
+/** The minions of the inventory that a compound target means, by id. Fails with `bad_request` if we cannot tell. */
+export function selectMinions(site: Site, target: string, outlook: Outlook): readonly ListedMinion[] {
+  const { minions, doubt } = withLimits(site.limits, () => FLEETS.mineOf(site, outlook).select(target));
+  if (doubt === undefined) return minions;
+  throw new Fault('bad_request', `the target cannot be used: ${doubt}`);
+}
 
 /** One request, wired together: the context in which its states and files render. */
 export class Session extends Scope {
@@ -29,18 +46,19 @@ export class Session extends Scope {
     readonly readRequest: () => Dict,
     mode: Mode,
     fields = readRequest(),
+    mine: FunctionProvider = FLEETS.functions,
   ) {
-    const request = readMinionRequest(fields);
+    const request = readMinionRequest(withListed(fields, site));
     const { release, withAdditions } = profileNamed(request.profile);
-    const grains = grainsOf(request, release);
-    const id = grains.get('id') as string;
     const journal = new Journal();
+    const grains = grainsOf(request, release, journal);
+    const id = grains.get('id') as string;
     noteUnknowns(fields, journal);
     const secrets = new Secrets((text) => this.isName(text));
     const { fileRoots } = site.snapshot;
     const answers = new Answers(request.answers, site);
     const chance = new Chance(request, journal);
-    const functions = [BUILT_IN];
+    const functions = [BUILT_IN, mine];
     super(
       {
         site,
@@ -67,7 +85,7 @@ export class Session extends Scope {
     this.opts.set('grains', grains);
     this.mask = secrets.mask;
     secrets.add(() => {
-      const { pillar, pillarOverride } = readMinionRequest(readRequest());
+      const { pillar, pillarOverride } = readMinionRequest(withListed(readRequest(), site));
       return [pillar ?? null, pillarOverride ?? null];
     });
   }

@@ -18,7 +18,7 @@ export async function diff(
   mayReadPillar: boolean,
   signal?: AbortSignal,
 ): Promise<Reply> {
-  const { question, minions, wants } = await runner.run('planDiff', body);
+  const { question, minions: given, target, wants } = await runner.run('planDiff', body);
   // Sides that name no revision share one, whatever lands in between.
   const latest = (await roots.current()).revision;
   const [from, to] = await Promise.all(
@@ -27,6 +27,10 @@ export async function diff(
   const report = new DiffReport(config.settings['limits.fleet_body']);
   const releases = [roots.hold(from), roots.hold(to)];
   try {
+    const minions =
+      target === undefined
+        ? given
+        : await runner.run('targeted', { ref: to, mayReadPillar, target, request: question.request });
     const shared = { question, refs: [from, to] as const, mayReadPillar };
     for await (const chunk of fanOut(runner, 'diffMinion', shared, minions, signal)) {
       for (const one of chunk) {

@@ -7,10 +7,11 @@ import type { Value } from '../../python/values/object.js';
 import type { SnapshotRef } from '../../roots/manifest.js';
 import { update } from '../../salt/data/merge.js';
 import type { Site } from '../../salt/files/site.js';
+import { asListed, bareId } from '../../salt/fleet/listed.js';
 import { compareSides } from '../../salt/operations/diff/compare.js';
 import { compileSides } from '../../salt/operations/diff/side.js';
 import { flag, mapping, only, readerOf } from '../../salt/operations/schema.js';
-import { type FleetMinion, fleetMinion, MINIONS } from '../batch-tasks.js';
+import { type FleetMinion, fleetMinion, MINIONS, TARGET } from '../batch-tasks.js';
 import type { Host } from '../host.js';
 import { type Packed, pack, unpack } from '../pack.js';
 import { type Reply, replyOf } from '../reply.js';
@@ -28,6 +29,7 @@ const FIELDS = {
   to: { ...mapping('The new side, in the same way.'), client: SIDE },
   'request?': { ...mapping('The fields of `/states` that the sides and the minions share.'), client: SIDE },
   'minions?': { ...MINIONS, client: { type: `${SIDE.type}[]`, required: true } },
+  'target?': TARGET,
   'show_pillar?': flag("Shows the pillar's values, which are otherwise masked."),
 };
 
@@ -45,6 +47,7 @@ export interface Question {
 export interface DiffPlan {
   readonly question: Question;
   readonly minions: FleetMinion[];
+  readonly target?: string;
   readonly wants: Both<Want>;
 }
 
@@ -63,7 +66,9 @@ export function planDiff(body: Body, host: Host): DiffPlan {
 export function planOf(body: Value): DiffPlan {
   checkShape(DIFF_REQUEST, body);
   const diff = readerOf(FIELDS)(body as Dict);
-  const { request: given = new Dict(), from, to, minions = [new Dict()] } = diff;
+  const { request: given = new Dict(), from, to, target, minions = [new Dict()] } = diff;
+  if (target !== undefined && diff.minions)
+    throw new Fault('bad_request', 'give only one of "minions", "target"');
   for (const [field, part] of Object.entries({ request: given, from, to })) checkPart('states', part, field);
   for (const [index, minion] of minions.entries()) {
     checkPart('states', minion, `minions[${index}]`);
@@ -81,6 +86,7 @@ export function planOf(body: Value): DiffPlan {
       showPillar: diff.show_pillar === true,
     },
     minions: minions.map((minion) => fleetMinion(request, minion)),
+    target,
     wants: [want(from), want(to)],
   };
 }
@@ -94,7 +100,9 @@ export function diffMinion({ question, refs, mayReadPillar, item }: MinionInput,
 
 /** Fails with a Fault if the request is at fault, and not the roots. */
 export function compareMinion(question: Question, minion: FleetMinion, sites: Both<Site>): MinionDiff {
-  const [readFrom, readTo] = question.sides.map((side) => () => requestFor(question.request, minion, side));
+  const [readFrom, readTo] = question.sides.map(
+    (side, index) => () => requestFor(question.request, minion, side, [sites[index], sites[1]]),
+  );
   const [from, to] = compileSides(readFrom, readTo, sites);
   const warnings = [...to.warnings, ...from.warnings].map((warning) => encodeReply(warning));
   try {
@@ -109,12 +117,22 @@ export function compareMinion(question: Question, minion: FleetMinion, sites: Bo
   }
 }
 
-/** A side's fields win, but its grains only add to a minion's own. */
-function requestFor(request: Packed, minion: FleetMinion, side: Packed): Dict {
+/**
+ * A side's fields win, but its grains only add to a minion's own. The first of `sites` that lists the minion
+ * describes it, so one that is new in the inventory has an old side too.
+ */
+function requestFor(request: Packed, minion: FleetMinion, side: Packed, sites: readonly Site[]): Dict {
   const [shared, own, over] = [request, minion.fields, side].map((fields) => unpack(fields) as Dict);
-  const [grains, more] = [own.get('grains'), over.get('grains')];
+  shared.update(own).update(Dict.of({ id: over.get('id') }));
+  const id = minion.listed ? (shared.get('id') as string) : bareId(shared);
+  const [listed] = sites.flatMap(
+    ({ snapshot, mayReadPillar }) =>
+      (id !== undefined && mayReadPillar && snapshot.inventory?.().find(id)) || [],
+  );
+  const [grains, more] = [(listed ? shared : own).get('grains'), over.get('grains')];
   if (grains && more) over.set('grains', update(grains, more));
-  return shared.update(own).update(over);
+  shared.update(over);
+  return listed ? asListed(listed, shared) : shared;
 }
 
 /** A diff's JSON in another form. */

@@ -7,7 +7,7 @@ import { itemsOf } from '../../../python/values/types.js';
 import { followsUnknownBranch } from '../../analysis/check/blind-spots.js';
 import { Faults, placeOf } from '../../files/faults.js';
 import { expandSls } from '../../files/globs.js';
-import type { Site } from '../../files/site.js';
+import type { Site, Snapshot } from '../../files/site.js';
 import { findSls } from '../../files/sls.js';
 import { Session } from '../../session/session.js';
 import { highData, lower } from '../../states/compile.js';
@@ -91,14 +91,24 @@ function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnin
   return { saltenv, states: planned, pillar, unnamed };
 }
 
-/** A branch whose top file says `base:` gives no states under its own name, and is meant as if it were merged. */
-function compileAsBase(saltenv: string, readRequest: () => Dict, site: Site): Side {
-  const { fileRoots } = site.snapshot;
+/** Each is kept, since what is worked out once for a fleet hangs on its snapshot. */
+const AS_BASE = new WeakMap<Snapshot, Map<string, Snapshot>>();
+
+function snapshotAsBase(snapshot: Snapshot, saltenv: string): Snapshot {
+  const { fileRoots } = snapshot;
   const merged = {
     names: () => [...new Set(['base', ...fileRoots.names()])],
     tree: (name: string) => fileRoots.tree(name === 'base' ? saltenv : name),
   };
-  const snapshot = { ...site.snapshot, fileRoots: merged };
+  const known = AS_BASE.get(snapshot) ?? new Map<string, Snapshot>();
+  const asBase = known.get(saltenv) ?? { ...snapshot, fileRoots: merged };
+  AS_BASE.set(snapshot, known.set(saltenv, asBase));
+  return asBase;
+}
+
+/** A branch whose top file says `base:` gives no states under its own name, and is meant as if it were merged. */
+function compileAsBase(saltenv: string, readRequest: () => Dict, site: Site): Side {
+  const snapshot = snapshotAsBase(site.snapshot, saltenv);
   const side = compileSide(() => readRequest().set('saltenv', 'base'), { ...site, snapshot });
   const detail = `the top file of the saltenv '${saltenv}' has no section of that name, so it is compiled as 'base'`;
   return { ...side, warnings: [Dict.of({ code: 'compiled_as_base', detail }), ...side.warnings] };

@@ -1,0 +1,121 @@
+/** Which minions of the inventory a target means, as the master's `CkMinions` decides it. */
+import { spend } from '../../base/limits.js';
+import { str } from '../../python/operations/print.js';
+import { compareText } from '../../python/text/strings.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import { itemsOf, textOf } from '../../python/values/types.js';
+import type { RenderContext } from '../context/render-context.js';
+import { Faults } from '../files/faults.js';
+import type { Inventory, ListedMinion } from '../files/inventory.js';
+import { findMatcher } from '../match/matchers.js';
+import type { Subject } from '../match/target.js';
+import { GrainsWithStandIns } from '../releases/stand-ins.js';
+import { isFailure, type Visit } from './member.js';
+
+/** What came up while a target was held against the minions. */
+interface Notes {
+  /** Why we cannot tell whom the target means. It may quote the target. */
+  doubt?: string;
+  /** Whether a made-up grain had a say. */
+  madeUp?: boolean;
+  readsPillar?: boolean;
+}
+
+export interface Selection extends Readonly<Notes> {
+  readonly minions: readonly ListedMinion[];
+}
+
+/** What the master has cached of one minion. Each part is made at its first use, and then kept. */
+class CachedMinion {
+  private described: Pick<RenderContext, 'grains' | 'opts'> | undefined = undefined;
+  private compiled: Dict | undefined = undefined;
+
+  constructor(private readonly visit: Visit) {}
+
+  get description(): Pick<RenderContext, 'grains' | 'opts'> {
+    this.described ??= this.visit('plain', ({ grains, opts }) => ({
+      grains,
+      opts: Dict.of({ nodegroups: opts.get('nodegroups') }),
+    }));
+    return this.described;
+  }
+
+  /** What is out of reach is unknown in it. */
+  get pillar(): Dict {
+    this.compiled ??= this.visit('traced', (context) => {
+      context.compilePillar(new Faults());
+      return context.pillar;
+    });
+    return this.compiled;
+  }
+}
+
+export class Targets {
+  /** In the order of the master's list of keys. */
+  private readonly sorted: readonly ListedMinion[];
+  private readonly cached = new Map<ListedMinion, CachedMinion>();
+
+  constructor(
+    private readonly inventory: Inventory,
+    private readonly visitOf: (minion: ListedMinion) => Visit,
+  ) {
+    this.sorted = inventory.minions
+      .filter((minion) => inventory.find(minion.id) === minion)
+      .sort((a, b) => compareText(a.id.toLowerCase(), b.id.toLowerCase()));
+  }
+
+  /** `type` is the name of a matcher, or `compound_pillar_exact`. */
+  select(target: Value, type: string): Selection {
+    const text = textOf(target);
+    if (type === 'list') return this.named(text?.split(',') ?? itemsOf(target)?.map(str) ?? []);
+    // Trees ask for each minion by its id, which must not cost a walk over all.
+    if (type === 'glob' && text !== undefined && !/[*?[]/.test(text)) return this.named([text]);
+    const exactPillar = type === 'compound_pillar_exact';
+    const matcher = findMatcher(exactPillar ? 'compound' : type);
+    if (!matcher) return { minions: [], doubt: 'its type is not known' };
+    const notes: Notes = {};
+    const complain = (reason: string): void => {
+      notes.doubt ??= reason;
+    };
+    try {
+      const minions = this.sorted.filter((listed) => {
+        spend(1);
+        const subject = { minion: this.subjectOf(listed, notes), id: listed.id, complain, exactPillar };
+        return notes.doubt === undefined && matcher(subject, target) === true;
+      });
+      return { minions, ...notes };
+    } catch (error) {
+      if (!isFailure(error)) throw error;
+      return { minions: [], ...notes, doubt: error.message };
+    }
+  }
+
+  private named(ids: readonly string[]): Selection {
+    return { minions: [...new Set(ids)].flatMap((id) => this.inventory.find(id) ?? []) };
+  }
+
+  private subjectOf(listed: ListedMinion, notes: Notes): Subject['minion'] {
+    const cached = this.cached.get(listed) ?? new CachedMinion(this.visitOf(listed));
+    this.cached.set(listed, cached);
+    return {
+      get grains() {
+        const { grains } = cached.description;
+        if (grains instanceof GrainsWithStandIns)
+          grains.onRead = () => Object.assign(notes, { madeUp: true });
+        return grains;
+      },
+      get opts() {
+        return cached.description.opts;
+      },
+      get pillar() {
+        notes.readsPillar = true;
+        return cached.pillar;
+      },
+      read() {},
+      warn() {
+        notes.doubt ??= `it reads a part of ${listed.id}'s pillar that cannot be worked out`;
+      },
+    };
+  }
+}

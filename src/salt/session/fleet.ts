@@ -1,0 +1,59 @@
+/** Gives a session the mine of its snapshot, whose minions are sessions too. */
+import { LRUCache } from 'lru-cache';
+import { Dict } from '../../python/values/dict.js';
+import type { FunctionProvider, Mode, RenderContext } from '../context/render-context.js';
+import type { ListedMinion } from '../files/inventory.js';
+import type { Site, Snapshot } from '../files/site.js';
+import { mineFunctions } from '../fleet/functions.js';
+import { asListed, requireInventory } from '../fleet/listed.js';
+import { Mine } from '../fleet/mine.js';
+
+/** Runs `work` in a new session, which reads the mine through `mine`. */
+export type Opener = <T>(
+  site: Site,
+  readRequest: () => Dict,
+  mode: Mode,
+  mine: FunctionProvider,
+  work: (context: RenderContext) => T,
+) => T;
+
+/** The fields of a request that hold for the other minions too. */
+export interface Outlook {
+  readonly profile?: string;
+  readonly pillarenv?: string;
+}
+
+export class Fleets {
+  private readonly mines = new WeakMap<Snapshot, LRUCache<string, Mine>>();
+  readonly functions = mineFunctions(({ site, id, request: { profile, pillarenv } }) => {
+    const isOwn = requireInventory(site).find(id)?.fields.get('pillarenv') === pillarenv;
+    return this.mineOf(site, { profile, pillarenv: isOwn ? undefined : pillarenv });
+  });
+
+  constructor(private readonly open: Opener) {}
+
+  /** The same object for as long as the snapshot lives. Fails unless the caller may read an inventory. */
+  mineOf(site: Site, { profile = 'default', pillarenv }: Outlook): Mine {
+    const inventory = requireInventory(site);
+    const known = this.mines.get(site.snapshot) ?? new LRUCache<string, Mine>({ max: 4 });
+    this.mines.set(site.snapshot, known);
+    const key = `${profile} ${pillarenv ?? ''}`;
+    const requestOf = (minion: ListedMinion): Dict =>
+      Dict.of({ profile, pillarenv }).update(asListed(minion, Dict.of({ on_unanswered: 'unknown' })));
+    const mine =
+      known.get(key) ??
+      new Mine(
+        inventory,
+        (minion, reader) => (mode, work) =>
+          this.open(
+            site,
+            () => requestOf(minion),
+            mode,
+            mineFunctions(() => reader),
+            work,
+          ),
+      );
+    known.set(key, mine);
+    return mine;
+  }
+}
