@@ -31,12 +31,13 @@ const SHORTEST_SLIP = 4;
 
 /**
  * Whether `typed` is `meant` but for one wrong, missing, added or swapped letter, beside its case and its
- * dashes and underscores. Another digit is no slip: `ipv4` and `ipv6` are two things.
+ * dashes and underscores. Another digit or first letter makes another word: `ipv6` is not `ipv4`, nor `match` `watch`.
  */
 export function isOneSlip(typed: string, meant: string): boolean {
   if (typed === meant || meant.length < SHORTEST_SLIP || typed.length > LONGEST_NAME) return false;
   const [a, b] = [typed, meant].map((name) => name.toLowerCase().replace(/[-_]/g, ''));
   if (Math.abs(a.length - b.length) > 1 || a.replace(/\D/g, '') !== b.replace(/\D/g, '')) return false;
   const at = [...a].findIndex((letter, index) => letter !== b[index]);
+  if (at === 0 && a.slice(1) === b.slice(1)) return false;
   return distance(a, b) <= 1 || a.slice(0, at) + a[at + 1] + a[at] + a.slice(at + 2) === b;
 }

@@ -40,6 +40,8 @@ test.each([
   ['cmd.run', 'env: [{A: b}], cwd: /'],
   ['cron.present', "minute: '*/90', hour: 1-5, dayweek: 7, month: jan"],
   ['git.latest', 'target: TMP/b, force_reset: remote-changes'],
+  ['git.config_unset', 'global: true, all: true'],
+  ['iptables.append', 'match: state'],
   ['module.run', "'test.ping:again': []"],
   ['local.state', ''],
 ])('%s with %s is sound', (call, args) => {
@@ -88,12 +90,6 @@ test.skipIf(!process.env.SALT_PYTHON)(
       JSON.stringify(cases.map(([, call, args]) => slsOf(call, args, `${scratch}/work`, url))),
     );
     const results = JSON.parse((await running).stdout);
-    if (process.env.SHOW)
-      console.log(
-        cases
-          .map((c, i) => `${c.slice(1)} => ${results[i][1].trim().split('\n').at(-1).slice(0, 110)}`)
-          .join('\n'),
-      );
     // `group.present` gives no result with its error.
     const passed = cases.filter((_, i) => results[i][0] !== false && !results[i][1].startsWith('Error'));
     expect(passed).toEqual([cases[0]]);

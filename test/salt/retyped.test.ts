@@ -15,6 +15,7 @@ test.each([
   ['k: {{ pillar.v }}:{{ pillar.v }}', 22],
   ['k: {{ pillar.v }}', { quota: null }],
   ['k: {{ pillar.v * 1.0e20 }}', 1],
+  ['pin: 0123', 0],
 ])('%s with %j is retyped', (argument, value) => {
   expect(findings(argument, value)).toEqual(['retyped:3']);
 });
@@ -29,6 +30,9 @@ test.each([
   ['k: {{ pillar.v | yaml_encode }}', null],
   ['mode: {{ pillar.v }}', '0644'],
   ['k: 3006.10', 0],
+  ['mode: 0644', 0],
+  ['minute: 05', 0],
+  ["pin: '0123'", 0],
 ])('%s with %j is not', (argument, value) => {
   expect(findings(argument, value)).toEqual([]);
 });

@@ -6,9 +6,12 @@ import { Float, Markup } from '../../../python/values/types.js';
 
 /** Salt's states put the leading zero back for these. */
 const OCTAL_KEY = /mode|mask|perm/i;
+/** Only the number counts for these, as in a cron job's `minute: 05`. */
+const COUNTED_KEY = /minute|hour|day|month|order|^[ug]id$/i;
 
 /**
- * Whether YAML changed an interpolated value in reading the plain scalar between `start` and `end`.
+ * Whether YAML changed an interpolated value, or a number with a leading zero, in reading the plain scalar
+ * between `start` and `end`.
  * A change of type that loses nothing, as from '80' to 80 or 'true' to True, is what authors mean.
  */
 export function retyping(
@@ -20,8 +23,9 @@ export function retyping(
 ): { detail: string; place: Place } | undefined {
   const text = map.text.slice(start, end);
   const written = text === '' ? undefined : map.within(start, end).find(({ value }) => value !== undefined);
+  if (!written) return /^0\d+$/.test(text) ? droppedZero(map.placeAt(start), loaded, str(key)) : undefined;
   // Markup comes from a serializer, which has spelled the value for YAML already.
-  if (!written || written.value instanceof Markup) return undefined;
+  if (written.value instanceof Markup) return undefined;
   const { place, value, data } = written;
   if (typeof loaded === 'string') {
     const lost =
@@ -39,4 +43,9 @@ export function retyping(
     place,
     detail: `YAML reads the interpolated text as ${type}, which changes it: quote it, or print it with \`| json\``,
   };
+}
+
+function droppedZero(place: Place | undefined, loaded: Value, key: string): { detail: string; place: Place } | undefined {
+  if (!place || typeof loaded === 'string' || OCTAL_KEY.test(key) || COUNTED_KEY.test(key)) return undefined;
+  return { place, detail: 'YAML reads this as an int, which drops its leading zero: quote it' };
 }

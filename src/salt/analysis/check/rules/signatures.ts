@@ -17,7 +17,7 @@ interface Signature {
 /** A reactor's SLS files look like states, and call these. */
 const REACTIONS = new Set(['local', 'runner', 'wheel', 'caller']);
 
-/** These have `**kwargs`, but fail on whatever lands there. */
+/** These have `**kwargs`, but fail on whatever they don't read from there. */
 const REJECTING = new Set(['git.latest', 'git.detached', 'git.config_set', 'git.config_unset']);
 
 /** Arguments that a function once took or seems to take, and now ignores, with the one that does their job. */
@@ -89,6 +89,7 @@ function strayArguments(
   const [module, fun] = splitName(call);
   const shipped = known.tables.states.get(module);
   const taken = [...candidates.flatMap(({ names }) => names), ...known.tables.keywords, 'names'];
+  if (REJECTING.has(call)) taken.push(...(shipped?.reads?.[fun] ?? []));
   const strays = state.keys().filter((key) => !taken.includes(key) && !state.isUnseen(key));
   if (strays.length === 0) return [];
   const writable = (names: readonly string[]): string[] =>
