@@ -72,11 +72,11 @@ export class Undefined extends PyObject {
     return this.fail();
   }
 
-  override getattr(): never {
+  override getattr(_name: string): Value {
     return this.fail();
   }
 
-  override getitem(): never {
+  override getitem(_key: Value): Value {
     return this.fail();
   }
 
@@ -84,7 +84,7 @@ export class Undefined extends PyObject {
     return this.fail();
   }
 
-  override call(): never {
+  override call(_args: Value[], _kwargs?: Dict): Value {
     return this.fail();
   }
 }

@@ -61,14 +61,12 @@ export class KnownModules {
     const advice = 'if the minions have it, list it in saltern.modules';
     if (elsewhere) return { reason: `${elsewhere}; ${advice}`, suggestions: [] };
     const modules = [...this.tables[this.kind].keys(), ...this.customFiles().flatMap(({ names }) => names)];
-    const near = nearMatches(fun, this.functionsOf(module)).map((other) => `${module}.${other}`);
+    const siblings = this.functionsOf(module).map((other) => `${module}.${other}`);
+    const namesakes = modules.map((other) => `${other}.${fun}`).filter((other) => this.has(other));
+    const near = nearMatches(name, [...siblings, ...namesakes], fun.length > 6 ? 3 : 2);
     // A module may have been split, as `docker` was into `docker_container` and `docker_image`.
-    const relatives = [
-      ...nearMatches(module, modules),
-      ...modules.filter((other) => other.startsWith(`${module}_`)),
-    ];
-    const moved = relatives.map((other) => `${other}.${fun}`).filter((other) => this.has(other));
-    const suggestions = (near.length > 0 ? near : moved).slice(0, 2);
+    const split = namesakes.filter((other) => other.startsWith(`${module}_`));
+    const suggestions = (near.length > 0 ? near : split).slice(0, 2);
     const where = `Salt ${this.tables.release} or the tree's _${this.kind}`;
     if (this.hasModule(module)) return { reason: `is not in ${where}`, suggestions };
     return { reason: `has no module in ${where}${suggestions.length > 0 ? '' : `; ${advice}`}`, suggestions };

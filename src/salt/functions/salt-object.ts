@@ -1,12 +1,20 @@
 import { Fault, unsupported } from '../../base/fault.js';
-import { nearMatches } from '../../base/near.js';
+import { didYouMean } from '../../base/near.js';
+import { Undefined } from '../../jinja/undefined.js';
 import { str } from '../../python/operations/print.js';
+import { truthy } from '../../python/operations/truth.js';
 import { Bound, type Builtin, builtin, invoke } from '../../python/values/builtin.js';
 import type { Dict } from '../../python/values/dict.js';
 import { PyObject, type Value } from '../../python/values/object.js';
 import { isComputed, textOf, Unknown } from '../../python/values/types.js';
 import type { FunctionProvider, RenderContext } from '../context/render-context.js';
+import { checkCall } from '../context/slips.js';
+import { splitName } from '../releases/tables.js';
 import { BUILT_IN_FUNCTIONS } from './index.js';
+import { knownFunctions } from './known.js';
+
+/** Known without the tables, so that `salt.pillar.get` never loads them. */
+const BUILT_IN_MODULES = new Set([...BUILT_IN_FUNCTIONS.keys()].map((name) => splitName(name)[0]));
 
 const newSaltObject = (context: RenderContext): SaltObject => new SaltObject(context);
 
@@ -18,7 +26,7 @@ export function saltObject(context: RenderContext): PyObject {
 /** `salt[fun](...)`, for callers that are not Jinja templates. */
 export function callFunction(context: RenderContext, fun: string, args: Value[], kwargs?: Dict): Value {
   const callee = saltObject(context).getitem?.(fun);
-  if (callee instanceof SaltFunction) return callee.call(args, kwargs);
+  if (fun.includes('.') && callee instanceof PyObject && callee.call) return callee.call(args, kwargs);
   throw new Fault('runtime', "salt takes the name of a function, such as 'pillar.get'");
 }
 
@@ -38,10 +46,22 @@ class SaltObject extends PyObject {
     if (name === undefined || name.startsWith('_')) return undefined;
     let member = this.members.get(name);
     if (!member) {
-      member = name.includes('.') ? new SaltFunction(this.context, name) : new SaltModule(this, name);
+      const found = name.includes('.') ? new SaltFunction(this.context, name) : new SaltModule(this, name);
+      const exists = found instanceof SaltFunction ? found.exists : this.hasModule(name);
+      // Each lookup of what is absent gets an Undefined of its own, since that remembers where it stood.
+      if (!exists) return new Absent(this.context, this, name, found);
+      member = found;
       this.members.set(name, member);
     }
     return member;
+  }
+
+  private hasModule(name: string): boolean {
+    if (BUILT_IN_MODULES.has(name)) return true;
+    const { context } = this;
+    const answers = [...context.request.answers, ...(context.site.answers ?? [])];
+    const isAnswered = answers.some((answer) => str(answer.get('fun') ?? '').startsWith(`${name}.`));
+    return isAnswered || knownFunctions(context).hasModule(name);
   }
 
   override getattr(name: string): Value | undefined {
@@ -50,15 +70,7 @@ class SaltObject extends PyObject {
   }
 
   override contains(key: Value): boolean {
-    const name = str(key);
-    const { functions, answers, release, site } = this.context;
-    const own =
-      name.includes('.') && !answers.has(name) ? site.python?.function(this.context, name) : undefined;
-    if (own !== undefined) return typeof own !== 'string';
-    return (
-      name.includes('.') &&
-      (functions.some((provider) => provider.find(name)) || answers.has(name) || release.ships(name))
-    );
+    return this.getitem(str(key)) instanceof SaltFunction;
   }
 
   override iter(): never {
@@ -68,6 +80,30 @@ class SaltObject extends PyObject {
   private static readonly get = builtin<SaltObject>('key, default?', (salt, key, fallback = null) =>
     salt.contains(key) ? (salt.getitem(key) ?? fallback) : fallback,
   );
+}
+
+/** A name that the minion lacks, as far as we know. It is undefined, but a call to it can still be answered. */
+class Absent extends Undefined {
+  constructor(
+    { opts }: RenderContext,
+    owner: SaltObject,
+    name: string,
+    private readonly member: PyObject,
+  ) {
+    super(!truthy(opts.get('allow_undefined') ?? false), { name, owner });
+  }
+
+  override getattr(name: string): Value {
+    return this.member.getattr?.(name) ?? this.fail();
+  }
+
+  override getitem(key: Value): Value {
+    return this.getattr(str(key));
+  }
+
+  override call(args: Value[], kwargs?: Dict): Value {
+    return this.member.call ? this.member.call(args, kwargs) : this.fail();
+  }
 }
 
 class SaltModule extends PyObject {
@@ -108,6 +144,12 @@ class SaltFunction extends PyObject {
     return 'LoadedFunc';
   }
 
+  get exists(): boolean {
+    const { context, name } = this;
+    if (this.target || context.answers.has(name)) return true;
+    return !this.absence && (knownFunctions(context).has(name) || isComputed(name, context.journal.unknown));
+  }
+
   override call(args: Value[], kwargs?: Dict): Value {
     const { context, name, target } = this;
     context.trace?.calling(name);
@@ -120,6 +162,7 @@ class SaltFunction extends PyObject {
     if (!this.provider?.pure) context.effect();
     const result = invoke(name, target, context, args, kwargs);
     context.trace?.returned(result);
+    if (context.mode === 'check') checkCall(context, name, args, kwargs);
     return result;
   }
 
@@ -143,12 +186,15 @@ class SaltFunction extends PyObject {
   }
 
   private ask(args: Value[], kwargs?: Dict): Value {
+    const { context, name } = this;
+    if (this.exists) return context.ask(name, args, kwargs);
+    const { reason, suggestions } = knownFunctions(context).absence(name);
+    if (context.mode === 'check')
+      context.warn('unknown_function', `the function ${name} ${reason}${didYouMean(suggestions)}`);
     try {
-      return this.context.ask(this.name, args, kwargs);
+      return context.ask(name, args, kwargs, `it ${reason}`);
     } catch (error) {
-      if (error instanceof Fault && error.code === 'needs_answer') {
-        error.suggestions = nearMatches(this.name, BUILT_IN_FUNCTIONS.keys(), 2);
-      }
+      if (error instanceof Fault && error.code === 'needs_answer') error.suggestions = suggestions;
       throw error;
     }
   }

@@ -8,6 +8,8 @@ import { listOf, name, only } from './schema.js';
 
 /** These say how complete the check was, and nothing about the code. */
 const ABOUT_THE_CHECK = new Set(['unanswered', 'unknown_branch']);
+/** A render goes on after these with an unknown value, where Salt's would fail. */
+const FAILS_IN_SALT = new Set(['unknown_function']);
 
 /** The findings, among them the renderer's warnings about the code. */
 export const check = operation({
@@ -35,7 +37,7 @@ export const check = operation({
     const findings: Finding[] = checkTree(session, sls);
     for (const warning of session.journal.warnings.splice(0)) {
       if (ABOUT_THE_CHECK.has(warning.code)) session.journal.warnings.push(warning);
-      else findings.push({ ...warning, severity: 'warning' });
+      else findings.push({ ...warning, severity: FAILS_IN_SALT.has(warning.code) ? 'error' : 'warning' });
     }
     const rules = [ignore, session.site.opts.get('saltern_check_ignore')];
     return { data: sift(findings, rules).map((finding) => findingOf(finding, session.mask)) };

@@ -13,7 +13,6 @@ export interface Release {
   defaultOpts(): Dict;
   /** Its execution functions and its states. */
   readonly tables: Tables;
-  ships(name: string): boolean;
   /** `slspath` and `tplfile`, from which the other path variables follow. */
   readonly slsPaths: SlsPaths;
   /** Whether a state lists the SLS files that included its own, so that an `sls:` requisite takes it in. */
@@ -30,7 +29,6 @@ export const SALT_3007: Release = {
   }),
   defaultOpts,
   tables: TABLES[3007],
-  ships: (name) => TABLES[3007].has('modules', name),
   slsPaths: pathsSince3005,
   notesIncludes: true,
 };

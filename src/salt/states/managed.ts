@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { Fault } from '../../base/fault.js';
+import { Fault, type Place } from '../../base/fault.js';
 import { join } from '../../python/library/posixpath.js';
 import { str } from '../../python/operations/print.js';
 import { truthy } from '../../python/operations/truth.js';
@@ -11,6 +11,7 @@ import { Bytes, isComputed, itemsOf, Unknown } from '../../python/values/types.j
 import { templateJob } from '../context/jobs.js';
 import { checkContext, checkExtraArguments } from '../context/keywords.js';
 import type { RenderContext } from '../context/render-context.js';
+import type { Rendered } from '../context/renderer.js';
 import { HOW_TO_RUN_PYTHON } from '../context/tree-python.js';
 import { traverse } from '../data/traverse.js';
 import { placeOf, StateFault, startOf } from '../files/faults.js';
@@ -28,6 +29,8 @@ export interface ManagedFile {
   readonly templated: boolean;
   /** The text, rendered if `templated`. None if it is binary, too large or computed. Fails as its render does. */
   contents(): string | undefined;
+  /** The template's line that wrote a character of the last `contents`. Only a traced render knows. */
+  placeAt(offset: number): Place | undefined;
 }
 
 const OTHER_ENGINES = new Set(['cheetah', 'genshi', 'mako', 'py', 'wempy']);
@@ -113,8 +116,9 @@ function contentsOf(
   file: SourceFile,
   template: Value,
   variables = (): Dict => new Dict(),
-): Pick<ManagedFile, 'templated' | 'contents'> {
+): Pick<ManagedFile, 'templated' | 'contents' | 'placeAt'> {
   const templated = truthy(template);
+  let rendered: Rendered | undefined;
   const contents = (): string | undefined => {
     const text = textOf(file, templated);
     if (!templated || text === undefined) return text;
@@ -125,12 +129,13 @@ function contentsOf(
       return ranAsPython(context, chunk, file, variables(), given);
     requireJinja(chunk, str(template));
     const all = forTemplate(checkExtraArguments(variables()).update(checkContext(given)), unknown);
-    return (
-      context.render(templateJob(context, { saltenv: saltenvOf(chunk), file, context: all }), 'jinja').text ??
-      ''
+    rendered = context.render(
+      templateJob(context, { saltenv: saltenvOf(chunk), file, context: all }),
+      'jinja',
     );
+    return rendered.text ?? '';
   };
-  return { templated, contents };
+  return { templated, contents, placeAt: (offset) => rendered?.map?.placeAt(offset) };
 }
 
 /** `template: py` gets the state's context as one variable, and writes the text that its `run()` returns. */

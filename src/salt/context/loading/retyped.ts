@@ -45,7 +45,11 @@ export function retyping(
   };
 }
 
-function droppedZero(place: Place | undefined, loaded: Value, key: string): { detail: string; place: Place } | undefined {
+function droppedZero(
+  place: Place | undefined,
+  loaded: Value,
+  key: string,
+): { detail: string; place: Place } | undefined {
   if (!place || typeof loaded === 'string' || OCTAL_KEY.test(key) || COUNTED_KEY.test(key)) return undefined;
   return { place, detail: 'YAML reads this as an int, which drops its leading zero: quote it' };
 }

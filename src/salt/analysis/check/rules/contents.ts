@@ -50,7 +50,7 @@ export const unparsable: Rule = (run) =>
     if (!fault) return [];
     const line = text.slice(0, fault.offset).split('\n').length;
     const source = file.file && { file: file.file.path, line };
-    const place = file.templated ? undefined : source;
+    const place = file.templated ? file.placeAt(fault.offset) : source;
     const finding = state.warning(
       'unparsable',
       'contents',

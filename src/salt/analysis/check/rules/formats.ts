@@ -19,7 +19,7 @@ const JSON_FORMAT: Format = {
       return undefined;
     } catch (error) {
       if (!(error instanceof Fault) || error.code === 'limit') throw error;
-      return { offset: error.offset ?? 0, reason: error.message };
+      return { offset: error.offset ?? 0, reason: error.message.replace('invalid JSON: ', '') };
     }
   },
 };
