@@ -816,6 +816,8 @@ components:
                   - pillar_roots
                   - gitfs
                   - git_pillar
+                  - stack
+                  - file_tree
                   - minions
                 description: The setting that it comes from.
               url:

@@ -85,7 +85,7 @@ function compare(workspaces: Both<Workspace>, sides: readonly Dict[], options: D
   mapWithProgress('comparing', plan.minions, (minion) =>
     results.add(
       minion.id,
-      withDeadline(to.site.limits, PASSES, () => compareMinion(plan.question, minion, [from.site, to.site])),
+      withDeadline(to.site, PASSES, () => compareMinion(plan.question, minion, [from.site, to.site])),
     ),
   );
   return loadJson(results.json(from.site.snapshot.revision, to.site.snapshot.revision)) as Dict;

@@ -2,16 +2,19 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Config, type Flags, loadConfig } from '../config/load.js';
+import { note } from './terminal.js';
 
 const OWN_CONFIG = 'saltern.yaml';
 const STATE_FOLDERS = ['.', 'states', 'state', 'salt', 'salt/states', 'salt/roots', 'srv/salt'];
 const PILLAR_FOLDERS = ['pillar', 'pillars', 'salt/pillar', 'srv/pillar', '../pillar'];
 
 /** As the server's, but the default is the current folder: its own config, a state tree or a formula. */
-export function findConfig({ root, pillarRoot, git, python, config }: Flags): Config {
-  const own = !process.env.SALTERN_CONFIG && existsSync(OWN_CONFIG) ? OWN_CONFIG : undefined;
-  const flags = { root, pillarRoot, git, python, config: config ?? own };
+export function findConfig({ root, pillarRoot, git, python, config, master }: Flags): Config {
+  const isNamed = master !== undefined || process.env.SALTERN_CONFIG || process.env.SALTERN_MASTER;
+  const own = !isNamed && existsSync(OWN_CONFIG) ? OWN_CONFIG : undefined;
+  const flags = { root, pillarRoot, git, python, master, config: config ?? own };
   const given = loadConfig(flags);
+  for (const text of given.notes) note(text);
   if (!given.examples) return given;
   const withTop = (folders: string[]): string[] =>
     folders.filter((folder) => existsSync(join(folder, 'top.sls'))).slice(0, 1);

@@ -60,6 +60,7 @@ export function collect(value: string, earlier: string[] = []): string[] {
 export function withRootOptions(command: Command): Command {
   return command
     .option('-c, --config <file>', "a YAML file with a Salt master's keys")
+    .option('--master <file>', "a Salt master's own config, read as the master reads it")
     .option('--root <[env=]dir>', 'a folder of states; may be repeated', collect)
     .option('--pillar-root <[env=]dir>', 'a folder of pillar files; may be repeated', collect)
     .option('--git <url>', 'a git remote of states; may be repeated', collect)

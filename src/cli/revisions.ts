@@ -29,8 +29,12 @@ export async function configAt(config: Config, revision: string, scratch: string
   };
   const moved = (roots: VolumeRoots): VolumeRoots =>
     new Map([...roots].map(([name, list]) => [name, list.map(move)]));
+  const extPillar = config.roots.extPillar.map((entry) => ({
+    ...entry,
+    folders: entry.folders.map((folder) => ({ ...folder, roots: moved(folder.roots) })),
+  }));
   return {
     ...config,
-    roots: { ...config.roots, fileRoots: moved(fileRoots), pillarRoots: moved(pillarRoots) },
+    roots: { ...config.roots, fileRoots: moved(fileRoots), pillarRoots: moved(pillarRoots), extPillar },
   };
 }

@@ -61,6 +61,7 @@ async function serve({
   // By default V8 lets the heap grow to four times its live size, which here is mostly evicted replies.
   setFlagsFromString('--heap-growing-percent=30');
   const log = createLog(config.settings.log_level);
+  for (const note of config.notes) log.warn(note);
   if (config.examples) log.info('no roots are set, so the bundled examples are served');
   try {
     const server = await startServer(config, log, stop.signal);

@@ -12,6 +12,7 @@ import type { Route } from '../salt/operations/registry.js';
 import type { Session } from '../salt/session/session.js';
 import { type Answered, answer } from '../service/answer.js';
 import { Host } from '../service/host.js';
+import { localKeyring } from '../service/keyring/gpg.js';
 import { checkRequest } from '../service/request.js';
 import { setupOf } from '../service/setup.js';
 import { withDeadline } from './deadline.js';
@@ -44,7 +45,7 @@ export class Workspace {
       const ref = await roots.current({ saltenvs: [saltenv] });
       roots.hold(ref);
       const python = config.python && (await import('../salt/custom/index.js'));
-      const host = new Host(setupOf(config), python?.treePython);
+      const host = new Host(setupOf(config), python?.treePython, localKeyring(config));
       const pillarFile = pillar === undefined ? findPillarExample(config) : pillar;
       const mounted = isPillarSls(pillarFile) ? pillarFile : undefined;
       const site = mounted ? withPillarFile(host.site(ref, true), mounted) : host.site(ref, true);
@@ -69,13 +70,13 @@ export class Workspace {
   /** Checks `request` as the server does, and fails with a Fault if it does not fit. */
   ask(route: Route, request: Dict): Answered {
     checkRequest(route, request);
-    return withDeadline(this.site.limits, 1, () => answer(route, () => deepCopy(request) as Dict, this.site));
+    return withDeadline(this.site, 1, () => answer(route, () => deepCopy(request) as Dict, this.site));
   }
 
   /** What `run` finds out for the minion of `request`, which must fit `route`. It may be run twice, as any work. */
   inspect<T>(route: Route, request: Dict, run: (session: Session) => T): Outcome<T> {
     checkRequest(route, request);
-    return withDeadline(this.site.limits, 1, () =>
+    return withDeadline(this.site, 1, () =>
       perform({ read: () => undefined, run }, () => deepCopy(request) as Dict, this.site),
     );
   }
@@ -99,9 +100,15 @@ export class Workspace {
   /** Where a file of the roots lies on this machine. Nothing for one from git. */
   locate(file: string, inPillar: boolean): string | undefined {
     if (inPillar && this.pillarFile) return resolve(this.pillarFile);
-    const { fileRoots, pillarRoots } = this.config.roots;
+    const { fileRoots, pillarRoots, extPillar } = this.config.roots;
     const roots = inPillar ? pillarRoots : fileRoots;
-    const folders = [...(roots.get(this.saltenv) ?? []), ...[...roots.values()].flat()];
+    const external = inPillar
+      ? extPillar.flatMap(({ folders }) => folders.map((folder) => folder.roots))
+      : [];
+    const folders = [
+      ...(roots.get(this.saltenv) ?? []),
+      ...[roots, ...external].flatMap((set) => [...set.values()].flat()),
+    ];
     return folders.map((folder) => join(folder, file)).find((path) => existsSync(path));
   }
 }

@@ -12,8 +12,10 @@ import { type RootsConfig, readRootsConfig } from '../roots/config.js';
 import { USUAL_BASE } from '../roots/git/config.js';
 import { follow } from '../salt/data/traverse.js';
 import { readAnswers } from './answers.js';
-import { loadDocument, readBytes } from './document.js';
+import { loadDocument } from './document.js';
+import { readConfigFile, withIncludes } from './includes.js';
 import { minionsConfig } from './inventory.js';
+import { findKeyFolder } from './key-folder.js';
 import { RENDER_KEYS, ROOTS_KEY, shapeOfRootsKey, unhonouredKeys } from './master.js';
 import { isLeftToPython, type PythonConfig, readPythonConfig } from './python.js';
 import {
@@ -23,11 +25,15 @@ import {
   type SettingFlags,
   type Variables,
 } from './read-settings.js';
+import { addMasterDefaults, masterOptsOf, otherReading, sentToMinions } from './role.js';
+import { refuseSdb } from './sdb.js';
 import type { Settings } from './settings.js';
 import { checkShape } from './shape.js';
 
 export interface Flags {
   readonly config?: string;
+  /** A config that is read as a master's. */
+  readonly master?: string;
   /** Each is `[ENV=]DIR`. */
   readonly root?: readonly string[];
   readonly pillarRoot?: readonly string[];
@@ -41,6 +47,10 @@ export interface Config {
   readonly roots: RootsConfig;
   /** What becomes `Site.opts`. */
   readonly opts: Dict;
+  /** What becomes `Site.masterOpts`. */
+  readonly masterOpts?: Dict;
+  /** What the operator should know at start, besides the settings that are not honoured. */
+  readonly notes: readonly string[];
   readonly answers: Dict[];
   readonly limits: Limits;
   /** Absent while the tree's own Python is off. */
@@ -54,30 +64,41 @@ export interface Config {
 const EXAMPLES = fileURLToPath(new URL('../../examples/saltern.yaml', import.meta.url));
 
 export function loadConfig(flags: Flags = {}, env: Variables = process.env): Config {
-  const file = flags.config ?? (env.SALTERN_CONFIG || undefined);
+  const { file, master, isMaster } = readChosenFile(flags, env);
   const baseDir = file === undefined ? process.cwd() : dirname(resolve(file));
-  const master = file === undefined ? new Dict() : readMaster(file);
   const settings = readSettings(master.get('saltern') ?? null, baseDir, env, {
     ...flags.settings,
     python: flags.python,
   });
   const misplaced = misplacedSettings(master);
+  const unread = isMaster ? undefined : file;
   applyVariables(master, env);
+  if (isMaster) addMasterDefaults(master);
   applyRootFlags(master, flags, env);
+  refuseSdb(master);
+  const notes = unread === undefined || settings.role ? [] : otherReading(master, unread);
+  const keyFolder = findKeyFolder(master, baseDir, file, notes);
   const examples = ['file_roots', 'gitfs_remotes'].every((key) => (master.get(key) ?? null) === null);
   if (examples) addExamples(master);
-  const roots = readRootsConfig(toPlain(master) as Record<string, unknown>, baseDir);
+  const roots = readRootsConfig(
+    toPlain(master) as Record<string, unknown>,
+    baseDir,
+    master.get('ext_pillar'),
+  );
   const python = readPythonConfig(settings, master, flags.python || env.SALTERN_PYTHON ? '.' : baseDir, env);
-  const unhonoured = [...roots.unhonoured, ...unhonouredKeys(master, file), ...misplaced];
+  const unhonoured = [...roots.unhonoured, ...unhonouredKeys(master, unread), ...misplaced];
   return {
     settings,
     roots: {
       ...roots,
+      keyFolder,
       minions: minionsConfig(settings),
       unhonoured: python ? unhonoured.filter((key) => !isLeftToPython(key)) : unhonoured,
     },
     python,
-    opts: renderOpts(master, settings),
+    opts: renderOpts(master, settings, isMaster),
+    masterOpts: isMaster ? masterOptsOf(master) : undefined,
+    notes,
     answers: readAnswers(answersOf(master, settings, env)),
     limits: {
       steps: settings['limits.steps'],
@@ -92,10 +113,19 @@ export function loadConfig(flags: Flags = {}, env: Variables = process.env): Con
   };
 }
 
-function readMaster(file: string): Dict {
-  const master = loadDocument(readBytes(file, 'the config file'), 'the config file') ?? new Dict();
-  if (master instanceof Dict) return master;
-  throw new Fault('bad_request', 'the config file must be a mapping');
+/** The config file's content, with its includes if it is a master's. A flag wins over both variables. */
+function readChosenFile(flags: Flags, env: Variables): { file?: string; master: Dict; isMaster: boolean } {
+  const byFlag = flags.master !== undefined || flags.config !== undefined;
+  const named = byFlag
+    ? flags
+    : { master: env.SALTERN_MASTER || undefined, config: env.SALTERN_CONFIG || undefined };
+  if (named.master !== undefined && named.config !== undefined)
+    throw new Fault('bad_request', 'give --master or --config, not both');
+  const file = named.master ?? named.config;
+  const own = file === undefined ? new Dict() : readConfigFile(file);
+  const isMaster =
+    named.master !== undefined || (env.SALTERN_ROLE || follow(own, ['saltern', 'role'])) === 'master';
+  return { file, isMaster, master: isMaster && file !== undefined ? withIncludes(own, file) : own };
 }
 
 /** A list is taken as it was written, since `settings` has lost `1.0` and the order of keys. */
@@ -145,7 +175,7 @@ function volumes(given: readonly string[]): Dict {
 
 function addExamples(master: Dict): void {
   const { fileRoots, pillarRoots } = readRootsConfig(
-    toPlain(readMaster(EXAMPLES)) as Record<string, unknown>,
+    toPlain(readConfigFile(EXAMPLES)) as Record<string, unknown>,
     dirname(EXAMPLES),
   );
   master.set('file_roots', fromPlain(Object.fromEntries(fileRoots)));
@@ -153,14 +183,15 @@ function addExamples(master: Dict): void {
   master.set('pillar_roots', fromPlain(Object.fromEntries(pillarRoots)));
 }
 
-function renderOpts(master: Dict, settings: Settings): Dict {
-  const opts = new Dict();
+function renderOpts(master: Dict, settings: Settings, isMaster: boolean): Dict {
+  const honoured = new Dict();
   for (const [key, shape] of RENDER_KEYS) {
     const value = master.get(key) ?? null;
     if (value === null) continue;
     checkShape(shape, value, key);
-    opts.set(key, value);
+    honoured.set(key, value);
   }
+  const opts = isMaster ? sentToMinions(master) : honoured;
   if (settings.modules.length > 0) opts.set('saltern_modules', [...settings.modules]);
   const ignore = settings['check.ignore'];
   return ignore.length > 0 ? opts.set('saltern_check_ignore', fromPlain(ignore)) : opts;

@@ -35,12 +35,18 @@ export const RENDER_KEYS: ReadonlyMap<string, Shape> = new Map(
     pillar_raise_on_missing: FLAG,
     ext_pillar_first: FLAG,
     master_tops_first: FLAG,
+    exclude_ext_pillar: TEXTS,
+    decrypt_pillar: { anyOf: [MAPPING, { type: 'array' }] },
+    decrypt_pillar_delimiter: { type: 'string', minLength: 1 },
+    decrypt_pillar_default: TEXT,
+    decrypt_pillar_renderers: NAMES,
+    gpg_decrypt_must_succeed: FLAG,
   } satisfies Record<string, Shape>),
 );
 
 /** The master keys that roots/ reads and checks. */
 export const ROOTS_KEY =
-  /^(file_roots|pillar_roots|ext_pillar|(file_ignore|fileserver|gitfs|git_pillar)_\w+)$/;
+  /^(file_roots|pillar_roots|ext_pillar|gpg_keydir|(file_ignore|fileserver|gitfs|git_pillar)_\w+)$/;
 
 /** How a variable gives one of those keys. What is not named here is text, so that a password stays as it is. */
 export function shapeOfRootsKey(key: string): Shape {
@@ -54,21 +60,19 @@ const UNHONOURED_KEYS = [
   'master_tops',
   'external_nodes',
   'pillar_opts',
-  'decrypt_pillar',
   'state_aggregate',
   'yaml_utf8',
   'renderer_whitelist',
   'renderer_blacklist',
   'saltenv',
   'lock_saltenv',
-  'exclude_ext_pillar',
   'range_server',
-  'include',
 ];
 
-/** `file` is the config's path. Beside `master`, Salt also reads `master.d`, where many masters keep their roots. */
-export function unhonouredKeys(master: Dict, file: string | undefined): string[] {
-  const keys = UNHONOURED_KEYS.filter((key) => truthy(master.get(key) ?? null));
-  const hasIncludes = file !== undefined && existsSync(`${file}.d`);
+/** `unread` is the path of a config whose includes are not read. Many masters keep their roots in `master.d`. */
+export function unhonouredKeys(master: Dict, unread: string | undefined): string[] {
+  const known = unread === undefined ? UNHONOURED_KEYS : [...UNHONOURED_KEYS, 'include'];
+  const keys = known.filter((key) => truthy(master.get(key) ?? null));
+  const hasIncludes = unread !== undefined && existsSync(`${unread}.d`);
   return hasIncludes ? [...keys, 'default_include (master.d is not read)'] : keys;
 }

@@ -55,6 +55,7 @@ export const TOKENS_SHAPE = records(
 
 /** The keys under `saltern:`. `limits.time` is also the variable SALTERN_LIMITS_TIME. */
 export const SETTINGS = {
+  role: setting<'master' | 'minion' | undefined>(undefined, { type: 'string', enum: ['master', 'minion'] }),
   host: setting('127.0.0.1', TEXT),
   port: count(8080, 0, 65535),
   log_level: setting('info', { type: 'string', enum: ['debug', 'info', 'warn', 'error', 'silent'] }),

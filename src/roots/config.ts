@@ -1,4 +1,6 @@
 import { resolve } from 'node:path';
+import type { Value } from '../python/values/object.js';
+import { fromPlain } from '../python/values/plain.js';
 import { type ExtPillarConfig, readExtPillar } from './ext-pillar.js';
 import { type GitfsRemote, readGitfsRemotes } from './git/config.js';
 import type { MinionsConfig } from './minions-file.js';
@@ -27,6 +29,8 @@ export interface RootsConfig {
   readonly extPillar: readonly ExtPillarConfig[];
   readonly gitPillarIncludes: boolean;
   readonly minions?: MinionsConfig;
+  /** gpg's key folder, if it has a secret key. No root serves it. */
+  readonly keyFolder?: string;
   /** Settings that would change a result and are not honoured. They are logged at start. */
   readonly unhonoured: readonly string[];
 }
@@ -38,20 +42,25 @@ const BACKENDS = new Map<string, Backend>([
 ]);
 
 /** Reads the roots' keys of a master config. Relative paths start at `baseDir`. Fails with `bad_request`. */
-export function readRootsConfig(master: Record<string, unknown>, baseDir: string): RootsConfig {
+export function readRootsConfig(
+  master: Record<string, unknown>,
+  baseDir: string,
+  extPillar: Value = fromPlain(master.ext_pillar),
+): RootsConfig {
   const named = namesSetting('fileserver_backend', master.fileserver_backend ?? ['roots', 'gitfs']);
   const backends = [...new Set(named.flatMap((name) => BACKENDS.get(name) ?? []))];
   const unhonoured = named.filter((name) => !BACKENDS.has(name)).map((name) => `fileserver_backend: ${name}`);
   if (master.fileserver_followsymlinks === false) unhonoured.push('fileserver_followsymlinks');
   if (master.fileserver_ignoresymlinks === true) unhonoured.push('fileserver_ignoresymlinks');
+  const pillarRoots = readVolumes('pillar_roots', master.pillar_roots, baseDir);
   return {
     backends,
     fileRoots: readVolumes('file_roots', backends.includes('roots') ? master.file_roots : null, baseDir),
-    pillarRoots: readVolumes('pillar_roots', master.pillar_roots, baseDir),
+    pillarRoots,
     ignoreRegex: textsSetting('file_ignore_regex', master.file_ignore_regex),
     ignoreGlob: textsSetting('file_ignore_glob', master.file_ignore_glob),
     gitfsRemotes: backends.includes('gitfs') ? readGitfsRemotes(master, baseDir, unhonoured) : [],
-    extPillar: readExtPillar(master, baseDir, unhonoured),
+    extPillar: readExtPillar(master, { baseDir, pillarRoots, exact: extPillar, unhonoured }),
     gitPillarIncludes: flagSetting('git_pillar_includes', master.git_pillar_includes ?? true),
     unhonoured,
   };

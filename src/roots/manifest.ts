@@ -6,6 +6,7 @@
  * git refs. A manifest gives each environment its layers, of which the first that has a file wins.
  */
 import { createHash } from 'node:crypto';
+import type { ExtPillar } from '../salt/files/site.js';
 
 /** `check` is the start of the bytes' SHA-256, so that a damaged pack is never taken for content. */
 export type Span = readonly [start: number, length: number, check: string];
@@ -14,6 +15,8 @@ export interface Stored<Kind = 'file' | 'folder'> {
   readonly kind: Kind;
   readonly hash: string;
   readonly span: Span;
+  /** Only in a `file_tree`: a folder that stands for a symlink to it. */
+  readonly linked?: true;
 }
 
 export type Entry =
@@ -66,7 +69,9 @@ export interface EnvironmentsManifest {
 export interface Manifest {
   readonly fileRoots: EnvironmentsManifest;
   readonly pillarRoots: EnvironmentsManifest;
-  readonly extPillar: readonly { readonly name: string; readonly roots: readonly EnvironmentsManifest[] }[];
+  readonly extPillar: readonly (Omit<ExtPillar, 'roots'> & {
+    readonly roots: readonly EnvironmentsManifest[];
+  })[];
   /** The inventory, which lies in the manifest's own pack. Its extension tells its syntax. */
   readonly minions?: { readonly extension: string; readonly file: Stored<'file'> };
 }

@@ -12,6 +12,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Fault } from '../base/fault.js';
 import { Cache, cacheFault, type PackWriter } from './cache.js';
 import type { RootsConfig } from './config.js';
+import type { ExtPillarConfig } from './ext-pillar.js';
 import type { GitfsRemote, GitPillarRemote } from './git/config.js';
 import { isCommitId, planGitfs, planGitPillar } from './git/plan.js';
 import { GitRemote } from './git/remote.js';
@@ -23,7 +24,7 @@ import { MinionsFile } from './minions-file.js';
 import { packGone } from './pack.js';
 import { SingleFlight } from './single-flight.js';
 import { combine, type Log, type MountStatus, type Source } from './source.js';
-import { Volumes } from './volumes/volumes.js';
+import { type VolumeSet, Volumes } from './volumes/volumes.js';
 
 export type { MountStatus, SnapshotRef };
 
@@ -74,10 +75,14 @@ export class Roots {
   private readonly cache: Cache;
   private readonly manifests: PackWriter;
   private readonly history: History;
-  private readonly volumes: readonly [files: Volumes, pillar: Volumes];
+  private readonly volumes: readonly [files: Volumes, pillar: Volumes, ...external: Volumes[]];
   private readonly minions: MinionsFile | undefined;
   private readonly gitfs: readonly GitRemote<GitfsRemote>[];
-  private readonly extPillar: readonly { name: string; remotes: readonly GitRemote<GitPillarRemote>[] }[];
+  private readonly extPillar: readonly {
+    config: ExtPillarConfig;
+    remotes: readonly GitRemote<GitPillarRemote>[];
+    volumes: readonly Volumes[];
+  }[];
   private readonly remotes: readonly (GitRemote<GitfsRemote> | GitRemote<GitPillarRemote>)[];
   private readonly scans = new SingleFlight(() => this.scan());
   private readonly closing = new AbortController();
@@ -122,10 +127,6 @@ export class Roots {
     this.cache = cache;
     this.manifests = cache.writer();
     this.history = new History(options.keepFor ?? 60 * 60_000);
-    this.volumes = [
-      new Volumes('file_roots', config, cache, maxFileSize),
-      new Volumes('pillar_roots', config, cache, maxFileSize),
-    ];
     this.minions = config.minions && new MinionsFile(config.minions);
     setMaxListeners(0, this.closing.signal);
     const context = {
@@ -142,10 +143,17 @@ export class Roots {
       },
     };
     this.gitfs = config.gitfsRemotes.map((remote) => new GitRemote('gitfs', remote, planGitfs, context));
-    this.extPillar = config.extPillar.map(({ name, remotes }) => ({
-      name,
-      remotes: remotes.map((remote) => new GitRemote('git_pillar', remote, planGitPillar, context)),
+    const volumesOf = (set: VolumeSet): Volumes => new Volumes(set, config, cache, maxFileSize);
+    this.extPillar = config.extPillar.map((entry) => ({
+      config: entry,
+      remotes: entry.remotes.map((remote) => new GitRemote('git_pillar', remote, planGitPillar, context)),
+      volumes: entry.folders.map(volumesOf),
     }));
+    this.volumes = [
+      volumesOf({ kind: 'file_roots', roots: config.fileRoots }),
+      volumesOf({ kind: 'pillar_roots', roots: config.pillarRoots }),
+      ...this.extPillar.flatMap(({ volumes }) => volumes),
+    ];
     this.remotes = [...this.gitfs, ...this.extPillar.flatMap(({ remotes }) => remotes)];
   }
 
@@ -302,15 +310,20 @@ export class Roots {
   private publish(): void {
     if (!this.volumeSources || this.closing.signal.aborted) return;
     if (this.unpublished && this.isReady()) {
-      const [files, pillar] = this.volumeSources;
+      const [files, pillar, ...external] = this.volumeSources;
       const backends = { roots: files, gitfs: gitfsSource(this.gitfs) };
       const pack = this.manifests.begin();
       const manifest: Manifest = {
         fileRoots: combine(this.config.backends.map((backend) => backends[backend])),
         pillarRoots: combine([pillar]),
-        extPillar: this.extPillar.map(({ name, remotes }) => ({
-          name,
-          roots: gitPillarSources(remotes, this.config.gitPillarIncludes).map((source) => combine([source])),
+        extPillar: this.extPillar.map(({ config, remotes, volumes }) => ({
+          name: config.name,
+          arguments: config.arguments,
+          paths: config.folders.map(({ written }) => written),
+          roots: [
+            ...gitPillarSources(remotes, this.config.gitPillarIncludes),
+            ...external.splice(0, volumes.length),
+          ].map((source) => combine([source])),
         })),
         minions: this.minions?.storeIn(pack),
       };

@@ -1,11 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import { loadDataFile } from '../salt/files/data-file.js';
 import { type Inventory, inventoryOf } from '../salt/files/inventory.js';
-import type { Environments, Snapshot, Tree } from '../salt/files/site.js';
+import type { Environments, Folder, Snapshot, Tree } from '../salt/files/site.js';
 import { isExposed } from './exposure.js';
 import type { EnvironmentsManifest, Layer, Layered, Manifest, SnapshotRef } from './manifest.js';
 import { readSpan } from './pack.js';
-import { LayeredTree } from './tree.js';
+import { LayeredTree, LayerFolder } from './tree.js';
 
 export type { SnapshotRef };
 
@@ -61,5 +61,11 @@ function environmentsOf(manifest: EnvironmentsManifest, commits: Layered = []): 
     otherTrees.set(name, tree);
     return tree;
   };
-  return { names: () => manifest.names, tree: (name) => trees.get(name) ?? otherTree(name) };
+  const known = new Map<Layer, Folder>();
+  const folders = (name: string): Folder[] =>
+    (manifest.trees.find(([listed]) => listed === name)?.[1] ?? manifest.others).map((layer) => {
+      if (!known.has(layer)) known.set(layer, new LayerFolder(layer));
+      return known.get(layer) as Folder;
+    });
+  return { names: () => manifest.names, tree: (name) => trees.get(name) ?? otherTree(name), folders };
 }

@@ -14,7 +14,7 @@ export interface Source {
 /** A root as `GET /roots` shows it. Nothing in it is a path on the server or a credential. */
 export interface MountStatus {
   readonly name: string;
-  readonly kind: 'file_roots' | 'pillar_roots' | 'gitfs' | 'git_pillar' | 'minions';
+  readonly kind: 'file_roots' | 'pillar_roots' | 'gitfs' | 'git_pillar' | 'stack' | 'file_tree' | 'minions';
   readonly url?: string;
   readonly saltenvs: readonly string[];
   /** Of this root's content. */

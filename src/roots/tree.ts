@@ -1,12 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import { Fault, unsupported } from '../base/fault.js';
-import type { SourceFile, Tree } from '../salt/files/site.js';
+import type { Folder, Kind, SourceFile, Tree } from '../salt/files/site.js';
 import {
   type Entry,
   type Layer,
   type Listing,
   MOST_FOLDER_LINKS,
   REFUSALS,
+  type Refusal,
   type Stored,
 } from './manifest.js';
 import { readSpan } from './pack.js';
@@ -23,6 +24,7 @@ const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 // Shared by all snapshots in the process, so that a new revision costs only what changed.
 const texts = new LRUCache<string, string>({ maxSize: 48 * MEGABYTE });
 const folders = new LRUCache<string, ReadonlyMap<string, Entry>>({ maxSize: 8 * MEGABYTE });
+const listings = new WeakMap<ReadonlyMap<string, Entry>, ReadonlyMap<string, Kind>>();
 const pathLists = new LRUCache<Tree, readonly string[]>({ maxSize: 200_000 });
 
 /** The files of some layers. It reads only the folders that are asked for. */
@@ -60,6 +62,38 @@ export class LayeredTree implements Tree {
     if (path.length <= LONGEST_ABSENT_PATH) this.absent.add(structuredClone(path));
     return undefined;
   }
+}
+
+/** One layer of a volume, which can also be listed a folder at a time. */
+export class LayerFolder extends LayeredTree implements Folder {
+  constructor(private readonly layer: Layer) {
+    super([layer]);
+  }
+
+  list(path: string): ReadonlyMap<string, Kind> | undefined {
+    const entry = path === '' ? this.layer.folder : follow(this.layer, path).entry;
+    if (entry?.kind === 'refused') throw refusal(path, entry.hash);
+    if (entry?.kind !== 'folder') return undefined;
+    const entries = entriesOf(this.layer.pack, entry);
+    if (entries.has('')) throw refusal('the root', 'unreadable');
+    let kinds = listings.get(entries);
+    if (!kinds) {
+      kinds = new Map([...entries].map(([name, found]) => [name, kindOf(found)]));
+      listings.set(entries, kinds);
+    }
+    return kinds;
+  }
+
+  bytes(path: string): Buffer {
+    const { entry } = follow(this.layer, path);
+    if (!entry || entry.kind === 'folder') throw new Fault('not_found', `${path} is no file`);
+    return readSpan(this.layer.pack, readable(path, entry).span);
+  }
+}
+
+function kindOf(entry: Entry): Kind {
+  if (entry.kind !== 'folder') return 'file';
+  return entry.linked ? 'linked folder' : 'folder';
 }
 
 function prefixOf(layer: Layer): string {
@@ -126,14 +160,21 @@ function listLayer(layer: Layer): string[] {
   return paths;
 }
 
-function textOf(pack: string, path: string, entry: Exclude<Target, { kind: 'folder' }>): string {
+function readable(path: string, entry: Exclude<Target, { kind: 'folder' }>): Stored<'file'> {
   if (entry.kind === 'large') {
     throw new Fault('limit', `${path} is too large to render (the limit is ${entry.limit} bytes)`);
   }
-  if (entry.kind === 'refused') {
-    const detail = `${path}, or a folder above it, ${REFUSALS[entry.hash]}`;
-    throw entry.hash === 'outside' ? new Fault('not_found', detail) : unsupported(detail);
-  }
+  if (entry.kind === 'refused') throw refusal(path, entry.hash);
+  return entry;
+}
+
+function refusal(path: string, reason: Refusal): Fault {
+  const detail = `${path}, or a folder above it, ${REFUSALS[reason]}`;
+  return reason === 'outside' ? new Fault('not_found', detail) : unsupported(detail);
+}
+
+function textOf(pack: string, path: string, found: Exclude<Target, { kind: 'folder' }>): string {
+  const entry = readable(path, found);
   let text = texts.get(entry.hash);
   if (text === undefined) {
     const bytes = readSpan(pack, entry.span);

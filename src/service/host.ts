@@ -4,7 +4,7 @@ import type { SnapshotRef } from '../roots/manifest.js';
 import { openSnapshot } from '../roots/snapshot.js';
 import type { treePython } from '../salt/custom/index.js';
 import { SharedStore } from '../salt/files/reuse/store.js';
-import type { Site } from '../salt/files/site.js';
+import type { Keyring, Site } from '../salt/files/site.js';
 import { unpack } from './pack.js';
 import type { Setup } from './setup.js';
 
@@ -12,17 +12,20 @@ import type { Setup } from './setup.js';
 export class Host {
   readonly limits: Limits;
   readonly store: SharedStore | undefined;
-  private readonly settings: Pick<Site, 'opts' | 'answers' | 'privatePillar' | 'limits' | 'python'>;
+  private readonly settings: Omit<Site, 'snapshot' | 'mayReadPillar'>;
 
   /** `makePython` is handed in, so that a command whose Python is off never loads it. */
   constructor(
-    { opts, answers, privatePillar, limits, fileCacheSize, python }: Setup,
+    { opts, masterOpts, answers, privatePillar, limits, fileCacheSize, python }: Setup,
     makePython?: typeof treePython,
+    keyring?: Keyring,
   ) {
     this.limits = limits;
     this.store = fileCacheSize > 0 ? new SharedStore(fileCacheSize) : undefined;
     this.settings = {
       opts: unpack(opts) as Dict,
+      masterOpts: masterOpts && (unpack(masterOpts) as Dict),
+      keyring,
       answers: unpack(answers) as Dict[],
       privatePillar,
       limits,

@@ -6,6 +6,9 @@ import { type Packed, pack } from './pack.js';
 /** All that a render process is told. It has no token, no remote and no path of the config. */
 export interface Setup {
   readonly opts: Packed;
+  readonly masterOpts?: Packed;
+  /** Whether the server has keys, and so can be asked to decrypt. */
+  readonly hasKeys: boolean;
   readonly answers: Packed;
   readonly privatePillar: readonly string[];
   readonly limits: Limits;
@@ -13,9 +16,11 @@ export interface Setup {
   readonly python?: { readonly launch: Launch; readonly master: Packed };
 }
 
-export function setupOf({ opts, answers, settings, limits, python }: Config): Setup {
+export function setupOf({ opts, masterOpts, roots, answers, settings, limits, python }: Config): Setup {
   return {
     opts: pack(opts),
+    masterOpts: masterOpts && pack(masterOpts),
+    hasKeys: roots.keyFolder !== undefined,
     answers: pack(answers),
     privatePillar: settings.private_pillar,
     limits,

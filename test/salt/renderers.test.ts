@@ -25,8 +25,8 @@ describe('pipes', () => {
     expect({ data, text }).toEqual(expected);
   });
 
-  test.each(['py', 'mako|yaml', 'jinja|yaml|gpg', 'stateconf -o'])('%s is refused by name', (pipe) => {
-    const name = /py|mako|gpg|stateconf/.exec(pipe)[0];
+  test.each(['py', 'mako|yaml', 'jinja|yaml|nacl', 'stateconf -o'])('%s is refused by name', (pipe) => {
+    const name = /py|mako|nacl|stateconf/.exec(pipe)[0];
     expect(render(`#!${pipe}\n`)).toMatchObject({
       code: 'unsupported',
       line: 1,

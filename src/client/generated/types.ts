@@ -501,7 +501,7 @@ export interface RootsReply {
   data: {
     name: string;
     /** The setting that it comes from. */
-    kind: 'file_roots' | 'pillar_roots' | 'gitfs' | 'git_pillar' | 'minions';
+    kind: 'file_roots' | 'pillar_roots' | 'gitfs' | 'git_pillar' | 'stack' | 'file_tree' | 'minions';
     /** Without its credentials. */
     url?: string;
     saltenvs: string[];

@@ -13,7 +13,15 @@ import { type Memory, Walk } from './walk.js';
 
 const MOST_PROBLEMS_SHOWN = 5;
 
-type Kind = 'file_roots' | 'pillar_roots';
+/** Some folders, and how they are read. */
+export interface VolumeSet {
+  readonly kind: 'file_roots' | 'pillar_roots' | 'stack' | 'file_tree';
+  readonly roots: VolumeRoots;
+  /** What `GET /roots` calls them, if not by their kind. */
+  readonly name?: string;
+  /** Whether it is usual for some of them not to exist. */
+  readonly optional?: boolean;
+}
 
 /** One line of the config, with the folders that it stands for now. */
 interface Mount {
@@ -36,7 +44,7 @@ interface Reading {
   readonly warnings: readonly string[];
 }
 
-/** `file_roots` or `pillar_roots`, as last read. */
+/** A set of folders, as last read. */
 export class Volumes {
   source: Source = { names: [], known: [], layers: () => [], others: [] };
   mounts: readonly MountStatus[] = [];
@@ -46,13 +54,13 @@ export class Volumes {
   private last?: { readonly pack: Pack; readonly memory: Memory };
 
   constructor(
-    private readonly kind: Kind,
-    config: RootsConfig,
+    private readonly set: VolumeSet,
+    private readonly config: RootsConfig,
     private readonly cache: Cache,
     private readonly maxFileSize: number,
   ) {
-    this.roots = kind === 'file_roots' ? config.fileRoots : config.pillarRoots;
-    this.isIgnored = kind === 'file_roots' ? ignoreRule(config) : undefined;
+    this.roots = set.roots;
+    this.isIgnored = set.kind === 'file_roots' ? ignoreRule(config) : undefined;
     this.writer = cache.writer();
   }
 
@@ -70,9 +78,10 @@ export class Volumes {
   }
 
   private findMounts(): Mount[] {
+    const { name, kind } = this.set;
     return [...this.roots].flatMap(([environment, patterns]) =>
       patterns.map((pattern, index) => ({
-        name: `${this.kind}:${environment}[${index}]`,
+        name: (environment === ANY_ENV && index === 0 && name) || `${name ?? kind}:${environment}[${index}]`,
         environment,
         folders:
           environment === ANY_ENV && pattern.includes(ANY_ENV)
@@ -95,6 +104,8 @@ export class Volumes {
       maxFileSize: this.maxFileSize,
       inside: [...folders.values()].filter((real) => real !== undefined),
       hidden: realPath(this.cache.folder) ?? this.cache.folder,
+      keys: this.config.keyFolder && realPath(this.config.keyFolder),
+      marksFolders: this.set.kind === 'file_tree',
     };
     const { isIgnored } = this;
     const readings = new Map<string, Reading>();
@@ -106,7 +117,7 @@ export class Volumes {
       const folder = entry?.kind === 'folder' ? entry : entry && pack.addFolder([['', entry]]);
       readings.set(root, {
         layers: folder ? [{ pack: pack.path, folder, mountpoint: '' }] : [],
-        problems: entry ? walk.problems : ['the folder does not exist'],
+        problems: entry || this.set.optional ? walk.problems : ['the folder does not exist'],
         warnings: walk.warnings,
       });
     }
@@ -132,10 +143,10 @@ export class Volumes {
 
   private statusOf(mount: Mount, readings: ReadonlyMap<string, Reading>): MountStatus {
     const problems = mount.folders.flatMap((folder) => readings.get(folder.path)?.problems ?? []);
-    if (mount.folders.length === 0) problems.push('no folder matches the pattern');
+    if (mount.folders.length === 0 && !this.set.optional) problems.push('no folder matches the pattern');
     return {
       name: mount.name,
-      kind: this.kind,
+      kind: this.set.kind,
       saltenvs: [mount.environment],
       revision: revisionOf(
         mount.folders.map(({ path, only }) => [only ?? '', readings.get(path)?.layers ?? []]),

@@ -21,6 +21,10 @@ export interface WalkRules {
   readonly inside: readonly string[];
   /** The cache folder's real path. It holds pillar data, and may lie inside a root. */
   readonly hidden: string;
+  /** The real path of gpg's key folder, which may lie inside a root too. */
+  readonly keys?: string;
+  /** Whether an empty folder is kept, and a symlink to a folder told from a folder. */
+  readonly marksFolders?: boolean;
   readonly ignored?: (path: string) => boolean;
   readonly previous: Memory;
   readonly memory: Memory;
@@ -58,10 +62,10 @@ export class Walk {
       const entry = found instanceof Promise ? await found : found;
       if (!entry) continue;
       listing.push([name, entry]);
-      signature += `${name}/${entry.kind}${entry.hash}/`;
+      signature += `${name}/${entry.kind}${entry.hash}${'linked' in entry}/`;
     }
     this.ancestors.delete(real);
-    if (listing.length === 0 && path !== '') return undefined;
+    if (listing.length === 0 && path !== '' && !this.rules.marksFolders) return undefined;
     return this.remember(real, signature, this.recall(real, signature) ?? this.rules.pack.addFolder(listing));
   }
 
@@ -77,6 +81,7 @@ export class Walk {
     } catch (error) {
       return this.failed(path, error);
     }
+    if (this.rules.keys && isWithin(this.rules.keys, real)) return undefined;
     if (!stats.isDirectory() && this.rules.ignored?.(path)) return undefined;
     if (real !== location) {
       const { inside, hidden } = this.rules;
@@ -88,7 +93,9 @@ export class Walk {
     if (stats.isFile()) return this.file(real, path, stats);
     if (!stats.isDirectory() || this.ancestors.has(real) || real === this.rules.hidden) return undefined;
     if (real !== location && ++this.folderLinks > MOST_FOLDER_LINKS) return this.refuse(path, 'tangled');
-    return this.folder(real, `${path}/`);
+    const folder = this.folder(real, `${path}/`);
+    if (real === location || !this.rules.marksFolders) return folder;
+    return folder.then((entry) => (entry?.kind === 'folder' ? { ...entry, linked: true } : entry));
   }
 
   private file(real: string, path: string, stats: fs.Stats): Entry | undefined {

@@ -40,6 +40,8 @@ export class Journal {
   repeatable = true;
   /** The latest unknown value, once a call has given one. */
   unknown: Unknown | undefined = undefined;
+  /** The ciphertexts that were left unknown. */
+  readonly sealed = new Set<string>();
   /** The innermost running template. */
   running: Running | undefined = undefined;
 

@@ -7,6 +7,7 @@ import { deepCopy } from '../../python/values/copy.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import type { Unseen } from '../../python/values/types.js';
+import { aggregate, asAggregate } from '../../yaml/aggregate.js';
 import { requireDict } from './arguments.js';
 
 /** Merges `upd` into `dest`, in place, and returns `dest`. */
@@ -45,11 +46,15 @@ export function extended(older: Value[], newer: readonly Value[]): Value[] {
   return merged;
 }
 
+/** `smart` stands for another strategy, by the default renderer. */
+export function strategyFor(strategy: string, renderer: string): string {
+  if (strategy !== 'smart') return strategy;
+  return /(?:^|\|)yamlex$|^yamlex_/.test(renderer) ? 'aggregate' : 'recurse';
+}
+
 /** A new dict. Only the strategy `overwrite` changes `a`; one that Salt doesn't know acts as `none`. */
 export function merge(a: Value, b: Value, strategy = 'smart', renderer = 'yaml', mergeLists = false): Dict {
-  switch (strategy) {
-    case 'smart':
-      return merge(a, b, /(?:^|\|)yamlex$|^yamlex_/.test(renderer) ? 'aggregate' : 'recurse', '', mergeLists);
+  switch (strategyFor(strategy, renderer)) {
     case 'recurse':
       return update(deepCopy(a), b, true, mergeLists);
     case 'overwrite':
@@ -58,7 +63,7 @@ export function merge(a: Value, b: Value, strategy = 'smart', renderer = 'yaml',
     case 'list':
       return pairUp(requireDict(a, 'the value merged into'), requireDict(b, 'the value to merge'));
     case 'aggregate':
-      return aggregate(a, b);
+      return aggregateAll(a, b);
     default:
       return update(deepCopy(a), b);
   }
@@ -79,12 +84,10 @@ function pairUp(a: Dict, b: Dict): Dict {
   return paired;
 }
 
-/** Without yamlex's `!aggregate` tags, only the top level aggregates. */
-function aggregate(a: Value, b: Value): Dict {
+/** The top level aggregates, and below it what yamlex's `!aggregate` has marked. */
+function aggregateAll(a: Value, b: Value): Dict {
   if (!(a instanceof Dict && b instanceof Dict)) {
     throw unsupported('the merge strategy "aggregate" is supported for dicts only');
   }
-  const merged = a.copy().update(b);
-  merged.ordered = true;
-  return merged;
+  return aggregate(asAggregate(a), asAggregate(b)) as Dict;
 }

@@ -19,6 +19,16 @@ export interface Tree {
   file(path: string): SourceFile | undefined;
 }
 
+export type Kind = 'file' | 'folder' | 'linked folder';
+
+/** One folder on the server's disk, as `stack` and `file_tree` read it. */
+export interface Folder extends Tree {
+  /** The sorted entries of the folder at `path`, which is empty for the top. Fails if it could not be read. */
+  list(path: string): ReadonlyMap<string, Kind> | undefined;
+  /** Fails with a Fault unless `path` is a file that could be read. */
+  bytes(path: string): Buffer;
+}
+
 /**
  * Trees by environment name, in the order of the configuration. As in Salt, `names()` may hold `__env__`, and
  * `tree` then answers to names that are not listed, as it does to commit ids.
@@ -26,6 +36,8 @@ export interface Tree {
 export interface Environments {
   names(): readonly string[];
   tree(name: string): Tree | undefined;
+  /** For volumes: each of the folders that `tree` lays over one another. */
+  folders?(name: string): readonly Folder[];
 }
 
 /** One entry of the master's `ext_pillar`. */
@@ -34,7 +46,20 @@ export interface ExtPillar {
   readonly name: string;
   /** The files that it reads. For `git`, one for each remote, with its own top file. */
   readonly roots: readonly Environments[];
+  /** For `stack` and `file_tree`: the path in the config of each of `roots`. */
+  readonly paths?: readonly string[];
+  /** For those too: the entry's value, as the one item of a YAML list. */
+  readonly arguments?: string;
 }
+
+/** A `failure` is the ciphertext's own, and `trouble` the server's, in words that are safe to show. */
+export type Decryption =
+  | { readonly plaintext: Buffer }
+  | { readonly failure: 'other key' | 'broken' }
+  | { readonly trouble: string };
+
+/** Decrypts one PGP message with the master's keys. */
+export type Keyring = (ciphertext: string) => Decryption;
 
 /** The roots at one moment. It never changes. */
 export interface Snapshot {
@@ -52,6 +77,10 @@ export interface Site {
   readonly snapshot: Snapshot;
   /** The master keys that we honour, such as `renderer` and `nodegroups`. Never changed. */
   readonly opts: Dict;
+  /** If the config is read as a master's: all its options. `opts` then has only those that it sends to minions. */
+  readonly masterOpts?: Dict;
+  /** Absent if there is no secret key. */
+  readonly keyring?: Keyring;
   readonly limits: Limits;
   /** The results of files, kept across requests. Only sites with the same settings may share one. */
   readonly store?: SharedStore;

@@ -90,7 +90,7 @@ export function mineFunctions(mineOf: (context: RenderContext) => MineReader): F
 
 /** The master's `mine_get` maps patterns of ids to patterns of the names that they may ask for. */
 function mayAsk({ site, id }: RenderContext, name: Value): boolean {
-  const rules = site.opts.get('mine_get');
+  const rules = (site.masterOpts ?? site.opts).get('mine_get');
   const fits = (pattern: Value, text: string): boolean => compileRegex(str(pattern)).match(text) !== null;
   return (
     !(rules instanceof Dict) ||

@@ -11,6 +11,7 @@ import { fromPlain } from '../../python/values/plain.js';
 import { itemsOf, textOf } from '../../python/values/types.js';
 import type { Minion, Store } from '../context/minion.js';
 import { requireDict } from '../data/arguments.js';
+import { Deferred } from '../data/deferred.js';
 import { merge } from '../data/merge.js';
 import { follow, keyIn, stepsOf } from '../data/traverse.js';
 import { orElse, orUnseen, sourceOf } from './lookup.js';
@@ -84,6 +85,7 @@ function defaultAt(steps: Value[]): Value | undefined {
 
 /** An `sdb://profile/key` value stands for a query, if the profile is configured. */
 function resolveSdb(minion: Minion, value: Value): Value {
+  if (value instanceof Deferred) return minion.ask(value.fun, value.args);
   const name =
     typeof value === 'string' && value.startsWith('sdb://') && /^sdb:\/\/([^/]*)\/./s.exec(value)?.[1];
   if (typeof name !== 'string') return value;

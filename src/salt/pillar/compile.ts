@@ -3,19 +3,24 @@
  * renders each. sources/ has the kinds of `ext_pillar`, and merging.ts joins all parts. context.ts says what
  * the templates see meanwhile, and unseen.ts stands in for the parts that are out of reach.
  */
+import { isUtf8 } from 'node:buffer';
 import { Fault } from '../../base/fault.js';
 import { truthy } from '../../python/operations/truth.js';
 import { deepCopy } from '../../python/values/copy.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
+import { Bytes, Unknown } from '../../python/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { Faults } from '../files/faults.js';
 import type { ExtPillar } from '../files/site.js';
+import { GPG_CALL } from '../renderers/gpg.js';
 import { pillarContext } from './context.js';
+import { decryptPillar } from './decrypt.js';
 import { Merging } from './merging.js';
 import { compileRoots, warnOfNoTop } from './roots.js';
+import { FileContents } from './sources/file-tree.js';
 import { sourceNamed } from './sources/registry.js';
-import { askForPart, settle, unseenPart } from './unseen.js';
+import { askForPart, settle, unseenPart, watchBranches } from './unseen.js';
 
 /**
  * The request's own pillar or else the mounted one, with its `pillar_override`.
@@ -56,10 +61,10 @@ function mountedPillar(minion: RenderContext, faults: Faults): Dict {
     const later = pillarContext(minion, first);
     pillar = merging.merge(first, compileRoots(later, pillarRoots, faults, { start, topContext: context }));
   } else pillar = withExternal(settled(context, compileRoots(context, pillarRoots, faults, { start })));
-  pillar = settled(context, overridden(pillar));
+  pillar = settled(context, decrypted(context, overridden(pillar), faults));
   for (const fault of faults.all.slice(known)) fault.place &&= { ...fault.place, inPillar: true };
   if (pillar.size === override.size && !pillar.unseen) warnOfNoTop(context, pillarRoots);
-  makePlain(pillar, new Set());
+  asSent(pillar, context.site.masterOpts ? Bytes : FileContents, new Set());
   return pillar;
 }
 
@@ -69,11 +74,14 @@ function load(entry: ExtPillar, context: RenderContext, soFar: Dict, faults: Fau
   const isAnswered = context.answers.has(fun);
   const known = faults.all.length;
   try {
-    const loaded = isAnswered
-      ? undefined
-      : (context.site.python?.extPillar(context, entry, soFar) ??
-        sourceNamed(entry.name)?.load(entry, context, soFar, faults));
+    const [loaded, unseen] = watchBranches(context, () =>
+      isAnswered
+        ? undefined
+        : (context.site.python?.extPillar(context, entry, soFar) ??
+          sourceNamed(entry.name)?.load(entry, context, soFar, faults)),
+    );
     const data = loaded ?? askForPart(context, fun, context.id);
+    data.unseen ??= unseen;
     return faults.all.length > known ? unseenPart(context, fun).update(data) : data;
   } catch (error) {
     faults.add(error);
@@ -81,15 +89,36 @@ function load(entry: ExtPillar, context: RenderContext, soFar: Dict, faults: Fau
   }
 }
 
+function decrypted(context: RenderContext, pillar: Dict, faults: Faults): Dict {
+  try {
+    decryptPillar(context, pillar, context.request.pillarOverride);
+  } catch (error) {
+    faults.add(error);
+    context.journal.unknown = new Unknown(GPG_CALL);
+  }
+  return pillar;
+}
+
 function settled({ journal }: RenderContext, pillar: Dict): Dict {
   if (journal.unknown) settle(pillar, journal.unknown);
   return pillar;
 }
 
-/** The master sends the pillar as msgpack, which has no OrderedDict. */
-function makePlain(value: Value, seen: Set<Value>): void {
-  if (!(value instanceof Dict || Array.isArray(value)) || seen.has(value)) return;
+/**
+ * The master sends the pillar as msgpack, which has no OrderedDict, and from which UTF-8 bytes come out as text.
+ * A masterless minion keeps `!!binary` as it is, so `decoded` says which bytes.
+ */
+function asSent(value: Value, decoded: typeof Bytes, seen: Set<Value>): Value {
+  if (value instanceof decoded) return isUtf8(value.data) ? value.data.toString() : value;
+  if (!(value instanceof Dict || Array.isArray(value)) || seen.has(value)) return value;
   seen.add(value);
-  if (value instanceof Dict) value.ordered = false;
-  for (const item of value instanceof Dict ? value.values() : value) makePlain(item, seen);
+  if (Array.isArray(value)) for (const [i, item] of value.entries()) value[i] = asSent(item, decoded, seen);
+  else {
+    value.ordered = false;
+    value.each((item, key) => {
+      const sent = asSent(item, decoded, seen);
+      if (sent !== item) value.adopt(value, key, sent);
+    });
+  }
+  return value;
 }

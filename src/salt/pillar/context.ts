@@ -2,16 +2,19 @@
 import { str } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
 import type { RenderContext } from '../context/render-context.js';
+import { addMinion, masterOpts } from './master-opts.js';
 
 /**
  * `external` is what the `ext_pillar`s gave under `ext_pillar_first`. Salt loads the execution functions before
  * it has that, and with the options as they were: `pillar.get` sees nothing, and `config.get` no `minion_id`.
  */
 export function pillarContext(minion: RenderContext, external?: Dict): RenderContext {
-  const ofFunctions = minion.opts.copy().set('file_client', 'local');
+  const { masterOpts: config } = minion.site;
+  const ofFunctions = (config ? masterOpts(minion, config) : minion.opts.copy()).set('file_client', 'local');
   ofFunctions.delete('pillar');
   const top = str(ofFunctions.get('state_top') ?? 'top.sls').replace(/^(salt:\/\/|\/)/, '');
   const ofTemplates = ofFunctions.copy().set('state_top', `salt://${top}`).set('minion_id', minion.id);
+  if (config) addMinion(ofTemplates, minion);
   if (external) ofTemplates.set('pillar', external);
   return minion.forPillar(external ?? new Dict(), ofTemplates, minion.forPillar(new Dict(), ofFunctions));
 }

@@ -2,7 +2,7 @@ import { str } from '../../python/operations/print.js';
 import { truthy } from '../../python/operations/truth.js';
 import { deepCopy } from '../../python/values/copy.js';
 import type { Dict } from '../../python/values/dict.js';
-import { merge, update } from '../data/merge.js';
+import { merge, strategyFor, update } from '../data/merge.js';
 
 /** Merges pillar data by `pillar_source_merging_strategy` and `pillar_merge_lists`. */
 export class Merging {
@@ -25,9 +25,9 @@ export class Merging {
 
   /** `merge`, where nothing else refers to `total`. Salt copies the total for each file, which is quadratic. */
   accumulate(total: Dict, newer: Dict): Dict {
-    const copy = deepCopy(newer);
-    const recursive =
-      this.strategy === 'recurse' || (this.strategy === 'smart' && !this.renderer.includes('yamlex'));
-    return recursive ? update(total, copy, true, this.lists) : this.merge(total, copy);
+    const strategy = strategyFor(this.strategy, this.renderer);
+    // A copy would lose yamlex's marks, and that strategy changes neither side.
+    const copy = strategy === 'aggregate' ? newer : deepCopy(newer);
+    return strategy === 'recurse' ? update(total, copy, true, this.lists) : this.merge(total, copy);
   }
 }

@@ -1,7 +1,7 @@
 /** The renderers that turn text into data. */
 import { truthy } from '../../python/operations/truth.js';
 import { Dict } from '../../python/values/dict.js';
-import { jsonData, slsData } from '../context/loading/load.js';
+import { jsonData, slsData, yamlexData } from '../context/loading/load.js';
 import { Data, type Renderer } from '../context/renderer.js';
 import { textInput } from './stage.js';
 
@@ -10,6 +10,17 @@ export const yaml: Renderer = {
   takes: ['yaml_data'],
   run(input, job, context) {
     const data = slsData(context, textInput(input, job, 'yaml'));
+    return new Data(truthy(data) ? data : new Dict());
+  },
+};
+
+export const yamlex: Renderer = {
+  name: 'yamlex',
+  takes: ['sls_data'],
+  run(input, job, context) {
+    // A cache's copy of the data would lose the marks of `!aggregate`.
+    context.effect('stateful');
+    const data = yamlexData(context, textInput(input, job, 'yamlex'));
     return new Data(truthy(data) ? data : new Dict());
   },
 };

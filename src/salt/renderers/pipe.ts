@@ -28,8 +28,15 @@ const USUAL_STEPS = parsePipe(USUAL_PIPE);
 export function compileTemplate(context: RenderContext, job: Job, fallback?: string): Rendered {
   const source = job.file.text();
   if (!/\S/.test(source)) return { data: new Dict() };
-  const shebang = /^#!(?!\/)([^\r\n]*)/.exec(source)?.[1];
-  return runPipe(context, job, shebang ?? fallback ?? str(context.opts.get('renderer') ?? USUAL_PIPE));
+  return runPipe(
+    context,
+    job,
+    shebangOf(source) ?? fallback ?? str(context.opts.get('renderer') ?? USUAL_PIPE),
+  );
+}
+
+export function shebangOf(source: string): string | undefined {
+  return /^#!(?!\/)([^\r\n]*)/.exec(source)?.[1];
 }
 
 export function runPipe(context: RenderContext, job: Job, pipe: string): Rendered {

@@ -1,12 +1,13 @@
 import type { Renderer } from '../context/renderer.js';
-import { json, yaml } from './data.js';
+import { json, yaml, yamlex } from './data.js';
 import { go } from './go.js';
+import { gpg } from './gpg.js';
 import { hcl } from './hcl.js';
 import { jinja } from './jinja/index.js';
 import { liquid } from './liquid.js';
 import { stateconf } from './stateconf.js';
 
-const RENDERERS: readonly Renderer[] = [jinja, yaml, json, stateconf, liquid, go, hcl];
+const RENDERERS: readonly Renderer[] = [jinja, yaml, json, yamlex, gpg, stateconf, liquid, go, hcl];
 
 const BY_NAME = new Map(RENDERERS.map((renderer) => [renderer.name, renderer]));
 

@@ -40,10 +40,11 @@ function requirePlatform(name: string, release: Release): Dict {
 
 /** The minion's options, still without `grains` and `pillar`. */
 export function optsOf(request: MinionRequest, id: string, site: Site, release: Release): Dict {
-  const opts = release
-    .defaultOpts()
-    .update(deepCopy(site.opts))
-    .update(request.opts ?? new Dict());
+  const opts = release.defaultOpts().update(deepCopy(site.opts));
+  // A master tells its minions the names of the saltenvs, and none of their folders.
+  if (site.masterOpts)
+    opts.set('file_roots', Dict.from(site.snapshot.fileRoots.names().map((name) => [name, []])));
+  opts.update(request.opts ?? new Dict());
   const followsSaltenv = truthy(opts.get('pillarenv_from_saltenv') ?? false);
   const pillarenv = request.pillarenv ?? (followsSaltenv ? request.saltenv : textOf(opts.get('pillarenv')));
   return opts

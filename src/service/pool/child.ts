@@ -2,7 +2,11 @@
 import { Socket } from 'node:net';
 import { Worker } from 'node:worker_threads';
 import { treePython } from '../../salt/custom/index.js';
+import type { Decryption } from '../../salt/files/site.js';
 import { Host } from '../host.js';
+import { remembering } from '../keyring/gpg.js';
+import { askServer } from '../keyring/link.js';
+import type { Setup } from '../setup.js';
 import { type Input, runTask, type TaskName } from '../tasks.js';
 import { allocateYoung, optimizeEarly } from '../v8-flags.js';
 import { Channel, type Frame } from './channel.js';
@@ -17,7 +21,8 @@ let count = 0;
 let host: Host | undefined;
 
 function setUp(frame: Frame): Frame {
-  host = new Host(readClone(frame), treePython);
+  const setup = readClone<Setup>(frame);
+  host = new Host(setup, treePython, setup.hasKeys ? remembering(decrypt) : undefined);
   const [server, memory] = process.argv.slice(2).map(Number);
   const watch: Watch = { task, server, memory, time: host.limits.time };
   new Worker(new URL('./watchdog.js', import.meta.url), { workerData: watch, execArgv: [] }).unref();
@@ -45,12 +50,26 @@ function carryOut({ name, input, items }: Order, host: Host): unknown {
 }
 
 function watched(name: TaskName, input: unknown, host: Host): unknown {
-  count = (count % 1_000_000) + 1;
-  Atomics.store(task, 0, count);
+  startClock();
   try {
     return runTask(name, input as Input<TaskName>, host);
   } finally {
     Atomics.store(task, 0, 0);
+  }
+}
+
+function startClock(): void {
+  count = (count % 1_000_000) + 1;
+  Atomics.store(task, 0, count);
+}
+
+/** gpg has a deadline of its own, so the watchdog's starts again after it. */
+function decrypt(ciphertext: string): Decryption {
+  Atomics.store(task, 0, 0);
+  try {
+    return askServer(ciphertext);
+  } finally {
+    startClock();
   }
 }
 

@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { Fault } from '../../base/fault.js';
 import type { Config } from '../../config/load.js';
 import type { Log } from '../../roots/source.js';
+import { type SharedKeyring, sharedKeyring } from '../keyring/gpg.js';
 import type { IsAbandoned, Item, Runner, Shared } from '../runner.js';
 import { setupOf } from '../setup.js';
 import type { Input, Output, TaskName } from '../tasks.js';
@@ -62,6 +63,7 @@ export class Pool implements Runner {
   private readonly queue = new FairQueue<Job>();
   private readonly workers: Worker[] = [];
   private readonly setup: Frame;
+  private readonly keyring: SharedKeyring | undefined;
   /** Emits `start` when a process has become able to render, or has failed to. */
   private readonly events = new EventEmitter();
   /** Since the last one that went well. */
@@ -74,6 +76,7 @@ export class Pool implements Runner {
     private readonly log: Log,
   ) {
     this.size = config.settings.workers;
+    this.keyring = sharedKeyring(config);
     this.setup = writeClone(setupOf(config));
     for (let n = 0; n < this.size; n++) this.start();
   }
@@ -181,7 +184,7 @@ export class Pool implements Runner {
 
   private start(): void {
     try {
-      const process = new RenderProcess(this.config.settings['limits.memory'], (frame) =>
+      const process = new RenderProcess(this.config.settings['limits.memory'], this.keyring, (frame) =>
         this.answered(worker, frame),
       );
       const worker: Worker = { process, state: 'starting' };

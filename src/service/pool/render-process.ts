@@ -1,6 +1,8 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Duplex } from 'node:stream';
 import { fileURLToPath } from 'node:url';
+import type { SharedKeyring } from '../keyring/gpg.js';
+import { KEYRING_LINK, serveKeyring } from '../keyring/link.js';
 import { Channel, type Frame } from './channel.js';
 import { CHANNEL } from './protocol.js';
 
@@ -25,11 +27,11 @@ export class RenderProcess {
   private readonly child: ChildProcess;
   private readonly channel: Channel | undefined;
 
-  constructor(memory: number, onFrame: (frame: Frame) => void) {
+  constructor(memory: number, keyring: SharedKeyring | undefined, onFrame: (frame: Frame) => void) {
     const heap = `--max-old-space-size=${Math.floor((memory * HEAP_SHARE) / MB)}`;
     this.child = spawn(process.execPath, [heap, SCRIPT, String(process.pid), String(memory)], {
       // What V8 prints as it aborts has paths of the server in it.
-      stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
+      stdio: ['ignore', 'ignore', 'ignore', 'pipe', keyring ? 'pipe' : 'ignore'],
       env: Object.fromEntries(PASSED_VARIABLES.map((name) => [name, process.env[name]])),
     });
     this.exit = new Promise((resolve) => {
@@ -39,6 +41,8 @@ export class RenderProcess {
     // With no descriptors to spare there is no socket. One that breaks shows as the process's exit.
     const socket = this.child.stdio?.[CHANNEL]?.on('error', () => this.kill());
     this.channel = socket && new Channel(socket as Duplex, onFrame);
+    const link = this.child.stdio?.[KEYRING_LINK];
+    if (link && keyring) serveKeyring(link as Duplex, keyring);
   }
 
   send(frame: Frame): void {

@@ -12,6 +12,7 @@ import { REQUISITE_KEYWORDS } from '../../states/high.js';
 import { breaksFile, fileChanges } from './files.js';
 import { Likeness, pairs } from './likeness.js';
 import { Redactor } from './redactor.js';
+import { addSealedChanges, unplacedChange } from './sealed.js';
 import type { PlannedState, Side } from './side.js';
 
 export type Outcome = 'newly_fails' | 'changes' | 'fixed' | 'still_fails';
@@ -32,6 +33,12 @@ export function compareSides(from: Side, to: Side, showPillar: boolean): Compari
   const redactor = new Redactor(showPillar ? [] : [from.pillar, to.pillar]);
   const paired = pairStates(from.states, to.states, likeness);
   const changes = paired.flatMap(([before, after]) => changeOf(before, after, likeness, redactor) ?? []);
+  if (from.unsealed && to.unsealed) {
+    const isSound = !from.unsealed.problem && !to.unsealed.problem;
+    if (isSound)
+      addSealedChanges(changes, compareSides(from.unsealed, to.unsealed, showPillar)?.changes ?? []);
+    else changes.push(...unplacedChange(from.sealed, to.sealed));
+  }
   if (changes.length === 0) return undefined;
   const breaks = paired.some(([before, after]) => after && breaksFile(before, after));
   return { outcome: breaks ? 'newly_fails' : 'changes', changes };

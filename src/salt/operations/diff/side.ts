@@ -18,6 +18,7 @@ import { loadTop } from '../../top/matches.js';
 import { perform } from '../perform.js';
 import { problemOf } from '../problem.js';
 import { states } from '../states.js';
+import { withStandIns } from './sealed.js';
 
 /** A managed file. With neither `text` nor `error`, its contents cannot be known here. */
 export interface PlannedFile {
@@ -48,10 +49,29 @@ export interface Side {
   readonly pillar: Value;
   readonly warnings: readonly Dict[];
   readonly problem?: Dict;
+  /** The ciphertexts that it could not decrypt. */
+  readonly sealed?: ReadonlySet<string>;
+  /** If either side has any: this side again, with a stand-in for each. */
+  readonly unsealed?: Side;
 }
 
 /** Fails with a Fault for what is wrong with the request itself, such as an unknown saltenv or platform. */
 export function compileSides(readFrom: () => Dict, readTo: () => Dict, sites: readonly Site[]): [Side, Side] {
+  const [from, to] = compileBoth(readFrom, readTo, sites);
+  const sealed = new Set([...(from.sealed ?? []), ...(to.sealed ?? [])]);
+  if (sealed.size === 0 || from.problem || to.problem) return [from, to];
+  const [before, after] = compileBoth(
+    () => withStandIns(readFrom(), sealed),
+    () => withStandIns(readTo(), sealed),
+    sites,
+  );
+  return [
+    { ...from, unsealed: before },
+    { ...to, unsealed: after },
+  ];
+}
+
+function compileBoth(readFrom: () => Dict, readTo: () => Dict, sites: readonly Site[]): [Side, Side] {
   const [from, to] = [compileSide(readFrom, sites[0]), compileSide(readTo, sites[1])];
   if (from.problem?.get('code') !== 'not_found') return [from, to];
   if (to.problem?.get('code') === 'not_found')
@@ -88,7 +108,7 @@ function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnin
   const pillar = deepCopy(secret ? session.pillar : (request.pillarOverride ?? null));
   const planned = plannedStates(session, sls);
   const unnamed = planned.length === 0 && saltenv !== 'base' && !sls && !loadTop(session).has(saltenv);
-  return { saltenv, states: planned, pillar, unnamed };
+  return { saltenv, states: planned, pillar, sealed: session.journal.sealed, unnamed };
 }
 
 /** Each is kept, since what is worked out once for a fleet hangs on its snapshot. */

@@ -1,7 +1,9 @@
+import { fileTree } from './file-tree.js';
 import { git } from './git.js';
 import type { PillarSource } from './source.js';
+import { stack } from './stack.js';
 
-const SOURCES: readonly PillarSource[] = [git];
+const SOURCES: readonly PillarSource[] = [git, stack, fileTree];
 
 export function sourceNamed(name: string): PillarSource | undefined {
   return SOURCES.find((source) => source.name === name);

@@ -1,7 +1,9 @@
 import type { Dict } from '../../../python/values/dict.js';
+import type { Value } from '../../../python/values/object.js';
+import { loadYaml } from '../../../yaml/load.js';
 import type { RenderContext } from '../../context/render-context.js';
 import type { Faults } from '../../files/faults.js';
-import type { ExtPillar } from '../../files/site.js';
+import type { ExtPillar, Folder } from '../../files/site.js';
 
 /** One kind of `ext_pillar`. To add one, write a file beside this, and list it in registry.ts. */
 export interface PillarSource {
@@ -9,4 +11,23 @@ export interface PillarSource {
   readonly name: string;
   /** Its data, which the compiler merges over `soFar`. It reports to `faults` and goes on where it can. */
   load(entry: ExtPillar, context: RenderContext, soFar: Dict, faults: Faults): Dict;
+}
+
+/** What follows the entry's name in the config. */
+export function argumentsOf(entry: ExtPillar): Value {
+  return (loadYaml(entry.arguments ?? '[null]') as Value[])[0];
+}
+
+/** The folders that a `path` in the entry stands for. None if it does not exist. */
+export function foldersOf(
+  { roots, paths = [] }: ExtPillar,
+  path: string,
+  environment: string,
+): readonly Folder[] {
+  return roots[paths.indexOf(path)]?.folders?.(environment) ?? [];
+}
+
+/** An `ext_pillar` has the options of the pillar's templates, but with the `id` of the master. */
+export function sourceOpts({ opts, forFunctions }: RenderContext): Dict {
+  return opts.copy().set('id', forFunctions.opts.get('id') ?? null);
 }

@@ -1,0 +1,50 @@
+/** A master's config file, and the files that it includes, as `salt.config.master_config` reads them. */
+import { realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, resolve } from 'node:path';
+import { Fault } from '../base/fault.js';
+import { Dict } from '../python/values/dict.js';
+import { toPlain } from '../python/values/plain.js';
+import { textsSetting } from '../roots/settings.js';
+import { expandGlob } from '../roots/volumes/patterns.js';
+import { update } from '../salt/data/merge.js';
+import { loadDocument, readBytes } from './document.js';
+
+const DEFAULT_INCLUDE = 'master.d/*.conf';
+
+/** One file alone. Fails with `bad_request`, which names `what` and not the path. */
+export function readConfigFile(file: string, what = 'the config file'): Dict {
+  const config = loadDocument(readBytes(file, what), what) ?? new Dict();
+  if (config instanceof Dict) return config;
+  throw new Fault('bad_request', `${what} must be a mapping`);
+}
+
+/** The files that `default_include` and `include` name, in the order in which they are read. */
+export function includedFiles(config: Dict, file: string): [byDefault: string[], named: string[]] {
+  const withDefault = Dict.of({ default_include: DEFAULT_INCLUDE }).update(config);
+  return [filesOf(withDefault, 'default_include', file), filesOf(config, 'include', file)];
+}
+
+/** `config` is the content of `file`. A key of an included file replaces the whole key there. */
+export function withIncludes(config: Dict, file: string): Dict {
+  return includedFiles(config, file).reduce((all, files) => all.update(merged(files, [])), config.copy());
+}
+
+/** The files of one `include` are merged with one another, lists too. `above` are those that led here. */
+function merged(files: readonly string[], above: readonly string[]): Dict {
+  const all = new Dict();
+  for (const file of files) {
+    const what = `the included config ${basename(file)}`;
+    const config = readConfigFile(file, what);
+    const real = realpathSync(file);
+    if (above.includes(real)) throw new Fault('bad_request', `${what} includes itself`);
+    update(all, config.update(merged(filesOf(config, 'include', file), [...above, real])), true, true);
+  }
+  return all;
+}
+
+function filesOf(config: Dict, key: string, file: string): string[] {
+  return textsSetting(key, toPlain(config.get(key) ?? null) || null).flatMap((pattern) =>
+    expandGlob(resolve(dirname(file), pattern.replace(/^~(?=\/)/, homedir()))),
+  );
+}
