@@ -17,6 +17,8 @@ export interface Lookup {
 export class Undefined extends PyObject {
   /** Where the lookup stood. Only a traced render sets it. */
   madeAt: Place | undefined = undefined;
+  /** The whole lookup as the template writes it, such as `pillar.mysql.users`. Only a traced render sets it. */
+  spelling: string | undefined = undefined;
 
   constructor(
     readonly strict: boolean,
@@ -33,7 +35,7 @@ export class Undefined extends PyObject {
     const { name, owner, hint, known } = this.lookup;
     const keys = owner instanceof Dict ? owner.keys().filter((key) => typeof key === 'string') : [];
     const suggestions = typeof name === 'string' ? nearMatches(name, known?.() ?? keys) : [];
-    throw new UndefinedFault(hint ?? describe(name ?? null, owner), suggestions, this.madeAt);
+    throw new UndefinedFault(hint ?? describe(name ?? null, owner, this.spelling), suggestions, this.madeAt);
   }
 
   private lenient<T>(result: T): T {
@@ -99,10 +101,16 @@ export class UndefinedFault extends Fault {
   }
 }
 
-function describe(name: Value, owner: Value | undefined): string {
+/** `value`, which now knows the lookup that gave it, if that found nothing. */
+export function spelled(value: Value, spelling: string | undefined): Value {
+  if (value instanceof Undefined) value.spelling ??= spelling;
+  return value;
+}
+
+function describe(name: Value, owner: Value | undefined, spelling: string | undefined): string {
   if (owner === undefined) return `${repr(name)} is undefined`;
-  const what = owner === null ? 'None' : `${typeName(owner)} object`;
-  return typeof name === 'string'
-    ? `'${what}' has no attribute ${repr(name)}`
-    : `${what} has no element ${repr(name)}`;
+  const what = owner === null ? 'None' : `the ${typeName(owner)}`;
+  const part = typeof name !== 'string' ? 'element' : owner instanceof Dict ? 'key' : 'attribute';
+  const lack = `${what} has no ${part} ${repr(name)}`;
+  return spelling === undefined ? lack : `${spelling} is undefined: ${lack}`;
 }

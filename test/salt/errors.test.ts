@@ -14,7 +14,7 @@ describe('places', () => {
     expect(fail('x: 1\n{% include "b.jinja" %}', { files })).toMatchObject({
       status: 422,
       code: 'undefined',
-      detail: "'dict object' has no attribute 'prot'. Did you mean 'port'?",
+      detail: "d.prot is undefined: the dict has no key 'prot'. Did you mean 'port'?",
       file: 'c.jinja',
       line: 2,
       column: 10,

@@ -9,6 +9,29 @@ const pillarSite = (files) =>
     pillarRoots: { base: { 'top.sls': "base: {'*': [a]}", 'b.sls': 'v: {{ n | default(0) }}', ...files } },
   });
 
+describe('an undefined value', () => {
+  const pillar = { mysql: { port: 1 } };
+  test.each([
+    ['{{ pillar.mysql.users }}', "pillar.mysql.users is undefined: the dict has no key 'users'"],
+    ["{{ pillar['mysql'].users.root }}", "pillar['mysql'].users is undefined: the dict has no key 'users'"],
+    [
+      "{% set mine = {'a': []} %}{% set host = 'a' %}{{ mine[host][0] }}",
+      'mine[...][0] is undefined: the list has no element 0',
+    ],
+    ["{{ pillar.get('db').get('x') }}", "pillar.get(...).get is undefined: None has no attribute 'get'"],
+    ["{{ ({'a': 1} | default({})).b }}", "(...).b is undefined: the dict has no key 'b'"],
+    ["{% set box = {'u': pillar.mysql.users} %}{{ box.u }}", 'pillar.mysql.users is undefined'],
+    ["{% set box = {'u': nothing} %}{{ box.u }}", "'nothing' is undefined"],
+  ])('names its whole lookup in %s', (source, start) => {
+    expect(detailOf(source, { pillar }).slice(0, start.length)).toBe(start);
+  });
+
+  test('keeps a key that came from the pillar hidden', () => {
+    const detail = detailOf('{{ grains[pillar.token] }}', { pillar: { token: 'hunter2-secret' } });
+    expect(detail).toBe("grains[...] is undefined: the dict has no key '***'");
+  });
+});
+
 test('a missing template names the environment that was searched', () => {
   const site = memorySite({
     roots: { base: { 'm.jinja': '' }, dev: { 'a.sls': "{% import 'm.jinja' as m %}" } },

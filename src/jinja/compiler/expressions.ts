@@ -12,6 +12,7 @@ import type {
   Test,
 } from '../syntax/nodes.js';
 import { isFolded } from './folding.js';
+import { spelling } from './spelling.js';
 import type { Scope, Writer } from './writer.js';
 
 const ARITHMETIC: Record<BinaryOperator, string> = {
@@ -117,7 +118,9 @@ export class Expressions {
         ? ['callMethod', `${this.value(callee.node)},${writer.constant(callee.attr)}`]
         : ['call', this.value(callee)];
     const args = this.arguments(node, [], caller);
-    return `${writer.traced ? `T.${kind}(` : `${kind}(e,`}${node.at},${target},${args})`;
+    if (!writer.traced) return `${kind}(e,${node.at},${target},${args})`;
+    const named = kind === 'callMethod' ? `,${writer.constant(spelling(callee))}` : '';
+    return `T.${kind}(${node.at},${target},${args}${named})`;
   }
 
   private operation({ operator, left, right }: Of<'BinExpr'>): string {
@@ -181,7 +184,8 @@ export class Expressions {
 
   private lookup(node: Of<'Getattr' | 'Getitem'>, how: string, key: string): string {
     const args = `${this.value(node.node)},${key}`;
-    return this.writer.traced ? `T.lookup(${node.at},${how},${args})` : `${how}(e,${args})`;
+    if (!this.writer.traced) return `${how}(e,${args})`;
+    return `T.lookup(${node.at},${how},${args},${this.writer.constant(spelling(node))})`;
   }
 
   private builtin(node: Filter | Test): string {

@@ -16,7 +16,7 @@ import { escape as escapeMarkup, isSafe } from '../../python/values/markup.js';
 import { PyObject, typeName, type Value } from '../../python/values/object.js';
 import { itemsOf, Markup, numberOf, PyIterator, Tuple, textOf, Unknown } from '../../python/values/types.js';
 import { Namespace } from '../globals.js';
-import { Undefined } from '../undefined.js';
+import { spelled, Undefined } from '../undefined.js';
 import { TemplateReference } from './context.js';
 import type { Environment } from './environment.js';
 import { LoopContext } from './loop.js';
@@ -46,10 +46,11 @@ export function callMethod(
   name: string,
   args: Value[],
   kwargs?: Dict,
+  spelling?: string,
 ): Value {
   const method = findMethod(object, name);
   if (method !== undefined) return invoke(name, method, object, args, kwargs);
-  return call(environment, at, environment.getattr(object, name), args, kwargs);
+  return call(environment, at, spelled(environment.getattr(object, name), spelling), args, kwargs);
 }
 
 /** `object.name`, for a name that is no attribute of dict. */

@@ -18,7 +18,7 @@ import type { Doubt, Traits } from '../../python/values/traits.js';
 import { textOf, Unknown, Unseen } from '../../python/values/types.js';
 import type { Environment } from '../runtime/environment.js';
 import { call, callMethod, RUNTIME } from '../runtime/operations.js';
-import { Undefined } from '../undefined.js';
+import { spelled, Undefined } from '../undefined.js';
 import type { TraceListener } from './listener.js';
 import { Origins } from './origins.js';
 import { SourceMaps } from './source-maps.js';
@@ -84,8 +84,12 @@ export class Tracer {
     how: (environment: Environment, object: Value, key: Value) => Value,
     object: Value,
     key: Value,
+    spelling: string,
   ): Value {
-    const value = this.apply(at, () => how(this.environment, object, key), object, key);
+    const value = spelled(
+      this.apply(at, () => how(this.environment, object, key), object, key),
+      spelling,
+    );
     this.origins.lookedUp(object, key, value);
     return (value instanceof Undefined && object instanceof Dict && object.unseen) || value;
   }
@@ -99,7 +103,14 @@ export class Tracer {
     return this.unknowns.revived(result);
   }
 
-  callMethod(at: number, object: Value, name: string, args: Value[], kwargs?: Dict): Value {
+  callMethod(
+    at: number,
+    object: Value,
+    name: string,
+    args: Value[],
+    kwargs: Dict | undefined,
+    spelling: string,
+  ): Value {
     this.environment.moveTo(at);
     const given = [...args];
     const isText = textOf(object) !== undefined;
@@ -113,7 +124,7 @@ export class Tracer {
       return doubted;
     }
     const result = this.unknowns.excusing(given, kwargs, () =>
-      callMethod(this.environment, at, object, name, args, kwargs),
+      callMethod(this.environment, at, object, name, args, kwargs, spelling),
     );
     this.noteLookup(traits, object, given[0], result);
     if (object instanceof Dict && name === 'get') this.listener.got(object, given);
