@@ -94,6 +94,15 @@ describe("a request's Python", () => {
     });
   });
 
+  test.each([evil, '#!script\n{"b": 1}'])('never runs from pillar_files: %j', (text) => {
+    const pillarRoots = { base: { 'top.sls': "base: {'*': [p]}", 'p.sls': text } };
+    const withPillar = siteOf(files, { pillarRoots });
+    expect(ask('pillar', {}, withPillar).status).toBe(200);
+    expect(ask('pillar', { pillar_files: { 'p.sls': `${text}\n` } }, withPillar).detail).toContain(
+      'never runs',
+    );
+  });
+
   test.each(['_modules/m.py', '_utils/helper.py'])('in %s does not give way to the mounted file', (path) => {
     const reply = render('{{ salt.m.f() }}', site, { files: { [path]: `${files[path]}# changed\n` } });
     expect(reply).toMatchObject({ code: 'needs_answer', detail: expect.stringContaining(path) });

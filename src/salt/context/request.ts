@@ -15,6 +15,7 @@ export interface MinionRequest {
   readonly answers: readonly Dict[];
   readonly onUnanswered?: 'fail' | 'unknown';
   readonly files?: Dict;
+  readonly pillarFiles?: Dict;
   readonly profile: ProfileName;
   /** An ISO 8601 time, or seconds since 1970. */
   readonly now?: Value;

@@ -1,4 +1,5 @@
 /** The renderer `py`, and those of the tree's `_renderers`. */
+
 import { Fault } from '../../base/fault.js';
 import { pairsOf } from '../../cpython/foreign.js';
 import { str } from '../../python/operations/print.js';
@@ -9,6 +10,7 @@ import type { RenderContext } from '../context/render-context.js';
 import { Data, type Job, type Renderer, type Text } from '../context/renderer.js';
 import { moduleIn } from '../files/custom-modules.js';
 import { inlineFile } from '../files/overlay.js';
+import { isSent } from '../files/pillar-files.js';
 import type { SourceFile } from '../files/site.js';
 import { cachePath } from '../releases/path-variables.js';
 import { PATH_VARIABLE_NAMES } from '../releases/variables.js';
@@ -122,5 +124,6 @@ function fileInRoots({ tree, file, saltenv }: Job, context: RenderContext): Sour
   // The command line mounts one pillar file under another name.
   const own =
     tree.file(file.path) ?? (tree.paths().some((path) => tree.file(path) === file) ? file : undefined);
+  if (own && isSent(own)) return undefined;
   return own && !context.secretFiles ? mountedVersion(context, saltenv, own) : own;
 }

@@ -55,15 +55,20 @@ export class Faults {
     this.add(new StateFault(detail, place, finding));
   }
 
-  /** Fails as the first fault does, with all of them in `errors` and every call that they need. */
   throwIfAny(): void {
+    const fault = this.joined();
+    if (fault) throw fault;
+  }
+
+  /** A fault like the first, with all of them in `errors` and every call that they need. */
+  joined(): Fault | undefined {
     const [first] = this.all;
-    if (!first) return;
+    if (!first) return undefined;
     const { place, suggestions, chain } = first;
     const needs = new Map(this.all.flatMap(needsOf).map((need) => [repr(need), need]));
     const members = needs.size > 0 ? { ...first.members, needs: [...needs.values()] } : first.members;
     const fault = new Fault(first.code, first.message, { place, suggestions, members, errors: this.all });
-    throw Object.assign(fault, { chain });
+    return Object.assign(fault, { chain });
   }
 }
 

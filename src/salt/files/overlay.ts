@@ -18,13 +18,13 @@ export function inlineFile(path: string, text: string): SourceFile {
   };
 }
 
-/** A request's `files`, by their normal paths. */
-export function readOverlay(files: Dict): Map<string, SourceFile> {
+/** The files of a request's `field`, by their normal paths. */
+export function readOverlay(files: Dict, field = 'files'): Map<string, SourceFile> {
   const overlay = new Map<string, SourceFile>();
   files.each((text, name) => {
     const path = normpath(str(name));
     if (/^(\/|\.\.?(\/|$))/.test(path)) {
-      throw new Fault('bad_request', `files: '${str(name)}' must be a path inside the roots`);
+      throw new Fault('bad_request', `${field}: '${str(name)}' must be a path inside the roots`);
     }
     overlay.set(path, inlineFile(path, str(text)));
   });

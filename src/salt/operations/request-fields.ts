@@ -56,6 +56,10 @@ export const MINION_FIELDS = {
     'What a call with no answer does. Default: `unknown` for `/check` and `/diff`, otherwise `fail`.',
   ),
   'files?': mappingOf(text(), "Texts by path, laid over the saltenv's files."),
+  'pillar_files?': mappingOf(
+    text(),
+    'Texts by path, laid over the files of the pillar environment. It needs the scope `pillar`.',
+  ),
   'profile?': PROFILE,
   'now?': either(
     [

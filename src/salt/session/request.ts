@@ -22,6 +22,7 @@ export function readMinionRequest(fields: Dict): MinionRequest {
     answers: (itemsOf(fields.get('answers')) ?? []) as Dict[],
     onUnanswered: text('on_unanswered') as MinionRequest['onUnanswered'],
     files: dict('files'),
+    pillarFiles: dict('pillar_files'),
     profile: (text('profile') ?? 'default') as ProfileName,
     now: fields.get('now') ?? undefined,
     cache: fields.get('cache') !== false,

@@ -19,6 +19,7 @@ import { Chance } from './chance.js';
 import { Fleets, type Outlook } from './fleet.js';
 import { grainsOf, optsOf } from './identity.js';
 import { readMinionRequest } from './request.js';
+import { siteFor } from './request-site.js';
 import { Scope } from './scope.js';
 import { noteUnknowns } from './unknowns.js';
 
@@ -42,17 +43,19 @@ export class Session extends Scope {
 
   /** `readRequest` gives a fresh copy each time, since templates change what they are given. */
   constructor(
-    site: Site,
+    mounted: Site,
     readonly readRequest: () => Dict,
     mode: Mode,
     fields = readRequest(),
     mine: FunctionProvider = FLEETS.functions,
   ) {
-    const request = readMinionRequest(withListed(fields, site));
+    const request = readMinionRequest(withListed(fields, mounted));
     const { release, withAdditions } = profileNamed(request.profile);
     const journal = new Journal();
     const grains = grainsOf(request, release, journal);
     const id = grains.get('id') as string;
+    const opts = optsOf(request, id, mounted, release);
+    const site = siteFor(request, opts, mounted);
     noteUnknowns(fields, journal);
     const secrets = new Secrets((text) => this.isName(text));
     const { fileRoots } = site.snapshot;
@@ -75,7 +78,7 @@ export class Session extends Scope {
         chance,
         secrets,
       },
-      optsOf(request, id, site, release),
+      opts,
       request.files
         ? withOverlay(fileRoots, request.saltenv ?? 'base', readOverlay(request.files))
         : fileRoots,

@@ -1,0 +1,57 @@
+/** A request's `pillar_files`. */
+import { Fault } from '../../base/fault.js';
+import type { Dict } from '../../python/values/dict.js';
+import { withOverlay } from './file-roots.js';
+import { overlaid, readOverlay } from './overlay.js';
+import type { Environments, Site, Snapshot, SourceFile, Tree } from './site.js';
+
+const SENT = new WeakSet<SourceFile>();
+
+/** Whether a caller sent this file, so that it must never run as Python. */
+export function isSent(file: SourceFile): boolean {
+  return SENT.has(file);
+}
+
+/** Every set of pillar files: the pillar roots, and then those of each git pillar. */
+function pillarEnvironments({ pillarRoots, extPillar }: Snapshot): Environments[] {
+  return [pillarRoots, ...extPillar.flatMap(({ name, roots }) => (name === 'git' ? roots : []))];
+}
+
+/** The tree of each environment in them. */
+export function pillarTrees(snapshot: Snapshot): Tree[] {
+  return pillarEnvironments(snapshot).flatMap((roots) =>
+    roots.names().flatMap((name) => roots.tree(name) ?? []),
+  );
+}
+
+/**
+ * `site`, with `files` laid over the pillar environment `pillarenv`. A file replaces the first of its path. A new one
+ * goes to the first roots that have the environment. Fails with `forbidden`, since a file could print the rest.
+ */
+export function withPillarFiles(site: Site, pillarenv: string, files: Dict): Site {
+  if (!site.mayReadPillar) throw new Fault('forbidden', "`pillar_files` needs the scope 'pillar'");
+  const { pillarRoots, extPillar } = site.snapshot;
+  const all = pillarEnvironments(site.snapshot);
+  const first = all.find((roots) => roots.tree(pillarenv));
+  if (!first && pillarenv !== 'base')
+    throw new Fault('not_found', `there is no pillar environment '${pillarenv}' for \`pillar_files\``);
+  const homeOf = (path: string): Environments =>
+    all.find((roots) => roots.tree(pillarenv)?.file(path)) ?? first ?? pillarRoots;
+  const given = [...readOverlay(files, 'pillar_files')];
+  for (const [, file] of given) SENT.add(file);
+  const laidOver = (roots: Environments): Environments => {
+    const own = new Map(given.filter(([path]) => homeOf(path) === roots));
+    if (own.size === 0) return roots;
+    const tree = roots.tree(pillarenv);
+    if (!tree) return withOverlay(roots, pillarenv, own);
+    // Its names stay as they are, since one more would compile a root under `__env__` twice.
+    const changed = overlaid(tree, own);
+    return { names: () => roots.names(), tree: (name) => (name === pillarenv ? changed : roots.tree(name)) };
+  };
+  const snapshot = {
+    ...site.snapshot,
+    pillarRoots: laidOver(pillarRoots),
+    extPillar: extPillar.map((entry) => ({ ...entry, roots: entry.roots.map(laidOver) })),
+  };
+  return { ...site, snapshot };
+}
