@@ -15,7 +15,7 @@ _TAGS = {kind: tag for tag, kind in _KINDS.items()}
 
 def encode(values: Sequence[Any]) -> tuple[list[Any], list[Any]]:
     """The changed containers, and `values`."""
-    changes = [[heap.numbers[id(changed)], *_contents(changed)] for changed in heap.changed()]
+    changes = [[heap.numbers[heap.identity(changed)], *_contents(changed)] for changed in heap.changed()]
     encoded = _encode_all(values)
     heap.settle([])
     return changes, encoded
@@ -57,7 +57,7 @@ def _encode(value: Any) -> Any:
 
 
 def _encode_container(value: Any, kind: type) -> list[Any]:
-    number = heap.numbers.get(id(value))
+    number = heap.numbers.get(heap.identity(value))
     if number is not None:
         return ["ref", number]
     number = heap.add(value)

@@ -24,6 +24,7 @@ class NamedLoaderContext(objects.Borrowed, MutableMapping[Any, Any]):
         return link.call("echo", NamedLoaderContext(self.name))
 
     def _entry(self, key: Any) -> tuple[Any, ...]:
+        link.in_use.add((self.name, key))
         entry: tuple[Any, ...] | None = link.fetched.get((self.name, key))
         if entry is None:
             entry = link.fetched[self.name, key] = link.call("entry", self.name, key)

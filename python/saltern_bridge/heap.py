@@ -12,11 +12,14 @@ from typing import Any
 
 BATCH = 200
 #: Sending a container again costs about as much as this many comparisons, so an unused one is kept that long.
-MESSAGES_PER_PRUNING = 32
+MESSAGES_PER_PRUNING = 64
+
+#: As `id`, whose every call would go to the guard's audit hook.
+identity = object.__hash__
 
 #: saltern numbers its containers from 1 upwards, and this side from -1 downwards.
 containers: dict[int, Any] = {}
-#: By `id`.
+#: By `identity`.
 numbers: dict[int, int] = {}
 
 _last_number = 0
@@ -32,16 +35,28 @@ def _is_same(old: list[Any], new: list[Any]) -> bool:
 
 
 class _Batch:
-    def __init__(self, members: list[Any]) -> None:
-        self.members = members
-        self.dicts = [member for member in members if isinstance(member, dict)]
-        self.note()
+    def __init__(self) -> None:
+        self.members: list[Any] = []
+        self.dicts: list[Any] = []
+        self.sizes: list[int] = []
+        self.keys: list[Any] = []
+        self.contents: list[list[Any]] = []
+        self.all_contents: list[Any] = []
+
+    def extend(self, members: list[Any]) -> None:
+        dicts = [member for member in members if isinstance(member, dict)]
+        contents = list(map(gc.get_referents, members))
+        self.members += members
+        self.dicts += dicts
+        self.sizes += map(len, members)
+        self.keys += chain.from_iterable(dicts)
+        self.contents += contents
+        self.all_contents += chain.from_iterable(contents)
 
     def note(self) -> None:
-        self.sizes = list(map(len, self.members))
-        self.keys = list(chain.from_iterable(self.dicts))
-        self.contents = list(map(gc.get_referents, self.members))
-        self.all_contents = list(chain.from_iterable(self.contents))
+        members = self.members
+        _Batch.__init__(self)
+        self.extend(members)
 
     def changed(self) -> list[Any]:
         if (
@@ -67,19 +82,21 @@ def add(container: Any, number: int | None = None) -> int:
     if number is None:
         number = _last_number = _last_number - 1
     containers[number] = container
-    numbers[id(container)] = number
+    numbers[identity(container)] = number
     _unwatched.append(container)
     return number
 
 
 def settle(rewritten: list[Any]) -> None:
     """Takes the new containers, and those that saltern has `rewritten`, as both sides now have them."""
-    for batch in {_batch_of[id(container)] for container in rewritten}:
+    for batch in {_batch_of[identity(container)] for container in rewritten}:
         batch.note()
     for start in range(0, len(_unwatched), BATCH):
-        batch = _Batch(_unwatched[start : start + BATCH])
-        _batches.append(batch)
-        _batch_of.update(dict.fromkeys(map(id, batch.members), batch))
+        if not _batches or len(_batches[-1].members) >= BATCH:
+            _batches.append(_Batch())
+        members = _unwatched[start : start + BATCH]
+        _batches[-1].extend(members)
+        _batch_of.update(dict.fromkeys(map(identity, members), _batches[-1]))
     _unwatched.clear()
 
 
@@ -112,7 +129,7 @@ def prune() -> list[int]:
     # A container comes before those inside it, which are free once it is gone.
     for number in list(containers):
         if _references(containers, number) == _ONLY_IN_TABLE:
-            del numbers[id(containers.pop(number))]
+            del numbers[identity(containers.pop(number))]
             forgotten.append(number)
     _unwatched.extend(containers.values())
     settle([])

@@ -13,7 +13,7 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from types import FrameType
 from typing import Any, BinaryIO, NoReturn
 
@@ -30,6 +30,8 @@ tree_files: set[str] = set()
 logs: list[tuple[str, str, Places]] = []
 #: Entries of the grains, pillar and opts that were fetched. saltern says when they are out of date.
 fetched: dict[tuple[str, Any], Any] = {}
+#: Those that were read since the heap was last pruned. The others may go at its next pruning.
+in_use: set[tuple[str, Any]] = set()
 
 _input: BinaryIO
 _output: int
@@ -78,24 +80,23 @@ def check() -> None:
 
 
 class Attempt:
+    """Runs code whose stop or exception is noted, and does not reach the call around it."""
+
     stop: Stop | None = None
     error: BaseException | None = None
 
+    def __enter__(self) -> "Attempt":
+        global _stop
+        self._outer, _stop = _stop, None
+        return self
 
-@contextlib.contextmanager
-def attempt() -> Iterator[Attempt]:
-    """Runs code whose stop or exception is noted, and does not reach the call around it."""
-    global _stop
-    outer, _stop = _stop, None
-    outcome = Attempt()
-    try:
-        yield outcome
-    except BaseException as error:
-        outcome.error = error
-    finally:
-        outcome.stop, _stop = _stop, outer
-        if outcome.stop:
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> bool:
+        global _stop
+        self.error = error
+        self.stop, _stop = _stop, self._outer
+        if self.stop:
             sys.settrace(None)
+        return True
 
 
 def places(frame: FrameType | None = None, most: int = 20) -> Places:
@@ -167,7 +168,9 @@ def _send(verb: str, values: Sequence[Any], where: Sequence[tuple[str, int]] = (
         is_reply = verb in ("returned", "raised", "stopped")
         verb, encoded = ("stopped", ["library", library, *encoded]) if is_reply else ("echo", encoded)
     if heap.is_due_for_pruning():
-        fetched.clear()
+        for key in fetched.keys() - in_use:
+            del fetched[key]
+        in_use.clear()
     _write(_to_json([verb, encoded, where, changes, heap.prune(), logs]))
     logs.clear()
     return library
@@ -195,7 +198,7 @@ def serve(services: Mapping[str, Callable[..., Any]]) -> None:
 
 def _answer(verb: str, values: list[Any]) -> None:
     result = None
-    with attempt() as outcome:
+    with Attempt() as outcome:
         result = _services[verb](*values)
     error = outcome.error
     with _turn:

@@ -62,7 +62,7 @@ class Loader:
         for part in [part for part in sys.modules if part.startswith(f"{full_name}.")]:
             del sys.modules[part]
         sys.modules[full_name] = module
-        with link.attempt() as outcome:
+        with link.Attempt() as outcome:
             outer, sources.search_path = sources.search_path, [*self.shared_folders, folder]
             try:
                 sources.run(module, spec.origin)

@@ -72,7 +72,7 @@ def last_texts() -> tuple[Any, ...]:
     texts = []
     for value in list(lent):
         pair: tuple[str, ...] = ()
-        with link.attempt() as outcome:
+        with link.Attempt() as outcome:
             pair = () if isinstance(value, (dict, tuple)) else (str(value), repr(value))
         texts.append(() if outcome.stop else pair)
     return tuple(texts)

@@ -42,6 +42,9 @@ class _Stream(io.TextIOBase):
             _add(self.level, line.removesuffix("\n"), self.where)
 
 
+_STREAMS = (_Stream("info"), _Stream("warning"))
+
+
 class _Handler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         try:
@@ -61,13 +64,14 @@ def _log_at(logger: logging.Logger, level: int, message: object, *args: object, 
 
 def flush() -> None:
     """Sends a last line that has no line break."""
-    for stream in (sys.stdout, sys.stderr):
-        stream.flush()
+    for stream in _STREAMS:
+        if stream.line:
+            stream.flush()
 
 
 def install() -> None:
     """It is called again after libraries were imported, since Salt sets up logging of its own."""
-    sys.stdout, sys.stderr = _Stream("info"), _Stream("warning")
+    sys.stdout, sys.stderr = _STREAMS
     logging.root.handlers = [_Handler()]
     logging.root.setLevel(logging.DEBUG)
     for name, level in SALT_LEVELS.items():

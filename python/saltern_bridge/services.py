@@ -1,12 +1,11 @@
 """What saltern asks of a worker. Keyword arguments come as pairs."""
 
-import contextlib
 import functools
 import io
 import posixpath
 import random
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any
 
@@ -24,6 +23,7 @@ class Side:
     def __init__(self, folders: dict[str, tuple[str, ...]], files: dict[str, str | None]) -> None:
         self.folders = folders
         self.files = files
+        self._outer: list[tuple[dict[str, str | None], Sequence[str]]] = []
         self.loaders: dict[str, Loader] = {}
         self.pack: dict[str, Any] = {
             "__salt__": dunders.Functions(dunders.execution_function),
@@ -42,20 +42,17 @@ class Side:
     def _pack(self, module: ModuleType) -> dict[str, Any]:
         return {**self.pack, "__opts__": dunders.Opts(vars(module).get("__opts__", {}))}
 
+    def __enter__(self) -> "Side":
+        self._outer.append((sources.files, sources.search_path))
+        sources.files, sources.search_path = self.files, self.folders["utils"]
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        sources.files, sources.search_path = self._outer.pop()
+        output.flush()
+
 
 _sides: list[Side] = []
-
-
-@contextlib.contextmanager
-def _on(number: int) -> Iterator[Side]:
-    side = _sides[number]
-    outer = sources.files, sources.search_path
-    sources.files, sources.search_path = side.files, list(side.folders["utils"])
-    try:
-        yield side
-    finally:
-        sources.files, sources.search_path = outer
-        output.flush()
 
 
 def _add_side(folders: Pairs, files: Pairs, now: float | None, seed: Any) -> int:
@@ -69,7 +66,7 @@ def _add_side(folders: Pairs, files: Pairs, now: float | None, seed: Any) -> int
 
 def _find(number: int, kind: str, name: str, reach: str) -> Any:
     """True, or why the function's module is not loaded and where it failed, or False."""
-    with _on(number) as side:
+    with _sides[number] as side:
         loader = side.loader(kind)
         if loader.find(name, reach):
             return True
@@ -84,7 +81,7 @@ def _function(side: Side, kind: str, name: str) -> Function:
 
 
 def _call(number: int, kind: str, name: str, args: tuple[Any, ...], kwargs: Pairs) -> Any:
-    with _on(number) as side:
+    with _sides[number] as side:
         return _function(side, kind, name)(*args, **dict(kwargs))
 
 
@@ -108,7 +105,7 @@ def _renderers() -> dunders.Functions:
 def _render(number: int, name: str, stage: Any, args: tuple[Any, ...], kwargs: Pairs, mounted: bool) -> Any:
     former = guard.refuse_code(not mounted)
     try:
-        with _on(number) as side:
+        with _sides[number] as side:
             render = _function(side, "renderers", f"{name}.render")
             return _as_stage(render(_from_stage(*stage), *args, renderers=_renderers(), **dict(kwargs)))
     finally:
@@ -117,7 +114,7 @@ def _render(number: int, name: str, stage: Any, args: tuple[Any, ...], kwargs: P
 
 def _run_file(number: int, path: str, digest: str, variables: Pairs) -> Any:
     """As `salt.utils.templates.py`: the file is run first, and gets its variables only before `run()`."""
-    with _on(number) as side:
+    with _sides[number] as side:
         sources.files = {**side.files, path: digest}
         module = ModuleType(posixpath.basename(path).partition(".")[0])
         # A dataclass looks up its module. Salt would also replace a library of that name, which nobody wants.

@@ -26,7 +26,7 @@ class Compiled(NamedTuple):
 #: The hash of each file by its path, or None for one whose text came with the request.
 files: dict[str, str | None] = {}
 #: The tree's part of sys.path.
-search_path: list[str] = []
+search_path: Sequence[str] = ()
 
 _kept: dict[tuple[str, str], Compiled] = {}
 _new: list[tuple[str, str]] = []

@@ -4,6 +4,7 @@ import contextlib
 import fcntl
 import gc
 import importlib
+import itertools
 import marshal
 import os
 import resource
@@ -28,36 +29,64 @@ def supervise(memory: int) -> NoReturn:
     sources.install()
     stand_ins.install()
     output.install()
+    lifeline = os.pipe()
+    worker = Worker(memory, lifeline)
+    worker.start()
     while True:
+        # Forking and exiting take longer than a small request, so they happen beside one.
+        spare = Worker(memory, lifeline)
+        if warm_up(watch(worker, memory)):
+            os.kill(spare.process, signal.SIGKILL)
+            spare.close()
+            spare = Worker(memory, lifeline)
+        spare.start()
+        worker.close()
+        worker = spare
+
+
+class Worker:
+    """A fork that waits until it is started, since only one may read the link."""
+
+    def __init__(self, memory: int, lifeline: tuple[int, int]) -> None:
         # A collection in a worker would write to every old object, and so copy every page.
         gc.freeze()
-        report, reporting = os.pipe()
-        lifeline, held = os.pipe()
-        worker = os.fork()
-        if worker == 0:
-            os.close(held)
-            work(memory, lifeline, reporting)
+        self.report, reporting = os.pipe()
+        waiting, self._gate = os.pipe()
+        self.process = os.fork()
+        if self.process == 0:
+            os.close(self._gate)
+            os.close(lifeline[1])
+            work(memory, waiting, lifeline[0], reporting)
         os.close(reporting)
-        learnt = watch(worker, report, memory)
-        os.waitpid(worker, 0)
-        for descriptor in (report, lifeline, held):
-            os.close(descriptor)
-        warm_up(learnt)
+        os.close(waiting)
+
+    def start(self) -> None:
+        # One that has died meanwhile shows when it is watched.
+        with contextlib.suppress(BrokenPipeError):
+            os.write(self._gate, b".")
+
+    def close(self) -> None:
+        os.waitpid(self.process, 0)
+        os.close(self.report)
+        os.close(self._gate)
 
 
-def work(memory: int, lifeline: int, reporting: int) -> NoReturn:
+def work(memory: int, waiting: int, lifeline: int, reporting: int) -> NoReturn:
     try:
-        # The pipe closes when the supervisor dies, and the signal for that ends even a loop in C.
-        fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
-        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         if not CAN_WATCH_MEMORY:
             with contextlib.suppress(ValueError):
                 resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
         known = len(sys.modules)
+        if not os.read(waiting, 1):
+            os._exit(0)
+        # The pipe closes when the supervisor dies, and the signal for that ends even a loop in C.
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
         guard.active = True
         link.serve(services.SERVICES)
-        libraries = [name for name, module in list(sys.modules.items())[known:] if is_library(module)]
+        added = itertools.islice(reversed(sys.modules.items()), max(len(sys.modules) - known, 0))
+        libraries = [name for name, module in added if is_library(module)][::-1]
         with open(reporting, "wb") as report:
             report.write(marshal.dumps((libraries, sources.compiled_here())))
     finally:
@@ -77,8 +106,9 @@ def resident(process: int) -> int:
         return int(statm.read().split()[1]) * resource.getpagesize()
 
 
-def watch(worker: int, report: int, memory: int) -> bytes:
+def watch(worker: Worker, memory: int) -> bytes:
     """Waits for the worker's report. If there is none, tells saltern why and exits."""
+    report = worker.report
     events = select.poll()
     events.register(report, select.POLLIN)
     # With no event asked for, only a hang-up is told, and the input stays for the worker.
@@ -91,12 +121,12 @@ def watch(worker: int, report: int, memory: int) -> bytes:
             if not chunk and received:
                 return bytes(received)
             if not chunk:
-                give_up(worker, "crash")
+                give_up(worker.process, "crash")
             received += chunk
         elif ready:
-            give_up(worker, "crash")
-        elif CAN_WATCH_MEMORY and resident(worker) > memory:
-            give_up(worker, "memory")
+            give_up(worker.process, "crash")
+        elif CAN_WATCH_MEMORY and resident(worker.process) > memory:
+            give_up(worker.process, "memory")
 
 
 def give_up(worker: int, reason: str) -> NoReturn:
@@ -105,8 +135,11 @@ def give_up(worker: int, reason: str) -> NoReturn:
     link.end("time" if os.waitstatus_to_exitcode(status) == -signal.SIGPROF else reason)
 
 
-def warm_up(learnt: bytes) -> None:
-    """Keeps what the worker compiled, and imports the libraries that it did, for later workers."""
+def warm_up(learnt: bytes) -> bool:
+    """Keeps what the worker compiled, and imports the libraries that it did, for later workers.
+
+    False if there was nothing new.
+    """
     libraries, compiled = marshal.loads(learnt)
     sources.keep(compiled)
     for name in libraries:
@@ -114,3 +147,4 @@ def warm_up(learnt: bytes) -> None:
             importlib.import_module(name)
     if libraries:
         output.install()
+    return bool(libraries or compiled)

@@ -84,7 +84,7 @@ test('no Python outlives a server that is killed in the middle of a call', async
   }
   server.post('/render', { source: '{{ salt.m.spin() }}' }).catch(() => {});
   await until(async () => expect(await server.metric('workers_busy')).toBe(1));
-  await until(() => expect(below(server.workers())).toHaveLength(2));
+  await until(() => expect(below(server.workers())).toHaveLength(3));
   const pythons = below(server.workers());
   server.child.kill('SIGKILL');
   await until(() => expect(processes().filter(([pid]) => pythons.includes(pid))).toEqual([]));
