@@ -1,6 +1,6 @@
 // The figures of docs/performance.md. Exits with 1 if one misses its target.
 //
-//   node scripts/bench.mjs [salt] [hits] [latency] [batch] [scaling] [memory]
+//   node scripts/bench.mjs [salt] [python] [hits] [latency] [batch] [scaling] [memory]
 
 import { deepStrictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';
@@ -11,6 +11,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import autocannon from 'autocannon';
 import { GROWING } from './bench/growing.mjs';
+import { writePythonTree } from './bench/python-tree.mjs';
 import { withBareFastify, withSaltern } from './bench/servers.mjs';
 import { requestOf, USUAL, writeTree } from './bench/tree.mjs';
 
@@ -76,28 +77,52 @@ function withSite(sizes, use) {
   const folder = mkdtempSync(join(scratch, 'site-'));
   const root = join(folder, 'states');
   writeTree(root, sizes);
+  if (sizes.python) writePythonTree(root);
   const began = performance.now();
-  return withSaltern(root, join(folder, 'cache'), async (server) => {
-    await post(`${server.url}/states`, JSON.stringify(SMALL));
-    return use({ ...server, root, startUp: performance.now() - began });
-  });
+  return withSaltern(
+    root,
+    join(folder, 'cache'),
+    async (server) => {
+      await post(`${server.url}/states`, JSON.stringify(SMALL));
+      return use({ ...server, root, startUp: performance.now() - began });
+    },
+    sizes.python && { SALTERN_PYTHON: 'true' },
+  );
+}
+
+/** Reports the ratio of Salt's time to ours, once both have given the same data. */
+async function besideSalt(what, { url, root }, request, target = 0) {
+  const ours = await roundTrip(url, request);
+  const script = fileURLToPath(new URL('bench/salt_states.py', import.meta.url));
+  const theirs = JSON.parse(
+    execFileSync(process.env.SALT_PYTHON, [script, root], { input: JSON.stringify(request) }),
+  );
+  deepStrictEqual(JSON.parse(await post(`${url}/states`, JSON.stringify(request))).data, theirs.data);
+  const ratio = theirs.milliseconds / ours;
+  const figure = `${ours.toFixed(2)} ms, ${theirs.milliseconds.toFixed(0)} ms, ${ratio.toFixed(1)}x`;
+  report(`${what}: ours, Salt, ratio`, figure, ratio >= target);
 }
 
 async function salt() {
   if (!process.env.SALT_PYTHON) return report('beside Salt', 'skipped: SALT_PYTHON is not set');
-  await withSite(USUAL, async ({ url, root }) => {
-    const request = requestOf(USUAL);
-    const ours = await roundTrip(url, request);
-    const script = fileURLToPath(new URL('bench/salt_states.py', import.meta.url));
-    const theirs = JSON.parse(
-      execFileSync(process.env.SALT_PYTHON, [script, root], { input: JSON.stringify(request) }),
-    );
-    deepStrictEqual(JSON.parse(await post(`${url}/states`, JSON.stringify(request))).data, theirs.data);
-    const ratio = theirs.milliseconds / ours;
-    report(
-      'the usual request: ours, Salt, ratio',
-      `${ours.toFixed(2)} ms, ${theirs.milliseconds.toFixed(0)} ms, ${ratio.toFixed(0)}x`,
-    );
+  await withSite(USUAL, (site) => besideSalt('the usual request', site, requestOf(USUAL)));
+}
+
+async function python() {
+  const request = requestOf(USUAL);
+  const withPython = (use) => withSite({ ...USUAL, python: true }, use);
+  await withSite(USUAL, (off) =>
+    withPython(async (on) => {
+      const ratios = [];
+      for (let i = 0; i < 9; i++)
+        ratios.push((await roundTrip(on.url, request, 30)) / (await roundTrip(off.url, request, 30)));
+      report('a request that calls no Python: on over off', median(ratios).toFixed(2), median(ratios) < 1.1);
+    }),
+  );
+  if (!process.env.SALT_PYTHON) return report('Python beside Salt', 'skipped: SALT_PYTHON is not set');
+  await withPython(async (site) => {
+    await besideSalt('100 calls and the usual request', site, { ...request, sls: ['app', 'accounts'] }, 10);
+    await besideSalt('100 calls and little else', site, { ...request, sls: ['accounts'] });
   });
 }
 
@@ -243,7 +268,7 @@ async function memory() {
   });
 }
 
-const PARTS = new Map(Object.entries({ salt, hits, latency, batch, scaling, memory }));
+const PARTS = new Map(Object.entries({ salt, python, hits, latency, batch, scaling, memory }));
 try {
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : PARTS.keys()) {
     if (!PARTS.has(name)) throw new Error(`the parts are ${[...PARTS.keys()].join(', ')}`);

@@ -25,6 +25,7 @@ salt.state.State._gather_pillar = lambda state: copy.deepcopy(request["pillar"])
 
 with tempfile.TemporaryDirectory() as scratch:
     config = {"file_client": "local", "file_roots": {"base": [sys.argv[1]]}, "root_dir": scratch, "id": grains["id"]}
+    config["module_dirs"] = [sys.argv[1]]
     run = salt.state.HighState({**salt.config.apply_minion_config(config), "grains": grains})
     times = []
     for _ in range(1 + RUNS):

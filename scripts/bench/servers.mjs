@@ -28,9 +28,9 @@ async function serving(args, env, use) {
 }
 
 /** With its default settings, its log included, and two render processes. */
-export function withSaltern(root, cacheDir, use) {
+export function withSaltern(root, cacheDir, use, env = {}) {
   const args = [pathOf('../../dist/cli/main.js'), 'serve', '--root', root, '--port', '0', '--workers', '2'];
-  return serving(args, { SALTERN_CACHE_DIR: cacheDir }, use);
+  return serving(args, { SALTERN_CACHE_DIR: cacheDir, ...env }, use);
 }
 
 export function withBareFastify(replyFile, use) {

@@ -1,4 +1,4 @@
-"""Reads a minion and templates as JSON, and prints what each gives in Salt. Its argument is a scratch folder."""
+"""Reads a minion and templates as JSON, and prints what each gives in Salt. Its argument is the tree."""
 
 import json
 import logging
@@ -14,7 +14,12 @@ logging.disable(logging.CRITICAL)
 folder = sys.argv[1]
 minion, sources = json.load(sys.stdin)
 opts = salt.config.apply_minion_config(
-    {"id": minion["id"], "file_client": "local", "root_dir": f"{folder}/root", "file_roots": {"base": [folder]}}
+    {
+        "id": minion["id"],
+        "file_client": "local",
+        "root_dir": f"{folder}/root",
+        "file_roots": {"base": [folder]},
+    }
 )
 opts.update(grains=minion["grains"], pillar=minion["pillar"])
 for kind in ("modules", "utils"):
@@ -24,7 +29,9 @@ for source in sources:
     # Each gets a loader of its own, as a highstate does.
     if os.fork() == 0:
         context = {}
-        functions = salt.loader.minion_mods(opts, context=context, utils=salt.loader.utils(opts, context=context))
+        functions = salt.loader.minion_mods(
+            opts, context=context, utils=salt.loader.utils(opts, context=context)
+        )
         try:
             text = salt.utils.templates.JINJA(
                 source,
