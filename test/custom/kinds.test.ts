@@ -262,3 +262,14 @@ test('while Python is off, each refusal says how to turn it on', () => {
   for (const request of [{ sls: 'a' }, { sls: 'b' }, { source: '{{ salt.m.f() }}' }])
     expect(ask('render', request, site).detail).toContain('saltern.python');
 });
+
+test("a pillar's templates find its files as on the master", () => {
+  const top =
+    "base: {'*': [{% for name in ['a', 'b'] if salt.pillar.file_exists(name ~ '.sls', saltenv=saltenv) %}{{ name }},{% endfor %}]}";
+  const a = "{% import_yaml '/srv/base/pillars/data/nets.yaml' as nets %}net: {{ nets.core }}";
+  const site = memorySite({
+    pillarRoots: { base: { 'top.sls': top, 'a.sls': a, 'data/nets.yaml': 'core: 1' } },
+  });
+  expect(ask('pillar', {}, site)).toMatchObject({ data: { net: 1 }, warnings: [{ code: 'assumed_root' }] });
+  expect(render("{{ salt.pillar.file_exists('a.sls') }}", site).code).toBe('needs_answer');
+});

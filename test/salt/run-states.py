@@ -21,7 +21,9 @@ opts.update(file_client="local", cachedir=f"{scratch}/cache", file_roots={"base"
 opts.update(id="minion", pillar_roots={}, extension_modules=f"{scratch}/modules")
 opts["grains"] = {"id": "minion", "os": "Debian", "os_family": "Debian", "kernel": "Linux"}
 opts["grains"].update(shell="/bin/sh", osarch="amd64", osrelease="12", cpuarch="x86_64")
-runners = {test: salt.state.State({**opts, "test": test}, initial_pillar={"a": "b"}) for test in (False, True)}
+runners = {
+    test: salt.state.State({**opts, "test": test}, initial_pillar={"a": "b"}) for test in (False, True)
+}
 
 results = []
 for text in json.load(sys.stdin):

@@ -5,6 +5,7 @@ import type { Caller, Link, Stop } from '../../cpython/link.js';
 import { normalizeNewlines } from '../../jinja/syntax/parse.js';
 import { deepCopy } from '../../python/values/copy.js';
 import type { Dict } from '../../python/values/dict.js';
+import { isPyError } from '../../python/values/exceptions.js';
 import type { Value } from '../../python/values/object.js';
 import { Float, Tuple, type Unknown } from '../../python/values/types.js';
 import type { Store } from '../context/minion.js';
@@ -41,6 +42,8 @@ export class Side {
 
   /** Whether the loader has `module.function`, or else why its module did not load. */
   find(context: RenderContext, kind: Kind, name: string, reach: Reach = 'all'): boolean | string {
+    // Whether a module loads may depend on the minion.
+    context.effect();
     const key = `${kind} ${name}`;
     let found = this.found.get(key);
     if (found === undefined) {
@@ -140,7 +143,7 @@ class Call implements Caller {
     const [name, args, pairs] = values as [string, Tuple, Tuple];
     switch (verb) {
       case 'source':
-        return (this.side.folders.files.get(name) as CodeFile).file.text();
+        return sourceOf(this.side.folders.files.get(name) as CodeFile);
       case 'entry':
         return this.entry(name as Store, args);
       case 'has':
@@ -177,5 +180,14 @@ class Call implements Caller {
   private at<T>(place: Place | undefined, work: () => T): T {
     const { journal, saltenv } = this.view;
     return place ? journal.within({ saltenv, place: () => place }, work) : work();
+  }
+}
+
+/** A minion may well load a file that we cannot read, so Python must not take this for a broken module. */
+function sourceOf({ file }: CodeFile): string {
+  try {
+    return file.text();
+  } catch (error) {
+    throw isPyError(error) ? new Fault('unsupported', error.message) : error;
   }
 }

@@ -63,6 +63,18 @@ function fileOnMaster({ secretFiles, opts, site }: RenderContext, path: string):
   return undefined;
 }
 
+/** In the pillar's templates it runs on the master, whose `pillar_roots` we have. */
+function pillarFileExists(context: RenderContext, path: Value, saltenv: Value = null): Value {
+  const name = str(path);
+  if (!context.secretFiles || /^\/|(^|\/)\.\.(\/|$)/.test(name))
+    return context.ask('pillar.file_exists', [path], truthy(saltenv) ? Dict.of({ saltenv }) : undefined);
+  const { pillarRoots } = context.site.snapshot;
+  return pillarRoots.names().some((env) => {
+    const tree = pillarRoots.tree(env);
+    return tree !== undefined && (!truthy(saltenv) || env === saltenv) && findFile(tree, name) !== undefined;
+  });
+}
+
 function loadDefaults(context: RenderContext, formula: string): Value {
   const tree = context.requireTree('base');
   const yaml = findFile(tree, `${formula}/defaults.yaml`);
@@ -74,6 +86,8 @@ function loadDefaults(context: RenderContext, formula: string): Value {
 }
 
 export const TEMPLATE_FUNCTIONS: Builtins<RenderContext> = {
+  // pillar.file_exists('hosts/web1.sls') -> True
+  'pillar.file_exists': builtin('path, saltenv?', pillarFileExists),
   'jinja.load_map': builtin('path, value, /', (context, path, value) =>
     loadThrough(context, `from "${str(path)}" import ${str(value)} with context`, str(value)),
   ),

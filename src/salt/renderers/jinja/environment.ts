@@ -16,6 +16,7 @@ import { searchedBy } from '../../context/jobs.js';
 import type { SaltContext } from '../../context/minion.js';
 import type { RenderContext } from '../../context/render-context.js';
 import type { Job } from '../../context/renderer.js';
+import type { SourceFile } from '../../files/site.js';
 import { findFile, nearFiles } from '../../files/sls.js';
 import { saltObject } from '../../functions/salt-object.js';
 import { tplVariables } from '../../releases/path-variables.js';
@@ -120,8 +121,16 @@ export class SaltEnvironment extends Environment implements SaltContext {
       ? Dict.of({ tplfile: name, tpldir, tpldot: str(tpldir).replaceAll('/', '.') })
       : tplVariables(path);
     this.record = new Variables(values, this.given);
-    const file = findFile(this.job.tree, path);
+    const file = findFile(this.job.tree, path) ?? this.onMaster(path);
     return file && templateOf(name, file, this.loading);
+  }
+
+  /** Salt reads a full path from the master's disk. A checkout's pillar lies elsewhere, so we go by the path's end. */
+  private onMaster(path: string): SourceFile | undefined {
+    const [, root, rest] = (this.job.secret && /^(\/(?:[^/]+\/)*?[^/]*pillar[^/]*)\/(.+)$/.exec(path)) || [];
+    const file = rest === undefined ? undefined : findFile(this.job.tree, rest);
+    if (file) this.minion.warn('assumed_root', `${root} is taken to be the master's pillar root`);
+    return file;
   }
 
   /** The path that Salt's rule gives a name. */
