@@ -15,7 +15,7 @@ import { Host } from '../service/host.js';
 import { localKeyring } from '../service/keyring/gpg.js';
 import { checkRequest } from '../service/request.js';
 import { setupOf } from '../service/setup.js';
-import { withDeadline } from './deadline.js';
+import { limitMemory, withDeadline } from './deadline.js';
 import { isPillarSls, misuse, readText } from './inputs.js';
 import { findPillarExample } from './layout.js';
 import type { Options } from './options.js';
@@ -35,6 +35,7 @@ export class Workspace {
   ): Promise<T> {
     for (const setting of config.roots.unhonoured) note(`the setting ${setting} is not honoured`);
     const { cache_dir: cacheDir, 'limits.file': maxFileSize } = config.settings;
+    limitMemory(config.settings['limits.memory']);
     const roots = await Roots.open(config.roots, { cacheDir, maxFileSize });
     try {
       for (const { name, error, warning } of roots.status().mounts) {
