@@ -25,6 +25,17 @@ export function includedFiles(config: Dict, file: string): [byDefault: string[],
   return [filesOf(withDefault, 'default_include', file), filesOf(config, 'include', file)];
 }
 
+/** Those files, whether or not they are read. With `deep`, also the ones that they include in turn. */
+export function everyIncluded(file: string, deep: boolean): string[] {
+  const below = (one: string): string[] => [
+    one,
+    ...filesOf(readConfigFile(one), 'include', one).flatMap(below),
+  ];
+  return includedFiles(readConfigFile(file), file)
+    .flat()
+    .flatMap((one) => (deep ? below(one) : one));
+}
+
 /** `config` is the content of `file`. A key of an included file replaces the whole key there. */
 export function withIncludes(config: Dict, file: string): Dict {
   return includedFiles(config, file).reduce((all, files) => all.update(merged(files, [])), config.copy());

@@ -19,8 +19,11 @@ export interface Stored<Kind = 'file' | 'folder'> {
   readonly linked?: true;
 }
 
+/** A file that no caller may read, or only one that may read the pillar. guards.ts says which. */
+export type Guard = 'secret' | 'pillar';
+
 export type Entry =
-  | Stored<'file'>
+  | (Stored<'file'> & { readonly guard?: 'pillar' })
   | Stored<'folder'>
   | { readonly kind: 'large'; readonly hash: string; readonly limit: number }
   /** Only from git. A volume's links are followed as it is walked. */
@@ -32,6 +35,8 @@ export const REFUSALS = {
   outside: 'is a symlink that leads out of the roots',
   unreadable: 'cannot be read by the user that saltern runs as',
   tangled: 'is behind too many symlinks to folders',
+  secret: "is among the server's own settings and keys, which it never serves",
+  pillar: 'is pillar data, and needs the scope "pillar"',
 } as const;
 
 export type Refusal = keyof typeof REFUSALS;
@@ -54,6 +59,8 @@ export interface Layer {
   readonly mountpoint: string;
   /** Which names get this layer, where it stands in `others`. */
   readonly exposure?: Exposure;
+  /** Only from git, whose folders all commits share. A volume's guards are in its entries. */
+  readonly guards?: readonly (readonly [path: string, guard: Guard])[];
 }
 
 export type Layered = readonly (readonly [environment: string, layers: readonly Layer[]])[];

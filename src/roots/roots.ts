@@ -18,6 +18,7 @@ import { isCommitId, planGitfs, planGitPillar } from './git/plan.js';
 import { GitRemote } from './git/remote.js';
 import { GitError } from './git/run.js';
 import { commitLayers, gitfsSource, gitPillarSources } from './git/sources.js';
+import { type Guarded, Guards } from './guards.js';
 import { History, type Revision } from './history.js';
 import { type Layer, type Manifest, revisionOf, type SnapshotRef, sha256 } from './manifest.js';
 import { MinionsFile } from './minions-file.js';
@@ -33,6 +34,8 @@ export interface RootsOptions {
   /** Bytes. A larger file is listed but not copied. */
   readonly maxFileSize: number;
   readonly log?: Log;
+  /** A server's own files. With them, these and the pillar are guarded where they lie in a root. */
+  readonly ownFiles?: readonly Guarded[];
   /** Gives up the opening. It has no effect once the roots are open. */
   readonly signal?: AbortSignal;
   /** Milliseconds for one call of git. */
@@ -123,7 +126,8 @@ export class Roots {
     private readonly options: RootsOptions,
     cache: Cache,
   ) {
-    const { maxFileSize } = options;
+    const { maxFileSize, ownFiles, log } = options;
+    const guards = ownFiles && new Guards(ownFiles, config, (note) => log?.warn({}, note));
     this.cache = cache;
     this.manifests = cache.writer();
     this.history = new History(options.keepFor ?? 60 * 60_000);
@@ -132,6 +136,7 @@ export class Roots {
     const context = {
       cache,
       maxFileSize,
+      guards,
       timeout: options.gitTimeout ?? 120_000,
       signal: this.closing.signal,
       onUpdate: (changed: boolean) => {
@@ -143,7 +148,7 @@ export class Roots {
       },
     };
     this.gitfs = config.gitfsRemotes.map((remote) => new GitRemote('gitfs', remote, planGitfs, context));
-    const volumesOf = (set: VolumeSet): Volumes => new Volumes(set, config, cache, maxFileSize);
+    const volumesOf = (set: VolumeSet): Volumes => new Volumes(set, config, cache, maxFileSize, guards);
     this.extPillar = config.extPillar.map((entry) => ({
       config: entry,
       remotes: entry.remotes.map((remote) => new GitRemote('git_pillar', remote, planGitPillar, context)),

@@ -9,19 +9,19 @@ import { LayeredTree, LayerFolder } from './tree.js';
 
 export type { SnapshotRef };
 
-const snapshots = new LRUCache<string, Snapshot>({ max: 8 });
+const snapshots = new LRUCache<string, Snapshot>({ max: 16 });
 /** By content, so that an edit of a state does not have a large inventory parsed again. */
 const inventories = new LRUCache<string, Inventory>({ max: 2 });
 
 /** The snapshot that `ref` names, in any process of the server's user. Repeated calls give the same object. */
-export function openSnapshot(ref: SnapshotRef): Snapshot {
-  const key = `${ref.span[0]} ${ref.pack} ${ref.commits ? JSON.stringify(ref.commits) : ''}`;
+export function openSnapshot(ref: SnapshotRef, mayReadPillar = true): Snapshot {
+  const key = `${mayReadPillar} ${ref.span[0]} ${ref.pack} ${ref.commits ? JSON.stringify(ref.commits) : ''}`;
   let snapshot = snapshots.get(key);
   if (!snapshot) {
     const manifest = JSON.parse(readSpan(ref.pack, ref.span).toString()) as Manifest;
     snapshot = {
       revision: ref.revision,
-      fileRoots: environmentsOf(manifest.fileRoots, ref.commits),
+      fileRoots: environmentsOf(manifest.fileRoots, ref.commits, mayReadPillar),
       pillarRoots: environmentsOf(manifest.pillarRoots),
       extPillar: manifest.extPillar.map((entry) => ({
         ...entry,
@@ -48,16 +48,20 @@ function inventoryIn(pack: string, { extension, file }: NonNullable<Manifest['mi
   };
 }
 
-function environmentsOf(manifest: EnvironmentsManifest, commits: Layered = []): Environments {
+function environmentsOf(
+  manifest: EnvironmentsManifest,
+  commits: Layered = [],
+  mayReadPillar = true,
+): Environments {
   const trees = new Map(
-    [...manifest.trees, ...commits].map(([name, layers]) => [name, new LayeredTree(layers)]),
+    [...manifest.trees, ...commits].map(([name, layers]) => [name, new LayeredTree(layers, mayReadPillar)]),
   );
   const otherTrees = new LRUCache<string, Tree>({ max: 16 });
   const otherTree = (name: string) => {
     const serves = (layer: Layer) => !layer.exposure || isExposed(name, layer.exposure);
     const layers = manifest.others.filter(serves);
     if (layers.length === 0) return undefined;
-    const tree = otherTrees.get(name) ?? new LayeredTree(layers);
+    const tree = otherTrees.get(name) ?? new LayeredTree(layers, mayReadPillar);
     otherTrees.set(name, tree);
     return tree;
   };

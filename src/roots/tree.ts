@@ -3,6 +3,7 @@ import { Fault, unsupported } from '../base/fault.js';
 import type { Folder, Kind, SourceFile, Tree } from '../salt/files/site.js';
 import {
   type Entry,
+  type Guard,
   type Layer,
   type Listing,
   MOST_FOLDER_LINKS,
@@ -33,7 +34,10 @@ export class LayeredTree implements Tree {
   /** Formulas try the same optional files at every render, and each try would search every layer. */
   private readonly absent = new Set<string>();
 
-  constructor(private readonly layers: readonly Layer[]) {}
+  constructor(
+    private readonly layers: readonly Layer[],
+    private readonly mayReadPillar = true,
+  ) {}
 
   paths(): readonly string[] {
     let paths = pathLists.get(this);
@@ -50,8 +54,12 @@ export class LayeredTree implements Tree {
     for (const layer of this.layers) {
       const prefix = prefixOf(layer);
       if (!path.startsWith(prefix)) continue;
-      const { entry, links } = follow(layer, path.slice(prefix.length));
-      if (!entry || entry.kind === 'folder') continue;
+      const { entry: found, links, real } = follow(layer, path.slice(prefix.length));
+      if (!found || found.kind === 'folder') continue;
+      const guard = found.kind === 'file' ? (found.guard ?? guardIn(layer, real)) : undefined;
+      // The hash goes too, since what was made of a file is cached by it.
+      const isRefused = guard === 'secret' || (guard && !this.mayReadPillar);
+      const entry: Target = isRefused ? { kind: 'refused', hash: guard } : found;
       const file = { path, hash: entry.hash, text: () => textOf(layer.pack, path, entry) };
       // Links and refusals answer to endless paths, which callers choose.
       if (links === 0 && entry.kind === 'file') this.files.set(path, file);
@@ -96,6 +104,10 @@ function kindOf(entry: Entry): Kind {
   return entry.linked ? 'linked folder' : 'folder';
 }
 
+function guardIn({ guards }: Layer, real: readonly string[] = []): Guard | undefined {
+  return guards?.find(([path]) => path === '' || `${real.join('/')}/`.startsWith(`${path}/`))?.[1];
+}
+
 function prefixOf(layer: Layer): string {
   return layer.mountpoint && `${layer.mountpoint}/`;
 }
@@ -114,8 +126,9 @@ type Target = Exclude<Entry, { kind: 'link' }>;
 
 const OUTSIDE: Target = { kind: 'refused', hash: 'outside' };
 
-/** Finds what `path` leads to inside the layer, and counts the links on the way. */
-function follow(layer: Layer, path: string): { entry?: Target; links: number } {
+/** Finds what `path` leads to inside the layer, by which `real` names, and counts the links on the way. */
+function follow(layer: Layer, path: string): { entry?: Target; real?: string[]; links: number } {
+  const real: string[] = [];
   const trail: Target[] = [layer.folder];
   const ahead = path.split('/').reverse();
   let links = 0;
@@ -125,6 +138,7 @@ function follow(layer: Layer, path: string): { entry?: Target; links: number } {
     if (links > 0 && (name === '.' || name === '')) continue;
     if (links > 0 && name === '..') {
       trail.pop();
+      real.pop();
       if (trail.length === 0) return { entry: OUTSIDE, links };
       continue;
     }
@@ -132,12 +146,14 @@ function follow(layer: Layer, path: string): { entry?: Target; links: number } {
     // A root that cannot be read has one nameless entry, which says so.
     const entry = entries.get(name) ?? entries.get('');
     if (!entry) return { links };
-    if (entry.kind !== 'link') trail.push(entry);
-    else if (entry.target.startsWith('/')) return { entry: OUTSIDE, links };
+    if (entry.kind !== 'link') {
+      trail.push(entry);
+      real.push(name);
+    } else if (entry.target.startsWith('/')) return { entry: OUTSIDE, links };
     else if (++links > MOST_LINKS_IN_PATH) return { links };
     else ahead.push(...entry.target.split('/').reverse());
   }
-  return { entry: trail.pop(), links };
+  return { entry: trail.pop(), real, links };
 }
 
 function listLayer(layer: Layer): string[] {
@@ -170,6 +186,7 @@ function readable(path: string, entry: Exclude<Target, { kind: 'folder' }>): Sto
 
 function refusal(path: string, reason: Refusal): Fault {
   const detail = `${path}, or a folder above it, ${REFUSALS[reason]}`;
+  if (reason === 'secret' || reason === 'pillar') return new Fault('forbidden', detail);
   return reason === 'outside' ? new Fault('not_found', detail) : unsupported(detail);
 }
 

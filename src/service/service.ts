@@ -8,6 +8,7 @@
  * The server handles requests and replies as bytes, and never renders.
  */
 import type { Config } from '../config/load.js';
+import { ownFiles } from '../config/own-files.js';
 import { Roots, type SnapshotRef } from '../roots/roots.js';
 import type { Log } from '../roots/source.js';
 import type { Call, Rendered } from './render-task.js';
@@ -28,7 +29,7 @@ export class Service<R extends Runner = Runner> {
     try {
       return new Service(
         config,
-        await Roots.open(config.roots, { cacheDir, maxFileSize, log, signal }),
+        await Roots.open(config.roots, { cacheDir, maxFileSize, log, signal, ownFiles: ownFiles(config) }),
         runner,
       );
     } catch (error) {

@@ -1,4 +1,5 @@
 import { type Cache, cacheFault, type PackWriter } from '../cache.js';
+import type { Guards } from '../guards.js';
 import { ANY_ENV, type Layer, revisionOf } from '../manifest.js';
 import type { Pack } from '../pack.js';
 import { SingleFlight } from '../single-flight.js';
@@ -32,6 +33,7 @@ interface Loaded {
 export interface RemoteContext {
   readonly cache: Cache;
   readonly maxFileSize: number;
+  readonly guards?: Guards;
   readonly timeout: number;
   readonly signal: AbortSignal;
   /** Called after each attempt to read the remote. */
@@ -102,7 +104,10 @@ export class GitRemote<Config extends Remote = Remote> {
     const checkouts = new Map<Choice, Checkout>();
     for (const [index, { choice, commit }] of found.entries()) {
       const folder = folders[index];
-      const layers = folder ? [{ pack: importer.pack.path, folder, mountpoint: choice.mountpoint }] : [];
+      const guards = this.kind === 'gitfs' ? this.context.guards?.inRemote(this.config, choice) : undefined;
+      const layers = folder
+        ? [{ pack: importer.pack.path, folder, mountpoint: choice.mountpoint, guards }]
+        : [];
       checkouts.set(choice, { commit, layers });
     }
     return choices.map((choice) => checkouts.get(choice));

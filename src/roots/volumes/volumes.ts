@@ -1,14 +1,15 @@
-import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { fnmatch } from '../../python/library/fnmatch.js';
 import { compileRegex } from '../../python/regex/index.js';
-import { type Cache, errorCode, type PackWriter } from '../cache.js';
+import type { Cache, PackWriter } from '../cache.js';
 import type { RootsConfig, VolumeRoots } from '../config.js';
+import type { Guards } from '../guards.js';
 import { ANY_ENV, type Layer, revisionOf } from '../manifest.js';
 import type { Pack } from '../pack.js';
 import { badSetting } from '../settings.js';
 import type { MountStatus, Source } from '../source.js';
-import { environmentsOf, expandRoot } from './patterns.js';
+import { type Folder, findFolders, realPath } from './folders.js';
+import { environmentsOf } from './patterns.js';
 import { type Memory, Walk } from './walk.js';
 
 const MOST_PROBLEMS_SHOWN = 5;
@@ -28,14 +29,6 @@ interface Mount {
   readonly name: string;
   readonly environment: string;
   readonly folders: readonly Folder[];
-}
-
-interface Folder {
-  readonly path: string;
-  /** Absent if it cannot be found. */
-  readonly real?: string;
-  /** For a root with `__env__` in its path: the name that stands there. */
-  readonly only?: string;
 }
 
 interface Reading {
@@ -58,6 +51,7 @@ export class Volumes {
     private readonly config: RootsConfig,
     private readonly cache: Cache,
     private readonly maxFileSize: number,
+    private readonly guards?: Guards,
   ) {
     this.roots = set.roots;
     this.isIgnored = set.kind === 'file_roots' ? ignoreRule(config) : undefined;
@@ -103,6 +97,7 @@ export class Volumes {
       previous: this.last?.pack === pack ? this.last.memory : new Map(),
       maxFileSize: this.maxFileSize,
       inside: [...folders.values()].filter((real) => real !== undefined),
+      guardOf: this.guards?.inFolders(folders, this.set.kind === 'file_roots'),
       hidden: realPath(this.cache.folder) ?? this.cache.folder,
       keys: this.config.keyFolder && realPath(this.config.keyFolder),
       marksFolders: this.set.kind === 'file_tree',
@@ -163,20 +158,6 @@ function firstFew(problems: readonly string[]): string | undefined {
     [...problems.slice(0, MOST_PROBLEMS_SHOWN), ...(more > 0 ? [`and ${more} more`] : [])].join('; ') ||
     undefined
   );
-}
-
-/** A root is resolved once for a whole walk, so that swapping its symlink never mixes two releases. */
-function findFolders(pattern: string, only?: string): Folder[] {
-  return expandRoot(pattern).map((path) => ({ path, real: realPath(path), only }));
-}
-
-/** A path that exists behind a closed folder is kept, so that the walk reports it as unreadable. */
-function realPath(path: string): string | undefined {
-  try {
-    return realpathSync.native(path);
-  } catch (error) {
-    return errorCode(error) === 'EACCES' ? path : undefined;
-  }
 }
 
 function ignoreRule({ ignoreRegex, ignoreGlob }: RootsConfig): ((path: string) => boolean) | undefined {

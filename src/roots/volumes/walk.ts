@@ -2,8 +2,16 @@ import * as fs from 'node:fs';
 import { sep } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { errorCode } from '../cache.js';
-import { type Entry, type Listing, MOST_FOLDER_LINKS, REFUSALS, type Refusal } from '../manifest.js';
+import {
+  type Entry,
+  type Guard,
+  type Listing,
+  MOST_FOLDER_LINKS,
+  REFUSALS,
+  type Refusal,
+} from '../manifest.js';
 import type { Pack } from '../pack.js';
+import { isWithin } from './folders.js';
 
 /** The coarsest file times in use. A file read sooner after a change may change again with the same times. */
 const TIME_GRAIN = 2100;
@@ -26,6 +34,7 @@ export interface WalkRules {
   /** Whether an empty folder is kept, and a symlink to a folder told from a folder. */
   readonly marksFolders?: boolean;
   readonly ignored?: (path: string) => boolean;
+  readonly guardOf?: (real: string) => Guard | undefined;
   readonly previous: Memory;
   readonly memory: Memory;
 }
@@ -62,7 +71,7 @@ export class Walk {
       const entry = found instanceof Promise ? await found : found;
       if (!entry) continue;
       listing.push([name, entry]);
-      signature += `${name}/${entry.kind}${entry.hash}${'linked' in entry}/`;
+      signature += `${name}/${entry.kind}${entry.hash}${'linked' in entry}${'guard' in entry}/`;
     }
     this.ancestors.delete(real);
     if (listing.length === 0 && path !== '' && !this.rules.marksFolders) return undefined;
@@ -81,6 +90,8 @@ export class Walk {
     } catch (error) {
       return this.failed(path, error);
     }
+    const guard = this.rules.guardOf?.(real);
+    if (guard === 'secret') return { kind: 'refused', hash: guard };
     if (this.rules.keys && isWithin(this.rules.keys, real)) return undefined;
     if (!stats.isDirectory() && this.rules.ignored?.(path)) return undefined;
     if (real !== location) {
@@ -90,7 +101,10 @@ export class Walk {
         isWithin(root, real) && isWithin(hidden, root) === isWithin(hidden, real);
       if (!inside.some(leadsTo)) return this.leadsOut(path, stats);
     }
-    if (stats.isFile()) return this.file(real, path, stats);
+    if (stats.isFile()) {
+      const file = this.file(real, path, stats);
+      return guard && file?.kind === 'file' ? { ...file, guard } : file;
+    }
     if (!stats.isDirectory() || this.ancestors.has(real) || real === this.rules.hidden) return undefined;
     if (real !== location && ++this.folderLinks > MOST_FOLDER_LINKS) return this.refuse(path, 'tangled');
     const folder = this.folder(real, `${path}/`);
@@ -140,10 +154,6 @@ export class Walk {
     this.problems.push(`${path || 'the folder'} ${REFUSALS[refusal]}`);
     return { kind: 'refused', hash: refusal };
   }
-}
-
-function isWithin(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }
 
 /** Gives nothing if the file has just been replaced by something else, such as a symlink or a pipe. */
