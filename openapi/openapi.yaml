@@ -620,6 +620,126 @@ components:
           type: string
           description: Names the content of the roots. Send it back to render from the
             same files.
+    GraphNode:
+      type: object
+      required:
+        - id
+        - kind
+        - label
+      properties:
+        id:
+          type: string
+          description: Names the node within this reply.
+        kind:
+          type: string
+          enum:
+            - sls
+            - file
+            - state
+            - missing
+          description: "`file` is an imported file. `missing` is named, but is not in the
+            run."
+        label:
+          type: string
+          description: The SLS's name, the file's path or the state's ID.
+        group:
+          type: string
+          description: "For a state: the node of its SLS."
+        function:
+          type: string
+          description: "For a state: such as `file.managed`."
+        failed:
+          type: boolean
+          description: "For an SLS: it did not render, so its states and includes are not
+            in the graph."
+        cycle:
+          type: boolean
+          description: It is part of a ring of states that wait for one another.
+        file:
+          type: string
+          description: Relative to the roots.
+        line:
+          type: integer
+          description: The template's own line.
+        root:
+          type: string
+          enum:
+            - pillar
+            - states
+          description: Whether `file` is in the pillar or in the states.
+    GraphEdge:
+      type: object
+      required:
+        - from
+        - to
+        - kind
+      properties:
+        from:
+          type: string
+          description: The node that depends on the other.
+        to:
+          type: string
+        kind:
+          type: string
+          description: "`include`, `import`, or a requisite such as `watch`. A `watch_in`
+            is its reverse `watch`."
+        cycle:
+          type: boolean
+          description: It is part of a ring of states that wait for one another.
+        file:
+          type: string
+          description: Relative to the roots.
+        line:
+          type: integer
+          description: The template's own line.
+        root:
+          type: string
+          enum:
+            - pillar
+            - states
+          description: Whether `file` is in the pillar or in the states.
+    Graph:
+      type: object
+      required:
+        - nodes
+        - edges
+      properties:
+        nodes:
+          type: array
+          items:
+            $ref: "#/components/schemas/GraphNode"
+          description: The states come in running order.
+        edges:
+          type: array
+          items:
+            $ref: "#/components/schemas/GraphEdge"
+    GraphReply:
+      type: object
+      required:
+        - data
+        - warnings
+        - logs
+        - revision
+      properties:
+        data:
+          $ref: "#/components/schemas/Graph"
+        text:
+          type: string
+          description: With `format`.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: What deserves a look.
+        logs:
+          type: array
+          items:
+            $ref: "#/components/schemas/Log"
+          description: The templates' `salt.log.*` calls.
+        revision:
+          type: string
+          description: Names the content of the roots. Send it back to render from the
+            same files.
     Outcome:
       type: string
       enum:
@@ -2049,6 +2169,171 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+  /graph:
+    post:
+      operationId: graph
+      summary: Give the graph of includes, imports and requisites
+      tags:
+        - Trees
+      description: >-
+        An SLS that fails is marked, and its fault is a warning. `Accept:
+        text/plain` gives `text` alone.
+
+
+        A token needs the scope `render`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: &a8
+              type: object
+              properties:
+                sls:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An SLS name, or a glob.
+                  description: "Absent: the highstate."
+                format:
+                  type: string
+                  enum:
+                    - dot
+                    - mermaid
+                  description: "Adds `text`: the graph in this language."
+                saltenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every saltenv for `/top` and the highstate, otherwise
+                    `base`. A commit id works too."
+                pillarenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every environment of the pillar roots."
+                revision:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Render from an earlier reply's revision.
+                id:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "The minion's id, also `grains.id` and `opts.id`. Default:
+                    `grains.id`, else `minion`."
+                platform:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: A built-in set of grains from `GET /platforms`. `grains` is merged
+                    over it.
+                grains:
+                  type: object
+                  additionalProperties: true
+                  description: The minion's grains.
+                pillar:
+                  type: object
+                  additionalProperties: true
+                  description: "The whole pillar. Absent: compiled from the pillar roots."
+                pillar_override:
+                  type: object
+                  additionalProperties: true
+                  description: Merged over the pillar, like `pillar=` on Salt's command line.
+                opts:
+                  type: object
+                  additionalProperties: true
+                  description: Merged over the minion's default options.
+                answers:
+                  type: array
+                  items:
+                    $ref: "#/components/schemas/Answer"
+                  description: Results for the functions that need the minion.
+                on_unanswered:
+                  type: string
+                  enum:
+                    - fail
+                    - unknown
+                  description: "What a call with no answer does. Default: `unknown` for `/check`
+                    and `/diff`, otherwise `fail`."
+                files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the saltenv's files.
+                profile:
+                  $ref: "#/components/schemas/Profile"
+                now:
+                  anyOf:
+                    - type: string
+                      pattern: ^\d{4}-\d\d-\d\d([T
+                        ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)?)?$
+                      title: an ISO 8601 time, such as 2025-01-31T12:00:00Z
+                    - type: number
+                      minimum: 0
+                      maximum: 253402300799
+                  description: "Fixes the clock: an ISO 8601 time, or seconds since 1970."
+                seed:
+                  anyOf:
+                    - type: integer
+                    - type: string
+                  description: Fixes the random filters.
+                cache:
+                  type: boolean
+                  description: "`false` neither reads nor writes the result cache."
+              additionalProperties: false
+            examples:
+              One formula, for Graphviz:
+                value:
+                  sls:
+                    - chrony
+                  format: dot
+                  id: web1
+                  platform: debian-12
+              The highstate:
+                value:
+                  id: web1
+                  platform: debian-12
+          application/yaml:
+            schema: *a8
+            examples:
+              One formula, for Graphviz:
+                value: |
+                  sls:
+                  - chrony
+                  format: dot
+                  id: web1
+                  platform: debian-12
+              The highstate:
+                value: |
+                  id: web1
+                  platform: debian-12
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/GraphReply"
+            application/yaml:
+              schema:
+                $ref: "#/components/schemas/GraphReply"
+            text/plain:
+              schema:
+                type: string
+                description: With `format`.
+        default:
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /batch:
     post:
       operationId: batch
@@ -2065,7 +2350,7 @@ paths:
         required: true
         content:
           application/json:
-            schema: &a8
+            schema: &a9
               type: object
               required:
                 - route
@@ -2080,6 +2365,7 @@ paths:
                     - /top
                     - /pillar
                     - /check
+                    - /graph
                     - render
                     - map
                     - context
@@ -2087,6 +2373,7 @@ paths:
                     - top
                     - pillar
                     - check
+                    - graph
                   description: The route to ask.
                 minions:
                   type: array
@@ -2118,7 +2405,7 @@ paths:
                     - id: db1
                       platform: rocky-9
           application/yaml:
-            schema: *a8
+            schema: *a9
             examples:
               Two highstates:
                 value: |
@@ -2161,6 +2448,7 @@ paths:
                       - $ref: "#/components/schemas/TopReply"
                       - $ref: "#/components/schemas/PillarReply"
                       - $ref: "#/components/schemas/CheckReply"
+                      - $ref: "#/components/schemas/GraphReply"
                       - $ref: "#/components/schemas/Problem"
         default:
           description: The form of a failure. This is a sample, and not the reply to your
@@ -2185,7 +2473,7 @@ paths:
         required: true
         content:
           application/json:
-            schema: &a9
+            schema: &a10
               type: object
               required:
                 - from
@@ -2258,7 +2546,7 @@ paths:
                       platform: rocky-9
                   show_pillar: true
           application/yaml:
-            schema: *a9
+            schema: *a10
             examples:
               An edited file:
                 value: |
@@ -2521,6 +2809,183 @@ paths:
                     items:
                       type: string
                     description: Sorted.
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+        default:
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /files:
+    get:
+      operationId: files
+      summary: List or search the mounted files
+      tags:
+        - Reference
+      description: |-
+        The pillar's files also need the scope `pillar`.
+
+        A token needs the scope `render`.
+      parameters:
+        - schema:
+            type: string
+            enum:
+              - states
+              - pillar
+          in: query
+          name: root
+          required: false
+          description: "Default: `states`."
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 4096
+          in: query
+          name: saltenv
+          required: false
+          description: "An environment of that root. Default: `base`, or else its first."
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 4096
+          in: query
+          name: revision
+          required: false
+          description: Render from an earlier reply's revision.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 4096
+          in: query
+          name: search
+          required: false
+          description: "Adds `matches`: the lines that hold this text, in any case."
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                  - data
+                  - saltenv
+                  - saltenvs
+                  - revision
+                properties:
+                  data:
+                    type: array
+                    items:
+                      type: string
+                    description: Every path, sorted.
+                  saltenv:
+                    type: string
+                    description: The environment that was listed.
+                  saltenvs:
+                    type: array
+                    items:
+                      type: string
+                    description: All environments of that root.
+                  matches:
+                    type: array
+                    items:
+                      type: object
+                      required:
+                        - file
+                        - line
+                        - text
+                      properties:
+                        file:
+                          type: string
+                        line:
+                          type: integer
+                        text:
+                          type: string
+                    description: With `search`.
+                  complete:
+                    type: boolean
+                    description: "With `search`: false if it stopped early, at its limit of matches
+                      or of text."
+                  revision:
+                    type: string
+                    description: Names the content of the roots. Send it back to render from the
+                      same files.
+        default:
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /file:
+    get:
+      operationId: file
+      summary: Read a mounted file
+      tags:
+        - Reference
+      description: |-
+        The pillar's files also need the scope `pillar`.
+
+        A token needs the scope `render`.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 4096
+          example: chrony/map.jinja
+          in: query
+          name: path
+          required: true
+          description: Relative to the roots.
+        - schema:
+            type: string
+            enum:
+              - states
+              - pillar
+          in: query
+          name: root
+          required: false
+          description: "Default: `states`."
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 4096
+          in: query
+          name: saltenv
+          required: false
+          description: "An environment of that root. Default: `base`, or else its first."
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 4096
+          in: query
+          name: revision
+          required: false
+          description: Render from an earlier reply's revision.
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                  - text
+                  - revision
+                properties:
+                  text:
+                    type: string
+                    description: As it is stored.
                   revision:
                     type: string
                     description: Names the content of the roots. Send it back to render from the

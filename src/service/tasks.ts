@@ -1,6 +1,7 @@
 import { withPacks } from '../roots/pack.js';
 import { planBatch, renderMinion } from './batch-tasks.js';
 import { convertDiff, diffMinion, planDiff } from './diff/tasks.js';
+import { listFiles, readFile } from './file-tasks.js';
 import { listMinions, targeted } from './fleet-tasks.js';
 import type { Host } from './host.js';
 import { listCatalog, listSls } from './list-tasks.js';
@@ -20,6 +21,8 @@ const TASKS = {
   convertDiff,
   listCatalog,
   listSls,
+  listFiles,
+  readFile,
   listMinions,
   targeted,
 };

@@ -54,8 +54,13 @@ test.each(entries.filter((entry) => entry.responses[200].content['application/js
   '$path gives the fields that it documents, and no others',
   async (entry) => {
     const examples = entry.requestBody?.content['application/json'].examples ?? { none: { value: '' } };
+    const required = entry.parameters?.filter((parameter) => parameter.required) ?? [];
+    const query = new URLSearchParams(required.map(({ name, example }) => [name, example]));
     for (const { value } of Object.values(examples))
-      expectDocumented(entry, await server[entry.method](entry.path, entry.method === 'post' ? value : {}));
+      expectDocumented(
+        entry,
+        await server[entry.method](`${entry.path}?${query}`, entry.method === 'post' ? value : {}),
+      );
   },
 );
 

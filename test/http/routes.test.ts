@@ -22,7 +22,9 @@ test.each(Object.keys(spec.paths))('%s works as Swagger UI shows it', async (pat
     : [{ value: '' }];
   expect(examples.length).toBeGreaterThan(0);
   for (const { value } of examples) {
-    const reply = await (get ? server.get(path) : server.post(path, value));
+    const required = get?.parameters?.filter((parameter) => parameter.required) ?? [];
+    const query = new URLSearchParams(required.map(({ name, example }) => [name, example]));
+    const reply = await (get ? server.get(`${path}?${query}`) : server.post(path, value));
     expect(reply.status, reply.text).toBe(200);
     if (path === '/batch') expect(reply.text).not.toMatch(/"status":[45]/);
   }

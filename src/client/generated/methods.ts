@@ -39,6 +39,11 @@ export class RouteMethods extends Connection {
     return this.sendWithAnswers('check', request, options);
   }
 
+  /** Give the graph of includes, imports and requisites. */
+  graph(request: api.GraphRequest = {}, options?: CallOptions): Promise<api.GraphReply> {
+    return this.sendWithAnswers('graph', request, options);
+  }
+
   /** Show what a change does to which minions. */
   diff(request: api.DiffRequest, options?: Abortable): Promise<api.DiffReply> {
     return this.sendForJson('POST', 'diff', request, options);
@@ -67,6 +72,16 @@ export class RouteMethods extends Connection {
   /** List the SLS names of a saltenv. */
   sls(request: api.SlsRequest = {}, options?: Abortable): Promise<api.SlsReply> {
     return this.sendForJson('GET', 'sls', request, options);
+  }
+
+  /** List or search the mounted files. */
+  files(request: api.FilesRequest = {}, options?: Abortable): Promise<api.FilesReply> {
+    return this.sendForJson('GET', 'files', request, options);
+  }
+
+  /** Read a mounted file. */
+  file(request: api.FileRequest, options?: Abortable): Promise<api.FileReply> {
+    return this.sendForJson('GET', 'file', request, options);
   }
 
   /** List the mounts, with their revisions and problems. */

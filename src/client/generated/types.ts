@@ -359,6 +359,63 @@ export interface Finding {
 
 export type CheckReply = Reply<Finding[]>;
 
+export interface GraphRequest extends MinionRequest {
+  /** Absent: the highstate. */
+  sls?: string[];
+  /** Adds `text`: the graph in this language. */
+  format?: 'dot' | 'mermaid';
+}
+
+export interface Graph {
+  /** The states come in running order. */
+  nodes: GraphNode[];
+  edges: GraphEdge[];
+}
+
+export interface GraphNode {
+  /** Names the node within this reply. */
+  id: string;
+  /** `file` is an imported file. `missing` is named, but is not in the run. */
+  kind: 'sls' | 'file' | 'state' | 'missing';
+  /** The SLS's name, the file's path or the state's ID. */
+  label: string;
+  /** For a state: the node of its SLS. */
+  group?: string;
+  /** For a state: such as `file.managed`. */
+  function?: string;
+  /** For an SLS: it did not render, so its states and includes are not in the graph. */
+  failed?: boolean;
+  /** It is part of a ring of states that wait for one another. */
+  cycle?: boolean;
+  /** Relative to the roots. */
+  file?: string;
+  /** The template's own line. */
+  line?: number;
+  /** Whether `file` is in the pillar or in the states. */
+  root?: 'pillar' | 'states';
+}
+
+export interface GraphEdge {
+  /** The node that depends on the other. */
+  from: string;
+  to: string;
+  /** `include`, `import`, or a requisite such as `watch`. A `watch_in` is its reverse `watch`. */
+  kind: string;
+  /** It is part of a ring of states that wait for one another. */
+  cycle?: boolean;
+  /** Relative to the roots. */
+  file?: string;
+  /** The template's own line. */
+  line?: number;
+  /** Whether `file` is in the pillar or in the states. */
+  root?: 'pillar' | 'states';
+}
+
+export interface GraphReply extends Reply<Graph> {
+  /** With `format`. */
+  text?: string;
+}
+
 export interface BatchRequest<R extends Route> {
   /** The route to ask. */
   route: R;
@@ -496,6 +553,54 @@ export interface SlsReply {
   revision: string;
 }
 
+export interface FilesRequest {
+  /** Default: `states`. */
+  root?: 'states' | 'pillar';
+  /** An environment of that root. Default: `base`, or else its first. */
+  saltenv?: string;
+  /** Render from an earlier reply's revision. */
+  revision?: string;
+  /** Adds `matches`: the lines that hold this text, in any case. */
+  search?: string;
+}
+
+export interface FilesReply {
+  /** Every path, sorted. */
+  data: string[];
+  /** The environment that was listed. */
+  saltenv: string;
+  /** All environments of that root. */
+  saltenvs: string[];
+  /** With `search`. */
+  matches?: {
+    file: string;
+    line: number;
+    text: string;
+  }[];
+  /** With `search`: false if it stopped early, at its limit of matches or of text. */
+  complete?: boolean;
+  /** Names the content of the roots. Send it back to render from the same files. */
+  revision: string;
+}
+
+export interface FileRequest {
+  /** Relative to the roots. */
+  path: string;
+  /** Default: `states`. */
+  root?: 'states' | 'pillar';
+  /** An environment of that root. Default: `base`, or else its first. */
+  saltenv?: string;
+  /** Render from an earlier reply's revision. */
+  revision?: string;
+}
+
+export interface FileReply {
+  /** As it is stored. */
+  text: string;
+  /** Names the content of the roots. Send it back to render from the same files. */
+  revision: string;
+}
+
 export interface RootsReply {
   /** The mounts. */
   data: {
@@ -537,6 +642,7 @@ export interface Requests {
   top: TopRequest;
   pillar: PillarRequest;
   check: CheckRequest;
+  graph: GraphRequest;
 }
 
 export interface Replies {
@@ -547,6 +653,7 @@ export interface Replies {
   top: TopReply;
   pillar: PillarReply;
   check: CheckReply;
+  graph: GraphReply;
 }
 
 export type Route = keyof Requests;

@@ -5,6 +5,7 @@ import { documented } from '../openapi.js';
 import { readBody } from '../webhook.js';
 import { BATCH } from './batch.js';
 import { DIFF } from './diff.js';
+import { FILE_ROUTES } from './files.js';
 import { MINIONS } from './minions.js';
 import { OPERATIONS_ROUTES } from './operations.js';
 import { REFERENCE_ROUTES } from './reference.js';
@@ -18,6 +19,7 @@ export const HTTP_ROUTES: readonly HttpRoute[] = [
   DIFF,
   MINIONS,
   ...REFERENCE_ROUTES,
+  ...FILE_ROUTES,
   ...OPERATIONS_ROUTES,
 ];
 

@@ -1,5 +1,6 @@
 import { check } from './check.js';
 import { context } from './context.js';
+import { graph } from './graph.js';
 import { map } from './map.js';
 import type { Operation } from './operation.js';
 import { pillar } from './pillar.js';
@@ -15,6 +16,7 @@ const BY_NAME = {
   top,
   pillar,
   check,
+  graph,
 };
 
 export type Route = keyof typeof BY_NAME;

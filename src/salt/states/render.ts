@@ -34,6 +34,8 @@ export interface Visit extends SlsName {
 /** Renders SLS files and their includes into one high data, as `BaseHighState.render_highstate` does. */
 export class HighState {
   readonly visits: Visit[] = [];
+  /** Every include, also of a file that was rendered already. */
+  readonly includes: { from: SlsName; to: SlsName; place?: Place }[] = [];
   /** `saltenv:sls` of each file so far. Templates see it as `rendered_sls`. */
   private readonly done = new PySet();
   private readonly autoOrder: boolean;
@@ -104,6 +106,7 @@ export class HighState {
     includes.forEach((entry, index) => {
       const place = this.context.trace ? itemPlace(includes, index) : undefined;
       for (const included of this.resolveInclude(entry, name, file, place)) {
+        this.includes.push({ from: name, to: included, place });
         const more = this.renderState(included, place, depth + 1, visit);
         if (!more) continue;
         if (this.context.release.notesIncludes) noteIncluder(more, name.sls);

@@ -1,0 +1,89 @@
+import { expect, test } from 'vitest';
+import { ask } from '../site.js';
+
+const state = (id, ...args) =>
+  `${id}:\n  test.nop:\n    - comment: x\n${args.map((arg) => `    - ${arg}\n`).join('')}`;
+
+function graphOf(files, more = {}) {
+  const { data, ...rest } = ask('graph', { sls: ['a'], files, ...more });
+  const labels = new Map(data?.nodes.map(({ id, label }) => [id, label]));
+  const edges = data?.edges.map(
+    ({ from, kind, to, file, line, cycle }) =>
+      `${labels.get(from)} -${kind}-> ${labels.get(to)} at ${file}:${line}${cycle ? ' cycle' : ''}`,
+  );
+  return { ...rest, nodes: data?.nodes, edges };
+}
+
+test('every include and import is an edge with its line, also where the file was rendered already', () => {
+  const uses = "{% from 'map.jinja' import m with context %}\n";
+  const { edges } = graphOf({
+    'a.sls': `${uses}include:\n  - b\n  - c\n`,
+    'b.sls': `${uses}include: [c]\n`,
+    'c.sls': '',
+    'map.jinja': "\n{% import_yaml 'd.yaml' as m %}",
+    'd.yaml': 'x: 1',
+  });
+  expect(edges.sort()).toEqual([
+    'a -import-> map.jinja at a.sls:1',
+    'a -include-> b at a.sls:3',
+    'a -include-> c at a.sls:4',
+    'b -import-> map.jinja at b.sls:1',
+    'b -include-> c at b.sls:2',
+    'map.jinja -import-> d.yaml at map.jinja:2',
+  ]);
+});
+
+test('requisites join states: reversed, by SLS, and to what is missing', () => {
+  const { nodes, edges } = graphOf({
+    'a.sls': `include: [b]\n${state('one', 'require: [{sls: b}]', 'watch_in: [two]')}${state('two', 'require: [{pkg: gone}]')}`,
+    'b.sls': state('three', 'names: [x, y]') + state('four'),
+  });
+  expect(edges.sort()).toEqual([
+    'a -include-> b at a.sls:1',
+    'one -require-> b at a.sls:5',
+    'two -require-> pkg: gone at a.sls:10',
+    'two -watch-> one at a.sls:6',
+  ]);
+  expect(nodes.filter(({ label }) => label === 'three')).toMatchObject([
+    { kind: 'state', group: 'sls:base:b', function: 'test.nop', file: 'b.sls', line: 1 },
+  ]);
+  expect(nodes.at(-1)).toMatchObject({ kind: 'missing', label: 'pkg: gone' });
+});
+
+test.each([1, 2, 3])('a ring of %i states is marked, and what only waits for it is not', (size) => {
+  const ring = Array.from({ length: size }, (_, i) =>
+    state(`s${i}`, `require: [{test: s${(i + 1) % size}}]`),
+  );
+  const { nodes, edges } = graphOf({ 'a.sls': ring.join('') + state('out', 'require: [s0]') });
+  expect(nodes.filter(({ cycle }) => cycle).length).toBe(size);
+  expect(edges.filter((edge) => !edge.endsWith('cycle'))).toEqual([expect.stringMatching(/^out /)]);
+});
+
+test('an SLS that fails is marked, with a warning, and the rest is drawn', () => {
+  const { nodes, warnings } = graphOf({
+    'a.sls': `include: [b, nowhere]\n${state('one')}`,
+    'b.sls': '{{ x }}',
+  });
+  expect(nodes).toMatchObject([
+    { label: 'a' },
+    { label: 'b', failed: true },
+    { kind: 'missing' },
+    { label: 'one' },
+  ]);
+  expect(warnings).toMatchObject([
+    { code: 'undefined', file: 'b.sls' },
+    { file: 'a.sls', line: 1 },
+  ]);
+});
+
+test('a call with no answer is a question to the caller', () => {
+  expect(graphOf({ 'a.sls': "{{ salt.cmd.run('id') }}" })).toMatchObject({ needs: [{ fun: 'cmd.run' }] });
+});
+
+test("a state's ID stays text in DOT and in Mermaid", () => {
+  const files = { 'a.sls': state(JSON.stringify('a"b\\\n<i>&#`')) };
+  expect(graphOf(files, { format: 'dot' }).text).toContain('n1 [label="a\\"b\\\\ <i>&amp;#`\\ntest.nop"');
+  expect(graphOf(files, { format: 'mermaid' }).text).toContain(
+    'n1("a#34;b#92; #60;i#62;#38;#35;#96;<br>test.nop")',
+  );
+});
