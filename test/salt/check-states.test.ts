@@ -214,6 +214,39 @@ f: {file.directory: [{name: /e/}, {dir_mode: 700}]} #! warning conflict: another
 {{ $labels.instance }} {{ .Values.salt.x }}`);
   });
 
+  test("a file that does not parse, at the template's line", () => {
+    expectFindings(`
+--- main.sls
+{% for name in ['a.json', 'b.yml', 'c.toml', 'sound.yaml', 'unknown.json'] %}
+/{{ name }}: {file.managed: [{source: 'salt://{{ name }}'}, {template: jinja}]}
+{% endfor %}
+/d.json: {file.managed: [{source: 'salt://d.json'}]}
+/e.json:
+  file.managed:
+    - contents: '{' #! warning unparsable
+--- a.json
+{# two lines
+   of comment -#}
+{"a": 1,
+} #! warning unparsable: JSON
+--- b.yml
+a: b
+c: d: e #! warning unparsable: YAML
+--- c.toml
+a = 1
+b = {{ 'word' }} #! warning unparsable: TOML
+--- d.json
+[1
+ 2] #! warning unparsable
+--- sound.yaml
+{{ '---' }}
+a: !vault x
+{{ '---' }}
+b: 1
+--- unknown.json
+[{% if salt['cmd.run']('x') %}1{% endif %}, 2]`);
+  });
+
   test('an invisible character in a value', () => {
     expectFindings(
       '\n/a:\n  file.managed:\n    - user: root\u00a0 #! warning invisible_character: U+00A0\n    - contents: a\u00a0b',

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { SharedStore } from '../../src/salt/files/reuse/store.js';
+import { ask, memorySite } from '../site.js';
 import { replyOf } from './states-fixture.js';
 
 const FILES = {
@@ -55,4 +57,20 @@ test('a misspelt call says that the function does not exist', () => {
   expect(render("salt['pkg.verison']('a')").detail).toMatch(
     /is not in Salt 3007.*Did you mean 'pkg.version'/,
   );
+});
+
+test('a kept render does not outlive a change of the modules', () => {
+  const guarded = (id) => `${id}: {test.nop: [{has: {{ 'site.rack' in salt }} }]}`;
+  const states = { 'a.sls': guarded('a'), 'b.sls': guarded('b') };
+  const store = new SharedStore(1 << 20);
+  const [before, after] = [{ ...states, '_modules/site.py': FILES['_modules/site.py'] }, states].map(
+    (base) => ({
+      ...memorySite({ roots: { base } }),
+      store,
+    }),
+  );
+  const seen = (site) =>
+    Object.values(ask('states', { sls: ['a', 'b'] }, site).data).map(({ test }) => test[0].has);
+  expect([before, before, before].flatMap(seen)).toEqual(Array(6).fill(true));
+  expect(seen(after)).toEqual([false, false]);
 });

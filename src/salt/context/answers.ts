@@ -23,6 +23,10 @@ export class Answers {
     observe: (answers, fun) => answers.givenFor(fun as string),
   };
 
+  private static readonly OF_MODULE: Look<Answers> = {
+    observe: (answers, module) => answers.hasModule(module as string),
+  };
+
   private readonly byFunction = new Map<Value | undefined, Dict[]>();
 
   private readonly ofSite: Answers | undefined;
@@ -47,6 +51,13 @@ export class Answers {
 
   has(fun: string): boolean {
     return this.givenFor(fun) !== undefined || (this.ofSite?.has(fun) ?? false);
+  }
+
+  /** Whether any function of `module` has an answer. */
+  hasModule(module: string): boolean {
+    tell(this, Answers.OF_MODULE, module);
+    const isIn = (fun: Value | undefined): boolean => String(fun).startsWith(`${module}.`);
+    return [...this.byFunction.keys(), ...(this.ofSite?.byFunction.keys() ?? [])].some(isIn);
   }
 
   /** A fresh copy of the result for these very arguments, or else of the one for any. */

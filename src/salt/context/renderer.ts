@@ -57,6 +57,4 @@ export interface Rendered {
   readonly data?: Value;
   /** The template engine's output. */
   readonly text?: string;
-  /** Where each character of `text` was written. Only in a traced render. */
-  readonly map?: SourceMap;
 }

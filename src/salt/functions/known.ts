@@ -1,7 +1,7 @@
 /** Which functions a minion has: those of its release, the tree's own, and those that `saltern.modules` lists. */
-import { nearMatches } from '../../base/near.js';
+import { isOneSlip, nearMatches } from '../../base/near.js';
 import { str } from '../../python/operations/print.js';
-import { itemsOf } from '../../python/values/types.js';
+import { itemsOf, textOf } from '../../python/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import { customModules } from '../files/custom-modules.js';
 import type { PythonFile } from '../files/python-source.js';
@@ -15,15 +15,16 @@ export interface Absence {
 
 export class KnownModules {
   readonly tables: Tables;
-  private readonly declared: readonly string[];
-  private files: PythonFile[] | undefined;
 
   constructor(
     private readonly context: RenderContext,
     private readonly kind: ModuleKind,
   ) {
     this.tables = context.release.tables;
-    this.declared = (itemsOf(context.site.opts.get('saltern_modules')) ?? []).map((name) => str(name));
+  }
+
+  private get declared(): string[] {
+    return (itemsOf(this.context.site.opts.get('saltern_modules')) ?? []).map((name) => str(name));
   }
 
   /** Whether `module.function` exists. */
@@ -63,7 +64,9 @@ export class KnownModules {
     const modules = [...this.tables[this.kind].keys(), ...this.customFiles().flatMap(({ names }) => names)];
     const siblings = this.functionsOf(module).map((other) => `${module}.${other}`);
     const namesakes = modules.map((other) => `${other}.${fun}`).filter((other) => this.has(other));
-    const near = nearMatches(name, [...siblings, ...namesakes], fun.length > 6 ? 3 : 2);
+    const candidates = [...new Set([...siblings, ...namesakes])];
+    const slips = candidates.filter((other) => isOneSlip(name, other));
+    const near = slips.length > 0 ? slips : nearMatches(name, candidates, fun.length > 6 ? 3 : 2);
     // A module may have been split, as `docker` was into `docker_container` and `docker_image`.
     const split = namesakes.filter((other) => other.startsWith(`${module}_`));
     const suggestions = (near.length > 0 ? near : split).slice(0, 2);
@@ -77,22 +80,19 @@ export class KnownModules {
     return [...(this.tables.functionsOf(this.kind, module) ?? []), ...own];
   }
 
-  /** A highstate syncs the modules of every saltenv in its top files, and a minion keeps those of `base`. */
+  /**
+   * A highstate syncs the modules of every saltenv in its top files, and a minion keeps those of `base`.
+   * The trees are asked for each time, so that a kept render notes that it depends on them.
+   */
   private customFiles(): PythonFile[] {
     const { context, kind } = this;
-    const requested = context.request.saltenv;
-    this.files ??= [...new Set(['base', ...(requested ? [requested] : context.saltenvs())])].flatMap(
-      (saltenv) => {
-        const tree = context.tree(saltenv);
-        return tree ? customModules(tree, `_${kind}`) : [];
-      },
-    );
-    return this.files;
+    const requested = textOf(context.opts.get('saltenv'));
+    return [...new Set(['base', ...(requested ? [requested] : context.saltenvs())])].flatMap((saltenv) => {
+      const tree = context.tree(saltenv);
+      return tree ? customModules(tree, `_${kind}`) : [];
+    });
   }
 }
 
-const newFunctions = (context: RenderContext): KnownModules => new KnownModules(context, 'modules');
-const newStates = (context: RenderContext): KnownModules => new KnownModules(context, 'states');
-
-export const knownFunctions = (context: RenderContext): KnownModules => context.once(newFunctions);
-export const knownStates = (context: RenderContext): KnownModules => context.once(newStates);
+export const knownFunctions = (context: RenderContext): KnownModules => new KnownModules(context, 'modules');
+export const knownStates = (context: RenderContext): KnownModules => new KnownModules(context, 'states');

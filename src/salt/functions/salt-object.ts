@@ -46,22 +46,19 @@ class SaltObject extends PyObject {
     if (name === undefined || name.startsWith('_')) return undefined;
     let member = this.members.get(name);
     if (!member) {
-      const found = name.includes('.') ? new SaltFunction(this.context, name) : new SaltModule(this, name);
-      const exists = found instanceof SaltFunction ? found.exists : this.hasModule(name);
-      // Each lookup of what is absent gets an Undefined of its own, since that remembers where it stood.
-      if (!exists) return new Absent(this.context, this, name, found);
-      member = found;
+      member = name.includes('.') ? new SaltFunction(this.context, name) : new SaltModule(this, name);
       this.members.set(name, member);
     }
-    return member;
+    // Asked at every lookup, so that each file's kept result notes what the answer rests on.
+    const exists = member instanceof SaltFunction ? member.exists : this.hasModule(name);
+    return exists ? member : new Absent(this.context, this, name, member);
   }
 
   private hasModule(name: string): boolean {
-    if (BUILT_IN_MODULES.has(name)) return true;
     const { context } = this;
-    const answers = [...context.request.answers, ...(context.site.answers ?? [])];
-    const isAnswered = answers.some((answer) => str(answer.get('fun') ?? '').startsWith(`${name}.`));
-    return isAnswered || knownFunctions(context).hasModule(name);
+    return (
+      BUILT_IN_MODULES.has(name) || context.answers.hasModule(name) || knownFunctions(context).hasModule(name)
+    );
   }
 
   override getattr(name: string): Value | undefined {

@@ -11,12 +11,13 @@ import { Bytes, isComputed, itemsOf, Unknown } from '../../python/values/types.j
 import { templateJob } from '../context/jobs.js';
 import { checkContext, checkExtraArguments } from '../context/keywords.js';
 import type { RenderContext } from '../context/render-context.js';
-import type { Rendered } from '../context/renderer.js';
+import { Data, type Job } from '../context/renderer.js';
 import { HOW_TO_RUN_PYTHON } from '../context/tree-python.js';
 import { traverse } from '../data/traverse.js';
 import { placeOf, StateFault, startOf } from '../files/faults.js';
 import { inlineFile } from '../files/overlay.js';
 import type { SourceFile } from '../files/site.js';
+import { jinja } from '../renderers/jinja/index.js';
 import { type FoundSource, findFolder, findSource, labelOf, saltenvOf } from './sources.js';
 import { contextOf, forTemplate, managedVariables, scriptVariables } from './template-variables.js';
 
@@ -118,7 +119,7 @@ function contentsOf(
   variables = (): Dict => new Dict(),
 ): Pick<ManagedFile, 'templated' | 'contents' | 'placeAt'> {
   const templated = truthy(template);
-  let rendered: Rendered | undefined;
+  let job: Job | undefined;
   const contents = (): string | undefined => {
     const text = textOf(file, templated);
     if (!templated || text === undefined) return text;
@@ -129,13 +130,15 @@ function contentsOf(
       return ranAsPython(context, chunk, file, variables(), given);
     requireJinja(chunk, str(template));
     const all = forTemplate(checkExtraArguments(variables()).update(checkContext(given)), unknown);
-    rendered = context.render(
-      templateJob(context, { saltenv: saltenvOf(chunk), file, context: all }),
-      'jinja',
-    );
-    return rendered.text ?? '';
+    job = templateJob(context, { saltenv: saltenvOf(chunk), file, context: all });
+    return context.render(job, 'jinja').text ?? '';
   };
-  return { templated, contents, placeAt: (offset) => rendered?.map?.placeAt(offset) };
+  // A kept result has no source map, so the template runs once more.
+  const placeAt = (offset: number): Place | undefined => {
+    const output = job && jinja.run({ text: file.text(), map: undefined }, job, context, '');
+    return output instanceof Data ? undefined : output?.map?.placeAt(offset);
+  };
+  return { templated, contents, placeAt };
 }
 
 /** `template: py` gets the state's context as one variable, and writes the text that its `run()` returns. */
