@@ -34,6 +34,6 @@ export class Host {
   }
 
   site(ref: SnapshotRef, mayReadPillar: boolean): Site {
-    return { snapshot: openSnapshot(ref), mayReadPillar, store: this.store, ...this.settings };
+    return { snapshot: openSnapshot(ref, mayReadPillar), mayReadPillar, store: this.store, ...this.settings };
   }
 }
