@@ -188,6 +188,17 @@ describe('with no key', () => {
     });
   });
 
+  test.each(['yaml|gpg', 'gpg|yaml'])('/check goes on to the states after a file for %s', async (pipe) => {
+    const { ask } = await siteOf({
+      ...pillarOf(`#!${pipe}\n${pipe === 'gpg|yaml' ? secret : block('password', secret)}`),
+      'states/top.sls': "base: {'*': [app]}",
+      'states/app.sls':
+        'a:\n  test.nop:\n    - text: {{ pillar.password | upper }}\n    - require: [{pkg: missing}]\n',
+    });
+    const errors = ask('check').data.filter(({ severity }) => severity === 'error');
+    expect(errors).toMatchObject([{ file: 'app.sls', line: 4 }]);
+  });
+
   test('a changed ciphertext is a change in the states that use it, and in no others', async () => {
     const pillar = (password) =>
       pillarOf(`#!yaml|gpg\n${block('password', password)}${block('token', secret)}`);
