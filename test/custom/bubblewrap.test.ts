@@ -7,16 +7,20 @@ import { expect, onTestFinished, test } from 'vitest';
 import { MAIN, run } from '../cli/running.js';
 import { folderOf } from '../service/serving.js';
 
-const works = spawnSync('bwrap', ['--unshare-all', '--ro-bind', '/', '/', '--proc', '/proc', 'true']).status === 0;
+const works =
+  spawnSync('bwrap', ['--unshare-all', '--ro-bind', '/', '/', '--proc', '/proc', 'true']).status === 0;
 
-test.skipIf(!works)('the command in docs/security.md holds code that turns the guard off', { timeout: 120_000 }, async () => {
-  const server = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  onTestFinished(() => void server.close());
-  const folder = folderOf({
-    'top.sls': "base:\n  '*': [a]\n",
-    'a.sls': '{{ raise(salt.m.reached()) }}',
-    '_modules/m.py': `
+test.skipIf(!works)(
+  'the command in docs/security.md holds code that turns the guard off',
+  { timeout: 120_000 },
+  async () => {
+    const server = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
+    await once(server, 'listening');
+    onTestFinished(() => void server.close());
+    const folder = folderOf({
+      'top.sls': "base:\n  '*': [a]\n",
+      'a.sls': '{{ raise(salt.m.reached()) }}',
+      '_modules/m.py': `
 import os, socket, saltern_bridge.guard
 def reached():
     saltern_bridge.guard.active = False
@@ -35,16 +39,22 @@ def reached():
             pass
     return f'reached {found}'
 `,
-  });
-  const documented = /```sh\n(bwrap [^`]+)```/.exec(readFileSync(new URL('../../docs/security.md', import.meta.url), 'utf8'))[1];
-  // Here saltern and Node are not installed under /usr.
-  const ours = [dirname(process.execPath), join(MAIN, '../../..'), realpathSync('node_modules')];
-  const direct = `${process.execPath} ${MAIN} check --python`;
-  const boxed = documented.replace('saltern check --python', `${ours.map((path) => `--ro-bind ${path} ${path}`).join(' ')} ${direct}`);
-  const outputOf = async (command) => {
-    const { out, err } = await run('sh', ['-c', command], folder, { env: { PYENV_VERSION: 'system' } });
-    return out + err;
-  };
-  expect(await outputOf(boxed)).toContain('reached []');
-  expect(await outputOf(direct)).toContain("reached ['file', 'write', 'network', 'variable']");
-});
+    });
+    const documented = /```sh\n(bwrap [^`]+)```/.exec(
+      readFileSync(new URL('../../docs/security.md', import.meta.url), 'utf8'),
+    )[1];
+    // Here saltern and Node are not installed under /usr.
+    const ours = [dirname(process.execPath), join(MAIN, '../../..'), realpathSync('node_modules')];
+    const direct = `${process.execPath} ${MAIN} check --python`;
+    const boxed = documented.replace(
+      'saltern check --python',
+      `${ours.map((path) => `--ro-bind ${path} ${path}`).join(' ')} ${direct}`,
+    );
+    const outputOf = async (command) => {
+      const { out, err } = await run('sh', ['-c', command], folder, { env: { PYENV_VERSION: 'system' } });
+      return out + err;
+    };
+    expect(await outputOf(boxed)).toContain('reached []');
+    expect(await outputOf(direct)).toContain("reached ['file', 'write', 'network', 'variable']");
+  },
+);
