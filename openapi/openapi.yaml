@@ -938,6 +938,7 @@ components:
                   - git_pillar
                   - stack
                   - file_tree
+                  - extension_modules
                   - minions
                 description: The setting that it comes from.
               url:
@@ -1087,6 +1088,12 @@ paths:
                   additionalProperties:
                     type: string
                   description: Texts by path, laid over the saltenv's files.
+                pillar_files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the files of the pillar environment. It
+                    needs the scope `pillar`.
                 profile:
                   $ref: "#/components/schemas/Profile"
                 now:
@@ -1284,6 +1291,12 @@ paths:
                   additionalProperties:
                     type: string
                   description: Texts by path, laid over the saltenv's files.
+                pillar_files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the files of the pillar environment. It
+                    needs the scope `pillar`.
                 profile:
                   $ref: "#/components/schemas/Profile"
                 now:
@@ -1476,6 +1489,12 @@ paths:
                   additionalProperties:
                     type: string
                   description: Texts by path, laid over the saltenv's files.
+                pillar_files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the files of the pillar environment. It
+                    needs the scope `pillar`.
                 profile:
                   $ref: "#/components/schemas/Profile"
                 now:
@@ -1646,6 +1665,12 @@ paths:
                   additionalProperties:
                     type: string
                   description: Texts by path, laid over the saltenv's files.
+                pillar_files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the files of the pillar environment. It
+                    needs the scope `pillar`.
                 profile:
                   $ref: "#/components/schemas/Profile"
                 now:
@@ -1791,6 +1816,12 @@ paths:
                   additionalProperties:
                     type: string
                   description: Texts by path, laid over the saltenv's files.
+                pillar_files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the files of the pillar environment. It
+                    needs the scope `pillar`.
                 profile:
                   $ref: "#/components/schemas/Profile"
                 now:
@@ -1928,6 +1959,12 @@ paths:
                   additionalProperties:
                     type: string
                   description: Texts by path, laid over the saltenv's files.
+                pillar_files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the files of the pillar environment. It
+                    needs the scope `pillar`.
                 profile:
                   $ref: "#/components/schemas/Profile"
                 now:
@@ -2094,6 +2131,12 @@ paths:
                   additionalProperties:
                     type: string
                   description: Texts by path, laid over the saltenv's files.
+                pillar_files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the files of the pillar environment. It
+                    needs the scope `pillar`.
                 profile:
                   $ref: "#/components/schemas/Profile"
                 now:
@@ -2263,6 +2306,12 @@ paths:
                   additionalProperties:
                     type: string
                   description: Texts by path, laid over the saltenv's files.
+                pillar_files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the files of the pillar environment. It
+                    needs the scope `pillar`.
                 profile:
                   $ref: "#/components/schemas/Profile"
                 now:

@@ -35,6 +35,12 @@ export async function configAt(config: Config, revision: string, scratch: string
   }));
   return {
     ...config,
-    roots: { ...config.roots, fileRoots: moved(fileRoots), pillarRoots: moved(pillarRoots), extPillar },
+    roots: {
+      ...config.roots,
+      fileRoots: moved(fileRoots),
+      pillarRoots: moved(pillarRoots),
+      extensions: config.roots.extensions && moved(config.roots.extensions),
+      extPillar,
+    },
   };
 }

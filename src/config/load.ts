@@ -9,6 +9,7 @@ import { Dict } from '../python/values/dict.js';
 import type { Value } from '../python/values/object.js';
 import { fromPlain, toPlain } from '../python/values/plain.js';
 import { type RootsConfig, readRootsConfig } from '../roots/config.js';
+import { readExtensionFolders } from '../roots/extension-folders.js';
 import { USUAL_BASE } from '../roots/git/config.js';
 import { follow } from '../salt/data/traverse.js';
 import { readAnswers } from './answers.js';
@@ -92,6 +93,7 @@ export function loadConfig(flags: Flags = {}, env: Variables = process.env): Con
     roots: {
       ...roots,
       keyFolder,
+      extensions: python && readExtensionFolders(toPlain(master) as Record<string, unknown>, baseDir),
       minions: minionsConfig(settings),
       unhonoured: python ? unhonoured.filter((key) => !isLeftToPython(key)) : unhonoured,
     },

@@ -28,6 +28,8 @@ export interface RootsConfig {
   readonly gitfsRemotes: readonly GitfsRemote[];
   readonly extPillar: readonly ExtPillarConfig[];
   readonly gitPillarIncludes: boolean;
+  /** `extension_modules` and the `*_dirs`, where the tree's own Python is on. */
+  readonly extensions?: VolumeRoots;
   readonly minions?: MinionsConfig;
   /** gpg's key folder, if it has a secret key. No root serves it. */
   readonly keyFolder?: string;

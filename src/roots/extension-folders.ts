@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import type { VolumeRoots } from './config.js';
 import { textsSetting } from './settings.js';
 
-export const EXTENSION_KEYS = [
+const EXTENSION_KEYS = [
   'extension_modules',
   'module_dirs',
   'utils_dirs',

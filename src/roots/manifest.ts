@@ -76,6 +76,7 @@ export interface EnvironmentsManifest {
 export interface Manifest {
   readonly fileRoots: EnvironmentsManifest;
   readonly pillarRoots: EnvironmentsManifest;
+  readonly extensions?: EnvironmentsManifest;
   readonly extPillar: readonly (Omit<ExtPillar, 'roots'> & {
     readonly roots: readonly EnvironmentsManifest[];
   })[];

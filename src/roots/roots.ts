@@ -158,6 +158,9 @@ export class Roots {
       volumesOf({ kind: 'file_roots', roots: config.fileRoots }),
       volumesOf({ kind: 'pillar_roots', roots: config.pillarRoots }),
       ...this.extPillar.flatMap(({ volumes }) => volumes),
+      ...(config.extensions?.size
+        ? [volumesOf({ kind: 'extension_modules', roots: config.extensions })]
+        : []),
     ];
     this.remotes = [...this.gitfs, ...this.extPillar.flatMap(({ remotes }) => remotes)];
   }
@@ -330,6 +333,8 @@ export class Roots {
             ...external.splice(0, volumes.length),
           ].map((source) => combine([source])),
         })),
+        // They are the last, and all that is left.
+        extensions: external.length > 0 ? combine(external) : undefined,
         minions: this.minions?.storeIn(pack),
       };
       const revision = revisionOf(manifest);

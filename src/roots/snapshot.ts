@@ -23,6 +23,7 @@ export function openSnapshot(ref: SnapshotRef, mayReadPillar = true): Snapshot {
       revision: ref.revision,
       fileRoots: environmentsOf(manifest.fileRoots, ref.commits, mayReadPillar),
       pillarRoots: environmentsOf(manifest.pillarRoots),
+      extensions: manifest.extensions && environmentsOf(manifest.extensions),
       extPillar: manifest.extPillar.map((entry) => ({
         ...entry,
         roots: entry.roots.map((roots) => environmentsOf(roots)),

@@ -14,7 +14,15 @@ export interface Source {
 /** A root as `GET /roots` shows it. Nothing in it is a path on the server or a credential. */
 export interface MountStatus {
   readonly name: string;
-  readonly kind: 'file_roots' | 'pillar_roots' | 'gitfs' | 'git_pillar' | 'stack' | 'file_tree' | 'minions';
+  readonly kind:
+    | 'file_roots'
+    | 'pillar_roots'
+    | 'gitfs'
+    | 'git_pillar'
+    | 'stack'
+    | 'file_tree'
+    | 'extension_modules'
+    | 'minions';
   readonly url?: string;
   readonly saltenvs: readonly string[];
   /** Of this root's content. */

@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { saltern } from '../cli/running.js';
 import { folderOf, processes, serve, until } from '../service/serving.js';
@@ -89,3 +90,29 @@ test('no Python outlives a server that is killed in the middle of a call', async
   server.child.kill('SIGKILL');
   await until(() => expect(processes().filter(([pid]) => pythons.includes(pid))).toEqual([]));
 }, 120_000);
+
+test('modules come from extension_modules and the *_dirs too, and errors name no path', async () => {
+  const config = `file_roots: {base: [states]}
+extension_modules: ext
+module_dirs: [more]
+pillar_dirs: [sources]
+ext_pillar: [{first: []}, {second: []}]
+saltern: {python: true}
+`;
+  const source = (key) => `def ext_pillar(minion_id, pillar): return {'${key}': __salt__['linked.f']()}\n`;
+  const folder = folderOf({
+    'saltern.yaml': config,
+    'states/lib/linked.py': FINE,
+    'states/_modules/both.py': FINE,
+    'states/a.sls': 'a: {{ [pillar, salt.both.f(), salt.own.f()] | json }}',
+    'states/b.sls': '{{ salt.own.fails() }}',
+    'more/_modules/both.py': 'def f(): return 2\n',
+    'ext/modules/own.py': `${FINE}def fails(): return 1 / 0\n`,
+    'ext/pillar/first.py': source('first'),
+    'sources/second.py': source('second'),
+  });
+  symlinkSync('../../states/lib/linked.py', `${folder}/ext/modules/linked.py`);
+  const [good, bad] = await Promise.all(['a', 'b'].map((sls) => saltern(folder, `render ${sls} --json`)));
+  expect(good.json().data).toEqual({ a: [{ first: 1, second: 1 }, 2, 1] });
+  expect(bad.json()).toMatchObject({ file: 'extension_modules/modules/own.py', line: 2 });
+}, 60_000);

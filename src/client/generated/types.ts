@@ -32,6 +32,8 @@ export interface MinionRequest {
   on_unanswered?: 'fail' | 'unknown';
   /** Texts by path, laid over the saltenv's files. */
   files?: Record<string, string>;
+  /** Texts by path, laid over the files of the pillar environment. It needs the scope `pillar`. */
+  pillar_files?: Record<string, string>;
   profile?: Profile;
   /** Fixes the clock: an ISO 8601 time, or seconds since 1970. */
   now?: string | number;
@@ -606,7 +608,15 @@ export interface RootsReply {
   data: {
     name: string;
     /** The setting that it comes from. */
-    kind: 'file_roots' | 'pillar_roots' | 'gitfs' | 'git_pillar' | 'stack' | 'file_tree' | 'minions';
+    kind:
+      | 'file_roots'
+      | 'pillar_roots'
+      | 'gitfs'
+      | 'git_pillar'
+      | 'stack'
+      | 'file_tree'
+      | 'extension_modules'
+      | 'minions';
     /** Without its credentials. */
     url?: string;
     saltenvs: string[];

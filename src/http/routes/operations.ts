@@ -6,7 +6,16 @@ import type { Backend, HttpRoute } from './route.js';
 const MOUNT = record({
   name: text(),
   kind: choice(
-    ['file_roots', 'pillar_roots', 'gitfs', 'git_pillar', 'stack', 'file_tree', 'minions'],
+    [
+      'file_roots',
+      'pillar_roots',
+      'gitfs',
+      'git_pillar',
+      'stack',
+      'file_tree',
+      'extension_modules',
+      'minions',
+    ],
     'The setting that it comes from.',
   ),
   'url?': text('Without its credentials.'),

@@ -16,7 +16,7 @@ const MOST_PROBLEMS_SHOWN = 5;
 
 /** Some folders, and how they are read. */
 export interface VolumeSet {
-  readonly kind: 'file_roots' | 'pillar_roots' | 'stack' | 'file_tree';
+  readonly kind: 'file_roots' | 'pillar_roots' | 'stack' | 'file_tree' | 'extension_modules';
   readonly roots: VolumeRoots;
   /** What `GET /roots` calls them, if not by their kind. */
   readonly name?: string;
@@ -71,6 +71,12 @@ export class Volumes {
     return changed;
   }
 
+  /** The master's modules are often links to the minions' own, in the file roots. */
+  private linkedRoots(): (string | undefined)[] {
+    const roots = this.set.kind === 'extension_modules' ? [...this.config.fileRoots.values()].flat() : [];
+    return roots.flatMap((pattern) => findFolders(pattern)).map(({ real }) => real);
+  }
+
   private findMounts(): Mount[] {
     const { name, kind } = this.set;
     return [...this.roots].flatMap(([environment, patterns]) =>
@@ -96,7 +102,7 @@ export class Volumes {
       memory,
       previous: this.last?.pack === pack ? this.last.memory : new Map(),
       maxFileSize: this.maxFileSize,
-      inside: [...folders.values()].filter((real) => real !== undefined),
+      inside: [...folders.values(), ...this.linkedRoots()].filter((real) => real !== undefined),
       guardOf: this.guards?.inFolders(folders, this.set.kind === 'file_roots'),
       hidden: realPath(this.cache.folder) ?? this.cache.folder,
       keys: this.config.keyFolder && realPath(this.config.keyFolder),

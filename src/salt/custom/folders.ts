@@ -45,7 +45,9 @@ export class Folders {
 
   /** `saltenvs` are synced in turn, so a later one's file wins. */
   constructor(context: RenderContext, saltenvs: readonly string[]) {
-    const { extensions } = context.site.snapshot as { extensions?: Environments };
+    const { snapshot, masterOpts } = context.site;
+    // A master's own folders never reach its minions.
+    const extensions = masterOpts && !context.secretFiles ? undefined : snapshot.extensions;
     const named = (option: string): string[] =>
       extensions?.names().filter((name) => name.startsWith(option)) ?? [];
     for (const name of extensions?.names() ?? []) this.addMounted(extensions as Environments, name);

@@ -66,6 +66,8 @@ export interface Snapshot {
   readonly revision: string;
   readonly fileRoots: Environments;
   readonly pillarRoots: Environments;
+  /** The folders of Python outside the roots, by names such as `extension_modules` and `module_dirs[0]`. */
+  readonly extensions?: Environments;
   /** In the order of the master's `ext_pillar`. */
   readonly extPillar: readonly ExtPillar[];
   /** The fleet, if one is mounted. It is parsed at its first use, and needs the same right as the pillar. */
