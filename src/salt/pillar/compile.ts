@@ -11,6 +11,7 @@ import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { Bytes, Unknown } from '../../python/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
+import { HOW_TO_RUN_PYTHON } from '../context/tree-python.js';
 import type { Faults } from '../files/faults.js';
 import type { ExtPillar } from '../files/site.js';
 import { GPG_CALL } from '../renderers/gpg.js';
@@ -80,7 +81,7 @@ function load(entry: ExtPillar, context: RenderContext, soFar: Dict, faults: Fau
         : (context.site.python?.extPillar(context, entry, soFar) ??
           sourceNamed(entry.name)?.load(entry, context, soFar, faults)),
     );
-    const data = loaded ?? askForPart(context, fun, context.id);
+    const data = loaded ?? askForPart(context, fun, context.id, undefined, adviceOn(context, entry));
     data.unseen ??= unseen;
     return faults.all.length > known ? unseenPart(context, fun).update(data) : data;
   } catch (error) {
@@ -97,6 +98,12 @@ function decrypted(context: RenderContext, pillar: Dict, faults: Faults): Dict {
     context.journal.unknown = new Unknown(GPG_CALL);
   }
   return pillar;
+}
+
+function adviceOn(context: RenderContext, { name }: ExtPillar): string | undefined {
+  return !context.site.python && context.tree('base')?.file(`_pillar/${name}.py`)
+    ? HOW_TO_RUN_PYTHON
+    : undefined;
 }
 
 function settled({ journal }: RenderContext, pillar: Dict): Dict {

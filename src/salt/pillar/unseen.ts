@@ -17,10 +17,16 @@ export function unseenPart({ journal }: RenderContext, fun: string): Dict {
 }
 
 /** A part of the pillar as a call: its answer, an unseen part, or `needs_answer`. */
-export function askForPart(context: RenderContext, fun: string, subject: string, place?: Place): Dict {
+export function askForPart(
+  context: RenderContext,
+  fun: string,
+  subject: string,
+  place?: Place,
+  why?: string,
+): Dict {
   const asking = { saltenv: context.saltenv, place: () => place };
   try {
-    const data = context.journal.within(asking, () => context.ask(fun, [subject]));
+    const data = context.journal.within(asking, () => context.ask(fun, [subject], undefined, why));
     if (data instanceof Unknown) return unseenPart(context, fun);
     context.secret(data);
     if (data instanceof Dict) return data;
