@@ -9,6 +9,7 @@ import { EXIT } from './exit.js';
 import { fleetOf } from './fleet.js';
 import { misuse, platformsOf, sharedFields } from './inputs.js';
 import { findConfig } from './layout.js';
+import { inventoryOf, withFleet } from './minions.js';
 import type { CheckOptions } from './options.js';
 import { findingLines, printBriefly, printJson, reportProblem } from './problems.js';
 import { mapWithProgress, note, stdout } from './terminal.js';
@@ -24,12 +25,14 @@ export function check(names: readonly string[], options: CheckOptions): Promise<
   });
   const shared = sharedFields(options);
   const platforms = platformsOf(options);
-  return Workspace.use(findConfig(options), options, async (workspace) => {
+  return Workspace.use(findConfig(options), options, async (mounted) => {
+    const inventory = inventoryOf(options, mounted);
+    const workspace = withFleet(mounted, inventory, shared, platforms[0]);
     if (workspace.pillarFile && !options.pillar) note(`the pillar is ${relative('.', workspace.pillarFile)}`);
     const given = names.map((name) => workspace.slsOf(name));
     if (given.length > 0) shared.set('sls', given);
     const each = options.each || (given.length === 0 && !hasTopFile(workspace, shared));
-    const minions = fleetOf([workspace], shared, platforms, options).map((minion): Run => {
+    const minions = fleetOf([workspace], inventory, shared, platforms, options).map((minion): Run => {
       const { id } = fleetMinion(shared, minion);
       const request = shared.copy().update(Dict.of({ ignore })).update(minion);
       return { minion: platforms.length > 1 ? `${id} on ${minion.get('platform')}` : id, request };

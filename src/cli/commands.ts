@@ -12,8 +12,8 @@ import {
 const TARGET = 'an SLS name, or the path of an SLS or a file template';
 const EXPLAIN = ['--explain [key]', 'say what set each key, or only the one at this colon path'] as const;
 const MINIONS = [
-  '-m, --minions <file>',
-  "a list of minions, or the output of salt '*' grains.items",
+  '-t, --target <compound>',
+  'only these of the minions, such as "web* and G@os:Debian"',
 ] as const;
 
 export function addCommands(program: Command): void {

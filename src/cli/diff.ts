@@ -14,6 +14,7 @@ import { EXIT } from './exit.js';
 import { fleetOf } from './fleet.js';
 import { isPillarSls, misuse, onePlatform, readPillar, sharedFields } from './inputs.js';
 import { findConfig } from './layout.js';
+import { inventoryOf, withFleet } from './minions.js';
 import type { DiffOptions } from './options.js';
 import { printBriefly, printJson } from './problems.js';
 import { configAt } from './revisions.js';
@@ -64,9 +65,14 @@ export async function diff([first, second]: Both<string | undefined>, options: D
   }
 }
 
-function compare(workspaces: Both<Workspace>, sides: readonly Dict[], options: DiffOptions): Dict {
-  const [from, to] = workspaces;
+function compare(mounted: Both<Workspace>, sides: readonly Dict[], options: DiffOptions): Dict {
   const request = sharedFields({ ...options, pillar: undefined });
+  const platform = onePlatform(options);
+  const inventory = inventoryOf(options, mounted[1]);
+  const workspaces = mounted.map((workspace, index) =>
+    withFleet(workspace, inventory, request.copy().update(sides[index]), platform),
+  );
+  const [from, to] = workspaces;
   if (options.sls)
     request.set(
       'sls',
@@ -77,8 +83,7 @@ function compare(workspaces: Both<Workspace>, sides: readonly Dict[], options: D
   ) {
     request.set('sls', formulaNames(to));
   }
-  const platform = onePlatform(options);
-  const minions = fleetOf(workspaces, request, platform ? [platform] : [], options);
+  const minions = fleetOf(workspaces, inventory, request, platform ? [platform] : [], options);
   const body = Dict.of({ request, from: sides[0], to: sides[1], minions, show_pillar: options.showPillar });
   const plan = planOf(body);
   const results = new DiffReport(to.config.settings['limits.fleet_body']);

@@ -1,19 +1,20 @@
-/** The minions that `check` and `diff` work on. With none given, they are made up from the top files. */
+/** The minions that `check` and `diff` work on. With no inventory, they are made up from the top files. */
 
 import { encodeReply } from '../python/json/index.js';
 import { fnmatch } from '../python/library/fnmatch.js';
 import { str } from '../python/operations/print.js';
 import { Dict } from '../python/values/dict.js';
 import type { Value } from '../python/values/object.js';
-import { fromPlain } from '../python/values/plain.js';
-import { itemsOf } from '../python/values/types.js';
+import { itemsOf, textOf } from '../python/values/types.js';
 import { update } from '../salt/data/merge.js';
+import type { Inventory } from '../salt/files/inventory.js';
 import { pillarContext } from '../salt/pillar/context.js';
 import { PLATFORM_NAMES, platformGrains } from '../salt/releases/platforms.js';
 import type { Session } from '../salt/session/session.js';
+import { selectMinions } from '../salt/session/session.js';
 import { findTopFile, renderTopFile } from '../salt/top/file.js';
 import { loadTop } from '../salt/top/matches.js';
-import { misuse, readMinions } from './inputs.js';
+import { misuse } from './inputs.js';
 import type { FleetOptions } from './options.js';
 import { note } from './terminal.js';
 import type { Workspace } from './workspace.js';
@@ -32,6 +33,7 @@ const PREFIXES = new Map<Value, string>([
 /** Each minion's own fields, on each of `platforms`. `request` is what they share. */
 export function fleetOf(
   workspaces: readonly Workspace[],
+  inventory: Inventory | undefined,
   request: Dict,
   platforms: readonly string[],
   options: FleetOptions,
@@ -42,13 +44,16 @@ export function fleetOf(
         ? minion
         : names.map((name) => minion.copy().set('platform', name)),
     );
-  if (options.minions !== undefined) {
-    if (options.grains ?? options.id) throw misuse('--minions does not go with --grains or --id');
-    return on(platforms, readMinions(options.minions));
-  }
+  const { minions: file, target, id, grains } = options;
+  if (file !== undefined && grains !== undefined) throw misuse('--minions does not go with --grains');
+  if (target !== undefined && (!inventory || (grains ?? id) !== undefined))
+    throw misuse('--target needs an inventory, and does not go with --grains or --id');
+  // The config's inventory gives way to a minion that the options describe.
+  if (inventory && ((file ?? target) !== undefined || (grains === undefined && platforms.length === 0)))
+    return on(platforms, chosen(inventory, workspaces[workspaces.length - 1], request, options));
   if (options.grains !== undefined) return on(platforms, [new Dict()]);
   const assumed = platforms.length > 0 ? platforms : [USUAL_PLATFORM];
-  const plain = Dict.of({ id: options.id ?? USUAL_ID, grains: machineGrains(options.id ?? USUAL_ID) });
+  const plain = Dict.of({ id: options.id ?? USUAL_ID });
   const probe = request.copy().update(plain).set('platform', assumed[0]).set('on_unanswered', 'unknown');
   const targets = options.id ? [] : workspaces.flatMap((workspace) => targetsOf(workspace, probe));
   const samples = [plain, ...targets.flatMap((target) => samplesFor(target, platforms))];
@@ -60,20 +65,18 @@ export function fleetOf(
   return on(assumed, minions);
 }
 
-/** The grains that every real minion has and no platform can, with addresses meant for documentation. */
-function machineGrains(id: string): Dict {
-  const [host] = id.split('.');
-  const fqdn = id.includes('.') ? id : `${id}.example.com`;
-  const [ip4, ip6] = ['192.0.2.10', '2001:db8::10'];
-  return fromPlain({
-    ...{ host, localhost: host, nodename: host, fqdn, domain: fqdn.slice(host.length + 1) },
-    ...{ ipv4: ['127.0.0.1', ip4], ipv6: ['::1', ip6], fqdn_ip4: [ip4], fqdn_ip6: [ip6] },
-    ip_interfaces: { lo: ['127.0.0.1', '::1'], eth0: [ip4, ip6] },
-    ip4_interfaces: { lo: ['127.0.0.1'], eth0: [ip4] },
-    ip6_interfaces: { lo: ['::1'], eth0: [ip6] },
-    hwaddr_interfaces: { lo: '00:00:00:00:00:00', eth0: '00:00:5e:00:53:01' },
-    ...{ num_cpus: 2, mem_total: 4096, virtual: 'kvm', kernelrelease: '6.1.0', master: 'salt', server_id: 1 },
-  }) as Dict;
+/** The entries of the inventory that `--id` or `--target` leave. */
+function chosen(
+  inventory: Inventory,
+  { site }: Workspace,
+  request: Dict,
+  { id, target }: FleetOptions,
+): Dict[] {
+  const outlook = { profile: textOf(request.get('profile')) };
+  const wanted = target === undefined ? id && [inventory.require(id)] : selectMinions(site, target, outlook);
+  const ids = new Set((wanted || inventory.minions).map((minion) => minion.id));
+  if (ids.size === 0) throw misuse('the target matches no minion of the inventory');
+  return inventory.minions.filter((minion) => ids.has(minion.id)).map(({ fields }) => fields);
 }
 
 /** The targets of the top files, in the compound form. None if a top file fails, which the run itself then reports. */
@@ -127,8 +130,12 @@ function samplesFor(target: string, platforms: readonly string[]): Dict[] {
     const named = ids.length > 0 ? ids : [wanted.flat().map(instanceOf).join('-')];
     return named.map((id) => {
       const own = wanted.filter((path) => !ofSystem.includes(path));
-      const grains = own.reduce((all, path) => update(all, grainAt(path)), machineGrains(id));
-      return Dict.of({ id, grains, platform: ofSystem.length > 0 ? platform : undefined });
+      const grains = own.reduce((all, path) => update(all, grainAt(path)), new Dict());
+      return Dict.of({
+        id,
+        grains: grains.size > 0 ? grains : undefined,
+        platform: ofSystem.length > 0 ? platform : undefined,
+      });
     });
   });
 }

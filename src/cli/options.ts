@@ -6,6 +6,7 @@ export interface Options extends Flags {
   readonly saltenv?: string;
   readonly pillarenv?: string;
   readonly id?: string;
+  readonly minions?: string;
   readonly platform?: readonly string[];
   readonly grains?: string;
   readonly pillar?: string;
@@ -33,7 +34,7 @@ export interface ShowOptions extends Options {
 }
 
 export interface FleetOptions extends Options {
-  readonly minions?: string;
+  readonly target?: string;
 }
 
 export interface CheckOptions extends FleetOptions {
@@ -75,6 +76,10 @@ export function withOptions(command: Command): Command {
     .option('--pillarenv <name>', 'the one environment of the pillar roots to use')
     .optionsGroup('Minion:')
     .option('--id <id>', "the minion's id")
+    .option(
+      '-m, --minions <file>',
+      "a list of minions, or the output of salt '*' saltern.describe or grains.items",
+    )
     .option('-p, --platform <name>', 'built-in grains, such as debian-12; check takes several', collect)
     .option('-g, --grains <file>', "YAML or JSON, or Salt's output of grains.items")
     .option('--pillar <file>', 'the whole pillar: YAML, JSON or a pillar SLS')

@@ -1,13 +1,16 @@
 /** `render`, `map`, `context` and `states`: one request each, printed. */
+
 import { relative } from 'node:path';
 import { Dict } from '../python/values/dict.js';
 import type { Value } from '../python/values/object.js';
+import { asListed } from '../salt/fleet/listed.js';
 import type { Route } from '../salt/operations/registry.js';
 import { listed, placeIn, visible } from '../service/wording.js';
 import { dumpReply } from '../yaml/dump.js';
 import { EXIT } from './exit.js';
 import { misuse, onePlatform, readMapping, readText, sharedFields } from './inputs.js';
 import { findConfig } from './layout.js';
+import { inventoryOf, withFleet } from './minions.js';
 import type { ShowOptions } from './options.js';
 import { printJson, printWarnings, reportProblem } from './problems.js';
 import { note, stderr, stdout } from './terminal.js';
@@ -95,7 +98,13 @@ function templateFields(workspace: Workspace, target: string | undefined, option
 
 function show(route: Route, options: ShowOptions, own: (workspace: Workspace) => Fields): Promise<number> {
   const shared = sharedFields(options).update(Dict.of({ platform: onePlatform(options) }));
-  return Workspace.use(findConfig(options), options, (workspace) => {
+  return Workspace.use(findConfig(options), options, (mounted) => {
+    const inventory = inventoryOf(options, mounted);
+    const workspace = withFleet(mounted, inventory, shared, onePlatform(options));
+    const isNamed = inventory && options.minions !== undefined && options.grains === undefined;
+    if (isNamed && options.id === undefined && inventory.minions.length > 1)
+      throw misuse(`name one of the minions with --id, such as ${inventory.minions[0].id}`);
+    if (isNamed) shared.update(asListed(inventory.require(options.id ?? inventory.minions[0].id), shared));
     if (workspace.pillarFile && !options.pillar) note(`the pillar is ${relative('.', workspace.pillarFile)}`);
     const { status, body } = workspace.ask(route, shared.update(Dict.of(own(workspace))));
     if (status !== 200) {

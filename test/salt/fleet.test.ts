@@ -183,6 +183,11 @@ mine_functions: {n: [{mine_function: pillar.get}, n]}
     expect(ask('pillar', { id: 'web2' }, siteOf({ pillar })).code).toBe('needs_answer');
   });
 
+  test('is asked by the master, which may read no restricted entry', () => {
+    const pillar = `${COMMON}seen: {{ ${runner("tgt='db1', fun='team,private'")} | json }}`;
+    expect(ask('pillar', { id: 'db1' }, siteOf({ pillar })).data.seen).toEqual({ team: { db1: 'db-team' } });
+  });
+
   test('is not the same call on a minion, nor is mine.get in the pillar', () => {
     expect(render(runner("tgt='*', fun='team'")).code).toBe('needs_answer');
     const pillar = "a: {{ salt.mine.get('*', 'team') }}";
@@ -211,4 +216,18 @@ describe('a minion with a platform', () => {
     expect(on('grains.os, grains.fqdn, grains.mem_total', { grains }).warnings).toEqual([]);
     expect(on('grains.host, grains.domain', { grains }).text).toBe("('a', 'b.org')");
   });
+
+  test('passes a strict check with them', () => {
+    const files = { 'a.sls': 'a{{ grains.num_cpus }}: test.nop' };
+    const reply = ask('check', { sls: ['a'], files, platform: 'rocky-9' });
+    expect(reply).toMatchObject({ data: [], warnings: [{ code: 'stand_in' }] });
+  });
+});
+
+test('a check lists the calls that the real minion would make', () => {
+  const source = `
+{% set a = salt.cmd.run('first') %}{% do salt.cmd.run(a) %}{% do salt.cmd.run('second') %}
+{% if not a %}{% do salt.cmd.run('perhaps') %}{% endif %}`;
+  const { needs } = ask('check', { show_needs: true, sls: ['a'], files: { 'a.sls': source } });
+  expect(needs.map(({ args }) => args[0])).toEqual(['first', 'second']);
 });

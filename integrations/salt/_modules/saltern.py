@@ -13,19 +13,24 @@ Ask a saltern service about this minion.
         saltern.allow: [mine.get, network.*]
         saltern.max_rounds: 100
         saltern.send_opts: [datacenter]
+        saltern.public_pillar: [users:*:shell]
 """
 
 import collections.abc
 import contextlib
+import copy
 import fnmatch
 import http.client
 import json
 import math
 import ssl
 import urllib.parse
+from typing import Any, Callable, Iterator
 
 import salt.utils.args
 import salt.utils.decorators.jinja
+import salt.utils.functools
+import salt.utils.mine
 import salt.utils.templates  # Importing it registers Salt's Jinja filters.
 import salt.utils.yaml
 from salt.exceptions import CommandExecutionError
@@ -43,6 +48,15 @@ HARMLESS_OPTS = MASTERS_OPTS + """
     pillar_raise_on_missing pillar_roots pillar_source_merging_strategy pillarenv
     pillarenv_from_saltenv pki_dir root_dir saltenv sock_dir test transport user
 """.split()
+
+# The version of what `describe` writes. Raise it when an older service would misread the file.
+INVENTORY_FORMAT = 1
+
+# What these give is the pillar, or may be another minion's. The service works it out from the pillar roots.
+NEVER_STORED = ["pillar.*", "config.*", "sdb.*", "mine.*"]
+
+# A shorter value of the pillar would be found in almost any text.
+DISTINCTIVE_LENGTH = 4
 
 
 def ping():
@@ -130,6 +144,116 @@ def check(mods=None, **fields):
     if any(finding["severity"] == "error" for finding in findings):
         __context__["retcode"] = 1
     return findings
+
+
+def describe(mods: Any = None) -> dict[str, Any]:
+    """
+    This minion's entry of an inventory: its grains, its mine, and the answers to
+    the calls in ``saltern.allow`` that ``mods``, or else its highstate, makes.
+    Whatever holds a value of the pillar is left out, and named in ``withheld``.
+
+    CLI Example:
+
+    .. code-block:: bash
+
+        salt '*' saltern.describe --out=json --static > minions.json
+    """
+    grains = _plain(__grains__, set())
+    # It changes with each restart, and the file is meant to be committed.
+    grains.pop("pid", None)
+    storable = _storable(grains)
+    entry = {"saltern_format": INVENTORY_FORMAT, "id": __opts__["id"], "grains": grains}
+    entry.update({name: __opts__[name] for name in ("saltenv", "pillarenv") if __opts__.get(name)})
+    mine, mine_config, withheld_mine = _own_mine(storable)
+    answers, withheld_answers = [], set()
+    for answer in _allowed_answers(mods):
+        if storable(answer["fun"], [answer["args"], answer["kwargs"], answer["result"]]):
+            answers.append(_plain(answer, set()))
+        else:
+            withheld_answers.add(answer["fun"])
+    withheld = {"mine": withheld_mine, "answers": sorted(withheld_answers)}
+    return {**entry, "mine": mine, "mine_config": mine_config, "answers": answers, "withheld": withheld}
+
+
+def _allowed_answers(mods: Any) -> list[dict[str, Any]]:
+    """A check goes on past the calls that are not allowed, and reaches the templates of managed files too."""
+    answers: list[dict[str, Any]] = []
+    failed: list[dict[str, Any]] = []
+    allowed = _patterns("allow")
+    sls = mods and salt.utils.args.split_input(mods)
+    while allowed:
+        needs = ask("check", sls=sls, answers=answers, show_needs=True)["needs"]
+        # One at a time, since an answer may show that a later call is never made.
+        call = next((call for call in needs if _matches(call["fun"], allowed) and call not in failed), None)
+        if call is None:
+            break
+        if len(answers) + len(failed) >= _setting("max_rounds", 100, int):
+            raise CommandExecutionError("the states make more calls than saltern.max_rounds allows")
+        try:
+            answer = _answer(call, {"code": "needs_answer"})
+            answers.append(_plain(answer, set()))
+        except CommandExecutionError:
+            failed.append(call)
+    return answers
+
+
+def _own_mine(storable: Callable[[str, Any], bool]) -> tuple[dict[str, Any], dict[str, Any], list[str]]:
+    """What ``mine.update`` would send; who may read the entries of the config file; and the names withheld."""
+    configured = __opts__.get("mine_functions") or {}
+    mine, mine_config, withheld = {}, {}, []
+    for name, definition in copy.deepcopy(__salt__["config.merge"]("mine_functions", {}) or {}).items():
+        fun, args, kwargs, acl = salt.utils.mine.parse_function_definition(definition)
+        fun = fun or name
+        try:
+            result = salt.utils.functools.call_function(__salt__[fun], *args, **kwargs)
+        except Exception:
+            # As in `mine.update`, a function that is missing or fails has no entry.
+            continue
+        if name in configured:
+            mine_config[name] = acl
+        if storable(fun, result):
+            mine[name] = _plain(result, set())
+        # Who may read it is part of the pillar then, so the service must find it there.
+        if name not in mine or (acl and name not in configured):
+            withheld.append(name)
+    return mine, mine_config, withheld
+
+
+def _leaves(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
+    """Each string and number in ``value``, as text, with its colon path."""
+    if isinstance(value, collections.abc.Mapping):
+        for key, item in value.items():
+            yield from _leaves(item, f"{path}:{key}" if path else str(key))
+    elif isinstance(value, (list, tuple)):
+        for item in value:
+            yield from _leaves(item, path)
+    elif isinstance(value, bytes):
+        yield path, value.decode(errors="replace")
+    elif value is not None and not isinstance(value, bool):
+        yield path, str(value)
+
+
+def _storable(grains: dict[str, Any]) -> Callable[[str, Any], bool]:
+    """The test of whether what a function gave may be written down: it holds no pillar, and JSON keeps it."""
+    # The names of mine functions, and the grains, are in the file in any case.
+    public = ["mine_functions:*:mine_function", *_patterns("public_pillar")]
+    secrets = {
+        text.strip().lower()
+        for path, text in _leaves(__pillar__)
+        if len(text.strip()) >= DISTINCTIVE_LENGTH and not _matches(path, public)
+    } - {text.lower() for _, text in _leaves(grains)}
+
+    def storable(fun: str, value: Any) -> bool:
+        beyond_json: set[str] = set()
+        try:
+            # In JSON's spelling, so that keys are searched too.
+            text = json.dumps(_plain(value, beyond_json), default=str, skipkeys=True, ensure_ascii=False).lower()
+        except CommandExecutionError:
+            return False
+        holds_pillar = any(json.dumps(secret, ensure_ascii=False)[1:-1] in text for secret in secrets)
+        return not (beyond_json or holds_pillar or _matches(fun, NEVER_STORED))
+
+    return storable
 
 
 def _minion_fields():

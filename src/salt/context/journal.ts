@@ -1,8 +1,9 @@
 import type { Place } from '../../base/fault.js';
 import { checkSize } from '../../base/limits.js';
 import type { Environment } from '../../jinja/runtime/environment.js';
+import { repr } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
-import type { Unknown } from '../../python/values/types.js';
+import { Unknown } from '../../python/values/types.js';
 import { placeFields } from './places.js';
 
 export interface Warning {
@@ -32,6 +33,8 @@ const LOG_OVERHEAD = 32;
 export class Journal {
   readonly warnings: Warning[] = [];
   readonly logs: Dict[] = [];
+  /** The calls that had no answer and that the real minion would make, each once. */
+  readonly needs = new Map<string, Dict>();
   /** The path of each pillar SLS that was asked for, and whether its data was seen. */
   readonly pillarFiles = new Map<string, boolean>();
   /** A cache may keep what ran while this count stayed the same. */
@@ -46,6 +49,8 @@ export class Journal {
   running: Running | undefined = undefined;
 
   private readonly warned = new Set<string>();
+  /** The files that have branched on an unknown value. */
+  private readonly branched = new Set<string | undefined>();
   private loggedSize = 0;
 
   effect(kind: Effect = 'impure'): void {
@@ -74,11 +79,18 @@ export class Journal {
     this.logs.push(entry);
   }
 
+  /** Leaves out a call that rests on an unknown value, by its arguments or by a branch earlier in its file. */
+  need(call: Dict): void {
+    const [key, file] = [repr(call), this.running?.place()?.file];
+    if (!key.includes(Unknown.text) && !this.branched.has(file)) this.needs.set(key, call);
+  }
+
   warn(code: string, detail: string, place = this.running?.place()): void {
     this.effect('stateful');
     const key = `${code}:${place?.file}:${place?.line}:${detail}`;
     if (this.warned.has(key)) return;
     this.warned.add(key);
+    if (code === 'unknown_branch') this.branched.add(place?.file);
     this.warnings.push({ code, detail, place });
   }
 }

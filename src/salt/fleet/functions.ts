@@ -18,10 +18,12 @@ const EXACT_TYPES = new Map([
 
 /** The functions that read other minions. `mineOf` is asked only if the caller may read an inventory. */
 export function mineFunctions(mineOf: (context: RenderContext) => MineReader): FunctionProvider {
-  /** The master's `_mine_get`. */
-  function get(context: RenderContext, target: Value, fun: Value, type: Value): Value {
+  /** The master's `_mine_get`. With no `asker` it is the master itself, which no `allow_tgt` can match. */
+  function get(context: RenderContext, target: Value, fun: Value, type: Value, asker?: string): Value {
     const { snapshot, mayReadPillar } = context.site;
     if (!snapshot.inventory || !mayReadPillar) return CANNOT_TELL;
+    // Its rules would be held against the master's own id.
+    if (asker === undefined && context.site.opts.has('mine_get')) return CANNOT_TELL;
     const text = textOf(fun);
     const asked = text === undefined ? (itemsOf(fun) ?? []) : [...new Set(text.split(','))];
     const names = asked.filter((name) => mayAsk(context, name));
@@ -31,7 +33,9 @@ export function mineFunctions(mineOf: (context: RenderContext) => MineReader): F
       names,
     };
     const finds = names.length > 0 ? mineOf(context).read(query) : { found: [] };
-    const found = finds.found?.filter(({ readers }) => readers?.has(context.id) ?? true);
+    const found = finds.found?.filter(
+      ({ readers }) => !readers || (asker !== undefined && readers.has(asker)),
+    );
     if (!found?.every(({ value }) => value !== undefined)) return CANNOT_TELL;
     report(context, finds, snapshot.inventory().silent.length);
     const result = new Dict();
@@ -56,7 +60,7 @@ export function mineFunctions(mineOf: (context: RenderContext) => MineReader): F
       (context: RenderContext, target, fun, type = 'glob', exclude = false) => {
         // With no master, and in the pillar, it reads a file on that machine.
         if (context.opts.get('file_client') === 'local') return CANNOT_TELL;
-        const result = get(context, target, fun, type);
+        const result = get(context, target, fun, type, context.id);
         if (truthy(exclude) && result instanceof Dict) result.delete(context.id);
         return result;
       },
@@ -106,7 +110,7 @@ function report(context: RenderContext, { madeUp, impure, mayBeInConfig }: Finds
   if (silent > 0)
     context.warn(
       'inventory_gap',
-      `the mine lacks the minions that did not return when the inventory was made`,
+      'the mine lacks the minions that did not return when the inventory was made',
     );
   if (mayBeInConfig) {
     const detail =

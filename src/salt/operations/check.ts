@@ -4,10 +4,10 @@ import { operation } from './operation.js';
 import { findingOf } from './problem.js';
 import { FINDING } from './reply-fields.js';
 import { SLS_LIST, WEB } from './request-fields.js';
-import { listOf, name, only } from './schema.js';
+import { flag, listOf, mapping, name, only } from './schema.js';
 
 /** These say how complete the check was, and nothing about the code. */
-const ABOUT_THE_CHECK = new Set(['unanswered', 'unknown_branch']);
+const ABOUT_THE_CHECK = new Set(['unanswered', 'unknown_branch', 'stand_in', 'inventory_gap']);
 /** A render goes on after these with an unknown value, where Salt's would fail. */
 const FAILS_IN_SALT = new Set(['unknown_function']);
 
@@ -30,16 +30,26 @@ export const check = operation({
       only({ 'code?': name("A finding's code."), 'path?': name('A glob of files.') }),
       'Findings to leave out.',
     ),
+    'show_needs?': flag('Adds `needs`, whose arguments are not masked.'),
   },
-  reply: { data: listOf(FINDING, 'The findings.') },
+  reply: {
+    data: listOf(FINDING, 'The findings.'),
+    'needs?': listOf(
+      mapping(),
+      'With `show_needs`: the calls that had no answer, as in a `needs_answer` problem.',
+    ),
+  },
   mode: () => 'check',
-  run(session, { sls, ignore }) {
+  run(session, { sls, ignore, show_needs }) {
     const findings: Finding[] = checkTree(session, sls);
     for (const warning of session.journal.warnings.splice(0)) {
       if (ABOUT_THE_CHECK.has(warning.code)) session.journal.warnings.push(warning);
       else findings.push({ ...warning, severity: FAILS_IN_SALT.has(warning.code) ? 'error' : 'warning' });
     }
     const rules = [ignore, session.site.opts.get('saltern_check_ignore')];
-    return { data: sift(findings, rules).map((finding) => findingOf(finding, session.mask)) };
+    return {
+      data: sift(findings, rules).map((finding) => findingOf(finding, session.mask)),
+      needs: show_needs ? [...session.journal.needs.values()] : undefined,
+    };
   },
 });

@@ -167,6 +167,7 @@ export abstract class Scope implements RenderContext {
       const detail = `${fun} needs the ${owner}: run the call in \`needs\` there, and send its result in \`answers\``;
       throw new Fault('needs_answer', detail, { members: { needs } });
     }
+    this.journal.need(needs[0]);
     this.warn('unanswered', `${fun} needs the ${owner}, so its result is ${Unknown.text}`);
     this.journal.unknown = new Unknown(fun);
     return this.journal.unknown;

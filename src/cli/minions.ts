@@ -1,0 +1,46 @@
+/** The inventory of a command: the file of `--minions`, or else the config's. */
+import { readBytes } from '../config/document.js';
+import { readInventory } from '../config/inventory.js';
+import { Dict } from '../python/values/dict.js';
+import type { Value } from '../python/values/object.js';
+import { Inventory } from '../salt/files/inventory.js';
+import type { Options } from './options.js';
+import { note } from './terminal.js';
+import type { Workspace } from './workspace.js';
+
+/** The options that hold for every minion, and so for the mine too. */
+const FOR_ALL: readonly Value[] = [
+  'pillarenv',
+  'pillar',
+  'pillar_override',
+  'opts',
+  'answers',
+  'now',
+  'seed',
+];
+
+export function inventoryOf({ minions: path }: Options, workspace: Workspace): Inventory | undefined {
+  const what = path === '-' ? 'standard input' : path;
+  const inventory =
+    path === undefined || what === undefined
+      ? workspace.site.snapshot.inventory?.()
+      : readInventory(readBytes(path === '-' ? 0 : path, what), path, what);
+  for (const id of inventory?.silent ?? [])
+    note(`${id} is left out: ${path ?? 'the inventory'} says that it did not return`);
+  return inventory;
+}
+
+/** `workspace`, in which the minions of `inventory` see one another with the command's `shared` fields. */
+export function withFleet(
+  workspace: Workspace,
+  inventory: Inventory | undefined,
+  shared: Dict,
+  platform: string | undefined,
+): Workspace {
+  if (!inventory) return workspace;
+  const common = Dict.from(shared.entries().filter(([field]) => FOR_ALL.includes(field)));
+  const entries = inventory.minions.map(({ entry }) => Dict.of({ platform }).update(common).update(entry));
+  const fleet = new Inventory(entries, inventory.silent);
+  const site = { ...workspace.site, snapshot: { ...workspace.site.snapshot, inventory: () => fleet } };
+  return Object.create(workspace, { site: { value: site } });
+}
