@@ -606,6 +606,13 @@ components:
           items:
             $ref: "#/components/schemas/Finding"
           description: The findings.
+        needs:
+          type: array
+          items:
+            type: object
+            additionalProperties: true
+          description: "With `show_needs`: the calls that had no answer, as in a
+            `needs_answer` problem."
         warnings:
           type: array
           items:
@@ -2070,6 +2077,9 @@ paths:
                         description: A glob of files.
                     additionalProperties: false
                   description: Findings to leave out.
+                show_needs:
+                  type: boolean
+                  description: Adds `needs`, whose arguments are not masked.
                 saltenv:
                   type: string
                   minLength: 1

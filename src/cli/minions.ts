@@ -40,7 +40,5 @@ export function withFleet(
   if (!inventory) return workspace;
   const common = Dict.from(shared.entries().filter(([field]) => FOR_ALL.includes(field)));
   const entries = inventory.minions.map(({ entry }) => Dict.of({ platform }).update(common).update(entry));
-  const fleet = new Inventory(entries, inventory.silent);
-  const site = { ...workspace.site, snapshot: { ...workspace.site.snapshot, inventory: () => fleet } };
-  return Object.create(workspace, { site: { value: site } });
+  return workspace.withInventory(new Inventory(entries, inventory.silent));
 }

@@ -4,6 +4,7 @@ import type { Config } from '../config/load.js';
 import { deepCopy } from '../python/values/copy.js';
 import type { Dict } from '../python/values/dict.js';
 import { Roots } from '../roots/roots.js';
+import type { Inventory } from '../salt/files/inventory.js';
 import { inlineFile, overlaid } from '../salt/files/overlay.js';
 import type { Site, Tree } from '../salt/files/site.js';
 import { findSls } from '../salt/files/sls.js';
@@ -63,6 +64,11 @@ export class Workspace {
     /** The one SLS that stands for the pillar roots. */
     readonly pillarFile: string | undefined,
   ) {}
+
+  withInventory(inventory: Inventory): Workspace {
+    const snapshot = { ...this.site.snapshot, inventory: () => inventory };
+    return new Workspace(this.config, { ...this.site, snapshot }, this.saltenv, this.pillarFile);
+  }
 
   get tree(): Tree | undefined {
     return this.site.snapshot.fileRoots.tree(this.saltenv);

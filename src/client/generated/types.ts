@@ -343,6 +343,8 @@ export interface CheckRequest extends MinionRequest {
     /** A glob of files. */
     path?: string;
   }[];
+  /** Adds `needs`, whose arguments are not masked. */
+  show_needs?: boolean;
 }
 
 export interface Finding {
@@ -359,7 +361,10 @@ export interface Finding {
   severity: 'error' | 'warning';
 }
 
-export type CheckReply = Reply<Finding[]>;
+export interface CheckReply extends Reply<Finding[]> {
+  /** With `show_needs`: the calls that had no answer, as in a `needs_answer` problem. */
+  needs?: Mapping[];
+}
 
 export interface GraphRequest extends MinionRequest {
   /** Absent: the highstate. */
