@@ -18,7 +18,8 @@ export async function diff(
   mayReadPillar: boolean,
   signal?: AbortSignal,
 ): Promise<Reply> {
-  const { question, minions: given, target, wants } = await runner.run('planDiff', body);
+  const isAbandoned = (): boolean => signal?.aborted === true;
+  const { question, minions: given, target, wants } = await runner.run('planDiff', body, isAbandoned);
   // Sides that name no revision share one, whatever lands in between.
   const latest = (await roots.current()).revision;
   const [from, to] = await Promise.all(
