@@ -98,7 +98,10 @@ export function fleetMinion(request: Dict, minion: Dict): FleetMinion {
 }
 
 /** One minion's line of NDJSON. */
-export function renderMinion({ route, request, ref, mayReadPillar, item }: MinionInput, host: Host): string {
+export function renderMinion(
+  { route, request, ref, mayReadPillar, item }: MinionInput,
+  host: Host,
+): Uint8Array {
   try {
     const site = host.site(ref, mayReadPillar);
     const read = (): Dict => {

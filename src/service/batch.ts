@@ -12,7 +12,7 @@ export async function batch(
   body: Body,
   mayReadPillar: boolean,
   signal?: AbortSignal,
-): Promise<AsyncIterable<string>> {
+): Promise<AsyncIterable<Uint8Array>> {
   const { route, request, minions: given, target, want } = await service.runner.run('planBatch', body);
   const ref = await service.roots.current(want);
   const minions =
@@ -30,7 +30,9 @@ export async function batch(
     const release = service.roots.hold(ref);
     try {
       for await (const chunk of chunks) {
-        yield chunk.map((one) => ('fault' in one ? failedLine(one.item.id, one.fault) : one.output)).join('');
+        yield Buffer.concat(
+          chunk.map((one) => ('fault' in one ? failedLine(one.item.id, one.fault) : one.output)),
+        );
       }
     } finally {
       release();

@@ -14,6 +14,12 @@ const LARGEST_KEPT = 2 * 1024 * 1024;
 
 let spare: Buffer | undefined;
 
+/** Finished JSON, with how many more bytes than UTF-16 units it has. */
+export interface Written {
+  readonly bytes: Uint8Array;
+  readonly surplus: number;
+}
+
 /** JSON text as it is written, in UTF-8. Joining strings instead would take a second pass to flatten them. */
 export class JsonBytes {
   private length = 0;
@@ -57,7 +63,18 @@ export class JsonBytes {
     else if (text.length >= SHORT_TEXT || !this.plainText(text)) this.escapedText(text);
   }
 
-  /** Either of these ends the writing. */
+  repeat({ bytes, surplus }: Written): void {
+    this.reserve(bytes.length).set(bytes, this.length);
+    this.length += bytes.length;
+    this.surplus += surplus;
+  }
+
+  /** Each of these three ends the writing. This one's bytes share no memory with Node's pool, so they can be kept long. */
+  finishKept(): Written {
+    this.release();
+    return { bytes: new Uint8Array(this.bytes.subarray(0, this.length)), surplus: this.surplus };
+  }
+
   finish(): Buffer {
     const bytes = this.bytes.subarray(0, this.length);
     return this.release() ? Buffer.from(bytes) : bytes;

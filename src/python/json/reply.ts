@@ -4,7 +4,7 @@ import { floatRepr, str } from '../operations/print.js';
 import { Dict } from '../values/dict.js';
 import type { PyObject, Value } from '../values/object.js';
 import { Bytes, Float, Tuple } from '../values/types.js';
-import { JsonBytes } from './bytes.js';
+import { JsonBytes, type Written } from './bytes.js';
 import { CLOSE_DICT, CLOSE_LIST, COLON, COMMA, OPEN_DICT, OPEN_LIST } from './characters.js';
 import { checkDepth, jsonLiteral } from './dump.js';
 
@@ -37,9 +37,26 @@ export function replyBytes(value: Value): Buffer {
   return written(value).finish();
 }
 
+/** `replyBytes` and a line break, as NDJSON has it. */
+export function replyLine(value: Value): Buffer {
+  const out = written(value);
+  out.raw('\n');
+  return out.finish();
+}
+
 /** `replyBytes`, as text. */
 export function encodeReply(value: Value): string {
   return written(value).finishText();
+}
+
+/** The JSON of dicts that never change again, by their `lender`. */
+const keptBytes = new WeakMap<object, Written>();
+
+/** Lets every untouched lazy copy of `dict` be written by copying its bytes. Gives their number. */
+export function keepBytes(dict: Dict): number {
+  const kept = written(dict).finishKept();
+  keptBytes.set(dict.lazyCopy().lender as object, kept);
+  return kept.bytes.length;
 }
 
 function written(value: Value): JsonBytes {
@@ -59,9 +76,15 @@ function write(out: JsonBytes, value: Value, depth: number): void {
 
 function writeDict(out: JsonBytes, dict: Dict, depth: number): void {
   checkDepth(depth);
+  const { lender } = dict;
+  const kept = lender && keptBytes.get(lender);
+  if (kept) {
+    out.repeat(kept);
+    return;
+  }
   out.mark(OPEN_DICT);
   const start = out.size;
-  dict.each((value, key) => {
+  dict.forReading().each((value, key) => {
     if (out.size > start) out.mark(COMMA);
     out.quoted(keyText(key));
     out.mark(COLON);

@@ -221,6 +221,16 @@ export class Dict extends PyObject {
     return this.borrowed && !this.watched;
   }
 
+  /** For an `untouched` dict: an object that all lazy copies of the same dict share. */
+  get lender(): object | undefined {
+    return this.untouched ? this.slots : undefined;
+  }
+
+  /** This dict for a caller that changes nothing in it, at any depth. A lazy copy stays `untouched`. */
+  forReading(): Dict {
+    return this.untouched ? this.with(this.slots) : this;
+  }
+
   /** See the function `lazyCopy`. */
   lazyCopy(): Dict {
     if (!this.borrowed && this.unindexed > FEW_KEYS) this.makeIndex();

@@ -33,8 +33,10 @@ export interface Reusable<Rest> {
   readonly key: string;
   readonly roots: readonly object[];
   run(): Outcome<Rest>;
-  /** `rest` as it may be kept, with its size in bytes. */
-  keep(rest: Rest): [Rest, number];
+  /** `rest` as it may be kept, if not as it is. */
+  keep?(rest: Rest): Rest;
+  /** Bytes, roughly. */
+  sizeOf(values: Frozen, rest: Rest): number;
 }
 
 interface Kept<Rest> {
@@ -86,14 +88,14 @@ function record<Rest>(
   const values = unwatched(() => Frozen.of(outcome.values, recording.inputs, trace !== undefined));
   spend(firstStep + steps - stepsSpent());
   if (!values) return outcome;
-  const [rest, restSize] = work.keep(outcome.rest);
+  const rest = work.keep ? work.keep(outcome.rest) : outcome.rest;
   const logs = journal.logs.slice(firstLog);
   const logSize = logs.reduce((sum, entry) => sum + 300 + (entry.get('message') as string).length, 0);
   store.add<Kept<Rest>>(
     work.key,
     recording,
     { values, rest, logs, steps },
-    () => values.size() + restSize + logSize,
+    () => work.sizeOf(values, rest) + logSize,
   );
   return outcome;
 }

@@ -7,6 +7,7 @@ import { Bound, type Builtin, builtin, invoke } from '../../python/values/builti
 import type { Dict } from '../../python/values/dict.js';
 import { PyObject, type Value } from '../../python/values/object.js';
 import { isComputed, textOf, Unknown } from '../../python/values/types.js';
+import { type Look, tell, unwatched } from '../../python/values/watch.js';
 import type { FunctionProvider, RenderContext } from '../context/render-context.js';
 import { checkCall } from '../context/slips.js';
 import { splitName } from '../releases/tables.js';
@@ -16,11 +17,19 @@ import { knownFunctions } from './known.js';
 /** Known without the tables, so that `salt.pillar.get` never loads them. */
 const BUILT_IN_MODULES = new Set([...BUILT_IN_FUNCTIONS.keys()].map((name) => splitName(name)[0]));
 
+/** Finding a function reads much that is worked out once for a request, so a cache compares only what was found. */
+const MEMBER: Look<SaltObject> = {
+  observe(salt, name) {
+    const member = salt.getitem(name);
+    return member instanceof SaltFunction ? member.kind : member instanceof SaltModule;
+  },
+};
+
 const newSaltObject = (context: RenderContext): SaltObject => new SaltObject(context);
 
 /** The variable `salt`. */
 export function saltObject(context: RenderContext): PyObject {
-  return context.forFunctions.once(newSaltObject);
+  return context.forFunctions.memo(newSaltObject);
 }
 
 /** `salt[fun](...)`, for callers that are not Jinja templates. */
@@ -44,14 +53,17 @@ class SaltObject extends PyObject {
   override getitem(key: Value): Value | undefined {
     const name = textOf(key);
     if (name === undefined || name.startsWith('_')) return undefined;
-    let member = this.members.get(name);
-    if (!member) {
-      member = name.includes('.') ? new SaltFunction(this.context, name) : new SaltModule(this, name);
-      this.members.set(name, member);
-    }
-    // Asked at every lookup, so that each file's kept result notes what the answer rests on.
-    const exists = member instanceof SaltFunction ? member.exists : this.hasModule(name);
-    return exists ? member : new Absent(this.context, this, name, member);
+    tell(this, MEMBER, name);
+    const member = this.members.get(name) ?? unwatched(() => this.find(name));
+    // Each lookup of what is absent gets an Undefined of its own, since that remembers where it stood.
+    return this.members.has(name) ? member : new Absent(this.context, this, name, member);
+  }
+
+  /** Keeps the member if it exists. */
+  private find(name: string): PyObject {
+    const member = name.includes('.') ? new SaltFunction(this.context, name) : new SaltModule(this, name);
+    if (member instanceof SaltFunction ? member.exists : this.hasModule(name)) this.members.set(name, member);
+    return member;
   }
 
   private hasModule(name: string): boolean {
@@ -139,6 +151,10 @@ class SaltFunction extends PyObject {
 
   get typeName(): string {
     return 'LoadedFunc';
+  }
+
+  get kind(): string {
+    return this.provider?.pure ? 'built in' : this.target ? 'impure' : this.absence ? 'absent' : 'asked';
   }
 
   get exists(): boolean {

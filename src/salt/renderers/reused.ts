@@ -4,6 +4,9 @@ import { reuse } from '../context/reuse.js';
 import type { Store } from '../files/reuse/store.js';
 import { WatchedTree } from '../files/watched-tree.js';
 
+/** Bytes, roughly, for the text and the data that is loaded from it. With origins it takes three times as much. */
+const SIZE_PER_CHARACTER = 14;
+
 /** What `render` makes of a job, from `store` if that file has read the same values before. `how` names the pipe. */
 export function reusedRender(
   context: RenderContext,
@@ -22,7 +25,7 @@ export function reusedRender(
       const { data, text } = render({ ...job, tree });
       return { values: data === undefined ? [] : [data], rest: text };
     },
-    keep: (text) => [text, 2 * (text?.length ?? 0)],
+    sizeOf: (_, text = '') => text.length * SIZE_PER_CHARACTER * (context.trace ? 3 : 1),
   });
   return { data: values[0], text };
 }

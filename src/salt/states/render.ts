@@ -10,8 +10,10 @@ import { distinctKey, isComputed } from '../../python/values/types.js';
 import { renderSls } from '../context/jobs.js';
 import type { RenderContext } from '../context/render-context.js';
 import { isKnownSaltenv, leftOutHint } from '../context/saltenvs.js';
-import { type Faults, itemPlace, placeOf, startOf } from '../files/faults.js';
+import type { Faults } from '../files/faults.js';
+import { itemPlace, placeOf, startOf } from '../files/faults.js';
 import { expandSls, matchingSls } from '../files/globs.js';
+import type { SharedStore } from '../files/reuse/store.js';
 import type { SourceFile } from '../files/site.js';
 import type { SlsName } from '../files/sls.js';
 import { findSls, missingSls } from '../files/sls.js';
@@ -20,6 +22,7 @@ import type { Matches } from '../top/file.js';
 import { shapeComputed } from './computed.js';
 import { normalize } from './declarations.js';
 import { isInternal, listAt } from './high.js';
+import { type Finished, keptStates } from './kept.js';
 
 export const FIRST_ORDER = 10000;
 
@@ -100,21 +103,64 @@ export class HighState {
     if (!states) return undefined;
     visit.rendered = true;
     if (this.context.journal.unknown) shapeComputed(this.context, states);
+    const { store, trace } = this.context;
+    const lender = trace ? undefined : states.lender;
     const includes = this.takeIncludes(states, name);
-    normalize(states, name, this.faults);
-    const ownBodies = states.values();
-    includes.forEach((entry, index) => {
-      const place = this.context.trace ? itemPlace(includes, index) : undefined;
-      for (const included of this.resolveInclude(entry, name, file, place)) {
-        this.includes.push({ from: name, to: included, place });
-        const more = this.renderState(included, place, depth + 1, visit);
-        if (!more) continue;
-        if (this.context.release.notesIncludes) noteIncluder(more, name.sls);
-        this.mergeInto(states, more);
+    const eachIncluded = (take: (more: Dict) => void): void =>
+      includes.forEach((entry, index) => {
+        const place = trace ? itemPlace(includes, index) : undefined;
+        for (const included of this.resolveInclude(entry, name, file, place)) {
+          this.includes.push({ from: name, to: included, place });
+          const more = this.renderState(included, place, depth + 1, visit);
+          if (more) take(more);
+        }
+      });
+    if (!store || !lender) {
+      normalize(states, name, this.faults);
+      const own = states.entries();
+      eachIncluded((more) => this.mergeInto(states, more));
+      this.order = this.finish(own, visit);
+      return states;
+    }
+    // A file's own states are numbered after those that it includes, so only then is their position known.
+    const included: Dict[] = [];
+    eachIncluded((more) => included.push(more));
+    const position = JSON.stringify([
+      name.sls,
+      name.saltenv,
+      this.autoOrder,
+      this.order,
+      this.includersOf(visit),
+    ]);
+    let made: Finished | undefined;
+    const finishAlone = (): Finished | undefined => {
+      normalize(states, name, this.faults);
+      made = { states, order: this.finish(states.entries(), visit) };
+      return this.faults.all.length === 0 ? made : undefined;
+    };
+    const own = keptStates(store as SharedStore, lender, position, finishAlone) ?? (made as Finished);
+    this.order = own.order;
+    for (const more of included) this.mergeInto(own.states, more);
+    return own.states;
+  }
+
+  /** The SLS files that led to this one, the nearest first, where Salt notes them. */
+  private includersOf({ includer }: Visit): string[] {
+    return includer && this.context.release.notesIncludes
+      ? [includer.sls, ...this.includersOf(includer)]
+      : [];
+  }
+
+  /** Numbers a file's own states and notes their includers. Gives the next free number. */
+  private finish(own: readonly [Value, Value][], visit: Visit): number {
+    let { order } = this;
+    if (this.autoOrder) for (const [, body] of own) order = number(body, order);
+    for (const sls of this.includersOf(visit)) {
+      for (const [id, body] of own) {
+        if (body instanceof Dict && !isInternal(id)) listAt(body, '__sls_included_from__').push(sls);
       }
-    });
-    if (this.autoOrder) for (const body of ownBodies) this.number(body);
-    return states;
+    }
+    return order;
   }
 
   private renderFile({ sls, saltenv }: SlsName, file: SourceFile): Dict | undefined {
@@ -193,22 +239,18 @@ export class HighState {
       }
     });
   }
-
-  /** Gives each state that has no `order` the next number. */
-  private number(body: Value): void {
-    if (!(body instanceof Dict)) return;
-    body.each((args, state) => {
-      if (!Array.isArray(args) || str(state).startsWith('_')) return;
-      if (args.some((arg) => arg instanceof Dict && arg.firstKey() === 'order')) return;
-      args.push(Dict.single('order', this.order++));
-    });
-  }
 }
 
-function noteIncluder(states: Dict, sls: string): void {
-  states.each((body, id) => {
-    if (body instanceof Dict && !isInternal(id)) listAt(body, '__sls_included_from__').push(sls);
+/** Gives each state that has no `order` a number from `first` on, and gives the next free one. */
+function number(body: Value, first: number): number {
+  let next = first;
+  if (!(body instanceof Dict)) return next;
+  body.each((args, state) => {
+    if (!Array.isArray(args) || str(state).startsWith('_')) return;
+    if (args.some((arg) => arg instanceof Dict && arg.firstKey() === 'order')) return;
+    args.push(Dict.single('order', next++));
   });
+  return next;
 }
 
 function absoluteName(name: string, sls: string, file: SourceFile): string | undefined {

@@ -14,11 +14,19 @@ export function verifyHigh(high: Dict, faults: Faults, latest: Unknown | undefin
   const verifier = new Verifier(faults, latest);
   high.each((body, id) => {
     if (!(body instanceof Dict) || isInternal(id)) return;
-    body.each((args, state) => {
-      if (!isInternal(state)) verifier.verifyState(id, body, str(state), args);
-    });
+    verifier.verifyBody(id, body);
   });
 }
+
+/** One state's list of requisites: the type of each name in it, and the state's own module under `state`. */
+interface Requisites {
+  readonly state: string;
+  readonly types: Dict;
+  readonly named: [name: Value, type: string][];
+}
+
+/** The requisites of kept bodies that had no fault, by their `lender`. Only a ring of two can still be wrong there. */
+const soundBodies = new WeakMap<object, readonly Requisites[]>();
 
 class Verifier {
   /** For each ID, the type of each name in its last requisite list, and its own module under `state`. */
@@ -26,13 +34,38 @@ class Verifier {
   private id: Value = null;
   private body = new Dict();
   private state = '';
+  private lists: Requisites[] = [];
+  private sound = true;
 
   constructor(
     private readonly faults: Faults,
     private readonly latest: Unknown | undefined,
   ) {}
 
-  verifyState(id: Value, body: Dict, state: string, args: Value): void {
+  verifyBody(id: Value, body: Dict): void {
+    const { lender } = body;
+    const known = lender && soundBodies.get(lender);
+    if (
+      known?.every(({ state, named }) => named.every(([name, type]) => !this.isRing(id, state, name, type)))
+    ) {
+      if (known.length > 0) this.required.set(id, known[known.length - 1].types);
+      return;
+    }
+    this.lists = [];
+    this.sound = true;
+    const read = body.forReading();
+    read.each((args, state) => {
+      if (!isInternal(state)) this.verifyState(id, read, str(state), args);
+    });
+    if (lender && this.sound) soundBodies.set(lender, this.lists);
+  }
+
+  private isRing(id: Value, state: string, name: Value, type: string): boolean {
+    const theirs = this.required.get(name);
+    return theirs?.get(id) === state && theirs.get('state') === type;
+  }
+
+  private verifyState(id: Value, body: Dict, state: string, args: Value): void {
     this.id = id;
     this.body = body;
     this.state = state;
@@ -80,7 +113,9 @@ class Verifier {
 
   private verifyRequisites(requisites: readonly Value[], listPlace: Place | undefined): void {
     const types = new Dict().set('state', this.state);
+    const named: Requisites['named'] = [];
     this.required.set(this.id, types);
+    this.lists.push({ state: this.state, types, named });
     for (const [index, requisite] of requisites.entries()) {
       const report = (problem: string, finding?: string): void =>
         this.report(problem, itemPlace(requisites, index) ?? listPlace, finding);
@@ -96,14 +131,15 @@ class Verifier {
       }
       if (isComputed(name, this.latest)) continue;
       types.set(name, type);
-      const theirs = this.required.get(name);
-      if (theirs?.get(this.id) === this.state && theirs.get('state') === type) {
+      named.push([name, type]);
+      if (this.isRing(this.id, this.state, name, type)) {
         report(`and '${str(name)}' require one another`, 'requisite_cycle');
       }
     }
   }
 
   private report(problem: string, place?: Place, finding?: string): void {
+    this.sound = false;
     const detail = `ID '${str(this.id)}' in SLS '${str(this.body.get('__sls__') ?? '')}' ${problem}`;
     this.faults.report(detail, place ?? placeOf(this.body, this.state), finding);
   }

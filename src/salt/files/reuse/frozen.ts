@@ -9,7 +9,6 @@ const DEEPEST = 100;
 /** Bytes, roughly. */
 const CONTAINER_SIZE = 200;
 const ITEM_SIZE = 24;
-const ORIGIN_SIZE = 150;
 
 /** Stands for a container of the inputs, which a result shares by reference, as `pillar.get` hands it out. */
 class Reference extends PyObject {
@@ -64,8 +63,7 @@ function sizeOf(value: Value, seen: Set<Value>): number {
   // Walking a lazy dict would end its laziness, so a copy is walked in its place.
   const dict = value instanceof Dict ? (value.untouched ? value.lazyCopy() : value) : undefined;
   const parts = dict ? dict.entries().flat() : (itemsOf(value) ?? []);
-  const origins = dict?.originOf(dict.firstKey() ?? null) ? ORIGIN_SIZE * (2 + dict.size) : 0;
-  return parts.reduce((sum: number, part) => sum + sizeOf(part, seen), CONTAINER_SIZE + origins);
+  return parts.reduce((sum: number, part) => sum + sizeOf(part, seen), CONTAINER_SIZE);
 }
 
 class Copier {

@@ -18,7 +18,7 @@ export class SharedStore implements Store {
   hits = 0;
   misses = 0;
   /** lru-cache weighs an entry again only if it is another object, so each is boxed. */
-  private readonly entries: LRUCache<string, { variants: Variants<unknown> }>;
+  private readonly entries: LRUCache<string, { value: unknown }>;
 
   constructor(bytes: number) {
     const maxEntrySize = Math.ceil(bytes / LARGEST_SHARE);
@@ -26,14 +26,23 @@ export class SharedStore implements Store {
   }
 
   variantsOf<T>(key: string): Variants<T> | undefined {
-    return this.entries.get(key)?.variants as Variants<T> | undefined;
+    return this.entries.get(key)?.value as Variants<T> | undefined;
   }
 
   /** Variants that have grown too large are dropped, and start afresh. */
   add<T>(key: string, recording: Recording, result: T, size: () => number): void {
     const variants = this.variantsOf<T>(key) ?? new Variants<T>();
     variants.add(recording, result, size());
-    this.entries.set(key, { variants }, { size: variants.size + 2 * key.length });
+    this.entries.set(key, { value: variants }, { size: variants.size + 2 * key.length });
+  }
+
+  /** What follows from a kept result and from `key` alone. `make` also gives its size in bytes. */
+  derived<T>(key: string, make: () => { value: T; size: number } | undefined): T | undefined {
+    const known = this.entries.get(key);
+    if (known) return known.value as T;
+    const made = make();
+    if (made) this.entries.set(key, made, { size: made.size + 2 * key.length });
+    return made?.value;
   }
 
   /** Bytes, roughly. */

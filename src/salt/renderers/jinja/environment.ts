@@ -98,6 +98,8 @@ export class SaltEnvironment extends Environment implements SaltContext {
       this.loading.syntax.key,
       this.strict ? 'strict' : '',
       template.name,
+      template.file,
+      this.job.tree.file(template.file)?.hash ?? null,
       ...this.record.own.values(),
       ...names,
     ];

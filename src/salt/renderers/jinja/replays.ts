@@ -83,7 +83,8 @@ class Replays {
         ran = this.watching(scopes, run);
         return { values: ran.values, rest: ran };
       },
-      keep: (loader) => [copyOf(loader), sizeOf(loader)],
+      keep: copyOf,
+      sizeOf: (values, loader) => values.size() + sizeOf(loader),
     });
     return ran ?? { values, ...copyOf(rest) };
   }
