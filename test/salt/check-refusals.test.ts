@@ -41,6 +41,8 @@ test.each([
   ['cron.present', "minute: '*/90', hour: 1-5, dayweek: 7, month: jan"],
   ['git.latest', 'target: TMP/b, force_reset: remote-changes'],
   ['git.config_unset', 'global: true, all: true'],
+  ['file.managed', "source: 's3://a/b', source_hash: 's3://a/SUMS'"],
+  ['module.run', 'name: test.arg, a.b: 1, c: 2'],
   ['iptables.append', 'match: state'],
   ['module.run', "'test.ping:again': []"],
   ['local.state', ''],
@@ -52,6 +54,7 @@ test.each([
   ['cron.present', 'minute: 60'],
   ['cron.present', 'special: daily'],
   ['group.present', 'members: root'],
+  ['file.managed', "source: 'URL/a', replace: false"],
   ['file.managed', "name: a, contents: x, onlyif: 'false'"],
   ['archive.extracted', "source: 'URL/a.tar', if_missing: TMP/b"],
 ])('%s with %s may fail', (call, args) => {
@@ -90,8 +93,8 @@ test.skipIf(!process.env.SALT_PYTHON)(
       JSON.stringify(cases.map(([, call, args]) => slsOf(call, args, `${scratch}/work`, url))),
     );
     const results = JSON.parse((await running).stdout);
-    // `group.present` gives no result with its error.
-    const passed = cases.filter((_, i) => results[i][0] !== false && !results[i][1].startsWith('Error'));
+    // `group.present` gives no result with its error, nor in a dry run of 3006 and 3008 does a missing group.
+    const passed = cases.filter((_, i) => results[i][0] !== false && !/^Error|r, ?o, ?o, ?t/.test(results[i][1]));
     expect(passed).toEqual([cases[0]]);
   },
 );

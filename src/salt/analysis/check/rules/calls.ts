@@ -14,9 +14,9 @@ const APPLYING = new Set(['state.sls', 'state.apply', 'state.orch', 'state.orche
 /** The functions that `module.run` and `salt.function` call. */
 export const calledFunctions: Rule = ({ context, states }) =>
   states.flatMap((state) =>
-    calleesOf(state).flatMap(([key, name]) => {
+    calleesOf(state, context.release.tables.keywords).flatMap(([key, name]) => {
       const known = knownFunctions(context);
-      if (context.functions.some((provider) => provider.find(name)) || known.has(name)) return [];
+      if (context.answers.has(name) || context.functions.some((provider) => provider.find(name)) || known.has(name)) return [];
       const { reason, suggestions } = known.absence(name);
       return state.errorIfRun(
         'unknown_function',
@@ -27,10 +27,11 @@ export const calledFunctions: Rule = ({ context, states }) =>
   );
 
 /** Each with the argument that names it. */
-function calleesOf(state: State): [key: string, name: string][] {
+function calleesOf(state: State, keywords: readonly string[]): [key: string, name: string][] {
   const isModule = ['module.run', 'module.wait', 'module.watch'].includes(state.call);
-  const keys = isModule ? state.keys().filter((key) => key.includes('.')) : [];
-  if (keys.length > 0)
+  const keys = isModule ? state.keys().filter((key) => key !== 'name' && !keywords.includes(key)) : [];
+  // One argument without a dot makes it the old style, in which `name` is the function.
+  if (keys.length > 0 && keys.every((key) => key.includes('.') || state.isUnseen(key)))
     return keys.filter((key) => !state.isUnseen(key)).map((key) => [key, key.split(':')[0]]);
   const name = isModule || state.call === 'salt.function' ? state.text('name') : undefined;
   return name !== undefined && /^\w+\.\w+$/.test(name) ? [['name', name]] : [];

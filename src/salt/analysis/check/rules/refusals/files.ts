@@ -32,17 +32,23 @@ function onlySource(state: State, key: string): string | undefined {
   return others.length > 0 || state.isUnseen(source) ? undefined : textOf(source);
 }
 
+/** The argument by which a state never looks at its source if the file is there already. */
+function endsEarly(state: State): string | undefined {
+  if (state.isSet('if_missing')) return 'if_missing';
+  return state.chunk.has('replace') && !state.isSet('replace') ? 'replace: False' : undefined;
+}
+
 /** As `get_managed` and `file.cached` check a download. */
 export function hashed(key: string): Opening {
   return (state) => {
     if (!REMOTE.test(onlySource(state, key) ?? '') || state.isSet('skip_verify')) return undefined;
-    const guard = state.isSet('if_missing') ? 'if_missing' : undefined;
+    const guard = endsEarly(state);
     if (!state.isSet('source_hash')) {
       const detail = 'Salt downloads no URL without a hash: add source_hash, or skip_verify: True';
       return state.isSet('use_etag') ? undefined : { key, detail, guard };
     }
     const hash = state.text('source_hash');
-    if (hash === undefined || /^([a-z]+:|[/\\])/i.test(hash) || isHash(hash)) return undefined;
+    if (hash === undefined || REMOTE.test(hash) || /^(salt:|file:|[a-z]:|[/\\])/i.test(hash) || isHash(hash)) return undefined;
     const detail = 'source_hash must be a whole hash, such as sha256=HEX, or the URL of a file of hashes';
     return { key: 'source_hash', detail, guard };
   };
@@ -54,14 +60,12 @@ function isHash(text: string): boolean {
   return /^[\da-f]+$/i.test(type) && [...DIGITS_OF_HASHES.values()].includes(type.length);
 }
 
-const locatable = refuse(
-  'source',
-  "source must be a URL or an absolute path: start a file of the roots with 'salt://'",
-  (state, minion) => {
-    const source = onlySource(state, 'source');
-    return Boolean(source && !/^(~|file:|\w+:\/\/)/.test(source) && !isAbsolute(source, minion));
-  },
-);
+const locatable: Opening = (state, minion) => {
+  const source = onlySource(state, 'source');
+  if (!source || /^(~|file:|\w+:\/\/)/.test(source) || isAbsolute(source, minion)) return undefined;
+  const detail = "source must be a URL or an absolute path: start a file of the roots with 'salt://'";
+  return { key: 'source', detail, guard: endsEarly(state) };
+};
 
 function notOnWindows(key: string): Opening {
   return refuse(
