@@ -94,7 +94,9 @@ test.skipIf(!process.env.SALT_PYTHON)(
     );
     const results = JSON.parse((await running).stdout);
     // `group.present` gives no result with its error, nor in a dry run of 3006 and 3008 does a missing group.
-    const passed = cases.filter((_, i) => results[i][0] !== false && !/^Error|r, ?o, ?o, ?t/.test(results[i][1]));
+    const passed = cases.filter(
+      (_, i) => results[i][0] !== false && !/^Error|r, ?o, ?o, ?t/.test(results[i][1]),
+    );
     expect(passed).toEqual([cases[0]]);
   },
 );

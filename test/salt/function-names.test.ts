@@ -74,3 +74,15 @@ test('a kept render does not outlive a change of the modules', () => {
   expect([before, before, before].flatMap(seen)).toEqual(Array(6).fill(true));
   expect(seen(after)).toEqual([false, false]);
 });
+
+test('the folders of extension_modules and module_dirs count', () => {
+  const code = 'def fun(name): pass';
+  const outside = {
+    extension_modules: { 'modules/a.py': code, 'b.py': code },
+    'module_dirs[0]': { 'c.py': code },
+  };
+  const site = memorySite();
+  site.snapshot.extensions = memorySite({ roots: outside }).snapshot.fileRoots;
+  const source = "{{ ['a.fun', 'b.fun', 'c.fun'] | select('in', salt) | join(' ') }}";
+  expect(ask('render', { source, renderer: 'jinja' }, site).text).toBe('a.fun c.fun');
+});

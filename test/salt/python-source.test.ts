@@ -31,7 +31,7 @@ test('other names for a function, and signatures that only running would tell', 
 __func_alias__ = {'list_': 'list'}
 from .parts import one, two as three
 def list_(name): pass
-again = list_
+again = twice = list_
 copy = salt.utils.functools.alias_function(list_, 'copy')
 @decorated
 def wrapped(name): pass
@@ -43,6 +43,7 @@ built = _make()
   expect(functionsOf(text)).toEqual({
     list: ['name'],
     again: ['name'],
+    twice: ['name'],
     copy: [],
     wrapped: [],
     built: [],
@@ -61,6 +62,7 @@ test.each([
   ["def __virtual__():\n  return 'cmd.run' in __salt__ and 'x'", ['x']],
   ["NAME = 'x'\ndef __virtual__():\n  return NAME", ['x']],
   ["__virtual_aliases__ = ('y',)\ndef __virtual__():\n  return True", ['file', 'y']],
+  ["def __virtual__():\n  ok = check(version='2.8')\n  return ok", ['file']],
   ['def __virtual__():\n  return False', []],
 ])('%j loads as %j', (text, names) => {
   expect(readPython('file', text).names).toEqual(names);

@@ -5,21 +5,21 @@ import { type PythonFile, readPython } from './python-source.js';
 import type { SourceFile, Tree } from './site.js';
 
 /** Salt also loads compiled and zipped modules, whose text we cannot read. */
-const MODULE_PATH = /^(_modules|_states)\/(?!_)([^/.]+)(\.py|\/__init__\.py|\.pyx|\.so|\.zip)$/;
+const MODULE_PATH = /^(?!_)([^/.]+)(\.py|\/__init__\.py|\.pyx|\.so|\.zip)$/;
 const MOST_FILES = 1000;
 
 const filesByContent = new LRUCache<string, PythonFile>({ max: MOST_FILES });
 const filesOfTrees = new WeakMap<Tree, Map<string, PythonFile[]>>();
 
-/** The files that Salt's loader would try in `folder`. Callers must not change the list. */
-export function customModules(tree: Tree, folder: '_modules' | '_states'): readonly PythonFile[] {
+/** The files that Salt's loader would try in `folder`, which is empty or ends in a slash. Callers must not change the list. */
+export function customModules(tree: Tree, folder: string): readonly PythonFile[] {
   const folders = filesOfTrees.get(tree) ?? new Map<string, PythonFile[]>();
   filesOfTrees.set(tree, folders);
   let files = folders.get(folder);
   if (!files) {
     files = tree.paths().flatMap((path) => {
-      const [, within, stem] = (path.startsWith(folder) && MODULE_PATH.exec(path)) || [];
-      const file = within === folder && tree.file(path);
+      const [, stem] = (path.startsWith(folder) && MODULE_PATH.exec(path.slice(folder.length))) || [];
+      const file = stem && tree.file(path);
       return file ? [moduleIn(file, stem)] : [];
     });
     folders.set(folder, files);

@@ -32,6 +32,11 @@ export function readPython(stem: string, text: string): PythonFile {
     const found = statements.filter(({ code }) => new RegExp(`^${name} ?(:[^=]*|\\+)?=[^=]`).test(code));
     return found.length > 0 ? found.flatMap(({ code }) => stringsIn(code)) : undefined;
   };
+  const constant = (name: string): string[] | undefined => {
+    const pattern = new RegExp(`^${name} ?(:[^=]*)?= ?[a-z]?"\\d+"$`);
+    const found = statements.filter(({ code }) => pattern.test(code));
+    return found.length > 0 ? found.flatMap(({ code }) => stringsIn(code)) : undefined;
+  };
   const defined = definedFunctions(statements);
   const listed = assigned('__load__') ?? assigned('__all__');
   const aliases = assigned('__func_alias__') ?? [];
@@ -43,9 +48,9 @@ export function readPython(stem: string, text: string): PythonFile {
   }
   // As in `_process_virtual`, `__virtualname__` counts only where there is a `__virtual__`.
   const returned = statements.flatMap(({ code, within }) =>
-    within === '__virtual__' && /\breturn\b/.test(code) ? namesReturned(code, stem, strings, assigned) : [],
+    within === '__virtual__' && /\breturn\b/.test(code) ? namesReturned(code, stem, strings, constant) : [],
   );
-  const names = defined.has('__virtual__') ? (assigned('__virtualname__') ?? returned) : [stem];
+  const names = defined.has('__virtual__') ? (constant('__virtualname__') ?? returned) : [stem];
   return {
     names: [...new Set([...names, ...(assigned('__virtual_aliases__') ?? [])])],
     functions,
@@ -61,7 +66,7 @@ function namesReturned(
   code: string,
   stem: string,
   strings: readonly string[],
-  assigned: (name: string) => string[] | undefined,
+  constant: (name: string) => string[] | undefined,
 ): string[] {
   const result = code.replace(/^.*?\breturn\b ?/, '');
   return result.split(' else ').flatMap((branch) => {
@@ -69,7 +74,7 @@ function namesReturned(
     if (/^(False\b|None\b|$)/.test(value)) return [];
     const [, index] = /^[a-z]?"(\d+)" ?(,|\)|or\b|$)/.exec(value) ?? [];
     if (index !== undefined) return [strings[+index]];
-    return (/^\w+$/.test(value) && assigned(value)) || [stem];
+    return (/^\w+$/.test(value) && constant(value)) || [stem];
   });
 }
 
@@ -126,15 +131,16 @@ function definedFunctions(statements: readonly Statement[]): Map<string, readonl
   let decorated = false;
   for (const { code } of statements.filter(({ within }) => within === undefined)) {
     const [, name, rest] = /^(?:async )?def ([^ (]+) ?\((.*)/.exec(code) ?? [];
-    const [, target, value] = /^(\w+) ?= ?(.+)/.exec(code) ?? [];
+    const [, chain, value] = /^((?:\w+ ?= ?)+)(.+)/.exec(code) ?? [];
     const imported = /^from \.\S* import (.+)/.exec(code)?.[1];
     if (name) {
       const earlier = functions.get(name);
       // A decorator may change the arguments.
       functions.set(name, decorated || earlier?.length === 0 ? [] : [...(earlier ?? []), signatureOf(rest)]);
-    } else if (target && functions.has(value)) functions.set(target, functions.get(value) ?? []);
-    else if (target && (COPIES_FUNCTION.test(value) || factories.has(value.split('(')[0]))) {
-      functions.set(target, []);
+    } else if (chain) {
+      const isMade = COPIES_FUNCTION.test(value) || factories.has(value.split('(')[0]);
+      const signatures = functions.get(value) ?? (isMade ? [] : undefined);
+      if (signatures) for (const target of chain.match(/\w+/g) ?? []) functions.set(target, signatures);
     } else for (const [last] of imported?.matchAll(/\w+(?= ?(,|\)|$))/g) ?? []) functions.set(last, []);
     decorated = code.startsWith('@');
   }

@@ -87,11 +87,27 @@ export class KnownModules {
   private customFiles(): PythonFile[] {
     const { context, kind } = this;
     const requested = textOf(context.opts.get('saltenv'));
-    return [...new Set(['base', ...(requested ? [requested] : context.saltenvs())])].flatMap((saltenv) => {
-      const tree = context.tree(saltenv);
-      return tree ? customModules(tree, `_${kind}`) : [];
+    const synced = [...new Set(['base', ...(requested ? [requested] : context.saltenvs())])].flatMap(
+      (saltenv) => {
+        const tree = context.tree(saltenv);
+        return tree ? customModules(tree, `_${kind}/`) : [];
+      },
+    );
+    const { extensions } = context.site.snapshot;
+    const outside = (extensions?.names() ?? []).flatMap((option) => {
+      const tree = extensions?.tree(option);
+      return tree ? foldersUnder(option, kind).flatMap((folder) => customModules(tree, folder)) : [];
     });
+    return [...synced, ...outside];
   }
+}
+
+/** Where `_module_dirs` looks inside the folder of an option such as `module_dirs[0]`. */
+function foldersUnder(option: string, kind: ModuleKind): string[] {
+  if (option === 'extension_modules') return [`${kind}/`];
+  return option.startsWith('module_dirs')
+    ? [`${kind}/`, `_${kind}/`, ...(kind === 'modules' ? [''] : [])]
+    : [];
 }
 
 export const knownFunctions = (context: RenderContext): KnownModules => new KnownModules(context, 'modules');

@@ -16,7 +16,12 @@ export const calledFunctions: Rule = ({ context, states }) =>
   states.flatMap((state) =>
     calleesOf(state, context.release.tables.keywords).flatMap(([key, name]) => {
       const known = knownFunctions(context);
-      if (context.answers.has(name) || context.functions.some((provider) => provider.find(name)) || known.has(name)) return [];
+      if (
+        context.answers.has(name) ||
+        context.functions.some((provider) => provider.find(name)) ||
+        known.has(name)
+      )
+        return [];
       const { reason, suggestions } = known.absence(name);
       return state.errorIfRun(
         'unknown_function',

@@ -48,7 +48,8 @@ export function hashed(key: string): Opening {
       return state.isSet('use_etag') ? undefined : { key, detail, guard };
     }
     const hash = state.text('source_hash');
-    if (hash === undefined || REMOTE.test(hash) || /^(salt:|file:|[a-z]:|[/\\])/i.test(hash) || isHash(hash)) return undefined;
+    if (hash === undefined || REMOTE.test(hash) || /^(salt:|file:|[a-z]:|[/\\])/i.test(hash) || isHash(hash))
+      return undefined;
     const detail = 'source_hash must be a whole hash, such as sha256=HEX, or the URL of a file of hashes';
     return { key: 'source_hash', detail, guard };
   };
