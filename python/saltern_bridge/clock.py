@@ -29,4 +29,4 @@ def fix(seconds: float) -> None:
             lambda cls: cls.fromtimestamp(seconds, datetime.timezone.utc).replace(tzinfo=None)
         ),
     )
-    getattr(sys, "_clear_internal_caches", sys._clear_type_cache)()
+    (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()

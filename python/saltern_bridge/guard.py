@@ -3,8 +3,10 @@
 It stops accidents. It is no sandbox: docs/security.md says what is.
 """
 
+import contextlib
 import errno
 import grp
+import importlib
 import os
 import platform
 import pwd
@@ -55,6 +57,11 @@ _HOST_FUNCTIONS = {
     grp: "getgrall getgrgid getgrnam",
     # It keeps what it has once found out.
     platform: "architecture freedesktop_os_release libc_ver platform uname",
+}
+_OPTIONAL_FUNCTIONS = {
+    "_socket": "if_indextoname if_nameindex if_nametoindex",
+    "_uuid": "generate_time_safe",
+    "spwd": "getspall getspnam",
 }
 
 _PURE_FILES = ("/dev/null/", "/dev/urandom/", "/usr/share/zoneinfo/")
@@ -163,8 +170,9 @@ def _wrap(owner: object, names: str, check: Callable[..., None]) -> None:
 
 def _check_environment() -> None:
     # Libraries read their own switches from it, and those are the same on a minion.
-    if active and set(_callers()) <= {"os", "posixpath", "collections.abc", "getpass", "shutil", "copy"}:
-        link.stop("host", "reads the host's environment")
+    callers = set(_callers()) - {"os", "collections.abc", "copy"}
+    if not callers or callers & {"posixpath", "getpass", "shutil"}:
+        _touch("reads the host's environment")
 
 
 class _Environment(type(os.environ)):  # type: ignore[misc]
@@ -185,7 +193,9 @@ def install() -> None:
     _wrap(getattr(sys.modules.get("pathlib"), "_NormalAccessor", None), "stat", _check_path)
     for owner, names in _HOST_FUNCTIONS.items():
         _wrap(owner, names, _check_host)
-    _wrap(__import__("_socket"), "if_indextoname if_nameindex if_nametoindex", _check_host)
+    for name, names in _OPTIONAL_FUNCTIONS.items():
+        with contextlib.suppress(ImportError):
+            _wrap(importlib.import_module(name), names, _check_host)
     # Code that has caught a stop must not wait before it tries again.
     _wrap(time, "sleep", lambda *_: link.check())
     os.environ.__class__ = _Environment

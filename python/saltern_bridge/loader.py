@@ -30,7 +30,8 @@ class Loader:
         self.functions: dict[str, Function] = {}
         #: Why a module is not loaded, and where that was decided if it is an error.
         self.missing_modules: dict[str, tuple[str, link.Places]] = {}
-        self._withheld: dict[str, link.Stop] = {}
+        #: The files whose text we do not have. Each may define any function under its own name.
+        self._unread: dict[str, link.Stop] = {}
         self._waiting: dict[str, str] = {}
         for folder in folders:
             for path in sorted(sources.files):
@@ -47,10 +48,10 @@ class Loader:
                 is_reached = name == module or reach == "all" or (reach == "similar name" and module in name)
                 if is_reached and name in self._waiting:
                     self._load(name, self._waiting.pop(name))
-                if key in self.functions or module in self._withheld:
+                if key in self.functions or module in self._unread:
                     break
-        if key not in self.functions and module in self._withheld:
-            return _stopping(self._withheld[module])
+        if key not in self.functions and module in self._unread:
+            return _stopping(self._unread[module])
         return self.functions.get(key)
 
     def _load(self, name: str, folder: str) -> None:
@@ -119,10 +120,10 @@ class Loader:
 
     def _add_undecided(self, name: str, path: str, stop: link.Stop) -> None:
         """Only the minion can tell whether this module loads. It seems to, and its functions stop."""
-        if sources.files[path] is None:
-            self._withheld[name] = stop
+        source = sources.in_use.get(path) if sources.files[path] else None
+        if source is None:
+            self._unread[name] = stop
             return
-        source = sources.compiled(path)
         names = [
             source.constants.get("__virtualname__", name),
             *source.constants.get("__virtual_aliases__", ()),

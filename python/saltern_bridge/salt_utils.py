@@ -8,7 +8,7 @@ import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from . import dunders, link
+from . import dunders, link, missing
 
 KERNELS = {
     "aix": "AIX",
@@ -79,6 +79,13 @@ def memoize(function: Callable[..., Any]) -> Callable[..., Any]:
         return results[key]
 
     return memoized
+
+
+def depends(*dependencies: Any, **options: Any) -> Any:
+    """Every import works here, so only a library's name or True is known to hold."""
+    if options or not all(needed is True or isinstance(needed, str) for needed in dependencies):
+        return missing.member("salt.utils.decorators.depends")
+    return lambda function: function
 
 
 def merge_recurse(obj_a: Any, obj_b: Any, merge_lists: bool = False) -> Any:

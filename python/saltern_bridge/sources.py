@@ -27,10 +27,11 @@ class Compiled(NamedTuple):
 files: dict[str, str | None] = {}
 #: The tree's part of sys.path.
 search_path: Sequence[str] = ()
+#: By path, the files that this request has compiled.
+in_use: dict[str, Compiled] = {}
 
 _kept: dict[tuple[str, str], Compiled] = {}
 _new: list[tuple[str, str]] = []
-_in_use: dict[str, Compiled] = {}
 
 
 def compiled(path: str) -> Compiled:
@@ -41,8 +42,8 @@ def compiled(path: str) -> Compiled:
     if (path, digest) not in _kept:
         _kept[path, digest] = _compile(path, link.call("source", path))
         _new.append((path, digest))
-    _in_use[path] = _kept[path, digest]
-    return _in_use[path]
+    in_use[path] = _kept[path, digest]
+    return in_use[path]
 
 
 def compiled_here() -> list[Any]:
@@ -94,7 +95,7 @@ def _import(name: str, scope: Any = None, own: Any = None, members: Any = (), le
         return builtins.__import__(name, scope, own, members, level)
     except ModuleNotFoundError as error:
         frame = sys._getframe(1)
-        source = _in_use.get(frame.f_code.co_filename)
+        source = in_use.get(frame.f_code.co_filename)
         optional = source is not None and frame.f_lineno in source.optional_imports
         if level or optional or not error.name or not missing.may_be_on_minion(error.name):
             raise

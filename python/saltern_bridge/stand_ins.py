@@ -50,7 +50,7 @@ def _contents() -> dict[str, dict[str, Any]]:
         "salt.utils.data": _of(
             salt_utils, "decode is_dictlist is_true repack_dictlist traverse_dict traverse_dict_and_list"
         ),
-        "salt.utils.decorators": _of(salt_utils, "memoize"),
+        "salt.utils.decorators": _of(salt_utils, "depends memoize"),
         "salt.utils.decorators.jinja": dict.fromkeys(
             ("jinja_filter", "jinja_global", "jinja_test"), _decorator
         ),

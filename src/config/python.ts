@@ -1,5 +1,6 @@
 /** The setting `python`: the interpreter that runs a tree's own Python. */
-import { resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { delimiter, resolve } from 'node:path';
 import { Fault } from '../base/fault.js';
 import type { Launch } from '../cpython/interpreter.js';
 import { Dict } from '../python/values/dict.js';
@@ -27,10 +28,14 @@ export function readPythonConfig(
   if (given === false || given === 'false') return undefined;
   const [program, ...args] = given === true || given === 'true' ? ['python3'] : [given].flat();
   if (!program) throw new Fault('bad_request', '"saltern.python" must name a program');
+  const folders = program.includes('/') ? [baseDir] : (env.PATH?.split(delimiter) ?? []);
+  const path = folders.map((folder) => resolve(folder, program)).find((candidate) => existsSync(candidate));
+  if (!path)
+    throw new Fault('bad_request', `the program that "saltern.python" names was not found: ${program}`);
   const sources = master.get('ext_pillar');
   return {
     launch: {
-      command: [program.includes('/') ? resolve(baseDir, program) : program, ...args],
+      command: [path, ...args],
       env: Object.fromEntries(PASSED_VARIABLES.map((name) => [name, env[name]])),
       memory: settings['limits.memory'],
     },

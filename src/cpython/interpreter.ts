@@ -89,6 +89,8 @@ export class Interpreter {
 
   /** Waits for the next worker. False if the child has gone. */
   awaitWorker(): boolean {
+    // Node has then closed its pipes, whose numbers may be another file's by now.
+    if (this.child.stdin?.destroyed || this.child.stdout?.destroyed) return false;
     // A wrapper may greet before Python starts.
     for (let line = this.read(); line !== '["ready"]'; line = this.read()) {
       if (line === '["ended", ["old"]]') throw cannotStart('is older than Python 3.10');

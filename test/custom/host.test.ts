@@ -50,6 +50,7 @@ describe('code that touches the host', () => {
     "'HOME' in os.environ",
     "os.getenv('HOME')",
     "os.path.expanduser('~')",
+    'pathlib.Path.home()',
   ])('needs an answer, though it catches the exception: %s', (line) => {
     const reply = callOf(
       `${IMPORTS}\ndef f():\n    try:\n        ${line}\n    except BaseException:\n        pass\n    return 1\n`,

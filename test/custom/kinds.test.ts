@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { SharedStore } from '../../src/salt/files/reuse/store.js';
 import { ask, memorySite } from '../site.js';
 import { callOf, pythonOf, render, siteOf } from './fixtures.js';
 
@@ -272,4 +273,26 @@ test("a pillar's templates find its files as on the master", () => {
   });
   expect(ask('pillar', {}, site)).toMatchObject({ data: { net: 1 }, warnings: [{ code: 'assumed_root' }] });
   expect(render("{{ salt.pillar.file_exists('a.sls') }}", site).code).toBe('needs_answer');
+});
+
+test('a kept result rests on no module that another minion or revision lacks', () => {
+  const store = new SharedStore(1024 * 1024);
+  const state = (id) => `${id}: {test.nop: [{name: "{{ 'm.f' in salt }} {{ salt['test.echo']('salts') }}"}]}`;
+  const files = {
+    'a.sls': state('a'),
+    'b.sls': state('b'),
+    '_modules/m.py': "def __virtual__(): return __grains__['id'] == 'yes'\ndef f(): pass\n",
+  };
+  const plain = { 'a.sls': state('a'), 'b.sls': state('b') };
+  const names = (tree, id) =>
+    ask('states', { sls: ['a', 'b'], id, format: 'low' }, { ...siteOf(tree), store }).data.map(
+      ({ name }) => name,
+    );
+  for (const id of ['yes', 'yes', 'no'])
+    expect(names(files, id)).toEqual(Array(2).fill(`${id === 'yes' ? 'True' : 'False'} salts`));
+  for (const _ of [1, 2]) expect(names(plain, 'x')).toEqual(['False salts', 'False salts']);
+  expect(names({ ...plain, '_modules/test.py': "def echo(text): return 'own'\n" }, 'x')).toEqual([
+    'False own',
+    'False own',
+  ]);
 });

@@ -116,3 +116,12 @@ saltern: {python: true}
   expect(good.json().data).toEqual({ a: [{ first: 1, second: 1 }, 2, 1] });
   expect(bad.json()).toMatchObject({ file: 'extension_modules/modules/own.py', line: 2 });
 }, 60_000);
+
+test('an interpreter that dies while idle fails no request', async () => {
+  const python = pythonOf();
+  const site = siteOf({ '_modules/m.py': 'import os\ndef f(): return os.getppid()\n' }, { python });
+  const first = Number(render('{{ salt.m.f() }}', site).text);
+  process.kill(first, 'SIGKILL');
+  await until(() => expect(() => process.kill(first, 0)).toThrow());
+  expect(render('{{ salt.m.f() }}', site).text).toMatch(/^\d+$/);
+}, 60_000);

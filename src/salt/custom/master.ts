@@ -23,8 +23,9 @@ export function runExtPillar(
   soFar: Dict,
 ): Dict | undefined {
   const key = `${name}.ext_pillar`;
-  if (side.folders.modulesOf('pillar').length === 0 || side.find(context, 'pillar', key) !== true)
-    return undefined;
+  const found = side.find(context, 'pillar', key);
+  // Salt passes over a module that does not load.
+  if (found !== true) return found === false ? undefined : new Dict();
   const own = deepCopy(given);
   context.secret(own);
   const args = tuple(context.id, soFar, ...(own instanceof Dict ? [] : Array.isArray(own) ? own : [own]));
@@ -46,11 +47,9 @@ export function runTops(side: Side, minion: RenderContext, tops: Dict): Dict {
     const opts = minion.opts.copy();
     opts.delete('pillar');
     const kwargs = pairsOf(deepCopy(Dict.of({ opts, grains: minion.grains })));
-    const runs =
-      !context.answers.has(fun) &&
-      side.folders.modulesOf('tops').length > 0 &&
-      side.find(context, 'tops', `${name}.top`) === true;
-    const top = runs
+    const found = !context.answers.has(fun) && side.find(context, 'tops', `${name}.top`);
+    if (typeof found === 'string') continue;
+    const top = found
       ? side.call(context, { fun, args: [minion.id] }, 'call', ['tops', `${name}.top`, tuple(), kwargs])
       : context.ask(fun, [minion.id]);
     if (top instanceof Unknown)

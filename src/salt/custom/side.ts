@@ -42,6 +42,7 @@ export class Side {
 
   /** Whether the loader has `module.function`, or else why its module did not load. */
   find(context: RenderContext, kind: Kind, name: string, reach: Reach = 'all'): boolean | string {
+    if (this.folders.modulesOf(kind).length === 0) return false;
     // Whether a module loads may depend on the minion.
     context.effect();
     const key = `${kind} ${name}`;

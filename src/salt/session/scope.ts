@@ -115,7 +115,8 @@ export abstract class Scope implements RenderContext {
 
   get situation(): string {
     this.constants ??= situationOf(this.shared);
-    return this.journal.unknown ? `?${this.constants}` : this.constants;
+    const code = this.shared.site.python?.hash(this) ?? '';
+    return `${this.journal.unknown ? '?' : ''}${code}${this.constants}`;
   }
 
   inputs(): object[] {
