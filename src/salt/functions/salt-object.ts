@@ -10,6 +10,7 @@ import { isComputed, textOf, Unknown } from '../../python/values/types.js';
 import { type Look, tell, unwatched } from '../../python/values/watch.js';
 import type { FunctionProvider, RenderContext } from '../context/render-context.js';
 import { checkCall } from '../context/slips.js';
+import { HOW_TO_RUN_PYTHON } from '../context/tree-python.js';
 import { splitName } from '../releases/tables.js';
 import { BUILT_IN_FUNCTIONS } from './index.js';
 import { knownFunctions } from './known.js';
@@ -200,7 +201,10 @@ class SaltFunction extends PyObject {
 
   private ask(args: Value[], kwargs?: Dict): Value {
     const { context, name } = this;
-    if (this.exists) return context.ask(name, args, kwargs);
+    if (this.exists) {
+      const couldRun = !context.site.python && knownFunctions(context).custom(splitName(name)[0]).length > 0;
+      return context.ask(name, args, kwargs, couldRun ? HOW_TO_RUN_PYTHON : undefined);
+    }
     const { reason, suggestions } = knownFunctions(context).absence(name);
     if (context.mode === 'check')
       context.warn('unknown_function', `the function ${name} ${reason}${didYouMean(suggestions)}`);
