@@ -28,6 +28,21 @@ components:
       description: Needed only if the server has tokens. A render that reads the
         mounted pillar also needs the scope `pillar`.
   schemas:
+    Place:
+      type: object
+      properties:
+        file:
+          type: string
+          description: Relative to the roots.
+        line:
+          type: integer
+          description: The template's own line.
+        root:
+          type: string
+          enum:
+            - pillar
+            - states
+          description: Whether `file` is in the pillar or in the states.
     Warning:
       type: object
       required:
@@ -88,6 +103,12 @@ components:
         text:
           type: string
           description: The template engine's output.
+        lines:
+          type: array
+          items:
+            $ref: "#/components/schemas/Place"
+          description: "With `explain`, for Jinja: the place that wrote each line of
+            `text`."
         warnings:
           type: array
           items:
@@ -133,21 +154,6 @@ components:
         - salt-3004
         - salt-3000
       description: The Salt release whose path variables are used.
-    Place:
-      type: object
-      properties:
-        file:
-          type: string
-          description: Relative to the roots.
-        line:
-          type: integer
-          description: The template's own line.
-        root:
-          type: string
-          enum:
-            - pillar
-            - states
-          description: Whether `file` is in the pillar or in the states.
     Failure:
       type: object
       required:
@@ -1034,6 +1040,9 @@ paths:
                 source:
                   type: string
                   description: Inline template text.
+                explain:
+                  type: boolean
+                  description: "Adds `lines`: what wrote each line of `text`."
                 saltenv:
                   type: string
                   minLength: 1

@@ -167,6 +167,8 @@ export type RenderRequest = MinionRequest & {
   unknown?: string[];
   /** An engine (`jinja`, `liquid`, `hcl` or `go`), or a pipe such as `jinja|yaml`. */
   renderer?: string;
+  /** Adds `lines`: what wrote each line of `text`. */
+  explain?: boolean;
 } & (
     | {
         /** An SLS name, such as `chrony.config`. */
@@ -191,6 +193,8 @@ export type RenderRequest = MinionRequest & {
 export interface RenderReply extends Reply<unknown> {
   /** The template engine's output. */
   text?: string;
+  /** With `explain`, for Jinja: the place that wrote each line of `text`. */
+  lines?: Place[];
 }
 
 export interface MapRequest extends MinionRequest {

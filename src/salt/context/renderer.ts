@@ -57,4 +57,6 @@ export interface Rendered {
   readonly data?: Value;
   /** The template engine's output. */
   readonly text?: string;
+  /** Of `text`, in a traced render, if the engine keeps one. */
+  readonly map?: SourceMap;
 }

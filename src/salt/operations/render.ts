@@ -1,15 +1,23 @@
+import { spend } from '../../base/limits.js';
+import type { SourceMap } from '../../jinja/runtime/source-map.js';
 import { Dict } from '../../python/values/dict.js';
 import { slsJob, templateJob } from '../context/jobs.js';
+import { placeFields } from '../context/places.js';
 import type { Job, Rendered } from '../context/renderer.js';
 import { inlineFile } from '../files/overlay.js';
 import { requireFile, requireSls } from '../files/sls.js';
 import { engineForFile, isEngine } from '../renderers/registry.js';
 import type { Session } from '../session/session.js';
 import { operation } from './operation.js';
+import { PLACE } from './reply-fields.js';
 import { TARGET_FIELDS, WEB } from './request-fields.js';
-import { anything, type Input, text } from './schema.js';
+import { anything, flag, type Input, listOf, text } from './schema.js';
 
-const FIELDS = { ...TARGET_FIELDS, 'source?': text('Inline template text.') };
+const FIELDS = {
+  ...TARGET_FIELDS,
+  'source?': text('Inline template text.'),
+  'explain?': flag('Adds `lines`: what wrote each line of `text`.'),
+};
 
 export const render = operation({
   tag: 'Templates',
@@ -30,12 +38,28 @@ export const render = operation({
   reply: {
     'data?': anything('What the last renderer gave. A file template has none.'),
     'text?': text("The template engine's output."),
+    'lines?': listOf(PLACE, 'With `explain`, for Jinja: the place that wrote each line of `text`.'),
   },
+  mode: ({ explain }) => (explain ? 'traced' : 'plain'),
   run(session, input) {
-    const { data, text } = targetOf(session, input).run();
-    return { data, text };
+    const { data, text, map } = targetOf(session, input).run();
+    return { data, text, lines: input.explain && map && text !== undefined ? linesOf(text, map) : undefined };
   },
 });
+
+/** A line belongs to whatever wrote its first character that is not white space. */
+function linesOf(text: string, map: SourceMap): Dict[] {
+  let end = 0;
+  return text
+    .split(/(?<=\n)/)
+    .filter(Boolean)
+    .map((line) => {
+      spend(1);
+      const start = end;
+      end += line.length;
+      return Dict.of(placeFields(map.placeAt(start + Math.max(line.search(/\S/), 0))));
+    });
+}
 
 export interface Target {
   readonly job: Job;

@@ -60,15 +60,15 @@ function runSteps(
 ): Rendered {
   const source = unrendered(context, job);
   let current: Text | Data = source;
-  let text: string | undefined;
+  let output: Text | undefined;
   for (let i = 0; i < steps.length; i++) {
     const isOwnText = current === source || current instanceof Data;
     const staged: Job = isOwnText ? job : { ...job, file: inlineFile(job.file.path, (current as Text).text) };
     if (job.keywords) refuseTaken(job.keywords, renderers[i].takes ?? []);
     current = renderers[i].run(current, staged, context, steps[i].argline || passedArgline(job));
-    if (!(current instanceof Data)) text = current.text;
+    if (!(current instanceof Data)) output = current;
   }
-  return { data: current instanceof Data ? current.value : undefined, text };
+  return { data: current instanceof Data ? current.value : undefined, text: output?.text, map: output?.map };
 }
 
 function passedArgline({ keywords }: Job): string {
