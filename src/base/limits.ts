@@ -1,4 +1,4 @@
-import { Fault } from './fault.js';
+import { Fault, ours } from './fault.js';
 
 export interface Limits {
   /** Loop rounds, calls and items walked in one request. */
@@ -97,5 +97,5 @@ export function checkSize(size: number): void {
 }
 
 export function overLimit(name: keyof Limits, what: string): Fault {
-  return new Fault('limit', `${what} (the limit "${name}" is ${meter.limits[name]})`);
+  return new Fault('limit', `${what} (the limit "${ours(name)}" is ${meter.limits[name]})`);
 }

@@ -74,7 +74,7 @@ function pathVariables(context: RenderContext, mask: Mask, job: Job, file: strin
     }
     // A template has set this one itself, perhaps from the pillar.
     const text = textOf(value) ?? repr(value);
-    variables.set(name, mask(text, { file, line: 1, source: job.file.path }));
+    variables.set(name, mask.text(text, { file, line: 1, source: job.file.path }));
   }
   return variables;
 }

@@ -1,95 +1,173 @@
+/**
+ * Hides secret values in messages. A diff's data and files go through operations/diff/redactor.ts instead.
+ *
+ *   masking/secrets.ts     which values are secret, at each level
+ *   masking/forms.ts       how a value can be written out
+ *   masking/finder.ts      where those forms stand in a text, by the search of needles.ts
+ *   masking/own-words.ts   which parts of a message are our words, and must stay
+ *   masking/spelled.ts     what a state file makes public, and what a pillar file may not
+ */
 import type { Place } from '../../base/fault.js';
-import { repr, str } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { Bytes, itemsOf } from '../../python/values/types.js';
-import { Finder, MASKED, without } from './masking/finder.js';
+import type { MaskLevel } from '../../base/mask-level.js';
+import { normalizeNewlines } from '../../jinja/syntax/parse.js';
+import { Finder, folded, without } from './masking/finder.js';
 import { DISTINCTIVE_LENGTH } from './masking/forms.js';
+import { Haystack } from './masking/haystack.js';
 import type { Span } from './masking/needles.js';
+import { isOwnName, outsideOwnWords } from './masking/own-words.js';
+import type { Secrets } from './masking/secrets.js';
+import { PublicText, privateWordsOf, spansOfWords } from './masking/spelled.js';
 
-/** Hides pillar values in a message about `place`. */
-export type Mask = (text: string, place?: Place) => string;
+export type { Secrets };
+
+/** What is known without the pillar. */
+export interface Known {
+  /** False where the pillar is a formula's `pillar.example`. */
+  readonly hasSecretFiles: boolean;
+  /** Whether this names a saltenv or an SLS. */
+  isName(text: string): boolean;
+  /** Whether this names a state, a function or an argument of Salt's. */
+  isSaltName(text: string): boolean;
+  /** The texts that the state roots or the request have under this path. */
+  textsAt(path: string): string[];
+}
 
 /** Quoted text, or a number that ends a message. Without a bound on the escapes, V8's stack would overflow. */
 const QUOTED =
-  /'([^'\\]*(?:\\.[^'\\]*){0,9999})'|"([^"\\]*(?:\\.[^"\\]*){0,9999})"|(?<=element |: )(-?\d[\d.]*)$/g;
-const OUR_OWN_NAMES = /^(\w+ object|None|NoneType|dict|list|str|int|float|bool|tuple)$/;
+  /(?<![a-z]{2})'([^'\\]*(?:\\.[^'\\]*){0,9999})'|"([^"\\]*(?:\\.[^"\\]*){0,9999})"|(?<=element |: )(-?\d[\d.]*)$/dg;
+const SUGGESTIONS = 'Did you mean ';
+/** These faults come from running a file's text, so they may quote any of it. */
+const QUOTING_CODES = new Set(['syntax', 'undefined', 'runtime', 'yaml']);
 
-/** Whether what was found for a mere word is more likely our own, as 'temp' in 'template' or 'Salt' for 'salt'. */
-function isChance(secret: string, text: string, [start, end]: Span): boolean {
-  if (!/^[a-z]+$/i.test(secret)) return false;
-  const found = text.slice(start, end);
-  if (found !== secret) return found !== secret.toUpperCase();
-  return secret === secret.toLowerCase() && /\w/.test(text.charAt(start - 1) + text.charAt(end));
+/** What a message's place tells about its words. */
+interface Background {
+  readonly spelled: PublicText;
+  /** The text of a template that may hold secrets, which no excerpt may show. */
+  readonly secretSource?: string;
+  privateWords?: Set<string>;
 }
 
-/** The values of a request's pillars. */
-export class Secrets {
-  private readonly sources: (() => Value | undefined)[] = [];
-  private texts: string[] | undefined;
-  private finder: Finder | undefined;
+/** The secrets, ready to be searched for. */
+interface Search {
+  readonly version: number;
+  readonly values: ReadonlySet<string>;
+  readonly finder: Finder;
+  /** All values in lower case, to look for a part of one. */
+  readonly joined: Haystack;
+  /** By file, and then by text. */
+  readonly backgrounds: Map<string, Map<string | undefined, Background>>;
+}
 
-  /** `isName` says whether a text names something in the roots, and so is known without the pillar. */
-  constructor(private readonly isName: (text: string) => boolean) {}
+export class Mask {
+  private kept: Search | undefined;
 
-  /** `source` is called only if there is a message to mask, so a sound render pays nothing. */
-  add(source: () => Value | undefined): void {
-    this.sources.push(source);
-    this.texts = undefined;
-    this.finder = undefined;
+  constructor(
+    private readonly secrets: Secrets,
+    private readonly level: MaskLevel,
+    private readonly known: Known,
+  ) {}
+
+  /** Data, such as a key that was looked up. It has no words of ours. */
+  text(text: string, place?: Place): string {
+    return without(text, this.secretsIn(text, place));
   }
 
-  /**
-   * Hides every value in all its forms, and quoted text that is part of one, as after `split`.
-   * What the template itself spells out is no secret, and stays readable.
-   */
-  readonly mask: Mask = (text, place) => {
-    const isPublic = (part: string): boolean =>
-      (!!place && `${place.file}\n${place.source ?? ''}`.includes(part)) || this.isName(part);
-    return this.withoutQuotedParts(this.withoutValues(text, isPublic), isPublic);
-  };
-
-  private withoutValues(text: string, isPublic: (part: string) => boolean): string {
-    this.finder ??= new Finder(new Set(this.all()));
-    const spans = this.finder.distinctiveIn(text).filter((span) => {
-      const found = text.slice(...span);
-      const word =
-        /^[a-z]+$/i.test(found) && this.all().find((value) => value.toLowerCase() === found.toLowerCase());
-      return !isPublic(found) && !(word && (isPublic(word) || isChance(word, text, span)));
-    });
-    return without(text, spans);
+  /** The detail of a fault, a warning or a finding. */
+  message(code: string, detail: string, place?: Place): string {
+    if (this.level === 'none') return detail;
+    const suggestionsAt = detail.lastIndexOf(SUGGESTIONS);
+    const spans = this.secretsIn(detail, place)
+      .concat(place && QUOTING_CODES.has(code) ? this.privateWordsIn(detail, place) : [])
+      .filter(
+        (span) => suggestionsAt < 0 || span[0] < suggestionsAt || !this.isOurs(nameAround(detail, span)),
+      );
+    return without(
+      detail,
+      outsideOwnWords(detail, spans, (name) => this.isOurs(name)),
+    );
   }
 
-  /** A value that is too short to be distinctive is hidden only here, where it is quoted whole. */
-  private withoutQuotedParts(text: string, isPublic: (part: string) => boolean): string {
-    return text.replace(QUOTED, (whole, single, double, number) => {
-      const part: string = single ?? double ?? number;
-      const folded = part.toLowerCase();
-      const reveals = (secret: string): boolean =>
-        secret === part ||
-        (part.length >= DISTINCTIVE_LENGTH && secret.toLowerCase().includes(folded)) ||
-        (secret.length >= DISTINCTIVE_LENGTH && folded.includes(secret.toLowerCase()) && !isPublic(secret));
-      const isSecret = !OUR_OWN_NAMES.test(part) && !isPublic(part) && this.all().some(reveals);
-      return isSecret ? whole.replace(part, MASKED) : whole;
-    });
+  /** Whether a near match may be offered. A key of a dict may be a secret, but a name of ours or Salt's is not. */
+  allowsSuggestion(name: string, place?: Place): boolean {
+    return this.secretsIn(`'${name}'`, place).length === 0 || this.isOurs(name);
   }
 
-  /** Each value as it prints, alone and inside a list. */
-  all(): string[] {
-    if (!this.texts) {
-      const texts = new Set<string>();
-      const seen = new Set<Value>();
-      const collect = (value: Value): void => {
-        if (value === null || typeof value === 'boolean' || value === '' || seen.has(value)) return;
-        seen.add(value);
-        const items = value instanceof Dict ? value.values() : itemsOf(value);
-        if (value instanceof Bytes) collect(value.data.toString());
-        if (items) items.forEach(collect);
-        else texts.add(str(value)).add(typeof value === 'string' ? repr(value).slice(1, -1) : str(value));
-      };
-      for (const source of this.sources) collect(source() ?? null);
-      this.texts = [...texts];
+  /** Not if the template was made from a secret, as by `slsutil.renderer(string=pillar.conf)`. */
+  allowsExcerpt(place: Place): boolean {
+    return this.backgroundOf(place).secretSource === undefined;
+  }
+
+  private isOurs(name: string): boolean {
+    return isOwnName(name) || this.known.isSaltName(name);
+  }
+
+  private get search(): Search {
+    const { version } = this.secrets;
+    if (this.kept?.version !== version) {
+      const values = this.secrets.values(this.level);
+      const joined = new Haystack(folded([...values].join('\0')));
+      this.kept = { version, values, finder: new Finder(values), joined, backgrounds: new Map() };
     }
-    return this.texts;
+    return this.kept;
   }
+
+  private secretsIn(text: string, place: Place | undefined): Span[] {
+    const { values, finder } = this.search;
+    if (values.size === 0) return [];
+    const isHidden = (span: Span): boolean =>
+      !(place && this.backgroundOf(place).spelled.spells(text, span)) &&
+      !this.known.isName(text.slice(...span));
+    const whole = finder.distinctiveIn(text).filter(isHidden);
+    return whole.concat(
+      quotedIn(text).filter((span) => this.isPartOfValue(text.slice(...span)) && isHidden(span)),
+    );
+  }
+
+  /** As after `split`. A value that is too short to be distinctive is hidden only here, where it is quoted whole. */
+  private isPartOfValue(part: string): boolean {
+    const { values, joined } = this.search;
+    if (part === 'None') return false;
+    return values.has(part) || (part.length >= DISTINCTIVE_LENGTH && joined.includes(folded(part)));
+  }
+
+  /** A pillar file that fails gives no values, so whatever a message takes from its text may be one. */
+  private privateWordsIn(detail: string, place: Place): Span[] {
+    const background = this.backgroundOf(place);
+    if (background.secretSource === undefined || !this.known.hasSecretFiles) return [];
+    background.privateWords ??= privateWordsOf(background.secretSource);
+    return spansOfWords(detail, background.privateWords);
+  }
+
+  private backgroundOf(place: Place): Background {
+    const { backgrounds } = this.search;
+    const byText = backgrounds.get(place.file) ?? new Map<string | undefined, Background>();
+    const text = place.source ?? place.secretSource;
+    const background = byText.get(text) ?? this.examine(place);
+    backgrounds.set(place.file, byText.set(text, background));
+    return background;
+  }
+
+  private examine({ file, source, secretSource }: Place): Background {
+    if (source === undefined) return { spelled: new PublicText(file), secretSource };
+    const spans = this.search.finder.distinctiveIn(source);
+    const parts = this.isPartOfValue(source.trim())
+      ? [source.trim()]
+      : spans.map((span) => source.slice(...span));
+    // A template may have put this text together. Then only what stands in the real file is public.
+    const written = parts.length === 0 ? [] : this.known.textsAt(file).map((text) => normalizeNewlines(text));
+    if (written.includes(source) || parts.every((part) => written.some((text) => text.includes(part))))
+      return { spelled: new PublicText(`${file}\n${source}`) };
+    return { spelled: new PublicText([file, ...written].join('\n')), secretSource: source };
+  }
+}
+
+function quotedIn(text: string): Span[] {
+  return Array.from(text.matchAll(QUOTED), ({ indices = [] }) => indices.findLast(Boolean) as Span);
+}
+
+/** The whole dotted name of which `span` is a part. */
+function nameAround(text: string, [start, end]: Span): string {
+  const [before] = /[\w.]{0,100}$/.exec(text.slice(Math.max(start - 100, 0), start)) as RegExpExecArray;
+  const [after] = /^[\w.]{0,100}/.exec(text.slice(end, end + 100)) as RegExpExecArray;
+  return before + text.slice(start, end) + after;
 }

@@ -156,6 +156,7 @@ function compare(session: Session, listed: readonly Value[]): { differences: Dic
 
 /** A key may be made of a pillar value, which an error must not show. */
 function maskedReads(session: Session, reads: Dict, { place }: Fault): Dict {
-  const masked = (keys: Value): Value => (itemsOf(keys) ?? []).map((key) => session.mask(str(key), place));
+  const masked = (keys: Value): Value =>
+    (itemsOf(keys) ?? []).map((key) => session.mask.text(str(key), place));
   return Dict.from(reads.entries().map(([source, keys]) => [source, masked(keys)]));
 }

@@ -28,30 +28,28 @@ const LONGEST_DETAIL = 2000;
 /** A runaway recursion would otherwise list hundreds of calls. */
 const LONGEST_CHAIN = 20;
 
-const unmasked: Mask = (text) => text;
-
 export function isRefusal(code: string): boolean {
   return Object.hasOwn(REFUSALS, code);
 }
 
 /** The body of an RFC 9457 problem reply. */
-export function problemOf(fault: Fault, mask: Mask = unmasked): Dict {
+export function problemOf(fault: Fault, mask?: Mask): Dict {
   const errors = fault.errors.length > 0 ? fault.errors.map((error) => describe(error, mask)) : undefined;
   return Dict.of(REFUSALS[fault.code] ?? FAILED_RENDER)
     .update(describe(fault, mask))
     .update(Dict.of({ errors, ...fault.members }));
 }
 
-function describe({ code, message, place, chain, suggestions }: Fault, mask: Mask): Dict {
+function describe({ code, message, place, chain, suggestions }: Fault, mask: Mask | undefined): Dict {
   const near = suggestions.filter(
-    (name) => code === 'template_not_found' || mask(`'${name}'`, place) === `'${name}'`,
+    (name) => code === 'template_not_found' || !mask || mask.allowsSuggestion(name, place),
   );
   return Dict.of({
     code,
-    detail: withHint(clipped(mask(message, place)), place, didYouMean(near)),
+    detail: withHint(clipped(mask?.message(code, message, place) ?? message), place, didYouMean(near)),
     ...placeFields(place),
     column: place?.column,
-    excerpt: place && excerptOf(place),
+    excerpt: place && (!mask || mask.allowsExcerpt(place)) ? excerptOf(place) : undefined,
     chain: place && chain.slice(0, LONGEST_CHAIN).map((step) => Dict.of(placeFields(step))),
     suggestions: near.length > 0 ? near : undefined,
   });
@@ -59,7 +57,7 @@ function describe({ code, message, place, chain, suggestions }: Fault, mask: Mas
 
 /** A warning, or with a `severity` a finding of `/check`. */
 export function findingOf({ code, severity, detail, place }: Warning, mask: Mask): Dict {
-  const shown = clipped(mask(detail, place));
+  const shown = clipped(mask.message(code, detail, place));
   return Dict.of({
     code,
     severity,

@@ -1,16 +1,19 @@
 import { Fault } from '../../base/fault.js';
 import { withLimits } from '../../base/limits.js';
+import type { MaskLevel } from '../../base/mask-level.js';
+import { deepCopy } from '../../python/values/copy.js';
 import type { Dict } from '../../python/values/dict.js';
+import { textOf } from '../../python/values/types.js';
 import { Answers } from '../context/answers.js';
 import { Journal } from '../context/journal.js';
 import type { FunctionProvider, Mode } from '../context/render-context.js';
-import { type Mask, Secrets } from '../data/mask.js';
+import { Mask } from '../data/mask.js';
+import { Secrets } from '../data/masking/secrets.js';
 import { Faults } from '../files/faults.js';
 import { withOverlay } from '../files/file-roots.js';
 import type { ListedMinion } from '../files/inventory.js';
 import { readOverlay } from '../files/overlay.js';
 import type { Site } from '../files/site.js';
-import { findSls } from '../files/sls.js';
 import { withListed } from '../fleet/listed.js';
 import { BUILT_IN } from '../functions/index.js';
 import { minionPillar } from '../pillar/compile.js';
@@ -18,6 +21,7 @@ import { profileNamed } from '../releases/profiles.js';
 import { Chance } from './chance.js';
 import { Fleets, type Outlook } from './fleet.js';
 import { grainsOf, optsOf } from './identity.js';
+import { knownTo } from './known.js';
 import { readMinionRequest } from './request.js';
 import { siteFor } from './request-site.js';
 import { Scope } from './scope.js';
@@ -48,6 +52,7 @@ export class Session extends Scope {
     mode: Mode,
     fields = readRequest(),
     mine: FunctionProvider = FLEETS.functions,
+    readonly maskLevel: MaskLevel = 'all',
   ) {
     const request = readMinionRequest(withListed(fields, mounted));
     const { release, withAdditions } = profileNamed(request.profile);
@@ -57,7 +62,7 @@ export class Session extends Scope {
     const opts = optsOf(request, id, mounted, release);
     const site = siteFor(request, opts, mounted);
     noteUnknowns(fields, journal);
-    const secrets = new Secrets((text) => this.isName(text));
+    const secrets = new Secrets([]);
     const { fileRoots } = site.snapshot;
     const answers = new Answers(request.answers, site);
     const chance = new Chance(request, journal);
@@ -86,11 +91,15 @@ export class Session extends Scope {
     this.trace?.follow('opts', this.opts);
     this.trace?.follow('grains', grains);
     this.opts.set('grains', grains);
-    this.mask = secrets.mask;
-    secrets.add(() => {
+    this.mask = new Mask(secrets, maskLevel, knownTo(this, textOf(fields.get('source'))));
+    secrets.addPillar(() => {
       const { pillar, pillarOverride } = readMinionRequest(withListed(readRequest(), site));
       return [pillar ?? null, pillarOverride ?? null];
     });
+  }
+
+  get secrets(): Secrets {
+    return this.shared.secrets;
   }
 
   /** Fails with every file's fault in `errors`. */
@@ -110,11 +119,11 @@ export class Session extends Scope {
     this.trace?.follow('pillar', pillar);
     this.opts.set('pillar', pillar);
     this.compiledPillar = pillar;
+    // An include's `key` can put a file's values under a key that looks secret.
+    if (this.maskLevel === 'secrets' && this.trace && !this.site.samplePillar) {
+      const kept = deepCopy(pillar);
+      this.secrets.addPillar(() => kept);
+    }
     return pillar;
-  }
-
-  private isName(text: string): boolean {
-    const tree = this.tree(this.saltenv);
-    return this.saltenvs().includes(text) || (tree !== undefined && findSls(tree, text) !== undefined);
   }
 }

@@ -30,7 +30,7 @@ export function compareSides(from: Side, to: Side, showPillar: boolean): Compari
     return { outcome: from.problem ? 'still_fails' : 'newly_fails', changes: [], error: to.problem };
   if (from.problem) return { outcome: 'fixed', changes: [], error: from.problem };
   const likeness = new Likeness(from.saltenv, to.saltenv);
-  const redactor = new Redactor(showPillar ? [] : [from.pillar, to.pillar]);
+  const redactor = new Redactor(showPillar ? [] : [from, to].flatMap(({ hidden }) => hidden ?? []));
   const paired = pairStates(from.states, to.states, likeness);
   const changes = paired.flatMap(([before, after]) => changeOf(before, after, likeness, redactor) ?? []);
   if (from.unsealed && to.unsealed) {
@@ -70,9 +70,10 @@ function changeOf(
 ): Dict | undefined {
   const state = (after ?? before) as PlannedState;
   // The SLS's name is shown as it is, so its words are no secret in an ID either.
-  const label = (text: string): string => redactor.text(text, state.sls.split('.'));
+  const known = state.sls.split('.');
+  const label = (text: string): string => redactor.text(text, known);
   // Salt leaves the file of a removed state where it is.
-  const files = after ? fileChanges(before, after, likeness, (text) => redactor.text(text)) : [];
+  const files = after ? fileChanges(before, after, likeness, redactor) : [];
   const [from, to] = [before, after].map((side) => comparable(side?.args ?? new Dict()));
   const untold = before && after ? [] : ['fun', 'name'];
   if (files.some((file) => file.has('diff'))) untold.push('contents');
@@ -83,11 +84,17 @@ function changeOf(
     id: label(state.id),
     sls: state.sls,
     kind: before ? (after ? 'changed' : 'removed') : 'added',
-    state: `${state.module}.${str(state.args.get('fun') ?? null)}`,
+    state: [state.module, str(state.args.get('fun') ?? null)]
+      .map((name) => redactor.name(name, known))
+      .join('.'),
     name: label(state.name),
     arguments: differences.map(({ path: [argument, ...keys], values }) => {
       const [old, now] = values.map((value) => (value === undefined ? undefined : redactor.value(value)));
-      return Dict.of({ name: [argument, ...keys.map(label)].join(':'), from: old, to: now });
+      return Dict.of({
+        name: [redactor.name(argument, known), ...keys.map(label)].join(':'),
+        from: old,
+        to: now,
+      });
     }),
     files,
   });

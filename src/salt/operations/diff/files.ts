@@ -2,6 +2,7 @@ import { structuredPatch } from 'diff';
 import { spend } from '../../../base/limits.js';
 import { Dict } from '../../../python/values/dict.js';
 import { type Likeness, pairs } from './likeness.js';
+import type { Redactor } from './redactor.js';
 import type { PlannedFile, PlannedState } from './side.js';
 
 const CONTEXT_LINES = 3;
@@ -15,7 +16,7 @@ export function fileChanges(
   before: PlannedState | undefined,
   after: PlannedState,
   likeness: Likeness,
-  hide: Hide,
+  redactor: Redactor,
 ): Dict[] {
   // The files of any other state are one file, which may have moved.
   const keyOf = (file: PlannedFile): string =>
@@ -23,9 +24,9 @@ export function fileChanges(
   const broken = after.files.some((file) => file.error);
   return pairs(before?.files ?? [], after.files, keyOf).flatMap(([old, now]) => {
     const fields = now
-      ? differenceOf(old, now, likeness, hide)
+      ? differenceOf(old, now, likeness, redactor)
       : !broken && { note: 'no longer written from the roots' };
-    return fields ? [Dict.of({ name: hide(((now ?? old) as PlannedFile).name), ...fields })] : [];
+    return fields ? [Dict.of({ name: redactor.text(((now ?? old) as PlannedFile).name), ...fields })] : [];
   });
 }
 
@@ -39,7 +40,7 @@ function differenceOf(
   old: PlannedFile | undefined,
   now: PlannedFile,
   likeness: Likeness,
-  hide: Hide,
+  redactor: Redactor,
 ): { diff: string } | { error: Dict } | { note: string } | undefined {
   const sameSource = old !== undefined && old.hash === now.hash;
   if (now.error) {
@@ -55,10 +56,11 @@ function differenceOf(
   }
   const aligned = likeness.align(before, after);
   if (aligned === after) return undefined;
-  const hunks = unifiedDiff(aligned, after, hide);
+  const paths = [old?.name, old?.source, now.name, now.source].filter((path) => path !== undefined);
+  const hunks = unifiedDiff(aligned, after, (text) => redactor.file(text, paths));
   if (hunks === undefined) return { note: `differs in more than ${MOST_EDITS} lines` };
   const label = (file?: PlannedFile): string =>
-    file ? hide(file.name).replace(/[\r\n]/g, ' ') : '/dev/null';
+    file ? redactor.text(file.name).replace(/[\r\n]/g, ' ') : '/dev/null';
   return { diff: `--- ${label(old)}\n+++ ${label(now)}\n${hunks}` };
 }
 

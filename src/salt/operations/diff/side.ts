@@ -1,6 +1,5 @@
 import { Fault } from '../../../base/fault.js';
 import { str } from '../../../python/operations/print.js';
-import { deepCopy } from '../../../python/values/copy.js';
 import { Dict } from '../../../python/values/dict.js';
 import type { Value } from '../../../python/values/object.js';
 import { itemsOf } from '../../../python/values/types.js';
@@ -9,6 +8,7 @@ import { Faults, placeOf } from '../../files/faults.js';
 import { expandSls } from '../../files/globs.js';
 import type { Site, Snapshot } from '../../files/site.js';
 import { findSls } from '../../files/sls.js';
+import { isSaltName } from '../../releases/names.js';
 import { Session } from '../../session/session.js';
 import { highData, lower } from '../../states/compile.js';
 import { isInternal } from '../../states/high.js';
@@ -18,12 +18,14 @@ import { loadTop } from '../../top/matches.js';
 import { perform } from '../perform.js';
 import { problemOf } from '../problem.js';
 import { states } from '../states.js';
+import type { Hidden } from './redactor.js';
 import { withStandIns } from './sealed.js';
 
 /** A managed file. With neither `text` nor `error`, its contents cannot be known here. */
 export interface PlannedFile {
   readonly name: string;
-  /** Of its source in the roots. */
+  /** The path and the hash of its source in the roots. */
+  readonly source?: string;
   readonly hash?: string;
   /** Whether it is a plain copy, so that equal hashes mean equal contents. */
   readonly copied?: boolean;
@@ -45,8 +47,7 @@ export interface PlannedState {
 export interface Side {
   readonly saltenv: string;
   readonly states: readonly PlannedState[];
-  /** As it was before any template could change it. */
-  readonly pillar: Value;
+  readonly hidden?: Hidden;
   readonly warnings: readonly Dict[];
   readonly problem?: Dict;
   /** The ciphertexts that it could not decrypt. */
@@ -97,7 +98,7 @@ function compileSide(readRequest: () => Dict, site: Site): Side {
   const saltenv = str(readRequest().get('saltenv') ?? 'base');
   // An SLS may be missing on one side, but a saltenv may not.
   if (fault.code === 'not_found') new Session(site, readRequest, 'plain').requireTree(saltenv);
-  return { saltenv, states: [], pillar: null, warnings: [], problem };
+  return { saltenv, states: [], warnings: [], problem };
 }
 
 /** `unnamed` says that the highstate is empty because the top file has no section for the saltenv. */
@@ -105,10 +106,15 @@ function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnin
   const { saltenv, site, request } = session;
   session.requireTree(saltenv);
   const secret = request.pillar !== undefined || (site.mayReadPillar && !site.samplePillar);
-  const pillar = deepCopy(secret ? session.pillar : (request.pillarOverride ?? null));
+  const { secrets, maskLevel, release } = session;
+  const hidden: Hidden = {
+    values: secrets.valuesWith(secret ? session.pillar : (request.pillarOverride ?? null), maskLevel),
+    isSecretFile: (path) => maskLevel !== 'none' && secrets.isListed(path),
+    isSaltName: (name) => isSaltName(release.tables, name),
+  };
   const planned = plannedStates(session, sls);
   const unnamed = planned.length === 0 && saltenv !== 'base' && !sls && !loadTop(session).has(saltenv);
-  return { saltenv, states: planned, pillar, sealed: session.journal.sealed, unnamed };
+  return { saltenv, states: planned, hidden, sealed: session.journal.sealed, unnamed };
 }
 
 /** Each is kept, since what is worked out once for a fleet hangs on its snapshot. */
@@ -167,13 +173,13 @@ function declared(high: Dict, chunk: Dict, key: string): Value | undefined {
 function plannedFiles(session: Session, chunk: Dict, chunks: readonly Dict[]): PlannedFile[] {
   try {
     return managedFiles(session, chunk, chunks).map(({ name, file, templated, contents }) => {
-      const hash = file?.hash;
-      if (!templated) return { name, hash, copied: file !== undefined, text: contents };
+      const about = { name, source: file?.path, hash: file?.hash };
+      if (!templated) return { ...about, copied: file !== undefined, text: contents };
       try {
         const text = contents();
-        return { name, hash, text: () => text };
+        return { ...about, text: () => text };
       } catch (error) {
-        return { name, hash, error: fileProblem(session, chunk, error) };
+        return { ...about, error: fileProblem(session, chunk, error) };
       }
     });
   } catch (error) {

@@ -1,0 +1,126 @@
+/** Which values of a request are secret. */
+
+import { isUtf8 } from 'node:buffer';
+import type { MaskLevel } from '../../../base/mask-level.js';
+import { fnmatch } from '../../../python/library/fnmatch.js';
+import { toList } from '../../../python/operations/iterate.js';
+import { str } from '../../../python/operations/print.js';
+import { Dict } from '../../../python/values/dict.js';
+import type { Value } from '../../../python/values/object.js';
+import { SetLike } from '../../../python/values/set.js';
+import { Bytes, itemsOf, Unknown } from '../../../python/values/types.js';
+
+/** Anywhere in a key. */
+const SECRET_PART = /passw|passphrase|secret|token|credential|private|privkey|keytab|keyring|webhook/i;
+/** As one word of a key, or as the end of one, as in `db_pass`, `apiKey` and `bindpw`. */
+const SECRET_WORD =
+  /(pass|pw|pwd|keys?|psk)$|^(auth|authorization|bearer|cookie|community|creds?|dsn|hmac|jwt|licen[cs]e|otp|pem|pin|signature)$/i;
+/** Under any key: a private key, a password's hash, or a URL with a password. */
+const SECRET_VALUE = /PRIVATE KEY|^\$\w{1,8}\$\S+$|:\/\/[^\s/:@]*:[^\s/@]+@/;
+
+function looksSecret(key: string): boolean {
+  return (
+    SECRET_PART.test(key) ||
+    key.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).some((word) => SECRET_WORD.test(word))
+  );
+}
+
+/** What came from one place. */
+interface Part {
+  /** Called only when there is something to mask, so that a sound render pays nothing. */
+  read(): Value;
+  /** Whether all of it is secret, whatever its keys are. */
+  isWhollySecret(): boolean;
+}
+
+export class Secrets {
+  private readonly parts: Part[] = [];
+
+  /** `listed` has the globs of `saltern.secrets`, for keys and files. */
+  constructor(private readonly listed: readonly string[]) {}
+
+  /** Grows with every addition. */
+  get version(): number {
+    return this.parts.length;
+  }
+
+  /** What was decrypted, or came from an external source. */
+  addSecret(value: Value): void {
+    this.parts.push({ read: () => value, isWhollySecret: () => true });
+  }
+
+  add(read: () => Value): void {
+    this.addPillar(() => withoutIncludedNames(read()));
+  }
+
+  /** A pillar, or the data of one pillar file, which `names` gives by its path and its SLS name. */
+  addPillar(read: () => Value, ...names: string[]): void {
+    this.parts.push({ read, isWhollySecret: () => names.some((name) => this.isListed(name)) });
+  }
+
+  isListed(name: string): boolean {
+    return this.listed.some((glob) => fnmatch(name, glob));
+  }
+
+  /** The values to hide, as they print. */
+  values(level: MaskLevel): Set<string> {
+    const found = new Set<string>();
+    if (level === 'none') return found;
+    for (const part of this.parts) this.collect(part.read(), level === 'all' || part.isWhollySecret(), found);
+    return found;
+  }
+
+  /** Like `values`, for a finished `pillar`. A plain value that a later file replaced is not among them. */
+  valuesWith(pillar: Value, level: MaskLevel): Set<string> {
+    const found = new Set<string>();
+    if (level === 'none') return found;
+    for (const part of this.parts) if (part.isWhollySecret()) this.collect(part.read(), true, found);
+    this.collect(pillar, level === 'all', found);
+    return found;
+  }
+
+  private collect(top: Value, isWhollySecret: boolean, found: Set<string>): void {
+    // By an alias, one mapping can stand both under a secret key and elsewhere.
+    const [seenOpen, seenSecret] = [new Set<Value>(), new Set<Value>()];
+    const visit = (value: Value, isSecret: boolean, path: string): void => {
+      if (value === null || typeof value === 'boolean' || value instanceof Unknown) return;
+      const items = value instanceof SetLike ? toList(value) : itemsOf(value);
+      if (!items && !(value instanceof Dict)) {
+        for (const text of textsOf(value)) if (isSecret || SECRET_VALUE.test(text)) found.add(text);
+        return;
+      }
+      const seen = isSecret ? seenSecret : seenOpen;
+      if (seen.has(value)) return;
+      seen.add(value);
+      if (items) for (const item of items) visit(item, isSecret, path);
+      else if (isSecret) (value as Dict).each((item) => visit(item, true, ''));
+      else {
+        (value as Dict).each((item, key) => {
+          const name = str(key);
+          visit(
+            item,
+            looksSecret(name) || this.isListed(name) || this.isListed(path + name),
+            `${path}${name}:`,
+          );
+        });
+      }
+    };
+    visit(top, isWhollySecret, '');
+  }
+}
+
+function textsOf(value: Value): string[] {
+  if (!(value instanceof Bytes)) return value === Unknown.text || value === '' ? [] : [str(value)];
+  return isUtf8(value.data) ? [value.data.toString()] : [str(value), value.data.toString('base64')];
+}
+
+/** The names in a pillar file's `include` are no values, and a message about a missing one must show it. */
+export function withoutIncludedNames(data: Value): Value {
+  const entries = data instanceof Dict ? itemsOf(data.get('include')) : undefined;
+  return entries
+    ? (data as Dict).copy().set(
+        'include',
+        entries.filter((entry) => typeof entry !== 'string'),
+      )
+    : data;
+}

@@ -1,0 +1,57 @@
+/** What a file's own text gives away, and what it keeps secret. */
+import type { Span } from './needles.js';
+
+const WORD = /[\p{L}\p{N}_]+/gu;
+const IN_A_WORD = /[\p{L}\p{N}_]/u;
+const LONGEST_WORD = 200;
+
+/** A text that anybody who sees a message about it can read anyway. */
+export class PublicText {
+  private words: Set<string> | undefined;
+
+  constructor(private readonly text: string) {}
+
+  /** Whether it has this part of `message`, in whole words: `password` does not give the value `pass` away. */
+  spells(message: string, [from, to]: Span): boolean {
+    let [start, end] = [from, to];
+    while (from - start < LONGEST_WORD && IN_A_WORD.test(message.charAt(start - 1))) start--;
+    while (end - to < LONGEST_WORD && IN_A_WORD.test(message.charAt(end))) end++;
+    const part = message.slice(start, end);
+    this.words ??= new Set(this.text.match(WORD));
+    const { words } = this;
+    return (
+      words.has(part) ||
+      ((part.match(WORD) ?? []).every((word) => words.has(word)) && this.text.includes(part))
+    );
+  }
+}
+
+/** A key at the start of a line. */
+const KEY = /^[ \t-]*['"]?([\w.-]+)['"]?:(?!\S)/gm;
+/**
+ * A tag that somebody meant to write. A password may hold `{{` by chance, but then it is joined to other
+ * letters, or has no space after it.
+ */
+const TAG =
+  /(?:^[ \t]*\{%|(?<![\p{L}\p{N}])\{[{%][-+]?\s|\{\{-?\s*(?=(?:grains|pillar|opts|salt)[.[]))(?:(?![{}%]\}|\{[{%])[\s\S])*/gmu;
+/** A string in a tag may be a password, unless it is a key to look up, a file's name or an error's message. */
+const STRING =
+  /((?:[\w\])]\[|(?:get|get['"]\]|raise)\(|\b(?:from|import\w*|include|extends) )\s*)?("[^"\n]*"|'[^'\n]*')/g;
+
+/** The words of a pillar file that may be part of a value: all but its keys and the code in its tags. */
+export function privateWordsOf(source: string): Set<string> {
+  const words = new Set(source.match(WORD));
+  const keys = Array.from(source.matchAll(KEY), ([, key]) => key);
+  const code = (source.match(TAG) ?? []).map((tag) =>
+    tag.replace(STRING, (whole, use) => (use ? whole : ' ')),
+  );
+  for (const word of [...keys, ...code].join(' ').match(WORD) ?? []) words.delete(word);
+  return words;
+}
+
+/** Where any of `words` stands in `message`. */
+export function spansOfWords(message: string, words: ReadonlySet<string>): Span[] {
+  return [...message.matchAll(WORD)].flatMap(({ 0: word, index }): Span[] =>
+    words.has(word) ? [[index, index + word.length]] : [],
+  );
+}

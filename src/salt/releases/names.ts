@@ -1,0 +1,24 @@
+import type { Tables } from './tables.js';
+
+const namesByRelease = new Map<Tables, Set<string>>();
+
+/** Whether a module, a function or a state's argument of this release is called so, alone or as `module.function`. */
+export function isSaltName(tables: Tables, name: string): boolean {
+  if (!namesByRelease.has(tables)) namesByRelease.set(tables, namesOf(tables));
+  return (namesByRelease.get(tables) as Set<string>).has(name);
+}
+
+function namesOf(tables: Tables): Set<string> {
+  const names = new Set(tables.keywords);
+  for (const kind of ['modules', 'states'] as const) {
+    for (const module of tables[kind].keys()) {
+      for (const fun of tables.functionsOf(kind, module) ?? [])
+        names.add(module).add(fun).add(`${module}.${fun}`);
+    }
+  }
+  for (const { functions, extras = [] } of tables.states.values()) {
+    const signatures = Object.values(functions).flat().join(',');
+    for (const name of [...extras, ...(signatures.match(/(?<=^|,)\w+/g) ?? [])]) names.add(name);
+  }
+  return names;
+}

@@ -1,0 +1,31 @@
+import { Fault } from '../../base/fault.js';
+import type { RenderContext } from '../context/render-context.js';
+import type { Known } from '../data/mask.js';
+import { findSls } from '../files/sls.js';
+import { isSaltName } from '../releases/names.js';
+
+/** What the caller knows without the pillar, so that masking can leave it alone. `source` is the request's own template. */
+export function knownTo(context: RenderContext, source: string | undefined): Known {
+  return {
+    hasSecretFiles: !context.site.samplePillar,
+    isSaltName: (name) => isSaltName(context.release.tables, name),
+    isName(text) {
+      const tree = context.tree(context.saltenv);
+      return context.saltenvs().includes(text) || (tree !== undefined && findSls(tree, text) !== undefined);
+    },
+    textsAt(path) {
+      const saltenvs = [...new Set([context.saltenv, ...context.saltenvs()])];
+      const texts = saltenvs.flatMap((saltenv) => textAt(context, saltenv, path) ?? []);
+      return source === undefined ? texts : [source, ...texts];
+    },
+  };
+}
+
+function textAt(context: RenderContext, saltenv: string, path: string): string | undefined {
+  try {
+    return context.tree(saltenv)?.file(path)?.text();
+  } catch (error) {
+    if (error instanceof Fault) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,160 @@
+import { describe, expect, test } from 'vitest';
+import { loadJson } from '../../src/python/json/index.js';
+import { compareMinion, planOf } from '../../src/service/diff/tasks.js';
+import { ask, memorySite } from '../site.js';
+
+const TOP = "base: {'*': [p]}";
+const withPillarFile = (text, more = {}) =>
+  memorySite({ pillarRoots: { base: { 'top.sls': TOP, 'p.sls': text, ...more } } });
+const check = (text, fields, site) => ask('check', { sls: ['a'], files: { 'a.sls': text }, ...fields }, site);
+const said = (reply) => [...reply.data, ...reply.warnings].map(({ detail }) => detail);
+
+describe('our own words', () => {
+  test.each([
+    '#!genshi\na: 1',
+    '{{ nope }}',
+    '{{ {}.nope }}',
+    '{{ [] + 1 }}',
+    '{{ 1 | replace }}',
+    '{{ 1 | to_boo }}',
+    '{{ 1 | regex_match(2) }}',
+    '{% if 1 %}',
+    '{% include "gone" %}',
+    '{% for a, b in [[1]] %}{% endfor %}',
+    '{{ salt.pillar.gte("x") }}',
+    'a: {{ salt.cmd.run("x") }}',
+    'a: [1',
+    'a: 1\na: 2',
+    'include: [gone]',
+    'a:\n  pkg.instaled: []',
+    'a:\n  file.symlink:\n    - name: /a',
+    'a:\n  file.managed:\n    - name: /a\n    - sorce: salt://a.sls',
+    'a:\n  file.managed:\n    - name: /a\n    - source: salt://gone',
+    'a:\n  test.nop:\n    - require: [b]',
+    'a:\n  test.nop:\n    - require: [b]\nb:\n  test.nop:\n    - watch: [a]',
+    'a:\n  test.nop:\n    - x: {{ "1.10" }}',
+  ])('stay as they are when the pillar holds each of them: %j', (text) => {
+    const plain = said(check(text, { pillar: {} }));
+    const words = plain.join(' ').match(/\w{4,}/g);
+    const pillar = {
+      words,
+      parts: words.map((word) => word.slice(0, 4)),
+      loud: words.map((word) => word.toUpperCase()),
+    };
+    expect(said(check(text, { pillar }))).toEqual(plain);
+  });
+
+  test.each(['jinja', 'attribute', 'supported', 'installed', 'list'])(
+    'do not let the value %s through',
+    (v) => {
+      const failure = (source) => ask('render', { source, pillar: { v } }).detail;
+      expect(failure('{{ raise(pillar.v) }}')).toBe('***');
+      expect(failure("{{ raise('there is no ' ~ pillar.v | title ~ ' here') }}")).toBe(
+        'there is no *** here',
+      );
+      expect(failure('{{ {}[pillar.v] }}')).toContain("'***'");
+      expect(failure('{% include pillar.v %}')).toMatch(/^there is no template '\*\*\*'/);
+    },
+  );
+
+  test('a value is not public for being part of a word of the template', () => {
+    expect(
+      ask('render', { source: '{{ raise(pillar.password) }}', pillar: { password: 'sword' } }).detail,
+    ).toBe('***');
+  });
+});
+
+test('a part of a value is hidden in each of many findings', () => {
+  const states = Array.from(
+    { length: 60 },
+    (_, i) => `s${i}:\n  test.nop:\n    - require: [{{ pillar.v[${i}:] }}]`,
+  );
+  const details = said(check(states.join('\n'), { pillar: { v: 'Zq9x'.repeat(20) } }));
+  expect(details.map((detail) => detail.includes("names '***'"))).toEqual(states.map(() => true));
+});
+
+describe('a template made from a secret', () => {
+  const conf = 'user: admin\npw: Zq9x-tail\nport: {{ Xy7 }}\n';
+  test.each([
+    'pillar.conf',
+    "'head: 1\\n' ~ pillar.conf",
+    "pillar.conf.split('\\n')[2]",
+    "pillar.conf | replace('{{ Xy7 }}', '[')",
+  ])('has no excerpt: %s', (text) => {
+    const reply = ask('render', { source: `{{ salt.slsutil.renderer(string=${text}) }}`, pillar: { conf } });
+    expect(reply).toMatchObject({ status: 422 });
+    expect(JSON.stringify(reply)).not.toMatch(/Zq9x|admin/);
+    expect(reply.excerpt ?? '').not.toContain('Xy7');
+  });
+
+  test('has no excerpt as the later stage of a pipe', () => {
+    const source = "#!jinja|jinja|yaml\npw: {{ pillar.pw }}\nb: {{ '{{ nope }}' }}";
+    expect(JSON.stringify(ask('render', { source, pillar: { pw: 'Zq9x-tail' } }))).not.toContain('Zq9x');
+  });
+
+  test('but one without a secret keeps it, and so does a file that spells a value out', () => {
+    const inline = "{{ salt.slsutil.renderer(string='a: {{ nope }}') }}";
+    expect(ask('render', { source: inline, pillar: { conf } }).excerpt).toContain('a: {{ nope }}');
+    const files = { 'a.sls': 'nginx:\r\n  {{ nope }}' };
+    expect(ask('render', { sls: 'a', files, pillar: { role: 'nginx' } }).excerpt).toContain('nginx:');
+  });
+});
+
+describe('a pillar file that fails', () => {
+  test.each([
+    'pw: ab{{Zq9x}}',
+    'pw: ab{{ Zq9x }}',
+    'pw: "{{Zq9x}}"',
+    'pw: ab{%Zq9x%}',
+    'pw: ab{{k|Zq9x}}',
+    'pw: ab{{k Zq9x',
+    'pw: ab{{1.Zq9x}}',
+    'pw: *Zq9x',
+    'pw: !Zq9x',
+    'pw: !!int Zq9x',
+    "{% set pw = 'Zq9x' %}a: {{ grains[pw] }}",
+    '#!liquid|yaml\npw: ab{{Zq9x}}',
+  ])('shows nothing of what may be a value: %s', (text) => {
+    const site = withPillarFile(text);
+    const replies = [ask('pillar', {}, site), check('', {}, site)];
+    expect(replies[0]).toMatchObject({ status: 422, file: 'p.sls' });
+    expect(JSON.stringify(replies)).not.toContain('Zq9x');
+  });
+
+  test.each([
+    ['a: {{ nope }}', "'nope'"],
+    ['a: x{{grains.os_famly}}', 'os_famly'],
+    ["a: {{ grains['os_famly'] }}", 'os_famly'],
+    ['{%if true%}', "'if'"],
+    ["{{ raise('set the role first') }}", 'set the role first'],
+    ['role: 1\nrole: 2', 'role'],
+    ['include: [gone]', "'gone'"],
+  ])('still names a mistake in its code: %s', (text, word) => {
+    expect(ask('pillar', {}, withPillarFile(text)).detail).toContain(word);
+  });
+});
+
+/** The one entry of a diff that adds `sls`. */
+function added(sls, fields, site = memorySite()) {
+  const { request, files, ...rest } = fields;
+  const sides = { from: { files: { 'a.sls': '' } }, to: { files: { 'a.sls': sls, ...files } } };
+  const plan = planOf(loadJson(JSON.stringify({ request: { sls: ['a'], ...request }, ...sides, ...rest })));
+  return JSON.parse(compareMinion(plan.question, plan.minions[0], [site, site]).entry.json);
+}
+
+test("a diff hides a value that is used as a function's or an argument's name, but not Salt's own names", () => {
+  const sls =
+    'a:\n  {{ pillar.m }}.{{ pillar.f }}:\n    - {{ pillar.a }}: 1\nb:\n  pkg.installed:\n    - version: 1';
+  const pillar = { m: 'Zq9x1', f: 'Zq9x2', a: 'Zq9x3', by: ['installed', 'pkg', 'version'] };
+  expect(added(sls, { request: { pillar } }).changes).toMatchObject([
+    { state: '***.***', arguments: [{ name: '***' }] },
+    { state: 'pkg.installed', arguments: [{ name: 'version' }] },
+  ]);
+});
+
+test('a diff keeps <computed> readable', () => {
+  const sls = 'a:\n  test.nop:\n    - v: {{ salt.cmd.run("x") }}';
+  expect(added(sls, { request: { pillar: { role: 'compute' } } }).changes[0].arguments[0].to).toBe(
+    '<computed>',
+  );
+});
