@@ -2069,6 +2069,14 @@ paths:
                     maxLength: 4096
                     description: An SLS name, or a glob.
                   description: "Absent: the highstate."
+                mask:
+                  type: string
+                  enum:
+                    - all
+                    - secrets
+                    - none
+                  description: "Which of the pillar's values show as `***`. Default: the setting
+                    `mask`, which is `all` unless it is changed."
                 ignore:
                   type: array
                   items:
@@ -2573,9 +2581,18 @@ paths:
                   maxLength: 4096
                   description: "In place of `minions`: a compound target over the inventory, such
                     as `web* and G@os:Debian`."
+                mask:
+                  type: string
+                  enum:
+                    - all
+                    - secrets
+                    - none
+                  description: "Which of the pillar's values show as `***`. Default: the setting
+                    `mask`, which is `all` unless it is changed."
                 show_pillar:
                   type: boolean
-                  description: Shows the pillar's values, which are otherwise masked.
+                  description: Shows the pillar's values in the changes, but not in errors. `mask`
+                    overrides it.
               additionalProperties: false
             examples:
               An edited file:

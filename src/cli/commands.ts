@@ -1,5 +1,7 @@
 /** The commands that need no server. Each loads the engine only once it runs, so that help comes at once. */
+
 import { type Command, Option } from 'commander';
+import { MASK_LEVELS } from '../base/mask-level.js';
 import {
   type CheckOptions,
   collect,
@@ -84,6 +86,7 @@ export function addCommands(program: Command): void {
       .option(...MINIONS)
       .option('--each', 'check each SLS on its own, though there is a top file')
       .option('--ignore <code[:glob]>', 'leave these findings out; may be repeated', collect)
+      .addOption(maskOption())
       .option('--strict', 'fail on warnings too')
       .option('--github', 'add GitHub annotations (default in GitHub Actions)')
       .option('--no-github', 'add none'),
@@ -102,11 +105,18 @@ export function addCommands(program: Command): void {
   }
   withOptions(
     diff
+      .addOption(maskOption().conflicts('showPillar'))
       .option('--show-pillar', "show the pillar's values")
       .addOption(new Option('--markdown', 'print a comment for a pull request').conflicts('json'))
       .option('--exit-code', 'exit with 3 if anything changes'),
   ).action((from: string | undefined, to: string | undefined, options: DiffOptions) =>
     run(options, async () => (await import('./diff.js')).diff([from, to], options)),
+  );
+}
+
+function maskOption(): Option {
+  return new Option('--mask <level>', "which of the pillar's values to hide (default: all)").choices(
+    MASK_LEVELS,
   );
 }
 

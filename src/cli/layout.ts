@@ -9,10 +9,10 @@ const STATE_FOLDERS = ['.', 'states', 'state', 'salt', 'salt/states', 'salt/root
 const PILLAR_FOLDERS = ['pillar', 'pillars', 'salt/pillar', 'srv/pillar', '../pillar'];
 
 /** As the server's, but the default is the current folder: its own config, a state tree or a formula. */
-export function findConfig({ root, pillarRoot, git, python, config, master }: Flags): Config {
+export function findConfig({ root, pillarRoot, git, python, mask, config, master }: Flags): Config {
   const isNamed = master !== undefined || process.env.SALTERN_CONFIG || process.env.SALTERN_MASTER;
   const own = !isNamed && existsSync(OWN_CONFIG) ? OWN_CONFIG : undefined;
-  const flags = { root, pillarRoot, git, python, master, config: config ?? own };
+  const flags = { root, pillarRoot, git, python, mask, master, config: config ?? own };
   const given = loadConfig(flags);
   for (const text of given.notes) note(text);
   if (!given.examples) return given;

@@ -40,6 +40,7 @@ export interface Flags {
   readonly pillarRoot?: readonly string[];
   readonly git?: readonly string[];
   readonly python?: string;
+  readonly mask?: string;
   readonly settings?: SettingFlags;
 }
 
@@ -70,6 +71,7 @@ export function loadConfig(flags: Flags = {}, env: Variables = process.env): Con
   const settings = readSettings(master.get('saltern') ?? null, baseDir, env, {
     ...flags.settings,
     python: flags.python,
+    mask: flags.mask,
   });
   const misplaced = misplacedSettings(master);
   const unread = isMaster ? undefined : file;

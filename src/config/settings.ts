@@ -1,6 +1,7 @@
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DEFAULT_LIMITS } from '../base/limits.js';
+import { MASK_LEVELS, type MaskLevel } from '../base/mask-level.js';
 import type { Shape } from './shape.js';
 
 export const SCOPES = ['render', 'pillar', 'admin'] as const;
@@ -85,6 +86,8 @@ export const SETTINGS = {
   python: setting<boolean | string | readonly string[]>(false, {
     anyOf: [{ type: 'boolean' }, TEXT, { type: 'array', items: { type: 'string' } }],
   }),
+  mask: setting<MaskLevel>('all', { type: 'string', enum: MASK_LEVELS }),
+  secrets: setting<readonly string[]>([], { type: 'array', items: TEXT }),
   'check.ignore': setting<readonly object[]>([], records({ code: TEXT, path: TEXT })),
   'limits.body': size(8 * MB),
   'limits.fleet_body': size(64 * MB),

@@ -16,7 +16,7 @@ export class Host {
 
   /** `makePython` is handed in, so that a command whose Python is off never loads it. */
   constructor(
-    { opts, masterOpts, answers, privatePillar, limits, fileCacheSize, python }: Setup,
+    { opts, masterOpts, answers, privatePillar, mask, secrets, limits, fileCacheSize, python }: Setup,
     makePython?: typeof treePython,
     keyring?: Keyring,
   ) {
@@ -28,6 +28,8 @@ export class Host {
       keyring,
       answers: unpack(answers) as Dict[],
       privatePillar,
+      mask,
+      secrets,
       limits,
       python: python && makePython?.(python.launch, unpack(python.master) as Dict),
     };

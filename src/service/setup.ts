@@ -1,4 +1,5 @@
 import type { Limits } from '../base/limits.js';
+import type { MaskLevel } from '../base/mask-level.js';
 import type { Config } from '../config/load.js';
 import type { Launch } from '../cpython/interpreter.js';
 import { type Packed, pack } from './pack.js';
@@ -11,6 +12,8 @@ export interface Setup {
   readonly hasKeys: boolean;
   readonly answers: Packed;
   readonly privatePillar: readonly string[];
+  readonly mask: MaskLevel;
+  readonly secrets: readonly string[];
   readonly limits: Limits;
   readonly fileCacheSize: number;
   readonly python?: { readonly launch: Launch; readonly master: Packed };
@@ -23,6 +26,8 @@ export function setupOf({ opts, masterOpts, roots, answers, settings, limits, py
     hasKeys: roots.keyFolder !== undefined,
     answers: pack(answers),
     privatePillar: settings.private_pillar,
+    mask: settings.mask,
+    secrets: settings.secrets,
     limits,
     fileCacheSize: settings.file_cache_size,
     python: python && { launch: python.launch, master: pack(python.master) },

@@ -97,6 +97,16 @@ describe('with the key', () => {
     expect(detail).not.toContain('hunter2');
   });
 
+  test('plaintext is hidden under mask: secrets too, whatever its key is', async () => {
+    const inPlace = `#!yaml|gpg\nopen: in-sight\n${block('motto', secret)}`;
+    const whole = `#!gpg|yaml\n${key.encrypt('colour: "deep\\tblue"\n')}`;
+    const files = { 'pillar/top.sls': "base: {'*': [a, b]}", 'pillar/a.sls': inPlace, 'pillar/b.sls': whole };
+    const { ask } = await siteOf(files, withKey);
+    const failing = { 'x.sls': "{{ raise(pillar.values() | join(' ')) }}" };
+    const { data } = ask('check', { sls: ['x'], files: failing, mask: 'secrets' });
+    expect(data[0].detail).toBe('in-sight *** ***');
+  });
+
   test('a message for another key needs an answer, a damaged one fails, and both may be left as they are', async () => {
     const foreign = makeKey().encrypt('x');
     const damaged = secret.replace(/\n\n.{8}/, '\n\nAAAAAAAA');

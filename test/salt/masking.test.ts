@@ -116,7 +116,7 @@ describe('a pillar file that fails', () => {
     '#!liquid|yaml\npw: ab{{Zq9x}}',
   ])('shows nothing of what may be a value: %s', (text) => {
     const site = withPillarFile(text);
-    const replies = [ask('pillar', {}, site), check('', {}, site)];
+    const replies = [ask('pillar', {}, site), check('', {}, site), check('', { mask: 'secrets' }, site)];
     expect(replies[0]).toMatchObject({ status: 422, file: 'p.sls' });
     expect(JSON.stringify(replies)).not.toContain('Zq9x');
   });
@@ -131,6 +131,10 @@ describe('a pillar file that fails', () => {
     ['include: [gone]', "'gone'"],
   ])('still names a mistake in its code: %s', (text, word) => {
     expect(ask('pillar', {}, withPillarFile(text)).detail).toContain(word);
+  });
+
+  test('shows all with mask: none', () => {
+    expect(said(check('', { mask: 'none' }, withPillarFile('pw: ab{{Zq9x}}')))[0]).toContain('Zq9x');
   });
 });
 
@@ -157,4 +161,69 @@ test('a diff keeps <computed> readable', () => {
   expect(added(sls, { request: { pillar: { role: 'compute' } } }).changes[0].arguments[0].to).toBe(
     '<computed>',
   );
+});
+
+describe('the levels', () => {
+  const site = (settings) => ({
+    ...memorySite({
+      pillarRoots: {
+        base: {
+          'top.sls': "base: {'*': [p, vault.db]}",
+          'p.sls': `
+include: [{inner: {key: tokens}}]
+app: {version: 1.4.2, db_pass: V1v1, apiKey: V2v2, passwords: [V3v3], conn: V4v4, url: 'pg://u:V5v5@db'}
+other: {conn: open-one}
+asked: {{ salt.vault.read_secret('x') }}`,
+          'inner.sls': 'ci: V6v6',
+          'vault/db.sls': 'listed: V7v7',
+        },
+      },
+      gitPillars: [{ base: { 'top.sls': TOP, 'p.sls': 'external: V8v8' } }],
+    }),
+    secrets: ['app:conn', 'vault/*'],
+    ...settings,
+  });
+  const answers = [{ fun: 'vault.read_secret', result: 'V9v9' }];
+  const shown = {
+    check: (fields, settings) =>
+      said(check('{{ raise(pillar | json) }}', { answers, ...fields }, site(settings)))[0],
+    diff: (fields, settings) =>
+      JSON.stringify(
+        added(
+          'a:\n  test.nop:\n    - v: {{ pillar | json }}',
+          { request: { answers }, ...fields },
+          site(settings),
+        ),
+      ),
+  };
+  const SECRET = [1, 2, 3, 4, 5, 6, 7, 8, 9].map((n) => `V${n}v${n}`);
+  const OPEN = ['1.4.2', 'open-one'];
+  const visible = (text) => [...OPEN, ...SECRET].filter((value) => text.includes(value));
+
+  test.each(['check', 'diff'])('of %s', (route) => {
+    const seen = (fields, settings) => visible(shown[route](fields, settings));
+    expect(seen({})).toEqual([]);
+    expect(seen({ mask: 'secrets' })).toEqual(OPEN);
+    expect(seen({ mask: 'none' })).toEqual([...OPEN, ...SECRET]);
+    expect(seen({}, { mask: 'secrets' })).toEqual(OPEN);
+    expect(seen({ mask: 'all' }, { mask: 'none' })).toEqual([]);
+  });
+
+  test('mask overrides show_pillar', () => {
+    expect(visible(shown.diff({ show_pillar: true, mask: 'secrets' }))).toEqual(OPEN);
+  });
+
+  test('the setting leaves the other routes fully masked', () => {
+    const reply = ask('render', { source: '{{ raise(pillar | json) }}', answers }, site({ mask: 'none' }));
+    expect([reply.code, visible(reply.detail)]).toEqual(['runtime', []]);
+  });
+
+  test.each(['/etc/license', 'files/*.key'])('a managed file that is listed as %s shows no line', (glob) => {
+    const sls = '/etc/license:\n  file.managed:\n    - source: salt://files/a.key';
+    const diffAt = (mask) =>
+      added(sls, { files: { 'files/a.key': 'one\ntwo\n' }, mask }, { ...memorySite(), secrets: [glob] })
+        .changes[0].files[0].diff;
+    expect(diffAt('secrets')).toMatch(/\n\+\*\*\*\n\+\*\*\*\n$/);
+    expect(diffAt('none')).toMatch(/\n\+one\n\+two\n$/);
+  });
 });

@@ -340,6 +340,8 @@ export interface PillarReply extends Reply<Mapping> {
 export interface CheckRequest extends MinionRequest {
   /** Absent: the highstate. */
   sls?: string[];
+  /** Which of the pillar's values show as `***`. Default: the setting `mask`, which is `all` unless it is changed. */
+  mask?: 'all' | 'secrets' | 'none';
   /** Findings to leave out. */
   ignore?: {
     /** A finding's code. */
@@ -447,7 +449,9 @@ export interface DiffRequest {
   minions: Omit<StatesRequest, 'format'>[];
   /** In place of `minions`: a compound target over the inventory, such as `web* and G@os:Debian`. */
   target?: string;
-  /** Shows the pillar's values, which are otherwise masked. */
+  /** Which of the pillar's values show as `***`. Default: the setting `mask`, which is `all` unless it is changed. */
+  mask?: 'all' | 'secrets' | 'none';
+  /** Shows the pillar's values in the changes, but not in errors. `mask` overrides it. */
   show_pillar?: boolean;
 }
 

@@ -66,8 +66,10 @@ export interface RenderContext extends Minion {
   call(fun: string, args: Value[], kwargs?: Dict): Value;
   /** Tells every cache that the running code did something that it could not repeat. */
   effect(kind?: Effect): void;
-  /** Keeps the values in `value` out of errors and warnings. */
+  /** Hides the values in `value` from messages and diffs, as for what was decrypted or came from an external source. */
   secret(value: Value): void;
+  /** The data of a pillar file, by its path and its SLS name. The level of masking says how much of it is hidden. */
+  pillarData(value: Value, path: string, sls: string): void;
   /** A context for the pillar's own templates, which see `pillar` and `opts` there. */
   forPillar(pillar: Dict, opts: Dict, forFunctions?: RenderContext): RenderContext;
   /** Makes the pillar now. What fails goes to `faults`, and `pillar` then holds it as unknown. */

@@ -18,8 +18,6 @@ import { isOwnName, outsideOwnWords } from './masking/own-words.js';
 import type { Secrets } from './masking/secrets.js';
 import { PublicText, privateWordsOf, spansOfWords } from './masking/spelled.js';
 
-export type { Secrets };
-
 /** What is known without the pillar. */
 export interface Known {
   /** False where the pillar is a formula's `pillar.example`. */

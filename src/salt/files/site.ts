@@ -1,4 +1,5 @@
 import type { Limits } from '../../base/limits.js';
+import type { MaskLevel } from '../../base/mask-level.js';
 import type { Dict } from '../../python/values/dict.js';
 import type { Inventory } from './inventory.js';
 import type { SharedStore } from './reuse/store.js';
@@ -94,4 +95,8 @@ export interface Site {
   readonly mayReadPillar: boolean;
   /** Whether the mounted pillar is a formula's `pillar.example`, whose values need no masking. */
   readonly samplePillar?: boolean;
+  /** How much a check or a diff hides, unless its request says otherwise. */
+  readonly mask?: MaskLevel;
+  /** Globs of the pillar keys and the files that are secret, whatever they look like. */
+  readonly secrets?: readonly string[];
 }

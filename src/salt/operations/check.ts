@@ -3,7 +3,7 @@ import { checkTree } from '../analysis/check/tree.js';
 import { operation } from './operation.js';
 import { findingOf } from './problem.js';
 import { FINDING } from './reply-fields.js';
-import { SLS_LIST, WEB } from './request-fields.js';
+import { MASK, SLS_LIST, WEB } from './request-fields.js';
 import { flag, listOf, mapping, name, only } from './schema.js';
 
 /** These say how complete the check was, and nothing about the code. */
@@ -26,6 +26,7 @@ export const check = operation({
   },
   request: {
     'sls?': SLS_LIST,
+    'mask?': MASK,
     'ignore?': listOf(
       only({ 'code?': name("A finding's code."), 'path?': name('A glob of files.') }),
       'Findings to leave out.',
@@ -40,6 +41,7 @@ export const check = operation({
     ),
   },
   mode: () => 'check',
+  maskLevel: ({ mask }, site) => mask ?? site.mask,
   run(session, { sls, ignore, show_needs }) {
     const findings: Finding[] = checkTree(session, sls);
     for (const warning of session.journal.warnings.splice(0)) {

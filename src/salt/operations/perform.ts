@@ -8,6 +8,7 @@
 
 import { Fault, limitIfOverflow } from '../../base/fault.js';
 import { withLimits } from '../../base/limits.js';
+import type { MaskLevel } from '../../base/mask-level.js';
 import type { Dict } from '../../python/values/dict.js';
 import type { Mode } from '../context/render-context.js';
 import type { Site } from '../files/site.js';
@@ -20,6 +21,8 @@ export interface Work<I, O> {
   read(request: Dict): I;
   /** Default: `plain`. A plain run that fails is run again, traced, so `run` must change nothing outside it. */
   mode?(input: I): Mode;
+  /** How much its messages hide. Default: `all`. */
+  maskLevel?(input: I, site: Site): MaskLevel | undefined;
   run(session: Session, input: I): O;
 }
 
@@ -51,7 +54,14 @@ export function perform<I, O>(work: Work<I, O>, readRequest: () => Dict, site: S
     try {
       const request = read();
       const input = work.read(request);
-      session = new Session(site, read, again ? 'again' : (work.mode?.(input) ?? 'plain'), request);
+      session = new Session(
+        site,
+        read,
+        again ? 'again' : (work.mode?.(input) ?? 'plain'),
+        request,
+        undefined,
+        work.maskLevel?.(input, site),
+      );
       const run = (): O => work.run(session as Session, input);
       const value = site.python ? site.python.during(run) : run();
       const { mask, journal } = session;

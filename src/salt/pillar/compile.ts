@@ -83,6 +83,7 @@ function load(entry: ExtPillar, context: RenderContext, soFar: Dict, faults: Fau
     );
     const data = loaded ?? askForPart(context, fun, context.id, undefined, adviceOn(context, entry));
     data.unseen ??= unseen;
+    context.secret(data);
     return faults.all.length > known ? unseenPart(context, fun).update(data) : data;
   } catch (error) {
     faults.add(error);

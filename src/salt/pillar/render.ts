@@ -2,6 +2,7 @@ import { Fault, type Place } from '../../base/fault.js';
 import { limits, overLimit, spend } from '../../base/limits.js';
 import { fnmatch } from '../../python/library/fnmatch.js';
 import { equals } from '../../python/operations/compare.js';
+import { str } from '../../python/operations/print.js';
 import { truthy } from '../../python/operations/truth.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
@@ -140,7 +141,8 @@ export class PillarRenderer {
     const [{ data = null, text }, unseen] = watchBranches(this.context, () =>
       renderSls(this.context, { saltenv, sls, file, pillarTree, ...passed }),
     );
-    this.context.secret(data);
+    if (this.isDecryptedAsText(file)) this.context.secret(data);
+    else this.context.pillarData(data, file.path, sls);
     if (!(data instanceof Dict)) {
       if (!truthy(data ?? text ?? null)) return undefined;
       throw new StateFault(`the pillar SLS '${sls}' does not render to a mapping`);
@@ -149,6 +151,12 @@ export class PillarRenderer {
     for (const value of unseen ? data.values() : []) if (value instanceof Dict) value.unseen = unseen;
     if (data.size === 0) data.unseen = unseen;
     return data;
+  }
+
+  /** With a pipe such as `gpg|yaml`, any of the file's values may have been in a ciphertext. */
+  private isDecryptedAsText(file: SourceFile): boolean {
+    const [, shebang] = /^\ufeff?#!(.*)/.exec(file.text()) ?? [];
+    return /\bgpg\b.*\|/.test(shebang ?? str(this.context.opts.get('renderer') ?? ''));
   }
 
   /** A file that only Salt can render is a call too, but one that fails with our refusal. */

@@ -13,7 +13,7 @@ import type { FunctionProvider, Mode, RenderContext } from '../context/render-co
 import type { Job, Rendered } from '../context/renderer.js';
 import type { MinionRequest } from '../context/request.js';
 import { Trace } from '../context/trace.js';
-import type { Secrets } from '../data/mask.js';
+import { type Secrets, withoutIncludedNames } from '../data/masking/secrets.js';
 import type { Faults } from '../files/faults.js';
 import { requireTree } from '../files/file-roots.js';
 import type { Store as ReuseStore } from '../files/reuse/store.js';
@@ -183,10 +183,19 @@ export abstract class Scope implements RenderContext {
   secret(value: Value): void {
     // A kept result would not name its secrets again.
     spoilWatchers();
+    if (!this.shared.site.samplePillar) this.shared.secrets.addSecret(this.kept(value));
+  }
+
+  pillarData(value: Value, path: string, sls: string): void {
+    spoilWatchers();
     if (this.shared.site.samplePillar) return;
-    // Whatever a plain render has to say about values is said again by a traced one, so only that needs a copy.
-    const kept = this.trace ? deepCopy(value) : value;
-    this.shared.secrets.add(() => kept);
+    const kept = this.kept(value);
+    this.shared.secrets.addPillar(() => withoutIncludedNames(kept), path, sls);
+  }
+
+  /** Whatever a plain render has to say about values is said again by a traced one, so only that needs a copy. */
+  private kept(value: Value): Value {
+    return this.trace ? deepCopy(value) : value;
   }
 
   once<T>(make: (context: RenderContext) => T): T {
@@ -236,6 +245,13 @@ class PillarScope extends Scope {
     forFunctions: RenderContext | undefined,
   ) {
     super(shared, opts, shared.site.snapshot.fileRoots, forFunctions);
+  }
+
+  /** What a pillar file asks for, as from `vault.read_secret`, comes from an external source. */
+  override ask(fun: string, args: readonly Value[], kwargs?: Dict, why?: string): Value {
+    const answer = super.ask(fun, args, kwargs, why);
+    this.secret(answer);
+    return answer;
   }
 
   compilePillar(): void {

@@ -62,7 +62,7 @@ export class Session extends Scope {
     const opts = optsOf(request, id, mounted, release);
     const site = siteFor(request, opts, mounted);
     noteUnknowns(fields, journal);
-    const secrets = new Secrets([]);
+    const secrets = new Secrets(mounted.secrets ?? []);
     const { fileRoots } = site.snapshot;
     const answers = new Answers(request.answers, site);
     const chance = new Chance(request, journal);

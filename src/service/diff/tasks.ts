@@ -1,5 +1,6 @@
 import { Fault, limitIfOverflow } from '../../base/fault.js';
 import { withLimits } from '../../base/limits.js';
+import type { MaskLevel } from '../../base/mask-level.js';
 import { checkShape } from '../../config/shape.js';
 import { encodeReply, loadJson } from '../../python/json/index.js';
 import { Dict } from '../../python/values/dict.js';
@@ -10,6 +11,7 @@ import type { Site } from '../../salt/files/site.js';
 import { asListed, bareId } from '../../salt/fleet/listed.js';
 import { compareSides } from '../../salt/operations/diff/compare.js';
 import { compileSides } from '../../salt/operations/diff/side.js';
+import { MASK } from '../../salt/operations/request-fields.js';
 import { flag, mapping, only, readerOf } from '../../salt/operations/schema.js';
 import { type FleetMinion, fleetMinion, MINIONS, TARGET } from '../batch-tasks.js';
 import type { Host } from '../host.js';
@@ -30,7 +32,8 @@ const FIELDS = {
   'request?': { ...mapping('The fields of `/states` that the sides and the minions share.'), client: SIDE },
   'minions?': { ...MINIONS, client: { type: `${SIDE.type}[]`, required: true } },
   'target?': TARGET,
-  'show_pillar?': flag("Shows the pillar's values, which are otherwise masked."),
+  'mask?': MASK,
+  'show_pillar?': flag("Shows the pillar's values in the changes, but not in errors. `mask` overrides it."),
 };
 
 export const DIFF_REQUEST = only(FIELDS);
@@ -41,6 +44,7 @@ export type Both<T> = readonly [from: T, to: T];
 export interface Question {
   readonly request: Packed;
   readonly sides: Both<Packed>;
+  readonly mask?: MaskLevel;
   readonly showPillar: boolean;
 }
 
@@ -83,7 +87,8 @@ export function planOf(body: Value): DiffPlan {
     question: {
       request: pack(request),
       sides: [pack(from), pack(to)],
-      showPillar: diff.show_pillar === true,
+      mask: diff.mask,
+      showPillar: diff.show_pillar === true && diff.mask === undefined,
     },
     minions: minions.map((minion) => fleetMinion(request, minion)),
     target,
@@ -99,7 +104,8 @@ export function diffMinion({ question, refs, mayReadPillar, item }: MinionInput,
 }
 
 /** Fails with a Fault if the request is at fault, and not the roots. */
-export function compareMinion(question: Question, minion: FleetMinion, sites: Both<Site>): MinionDiff {
+export function compareMinion(question: Question, minion: FleetMinion, given: Both<Site>): MinionDiff {
+  const sites = given.map((site) => ({ ...site, mask: question.mask ?? site.mask }));
   const [readFrom, readTo] = question.sides.map(
     (side, index) => () => requestFor(question.request, minion, side, [sites[index], sites[1]]),
   );

@@ -44,9 +44,11 @@ class Phrase {
       if (!found) continue;
       let [start, end] = found[0];
       for (const [from, to] of found.slice(1)) {
-        const words = message.slice(end, from).split(/[ ,]+/);
-        if (!words.every((word) => /^\d*$/.test(word) || isName(word))) {
-          spans.push([start, end]);
+        // A name may have a remark after it, in brackets, which is a phrase of its own.
+        const [names, remark] = message.slice(end, from).split(' (');
+        const areOurs = names.split(/[ ,]+/).every((word) => /^\d*$/.test(word) || isName(word));
+        if (!areOurs || remark !== undefined) {
+          spans.push([start, areOurs ? end + names.length : end]);
           start = from;
         }
         end = to;

@@ -49,10 +49,6 @@ export class Secrets {
     this.parts.push({ read: () => value, isWhollySecret: () => true });
   }
 
-  add(read: () => Value): void {
-    this.addPillar(() => withoutIncludedNames(read()));
-  }
-
   /** A pillar, or the data of one pillar file, which `names` gives by its path and its SLS name. */
   addPillar(read: () => Value, ...names: string[]): void {
     this.parts.push({ read, isWhollySecret: () => names.some((name) => this.isListed(name)) });

@@ -87,7 +87,7 @@ function compileBoth(readFrom: () => Dict, readTo: () => Dict, sites: readonly S
 }
 
 function compileSide(readRequest: () => Dict, site: Site): Side {
-  const outcome = perform({ read: states.read, run: plan }, readRequest, site);
+  const outcome = perform({ read: states.read, maskLevel: () => site.mask, run: plan }, readRequest, site);
   if (!outcome.fault) {
     const { unnamed, ...side } = outcome.value;
     return unnamed ? compileAsBase(side.saltenv, readRequest, site) : { ...side, warnings: outcome.warnings };
