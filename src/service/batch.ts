@@ -13,7 +13,14 @@ export async function batch(
   mayReadPillar: boolean,
   signal?: AbortSignal,
 ): Promise<AsyncIterable<Uint8Array>> {
-  const { route, request, minions: given, target, want } = await service.runner.run('planBatch', body);
+  const isAbandoned = (): boolean => signal?.aborted === true;
+  const {
+    route,
+    request,
+    minions: given,
+    target,
+    want,
+  } = await service.runner.run('planBatch', body, isAbandoned);
   const ref = await service.roots.current(want);
   const minions =
     target === undefined

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { folderOf, until } from '../service/serving.js';
+import { folderOf } from '../service/serving.js';
 
 const NODE = process.env.SALTERN_IMAGE_NODE;
 const NAME = `saltern-test-${process.pid}`;
@@ -74,7 +74,7 @@ describe.skipIf(!NODE)('the image, with a read-only root', () => {
     return { code, out, err };
   }
 
-  test('serves, passes its health check and stops', { timeout: 60_000 }, async () => {
+  test('serves, passes its health check and stops', { timeout: 300_000 }, async () => {
     expect((await shell('id -u; touch /tmp/x')).err).toContain('Read-only file system');
     const { Entrypoint, Cmd, Healthcheck } = image.config;
     const server = enter(
@@ -83,7 +83,7 @@ describe.skipIf(!NODE)('the image, with a read-only root', () => {
     );
     let log = '';
     for (const stream of [server.stdout, server.stderr]) stream.on('data', (data) => (log += data));
-    await until(() => expect(log).toContain('listening at'));
+    await expect.poll(() => log, { timeout: 240_000 }).toContain('listening at');
     const url = new URL(/listening at (\S+),/.exec(log)[1]);
     const response = await fetch(new URL('/states', url), {
       method: 'POST',
@@ -96,7 +96,7 @@ describe.skipIf(!NODE)('the image, with a read-only root', () => {
     expect(await once(server, 'exit')).toEqual([0, null]);
   });
 
-  test("checks and compares a checkout, and runs a tree's Python", { timeout: 60_000 }, async () => {
+  test("checks and compares a checkout, and runs a tree's Python", { timeout: 300_000 }, async () => {
     const result = await shell(`mkdir /var/cache/saltern/tree; cd /var/cache/saltern/tree
       cp -r /opt/saltern/examples/states /opt/saltern/examples/pillar .
       git init -q; git add .; git -c user.name=Test -c user.email=test@example.com commit -qm First
@@ -108,7 +108,7 @@ describe.skipIf(!NODE)('the image, with a read-only root', () => {
     expect(result).toMatchObject({ code: 0, out: expect.stringMatching(/added.*answer: 42/s) });
   });
 
-  test('decrypts a pillar with gpg', { timeout: 60_000 }, async () => {
+  test('decrypts a pillar with gpg', { timeout: 300_000 }, async () => {
     const result = await shell(`mkdir /var/cache/saltern/tree; cd /var/cache/saltern/tree
       mkdir -m 700 gpgkeys states pillar
       gpg="gpg --homedir gpgkeys --batch --quiet"

@@ -176,6 +176,8 @@ export class Pool implements Runner {
     for (const worker of this.workers) {
       const job = worker.state;
       if (typeof job !== 'object' || !job.isAbandoned?.() || ++job.sweeps < MOST_SWEEPS) continue;
+      // One at a time: callers who give up on a slow server must not leave it with no process at all.
+      if (this.workers.some(({ state }) => state === 'starting' || state === 'stopping')) continue;
       worker.state = 'stopping';
       worker.process.kill();
       job.reject(callerLeft());
