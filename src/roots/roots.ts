@@ -1,7 +1,7 @@
 /**
  * The roots layer: folders and git remotes become snapshots that never change.
  *
- *   volumes/, git/   each reads its kind of root into a pack, and gives a Source (source.ts)
+ *   volumes/, git/   each reads its kind of root into a pack, and gives its BackendRoots (source.ts)
  *   manifest.ts      what a pack holds; pack.ts and cache.ts keep the packs on disk
  *   history.ts       the revisions that can still be pinned
  *   snapshot.ts      the reading side, with tree.ts, for any process that has a SnapshotRef
@@ -24,7 +24,7 @@ import { type Layer, type Manifest, revisionOf, type SnapshotRef, sha256 } from 
 import { MinionsFile } from './minions-file.js';
 import { packGone } from './pack.js';
 import { SingleFlight } from './single-flight.js';
-import { combine, type Log, type MountStatus, type Source } from './source.js';
+import { type BackendRoots, combine, type Log, type MountStatus } from './source.js';
 import { type VolumeSet, Volumes } from './volumes/volumes.js';
 
 export type { MountStatus, SnapshotRef };
@@ -91,7 +91,7 @@ export class Roots {
   private readonly closing = new AbortController();
   private readonly logged = new Map<string, string | undefined>();
   /** The volumes as they were when a scan last ended. */
-  private volumeSources?: readonly Source[];
+  private volumeSources?: readonly BackendRoots[];
   private unpublished = true;
   /** Why the last scan failed. */
   private scanProblem?: string;

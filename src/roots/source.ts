@@ -1,7 +1,7 @@
 import type { EnvironmentsManifest, Layer } from './manifest.js';
 
 /** What one backend gives to a set of environments. */
-export interface Source {
+export interface BackendRoots {
   /** The environments that it lists. */
   readonly names: readonly string[];
   /** Every environment that it treats in a way of its own, `names` included. */
@@ -44,7 +44,7 @@ export interface Log {
 }
 
 /** Lays `sources` over one another, the first on top. */
-export function combine(sources: readonly Source[]): EnvironmentsManifest {
+export function combine(sources: readonly BackendRoots[]): EnvironmentsManifest {
   const names = new Set(sources.flatMap((source) => source.names));
   const others = sources.flatMap((source) => source.others);
   const trees = [...new Set(sources.flatMap((source) => source.known))]

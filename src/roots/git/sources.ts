@@ -1,6 +1,6 @@
 import { isExposed } from '../exposure.js';
 import { ANY_ENV, type Layer } from '../manifest.js';
-import type { Source } from '../source.js';
+import type { BackendRoots } from '../source.js';
 import type { GitfsRemote, GitPillarRemote } from './config.js';
 import { gitfsChoice } from './plan.js';
 import type { GitRemote } from './remote.js';
@@ -15,7 +15,7 @@ function layersOf(
 }
 
 /** `GitFS.find_file`: a saltenv that no remote lists is served only by those with a `fallback`. */
-export function gitfsSource(remotes: readonly GitRemote<GitfsRemote>[]): Source {
+export function gitfsSource(remotes: readonly GitRemote<GitfsRemote>[]): BackendRoots {
   const listed = new Set(remotes.flatMap((remote) => remote.loaded?.names ?? []));
   const falling = remotes.filter((remote) => remote.config.fallback);
   const names = [...listed].sort();
@@ -55,7 +55,7 @@ export async function commitLayers(
 export function gitPillarSources(
   remotes: readonly GitRemote<GitPillarRemote>[],
   includes: boolean,
-): Source[] {
+): BackendRoots[] {
   return remotes
     .filter((remote) => !remote.config.mountpoint)
     .map((remote) => {

@@ -7,7 +7,7 @@ import type { Guards } from '../guards.js';
 import { ANY_ENV, type Layer, revisionOf } from '../manifest.js';
 import type { Pack } from '../pack.js';
 import { badSetting } from '../settings.js';
-import type { MountStatus, Source } from '../source.js';
+import type { BackendRoots, MountStatus } from '../source.js';
 import { type Folder, findFolders, realPath } from './folders.js';
 import { environmentsOf } from './patterns.js';
 import { type Memory, Walk } from './walk.js';
@@ -39,7 +39,7 @@ interface Reading {
 
 /** A set of folders, as last read. */
 export class Volumes {
-  source: Source = { names: [], known: [], layers: () => [], others: [] };
+  source: BackendRoots = { names: [], known: [], layers: () => [], others: [] };
   mounts: readonly MountStatus[] = [];
   private readonly roots: VolumeRoots;
   private readonly isIgnored?: (path: string) => boolean;
@@ -126,7 +126,7 @@ export class Volumes {
     return readings;
   }
 
-  private sourceOf(mounts: readonly Mount[], readings: ReadonlyMap<string, Reading>): Source {
+  private sourceOf(mounts: readonly Mount[], readings: ReadonlyMap<string, Reading>): BackendRoots {
     const layersOf = (configured: string, asked?: string) =>
       mounts
         .filter((mount) => mount.environment === configured)
