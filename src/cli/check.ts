@@ -57,7 +57,7 @@ function runsForEach(workspace: Workspace, minions: readonly Run[], given: reado
     request: request.copy().set('sls', [sls]),
   });
   if (given.length > 0) return minions.flatMap((run) => given.map((sls) => only(run, sls)));
-  const names = stateNames(workspace.tree);
+  const names = stateNames(workspace);
   if (names.length === 0)
     throw misuse('there is no SLS here: run it in a formula or a state tree, or give --root');
   const probes = minions.flatMap((run) => names.map((sls) => ({ run, sls })));

@@ -81,7 +81,7 @@ export class Checker {
       );
       return (finding) => isLonely(finding) && !left.has(placeIn(finding));
     };
-    const names = stateNames(this.workspace.tree);
+    const names = stateNames(this.workspace);
     const byParents = solvedBy(names.filter((name) => sls.startsWith(`${name}.`)));
     const byOthers = solvedBy(names);
     return findings

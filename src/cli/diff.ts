@@ -97,7 +97,7 @@ function compare(mounted: Both<Workspace>, sides: readonly Dict[], options: Diff
 }
 
 function formulaNames(workspace: Workspace): string[] {
-  const names = stateNames(workspace.tree).filter((name) => !name.includes('.'));
+  const names = stateNames(workspace).filter((name) => !name.includes('.'));
   if (names.length === 0) throw misuse('there is no top file here: give --sls or --root');
   note(`there is no top file, so ${names.join(', ')} is compared; give --sls for another`);
   return names;

@@ -3,7 +3,7 @@
 import { str } from '../python/operations/print.js';
 import { Dict } from '../python/values/dict.js';
 import { Faults } from '../salt/files/faults.js';
-import type { Tree } from '../salt/files/site.js';
+import type { SourceFile, Tree } from '../salt/files/site.js';
 import { findSls, slsNames } from '../salt/files/sls.js';
 import { platformGrains } from '../salt/releases/platforms.js';
 import { HighState } from '../salt/states/render.js';
@@ -47,8 +47,20 @@ export function hasTopFile(workspace: Workspace, request: Dict): boolean {
 }
 
 /** The SLS files that are meant to be applied. Salt cannot name one with a dot in its path. */
-export function stateNames(tree: Tree | undefined): string[] {
-  return tree ? slsNames(tree).filter((name) => !NOT_STATES.test(name) && findSls(tree, name)) : [];
+export function stateNames({ tree, site }: Workspace): string[] {
+  if (!tree) return [];
+  const { pillarRoots } = site.snapshot;
+  const pillars = pillarRoots.names().flatMap((name) => pillarRoots.tree(name) ?? []);
+  return slsNames(tree).filter((name) => {
+    const file = !NOT_STATES.test(name) && findSls(tree, name);
+    return file && !pillars.some((pillar) => isIn(pillar, file));
+  });
+}
+
+/** Whether a file of the states belongs to a pillar root that lies inside them, such as `t/pillar`. */
+function isIn(pillar: Tree, { path, hash }: SourceFile): boolean {
+  const steps = path.split('/');
+  return steps.some((_, start) => start > 0 && pillar.file(steps.slice(start).join('/'))?.hash === hash);
 }
 
 /** The files that `sls` takes in for the minion of `request`, its own first. */

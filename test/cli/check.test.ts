@@ -131,3 +131,14 @@ test.runIf(hasScript)('a long run has a progress bar on a terminal only', async 
   expect(shown.out).toContain('checking [############------------] 1/2\r\x1b[K');
   expect(await saltern(cwd, 'check -m minions.yaml', { env })).toMatchObject({ code: 0, err: '' });
 });
+
+test('a pillar root inside the states holds no entry points', async () => {
+  const cwd = tempFolder({
+    'app.sls': state('app'),
+    't/data/top.sls': "base: {'*': [mine]}\n",
+    't/data/mine.sls': 'mine_functions:\n  network.interfaces: []\n',
+  });
+  const result = await saltern(cwd, 'check --root . --pillar-root t/data --json');
+  expect(places(result).filter((place) => place.includes('mine'))).toEqual([]);
+  expect(result.json().summary.entry_points).toBe(1);
+});
