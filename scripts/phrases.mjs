@@ -5,7 +5,7 @@ import { parseAst } from 'rollup/parseAst';
 
 const DIST = new URL('../dist/', import.meta.url);
 /** These write no message that is masked. */
-const ABOVE_THE_RENDER = /^(cli|client|config|http|service)[\\/]/;
+const ABOVE_THE_RENDER = /^(cli|client|config|http|service|workbench)[\\/]/;
 /** What these functions give is data, also outside quotes. */
 const PRINTS_DATA = new Set(['str', 'repr', 'labelOf']);
 /** What these give is ours, also inside quotes. */

@@ -56,7 +56,7 @@ export class SalternClient extends RouteMethods {
     }
     const response = await this.send('POST', 'batch', { ...batch, request }, options);
     let count = 0;
-    for await (const text of linesOf(response.body as ReadableStream<Uint8Array>)) {
+    for await (const text of linesOf(response.body as NonNullable<Response['body']>)) {
       const line = JSON.parse(text);
       const minion = { ...request, ...(batch.minions?.[count++] ?? { id: line.id }) };
       // Sent alone, shared grains would replace the inventory's and not add to them.

@@ -16,11 +16,22 @@ export interface ClientOptions extends Omit<CallOptions, 'signal'> {
   /** Default: `http://127.0.0.1:8080`. It may have a path. */
   url?: string | URL;
   token?: string;
+  /** Default: `JSON.stringify` and `JSON.parse`, which lose `1.0`, large integers and the order of numeric keys. */
+  codec?: Codec;
+}
+
+/** How requests are written, and how replies and failures are read. The lines of a batch do not go through it. */
+export interface Codec {
+  /** The media type of what `encode` gives. */
+  readonly type: string;
+  encode(request: object): string;
+  decode(json: string): unknown;
 }
 
 export type Abortable = Pick<CallOptions, 'signal'>;
 
 const DEFAULT_ROUNDS = 100;
+const PLAIN_JSON: Codec = { type: 'application/json', encode: JSON.stringify, decode: JSON.parse };
 
 /** How requests reach the server. */
 export class Connection {
@@ -68,7 +79,8 @@ export class Connection {
     fields: object | undefined,
     options?: Abortable,
   ): Promise<T> {
-    return (await (await this.send(method, path, fields, options, 'application/json')).json()) as T;
+    const response = await this.send(method, path, fields, options, 'application/json');
+    return (this.#options.codec ?? PLAIN_JSON).decode(await response.text()) as T;
   }
 
   /** `fields` are the query of a GET, and the body of a POST. */
@@ -79,7 +91,7 @@ export class Connection {
     { signal }: Abortable = {},
     accept = '*/*',
   ): Promise<Response> {
-    const { token } = this.#options;
+    const { token, codec = PLAIN_JSON } = this.#options;
     const url = new URL(path, this.#base);
     const [query, body] = method === 'GET' ? [fields, undefined] : [undefined, fields];
     for (const [name, value] of Object.entries(query ?? {})) if (value) url.searchParams.set(name, value);
@@ -90,12 +102,12 @@ export class Connection {
       redirect: 'manual',
       headers: {
         accept,
-        ...(body && { 'content-type': 'application/json' }),
+        ...(body && { 'content-type': codec.type }),
         ...(token && { authorization: `Bearer ${token}` }),
       },
-      body: body && JSON.stringify(body),
+      body: body && codec.encode(body),
     });
-    if (!response.ok) throw await errorOf(response);
+    if (!response.ok) throw await errorOf(response, (json) => codec.decode(json));
     return response;
   }
 }

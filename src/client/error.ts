@@ -16,9 +16,9 @@ export class SalternError extends Error {
 }
 
 /** The code is `bad_gateway` if the reply is not one of saltern's problems. */
-export async function errorOf(response: Response): Promise<SalternError> {
+export async function errorOf(response: Response, decode: (json: string) => unknown): Promise<SalternError> {
   if (response.headers.get('content-type')?.startsWith('application/problem+json')) {
-    return new SalternError((await response.json()) as Problem);
+    return new SalternError(decode(await response.text()) as Problem);
   }
   await response.body?.cancel();
   const { status, statusText: title } = response;

@@ -1,5 +1,5 @@
 /** The lines of a stream as they arrive. Leaving the loop cancels the stream. */
-export async function* linesOf(body: ReadableStream<Uint8Array>): AsyncGenerator<string> {
+export async function* linesOf(body: NonNullable<Response['body']>): AsyncGenerator<string> {
   let partial = '';
   for await (const chunk of body.pipeThrough(new TextDecoderStream())) {
     const lines = chunk.split('\n');

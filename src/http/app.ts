@@ -12,6 +12,7 @@ import { observe, requestId } from './observe.js';
 import { serveDocs } from './openapi.js';
 import { answerProblems, sendClientProblem, sendProblem } from './problems.js';
 import { addRoutes } from './routes/index.js';
+import { serveWorkbench } from './workbench.js';
 
 /** Milliseconds for a request to arrive whole. */
 const ARRIVAL_TIME = 120_000;
@@ -45,6 +46,7 @@ export async function buildApp(
   answerProblems(app);
   acceptBodies(app);
   await serveDocs(app);
+  serveWorkbench(app);
   addRoutes(app, { service, metrics });
   return app;
 }

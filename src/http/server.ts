@@ -51,7 +51,8 @@ async function listen(app: FastifyInstance, { host, port }: Settings): Promise<s
     return await app.listen({
       host,
       port,
-      listenTextResolver: (url) => `listening at ${url}, with Swagger UI at ${url}/docs`,
+      listenTextResolver: (url) =>
+        `listening at ${url}, with the workbench there and Swagger UI at ${url}/docs`,
     });
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;

@@ -1,0 +1,158 @@
+import type { VNode } from 'preact';
+import type { Change, DiffReply, Outcome as Kind } from '../../client/index.js';
+import { Scope } from '../editor/problems.js';
+import { counted, Empty, Note } from '../frame/parts.js';
+import { inline } from '../state/problems.js';
+import { edits, id } from '../state/request.js';
+import { changes, hasInventory, showsPillar } from '../state/results.js';
+import { go, view } from '../state/view.js';
+import { Failed, Outcome } from './outcome.js';
+
+const OUTCOMES: Record<Kind, string> = {
+  newly_fails: 'Fails with the edits',
+  changes: 'Changes',
+  fixed: 'Fixed by the edits',
+  still_fails: 'Fails with or without the edits',
+};
+const MOST_NAMED = 12;
+
+export function ChangesPane(): VNode {
+  const fleet = view.fleet.value;
+  return (
+    <>
+      <div class="bar tools">
+        <Scope label="Changes to" />
+        <label class="field">
+          on
+          <select
+            aria-label="Minions to compare"
+            value={fleet ? '*' : ''}
+            onChange={({ currentTarget }) => go({ fleet: currentTarget.value })}
+          >
+            <option value="">{id.value}</option>
+            <option value="*">{hasInventory.value ? 'the fleet' : 'every platform'}</option>
+          </select>
+        </label>
+        {fleet && hasInventory.value && (
+          <input
+            aria-label="Target"
+            title="A compound target"
+            size={10}
+            value={fleet}
+            onChange={({ currentTarget }) => go({ fleet: currentTarget.value || '*' })}
+          />
+        )}
+        <span class="spring" />
+        <label class="field">
+          <input
+            type="checkbox"
+            checked={showsPillar.value}
+            onChange={({ currentTarget }) => {
+              showsPillar.value = currentTarget.checked;
+            }}
+          />
+          Show pillar values
+        </label>
+      </div>
+      {edits.value.files || edits.value.pillar_files ? (
+        <Outcome of={changes.result.value}>{(reply) => <Report reply={reply} />}</Outcome>
+      ) : (
+        <Empty title="No file is edited">
+          Edit a file to see which states and managed files would change. The grains and pillar that you type
+          hold for both sides.
+        </Empty>
+      )}
+    </>
+  );
+}
+
+function Report({ reply: { data, summary, warnings } }: { reply: DiffReply }): VNode {
+  const unseen = warnings.filter(({ code }) => code === 'unanswered' || code === 'unknown_branch').length;
+  return (
+    <div class="scroll">
+      {unseen > 0 && (
+        <Note>
+          Calls without an answer hide part of the result in {counted(unseen, 'place')}, so more may change.
+        </Note>
+      )}
+      {data.length === 0 && (
+        <Empty title="Nothing changes">
+          The states and their files are the same on {counted(summary.minions, 'minion')}.
+        </Empty>
+      )}
+      {data.map(({ minions, outcome, changes: list, error }) => (
+        <section key={minions[0]}>
+          <h3 class="section">
+            <span class={outcome.endsWith('fails') ? 'error' : ''}>{OUTCOMES[outcome]}</span>
+            {minions.slice(0, MOST_NAMED).map((name) => (
+              <code key={name} class="chip">
+                {name}
+              </code>
+            ))}
+            {minions.length > MOST_NAMED && (
+              <span class="muted" title={minions.join(' ')}>
+                and {minions.length - MOST_NAMED} more
+              </span>
+            )}
+          </h3>
+          {error && <Failed failure={error} />}
+          {list.map((change, index) => (
+            <StateChange key={index} change={change} />
+          ))}
+        </section>
+      ))}
+      {data.length > 0 && summary.unchanged > 0 && (
+        <p class="caption">Nothing changes on {counted(summary.unchanged, 'other minion')}.</p>
+      )}
+    </div>
+  );
+}
+
+function StateChange({ change }: { change: Change }): VNode {
+  const lines = (change.arguments ?? []).flatMap(({ name, from, to }) => [
+    ...(from === undefined ? [] : [`-${name}: ${inline(from)}`]),
+    ...(to === undefined ? [] : [`+${name}: ${inline(to)}`]),
+  ]);
+  return (
+    <div class="card">
+      <div class="head">
+        <span class={`chip ${change.kind}`}>{change.kind}</span> <strong>{change.id}</strong>
+        <span class="muted spring">{change.state}</span> <span class="muted">{change.sls}</span>
+      </div>
+      <Lines lines={lines} />
+      {change.files?.map(({ name, diff = '', error, note }) => (
+        <div key={name}>
+          <p class="caption file-name">{name}</p>
+          {error && <Failed failure={error} />}
+          {note && <p class="muted">{note}</p>}
+          <Lines
+            lines={diff
+              .replace(/^--- .*\n\+\+\+ .*\n/, '')
+              .split('\n')
+              .filter(Boolean)}
+          />
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function Lines({ lines }: { lines: readonly string[] }): VNode {
+  const styles: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'hunk' };
+  return (
+    <div class="diff">
+      {lines.map((line, index) => (
+        <div key={index} class={styles[line[0]]}>
+          {line[0] === '@' ? (
+            line
+          ) : (
+            <>
+              <span class="sign">{line[0]}</span>
+              {line.slice(1)}
+            </>
+          )}
+        </div>
+      ))}
+    </div>
+  );
+}
