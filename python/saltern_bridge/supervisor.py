@@ -29,6 +29,8 @@ def supervise(memory: int) -> NoReturn:
     sources.install()
     stand_ins.install()
     output.install()
+    # A worker is short-lived, and most of what it makes stays in use until it exits.
+    gc.set_threshold(50_000)
     lifeline = os.pipe()
     worker = Worker(memory, lifeline)
     worker.start()

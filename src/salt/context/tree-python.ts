@@ -10,8 +10,6 @@ export const HOW_TO_RUN_PYTHON = "to run the tree's own Python, set saltern.pyth
 export interface TreePython {
   /** Python may be called during `work`. All that it has changed is gone afterwards. */
   during<T>(work: () => T): T;
-  /** Of the modules that `context` has. A kept result holds only for the same ones. */
-  hash(context: RenderContext): string;
   /**
    * The tree's execution function. A text says why the minion has none of that name, whatever the tree's files
    * or Salt's tables suggest. Nothing leaves the name to Salt.

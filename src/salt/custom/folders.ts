@@ -1,5 +1,4 @@
 /** Where Salt's loaders would find the tree's Python, under the paths that a stock minion has. */
-import { createHash } from 'node:crypto';
 import { Fault } from '../../base/fault.js';
 import type { RenderContext } from '../context/render-context.js';
 import { stateEnvironments } from '../context/saltenvs.js';
@@ -41,7 +40,6 @@ export class Folders {
   /** For each kind, in the order of `_module_dirs`. */
   readonly byKind = new Map<Kind, string[]>();
   private readonly modules = new Map<Kind, Module[]>();
-  private digest: string | undefined = undefined;
 
   /** `saltenvs` are synced in turn, so a later one's file wins. */
   constructor(context: RenderContext, saltenvs: readonly string[]) {
@@ -65,16 +63,6 @@ export class Folders {
         folders.map((folder) => `${CACHE}/${folder}`),
       );
     }
-  }
-
-  /** Equal for equal code. */
-  get hash(): string {
-    this.digest ??= createHash('sha256')
-      .update(
-        JSON.stringify([...this.files].map(([path, { file, withheld }]) => [path, file.hash, withheld])),
-      )
-      .digest('base64');
-    return this.digest;
   }
 
   modulesOf(kind: Kind): readonly Module[] {

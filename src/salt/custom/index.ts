@@ -72,7 +72,6 @@ export function treePython(launch: Launch, master: Dict): TreePython {
         own.finish();
       }
     },
-    hash: (context) => sideOf(context).folders.hash,
     function: (context, name) => functionOf(sideOf(context), context, name),
     renderer: (context, name) => rendererOf(sideOf(context), context, name),
     extPillar(context, entry, soFar) {

@@ -115,8 +115,7 @@ export abstract class Scope implements RenderContext {
 
   get situation(): string {
     this.constants ??= situationOf(this.shared);
-    const code = this.shared.site.python?.hash(this) ?? '';
-    return `${this.journal.unknown ? '?' : ''}${code}${this.constants}`;
+    return this.journal.unknown ? `?${this.constants}` : this.constants;
   }
 
   inputs(): object[] {
