@@ -7,17 +7,28 @@ import { visible } from '../service/wording.js';
 
 /** Each finding's `path` is from the current folder. */
 export async function annotationsOf(findings: readonly Dict[]): Promise<string> {
-  const top = await findCheckout('.').then(
-    ({ url }) => url,
-    () => process.cwd(),
-  );
+  const top = await checkoutTop();
   return findings.map((finding) => `${annotationOf(finding, top)}\n`).join('');
 }
 
-function annotationOf(finding: Dict, top: string): string {
+/** The top of the checkout, or else the current folder. */
+export function checkoutTop(): Promise<string> {
+  return findCheckout('.').then(
+    ({ url }) => url,
+    () => process.cwd(),
+  );
+}
+
+/** The path of a finding's file from `top`. Nothing for one that lies elsewhere. */
+export function checkoutPath(finding: Dict, top: string): string | undefined {
   const path = finding.get('path') as string | undefined;
   const file = path && relative(top, join(realpathSync(dirname(path)), basename(path))).replaceAll(sep, '/');
-  const inside = file !== undefined && !file.startsWith('../');
+  return file?.startsWith('../') ? undefined : file;
+}
+
+function annotationOf(finding: Dict, top: string): string {
+  const file = checkoutPath(finding, top);
+  const inside = file !== undefined;
   const properties = Object.entries({
     ...(inside && { file, line: finding.get('line') }),
     title: finding.get('code'),

@@ -87,7 +87,9 @@ export function addCommands(program: Command): void {
       .option('--each', 'check each SLS on its own, though there is a top file')
       .option('--ignore <code[:glob]>', 'leave these findings out; may be repeated', collect)
       .addOption(maskOption())
+      .option('--since <revision>', 'report only the findings that this git revision does not have')
       .option('--strict', 'fail on warnings too')
+      .addOption(new Option('--sarif', 'print the findings as SARIF 2.1.0').conflicts(['json', 'github']))
       .option('--github', 'add GitHub annotations (default in GitHub Actions)')
       .option('--no-github', 'add none'),
   ).action((sls: string[], options: CheckOptions) =>

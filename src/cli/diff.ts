@@ -1,13 +1,12 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { Fault } from '../base/fault.js';
 import { loadJson } from '../python/json/index.js';
 import { Dict } from '../python/values/dict.js';
-import { makeScratch } from '../roots/cache.js';
-import { entryLines, headingOf, summaryOf } from '../service/diff/lines.js';
+import { entryLines, headingOf, notCompared, notComparedLines, summaryOf } from '../service/diff/lines.js';
 import { markdownOf } from '../service/diff/markdown.js';
-import { DiffReport } from '../service/diff/report.js';
+import { DiffReport, failedDiff } from '../service/diff/report.js';
 import { type Both, compareMinion, planOf } from '../service/diff/tasks.js';
 import { listed } from '../service/wording.js';
+import { useRevision } from './at-revision.js';
 import { withDeadline } from './deadline.js';
 import { hasTopFile, stateNames } from './entry-points.js';
 import { EXIT } from './exit.js';
@@ -16,10 +15,10 @@ import { isPillarSls, misuse, onePlatform, readPillar, sharedFields } from './in
 import { findConfig } from './layout.js';
 import { inventoryOf, withFleet } from './minions.js';
 import type { DiffOptions } from './options.js';
+import { orPastLimit } from './past-limit.js';
 import { printBriefly, printJson } from './problems.js';
-import { configAt } from './revisions.js';
 import { mapWithProgress, note, stdout } from './terminal.js';
-import { Workspace } from './workspace.js';
+import type { Workspace } from './workspace.js';
 
 const SIDES = ['from', 'to'] as const;
 /** Each side, and their comparison, has a render's time. */
@@ -35,34 +34,19 @@ export async function diff([first, second]: Both<string | undefined>, options: D
   const differs = own.some((side) => Object.values(side).some((value) => value !== undefined));
   const revisions = [first ?? (differs ? undefined : 'HEAD'), second];
   const config = findConfig(options);
-  const scratch = makeScratch(config.settings.cache_dir);
-  const discard = (): void => rmSync(scratch, { recursive: true, force: true });
-
-  async function useSide<T>(index: number, work: (workspace: Workspace) => T | Promise<T>): Promise<T> {
-    const [revision, { pillar = options.pillar, saltenv = options.saltenv }] = [revisions[index], own[index]];
-    if (revision === undefined) return Workspace.use(config, { pillar, saltenv }, work);
-    const then = await configAt(config, revision, join(scratch, SIDES[index]));
-    // A folder may be younger than the commit.
-    const onProblem =
-      config.roots.fileRoots.size > 0 ? (problem: string) => note(`at ${revision}, ${problem}`) : undefined;
-    return Workspace.use(then, { pillar, saltenv }, work, onProblem);
-  }
-
-  try {
-    const reply = await useSide(0, (from) =>
-      useSide(1, (to) => {
-        // The copies hold the pillar, and must not outlive an interrupted run.
-        discard();
-        const sides = own.map(({ pillar = options.pillar, ...rest }) =>
-          Dict.of({ ...rest, pillar: isPillarSls(pillar) ? undefined : readPillar(pillar) }),
-        );
-        return compare([from, to], sides, options);
-      }),
-    );
-    return report(reply, options);
-  } finally {
-    discard();
-  }
+  const useSide = <T>(index: number, work: (workspace: Workspace) => T | Promise<T>): Promise<T> => {
+    const { pillar = options.pillar, saltenv = options.saltenv } = own[index];
+    return useRevision(config, revisions[index], { pillar, saltenv }, work);
+  };
+  const reply = await useSide(0, (from) =>
+    useSide(1, (to) => {
+      const sides = own.map(({ pillar = options.pillar, ...rest }) =>
+        Dict.of({ ...rest, pillar: isPillarSls(pillar) ? undefined : readPillar(pillar) }),
+      );
+      return compare([from, to], sides, options);
+    }),
+  );
+  return report(reply, options);
 }
 
 function compare(mounted: Both<Workspace>, sides: readonly Dict[], options: DiffOptions): Dict {
@@ -87,12 +71,12 @@ function compare(mounted: Both<Workspace>, sides: readonly Dict[], options: Diff
   const body = Dict.of({ request, from: sides[0], to: sides[1], minions, show_pillar: options.showPillar });
   const plan = planOf(body);
   const results = new DiffReport(to.config.settings['limits.fleet_body']);
-  mapWithProgress('comparing', plan.minions, (minion) =>
-    results.add(
-      minion.id,
+  mapWithProgress('comparing', plan.minions, (minion) => {
+    const result = orPastLimit(to.site.limits, () =>
       withDeadline(to.site, PASSES, () => compareMinion(plan.question, minion, [from.site, to.site])),
-    ),
-  );
+    );
+    results.add(minion.id, result instanceof Fault ? failedDiff(result) : result);
+  });
   return loadJson(results.json(from.site.snapshot.revision, to.site.snapshot.revision)) as Dict;
 }
 
@@ -114,11 +98,23 @@ function report(reply: Dict, options: DiffOptions): number {
       ...entryLines(entry).map(painted),
       '',
     ]);
-    stdout.lines([...entries, summaryOf(reply)]);
+    stdout.lines([...entries, ...notComparedLines(reply), summaryOf(reply)]);
   }
+  return exitCodeOf(reply, options);
+}
+
+function exitCodeOf(reply: Dict, options: DiffOptions): number {
   const count = (outcome: string): number => (reply.get('summary') as Dict).get(outcome) as number;
-  if (count('newly_fails') > 0) return EXIT.failed;
-  return options.exitCode && count('changes') + count('fixed') > 0 ? EXIT.changed : EXIT.ok;
+  const failing = listed(reply, 'data').filter((entry) => entry.get('outcome') === 'still_fails');
+  const blind = new Set(notCompared(reply));
+  // A minion that was mended, or that has no states beside others that do, hides nothing.
+  const isBlind =
+    (blind.size > 0 && (reply.get('coverage') as Dict).get('states') === 0 && count('fixed') === 0) ||
+    failing.some((entry) => (entry.get('minions') as string[]).some((id) => blind.has(id)));
+  if (count('newly_fails') > 0 || isBlind) return EXIT.failed;
+  const differs =
+    count('changes') + count('fixed') > 0 || failing.some((entry) => listed(entry, 'changes').length > 0);
+  return options.exitCode && differs ? EXIT.changed : EXIT.ok;
 }
 
 function painted(line: string): string {

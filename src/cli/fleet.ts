@@ -48,8 +48,7 @@ export function fleetOf(
   if (file !== undefined && grains !== undefined) throw misuse('--minions does not go with --grains');
   if (target !== undefined && (!inventory || (grains ?? id) !== undefined))
     throw misuse('--target needs an inventory, and does not go with --grains or --id');
-  // The config's inventory gives way to a minion that the options describe.
-  if (inventory && ((file ?? target) !== undefined || (grains === undefined && platforms.length === 0)))
+  if (inventory && usesInventory(platforms, options))
     return on(platforms, chosen(inventory, workspaces[workspaces.length - 1], request, options));
   if (options.grains !== undefined) return on(platforms, [new Dict()]);
   const assumed = platforms.length > 0 ? platforms : [USUAL_PLATFORM];
@@ -153,4 +152,18 @@ function grainAt(path: readonly string[]): Value {
     (inner, key) => new Dict().set(key, inner),
     keys.at(-1)?.endsWith('s') ? [value] : value,
   );
+}
+
+/** The config's inventory gives way to a minion that the options describe. */
+function usesInventory(platforms: readonly string[], { minions, target, grains }: FleetOptions): boolean {
+  return (minions ?? target) !== undefined || (grains === undefined && platforms.length === 0);
+}
+
+/** Whether `fleetOf` makes its minions up from the top files' targets. */
+export function isMadeUp(
+  inventory: Inventory | undefined,
+  platforms: readonly string[],
+  options: FleetOptions,
+): boolean {
+  return !(inventory && usesInventory(platforms, options)) && (options.grains ?? options.id) === undefined;
 }

@@ -44,7 +44,7 @@ export function readMapping(path: string | undefined): Dict | undefined {
 
 /** Whether `--pillar` names a file to render, and not plain data. */
 export function isPillarSls(path: string | undefined): path is string {
-  return path !== undefined && /\.(sls|example)$/.test(path);
+  return path !== undefined && /\.(sls|example)$/i.test(path);
 }
 
 /** Nothing for a pillar SLS, which a Workspace mounts. */

@@ -3,11 +3,14 @@
 import { Fault } from '../base/fault.js';
 import { encodeReply } from '../python/json/index.js';
 import type { Dict } from '../python/values/dict.js';
+import { unansweredCalls } from '../salt/context/journal.js';
 import { isRefusal, problemOf } from '../salt/operations/problem.js';
-import { counted, listed, placeIn, visible } from '../service/wording.js';
+import { listed, placeIn, someOf, visible } from '../service/wording.js';
 import { EXIT } from './exit.js';
 import type { Options } from './options.js';
 import { type Colors, note, stderr, stdout } from './terminal.js';
+
+const MOST_NAMED_CALLS = 20;
 
 /** A heading, the excerpt and the chain of imports. */
 export function findingLines(finding: Dict, severity: string, { bold, dim, red, yellow }: Colors): string[] {
@@ -36,13 +39,24 @@ export function printWarnings(warnings: readonly Dict[]): void {
   stderr.lines(warnings.flatMap((warning) => findingLines(warning, 'warning', stderr.colors)));
 }
 
-/** Over a fleet, calls with no answer are the rule, so they are only counted. */
+/** Over a fleet, calls with no answer are the rule, so only their functions are named. */
 export function printBriefly(warnings: readonly Dict[]): void {
   const having = (code: string): Dict[] => warnings.filter((warning) => warning.get('code') === code);
   const [calls, branches] = [having('unanswered'), having('unknown_branch')];
   printWarnings(warnings.filter((warning) => !calls.includes(warning) && !branches.includes(warning)));
-  if (calls.length === 0) return;
-  note(`what depends on ${counted(calls.length, 'call')} with no answer is not seen; --json lists them`);
+  unansweredNotes(warnings).forEach(note);
+}
+
+export function unansweredNotes(warnings: readonly Dict[]): string[] {
+  const names = unansweredCalls(
+    warnings.map((warning) => ({
+      code: warning.get('code') as string,
+      detail: warning.get('detail') as string,
+    })),
+  );
+  return names.length > 0
+    ? [`what depends on these calls with no answer is not seen: ${someOf(names, MOST_NAMED_CALLS)}`]
+    : [];
 }
 
 /** Prints a problem reply, and gives the exit code. */

@@ -22,6 +22,9 @@ import { findPillarExample } from './layout.js';
 import type { Options } from './options.js';
 import { note } from './terminal.js';
 
+/** The path under which a `pillarFile` is mounted. */
+export const GIVEN_PILLAR = 'given.sls';
+
 /** One snapshot of the roots, and the way between its paths and those on this machine. */
 export class Workspace {
   /**
@@ -124,13 +127,13 @@ export class Workspace {
 function withPillarFile(site: Site, path: string): Site {
   const files = new Map([
     ['top.sls', inlineFile('top.sls', "{{ saltenv }}:\n  '*':\n    - given\n")],
-    ['given.sls', inlineFile(basename(path), readText(path))],
+    [GIVEN_PILLAR, inlineFile(basename(path), readText(path))],
   ]);
   const tree = overlaid(undefined, files);
   const pillarRoots = { names: () => ['base'], tree: () => tree };
   return {
     ...site,
-    samplePillar: path.endsWith('.example'),
+    samplePillar: /\.example$/i.test(path),
     snapshot: { ...site.snapshot, pillarRoots, extPillar: [] },
   };
 }

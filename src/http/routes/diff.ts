@@ -42,6 +42,10 @@ const REPLY = named(
       Object.fromEntries(['minions', 'unchanged', ...OUTCOMES].map((name) => [name, integer()])),
       'Counts of minions.',
     ),
+    coverage: record({
+      states: integer('How many states were compared.'),
+      not_compared: listOf(text(), 'The minions of which none was.'),
+    }),
     from_revision: REVISION,
     revision: REVISION,
   }),

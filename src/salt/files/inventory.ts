@@ -78,7 +78,7 @@ export function inventoryOf(data: Value, what: string): Inventory {
     throw new Fault('bad_request', `${what} must hold a mapping`);
   const returns = data instanceof Dict ? data.entries() : [];
   const entries = Array.isArray(data)
-    ? data.map((item) => (item instanceof Dict ? item : Dict.of({ id: item })))
+    ? data.map((item, index) => entryInList(item, `${what}: entry ${index + 1}`))
     : returns.filter(([, value]) => !isNoReturn(value)).map(([key, value]) => entryOf(key, value, what));
   if (entries.length === 0) throw new Fault('bad_request', `${what} has no minions`);
   const format = entries
@@ -92,6 +92,15 @@ export function inventoryOf(data: Value, what: string): Inventory {
     entries,
     returns.filter(([, value]) => isNoReturn(value)).map(([key]) => str(key)),
   );
+}
+
+/** An entry with no usable id can be named only by `where` it stands. YAML reads an id of digits as a number. */
+function entryInList(item: Value, where: string): Dict {
+  const entry = item instanceof Dict ? item : Dict.single('id', item);
+  const id = entry.get('id');
+  if (typeof id === 'number' || typeof id === 'bigint') return entry.set('id', str(id));
+  if (id === undefined || (typeof id === 'string' && id !== '')) return entry;
+  throw new Fault('bad_request', `${where} has no id that is a text; quote one such as 1.10 or no`);
 }
 
 /** `salt-call` calls its minion `local`. */

@@ -1,15 +1,35 @@
-import { type Finding, sift } from '../analysis/check/findings.js';
+import { isSilenced } from '../analysis/check/comments.js';
+import { sift } from '../analysis/check/findings.js';
 import { checkTree } from '../analysis/check/tree.js';
 import { operation } from './operation.js';
 import { findingOf } from './problem.js';
-import { FINDING } from './reply-fields.js';
+import { FINDING, PLACE_FIELDS } from './reply-fields.js';
 import { MASK, SLS_LIST, WEB } from './request-fields.js';
-import { flag, listOf, mapping, name, only } from './schema.js';
+import { flag, integer, listOf, mapping, name, named, only, record, text } from './schema.js';
 
 /** These say how complete the check was, and nothing about the code. */
 const ABOUT_THE_CHECK = new Set(['unanswered', 'unknown_branch', 'stand_in', 'inventory_gap']);
 /** A render goes on after these with an unknown value, where Salt's would fail. */
 const FAILS_IN_SALT = new Set(['unknown_function']);
+
+const FILE = { file: PLACE_FIELDS['file?'], root: PLACE_FIELDS['root?'] };
+
+const COVERAGE = named(
+  'Coverage',
+  record(
+    {
+      states: integer('How many states were checked.'),
+      checked: listOf(
+        record(FILE),
+        'The SLS files, pillar files and managed templates that were seen whole.',
+      ),
+      in_part: listOf(record(FILE), 'Those that depend on a call with no answer.'),
+      skipped: listOf(record({ ...FILE, reason: text() }), 'Those that were not seen.'),
+      unanswered: listOf(text(), 'The functions that were called and had no answer.'),
+    },
+    'How much was seen.',
+  ),
+);
 
 /** The findings, among them the renderer's warnings about the code. */
 export const check = operation({
@@ -35,6 +55,7 @@ export const check = operation({
   },
   reply: {
     data: listOf(FINDING, 'The findings.'),
+    coverage: COVERAGE,
     'needs?': listOf(
       mapping(),
       'With `show_needs`: the calls that had no answer, as in a `needs_answer` problem.',
@@ -43,14 +64,20 @@ export const check = operation({
   mode: () => 'check',
   maskLevel: ({ mask }, site) => mask ?? site.mask,
   run(session, { sls, ignore, show_needs }) {
-    const findings: Finding[] = checkTree(session, sls);
+    const { findings, coverage } = checkTree(session, sls);
     for (const warning of session.journal.warnings.splice(0)) {
       if (ABOUT_THE_CHECK.has(warning.code)) session.journal.warnings.push(warning);
       else findings.push({ ...warning, severity: FAILS_IN_SALT.has(warning.code) ? 'error' : 'warning' });
     }
     const rules = [ignore, session.site.opts.get('saltern_check_ignore')];
+    const heard = (some: typeof findings): typeof findings =>
+      sift(some, rules).filter((finding) => !isSilenced(session, finding));
+    const data = heard(findings);
+    // Any other error says already why there are no states.
+    if (!data.some(({ severity }) => severity === 'error')) data.push(...heard(coverage.nothingChecked()));
     return {
-      data: sift(findings, rules).map((finding) => findingOf(finding, session.mask)),
+      data: data.map((finding) => findingOf(finding, session.mask)),
+      coverage: coverage.toDict(),
       needs: show_needs ? [...session.journal.needs.values()] : undefined,
     };
   },

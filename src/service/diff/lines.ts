@@ -31,6 +31,17 @@ export function summaryOf(reply: Dict): string {
   return `${counted(summary.get('minions') as number, 'minion')}: ${parts.join(', ') || 'nothing to compare'}`;
 }
 
+/** The minions of which no state was compared. */
+export function notCompared(reply: Dict): string[] {
+  return (reply.get('coverage') as Dict).get('not_compared') as string[];
+}
+
+/** A sentence that names them, if there are any. `quote` is given each id. */
+export function notComparedLines(reply: Dict, quote?: (id: string) => string): string[] {
+  const ids = notCompared(reply);
+  return ids.length > 0 ? [`Nothing could be compared for ${someOf(ids, MOST_NAMED_MINIONS, quote)}.`] : [];
+}
+
 /** Such as `2 minions changed: web1, web2`. `quote` is given each id. */
 export function headingOf(entry: Dict, quote: (id: string) => string): string {
   const minions = entry.get('minions') as string[];
@@ -43,9 +54,10 @@ export function entryLines(entry: Dict): string[] {
   const changes = listed(entry, 'changes');
   // A long list may be cut short, and must not lose its failures then.
   const fails = (change: Dict): number => Number(listed(change, 'files').some((file) => file.has('error')));
-  const blocks = error
-    ? problemBlocks(error)
-    : changes.toSorted((a, b) => fails(b) - fails(a)).map(changeLines);
+  const blocks = [
+    ...(error ? problemBlocks(error) : []),
+    ...changes.toSorted((a, b) => fails(b) - fails(a)).map(changeLines),
+  ];
   return blocks.flatMap((block, index) => (index > 0 ? ['', ...block] : block)).map(visible);
 }
 

@@ -1,7 +1,7 @@
 /** A diff as a comment on a pull request. Users' text stands only in code, where Markdown and mentions are inert. */
 import type { Dict } from '../../python/values/dict.js';
 import { counted, listed } from '../wording.js';
-import { entryLines, headingOf, summaryOf, warningLine } from './lines.js';
+import { entryLines, headingOf, notComparedLines, summaryOf, warningLine } from './lines.js';
 
 /** Bytes. GitHub takes 65,536 characters, and callers may add a few lines. */
 const LARGEST_COMMENT = 60_000;
@@ -15,7 +15,7 @@ const LONGEST_ID = 100;
 export function markdownOf(reply: Dict): string {
   const entries = listed(reply, 'data');
   const warnings = listed(reply, 'warnings').map(warningLine);
-  const head = `### Salt changes\n\n${summaryOf(reply)}.\n`;
+  const head = `### Salt changes\n\n${[`${summaryOf(reply)}.`, ...notComparedLines(reply, inline)].join(' ')}\n`;
   const foot =
     warnings.length === 0
       ? ''

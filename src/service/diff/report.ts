@@ -9,6 +9,8 @@ import { problemOf } from '../../salt/operations/problem.js';
 /** In the order in which they are shown. */
 export const OUTCOMES: readonly Outcome[] = ['newly_fails', 'changes', 'fixed', 'still_fails'];
 const MOST_WARNINGS = 100;
+/** These say that a change was missed, so the many calls with no answer must not crowd them out. */
+const UNSEEN = /^\{"code":"(unseen_change|pillar_in_files)"/;
 
 interface Entry {
   readonly outcome: Outcome;
@@ -22,6 +24,8 @@ export interface MinionDiff {
   /** Absent if nothing changes. */
   readonly entry?: Entry;
   readonly warnings: readonly string[];
+  /** How many states were looked at. */
+  readonly compared: number;
 }
 
 export function entryOf(shown: Comparison, unmasked = (): Comparison | undefined => shown): Entry {
@@ -33,12 +37,17 @@ export function entryOf(shown: Comparison, unmasked = (): Comparison | undefined
 
 /** For a minion whose comparison did not finish. Nobody knows that it is sound, so it counts as failing. */
 export function failedDiff(fault: Fault): MinionDiff {
-  return { entry: entryOf({ outcome: 'newly_fails', changes: [], error: problemOf(fault) }), warnings: [] };
+  return {
+    entry: entryOf({ outcome: 'newly_fails', changes: [], error: problemOf(fault) }),
+    warnings: [],
+    compared: 0,
+  };
 }
 
 /** Gathers the minions' results into the reply of a diff. */
 export class DiffReport {
   readonly summary = { minions: 0, unchanged: 0, newly_fails: 0, changes: 0, fixed: 0, still_fails: 0 };
+  private readonly coverage = { states: 0, not_compared: [] as string[] };
   private readonly affected: { id: string; digest: string }[] = [];
   /** One text for each way of showing changes, and the one that each digest is shown by. */
   private readonly entries = new Map<string, Entry>();
@@ -49,10 +58,15 @@ export class DiffReport {
   constructor(private readonly largest: number) {}
 
   /** Fails with `limit` once the distinct results pass the largest size. */
-  add(id: string, { entry, warnings }: MinionDiff): void {
+  add(id: string, { entry, warnings, compared }: MinionDiff): void {
+    this.coverage.states += compared;
+    if (compared === 0) this.coverage.not_compared.push(id);
     this.summary.minions++;
     this.summary[entry?.outcome ?? 'unchanged']++;
-    for (const warning of warnings) if (this.warnings.size < MOST_WARNINGS) this.warnings.add(warning);
+    for (const warning of warnings) {
+      const most = UNSEEN.test(warning) ? 2 * MOST_WARNINGS : MOST_WARNINGS;
+      if (this.warnings.size < most) this.warnings.add(warning);
+    }
     if (!entry) return;
     const { json, digest } = entry;
     this.affected.push({ id, digest });
@@ -80,7 +94,12 @@ export class DiffReport {
     const data = [...groups]
       .sort(([a, ofA], [b, ofB]) => rank(a.outcome) - rank(b.outcome) || ofB.length - ofA.length)
       .map(([{ json }, minions]) => `{"minions":${JSON.stringify(minions)},${json.slice(1)}`);
-    const rest = JSON.stringify({ summary: this.summary, from_revision: fromRevision, revision });
+    const rest = JSON.stringify({
+      summary: this.summary,
+      coverage: this.coverage,
+      from_revision: fromRevision,
+      revision,
+    });
     return `{"data":[${data.join(',')}],"warnings":[${[...this.warnings].join(',')}],${rest.slice(1)}`;
   }
 }

@@ -9,8 +9,9 @@ import type { SnapshotRef } from '../../roots/manifest.js';
 import { update } from '../../salt/data/merge.js';
 import type { Site } from '../../salt/files/site.js';
 import { asListed, bareId } from '../../salt/fleet/listed.js';
-import { compareSides } from '../../salt/operations/diff/compare.js';
+import { compareSides, countCompared } from '../../salt/operations/diff/compare.js';
 import { compileSides } from '../../salt/operations/diff/side.js';
+import { unseenEdits } from '../../salt/operations/diff/unseen-edits.js';
 import { MASK } from '../../salt/operations/request-fields.js';
 import { flag, mapping, only, readerOf } from '../../salt/operations/schema.js';
 import { type FleetMinion, fleetMinion, MINIONS, TARGET } from '../batch-tasks.js';
@@ -110,11 +111,17 @@ export function compareMinion(question: Question, minion: FleetMinion, given: Bo
     (side, index) => () => requestFor(question.request, minion, side, [sites[index], sites[1]]),
   );
   const [from, to] = compileSides(readFrom, readTo, sites);
-  const warnings = [...to.warnings, ...from.warnings].map((warning) => encodeReply(warning));
+  const warnings = [...unseenEdits(from, to), ...to.warnings, ...from.warnings].map((warning) =>
+    encodeReply(warning),
+  );
   try {
     return withLimits(sites[0].limits, () => {
       const shown = compareSides(from, to, question.showPillar);
-      return { warnings, entry: shown && entryOf(shown, () => compareSides(from, to, true)) };
+      return {
+        warnings,
+        compared: countCompared(from, to),
+        entry: shown && entryOf(shown, () => compareSides(from, to, true)),
+      };
     });
   } catch (error) {
     const fault = limitIfOverflow(error);

@@ -26,14 +26,16 @@ export function checkFiles(
   for (const chunk of chunks) {
     const deployed: Deployed[] = [];
     files.set(chunk, deployed);
-    const attempt = (work: () => void): void => {
+    const attempt = (work: () => void): Fault | undefined => {
       try {
         work();
+        return undefined;
       } catch (error) {
         if (error instanceof Fault && (!error.place || error.place.file === INLINE)) {
           error.place = placeOf(chunk, 'contents') ?? placeOf(chunk, 'source') ?? placeOf(chunk, 'state');
         }
         faults.add(error);
+        return error as Fault;
       }
     };
     attempt(() => {
@@ -42,12 +44,11 @@ export function checkFiles(
       for (const file of managedFiles(context, chunk, chunks)) {
         const { effects } = journal;
         let text: string | undefined;
-        if (file.templated)
-          attempt(() => {
-            text = file.contents();
-          });
+        const fault = attempt(() => {
+          if (file.templated) text = file.contents();
+        });
         // A branch on an unknown value is an effect, also where its warning is a repeat.
-        deployed.push({ file, text, followsBranch: journal.unknown && journal.effects > effects });
+        deployed.push({ file, text, fault, followsBranch: journal.unknown && journal.effects > effects });
       }
     });
   }

@@ -9,6 +9,7 @@ import { verifyHigh } from '../../states/verify.js';
 import type { Matches } from '../../top/file.js';
 import { loadTop, topMatches } from '../../top/matches.js';
 import { BlindSpots, followsUnknownBranch } from './blind-spots.js';
+import { Coverage } from './coverage.js';
 import { describeCycle, findCycles } from './cycles.js';
 import { checkFiles } from './files.js';
 import { type Finding, findingFrom } from './findings.js';
@@ -21,8 +22,11 @@ import { verifyTop, warnOfUnreadTops } from './top-file.js';
 
 const RING = { code: 'requisite_cycle', severity: 'error' } as const;
 
-/** What would go wrong in `patterns`. The renderer's warnings stay in the journal. */
-export function checkTree(context: RenderContext, patterns: Patterns): Finding[] {
+/** What would go wrong in `patterns`, and how much of it was seen. The renderer's warnings stay in the journal. */
+export function checkTree(
+  context: RenderContext,
+  patterns: Patterns,
+): { findings: Finding[]; coverage: Coverage } {
   const faults = new Faults();
   const highState = new HighState(context, matchesToCheck(context, patterns, faults), faults);
   const pillarFailed = faults.all.length > 0;
@@ -56,7 +60,7 @@ export function checkTree(context: RenderContext, patterns: Patterns): Finding[]
   const cycles = findCycles(requisites).filter((cycle) =>
     cycle.every(({ place }) => !known.has(spot({ ...RING, place }))),
   );
-  return [
+  const all = [
     ...findings,
     ...cycles.map((cycle) => ({
       ...RING,
@@ -69,6 +73,8 @@ export function checkTree(context: RenderContext, patterns: Patterns): Finding[]
     ...requisitesInNames(high),
     ...applyRules(context, chunks, files, isDoubtful),
   ];
+  const walk = { patterns, visits: highState.visits, files, faults: faults.all };
+  return { findings: all, coverage: new Coverage(context, walk) };
 }
 
 /** The states are checked also if the pillar fails. Only a top file that fails leaves nothing to check. */

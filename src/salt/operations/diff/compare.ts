@@ -1,6 +1,7 @@
 /**
  * What a change does to one minion. side.ts compiles each side, likeness.ts says what counts as the same,
- * files.ts compares the managed files, and redactor.ts hides the pillar's values in what is shown.
+ * files.ts compares the managed files, and redactor.ts hides the pillar's values in what is shown. failures.ts deals
+ * with a side that compiles only in part, and unseen-edits.ts warns of what cannot be compared.
  */
 
 import { limits, overLimit } from '../../../base/limits.js';
@@ -9,6 +10,7 @@ import { compareText } from '../../../python/text/strings.js';
 import { Dict } from '../../../python/values/dict.js';
 import type { Value } from '../../../python/values/object.js';
 import { REQUISITE_KEYWORDS } from '../../states/high.js';
+import { comparableStates, errorsOf, newProblem } from './failures.js';
 import { breaksFile, fileChanges } from './files.js';
 import { Likeness, pairs } from './likeness.js';
 import { Redactor } from './redactor.js';
@@ -20,28 +22,37 @@ export type Outcome = 'newly_fails' | 'changes' | 'fixed' | 'still_fails';
 export interface Comparison {
   readonly outcome: Outcome;
   readonly changes: Dict[];
-  /** Why `to` does not compile, or for `fixed` why `from` did not. */
+  /** The errors of `to`, only the new ones if it has any. For `fixed`, those of `from`. */
   readonly error?: Dict;
 }
 
 /** Gives nothing if the minion would run the same on both sides. */
 export function compareSides(from: Side, to: Side, showPillar: boolean): Comparison | undefined {
-  if (to.problem)
-    return { outcome: from.problem ? 'still_fails' : 'newly_fails', changes: [], error: to.problem };
-  if (from.problem) return { outcome: 'fixed', changes: [], error: from.problem };
   const likeness = new Likeness(from.saltenv, to.saltenv);
   const redactor = new Redactor(showPillar ? [] : [from, to].flatMap(({ hidden }) => hidden ?? []));
-  const paired = pairStates(from.states, to.states, likeness);
+  const [old, now] = comparableStates(from, to, likeness);
+  const paired = pairStates(old, now, likeness);
   const changes = paired.flatMap(([before, after]) => changeOf(before, after, likeness, redactor) ?? []);
   if (from.unsealed && to.unsealed) {
-    const isSound = !from.unsealed.problem && !to.unsealed.problem;
+    const isSound = [from, to].every(
+      (side) => errorsOf(side.unsealed?.problem).length <= errorsOf(side.problem).length,
+    );
     if (isSound)
       addSealedChanges(changes, compareSides(from.unsealed, to.unsealed, showPillar)?.changes ?? []);
     else changes.push(...unplacedChange(from.sealed, to.sealed));
   }
-  if (changes.length === 0) return undefined;
-  const breaks = paired.some(([before, after]) => after && breaksFile(before, after));
-  return { outcome: breaks ? 'newly_fails' : 'changes', changes };
+  const error = newProblem(from, to, likeness);
+  if (error || paired.some(([before, after]) => after && breaksFile(before, after, likeness)))
+    return { outcome: 'newly_fails', changes, error };
+  if (to.problem) return { outcome: 'still_fails', changes, error: to.problem };
+  if (from.problem) return { outcome: 'fixed', changes, error: from.problem };
+  return changes.length > 0 ? { outcome: 'changes', changes } : undefined;
+}
+
+/** How many states `compareSides` looks at. */
+export function countCompared(from: Side, to: Side): number {
+  const [old, now] = comparableStates(from, to, new Likeness(from.saltenv, to.saltenv));
+  return Math.max(old.length, now.length);
 }
 
 /** A state is known by its ID and module, and by its name too where `names` makes several of it. */

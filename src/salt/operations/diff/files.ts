@@ -1,6 +1,7 @@
 import { structuredPatch } from 'diff';
 import { spend } from '../../../base/limits.js';
 import { Dict } from '../../../python/values/dict.js';
+import { errorsBeyond } from './failures.js';
 import { type Likeness, pairs } from './likeness.js';
 import type { Redactor } from './redactor.js';
 import type { PlannedFile, PlannedState } from './side.js';
@@ -30,10 +31,14 @@ export function fileChanges(
   });
 }
 
-/** Whether a file of `after` fails, where none did `before`. */
-export function breaksFile(before: PlannedState | undefined, after: PlannedState): boolean {
-  const failing = (state?: PlannedState): number => state?.files.filter((file) => file.error).length ?? 0;
-  return failing(after) > failing(before);
+/** Whether a file of `after` has an error that none had `before`. */
+export function breaksFile(
+  before: PlannedState | undefined,
+  after: PlannedState,
+  likeness: Likeness,
+): boolean {
+  const errors = (state?: PlannedState): Dict[] => state?.files.flatMap((file) => file.error ?? []) ?? [];
+  return errorsBeyond(errors(after), errors(before), likeness).length > 0;
 }
 
 function differenceOf(

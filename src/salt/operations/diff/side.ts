@@ -6,20 +6,21 @@ import { itemsOf } from '../../../python/values/types.js';
 import { followsUnknownBranch } from '../../analysis/check/blind-spots.js';
 import { Faults, placeOf } from '../../files/faults.js';
 import { expandSls } from '../../files/globs.js';
-import type { Site, Snapshot } from '../../files/site.js';
+import type { Site, Snapshot, Tree } from '../../files/site.js';
 import { findSls } from '../../files/sls.js';
 import { isSaltName } from '../../releases/names.js';
 import { Session } from '../../session/session.js';
-import { highData, lower } from '../../states/compile.js';
 import { isInternal } from '../../states/high.js';
 import { INLINE, managedFiles } from '../../states/managed.js';
-import { FIRST_ORDER } from '../../states/render.js';
+import { FIRST_ORDER, type Visit } from '../../states/render.js';
 import { loadTop } from '../../top/matches.js';
 import { perform } from '../perform.js';
 import { problemOf } from '../problem.js';
 import { states } from '../states.js';
+import { type Compiled, compileLeniently } from './failures.js';
 import type { Hidden } from './redactor.js';
 import { withStandIns } from './sealed.js';
+import { modulesNotRun, warnOfPillarFiles } from './unseen-edits.js';
 
 /** A managed file. With neither `text` nor `error`, its contents cannot be known here. */
 export interface PlannedFile {
@@ -43,13 +44,17 @@ export interface PlannedState {
   readonly files: readonly PlannedFile[];
 }
 
-/** What one minion would run on one side of a comparison, or why it would run nothing. */
+/** What one minion would run on one side of a comparison. With a `problem`, these are the states that do compile. */
 export interface Side {
   readonly saltenv: string;
   readonly states: readonly PlannedState[];
   readonly hidden?: Hidden;
   readonly warnings: readonly Dict[];
   readonly problem?: Dict;
+  /** These three are absent if it failed before it got to any SLS. */
+  readonly visits?: readonly Visit[];
+  readonly tree?: Tree;
+  readonly notRun?: ReadonlySet<string>;
   /** The ciphertexts that it could not decrypt. */
   readonly sealed?: ReadonlySet<string>;
   /** If either side has any: this side again, with a stand-in for each. */
@@ -60,7 +65,7 @@ export interface Side {
 export function compileSides(readFrom: () => Dict, readTo: () => Dict, sites: readonly Site[]): [Side, Side] {
   const [from, to] = compileBoth(readFrom, readTo, sites);
   const sealed = new Set([...(from.sealed ?? []), ...(to.sealed ?? [])]);
-  if (sealed.size === 0 || from.problem || to.problem) return [from, to];
+  if (sealed.size === 0 || !from.visits || !to.visits) return [from, to];
   const [before, after] = compileBoth(
     () => withStandIns(readFrom(), sealed),
     () => withStandIns(readTo(), sealed),
@@ -104,7 +109,9 @@ function compileSide(readRequest: () => Dict, site: Site): Side {
 /** `unnamed` says that the highstate is empty because the top file has no section for the saltenv. */
 function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnings'> & { unnamed: boolean } {
   const { saltenv, site, request } = session;
-  session.requireTree(saltenv);
+  const tree = session.requireTree(saltenv);
+  const faults = new Faults();
+  session.compilePillar(faults);
   const secret = request.pillar !== undefined || (site.mayReadPillar && !site.samplePillar);
   const { secrets, maskLevel, release } = session;
   const hidden: Hidden = {
@@ -112,9 +119,22 @@ function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnin
     isSecretFile: (path) => maskLevel !== 'none' && secrets.isListed(path),
     isSaltName: (name) => isSaltName(release.tables, name),
   };
-  const planned = plannedStates(session, sls);
+  const compiled = compileLeniently(session, sls, faults);
+  const { visits, problem } = compiled;
+  const planned = plannedStates(session, compiled);
+  warnOfPillarFiles(session, visits);
   const unnamed = planned.length === 0 && saltenv !== 'base' && !sls && !loadTop(session).has(saltenv);
-  return { saltenv, states: planned, hidden, sealed: session.journal.sealed, unnamed };
+  return {
+    saltenv,
+    states: planned,
+    hidden,
+    sealed: session.journal.sealed,
+    unnamed,
+    problem,
+    visits,
+    tree,
+    notRun: modulesNotRun(session),
+  };
 }
 
 /** Each is kept, since what is worked out once for a fleet hangs on its snapshot. */
@@ -140,11 +160,7 @@ function compileAsBase(saltenv: string, readRequest: () => Dict, site: Site): Si
   return { ...side, warnings: [Dict.of({ code: 'compiled_as_base', detail }), ...side.warnings] };
 }
 
-function plannedStates(session: Session, sls: string[] | undefined): PlannedState[] {
-  const faults = new Faults();
-  const high = highData(session, sls);
-  const { chunks } = lower(session, high, faults);
-  faults.throwIfAny();
+function plannedStates(session: Session, { high, chunks }: Compiled): PlannedState[] {
   return chunks.map((chunk) => {
     const args = Dict.from(chunk.entries().filter(([key]) => !isInternal(key)));
     for (const key of ['state', 'order', 'name_order']) args.delete(key);

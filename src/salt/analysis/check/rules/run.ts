@@ -1,5 +1,5 @@
 /** What a rule gets to see: the compiled run, and each of its states. */
-import type { Place } from '../../../../base/fault.js';
+import type { Fault, Place } from '../../../../base/fault.js';
 import { truthy } from '../../../../python/operations/truth.js';
 import type { Dict } from '../../../../python/values/dict.js';
 import type { Value } from '../../../../python/values/object.js';
@@ -14,6 +14,8 @@ import type { Finding } from '../findings.js';
 export interface Deployed {
   readonly file: ManagedFile;
   readonly text?: string;
+  /** Why it did not render. */
+  readonly fault?: Fault;
   /** Whether the template took a branch on an unknown value, so that the minion may get another text. */
   readonly followsBranch?: boolean;
 }

@@ -1,0 +1,31 @@
+/** The comment `# saltern: ignore CODE`, which silences a finding on its own line or on the next. */
+import type { Place } from '../../../base/fault.js';
+import type { RenderContext } from '../../context/render-context.js';
+import { pillarTrees } from '../../files/pillar-files.js';
+import { textOf } from './blind-spots.js';
+import type { Finding } from './findings.js';
+
+/** It fits Jinja's `{# ... #}` too. Whatever follows the codes is the author's reason. */
+const COMMENT = /#[-+]?\s*saltern:\s*ignore(?:\s+(\w+(?:\s*,\s*\w+)*)|\s*(?:[-+]?#\}|$))/;
+const ONLY_A_COMMENT = /^\s*\{?#/;
+
+export function isSilenced(context: RenderContext, { code, place }: Finding): boolean {
+  const source = place && sourceAt(context, place);
+  if (!place || !source?.includes('saltern:')) return false;
+  const lines = source.split(/\r\n?|\n/);
+  const [above = '', own = ''] = [lines[place.line - 2], lines[place.line - 1]];
+  return [own, ONLY_A_COMMENT.test(above) ? above : ''].some((line) => {
+    const found = COMMENT.exec(line);
+    return found !== null && (found[1]?.split(/\s*,\s*/).includes(code) ?? true);
+  });
+}
+
+/** A place in the pillar never carries its text, and nor does one that stands for a whole file. */
+function sourceAt(context: RenderContext, { file, source, inPillar }: Place): string | undefined {
+  if (source !== undefined) return source;
+  const trees = inPillar
+    ? pillarTrees(context.site.snapshot)
+    : [context.saltenv, ...context.saltenvs()].map((name) => context.tree(name));
+  const found = trees.map((tree) => tree?.file(file)).find(Boolean);
+  return found && textOf(found);
+}

@@ -1,0 +1,126 @@
+/** How much of a run the check saw, so that "no findings" is never taken for more than it says. */
+import type { Fault } from '../../../base/fault.js';
+import { Dict } from '../../../python/values/dict.js';
+import { unansweredCalls } from '../../context/journal.js';
+import type { RenderContext } from '../../context/render-context.js';
+import { startOf } from '../../files/faults.js';
+import type { Patterns } from '../../states/compile.js';
+import type { Visit } from '../../states/render.js';
+import { findTopFile } from '../../top/file.js';
+import type { Finding } from './findings.js';
+import type { Deployed } from './rules/run.js';
+
+export const NOTHING_CHECKED = 'nothing_checked';
+
+interface Seen {
+  readonly file: string;
+  readonly root: 'states' | 'pillar';
+  /** Why it was skipped. */
+  readonly reason?: string;
+}
+
+/** What the compiler went through. */
+export interface Walk {
+  readonly patterns: Patterns;
+  readonly visits: readonly Visit[];
+  /** Each state's files. */
+  readonly files: ReadonlyMap<Dict, readonly Deployed[]>;
+  readonly faults: readonly Fault[];
+}
+
+export class Coverage {
+  private readonly checked: Seen[] = [];
+  private readonly inPart: Seen[] = [];
+  private readonly skipped: Seen[] = [];
+
+  constructor(
+    private readonly context: RenderContext,
+    private readonly walk: Walk,
+  ) {
+    const doubted = doubtedFiles(context);
+    const listed = new Set<string>();
+    // A template that several states use counts as skipped if one of them could not render it.
+    for (const seen of filesSeen(context, walk).sort((a, b) => Number(!a.reason) - Number(!b.reason))) {
+      const key = `${seen.root} ${seen.file}`;
+      if (listed.has(key)) continue;
+      listed.add(key);
+      (seen.reason ? this.skipped : doubted.has(key) ? this.inPart : this.checked).push(seen);
+    }
+  }
+
+  /** The reply's `coverage`. */
+  toDict(): Dict {
+    const list = (files: Seen[]): Dict[] => files.map((seen) => Dict.of({ ...seen }));
+    return Dict.of({
+      states: this.walk.files.size,
+      checked: list(this.checked),
+      in_part: list(this.inPart),
+      skipped: list(this.skipped),
+      unanswered: unansweredCalls(this.context.journal.warnings),
+    });
+  }
+
+  /** The error for a run with no state. There is none if its SLS files were seen whole, and simply declare none. */
+  nothingChecked(): Finding[] {
+    const { context, walk } = this;
+    if (walk.files.size > 0) return [];
+    const hidden = [...this.skipped, ...this.inPart].find(({ root }) => root === 'states');
+    const error = (why: string, place: Finding['place']): Finding[] => [
+      { code: NOTHING_CHECKED, severity: 'error', detail: `no state could be checked: ${why}`, place },
+    ];
+    if (hidden) {
+      const why = hidden.reason ?? 'it depends on a call with no answer';
+      return error(`${hidden.file} was not seen, since ${why}`, { file: hidden.file, line: 1 });
+    }
+    if (walk.visits.some(({ file }) => !file)) return error('an SLS was not found', undefined);
+    if (walk.patterns || walk.visits.length > 0) return [];
+    const top = findTopFile(context, context.tree(context.saltenv));
+    return error(top ? 'the top file gives the minion no SLS' : 'there is no top file', top && startOf(top));
+  }
+}
+
+function reasonFor(fault: Fault | undefined): string {
+  return fault?.code === 'unsupported' ? 'only Salt can render it' : 'it does not render';
+}
+
+function filesSeen({ journal }: RenderContext, { visits, files, faults }: Walk): Seen[] {
+  const faultIn = (path: string, inPillar: boolean): Fault | undefined =>
+    faults.find(({ place, chain }) => (chain[0] ?? place)?.file === path && !!place?.inPillar === inPillar);
+  const pillar = [...journal.pillarFiles].map(([file, seen]): Seen => {
+    // A pillar file that only Salt can render is no fault, since it is a call with no answer.
+    const reason = faultIn(file, true) ? 'it does not render' : 'only Salt can render it';
+    return { file, root: 'pillar', reason: seen ? undefined : reason };
+  });
+  const sls = visits.flatMap(({ file, rendered }): Seen[] =>
+    file
+      ? [
+          {
+            file: file.path,
+            root: 'states',
+            reason: rendered ? undefined : reasonFor(faultIn(file.path, false)),
+          },
+        ]
+      : [],
+  );
+  const templates = [...files.values()]
+    .flat()
+    .flatMap(({ file: { file, templated }, text, fault }): Seen[] => {
+      if (!file || !templated) return [];
+      const reason = fault ? reasonFor(fault) : 'it is binary, or its context is known only to the minion';
+      return [{ file: file.path, root: 'states', reason: text === undefined ? reason : undefined }];
+    });
+  return [...sls, ...templates, ...pillar];
+}
+
+/** `root path` of each file that met an unknown value, itself or in an import. */
+function doubtedFiles({ journal, trace }: RenderContext): Set<string> {
+  const doubted = new Set<string>();
+  for (const { code, place } of journal.warnings) {
+    if (place && (code === 'unanswered' || code === 'unknown_branch'))
+      doubted.add(`${place.inPillar ? 'pillar' : 'states'} ${place.file}`);
+  }
+  for (const { template, job } of trace?.imports ?? []) {
+    if (doubted.has(`states ${template.file}`)) doubted.add(`states ${job.file.path}`);
+  }
+  return doubted;
+}

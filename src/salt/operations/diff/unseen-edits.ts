@@ -1,0 +1,82 @@
+/** Edits that a diff cannot see the effect of. Each is a warning, so that "unchanged" is not taken at its word. */
+import { str } from '../../../python/operations/print.js';
+import { Dict } from '../../../python/values/dict.js';
+import { textOf } from '../../analysis/check/blind-spots.js';
+import { unansweredCalls } from '../../context/journal.js';
+import { readOverlay } from '../../files/overlay.js';
+import { pillarTrees } from '../../files/pillar-files.js';
+import { readPython } from '../../files/python-source.js';
+import type { SourceFile } from '../../files/site.js';
+import type { Session } from '../../session/session.js';
+import type { Visit } from '../../states/render.js';
+import type { Side } from './side.js';
+
+const OWN_MODULE = /^(_modules|_states)\/([^/.]+)[./]/;
+
+/** The modules whose functions were asked for and not run: each had no answer, or may have been given one. */
+export function modulesNotRun({ journal, request, site }: Session): Set<string> {
+  const answered = [...request.answers, ...(site.answers ?? [])].map((answer) =>
+    str(answer.get('fun') ?? null),
+  );
+  return new Set([...unansweredCalls(journal.warnings), ...answered].map((fun) => fun.split('.')[0]));
+}
+
+/** A warning for each file that differs between the sides, and that this minion uses without our running it. */
+export function unseenEdits(from: Side, to: Side): Dict[] {
+  const [before, after] = [from.tree, to.tree];
+  if (!before || !after || before === after) return [];
+  const isEdited = (path: string): boolean => before.file(path)?.hash !== after.file(path)?.hash;
+  const warning = (file: string, why: string): Dict =>
+    Dict.of({
+      code: 'unseen_change',
+      detail: `this file changed, but ${why}`,
+      file,
+      line: 1,
+      root: 'states',
+    });
+
+  const paths = new Set([before, after].flatMap((tree) => tree.paths().filter((path) => path[0] === '_')));
+  const modules = [...paths].flatMap((path) => {
+    const [, folder, stem] = OWN_MODULE.exec(path) ?? [];
+    if (!folder || !isEdited(path)) return [];
+    const isUsed = (name: string): boolean =>
+      [from, to].some(({ notRun, states }) =>
+        folder === '_modules' ? notRun?.has(name) : states.some(({ module }) => module === name),
+      );
+    const used = [before, after].flatMap((tree) => namesOf(stem, tree.file(path))).find(isUsed);
+    return used
+      ? [warning(path, `the module '${used}' is not run here, so what it now does was not compared`)]
+      : [];
+  });
+
+  const failed = (side: Side): string[] =>
+    side.visits?.flatMap(({ file, rendered }) => (file && !rendered ? file.path : [])) ?? [];
+  const stillFailing = failed(to).filter((path) => failed(from).includes(path) && isEdited(path));
+  return [
+    ...modules,
+    ...stillFailing.map((path) => warning(path, 'it renders on neither side, so it was not compared')),
+  ];
+}
+
+/** Salt loads a module under its `__virtualname__`. */
+function namesOf(stem: string, file: SourceFile | undefined): readonly string[] {
+  return file?.path.endsWith('.py') ? [stem, ...readPython(stem, textOf(file)).names] : [stem];
+}
+
+/** Warns of each of the request's `files` that is no SLS of this run, and that seems to be meant for the pillar. */
+export function warnOfPillarFiles(session: Session, visits: readonly Visit[]): void {
+  const { request, site, saltenv } = session;
+  if (!request.files || !site.mayReadPillar) return;
+  const trees = pillarTrees(site.snapshot);
+  const states = site.snapshot.fileRoots.tree(saltenv);
+  for (const path of readOverlay(request.files).keys()) {
+    if (path === 'top.sls' || visits.some(({ file }) => file?.path === path)) continue;
+    // A checkout names it with the pillar's folder in front, and may hold that folder inside the states.
+    const inner = path.replace(/^(.*\/)?pillars?\//, '');
+    const [own, mounted] = [trees.map((tree) => tree.file(inner)).find(Boolean), states?.file(path)];
+    if (mounted ? inner === path || mounted.hash !== own?.hash : !own && !/^pillars?\/.*\.sls$/.test(path))
+      continue;
+    const detail = `\`files\` lies over the states alone, so '${path}' does not change the pillar: send it in \`pillar_files\` as '${inner}'`;
+    session.warn('pillar_in_files', detail);
+  }
+}
