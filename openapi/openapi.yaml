@@ -599,10 +599,87 @@ components:
           enum:
             - error
             - warning
+    Coverage:
+      type: object
+      required:
+        - states
+        - checked
+        - in_part
+        - skipped
+        - unanswered
+      properties:
+        states:
+          type: integer
+          description: How many states were checked.
+        checked:
+          type: array
+          items:
+            type: object
+            required:
+              - file
+              - root
+            properties:
+              file:
+                type: string
+                description: Relative to the roots.
+              root:
+                type: string
+                enum:
+                  - pillar
+                  - states
+                description: Whether `file` is in the pillar or in the states.
+          description: The SLS files, pillar files and managed templates that were seen
+            whole.
+        in_part:
+          type: array
+          items:
+            type: object
+            required:
+              - file
+              - root
+            properties:
+              file:
+                type: string
+                description: Relative to the roots.
+              root:
+                type: string
+                enum:
+                  - pillar
+                  - states
+                description: Whether `file` is in the pillar or in the states.
+          description: Those that depend on a call with no answer.
+        skipped:
+          type: array
+          items:
+            type: object
+            required:
+              - file
+              - root
+              - reason
+            properties:
+              file:
+                type: string
+                description: Relative to the roots.
+              root:
+                type: string
+                enum:
+                  - pillar
+                  - states
+                description: Whether `file` is in the pillar or in the states.
+              reason:
+                type: string
+          description: Those that were not seen.
+        unanswered:
+          type: array
+          items:
+            type: string
+          description: The functions that were called and had no answer.
+      description: How much was seen.
     CheckReply:
       type: object
       required:
         - data
+        - coverage
         - warnings
         - logs
         - revision
@@ -612,6 +689,8 @@ components:
           items:
             $ref: "#/components/schemas/Finding"
           description: The findings.
+        coverage:
+          $ref: "#/components/schemas/Coverage"
         needs:
           type: array
           items:
@@ -822,6 +901,7 @@ components:
         - data
         - warnings
         - summary
+        - coverage
         - from_revision
         - revision
       properties:
@@ -876,6 +956,20 @@ components:
             still_fails:
               type: integer
           description: Counts of minions.
+        coverage:
+          type: object
+          required:
+            - states
+            - not_compared
+          properties:
+            states:
+              type: integer
+              description: How many states were compared.
+            not_compared:
+              type: array
+              items:
+                type: string
+              description: The minions of which none was.
         from_revision:
           type: string
           description: Names the content of the roots. Send it back to render from the

@@ -129,7 +129,10 @@ test.runIf(hasScript)('a long run has a progress bar on a terminal only', async 
   const command = `"${process.execPath}" "${MAIN}" check -m minions.yaml`;
   const shown = await run('script', ['-qec', command, '/dev/null'], cwd, { env });
   expect(shown.out).toContain('checking [############------------] 1/2\r\x1b[K');
-  expect(await saltern(cwd, 'check -m minions.yaml', { env })).toMatchObject({ code: 0, err: '' });
+  expect(await saltern(cwd, 'check -m minions.yaml', { env })).toMatchObject({
+    code: 0,
+    err: 'note: saw 0 states; 0 files checked whole, 0 in part, 0 skipped\n',
+  });
 });
 
 test('a pillar root inside the states holds no entry points', async () => {

@@ -313,7 +313,7 @@ a:
 
   test('a name that only an unknown branch sets', () => {
     expectFindings(`
-{% if salt['cmd.run']('ls') %}{% set x = 1 %}{% endif %}
+{% if salt['cmd.run']('ls') %}{% set x = 1 %}{% endif %} #! error nothing_checked
 a: {{ x }} #! warning undefined`);
   });
 

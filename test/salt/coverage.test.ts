@@ -66,7 +66,7 @@ describe('a run with no state', () => {
     ['a call with no answer', { 'a.sls': "{% if salt['cmd.run']('x') %}a: test.nop{% endif %}" }, {}],
     ['it does not render', { 'a.sls': '{{ nothing }}' }, { ignore: [{ code: 'undefined' }] }],
     [
-      'the top file gives the minion no SLS',
+      'no target of the top file matches the minion',
       { 'top.sls': 'base: {web1: [a]}', 'a.sls': 'a: test.nop' },
       { sls: undefined },
     ],
@@ -81,6 +81,7 @@ describe('a run with no state', () => {
 
   test('is no error if all was seen, and no second one if another says why', () => {
     expect(codes(check({ 'a.sls': '{% if false %}a: test.nop{% endif %}' }))).toEqual([]);
+    expect(codes(check({ 'top.sls': "base: {'*': []}" }, { sls: undefined }))).toEqual([]);
     expect(codes(check({ 'a.sls': '{{ nothing }}' }))).toEqual(['error undefined']);
   });
 });

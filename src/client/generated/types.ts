@@ -367,7 +367,38 @@ export interface Finding {
   severity: 'error' | 'warning';
 }
 
+/** How much was seen. */
+export interface Coverage {
+  /** How many states were checked. */
+  states: number;
+  /** The SLS files, pillar files and managed templates that were seen whole. */
+  checked: {
+    /** Relative to the roots. */
+    file: string;
+    /** Whether `file` is in the pillar or in the states. */
+    root: 'pillar' | 'states';
+  }[];
+  /** Those that depend on a call with no answer. */
+  in_part: {
+    /** Relative to the roots. */
+    file: string;
+    /** Whether `file` is in the pillar or in the states. */
+    root: 'pillar' | 'states';
+  }[];
+  /** Those that were not seen. */
+  skipped: {
+    /** Relative to the roots. */
+    file: string;
+    /** Whether `file` is in the pillar or in the states. */
+    root: 'pillar' | 'states';
+    reason: string;
+  }[];
+  /** The functions that were called and had no answer. */
+  unanswered: string[];
+}
+
 export interface CheckReply extends Reply<Finding[]> {
+  coverage: Coverage;
   /** With `show_needs`: the calls that had no answer, as in a `needs_answer` problem. */
   needs?: Mapping[];
 }
@@ -473,6 +504,12 @@ export interface DiffReply {
     changes: number;
     fixed: number;
     still_fails: number;
+  };
+  coverage: {
+    /** How many states were compared. */
+    states: number;
+    /** The minions of which none was. */
+    not_compared: string[];
   };
   /** Names the content of the roots. Send it back to render from the same files. */
   from_revision: string;

@@ -4,7 +4,6 @@ import { Dict } from '../../../python/values/dict.js';
 import { unansweredCalls } from '../../context/journal.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { startOf } from '../../files/faults.js';
-import type { Patterns } from '../../states/compile.js';
 import type { Visit } from '../../states/render.js';
 import { findTopFile } from '../../top/file.js';
 import type { Finding } from './findings.js';
@@ -21,7 +20,8 @@ interface Seen {
 
 /** What the compiler went through. */
 export interface Walk {
-  readonly patterns: Patterns;
+  /** Whether the request or a target of the top file speaks for the minion, if only with an empty list. */
+  readonly isMatched: boolean;
   readonly visits: readonly Visit[];
   /** Each state's files. */
   readonly files: ReadonlyMap<Dict, readonly Deployed[]>;
@@ -73,9 +73,12 @@ export class Coverage {
       return error(`${hidden.file} was not seen, since ${why}`, { file: hidden.file, line: 1 });
     }
     if (walk.visits.some(({ file }) => !file)) return error('an SLS was not found', undefined);
-    if (walk.patterns || walk.visits.length > 0) return [];
+    if (walk.isMatched) return [];
     const top = findTopFile(context, context.tree(context.saltenv));
-    return error(top ? 'the top file gives the minion no SLS' : 'there is no top file', top && startOf(top));
+    return error(
+      top ? 'no target of the top file matches the minion' : 'there is no top file',
+      top && startOf(top),
+    );
   }
 }
 

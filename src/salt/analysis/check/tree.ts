@@ -28,7 +28,8 @@ export function checkTree(
   patterns: Patterns,
 ): { findings: Finding[]; coverage: Coverage } {
   const faults = new Faults();
-  const highState = new HighState(context, matchesToCheck(context, patterns, faults), faults);
+  const matches = matchesToCheck(context, patterns, faults);
+  const highState = new HighState(context, matches, faults);
   const pillarFailed = faults.all.length > 0;
   const high = highState.render();
   verifyHigh(high, faults, context.journal.unknown);
@@ -73,7 +74,7 @@ export function checkTree(
     ...requisitesInNames(high),
     ...applyRules(context, chunks, files, isDoubtful),
   ];
-  const walk = { patterns, visits: highState.visits, files, faults: faults.all };
+  const walk = { isMatched: matches.size > 0, visits: highState.visits, files, faults: faults.all };
   return { findings: all, coverage: new Coverage(context, walk) };
 }
 
