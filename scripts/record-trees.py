@@ -6,6 +6,7 @@
 A case is `# its name`, then optionally `@ {JSON}` with request fields and the master's `config`,
 then its files, each after `--- [pillar:][ENV:]PATH`, then one `=> KIND` line for each of
 `top`, `pillar`, `high` and `low` that it tests. A case with a `main.sls` asks for that SLS.
+Record a file whose cases name a `profile` with that release of Salt.
 """
 
 import json
@@ -72,7 +73,8 @@ def answer(kind, case, request, opts):
     high = passed(*run.state.reconcile_extend(high))
     passed(high, run.state.verify_high(high))
     high = passed(*run.state.requisite_in(high))
-    return run.state.compile_high_data(run.state.apply_exclude(high))
+    chunks = run.state.compile_high_data(run.state.apply_exclude(high))
+    return passed(*chunks) if isinstance(chunks, tuple) else chunks  # A pair since 3008.
 
 
 def record(case):

@@ -2,6 +2,7 @@ import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DEFAULT_LIMITS } from '../base/limits.js';
 import { MASK_LEVELS, type MaskLevel } from '../base/mask-level.js';
+import { PROFILES } from '../salt/releases/profiles.js';
 import type { Shape } from './shape.js';
 
 export const SCOPES = ['render', 'pillar', 'admin'] as const;
@@ -82,6 +83,7 @@ export const SETTINGS = {
     ...setting<string | readonly object[]>([], { anyOf: [TEXT, { type: 'array' }] }),
     unit: 'path' as const,
   },
+  profile: setting('default', { type: 'string', enum: PROFILES }),
   private_pillar: setting<readonly string[]>([], { type: 'array', items: TEXT }),
   python: setting<boolean | string | readonly string[]>(false, {
     anyOf: [{ type: 'boolean' }, TEXT, { type: 'array', items: { type: 'string' } }],

@@ -16,7 +16,18 @@ export class Host {
 
   /** `makePython` is handed in, so that a command whose Python is off never loads it. */
   constructor(
-    { opts, masterOpts, answers, privatePillar, mask, secrets, limits, fileCacheSize, python }: Setup,
+    {
+      opts,
+      masterOpts,
+      answers,
+      profile,
+      privatePillar,
+      mask,
+      secrets,
+      limits,
+      fileCacheSize,
+      python,
+    }: Setup,
     makePython?: typeof treePython,
     keyring?: Keyring,
   ) {
@@ -27,6 +38,7 @@ export class Host {
       masterOpts: masterOpts && (unpack(masterOpts) as Dict),
       keyring,
       answers: unpack(answers) as Dict[],
+      profile,
       privatePillar,
       mask,
       secrets,

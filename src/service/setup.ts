@@ -11,6 +11,7 @@ export interface Setup {
   /** Whether the server has keys, and so can be asked to decrypt. */
   readonly hasKeys: boolean;
   readonly answers: Packed;
+  readonly profile?: string;
   readonly privatePillar: readonly string[];
   readonly mask: MaskLevel;
   readonly secrets: readonly string[];
@@ -25,6 +26,7 @@ export function setupOf({ opts, masterOpts, roots, answers, settings, limits, py
     masterOpts: masterOpts && pack(masterOpts),
     hasKeys: roots.keyFolder !== undefined,
     answers: pack(answers),
+    profile: settings.profile,
     privatePillar: settings.private_pillar,
     mask: settings.mask,
     secrets: settings.secrets,

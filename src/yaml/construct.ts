@@ -26,6 +26,8 @@ export interface LoadOptions {
   readonly ordered?: boolean;
   /** PyYAML's own rules in place of Salt's: `010` is octal, and a repeated key replaces the first. */
   readonly stock?: boolean;
+  /** As Salt 3008, which adds the `=` that a `!!binary` lacks. */
+  readonly padsBinary?: boolean;
   readonly observer?: Observer;
 }
 
@@ -88,7 +90,9 @@ class Constructor {
   value(node: Node, isKey: boolean): Value {
     if (node.value !== undefined) return node.value;
     if (node.kind === 'scalar') {
-      node.value = scalarValue(node.tag, node.text, node.mark, this.options.stock);
+      const { stock, padsBinary } = this.options;
+      const padding = padsBinary && node.tag === 'binary' ? '='.repeat(-node.text.length & 3) : '';
+      node.value = scalarValue(node.tag, node.text + padding, node.mark, stock);
       this.options.observer?.scalar(node.value, node.start, node.end, node.plain, isKey);
     } else node.value = node.kind === 'map' ? this.fromMapping(node) : this.fromSequence(node);
     return node.value;

@@ -111,7 +111,10 @@ class Statements {
     const { buffer, autoescape } = scope;
     const print = (child: Expr): string => {
       const escapes = isFolded(child, true) ? (scope.escapesConstants ?? autoescape) : autoescape;
-      return escapes === 'volatile' ? '(c.autoescape?escaped:printable)' : escapes ? 'escaped' : 'printable';
+      const { plain, escaping } = writer.printers;
+      // Jinja escapes a constant before the dialect sees it.
+      if (escapes === true && isFolded(child)) return 'escaped';
+      return escapes === 'volatile' ? `(c.autoescape?${escaping}:${plain})` : escapes ? escaping : plain;
     };
     const code = node.nodes.map((child) =>
       child.kind === 'TemplateData'

@@ -56,6 +56,13 @@ export class Writer {
     return id;
   }
 
+  /** The code for the functions that print an expression's value. */
+  get printers(): { plain: string; escaping: string } {
+    if (!this.dialect.print) return { plain: 'printable', escaping: 'escaped' };
+    const plain = this.constant(this.dialect.print);
+    return { plain, escaping: `(x=>escaped(x,${plain}))` };
+  }
+
   temporary(): string {
     const id = `v${this.count++}`;
     this.locals.push(id);

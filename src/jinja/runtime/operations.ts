@@ -115,8 +115,8 @@ function asText(value: Value): string {
   return text;
 }
 
-function escaped(value: Value): string {
-  return isSafe(value) ? str(value) : escapeMarkup(printable(value)).text;
+function escaped(value: Value, print: (value: Value) => string = printable): string {
+  return isSafe(value) ? str(value) : escapeMarkup(print(value)).text;
 }
 
 function sized(text: string): string {

@@ -1,6 +1,7 @@
 import type { Place } from '../../base/fault.js';
 import { Lines } from '../../base/lines.js';
 import type { Builtin } from '../../python/values/builtin.js';
+import type { Value } from '../../python/values/object.js';
 import type { Tags } from '../syntax/nodes.js';
 import { normalizeNewlines } from '../syntax/parse.js';
 import type { Context } from './context.js';
@@ -11,7 +12,12 @@ export interface Dialect {
   readonly tags: Tags;
   readonly filters: ReadonlyMap<string, Builtin<never>>;
   readonly tests: ReadonlyMap<string, Builtin<never>>;
+  /** What `{{ value }}` prints, if not `printable`. */
+  readonly print?: (value: Value) => string;
 }
+
+/** A part of a text that has `\n` for every line ending. */
+export type Span = readonly [start: number, end: number];
 
 export type RenderFunction = (context: Context, template: Template) => string;
 
@@ -31,13 +37,18 @@ export interface Program {
 export class TemplateText {
   private readonly lines: Lines;
 
-  constructor(text: string) {
+  /** Offsets count as if `omitted` were not there. */
+  constructor(
+    text: string,
+    private readonly omitted: Span = [0, 0],
+  ) {
     this.lines = new Lines(normalizeNewlines(text));
   }
 
   /** `secret` is for a file of the pillar. No excerpt may show its text. */
   place(file: string, offset: number, secret: boolean): Place {
-    const { line, column } = this.lines.positionOf(offset);
+    const [start, end] = this.omitted;
+    const { line, column } = this.lines.positionOf(offset < start ? offset : offset + end - start);
     const { text } = this.lines;
     return secret
       ? { file, line, column, secretSource: text, inPillar: true }

@@ -63,15 +63,18 @@ export function floatRepr(value: number): string {
   return Number.isInteger(value) ? `${value}.0` : String(value);
 }
 
-/** What `{{ value }}` prints. Salt's `finalizer` first turns each mapping into a `PrintableDict`. */
-export function printable(value: Value): string {
+/**
+ * What `{{ value }}` prints. Salt's `finalizer` first turns each mapping into a `PrintableDict`,
+ * which prints those of its values that are text with `quoted`.
+ */
+export function printable(value: Value, quoted = repr): string {
   if (typeof value === 'string') return value;
   if (value instanceof Dict) {
     // PrintableDict.__str__ takes the repr of strings only.
-    return entriesText(value, (item) => (isText(item) ? repr(item) : printable(item)));
+    return entriesText(value, (item) => (isText(item) ? quoted(item) : printable(item, quoted)));
   }
   const isContainer = Array.isArray(value) || value instanceof Tuple || isSet(value);
-  return isContainer ? finalizedRepr(value) : str(value);
+  return isContainer ? finalizedRepr(value, quoted) : str(value);
 }
 
 function isText(value: Value): boolean {
@@ -83,15 +86,16 @@ function isSet(value: Value): value is PySet {
   return value instanceof PyObject && value.typeName === 'set';
 }
 
-function finalizedRepr(value: Value): string {
-  if (Array.isArray(value)) return `[${joined(value, finalizedRepr)}]`;
-  if (value instanceof Dict) return entriesText(value, finalizedRepr);
+function finalizedRepr(value: Value, quoted: typeof repr): string {
+  const print = (item: Value): string => finalizedRepr(item, quoted);
+  if (Array.isArray(value)) return `[${joined(value, print)}]`;
+  if (value instanceof Dict) return entriesText(value, (item) => (isText(item) ? quoted(item) : print(item)));
   // The finalizer builds a set anew, which can change its order.
   if (isSet(value)) return repr(value.filter(() => true));
   if (!(value instanceof Tuple)) return repr(value);
   // The finalizer rebuilds a tuple by calling its class with one list, which a named tuple refuses.
   if (value.constructor !== Tuple) throw typeError(`Salt cannot print a ${value.typeName}: make it a list`);
-  return tupleText(value, finalizedRepr);
+  return tupleText(value, print);
 }
 
 const printing = new Set<object>();

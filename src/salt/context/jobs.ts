@@ -57,7 +57,15 @@ function importTree(
   return tree ?? overlaid(undefined, new Map());
 }
 
-/** The path variables win over `context`. */
+/** What was passed and the computed path variables, with the one that wins in this release last. */
+function withPaths(
+  { release }: RenderContext,
+  given: Dict | undefined,
+  paths: Dict | undefined,
+): (Dict | undefined)[] {
+  return release.keepsPassedPaths ? [paths, given] : [given, paths];
+}
+
 export function slsJob(
   context: RenderContext,
   { saltenv, sls, file, context: given, keywords, pillarTree }: SlsRequest,
@@ -74,7 +82,10 @@ export function slsJob(
     tree,
     secret: context.secretFiles,
     keywords,
-    variables: variablesOf(Dict.of({ saltenv, sls }), given, mended ? undefined : paths),
+    variables: variablesOf(
+      Dict.of({ saltenv, sls }),
+      ...withPaths(context, given, mended ? undefined : paths),
+    ),
     additions: () => variablesOf(paths, tree.file(file.path) && slsFileVariables(file.path)),
   };
 }
@@ -97,7 +108,7 @@ export function templateJob(
     file,
     tree,
     secret: context.secretFiles,
-    variables: variablesOf(Dict.of({ saltenv }), given, paths),
+    variables: variablesOf(Dict.of({ saltenv }), ...withPaths(context, given, paths)),
     additions,
   };
 }

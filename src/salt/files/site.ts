@@ -89,6 +89,8 @@ export interface Site {
   readonly store?: SharedStore;
   /** Answers that hold for every request. Never changed. */
   readonly answers?: readonly Dict[];
+  /** The profile of a request that names none. */
+  readonly profile?: string;
   /** Globs of the pillar SLS names that live outside the roots. */
   readonly privatePillar?: readonly string[];
   /** Whether the caller may use the mounted pillar. If not, needing it is `forbidden`. */

@@ -28,13 +28,14 @@ export interface Selection extends Readonly<Notes> {
 
 /** What the master has cached of one minion. Each part is made at its first use, and then kept. */
 class CachedMinion {
-  private described: Pick<RenderContext, 'grains' | 'opts'> | undefined = undefined;
+  private described: Pick<RenderContext, 'release' | 'grains' | 'opts'> | undefined = undefined;
   private compiled: Dict | undefined = undefined;
 
   constructor(private readonly visit: Visit) {}
 
-  get description(): Pick<RenderContext, 'grains' | 'opts'> {
-    this.described ??= this.visit('plain', ({ grains, opts }) => ({
+  get description(): Pick<RenderContext, 'release' | 'grains' | 'opts'> {
+    this.described ??= this.visit('plain', ({ release, grains, opts }) => ({
+      release,
       grains,
       opts: Dict.of({ nodegroups: opts.get('nodegroups') }),
     }));
@@ -104,6 +105,9 @@ export class Targets {
         if (grains instanceof GrainsWithStandIns)
           grains.onRead = () => Object.assign(notes, { madeUp: true });
         return grains;
+      },
+      get release() {
+        return cached.description.release;
       },
       get opts() {
         return cached.description.opts;

@@ -4,9 +4,10 @@ import { Undefined } from '../../jinja/undefined.js';
 import { toList } from '../../python/operations/iterate.js';
 import { str } from '../../python/operations/print.js';
 import { truthy } from '../../python/operations/truth.js';
-import { type Builtins, builtin } from '../../python/values/builtin.js';
+import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
 import { deepCopy } from '../../python/values/copy.js';
 import { Dict } from '../../python/values/dict.js';
+import { typeError } from '../../python/values/exceptions.js';
 import { typeName, type Value } from '../../python/values/object.js';
 import { Tuple, Unknown } from '../../python/values/types.js';
 import type { Minion } from '../context/minion.js';
@@ -105,25 +106,70 @@ function obfuscate(value: Value): Value {
   return value instanceof Unknown ? value : `<${typeName(value)}>`;
 }
 
+/** `salt.utils.secret.serial`. */
+function masked(value: Value): Value {
+  if (value instanceof Dict) return value.copy(masked);
+  if (Array.isArray(value)) return value.map(masked);
+  return typeof value === 'string' && value !== '' ? '**********' : value;
+}
+
+/** `salt.utils.secret.expose`, for a pillar that came from a master. A template's own default stays itself. */
+function exposed({ opts }: Minion, value: Value, args: readonly Value[]): Value {
+  const isContainer = value instanceof Dict || Array.isArray(value);
+  return isContainer && !args.includes(value) && opts.get('file_client') !== 'local'
+    ? deepCopy(value)
+    : value;
+}
+
+/** `target` with the last argument that it has since 3008. `masks` is false where its result holds no values. */
+function withUnmask(name: string, target: Builtin<Minion>, masks = true): Builtin<Minion> {
+  const position = target.names.length + (target.varargs ? 1 : 0);
+  const run = (minion: Minion, ...args: Value[]): Value => {
+    const unmask: Value | undefined = args[position];
+    if (!minion.release.masksPillar) {
+      if (unmask === undefined) return target.run(minion, ...args);
+      throw typeError(`${name}() has no argument 'unmask' in Salt ${minion.release.name}`);
+    }
+    const value = target.run(minion, ...args);
+    return masks && !truthy(unmask ?? true) ? masked(value) : exposed(minion, value, args);
+  };
+  return builtin(`${target.signature}, unmask?`, run, target.traits);
+}
+
 export const PILLAR_FUNCTIONS: Builtins<Minion> = {
-  'pillar.get': get,
-  'pillar.fetch': get,
-  'pillar.item': item,
-  'pillar.items': items,
-  'pillar.data': items,
-  'pillar.ls': builtin(items.signature, (minion, ...args) => toList(items.run(minion, ...args))),
-  'pillar.obfuscate': builtin(items.signature, (minion, ...args) => obfuscate(items.run(minion, ...args))),
-  'pillar.raw': builtin('key?', (minion, key = null) => {
-    if (!truthy(key)) return new Dict().update(minion.pillar);
-    minion.read('pillar', [key]);
-    return orElse(orUnseen(minion.pillar, key), new Dict());
-  }),
-  'pillar.keys': builtin('key, delimiter?', (minion, key, delimiter) => {
-    const found = lookUp(minion, 'pillar', key, delimiter);
-    if (found === undefined) throw missingKey(minion, key);
-    if (found instanceof Unknown) return found;
-    return requireDict(found, `the pillar value at ${str(key)}`).keys();
-  }),
+  'pillar.get': withUnmask('get', get),
+  'pillar.fetch': withUnmask('get', get),
+  'pillar.item': withUnmask('item', item),
+  'pillar.items': withUnmask('items', items),
+  'pillar.data': withUnmask('data', items),
+  'pillar.ls': withUnmask(
+    'ls',
+    builtin(items.signature, (minion, ...args) => toList(items.run(minion, ...args))),
+    false,
+  ),
+  'pillar.obfuscate': withUnmask(
+    'obfuscate',
+    builtin(items.signature, (minion, ...args) => obfuscate(items.run(minion, ...args))),
+    false,
+  ),
+  'pillar.raw': withUnmask(
+    'raw',
+    builtin('key?', (minion, key = null) => {
+      if (!truthy(key)) return new Dict().update(minion.pillar);
+      minion.read('pillar', [key]);
+      return orElse(orUnseen(minion.pillar, key), new Dict());
+    }),
+  ),
+  'pillar.keys': withUnmask(
+    'keys',
+    builtin('key, delimiter?', (minion, key, delimiter) => {
+      const found = lookUp(minion, 'pillar', key, delimiter);
+      if (found === undefined) throw missingKey(minion, key);
+      if (found instanceof Unknown) return found;
+      return requireDict(found, `the pillar value at ${str(key)}`).keys();
+    }),
+    false,
+  ),
   'pillar.filter_by': builtin(
     'lookup_dict, pillar, merge?, default?, base?',
     (minion, table, key, merge, fallback, base) =>

@@ -4,8 +4,10 @@ import { fnmatch } from '../../python/library/fnmatch.js';
 import { ipAddress, parseAddress, parseNetwork } from '../../python/library/ipaddress.js';
 import { contains, isIterable } from '../../python/operations/iterate.js';
 import { str } from '../../python/operations/print.js';
+import { truthy } from '../../python/operations/truth.js';
 import { compileRegex } from '../../python/regex/index.js';
 import { split } from '../../python/text/strings.js';
+import { Dict } from '../../python/values/dict.js';
 import { valueError } from '../../python/values/exceptions.js';
 import type { Value } from '../../python/values/object.js';
 import { itemsOf, textOf, Unknown } from '../../python/values/types.js';
@@ -41,7 +43,8 @@ function byData(source: 'grains' | 'pillar', compare: Comparison): Matcher {
     const steps = text.slice(0, text.lastIndexOf(delimiter)).split(delimiter);
     minion.read(source, steps);
     const found = follow(minion[source], steps);
-    if (!(found instanceof Unknown)) return subdictMatch(minion[source], text, compare, delimiter);
+    const rule = { fits: compare, keys: minion.release.matchesKeys };
+    if (!(found instanceof Unknown)) return subdictMatch(minion[source], text, rule, delimiter);
     minion.warn('unknown_branch', `the target '${text}' depends on ${found.fun}, and was taken as no match`);
     return false;
   };
@@ -87,6 +90,8 @@ const compound: Matcher = (subject, target) => {
     const [, dataEngine, delimiter, otherEngine, pattern] = ENGINE_WORD.exec(word) ?? [];
     const engine = dataEngine ?? otherEngine;
     if (OPERATORS.has(word)) tokens.push(word);
+    else if (subject.minion.release.hasResources && /^[TM]@./.test(word))
+      tokens.push(resourceWord(subject, word));
     else if (engine === undefined) tokens.push(globWord(subject, word));
     else if (engine === 'N')
       for (const part of expandNodegroup(subject, pattern).toReversed()) pending.push(part);
@@ -99,6 +104,15 @@ const compound: Matcher = (subject, target) => {
   }
   return evaluate(tokens) ?? never(subject, 'its words are not joined by and, or, not and paired brackets');
 };
+
+/** `M@ID` is the minion itself, and `T@TYPE` or `T@TYPE:ID` one of the resources that it manages. */
+function resourceWord({ minion, id }: Subject, word: string): Verdict {
+  if (word.startsWith('M')) return word.slice(2) === id;
+  const [type, ...name] = word.slice(2).split(':');
+  const resources = minion.opts.get('resources');
+  const managed = (resources instanceof Dict && resources.get(type)) || [];
+  return name.length > 0 ? contains(managed, name.join(':')) : truthy(managed);
+}
 
 function globWord(subject: Subject, word: string): Verdict {
   if (/^\(|\)$/.test(word)) subject.complain?.(`the bracket in '${word}' needs a space on each side`);

@@ -11,6 +11,12 @@ import { traverse } from '../data/traverse.js';
 /** Compares a value with a pattern. Both are in lower case. */
 export type Comparison = (text: string, pattern: string) => boolean;
 
+/** `keys` says whether a dict's keys are compared too. Otherwise only an equal key counts. */
+interface Rule {
+  readonly fits: Comparison;
+  readonly keys: boolean;
+}
+
 export const byGlob: Comparison = fnmatch;
 
 export const byEquality: Comparison = (text, pattern) => text === pattern;
@@ -26,39 +32,39 @@ export const byRegex: Comparison = (text, pattern) => {
 };
 
 /** Whether `key:subkey:pattern` fits `data`. Any delimiter may be the one that ends the key. */
-export function subdictMatch(data: Dict, expression: string, compare: Comparison, delimiter = ':'): boolean {
+export function subdictMatch(data: Dict, expression: string, rule: Rule, delimiter = ':'): boolean {
   const parts = expression.split(delimiter);
   for (let end = parts.length - 1; end > 0; end--) {
     spend(parts.length);
     const key = parts.slice(0, end).join(delimiter);
     const pattern = key === '*' ? expression : parts.slice(end).join(delimiter);
     const found = key === '*' ? data : traverse(data, key, undefined, delimiter);
-    if (found !== undefined && valueMatches(found, pattern, compare)) return true;
+    if (found !== undefined && valueMatches(found, pattern, rule)) return true;
   }
   return false;
 }
 
-function valueMatches(value: Value, pattern: string, compare: Comparison): boolean {
-  if (value instanceof Dict) return value.size > 0 && dictMatches(value, pattern, compare);
+function valueMatches(value: Value, pattern: string, rule: Rule): boolean {
+  if (value instanceof Dict) return value.size > 0 && dictMatches(value, pattern, rule);
   return (itemsOf(value) ?? [value]).some(
-    (item) =>
-      (item instanceof Dict && dictMatches(item, pattern, compare)) || textMatches(item, pattern, compare),
+    (item) => (item instanceof Dict && dictMatches(item, pattern, rule)) || textMatches(item, pattern, rule),
   );
 }
 
-function dictMatches(dict: Dict, pattern: string, compare: Comparison): boolean {
+function dictMatches(dict: Dict, pattern: string, rule: Rule): boolean {
   const anyKey = pattern.startsWith('*:');
   const rest = anyKey ? pattern.slice(2) : pattern;
-  if (rest === '*' || dict.has(rest) || subdictMatch(dict, rest, compare)) return true;
+  if (rest === '*' || dict.has(rest) || subdictMatch(dict, rest, rule)) return true;
+  if (rule.keys && dict.keys().some((key) => textMatches(key, rest, rule))) return true;
   return (
     anyKey &&
     dict.values().some((value) => {
-      if (value instanceof Dict) return dictMatches(value, rest, compare);
-      return (Array.isArray(value) ? value : [value]).some((item) => textMatches(item, rest, compare));
+      if (value instanceof Dict) return dictMatches(value, rest, rule);
+      return (Array.isArray(value) ? value : [value]).some((item) => textMatches(item, rest, rule));
     })
   );
 }
 
-function textMatches(value: Value, pattern: string, compare: Comparison): boolean {
-  return compare(str(value).toLowerCase(), pattern.toLowerCase());
+function textMatches(value: Value, pattern: string, rule: Rule): boolean {
+  return rule.fits(str(value).toLowerCase(), pattern.toLowerCase());
 }

@@ -8,7 +8,7 @@ import type { Minion } from '../context/minion.js';
 
 /** What a target is held against. */
 export interface Subject {
-  readonly minion: Pick<Minion, 'grains' | 'pillar' | 'opts' | 'read' | 'warn'>;
+  readonly minion: Pick<Minion, 'release' | 'grains' | 'pillar' | 'opts' | 'read' | 'warn'>;
   /** The minion's id, unless a `match.*` call names another. */
   readonly id: string;
   /** Hears why a target can never match, where Salt would only write that to its log. */

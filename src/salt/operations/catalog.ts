@@ -6,9 +6,10 @@ import type { Value } from '../../python/values/object.js';
 import type { Site } from '../files/site.js';
 import { BUILT_IN_FUNCTIONS } from '../functions/index.js';
 import { PLATFORM_NAMES, platformGrains } from '../releases/platforms.js';
-import { PROFILES } from '../releases/profiles.js';
+import { FIXED_PROFILES } from '../releases/profiles.js';
+import { SALT_3007 } from '../releases/release.js';
 import { OTHER_VARIABLES, PATH_VARIABLES } from '../releases/variables.js';
-import { GLOBALS, SALT_DIALECT } from '../renderers/jinja/dialect.js';
+import { dialectOf, GLOBALS } from '../renderers/jinja/dialect.js';
 import { HOST_FILTERS } from '../renderers/jinja/filters/index.js';
 import { context } from './context.js';
 import { perform } from './perform.js';
@@ -55,10 +56,11 @@ export type CatalogName = keyof typeof CATALOGS;
 export function listFunctions(): Value {
   const signatures = (table: ReadonlyMap<string, { signature: string }>): Dict =>
     Dict.from([...table].map(([name, { signature }]) => [name, signature] as const).sort());
+  const dialect = dialectOf(SALT_3007.jinja);
   return Dict.of({
     functions: signatures(BUILT_IN_FUNCTIONS),
-    filters: signatures(SALT_DIALECT.filters),
-    tests: signatures(SALT_DIALECT.tests),
+    filters: signatures(dialect.filters),
+    tests: signatures(dialect.tests),
     globals: signatures(GLOBALS),
     host_filters: [...HOST_FILTERS],
   });
@@ -120,7 +122,7 @@ function sampleVariables(profile: string, request: Record<string, string>): Dict
 export function listVariables(): Value {
   const samples = SAMPLES.map(({ kind, request }) => ({
     kind,
-    profiles: PROFILES.map((profile) => [profile, sampleVariables(profile, request)] as const),
+    profiles: FIXED_PROFILES.map((profile) => [profile, sampleVariables(profile, request)] as const),
   }));
   const valuesOf = (name: string): Dict =>
     Dict.from(

@@ -15,7 +15,7 @@ import { HOW_TO_RUN_PYTHON } from '../context/tree-python.js';
 import type { Faults } from '../files/faults.js';
 import type { ExtPillar } from '../files/site.js';
 import { GPG_CALL } from '../renderers/gpg.js';
-import { pillarContext } from './context.js';
+import { afterRoots, pillarContext } from './context.js';
 import { decryptPillar } from './decrypt.js';
 import { Merging } from './merging.js';
 import { compileRoots, warnOfNoTop } from './roots.js';
@@ -49,9 +49,9 @@ function mountedPillar(minion: RenderContext, faults: Faults): Dict {
   const override = deepCopy(minion.request.pillarOverride ?? new Dict());
   const overridden = (pillar: Dict): Dict =>
     override.size > 0 ? merging.accumulate(pillar, override) : pillar;
-  const withExternal = (pillar: Dict): Dict =>
+  const withExternal = (pillar: Dict, within = context): Dict =>
     extPillar.reduce(
-      (soFar, entry) => settled(context, merging.accumulate(soFar, load(entry, context, soFar, faults))),
+      (soFar, entry) => settled(context, merging.accumulate(soFar, load(entry, within, soFar, faults))),
       overridden(pillar),
     );
   const start = deepCopy(override);
@@ -61,7 +61,10 @@ function mountedPillar(minion: RenderContext, faults: Faults): Dict {
     const first = withExternal(deepCopy(override));
     const later = pillarContext(minion, first);
     pillar = merging.merge(first, compileRoots(later, pillarRoots, faults, { start, topContext: context }));
-  } else pillar = withExternal(settled(context, compileRoots(context, pillarRoots, faults, { start })));
+  } else {
+    const first = settled(context, compileRoots(context, pillarRoots, faults, { start }));
+    pillar = withExternal(first, afterRoots(context, first));
+  }
   pillar = settled(context, decrypted(context, overridden(pillar), faults));
   for (const fault of faults.all.slice(known)) fault.place &&= { ...fault.place, inPillar: true };
   if (pillar.size === override.size && !pillar.unseen) warnOfNoTop(context, pillarRoots);

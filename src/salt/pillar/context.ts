@@ -7,6 +7,7 @@ import { addMinion, masterOpts } from './master-opts.js';
 /**
  * `external` is what the `ext_pillar`s gave under `ext_pillar_first`. Salt loads the execution functions before
  * it has that, and with the options as they were: `pillar.get` sees nothing, and `config.get` no `minion_id`.
+ * Since 3008 the functions do see it.
  */
 export function pillarContext(minion: RenderContext, external?: Dict): RenderContext {
   const { masterOpts: config } = minion.site;
@@ -16,5 +17,16 @@ export function pillarContext(minion: RenderContext, external?: Dict): RenderCon
   const ofTemplates = ofFunctions.copy().set('state_top', `salt://${top}`).set('minion_id', minion.id);
   if (config) addMinion(ofTemplates, minion);
   if (external) ofTemplates.set('pillar', external);
-  return minion.forPillar(external ?? new Dict(), ofTemplates, minion.forPillar(new Dict(), ofFunctions));
+  const seen = minion.release.showsPillarSoFar ? external : undefined;
+  return minion.forPillar(
+    external ?? new Dict(),
+    ofTemplates,
+    minion.forPillar(seen ?? new Dict(), ofFunctions),
+  );
+}
+
+/** Where the `ext_pillar`s run once the pillar roots have given `pillar`. */
+export function afterRoots(context: RenderContext, pillar: Dict): RenderContext {
+  if (!context.release.showsPillarSoFar) return context;
+  return context.forPillar(pillar, context.opts, context.forPillar(pillar, context.forFunctions.opts));
 }

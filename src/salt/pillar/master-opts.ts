@@ -5,11 +5,10 @@ import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import type { RenderContext } from '../context/render-context.js';
 import { Deferred } from '../data/deferred.js';
-import { defaultMasterOpts } from '../releases/master-opts.js';
 
 /** What the pillar's execution functions see. `given` is the master's config. */
-export function masterOpts({ site, grains }: RenderContext, given: Dict): Dict {
-  const opts = defaultMasterOpts().update(deepCopy(site.opts)).set('state_top', 'top.sls');
+export function masterOpts({ site, grains, release }: RenderContext, given: Dict): Dict {
+  const opts = release.defaultMasterOpts().update(deepCopy(site.opts)).set('state_top', 'top.sls');
   given.each((value, key) => opts.set(key, withSdbDeferred(value, given)));
   // A master with no `id` makes one from its host's name.
   if (!given.has('id')) opts.set('id', new Deferred('config.get', ['id']));

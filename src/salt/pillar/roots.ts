@@ -2,12 +2,12 @@
 
 import { str } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
-import { textOf } from '../../python/values/types.js';
+import { itemsOf, textOf } from '../../python/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { Faults } from '../files/faults.js';
 import { expandSls } from '../files/globs.js';
 import type { Environments } from '../files/site.js';
-import { findTopFile } from '../top/file.js';
+import { findTopFile, type Matches } from '../top/file.js';
 import { Merging } from './merging.js';
 import { PillarRenderer } from './render.js';
 import { matchPillarTop, renderTopFiles } from './top.js';
@@ -25,6 +25,13 @@ function topEnvironments(context: RenderContext, roots: Environments): string[] 
   if (pillarenv) return [pillarenv];
   if (new Merging(context.opts).strategy === 'none') return [saltenv];
   return [...new Set(['base', ...roots.names().map((name) => (name === '__env__' ? saltenv : name))])];
+}
+
+/** The environments that `env_order` lists come first, in the releases that heed it here. */
+function inMergingOrder({ release, opts }: RenderContext, matches: Matches): Matches {
+  const listed = (release.ordersPillarenvs && itemsOf(opts.get('env_order'))?.map(str)) || [];
+  const names = [...listed.filter((name) => matches.has(name)), ...matches.keys()];
+  return new Map(names.map((name) => [name, matches.get(name) ?? []]));
 }
 
 interface Options {
@@ -52,7 +59,7 @@ export function compileRoots(
   // A top file that failed, or that we saw only in part, may have named any file.
   pillar.unseen =
     faults.all.length > known ? unseenPart(context, 'the top file of the pillar').unseen : unseen;
-  for (const [saltenv, wanted] of matches) {
+  for (const [saltenv, wanted] of inMergingOrder(context, matches)) {
     const tree = roots.tree(saltenv);
     if (!tree) {
       // Salt always knows `base`, and passes over the names in it if it has no root.

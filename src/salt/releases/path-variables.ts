@@ -2,14 +2,23 @@ import { basename, dirname } from '../../python/library/posixpath.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Tree } from '../files/site.js';
 
-/** `slspath` and `tplfile` for the file at `tplpath`, when it is rendered under `name` with slashes for dots. */
-export type SlsPaths = (name: string, tplpath: string) => { slspath: string; tplfile: string };
+/**
+ * `slspath` and `tplfile` for the file at `tplpath`, when it is rendered under `name` with slashes for dots.
+ * Nothing if the release gives up on a name that does not fit the file.
+ */
+export type SlsPaths = (name: string, tplpath: string) => { slspath: string; tplfile: string } | undefined;
 
 export const pathsSince3005: SlsPaths = (name, tplpath) => {
   const endings = [`${name}.sls`, `${name}/init.sls`];
   const tplfile =
     name === '' ? basename(tplpath) : (endings.find((ending) => tplpath.endsWith(ending)) ?? tplpath);
   return { slspath: dirname(tplfile), tplfile };
+};
+
+/** It drops the slash that an include of `.` leaves. */
+export const pathsOf3008: SlsPaths = (name, tplpath) => {
+  const paths = pathsSince3005(name.replace(/(?<!\/)\/+$/, ''), tplpath);
+  return paths?.tplfile === tplpath ? undefined : paths;
 };
 
 /** It searches from the end, so `app/app.sls` becomes `app.sls`. */
@@ -28,8 +37,9 @@ export function cachePath(saltenv: string, path: string): string {
 
 /** What `generate_sls_context` gives the file at `tplpath` when it is rendered as `sls`. */
 export function slsVariables(paths: SlsPaths, sls: string, tplpath: string): Dict {
-  const { slspath, tplfile } = paths(sls.replaceAll('.', '/'), tplpath);
-  return slspathVariables(slspath).update(tplVariables(tplfile)).set('tplpath', tplpath);
+  const found = paths(sls.replaceAll('.', '/'), tplpath);
+  if (!found) return Dict.of({ tplpath, tplfile: sls, tpldir: dirname(sls) || '.' });
+  return slspathVariables(found.slspath).update(tplVariables(found.tplfile)).set('tplpath', tplpath);
 }
 
 export function slspathVariables(slspath: string): Dict {

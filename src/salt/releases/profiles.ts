@@ -1,4 +1,7 @@
-import { type Release, SALT_3000, SALT_3004, SALT_3007 } from './release.js';
+import { Fault } from '../../base/fault.js';
+import { str } from '../../python/operations/print.js';
+import type { Value } from '../../python/values/object.js';
+import { EXACT_RELEASES, type Release, SALT_3000, SALT_3004, SALT_3007 } from './release.js';
 
 /** What a request's `profile` stands for. */
 export interface Profile {
@@ -14,10 +17,29 @@ const BY_NAME = {
   'salt-3000': { release: SALT_3000, withAdditions: false },
 } satisfies Record<string, Profile>;
 
-export type ProfileName = keyof typeof BY_NAME;
+/** `minion` stands for the release that the minion runs. */
+export type ProfileName = keyof typeof BY_NAME | 'minion';
 
-export const PROFILES = Object.keys(BY_NAME) as readonly ProfileName[];
+/** Those that mean the same for every minion. */
+export const FIXED_PROFILES = Object.keys(BY_NAME) as readonly ProfileName[];
 
-export function profileNamed(name: ProfileName): Profile {
-  return BY_NAME[name];
+export const PROFILES: readonly ProfileName[] = FIXED_PROFILES;
+
+/** `saltversion` is the minion's grain. For `minion` it must name a release that we reproduce in everything. */
+export function profileNamed(name: ProfileName, saltversion: Value | undefined): Profile {
+  if (name !== 'minion') return BY_NAME[name];
+  if (saltversion === undefined) {
+    throw new Fault(
+      'bad_request',
+      "the profile 'minion' needs the grain 'saltversion': send it, or name a release in `profile`",
+    );
+  }
+  const major = /^\d{4}(?!\d)/.exec(str(saltversion))?.[0];
+  const release = new Map(Object.entries(EXACT_RELEASES)).get(major ?? '');
+  if (release) return { release, withAdditions: false };
+  const known = Object.keys(EXACT_RELEASES).join(', ');
+  throw new Fault(
+    'unsupported',
+    `the grain 'saltversion' names ${major ? `Salt ${major}` : 'no release'}, and saltern knows only ${known}`,
+  );
 }

@@ -33,7 +33,7 @@ export class Fleets {
   constructor(private readonly open: Opener) {}
 
   /** The same object for as long as the snapshot lives. Fails unless the caller may read an inventory. */
-  mineOf(site: Site, { profile = 'default', pillarenv }: Outlook): Mine {
+  mineOf(site: Site, { profile = site.profile ?? 'default', pillarenv }: Outlook): Mine {
     const inventory = requireInventory(site);
     const known = this.mines.get(site.snapshot) ?? new LRUCache<string, Mine>({ max: 4 });
     this.mines.set(site.snapshot, known);

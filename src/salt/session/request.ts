@@ -4,7 +4,7 @@ import type { MinionRequest } from '../context/request.js';
 import type { ProfileName } from '../releases/profiles.js';
 
 /** The common fields of a request that fits its route's schema. */
-export function readMinionRequest(fields: Dict): MinionRequest {
+export function readMinionRequest(fields: Dict, usualProfile = 'default'): MinionRequest {
   const text = (name: string): string | undefined => textOf(fields.get(name));
   const dict = (name: string): Dict | undefined => {
     const value = fields.get(name);
@@ -23,7 +23,7 @@ export function readMinionRequest(fields: Dict): MinionRequest {
     onUnanswered: text('on_unanswered') as MinionRequest['onUnanswered'],
     files: dict('files'),
     pillarFiles: dict('pillar_files'),
-    profile: (text('profile') ?? 'default') as ProfileName,
+    profile: (text('profile') ?? usualProfile) as ProfileName,
     now: fields.get('now') ?? undefined,
     cache: fields.get('cache') !== false,
     seed: fields.get('seed') ?? undefined,

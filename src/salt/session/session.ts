@@ -54,8 +54,8 @@ export class Session extends Scope {
     mine: FunctionProvider = FLEETS.functions,
     readonly maskLevel: MaskLevel = 'all',
   ) {
-    const request = readMinionRequest(withListed(fields, mounted));
-    const { release, withAdditions } = profileNamed(request.profile);
+    const request = readMinionRequest(withListed(fields, mounted), mounted.profile);
+    const { release, withAdditions } = profileNamed(request.profile, request.grains?.get('saltversion'));
     const journal = new Journal();
     const grains = grainsOf(request, release, journal);
     const id = grains.get('id') as string;

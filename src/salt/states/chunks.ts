@@ -7,12 +7,21 @@ import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { Float, int, numberOf } from '../../python/values/types.js';
 import { firstEntry } from '../data/traverse.js';
-import { type Faults, placeOf } from '../files/faults.js';
+import { type Faults, placeOf, type StateFault } from '../files/faults.js';
 import { eachState, isHashable, listAt } from './high.js';
 
 const LAST = 1_000_000;
 
-/** One chunk for each state and name, in running order, as `compile_high_data` gives them. They share values. */
+export interface Ordered {
+  /** Each once, in the order in which Salt takes them up. */
+  readonly chunks: Dict[];
+  /** As `show_lowstate` lists them. Since 3008 the target of a `prereq` stands there twice. */
+  readonly listed: Dict[];
+  /** The missing and circular requisites, in a release that then runs nothing. */
+  readonly refusals: StateFault[];
+}
+
+/** One chunk for each state and name, as `compile_high_data` gives them. They share values. */
 export function compileChunks(high: Dict, faults: Faults): Dict[] {
   const chunks: Dict[] = [];
   eachState(high, (id, state, args, body) => {
@@ -49,7 +58,7 @@ export function compileChunks(high: Dict, faults: Faults): Dict[] {
       );
     });
   });
-  return orderChunks(chunks);
+  return chunks;
 }
 
 /** The entries of `names`, each once. */
@@ -86,31 +95,46 @@ function chunkForName(shared: Dict, entry: Value, faults: Faults): Dict {
   return chunk;
 }
 
-function orderChunks(chunks: readonly Dict[]): Dict[] {
+/** A number above every `order` that a state asks for. */
+export function capOf(chunks: readonly Dict[]): number {
   let cap = 1;
   for (const chunk of chunks) {
     const order = chunk.get('order');
     const whole = order instanceof Float ? 0 : Number(numberOf(order) ?? 0);
     if (whole >= cap) cap = whole + 100;
   }
-  const label = (chunk: Dict): string =>
-    ['state', 'name', 'fun'].map((key) => str(chunk.get(key) ?? null)).join('');
-  return chunks
-    .map((chunk) => ({ chunk, order: settleOrder(chunk, cap) }))
-    .sort((a, b) => a.order - b.order || compareText(label(a.chunk), label(b.chunk)))
-    .map(({ chunk }) => chunk);
+  return cap;
 }
 
-/** Makes the chunk's `order` a number. `cap` lies above every number that a state asks for. */
-function settleOrder(chunk: Dict, cap: number): number {
+/** What decides between chunks of the same `order`. */
+export function sortLabel(chunk: Dict): string {
+  return ['state', 'name', 'fun'].map((key) => str(chunk.get(key) ?? null)).join('');
+}
+
+/** The number for an `order` that is none. */
+export function namedOrder(given: Value, cap: number): number {
+  return given === 'last' ? cap + LAST : given === 'first' ? 0 : cap;
+}
+
+/** By `order` alone. Requisites count only as the chunks run. */
+export function orderByNumber(compiled: readonly Dict[]): Ordered {
+  const cap = capOf(compiled);
+  const chunks = compiled
+    .map((chunk) => ({ chunk, order: settleOrder(chunk, cap) }))
+    .sort((a, b) => a.order - b.order || compareText(sortLabel(a.chunk), sortLabel(b.chunk)))
+    .map(({ chunk }) => chunk);
+  return { chunks, listed: chunks, refusals: [] };
+}
+
+/** Makes the chunk's `order` a number. */
+export function settleOrder(chunk: Dict, cap: number): number {
   const given = chunk.get('order');
   if (given === undefined) {
     chunk.set('order', cap);
     return cap;
   }
-  const named = given === 'last' ? cap + LAST : given === 'first' ? 0 : cap;
   const position = numberOf(chunk.get('name_order'));
-  let order = Number(numberOf(given) ?? named) + Number(position ?? 0) / 10000;
+  let order = Number(numberOf(given) ?? namedOrder(given, cap)) + Number(position ?? 0) / 10000;
   if (position === undefined && order >= 0 && numberOf(given) !== undefined) return order;
   if (order < 0) order = cap + LAST + order;
   chunk.delete('name_order');

@@ -7,8 +7,9 @@ import { expandSls } from '../files/globs.js';
 import { findSls, missingSls } from '../files/sls.js';
 import type { Matches } from '../top/file.js';
 import { loadTop, topMatches } from '../top/matches.js';
-import { compileChunks } from './chunks.js';
+import { compileChunks, type Ordered, orderByNumber } from './chunks.js';
 import { applyExclude, applyExtensions } from './extend.js';
+import { orderByGraph } from './graph-order.js';
 import { HighState } from './render.js';
 import { type Dropped, reverseRequisites } from './requisites.js';
 import { verifyHigh } from './verify.js';
@@ -39,7 +40,7 @@ export function highData(context: RenderContext, patterns: Patterns): Dict {
   void context.pillar;
   const matches = requested ?? topMatches(context, loadTop(context));
   const high = new HighState(context, matches, faults).render();
-  verifyHigh(high, faults, context.journal.unknown);
+  verifyHigh(high, faults, context.journal.unknown, context.release);
   faults.throwIfAny();
   return high;
 }
@@ -47,24 +48,34 @@ export function highData(context: RenderContext, patterns: Patterns): Dict {
 /** The low chunks of `patterns`, as `state.show_lowstate` gives them. Fails as `highData` does. */
 export function lowChunks(context: RenderContext, patterns: Patterns): Dict[] {
   const faults = new Faults();
-  const { chunks } = lower(context, highData(context, patterns), faults);
+  const { listed, refusals } = lower(context, highData(context, patterns), faults);
+  refuse(context, refusals, faults);
   faults.throwIfAny();
-  return chunks;
+  return listed;
+}
+
+/** After an unknown value a requisite may only seem to be missing, so that is then a warning. */
+export function refuse(context: RenderContext, refusals: Ordered['refusals'], faults: Faults): void {
+  for (const fault of refusals) {
+    if (context.journal.unknown && fault.finding === 'missing_requisite') {
+      context.warn('unknown_branch', `${fault.message}, unless an unknown value hides it`, fault.place);
+    } else faults.add(fault);
+  }
 }
 
 /** Applies `extend`, the reversed requisites and `exclude` to `high`, which it changes. */
-export function lower(
-  context: RenderContext,
-  high: Dict,
-  faults: Faults,
-): { chunks: Dict[]; dropped: Dropped[] } {
+export function lower(context: RenderContext, high: Dict, faults: Faults): Ordered & { dropped: Dropped[] } {
   const extensions = itemsOf(high.get('__extend__'))?.filter((extension) => extension instanceof Dict);
   if (extensions) {
     high.delete('__extend__');
     applyExtensions(high, extensions, false, faults);
-    verifyHigh(high, faults, context.journal.unknown);
+    verifyHigh(high, faults, context.journal.unknown, context.release);
   }
-  const dropped = reverseRequisites(high, context.opts, faults);
+  const dropped = reverseRequisites(context, high, faults);
   applyExclude(high);
-  return { chunks: compileChunks(high, faults), dropped };
+  const chunks = compileChunks(high, faults);
+  return {
+    ...(context.release.ordersByRequisites ? orderByGraph(context, chunks) : orderByNumber(chunks)),
+    dropped,
+  };
 }

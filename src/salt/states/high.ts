@@ -5,7 +5,7 @@
  *   render.ts     SLS files and their includes -> high data, with declarations.ts for each file
  *   verify.ts     Salt's structural checks
  *   extend.ts     `extend` and `exclude`; requisites.ts turns `_in`, `use` and `prereq` into extensions
- *   chunks.ts     high data -> ordered low chunks
+ *   chunks.ts     high data -> low chunks, ordered by number; graph-order.ts orders them as Salt 3008 does
  *   compile.ts    the steps in Salt's order
  *   managed.ts    the files that a chunk writes
  *

@@ -4,6 +4,7 @@ import { str } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { itemsOf } from '../../python/values/types.js';
+import type { RenderContext } from '../context/render-context.js';
 import { firstEntry } from '../data/traverse.js';
 import { type Faults, itemPlace, placeOf } from '../files/faults.js';
 import { applyExtensions } from './extend.js';
@@ -37,9 +38,11 @@ export function disabledRequisites(opts: Dict): readonly Value[] {
 }
 
 /** Writes the `_in` requisites, `use` and `prereq` into the states that they name, as `requisite_in` does. */
-export function reverseRequisites(high: Dict, opts: Dict, faults: Faults): Dropped[] {
-  const disabled = disabledRequisites(opts);
-  const reversal = new Reversal(high, faults);
+export function reverseRequisites({ opts, release }: RenderContext, high: Dict, faults: Faults): Dropped[] {
+  // A graph of requisites has its own way with `prereq`, and needs no `prerequired`.
+  const marksPrereqs = !release.ordersByRequisites;
+  const disabled = [...disabledRequisites(opts), ...(marksPrereqs ? [] : ['prereq'])];
+  const reversal = new Reversal(high, faults, marksPrereqs);
   eachState(high, (id, state, args, body) => {
     for (const arg of args) {
       const [keyword, targets] = firstEntry(arg) ?? [];
@@ -69,6 +72,7 @@ class Reversal {
   constructor(
     private readonly high: Dict,
     private readonly faults: Faults,
+    private readonly marksPrereqs: boolean,
   ) {
     this.index = new StateIndex(high);
   }
@@ -132,7 +136,8 @@ class Reversal {
 
   private add(source: WrittenIn, target: StateKey): void {
     const { key, keyword, place } = source;
-    if (keyword === 'prereq_in') this.additions(key, place).push(requisite('prerequired', target, place));
+    if (keyword === 'prereq_in' && this.marksPrereqs)
+      this.additions(key, place).push(requisite('prerequired', target, place));
     if (keyword !== 'prereq' && !keyword.startsWith('use')) {
       this.reverse(source, target);
       return;

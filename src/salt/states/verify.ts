@@ -5,13 +5,14 @@ import type { Value } from '../../python/values/object.js';
 import { isComputed, type Unknown } from '../../python/values/types.js';
 import { firstEntry } from '../data/traverse.js';
 import { type Faults, itemPlace, placeOf } from '../files/faults.js';
-import { isHashable, isInternal } from './high.js';
+import type { Release } from '../releases/release.js';
+import { isHashable, isInternal, REQUISITE_KEYWORDS } from './high.js';
 
 export const VERIFIED_REQUISITES: ReadonlySet<Value> = new Set(['require', 'watch', 'prereq', 'onchanges']);
 
 /** Salt's structural checks, as `State.verify_high` makes them. */
-export function verifyHigh(high: Dict, faults: Faults, latest: Unknown | undefined): void {
-  const verifier = new Verifier(faults, latest);
+export function verifyHigh(high: Dict, faults: Faults, latest: Unknown | undefined, release?: Release): void {
+  const verifier = new Verifier(faults, latest, release?.ordersByRequisites ?? false);
   high.each((body, id) => {
     if (!(body instanceof Dict) || isInternal(id)) return;
     verifier.verifyBody(id, body);
@@ -40,6 +41,8 @@ class Verifier {
   constructor(
     private readonly faults: Faults,
     private readonly latest: Unknown | undefined,
+    /** A release with a graph of requisites checks the form of them all, and leaves rings to the graph. */
+    private readonly hasGraph: boolean,
   ) {}
 
   verifyBody(id: Value, body: Dict): void {
@@ -94,14 +97,14 @@ class Verifier {
     if (functions.length > 1) {
       const first = args.findIndex((arg) => typeof arg === 'string');
       this.report(`names ${functions.length} functions for '${state}'`, itemPlace(args, first));
-    } else if (functions.length === 0 && state !== 'require' && state !== 'watch') {
+    } else if (functions.length === 0 && (this.hasGraph || (state !== 'require' && state !== 'watch'))) {
       this.report(`names no function for '${state}'`);
     }
   }
 
   private verifyArgument(arg: Dict): void {
     const key = arg.firstKey() ?? null;
-    const isRequisite = VERIFIED_REQUISITES.has(key);
+    const isRequisite = (this.hasGraph ? REQUISITE_KEYWORDS : VERIFIED_REQUISITES).has(key);
     if (!isRequisite && key !== 'names') return;
     const value = arg.get(key);
     const place = placeOf(arg, key);
@@ -124,12 +127,14 @@ class Verifier {
         report('has a requisite that is neither an ID nor `module: ID`');
         continue;
       }
+      if (this.hasGraph && requisite instanceof Dict && requisite.size > 1)
+        report('has a requisite with more than one key');
       if (type.includes('.')) report(`has the requisite type '${type}': write '${type.split('.')[0]}'`);
       if (!isHashable(name)) {
         report(`has a '${type}' requisite that is a list or a mapping`);
         continue;
       }
-      if (isComputed(name, this.latest)) continue;
+      if (this.hasGraph || isComputed(name, this.latest)) continue;
       types.set(name, type);
       named.push([name, type]);
       if (this.isRing(this.id, this.state, name, type)) {

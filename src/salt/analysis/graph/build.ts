@@ -61,7 +61,7 @@ export function graphOf(context: RenderContext, patterns: Patterns, faults: Faul
   void context.pillar;
   const highState = new HighState(context, requested ?? topMatches(context, loadTop(context)), faults);
   const high = highState.render();
-  verifyHigh(high, faults, context.journal.unknown);
+  verifyHigh(high, faults, context.journal.unknown, context.release);
   const { chunks } = lower(context, high, faults);
 
   const graph = new Graph();

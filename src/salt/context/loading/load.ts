@@ -41,7 +41,7 @@ const loadedTexts = (): Map<string, Kept> => new Map();
 
 /** A whole SLS, with ordered dicts. */
 export function slsData(context: RenderContext, source: Text): Value {
-  if (!context.trace) return loadYaml(source.text, { ordered: true });
+  if (!context.trace) return loadYaml(source.text, { ordered: true, padsBinary: context.release.padsBinary });
   if (!context.journal.unknown || !COMPUTED_LINE.test(source.text)) return tracedData(context, source, true);
   try {
     const data = tracedData(context, source, true);
@@ -82,6 +82,9 @@ export function yamlData(
   }
   const kept = constantTexts.get(text) ?? keptInContext(context, text);
   if (kept.value === undefined) {
+    // What only some releases can load is not kept.
+    if (context.release.padsBinary && text.includes('binary'))
+      return simplify(loadYaml(text, { padsBinary: true }));
     kept.value = loadYaml(text);
     kept.plain = isPlainYaml(text);
   }
@@ -90,7 +93,8 @@ export function yamlData(
 
 function tracedData(context: RenderContext, source: Text, ordered: boolean): Value {
   const observer = new OriginObserver(context, source);
-  return observer.finish(placed(source, () => loadYaml(source.text, { ordered, observer })));
+  const { padsBinary } = context.release;
+  return observer.finish(placed(source, () => loadYaml(source.text, { ordered, observer, padsBinary })));
 }
 
 function keptInContext(context: RenderContext, text: string): Kept {

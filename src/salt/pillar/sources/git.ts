@@ -19,7 +19,11 @@ export const git: PillarSource = {
           tree: (env: string) => (env === saltenv ? remote.tree(env) : undefined),
         };
         const opts = context.opts.copy().set('saltenv', saltenv).set('__git_pillar', true);
-        const own = context.forPillar(new Dict(), opts, context.forFunctions);
+        const own = context.forPillar(
+          new Dict(),
+          opts,
+          context.forPillar(new Dict(), context.forFunctions.opts),
+        );
         pillar = merging.accumulate(pillar, compileRoots(own, branch, faults, { environments: [saltenv] }));
       }
     }

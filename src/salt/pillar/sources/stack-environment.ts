@@ -3,7 +3,7 @@ import { FILTERS } from '../../../jinja/filters/index.js';
 import { GLOBAL_FUNCTIONS } from '../../../jinja/globals.js';
 import { Context, Variables } from '../../../jinja/runtime/context.js';
 import { Environment } from '../../../jinja/runtime/environment.js';
-import type { Dialect, Template } from '../../../jinja/runtime/template.js';
+import type { Template } from '../../../jinja/runtime/template.js';
 import { DEFAULT_LEXER_OPTIONS } from '../../../jinja/syntax/nodes.js';
 import { TESTS } from '../../../jinja/tests.js';
 import { Tracer } from '../../../jinja/tracing/tracer.js';
@@ -15,6 +15,7 @@ import type { RenderContext } from '../../context/render-context.js';
 import type { Text } from '../../context/renderer.js';
 import type { SourceFile, Tree } from '../../files/site.js';
 import { nearFiles } from '../../files/sls.js';
+import { byRelease } from '../../renderers/jinja/by-release.js';
 import { ITERTOOLS_FILTERS } from '../../renderers/jinja/filters/itertools.js';
 import { LOAD_FILTERS } from '../../renderers/jinja/filters/load.js';
 import { SERIALIZER_FILTERS } from '../../renderers/jinja/filters/serializers.js';
@@ -25,13 +26,15 @@ const { yaml, json, xml, python, dict_to_sls_yaml_params } = SERIALIZER_FILTERS;
 const SERIALIZERS = { yaml, json, xml, python, dict_to_sls_yaml_params };
 
 /** Stock Jinja with Salt's SerializerExtension. It has none of Salt's other filters, tests and globals. */
-const DIALECT: Dialect = {
-  tags: SALT_TAGS,
-  filters: new Map(Object.entries({ ...FILTERS, ...SERIALIZERS, ...LOAD_FILTERS, ...ITERTOOLS_FILTERS })),
-  tests: new Map(Object.entries(TESTS)),
-};
+const dialectOf = byRelease(
+  {
+    tags: SALT_TAGS,
+    filters: new Map(Object.entries({ ...FILTERS, ...SERIALIZERS, ...LOAD_FILTERS, ...ITERTOOLS_FILTERS })),
+    tests: new Map(Object.entries(TESTS)),
+  },
+  {},
+);
 
-const SYNTAX = { options: DEFAULT_LEXER_OPTIONS, key: 'stack' };
 const GLOBALS = new Map(Object.entries(GLOBAL_FUNCTIONS));
 
 /** The Jinja of one stack config and its files. Undefined values print as nothing, and `jinja_env` does not apply. */
@@ -45,9 +48,12 @@ export class StackEnvironment extends Environment {
     private readonly folder: Tree,
     globals: Dict,
   ) {
-    super(DIALECT, false, SYNTAX.options.newline_sequence);
+    const { jinja } = minion.release;
+    const dialect = dialectOf(jinja);
+    const syntax = { options: DEFAULT_LEXER_OPTIONS, key: `stack${jinja.key}` };
+    super(dialect, false, syntax.options.newline_sequence);
     const { trace } = minion;
-    this.loading = { syntax: SYNTAX, dialect: DIALECT, traced: trace !== undefined, secret: true };
+    this.loading = { syntax, dialect, traced: trace !== undefined, secret: true };
     if (trace) this.tracer = new Tracer(this, trace);
     this.shared = new Variables(globals);
   }

@@ -1,13 +1,15 @@
 import { Fault, unsupported } from '../../../base/fault.js';
 import { FILTERS } from '../../../jinja/filters/index.js';
 import { GLOBAL_FUNCTIONS } from '../../../jinja/globals.js';
-import type { Dialect } from '../../../jinja/runtime/template.js';
 import { DEFAULT_LEXER_OPTIONS, type LexerOptions } from '../../../jinja/syntax/nodes.js';
 import { TESTS } from '../../../jinja/tests.js';
 import { str } from '../../../python/operations/print.js';
 import { truthy } from '../../../python/operations/truth.js';
 import { type Builtin, builtin } from '../../../python/values/builtin.js';
 import { Dict } from '../../../python/values/dict.js';
+import type { Value } from '../../../python/values/object.js';
+import type { Minion } from '../../context/minion.js';
+import { byRelease } from './by-release.js';
 import type { SaltEnvironment } from './environment.js';
 import { SALT_FILTERS, SALT_GLOBAL_FUNCTIONS, SALT_TESTS } from './filters/index.js';
 import { LOAD_FILTERS } from './filters/load.js';
@@ -15,11 +17,11 @@ import { SERIALIZER_FILTERS } from './filters/serializers.js';
 import { SALT_TAGS } from './tags.js';
 
 /** Jinja as `render_jinja_tmpl` sets it up. Where both have a name, Salt's wins. */
-export const SALT_DIALECT: Dialect = {
+export const dialectOf = byRelease({
   tags: SALT_TAGS,
   filters: new Map(Object.entries({ ...FILTERS, ...SALT_FILTERS, ...SERIALIZER_FILTERS, ...LOAD_FILTERS })),
   tests: new Map(Object.entries({ ...TESTS, ...SALT_TESTS })),
-};
+});
 
 export const GLOBALS: ReadonlyMap<string, Builtin<SaltEnvironment>> = new Map(
   Object.entries({
@@ -37,11 +39,26 @@ export interface Syntax {
   readonly key: string;
 }
 
-const DEFAULT_SYNTAX: Syntax = { options: DEFAULT_LEXER_OPTIONS, key: '' };
+/** `name` is `jinja_sls_env` for a named SLS and `jinja_env` for all else. A `header` wins over the options. */
+export function syntaxOf(
+  { opts, release }: Minion,
+  name: 'jinja_env' | 'jinja_sls_env',
+  header?: Dict,
+): Syntax {
+  const changes = changesIn(opts.get(name), name);
+  for (const option of ['trim_blocks', 'lstrip_blocks']) {
+    if (truthy(opts.get(`jinja_${option}`) ?? false)) changes.push([option, true]);
+  }
+  if (header) changes.push(...changesIn(header, '#jinja2'));
+  const { key } = release.jinja;
+  if (changes.length === 0) return { options: DEFAULT_LEXER_OPTIONS, key };
+  return {
+    options: { ...DEFAULT_LEXER_OPTIONS, ...Object.fromEntries(changes) },
+    key: key + JSON.stringify(changes),
+  };
+}
 
-/** `name` is `jinja_sls_env` for a named SLS and `jinja_env` for all else. */
-export function syntaxOf(opts: Dict, name: 'jinja_env' | 'jinja_sls_env'): Syntax {
-  const given = opts.get(name);
+function changesIn(given: Value | undefined, name: string): [string, unknown][] {
   const changes: [string, unknown][] = [];
   for (const [spelled, value] of given instanceof Dict ? given.entries() : []) {
     const option = str(spelled).toLowerCase();
@@ -51,12 +68,5 @@ export function syntaxOf(opts: Dict, name: 'jinja_env' | 'jinja_sls_env'): Synta
     else if ((typeof value === 'string' && value !== '') || value === standard) changes.push([option, value]);
     else throw new Fault('runtime', `${name}: ${option} must be a string`);
   }
-  for (const option of ['trim_blocks', 'lstrip_blocks']) {
-    if (truthy(opts.get(`jinja_${option}`) ?? false)) changes.push([option, true]);
-  }
-  if (changes.length === 0) return DEFAULT_SYNTAX;
-  return {
-    options: { ...DEFAULT_LEXER_OPTIONS, ...Object.fromEntries(changes) },
-    key: JSON.stringify(changes),
-  };
+  return changes;
 }

@@ -21,7 +21,8 @@ import { findFile, nearFiles } from '../../files/sls.js';
 import { saltObject } from '../../functions/salt-object.js';
 import { tplVariables } from '../../releases/path-variables.js';
 import { PATH_VARIABLE_NAMES } from '../../releases/variables.js';
-import { GLOBALS, SALT_DIALECT, syntaxOf } from './dialect.js';
+import { dialectOf, GLOBALS, syntaxOf } from './dialect.js';
+import { headerOf } from './header.js';
 import { type Loading, templateOf } from './programs.js';
 import { type Result, replaysOf } from './replays.js';
 
@@ -32,6 +33,8 @@ function isRelative(name: string): boolean {
 /** One run of `render_jinja_tmpl`, with its SaltCacheLoader. */
 export class SaltEnvironment extends Environment implements SaltContext {
   private readonly loading: Loading;
+  /** For the job's own file. Its header counts for its imports too, while theirs are ordinary text. */
+  private readonly ownLoading: Loading;
   private readonly given: Variables;
   /**
    * Salt's loader writes `tplfile`, `tpldir` and `tpldot` into the globals at each load, and nothing restores
@@ -43,10 +46,19 @@ export class SaltEnvironment extends Environment implements SaltContext {
     readonly minion: RenderContext,
     private readonly job: Job,
   ) {
-    const { opts, grains, pillar, trace } = minion;
-    const syntax = syntaxOf(opts, (job.variables.get('sls') ?? '') === '' ? 'jinja_env' : 'jinja_sls_env');
-    super(SALT_DIALECT, !truthy(opts.get('allow_undefined') ?? false), syntax.options.newline_sequence);
-    this.loading = { syntax, traced: trace !== undefined, secret: job.secret };
+    const { opts, grains, pillar, trace, release } = minion;
+    const header = release.jinja.readsHeader ? headerOf(job.file.text()) : undefined;
+    const dialect = dialectOf(release.jinja);
+    const syntax = syntaxOf(
+      minion,
+      (job.variables.get('sls') ?? '') === '' ? 'jinja_env' : 'jinja_sls_env',
+      header?.options,
+    );
+    super(dialect, !truthy(opts.get('allow_undefined') ?? false), syntax.options.newline_sequence);
+    this.loading = { syntax, dialect, traced: trace !== undefined, secret: job.secret };
+    this.ownLoading = header
+      ? { ...this.loading, syntax: { ...syntax, key: `${syntax.key}#` }, omitted: header.span }
+      : this.loading;
     if (trace) this.tracer = new Tracer(this, trace);
     const shared = new Dict(['salt', saltObject(minion), 'grains', grains, 'pillar', pillar, 'opts', opts]);
     this.given = this.record = new Variables(job.variables, new Variables(shared));
@@ -63,7 +75,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
   /** The job's own file. Jinja drops a final newline, and Salt puts one back. */
   render(): string {
     return this.run(() => {
-      const template = templateOf(null, this.job.file, this.loading);
+      const template = templateOf(null, this.job.file, this.ownLoading);
       const text = template.render(new Context(this, template, this.given));
       return this.job.file.text().endsWith('\n') ? `${text}\n` : text;
     });

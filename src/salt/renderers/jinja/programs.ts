@@ -1,10 +1,17 @@
 import { LRUCache } from 'lru-cache';
 import { Fault } from '../../../base/fault.js';
 import { compile } from '../../../jinja/compiler/compile.js';
-import { type Dialect, type Program, Template, TemplateText } from '../../../jinja/runtime/template.js';
+import {
+  type Dialect,
+  type Program,
+  type Span,
+  Template,
+  TemplateText,
+} from '../../../jinja/runtime/template.js';
+import { normalizeNewlines } from '../../../jinja/syntax/parse.js';
 import { noteConstantText } from '../../context/loading/load.js';
 import type { SourceFile } from '../../files/site.js';
-import { SALT_DIALECT, type Syntax } from './dialect.js';
+import type { Syntax } from './dialect.js';
 
 /** Characters of template text. The compiled code takes several times as much. */
 const CACHE_SIZE = 8 * 1024 * 1024;
@@ -20,8 +27,10 @@ const programs = new LRUCache<string, Compiled>({ maxSize: CACHE_SIZE });
 
 export interface Loading {
   readonly syntax: Syntax;
-  /** By default Salt's. Another needs a `syntax.key` of its own. */
-  readonly dialect?: Dialect;
+  /** Each needs a `syntax.key` of its own. */
+  readonly dialect: Dialect;
+  /** What is left out of the text. That too needs a `syntax.key` of its own. */
+  readonly omitted?: Span;
   readonly traced: boolean;
   /** Whether the text is secret, as a pillar file's is. */
   readonly secret: boolean;
@@ -34,10 +43,14 @@ export function templateOf(name: string | null, file: SourceFile, loading: Loadi
   return new Template(name, file.path, program, source, secret);
 }
 
+function without(text: string, [start, end]: Span): string {
+  return text.slice(0, start) + text.slice(end);
+}
+
 function compileFile(key: string, file: SourceFile, loading: Loading): Compiled {
-  const { syntax, dialect = SALT_DIALECT, traced, secret } = loading;
-  const text = file.text();
-  const source = new TemplateText(text);
+  const { syntax, dialect, omitted, traced, secret } = loading;
+  const source = new TemplateText(file.text(), omitted);
+  const text = omitted ? without(normalizeNewlines(file.text()), omitted) : file.text();
   try {
     const compiled = { source, program: compile(text, syntax.options, dialect, traced) };
     if (compiled.program.constant !== undefined) noteConstantText(compiled.program.constant);

@@ -26,9 +26,11 @@ function compiled(pattern: Value, ignoreCase: Value = false, multiline: Value = 
 }
 
 function groupsFilter(method: 'search' | 'match'): Builtin<SaltContext> {
-  return builtin(`txt, rgx, ${FLAGS}`, (_, text, pattern, ignoreCase, multiline) => {
+  return builtin(`txt, rgx, ${FLAGS}`, ({ minion }, text, pattern, ignoreCase, multiline) => {
     const match = compiled(pattern, ignoreCase, multiline)[method](requireText(text, 'the text to match'));
-    return match && new Tuple(match.groups());
+    if (!match) return null;
+    const groups = match.groups();
+    return new Tuple(groups.length === 0 && minion.release.jinja.givesWholeMatch ? [match.group(0)] : groups);
   });
 }
 
