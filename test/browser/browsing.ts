@@ -24,7 +24,9 @@ export async function newPage(url, options = {}) {
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.message));
   page.on('console', (message) => {
-    if (message.text().includes('Content Security Policy')) faults.push(message.text());
+    // Chromium itself tries an inline style when typing replaces a selection, and loses nothing by the refusal.
+    if (/^(?!Applying inline style).*Content Security Policy/.test(message.text()))
+      faults.push(message.text());
   });
   await page.route(
     (address) => !address.href.startsWith(`${url}/`),

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Call } from '../../client/index.js';
 import { counted, Icon, Link, nameOf } from '../frame/parts.js';
 import { client, problemOf } from '../server/connection.js';
-import { peek } from '../state/documents.js';
+import { opened, peek } from '../state/documents.js';
 import { type Notice, notices, unanswered } from '../state/problems.js';
 import { answer, answers, ownSls, scope } from '../state/request.js';
 import { findings } from '../state/results.js';
@@ -13,7 +13,8 @@ import { go } from '../state/view.js';
 const MOST_SHOWN = 200;
 
 export function Problems(): VNode {
-  const all = notices.value;
+  const isHere = ({ document }: Notice): number => Number(document === opened.value);
+  const all = notices.value.toSorted((a, b) => isHere(b) - isHere(a));
   const count = (severity: string): number => all.filter((notice) => notice.severity === severity).length;
   const [errors, warnings] = [count('error'), count('warning')];
   const { reply, problem, isBusy } = findings.result.value;

@@ -15,7 +15,7 @@ import {
   setEdit,
 } from '../state/documents.js';
 import { notices } from '../state/problems.js';
-import { grainsDocument, listedId, replacesPillar } from '../state/request.js';
+import { listedId, replacesPillar, slotOf } from '../state/request.js';
 import { listedGrains } from '../state/results.js';
 import { isKnown, lacksPillarScope } from '../state/site.js';
 import { Editor } from './editor.js';
@@ -52,7 +52,7 @@ const withLf = (text: string): string => text.replace(/\r\n?/g, '\n');
 
 export function Source(): VNode {
   const document = opened.value;
-  const slot = document === GRAINS ? grainsDocument() : document;
+  const slot = slotOf(document);
   const [edit, original] = [editOf(slot), originalOf(document)];
   const text = isKnown.value ? (edit?.text ?? original) : undefined;
   const { problem } = mounted.value;

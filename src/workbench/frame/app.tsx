@@ -25,6 +25,7 @@ addEventListener('keydown', (event) => {
   const digit = /^Digit([1-6])$/.exec(event.code)?.[1];
   if ((event.ctrlKey || event.metaKey) && event.key === 'p') {
     column.value = 'files';
+    isWide.value = false;
     requestAnimationFrame(() => document.querySelector<HTMLInputElement>('.find')?.select());
   } else if (event.altKey && event.shiftKey && digit) go({ tab: TABS[Number(digit) - 1] });
   else return;

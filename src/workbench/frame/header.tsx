@@ -42,6 +42,9 @@ function showCurl(): void {
 }
 
 export function Header(): VNode {
+  const saltenvs = stateFiles.value.reply?.saltenvs ?? [];
+  // As in Salt, a highstate that names no saltenv reads them all. The files are then those of `base`.
+  const hasAll = saltenvs.length > 1 && saltenvs.includes('base');
   const pillarenvs = pillarFiles.value.reply?.saltenvs ?? [];
   return (
     <header>
@@ -51,8 +54,9 @@ export function Header(): VNode {
       <div class="choices">
         <Choice
           label="Saltenv"
-          value={saltenv.value}
-          among={stateFiles.value.reply?.saltenvs ?? []}
+          none={hasAll ? 'all' : undefined}
+          value={view.saltenv.value ?? (hasAll ? '' : saltenv.value)}
+          among={saltenvs}
           onChange={(name) => go({ saltenv: name })}
         />
         {(pillarenvs.length > 1 || view.pillarenv.value) && (

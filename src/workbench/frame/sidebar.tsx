@@ -16,7 +16,7 @@ import {
   setEdit,
 } from '../state/documents.js';
 import { notices } from '../state/problems.js';
-import { grainsDocument } from '../state/request.js';
+import { slotOf } from '../state/request.js';
 import { pillarFiles, stateFiles } from '../state/site.js';
 import { partsOf } from '../state/view.js';
 import { Icon, type IconName, moveFocus, nameOf } from './parts.js';
@@ -67,7 +67,7 @@ function pathsOf(root: Root): string[] {
 export function Sidebar(): VNode {
   useEffect(
     () => document.querySelector('.row[aria-current=true]')?.scrollIntoView({ block: 'nearest' }),
-    [opened.value],
+    [opened.value, Boolean(stateFiles.value.reply)],
   );
   return (
     <nav class="sidebar" aria-label="Files" onKeyDown={(event) => moveFocus(event, '.find, .row')}>
@@ -189,7 +189,7 @@ function Row({
       onClick={() => choose(document)}
     >
       {children}
-      {editOf(document === GRAINS ? grainsDocument() : document) && <span class="dot" title="Edited" />}
+      {editOf(slotOf(document)) && <span class="dot" title="Edited" />}
     </button>
   );
 }

@@ -3,40 +3,14 @@
  * for all that joins two of them. So the picture grows with the number of files, and not of requisites.
  */
 import { graphlib, layout } from '@dagrejs/dagre';
-import type { Graph, GraphEdge, GraphNode } from '../../client/index.js';
+import type { Graph, GraphNode } from '../../client/index.js';
+import { routeInLanes } from './lanes.js';
+import { type Box, type Bundle, type Card, HEAD, LETTER, ROW } from './shapes.js';
 
-export const HEAD = 30;
-export const ROW = 22;
-/** The width of a character of the labels, which are monospaced. */
-export const LETTER = 7.25;
 /** A card with more rows goes on in another column. */
 const COLUMN_ROWS = 24;
 const WIDEST = 360;
 const GAP = 28;
-
-export interface Point {
-  x: number;
-  y: number;
-}
-
-export interface Box extends Point {
-  width: number;
-  height: number;
-}
-
-export interface Card extends Box {
-  readonly node: GraphNode;
-  /** All its states, and those that it shows, each placed from the card's corner. */
-  readonly states: readonly GraphNode[];
-  readonly rows: readonly (Box & { readonly node: GraphNode })[];
-}
-
-export interface Bundle {
-  readonly from: Card;
-  readonly to: Card;
-  readonly edges: GraphEdge[];
-  points: Point[];
-}
 
 export interface Layout {
   readonly width: number;
@@ -141,18 +115,18 @@ function islandsOf(cards: readonly Card[], bundles: readonly Bundle[]): Island[]
 function place(island: Island, aspect: number): Island {
   const { cards, bundles } = island;
   const nameOf = (card: Card): string => String(cards.indexOf(card));
-  const [{ graph, width, height }] = (['TB', 'LR'] as const)
+  const [{ graph, rankdir, width, height }] = (['TB', 'LR'] as const)
     .map((rankdir) => {
       const graph = new graphlib.Graph().setGraph({
         rankdir,
-        nodesep: rankdir === 'TB' ? 40 : 16,
+        nodesep: rankdir === 'TB' ? 40 : 12,
         edgesep: 8,
-        ranksep: rankdir === 'TB' ? 36 : 64,
+        ranksep: rankdir === 'TB' ? 56 : 76,
       });
       for (const card of cards) graph.setNode(nameOf(card), { width: card.width, height: card.height });
       for (const { from, to } of bundles) graph.setEdge(nameOf(from), nameOf(to), {});
       layout(graph);
-      return { graph, width: graph.graph().width as number, height: graph.graph().height as number };
+      return { graph, rankdir, width: graph.graph().width as number, height: graph.graph().height as number };
     })
     .sort((a, b) => Math.max(a.width, a.height * aspect) - Math.max(b.width, b.height * aspect));
   for (const card of cards) {
@@ -160,6 +134,7 @@ function place(island: Island, aspect: number): Island {
     Object.assign(card, { x: x - card.width / 2, y: y - card.height / 2 });
   }
   for (const bundle of bundles) bundle.points = graph.edge(nameOf(bundle.from), nameOf(bundle.to)).points;
+  routeInLanes(cards, bundles, rankdir === 'LR' ? 'x' : 'y');
   return Object.assign(island, { width, height });
 }
 

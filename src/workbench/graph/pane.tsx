@@ -7,8 +7,10 @@ import { Outcome } from '../panes/outcome.js';
 import { reveal } from '../state/documents.js';
 import { graph } from '../state/results.js';
 import { isWide } from '../state/view.js';
-import { Drawing } from './drawing.js';
-import { type Card, layOut } from './layout.js';
+import { CardShape } from './card.js';
+import { Edges } from './edges.js';
+import { layOut } from './layout.js';
+import type { Card } from './shapes.js';
 import { Viewport } from './viewport.js';
 
 /** A graph with more states opens with its cards folded, and without its imports. */
@@ -52,7 +54,7 @@ function Picture({ graph: whole }: { graph: Graph }): VNode {
   const wanted = new Set([...found.map(({ id }) => id), ...(bright ?? [])]);
   const shows = ({ id, group = '', cycle }: GraphNode): boolean =>
     (folds[group] ?? withStates) || Boolean(cycle) || wanted.has(id);
-  const aspect = isWide.value ? 1.6 : 0.9;
+  const aspect = isWide.value ? 2 : 0.9;
   const layout = useMemo(
     () => layOut(whole, { withImports, aspect, shows }),
     [JSON.stringify([whole, states.map(shows)]), withImports, aspect],
@@ -115,14 +117,17 @@ function Picture({ graph: whole }: { graph: Graph }): VNode {
           height={layout.height}
           focus={layout.places.get((chosen ?? found[0] ?? inCycles[0] ?? nodes[0]).id)?.box}
         >
-          <Drawing
-            layout={layout}
-            edges={edges}
-            chosen={chosen?.id}
-            bright={bright}
-            onChoose={choose}
-            onFold={fold}
-          />
+          {layout.cards.map((card) => (
+            <CardShape
+              key={card.node.id}
+              card={card}
+              chosen={chosen?.id}
+              bright={bright}
+              onChoose={choose}
+              onFold={fold}
+            />
+          ))}
+          <Edges layout={layout} edges={edges} chosen={chosen?.id} isDim={Boolean(bright)} />
         </Viewport>
       )}
       {chosen && <Neighbours node={chosen} edges={own} nodes={nodes} onChoose={choose} />}

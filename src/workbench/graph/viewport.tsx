@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { moveFocus } from '../frame/parts.js';
-import type { Box } from './layout.js';
+import type { Box } from './shapes.js';
 
 interface Props {
   readonly width: number;
@@ -12,7 +12,7 @@ interface Props {
 }
 
 /** A picture opens no smaller than this, at which its labels can still be read. */
-const LEGIBLE = 0.72;
+const LEGIBLE = 0.85;
 
 /** A picture that can be scrolled, dragged and zoomed. */
 export function Viewport({ width, height, focus, children }: Props): VNode {

@@ -6,6 +6,7 @@ import { choose, isPinned, isSetting, kind, opened, slsOf, target } from '../sta
 import { shown } from '../state/results.js';
 import { stateFiles } from '../state/site.js';
 import { go, isWide, TABS, type Tab, tab, view } from '../state/view.js';
+import { Borrowed } from './borrowed.js';
 import { ChangesPane } from './changes.js';
 import { DataPane, MinionPane } from './data.js';
 import { TextPane } from './text.js';
@@ -49,6 +50,7 @@ export function Results(): VNode {
         <Toggle state={isWide} icon="wide" label="Give the result the whole width" />
       </div>
       <Target />
+      <Borrowed />
       <div class="panel" role="tabpanel" aria-label={title} aria-busy={isBusy}>
         <Pane />
       </div>
@@ -85,7 +87,7 @@ function Toggle({
 function Target(): VNode | null {
   const isOther = target.value !== opened.value;
   const takesSls = (kind.value === 'map' || kind.value === 'template') && !target.value.startsWith('local:');
-  if (!isOther && !takesSls && !isPinned.value && !isWide.value) return null;
+  if (!isOther && !takesSls && !isPinned.value && !(isWide.value && tab.value !== 'graph')) return null;
   const names = stateFiles.value.reply?.data.filter((path) => path.endsWith('.sls')).map(slsOf);
   const follow = (): void => {
     isPinned.value = false;

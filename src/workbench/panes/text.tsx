@@ -87,9 +87,9 @@ function Rendered({
   const [document, cursor] = [opened.value, sourceLine.value];
   useLayoutEffect(() => {
     const viewer = made.current as EditorView;
-    const written = lines.flatMap((place, index) =>
-      place.line === cursor && documentAt(place) === document ? index + 1 : [],
-    );
+    const written = lines
+      .flatMap((place, index) => (place.line === cursor && documentAt(place) === document ? index + 1 : []))
+      .filter((line) => viewer.state.doc.line(line).length > 0);
     viewer.dispatch({ effects: markLines.of(written) });
     if (written.length > 0 && !viewer.hasFocus)
       viewer.dispatch({

@@ -27,9 +27,10 @@ export const listedId = computed(
 export const platform = computed(() => view.platform.value ?? 'debian-12');
 export const id = computed(() => listedId.value ?? view.id.value ?? 'web1');
 
-/** A listed minion's grains are edited whole, so each has a document of its own. */
-export function grainsDocument(): string {
-  return listedId.value ? `${GRAINS} of ${listedId.value}` : GRAINS;
+/** Where a document's edit is kept. Each listed minion has its own grains, and each file its own context. */
+export function slotOf(document: string): string {
+  if (document === CONTEXT) return `${CONTEXT} of ${target.value}`;
+  return document === GRAINS && listedId.value ? `${GRAINS} of ${listedId.value}` : document;
 }
 
 /** Whether the typed pillar stands for the mounted one, and is not merged over it. */
@@ -48,18 +49,15 @@ export function answer({ fun, args, kwargs }: Call, label: string, result: strin
 }
 
 function typed(document: string): Mapping | undefined {
-  const text = editOf(document)?.text ?? '';
+  const text = editOf(slotOf(document))?.text ?? '';
   return saysAnything(text) ? (new Typed(text) as unknown as Mapping) : undefined;
 }
 
 /** The first of the typed mappings that the server cannot read. A whole request would only name its own line. */
 export const mistyped = query({
   route: 'render',
-  request: () => ({
-    [GRAINS]: editOf(grainsDocument())?.text,
-    [PILLAR]: editOf(PILLAR)?.text,
-    [CONTEXT]: editOf(CONTEXT)?.text,
-  }),
+  request: () =>
+    Object.fromEntries([GRAINS, PILLAR, CONTEXT].map((name) => [name, editOf(slotOf(name))?.text])),
   async send(client, texts, options) {
     for (const [document, source = ''] of Object.entries(texts)) {
       if (!saysAnything(source)) continue;
@@ -85,7 +83,7 @@ export const identity = computed((): MinionRequest => {
 });
 
 export const minion = computed((): MinionRequest => {
-  const grains = typed(grainsDocument());
+  const grains = typed(GRAINS);
   return { ...identity.value, ...(grains && { grains }) };
 });
 
