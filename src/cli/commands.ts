@@ -81,6 +81,18 @@ export function addCommands(program: Command): void {
   );
 
   withOptions(
+    command('graph', 'print the graph of includes, imports and requisites')
+      .argument('[sls...]', 'SLS names or paths (default: the highstate)')
+      .addOption(
+        new Option('--format <language>', 'for Graphviz or Mermaid')
+          .choices(['dot', 'mermaid'])
+          .default('dot'),
+      ),
+  ).action((sls: string[], options: ShowOptions & { format: string }) =>
+    run(options, async () => (await import('./show.js')).graph(sls, options.format, options)),
+  );
+
+  withOptions(
     command('check', 'find what would fail in a deploy')
       .argument('[sls...]', 'SLS names or paths (default: the highstate, or with no top file each SLS)')
       .option(...MINIONS)

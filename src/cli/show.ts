@@ -83,6 +83,13 @@ export function states(names: readonly string[], options: ShowOptions): Promise<
   }));
 }
 
+export function graph(names: readonly string[], format: string, options: ShowOptions): Promise<number> {
+  return show('graph', { ...options, text: true }, (workspace) => ({
+    sls: names.length > 0 ? names.map((name) => workspace.slsOf(name)) : undefined,
+    format,
+  }));
+}
+
 function templateFields(workspace: Workspace, target: string | undefined, options: ShowOptions): Fields {
   const fields = {
     from_sls: options.fromSls,

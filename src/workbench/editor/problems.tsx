@@ -1,14 +1,14 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Call } from '../../client/index.js';
+import type { Call, Coverage, Place } from '../../client/index.js';
 import { counted, Icon, Link, nameOf } from '../frame/parts.js';
 import { client, problemOf } from '../server/connection.js';
-import { opened, peek } from '../state/documents.js';
+import { kind, opened, peek, target } from '../state/documents.js';
 import { type Notice, notices, unanswered } from '../state/problems.js';
 import { answer, answers, ownSls, scope } from '../state/request.js';
 import { findings } from '../state/results.js';
 import { saltenv } from '../state/site.js';
-import { go } from '../state/view.js';
+import { documentAt, go } from '../state/view.js';
 
 const MOST_SHOWN = 200;
 
@@ -41,6 +41,7 @@ export function Problems(): VNode {
             <span class="muted">{isBusy ? 'Checking…' : 'Not checked'}</span>
           )}
         </span>
+        {reply && !problem && <span class="muted seen">{seenIn(reply.coverage)}</span>}
         <span class="spring" />
         <Scope label="Check" />
       </div>
@@ -73,6 +74,14 @@ export function Problems(): VNode {
       </ul>
     </section>
   );
+}
+
+/** A clean check says nothing of a file that it did not reach. A map is not listed, since it is seen through its importers. */
+function seenIn({ states, checked, in_part }: Coverage): string {
+  const isTarget = (place: Place): boolean => documentAt(place) === target.value;
+  if (kind.value === 'map' || kind.value === 'top' || checked.some(isTarget))
+    return `in ${counted(states, 'state')}`;
+  return in_part.some(isTarget) ? 'and this file is seen in part' : 'but the check did not reach this file';
 }
 
 /** Chooses between the target's own SLS and the highstate, for the check, the changes and the graph alike. */

@@ -84,7 +84,7 @@ export function Header(): VNode {
         <button type="button" class="quiet" aria-label="Copy as curl" onClick={showCurl}>
           <Icon name="terminal" /> <span class="roomy">curl</span>
         </button>
-        {token.value && (
+        {(token.value || stateFiles.value.problem?.code === 'unauthorized') && (
           <button
             type="button"
             class="quiet"

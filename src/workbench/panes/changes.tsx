@@ -66,7 +66,7 @@ export function ChangesPane(): VNode {
   );
 }
 
-function Report({ reply: { data, summary, warnings } }: { reply: DiffReply }): VNode {
+function Report({ reply: { data, summary, warnings, coverage } }: { reply: DiffReply }): VNode {
   const unseen = warnings.filter(({ code }) => code === 'unanswered' || code === 'unknown_branch').length;
   return (
     <div class="scroll">
@@ -75,9 +75,16 @@ function Report({ reply: { data, summary, warnings } }: { reply: DiffReply }): V
           Calls without an answer hide part of the result in {counted(unseen, 'place')}, so more may change.
         </Note>
       )}
+      {coverage.not_compared.length > 0 && (
+        <Note>
+          No state was compared on {counted(coverage.not_compared.length, 'minion')}:{' '}
+          {coverage.not_compared.slice(0, MOST_NAMED).join(', ')}
+        </Note>
+      )}
       {data.length === 0 && (
         <Empty title="Nothing changes">
-          The states and their files are the same on {counted(summary.minions, 'minion')}.
+          {counted(coverage.states, 'state')} compared on {counted(summary.minions, 'minion')}, with their
+          files.
         </Empty>
       )}
       {data.map(({ minions, outcome, changes: list, error }) => (

@@ -74,8 +74,12 @@ export function kindOf(document: string): Kind {
   return isMap && root !== 'local' ? 'map' : 'template';
 }
 
+/** `a.sls` hides `a/init.sls`, which is then `a.init`. */
 export function slsOf(path: string): string {
-  return path.replace(/(\/init)?\.sls$/, '').replaceAll('/', '.');
+  const short = path.replace(/\/init\.sls$/, '.sls');
+  const isHidden =
+    short !== path && (stateFiles.value.reply?.data.includes(short) || editOf(`states:${short}`));
+  return (isHidden ? path : short).slice(0, -'.sls'.length).replaceAll('/', '.');
 }
 
 /** Whether it describes the minion, and has no result of its own. */

@@ -11,6 +11,7 @@ import {
   listedId,
   minion,
   PROFILES,
+  platform,
   requestWith,
   scope,
   setting,
@@ -24,7 +25,7 @@ const TYPING = 120;
 const RESTING = 350;
 const UNKNOWN = { on_unanswered: 'unknown' } as const;
 
-const subject = (): string => keyOf(target.value);
+const subject = (): string => `${keyOf(target.value)} ${listedId.value ?? platform.value}`;
 const runSubject = (): string => `${saltenv.value} ${scope.value}`;
 
 export interface Asking {
