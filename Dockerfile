@@ -6,7 +6,9 @@ WORKDIR /build
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY tsconfig.json ./
-COPY scripts/bundle.mjs scripts/phrases.mjs scripts/workbench.mjs scripts/
+COPY scripts/*.mjs scripts/
+COPY examples examples
+COPY tables tables
 COPY src src
 RUN npm run build && npm prune --omit=dev --ignore-scripts
 

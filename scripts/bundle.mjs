@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import { rollup } from 'rollup';
+import { bundleCommand } from './bundle-command.mjs';
 
 const CHILD = 'dist/service/pool/child.js';
 
@@ -54,3 +55,5 @@ for (const layer of readdirSync('dist')) {
 // V8 reaches an imported name through a cell, which slows a fresh process. So the render process is one module.
 const child = await rollup({ input: CHILD, treeshake: false, onwarn() {} });
 await child.write({ file: CHILD });
+
+await bundleCommand();

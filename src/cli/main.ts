@@ -2,6 +2,7 @@
 /**
  * The command line.
  *
+ *   launch.ts     stands for this file once it is built, so that a command starts quickly
  *   serve.ts      starts the server
  *   commands.ts   declares the others, which show.ts, check.ts and diff.ts carry out in this process
  *   layout.ts     finds the roots, and workspace.ts answers requests from one snapshot of them
@@ -30,10 +31,8 @@ process.on('uncaughtException', crash);
 addServe(program);
 addCommands(program);
 
-try {
-  await program.parseAsync(withPythonValue(process.argv));
-} catch (error) {
-  if (!(error instanceof Fault)) throw error;
+program.parseAsync(withPythonValue(process.argv)).catch((error) => {
+  if (!(error instanceof Fault)) crash(error);
   process.stderr.write(`saltern: ${error.message}${didYouMean(error.suggestions)}\n`);
   process.exitCode = EXIT.misuse;
-}
+});

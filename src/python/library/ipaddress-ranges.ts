@@ -4,8 +4,12 @@ import { type IpAddress, ipNetwork } from './ipaddress.js';
 type Test = (address: IpAddress) => boolean;
 
 function within(list: string): Test {
-  const networks = list.split(/\s+/).map((text) => ipNetwork(text));
-  return (address) => networks.some((network) => network.contains(address.mapped ?? address));
+  // Parsed at the first use, since every command would wait for it.
+  let networks: ReturnType<typeof ipNetwork>[] | undefined;
+  return (address) => {
+    networks ??= list.split(/\s+/).map((text) => ipNetwork(text));
+    return networks.some((network) => network.contains(address.mapped ?? address));
+  };
 }
 
 const inPrivateBlock = within(`0.0.0.0/8 10.0.0.0/8 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.0.0.0/24

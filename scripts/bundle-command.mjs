@@ -1,0 +1,76 @@
+// Part of the build: makes the commands start quickly. src/cli/launch.ts says how, and takes the place of main.js.
+import { spawnSync } from 'node:child_process';
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, relative, resolve, sep } from 'node:path';
+import { build } from 'esbuild';
+import { licencesOf } from './licences.mjs';
+
+const CLI = resolve('dist/cli');
+
+/** Each module still finds its files from the place where it stood. */
+const ownUrls = {
+  name: 'own-urls',
+  setup({ onLoad }) {
+    onLoad({ filter: /\.js$/ }, ({ path }) => {
+      if (!path.startsWith(resolve('dist') + sep)) return undefined;
+      const url = `new URL(${JSON.stringify(relative(CLI, path).replaceAll(sep, '/'))}, launcherUrl).href`;
+      return { contents: readFileSync(path, 'utf8').replaceAll('import.meta.url', url) };
+    });
+  },
+};
+
+/** Few runs use these, so each is loaded once something of it is read. Import them only by name. */
+const SELDOM_USED =
+  /^(node:(child_process|net|querystring|timers\/promises|worker_threads)|diff|entities\/decode|@jmespath-community\/jmespath)$/;
+
+const putOff = {
+  name: 'put-off',
+  setup({ onResolve }) {
+    onResolve({ filter: SELDOM_USED }, ({ path }) => ({ path: `later:${path}`, external: true }));
+  },
+};
+
+const PROLOGUE = `'use strict';
+const require = (id) => {
+  if (!id.startsWith('later:')) return requireNow(id);
+  let loaded;
+  return new Proxy({}, { get: (_, name) => (loaded ??= requireNow(id.slice('later:'.length)))[name] });
+};`;
+
+export async function bundleCommand() {
+  copyFileSync(join(CLI, 'main.js'), join(CLI, 'program.js'));
+  const { outputFiles, metafile } = await build({
+    entryPoints: [join(CLI, 'program.js')],
+    bundle: true,
+    write: false,
+    metafile: true,
+    platform: 'node',
+    format: 'cjs',
+    target: 'node20',
+    supported: { 'dynamic-import': false },
+    // Only `serve` loads these, and it does not run from the bundle.
+    external: ['../http/server.js', '../service/log.js'],
+    plugins: [ownUrls, putOff],
+    legalComments: 'none',
+    minifyWhitespace: true,
+    lineLimit: 200,
+  });
+  const code = outputFiles[0].text.replace(/^#!.*/, '');
+  writeFileSync(join(CLI, 'commands.cjs'), `(function (requireNow, launcherUrl) {${PROLOGUE}${code}})`);
+  writeFileSync(join(CLI, 'LICENSES.txt'), licencesOf(metafile));
+  recordBytecode();
+  copyFileSync(join(CLI, 'launch.js'), join(CLI, 'main.js'));
+}
+
+/** Under its own name, the launcher saves the bytecode. A check runs most of what any command needs. */
+function recordBytecode() {
+  const cache = mkdtempSync(join(tmpdir(), 'saltern-build-'));
+  try {
+    const options = { cwd: 'examples', env: { SALTERN_CACHE_DIR: cache }, stdio: 'pipe' };
+    const { status, stderr } = spawnSync(process.execPath, [join(CLI, 'launch.js'), 'check'], options);
+    if (status !== 0) console.warn(`saltern check of examples/ ended with ${status}:\n${stderr}`);
+  } finally {
+    rmSync(cache, { recursive: true, force: true });
+  }
+}
