@@ -1,7 +1,7 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import Negotiator from 'negotiator';
 import { Fault } from '../base/fault.js';
-import type { Form, Reply } from '../service/reply.js';
+import { type Form, type Reply, TYPED_JSON } from '../service/reply.js';
 import type { Body } from '../service/request.js';
 import { PROBLEM_TYPES, problemAs } from './problem-forms.js';
 
@@ -10,6 +10,7 @@ const FORMS = new Map<string, Form>([
   ['application/json', 'json'],
   ...YAML_TYPES.map((type): [string, Form] => [type, 'yaml']),
   ['text/plain', 'text'],
+  [TYPED_JSON, 'typed'],
 ]);
 const OFFERED = [...FORMS.keys()];
 
@@ -19,6 +20,7 @@ export function acceptBodies(app: FastifyInstance): void {
   for (const [types, syntax] of [
     [['application/json'], 'json'],
     [YAML_TYPES, 'yaml'],
+    [[TYPED_JSON], 'typed'],
   ] as const) {
     app.addContentTypeParser([...types], { parseAs: 'buffer' }, (_request, bytes, done) =>
       done(null, { bytes, syntax }),

@@ -35,7 +35,8 @@ export function readExtPillar(
   const excluded = textsSetting('exclude_ext_pillar', master.exclude_ext_pillar);
   return listSetting('ext_pillar', master.ext_pillar).flatMap((entry, position) => {
     const kinds = isMapping(entry) ? entry : { [typeof entry === 'string' ? entry : '']: null };
-    if (excluded.includes(Object.keys(kinds)[0])) return [];
+    // The kind `saltern` is how the master asks this very service.
+    if ([...excluded, 'saltern'].includes(Object.keys(kinds)[0])) return [];
     // Of several kinds in one entry, Salt keeps only the data of the last.
     const lost = Object.keys(kinds)
       .filter((name) => OWN_KINDS.includes(name))

@@ -1,18 +1,22 @@
 import { Fault } from '../base/fault.js';
-import { replyBytes } from '../python/json/index.js';
+import { replyBytes, withTags } from '../python/json/index.js';
 import type { Dict } from '../python/values/dict.js';
 import { problemOf } from '../salt/operations/problem.js';
 import { dumpReply } from '../yaml/dump.js';
 
+/** See python/json/typed.ts. */
+export const TYPED_JSON = 'application/vnd.saltern.typed+json';
+
 export const MEDIA_TYPES = {
   json: 'application/json; charset=utf-8',
   yaml: 'application/yaml; charset=utf-8',
+  typed: TYPED_JSON,
   text: 'text/plain; charset=utf-8',
   problem: 'application/problem+json; charset=utf-8',
 };
 
 /** How the caller wants a success. A failure is a problem in JSON until http/ sends it. */
-export type Form = 'json' | 'yaml' | 'text';
+export type Form = 'json' | 'yaml' | 'typed' | 'text';
 
 export interface Reply {
   readonly status: number;
@@ -40,6 +44,7 @@ export function problemReply(fault: Fault): Reply {
 
 function encode(body: Dict, form: Form): Buffer {
   if (form === 'json') return replyBytes(body);
+  if (form === 'typed') return replyBytes(withTags(body));
   if (form === 'yaml') return Buffer.from(dumpReply(body));
   const text = body.get('text');
   if (typeof text === 'string') return Buffer.from(text);

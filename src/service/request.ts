@@ -2,7 +2,7 @@ import { Fault } from '../base/fault.js';
 import { withLimits } from '../base/limits.js';
 import { loadDocument } from '../config/document.js';
 import { checkShape } from '../config/shape.js';
-import { loadJson } from '../python/json/index.js';
+import { loadJson, withoutTags } from '../python/json/index.js';
 import type { Dict } from '../python/values/dict.js';
 import type { Value } from '../python/values/object.js';
 import type { Rules } from '../salt/operations/operation.js';
@@ -12,7 +12,7 @@ import type { Host } from './host.js';
 /** A request as it arrived. Only a render process parses it. */
 export interface Body {
   readonly bytes: Uint8Array;
-  readonly syntax: 'json' | 'yaml';
+  readonly syntax: 'json' | 'yaml' | 'typed';
 }
 
 /** What a request asks of the roots. */
@@ -23,11 +23,15 @@ export interface Want {
 
 /** Fails with `bad_request`. */
 export function parseBody({ bytes, syntax }: Body, host: Host): Value {
-  const what = `the ${syntax.toUpperCase()} body`;
-  return withLimits(host.limits, () =>
-    loadDocument(bytes, what, syntax === 'json' ? loadJsonBody : undefined),
-  );
+  const what = `the ${syntax === 'yaml' ? 'YAML' : 'JSON'} body`;
+  return withLimits(host.limits, () => loadDocument(bytes, what, LOADERS[syntax]));
 }
+
+const LOADERS = {
+  json: loadJsonBody,
+  yaml: undefined,
+  typed: (text: string): Value => withoutTags(loadJsonBody(text)),
+};
 
 /** A template that is pasted into a JSON string is the usual cause of a raw line break. */
 function loadJsonBody(text: string): Value {

@@ -2,3 +2,4 @@
 export { dumpJson, type JsonOptions } from './dump.js';
 export { loadJson } from './load.js';
 export { encodeReply, replyBytes } from './reply.js';
+export { withoutTags, withTags } from './typed.js';

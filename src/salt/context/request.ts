@@ -12,6 +12,8 @@ export interface MinionRequest {
   readonly pillar?: Dict;
   readonly pillarOverride?: Dict;
   readonly opts?: Dict;
+  readonly withheldOpts: readonly Value[];
+  readonly overridden: readonly Value[];
   readonly answers: readonly Dict[];
   readonly onUnanswered?: 'fail' | 'unknown';
   readonly files?: Dict;

@@ -50,6 +50,14 @@ export const MINION_FIELDS = {
   'pillar?': mapping('The whole pillar. Absent: compiled from the pillar roots.'),
   'pillar_override?': mapping("Merged over the pillar, like `pillar=` on Salt's command line."),
   'opts?': mapping("Merged over the minion's default options."),
+  'withheld_opts?': listOf(
+    name("An option's name."),
+    'Options that the minion has and `opts` lacks. A template that reads one fails.',
+  ),
+  'overridden?': listOf(
+    name('`module.function`, or a whole module.'),
+    "Built-in functions that the minion's own modules replace. Their calls need an answer.",
+  ),
   'answers?': ANSWERS,
   'on_unanswered?': choice(
     ['fail', 'unknown'],

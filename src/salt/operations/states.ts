@@ -1,7 +1,13 @@
+import { Fault } from '../../base/fault.js';
+import type { Dict } from '../../python/values/dict.js';
+import { itemsOf } from '../../python/values/types.js';
 import { highData, lowChunks } from '../states/compile.js';
+import type { Matches } from '../top/file.js';
+import { loadTop, topMatches } from '../top/matches.js';
 import { operation } from './operation.js';
 import { SLS_LIST, WEB } from './request-fields.js';
-import { anything, choice, either, listOf, mapping, named, record, text } from './schema.js';
+import { anything, choice, either, flag, listOf, mapping, named, record, text } from './schema.js';
+import { namesOf, TOP } from './top.js';
 
 const LOW_CHUNK = named('LowChunk', {
   ...record({ state: text(), fun: text(), name: anything(), __id__: text(), '__sls__?': text() }),
@@ -17,6 +23,8 @@ export const states = operation({
   },
   request: {
     'sls?': SLS_LIST,
+    'top?': { ...TOP, description: 'SLS names by saltenv, to compile in place of what the top files give.' },
+    'show_top?': flag('Adds `top`: what the top files give.'),
     'format?': choice(['high', 'low'], 'As `state.show_sls` (the default), or as `state.show_lowstate`.'),
   },
   reply: {
@@ -24,8 +32,28 @@ export const states = operation({
       [named('HighData', mapping()), listOf(LOW_CHUNK)],
       'High data by ID, or the list of low chunks.',
     ),
+    'top?': TOP,
   },
-  run: (session, { sls, format }) => ({
-    data: format === 'low' ? lowChunks(session, sls) : highData(session, sls),
-  }),
+  run(session, { sls, top, show_top, format }) {
+    if ([sls, top, show_top].filter(Boolean).length > 1)
+      throw new Fault('bad_request', 'give at most one of "sls", "top" and "show_top"');
+    // A pillar that fails does so here, and not as a fault of the top file.
+    if (show_top) void session.pillar;
+    const matches = show_top ? topMatches(session, loadTop(session)) : top && matchesOf(top);
+    return {
+      top: show_top && matches ? namesOf(matches) : undefined,
+      data: (format === 'low' ? lowChunks : highData)(session, sls, matches),
+    };
+  },
 });
+
+function matchesOf(top: Dict): Matches {
+  return new Map(
+    top
+      .entries()
+      .map(([saltenv, names]) => [
+        String(saltenv),
+        (itemsOf(names) ?? []).map((sls) => ({ sls: sls as string })),
+      ]),
+  );
+}

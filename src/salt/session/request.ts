@@ -19,6 +19,8 @@ export function readMinionRequest(fields: Dict, usualProfile = 'default'): Minio
     pillar: dict('pillar'),
     pillarOverride: dict('pillar_override'),
     opts: dict('opts'),
+    withheldOpts: itemsOf(fields.get('withheld_opts')) ?? [],
+    overridden: itemsOf(fields.get('overridden')) ?? [],
     answers: (itemsOf(fields.get('answers')) ?? []) as Dict[],
     onUnanswered: text('on_unanswered') as MinionRequest['onUnanswered'],
     files: dict('files'),

@@ -21,6 +21,7 @@ import { profileNamed } from '../releases/profiles.js';
 import { Chance } from './chance.js';
 import { Fleets, type Outlook } from './fleet.js';
 import { grainsOf, optsOf } from './identity.js';
+import { withholding, without } from './kept-back.js';
 import { knownTo } from './known.js';
 import { readMinionRequest } from './request.js';
 import { siteFor } from './request-site.js';
@@ -59,14 +60,14 @@ export class Session extends Scope {
     const journal = new Journal();
     const grains = grainsOf(request, release, journal);
     const id = grains.get('id') as string;
-    const opts = optsOf(request, id, mounted, release);
+    const opts = withholding(optsOf(request, id, mounted, release), request.withheldOpts, journal);
     const site = siteFor(request, opts, mounted);
     noteUnknowns(fields, journal);
     const secrets = new Secrets(mounted.secrets ?? []);
     const { fileRoots } = site.snapshot;
     const answers = new Answers(request.answers, site);
     const chance = new Chance(request, journal);
-    const functions = [BUILT_IN, mine];
+    const functions = [without(BUILT_IN, request.overridden), mine];
     super(
       {
         site,

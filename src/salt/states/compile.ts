@@ -32,13 +32,13 @@ export function requestedMatches(context: RenderContext, patterns: Patterns): Ma
   return new Map([[saltenv, patterns.map((sls) => ({ sls }))]]);
 }
 
-/** The high data of `patterns`. Fails with every SLS's fault in `errors`. */
-export function highData(context: RenderContext, patterns: Patterns): Dict {
+/** The high data of `patterns`, else of `top`. Fails with every SLS's fault in `errors`. */
+export function highData(context: RenderContext, patterns: Patterns, top?: Matches): Dict {
   const faults = new Faults();
   const requested = requestedMatches(context, patterns);
   // A pillar that fails does so once, here, and not again in each SLS.
   void context.pillar;
-  const matches = requested ?? topMatches(context, loadTop(context));
+  const matches = requested ?? top ?? topMatches(context, loadTop(context));
   const high = new HighState(context, matches, faults).render();
   verifyHigh(high, faults, context.journal.unknown, context.release);
   faults.throwIfAny();
@@ -46,9 +46,9 @@ export function highData(context: RenderContext, patterns: Patterns): Dict {
 }
 
 /** The low chunks of `patterns`, as `state.show_lowstate` gives them. Fails as `highData` does. */
-export function lowChunks(context: RenderContext, patterns: Patterns): Dict[] {
+export function lowChunks(context: RenderContext, patterns: Patterns, top?: Matches): Dict[] {
   const faults = new Faults();
-  const { listed, refusals } = lower(context, highData(context, patterns), faults);
+  const { listed, refusals } = lower(context, highData(context, patterns, top), faults);
   refuse(context, refusals, faults);
   faults.throwIfAny();
   return listed;
