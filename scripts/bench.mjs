@@ -1,6 +1,6 @@
 // The figures of docs/performance.md. Exits with 1 if one misses its target.
 //
-//   node scripts/bench.mjs [salt] [python] [hits] [latency] [batch] [scaling] [memory]
+//   node scripts/bench.mjs [salt] [from-salt] [start] [python] [hits] [latency] [batch] [scaling] [memory]
 
 import { deepStrictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';
@@ -10,6 +10,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import autocannon from 'autocannon';
+import { startTimes } from './bench/commands.mjs';
+import { timesFromSalt, writeMastersFiles } from './bench/from-salt.mjs';
 import { GROWING } from './bench/growing.mjs';
 import { writePythonTree } from './bench/python-tree.mjs';
 import { withBareFastify, withSaltern } from './bench/servers.mjs';
@@ -106,6 +108,32 @@ async function besideSalt(what, { url, root }, request, target = 0) {
 async function salt() {
   if (!process.env.SALT_PYTHON) return report('beside Salt', 'skipped: SALT_PYTHON is not set');
   await withSite(USUAL, (site) => besideSalt('the usual request', site, requestOf(USUAL)));
+}
+
+async function fromSalt() {
+  if (!process.env.SALT_PYTHON) return report('from Salt', 'skipped: SALT_PYTHON is not set');
+  const folder = mkdtempSync(join(scratch, 'site-'));
+  const [states, pillar, config] = ['states', 'pillar', 'master'].map((name) => join(folder, name));
+  writeTree(states, USUAL);
+  writeMastersFiles(states, pillar);
+  writeFileSync(config, JSON.stringify({ pillar_roots: { base: [pillar] } }));
+  const grains = { id: 'web1', os: 'Debian', os_family: 'Debian', kernel: 'Linux' };
+  const measure = ({ url }) => timesFromSalt({ url, states, pillar, grains });
+  const times = await withSaltern(states, join(folder, 'cache'), measure, { SALTERN_CONFIG: config });
+  const targets = { highstate: 10, pillar: 3 };
+  for (const [what, [own, served]] of Object.entries(times)) {
+    const figure = `${served.toFixed(1)} ms, ${own.toFixed(0)} ms, ${(own / served).toFixed(1)}x`;
+    report(`in Salt, the ${what}: ours, Salt, ratio`, figure, own / served >= (targets[what] ?? 0));
+  }
+}
+
+function start() {
+  const [[, bare], ...commands] = Object.entries(startTimes(join(scratch, 'cache')));
+  for (const [name, times] of commands) {
+    const ratio = median(times) / median(bare);
+    const figure = `${median(times).toFixed(0)} ms, ${median(bare).toFixed(0)} ms, ${ratio.toFixed(1)}x`;
+    report(`${name}, node -e 0, ratio`, figure, ratio <= 3);
+  }
 }
 
 async function python() {
@@ -268,7 +296,9 @@ async function memory() {
   });
 }
 
-const PARTS = new Map(Object.entries({ salt, python, hits, latency, batch, scaling, memory }));
+const PARTS = new Map(
+  Object.entries({ salt, 'from-salt': fromSalt, start, python, hits, latency, batch, scaling, memory }),
+);
 try {
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : PARTS.keys()) {
     if (!PARTS.has(name)) throw new Error(`the parts are ${[...PARTS.keys()].join(', ')}`);

@@ -16,35 +16,44 @@ Ask a saltern service about this minion.
         saltern.public_pillar: [users:*:shell]
 """
 
+import base64
 import collections.abc
-import contextlib
 import copy
 import fnmatch
 import http.client
 import json
+import logging
 import math
+import os
+import pathlib
+import re
 import ssl
+import threading
 import urllib.parse
 from typing import Any, Callable, Iterator
 
+import salt.config
 import salt.utils.args
 import salt.utils.decorators.jinja
 import salt.utils.functools
 import salt.utils.mine
 import salt.utils.templates  # Importing it registers Salt's Jinja filters.
-import salt.utils.yaml
 from salt.exceptions import CommandExecutionError
+from salt.renderers.yaml import OrderedDict  # The class that this release loads an SLS into.
+
+log = logging.getLogger(__name__)
 
 # In a state run, Salt takes these from the master, whatever the minion's own config says.
 MASTERS_OPTS = """
     default_top env_order file_roots jinja_env jinja_lstrip_blocks jinja_sls_env jinja_trim_blocks
-    nodegroups state_auto_order state_top state_top_saltenv top_file_merging_strategy
+    nodegroups renderer state_auto_order state_top state_top_saltenv top_file_merging_strategy
 """.split()
 
 # An option may hold a password under any name, so only those known to be harmless are sent.
 HARMLESS_OPTS = MASTERS_OPTS + """
     __cli __role allow_undefined cachedir conf_file config_dir disabled_requisites extension_modules
-    file_client hash_type id local master master_port master_type pillar_merge_lists
+    file_client gpg_decrypt_must_succeed hash_type id local master master_port master_type
+    mine_get pillar_includes_override_sls pillar_merge_lists
     pillar_raise_on_missing pillar_roots pillar_source_merging_strategy pillarenv
     pillarenv_from_saltenv pki_dir root_dir saltenv sock_dir test transport user
 """.split()
@@ -57,6 +66,25 @@ NEVER_STORED = ["pillar.*", "config.*", "sdb.*", "mine.*"]
 
 # A shorter value of the pillar would be found in almost any text.
 DISTINCTIVE_LENGTH = 4
+
+# The modules of which the service has functions built in. A test holds this to the service's list.
+BUILT_IN_MODULES = """
+    config cp defaults file grains hashutil jinja log match netaddress network pillar pkg slsutil test
+""".split()
+
+# JSON with tags for what JSON lacks. Python reads it many times as fast as YAML.
+TYPED_JSON = "application/vnd.saltern.typed+json"
+TAGS: dict[str, Callable[[Any], Any]] = {
+    "!tuple": tuple,
+    "!set": set,
+    "!bytes": base64.b64decode,
+    "!float": float,
+    "!dict": dict,
+    "!ordered": OrderedDict,
+}
+
+# Each thread's open connection.
+KEPT = threading.local()
 
 
 def ping():
@@ -90,7 +118,7 @@ def sent_opts(opts=None):
     }
 
 
-def ask(route, **fields):
+def ask(route, run_opts=None, relay_logs=False, **fields):
     """
     Post to a rendering route, with this minion's id, grains, pillar and options
     unless ``fields`` has others, and return the whole reply. A field of None is left out.
@@ -98,18 +126,22 @@ def ask(route, **fields):
     A call that the service needs is run here if ``saltern.allow`` names it, and
     is appended to ``answers``, so that a later request can use the same list.
 
+    ``run_opts`` are the options of a state run or of a pillar, which has its own. With
+    ``relay_logs``, the templates' log calls and the service's warnings go to Salt's log.
+
     CLI Example:
 
     .. code-block:: bash
 
         salt '*' saltern.ask map path=chrony/map.jinja value=chrony explain=True
     """
-    request = {**_minion_fields(), **salt.utils.args.clean_kwargs(**fields)}
-    request = {name: value for name, value in request.items() if value is not None}
+    request = _request(run_opts, salt.utils.args.clean_kwargs(**fields))
     rounds = _setting("max_rounds", 100, int)
     while True:
         reply = _exchange("POST", route.lstrip("/"), request)
         if reply.get("code") != "needs_answer":
+            if relay_logs:
+                _relay_logs(reply)
             return reply
         if rounds <= 0:
             raise _failure(reply, "the template needs more calls than saltern.max_rounds allows")
@@ -133,6 +165,7 @@ def show_sls(mods=None, **fields):
 def check(mods=None, **fields):
     """
     What would fail in applying ``mods``, or the highstate. Fails if a finding is an error.
+    The calls that ``saltern.allow`` names are run, and the others are unknown.
 
     CLI Example:
 
@@ -140,7 +173,7 @@ def check(mods=None, **fields):
 
         salt '*' saltern.check
     """
-    findings = ask("check", sls=mods and salt.utils.args.split_input(mods), **fields)["data"]
+    findings = _answered_check(mods, fields)[0]["data"]
     if any(finding["severity"] == "error" for finding in findings):
         __context__["retcode"] = 1
     return findings
@@ -166,7 +199,7 @@ def describe(mods: Any = None) -> dict[str, Any]:
     entry.update({name: __opts__[name] for name in ("saltenv", "pillarenv") if __opts__.get(name)})
     mine, mine_config, withheld_mine = _own_mine(storable)
     answers, withheld_answers = [], set()
-    for answer in _allowed_answers(mods):
+    for answer in _answered_check(mods, {})[1] if _patterns("allow") else []:
         if storable(answer["fun"], [answer["args"], answer["kwargs"], answer["result"]]):
             answers.append(_plain(answer, set()))
         else:
@@ -175,26 +208,31 @@ def describe(mods: Any = None) -> dict[str, Any]:
     return {**entry, "mine": mine, "mine_config": mine_config, "answers": answers, "withheld": withheld}
 
 
-def _allowed_answers(mods: Any) -> list[dict[str, Any]]:
-    """A check goes on past the calls that are not allowed, and reaches the templates of managed files too."""
-    answers: list[dict[str, Any]] = []
+def _answered_check(mods: Any, fields: dict[str, Any]) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """
+    The last reply and its answers. A check goes on past the calls that are not allowed,
+    and reaches the templates of managed files too.
+    """
+    answers: list[dict[str, Any]] = list(fields.get("answers") or [])
     failed: list[dict[str, Any]] = []
     allowed = _patterns("allow")
     sls = mods and salt.utils.args.split_input(mods)
-    while allowed:
-        needs = ask("check", sls=sls, answers=answers, show_needs=True)["needs"]
+    while True:
+        reply = ask("check", **{"sls": sls, **fields, "answers": answers, "show_needs": True})
+        needs = reply["needs"]
         # One at a time, since an answer may show that a later call is never made.
         call = next((call for call in needs if _matches(call["fun"], allowed) and call not in failed), None)
         if call is None:
-            break
+            return reply, answers
         if len(answers) + len(failed) >= _setting("max_rounds", 100, int):
             raise CommandExecutionError("the states make more calls than saltern.max_rounds allows")
         try:
             answer = _answer(call, {"code": "needs_answer"})
-            answers.append(_plain(answer, set()))
-        except CommandExecutionError:
+            _typed(answer)  # It fails for a result that cannot be sent.
+            answers.append(answer)
+        except CommandExecutionError as exc:
+            log.warning("%s", exc)
             failed.append(call)
-    return answers
 
 
 def _own_mine(storable: Callable[[str, Any], bool]) -> tuple[dict[str, Any], dict[str, Any], list[str]]:
@@ -256,20 +294,60 @@ def _storable(grains: dict[str, Any]) -> Callable[[str, Any], bool]:
     return storable
 
 
-def _minion_fields():
-    opts = sent_opts()
-    if __opts__["file_client"] != "local":
-        # The service reads the master's config, so its values stand.
-        opts = {name: value for name, value in opts.items() if name not in MASTERS_OPTS}
-    return {
-        "id": __opts__["id"],
-        "saltenv": __opts__.get("saltenv"),
+def _request(run_opts: Any, fields: dict[str, Any]) -> dict[str, Any]:
+    """Every request is made here: this minion, with ``fields`` laid over it."""
+    opts = __opts__ if run_opts is None else run_opts
+    # Outside a run, a minion does not know these. The service reads the master's config, so its values stand.
+    masters = MASTERS_OPTS if run_opts is None and opts["file_client"] != "local" else []
+    request = {
+        "id": opts["id"],
+        "saltenv": opts.get("saltenv"),
         "grains": __grains__,
         "pillar": __pillar__,
-        "opts": opts,
+        "opts": {name: value for name, value in sent_opts(opts).items() if name not in masters},
+        "overridden": _overridden(),
         "profile": "salt-3007",
         "answers": [],
+        **fields,
     }
+    stock = salt.config.DEFAULT_MINION_OPTS
+    known = {*(request["opts"] or {}), *masters, "grains", "pillar"}
+    changed = (name for name in {*opts, *stock} - known if opts.get(name) != stock.get(name))
+    request.setdefault("withheld_opts", sorted(filter(None, map(str, changed))))
+    return {name: value for name, value in request.items() if value is not None}
+
+
+def _overridden() -> list[str]:
+    """The service's built-in modules and functions that a custom module replaces here."""
+    folders = [pathlib.Path(__opts__["extension_modules"], "modules")]
+    for folder in __opts__.get("module_dirs") or []:
+        folders += [pathlib.Path(folder, name) for name in ("", "modules", "_modules")]
+    names = {name for name in __opts__.get("providers") or {} if name in BUILT_IN_MODULES}
+    for file in (file for folder in folders for file in folder.glob("*.py")):
+        # Of two files with one name, the loader sees only the custom one.
+        if file.stem in BUILT_IN_MODULES:
+            names.add(file.stem)
+        elif not file.stem.startswith("saltern"):
+            names.update(_taken_by(file))
+    return sorted(names)
+
+
+def _taken_by(file: pathlib.Path) -> Iterator[str]:
+    """The functions that a file has under a built-in module's name. Only the loader knows who wins."""
+    source = file.read_text(errors="replace")
+    for module in set(re.findall(r"""(?:__virtualname__ *=|return) *["'](\w+)["']""", source)):
+        for name in re.findall(r"^def ([a-z]\w*?)_?\(", source, re.M) if module in BUILT_IN_MODULES else []:
+            function = __salt__.get(f"{module}.{name}")
+            if function is not None and ".ext." in function.__module__:
+                yield f"{module}.{name}"
+
+
+def _relay_logs(reply: dict[str, Any]) -> None:
+    for entry in reply["logs"]:
+        level = logging.getLevelName(entry["level"].upper())
+        log.log(level if isinstance(level, int) else logging.ERROR, "%s", entry["message"])
+    for warning in reply["warnings"]:
+        log.warning("%s%s", _place(warning), warning["detail"])
 
 
 def _setting(name, default, kind):
@@ -327,13 +405,52 @@ def _plain(value, beyond_json):
     return value
 
 
-def _encode(request):
-    """JSON is much quicker to write, but only YAML keeps ``80`` as a key, and bytes."""
-    beyond_json = set()
-    body = _plain(request, beyond_json)
-    if beyond_json:
-        return "application/yaml", salt.utils.yaml.safe_dump(body, sort_keys=False).encode()
-    return "application/json", json.dumps(body).encode()
+def _typed(value: Any) -> Any:
+    """``value`` with the tags of typed JSON."""
+    if value is None or isinstance(value, (str, int)):
+        return value
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    if isinstance(value, collections.abc.Mapping):
+        is_ordered = isinstance(value, collections.OrderedDict)
+        if not is_ordered and all(isinstance(key, str) and key[:1] != "!" for key in value):
+            return {key: _typed(item) for key, item in value.items()}
+        return {"!ordered" if is_ordered else "!dict": [_typed(list(pair)) for pair in value.items()]}
+    if isinstance(value, tuple):
+        return {"!tuple": _typed(list(value))}
+    if isinstance(value, bytes):
+        return {"!bytes": base64.b64encode(value).decode()}
+    if isinstance(value, float):
+        return value if math.isfinite(value) else {"!float": repr(value)}
+    raise CommandExecutionError(f"a value of type {type(value).__name__} cannot be sent to saltern")
+
+
+def _untagged(mapping: dict[str, Any]) -> Any:
+    if len(mapping) == 1:
+        for key, content in mapping.items():
+            if key in TAGS:
+                return TAGS[key](content)
+    return mapping
+
+
+def _send(url: urllib.parse.SplitResult, *request: Any) -> tuple[http.client.HTTPResponse, bytes]:
+    """Sends on this thread's kept connection. No request changes anything, so one may be repeated."""
+    # A forked process must not share its parent's socket.
+    key = (os.getpid(), url, __opts__.get("saltern.timeout"), __opts__.get("saltern.ca_file"))
+    if getattr(KEPT, "key", None) != key:
+        KEPT.connection, KEPT.key = _connection(url), key
+    connection = KEPT.connection
+    while True:
+        was_open = connection.sock is not None
+        try:
+            connection.request(*request)
+            response = connection.getresponse()
+            return response, response.read()
+        except BaseException as exc:
+            connection.close()
+            # The service, or a proxy, may have closed it while it was idle.
+            if not (was_open and isinstance(exc, (ConnectionError, ssl.SSLError))):
+                raise
 
 
 def _connection(url):
@@ -350,10 +467,9 @@ def _exchange(method, route, request=None):
     url = urllib.parse.urlsplit(_setting("url", "http://127.0.0.1:8080", str))
     if url.scheme not in ("http", "https") or not url.hostname:
         raise CommandExecutionError("the option saltern.url must start with http:// or https:// and a host")
-    # A YAML reply keeps keys that are not strings.
-    headers, body = {"Accept": "application/yaml"}, None
+    headers, body = {"Accept": TYPED_JSON}, None
     if request is not None:
-        headers["Content-Type"], body = _encode(request)
+        headers["Content-Type"], body = TYPED_JSON, json.dumps(_typed(request)).encode()
     token = _setting("token", "", str).strip()
     if not token.isprintable():
         raise CommandExecutionError("the option saltern.token must be one line")
@@ -362,16 +478,13 @@ def _exchange(method, route, request=None):
 
     service = f"saltern at {url.netloc.rpartition('@')[2]}"
     try:
-        with contextlib.closing(_connection(url)) as connection:
-            connection.request(method, f"{url.path.rstrip('/')}/{route}", body, headers)
-            response = connection.getresponse()
-            content = response.read()
+        response, content = _send(url, method, f"{url.path.rstrip('/')}/{route}", body, headers)
     except (OSError, ValueError, http.client.HTTPException) as exc:
         raise CommandExecutionError(f"cannot reach {service}: {exc}") from exc
 
     media_type = response.headers.get_content_type()
-    if response.status == 200 and media_type in ("application/yaml", "application/json"):
-        return salt.utils.yaml.safe_load(content)
+    if response.status == 200 and media_type in (TYPED_JSON, "application/json"):
+        return json.loads(content, object_hook=_untagged)
     if media_type != "application/problem+json":
         raise CommandExecutionError(f"{service} answered {response.status}, in {media_type}")
     problem = json.loads(content)

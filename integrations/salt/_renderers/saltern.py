@@ -10,17 +10,13 @@ as Salt would is refused.
 """
 
 import io
-import logging
 import os
 import pathlib
 import re
 
-import salt.config
 import salt.utils.files
 import salt.utils.templates
 from salt.exceptions import CommandExecutionError, SaltRenderError
-
-log = logging.getLogger(__name__)
 
 STOCK_CACHE = "/var/cache/salt/minion/files/"
 
@@ -43,10 +39,7 @@ def render(template, saltenv="base", sls="", argline="", context=None, tmplpath=
     source = template if isinstance(template, str) else template.read()
     request = _request(source, saltenv, tmplpath, variables, kws.get("_pillar_rend", False))
 
-    reply = _ask("render", request, renderer="jinja")
-    _check_options(request)
-    _relay_logs(reply)
-    text = reply["text"]
+    text = _ask("render", request, renderer="jinja", relay_logs=True)["text"]
     if argline:
         return io.StringIO(text)
     try:
@@ -75,10 +68,9 @@ def _request(source, saltenv, tmplpath, variables, is_pillar):
         roots = [os.path.join(__opts__["cachedir"], "files", saltenv)]
     path = _path_in(roots, tmplpath)
     request = {
-        "id": __opts__["id"],
+        "run_opts": __opts__,
         "grains": __grains__,
         "pillar": __pillar__,
-        "opts": __salt__["saltern.sent_opts"](__opts__),
         # A pillar's environment need not be one of the file roots.
         "saltenv": None if is_pillar else saltenv,
         "files": {path: source},
@@ -133,21 +125,3 @@ def _add_pillar_imports(source, roots, files):
         with salt.utils.files.fopen(found, "rb") as file:
             files[name] = file.read().decode()
         _add_pillar_imports(files[name], roots, files)
-
-
-def _check_options(request):
-    """Refuse a render that read an option which was kept back: it saw the stock value, or none."""
-    stock = salt.config.DEFAULT_MINION_OPTS
-    for key in _ask("context", request, renderer="jinja")["reads"]["opts"]:
-        name = key if key in __opts__ else key.partition(":")[0]
-        is_known = name in request["opts"] or name in ("grains", "pillar")
-        if not is_known and __opts__.get(name) != stock.get(name):
-            raise _refusal(f"the template reads the option {name}, which is not in saltern.send_opts")
-
-
-def _relay_logs(reply):
-    for entry in reply["logs"]:
-        level = logging.getLevelName(entry["level"].upper())
-        log.log(level if isinstance(level, int) else logging.ERROR, "%s", entry["message"])
-    for warning in reply["warnings"]:
-        log.warning("%s:%s: %s", warning.get("file"), warning.get("line"), warning["detail"])
