@@ -490,6 +490,13 @@ components:
               items:
                 $ref: "#/components/schemas/LowChunk"
           description: High data by ID, or the list of low chunks.
+        top:
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              type: string
+          description: SLS names by saltenv, as `state.show_top` gives them.
         warnings:
           type: array
           items:
@@ -1181,6 +1188,24 @@ paths:
                   type: object
                   additionalProperties: true
                   description: Merged over the minion's default options.
+                withheld_opts:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An option's name.
+                  description: Options that the minion has and `opts` lacks. A template that reads
+                    one fails.
+                overridden:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: "`module.function`, or a whole module."
+                  description: Built-in functions that the minion's own modules replace. Their
+                    calls need an answer.
                 answers:
                   type: array
                   items:
@@ -1384,6 +1409,24 @@ paths:
                   type: object
                   additionalProperties: true
                   description: Merged over the minion's default options.
+                withheld_opts:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An option's name.
+                  description: Options that the minion has and `opts` lacks. A template that reads
+                    one fails.
+                overridden:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: "`module.function`, or a whole module."
+                  description: Built-in functions that the minion's own modules replace. Their
+                    calls need an answer.
                 answers:
                   type: array
                   items:
@@ -1582,6 +1625,24 @@ paths:
                   type: object
                   additionalProperties: true
                   description: Merged over the minion's default options.
+                withheld_opts:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An option's name.
+                  description: Options that the minion has and `opts` lacks. A template that reads
+                    one fails.
+                overridden:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: "`module.function`, or a whole module."
+                  description: Built-in functions that the minion's own modules replace. Their
+                    calls need an answer.
                 answers:
                   type: array
                   items:
@@ -1708,6 +1769,17 @@ paths:
                     maxLength: 4096
                     description: An SLS name, or a glob.
                   description: "Absent: the highstate."
+                top:
+                  type: object
+                  additionalProperties:
+                    type: array
+                    items:
+                      type: string
+                  description: SLS names by saltenv, to compile in place of what the top files
+                    give.
+                show_top:
+                  type: boolean
+                  description: "Adds `top`: what the top files give."
                 format:
                   type: string
                   enum:
@@ -1758,6 +1830,24 @@ paths:
                   type: object
                   additionalProperties: true
                   description: Merged over the minion's default options.
+                withheld_opts:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An option's name.
+                  description: Options that the minion has and `opts` lacks. A template that reads
+                    one fails.
+                overridden:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: "`module.function`, or a whole module."
+                  description: Built-in functions that the minion's own modules replace. Their
+                    calls need an answer.
                 answers:
                   type: array
                   items:
@@ -1909,6 +1999,24 @@ paths:
                   type: object
                   additionalProperties: true
                   description: Merged over the minion's default options.
+                withheld_opts:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An option's name.
+                  description: Options that the minion has and `opts` lacks. A template that reads
+                    one fails.
+                overridden:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: "`module.function`, or a whole module."
+                  description: Built-in functions that the minion's own modules replace. Their
+                    calls need an answer.
                 answers:
                   type: array
                   items:
@@ -2008,6 +2116,9 @@ paths:
                       description: A colon path, such as `service:name`.
                   description: "Adds `origins`: what set each key, and what that overrode. With a
                     path, `data` and `origins` are those of that key."
+                require_roots:
+                  type: boolean
+                  description: Fails if no pillar is mounted, which would give an empty one.
                 saltenv:
                   type: string
                   minLength: 1
@@ -2052,6 +2163,24 @@ paths:
                   type: object
                   additionalProperties: true
                   description: Merged over the minion's default options.
+                withheld_opts:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An option's name.
+                  description: Options that the minion has and `opts` lacks. A template that reads
+                    one fails.
+                overridden:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: "`module.function`, or a whole module."
+                  description: Built-in functions that the minion's own modules replace. Their
+                    calls need an answer.
                 answers:
                   type: array
                   items:
@@ -2235,6 +2364,24 @@ paths:
                   type: object
                   additionalProperties: true
                   description: Merged over the minion's default options.
+                withheld_opts:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An option's name.
+                  description: Options that the minion has and `opts` lacks. A template that reads
+                    one fails.
+                overridden:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: "`module.function`, or a whole module."
+                  description: Built-in functions that the minion's own modules replace. Their
+                    calls need an answer.
                 answers:
                   type: array
                   items:
@@ -2410,6 +2557,24 @@ paths:
                   type: object
                   additionalProperties: true
                   description: Merged over the minion's default options.
+                withheld_opts:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An option's name.
+                  description: Options that the minion has and `opts` lacks. A template that reads
+                    one fails.
+                overridden:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: "`module.function`, or a whole module."
+                  description: Built-in functions that the minion's own modules replace. Their
+                    calls need an answer.
                 answers:
                   type: array
                   items:

@@ -26,6 +26,10 @@ export interface MinionRequest {
   pillar_override?: Mapping;
   /** Merged over the minion's default options. */
   opts?: Mapping;
+  /** Options that the minion has and `opts` lacks. A template that reads one fails. */
+  withheld_opts?: string[];
+  /** Built-in functions that the minion's own modules replace. Their calls need an answer. */
+  overridden?: string[];
   /** Results for the functions that need the minion. */
   answers?: Answer[];
   /** What a call with no answer does. Default: `unknown` for `/check` and `/diff`, otherwise `fail`. */
@@ -300,6 +304,10 @@ export interface ContextReply extends Reply<Mapping> {
 export interface StatesRequest extends MinionRequest {
   /** Absent: the highstate. */
   sls?: string[];
+  /** SLS names by saltenv, to compile in place of what the top files give. */
+  top?: Record<string, string[]>;
+  /** Adds `top`: what the top files give. */
+  show_top?: boolean;
   /** As `state.show_sls` (the default), or as `state.show_lowstate`. */
   format?: 'high' | 'low';
 }
@@ -315,7 +323,10 @@ export interface LowChunk {
   [field: string]: unknown;
 }
 
-export type StatesReply = Reply<HighData | LowChunk[]>;
+export interface StatesReply extends Reply<HighData | LowChunk[]> {
+  /** SLS names by saltenv, as `state.show_top` gives them. */
+  top?: Record<string, string[]>;
+}
 
 export interface TopRequest extends MinionRequest {
   /** Adds `origins`: the line of the top file that names each SLS. */
@@ -330,6 +341,8 @@ export interface TopReply extends Reply<Record<string, string[]>> {
 export interface PillarRequest extends MinionRequest {
   /** Adds `origins`: what set each key, and what that overrode. With a path, `data` and `origins` are those of that key. */
   explain?: boolean | string;
+  /** Fails if no pillar is mounted, which would give an empty one. */
+  require_roots?: boolean;
 }
 
 export interface PillarReply extends Reply<Mapping> {
