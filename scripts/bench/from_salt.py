@@ -98,7 +98,7 @@ with tempfile.TemporaryDirectory() as scratch:
     }
     minion = {**salt.config.apply_minion_config({**config, "id": grains["id"]}), "grains": grains}
     own = salt.state.HighState(dict(minion))
-    served = own.state.functions["saltern.apply"].__globals__["ServedHighState"](dict(minion))
+    served = own.state.utils["saltern.run_served"].__globals__["ServedHighState"](dict(minion))
     figures = {"highstate": side_by_side(highstate_of(own), highstate_of(served))}
 
     master = salt.config.apply_master_config({**config, "id": "master"})

@@ -4,7 +4,11 @@ import { folderOf, serve } from '../service/serving.js';
 const TYPED = 'application/vnd.saltern.typed+json';
 
 async function served(files = {}, master = {}) {
-  const folder = folderOf({ 'states/a.sls': '', ...files, config: JSON.stringify({ file_roots: { base: ['states'] }, ...master }) });
+  const folder = folderOf({
+    'states/a.sls': '',
+    ...files,
+    config: JSON.stringify({ file_roots: { base: ['states'] }, ...master }),
+  });
   const { url } = await serve({ SALTERN_CONFIG: `${folder}/config`, SALTERN_WORKERS: '1' });
   return async (route, body) => {
     const headers = { 'content-type': TYPED, accept: TYPED };
@@ -16,7 +20,12 @@ test('typed JSON keeps what JSON would change, both ways', async () => {
   const post = await served();
   const pillar = {
     tuple: { '!tuple': [12, { '!bytes': '/w==' }] },
-    ports: { '!dict': [[80, 'http'], ['80', { '!float': '-inf' }]] },
+    ports: {
+      '!dict': [
+        [80, 'http'],
+        ['80', { '!float': '-inf' }],
+      ],
+    },
     ordered: { '!ordered': [['b', { '!set': [1] }]] },
     lookalike: { '!dict': [['!tuple', 1]] },
   };
@@ -33,19 +42,32 @@ test('what the minion kept back is never made up, though the file is in the cach
     'states/grain.sls': "x: {{ salt['grains.get']('id') }}",
   });
   for (const id of ['a', 'b']) {
-    expect((await post('/render', { id, sls: 'option', withheld_opts: ['other'] })).data).toEqual({ '!ordered': [['x', 'none']] });
+    expect((await post('/render', { id, sls: 'option', withheld_opts: ['other'] })).data).toEqual({
+      '!ordered': [['x', 'none']],
+    });
     expect((await post('/render', { id, sls: 'grain', overridden: ['grains.item'] })).text).toBe(`x: ${id}`);
   }
-  expect(await post('/render', { id: 'a', sls: 'option', withheld_opts: ['site'] })).toMatchObject({ code: 'unsupported', file: 'option.sls' });
+  expect(await post('/render', { id: 'a', sls: 'option', withheld_opts: ['site'] })).toMatchObject({
+    code: 'unsupported',
+    file: 'option.sls',
+  });
   for (const name of ['grains', 'grains.get'])
-    expect((await post('/render', { id: 'a', sls: 'grain', overridden: [name] })).needs).toMatchObject([{ fun: 'grains.get' }]);
+    expect((await post('/render', { id: 'a', sls: 'grain', overridden: [name] })).needs).toMatchObject([
+      { fun: 'grains.get' },
+    ]);
 });
 
 test('/states shows the top, or takes one', async () => {
-  const post = await served({ 'states/top.sls': "base: {'*': [one]}", 'states/one.sls': 'one: test.nop', 'states/two.sls': 'two: test.nop' });
+  const post = await served({
+    'states/top.sls': "base: {'*': [one]}",
+    'states/one.sls': 'one: test.nop',
+    'states/two.sls': 'two: test.nop',
+  });
   const shown = await post('/states', { show_top: true, format: 'low' });
   expect(shown).toMatchObject({ top: { base: ['one'] }, data: [{ name: 'one' }] });
-  expect((await post('/states', { top: { base: ['two'] }, format: 'low' })).data).toMatchObject([{ name: 'two' }]);
+  expect((await post('/states', { top: { base: ['two'] }, format: 'low' })).data).toMatchObject([
+    { name: 'two' },
+  ]);
   expect((await post('/states', { top: { base: ['three'] } })).detail).toContain('three');
   expect(await post('/states', { top: {}, sls: ['one'] })).toMatchObject({ status: 400 });
   expect(await post('/pillar', { require_roots: true })).toMatchObject({ status: 404 });

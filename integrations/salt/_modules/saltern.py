@@ -43,6 +43,8 @@ from salt.renderers.yaml import OrderedDict  # The class that this release loads
 
 log = logging.getLogger(__name__)
 
+__outputter__ = {"apply": "highstate"}
+
 # In a state run, Salt takes these from the master, whatever the minion's own config says.
 MASTERS_OPTS = """
     default_top env_order file_roots jinja_env jinja_lstrip_blocks jinja_sls_env jinja_trim_blocks
@@ -160,6 +162,23 @@ def show_sls(mods=None, **fields):
         salt '*' saltern.show_sls chrony
     """
     return ask("states", sls=mods and salt.utils.args.split_input(mods), **fields)["data"]
+
+
+def apply(mods: Any = None, **kwargs: Any) -> Any:
+    """
+    As ``state.apply``, with the high data from the service in one request.
+    It takes the same arguments, such as ``test``, ``pillar``, ``saltenv`` and ``queue``.
+
+    CLI Example:
+
+    .. code-block:: bash
+
+        salt '*' saltern.apply
+        salt '*' saltern.apply chrony test=True
+    """
+    if "saltern.run_served" not in __utils__:
+        raise CommandExecutionError("saltern.apply needs the folder _utils of the integration: run saltutil.sync_all")
+    return __utils__["saltern.run_served"](__salt__["state.apply"], mods, kwargs)
 
 
 def check(mods=None, **fields):
@@ -327,7 +346,7 @@ def _overridden() -> list[str]:
         # Of two files with one name, the loader sees only the custom one.
         if file.stem in BUILT_IN_MODULES:
             names.add(file.stem)
-        elif not file.stem.startswith("saltern"):
+        elif file.stem != "saltern":
             names.update(_taken_by(file))
     return sorted(names)
 

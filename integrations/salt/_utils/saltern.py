@@ -1,13 +1,13 @@
 """
-``saltern.apply``, which is ``state.apply`` with high data from the service. Salt's own
-function runs, and only its compiler is replaced. So it takes the same arguments.
+The work of ``saltern.apply``. Salt's own ``state.apply`` runs, and only its compiler
+is replaced. So the arguments, the checks and the return codes are Salt's.
 """
 
 import contextlib
 import os
 import pathlib
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import salt.payload
@@ -15,33 +15,16 @@ import salt.state
 import salt.utils.files
 from salt.exceptions import CommandExecutionError, SaltRenderError
 
-__virtualname__ = "saltern"
-__outputter__ = {"apply": "highstate"}
-
 __opts__: dict[str, Any]
-__salt__: dict[str, Any]
 
 Matches = dict[str, list[str]]
 
 
-def __virtual__() -> str:
-    return __virtualname__
-
-
-def apply(mods: Any = None, **kwargs: Any) -> Any:
-    """
-    As ``state.apply``, with its arguments, such as ``test``, ``pillar``, ``saltenv`` and ``queue``.
-
-    CLI Example:
-
-    .. code-block:: bash
-
-        salt '*' saltern.apply
-        salt '*' saltern.apply chrony test=True
-    """
+def run_served(state_apply: Callable[..., Any], mods: Any, kwargs: dict[str, Any]) -> Any:
+    """Calls ``state.apply`` with a ``ServedHighState``."""
     _show_as_state_run(kwargs.get("__pub_jid"))
     with _next_highstate_served():
-        return __salt__["state.apply"](mods, **kwargs)
+        return state_apply(mods, **kwargs)
 
 
 class ServedHighState(salt.state.HighState):  # type: ignore[misc]
