@@ -107,8 +107,8 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Place"
-          description: "With `explain`, for Jinja: the place that wrote each line of
-            `text`."
+          description: "With `explain`: the place that wrote each line of `text`. Liquid
+            gives none."
         warnings:
           type: array
           items:

@@ -57,3 +57,23 @@ test("the pillar's files need the scope pillar, and all files need a token", asy
   expect((await get('/file?root=pillar&path=top.sls', ALL)).text).toBe('needle: secret\n');
   expect((await server.get('/file?path=a.sls')).status).toBe(401);
 });
+
+test('a config and a pillar inside a state root are withheld as they are from a render', async () => {
+  const tokens = [{ token: RENDER, scopes: ['render'] }];
+  const config = JSON.stringify({
+    file_roots: { base: ['.'] },
+    pillar_roots: { base: ['pillar'] },
+    saltern: { tokens },
+  });
+  const root = folderOf({ 'a.sls': 'open: 1', 'pillar/p.sls': 'key: hidden', config });
+  const nested = await serve({ SALTERN_CONFIG: join(root, 'config'), SALTERN_WORKERS: '1' });
+  const ask = (path) => nested.get(path, { authorization: `Bearer ${RENDER}` });
+  for (const path of ['pillar/p.sls', 'config'])
+    expect((await ask(`/file?path=${path}`)).json.text).toBeUndefined();
+  for (const [search, count] of [
+    ['open', 1],
+    ['hidden', 0],
+    [RENDER, 0],
+  ])
+    expect((await ask(`/files?search=${search}`)).json.matches.length).toBe(count);
+});

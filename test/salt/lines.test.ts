@@ -32,3 +32,11 @@ test('the lines of one expression share its place, and lines come only on reques
   expect(linesOf(request)).toEqual(['a < t.j2:1', 'b < t.j2:2', 'c < t.j2:2', 'd < t.j2:3']);
   expect(ask('render', request).lines).toBeUndefined();
 });
+
+test.each([
+  ['t.tftpl', `a\n%{ for x in list ~}\nv \${x}\n%{ endfor ~}\nz\n`],
+  ['t.gotmpl', 'a\n{{ range .list -}}\nv {{ . }}\n{{ end -}}\nz\n'],
+])('the lines of %s are found too', (path, text) => {
+  const lines = linesOf({ path, files: { [path]: text }, context: { list: [1, 2] } });
+  expect(lines).toEqual([`a < ${path}:1`, `v 1 < ${path}:3`, `v 2 < ${path}:3`, `z < ${path}:5`]);
+});

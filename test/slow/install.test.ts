@@ -60,6 +60,7 @@ test.for(Object.keys(SOURCES))(
     });
     const states = await post('/states', { sls: ['chrony'], platform: 'debian-12' });
     expect(JSON.stringify(states.data ?? states)).toContain('"__sls__":"chrony.install"');
+    expect((await fetch(`${url}/workbench/main.js`)).status).toBe(200);
     expect((await fetch(`${url}/docs/static/swagger-ui-bundle.js`)).status).toBe(200);
   },
 );

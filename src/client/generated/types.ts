@@ -197,7 +197,7 @@ export type RenderRequest = MinionRequest & {
 export interface RenderReply extends Reply<unknown> {
   /** The template engine's output. */
   text?: string;
-  /** With `explain`, for Jinja: the place that wrote each line of `text`. */
+  /** With `explain`: the place that wrote each line of `text`. Liquid gives none. */
   lines?: Place[];
 }
 

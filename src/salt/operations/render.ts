@@ -38,7 +38,7 @@ export const render = operation({
   reply: {
     'data?': anything('What the last renderer gave. A file template has none.'),
     'text?': text("The template engine's output."),
-    'lines?': listOf(PLACE, 'With `explain`, for Jinja: the place that wrote each line of `text`.'),
+    'lines?': listOf(PLACE, 'With `explain`: the place that wrote each line of `text`. Liquid gives none.'),
   },
   mode: ({ explain }) => (explain ? 'traced' : 'plain'),
   run(session, input) {

@@ -5,12 +5,12 @@ import { counted, Icon, Link, nameOf } from '../frame/parts.js';
 import { client, problemOf } from '../server/connection.js';
 import { kind, opened, peek, target } from '../state/documents.js';
 import { type Notice, notices, unanswered } from '../state/problems.js';
-import { answer, answers, ownSls, scope } from '../state/request.js';
+import { answer, answers, loading, ownSls, scope } from '../state/request.js';
 import { findings } from '../state/results.js';
-import { saltenv } from '../state/site.js';
 import { documentAt, go } from '../state/view.js';
 
 const MOST_SHOWN = 200;
+const LONGEST_CALL = 90;
 
 export function Problems(): VNode {
   const isHere = ({ document }: Notice): number => Number(document === opened.value);
@@ -57,7 +57,7 @@ export function Problems(): VNode {
           <li key={given.call} class="answered">
             <Icon name="check" />
             <code>
-              {given.label} → {given.result}
+              {shortened(given.label)} → {given.result}
             </code>
             <button
               type="button"
@@ -81,7 +81,7 @@ function seenIn({ states, checked, in_part }: Coverage): string {
   const isTarget = (place: Place): boolean => documentAt(place) === target.value;
   if (kind.value === 'map' || kind.value === 'top' || checked.some(isTarget))
     return `in ${counted(states, 'state')}`;
-  return in_part.some(isTarget) ? 'and this file is seen in part' : 'but the check did not reach this file';
+  return in_part.some(isTarget) ? 'seen in part' : 'but this file was not checked';
 }
 
 /** Chooses between the target's own SLS and the highstate, for the check, the changes and the graph alike. */
@@ -123,13 +123,18 @@ function NoticeRow({ notice }: { notice: Notice }): VNode {
   );
 }
 
+/** A call's arguments may be a whole pillar. */
+function shortened(label: string): string {
+  return label.length > LONGEST_CALL ? `${label.slice(0, LONGEST_CALL)}…)` : label;
+}
+
 function Ask({ label, call }: { label: string; call: Call }): VNode {
   const [fault, setFault] = useState('');
   const submit = async (form: HTMLFormElement): Promise<void> => {
     const source = String(new FormData(form).get('result')).trim() || "''";
     try {
       // An answer that is not YAML would spoil every request.
-      await client.value.render({ source, renderer: 'yaml', pillar: {}, grains: {}, saltenv: saltenv.value });
+      await client.value.render(loading(source));
       answer(call, label, source);
     } catch (error) {
       setFault(problemOf(error)?.detail ?? 'the server does not answer');
@@ -145,7 +150,7 @@ function Ask({ label, call }: { label: string; call: Call }): VNode {
       >
         <label>
           <span>
-            What does <code>{label}</code> give on the minion?
+            What does <code title={label}>{shortened(label)}</code> give on the minion?
           </span>
           <textarea
             name="result"

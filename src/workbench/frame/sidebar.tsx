@@ -194,6 +194,19 @@ function Row({
   );
 }
 
+/** The list is narrow, so the line is shown from just before what was found. */
+function Excerpt({ text, search }: { text: string; search: string }): VNode {
+  const at = Math.max(text.toLowerCase().indexOf(search.toLowerCase()), 0);
+  const end = at + search.length;
+  return (
+    <code class="name">
+      {at > 10 ? `…${text.slice(at - 9, at)}` : text.slice(0, at)}
+      <mark>{text.slice(at, end)}</mark>
+      {text.slice(end)}
+    </code>
+  );
+}
+
 function Found(): VNode {
   const search = words.value.trim();
   const parts = search.toLowerCase().split(/\s+/);
@@ -237,7 +250,7 @@ function Found(): VNode {
           <span class="name muted">
             {nameOf(document)}:{line}
           </span>
-          <code class="name">{text}</code>
+          <Excerpt text={text} search={search} />
         </button>
       ))}
       {named.length + lines.length === 0 && !isBusy && (

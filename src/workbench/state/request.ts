@@ -1,6 +1,6 @@
 /** The fields that every request of the page shares. */
 import { computed } from '@preact/signals';
-import type { Call, Mapping, MinionRequest, Profile } from '../../client/index.js';
+import type { Call, Mapping, MinionRequest, Profile, RenderRequest } from '../../client/index.js';
 import { isMapping } from '../server/exact.js';
 import { query } from '../server/query.js';
 import { saysAnything, Typed, toYaml } from '../server/yaml.js';
@@ -10,7 +10,7 @@ import { stored } from './stored.js';
 import { partsOf, view } from './view.js';
 
 /** By name, so that the compiler says when the client's type gains one. */
-const RELEASES: Record<Exclude<Profile, 'default'>, true> = {
+const RELEASES: Record<Exclude<Profile, 'default' | 'minion'>, true> = {
   'salt-3007': true,
   'salt-3004': true,
   'salt-3000': true,
@@ -53,6 +53,11 @@ function typed(document: string): Mapping | undefined {
   return saysAnything(text) ? (new Typed(text) as unknown as Mapping) : undefined;
 }
 
+/** Has the server load `source` as YAML, for no minion in particular. */
+export function loading(source: string): RenderRequest {
+  return { source, renderer: 'yaml', pillar: {}, grains: {}, profile: 'default', saltenv: saltenv.value };
+}
+
 /** The first of the typed mappings that the server cannot read. A whole request would only name its own line. */
 export const mistyped = query({
   route: 'render',
@@ -61,8 +66,7 @@ export const mistyped = query({
   async send(client, texts, options) {
     for (const [document, source = ''] of Object.entries(texts)) {
       if (!saysAnything(source)) continue;
-      const request = { source, renderer: 'yaml', pillar: {}, grains: {}, saltenv: saltenv.value };
-      const fault = await client.render(request, options).then(
+      const fault = await client.render(loading(source), options).then(
         ({ data }) =>
           isMapping(data) ? undefined : { detail: 'write a mapping, as in “key: value”', line: 1 },
         (error) => (error.problem?.status === 422 ? error.problem : Promise.reject(error)),
