@@ -7,10 +7,10 @@ function render(source, more) {
 
 describe('answers', () => {
   test('a call that needs the minion says exactly what to run', () => {
-    expect(render("\n{{ salt.mine.get(('a', 1), tgt_type='list') }}")).toMatchObject({
+    expect(render("\n{{ salt.mine.get(('a', 1), 'f', tgt_type='list') }}")).toMatchObject({
       code: 'needs_answer',
       line: 2,
-      needs: [{ fun: 'mine.get', args: [['a', 1]], kwargs: { tgt_type: 'list' } }],
+      needs: [{ fun: 'mine.get', args: [['a', 1], 'f'], kwargs: { tgt_type: 'list' } }],
     });
   });
 
