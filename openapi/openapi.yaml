@@ -150,9 +150,12 @@ components:
       type: string
       enum:
         - default
+        - salt-3008
         - salt-3007
+        - salt-3006
         - salt-3004
         - salt-3000
+        - minion
       description: The Salt release whose path variables are used.
     Failure:
       type: object
@@ -423,9 +426,12 @@ components:
                 type: object
                 properties:
                   default: {}
+                  salt-3008: {}
                   salt-3007: {}
+                  salt-3006: {}
                   salt-3004: {}
                   salt-3000: {}
+                  minion: {}
                 description: Null where a profile lacks the variable.
           description: "With `compare`: what the profiles disagree on."
         failures:
@@ -433,11 +439,17 @@ components:
           properties:
             default:
               $ref: "#/components/schemas/Problem"
+            salt-3008:
+              $ref: "#/components/schemas/Problem"
             salt-3007:
+              $ref: "#/components/schemas/Problem"
+            salt-3006:
               $ref: "#/components/schemas/Problem"
             salt-3004:
               $ref: "#/components/schemas/Problem"
             salt-3000:
+              $ref: "#/components/schemas/Problem"
+            minion:
               $ref: "#/components/schemas/Problem"
           description: "With `compare`: the profiles under which the render fails."
         warnings:
@@ -985,6 +997,125 @@ components:
           type: string
           description: Names the content of the roots. Send it back to render from the
             same files.
+    Effect:
+      type: object
+      required:
+        - kind
+        - detail
+        - minions
+      properties:
+        kind:
+          type: string
+          enum:
+            - fails
+            - gone
+            - differs
+            - order
+            - warns
+          description: The effects come in this order.
+        code:
+          type: string
+          description: As in an error or a finding.
+        detail:
+          type: string
+        file:
+          type: string
+          description: Relative to the roots.
+        line:
+          type: integer
+          description: The template's own line.
+        root:
+          type: string
+          enum:
+            - pillar
+            - states
+          description: Whether `file` is in the pillar or in the states.
+        cause:
+          type: string
+          description: The difference between the releases that brings it about.
+        change:
+          $ref: "#/components/schemas/Change"
+        minions:
+          type: array
+          items:
+            type: string
+    UpgradeReply:
+      type: object
+      required:
+        - data
+        - warnings
+        - summary
+        - coverage
+        - revision
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Effect"
+          description: Each effect once, with its minions.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: What could not be seen.
+        summary:
+          type: object
+          required:
+            - minions
+            - unaffected
+            - fails
+            - gone
+            - differs
+            - order
+            - warns
+          properties:
+            minions:
+              type: integer
+            unaffected:
+              type: integer
+            fails:
+              type: integer
+            gone:
+              type: integer
+            differs:
+              type: integer
+            order:
+              type: integer
+            warns:
+              type: integer
+          description: Counts of minions. One may count under several kinds.
+        coverage:
+          type: object
+          required:
+            - states
+            - in_part
+            - not_compared
+          properties:
+            states:
+              type: integer
+              description: How many states were compared.
+            in_part:
+              type: array
+              items:
+                type: string
+              description: The minions with files that fail under both releases.
+            not_compared:
+              type: array
+              items:
+                type: string
+              description: The minions of which no state was compared.
+        revision:
+          type: string
+          description: Names the content of the roots. Send it back to render from the
+            same files.
+    Release:
+      type: string
+      enum:
+        - "3006"
+        - "3007"
+        - "3008"
+      description: A major version of Salt. An absent `from` is each minion's own, by
+        its `saltversion` grain.
     Variable:
       type: object
       required:
@@ -2940,6 +3071,127 @@ paths:
             application/yaml:
               schema:
                 $ref: "#/components/schemas/DiffReply"
+            text/markdown:
+              schema:
+                type: string
+                description: At most 60,000 bytes.
+        default:
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /upgrade:
+    post:
+      operationId: upgrade
+      summary: Show what another release of Salt does to which minions
+      tags:
+        - Fleets
+      description: >-
+        What fails, which modules are gone, what renders differently, and which
+        states change their order.
+
+
+        A token needs the scope `render`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: &a11
+              type: object
+              required:
+                - to
+              properties:
+                from:
+                  $ref: "#/components/schemas/Release"
+                to:
+                  $ref: "#/components/schemas/Release"
+                request:
+                  type: object
+                  additionalProperties: true
+                  description: The fields of `/states` that the sides and the minions share.
+                minions:
+                  type: array
+                  items:
+                    type: object
+                    additionalProperties: true
+                    description: Fields laid over `request`, such as `id` and `grains`.
+                  maxItems: 10000
+                target:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "In place of `minions`: a compound target over the inventory, such
+                    as `web* and G@os:Debian`."
+                mask:
+                  type: string
+                  enum:
+                    - all
+                    - secrets
+                    - none
+                  description: "Which of the pillar's values show as `***`. Default: the setting
+                    `mask`, which is `all` unless it is changed."
+                show_pillar:
+                  type: boolean
+                  description: Shows the pillar's values in the changes, but not in errors. `mask`
+                    overrides it.
+              additionalProperties: false
+            examples:
+              A state that leaves the core:
+                value:
+                  from: "3006"
+                  to: "3008"
+                  request:
+                    sls:
+                      - db
+                    files:
+                      db.sls: |
+                        app:
+                          mysql_user.present:
+                            - host: localhost
+                  minions:
+                    - id: web1
+                      platform: debian-12
+                    - id: web2
+                      platform: debian-12
+                    - id: db1
+                      platform: rocky-9
+          application/yaml:
+            schema: *a11
+            examples:
+              A state that leaves the core:
+                value: |
+                  from: '3006'
+                  to: '3008'
+                  request:
+                    sls:
+                    - db
+                    files:
+                      db.sls: |
+                        app:
+                          mysql_user.present:
+                            - host: localhost
+                  minions:
+                  - id: web1
+                    platform: debian-12
+                  - id: web2
+                    platform: debian-12
+                  - id: db1
+                    platform: rocky-9
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/UpgradeReply"
+            application/yaml:
+              schema:
+                $ref: "#/components/schemas/UpgradeReply"
             text/markdown:
               schema:
                 type: string

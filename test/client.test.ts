@@ -43,6 +43,12 @@ describe('routes', () => {
     ['graph', 'graph', WEB, { data: { edges: holds({ kind: 'watch' }) } }],
     ['diff', 'diff', DIFF, { data: [{ minions: ['web1'], changes: [{ kind: 'removed' }] }] }],
     ['diff', 'diffMarkdown', DIFF, has('- chrony-service')],
+    [
+      'upgrade',
+      'upgrade',
+      { from: '3006', to: '3008', minions: [WEB] },
+      { summary: { minions: 1, fails: 0 } },
+    ],
     ['variables', 'variables', undefined, { data: holds({ name: 'tpldir' }) }],
     ['functions', 'functions', undefined, { data: { functions: { 'pillar.get': has('key') } } }],
     ['platforms', 'platforms', undefined, { data: { 'debian-12': { os: 'Debian' } } }],

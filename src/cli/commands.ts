@@ -8,6 +8,7 @@ import {
   type DiffOptions,
   type Options,
   type ShowOptions,
+  type UpgradeOptions,
   withOptions,
 } from './options.js';
 
@@ -125,6 +126,20 @@ export function addCommands(program: Command): void {
       .option('--exit-code', 'exit with 3 if anything changes'),
   ).action((from: string | undefined, to: string | undefined, options: DiffOptions) =>
     run(options, async () => (await import('./diff.js')).diff([from, to], options)),
+  );
+
+  withOptions(
+    command('upgrade', 'show what another release of Salt does to which minions')
+      .option('--from <release>', "3006, 3007 or 3008 (default: each minion's saltversion grain)")
+      .requiredOption('--to <release>', '3006, 3007 or 3008')
+      .option(...MINIONS)
+      .option('--sls <name>', 'try this SLS, and not the highstate; may be repeated', collect)
+      .addOption(maskOption().conflicts('showPillar'))
+      .option('--show-pillar', "show the pillar's values")
+      .addOption(new Option('--markdown', 'print the report as Markdown').conflicts('json'))
+      .option('--exit-code', 'exit with 3 if anything renders differently or changes its order'),
+  ).action((options: UpgradeOptions) =>
+    run(options, async () => (await import('./upgrade.js')).upgrade(options)),
   );
 }
 

@@ -80,7 +80,7 @@ function compare(mounted: Both<Workspace>, sides: readonly Dict[], options: Diff
   return loadJson(results.json(from.site.snapshot.revision, to.site.snapshot.revision)) as Dict;
 }
 
-function formulaNames(workspace: Workspace): string[] {
+export function formulaNames(workspace: Workspace): string[] {
   const names = stateNames(workspace).filter((name) => !name.includes('.'));
   if (names.length === 0) throw misuse('there is no top file here: give --sls or --root');
   note(`there is no top file, so ${names.join(', ')} is compared; give --sls for another`);
@@ -117,7 +117,7 @@ function exitCodeOf(reply: Dict, options: DiffOptions): number {
   return options.exitCode && differs ? EXIT.changed : EXIT.ok;
 }
 
-function painted(line: string): string {
+export function painted(line: string): string {
   const { green, red, yellow, cyan } = stdout.colors;
   return [green, red, yellow, cyan]['+-!@'.indexOf(line[0])]?.(line) ?? line;
 }

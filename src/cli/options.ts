@@ -55,6 +55,11 @@ export interface DiffOptions
   readonly exitCode?: boolean;
 }
 
+export interface UpgradeOptions extends DiffOptions {
+  readonly from?: string;
+  readonly to: string;
+}
+
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
@@ -90,7 +95,7 @@ export function withOptions(command: Command): Command {
     .option('--answers <file>', 'results of the calls that need the minion')
     .optionsGroup('Rendering:')
     .option('--on-unanswered <fail|unknown>', 'what a call with no answer does')
-    .option('--profile <name>', "the Salt release's path variables, such as salt-3004")
+    .option('--profile <name>', 'the release of Salt, such as salt-3008, or minion for its own')
     .option('--now <time>', 'fix the clock, as in 2025-01-31T12:00:00Z')
     .option('--seed <seed>', 'fix the random filters');
 }

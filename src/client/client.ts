@@ -13,6 +13,8 @@ import type {
   Reply,
   Route,
   StatesRequest,
+  UpgradeReply,
+  UpgradeRequest,
 } from './generated/types.js';
 import { linesOf } from './lines.js';
 
@@ -72,6 +74,13 @@ export class SalternClient extends RouteMethods {
 
   override diff(request: DiffRequest | Targeted<DiffRequest>, options?: Abortable): Promise<DiffReply> {
     return super.diff(request as DiffRequest, options);
+  }
+
+  override upgrade(
+    request: UpgradeRequest | Targeted<UpgradeRequest>,
+    options?: Abortable,
+  ): Promise<UpgradeReply> {
+    return super.upgrade(request as UpgradeRequest, options);
   }
 
   /** The diff as a comment for a pull request. */

@@ -6,6 +6,7 @@ import { listMinions, targeted } from './fleet-tasks.js';
 import type { Host } from './host.js';
 import { listCatalog, listSls } from './list-tasks.js';
 import { render } from './render-task.js';
+import { convertUpgrade, planUpgrade, tryUpgrade } from './upgrade/tasks.js';
 
 /**
  * What a render process can do. A task is a synchronous `(input, host) => output`, and both must survive a
@@ -19,6 +20,9 @@ const TASKS = {
   planDiff,
   diffMinion,
   convertDiff,
+  planUpgrade,
+  tryUpgrade,
+  convertUpgrade,
   listCatalog,
   listSls,
   listFiles,

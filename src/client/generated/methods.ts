@@ -49,6 +49,11 @@ export class RouteMethods extends Connection {
     return this.sendForJson('POST', 'diff', request, options);
   }
 
+  /** Show what another release of Salt does to which minions. */
+  upgrade(request: api.UpgradeRequest, options?: Abortable): Promise<api.UpgradeReply> {
+    return this.sendForJson('POST', 'upgrade', request, options);
+  }
+
   /** List the minions of the inventory. */
   minions(request: api.MinionsRequest = {}, options?: Abortable): Promise<api.MinionsReply> {
     return this.sendForJson('GET', 'minions', request, options);

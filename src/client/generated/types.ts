@@ -59,7 +59,8 @@ export interface Answer {
 }
 
 /** The Salt release whose path variables are used. */
-export type Profile = 'default' | 'salt-3007' | 'salt-3004' | 'salt-3000';
+export type Profile =
+  'default' | 'salt-3008' | 'salt-3007' | 'salt-3006' | 'salt-3004' | 'salt-3000' | 'minion';
 
 export interface Reply<Data> {
   data: Data;
@@ -287,17 +288,23 @@ export interface ContextReply extends Reply<Mapping> {
     /** Null where a profile lacks the variable. */
     values: {
       default?: unknown;
+      'salt-3008'?: unknown;
       'salt-3007'?: unknown;
+      'salt-3006'?: unknown;
       'salt-3004'?: unknown;
       'salt-3000'?: unknown;
+      minion?: unknown;
     };
   }[];
   /** With `compare`: the profiles under which the render fails. */
   failures?: {
     default?: Problem;
+    'salt-3008'?: Problem;
     'salt-3007'?: Problem;
+    'salt-3006'?: Problem;
     'salt-3004'?: Problem;
     'salt-3000'?: Problem;
+    minion?: Problem;
   };
 }
 
@@ -554,6 +561,68 @@ export interface Change {
     error?: Problem;
     note?: string;
   }[];
+}
+
+export interface UpgradeRequest {
+  from?: Release;
+  to: Release;
+  /** The fields of `/states` that the sides and the minions share. */
+  request?: Omit<StatesRequest, 'format'>;
+  minions: Omit<StatesRequest, 'format'>[];
+  /** In place of `minions`: a compound target over the inventory, such as `web* and G@os:Debian`. */
+  target?: string;
+  /** Which of the pillar's values show as `***`. Default: the setting `mask`, which is `all` unless it is changed. */
+  mask?: 'all' | 'secrets' | 'none';
+  /** Shows the pillar's values in the changes, but not in errors. `mask` overrides it. */
+  show_pillar?: boolean;
+}
+
+/** A major version of Salt. An absent `from` is each minion's own, by its `saltversion` grain. */
+export type Release = '3006' | '3007' | '3008';
+
+export interface UpgradeReply {
+  /** Each effect once, with its minions. */
+  data: Effect[];
+  /** What could not be seen. */
+  warnings: Warning[];
+  /** Counts of minions. One may count under several kinds. */
+  summary: {
+    minions: number;
+    unaffected: number;
+    fails: number;
+    gone: number;
+    differs: number;
+    order: number;
+    warns: number;
+  };
+  coverage: {
+    /** How many states were compared. */
+    states: number;
+    /** The minions with files that fail under both releases. */
+    in_part: string[];
+    /** The minions of which no state was compared. */
+    not_compared: string[];
+  };
+  /** Names the content of the roots. Send it back to render from the same files. */
+  revision: string;
+}
+
+export interface Effect {
+  /** The effects come in this order. */
+  kind: 'fails' | 'gone' | 'differs' | 'order' | 'warns';
+  /** As in an error or a finding. */
+  code?: string;
+  detail: string;
+  /** Relative to the roots. */
+  file?: string;
+  /** The template's own line. */
+  line?: number;
+  /** Whether `file` is in the pillar or in the states. */
+  root?: 'pillar' | 'states';
+  /** The difference between the releases that brings it about. */
+  cause?: string;
+  change?: Change;
+  minions: string[];
 }
 
 export interface MinionsRequest {

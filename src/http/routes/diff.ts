@@ -1,6 +1,16 @@
+import type { FastifyRequest } from 'fastify';
 import { PROBLEM, REVISION, WARNING } from '../../salt/operations/reply-fields.js';
-import { anything, choice, integer, listOf, named, record, text } from '../../salt/operations/schema.js';
-import { diff } from '../../service/diff/diff.js';
+import {
+  anything,
+  choice,
+  integer,
+  listOf,
+  named,
+  record,
+  type Schema,
+  text,
+} from '../../salt/operations/schema.js';
+import { type DiffForm, diff } from '../../service/diff/diff.js';
 import { OUTCOMES } from '../../service/diff/report.js';
 import { DIFF_REQUEST } from '../../service/diff/tasks.js';
 import { mayReadPillar } from '../access.js';
@@ -9,21 +19,24 @@ import type { HttpRoute } from './route.js';
 
 const MARKDOWN = 'text/markdown';
 
-const CHANGE = record({
-  id: text(),
-  sls: text(),
-  kind: choice(['added', 'removed', 'changed'], 'What happens to the state.'),
-  state: text('Such as `file.managed`.'),
-  name: text(),
-  'arguments?': listOf(
-    record({ name: text(), 'from?': anything(), 'to?': anything() }),
-    'Those that differ. A key inside one is named by its colon path. A side that lacks it has no value.',
-  ),
-  'files?': listOf(
-    record({ name: text(), 'diff?': text(), 'error?': PROBLEM, 'note?': text() }),
-    'The managed files that differ, each with a unified diff, an error or a note.',
-  ),
-});
+export const CHANGE = named(
+  'Change',
+  record({
+    id: text(),
+    sls: text(),
+    kind: choice(['added', 'removed', 'changed'], 'What happens to the state.'),
+    state: text('Such as `file.managed`.'),
+    name: text(),
+    'arguments?': listOf(
+      record({ name: text(), 'from?': anything(), 'to?': anything() }),
+      'Those that differ. A key inside one is named by its colon path. A side that lacks it has no value.',
+    ),
+    'files?': listOf(
+      record({ name: text(), 'diff?': text(), 'error?': PROBLEM, 'note?': text() }),
+      'The managed files that differ, each with a unified diff, an error or a note.',
+    ),
+  }),
+);
 
 const REPLY = named(
   'DiffReply',
@@ -32,7 +45,7 @@ const REPLY = named(
       record({
         minions: listOf(text()),
         outcome: named('Outcome', choice(OUTCOMES, 'The entries of a diff come in this order.')),
-        changes: listOf(named('Change', CHANGE)),
+        changes: listOf(CHANGE),
         'error?': PROBLEM,
       }),
       'Minions with the same changes share an entry, and those with none are left out.',
@@ -51,11 +64,21 @@ const REPLY = named(
   }),
 );
 
-const FLEET = [
+export const FLEET = [
   { id: 'web1', platform: 'debian-12' },
   { id: 'web2', platform: 'debian-12' },
   { id: 'db1', platform: 'rocky-9' },
 ];
+
+export function reportReplies(reply: Schema): HttpRoute['replies'] {
+  return { 'application/json': reply, 'application/yaml': reply, [MARKDOWN]: text('At most 60,000 bytes.') };
+}
+
+export function reportForm(request: FastifyRequest): DiffForm {
+  if (preferredType(request, ['application/json', 'application/yaml', MARKDOWN]) === MARKDOWN)
+    return 'markdown';
+  return formOf(request) === 'yaml' ? 'yaml' : 'json';
+}
 
 export const DIFF: HttpRoute = {
   name: 'diff',
@@ -84,14 +107,9 @@ export const DIFF: HttpRoute = {
       show_pillar: true,
     },
   },
-  replies: {
-    'application/json': REPLY,
-    'application/yaml': REPLY,
-    [MARKDOWN]: text('At most 60,000 bytes.'),
-  },
+  replies: reportReplies(REPLY),
   async handle({ service }, request, reply) {
-    const markdown = preferredType(request, ['application/json', 'application/yaml', MARKDOWN]) === MARKDOWN;
-    const form = markdown ? 'markdown' : formOf(request) === 'yaml' ? 'yaml' : 'json';
+    const form = reportForm(request);
     return send(reply, await diff(service, bodyOf(request), form, mayReadPillar(request), departure(reply)));
   },
 };

@@ -11,12 +11,14 @@ import { OPERATIONS_ROUTES } from './operations.js';
 import { REFERENCE_ROUTES } from './reference.js';
 import { RENDERING_ROUTES } from './rendering.js';
 import { type Backend, type HttpRoute, pathOf } from './route.js';
+import { UPGRADE } from './upgrade.js';
 
 /** Every route of the service. Those that render for one minion come from salt/operations/registry.ts. */
 export const HTTP_ROUTES: readonly HttpRoute[] = [
   ...RENDERING_ROUTES,
   BATCH,
   DIFF,
+  UPGRADE,
   MINIONS,
   ...REFERENCE_ROUTES,
   ...FILE_ROUTES,

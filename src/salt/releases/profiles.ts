@@ -1,7 +1,15 @@
 import { Fault } from '../../base/fault.js';
 import { str } from '../../python/operations/print.js';
 import type { Value } from '../../python/values/object.js';
-import { EXACT_RELEASES, type Release, SALT_3000, SALT_3004, SALT_3007 } from './release.js';
+import {
+  EXACT_RELEASES,
+  type Release,
+  SALT_3000,
+  SALT_3004,
+  SALT_3006,
+  SALT_3007,
+  SALT_3008,
+} from './release.js';
 
 /** What a request's `profile` stands for. */
 export interface Profile {
@@ -12,7 +20,9 @@ export interface Profile {
 
 const BY_NAME = {
   default: { release: SALT_3007, withAdditions: true },
+  'salt-3008': { release: SALT_3008, withAdditions: false },
   'salt-3007': { release: SALT_3007, withAdditions: false },
+  'salt-3006': { release: SALT_3006, withAdditions: false },
   'salt-3004': { release: SALT_3004, withAdditions: false },
   'salt-3000': { release: SALT_3000, withAdditions: false },
 } satisfies Record<string, Profile>;
@@ -23,7 +33,7 @@ export type ProfileName = keyof typeof BY_NAME | 'minion';
 /** Those that mean the same for every minion. */
 export const FIXED_PROFILES = Object.keys(BY_NAME) as readonly ProfileName[];
 
-export const PROFILES: readonly ProfileName[] = FIXED_PROFILES;
+export const PROFILES: readonly ProfileName[] = [...FIXED_PROFILES, 'minion'];
 
 /** `saltversion` is the minion's grain. For `minion` it must name a release that we reproduce in everything. */
 export function profileNamed(name: ProfileName, saltversion: Value | undefined): Profile {

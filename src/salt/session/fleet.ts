@@ -46,7 +46,7 @@ export class Fleets {
         inventory,
         (minion, reader) => (mode, work) =>
           this.open(
-            site,
+            { ...site, release: undefined },
             () => requestOf(minion),
             mode,
             mineFunctions(() => reader),

@@ -56,7 +56,8 @@ export class Session extends Scope {
     readonly maskLevel: MaskLevel = 'all',
   ) {
     const request = readMinionRequest(withListed(fields, mounted), mounted.profile);
-    const { release, withAdditions } = profileNamed(request.profile, request.grains?.get('saltversion'));
+    const profile = profileNamed(request.profile, request.grains?.get('saltversion'));
+    const [release, withAdditions] = [mounted.release ?? profile.release, profile.withAdditions];
     const journal = new Journal();
     const grains = grainsOf(request, release, journal);
     const id = grains.get('id') as string;

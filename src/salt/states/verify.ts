@@ -11,8 +11,8 @@ import { isHashable, isInternal, REQUISITE_KEYWORDS } from './high.js';
 export const VERIFIED_REQUISITES: ReadonlySet<Value> = new Set(['require', 'watch', 'prereq', 'onchanges']);
 
 /** Salt's structural checks, as `State.verify_high` makes them. */
-export function verifyHigh(high: Dict, faults: Faults, latest: Unknown | undefined, release?: Release): void {
-  const verifier = new Verifier(faults, latest, release?.ordersByRequisites ?? false);
+export function verifyHigh(high: Dict, faults: Faults, latest: Unknown | undefined, release: Release): void {
+  const verifier = new Verifier(faults, latest, release.ordersByRequisites);
   high.each((body, id) => {
     if (!(body instanceof Dict) || isInternal(id)) return;
     verifier.verifyBody(id, body);

@@ -66,7 +66,7 @@ export function warningLine(warning: Dict): string {
   return visible(`${place && `${place}: `}${warning.get('detail')} [${warning.get('code')}]`);
 }
 
-function changeLines(change: Dict): string[] {
+export function changeLines(change: Dict): string[] {
   const [id, name] = [change.get('id'), change.get('name')];
   const title = `${id}: ${change.get('state')}${name === id ? '' : ` ${name}`} (${change.get('sls')})`;
   const values = (argument: Dict): string[] =>

@@ -12,10 +12,30 @@ const LEAST_ROOM = 2000;
 const LONGEST_LINE = 400;
 const LONGEST_ID = 100;
 
+/** The heading is Markdown, and the lines are plain text. */
+export interface Section {
+  readonly heading: string;
+  readonly lines: readonly string[];
+}
+
 export function markdownOf(reply: Dict): string {
-  const entries = listed(reply, 'data');
-  const warnings = listed(reply, 'warnings').map(warningLine);
-  const head = `### Salt changes\n\n${[`${summaryOf(reply)}.`, ...notComparedLines(reply, inline)].join(' ')}\n`;
+  const sentences = [`${summaryOf(reply)}.`, ...notComparedLines(reply, inline)];
+  const entries = listed(reply, 'data').map((entry) => ({
+    heading: headingOf(entry, inline),
+    lines: entryLines(entry),
+  }));
+  return commentOf('Salt changes', sentences, entries, listed(reply, 'warnings'));
+}
+
+/** As much of `entries` and `notes` as fits in a comment. */
+export function commentOf(
+  title: string,
+  sentences: readonly string[],
+  entries: readonly Section[],
+  notes: readonly Dict[],
+): string {
+  const warnings = notes.map(warningLine);
+  const head = `### ${title}\n\n${sentences.join(' ')}\n`;
   const foot =
     warnings.length === 0
       ? ''
@@ -23,11 +43,11 @@ export function markdownOf(reply: Dict): string {
   let room = LARGEST_COMMENT - size(head + foot) - ENDING;
   const sections: string[] = [];
   for (const entry of entries) {
-    const heading = `\n**${headingOf(entry, inline)}**\n\n`;
+    const heading = `\n**${entry.heading}**\n\n`;
     if (room < size(heading) + LEAST_ROOM) break;
     // No group may crowd out those after it.
     const share = Math.max((room - size(heading)) / (entries.length - sections.length), LEAST_ROOM);
-    const section = heading + fenced(entryLines(entry), 'diff', share);
+    const section = heading + fenced(entry.lines, 'diff', share);
     sections.push(section);
     room -= size(section);
   }
@@ -49,7 +69,7 @@ function fenceFor(text: string, least: number): string {
   return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
 }
 
-function inline(id: string): string {
+export function inline(id: string): string {
   const text = clipped(id, LONGEST_ID);
   const fence = fenceFor(text, 1);
   return fence.length > 1 || text === '' ? `${fence} ${text} ${fence}` : fence + text + fence;

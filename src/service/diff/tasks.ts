@@ -24,17 +24,22 @@ import { entryOf, failedDiff, type MinionDiff } from './report.js';
 
 const SIDE = { type: "Omit<StatesRequest, 'format'>" };
 
+/** Those that an upgrade has too. */
+export const FLEET_FIELDS = {
+  'request?': { ...mapping('The fields of `/states` that the sides and the minions share.'), client: SIDE },
+  'minions?': { ...MINIONS, client: { type: `${SIDE.type}[]`, required: true } },
+  'target?': TARGET,
+  'mask?': MASK,
+  'show_pillar?': flag("Shows the pillar's values in the changes, but not in errors. `mask` overrides it."),
+};
+
 const FIELDS = {
   from: {
     ...mapping('The old side: fields laid over `request`, such as `saltenv`, `revision` or `pillar`.'),
     client: SIDE,
   },
   to: { ...mapping('The new side, in the same way.'), client: SIDE },
-  'request?': { ...mapping('The fields of `/states` that the sides and the minions share.'), client: SIDE },
-  'minions?': { ...MINIONS, client: { type: `${SIDE.type}[]`, required: true } },
-  'target?': TARGET,
-  'mask?': MASK,
-  'show_pillar?': flag("Shows the pillar's values in the changes, but not in errors. `mask` overrides it."),
+  ...FLEET_FIELDS,
 };
 
 export const DIFF_REQUEST = only(FIELDS);
@@ -134,7 +139,7 @@ export function compareMinion(question: Question, minion: FleetMinion, given: Bo
  * A side's fields win, but its grains only add to a minion's own. The first of `sites` that lists the minion
  * describes it, so one that is new in the inventory has an old side too.
  */
-function requestFor(request: Packed, minion: FleetMinion, side: Packed, sites: readonly Site[]): Dict {
+export function requestFor(request: Packed, minion: FleetMinion, side: Packed, sites: readonly Site[]): Dict {
   const [shared, own, over] = [request, minion.fields, side].map((fields) => unpack(fields) as Dict);
   shared.update(own).update(Dict.of({ id: over.get('id') }));
   const id = minion.listed ? (shared.get('id') as string) : bareId(shared);

@@ -1,9 +1,11 @@
 import type { Fault } from '../../../base/fault.js';
+import { fnmatch } from '../../../python/library/fnmatch.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { Faults, StateFault } from '../../files/faults.js';
+import { isGlob } from '../../files/globs.js';
 import { lower, type Patterns, requestedMatches } from '../../states/compile.js';
 import { MissingTarget } from '../../states/extend.js';
-import { HighState } from '../../states/render.js';
+import { HighState, type Visit } from '../../states/render.js';
 import { type Dropped, disabledRequisites } from '../../states/requisites.js';
 import { verifyHigh } from '../../states/verify.js';
 import type { Matches } from '../../top/file.js';
@@ -15,7 +17,7 @@ import { checkFiles } from './files.js';
 import { type Finding, findingFrom } from './findings.js';
 import { underIndented } from './indentation.js';
 import { requisitesInNames } from './names.js';
-import { missingRequisites, Resolver } from './requisites.js';
+import { missingRequisites, type Requisite, Resolver } from './requisites.js';
 import { doubts } from './rules/doubts.js';
 import { applyRules } from './rules/index.js';
 import { verifyTop, warnOfUnreadTops } from './top-file.js';
@@ -32,10 +34,10 @@ export function checkTree(
   const highState = new HighState(context, matches, faults);
   const pillarFailed = faults.all.length > 0;
   const high = highState.render();
-  verifyHigh(high, faults, context.journal.unknown);
+  verifyHigh(high, faults, context.journal.unknown, context.release);
   const malformed = faults.all.filter((fault) => fault instanceof StateFault);
   const blind = new BlindSpots(highState.visits, malformed, context.journal);
-  const { chunks, dropped } = lower(context, high, faults);
+  const { chunks, dropped, refusals } = lower(context, high, faults);
   const isDoubtful = pillarFailed ? () => true : doubts(context, highState.visits);
   const files = checkFiles(context, chunks, faults);
   requireAnswers(faults.all);
@@ -58,9 +60,8 @@ export function checkTree(
   const spot = ({ code, place }: Pick<Finding, 'code' | 'place'>): string =>
     `${code} ${place?.file}:${place?.line}`;
   const known = new Set(findings.map(spot));
-  const cycles = findCycles(requisites).filter((cycle) =>
-    cycle.every(({ place }) => !known.has(spot({ ...RING, place }))),
-  );
+  const rings = findCycles(requisites);
+  const cycles = rings.filter((cycle) => cycle.every(({ place }) => !known.has(spot({ ...RING, place }))));
   const all = [
     ...findings,
     ...cycles.map((cycle) => ({
@@ -68,7 +69,13 @@ export function checkTree(
       detail: describeCycle(cycle, context.release),
       place: cycle[0].place,
     })),
-    ...missingRequisites(requisites, resolver, blind).filter((finding) => !known.has(spot(finding))),
+    // Only the compiler's own graph sees a ring through a `prereq`.
+    ...refusals
+      .filter(({ finding }) => finding === RING.code && rings.length === 0)
+      .map((fault) => findingFrom(fault)),
+    ...missingRequisites(needingStates(context, requisites, highState.visits), resolver, blind).filter(
+      (finding) => !known.has(spot(finding)),
+    ),
     ...dropped.flatMap((item) => blind.weigh(droppedFinding(item), item.state, item.target)),
     ...underIndented(high),
     ...requisitesInNames(high),
@@ -76,6 +83,20 @@ export function checkTree(
   ];
   const walk = { isMatched: matches.size > 0, visits: highState.visits, files, faults: faults.all };
   return { findings: all, coverage: new Coverage(context, walk) };
+}
+
+/** Without the `sls:` requisites that this release lets name no state. */
+function needingStates(
+  { release }: RenderContext,
+  requisites: Requisite[],
+  visits: readonly Visit[],
+): Requisite[] {
+  return requisites.filter(({ keyword, state, target, found }) => {
+    if (found.length > 0 || state !== 'sls' || typeof target !== 'string' || keyword.startsWith('listen'))
+      return true;
+    if (release.ordersByRequisites && isGlob(target)) return false;
+    return !(release.acceptsEmptySls && visits.some(({ sls, file }) => file && fnmatch(sls, target)));
+  });
 }
 
 /** The states are checked also if the pillar fails. Only a top file that fails leaves nothing to check. */

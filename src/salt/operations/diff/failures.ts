@@ -3,9 +3,9 @@ import { Dict } from '../../../python/values/dict.js';
 import type { Value } from '../../../python/values/object.js';
 import { steadyWords } from '../../analysis/check/steady.js';
 import { firstEntry } from '../../data/traverse.js';
-import { Faults } from '../../files/faults.js';
+import { Faults, type StateFault } from '../../files/faults.js';
 import type { Session } from '../../session/session.js';
-import { lower, type Patterns, requestedMatches } from '../../states/compile.js';
+import { lower, type Patterns, refuse, requestedMatches } from '../../states/compile.js';
 import { MissingTarget } from '../../states/extend.js';
 import { REQUISITE_KEYWORDS } from '../../states/high.js';
 import { HighState, type Visit } from '../../states/render.js';
@@ -18,6 +18,7 @@ import type { PlannedState, Side } from './side.js';
 export interface Compiled {
   readonly high: Dict;
   readonly chunks: Dict[];
+  readonly refusals: readonly StateFault[];
   readonly visits: readonly Visit[];
   readonly problem?: Dict;
 }
@@ -34,16 +35,23 @@ export function compileLeniently(session: Session, sls: Patterns, faults: Faults
   }
   const highState = new HighState(session, matches ?? new Map(), faults);
   const high = highState.render();
-  verifyHigh(high, faults, session.journal.unknown);
+  verifyHigh(high, faults, session.journal.unknown, session.release);
   const isWhole = faults.all.length === 0;
   const late = new Faults();
-  const { chunks } = lower(session, high, late);
+  const { chunks, refusals } = lower(session, high, late);
   // What an `extend` or a requisite misses may stand in a file that failed.
   for (const fault of late.all) if (isWhole || !(fault instanceof MissingTarget)) faults.add(fault);
+  if (faults.all.length === 0) refuse(session, refusals, faults);
   const failure = faults.joined();
   // An untraced session ends here, so that the traced one after it finds the places.
   if (failure && !session.trace) throw failure;
-  return { high, chunks, visits: highState.visits, problem: failure && problemOf(failure, session.mask) };
+  return {
+    high,
+    chunks,
+    refusals,
+    visits: highState.visits,
+    problem: failure && problemOf(failure, session.mask),
+  };
 }
 
 export function errorsOf(problem: Dict | undefined): Dict[] {

@@ -91,7 +91,8 @@ function compileBoth(readFrom: () => Dict, readTo: () => Dict, sites: readonly S
   return [present ? compileSide(() => readFrom().set('sls', [...present]), sites[0]) : from, to];
 }
 
-function compileSide(readRequest: () => Dict, site: Site): Side {
+/** One side alone, with no stand-ins for its secrets. */
+export function compileSide(readRequest: () => Dict, site: Site): Side {
   const outcome = perform({ read: states.read, maskLevel: () => site.mask, run: plan }, readRequest, site);
   if (!outcome.fault) {
     const { unnamed, ...side } = outcome.value;

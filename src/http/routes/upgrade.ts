@@ -1,0 +1,64 @@
+import { PLACE_FIELDS, REVISION, WARNING } from '../../salt/operations/reply-fields.js';
+import { choice, integer, listOf, named, record, text } from '../../salt/operations/schema.js';
+import { KINDS } from '../../salt/operations/upgrade/effects.js';
+import { UPGRADE_REQUEST } from '../../service/upgrade/tasks.js';
+import { upgrade } from '../../service/upgrade/upgrade.js';
+import { mayReadPillar } from '../access.js';
+import { bodyOf, departure, send } from '../media.js';
+import { CHANGE, FLEET, reportForm, reportReplies } from './diff.js';
+import type { HttpRoute } from './route.js';
+
+const EFFECT = record({
+  kind: choice(KINDS, 'The effects come in this order.'),
+  'code?': text('As in an error or a finding.'),
+  detail: text(),
+  ...PLACE_FIELDS,
+  'cause?': text('The difference between the releases that brings it about.'),
+  'change?': CHANGE,
+  minions: listOf(text()),
+});
+
+const REPLY = named(
+  'UpgradeReply',
+  record({
+    data: listOf(named('Effect', EFFECT), 'Each effect once, with its minions.'),
+    warnings: listOf(WARNING, 'What could not be seen.'),
+    summary: record(
+      Object.fromEntries(['minions', 'unaffected', ...KINDS].map((name) => [name, integer()])),
+      'Counts of minions. One may count under several kinds.',
+    ),
+    coverage: record({
+      states: integer('How many states were compared.'),
+      in_part: listOf(text(), 'The minions with files that fail under both releases.'),
+      not_compared: listOf(text(), 'The minions of which no state was compared.'),
+    }),
+    revision: REVISION,
+  }),
+);
+
+export const UPGRADE: HttpRoute = {
+  name: 'upgrade',
+  method: 'POST',
+  tag: 'Fleets',
+  summary: 'Show what another release of Salt does to which minions',
+  description:
+    'What fails, which modules are gone, what renders differently, and which states change their order.',
+  scope: 'render',
+  body: UPGRADE_REQUEST,
+  bodyLimit: 'limits.fleet_body',
+  examples: {
+    'A state that leaves the core': {
+      from: '3006',
+      to: '3008',
+      request: { sls: ['db'], files: { 'db.sls': 'app:\n  mysql_user.present:\n    - host: localhost\n' } },
+      minions: FLEET,
+    },
+  },
+  replies: reportReplies(REPLY),
+  async handle({ service }, request, reply) {
+    return send(
+      reply,
+      await upgrade(service, bodyOf(request), reportForm(request), mayReadPillar(request), departure(reply)),
+    );
+  },
+};

@@ -1,0 +1,57 @@
+/** What `/check` finds under the new release and not under the old one. */
+import type { Dict } from '../../../python/values/dict.js';
+import { itemsOf } from '../../../python/values/types.js';
+import { check } from '../check.js';
+import { perform } from '../perform.js';
+import { type Effect, effectOf, type Setting } from './effects.js';
+
+const OF_ABSENCE: readonly unknown[] = ['unknown_state', 'unknown_function'];
+
+function findingsIn({ read, site }: Setting): Dict[] {
+  const outcome = perform(check, read, site);
+  if (outcome.fault?.code === 'limit') throw outcome.fault;
+  return outcome.fault
+    ? [outcome.problem.copy().set('severity', 'error')]
+    : (outcome.value.get('data') as Dict[]);
+}
+
+/** `refusals` are new wherever the check finds them too, since the old release failed only that state. */
+export function checkEffects(from: Setting, to: Setting, refusals: readonly Dict[]): Effect[] {
+  const keyOf = (finding: Dict): string => `${finding.get('code')} ${effectOf('fails', finding).subject}`;
+  const rate = (finding: Dict): string => `${finding.get('severity')} ${keyOf(finding)}`;
+  const known = new Set(findingsIn(from).map(rate));
+  const refused = new Set(from.release.ordersByRequisites ? [] : refusals.map(keyOf));
+  return [...findingsIn(to), ...answeredButGone(from, to)]
+    .filter((finding) => refused.has(keyOf(finding)) || !known.has(rate(finding)))
+    .map((finding) => {
+      if (OF_ABSENCE.includes(finding.get('code'))) return effectOf('gone', finding);
+      const effect = effectOf(finding.get('severity') === 'error' ? 'fails' : 'warns', finding);
+      if (refused.has(keyOf(finding)))
+        effect.fields.set(
+          'cause',
+          `Salt ${to.release.name} runs no state at all if a requisite is missing or circular`,
+        );
+      return effect;
+    });
+}
+
+/** A function with an answer counts as present, but that answer came from the old release. */
+function answeredButGone(from: Setting, to: Setting): Dict[] {
+  const stays = (answer: Dict): boolean => {
+    const [had, has] = [from, to].map(({ release }) =>
+      release.tables.has('modules', String(answer.get('fun'))),
+    );
+    return has || !had;
+  };
+  const [own, shared] = [(itemsOf(to.read().get('answers')) ?? []) as Dict[], to.site.answers ?? []];
+  if ([...own, ...shared].every(stays)) return [];
+  return findingsIn({
+    ...to,
+    read: () =>
+      to.read().set(
+        'answers',
+        (itemsOf(to.read().get('answers')) ?? []).filter((one) => stays(one as Dict)),
+      ),
+    site: { ...to.site, answers: shared.filter(stays), store: undefined },
+  }).filter((finding) => finding.get('code') === 'unknown_function');
+}

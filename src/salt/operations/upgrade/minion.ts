@@ -1,0 +1,112 @@
+/**
+ * What another release of Salt does to one minion. effects.ts compares its renders as a diff does, order.ts the order
+ * of its states, and findings.ts its checks. The cause of each is found by trying the releases' differences one by one.
+ */
+import { deepCopy } from '../../../python/values/copy.js';
+import { Dict } from '../../../python/values/dict.js';
+import type { Site } from '../../files/site.js';
+import { differencesBetween } from '../../releases/differences.js';
+import type { Release } from '../../releases/release.js';
+import { Session } from '../../session/session.js';
+import { countCompared } from '../diff/compare.js';
+import { errorsOf } from '../diff/failures.js';
+import { compileSide, compileSides, type Side } from '../diff/side.js';
+import { type Effect, orderEffects, renderEffects, type Setting } from './effects.js';
+import { checkEffects } from './findings.js';
+import { type Run, runOf } from './order.js';
+
+export interface Upgraded {
+  readonly effects: readonly Effect[];
+  /** How many states were compared. */
+  readonly compared: number;
+  /** The errors that both releases have. What they hide was not compared. */
+  readonly standing: readonly Dict[];
+  readonly warnings: readonly Dict[];
+}
+
+/** The requests name their profiles. Fails with a Fault if they are at fault, and not the roots. */
+export function upgradeMinion(
+  readFrom: () => Dict,
+  readTo: () => Dict,
+  site: Site,
+  showPillar: boolean,
+): Upgraded {
+  const [from, to] = [readFrom, readTo].map((read) => settingOf(read, site));
+  const releases = [from.release, to.release];
+  const sides = compileSides(from.read, to.read, [site, site]);
+  const [before, after] = [from, to].map(({ read }) => runOf(read, site));
+  const seen = [
+    ...checkEffects(from, to, after.refusals),
+    ...renderEffects(sides, releases, [after, before], showPillar),
+    // A run that is refused has no order.
+    ...(after.refusals.length > 0 && sides[1].problem ? [] : orderEffects(before, after, sides, showPillar)),
+  ];
+  // The check and the render often meet the same fault.
+  const failing = new Set<string>();
+  const effects = seen.filter(
+    ({ kind, subject }) => kind !== 'fails' || failing.size < failing.add(subject).size,
+  );
+  addCauses(effects, from, to, sides[0], before);
+  return {
+    effects,
+    compared: countCompared(...sides),
+    standing: sides[1].problem ? errorsOf(sides[0].problem) : [],
+    warnings: sides[1].warnings,
+  };
+}
+
+/** A release that is asked for by name also sets the grains that name it. */
+function settingOf(read: () => Dict, site: Site): Setting {
+  const { release, request } = new Session(site, read, 'plain');
+  return { release, site, read: request.profile === 'minion' ? read : () => withVersion(read(), release) };
+}
+
+function withVersion(request: Dict, release: Release): Dict {
+  const grains = (request.get('grains') as Dict | undefined) ?? new Dict();
+  for (const name of ['saltversion', 'saltversioninfo'])
+    grains.set(name, deepCopy(release.grains.get(name) ?? null));
+  return request.set('grains', grains);
+}
+
+/** A difference is a cause if the old release shows the effect with that difference alone. */
+function addCauses(effects: readonly Effect[], from: Setting, to: Setting, side: Side, run: Run): void {
+  const trials = [
+    ...differencesBetween(from.release, to.release).map(({ cause, release }) => ({
+      cause,
+      setting: { ...from, release, site: { ...from.site, release } },
+    })),
+    {
+      cause: `the tree reads the grain saltversion or saltversioninfo, which then names Salt ${to.release.name}`,
+      setting: { ...from, read: () => withVersion(from.read(), to.release) },
+    },
+  ];
+  let open = effects.filter(({ kind, fields }) => kind !== 'gone' && !fields.has('cause'));
+  for (const { cause, setting } of trials) {
+    const wants = (...kinds: string[]): boolean => open.some(({ kind }) => kinds.includes(kind));
+    const { release, read, site } = setting;
+    const found = [
+      ...(wants('fails', 'differs')
+        ? renderEffects(
+            [{ ...side, unsealed: undefined }, compileSide(read, site)],
+            [from.release, release],
+            [],
+            true,
+          )
+        : []),
+      ...(wants('order') ? orderEffects(run, runOf(read, site), [], true) : []),
+      ...(open.some(isOfTheRun) ? checkEffects(from, setting, []) : []),
+    ];
+    const wholes = new Map(found.map(({ kind, subject, whole }) => [`${kind} ${subject}`, whole]));
+    open = open.filter(({ kind, subject, whole, fields }) => {
+      const shown = wholes.get(`${kind} ${subject}`);
+      if (shown !== undefined)
+        fields.set('cause', fields.has('cause') ? `${fields.get('cause')}; ${cause}` : cause);
+      return shown !== whole;
+    });
+  }
+}
+
+/** Whether only the check sees it. */
+function isOfTheRun({ fields }: Effect): boolean {
+  return fields.get('code') === 'missing_requisite' || fields.get('code') === 'requisite_cycle';
+}

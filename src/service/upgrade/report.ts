@@ -1,0 +1,61 @@
+import { Fault } from '../../base/fault.js';
+import { KINDS, type Kind } from '../../salt/operations/upgrade/effects.js';
+
+const MOST_WARNINGS = 100;
+
+/** One minion's result as JSON texts, which the server can group without parsing. */
+export interface MinionUpgrade {
+  readonly effects: readonly { kind: Kind; json: string }[];
+  readonly warnings: readonly string[];
+  /** How many states were looked at, and whether an error of both releases hides others. */
+  readonly compared: number;
+  readonly isPartial: boolean;
+}
+
+/** For a minion that could not be compared. Nobody knows that it is sound, so it counts as failing. */
+export function failedUpgrade({ code, message }: Fault): MinionUpgrade {
+  const json = JSON.stringify({ kind: 'fails', code, detail: message });
+  return { effects: [{ kind: 'fails', json }], warnings: [], compared: 0, isPartial: false };
+}
+
+/** Gathers the minions' results into the reply of an upgrade, in which each effect stands once. */
+export class UpgradeReport {
+  private readonly summary = { minions: 0, unaffected: 0, fails: 0, gone: 0, differs: 0, order: 0, warns: 0 };
+  private readonly coverage = { states: 0, in_part: [] as string[], not_compared: [] as string[] };
+  private readonly effects = new Map<string, { kind: Kind; minions: Set<string> }>();
+  private readonly warnings = new Set<string>();
+  private size = 0;
+
+  constructor(private readonly largest: number) {}
+
+  /** Fails with `limit` once the reply passes the largest size. */
+  add(id: string, { effects, warnings, compared, isPartial }: MinionUpgrade): void {
+    this.summary.minions++;
+    for (const kind of new Set(effects.map((effect) => effect.kind))) this.summary[kind]++;
+    if (effects.length === 0 && compared > 0 && !isPartial) this.summary.unaffected++;
+    this.coverage.states += compared;
+    if (compared === 0) this.coverage.not_compared.push(id);
+    else if (isPartial) this.coverage.in_part.push(id);
+    for (const warning of warnings) if (this.warnings.size < MOST_WARNINGS) this.warnings.add(warning);
+    for (const { kind, json } of effects) {
+      const effect = this.effects.get(json) ?? { kind, minions: new Set<string>() };
+      this.size += id.length + (effect.minions.size === 0 ? json.length : 0);
+      this.effects.set(json, effect);
+      effect.minions.add(id);
+    }
+    if (this.size <= this.largest) return;
+    const limit = `the limit "fleet_body" is ${this.largest}`;
+    throw new Fault('limit', `the minions differ in too many ways: ask for fewer at a time (${limit})`);
+  }
+
+  /** Within a kind, what touches more minions comes first. */
+  json(revision: string): string {
+    const data = [...this.effects]
+      .sort(
+        ([, a], [, b]) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || b.minions.size - a.minions.size,
+      )
+      .map(([json, { minions }]) => `${json.slice(0, -1)},"minions":${JSON.stringify([...minions])}}`);
+    const rest = JSON.stringify({ summary: this.summary, coverage: this.coverage, revision });
+    return `{"data":[${data.join(',')}],"warnings":[${[...this.warnings].join(',')}],${rest.slice(1)}`;
+  }
+}

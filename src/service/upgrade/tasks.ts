@@ -1,0 +1,102 @@
+import { Fault, limitIfOverflow } from '../../base/fault.js';
+import { withLimits } from '../../base/limits.js';
+import { checkShape } from '../../config/shape.js';
+import { encodeReply, loadJson } from '../../python/json/index.js';
+import { str } from '../../python/operations/print.js';
+import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
+import type { SnapshotRef } from '../../roots/manifest.js';
+import type { Site } from '../../salt/files/site.js';
+import { choice, named, only } from '../../salt/operations/schema.js';
+import { upgradeMinion } from '../../salt/operations/upgrade/minion.js';
+import { EXACT_RELEASES } from '../../salt/releases/release.js';
+import type { FleetMinion } from '../batch-tasks.js';
+import { type DiffPlan, FLEET_FIELDS, planOf, type Question, requestFor } from '../diff/tasks.js';
+import type { Host } from '../host.js';
+import { type Reply, replyOf } from '../reply.js';
+import { type Body, parseBody } from '../request.js';
+import { upgradeMarkdown } from './lines.js';
+import { failedUpgrade, type MinionUpgrade } from './report.js';
+
+const RELEASE = named(
+  'Release',
+  choice(
+    Object.keys(EXACT_RELEASES),
+    "A major version of Salt. An absent `from` is each minion's own, by its `saltversion` grain.",
+  ),
+);
+
+export const UPGRADE_REQUEST = only({ 'from?': RELEASE, to: RELEASE, ...FLEET_FIELDS });
+
+export function planUpgrade(body: Body, host: Host): DiffPlan {
+  return upgradePlanOf(parseBody(body, host));
+}
+
+/** An upgrade is planned as a diff between two profiles. Fails with `bad_request`. */
+export function upgradePlanOf(given: Value): DiffPlan {
+  // A release is a number to most who write one.
+  const body = given instanceof Dict ? given.copy() : given;
+  for (const side of ['from', 'to']) {
+    if (body instanceof Dict && typeof body.get(side) === 'number')
+      body.set(side, str(body.get(side) ?? null));
+  }
+  checkShape(UPGRADE_REQUEST, body);
+  const fields = body as Dict;
+  if (fields.get('from') === fields.get('to'))
+    throw new Fault('bad_request', '"from" and "to" name the same release');
+  for (const side of ['from', 'to']) {
+    fields.set(side, Dict.of({ profile: fields.has(side) ? `salt-${fields.get(side)}` : 'minion' }));
+  }
+  return planOf(fields);
+}
+
+interface MinionInput {
+  readonly question: Question;
+  readonly ref: SnapshotRef;
+  readonly mayReadPillar: boolean;
+  readonly item: FleetMinion;
+}
+
+export function tryUpgrade({ question, ref, mayReadPillar, item }: MinionInput, host: Host): MinionUpgrade {
+  return upgradeOf(question, item, host.site(ref, mayReadPillar));
+}
+
+/** Fails with a Fault if the request is at fault, and not the roots. */
+export function upgradeOf(question: Question, minion: FleetMinion, given: Site): MinionUpgrade {
+  const site = { ...given, mask: question.mask ?? given.mask };
+  const [readFrom, readTo] = question.sides.map(
+    (side) => () => requestFor(question.request, minion, side, [site]),
+  );
+  try {
+    // Each render inside has a meter of its own.
+    const { effects, compared, standing, warnings } = withLimits({ ...site.limits, time: Infinity }, () =>
+      upgradeMinion(readFrom, readTo, site, question.showPillar),
+    );
+    return {
+      effects: effects.map(({ kind, fields }) => ({
+        kind,
+        json: encodeReply(Dict.of({ kind }).update(fields)),
+      })),
+      compared,
+      isPartial: standing.length > 0,
+      warnings: [...standing.map(asWarning), ...warnings].map((warning) => encodeReply(warning)),
+    };
+  } catch (error) {
+    const fault = limitIfOverflow(error);
+    if (fault instanceof Fault && ['limit', 'unsupported'].includes(fault.code)) return failedUpgrade(fault);
+    throw fault;
+  }
+}
+
+function asWarning(error: Dict): Dict {
+  const [root, file, line] = ['root', 'file', 'line'].map((field) => error.get(field));
+  const detail = `this fails before the upgrade too, and hides what it would give: ${error.get('detail')}`;
+  return Dict.of({ code: 'fails_already', detail, root, file, line });
+}
+
+/** A report's JSON in another form. */
+export function convertUpgrade({ json, form }: { json: string; form: 'yaml' | 'markdown' }): Reply {
+  const body = loadJson(json) as Dict;
+  if (form === 'yaml') return replyOf(200, body, form);
+  return { status: 200, type: 'text/markdown; charset=utf-8', bytes: Buffer.from(upgradeMarkdown(body)) };
+}
