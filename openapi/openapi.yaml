@@ -156,7 +156,8 @@ components:
         - salt-3004
         - salt-3000
         - minion
-      description: The Salt release whose path variables are used.
+      description: The release of Salt to render as. `minion` goes by the grain
+        `saltversion`.
     Failure:
       type: object
       required:

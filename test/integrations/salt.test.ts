@@ -1,4 +1,4 @@
-/** integrations/salt inside real Salt, against a real server. Needs SALT_PYTHON: a Python that has Salt 3007. */
+/** integrations/salt inside real Salt, against a real server. Needs SALT_PYTHON: a Python that has Salt. */
 import { execFile, execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, existsSync, writeFileSync } from 'node:fs';
@@ -33,7 +33,7 @@ describe.skipIf(!SALT_PYTHON)('from Salt', { timeout: 180_000 }, () => {
   });
 
   /** Runs one of Salt's programs in a root of its own. */
-  function run(program, args, options, root = folderOf({})) {
+  function run(program, args, options, root = folderOf({}), before = '') {
     const config = JSON.stringify({
       id: 'web1',
       root_dir: root,
@@ -48,7 +48,7 @@ describe.skipIf(!SALT_PYTHON)('from Salt', { timeout: 180_000 }, () => {
       ...options,
     });
     for (const name of ['minion', 'master']) writeFileSync(join(root, name), config);
-    const script = `from salt.scripts import ${program}; ${program}()`;
+    const script = `from salt.scripts import ${program}; ${before}${program}()`;
     return new Promise((resolve) => {
       execFile(SALT_PYTHON, ['-c', script, '-c', root, '--out=json', ...args], (error, output, log) =>
         resolve({ failed: error !== null, output, log, root }),
@@ -88,6 +88,28 @@ describe.skipIf(!SALT_PYTHON)('from Salt', { timeout: 180_000 }, () => {
 
   test('the highstate is the same, from a top file with Jinja', async () => {
     expect(await sameEitherWay((options) => call(['state.show_highstate'], options))).toContain('"types"');
+  });
+
+  test("renders as the minion's own release, and refuses one that the service does not know", async () => {
+    const source = "{{ 'a' | regex_search('a') }} {{ {'a': '\\n'} }}";
+    const args = (pipe) => [
+      'slsutil.renderer',
+      `string="${source.replaceAll('\\', '\\\\')}"`,
+      `default_renderer=${pipe}`,
+    ];
+    const [own, served, unknown] = await Promise.all([
+      call(args('jinja')),
+      call(args('saltern jinja')),
+      run(
+        'salt_call',
+        ['--local', ...args('saltern jinja')],
+        {},
+        undefined,
+        'import salt.version; salt.version.__version_info__ = (3099, 0); ',
+      ),
+    ]);
+    expect(dataOf(served)).toBe(dataOf(own));
+    expect(unknown.output + unknown.log).toContain('cannot render as Salt 3099');
   });
 
   test('imports come from the saltenv of the SLS', async () => {

@@ -38,12 +38,16 @@ import salt.utils.decorators.jinja
 import salt.utils.functools
 import salt.utils.mine
 import salt.utils.templates  # Importing it registers Salt's Jinja filters.
+import salt.version
 from salt.exceptions import CommandExecutionError
 from salt.renderers.yaml import OrderedDict  # The class that this release loads an SLS into.
 
 log = logging.getLogger(__name__)
 
 __outputter__ = {"apply": "highstate"}
+
+# The releases of Salt that the service reproduces.
+RELEASES = (3006, 3007, 3008)
 
 # In a state run, Salt takes these from the master, whatever the minion's own config says.
 MASTERS_OPTS = """
@@ -313,6 +317,14 @@ def _storable(grains: dict[str, Any]) -> Callable[[str, Any], bool]:
     return storable
 
 
+def _profile() -> str:
+    """The release that runs this code. For a pillar that is the master's, whatever the minion's grains say."""
+    release = salt.version.__version_info__[0]
+    if release not in RELEASES:
+        raise CommandExecutionError(f"saltern cannot render as Salt {release}: it knows {', '.join(map(str, RELEASES))}")
+    return f"salt-{release}"
+
+
 def _request(run_opts: Any, fields: dict[str, Any]) -> dict[str, Any]:
     """Every request is made here: this minion, with ``fields`` laid over it."""
     opts = __opts__ if run_opts is None else run_opts
@@ -325,7 +337,7 @@ def _request(run_opts: Any, fields: dict[str, Any]) -> dict[str, Any]:
         "pillar": __pillar__,
         "opts": {name: value for name, value in sent_opts(opts).items() if name not in masters},
         "overridden": _overridden(),
-        "profile": "salt-3007",
+        "profile": _profile(),
         "answers": [],
         **fields,
     }

@@ -58,7 +58,7 @@ export interface Answer {
   kwargs?: Mapping;
 }
 
-/** The Salt release whose path variables are used. */
+/** The release of Salt to render as. `minion` goes by the grain `saltversion`. */
 export type Profile =
   'default' | 'salt-3008' | 'salt-3007' | 'salt-3006' | 'salt-3004' | 'salt-3000' | 'minion';
 

@@ -23,7 +23,10 @@ const ISO_8601 = String.raw`^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z
 /** The minion that the routes' examples ask about. */
 export const WEB = { id: 'web1', platform: 'debian-12' };
 
-export const PROFILE = named('Profile', choice(PROFILES, 'The Salt release whose path variables are used.'));
+export const PROFILE = named(
+  'Profile',
+  choice(PROFILES, 'The release of Salt to render as. `minion` goes by the grain `saltversion`.'),
+);
 
 const ANSWER = named(
   'Answer',

@@ -11,7 +11,9 @@ import { partsOf, view } from './view.js';
 
 /** By name, so that the compiler says when the client's type gains one. */
 const RELEASES: Record<Exclude<Profile, 'default' | 'minion'>, true> = {
+  'salt-3008': true,
   'salt-3007': true,
+  'salt-3006': true,
   'salt-3004': true,
   'salt-3000': true,
 };
