@@ -11,11 +11,13 @@
  *
  * test/salt/reuse.test.ts holds every reply to the one that `cache: false` gives.
  */
+
 import { Fault } from '../../base/fault.js';
 import { spend, stepsSpent } from '../../base/limits.js';
 import type { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { unwatched, watching } from '../../python/values/watch.js';
+import { detached } from '../files/reuse/detached.js';
 import { Frozen } from '../files/reuse/frozen.js';
 import { Inputs } from '../files/reuse/inputs.js';
 import { Recording } from '../files/reuse/recording.js';
@@ -89,7 +91,7 @@ function record<Rest>(
   spend(firstStep + steps - stepsSpent());
   if (!values) return outcome;
   const rest = work.keep ? work.keep(outcome.rest) : outcome.rest;
-  const logs = journal.logs.slice(firstLog);
+  const logs = journal.logs.slice(firstLog).map((entry) => entry.copy(detached));
   const logSize = logs.reduce((sum, entry) => sum + 300 + (entry.get('message') as string).length, 0);
   store.add<Kept<Rest>>(
     work.key,

@@ -1,8 +1,10 @@
 /** Results as a cache keeps them: out of every template's reach, and free of the request that made them. */
+
 import { copyList } from '../../../python/values/copy.js';
 import { Dict } from '../../../python/values/dict.js';
 import { PyObject, type Value } from '../../../python/values/object.js';
 import { Bytes, Float, itemsOf, Markup, Tuple } from '../../../python/values/types.js';
+import { detached } from './detached.js';
 import type { Inputs } from './inputs.js';
 
 const DEEPEST = 100;
@@ -34,10 +36,10 @@ export class Frozen {
       return number === undefined ? undefined : new Reference(number);
     };
     // A lazy copy would lose the origins of list items, and make two containers of one that stands in two places.
-    let copier = new Copier(outside, !traced);
+    let copier = new Copier(outside, !traced, detached);
     let copies = copier.all(values);
     if (copier.lazy && copier.metTwice) {
-      copier = new Copier(outside, false);
+      copier = new Copier(outside, false, detached);
       copies = copier.all(values);
     }
     return copies && new Frozen(copies, copier.lazy);
@@ -78,6 +80,7 @@ class Copier {
   constructor(
     private readonly outside: (value: object) => Value | undefined,
     readonly lazy: boolean,
+    private readonly copyText?: (text: string) => string,
   ) {}
 
   all(values: readonly Value[]): Value[] | undefined {
@@ -86,6 +89,7 @@ class Copier {
   }
 
   private readonly copy = (value: Value): Value => {
+    if (typeof value === 'string' && this.copyText) return this.copyText(value);
     if (typeof value !== 'object' || value === null || !this.sound) return value;
     if (value instanceof Float || value instanceof Markup || value instanceof Bytes) return value;
     const shared = this.outside(value);

@@ -1,3 +1,4 @@
+import { detached } from './detached.js';
 import type { Inputs, Read, Seen } from './inputs.js';
 import type { Recording } from './recording.js';
 
@@ -42,7 +43,8 @@ export class Variants<T> {
       else {
         const { others } = node;
         node = others?.get(seen);
-        if (node && others && others.size >= MOST_BRANCHES && others.delete(seen)) others.set(seen, node);
+        const isFull = others && others.size >= MOST_BRANCHES;
+        if (node && isFull && others.delete(seen)) others.set(detached(seen), node);
       }
     }
     return inputs.comparable ? node?.result : undefined;
@@ -52,7 +54,10 @@ export class Variants<T> {
   add({ reads, seen }: Recording, result: T, size: number): void {
     const restFrom = (start: number): Node<T> => {
       let node: Node<T> = { result, size };
-      for (let i = reads.length - 1; i >= start; i--) node = new Step(reads[i], seen[i], node);
+      for (let i = reads.length - 1; i >= start; i--) {
+        const { from, look, key } = reads[i];
+        node = new Step({ from, look, key: detached(key) }, detached(seen[i]), node);
+      }
       this.size += sizeOf(node);
       return node;
     };
@@ -74,7 +79,7 @@ export class Variants<T> {
           continue;
         }
         if (isFirst) step.next = replaced(next, at + 1);
-        else this.branch(step, seen[at], replaced(next, at + 1));
+        else this.branch(step, detached(seen[at]), replaced(next, at + 1));
         return;
       }
     }

@@ -1,0 +1,7 @@
+/** V8 keeps a shorter piece of a string as a copy, and a longer one as a view of the whole. */
+const SHORTEST_VIEW = 13;
+
+/** `value`, but a string as a copy of its own. A piece of a request's body would keep the whole body alive. */
+export function detached<T>(value: T): T {
+  return typeof value === 'string' && value.length >= SHORTEST_VIEW ? (` ${value}`.slice(1) as T) : value;
+}
