@@ -311,6 +311,7 @@ test('it says when the server is gone, and goes on when it is back', async () =>
   await write('{{ 6 * 7 }}');
   await shows(page.locator('.banner'), 'The server does not answer');
   proxied.down = false;
+  // The next heartbeat takes the banner away, and asks everything again.
+  await page.locator('.banner').waitFor({ state: 'detached' });
   await shows(result, '42');
-  expect(await page.locator('.banner').count()).toBe(0);
 });
