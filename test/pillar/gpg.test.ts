@@ -84,10 +84,13 @@ describe('with the key', () => {
       ],
       ['pillar', { pillar_override: { sent: { inner: secret } } }],
       ['pillar', { grains: { echo: key.encrypt('from-elsewhere') } }],
+      ['pillar', { pillar_files: { 'secrets.sls': `#!yaml|gpg\n${block('a', key.encrypt('sent'))}` } }],
     ]) {
       expect(ask(route, request)).toMatchObject({ code: 'needs_answer', needs: [{ fun: 'renderer.gpg' }] });
     }
     expect(ask('pillar', { pillar: { sent: secret } }).data).toEqual({ sent: secret });
+    const edited = { 'secrets.sls': `#!yaml|gpg\n${block('renamed', secret)}` };
+    expect(ask('pillar', { pillar_files: edited }).data).toEqual({ renamed: 'hunter2-secret' });
   });
 
   test('plaintext is masked in errors', async () => {

@@ -12,6 +12,13 @@ export function isSent(file: SourceFile): boolean {
   return SENT.has(file);
 }
 
+const MOUNTED = new WeakMap<Snapshot, Snapshot>();
+
+/** `snapshot` without what a caller laid over it. */
+export function asMounted(snapshot: Snapshot): Snapshot {
+  return MOUNTED.get(snapshot) ?? snapshot;
+}
+
 /** Every set of pillar files: the pillar roots, and then those of each git pillar. */
 function pillarEnvironments({ pillarRoots, extPillar }: Snapshot): Environments[] {
   return [pillarRoots, ...extPillar.flatMap(({ name, roots }) => (name === 'git' ? roots : []))];
@@ -53,5 +60,6 @@ export function withPillarFiles(site: Site, pillarenv: string, files: Dict): Sit
     pillarRoots: laidOver(pillarRoots),
     extPillar: extPillar.map((entry) => ({ ...entry, roots: entry.roots.map(laidOver) })),
   };
+  MOUNTED.set(snapshot, asMounted(site.snapshot));
   return { ...site, snapshot };
 }

@@ -1,6 +1,7 @@
 /** Finds PGP messages, and tells those of the mounted pillar from those that a request brought. */
 import { Fault } from '../../base/fault.js';
 import type { RenderContext } from '../context/render-context.js';
+import { asMounted } from '../files/pillar-files.js';
 import type { SourceFile, Tree } from '../files/site.js';
 
 const BEGIN = '-----BEGIN PGP MESSAGE-----';
@@ -44,9 +45,9 @@ function textOrNothing(file: SourceFile | undefined): string {
   }
 }
 
-/** The trees that this request's pillar can come from. */
+/** The mounted trees that this request's pillar can come from. */
 function pillarTrees({ site, request, opts }: RenderContext): Tree[] {
-  const { pillarRoots, extPillar } = site.snapshot;
+  const { pillarRoots, extPillar } = asMounted(site.snapshot);
   const asked = ['base', request.saltenv, opts.get('pillarenv')].filter((name) => typeof name === 'string');
   return [pillarRoots, ...extPillar.flatMap(({ roots }) => roots)].flatMap((roots) =>
     [...new Set([...asked, ...roots.names()])].flatMap((name) => roots.tree(name) ?? []),
