@@ -16,6 +16,11 @@ export function needsMaster(fun: string): boolean {
   return /^(ext_pillar\.|renderer\.gpg$|pillar_sls$)/.test(fun);
 }
 
+/** Whether a call reads the pillar or another store of secrets. */
+export function givesSecrets(fun: string): boolean {
+  return needsMaster(fun) || /^((pillar|vault|sdb)\.|gpg\.decrypt$|nacl\.\w*dec)/.test(fun);
+}
+
 /** A request's `answers`, and then the site's. */
 export class Answers {
   /** The site's answers are the same for all requests that share a cache. */
@@ -32,9 +37,9 @@ export class Answers {
   private readonly ofSite: Answers | undefined;
 
   constructor(given: readonly Dict[], site?: Site) {
-    // A template can call any name, so an answer that is a part of the pillar needs the pillar's scope.
+    // A template can call any name, so an answer that holds secrets needs the pillar's scope.
     const shared = site?.answers?.filter(
-      (answer) => site.mayReadPillar || !needsMaster(answer.get('fun') as string),
+      (answer) => site.mayReadPillar || !givesSecrets(answer.get('fun') as string),
     );
     this.ofSite = shared?.length ? new Answers(shared) : undefined;
     for (const answer of given) {

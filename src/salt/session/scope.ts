@@ -6,7 +6,7 @@ import type { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { Unknown } from '../../python/values/types.js';
 import { type Look, spoilWatchers, tell } from '../../python/values/watch.js';
-import { type Answers, describeCall, needsMaster } from '../context/answers.js';
+import { type Answers, describeCall, givesSecrets, needsMaster } from '../context/answers.js';
 import type { Effect, Journal } from '../context/journal.js';
 import type { Store } from '../context/minion.js';
 import type { FunctionProvider, Mode, RenderContext } from '../context/render-context.js';
@@ -157,7 +157,10 @@ export abstract class Scope implements RenderContext {
 
   ask(fun: string, args: readonly Value[], kwargs?: Dict, why?: string): Value {
     const answer = this.answers.find(fun, args, kwargs);
-    if (answer !== undefined) return answer;
+    if (answer !== undefined) {
+      if (givesSecrets(fun)) this.secret(answer);
+      return answer;
+    }
     const lenient =
       (this.shared.request.onUnanswered ?? (this.mode === 'check' ? 'unknown' : 'fail')) === 'unknown';
     // A plain render cannot carry an unknown value, so it fails here and is run again, traced.
