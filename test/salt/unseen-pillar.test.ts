@@ -116,6 +116,38 @@ test('a branch on an unknown value in a pillar file may have set keys under its 
   );
 });
 
+const IF_UNKNOWN = "{% if salt['cmd.run']('x') %}";
+
+test.each([
+  ['a key at the margin', `port: 80\n${IF_UNKNOWN}\ntls: true\n{% endif %}`],
+  ['an include', `include:\n  - more\n${IF_UNKNOWN}\n  - tls\n{% endif %}`],
+])('such a branch may also have held %s', (_, text) => {
+  const pillar = { 'app.sls': text, 'more.sls': 'port: 80' };
+  expect(lenient('{{ pillar.port }} {{ pillar.tls }}', siteOf({ pillar })).text).toBe('80 <computed>');
+});
+
+test.each([
+  ['undefined', 'a: test.nop\nb: {{ typo }}'],
+  ['missing_requisite', 'a:\n  test.nop:\n    - require: [b]\n{% if false %}\nb: test.nop\n{% endif %}'],
+])('a branch in a pillar file does not excuse %s in the state file of the same path', (code, text) => {
+  const pillar = { ...TOP, 'main.sls': `${IF_UNKNOWN}{% endif %}\napp: {port: 80}` };
+  const { data } = ask('check', {}, siteOf({ pillar, states: { 'main.sls': text } }));
+  expect(data).toMatchObject([{ code, severity: 'error', root: 'states' }]);
+});
+
+test.each([
+  "base: {'*': [main], 'I@role:db': [db]}",
+  "base: {'*': [main{% if pillar.role == 'db' %}, db{% endif %}]}",
+])('a requisite may name a state that an unknown value keeps out of the top file: %s', (top) => {
+  const states = {
+    'top.sls': top,
+    'main.sls': 'a:\n  test.nop:\n    - require: [b]',
+    'db.sls': 'b: test.nop',
+  };
+  const { data } = ask('check', {}, siteOf({ external: ['vault'], states }));
+  expect(data).toMatchObject([{ code: 'missing_requisite', severity: 'warning' }]);
+});
+
 test.each([
   ['a file', { 'app.sls': 'app: {{ nope }}' }, 'undefined', 'app.sls'],
   ['a missing file', { 'top.sls': "base: {'*': [gone]}" }, 'state', 'top.sls'],
@@ -133,12 +165,16 @@ test.each([
 test("the site's answer for a part of the pillar needs the pillar's scope", () => {
   const answers = [
     { fun: 'ext_pillar.vault', result: { a: 'hunter22' } },
+    { fun: 'vault.read_secret', result: 'hunter22' },
+    { fun: 'pillar.items', result: { a: 'hunter22' } },
     { fun: 'cmd.run', result: 'site' },
   ];
   const site = siteOf({ answers, mayReadPillar: false });
   const render = (source, more = {}) =>
     ask('render', { source, renderer: 'jinja', pillar: {}, ...more }, site);
   expect(render("{{ salt['ext_pillar.vault']() }}").code).toBe('needs_answer');
+  expect(render("{{ salt['vault.read_secret']('a') }}").code).toBe('needs_answer');
+  expect(render("{{ salt['pillar.items']() }}").text).toBe('{}');
   expect(render("{{ salt['cmd.run']('x') }}").text).toBe('site');
   expect(render("{{ salt['cmd.run']('x') }}", { answers: [{ fun: 'cmd.run', result: 'own' }] }).text).toBe(
     'own',

@@ -26,6 +26,11 @@ export interface Running extends Partial<Pick<Environment, 'frame' | 'tracer'>> 
   place(): Place | undefined;
 }
 
+/** The pillar and the states often have files of one path, such as `top.sls` or `nginx/init.sls`. */
+export function fileOf(place: Place | undefined): string {
+  return `${place?.inPillar ? 'pillar' : 'states'} ${place?.file}`;
+}
+
 /** What a log entry counts for beside its message, so that empty ones cannot pile up. */
 const LOG_OVERHEAD = 32;
 
@@ -50,7 +55,7 @@ export class Journal {
 
   private readonly warned = new Set<string>();
   /** The files that have branched on an unknown value. */
-  private readonly branched = new Set<string | undefined>();
+  private readonly branched = new Set<string>();
   private loggedSize = 0;
 
   effect(kind: Effect = 'impure'): void {
@@ -81,16 +86,16 @@ export class Journal {
 
   /** Leaves out a call that rests on an unknown value, by its arguments or by a branch earlier in its file. */
   need(call: Dict): void {
-    const [key, file] = [repr(call), this.running?.place()?.file];
+    const [key, file] = [repr(call), fileOf(this.running?.place())];
     if (!key.includes(Unknown.text) && !this.branched.has(file)) this.needs.set(key, call);
   }
 
   warn(code: string, detail: string, place = this.running?.place()): void {
     this.effect('stateful');
-    const key = `${code}:${place?.file}:${place?.line}:${detail}`;
+    const key = `${code}:${fileOf(place)}:${place?.line}:${detail}`;
     if (this.warned.has(key)) return;
     this.warned.add(key);
-    if (code === 'unknown_branch') this.branched.add(place?.file);
+    if (code === 'unknown_branch') this.branched.add(fileOf(place));
     this.warnings.push({ code, detail, place });
   }
 }

@@ -149,7 +149,7 @@ export class PillarRenderer {
     }
     // The branch that we did not take most likely sets keys under those that the file has.
     for (const value of unseen ? data.values() : []) if (value instanceof Dict) value.unseen = unseen;
-    if (data.size === 0) data.unseen = unseen;
+    if (unseen && (data.size === 0 || mayHaveMoreKeys(file.text(), data))) data.unseen = unseen;
     return data;
   }
 
@@ -190,6 +190,12 @@ export class PillarRenderer {
     const names = [...matchingSls(tree, atRoot), ...matchingSls(tree, name)];
     return names.length > 0 ? names : [name];
   }
+}
+
+/** Whether the file's text has a key at the margin that `data` lacks, or includes files that may bring any. */
+function mayHaveMoreKeys(text: string, data: Dict): boolean {
+  const keys = text.matchAll(/^(?!\{[%#])([^\s#-][^:\n]*):(?=\s|$)/gm);
+  return data.has('include') || [...keys].some(([, key]) => !data.has(key.replace(/^['"]|['"]$/g, '')));
 }
 
 function parseInclude(entry: Value): Include | undefined {

@@ -3,7 +3,7 @@ import { spend } from '../../../base/limits.js';
 import { UndefinedFault } from '../../../jinja/undefined.js';
 import { fnmatch } from '../../../python/library/fnmatch.js';
 import { isComputed } from '../../../python/values/types.js';
-import type { Journal, Warning } from '../../context/journal.js';
+import { fileOf, type Journal, type Warning } from '../../context/journal.js';
 import type { SourceFile } from '../../files/site.js';
 import type { Visit } from '../../states/render.js';
 import type { Finding } from './findings.js';
@@ -30,10 +30,13 @@ export class BlindSpots {
     faults: readonly Fault[],
     private readonly journal: Journal,
   ) {
-    const malformed = new Set(faults.map(({ place }) => place?.file));
+    const malformed = new Set(faults.filter(({ place }) => !place?.inPillar).map(({ place }) => place?.file));
     const branches = new Map<string, { line: number; text: string }>();
     for (const { code, place } of journal.warnings) {
-      if (code !== 'unknown_branch' || !place) continue;
+      if (code !== 'unknown_branch' || place?.inPillar) continue;
+      // A target has no place. Like a branch in the top file, it may bring in any SLS.
+      if (!place || place.file === 'top.sls') this.unseen.push({ text: '', names: [], open: true });
+      if (!place) continue;
       const line = Math.min(place.line, branches.get(place.file)?.line ?? place.line);
       branches.set(place.file, { line, text: place.source ?? '' });
     }
@@ -122,6 +125,6 @@ export function followsUnknownBranch(fault: Fault, warnings: readonly Warning[])
   return warnings.some(
     ({ code, place }) =>
       code === 'unknown_branch' &&
-      steps.some((step) => step && place?.file === step.file && place.line <= step.line),
+      steps.some((step) => step && place && fileOf(place) === fileOf(step) && place.line <= step.line),
   );
 }

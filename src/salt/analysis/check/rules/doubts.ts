@@ -14,9 +14,8 @@ export function doubts(
   visits: readonly Visit[],
 ): (chunk: Dict) => boolean {
   const imports = trace?.imports ?? [];
-  const branched = new Set(
-    journal.warnings.filter(({ code }) => code === 'unknown_branch').map(({ place }) => place?.file),
-  );
+  const places = journal.warnings.filter(({ code }) => code === 'unknown_branch').map(({ place }) => place);
+  const branched = new Set(places.map((place) => place?.file));
   const doubted = new Set(branched);
   for (const { template, job } of imports) if (branched.has(template.file)) doubted.add(job.file.path);
   const ofStates = new Set<string | undefined>([
@@ -24,6 +23,7 @@ export function doubts(
     ...imports.map(({ template }) => template.file),
   ]);
   const everywhere =
+    places.some((place) => place?.inPillar) ||
     [...branched].some((path) => !ofStates.has(path)) ||
     visits.some(
       ({ file, rendered }) =>
