@@ -112,6 +112,15 @@ test('the command prints text or Markdown, and fails if a module is gone', async
   expect(markdown).toMatchObject({ code: 0, out: '### Salt upgrade\n\n1 minion: 1 unaffected.\n' });
 });
 
+test('names a kind of ext_pillar that is gone', async () => {
+  const folder = folderOf({
+    'states/a.sls': 'a: test.nop',
+    'saltern.yaml': 'file_roots: {base: [states]}\next_pillar: [{vault: path=x}]',
+  });
+  const reply = (await saltern(folder, 'upgrade --from 3007 --to 3008 --json')).json();
+  expect(reply.data).toMatchObject([{ kind: 'gone', detail: has('ext_pillar vault') }]);
+});
+
 describe('profiles', () => {
   const source = "{{ {'a': 1} | to_entries | length }}";
 

@@ -80,12 +80,14 @@ const get = builtin<Minion>(
 
 const item = builtin<Minion>(
   '*args, default?, delimiter?, pillarenv?, saltenv?',
-  (minion, keys: Value[], fallback = null, delimiter = null, pillarenv = null, saltenv = null) => {
+  (minion, keys: Value[], given: Value | undefined, delimiter = null, pillarenv = null, saltenv = null) => {
     const pillar = pillarOf(minion, pillarenv, saltenv);
+    // A function of `**kwargs` can tell None from a default that was left out.
+    const fallback = given === null && minion.release.ignoresPillarKeywords ? null : (given ?? '');
     const items = new Dict();
     for (const key of keys) {
       const found = lookUp(minion, 'pillar', key, delimiter ?? ':', pillar);
-      items.adopt(minion.pillar, key, orElse(found, fallback ?? ''));
+      items.adopt(minion.pillar, key, orElse(found, fallback));
     }
     return items;
   },
@@ -95,7 +97,7 @@ const items = builtin<Minion>(
   '*args, pillar?, pillar_enc?, pillarenv?, saltenv?',
   (minion, keys: Value[], override, cipher, pillarenv = null, saltenv = null) =>
     keys.length > 0
-      ? item.run(minion, keys, null, null, pillarenv, saltenv)
+      ? item.run(minion, keys, '', null, pillarenv, saltenv)
       : freshPillar(minion, pillarenv, saltenv, override, cipher),
 );
 
@@ -136,12 +138,24 @@ function withUnmask(name: string, target: Builtin<Minion>, masks = true): Builti
   return builtin(`${target.signature}, unmask?`, run, target.traits);
 }
 
+/** `target`, whose last argument is `unmask`, as a function of `**kwargs` in the releases where it is one. */
+function withAnyKeyword(target: Builtin<Minion>): Builtin<Minion> {
+  const position = target.names.length + 1;
+  const run = (minion: Minion, ...args: Value[]): Value => {
+    if (minion.release.ignoresPillarKeywords) return target.run(minion, ...args.slice(0, position - 1));
+    const stray = (args[position] as Dict).firstKey();
+    if (stray === undefined) return target.run(minion, ...args.slice(0, position));
+    throw typeError(`the function got an unexpected keyword argument '${str(stray)}'`);
+  };
+  return { ...builtin(`${target.signature}, **kwargs`, run, target.traits), signature: target.signature };
+}
+
 export const PILLAR_FUNCTIONS: Builtins<Minion> = {
   'pillar.get': withUnmask('get', get),
   'pillar.fetch': withUnmask('get', get),
-  'pillar.item': withUnmask('item', item),
-  'pillar.items': withUnmask('items', items),
-  'pillar.data': withUnmask('data', items),
+  'pillar.item': withAnyKeyword(withUnmask('item', item)),
+  'pillar.items': withAnyKeyword(withUnmask('items', items)),
+  'pillar.data': withAnyKeyword(withUnmask('data', items)),
   'pillar.ls': withUnmask(
     'ls',
     builtin(items.signature, (minion, ...args) => toList(items.run(minion, ...args))),

@@ -35,6 +35,12 @@ const BANNER_TEXT =
 
 const MERGE_OPTIONS = 'strategy?, renderer?, merge_lists?';
 
+function serializerIn({ release }: Minion, given: Value): string {
+  const name = requireText(given, 'the serializer');
+  if (!release.lacksSerializers.includes(name)) return name;
+  throw pyError('CommandExecutionError', `Salt ${release.name} has no serializer '${name}'`);
+}
+
 function mergeBy(
   a: Value,
   b: Value,
@@ -136,12 +142,12 @@ export const SLSUTIL_FUNCTIONS: Builtins<Minion> = {
     }
     return merged;
   }),
-  'slsutil.serialize': builtin('serializer, obj, **mod_kwargs', (_, name, value, options: Dict) =>
-    serialize(requireText(name, 'the serializer'), value, options),
+  'slsutil.serialize': builtin('serializer, obj, **mod_kwargs', (minion, name, value, options: Dict) =>
+    serialize(serializerIn(minion, name), value, options),
   ),
   'slsutil.deserialize': builtin(
     'serializer, stream_or_string, **mod_kwargs',
-    (_, name, text, options: Dict) => deserialize(requireText(name, 'the serializer'), text, options),
+    (minion, name, text, options: Dict) => deserialize(serializerIn(minion, name), text, options),
     { takesComputedText: true },
   ),
   'slsutil.banner': banner,

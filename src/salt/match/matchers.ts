@@ -12,6 +12,7 @@ import { valueError } from '../../python/values/exceptions.js';
 import type { Value } from '../../python/values/object.js';
 import { itemsOf, textOf, Unknown } from '../../python/values/types.js';
 import { follow } from '../data/traverse.js';
+import type { Release } from '../releases/release.js';
 import { evaluate, type Token } from './compound.js';
 import { expandNodegroup, OPERATORS } from './nodegroups.js';
 import { byEquality, byGlob, byRegex, type Comparison, subdictMatch } from './subdict.js';
@@ -105,13 +106,24 @@ const compound: Matcher = (subject, target) => {
   return evaluate(tokens) ?? never(subject, 'its words are not joined by and, or, not and paired brackets');
 };
 
-/** `M@ID` is the minion itself, and `T@TYPE` or `T@TYPE:ID` one of the resources that it manages. */
-function resourceWord({ minion, id }: Subject, word: string): Verdict {
-  if (word.startsWith('M')) return word.slice(2) === id;
-  const [type, ...name] = word.slice(2).split(':');
-  const resources = minion.opts.get('resources');
-  const managed = (resources instanceof Dict && resources.get(type)) || [];
-  return name.length > 0 ? contains(managed, name.join(':')) : truthy(managed);
+/** The matchers of a release with resources: `TYPE` or `TYPE:ID` of one that the minion manages, or the minion's own id. */
+const OF_RESOURCES = new Map<Value, Matcher>([
+  ['managing_minion', ({ id }, target) => target === id],
+  [
+    'resource',
+    ({ minion }, target) => {
+      const [type, ...name] = str(target).split(':');
+      const resources = minion.opts.get('resources');
+      const managed = (resources instanceof Dict && resources.get(type)) || [];
+      return name.length > 0 ? contains(managed, name.join(':')) : truthy(managed);
+    },
+  ],
+]);
+
+function resourceWord(subject: Subject, word: string): Verdict {
+  return (
+    OF_RESOURCES.get(word[0] === 'M' ? 'managing_minion' : 'resource')?.(subject, word.slice(2)) ?? false
+  );
 }
 
 function globWord(subject: Subject, word: string): Verdict {
@@ -138,7 +150,8 @@ export const MATCHERS = {
   },
 } satisfies Record<string, Matcher>;
 
-export function findMatcher(name: Value): Matcher | undefined {
+export function findMatcher(name: Value, release?: Release): Matcher | undefined {
+  if (release?.hasResources && OF_RESOURCES.has(name)) return OF_RESOURCES.get(name);
   return typeof name === 'string' && Object.hasOwn(MATCHERS, name)
     ? MATCHERS[name as keyof typeof MATCHERS]
     : undefined;

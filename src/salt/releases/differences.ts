@@ -36,6 +36,10 @@ const OF_RELEASE: Record<Exclude<keyof Release, 'name' | 'grains' | 'jinja'>, Wo
     to.masksPillar
       ? 'gives a copy from pillar.get, so that a change to it is lost, and takes unmask='
       : "gives the pillar's own values from pillar.get, and takes no unmask=",
+  ignoresPillarKeywords: (to) =>
+    `${to.ignoresPillarKeywords ? 'ignores' : 'refuses'} unknown keywords in pillar.item and pillar.items`,
+  lacksSerializers: () => 'ships other serializers',
+  lacksExtPillars: () => 'ships other kinds of ext_pillar',
   padsBinary: (to) => `${to.padsBinary ? 'accepts' : 'refuses'} !!binary without its padding`,
   defaultOpts: () => 'has other default options',
   defaultMasterOpts: () => 'has other default options on the master',

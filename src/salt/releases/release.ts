@@ -52,7 +52,7 @@ export interface Release {
   readonly padsBinary: boolean;
   /** Whether a grain or pillar target's pattern is also held against the keys of a dict. */
   readonly matchesKeys: boolean;
-  /** Whether compound targets know `T@` and `M@`. */
+  /** Whether there are the matchers `resource` and `managing_minion`, or `T@` and `M@`. */
   readonly hasResources: boolean;
   /** Whether `env_order` also says in which order the pillar environments are merged. */
   readonly ordersPillarenvs: boolean;
@@ -60,6 +60,11 @@ export interface Release {
   readonly showsPillarSoFar: boolean;
   /** Whether the `pillar` functions take `unmask`, and give copies of a pillar that came from a master. */
   readonly masksPillar: boolean;
+  /** Whether `pillar.items` and `pillar.item` pass over keywords that they do not know. */
+  readonly ignoresPillarKeywords: boolean;
+  /** The serializers and the kinds of `ext_pillar` that an earlier release had. */
+  readonly lacksSerializers: readonly string[];
+  readonly lacksExtPillars: readonly string[];
   /** Whether an `sls:` requisite may name an SLS that was rendered and has no states. */
   readonly acceptsEmptySls: boolean;
   /** Whether the compiler orders the chunks by their requisites, and refuses a run in which one is missing or circular. */
@@ -102,6 +107,9 @@ export const SALT_3007: Release = {
   ordersPillarenvs: false,
   showsPillarSoFar: false,
   masksPillar: false,
+  ignoresPillarKeywords: false,
+  lacksSerializers: [],
+  lacksExtPillars: ['azureblob'],
   acceptsEmptySls: false,
   ordersByRequisites: false,
 };
@@ -125,6 +133,8 @@ export const SALT_3006: Release = {
   },
   keepsPassedPaths: true,
   matchesKeys: true,
+  ignoresPillarKeywords: true,
+  lacksExtPillars: [],
   ordersPillarenvs: true,
   acceptsEmptySls: true,
 };
@@ -151,6 +161,11 @@ export const SALT_3008: Release = {
   ordersPillarenvs: true,
   showsPillarSoFar: true,
   masksPillar: true,
+  lacksSerializers: ['keyvalue', 'plist', 'python'],
+  lacksExtPillars: `azureblob
+    cmd_yamlex cobbler confidant consul csv digicert django_orm ec2_pillar etcd foreman hg hiera http_json
+    http_yaml libvirt makostack mongo mysql nacl netbox neutron pepa pillar_ldap puppet redis rethinkdb s3
+    saltclass sqlcipher sqlite3 svn varstack vault venafi virtkey vmware`.split(/\s+/),
   ordersByRequisites: true,
 };
 

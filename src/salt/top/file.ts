@@ -59,7 +59,7 @@ export function targetsOf(top: Dict, saltenv: Value): Dict {
 export function confirmTop(minion: Minion, target: Value, entries: readonly Value[], place?: Place): boolean {
   const option = entries.findLast((entry) => entry instanceof Dict && entry.has('match'));
   const name = option instanceof Dict ? (option.get('match') ?? null) : 'compound';
-  const matcher = findMatcher(name);
+  const matcher = findMatcher(name, minion.release);
   if (!matcher) throw unknownMatcher(str(name), placeOf(option, 'match') ?? place);
   let reason: string | undefined;
   const complain = (why: string): void => {

@@ -1,5 +1,5 @@
 /** What `/check` finds under the new release and not under the old one. */
-import type { Dict } from '../../../python/values/dict.js';
+import { Dict } from '../../../python/values/dict.js';
 import { itemsOf } from '../../../python/values/types.js';
 import { check } from '../check.js';
 import { perform } from '../perform.js';
@@ -32,6 +32,23 @@ export function checkEffects(from: Setting, to: Setting, refusals: readonly Dict
           `Salt ${to.release.name} runs no state at all if a requisite is missing or circular`,
         );
       return effect;
+    });
+}
+
+/** The kinds of `ext_pillar` in the config that the new release lacks. Salt only logs that, and the pillar lacks their data. */
+export function goneExtPillars(from: Setting, { release, site }: Setting): Effect[] {
+  const declared = itemsOf(site.opts.get('saltern_modules')) ?? [];
+  return site.snapshot.extPillar
+    .filter(
+      ({ name }) => release.lacksExtPillars.includes(name) && !from.release.lacksExtPillars.includes(name),
+    )
+    .filter(
+      ({ name }) =>
+        !declared.includes(name) && !site.snapshot.fileRoots.tree('base')?.file(`_pillar/${name}.py`),
+    )
+    .map(({ name }) => {
+      const detail = `the config's ext_pillar ${name} is not in Salt ${release.name}, which goes on without its data; if the master will have it, list it in saltern.modules`;
+      return effectOf('gone', Dict.of({ code: 'unknown_ext_pillar', detail }));
     });
 }
 

@@ -12,7 +12,7 @@ import { countCompared } from '../diff/compare.js';
 import { errorsOf } from '../diff/failures.js';
 import { compileSide, compileSides, type Side } from '../diff/side.js';
 import { type Effect, orderEffects, renderEffects, type Setting } from './effects.js';
-import { checkEffects } from './findings.js';
+import { checkEffects, goneExtPillars } from './findings.js';
 import { type Run, runOf } from './order.js';
 
 export interface Upgraded {
@@ -37,6 +37,7 @@ export function upgradeMinion(
   const [before, after] = [from, to].map(({ read }) => runOf(read, site));
   const seen = [
     ...checkEffects(from, to, after.refusals),
+    ...goneExtPillars(from, to),
     ...renderEffects(sides, releases, [after, before], showPillar),
     // A run that is refused has no order.
     ...(after.refusals.length > 0 && sides[1].problem ? [] : orderEffects(before, after, sides, showPillar)),
