@@ -199,7 +199,8 @@ body: {{ u }}`,
   ])("a value that a map leaves undefined after `if %s` is an SLS's %s", (condition, severity) => {
     const map = `${head}{% if ${condition} %}{% set host = 'a' %}{% endif %}\n{% set m = {'host': host} %}`;
     const sls = "{% from 'map.jinja' import m %}\n{{ m.host }}: test.nop";
-    const { data } = ask('check', { sls: ['a'], files: { 'a.sls': sls, 'map.jinja': map } });
+    const files = { 'a.sls': sls, 'b.sls': 'b: test.nop', 'map.jinja': map };
+    const { data } = ask('check', { sls: ['a', 'b'], files });
     expect(data).toMatchObject([{ code: 'undefined', severity, file: 'a.sls', line: 2 }]);
   });
 
