@@ -45,9 +45,10 @@ def side_by_side(own: Callable[[int], Any], served: Callable[[int], Any]) -> lis
             times[side].append(1000 * (time.perf_counter() - began))
             if not result or isinstance(result, list) or "_errors" in result:
                 sys.exit(f"side {side} failed: {result}")
-            results.append(json.dumps(result))
-        if json.loads(results[0]) != json.loads(results[1]):
-            sys.exit("the two sides differ")
+            results.append(json.loads(json.dumps(result)))
+        first, second = results
+        if first != second:
+            sys.exit(f"the sides differ in {[key for key in first | second if first.get(key) != second.get(key)]}")
     return [statistics.median(side[RUNS:]) for side in times]
 
 

@@ -43,6 +43,7 @@ extend:
 `,
   'states/after.sls': 'after:\n  file.exists:\n    - name: {{ opts.root_dir }}/ended\n',
   'own/_modules/hashutil.py': 'def md5_digest(text):\n    return "own"\n',
+  'own/_tops/extra.py': 'def top(**kwargs):\n    return {"base": ["fails", "site"]}\n',
   'synced/top.sls': "base: {'*': [uses]}\n",
   'synced/uses.sls': showing('uses', "{{ salt['fresh.word']() }}"),
   'synced/_modules/fresh.py': 'def word():\n    return "synced"\n',
@@ -106,7 +107,7 @@ describe.skipIf(!SALT_PYTHON)('from Salt, in one request', { timeout: 300_000 },
       sockets.add(socket);
       const onward = httpRequest(service.url + url, { method, headers }, (reply) => {
         response.writeHead(reply.statusCode, reply.headers);
-        reply.pipe(response).on('finish', () => closing && socket.end());
+        reply.pipe(response).on('finish', () => closing && socket.destroy());
       });
       request.pipe(onward);
     });
@@ -148,6 +149,11 @@ describe.skipIf(!SALT_PYTHON)('from Salt, in one request', { timeout: 300_000 },
       code: 1,
       data: [expect.stringMatching(/broken.sls:1:\d+: .*os_famly/)],
     });
+  });
+
+  test('the highstate has what the master_tops add', async () => {
+    const options = { module_dirs: [INTEGRATION, join(folder, 'own')], master_tops: { extra: true } };
+    expect(await appliedAlike([], options)).toMatchObject({ code: 2, file: expect.stringContaining('web1') });
   });
 
   test('a highstate can call the modules that it syncs', async () => {

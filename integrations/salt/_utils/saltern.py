@@ -36,16 +36,26 @@ class ServedHighState(salt.state.HighState):  # type: ignore[misc]
         self._early: Any = None
         self._answers: list[dict[str, Any]] = []
         self._modules = self._synced_modules()
+        self._matches: Matches = {}
 
     def get_top(self, context: Any = None) -> dict[str, Any]:
-        """A top file that names what the service matched. Salt adds the ``master_tops`` to that."""
+        """Asks the service, whose reply has the matches. Salt's matchers are slow, so they get an empty top."""
         try:
             self._early = self._ask("states", show_top=True)
-            matches = self._early["top"]
+            self._matches = self._early["top"]
         except CommandExecutionError:
             # The states may need a module that Salt syncs only once it has the top.
-            matches = self._top_alone()
-        return {saltenv: {"*": names} for saltenv, names in matches.items()}
+            self._matches = self._top_alone()
+        return {}
+
+    def top_matches(self, top: dict[str, Any]) -> Matches:
+        """The service's matches, joined with those of the ``master_tops`` as Salt joins them."""
+        matches = dict(self._matches)
+        for saltenv, external in super().top_matches(top).items():
+            own = matches.get(saltenv, [])
+            first, second = (external, own) if self.opts.get("master_tops_first") else (own, external)
+            matches[saltenv] = first + [name for name in second if name not in first]
+        return matches
 
     def render_highstate(self, matches: Matches, context: Any = None) -> tuple[dict[str, Any], list[str]]:
         if self._modules != self._synced_modules():
