@@ -1,11 +1,13 @@
 /** The runs of a check: one for each minion, or for each minion and entry point. */
 import { Fault } from '../base/fault.js';
+import { Dict } from '../python/values/dict.js';
 import { findSls } from '../salt/files/sls.js';
 import { checkRun, type Run } from './check-run.js';
 import { Checker } from './checker.js';
+import { onAllCores } from './cores.js';
 import { entryPoints, filesReached, fitsSystem, stateNames } from './entry-points.js';
+import type { Job } from './job.js';
 import { orPastLimit } from './past-limit.js';
-import { mapWithProgress } from './terminal.js';
 import type { Workspace } from './workspace.js';
 
 export interface Plan {
@@ -18,14 +20,35 @@ export interface Plan {
   readonly each: boolean;
 }
 
+export const CHECKING: Job<boolean, Dict, Dict> = {
+  label: 'checking',
+  run: ([workspace], alone, request) => checkRun(workspace, request, alone),
+};
+
+/** An item has a `request` and an `sls`. */
+export const FOLLOWING: Job<undefined, Dict, string[]> = {
+  label: 'following includes',
+  run([workspace], _, item) {
+    const files = orPastLimit(workspace.site.limits, () =>
+      filesReached(workspace, item.get('request') as Dict, item.get('sls') as string),
+    );
+    // It stays an entry point, and its check then names it.
+    return files instanceof Fault ? [] : files;
+  },
+};
+
 /** Fails with `Unchecked` if a request is refused. `entries` counts the entry points, under `each`. */
-export function checkFleet(workspace: Workspace, plan: Plan): { checker: Checker; entries?: number } {
+export async function checkFleet(
+  workspace: Workspace,
+  plan: Plan,
+): Promise<{ checker: Checker; entries?: number }> {
   const { given, each } = plan;
   const minions = given.length > 0 ? plan.minions.map((run) => withSls(run, given)) : plan.minions;
-  const runs = each ? runsForEach(workspace, minions, given) : minions;
+  const runs = each ? await runsForEach(workspace, minions, given) : minions;
   const checker = new Checker(workspace, plan.madeUp);
-  mapWithProgress('checking', runs, ({ minion, request }) =>
-    checker.add(minion, checkRun(workspace, request, each)),
+  const items = runs.map(({ request }) => request);
+  await onAllCores(CHECKING, { workspaces: [workspace], shared: each, items }, (reply, index) =>
+    checker.add(runs[index].minion, reply),
   );
   const { tree } = workspace;
   if (tree && given.length === 0)
@@ -39,15 +62,18 @@ function withSls({ minion, request }: Run, sls: readonly string[]): Run {
 }
 
 /** A run for each minion and each SLS that is `given`, or else each that is an entry point for that minion. */
-function runsForEach(workspace: Workspace, minions: readonly Run[], given: readonly string[]): Run[] {
+async function runsForEach(
+  workspace: Workspace,
+  minions: readonly Run[],
+  given: readonly string[],
+): Promise<Run[]> {
   if (given.length > 0) return minions.flatMap((run) => given.map((sls) => withSls(run, [sls])));
   const names = stateNames(workspace);
-  const probes = minions.flatMap((run) => names.map((sls) => ({ run, sls })));
-  const reached = mapWithProgress('following includes', probes, ({ run, sls }) => {
-    const files = orPastLimit(workspace.site.limits, () => filesReached(workspace, run.request, sls));
-    // It stays an entry point, and its check then names it.
-    return files instanceof Fault ? [] : files;
-  });
+  const items = minions.flatMap(({ request }) => names.map((sls) => Dict.of({ request, sls })));
+  const reached: string[][] = [];
+  await onAllCores(FOLLOWING, { workspaces: [workspace], shared: undefined, items }, (files) =>
+    reached.push(files),
+  );
   return minions.flatMap((run, index) => {
     const own = new Map(names.map((sls, at) => [sls, reached[index * names.length + at]]));
     return entryPoints(own)

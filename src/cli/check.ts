@@ -39,7 +39,7 @@ export function check(names: readonly string[], options: CheckOptions): Promise<
     });
     const plan = { minions, given, each, madeUp: isMadeUp(inventory, platforms, options) };
     try {
-      const { checker, entries } = checkFleet(workspace, plan);
+      const { checker, entries } = await checkFleet(workspace, plan);
       if (entries === 0)
         throw misuse(
           'there is no SLS here for these minions: run it in a formula or a state tree, or give --root',

@@ -1,28 +1,43 @@
 import { Fault } from '../base/fault.js';
 import { loadJson } from '../python/json/index.js';
 import { Dict } from '../python/values/dict.js';
+import type { FleetMinion } from '../service/batch-tasks.js';
 import { entryLines, headingOf, notCompared, notComparedLines, summaryOf } from '../service/diff/lines.js';
 import { markdownOf } from '../service/diff/markdown.js';
+import type { MinionDiff } from '../service/diff/report.js';
 import { DiffReport, failedDiff } from '../service/diff/report.js';
+import type { Question } from '../service/diff/tasks.js';
 import { type Both, compareMinion, planOf } from '../service/diff/tasks.js';
 import { listed } from '../service/wording.js';
 import { useRevision } from './at-revision.js';
+import { onAllCores } from './cores.js';
 import { withDeadline } from './deadline.js';
 import { hasTopFile, stateNames } from './entry-points.js';
 import { EXIT } from './exit.js';
 import { fleetOf } from './fleet.js';
 import { isPillarSls, misuse, onePlatform, readPillar, sharedFields } from './inputs.js';
+import type { Job } from './job.js';
 import { findConfig } from './layout.js';
 import { inventoryOf, withFleet } from './minions.js';
 import type { DiffOptions } from './options.js';
 import { orPastLimit } from './past-limit.js';
 import { printBriefly, printJson } from './problems.js';
-import { mapWithProgress, note, stdout } from './terminal.js';
+import { note, stdout } from './terminal.js';
 import type { Workspace } from './workspace.js';
 
 const SIDES = ['from', 'to'] as const;
 /** Each side, and their comparison, has a render's time. */
 const PASSES = 3;
+
+export const COMPARING: Job<Question, FleetMinion, MinionDiff> = {
+  label: 'comparing',
+  run([from, to], question, minion) {
+    const result = orPastLimit(to.site.limits, () =>
+      withDeadline(to.site, PASSES, () => compareMinion(question, minion, [from.site, to.site])),
+    );
+    return result instanceof Fault ? failedDiff(result) : result;
+  },
+};
 
 /** An absent revision stands for the files as they are. */
 export async function diff([first, second]: Both<string | undefined>, options: DiffOptions): Promise<number> {
@@ -49,7 +64,11 @@ export async function diff([first, second]: Both<string | undefined>, options: D
   return report(reply, options);
 }
 
-function compare(mounted: Both<Workspace>, sides: readonly Dict[], options: DiffOptions): Dict {
+async function compare(
+  mounted: Both<Workspace>,
+  sides: readonly Dict[],
+  options: DiffOptions,
+): Promise<Dict> {
   const request = sharedFields({ ...options, pillar: undefined });
   const platform = onePlatform(options);
   const inventory = inventoryOf(options, mounted[1]);
@@ -71,12 +90,9 @@ function compare(mounted: Both<Workspace>, sides: readonly Dict[], options: Diff
   const body = Dict.of({ request, from: sides[0], to: sides[1], minions, show_pillar: options.showPillar });
   const plan = planOf(body);
   const results = new DiffReport(to.config.settings['limits.fleet_body']);
-  mapWithProgress('comparing', plan.minions, (minion) => {
-    const result = orPastLimit(to.site.limits, () =>
-      withDeadline(to.site, PASSES, () => compareMinion(plan.question, minion, [from.site, to.site])),
-    );
-    results.add(minion.id, result instanceof Fault ? failedDiff(result) : result);
-  });
+  await onAllCores(COMPARING, { workspaces, shared: plan.question, items: plan.minions }, (result, index) =>
+    results.add(plan.minions[index].id, result),
+  );
   return loadJson(results.json(from.site.snapshot.revision, to.site.snapshot.revision)) as Dict;
 }
 

@@ -7,6 +7,7 @@
  *   commands.ts   declares the others, which show.ts, check.ts and diff.ts carry out in this process
  *   layout.ts     finds the roots, and workspace.ts answers requests from one snapshot of them
  *   inputs.ts     makes a request of the options and their files; fleet.ts gives the minions
+ *   cores.ts      spreads a large fleet over processes of helper.ts
  *   terminal.ts   prints, and problems.ts lays out what went wrong
  */
 import { readFileSync } from 'node:fs';
@@ -30,6 +31,7 @@ const program = new Command('saltern')
 process.on('uncaughtException', crash);
 addServe(program);
 addCommands(program);
+program.command('helper', { hidden: true }).action(async () => (await import('./helper.js')).help());
 
 program.parseAsync(withPythonValue(process.argv)).catch((error) => {
   if (!(error instanceof Fault)) crash(error);

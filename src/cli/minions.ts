@@ -3,7 +3,7 @@ import { readBytes } from '../config/document.js';
 import { readInventory } from '../config/inventory.js';
 import { Dict } from '../python/values/dict.js';
 import type { Value } from '../python/values/object.js';
-import { Inventory } from '../salt/files/inventory.js';
+import type { Inventory } from '../salt/files/inventory.js';
 import type { Options } from './options.js';
 import { note } from './terminal.js';
 import type { Workspace } from './workspace.js';
@@ -39,6 +39,6 @@ export function withFleet(
 ): Workspace {
   if (!inventory) return workspace;
   const common = Dict.from(shared.entries().filter(([field]) => FOR_ALL.includes(field)));
-  const entries = inventory.minions.map(({ entry }) => Dict.of({ platform }).update(common).update(entry));
-  return workspace.withInventory(new Inventory(entries, inventory.silent));
+  const entries = inventory.minions.map(({ entry }) => entry);
+  return workspace.withInventory(Dict.of({ platform }).update(common), entries, inventory.silent);
 }

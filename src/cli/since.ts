@@ -33,7 +33,7 @@ interface Share {
 }
 
 /** Those of `checker`'s findings that the same `plan` does not give in `then`. */
-export function findingsSince(then: Workspace, plan: Plan, checker: Checker): Dict[] {
+export async function findingsSince(then: Workspace, plan: Plan, checker: Checker): Promise<Dict[]> {
   const { workspace, coverage } = checker;
   const findings = checker.findings();
   noteUncheckedEdits(workspace, then, listed(coverage.toDict(), 'skipped'));
@@ -46,8 +46,8 @@ export function findingsSince(then: Workspace, plan: Plan, checker: Checker): Di
   );
   if (given.length === 0 && plan.given.length > 0) return findings;
   const minions = plan.minions.filter(({ minion }) => affected.has(minion));
-  const old = checkFleet(then, { ...plan, minions, given })
-    .checker.findings()
+  const old = (await checkFleet(then, { ...plan, minions, given })).checker
+    .findings()
     .filter((finding) => coverage.states > 0 || finding.get('code') !== NOTHING_CHECKED);
   return newFindings({ workspace, findings }, { workspace: then, findings: old });
 }

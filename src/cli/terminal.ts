@@ -44,22 +44,26 @@ export function note(text: string): void {
   stderr.lines([stderr.colors.dim(`note: ${visible(text)}`)]);
 }
 
-/** `items.map(work)`, with a progress bar on a terminal if it takes long. */
-export function mapWithProgress<T, R>(label: string, items: readonly T[], work: (item: T) => R): R[] {
-  let nextDraw = stderr.isTerminal ? performance.now() + PATIENCE : Infinity;
-  let drawn = false;
-  try {
-    return items.map((item, done) => {
-      if (performance.now() > nextDraw) {
-        const bar = '#'.repeat(Math.floor((done / items.length) * BAR_WIDTH)).padEnd(BAR_WIDTH, '-');
-        const line = `${label} [${bar}] ${done}/${items.length}`;
-        process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
-        nextDraw = performance.now() + REDRAW;
-        drawn = true;
-      }
-      return work(item);
-    });
-  } finally {
-    if (drawn) process.stderr.write(CLEAR_LINE);
+/** A progress bar, which appears on a terminal if the work takes long. */
+export class Progress {
+  private nextDraw = stderr.isTerminal ? performance.now() + PATIENCE : Infinity;
+  private drawn = false;
+
+  constructor(
+    private readonly label: string,
+    private readonly total: number,
+  ) {}
+
+  show(done: number): void {
+    if (performance.now() < this.nextDraw) return;
+    const bar = '#'.repeat(Math.floor((done / this.total) * BAR_WIDTH)).padEnd(BAR_WIDTH, '-');
+    const line = `${this.label} [${bar}] ${done}/${this.total}`;
+    process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
+    this.nextDraw = performance.now() + REDRAW;
+    this.drawn = true;
+  }
+
+  clear(): void {
+    if (this.drawn) process.stderr.write(CLEAR_LINE);
   }
 }

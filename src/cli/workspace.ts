@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import type { Config } from '../config/load.js';
+import { withoutTags, withTags } from '../python/json/index.js';
 import { deepCopy } from '../python/values/copy.js';
 import type { Dict } from '../python/values/dict.js';
+import type { SnapshotRef } from '../roots/manifest.js';
 import { Roots } from '../roots/roots.js';
-import type { Inventory } from '../salt/files/inventory.js';
+import { Inventory } from '../salt/files/inventory.js';
 import { inlineFile, overlaid } from '../salt/files/overlay.js';
 import type { Site, Tree } from '../salt/files/site.js';
 import { findSls } from '../salt/files/sls.js';
@@ -14,8 +16,9 @@ import type { Session } from '../salt/session/session.js';
 import { type Answered, answer } from '../service/answer.js';
 import { Host } from '../service/host.js';
 import { localKeyring } from '../service/keyring/gpg.js';
+import { type Packed, pack, unpack } from '../service/pack.js';
 import { checkRequest } from '../service/request.js';
-import { setupOf } from '../service/setup.js';
+import { type Setup, setupOf } from '../service/setup.js';
 import { limitMemory, withDeadline } from './deadline.js';
 import { isPillarSls, misuse, readText } from './inputs.js';
 import { findPillarExample } from './layout.js';
@@ -24,6 +27,18 @@ import { note } from './terminal.js';
 
 /** The path under which a `pillarFile` is mounted. */
 export const GIVEN_PILLAR = 'given.sls';
+
+type Fleet = [common: Dict, entries: Dict[], silent: string[]];
+
+/** All that another process needs to open the same workspace. */
+export interface Recipe {
+  readonly config: Pick<Config, 'settings' | 'roots'>;
+  readonly setup: Setup;
+  readonly ref: SnapshotRef;
+  readonly saltenv: string;
+  readonly pillarFile?: string;
+  readonly fleet?: Packed;
+}
 
 /** One snapshot of the roots, and the way between its paths and those on this machine. */
 export class Workspace {
@@ -39,7 +54,6 @@ export class Workspace {
   ): Promise<T> {
     for (const setting of config.roots.unhonoured) note(`the setting ${setting} is not honoured`);
     const { cache_dir: cacheDir, 'limits.file': maxFileSize } = config.settings;
-    limitMemory(config.settings['limits.memory']);
     const roots = await Roots.open(config.roots, { cacheDir, maxFileSize });
     try {
       for (const { name, error, warning } of roots.status().mounts) {
@@ -49,28 +63,57 @@ export class Workspace {
       }
       const ref = await roots.current({ saltenvs: [saltenv] });
       roots.hold(ref);
-      const python = config.python && (await import('../salt/custom/index.js'));
-      const host = new Host(setupOf(config), python?.treePython, localKeyring(config));
       const pillarFile = pillar === undefined ? findPillarExample(config) : pillar;
-      const mounted = isPillarSls(pillarFile) ? pillarFile : undefined;
-      const site = mounted ? withPillarFile(host.site(ref, true), mounted) : host.site(ref, true);
-      return await work(new Workspace(config, site, saltenv, mounted));
+      const workspace = await Workspace.from({
+        config: { settings: config.settings, roots: config.roots },
+        setup: setupOf(config),
+        ref,
+        saltenv,
+        pillarFile: isPillarSls(pillarFile) ? pillarFile : undefined,
+      });
+      return await work(workspace);
     } finally {
       await roots.close();
     }
   }
 
-  private constructor(
-    readonly config: Config,
-    readonly site: Site,
-    private readonly saltenv: string,
-    /** The one SLS that stands for the pillar roots. */
-    readonly pillarFile: string | undefined,
-  ) {}
+  /** It holds for as long as the `use` that made the recipe. */
+  static async from(recipe: Recipe): Promise<Workspace> {
+    const { config, setup, ref, pillarFile, fleet } = recipe;
+    limitMemory(config.settings['limits.memory']);
+    const python = setup.python && (await import('../salt/custom/index.js'));
+    const site = new Host(setup, python?.treePython, localKeyring(config)).site(ref, true);
+    const workspace = new Workspace(recipe, pillarFile ? withPillarFile(site, pillarFile) : site);
+    if (!fleet) return workspace;
+    const [common, entries, silent] = withoutTags(unpack(fleet)) as Fleet;
+    return workspace.withInventory(common, entries, silent);
+  }
 
-  withInventory(inventory: Inventory): Workspace {
+  readonly config: Recipe['config'];
+  /** The one SLS that stands for the pillar roots. */
+  readonly pillarFile: string | undefined;
+  private readonly saltenv: string;
+
+  private constructor(
+    private readonly origin: Recipe,
+    readonly site: Site,
+    private readonly fleet?: Fleet,
+  ) {
+    ({ config: this.config, pillarFile: this.pillarFile, saltenv: this.saltenv } = origin);
+  }
+
+  /** Each of the `entries` is laid over `common`. */
+  withInventory(common: Dict, entries: Dict[], silent: readonly string[]): Workspace {
+    const inventory = new Inventory(
+      entries.map((entry) => common.copy().update(entry)),
+      silent,
+    );
     const snapshot = { ...this.site.snapshot, inventory: () => inventory };
-    return new Workspace(this.config, { ...this.site, snapshot }, this.saltenv, this.pillarFile);
+    return new Workspace(this.origin, { ...this.site, snapshot }, [common, entries, [...silent]]);
+  }
+
+  recipe(): Recipe {
+    return { ...this.origin, fleet: this.fleet && pack(withTags(this.fleet)) };
   }
 
   get tree(): Tree | undefined {

@@ -22,7 +22,10 @@ const FLAGS = ['--status-fd', '2', '--no-tty', '--batch', '--pinentry-mode', 'er
 const NOT_STARTED: Decryption = { trouble: 'gpg could not be started' };
 
 /** Gives gpg's arguments, and prepares its home at the first call. Nothing if there are no keys. */
-function argumentsFor({ roots: { keyFolder }, settings }: Config): (() => string[]) | undefined {
+function argumentsFor({
+  roots: { keyFolder },
+  settings,
+}: Pick<Config, 'roots' | 'settings'>): (() => string[]) | undefined {
   if (keyFolder === undefined) return undefined;
   let home: string | undefined;
   return () => {
@@ -62,7 +65,7 @@ export function remembering(decrypt: Keyring): Keyring {
 }
 
 /** For the command line, which renders in its own process. Nothing if there are no keys. */
-export function localKeyring(config: Config): Keyring | undefined {
+export function localKeyring(config: Pick<Config, 'roots' | 'settings'>): Keyring | undefined {
   const args = argumentsFor(config);
   if (!args) return undefined;
   return remembering((ciphertext) => {
