@@ -47,8 +47,8 @@ def side_by_side(own: Callable[[int], Any], served: Callable[[int], Any]) -> lis
                 sys.exit(f"side {side} failed: {result}")
             results.append(json.loads(json.dumps(result)))
         first, second = results
-        if first != second:
-            sys.exit(f"the sides differ in {[key for key in first | second if first.get(key) != second.get(key)]}")
+        if differing := [key for key in first | second if first.get(key) != second.get(key)]:
+            sys.exit(f"the sides differ in {differing}")
     return [statistics.median(side[RUNS:]) for side in times]
 
 

@@ -3,12 +3,13 @@ import { CHECKING, FOLLOWING } from './check-fleet.js';
 import { COMPARING } from './diff.js';
 import { misuse } from './inputs.js';
 import { fromWire, type Job, type Order, toWire, type Wire } from './job.js';
+import { UPGRADING } from './upgrade.js';
 import { Workspace } from './workspace.js';
 
-const JOBS: readonly Job<unknown, unknown, unknown>[] = [CHECKING, FOLLOWING, COMPARING];
+const JOBS: readonly Job<unknown, unknown, unknown>[] = [CHECKING, FOLLOWING, COMPARING, UPGRADING];
 
 export function help(): void {
-  if (!process.send) throw misuse('only check and diff start a helper');
+  if (!process.send) throw misuse('a helper is started only by another command');
   let run: (item: unknown) => unknown;
   process.on('message', async (order: Order) => {
     const results: Wire[] = [];

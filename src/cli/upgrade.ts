@@ -1,22 +1,25 @@
 import { Fault } from '../base/fault.js';
 import { loadJson } from '../python/json/index.js';
 import { Dict } from '../python/values/dict.js';
+import type { FleetMinion } from '../service/batch-tasks.js';
 import { upgradeMarkdown, upgradeSections, upgradeSummary } from '../service/upgrade/lines.js';
 import { failedUpgrade, UpgradeReport } from '../service/upgrade/report.js';
 import { upgradeOf, upgradePlanOf } from '../service/upgrade/tasks.js';
 import { listed } from '../service/wording.js';
+import { onAllCores } from './cores.js';
 import { withDeadline } from './deadline.js';
 import { formulaNames, painted } from './diff.js';
 import { hasTopFile } from './entry-points.js';
 import { EXIT } from './exit.js';
 import { fleetOf, isMadeUp } from './fleet.js';
 import { misuse, sharedFields } from './inputs.js';
+import type { Job } from './job.js';
 import { findConfig } from './layout.js';
 import { inventoryOf, withFleet } from './minions.js';
 import type { UpgradeOptions } from './options.js';
 import { orPastLimit } from './past-limit.js';
 import { printBriefly, printJson } from './problems.js';
-import { mapWithProgress, stdout } from './terminal.js';
+import { stdout } from './terminal.js';
 import { Workspace } from './workspace.js';
 
 /** A minion is compiled, ordered and checked under each release, and compiled again to find the causes. */
@@ -42,7 +45,17 @@ export async function upgrade(options: UpgradeOptions): Promise<number> {
   return exitCodeOf(reply, options);
 }
 
-function tryFleet(mounted: Workspace, options: UpgradeOptions): Dict {
+export const UPGRADING: Job<Parameters<typeof upgradeOf>[0], FleetMinion, ReturnType<typeof upgradeOf>> = {
+  label: 'upgrading',
+  run([{ site }], question, minion) {
+    const result = orPastLimit(site.limits, () =>
+      withDeadline(site, PASSES, () => upgradeOf(question, minion, site)),
+    );
+    return result instanceof Fault ? failedUpgrade(result) : result;
+  },
+};
+
+async function tryFleet(mounted: Workspace, options: UpgradeOptions): Promise<Dict> {
   const { from, to, platform: platforms = [], showPillar } = options;
   const request = sharedFields(options);
   const inventory = inventoryOf(options, mounted);
@@ -59,12 +72,8 @@ function tryFleet(mounted: Workspace, options: UpgradeOptions): Dict {
   const plan = upgradePlanOf(Dict.of({ from, to, request, minions, show_pillar: showPillar }));
   const { site, config } = workspace;
   const report = new UpgradeReport(config.settings['limits.fleet_body']);
-  mapWithProgress('upgrading', plan.minions, (minion) => {
-    const result = orPastLimit(site.limits, () =>
-      withDeadline(site, PASSES, () => upgradeOf(plan.question, minion, site)),
-    );
-    report.add(minion.id, result instanceof Fault ? failedUpgrade(result) : result);
-  });
+  const work = { workspaces: [workspace], shared: plan.question, items: plan.minions };
+  await onAllCores(UPGRADING, work, (result, index) => report.add(plan.minions[index].id, result));
   return loadJson(report.json(site.snapshot.revision)) as Dict;
 }
 

@@ -58,6 +58,7 @@ test.each([
   ['check --pillar new.sls', 150, 'absent-6', {}],
   ['check --pillar new.sls', 150, 'absent-6', { DIE: '1' }],
   ['check --each --pillar new.sls', 150, 'absent-6', {}],
+  ['upgrade --from 3006 --to 3008 --pillar new.sls', 150, 'web149', {}],
   ['diff --from-pillar old.sls --to-pillar new.sls --show-pillar', 150, 'after', {}],
 ])(
   '%s of %i minions gives on several cores what it gives on one: %s %j',

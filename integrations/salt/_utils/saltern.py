@@ -39,7 +39,7 @@ class ServedHighState(salt.state.HighState):  # type: ignore[misc]
         self._matches: Matches = {}
 
     def get_top(self, context: Any = None) -> dict[str, Any]:
-        """Asks the service, whose reply has the matches. Salt's matchers are slow, so they get an empty top."""
+        """Asks the service for the matches. Salt's matchers are slow, so they get an empty top."""
         try:
             self._early = self._ask("states", show_top=True)
             self._matches = self._early["top"]
