@@ -3,7 +3,7 @@ import { Fault } from '../../base/fault.js';
 import type { Dict } from '../../python/values/dict.js';
 import { withOverlay } from './file-roots.js';
 import { overlaid, readOverlay } from './overlay.js';
-import type { Environments, Site, Snapshot, SourceFile, Tree } from './site.js';
+import type { Environments, ExtPillar, Site, Snapshot, SourceFile, Tree } from './site.js';
 
 const SENT = new WeakSet<SourceFile>();
 
@@ -45,7 +45,10 @@ export function withPillarFiles(site: Site, pillarenv: string, files: Dict): Sit
   const homeOf = (path: string): Environments =>
     all.find((roots) => roots.tree(pillarenv)?.file(path)) ?? first ?? pillarRoots;
   const given = [...readOverlay(files, 'pillar_files')];
-  for (const [, file] of given) SENT.add(file);
+  for (const [path, file] of given) {
+    SENT.add(file);
+    if (!all.some((roots) => roots.tree(pillarenv)?.file(path))) refuseIfInFolder(extPillar, pillarenv, path);
+  }
   const laidOver = (roots: Environments): Environments => {
     const own = new Map(given.filter(([path]) => homeOf(path) === roots));
     if (own.size === 0) return roots;
@@ -62,4 +65,16 @@ export function withPillarFiles(site: Site, pillarenv: string, files: Dict): Sit
   };
   MOUNTED.set(snapshot, asMounted(site.snapshot));
   return { ...site, snapshot };
+}
+
+/** Such a file would land in the pillar roots, where nothing reads it, and its edit would seem to change nothing. */
+function refuseIfInFolder(extPillar: readonly ExtPillar[], pillarenv: string, path: string): void {
+  const has = (roots: Environments): boolean =>
+    [pillarenv, ...roots.names()].some((name) => roots.tree(name)?.file(path));
+  const source = extPillar.find(({ name, roots }) => name !== 'git' && roots.some(has));
+  if (source)
+    throw new Fault(
+      'bad_request',
+      `\`pillar_files\` cannot change '${path}', which is a file of ${source.name}`,
+    );
 }

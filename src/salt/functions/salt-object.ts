@@ -169,8 +169,8 @@ class SaltFunction extends PyObject {
     context.trace?.calling(name);
     if (this.absence && !context.answers.has(name)) throw new Fault('undefined', `${name} ${this.absence}`);
     if (!target) return this.ask(args, kwargs);
-    const answer = context.answers.find(name, args, kwargs);
-    if (answer !== undefined) return answer;
+    // `ask` gives the answer, and hides it if it is a secret.
+    if (context.answers.find(name, args, kwargs) !== undefined) return context.ask(name, args, kwargs);
     const unknown = context.journal.unknown && this.obstacle(target, args, kwargs);
     if (unknown) return unknown;
     if (!this.provider?.pure) context.effect();

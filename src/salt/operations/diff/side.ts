@@ -20,7 +20,7 @@ import { states } from '../states.js';
 import { type Compiled, compileLeniently } from './failures.js';
 import type { Hidden } from './redactor.js';
 import { withStandIns } from './sealed.js';
-import { modulesNotRun, warnOfPillarFiles } from './unseen-edits.js';
+import { modulesNotRun, unseenPillarFiles, warnOfPillarFiles } from './unseen-edits.js';
 
 /** A managed file. With neither `text` nor `error`, its contents cannot be known here. */
 export interface PlannedFile {
@@ -51,10 +51,11 @@ export interface Side {
   readonly hidden?: Hidden;
   readonly warnings: readonly Dict[];
   readonly problem?: Dict;
-  /** These three are absent if it failed before it got to any SLS. */
+  /** These four are absent if it failed before it got to any SLS. */
   readonly visits?: readonly Visit[];
   readonly tree?: Tree;
   readonly notRun?: ReadonlySet<string>;
+  readonly unseenPillar?: ReadonlyMap<string, string>;
   /** The ciphertexts that it could not decrypt. */
   readonly sealed?: ReadonlySet<string>;
   /** If either side has any: this side again, with a stand-in for each. */
@@ -115,14 +116,17 @@ function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnin
   session.compilePillar(faults);
   const secret = request.pillar !== undefined || (site.mayReadPillar && !site.samplePillar);
   const { secrets, maskLevel, release } = session;
+  const values = secrets.valuesWith(secret ? session.pillar : (request.pillarOverride ?? null), maskLevel);
   const hidden: Hidden = {
-    values: secrets.valuesWith(secret ? session.pillar : (request.pillarOverride ?? null), maskLevel),
+    values,
     isSecretFile: (path) => maskLevel !== 'none' && secrets.isListed(path),
     isSaltName: (name) => isSaltName(release.tables, name),
   };
   const compiled = compileLeniently(session, sls, faults);
   const { visits, problem } = compiled;
   const planned = plannedStates(session, compiled);
+  // The states bring secrets of their own, as from the mine or a vault.
+  for (const value of secrets.valuesWith(null, maskLevel)) values.add(value);
   warnOfPillarFiles(session, visits);
   const unnamed = planned.length === 0 && saltenv !== 'base' && !sls && !loadTop(session).has(saltenv);
   return {
@@ -135,6 +139,7 @@ function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnin
     visits,
     tree,
     notRun: modulesNotRun(session),
+    unseenPillar: unseenPillarFiles(session),
   };
 }
 

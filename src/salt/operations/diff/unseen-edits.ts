@@ -11,37 +11,52 @@ import type { Session } from '../../session/session.js';
 import type { Visit } from '../../states/render.js';
 import type { Side } from './side.js';
 
-const OWN_MODULE = /^(_modules|_states)\/([^/.]+)[./]/;
+const OWN_MODULE = /^(_modules|_states|_pillar|_grains)\/([^/.]+)[./]/;
+const NEITHER_SIDE = 'it renders on neither side, so it was not compared';
 
-/** The modules whose functions were asked for and not run: each had no answer, or may have been given one. */
+/** The functions that were asked for and not run, and their modules: each had no answer, or may have been given one. */
 export function modulesNotRun({ journal, request, site }: Session): Set<string> {
   const answered = [...request.answers, ...(site.answers ?? [])].map((answer) =>
     str(answer.get('fun') ?? null),
   );
-  return new Set([...unansweredCalls(journal.warnings), ...answered].map((fun) => fun.split('.')[0]));
+  return new Set(
+    [...unansweredCalls(journal.warnings), ...answered].flatMap((fun) => [fun, fun.split('.')[0]]),
+  );
+}
+
+/** The pillar files whose data was not seen, each with a text that changes as the file does. */
+export function unseenPillarFiles({ journal, site }: Session): Map<string, string> {
+  const paths = [...journal.pillarFiles].flatMap(([path, seen]) => (seen ? [] : path));
+  const trees = paths.length > 0 ? pillarTrees(site.snapshot) : [];
+  return new Map(paths.map((path) => [path, trees.map((tree) => tree.file(path)?.hash).join()]));
 }
 
 /** A warning for each file that differs between the sides, and that this minion uses without our running it. */
 export function unseenEdits(from: Side, to: Side): Dict[] {
+  const pillar = [...(to.unseenPillar ?? [])].flatMap(([path, hashes]) =>
+    (from.unseenPillar?.get(path) ?? hashes) === hashes ? [] : warning(path, NEITHER_SIDE, 'pillar'),
+  );
+  return [...stateEdits(from, to), ...pillar];
+}
+
+function warning(file: string, why: string, root = 'states'): Dict {
+  return Dict.of({ code: 'unseen_change', detail: `this file changed, but ${why}`, file, line: 1, root });
+}
+
+function stateEdits(from: Side, to: Side): Dict[] {
   const [before, after] = [from.tree, to.tree];
   if (!before || !after || before === after) return [];
   const isEdited = (path: string): boolean => before.file(path)?.hash !== after.file(path)?.hash;
-  const warning = (file: string, why: string): Dict =>
-    Dict.of({
-      code: 'unseen_change',
-      detail: `this file changed, but ${why}`,
-      file,
-      line: 1,
-      root: 'states',
-    });
-
   const paths = new Set([before, after].flatMap((tree) => tree.paths().filter((path) => path[0] === '_')));
   const modules = [...paths].flatMap((path) => {
     const [, folder, stem] = OWN_MODULE.exec(path) ?? [];
     if (!folder || !isEdited(path)) return [];
     const isUsed = (name: string): boolean =>
+      folder === '_grains' ||
       [from, to].some(({ notRun, states }) =>
-        folder === '_modules' ? notRun?.has(name) : states.some(({ module }) => module === name),
+        folder === '_states'
+          ? states.some(({ module }) => module === name)
+          : notRun?.has(folder === '_pillar' ? `ext_pillar.${name}` : name),
       );
     const used = [before, after].flatMap((tree) => namesOf(stem, tree.file(path))).find(isUsed);
     return used
@@ -52,10 +67,7 @@ export function unseenEdits(from: Side, to: Side): Dict[] {
   const failed = (side: Side): string[] =>
     side.visits?.flatMap(({ file, rendered }) => (file && !rendered ? file.path : [])) ?? [];
   const stillFailing = failed(to).filter((path) => failed(from).includes(path) && isEdited(path));
-  return [
-    ...modules,
-    ...stillFailing.map((path) => warning(path, 'it renders on neither side, so it was not compared')),
-  ];
+  return [...modules, ...stillFailing.map((path) => warning(path, NEITHER_SIDE))];
 }
 
 /** Salt loads a module under its `__virtualname__`. */
