@@ -75,9 +75,12 @@ export const check = operation({
     const data = heard(findings);
     // Any other error says already why there are no states.
     if (!data.some(({ severity }) => severity === 'error')) data.push(...heard(coverage.nothingChecked()));
+    const unanswered = session.journal.warnings
+      .filter(({ code }) => code === 'unanswered')
+      .map(({ code, detail, place }) => ({ code, detail: session.mask.message(code, detail, place) }));
     return {
       data: data.map((finding) => findingOf(finding, session.mask)),
-      coverage: coverage.toDict(),
+      coverage: coverage.toDict(unanswered),
       needs: show_needs ? [...session.journal.needs.values()] : undefined,
     };
   },

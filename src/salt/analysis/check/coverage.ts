@@ -1,7 +1,7 @@
 /** How much of a run the check saw, so that "no findings" is never taken for more than it says. */
 import type { Fault } from '../../../base/fault.js';
 import { Dict } from '../../../python/values/dict.js';
-import { unansweredCalls } from '../../context/journal.js';
+import { unansweredCalls, type Warning } from '../../context/journal.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { startOf } from '../../files/faults.js';
 import type { Visit } from '../../states/render.js';
@@ -48,15 +48,15 @@ export class Coverage {
     }
   }
 
-  /** The reply's `coverage`. */
-  toDict(): Dict {
+  /** The reply's `coverage`. `warnings` must be masked, since a template can make a function's name from the pillar. */
+  toDict(warnings: readonly Warning[]): Dict {
     const list = (files: Seen[]): Dict[] => files.map((seen) => Dict.of({ ...seen }));
     return Dict.of({
       states: this.walk.files.size,
       checked: list(this.checked),
       in_part: list(this.inPart),
       skipped: list(this.skipped),
-      unanswered: unansweredCalls(this.context.journal.warnings),
+      unanswered: unansweredCalls(warnings),
     });
   }
 
