@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { loadJson } from '../../src/python/json/index.js';
 import { compareMinion, planOf } from '../../src/service/diff/tasks.js';
 import { siteOf } from '../pillar/fixtures.js';
+import { tempFolder } from '../roots/fixtures.js';
 
 const TOP = "base: {'*': [a]}";
 const STATES = { 'states/top.sls': TOP, 'states/a.sls': 'x: test.nop' };
@@ -46,12 +47,45 @@ test.each([
   expect(unseen({ files: { '_pillar/unused.py': 'changed = 1\n' } })).toEqual([]);
 });
 
-test('pillar_files refuses a file of a stack, which it could not change', async () => {
-  const files = { 'stack/stack.cfg': 'core.yml', 'stack/core.yml': 'a: 1' };
-  const { ask } = await siteOf(files, 'ext_pillar: [stack: stack/stack.cfg]');
+test('an edit behind a branch on an unknown value is a warning', async () => {
+  const text = (value) =>
+    `x: test.nop\n{% if salt.cmd.run('a') %}\ny: {test.nop: [a: ${value}]}\n{% endif %}`;
+  const opened = await siteOf({ ...STATES, 'states/a.sls': text(1) });
+  const unseen = (value) =>
+    diff(opened, { files: { 'a.sls': text(value) } }).warnings.filter(({ code }) => code === 'unseen_change');
+  expect([unseen(1), unseen(2)]).toMatchObject([[], [{ file: 'a.sls' }]]);
+});
+
+test('a changed ciphertext in a state file is a change', async () => {
+  const text = (body) =>
+    `#!yaml|gpg\nx: {test.nop: [a: "-----BEGIN PGP MESSAGE-----\\n\\n${body}\\n-----END PGP MESSAGE-----"]}`;
+  const opened = await siteOf({ ...STATES, 'states/a.sls': text('old') });
+  expect(diff(opened, { files: { 'a.sls': text('new') } }).changes).toMatchObject([
+    { id: 'x', arguments: [{ name: 'a', from: '<computed>', to: '<computed>' }] },
+  ]);
+});
+
+test.each([
+  ['stack', 'core.yml'],
+  ['pillar', 'core.yml'],
+  ['pillar/stack', 'stack/core.yml'],
+])('pillar_files changes a file of a stack in %s, for one request alone', async (folder, path) => {
+  const files = { [`${folder}/stack.cfg`]: 'core.yml', [`${folder}/core.yml`]: 'a: 1' };
+  const { ask } = await siteOf(files, `ext_pillar: [stack: ${folder}/stack.cfg]`);
+  expect(ask('pillar', { pillar_files: { [path]: 'a: 2' } }).data).toEqual({ a: 2 });
   expect(ask('pillar').data).toEqual({ a: 1 });
-  expect(ask('pillar', { pillar_files: { 'core.yml': 'a: 2' } })).toMatchObject({
-    status: 400,
-    detail: expect.stringContaining('stack'),
-  });
+});
+
+test('pillar_files changes a file of a file_tree', async () => {
+  const files = { 'tree/hosts/web1/a': 'old\n', 'tree/hosts/web1/b': 'same\n' };
+  const root = tempFolder(files);
+  const { ask } = await siteOf({}, `ext_pillar: [file_tree: {root_dir: ${root}/tree}]`);
+  const request = { pillar_files: { 'hosts/web1/a': 'new\n' } };
+  expect(ask('pillar', request).data).toEqual({ a: 'new', b: 'same' });
+});
+
+test("a check's coverage hides a pillar value in the name of a function", async () => {
+  const states = { ...STATES, 'states/a.sls': "x: {test.nop: [a: {{ salt[pillar.pw ~ '.get']() }}]}" };
+  const { ask } = await siteOf({ ...states, 'pillar/top.sls': TOP, 'pillar/a.sls': 'pw: hunter22' });
+  expect(ask('check').coverage.unanswered).toEqual(['***.get']);
 });

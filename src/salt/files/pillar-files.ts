@@ -2,8 +2,8 @@
 import { Fault } from '../../base/fault.js';
 import type { Dict } from '../../python/values/dict.js';
 import { withOverlay } from './file-roots.js';
-import { overlaid, readOverlay } from './overlay.js';
-import type { Environments, ExtPillar, Site, Snapshot, SourceFile, Tree } from './site.js';
+import { inlineFile, overlaid, readOverlay } from './overlay.js';
+import type { Environments, Folder, Site, Snapshot, SourceFile, Tree } from './site.js';
 
 const SENT = new WeakSet<SourceFile>();
 
@@ -45,10 +45,7 @@ export function withPillarFiles(site: Site, pillarenv: string, files: Dict): Sit
   const homeOf = (path: string): Environments =>
     all.find((roots) => roots.tree(pillarenv)?.file(path)) ?? first ?? pillarRoots;
   const given = [...readOverlay(files, 'pillar_files')];
-  for (const [path, file] of given) {
-    SENT.add(file);
-    if (!all.some((roots) => roots.tree(pillarenv)?.file(path))) refuseIfInFolder(extPillar, pillarenv, path);
-  }
+  for (const [, file] of given) SENT.add(file);
   const laidOver = (roots: Environments): Environments => {
     const own = new Map(given.filter(([path]) => homeOf(path) === roots));
     if (own.size === 0) return roots;
@@ -58,23 +55,42 @@ export function withPillarFiles(site: Site, pillarenv: string, files: Dict): Sit
     const changed = overlaid(tree, own);
     return { names: () => roots.names(), tree: (name) => (name === pillarenv ? changed : roots.tree(name)) };
   };
+  // Such a folder often lies in the pillar roots, where the same file has a longer path.
+  const edited = (own: SourceFile): SourceFile | undefined =>
+    given.find(([path]) => {
+      const inRoots = homeOf(path).tree(pillarenv)?.file(path);
+      return inRoots ? inRoots.hash === own.hash && `/${path}`.endsWith(`/${own.path}`) : path === own.path;
+    })?.[1];
+  const inFolders = (roots: Environments): Environments => ({
+    ...roots,
+    folders: (name) => roots.folders?.(name).map((folder) => withEdits(folder, edited)) ?? [],
+  });
   const snapshot = {
     ...site.snapshot,
     pillarRoots: laidOver(pillarRoots),
-    extPillar: extPillar.map((entry) => ({ ...entry, roots: entry.roots.map(laidOver) })),
+    extPillar: extPillar.map((entry) => ({
+      ...entry,
+      roots: entry.roots.map(entry.name === 'git' ? laidOver : inFolders),
+    })),
   };
   MOUNTED.set(snapshot, asMounted(site.snapshot));
   return { ...site, snapshot };
 }
 
-/** Such a file would land in the pillar roots, where nothing reads it, and its edit would seem to change nothing. */
-function refuseIfInFolder(extPillar: readonly ExtPillar[], pillarenv: string, path: string): void {
-  const has = (roots: Environments): boolean =>
-    [pillarenv, ...roots.names()].some((name) => roots.tree(name)?.file(path));
-  const source = extPillar.find(({ name, roots }) => name !== 'git' && roots.some(has));
-  if (source)
-    throw new Fault(
-      'bad_request',
-      `\`pillar_files\` cannot change '${path}', which is a file of ${source.name}`,
-    );
+/** `folder` of a `stack` or a `file_tree`, with those of its files replaced for which `edited` gives another. */
+function withEdits(folder: Folder, edited: (own: SourceFile) => SourceFile | undefined): Folder {
+  const editOf = (path: string): SourceFile | undefined => {
+    const own = folder.file(path);
+    const edit = own && edited(own);
+    return edit && inlineFile(path, edit.text());
+  };
+  return {
+    paths: () => folder.paths(),
+    list: (path) => folder.list(path),
+    file: (path) => editOf(path) ?? folder.file(path),
+    bytes(path) {
+      const edit = editOf(path);
+      return edit ? Buffer.from(edit.text()) : folder.bytes(path);
+    },
+  };
 }

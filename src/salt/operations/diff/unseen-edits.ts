@@ -46,7 +46,12 @@ function warning(file: string, why: string, root = 'states'): Dict {
 function stateEdits(from: Side, to: Side): Dict[] {
   const [before, after] = [from.tree, to.tree];
   if (!before || !after || before === after) return [];
-  const isEdited = (path: string): boolean => before.file(path)?.hash !== after.file(path)?.hash;
+  const isEdited = (path: string): boolean => {
+    const [old, now] = [before.file(path), after.file(path)];
+    if (old?.hash === now?.hash) return false;
+    // A request's file has another kind of hash than a mounted one.
+    return !old || !now || textOf(old) === '' || textOf(old) !== textOf(now);
+  };
   const paths = new Set([before, after].flatMap((tree) => tree.paths().filter((path) => path[0] === '_')));
   const modules = [...paths].flatMap((path) => {
     const [, folder, stem] = OWN_MODULE.exec(path) ?? [];
@@ -67,7 +72,16 @@ function stateEdits(from: Side, to: Side): Dict[] {
   const failed = (side: Side): string[] =>
     side.visits?.flatMap(({ file, rendered }) => (file && !rendered ? file.path : [])) ?? [];
   const stillFailing = failed(to).filter((path) => failed(from).includes(path) && isEdited(path));
-  return [...modules, ...stillFailing.map((path) => warning(path, NEITHER_SIDE))];
+  const branching = [...from.warnings, ...to.warnings]
+    .filter((one) => one.get('code') === 'unknown_branch' && one.get('root') === 'states')
+    .map((one) => one.get('file') as string);
+  return [
+    ...modules,
+    ...[...new Set(branching)]
+      .filter(isEdited)
+      .map((path) => warning(path, 'it branches on a call with no answer, so a part of it was not compared')),
+    ...stillFailing.map((path) => warning(path, NEITHER_SIDE)),
+  ];
 }
 
 /** Salt loads a module under its `__virtualname__`. */
