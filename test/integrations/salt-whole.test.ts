@@ -1,7 +1,7 @@
 /** A whole pillar or highstate in one request, inside real Salt. The states change only a temporary folder. */
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer, request as httpRequest } from 'node:http';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
@@ -87,6 +87,8 @@ describe.skipIf(!SALT_PYTHON)('from Salt, in one request', { timeout: 300_000 },
       ...options,
     });
     for (const name of ['minion', 'master']) writeFileSync(join(root, name), config);
+    // The runners of 3008 expect a master to have made it.
+    mkdirSync(join(root, 'var/cache/salt/master/proc'), { recursive: true });
     const script = `from salt.scripts import ${program}; ${program}()`;
     return new Promise((resolve) => {
       execFile(SALT_PYTHON, ['-c', script, '-c', root, '--out=json', ...args], (error, output, log) =>
