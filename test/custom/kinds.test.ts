@@ -209,6 +209,21 @@ describe('errors and logs', () => {
     expect(JSON.stringify(reply)).not.toContain('hunter2');
   });
 
+  test.each([
+    ["int('hunter2 Zq9x')", "ValueError: invalid literal for int() with base 10: '*** ***'"],
+    ['int("it\\"s hunter2")', `with base 10: '***"*** ***'`],
+    ["int('''a\nhunter2'''[2:])", "with base 10: '***'"],
+    ["f'ab{Zq9x}'", "NameError: name '***' is not defined"],
+    ['{}.pop(481516)', 'KeyError: ***'],
+    ["__grains__['rack']", "KeyError: 'rack'"],
+    ['role', "NameError: name 'role' is not defined"],
+  ])("a pillar file's error hides its values, and shows its code: %s", (code, detail) => {
+    const files = { 'top.sls': "base: {'*': [p]}", 'p.sls': `#!py\ndef run():\n    return ${code}\n` };
+    const reply = ask('pillar', {}, siteOf({}, { pillarRoots: { base: files } }));
+    expect(reply).toMatchObject({ file: 'p.sls', line: 3, detail: expect.stringContaining(detail) });
+    expect(JSON.stringify(reply)).not.toMatch(/hunter2|Zq9x|481516/);
+  });
+
   test('a module that fails to load is a warning', () => {
     const { text, warnings } = render(
       "{{ 'm.f' in salt }}",

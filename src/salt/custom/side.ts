@@ -77,8 +77,12 @@ export class Side {
     return {
       file: code.label,
       line,
+      inPillar: code.secret,
       get source() {
         return code.secret ? undefined : normalizeNewlines(code.file.text());
+      },
+      get secretSource() {
+        return code.secret ? normalizeNewlines(code.file.text()) : undefined;
       },
     };
   }

@@ -37,16 +37,33 @@ const TAG =
 /** A string in a tag may be a password, unless it is a key to look up, a file's name or an error's message. */
 const STRING =
   /((?:[\w\])]\[|(?:get|get['"]\]|raise)\(|\b(?:from|import\w*|include|extends) )\s*)?("[^"\n]*"|'[^'\n]*')/g;
+const PYTHON_SHEBANG = /^\ufeff?#!py\b/;
+/** A string, a comment or a number in Python. A string that is never closed runs on as far as it can. */
+const PYTHON_DATA =
+  /(['"])\1\1[\s\S]*?(?:(?<!\\)\1\1\1|$)|(['"])[\s\S]*?(?:(?<!\\)(?:\\\\)*(?:\2|\n)|$)|#.*|\b\d\w*/g;
+/** What stands before a key that is looked up. */
+const LOOKUP = /(?:[\w\])]\[|get(?:['"]\])?\()$/;
 
-/** The words of a pillar file that may be part of a value: all but its keys and the code in its tags. */
+/** The words of a pillar file that may be part of a value: all but its keys and its code. */
 export function privateWordsOf(source: string): Set<string> {
   const words = new Set(source.match(WORD));
+  const open = PYTHON_SHEBANG.test(source) ? keysAndCodeOfPython(source) : keysAndCodeOfTemplate(source);
+  for (const word of open.match(WORD) ?? []) words.delete(word);
+  return words;
+}
+
+function keysAndCodeOfTemplate(source: string): string {
   const keys = Array.from(source.matchAll(KEY), ([, key]) => key);
   const code = (source.match(TAG) ?? []).map((tag) =>
     tag.replace(STRING, (whole, use) => (use ? whole : ' ')),
   );
-  for (const word of [...keys, ...code].join(' ').match(WORD) ?? []) words.delete(word);
-  return words;
+  return [...keys, ...code].join(' ');
+}
+
+function keysAndCodeOfPython(source: string): string {
+  return source.replace(PYTHON_DATA, (data, _long, _short, at: number) =>
+    at === 0 || LOOKUP.test(source.slice(Math.max(at - 6, 0), at)) ? data : ' ',
+  );
 }
 
 /** Where any of `words` stands in `message`. */
