@@ -125,3 +125,16 @@ test('an interpreter that dies while idle fails no request', async () => {
   await until(() => expect(() => process.kill(first, 0)).toThrow());
   expect(render('{{ salt.m.f() }}', site).text).toMatch(/^\d+$/);
 }, 60_000);
+
+test('check goes on after a render whose Python passes the time limit', async () => {
+  const folder = folderOf({
+    'saltern.yaml': 'saltern: {limits: {time: 5000}}',
+    '_modules/m.py': `${TREE['_modules/m.py']}def fails(): return 1 / 0\n`,
+    'a.sls': '{{ salt.m.spin() }}',
+    'b.sls': '{{ salt.m.fails() }}',
+  });
+  const { code, out } = await saltern(folder, 'check --python -p debian-12');
+  expect(out).toContain('the limit "time" is 5000');
+  expect(out).toContain('ZeroDivisionError');
+  expect(code).toBe(1);
+}, 120_000);
