@@ -1,18 +1,19 @@
 """The dicts, lists and sets that both sides hold, and which of them the tree's code has changed.
 
 They are real ones, since code asks for `type(value) == list`, so no method tells of a change. Each message
-therefore compares all of them with how they last were. That runs in C, a batch at a time.
+therefore compares all of them with how they last were. marks.py does that where it can, and else batch.py.
 """
 
-import gc
-import operator
 import sys
-from itertools import chain
 from typing import Any
 
+from . import marks
+from .batch import Batch
+
+#: A change makes a whole batch be noted again, and each batch adds a little to every message.
 BATCH = 200
 #: Sending a container again costs about as much as this many comparisons, so an unused one is kept that long.
-MESSAGES_PER_PRUNING = 64
+MESSAGES_PER_PRUNING = 256
 
 #: As `id`, whose every call would go to the guard's audit hook.
 identity = object.__hash__
@@ -25,56 +26,10 @@ numbers: dict[int, int] = {}
 _last_number = 0
 _messages = 0
 _unwatched: list[Any] = []
-_batches: list["_Batch"] = []
-_batch_of: dict[int, "_Batch"] = {}
-
-
-def _is_same(old: list[Any], new: list[Any]) -> bool:
-    # Not ==, by which 1 is True, and a copy is its original.
-    return len(old) == len(new) and all(map(operator.is_, old, new))
-
-
-class _Batch:
-    def __init__(self) -> None:
-        self.members: list[Any] = []
-        self.dicts: list[Any] = []
-        self.sizes: list[int] = []
-        self.keys: list[Any] = []
-        self.contents: list[list[Any]] = []
-        self.all_contents: list[Any] = []
-
-    def extend(self, members: list[Any]) -> None:
-        dicts = [member for member in members if isinstance(member, dict)]
-        contents = list(map(gc.get_referents, members))
-        self.members += members
-        self.dicts += dicts
-        self.sizes += map(len, members)
-        self.keys += chain.from_iterable(dicts)
-        self.contents += contents
-        self.all_contents += chain.from_iterable(contents)
-
-    def note(self) -> None:
-        members = self.members
-        _Batch.__init__(self)
-        self.extend(members)
-
-    def changed(self) -> list[Any]:
-        if (
-            _is_same(self.all_contents, gc.get_referents(*self.members))
-            and self.sizes == list(map(len, self.members))
-            and self.keys == list(chain.from_iterable(self.dicts))
-        ):
-            return []
-        found = []
-        start = 0
-        for member, size, contents in zip(self.members, self.sizes, self.contents, strict=True):
-            end = start + size if isinstance(member, dict) else start
-            same_keys = end == start or self.keys[start:end] == list(member)
-            if not (same_keys and _is_same(contents, gc.get_referents(member))):
-                found.append(member)
-            start = end
-        self.note()
-        return found
+_batches: list[Batch | marks.Marks] = []
+_batch_of: dict[int, Batch | marks.Marks] = {}
+#: By whether marks.py watches it, the batch that takes new containers.
+_newest: dict[bool, Batch | marks.Marks] = {}
 
 
 def add(container: Any, number: int | None = None) -> int:
@@ -89,21 +44,37 @@ def add(container: Any, number: int | None = None) -> int:
 
 def settle(rewritten: list[Any]) -> None:
     """Takes the new containers, and those that saltern has `rewritten`, as both sides now have them."""
-    for batch in {_batch_of[identity(container)] for container in rewritten}:
-        batch.note()
-    for start in range(0, len(_unwatched), BATCH):
-        if not _batches or len(_batches[-1].members) >= BATCH:
-            _batches.append(_Batch())
-        members = _unwatched[start : start + BATCH]
-        _batches[-1].extend(members)
-        _batch_of.update(dict.fromkeys(map(identity, members), _batches[-1]))
+    if rewritten:
+        for batch in {_batch_of[identity(container)] for container in rewritten}:
+            batch.note()
+    if not _unwatched:
+        return
+    groups: dict[bool, list[Any]] = {}
+    for container in _unwatched:
+        groups.setdefault(marks.can_watch(container), []).append(container)
     _unwatched.clear()
+    for marked, group in groups.items():
+        for start in range(0, len(group), BATCH):
+            _watch(group[start : start + BATCH], marked)
+
+
+def _watch(members: list[Any], marked: bool) -> None:
+    batch = _newest.get(marked)
+    if batch is None or len(batch.members) >= BATCH:
+        batch = _newest[marked] = marks.Marks() if marked else Batch()
+        _batches.append(batch)
+    batch.extend(members)
+    for member in members:
+        _batch_of[identity(member)] = batch
 
 
 def changed() -> list[Any]:
     global _messages
     _messages += 1
-    return [container for batch in _batches for container in batch.changed()]
+    found = []
+    for batch in _batches:
+        found += batch.changed()
+    return found
 
 
 def is_due_for_pruning() -> bool:
@@ -125,6 +96,7 @@ def prune() -> list[int]:
     _messages = 0
     _batches.clear()
     _batch_of.clear()
+    _newest.clear()
     forgotten = []
     # A container comes before those inside it, which are free once it is gone.
     for number in list(containers):

@@ -39,6 +39,7 @@ _services: Mapping[str, Callable[..., Any]]
 _stop: "Stop | None" = None
 _turn = threading.RLock()
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_from_json = json.JSONDecoder().raw_decode
 
 
 class Stop(BaseException):
@@ -140,7 +141,7 @@ def input_descriptor() -> int:
 
 
 def _write(text: str) -> None:
-    rest = memoryview(f"{text}\n".encode())
+    rest = f"{text}\n".encode()
     while rest:
         rest = rest[os.write(_output, rest) :]
 
@@ -180,7 +181,7 @@ def _receive() -> tuple[str, list[Any]]:
     line = _input.readline()
     if not line:
         os._exit(1)
-    verb, values, changes, stale = json.loads(line)
+    (verb, values, changes, stale), _ = _from_json(line.decode())
     if stale:
         fetched.clear()
     return verb, codec.decode(values, changes)

@@ -158,7 +158,7 @@ export const CASES = {
       "[[1, 2]] [1, 2, 'late']",
     ],
     [
-      '{% set a = [] %}{% do salt.v.keep(a) %}{% for i in range(100) %}{% do salt.v.same([i]) %}{% endfor %}{% do salt.v.grow_kept() %}{{ a }}',
+      '{% set a = [] %}{% do salt.v.keep(a) %}{% for i in range(300) %}{% do salt.v.same([i]) %}{% endfor %}{% do salt.v.grow_kept() %}{{ a }}',
       "['late']",
     ],
     [
