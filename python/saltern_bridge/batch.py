@@ -11,6 +11,10 @@ def is_same(old: list[Any], new: list[Any]) -> bool:
     return len(old) == len(new) and all(map(operator.is_, old, new))
 
 
+def _values_of(dicts: list[Any]) -> list[Any]:
+    return list(chain.from_iterable(map(dict.values, dicts)))
+
+
 class Batch:
     def __init__(self) -> None:
         self.members: list[Any] = []
@@ -19,6 +23,9 @@ class Batch:
         self.keys: list[Any] = []
         self.contents: list[list[Any]] = []
         self.all_contents: list[Any] = []
+        #: Since Python 3.13 the collector does not list the values of an instance's own dict.
+        self.opaque: list[Any] = []
+        self.opaque_values: list[Any] = []
 
     def extend(self, members: list[Any]) -> None:
         dicts = [member for member in members if isinstance(member, dict)]
@@ -29,6 +36,13 @@ class Batch:
         self.keys += chain.from_iterable(dicts)
         self.contents += contents
         self.all_contents += chain.from_iterable(contents)
+        opaque = [
+            member
+            for member, listed in zip(members, contents, strict=True)
+            if len(listed) < len(member) and type(member) is dict
+        ]
+        self.opaque += opaque
+        self.opaque_values += _values_of(opaque)
 
     def note(self) -> None:
         members = self.members
@@ -36,13 +50,14 @@ class Batch:
         self.extend(members)
 
     def changed(self) -> list[Any]:
+        found = [] if is_same(self.opaque_values, _values_of(self.opaque)) else self.opaque.copy()
         if (
-            is_same(self.all_contents, gc.get_referents(*self.members))
+            not found
+            and is_same(self.all_contents, gc.get_referents(*self.members))
             and self.sizes == list(map(len, self.members))
             and self.keys == list(chain.from_iterable(self.dicts))
         ):
             return []
-        found = []
         start = 0
         for member, size, contents in zip(self.members, self.sizes, self.contents, strict=True):
             end = start + size if isinstance(member, dict) else start
