@@ -121,6 +121,19 @@ test('names a kind of ext_pillar that is gone', async () => {
   expect(reply.data).toMatchObject([{ kind: 'gone', detail: has('ext_pillar vault') }]);
 });
 
+test("says that 3008 gives a Python SLS asterisks for the pillar's text", async () => {
+  const folder = folderOf({
+    'states/a.sls':
+      "#!py\ndef run():\n  get = __salt__['pillar.get']\n  return {'a': {'test.nop': [{'x': get('k')}, {'y': __pillar__['k']}]}}\n",
+    'states/top.sls': "base: {'*': [a]}",
+    'pillar.yaml': 'k: text',
+  });
+  const args = 'upgrade --from 3007 --to 3008 --python --pillar pillar.yaml --show-pillar --json';
+  expect((await saltern(folder, args)).json().data).toMatchObject([
+    { change: { arguments: [{ name: 'x', from: 'text', to: '**********' }] }, cause: has('asterisks') },
+  ]);
+});
+
 describe('profiles', () => {
   const source = "{{ {'a': 1} | to_entries | length }}";
 

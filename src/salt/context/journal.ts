@@ -50,6 +50,8 @@ export class Journal {
   unknown: Unknown | undefined = undefined;
   /** The ciphertexts that were left unknown. */
   readonly sealed = new Set<string>();
+  /** Whether `pillar.get` and its kin now give asterisks, as in a release that masks them outside Jinja. */
+  masksPillar = false;
   /** The innermost running template. */
   running: Running | undefined = undefined;
 
@@ -71,6 +73,17 @@ export class Journal {
       return work();
     } finally {
       this.running = outer;
+    }
+  }
+
+  /** Runs `work` with `masksPillar` set to `masks`. */
+  masking<T>(masks: boolean, work: () => T): T {
+    const outer = this.masksPillar;
+    this.masksPillar = masks;
+    try {
+      return work();
+    } finally {
+      this.masksPillar = outer;
     }
   }
 

@@ -88,7 +88,10 @@ function stage(
   const question = { fun: `renderer.${name}`, args: [job.file.path], kwargs: Dict.of({ name: written }) };
   try {
     const answer = context.answers.find(question.fun, question.args, question.kwargs);
-    const value = answer === undefined ? run(question) : answer;
+    const { release, journal, secretFiles } = context;
+    // Salt lifts its mask only inside a template, and while the pillar compiles.
+    const masks = journal.masksPillar || (release.masksPillar && !secretFiles && !journal.running);
+    const value = answer === undefined ? journal.masking(masks, () => run(question)) : answer;
     if (!(value instanceof Unknown)) return fromPython(context.secretFiles ? asReceived(value) : value);
     context.warn('unknown_branch', `this file depends on ${value.fun}, and was taken as empty`, headOf(job));
     return new Data(value);

@@ -11,6 +11,7 @@ import { typeError } from '../../python/values/exceptions.js';
 import { typeName, type Value } from '../../python/values/object.js';
 import { Tuple, Unknown } from '../../python/values/types.js';
 import type { Minion } from '../context/minion.js';
+import type { RenderContext } from '../context/render-context.js';
 import { requireDict } from '../data/arguments.js';
 import { extended, update } from '../data/merge.js';
 import { filterBy, lookUp, orElse, orUnseen } from './lookup.js';
@@ -124,24 +125,26 @@ function exposed({ opts }: Minion, value: Value, args: readonly Value[]): Value 
 }
 
 /** `target` with the last argument that it has since 3008. `masks` is false where its result holds no values. */
-function withUnmask(name: string, target: Builtin<Minion>, masks = true): Builtin<Minion> {
+function withUnmask(name: string, target: Builtin<RenderContext>, masks = true): Builtin<RenderContext> {
   const position = target.names.length + (target.varargs ? 1 : 0);
-  const run = (minion: Minion, ...args: Value[]): Value => {
+  const run = (minion: RenderContext, ...args: Value[]): Value => {
     const unmask: Value | undefined = args[position];
     if (!minion.release.masksPillar) {
       if (unmask === undefined) return target.run(minion, ...args);
       throw typeError(`${name}() has no argument 'unmask' in Salt ${minion.release.name}`);
     }
     const value = target.run(minion, ...args);
-    return masks && !truthy(unmask ?? true) ? masked(value) : exposed(minion, value, args);
+    return masks && !truthy(unmask ?? (name === 'raw' || !minion.journal.masksPillar))
+      ? masked(value)
+      : exposed(minion, value, args);
   };
   return builtin(`${target.signature}, unmask?`, run, target.traits);
 }
 
 /** `target`, whose last argument is `unmask`, as a function of `**kwargs` in the releases where it is one. */
-function withAnyKeyword(target: Builtin<Minion>): Builtin<Minion> {
+function withAnyKeyword(target: Builtin<RenderContext>): Builtin<RenderContext> {
   const position = target.names.length + 1;
-  const run = (minion: Minion, ...args: Value[]): Value => {
+  const run = (minion: RenderContext, ...args: Value[]): Value => {
     if (minion.release.ignoresPillarKeywords) return target.run(minion, ...args.slice(0, position - 1));
     const stray = (args[position] as Dict).firstKey();
     if (stray === undefined) return target.run(minion, ...args.slice(0, position));
@@ -150,7 +153,7 @@ function withAnyKeyword(target: Builtin<Minion>): Builtin<Minion> {
   return { ...builtin(`${target.signature}, **kwargs`, run, target.traits), signature: target.signature };
 }
 
-export const PILLAR_FUNCTIONS: Builtins<Minion> = {
+export const PILLAR_FUNCTIONS: Builtins<RenderContext> = {
   'pillar.get': withUnmask('get', get),
   'pillar.fetch': withUnmask('get', get),
   'pillar.item': withAnyKeyword(withUnmask('item', item)),

@@ -34,7 +34,7 @@ const OF_RELEASE: Record<Exclude<keyof Release, 'name' | 'grains' | 'jinja'>, Wo
     `${to.showsPillarSoFar ? 'lets' : 'does not let'} pillar.get see the part of the pillar that was compiled first`,
   masksPillar: (to) =>
     to.masksPillar
-      ? 'gives a copy from pillar.get, so that a change to it is lost, and takes unmask='
+      ? 'gives a copy from pillar.get, so that a change to it is lost, and in a Python SLS gives asterisks without unmask=True'
       : "gives the pillar's own values from pillar.get, and takes no unmask=",
   ignoresPillarKeywords: (to) =>
     `${to.ignoresPillarKeywords ? 'ignores' : 'refuses'} unknown keywords in pillar.item and pillar.items`,

@@ -58,7 +58,7 @@ export interface Release {
   readonly ordersPillarenvs: boolean;
   /** Whether the functions that run while the pillar compiles see the part that was compiled first. */
   readonly showsPillarSoFar: boolean;
-  /** Whether the `pillar` functions take `unmask`, and give copies of a pillar that came from a master. */
+  /** Whether the `pillar` functions take `unmask`, mask text for a Python SLS, and give copies of a pillar that came from a master. */
   readonly masksPillar: boolean;
   /** Whether `pillar.items` and `pillar.item` pass over keywords that they do not know. */
   readonly ignoresPillarKeywords: boolean;

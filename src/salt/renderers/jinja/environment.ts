@@ -87,7 +87,8 @@ export class SaltEnvironment extends Environment implements SaltContext {
   }
 
   private run<T>(work: () => T): T {
-    return this.minion.journal.within(this, () => this.located(work));
+    const { journal } = this.minion;
+    return journal.masking(false, () => journal.within(this, () => this.located(work)));
   }
 
   /** A file's first import finds the loader as every other file's does, so it may have been run before. */
