@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { fromPlain } from '../../src/python/values/plain.js';
 import { inventoryOf } from '../../src/salt/files/inventory.js';
+import { withPillarFiles } from '../../src/salt/files/pillar-files.js';
 import { ask, memorySite } from '../site.js';
 
 const real = (address, more = {}) => ({ ipv4: [address], ip4_interfaces: { eth0: [address] }, ...more });
@@ -230,4 +231,16 @@ test('a check lists the calls that the real minion would make', () => {
 {% if not a %}{% do salt.cmd.run('perhaps') %}{% endif %}`;
   const { needs } = ask('check', { show_needs: true, sls: ['a'], files: { 'a.sls': source } });
   expect(needs.map(({ args }) => args[0])).toEqual(['first', 'second']);
+});
+
+test('minions that send the same pillar_files share one mine, and other files get their own', () => {
+  const site = siteOf();
+  const sent = (team) => ({ 'all.sls': COMMON.replace('-team', team) });
+  const teams = (id, team) =>
+    render("salt.mine.get('db1', 'team')", site, { id, pillar_files: sent(team) }).text;
+  expect([teams('web2', '-a'), teams('db1', '-b'), teams('db1', '-a')]).toEqual(
+    ['a', 'b', 'a'].map((team) => `{'db1': 'db-${team}'}`),
+  );
+  const snapshotOf = (team) => withPillarFiles(site, 'base', fromPlain(sent(team))).snapshot;
+  expect(snapshotOf('-a')).toBe(snapshotOf('-a'));
 });

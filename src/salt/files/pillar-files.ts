@@ -1,5 +1,7 @@
 /** A request's `pillar_files`. */
+
 import { Fault } from '../../base/fault.js';
+import { encodeReply } from '../../python/json/index.js';
 import type { Dict } from '../../python/values/dict.js';
 import { withOverlay } from './file-roots.js';
 import { inlineFile, overlaid, readOverlay } from './overlay.js';
@@ -31,14 +33,29 @@ export function pillarTrees(snapshot: Snapshot): Tree[] {
   );
 }
 
+/** The minions of a batch or a diff send the same files. Given the same snapshot, they also share its mine. */
+const LATEST = new WeakMap<Snapshot, { key: string; snapshot: Snapshot }[]>();
+const SIDES = 2;
+
 /**
  * `site`, with `files` laid over the pillar environment `pillarenv`. A file replaces the first of its path. A new one
  * goes to the first roots that have the environment. Fails with `forbidden`, since a file could print the rest.
  */
 export function withPillarFiles(site: Site, pillarenv: string, files: Dict): Site {
   if (!site.mayReadPillar) throw new Fault('forbidden', "`pillar_files` needs the scope 'pillar'");
-  const { pillarRoots, extPillar } = site.snapshot;
-  const all = pillarEnvironments(site.snapshot);
+  const key = encodeReply([pillarenv, files]);
+  const known = LATEST.get(site.snapshot) ?? [];
+  const entry = known.find((one) => one.key === key) ?? {
+    key,
+    snapshot: laidOut(site.snapshot, pillarenv, files),
+  };
+  LATEST.set(site.snapshot, [entry, ...known.filter((one) => one !== entry)].slice(0, SIDES));
+  return { ...site, snapshot: entry.snapshot };
+}
+
+function laidOut(mounted: Snapshot, pillarenv: string, files: Dict): Snapshot {
+  const { pillarRoots, extPillar } = mounted;
+  const all = pillarEnvironments(mounted);
   const first = all.find((roots) => roots.tree(pillarenv));
   if (!first && pillarenv !== 'base')
     throw new Fault('not_found', `there is no pillar environment '${pillarenv}' for \`pillar_files\``);
@@ -66,15 +83,15 @@ export function withPillarFiles(site: Site, pillarenv: string, files: Dict): Sit
     folders: (name) => roots.folders?.(name).map((folder) => withEdits(folder, edited)) ?? [],
   });
   const snapshot = {
-    ...site.snapshot,
+    ...mounted,
     pillarRoots: laidOver(pillarRoots),
     extPillar: extPillar.map((entry) => ({
       ...entry,
       roots: entry.roots.map(entry.name === 'git' ? laidOver : inFolders),
     })),
   };
-  MOUNTED.set(snapshot, asMounted(site.snapshot));
-  return { ...site, snapshot };
+  MOUNTED.set(snapshot, asMounted(mounted));
+  return snapshot;
 }
 
 /** `folder` of a `stack` or a `file_tree`, with those of its files replaced for which `edited` gives another. */
