@@ -33,6 +33,10 @@ export function tell<Subject extends object>(subject: Subject, look: Look<Subjec
   }
 }
 
+export function isWatched(): boolean {
+  return watchers !== NOBODY;
+}
+
 export function spoilWatchers(): void {
   for (const watcher of watchers) watcher.spoil();
 }

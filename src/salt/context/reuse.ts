@@ -19,7 +19,6 @@ import type { Value } from '../../python/values/object.js';
 import { unwatched, watching } from '../../python/values/watch.js';
 import { detached } from '../files/reuse/detached.js';
 import { Frozen } from '../files/reuse/frozen.js';
-import { Inputs } from '../files/reuse/inputs.js';
 import { Recording } from '../files/reuse/recording.js';
 import type { Store } from '../files/reuse/store.js';
 import type { RenderContext } from './render-context.js';
@@ -51,14 +50,9 @@ interface Kept<Rest> {
 /** The outcome of `work`, from `store` if an earlier run read the same values. */
 export function reuse<Rest>(context: RenderContext, store: Store, work: Reusable<Rest>): Outcome<Rest> {
   const roots = [...context.inputs(), ...work.roots];
-  const variants = store.variantsOf<Kept<Rest>>(work.key);
-  const inputs = variants && new Inputs(roots);
-  const kept = inputs && withoutFaults(() => variants.find(inputs));
-  if (!kept) {
-    store.misses++;
-    return record(context, store, work, new Recording(roots));
-  }
-  store.hits++;
+  const found = withoutFaults(() => store.find<Kept<Rest>>(work.key, roots));
+  if (!found) return record(context, store, work, new Recording(roots));
+  const { result: kept, inputs } = found;
   for (const entry of kept.logs) context.journal.addLog(entry);
   // So the limit on steps holds alike, whatever was kept.
   const spent = stepsSpent();

@@ -42,8 +42,12 @@ export class Inputs {
     return this.whole[number];
   }
 
-  read({ from, look, key }: Read): Seen {
-    const value = look.observe(this.objects[from] as never, key);
+  observe({ from, look, key }: Read): Value | undefined {
+    return look.observe(this.objects[from] as never, key);
+  }
+
+  /** Also takes in the containers of `value`, which `look` gave. */
+  seen(value: Value | undefined, look: Look): Seen {
     if (typeof value === 'string') return value[0] === MARK ? MARK + value : value;
     if (typeof value !== 'object' || value === null) return value;
     return MARK + this.spell(value, look.whole === true, 0);

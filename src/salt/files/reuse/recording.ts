@@ -8,6 +8,8 @@ export class Recording implements Watcher {
   readonly inputs: Inputs;
   readonly reads: Read[] = [];
   readonly seen: Seen[] = [];
+  /** What each read gave, as it is. */
+  private readonly values: (Value | undefined)[] = [];
   private spoiled = false;
   /** For each input: the keys that each Look has read. */
   private readonly asked: Map<Look, Set<Value>>[] = [];
@@ -36,7 +38,9 @@ export class Recording implements Watcher {
     this.reads.push(read);
     // If the read fails, so does the work, and nothing is kept.
     this.spoiled = true;
-    this.seen.push(this.inputs.read(read));
+    const value = this.inputs.observe(read);
+    this.values.push(value);
+    this.seen.push(this.inputs.seen(value, look));
     this.spoiled = false;
     this.noteStates();
   }
@@ -53,6 +57,17 @@ export class Recording implements Watcher {
       if (typeof before !== 'object' || typeof now !== 'object') return before === now;
       return before.length === now.length && before.every((item, i) => item === now[i]);
     });
+  }
+
+  /** Within the same request: whether the work would read the same from `roots`. No value needs spelling out for that. */
+  holdsFor(roots: readonly object[]): boolean {
+    const { reads, values, inputs } = this;
+    for (let i = 0; i < reads.length; i++) {
+      const { from, look, key } = reads[i];
+      const isOther = from < roots.length && roots[from] !== inputs.objects[from];
+      if (isOther && look.observe(roots[from] as never, key) !== values[i]) return false;
+    }
+    return this.isSound();
   }
 
   private noteStates(): void {

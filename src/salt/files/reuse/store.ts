@@ -1,15 +1,20 @@
 import { LRUCache } from 'lru-cache';
+import { Inputs } from './inputs.js';
 import type { Recording } from './recording.js';
 import { Variants } from './variants.js';
+
+export interface Found<T> {
+  readonly result: T;
+  readonly inputs: Inputs;
+}
 
 /** The part of the whole size that the variants of one piece of work may take. */
 const LARGEST_SHARE = 8;
 
 /** Where results are kept, by the work that made them. */
 export interface Store {
-  hits: number;
-  misses: number;
-  variantsOf<T>(key: string): Variants<T> | undefined;
+  /** A result whose reads `roots` answer alike, with the inputs that it refers to. */
+  find<T>(key: string, roots: readonly object[]): Found<T> | undefined;
   add<T>(key: string, recording: Recording, result: T, size: () => number): void;
 }
 
@@ -25,7 +30,18 @@ export class SharedStore implements Store {
     this.entries = new LRUCache({ maxSize: bytes, maxEntrySize });
   }
 
-  variantsOf<T>(key: string): Variants<T> | undefined {
+  find<T>(key: string, roots: readonly object[]): Found<T> | undefined {
+    const variants = this.variantsOf<T>(key);
+    const inputs = variants && new Inputs(roots);
+    this.misses++;
+    const result = inputs && variants.find(inputs);
+    if (!result) return undefined;
+    this.misses--;
+    this.hits++;
+    return { result, inputs };
+  }
+
+  private variantsOf<T>(key: string): Variants<T> | undefined {
     return this.entries.get(key)?.value as Variants<T> | undefined;
   }
 
@@ -58,19 +74,16 @@ export class SharedStore implements Store {
   }
 }
 
-/** The results that one request keeps for itself. */
+/** The results that one request keeps for itself. It repeats few of their reads, so no watcher may be listening. */
 export class RequestStore implements Store {
-  hits = 0;
-  misses = 0;
-  private readonly entries = new Map<string, Variants<unknown>>();
+  private readonly entries = new Map<string, { recording: Recording; result: unknown }[]>();
 
-  variantsOf<T>(key: string): Variants<T> | undefined {
-    return this.entries.get(key) as Variants<T> | undefined;
+  find<T>(key: string, roots: readonly object[]): Found<T> | undefined {
+    const entry = this.entries.get(key)?.find(({ recording }) => recording.holdsFor(roots));
+    return entry && { result: entry.result as T, inputs: entry.recording.inputs };
   }
 
-  add<T>(key: string, recording: Recording, result: T): void {
-    const variants = this.variantsOf<T>(key) ?? new Variants<T>();
-    variants.add(recording, result, 0);
-    this.entries.set(key, variants);
+  add(key: string, recording: Recording, result: unknown): void {
+    this.entries.set(key, [...(this.entries.get(key) ?? []), { recording, result }]);
   }
 }

@@ -38,7 +38,7 @@ export class Variants<T> {
   find(inputs: Inputs): T | undefined {
     let node = this.root;
     while (node instanceof Step) {
-      const seen = inputs.read(node.read);
+      const seen = inputs.seen(inputs.observe(node.read), node.read.look);
       if (seen === node.seen) node = node.next;
       else {
         const { others } = node;

@@ -8,7 +8,7 @@ import { TemplateModule } from '../../../jinja/runtime/module.js';
 import type { Template } from '../../../jinja/runtime/template.js';
 import type { Dict } from '../../../python/values/dict.js';
 import type { Value } from '../../../python/values/object.js';
-import { type Look, tell } from '../../../python/values/watch.js';
+import { isWatched, type Look, tell } from '../../../python/values/watch.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { reuse } from '../../context/reuse.js';
 import { RequestStore } from '../../files/reuse/store.js';
@@ -74,6 +74,7 @@ class Replays {
     if (misses > MOST_MISSES) return run();
     // Only a watched tree tells which files the import loaded, which may be others in the next request.
     const store = (tree instanceof WatchedTree && context.store) || this.own;
+    if (store === this.own && isWatched()) return run();
     let ran: Result | undefined;
     const { values, rest } = reuse<Loader>(context, store, {
       key,
