@@ -34,7 +34,7 @@ function usersDiff(masked) {
     route: '/diff',
     size: 300,
     bodyOf: (count) => ({
-      request: { sls: ['users'], pillar: { users: Object.fromEntries(range(count, userOf)) } },
+      request: { sls: ['users'], pillar: { users: Object.fromEntries(range(count, userOf)) }, cache: false },
       from: { files: { 'users.sls': usersSls('sh') } },
       to: { files: { 'users.sls': usersSls('bash') } },
       show_pillar: !masked,

@@ -18,10 +18,10 @@ const recent: { text: string; pairs: readonly number[] }[] = [];
 function pairsIn(text: string): readonly number[] {
   if (text.length < SHORTEST_KEPT) return findPairs(text);
   const at = recent.findIndex((kept) => kept.text === text);
-  if (at === 0) return recent[0].pairs;
-  const [kept = { text, pairs: findPairs(text) }] = at < 0 ? [] : recent.splice(at, 1);
-  if (recent.unshift(kept) > MOST_KEPT) recent.pop();
-  return kept.pairs;
+  const pairs = at < 0 ? findPairs(text) : recent.splice(at, 1)[0].pairs;
+  // Keep this very string: it compares with itself at once, but with an equal copy only unit by unit.
+  if (recent.unshift({ text, pairs }) > MOST_KEPT) recent.pop();
+  return pairs;
 }
 
 function findPairs(text: string): readonly number[] {
