@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { encodeReply, loadJson } from '../../src/python/json/index.js';
 import { SharedStore } from '../../src/salt/files/reuse/store.js';
 import { answer } from '../../src/service/answer.js';
@@ -222,24 +222,29 @@ const FLEET = {
   'pillar/a.sls': 'port: 80',
 };
 
-/** The hits and misses of one highstate. */
-function countsOf(fields, site) {
-  const { hits, misses } = site.store;
+/** The files that ran for one highstate. Each of them adds a result, whose key names it. */
+function filesRun(fields, site) {
+  const add = vi.spyOn(site.store, 'add');
   expect(bytesOf('states', fields, site)).toContain('"data"');
-  return [site.store.hits - hits, site.store.misses - misses];
+  const keys = add.mock.calls.map(([key]) => key);
+  add.mockRestore();
+  return ['top.sls', 'a.sls', 'f/a.sls', 'g.sls', 'f/map.jinja'].filter((path) =>
+    keys.some((key) => key.includes(`\0${path}\0`) || (path.endsWith('.jinja') && key.includes(path))),
+  );
 }
 
 test('only the files that read the name run again, and an edit reaches only those that loaded the file', () => {
   const store = new SharedStore(1024 * 1024);
   const site = siteOf(FLEET, store);
-  expect(countsOf('"id": "web1"', site)).toEqual([1, 6]);
+  expect(filesRun('"id": "web1"', site)).toEqual(['top.sls', 'a.sls', 'f/a.sls', 'g.sls', 'f/map.jinja']);
   // g.sls runs, but the map that it imports does not.
-  expect(countsOf('"id": "web2"', site)).toEqual([5, 1]);
-  expect(countsOf('"id": "web2", "cache": false', site)).toEqual([0, 0]);
-  expect(countsOf('"id": "web2"', siteOf({ ...FLEET, 'f/other.jinja': '' }, store))).toEqual([5, 0]);
-  expect(
-    countsOf('"id": "web2"', siteOf({ ...FLEET, 'f/map.jinja': "{% set m = {'port': 2} %}" }, store))[1],
-  ).toBe(3);
+  expect(filesRun('"id": "web2"', site)).toEqual(['g.sls']);
+  expect(filesRun('"id": "web2"', siteOf({ ...FLEET, 'f/other.jinja': '' }, store))).toEqual([]);
+  const edited = siteOf({ ...FLEET, 'f/map.jinja': "{% set m = {'port': 2} %}" }, store);
+  expect(filesRun('"id": "web2"', edited)).toEqual(['f/a.sls', 'g.sls', 'f/map.jinja']);
+  const lookups = store.hits + store.misses;
+  bytesOf('states', '"id": "web2", "cache": false', site);
+  expect(store.hits + store.misses).toBe(lookups);
 });
 
 test('a caller without the scope gets nothing that was made from the mounted pillar', () => {

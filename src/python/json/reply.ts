@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { checkSize } from '../../base/limits.js';
 import { floatRepr, str } from '../operations/print.js';
 import { Dict } from '../values/dict.js';
+import { JoinedDict } from '../values/joined.js';
 import type { PyObject, Value } from '../values/object.js';
 import { Bytes, Float, Tuple } from '../values/types.js';
 import { JsonBytes, type Written } from './bytes.js';
@@ -49,14 +50,22 @@ export function encodeReply(value: Value): string {
   return written(value).finishText();
 }
 
-/** The JSON of dicts that never change again, by their `lender`. */
+/** The JSON of the entries of dicts that never change again, by their `lender`. */
 const keptBytes = new WeakMap<object, Written>();
 
 /** Lets every untouched lazy copy of `dict` be written by copying its bytes. Gives their number. */
 export function keepBytes(dict: Dict): number {
-  const kept = written(dict).finishKept();
+  const out = new JsonBytes();
+  writeEntries(out, dict, 1, 0);
+  const kept = out.finishKept();
   keptBytes.set(dict.lazyCopy().lender as object, kept);
   return kept.bytes.length;
+}
+
+/** `keepBytes`, for a lazy copy whose bytes may be kept already. */
+export function keepBytesOnce(dict: Dict): void {
+  const { lender } = dict;
+  if (lender && !keptBytes.has(lender)) keepBytes(dict);
 }
 
 function written(value: Value): JsonBytes {
@@ -76,22 +85,31 @@ function write(out: JsonBytes, value: Value, depth: number): void {
 
 function writeDict(out: JsonBytes, dict: Dict, depth: number): void {
   checkDepth(depth);
-  const { lender } = dict;
-  const kept = lender && keptBytes.get(lender);
-  if (kept) {
-    out.repeat(kept);
-    return;
-  }
   out.mark(OPEN_DICT);
   const start = out.size;
-  dict.forReading().each((value, key) => {
-    if (out.size > start) out.mark(COMMA);
-    out.quoted(keyText(key));
-    out.mark(COLON);
-    write(out, value, depth);
-    checkReplySize(out.size);
-  });
+  if (dict instanceof JoinedDict && dict.untouched)
+    for (const part of dict.parts) writeEntries(out, part, depth, start);
+  else writeEntries(out, dict, depth, start);
   out.mark(CLOSE_DICT);
+}
+
+/** `start` is where the first entry within these braces goes. */
+function writeEntries(out: JsonBytes, dict: Dict, depth: number, start: number): void {
+  const { lender } = dict;
+  const kept = lender && keptBytes.get(lender);
+  if (!kept) {
+    dict.forReading().each((value, key) => {
+      if (out.size > start) out.mark(COMMA);
+      out.quoted(keyText(key));
+      out.mark(COLON);
+      write(out, value, depth);
+      checkReplySize(out.size);
+    });
+  } else if (kept.bytes.length > 0) {
+    if (out.size > start) out.mark(COMMA);
+    out.repeat(kept);
+    checkReplySize(out.size);
+  }
 }
 
 function writeList(out: JsonBytes, list: readonly Value[], depth: number): void {

@@ -239,6 +239,13 @@ export class Dict extends PyObject {
     return copy;
   }
 
+  /** Makes an empty dict a lazy copy of all of `parts`. Their keys must be strings, and each in only one of them. */
+  protected borrow(parts: readonly Dict[]): void {
+    this.slots = this.slots.concat(...parts.map((part) => part.slots));
+    for (const part of parts) this.count += part.count;
+    this.borrowed = true;
+  }
+
   originOf(key: Value): Origin | undefined {
     return this.origins?.get(hashKey(key));
   }

@@ -3,6 +3,7 @@ import { checkSize } from '../../base/limits.js';
 import type { Environment } from '../../jinja/runtime/environment.js';
 import { repr } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
+import type { Value } from '../../python/values/object.js';
 import { Unknown } from '../../python/values/types.js';
 import { placeFields } from './places.js';
 
@@ -26,6 +27,13 @@ export interface Running extends Partial<Pick<Environment, 'frame' | 'tracer'>> 
   place(): Place | undefined;
 }
 
+/** The data of one pillar file. */
+export interface PillarPart {
+  readonly data: Value;
+  readonly path: string;
+  readonly sls: string;
+}
+
 /** The pillar and the states often have files of one path, such as `top.sls` or `nginx/init.sls`. */
 export function fileOf(place: Place | undefined): string {
   return `${place?.inPillar ? 'pillar' : 'states'} ${place?.file}`;
@@ -42,6 +50,8 @@ export class Journal {
   readonly needs = new Map<string, Dict>();
   /** The path of each pillar SLS that was asked for, and whether its data was seen. */
   readonly pillarFiles = new Map<string, boolean>();
+  /** What `pillarData` was told. A kept pillar tells it again. */
+  readonly pillarParts: PillarPart[] = [];
   /** A cache may keep what ran while this count stayed the same. */
   effects = 0;
   /** Whether the same request would always give the same reply. */

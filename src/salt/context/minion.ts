@@ -9,6 +9,9 @@ import type { Release } from '../releases/release.js';
 /** The three dicts that every template can read. */
 export type Store = 'grains' | 'pillar' | 'opts';
 
+/** A question about a minion's id, such as whether it fits a glob. */
+export type IdTest = (id: string, pattern: string) => boolean;
+
 /** What execution functions, filters and matchers see of one request. Templates may change its dicts. */
 export interface Minion {
   readonly release: Release;
@@ -18,6 +21,8 @@ export interface Minion {
   readonly opts: Dict;
   /** The saltenv of the file being rendered. */
   readonly saltenv: string;
+  /** Unlike a read of `id`, this lets all minions with the same verdict share a kept result. `test` must be a constant. */
+  testId(test: IdTest, pattern: string): boolean;
   /** A saltenv's files, with the request's `files` laid over them. Never the pillar roots. */
   tree(saltenv: string): Tree | undefined;
   /** Seconds since 1970. Using it without a `now` keeps the result out of the cache. */

@@ -7,10 +7,10 @@ import type { Builtin } from '../../python/values/builtin.js';
 import type { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import type { Faults } from '../files/faults.js';
-import type { Store as ReuseStore } from '../files/reuse/store.js';
+import type { SharedStore } from '../files/reuse/store.js';
 import type { Site, Tree } from '../files/site.js';
 import type { Answers } from './answers.js';
-import type { Effect, Journal } from './journal.js';
+import type { Effect, Journal, PillarPart } from './journal.js';
 import type { Minion } from './minion.js';
 import type { Job, Rendered } from './renderer.js';
 import type { MinionRequest } from './request.js';
@@ -33,6 +33,8 @@ export interface FunctionProvider {
 export interface RenderContext extends Minion {
   readonly site: Site;
   readonly request: MinionRequest;
+  /** The request's `saltenv`. It is part of `situation`, so a cache need not see `request` read for it. */
+  readonly requestedSaltenv: string | undefined;
   readonly mode: Mode;
   /** Absent in a plain render. */
   readonly trace: Trace | undefined;
@@ -48,7 +50,7 @@ export interface RenderContext extends Minion {
   readonly secretFiles: boolean;
 
   /** Where results are kept across requests. Absent if this request may use none. */
-  readonly store: ReuseStore | undefined;
+  readonly store: SharedStore | undefined;
   /** All that a result depends on and that is not read through `inputs`, as the start of a cache key. */
   readonly situation: string;
 
@@ -68,8 +70,8 @@ export interface RenderContext extends Minion {
   effect(kind?: Effect): void;
   /** Hides the values in `value` from messages and diffs, as for what was decrypted or came from an external source. */
   secret(value: Value): void;
-  /** The data of a pillar file, by its path and its SLS name. The level of masking says how much of it is hidden. */
-  pillarData(value: Value, path: string, sls: string): void;
+  /** Names the data of a pillar file. The level of masking says how much of it is hidden. */
+  pillarData(part: PillarPart): void;
   /** A context for the pillar's own templates, which see `pillar` and `opts` there. */
   forPillar(pillar: Dict, opts: Dict, forFunctions?: RenderContext): RenderContext;
   /** Makes the pillar now. What fails goes to `faults`, and `pillar` then holds it as unknown. */

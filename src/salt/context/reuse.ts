@@ -9,6 +9,9 @@
  *   variants.ts   finds the result that fits, and store.ts bounds how many are kept
  *   frozen.ts     keeps a result out of the templates' reach
  *
+ * Work that spans many files is kept by the same rule, on top of those files' own results: a minion's pillar
+ * (pillar/kept.ts), its top file's names (top/kept.ts), and stretches of its highstate (states/stretches.ts).
+ *
  * test/salt/reuse.test.ts holds every reply to the one that `cache: false` gives.
  */
 
@@ -20,7 +23,7 @@ import { unwatched, watching } from '../../python/values/watch.js';
 import { detached } from '../files/reuse/detached.js';
 import { Frozen } from '../files/reuse/frozen.js';
 import { Recording } from '../files/reuse/recording.js';
-import type { Store } from '../files/reuse/store.js';
+import type { SharedStore, Store } from '../files/reuse/store.js';
 import type { RenderContext } from './render-context.js';
 
 /** What some work gave. `rest` must never change, and must hold nothing of the request. */
@@ -47,16 +50,26 @@ interface Kept<Rest> {
   readonly steps: number;
 }
 
+/**
+ * The store for work that spans many files, if this render may keep such work. A traced one reports on each file,
+ * and no Look tells which of a tree's own renderers a minion has.
+ */
+export function storeForMany(context: RenderContext): SharedStore | undefined {
+  const { store, trace } = context;
+  return store && !trace && !context.site.python?.hasRenderers(context) ? store : undefined;
+}
+
 /** The outcome of `work`, from `store` if an earlier run read the same values. */
 export function reuse<Rest>(context: RenderContext, store: Store, work: Reusable<Rest>): Outcome<Rest> {
   const roots = [...context.inputs(), ...work.roots];
+  const spent = stepsSpent();
   const found = withoutFaults(() => store.find<Kept<Rest>>(work.key, roots));
+  if (found === 'full') return work.run();
   if (!found) return record(context, store, work, new Recording(roots));
   const { result: kept, inputs } = found;
   for (const entry of kept.logs) context.journal.addLog(entry);
-  // So the limit on steps holds alike, whatever was kept.
-  const spent = stepsSpent();
   const values = kept.values.thaw(inputs);
+  // So the limit on steps holds alike, whatever was kept.
   spend(kept.steps - (stepsSpent() - spent));
   return { values, rest: kept.rest };
 }
@@ -82,9 +95,9 @@ function record<Rest>(
   if (journal.effects !== effects || !recording.isSound()) return outcome;
   const steps = stepsSpent() - firstStep;
   const values = unwatched(() => Frozen.of(outcome.values, recording.inputs, trace !== undefined));
+  const rest = values && work.keep ? work.keep(outcome.rest) : outcome.rest;
   spend(firstStep + steps - stepsSpent());
   if (!values) return outcome;
-  const rest = work.keep ? work.keep(outcome.rest) : outcome.rest;
   const logs = journal.logs.slice(firstLog).map((entry) => entry.copy(detached));
   const logSize = logs.reduce((sum, entry) => sum + 300 + (entry.get('message') as string).length, 0);
   store.add<Kept<Rest>>(

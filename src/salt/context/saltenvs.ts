@@ -10,7 +10,7 @@ export function stateEnvironments(context: RenderContext): string[] {
 }
 
 export function isKnownSaltenv(context: RenderContext, name: string): boolean {
-  return name === 'base' || name === context.request.saltenv || stateEnvironments(context).includes(name);
+  return name === 'base' || name === context.requestedSaltenv || stateEnvironments(context).includes(name);
 }
 
 /** For a message about a saltenv that Salt does not know: the cause, if it is served and only `env_order` hides it. */

@@ -17,6 +17,8 @@ export interface TreePython {
   function(context: RenderContext, name: string): Builtin<RenderContext> | string | undefined;
   /** `py`, or one of the tree's `_renderers`. */
   renderer(context: RenderContext, name: string): Renderer | undefined;
+  /** Whether there are any `_renderers`, which may also replace Salt's own. */
+  hasRenderers(context: RenderContext): boolean;
   /** What the tree's `_pillar` module gives, or an unknown value. Nothing if there is none of that name. */
   extPillar(context: RenderContext, entry: ExtPillar, soFar: Dict): Dict | undefined;
   /** The SLS names by saltenv that the `master_tops` give. */

@@ -74,6 +74,7 @@ export function treePython(launch: Launch, master: Dict): TreePython {
     },
     function: (context, name) => functionOf(sideOf(context), context, name),
     renderer: (context, name) => rendererOf(sideOf(context), context, name),
+    hasRenderers: (context) => sideOf(context).folders.modulesOf('renderers').length > 0,
     extPillar(context, entry, soFar) {
       const namesakes = context.site.snapshot.extPillar.filter(({ name }) => name === entry.name);
       const source = sources.filter(([name]) => name === entry.name)[namesakes.indexOf(entry)];

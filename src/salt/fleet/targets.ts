@@ -82,7 +82,7 @@ export class Targets {
     try {
       const minions = this.sorted.filter((listed) => {
         spend(1);
-        const subject = { minion: this.subjectOf(listed, notes), id: listed.id, complain, exactPillar };
+        const subject = { minion: this.subjectOf(listed, notes), complain, exactPillar };
         return notes.doubt === undefined && matcher(subject, target) === true;
       });
       return { minions, ...notes };
@@ -100,6 +100,8 @@ export class Targets {
     const cached = this.cached.get(listed) ?? new CachedMinion(this.visitOf(listed));
     this.cached.set(listed, cached);
     return {
+      id: listed.id,
+      testId: (test, pattern) => test(listed.id, pattern),
       get grains() {
         const { grains } = cached.description;
         if (grains instanceof GrainsWithStandIns)

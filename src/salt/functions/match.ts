@@ -15,7 +15,7 @@ import type { Matcher } from '../match/target.js';
 /** Salt's match module turns every exception of a matcher into False. */
 function attempt(matcher: Matcher, minion: Minion, target: Value, id: Value, delimiter?: string): Value {
   try {
-    return matcher({ minion, id: (id !== null && str(id)) || minion.id }, target, delimiter);
+    return matcher({ minion, id: (id !== null && str(id)) || undefined }, target, delimiter);
   } catch (error) {
     if (isPyError(error)) return false;
     throw error;

@@ -11,6 +11,7 @@ import { Dict } from '../../python/values/dict.js';
 import { valueError } from '../../python/values/exceptions.js';
 import type { Value } from '../../python/values/object.js';
 import { itemsOf, textOf, Unknown } from '../../python/values/types.js';
+import type { IdTest } from '../context/minion.js';
 import { follow } from '../data/traverse.js';
 import type { Release } from '../releases/release.js';
 import { evaluate, type Token } from './compound.js';
@@ -23,16 +24,24 @@ function never(subject: Subject, reason: string): false {
   return false;
 }
 
+function passes({ minion, id }: Subject, test: IdTest, pattern: string): boolean {
+  return id === undefined ? minion.testId(test, pattern) : test(id, pattern);
+}
+
+const fitsRegex: IdTest = (id, pattern) => compileRegex(pattern).match(id) !== null;
+const isListed: IdTest = (id, names) => `,${names},`.includes(`,${id},`);
+
 const glob: Matcher = (subject, target) => {
   const pattern = textOf(target);
-  return pattern === undefined ? never(subject, 'it is not a string') : fnmatch(subject.id, pattern);
+  return pattern === undefined ? never(subject, 'it is not a string') : passes(subject, fnmatch, pattern);
 };
 
-const pcre: Matcher = ({ id }, target) => compileRegex(requireText(target, 'a target')).match(id) !== null;
+const pcre: Matcher = (subject, target) => passes(subject, fitsRegex, requireText(target, 'a target'));
 
-const list: Matcher = ({ id }, target) => {
+const list: Matcher = (subject, target) => {
   const text = textOf(target);
-  return text === undefined ? isIterable(target) && contains(target, id) : `,${text},`.includes(`,${id},`);
+  if (text !== undefined) return passes(subject, isListed, text);
+  return isIterable(target) && contains(target, subject.id ?? subject.minion.id);
 };
 
 function byData(source: 'grains' | 'pillar', compare: Comparison): Matcher {
@@ -108,7 +117,7 @@ const compound: Matcher = (subject, target) => {
 
 /** The matchers of a release with resources: `TYPE` or `TYPE:ID` of one that the minion manages, or the minion's own id. */
 const OF_RESOURCES = new Map<Value, Matcher>([
-  ['managing_minion', ({ id }, target) => target === id],
+  ['managing_minion', ({ minion, id = minion.id }, target) => target === id],
   [
     'resource',
     ({ minion }, target) => {
@@ -129,7 +138,7 @@ function resourceWord(subject: Subject, word: string): Verdict {
 function globWord(subject: Subject, word: string): Verdict {
   if (/^\(|\)$/.test(word)) subject.complain?.(`the bracket in '${word}' needs a space on each side`);
   else if (/^[A-Z]@/.test(word)) subject.complain?.(`'${word}' starts with no known matcher`);
-  return fnmatch(subject.id, word);
+  return passes(subject, fnmatch, word);
 }
 
 /** By the name that a top file's `match` gives. One fails with a Python exception where Salt's does. */

@@ -8,9 +8,9 @@ import type { Minion } from '../context/minion.js';
 
 /** What a target is held against. */
 export interface Subject {
-  readonly minion: Pick<Minion, 'release' | 'grains' | 'pillar' | 'opts' | 'read' | 'warn'>;
-  /** The minion's id, unless a `match.*` call names another. */
-  readonly id: string;
+  readonly minion: Pick<Minion, 'id' | 'testId' | 'release' | 'grains' | 'pillar' | 'opts' | 'read' | 'warn'>;
+  /** In place of the minion's own, where a `match.*` call names another. */
+  readonly id?: string;
   /** Hears why a target can never match, where Salt would only write that to its log. */
   readonly complain?: (reason: string) => void;
   /** Whether `I@` and `J@` take their patterns as plain text, as they do for the mine. */

@@ -3,7 +3,7 @@ import type { Dict } from '../../python/values/dict.js';
 import { itemsOf } from '../../python/values/types.js';
 import { highData, lowChunks } from '../states/compile.js';
 import type { Matches } from '../top/file.js';
-import { loadTop, topMatches } from '../top/matches.js';
+import { highstateMatches } from '../top/kept.js';
 import { operation } from './operation.js';
 import { SLS_LIST, WEB } from './request-fields.js';
 import { anything, choice, either, flag, listOf, mapping, named, record, text } from './schema.js';
@@ -39,7 +39,7 @@ export const states = operation({
       throw new Fault('bad_request', 'give at most one of "sls", "top" and "show_top"');
     // A pillar that fails does so here, and not as a fault of the top file.
     if (show_top) void session.pillar;
-    const matches = show_top ? topMatches(session, loadTop(session)) : top && matchesOf(top);
+    const matches = show_top ? highstateMatches(session) : top && matchesOf(top);
     return {
       top: show_top && matches ? namesOf(matches) : undefined,
       data: (format === 'low' ? lowChunks : highData)(session, sls, matches),

@@ -1,7 +1,7 @@
 /**
  * The pillar compiler. roots.ts compiles a tree of SLS files: top.ts picks a minion's files, and render.ts
  * renders each. sources/ has the kinds of `ext_pillar`, and merging.ts joins all parts. context.ts says what
- * the templates see meanwhile, and unseen.ts stands in for the parts that are out of reach.
+ * the templates see meanwhile, unseen.ts stands in for the parts that are out of reach, and kept.ts reuses the result.
  */
 import { isUtf8 } from 'node:buffer';
 import { Fault } from '../../base/fault.js';
@@ -17,6 +17,7 @@ import type { ExtPillar } from '../files/site.js';
 import { GPG_CALL } from '../renderers/gpg.js';
 import { afterRoots, pillarContext } from './context.js';
 import { decryptPillar } from './decrypt.js';
+import { keptPillar } from './kept.js';
 import { Merging } from './merging.js';
 import { compileRoots, warnOfNoTop } from './roots.js';
 import { FileContents } from './sources/file-tree.js';
@@ -46,7 +47,8 @@ function mountedPillar(minion: RenderContext, faults: Faults): Dict {
   const context = pillarContext(minion);
   const merging = new Merging(context.opts);
   const { pillarRoots, extPillar } = context.site.snapshot;
-  const override = deepCopy(minion.request.pillarOverride ?? new Dict());
+  const { pillarOverride } = minion.request;
+  const override = deepCopy(pillarOverride ?? new Dict());
   const overridden = (pillar: Dict): Dict =>
     override.size > 0 ? merging.accumulate(pillar, override) : pillar;
   const withExternal = (pillar: Dict, within = context): Dict =>
@@ -56,20 +58,26 @@ function mountedPillar(minion: RenderContext, faults: Faults): Dict {
     );
   const start = deepCopy(override);
   const known = faults.all.length;
-  let pillar: Dict;
+  const finished = (merged: Dict): Dict => {
+    const pillar = settled(context, decrypted(context, overridden(merged), pillarOverride, faults));
+    for (const fault of faults.all.slice(known)) fault.place &&= { ...fault.place, inPillar: true };
+    if (pillar.size === override.size && !pillar.unseen) warnOfNoTop(context, pillarRoots);
+    asSent(pillar, context.site.masterOpts ? Bytes : FileContents, new Set());
+    return pillar;
+  };
   if (truthy(context.opts.get('ext_pillar_first') ?? false)) {
     const first = withExternal(deepCopy(override));
     const later = pillarContext(minion, first);
-    pillar = merging.merge(first, compileRoots(later, pillarRoots, faults, { start, topContext: context }));
-  } else {
-    const first = settled(context, compileRoots(context, pillarRoots, faults, { start }));
-    pillar = withExternal(first, afterRoots(context, first));
+    return finished(
+      merging.merge(first, compileRoots(later, pillarRoots, faults, { start, topContext: context })),
+    );
   }
-  pillar = settled(context, decrypted(context, overridden(pillar), faults));
-  for (const fault of faults.all.slice(known)) fault.place &&= { ...fault.place, inPillar: true };
-  if (pillar.size === override.size && !pillar.unseen) warnOfNoTop(context, pillarRoots);
-  asSent(pillar, context.site.masterOpts ? Bytes : FileContents, new Set());
-  return pillar;
+  const ofRoots = (): Dict => settled(context, compileRoots(context, pillarRoots, faults, { start }));
+  const completed = (first: Dict): Dict => finished(withExternal(first, afterRoots(context, first)));
+  if (override.size > 0) return completed(ofRoots());
+  // An external source's data is secret and is never kept, so only what comes before it can be.
+  if (extPillar.length > 0) return completed(keptPillar(context, faults, 'roots', ofRoots));
+  return keptPillar(context, faults, 'whole', () => completed(ofRoots()));
 }
 
 /** A kind that we cannot run is a call, whose answer is its data. */
@@ -94,9 +102,9 @@ function load(entry: ExtPillar, context: RenderContext, soFar: Dict, faults: Fau
   }
 }
 
-function decrypted(context: RenderContext, pillar: Dict, faults: Faults): Dict {
+function decrypted(context: RenderContext, pillar: Dict, override: Dict | undefined, faults: Faults): Dict {
   try {
-    decryptPillar(context, pillar, context.request.pillarOverride);
+    decryptPillar(context, pillar, override);
   } catch (error) {
     faults.add(error);
     context.journal.unknown = new Unknown(GPG_CALL);

@@ -21,7 +21,7 @@ export function pillarenvOf({ opts }: RenderContext): string | undefined {
 /** The environments whose top files are read. */
 function topEnvironments(context: RenderContext, roots: Environments): string[] {
   const pillarenv = pillarenvOf(context);
-  const saltenv = context.request.saltenv ?? 'base';
+  const saltenv = context.requestedSaltenv ?? 'base';
   if (pillarenv) return [pillarenv];
   if (new Merging(context.opts).strategy === 'none') return [saltenv];
   return [...new Set(['base', ...roots.names().map((name) => (name === '__env__' ? saltenv : name))])];

@@ -32,7 +32,8 @@ class OptsWithGaps extends Dict {
 
   /** No result that was made with the option's value may serve a request that withholds it. */
   protected override observed(key: Value): Value | undefined {
-    return this.withheld.has(key) ? ['withheld'] : super.get(key);
+    const value = super.get(key);
+    return this.withheld.has(key) ? ['withheld', value ?? null] : value;
   }
 }
 

@@ -5,10 +5,10 @@ import { deepCopy } from '../../python/values/copy.js';
 import type { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { Unknown } from '../../python/values/types.js';
-import { type Look, spoilWatchers, tell } from '../../python/values/watch.js';
+import { isWatched, type Look, spoilWatchers, tell } from '../../python/values/watch.js';
 import { type Answers, describeCall, givesSecrets, needsMaster } from '../context/answers.js';
-import type { Effect, Journal } from '../context/journal.js';
-import type { Store } from '../context/minion.js';
+import type { Effect, Journal, PillarPart } from '../context/journal.js';
+import type { IdTest, Store } from '../context/minion.js';
 import type { FunctionProvider, Mode, RenderContext } from '../context/render-context.js';
 import type { Job, Rendered } from '../context/renderer.js';
 import type { MinionRequest } from '../context/request.js';
@@ -16,7 +16,7 @@ import { Trace } from '../context/trace.js';
 import { type Secrets, withoutIncludedNames } from '../data/masking/secrets.js';
 import type { Faults } from '../files/faults.js';
 import { requireTree } from '../files/file-roots.js';
-import type { Store as ReuseStore } from '../files/reuse/store.js';
+import type { SharedStore } from '../files/reuse/store.js';
 import type { Environments, Site, Tree } from '../files/site.js';
 import { identityOf } from '../files/watched-tree.js';
 import { callFunction, saltObject } from '../functions/salt-object.js';
@@ -47,6 +47,8 @@ const SALTENVS: Look<Scope> = { observe: (scope) => scope.saltenvs() };
 const TREE: Look<Scope> = { observe: (scope, saltenv) => identityOf(scope.tree(saltenv as string)) };
 const SNAPSHOT: Look<Scope> = { observe: (scope) => identityOf(scope.site.snapshot) };
 
+const ID_TESTS = new Map<IdTest, Look<Scope>>();
+
 function situationOf({ mode, release, withAdditions, request, site }: Shared): string {
   const { saltenv, onUnanswered } = request;
   return JSON.stringify([
@@ -68,7 +70,7 @@ export abstract class Scope implements RenderContext {
   readonly answers: Answers;
   readonly functions: readonly FunctionProvider[];
   readonly journal: Journal;
-  readonly store: ReuseStore | undefined;
+  readonly store: SharedStore | undefined;
   readonly trace: Trace | undefined;
   readonly forFunctions: RenderContext;
   abstract readonly pillar: Dict;
@@ -102,6 +104,15 @@ export abstract class Scope implements RenderContext {
     return this.shared.id;
   }
 
+  testId(test: IdTest, pattern: string): boolean {
+    if (isWatched()) {
+      if (!ID_TESTS.has(test))
+        ID_TESTS.set(test, { observe: (scope, key) => test(scope.shared.id, key as string) });
+      tell(this, ID_TESTS.get(test) as Look<Scope>, pattern);
+    }
+    return test(this.shared.id, pattern);
+  }
+
   get site(): Site {
     tell(this, SNAPSHOT);
     return this.shared.site;
@@ -111,6 +122,10 @@ export abstract class Scope implements RenderContext {
   get request(): MinionRequest {
     spoilWatchers();
     return this.shared.request;
+  }
+
+  get requestedSaltenv(): string | undefined {
+    return this.shared.request.saltenv;
   }
 
   get situation(): string {
@@ -188,11 +203,11 @@ export abstract class Scope implements RenderContext {
     if (!this.shared.site.samplePillar) this.shared.secrets.addSecret(this.kept(value));
   }
 
-  pillarData(value: Value, path: string, sls: string): void {
-    spoilWatchers();
+  pillarData(part: PillarPart): void {
+    this.journal.pillarParts.push(part);
     if (this.shared.site.samplePillar) return;
-    const kept = this.kept(value);
-    this.shared.secrets.addPillar(() => withoutIncludedNames(kept), path, sls);
+    const kept = this.kept(part.data);
+    this.shared.secrets.addPillar(() => withoutIncludedNames(kept), part.path, part.sls);
   }
 
   /** Whatever a plain render has to say about values is said again by a traced one, so only that needs a copy. */

@@ -1,28 +1,27 @@
 import { Fault, type Place } from '../../base/fault.js';
-import { limits, overLimit, spend } from '../../base/limits.js';
-import { equals } from '../../python/operations/compare.js';
+import { limits, overLimit } from '../../base/limits.js';
 import { str } from '../../python/operations/print.js';
 import { truthy } from '../../python/operations/truth.js';
 import { Dict } from '../../python/values/dict.js';
 import type { Value } from '../../python/values/object.js';
 import { PySet } from '../../python/values/set.js';
-import { distinctKey, isComputed } from '../../python/values/types.js';
+import { isComputed } from '../../python/values/types.js';
 import { renderSls } from '../context/jobs.js';
 import type { RenderContext } from '../context/render-context.js';
 import { isKnownSaltenv, leftOutHint } from '../context/saltenvs.js';
 import type { Faults } from '../files/faults.js';
 import { itemPlace, placeOf, startOf } from '../files/faults.js';
 import { expandSls, matchingSls } from '../files/globs.js';
-import type { SharedStore } from '../files/reuse/store.js';
 import type { SourceFile } from '../files/site.js';
 import type { SlsName } from '../files/sls.js';
 import { findSls, missingSls } from '../files/sls.js';
 import { enableReplays } from '../renderers/jinja/replays.js';
-import type { Matches } from '../top/file.js';
+import type { Matches, Wanted } from '../top/file.js';
 import { shapeComputed } from './computed.js';
 import { normalize } from './declarations.js';
 import { isInternal, listAt } from './high.js';
 import { type Finished, keptStates } from './kept.js';
+import { cleanExtensions, mergeStates } from './merge.js';
 
 export const FIRST_ORDER = 10000;
 
@@ -34,6 +33,13 @@ export interface Visit extends SlsName {
   readonly includer?: Visit;
 }
 
+export interface Progress {
+  /** The items of `rendered_sls`. */
+  readonly done: readonly Value[];
+  /** The next free number. */
+  readonly order: number;
+}
+
 /** Renders SLS files and their includes into one high data, as `BaseHighState.render_highstate` does. */
 export class HighState {
   readonly visits: Visit[] = [];
@@ -41,7 +47,7 @@ export class HighState {
   readonly includes: { from: SlsName; to: SlsName; place?: Place }[] = [];
   /** `saltenv:sls` of each file so far. Templates see it as `rendered_sls`. */
   private readonly done = new PySet();
-  private readonly autoOrder: boolean;
+  readonly autoOrder: boolean;
   private order = FIRST_ORDER;
 
   constructor(
@@ -50,28 +56,41 @@ export class HighState {
     private readonly faults: Faults,
   ) {
     this.autoOrder = truthy(context.opts.get('state_auto_order') ?? true);
+    enableReplays(context);
   }
 
   render(): Dict {
-    enableReplays(this.context);
     const high = new Dict();
     for (const [saltenv, wanted] of this.matches) {
-      const tree = this.context.tree(saltenv);
-      for (const { sls: pattern, place } of wanted) {
-        if (!this.serves(saltenv)) {
-          const hint = leftOutHint(this.context, saltenv);
-          this.faults.report(`there is no saltenv '${saltenv}' for the SLS '${pattern}'${hint}`, place);
-          continue;
-        }
-        for (const sls of expandSls(tree, pattern)) {
-          const states = this.renderState({ sls, saltenv }, place, 0);
-          if (states) this.mergeInto(high, states);
-        }
-      }
+      for (const one of wanted) this.renderWanted(saltenv, one, (states) => this.mergeInto(high, states));
     }
-    const extensions = high.get('__extend__');
-    if (Array.isArray(extensions)) high.set('__extend__', distinctExtensions(extensions));
+    cleanExtensions(high);
     return high;
+  }
+
+  /** Gives `take` the states of each SLS that one name or glob stands for, with those that it includes. */
+  renderWanted(saltenv: string, { sls: pattern, place }: Wanted, take: (states: Dict) => void): void {
+    const tree = this.context.tree(saltenv);
+    if (!this.serves(saltenv)) {
+      const hint = leftOutHint(this.context, saltenv);
+      this.faults.report(`there is no saltenv '${saltenv}' for the SLS '${pattern}'${hint}`, place);
+      return;
+    }
+    for (const sls of expandSls(tree, pattern)) {
+      const states = this.renderState({ sls, saltenv }, place, 0);
+      if (states) take(states);
+    }
+  }
+
+  /** All that the files so far leave for the next ones. */
+  get progress(): Progress {
+    return { done: this.done.items(), order: this.order };
+  }
+
+  /** Goes on as if these further files had been rendered. `visits` and `includes` will lack them. */
+  skip({ done, order }: Progress): void {
+    for (const name of done) this.done.add(name);
+    this.order = order;
   }
 
   /** A root under `__env__` serves names that are in no list. */
@@ -138,7 +157,7 @@ export class HighState {
       made = { states, order: this.finish(states.entries(), visit) };
       return this.faults.all.length === 0 ? made : undefined;
     };
-    const own = keptStates(store as SharedStore, lender, position, finishAlone) ?? (made as Finished);
+    const own = keptStates(store, lender, position, finishAlone) ?? (made as Finished);
     this.order = own.order;
     for (const more of included) this.mergeInto(own.states, more);
     return own.states;
@@ -220,24 +239,7 @@ export class HighState {
   }
 
   private mergeInto(high: Dict, states: Dict): void {
-    spend(states.size);
-    for (const key of ['__extend__', '__exclude__']) {
-      const items = states.get(key);
-      if (!Array.isArray(items)) continue;
-      const list = listAt(high, key);
-      for (const item of items) list.push(item);
-      states.delete(key);
-    }
-    states.each((body, id) => {
-      const known = high.get(id);
-      if (known === undefined || equals(known, body)) high.adopt(states, id, body);
-      else if (isComputed(id, this.context.journal.unknown))
-        high.adopt(states, distinctKey(id, high, this.context.journal.unknown), body, id);
-      else {
-        const detail = `the ID '${str(id)}' is in both SLS '${homeOf(known)}' and SLS '${homeOf(body)}'`;
-        this.faults.report(`${detail}, and IDs must be unique`, placeOf(states, id));
-      }
-    });
+    mergeStates(this.context, high, states, this.faults);
   }
 }
 
@@ -260,26 +262,4 @@ function absoluteName(name: string, sls: string, file: SourceFile): string | und
   // Also where the name ends in `.init` already, so that `.b` in `a.init` is `a.init.b`.
   if (file.path.endsWith('/init.sls')) parts.push('init');
   return levels > parts.length ? undefined : [...parts.slice(0, -levels), name.slice(levels)].join('.');
-}
-
-function homeOf(body: Value): string {
-  return body instanceof Dict ? `${str(body.get('__env__') ?? '')}:${str(body.get('__sls__') ?? '')}` : '';
-}
-
-/** One mapping for each extended ID, without repeats, as `clean_duplicate_extends` leaves them. */
-function distinctExtensions(extensions: readonly Value[]): Dict[] {
-  const bodies = new Dict();
-  const distinct: Dict[] = [];
-  for (const extension of extensions) {
-    if (!(extension instanceof Dict)) continue;
-    extension.each((body, id) => {
-      const known = listAt(bodies, id);
-      if (known.some((other) => equals(other, body))) return;
-      known.push(body);
-      const single = new Dict();
-      single.adopt(extension, id, body);
-      distinct.push(single);
-    });
-  }
-  return distinct;
 }

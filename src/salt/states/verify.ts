@@ -12,11 +12,34 @@ export const VERIFIED_REQUISITES: ReadonlySet<Value> = new Set(['require', 'watc
 
 /** Salt's structural checks, as `State.verify_high` makes them. */
 export function verifyHigh(high: Dict, faults: Faults, latest: Unknown | undefined, release: Release): void {
+  verifyPieces([high], faults, latest, release);
+}
+
+/** Of kept pieces that had no fault, by their `lender`: the states that name one of another piece. */
+const outwardStates = new WeakMap<object, Dict>();
+
+/** `verifyHigh`, for high data in pieces. Only a ring of two spans pieces, and both of its states then point outward. */
+export function verifyPieces(
+  pieces: readonly Dict[],
+  faults: Faults,
+  latest: Unknown | undefined,
+  release: Release,
+): void {
   const verifier = new Verifier(faults, latest, release.ordersByRequisites);
-  high.each((body, id) => {
-    if (!(body instanceof Dict) || isInternal(id)) return;
-    verifier.verifyBody(id, body);
-  });
+  // Salt takes a state with this ID to be required by every state that has a requisite.
+  const needsAll = pieces.length > 1 && pieces.some((piece) => piece.has('state'));
+  for (const piece of pieces) {
+    const { lender } = piece;
+    const known = lender && !needsAll ? outwardStates.get(lender) : undefined;
+    const outward = lender && !known ? new Dict() : undefined;
+    (known ?? (lender ? piece.lazyCopy() : piece)).each((body, id) => {
+      if (!(body instanceof Dict) || isInternal(id)) return;
+      const lists = verifier.verifyBody(id, body);
+      if (outward && lists.some(({ named }) => named.some(([name]) => !piece.has(name))))
+        outward.set(id, body);
+    });
+    if (lender && outward && faults.all.length === 0) outwardStates.set(lender, outward);
+  }
 }
 
 /** One state's list of requisites: the type of each name in it, and the state's own module under `state`. */
@@ -45,14 +68,14 @@ class Verifier {
     private readonly hasGraph: boolean,
   ) {}
 
-  verifyBody(id: Value, body: Dict): void {
+  verifyBody(id: Value, body: Dict): readonly Requisites[] {
     const { lender } = body;
     const known = lender && soundBodies.get(lender);
     if (
       known?.every(({ state, named }) => named.every(([name, type]) => !this.isRing(id, state, name, type)))
     ) {
       if (known.length > 0) this.required.set(id, known[known.length - 1].types);
-      return;
+      return known;
     }
     this.lists = [];
     this.sound = true;
@@ -61,6 +84,7 @@ class Verifier {
       if (!isInternal(state)) this.verifyState(id, read, str(state), args);
     });
     if (lender && this.sound) soundBodies.set(lender, this.lists);
+    return this.lists;
   }
 
   private isRing(id: Value, state: string, name: Value, type: string): boolean {

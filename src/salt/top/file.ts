@@ -66,7 +66,7 @@ export function confirmTop(minion: Minion, target: Value, entries: readonly Valu
     reason ??= why;
   };
   try {
-    const verdict = matcher({ minion, id: minion.id, complain }, target);
+    const verdict = matcher({ minion, complain }, target);
     if (reason) minion.warn('bad_target', `the target '${str(target)}' cannot be parsed: ${reason}`, place);
     return verdict === true;
   } catch (error) {

@@ -17,7 +17,7 @@ import { mergeTops, type Top, type Tops } from './merge.js';
 export function loadTop(context: RenderContext): Top {
   const strategy = context.opts.get('top_file_merging_strategy') ?? 'merge';
   const defaultTop = context.opts.get('default_top');
-  if (strategy === 'same' && !context.request.saltenv && defaultTop !== undefined && !truthy(defaultTop)) {
+  if (strategy === 'same' && !context.requestedSaltenv && defaultTop !== undefined && !truthy(defaultTop)) {
     throw new StateFault("the top_file_merging_strategy 'same' needs a default_top");
   }
   const tops: Tops = new Map();
@@ -30,9 +30,9 @@ export function loadTop(context: RenderContext): Top {
 }
 
 function topEnvironments(context: RenderContext): string[] {
-  if (context.request.saltenv) {
-    context.requireTree(context.request.saltenv);
-    return [context.request.saltenv];
+  if (context.requestedSaltenv) {
+    context.requireTree(context.requestedSaltenv);
+    return [context.requestedSaltenv];
   }
   const only = context.opts.get('state_top_saltenv') ?? null;
   return truthy(only) ? [str(only)] : stateEnvironments(context);
@@ -56,7 +56,7 @@ function includedTops(context: RenderContext, saltenv: string, top: Dict): Dict[
 export function topMatches(context: RenderContext, top: Top): Matches {
   const matches: Matches = new Map();
   for (const [saltenv, targets] of top) {
-    if (!context.request.saltenv || saltenv === context.request.saltenv) {
+    if (!context.requestedSaltenv || saltenv === context.requestedSaltenv) {
       addMatches(context, matches, saltenv, targets);
     }
   }

@@ -47,7 +47,7 @@ export class Frozen {
 
   /** Bytes, roughly. */
   size(): number {
-    return this.values.reduce((sum: number, value) => sum + sizeOf(value, new Set()), 0);
+    return roughSize(this.values);
   }
 
   /** A copy that the request may change, which refers to its own `inputs`. */
@@ -56,6 +56,11 @@ export class Frozen {
       value instanceof Reference ? (inputs.objects[value.number] as Value) : undefined;
     return new Copier(outside, this.lazy).all(this.values) as Value[];
   }
+}
+
+/** Bytes, roughly. */
+export function roughSize(values: readonly Value[]): number {
+  return values.reduce((sum: number, value) => sum + sizeOf(value, new Set()), 0);
 }
 
 function sizeOf(value: Value, seen: Set<Value>): number {

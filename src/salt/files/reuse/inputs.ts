@@ -2,7 +2,7 @@ import { Dict } from '../../../python/values/dict.js';
 import type { Value } from '../../../python/values/object.js';
 import { PySet } from '../../../python/values/set.js';
 import { Bytes, Float, Markup, Tuple } from '../../../python/values/types.js';
-import type { Look } from '../../../python/values/watch.js';
+import { type Look, tell } from '../../../python/values/watch.js';
 
 /** What one read gave, in a form that `===` compares. Two values that a template can tell apart never share one. */
 export type Seen = string | number | bigint | boolean | null | undefined;
@@ -42,8 +42,11 @@ export class Inputs {
     return this.whole[number];
   }
 
+  /** Work that takes a kept result depends on that result's reads, so its own watchers hear of them. */
   observe({ from, look, key }: Read): Value | undefined {
-    return look.observe(this.objects[from] as never, key);
+    const subject = this.objects[from] as never;
+    tell(subject, look, key);
+    return look.observe(subject, key);
   }
 
   /** Also takes in the containers of `value`, which `look` gave. */

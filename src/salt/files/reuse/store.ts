@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { Inputs } from './inputs.js';
 import type { Recording } from './recording.js';
+import { Steadiness } from './steadiness.js';
 import { Variants } from './variants.js';
 
 export interface Found<T> {
@@ -10,11 +11,15 @@ export interface Found<T> {
 
 /** The part of the whole size that the variants of one piece of work may take. */
 const LARGEST_SHARE = 8;
+/** Variants that fill this much of their share count as full. */
+const NEARLY_FULL = 0.75;
+/** Of the results that would push others out, one in so many is kept. A fleet's would be gone before their next use. */
+const KEPT_WHEN_FULL = 16;
 
 /** Where results are kept, by the work that made them. */
 export interface Store {
-  /** A result whose reads `roots` answer alike, with the inputs that it refers to. */
-  find<T>(key: string, roots: readonly object[]): Found<T> | undefined;
+  /** A result whose reads `roots` answer alike, with the inputs that it refers to. `full` is a miss that is not worth recording. */
+  find<T>(key: string, roots: readonly object[]): Found<T> | 'full' | undefined;
   add<T>(key: string, recording: Recording, result: T, size: () => number): void;
 }
 
@@ -22,6 +27,9 @@ export interface Store {
 export class SharedStore implements Store {
   hits = 0;
   misses = 0;
+  /** Grows with each result that had to be made, or that serves few minions. */
+  unshared = 0;
+  readonly steadiness = new Steadiness();
   /** lru-cache weighs an entry again only if it is another object, so each is boxed. */
   private readonly entries: LRUCache<string, { value: unknown }>;
 
@@ -30,15 +38,23 @@ export class SharedStore implements Store {
     this.entries = new LRUCache({ maxSize: bytes, maxEntrySize });
   }
 
-  find<T>(key: string, roots: readonly object[]): Found<T> | undefined {
+  find<T>(key: string, roots: readonly object[]): Found<T> | 'full' | undefined {
     const variants = this.variantsOf<T>(key);
     const inputs = variants && new Inputs(roots);
+    // A read that fails is a miss too.
     this.misses++;
+    this.unshared++;
     const result = inputs && variants.find(inputs);
-    if (!result) return undefined;
+    if (!result)
+      return variants && this.isFull(variants) && ++variants.turnedAway % KEPT_WHEN_FULL ? 'full' : undefined;
     this.misses--;
     this.hits++;
+    if (!variants.wasPersonal) this.unshared--;
     return { result, inputs };
+  }
+
+  private isFull({ wasFull, size }: Variants<unknown>): boolean {
+    return wasFull || size > this.entries.maxEntrySize * NEARLY_FULL;
   }
 
   private variantsOf<T>(key: string): Variants<T> | undefined {

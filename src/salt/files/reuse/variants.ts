@@ -4,6 +4,8 @@ import type { Recording } from './recording.js';
 
 /** Past so many values for one read, such as a host's name, the one that was used longest ago goes. */
 const MOST_BRANCHES = 64;
+/** A read that has given so many values tells minions apart, and not only kinds of minion. */
+const MANY_BRANCHES = 8;
 /** Bytes, roughly, for a step's own objects. */
 const STEP_SIZE = 160;
 
@@ -33,20 +35,37 @@ type Node<T> = Step<T> | Leaf<T>;
 export class Variants<T> {
   /** Bytes, roughly. */
   size = 0;
+  /** The misses for which there was no room. */
+  turnedAway = 0;
+  /** The most values that any read of the last `find` has given so far. */
+  private widest = 0;
   private root: Node<T> | undefined = undefined;
+
+  /** Whether the last `find` made a read that tells minions apart. */
+  get wasPersonal(): boolean {
+    return this.widest >= MANY_BRANCHES;
+  }
+
+  /** Whether it made a read that has no room for another value. */
+  get wasFull(): boolean {
+    return this.widest >= MOST_BRANCHES;
+  }
 
   find(inputs: Inputs): T | undefined {
     let node = this.root;
+    let widest = 0;
     while (node instanceof Step) {
       const seen = inputs.seen(inputs.observe(node.read), node.read.look);
+      const { others } = node;
+      if (others && others.size > widest) widest = others.size;
       if (seen === node.seen) node = node.next;
       else {
-        const { others } = node;
         node = others?.get(seen);
         const isFull = others && others.size >= MOST_BRANCHES;
         if (node && isFull && others.delete(seen)) others.set(detached(seen), node);
       }
     }
+    this.widest = widest;
     return inputs.comparable ? node?.result : undefined;
   }
 

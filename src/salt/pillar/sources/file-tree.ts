@@ -58,7 +58,7 @@ function nodegroupsIn(folder: Folder, minion: RenderContext): string[] {
     const target = nodegroups instanceof Dict ? nodegroups.get(name) : undefined;
     const complain = (reason: string): void =>
       minion.warn('bad_target', `file_tree matches no minion to the nodegroup ${name}: ${reason}`);
-    return target !== undefined && MATCHERS.compound({ minion, id: minion.id, complain }, target) === true;
+    return target !== undefined && MATCHERS.compound({ minion, complain }, target) === true;
   });
 }
 
