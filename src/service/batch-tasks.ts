@@ -11,6 +11,7 @@ import { answer } from './answer.js';
 import { batchLine, failedLine } from './batch-line.js';
 import type { Host } from './host.js';
 import { type Packed, pack, unpack } from './pack.js';
+import type { Pieces } from './pool/pieces.js';
 import { type Body, checkPart, checkRequest, parseBody, type Want, wantOf } from './request.js';
 
 const MOST_MINIONS = 10_000;
@@ -98,10 +99,7 @@ export function fleetMinion(request: Dict, minion: Dict): FleetMinion {
 }
 
 /** One minion's line of NDJSON. */
-export function renderMinion(
-  { route, request, ref, mayReadPillar, item }: MinionInput,
-  host: Host,
-): Uint8Array {
+export function renderMinion({ route, request, ref, mayReadPillar, item }: MinionInput, host: Host): Pieces {
   try {
     const site = host.site(ref, mayReadPillar);
     const read = (): Dict => {
@@ -111,9 +109,9 @@ export function renderMinion(
     const unread = [read()];
     checkRequest(route, unread[0]);
     const { status, body } = answer(route, () => unread.pop() ?? read(), site);
-    return withLimits(host.limits, () => batchLine(item.id, status, body));
+    return [withLimits(host.limits, () => batchLine(item.id, status, body))];
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
-    return failedLine(item.id, error);
+    return [failedLine(item.id, error)];
   }
 }

@@ -37,9 +37,7 @@ export async function batch(
     const release = service.roots.hold(ref);
     try {
       for await (const chunk of chunks) {
-        yield Buffer.concat(
-          chunk.map((one) => ('fault' in one ? failedLine(one.item.id, one.fault) : one.output)),
-        );
+        yield* chunk.flatMap((one) => ('fault' in one ? failedLine(one.item.id, one.fault) : one.output));
       }
     } finally {
       release();

@@ -35,7 +35,7 @@ export class Host {
     this.store = fileCacheSize > 0 ? new SharedStore(fileCacheSize) : undefined;
     this.settings = {
       opts: unpack(opts) as Dict,
-      masterOpts: masterOpts && (unpack(masterOpts) as Dict),
+      masterOpts: masterOpts === undefined ? undefined : (unpack(masterOpts) as Dict),
       keyring,
       answers: unpack(answers) as Dict[],
       profile,

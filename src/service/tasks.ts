@@ -10,7 +10,7 @@ import { convertUpgrade, planUpgrade, tryUpgrade } from './upgrade/tasks.js';
 
 /**
  * What a render process can do. A task is a synchronous `(input, host) => output`, and both must survive a
- * structured clone (see pack.ts), or for `render` the frames of pool/protocol.ts.
+ * structured clone (see pack.ts), or for `render` and `renderMinion` the frames of pool/protocol.ts.
  * A Fault that it throws reaches the caller with its code, detail and suggestions.
  */
 const TASKS = {

@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { Channel } from '../../src/service/pool/channel.js';
 
 const FRAMES = [
-  { head: '["é"]', body: Buffer.from('a body of some length') },
-  { head: '', body: Buffer.alloc(0) },
+  { head: '["é"]', body: [Buffer.from('a body '), Buffer.from('of some length')], status: '1,2' },
+  { head: '', body: [] },
 ];
 
 test.each([1, 3, 8, 11, 1000])('frames arrive whole when the bytes come %i at a time', async (size) => {
@@ -20,5 +20,6 @@ test.each([1, 3, 8, 11, 1000])('frames arrive whole when the bytes come %i at a 
     sender.send(frame);
     await nextTurn();
   }
-  expect(received).toEqual(FRAMES);
+  const joined = (frame) => ({ ...frame, body: Buffer.concat(frame.body) });
+  expect(received.map(joined)).toEqual(FRAMES.map(joined));
 });

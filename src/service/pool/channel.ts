@@ -1,14 +1,15 @@
 import type { Duplex } from 'node:stream';
+import { cut, lengthOf, type Pieces, whole } from './pieces.js';
 
 /** A short text that says what the bytes are, and the bytes. */
 export interface Frame {
   readonly head: string;
-  readonly body: Uint8Array;
+  readonly body: Pieces;
   /** What the sender says of itself, beside any one task. */
   readonly status?: string;
 }
 
-/** On the wire a frame starts with the lengths of its head, its body and its status. */
+/** On the wire a frame starts with the lengths of its head, its status and its body, which follow in that order. */
 const LENGTHS = 12;
 
 /** Frames over a socket. The two ends take turns, so no chunk holds parts of two. */
@@ -25,14 +26,15 @@ export class Channel {
 
   send({ head, body, status = '' }: Frame): void {
     const headLength = Buffer.byteLength(head);
-    const bytes = Buffer.allocUnsafe(LENGTHS + headLength + body.length + status.length);
-    bytes.writeUInt32LE(headLength, 0);
-    bytes.writeUInt32LE(body.length, 4);
-    bytes.writeUInt32LE(status.length, 8);
-    bytes.write(head, LENGTHS);
-    bytes.set(body, LENGTHS + headLength);
-    bytes.write(status, bytes.length - status.length, 'latin1');
-    this.socket.write(bytes);
+    const start = Buffer.allocUnsafe(LENGTHS + headLength + status.length);
+    start.writeUInt32LE(headLength, 0);
+    start.writeUInt32LE(status.length, 4);
+    start.writeUInt32LE(lengthOf(body), 8);
+    start.write(head, LENGTHS);
+    start.write(status, LENGTHS + headLength, 'latin1');
+    this.socket.cork();
+    for (const piece of [start, ...body]) this.socket.write(piece);
+    this.socket.uncork();
   }
 
   private receive(chunk: Buffer): void {
@@ -40,17 +42,17 @@ export class Channel {
     this.received += chunk.length;
     if (this.received < LENGTHS) return;
     if (this.chunks[0].length < LENGTHS) this.chunks = [Buffer.concat(this.chunks)];
-    const [first] = this.chunks;
-    const headEnd = LENGTHS + first.readUInt32LE(0);
-    const bodyEnd = headEnd + first.readUInt32LE(4);
-    if (this.received < bodyEnd + first.readUInt32LE(8)) return;
-    const bytes = this.chunks.length === 1 ? first : Buffer.concat(this.chunks);
+    const [headLength, statusLength, bodyLength] = [0, 4, 8].map((at) => this.chunks[0].readUInt32LE(at));
+    const [headEnd, statusEnd] = [LENGTHS + headLength, LENGTHS + headLength + statusLength];
+    if (this.received < statusEnd + bodyLength) return;
+    const [opening, body] = cut(this.chunks, [statusEnd, bodyLength]);
+    const start = whole(opening);
     this.chunks = [];
     this.received = 0;
     this.onFrame({
-      head: bytes.toString('utf8', LENGTHS, headEnd),
-      body: bytes.subarray(headEnd, bodyEnd),
-      status: bodyEnd < bytes.length ? bytes.toString('latin1', bodyEnd) : undefined,
+      head: start.toString('utf8', LENGTHS, headEnd),
+      body,
+      status: statusLength > 0 ? start.toString('latin1', headEnd) : undefined,
     });
   }
 }

@@ -2,13 +2,15 @@
  * What passes between the server and a render process: a `Setup`, then orders, each answered by a `Result`.
  *
  * A single render and its reply have their fields in a frame's head, as JSON, and their bytes as its body. That
- * spares the usual request two structured clones. All else is a clone in the body.
+ * spares the usual request two structured clones. The lines of a batch have their lengths in the head. All else is
+ * a clone in the body.
  */
 import { deserialize, serialize } from 'node:v8';
 import { Fault, type FaultCode } from '../../base/fault.js';
 import type { Call, Rendered } from '../render-task.js';
 import type { Input, Output, TaskName } from '../tasks.js';
 import type { Frame } from './channel.js';
+import { cut, lengthOf, type Pieces, whole } from './pieces.js';
 
 /** The render process's descriptor of its channel. */
 export const CHANNEL = 3;
@@ -51,40 +53,46 @@ export function unwrap<T>(result: Result<T>): T {
 
 /** Each `write` makes a frame, and the `read` of the same name gives back what went into it. */
 export function writeClone(value: unknown): Frame {
-  return { head: '', body: serialize(value) };
+  return { head: '', body: [serialize(value)] };
 }
 
 export function readClone<T>({ body }: Frame): T {
-  return deserialize(body);
+  return deserialize(whole(body));
 }
 
 export function writeOrder(order: Order): Frame {
   if (order.name !== 'render') return writeClone(order);
   const { call, ref, chosen } = order.input as Input<'render'>;
   const { route, form, syntax, mayReadPillar, bytes } = call;
-  return { head: JSON.stringify([route, form, syntax, mayReadPillar, ref, chosen]), body: bytes };
+  return { head: JSON.stringify([route, form, syntax, mayReadPillar, ref, chosen]), body: [bytes] };
 }
 
 export function readOrder(frame: Frame): Order {
   if (frame.head === '') return readClone(frame);
   const [route, form, syntax, mayReadPillar, ref, chosen] = JSON.parse(frame.head);
-  const call: Whole<Call> = { route, form, syntax, mayReadPillar, bytes: frame.body };
+  const call: Whole<Call> = { route, form, syntax, mayReadPillar, bytes: whole(frame.body) };
   const input: Whole<Input<'render'>> = { call, ref, chosen };
   return { name: 'render', input };
 }
 
-export function writeResult({ name }: Order, result: Result<unknown>): Frame {
+export function writeResult({ name, items }: Order, result: Result<unknown>): Frame {
+  if (name === 'renderMinion' && items && 'output' in result) {
+    const lines = result.output as Pieces[];
+    return { head: JSON.stringify({ lengths: lines.map(lengthOf) }), body: lines.flat() };
+  }
   const output = name === 'render' && 'output' in result ? (result.output as Output<'render'>) : undefined;
   if (!output || !('status' in output)) return writeClone(result);
   return {
     head: JSON.stringify([output.status, output.type, output.code, output.reuse]),
-    body: output.bytes,
+    body: [output.bytes],
   };
 }
 
 export function readResult(frame: Frame): Result<unknown> {
   if (frame.head === '') return readClone(frame);
-  const [status, type, code, reuse] = JSON.parse(frame.head);
-  const output: Whole<Rendered> = { status, type, bytes: frame.body, code: code ?? undefined, reuse };
+  const head = JSON.parse(frame.head);
+  if (!Array.isArray(head)) return { output: cut(frame.body, head.lengths) };
+  const [status, type, code, reuse] = head;
+  const output: Whole<Rendered> = { status, type, bytes: whole(frame.body), code: code ?? undefined, reuse };
   return { output };
 }
