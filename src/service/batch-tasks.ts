@@ -109,9 +109,9 @@ export function renderMinion({ route, request, ref, mayReadPillar, item }: Minio
     const unread = [read()];
     checkRequest(route, unread[0]);
     const { status, body } = answer(route, () => unread.pop() ?? read(), site);
-    return [withLimits(host.limits, () => batchLine(item.id, status, body))];
+    return withLimits(host.limits, () => batchLine(item.id, status, body));
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
-    return [failedLine(item.id, error)];
+    return failedLine(item.id, error);
   }
 }

@@ -8,6 +8,7 @@ import type { Value } from '../python/values/object.js';
 import { PySet } from '../python/values/set.js';
 import { Bytes, Tuple } from '../python/values/types.js';
 import type { Node } from './compose.js';
+import type { Entries } from './entries.js';
 import { unsupportedYaml, yamlFault } from './fault.js';
 import { readBool, readFloat, readInt, withoutOctal } from './resolve.js';
 
@@ -29,6 +30,8 @@ export interface LoadOptions {
   /** As Salt 3008, which adds the `=` that a `!!binary` lacks. */
   readonly padsBinary?: boolean;
   readonly observer?: Observer;
+  /** Entries that need not be read again. They must be as `ordered` as this. */
+  readonly known?: Entries;
 }
 
 const SCALARS = new Map<string, (text: string) => Value>([

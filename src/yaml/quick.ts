@@ -7,7 +7,7 @@ import { SCALAR_STYLE } from 'js-yaml';
 import { Fault } from '../base/fault.js';
 import { limits } from '../base/limits.js';
 import { codeUnits } from '../python/text/code-units.js';
-import { Dict } from '../python/values/dict.js';
+import { Dict, lazyCopy } from '../python/values/dict.js';
 import type { Value } from '../python/values/object.js';
 import {
   BACKSLASH,
@@ -35,6 +35,7 @@ import {
   TAB,
 } from './characters.js';
 import { scalarValue } from './construct.js';
+import { Entries, type Entry } from './entries.js';
 import { MAX_KEY_LENGTH } from './lift.js';
 import { resolveTag } from './resolve.js';
 import { blockScalar, closingQuote, flowText, plainEnd, plainLineEnd, quoteStyle } from './scalars.js';
@@ -50,11 +51,25 @@ const IN_FLOW = 2;
 for (const char of '\0\t\n :') STOPS[char.charCodeAt(0)] = IN_BLOCK | IN_FLOW;
 for (const char of ',[]{}') STOPS[char.charCodeAt(0)] = IN_FLOW;
 
-/** The document's value, or `undefined` if it is not of the common kind. */
-export function loadQuickly(text: string, ordered: boolean): Value | undefined {
+/** The document's value, or `undefined` if it is not of the common kind. `known` must be as `ordered` as this. */
+export function loadQuickly(text: string, ordered: boolean, known?: Entries): Value | undefined {
+  const recalled = known && quickly(text, ordered, (reader) => reader.entries(known));
+  return recalled ?? quickly(text, ordered, (reader) => reader.document());
+}
+
+/** The top-level entries of `text`, which keep it alive. There are none unless it is a block mapping of the common kind. */
+export function entriesOf(text: string, ordered: boolean): Entries {
+  const entries = new Entries();
+  const dict = quickly(text, ordered, (reader) =>
+    reader.entries(new Entries(), (entry) => entries.add(entry)),
+  );
+  return dict ? entries : new Entries();
+}
+
+function quickly<T>(text: string, ordered: boolean, read: (reader: QuickReader) => T): T | undefined {
   if (UNCOMMON.test(text)) return undefined;
   try {
-    return new QuickReader(text, ordered).document();
+    return read(new QuickReader(text, ordered));
   } catch (error) {
     if (error instanceof Fault) return undefined;
     throw error;
@@ -86,15 +101,51 @@ class QuickReader {
   }
 
   document(): Value {
+    this.open();
+    const value = this.column < 0 ? null : this.node(-1, true);
+    if (this.column >= 0) throw GIVE_UP;
+    return value;
+  }
+
+  /** `document`, for a block mapping at the margin. It steps over `known` entries, and tells `note` of the others. */
+  entries(known: Entries, note?: (entry: Entry) => void): Dict {
+    this.open();
+    if (--this.room < 0) throw GIVE_UP;
+    const dict = new Dict();
+    dict.ordered = this.ordered;
+    while (this.column === 0) {
+      const start = this.at;
+      const entry = known.find(this.text, start);
+      if (entry && this.endsEntry(start + entry.text.length)) {
+        this.store(dict, entry.key, lazyCopy(entry.value));
+        known.recalled += entry.text.length;
+        this.lineStart = start + entry.text.length;
+        this.advance(this.lineStart);
+      } else {
+        const [key, value] = [this.key(0, false), this.entryValue(0)];
+        this.store(dict, key, value);
+        if (this.column <= 0 && this.units[this.at - 1] === LF)
+          note?.({ text: this.text.slice(start, this.at), key, value });
+      }
+    }
+    if (this.column > 0 || dict.size === 0) throw GIVE_UP;
+    return dict;
+  }
+
+  /** Whether nothing from this start of a line on can belong to the entry before it. */
+  private endsEntry(at: number): boolean {
+    const code = this.units[at];
+    return at === this.text.length || (code > SPACE && code !== HASH && code !== DASH);
+  }
+
+  /** Moves to the document's first token. */
+  private open(): void {
     this.advance(0);
     if (this.code === END && this.at < this.text.length) throw GIVE_UP;
     if (this.column === 0 && this.code === DASH && isMarker(this.text, this.at)) {
       this.advance(this.at + 3);
       if (!this.first) throw GIVE_UP;
     }
-    const value = this.column < 0 ? null : this.node(-1, true);
-    if (this.column >= 0) throw GIVE_UP;
-    return value;
   }
 
   /** Moves to the first token from `from` on. A closing `...` counts as the end. */

@@ -200,7 +200,7 @@ test('once a read has no room for more values, few of its misses are kept', () =
     replyOf('states', { id: 'web-new' }, site);
     return site.store.misses > misses;
   };
-  const tries = Array.from({ length: 20 }, missed);
+  const tries = Array.from({ length: 40 }, missed);
   expect(tries.slice(0, 2)).toEqual([true, true]);
   expect(tries.at(-1)).toBe(false);
 });

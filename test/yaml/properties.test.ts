@@ -8,7 +8,7 @@ import { repr } from '../../src/python/operations/print.js';
 import { fromPlain, toPlain } from '../../src/python/values/plain.js';
 import { dumpReply, dumpYaml } from '../../src/yaml/dump.js';
 import { loadFully, loadYaml } from '../../src/yaml/load.js';
-import { loadQuickly } from '../../src/yaml/quick.js';
+import { entriesOf, loadQuickly } from '../../src/yaml/quick.js';
 
 const SEEDED = { seed: 1, numRuns: 500 };
 
@@ -52,6 +52,38 @@ test('whatever the quick reader accepts, the full loader reads alike', () => {
   for (const document of accepted) {
     expect(repr(loadQuickly(document, true)), document).toBe(repr(loadFully(document, { ordered: true })));
   }
+});
+
+test('stepping over the entries of another text changes nothing', () => {
+  const read = (document, known) => repr(loadQuickly(document, true, known) ?? 'given up');
+  const mappings = DOCUMENTS.filter(
+    (document) => /^[a-z]\w*:.*\n$/s.test(document) && read(document)[0] === 'O',
+  );
+  const tails = [
+    '',
+    '\n',
+    '# c\n',
+    '  # c\n',
+    ' more\n',
+    '- item\n',
+    '-a: 1\n',
+    '...\n',
+    '---\n',
+    ': 1\n',
+    'z9: 1',
+  ];
+  let recalled = 0;
+  for (const [i, document] of [...mappings, 'a: |+\n b\n\n', 'a:\n', 'a: b\n', 'a:\n- b\n'].entries()) {
+    for (const known of [entriesOf(document, true), entriesOf(`${document}z8: 1\n`, true)]) {
+      const texts = [...tails, mappings[i + 1] ?? ''].flatMap((tail) => [
+        document + tail,
+        `---\nz7: 1\n${document}${tail}`,
+      ]);
+      for (const text of texts) expect(read(text, known), text).toBe(read(text));
+      if (known.recalled > 0) recalled++;
+    }
+  }
+  expect(recalled).toBeGreaterThan(100);
 });
 
 test('a dumped value loads back, in every style', () => {

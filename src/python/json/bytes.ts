@@ -12,6 +12,9 @@ const LONG_TEXT = 512;
 const FIRST_SIZE = 64 * 1024;
 const LARGEST_KEPT = 2 * 1024 * 1024;
 
+/** Shorter kept bytes are quicker to copy than to send as a piece of their own. */
+const SHORTEST_SHARED = 8 * 1024;
+
 let spare: Buffer | undefined;
 
 /** Finished JSON, with how many more bytes than UTF-16 units it has. */
@@ -29,13 +32,18 @@ export class JsonBytes {
   /** For each length, where the last long ASCII string was written. Logs often repeat such a string, and its bytes can then be copied. */
   private written: Map<number, { text: string; start: number; end: number }> | undefined = undefined;
 
-  constructor() {
+  /** Kept bytes that were not copied, each with the place in `bytes` where it belongs. */
+  private readonly shared: [at: number, bytes: Uint8Array][] = [];
+  private sharedLength = 0;
+
+  /** With `inPieces` it must end by `finishPieces`. */
+  constructor(private readonly inPieces = false) {
     spare = undefined;
   }
 
   /** The length of the text so far, as the size limits count it. */
   get size(): number {
-    return this.length - this.surplus;
+    return this.length + this.sharedLength - this.surplus;
   }
 
   /** One ASCII character. */
@@ -64,12 +72,17 @@ export class JsonBytes {
   }
 
   repeat({ bytes, surplus }: Written): void {
+    this.surplus += surplus;
+    if (this.inPieces && bytes.length >= SHORTEST_SHARED) {
+      this.shared.push([this.length, bytes]);
+      this.sharedLength += bytes.length;
+      return;
+    }
     this.reserve(bytes.length).set(bytes, this.length);
     this.length += bytes.length;
-    this.surplus += surplus;
   }
 
-  /** Each of these three ends the writing. This one's bytes share no memory with Node's pool, so they can be kept long. */
+  /** Each of these four ends the writing. This one's bytes share no memory with Node's pool, so they can be kept long. */
   finishKept(): Written {
     this.release();
     return { bytes: new Uint8Array(this.bytes.subarray(0, this.length)), surplus: this.surplus };
@@ -78,6 +91,19 @@ export class JsonBytes {
   finish(): Buffer {
     const bytes = this.bytes.subarray(0, this.length);
     return this.release() ? Buffer.from(bytes) : bytes;
+  }
+
+  /** Long kept bytes stand there as they are, so that a receiver of many replies can be sent them once. */
+  finishPieces(): Uint8Array[] {
+    const own = this.finish();
+    const pieces: Uint8Array[] = [];
+    let start = 0;
+    for (const [at, bytes] of this.shared) {
+      pieces.push(own.subarray(start, at), bytes);
+      start = at;
+    }
+    pieces.push(own.subarray(start));
+    return pieces;
   }
 
   finishText(): string {

@@ -38,11 +38,12 @@ export function replyBytes(value: Value): Buffer {
   return written(value).finish();
 }
 
-/** `replyBytes` and a line break, as NDJSON has it. */
-export function replyLine(value: Value): Buffer {
-  const out = written(value);
+/** `replyBytes` and a line break, as NDJSON has it. Lines may have pieces in common, so none must be changed. */
+export function replyLine(value: Value): Uint8Array[] {
+  const out = new JsonBytes(true);
+  write(out, value, 0);
   out.raw('\n');
-  return out.finish();
+  return out.finishPieces();
 }
 
 /** `replyBytes`, as text. */

@@ -1,7 +1,8 @@
 import type { RenderContext } from '../context/render-context.js';
 import type { Job, Rendered } from '../context/renderer.js';
 import { reuse } from '../context/reuse.js';
-import type { Store } from '../files/reuse/store.js';
+import { sampleFor } from '../files/reuse/sample.js';
+import type { SharedStore } from '../files/reuse/store.js';
 import { WatchedTree } from '../files/watched-tree.js';
 
 /** Bytes, roughly, for the text and the data that is loaded from it. With origins it takes three times as much. */
@@ -10,7 +11,7 @@ const SIZE_PER_CHARACTER = 14;
 /** What `render` makes of a job, from `store` if that file has read the same values before. `how` names the pipe. */
 export function reusedRender(
   context: RenderContext,
-  store: Store,
+  store: SharedStore,
   job: Job,
   how: string,
   render: (job: Job) => Rendered,
@@ -18,11 +19,13 @@ export function reusedRender(
   const { file, saltenv, secret, variables, keywords, context: given } = job;
   const tree = new WatchedTree(job.tree);
   const kind = `${+secret}${+!!keywords}${+!!given}`;
+  const key = `${context.situation}${kind}${file.hash}\0${file.path}\0${saltenv}\0${how}`;
   const { values, rest: text } = reuse<string | undefined>(context, store, {
-    key: `${context.situation}${kind}${file.hash}\0${file.path}\0${saltenv}\0${how}`,
+    key,
     roots: [tree, variables, keywords ?? variables, given ?? variables],
-    run() {
-      const { data, text } = render({ ...job, tree });
+    run(isOneOfMany) {
+      const sample = isOneOfMany ? (text: string) => sampleFor(store, key, text) : undefined;
+      const { data, text } = render({ ...job, tree, sample });
       return { values: data === undefined ? [] : [data], rest: text };
     },
     sizeOf: (_, text = '') => text.length * SIZE_PER_CHARACTER * (context.trace ? 3 : 1),

@@ -19,8 +19,8 @@ import { enableReplays } from '../renderers/jinja/replays.js';
 import type { Matches, Wanted } from '../top/file.js';
 import { shapeComputed } from './computed.js';
 import { normalize } from './declarations.js';
-import { isInternal, listAt } from './high.js';
-import { type Finished, keptStates } from './kept.js';
+import { finish, type Position } from './finish.js';
+import { keptStates } from './kept.js';
 import { cleanExtensions, mergeStates } from './merge.js';
 
 export const FIRST_ORDER = 10000;
@@ -123,7 +123,7 @@ export class HighState {
     visit.rendered = true;
     if (this.context.journal.unknown) shapeComputed(this.context, states);
     const { store, trace } = this.context;
-    const lender = trace ? undefined : states.lender;
+    const { lender } = states;
     const includes = this.takeIncludes(states, name);
     const eachIncluded = (take: (more: Dict) => void): void =>
       includes.forEach((entry, index) => {
@@ -134,30 +134,19 @@ export class HighState {
           if (more) take(more);
         }
       });
-    if (!store || !lender) {
+    const includers = this.includersOf(visit);
+    const position: Position = { name, includers, autoOrder: this.autoOrder };
+    if (!store || trace) {
       normalize(states, name, this.faults);
       const own = states.entries();
       eachIncluded((more) => this.mergeInto(states, more));
-      this.order = this.finish(own, visit);
+      this.order = finish(own, position, this.order);
       return states;
     }
-    // A file's own states are numbered after those that it includes, so only then is their position known.
+    // A file's own states are numbered after those that it includes, so only then can kept ones be looked for.
     const included: Dict[] = [];
     eachIncluded((more) => included.push(more));
-    const position = JSON.stringify([
-      name.sls,
-      name.saltenv,
-      this.autoOrder,
-      this.order,
-      this.includersOf(visit),
-    ]);
-    let made: Finished | undefined;
-    const finishAlone = (): Finished | undefined => {
-      normalize(states, name, this.faults);
-      made = { states, order: this.finish(states.entries(), visit) };
-      return this.faults.all.length === 0 ? made : undefined;
-    };
-    const own = keptStates(store, lender, position, finishAlone) ?? (made as Finished);
+    const own = keptStates(store, states, lender, position, this.order, this.faults);
     this.order = own.order;
     for (const more of included) this.mergeInto(own.states, more);
     return own.states;
@@ -168,18 +157,6 @@ export class HighState {
     return includer && this.context.release.notesIncludes
       ? [includer.sls, ...this.includersOf(includer)]
       : [];
-  }
-
-  /** Numbers a file's own states and notes their includers. Gives the next free number. */
-  private finish(own: readonly [Value, Value][], visit: Visit): number {
-    let { order } = this;
-    if (this.autoOrder) for (const [, body] of own) order = number(body, order);
-    for (const sls of this.includersOf(visit)) {
-      for (const [id, body] of own) {
-        if (body instanceof Dict && !isInternal(id)) listAt(body, '__sls_included_from__').push(sls);
-      }
-    }
-    return order;
   }
 
   private renderFile({ sls, saltenv }: SlsName, file: SourceFile): Dict | undefined {
@@ -241,18 +218,6 @@ export class HighState {
   private mergeInto(high: Dict, states: Dict): void {
     mergeStates(this.context, high, states, this.faults);
   }
-}
-
-/** Gives each state that has no `order` a number from `first` on, and gives the next free one. */
-function number(body: Value, first: number): number {
-  let next = first;
-  if (!(body instanceof Dict)) return next;
-  body.each((args, state) => {
-    if (!Array.isArray(args) || str(state).startsWith('_')) return;
-    if (args.some((arg) => arg instanceof Dict && arg.firstKey() === 'order')) return;
-    args.push(Dict.single('order', next++));
-  });
-  return next;
 }
 
 function absoluteName(name: string, sls: string, file: SourceFile): string | undefined {

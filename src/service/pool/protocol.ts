@@ -2,7 +2,7 @@
  * What passes between the server and a render process: a `Setup`, then orders, each answered by a `Result`.
  *
  * A single render and its reply have their fields in a frame's head, as JSON, and their bytes as its body. That
- * spares the usual request two structured clones. The lines of a batch have their lengths in the head. All else is
+ * spares the usual request two structured clones. The lines of a batch have their pieces as the body. All else is
  * a clone in the body.
  */
 import { deserialize, serialize } from 'node:v8';
@@ -10,7 +10,7 @@ import { Fault, type FaultCode } from '../../base/fault.js';
 import type { Call, Rendered } from '../render-task.js';
 import type { Input, Output, TaskName } from '../tasks.js';
 import type { Frame } from './channel.js';
-import { cut, lengthOf, type Pieces, whole } from './pieces.js';
+import { cut, type Pieces, whole } from './pieces.js';
 
 /** The render process's descriptor of its channel. */
 export const CHANNEL = 3;
@@ -76,10 +76,7 @@ export function readOrder(frame: Frame): Order {
 }
 
 export function writeResult({ name, items }: Order, result: Result<unknown>): Frame {
-  if (name === 'renderMinion' && items && 'output' in result) {
-    const lines = result.output as Pieces[];
-    return { head: JSON.stringify({ lengths: lines.map(lengthOf) }), body: lines.flat() };
-  }
+  if (name === 'renderMinion' && items && 'output' in result) return writeLines(result.output as Pieces[]);
   const output = name === 'render' && 'output' in result ? (result.output as Output<'render'>) : undefined;
   if (!output || !('status' in output)) return writeClone(result);
   return {
@@ -91,8 +88,31 @@ export function writeResult({ name, items }: Order, result: Result<unknown>): Fr
 export function readResult(frame: Frame): Result<unknown> {
   if (frame.head === '') return readClone(frame);
   const head = JSON.parse(frame.head);
-  if (!Array.isArray(head)) return { output: cut(frame.body, head.lengths) };
+  if (!Array.isArray(head)) return { output: readLines(head, frame.body) };
   const [status, type, code, reuse] = head;
   const output: Whole<Rendered> = { status, type, bytes: whole(frame.body), code: code ?? undefined, reuse };
   return { output };
+}
+
+interface Lines {
+  /** Of the body's pieces. */
+  readonly lengths: number[];
+  /** For each line, the numbers of its pieces. */
+  readonly lines: number[][];
+}
+
+/** Most of a fleet's bytes are pieces that many lines share, and each of those is sent once. */
+function writeLines(lines: readonly Pieces[]): Frame {
+  const numbers = new Map<Uint8Array, number>();
+  const numberOf = (piece: Uint8Array): number =>
+    numbers.get(piece) ?? numbers.set(piece, numbers.size).size - 1;
+  const numbered = lines.map((line) => line.map(numberOf));
+  const body = [...numbers.keys()];
+  const head: Lines = { lengths: body.map(({ length }) => length), lines: numbered };
+  return { head: JSON.stringify(head), body };
+}
+
+function readLines({ lengths, lines }: Lines, body: Pieces): Pieces[] {
+  const pieces = cut(body, lengths);
+  return lines.map((line) => line.flatMap((number) => pieces[number]));
 }

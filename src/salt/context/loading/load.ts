@@ -9,7 +9,7 @@ import type { Value } from '../../../python/values/object.js';
 import { Unknown } from '../../../python/values/types.js';
 import { loadYaml, loadYamlex } from '../../../yaml/load.js';
 import type { RenderContext } from '../render-context.js';
-import type { Text } from '../renderer.js';
+import type { Job, Text } from '../renderer.js';
 import { graft, OriginObserver } from './origin-observer.js';
 
 const CACHE_SIZE = 4 * 1024 * 1024;
@@ -40,8 +40,11 @@ export function noteConstantText(text: string): void {
 const loadedTexts = (): Map<string, Kept> => new Map();
 
 /** A whole SLS, with ordered dicts. */
-export function slsData(context: RenderContext, source: Text): Value {
-  if (!context.trace) return loadYaml(source.text, { ordered: true, padsBinary: context.release.padsBinary });
+export function slsData(context: RenderContext, source: Text, sample?: Job['sample']): Value {
+  if (!context.trace) {
+    const { padsBinary } = context.release;
+    return loadYaml(source.text, { ordered: true, padsBinary, known: sample?.(source.text) });
+  }
   if (!context.journal.unknown || !COMPUTED_LINE.test(source.text)) return tracedData(context, source, true);
   try {
     const data = tracedData(context, source, true);

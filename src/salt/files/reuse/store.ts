@@ -14,7 +14,7 @@ const LARGEST_SHARE = 8;
 /** Variants that fill this much of their share count as full. */
 const NEARLY_FULL = 0.75;
 /** Of the results that would push others out, one in so many is kept. A fleet's would be gone before their next use. */
-const KEPT_WHEN_FULL = 16;
+const KEPT_WHEN_FULL = 32;
 
 /** Where results are kept, by the work that made them. */
 export interface Store {
@@ -54,7 +54,7 @@ export class SharedStore implements Store {
   }
 
   private isFull({ wasFull, size }: Variants<unknown>): boolean {
-    return wasFull || size > this.entries.maxEntrySize * NEARLY_FULL;
+    return wasFull || !this.hasRoomFor(size);
   }
 
   private variantsOf<T>(key: string): Variants<T> | undefined {
@@ -75,6 +75,14 @@ export class SharedStore implements Store {
     const made = make();
     if (made) this.entries.set(key, made, { size: made.size + 2 * key.length });
     return made?.value;
+  }
+
+  forget(key: string): void {
+    this.entries.delete(key);
+  }
+
+  hasRoomFor(size: number): boolean {
+    return size < this.entries.maxEntrySize * NEARLY_FULL;
   }
 
   /** Bytes, roughly. */
