@@ -1,5 +1,6 @@
 import { failedLine } from './batch-line.js';
 import { fanOut } from './fan-out.js';
+import type { Pieces } from './pool/pieces.js';
 import type { Body } from './request.js';
 import type { Service } from './service.js';
 
@@ -12,7 +13,7 @@ export async function batch(
   body: Body,
   mayReadPillar: boolean,
   signal?: AbortSignal,
-): Promise<AsyncIterable<Uint8Array>> {
+): Promise<AsyncIterable<Pieces>> {
   const isAbandoned = (): boolean => signal?.aborted === true;
   const {
     route,
@@ -37,7 +38,7 @@ export async function batch(
     const release = service.roots.hold(ref);
     try {
       for await (const chunk of chunks) {
-        yield* chunk.flatMap((one) => ('fault' in one ? failedLine(one.item.id, one.fault) : one.output));
+        yield chunk.flatMap((one) => ('fault' in one ? failedLine(one.item.id, one.fault) : one.output));
       }
     } finally {
       release();

@@ -67,7 +67,6 @@ export function entriesOf(text: string, ordered: boolean): Entries {
 }
 
 function quickly<T>(text: string, ordered: boolean, read: (reader: QuickReader) => T): T | undefined {
-  if (UNCOMMON.test(text)) return undefined;
   try {
     return read(new QuickReader(text, ordered));
   } catch (error) {
@@ -101,6 +100,7 @@ class QuickReader {
   }
 
   document(): Value {
+    if (UNCOMMON.test(this.text)) throw GIVE_UP;
     this.open();
     const value = this.column < 0 ? null : this.node(-1, true);
     if (this.column >= 0) throw GIVE_UP;
@@ -111,6 +111,11 @@ class QuickReader {
   entries(known: Entries, note?: (entry: Entry) => void): Dict {
     this.open();
     if (--this.room < 0) throw GIVE_UP;
+    /** Where the text begins that is not known to be common. */
+    let unchecked = 0;
+    const check = (end: number): void => {
+      if (end > unchecked && UNCOMMON.test(this.text.slice(unchecked, end))) throw GIVE_UP;
+    };
     const dict = new Dict();
     dict.ordered = this.ordered;
     while (this.column === 0) {
@@ -119,7 +124,8 @@ class QuickReader {
       if (entry && this.endsEntry(start + entry.text.length)) {
         this.store(dict, entry.key, lazyCopy(entry.value));
         known.recalled += entry.text.length;
-        this.lineStart = start + entry.text.length;
+        check(start);
+        this.lineStart = unchecked = start + entry.text.length;
         this.advance(this.lineStart);
       } else {
         const [key, value] = [this.key(0, false), this.entryValue(0)];
@@ -129,6 +135,7 @@ class QuickReader {
       }
     }
     if (this.column > 0 || dict.size === 0) throw GIVE_UP;
+    check(this.text.length);
     return dict;
   }
 

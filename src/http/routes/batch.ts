@@ -1,10 +1,10 @@
-import { Readable } from 'node:stream';
 import { PROBLEM } from '../../salt/operations/reply-fields.js';
 import { integer, record, type Schema, text } from '../../salt/operations/schema.js';
 import { batch } from '../../service/batch.js';
 import { BATCH_REQUEST } from '../../service/batch-tasks.js';
 import { mayReadPillar } from '../access.js';
 import { bodyOf, departure } from '../media.js';
+import { sendChunks } from '../stream.js';
 import { RENDERING_ROUTES } from './rendering.js';
 import type { HttpRoute } from './route.js';
 
@@ -43,6 +43,6 @@ export const BATCH: HttpRoute = {
     const lines = await batch(service, bodyOf(request), mayReadPillar(request), departure(reply));
     // The second header keeps nginx from buffering the stream.
     reply.headers({ 'content-type': NDJSON, 'x-accel-buffering': 'no' });
-    return reply.send(Readable.from(lines, { highWaterMark: 1 }));
+    await sendChunks(reply, lines);
   },
 };

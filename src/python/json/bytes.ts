@@ -13,7 +13,7 @@ const FIRST_SIZE = 64 * 1024;
 const LARGEST_KEPT = 2 * 1024 * 1024;
 
 /** Shorter kept bytes are quicker to copy than to send as a piece of their own. */
-const SHORTEST_SHARED = 8 * 1024;
+const SHORTEST_SHARED = 2048;
 
 let spare: Buffer | undefined;
 

@@ -5,17 +5,27 @@ import { str } from '../../python/operations/print.js';
 import type { Dict } from '../../python/values/dict.js';
 import type { SourceFile, Tree } from './site.js';
 
+class InlineFile implements SourceFile {
+  private digest: string | undefined = undefined;
+
+  constructor(
+    readonly path: string,
+    private readonly content: string,
+  ) {}
+
+  get hash(): string {
+    this.digest ??= createHash('sha256').update(this.content, 'utf16le').digest('base64');
+    return this.digest;
+  }
+
+  text(): string {
+    return this.content;
+  }
+}
+
 /** Text from a request or a template, as a file. */
 export function inlineFile(path: string, text: string): SourceFile {
-  let hash: string | undefined;
-  return {
-    path,
-    get hash(): string {
-      hash ??= createHash('sha256').update(text, 'utf16le').digest('base64');
-      return hash;
-    },
-    text: () => text,
-  };
+  return new InlineFile(path, text);
 }
 
 /** The files of a request's `field`, by their normal paths. */
