@@ -65,7 +65,9 @@ interface MinionInput {
 
 /** Checks a batch and cuts it up, so that the server never parses a large body. */
 export function planBatch(body: Body, host: Host): BatchPlan {
-  const batch = parseBody(body, host);
+  // A minion's own JSON goes on as it came, since packing a large fleet would keep every other process waiting.
+  const texts = new Map<Dict, string>();
+  const batch = parseBody(body, host, { depth: 2, texts });
   checkShape(BATCH_REQUEST, batch);
   const { route: path, request = new Dict(), minions = [], target } = readerOf(FIELDS)(batch as Dict);
   if ((batch as Dict).has('minions') === (target !== undefined))
@@ -81,20 +83,20 @@ export function planBatch(body: Body, host: Host): BatchPlan {
   }
   return {
     route,
-    request: pack(request),
-    minions: minions.map((minion) => fleetMinion(request, minion)),
+    request: request.size > 0 ? pack(request) : '{}',
+    minions: minions.map((minion) => fleetMinion(request, minion, texts.get(minion))),
     target,
     want: wantOf(request, ...minions),
   };
 }
 
 /** `minion`, with the id that a render of it over `request` has. */
-export function fleetMinion(request: Dict, minion: Dict): FleetMinion {
+export function fleetMinion(request: Dict, minion: Dict, fields = pack(minion)): FleetMinion {
   const grains = minion.get('grains') ?? request.get('grains');
   const id = minion.get('id') ?? request.get('id') ?? (grains instanceof Dict ? grains.get('id') : undefined);
   return {
     id: typeof id === 'string' ? id : encodeReply(id ?? 'minion').replaceAll('"', ''),
-    fields: pack(minion),
+    fields,
   };
 }
 
@@ -106,7 +108,7 @@ export function renderMinion({ route, request, ref, mayReadPillar, item }: Minio
       const fields = (unpack(request) as Dict).update(unpack(item.fields) as Dict);
       return item.listed ? asListed(requireInventory(site).require(item.id), fields) : fields;
     };
-    const unread = [read()];
+    const unread = [withLimits(host.limits, read)];
     checkRequest(route, unread[0]);
     const { status, body } = answer(route, () => unread.pop() ?? read(), site);
     return withLimits(host.limits, () => batchLine(item.id, status, body));

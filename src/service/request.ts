@@ -3,6 +3,7 @@ import { withLimits } from '../base/limits.js';
 import { loadDocument } from '../config/document.js';
 import { checkShape } from '../config/shape.js';
 import { loadJson, withoutTags } from '../python/json/index.js';
+import type { Sources } from '../python/json/load.js';
 import type { Dict } from '../python/values/dict.js';
 import type { Value } from '../python/values/object.js';
 import type { Rules } from '../salt/operations/operation.js';
@@ -21,22 +22,21 @@ export interface Want {
   readonly saltenvs: readonly string[];
 }
 
-/** Fails with `bad_request`. */
-export function parseBody({ bytes, syntax }: Body, host: Host): Value {
+/** Fails with `bad_request`. Only plain JSON fills `sources`. */
+export function parseBody({ bytes, syntax }: Body, host: Host, sources?: Sources): Value {
   const what = `the ${syntax === 'yaml' ? 'YAML' : 'JSON'} body`;
-  return withLimits(host.limits, () => loadDocument(bytes, what, LOADERS[syntax]));
+  const loaders = {
+    json: (text: string): Value => loadJsonBody(text, sources),
+    yaml: undefined,
+    typed: (text: string): Value => withoutTags(loadJsonBody(text)),
+  };
+  return withLimits(host.limits, () => loadDocument(bytes, what, loaders[syntax]));
 }
 
-const LOADERS = {
-  json: loadJsonBody,
-  yaml: undefined,
-  typed: (text: string): Value => withoutTags(loadJsonBody(text)),
-};
-
 /** A template that is pasted into a JSON string is the usual cause of a raw line break. */
-function loadJsonBody(text: string): Value {
+function loadJsonBody(text: string, sources?: Sources): Value {
   try {
-    return loadJson(text);
+    return loadJson(text, sources);
   } catch (error) {
     if (error instanceof Fault && /[\r\n]/.test(text[error.offset ?? -1] ?? ''))
       error.message +=

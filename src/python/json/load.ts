@@ -32,13 +32,19 @@ const LITERALS: readonly (readonly [string, Value])[] = [
 ];
 const WORDS = new Map(LITERALS.map(([word, value]) => [word.charCodeAt(0), { word, value }]));
 
+/** Gets the text of each dict that stands inside exactly `depth` lists and dicts. */
+export interface Sources {
+  readonly depth: number;
+  readonly texts: Map<Dict, string>;
+}
+
 /**
  * Python's `json.loads`: keys keep their order, `1.0` is a float, and ints are exact. Bad text is a
  * ValueError with an `offset`, whose detail never quotes the text.
  */
-export function loadJson(text: string): Value {
+export function loadJson(text: string, sources?: Sources): Value {
   if (text.startsWith('\ufeff')) throw invalid('the text starts with a byte order mark (BOM)', 0);
-  return new JsonReader(text).document();
+  return new JsonReader(text, sources).document();
 }
 
 function invalid(detail: string, offset: number): Fault {
@@ -48,9 +54,14 @@ function invalid(detail: string, offset: number): Fault {
 class JsonReader {
   private at = 0;
   private readonly units: Uint16Array;
+  private readonly notedRoom: number;
 
-  constructor(private readonly text: string) {
+  constructor(
+    private readonly text: string,
+    private readonly sources?: Sources,
+  ) {
     this.units = codeUnits(text);
+    this.notedRoom = sources ? limits().nesting - sources.depth : -1;
   }
 
   document(): Value {
@@ -74,8 +85,11 @@ class JsonReader {
     if (code !== OPEN_DICT && code !== OPEN_LIST) return this.literal(code);
     if (room === 0)
       throw Object.assign(overLimit('nesting', 'the JSON nests too deeply'), { offset: this.at });
-    this.at++;
-    return code === OPEN_DICT ? this.dict(room - 1) : this.list(room - 1);
+    const start = this.at++;
+    if (code === OPEN_LIST) return this.list(room - 1);
+    const dict = this.dict(room - 1);
+    if (room === this.notedRoom) this.sources?.texts.set(dict, this.text.slice(start, this.at));
+    return dict;
   }
 
   private dict(room: number): Dict {

@@ -35,7 +35,7 @@ export interface Visit extends SlsName {
 
 export interface Progress {
   /** The items of `rendered_sls`. */
-  readonly done: readonly Value[];
+  readonly done: readonly string[];
   /** The next free number. */
   readonly order: number;
 }
@@ -47,6 +47,8 @@ export class HighState {
   readonly includes: { from: SlsName; to: SlsName; place?: Place }[] = [];
   /** `saltenv:sls` of each file so far. Templates see it as `rendered_sls`. */
   private readonly done = new PySet();
+  /** The same, but out of the templates' reach. */
+  private readonly rendered: string[] = [];
   readonly autoOrder: boolean;
   private order = FIRST_ORDER;
 
@@ -82,15 +84,22 @@ export class HighState {
     }
   }
 
-  /** All that the files so far leave for the next ones. */
-  get progress(): Progress {
-    return { done: this.done.items(), order: this.order };
+  /** All that the files so far leave for the next ones. Nothing once a template has changed `rendered_sls`. */
+  get progress(): Progress | undefined {
+    const { rendered, done, order } = this;
+    const isIntact = done.size === rendered.length && done.items().every((name, i) => name === rendered[i]);
+    return isIntact ? { done: [...rendered], order } : undefined;
   }
 
   /** Goes on as if these further files had been rendered. `visits` and `includes` will lack them. */
   skip({ done, order }: Progress): void {
-    for (const name of done) this.done.add(name);
+    for (const name of done) this.noteDone(name);
     this.order = order;
+  }
+
+  private noteDone(name: string): void {
+    this.done.add(name);
+    this.rendered.push(name);
   }
 
   /** A root under `__env__` serves names that are in no list. */
@@ -170,7 +179,7 @@ export class HighState {
       if (error instanceof Fault) error.place ??= startOf(file);
       this.faults.add(error);
     } finally {
-      this.done.add(`${saltenv}:${sls}`);
+      this.noteDone(`${saltenv}:${sls}`);
     }
     return undefined;
   }

@@ -57,7 +57,11 @@ export class Stretches {
       added.push(states);
       if (!this.pieces.add(states)) standsAlone = false;
     });
-    const isShared = standsAlone && store.unshared === unshared && context.journal.effects === effects;
+    const isShared =
+      standsAlone &&
+      store.unshared === unshared &&
+      context.journal.effects === effects &&
+      this.faults.all.length === 0;
     store.steadiness.note(wanted.sls, isShared);
     return isShared ? added : undefined;
   }
@@ -66,29 +70,28 @@ export class Stretches {
     if (stretch.length === 0) return;
     const { context, highState } = this;
     const before = highState.progress;
-    // A template can put anything into `rendered_sls`, and a key tells only strings apart.
-    if (!before.done.every(isString)) {
+    if (!before) {
       for (const one of stretch) this.renderOne(saltenv, one);
       return;
     }
-    const names = stretch.map(({ sls }) => sls);
-    const position = [[...this.matches.keys()], highState.autoOrder, before.order, before.done];
+    const saltenvs = JSON.stringify([saltenv, ...this.matches.keys()]);
+    // Both lists hold only names that have found a file, so none has a NUL in it.
+    const names = `${stretch.map(({ sls }) => sls).join('\0')}\0\0${before.done.join('\0')}`;
     let ran = false;
     const { values, rest } = reuse<Progress>(context, this.store, {
-      key: context.situation + JSON.stringify(['stretch', saltenv, names, position]),
+      key: `${context.situation}stretch ${saltenvs} ${highState.autoOrder} ${before.order} ${names}`,
       roots: [],
       run: () => {
         ran = true;
         const added = stretch.map((one) => this.renderOne(saltenv, one));
-        const { done, order } = highState.progress;
-        const onlyGrew = done.every(isString) && before.done.every((name, i) => name === done[i]);
-        const isSound = onlyGrew && this.faults.all.length === 0 && added.every((own) => own !== undefined);
-        if (!isSound) spoilWatchers();
+        const after = highState.progress;
+        if (!after || !added.every((own) => own !== undefined)) {
+          spoilWatchers();
+          return { values: [], rest: before };
+        }
         // Joining the pieces themselves would end their laziness.
-        const values = isSound
-          ? [joined(added.flat().map((own) => (own.untouched ? own.lazyCopy() : own)))]
-          : [];
-        return { values, rest: { done: done.slice(before.done.length), order } };
+        const states = joined(added.flat().map((own) => (own.untouched ? own.lazyCopy() : own)));
+        return { values: [states], rest: { done: after.done.slice(before.done.length), order: after.order } };
       },
       keep: ({ done, order }) => ({ done: done.map(detached), order }),
       sizeOf: (states, { done }) => states.size() + roughSize(done),
@@ -99,8 +102,4 @@ export class Stretches {
     keepBytesOnce(states);
     this.pieces.add(states);
   }
-}
-
-function isString(value: unknown): boolean {
-  return typeof value === 'string';
 }
