@@ -86,7 +86,10 @@ def _decode_all(forms: list[Any]) -> list[Any]:
 
 
 def _fill(container: Any, items: list[Any]) -> Any:
-    if isinstance(container, list):
+    if type(container) is dict:
+        in_turn = iter(items)
+        container.update(zip(in_turn, in_turn, strict=True))
+    elif isinstance(container, list):
         container.extend(items)
     elif isinstance(container, set):
         container.update(items)
@@ -102,7 +105,7 @@ def _decode(form: list[Any]) -> Any:
     if tag in _KINDS:
         container = _KINDS[tag]()
         heap.add(container, form[1])
-        return _fill(container, _decode_all(form[2:]))
+        return _fill(container, [_decode(item) if type(item) is list else item for item in form[2:]])
     if tag == "ref":
         return heap.containers[form[1]]
     if tag == "tuple":

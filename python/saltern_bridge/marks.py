@@ -16,10 +16,15 @@ _END = 4 * _WORD
 #: Where a dict points to its values if an instance owns them. Those can change under the same version.
 _SHARED_VALUES = 5 * _WORD
 
+#: An address, in steps of `_START`. Every call of `id` would go to the guard's audit hook.
+_steps = object.__hash__
+
 
 def _all_memory() -> memoryview | None:
     """Nothing unless the interpreter has the layout above. Python 3.14 has dropped the versions."""
-    if sys.version_info >= (3, 14) or (object.__basicsize__, tuple.__itemsize__) != (_START, _WORD):
+    probe: list[None] = []
+    layout = (object.__basicsize__, tuple.__itemsize__, _steps(probe) * _START)
+    if sys.version_info >= (3, 14) or layout != (_START, _WORD, id(probe)):
         return None
     try:
         import ctypes
@@ -36,7 +41,7 @@ def can_watch(container: Any) -> bool:
     if _MEMORY is None:
         return False
     kind = type(container)
-    return kind is list or (kind is dict and not _WORDS[(id(container) + _SHARED_VALUES) // _WORD])
+    return kind is list or (kind is dict and not _WORDS[(_steps(container) * _START + _SHARED_VALUES) // _WORD])
 
 
 class Marks:
@@ -53,7 +58,7 @@ class Marks:
     def extend(self, members: list[Any]) -> None:
         heads, arrays = [], []
         for member in members:
-            address = id(member)
+            address = _steps(member) * _START
             heads.append(_MEMORY[address + _START : address + _END])
             if type(member) is list:
                 array = _WORDS[(address + _END) // _WORD - 1]

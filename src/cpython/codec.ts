@@ -25,7 +25,7 @@ export type Form = null | boolean | number | string | Form[];
 export interface Surroundings {
   readonly operate: Operate;
   /** The latest unknown value, once there is one. */
-  readonly unknown: Unknown | undefined;
+  unknown(): Unknown | undefined;
   root(name: string): Dict;
   /** Python gets a dict that may have more keys than we know. */
   doubt(unseen: Unknown): void;
@@ -66,7 +66,7 @@ export class Codec {
 
   private formOf(value: Value): Form {
     if (typeof value === 'string') {
-      const { unknown } = this.surroundings();
+      const unknown = this.surroundings().unknown();
       return unknown && isComputed(value, unknown) ? this.objectForm(unknown) : value;
     }
     if (typeof value === 'bigint') return ['int', (value < 0n ? -value : value).toString(16), value < 0n];

@@ -121,9 +121,7 @@ export class Link {
         this.unseen = unseen;
         caller.doubt(unseen);
       },
-      get unknown() {
-        return caller.unknown;
-      },
+      unknown: () => caller.unknown,
     };
   }
 
