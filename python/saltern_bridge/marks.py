@@ -1,47 +1,84 @@
-"""Tells which of some plain dicts and lists have changed, several times as fast as batch.py can.
+"""Tells which of some plain dicts and lists have changed, many times as fast as batch.py can.
 
 CPython gives a dict a new version at each change (PEP 509), and keeps a list as an array of addresses. Both
-can be read in place, so one comparison of bytes covers a whole batch. Nothing is written there.
+can be read in place. Containers that were made together lie side by side, so a few views of memory cover them
+all. Nothing is written there.
 """
 
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 from .batch import is_same
 
 _WORD = 8
-#: After an object's header come a dict's size and version, or a list's size and the address of its array.
-_START = 2 * _WORD
-_END = 4 * _WORD
+#: In words. After an object's header come its size, and then a dict's version or the address of a list's array.
+_SIZE = 2
+_VERSION = _ARRAY = 3
 #: Where a dict points to its values if an instance owns them. Those can change under the same version.
-_SHARED_VALUES = 5 * _WORD
+_SHARED_VALUES = 5
+#: From one dict or list to the next, where nothing lies between them.
+_STRIDE = 8
 
-#: An address, in steps of `_START`. Every call of `id` would go to the guard's audit hook.
-_steps = object.__hash__
+#: Half of an object's address in words. Every call of `id` would go to the guard's audit hook.
+_half_address = object.__hash__
 
 
 def _all_memory() -> memoryview | None:
     """Nothing unless the interpreter has the layout above. Python 3.14 has dropped the versions."""
     probe: list[None] = []
-    layout = (object.__basicsize__, tuple.__itemsize__, _steps(probe) * _START)
-    if sys.version_info >= (3, 14) or layout != (_START, _WORD, id(probe)):
+    layout = (object.__basicsize__, tuple.__itemsize__, 2 * _half_address(probe) * _WORD)
+    if sys.version_info >= (3, 14) or layout != (_SIZE * _WORD, _WORD, id(probe)):
         return None
     try:
         import ctypes
     except ImportError:
         return None
-    return memoryview((ctypes.c_char * (sys.maxsize // _WORD * _WORD)).from_address(0)).cast("B").toreadonly()
+    everything = (ctypes.c_char * (sys.maxsize // _WORD * _WORD)).from_address(0)
+    return memoryview(everything).cast("B").cast("Q").toreadonly()
 
 
-_MEMORY: Any = _all_memory()
-_WORDS: Any = None if _MEMORY is None else _MEMORY.cast("Q")
+_WORDS: Any = _all_memory()
 
 
 def can_watch(container: Any) -> bool:
-    if _MEMORY is None:
+    if _WORDS is None:
         return False
     kind = type(container)
-    return kind is list or (kind is dict and not _WORDS[(_steps(container) * _START + _SHARED_VALUES) // _WORD])
+    return kind is list or (kind is dict and not _WORDS[2 * _half_address(container) + _SHARED_VALUES])
+
+
+def _heads(addresses: list[int]) -> Iterator[memoryview]:
+    """Views of the two words after each object's header. They leave out the counts of references, which change."""
+    addresses.sort()
+    first = addresses[0]
+    for last, following in zip(addresses, [*addresses[1:], 0], strict=True):
+        if following == last + _STRIDE:
+            continue
+        if first == last:
+            yield _WORDS[first + _SIZE : first + _VERSION + 1]
+        else:
+            yield _WORDS[first + _SIZE : last + _STRIDE : _STRIDE]
+            yield _WORDS[first + _VERSION : last + _STRIDE : _STRIDE]
+        first = following
+
+
+def _arrays(spans: list[tuple[int, int]]) -> Iterator[memoryview]:
+    """Views of lists' items. An array of an odd length has one word to spare before the next."""
+    spans.sort()
+    start = end = 0
+    for begins, ends in spans:
+        if begins > end + 1:
+            if end:
+                yield _WORDS[start:end]
+            start = begins
+        end = ends
+    if end:
+        yield _WORDS[start:end]
+
+
+def _snapshot(view: memoryview) -> memoryview:
+    return memoryview(view.tobytes()).cast("Q")
 
 
 class Marks:
@@ -49,26 +86,33 @@ class Marks:
 
     def __init__(self) -> None:
         self.members: list[Any] = []
-        #: The copies keep the old items alive, so that no new object can take the address of one.
-        self._copies: list[list[Any] | None] = []
+        #: For each member: a dict's version, or a copy of a list. The copy keeps the old items alive, so that
+        #: no new object can take the address of one.
+        self._states: list[int | list[Any]] = []
         self._heads: list[memoryview] = []
+        self._old_heads: list[memoryview] = []
         self._arrays: list[memoryview] = []
-        self._old_heads = self._old_arrays = b""
+        self._old_arrays = b""
 
     def extend(self, members: list[Any]) -> None:
-        heads, arrays = [], []
-        for member in members:
-            address = _steps(member) * _START
-            heads.append(_MEMORY[address + _START : address + _END])
-            if type(member) is list:
-                array = _WORDS[(address + _END) // _WORD - 1]
-                arrays.append(_MEMORY[array : array + len(member) * _WORD])
-            self._copies.append(member.copy() if type(member) is list else None)
+        addresses = [2 * _half_address(member) for member in members]
+        spans = []
+        for member, address in zip(members, addresses, strict=True):
+            if type(member) is dict:
+                self._states.append(_WORDS[address + _VERSION])
+                continue
+            self._states.append(member.copy())
+            if member:
+                array = _WORDS[address + _ARRAY] // _WORD
+                spans.append((array, array + len(member)))
         self.members += members
+        heads = list(_heads(addresses))
         self._heads += heads
-        self._arrays += arrays
-        self._old_heads += b"".join(heads)
-        self._old_arrays += b"".join(arrays)
+        self._old_heads += map(_snapshot, heads)
+        if spans:
+            arrays = list(_arrays(spans))
+            self._arrays += arrays
+            self._old_arrays += b"".join(arrays)
 
     def note(self) -> None:
         members = self.members
@@ -77,16 +121,15 @@ class Marks:
 
     def changed(self) -> list[Any]:
         # The heads come first, since an array may be read only while its list still points to it.
-        if b"".join(self._heads) == self._old_heads and b"".join(self._arrays) == self._old_arrays:
+        if self._heads == self._old_heads and b"".join(self._arrays) == self._old_arrays:
             return []
-        size = _END - _START
         found = [
             member
-            for at, (member, copy) in enumerate(zip(self.members, self._copies, strict=True))
+            for member, state in zip(self.members, self._states, strict=True)
             if (
-                self._heads[at] != self._old_heads[at * size : (at + 1) * size]
-                if copy is None
-                else not is_same(copy, member)
+                _WORDS[2 * _half_address(member) + _VERSION] != state
+                if isinstance(state, int)
+                else not is_same(state, member)
             )
         ]
         self.note()

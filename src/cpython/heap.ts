@@ -6,6 +6,7 @@ import type { PySet } from '../python/values/set.js';
 export type Container = Dict | Value[] | PySet;
 
 interface Entry {
+  readonly number: number;
   readonly container: Container;
   /** As both sides last had it: a dict's version, or the items. */
   seen: number | readonly Value[];
@@ -15,6 +16,8 @@ export class Heap {
   /** We number from 1 upwards, and Python from -1 downwards. */
   private readonly entries = new Map<number, Entry>();
   private readonly numbers = new Map<Container, number>();
+  /** The values of `entries`. Every message walks them, and an array is quickest for that. */
+  private all: Entry[] = [];
   private last = 0;
 
   numberOf(container: Container): number | undefined {
@@ -26,7 +29,9 @@ export class Heap {
   }
 
   add(container: Container, number = ++this.last): number {
-    this.entries.set(number, { container, seen: stateOf(container) });
+    const entry = { number, container, seen: stateOf(container) };
+    this.entries.set(number, entry);
+    this.all.push(entry);
     this.numbers.set(container, number);
     return number;
   }
@@ -37,16 +42,17 @@ export class Heap {
       this.numbers.delete(this.get(number));
       this.entries.delete(number);
     }
+    if (numbers.length > 0) this.all = [...this.entries.values()];
   }
 
   /** The containers that we have changed since the last call. */
   changed(): [number, Container][] {
     const changed: [number, Container][] = [];
-    this.entries.forEach((entry, number) => {
-      if (isCurrent(entry)) return;
+    for (const entry of this.all) {
+      if (isCurrent(entry)) continue;
       entry.seen = stateOf(entry.container);
-      changed.push([number, entry.container]);
-    });
+      changed.push([entry.number, entry.container]);
+    }
     return changed;
   }
 
@@ -73,11 +79,10 @@ function stateOf(container: Container): Entry['seen'] {
 }
 
 function isCurrent({ container, seen }: Entry): boolean {
-  if (container instanceof Dict) return container.version === seen;
-  const items = Array.isArray(container) ? container : container.items();
-  const old = seen as readonly Value[];
-  if (items.length !== old.length) return false;
-  for (let i = 0; i < items.length; i++) if (items[i] !== old[i]) return false;
+  if (typeof seen === 'number') return (container as Dict).version === seen;
+  const items = Array.isArray(container) ? container : (container as PySet).items();
+  if (items.length !== seen.length) return false;
+  for (let i = 0; i < items.length; i++) if (items[i] !== seen[i]) return false;
   return true;
 }
 

@@ -1,8 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
 
 const EARLY_OPTIMIZATION = ['--interrupt-budget=1000', '--always-sparkplug', '--no-lazy-feedback-allocation'];
-/** With so many functions to optimize, V8's usual inlining would keep a core busy for seconds, and gain little. */
 const LITTLE_INLINING = ['--max-inlined-bytecode-size=120', '--max-inlined-bytecode-size-cumulative=300'];
+const IS_NODE_20 = process.versions.v8.startsWith('11.');
 
 /**
  * Node 20's V8 optimizes a function only after thousands of calls, and most of ours run a few times in a request.
@@ -10,8 +10,19 @@ const LITTLE_INLINING = ['--max-inlined-bytecode-size=120', '--max-inlined-bytec
  * Call it once the process has started, so that no time goes into optimizing what runs once.
  */
 export function optimizeEarly(): void {
-  if (process.versions.v8.startsWith('11.'))
-    for (const flag of [...EARLY_OPTIMIZATION, ...LITTLE_INLINING]) setFlagsFromString(flag);
+  if (IS_NODE_20) for (const flag of EARLY_OPTIMIZATION) setFlagsFromString(flag);
+}
+
+let inlinesLittle = false;
+
+/**
+ * A fleet makes hundreds of functions hot at once. With V8's usual inlining, optimizing them keeps a core busy for
+ * seconds, and takes it from the fleet. The code is about 3 percent slower this way, so single requests do not call it.
+ */
+export function optimizeCheaply(): void {
+  if (inlinesLittle || !IS_NODE_20) return;
+  inlinesLittle = true;
+  for (const flag of LITTLE_INLINING) setFlagsFromString(flag);
 }
 
 /**
