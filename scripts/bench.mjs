@@ -20,6 +20,7 @@ import { requestOf, USUAL, writeTree } from './bench/tree.mjs';
 const HEADERS = { 'content-type': 'application/json' };
 const CONNECTIONS = 64;
 const SECONDS = 5;
+const TURNS = 5;
 /** These requests have almost no fixed cost, so even linear work takes ten times as long, give or take the noise. */
 const MOST_GROWTH = 13;
 const SMALL = { sls: ['chrony'], id: 'web1', platform: 'debian-12', pillar: {} };
@@ -92,16 +93,22 @@ function withSite(sizes, use) {
   );
 }
 
-/** Reports the ratio of Salt's time to ours, once both have given the same data. */
+/** Reports the ratio of Salt's time to ours, once both have given the same data. They take turns, since a host's speed drifts. */
 async function besideSalt(what, { url, root }, request, target = 0) {
-  const ours = await roundTrip(url, request);
   const script = fileURLToPath(new URL('bench/salt_states.py', import.meta.url));
-  const theirs = JSON.parse(
-    execFileSync(process.env.SALT_PYTHON, [script, root], { input: JSON.stringify(request) }),
-  );
-  deepStrictEqual(JSON.parse(await post(`${url}/states`, JSON.stringify(request))).data, theirs.data);
-  const ratio = theirs.milliseconds / ours;
-  const figure = `${ours.toFixed(2)} ms, ${theirs.milliseconds.toFixed(0)} ms, ${ratio.toFixed(1)}x`;
+  const { data } = JSON.parse(await post(`${url}/states`, JSON.stringify(request)));
+  const turns = [];
+  for (let i = 0; i < TURNS; i++) {
+    const ours = await roundTrip(url, request, i === 0 ? 100 : 25);
+    const theirs = JSON.parse(
+      execFileSync(process.env.SALT_PYTHON, [script, root], { input: JSON.stringify(request) }),
+    );
+    deepStrictEqual(data, theirs.data);
+    turns.push([ours, theirs.milliseconds]);
+  }
+  const [ours, theirs] = [0, 1].map((side) => median(turns.map((turn) => turn[side])));
+  const ratio = theirs / ours;
+  const figure = `${ours.toFixed(2)} ms, ${theirs.toFixed(0)} ms, ${ratio.toFixed(1)}x`;
   report(`${what}: ours, Salt, ratio`, figure, ratio >= target);
 }
 

@@ -12,7 +12,7 @@ from typing import Any
 from .batch import is_same
 
 _WORD = 8
-#: In words. After an object's header come its size, and then a dict's version or the address of a list's array.
+#: In words. After an object's header come its size, then a dict's version or the address of a list's array.
 _SIZE = 2
 _VERSION = _ARRAY = 3
 #: Where a dict points to its values if an instance owns them. Those can change under the same version.
@@ -49,7 +49,7 @@ def can_watch(container: Any) -> bool:
 
 
 def _heads(addresses: list[int]) -> Iterator[memoryview]:
-    """Views of the two words after each object's header. They leave out the counts of references, which change."""
+    """Views of the two words after each object's header. They leave out its changing count of references."""
     addresses.sort()
     first = addresses[0]
     for last, following in zip(addresses, [*addresses[1:], 0], strict=True):

@@ -2,6 +2,10 @@ import { setFlagsFromString } from 'node:v8';
 
 const EARLY_OPTIMIZATION = ['--interrupt-budget=1000', '--always-sparkplug', '--no-lazy-feedback-allocation'];
 const LITTLE_INLINING = ['--max-inlined-bytecode-size=120', '--max-inlined-bytecode-size-cumulative=300'];
+const ONLY_SMALL_FUNCTIONS = [
+  '--max-optimized-bytecode-size=4000',
+  '--max-inlined-bytecode-size-cumulative=600',
+];
 const IS_NODE_20 = process.versions.v8.startsWith('11.');
 
 /**
@@ -11,6 +15,14 @@ const IS_NODE_20 = process.versions.v8.startsWith('11.');
  */
 export function optimizeEarly(): void {
   if (IS_NODE_20) for (const flag of EARLY_OPTIMIZATION) setFlagsFromString(flag);
+}
+
+/**
+ * Optimizing large templates would take most of the compiler's time, although theirs goes into the functions that
+ * they call. A long loop in such a template takes about 1.5 times as long for it.
+ */
+export function leaveLargeTemplates(): void {
+  if (IS_NODE_20) for (const flag of ONLY_SMALL_FUNCTIONS) setFlagsFromString(flag);
 }
 
 let inlinesLittle = false;

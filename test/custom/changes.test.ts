@@ -39,9 +39,9 @@ one = Holder()
 one.a = 1
 def attributes(): return vars(one)
 def set_attribute(value): one.a = value
-def change(code):
+def change(code, shown=True):
     exec(code, globals(), dict(__pillar__['data']))
-    return repr(__pillar__['data'])
+    return shown and repr(__pillar__['data'])
 `;
 
 describe.each([
@@ -67,6 +67,15 @@ describe.each([
       {%- if [pillar.data.l[0], pillar.data.d.a] != [n + 2, n - 1 if n else 2] %}{{ n }} {% endif %}
       {%- endfor %}done`;
     expect(render(source, site, { pillar: { data: { ...pillar.data, many: [] } } }).text).toBe('done');
+  });
+
+  test('in any one of many containers that lie side by side', () => {
+    const source = `{% for n in range(500) %}
+      {%- set key = 0 if n is odd else 'i' %}
+      {%- do salt.m.change('many[%d][%r] = -1' % (n, key), False) %}
+      {%- if pillar.data.many[n][key] != -1 %}{{ n }} {% endif %}
+      {%- endfor %}done`;
+    expect(render(source, site, { pillar }).text).toBe('done');
   });
 
   test("in an instance's own dict", () => {

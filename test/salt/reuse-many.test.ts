@@ -1,10 +1,11 @@
 /** The results that span many files: a whole pillar, a top file's names, and stretches of a highstate. */
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { encodeReply, loadJson } from '../../src/python/json/index.js';
 import { SharedStore } from '../../src/salt/files/reuse/store.js';
 import { answer } from '../../src/service/answer.js';
 import { dumpReply } from '../../src/yaml/dump.js';
+import { Entries } from '../../src/yaml/entries.js';
 import { memorySite } from '../site.js';
 
 const NAMES = ['a', 'b', 'c', 'd', 'e', 'f'];
@@ -138,6 +139,31 @@ test('any fleet, in any order and across edits, gets the replies that `cache: fa
   // The property would hold for a cache that never spanned files, or for trees that never rendered.
   expect(seen.quick).toBeGreaterThan(seen.all / 10);
   expect(seen.sound).toBeGreaterThan(seen.all / 2);
+});
+
+test('a file that differs for each of many minions shares its other states', () => {
+  const personal = (own) =>
+    sls(own).map((text) => `${text}\nits-${own}: {test.nop: [{v: {{ grains.id }}}]}\n`);
+  const trees = fc.record({
+    ...STATES,
+    'a.sls': personal('a'),
+    'b.sls': personal('b'),
+    'c.sls': personal('c'),
+  });
+  let recalled = 0;
+  const property = fc.property(trees, fc.array(step, { minLength: 30, maxLength: 30 }), (states, steps) => {
+    const site = siteOf(states, SECRET, new SharedStore(8 * 1024 * 1024));
+    const find = vi.spyOn(Entries.prototype, 'find');
+    for (let n = 0; n < 70; n++)
+      replyOf('states', { id: `web-${n}`, grains: { os: 'Debian', rack: 0 } }, site);
+    for (const [n, { grains, more }] of steps.entries())
+      checked('states', { id: `web${n}`, grains, ...more }, site);
+    if (find.mock.results.some(({ value }) => value)) recalled++;
+    find.mockRestore();
+  });
+  const numRuns = Number(process.env.RUNS ?? 20);
+  fc.assert(property, { endOnFailure: true, seed: Number(process.env.SEED ?? 1), numRuns });
+  expect(recalled).toBeGreaterThan(numRuns / 2);
 });
 
 const COMMON = Object.fromEntries(NAMES.map((name) => [`${name}.sls`, `${name}: test.nop`]));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ENDLESS_REGEX, serve, until } from './serving.js';
+import { ENDLESS_REGEX, folderOf, serve, until } from './serving.js';
 
 const server = await serve({ SALTERN_LIMITS_TIME: '2000' });
 const fleet = (length) => Array.from({ length }, (_, n) => ({ id: `web${n}` }));
@@ -18,6 +18,26 @@ test('gives each minion, in order, what a single request would', async () => {
     status: 200,
     ...(await server.post('/states', { ...request, id: 'web77' })).json,
   });
+});
+
+test('lines that share most of their bytes arrive whole', async () => {
+  const states = (name, count) =>
+    `{% for n in range(${count}) %}\n${name}{{ n }}: {test.nop: [{v: größe}]}\n{% endfor %}`;
+  const root = folderOf({
+    'top.sls': "base: {'*': [first, own, last]}",
+    'first.sls': states('a', 100),
+    'own.sls': `own: {test.nop: [{v: {{ grains.id }}-{{ grains.weight }}}]}\n${states('b', 5)}`,
+    'last.sls': states('c', 1000),
+  });
+  const own = await serve({ SALTERN_ROOT: root });
+  const minions = fleet(300).map(({ id }) => `{"id": "${id}", "grains": {"weight": 1.0}}`);
+  const all = lines(await own.post('/batch', `{"route": "/states", "minions": [${minions}]}`));
+  const { json } = await own.post('/states', { id: 'x', grains: { weight: 1 }, cache: false });
+  expect(all).toHaveLength(300);
+  for (const [n, line] of all.entries()) {
+    json.data.own.test[0].v = `web${n}-1.0`;
+    expect(JSON.stringify(line)).toBe(JSON.stringify({ id: `web${n}`, status: 200, ...json }));
+  }
 });
 
 test("a minion's failure is its own line, even if it kills its process", async () => {

@@ -71,6 +71,9 @@ test('stepping over the entries of another text changes nothing', () => {
     '---\n',
     ': 1\n',
     'z9: 1',
+    'z9: \x01\n',
+    'z9: a\r\n',
+    'z9: &x 1\n',
   ];
   let recalled = 0;
   for (const [i, document] of [...mappings, 'a: |+\n b\n\n', 'a:\n', 'a: b\n', 'a:\n- b\n'].entries()) {

@@ -8,7 +8,7 @@ import { remembering } from '../keyring/gpg.js';
 import { askServer } from '../keyring/link.js';
 import type { Setup } from '../setup.js';
 import { type Input, runTask, type TaskName } from '../tasks.js';
-import { allocateYoung, optimizeCheaply, optimizeEarly } from '../v8-flags.js';
+import { allocateYoung, leaveLargeTemplates, optimizeCheaply, optimizeEarly } from '../v8-flags.js';
 import { Channel, type Frame } from './channel.js';
 import { attempt, CHANNEL, type Order, readClone, readOrder, writeClone, writeResult } from './protocol.js';
 import type { Watch } from './watchdog.js';
@@ -27,6 +27,7 @@ function setUp(frame: Frame): Frame {
   const watch: Watch = { task, server, memory, time: host.limits.time };
   new Worker(new URL('./watchdog.js', import.meta.url), { workerData: watch, execArgv: [] }).unref();
   optimizeEarly();
+  leaveLargeTemplates();
   allocateYoung();
   return writeClone({ output: null });
 }
