@@ -1,15 +1,17 @@
 import type { OutgoingHttpHeaders } from 'node:http';
 import type { FastifyReply } from 'fastify';
-import { lengthOf, type Pieces } from '../service/pool/pieces.js';
+import { cutEvery, type Pieces } from '../service/pool/pieces.js';
 import { whenOver } from './exchange.js';
 
+const BUFFER_SIZE = 512 * 1024;
+
 /**
- * Sends each of `chunks` once the one before has gone out, so that one buffer serves them all. A buffer for each
+ * Sends `chunks` through one buffer, which is filled again once it has gone out. A buffer for each chunk
  * would make V8 collect its whole heap every few megabytes. A failure before the first chunk is thrown.
  */
 export async function sendChunks(reply: FastifyReply, chunks: AsyncIterable<Pieces>): Promise<void> {
   const { raw } = reply;
-  let buffer = Buffer.alloc(0);
+  const buffer = Buffer.allocUnsafeSlow(BUFFER_SIZE);
   let isOver = false;
   let goOn = (): void => {};
   whenOver(reply, () => {
@@ -19,21 +21,22 @@ export async function sendChunks(reply: FastifyReply, chunks: AsyncIterable<Piec
   const begin = (): void => {
     if (!reply.sent) reply.hijack().raw.writeHead(200, reply.getHeaders() as OutgoingHttpHeaders);
   };
+  const write = (pieces: Pieces): Promise<void> =>
+    new Promise((resolve) => {
+      if (isOver) return resolve();
+      let length = 0;
+      for (const piece of pieces) {
+        buffer.set(piece, length);
+        length += piece.length;
+      }
+      goOn = resolve;
+      raw.write(buffer.subarray(0, length), () => resolve());
+    });
   try {
     for await (const pieces of chunks) {
       if (isOver) break;
       begin();
-      const length = lengthOf(pieces);
-      if (length > buffer.length) buffer = Buffer.allocUnsafeSlow(2 * length);
-      let at = 0;
-      for (const piece of pieces) {
-        buffer.set(piece, at);
-        at += piece.length;
-      }
-      await new Promise<void>((resolve) => {
-        goOn = resolve;
-        raw.write(buffer.subarray(0, length), () => resolve());
-      });
+      for (const part of cutEvery(pieces, BUFFER_SIZE)) await write(part);
     }
     begin();
     raw.end();

@@ -63,11 +63,14 @@ interface MinionInput {
   readonly item: FleetMinion;
 }
 
+/** All that `planBatch` reads of a minion. */
+const PLANNED_KEYS = ['id', 'grains', 'revision', 'saltenv'];
+
 /** Checks a batch and cuts it up, so that the server never parses a large body. */
 export function planBatch(body: Body, host: Host): BatchPlan {
-  // A minion's own JSON goes on as it came, since packing a large fleet would keep every other process waiting.
+  // A minion's own JSON goes on as it came, since building and packing a large fleet would keep every other process waiting.
   const texts = new Map<Dict, string>();
-  const batch = parseBody(body, host, { depth: 2, texts });
+  const batch = parseBody(body, host, { keys: PLANNED_KEYS, texts });
   checkShape(BATCH_REQUEST, batch);
   const { route: path, request = new Dict(), minions = [], target } = readerOf(FIELDS)(batch as Dict);
   if ((batch as Dict).has('minions') === (target !== undefined))

@@ -3,7 +3,7 @@ import { withLimits } from '../base/limits.js';
 import { loadDocument } from '../config/document.js';
 import { checkShape } from '../config/shape.js';
 import { loadJson, withoutTags } from '../python/json/index.js';
-import type { Sources } from '../python/json/load.js';
+import type { Outline } from '../python/json/load.js';
 import type { Dict } from '../python/values/dict.js';
 import type { Value } from '../python/values/object.js';
 import type { Rules } from '../salt/operations/operation.js';
@@ -22,11 +22,11 @@ export interface Want {
   readonly saltenvs: readonly string[];
 }
 
-/** Fails with `bad_request`. Only plain JSON fills `sources`. */
-export function parseBody({ bytes, syntax }: Body, host: Host, sources?: Sources): Value {
+/** Fails with `bad_request`. Only plain JSON heeds `outline`. */
+export function parseBody({ bytes, syntax }: Body, host: Host, outline?: Outline): Value {
   const what = `the ${syntax === 'yaml' ? 'YAML' : 'JSON'} body`;
   const loaders = {
-    json: (text: string): Value => loadJsonBody(text, sources),
+    json: (text: string): Value => loadJsonBody(text, outline),
     yaml: undefined,
     typed: (text: string): Value => withoutTags(loadJsonBody(text)),
   };
@@ -34,9 +34,9 @@ export function parseBody({ bytes, syntax }: Body, host: Host, sources?: Sources
 }
 
 /** A template that is pasted into a JSON string is the usual cause of a raw line break. */
-function loadJsonBody(text: string, sources?: Sources): Value {
+function loadJsonBody(text: string, outline?: Outline): Value {
   try {
-    return loadJson(text, sources);
+    return loadJson(text, outline);
   } catch (error) {
     if (error instanceof Fault && /[\r\n]/.test(text[error.offset ?? -1] ?? ''))
       error.message +=

@@ -69,6 +69,18 @@ minions: [{id: a}, {grains: {id: b}}]`;
   ]);
 });
 
+test('a JSON minion is named as a render would name it, and all of it is checked first', async () => {
+  const minions = '{"grains": {"os": "x", "id": "é"}}, {"grains": {"os": "y"}, "id": "b"}, {}';
+  const body = (more) =>
+    `{"route": "/render", "request": {"source": "{{ grains.get('os') }}", "renderer": "jinja", "pillar": {"a": [{"b": 1}]}}, "minions": [${minions}${more}]}`;
+  expect(lines(await server.post('/batch', body(''))).map(({ id, text }) => `${id} ${text}`)).toEqual([
+    'é x',
+    'b y',
+    'minion None',
+  ]);
+  expect((await server.post('/batch', body(', {"pillar": {"a": tru}}'))).json).toMatchObject({ status: 400 });
+});
+
 test.each([
   [{ route: '/batch', minions: [] }, '"route" must be one of'],
   [{ route: '/top', request: { pilar: {} }, minions: [] }, '"request.pilar"'],

@@ -32,9 +32,11 @@ const LITERALS: readonly (readonly [string, Value])[] = [
 ];
 const WORDS = new Map(LITERALS.map(([word, value]) => [word.charCodeAt(0), { word, value }]));
 
-/** Gets the text of each dict that stands inside exactly `depth` lists and dicts. */
-export interface Sources {
-  readonly depth: number;
+/** For a reader that only sorts the mappings in a top-level field's list, and hands each on as text. */
+export interface Outline {
+  /** Those mappings keep only these keys, at any depth. The rest is checked all the same. */
+  readonly keys: readonly string[];
+  /** Gets the whole text of each. */
   readonly texts: Map<Dict, string>;
 }
 
@@ -42,9 +44,9 @@ export interface Sources {
  * Python's `json.loads`: keys keep their order, `1.0` is a float, and ints are exact. Bad text is a
  * ValueError with an `offset`, whose detail never quotes the text.
  */
-export function loadJson(text: string, sources?: Sources): Value {
+export function loadJson(text: string, outline?: Outline): Value {
   if (text.startsWith('\ufeff')) throw invalid('the text starts with a byte order mark (BOM)', 0);
-  return new JsonReader(text, sources).document();
+  return new JsonReader(text, outline).document();
 }
 
 function invalid(detail: string, offset: number): Fault {
@@ -54,14 +56,16 @@ function invalid(detail: string, offset: number): Fault {
 class JsonReader {
   private at = 0;
   private readonly units: Uint16Array;
-  private readonly notedRoom: number;
+  /** The room that an outlined mapping has. */
+  private readonly outlinedRoom: number;
+  private keptKeys: readonly string[] | undefined = undefined;
 
   constructor(
     private readonly text: string,
-    private readonly sources?: Sources,
+    private readonly outline?: Outline,
   ) {
     this.units = codeUnits(text);
-    this.notedRoom = sources ? limits().nesting - sources.depth : -1;
+    this.outlinedRoom = outline ? limits().nesting - 2 : -1;
   }
 
   document(): Value {
@@ -85,11 +89,8 @@ class JsonReader {
     if (code !== OPEN_DICT && code !== OPEN_LIST) return this.literal(code);
     if (room === 0)
       throw Object.assign(overLimit('nesting', 'the JSON nests too deeply'), { offset: this.at });
-    const start = this.at++;
-    if (code === OPEN_LIST) return this.list(room - 1);
-    const dict = this.dict(room - 1);
-    if (room === this.notedRoom) this.sources?.texts.set(dict, this.text.slice(start, this.at));
-    return dict;
+    this.at++;
+    return code === OPEN_DICT ? this.dict(room - 1) : this.list(room - 1);
   }
 
   private dict(room: number): Dict {
@@ -99,7 +100,8 @@ class JsonReader {
       if (this.peek() !== QUOTE) throw invalid('expected a key in double quotes', this.at);
       const key = this.string();
       if (!this.take(COLON)) throw invalid("expected ':' after the key", this.at);
-      dict.set(key, this.value(room));
+      const value = this.value(room);
+      if (!this.keptKeys || this.keptKeys.includes(key)) dict.set(key, value);
     } while (this.take(COMMA));
     if (!this.take(CLOSE_DICT)) throw invalid("expected ',' or '}'", this.at);
     return dict;
@@ -108,10 +110,21 @@ class JsonReader {
   private list(room: number): Value[] {
     const list: Value[] = [];
     if (this.take(CLOSE_LIST)) return list;
-    do list.push(this.value(room));
+    do list.push(room === this.outlinedRoom ? this.outlined(room) : this.value(room));
     while (this.take(COMMA));
     if (!this.take(CLOSE_LIST)) throw invalid("expected ',' or ']'", this.at);
     return list;
+  }
+
+  private outlined(room: number): Value {
+    const { keys, texts } = this.outline as Outline;
+    this.peek();
+    const start = this.at;
+    this.keptKeys = keys;
+    const item = this.value(room);
+    this.keptKeys = undefined;
+    if (item instanceof Dict) texts.set(item, this.text.slice(start, this.at));
+    return item;
   }
 
   private take(code: number): boolean {

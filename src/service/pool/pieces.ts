@@ -17,12 +17,22 @@ export function cut(pieces: Pieces, lengths: readonly number[]): Pieces[] {
   return lengths.map((length) => {
     const part: Uint8Array[] = [];
     for (let lacking = length; lacking > 0; ) {
-      const piece = pieces[index].subarray(offset, offset + lacking);
+      const next = pieces[index];
+      const piece = offset === 0 && next.length <= lacking ? next : next.subarray(offset, offset + lacking);
       part.push(piece);
       lacking -= piece.length;
       offset += piece.length;
-      if (offset === pieces[index].length) [index, offset] = [index + 1, 0];
+      if (offset === next.length) [index, offset] = [index + 1, 0];
     }
     return part;
   });
+}
+
+/** Parts of `length`, and a shorter last one. */
+export function cutEvery(pieces: Pieces, length: number): Pieces[] {
+  const total = lengthOf(pieces);
+  const lengths = Array.from({ length: Math.ceil(total / length) }, (_, i) =>
+    Math.min(length, total - i * length),
+  );
+  return cut(pieces, lengths);
 }

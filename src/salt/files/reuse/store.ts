@@ -13,8 +13,6 @@ export interface Found<T> {
 const LARGEST_SHARE = 8;
 /** Variants that fill this much of their share count as full. */
 const NEARLY_FULL = 0.75;
-/** Of the results that would push others out, one in so many is kept. A fleet's would be gone before their next use. */
-const KEPT_WHEN_FULL = 32;
 
 /** Where results are kept, by the work that made them. */
 export interface Store {
@@ -45,8 +43,7 @@ export class SharedStore implements Store {
     this.misses++;
     this.unshared++;
     const result = inputs && variants.find(inputs);
-    if (!result)
-      return variants && this.isFull(variants) && ++variants.turnedAway % KEPT_WHEN_FULL ? 'full' : undefined;
+    if (!result) return variants && this.isFull(variants) && !variants.takesAnother() ? 'full' : undefined;
     this.misses--;
     this.hits++;
     if (!variants.wasPersonal) this.unshared--;

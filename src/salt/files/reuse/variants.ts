@@ -6,6 +6,8 @@ import type { Recording } from './recording.js';
 const MOST_BRANCHES = 64;
 /** A read that has given so many values tells minions apart, and not only kinds of minion. */
 const MANY_BRANCHES = 8;
+/** Of the results that would push others out, one in so many is kept: at first, and if none is used again. */
+const KEPT_WHEN_FULL = { first: 32, last: 256 };
 /** Bytes, roughly, for a step's own objects. */
 const STEP_SIZE = 160;
 
@@ -35,8 +37,8 @@ type Node<T> = Step<T> | Leaf<T>;
 export class Variants<T> {
   /** Bytes, roughly. */
   size = 0;
-  /** The misses for which there was no room. */
-  turnedAway = 0;
+  /** The misses for which there was no room, since a full read last served a result. */
+  private turnedAway = 0;
   /** The most values that any read of the last `find` has given so far. */
   private widest = 0;
   private root: Node<T> | undefined = undefined;
@@ -49,6 +51,12 @@ export class Variants<T> {
   /** Whether it made a read that has no room for another value. */
   get wasFull(): boolean {
     return this.widest >= MOST_BRANCHES;
+  }
+
+  /** Whether to keep the result of a miss for which there is no room. A fleet's would be gone before their next use. */
+  takesAnother(): boolean {
+    const { first, last } = KEPT_WHEN_FULL;
+    return ++this.turnedAway % (this.turnedAway <= last ? first : last) === 0;
   }
 
   find(inputs: Inputs): T | undefined {
@@ -66,6 +74,7 @@ export class Variants<T> {
       }
     }
     this.widest = widest;
+    if (node && this.wasFull) this.turnedAway %= KEPT_WHEN_FULL.first;
     return inputs.comparable ? node?.result : undefined;
   }
 
