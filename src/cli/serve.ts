@@ -1,7 +1,6 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import type { Flags } from '../config/load.js';
-import { optimizeEarly } from '../service/v8-flags.js';
+import { keepHeapSmall, optimizeEarly } from '../service/v8-flags.js';
 import { withRootOptions } from './options.js';
 
 interface ServeOptions extends Flags {
@@ -58,8 +57,7 @@ async function serve({
       allow_unauthenticated: allowUnauthenticated?.toString(),
     },
   });
-  // By default V8 lets the heap grow to four times its live size, which here is mostly evicted replies.
-  setFlagsFromString('--heap-growing-percent=30');
+  keepHeapSmall();
   const log = createLog(config.settings.log_level);
   for (const note of config.notes) log.warn(note);
   if (config.examples) log.info('no roots are set, so the bundled examples are served');

@@ -44,3 +44,23 @@ export function optimizeCheaply(): void {
 export function allocateYoung(): void {
   setFlagsFromString('--no-allocation-site-pretenuring');
 }
+
+/** By how much the server's heap may grow before it is collected, in percent. */
+const GROWTH = { usual: 30, whileStreaming: 100 };
+
+let streams = 0;
+
+/** By default V8 lets the heap grow to four times its live size, which in the server is mostly evicted replies. */
+export function keepHeapSmall(): void {
+  setFlagsFromString(`--heap-growing-percent=${streams > 0 ? GROWTH.whileStreaming : GROWTH.usual}`);
+}
+
+/** V8 counts the bytes that only pass through as growth too, and would collect again and again. Call the result at the end. */
+export function allowForStream(): () => void {
+  const count = (change: number): void => {
+    streams += change;
+    keepHeapSmall();
+  };
+  count(1);
+  return () => count(-1);
+}
