@@ -143,7 +143,7 @@ test('any fleet, in any order and across edits, gets the replies that `cache: fa
 
 test('a file that differs for each of many minions shares its other states', () => {
   const personal = (own) =>
-    sls(own).map((text) => `${text}\nits-${own}: {test.nop: [{v: {{ grains.id }}}]}\n`);
+    sls(own).map((text) => `${text}\n#${'-'.repeat(256)}\nits-${own}: {test.nop: [{v: {{ grains.id }}}]}\n`);
   const trees = fc.record({
     ...STATES,
     'a.sls': personal('a'),

@@ -1,7 +1,5 @@
-import { LRUCache } from 'lru-cache';
 import { basename, dirname } from '../../python/library/posixpath.js';
 import { Dict } from '../../python/values/dict.js';
-import { detached } from '../files/reuse/detached.js';
 import type { Tree } from '../files/site.js';
 
 /**
@@ -37,23 +35,8 @@ export function cachePath(saltenv: string, path: string): string {
   return `/var/cache/salt/minion/files/${saltenv}/${path}`;
 }
 
-/** By `tplpath`, the last that were worked out. Every highstate asks for those of each of its files. */
-const known = new LRUCache<string, { paths: SlsPaths; sls: string; variables: Dict }>({ max: 4096 });
-const LONGEST_KNOWN = 256;
-
 /** What `generate_sls_context` gives the file at `tplpath` when it is rendered as `sls`. */
 export function slsVariables(paths: SlsPaths, sls: string, tplpath: string): Dict {
-  let last = known.get(tplpath);
-  if (last?.paths !== paths || last.sls !== sls) {
-    if (tplpath.length + sls.length > LONGEST_KNOWN) return generateSlsContext(paths, sls, tplpath);
-    const [name, path] = [detached(sls), detached(tplpath)];
-    last = { paths, sls: name, variables: generateSlsContext(paths, name, path) };
-    known.set(path, last);
-  }
-  return last.variables.copy();
-}
-
-function generateSlsContext(paths: SlsPaths, sls: string, tplpath: string): Dict {
   const found = paths(sls.replaceAll('.', '/'), tplpath);
   if (!found) return Dict.of({ tplpath, tplfile: sls, tpldir: dirname(sls) || '.' });
   return slspathVariables(found.slspath).update(tplVariables(found.tplfile)).set('tplpath', tplpath);

@@ -17,6 +17,8 @@ export interface Read {
 /** Starts every Seen that stands for something other than a plain string. */
 const MARK = '\0';
 const DEEPEST = 100;
+/** So many objects are quicker to search than to look up. */
+const FEW = 32;
 
 /**
  * The objects that some work has reached from outside, numbered in the order in which it met them. Making the same
@@ -26,7 +28,8 @@ export class Inputs {
   readonly objects: object[] = [];
   /** False once a read gave something that we cannot compare, such as a macro or an unknown value. */
   comparable = true;
-  private readonly numbers = new Map<object, number>();
+  /** Only once there are many objects. */
+  private numbers: Map<object, number> | undefined = undefined;
   /** By number: whether all that the object holds has been read. */
   private readonly whole: boolean[] = [];
 
@@ -35,7 +38,9 @@ export class Inputs {
   }
 
   numberOf(object: object): number | undefined {
-    return this.numbers.get(object);
+    if (this.numbers) return this.numbers.get(object);
+    const number = this.objects.indexOf(object);
+    return number < 0 ? undefined : number;
   }
 
   isReadWhole(number: number): boolean {
@@ -61,9 +66,12 @@ export class Inputs {
       object.watched = true;
       if (object.unseen) this.comparable = false;
     }
-    if (!this.numbers.has(object)) this.numbers.set(object, this.objects.length);
+    const { objects } = this;
+    if (objects.length === FEW)
+      this.numbers = new Map(objects.map((known) => [known, objects.indexOf(known)]));
+    if (this.numbers?.has(object) === false) this.numbers.set(object, objects.length);
     this.whole.push(false);
-    return this.objects.push(object) - 1;
+    return objects.push(object) - 1;
   }
 
   /** A dict reports its own reads, so it is spelled out only if `whole`. A list cannot, and always is. */
@@ -73,7 +81,7 @@ export class Inputs {
     if (value instanceof Float) return `F${Object.is(value.value, -0) ? '-0' : value.value};`;
     if (value instanceof Markup) return `M${value.text.length}:${value.text}`;
     if (value instanceof Bytes) return `B${value.data.toString('hex')};`;
-    const known = this.numbers.get(value);
+    const known = this.numberOf(value);
     const isDict = value instanceof Dict;
     if (known !== undefined && (!isDict || !whole || this.whole[known])) return `#${known};`;
     const items = isDict ? [] : itemsOfPlain(value);

@@ -5,6 +5,8 @@ import type { SharedStore } from './store.js';
 
 /** Texts. A sample that has served less than half of so many gives way to a new one. */
 const TRIAL = 32;
+/** Characters. A shorter text is quicker to read again. */
+const SHORTEST = 256;
 /** Bytes, roughly, for a character of the text: its data, and what the state compiler keeps of that. */
 const SIZE_PER_CHARACTER = 64;
 
@@ -19,7 +21,7 @@ interface Sample {
 export function sampleFor(store: SharedStore, key: string, text: string): Entries | undefined {
   const name = `sample ${key}`;
   const size = text.length * SIZE_PER_CHARACTER;
-  if (!store.hasRoomFor(size)) return undefined;
+  if (text.length < SHORTEST || !store.hasRoomFor(size)) return undefined;
   const sample = store.derived<Sample>(name, () => ({
     value: { entries: entriesOf(detached(text), true), texts: 0, characters: 0 },
     size,
