@@ -43,6 +43,8 @@ export function optimizeCheaply(): void {
  */
 export function allocateYoung(): void {
   setFlagsFromString('--no-allocation-site-pretenuring');
+  // So little survives a render that waking other threads to move it would cost more than it saves.
+  if (IS_NODE_20) setFlagsFromString('--no-parallel-scavenge');
 }
 
 /** By how much the server's heap may grow before it is collected, in percent. */

@@ -13,6 +13,9 @@ const MB = 1024 * 1024;
 /** The share of the memory limit for V8's old generation. Buffers, code and young objects need the rest. */
 const HEAP_SHARE = 0.7;
 
+/** Half of V8's usual size, which made a fleet both quicker and smaller. */
+const YOUNG_GENERATION = '--max-semi-space-size=8';
+
 export interface Exit {
   readonly code: number | null;
   readonly signal: string | null;
@@ -29,11 +32,15 @@ export class RenderProcess {
 
   constructor(memory: number, keyring: SharedKeyring | undefined, onFrame: (frame: Frame) => void) {
     const heap = `--max-old-space-size=${Math.floor((memory * HEAP_SHARE) / MB)}`;
-    this.child = spawn(process.execPath, [heap, SCRIPT, String(process.pid), String(memory)], {
-      // What V8 prints as it aborts has paths of the server in it.
-      stdio: ['ignore', 'ignore', 'ignore', 'pipe', keyring ? 'pipe' : 'ignore'],
-      env: Object.fromEntries(PASSED_VARIABLES.map((name) => [name, process.env[name]])),
-    });
+    this.child = spawn(
+      process.execPath,
+      [heap, YOUNG_GENERATION, SCRIPT, String(process.pid), String(memory)],
+      {
+        // What V8 prints as it aborts has paths of the server in it.
+        stdio: ['ignore', 'ignore', 'ignore', 'pipe', keyring ? 'pipe' : 'ignore'],
+        env: Object.fromEntries(PASSED_VARIABLES.map((name) => [name, process.env[name]])),
+      },
+    );
     this.exit = new Promise((resolve) => {
       this.child.once('close', (code, signal) => resolve({ code, signal }));
       this.child.on('error', () => resolve(NEVER_RAN));
