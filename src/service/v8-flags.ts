@@ -1,7 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
 
 const EARLY_OPTIMIZATION = ['--interrupt-budget=1000', '--always-sparkplug', '--no-lazy-feedback-allocation'];
-const LITTLE_INLINING = ['--max-inlined-bytecode-size=120', '--max-inlined-bytecode-size-cumulative=300'];
+/** Not `--max-inlined-bytecode-size`: V8 aborts if that changes while it is optimizing a function. */
+const LITTLE_INLINING = ['--max-inlined-bytecode-size-cumulative=300'];
 const ONLY_SMALL_FUNCTIONS = [
   '--max-optimized-bytecode-size=4000',
   '--max-inlined-bytecode-size-cumulative=600',
