@@ -3,7 +3,7 @@ import { fanOut } from './fan-out.js';
 import type { Pieces } from './pool/pieces.js';
 import type { Body } from './request.js';
 import type { Service } from './service.js';
-import { allowForStream } from './v8-flags.js';
+import { allowForFleet } from './v8-flags.js';
 
 /**
  * Checks a batch, and gives its NDJSON in the order of its minions. All lines come from one revision.
@@ -37,13 +37,13 @@ export async function batch(
   );
   return (async function* () {
     const release = service.roots.hold(ref);
-    const endStream = allowForStream();
+    const endFleet = allowForFleet();
     try {
       for await (const chunk of chunks) {
         yield chunk.flatMap((one) => ('fault' in one ? failedLine(one.item.id, one.fault) : one.output));
       }
     } finally {
-      endStream();
+      endFleet();
       release();
     }
   })();

@@ -1,8 +1,8 @@
-import { setFlagsFromString } from 'node:v8';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 
 const EARLY_OPTIMIZATION = ['--interrupt-budget=1000', '--always-sparkplug', '--no-lazy-feedback-allocation'];
-/** Not `--max-inlined-bytecode-size`: V8 aborts if that changes while it is optimizing a function. */
-const LITTLE_INLINING = ['--max-inlined-bytecode-size-cumulative=300'];
+/** Never `--max-inlined-bytecode-size`: V8 aborts if that changes while it is optimizing a function. */
+const LITTLE_INLINING = '--max-inlined-bytecode-size-cumulative=300';
 const ONLY_SMALL_FUNCTIONS = [
   '--max-optimized-bytecode-size=4000',
   '--max-inlined-bytecode-size-cumulative=600',
@@ -26,16 +26,17 @@ export function leaveLargeTemplates(): void {
   if (IS_NODE_20) for (const flag of ONLY_SMALL_FUNCTIONS) setFlagsFromString(flag);
 }
 
-let inlinesLittle = false;
+let servesFleets = false;
 
 /**
- * A fleet makes hundreds of functions hot at once. With V8's usual inlining, optimizing them keeps a core busy for
- * seconds, and takes it from the fleet. The code is about 3 percent slower this way, so single requests do not call it.
+ * For a render process, from its first fleet on. A fleet makes hundreds of functions hot at once. With V8's usual
+ * inlining, optimizing them keeps a core busy for seconds. The code is a little slower this way, so single requests do not call it.
  */
-export function optimizeCheaply(): void {
-  if (inlinesLittle || !IS_NODE_20) return;
-  inlinesLittle = true;
-  for (const flag of LITTLE_INLINING) setFlagsFromString(flag);
+export function tuneForFleets(): void {
+  if (servesFleets) return;
+  servesFleets = true;
+  allowForFleet();
+  if (IS_NODE_20) setFlagsFromString(LITTLE_INLINING);
 }
 
 /**
@@ -48,22 +49,34 @@ export function allocateYoung(): void {
   if (IS_NODE_20) setFlagsFromString('--no-parallel-scavenge');
 }
 
-/** By how much the server's heap may grow before it is collected, in percent. */
-const GROWTH = { usual: 30, whileStreaming: 100 };
+/** By how much a heap may grow before it is collected, in percent. */
+const LEAST_GROWTH = 30;
+/** Bytes, roughly, by which a heap that serves a fleet may grow. A share of a small one would be used up every few hundred minions. */
+const ALLOWANCE = 64 * 1024 * 1024;
+/** Milliseconds. */
+const REVIEW_EVERY = 1000;
 
-let streams = 0;
+let growth = 0;
+let fleets = 0;
 
-/** By default V8 lets the heap grow to four times its live size, which in the server is mostly evicted replies. */
+/** Left alone, V8 lets a heap grow to four times its live size, which in the server is mostly evicted replies. */
 export function keepHeapSmall(): void {
-  setFlagsFromString(`--heap-growing-percent=${streams > 0 ? GROWTH.whileStreaming : GROWTH.usual}`);
+  const allowed = fleets > 0 ? 10 * Math.round((10 * ALLOWANCE) / getHeapStatistics().used_heap_size) : 0;
+  const due = Math.max(LEAST_GROWTH, allowed);
+  if (due !== growth) setFlagsFromString(`--heap-growing-percent=${due}`);
+  growth = due;
 }
 
 /** V8 counts the bytes that only pass through as growth too, and would collect again and again. Call the result at the end. */
-export function allowForStream(): () => void {
+export function allowForFleet(): () => void {
   const count = (change: number): void => {
-    streams += change;
+    fleets += change;
     keepHeapSmall();
   };
   count(1);
-  return () => count(-1);
+  const review = setInterval(keepHeapSmall, REVIEW_EVERY).unref();
+  return () => {
+    clearInterval(review);
+    count(-1);
+  };
 }

@@ -8,7 +8,7 @@ import { remembering } from '../keyring/gpg.js';
 import { askServer } from '../keyring/link.js';
 import type { Setup } from '../setup.js';
 import { type Input, runTask, type TaskName } from '../tasks.js';
-import { allocateYoung, leaveLargeTemplates, optimizeCheaply, optimizeEarly } from '../v8-flags.js';
+import { allocateYoung, leaveLargeTemplates, optimizeEarly, tuneForFleets } from '../v8-flags.js';
 import { Channel, type Frame } from './channel.js';
 import { attempt, CHANNEL, type Order, readClone, readOrder, writeClone, writeResult } from './protocol.js';
 import type { Watch } from './watchdog.js';
@@ -41,7 +41,7 @@ function answer(frame: Frame, host: Host): Frame {
 
 function carryOut({ name, input, items }: Order, host: Host): unknown {
   if (!items) return watched(name, input, host);
-  optimizeCheaply();
+  tuneForFleets();
   const end = performance.now() + TURN;
   const outputs: unknown[] = [];
   for (const item of items) {
