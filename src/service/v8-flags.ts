@@ -52,7 +52,7 @@ export function allocateYoung(): void {
 /** By how much a heap may grow before it is collected, in percent. */
 const LEAST_GROWTH = 30;
 /** Bytes, roughly, by which a heap that serves a fleet may grow. A share of a small one would be used up every few hundred minions. */
-const ALLOWANCE = 64 * 1024 * 1024;
+const ALLOWANCE = 48 * 1024 * 1024;
 /** Milliseconds. */
 const REVIEW_EVERY = 1000;
 

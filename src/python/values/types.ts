@@ -42,6 +42,15 @@ export class Bytes extends PyObject {
   }
 }
 
+/** Has no `return`, so that leaving a loop early keeps the rest, as in Python. */
+class Rest implements IterableIterator<Value> {
+  constructor(readonly next: () => IteratorResult<Value>) {}
+
+  [Symbol.iterator](): this {
+    return this;
+  }
+}
+
 /** A lazy iterator that can be read once: a generator, a `zip`, a `reversed`. */
 export class PyIterator extends PyObject {
   private running = false;
@@ -57,9 +66,8 @@ export class PyIterator extends PyObject {
     return this.name;
   }
 
-  /** Has no `return`, so that leaving a loop early keeps the rest, as in Python. */
   override iter(): Iterable<Value> {
-    return { [Symbol.iterator]: () => ({ next: () => this.next() }) };
+    return new Rest(() => this.next());
   }
 
   /** Lists the remaining items with `read`, without using them up. The caller must not change the list. */

@@ -1,3 +1,4 @@
+import { type ConnectOpts, Socket, type SocketConstructorOpts } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { cut, lengthOf, type Pieces, whole } from './pieces.js';
 
@@ -11,6 +12,7 @@ export interface Frame {
 
 /** On the wire a frame starts with the lengths of its head, its status and its body, which follow in that order. */
 const LENGTHS = 12;
+const LARGEST_READ = 64 * 1024;
 
 /** Frames over a socket. The two ends take turns, so no chunk holds parts of two. */
 export class Channel {
@@ -22,6 +24,18 @@ export class Channel {
     private readonly onFrame: (frame: Frame) => void,
   ) {
     socket.on('data', (chunk) => this.receive(chunk));
+  }
+
+  /** Reads the descriptor without Node's stream, which takes a share of every small request's time. */
+  static open(fd: number, onFrame: (frame: Frame) => void): Channel {
+    const buffer = Buffer.allocUnsafeSlow(LARGEST_READ);
+    const callback = (length: number): boolean => {
+      channel.receive(Buffer.from(buffer.subarray(0, length)));
+      return true;
+    };
+    const options: SocketConstructorOpts & ConnectOpts = { fd, onread: { buffer, callback } };
+    const channel = new Channel(new Socket(options), onFrame);
+    return channel;
   }
 
   send({ head, body, status = '' }: Frame): void {

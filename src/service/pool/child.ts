@@ -1,5 +1,4 @@
 /** A render process. Its arguments are the server's process id and its memory limit, and its first frame a `Setup`. */
-import { Socket } from 'node:net';
 import { Worker } from 'node:worker_threads';
 import { treePython } from '../../salt/custom/index.js';
 import type { Decryption } from '../../salt/files/site.js';
@@ -78,6 +77,6 @@ function decrypt(ciphertext: string): Decryption {
 // Ctrl-C and systemd signal every process. The server drains first, and then ends this one.
 for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => {});
 
-const channel: Channel = new Channel(new Socket({ fd: CHANNEL }), (frame) =>
+const channel: Channel = Channel.open(CHANNEL, (frame) =>
   channel.send(host ? answer(frame, host) : setUp(frame)),
 );

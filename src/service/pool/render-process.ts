@@ -13,7 +13,7 @@ const MB = 1024 * 1024;
 /** The share of the memory limit for V8's old generation. Buffers, code and young objects need the rest. */
 const HEAP_SHARE = 0.7;
 
-/** Half of V8's usual size, which made a fleet both quicker and smaller. */
+/** Half of V8's usual size. That keeps a server under 500 MB, but slows a request with thousands of states. */
 const YOUNG_GENERATION = '--max-semi-space-size=8';
 
 export interface Exit {
