@@ -11,13 +11,23 @@ const ONLY_A_COMMENT = /^\s*\{?#/;
 
 export function isSilenced(context: RenderContext, { code, place }: Finding): boolean {
   const source = place && sourceAt(context, place);
-  if (!place || !source?.includes('saltern:')) return false;
-  const lines = source.split(/\r\n?|\n/);
+  if (!place || source === undefined) return false;
+  const lines = linesOf(context, source);
   const [above = '', own = ''] = [lines[place.line - 2], lines[place.line - 1]];
   return [own, ONLY_A_COMMENT.test(above) ? above : ''].some((line) => {
     const found = COMMENT.exec(line);
     return found !== null && (found[1]?.split(/\s*,\s*/).includes(code) ?? true);
   });
+}
+
+const splitSources = (): Map<string, string[]> => new Map();
+
+/** One file may have thousands of findings, so it is split once. */
+function linesOf(context: RenderContext, source: string): string[] {
+  const known = context.memo(splitSources);
+  const lines = known.get(source) ?? (source.includes('saltern:') ? source.split(/\r\n?|\n/) : []);
+  known.set(source, lines);
+  return lines;
 }
 
 /** A place in the pillar never carries its text, and nor does one that stands for a whole file. */
