@@ -85,6 +85,8 @@ def work(memory: int, waiting: int, lifeline: int, reporting: int) -> NoReturn:
         # The pipe closes when the supervisor dies, and the signal for that ends even a loop in C.
         fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
         fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+        # Saving a library's bytecode would count as a use of the host's files.
+        sys.dont_write_bytecode = True
         guard.active = True
         link.serve(services.SERVICES)
         added = itertools.islice(reversed(sys.modules.items()), max(len(sys.modules) - known, 0))

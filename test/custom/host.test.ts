@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { afterAll, describe, expect, test } from 'vitest';
 import { folderOf } from '../service/serving.js';
 import { ask } from '../site.js';
-import { callOf, render, siteOf } from './fixtures.js';
+import { callOf, pythonOf, render, siteOf } from './fixtures.js';
 
 const folder = folderOf({ 'there.py': 'X = 1' });
 let connections = 0;
@@ -205,4 +205,20 @@ describe('unknown values', () => {
     expect(data.filter(({ severity }) => severity === 'error')).toEqual([]);
     expect(warnings.map(({ code }) => code)).toContain('unknown_branch');
   });
+});
+
+test("a library may load its own uncompiled file by path, as Salt's loader does", () => {
+  const library = folderOf({
+    'plugin.py': 'X = 7',
+    'plugins.py': `import importlib.machinery, os, types
+def load():
+    module = types.ModuleType('plugin')
+    path = os.path.join(os.path.dirname(__file__), 'plugin.py')
+    importlib.machinery.SourceFileLoader('plugin', path).exec_module(module)
+    return module.X
+`,
+  });
+  const python = pythonOf({ command: ['env', `PYTHONPATH=${library}`, 'python3'] });
+  const site = siteOf({ '_modules/m.py': 'import plugins\ndef f(): return plugins.load()' }, { python });
+  expect(render('{{ salt.m.f() }}', site)).toMatchObject({ text: '7' });
 });
