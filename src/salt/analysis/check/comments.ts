@@ -1,5 +1,7 @@
 /** The comment `# saltern: ignore CODE`, which silences a finding on its own line or on the next. */
 import type { Place } from '../../../base/fault.js';
+import { Lines } from '../../../base/lines.js';
+import { normalizeNewlines } from '../../../jinja/syntax/parse.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { pillarTrees } from '../../files/pillar-files.js';
 import { textOf } from './blind-spots.js';
@@ -13,19 +15,19 @@ export function isSilenced(context: RenderContext, { code, place }: Finding): bo
   const source = place && sourceAt(context, place);
   if (!place || source === undefined) return false;
   const lines = linesOf(context, source);
-  const [above = '', own = ''] = [lines[place.line - 2], lines[place.line - 1]];
+  const [above, own] = [lines.line(place.line - 1), lines.line(place.line)];
   return [own, ONLY_A_COMMENT.test(above) ? above : ''].some((line) => {
     const found = COMMENT.exec(line);
     return found !== null && (found[1]?.split(/\s*,\s*/).includes(code) ?? true);
   });
 }
 
-const splitSources = (): Map<string, string[]> => new Map();
+const linesBySource = (): Map<string, Lines> => new Map();
 
-/** One file may have thousands of findings, so it is split once. */
-function linesOf(context: RenderContext, source: string): string[] {
-  const known = context.memo(splitSources);
-  const lines = known.get(source) ?? (source.includes('saltern:') ? source.split(/\r\n?|\n/) : []);
+/** One file may have thousands of findings, so its lines are found once. */
+function linesOf(context: RenderContext, source: string): Lines {
+  const known = context.memo(linesBySource);
+  const lines = known.get(source) ?? new Lines(source.includes('saltern:') ? normalizeNewlines(source) : '');
   known.set(source, lines);
   return lines;
 }
