@@ -40,7 +40,7 @@ import { MAX_KEY_LENGTH } from './lift.js';
 import { resolveTag } from './resolve.js';
 import { blockScalar, closingQuote, flowText, plainEnd, plainLineEnd, quoteStyle } from './scalars.js';
 
-const UNCOMMON = /[^\t\n\x20-\x7e\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe]/;
+const COMMON = /[\t\n\x20-\x7e\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe]*/y;
 const LAST_MARKER = /\.\.\.[ \n]*$/y;
 const GIVE_UP = new Fault('unsupported', 'left to the general loader');
 
@@ -75,6 +75,12 @@ function quickly<T>(text: string, ordered: boolean, read: (reader: QuickReader) 
   }
 }
 
+/** Matching a run of characters is quicker than searching for one that ends it. */
+function isCommon(text: string): boolean {
+  COMMON.lastIndex = 0;
+  return COMMON.test(text) && COMMON.lastIndex === text.length;
+}
+
 function plainValue(text: string): Value {
   const tag = resolveTag(text);
   return tag === 'str' ? text : scalarValue(tag, text, 0);
@@ -100,7 +106,7 @@ class QuickReader {
   }
 
   document(): Value {
-    if (UNCOMMON.test(this.text)) throw GIVE_UP;
+    if (!isCommon(this.text)) throw GIVE_UP;
     this.open();
     const value = this.column < 0 ? null : this.node(-1, true);
     if (this.column >= 0) throw GIVE_UP;
@@ -114,7 +120,7 @@ class QuickReader {
     /** Where the text begins that is not known to be common. */
     let unchecked = 0;
     const check = (end: number): void => {
-      if (end > unchecked && UNCOMMON.test(this.text.slice(unchecked, end))) throw GIVE_UP;
+      if (end > unchecked && !isCommon(this.text.slice(unchecked, end))) throw GIVE_UP;
     };
     const dict = new Dict();
     dict.ordered = this.ordered;
@@ -204,24 +210,32 @@ class QuickReader {
 
   private list(indent: number): Value[] {
     if (--this.room < 0) throw GIVE_UP;
-    const list: Value[] = [];
-    do {
-      this.advance(this.at + 1);
-      list.push(this.column > indent ? this.node(indent, true) : null);
-    } while (this.column === indent && this.atDash());
+    const list = [this.item(indent)];
+    while (this.column === indent && this.atDash()) list.push(this.item(indent));
     if (this.column > indent) throw GIVE_UP;
     this.room++;
     return list;
   }
 
+  /** Starts on the dash. */
+  private item(indent: number): Value {
+    this.advance(this.at + 1);
+    return this.column > indent ? this.node(indent, true) : null;
+  }
+
   private dict(indent: number, firstKey: Value): Dict {
     if (--this.room < 0) throw GIVE_UP;
-    // Most are a state's argument, with one entry.
-    const dict = Dict.single(firstKey, this.entryValue(indent));
-    dict.ordered = this.ordered;
-    while (this.column === indent) this.store(dict, this.key(indent, false), this.entryValue(indent));
+    const pairs = [firstKey, this.entryValue(indent)];
+    while (this.column === indent) pairs.push(this.key(indent, false), this.entryValue(indent));
     if (this.column > indent) throw GIVE_UP;
     this.room++;
+    return this.dictOf(pairs);
+  }
+
+  private dictOf(pairs: Value[]): Dict {
+    const dict = Dict.ofPairs(pairs);
+    if (2 * dict.size < pairs.length) throw GIVE_UP;
+    dict.ordered = this.ordered;
     return dict;
   }
 
@@ -250,21 +264,20 @@ class QuickReader {
     if (code !== OPEN_LIST && code !== OPEN_DICT) return this.scalar(indent, true);
     if (--this.room < 0) throw GIVE_UP;
     const close = code === OPEN_LIST ? CLOSE_LIST : CLOSE_DICT;
-    const container: Dict | Value[] = code === OPEN_LIST ? [] : new Dict();
-    if (container instanceof Dict) container.ordered = this.ordered;
+    const items: Value[] = [];
     this.advance(this.at + 1);
     while (this.code !== close) {
-      if (container instanceof Dict) {
-        const key = this.key(indent, true);
+      if (code === OPEN_DICT) {
+        items.push(this.key(indent, true));
         this.advance(this.at + 1);
-        this.store(container, key, this.flow(indent));
-      } else container.push(this.flow(indent));
+      }
+      items.push(this.flow(indent));
       if (this.code === COMMA) this.advance(this.at + 1);
       else if (this.code !== close) throw GIVE_UP;
     }
     this.advance(this.at + 1);
     this.room++;
-    return container;
+    return code === OPEN_DICT ? this.dictOf(items) : items;
   }
 
   private scalar(indent: number, inFlow: boolean): Value {

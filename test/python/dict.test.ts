@@ -41,11 +41,31 @@ test('dicts and their copies behave as Maps do, whether they are searched or ind
   fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
-test('a lazy copy of a large dict finds its own keys, and not those of its siblings', () => {
-  const source = Dict.from(Array.from({ length: 50 }, (_, n) => [`key ${n}`, n]));
-  const [one, other] = [source.lazyCopy(), source.lazyCopy()];
-  one.delete('key 3');
-  one.set('key 3', 'again').set('mine', 1);
-  expect([one.get('key 3'), other.get('key 3'), source.get('key 3')]).toEqual(['again', 3, 3]);
-  expect([one.has('mine'), other.has('mine'), source.has('mine')]).toEqual([true, false, false]);
+test('a dict of pairs is that of setting them one by one, however alike or many the keys are', () => {
+  const alike = fc.nat(999).map((n) => `a${n}z`);
+  const keys = fc.oneof(
+    fc.array(fc.oneof(key, fc.constantFrom('', true)), { maxLength: 5 }),
+    fc.array(alike, { maxLength: 200, size: 'max' }),
+    fc.uniqueArray(alike, { maxLength: 200, size: 'max' }),
+  );
+  const property = fc.property(keys, (keys) => {
+    const entries = keys.map((key, value) => [key, value]);
+    const [dict, expected] = [Dict.ofPairs(entries.flat()), Dict.from(entries)];
+    expect([dict.entries(), dict.size]).toEqual([expected.entries(), expected.size]);
+    expect(dict.pairsForReading()).toEqual(expected.entries().flat());
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
 });
+
+test.each([0, 100])(
+  'after %i others, a lazy copy finds its own keys, and not those of its siblings',
+  (before) => {
+    const source = Dict.from(Array.from({ length: 20 }, (_, n) => [`key ${n}`, n])).lazyCopy();
+    for (let n = 0; n < before; n++) source.lazyCopy();
+    const [one, other] = [source.lazyCopy(), source.lazyCopy()];
+    one.delete('key 3');
+    one.set('key 3', 'again').set('mine', 1);
+    expect([one.get('key 3'), other.get('key 3'), source.get('key 3')]).toEqual(['again', 3, 3]);
+    expect([one.has('mine'), other.has('mine'), source.has('mine')]).toEqual([true, false, false]);
+  },
+);

@@ -94,17 +94,17 @@ class JsonReader {
   }
 
   private dict(room: number): Dict {
-    const dict = new Dict();
-    if (this.take(CLOSE_DICT)) return dict;
+    if (this.take(CLOSE_DICT)) return new Dict();
+    const pairs: Value[] = [];
     do {
       if (this.peek() !== QUOTE) throw invalid('expected a key in double quotes', this.at);
       const key = this.string();
       if (!this.take(COLON)) throw invalid("expected ':' after the key", this.at);
       const value = this.value(room);
-      if (!this.keptKeys || this.keptKeys.includes(key)) dict.set(key, value);
+      if (!this.keptKeys || this.keptKeys.includes(key)) pairs.push(key, value);
     } while (this.take(COMMA));
     if (!this.take(CLOSE_DICT)) throw invalid("expected ',' or '}'", this.at);
-    return dict;
+    return Dict.ofPairs(pairs);
   }
 
   private list(room: number): Value[] {

@@ -99,13 +99,16 @@ function writeEntries(out: JsonBytes, dict: Dict, depth: number, start: number):
   const { lender } = dict;
   const kept = lender && keptBytes.get(lender);
   if (!kept) {
-    dict.forReading().each((value, key) => {
+    const pairs = dict.pairsForReading();
+    for (let at = 0; at < pairs.length; at += 2) {
+      const key = pairs[at];
+      if (key === undefined) continue;
       if (out.size > start) out.mark(COMMA);
       out.quoted(keyText(key));
       out.mark(COLON);
-      write(out, value, depth);
+      write(out, pairs[at + 1] as Value, depth);
       checkReplySize(out.size);
-    });
+    }
   } else if (kept.bytes.length > 0) {
     if (out.size > start) out.mark(COMMA);
     out.repeat(kept);

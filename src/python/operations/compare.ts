@@ -119,9 +119,14 @@ function sortedTexts(items: readonly Value[]): string[] | undefined {
   const texts: string[] = [];
   for (const item of items) {
     if (typeof item !== 'string') return undefined;
-    let at = texts.length;
-    for (; at > 0 && compareText(texts[at - 1], item) > 0; at--) texts[at] = texts[at - 1];
-    texts[at] = item;
+    let low = 0;
+    for (let high = texts.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (compareText(texts[middle], item) > 0) high = middle;
+      else low = middle + 1;
+    }
+    for (let at = texts.length; at > low; at--) texts[at] = texts[at - 1];
+    texts[low] = item;
   }
   spend(texts.length);
   return texts;

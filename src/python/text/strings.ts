@@ -73,9 +73,11 @@ export function split(text: string, separator: string | null = null, most = -1, 
 
 /** For a `separator` that is not empty. JavaScript's `split` leaves compiled code, which short texts do not repay. */
 export function splitAt(text: string, separator: string): string[] {
+  const first = text.indexOf(separator);
+  if (first < 0) return [text];
   const parts: string[] = [];
   let from = 0;
-  for (let at = text.indexOf(separator); at >= 0; at = text.indexOf(separator, from)) {
+  for (let at = first; at >= 0; at = text.indexOf(separator, from)) {
     parts.push(text.slice(from, at));
     from = at + separator.length;
   }

@@ -1,5 +1,5 @@
 import { type Origin, overriding } from '../../base/origin.js';
-import { hashKey, type Key, unhashable } from './hash.js';
+import { hasDistinctTexts, hashKey, type Key, unhashable } from './hash.js';
 import { PyObject, type Value } from './object.js';
 import type { Unseen } from './types.js';
 import { type Look, tell } from './watch.js';
@@ -55,6 +55,14 @@ export class Dict extends PyObject {
   static from(entries: Iterable<readonly [Value, Value]>): Dict {
     const dict = new Dict();
     for (const [key, value] of entries) dict.set(key, value);
+    return dict;
+  }
+
+  /** For a parser. It takes over `pairs`, in which keys and values alternate. A repeated key replaces the value. */
+  static ofPairs(pairs: Value[]): Dict {
+    if (hasDistinctTexts(pairs)) return new Dict(pairs);
+    const dict = new Dict();
+    for (let at = 0; at < pairs.length; at += 2) dict.set(pairs[at], pairs[at + 1]);
     return dict;
   }
 
@@ -226,6 +234,14 @@ export class Dict extends PyObject {
     return this.untouched ? this.slots : undefined;
   }
 
+  /** Keys and values in turn, for a caller that changes nothing, at any depth. Both are `undefined` for a deleted entry. */
+  pairsForReading(): readonly (Value | undefined)[] {
+    if (this.watched) tell(this, Dict.ALL);
+    const { slots } = this;
+    if (!this.originalKeys) return slots;
+    return slots.map((slot, at) => (at % 2 === 0 && slot !== undefined ? this.spell(slot) : slot));
+  }
+
   /** This dict for a caller that changes nothing in it, at any depth. A lazy copy stays `untouched`. */
   forReading(): Dict {
     return this.untouched ? this.with(this.slots) : this;
@@ -233,7 +249,8 @@ export class Dict extends PyObject {
 
   /** See the function `lazyCopy`. */
   lazyCopy(): Dict {
-    if (!this.borrowed && this.unindexed > FEW_KEYS) this.makeIndex();
+    // A dict that is copied often gets an index, which its copies then share.
+    this.countSearch();
     const copy = this.with(this.slots);
     copy.borrowed = true;
     return copy;
@@ -259,9 +276,13 @@ export class Dict extends PyObject {
     return (this.slots.length - this.indexed) >> 1;
   }
 
+  private countSearch(): void {
+    if (this.unindexed > FEW_KEYS && ++this.searches > SEARCHES_PER_INDEX) this.makeIndex();
+  }
+
   /** The slot of `hash`, or -1. */
   private find(hash: Key): number {
-    if (this.unindexed > FEW_KEYS && ++this.searches > SEARCHES_PER_INDEX) this.makeIndex();
+    this.countSearch();
     const { slots, index, indexed } = this;
     const known = index?.get(hash);
     if (known !== undefined && slots[known] !== undefined) return known;
@@ -327,7 +348,7 @@ export class Dict extends PyObject {
     const slots = this.slots.slice();
     for (let at = 1; at < slots.length; at += 2) {
       const value = slots[at];
-      if (typeof value === 'object') slots[at] = lazyCopy(value);
+      if (typeof value === 'object' && value !== null) slots[at] = lazyCopy(value);
     }
     this.slots = slots;
     this.borrowed = false;
@@ -354,5 +375,8 @@ export class Dict extends PyObject {
 export function lazyCopy(value: Value): Value {
   if (typeof value !== 'object') return value;
   if (value instanceof Dict) return value.lazyCopy();
-  return Array.isArray(value) ? value.map(lazyCopy) : value;
+  if (!Array.isArray(value)) return value;
+  const list = value.length === 0 ? [] : value.slice();
+  for (let i = 0; i < list.length; i++) if (typeof list[i] === 'object') list[i] = lazyCopy(list[i]);
+  return list;
 }

@@ -24,6 +24,29 @@ export function hashKey(value: Value): Key {
   return value.hash ? `${COMPOSITE}:${value.hash()}` : value;
 }
 
+/** Past so many keys, too many of them share a bucket. */
+const MOST_BUCKETED = 128;
+/** For each bucket, the last call of `hasDistinctTexts` that put a key in it. */
+const buckets = new Int32Array(512);
+let call = 0;
+
+/** Whether the keys among `pairs` are strings, each there only once. It may also say no if there are many. */
+export function hasDistinctTexts(pairs: readonly Value[]): boolean {
+  if (pairs.length === 2) return typeof pairs[0] === 'string';
+  if (pairs.length > 2 * MOST_BUCKETED) return false;
+  call = (call + 1) & 0xfffffff;
+  for (let at = 0; at < pairs.length; at += 2) {
+    const key = pairs[at];
+    if (typeof key !== 'string' || key === '') return false;
+    // A Map would first have to hash all of each new string.
+    const bucket = (key.length * 113 + key.charCodeAt(0) * 29 + key.charCodeAt(key.length - 1)) & 511;
+    if (buckets[bucket] === call)
+      for (let earlier = 0; earlier < at; earlier += 2) if (pairs[earlier] === key) return false;
+    buckets[bucket] = call;
+  }
+  return true;
+}
+
 export function unhashable(value: Value): Error {
   return typeError(`unhashable type: '${typeName(value)}'`);
 }
