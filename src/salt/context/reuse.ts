@@ -67,7 +67,7 @@ export function reuse<Rest>(context: RenderContext, store: Store, work: Reusable
   const spent = stepsSpent();
   const found = withoutFaults(() => store.find<Kept<Rest>>(work.key, roots));
   if (found === 'full') return work.run(true);
-  if (!found) return record(context, store, work, new Recording(roots));
+  if (!found) return record(context, store, work, new Recording(roots, store.lasts));
   const { result: kept, inputs } = found;
   for (const entry of kept.logs) context.journal.addLog(entry);
   const values = kept.values.thaw(inputs);
@@ -86,6 +86,10 @@ function withoutFaults<T>(find: () => T): T | undefined {
   }
 }
 
+function sizeOfLogs(logs: readonly Dict[]): number {
+  return logs.reduce((sum, entry) => sum + 300 + (entry.get('message') as string).length, 0);
+}
+
 function record<Rest>(
   { journal, trace }: RenderContext,
   store: Store,
@@ -96,17 +100,17 @@ function record<Rest>(
   const outcome = watching(recording, () => work.run(false));
   if (journal.effects !== effects || !recording.isSound()) return outcome;
   const steps = stepsSpent() - firstStep;
-  const values = unwatched(() => Frozen.of(outcome.values, recording.inputs, trace !== undefined));
+  const copyText = store.lasts ? detached : undefined;
+  const values = unwatched(() => Frozen.of(outcome.values, recording.inputs, trace !== undefined, copyText));
   const rest = values && work.keep ? work.keep(outcome.rest) : outcome.rest;
   spend(firstStep + steps - stepsSpent());
   if (!values) return outcome;
-  const logs = journal.logs.slice(firstLog).map((entry) => entry.copy(detached));
-  const logSize = logs.reduce((sum, entry) => sum + 300 + (entry.get('message') as string).length, 0);
+  const logs = journal.logs.slice(firstLog).map((entry) => (copyText ? entry.copy(copyText) : entry));
   store.add<Kept<Rest>>(
     work.key,
     recording,
     { values, rest, logs, steps },
-    () => work.sizeOf(values, rest) + logSize,
+    () => work.sizeOf(values, rest) + sizeOfLogs(logs),
   );
   return outcome;
 }

@@ -4,7 +4,6 @@ import { copyList } from '../../../python/values/copy.js';
 import { Dict } from '../../../python/values/dict.js';
 import { PyObject, type Value } from '../../../python/values/object.js';
 import { Bytes, Float, itemsOf, Markup, Tuple } from '../../../python/values/types.js';
-import { detached } from './detached.js';
 import type { Inputs } from './inputs.js';
 
 const DEEPEST = 100;
@@ -30,16 +29,21 @@ export class Frozen {
   ) {}
 
   /** Nothing if `values` hold anything but data. With `traced`, every origin is kept. */
-  static of(values: readonly Value[], inputs: Inputs, traced: boolean): Frozen | undefined {
+  static of(
+    values: readonly Value[],
+    inputs: Inputs,
+    traced: boolean,
+    copyText?: (text: string) => string,
+  ): Frozen | undefined {
     const outside = (value: object): Value | undefined => {
       const number = inputs.numberOf(value);
       return number === undefined ? undefined : new Reference(number);
     };
     // A lazy copy would lose the origins of list items, and make two containers of one that stands in two places.
-    let copier = new Copier(outside, !traced, detached);
+    let copier = new Copier(outside, !traced, copyText);
     let copies = copier.all(values);
     if (copier.lazy && copier.metTwice) {
-      copier = new Copier(outside, false, detached);
+      copier = new Copier(outside, false, copyText);
       copies = copier.all(values);
     }
     return copies && new Frozen(copies, copier.lazy);

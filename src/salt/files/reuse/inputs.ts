@@ -33,7 +33,10 @@ export class Inputs {
   /** By number: whether all that the object holds has been read. */
   private readonly whole: boolean[] = [];
 
-  constructor(roots: readonly object[]) {
+  constructor(
+    roots: readonly object[],
+    private readonly spells = true,
+  ) {
     for (const root of roots) this.enter(root);
   }
 
@@ -76,6 +79,7 @@ export class Inputs {
 
   /** A dict reports its own reads, so it is spelled out only if `whole`. A list cannot, and always is. */
   private spell(value: Value, whole: boolean, depth: number): string {
+    if (!this.spells && (typeof value !== 'object' || value === null)) return '';
     if (typeof value === 'string') return `s${value.length}:${value}`;
     if (typeof value !== 'object' || value === null) return `${value};`;
     if (value instanceof Float) return `F${Object.is(value.value, -0) ? '-0' : value.value};`;
@@ -90,7 +94,7 @@ export class Inputs {
       return '?';
     }
     const number = known ?? this.enter(value);
-    let text = `${known ?? ''}${Array.isArray(value) ? 'list' : value.typeName}(`;
+    let text = this.spells ? `${known ?? ''}${Array.isArray(value) ? 'list' : value.typeName}(` : '';
     if (isDict && !whole) return text;
     this.whole[number] = true;
     if (isDict) {
@@ -98,7 +102,7 @@ export class Inputs {
         text += this.spell(key, true, depth + 1) + this.spell(item, true, depth + 1);
       });
     } else for (const item of items) text += this.spell(item, true, depth + 1);
-    return `${text})`;
+    return this.spells ? `${text})` : '';
   }
 }
 

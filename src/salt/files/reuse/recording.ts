@@ -3,6 +3,9 @@ import type { Value } from '../../../python/values/object.js';
 import type { Look, Watcher } from '../../../python/values/watch.js';
 import { Inputs, itemsOfPlain, type Read, type Seen } from './inputs.js';
 
+/** A dict's version, or the items of a list or set. Other inputs cannot change. */
+type State = number | readonly Value[] | undefined;
+
 /** Notes, in order, each distinct read that some work makes of its inputs. */
 export class Recording implements Watcher {
   readonly inputs: Inputs;
@@ -11,13 +14,14 @@ export class Recording implements Watcher {
   /** What each read gave, as it is. */
   private readonly values: (Value | undefined)[] = [];
   private spoiled = false;
-  /** For each input: the keys that each Look has read. */
-  private readonly asked: Map<Look, Set<Value>>[] = [];
-  /** For each input, as it was first met: a dict's version, or the items of a list or set. */
-  private readonly states: (number | readonly Value[] | undefined)[] = [];
+  /** For each input: the ways in which each key has been read. */
+  private readonly asked: Map<Value, Look[]>[] = [];
+  /** For each input, as it was first met. */
+  private readonly states: State[] = [];
 
-  constructor(roots: readonly object[]) {
-    this.inputs = new Inputs(roots);
+  /** Unless it `spells`, `seen` tells nothing, and only `holdsFor` can say whether the reads still hold. */
+  constructor(roots: readonly object[], spells = true) {
+    this.inputs = new Inputs(roots, spells);
     this.noteStates();
   }
 
@@ -31,9 +35,10 @@ export class Recording implements Watcher {
       return;
     }
     this.asked[from] ??= new Map();
-    const keys = this.asked[from].get(look) ?? new Set();
-    if (keys.has(key)) return;
-    this.asked[from].set(look, keys.add(key));
+    const looks = this.asked[from].get(key);
+    if (looks?.includes(look)) return;
+    if (looks) looks.push(look);
+    else this.asked[from].set(key, [look]);
     const read = { from, look, key };
     this.reads.push(read);
     // If the read fails, so does the work, and nothing is kept.
@@ -52,11 +57,12 @@ export class Recording implements Watcher {
   /** Whether the reads tell all that the work depended on, and it changed none of its inputs. */
   isSound(): boolean {
     if (this.spoiled || !this.inputs.comparable) return false;
-    return this.inputs.objects.every((object, number) => {
-      const [before, now] = [this.states[number], stateOf(object)];
-      if (typeof before !== 'object' || typeof now !== 'object') return before === now;
-      return before.length === now.length && before.every((item, i) => item === now[i]);
-    });
+    const { objects } = this.inputs;
+    for (let number = 0; number < objects.length; number++) {
+      const before = this.states[number];
+      if (before !== undefined && !isSame(before, stateOf(objects[number]))) return false;
+    }
+    return true;
   }
 
   /** Within the same request: whether the work would read the same from `roots`. No value needs spelling out for that. */
@@ -79,6 +85,11 @@ export class Recording implements Watcher {
   }
 }
 
-function stateOf(object: object): number | readonly Value[] | undefined {
+function isSame(before: State, now: State): boolean {
+  if (typeof before !== 'object' || typeof now !== 'object') return before === now;
+  return before.length === now.length && before.every((item, i) => item === now[i]);
+}
+
+function stateOf(object: object): State {
   return object instanceof Dict ? object.version : itemsOfPlain(object);
 }

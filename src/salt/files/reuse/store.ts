@@ -16,6 +16,8 @@ const NEARLY_FULL = 0.75;
 
 /** Where results are kept, by the work that made them. */
 export interface Store {
+  /** Whether its results outlast the request. Only then must reads be spelled out, and strings be copied. */
+  readonly lasts: boolean;
   /** A result whose reads `roots` answer alike, with the inputs that it refers to. `full` is a miss that is not worth recording. */
   find<T>(key: string, roots: readonly object[]): Found<T> | 'full' | undefined;
   add<T>(key: string, recording: Recording, result: T, size: () => number): void;
@@ -23,6 +25,7 @@ export interface Store {
 
 /** The results that one process keeps across requests. */
 export class SharedStore implements Store {
+  readonly lasts = true;
   hits = 0;
   misses = 0;
   /** Grows with each result that had to be made, or that serves few minions. */
@@ -97,6 +100,7 @@ export class SharedStore implements Store {
 
 /** The results that one request keeps for itself. It repeats few of their reads, so no watcher may be listening. */
 export class RequestStore implements Store {
+  readonly lasts = false;
   private readonly entries = new Map<string, { recording: Recording; result: unknown }[]>();
 
   find<T>(key: string, roots: readonly object[]): Found<T> | undefined {

@@ -16,6 +16,7 @@ import { searchedBy } from '../../context/jobs.js';
 import type { SaltContext } from '../../context/minion.js';
 import type { RenderContext } from '../../context/render-context.js';
 import type { Job } from '../../context/renderer.js';
+import { remembered } from '../../files/remembered.js';
 import type { SourceFile } from '../../files/site.js';
 import { findFile, nearFiles } from '../../files/sls.js';
 import { saltObject } from '../../functions/salt-object.js';
@@ -25,6 +26,8 @@ import { dialectOf, GLOBALS, syntaxOf } from './dialect.js';
 import { headerOf } from './header.js';
 import { type Loading, templateOf } from './programs.js';
 import { type Result, replaysOf } from './replays.js';
+
+const loaderRecord = remembered(tplVariables);
 
 function isRelative(name: string): boolean {
   return name[0] === '.' && /^\.\.?(\/|$)/.test(name);
@@ -107,11 +110,12 @@ export class SaltEnvironment extends Environment implements SaltContext {
       record: this.record.own,
     });
     const situation = [
+      template.file,
+      this.minion.situation,
       this.saltenv,
       this.loading.syntax.key,
       this.strict ? 'strict' : '',
       template.name,
-      template.file,
       this.job.tree.file(template.file)?.hash ?? null,
       ...this.record.own.values(),
       ...names,
@@ -134,7 +138,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
     // A relative name is recorded as it was spelled, and leaves `tpldir` alone.
     const values = isRelative(name)
       ? Dict.of({ tplfile: name, tpldir, tpldot: str(tpldir).replaceAll('/', '.') })
-      : tplVariables(path);
+      : loaderRecord(path);
     this.record = new Variables(values, this.given);
     const file = findFile(this.job.tree, path) ?? this.onMaster(path);
     return file && templateOf(name, file, this.loading);

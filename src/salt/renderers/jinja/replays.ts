@@ -25,12 +25,19 @@ export interface Result {
 type Loader = Omit<Result, 'values'>;
 
 export interface Import {
-  /** All that it depends on, beside what it reads. */
+  /** All that it depends on, beside what it reads. The file's path comes first. */
   readonly situation: readonly Value[];
   /** Where it finds the variables that it does not set itself. */
   readonly scopes: readonly Variables[];
   readonly tree: Tree;
   run(): Result;
+}
+
+/** An import that this request has made before. */
+interface Met {
+  readonly parts: readonly Value[];
+  readonly key: string;
+  misses: number;
 }
 
 const VARIABLE: Look<Variables> = { observe: (scope, name) => scope.get(name as string) };
@@ -61,26 +68,25 @@ export function enableReplays(context: RenderContext): void {
 class Replays {
   enabled = false;
   private readonly own = new RequestStore();
-  private readonly misses = new Map<string, number>();
+  /** By the first part of their situation. */
+  private readonly met = new Map<Value, Met[]>();
 
   constructor(private readonly context: RenderContext) {}
 
   import({ situation, scopes, tree, run }: Import): Result {
     const { context } = this;
     const pointless = !this.enabled || context.trace;
-    if (pointless || !situation.every((part) => typeof part === 'string')) return run();
-    const key = context.situation + JSON.stringify(situation);
-    const misses = this.misses.get(key) ?? 0;
-    if (misses > MOST_MISSES) return run();
+    const met = pointless ? undefined : this.meet(situation);
+    if (!met || met.misses > MOST_MISSES) return run();
     // Only a watched tree tells which files the import loaded, which may be others in the next request.
     const store = (tree instanceof WatchedTree && context.store) || this.own;
     if (store === this.own && isWatched()) return run();
     let ran: Result | undefined;
     const { values, rest } = reuse<Loader>(context, store, {
-      key,
+      key: met.key,
       roots: [tree, ...scopes],
       run: () => {
-        this.misses.set(key, misses + 1);
+        met.misses++;
         ran = this.watching(scopes, run);
         return { values: ran.values, rest: ran };
       },
@@ -88,6 +94,19 @@ class Replays {
       sizeOf: (values, loader) => values.size() + sizeOf(loader),
     });
     return ran ?? { values, ...copyOf(rest) };
+  }
+
+  /** Nothing unless the situation is all strings. Its key is spelled out only once. */
+  private meet(situation: readonly Value[]): Met | undefined {
+    const alike = this.met.get(situation[0]) ?? [];
+    const known = alike.find(
+      (other) =>
+        other.parts.length === situation.length && other.parts.every((part, i) => part === situation[i]),
+    );
+    if (known || !situation.every((part) => typeof part === 'string')) return known;
+    const met = { parts: situation, key: JSON.stringify(situation), misses: 0 };
+    this.met.set(situation[0], [...alike, met]);
+    return met;
   }
 
   private watching(scopes: readonly Variables[], run: () => Result): Result {
