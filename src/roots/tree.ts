@@ -24,6 +24,8 @@ const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 // Shared by all snapshots in the process, so that a new revision costs only what changed.
 const texts = new LRUCache<string, string>({ maxSize: 48 * MEGABYTE });
+/** Each step of a render asks for the text again. */
+let latest: { entry: Stored<'file'>; text: string } | undefined;
 const folders = new LRUCache<string, ReadonlyMap<string, Entry>>({ maxSize: 8 * MEGABYTE });
 const listings = new WeakMap<ReadonlyMap<string, Entry>, ReadonlyMap<string, Kind>>();
 const pathLists = new LRUCache<Tree, readonly string[]>({ maxSize: 200_000 });
@@ -192,6 +194,7 @@ function refusal(path: string, reason: Refusal): Fault {
 
 function textOf(pack: string, path: string, found: Exclude<Target, { kind: 'folder' }>): string {
   const entry = readable(path, found);
+  if (latest?.entry === entry) return latest.text;
   let text = texts.get(entry.hash);
   if (text === undefined) {
     const bytes = readSpan(pack, entry.span);
@@ -202,5 +205,6 @@ function textOf(pack: string, path: string, found: Exclude<Target, { kind: 'fold
     }
     texts.set(entry.hash, text, { size: bytes.length + 100 });
   }
+  latest = { entry, text };
   return text;
 }

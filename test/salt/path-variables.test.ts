@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { ask } from '../site.js';
+import { ask, memorySite } from '../site.js';
 
 const SHOW = '{{ slspath }} {{ tplfile }} {{ tpldir }} {{ tpldot }}';
 
@@ -21,6 +21,25 @@ describe('an SLS', () => {
     ['salt-3000', 'users.root', 'users/root.sls', 'users/root users/root.sls users users'],
   ])('in %s, %s from %s sees %j', (profile, sls, path, expected) => {
     expect(shown({ profile, sls, files: { [path]: SHOW } })).toBe(expected);
+  });
+
+  test('gets those of this request, whatever name, release or saltenv it last had', () => {
+    const site = memorySite({ roots: { base: { 'x/init.sls': `${SHOW} {{ tplpath }}` } } });
+    const tree = site.snapshot.fileRoots.tree('base');
+    site.snapshot.fileRoots = { names: () => ['base', 'dev'], tree: () => tree };
+    const show = (request) => ask('render', { renderer: 'jinja', ...request }, site).text;
+    const cache = '/var/cache/salt/minion/files';
+    expect([
+      show({ sls: 'x.init' }),
+      show({ sls: 'x.init', profile: 'salt-3004' }),
+      show({ sls: 'x', profile: 'salt-3004' }),
+      show({ sls: 'x', profile: 'salt-3004', saltenv: 'dev' }),
+    ]).toEqual([
+      `x x/init.sls x x ${cache}/base/x/init.sls`,
+      `x/init x/init.sls x x ${cache}/base/x/init.sls`,
+      `x x/init.sls x x ${cache}/base/x/init.sls`,
+      `x x/init.sls x x ${cache}/dev/x/init.sls`,
+    ]);
   });
 
   test('has four spellings of its folder, and the path in the cache', () => {

@@ -34,7 +34,7 @@ export class Variables {
 /** One run of a template: what it was given, what it has set at its top level, and its blocks. */
 export class Context {
   readonly vars = new Dict();
-  private imported: Set<Value> | undefined = undefined;
+  private imported: Dict | undefined = undefined;
   /** The template, then those that it extends. */
   private lineage: Template[];
   private evaluation = { autoescape: false };
@@ -68,8 +68,8 @@ export class Context {
   /** Imported names are passed on with the context, but not exported. */
   assignImported(name: string, value: Value): void {
     this.vars.set(name, value);
-    this.imported ??= new Set();
-    this.imported.add(name);
+    this.imported ??= new Dict();
+    this.imported.set(name, true);
   }
 
   exported(name: string): Value | undefined {

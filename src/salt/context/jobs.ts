@@ -5,11 +5,13 @@ import { str } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
 import { textOf } from '../../python/values/types.js';
 import { overlaid } from '../files/overlay.js';
+import { detached } from '../files/reuse/detached.js';
 import type { SourceFile, Tree } from '../files/site.js';
 import { requireSls } from '../files/sls.js';
 import {
   cachePath,
   folderVariables,
+  type SlsPaths,
   slsFileVariables,
   slspathVariables,
   slsVariables,
@@ -39,8 +41,10 @@ export interface TemplateRequest {
 /** Later layers win. A template can name only keys that are strings, so the others are spelled out. */
 function variablesOf(...layers: (Dict | undefined)[]): Dict {
   const variables = new Dict();
-  for (const layer of layers) layer?.each((value, name) => variables.set(str(name), value));
-  variables.unseen = layers.find((layer) => layer?.unseen)?.unseen;
+  for (const layer of layers) {
+    layer?.each((value, name) => variables.set(str(name), value));
+    variables.unseen ??= layer?.unseen;
+  }
   return variables;
 }
 
@@ -66,16 +70,36 @@ function withPaths(
   return release.keepsPassedPaths ? [paths, given] : [given, paths];
 }
 
+/** How each file was last rendered, since nearly every file always has the same name. */
+const lastPaths = new WeakMap<
+  SourceFile,
+  { rule: SlsPaths; sls: string; saltenv?: string; variables: Dict }
+>();
+
+/** `slsVariables`, which callers must not change. A pillar file has no `saltenv`. */
+function pathsOf(file: SourceFile, rule: SlsPaths, sls: string, saltenv: string | undefined): Dict {
+  const last = lastPaths.get(file);
+  if (last?.rule === rule && last.sls === sls && last.saltenv === saltenv) return last.variables;
+  const tplpath = saltenv === undefined ? `/srv/pillar/${file.path}` : cachePath(saltenv, file.path);
+  const variables = slsVariables(rule, sls, tplpath).copy(detached);
+  lastPaths.set(file, { rule, sls: detached(sls), saltenv: detached(saltenv), variables });
+  return variables;
+}
+
 export function slsJob(
   context: RenderContext,
   { saltenv, sls, file, context: given, keywords, pillarTree }: SlsRequest,
 ): Job {
-  const tplpath = pillarTree ? `/srv/pillar/${file.path}` : cachePath(saltenv, file.path);
   const name = str(given?.get('sls') ?? sls);
   const tree = importTree(context, saltenv, given, pillarTree);
   // An include of `.` leaves a dot at the name's end, and then Salt's variables hold the minion's cache folder.
   const mended = context.withAdditions && name.endsWith('.');
-  const paths = slsVariables(context.release.slsPaths, mended ? name.slice(0, -1) : name, tplpath);
+  const paths = pathsOf(
+    file,
+    context.release.slsPaths,
+    mended ? name.slice(0, -1) : name,
+    pillarTree ? undefined : saltenv,
+  );
   return {
     saltenv,
     file,
@@ -83,7 +107,7 @@ export function slsJob(
     secret: context.secretFiles,
     keywords,
     variables: variablesOf(
-      Dict.of({ saltenv, sls }),
+      new Dict(['saltenv', saltenv, 'sls', sls]),
       ...withPaths(context, given, mended ? undefined : paths),
     ),
     additions: () => variablesOf(paths, tree.file(file.path) && slsFileVariables(file.path)),

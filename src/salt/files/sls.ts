@@ -3,19 +3,28 @@ import { Fault } from '../../base/fault.js';
 import { nearMatches } from '../../base/near.js';
 import { normpath } from '../../python/library/posixpath.js';
 import { StateFault } from './faults.js';
+import { remembered } from './remembered.js';
 import type { SourceFile, Tree } from './site.js';
 
 const namesOfTrees = new WeakMap<Tree, string[]>();
 
+const UNTIDY = /(^|\/)\.{0,2}\//;
+
 /** A file by a path as a user spells it, perhaps with `//` or `..` in it. */
 export function findFile(tree: Tree, path: string): SourceFile | undefined {
-  return tree.file(path) ?? (/(^|\/)\.{0,2}\//.test(path) ? tree.file(normpath(path)) : undefined);
+  return tree.file(path) ?? (UNTIDY.test(path) ? tree.file(normpath(path)) : undefined);
 }
+
+const pathsOfSls = remembered((name) => {
+  const stem = name.replaceAll('.', '/').replace(/^\//, '');
+  return [`${stem}.sls`, `${stem}/init.sls`].flatMap((path) =>
+    UNTIDY.test(path) ? [path, normpath(path)] : path,
+  );
+});
 
 /** As `get_state`: `a/b.sls` wins over `a/b/init.sls`. */
 export function findSls(tree: Tree, name: string): SourceFile | undefined {
-  const path = name.replaceAll('.', '/').replace(/^\//, '');
-  return findFile(tree, `${path}.sls`) ?? findFile(tree, `${path}/init.sls`);
+  return pathsOfSls(name).reduce<SourceFile | undefined>((file, path) => file ?? tree.file(path), undefined);
 }
 
 /** As `list_states`, sorted. Callers must not change the list. */

@@ -55,7 +55,9 @@ class SaltObject extends PyObject {
     const name = textOf(key);
     if (name === undefined || name.startsWith('_')) return undefined;
     tell(this, MEMBER, name);
-    const member = this.members.get(name) ?? unwatched(() => this.find(name));
+    const known = this.members.get(name);
+    if (known) return known;
+    const member = unwatched(() => this.find(name));
     // Each lookup of what is absent gets an Undefined of its own, since that remembers where it stood.
     return this.members.has(name) ? member : new Absent(this.context, this, name, member);
   }

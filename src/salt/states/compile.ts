@@ -27,10 +27,12 @@ export function requestedMatches(context: RenderContext, patterns: Patterns): Ma
   const saltenv = context.request.saltenv ?? 'base';
   const tree = context.requireTree(saltenv);
   const faults = new Faults();
-  for (const sls of patterns.flatMap((pattern) => expandSls(tree, pattern))) {
-    if (findSls(tree, sls)) continue;
-    const { message, suggestions } = missingSls(tree, { sls, saltenv });
-    faults.add(new Fault('not_found', message, { suggestions }));
+  for (const pattern of patterns) {
+    for (const sls of expandSls(tree, pattern)) {
+      if (findSls(tree, sls)) continue;
+      const { message, suggestions } = missingSls(tree, { sls, saltenv });
+      faults.add(new Fault('not_found', message, { suggestions }));
+    }
   }
   faults.throwIfAny();
   return new Map([[saltenv, patterns.map((sls) => ({ sls }))]]);

@@ -60,13 +60,17 @@ class Verifier {
   private state = '';
   private lists: Requisites[] = [];
   private sound = true;
+  /** A list, since a Set would have to hash the key of every argument. */
+  private readonly requisiteKeys: readonly Value[];
 
   constructor(
     private readonly faults: Faults,
     private readonly latest: Unknown | undefined,
     /** A release with a graph of requisites checks the form of them all, and leaves rings to the graph. */
     private readonly hasGraph: boolean,
-  ) {}
+  ) {
+    this.requisiteKeys = [...(hasGraph ? REQUISITE_KEYWORDS : VERIFIED_REQUISITES)];
+  }
 
   verifyBody(id: Value, body: Dict): readonly Requisites[] {
     const { lender } = body;
@@ -103,12 +107,12 @@ class Verifier {
 
   private verifyArguments(args: readonly Value[]): void {
     const { state } = this;
-    const functions = state.includes('.') ? [state] : [];
+    let functions = state.includes('.') ? 1 : 0;
     for (let index = 0; index < args.length; index++) {
       const arg = args[index];
       if (typeof arg === 'string') {
-        functions.push(arg);
-        if (!arg.trim().includes(' ')) continue;
+        functions++;
+        if (!arg.includes(' ') || !arg.trim().includes(' ')) continue;
         this.report(
           'has a function name with a space: an argument may lack its colon',
           itemPlace(args, index),
@@ -118,17 +122,17 @@ class Verifier {
         else this.verifyArgument(arg);
       }
     }
-    if (functions.length > 1) {
+    if (functions > 1) {
       const first = args.findIndex((arg) => typeof arg === 'string');
-      this.report(`names ${functions.length} functions for '${state}'`, itemPlace(args, first));
-    } else if (functions.length === 0 && (this.hasGraph || (state !== 'require' && state !== 'watch'))) {
+      this.report(`names ${functions} functions for '${state}'`, itemPlace(args, first));
+    } else if (functions === 0 && (this.hasGraph || (state !== 'require' && state !== 'watch'))) {
       this.report(`names no function for '${state}'`);
     }
   }
 
   private verifyArgument(arg: Dict): void {
     const key = arg.firstKey() ?? null;
-    const isRequisite = (this.hasGraph ? REQUISITE_KEYWORDS : VERIFIED_REQUISITES).has(key);
+    const isRequisite = this.requisiteKeys.includes(key);
     if (!isRequisite && key !== 'names') return;
     const value = arg.get(key);
     const place = placeOf(arg, key);
@@ -139,11 +143,12 @@ class Verifier {
   }
 
   private verifyRequisites(requisites: readonly Value[], listPlace: Place | undefined): void {
-    const types = new Dict().set('state', this.state);
+    const types = Dict.single('state', this.state);
     const named: Requisites['named'] = [];
     this.required.set(this.id, types);
     this.lists.push({ state: this.state, types, named });
-    for (const [index, requisite] of requisites.entries()) {
+    for (let index = 0; index < requisites.length; index++) {
+      const requisite = requisites[index];
       const report = (problem: string, finding?: string): void =>
         this.report(problem, itemPlace(requisites, index) ?? listPlace, finding);
       const [type, name] = typeof requisite === 'string' ? ['id', requisite] : (firstEntry(requisite) ?? []);

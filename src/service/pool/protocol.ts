@@ -7,6 +7,7 @@
  */
 import { deserialize, serialize } from 'node:v8';
 import { Fault, type FaultCode } from '../../base/fault.js';
+import type { SnapshotRef } from '../../roots/manifest.js';
 import type { Call, Rendered } from '../render-task.js';
 import type { Input, Output, TaskName } from '../tasks.js';
 import type { Frame } from './channel.js';
@@ -67,9 +68,22 @@ export function writeOrder(order: Order): Frame {
   return { head: JSON.stringify([route, form, syntax, mayReadPillar, ref, chosen]), body: [bytes] };
 }
 
+type Head = [
+  Call['route'],
+  Call['form'],
+  Call['syntax'],
+  mayReadPillar: boolean,
+  SnapshotRef,
+  chosen: boolean,
+];
+
+/** Most orders have the same head as the one before. */
+let latest: { head: string; fields: Head } | undefined;
+
 export function readOrder(frame: Frame): Order {
   if (frame.head === '') return readClone(frame);
-  const [route, form, syntax, mayReadPillar, ref, chosen] = JSON.parse(frame.head);
+  if (frame.head !== latest?.head) latest = { head: frame.head, fields: JSON.parse(frame.head) };
+  const [route, form, syntax, mayReadPillar, ref, chosen] = latest.fields;
   const call: Whole<Call> = { route, form, syntax, mayReadPillar, bytes: whole(frame.body) };
   const input: Whole<Input<'render'>> = { call, ref, chosen };
   return { name: 'render', input };
