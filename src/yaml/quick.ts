@@ -1,6 +1,6 @@
 /**
  * Reads the YAML that nearly every template writes, in one pass and with no events or nodes. At anything
- * else (an anchor, a tag, a tab, a mistake) it gives up, and the general loader starts afresh. So it needs
+ * else (a merge, a tag, a tab, a mistake) it gives up, and the general loader starts afresh. So it needs
  * no error messages. Whatever it accepts, it must read as the general loader does: test/yaml/properties.test.ts checks that.
  */
 import { SCALAR_STYLE } from 'js-yaml';
@@ -10,6 +10,7 @@ import { codeUnits } from '../python/text/code-units.js';
 import { Dict, lazyCopy } from '../python/values/dict.js';
 import type { Value } from '../python/values/object.js';
 import {
+  AMPERSAND,
   BACKSLASH,
   CLOSE_DICT,
   CLOSE_LIST,
@@ -31,6 +32,7 @@ import {
   QUESTION,
   SINGLE_QUOTE,
   SPACE,
+  STAR,
   startsPlain,
   TAB,
 } from './characters.js';
@@ -42,6 +44,7 @@ import { blockScalar, closingQuote, flowText, plainEnd, plainLineEnd, quoteStyle
 
 const COMMON = /[\t\n\x20-\x7e\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe]*/y;
 const LAST_MARKER = /\.\.\.[ \n]*$/y;
+const NAME = /[\w-]+(?=[ \n])/y;
 const GIVE_UP = new Fault('unsupported', 'left to the general loader');
 
 /** For each character, where it may end a plain scalar. */
@@ -96,6 +99,9 @@ class QuickReader {
   /** Whether the token is the first of its line. */
   private first = true;
   private room = limits().nesting;
+  private aliases = limits().aliases;
+  /** Only for a whole document, since an entry that is stepped over could hold an anchor. */
+  private anchors: Map<string, Value> | undefined = undefined;
   private readonly units: Uint16Array;
 
   constructor(
@@ -107,6 +113,7 @@ class QuickReader {
 
   document(): Value {
     if (!isCommon(this.text)) throw GIVE_UP;
+    if (this.text.includes('&')) this.anchors = new Map();
     this.open();
     const value = this.column < 0 ? null : this.node(-1, true);
     if (this.column >= 0) throw GIVE_UP;
@@ -201,11 +208,26 @@ class QuickReader {
       return text;
     }
     if (opens && this.atDash()) return this.list(column);
+    if (code === AMPERSAND || code === STAR) return this.named(indent);
     const isScalar = code !== OPEN_LIST && code !== OPEN_DICT;
     const value = isScalar ? this.scalar(indent, false) : this.flow(indent);
     if (this.first) return value;
     if (opens && isScalar && this.atColon(at, false)) return this.dict(column, value);
     throw GIVE_UP;
+  }
+
+  /** A scalar with an anchor, or an alias of one, which must end its line. */
+  private named(indent: number): Value {
+    const { anchors, code } = this;
+    NAME.lastIndex = this.at + 1;
+    const name = NAME.exec(this.text)?.[0];
+    if (!anchors || name === undefined) throw GIVE_UP;
+    this.advance(NAME.lastIndex);
+    const isKnown = anchors.has(name);
+    if (code === STAR ? !isKnown || --this.aliases < 0 : isKnown || this.first) throw GIVE_UP;
+    if (!isKnown) anchors.set(name, this.scalar(indent, false));
+    if (!this.first) throw GIVE_UP;
+    return anchors.get(name) as Value;
   }
 
   private list(indent: number): Value[] {

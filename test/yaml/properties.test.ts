@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { Chance } from '../../scripts/differential/chance.js';
 import { randomDocument } from '../../scripts/differential/yaml-documents.js';
 import { Fault } from '../../src/base/fault.js';
+import { DEFAULT_LIMITS, withLimits } from '../../src/base/limits.js';
 import { repr } from '../../src/python/operations/print.js';
 import { fromPlain, toPlain } from '../../src/python/values/plain.js';
 import { dumpReply, dumpYaml } from '../../src/yaml/dump.js';
@@ -52,6 +53,33 @@ test('whatever the quick reader accepts, the full loader reads alike', () => {
   for (const document of accepted) {
     expect(repr(loadQuickly(document, true)), document).toBe(repr(loadFully(document, { ordered: true })));
   }
+});
+
+test('the quick reader takes the anchors of scalars as the full loader does', () => {
+  const starts = ['k: ', 'l:\n  ', 'm:\n- ', 'n:\n  o: ', 'p:\n', '- ', ''];
+  const nodes = [
+    '&a 1',
+    '&a "x"',
+    '&b y\n    z',
+    '&a',
+    '&a\n  v',
+    '&a k: v',
+    '&a [1]',
+    '&a &b 1',
+    '&a *b',
+    '&a.b 1',
+  ];
+  const lines = starts.flatMap((start) =>
+    [...nodes, '*a', '*b # c', '*a x', '*a: 1', '*a : 1', '*a\n    x'].map((node) => `${start}${node}\n`),
+  );
+  const documents = lines.flatMap((first) => lines.map((second) => first + second));
+  const accepted = documents.filter((document) => loadQuickly(document, true) !== undefined);
+  expect(accepted.filter((document) => document.includes('*')).length).toBeGreaterThan(30);
+  for (const document of accepted) {
+    expect(repr(loadQuickly(document, true)), document).toBe(repr(loadFully(document, { ordered: true })));
+  }
+  const twice = 'a: &x 1\nb: *x\nc: *x\n';
+  expect(() => withLimits({ ...DEFAULT_LIMITS, aliases: 1 }, () => loadYaml(twice))).toThrow('"aliases"');
 });
 
 test('stepping over the entries of another text changes nothing', () => {
