@@ -124,3 +124,11 @@ test.each([
   expect(within(most - 4)).toHaveLength(most);
   expect(() => within(most)).toThrow('"output"');
 });
+
+test('lazy copies of one dict are each written as they are now', () => {
+  const sources = ['{"a": [{"b": 1}]}', '{"é": "😀"}'].map((text) => loadJson(text));
+  const list = [0, 1, 2].flatMap(() => sources.map((source) => source.lazyCopy()));
+  list[2].get('a')[0].set('b', 2);
+  const [one, two, wide] = ['{"a":[{"b":1}]}', '{"a":[{"b":2}]}', '{"é":"😀"}'];
+  expect(encodeReply(list)).toBe(`[${[one, wide, two, wide, one, wide]}]`);
+});

@@ -16,6 +16,12 @@ export interface MacroSignature {
   readonly catchVarargs: boolean;
 }
 
+function take(kwargs: Dict | undefined, key: string): Value | undefined {
+  const value = kwargs?.get(key);
+  if (value !== undefined) kwargs?.delete(key);
+  return value;
+}
+
 export class Macro extends PyObject {
   constructor(
     private readonly environment: Environment,
@@ -36,14 +42,12 @@ export class Macro extends PyObject {
 
   private bind(args: Value[], kwargs: Dict | undefined): (Value | undefined)[] {
     const { name, arguments: names, caller, catchKwargs, catchVarargs } = this.signature;
-    const take = (key: string): Value | undefined => {
-      const value = kwargs?.get(key);
-      if (value !== undefined) kwargs?.delete(key);
-      return value;
-    };
-    const bound = names.map((key, i) => (i < args.length ? args[i] : take(key)));
+    const bound: (Value | undefined)[] = args.slice(0, names.length);
+    while (bound.length < names.length) bound.push(take(kwargs, names[bound.length]));
     if (caller && !names.includes('caller')) {
-      bound.push(take('caller') ?? this.environment.undefined('the macro was not called from a call block'));
+      bound.push(
+        take(kwargs, 'caller') ?? this.environment.undefined('the macro was not called from a call block'),
+      );
     }
     if (catchKwargs) bound.push(kwargs ?? new Dict());
     else if (kwargs?.size) {

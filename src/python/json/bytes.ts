@@ -23,6 +23,12 @@ export interface Written {
   readonly surplus: number;
 }
 
+/** A part of the bytes so far that is all ASCII. */
+interface Stretch {
+  readonly start: number;
+  readonly end: number;
+}
+
 /** JSON text as it is written, in UTF-8. Joining strings instead would take a second pass to flatten them. */
 export class JsonBytes {
   private length = 0;
@@ -30,7 +36,10 @@ export class JsonBytes {
   private surplus = 0;
   private bytes = spare ?? Buffer.allocUnsafeSlow(FIRST_SIZE);
   /** For each length, where the last long ASCII string was written. Logs often repeat such a string, and its bytes can then be copied. */
-  private written: Map<number, { text: string; start: number; end: number }> | undefined = undefined;
+  private written: Map<number, Stretch & { text: string }> | undefined = undefined;
+
+  /** Where the text of some objects stands. */
+  private noted: Map<object, Stretch> | undefined = undefined;
 
   /** Kept bytes that were not copied, each with the place in `bytes` where it belongs. */
   private readonly shared: [at: number, bytes: Uint8Array][] = [];
@@ -80,6 +89,20 @@ export class JsonBytes {
     }
     this.reserve(bytes.length).set(bytes, this.length);
     this.length += bytes.length;
+  }
+
+  /** Runs `write`, unless it has run for this `key` before and its text can be copied. */
+  once(key: object, write: () => void): void {
+    const known = this.noted?.get(key);
+    if (known) {
+      this.copy(known);
+      return;
+    }
+    const { length: start, surplus, sharedLength } = this;
+    write();
+    if (this.surplus !== surplus || this.sharedLength !== sharedLength) return;
+    this.noted ??= new Map();
+    this.noted.set(key, { start, end: this.length });
   }
 
   /** Each of these four ends the writing. This one's bytes share no memory with Node's pool, so they can be kept long. */
@@ -162,14 +185,17 @@ export class JsonBytes {
     this.written ??= new Map();
     const known = this.written.get(text.length);
     const start = this.length;
-    if (known?.text === text) {
-      this.reserve(known.end - known.start).copyWithin(start, known.start, known.end);
-      this.length += known.end - known.start;
-    } else {
+    if (known?.text === text) this.copy(known);
+    else {
       const { surplus } = this;
       this.escapedText(text);
       if (this.surplus === surplus) this.written.set(text.length, { text, start, end: this.length });
     }
+  }
+
+  private copy({ start, end }: Stretch): void {
+    this.reserve(end - start).copyWithin(this.length, start, end);
+    this.length += end - start;
   }
 
   private reserve(count: number): Buffer {

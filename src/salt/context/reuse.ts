@@ -69,7 +69,7 @@ export function reuse<Rest>(context: RenderContext, store: Store, work: Reusable
   if (found === 'full') return work.run(true);
   if (!found) return record(context, store, work, new Recording(roots, store.lasts));
   const { result: kept, inputs } = found;
-  for (const entry of kept.logs) context.journal.addLog(entry);
+  for (const entry of kept.logs) context.journal.addLog(entry.lazyCopy());
   const values = kept.values.thaw(inputs);
   // So the limit on steps holds alike, whatever was kept.
   spend(kept.steps - (stepsSpent() - spent));
@@ -105,7 +105,9 @@ function record<Rest>(
   const rest = values && work.keep ? work.keep(outcome.rest) : outcome.rest;
   spend(firstStep + steps - stepsSpent());
   if (!values) return outcome;
-  const logs = journal.logs.slice(firstLog).map((entry) => (copyText ? entry.copy(copyText) : entry));
+  const logs = journal.logs
+    .slice(firstLog)
+    .map((entry) => (copyText ? entry.copy(copyText) : entry).lazyCopy());
   store.add<Kept<Rest>>(
     work.key,
     recording,
