@@ -1,6 +1,6 @@
 import { type ConnectOpts, Socket, type SocketConstructorOpts } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { cut, lengthOf, type Pieces, whole } from './pieces.js';
+import { lengthOf, type Pieces } from './pieces.js';
 
 /** A short text that says what the bytes are, and the bytes. */
 export interface Frame {
@@ -30,7 +30,9 @@ export class Channel {
   static open(fd: number, onFrame: (frame: Frame) => void): Channel {
     const buffer = Buffer.allocUnsafeSlow(LARGEST_READ);
     const callback = (length: number): boolean => {
-      channel.receive(Buffer.from(buffer.subarray(0, length)));
+      const chunk = Buffer.allocUnsafe(length);
+      buffer.copy(chunk, 0, 0, length);
+      channel.receive(chunk);
       return true;
     };
     const options: SocketConstructorOpts & ConnectOpts = { fd, onread: { buffer, callback } };
@@ -47,7 +49,8 @@ export class Channel {
     start.write(head, LENGTHS);
     start.write(status, LENGTHS + headLength, 'latin1');
     this.socket.cork();
-    for (const piece of [start, ...body]) this.socket.write(piece);
+    this.socket.write(start);
+    for (const piece of body) this.socket.write(piece);
     this.socket.uncork();
   }
 
@@ -56,17 +59,20 @@ export class Channel {
     this.received += chunk.length;
     if (this.received < LENGTHS) return;
     if (this.chunks[0].length < LENGTHS) this.chunks = [Buffer.concat(this.chunks)];
-    const [headLength, statusLength, bodyLength] = [0, 4, 8].map((at) => this.chunks[0].readUInt32LE(at));
-    const [headEnd, statusEnd] = [LENGTHS + headLength, LENGTHS + headLength + statusLength];
-    if (this.received < statusEnd + bodyLength) return;
-    const [opening, body] = cut(this.chunks, [statusEnd, bodyLength]);
-    const start = whole(opening);
+    const headEnd = LENGTHS + this.chunks[0].readUInt32LE(0);
+    const statusEnd = headEnd + this.chunks[0].readUInt32LE(4);
+    if (this.received < statusEnd + this.chunks[0].readUInt32LE(8)) return;
+    while (this.chunks[0].length < statusEnd)
+      this.chunks.splice(0, 2, Buffer.concat(this.chunks.slice(0, 2)));
+    const body = this.chunks;
+    const start = body[0];
+    body[0] = start.subarray(statusEnd);
     this.chunks = [];
     this.received = 0;
     this.onFrame({
       head: start.toString('utf8', LENGTHS, headEnd),
       body,
-      status: statusLength > 0 ? start.toString('latin1', headEnd) : undefined,
+      status: statusEnd > headEnd ? start.toString('latin1', headEnd, statusEnd) : undefined,
     });
   }
 }
