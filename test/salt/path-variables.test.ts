@@ -24,9 +24,8 @@ describe('an SLS', () => {
   });
 
   test('gets those of this request, whatever name, release or saltenv it last had', () => {
-    const site = memorySite({ roots: { base: { 'x/init.sls': `${SHOW} {{ tplpath }}` } } });
-    const tree = site.snapshot.fileRoots.tree('base');
-    site.snapshot.fileRoots = { names: () => ['base', 'dev'], tree: () => tree };
+    const files = { 'x/init.sls': `${SHOW} {{ tplpath }}` };
+    const site = memorySite({ roots: { base: files, dev: files } });
     const show = (request) => ask('render', { renderer: 'jinja', ...request }, site).text;
     const cache = '/var/cache/salt/minion/files';
     expect([

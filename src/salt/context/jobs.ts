@@ -5,13 +5,11 @@ import { str } from '../../python/operations/print.js';
 import { Dict } from '../../python/values/dict.js';
 import { textOf } from '../../python/values/types.js';
 import { overlaid } from '../files/overlay.js';
-import { detached } from '../files/reuse/detached.js';
 import type { SourceFile, Tree } from '../files/site.js';
 import { requireSls } from '../files/sls.js';
 import {
   cachePath,
   folderVariables,
-  type SlsPaths,
   slsFileVariables,
   slspathVariables,
   slsVariables,
@@ -19,6 +17,7 @@ import {
 } from '../releases/path-variables.js';
 import type { RenderContext } from './render-context.js';
 import type { Job, Rendered } from './renderer.js';
+import { pathVariablesOf } from './sls-paths.js';
 
 export interface SlsRequest {
   readonly saltenv: string;
@@ -70,22 +69,6 @@ function withPaths(
   return release.keepsPassedPaths ? [paths, given] : [given, paths];
 }
 
-/** How each file was last rendered, since nearly every file always has the same name. */
-const lastPaths = new WeakMap<
-  SourceFile,
-  { rule: SlsPaths; sls: string; saltenv?: string; variables: Dict }
->();
-
-/** `slsVariables`, which callers must not change. A pillar file has no `saltenv`. */
-function pathsOf(file: SourceFile, rule: SlsPaths, sls: string, saltenv: string | undefined): Dict {
-  const last = lastPaths.get(file);
-  if (last?.rule === rule && last.sls === sls && last.saltenv === saltenv) return last.variables;
-  const tplpath = saltenv === undefined ? `/srv/pillar/${file.path}` : cachePath(saltenv, file.path);
-  const variables = slsVariables(rule, sls, tplpath).copy(detached);
-  lastPaths.set(file, { rule, sls: detached(sls), saltenv: detached(saltenv), variables });
-  return variables;
-}
-
 export function slsJob(
   context: RenderContext,
   { saltenv, sls, file, context: given, keywords, pillarTree }: SlsRequest,
@@ -94,8 +77,8 @@ export function slsJob(
   const tree = importTree(context, saltenv, given, pillarTree);
   // An include of `.` leaves a dot at the name's end, and then Salt's variables hold the minion's cache folder.
   const mended = context.withAdditions && name.endsWith('.');
-  const paths = pathsOf(
-    file,
+  const paths = pathVariablesOf(
+    file.path,
     context.release.slsPaths,
     mended ? name.slice(0, -1) : name,
     pillarTree ? undefined : saltenv,

@@ -1,9 +1,9 @@
 import { detached } from './reuse/detached.js';
 
 const MOST_NAMES = 2000;
-const LONGEST_NAME = 200;
+export const LONGEST_NAME = 200;
 
-/** `make`, run once for each of a tree's names and paths. Every render asks for the same few. Callers must not change a result. */
+/** `make`, run once for each of a tree's names and paths. Every render asks for the same few. All callers share a result. */
 export function remembered<T>(make: (name: string) => T): (name: string) => T {
   const results = new Map<string, T>();
   return (name) => {

@@ -24,7 +24,11 @@ const pathsOfSls = remembered((name) => {
 
 /** As `get_state`: `a/b.sls` wins over `a/b/init.sls`. */
 export function findSls(tree: Tree, name: string): SourceFile | undefined {
-  return pathsOfSls(name).reduce<SourceFile | undefined>((file, path) => file ?? tree.file(path), undefined);
+  for (const path of pathsOfSls(name)) {
+    const file = tree.file(path);
+    if (file) return file;
+  }
+  return undefined;
 }
 
 /** As `list_states`, sorted. Callers must not change the list. */
