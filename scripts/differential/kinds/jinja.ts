@@ -41,7 +41,13 @@ class PlainEnvironment extends Environment {
     for (const [name, value] of Object.entries(sample.variables)) values.set(name, fromPlain(value));
     this.variables = new Variables(values);
     if (sample.traced)
-      this.tracer = new Tracer(this, { unknown: undefined, unknownBranch() {}, lookedUp() {}, touched() {} });
+      this.tracer = new Tracer(this, {
+        unknown: undefined,
+        unknownBranch() {},
+        lookedUp() {},
+        got() {},
+        touched() {},
+      });
   }
 
   render(): string {

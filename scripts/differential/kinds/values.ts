@@ -50,7 +50,7 @@ const OPERATIONS: Readonly<Record<string, (...operands: Value[]) => Value>> = {
   bool: truthy,
   len,
   str,
-  printable,
+  printable: (value) => printable(value),
   list: toList,
   sorted: (items) => sorted(toList(items)),
   int: (value, base) => toInt(value, base as number | undefined),
