@@ -129,27 +129,26 @@ class QuickReader {
     const check = (end: number): void => {
       if (end > unchecked && !isCommon(this.text.slice(unchecked, end))) throw GIVE_UP;
     };
-    const dict = new Dict();
-    dict.ordered = this.ordered;
+    const pairs: Value[] = [];
     while (this.column === 0) {
       const start = this.at;
       const entry = known.find(this.text, start);
       if (entry && this.endsEntry(start + entry.text.length)) {
-        this.store(dict, entry.key, lazyCopy(entry.value));
+        pairs.push(entry.key, lazyCopy(entry.value));
         known.recalled += entry.text.length;
         check(start);
         this.lineStart = unchecked = start + entry.text.length;
         this.advance(this.lineStart);
       } else {
         const [key, value] = [this.key(0, false), this.entryValue(0)];
-        this.store(dict, key, value);
+        pairs.push(key, value);
         if (this.column <= 0 && this.units[this.at - 1] === LF)
           note?.({ text: this.text.slice(start, this.at), key, value });
       }
     }
-    if (this.column > 0 || dict.size === 0) throw GIVE_UP;
+    if (this.column > 0 || pairs.length === 0) throw GIVE_UP;
     check(this.text.length);
-    return dict;
+    return this.dictOf(pairs);
   }
 
   /** Whether nothing from this start of a line on can belong to the entry before it. */
@@ -274,11 +273,6 @@ class QuickReader {
     const key = this.scalar(indent, inFlow);
     if (!this.atColon(at, inFlow)) throw GIVE_UP;
     return key;
-  }
-
-  private store(dict: Dict, key: Value, value: Value): void {
-    const { size } = dict;
-    if (dict.set(key, value).size === size) throw GIVE_UP;
   }
 
   private flow(indent: number): Value {

@@ -12,7 +12,6 @@ import {
   folderVariables,
   slsFileVariables,
   slspathVariables,
-  slsVariables,
   tplVariables,
 } from '../releases/path-variables.js';
 import type { RenderContext } from './render-context.js';
@@ -163,7 +162,7 @@ function ownFolderVariables(tree: Tree, { path }: SourceFile): Dict {
 
 function importerVariables(context: RenderContext, saltenv: string, sls: string): Dict {
   const { path } = requireSls(context.requireTree(saltenv), sls, saltenv);
-  const paths = slsVariables(context.release.slsPaths, sls, cachePath(saltenv, path));
+  const paths = pathVariablesOf(path, context.release.slsPaths, sls, saltenv);
   return variablesOf(Dict.of({ sls }), paths, slsFileVariables(path));
 }
 

@@ -1,4 +1,5 @@
 import { Fault, type Place } from '../../base/fault.js';
+import { areIdentical } from '../../base/identical.js';
 import { limits, overLimit } from '../../base/limits.js';
 import { str } from '../../python/operations/print.js';
 import { truthy } from '../../python/operations/truth.js';
@@ -87,8 +88,7 @@ export class HighState {
   /** All that the files so far leave for the next ones. Nothing once a template has changed `rendered_sls`. */
   get progress(): Progress | undefined {
     const { rendered, done, order } = this;
-    const isIntact = done.size === rendered.length && done.items().every((name, i) => name === rendered[i]);
-    return isIntact ? { done: [...rendered], order } : undefined;
+    return areIdentical(done.items(), rendered) ? { done: [...rendered], order } : undefined;
   }
 
   /** Goes on as if these further files had been rendered. `visits` and `includes` will lack them. */

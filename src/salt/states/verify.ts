@@ -112,7 +112,7 @@ class Verifier {
       const arg = args[index];
       if (typeof arg === 'string') {
         functions++;
-        if (!arg.includes(' ') || !arg.trim().includes(' ')) continue;
+        if (!arg.trim().includes(' ')) continue;
         this.report(
           'has a function name with a space: an argument may lack its colon',
           itemPlace(args, index),

@@ -1,3 +1,4 @@
+import { areIdentical } from '../../../base/identical.js';
 import { Dict } from '../../../python/values/dict.js';
 import type { Value } from '../../../python/values/object.js';
 import type { Look, Watcher } from '../../../python/values/watch.js';
@@ -87,7 +88,7 @@ export class Recording implements Watcher {
 
 function isSame(before: State, now: State): boolean {
   if (typeof before !== 'object' || typeof now !== 'object') return before === now;
-  return before.length === now.length && before.every((item, i) => item === now[i]);
+  return areIdentical(before, now);
 }
 
 function stateOf(object: object): State {

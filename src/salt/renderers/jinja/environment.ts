@@ -111,7 +111,6 @@ export class SaltEnvironment extends Environment implements SaltContext {
     });
     const situation = [
       template.file,
-      this.minion.situation,
       this.saltenv,
       this.loading.syntax.key,
       this.strict ? 'strict' : '',

@@ -3,6 +3,7 @@
  * all that it read is the same. test/salt/replays.test.ts holds both to one result.
  */
 import { unsupported } from '../../../base/fault.js';
+import { areIdentical } from '../../../base/identical.js';
 import type { Context, Variables } from '../../../jinja/runtime/context.js';
 import { TemplateModule } from '../../../jinja/runtime/module.js';
 import type { Template } from '../../../jinja/runtime/template.js';
@@ -99,12 +100,10 @@ class Replays {
   /** Nothing unless the situation is all strings. Its key is spelled out only once. */
   private meet(situation: readonly Value[]): Met | undefined {
     const alike = this.met.get(situation[0]) ?? [];
-    const known = alike.find(
-      (other) =>
-        other.parts.length === situation.length && other.parts.every((part, i) => part === situation[i]),
-    );
+    const parts = [...situation, this.context.situation];
+    const known = alike.find((other) => areIdentical(other.parts, parts));
     if (known || !situation.every((part) => typeof part === 'string')) return known;
-    const met = { parts: situation, key: JSON.stringify(situation), misses: 0 };
+    const met = { parts, key: JSON.stringify(parts), misses: 0 };
     this.met.set(situation[0], [...alike, met]);
     return met;
   }
