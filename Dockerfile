@@ -27,9 +27,9 @@ COPY --from=build /build/dist dist
 COPY package.json ./
 COPY examples examples
 COPY tables tables
-COPY python python
+COPY python-worker python-worker
 # The server's user cannot write the compiled files, and would otherwise compile them at each start.
-RUN python3 -m compileall -q python
+RUN python3 -m compileall -q python-worker
 RUN chmod 755 dist/cli/main.js && ln -s /opt/saltern/dist/cli/main.js /usr/local/bin/saltern
 
 ENV NODE_ENV=production \

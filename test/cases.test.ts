@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { loadJson } from '../src/python/json/index.js';
 import { render } from '../src/salt/operations/render.js';
 import { Session } from '../src/salt/session/session.js';
+import { loadJson } from '../src/semantics/json/index.js';
 import { casesIn } from './recorded.js';
 import { ask, memorySite } from './site.js';
 

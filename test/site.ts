@@ -1,8 +1,8 @@
 import { DEFAULT_LIMITS } from '../src/base/limits.js';
-import { encodeReply, loadJson } from '../src/python/json/index.js';
-import { Dict } from '../src/python/values/dict.js';
-import { fromPlain } from '../src/python/values/plain.js';
 import { overlaid, readOverlay } from '../src/salt/files/overlay.js';
+import { encodeReply, loadJson } from '../src/semantics/json/index.js';
+import { Dict } from '../src/semantics/values/dict.js';
+import { fromPlain } from '../src/semantics/values/plain.js';
 import { answer } from '../src/service/answer.js';
 
 function environments(filesByName) {

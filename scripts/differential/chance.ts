@@ -1,4 +1,4 @@
-import { Random } from '../../dist/python/library/random.js';
+import { Random } from '../../dist/semantics/library/random.js';
 
 /** Seeded choices for the generators. `randint`, `choice` and `shuffle` come from Random. */
 export class Chance extends Random {

@@ -1,12 +1,12 @@
 /** Random data for the serializers, and calls of them. serializable.py is the other side. */
 
-import { str } from '../../dist/python/operations/print.js';
-import { invoke } from '../../dist/python/values/builtin.js';
-import type { Dict } from '../../dist/python/values/dict.js';
-import { fromPlain } from '../../dist/python/values/plain.js';
 import type { SaltContext } from '../../dist/salt/context/minion.js';
 import { serialize } from '../../dist/salt/data/serializers.js';
 import { SERIALIZER_FILTERS } from '../../dist/salt/renderers/jinja/filters/serializers.js';
+import { str } from '../../dist/semantics/operations/print.js';
+import { invoke } from '../../dist/semantics/values/builtin.js';
+import type { Dict } from '../../dist/semantics/values/dict.js';
+import { fromPlain } from '../../dist/semantics/values/plain.js';
 import type { Chance } from './chance.js';
 import { build, type Term, Terms } from './terms.js';
 

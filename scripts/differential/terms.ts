@@ -1,13 +1,13 @@
 /** Python values written as JSON, so that both sides can build them. terms.py is the other side. */
 
-import { toFloat, toInt } from '../../dist/python/operations/convert.js';
-import { latin1Bytes } from '../../dist/python/text/codec.js';
-import { Dict } from '../../dist/python/values/dict.js';
-import type { Value } from '../../dist/python/values/object.js';
-import { Range } from '../../dist/python/values/range.js';
-import { PySet } from '../../dist/python/values/set.js';
-import { Markup, Tuple } from '../../dist/python/values/types.js';
-import { DictItems, DictKeys, DictValues } from '../../dist/python/values/views.js';
+import { toFloat, toInt } from '../../dist/semantics/operations/convert.js';
+import { latin1Bytes } from '../../dist/semantics/text/codec.js';
+import { Dict } from '../../dist/semantics/values/dict.js';
+import type { Value } from '../../dist/semantics/values/object.js';
+import { Range } from '../../dist/semantics/values/range.js';
+import { PySet } from '../../dist/semantics/values/set.js';
+import { Markup, Tuple } from '../../dist/semantics/values/types.js';
+import { DictItems, DictKeys, DictValues } from '../../dist/semantics/values/views.js';
 import type { Chance } from './chance.js';
 
 /** A JSON scalar stands for itself. A list is a type and its parts: for a dict, keys and values in turn. */

@@ -1,8 +1,8 @@
 /** GitHub's workflow commands, which put a finding beside its line in a pull request. */
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import type { Dict } from '../python/values/dict.js';
 import { findCheckout } from '../roots/git/checkout.js';
+import type { Dict } from '../semantics/values/dict.js';
 import { visible } from '../service/wording.js';
 
 /** Each finding's `path` is from the current folder. */

@@ -1,7 +1,7 @@
 /** The runs of a check: one for each minion, or for each minion and entry point. */
 import { Fault } from '../base/fault.js';
-import { Dict } from '../python/values/dict.js';
 import { findSls } from '../salt/files/sls.js';
+import { Dict } from '../semantics/values/dict.js';
 import { checkRun, type Run } from './check-run.js';
 import { Checker } from './checker.js';
 import { onAllCores } from './cores.js';

@@ -1,5 +1,5 @@
 /** What `saltern check` prints, in each of its forms. */
-import { Dict } from '../python/values/dict.js';
+import { Dict } from '../semantics/values/dict.js';
 import { counted, someOf, visible } from '../service/wording.js';
 import { annotationsOf } from './annotations.js';
 import type { Checker } from './checker.js';

@@ -1,7 +1,7 @@
 /** One run of `saltern check`. It depends on nothing but the workspace and its request. */
 import { Fault } from '../base/fault.js';
-import { Dict } from '../python/values/dict.js';
 import { problemOf } from '../salt/operations/problem.js';
+import { Dict } from '../semantics/values/dict.js';
 import { listed, placeIn } from '../service/wording.js';
 import { stateNames } from './entry-points.js';
 import { orPastLimit } from './past-limit.js';

@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { Dict } from '../python/values/dict.js';
+import { Dict } from '../semantics/values/dict.js';
 import { fleetMinion } from '../service/batch-tasks.js';
 import { useRevision } from './at-revision.js';
 import { checkFleet } from './check-fleet.js';

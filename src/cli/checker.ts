@@ -1,9 +1,9 @@
 import { relative } from 'node:path';
-import { encodeReply } from '../python/json/index.js';
-import { compareText } from '../python/text/strings.js';
-import { Dict } from '../python/values/dict.js';
 import { NOTHING_CHECKED } from '../salt/analysis/check/coverage.js';
 import { excerptOf } from '../salt/operations/problem.js';
+import { encodeReply } from '../semantics/json/index.js';
+import { compareText } from '../semantics/text/strings.js';
+import { Dict } from '../semantics/values/dict.js';
 import { listed } from '../service/wording.js';
 import { FleetCoverage } from './coverage.js';
 import { sourceOf } from './sources.js';

@@ -1,6 +1,6 @@
 /** How much a whole `saltern check` saw: the `coverage` of its runs, joined. */
-import { compareText } from '../python/text/strings.js';
-import { Dict } from '../python/values/dict.js';
+import { compareText } from '../semantics/text/strings.js';
+import { Dict } from '../semantics/values/dict.js';
 import { counted, listed, someOf } from '../service/wording.js';
 
 /** From the best to the worst. A file stands under the worst that any minion gives it. */

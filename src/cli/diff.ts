@@ -1,6 +1,6 @@
 import { Fault } from '../base/fault.js';
-import { loadJson } from '../python/json/index.js';
-import { Dict } from '../python/values/dict.js';
+import { loadJson } from '../semantics/json/index.js';
+import { Dict } from '../semantics/values/dict.js';
 import type { FleetMinion } from '../service/batch-tasks.js';
 import { entryLines, headingOf, notCompared, notComparedLines, summaryOf } from '../service/diff/lines.js';
 import { markdownOf } from '../service/diff/markdown.js';

@@ -4,11 +4,11 @@ import { Fault } from '../base/fault.js';
 import { nearMatches } from '../base/near.js';
 import { loadDocument, readBytes } from '../config/document.js';
 import { load as loadHcl } from '../hcl/deferred.js';
-import { Dict } from '../python/values/dict.js';
-import type { Value } from '../python/values/object.js';
 import { loadDataFile } from '../salt/files/data-file.js';
 import { inventoryOf, isNoReturn } from '../salt/files/inventory.js';
 import { PLATFORM_NAMES } from '../salt/releases/platforms.js';
+import { Dict } from '../semantics/values/dict.js';
+import type { Value } from '../semantics/values/object.js';
 import type { Options } from './options.js';
 import { note } from './terminal.js';
 

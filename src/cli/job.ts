@@ -1,6 +1,6 @@
 /** Work that cores.ts can hand to helper.ts, and how it crosses between them. */
-import { withoutTags, withTags } from '../python/json/index.js';
-import { Dict } from '../python/values/dict.js';
+import { withoutTags, withTags } from '../semantics/json/index.js';
+import { Dict } from '../semantics/values/dict.js';
 import { type Packed, pack, unpack } from '../service/pack.js';
 import type { Recipe, Workspace } from './workspace.js';
 

@@ -1,9 +1,9 @@
 /** The inventory of a command: the file of `--minions`, or else the config's. */
 import { readBytes } from '../config/document.js';
 import { readInventory } from '../config/inventory.js';
-import { Dict } from '../python/values/dict.js';
-import type { Value } from '../python/values/object.js';
 import type { Inventory } from '../salt/files/inventory.js';
+import { Dict } from '../semantics/values/dict.js';
+import type { Value } from '../semantics/values/object.js';
 import type { Options } from './options.js';
 import { note } from './terminal.js';
 import type { Workspace } from './workspace.js';

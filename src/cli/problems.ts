@@ -1,10 +1,10 @@
 /** Problems, findings and warnings, laid out as a compiler's are. */
 
 import { Fault } from '../base/fault.js';
-import { encodeReply } from '../python/json/index.js';
-import type { Dict } from '../python/values/dict.js';
 import { unansweredCalls } from '../salt/context/journal.js';
 import { isRefusal, problemOf } from '../salt/operations/problem.js';
+import { encodeReply } from '../semantics/json/index.js';
+import type { Dict } from '../semantics/values/dict.js';
 import { listed, placeIn, someOf, visible } from '../service/wording.js';
 import { EXIT } from './exit.js';
 import type { Options } from './options.js';

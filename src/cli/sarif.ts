@@ -1,6 +1,6 @@
 /** A check's findings as a SARIF 2.1.0 log, which code scanning services and editors read. */
 import { readFileSync } from 'node:fs';
-import type { Dict } from '../python/values/dict.js';
+import type { Dict } from '../semantics/values/dict.js';
 import { someOf } from '../service/wording.js';
 import { checkoutPath, checkoutTop } from './annotations.js';
 

@@ -1,10 +1,10 @@
 /** `render`, `map`, `context` and `states`: one request each, printed. */
 
 import { relative } from 'node:path';
-import { Dict } from '../python/values/dict.js';
-import type { Value } from '../python/values/object.js';
 import { asListed } from '../salt/fleet/listed.js';
 import type { Route } from '../salt/operations/registry.js';
+import { Dict } from '../semantics/values/dict.js';
+import type { Value } from '../semantics/values/object.js';
 import { listed, placeIn, visible } from '../service/wording.js';
 import { dumpReply } from '../yaml/dump.js';
 import { EXIT } from './exit.js';

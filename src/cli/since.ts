@@ -1,11 +1,11 @@
 /** `check --since`: which findings an earlier revision did not have. Line numbers play no part. */
 
 import { Lines } from '../base/lines.js';
-import type { Dict } from '../python/values/dict.js';
 import { NOTHING_CHECKED } from '../salt/analysis/check/coverage.js';
 import { steadyWords } from '../salt/analysis/check/steady.js';
 import { expandSls } from '../salt/files/globs.js';
 import { findSls } from '../salt/files/sls.js';
+import type { Dict } from '../semantics/values/dict.js';
 import { listed, someOf } from '../service/wording.js';
 import { checkFleet, type Plan } from './check-fleet.js';
 import type { Checker } from './checker.js';

@@ -1,6 +1,6 @@
 import { Fault } from '../base/fault.js';
-import { loadJson } from '../python/json/index.js';
-import { Dict } from '../python/values/dict.js';
+import { loadJson } from '../semantics/json/index.js';
+import { Dict } from '../semantics/values/dict.js';
 import type { FleetMinion } from '../service/batch-tasks.js';
 import { upgradeMarkdown, upgradeSections, upgradeSummary } from '../service/upgrade/lines.js';
 import { failedUpgrade, UpgradeReport } from '../service/upgrade/report.js';

@@ -1,6 +1,6 @@
-import type { Dict } from '../python/values/dict.js';
-import type { Value } from '../python/values/object.js';
 import { ANSWERS } from '../salt/operations/request-fields.js';
+import type { Dict } from '../semantics/values/dict.js';
+import type { Value } from '../semantics/values/object.js';
 import { loadDocument, readBytes } from './document.js';
 import { checkShape } from './shape.js';
 

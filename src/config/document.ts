@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Fault } from '../base/fault.js';
-import type { Value } from '../python/values/object.js';
+import type { Value } from '../semantics/values/object.js';
 import { loadYaml } from '../yaml/load.js';
 
 const UTF8 = new TextDecoder('utf-8', { fatal: true });

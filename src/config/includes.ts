@@ -3,11 +3,11 @@ import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
 import { Fault } from '../base/fault.js';
-import { Dict } from '../python/values/dict.js';
-import { toPlain } from '../python/values/plain.js';
 import { textsSetting } from '../roots/settings.js';
 import { expandGlob } from '../roots/volumes/patterns.js';
 import { update } from '../salt/data/merge.js';
+import { Dict } from '../semantics/values/dict.js';
+import { toPlain } from '../semantics/values/plain.js';
 import { loadDocument, readBytes } from './document.js';
 
 const DEFAULT_INCLUDE = 'master.d/*.conf';

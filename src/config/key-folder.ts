@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Dict } from '../python/values/dict.js';
 import { textSetting } from '../roots/settings.js';
 import { expandGlob } from '../roots/volumes/patterns.js';
+import type { Dict } from '../semantics/values/dict.js';
 
 /**
  * `gpg_keydir`, or else `gpgkeys` beside the config `file`, if it has a secret key. Many repositories keep a

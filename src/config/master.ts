@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { truthy } from '../python/operations/truth.js';
-import type { Dict } from '../python/values/dict.js';
+import { truthy } from '../semantics/operations/truth.js';
+import type { Dict } from '../semantics/values/dict.js';
 import type { Shape } from './shape.js';
 
 const TEXT: Shape = { type: 'string' };

@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import { Fault } from '../base/fault.js';
-import type { Launch } from '../cpython/interpreter.js';
-import { Dict } from '../python/values/dict.js';
+import type { Launch } from '../bridge/interpreter.js';
+import { Dict } from '../semantics/values/dict.js';
 import type { Variables } from './read-settings.js';
 import type { Settings } from './settings.js';
 

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { Fault } from '../base/fault.js';
-import { Dict } from '../python/values/dict.js';
-import type { Value } from '../python/values/object.js';
-import { toPlain } from '../python/values/plain.js';
+import { Dict } from '../semantics/values/dict.js';
+import type { Value } from '../semantics/values/object.js';
+import { toPlain } from '../semantics/values/plain.js';
 import { loadDocument, readBytes } from './document.js';
 import { readSize, SETTINGS, type Settings, TOKENS_SHAPE, type Token, variableOf } from './settings.js';
 import { checkShape, type Shape } from './shape.js';

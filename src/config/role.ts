@@ -3,10 +3,10 @@
  * states alike. As a `master`'s, the pillar has all its keys, and the states only those that a master sends.
  */
 import { existsSync } from 'node:fs';
-import { truthy } from '../python/operations/truth.js';
-import { Dict } from '../python/values/dict.js';
-import type { Value } from '../python/values/object.js';
 import { leadingWord } from '../roots/git/config.js';
+import { truthy } from '../semantics/operations/truth.js';
+import { Dict } from '../semantics/values/dict.js';
+import type { Value } from '../semantics/values/object.js';
 import { includedFiles } from './includes.js';
 import { RENDER_KEYS, ROOTS_KEY } from './master.js';
 

@@ -1,9 +1,9 @@
 import { Fault } from '../base/fault.js';
-import { repr } from '../python/operations/print.js';
-import { Dict } from '../python/values/dict.js';
-import type { Value } from '../python/values/object.js';
-import { itemsOf } from '../python/values/types.js';
 import { OWN_KINDS } from '../roots/ext-pillar.js';
+import { repr } from '../semantics/operations/print.js';
+import { Dict } from '../semantics/values/dict.js';
+import type { Value } from '../semantics/values/object.js';
+import { itemsOf } from '../semantics/values/types.js';
 import { RENDER_KEYS, ROOTS_KEY } from './master.js';
 
 const OTHER_USED_KEYS = ['saltern', 'failhard'];

@@ -1,9 +1,9 @@
 import { Fault } from '../base/fault.js';
 import { nearMatches } from '../base/near.js';
-import { Dict } from '../python/values/dict.js';
-import type { Value } from '../python/values/object.js';
-import { Float } from '../python/values/types.js';
 import type { Schema } from '../salt/operations/schema.js';
+import { Dict } from '../semantics/values/dict.js';
+import type { Value } from '../semantics/values/object.js';
+import { Float } from '../semantics/values/types.js';
 
 type Kind = NonNullable<Schema['type']>;
 

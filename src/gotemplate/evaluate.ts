@@ -1,10 +1,10 @@
 /** Runs pipelines: their commands, fields, variables and calls. */
 import { Fault } from '../base/fault.js';
 import { checkSize, spend } from '../base/limits.js';
-import { checkDepth } from '../python/json/dump.js';
-import { Dict } from '../python/values/dict.js';
-import type { Value } from '../python/values/object.js';
-import { isComputed, itemsOf, Unknown } from '../python/values/types.js';
+import { checkDepth } from '../semantics/json/dump.js';
+import { Dict } from '../semantics/values/dict.js';
+import type { Value } from '../semantics/values/object.js';
+import { isComputed, itemsOf, Unknown } from '../semantics/values/types.js';
 import { BUILTINS, type Builtin } from './functions/builtins.js';
 import type { Host, MissingKey } from './host.js';
 import type { Chain, Pipe, Term } from './syntax/nodes.js';

@@ -2,8 +2,8 @@
 import { Fault, limitIfOverflow } from '../base/fault.js';
 import { limits, overLimit, spend } from '../base/limits.js';
 import { nearMatches } from '../base/near.js';
-import { Dict } from '../python/values/dict.js';
-import type { Value } from '../python/values/object.js';
+import { Dict } from '../semantics/values/dict.js';
+import type { Value } from '../semantics/values/object.js';
 import { decoded } from './bytes.js';
 import { Evaluator } from './evaluate.js';
 import { format, NO_VALUE } from './fmt/print.js';

@@ -9,10 +9,10 @@
  */
 import { Fault, unsupported } from '../base/fault.js';
 import { spend } from '../base/limits.js';
-import { keyText, standIn } from '../python/json/reply.js';
-import { Dict } from '../python/values/dict.js';
-import { PyObject, type Value } from '../python/values/object.js';
-import { Bytes, Float, int, Unknown } from '../python/values/types.js';
+import { keyText, standIn } from '../semantics/json/reply.js';
+import { Dict } from '../semantics/values/dict.js';
+import { PyObject, type Value } from '../semantics/values/object.js';
+import { Bytes, Float, int, Unknown } from '../semantics/values/types.js';
 import { bytesOf, decoded, notText } from './bytes.js';
 
 export type GoValue =

@@ -1,5 +1,5 @@
 /** A `.tfvars` file: names with values that are written out. */
-import { Dict } from '../python/values/dict.js';
+import { Dict } from '../semantics/values/dict.js';
 import { Evaluator } from './runtime/evaluate.js';
 import { Run } from './runtime/run.js';
 import { parseAttributes } from './syntax/parse.js';

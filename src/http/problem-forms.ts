@@ -1,5 +1,5 @@
-import { loadJson, replyBytes } from '../python/json/index.js';
-import type { Dict } from '../python/values/dict.js';
+import { loadJson, replyBytes } from '../semantics/json/index.js';
+import type { Dict } from '../semantics/values/dict.js';
 import { MEDIA_TYPES, type Reply } from '../service/reply.js';
 import { listed, placeIn, visible } from '../service/wording.js';
 import { dumpReply } from '../yaml/dump.js';

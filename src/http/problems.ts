@@ -4,7 +4,7 @@ import type { Socket } from 'node:net';
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Fault } from '../base/fault.js';
 import { nearMatches } from '../base/near.js';
-import { Dict } from '../python/values/dict.js';
+import { Dict } from '../semantics/values/dict.js';
 import { describeBug } from '../service/log.js';
 import { problemReply, replyOf } from '../service/reply.js';
 import { send } from './media.js';

@@ -1,8 +1,8 @@
 /** How any builtin, Jinja's or a dialect's, uses an argument that must be text or have a method. */
-import { getAttribute } from '../python/operations/attributes.js';
-import { pyError, typeError } from '../python/values/exceptions.js';
-import { PyObject, typeName, type Value } from '../python/values/object.js';
-import { textOf } from '../python/values/types.js';
+import { getAttribute } from '../semantics/operations/attributes.js';
+import { pyError, typeError } from '../semantics/values/exceptions.js';
+import { PyObject, typeName, type Value } from '../semantics/values/object.js';
+import { textOf } from '../semantics/values/types.js';
 import { Undefined } from './undefined.js';
 
 /** For an argument that Jinja does not convert. `what` names it in the error. */

@@ -8,9 +8,9 @@
  *   filters/, tests.ts, globals.ts   the built-ins, which see a render only through an EvalContext
  */
 
-import type { Random } from '../python/library/random.js';
-import type { Dict } from '../python/values/dict.js';
-import type { Value } from '../python/values/object.js';
+import type { Random } from '../semantics/library/random.js';
+import type { Dict } from '../semantics/values/dict.js';
+import type { Value } from '../semantics/values/object.js';
 import type { Undefined } from './undefined.js';
 
 /** What a filter, test or global may ask of the render that calls it. */

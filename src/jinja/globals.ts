@@ -1,19 +1,19 @@
 /** Jinja's global functions, and the objects that they make. */
 
 import { spend } from '../base/limits.js';
-import type { Random } from '../python/library/random.js';
-import { updateDict } from '../python/methods/dict.js';
-import { toIndex } from '../python/operations/convert.js';
-import { repr } from '../python/operations/print.js';
-import { truthy } from '../python/operations/truth.js';
-import { capitalize } from '../python/text/casing.js';
-import { join } from '../python/text/strings.js';
-import { Bound, type Builtins, builtin, invoke } from '../python/values/builtin.js';
-import { Dict } from '../python/values/dict.js';
-import { pyError, typeError, valueError } from '../python/values/exceptions.js';
-import { PyObject, type Value } from '../python/values/object.js';
-import { Range } from '../python/values/range.js';
-import { Markup, Tuple } from '../python/values/types.js';
+import type { Random } from '../semantics/library/random.js';
+import { updateDict } from '../semantics/methods/dict.js';
+import { toIndex } from '../semantics/operations/convert.js';
+import { repr } from '../semantics/operations/print.js';
+import { truthy } from '../semantics/operations/truth.js';
+import { capitalize } from '../semantics/text/casing.js';
+import { join } from '../semantics/text/strings.js';
+import { Bound, type Builtins, builtin, invoke } from '../semantics/values/builtin.js';
+import { Dict } from '../semantics/values/dict.js';
+import { pyError, typeError, valueError } from '../semantics/values/exceptions.js';
+import { PyObject, type Value } from '../semantics/values/object.js';
+import { Range } from '../semantics/values/range.js';
+import { Markup, Tuple } from '../semantics/values/types.js';
 import type { EvalContext } from './eval-context.js';
 import { Undefined } from './undefined.js';
 

@@ -1,18 +1,18 @@
 /** Jinja's built-in tests, as in `x is defined`. */
 
-import { modulo } from '../python/operations/arithmetic.js';
-import { equals, less } from '../python/operations/compare.js';
-import { contains, isIterable } from '../python/operations/iterate.js';
-import { str } from '../python/operations/print.js';
-import { doubtOfEquality, doubtOfMembership, doubtOfOrder } from '../python/operations/undecided.js';
-import { isLower, isUpper } from '../python/text/casing.js';
-import { type Builtin, type Builtins, builtin } from '../python/values/builtin.js';
-import { Dict } from '../python/values/dict.js';
-import { hashKey } from '../python/values/hash.js';
-import { isSafe } from '../python/values/markup.js';
-import { PyObject, type Value } from '../python/values/object.js';
-import type { Doubt, Traits } from '../python/values/traits.js';
-import { Float, numberOf, textOf } from '../python/values/types.js';
+import { modulo } from '../semantics/operations/arithmetic.js';
+import { equals, less } from '../semantics/operations/compare.js';
+import { contains, isIterable } from '../semantics/operations/iterate.js';
+import { str } from '../semantics/operations/print.js';
+import { doubtOfEquality, doubtOfMembership, doubtOfOrder } from '../semantics/operations/undecided.js';
+import { isLower, isUpper } from '../semantics/text/casing.js';
+import { type Builtin, type Builtins, builtin } from '../semantics/values/builtin.js';
+import { Dict } from '../semantics/values/dict.js';
+import { hashKey } from '../semantics/values/hash.js';
+import { isSafe } from '../semantics/values/markup.js';
+import { PyObject, type Value } from '../semantics/values/object.js';
+import type { Doubt, Traits } from '../semantics/values/traits.js';
+import { Float, numberOf, textOf } from '../semantics/values/types.js';
 import type { EvalContext } from './eval-context.js';
 import { isSequence } from './filters/sequences.js';
 import { Undefined } from './undefined.js';

@@ -1,8 +1,8 @@
 import { Fault, type Place } from '../base/fault.js';
 import { nearMatches } from '../base/near.js';
-import { repr } from '../python/operations/print.js';
-import { Dict } from '../python/values/dict.js';
-import { PyObject, typeName, type Value } from '../python/values/object.js';
+import { repr } from '../semantics/operations/print.js';
+import { Dict } from '../semantics/values/dict.js';
+import { PyObject, typeName, type Value } from '../semantics/values/object.js';
 
 /** The lookup that found nothing: a variable, a member of `owner`, or what `hint` describes. */
 export interface Lookup {

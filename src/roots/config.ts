@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { Value } from '../python/values/object.js';
-import { fromPlain } from '../python/values/plain.js';
+import type { Value } from '../semantics/values/object.js';
+import { fromPlain } from '../semantics/values/plain.js';
 import { type ExtPillarConfig, readExtPillar } from './ext-pillar.js';
 import { type GitfsRemote, readGitfsRemotes } from './git/config.js';
 import type { MinionsConfig } from './minions-file.js';

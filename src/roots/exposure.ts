@@ -1,6 +1,6 @@
-import { fnmatch } from '../python/library/fnmatch.js';
-import { compileRegex } from '../python/regex/index.js';
-import { isPyError } from '../python/values/exceptions.js';
+import { fnmatch } from '../semantics/library/fnmatch.js';
+import { compileRegex } from '../semantics/regex/index.js';
+import { isPyError } from '../semantics/values/exceptions.js';
 import type { Exposure } from './manifest.js';
 
 /** Salt's `check_whitelist_blacklist`: each pattern is tried as a glob and as a whole-name regex. */

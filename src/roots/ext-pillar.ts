@@ -1,5 +1,5 @@
-import type { Dict } from '../python/values/dict.js';
-import type { Value } from '../python/values/object.js';
+import type { Dict } from '../semantics/values/dict.js';
+import type { Value } from '../semantics/values/object.js';
 import { dumpYaml } from '../yaml/dump.js';
 import type { VolumeRoots } from './config.js';
 import { type GitPillarRemote, leadingWord, readGitPillar } from './git/config.js';

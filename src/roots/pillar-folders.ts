@@ -1,6 +1,6 @@
 /** The folders that `stack` and `file_tree` read, from their entries in `ext_pillar`. */
 import { isAbsolute, resolve } from 'node:path';
-import { dirname } from '../python/library/posixpath.js';
+import { dirname } from '../semantics/library/posixpath.js';
 import type { VolumeRoots } from './config.js';
 import { ANY_ENV } from './manifest.js';
 import { badSetting, isMapping, textSetting, textsSetting } from './settings.js';

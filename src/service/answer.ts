@@ -1,7 +1,7 @@
-import type { Dict } from '../python/values/dict.js';
 import type { Site } from '../salt/files/site.js';
 import { perform } from '../salt/operations/perform.js';
 import { OPERATIONS, type Route } from '../salt/operations/registry.js';
+import type { Dict } from '../semantics/values/dict.js';
 import { statusOf } from './reply.js';
 
 export interface Answered {

@@ -1,7 +1,7 @@
 import type { Fault } from '../base/fault.js';
-import { replyLine } from '../python/json/reply.js';
-import { Dict } from '../python/values/dict.js';
 import { problemOf } from '../salt/operations/problem.js';
+import { replyLine } from '../semantics/json/reply.js';
+import { Dict } from '../semantics/values/dict.js';
 import type { Pieces } from './pool/pieces.js';
 import { statusOf } from './reply.js';
 

@@ -1,12 +1,12 @@
 import { Fault } from '../base/fault.js';
 import { withLimits } from '../base/limits.js';
 import { checkShape } from '../config/shape.js';
-import { encodeReply } from '../python/json/index.js';
-import { Dict } from '../python/values/dict.js';
 import type { SnapshotRef } from '../roots/manifest.js';
 import { asListed, requireInventory } from '../salt/fleet/listed.js';
 import { ROUTES, type Route } from '../salt/operations/registry.js';
 import { choice, listOf, mapping, name, only, readerOf, type Schema } from '../salt/operations/schema.js';
+import { encodeReply } from '../semantics/json/index.js';
+import { Dict } from '../semantics/values/dict.js';
 import { answer } from './answer.js';
 import { batchLine, failedLine } from './batch-line.js';
 import type { Host } from './host.js';

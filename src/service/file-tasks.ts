@@ -1,10 +1,10 @@
 /** Lists, searches and reads the mounted files. They come from the trees that renders read, under the same scopes. */
 import { Fault } from '../base/fault.js';
 import { nearMatches } from '../base/near.js';
-import { Dict } from '../python/values/dict.js';
 import type { SnapshotRef } from '../roots/manifest.js';
 import type { Environments, Site, Tree } from '../salt/files/site.js';
 import { requireFile } from '../salt/files/sls.js';
+import { Dict } from '../semantics/values/dict.js';
 import type { Host } from './host.js';
 import { type Form, type Reply, replyOf } from './reply.js';
 

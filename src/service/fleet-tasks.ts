@@ -1,10 +1,10 @@
 /** The tasks that read the inventory. */
 import { Fault } from '../base/fault.js';
 import { withLimits } from '../base/limits.js';
-import { Dict } from '../python/values/dict.js';
-import { textOf } from '../python/values/types.js';
 import type { SnapshotRef } from '../roots/manifest.js';
 import { selectMinions } from '../salt/session/session.js';
+import { Dict } from '../semantics/values/dict.js';
+import { textOf } from '../semantics/values/types.js';
 import type { FleetMinion } from './batch-tasks.js';
 import type { Host } from './host.js';
 import { type Packed, pack, unpack } from './pack.js';

@@ -1,10 +1,10 @@
 import type { Limits } from '../base/limits.js';
-import type { Dict } from '../python/values/dict.js';
 import type { SnapshotRef } from '../roots/manifest.js';
 import { openSnapshot } from '../roots/snapshot.js';
 import type { treePython } from '../salt/custom/index.js';
 import { SharedStore } from '../salt/files/reuse/store.js';
 import type { Keyring, Site } from '../salt/files/site.js';
+import type { Dict } from '../semantics/values/dict.js';
 import { unpack } from './pack.js';
 import type { Setup } from './setup.js';
 

@@ -1,10 +1,10 @@
 import { Fault } from '../base/fault.js';
 import { nearMatches } from '../base/near.js';
-import { Dict } from '../python/values/dict.js';
 import type { SnapshotRef } from '../roots/manifest.js';
 import { openSnapshot } from '../roots/snapshot.js';
 import { slsNames } from '../salt/files/sls.js';
 import { CATALOGS, type CatalogName } from '../salt/operations/catalog.js';
+import { Dict } from '../semantics/values/dict.js';
 import { type Form, type Reply, replyOf } from './reply.js';
 
 export function listCatalog({ name, form }: { name: CatalogName; form: Form }): Reply {

@@ -1,10 +1,10 @@
 /** Values between processes. JSON would lose what a YAML body can hold, such as keys that are not strings. */
 import { deserialize, serialize } from 'node:v8';
 import { Fault } from '../base/fault.js';
-import { loadJson } from '../python/json/index.js';
-import { Dict } from '../python/values/dict.js';
-import { typeName, type Value } from '../python/values/object.js';
-import { Bytes, Float, Tuple } from '../python/values/types.js';
+import { loadJson } from '../semantics/json/index.js';
+import { Dict } from '../semantics/values/dict.js';
+import { typeName, type Value } from '../semantics/values/object.js';
+import { Bytes, Float, Tuple } from '../semantics/values/types.js';
 
 /** A structured clone, or JSON text where a value came as that. */
 export type Packed = string | Uint8Array;

@@ -1,9 +1,9 @@
 import { Fault } from '../base/fault.js';
 import { withLimits } from '../base/limits.js';
-import type { Dict } from '../python/values/dict.js';
 import type { SnapshotRef } from '../roots/manifest.js';
 import type { Site } from '../salt/files/site.js';
 import type { Route } from '../salt/operations/registry.js';
+import type { Dict } from '../semantics/values/dict.js';
 import { answer } from './answer.js';
 import type { Host } from './host.js';
 import { type Form, problemReply, type Reply, replyOf } from './reply.js';

@@ -1,10 +1,10 @@
 import { Fault } from '../base/fault.js';
-import { replyBytes, withTags } from '../python/json/index.js';
-import type { Dict } from '../python/values/dict.js';
 import { problemOf } from '../salt/operations/problem.js';
+import { replyBytes, withTags } from '../semantics/json/index.js';
+import type { Dict } from '../semantics/values/dict.js';
 import { dumpReply } from '../yaml/dump.js';
 
-/** See python/json/typed.ts. */
+/** See semantics/json/typed.ts. */
 export const TYPED_JSON = 'application/vnd.saltern.typed+json';
 
 export const MEDIA_TYPES = {

@@ -2,12 +2,12 @@ import { Fault } from '../base/fault.js';
 import { withLimits } from '../base/limits.js';
 import { loadDocument } from '../config/document.js';
 import { checkShape } from '../config/shape.js';
-import { loadJson, withoutTags } from '../python/json/index.js';
-import type { Outline } from '../python/json/load.js';
-import type { Dict } from '../python/values/dict.js';
-import type { Value } from '../python/values/object.js';
 import type { Rules } from '../salt/operations/operation.js';
 import { OPERATIONS, type Route } from '../salt/operations/registry.js';
+import { loadJson, withoutTags } from '../semantics/json/index.js';
+import type { Outline } from '../semantics/json/load.js';
+import type { Dict } from '../semantics/values/dict.js';
+import type { Value } from '../semantics/values/object.js';
 import type { Host } from './host.js';
 
 /** A request as it arrived. Only a render process parses it. */

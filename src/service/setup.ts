@@ -1,7 +1,7 @@
 import type { Limits } from '../base/limits.js';
 import type { MaskLevel } from '../base/mask-level.js';
+import type { Launch } from '../bridge/interpreter.js';
 import type { Config } from '../config/load.js';
-import type { Launch } from '../cpython/interpreter.js';
 import { type Packed, pack } from './pack.js';
 
 /** All that a render process is told. It has no token, no remote and no path of the config. */

@@ -1,5 +1,5 @@
 /** The parts of a reply in words, for the command line and for a diff's Markdown. */
-import type { Dict } from '../python/values/dict.js';
+import type { Dict } from '../semantics/values/dict.js';
 
 /** One line that shows what it holds: what would move the cursor or turn the text around is spelt out. */
 export function visible(text: string): string {

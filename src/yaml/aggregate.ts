@@ -1,9 +1,9 @@
 /** `salt.utils.aggregation`: the merge that yamlex's `!aggregate` asks for. */
 import { checkSize, spend } from '../base/limits.js';
-import { contains } from '../python/operations/iterate.js';
-import { copyList } from '../python/values/copy.js';
-import { Dict } from '../python/values/dict.js';
-import type { Value } from '../python/values/object.js';
+import { contains } from '../semantics/operations/iterate.js';
+import { copyList } from '../semantics/values/copy.js';
+import { Dict } from '../semantics/values/dict.js';
+import type { Value } from '../semantics/values/object.js';
 
 /** Salt gives these dicts and lists classes of their own. To everything but a merge they are as any other. */
 const aggregates = new WeakSet<Dict | Value[]>();

@@ -14,7 +14,7 @@ import {
 } from 'js-yaml';
 import type { Fault } from '../base/fault.js';
 import { limits } from '../base/limits.js';
-import type { Value } from '../python/values/object.js';
+import type { Value } from '../semantics/values/object.js';
 import { tooDeep, unsupportedYaml, yamlFault, yamlOverLimit } from './fault.js';
 import { type Lifted, lift } from './lift.js';
 import { resolveTag } from './resolve.js';

@@ -1,12 +1,12 @@
 /** From nodes to values, as SaltYamlSafeLoader builds them. */
 
 import { spend } from '../base/limits.js';
-import { str } from '../python/operations/print.js';
-import { Dict } from '../python/values/dict.js';
-import { isPyError, valueError } from '../python/values/exceptions.js';
-import type { Value } from '../python/values/object.js';
-import { PySet } from '../python/values/set.js';
-import { Bytes, Tuple } from '../python/values/types.js';
+import { str } from '../semantics/operations/print.js';
+import { Dict } from '../semantics/values/dict.js';
+import { isPyError, valueError } from '../semantics/values/exceptions.js';
+import type { Value } from '../semantics/values/object.js';
+import { PySet } from '../semantics/values/set.js';
+import { Bytes, Tuple } from '../semantics/values/types.js';
 import type { Node } from './compose.js';
 import type { Entries } from './entries.js';
 import { unsupportedYaml, yamlFault } from './fault.js';

@@ -1,16 +1,16 @@
 /** From values to the nodes that emit.ts lays out: PyYAML's representers, as Salt sets them up. */
 
 import { spend } from '../base/limits.js';
-import { checkDepth } from '../python/json/dump.js';
-import { checkReplySize, keyText, standIn } from '../python/json/reply.js';
-import { sorted } from '../python/operations/compare.js';
-import { toList } from '../python/operations/iterate.js';
-import { floatRepr, str } from '../python/operations/print.js';
-import { hasSurrogates } from '../python/text/strings.js';
-import { Dict } from '../python/values/dict.js';
-import { isPyError, pyError } from '../python/values/exceptions.js';
-import { type PyObject, typeName, type Value } from '../python/values/object.js';
-import { Bytes, Float, itemsOf, Markup, Tuple, Unknown } from '../python/values/types.js';
+import { checkDepth } from '../semantics/json/dump.js';
+import { checkReplySize, keyText, standIn } from '../semantics/json/reply.js';
+import { sorted } from '../semantics/operations/compare.js';
+import { toList } from '../semantics/operations/iterate.js';
+import { floatRepr, str } from '../semantics/operations/print.js';
+import { hasSurrogates } from '../semantics/text/strings.js';
+import { Dict } from '../semantics/values/dict.js';
+import { isPyError, pyError } from '../semantics/values/exceptions.js';
+import { type PyObject, typeName, type Value } from '../semantics/values/object.js';
+import { Bytes, Float, itemsOf, Markup, Tuple, Unknown } from '../semantics/values/types.js';
 import {
   type CollectionNode,
   emit,

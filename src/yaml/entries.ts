@@ -2,7 +2,7 @@
  * A file that prints a host's name gives each minion another text, but most of its top-level entries are the same
  * in all. This holds the entries of one such text, so that the quick reader can step over them in the others.
  */
-import type { Value } from '../python/values/object.js';
+import type { Value } from '../semantics/values/object.js';
 
 export interface Entry {
   /** From its key up to the next entry's. */

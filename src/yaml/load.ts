@@ -8,7 +8,7 @@
  *   construct.ts  nodes become values, by Salt's rules for keys, merges and numbers
  *   yamlex.ts     the same by the rules of yamlex, with aggregate.ts for its repeated keys
  */
-import type { Value } from '../python/values/object.js';
+import type { Value } from '../semantics/values/object.js';
 import { compose } from './compose.js';
 import { construct, type LoadOptions, type Observer } from './construct.js';
 import { yamlFault } from './fault.js';

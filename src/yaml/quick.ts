@@ -6,9 +6,9 @@
 import { SCALAR_STYLE } from 'js-yaml';
 import { Fault } from '../base/fault.js';
 import { limits } from '../base/limits.js';
-import { codeUnits } from '../python/text/code-units.js';
-import { Dict, lazyCopy } from '../python/values/dict.js';
-import type { Value } from '../python/values/object.js';
+import { codeUnits } from '../semantics/text/code-units.js';
+import { Dict, lazyCopy } from '../semantics/values/dict.js';
+import type { Value } from '../semantics/values/object.js';
 import {
   AMPERSAND,
   BACKSLASH,

@@ -1,8 +1,8 @@
 /** The types that PyYAML gives to plain scalars (YAML 1.1, more or less), and their values. */
-import { toFloat, toInt } from '../python/operations/convert.js';
-import { valueError } from '../python/values/exceptions.js';
-import type { Value } from '../python/values/object.js';
-import { Float, int } from '../python/values/types.js';
+import { toFloat, toInt } from '../semantics/operations/convert.js';
+import { valueError } from '../semantics/values/exceptions.js';
+import type { Value } from '../semantics/values/object.js';
+import { Float, int } from '../semantics/values/types.js';
 
 const WORDS = new Map([
   ['', 'null'],

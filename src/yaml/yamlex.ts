@@ -1,9 +1,9 @@
 /** From nodes to values, as the Loader of `salt.serializers.yamlex` builds them. */
 import { spend } from '../base/limits.js';
-import { toInt } from '../python/operations/convert.js';
-import { Dict } from '../python/values/dict.js';
-import { attempt } from '../python/values/exceptions.js';
-import type { Value } from '../python/values/object.js';
+import { toInt } from '../semantics/operations/convert.js';
+import { Dict } from '../semantics/values/dict.js';
+import { attempt } from '../semantics/values/exceptions.js';
+import type { Value } from '../semantics/values/object.js';
 import { aggregate, asAggregate } from './aggregate.js';
 import type { Node } from './compose.js';
 import { badTag, type Observer, scalarValue } from './construct.js';

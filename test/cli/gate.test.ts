@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { encodeReply } from '../../src/python/json/index.js';
+import { encodeReply } from '../../src/semantics/json/index.js';
 import { loadYaml } from '../../src/yaml/load.js';
 import { commit, repository, tempFolder, write } from '../roots/fixtures.js';
 import { MAIN, run, saltern } from './running.js';

@@ -6,7 +6,7 @@ import { Fault } from '../../src/base/fault.js';
 import { loadConfig } from '../../src/config/load.js';
 import { RENDER_KEYS } from '../../src/config/master.js';
 import { SETTINGS } from '../../src/config/settings.js';
-import { toPlain } from '../../src/python/values/plain.js';
+import { toPlain } from '../../src/semantics/values/plain.js';
 import { folderOf } from '../service/serving.js';
 
 const config = join(folderOf({}), 'master');

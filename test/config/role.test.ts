@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/load.js';
-import { toPlain } from '../../src/python/values/plain.js';
+import { toPlain } from '../../src/semantics/values/plain.js';
 import { saltern } from '../cli/running.js';
 import { siteOf } from '../pillar/fixtures.js';
 import { tempFolder } from '../roots/fixtures.js';

@@ -1,5 +1,5 @@
-import { fromPlain } from '../../src/python/values/plain.js';
 import { treePython } from '../../src/salt/custom/index.js';
+import { fromPlain } from '../../src/semantics/values/plain.js';
 import { ask, memorySite } from '../site.js';
 
 export function pythonOf({ command = ['python3'], memory = 512 * 1024 * 1024, master = {} } = {}) {

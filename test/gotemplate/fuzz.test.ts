@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { Fault } from '../../src/base/fault.js';
 import { DEFAULT_LIMITS, withLimits } from '../../src/base/limits.js';
 import { execute, parse } from '../../src/gotemplate/index.js';
-import { fromPlain } from '../../src/python/values/plain.js';
+import { fromPlain } from '../../src/semantics/values/plain.js';
 
 const WORDS =
   String.raw`if else end range with define block template break continue printf index slice len and eq

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { checkShape } from '../../src/config/shape.js';
 import { clientSource } from '../../src/http/client-source.js';
 import { HTTP_ROUTES } from '../../src/http/routes/index.js';
-import { loadJson } from '../../src/python/json/index.js';
+import { loadJson } from '../../src/semantics/json/index.js';
 import { serve } from '../service/serving.js';
 
 const server = await serve();

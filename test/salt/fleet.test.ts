@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { fromPlain } from '../../src/python/values/plain.js';
 import { inventoryOf } from '../../src/salt/files/inventory.js';
 import { withPillarFiles } from '../../src/salt/files/pillar-files.js';
+import { fromPlain } from '../../src/semantics/values/plain.js';
 import { ask, memorySite } from '../site.js';
 
 const real = (address, more = {}) => ({ ipv4: [address], ip4_interfaces: { eth0: [address] }, ...more });

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { loadJson } from '../../src/python/json/index.js';
-import { repr } from '../../src/python/operations/print.js';
-import { Dict } from '../../src/python/values/dict.js';
 import { merge, update } from '../../src/salt/data/merge.js';
 import { traverse } from '../../src/salt/data/traverse.js';
+import { loadJson } from '../../src/semantics/json/index.js';
+import { repr } from '../../src/semantics/operations/print.js';
+import { Dict } from '../../src/semantics/values/dict.js';
 
 /** A dict whose entries, at every depth, have the origin `source`. */
 function traced(source, json) {

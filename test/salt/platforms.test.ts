@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { repr } from '../../src/python/operations/print.js';
 import { defaultOpts } from '../../src/salt/releases/default-opts.js';
 import { PLATFORM_NAMES, platformGrains } from '../../src/salt/releases/platforms.js';
+import { repr } from '../../src/semantics/operations/print.js';
 
 test.each([
   ['debian-12', "['Debian', 'Debian', 'Debian-12', (12,), 12]"],

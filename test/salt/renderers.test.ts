@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { loadJson } from '../../src/python/json/index.js';
+import { loadJson } from '../../src/semantics/json/index.js';
 import { answer } from '../../src/service/answer.js';
 import { ask, memorySite } from '../site.js';
 

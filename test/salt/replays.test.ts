@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { encodeReply, loadJson } from '../../src/python/json/index.js';
 import { states } from '../../src/salt/operations/states.js';
 import { Session } from '../../src/salt/session/session.js';
+import { encodeReply, loadJson } from '../../src/semantics/json/index.js';
 import { ask, memorySite } from '../site.js';
 
 /** Lines of a map. Each changes `m`, or something else that a replay must repeat or notice. */

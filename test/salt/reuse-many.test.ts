@@ -1,8 +1,8 @@
 /** The results that span many files: a whole pillar, a top file's names, and stretches of a highstate. */
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { encodeReply, loadJson } from '../../src/python/json/index.js';
 import { SharedStore } from '../../src/salt/files/reuse/store.js';
+import { encodeReply, loadJson } from '../../src/semantics/json/index.js';
 import { answer } from '../../src/service/answer.js';
 import { dumpReply } from '../../src/yaml/dump.js';
 import { Entries } from '../../src/yaml/entries.js';

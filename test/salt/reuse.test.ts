@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { encodeReply, loadJson } from '../../src/python/json/index.js';
 import { SharedStore } from '../../src/salt/files/reuse/store.js';
+import { encodeReply, loadJson } from '../../src/semantics/json/index.js';
 import { answer } from '../../src/service/answer.js';
 import { memorySite } from '../site.js';
 

@@ -1,4 +1,4 @@
-import { fromPlain } from '../../src/python/values/plain.js';
+import { fromPlain } from '../../src/semantics/values/plain.js';
 import { answer } from '../../src/service/answer.js';
 import { ask, memorySite } from '../site.js';
 

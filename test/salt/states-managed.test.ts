@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { loadJson } from '../../src/python/json/index.js';
-import { Dict } from '../../src/python/values/dict.js';
-import { toPlain } from '../../src/python/values/plain.js';
 import { perform } from '../../src/salt/operations/perform.js';
 import { lowChunks } from '../../src/salt/states/compile.js';
 import { managedFiles } from '../../src/salt/states/managed.js';
+import { loadJson } from '../../src/semantics/json/index.js';
+import { Dict } from '../../src/semantics/values/dict.js';
+import { toPlain } from '../../src/semantics/values/plain.js';
 import { parseFiles, siteOf } from './states-fixture.js';
 
 function contents(session) {

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { dumpJson, loadJson } from '../../src/python/json/index.js';
+import { dumpJson, loadJson } from '../../src/semantics/json/index.js';
 import { askTree, parseFiles } from './states-fixture.js';
 
 // Salt's side is recorded by scripts/record-trees.py, which also describes the format.

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { fromPlain } from '../../src/python/values/plain.js';
+import { fromPlain } from '../../src/semantics/values/plain.js';
 import { ask, memorySite } from '../site.js';
 
 const TOP = { 'top.sls': "base: {'*': [main]}" };

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { toPlain } from '../../src/python/values/plain.js';
 import { listVariables } from '../../src/salt/operations/catalog.js';
+import { toPlain } from '../../src/semantics/values/plain.js';
 
 test('the catalog gives each value by kind of file and profile', () => {
   const { values } = toPlain(listVariables()).find(({ name }) => name === 'slspath');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { loadJson } from '../../src/python/json/index.js';
+import { loadJson } from '../../src/semantics/json/index.js';
 import { compareMinion, planOf } from '../../src/service/diff/tasks.js';
 import { siteOf } from '../pillar/fixtures.js';
 import { tempFolder } from '../roots/fixtures.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { encodeReply } from '../../src/python/json/index.js';
+import { encodeReply } from '../../src/semantics/json/index.js';
 import { parseExact } from '../../src/workbench/server/exact.js';
 import { Typed, toYaml } from '../../src/workbench/server/yaml.js';
 import { loadYaml } from '../../src/yaml/load.js';

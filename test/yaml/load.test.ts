@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_LIMITS, withLimits } from '../../src/base/limits.js';
-import { repr } from '../../src/python/operations/print.js';
+import { repr } from '../../src/semantics/operations/print.js';
 import { loadFully, loadYaml } from '../../src/yaml/load.js';
 
 // The values are Python's repr of what salt.utils.yaml.safe_load gives.

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { load } from 'js-yaml';
 import { expect, test } from 'vitest';
-import { loadJson } from '../../src/python/json/index.js';
-import { Dict } from '../../src/python/values/dict.js';
-import { Bytes, Markup, Tuple, Unknown } from '../../src/python/values/types.js';
+import { loadJson } from '../../src/semantics/json/index.js';
+import { Dict } from '../../src/semantics/values/dict.js';
+import { Bytes, Markup, Tuple, Unknown } from '../../src/semantics/values/types.js';
 import { dumpReply, dumpYaml } from '../../src/yaml/dump.js';
 import { loadYaml } from '../../src/yaml/load.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { dumpJson } from '../../src/python/json/index.js';
+import { dumpJson } from '../../src/semantics/json/index.js';
 import { loadYamlex } from '../../src/yaml/load.js';
 
 // The values are what salt.serializers.yamlex.deserialize gives.

@@ -1,10 +1,10 @@
 /** `%` and `.format`, on str, Markup and bytes. */
-import { modulo } from '../../../dist/python/operations/arithmetic.js';
-import { getAttribute } from '../../../dist/python/operations/attributes.js';
-import { repr } from '../../../dist/python/operations/print.js';
-import type { Bound } from '../../../dist/python/values/builtin.js';
-import type { Dict } from '../../../dist/python/values/dict.js';
-import type { Value } from '../../../dist/python/values/object.js';
+import { modulo } from '../../../dist/semantics/operations/arithmetic.js';
+import { getAttribute } from '../../../dist/semantics/operations/attributes.js';
+import { repr } from '../../../dist/semantics/operations/print.js';
+import type { Bound } from '../../../dist/semantics/values/builtin.js';
+import type { Dict } from '../../../dist/semantics/values/dict.js';
+import type { Value } from '../../../dist/semantics/values/object.js';
 import type { Chance } from '../chance.js';
 import type { Kind } from '../kind.js';
 import { build, type Term, Terms } from '../terms.js';

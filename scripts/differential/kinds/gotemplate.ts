@@ -1,7 +1,7 @@
 /** Go templates: programs, formats and constants, some of them with a typo. */
 import { Fault } from '../../../dist/base/fault.js';
 import { execute, parse } from '../../../dist/gotemplate/index.js';
-import { loadJson } from '../../../dist/python/json/index.js';
+import { loadJson } from '../../../dist/semantics/json/index.js';
 import type { Chance } from '../chance.js';
 import type { Kind } from '../kind.js';
 

@@ -1,9 +1,9 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are HCL's interpolations
 /** HCL templates: expressions, runs of text and directives, and either with a typo. */
 import { type Host, renderTemplate } from '../../../dist/hcl/index.js';
-import { loadJson } from '../../../dist/python/json/index.js';
-import { Random } from '../../../dist/python/library/random.js';
-import type { Dict } from '../../../dist/python/values/dict.js';
+import { loadJson } from '../../../dist/semantics/json/index.js';
+import { Random } from '../../../dist/semantics/library/random.js';
+import type { Dict } from '../../../dist/semantics/values/dict.js';
 import { compose } from '../../../dist/yaml/compose.js';
 import { emit } from '../../../dist/yaml/emit.js';
 import type { Chance } from '../chance.js';

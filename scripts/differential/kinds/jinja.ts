@@ -10,10 +10,10 @@ import { type Dialect, Template, TemplateText } from '../../../dist/jinja/runtim
 import { DEFAULT_LEXER_OPTIONS } from '../../../dist/jinja/syntax/nodes.js';
 import { TESTS } from '../../../dist/jinja/tests.js';
 import { Tracer } from '../../../dist/jinja/tracing/tracer.js';
-import { Random } from '../../../dist/python/library/random.js';
-import { Bound } from '../../../dist/python/values/builtin.js';
-import { Dict } from '../../../dist/python/values/dict.js';
-import { fromPlain } from '../../../dist/python/values/plain.js';
+import { Random } from '../../../dist/semantics/library/random.js';
+import { Bound } from '../../../dist/semantics/values/builtin.js';
+import { Dict } from '../../../dist/semantics/values/dict.js';
+import { fromPlain } from '../../../dist/semantics/values/plain.js';
 import type { Kind } from '../kind.js';
 import { VARIABLES } from './jinja-expressions.js';
 import { type Program, program } from './jinja-programs.js';

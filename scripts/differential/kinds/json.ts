@@ -1,6 +1,6 @@
 /** JSON both ways, and the serializers that are neither JSON nor YAML. */
-import { dumpJson, loadJson } from '../../../dist/python/json/index.js';
-import { ascii } from '../../../dist/python/operations/print.js';
+import { dumpJson, loadJson } from '../../../dist/semantics/json/index.js';
+import { ascii } from '../../../dist/semantics/operations/print.js';
 import type { Chance } from '../chance.js';
 import type { Kind } from '../kind.js';
 import { type Call, type Calls, randomCall, randomData, runCall } from '../serializable.js';

@@ -1,13 +1,13 @@
 /** Regular expressions, replacement templates and globs. */
-import { fnmatch } from '../../../dist/python/library/fnmatch.js';
-import { repr } from '../../../dist/python/operations/print.js';
+import { fnmatch } from '../../../dist/semantics/library/fnmatch.js';
+import { repr } from '../../../dist/semantics/operations/print.js';
 import {
   compileRegex,
   escapeRegex,
   IGNORECASE,
   type Match,
   MULTILINE,
-} from '../../../dist/python/regex/index.js';
+} from '../../../dist/semantics/regex/index.js';
 import type { Chance } from '../chance.js';
 import type { Kind } from '../kind.js';
 

@@ -1,19 +1,19 @@
 /** Operators, conversions and every method of the built-in types. */
 
-import { Random } from '../../../dist/python/library/random.js';
-import * as arithmetic from '../../../dist/python/operations/arithmetic.js';
-import { getAttribute } from '../../../dist/python/operations/attributes.js';
-import { equals, less, sorted } from '../../../dist/python/operations/compare.js';
-import { round, toFloat, toInt } from '../../../dist/python/operations/convert.js';
-import { contains, len, toList } from '../../../dist/python/operations/iterate.js';
-import { ascii, printable, repr, str } from '../../../dist/python/operations/print.js';
-import { getItem, getSlice } from '../../../dist/python/operations/subscript.js';
-import { truthy } from '../../../dist/python/operations/truth.js';
-import type { Bound } from '../../../dist/python/values/builtin.js';
-import { pyError } from '../../../dist/python/values/exceptions.js';
-import type { Value } from '../../../dist/python/values/object.js';
-import { PySet } from '../../../dist/python/values/set.js';
-import { Float } from '../../../dist/python/values/types.js';
+import { Random } from '../../../dist/semantics/library/random.js';
+import * as arithmetic from '../../../dist/semantics/operations/arithmetic.js';
+import { getAttribute } from '../../../dist/semantics/operations/attributes.js';
+import { equals, less, sorted } from '../../../dist/semantics/operations/compare.js';
+import { round, toFloat, toInt } from '../../../dist/semantics/operations/convert.js';
+import { contains, len, toList } from '../../../dist/semantics/operations/iterate.js';
+import { ascii, printable, repr, str } from '../../../dist/semantics/operations/print.js';
+import { getItem, getSlice } from '../../../dist/semantics/operations/subscript.js';
+import { truthy } from '../../../dist/semantics/operations/truth.js';
+import type { Bound } from '../../../dist/semantics/values/builtin.js';
+import { pyError } from '../../../dist/semantics/values/exceptions.js';
+import type { Value } from '../../../dist/semantics/values/object.js';
+import { PySet } from '../../../dist/semantics/values/set.js';
+import { Float } from '../../../dist/semantics/values/types.js';
 import type { Chance } from '../chance.js';
 import type { Kind } from '../kind.js';
 import { build, type Term, Terms } from '../terms.js';

@@ -1,4 +1,4 @@
-import { repr } from '../../../dist/python/operations/print.js';
+import { repr } from '../../../dist/semantics/operations/print.js';
 import { loadFully, loadYaml } from '../../../dist/yaml/load.js';
 import type { Kind } from '../kind.js';
 import { randomDocument } from '../yaml-documents.js';

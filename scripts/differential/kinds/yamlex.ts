@@ -1,4 +1,4 @@
-import { repr } from '../../../dist/python/operations/print.js';
+import { repr } from '../../../dist/semantics/operations/print.js';
 import { aggregate, asAggregate } from '../../../dist/yaml/aggregate.js';
 import { loadYamlex } from '../../../dist/yaml/load.js';
 import type { Chance } from '../chance.js';

@@ -1,5 +1,5 @@
 /** The verbs for numbers. Each function gives nothing if the verb is not one for its type. */
-import { floatDigits } from '../../python/numbers/digits.js';
+import { floatDigits } from '../../semantics/numbers/digits.js';
 import { hex, isPrint, runeBytes } from '../bytes.js';
 import type { Complex } from '../values.js';
 import { pad, type Spec } from './spec.js';

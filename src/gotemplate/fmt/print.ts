@@ -1,10 +1,10 @@
 /** How Go's `fmt` prints a value. */
 import { unsupported } from '../../base/fault.js';
 import { checkSize, spend } from '../../base/limits.js';
-import { checkDepth } from '../../python/json/dump.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { Unknown } from '../../python/values/types.js';
+import { checkDepth } from '../../semantics/json/dump.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Unknown } from '../../semantics/values/types.js';
 import { Byte, Complex, fromValue, type GoValue, Slice, sortedEntries, typeOf } from '../values.js';
 import { formatComplex, formatFloat, formatInteger } from './numbers.js';
 import { pad, type Spec } from './spec.js';

@@ -1,5 +1,5 @@
 /** Go compares only like with like: an int with a float is an error. */
-import { Dict } from '../../python/values/dict.js';
+import { Dict } from '../../semantics/values/dict.js';
 import { Complex, execError, type GoValue, integerOf, Slice, typeOf } from '../values.js';
 
 export function equal(a: GoValue, b: GoValue): boolean {

@@ -1,6 +1,6 @@
 /** The builtins `index`, `slice` and `len`. */
-import { Dict } from '../../python/values/dict.js';
-import { Unknown } from '../../python/values/types.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { Unknown } from '../../semantics/values/types.js';
 import { decoded } from '../bytes.js';
 import {
   Byte,

@@ -1,6 +1,6 @@
 /** Go's `math.Log` and `math.Pow` on x86-64. They round differently from JavaScript's, and every digit gets printed. */
 
-import { bitLength, nearestFloat, ratioOf, roundRatio, scale } from '../../python/numbers/ratio.js';
+import { bitLength, nearestFloat, ratioOf, roundRatio, scale } from '../../semantics/numbers/ratio.js';
 
 /** fdlibm's series for the logarithm, and ln 2 in two parts. */
 const ODD_TERMS = [0.6666666666666735, 0.2857142874366239, 0.1818357216161805, 0.14798198605116586];

@@ -1,7 +1,7 @@
 /** `format` and `formatlist`. Their verbs look like Go's, but cty has its own rules for them. */
 import { checkSize, spend } from '../../base/limits.js';
-import { abs } from '../../python/numbers/ratio.js';
-import { repeat } from '../../python/text/strings.js';
+import { abs } from '../../semantics/numbers/ratio.js';
+import { repeat } from '../../semantics/text/strings.js';
 import { required } from '../values/convert.js';
 import { invalid } from '../values/faults.js';
 import { Num } from '../values/number.js';

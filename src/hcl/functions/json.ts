@@ -1,6 +1,6 @@
 import { spend } from '../../base/limits.js';
-import { checkDepth, unicodeEscape } from '../../python/json/dump.js';
-import { join } from '../../python/text/strings.js';
+import { checkDepth, unicodeEscape } from '../../semantics/json/dump.js';
+import { join } from '../../semantics/text/strings.js';
 import { invalid } from '../values/faults.js';
 import { Num } from '../values/number.js';
 import { numberText } from '../values/number-text.js';

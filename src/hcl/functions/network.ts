@@ -1,5 +1,5 @@
 import { unsupported } from '../../base/fault.js';
-import { type IpAddress, IpNetwork, parseAddress } from '../../python/library/ipaddress.js';
+import { type IpAddress, IpNetwork, parseAddress } from '../../semantics/library/ipaddress.js';
 import { invalid } from '../values/faults.js';
 import { BOOL, STRING } from '../values/types.js';
 import { stringList } from '../values/value.js';

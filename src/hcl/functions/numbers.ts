@@ -1,5 +1,5 @@
-import { checkBits } from '../../python/numbers/power.js';
-import { bitLength } from '../../python/numbers/ratio.js';
+import { checkBits } from '../../semantics/numbers/power.js';
+import { bitLength } from '../../semantics/numbers/ratio.js';
 import { equals } from '../values/compare.js';
 import { required } from '../values/convert.js';
 import { invalid } from '../values/faults.js';

@@ -1,5 +1,5 @@
 import { spend } from '../../base/limits.js';
-import { compareText, join, repeat, replace, rstrip, splitAt, strip } from '../../python/text/strings.js';
+import { compareText, join, repeat, replace, rstrip, splitAt, strip } from '../../semantics/text/strings.js';
 import { printed } from '../values/convert.js';
 import { invalid } from '../values/faults.js';
 import { graphemes, SPACES } from '../values/text.js';

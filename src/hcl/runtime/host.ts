@@ -1,6 +1,6 @@
 import type { Place } from '../../base/fault.js';
-import type { Random } from '../../python/library/random.js';
-import type { Value } from '../../python/values/object.js';
+import type { Random } from '../../semantics/library/random.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { Watcher } from '../values/python.js';
 
 import type { YamlSyntax } from './yaml-syntax.js';

@@ -2,7 +2,7 @@
  * The plain text of a template. It is cut into pieces where HCL's scanner cuts it, at line ends and
  * around `$` and `%`, because a `~` strips only the one piece beside it.
  */
-import { lstrip } from '../../python/text/strings.js';
+import { lstrip } from '../../semantics/text/strings.js';
 import { SPACES } from '../values/text.js';
 import { type Scanner, syntaxFault } from './scanner.js';
 

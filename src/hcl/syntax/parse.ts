@@ -3,7 +3,7 @@
 
 import { Fault } from '../../base/fault.js';
 import { nearMatches } from '../../base/near.js';
-import { lstrip, rstrip, strip } from '../../python/text/strings.js';
+import { lstrip, rstrip, strip } from '../../semantics/text/strings.js';
 import { SPACES } from '../values/text.js';
 import { stringOf } from '../values/value.js';
 import { ExpressionParser } from './expressions.js';

@@ -1,6 +1,6 @@
 /** Equality, and the order of a set. */
 import { spend } from '../../base/limits.js';
-import { compareText, join } from '../../python/text/strings.js';
+import { compareText, join } from '../../semantics/text/strings.js';
 import { Num } from './number.js';
 import { floatText, numberText } from './number-text.js';
 import { BOOL, collectionType, type Type } from './types.js';

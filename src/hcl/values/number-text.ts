@@ -1,8 +1,8 @@
 /** The digits of a number, as Go's `big.Float` writes them. */
 import { checkSize } from '../../base/limits.js';
-import { checkBits } from '../../python/numbers/power.js';
-import { bitLength } from '../../python/numbers/ratio.js';
-import { rstrip } from '../../python/text/strings.js';
+import { checkBits } from '../../semantics/numbers/power.js';
+import { bitLength } from '../../semantics/numbers/ratio.js';
+import { rstrip } from '../../semantics/text/strings.js';
 import type { Num } from './number.js';
 
 /** `0.digits * 10 ** point`, without zeros at the end. Zero has no digits. */

@@ -1,6 +1,6 @@
 /** Numbers as Go's `big.Float` has them: binary, each with a precision of its own, rounded to the even neighbour. */
 import { spend } from '../../base/limits.js';
-import { checkBits } from '../../python/numbers/power.js';
+import { checkBits } from '../../semantics/numbers/power.js';
 import {
   abs,
   bitLength,
@@ -9,7 +9,7 @@ import {
   ratioOf,
   roundRatio,
   scale,
-} from '../../python/numbers/ratio.js';
+} from '../../semantics/numbers/ratio.js';
 import { invalid } from './faults.js';
 
 /** The precision of a number that was written down. One that was counted has 64 bits, and `pow` gives 53. */

@@ -1,11 +1,11 @@
 /** The edge of the layer: from and to the values that the rest of the program has. */
 
 import { spend } from '../../base/limits.js';
-import { checkDepth } from '../../python/json/dump.js';
-import { keyText, standIn } from '../../python/json/reply.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { Float, int, Unknown } from '../../python/values/types.js';
+import { checkDepth } from '../../semantics/json/dump.js';
+import { keyText, standIn } from '../../semantics/json/reply.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Float, int, Unknown } from '../../semantics/values/types.js';
 import { Num, WRITTEN } from './number.js';
 import { STRING } from './types.js';
 import { Computed, type HclValue, Mapping, NULL, Null, Sequence, stringOf } from './value.js';

@@ -8,8 +8,8 @@
  * The items of a list, set or map share one type, their `element`. Those of a tuple or object need not.
  */
 import { checkSize, spend } from '../../base/limits.js';
-import { compareText } from '../../python/text/strings.js';
-import { Unknown } from '../../python/values/types.js';
+import { compareText } from '../../semantics/text/strings.js';
+import { Unknown } from '../../semantics/values/types.js';
 import { Num } from './number.js';
 import {
   BOOL,

@@ -1,6 +1,6 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { checkShape } from '../../config/shape.js';
-import { fromPlain } from '../../python/values/plain.js';
+import { fromPlain } from '../../semantics/values/plain.js';
 import { documented } from '../openapi.js';
 import { readBody } from '../webhook.js';
 import { BATCH } from './batch.js';

@@ -1,5 +1,5 @@
-import { isDictAttribute } from '../../python/operations/attributes.js';
-import { takesDirectly } from '../../python/values/builtin.js';
+import { isDictAttribute } from '../../semantics/operations/attributes.js';
+import { takesDirectly } from '../../semantics/values/builtin.js';
 import { noSuchBuiltin } from '../runtime/environment.js';
 import { syntaxError } from '../syntax/literals.js';
 import type {

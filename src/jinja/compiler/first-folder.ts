@@ -1,4 +1,4 @@
-import type { Value } from '../../python/values/object.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { Body, Expr } from '../syntax/nodes.js';
 import { type AnyNode, findAll } from './walk.js';
 

@@ -1,4 +1,4 @@
-import { repr } from '../../python/operations/print.js';
+import { repr } from '../../semantics/operations/print.js';
 import type { Expr } from '../syntax/nodes.js';
 
 const LONGEST = 120;

@@ -1,5 +1,5 @@
 import { Fault } from '../../base/fault.js';
-import { truthy } from '../../python/operations/truth.js';
+import { truthy } from '../../semantics/operations/truth.js';
 import { syntaxError } from '../syntax/literals.js';
 import type { Body, Expr, Filter, If, Stmt, Target } from '../syntax/nodes.js';
 import { Expressions } from './expressions.js';

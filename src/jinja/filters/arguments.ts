@@ -1,11 +1,11 @@
 import type { Fault } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
-import { toInt } from '../../python/operations/convert.js';
-import { toList } from '../../python/operations/iterate.js';
-import { str } from '../../python/operations/print.js';
-import { pyError, valueError } from '../../python/values/exceptions.js';
-import type { Value } from '../../python/values/object.js';
-import { Markup, textOf } from '../../python/values/types.js';
+import { toInt } from '../../semantics/operations/convert.js';
+import { toList } from '../../semantics/operations/iterate.js';
+import { str } from '../../semantics/operations/print.js';
+import { pyError, valueError } from '../../semantics/values/exceptions.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Markup, textOf } from '../../semantics/values/types.js';
 import type { EvalContext } from '../eval-context.js';
 import { Undefined } from '../undefined.js';
 

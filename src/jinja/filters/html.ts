@@ -1,16 +1,16 @@
 /** Filters that make text safe for HTML, or take HTML out of it. */
 
-import { htmlSafe } from '../../python/json/dump.js';
-import { dumpJson } from '../../python/json/index.js';
-import { multiply } from '../../python/operations/arithmetic.js';
-import { toList } from '../../python/operations/iterate.js';
-import { str } from '../../python/operations/print.js';
-import { truthy } from '../../python/operations/truth.js';
-import { join } from '../../python/text/strings.js';
-import { type Builtins, builtin } from '../../python/values/builtin.js';
-import { valueError } from '../../python/values/exceptions.js';
-import { escape as escapeHtml, stripTags } from '../../python/values/markup.js';
-import { Markup, textOf } from '../../python/values/types.js';
+import { htmlSafe } from '../../semantics/json/dump.js';
+import { dumpJson } from '../../semantics/json/index.js';
+import { multiply } from '../../semantics/operations/arithmetic.js';
+import { toList } from '../../semantics/operations/iterate.js';
+import { str } from '../../semantics/operations/print.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { join } from '../../semantics/text/strings.js';
+import { type Builtins, builtin } from '../../semantics/values/builtin.js';
+import { valueError } from '../../semantics/values/exceptions.js';
+import { escape as escapeHtml, stripTags } from '../../semantics/values/markup.js';
+import { Markup, textOf } from '../../semantics/values/types.js';
 import { callMethod, requireText } from '../arguments.js';
 import type { EvalContext } from '../eval-context.js';
 import { Undefined } from '../undefined.js';

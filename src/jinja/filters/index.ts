@@ -1,5 +1,5 @@
 /** Jinja's built-in filters, by subject. Each takes the render's `EvalContext`, then the value. */
-import type { Builtins } from '../../python/values/builtin.js';
+import type { Builtins } from '../../semantics/values/builtin.js';
 import type { EvalContext } from '../eval-context.js';
 import { HTML_FILTERS } from './html.js';
 import { LAYOUT_FILTERS } from './layout.js';

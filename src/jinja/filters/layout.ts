@@ -1,19 +1,19 @@
 /** Filters that fit text to a width. */
 
-import { wrap } from '../../python/library/textwrap.js';
-import { add, multiply, subtract } from '../../python/operations/arithmetic.js';
-import { less } from '../../python/operations/compare.js';
-import { toIndex } from '../../python/operations/convert.js';
-import { len, toList } from '../../python/operations/iterate.js';
-import { str } from '../../python/operations/print.js';
-import { getItem, getSlice } from '../../python/operations/subscript.js';
-import { truthy } from '../../python/operations/truth.js';
-import { center, join, split, splitlines } from '../../python/text/strings.js';
-import { type Builtins, builtin } from '../../python/values/builtin.js';
-import { pyError } from '../../python/values/exceptions.js';
-import { escape as escapeHtml } from '../../python/values/markup.js';
-import type { Value } from '../../python/values/object.js';
-import { Markup, textOf } from '../../python/values/types.js';
+import { wrap } from '../../semantics/library/textwrap.js';
+import { add, multiply, subtract } from '../../semantics/operations/arithmetic.js';
+import { less } from '../../semantics/operations/compare.js';
+import { toIndex } from '../../semantics/operations/convert.js';
+import { len, toList } from '../../semantics/operations/iterate.js';
+import { str } from '../../semantics/operations/print.js';
+import { getItem, getSlice } from '../../semantics/operations/subscript.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { center, join, split, splitlines } from '../../semantics/text/strings.js';
+import { type Builtins, builtin } from '../../semantics/values/builtin.js';
+import { pyError } from '../../semantics/values/exceptions.js';
+import { escape as escapeHtml } from '../../semantics/values/markup.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Markup, textOf } from '../../semantics/values/types.js';
 import { callMethod, requireText } from '../arguments.js';
 import type { EvalContext } from '../eval-context.js';
 import { textLike } from './arguments.js';

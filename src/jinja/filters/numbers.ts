@@ -1,16 +1,16 @@
 /** Filters that make, round and print numbers. */
 
-import { isNegative } from '../../python/numbers/ratio.js';
-import { add, divide, multiply, negate, positive, power } from '../../python/operations/arithmetic.js';
-import { round, toFloat, toInt, toUnboundedIndex } from '../../python/operations/convert.js';
-import { toList } from '../../python/operations/iterate.js';
-import { truthy } from '../../python/operations/truth.js';
-import { percentFormat } from '../../python/text/percent.js';
-import { type Builtins, builtin } from '../../python/values/builtin.js';
-import { attempt, typeError } from '../../python/values/exceptions.js';
-import { hashKey } from '../../python/values/hash.js';
-import { typeName } from '../../python/values/object.js';
-import { Bytes, Float, numberOf, textOf } from '../../python/values/types.js';
+import { isNegative } from '../../semantics/numbers/ratio.js';
+import { add, divide, multiply, negate, positive, power } from '../../semantics/operations/arithmetic.js';
+import { round, toFloat, toInt, toUnboundedIndex } from '../../semantics/operations/convert.js';
+import { toList } from '../../semantics/operations/iterate.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { percentFormat } from '../../semantics/text/percent.js';
+import { type Builtins, builtin } from '../../semantics/values/builtin.js';
+import { attempt, typeError } from '../../semantics/values/exceptions.js';
+import { hashKey } from '../../semantics/values/hash.js';
+import { typeName } from '../../semantics/values/object.js';
+import { Bytes, Float, numberOf, textOf } from '../../semantics/values/types.js';
 import type { EvalContext } from '../eval-context.js';
 import { argumentError, attributeGetter } from './arguments.js';
 

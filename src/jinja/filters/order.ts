@@ -1,16 +1,16 @@
 /** Filters that compare items with one another. All ignore the case of text unless told not to. */
 
 import { spend } from '../../base/limits.js';
-import { equals, less, same, sorted } from '../../python/operations/compare.js';
-import { toIndex } from '../../python/operations/convert.js';
-import { iterate, toList } from '../../python/operations/iterate.js';
-import { requireItem } from '../../python/operations/subscript.js';
-import { truthy } from '../../python/operations/truth.js';
-import { doubtOfMembers } from '../../python/operations/undecided.js';
-import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
-import { hashKey, type Key } from '../../python/values/hash.js';
-import type { Value } from '../../python/values/object.js';
-import { PyIterator, Tuple, textOf } from '../../python/values/types.js';
+import { equals, less, same, sorted } from '../../semantics/operations/compare.js';
+import { toIndex } from '../../semantics/operations/convert.js';
+import { iterate, toList } from '../../semantics/operations/iterate.js';
+import { requireItem } from '../../semantics/operations/subscript.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { doubtOfMembers } from '../../semantics/operations/undecided.js';
+import { type Builtin, type Builtins, builtin } from '../../semantics/values/builtin.js';
+import { hashKey, type Key } from '../../semantics/values/hash.js';
+import type { Value } from '../../semantics/values/object.js';
+import { PyIterator, Tuple, textOf } from '../../semantics/values/types.js';
 import { callMethod } from '../arguments.js';
 import type { EvalContext } from '../eval-context.js';
 import { argumentError, attributeGetter, counted } from './arguments.js';

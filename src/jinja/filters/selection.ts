@@ -1,13 +1,13 @@
 /** Filters that choose a value, an attribute or some items. Those over items are lazy, even in their errors. */
 
 import { spend } from '../../base/limits.js';
-import { getAttribute } from '../../python/operations/attributes.js';
-import { iterate } from '../../python/operations/iterate.js';
-import { truthy } from '../../python/operations/truth.js';
-import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
-import type { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { PyIterator } from '../../python/values/types.js';
+import { getAttribute } from '../../semantics/operations/attributes.js';
+import { iterate } from '../../semantics/operations/iterate.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { type Builtin, type Builtins, builtin } from '../../semantics/values/builtin.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { PyIterator } from '../../semantics/values/types.js';
 import { requireText } from '../arguments.js';
 import type { EvalContext } from '../eval-context.js';
 import { Undefined } from '../undefined.js';

@@ -1,16 +1,16 @@
 /** Filters that measure a sequence, take one item of it, or cut it up. */
 
 import { spend } from '../../base/limits.js';
-import { add, multiply, subtract } from '../../python/operations/arithmetic.js';
-import { equals, less } from '../../python/operations/compare.js';
-import { toIndex } from '../../python/operations/convert.js';
-import { iterate, len, toList } from '../../python/operations/iterate.js';
-import { getSlice, requireItem } from '../../python/operations/subscript.js';
-import { type Builtins, builtin } from '../../python/values/builtin.js';
-import { Dict } from '../../python/values/dict.js';
-import { pyError, typeError } from '../../python/values/exceptions.js';
-import { PyObject, typeName, type Value } from '../../python/values/object.js';
-import { Bytes, itemsOf, PyIterator, Tuple, textOf } from '../../python/values/types.js';
+import { add, multiply, subtract } from '../../semantics/operations/arithmetic.js';
+import { equals, less } from '../../semantics/operations/compare.js';
+import { toIndex } from '../../semantics/operations/convert.js';
+import { iterate, len, toList } from '../../semantics/operations/iterate.js';
+import { getSlice, requireItem } from '../../semantics/operations/subscript.js';
+import { type Builtins, builtin } from '../../semantics/values/builtin.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { pyError, typeError } from '../../semantics/values/exceptions.js';
+import { PyObject, typeName, type Value } from '../../semantics/values/object.js';
+import { Bytes, itemsOf, PyIterator, Tuple, textOf } from '../../semantics/values/types.js';
 import type { EvalContext } from '../eval-context.js';
 import { Undefined } from '../undefined.js';
 import { textLike } from './arguments.js';

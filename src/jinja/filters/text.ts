@@ -1,17 +1,17 @@
 /** Filters that turn values into text, or change its letters. */
 
-import { pformat } from '../../python/library/pprint.js';
-import { modulo } from '../../python/operations/arithmetic.js';
-import { toIndex } from '../../python/operations/convert.js';
-import { toList } from '../../python/operations/iterate.js';
-import { str } from '../../python/operations/print.js';
-import { capitalize } from '../../python/text/casing.js';
-import { join, replace, strip, WHITESPACE, WORD } from '../../python/text/strings.js';
-import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
-import type { Dict } from '../../python/values/dict.js';
-import { escape as escapeHtml, isSafe } from '../../python/values/markup.js';
-import type { Value } from '../../python/values/object.js';
-import { Markup, Tuple } from '../../python/values/types.js';
+import { pformat } from '../../semantics/library/pprint.js';
+import { modulo } from '../../semantics/operations/arithmetic.js';
+import { toIndex } from '../../semantics/operations/convert.js';
+import { toList } from '../../semantics/operations/iterate.js';
+import { str } from '../../semantics/operations/print.js';
+import { capitalize } from '../../semantics/text/casing.js';
+import { join, replace, strip, WHITESPACE, WORD } from '../../semantics/text/strings.js';
+import { type Builtin, type Builtins, builtin } from '../../semantics/values/builtin.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import { escape as escapeHtml, isSafe } from '../../semantics/values/markup.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Markup, Tuple } from '../../semantics/values/types.js';
 import { requireText } from '../arguments.js';
 import type { EvalContext } from '../eval-context.js';
 import { argumentError, attributeGetter, counted, softStr, textLike } from './arguments.js';

@@ -1,17 +1,25 @@
 /** Filters that write URLs and find them in text. */
 
 import { checkSize, spend } from '../../base/limits.js';
-import { less } from '../../python/operations/compare.js';
-import { isIterable, toList } from '../../python/operations/iterate.js';
-import { str } from '../../python/operations/print.js';
-import { getSlice } from '../../python/operations/subscript.js';
-import { truthy } from '../../python/operations/truth.js';
-import { compareText, encode, join, split, textLength, WHITESPACE, WORD } from '../../python/text/strings.js';
-import { type Builtins, builtin } from '../../python/values/builtin.js';
-import { Dict } from '../../python/values/dict.js';
-import { escape as escapeHtml } from '../../python/values/markup.js';
-import type { Value } from '../../python/values/object.js';
-import { Bytes, Markup, textOf } from '../../python/values/types.js';
+import { less } from '../../semantics/operations/compare.js';
+import { isIterable, toList } from '../../semantics/operations/iterate.js';
+import { str } from '../../semantics/operations/print.js';
+import { getSlice } from '../../semantics/operations/subscript.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import {
+  compareText,
+  encode,
+  join,
+  split,
+  textLength,
+  WHITESPACE,
+  WORD,
+} from '../../semantics/text/strings.js';
+import { type Builtins, builtin } from '../../semantics/values/builtin.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { escape as escapeHtml } from '../../semantics/values/markup.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Bytes, Markup, textOf } from '../../semantics/values/types.js';
 import { requireText } from '../arguments.js';
 import type { EvalContext } from '../eval-context.js';
 import { argumentError, requirePair } from './arguments.js';

@@ -1,8 +1,8 @@
-import { repr } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import { pyError, typeError } from '../../python/values/exceptions.js';
-import { PyObject, type Value } from '../../python/values/object.js';
-import { Markup } from '../../python/values/types.js';
+import { repr } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { pyError, typeError } from '../../semantics/values/exceptions.js';
+import { PyObject, type Value } from '../../semantics/values/object.js';
+import { Markup } from '../../semantics/values/types.js';
 import type { Environment } from './environment.js';
 import type { RenderFunction, Template } from './template.js';
 

@@ -1,10 +1,10 @@
-import { equals } from '../../python/operations/compare.js';
-import { iterate, len, toList } from '../../python/operations/iterate.js';
-import { Bound, builtin, invoke } from '../../python/values/builtin.js';
-import type { Dict } from '../../python/values/dict.js';
-import { typeError } from '../../python/values/exceptions.js';
-import { PyObject, type Value } from '../../python/values/object.js';
-import { PyIterator, Tuple } from '../../python/values/types.js';
+import { equals } from '../../semantics/operations/compare.js';
+import { iterate, len, toList } from '../../semantics/operations/iterate.js';
+import { Bound, builtin, invoke } from '../../semantics/values/builtin.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import { typeError } from '../../semantics/values/exceptions.js';
+import { PyObject, type Value } from '../../semantics/values/object.js';
+import { PyIterator, Tuple } from '../../semantics/values/types.js';
 import type { Environment } from './environment.js';
 
 /** The variable `loop`. It reads ahead only when asked for its length or its next item. */

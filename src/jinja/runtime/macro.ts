@@ -1,9 +1,9 @@
 import { nearMatches } from '../../base/near.js';
-import { repr } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import { typeError } from '../../python/values/exceptions.js';
-import { PyObject, type Value } from '../../python/values/object.js';
-import { Tuple } from '../../python/values/types.js';
+import { repr } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { typeError } from '../../semantics/values/exceptions.js';
+import { PyObject, type Value } from '../../semantics/values/object.js';
+import { Tuple } from '../../semantics/values/types.js';
 import type { Environment } from './environment.js';
 
 export interface MacroSignature {

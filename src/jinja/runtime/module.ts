@@ -1,6 +1,6 @@
-import { repr } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import { PyObject, type Value } from '../../python/values/object.js';
+import { repr } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { PyObject, type Value } from '../../semantics/values/object.js';
 import type { Context } from './context.js';
 
 /** An imported template: what it exports, and the text that it wrote. */

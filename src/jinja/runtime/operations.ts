@@ -1,20 +1,28 @@
 /** Everything that compiled templates call. They have no other way to reach a value. */
 
 import { checkSize, spend } from '../../base/limits.js';
-import { isNegative } from '../../python/numbers/ratio.js';
-import * as arithmetic from '../../python/operations/arithmetic.js';
-import { findMethod } from '../../python/operations/attributes.js';
-import { equals, less } from '../../python/operations/compare.js';
-import { contains, iterate, toList } from '../../python/operations/iterate.js';
-import { printable, str } from '../../python/operations/print.js';
-import { getSlice } from '../../python/operations/subscript.js';
-import { truthy } from '../../python/operations/truth.js';
-import { invoke } from '../../python/values/builtin.js';
-import { Dict } from '../../python/values/dict.js';
-import { pyError, typeError, valueError } from '../../python/values/exceptions.js';
-import { escape as escapeMarkup, isSafe } from '../../python/values/markup.js';
-import { PyObject, typeName, type Value } from '../../python/values/object.js';
-import { itemsOf, Markup, numberOf, PyIterator, Tuple, textOf, Unknown } from '../../python/values/types.js';
+import { isNegative } from '../../semantics/numbers/ratio.js';
+import * as arithmetic from '../../semantics/operations/arithmetic.js';
+import { findMethod } from '../../semantics/operations/attributes.js';
+import { equals, less } from '../../semantics/operations/compare.js';
+import { contains, iterate, toList } from '../../semantics/operations/iterate.js';
+import { printable, str } from '../../semantics/operations/print.js';
+import { getSlice } from '../../semantics/operations/subscript.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { invoke } from '../../semantics/values/builtin.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { pyError, typeError, valueError } from '../../semantics/values/exceptions.js';
+import { escape as escapeMarkup, isSafe } from '../../semantics/values/markup.js';
+import { PyObject, typeName, type Value } from '../../semantics/values/object.js';
+import {
+  itemsOf,
+  Markup,
+  numberOf,
+  PyIterator,
+  Tuple,
+  textOf,
+  Unknown,
+} from '../../semantics/values/types.js';
 import { Namespace } from '../globals.js';
 import { spelled, Undefined } from '../undefined.js';
 import { TemplateReference } from './context.js';

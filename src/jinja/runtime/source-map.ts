@@ -1,7 +1,7 @@
 import type { Place } from '../../base/fault.js';
 import { Lines } from '../../base/lines.js';
 import { lastAtOrBefore } from '../../base/sorted.js';
-import type { Value } from '../../python/values/object.js';
+import type { Value } from '../../semantics/values/object.js';
 
 /** A stretch of output, and what wrote it. */
 export interface Segment {

@@ -1,7 +1,7 @@
 import type { Place } from '../../base/fault.js';
 import { Lines } from '../../base/lines.js';
-import type { Builtin } from '../../python/values/builtin.js';
-import type { Value } from '../../python/values/object.js';
+import type { Builtin } from '../../semantics/values/builtin.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { Tags } from '../syntax/nodes.js';
 import { normalizeNewlines } from '../syntax/parse.js';
 import type { Context } from './context.js';

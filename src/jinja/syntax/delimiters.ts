@@ -1,5 +1,5 @@
 /** Where tags begin and end, for one set of lexer options. */
-import { WHITESPACE } from '../../python/text/strings.js';
+import { WHITESPACE } from '../../semantics/text/strings.js';
 import type { LexerOptions } from './nodes.js';
 
 export type TagKind = 'block' | 'variable' | 'statement';

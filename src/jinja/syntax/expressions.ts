@@ -1,6 +1,6 @@
 /** Jinja's expression grammar, from the loosest operator to the tightest. */
 import { limits } from '../../base/limits.js';
-import type { Value } from '../../python/values/object.js';
+import type { Value } from '../../semantics/values/object.js';
 import { Cursor } from './cursor.js';
 import { tooDeep } from './lexer.js';
 import { floatValue, integerValue, syntaxError } from './literals.js';

@@ -2,7 +2,7 @@
 import nunjucks, { type Tokenizer } from 'nunjucks/src/lexer.js';
 import type { Fault } from '../../base/fault.js';
 import { limits, overLimit } from '../../base/limits.js';
-import { WHITESPACE } from '../../python/text/strings.js';
+import { WHITESPACE } from '../../semantics/text/strings.js';
 import { type Delimiters, delimitersOf, type TagKind } from './delimiters.js';
 import { FLOAT, INTEGER, stringValue, syntaxError } from './literals.js';
 import type { LexerOptions } from './nodes.js';

@@ -1,8 +1,8 @@
 /** The values of string and number literals. */
 import { Fault } from '../../base/fault.js';
-import { escapeCharacter, MAX_INT_DIGITS } from '../../python/operations/print.js';
-import type { Value } from '../../python/values/object.js';
-import { Float, int } from '../../python/values/types.js';
+import { escapeCharacter, MAX_INT_DIGITS } from '../../semantics/operations/print.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Float, int } from '../../semantics/values/types.js';
 
 export function syntaxError(detail: string, offset: number, suggestions: string[] = []): Fault {
   return new Fault('syntax', detail, { offset, suggestions, exception: 'TemplateSyntaxError' });

@@ -1,5 +1,5 @@
 /** The syntax tree: Jinja's own `jinja2.nodes`, with its names. `at` is an offset in `Template.source`. */
-import type { Value } from '../../python/values/object.js';
+import type { Value } from '../../semantics/values/object.js';
 
 export interface LexerOptions {
   readonly block_start_string: string;

@@ -1,6 +1,6 @@
 /** Jinja's tags, with those of its `do` and `loopcontrols` extensions. */
 
-import { strip } from '../../python/text/strings.js';
+import { strip } from '../../semantics/text/strings.js';
 import { BlockParser } from './blocks.js';
 import type { Lexer } from './lexer.js';
 import { syntaxError } from './literals.js';

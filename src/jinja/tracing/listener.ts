@@ -1,6 +1,6 @@
-import type { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import type { Unknown } from '../../python/values/types.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import type { Unknown } from '../../semantics/values/types.js';
 
 /** What a traced render tells its host. */
 export interface TraceListener {

@@ -1,6 +1,6 @@
 import type { Origin } from '../../base/origin.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { Context } from '../runtime/context.js';
 import type { Environment } from '../runtime/environment.js';
 import type { TraceListener } from './listener.js';

@@ -1,7 +1,7 @@
 import { spend } from '../../base/limits.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { textOf } from '../../python/values/types.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { textOf } from '../../semantics/values/types.js';
 import type { Environment } from '../runtime/environment.js';
 import { type Segment, SourceMap } from '../runtime/source-map.js';
 

@@ -5,17 +5,17 @@
  *   origins.ts       where each dict entry's value came from
  *   unknowns.ts      which results are unknown because their inputs are
  *
- * None of them knows a builtin by name. Each builtin declares its own Traits (python/values/traits.ts).
+ * None of them knows a builtin by name. Each builtin declares its own Traits (semantics/values/traits.ts).
  */
 
-import { findMethod } from '../../python/operations/attributes.js';
-import { contains } from '../../python/operations/iterate.js';
-import { truthy } from '../../python/operations/truth.js';
-import { doubtOfEquality, doubtOfMembership, doubtOfOrder } from '../../python/operations/undecided.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import type { Doubt, Traits } from '../../python/values/traits.js';
-import { textOf, Unknown, Unseen } from '../../python/values/types.js';
+import { findMethod } from '../../semantics/operations/attributes.js';
+import { contains } from '../../semantics/operations/iterate.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { doubtOfEquality, doubtOfMembership, doubtOfOrder } from '../../semantics/operations/undecided.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import type { Doubt, Traits } from '../../semantics/values/traits.js';
+import { textOf, Unknown, Unseen } from '../../semantics/values/types.js';
 import type { Environment } from '../runtime/environment.js';
 import { call, callMethod, RUNTIME } from '../runtime/operations.js';
 import { spelled, Undefined } from '../undefined.js';

@@ -1,11 +1,11 @@
-import { Dict } from '../../python/values/dict.js';
-import { isPyError } from '../../python/values/exceptions.js';
-import type { Value } from '../../python/values/object.js';
-import { SetLike } from '../../python/values/set.js';
-import type { Doubt, Traits } from '../../python/values/traits.js';
-import type { Unseen } from '../../python/values/types.js';
-import { isComputed, itemsOf, Unknown } from '../../python/values/types.js';
-import { DictValues } from '../../python/values/views.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { isPyError } from '../../semantics/values/exceptions.js';
+import type { Value } from '../../semantics/values/object.js';
+import { SetLike } from '../../semantics/values/set.js';
+import type { Doubt, Traits } from '../../semantics/values/traits.js';
+import type { Unseen } from '../../semantics/values/types.js';
+import { isComputed, itemsOf, Unknown } from '../../semantics/values/types.js';
+import { DictValues } from '../../semantics/values/views.js';
 import type { Environment } from '../runtime/environment.js';
 import type { TraceListener } from './listener.js';
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, parse, sep } from 'node:path';
-import { fnmatch } from '../../python/library/fnmatch.js';
+import { fnmatch } from '../../semantics/library/fnmatch.js';
 import { ANY_ENV } from '../manifest.js';
 
 /** Expands a root as Python's `glob.glob` does, but sorted. A root with no glob is returned as it is. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { fnmatch } from '../../python/library/fnmatch.js';
-import { compileRegex } from '../../python/regex/index.js';
+import { fnmatch } from '../../semantics/library/fnmatch.js';
+import { compileRegex } from '../../semantics/regex/index.js';
 import type { Cache, PackWriter } from '../cache.js';
 import type { RootsConfig, VolumeRoots } from '../config.js';
 import type { Guards } from '../guards.js';

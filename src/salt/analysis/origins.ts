@@ -1,8 +1,8 @@
 import { spend } from '../../base/limits.js';
 import type { Origin } from '../../base/origin.js';
-import { str } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { str } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import { placeFields } from '../context/places.js';
 
 /** The `origins` of a reply: for each key at any depth, what set it and what that replaced. */

@@ -1,11 +1,11 @@
 /** What `/context` says of a traced render. */
 
 import { Variables } from '../../jinja/runtime/context.js';
-import { equals } from '../../python/operations/compare.js';
-import { repr } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { textOf } from '../../python/values/types.js';
+import { equals } from '../../semantics/operations/compare.js';
+import { repr } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { textOf } from '../../semantics/values/types.js';
 import { additionOf } from '../context/additions.js';
 import { placeFields } from '../context/places.js';
 import type { RenderContext } from '../context/render-context.js';

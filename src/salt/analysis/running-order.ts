@@ -1,6 +1,6 @@
 /** The order in which a minion runs its chunks, if none fails. Before 3008 that is not the order of `show_lowstate`. */
 import { spend } from '../../base/limits.js';
-import type { Dict } from '../../python/values/dict.js';
+import type { Dict } from '../../semantics/values/dict.js';
 import type { RenderContext } from '../context/render-context.js';
 import { disabledRequisites } from '../states/requisites.js';
 import { type Requisite, Resolver } from './check/requisites.js';

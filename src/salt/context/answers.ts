@@ -1,9 +1,9 @@
-import { encodeReply, loadJson } from '../../python/json/index.js';
-import { equals } from '../../python/operations/compare.js';
-import { deepCopy } from '../../python/values/copy.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { type Look, tell } from '../../python/values/watch.js';
+import { encodeReply, loadJson } from '../../semantics/json/index.js';
+import { equals } from '../../semantics/operations/compare.js';
+import { deepCopy } from '../../semantics/values/copy.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { type Look, tell } from '../../semantics/values/watch.js';
 import type { Site } from '../files/site.js';
 
 /** A call as `needs` shows it and as an answer repeats it: JSON, so a tuple is a list. */

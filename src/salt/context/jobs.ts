@@ -1,9 +1,9 @@
 /** Which variables each kind of file is rendered with. */
 
-import { dirname } from '../../python/library/posixpath.js';
-import { str } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import { textOf } from '../../python/values/types.js';
+import { dirname } from '../../semantics/library/posixpath.js';
+import { str } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { textOf } from '../../semantics/values/types.js';
 import { overlaid } from '../files/overlay.js';
 import type { SourceFile, Tree } from '../files/site.js';
 import { requireSls } from '../files/sls.js';

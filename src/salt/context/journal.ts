@@ -1,10 +1,10 @@
 import type { Place } from '../../base/fault.js';
 import { checkSize } from '../../base/limits.js';
 import type { Environment } from '../../jinja/runtime/environment.js';
-import { repr } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { Unknown } from '../../python/values/types.js';
+import { repr } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Unknown } from '../../semantics/values/types.js';
 import { placeFields } from './places.js';
 
 export interface Warning {

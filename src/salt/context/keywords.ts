@@ -4,11 +4,11 @@
  * becomes a variable. test/salt/states-trees/keywords.txt holds the cases as Salt gave them.
  */
 import { unsupported } from '../../base/fault.js';
-import { str } from '../../python/operations/print.js';
-import { truthy } from '../../python/operations/truth.js';
-import { Dict } from '../../python/values/dict.js';
-import { typeError } from '../../python/values/exceptions.js';
-import type { Value } from '../../python/values/object.js';
+import { str } from '../../semantics/operations/print.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { typeError } from '../../semantics/values/exceptions.js';
+import type { Value } from '../../semantics/values/object.js';
 import { requireDict } from '../data/arguments.js';
 
 /** Salt's loader takes these in every call of a module's function. */

@@ -1,8 +1,8 @@
 import type { Place } from '../../base/fault.js';
 import type { EvalContext } from '../../jinja/eval-context.js';
-import type { Random } from '../../python/library/random.js';
-import type { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import type { Random } from '../../semantics/library/random.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { Tree } from '../files/site.js';
 import type { Release } from '../releases/release.js';
 

@@ -1,5 +1,5 @@
 import type { Place } from '../../base/fault.js';
-import type { Value } from '../../python/values/object.js';
+import type { Value } from '../../semantics/values/object.js';
 
 /** A place as replies give it. The pillar and the states may each have a file of the same path, so `root` says which. */
 export function placeFields(place: Place | undefined): Record<string, Value | undefined> {

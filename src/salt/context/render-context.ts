@@ -3,9 +3,9 @@
  * so that functions, renderers and the pillar compiler can call one another without importing one another.
  */
 
-import type { Builtin } from '../../python/values/builtin.js';
-import type { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import type { Builtin } from '../../semantics/values/builtin.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { Faults } from '../files/faults.js';
 import type { SharedStore } from '../files/reuse/store.js';
 import type { Site, Tree } from '../files/site.js';

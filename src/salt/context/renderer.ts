@@ -1,7 +1,7 @@
 /** What goes through a render pipe such as `jinja|yaml`. */
 import type { SourceMap } from '../../jinja/runtime/source-map.js';
-import type { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { Entries } from '../../yaml/entries.js';
 import type { SourceFile, Tree } from '../files/site.js';
 import type { RenderContext } from './render-context.js';

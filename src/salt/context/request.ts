@@ -1,5 +1,5 @@
-import type { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { ProfileName } from '../releases/profiles.js';
 
 /** The fields that every rendering request has. Templates may change its dicts. */

@@ -18,9 +18,9 @@
 
 import { Fault } from '../../base/fault.js';
 import { spend, stepsSpent } from '../../base/limits.js';
-import type { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { unwatched, watching } from '../../python/values/watch.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { unwatched, watching } from '../../semantics/values/watch.js';
 import { detached } from '../files/reuse/detached.js';
 import { Frozen } from '../files/reuse/frozen.js';
 import { Recording } from '../files/reuse/recording.js';

@@ -1,5 +1,5 @@
-import { str } from '../../python/operations/print.js';
-import { itemsOf } from '../../python/values/types.js';
+import { str } from '../../semantics/operations/print.js';
+import { itemsOf } from '../../semantics/values/types.js';
 import type { RenderContext } from './render-context.js';
 
 /** The saltenvs whose top files count, in order, as `_get_envs` gives them. */

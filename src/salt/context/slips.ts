@@ -2,8 +2,8 @@
 
 import { spend } from '../../base/limits.js';
 import { didYouMean, isOneSlip } from '../../base/near.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import { traverse } from '../data/traverse.js';
 import type { RenderContext } from './render-context.js';
 

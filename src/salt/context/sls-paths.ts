@@ -1,5 +1,5 @@
 /** The path variables of an SLS. Nearly every file always has the same name, so they are seldom worked out again. */
-import type { Dict } from '../../python/values/dict.js';
+import type { Dict } from '../../semantics/values/dict.js';
 import { LONGEST_NAME, remembered } from '../files/remembered.js';
 import { detached } from '../files/reuse/detached.js';
 import { cachePath, type SlsPaths, slsVariables } from '../releases/path-variables.js';

@@ -1,6 +1,6 @@
 /** The tree's own Python, as the rest of the Salt layer sees it. custom/ has it, and is loaded only where it is on. */
-import type { Builtin } from '../../python/values/builtin.js';
-import type { Dict } from '../../python/values/dict.js';
+import type { Builtin } from '../../semantics/values/builtin.js';
+import type { Dict } from '../../semantics/values/dict.js';
 import type { ExtPillar } from '../files/site.js';
 import type { RenderContext } from './render-context.js';
 import type { Renderer } from './renderer.js';

@@ -1,9 +1,9 @@
 /** The execution functions of the tree's `_modules`, and which of Salt's own they replace. */
-import { pairsOf } from '../../cpython/foreign.js';
-import { type Builtin, builtin } from '../../python/values/builtin.js';
-import type { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { Tuple } from '../../python/values/types.js';
+import { pairsOf } from '../../bridge/foreign.js';
+import { type Builtin, builtin } from '../../semantics/values/builtin.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Tuple } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import { moduleIn } from '../files/custom-modules.js';
 import { splitName } from '../releases/tables.js';

@@ -1,15 +1,15 @@
 /**
- * The tree's own Python, on top of src/cpython.
+ * The tree's own Python, on top of src/bridge.
  *
  *   folders.ts     which files each of Salt's loaders would see
  *   side.ts        a minion's or the master's modules in the worker, and what they may ask of the render
  *   functions.ts, renderers.ts, master.ts   each kind of module
  *   utilities.ts   what stands in for `salt.utils`
  */
-import { Interpreters, type Launch } from '../../cpython/interpreter.js';
-import { Link } from '../../cpython/link.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { Interpreters, type Launch } from '../../bridge/interpreter.js';
+import { Link } from '../../bridge/link.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { Journal } from '../context/journal.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { TreePython } from '../context/tree-python.js';

@@ -1,14 +1,14 @@
 /** The modules that only the master runs: the tree's `_pillar` and `_tops`. */
 import { Fault } from '../../base/fault.js';
-import { pairsOf } from '../../cpython/foreign.js';
-import { checkDepth } from '../../python/json/dump.js';
-import { str } from '../../python/operations/print.js';
-import { truthy } from '../../python/operations/truth.js';
-import { deepCopy } from '../../python/values/copy.js';
-import { Dict } from '../../python/values/dict.js';
-import { typeName, type Value } from '../../python/values/object.js';
-import { PySet } from '../../python/values/set.js';
-import { itemsOf, Unknown } from '../../python/values/types.js';
+import { pairsOf } from '../../bridge/foreign.js';
+import { checkDepth } from '../../semantics/json/dump.js';
+import { str } from '../../semantics/operations/print.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { deepCopy } from '../../semantics/values/copy.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { typeName, type Value } from '../../semantics/values/object.js';
+import { PySet } from '../../semantics/values/set.js';
+import { itemsOf, Unknown } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import { update } from '../data/merge.js';
 import { unseenPart } from '../pillar/unseen.js';

@@ -1,11 +1,11 @@
 /** The renderer `py`, and those of the tree's `_renderers`. */
 
 import { Fault } from '../../base/fault.js';
-import { pairsOf } from '../../cpython/foreign.js';
-import { str } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { type Tuple, textOf, Unknown } from '../../python/values/types.js';
+import { pairsOf } from '../../bridge/foreign.js';
+import { str } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { type Tuple, textOf, Unknown } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import { Data, type Job, type Renderer, type Text } from '../context/renderer.js';
 import { moduleIn } from '../files/custom-modules.js';

@@ -1,13 +1,13 @@
 /** The Python of one minion, or of the master as it works for that minion. Each has modules of its own, as in Salt. */
 import { Fault, type Place } from '../../base/fault.js';
-import { kwargsOf } from '../../cpython/foreign.js';
-import type { Caller, Link, Stop } from '../../cpython/link.js';
+import { kwargsOf } from '../../bridge/foreign.js';
+import type { Caller, Link, Stop } from '../../bridge/link.js';
 import { normalizeNewlines } from '../../jinja/syntax/parse.js';
-import { deepCopy } from '../../python/values/copy.js';
-import type { Dict } from '../../python/values/dict.js';
-import { isPyError } from '../../python/values/exceptions.js';
-import type { Value } from '../../python/values/object.js';
-import { Float, Tuple, type Unknown } from '../../python/values/types.js';
+import { deepCopy } from '../../semantics/values/copy.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import { isPyError } from '../../semantics/values/exceptions.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Float, Tuple, type Unknown } from '../../semantics/values/types.js';
 import type { Store } from '../context/minion.js';
 import type { RenderContext } from '../context/render-context.js';
 import { saltObject } from '../functions/salt-object.js';

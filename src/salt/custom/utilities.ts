@@ -1,9 +1,9 @@
 /** What stands in for `salt.utils` where the interpreter has no Salt. stand_ins.py maps its names to these. */
 
-import { readStr } from '../../python/operations/convert.js';
-import { type Builtin, type Builtins, builtin, invoke } from '../../python/values/builtin.js';
-import type { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { readStr } from '../../semantics/operations/convert.js';
+import { type Builtin, type Builtins, builtin, invoke } from '../../semantics/values/builtin.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import { dumpYaml } from '../../yaml/dump.js';
 import { loadYaml } from '../../yaml/load.js';
 import type { SaltContext } from '../context/minion.js';

@@ -3,11 +3,11 @@
 import type { Fault } from '../../base/fault.js';
 import { requireText } from '../../jinja/arguments.js';
 import { Undefined } from '../../jinja/undefined.js';
-import { decode, encode } from '../../python/text/strings.js';
-import { Dict } from '../../python/values/dict.js';
-import { typeError } from '../../python/values/exceptions.js';
-import { typeName, type Value } from '../../python/values/object.js';
-import { Bytes } from '../../python/values/types.js';
+import { decode, encode } from '../../semantics/text/strings.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { typeError } from '../../semantics/values/exceptions.js';
+import { typeName, type Value } from '../../semantics/values/object.js';
+import { Bytes } from '../../semantics/values/types.js';
 
 /** The error for a `value` that is not what is `wanted`. An undefined value names its own lookup instead. */
 export function wrongType(value: Value, what: string, wanted: string): Fault {

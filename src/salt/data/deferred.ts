@@ -1,5 +1,5 @@
 import { unsupported } from '../../base/fault.js';
-import { PyObject, type Value } from '../../python/values/object.js';
+import { PyObject, type Value } from '../../semantics/values/object.js';
 
 /** An option that only a call on the master could give. `config.get` makes that call, and any other use is refused. */
 export class Deferred extends PyObject {

@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash, createHmac } from 'node:crypto';
 import { checkSize } from '../../base/limits.js';
-import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
-import { valueError } from '../../python/values/exceptions.js';
-import type { Value } from '../../python/values/object.js';
-import { Bytes } from '../../python/values/types.js';
+import { type Builtin, type Builtins, builtin } from '../../semantics/values/builtin.js';
+import { valueError } from '../../semantics/values/exceptions.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Bytes } from '../../semantics/values/types.js';
 import { requireBytes, requireDecoded } from './arguments.js';
 
 const SALT_UUID_NAMESPACE = Buffer.from('91633ebf1c865e33935a28061f4b480e', 'hex');

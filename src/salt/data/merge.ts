@@ -2,11 +2,11 @@
 
 import { unsupported } from '../../base/fault.js';
 import { checkSize, spend } from '../../base/limits.js';
-import { contains } from '../../python/operations/iterate.js';
-import { deepCopy } from '../../python/values/copy.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import type { Unseen } from '../../python/values/types.js';
+import { contains } from '../../semantics/operations/iterate.js';
+import { deepCopy } from '../../semantics/values/copy.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import type { Unseen } from '../../semantics/values/types.js';
 import { aggregate, asAggregate } from '../../yaml/aggregate.js';
 import { requireDict } from './arguments.js';
 

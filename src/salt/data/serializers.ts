@@ -1,18 +1,18 @@
 /** salt.serializers, behind `slsutil.serialize` and `slsutil.deserialize`. */
 
 import { unsupported } from '../../base/fault.js';
-import { dumpJson, type JsonOptions, loadJson } from '../../python/json/index.js';
-import { pformat } from '../../python/library/pprint.js';
-import { toIndex, toInt } from '../../python/operations/convert.js';
-import { toList } from '../../python/operations/iterate.js';
-import { str } from '../../python/operations/print.js';
-import { truthy } from '../../python/operations/truth.js';
-import { decode, join, split, splitlines } from '../../python/text/strings.js';
-import { Dict } from '../../python/values/dict.js';
-import { isPyError, pyError, typeError, valueError } from '../../python/values/exceptions.js';
-import { typeName, type Value } from '../../python/values/object.js';
-import { PySet } from '../../python/values/set.js';
-import { Bytes, itemsOf, textOf } from '../../python/values/types.js';
+import { dumpJson, type JsonOptions, loadJson } from '../../semantics/json/index.js';
+import { pformat } from '../../semantics/library/pprint.js';
+import { toIndex, toInt } from '../../semantics/operations/convert.js';
+import { toList } from '../../semantics/operations/iterate.js';
+import { str } from '../../semantics/operations/print.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { decode, join, split, splitlines } from '../../semantics/text/strings.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { isPyError, pyError, typeError, valueError } from '../../semantics/values/exceptions.js';
+import { typeName, type Value } from '../../semantics/values/object.js';
+import { PySet } from '../../semantics/values/set.js';
+import { Bytes, itemsOf, textOf } from '../../semantics/values/types.js';
 import { dumpYaml } from '../../yaml/dump.js';
 import { loadYaml } from '../../yaml/load.js';
 import { shellQuote } from './text.js';

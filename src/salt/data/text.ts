@@ -1,12 +1,12 @@
 /** Salt's helpers for text, which filters, functions and serializers share. */
 import { callMethod, requireText } from '../../jinja/arguments.js';
-import { join, normpath } from '../../python/library/posixpath.js';
-import { add } from '../../python/operations/arithmetic.js';
-import { toFloat, toInt } from '../../python/operations/convert.js';
-import { truthy } from '../../python/operations/truth.js';
-import { lstrip } from '../../python/text/strings.js';
-import { attempt } from '../../python/values/exceptions.js';
-import type { Value } from '../../python/values/object.js';
+import { join, normpath } from '../../semantics/library/posixpath.js';
+import { add } from '../../semantics/operations/arithmetic.js';
+import { toFloat, toInt } from '../../semantics/operations/convert.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { lstrip } from '../../semantics/text/strings.js';
+import { attempt } from '../../semantics/values/exceptions.js';
+import type { Value } from '../../semantics/values/object.js';
 import { requireDecoded } from './arguments.js';
 
 /** An int, else a float, else the value as it is. */

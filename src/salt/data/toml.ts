@@ -2,13 +2,13 @@
 
 import { unsupported } from '../../base/fault.js';
 import { checkSize, spend } from '../../base/limits.js';
-import { isIterable, toList } from '../../python/operations/iterate.js';
-import { repr } from '../../python/operations/print.js';
-import { join } from '../../python/text/strings.js';
-import { Dict } from '../../python/values/dict.js';
-import { pyError } from '../../python/values/exceptions.js';
-import { typeName, type Value } from '../../python/values/object.js';
-import { numberOf, textOf, Unknown } from '../../python/values/types.js';
+import { isIterable, toList } from '../../semantics/operations/iterate.js';
+import { repr } from '../../semantics/operations/print.js';
+import { join } from '../../semantics/text/strings.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { pyError } from '../../semantics/values/exceptions.js';
+import { typeName, type Value } from '../../semantics/values/object.js';
+import { numberOf, textOf, Unknown } from '../../semantics/values/types.js';
 
 interface Table {
   readonly path: string;

@@ -1,13 +1,13 @@
 import { Fault } from '../../base/fault.js';
 import { callMethod } from '../../jinja/arguments.js';
-import { intOf, toInt } from '../../python/operations/convert.js';
-import { toList } from '../../python/operations/iterate.js';
-import { getItem } from '../../python/operations/subscript.js';
-import { splitAt, strip } from '../../python/text/strings.js';
-import { Dict } from '../../python/values/dict.js';
-import { attempt, pyError } from '../../python/values/exceptions.js';
-import { typeName, type Value } from '../../python/values/object.js';
-import { Bytes, numberOf, Tuple, textOf, Unknown } from '../../python/values/types.js';
+import { intOf, toInt } from '../../semantics/operations/convert.js';
+import { toList } from '../../semantics/operations/iterate.js';
+import { getItem } from '../../semantics/operations/subscript.js';
+import { splitAt, strip } from '../../semantics/text/strings.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { attempt, pyError } from '../../semantics/values/exceptions.js';
+import { typeName, type Value } from '../../semantics/values/object.js';
+import { Bytes, numberOf, Tuple, textOf, Unknown } from '../../semantics/values/types.js';
 import { loadYaml } from '../../yaml/load.js';
 
 /** Words that YAML leaves as they are. Most missing keys are such, and need no parsing. */

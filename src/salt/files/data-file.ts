@@ -1,7 +1,7 @@
 import { Fault } from '../../base/fault.js';
-import { loadJson } from '../../python/json/index.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { loadJson } from '../../semantics/json/index.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import { loadYaml } from '../../yaml/load.js';
 
 /** Without `--static`, `salt` prints one JSON object for each minion, each on a new line. */

@@ -1,8 +1,8 @@
 import { Fault, type Place } from '../../base/fault.js';
 import { itemOrigins } from '../../base/origin.js';
-import { repr } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { repr } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { SourceFile } from './site.js';
 
 /** A fault in the structure of rendered data. `finding` is its code in `/check`. */

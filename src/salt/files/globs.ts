@@ -1,5 +1,5 @@
 import { spend } from '../../base/limits.js';
-import { fnmatch } from '../../python/library/fnmatch.js';
+import { fnmatch } from '../../semantics/library/fnmatch.js';
 import type { Tree } from './site.js';
 import { slsNames } from './sls.js';
 

@@ -1,9 +1,9 @@
 /** The minions of a fleet, as a minions file lists them. docs/fleet.md has its forms. */
 import { Fault } from '../../base/fault.js';
 import { nearMatches } from '../../base/near.js';
-import { str } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { str } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 
 /** The newest form of `saltern.describe`'s output that we read. */
 const FORMAT = 1;

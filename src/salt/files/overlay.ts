@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { Fault } from '../../base/fault.js';
-import { normpath } from '../../python/library/posixpath.js';
-import { str } from '../../python/operations/print.js';
-import type { Dict } from '../../python/values/dict.js';
+import { normpath } from '../../semantics/library/posixpath.js';
+import { str } from '../../semantics/operations/print.js';
+import type { Dict } from '../../semantics/values/dict.js';
 import type { SourceFile, Tree } from './site.js';
 
 class InlineFile implements SourceFile {

@@ -1,8 +1,8 @@
 /** A request's `pillar_files`. */
 
 import { Fault } from '../../base/fault.js';
-import { encodeReply } from '../../python/json/index.js';
-import type { Dict } from '../../python/values/dict.js';
+import { encodeReply } from '../../semantics/json/index.js';
+import type { Dict } from '../../semantics/values/dict.js';
 import { withOverlay } from './file-roots.js';
 import { inlineFile, overlaid, readOverlay } from './overlay.js';
 import type { Environments, Folder, Site, Snapshot, SourceFile, Tree } from './site.js';

@@ -1,6 +1,6 @@
 import type { Limits } from '../../base/limits.js';
 import type { MaskLevel } from '../../base/mask-level.js';
-import type { Dict } from '../../python/values/dict.js';
+import type { Dict } from '../../semantics/values/dict.js';
 import type { Inventory } from './inventory.js';
 import type { SharedStore } from './reuse/store.js';
 

@@ -1,7 +1,7 @@
 import type { Place } from '../../base/fault.js';
 import { Fault } from '../../base/fault.js';
 import { nearMatches } from '../../base/near.js';
-import { normpath } from '../../python/library/posixpath.js';
+import { normpath } from '../../semantics/library/posixpath.js';
 import { StateFault } from './faults.js';
 import { remembered } from './remembered.js';
 import type { SourceFile, Tree } from './site.js';

@@ -1,4 +1,4 @@
-import { type Look, tell } from '../../python/values/watch.js';
+import { type Look, tell } from '../../semantics/values/watch.js';
 import type { SourceFile, Tree } from './site.js';
 
 const identities = new WeakMap<object, number>();

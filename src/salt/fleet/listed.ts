@@ -8,9 +8,9 @@
  *   functions.ts  `mine.get`, the only way in which a render reads another minion
  */
 import { Fault } from '../../base/fault.js';
-import { deepCopy } from '../../python/values/copy.js';
-import { Dict } from '../../python/values/dict.js';
-import { itemsOf } from '../../python/values/types.js';
+import { deepCopy } from '../../semantics/values/copy.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { itemsOf } from '../../semantics/values/types.js';
 import { update } from '../data/merge.js';
 import type { Inventory, ListedMinion } from '../files/inventory.js';
 import type { Site } from '../files/site.js';

@@ -1,9 +1,9 @@
 import { Fault } from '../../base/fault.js';
-import { str } from '../../python/operations/print.js';
-import { truthy } from '../../python/operations/truth.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { Bytes, Float, isComputed, itemsOf, textOf, type Unknown } from '../../python/values/types.js';
+import { str } from '../../semantics/operations/print.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Bytes, Float, isComputed, itemsOf, textOf, type Unknown } from '../../semantics/values/types.js';
 import type { Mode, RenderContext } from '../context/render-context.js';
 import { Faults } from '../files/faults.js';
 import type { ListedMinion } from '../files/inventory.js';

@@ -4,9 +4,9 @@
  */
 import { LRUCache } from 'lru-cache';
 import { spend } from '../../base/limits.js';
-import { repr, str } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { repr, str } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { Inventory, ListedMinion } from '../files/inventory.js';
 import { type Entry, MinionMine, type Visit } from './member.js';
 import { type Selection, Targets } from './targets.js';

@@ -1,10 +1,10 @@
 /** Which minions of the inventory a target means, as the master's `CkMinions` decides it. */
 import { spend } from '../../base/limits.js';
-import { str } from '../../python/operations/print.js';
-import { compareText } from '../../python/text/strings.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { itemsOf, textOf } from '../../python/values/types.js';
+import { str } from '../../semantics/operations/print.js';
+import { compareText } from '../../semantics/text/strings.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { itemsOf, textOf } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import { Faults } from '../files/faults.js';
 import type { Inventory, ListedMinion } from '../files/inventory.js';

@@ -1,11 +1,11 @@
 import { spend } from '../../base/limits.js';
 import { requireText } from '../../jinja/arguments.js';
-import { dirname, normpath } from '../../python/library/posixpath.js';
-import { str } from '../../python/operations/print.js';
-import { truthy } from '../../python/operations/truth.js';
-import { compareText, strip } from '../../python/text/strings.js';
-import { type Builtins, builtin } from '../../python/values/builtin.js';
-import type { Value } from '../../python/values/object.js';
+import { dirname, normpath } from '../../semantics/library/posixpath.js';
+import { str } from '../../semantics/operations/print.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { compareText, strip } from '../../semantics/text/strings.js';
+import { type Builtins, builtin } from '../../semantics/values/builtin.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { Minion } from '../context/minion.js';
 import type { Tree } from '../files/site.js';
 import { slsNames } from '../files/sls.js';

@@ -1,8 +1,8 @@
-import { truthy } from '../../python/operations/truth.js';
-import { type Builtins, builtin } from '../../python/values/builtin.js';
-import { deepCopy } from '../../python/values/copy.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { type Builtins, builtin } from '../../semantics/values/builtin.js';
+import { deepCopy } from '../../semantics/values/copy.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { Minion } from '../context/minion.js';
 import { requireDict } from '../data/arguments.js';
 import { update } from '../data/merge.js';

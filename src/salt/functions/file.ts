@@ -2,12 +2,12 @@
 
 import { unsupported } from '../../base/fault.js';
 import { requireText } from '../../jinja/arguments.js';
-import { basename, dirname, join, normpath } from '../../python/library/posixpath.js';
-import { add } from '../../python/operations/arithmetic.js';
-import { latin1Bytes } from '../../python/text/codec.js';
-import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
-import type { Value } from '../../python/values/object.js';
-import { Bytes, Markup } from '../../python/values/types.js';
+import { basename, dirname, join, normpath } from '../../semantics/library/posixpath.js';
+import { add } from '../../semantics/operations/arithmetic.js';
+import { latin1Bytes } from '../../semantics/text/codec.js';
+import { type Builtin, type Builtins, builtin } from '../../semantics/values/builtin.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Bytes, Markup } from '../../semantics/values/types.js';
 import type { Minion } from '../context/minion.js';
 
 function onPath(change: (path: string) => string, keepsMarkup: boolean): Builtin<Minion> {

@@ -1,6 +1,6 @@
-import { str } from '../../python/operations/print.js';
-import { type Builtins, builtin } from '../../python/values/builtin.js';
-import { valueError } from '../../python/values/exceptions.js';
+import { str } from '../../semantics/operations/print.js';
+import { type Builtins, builtin } from '../../semantics/values/builtin.js';
+import { valueError } from '../../semantics/values/exceptions.js';
 import type { Minion } from '../context/minion.js';
 import { HASH_FILTERS, hexDigest, toBase64 } from '../data/hashes.js';
 

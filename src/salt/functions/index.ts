@@ -1,6 +1,6 @@
 /** The execution functions whose result follows from the request and the roots. */
 
-import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
+import { type Builtin, type Builtins, builtin } from '../../semantics/values/builtin.js';
 import type { FunctionProvider, RenderContext } from '../context/render-context.js';
 import { CONFIG_FUNCTIONS } from './config.js';
 import { CP_FUNCTIONS } from './cp.js';

@@ -1,13 +1,13 @@
 /** The functions of `network` that read the host, from the grains that Salt makes of the same facts. */
-import { fnmatch } from '../../python/library/fnmatch.js';
-import { type IpAddress, parseAddress, parseNetwork } from '../../python/library/ipaddress.js';
-import { isLoopback, isPrivate } from '../../python/library/ipaddress-ranges.js';
-import { str } from '../../python/operations/print.js';
-import { truthy } from '../../python/operations/truth.js';
-import { builtin } from '../../python/values/builtin.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { itemsOf, textOf } from '../../python/values/types.js';
+import { fnmatch } from '../../semantics/library/fnmatch.js';
+import { type IpAddress, parseAddress, parseNetwork } from '../../semantics/library/ipaddress.js';
+import { isLoopback, isPrivate } from '../../semantics/library/ipaddress-ranges.js';
+import { str } from '../../semantics/operations/print.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { builtin } from '../../semantics/values/builtin.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { itemsOf, textOf } from '../../semantics/values/types.js';
 import type { Minion } from '../context/minion.js';
 import { realGrain } from '../releases/stand-ins.js';
 import { CANNOT_TELL, orAsk } from './or-ask.js';

@@ -1,7 +1,7 @@
 /** Which functions a minion has: those of its release, the tree's own, and those that `saltern.modules` lists. */
 import { isOneSlip, nearMatches } from '../../base/near.js';
-import { str } from '../../python/operations/print.js';
-import { itemsOf, textOf } from '../../python/values/types.js';
+import { str } from '../../semantics/operations/print.js';
+import { itemsOf, textOf } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import { customModules } from '../files/custom-modules.js';
 import type { PythonFile } from '../files/python-source.js';

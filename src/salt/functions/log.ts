@@ -1,6 +1,6 @@
 import { Undefined } from '../../jinja/undefined.js';
-import { repr, str } from '../../python/operations/print.js';
-import { type Builtin, type Builtins, builtin } from '../../python/values/builtin.js';
+import { repr, str } from '../../semantics/operations/print.js';
+import { type Builtin, type Builtins, builtin } from '../../semantics/values/builtin.js';
 import type { Minion } from '../context/minion.js';
 
 function logAt(level: string): Builtin<Minion> {

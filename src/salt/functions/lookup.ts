@@ -1,13 +1,13 @@
 /** What the grains, pillar and config modules share. */
 
 import { spend } from '../../base/limits.js';
-import { fnmatch } from '../../python/library/fnmatch.js';
-import { str } from '../../python/operations/print.js';
-import { truthy } from '../../python/operations/truth.js';
-import { deepCopy } from '../../python/values/copy.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { Unknown, Unseen } from '../../python/values/types.js';
+import { fnmatch } from '../../semantics/library/fnmatch.js';
+import { str } from '../../semantics/operations/print.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { deepCopy } from '../../semantics/values/copy.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Unknown, Unseen } from '../../semantics/values/types.js';
 import type { Minion, Store } from '../context/minion.js';
 import { requireDict } from '../data/arguments.js';
 import { markUnseen, update } from '../data/merge.js';

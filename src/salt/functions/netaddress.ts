@@ -1,9 +1,9 @@
 /** Salt's `netaddress`. Its library takes further spellings, which differ by version, so those need an answer. */
 import { checkSize, spend } from '../../base/limits.js';
-import { IpAddress, type IpNetwork, parseInterface } from '../../python/library/ipaddress.js';
-import { type Builtin, builtin } from '../../python/values/builtin.js';
-import type { Value } from '../../python/values/object.js';
-import { textOf } from '../../python/values/types.js';
+import { IpAddress, type IpNetwork, parseInterface } from '../../semantics/library/ipaddress.js';
+import { type Builtin, builtin } from '../../semantics/values/builtin.js';
+import type { Value } from '../../semantics/values/object.js';
+import { textOf } from '../../semantics/values/types.js';
 import { CANNOT_TELL, orAsk } from './or-ask.js';
 
 function onNetwork(run: (network: IpNetwork) => Value): Builtin<unknown> {

@@ -1,12 +1,12 @@
 import { requireText } from '../../jinja/arguments.js';
-import { ipAddress, ipNetwork, parseNetwork } from '../../python/library/ipaddress.js';
-import { isLoopback, isPrivate } from '../../python/library/ipaddress-ranges.js';
-import { toInt } from '../../python/operations/convert.js';
-import { str } from '../../python/operations/print.js';
-import { percentFormat } from '../../python/text/percent.js';
-import { type Builtins, builtin } from '../../python/values/builtin.js';
-import { Dict } from '../../python/values/dict.js';
-import { itemsOf, Unknown } from '../../python/values/types.js';
+import { ipAddress, ipNetwork, parseNetwork } from '../../semantics/library/ipaddress.js';
+import { isLoopback, isPrivate } from '../../semantics/library/ipaddress-ranges.js';
+import { toInt } from '../../semantics/operations/convert.js';
+import { str } from '../../semantics/operations/print.js';
+import { percentFormat } from '../../semantics/text/percent.js';
+import { type Builtins, builtin } from '../../semantics/values/builtin.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { itemsOf, Unknown } from '../../semantics/values/types.js';
 import type { Minion } from '../context/minion.js';
 
 export const NETWORK_FUNCTIONS: Builtins<Minion> = {

@@ -1,7 +1,7 @@
-import { type Builtin, builtin, invoke } from '../../python/values/builtin.js';
-import type { Dict } from '../../python/values/dict.js';
-import { PyObject, type Value } from '../../python/values/object.js';
-import { isComputed, itemsOf, Unknown } from '../../python/values/types.js';
+import { type Builtin, builtin, invoke } from '../../semantics/values/builtin.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import { PyObject, type Value } from '../../semantics/values/object.js';
+import { isComputed, itemsOf, Unknown } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 
 class CannotTell extends PyObject {

@@ -1,8 +1,8 @@
 /** `pkg.version_cmp`, by the rules of dpkg and of rpm. */
-import { str } from '../../python/operations/print.js';
-import { truthy } from '../../python/operations/truth.js';
-import { builtin } from '../../python/values/builtin.js';
-import type { Value } from '../../python/values/object.js';
+import { str } from '../../semantics/operations/print.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { builtin } from '../../semantics/values/builtin.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { Minion } from '../context/minion.js';
 import { CANNOT_TELL, orAsk } from './or-ask.js';
 

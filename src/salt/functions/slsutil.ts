@@ -1,10 +1,10 @@
 import { requireText } from '../../jinja/arguments.js';
-import { dirname, normpath } from '../../python/library/posixpath.js';
-import { wrap } from '../../python/library/textwrap.js';
-import { toIndex } from '../../python/operations/convert.js';
-import { iterate } from '../../python/operations/iterate.js';
-import { str } from '../../python/operations/print.js';
-import { truthy } from '../../python/operations/truth.js';
+import { dirname, normpath } from '../../semantics/library/posixpath.js';
+import { wrap } from '../../semantics/library/textwrap.js';
+import { toIndex } from '../../semantics/operations/convert.js';
+import { iterate } from '../../semantics/operations/iterate.js';
+import { str } from '../../semantics/operations/print.js';
+import { truthy } from '../../semantics/operations/truth.js';
 import {
   center,
   join,
@@ -14,13 +14,13 @@ import {
   sliceText,
   strip,
   textLength,
-} from '../../python/text/strings.js';
-import { type Builtins, builtin } from '../../python/values/builtin.js';
-import { Dict } from '../../python/values/dict.js';
-import { pyError, valueError } from '../../python/values/exceptions.js';
-import { hashKey } from '../../python/values/hash.js';
-import type { Value } from '../../python/values/object.js';
-import { Unknown } from '../../python/values/types.js';
+} from '../../semantics/text/strings.js';
+import { type Builtins, builtin } from '../../semantics/values/builtin.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { pyError, valueError } from '../../semantics/values/exceptions.js';
+import { hashKey } from '../../semantics/values/hash.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Unknown } from '../../semantics/values/types.js';
 import type { Minion } from '../context/minion.js';
 import { merge, update } from '../data/merge.js';
 import { deserialize, serialize } from '../data/serializers.js';

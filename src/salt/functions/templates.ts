@@ -1,15 +1,15 @@
 /** The execution functions that load or render files of the roots. */
 
 import { requireText } from '../../jinja/arguments.js';
-import { dumpJson, loadJson } from '../../python/json/index.js';
-import { normpath } from '../../python/library/posixpath.js';
-import { str } from '../../python/operations/print.js';
-import { truthy } from '../../python/operations/truth.js';
-import { type Builtins, builtin } from '../../python/values/builtin.js';
-import { Dict } from '../../python/values/dict.js';
-import { pyError } from '../../python/values/exceptions.js';
-import type { Value } from '../../python/values/object.js';
-import { itemsOf } from '../../python/values/types.js';
+import { dumpJson, loadJson } from '../../semantics/json/index.js';
+import { normpath } from '../../semantics/library/posixpath.js';
+import { str } from '../../semantics/operations/print.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { type Builtins, builtin } from '../../semantics/values/builtin.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { pyError } from '../../semantics/values/exceptions.js';
+import type { Value } from '../../semantics/values/object.js';
+import { itemsOf } from '../../semantics/values/types.js';
 import { slsJob } from '../context/jobs.js';
 import { throughCompileTemplate } from '../context/keywords.js';
 import { jsonData, yamlData } from '../context/loading/load.js';

@@ -1,5 +1,5 @@
 import { limits, overLimit } from '../../base/limits.js';
-import { Tuple } from '../../python/values/types.js';
+import { Tuple } from '../../semantics/values/types.js';
 import type { Verdict } from './target.js';
 
 /** An operator, or the verdict on a word. */

@@ -1,8 +1,8 @@
 import { limits, overLimit, spend } from '../../base/limits.js';
-import { str } from '../../python/operations/print.js';
-import { split } from '../../python/text/strings.js';
-import { Dict } from '../../python/values/dict.js';
-import { itemsOf } from '../../python/values/types.js';
+import { str } from '../../semantics/operations/print.js';
+import { split } from '../../semantics/text/strings.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { itemsOf } from '../../semantics/values/types.js';
 import type { Subject } from './target.js';
 
 export const OPERATORS: ReadonlySet<string> = new Set(['and', 'or', 'not', '(', ')']);

@@ -1,11 +1,11 @@
 import { spend } from '../../base/limits.js';
-import { fnmatch } from '../../python/library/fnmatch.js';
-import { str } from '../../python/operations/print.js';
-import { compileRegex } from '../../python/regex/index.js';
-import { Dict } from '../../python/values/dict.js';
-import { isPyError } from '../../python/values/exceptions.js';
-import type { Value } from '../../python/values/object.js';
-import { itemsOf } from '../../python/values/types.js';
+import { fnmatch } from '../../semantics/library/fnmatch.js';
+import { str } from '../../semantics/operations/print.js';
+import { compileRegex } from '../../semantics/regex/index.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { isPyError } from '../../semantics/values/exceptions.js';
+import type { Value } from '../../semantics/values/object.js';
+import { itemsOf } from '../../semantics/values/types.js';
 import { traverse } from '../data/traverse.js';
 
 /** Compares a value with a pattern. Both are in lower case. */

@@ -2,8 +2,8 @@
  * Salt's matchers. matchers.ts has them by name, compound.ts the boolean grammar, nodegroups.ts the
  * expansion of groups, and subdict.ts the `key:pattern` rule that grains and pillar share.
  */
-import type { Value } from '../../python/values/object.js';
-import type { Tuple } from '../../python/values/types.js';
+import type { Value } from '../../semantics/values/object.js';
+import type { Tuple } from '../../semantics/values/types.js';
 import type { Minion } from '../context/minion.js';
 
 /** What a target is held against. */

@@ -1,8 +1,8 @@
 /** What templates can use, for the GET routes. */
 
 import { DEFAULT_LIMITS } from '../../base/limits.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { Site } from '../files/site.js';
 import { BUILT_IN_FUNCTIONS } from '../functions/index.js';
 import { PLATFORM_NAMES, platformGrains } from '../releases/platforms.js';

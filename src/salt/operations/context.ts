@@ -1,8 +1,8 @@
 import { Fault } from '../../base/fault.js';
-import { str } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { itemsOf } from '../../python/values/types.js';
+import { str } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { itemsOf } from '../../semantics/values/types.js';
 import { differencesOf, type Report, reportOf, reportOfImport } from '../analysis/report.js';
 import { requireFile } from '../files/sls.js';
 import { PROFILES } from '../releases/profiles.js';

@@ -1,9 +1,9 @@
 /** The field `explain`, which `/map`, `/pillar` and `/top` share. */
 import { Fault } from '../../base/fault.js';
 import { nearMatches } from '../../base/near.js';
-import { str } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { str } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import { originsOf } from '../analysis/origins.js';
 import type { Mode } from '../context/render-context.js';
 import { follow } from '../data/traverse.js';

@@ -1,5 +1,5 @@
 import type { Place } from '../../base/fault.js';
-import { Dict } from '../../python/values/dict.js';
+import { Dict } from '../../semantics/values/dict.js';
 import { graphOf, NODE_KINDS } from '../analysis/graph/build.js';
 import { GRAPH_FORMATS, printGraph } from '../analysis/graph/print.js';
 import { placeFields } from '../context/places.js';

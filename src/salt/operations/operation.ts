@@ -1,6 +1,6 @@
 /** The descriptor of a route that renders for one minion. registry.ts lists them. */
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { Work } from './perform.js';
 import { MINION_FIELDS } from './request-fields.js';
 import { type Fields, type Input, only, readerOf, type Schema } from './schema.js';

@@ -9,7 +9,7 @@
 import { Fault, limitIfOverflow } from '../../base/fault.js';
 import { withLimits } from '../../base/limits.js';
 import type { MaskLevel } from '../../base/mask-level.js';
-import type { Dict } from '../../python/values/dict.js';
+import type { Dict } from '../../semantics/values/dict.js';
 import type { Mode } from '../context/render-context.js';
 import type { Site } from '../files/site.js';
 import { Session } from '../session/session.js';

@@ -2,7 +2,7 @@ import type { Fault, FaultCode, Place } from '../../base/fault.js';
 import { invisibleHint } from '../../base/invisible.js';
 import { Lines } from '../../base/lines.js';
 import { didYouMean } from '../../base/near.js';
-import { Dict } from '../../python/values/dict.js';
+import { Dict } from '../../semantics/values/dict.js';
 import type { Warning } from '../context/journal.js';
 import { placeFields } from '../context/places.js';
 import type { Mask } from '../data/mask.js';

@@ -1,6 +1,6 @@
 import { spend } from '../../base/limits.js';
 import type { SourceMap } from '../../jinja/runtime/source-map.js';
-import { Dict } from '../../python/values/dict.js';
+import { Dict } from '../../semantics/values/dict.js';
 import { slsJob, templateJob } from '../context/jobs.js';
 import { placeFields } from '../context/places.js';
 import type { Job, Rendered } from '../context/renderer.js';

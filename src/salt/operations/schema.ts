@@ -2,8 +2,8 @@
  * Builders of plain JSON Schema. One schema checks a request, types an operation's input, and is written into
  * the OpenAPI document and the client's types.
  */
-import type { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 
 /** `T` is what a value that fits is in the engine, such as a Dict for any mapping. */
 export interface Schema<T = unknown> {

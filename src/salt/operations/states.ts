@@ -1,6 +1,6 @@
 import { Fault } from '../../base/fault.js';
-import type { Dict } from '../../python/values/dict.js';
-import { itemsOf } from '../../python/values/types.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import { itemsOf } from '../../semantics/values/types.js';
 import { highData, lowChunks } from '../states/compile.js';
 import type { Matches } from '../top/file.js';
 import { highstateMatches } from '../top/kept.js';

@@ -1,4 +1,4 @@
-import { Dict } from '../../python/values/dict.js';
+import { Dict } from '../../semantics/values/dict.js';
 import { placeFields } from '../context/places.js';
 import type { Matches } from '../top/file.js';
 import { loadTop, topMatches } from '../top/matches.js';

@@ -5,11 +5,11 @@
  */
 import { isUtf8 } from 'node:buffer';
 import { Fault } from '../../base/fault.js';
-import { truthy } from '../../python/operations/truth.js';
-import { deepCopy } from '../../python/values/copy.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { Bytes, Unknown } from '../../python/values/types.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { deepCopy } from '../../semantics/values/copy.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Bytes, Unknown } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import { HOW_TO_RUN_PYTHON } from '../context/tree-python.js';
 import type { Faults } from '../files/faults.js';

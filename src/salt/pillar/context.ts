@@ -1,6 +1,6 @@
 /** What the pillar's templates, and the functions that they call, see while `salt.pillar.Pillar` compiles. */
-import { str } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
+import { str } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
 import type { RenderContext } from '../context/render-context.js';
 import { addMinion, masterOpts } from './master-opts.js';
 

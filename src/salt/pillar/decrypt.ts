@@ -1,10 +1,10 @@
 /** The option `decrypt_pillar`, which names the keys to decrypt once the pillar is whole. */
 import { Fault, unsupported } from '../../base/fault.js';
-import { contains } from '../../python/operations/iterate.js';
-import { str } from '../../python/operations/print.js';
-import { truthy } from '../../python/operations/truth.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { contains } from '../../semantics/operations/iterate.js';
+import { str } from '../../semantics/operations/print.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { RenderContext } from '../context/render-context.js';
 import { placeOf } from '../files/faults.js';
 import { Decrypter } from '../renderers/gpg.js';

@@ -1,7 +1,7 @@
 /** Keeps a whole pillar, for all minions that its top file and its templates cannot tell apart. */
-import { deepCopy } from '../../python/values/copy.js';
-import type { Dict } from '../../python/values/dict.js';
-import { spoilWatchers } from '../../python/values/watch.js';
+import { deepCopy } from '../../semantics/values/copy.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import { spoilWatchers } from '../../semantics/values/watch.js';
 import type { PillarPart } from '../context/journal.js';
 import type { RenderContext } from '../context/render-context.js';
 import { reuse, storeForMany } from '../context/reuse.js';

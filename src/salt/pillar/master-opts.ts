@@ -1,8 +1,8 @@
 /** The options of a master, as its pillar sees them. */
-import { truthy } from '../../python/operations/truth.js';
-import { deepCopy } from '../../python/values/copy.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { deepCopy } from '../../semantics/values/copy.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { RenderContext } from '../context/render-context.js';
 import { Deferred } from '../data/deferred.js';
 

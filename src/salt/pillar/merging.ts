@@ -1,7 +1,7 @@
-import { str } from '../../python/operations/print.js';
-import { truthy } from '../../python/operations/truth.js';
-import { deepCopy } from '../../python/values/copy.js';
-import type { Dict } from '../../python/values/dict.js';
+import { str } from '../../semantics/operations/print.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { deepCopy } from '../../semantics/values/copy.js';
+import type { Dict } from '../../semantics/values/dict.js';
 import { merge, strategyFor, update } from '../data/merge.js';
 
 /** Merges pillar data by `pillar_source_merging_strategy` and `pillar_merge_lists`. */

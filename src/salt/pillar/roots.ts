@@ -1,8 +1,8 @@
 /** A pillar made of SLS files and a top file, as the pillar roots and each git branch hold one. */
 
-import { str } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import { itemsOf, textOf } from '../../python/values/types.js';
+import { str } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { itemsOf, textOf } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { Faults } from '../files/faults.js';
 import { expandSls } from '../files/globs.js';

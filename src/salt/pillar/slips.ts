@@ -2,8 +2,8 @@
 import type { Fault } from '../../base/fault.js';
 import { invisibleHint, invisibleIn } from '../../base/invisible.js';
 import { Lines } from '../../base/lines.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { SourceFile } from '../files/site.js';
 

@@ -1,10 +1,10 @@
-import { toInt } from '../../python/operations/convert.js';
-import { isIterable, toList } from '../../python/operations/iterate.js';
-import { str } from '../../python/operations/print.js';
-import { truthy } from '../../python/operations/truth.js';
-import { Dict } from '../../python/values/dict.js';
-import { isPyError } from '../../python/values/exceptions.js';
-import type { Value } from '../../python/values/object.js';
+import { toInt } from '../../semantics/operations/convert.js';
+import { isIterable, toList } from '../../semantics/operations/iterate.js';
+import { str } from '../../semantics/operations/print.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { isPyError } from '../../semantics/values/exceptions.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { RenderContext } from '../context/render-context.js';
 import { type Faults, itemPlace, placeOf, StateFault } from '../files/faults.js';
 import type { Environments } from '../files/site.js';

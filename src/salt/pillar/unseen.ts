@@ -3,9 +3,9 @@
  * that is marked `unseen`, and every dict that it is merged with then gives `<computed>` for a key that it lacks.
  */
 import { Fault, type Place } from '../../base/fault.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { Unknown, Unseen } from '../../python/values/types.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Unknown, Unseen } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 
 /** Stands for data that `fun` would have given. */

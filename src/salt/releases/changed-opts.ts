@@ -1,6 +1,6 @@
 /** How the default options of other releases differ from those of 3007. New options come last. */
-import { Dict } from '../../python/values/dict.js';
-import { Float } from '../../python/values/types.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { Float } from '../../semantics/values/types.js';
 
 /** Gives fresh copies of `stock`'s options, with `changes` and without `removed`. */
 export function changedOpts(stock: () => Dict, changes: Dict, removed: readonly string[] = []): () => Dict {

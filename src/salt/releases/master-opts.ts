@@ -1,5 +1,5 @@
-import { Dict } from '../../python/values/dict.js';
-import { Float } from '../../python/values/types.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { Float } from '../../semantics/values/types.js';
 
 /** The configuration of a Linux master of Salt 3007 with an empty config file, in Salt's order. */
 const STOCK = Dict.of({

@@ -1,5 +1,5 @@
-import { basename, dirname } from '../../python/library/posixpath.js';
-import { Dict } from '../../python/values/dict.js';
+import { basename, dirname } from '../../semantics/library/posixpath.js';
+import { Dict } from '../../semantics/values/dict.js';
 import type { Tree } from '../files/site.js';
 
 /**

@@ -3,10 +3,10 @@
  * Names, addresses and hardware differ by machine, so they are left to the request's `grains`.
  */
 
-import { deepCopy } from '../../python/values/copy.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { Tuple } from '../../python/values/types.js';
+import { deepCopy } from '../../semantics/values/copy.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Tuple } from '../../semantics/values/types.js';
 import { type Release, SALT_3007 } from './release.js';
 
 type Grains = Record<string, Value>;

@@ -1,6 +1,6 @@
 import { Fault } from '../../base/fault.js';
-import { str } from '../../python/operations/print.js';
-import type { Value } from '../../python/values/object.js';
+import { str } from '../../semantics/operations/print.js';
+import type { Value } from '../../semantics/values/object.js';
 import {
   EXACT_RELEASES,
   type Release,

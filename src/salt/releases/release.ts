@@ -1,6 +1,6 @@
 /** All that depends on Salt's release, in one record for each. */
 
-import { Dict } from '../../python/values/dict.js';
+import { Dict } from '../../semantics/values/dict.js';
 import {
   changedOpts,
   MASTER_3006,

@@ -1,10 +1,10 @@
 /** Made-up values for the grains that every real minion has and no platform can know. */
 
 import { hash } from 'node:crypto';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { textOf } from '../../python/values/types.js';
-import { tell } from '../../python/values/watch.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { textOf } from '../../semantics/values/types.js';
+import { tell } from '../../semantics/values/watch.js';
 
 /** The grains of a minion that has stand-ins among them. It tells `onRead` when one is looked up by name. */
 export class GrainsWithStandIns extends Dict {

@@ -1,6 +1,6 @@
 /** The renderers that turn text into data. */
-import { truthy } from '../../python/operations/truth.js';
-import { Dict } from '../../python/values/dict.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { Dict } from '../../semantics/values/dict.js';
 import { jsonData, slsData, yamlexData } from '../context/loading/load.js';
 import { Data, type Renderer } from '../context/renderer.js';
 import { textInput } from './stage.js';

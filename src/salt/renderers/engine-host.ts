@@ -1,9 +1,9 @@
 import type { Place } from '../../base/fault.js';
 import { lastAtOrBefore } from '../../base/sorted.js';
 import { TemplateText } from '../../jinja/runtime/template.js';
-import { normpath } from '../../python/library/posixpath.js';
-import type { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { normpath } from '../../semantics/library/posixpath.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import { additionOf, warnOfAddition } from '../context/additions.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { Job } from '../context/renderer.js';

@@ -5,7 +5,7 @@
 import type { Context, Liquid, Value as LiquidValue, Template, Token } from 'liquidjs';
 import type { Place } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
-import { isComputed, Unknown } from '../../python/values/types.js';
+import { isComputed, Unknown } from '../../semantics/values/types.js';
 import type { Running } from '../context/journal.js';
 import type { EngineHost } from './engine-host.js';
 

@@ -2,9 +2,9 @@
 
 import { Fault } from '../../base/fault.js';
 import { SourceMap } from '../../jinja/runtime/source-map.js';
-import { str } from '../../python/operations/print.js';
-import { truthy } from '../../python/operations/truth.js';
-import { Dict } from '../../python/values/dict.js';
+import { str } from '../../semantics/operations/print.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { Dict } from '../../semantics/values/dict.js';
 import { refuseTaken } from '../context/keywords.js';
 import type { RenderContext } from '../context/render-context.js';
 import { Data, type Job, type Rendered, type Renderer, type Text } from '../context/renderer.js';

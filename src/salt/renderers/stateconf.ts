@@ -1,10 +1,10 @@
 /** The `stateconf` renderer in its usual form, `#!stateconf [-G] [yaml . jinja]`. */
 
 import { Fault, unsupported } from '../../base/fault.js';
-import { dirname } from '../../python/library/posixpath.js';
-import { str } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { dirname } from '../../semantics/library/posixpath.js';
+import { str } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { Job } from '../context/renderer.js';
 import { Data, type Renderer } from '../context/renderer.js';

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { Fault } from '../../base/fault.js';
-import { Random } from '../../python/library/random.js';
-import { str } from '../../python/operations/print.js';
-import type { Value } from '../../python/values/object.js';
-import { numberOf } from '../../python/values/types.js';
+import { Random } from '../../semantics/library/random.js';
+import { str } from '../../semantics/operations/print.js';
+import type { Value } from '../../semantics/values/object.js';
+import { numberOf } from '../../semantics/values/types.js';
 import type { Journal } from '../context/journal.js';
 import type { MinionRequest } from '../context/request.js';
 

@@ -1,6 +1,6 @@
 /** Gives a session the mine of its snapshot, whose minions are sessions too. */
 import { LRUCache } from 'lru-cache';
-import { Dict } from '../../python/values/dict.js';
+import { Dict } from '../../semantics/values/dict.js';
 import type { FunctionProvider, Mode, RenderContext } from '../context/render-context.js';
 import type { ListedMinion } from '../files/inventory.js';
 import type { Site, Snapshot } from '../files/site.js';

@@ -2,11 +2,11 @@
 
 import { Fault } from '../../base/fault.js';
 import { nearMatches } from '../../base/near.js';
-import { str } from '../../python/operations/print.js';
-import { truthy } from '../../python/operations/truth.js';
-import { deepCopy } from '../../python/values/copy.js';
-import { Dict } from '../../python/values/dict.js';
-import { textOf } from '../../python/values/types.js';
+import { str } from '../../semantics/operations/print.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { deepCopy } from '../../semantics/values/copy.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { textOf } from '../../semantics/values/types.js';
 import type { Journal } from '../context/journal.js';
 import type { MinionRequest } from '../context/request.js';
 import { update } from '../data/merge.js';

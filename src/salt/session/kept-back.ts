@@ -1,7 +1,7 @@
 /** What a real minion has and did not send: the request fields `withheld_opts` and `overridden`. */
 import { Fault } from '../../base/fault.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { Journal } from '../context/journal.js';
 import type { FunctionProvider } from '../context/render-context.js';
 import { splitName } from '../releases/tables.js';

@@ -1,6 +1,6 @@
 import { Fault } from '../../base/fault.js';
-import type { Dict } from '../../python/values/dict.js';
-import { textOf } from '../../python/values/types.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import { textOf } from '../../semantics/values/types.js';
 import type { MinionRequest } from '../context/request.js';
 import { withPillarFiles } from '../files/pillar-files.js';
 import type { Site } from '../files/site.js';

@@ -1,5 +1,5 @@
-import { Dict } from '../../python/values/dict.js';
-import { itemsOf, textOf } from '../../python/values/types.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { itemsOf, textOf } from '../../semantics/values/types.js';
 import type { MinionRequest } from '../context/request.js';
 import type { ProfileName } from '../releases/profiles.js';
 

@@ -1,11 +1,11 @@
 import { Fault, type Place } from '../../base/fault.js';
-import type { Random } from '../../python/library/random.js';
-import { str } from '../../python/operations/print.js';
-import { deepCopy } from '../../python/values/copy.js';
-import type { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { Unknown } from '../../python/values/types.js';
-import { isWatched, type Look, spoilWatchers, tell } from '../../python/values/watch.js';
+import type { Random } from '../../semantics/library/random.js';
+import { str } from '../../semantics/operations/print.js';
+import { deepCopy } from '../../semantics/values/copy.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Unknown } from '../../semantics/values/types.js';
+import { isWatched, type Look, spoilWatchers, tell } from '../../semantics/values/watch.js';
 import { type Answers, describeCall, givesSecrets, needsMaster } from '../context/answers.js';
 import type { Effect, Journal, PillarPart } from '../context/journal.js';
 import type { IdTest, Store } from '../context/minion.js';

@@ -1,9 +1,9 @@
 import { Fault } from '../../base/fault.js';
 import { withLimits } from '../../base/limits.js';
 import type { MaskLevel } from '../../base/mask-level.js';
-import { deepCopy } from '../../python/values/copy.js';
-import type { Dict } from '../../python/values/dict.js';
-import { textOf } from '../../python/values/types.js';
+import { deepCopy } from '../../semantics/values/copy.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import { textOf } from '../../semantics/values/types.js';
 import { Answers } from '../context/answers.js';
 import { Journal } from '../context/journal.js';
 import type { FunctionProvider, Mode } from '../context/render-context.js';

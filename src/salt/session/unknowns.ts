@@ -1,9 +1,9 @@
 /** The request field `unknown`: parts of `context` that are not known yet, as in a plan. */
 import { Fault } from '../../base/fault.js';
-import { str } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { itemsOf, Unknown } from '../../python/values/types.js';
+import { str } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { itemsOf, Unknown } from '../../semantics/values/types.js';
 import type { Journal } from '../context/journal.js';
 import { keyIn } from '../data/traverse.js';
 

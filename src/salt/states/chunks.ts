@@ -1,11 +1,11 @@
 import { spend } from '../../base/limits.js';
-import { equals } from '../../python/operations/compare.js';
-import { isIterable, toList } from '../../python/operations/iterate.js';
-import { str } from '../../python/operations/print.js';
-import { compareText } from '../../python/text/strings.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { Float, int, numberOf } from '../../python/values/types.js';
+import { equals } from '../../semantics/operations/compare.js';
+import { isIterable, toList } from '../../semantics/operations/iterate.js';
+import { str } from '../../semantics/operations/print.js';
+import { compareText } from '../../semantics/text/strings.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Float, int, numberOf } from '../../semantics/values/types.js';
 import { firstEntry } from '../data/traverse.js';
 import { type Faults, placeOf, type StateFault } from '../files/faults.js';
 import { eachState, isHashable, listAt } from './high.js';

@@ -1,7 +1,7 @@
 import { Fault } from '../../base/fault.js';
-import { Dict } from '../../python/values/dict.js';
-import { JoinedDict } from '../../python/values/joined.js';
-import { itemsOf } from '../../python/values/types.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { JoinedDict } from '../../semantics/values/joined.js';
+import { itemsOf } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import { storeForMany } from '../context/reuse.js';
 import { Faults } from '../files/faults.js';

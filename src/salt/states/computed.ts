@@ -1,7 +1,7 @@
 /** Lets a tree compile although unknown values stand where Salt needs a structure. */
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { Unknown } from '../../python/values/types.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Unknown } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import { placeOf } from '../files/faults.js';
 import { REQUISITE_KEYWORDS } from './high.js';

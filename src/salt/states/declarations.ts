@@ -1,7 +1,7 @@
-import { str } from '../../python/operations/print.js';
-import { splitAt } from '../../python/text/strings.js';
-import { Dict } from '../../python/values/dict.js';
-import { typeName, type Value } from '../../python/values/object.js';
+import { str } from '../../semantics/operations/print.js';
+import { splitAt } from '../../semantics/text/strings.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { typeName, type Value } from '../../semantics/values/object.js';
 import { type Faults, placeOf } from '../files/faults.js';
 import type { SlsName } from '../files/sls.js';
 import { listAt } from './high.js';

@@ -1,11 +1,11 @@
 /** The graph of requisites by which Salt 3008 orders its chunks: `DependencyGraph` in salt.utils.requisite. */
 import type { Place } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
-import { fnmatch } from '../../python/library/fnmatch.js';
-import { str } from '../../python/operations/print.js';
-import type { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { itemsOf } from '../../python/values/types.js';
+import { fnmatch } from '../../semantics/library/fnmatch.js';
+import { str } from '../../semantics/operations/print.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { itemsOf } from '../../semantics/values/types.js';
 import { firstEntry } from '../data/traverse.js';
 import { itemPlace, placeOf, StateFault } from '../files/faults.js';
 import { labelOf } from './sources.js';

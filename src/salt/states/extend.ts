@@ -1,11 +1,11 @@
 import { spend } from '../../base/limits.js';
 import { nearMatches } from '../../base/near.js';
 import { itemOrigins } from '../../base/origin.js';
-import { fnmatch } from '../../python/library/fnmatch.js';
-import { isIterable, toList } from '../../python/operations/iterate.js';
-import { str } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { fnmatch } from '../../semantics/library/fnmatch.js';
+import { isIterable, toList } from '../../semantics/operations/iterate.js';
+import { str } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import { firstEntry } from '../data/traverse.js';
 import { type Faults, placeOf, StateFault } from '../files/faults.js';
 import { isInternal, REQUISITE_KEYWORDS, StateIndex, statesOf } from './high.js';

@@ -1,7 +1,7 @@
 /** The last steps for a file's own states, which depend on where the file stands in a highstate. */
-import { str } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { str } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { SlsName } from '../files/sls.js';
 import { isInternal, listAt } from './high.js';
 

@@ -1,9 +1,9 @@
 /** Chunks in the order of their requisites, as `order_chunks` gives them since Salt 3008. */
-import { fnmatch } from '../../python/library/fnmatch.js';
-import { str } from '../../python/operations/print.js';
-import { compareText } from '../../python/text/strings.js';
-import type { Dict } from '../../python/values/dict.js';
-import { Float, itemsOf, numberOf } from '../../python/values/types.js';
+import { fnmatch } from '../../semantics/library/fnmatch.js';
+import { str } from '../../semantics/operations/print.js';
+import { compareText } from '../../semantics/text/strings.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import { Float, itemsOf, numberOf } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import { StateFault } from '../files/faults.js';
 import { knownStates } from '../functions/known.js';

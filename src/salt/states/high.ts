@@ -13,11 +13,11 @@
  */
 
 import { spend } from '../../base/limits.js';
-import { str } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import { hashKey, type Key } from '../../python/values/hash.js';
-import type { Value } from '../../python/values/object.js';
-import { itemsOf } from '../../python/values/types.js';
+import { str } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { hashKey, type Key } from '../../semantics/values/hash.js';
+import type { Value } from '../../semantics/values/object.js';
+import { itemsOf } from '../../semantics/values/types.js';
 import { firstEntry } from '../data/traverse.js';
 
 export const REQUISITE_KEYWORDS: ReadonlySet<Value> = new Set([

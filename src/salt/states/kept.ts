@@ -1,7 +1,7 @@
 /** Carries the reuse of a file's result on through the compiler, and into the bytes of the reply. */
-import { keepBytes } from '../../python/json/reply.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { keepBytes } from '../../semantics/json/reply.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { Faults } from '../files/faults.js';
 import type { SharedStore } from '../files/reuse/store.js';
 import { identityOf } from '../files/watched-tree.js';

@@ -1,10 +1,10 @@
 /** Joins the states of SLS files, as `BaseHighState.merge_included_states` does. */
 import { spend } from '../../base/limits.js';
-import { equals } from '../../python/operations/compare.js';
-import { str } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { distinctKey, isComputed } from '../../python/values/types.js';
+import { equals } from '../../semantics/operations/compare.js';
+import { str } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { distinctKey, isComputed } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import { type Faults, placeOf } from '../files/faults.js';
 import { listAt } from './high.js';

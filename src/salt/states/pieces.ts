@@ -1,7 +1,7 @@
 /** High data as a row of pieces, so that a kept piece goes into the reply without a look at each of its states. */
 import { spend } from '../../base/limits.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { Faults } from '../files/faults.js';
 import { COMMON_LISTS, cleanExtensions, mergeStates, moveList } from './merge.js';

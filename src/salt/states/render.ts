@@ -1,12 +1,12 @@
 import { Fault, type Place } from '../../base/fault.js';
 import { areIdentical } from '../../base/identical.js';
 import { limits, overLimit } from '../../base/limits.js';
-import { str } from '../../python/operations/print.js';
-import { truthy } from '../../python/operations/truth.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { PySet } from '../../python/values/set.js';
-import { isComputed } from '../../python/values/types.js';
+import { str } from '../../semantics/operations/print.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { PySet } from '../../semantics/values/set.js';
+import { isComputed } from '../../semantics/values/types.js';
 import { renderSls } from '../context/jobs.js';
 import type { RenderContext } from '../context/render-context.js';
 import { isKnownSaltenv, leftOutHint } from '../context/saltenvs.js';

@@ -1,9 +1,9 @@
 import type { Place } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
-import { str } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { itemsOf } from '../../python/values/types.js';
+import { str } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { itemsOf } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import { firstEntry } from '../data/traverse.js';
 import { type Faults, itemPlace, placeOf } from '../files/faults.js';

@@ -2,9 +2,9 @@
  * Most names in a minion's top file give the same states for many minions. Each stretch of such names is kept as
  * one result, so that only the few files that tell minions apart cost anything. Steadiness says where to cut.
  */
-import { keepBytesOnce } from '../../python/json/reply.js';
-import type { Dict } from '../../python/values/dict.js';
-import { spoilWatchers } from '../../python/values/watch.js';
+import { keepBytesOnce } from '../../semantics/json/reply.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import { spoilWatchers } from '../../semantics/values/watch.js';
 import type { RenderContext } from '../context/render-context.js';
 import { reuse } from '../context/reuse.js';
 import type { Faults } from '../files/faults.js';

@@ -1,10 +1,10 @@
 import { Fault } from '../../base/fault.js';
-import { str } from '../../python/operations/print.js';
-import { truthy } from '../../python/operations/truth.js';
-import { deepCopy } from '../../python/values/copy.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { isComputed, itemsOf, Unknown } from '../../python/values/types.js';
+import { str } from '../../semantics/operations/print.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { deepCopy } from '../../semantics/values/copy.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { isComputed, itemsOf, Unknown } from '../../semantics/values/types.js';
 import { refuseTaken } from '../context/keywords.js';
 import { placeOf, StateFault } from '../files/faults.js';
 import { isInternal, listAt, REQUISITE_KEYWORDS } from './high.js';

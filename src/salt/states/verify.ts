@@ -1,8 +1,8 @@
 import type { Place } from '../../base/fault.js';
-import { str } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
-import { isComputed, type Unknown } from '../../python/values/types.js';
+import { str } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { isComputed, type Unknown } from '../../semantics/values/types.js';
 import { firstEntry } from '../data/traverse.js';
 import { type Faults, itemPlace, placeOf } from '../files/faults.js';
 import type { Release } from '../releases/release.js';

@@ -5,11 +5,11 @@
 
 import { type Fault, type Place, unsupported } from '../../base/fault.js';
 import { nearMatches } from '../../base/near.js';
-import { str } from '../../python/operations/print.js';
-import { truthy } from '../../python/operations/truth.js';
-import { Dict } from '../../python/values/dict.js';
-import { isPyError } from '../../python/values/exceptions.js';
-import type { Value } from '../../python/values/object.js';
+import { str } from '../../semantics/operations/print.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { isPyError } from '../../semantics/values/exceptions.js';
+import type { Value } from '../../semantics/values/object.js';
 import { renderSls } from '../context/jobs.js';
 import type { Minion } from '../context/minion.js';
 import type { RenderContext } from '../context/render-context.js';

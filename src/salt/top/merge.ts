@@ -1,8 +1,8 @@
 import { itemOrigins } from '../../base/origin.js';
-import { toList } from '../../python/operations/iterate.js';
-import { str } from '../../python/operations/print.js';
-import { Dict } from '../../python/values/dict.js';
-import type { Value } from '../../python/values/object.js';
+import { toList } from '../../semantics/operations/iterate.js';
+import { str } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import { targetsOf } from './file.js';
 
 /** Each saltenv's top file, then the files that it includes. */

@@ -1,5 +1,5 @@
 /** A diff as a comment on a pull request. Users' text stands only in code, where Markdown and mentions are inert. */
-import type { Dict } from '../../python/values/dict.js';
+import type { Dict } from '../../semantics/values/dict.js';
 import { counted, listed } from '../wording.js';
 import { entryLines, headingOf, notComparedLines, summaryOf, warningLine } from './lines.js';
 

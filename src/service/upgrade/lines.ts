@@ -1,6 +1,7 @@
 /** An upgrade's reply in words. */
-import type { Dict } from '../../python/values/dict.js';
+
 import { KINDS, type Kind } from '../../salt/operations/upgrade/effects.js';
+import type { Dict } from '../../semantics/values/dict.js';
 import { changeLines, notComparedLines } from '../diff/lines.js';
 import { commentOf, inline, type Section } from '../diff/markdown.js';
 import { counted, listed, placeIn, someOf, visible } from '../wording.js';

@@ -1,8 +1,8 @@
 import { Fault } from '../../../base/fault.js';
 import { spend } from '../../../base/limits.js';
 import { UndefinedFault } from '../../../jinja/undefined.js';
-import { fnmatch } from '../../../python/library/fnmatch.js';
-import { isComputed } from '../../../python/values/types.js';
+import { fnmatch } from '../../../semantics/library/fnmatch.js';
+import { isComputed } from '../../../semantics/values/types.js';
 import { fileOf, type Journal, type Warning } from '../../context/journal.js';
 import type { SourceFile } from '../../files/site.js';
 import type { Visit } from '../../states/render.js';

@@ -1,6 +1,6 @@
 /** How much of a run the check saw, so that "no findings" is never taken for more than it says. */
 import type { Fault } from '../../../base/fault.js';
-import { Dict } from '../../../python/values/dict.js';
+import { Dict } from '../../../semantics/values/dict.js';
 import { unansweredCalls, type Warning } from '../../context/journal.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { startOf } from '../../files/faults.js';

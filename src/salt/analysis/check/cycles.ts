@@ -1,7 +1,7 @@
 import { spend } from '../../../base/limits.js';
-import { fnmatch } from '../../../python/library/fnmatch.js';
-import { str } from '../../../python/operations/print.js';
-import type { Dict } from '../../../python/values/dict.js';
+import { fnmatch } from '../../../semantics/library/fnmatch.js';
+import { str } from '../../../semantics/operations/print.js';
+import type { Dict } from '../../../semantics/values/dict.js';
 import type { Release } from '../../releases/release.js';
 import { labelOf } from '../../states/sources.js';
 import type { Requisite } from './requisites.js';

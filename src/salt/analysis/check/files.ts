@@ -1,5 +1,5 @@
 import { Fault } from '../../../base/fault.js';
-import type { Dict } from '../../../python/values/dict.js';
+import type { Dict } from '../../../semantics/values/dict.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { type Faults, placeOf } from '../../files/faults.js';
 import { callOf, INLINE, managedFiles } from '../../states/managed.js';

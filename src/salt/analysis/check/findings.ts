@@ -5,12 +5,12 @@
 
 import type { Fault } from '../../../base/fault.js';
 import { didYouMean } from '../../../base/near.js';
-import { fnmatch } from '../../../python/library/fnmatch.js';
-import { str } from '../../../python/operations/print.js';
-import { compareText } from '../../../python/text/strings.js';
-import { Dict } from '../../../python/values/dict.js';
-import type { Value } from '../../../python/values/object.js';
-import { itemsOf } from '../../../python/values/types.js';
+import { fnmatch } from '../../../semantics/library/fnmatch.js';
+import { str } from '../../../semantics/operations/print.js';
+import { compareText } from '../../../semantics/text/strings.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
+import { itemsOf } from '../../../semantics/values/types.js';
 import type { Warning } from '../../context/journal.js';
 import { StateFault } from '../../files/faults.js';
 

@@ -1,7 +1,7 @@
-import { str } from '../../../python/operations/print.js';
-import { Dict } from '../../../python/values/dict.js';
-import type { Value } from '../../../python/values/object.js';
-import { itemsOf } from '../../../python/values/types.js';
+import { str } from '../../../semantics/operations/print.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
+import { itemsOf } from '../../../semantics/values/types.js';
 import { firstEntry } from '../../data/traverse.js';
 import { placeOf } from '../../files/faults.js';
 import { eachState } from '../../states/high.js';

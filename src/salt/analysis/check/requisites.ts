@@ -1,11 +1,11 @@
 import type { Place } from '../../../base/fault.js';
 import { spend } from '../../../base/limits.js';
 import { nearMatches } from '../../../base/near.js';
-import { fnmatch } from '../../../python/library/fnmatch.js';
-import { str } from '../../../python/operations/print.js';
-import { Dict } from '../../../python/values/dict.js';
-import type { Value } from '../../../python/values/object.js';
-import { isComputed, itemsOf, Unknown } from '../../../python/values/types.js';
+import { fnmatch } from '../../../semantics/library/fnmatch.js';
+import { str } from '../../../semantics/operations/print.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
+import { isComputed, itemsOf, Unknown } from '../../../semantics/values/types.js';
 import { firstEntry } from '../../data/traverse.js';
 import { itemPlace, placeOf } from '../../files/faults.js';
 import { isGlob } from '../../files/globs.js';

@@ -1,6 +1,6 @@
-import { str } from '../../../python/operations/print.js';
-import { truthy } from '../../../python/operations/truth.js';
-import { Dict } from '../../../python/values/dict.js';
+import { str } from '../../../semantics/operations/print.js';
+import { truthy } from '../../../semantics/operations/truth.js';
+import { Dict } from '../../../semantics/values/dict.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { leftOutHint } from '../../context/saltenvs.js';
 import { type Faults, itemPlace, placeOf } from '../../files/faults.js';

@@ -1,5 +1,5 @@
 import type { Fault } from '../../../base/fault.js';
-import { fnmatch } from '../../../python/library/fnmatch.js';
+import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { Faults, StateFault } from '../../files/faults.js';
 import { isGlob } from '../../files/globs.js';

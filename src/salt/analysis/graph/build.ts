@@ -1,8 +1,8 @@
 /** What depends on what in a run: SLS files by their includes and imports, and states by their requisites. */
 import type { Place } from '../../../base/fault.js';
 import { spend } from '../../../base/limits.js';
-import { str } from '../../../python/operations/print.js';
-import type { Dict } from '../../../python/values/dict.js';
+import { str } from '../../../semantics/operations/print.js';
+import type { Dict } from '../../../semantics/values/dict.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { type Faults, placeOf, startOf } from '../../files/faults.js';
 import type { SlsName } from '../../files/sls.js';

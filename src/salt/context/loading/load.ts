@@ -2,11 +2,11 @@
 
 import { LRUCache } from 'lru-cache';
 import { Fault } from '../../../base/fault.js';
-import { loadJson } from '../../../python/json/index.js';
-import { deepCopy } from '../../../python/values/copy.js';
-import { Dict, lazyCopy } from '../../../python/values/dict.js';
-import type { Value } from '../../../python/values/object.js';
-import { Unknown } from '../../../python/values/types.js';
+import { loadJson } from '../../../semantics/json/index.js';
+import { deepCopy } from '../../../semantics/values/copy.js';
+import { Dict, lazyCopy } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
+import { Unknown } from '../../../semantics/values/types.js';
 import { loadYaml, loadYamlex } from '../../../yaml/load.js';
 import type { RenderContext } from '../render-context.js';
 import type { Job, Text } from '../renderer.js';

@@ -1,9 +1,9 @@
 import type { Place } from '../../../base/fault.js';
 import { itemOrigins, type Origin } from '../../../base/origin.js';
 import type { Segment } from '../../../jinja/runtime/source-map.js';
-import { Dict } from '../../../python/values/dict.js';
-import type { Value } from '../../../python/values/object.js';
-import { distinctKey } from '../../../python/values/types.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
+import { distinctKey } from '../../../semantics/values/types.js';
 import type { Observer } from '../../../yaml/load.js';
 import { markUnseen } from '../../data/merge.js';
 import type { RenderContext } from '../render-context.js';

@@ -1,8 +1,8 @@
 import type { Place } from '../../../base/fault.js';
 import type { SourceMap } from '../../../jinja/runtime/source-map.js';
-import { str } from '../../../python/operations/print.js';
-import { typeName, type Value } from '../../../python/values/object.js';
-import { Float, Markup } from '../../../python/values/types.js';
+import { str } from '../../../semantics/operations/print.js';
+import { typeName, type Value } from '../../../semantics/values/object.js';
+import { Float, Markup } from '../../../semantics/values/types.js';
 
 /** Salt's states put the leading zero back for these. */
 const OCTAL_KEY = /mode|mask|perm/i;

@@ -2,11 +2,11 @@
 
 import { limits, withLimits } from '../../../base/limits.js';
 import { urlQuote } from '../../../jinja/filters/urls.js';
-import { dumpJson, htmlSafe, unicodeEscape } from '../../../python/json/dump.js';
-import { ascii, repr } from '../../../python/operations/print.js';
-import { escapeRegex } from '../../../python/regex/index.js';
-import { escape as escapeHtml, escapeXml } from '../../../python/values/markup.js';
-import { Bytes } from '../../../python/values/types.js';
+import { dumpJson, htmlSafe, unicodeEscape } from '../../../semantics/json/dump.js';
+import { ascii, repr } from '../../../semantics/operations/print.js';
+import { escapeRegex } from '../../../semantics/regex/index.js';
+import { escape as escapeHtml, escapeXml } from '../../../semantics/values/markup.js';
+import { Bytes } from '../../../semantics/values/types.js';
 import { escapeText } from '../../../yaml/writer.js';
 
 /** A shorter value, such as `80` or `yes`, would match by chance inside other words. */

@@ -6,7 +6,7 @@
  * It only has to put its data in quotes, or print it with `str` or `repr`.
  */
 import { createRequire } from 'node:module';
-import { Unknown } from '../../../python/values/types.js';
+import { Unknown } from '../../../semantics/values/types.js';
 import type { Span } from './needles.js';
 
 interface Wording {

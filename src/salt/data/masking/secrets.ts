@@ -2,13 +2,13 @@
 
 import { isUtf8 } from 'node:buffer';
 import type { MaskLevel } from '../../../base/mask-level.js';
-import { fnmatch } from '../../../python/library/fnmatch.js';
-import { toList } from '../../../python/operations/iterate.js';
-import { str } from '../../../python/operations/print.js';
-import { Dict } from '../../../python/values/dict.js';
-import type { Value } from '../../../python/values/object.js';
-import { SetLike } from '../../../python/values/set.js';
-import { Bytes, itemsOf, Unknown } from '../../../python/values/types.js';
+import { fnmatch } from '../../../semantics/library/fnmatch.js';
+import { toList } from '../../../semantics/operations/iterate.js';
+import { str } from '../../../semantics/operations/print.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
+import { SetLike } from '../../../semantics/values/set.js';
+import { Bytes, itemsOf, Unknown } from '../../../semantics/values/types.js';
 
 /** Anywhere in a key. */
 const SECRET_PART = /passw|passphrase|secret|token|credential|private|privkey|keytab|keyring|webhook/i;

@@ -1,9 +1,9 @@
 /** Results as a cache keeps them: out of every template's reach, and free of the request that made them. */
 
-import { copyList } from '../../../python/values/copy.js';
-import { Dict } from '../../../python/values/dict.js';
-import { PyObject, type Value } from '../../../python/values/object.js';
-import { Bytes, Float, itemsOf, Markup, Tuple } from '../../../python/values/types.js';
+import { copyList } from '../../../semantics/values/copy.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import { PyObject, type Value } from '../../../semantics/values/object.js';
+import { Bytes, Float, itemsOf, Markup, Tuple } from '../../../semantics/values/types.js';
 import type { Inputs } from './inputs.js';
 
 const DEEPEST = 100;

@@ -1,8 +1,8 @@
-import { Dict } from '../../../python/values/dict.js';
-import type { Value } from '../../../python/values/object.js';
-import { PySet } from '../../../python/values/set.js';
-import { Bytes, Float, Markup, Tuple } from '../../../python/values/types.js';
-import { type Look, tell } from '../../../python/values/watch.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
+import { PySet } from '../../../semantics/values/set.js';
+import { Bytes, Float, Markup, Tuple } from '../../../semantics/values/types.js';
+import { type Look, tell } from '../../../semantics/values/watch.js';
 
 /** What one read gave, in a form that `===` compares. Two values that a template can tell apart never share one. */
 export type Seen = string | number | bigint | boolean | null | undefined;

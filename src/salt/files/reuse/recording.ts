@@ -1,7 +1,7 @@
 import { areIdentical } from '../../../base/identical.js';
-import { Dict } from '../../../python/values/dict.js';
-import type { Value } from '../../../python/values/object.js';
-import type { Look, Watcher } from '../../../python/values/watch.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
+import type { Look, Watcher } from '../../../semantics/values/watch.js';
 import { Inputs, itemsOfPlain, type Read, type Seen } from './inputs.js';
 
 /** A dict's version, or the items of a list or set. Other inputs cannot change. */

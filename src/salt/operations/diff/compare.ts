@@ -5,10 +5,10 @@
  */
 
 import { limits, overLimit } from '../../../base/limits.js';
-import { repr, str } from '../../../python/operations/print.js';
-import { compareText } from '../../../python/text/strings.js';
-import { Dict } from '../../../python/values/dict.js';
-import type { Value } from '../../../python/values/object.js';
+import { repr, str } from '../../../semantics/operations/print.js';
+import { compareText } from '../../../semantics/text/strings.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
 import { REQUISITE_KEYWORDS } from '../../states/high.js';
 import { comparableStates, errorsOf, newProblem } from './failures.js';
 import { breaksFile, fileChanges } from './files.js';

@@ -1,6 +1,6 @@
 /** A side that fails in part. Its errors are told from the other side's, and what does compile is still compared. */
-import { Dict } from '../../../python/values/dict.js';
-import type { Value } from '../../../python/values/object.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
 import { steadyWords } from '../../analysis/check/steady.js';
 import { firstEntry } from '../../data/traverse.js';
 import { Faults, type StateFault } from '../../files/faults.js';

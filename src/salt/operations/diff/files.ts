@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
 import { spend } from '../../../base/limits.js';
-import { Dict } from '../../../python/values/dict.js';
+import { Dict } from '../../../semantics/values/dict.js';
 import { errorsBeyond } from './failures.js';
 import { type Likeness, pairs } from './likeness.js';
 import type { Redactor } from './redactor.js';

@@ -1,9 +1,9 @@
 import { spend } from '../../../base/limits.js';
-import { equals } from '../../../python/operations/compare.js';
-import { escapeRegex } from '../../../python/regex/index.js';
-import { Dict } from '../../../python/values/dict.js';
-import { typeName, type Value } from '../../../python/values/object.js';
-import { itemsOf, textOf } from '../../../python/values/types.js';
+import { equals } from '../../../semantics/operations/compare.js';
+import { escapeRegex } from '../../../semantics/regex/index.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import { typeName, type Value } from '../../../semantics/values/object.js';
+import { itemsOf, textOf } from '../../../semantics/values/types.js';
 
 /** What counts as the same on both sides: all but the name of each side's saltenv must agree. */
 export class Likeness {

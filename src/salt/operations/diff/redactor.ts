@@ -1,8 +1,8 @@
 import { spend } from '../../../base/limits.js';
-import { str } from '../../../python/operations/print.js';
-import { Dict } from '../../../python/values/dict.js';
-import type { Value } from '../../../python/values/object.js';
-import { itemsOf, textOf, Unknown } from '../../../python/values/types.js';
+import { str } from '../../../semantics/operations/print.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
+import { itemsOf, textOf, Unknown } from '../../../semantics/values/types.js';
 import { Finder, without } from '../../data/masking/finder.js';
 import type { Span } from '../../data/masking/needles.js';
 

@@ -3,9 +3,9 @@
  * more, with a stand-in for each ciphertext. What differs only then is a change, whose values stay `<computed>`.
  */
 import { createHash } from 'node:crypto';
-import { Dict } from '../../../python/values/dict.js';
-import type { Value } from '../../../python/values/object.js';
-import { itemsOf, Unknown } from '../../../python/values/types.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
+import { itemsOf, Unknown } from '../../../semantics/values/types.js';
 import { GPG_CALL } from '../../renderers/gpg.js';
 
 const STAND_IN = /sealed[\da-f]{18}/gi;

@@ -1,6 +1,6 @@
 /** Edits that a diff cannot see the effect of. Each is a warning, so that "unchanged" is not taken at its word. */
-import { str } from '../../../python/operations/print.js';
-import { Dict } from '../../../python/values/dict.js';
+import { str } from '../../../semantics/operations/print.js';
+import { Dict } from '../../../semantics/values/dict.js';
 import { textOf } from '../../analysis/check/blind-spots.js';
 import { unansweredCalls } from '../../context/journal.js';
 import { readOverlay } from '../../files/overlay.js';

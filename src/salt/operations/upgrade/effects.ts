@@ -1,7 +1,7 @@
 /** What differs between a minion's renders under two releases. */
-import { encodeReply } from '../../../python/json/index.js';
-import { Dict } from '../../../python/values/dict.js';
-import { itemsOf } from '../../../python/values/types.js';
+import { encodeReply } from '../../../semantics/json/index.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import { itemsOf } from '../../../semantics/values/types.js';
 import type { Site } from '../../files/site.js';
 import type { Release } from '../../releases/release.js';
 import { compareSides } from '../diff/compare.js';

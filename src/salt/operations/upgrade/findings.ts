@@ -1,6 +1,6 @@
 /** What `/check` finds under the new release and not under the old one. */
-import { Dict } from '../../../python/values/dict.js';
-import { itemsOf } from '../../../python/values/types.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import { itemsOf } from '../../../semantics/values/types.js';
 import { check } from '../check.js';
 import { perform } from '../perform.js';
 import { type Effect, effectOf, type Setting } from './effects.js';

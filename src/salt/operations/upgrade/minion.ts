@@ -2,8 +2,8 @@
  * What another release of Salt does to one minion. effects.ts compares its renders as a diff does, order.ts the order
  * of its states, and findings.ts its checks. The cause of each is found by trying the releases' differences one by one.
  */
-import { deepCopy } from '../../../python/values/copy.js';
-import { Dict } from '../../../python/values/dict.js';
+import { deepCopy } from '../../../semantics/values/copy.js';
+import { Dict } from '../../../semantics/values/dict.js';
 import type { Site } from '../../files/site.js';
 import { differencesBetween } from '../../releases/differences.js';
 import type { Release } from '../../releases/release.js';

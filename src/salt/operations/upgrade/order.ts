@@ -1,6 +1,6 @@
 /** Which states change their place in a run. */
-import { str } from '../../../python/operations/print.js';
-import { Dict } from '../../../python/values/dict.js';
+import { str } from '../../../semantics/operations/print.js';
+import { Dict } from '../../../semantics/values/dict.js';
 import { runningOrder } from '../../analysis/running-order.js';
 import { placeFields } from '../../context/places.js';
 import { Faults, placeOf } from '../../files/faults.js';

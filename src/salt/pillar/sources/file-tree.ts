@@ -1,15 +1,15 @@
 /** `salt.pillar.file_tree`: the folders of a minion and of its nodegroups are keys, and their files values. */
 import { Fault } from '../../../base/fault.js';
 import { spend } from '../../../base/limits.js';
-import { fnmatch } from '../../../python/library/fnmatch.js';
-import { join } from '../../../python/library/posixpath.js';
-import { contains } from '../../../python/operations/iterate.js';
-import { str } from '../../../python/operations/print.js';
-import { truthy } from '../../../python/operations/truth.js';
-import { decode } from '../../../python/text/strings.js';
-import { Dict } from '../../../python/values/dict.js';
-import type { Value } from '../../../python/values/object.js';
-import { Bytes } from '../../../python/values/types.js';
+import { fnmatch } from '../../../semantics/library/fnmatch.js';
+import { join } from '../../../semantics/library/posixpath.js';
+import { contains } from '../../../semantics/operations/iterate.js';
+import { str } from '../../../semantics/operations/print.js';
+import { truthy } from '../../../semantics/operations/truth.js';
+import { decode } from '../../../semantics/text/strings.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
+import { Bytes } from '../../../semantics/values/types.js';
 import { slsJob } from '../../context/jobs.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { update } from '../../data/merge.js';

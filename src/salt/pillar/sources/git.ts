@@ -1,4 +1,4 @@
-import { Dict } from '../../../python/values/dict.js';
+import { Dict } from '../../../semantics/values/dict.js';
 import { Merging } from '../merging.js';
 import { compileRoots, pillarenvOf } from '../roots.js';
 import type { PillarSource } from './source.js';

@@ -1,5 +1,5 @@
-import type { Dict } from '../../../python/values/dict.js';
-import type { Value } from '../../../python/values/object.js';
+import type { Dict } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
 import { loadYaml } from '../../../yaml/load.js';
 import type { RenderContext } from '../../context/render-context.js';
 import type { Faults } from '../../files/faults.js';

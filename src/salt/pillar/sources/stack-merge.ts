@@ -2,9 +2,9 @@
 import { Fault, type Place } from '../../../base/fault.js';
 import { checkSize, spend } from '../../../base/limits.js';
 import { itemOrigins, overriding } from '../../../base/origin.js';
-import { contains } from '../../../python/operations/iterate.js';
-import { Dict } from '../../../python/values/dict.js';
-import type { Value } from '../../../python/values/object.js';
+import { contains } from '../../../semantics/operations/iterate.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
 import { placeOf } from '../../files/faults.js';
 
 const STRATEGIES = ['merge-last', 'merge-first', 'overwrite', 'remove'] as const;

@@ -1,15 +1,15 @@
 /** `salt.pillar.stack`: a config lists YAML files, and each is a template that sees those before it. */
 import { Fault, unsupported } from '../../../base/fault.js';
 import { spend } from '../../../base/limits.js';
-import { fnmatch } from '../../../python/library/fnmatch.js';
-import { basename, dirname, join } from '../../../python/library/posixpath.js';
-import { str } from '../../../python/operations/print.js';
-import { compareText, splitlines, strip } from '../../../python/text/strings.js';
-import { Bound, builtin } from '../../../python/values/builtin.js';
-import { Dict } from '../../../python/values/dict.js';
-import { attempt } from '../../../python/values/exceptions.js';
-import type { Value } from '../../../python/values/object.js';
-import { isComputed, Unknown } from '../../../python/values/types.js';
+import { fnmatch } from '../../../semantics/library/fnmatch.js';
+import { basename, dirname, join } from '../../../semantics/library/posixpath.js';
+import { str } from '../../../semantics/operations/print.js';
+import { compareText, splitlines, strip } from '../../../semantics/text/strings.js';
+import { Bound, builtin } from '../../../semantics/values/builtin.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import { attempt } from '../../../semantics/values/exceptions.js';
+import type { Value } from '../../../semantics/values/object.js';
+import { isComputed, Unknown } from '../../../semantics/values/types.js';
 import { loadYaml } from '../../../yaml/load.js';
 import { yamlData } from '../../context/loading/load.js';
 import type { RenderContext } from '../../context/render-context.js';

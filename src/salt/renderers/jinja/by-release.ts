@@ -3,11 +3,11 @@
 import { spend } from '../../../base/limits.js';
 import type { Dialect } from '../../../jinja/runtime/template.js';
 import { Undefined } from '../../../jinja/undefined.js';
-import { printable, repr, str } from '../../../python/operations/print.js';
-import type { Builtin } from '../../../python/values/builtin.js';
-import { Dict } from '../../../python/values/dict.js';
-import type { Value } from '../../../python/values/object.js';
-import { itemsOf } from '../../../python/values/types.js';
+import { printable, repr, str } from '../../../semantics/operations/print.js';
+import type { Builtin } from '../../../semantics/values/builtin.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
+import { itemsOf } from '../../../semantics/values/types.js';
 import { dumpYaml } from '../../../yaml/dump.js';
 import type { JinjaRules } from '../../releases/release.js';
 import { ADDRESS_FILTERS } from './filters/addresses.js';

@@ -3,8 +3,8 @@
 import { Fault } from '../../../base/fault.js';
 import type { Span } from '../../../jinja/runtime/template.js';
 import { normalizeNewlines } from '../../../jinja/syntax/parse.js';
-import { loadJson } from '../../../python/json/index.js';
-import { Dict } from '../../../python/values/dict.js';
+import { loadJson } from '../../../semantics/json/index.js';
+import { Dict } from '../../../semantics/values/dict.js';
 
 /** The first line, or the one after a renderer's shebang. */
 const HEADER = /^(#!(?!\/)[^\n]*\n)?#jinja2:([^\n]*)\n?/;

@@ -1,8 +1,8 @@
 /** Execution functions and SLS files that templates and states name. */
 import { didYouMean } from '../../../../base/near.js';
-import { fnmatch } from '../../../../python/library/fnmatch.js';
-import type { Value } from '../../../../python/values/object.js';
-import { itemsOf } from '../../../../python/values/types.js';
+import { fnmatch } from '../../../../semantics/library/fnmatch.js';
+import type { Value } from '../../../../semantics/values/object.js';
+import { itemsOf } from '../../../../semantics/values/types.js';
 import type { RenderContext } from '../../../context/render-context.js';
 import { findSls, missingSls, slsNames } from '../../../files/sls.js';
 import { knownFunctions } from '../../../functions/known.js';

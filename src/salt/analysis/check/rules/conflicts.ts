@@ -1,7 +1,7 @@
 /** Two states that manage one path differently undo each other on every run. */
-import { normpath } from '../../../../python/library/posixpath.js';
-import { equals } from '../../../../python/operations/compare.js';
-import { str } from '../../../../python/operations/print.js';
+import { normpath } from '../../../../semantics/library/posixpath.js';
+import { equals } from '../../../../semantics/operations/compare.js';
+import { str } from '../../../../semantics/operations/print.js';
 import { labelOf } from '../../../states/sources.js';
 import type { Finding } from '../findings.js';
 import type { Rule, Run, State } from './run.js';

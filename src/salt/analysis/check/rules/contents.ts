@@ -1,5 +1,5 @@
 /** What is wrong with the text that a state deploys, though Salt writes it without complaint. */
-import { Dict } from '../../../../python/values/dict.js';
+import { Dict } from '../../../../semantics/values/dict.js';
 import { INLINE } from '../../../states/managed.js';
 import type { Finding } from '../findings.js';
 import { formatOf } from './formats.js';

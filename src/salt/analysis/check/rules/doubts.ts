@@ -1,4 +1,4 @@
-import type { Dict } from '../../../../python/values/dict.js';
+import type { Dict } from '../../../../semantics/values/dict.js';
 import type { RenderContext } from '../../../context/render-context.js';
 import { placeOf } from '../../../files/faults.js';
 import type { Visit } from '../../../states/render.js';

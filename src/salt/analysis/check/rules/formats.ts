@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import { parseEvents, YAMLException } from 'js-yaml';
 import { Fault } from '../../../../base/fault.js';
-import { loadJson } from '../../../../python/json/index.js';
+import { loadJson } from '../../../../semantics/json/index.js';
 
 interface Format {
   readonly name: string;

@@ -2,7 +2,7 @@
  * The checks that know Salt's states. Each is a Rule: it gets the compiled run, and gives findings.
  * To add one, write a file here and list it in RULES. An error is what Salt would fail on, and a guess is a warning.
  */
-import type { Dict } from '../../../../python/values/dict.js';
+import type { Dict } from '../../../../semantics/values/dict.js';
 import type { RenderContext } from '../../../context/render-context.js';
 import type { Finding } from '../findings.js';
 import { calledFunctions, orchestrated } from './calls.js';

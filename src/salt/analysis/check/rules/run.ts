@@ -1,9 +1,9 @@
 /** What a rule gets to see: the compiled run, and each of its states. */
 import type { Fault, Place } from '../../../../base/fault.js';
-import { truthy } from '../../../../python/operations/truth.js';
-import type { Dict } from '../../../../python/values/dict.js';
-import type { Value } from '../../../../python/values/object.js';
-import { isComputed, textOf, type Unknown } from '../../../../python/values/types.js';
+import { truthy } from '../../../../semantics/operations/truth.js';
+import type { Dict } from '../../../../semantics/values/dict.js';
+import type { Value } from '../../../../semantics/values/object.js';
+import { isComputed, textOf, type Unknown } from '../../../../semantics/values/types.js';
 import type { RenderContext } from '../../../context/render-context.js';
 import { placeOf } from '../../../files/faults.js';
 import { callOf, type ManagedFile } from '../../../states/managed.js';

@@ -5,14 +5,14 @@ import {
   type IpVersion,
   ipAddress,
   ipNetwork,
-} from '../../../../python/library/ipaddress.js';
-import { toInt } from '../../../../python/operations/convert.js';
-import { toList } from '../../../../python/operations/iterate.js';
-import { str } from '../../../../python/operations/print.js';
-import { type Builtin, type Builtins, builtin } from '../../../../python/values/builtin.js';
-import { attempt, pyError, typeError, valueError } from '../../../../python/values/exceptions.js';
-import type { Value } from '../../../../python/values/object.js';
-import { int } from '../../../../python/values/types.js';
+} from '../../../../semantics/library/ipaddress.js';
+import { toInt } from '../../../../semantics/operations/convert.js';
+import { toList } from '../../../../semantics/operations/iterate.js';
+import { str } from '../../../../semantics/operations/print.js';
+import { type Builtin, type Builtins, builtin } from '../../../../semantics/values/builtin.js';
+import { attempt, pyError, typeError, valueError } from '../../../../semantics/values/exceptions.js';
+import type { Value } from '../../../../semantics/values/object.js';
+import { int } from '../../../../semantics/values/types.js';
 import type { SaltContext } from '../../../context/minion.js';
 
 const networkOf = (value: Value): IpNetwork => ipNetwork(str(value), false);

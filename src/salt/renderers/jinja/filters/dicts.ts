@@ -1,23 +1,23 @@
 import { spend } from '../../../../base/limits.js';
 import { callMethod, requireText } from '../../../../jinja/arguments.js';
-import { findMethod } from '../../../../python/operations/attributes.js';
-import { equals } from '../../../../python/operations/compare.js';
-import { contains, iterate, toList } from '../../../../python/operations/iterate.js';
-import { requireItem } from '../../../../python/operations/subscript.js';
-import { truthy } from '../../../../python/operations/truth.js';
-import { doubtOfMembers } from '../../../../python/operations/undecided.js';
-import { split, strip } from '../../../../python/text/strings.js';
+import { findMethod } from '../../../../semantics/operations/attributes.js';
+import { equals } from '../../../../semantics/operations/compare.js';
+import { contains, iterate, toList } from '../../../../semantics/operations/iterate.js';
+import { requireItem } from '../../../../semantics/operations/subscript.js';
+import { truthy } from '../../../../semantics/operations/truth.js';
+import { doubtOfMembers } from '../../../../semantics/operations/undecided.js';
+import { split, strip } from '../../../../semantics/text/strings.js';
 import {
   type Builtin,
   type Builtins,
   builtin,
   invoke,
   withTraits,
-} from '../../../../python/values/builtin.js';
-import { Dict } from '../../../../python/values/dict.js';
-import type { Value } from '../../../../python/values/object.js';
-import { PySet } from '../../../../python/values/set.js';
-import { Bytes, itemsOf, textOf } from '../../../../python/values/types.js';
+} from '../../../../semantics/values/builtin.js';
+import { Dict } from '../../../../semantics/values/dict.js';
+import type { Value } from '../../../../semantics/values/object.js';
+import { PySet } from '../../../../semantics/values/set.js';
+import { Bytes, itemsOf, textOf } from '../../../../semantics/values/types.js';
 import type { SaltContext } from '../../../context/minion.js';
 import { requireBytes, requireDict } from '../../../data/arguments.js';
 import { toNumber } from '../../../data/text.js';

@@ -2,14 +2,14 @@
 
 import { unsupported } from '../../../../base/fault.js';
 import { requireText } from '../../../../jinja/arguments.js';
-import { getAttribute } from '../../../../python/operations/attributes.js';
-import { equals } from '../../../../python/operations/compare.js';
-import { str } from '../../../../python/operations/print.js';
-import { doubtOfEquality } from '../../../../python/operations/undecided.js';
-import { type Builtin, type Builtins, builtin } from '../../../../python/values/builtin.js';
-import type { Dict } from '../../../../python/values/dict.js';
-import { pyError, typeError } from '../../../../python/values/exceptions.js';
-import { PyObject, type Value } from '../../../../python/values/object.js';
+import { getAttribute } from '../../../../semantics/operations/attributes.js';
+import { equals } from '../../../../semantics/operations/compare.js';
+import { str } from '../../../../semantics/operations/print.js';
+import { doubtOfEquality } from '../../../../semantics/operations/undecided.js';
+import { type Builtin, type Builtins, builtin } from '../../../../semantics/values/builtin.js';
+import type { Dict } from '../../../../semantics/values/dict.js';
+import { pyError, typeError } from '../../../../semantics/values/exceptions.js';
+import { PyObject, type Value } from '../../../../semantics/values/object.js';
 import type { SaltContext } from '../../../context/minion.js';
 import { HASH_FILTERS } from '../../../data/hashes.js';
 import { CHANCE_FILTERS } from './chance.js';

@@ -1,11 +1,11 @@
 import { checkSize, spend } from '../../../../base/limits.js';
-import { toIndex } from '../../../../python/operations/convert.js';
-import { iterate, toList } from '../../../../python/operations/iterate.js';
-import { truthy } from '../../../../python/operations/truth.js';
-import { type Builtin, type Builtins, builtin } from '../../../../python/values/builtin.js';
-import { valueError } from '../../../../python/values/exceptions.js';
-import type { Value } from '../../../../python/values/object.js';
-import { PyIterator, Tuple } from '../../../../python/values/types.js';
+import { toIndex } from '../../../../semantics/operations/convert.js';
+import { iterate, toList } from '../../../../semantics/operations/iterate.js';
+import { truthy } from '../../../../semantics/operations/truth.js';
+import { type Builtin, type Builtins, builtin } from '../../../../semantics/values/builtin.js';
+import { valueError } from '../../../../semantics/values/exceptions.js';
+import type { Value } from '../../../../semantics/values/object.js';
+import { PyIterator, Tuple } from '../../../../semantics/values/types.js';
 import type { SaltContext } from '../../../context/minion.js';
 
 /** The first index, from `from` on, that may follow the indexes `chosen`. */

@@ -1,17 +1,17 @@
 import { checkSize, spend } from '../../../../base/limits.js';
 import { callMethod } from '../../../../jinja/arguments.js';
 import { Undefined } from '../../../../jinja/undefined.js';
-import { less, sorted } from '../../../../python/operations/compare.js';
-import { toIndex, toInt } from '../../../../python/operations/convert.js';
-import { contains, isIterable, iterate, toList } from '../../../../python/operations/iterate.js';
-import { truthy } from '../../../../python/operations/truth.js';
-import { doubtOfMembers } from '../../../../python/operations/undecided.js';
-import { type Builtins, builtin } from '../../../../python/values/builtin.js';
-import { Dict } from '../../../../python/values/dict.js';
-import { pyError, typeError } from '../../../../python/values/exceptions.js';
-import type { Value } from '../../../../python/values/object.js';
-import { PySet } from '../../../../python/values/set.js';
-import { itemsOf, textOf, Unknown } from '../../../../python/values/types.js';
+import { less, sorted } from '../../../../semantics/operations/compare.js';
+import { toIndex, toInt } from '../../../../semantics/operations/convert.js';
+import { contains, isIterable, iterate, toList } from '../../../../semantics/operations/iterate.js';
+import { truthy } from '../../../../semantics/operations/truth.js';
+import { doubtOfMembers } from '../../../../semantics/operations/undecided.js';
+import { type Builtins, builtin } from '../../../../semantics/values/builtin.js';
+import { Dict } from '../../../../semantics/values/dict.js';
+import { pyError, typeError } from '../../../../semantics/values/exceptions.js';
+import type { Value } from '../../../../semantics/values/object.js';
+import { PySet } from '../../../../semantics/values/set.js';
+import { itemsOf, textOf, Unknown } from '../../../../semantics/values/types.js';
 import type { SaltContext } from '../../../context/minion.js';
 
 const NULLS: Value[] = [null, 'None', 'null'];

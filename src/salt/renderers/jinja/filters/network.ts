@@ -8,19 +8,19 @@ import {
   ipNetwork,
   parseAddress,
   parseInterface,
-} from '../../../../python/library/ipaddress.js';
-import * as ranges from '../../../../python/library/ipaddress-ranges.js';
-import { equals } from '../../../../python/operations/compare.js';
-import { toInt } from '../../../../python/operations/convert.js';
-import { toList } from '../../../../python/operations/iterate.js';
-import { str } from '../../../../python/operations/print.js';
-import { truthy } from '../../../../python/operations/truth.js';
-import { codePoints, split, strip } from '../../../../python/text/strings.js';
-import { type Builtin, type Builtins, builtin } from '../../../../python/values/builtin.js';
-import { Dict } from '../../../../python/values/dict.js';
-import { valueError } from '../../../../python/values/exceptions.js';
-import type { Value } from '../../../../python/values/object.js';
-import { Bytes, int, itemsOf, PyIterator, textOf, Unknown } from '../../../../python/values/types.js';
+} from '../../../../semantics/library/ipaddress.js';
+import * as ranges from '../../../../semantics/library/ipaddress-ranges.js';
+import { equals } from '../../../../semantics/operations/compare.js';
+import { toInt } from '../../../../semantics/operations/convert.js';
+import { toList } from '../../../../semantics/operations/iterate.js';
+import { str } from '../../../../semantics/operations/print.js';
+import { truthy } from '../../../../semantics/operations/truth.js';
+import { codePoints, split, strip } from '../../../../semantics/text/strings.js';
+import { type Builtin, type Builtins, builtin } from '../../../../semantics/values/builtin.js';
+import { Dict } from '../../../../semantics/values/dict.js';
+import { valueError } from '../../../../semantics/values/exceptions.js';
+import type { Value } from '../../../../semantics/values/object.js';
+import { Bytes, int, itemsOf, PyIterator, textOf, Unknown } from '../../../../semantics/values/types.js';
 import type { SaltContext } from '../../../context/minion.js';
 import { wrongType } from '../../../data/arguments.js';
 

@@ -1,20 +1,20 @@
 import { unsupported } from '../../../../base/fault.js';
 import { requireText } from '../../../../jinja/arguments.js';
-import { fnmatch } from '../../../../python/library/fnmatch.js';
-import { toList } from '../../../../python/operations/iterate.js';
-import { truthy } from '../../../../python/operations/truth.js';
+import { fnmatch } from '../../../../semantics/library/fnmatch.js';
+import { toList } from '../../../../semantics/operations/iterate.js';
+import { truthy } from '../../../../semantics/operations/truth.js';
 import {
   compileRegex,
   escapeRegex,
   IGNORECASE,
   MULTILINE,
   type Pattern,
-} from '../../../../python/regex/index.js';
-import { latin1Bytes } from '../../../../python/text/codec.js';
-import { type Builtin, type Builtins, builtin } from '../../../../python/values/builtin.js';
-import { attempt } from '../../../../python/values/exceptions.js';
-import type { Value } from '../../../../python/values/object.js';
-import { Bytes, Markup, Tuple, textOf } from '../../../../python/values/types.js';
+} from '../../../../semantics/regex/index.js';
+import { latin1Bytes } from '../../../../semantics/text/codec.js';
+import { type Builtin, type Builtins, builtin } from '../../../../semantics/values/builtin.js';
+import { attempt } from '../../../../semantics/values/exceptions.js';
+import type { Value } from '../../../../semantics/values/object.js';
+import { Bytes, Markup, Tuple, textOf } from '../../../../semantics/values/types.js';
 import type { SaltContext } from '../../../context/minion.js';
 
 const FLAGS = 'ignorecase?, multiline?';

@@ -1,16 +1,16 @@
 /** The filters that write a value out: salt.utils.jinja's SerializerExtension, and salt.utils.yamlencoding. */
 
-import { htmlSafe } from '../../../../python/json/dump.js';
-import { dumpJson } from '../../../../python/json/index.js';
-import { pformat } from '../../../../python/library/pprint.js';
-import { str } from '../../../../python/operations/print.js';
-import { truthy } from '../../../../python/operations/truth.js';
-import { strip } from '../../../../python/text/strings.js';
-import { type Builtins, builtin } from '../../../../python/values/builtin.js';
-import { Dict } from '../../../../python/values/dict.js';
-import { pyError, typeError } from '../../../../python/values/exceptions.js';
-import { typeName, type Value } from '../../../../python/values/object.js';
-import { Markup } from '../../../../python/values/types.js';
+import { htmlSafe } from '../../../../semantics/json/dump.js';
+import { dumpJson } from '../../../../semantics/json/index.js';
+import { pformat } from '../../../../semantics/library/pprint.js';
+import { str } from '../../../../semantics/operations/print.js';
+import { truthy } from '../../../../semantics/operations/truth.js';
+import { strip } from '../../../../semantics/text/strings.js';
+import { type Builtins, builtin } from '../../../../semantics/values/builtin.js';
+import { Dict } from '../../../../semantics/values/dict.js';
+import { pyError, typeError } from '../../../../semantics/values/exceptions.js';
+import { typeName, type Value } from '../../../../semantics/values/object.js';
+import { Markup } from '../../../../semantics/values/types.js';
 import { dumpYaml, representScalar } from '../../../../yaml/dump.js';
 import { escapeText } from '../../../../yaml/writer.js';
 import type { SaltContext } from '../../../context/minion.js';

@@ -2,18 +2,18 @@
 
 import { spend } from '../../../../base/limits.js';
 import { callMethod } from '../../../../jinja/arguments.js';
-import { add, divide } from '../../../../python/operations/arithmetic.js';
-import { less, type Ordering } from '../../../../python/operations/compare.js';
-import { toFloat } from '../../../../python/operations/convert.js';
-import { contains, iterate, len, toList } from '../../../../python/operations/iterate.js';
-import { doubtOfMembers } from '../../../../python/operations/undecided.js';
-import { type Builtin, type Builtins, builtin } from '../../../../python/values/builtin.js';
-import { Dict } from '../../../../python/values/dict.js';
-import { valueError } from '../../../../python/values/exceptions.js';
-import type { Value } from '../../../../python/values/object.js';
-import { PySet, SetLike } from '../../../../python/values/set.js';
-import type { Doubt } from '../../../../python/values/traits.js';
-import { textOf } from '../../../../python/values/types.js';
+import { add, divide } from '../../../../semantics/operations/arithmetic.js';
+import { less, type Ordering } from '../../../../semantics/operations/compare.js';
+import { toFloat } from '../../../../semantics/operations/convert.js';
+import { contains, iterate, len, toList } from '../../../../semantics/operations/iterate.js';
+import { doubtOfMembers } from '../../../../semantics/operations/undecided.js';
+import { type Builtin, type Builtins, builtin } from '../../../../semantics/values/builtin.js';
+import { Dict } from '../../../../semantics/values/dict.js';
+import { valueError } from '../../../../semantics/values/exceptions.js';
+import type { Value } from '../../../../semantics/values/object.js';
+import { PySet, SetLike } from '../../../../semantics/values/set.js';
+import type { Doubt } from '../../../../semantics/values/traits.js';
+import { textOf } from '../../../../semantics/values/types.js';
 import type { SaltContext } from '../../../context/minion.js';
 
 /** `isinstance(value, Hashable)`, which looks at the type and not at the items. */

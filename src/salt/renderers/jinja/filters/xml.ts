@@ -2,15 +2,15 @@
 
 import { unsupported } from '../../../../base/fault.js';
 import { checkSize, spend } from '../../../../base/limits.js';
-import { checkDepth } from '../../../../python/json/dump.js';
-import { toList } from '../../../../python/operations/iterate.js';
-import { str } from '../../../../python/operations/print.js';
-import { getItem } from '../../../../python/operations/subscript.js';
-import { Dict } from '../../../../python/values/dict.js';
-import { pyError, valueError } from '../../../../python/values/exceptions.js';
-import { escapeXml } from '../../../../python/values/markup.js';
-import type { Value } from '../../../../python/values/object.js';
-import { itemsOf, numberOf, Tuple, textOf, Unknown } from '../../../../python/values/types.js';
+import { checkDepth } from '../../../../semantics/json/dump.js';
+import { toList } from '../../../../semantics/operations/iterate.js';
+import { str } from '../../../../semantics/operations/print.js';
+import { getItem } from '../../../../semantics/operations/subscript.js';
+import { Dict } from '../../../../semantics/values/dict.js';
+import { pyError, valueError } from '../../../../semantics/values/exceptions.js';
+import { escapeXml } from '../../../../semantics/values/markup.js';
+import type { Value } from '../../../../semantics/values/object.js';
+import { itemsOf, numberOf, Tuple, textOf, Unknown } from '../../../../semantics/values/types.js';
 
 interface Element {
   readonly tag: Value;

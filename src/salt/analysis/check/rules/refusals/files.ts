@@ -1,5 +1,5 @@
 /** The states of `file` and `archive`. */
-import { itemsOf, textOf } from '../../../../../python/values/types.js';
+import { itemsOf, textOf } from '../../../../../semantics/values/types.js';
 import type { State } from '../run.js';
 import {
   absolute,

@@ -1,8 +1,8 @@
 /** The checks that several states open with. */
 import { didYouMean, nearMatches } from '../../../../../base/near.js';
-import { str } from '../../../../../python/operations/print.js';
-import { Dict } from '../../../../../python/values/dict.js';
-import { typeName } from '../../../../../python/values/object.js';
+import { str } from '../../../../../semantics/operations/print.js';
+import { Dict } from '../../../../../semantics/values/dict.js';
+import { typeName } from '../../../../../semantics/values/object.js';
 import type { Minion } from '../../../../context/minion.js';
 import type { State } from '../run.js';
 

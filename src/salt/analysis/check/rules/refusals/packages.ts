@@ -1,8 +1,8 @@
 /** The states of `pkg`. */
-import { str } from '../../../../../python/operations/print.js';
-import { Dict } from '../../../../../python/values/dict.js';
-import type { Value } from '../../../../../python/values/object.js';
-import { itemsOf, numberOf } from '../../../../../python/values/types.js';
+import { str } from '../../../../../semantics/operations/print.js';
+import { Dict } from '../../../../../semantics/values/dict.js';
+import type { Value } from '../../../../../semantics/values/object.js';
+import { itemsOf, numberOf } from '../../../../../semantics/values/types.js';
 import { exclusive, type Opening, refuse, shaped, when } from './opening.js';
 
 const isPair = (item: Value): item is Dict => item instanceof Dict && item.size === 1;

@@ -1,5 +1,5 @@
 /** The states of `service`, `user`, `group`, `cmd`, `git`, `cron` and `mount`. */
-import { str } from '../../../../../python/operations/print.js';
+import { str } from '../../../../../semantics/operations/print.js';
 import { hashed, TEMPLATE_VARIABLES } from './files.js';
 import {
   absolute,

@@ -1,4 +1,4 @@
-"""Values as JSON. src/cpython/codec.ts lists the forms."""
+"""Values as JSON. src/bridge/codec.ts lists the forms."""
 
 import binascii
 from collections import OrderedDict

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Dict } from '../../src/python/values/dict.js';
+import { Dict } from '../../src/semantics/values/dict.js';
 
 const key = fc.oneof(
   fc.nat(40).map((n) => `key ${n}`),

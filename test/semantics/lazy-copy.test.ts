@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { repr } from '../../src/python/operations/print.js';
-import { deepCopy } from '../../src/python/values/copy.js';
-import { Dict, lazyCopy } from '../../src/python/values/dict.js';
-import { fromPlain } from '../../src/python/values/plain.js';
+import { repr } from '../../src/semantics/operations/print.js';
+import { deepCopy } from '../../src/semantics/values/copy.js';
+import { Dict, lazyCopy } from '../../src/semantics/values/dict.js';
+import { fromPlain } from '../../src/semantics/values/plain.js';
 
 const CHANGES = [
   (dict) => dict.set('new', 1),

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_LIMITS, withLimits } from '../../src/base/limits.js';
 import { itemOrigins } from '../../src/base/origin.js';
-import { Random } from '../../src/python/library/random.js';
+import { Random } from '../../src/semantics/library/random.js';
 import {
   add,
   floorDivide,
@@ -11,19 +11,19 @@ import {
   negate,
   power,
   subtract,
-} from '../../src/python/operations/arithmetic.js';
-import { getAttribute, isDictAttribute } from '../../src/python/operations/attributes.js';
-import { equals, less } from '../../src/python/operations/compare.js';
-import { toFloat, toInt } from '../../src/python/operations/convert.js';
-import { contains, iterate, len } from '../../src/python/operations/iterate.js';
-import { floatRepr, printable, repr } from '../../src/python/operations/print.js';
-import { getItem, getSlice } from '../../src/python/operations/subscript.js';
-import { escapeRegex } from '../../src/python/regex/index.js';
-import { formatValue } from '../../src/python/text/format.js';
-import { deepCopy } from '../../src/python/values/copy.js';
-import { Dict } from '../../src/python/values/dict.js';
-import { PySet } from '../../src/python/values/set.js';
-import { Bytes, Float, int, Tuple, Unknown } from '../../src/python/values/types.js';
+} from '../../src/semantics/operations/arithmetic.js';
+import { getAttribute, isDictAttribute } from '../../src/semantics/operations/attributes.js';
+import { equals, less } from '../../src/semantics/operations/compare.js';
+import { toFloat, toInt } from '../../src/semantics/operations/convert.js';
+import { contains, iterate, len } from '../../src/semantics/operations/iterate.js';
+import { floatRepr, printable, repr } from '../../src/semantics/operations/print.js';
+import { getItem, getSlice } from '../../src/semantics/operations/subscript.js';
+import { escapeRegex } from '../../src/semantics/regex/index.js';
+import { formatValue } from '../../src/semantics/text/format.js';
+import { deepCopy } from '../../src/semantics/values/copy.js';
+import { Dict } from '../../src/semantics/values/dict.js';
+import { PySet } from '../../src/semantics/values/set.js';
+import { Bytes, Float, int, Tuple, Unknown } from '../../src/semantics/values/types.js';
 
 const call = (obj, name, ...args) => getAttribute(obj, name).call(args);
 const failsWith = (code) => expect.objectContaining({ code });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { IpAddress, ipAddress, ipNetwork } from '../../src/python/library/ipaddress.js';
+import { IpAddress, ipAddress, ipNetwork } from '../../src/semantics/library/ipaddress.js';
 
 const groups = fc.array(fc.constantFrom(0n, 0n, 1n, 0xffffn, 0xdb8n), { minLength: 8, maxLength: 8 });
 const addresses = fc.oneof(

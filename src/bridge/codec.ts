@@ -9,13 +9,13 @@
  *   view kind dict | root name       a dict's keys, values or items; the grains, pillar or opts
  */
 import { checkSize, spend } from '../base/limits.js';
-import { floatRepr } from '../python/operations/print.js';
-import { Dict } from '../python/values/dict.js';
-import type { PyObject, Value } from '../python/values/object.js';
-import { Range } from '../python/values/range.js';
-import { PySet } from '../python/values/set.js';
-import { Bytes, Float, int, isComputed, Markup, Tuple, Unknown } from '../python/values/types.js';
-import { DictItems, DictKeys, DictValues } from '../python/values/views.js';
+import { floatRepr } from '../semantics/operations/print.js';
+import { Dict } from '../semantics/values/dict.js';
+import type { PyObject, Value } from '../semantics/values/object.js';
+import { Range } from '../semantics/values/range.js';
+import { PySet } from '../semantics/values/set.js';
+import { Bytes, Float, int, isComputed, Markup, Tuple, Unknown } from '../semantics/values/types.js';
+import { DictItems, DictKeys, DictValues } from '../semantics/values/views.js';
 import { Foreign, ForeignDict, ForeignTuple, type Operate } from './foreign.js';
 import { type Container, Heap } from './heap.js';
 

@@ -1,7 +1,7 @@
 """Calls between saltern and this worker. Each side may call back while it serves a call.
 
 A message is one line of JSON: a verb, its values, and the shared containers that have changed.
-src/cpython/link.ts describes it in full.
+src/bridge/link.ts describes it in full.
 """
 
 import builtins

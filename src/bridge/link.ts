@@ -9,9 +9,9 @@
  */
 import { Fault, limitIfOverflow, type Place } from '../base/fault.js';
 import { overLimit, timeLeft } from '../base/limits.js';
-import type { Dict } from '../python/values/dict.js';
-import type { PyObject, Value } from '../python/values/object.js';
-import { Float, type Tuple, Unknown } from '../python/values/types.js';
+import type { Dict } from '../semantics/values/dict.js';
+import type { PyObject, Value } from '../semantics/values/object.js';
+import { Float, type Tuple, Unknown } from '../semantics/values/types.js';
 import { BORROWED_OPERATIONS } from './borrowed.js';
 import { Codec, type Form, type Surroundings } from './codec.js';
 import type { Interpreter, Interpreters } from './interpreter.js';

@@ -1,13 +1,13 @@
 /** What Python may do with a template's own objects, such as a macro, a namespace or an undefined value. */
-import { getAttribute } from '../python/operations/attributes.js';
-import { equals } from '../python/operations/compare.js';
-import { contains, len, toList } from '../python/operations/iterate.js';
-import { repr, str } from '../python/operations/print.js';
-import { requireItem } from '../python/operations/subscript.js';
-import { truthy } from '../python/operations/truth.js';
-import { pyError, typeError } from '../python/values/exceptions.js';
-import type { PyObject, Value } from '../python/values/object.js';
-import { Tuple } from '../python/values/types.js';
+import { getAttribute } from '../semantics/operations/attributes.js';
+import { equals } from '../semantics/operations/compare.js';
+import { contains, len, toList } from '../semantics/operations/iterate.js';
+import { repr, str } from '../semantics/operations/print.js';
+import { requireItem } from '../semantics/operations/subscript.js';
+import { truthy } from '../semantics/operations/truth.js';
+import { pyError, typeError } from '../semantics/values/exceptions.js';
+import type { PyObject, Value } from '../semantics/values/object.js';
+import { Tuple } from '../semantics/values/types.js';
 import { kwargsOf } from './foreign.js';
 
 export const BORROWED_OPERATIONS: Readonly<Record<string, (object: PyObject, ...values: Value[]) => Value>> =

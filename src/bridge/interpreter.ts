@@ -1,5 +1,5 @@
 /**
- * The operator's CPython, as a child process. This layer knows nothing of Salt. python/ is the other end.
+ * The operator's CPython, as a child process. This layer knows nothing of Salt. python-worker/ is the other end.
  *
  *   interpreter.ts   the process, and lines to and from it
  *   link.ts          one request's worker: calls in both directions
@@ -12,7 +12,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Fault } from '../base/fault.js';
 import { overLimit, timeLeft } from '../base/limits.js';
-import { checkReplySize } from '../python/json/reply.js';
+import { checkReplySize } from '../semantics/json/reply.js';
 
 export interface Launch {
   /** The program and its first arguments. */
@@ -44,7 +44,7 @@ export class Interpreter {
   constructor({ command: [program, ...args], env, memory }: Launch) {
     // By the package's name, since the bundled render process runs this code from another folder.
     const home = dirname(createRequire(import.meta.url).resolve('saltern/package.json'));
-    this.child = spawn(program, [...args, join(home, 'python', 'start.py'), String(memory)], {
+    this.child = spawn(program, [...args, join(home, 'python-worker', 'start.py'), String(memory)], {
       stdio: ['pipe', 'pipe', 'ignore'],
       // With one seed for hashes, a set of strings has the same order in every request.
       env: { ...env, TZ: 'UTC', PYTHONUTF8: '1', PYTHONHASHSEED: '0' },

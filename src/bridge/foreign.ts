@@ -1,9 +1,9 @@
 /** Python's own objects in a template, such as an `ip_network`. Each operation on one is a call to Python. */
 import { unsupported } from '../base/fault.js';
-import { Dict } from '../python/values/dict.js';
-import { attempt } from '../python/values/exceptions.js';
-import { PyObject, type Value } from '../python/values/object.js';
-import { type Float, itemsOf, Tuple, textOf, Unknown } from '../python/values/types.js';
+import { Dict } from '../semantics/values/dict.js';
+import { attempt } from '../semantics/values/exceptions.js';
+import { PyObject, type Value } from '../semantics/values/object.js';
+import { type Float, itemsOf, Tuple, textOf, Unknown } from '../semantics/values/types.js';
 
 /** Runs one of `OPERATIONS` in objects.py. It gives an unknown value if the code was stopped and the render goes on. */
 export type Operate = (operation: string, ...values: Value[]) => Value;

@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Fault } from '../../src/base/fault.js';
 import { DEFAULT_LIMITS, withLimits } from '../../src/base/limits.js';
-import { dumpJson, encodeReply, loadJson } from '../../src/python/json/index.js';
-import { repr } from '../../src/python/operations/print.js';
-import { Dict } from '../../src/python/values/dict.js';
-import { fromPlain, toPlain } from '../../src/python/values/plain.js';
-import { PySet } from '../../src/python/values/set.js';
-import { Bytes, Float, Markup, Tuple, Unknown } from '../../src/python/values/types.js';
+import { dumpJson, encodeReply, loadJson } from '../../src/semantics/json/index.js';
+import { repr } from '../../src/semantics/operations/print.js';
+import { Dict } from '../../src/semantics/values/dict.js';
+import { fromPlain, toPlain } from '../../src/semantics/values/plain.js';
+import { PySet } from '../../src/semantics/values/set.js';
+import { Bytes, Float, Markup, Tuple, Unknown } from '../../src/semantics/values/types.js';
 
 const SEEDED = { seed: 1, numRuns: 500 };
 

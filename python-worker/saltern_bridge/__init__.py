@@ -1,4 +1,4 @@
-"""Runs a tree's own Python for saltern, with nothing but the standard library. src/cpython is the other end.
+"""Runs a tree's own Python for saltern, with nothing but the standard library. src/bridge is the other end.
 
     supervisor   the warm process, which forks a worker for each request
     link         calls in both directions, and the stop that ends a call

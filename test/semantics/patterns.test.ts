@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_LIMITS, withLimits } from '../../src/base/limits.js';
-import { fnmatch } from '../../src/python/library/fnmatch.js';
-import { repr } from '../../src/python/operations/print.js';
-import { compileRegex, escapeRegex, IGNORECASE } from '../../src/python/regex/index.js';
+import { fnmatch } from '../../src/semantics/library/fnmatch.js';
+import { repr } from '../../src/semantics/operations/print.js';
+import { compileRegex, escapeRegex, IGNORECASE } from '../../src/semantics/regex/index.js';
 
 const failsWith = (code) => expect.objectContaining({ code });
 

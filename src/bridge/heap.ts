@@ -1,7 +1,7 @@
 /** The dicts, lists and sets that both sides hold. Salt passes by reference, so a change must show on both. */
-import { Dict } from '../python/values/dict.js';
-import type { Value } from '../python/values/object.js';
-import type { PySet } from '../python/values/set.js';
+import { Dict } from '../semantics/values/dict.js';
+import type { Value } from '../semantics/values/object.js';
+import type { PySet } from '../semantics/values/set.js';
 
 export type Container = Dict | Value[] | PySet;
 
