@@ -1,9 +1,10 @@
 /** What `saltern check` prints, in each of its forms. */
+
+import type { Checker } from '../project/check/checker.js';
+import { coverageLines } from '../project/check/coverage.js';
 import { Dict } from '../semantics/values/dict.js';
 import { counted, someOf, visible } from '../service/wording.js';
 import { annotationsOf } from './annotations.js';
-import type { Checker } from './checker.js';
-import { coverageLines } from './coverage.js';
 import { EXIT } from './exit.js';
 import type { CheckOptions } from './options.js';
 import { findingLines, printBriefly, printJson, unansweredNotes } from './problems.js';

@@ -1,20 +1,20 @@
 import { relative } from 'node:path';
+import { useRevision } from '../project/at-revision.js';
+import { checkFleet } from '../project/check/fleet.js';
+import { type Run, Unchecked } from '../project/check/run.js';
+import { findingsSince } from '../project/check/since.js';
+import { hasTopFile } from '../project/discover/entry-points.js';
+import { fleetOf, isMadeUp } from '../project/discover/fleet.js';
+import { findConfig } from '../project/discover/layout.js';
+import { inventoryOf, withFleet } from '../project/discover/minions.js';
+import { Workspace } from '../project/workspace.js';
 import { Dict } from '../semantics/values/dict.js';
 import { fleetMinion } from '../service/batch-tasks.js';
-import { useRevision } from './at-revision.js';
-import { checkFleet } from './check-fleet.js';
 import { report } from './check-report.js';
-import { type Run, Unchecked } from './check-run.js';
-import { hasTopFile } from './entry-points.js';
-import { fleetOf, isMadeUp } from './fleet.js';
 import { misuse, platformsOf, sharedFields } from './inputs.js';
-import { findConfig } from './layout.js';
-import { inventoryOf, withFleet } from './minions.js';
 import type { CheckOptions } from './options.js';
 import { reportProblem } from './problems.js';
-import { findingsSince } from './since.js';
 import { note } from './terminal.js';
-import { Workspace } from './workspace.js';
 
 /** check-fleet.ts makes the runs, checker.ts gathers their replies, and check-report.ts prints the result. */
 export function check(names: readonly string[], options: CheckOptions): Promise<number> {

@@ -4,9 +4,9 @@
  */
 import { type ChildProcess, fork } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
+import type { Workspace } from '../project/workspace.js';
 import { fromWire, type Job, type Order, toWire, type Wire } from './job.js';
 import { Progress } from './terminal.js';
-import type { Workspace } from './workspace.js';
 
 /** Milliseconds of work before its pace counts, since the first runs compile the templates. */
 const TRIAL = 400;

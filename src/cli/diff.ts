@@ -1,4 +1,10 @@
 import { Fault } from '../base/fault.js';
+import { useRevision } from '../project/at-revision.js';
+import { hasTopFile, stateNames } from '../project/discover/entry-points.js';
+import { fleetOf } from '../project/discover/fleet.js';
+import { findConfig } from '../project/discover/layout.js';
+import { inventoryOf, withFleet } from '../project/discover/minions.js';
+import type { Workspace } from '../project/workspace.js';
 import { loadJson } from '../semantics/json/index.js';
 import { Dict } from '../semantics/values/dict.js';
 import type { FleetMinion } from '../service/batch-tasks.js';
@@ -9,21 +15,15 @@ import { DiffReport, failedDiff } from '../service/diff/report.js';
 import type { Question } from '../service/diff/tasks.js';
 import { type Both, compareMinion, planOf } from '../service/diff/tasks.js';
 import { listed } from '../service/wording.js';
-import { useRevision } from './at-revision.js';
 import { onAllCores } from './cores.js';
 import { withDeadline } from './deadline.js';
-import { hasTopFile, stateNames } from './entry-points.js';
 import { EXIT } from './exit.js';
-import { fleetOf } from './fleet.js';
 import { isPillarSls, misuse, onePlatform, readPillar, sharedFields } from './inputs.js';
 import type { Job } from './job.js';
-import { findConfig } from './layout.js';
-import { inventoryOf, withFleet } from './minions.js';
 import type { DiffOptions } from './options.js';
 import { orPastLimit } from './past-limit.js';
 import { printBriefly, printJson } from './problems.js';
 import { note, stdout } from './terminal.js';
-import type { Workspace } from './workspace.js';
 
 const SIDES = ['from', 'to'] as const;
 /** Each side, and their comparison, has a render's time. */

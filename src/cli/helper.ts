@@ -1,10 +1,10 @@
 /** A process that takes over some of a command's runs. cores.ts starts it, and it ends with its channel. */
-import { CHECKING, FOLLOWING } from './check-fleet.js';
+import { CHECKING, FOLLOWING } from '../project/check/fleet.js';
+import { Workspace } from '../project/workspace.js';
 import { COMPARING } from './diff.js';
 import { misuse } from './inputs.js';
 import { fromWire, type Job, type Order, toWire, type Wire } from './job.js';
 import { UPGRADING } from './upgrade.js';
-import { Workspace } from './workspace.js';
 
 const JOBS: readonly Job<unknown, unknown, unknown>[] = [CHECKING, FOLLOWING, COMPARING, UPGRADING];
 

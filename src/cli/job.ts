@@ -1,8 +1,9 @@
 /** Work that cores.ts can hand to helper.ts, and how it crosses between them. */
+
+import type { Recipe, Workspace } from '../project/workspace.js';
 import { withoutTags, withTags } from '../semantics/json/index.js';
 import { Dict } from '../semantics/values/dict.js';
 import { type Packed, pack, unpack } from '../service/pack.js';
-import type { Recipe, Workspace } from './workspace.js';
 
 /** helper.ts lists each. An item or a result is a Dict, or else survives a structured clone, as `Shared` does. */
 export interface Job<Shared, Item, Result> {

@@ -1,6 +1,9 @@
 /** `render`, `map`, `context` and `states`: one request each, printed. */
 
 import { relative } from 'node:path';
+import { findConfig } from '../project/discover/layout.js';
+import { inventoryOf, withFleet } from '../project/discover/minions.js';
+import { Workspace } from '../project/workspace.js';
 import { asListed } from '../salt/fleet/listed.js';
 import type { Route } from '../salt/operations/registry.js';
 import { Dict } from '../semantics/values/dict.js';
@@ -9,12 +12,9 @@ import { listed, placeIn, visible } from '../service/wording.js';
 import { dumpReply } from '../yaml/dump.js';
 import { EXIT } from './exit.js';
 import { misuse, onePlatform, readMapping, readText, sharedFields } from './inputs.js';
-import { findConfig } from './layout.js';
-import { inventoryOf, withFleet } from './minions.js';
 import type { ShowOptions } from './options.js';
 import { printJson, printWarnings, reportProblem } from './problems.js';
 import { note, stderr, stdout } from './terminal.js';
-import { Workspace } from './workspace.js';
 
 type Fields = Record<string, Value | undefined>;
 

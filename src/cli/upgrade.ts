@@ -1,4 +1,9 @@
 import { Fault } from '../base/fault.js';
+import { hasTopFile } from '../project/discover/entry-points.js';
+import { fleetOf, isMadeUp } from '../project/discover/fleet.js';
+import { findConfig } from '../project/discover/layout.js';
+import { inventoryOf, withFleet } from '../project/discover/minions.js';
+import { Workspace } from '../project/workspace.js';
 import { loadJson } from '../semantics/json/index.js';
 import { Dict } from '../semantics/values/dict.js';
 import type { FleetMinion } from '../service/batch-tasks.js';
@@ -9,18 +14,13 @@ import { listed } from '../service/wording.js';
 import { onAllCores } from './cores.js';
 import { withDeadline } from './deadline.js';
 import { formulaNames, painted } from './diff.js';
-import { hasTopFile } from './entry-points.js';
 import { EXIT } from './exit.js';
-import { fleetOf, isMadeUp } from './fleet.js';
 import { misuse, sharedFields } from './inputs.js';
 import type { Job } from './job.js';
-import { findConfig } from './layout.js';
-import { inventoryOf, withFleet } from './minions.js';
 import type { UpgradeOptions } from './options.js';
 import { orPastLimit } from './past-limit.js';
 import { printBriefly, printJson } from './problems.js';
 import { stdout } from './terminal.js';
-import { Workspace } from './workspace.js';
 
 /** A minion is compiled, ordered and checked under each release, and compiled again to find the causes. */
 const PASSES = 10;

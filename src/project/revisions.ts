@@ -1,10 +1,10 @@
 /** The roots as they were at a git revision. */
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
+import { misuse } from '../cli/inputs.js';
 import type { Config } from '../config/load.js';
 import type { VolumeRoots } from '../roots/config.js';
 import { exportCommit, findCheckout, resolveCommit } from '../roots/git/checkout.js';
-import { misuse } from './inputs.js';
 
 /**
  * `config`, with each folder inside the checkout of its states replaced by a copy in `scratch` of that

@@ -1,17 +1,17 @@
 /** `check --since`: which findings an earlier revision did not have. Line numbers play no part. */
 
-import { Lines } from '../base/lines.js';
-import { NOTHING_CHECKED } from '../salt/analysis/check/coverage.js';
-import { steadyWords } from '../salt/analysis/check/steady.js';
-import { expandSls } from '../salt/files/globs.js';
-import { findSls } from '../salt/files/sls.js';
-import type { Dict } from '../semantics/values/dict.js';
-import { listed, someOf } from '../service/wording.js';
-import { checkFleet, type Plan } from './check-fleet.js';
+import { Lines } from '../../base/lines.js';
+import { note } from '../../cli/terminal.js';
+import { NOTHING_CHECKED } from '../../salt/analysis/check/coverage.js';
+import { steadyWords } from '../../salt/analysis/check/steady.js';
+import { expandSls } from '../../salt/files/globs.js';
+import { findSls } from '../../salt/files/sls.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import { listed, someOf } from '../../service/wording.js';
+import { sourceOf } from '../sources.js';
+import type { Workspace } from '../workspace.js';
 import type { Checker } from './checker.js';
-import { sourceOf } from './sources.js';
-import { note } from './terminal.js';
-import type { Workspace } from './workspace.js';
+import { checkFleet, type Plan } from './fleet.js';
 
 const MOST_NAMED_FILES = 20;
 

@@ -1,14 +1,14 @@
 /** The runs of a check: one for each minion, or for each minion and entry point. */
-import { Fault } from '../base/fault.js';
-import { findSls } from '../salt/files/sls.js';
-import { Dict } from '../semantics/values/dict.js';
-import { checkRun, type Run } from './check-run.js';
+import { Fault } from '../../base/fault.js';
+import { onAllCores } from '../../cli/cores.js';
+import type { Job } from '../../cli/job.js';
+import { orPastLimit } from '../../cli/past-limit.js';
+import { findSls } from '../../salt/files/sls.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { entryPoints, filesReached, fitsSystem, stateNames } from '../discover/entry-points.js';
+import type { Workspace } from '../workspace.js';
 import { Checker } from './checker.js';
-import { onAllCores } from './cores.js';
-import { entryPoints, filesReached, fitsSystem, stateNames } from './entry-points.js';
-import type { Job } from './job.js';
-import { orPastLimit } from './past-limit.js';
-import type { Workspace } from './workspace.js';
+import { checkRun, type Run } from './run.js';
 
 export interface Plan {
   readonly minions: readonly Run[];

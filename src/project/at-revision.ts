@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Options } from '../cli/options.js';
+import { note } from '../cli/terminal.js';
 import type { Config } from '../config/load.js';
 import { makeScratch } from '../roots/cache.js';
-import type { Options } from './options.js';
 import { configAt } from './revisions.js';
-import { note } from './terminal.js';
 import { Workspace } from './workspace.js';
 
 /** As `Workspace.use`, with the roots as they were at a git revision. With none, as they are now. */

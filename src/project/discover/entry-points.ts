@@ -1,14 +1,14 @@
 /** A formula has no top file, and many of its SLS files are alternatives that must not be applied together. */
 
-import { Faults } from '../salt/files/faults.js';
-import type { SourceFile, Tree } from '../salt/files/site.js';
-import { findSls, slsNames } from '../salt/files/sls.js';
-import { platformGrains } from '../salt/releases/platforms.js';
-import { HighState } from '../salt/states/render.js';
-import { findTopFile } from '../salt/top/file.js';
-import { str } from '../semantics/operations/print.js';
-import { Dict } from '../semantics/values/dict.js';
-import type { Workspace } from './workspace.js';
+import { Faults } from '../../salt/files/faults.js';
+import type { SourceFile, Tree } from '../../salt/files/site.js';
+import { findSls, slsNames } from '../../salt/files/sls.js';
+import { platformGrains } from '../../salt/releases/platforms.js';
+import { HighState } from '../../salt/states/render.js';
+import { findTopFile } from '../../salt/top/file.js';
+import { str } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Workspace } from '../workspace.js';
 
 /** Top files, sample pillars, tests, Salt's extension folders, and SLS files that a formula only ships. */
 const NOT_STATES = /^(top|pillars?|tests?|docs?|examples?|dev|node_modules|_\w+)(\.|$)|\.(files|templates)\./;

@@ -1,12 +1,13 @@
 /** The inventory of a command: the file of `--minions`, or else the config's. */
-import { readBytes } from '../config/document.js';
-import { readInventory } from '../config/inventory.js';
-import type { Inventory } from '../salt/files/inventory.js';
-import { Dict } from '../semantics/values/dict.js';
-import type { Value } from '../semantics/values/object.js';
-import type { Options } from './options.js';
-import { note } from './terminal.js';
-import type { Workspace } from './workspace.js';
+
+import type { Options } from '../../cli/options.js';
+import { note } from '../../cli/terminal.js';
+import { readBytes } from '../../config/document.js';
+import { readInventory } from '../../config/inventory.js';
+import type { Inventory } from '../../salt/files/inventory.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import type { Workspace } from '../workspace.js';
 
 /** The options that hold for every minion, and so for the mine too. */
 const FOR_ALL: readonly Value[] = [

@@ -1,8 +1,8 @@
 /** Where the states and the pillar are, when no option says so. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Config, type Flags, loadConfig } from '../config/load.js';
-import { note } from './terminal.js';
+import { note } from '../../cli/terminal.js';
+import { type Config, type Flags, loadConfig } from '../../config/load.js';
 
 const OWN_CONFIG = 'saltern.yaml';
 const STATE_FOLDERS = ['.', 'states', 'state', 'salt', 'salt/states', 'salt/roots', 'srv/salt'];

@@ -1,5 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename, join, relative, resolve, sep } from 'node:path';
+import { limitMemory, withDeadline } from '../cli/deadline.js';
+import { isPillarSls, misuse, readText } from '../cli/inputs.js';
+import type { Options } from '../cli/options.js';
+import { note } from '../cli/terminal.js';
 import type { Config } from '../config/load.js';
 import type { SnapshotRef } from '../roots/manifest.js';
 import { Roots } from '../roots/roots.js';
@@ -19,11 +23,7 @@ import { localKeyring } from '../service/keyring/gpg.js';
 import { type Packed, pack, unpack } from '../service/pack.js';
 import { checkRequest } from '../service/request.js';
 import { type Setup, setupOf } from '../service/setup.js';
-import { limitMemory, withDeadline } from './deadline.js';
-import { isPillarSls, misuse, readText } from './inputs.js';
-import { findPillarExample } from './layout.js';
-import type { Options } from './options.js';
-import { note } from './terminal.js';
+import { findPillarExample } from './discover/layout.js';
 
 /** The path under which a `pillarFile` is mounted. */
 export const GIVEN_PILLAR = 'given.sls';

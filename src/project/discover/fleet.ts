@@ -1,23 +1,23 @@
 /** The minions that `check` and `diff` work on. With no inventory, they are made up from the top files. */
 
-import { update } from '../salt/data/merge.js';
-import type { Inventory } from '../salt/files/inventory.js';
-import { pillarContext } from '../salt/pillar/context.js';
-import { PLATFORM_NAMES, platformGrains } from '../salt/releases/platforms.js';
-import type { Session } from '../salt/session/session.js';
-import { selectMinions } from '../salt/session/session.js';
-import { findTopFile, renderTopFile } from '../salt/top/file.js';
-import { loadTop } from '../salt/top/matches.js';
-import { encodeReply } from '../semantics/json/index.js';
-import { fnmatch } from '../semantics/library/fnmatch.js';
-import { str } from '../semantics/operations/print.js';
-import { Dict } from '../semantics/values/dict.js';
-import type { Value } from '../semantics/values/object.js';
-import { itemsOf, textOf } from '../semantics/values/types.js';
-import { misuse } from './inputs.js';
-import type { FleetOptions } from './options.js';
-import { note } from './terminal.js';
-import type { Workspace } from './workspace.js';
+import { misuse } from '../../cli/inputs.js';
+import type { FleetOptions } from '../../cli/options.js';
+import { note } from '../../cli/terminal.js';
+import { update } from '../../salt/data/merge.js';
+import type { Inventory } from '../../salt/files/inventory.js';
+import { pillarContext } from '../../salt/pillar/context.js';
+import { PLATFORM_NAMES, platformGrains } from '../../salt/releases/platforms.js';
+import type { Session } from '../../salt/session/session.js';
+import { selectMinions } from '../../salt/session/session.js';
+import { findTopFile, renderTopFile } from '../../salt/top/file.js';
+import { loadTop } from '../../salt/top/matches.js';
+import { encodeReply } from '../../semantics/json/index.js';
+import { fnmatch } from '../../semantics/library/fnmatch.js';
+import { str } from '../../semantics/operations/print.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { itemsOf, textOf } from '../../semantics/values/types.js';
+import type { Workspace } from '../workspace.js';
 
 const USUAL_PLATFORM = 'debian-12';
 const USUAL_ID = 'minion';

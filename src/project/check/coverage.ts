@@ -1,7 +1,7 @@
 /** How much a whole `saltern check` saw: the `coverage` of its runs, joined. */
-import { compareText } from '../semantics/text/strings.js';
-import { Dict } from '../semantics/values/dict.js';
-import { counted, listed, someOf } from '../service/wording.js';
+import { compareText } from '../../semantics/text/strings.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { counted, listed, someOf } from '../../service/wording.js';
 
 /** From the best to the worst. A file stands under the worst that any minion gives it. */
 const LISTS = ['checked', 'in_part', 'skipped'];

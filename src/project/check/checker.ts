@@ -1,13 +1,13 @@
 import { relative } from 'node:path';
-import { NOTHING_CHECKED } from '../salt/analysis/check/coverage.js';
-import { excerptOf } from '../salt/operations/problem.js';
-import { encodeReply } from '../semantics/json/index.js';
-import { compareText } from '../semantics/text/strings.js';
-import { Dict } from '../semantics/values/dict.js';
-import { listed } from '../service/wording.js';
+import { NOTHING_CHECKED } from '../../salt/analysis/check/coverage.js';
+import { excerptOf } from '../../salt/operations/problem.js';
+import { encodeReply } from '../../semantics/json/index.js';
+import { compareText } from '../../semantics/text/strings.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { listed } from '../../service/wording.js';
+import { sourceOf } from '../sources.js';
+import type { Workspace } from '../workspace.js';
 import { FleetCoverage } from './coverage.js';
-import { sourceOf } from './sources.js';
-import type { Workspace } from './workspace.js';
 
 /** Gathers the replies of a check's runs, and keeps each finding once, with the minions that have it. */
 export class Checker {

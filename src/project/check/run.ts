@@ -1,12 +1,12 @@
 /** One run of `saltern check`. It depends on nothing but the workspace and its request. */
-import { Fault } from '../base/fault.js';
-import { problemOf } from '../salt/operations/problem.js';
-import { Dict } from '../semantics/values/dict.js';
-import { listed, placeIn } from '../service/wording.js';
-import { stateNames } from './entry-points.js';
-import { orPastLimit } from './past-limit.js';
-import { sourceOf } from './sources.js';
-import type { Workspace } from './workspace.js';
+import { Fault } from '../../base/fault.js';
+import { orPastLimit } from '../../cli/past-limit.js';
+import { problemOf } from '../../salt/operations/problem.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { listed, placeIn } from '../../service/wording.js';
+import { stateNames } from '../discover/entry-points.js';
+import { sourceOf } from '../sources.js';
+import type { Workspace } from '../workspace.js';
 
 /** What an SLS checked alone may lack only because it is meant to be applied beside others. */
 const NEEDS_COMPANY = ['missing_requisite', 'missing_extend'];
