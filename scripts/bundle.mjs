@@ -52,14 +52,8 @@ for (const layer of readdirSync('dist')) {
   if (existsSync(`dist/${layer}/deferred.js`)) await defer(layer);
 }
 
-/** V8 takes a module's own functions and classes to be reassignable, and checks one at each use. Inside a function it does not. */
-function enclose(code) {
-  const [imports] = /^(?:import .*\n)*/.exec(code);
-  return `${imports}(() => {${code.slice(imports.length)}\n})();`;
-}
-
 // V8 reaches an imported name through a cell, which slows a fresh process. So the render process is one module.
 const child = await rollup({ input: CHILD, treeshake: false, onwarn() {} });
-await child.write({ file: CHILD, plugins: [{ name: 'enclose', renderChunk: enclose }] });
+await child.write({ file: CHILD });
 
 await bundleCommand();
