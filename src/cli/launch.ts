@@ -8,16 +8,33 @@ import { createRequire } from 'node:module';
 // An `import` of one of Node's modules loads all of its parts, also those that it would put off.
 const require = createRequire(import.meta.url);
 
+const { readFileSync, statSync, writeFileSync }: typeof import('node:fs') = require('node:fs');
+
+/**
+ * The first line of the bytecode's file, which names the Node that made it. V8's own test is too weak: it accepts
+ * the bytecode of another minor release of Node, and then crashes. The program's size tells two builds of a release apart.
+ */
+function stampOfNode(): Buffer {
+  const { versions, platform, arch, execPath } = process;
+  return Buffer.from(`${JSON.stringify([versions, platform, arch, statSync(execPath).size])}\n`);
+}
+
+/** Nothing if another Node made it. V8 then compiles the text, which is slower but right. */
+function readBytecode(file: URL, stamp: Buffer): Buffer | undefined {
+  const saved = readFileSync(file);
+  return stamp.equals(saved.subarray(0, stamp.length)) ? saved.subarray(stamp.length) : undefined;
+}
+
 /** With `record`, saves the bytecode of all that has run once the command ends. */
 function runBundle(record: boolean): void {
-  const { readFileSync, writeFileSync }: typeof import('node:fs') = require('node:fs');
   const { Script }: typeof import('node:vm') = require('node:vm');
   const filename = require.resolve('./commands.cjs');
   const bytecode = new URL('./commands.bytecode', import.meta.url);
-  // Another version of V8 rejects the bytecode, and compiles the text.
-  const cachedData = record ? undefined : readFileSync(bytecode);
+  const stamp = stampOfNode();
+  const cachedData = record ? undefined : readBytecode(bytecode, stamp);
   const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
-  if (record) process.on('exit', () => writeFileSync(bytecode, script.createCachedData()));
+  if (record)
+    process.on('exit', () => writeFileSync(bytecode, Buffer.concat([stamp, script.createCachedData()])));
   script.runInThisContext()(require, import.meta.url);
 }
 
