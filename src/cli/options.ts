@@ -72,7 +72,10 @@ export function withRootOptions(command: Command): Command {
     .option('--root <[env=]dir>', 'a folder of states; may be repeated', collect)
     .option('--pillar-root <[env=]dir>', 'a folder of pillar files; may be repeated', collect)
     .option('--git <url>', 'a git remote of states; may be repeated', collect)
-    .option('--python [path]', "run the tree's own Python, with python3 or the interpreter at that path");
+    .option(
+      '--python [=program]',
+      "run the tree's own Python with python3, or as in --python=PATH with another",
+    );
 }
 
 /** Adds the shared `Options`. Help lists them after those that the command has so far. */

@@ -55,18 +55,20 @@ const TREE = {
   'a.sls': 'a: {{ salt.m.f() }}',
 };
 
-test('--python takes a program, and leaves an SLS alone', async () => {
+test('only --python=PROGRAM names a program, so that an SLS may follow --python', async () => {
   const folder = folderOf(TREE);
   const runs = [
     'render --python a --json',
     'render a --json --python=[env,python3]',
-    'render --python /no/python a',
+    'render --python=/no/python a',
     'render a',
+    'render --python /bin/sh',
   ];
-  const [bare, listed, missing, off] = await Promise.all(runs.map((args) => saltern(folder, args)));
+  const [bare, listed, missing, off, apart] = await Promise.all(runs.map((args) => saltern(folder, args)));
   expect([bare.json().data, listed.json().data]).toEqual([{ a: 1 }, { a: 1 }]);
   expect(missing.err).toContain('was not found');
   expect(off.err).toContain('--python');
+  expect(apart.err).toMatch(/bin\/sh/);
 }, 60_000);
 
 test('no Python outlives a server that is killed in the middle of a call', async () => {
