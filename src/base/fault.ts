@@ -1,14 +1,21 @@
 /**
- * What every layer needs. fault.ts has the one error type, limits.ts the budget of a render, origin.ts the
- * record of what set a value, and near.ts the suggestions for a mistyped name.
+ * What every layer needs. fault.ts has the one error type, message.ts its words, limits.ts the budget of a render,
+ * origin.ts the record of what set a value, and near.ts the suggestions for a mistyped name.
  */
-export type FaultCode =
+import { type Message, say } from './message.js';
+
+/** These say that a request could not be taken up, as opposed to a tree that does not render. */
+export type RefusalCode =
   | 'bad_request'
   | 'too_large'
   | 'unsupported_media_type'
   | 'unauthorized'
   | 'forbidden'
   | 'not_found'
+  | 'overloaded';
+
+export type FaultCode =
+  | RefusalCode
   | 'syntax'
   | 'undefined'
   | 'template_not_found'
@@ -17,8 +24,7 @@ export type FaultCode =
   | 'state'
   | 'needs_answer'
   | 'unsupported'
-  | 'limit'
-  | 'overloaded';
+  | 'limit';
 
 /** A position in a template. Lines and columns count from 1. */
 export interface Place {
@@ -33,8 +39,14 @@ export interface Place {
   readonly inPillar?: boolean;
 }
 
+type More = Partial<Pick<Fault, 'exception' | 'offset' | 'place' | 'suggestions' | 'errors' | 'members'>>;
+
 /** The one error type. Low layers say what went wrong, and the renderer adds where. */
 export class Fault extends Error {
+  /** What went wrong. Change it with `reword`. */
+  readonly detail: Message;
+  /** The text of `detail`, with nothing masked. */
+  declare readonly message: string;
   /** The Python exception that this stands for, where callers catch by class. */
   exception?: string;
   /** Where a parser stopped, in UTF-16 units of the text that it was given. */
@@ -49,27 +61,30 @@ export class Fault extends Error {
   /** Further members of the problem reply, such as `needs`. They are results, and are not masked. */
   members: Record<string, unknown> = {};
 
+  constructor(code: FaultCode, detail: Message, more?: More);
+  /** Most refusals arise outside a render, where nothing is masked. Inside one, all of a plain text can be. */
+  constructor(code: RefusalCode, detail: Message | string, more?: More);
   constructor(
     readonly code: FaultCode,
-    detail: string,
-    more: Partial<Pick<Fault, 'exception' | 'offset' | 'place' | 'suggestions' | 'errors' | 'members'>> = {},
+    detail: Message | string,
+    more: More = {},
   ) {
-    super(detail);
+    super(detail.toString());
+    this.detail = typeof detail === 'string' ? say`${detail}` : detail;
     Object.assign(this, more);
+  }
+
+  reword(detail: Message): void {
+    Object.assign(this, { detail, message: detail.toString() });
   }
 }
 
 /** `error`, or a `limit` Fault if it is V8's refusal of a string, list or stack of that size. */
 export function limitIfOverflow(error: unknown): unknown {
-  return error instanceof RangeError ? new Fault('limit', 'a value is too large or too deep') : error;
+  return error instanceof RangeError ? new Fault('limit', say`a value is too large or too deep`) : error;
 }
 
 /** Something that Salt can do and that we refuse, since we could not give its exact result. */
-export function unsupported(detail: string): Fault {
+export function unsupported(detail: Message): Fault {
   return new Fault('unsupported', detail);
-}
-
-/** Marks a name in a message as ours although it stands in quotes, so that masking leaves it alone. The build looks for this call. */
-export function ours(name: string): string {
-  return name;
 }

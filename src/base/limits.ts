@@ -1,4 +1,5 @@
-import { Fault, ours } from './fault.js';
+import { Fault } from './fault.js';
+import { say, term } from './message.js';
 
 export interface Limits {
   /** Loop rounds, calls and items walked in one request. */
@@ -97,5 +98,5 @@ export function checkSize(size: number): void {
 }
 
 export function overLimit(name: keyof Limits, what: string): Fault {
-  return new Fault('limit', `${what} (the limit "${ours(name)}" is ${meter.limits[name]})`);
+  return new Fault('limit', say`${what} (the limit "${term(name)}" is ${meter.limits[name]})`);
 }

@@ -1,4 +1,5 @@
 /** What Python may do with a template's own objects, such as a macro, a namespace or an undefined value. */
+import { say, term } from '../base/message.js';
 import { getAttribute } from '../semantics/operations/attributes.js';
 import { equals } from '../semantics/operations/compare.js';
 import { contains, len, toList } from '../semantics/operations/iterate.js';
@@ -23,10 +24,10 @@ export const BORROWED_OPERATIONS: Readonly<Record<string, (object: PyObject, ...
     getattr(object, name) {
       const found = getAttribute(object, str(name));
       if (found !== undefined) return found;
-      throw pyError('AttributeError', `'${object.typeName}' object has no attribute ${repr(name)}`);
+      throw pyError('AttributeError', say`'${term(object.typeName)}' object has no attribute ${repr(name)}`);
     },
     call(object, args, pairs) {
-      if (!object.call) throw typeError(`'${object.typeName}' object is not callable`);
+      if (!object.call) throw typeError(say`'${term(object.typeName)}' object is not callable`);
       return object.call([...(args as Tuple).items], kwargsOf(pairs));
     },
   };

@@ -1,5 +1,7 @@
 /** Python's own objects in a template, such as an `ip_network`. Each operation on one is a call to Python. */
+
 import { unsupported } from '../base/fault.js';
+import { say } from '../base/message.js';
 import { Dict } from '../semantics/values/dict.js';
 import { attempt } from '../semantics/values/exceptions.js';
 import { PyObject, type Value } from '../semantics/values/object.js';
@@ -94,7 +96,7 @@ export class Foreign extends PyObject {
   }
 
   private ask(operation: string, ...values: Value[]): Value {
-    if (this.lastTexts) throw unsupported(`a Python ${this.type} cannot be used after its render`);
+    if (this.lastTexts) throw unsupported(say`a Python ${this.type} cannot be used after its render`);
     return this.operate(operation, this, ...values);
   }
 

@@ -6,12 +6,14 @@
  *   codec.ts         values as JSON; heap.ts has the containers that both sides hold
  *   foreign.ts       Python's objects in a template, and borrowed.ts the template's objects in Python
  */
+
 import { type ChildProcess, spawn } from 'node:child_process';
 import { readSync, writeSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Fault } from '../base/fault.js';
 import { overLimit, timeLeft } from '../base/limits.js';
+import { say } from '../base/message.js';
 import { checkReplySize } from '../semantics/json/reply.js';
 
 export interface Launch {
@@ -127,7 +129,7 @@ function codeOf(error: unknown): string {
 }
 
 function cannotStart(why: string): Fault {
-  return new Fault('unsupported', `the interpreter that saltern.python names ${why}`);
+  return new Fault('unsupported', say`the interpreter that saltern.python names ${why}`);
 }
 
 /** The interpreters of this process that serve no request now. There are several only if requests nest. */

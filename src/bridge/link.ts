@@ -7,8 +7,10 @@
  *   to Python     [verb, values, changes, whether the entries that it has fetched are stale]
  *   from Python   [verb, values, where its code stands, changes, containers that it has dropped, logs]
  */
+
 import { Fault, limitIfOverflow, type Place } from '../base/fault.js';
 import { overLimit, timeLeft } from '../base/limits.js';
+import { say } from '../base/message.js';
 import type { Dict } from '../semantics/values/dict.js';
 import type { PyObject, Value } from '../semantics/values/object.js';
 import { Float, type Tuple, Unknown } from '../semantics/values/types.js';
@@ -108,7 +110,7 @@ export class Link {
     }
     for (const object of foreign) if (object) object.lastTexts ??= [];
     if (this.broken) return;
-    this.broken = new Fault('unsupported', 'Python cannot be called after its render');
+    this.broken = new Fault('unsupported', say`Python cannot be called after its render`);
     this.interpreter.write('["finish",[],[],false]');
     this.interpreters.giveBack(this.interpreter);
   }
@@ -177,8 +179,8 @@ export class Link {
     if (reason === 'time') return overLimit('time', "the tree's Python takes too long");
     const { memory } = this.interpreters.launch;
     return reason === 'memory'
-      ? new Fault('limit', `the tree's Python takes too much memory (the limit "memory" is ${memory})`)
-      : new Fault('limit', "the tree's Python ended its process, or crashed");
+      ? new Fault('limit', say`the tree's Python takes too much memory (the limit "memory" is ${memory})`)
+      : new Fault('limit', say`the tree's Python ended its process, or crashed`);
   }
 
   /** After a failure in mid-message the two sides no longer agree, so the interpreter is given up. */
@@ -188,7 +190,7 @@ export class Link {
       return work();
     } catch (error) {
       const fault = limitIfOverflow(error);
-      this.broken = fault instanceof Fault ? fault : new Fault('limit', 'the link to Python broke');
+      this.broken = fault instanceof Fault ? fault : new Fault('limit', say`the link to Python broke`);
       this.interpreter.end();
       throw fault;
     }
@@ -238,7 +240,7 @@ export class Link {
 
   private faultOf([name, text, number]: Value[], places: Place[]): Fault {
     const own = number === null ? undefined : (this.failures[number as number] as Fault);
-    const detail = text === '' ? `${name}` : `${name}: ${text}`;
+    const detail = text === '' ? say`${name as string}` : say`${name as string}: ${text as string}`;
     return this.placed(own ?? new Fault('runtime', detail, { exception: name as string }), places);
   }
 

@@ -3,6 +3,7 @@ import { createContext, Script } from 'node:vm';
 import { Worker } from 'node:worker_threads';
 import { Fault } from '../base/fault.js';
 import { whenHeavy } from '../base/limits.js';
+import { say } from '../base/message.js';
 import type { Site } from '../salt/files/site.js';
 
 /** Milliseconds. Lets a render that can notice its own deadline do so, which gives the error a place. */
@@ -47,9 +48,12 @@ export function withDeadline<T>({ limits: { time }, keyring }: Site, renders: nu
     const isTooLarge = Atomics.exchange(state, 0, RENDER.none) === RENDER.tooLarge;
     const { code } = error as NodeJS.ErrnoException;
     if (isTooLarge)
-      throw new Fault('limit', `a render takes too much memory (the limit "memory" is ${watch?.memory})`);
+      throw new Fault(
+        'limit',
+        say`a render takes too much memory (the limit "memory" is ${String(watch?.memory)})`,
+      );
     if (code === 'ERR_SCRIPT_EXECUTION_TIMEOUT')
-      throw new Fault('limit', `a render takes too long (the limit "time" is ${time})`);
+      throw new Fault('limit', say`a render takes too long (the limit "time" is ${time})`);
     // It was the user's Ctrl-C, which must end the process as ever.
     if (code === 'ERR_SCRIPT_EXECUTION_INTERRUPTED') process.kill(process.pid, 'SIGINT');
     throw error;

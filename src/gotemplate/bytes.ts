@@ -2,9 +2,11 @@
  * A Go string is bytes: `len`, `index`, `slice` and the order of strings all go by them. So inside this layer a string
  * has one character for each byte of its UTF-8, and is converted on the way in and out.
  */
+
 import { isUtf8 } from 'node:buffer';
 import { unsupported } from '../base/fault.js';
 import { spend } from '../base/limits.js';
+import { say } from '../base/message.js';
 
 export const MAX_RUNE = 0x10ffff;
 const REPLACEMENT = 0xfffd;
@@ -32,7 +34,7 @@ export function decoded(bytes: string): string | undefined {
 }
 
 export function notText(): Error {
-  return unsupported('these bytes are not UTF-8 text, as happens when slice cuts a character in two');
+  return unsupported(say`these bytes are not UTF-8 text, as happens when slice cuts a character in two`);
 }
 
 /** The bytes of each character. */

@@ -1,6 +1,8 @@
 /** Runs pipelines: their commands, fields, variables and calls. */
+
 import { Fault } from '../base/fault.js';
 import { checkSize, spend } from '../base/limits.js';
+import { say } from '../base/message.js';
 import { checkDepth } from '../semantics/json/dump.js';
 import { Dict } from '../semantics/values/dict.js';
 import type { Value } from '../semantics/values/object.js';
@@ -57,7 +59,7 @@ export class Evaluator {
     spend(this.variables.length >> 4);
     const variable = this.variables.findLast((candidate) => candidate.name === name);
     if (!variable)
-      throw new Fault('undefined', `the variable ${name} is not defined here. Declare it with :=`);
+      throw new Fault('undefined', say`the variable ${name} is not defined here. Declare it with :=`);
     return variable;
   }
 
@@ -73,8 +75,8 @@ export class Evaluator {
     const hasArguments = args.length + piped.length > 0;
     if (first.type === 'chain') return this.chain(first, hasArguments, dot);
     this.at = first.at;
-    if (hasArguments) throw execError('this is not a function, and takes no arguments');
-    if (first.type === 'nil') throw execError('nil is not a command');
+    if (hasArguments) throw execError(say`this is not a function, and takes no arguments`);
+    if (first.type === 'nil') throw execError(say`nil is not a command`);
     return this.term(first, dot);
   }
 
@@ -97,7 +99,7 @@ export class Evaluator {
       case 'pipe':
         return this.pipeline(term, dot);
       case 'overflow':
-        throw execError('this number is too large for an int');
+        throw execError(say`this number is too large for an int`);
     }
   }
 
@@ -109,9 +111,9 @@ export class Evaluator {
       const value = concrete(operand);
       if (operand === undefined || value instanceof Unknown) return value;
       this.at = at;
-      if (!(value instanceof Dict)) throw execError(`${typeOf(value)} has no field '${name}'`);
+      if (!(value instanceof Dict)) throw execError(say`${typeOf(value)} has no field '${name}'`);
       if (hasArguments && at === fields[fields.length - 1].at) {
-        throw execError(`'${name}' is a key of a map, and takes no arguments`);
+        throw execError(say`'${name}' is a key of a map, and takes no arguments`);
       }
       operand = this.lookUp(value, name);
     }
@@ -160,7 +162,7 @@ export class Evaluator {
       if (typeof result === 'string') checkSize(result.length);
       return result;
     } catch (error) {
-      if (error instanceof Fault && error.code === 'runtime') error.message = `${name}: ${error.message}`;
+      if (error instanceof Fault && error.code === 'runtime') error.reword(say`${name}: ${error.detail}`);
       throw error;
     }
   }
@@ -191,5 +193,5 @@ function partsOf(value: GoValue | Value): readonly Value[] | undefined {
 function checkCount(name: string, { least, most = Infinity }: Builtin, count: number): void {
   if (count >= least && count <= most) return;
   const wanted = `${least === most ? '' : 'at least '}${least} argument${least === 1 ? '' : 's'}`;
-  throw execError(`${name} takes ${wanted}, and has ${count}`);
+  throw execError(say`${name} takes ${wanted}, and has ${count}`);
 }

@@ -1,6 +1,8 @@
 /** Walks a template's tree. */
+
 import { Fault, limitIfOverflow } from '../base/fault.js';
 import { limits, overLimit, spend } from '../base/limits.js';
+import { say } from '../base/message.js';
 import { nearMatches } from '../base/near.js';
 import { Dict } from '../semantics/values/dict.js';
 import type { Value } from '../semantics/values/object.js';
@@ -168,14 +170,14 @@ function* roundsOf(subject: GoValue, count: number): Generator<[GoValue, Operand
   } else if (subject instanceof Dict) {
     for (const [key, value] of sortedEntries(subject)) yield [key, new Item(fromValue(value))];
   } else if (times !== undefined) {
-    if (count > 1) throw execError('range over a number sets only one variable');
+    if (count > 1) throw execError(say`range over a number sets only one variable`);
     for (let i = 0n; i < times; i++) yield [undefined, subject instanceof Byte ? new Byte(i) : i];
-  } else if (subject !== undefined) throw execError(`range cannot iterate over ${typeOf(subject)}`);
+  } else if (subject !== undefined) throw execError(say`range cannot iterate over ${typeOf(subject)}`);
 }
 
 function notDefined(name: string, defined: readonly string[]): Fault {
   const [wanted, ...others] = [name, ...defined].map((bytes) => decoded(bytes) ?? bytes);
   const suggestions = nearMatches(wanted, others);
-  const detail = `this file does not define the template '${wanted}'`;
+  const detail = say`this file does not define the template '${wanted}'`;
   return new Fault('template_not_found', detail, { suggestions });
 }

@@ -7,8 +7,10 @@
  *
  * Lists and dicts keep their items as Python has them, and each item is converted when it is read.
  */
+
 import { Fault, unsupported } from '../base/fault.js';
 import { spend } from '../base/limits.js';
+import { type Message, say } from '../base/message.js';
 import { keyText, standIn } from '../semantics/json/reply.js';
 import { Dict } from '../semantics/values/dict.js';
 import { PyObject, type Value } from '../semantics/values/object.js';
@@ -88,7 +90,7 @@ export function fromValue(value: Value): GoValue {
     case 'number':
       return BigInt(value);
     case 'bigint':
-      if (!fitsInt(value)) throw unsupported("a whole number in the data does not fit Go's 64-bit int");
+      if (!fitsInt(value)) throw unsupported(say`a whole number in the data does not fit Go's 64-bit int`);
       return value;
   }
   if (value === null) return undefined;
@@ -108,7 +110,7 @@ export function toValue(value: GoValue): Value {
   if (typeof value === 'bigint') return int(value);
   if (typeof value === 'number') return new Float(value);
   if (value instanceof Byte) return Number(value.value);
-  if (value instanceof Complex) throw unsupported('a complex number cannot leave the template');
+  if (value instanceof Complex) throw unsupported(say`a complex number cannot leave the template`);
   if (value instanceof Dict && value.values().some((item) => item instanceof Lazy)) {
     return value.copy((item) => (item instanceof Lazy ? item.read() : item));
   }
@@ -171,6 +173,6 @@ export function sortedEntries(dict: Dict): [string, Value][] {
 }
 
 /** A template that Go would stop. The message names types and never values, which may be secret. */
-export function execError(detail: string): Fault {
+export function execError(detail: Message): Fault {
   return new Fault('runtime', detail);
 }

@@ -1,4 +1,5 @@
 /** A `.tfvars` file: names with values that are written out. */
+import { say } from '../base/message.js';
 import { Dict } from '../semantics/values/dict.js';
 import { Evaluator } from './runtime/evaluate.js';
 import { Run } from './runtime/run.js';
@@ -10,7 +11,7 @@ import { toPython } from './values/python.js';
 export function loadTfvars(text: string): Dict {
   const run = new Run();
   const refuse = (what: string) => (): never => {
-    throw invalid(`a .tfvars file cannot ${what}`);
+    throw invalid(say`a .tfvars file cannot ${what}`);
   };
   const evaluator = new Evaluator(run, refuse('call a function'));
   const scope = refuse('refer to a variable: put text between double quotes');

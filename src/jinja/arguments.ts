@@ -1,4 +1,5 @@
 /** How any builtin, Jinja's or a dialect's, uses an argument that must be text or have a method. */
+import { say, term } from '../base/message.js';
 import { getAttribute } from '../semantics/operations/attributes.js';
 import { pyError, typeError } from '../semantics/values/exceptions.js';
 import { PyObject, typeName, type Value } from '../semantics/values/object.js';
@@ -9,7 +10,7 @@ import { Undefined } from './undefined.js';
 export function requireText(value: Value, what: string): string {
   if (value instanceof Undefined) value.fail();
   const text = textOf(value);
-  if (text === undefined) throw typeError(`${what} must be a string, not '${typeName(value)}'`);
+  if (text === undefined) throw typeError(say`${what} must be a string, not '${term(typeName(value))}'`);
   return text;
 }
 
@@ -17,5 +18,5 @@ export function requireText(value: Value, what: string): string {
 export function callMethod(value: Value, name: string, ...args: Value[]): Value {
   const method = getAttribute(value, name);
   if (method instanceof PyObject && method.call) return method.call(args);
-  throw pyError('AttributeError', `'${typeName(value)}' object has no attribute '${name}'`);
+  throw pyError('AttributeError', say`'${term(typeName(value))}' object has no attribute '${name}'`);
 }

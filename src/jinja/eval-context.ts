@@ -8,6 +8,7 @@
  *   filters/, tests.ts, globals.ts   the built-ins, which see a render only through an EvalContext
  */
 
+import type { Message } from '../base/message.js';
 import type { Random } from '../semantics/library/random.js';
 import type { Dict } from '../semantics/values/dict.js';
 import type { Value } from '../semantics/values/object.js';
@@ -18,7 +19,7 @@ export interface EvalContext {
   readonly autoescape: boolean;
   readonly newlineSequence: string;
   /** An undefined value of the environment's kind, which fails with `hint`. */
-  undefined(hint: string): Undefined;
+  undefined(hint: Message): Undefined;
   /** `object.name` and `object[key]`, with the sandbox's rules. Both give Undefined for what is missing. */
   getattr(object: Value, name: string): Value;
   getitem(object: Value, key: Value): Value;

@@ -1,6 +1,7 @@
 /** Jinja's global functions, and the objects that they make. */
 
 import { spend } from '../base/limits.js';
+import { say } from '../base/message.js';
 import type { Random } from '../semantics/library/random.js';
 import { updateDict } from '../semantics/methods/dict.js';
 import { toIndex } from '../semantics/operations/convert.js';
@@ -26,7 +27,7 @@ export const GLOBAL_FUNCTIONS: Builtins<EvalContext> = {
     const [start, stop] = second === undefined ? [0, first] : [first, second];
     const range = new Range(toIndex(start), toIndex(stop), toIndex(step));
     if (range.len() <= LONGEST_RANGE) return range;
-    throw pyError('OverflowError', `Jinja's sandbox allows a range of at most ${LONGEST_RANGE} numbers`);
+    throw pyError('OverflowError', say`Jinja's sandbox allows a range of at most ${LONGEST_RANGE} numbers`);
   }),
 
   // dict({'a': 1}, b=2) -> {'a': 1, 'b': 2}
@@ -40,7 +41,7 @@ export const GLOBAL_FUNCTIONS: Builtins<EvalContext> = {
 
   // cycler('odd', 'even').next() -> 'odd'
   cycler: builtin('*items', (_, items: Value[]) => {
-    if (items.length === 0) throw pyError('RuntimeError', 'cycler needs at least one item');
+    if (items.length === 0) throw pyError('RuntimeError', say`cycler needs at least one item`);
     return new Cycler(items);
   }),
 
@@ -65,7 +66,7 @@ export const GLOBAL_FUNCTIONS: Builtins<EvalContext> = {
 
 function newDict(name: string, args: Value[], kwargs: Dict): Dict {
   if (args.length === 0) return kwargs;
-  if (args.length > 1) throw typeError(`${name}() takes at most 1 positional argument`);
+  if (args.length > 1) throw typeError(say`${name}() takes at most 1 positional argument`);
   if (args[0] instanceof Undefined) args[0].fail();
   return updateDict(new Dict(), args[0]).update(kwargs);
 }
@@ -154,7 +155,7 @@ const LOREM_WORDS =
 
 /** Random sentences of `min` words or more in all, and fewer than `max`. */
 function paragraph(random: Random, min: number, max: number): string {
-  if (min >= max) throw valueError('lipsum needs a min below its max');
+  if (min >= max) throw valueError(say`lipsum needs a min below its max`);
   const sentences: string[] = [];
   let left = random.randint(min, max - 1);
   spend(1 + Math.max(left, 0));

@@ -1,4 +1,5 @@
 import { Fault, type Place } from '../base/fault.js';
+import { type Message, say } from '../base/message.js';
 import { nearMatches } from '../base/near.js';
 import { repr } from '../semantics/operations/print.js';
 import { Dict } from '../semantics/values/dict.js';
@@ -8,7 +9,7 @@ import { PyObject, typeName, type Value } from '../semantics/values/object.js';
 export interface Lookup {
   readonly name?: Value;
   readonly owner?: Value;
-  readonly hint?: string;
+  readonly hint?: Message;
   /** The names that do exist, for suggestions. A dict's keys need no listing. */
   readonly known?: () => Iterable<string>;
 }
@@ -93,7 +94,7 @@ export class Undefined extends PyObject {
 
 export class UndefinedFault extends Fault {
   constructor(
-    detail: string,
+    detail: Message,
     suggestions: string[],
     readonly madeAt: Place | undefined,
   ) {
@@ -107,10 +108,10 @@ export function spelled(value: Value, spelling: string | undefined): Value {
   return value;
 }
 
-function describe(name: Value, owner: Value | undefined, spelling: string | undefined): string {
-  if (owner === undefined) return `${repr(name)} is undefined`;
+function describe(name: Value, owner: Value | undefined, spelling: string | undefined): Message {
+  if (owner === undefined) return say`${repr(name)} is undefined`;
   const what = owner === null ? 'None' : `the ${typeName(owner)}`;
   const part = typeof name !== 'string' ? 'element' : owner instanceof Dict ? 'key' : 'attribute';
-  const lack = `${what} has no ${part} ${repr(name)}`;
-  return spelling === undefined ? lack : `${spelling} is undefined: ${lack}`;
+  const lack = say`${what} has no ${part} ${repr(name)}`;
+  return spelling === undefined ? lack : say`${spelling} is undefined: ${lack}`;
 }

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { Fault, unsupported } from '../base/fault.js';
+import { say } from '../base/message.js';
 import type { Folder, Kind, SourceFile, Tree } from '../salt/files/site.js';
 import {
   type Entry,
@@ -180,14 +181,14 @@ function listLayer(layer: Layer): string[] {
 
 function readable(path: string, entry: Exclude<Target, { kind: 'folder' }>): Stored<'file'> {
   if (entry.kind === 'large') {
-    throw new Fault('limit', `${path} is too large to render (the limit is ${entry.limit} bytes)`);
+    throw new Fault('limit', say`${path} is too large to render (the limit is ${entry.limit} bytes)`);
   }
   if (entry.kind === 'refused') throw refusal(path, entry.hash);
   return entry;
 }
 
 function refusal(path: string, reason: Refusal): Fault {
-  const detail = `${path}, or a folder above it, ${REFUSALS[reason]}`;
+  const detail = say`${path}, or a folder above it, ${REFUSALS[reason]}`;
   if (reason === 'secret' || reason === 'pillar') return new Fault('forbidden', detail);
   return reason === 'outside' ? new Fault('not_found', detail) : unsupported(detail);
 }
@@ -201,7 +202,7 @@ function textOf(pack: string, path: string, found: Exclude<Target, { kind: 'fold
     try {
       text = utf8.decode(bytes);
     } catch {
-      throw new Fault('runtime', `${path} is not UTF-8 text`, { exception: 'UnicodeDecodeError' });
+      throw new Fault('runtime', say`${path} is not UTF-8 text`, { exception: 'UnicodeDecodeError' });
     }
     texts.set(entry.hash, text, { size: bytes.length + 100 });
   }

@@ -1,5 +1,6 @@
 import { Fault } from '../base/fault.js';
 import { withLimits } from '../base/limits.js';
+import { say } from '../base/message.js';
 import { loadDocument } from '../config/document.js';
 import { checkShape } from '../config/shape.js';
 import type { Rules } from '../salt/operations/operation.js';
@@ -39,8 +40,9 @@ function loadJsonBody(text: string, outline?: Outline): Value {
     return loadJson(text, outline);
   } catch (error) {
     if (error instanceof Fault && /[\r\n]/.test(text[error.offset ?? -1] ?? ''))
-      error.message +=
-        '. Write a line break as \\n, or send application/yaml with the text under "source: |"';
+      error.reword(
+        say`${error.detail}. Write a line break as \\n, or send application/yaml with the text under "source: |"`,
+      );
     throw error;
   }
 }

@@ -1,4 +1,5 @@
 /** From text to a graph of tagged nodes, through js-yaml's events. */
+
 import {
   type AliasEvent,
   type DocumentDirective,
@@ -14,6 +15,7 @@ import {
 } from 'js-yaml';
 import type { Fault } from '../base/fault.js';
 import { limits } from '../base/limits.js';
+import { say } from '../base/message.js';
 import type { Value } from '../semantics/values/object.js';
 import { tooDeep, unsupportedYaml, yamlFault, yamlOverLimit } from './fault.js';
 import { type Lifted, lift } from './lift.js';
@@ -76,14 +78,14 @@ function grammarFault(reason: string, offset: number): Fault {
   if (reason.startsWith('ill-formed tag')) return unsupportedYaml('this %TAG directive', offset);
   if (/tag|anchor|alias|directive/i.test(reason)) {
     return yamlFault(
-      "a tag, anchor or directive is malformed: quote a value that starts with '!', '&' or '*'",
+      say`a tag, anchor or directive is malformed: quote a value that starts with '!', '&' or '*'`,
       offset,
     );
   }
   if (/comma|flow|','/.test(reason))
-    return yamlFault("expected a value, then ',' or the closing bracket", offset);
+    return yamlFault(say`expected a value, then ',' or the closing bracket`, offset);
   return yamlFault(
-    "did not find the expected key or '-': check this line's indentation, and that nothing follows a closing quote or bracket",
+    say`did not find the expected key or '-': check this line's indentation, and that nothing follows a closing quote or bracket`,
     offset,
   );
 }
@@ -115,7 +117,8 @@ class Composer {
     if (event.type === EVENT_ID.ALIAS) return this.alias(event, depth);
     if (event.anchorStart < 0) return this.content(event, depth);
     const name = this.anchorName(event);
-    if (this.anchors.has(name)) throw yamlFault('an anchor of this name is already defined', this.position);
+    if (this.anchors.has(name))
+      throw yamlFault(say`an anchor of this name is already defined`, this.position);
     const anchor: Anchor = { size: 0, height: 0 };
     this.anchors.set(name, anchor);
     const { size, deepest } = this;
@@ -136,7 +139,7 @@ class Composer {
     const anchor = this.anchors.get(this.anchorName(event));
     const at = this.position;
     if (!anchor)
-      throw yamlFault("found an alias with no anchor before it: quote a value that starts with '*'", at);
+      throw yamlFault(say`found an alias with no anchor before it: quote a value that starts with '*'`, at);
     if (!anchor.node)
       throw yamlOverLimit('aliases', 'a YAML alias stands inside its own anchor, and never ends', at);
     this.size += anchor.size;

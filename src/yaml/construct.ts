@@ -1,6 +1,7 @@
 /** From nodes to values, as SaltYamlSafeLoader builds them. */
 
 import { spend } from '../base/limits.js';
+import { say } from '../base/message.js';
 import { str } from '../semantics/operations/print.js';
 import { Dict } from '../semantics/values/dict.js';
 import { isPyError, valueError } from '../semantics/values/exceptions.js';
@@ -49,14 +50,14 @@ const SCALARS = new Map<string, (text: string) => Value>([
 export function scalarValue(tag: string, text: string, offset: number, stock = false): Value {
   const read = SCALARS.get(tag);
   if (tag === 'merge' || tag === 'value')
-    throw yamlFault("a lone '=' or '<<' is not a value: quote it", offset);
+    throw yamlFault(say`a lone '=' or '<<' is not a value: quote it`, offset);
   if (!read || (stock && tag === 'python/unicode')) throw badTag(offset);
   if (stock && tag === 'timestamp') throw unsupportedYaml('a date read by a serializer', offset);
   try {
     return read(tag === 'int' && !stock ? withoutOctal(text) : text);
   } catch (error) {
     throw isPyError(error)
-      ? yamlFault(`this value reads as !!${tag} but is not a valid one: quote it`, offset)
+      ? yamlFault(say`this value reads as !!${tag} but is not a valid one: quote it`, offset)
       : error;
   }
 }
@@ -65,19 +66,19 @@ export function scalarValue(tag: string, text: string, offset: number, stock = f
 function readBinary(text: string): Bytes {
   let digits = '';
   let pads = 0;
-  if (/\P{ASCII}/u.test(text)) throw valueError('not base64');
+  if (/\P{ASCII}/u.test(text)) throw valueError(say`not base64`);
   for (const char of text.replace(/[^A-Za-z\d+/=]/g, '')) {
     if (char !== '=') digits += char;
     pads = char === '=' && digits.length % 4 >= 2 ? pads + 1 : 0;
     if ((digits.length % 4) + pads === 4) return new Bytes(Buffer.from(digits, 'base64'));
   }
-  if (digits.length % 4 !== 0) throw valueError('not base64');
+  if (digits.length % 4 !== 0) throw valueError(say`not base64`);
   return new Bytes(Buffer.from(digits, 'base64'));
 }
 
 export function badTag(offset: number): Error {
   return yamlFault(
-    "this value's tag is unknown or does not fit it: quote a value that starts with '!'",
+    say`this value's tag is unknown or does not fit it: quote a value that starts with '!'`,
     offset,
   );
 }
@@ -137,12 +138,12 @@ class Constructor {
       const key = observer?.rename ? observer.rename(read, dict) : read;
       if (kind !== 'scalar') {
         throw yamlFault(
-          "a list or mapping cannot be a key: is this a '{{ }}' that Jinja did not render?",
+          say`a list or mapping cannot be a key: is this a '{{ }}' that Jinja did not render?`,
           start,
         );
       }
       if (!stock && dict.has(key))
-        throw yamlFault(`found conflicting ID '${str(key)}': the key is there twice`, start);
+        throw yamlFault(say`found conflicting ID '${str(key)}': the key is there twice`, start);
       dict.set(key, this.value(entries[i + 1], false));
       observer?.entry(dict, key, start);
     }
@@ -164,7 +165,8 @@ class Constructor {
       if (key.tag !== 'merge') own.push(key, value);
       else {
         for (const source of value.kind === 'seq' ? value.children.toReversed() : [value]) {
-          if (source.kind !== 'map') throw yamlFault("'<<' needs a mapping or a list of mappings", key.start);
+          if (source.kind !== 'map')
+            throw yamlFault(say`'<<' needs a mapping or a list of mappings`, key.start);
           merged.push(this.flatten(source));
         }
       }

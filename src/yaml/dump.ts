@@ -1,6 +1,7 @@
 /** From values to the nodes that emit.ts lays out: PyYAML's representers, as Salt sets them up. */
 
 import { spend } from '../base/limits.js';
+import { say, term } from '../base/message.js';
 import { checkDepth } from '../semantics/json/dump.js';
 import { checkReplySize, keyText, standIn } from '../semantics/json/reply.js';
 import { sorted } from '../semantics/operations/compare.js';
@@ -119,7 +120,7 @@ class Representer {
   private scalar(value: Value): ScalarNode {
     const known = representScalar(value);
     if (!known && this.options.stock)
-      throw pyError('RepresenterError', `cannot write a ${typeName(value)} as YAML`);
+      throw pyError('RepresenterError', say`cannot write a ${term(typeName(value))} as YAML`);
     // salt.utils.yamldumper.represent_undefined. It takes Markup too, since representers go by exact type.
     const [tag, text] = known ?? ['null', 'NULL'];
     const node = this.scalarNode(tag, text);
@@ -130,7 +131,7 @@ class Representer {
   private scalarNode(tag: string, text: string): ScalarNode {
     const harmless = isHarmless(text);
     if (!harmless && hasSurrogates(text) && text.search(LONE_SURROGATES) >= 0)
-      throw pyError('UnicodeEncodeError', 'surrogates are not allowed in YAML');
+      throw pyError('UnicodeEncodeError', say`surrogates are not allowed in YAML`);
     return {
       tag,
       text,

@@ -1,14 +1,15 @@
 import { Fault } from '../base/fault.js';
 import { overLimit } from '../base/limits.js';
+import { type Message, say } from '../base/message.js';
 
 /** A document that Salt rejects. The detail must not quote the text, which may hold secrets. */
-export function yamlFault(detail: string, offset: number): Fault {
+export function yamlFault(detail: Message, offset: number): Fault {
   return new Fault('yaml', detail, { exception: 'YAMLError', offset });
 }
 
 /** A document that Salt may read, and whose value we could not be sure of. */
 export function unsupportedYaml(what: string, offset: number): Fault {
-  return new Fault('unsupported', `${what} is not supported in YAML`, { offset });
+  return new Fault('unsupported', say`${what} is not supported in YAML`, { offset });
 }
 
 export function yamlOverLimit(name: 'nesting' | 'aliases', what: string, offset: number): Fault {
@@ -20,5 +21,5 @@ export function tooDeep(offset: number): Fault {
 }
 
 export function tabFault(offset: number): Fault {
-  return yamlFault('illegal tab character: indent YAML with spaces', offset);
+  return yamlFault(say`illegal tab character: indent YAML with spaces`, offset);
 }

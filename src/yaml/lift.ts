@@ -4,9 +4,11 @@
  * libyaml accepts. Most often that means putting whatever is in brackets or quotes on one line, because
  * js-yaml is stricter about the indentation there. The grammar is left to js-yaml.
  */
+
 import { SCALAR_STYLE } from 'js-yaml';
 import { Fault } from '../base/fault.js';
 import { limits } from '../base/limits.js';
+import { type Message, say } from '../base/message.js';
 import {
   BOM,
   CR,
@@ -158,12 +160,12 @@ class Lifter {
       this.marker();
       return;
     }
-    if (this.document === 'closed') throw yamlFault("text follows '...', which ends the document", at);
-    if (this.document === 'directives') throw yamlFault("expected '---' after the directive", at);
+    if (this.document === 'closed') throw yamlFault(say`text follows '...', which ends the document`, at);
+    if (this.document === 'directives') throw yamlFault(say`expected '---' after the directive`, at);
     this.document = 'open';
     const plain = startsPlain(text, at, inFlow);
     if (inFlow && this.afterNode && !',:]}'.includes(text[at]))
-      throw this.misplaced("expected ',' or the closing bracket");
+      throw this.misplaced(say`expected ',' or the closing bracket`);
     if (plain) this.plain();
     else this.indicator(text[at]);
     this.afterNode = plain || !'-?:,[{&!'.includes(text[at]);
@@ -178,7 +180,10 @@ class Lifter {
     else if (char === '&' || char === '*' || char === '!') this.property(char === '!' ? TAG : ANCHOR);
     else if ((char === '|' || char === '>') && !this.inFlow) this.block();
     else if (char === '\t') throw tabFault(this.at);
-    else throw this.misplaced("a value without quotes cannot start with '%', '@', '`', '|' or '>': quote it");
+    else
+      throw this.misplaced(
+        say`a value without quotes cannot start with '%', '@', '\`', '|' or '>': quote it`,
+      );
   }
 
   private marker(): void {
@@ -187,31 +192,31 @@ class Lifter {
     if (char === '%') {
       DIRECTIVE.lastIndex = at;
       if (!DIRECTIVE.test(text))
-        throw yamlFault("a line that starts with '%' must be a %YAML 1.1 or %TAG directive", at);
+        throw yamlFault(say`a line that starts with '%' must be a %YAML 1.1 or %TAG directive`, at);
     }
     this.endDocument(char !== '.');
     const started = document === 'open' || document === 'closed';
     if (started && char !== '.')
-      throw yamlFault("a second document starts here, and Salt reads only one: remove the '---'", at);
-    if (!started && char === '.') throw yamlFault("'...' ends a document that has not begun", at);
+      throw yamlFault(say`a second document starts here, and Salt reads only one: remove the '---'`, at);
+    if (!started && char === '.') throw yamlFault(say`'...' ends a document that has not begun`, at);
     this.document = char === '%' ? 'directives' : char === '-' ? 'open' : 'closed';
     this.at = char === '%' ? DIRECTIVE.lastIndex : at + 3;
     this.keyAllowed = false;
   }
 
   private endDocument(more = false): void {
-    if (this.inFlow) throw yamlFault('a bracket is never closed', this.level.at);
+    if (this.inFlow) throw yamlFault(say`a bracket is never closed`, this.level.at);
     if (this.document === 'directives' && !more)
-      throw yamlFault("expected '---' after the directive", this.at);
+      throw yamlFault(say`expected '---' after the directive`, this.at);
     this.dropKey();
   }
 
   /** Blames an open bracket if the rest of the text cannot close it, and otherwise the token at hand. */
-  private misplaced(detail: string): Fault {
+  private misplaced(detail: Message): Fault {
     const rest = this.inFlow ? this.text.slice(this.at) : '';
     const closers = rest.replace(/[^\]}]+/g, '').length - rest.replace(/[^[{]+/g, '').length;
     if (!this.inFlow || closers >= this.brackets.length) return yamlFault(detail, this.at);
-    return yamlFault('a bracket is never closed', this.level.at);
+    return yamlFault(say`a bracket is never closed`, this.level.at);
   }
 
   private isStale({ at, lineStart }: Key): boolean {
@@ -223,7 +228,7 @@ class Lifter {
     if (this.key?.required) {
       this.at = this.key.at;
       throw yamlFault(
-        "could not find the ':' of this key; if the line continues a value, indent it",
+        say`could not find the ':' of this key; if the line continues a value, indent it`,
         this.at,
       );
     }
@@ -246,7 +251,7 @@ class Lifter {
   private entry(char: string): void {
     if (this.inFlow ? char === '-' : !this.keyAllowed) {
       throw this.misplaced(
-        `'${char} ' is not allowed here: start it on a line of its own, or quote the value`,
+        say`'${char} ' is not allowed here: start it on a line of its own, or quote the value`,
       );
     }
     this.enterBlock(this.at);
@@ -268,14 +273,14 @@ class Lifter {
     const { key, inFlow } = this;
     if (!key && !inFlow && !this.keyAllowed) {
       throw yamlFault(
-        "mapping values are not allowed here: check the indentation, or quote a value that holds ': '",
+        say`mapping values are not allowed here: check the indentation, or quote a value that holds ': '`,
         this.at,
       );
     }
     this.enterBlock(key?.at ?? this.at);
     if (!key && !this.level.asking) {
       throw this.misplaced(
-        inFlow ? "found ':' where a ',' or a key was expected" : "the key before ':' is missing",
+        inFlow ? say`found ':' where a ',' or a key was expected` : say`the key before ':' is missing`,
       );
     }
     this.level.asking = false;
@@ -300,7 +305,7 @@ class Lifter {
 
   private separator(char: string): void {
     if (!this.inFlow)
-      throw yamlFault("found ',', ']' or '}' outside brackets: quote the whole value", this.at);
+      throw yamlFault(say`found ',', ']' or '}' outside brackets: quote the whole value`, this.at);
     this.level.asking = false;
     this.keyAllowed = char === ',';
     this.key = char === ',' ? undefined : this.brackets.pop()?.outerKey;
@@ -312,13 +317,13 @@ class Lifter {
     pattern.lastIndex = at;
     if (!pattern.test(text)) {
       throw yamlFault(
-        "'*' and '&' start the name of an anchor, of letters and digits: quote a value that starts so",
+        say`'*' and '&' start the name of an anchor, of letters and digits: quote a value that starts so`,
         at,
       );
     }
     const end = pattern.lastIndex;
     if (pattern === TAG && !isBlank(codeAt(text, end)) && !(this.inFlow && text[end] === ',')) {
-      throw yamlFault("'!' starts a tag: quote a value that starts so", at);
+      throw yamlFault(say`'!' starts a tag: quote a value that starts so`, at);
     }
     ONLY_PROPERTIES.lastIndex = at;
     // js-yaml wants the root indented as far as its anchor or tag on a line above.

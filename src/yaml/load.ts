@@ -8,6 +8,7 @@
  *   construct.ts  nodes become values, by Salt's rules for keys, merges and numbers
  *   yamlex.ts     the same by the rules of yamlex, with aggregate.ts for its repeated keys
  */
+import { say } from '../base/message.js';
 import type { Value } from '../semantics/values/object.js';
 import { compose } from './compose.js';
 import { construct, type LoadOptions, type Observer } from './construct.js';
@@ -46,6 +47,6 @@ export function loadYamlex(text: string, observer?: Observer): Value {
 /** Keeps every offset. A leading byte order mark reads as an empty line. */
 function normalize(text: string): string {
   const at = text.search(UNPRINTABLE);
-  if (at >= 0) throw yamlFault('control characters are not allowed: escape them in double quotes', at);
+  if (at >= 0) throw yamlFault(say`control characters are not allowed: escape them in double quotes`, at);
   return text.replace(/^\ufeff|\r(?!\n)|\x85/g, '\n');
 }

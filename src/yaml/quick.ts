@@ -3,9 +3,11 @@
  * else (a merge, a tag, a tab, a mistake) it gives up, and the general loader starts afresh. So it needs
  * no error messages. Whatever it accepts, it must read as the general loader does: test/yaml/properties.test.ts checks that.
  */
+
 import { SCALAR_STYLE } from 'js-yaml';
 import { Fault } from '../base/fault.js';
 import { limits } from '../base/limits.js';
+import { say } from '../base/message.js';
 import { codeUnits } from '../semantics/text/code-units.js';
 import { Dict, lazyCopy } from '../semantics/values/dict.js';
 import type { Value } from '../semantics/values/object.js';
@@ -45,7 +47,7 @@ import { blockScalar, closingQuote, flowText, plainEnd, plainLineEnd, quoteStyle
 const COMMON = /[\t\n\x20-\x7e\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe]*/y;
 const LAST_MARKER = /\.\.\.[ \n]*$/y;
 const NAME = /[\w-]+(?=[ \n])/y;
-const GIVE_UP = new Fault('unsupported', 'left to the general loader');
+const GIVE_UP = new Fault('unsupported', say`left to the general loader`);
 
 /** For each character, where it may end a plain scalar. */
 const STOPS = new Uint8Array(0x10000);

@@ -1,4 +1,5 @@
 /** The types that PyYAML gives to plain scalars (YAML 1.1, more or less), and their values. */
+import { say } from '../base/message.js';
 import { toFloat, toInt } from '../semantics/operations/convert.js';
 import { valueError } from '../semantics/values/exceptions.js';
 import type { Value } from '../semantics/values/object.js';
@@ -57,7 +58,7 @@ function mayBeWord(first: number, second: number): boolean {
 /** These three fail with a ValueError for text that an explicit tag has put under the wrong type. */
 export function readBool(text: string): boolean {
   const value = BOOLS.get(text.toLowerCase());
-  if (value === undefined) throw valueError('not a bool');
+  if (value === undefined) throw valueError(say`not a bool`);
   return value;
 }
 
@@ -100,6 +101,6 @@ const MAX_FLOAT_PLACES = 174;
 
 function sexagesimals(digits: string, most: number): string[] {
   const parts = digits.split(':');
-  if (parts.length > most) throw valueError('the number is too long');
+  if (parts.length > most) throw valueError(say`the number is too long`);
   return parts;
 }

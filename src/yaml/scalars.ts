@@ -1,4 +1,5 @@
 /** Where libyaml ends each style of scalar, and the text that it reads there. */
+
 import {
   CHOMPING_MODE,
   EVENT_ID,
@@ -7,6 +8,7 @@ import {
   type ScalarEvent,
   type ScalarStyle,
 } from 'js-yaml';
+import { say } from '../base/message.js';
 import {
   BACKSLASH,
   COLON,
@@ -43,7 +45,7 @@ export function plainLineEnd(text: string, start: number, inFlow: boolean): numb
       if (isBlank(next)) break;
       if (inFlow && (next === QUESTION || isFlowIndicator(next))) {
         throw yamlFault(
-          "found an unexpected ':' inside brackets: quote the text, or give the key a value",
+          say`found an unexpected ':' inside brackets: quote the text, or give the key a value`,
           at,
         );
       }
@@ -89,18 +91,18 @@ export function closingQuote(text: string, open: number): number {
       if (codeAt(text, at + 1) !== LF) at++;
     }
   }
-  throw yamlFault('a quote is never closed', open);
+  throw yamlFault(say`a quote is never closed`, open);
 }
 
 function checkEscape(text: string, at: number): void {
   ESCAPE.lastIndex = at + 1;
   const match = ESCAPE.exec(text);
   if (!match)
-    throw yamlFault('unknown escape in double quotes: double the backslash, or use single quotes', at);
+    throw yamlFault(say`unknown escape in double quotes: double the backslash, or use single quotes`, at);
   const point = Number.parseInt(match[1] ?? match[2] ?? '0', 16);
-  if (point > 0x10ffff) throw yamlFault('an escape in double quotes is past the end of Unicode', at);
+  if (point > 0x10ffff) throw yamlFault(say`an escape in double quotes is past the end of Unicode`, at);
   if (point >= 0xd800 && point <= 0xdfff) {
-    throw yamlFault("YAML cannot read the surrogate pairs that 'tojson' writes for emoji: use 'json'", at);
+    throw yamlFault(say`YAML cannot read the surrogate pairs that 'tojson' writes for emoji: use 'json'`, at);
   }
 }
 
@@ -168,7 +170,7 @@ export function blockScalar(text: string, at: number, outer: number, source = te
   BLOCK_HEADER.lastIndex = at;
   const header = BLOCK_HEADER.exec(text);
   if (!header)
-    throw yamlFault("text follows '|' or '>' on its line: start it on the next, or quote the value", at);
+    throw yamlFault(say`text follows '|' or '>' on its line: start it on the next, or quote the value`, at);
   const start = BLOCK_HEADER.lastIndex;
   const step = header[2] ?? header[3];
   const indent = step ? Math.max(outer, 0) + Number(step) : Math.max(firstIndent(text, start), outer + 1, 1);

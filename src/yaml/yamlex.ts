@@ -1,5 +1,7 @@
 /** From nodes to values, as the Loader of `salt.serializers.yamlex` builds them. */
+
 import { spend } from '../base/limits.js';
+import { say } from '../base/message.js';
 import { toInt } from '../semantics/operations/convert.js';
 import { Dict } from '../semantics/values/dict.js';
 import { attempt } from '../semantics/values/exceptions.js';
@@ -59,7 +61,7 @@ class Constructor {
       tag === 'int'
         ? attempt(() => toInt(withoutOctal(text)), 'ValueError')
         : scalarValue(tag, text, mark, true);
-    if (value === undefined) throw yamlFault('yamlex reads only decimal integers: quote this value', mark);
+    if (value === undefined) throw yamlFault(say`yamlex reads only decimal integers: quote this value`, mark);
     this.observer?.scalar(value, start, end, plain, isKey);
     return value;
   }
@@ -83,7 +85,7 @@ class Constructor {
     const entries = flatten(node);
     for (let i = 0; i < entries.length; i += 2) {
       const [keyNode, valueNode] = [entries[i], entries[i + 1]];
-      if (keyNode.kind !== 'scalar') throw yamlFault('a list or mapping cannot be a key', keyNode.start);
+      if (keyNode.kind !== 'scalar') throw yamlFault(say`a list or mapping cannot be a key`, keyNode.start);
       if (keyNode.tag === '!aggregate') {
         valueNode.tag = keyNode.tag;
         keyNode.tag = resolveTag(keyNode.text);
@@ -109,7 +111,8 @@ function flatten(node: Node): Node[] {
     if (key.tag !== 'merge') own.push(key, value);
     else {
       for (const source of value.kind === 'seq' ? value.children.toReversed() : [value]) {
-        if (source.kind !== 'map') throw yamlFault("'<<' needs a mapping or a list of mappings", key.start);
+        if (source.kind !== 'map')
+          throw yamlFault(say`'<<' needs a mapping or a list of mappings`, key.start);
         merged.push(flatten(source));
       }
     }

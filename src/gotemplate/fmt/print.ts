@@ -1,6 +1,8 @@
 /** How Go's `fmt` prints a value. */
+
 import { unsupported } from '../../base/fault.js';
 import { checkSize, spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { checkDepth } from '../../semantics/json/dump.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
@@ -19,7 +21,7 @@ export function format(value: GoValue, spec = PLAIN): string {
   if (value === undefined) return verb === 'v' || verb === 'T' ? pad('<nil>', spec) : `%!${verb}(<nil>)`;
   if (verb === 'T') return format(typeOf(value), { ...spec, verb: 's' });
   if (verb === 'p' && (value instanceof Slice || value instanceof Dict)) {
-    throw unsupported('%p prints an address in memory, which differs from run to run');
+    throw unsupported(say`%p prints an address in memory, which differs from run to run`);
   }
   return verb === 'w' ? misfit(value, spec) : formatAt(0, value, spec);
 }

@@ -1,5 +1,7 @@
 /** Cuts a template into tokens. Comments and trimmed white space end here. */
+
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { syntaxError } from './nodes.js';
 
 export interface Token {
@@ -84,16 +86,16 @@ class Lexer {
 
   private comment(open: number): void {
     const end = this.source.indexOf('*/', this.at + 2);
-    if (end < 0) throw syntaxError('this comment is never closed with */}}', open);
+    if (end < 0) throw syntaxError(say`this comment is never closed with */}}`, open);
     this.at = end + 2;
-    if (!this.close()) throw syntaxError('}} must follow the end of a comment at once', this.at);
+    if (!this.close()) throw syntaxError(say`}} must follow the end of a comment at once`, this.at);
   }
 
   private action(open: number): void {
     this.tokens.push({ type: 'mark', text: '{{', at: open });
     let at = this.at;
     for (; !this.close(); at = this.at) {
-      if (at === this.source.length) throw syntaxError('this action is never closed with }}', open);
+      if (at === this.source.length) throw syntaxError(say`this action is never closed with }}`, open);
       this.token();
     }
     this.tokens.push({ type: 'mark', text: '}}', at });
@@ -111,7 +113,7 @@ class Lexer {
     else if (this.match(NAME_START)) this.name(first);
     else if (source.startsWith(':=', at)) this.take('mark', at + 2);
     else if ('=|(),'.includes(first)) this.take('mark', at + 1);
-    else throw syntaxError(`unexpected ${this.shown(at)} in an action`, at);
+    else throw syntaxError(say`unexpected ${this.shown(at)} in an action`, at);
   }
 
   private shown(at: number): string {
@@ -128,7 +130,7 @@ class Lexer {
       }
       if (!raw && source[at] === '\\' && source[at + 1] !== '\n') at++;
     }
-    throw syntaxError(`this ${quote} is never closed`, this.at);
+    throw syntaxError(say`this ${quote} is never closed`, this.at);
   }
 
   private number(): void {
@@ -139,7 +141,7 @@ class Lexer {
     let end = endOf(this.at);
     // A complex number, such as 1+2i, is one token.
     if (/[-+]/.test(this.source.charAt(end))) end = endOf(end);
-    if (this.match(LETTER, end)) throw syntaxError('this is not a number', this.at);
+    if (this.match(LETTER, end)) throw syntaxError(say`this is not a number`, this.at);
     this.take('number', end);
   }
 
@@ -148,7 +150,7 @@ class Lexer {
     if (!this.match(AFTER_NAME, end)) {
       const hint =
         first === '.' && this.source[end] === '-' ? '. Read such a key with index, as in index . "a-b"' : '';
-      throw syntaxError(`${this.shown(end)} cannot be part of a name${hint}`, end);
+      throw syntaxError(say`${this.shown(end)} cannot be part of a name${hint}`, end);
     }
     if (first === '.') this.take(end - this.at > 1 ? 'field' : 'mark', end);
     else this.take(first === '$' ? 'variable' : 'word', end);

@@ -1,4 +1,5 @@
 /** Go's constants: strings, characters and numbers. */
+import { say } from '../../base/message.js';
 import { bytesOf, isValidRune, runeBytes } from '../bytes.js';
 import { Complex, fitsInt } from '../values.js';
 import type { Token } from './lexer.js';
@@ -29,7 +30,7 @@ export function characterOf(token: Token): bigint {
   const inner = token.text.slice(1, -1);
   if (inner.match(ESCAPE)?.[0] === inner) return BigInt(escapedCode(inner, token));
   if ([...inner].length === 1) return BigInt(inner.codePointAt(0) ?? 0);
-  throw syntaxError('single quotes hold one character. Put a string in double quotes', token.at);
+  throw syntaxError(say`single quotes hold one character. Put a string in double quotes`, token.at);
 }
 
 function escapedCode(sequence: string, { text, at }: Token): number {
@@ -44,7 +45,7 @@ function escapedCode(sequence: string, { text, at }: Token): number {
     if (isValidRune(code)) return code;
   }
   throw syntaxError(
-    'this has an escape that Go does not know. A string in backquotes keeps its backslashes',
+    say`this has an escape that Go does not know. A string in backquotes keeps its backslashes`,
     at,
   );
 }
@@ -60,7 +61,7 @@ export function numberOf({ text, at }: Token): Term {
     if (value !== undefined) return { type: 'constant', at, value };
   } else if (fitsInt(whole)) return { type: 'constant', at, value: looksFloat ? Number(whole) : whole };
   else if (/^\d/.test(text) && whole < 2n ** 64n) return { type: 'overflow', at };
-  throw syntaxError('this is not a number, or is too large for one', at);
+  throw syntaxError(say`this is not a number, or is too large for one`, at);
 }
 
 /** One underscore may stand between digits, or after a prefix such as 0x. Any other stays, and spoils the number. */

@@ -1,6 +1,8 @@
 /** Parses what stands inside an action. */
+
 import { type Fault, unsupported } from '../../base/fault.js';
 import { limits, overLimit, spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { BUILTINS } from '../functions/builtins.js';
 import { SPRIG_FUNCTIONS } from '../functions/sprig.js';
@@ -45,7 +47,7 @@ export class PipelineParser {
   }
 
   protected unexpected({ text, at }: Token, context: string): Fault {
-    return syntaxError(`unexpected ${text} in ${context}`, at);
+    return syntaxError(say`unexpected ${text} in ${context}`, at);
   }
 
   protected nested<T>(at: number, parse: () => T): T {
@@ -65,11 +67,11 @@ export class PipelineParser {
     while (!this.accept(closer)) {
       const command = this.command(context);
       if (commands.length > 0 && PLAIN_VALUES.has(command[0].type)) {
-        throw syntaxError('a function must follow |, and this is a value', command[0].at);
+        throw syntaxError(say`a function must follow |, and this is a value`, command[0].at);
       }
       commands.push(command);
     }
-    if (commands.length === 0) throw syntaxError(`${context} needs a value`, at);
+    if (commands.length === 0) throw syntaxError(say`${context} needs a value`, at);
     return { type: 'pipe', at, ...declared, commands };
   }
 
@@ -82,7 +84,7 @@ export class PipelineParser {
       mark = this.next().text;
       if (mark !== ',') break;
       if (context !== 'range' || variables.length > 1)
-        throw syntaxError(`too many variables in ${context}`, at);
+        throw syntaxError(say`too many variables in ${context}`, at);
       if (this.peek().type !== 'variable') throw this.unexpected(this.peek(), context);
     }
     this.variables.push(...variables);
@@ -127,15 +129,15 @@ export class PipelineParser {
   private variable({ text: name, at }: Token): Term {
     spend(this.variables.length >> 4);
     if (this.variables.includes(name)) return { type: 'variable', at, name };
-    throw syntaxError(`the variable ${name} is not defined here`, at, nearMatches(name, this.variables));
+    throw syntaxError(say`the variable ${name} is not defined here`, at, nearMatches(name, this.variables));
   }
 
   private function({ text: name, at }: Token): Term {
     if (BUILTINS.has(name) || this.functions.includes(name)) return { type: 'function', at, name };
-    const missing = `the function '${name}' is not defined`;
+    const missing = say`the function '${name}' is not defined`;
     if (SPRIG_FUNCTIONS.has(name)) {
       throw Object.assign(
-        unsupported(`${missing}. Sprig's and Helm's functions are not part of Go's text/template`),
+        unsupported(say`${missing}. Sprig's and Helm's functions are not part of Go's text/template`),
         { offset: at },
       );
     }

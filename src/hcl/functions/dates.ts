@@ -1,3 +1,4 @@
+import { say } from '../../base/message.js';
 import { invalid } from '../values/faults.js';
 import { Num } from '../values/number.js';
 import { NUMBER, STRING } from '../values/types.js';
@@ -29,7 +30,7 @@ function time(form: RegExp): Parameter<Instant> {
     type: STRING,
     read(value) {
       const instant = instantOf(form.exec(value as string));
-      if (!instant) throw invalid('the string is not a time such as 2024-01-31T12:00:00Z');
+      if (!instant) throw invalid(say`the string is not a time such as 2024-01-31T12:00:00Z`);
       return instant;
     },
   };
@@ -76,12 +77,14 @@ function formatdate(pattern: string, instant: Instant): string {
   const verbs = verbsOf(instant);
   return pattern.replace(/''|'(?:[^']|'')*'?|([a-zA-Z])\1*/g, (token, letter) => {
     if (!letter) {
-      if (token.length < 2 || !token.endsWith("'")) throw invalid('a quote in the format is not closed');
+      if (token.length < 2 || !token.endsWith("'")) throw invalid(say`a quote in the format is not closed`);
       return token.slice(1, -1).replaceAll("''", "'") || "'";
     }
     const text = verbs.get(token);
     if (text === undefined)
-      throw invalid("the format has a letter that is no verb: put plain letters between quotes, as in 'T'");
+      throw invalid(
+        say`the format has a letter that is no verb: put plain letters between quotes, as in 'T'`,
+      );
     return text;
   });
 }
@@ -91,12 +94,12 @@ function duration(text: string): bigint {
   const unsigned = text.replace(/^[-+]/, '');
   if (unsigned === '0') return 0n;
   if (!unsigned || unsigned.replace(DURATION_PART, ''))
-    throw invalid('the string is not a duration such as 1h30m');
+    throw invalid(say`the string is not a duration such as 1h30m`);
   let size = 0n;
   for (const [, whole, fraction = '', unit] of unsigned.matchAll(DURATION_PART))
     size += (BigInt(whole + fraction) * UNITS[unit]) / 10n ** BigInt(fraction.length);
   const signed = text.startsWith('-') ? -size : size;
-  if (BigInt.asIntN(64, signed) !== signed) throw invalid('the duration is longer than 292 years');
+  if (BigInt.asIntN(64, signed) !== signed) throw invalid(say`the duration is longer than 292 years`);
   return signed;
 }
 

@@ -1,5 +1,7 @@
 /** How a function states its parameters. runtime/call.ts converts the arguments, and keeps null and unknown ones away. */
+
 import type { Place } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import type { Host, TemplateFile } from '../runtime/host.js';
 import { invalid } from '../values/faults.js';
 import type { Num } from '../values/number.js';
@@ -93,7 +95,7 @@ export const WHOLE: Parameter<bigint> = {
   type: NUMBER,
   read(value) {
     const { integer } = value as Num;
-    if (integer === undefined) throw invalid('a whole number is required');
+    if (integer === undefined) throw invalid(say`a whole number is required`);
     return integer;
   },
 };
@@ -104,7 +106,7 @@ export const INT: Parameter<number> = {
   read(value) {
     const integer = WHOLE.read(value);
     if (BigInt.asIntN(64, integer) !== integer)
-      throw invalid('a whole number of at most 64 bits is required');
+      throw invalid(say`a whole number of at most 64 bits is required`);
     return Number(integer);
   },
 };
@@ -114,7 +116,7 @@ export const SEQUENCE: Parameter<Sequence> = {
   type: DYNAMIC,
   read(value) {
     if (value instanceof Sequence) return value;
-    throw invalid(`a list is required, not ${describe(value)}`);
+    throw invalid(say`a list is required, not ${describe(value)}`);
   },
 };
 
@@ -123,7 +125,7 @@ export const ORDERED: Parameter<Sequence> = {
   type: DYNAMIC,
   read(value) {
     const sequence = SEQUENCE.read(value);
-    if (sequence.kind === 'set') throw invalid('a list is required, not a set: use tolist');
+    if (sequence.kind === 'set') throw invalid(say`a list is required, not a set: use tolist`);
     return sequence;
   },
 };
@@ -133,6 +135,6 @@ export const MAPPING: Parameter<Mapping> = {
   type: DYNAMIC,
   read(value) {
     if (value instanceof Mapping) return value;
-    throw invalid(`a map is required, not ${describe(value)}`);
+    throw invalid(say`a map is required, not ${describe(value)}`);
   },
 };

@@ -1,7 +1,9 @@
 /** Paths, and the host's files. The top of those stands for OpenTofu's working directory. */
+
 import { posix } from 'node:path';
 import { Fault, unsupported } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import type { Host, TemplateFile } from '../runtime/host.js';
 import { NAME } from '../syntax/scanner.js';
@@ -20,7 +22,7 @@ const VARIABLES: Parameter<Mapping> = {
   read(value) {
     const variables = MAPPING.read(value);
     if (!variables.keys.every((key) => WHOLE_NAME.test(key)))
-      throw invalid("a key is not valid as a variable's name");
+      throw invalid(say`a key is not valid as a variable's name`);
     return variables;
   },
 };
@@ -40,7 +42,7 @@ function findFile(host: Host, path: string): TemplateFile {
     ...all.filter((other) => other.endsWith(`/${clean(path)}`)),
     ...nearMatches(path, all),
   ];
-  throw new Fault('template_not_found', `there is no file '${path}'`, {
+  throw new Fault('template_not_found', say`there is no file '${path}'`, {
     suggestions: suggestions.slice(0, 3),
   });
 }
@@ -57,7 +59,7 @@ export function readBytes(host: Host, path: string): Buffer {
     return Buffer.from(readFile(host, path));
   } catch (error) {
     if (error instanceof Fault && error.exception === 'UnicodeDecodeError')
-      throw unsupported('a file that is not UTF-8 text is not supported');
+      throw unsupported(say`a file that is not UTF-8 text is not supported`);
     throw error;
   }
 }
@@ -89,7 +91,7 @@ export const fileFunctions: Functions = {
   }),
   fileexists: fixed([TEXT], BOOL, function (path) {
     if (this.host.file(path)) return true;
-    if (this.host.files(path).length > 0) throw invalid('the path is that of a folder');
+    if (this.host.files(path).length > 0) throw invalid(say`the path is that of a folder`);
     return false;
   }),
   /** fileset("web", "*.conf") is the names of those files, without "web/". */

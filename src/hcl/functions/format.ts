@@ -1,5 +1,7 @@
 /** `format` and `formatlist`. Their verbs look like Go's, but cty has its own rules for them. */
+
 import { checkSize, spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { abs } from '../../semantics/numbers/ratio.js';
 import { repeat } from '../../semantics/text/strings.js';
 import { required } from '../values/convert.js';
@@ -35,9 +37,9 @@ function format(args: readonly HclValue[], pattern: string): string | Computed {
   const text = pattern.replace(VERB, (whole, flags, width, precision, position, letter) => {
     spend(4);
     if (whole === '%%') return '%';
-    if (!letter) throw invalid("a '%' starts no valid verb: write a percent sign as '%%'");
+    if (!letter) throw invalid(say`a '%' starts no valid verb: write a percent sign as '%%'`);
     const arg = args[position ? position - 1 : next];
-    if (arg === undefined) throw invalid('there are too few arguments for the verbs');
+    if (arg === undefined) throw invalid(say`there are too few arguments for the verbs`);
     next = position ? Number(position) : next + 1;
     used = Math.max(used, next);
     const piece = formatted(arg, {
@@ -50,13 +52,13 @@ function format(args: readonly HclValue[], pattern: string): string | Computed {
     checkSize(size);
     return piece;
   });
-  if (used < args.length) throw invalid('there are more arguments than the verbs use');
+  if (used < args.length) throw invalid(say`there are more arguments than the verbs use`);
   return textFrom(args, text);
 }
 
 function formatted(value: HclValue, verb: Verb): string {
   const { letter, flags, precision } = verb;
-  if (!'vtbodxXeEfgGsq'.includes(letter)) throw invalid(`there is no verb '%${letter}'`);
+  if (!'vtbodxXeEfgGsq'.includes(letter)) throw invalid(say`there is no verb '%${letter}'`);
   if (value instanceof Computed) return (letter === 's' && !precision ? value : new Computed()).shown;
   if (letter === 't') return `${required(value, BOOL)}`;
   if (letter in BASES) return integer(WHOLE.read(required(value, NUMBER)), verb);
@@ -117,7 +119,7 @@ function formatList(args: HclValue[], pattern: string): HclValue {
     arg instanceof Computed && (arg.type === DYNAMIC || ['list', 'set', 'tuple'].includes(arg.type.kind));
   if (args.some(isList)) return new Computed(STRING_LIST);
   const [length = 1, ...others] = args.flatMap((arg) => (arg instanceof Sequence ? arg.items.length : []));
-  if (others.some((other) => other !== length)) throw invalid('the lists differ in length');
+  if (others.some((other) => other !== length)) throw invalid(say`the lists differ in length`);
   const row = (at: number): HclValue[] => args.map((arg) => (arg instanceof Sequence ? arg.items[at] : arg));
   return new Sequence(
     'list',

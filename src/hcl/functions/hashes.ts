@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { say } from '../../base/message.js';
 import { invalid } from '../values/faults.js';
 import { STRING } from '../values/types.js';
 import { type Functions, fixed, TEXT } from './define.js';
@@ -28,7 +29,7 @@ function uuidText(bytes: Buffer): string {
 
 function uuidv5(namespace: string, name: string): string {
   const [, dashed, bare] = UUID.exec(NAMESPACES.get(namespace) ?? namespace) ?? [];
-  if (!dashed && !bare) throw invalid('the namespace must be dns, url, oid, x500 or a UUID');
+  if (!dashed && !bare) throw invalid(say`the namespace must be dns, url, oid, x500 or a UUID`);
   const seed = Buffer.concat([Buffer.from(bare ?? dashed.replaceAll('-', ''), 'hex'), Buffer.from(name)]);
   const bytes = Buffer.from(digest('sha1', seed), 'hex');
   bytes[6] = (bytes[6] & 0x0f) | 0x50;

@@ -1,5 +1,7 @@
 /** Points in time, with the offset that they were written in. */
+
 import { unsupported } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 
 export interface Instant {
   /** Since 1970. */
@@ -49,6 +51,6 @@ export function zoneText({ offset }: Instant, separator = ':'): string {
 
 export function rfc3339(instant: Instant): string {
   const text = wallClock(instant).toISOString();
-  if (!/^\d/.test(text)) throw unsupported('a year before 0 or after 9999 is not supported');
+  if (!/^\d/.test(text)) throw unsupported(say`a year before 0 or after 9999 is not supported`);
   return text.slice(0, 19) + (instant.offset === 0 ? 'Z' : zoneText(instant));
 }

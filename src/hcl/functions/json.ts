@@ -1,4 +1,5 @@
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { checkDepth, unicodeEscape } from '../../semantics/json/dump.js';
 import { join } from '../../semantics/text/strings.js';
 import { invalid } from '../values/faults.js';
@@ -33,7 +34,7 @@ export function encodeJson(value: HclValue): string {
       [...value.entries].map(([key, item]) => `${encodeJson(key)}:${encodeJson(item)}`),
     )}}`;
   if (typeof value === 'boolean') return `${value}`;
-  if (value.infinite) throw invalid('JSON has no infinity');
+  if (value.infinite) throw invalid(say`JSON has no infinity`);
   return numberText(value);
 }
 
@@ -42,7 +43,7 @@ function decodeJson(text: string): HclValue {
   try {
     JSON.parse(text);
   } catch {
-    throw invalid('the string is not valid JSON');
+    throw invalid(say`the string is not valid JSON`);
   }
   const tokens = (text.match(TOKEN) as string[]).reverse();
   const read = (depth: number): HclValue => {
@@ -64,7 +65,7 @@ function objectOf(keysAndValues: readonly HclValue[]): Mapping {
     const [key, value] = [keysAndValues[at] as string, keysAndValues[at + 1]];
     const earlier = entries.get(key);
     if (earlier !== undefined && typeOf(earlier).key !== typeOf(value).key)
-      throw invalid('an object has one key twice, with values of different types');
+      throw invalid(say`an object has one key twice, with values of different types`);
     entries.set(key, value);
   }
   return new Mapping('object', entries);

@@ -1,4 +1,5 @@
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { distinct, equals, identity } from '../values/compare.js';
 import { convert } from '../values/convert.js';
 import { invalid } from '../values/faults.js';
@@ -44,11 +45,11 @@ function length(value: HclValue): Num {
   if (typeof value === 'string') return Num.whole(graphemes(value).length);
   if (value instanceof Sequence) return Num.whole(value.items.length);
   if (value instanceof Mapping) return Num.whole(value.entries.size);
-  throw invalid(`a string or a collection is required, not ${describe(value)}`);
+  throw invalid(say`a string or a collection is required, not ${describe(value)}`);
 }
 
 function chunklist(list: Sequence, size: number): Sequence {
-  if (size < 0) throw invalid('the size must not be negative');
+  if (size < 0) throw invalid(say`the size must not be negative`);
   const chunks: Sequence[] = [];
   const step = size || list.items.length;
   for (let at = 0; at < list.items.length; at += step)
@@ -58,22 +59,22 @@ function chunklist(list: Sequence, size: number): Sequence {
 
 function coalesce(args: HclValue[]): HclValue {
   const type = unify(args.map(typeOf));
-  if (!type) throw invalid('the arguments must have a type in common');
+  if (!type) throw invalid(say`the arguments must have a type in common`);
   for (const arg of args) {
     const value = arg instanceof Computed ? new Computed(type) : convert(arg, type);
     if (!(value instanceof Null) && (value !== '' || type === DYNAMIC)) return value;
   }
-  throw invalid('every argument is null or an empty string');
+  throw invalid(say`every argument is null or an empty string`);
 }
 
 function coalescelist(args: HclValue[]): HclValue {
   const isList = (arg: HclValue): boolean =>
     arg instanceof Computed || ['list', 'tuple'].includes(typeOf(arg).kind);
-  if (!args.every(isList)) throw invalid('every argument must be a list');
+  if (!args.every(isList)) throw invalid(say`every argument must be a list`);
   const found = args.find(
     (arg) => arg instanceof Computed || (arg instanceof Sequence && arg.items.length > 0),
   );
-  if (found === undefined) throw invalid('every list is empty');
+  if (found === undefined) throw invalid(say`every list is empty`);
   return found instanceof Computed ? new Computed() : found;
 }
 
@@ -112,14 +113,14 @@ function flatten(list: Sequence): HclValue {
 function index({ items }: Sequence, wanted: HclValue): HclValue {
   spend(items.length);
   const at = items.findIndex((item) => equals(item, wanted) !== false);
-  if (at < 0) throw invalid('the list has no such item');
+  if (at < 0) throw invalid(say`the list has no such item`);
   return isKnown(items[at]) && isKnown(wanted) ? Num.whole(at) : new Computed(NUMBER);
 }
 
 function matchkeys(values: Sequence, keys: Sequence, wanted: Sequence): Sequence {
   const type = unify([keys.type, wanted.type]);
-  if (!type) throw invalid('the keys and those to search for must have a type in common');
-  if (values.items.length !== keys.items.length) throw invalid('the values and the keys differ in length');
+  if (!type) throw invalid(say`the keys and those to search for must have a type in common`);
+  if (values.items.length !== keys.items.length) throw invalid(say`the values and the keys differ in length`);
   const [own, sought] = [keys, wanted].map((list) => (convert(list, type) as Sequence).items.map(identity));
   const found = new Set(sought);
   return like(
@@ -149,7 +150,7 @@ export const listFunctions: Functions = {
   /** element(["a", "b"], 3) is "b": the index wraps around. */
   element: partial(
     fixed([ORDERED, INT], DYNAMIC, ({ items }, at) => {
-      if (items.length === 0) throw invalid('the list is empty');
+      if (items.length === 0) throw invalid(say`the list is empty`);
       return items.at(at % items.length) as HclValue;
     }),
   ),
@@ -161,7 +162,7 @@ export const listFunctions: Functions = {
   /** The only item, or null. */
   one: partial(
     fixed([SEQUENCE], DYNAMIC, ({ items, element }) => {
-      if (items.length > 1) throw invalid('the list has more than one item');
+      if (items.length > 1) throw invalid(say`the list has more than one item`);
       return items[0] ?? new Null(element);
     }),
   ),
@@ -169,7 +170,7 @@ export const listFunctions: Functions = {
   slice: partial(
     fixed([ORDERED, INT, INT], DYNAMIC, (list, start, end) => {
       if (start < 0 || start > end || end > list.items.length)
-        throw invalid(`the start and the end must be in order, and from 0 to ${list.items.length}`);
+        throw invalid(say`the start and the end must be in order, and from 0 to ${list.items.length}`);
       return like(list, list.items.slice(start, end));
     }),
   ),

@@ -1,4 +1,5 @@
 import { Fault } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { convert, required } from '../values/convert.js';
 import { invalid } from '../values/faults.js';
 import { collectionType, DYNAMIC, STRING } from '../values/types.js';
@@ -21,11 +22,11 @@ import {
 const LISTS_BY_NAME = collectionType('map', STRING_LIST);
 
 function lookup(defaults: HclValue[], map: Mapping, key: string): HclValue {
-  if (defaults.length > 1) throw invalid('it takes 2 or 3 arguments');
+  if (defaults.length > 1) throw invalid(say`it takes 2 or 3 arguments`);
   const [fallback] = defaults.map((value) => convert(value, map.element));
   const found = map.get(key) ?? fallback;
   if (found === undefined)
-    throw new Fault('undefined', `the ${map.kind} has no such key, and no default is given`);
+    throw new Fault('undefined', say`the ${map.kind} has no such key, and no default is given`);
   return found;
 }
 
@@ -33,7 +34,7 @@ function lookup(defaults: HclValue[], map: Mapping, key: string): HclValue {
 function merge(args: HclValue[]): HclValue {
   const types = args.map(typeOf);
   if (args.some((arg) => arg instanceof Null && !['dynamic', 'map', 'object'].includes(arg.type.kind)))
-    throw invalid('every argument must be a map');
+    throw invalid(say`every argument must be a map`);
   const entries = args.flatMap((arg) => (arg instanceof Null ? [] : [...MAPPING.read(arg).entries]));
   const [first] = types;
   const allAlike = first?.kind === 'map' && types.every(({ key }) => key === first.key);
@@ -56,7 +57,7 @@ function transpose({ entries }: Mapping): Mapping {
 }
 
 function zipmap(keys: Sequence, { kind, items, element }: Sequence): HclValue {
-  if (keys.items.length !== items.length) throw invalid('the keys and the values differ in length');
+  if (keys.items.length !== items.length) throw invalid(say`the keys and the values differ in length`);
   if (!keys.known) return new Computed();
   const entries = keys.items.map((key, at) => [required(key, STRING) as string, items[at]] as const);
   return new Mapping(kind === 'list' ? 'map' : 'object', entries, element);

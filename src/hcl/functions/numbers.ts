@@ -1,3 +1,4 @@
+import { say } from '../../base/message.js';
 import { checkBits } from '../../semantics/numbers/power.js';
 import { bitLength } from '../../semantics/numbers/ratio.js';
 import { equals } from '../values/compare.js';
@@ -22,22 +23,22 @@ function onFloats(compute: (a: number, b: number) => number): HclFunction {
   const float = (number: Num): number => {
     const value = number.toFloat();
     if (!Number.isFinite(value) && !number.infinite)
-      throw invalid('the number is too large for a 64-bit float');
+      throw invalid(say`the number is too large for a 64-bit float`);
     return value;
   };
   return fixed([NUM, NUM], NUMBER, (a, b) => Num.fromFloat(compute(float(a), float(b))));
 }
 
 function parseWhole(text: HclValue, base: number): Num {
-  if (typeof text !== 'string') throw invalid(`a string is required, not ${describe(text)}`);
-  if (base < 2 || base > DIGITS.length) throw invalid(`the base must be from 2 to ${DIGITS.length}`);
+  if (typeof text !== 'string') throw invalid(say`a string is required, not ${describe(text)}`);
+  if (base < 2 || base > DIGITS.length) throw invalid(say`the base must be from 2 to ${DIGITS.length}`);
   // Capitals are digits of their own only where the small letters do not suffice.
   const digits = [...text.replace(/^[-+]/, '')].map((digit) => {
     const worth = DIGITS.indexOf(digit);
     return worth >= 36 && base <= 36 ? worth - 26 : worth;
   });
   if (digits.length === 0 || digits.some((digit) => digit < 0 || digit >= base))
-    throw invalid('the string is not a whole number in that base');
+    throw invalid(say`the string is not a whole number in that base`);
   const size = digits.reduce((sum, digit, at) => {
     checkBits(at >> 4);
     return sum * BigInt(base) + BigInt(digit);
@@ -46,15 +47,15 @@ function parseWhole(text: HclValue, base: number): Num {
 }
 
 function range(args: Num[]): Sequence {
-  if (args.length === 0 || args.length > 3) throw invalid('it takes 1, 2 or 3 arguments');
+  if (args.length === 0 || args.length > 3) throw invalid(say`it takes 1, 2 or 3 arguments`);
   const zero = Num.fromFloat(0);
   const [start, end, step = Num.whole(end.compare(start) < 0 ? -1 : 1)] =
     args.length === 1 ? [zero, ...args] : args;
   const direction = step.compare(zero) < 0 ? -1 : 1;
-  if (end.compare(start) * direction < 0) throw invalid('the step leads away from the end');
+  if (end.compare(start) * direction < 0) throw invalid(say`the step leads away from the end`);
   const items: Num[] = [];
   for (let item = start; item.compare(end) * direction < 0 && !equals(item, end); item = item.add(step)) {
-    if (items.push(item) > LONGEST_RANGE) throw invalid(`it gives at most ${LONGEST_RANGE} numbers`);
+    if (items.push(item) > LONGEST_RANGE) throw invalid(say`it gives at most ${LONGEST_RANGE} numbers`);
   }
   return new Sequence('list', items, NUMBER);
 }
@@ -74,7 +75,7 @@ export const numberFunctions: Functions = {
   range: variadic([], NUM, collectionType('list', NUMBER), range),
   signum: fixed([INT], NUMBER, (number) => Num.whole(Math.sign(number))),
   sum: fixed([SEQUENCE], NUMBER, ({ items }) => {
-    if (items.length === 0) throw invalid('the list is empty');
+    if (items.length === 0) throw invalid(say`the list is empty`);
     return items.map((item) => required(item, NUMBER) as Num).reduce((sum, item) => sum.add(item));
   }),
 };

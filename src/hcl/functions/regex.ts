@@ -1,8 +1,10 @@
 /** Regexes by RE2's rules. re2js is a port of Go's engine, and so takes linear time too. */
+
 import { createRequire } from 'node:module';
 import { LRUCache } from 'lru-cache';
 import type { RE2JS } from 're2js';
 import { checkSize, spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { invalid } from '../values/faults.js';
 import { DYNAMIC, STRING } from '../values/types.js';
 import { type HclValue, Mapping, Null, Sequence, stringOf, typeOf } from '../values/value.js';
@@ -27,7 +29,7 @@ export function compile(pattern: string): RE2JS {
     regex = library.RE2JS.compile(pattern);
   } catch (error) {
     if (!(error instanceof library.RE2JSSyntaxException)) throw error;
-    throw invalid(`the pattern is not valid for RE2: ${error.getDescription()}`);
+    throw invalid(say`the pattern is not valid for RE2: ${error.getDescription()}`);
   }
   compiled.set(pattern, regex);
   return regex;
@@ -79,7 +81,7 @@ export function replaceMatches(pattern: string, text: string, replacement: strin
 function shaper(regex: RE2JS): (groups: Match['groups']) => HclValue {
   const named = Object.entries(regex.namedGroups());
   if (named.length > 0 && named.length < regex.groupCount())
-    throw invalid('a pattern cannot have both named and unnamed groups');
+    throw invalid(say`a pattern cannot have both named and unnamed groups`);
   return (groups) => {
     const values = groups.map((group) => (group === null ? new Null(STRING) : stringOf(group)));
     if (named.length > 0)
@@ -96,7 +98,7 @@ export const regexFunctions: Functions = {
   regex: fixed([TEXT, TEXT], DYNAMIC, (pattern, text) => {
     const regex = compile(pattern);
     const [first] = matches(regex, text);
-    if (!first) throw invalid('the pattern matches nothing in the string');
+    if (!first) throw invalid(say`the pattern matches nothing in the string`);
     return shaper(regex)(first.groups);
   }),
   /** regexall("\\d", "a1b2") is ["1", "2"] */

@@ -1,4 +1,5 @@
 import { checkSize, spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { identity, setOf } from '../values/compare.js';
 import { convert } from '../values/convert.js';
 import { invalid } from '../values/faults.js';
@@ -17,10 +18,10 @@ function combine(sets: Sequence[], operation: (a: Items, b: Items) => Items): Hc
     .filter(({ items, element }) => items.length > 0 || element !== DYNAMIC)
     .map(({ element }) => element);
   const element = types.length > 0 ? unify(types) : DYNAMIC;
-  if (!element) throw invalid('the items of the sets must have a type in common');
+  if (!element) throw invalid(say`the items of the sets must have a type in common`);
   const converted = sets.map((set) => convert(set, collectionType('set', element)) as Sequence);
   if (converted.some((set) => set.element.key !== converted[0].element.key))
-    throw invalid('the items of the sets must have a type in common');
+    throw invalid(say`the items of the sets must have a type in common`);
   return setOf(converted.map(({ items }) => items).reduce(operation), converted[0].element);
 }
 
@@ -35,7 +36,7 @@ function keeping(shared: boolean): (a: Items, b: Items) => Items {
 function setproduct(sequences: Sequence[]): HclValue {
   const types = sequences.map(({ kind, items, element }) => {
     const type = kind === 'tuple' && items.length > 0 ? unify(items.map(typeOf)) : element;
-    if (!type) throw invalid('the items of each list must have a type in common');
+    if (!type) throw invalid(say`the items of each list must have a type in common`);
     return type;
   });
   const count = sequences.reduce((product, { items }) => product * items.length, 1);
@@ -47,7 +48,7 @@ function setproduct(sequences: Sequence[]): HclValue {
   const tuples = rows.map((row) => new Sequence('tuple', row));
   const element = tuples[0]?.type ?? structureType('tuple', types);
   if (tuples.some(({ type }) => type.key !== element.key))
-    throw invalid('the items of each list must have one type');
+    throw invalid(say`the items of each list must have one type`);
   return sequences.some(({ kind }) => kind === 'set')
     ? setOf(tuples, element)
     : new Sequence('list', tuples, element);

@@ -1,4 +1,5 @@
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { compareText, join, repeat, replace, rstrip, splitAt, strip } from '../../semantics/text/strings.js';
 import { printed } from '../values/convert.js';
 import { invalid } from '../values/faults.js';
@@ -53,7 +54,7 @@ function substr(text: string, offset: number, length: number): string {
 }
 
 function textOf(item: HclValue): string {
-  if (item instanceof Null) throw invalid('an item is null');
+  if (item instanceof Null) throw invalid(say`an item is null`);
   return printed(item);
 }
 
@@ -68,7 +69,7 @@ export const stringFunctions: Functions = {
   endswith: fixed([TEXT, TEXT], BOOL, (text, end) => text.endsWith(end)),
   /** Indents every line but the first. */
   indent: fixed([INT, orUnknown(TEXT)], STRING, (width, text) => {
-    if (width < 0) throw invalid('the width must not be negative');
+    if (width < 0) throw invalid(say`the width must not be negative`);
     return textFrom([text], replace(printed(text), '\n', `\n${repeat(' ', width)}`));
   }),
   join: partial(

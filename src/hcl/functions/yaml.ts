@@ -1,6 +1,8 @@
 /** YAML's syntax is libyaml's here as in Salt, but what a plain scalar means is go-cty-yaml's. */
+
 import { Fault, unsupported } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import type { ReadNode, WrittenNode, YamlSyntax } from '../runtime/yaml-syntax.js';
 import { convert, printed, required } from '../values/convert.js';
 import { invalid } from '../values/faults.js';
@@ -46,9 +48,9 @@ function resolve(text: string): HclValue {
   if (/^(?:|~|[nN]ull|NULL)$/.test(text)) return NULL;
   if (YES.test(text) || NO.test(text)) return YES.test(text);
   if (/^[-+]?\.(?:inf|Inf|INF)$/.test(text)) return Num.infinity(text.startsWith('-'));
-  if (/^\.(?:nan|NaN|NAN)$/.test(text)) throw invalid('HCL has no NaN');
+  if (/^\.(?:nan|NaN|NAN)$/.test(text)) throw invalid(say`HCL has no NaN`);
   if (/^(?:0o[0-7]+|0x[\da-fA-F]+)$/.test(text)) {
-    if (BigInt(text) >> 64n) throw invalid('a hexadecimal or octal number has more than 64 bits');
+    if (BigInt(text) >> 64n) throw invalid(say`a hexadecimal or octal number has more than 64 bits`);
     return Num.whole(BigInt(text));
   }
   const time = instantOf(TIME.exec(text));
@@ -63,14 +65,14 @@ function scalar({ tag, text, plain, mark, start }: ReadNode, source: string): Hc
   // Even a block scalar is resolved, and only then made a string: `yes` becomes "true".
   if (!tagged) return quoted ? stringOf(text) : convert(resolve(text), STRING);
   if (tag === 'str') return stringOf(text);
-  if (tag === '!' && source[mark + 1] !== ' ') throw invalid("a tag is not one of YAML's own");
-  throw unsupported('a YAML tag other than !!str is not supported');
+  if (tag === '!' && source[mark + 1] !== ' ') throw invalid(say`a tag is not one of YAML's own`);
+  throw unsupported(say`a YAML tag other than !!str is not supported`);
 }
 
 function construct(node: ReadNode, source: string): HclValue {
   spend(1);
   if (node.kind === 'scalar') return scalar(node, source);
-  if (node.tag !== node.kind) throw invalid('a collection has a tag that does not fit it');
+  if (node.tag !== node.kind) throw invalid(say`a collection has a tag that does not fit it`);
   const items = node.children.map((child) => construct(child, source));
   if (node.kind === 'seq') return new Sequence('tuple', items);
   const entries = items.flatMap((key, at): (readonly [string, HclValue])[] => {
@@ -85,16 +87,17 @@ function construct(node: ReadNode, source: string): HclValue {
 function decodeYaml(text: string, { compose }: YamlSyntax): HclValue {
   try {
     const root = compose(text);
-    if (!root) throw invalid('the string holds no YAML document');
+    if (!root) throw invalid(say`the string holds no YAML document`);
     return construct(root, text);
   } catch (error) {
     if (!(error instanceof Fault) || error.offset === undefined) throw error;
     // Unlike Salt, OpenTofu lets a later anchor replace an earlier one.
-    if (/already defined/.test(error.message)) throw unsupported('two anchors of one name are not supported');
+    if (/already defined/.test(error.message))
+      throw unsupported(say`two anchors of one name are not supported`);
     const line = text.slice(0, error.offset).split('\n').length;
     throw new Fault(
       error.code === 'yaml' ? 'runtime' : error.code,
-      `line ${line} of the YAML: ${error.message}`,
+      say`line ${line} of the YAML: ${error.message}`,
     );
   }
 }

@@ -1,5 +1,7 @@
 /** Attributes, indexes, and the items that a loop walks. */
+
 import { Fault } from '../../base/fault.js';
+import { type Message, say } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { required } from '../values/convert.js';
 import { invalid } from '../values/faults.js';
@@ -8,7 +10,7 @@ import { DYNAMIC, NUMBER, STRING } from '../values/types.js';
 import { Computed, describe, type HclValue, Mapping, Null, Sequence, typeOf } from '../values/value.js';
 
 /** An `undefined` Fault that suggests the closest of `known`. */
-export function missing(detail: string, name: string, known: Iterable<string>): Fault {
+export function missing(detail: Message, name: string, known: Iterable<string>): Fault {
   const suggestions = nearMatches(name, known);
   return new Fault('undefined', detail, { suggestions });
 }
@@ -18,7 +20,7 @@ export function attribute(value: HclValue, name: string): HclValue {
   const { kind } = typeOf(value);
   if (value instanceof Null || !['object', 'map', 'dynamic'].includes(kind)) {
     const hint = value instanceof Sequence ? `. For that of each item, write [*].${name}` : '';
-    throw invalid(`${describe(value)} has no attribute '${name}'${hint}`);
+    throw invalid(say`${describe(value)} has no attribute '${name}'${hint}`);
   }
   return index(value, name, true);
 }
@@ -27,18 +29,18 @@ export function attribute(value: HclValue, name: string): HclValue {
 export function index(given: HclValue, key: HclValue, written = false): HclValue {
   const value = given instanceof Computed ? outline(given) : given;
   const type = typeOf(value);
-  if (value instanceof Null) throw invalid('null cannot be indexed');
-  if (key instanceof Null) throw invalid('null cannot be an index');
+  if (value instanceof Null) throw invalid(say`null cannot be indexed`);
+  if (key instanceof Null) throw invalid(say`null cannot be an index`);
   if (type === DYNAMIC || typeOf(key) === DYNAMIC) return new Computed();
-  if (type.kind === 'set') throw invalid('a set has no order to index by: use tolist or a for expression');
-  if (!('element' in type || 'members' in type)) throw invalid(`${describe(value)} cannot be indexed`);
+  if (type.kind === 'set') throw invalid(say`a set has no order to index by: use tolist or a for expression`);
+  if (!('element' in type || 'members' in type)) throw invalid(say`${describe(value)} cannot be indexed`);
   const place = required(key, type.kind === 'list' || type.kind === 'tuple' ? NUMBER : STRING);
   if (value instanceof Sequence && place instanceof Num) return itemAt(value, place);
   if (value instanceof Mapping && typeof place === 'string') {
     const found = value.get(place);
     if (found !== undefined) return found;
     throw missing(
-      `this ${value.kind} has no ${written ? `key '${place}'` : 'such key'}`,
+      say`this ${value.kind} has no ${written ? say`key '${place}'` : say`such key`}`,
       written ? place : '',
       value.keys,
     );
@@ -47,9 +49,9 @@ export function index(given: HclValue, key: HclValue, written = false): HclValue
 }
 
 function itemAt({ kind, items }: Sequence, { integer }: Num): HclValue {
-  if (integer === undefined || integer < 0) throw invalid('an index must be a whole number, 0 or more');
+  if (integer === undefined || integer < 0) throw invalid(say`an index must be a whole number, 0 or more`);
   if (integer >= items.length)
-    throw new Fault('undefined', `the index is past the end of a ${kind} of ${items.length}`);
+    throw new Fault('undefined', say`the index is past the end of a ${kind} of ${items.length}`);
   return items[Number(integer)];
 }
 
@@ -71,7 +73,7 @@ export function entriesOf(value: HclValue): (readonly [HclValue, HclValue])[] | 
   if (value instanceof Sequence)
     return value.items.map((item, at) => [value.kind === 'set' ? item : Num.whole(at), item]);
   if (value instanceof Computed && !['string', 'number', 'bool'].includes(value.type.kind)) return undefined;
-  throw invalid(`'for' cannot walk ${describe(value)}`);
+  throw invalid(say`'for' cannot walk ${describe(value)}`);
 }
 
 /** `value[*]`, with `each` applied to every item. A single value counts as one item, and null as none. */
@@ -79,7 +81,7 @@ export function splat(value: HclValue, each: (item: HclValue) => HclValue): HclV
   if (value instanceof Computed) return new Computed();
   if (value instanceof Null) {
     if (['list', 'set', 'tuple'].includes(value.type.kind))
-      throw invalid('a splat cannot walk a list that is null');
+      throw invalid(say`a splat cannot walk a list that is null`);
     return new Sequence('tuple', []);
   }
   if (!(value instanceof Sequence)) return new Sequence('tuple', [each(value)]);
@@ -88,5 +90,5 @@ export function splat(value: HclValue, each: (item: HclValue) => HclValue): HclV
   const element = typeOf(items[0] ?? each(new Computed(value.element)));
   if (items.every((item) => typeOf(item).key === element.key)) return new Sequence('list', items, element);
   if (items.some((item) => item instanceof Computed)) return new Computed();
-  throw invalid('the items of this splat differ in type: use a for expression');
+  throw invalid(say`the items of this splat differ in type: use a for expression`);
 }

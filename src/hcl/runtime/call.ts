@@ -1,6 +1,8 @@
 /** A call: finding the function, and fitting the arguments to it. */
+
 import { Fault, unsupported } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { ANY_OR_NULL, type Caller, type HclFunction, type Parameter, variadic } from '../functions/define.js';
 import { FUNCTIONS, LACKING } from '../functions/index.js';
 import type { Node, NodeOf } from '../syntax/nodes.js';
@@ -26,7 +28,7 @@ export function call(run: Run, caller: Caller, node: NodeOf<'call'>, evaluate: E
   const name = node.name.replace(/^core::/, '');
   const lacking = LACKING.get(name) ?? (name.startsWith('provider::') ? DYNAMIC : undefined);
   if (lacking && run.onlyForType) return new Computed(lacking);
-  if (lacking) throw unsupported(`the function '${name}' is not supported`);
+  if (lacking) throw unsupported(say`the function '${name}' is not supported`);
   const callee = name === 'try' || name === 'can' ? undefined : find(caller, name);
   const nodes = expanded(node, evaluate);
   if (!nodes) return new Computed();
@@ -59,7 +61,7 @@ function apply(run: Run, caller: Caller, name: string, callee: HclFunction, args
     error.offset = undefined;
     if (error.place || effect) throw error;
     if (error.code === 'unsupported' && run.onlyForType) return new Computed(gives);
-    error.message = `${name}: ${error.message}`;
+    error.reword(say`${name}: ${error.detail}`);
     throw error;
   }
 }
@@ -73,7 +75,7 @@ function find({ host, place }: Caller, name: string): HclFunction {
     };
   const found = FUNCTIONS.get(name);
   if (found) return found;
-  throw missing(`there is no function '${name}'`, name, [
+  throw missing(say`there is no function '${name}'`, name, [
     ...FUNCTIONS.keys(),
     ...host.functions.keys(),
     'try',
@@ -87,14 +89,14 @@ function expanded({ args, expandsLast }: NodeOf<'call'>, evaluate: Evaluate): re
   const { at } = args[args.length - 1];
   const last = evaluate(args[args.length - 1]);
   if (last instanceof Computed) return undefined;
-  if (!(last instanceof Sequence)) throw invalid(`'...' expands a list, not ${describe(last)}`);
+  if (!(last instanceof Sequence)) throw invalid(say`'...' expands a list, not ${describe(last)}`);
   return [...args.slice(0, -1), ...last.items.map((value): Node => ({ kind: 'literal', at, value }))];
 }
 
 function checkCount(name: string, { params: { length }, rest }: HclFunction, count: number): void {
   if (count < length || (!rest && count > length))
     throw invalid(
-      `${name} takes ${rest ? 'at least ' : ''}${length} argument${length === 1 ? '' : 's'}, not ${count}`,
+      say`${name} takes ${rest ? say`at least ` : say``}${length} argument${length === 1 ? say`` : say`s`}, not ${count}`,
     );
 }
 
@@ -105,13 +107,13 @@ function fitted(arg: HclValue, { type, nullable }: Parameter<unknown>, which: st
     if (!isTemplateFault(error)) throw error;
     // The items may only seem to differ in type, where one is not known.
     if (hasUnknownItem(arg) && 'element' in type) return new Computed(type);
-    throw invalid(`${which}: ${error.message}`);
+    throw invalid(say`${which}: ${error.message}`);
   }
 }
 
 /** `try` and `can` evaluate their own arguments. One that is not wholly known may yet fail, so nothing is known then. */
 function guarded(run: Run, name: string, nodes: readonly Node[], evaluate: Evaluate): HclValue {
-  if (name === 'can' && nodes.length !== 1) throw invalid(`can takes 1 argument, not ${nodes.length}`);
+  if (name === 'can' && nodes.length !== 1) throw invalid(say`can takes 1 argument, not ${nodes.length}`);
   let failure: Fault | undefined;
   for (const node of nodes) {
     const [value, fault] = run.apart(() => evaluate(node));
@@ -119,5 +121,5 @@ function guarded(run: Run, name: string, nodes: readonly Node[], evaluate: Evalu
     if (!fault) return isKnown(value) ? value : new Computed();
     failure = fault;
   }
-  throw failure ?? invalid('try takes at least 1 argument');
+  throw failure ?? invalid(say`try takes at least 1 argument`);
 }

@@ -1,5 +1,7 @@
 /** From a node to its value. */
+
 import { checkSize, spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { isWritten, type Loop, type Node, type NodeOf, type Step } from '../syntax/nodes.js';
 import { convert, printed, required } from '../values/convert.js';
 import { invalid } from '../values/faults.js';
@@ -217,5 +219,5 @@ function inside({ keyName, itemName }: Loop, key: HclValue, item: HclValue, oute
 }
 
 function repeatedKey(): never {
-  throw invalid("two items give the same key: put '...' after the value to group them");
+  throw invalid(say`two items give the same key: put '...' after the value to group them`);
 }

@@ -1,4 +1,5 @@
 /** What the operators do, once their operands have the right type. */
+import { say } from '../../base/message.js';
 import type { Operator } from '../syntax/nodes.js';
 import { equals } from '../values/compare.js';
 import { invalid } from '../values/faults.js';
@@ -22,7 +23,7 @@ function strict<T extends HclValue>(
     takes,
     gives,
     apply(left, right) {
-      if (left instanceof Null || right instanceof Null) throw invalid('this operator cannot take null');
+      if (left instanceof Null || right instanceof Null) throw invalid(say`this operator cannot take null`);
       return left instanceof Computed || right instanceof Computed
         ? new Computed(gives)
         : apply(left as T, right as T);
@@ -65,7 +66,7 @@ export function commonType(yes: HclValue, no: HclValue): Type {
   if (type) return type;
   const [first, second] = types.map(describeType);
   const problem = first === second ? 'what they hold differs' : `one is ${first} and the other ${second}`;
-  throw invalid(`the two results of a conditional must have a type in common, but ${problem}`);
+  throw invalid(say`the two results of a conditional must have a type in common, but ${problem}`);
 }
 
 function isBareNull(value: HclValue): boolean {

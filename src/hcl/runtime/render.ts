@@ -1,6 +1,8 @@
 /** A whole template: the outermost one, and those that `templatefile` and `templatestring` bring in. */
+
 import { Fault, limitIfOverflow, type Place } from '../../base/fault.js';
 import { limits, overLimit } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import type { Caller } from '../functions/define.js';
 import type { Node } from '../syntax/nodes.js';
 import { parseTemplate } from '../syntax/parse.js';
@@ -92,7 +94,7 @@ function checked(text: string, names: ReadonlySet<string>): Node {
   const root = parseTemplate(text);
   for (const { name, at } of references(root)) {
     if (!names.has(name))
-      throw Object.assign(missing(`there is no variable '${name}'`, name, names), { offset: at });
+      throw Object.assign(missing(say`there is no variable '${name}'`, name, names), { offset: at });
   }
   return root;
 }

@@ -1,4 +1,5 @@
 /** The grammar of expressions. Strings are templates, which parse.ts adds. */
+import { say } from '../../base/message.js';
 import { Num } from '../values/number.js';
 import { type HclValue, NULL, stringOf } from '../values/value.js';
 import { isWritten, type Loop, type Node, type Operator, type Step } from './nodes.js';
@@ -73,7 +74,7 @@ export abstract class ExpressionParser extends Scanner {
   private dotted(): Step {
     const { kind, text, at } = this.peek();
     if (kind !== 'number') return { kind: 'attribute', at, name: stringOf(this.name("an attribute's name")) };
-    if (text.includes('.')) throw syntaxFault('two indexes in a row need brackets, as in [0][1]', at);
+    if (text.includes('.')) throw syntaxFault(say`two indexes in a row need brackets, as in [0][1]`, at);
     return { kind: 'index', at, key: this.term() };
   }
 
@@ -82,7 +83,7 @@ export abstract class ExpressionParser extends Scanner {
     if (kind === 'name') return this.named(this.next());
     if (kind === 'number') {
       const value = Num.parse(this.next().text);
-      if (!value) throw syntaxFault('this is not a valid number', at);
+      if (!value) throw syntaxFault(say`this is not a valid number`, at);
       return { kind: 'literal', at, value };
     }
     if (text === '"' || text.startsWith('<<')) return this.nested(() => this.string(this.next()));
@@ -157,7 +158,7 @@ export abstract class ExpressionParser extends Scanner {
       step.kind === 'attribute' || (step.kind === 'index' && isWritten(step.key));
     if (key.kind === 'traversal' && key.source.kind === 'variable' && key.steps.every(isFixed))
       throw syntaxFault(
-        'this key is ambiguous: put a reference in parentheses, or a name with dots in quotes',
+        say`this key is ambiguous: put a reference in parentheses, or a name with dots in quotes`,
         at,
       );
     return key;

@@ -2,6 +2,7 @@
  * The plain text of a template. It is cut into pieces where HCL's scanner cuts it, at line ends and
  * around `$` and `%`, because a `~` strips only the one piece beside it.
  */
+import { say } from '../../base/message.js';
 import { lstrip } from '../../semantics/text/strings.js';
 import { SPACES } from '../values/text.js';
 import { type Scanner, syntaxFault } from './scanner.js';
@@ -42,7 +43,7 @@ export function quotedPiece(scanner: Scanner): string | undefined {
     if (letter in ESCAPED) return ESCAPED[letter];
     const point = Number.parseInt(short ?? long, 16);
     if (point <= 0x10ffff && (point < 0xd800 || point > 0xdfff)) return String.fromCodePoint(point);
-    throw syntaxFault('this is not a valid escape: write a backslash itself as \\\\', at + offset);
+    throw syntaxFault(say`this is not a valid escape: write a backslash itself as \\\\`, at + offset);
   });
 }
 

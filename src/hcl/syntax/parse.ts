@@ -2,6 +2,7 @@
 /** The grammar of templates: text, interpolations and directives. */
 
 import { Fault } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { lstrip, rstrip, strip } from '../../semantics/text/strings.js';
 import { SPACES } from '../values/text.js';
@@ -35,7 +36,7 @@ export function parseAttributes(text: string): Map<string, Node> {
     for (parser.skipLines(); parser.peek().kind !== 'end'; parser.skipLines()) {
       const { at } = parser.peek();
       const name = parser.name("a variable's name");
-      if (attributes.has(name)) throw syntaxFault(`'${name}' is set twice`, at);
+      if (attributes.has(name)) throw syntaxFault(say`'${name}' is set twice`, at);
       parser.expect('=', "after the variable's name");
       attributes.set(name, parser.expression());
       if (!['newline', 'end'].includes(parser.peek().kind)) throw parser.unexpected('the end of the line');
@@ -55,7 +56,7 @@ class Parser extends ExpressionParser {
   protected string({ text, at }: Token): Node {
     if (text !== '"') return this.heredoc(text, at);
     const pieces = this.pieces(() => quotedPiece(this));
-    if (!this.read(/"/y)) throw syntaxFault('this string is not closed on its line', at);
+    if (!this.read(/"/y)) throw syntaxFault(say`this string is not closed on its line`, at);
     return this.assemble(pieces, at);
   }
 
@@ -69,7 +70,7 @@ class Parser extends ExpressionParser {
       const piece = linePiece(this);
       if (piece) return piece;
       throw syntaxFault(
-        'this heredoc never ends: its marker must stand alone on a line, with a line end after it',
+        say`this heredoc never ends: its marker must stand alone on a line, with a line end after it`,
         at,
       );
     });
@@ -104,7 +105,7 @@ class Parser extends ExpressionParser {
       ? { kind: 'tag', at, word: 'value', expression: this.expression() }
       : this.directive(at);
     if (this.take('}') || this.take('~}')) return tag;
-    if (this.peek().kind === 'end') throw syntaxFault(`this '${opening}' is never closed`, at);
+    if (this.peek().kind === 'end') throw syntaxFault(say`this '${opening}' is never closed`, at);
     throw this.unexpected("'}'", interpolates ? ". For a '${' that is meant for a shell, write '$${'" : '');
   }
 
@@ -115,7 +116,7 @@ class Parser extends ExpressionParser {
     if (word === 'else' || word === 'endif' || word === 'endfor') return { kind: 'tag', at, word };
     const suggestions = nearMatches(word, DIRECTIVES);
     const hint = suggestions.length > 0 ? '' : ". For a plain '%{', write '%%{'";
-    throw new Fault('syntax', `there is no directive '${word}'${hint}`, { offset: at, suggestions });
+    throw new Fault('syntax', say`there is no directive '${word}'${hint}`, { offset: at, suggestions });
   }
 
   /** A template that is one interpolation and nothing else gives that value as it is, not as text. */
@@ -124,7 +125,7 @@ class Parser extends ExpressionParser {
     if (pieces.length === 1 && first.kind === 'tag' && first.word === 'value')
       return { kind: 'parentheses', at: first.expression.at, inner: first.expression };
     const [body, stray] = this.block(pieces.reverse(), at);
-    if (stray) throw syntaxFault(`this '${stray.word}' has no directive to belong to`, stray.at);
+    if (stray) throw syntaxFault(say`this '${stray.word}' has no directive to belong to`, stray.at);
     return { ...body, at };
   }
 
@@ -154,9 +155,9 @@ class Parser extends ExpressionParser {
     const { at } = tag;
     const body = (...ends: string[]): [Node, string] => {
       const [node, end] = this.nested(() => this.block(ahead, at));
-      if (!end) throw syntaxFault(`this '${tag.word}' has no '${ends[0]}'`, at);
+      if (!end) throw syntaxFault(say`this '${tag.word}' has no '${ends[0]}'`, at);
       if (!ends.includes(end.word))
-        throw syntaxFault(`expected '${ends[0]}', but found '${end.word}'`, end.at);
+        throw syntaxFault(say`expected '${ends[0]}', but found '${end.word}'`, end.at);
       return [node, end.word];
     };
     if (tag.word === 'value') return tag.expression;

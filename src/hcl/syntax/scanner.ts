@@ -1,6 +1,8 @@
 /** The parser's place in the text, and the tokens of an expression. */
+
 import { Fault } from '../../base/fault.js';
 import { limits, overLimit, spend } from '../../base/limits.js';
+import { type Message, say } from '../../base/message.js';
 
 export const NAME = /[\p{ID_Start}_][\p{ID_Continue}-]*/uy;
 const NUMBER = /\d(?:(?:[\d.]|[eE][-+]?\d)*(?:\d|[eE][-+]?\d))?/y;
@@ -21,7 +23,7 @@ export interface Token {
   readonly at: number;
 }
 
-export function syntaxFault(detail: string, offset: number): Fault {
+export function syntaxFault(detail: Message, offset: number): Fault {
   return new Fault('syntax', detail, { offset });
 }
 
@@ -83,7 +85,7 @@ export class Scanner {
     const found = { end: 'the end of the file', newline: 'the end of the line', symbol: `'${text.trim()}'` };
     const what = kind === 'name' || kind === 'number' ? `a ${kind}` : found[kind];
     return syntaxFault(
-      `expected ${wanted}, but found ${what}${text === "'" ? '. Strings take double quotes' : hint}`,
+      say`expected ${wanted}, but found ${what}${text === "'" ? '. Strings take double quotes' : hint}`,
       at,
     );
   }

@@ -1,4 +1,5 @@
 /** HCL's conversions between types. */
+import { say } from '../../base/message.js';
 import { setOf } from './compare.js';
 import { invalid } from './faults.js';
 import { Num } from './number.js';
@@ -33,7 +34,7 @@ export function convert(value: HclValue, to: Type): HclValue {
       'element' in to && innerTypes(from).length > 0 && (to.kind === 'map') === value instanceof Mapping;
     if (fitsInKind && 'element' in to && to.element === DYNAMIC) throw mixed(to);
     throw invalid(
-      `${describeType(to)} is required, not ${describeType(from)}${fitsInKind ? ' with such items' : ''}`,
+      say`${describeType(to)} is required, not ${describeType(from)}${fitsInKind ? say` with such items` : say``}`,
     );
   }
   if (value instanceof Null) return new Null(filled(to, from));
@@ -42,30 +43,30 @@ export function convert(value: HclValue, to: Type): HclValue {
   if (typeof value !== 'string') return value instanceof Num ? numberText(value) : `${value}`;
   const result = to.kind === 'number' ? Num.parse(value) : BOOLS.get(value);
   if (result === undefined)
-    throw invalid(`${describeType(to)} is required, and this string does not hold one`);
+    throw invalid(say`${describeType(to)} is required, and this string does not hold one`);
   return result;
 }
 
 /** `convert`, for a place where null makes no sense. */
 export function required(value: HclValue, to: Type): HclValue {
   if (!(value instanceof Null)) return convert(value, to);
-  throw invalid(`${to === DYNAMIC ? 'a value' : describeType(to)} is required, not null`);
+  throw invalid(say`${to === DYNAMIC ? 'a value' : describeType(to)} is required, not null`);
 }
 
 /** What a template prints for `value`. */
 export function printed(value: HclValue): string {
   if (typeof value === 'string') return value;
   if (value instanceof Computed && innerTypes(value.type).length === 0) return value.shown;
-  if (value instanceof Null) throw invalid('null cannot be put into text');
+  if (value instanceof Null) throw invalid(say`null cannot be put into text`);
   if (typeof value === 'boolean' || value instanceof Num) return convert(value, STRING) as string;
-  throw invalid(`${describe(value)} cannot be put into text: use join, jsonencode or a for directive`);
+  throw invalid(say`${describe(value)} cannot be put into text: use join, jsonencode or a for directive`);
 }
 
 function convertItems(value: Sequence | Mapping, to: Type): HclValue {
   if ('members' in to) {
     const members = to.members.map((type, at) => {
       const member = value instanceof Mapping ? value.entries.get(to.names[at]) : value.items[at];
-      if (member === undefined) throw invalid('the map lacks an attribute that the object requires');
+      if (member === undefined) throw invalid(say`the map lacks an attribute that the object requires`);
       return convert(member, type);
     });
     if (to.kind === 'tuple') return new Sequence('tuple', members);
@@ -97,7 +98,7 @@ function convertItems(value: Sequence | Mapping, to: Type): HclValue {
 }
 
 function mixed(to: Type): Error {
-  return invalid(`the items of a ${to.kind} must all have one type`);
+  return invalid(say`the items of a ${to.kind} must all have one type`);
 }
 
 /** `to`, with what it leaves open taken from `from`. */

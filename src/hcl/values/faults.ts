@@ -1,7 +1,8 @@
 import { Fault } from '../../base/fault.js';
+import type { Message } from '../../base/message.js';
 
 /** A failure that `try` and `can` may catch. Its words never hold a value, which could be a secret. */
-export function invalid(detail: string): Fault {
+export function invalid(detail: Message): Fault {
   return new Fault('runtime', detail);
 }
 

@@ -1,5 +1,7 @@
 /** Numbers as Go's `big.Float` has them: binary, each with a precision of its own, rounded to the even neighbour. */
+
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { checkBits } from '../../semantics/numbers/power.js';
 import {
   abs,
@@ -40,7 +42,7 @@ export class Num {
   }
 
   static fromFloat(value: number): Num {
-    if (Number.isNaN(value)) throw invalid('the result is not a number');
+    if (Number.isNaN(value)) throw invalid(say`the result is not a number`);
     if (!Number.isFinite(value)) return Num.infinity(value < 0);
     return Num.nearest(value < 0 || Object.is(value, -0), ratioOf(Math.abs(value)), FLOAT);
   }
@@ -101,7 +103,7 @@ export class Num {
   }
 
   add(other: Num, precision = Math.max(this.precision, other.precision)): Num {
-    if (this.side * other.side < 0) throw invalid('opposite infinities have no sum');
+    if (this.side * other.side < 0) throw invalid(say`opposite infinities have no sum`);
     if (this.infinite || other.infinite) return this.infinite ? this : other;
     const exponent = Math.min(this.exponent, other.exponent);
     const sum = this.scaledTo(exponent) + other.scaledTo(exponent);
@@ -118,7 +120,7 @@ export class Num {
 
   divide(other: Num): Num {
     if ((this.isZero && other.isZero) || (this.infinite && other.infinite))
-      throw invalid('zero cannot be divided by zero, nor infinity by infinity');
+      throw invalid(say`zero cannot be divided by zero, nor infinity by infinity`);
     const negative = this.negative !== other.negative;
     const precision = Math.max(this.precision, other.precision);
     if (this.infinite || other.isZero) return Num.infinity(negative);
@@ -133,7 +135,7 @@ export class Num {
   /** Has the sign of `this`. Each step is rounded to the precision of `this`, as in cty's `Modulo`. */
   modulo(other: Num): Num {
     if (other.isZero) return this;
-    if (this.infinite || other.infinite) throw invalid('infinity has no remainder');
+    if (this.infinite || other.infinite) throw invalid(say`infinity has no remainder`);
     const times = Num.whole(this.divide(other).truncated(), this.precision);
     return this.add(other.times(times, this.precision).negate(), this.precision);
   }
@@ -154,7 +156,7 @@ export class Num {
     const negative = this.negative !== other.negative;
     if (!this.infinite && !other.infinite)
       return Num.rounded(negative, this.size * other.size, this.exponent + other.exponent, precision);
-    if (this.isZero || other.isZero) throw invalid('zero cannot be multiplied by infinity');
+    if (this.isZero || other.isZero) throw invalid(say`zero cannot be multiplied by infinity`);
     return Num.infinity(negative);
   }
 

@@ -3,6 +3,7 @@
  * Python's meaning. The source is made of our own fragments and numbers alone: names, strings and
  * text are passed in as constants.
  */
+import { say } from '../../base/message.js';
 import { RUNTIME } from '../runtime/operations.js';
 import type { Dialect, Program, RenderFunction } from '../runtime/template.js';
 import { syntaxError } from '../syntax/literals.js';
@@ -26,7 +27,7 @@ export function compile(text: string, options: LexerOptions, dialect: Dialect, t
   const writer = new Writer(dialect, traced);
   const blocks = findAll(body, 'Block');
   const repeated = blocks.find((block, i) => blocks.findIndex(({ name }) => name === block.name) < i);
-  if (repeated) throw syntaxError(`block '${repeated.name}' is defined twice`, repeated.at);
+  if (repeated) throw syntaxError(say`block '${repeated.name}' is defined twice`, repeated.at);
   const functions = [compileRoot(writer, body), ...blocks.map((block) => compileBlock(writer, block))];
   const [root, ...rendering] = link(writer, functions);
   const names = [...new Set(findAll(body, 'Store').map(({ name }) => name))];

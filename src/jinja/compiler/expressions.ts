@@ -1,3 +1,4 @@
+import { say } from '../../base/message.js';
 import { isDictAttribute } from '../../semantics/operations/attributes.js';
 import { takesDirectly } from '../../semantics/values/builtin.js';
 import { noSuchBuiltin } from '../runtime/environment.js';
@@ -90,7 +91,7 @@ export class Expressions {
         if (node.arg.kind !== 'Slice') return this.lookup(node, 'getitem', this.value(node.arg));
         return writer.apply(node.at, 'getSlice', this.value(node.node), ...this.bounds(node.arg));
       case 'Slice':
-        throw syntaxError('a slice cannot be part of a tuple', node.at);
+        throw syntaxError(say`a slice cannot be part of a tuple`, node.at);
       case 'Filter':
       case 'Test':
         return this.builtin(node);
@@ -194,8 +195,8 @@ export class Expressions {
     const table = kind === 'filter' ? writer.dialect.filters : writer.dialect.tests;
     const target = table.get(node.name);
     if (!target && !this.scope.soft) {
-      const { message, suggestions } = noSuchBuiltin(kind, node.name, table);
-      throw syntaxError(message, node.at, suggestions);
+      const { detail, suggestions } = noSuchBuiltin(kind, node.name, table);
+      throw syntaxError(detail, node.at, suggestions);
     }
     const subject = node.node ? this.value(node.node) : this.blockText;
     const plain = node.kwargs.length === 0 && !node.dynArgs && !node.dynKwargs;
@@ -216,7 +217,7 @@ export class Expressions {
     );
     if (caller) named.push([node.at, writer.constant('caller'), caller]);
     const repeated = named.find(([, key], i) => named.findIndex(([, other]) => other === key) < i);
-    if (repeated) throw syntaxError('a keyword argument is repeated', repeated[0]);
+    if (repeated) throw syntaxError(say`a keyword argument is repeated`, repeated[0]);
     let kwargs = named.length > 0 ? this.dict(named, true) : 'undefined';
     if (node.dynKwargs) kwargs = `withKeywords(${kwargs},${this.value(node.dynKwargs)})`;
     return `[${positional.join()}],${kwargs}`;

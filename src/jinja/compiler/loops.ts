@@ -1,3 +1,4 @@
+import { say } from '../../base/message.js';
 import { syntaxError } from '../syntax/literals.js';
 import type { Expr, For } from '../syntax/nodes.js';
 import { Expressions } from './expressions.js';
@@ -10,7 +11,7 @@ export function compileFor(writer: Writer, scope: Scope, node: For): string {
     .flatMap((kind) => findAll([node], kind))
     .flatMap(({ target }) => targetNodes(target))
     .find((part) => part.kind === 'Store' && part.name === 'loop');
-  if (assigned) throw syntaxError("the special variable 'loop' cannot be assigned in a loop", assigned.at);
+  if (assigned) throw syntaxError(say`the special variable 'loop' cannot be assigned in a loop`, assigned.at);
   const source = new Expressions(writer, scope).value(node.iter);
   if (!node.recursive) return compileRounds(writer, scope, node, source, '');
 

@@ -1,3 +1,4 @@
+import { say } from '../../base/message.js';
 import type { MacroSignature } from '../runtime/macro.js';
 import { syntaxError } from '../syntax/literals.js';
 import type { CallBlock, Macro } from '../syntax/nodes.js';
@@ -39,11 +40,11 @@ export function compileMacro(writer: Writer, outer: Scope, node: Macro | CallBlo
 function signatureOf(node: Macro | CallBlock): MacroSignature {
   const names = node.args.map(({ name }) => name);
   const repeated = node.args.find(({ name }, i) => names.indexOf(name) < i);
-  if (repeated) throw syntaxError(`the parameter '${repeated.name}' is repeated`, repeated.at);
+  if (repeated) throw syntaxError(say`the parameter '${repeated.name}' is repeated`, repeated.at);
   const caller = readsUndeclared(node.body, 'caller');
   const callerIndex = names.indexOf('caller');
   if (caller && callerIndex >= 0 && callerIndex < names.length - node.defaults.length) {
-    throw syntaxError("the special parameter 'caller' must be left out or have a default", node.at);
+    throw syntaxError(say`the special parameter 'caller' must be left out or have a default`, node.at);
   }
   const catches = (name: string): boolean => !names.includes(name) && readsUndeclared(node.body, name);
   return {

@@ -1,4 +1,5 @@
 import { Fault } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { truthy } from '../../semantics/operations/truth.js';
 import { syntaxError } from '../syntax/literals.js';
 import type { Body, Expr, Filter, If, Stmt, Target } from '../syntax/nodes.js';
@@ -87,7 +88,7 @@ class Statements {
       case 'Block':
         return this.block(node);
       case 'Extends':
-        if (!scope.toplevel) throw syntaxError('extends is only allowed at the top level', node.at);
+        if (!scope.toplevel) throw syntaxError(say`extends is only allowed at the top level`, node.at);
         return `parent=e.extend(${node.at},parent,${this.value(node.template)});`;
       case 'Include':
         return this.include(node);
@@ -97,7 +98,7 @@ class Statements {
         return this.fromImport(node);
       case 'Break':
       case 'Continue':
-        if (!scope.inLoop) throw syntaxError(`'${node.kind.toLowerCase()}' is outside a loop`, node.at);
+        if (!scope.inLoop) throw syntaxError(say`'${node.kind.toLowerCase()}' is outside a loop`, node.at);
         return node.kind === 'Break' ? 'break;' : 'continue;';
     }
   }
@@ -198,8 +199,7 @@ class Statements {
     // Jinja sends an include without context past any buffer, straight to the template's output.
     const buffer = node.withContext ? this.scope.buffer : this.scope.stream;
     if (buffer === undefined) {
-      const detail =
-        "Jinja turns a macro or recursive loop that holds 'include ... without context' into a generator";
+      const detail = say`Jinja turns a macro or recursive loop that holds 'include ... without context' into a generator`;
       throw new Fault('unsupported', detail, { offset: node.at });
     }
     const args = [

@@ -4,6 +4,7 @@
  *   c  the Context      e  the Environment    f  the running Frame
  *   t  the Template     T  the Tracer         kN constants, vN variables and buffers
  */
+import { say } from '../../base/message.js';
 import type { Dialect } from '../runtime/template.js';
 import { syntaxError } from '../syntax/literals.js';
 import { Symbols, type Variable } from './symbols.js';
@@ -117,7 +118,7 @@ export class Writer {
     const variable = scope.symbols.find(name);
     if (variable) return variable;
     throw syntaxError(
-      `Jinja cannot use '${name}' in the filter of a set block unless it is used outside too`,
+      say`Jinja cannot use '${name}' in the filter of a set block unless it is used outside too`,
       at,
     );
   }

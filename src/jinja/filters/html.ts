@@ -1,5 +1,6 @@
 /** Filters that make text safe for HTML, or take HTML out of it. */
 
+import { say } from '../../base/message.js';
 import { htmlSafe } from '../../semantics/json/dump.js';
 import { dumpJson } from '../../semantics/json/index.js';
 import { multiply } from '../../semantics/operations/arithmetic.js';
@@ -43,7 +44,7 @@ export const HTML_FILTERS: Builtins<EvalContext> = {
       const [name, value] = requirePair(item, 'xmlattr');
       if (value === null || value instanceof Undefined) return [];
       if (/[\t-\r />=]/.test(requireText(name, "an attribute's name"))) {
-        throw valueError("an attribute's name cannot hold whitespace, '/', '>' or '='");
+        throw valueError(say`an attribute's name cannot hold whitespace, '/', '>' or '='`);
       }
       return [`${escapeHtml(name).text}="${escapeHtml(value).text}"`];
     });

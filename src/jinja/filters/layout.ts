@@ -1,5 +1,6 @@
 /** Filters that fit text to a width. */
 
+import { say } from '../../base/message.js';
 import { wrap } from '../../semantics/library/textwrap.js';
 import { add, multiply, subtract } from '../../semantics/operations/arithmetic.js';
 import { less } from '../../semantics/operations/compare.js';
@@ -64,7 +65,7 @@ export const LAYOUT_FILTERS: Builtins<EvalContext> = {
       if (!less('>=', length, len(end)) || !less('>=', leeway ?? TRUNCATE_LEEWAY, 0)) {
         throw pyError(
           'AssertionError',
-          'truncate needs a length no less than its end, and a leeway of 0 or more',
+          say`truncate needs a length no less than its end, and a leeway of 0 or more`,
         );
       }
       if (less('<=', len(value), add(length, leeway ?? TRUNCATE_LEEWAY))) return value;

@@ -1,5 +1,6 @@
 /** Filters that make, round and print numbers. */
 
+import { say, term } from '../../base/message.js';
 import { isNegative } from '../../semantics/numbers/ratio.js';
 import { add, divide, multiply, negate, positive, power } from '../../semantics/operations/arithmetic.js';
 import { round, toFloat, toInt, toUnboundedIndex } from '../../semantics/operations/convert.js';
@@ -22,7 +23,7 @@ export const NUMBER_FILTERS: Builtins<EvalContext> = {
   // -3 | abs -> 3
   abs: builtin('x, /', (_, value) => {
     const number = numberOf(value);
-    if (number === undefined) throw typeError(`bad operand type for abs(): '${typeName(value)}'`);
+    if (number === undefined) throw typeError(say`bad operand type for abs(): '${term(typeName(value))}'`);
     return isNegative(number) ? negate(value) : positive(value);
   }),
 
@@ -48,17 +49,17 @@ export const NUMBER_FILTERS: Builtins<EvalContext> = {
   round: builtin('value, precision?, method?', (_, value, precision = 0, method = 'common') => {
     const name = hashKey(method);
     if (name === 'common') return round(value, precision);
-    if (name !== 'ceil' && name !== 'floor') throw argumentError('method must be common, ceil or floor');
+    if (name !== 'ceil' && name !== 'floor') throw argumentError(say`method must be common, ceil or floor`);
     const scale = power(10, precision);
     const scaled = multiply(value, scale);
-    if (numberOf(scaled) === undefined) throw typeError(`cannot round a '${typeName(value)}'`);
+    if (numberOf(scaled) === undefined) throw typeError(say`cannot round a '${term(typeName(value))}'`);
     return divide(scaled instanceof Float ? toInt(new Float(Math[name](scaled.value))) : scaled, scale);
   }),
 
   // [1, 2] | sum -> 3
   sum: builtin('iterable, attribute?, start?', (context, items, attribute = null, start = 0) => {
     if (textOf(start) !== undefined || start instanceof Bytes)
-      throw typeError('sum cannot add text; use join');
+      throw typeError(say`sum cannot add text; use join`);
     const get = attributeGetter(context, attribute);
     return toList(items).reduce((total, item) => add(total, get(item)), start);
   }),

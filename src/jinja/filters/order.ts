@@ -1,6 +1,7 @@
 /** Filters that compare items with one another. All ignore the case of text unless told not to. */
 
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { equals, less, same, sorted } from '../../semantics/operations/compare.js';
 import { toIndex } from '../../semantics/operations/convert.js';
 import { iterate, toList } from '../../semantics/operations/iterate.js';
@@ -45,7 +46,7 @@ export const ORDER_FILTERS: Builtins<EvalContext> = {
     'value, case_sensitive?, by?, reverse?',
     (_, value, caseSensitive = false, by = 'key', reverse = false) => {
       const position = ['key', 'value'].findIndex((name) => equals(by, name));
-      if (position < 0) throw argumentError("dictsort sorts by 'key' or by 'value'");
+      if (position < 0) throw argumentError(say`dictsort sorts by 'key' or by 'value'`);
       const get: Getter = (pair) => requireItem(pair, position);
       const key: Getter = (pair) => (truthy(caseSensitive) ? get(pair) : ignoreCase(get(pair)));
       return sorted(toList(callMethod(value, 'items')), key, toIndex(reverse) !== 0);
@@ -106,7 +107,7 @@ function extreme(operator: '<' | '>'): Builtin<EvalContext> {
     'value, case_sensitive?, attribute?',
     (context, value, caseSensitive = false, attribute = null) => {
       const items = toList(value);
-      if (items.length === 0) return context.undefined('No aggregated item, sequence was empty.');
+      if (items.length === 0) return context.undefined(say`No aggregated item, sequence was empty.`);
       const keys = items.map(folding(attributeGetter(context, attribute), caseSensitive));
       let best = 0;
       for (let index = 1; index < keys.length; index++)

@@ -1,6 +1,7 @@
 /** Filters that choose a value, an attribute or some items. Those over items are lazy, even in their errors. */
 
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { getAttribute } from '../../semantics/operations/attributes.js';
 import { iterate } from '../../semantics/operations/iterate.js';
 import { truthy } from '../../semantics/operations/truth.js';
@@ -64,9 +65,10 @@ function byFilter(context: EvalContext, [name, ...args]: Value[], kwargs: Dict):
 
 function byAttribute(context: EvalContext, kwargs: Dict): (item: Value) => Value {
   const attribute = kwargs.get('attribute');
-  if (attribute === undefined) throw argumentError("map needs a filter's name or attribute=");
+  if (attribute === undefined) throw argumentError(say`map needs a filter's name or attribute=`);
   const unknown = kwargs.keys().find((key) => key !== 'attribute' && key !== 'default');
-  if (unknown !== undefined) throw argumentError(`map got an unexpected keyword argument '${unknown}'`);
+  if (unknown !== undefined)
+    throw argumentError(say`map got an unexpected keyword argument '${unknown as string}'`);
   return attributeGetter(context, attribute, kwargs.get('default'));
 }
 
@@ -74,7 +76,7 @@ function selecting(wanted: boolean, takesAttribute: boolean): Builtin<EvalContex
   function* selected(context: EvalContext, value: Value, given: Value[], kwargs: Dict): Generator<Value> {
     if (!truthy(value)) return;
     const [attribute, test, ...args] = takesAttribute ? given : [null, ...given];
-    if (attribute === undefined) throw argumentError("the attribute's name is missing");
+    if (attribute === undefined) throw argumentError(say`the attribute's name is missing`);
     const get = attributeGetter(context, attribute);
     const keywords = kwargs.size > 0 ? kwargs : undefined;
     for (const item of iterate(value)) {

@@ -1,6 +1,7 @@
 /** Filters that measure a sequence, take one item of it, or cut it up. */
 
 import { spend } from '../../base/limits.js';
+import { say, term } from '../../base/message.js';
 import { add, multiply, subtract } from '../../semantics/operations/arithmetic.js';
 import { equals, less } from '../../semantics/operations/compare.js';
 import { toIndex } from '../../semantics/operations/convert.js';
@@ -29,14 +30,14 @@ export const SEQUENCE_FILTERS: Builtins<EvalContext> = {
   // [4, 5] | first -> 4
   first: builtin('seq', (context, value) => {
     for (const item of iterate(value)) return item;
-    return context.undefined('No first item, sequence was empty.');
+    return context.undefined(say`No first item, sequence was empty.`);
   }),
 
   // [4, 5] | last -> 5
   last: builtin('seq', (context, value) => {
-    if (!isReversible(value)) throw typeError(`'${typeName(value)}' object is not reversible`);
+    if (!isReversible(value)) throw typeError(say`'${term(typeName(value))}' object is not reversible`);
     const item = (itemsOf(value) ?? toList(value)).at(-1);
-    if (item === undefined) return context.undefined('No last item, sequence was empty.');
+    if (item === undefined) return context.undefined(say`No last item, sequence was empty.`);
     return typeof item === 'string' ? textLike(value, item) : item;
   }),
 
@@ -44,7 +45,7 @@ export const SEQUENCE_FILTERS: Builtins<EvalContext> = {
   random: builtin('seq', (context, value) => {
     const count = len(value);
     if (count === 0 && isSequence(value) && !(value instanceof Dict || value instanceof Undefined)) {
-      return context.undefined('No random item, sequence was empty.');
+      return context.undefined(say`No random item, sequence was empty.`);
     }
     return requireItem(value, count === 0 ? 0 : context.random().randbelow(count));
   }),
@@ -91,7 +92,8 @@ function* backwards(list: readonly Value[], count: number): Generator<Value> {
 
 function* pairs(mapping: Value): Generator<Value> {
   if (mapping instanceof Undefined) return;
-  if (!(mapping instanceof Dict)) throw typeError(`items needs a mapping, not '${typeName(mapping)}'`);
+  if (!(mapping instanceof Dict))
+    throw typeError(say`items needs a mapping, not '${term(typeName(mapping))}'`);
   for (const key of iterate(mapping)) yield new Tuple([key, mapping.get(key) as Value]);
 }
 
@@ -113,7 +115,7 @@ function* batches(value: Value, size: Value, fill: Value): Generator<Value> {
 function* columns(value: Value, slices: Value, fill: Value): Generator<Value> {
   const items = toList(value);
   const count = toIndex(slices);
-  if (count === 0) throw pyError('ZeroDivisionError', 'cannot slice into 0 parts');
+  if (count === 0) throw pyError('ZeroDivisionError', say`cannot slice into 0 parts`);
   const size = Math.floor(items.length / count);
   const longer = items.length % count;
   for (let index = 0; index < count; index++) {

@@ -1,5 +1,6 @@
 /** Filters that turn values into text, or change its letters. */
 
+import { say } from '../../base/message.js';
 import { pformat } from '../../semantics/library/pprint.js';
 import { modulo } from '../../semantics/operations/arithmetic.js';
 import { toIndex } from '../../semantics/operations/convert.js';
@@ -46,7 +47,7 @@ export const TEXT_FILTERS: Builtins<EvalContext> = {
   // '%s:%d' | format('web', 80) -> 'web:80'
   format: builtin('value, *args, **kwargs', (_, value, args: Value[], kwargs: Dict) => {
     if (args.length > 0 && kwargs.size > 0) {
-      throw argumentError('format takes positional or keyword arguments, but not both');
+      throw argumentError(say`format takes positional or keyword arguments, but not both`);
     }
     return modulo(softStr(value), kwargs.size > 0 ? kwargs : new Tuple(args));
   }),

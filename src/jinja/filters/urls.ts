@@ -1,6 +1,7 @@
 /** Filters that write URLs and find them in text. */
 
 import { checkSize, spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { less } from '../../semantics/operations/compare.js';
 import { isIterable, toList } from '../../semantics/operations/iterate.js';
 import { str } from '../../semantics/operations/print.js';
@@ -94,7 +95,7 @@ const BRACKETS = [
 
 function requireScheme(scheme: Value): string {
   const text = requireText(scheme, 'a scheme');
-  if (!SCHEME.test(text)) throw argumentError("each of extra_schemes must look like 'tel:' or 'ftp://'");
+  if (!SCHEME.test(text)) throw argumentError(say`each of extra_schemes must look like 'tel:' or 'ftp://'`);
   return text;
 }
 

@@ -1,3 +1,4 @@
+import { say } from '../../base/message.js';
 import { repr } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { pyError, typeError } from '../../semantics/values/exceptions.js';
@@ -109,7 +110,7 @@ export class Context {
   renderBlock(name: string, required: boolean): string {
     const definitions = this.definitions(name);
     if (required && definitions.length < 2) {
-      throw pyError('TemplateRuntimeError', `the required block '${name}' is not filled in`);
+      throw pyError('TemplateRuntimeError', say`the required block '${name}' is not filled in`);
     }
     return definitions[0].render(this, definitions[0].template);
   }
@@ -129,7 +130,7 @@ interface Definition {
 
 function blockReference(context: Context, name: string, definitions: Definition[]): Value {
   if (definitions.length > 0) return new BlockReference(context, name, definitions);
-  return context.environment.undefined(`there is no parent block called '${name}'`);
+  return context.environment.undefined(say`there is no parent block called '${name}'`);
 }
 
 class BlockReference extends PyObject {
@@ -151,7 +152,7 @@ class BlockReference extends PyObject {
   }
 
   override call(args: Value[], kwargs?: Dict): Value {
-    if (args.length > 0 || kwargs?.size) throw typeError('a block takes no arguments');
+    if (args.length > 0 || kwargs?.size) throw typeError(say`a block takes no arguments`);
     const [{ render, template }] = this.definitions;
     const text = render(this.context, template);
     return this.context.autoescape ? new Markup(text) : text;

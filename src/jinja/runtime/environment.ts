@@ -1,5 +1,6 @@
 import { Fault, limitIfOverflow, type Place } from '../../base/fault.js';
 import { checkSize, limits, overLimit, spend } from '../../base/limits.js';
+import { cited, type Message, say, term } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import type { Random } from '../../semantics/library/random.js';
 import { getAttribute } from '../../semantics/operations/attributes.js';
@@ -87,7 +88,7 @@ export abstract class Environment implements EvalContext {
     if (fault instanceof UndefinedFault && fault.madeAt) {
       const { file, line } = fault.madeAt;
       if (file === here.file && line === here.line) fault.place = fault.madeAt;
-      else fault.message += `, as looked up in ${file} on line ${line}`;
+      else fault.reword(say`${fault.detail}, as looked up in ${file} on line ${cited(line)}`);
     }
     return fault;
   }
@@ -130,7 +131,7 @@ export abstract class Environment implements EvalContext {
     return this.autoescape ? new Markup(text) : text;
   }
 
-  undefined(hint: string): Undefined {
+  undefined(hint: Message): Undefined {
     return this.newUndefined({ hint });
   }
 
@@ -228,7 +229,7 @@ export abstract class Environment implements EvalContext {
     return names.map((name) => {
       const value = module.getattr(name);
       if (value !== undefined) return value;
-      const hint = `${template.file} does not export '${name}'`;
+      const hint = say`${template.file} does not export '${name}'`;
       return this.newUndefined({ name, hint, known: () => module.exports().keys() as string[] });
     });
   }
@@ -243,12 +244,12 @@ export abstract class Environment implements EvalContext {
     if (template) return this.module(template, visible, 'include').text;
     if (ignoreMissing) return '';
     if (candidates.length === 1) throw this.notFound(nameOf(candidates[0]));
-    throw new Fault('template_not_found', `none of the templates ${repr(candidates)} was found`);
+    throw new Fault('template_not_found', say`none of the templates ${repr(candidates)} was found`);
   }
 
   extend(at: number, extended: Template | undefined, name: Value): Template {
     this.moveTo(at);
-    if (extended) throw pyError('TemplateRuntimeError', 'the template extends more than one other');
+    if (extended) throw pyError('TemplateRuntimeError', say`the template extends more than one other`);
     const template = this.require(name);
     const context = this.frame?.context;
     context?.extend(template);
@@ -291,13 +292,14 @@ function nameOf(name: Value): string {
   if (name instanceof Undefined) name.fail();
   if (name instanceof Unknown) return Unknown.text;
   const text = textOf(name);
-  if (text === undefined) throw typeError(`a template's name must be a string, not ${typeName(name)}`);
+  if (text === undefined)
+    throw typeError(say`a template's name must be a string, not ${term(typeName(name))}`);
   return text;
 }
 
 export function noSuchBuiltin(kind: string, name: string, table: ReadonlyMap<string, unknown>): Fault {
   const suggestions = nearMatches(name, table.keys());
-  return new Fault('runtime', `there is no ${kind} named '${name}'`, {
+  return new Fault('runtime', say`there is no ${kind} named '${name}'`, {
     exception: 'TemplateRuntimeError',
     suggestions,
   });

@@ -1,3 +1,4 @@
+import { say } from '../../base/message.js';
 import { equals } from '../../semantics/operations/compare.js';
 import { iterate, len, toList } from '../../semantics/operations/iterate.js';
 import { Bound, builtin, invoke } from '../../semantics/values/builtin.js';
@@ -96,7 +97,7 @@ export class LoopContext extends PyObject {
   }
 
   private neighbour(item: Value | undefined, which: string): Value {
-    return item === undefined ? this.environment.undefined(`there is no ${which} item`) : item;
+    return item === undefined ? this.environment.undefined(say`there is no ${which} item`) : item;
   }
 
   override call(args: Value[], kwargs?: Dict): Value {
@@ -108,7 +109,7 @@ export class LoopContext extends PyObject {
   }
 
   private static readonly cycle = builtin<LoopContext>('*args', (loop, args: Value[]) => {
-    if (args.length === 0) throw typeError('no items for cycling given');
+    if (args.length === 0) throw typeError(say`no items for cycling given`);
     return args[loop.index0 % args.length];
   });
 
@@ -119,7 +120,7 @@ export class LoopContext extends PyObject {
   });
 
   private static readonly descend = builtin<LoopContext>('iterable', (loop, iterable) => {
-    if (!loop.recurse) throw typeError("only a loop marked 'recursive' can be called");
+    if (!loop.recurse) throw typeError(say`only a loop marked 'recursive' can be called`);
     return loop.environment.marked(loop.recurse(iterable, loop.depth0 + 1));
   });
 }

@@ -1,3 +1,4 @@
+import { say } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { repr } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -46,19 +47,19 @@ export class Macro extends PyObject {
     while (bound.length < names.length) bound.push(take(kwargs, names[bound.length]));
     if (caller && !names.includes('caller')) {
       bound.push(
-        take(kwargs, 'caller') ?? this.environment.undefined('the macro was not called from a call block'),
+        take(kwargs, 'caller') ?? this.environment.undefined(say`the macro was not called from a call block`),
       );
     }
     if (catchKwargs) bound.push(kwargs ?? new Dict());
     else if (kwargs?.size) {
       const key = kwargs.keys()[0] as string;
-      const fault = typeError(`macro ${repr(name)} takes no keyword argument '${key}'`);
+      const fault = typeError(say`macro ${repr(name)} takes no keyword argument '${key}'`);
       fault.suggestions = nearMatches(key, names);
       throw fault;
     }
     if (catchVarargs) bound.push(new Tuple(args.slice(names.length)));
     else if (args.length > names.length) {
-      throw typeError(`macro ${repr(name)} takes not more than ${names.length} argument(s)`);
+      throw typeError(say`macro ${repr(name)} takes not more than ${names.length} argument(s)`);
     }
     return bound;
   }

@@ -1,6 +1,7 @@
 /** Everything that compiled templates call. They have no other way to reach a value. */
 
 import { checkSize, spend } from '../../base/limits.js';
+import { say, term } from '../../base/message.js';
 import { isNegative } from '../../semantics/numbers/ratio.js';
 import * as arithmetic from '../../semantics/operations/arithmetic.js';
 import { findMethod } from '../../semantics/operations/attributes.js';
@@ -42,7 +43,7 @@ export function call(
 ): Value {
   environment.moveTo(at);
   if (!(callee instanceof PyObject) || !callee.call) {
-    throw typeError(`'${typeName(callee)}' object is not callable`);
+    throw typeError(say`'${term(typeName(callee))}' object is not callable`);
   }
   return callee.call(args, kwargs);
 }
@@ -75,19 +76,20 @@ function dict(keysAndValues: Value[]): Dict {
 
 function spread(value: Value): Value[] {
   const items = toList(value);
-  if (items.length > MOST_ARGUMENTS) throw typeError(`a call takes at most ${MOST_ARGUMENTS} arguments`);
+  if (items.length > MOST_ARGUMENTS) throw typeError(say`a call takes at most ${MOST_ARGUMENTS} arguments`);
   return items;
 }
 
 function withKeywords(named: Dict | undefined, more: Value): Dict | undefined {
   if (more instanceof Unknown) return named;
   if (more instanceof Undefined) more.fail();
-  if (!(more instanceof Dict)) throw typeError(`argument after ** must be a mapping, not ${typeName(more)}`);
+  if (!(more instanceof Dict))
+    throw typeError(say`argument after ** must be a mapping, not ${term(typeName(more))}`);
   const kwargs = named ?? new Dict();
   more.each((value, key) => {
     const name = textOf(key);
-    if (name === undefined) throw typeError('keywords must be strings');
-    if (kwargs.has(name)) throw typeError(`got multiple values for keyword argument '${name}'`);
+    if (name === undefined) throw typeError(say`keywords must be strings`);
+    if (kwargs.has(name)) throw typeError(say`got multiple values for keyword argument '${name}'`);
     kwargs.adopt(more, name, value);
   });
   return kwargs;
@@ -96,9 +98,9 @@ function withKeywords(named: Dict | undefined, more: Value): Dict | undefined {
 function unpack(value: Value, count: number): readonly Value[] {
   if (value instanceof Unknown) return new Array(count).fill(value);
   const items = itemsOf(value) ?? toList(value);
-  if (items.length > count) throw valueError(`too many values to unpack (expected ${count})`);
+  if (items.length > count) throw valueError(say`too many values to unpack (expected ${count})`);
   if (items.length < count) {
-    throw valueError(`not enough values to unpack (expected ${count}, got ${items.length})`);
+    throw valueError(say`not enough values to unpack (expected ${count}, got ${items.length})`);
   }
   return items;
 }
@@ -107,7 +109,7 @@ function unpack(value: Value, count: number): readonly Value[] {
 function setAttribute(target: Value | undefined, name: string, value: Value, fromBlock: boolean): void {
   if (target instanceof Namespace) target.attributes.set(name, value);
   else if (target instanceof Dict && fromBlock) target.set(name, value);
-  else throw pyError('TemplateRuntimeError', 'only a namespace() can have an attribute assigned');
+  else throw pyError('TemplateRuntimeError', say`only a namespace() can have an attribute assigned`);
 }
 
 /** Jinja writes a folded `(-2) ** n` as `-2 ** n`, which Python reads as `-(2 ** n)`. */
@@ -119,7 +121,7 @@ function powerOfLiteral(base: Value, exponent: Value): Value {
 /** What `call`, `filter` and `include` write: Jinja joins it to the output without converting it. */
 function asText(value: Value): string {
   const text = value instanceof Unknown ? Unknown.text : textOf(value);
-  if (text === undefined) throw typeError(`the block must give a string, not ${typeName(value)}`);
+  if (text === undefined) throw typeError(say`the block must give a string, not ${term(typeName(value))}`);
   return text;
 }
 
@@ -172,5 +174,5 @@ export const RUNTIME = {
   joinTwo: (left: Value, right: Value): string => sized(str(left) + str(right)),
   markIf: (autoescape: boolean, value: Value): Value => (autoescape ? new Markup(str(value)) : value),
   // Jinja gives the lenient kind here even in a strict environment, so that it prints as nothing.
-  noElse: (): Value => new Undefined(false, { hint: 'the inline if was false, and it has no else' }),
+  noElse: (): Value => new Undefined(false, { hint: say`the inline if was false, and it has no else` }),
 };

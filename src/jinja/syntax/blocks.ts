@@ -1,8 +1,8 @@
 /** The bodies of a template and of its blocks, and the errors for tags that do not pair up. */
 
 import type { Fault } from '../../base/fault.js';
-import { ours } from '../../base/fault.js';
 import { limits } from '../../base/limits.js';
+import { type Message, say, term } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { ExpressionParser } from './expressions.js';
 import { type Token, tooDeep } from './lexer.js';
@@ -79,17 +79,17 @@ export abstract class BlockParser extends ExpressionParser {
   private unknownTag({ value: name, at }: Token): Fault {
     const inner = this.open.at(-1);
     if (inner && this.open.some(({ endTags }) => endTags.includes(name))) {
-      const detail = `${this.describeUnclosed(inner)} before the '${name}' on line ${this.lineOf(at)}`;
+      const detail = say`${this.describeUnclosed(inner)} before the '${name}' on line ${this.lineOf(at)}`;
       return syntaxError(detail, inner.name.at);
     }
     const suggestions = nearMatches(name, [...(inner?.endTags ?? []), ...this.tagNames()]);
-    if (!/^(end|else$|elif$)/.test(name)) return syntaxError(`unknown tag '${name}'`, at, suggestions);
+    if (!/^(end|else$|elif$)/.test(name)) return syntaxError(say`unknown tag '${name}'`, at, suggestions);
     const reason = inner ? this.describeUnclosed(inner) : 'no block is open';
-    return syntaxError(`unexpected tag '${name}': ${reason}`, at, suggestions);
+    return syntaxError(say`unexpected tag '${name}': ${reason}`, at, suggestions);
   }
 
-  private describeUnclosed({ name, endTags }: OpenTag): string {
-    return `the '${name.value}' block on line ${this.lineOf(name.at)} is not closed with '${ours(endTags.at(-1) as string)}'`;
+  private describeUnclosed({ name, endTags }: OpenTag): Message {
+    return say`the '${name.value}' block on line ${this.lineOf(name.at)} is not closed with '${term(endTags.at(-1) as string)}'`;
   }
 
   private lineOf(at: number): number {

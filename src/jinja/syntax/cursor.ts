@@ -1,5 +1,7 @@
 /** nunjucks's parser as a cursor over our tokens, failing with Faults. */
+
 import nunjucks from 'nunjucks/src/parser.js';
+import { say } from '../../base/message.js';
 import type { Lexer, Token } from './lexer.js';
 import type { Body, Expr } from './nodes.js';
 
@@ -49,7 +51,7 @@ export class Cursor extends nunjucks.Parser<Token, Lexer, Expr, Body> {
 
   protected failExpecting(what: string): never {
     const token = this.peekToken();
-    throw this.tokens.unexpected(`expected ${what}, got ${describe(token)}`, token.at);
+    throw this.tokens.unexpected(say`expected ${what}, got ${describe(token)}`, token.at);
   }
 
   /** Reads items with commas between them, and the token `end`. */

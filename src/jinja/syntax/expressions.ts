@@ -1,5 +1,7 @@
 /** Jinja's expression grammar, from the loosest operator to the tightest. */
+
 import { limits } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import type { Value } from '../../semantics/values/object.js';
 import { Cursor } from './cursor.js';
 import { tooDeep } from './lexer.js';
@@ -217,16 +219,17 @@ export class ExpressionParser extends Cursor {
     let dynKwargs: Expr | null = null;
     const parseArgument = (): void => {
       const { at, value: key } = this.peekToken();
-      if (dynKwargs) throw syntaxError('no argument may follow a ** argument', at);
+      if (dynKwargs) throw syntaxError(say`no argument may follow a ** argument`, at);
       if (this.skipOperator('**')) dynKwargs = this.parseExpression();
       else if (this.seesNameBefore('=')) {
         this.nextToken();
         this.nextToken();
         kwargs.push({ kind: 'Keyword', at, key, value: this.parseExpression() });
-      } else if (dynArgs) throw this.tokens.unexpected('only keyword arguments may follow a * argument', at);
+      } else if (dynArgs)
+        throw this.tokens.unexpected(say`only keyword arguments may follow a * argument`, at);
       else if (this.skipOperator('*')) dynArgs = this.parseExpression();
       else if (kwargs.length === 0) args.push(this.parseExpression());
-      else throw this.tokens.unexpected('a positional argument follows a keyword argument', at);
+      else throw this.tokens.unexpected(say`a positional argument follows a keyword argument`, at);
     };
     this.parseSeparated('right-paren', parseArgument, true);
     return { args, kwargs, dynArgs, dynKwargs };
@@ -262,7 +265,7 @@ export class ExpressionParser extends Cursor {
     const { type, at } = this.peekToken();
     if (!TEST_ARGUMENT_STARTS.includes(type)) return this.parseArguments();
     if (this.seesName('else') || this.seesName('or') || this.seesName('and')) return NO_ARGUMENTS;
-    if (this.seesName('is')) throw syntaxError("tests cannot be chained with 'is'", at);
+    if (this.seesName('is')) throw syntaxError(say`tests cannot be chained with 'is'`, at);
     return { ...NO_ARGUMENTS, args: [this.parsePostfix(this.parsePrimary())] };
   }
 }

@@ -1,7 +1,9 @@
 /** nunjucks's tokenizer with Jinja's rules for text, whitespace control, names, numbers and strings. */
+
 import nunjucks, { type Tokenizer } from 'nunjucks/src/lexer.js';
 import type { Fault } from '../../base/fault.js';
 import { limits, overLimit } from '../../base/limits.js';
+import { type Message, say } from '../../base/message.js';
 import { WHITESPACE } from '../../semantics/text/strings.js';
 import { type Delimiters, delimitersOf, type TagKind } from './delimiters.js';
 import { FLOAT, INTEGER, stringValue, syntaxError } from './literals.js';
@@ -63,16 +65,16 @@ export class Lexer extends Base {
   }
 
   /** The error for something unexpected at `at`, or for the unclosed string, bracket or tag that explains it. */
-  unexpected(detail: string, at: number): Fault {
+  unexpected(detail: Message, at: number): Fault {
     const atEnd = at >= this.str.length;
     const opener =
       this.suspect && at <= this.suspect.until ? this.suspect.opener : atEnd && this.brackets.at(-1);
     if (opener) {
       const what = opener.type === 'string' ? 'string' : `'${opener.value}'`;
-      return syntaxError(`this ${what} is never closed`, opener.at);
+      return syntaxError(say`this ${what} is never closed`, opener.at);
     }
     if (!this.tagIsUnclosed(at)) return syntaxError(detail, at);
-    return syntaxError(`this tag is never closed with '${this.tagEnd}' (${detail})`, this.tag.at);
+    return syntaxError(say`this tag is never closed with '${this.tagEnd}' (${detail})`, this.tag.at);
   }
 
   get tagEnd(): string {
@@ -114,7 +116,7 @@ export class Lexer extends Base {
     const group = match.findIndex((sign, index) => index > 0 && sign !== undefined);
     const opening = this.delimiters.openings[group - 1];
     const at = match.index;
-    if (match[0] === '') throw syntaxError("a tag's opening delimiter or prefix must not be empty", at);
+    if (match[0] === '') throw syntaxError(say`a tag's opening delimiter or prefix must not be empty`, at);
     this.pushData(this.strippedEnd(at, match[group], opening !== 'variable'));
     this.index = at + match[0].length;
     if (opening === 'raw') this.readRaw(at);
@@ -157,14 +159,14 @@ export class Lexer extends Base {
   private readRaw(at: number): void {
     if (this.isFinished()) return;
     const match = this.search(this.delimiters.rawEnd);
-    if (!match) throw syntaxError("this 'raw' block is never closed with 'endraw'", at);
+    if (!match) throw syntaxError(say`this 'raw' block is never closed with 'endraw'`, at);
     this.pushData(this.strippedEnd(match.index, match[1], true));
     this.index = match.index + match[0].length;
   }
 
   private skipComment(at: number): void {
     if (this.isFinished() || this.take(this.delimiters.commentEnd) !== undefined) return;
-    throw syntaxError(`this comment is never closed with '${this.options.comment_end_string}'`, at);
+    throw syntaxError(say`this comment is never closed with '${this.options.comment_end_string}'`, at);
   }
 
   private skipLineComment(): void {
@@ -186,8 +188,8 @@ export class Lexer extends Base {
     if (this.search(PUNCTUATION)) return this.readPunctuation();
     const word = this.take(WORD);
     if (word === undefined)
-      throw this.unexpected(`unexpected character ${describeCharacter(this.str, at)}`, at);
-    if (!IDENTIFIER.test(word)) throw this.unexpected(`'${word}' is not a valid name`, at);
+      throw this.unexpected(say`unexpected character ${describeCharacter(this.str, at)}`, at);
+    if (!IDENTIFIER.test(word)) throw this.unexpected(say`'${word}' is not a valid name`, at);
     return { type: 'symbol', value: word, at };
   }
 
@@ -210,7 +212,7 @@ export class Lexer extends Base {
     const at = this.index;
     let end = at + 1;
     while (end < this.str.length && this.str[end] !== quote) end += this.str[end] === '\\' ? 2 : 1;
-    if (end >= this.str.length) throw syntaxError('this string is never closed', at);
+    if (end >= this.str.length) throw syntaxError(say`this string is never closed`, at);
     this.index = end + 1;
     const token = { type: 'string', value: stringValue(this.text(at + 1, end), at + 1), at };
     if (token.value.includes(this.tagEnd)) this.suspect = { opener: token, until: this.index };
@@ -225,9 +227,9 @@ export class Lexer extends Base {
       if (this.brackets.push(token) > limits().nesting) throw tooDeep('brackets', at);
     } else if (type.startsWith('right-')) {
       const opener = this.brackets.pop();
-      if (!opener) throw this.unexpected(`unexpected '${value}'`, at);
+      if (!opener) throw this.unexpected(say`unexpected '${value}'`, at);
       if (CLOSERS.get(opener.value) !== value) {
-        throw syntaxError(`this '${opener.value}' is never closed: a '${value}' comes first`, opener.at);
+        throw syntaxError(say`this '${opener.value}' is never closed: a '${value}' comes first`, opener.at);
       }
     }
     return token;

@@ -1,10 +1,12 @@
 /** The values of string and number literals. */
+
 import { Fault } from '../../base/fault.js';
+import { type Message, say } from '../../base/message.js';
 import { escapeCharacter, MAX_INT_DIGITS } from '../../semantics/operations/print.js';
 import type { Value } from '../../semantics/values/object.js';
 import { Float, int } from '../../semantics/values/types.js';
 
-export function syntaxError(detail: string, offset: number, suggestions: string[] = []): Fault {
+export function syntaxError(detail: Message, offset: number, suggestions: string[] = []): Fault {
   return new Fault('syntax', detail, { offset, suggestions, exception: 'TemplateSyntaxError' });
 }
 
@@ -21,7 +23,7 @@ export function floatValue(text: string): Value {
 export function integerValue(text: string, at: number): Value {
   const digits = text.replaceAll('_', '');
   if (digits.length > MAX_INT_DIGITS)
-    throw syntaxError(`an integer may have at most ${MAX_INT_DIGITS} digits`, at);
+    throw syntaxError(say`an integer may have at most ${MAX_INT_DIGITS} digits`, at);
   return int(BigInt(digits));
 }
 
@@ -37,10 +39,10 @@ export function stringValue(text: string, at: number): string {
     ESCAPE,
     (whole, octal: string, hex: string, named: string, char: string, index: number) => {
       const offset = at + index;
-      if (named) throw new Fault('unsupported', 'a \\N{...} escape is not supported; use \\u', { offset });
+      if (named) throw new Fault('unsupported', say`a \\N{...} escape is not supported; use \\u`, { offset });
       if (char) return characterEscape(char, offset);
       const code = octal ? Number.parseInt(octal, 8) : Number.parseInt(hex.slice(1), 16);
-      if (code > 0x10ffff) throw syntaxError(`${whole} is not a Unicode character`, offset);
+      if (code > 0x10ffff) throw syntaxError(say`${whole} is not a Unicode character`, offset);
       return String.fromCodePoint(code);
     },
   );
@@ -48,7 +50,7 @@ export function stringValue(text: string, at: number): string {
 
 function characterEscape(char: string, offset: number): string {
   if ('xuUN'.includes(char)) {
-    throw syntaxError(`incomplete \\${char} escape in a string; write \\\\ for a backslash`, offset);
+    throw syntaxError(say`incomplete \\${char} escape in a string; write \\\\ for a backslash`, offset);
   }
   if ('\\\'"'.includes(char)) return char;
   if (char < '\x80') return SIMPLE_ESCAPES.get(char) ?? `\\${char}`;

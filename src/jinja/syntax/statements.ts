@@ -1,5 +1,6 @@
 /** Jinja's tags, with those of its `do` and `loopcontrols` extensions. */
 
+import { say } from '../../base/message.js';
 import { strip } from '../../semantics/text/strings.js';
 import { BlockParser } from './blocks.js';
 import type { Lexer } from './lexer.js';
@@ -166,10 +167,10 @@ export class StatementParser extends BlockParser implements TagParser {
     const name = this.expect('symbol').value;
     const scoped = this.skipSymbol('scoped');
     const required = this.skipSymbol('required');
-    if (this.skipOperator('-')) throw syntaxError("a block's name cannot hold '-'; use '_'", at);
+    if (this.skipOperator('-')) throw syntaxError(say`a block's name cannot hold '-'; use '_'`, at);
     const body = this.parseStatements('endblock');
     if (required && !body.every(isBlank)) {
-      throw syntaxError('a required block may hold only comments and whitespace', at);
+      throw syntaxError(say`a required block may hold only comments and whitespace`, at);
     }
     this.skipSymbol(name);
     return { kind: 'Block', at, name, body, scoped, required };
@@ -183,7 +184,7 @@ export class StatementParser extends BlockParser implements TagParser {
   private parseCall(at: number): Stmt {
     const signature = this.sees('left-paren') ? this.parseSignature() : { args: [], defaults: [] };
     const call = this.parseExpression();
-    if (call.kind !== 'Call') throw syntaxError("the 'call' tag needs a call, such as 'name()'", call.at);
+    if (call.kind !== 'Call') throw syntaxError(say`the 'call' tag needs a call, such as 'name()'`, call.at);
     return { kind: 'CallBlock', at, call, ...signature, body: this.parseStatements('endcall') };
   }
 
@@ -194,7 +195,7 @@ export class StatementParser extends BlockParser implements TagParser {
       const arg = this.parseName();
       if (this.skipOperator('=')) defaults.push(this.parseExpression());
       else if (defaults.length > 0) {
-        throw syntaxError(`'${arg.name}' needs a default, since an argument before it has one`, arg.at);
+        throw syntaxError(say`'${arg.name}' needs a default, since an argument before it has one`, arg.at);
       }
       return arg;
     });
@@ -228,7 +229,7 @@ export class StatementParser extends BlockParser implements TagParser {
     while (withContext === null) {
       const { name, at: nameAt } = this.parseName();
       if (name.startsWith('_'))
-        throw syntaxError(`'${name}' starts with '_', so it cannot be imported`, nameAt);
+        throw syntaxError(say`'${name}' starts with '_', so it cannot be imported`, nameAt);
       names.push({ name, alias: this.skipSymbol('as') ? this.parseName().name : name });
       const more = this.skip('comma');
       withContext = this.parseContext() ?? (more ? null : false);
@@ -240,7 +241,10 @@ export class StatementParser extends BlockParser implements TagParser {
 function toTarget(node: Expr): Target {
   if (node.kind === 'Name') return node;
   if (node.kind === 'Tuple') return { kind: 'Tuple', at: node.at, items: node.items.map(toTarget) };
-  throw syntaxError(`cannot assign to ${node.kind === 'Const' ? 'a constant' : 'an expression'}`, node.at);
+  throw syntaxError(
+    say`cannot assign to ${node.kind === 'Const' ? say`a constant` : say`an expression`}`,
+    node.at,
+  );
 }
 
 function isBlank(node: Stmt): boolean {

@@ -1,5 +1,6 @@
 import type { Place } from '../../base/fault.js';
 import { checkSize } from '../../base/limits.js';
+import type { Message } from '../../base/message.js';
 import type { Environment } from '../../jinja/runtime/environment.js';
 import { repr } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -9,7 +10,7 @@ import { placeFields } from './places.js';
 
 export interface Warning {
   readonly code: string;
-  readonly detail: string;
+  readonly detail: Message;
   readonly place?: Place;
   readonly severity?: string;
 }
@@ -113,7 +114,7 @@ export class Journal {
     if (!key.includes(Unknown.text) && !this.branched.has(file)) this.needs.set(key, call);
   }
 
-  warn(code: string, detail: string, place = this.running?.place()): void {
+  warn(code: string, detail: Message, place = this.running?.place()): void {
     this.effect('stateful');
     const key = `${code}:${fileOf(place)}:${place?.line}:${detail}`;
     if (this.warned.has(key)) return;
@@ -124,7 +125,7 @@ export class Journal {
 }
 
 /** The functions that were called and had no answer, sorted. Each such warning starts with its function's name. */
-export function unansweredCalls(warnings: readonly Pick<Warning, 'code' | 'detail'>[]): string[] {
+export function unansweredCalls(warnings: readonly { code: string; detail: Message | string }[]): string[] {
   const calls = warnings.filter(({ code }) => code === 'unanswered');
-  return [...new Set(calls.map(({ detail }) => detail.split(' ', 1)[0]))].sort();
+  return [...new Set(calls.map(({ detail }) => String(detail).split(' ', 1)[0]))].sort();
 }

@@ -3,7 +3,9 @@
  * `slsutil.renderer`, and from a state's extra arguments. A name that a call on the way takes for itself never
  * becomes a variable. test/salt/states-trees/keywords.txt holds the cases as Salt gave them.
  */
+
 import { unsupported } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -23,18 +25,18 @@ const NOT_FOLLOWED = ['tmplpath', 'fileclient'];
 export function refuseTaken(keywords: Dict, taken: readonly string[]): void {
   const name = taken.find((candidate) => keywords.has(candidate));
   if (name === undefined) return;
-  throw typeError(`Salt cannot pass a variable named '${name}' here, since its own code takes that name`);
+  throw typeError(say`Salt cannot pass a variable named '${name}' here, since its own code takes that name`);
 }
 
 function checkKeywords(keywords: Dict, taken: readonly string[]): void {
   const odd = keywords.keys().find((key) => typeof key !== 'string');
-  if (odd !== undefined) throw typeError(`a variable's name must be a string, and ${str(odd)} is not`);
+  if (odd !== undefined) throw typeError(say`a variable's name must be a string, and ${str(odd)} is not`);
   refuseTaken(keywords, taken);
 }
 
 function refuseUnfollowed(keywords: Dict, names: readonly string[]): void {
   const name = names.find((candidate) => keywords.has(candidate));
-  if (name) throw unsupported(`Salt takes '${name}' as a setting of its own here, which we do not follow`);
+  if (name) throw unsupported(say`Salt takes '${name}' as a setting of its own here, which we do not follow`);
 }
 
 /** A `context` may replace any variable, but Salt goes on to use `opts` itself. */

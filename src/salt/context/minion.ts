@@ -1,4 +1,5 @@
 import type { Place } from '../../base/fault.js';
+import type { Message } from '../../base/message.js';
 import type { EvalContext } from '../../jinja/eval-context.js';
 import type { Random } from '../../semantics/library/random.js';
 import type { Dict } from '../../semantics/values/dict.js';
@@ -34,7 +35,7 @@ export interface Minion {
   /** Adds to the reply's `logs`, at the place of the running call. */
   log(level: string, message: string): void;
   /** Adds to the reply's `warnings`, by default at the place of the running call. */
-  warn(code: string, detail: string, place?: Place): void;
+  warn(code: string, detail: Message, place?: Place): void;
   /** Notes a path for `/context`'s `reads`. */
   read(store: Store, steps: readonly Value[]): void;
 }

@@ -1,5 +1,6 @@
 import type { Place } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import type { Origin } from '../../base/origin.js';
 import type { Load } from '../../jinja/runtime/environment.js';
 import type { TraceListener } from '../../jinja/tracing/listener.js';
@@ -89,7 +90,7 @@ export class Trace implements TraceListener {
   }
 
   unknownBranch({ fun }: Unknown): void {
-    this.context.warn('unknown_branch', `this depends on ${fun}, and was taken as false or empty`);
+    this.context.warn('unknown_branch', say`this depends on ${fun}, and was taken as false or empty`);
   }
 
   /** Entries that a call made without saying where from, as `setdefault` does, were set by that call. */

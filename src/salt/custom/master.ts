@@ -1,5 +1,7 @@
 /** The modules that only the master runs: the tree's `_pillar` and `_tops`. */
+
 import { Fault } from '../../base/fault.js';
+import { say, term } from '../../base/message.js';
 import { pairsOf } from '../../bridge/foreign.js';
 import { checkDepth } from '../../semantics/json/dump.js';
 import { str } from '../../semantics/operations/print.js';
@@ -53,7 +55,7 @@ export function runTops(side: Side, minion: RenderContext, tops: Dict): Dict {
       ? side.call(context, { fun, args: [minion.id] }, 'call', ['tops', `${name}.top`, tuple(), kwargs])
       : context.ask(fun, [minion.id]);
     if (top instanceof Unknown)
-      context.warn('unknown_branch', `the top depends on ${fun}, which was taken as empty`);
+      context.warn('unknown_branch', say`the top depends on ${fun}, which was taken as empty`);
     else update(merged, mappingOf(top, fun), true, true);
   }
   return merged;
@@ -62,7 +64,7 @@ export function runTops(side: Side, minion: RenderContext, tops: Dict): Dict {
 function mappingOf(data: Value, fun: string): Dict {
   if (!truthy(data)) return new Dict();
   if (data instanceof Dict) return asReceived(data) as Dict;
-  throw new Fault('runtime', `${fun} must give a mapping, not ${typeName(data)}`);
+  throw new Fault('runtime', say`${fun} must give a mapping, not ${term(typeName(data))}`);
 }
 
 /** The master sends msgpack, which has only plain dicts and lists. */

@@ -1,6 +1,7 @@
 /** The renderer `py`, and those of the tree's `_renderers`. */
 
 import { Fault } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { pairsOf } from '../../bridge/foreign.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -38,7 +39,7 @@ export function rendererOf(side: Side, context: RenderContext, name: string): Re
 function runFile(side: Side, job: Job, context: RenderContext): Text | Data {
   const file = fileInRoots(job, context);
   if (!file) {
-    const detail = 'Python that comes with a request, or that a template has made, never runs here';
+    const detail = say`Python that comes with a request, or that a template has made, never runs here`;
     throw new Fault('unsupported', detail, { place: headOf(job) });
   }
   const path = pathOf(job);
@@ -64,7 +65,7 @@ function runRenderer(
   const args = tuple(job.saltenv, job.variables.get('sls') ?? '');
   const render = (other: Value, value: Value, line: Value): Value => {
     const renderer = context.site.python?.renderer(context, str(other)) ?? rendererNamed(str(other));
-    if (!renderer) throw new Fault('unsupported', `the renderer '${str(other)}' is not supported`);
+    if (!renderer) throw new Fault('unsupported', say`the renderer '${str(other)}' is not supported`);
     const given = fromPython(value);
     const staged = given instanceof Data ? job : { ...job, file: inlineFile(job.file.path, given.text) };
     return toPython(renderer.run(given, staged, context, str(line)));
@@ -93,7 +94,11 @@ function stage(
     const masks = journal.masksPillar || (release.masksPillar && !secretFiles && !journal.running);
     const value = answer === undefined ? journal.masking(masks, () => run(question)) : answer;
     if (!(value instanceof Unknown)) return fromPython(context.secretFiles ? asReceived(value) : value);
-    context.warn('unknown_branch', `this file depends on ${value.fun}, and was taken as empty`, headOf(job));
+    context.warn(
+      'unknown_branch',
+      say`this file depends on ${value.fun}, and was taken as empty`,
+      headOf(job),
+    );
     return new Data(value);
   } catch (error) {
     if (error instanceof Fault) error.place ??= headOf(job);

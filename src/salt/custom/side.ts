@@ -1,5 +1,7 @@
 /** The Python of one minion, or of the master as it works for that minion. Each has modules of its own, as in Salt. */
+
 import { Fault, type Place } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { kwargsOf } from '../../bridge/foreign.js';
 import type { Caller, Link, Stop } from '../../bridge/link.js';
 import { normalizeNewlines } from '../../jinja/syntax/parse.js';
@@ -92,7 +94,11 @@ export class Side {
     const module = name.slice(0, name.indexOf('.'));
     if (!(where instanceof Tuple)) return `is not available, since '${module}' does not load: ${reason}`;
     const place = this.placeOf(where.items[0] as string, where.items[1] as number);
-    context.warn('module_error', `Salt leaves out '${module}', which fails to load: ${reason}`, place);
+    context.warn(
+      'module_error',
+      say`Salt leaves out '${module}', which fails to load: ${reason as string}`,
+      place,
+    );
     return `is not available, since ${place.file} fails to load on line ${place.line}: ${reason}`;
   }
 
@@ -140,7 +146,7 @@ class Call implements Caller {
   }
 
   doubt({ fun }: Unknown): void {
-    this.view.warn('unknown_branch', `${this.question.fun} got data that lacks whatever ${fun} would add`);
+    this.view.warn('unknown_branch', say`${this.question.fun} got data that lacks whatever ${fun} would add`);
   }
 
   serve(verb: string, values: Value[], place: Place | undefined): Value {
@@ -164,7 +170,7 @@ class Call implements Caller {
 
   stopped({ kind, detail, places }: Stop): Value {
     const { fun, args, kwargs } = this.question;
-    if (kind === 'unsupported') throw new Fault('unsupported', `${fun} ${detail}`);
+    if (kind === 'unsupported') throw new Fault('unsupported', say`${fun} ${detail}`);
     const why = {
       host: `it ${detail}`,
       library: `it uses ${detail}, which the interpreter of saltern.python lacks`,
@@ -193,6 +199,6 @@ function sourceOf({ file }: CodeFile): string {
   try {
     return file.text();
   } catch (error) {
-    throw isPyError(error) ? new Fault('unsupported', error.message) : error;
+    throw isPyError(error) ? new Fault('unsupported', error.detail) : error;
   }
 }

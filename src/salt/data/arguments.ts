@@ -1,6 +1,7 @@
 /** How Salt's filters and functions fail on an argument of the wrong type. */
 
 import type { Fault } from '../../base/fault.js';
+import { say, term } from '../../base/message.js';
 import { requireText } from '../../jinja/arguments.js';
 import { Undefined } from '../../jinja/undefined.js';
 import { decode, encode } from '../../semantics/text/strings.js';
@@ -12,7 +13,7 @@ import { Bytes } from '../../semantics/values/types.js';
 /** The error for a `value` that is not what is `wanted`. An undefined value names its own lookup instead. */
 export function wrongType(value: Value, what: string, wanted: string): Fault {
   if (value instanceof Undefined) value.fail();
-  return typeError(`${what} must be ${wanted}, not ${typeName(value)}`);
+  return typeError(say`${what} must be ${wanted}, not ${term(typeName(value))}`);
 }
 
 export function requireDict(value: Value, what: string): Dict {

@@ -1,4 +1,5 @@
 import { unsupported } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { PyObject, type Value } from '../../semantics/values/object.js';
 
 /** An option that only a call on the master could give. `config.get` makes that call, and any other use is refused. */
@@ -16,7 +17,7 @@ export class Deferred extends PyObject {
 
   private readonly refuse = (): never => {
     throw unsupported(
-      `this option of the master needs ${this.fun}: read it with config.get, and answer that call`,
+      say`this option of the master needs ${this.fun}: read it with config.get, and answer that call`,
     );
   };
 

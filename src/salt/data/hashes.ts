@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash, createHmac } from 'node:crypto';
 import { checkSize } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { type Builtin, type Builtins, builtin } from '../../semantics/values/builtin.js';
 import { valueError } from '../../semantics/values/exceptions.js';
 import type { Value } from '../../semantics/values/object.js';
@@ -30,7 +31,7 @@ function fromBase64(value: Value): Value {
     if (padded) break;
   }
   if (!padded && digits.length % 4 !== 0)
-    throw valueError('the base64 text is cut short or lacks its padding');
+    throw valueError(say`the base64 text is cut short or lacks its padding`);
   const data = Buffer.from(digits, 'base64');
   return isUtf8(data) ? data.toString() : new Bytes(data);
 }

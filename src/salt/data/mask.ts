@@ -7,8 +7,10 @@
  *   masking/own-words.ts   which parts of a message are our words, and must stay
  *   masking/spelled.ts     what a state file makes public, and what a pillar file may not
  */
+
 import type { Place } from '../../base/fault.js';
 import type { MaskLevel } from '../../base/mask-level.js';
+import type { Message } from '../../base/message.js';
 import { normalizeNewlines } from '../../jinja/syntax/parse.js';
 import { Finder, folded, without } from './masking/finder.js';
 import { DISTINCTIVE_LENGTH } from './masking/forms.js';
@@ -71,7 +73,8 @@ export class Mask {
   }
 
   /** The detail of a fault, a warning or a finding. */
-  message(code: string, detail: string, place?: Place): string {
+  message(code: string, message: Message, place?: Place): string {
+    const detail = message.toString();
     if (this.level === 'none') return detail;
     const suggestionsAt = detail.lastIndexOf(SUGGESTIONS);
     const spans = this.secretsIn(detail, place)

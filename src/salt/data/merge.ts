@@ -2,6 +2,7 @@
 
 import { unsupported } from '../../base/fault.js';
 import { checkSize, spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { contains } from '../../semantics/operations/iterate.js';
 import { deepCopy } from '../../semantics/values/copy.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -87,7 +88,7 @@ function pairUp(a: Dict, b: Dict): Dict {
 /** The top level aggregates, and below it what yamlex's `!aggregate` has marked. */
 function aggregateAll(a: Value, b: Value): Dict {
   if (!(a instanceof Dict && b instanceof Dict)) {
-    throw unsupported('the merge strategy "aggregate" is supported for dicts only');
+    throw unsupported(say`the merge strategy "aggregate" is supported for dicts only`);
   }
   return aggregate(asAggregate(a), asAggregate(b)) as Dict;
 }

@@ -1,6 +1,7 @@
 /** salt.serializers, behind `slsutil.serialize` and `slsutil.deserialize`. */
 
 import { unsupported } from '../../base/fault.js';
+import { say, term } from '../../base/message.js';
 import { dumpJson, type JsonOptions, loadJson } from '../../semantics/json/index.js';
 import { pformat } from '../../semantics/library/pprint.js';
 import { toIndex, toInt } from '../../semantics/operations/convert.js';
@@ -45,26 +46,26 @@ export function serialize(name: string, value: Value, options: Dict): Value {
 /** `slsutil.deserialize(name, text, **options)`. */
 export function deserialize(name: string, text: Value, options: Dict): Value {
   if (name === 'python')
-    throw pyError('CommandExecutionError', "Serializer 'python' does not implement deserialize.");
+    throw pyError('CommandExecutionError', say`Serializer 'python' does not implement deserialize.`);
   const read = find(DESERIALIZERS, name, 'deserialize');
   const source = text instanceof Bytes ? decode(text.data) : textOf(text);
   // libyaml's binding takes no subclass of str.
   if (source === undefined || (name === 'yaml' && typeName(text) === 'Markup')) {
-    throw pyError('DeserializationError', `cannot deserialize a ${typeName(text)}`);
+    throw pyError('DeserializationError', say`cannot deserialize a ${term(typeName(text))}`);
   }
   try {
     return read(source, options);
   } catch (error) {
     // The offset would be taken for one in the template.
-    throw isPyError(error) ? pyError('DeserializationError', error.message) : error;
+    throw isPyError(error) ? pyError('DeserializationError', error.detail) : error;
   }
 }
 
 function find<Input>(codecs: Map<string, Codec<Input>>, name: string, verb: string): Codec<Input> {
   const codec = codecs.get(name);
   if (codec) return codec;
-  if (IN_SALT.has(name)) throw unsupported(`slsutil.${verb} does not support '${name}'`);
-  throw pyError('CommandExecutionError', `Serializer '${name}' not found.`);
+  if (IN_SALT.has(name)) throw unsupported(say`slsutil.${verb} does not support '${name}'`);
+  throw pyError('CommandExecutionError', say`Serializer '${name}' not found.`);
 }
 
 /** Reads keyword arguments. One that we do not know may change Salt's result, so it is refused. */
@@ -73,7 +74,7 @@ function reader(
   known: readonly string[],
 ): <T>(name: string, convert: (value: Value) => T) => T | undefined {
   const other = options.keys().find((key) => !known.includes(key as string) && !str(key).startsWith('__'));
-  if (other !== undefined) throw unsupported(`the serializer option '${str(other)}' is not supported`);
+  if (other !== undefined) throw unsupported(say`the serializer option '${str(other)}' is not supported`);
   return (name, convert) => {
     const value = options.get(name);
     return value === undefined ? undefined : convert(value);
@@ -109,7 +110,7 @@ function separatorsOf(value: Value): JsonOptions['separators'] {
   if (value === null) return undefined;
   const [comma, colon, ...rest] = toList(value).map(textOf);
   if (comma === undefined || colon === undefined || rest.length > 0)
-    throw typeError('separators must be two strings');
+    throw typeError(say`separators must be two strings`);
   return [comma, colon];
 }
 
@@ -134,7 +135,7 @@ function writeYaml(value: Value, options: Dict): string {
     flowStyle: read('default_flow_style', flowStyleOf),
     style: read('default_style', (given) => {
       if (given === "'" || given === '"' || given === '|' || given === '>') return given;
-      if (truthy(given)) throw unsupported('this default_style is not supported');
+      if (truthy(given)) throw unsupported(say`this default_style is not supported`);
       return '';
     }),
     sortKeys: read('sort_keys', truthy),
@@ -149,14 +150,14 @@ function writeYaml(value: Value, options: Dict): string {
 
 function readYaml(text: string, options: Dict): Value {
   reader(options, []);
-  if (text.includes('!encrypted')) throw unsupported('the YAML tag !encrypted is not supported');
+  if (text.includes('!encrypted')) throw unsupported(say`the YAML tag !encrypted is not supported`);
   return loadYaml(text, { stock: true });
 }
 
 function writePython(value: Value, options: Dict): string {
   const read = reader(options, ['indent', 'width', 'sort_dicts']);
   const [indent, width] = ['indent', 'width'].map((name) => read(name, (given) => Number(toInt(given))));
-  if ((indent ?? 0) < 0 || width === 0) throw valueError('indent must be >= 0, and width must be != 0');
+  if ((indent ?? 0) < 0 || width === 0) throw valueError(say`indent must be >= 0, and width must be != 0`);
   return pformat(loadJson(dumpJson(value)), { indent, width, sortDicts: read('sort_dicts', truthy) });
 }
 
@@ -171,7 +172,7 @@ function writeIni(value: Value, options: Dict): string {
   for (const [title, entries] of dictOf(value).entries()) {
     const name = str(title);
     if (name !== 'DEFAULT' && sections.has(name))
-      throw pyError('SerializationError', 'two sections have the same name');
+      throw pyError('SerializationError', say`two sections have the same name`);
     const section = sections.get(name) ?? new Map<string, string>();
     sections.set(name, section);
     for (const [key, item] of dictOf(entries).entries()) {
@@ -189,11 +190,11 @@ function writeIni(value: Value, options: Dict): string {
 
 function dictOf(value: Value): Dict {
   if (value instanceof Dict) return value;
-  throw pyError('SerializationError', `configparser needs a dict of dicts, not ${typeName(value)}`);
+  throw pyError('SerializationError', say`configparser needs a dict of dicts, not ${term(typeName(value))}`);
 }
 
 function iniValue(value: Value): string {
-  if (value === null) throw pyError('SerializationError', 'configparser cannot write None');
+  if (value === null) throw pyError('SerializationError', say`configparser cannot write None`);
   const text = str(value);
   if (
     text
@@ -201,22 +202,22 @@ function iniValue(value: Value): string {
       .replace(/%\([^)]+\)s/g, '')
       .includes('%')
   ) {
-    throw pyError('SerializationError', "configparser takes a '%' in a value only when it is doubled");
+    throw pyError('SerializationError', say`configparser takes a '%' in a value only when it is doubled`);
   }
   return text.replace(/\r\n?|\n/g, '\n\t');
 }
 
 function writeKeyValue(value: Value, options: Dict): string {
   if (!(value instanceof Dict || value instanceof PySet || itemsOf(value))) {
-    throw pyError('SerializationError', 'Input validation failed. Iterable required.');
+    throw pyError('SerializationError', say`Input validation failed. Iterable required.`);
   }
   const separator = options.has('separator') ? str(options.get('separator') as Value) : '=';
   const ending = options.has('line_ending') ? textOf(options.get('line_ending')) : '\n';
-  if (ending === undefined) throw typeError('line_ending must be a string');
+  if (ending === undefined) throw typeError(say`line_ending must be a string`);
   const quoting = truthy(options.get('quoting') ?? false);
   const pairs = value instanceof Dict ? value.entries() : toList(value).map(toList);
   const lines = pairs.map((pair) => {
-    if (pair.length !== 2) throw pyError('SerializationError', 'keyvalue needs pairs');
+    if (pair.length !== 2) throw pyError('SerializationError', say`keyvalue needs pairs`);
     return str(pair[0]) + separator + str(quoting ? shellQuote(pair[1]) : pair[1]);
   });
   return join(ending, lines);
@@ -225,13 +226,13 @@ function writeKeyValue(value: Value, options: Dict): string {
 function readKeyValue(text: string, options: Dict): Dict {
   const separator = options.has('separator') ? (options.get('separator') as Value) : '=';
   if (separator !== null && textOf(separator) === undefined && text !== '')
-    throw typeError('separator must be a string');
+    throw typeError(say`separator must be a string`);
   const dequotes = options.get('quoting') === false;
   const dict = new Dict();
   for (const line of splitlines(text)) {
     const [key, value] = split(line, textOf(separator) ?? null, 1);
     if (value === undefined || (dequotes && value === ''))
-      throw valueError('a line lacks its separator or value');
+      throw valueError(say`a line lacks its separator or value`);
     dict.set(key, dequotes && /^(['"])(.*\1)?$/s.test(value) ? value.slice(1, -1) : value);
   }
   return dict;

@@ -2,6 +2,7 @@
 
 import { unsupported } from '../../base/fault.js';
 import { checkSize, spend } from '../../base/limits.js';
+import { say, term } from '../../base/message.js';
 import { isIterable, toList } from '../../semantics/operations/iterate.js';
 import { repr } from '../../semantics/operations/print.js';
 import { join } from '../../semantics/text/strings.js';
@@ -38,7 +39,7 @@ function* descendants(top: Written, refusesRepeats: boolean): Generator<Written>
   const above = new Set([top.dict]);
   for (let level = top.children; level.length > 0; ) {
     if (refusesRepeats && level.some(({ dict }) => above.has(dict)))
-      throw pyError('SerializationError', 'toml cannot write one dict at two depths');
+      throw pyError('SerializationError', say`toml cannot write one dict at two depths`);
     for (const { dict } of level) above.add(dict);
     const written = level.map(write);
     yield* written;
@@ -72,12 +73,12 @@ function arrayItem(table: Table): string {
 function tableOf(value: Value): Dict {
   if (value instanceof Dict) return value;
   if (isIterable(value) && toList(value).length === 0) return new Dict();
-  throw pyError('SerializationError', `toml needs a dict here, not ${typeName(value)}`);
+  throw pyError('SerializationError', say`toml needs a dict here, not ${term(typeName(value))}`);
 }
 
 function keyOf(key: Value): string {
   const name = textOf(key);
-  if (name === undefined) throw pyError('SerializationError', 'toml takes only strings as keys');
+  if (name === undefined) throw pyError('SerializationError', say`toml takes only strings as keys`);
   return /^[\w-]+\n?$/.test(name) ? name : quoted(name);
 }
 
@@ -86,7 +87,7 @@ function inline(value: Value): string {
   if (numberOf(value) !== undefined) return repr(value).replace(/(e[+-])0/, '$1');
   if (typeof value === 'string') return quoted(value);
   if (value === null || value instanceof Unknown) return `"${repr(value)}"`;
-  if (!isIterable(value)) throw unsupported(`a ${typeName(value)} in toml is not supported`);
+  if (!isIterable(value)) throw unsupported(say`a ${term(typeName(value))} in toml is not supported`);
   const items = toList(value).map((item) => ` ${inline(item)},`);
   return `[${join('', items)}]`;
 }
@@ -94,7 +95,7 @@ function inline(value: Value): string {
 /** The library rewrites Python's `repr`, and garbles it around a `\x`. */
 function quoted(text: string): string {
   const literal = repr(text);
-  if (literal.includes('\\x')) throw unsupported('a control character or \\x in toml is not supported');
+  if (literal.includes('\\x')) throw unsupported(say`a control character or \\x in toml is not supported`);
   const inner = literal.slice(1, -1);
   return `"${literal.startsWith("'") ? inner.replaceAll("\\'", "'").replaceAll('"', '\\"') : inner}"`;
 }

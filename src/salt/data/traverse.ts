@@ -1,4 +1,5 @@
 import { Fault } from '../../base/fault.js';
+import { say, term } from '../../base/message.js';
 import { callMethod } from '../../jinja/arguments.js';
 import { intOf, toInt } from '../../semantics/operations/convert.js';
 import { toList } from '../../semantics/operations/iterate.js';
@@ -81,7 +82,7 @@ function enterOther(value: Value, step: Value): Value | undefined {
   const item = getItem(value, step);
   const isSequence = textOf(value) !== undefined || value instanceof Tuple || value instanceof Bytes;
   if (item === undefined && isSequence && intOf(step) !== undefined) {
-    throw pyError('IndexError', `${typeName(value)} index out of range`);
+    throw pyError('IndexError', say`${term(typeName(value))} index out of range`);
   }
   return item;
 }

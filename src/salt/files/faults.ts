@@ -1,4 +1,5 @@
 import { Fault, type Place } from '../../base/fault.js';
+import type { Message } from '../../base/message.js';
 import { itemOrigins } from '../../base/origin.js';
 import { repr } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -8,7 +9,7 @@ import type { SourceFile } from './site.js';
 /** A fault in the structure of rendered data. `finding` is its code in `/check`. */
 export class StateFault extends Fault {
   constructor(
-    detail: string,
+    detail: Message,
     place?: Place,
     readonly finding = 'state',
   ) {
@@ -51,7 +52,7 @@ export class Faults {
     }
   }
 
-  report(detail: string, place: Place | undefined, finding?: string): void {
+  report(detail: Message, place: Place | undefined, finding?: string): void {
     this.add(new StateFault(detail, place, finding));
   }
 
@@ -67,7 +68,7 @@ export class Faults {
     const { place, suggestions, chain } = first;
     const needs = new Map(this.all.flatMap(needsOf).map((need) => [repr(need), need]));
     const members = needs.size > 0 ? { ...first.members, needs: [...needs.values()] } : first.members;
-    const fault = new Fault(first.code, first.message, { place, suggestions, members, errors: this.all });
+    const fault = new Fault(first.code, first.detail, { place, suggestions, members, errors: this.all });
     return Object.assign(fault, { chain });
   }
 }

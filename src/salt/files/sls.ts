@@ -1,5 +1,6 @@
 import type { Place } from '../../base/fault.js';
 import { Fault } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { normpath } from '../../semantics/library/posixpath.js';
 import { StateFault } from './faults.js';
@@ -86,7 +87,7 @@ export function missingSls(
 ): Fault {
   const dotted = tree && slsNames(tree).includes(sls) ? ': a dot in a name is read as a slash' : '';
   const fault = new StateFault(
-    `there is no ${kind} '${sls}' in the environment '${saltenv}'${dotted}`,
+    say`there is no ${kind} '${sls}' in the environment '${saltenv}'${dotted}`,
     place,
   );
   fault.suggestions = nearMatches(sls, tree ? slsNames(tree) : []);

@@ -1,3 +1,4 @@
+import { say } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
 import { compileRegex } from '../../semantics/regex/index.js';
@@ -106,15 +107,14 @@ function mayAsk({ site, id }: RenderContext, name: Value): boolean {
 
 function report(context: RenderContext, { madeUp, impure, mayBeInConfig }: Finds, silent: number): void {
   if (impure) context.effect();
-  if (madeUp) context.warn('stand_in', 'this part of the mine rests on grains that are made up');
+  if (madeUp) context.warn('stand_in', say`this part of the mine rests on grains that are made up`);
   if (silent > 0)
     context.warn(
       'inventory_gap',
-      'the mine lacks the minions that did not return when the inventory was made',
+      say`the mine lacks the minions that did not return when the inventory was made`,
     );
   if (mayBeInConfig) {
-    const detail =
-      'no pillar of these minions has this in mine_functions; if their config does, use saltern.describe';
+    const detail = say`no pillar of these minions has this in mine_functions; if their config does, use saltern.describe`;
     context.warn('inventory_gap', detail);
   }
 }

@@ -1,6 +1,7 @@
 /** The file module's work on names alone. */
 
 import { unsupported } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { requireText } from '../../jinja/arguments.js';
 import { basename, dirname, join, normpath } from '../../semantics/library/posixpath.js';
 import { add } from '../../semantics/operations/arithmetic.js';
@@ -21,7 +22,7 @@ function onPath(change: (path: string) => string, keepsMarkup: boolean): Builtin
 /** `os.path.join` uses `+`, which escapes the text that it adds to Markup. */
 function joinTwo(path: Value, part: Value): Value {
   if (path instanceof Bytes && part instanceof Bytes)
-    throw unsupported('file.join of bytes is not supported');
+    throw unsupported(say`file.join of bytes is not supported`);
   const [head, tail] = [requireText(path, 'a part of the path'), requireText(part, 'a part of the path')];
   if (tail.startsWith('/')) return part;
   return add(path, add(join(head, '').slice(head.length), part));

@@ -1,3 +1,4 @@
+import { say } from '../../base/message.js';
 import { requireText } from '../../jinja/arguments.js';
 import { sorted } from '../../semantics/operations/compare.js';
 import { str } from '../../semantics/operations/print.js';
@@ -43,7 +44,7 @@ const get = builtin<Minion>(
   'key, default?, delimiter?, ordered?',
   (minion, key, fallback = '', delimiter = ':', ordered = true) => {
     if (ordered === true) return orElse(lookUp(minion, 'grains', key, delimiter), fallback);
-    throw typeError(`grains.get fails in Salt ${minion.release.name} unless "ordered" is True`);
+    throw typeError(say`grains.get fails in Salt ${minion.release.name} unless "ordered" is True`);
   },
 );
 

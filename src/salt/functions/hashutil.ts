@@ -1,3 +1,4 @@
+import { say } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { type Builtins, builtin } from '../../semantics/values/builtin.js';
 import { valueError } from '../../semantics/values/exceptions.js';
@@ -17,7 +18,7 @@ export const HASHUTIL_FUNCTIONS: Builtins<Minion> = {
   'hashutil.digest': builtin('instr, checksum?', (_, value, checksum = 'md5') => {
     const name = str(checksum);
     if (!['md5', 'sha256', 'sha512'].includes(name))
-      throw valueError('the checksum must be md5, sha256 or sha512');
+      throw valueError(say`the checksum must be md5, sha256 or sha512`);
     return hexDigest(name, value);
   }),
 };

@@ -1,3 +1,4 @@
+import { say } from '../../base/message.js';
 import { iterate } from '../../semantics/operations/iterate.js';
 import { repr, str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
@@ -37,7 +38,7 @@ function onData(matcher: Matcher): Builtin<Minion> {
 /** The test of `filter_by` and `search_by`, which look `tgt_type` up by its Python name: `list_` for `list`. */
 function fits(minion: Minion, type: Value, target: Value, id: Value): boolean {
   const name = `match.${type === 'list_' ? 'list' : str(type)}`;
-  if (type === 'list' || !Object.hasOwn(SIMPLE, name)) throw pyError('KeyError', repr(type));
+  if (type === 'list' || !Object.hasOwn(SIMPLE, name)) throw pyError('KeyError', say`${repr(type)}`);
   return truthy(invoke(name, SIMPLE[name], minion, truthy(id) ? [target, id] : [target]));
 }
 
@@ -81,7 +82,7 @@ export const MATCH_FUNCTIONS: Builtins<Minion> = {
       if (!entry) return table.get(fallback) ?? null;
       const [, value] = entry;
       if (!truthy(merge)) return value;
-      if (!(merge instanceof Dict)) throw pyError('SaltException', 'merge must be a dict');
+      if (!(merge instanceof Dict)) throw pyError('SaltException', say`merge must be a dict`);
       return value === null ? merge : update(value, deepCopy(merge), true, truthy(lists));
     },
   ),

@@ -1,4 +1,5 @@
 import { Fault } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { Undefined } from '../../jinja/undefined.js';
 import { toList } from '../../semantics/operations/iterate.js';
@@ -46,7 +47,7 @@ function pillarOf(minion: Minion, pillarenv: Value, saltenv: Value): Value {
 
 function missingKey(minion: Minion, key: Value): Fault {
   const suggestions = nearMatches(str(key), minion.pillar.keys().map(str));
-  return new Fault('runtime', `Pillar key not found: ${str(key)}`, { exception: 'KeyError', suggestions });
+  return new Fault('runtime', say`Pillar key not found: ${str(key)}`, { exception: 'KeyError', suggestions });
 }
 
 const get = builtin<Minion>(
@@ -131,7 +132,7 @@ function withUnmask(name: string, target: Builtin<RenderContext>, masks = true):
     const unmask: Value | undefined = args[position];
     if (!minion.release.masksPillar) {
       if (unmask === undefined) return target.run(minion, ...args);
-      throw typeError(`${name}() has no argument 'unmask' in Salt ${minion.release.name}`);
+      throw typeError(say`${name}() has no argument 'unmask' in Salt ${minion.release.name}`);
     }
     const value = target.run(minion, ...args);
     return masks && !truthy(unmask ?? (name === 'raw' || !minion.journal.masksPillar))
@@ -148,7 +149,7 @@ function withAnyKeyword(target: Builtin<RenderContext>): Builtin<RenderContext> 
     if (minion.release.ignoresPillarKeywords) return target.run(minion, ...args.slice(0, position - 1));
     const stray = (args[position] as Dict).firstKey();
     if (stray === undefined) return target.run(minion, ...args.slice(0, position));
-    throw typeError(`the function got an unexpected keyword argument '${str(stray)}'`);
+    throw typeError(say`the function got an unexpected keyword argument '${str(stray)}'`);
   };
   return { ...builtin(`${target.signature}, **kwargs`, run, target.traits), signature: target.signature };
 }

@@ -1,4 +1,5 @@
 import { Fault, unsupported } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { didYouMean } from '../../base/near.js';
 import { Undefined } from '../../jinja/undefined.js';
 import { str } from '../../semantics/operations/print.js';
@@ -37,7 +38,7 @@ export function saltObject(context: RenderContext): PyObject {
 export function callFunction(context: RenderContext, fun: string, args: Value[], kwargs?: Dict): Value {
   const callee = saltObject(context).getitem?.(fun);
   if (fun.includes('.') && callee instanceof PyObject && callee.call) return callee.call(args, kwargs);
-  throw new Fault('runtime', "salt takes the name of a function, such as 'pillar.get'");
+  throw new Fault('runtime', say`salt takes the name of a function, such as 'pillar.get'`);
 }
 
 class SaltObject extends PyObject {
@@ -86,7 +87,7 @@ class SaltObject extends PyObject {
   }
 
   override iter(): never {
-    throw unsupported("only a minion can list its functions; test for one with 'module.function' in salt");
+    throw unsupported(say`only a minion can list its functions; test for one with 'module.function' in salt`);
   }
 
   private static readonly get = builtin<SaltObject>('key, default?', (salt, key, fallback = null) =>
@@ -169,7 +170,8 @@ class SaltFunction extends PyObject {
   override call(args: Value[], kwargs?: Dict): Value {
     const { context, name, target } = this;
     context.trace?.calling(name);
-    if (this.absence && !context.answers.has(name)) throw new Fault('undefined', `${name} ${this.absence}`);
+    if (this.absence && !context.answers.has(name))
+      throw new Fault('undefined', say`${name} ${this.absence}`);
     if (!target) return this.ask(args, kwargs);
     // `ask` gives the answer, and hides it if it is a secret.
     if (context.answers.find(name, args, kwargs) !== undefined) return context.ask(name, args, kwargs);
@@ -209,7 +211,7 @@ class SaltFunction extends PyObject {
     }
     const { reason, suggestions } = knownFunctions(context).absence(name);
     if (context.mode === 'check')
-      context.warn('unknown_function', `the function ${name} ${reason}${didYouMean(suggestions)}`);
+      context.warn('unknown_function', say`the function ${name} ${reason}${didYouMean(suggestions)}`);
     try {
       return context.ask(name, args, kwargs, `it ${reason}`);
     } catch (error) {

@@ -1,3 +1,4 @@
+import { say } from '../../base/message.js';
 import { requireText } from '../../jinja/arguments.js';
 import { dirname, normpath } from '../../semantics/library/posixpath.js';
 import { wrap } from '../../semantics/library/textwrap.js';
@@ -38,7 +39,7 @@ const MERGE_OPTIONS = 'strategy?, renderer?, merge_lists?';
 function serializerIn({ release }: Minion, given: Value): string {
   const name = requireText(given, 'the serializer');
   if (!release.lacksSerializers.includes(name)) return name;
-  throw pyError('CommandExecutionError', `Salt ${release.name} has no serializer '${name}'`);
+  throw pyError('CommandExecutionError', say`Salt ${release.name} has no serializer '${name}'`);
 }
 
 function mergeBy(
@@ -74,7 +75,7 @@ function pathExists(minion: Minion, path: Value, saltenv?: Value): boolean {
 function findUp(minion: Minion, start: Value, names: Value, saltenv?: Value): string {
   let folder = truthy(start) ? normpath(requireText(start, 'the starting path')) : '';
   if (folder && !pathExists(minion, folder, saltenv)) {
-    throw pyError('SaltInvocationError', `slsutil.findup starts at ${folder}, which is not in the roots`);
+    throw pyError('SaltInvocationError', say`slsutil.findup starts at ${folder}, which is not in the roots`);
   }
   const wanted = Array.isArray(names) ? names : [requireText(names, 'a file name')];
   for (; ; folder = dirname(folder)) {
@@ -82,7 +83,7 @@ function findUp(minion: Minion, start: Value, names: Value, saltenv?: Value): st
       const path = joinPath([folder, name]);
       if (pathExists(minion, path, saltenv)) return path;
     }
-    if (!folder) throw pyError('CommandExecutionError', 'slsutil.findup found none of the files');
+    if (!folder) throw pyError('CommandExecutionError', say`slsutil.findup found none of the files`);
   }
 }
 
@@ -103,7 +104,7 @@ const banner = builtin<Minion>(
     const comment = requireText(commentchar, 'commentchar');
     const [left, right] = [rstrip(comment), strip(comment)];
     const inner = width - textLength(left + right) - 2;
-    if (inner <= 0) throw valueError("the banner's width leaves no room for its text");
+    if (inner <= 0) throw valueError(say`the banner's width leaves no room for its text`);
     const border =
       comment + repeat(sliceText(requireText(borderchar, 'borderchar'), 0, 1), inner + 2) + right;
     const spacer = comment + repeat(' ', width - 2 * textLength(comment)) + comment;

@@ -1,5 +1,6 @@
 /** The execution functions that load or render files of the roots. */
 
+import { say } from '../../base/message.js';
 import { requireText } from '../../jinja/arguments.js';
 import { dumpJson, loadJson } from '../../semantics/json/index.js';
 import { normpath } from '../../semantics/library/posixpath.js';
@@ -29,7 +30,7 @@ function loadThrough(context: RenderContext, statement: string, name: string): V
 }
 
 function renderer(context: RenderContext, path: Value, text: Value, pipe: Value, kwargs: Dict): Value {
-  if (truthy(path) === truthy(text)) throw pyError('SaltInvocationError', 'pass either path or string');
+  if (truthy(path) === truthy(text)) throw pyError('SaltInvocationError', say`pass either path or string`);
   const saltenv = str(kwargs.get('saltenv') ?? 'base');
   let file: SourceFile | undefined;
   if (truthy(text)) file = inlineFile(':string:', requireText(text, 'string'));

@@ -1,4 +1,5 @@
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { requireText } from '../../jinja/arguments.js';
 import { fnmatch } from '../../semantics/library/fnmatch.js';
 import { ipAddress, parseAddress, parseNetwork } from '../../semantics/library/ipaddress.js';
@@ -47,7 +48,7 @@ const list: Matcher = (subject, target) => {
 function byData(source: 'grains' | 'pillar', compare: Comparison): Matcher {
   return (subject, target, delimiter = ':') => {
     const text = requireText(target, 'a target');
-    if (delimiter === '') throw valueError('empty separator');
+    if (delimiter === '') throw valueError(say`empty separator`);
     if (!text.includes(delimiter)) return never(subject, `'${text}' lacks the '${delimiter}' after its key`);
     const { minion } = subject;
     const steps = text.slice(0, text.lastIndexOf(delimiter)).split(delimiter);
@@ -55,7 +56,10 @@ function byData(source: 'grains' | 'pillar', compare: Comparison): Matcher {
     const found = follow(minion[source], steps);
     const rule = { fits: compare, keys: minion.release.matchesKeys };
     if (!(found instanceof Unknown)) return subdictMatch(minion[source], text, rule, delimiter);
-    minion.warn('unknown_branch', `the target '${text}' depends on ${found.fun}, and was taken as no match`);
+    minion.warn(
+      'unknown_branch',
+      say`the target '${text}' depends on ${found.fun}, and was taken as no match`,
+    );
     return false;
   };
 }

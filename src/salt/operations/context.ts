@@ -1,4 +1,5 @@
 import { Fault } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
@@ -99,7 +100,7 @@ function inspect(session: Session, input: Input<typeof FIELDS>): Inspection {
   const imported = reportOfImport(report, path);
   if (imported) return { report: imported, fault };
   const suggestions = [...new Set(report.imports.map((entry) => str(entry.get('file') ?? null)))].slice(0, 5);
-  const missing = new Fault('not_found', `the SLS '${input.from_sls}' does not import ${path}`, {
+  const missing = new Fault('not_found', say`the SLS '${String(input.from_sls)}' does not import ${path}`, {
     suggestions,
   });
   return { report: { ...report, file: path, variables: new Dict(), imports: [] }, fault: fault ?? missing };
@@ -120,8 +121,8 @@ function warnIfImported(
   const { report } = inspectFile(other, { sls: input.from_sls });
   if (!other.journal.repeatable) session.effect();
   if (!reportOfImport(report, file)) return;
-  const detail = `the SLS '${input.from_sls}' imports this file, but here it is a file template: add "imported: true" to see it as that import`;
-  if (fault) fault.message += ` (${detail})`;
+  const detail = say`the SLS '${String(input.from_sls)}' imports this file, but here it is a file template: add "imported: true" to see it as that import`;
+  if (fault) fault.reword(say`${fault.detail} (${detail})`);
   else session.warn('imported_file', detail, { file, line: 1 });
 }
 

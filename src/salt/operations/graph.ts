@@ -52,7 +52,7 @@ export const graph = operation({
     const faults = new Faults();
     const found = graphOf(session, sls, faults);
     if (faults.all.some(({ code }) => code === 'needs_answer')) faults.throwIfAny();
-    for (const { code, message, place } of faults.all) session.warn(code, message, place);
+    for (const { code, detail, place } of faults.all) session.warn(code, detail, place);
     return {
       data: Dict.of({
         nodes: [...found.nodes.values()].map(located),

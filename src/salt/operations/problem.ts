@@ -40,13 +40,13 @@ export function problemOf(fault: Fault, mask?: Mask): Dict {
     .update(Dict.of({ errors, ...fault.members }));
 }
 
-function describe({ code, message, place, chain, suggestions }: Fault, mask: Mask | undefined): Dict {
+function describe({ code, detail, message, place, chain, suggestions }: Fault, mask: Mask | undefined): Dict {
   const near = suggestions.filter(
     (name) => code === 'template_not_found' || !mask || mask.allowsSuggestion(name, place),
   );
   return Dict.of({
     code,
-    detail: withHint(clipped(mask?.message(code, message, place) ?? message), place, didYouMean(near)),
+    detail: withHint(clipped(mask?.message(code, detail, place) ?? message), place, didYouMean(near)),
     ...placeFields(place),
     column: place?.column,
     excerpt: place && (!mask || mask.allowsExcerpt(place)) ? excerptOf(place) : undefined,

@@ -1,5 +1,7 @@
 /** The option `decrypt_pillar`, which names the keys to decrypt once the pillar is whole. */
+
 import { Fault, unsupported } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { contains } from '../../semantics/operations/iterate.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
@@ -48,7 +50,10 @@ function keysOf(option: Value): Dict {
     if (typeof item === 'string') keys.set(item, null);
     else if (item instanceof Dict && item.size === 1) keys.update(item);
     else
-      throw new Fault('runtime', 'decrypt_pillar must be a list of keys, each alone or as `key: renderer`');
+      throw new Fault(
+        'runtime',
+        say`decrypt_pillar must be a list of keys, each alone or as \`key: renderer\``,
+      );
   }
   return keys;
 }
@@ -56,7 +61,7 @@ function keysOf(option: Value): Dict {
 function requireGpg(renderer: Value, opts: Dict): void {
   const allowed = opts.get('decrypt_pillar_renderers') ?? null;
   if (truthy(allowed) && !contains(allowed, renderer))
-    throw new Fault('runtime', `decrypt_pillar_renderers does not list the renderer ${str(renderer)}`);
+    throw new Fault('runtime', say`decrypt_pillar_renderers does not list the renderer ${str(renderer)}`);
   if (renderer !== 'gpg')
-    throw unsupported(`decrypt_pillar cannot use the renderer ${str(renderer)}, only gpg`);
+    throw unsupported(say`decrypt_pillar cannot use the renderer ${str(renderer)}, only gpg`);
 }

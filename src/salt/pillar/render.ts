@@ -1,5 +1,6 @@
 import { Fault, type Place } from '../../base/fault.js';
 import { limits, overLimit, spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { fnmatch } from '../../semantics/library/fnmatch.js';
 import { equals } from '../../semantics/operations/compare.js';
 import { str } from '../../semantics/operations/print.js';
@@ -64,7 +65,7 @@ export class PillarRenderer {
     const entries = own?.get('include');
     if (!own || entries === undefined) return own;
     if (!Array.isArray(entries)) {
-      this.faults.report(`the include of the pillar SLS '${sls}' is not a list`, placeOf(own, 'include'));
+      this.faults.report(say`the include of the pillar SLS '${sls}' is not a list`, placeOf(own, 'include'));
       return undefined;
     }
     own.delete('include');
@@ -78,11 +79,15 @@ export class PillarRenderer {
       const include = parseInclude(entry);
       const slip = misplacedOption(entry);
       if (!include) {
-        this.faults.report(slip ?? 'an include is a name, or `name: {defaults, key}`', place);
+        this.faults.report(slip ?? say`an include is a name, or \`name: {defaults, key}\``, place);
         continue;
       }
       if (slip)
-        this.context.warn('under_indented', `Salt ignores a part of an include of '${sls}': ${slip}`, place);
+        this.context.warn(
+          'under_indented',
+          say`Salt ignores a part of an include of '${sls}': ${slip}`,
+          place,
+        );
       inForce = include.defaults ?? inForce;
       for (const name of this.resolve(include.pattern, sls, file)) {
         this.warnOfIgnoredDefaults(name, include, place);
@@ -99,7 +104,7 @@ export class PillarRenderer {
 
   private warnOfIgnoredDefaults(sls: string, { defaults }: Include, place: Place | undefined): void {
     if (!defaults?.size || !this.given.has(sls) || equals(defaults, this.given.get(sls) ?? null)) return;
-    const detail = `Salt renders the pillar SLS '${sls}' only once, so it ignores the defaults that a second include gives it`;
+    const detail = say`Salt renders the pillar SLS '${sls}' only once, so it ignores the defaults that a second include gives it`;
     this.context.warn('ignored_defaults', detail, place);
   }
 
@@ -145,7 +150,7 @@ export class PillarRenderer {
     else this.context.pillarData({ data, path: file.path, sls });
     if (!(data instanceof Dict)) {
       if (!truthy(data ?? text ?? null)) return undefined;
-      throw new StateFault(`the pillar SLS '${sls}' does not render to a mapping`);
+      throw new StateFault(say`the pillar SLS '${sls}' does not render to a mapping`);
     }
     // The branch that we did not take most likely sets keys under those that the file has.
     for (const value of unseen ? data.values() : []) if (value instanceof Dict) value.unseen = unseen;
@@ -163,7 +168,7 @@ export class PillarRenderer {
   private refused(sls: string, refusal: Fault): Dict {
     try {
       const data = askForPart(this.context, PILLAR_SLS, sls, refusal.place);
-      if (data.unseen) this.context.warn('unsupported', refusal.message, refusal.place);
+      if (data.unseen) this.context.warn('unsupported', refusal.detail, refusal.place);
       return data;
     } catch (error) {
       if (!(error instanceof Fault) || error.code !== 'needs_answer') throw error;

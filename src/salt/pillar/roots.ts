@@ -1,5 +1,6 @@
 /** A pillar made of SLS files and a top file, as the pillar roots and each git branch hold one. */
 
+import { say } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { itemsOf, textOf } from '../../semantics/values/types.js';
@@ -64,7 +65,7 @@ export function compileRoots(
     if (!tree) {
       // Salt always knows `base`, and passes over the names in it if it has no root.
       if (wanted.length > 0 && saltenv !== 'base') {
-        faults.report(`there is no pillar environment '${saltenv}'`, wanted[0].place);
+        faults.report(say`there is no pillar environment '${saltenv}'`, wanted[0].place);
       }
       continue;
     }
@@ -89,6 +90,6 @@ export function warnOfNoTop(context: RenderContext, roots: Environments): void {
   const where = environments.map((name) => `'${name}'`).join(' or ');
   context.warn(
     'no_pillar_top',
-    `the pillar is empty, since there is no ${file} in the pillar environment ${where}`,
+    say`the pillar is empty, since there is no ${file} in the pillar environment ${where}`,
   );
 }

@@ -1,3 +1,4 @@
+import { say } from '../../base/message.js';
 import { toInt } from '../../semantics/operations/convert.js';
 import { isIterable, toList } from '../../semantics/operations/iterate.js';
 import { str } from '../../semantics/operations/print.js';
@@ -74,7 +75,7 @@ function entriesOf(targets: Dict, target: Value): readonly Value[] {
   const entries = targets.get(target) ?? null;
   if (Array.isArray(entries)) return entries;
   if (isIterable(entries)) return toList(entries);
-  throw new StateFault(`'${str(target)}' in the pillar's top file needs a list`, placeOf(targets, target));
+  throw new StateFault(say`'${str(target)}' in the pillar's top file needs a list`, placeOf(targets, target));
 }
 
 function matchSection(context: RenderContext, targets: Dict): Wanted[] {
@@ -100,6 +101,6 @@ function orderOf(entries: readonly Value[]): number {
     return Number(toInt(option.get('order') ?? null));
   } catch (error) {
     if (isPyError(error, 'ValueError')) return 0;
-    throw isPyError(error) ? new StateFault('order must be a number', placeOf(option, 'order')) : error;
+    throw isPyError(error) ? new StateFault(say`order must be a number`, placeOf(option, 'order')) : error;
   }
 }

@@ -1,4 +1,5 @@
 import { Fault } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import type { Value } from '../../semantics/values/object.js';
 import {
@@ -41,7 +42,7 @@ export function profileNamed(name: ProfileName, saltversion: Value | undefined):
   if (saltversion === undefined) {
     throw new Fault(
       'bad_request',
-      "the profile 'minion' needs the grain 'saltversion': send it, or name a release in `profile`",
+      say`the profile 'minion' needs the grain 'saltversion': send it, or name a release in \`profile\``,
     );
   }
   const major = /^\d{4}(?!\d)/.exec(str(saltversion))?.[0];
@@ -50,6 +51,6 @@ export function profileNamed(name: ProfileName, saltversion: Value | undefined):
   const known = Object.keys(EXACT_RELEASES).join(', ');
   throw new Fault(
     'unsupported',
-    `the grain 'saltversion' names ${major ? `Salt ${major}` : 'no release'}, and saltern knows only ${known}`,
+    say`the grain 'saltversion' names ${major ? say`Salt ${major}` : say`no release`}, and saltern knows only ${known}`,
   );
 }

@@ -1,4 +1,5 @@
 import { Fault, type Place } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { didYouMean, nearMatches } from '../../base/near.js';
 import { load } from '../../gotemplate/deferred.js';
 import type { Host, MissingKey } from '../../gotemplate/host.js';
@@ -86,7 +87,7 @@ class GoRender implements Host {
   printedNoValue(offset: number, missing: MissingKey | undefined): void {
     if (this.warned.has(offset)) return;
     this.warned.add(offset);
-    const detail = `this prints <no value>, since ${missing ? this.describe(missing) : 'the value is nil or missing'}`;
+    const detail = say`this prints <no value>, since ${missing ? this.describe(missing) : 'the value is nil or missing'}`;
     this.host.context.warn('no_value', detail, this.place(offset));
   }
 

@@ -1,7 +1,9 @@
 /** `salt.renderers.gpg`: each PGP message in the text, or in the data's values, gives way to its plaintext. */
+
 import { isUtf8 } from 'node:buffer';
 import { Fault, type Place, unsupported } from '../../base/fault.js';
 import { checkSize, spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { type Segment, SourceMap } from '../../jinja/runtime/source-map.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
@@ -117,14 +119,17 @@ export class Decrypter {
     if ('plaintext' in outcome) return this.secret(outcome.plaintext);
     if ('trouble' in outcome) {
       context.effect();
-      throw unsupported(`a PGP message cannot be decrypted: ${outcome.trouble}`);
+      throw unsupported(say`a PGP message cannot be decrypted: ${outcome.trouble}`);
     }
     if (!truthy(context.opts.get('gpg_decrypt_must_succeed') ?? true)) {
-      context.warn('not_decrypted', 'a PGP message cannot be decrypted, and stays as it is');
+      context.warn('not_decrypted', say`a PGP message cannot be decrypted, and stays as it is`);
       return Buffer.from(ciphertext);
     }
     if (outcome.failure === 'other key') return this.ask(ciphertext);
-    throw new Fault('runtime', 'a PGP message cannot be decrypted: it is damaged, or its plaintext is empty');
+    throw new Fault(
+      'runtime',
+      say`a PGP message cannot be decrypted: it is damaged, or its plaintext is empty`,
+    );
   }
 
   private ask(ciphertext: string): Buffer {

@@ -1,5 +1,6 @@
 import { Fault, type Place, unsupported } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { load } from '../../hcl/deferred.js';
 import type { Host, TemplateFile } from '../../hcl/index.js';
 import { type Segment, SourceMap } from '../../jinja/runtime/source-map.js';
@@ -80,7 +81,7 @@ class HclRender implements Host {
   }
 
   undecided(place: Place): void {
-    const detail = `this depends on a value that is not known, so the whole directive is ${Unknown.text}`;
+    const detail = say`this depends on a value that is not known, so the whole directive is ${Unknown.text}`;
     this.host.context.warn('unknown_branch', detail, place);
   }
 
@@ -93,7 +94,8 @@ class HclRender implements Host {
 
   // ${salt("pillar.get", "app:port", 80)}
   private salt([fun, ...args]: Value[], place: Place): Value {
-    if (typeof fun !== 'string') throw new Fault('runtime', 'salt takes a name such as "pillar.get" first');
+    if (typeof fun !== 'string')
+      throw new Fault('runtime', say`salt takes a name such as "pillar.get" first`);
     try {
       return this.at(place, () => this.host.call(fun, args));
     } catch (error) {
@@ -112,6 +114,6 @@ class HclRender implements Host {
 /** The top of the roots stands for OpenTofu's working directory. Of anything outside, we could only guess. */
 function inRoots(path: string): string {
   const normal = normpath(path.replace(/^salt:\/\//, ''));
-  if (/^(?:[/~]|\.\.(?:\/|$))/.test(normal)) throw unsupported('a path outside the roots cannot be read');
+  if (/^(?:[/~]|\.\.(?:\/|$))/.test(normal)) throw unsupported(say`a path outside the roots cannot be read`);
   return normal;
 }

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import type { FS, Liquid } from 'liquidjs';
 import { Fault } from '../../base/fault.js';
 import { checkSize, limits, overLimit, spend } from '../../base/limits.js';
+import { type Message, say } from '../../base/message.js';
 import { dirname, normpath } from '../../semantics/library/posixpath.js';
 import type { Value } from '../../semantics/values/object.js';
 import { fromPlain, toPlain } from '../../semantics/values/plain.js';
@@ -137,10 +138,10 @@ function faultOf(library: Library, error: unknown, host: EngineHost): unknown {
 }
 
 /** Liquid words a missing template as Node does a missing file, and puts the place into its messages. */
-function detailOf({ message }: Error): string {
-  return message
-    .replace(/, (file:.*, )?line:\d+, col:\d+$/s, '')
-    .replace(/^ENOENT: Failed to lookup "(.*)" in ".*"$/s, "there is no template '$1'");
+function detailOf({ message }: Error): Message {
+  const reason = message.replace(/, (file:.*, )?line:\d+, col:\d+$/s, '');
+  const [, missing] = /^ENOENT: Failed to lookup "(.*)" in ".*"$/s.exec(reason) ?? [];
+  return missing === undefined ? say`${reason}` : say`there is no template '${missing}'`;
 }
 
 function codeOf(error: Error, cause: Error): Fault['code'] {

@@ -1,6 +1,7 @@
 /** Render pipes such as `jinja|yaml`, as `salt.template.compile_template` runs them. */
 
 import { Fault } from '../../base/fault.js';
+import { say, series, term } from '../../base/message.js';
 import { SourceMap } from '../../jinja/runtime/source-map.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
@@ -94,12 +95,12 @@ function renderersOf(context: RenderContext, steps: readonly Step[], job: Job): 
   const { python } = context.site;
   const renderers = steps.map(({ name }) => python?.renderer(context, name) ?? rendererNamed(name));
   if (renderers.every((renderer) => renderer !== undefined)) return renderers;
-  const lacking = steps.filter((_, i) => !renderers[i]).map(({ name }) => `'${name}'`);
-  const detail = `the renderer ${lacking.join(' and ')} is not supported; ${rendererNames().join(', ')} are`;
+  const lacking = steps.filter((_, i) => !renderers[i]).map(({ name }) => say`'${name}'`);
+  const detail = say`the renderer ${series(lacking, ' and ')} is not supported; ${term(rendererNames().join(', '))} are`;
   const isOwn = ({ name }: Step): boolean =>
     name === 'py' || !!context.tree('base')?.file(`_renderers/${name}.py`);
-  const advice = !python && steps.some(isOwn) ? `; ${HOW_TO_RUN_PYTHON}` : '';
-  throw new Fault('unsupported', detail + advice, { place: headOf(job) });
+  const advice = !python && steps.some(isOwn) ? say`; ${HOW_TO_RUN_PYTHON}` : say``;
+  throw new Fault('unsupported', say`${detail}${advice}`, { place: headOf(job) });
 }
 
 function unrendered({ trace }: RenderContext, job: Job): Text {

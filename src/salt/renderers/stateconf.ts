@@ -1,6 +1,7 @@
 /** The `stateconf` renderer in its usual form, `#!stateconf [-G] [yaml . jinja]`. */
 
 import { Fault, unsupported } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { dirname } from '../../semantics/library/posixpath.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -41,7 +42,7 @@ export const stateconf: Renderer = {
 function renderStateconf(context: RenderContext, job: Job, argline: string): Dict {
   const form = /^(-G\s*)?(yaml\s+\.\s+jinja)?$/.exec(argline);
   if (!form)
-    throw unsupported("the renderer 'stateconf' is supported only as 'stateconf [-G] [yaml . jinja]'");
+    throw unsupported(say`the renderer 'stateconf' is supported only as 'stateconf [-G] [yaml . jinja]'`);
   const sls = str(job.variables.get('sls') ?? '');
   const configs = context.once(newConfigs);
   const process = (text: string, more: Dict, withGoal: boolean): Dict => {
@@ -67,7 +68,7 @@ function renderStateconf(context: RenderContext, job: Job, argline: string): Dic
 }
 
 function malformed(what: string): Fault {
-  return new Fault('state', `the stateconf renderer ${what}`);
+  return new Fault('state', say`the stateconf renderer ${what}`);
 }
 
 function mapping(value: Value | undefined): Dict {

@@ -1,6 +1,7 @@
 /** Who the minion of a request is. */
 
 import { Fault } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
@@ -27,7 +28,7 @@ export function grainsOf(
   if (platform === undefined) return all;
   const filled = GrainsWithStandIns.over(all, name);
   filled.onRead = (grain) =>
-    journal.warn('stand_in', `the grain '${grain}' is made up, since a platform cannot know it`);
+    journal.warn('stand_in', say`the grain '${grain}' is made up, since a platform cannot know it`);
   return filled;
 }
 
@@ -35,7 +36,7 @@ function requirePlatform(name: string, release: Release): Dict {
   const grains = platformGrains(name, release);
   if (grains) return grains;
   const suggestions = nearMatches(name, PLATFORM_NAMES);
-  throw new Fault('bad_request', `there is no platform '${name}' in GET /platforms`, { suggestions });
+  throw new Fault('bad_request', say`there is no platform '${name}' in GET /platforms`, { suggestions });
 }
 
 /** The minion's options, still without `grains` and `pillar`. */

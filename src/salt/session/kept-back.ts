@@ -1,5 +1,7 @@
 /** What a real minion has and did not send: the request fields `withheld_opts` and `overridden`. */
+
 import { Fault } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import type { Journal } from '../context/journal.js';
@@ -17,7 +19,7 @@ class OptsWithGaps extends Dict {
 
   override get(key: Value): Value | undefined {
     if (!this.withheld.has(key) || !this.journal.running) return super.get(key);
-    const detail = `the template reads the option ${key}, which is not in saltern.send_opts, so its value was withheld`;
+    const detail = say`the template reads the option ${key as string}, which is not in saltern.send_opts, so its value was withheld`;
     throw new Fault('unsupported', detail);
   }
 

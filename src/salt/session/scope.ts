@@ -1,4 +1,5 @@
 import { Fault, type Place } from '../../base/fault.js';
+import { type Message, say } from '../../base/message.js';
 import type { Random } from '../../semantics/library/random.js';
 import { str } from '../../semantics/operations/print.js';
 import { deepCopy } from '../../semantics/values/copy.js';
@@ -182,11 +183,11 @@ export abstract class Scope implements RenderContext {
     const needs = [describeCall(fun, args, kwargs)];
     const owner = `${needsMaster(fun) ? 'master' : 'minion'}${why ? ` (${why})` : ''}`;
     if (!lenient || !this.trace) {
-      const detail = `${fun} needs the ${owner}: run the call in \`needs\` there, and send its result in \`answers\``;
+      const detail = say`${fun} needs the ${owner}: run the call in \`needs\` there, and send its result in \`answers\``;
       throw new Fault('needs_answer', detail, { members: { needs } });
     }
     this.journal.need(needs[0]);
-    this.warn('unanswered', `${fun} needs the ${owner}, so its result is ${Unknown.text}`);
+    this.warn('unanswered', say`${fun} needs the ${owner}, so its result is ${Unknown.text}`);
     this.journal.unknown = new Unknown(fun);
     return this.journal.unknown;
   }
@@ -242,7 +243,7 @@ export abstract class Scope implements RenderContext {
     this.journal.log(level, message);
   }
 
-  warn(code: string, detail: string, place?: Place): void {
+  warn(code: string, detail: Message, place?: Place): void {
     this.journal.warn(code, detail, place);
   }
 

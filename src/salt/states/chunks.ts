@@ -1,4 +1,5 @@
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { equals } from '../../semantics/operations/compare.js';
 import { isIterable, toList } from '../../semantics/operations/iterate.js';
 import { str } from '../../semantics/operations/print.js';
@@ -41,7 +42,7 @@ export function compileChunks(high: Dict, faults: Faults): Dict[] {
         else if (key === 'names') {
           // In the words of `verifyHigh`, so that it is listed once.
           const subject = `ID '${str(id)}' in SLS '${str(body.get('__sls__') ?? '')}'`;
-          faults.report(`${subject} needs a list under 'names'`, placeOf(arg, key));
+          faults.report(say`${subject} needs a list under 'names'`, placeOf(arg, key));
         } else if (key === 'name' && typeof value !== 'string') chunk.set(key, id);
         else if (key !== 'state') chunk.adopt(arg, key, value);
       });
@@ -89,7 +90,7 @@ function chunkForName(shared: Dict, entry: Value, faults: Faults): Dict {
     if (override instanceof Dict) chunk.update(override);
     else {
       const place = placeOf(entry, name) ?? placeOf(shared, 'state');
-      faults.report(`the entry '${str(name)}' of names needs a list of arguments`, place);
+      faults.report(say`the entry '${str(name)}' of names needs a list of arguments`, place);
     }
   }
   return chunk;

@@ -1,4 +1,5 @@
 import { Fault } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { JoinedDict } from '../../semantics/values/joined.js';
 import { itemsOf } from '../../semantics/values/types.js';
@@ -73,7 +74,7 @@ export function lowChunks(context: RenderContext, patterns: Patterns, top?: Matc
 export function refuse(context: RenderContext, refusals: Ordered['refusals'], faults: Faults): void {
   for (const fault of refusals) {
     if (context.journal.unknown && fault.finding === 'missing_requisite') {
-      context.warn('unknown_branch', `${fault.message}, unless an unknown value hides it`, fault.place);
+      context.warn('unknown_branch', say`${fault.message}, unless an unknown value hides it`, fault.place);
     } else faults.add(fault);
   }
 }

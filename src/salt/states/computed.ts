@@ -1,4 +1,5 @@
 /** Lets a tree compile although unknown values stand where Salt needs a structure. */
+import { say } from '../../base/message.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { Unknown } from '../../semantics/values/types.js';
@@ -9,7 +10,7 @@ import { REQUISITE_KEYWORDS } from './high.js';
 /** In one file's data, a computed body or argument list is empty, and a computed list has one computed item. */
 export function shapeComputed(context: RenderContext, data: Dict): void {
   const omitted = (dict: Dict, key: Value): void =>
-    context.warn('unknown_branch', 'this is computed, and was taken as empty', placeOf(dict, key));
+    context.warn('unknown_branch', say`this is computed, and was taken as empty`, placeOf(dict, key));
   data.each((body, id) => {
     if (body === Unknown.text) {
       if (id === 'include') data.adopt(data, id, [body]);

@@ -1,3 +1,4 @@
+import { say, term } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { splitAt } from '../../semantics/text/strings.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -20,7 +21,7 @@ export function normalize(
     if (id === '__extend__' || id === '__exclude__') {
       if (Array.isArray(body)) return;
     } else if (typeof id !== 'string') {
-      const detail = `ID '${str(id)}' in SLS '${name.sls}' is a ${typeName(id)}, not a string: quote it`;
+      const detail = say`ID '${str(id)}' in SLS '${name.sls}' is a ${term(typeName(id))}, not a string: quote it`;
       faults.report(detail, placeOf(data, id));
     } else if (body instanceof Dict) {
       splitFunctions(body, id, name, faults);
@@ -34,7 +35,7 @@ export function normalize(
       return;
     }
     if (typeof id === 'string')
-      faults.report(`ID '${id}' in SLS '${name.sls}' is not a mapping`, placeOf(data, id));
+      faults.report(say`ID '${id}' in SLS '${name.sls}' is not a mapping`, placeOf(data, id));
     data.delete(id);
   });
 }
@@ -52,7 +53,7 @@ function splitFunctions(body: Dict, id: Value, name: SlsName, faults: Faults, ex
     const args = body.get(key);
     if (typeof key !== 'string') {
       faults.report(
-        `ID '${str(id)}' in SLS '${name.sls}' has a key that is not a string`,
+        say`ID '${str(id)}' in SLS '${name.sls}' has a key that is not a string`,
         placeOf(body, key),
       );
       body.delete(key);
@@ -60,7 +61,7 @@ function splitFunctions(body: Dict, id: Value, name: SlsName, faults: Faults, ex
       const [state, fun] = splitAt(key, '.');
       if (fun !== undefined) {
         if (modules.includes(state) && !extending) {
-          const detail = `ID '${str(id)}' in SLS '${name.sls}' has more than one '${state}' state`;
+          const detail = say`ID '${str(id)}' in SLS '${name.sls}' has more than one '${state}' state`;
           faults.report(detail, placeOf(body, key));
         } else {
           body.adopt(body, state, args, key);
@@ -79,14 +80,14 @@ function moveExtend(data: Dict, name: SlsName, faults: Faults): void {
   const place = placeOf(data, 'extend');
   data.delete('extend');
   if (!(extensions instanceof Dict)) {
-    faults.report(`the extend of SLS '${name.sls}' is not a mapping`, place);
+    faults.report(say`the extend of SLS '${name.sls}' is not a mapping`, place);
     return;
   }
   extensions.each((body, id) => {
     if (body instanceof Dict) splitFunctions(stamp(body, name), id, name, faults, true);
     else {
       faults.report(
-        `the extension of '${str(id)}' in SLS '${name.sls}' is not a mapping`,
+        say`the extension of '${str(id)}' in SLS '${name.sls}' is not a mapping`,
         placeOf(extensions, id),
       );
       extensions.delete(id);
@@ -99,6 +100,6 @@ function moveExclude(data: Dict, name: SlsName, faults: Faults): void {
   const excluded = data.get('exclude');
   if (excluded === undefined) return;
   if (Array.isArray(excluded)) data.set('__exclude__', listAt(data, '__exclude__').concat(excluded));
-  else faults.report(`the exclude of SLS '${name.sls}' is not a list`, placeOf(data, 'exclude'));
+  else faults.report(say`the exclude of SLS '${name.sls}' is not a list`, placeOf(data, 'exclude'));
   data.delete('exclude');
 }

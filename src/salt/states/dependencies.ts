@@ -1,6 +1,8 @@
 /** The graph of requisites by which Salt 3008 orders its chunks: `DependencyGraph` in salt.utils.requisite. */
+
 import type { Place } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { fnmatch } from '../../semantics/library/fnmatch.js';
 import { str } from '../../semantics/operations/print.js';
 import type { Dict } from '../../semantics/values/dict.js';
@@ -75,7 +77,7 @@ export class Dependencies {
         const named = state === 'id' ? str(target) : `${state}: ${str(target)}`;
         const problem =
           typeof target === 'string' ? 'which is no state of this run' : 'which is not a string';
-        const detail = `the ${keyword} of '${labelOf(chunk)}' names '${named}', ${problem}`;
+        const detail = say`the ${keyword} of '${labelOf(chunk)}' names '${named}', ${problem}`;
         faults.push(new StateFault(detail, place, 'missing_requisite'));
       });
     }

@@ -1,4 +1,5 @@
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { itemOrigins } from '../../base/origin.js';
 import { fnmatch } from '../../semantics/library/fnmatch.js';
@@ -38,7 +39,7 @@ export function applyExtensions(
     extension.each((body, name) => {
       const [state] = statesOf(body);
       if (!(body instanceof Dict) || state === undefined) {
-        return faults.report(`the extension of '${str(name)}' holds no state`, placeOf(extension, name));
+        return faults.report(say`the extension of '${str(name)}' holds no state`, placeOf(extension, name));
       }
       const found = index.find(name, state, strict);
       const target = found.length === 1 ? high.get(found[0][0]) : undefined;
@@ -72,7 +73,13 @@ function missingTarget(
   const target = str(name);
   const subject = strict ? `a requisite names '${state}: ${target}'` : `an extend names '${target}'`;
   const finding = strict ? 'missing_requisite' : 'missing_extend';
-  const fault = new MissingTarget(state, target, `${subject}, ${problem}`, placeOf(extension, name), finding);
+  const fault = new MissingTarget(
+    state,
+    target,
+    say`${subject}, ${problem}`,
+    placeOf(extension, name),
+    finding,
+  );
   fault.suggestions = nearMatches(
     target,
     high.keys().map((id) => str(id)),
@@ -91,12 +98,13 @@ function extendBody(target: Dict, body: Dict, faults: Faults): void {
         const [key = null] = firstEntry(addition) ?? [];
         if (!extendArguments(args, addition)) {
           faults.report(
-            `'${str(key)}' can be extended only from one list to another`,
+            say`'${str(key)}' can be extended only from one list to another`,
             placeOf(addition, key),
           );
         }
       }
-    } else faults.report(`the extension of '${str(state)}' needs a list of arguments`, placeOf(body, state));
+    } else
+      faults.report(say`the extension of '${str(state)}' needs a list of arguments`, placeOf(body, state));
   });
 }
 

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { Fault, type Place } from '../../base/fault.js';
+import { say, term } from '../../base/message.js';
 import { join } from '../../semantics/library/posixpath.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
@@ -82,7 +83,7 @@ function insertedTexts(context: RenderContext, chunk: Dict, name: string): Manag
   const urls = truthy(given) ? [given] : (itemsOf(chunk.get(key)) ?? []);
   const template = chunk.has('template') ? (chunk.get('template') ?? null) : 'jinja';
   if (urls.length > 0 && !truthy(template)) {
-    const detail = `${labelOf(chunk)}: Salt cannot load this state's source without a template engine`;
+    const detail = say`${labelOf(chunk)}: Salt cannot load this state's source without a template engine`;
     throw new StateFault(detail, placeOf(chunk, 'template'));
   }
   return urls.flatMap((url) => {
@@ -95,7 +96,7 @@ function scripts(context: RenderContext, chunk: Dict, name: string, template: Va
   const key = (chunk.get('source') ?? null) === null ? 'name' : 'source';
   const url = chunk.get(key) ?? null;
   if (itemsOf(url)) {
-    throw new StateFault(`${labelOf(chunk)}: a script's source cannot be a list`, placeOf(chunk, key));
+    throw new StateFault(say`${labelOf(chunk)}: a script's source cannot be a list`, placeOf(chunk, key));
   }
   const file = findSource(context, chunk, key, url)?.file;
   return file
@@ -156,7 +157,7 @@ function ranAsPython(
   );
   if (text !== undefined) return text;
   if (data instanceof Bytes || data instanceof Unknown) return partText(data);
-  throw new Fault('runtime', `a template's run() must return text, not ${typeName(data)}`, {
+  throw new Fault('runtime', say`a template's run() must return text, not ${term(typeName(data))}`, {
     place: startOf(file),
   });
 }
@@ -175,9 +176,9 @@ function requireJinja(chunk: Dict, engine: string): void {
   if (engine === 'jinja') return;
   const place = placeOf(chunk, 'template');
   if (!OTHER_ENGINES.has(engine))
-    throw new StateFault(`${labelOf(chunk)}: Salt has no template engine '${engine}'`, place);
+    throw new StateFault(say`${labelOf(chunk)}: Salt has no template engine '${engine}'`, place);
   const advice = engine === 'py' ? `; ${HOW_TO_RUN_PYTHON}` : '';
-  throw new Fault('unsupported', `${labelOf(chunk)}: templates in ${engine} are not rendered${advice}`, {
+  throw new Fault('unsupported', say`${labelOf(chunk)}: templates in ${engine} are not rendered${advice}`, {
     place,
   });
 }
@@ -206,7 +207,7 @@ function lookUp(context: RenderContext, chunk: Dict, source: 'pillar' | 'grains'
       ? key
       : traverse(context[source], key, undefined, chunk.get('contents_delimiter'));
     if (value !== undefined) return value;
-    const detail = `${labelOf(chunk)}: ${argument} names '${str(key)}', which is not set`;
+    const detail = say`${labelOf(chunk)}: ${argument} names '${str(key)}', which is not set`;
     throw new StateFault(detail, placeOf(chunk, argument), 'missing_source');
   };
   return Array.isArray(given) ? given.map((key) => str(read(key))).join('\n') : read(given);

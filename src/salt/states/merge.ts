@@ -1,5 +1,7 @@
 /** Joins the states of SLS files, as `BaseHighState.merge_included_states` does. */
+
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { equals } from '../../semantics/operations/compare.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -23,7 +25,7 @@ export function mergeStates({ journal }: RenderContext, high: Dict, states: Dict
       high.adopt(states, distinctKey(id, high, journal.unknown), body, id);
     else {
       const detail = `the ID '${str(id)}' is in both SLS '${homeOf(known)}' and SLS '${homeOf(body)}'`;
-      faults.report(`${detail}, and IDs must be unique`, placeOf(states, id));
+      faults.report(say`${detail}, and IDs must be unique`, placeOf(states, id));
     }
   });
 }

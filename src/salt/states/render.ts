@@ -1,6 +1,7 @@
 import { Fault, type Place } from '../../base/fault.js';
 import { areIdentical } from '../../base/identical.js';
 import { limits, overLimit } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -76,7 +77,7 @@ export class HighState {
     const tree = this.context.tree(saltenv);
     if (!this.serves(saltenv)) {
       const hint = leftOutHint(this.context, saltenv);
-      this.faults.report(`there is no saltenv '${saltenv}' for the SLS '${pattern}'${hint}`, place);
+      this.faults.report(say`there is no saltenv '${saltenv}' for the SLS '${pattern}'${hint}`, place);
       return;
     }
     for (const sls of expandSls(tree, pattern)) {
@@ -174,7 +175,7 @@ export class HighState {
       const { data, text } = renderSls(this.context, { saltenv, sls, file, context: given });
       if (data instanceof Dict) return data;
       if (!truthy(data === undefined ? (text ?? null) : data)) return new Dict();
-      this.faults.report(`SLS '${sls}' does not render to a mapping`, startOf(file));
+      this.faults.report(say`SLS '${sls}' does not render to a mapping`, startOf(file));
     } catch (error) {
       if (error instanceof Fault) error.place ??= startOf(file);
       this.faults.add(error);
@@ -188,7 +189,7 @@ export class HighState {
     const includes = states.get('include');
     if (includes === undefined) return [];
     if (!Array.isArray(includes)) {
-      this.faults.report(`the include of SLS '${sls}' is not a list`, placeOf(states, 'include'));
+      this.faults.report(say`the include of SLS '${sls}' is not a list`, placeOf(states, 'include'));
     }
     states.delete('include');
     return Array.isArray(includes) ? includes : [];
@@ -197,7 +198,7 @@ export class HighState {
   /** The files that `name`, `.relative`, `glob*` or `saltenv: name` stands for. */
   private resolveInclude(entry: Value, from: SlsName, file: SourceFile, place?: Place): SlsName[] {
     const refuse = (why: string): SlsName[] => {
-      this.faults.report(`an include of SLS '${from.sls}' ${why}`, place);
+      this.faults.report(say`an include of SLS '${from.sls}' ${why}`, place);
       return [];
     };
     const [saltenv, given] = (entry instanceof Dict && entry.entries().at(-1)) || [from.saltenv, entry];
@@ -208,7 +209,7 @@ export class HighState {
     }
     if (typeof given !== 'string') return refuse('is not a string');
     if (isComputed(given, this.context.journal.unknown)) {
-      this.context.warn('unknown_branch', 'this include is computed, and was left out', place);
+      this.context.warn('unknown_branch', say`this include is computed, and was left out`, place);
       this.visits.push({ sls: '*', saltenv, rendered: false });
       return [];
     }

@@ -1,5 +1,6 @@
 import type { Place } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
@@ -111,7 +112,7 @@ class Reversal {
     if (state !== undefined) return [state, item];
     if (itemsOf(this.high.get('__exclude__'))?.length) {
       const detail = `Salt fails on a ${source.keyword} that is not an ID while any SLS has an exclude`;
-      this.faults.report(`${detail}: write \`module: ${str(item)}\``, source.place);
+      this.faults.report(say`${detail}: write \`module: ${str(item)}\``, source.place);
     }
     const named = this.index.named(item);
     if (!named && source.keyword !== 'prereq') this.drop(source, [item, 'id']);
@@ -120,10 +121,10 @@ class Reversal {
 
   private isWellFormed({ keyword, place }: WrittenIn, state: Value, name: Value): state is string {
     if (typeof state !== 'string' || !isHashable(name)) {
-      this.faults.report(`an item of ${keyword} is neither an ID nor \`module: ID\``, place);
+      this.faults.report(say`an item of ${keyword} is neither an ID nor \`module: ID\``, place);
     } else if (state.includes('.')) {
       this.faults.report(
-        `${keyword} has the requisite type '${state}': write '${state.split('.')[0]}'`,
+        say`${keyword} has the requisite type '${state}': write '${state.split('.')[0]}'`,
         place,
       );
     } else return true;

@@ -1,4 +1,5 @@
 import { Fault } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
 import { deepCopy } from '../../semantics/values/copy.js';
@@ -55,7 +56,7 @@ export function contextOf(chunk: Dict, latest: Unknown | undefined): Dict | unde
     if (given instanceof Dict) variables.update(given);
     else if (isComputed(given, latest)) return undefined;
     else if (truthy(given))
-      throw new StateFault(`${labelOf(chunk)}: ${key} must be a mapping`, placeOf(chunk, key));
+      throw new StateFault(say`${labelOf(chunk)}: ${key} must be a mapping`, placeOf(chunk, key));
   }
   return variables;
 }
@@ -85,7 +86,7 @@ export function managedVariables(chunk: Dict, chunks: readonly Dict[], name: str
 export function scriptVariables(chunk: Dict): Dict {
   const own = ['pillar', 'pillarenv'].find((key) => chunk.has(key));
   if (own) {
-    const detail = `${labelOf(chunk)}: a script with a ${own} of its own is not rendered`;
+    const detail = say`${labelOf(chunk)}: a script with a ${own} of its own is not rendered`;
     throw new Fault('unsupported', detail, { place: placeOf(chunk, own) });
   }
   const variables = new Dict();

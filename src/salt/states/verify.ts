@@ -1,4 +1,5 @@
 import type { Place } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
@@ -174,7 +175,7 @@ class Verifier {
 
   private report(problem: string, place?: Place, finding?: string): void {
     this.sound = false;
-    const detail = `ID '${str(this.id)}' in SLS '${str(this.body.get('__sls__') ?? '')}' ${problem}`;
+    const detail = say`ID '${str(this.id)}' in SLS '${str(this.body.get('__sls__') ?? '')}' ${problem}`;
     this.faults.report(detail, place ?? placeOf(this.body, this.state), finding);
   }
 }

@@ -4,6 +4,7 @@
  */
 
 import { type Fault, type Place, unsupported } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
@@ -44,7 +45,7 @@ export function renderTopFile(
   const { data, text } = renderSls(context, { saltenv, sls: '', file, pillarTree });
   if (data instanceof Dict) return data;
   if (!truthy(data ?? text ?? null)) return new Dict();
-  throw new StateFault('a top file must be a mapping of environments to targets', startOf(file));
+  throw new StateFault(say`a top file must be a mapping of environments to targets`, startOf(file));
 }
 
 /** The targets under one environment of a top file. */
@@ -52,7 +53,10 @@ export function targetsOf(top: Dict, saltenv: Value): Dict {
   const targets = top.get(saltenv);
   if (targets instanceof Dict) return targets;
   if (targets === '' || (Array.isArray(targets) && targets.length === 0)) return new Dict();
-  throw new StateFault(`the top file's environment '${str(saltenv)}' has no targets`, placeOf(top, saltenv));
+  throw new StateFault(
+    say`the top file's environment '${str(saltenv)}' has no targets`,
+    placeOf(top, saltenv),
+  );
 }
 
 /** Whether `target` takes in the minion, by the last `match` among its entries. Warns of one that never can. */
@@ -67,17 +71,18 @@ export function confirmTop(minion: Minion, target: Value, entries: readonly Valu
   };
   try {
     const verdict = matcher({ minion, complain }, target);
-    if (reason) minion.warn('bad_target', `the target '${str(target)}' cannot be parsed: ${reason}`, place);
+    if (reason)
+      minion.warn('bad_target', say`the target '${str(target)}' cannot be parsed: ${reason}`, place);
     return verdict === true;
   } catch (error) {
     if (!isPyError(error)) throw error;
-    throw new StateFault(`the target '${str(target)}' fails: ${error.message}`, place, 'bad_target');
+    throw new StateFault(say`the target '${str(target)}' fails: ${error.message}`, place, 'bad_target');
   }
 }
 
 function unknownMatcher(name: string, place: Place | undefined): Fault {
   const fault = REFUSED_MATCHERS.has(name)
-    ? unsupported(`the matcher '${name}' needs the real minion or master`)
-    : new StateFault(`there is no matcher '${name}'`, place, 'bad_target');
+    ? unsupported(say`the matcher '${name}' needs the real minion or master`)
+    : new StateFault(say`there is no matcher '${name}'`, place, 'bad_target');
   return Object.assign(fault, { place, suggestions: nearMatches(name, Object.keys(MATCHERS)) });
 }

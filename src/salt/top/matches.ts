@@ -1,4 +1,5 @@
 import type { Place } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { isIterable, toList } from '../../semantics/operations/iterate.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
@@ -18,7 +19,7 @@ export function loadTop(context: RenderContext): Top {
   const strategy = context.opts.get('top_file_merging_strategy') ?? 'merge';
   const defaultTop = context.opts.get('default_top');
   if (strategy === 'same' && !context.requestedSaltenv && defaultTop !== undefined && !truthy(defaultTop)) {
-    throw new StateFault("the top_file_merging_strategy 'same' needs a default_top");
+    throw new StateFault(say`the top_file_merging_strategy 'same' needs a default_top`);
   }
   const tops: Tops = new Map();
   for (const saltenv of topEnvironments(context)) {
@@ -43,7 +44,7 @@ function includedTops(context: RenderContext, saltenv: string, top: Dict): Dict[
   const patterns = top.get('include');
   const tree = context.tree(saltenv);
   if (patterns === undefined || !tree) return [];
-  if (!isIterable(patterns)) throw new StateFault('include must be a list', placeOf(top, 'include'));
+  if (!isIterable(patterns)) throw new StateFault(say`include must be a list`, placeOf(top, 'include'));
   top.delete('include');
   const names = new Set(toList(patterns).flatMap((pattern) => matchingSls(tree, str(pattern))));
   return [...names].flatMap((name) => {
@@ -78,14 +79,15 @@ function addExternal(context: RenderContext, matches: Matches, saltenv: string, 
 
 function addMatches(context: RenderContext, matches: Matches, saltenv: string, targets: Dict): void {
   const want = (env: string, sls: Value, place: Place | undefined): void => {
-    if (typeof sls !== 'string') throw new StateFault('an SLS name in a top file must be a string', place);
+    if (typeof sls !== 'string') throw new StateFault(say`an SLS name in a top file must be a string`, place);
     if (!matches.get(env)?.push({ sls, place })) matches.set(env, [{ sls, place }]);
   };
   targets.each((given, target) => {
     const targetPlace = placeOf(targets, target);
     const entries =
       typeof given === 'string' ? [given] : given instanceof Dict ? given.keys() : itemsOf(given);
-    if (!entries) throw new StateFault(`the target '${str(target)}' needs a list of SLS names`, targetPlace);
+    if (!entries)
+      throw new StateFault(say`the target '${str(target)}' needs a list of SLS names`, targetPlace);
     if (!confirmTop(context, target, entries, targetPlace)) return;
     if (!matches.has(saltenv)) matches.set(saltenv, []);
     for (const [index, entry] of entries.entries()) {
@@ -99,12 +101,15 @@ function addMatches(context: RenderContext, matches: Matches, saltenv: string, t
       if (subfilter instanceof Dict) addMatches(context, matches, saltenv, subfilter);
       const [env, sls] = entry.entries().at(-1) ?? [];
       if (env === undefined || sls === undefined) {
-        throw new StateFault('Salt fails on an entry that is empty, or that holds only a subfilter', place);
+        throw new StateFault(
+          say`Salt fails on an entry that is empty, or that holds only a subfilter`,
+          place,
+        );
       }
       entry.delete(env);
       if (typeof env !== 'string') continue;
       const hint = leftOutHint(context, env);
-      if (hint) context.warn('env_order', `Salt passes over this entry${hint}`, place);
+      if (hint) context.warn('env_order', say`Salt passes over this entry${hint}`, place);
       else if (isKnownSaltenv(context, env)) want(env, sls, place);
     }
   });

@@ -1,4 +1,5 @@
 import { checkSize, spend } from '../../base/limits.js';
+import { say, term } from '../../base/message.js';
 import { sorted } from '../operations/compare.js';
 import { floatRepr, str } from '../operations/print.js';
 import { Dict } from '../values/dict.js';
@@ -24,7 +25,7 @@ const MAX_DEPTH = 1000;
 /** Call on entering a container while writing a value out. */
 export function checkDepth(depth: number): void {
   if (depth > MAX_DEPTH)
-    throw pyError('RecursionError', 'a value contains itself, or nests too deeply to write');
+    throw pyError('RecursionError', say`a value contains itself, or nests too deeply to write`);
 }
 
 /** The text of a number, a bool or None as `json.dumps` writes it, also in a key. */
@@ -77,7 +78,7 @@ class JsonWriter {
     for (let i = 0; i < keys.length; i++) {
       const text = this.keyText(keys[i]);
       if (text === undefined)
-        throw typeError(`keys must be str, int, float, bool or None, not ${typeName(keys[i])}`);
+        throw typeError(say`keys must be str, int, float, bool or None, not ${term(typeName(keys[i]))}`);
       if (i > 0) this.separate(depth + 1);
       this.quote(text);
       this.out.raw(this.colon);
@@ -119,7 +120,7 @@ class JsonWriter {
 
   private literal(value: Value): string | undefined {
     if (this.options.allowNan === false && value instanceof Float && !Number.isFinite(value.value)) {
-      throw valueError('Out of range float values are not JSON compliant');
+      throw valueError(say`Out of range float values are not JSON compliant`);
     }
     return jsonLiteral(value);
   }
@@ -133,7 +134,7 @@ class JsonWriter {
 function refuse(value: Value): never {
   // Salt fails either way, and a strict Undefined can say which name was missing.
   if (typeName(value) === 'StrictUndefined') str(value);
-  throw typeError(`Object of type ${typeName(value)} is not JSON serializable`);
+  throw typeError(say`Object of type ${term(typeName(value))} is not JSON serializable`);
 }
 
 /** One UTF-16 unit as `\uXXXX`. */

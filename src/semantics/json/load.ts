@@ -1,5 +1,6 @@
 import { Fault } from '../../base/fault.js';
 import { limits, overLimit } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { MAX_INT_DIGITS } from '../operations/print.js';
 import { codeUnits } from '../text/code-units.js';
 import { Dict } from '../values/dict.js';
@@ -50,7 +51,7 @@ export function loadJson(text: string, outline?: Outline): Value {
 }
 
 function invalid(detail: string, offset: number): Fault {
-  return new Fault('runtime', `invalid JSON: ${detail}`, { exception: 'ValueError', offset });
+  return new Fault('runtime', say`invalid JSON: ${detail}`, { exception: 'ValueError', offset });
 }
 
 class JsonReader {

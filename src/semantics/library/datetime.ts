@@ -1,6 +1,8 @@
 /** `datetime.fromtimestamp(seconds).strftime(format)` on a Linux host in UTC, with the C locale. */
+
 import { unsupported } from '../../base/fault.js';
 import { checkSize } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { ratioOf, roundRatio } from '../numbers/ratio.js';
 import { valueError } from '../values/exceptions.js';
 
@@ -27,7 +29,7 @@ type Numeric = readonly [value: number, width: number, padding?: string];
 /** Fails with a ValueError for a time outside the years 1 to 9999. */
 export function strftime(seconds: number, format: string): string {
   if (!(seconds >= -62_135_510_400 && seconds < 253_402_300_800))
-    throw valueError('the timestamp is out of range');
+    throw valueError(say`the timestamp is out of range`);
   const micros = Number(roundRatio(ratioOf((seconds % 1) * 1e6)));
   const carry = Math.floor(micros / 1e6);
   const date = new Date((Math.trunc(seconds) + carry) * 1000);
@@ -50,7 +52,8 @@ function bufferSize(format: string): number {
 function expand(date: Date, format: string): string {
   let size = 0;
   return format.replace(/%([-_0^#]*)(\d*)(.?)/gs, (whole, flags: string, digits: string, letter: string) => {
-    if (letter === 'E' || letter === 'O') throw unsupported("strftime's modifiers E and O are not supported");
+    if (letter === 'E' || letter === 'O')
+      throw unsupported(say`strftime's modifiers E and O are not supported`);
     // The time is naive, so it has no zone.
     if (letter === 'z') return '';
     size += Math.max(Number(digits), LONGEST_FIELD);

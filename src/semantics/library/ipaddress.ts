@@ -1,6 +1,8 @@
 /** Python's ipaddress. The `parse*` functions give `undefined` where the others raise its ValueError. */
+
 import { isIPv4, isIPv6 } from 'node:net';
 import ipaddr from 'ipaddr.js';
+import { say } from '../../base/message.js';
 import { intOf } from '../operations/convert.js';
 import { str } from '../operations/print.js';
 import { valueError } from '../values/exceptions.js';
@@ -97,7 +99,7 @@ export function parseNetwork(value: Value, strict = true): IpNetwork | undefined
 /** `parseAddress`, failing with a ValueError. */
 export function ipAddress(value: Value): IpAddress {
   const address = parseAddress(value);
-  if (!address) throw valueError('the value is not an IPv4 or IPv6 address');
+  if (!address) throw valueError(say`the value is not an IPv4 or IPv6 address`);
   return address;
 }
 
@@ -106,7 +108,9 @@ export function ipNetwork(value: Value, strict = true): IpNetwork {
   const network = parseNetwork(value, strict);
   if (network) return network;
   throw valueError(
-    parseInterface(value) ? 'the network has host bits set' : 'the value is not an IPv4 or IPv6 network',
+    parseInterface(value)
+      ? say`the network has host bits set`
+      : say`the value is not an IPv4 or IPv6 network`,
   );
 }
 

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { unsupported } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
+import { say, term } from '../../base/message.js';
 import { abs, bitLength } from '../numbers/ratio.js';
 import { intOf } from '../operations/convert.js';
 import { encode } from '../text/strings.js';
@@ -19,8 +20,8 @@ function seedNumber(seed: Value): bigint {
   const data = seed instanceof Bytes ? seed.data : text === undefined ? undefined : encode(text);
   if (data) return BigInt(`0x${data.toString('hex')}${createHash('sha512').update(data).digest('hex')}`);
   if (seed instanceof Float && Number.isSafeInteger(seed.value) && seed.value >= 0) return BigInt(seed.value);
-  if (Array.isArray(seed)) throw typeError("unhashable type: 'list'");
-  throw unsupported(`a ${typeName(seed)} as a random seed is not supported`);
+  if (Array.isArray(seed)) throw typeError(say`unhashable type: 'list'`);
+  throw unsupported(say`a ${term(typeName(seed))} as a random seed is not supported`);
 }
 
 /** CPython's `random.Random`: the Mersenne Twister MT19937, and the same draws from it. */
@@ -79,8 +80,8 @@ export class Random {
 
   /** An int from 0 up to `limit`, which must be positive. */
   randbelow(limit: number): number {
-    if (limit <= 0) throw valueError('empty range for randrange()');
-    if (!Number.isSafeInteger(limit)) throw unsupported('a random number beyond 2 ** 53');
+    if (limit <= 0) throw valueError(say`empty range for randrange()`);
+    if (!Number.isSafeInteger(limit)) throw unsupported(say`a random number beyond 2 ** 53`);
     for (const count = bitLength(BigInt(limit)); ; ) {
       spend(1);
       const drawn = this.bits(count);
@@ -94,7 +95,7 @@ export class Random {
   }
 
   choice<Item>(items: ArrayLike<Item>): Item {
-    if (items.length === 0) throw pyError('IndexError', 'Cannot choose from an empty sequence');
+    if (items.length === 0) throw pyError('IndexError', say`Cannot choose from an empty sequence`);
     return items[this.randbelow(items.length)];
   }
 
@@ -108,7 +109,8 @@ export class Random {
 
   /** Python has two ways to draw, and uses the one that takes less memory: a shrinking pool, or a set of the picks. */
   sample<Item>(items: readonly Item[], count: number): Item[] {
-    if (count < 0 || count > items.length) throw valueError('Sample larger than population or is negative');
+    if (count < 0 || count > items.length)
+      throw valueError(say`Sample larger than population or is negative`);
     const setSize = 21 + (count > 5 ? 4 ** Math.ceil(Math.log2(count * 3) / 2) : 0);
     if (items.length > setSize) {
       const picked = new Set<number>();

@@ -1,6 +1,7 @@
 /** Python's `textwrap.wrap`, as `wordwrap` calls it: tabs and other whitespace stay as they are. */
 
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { less } from '../operations/compare.js';
 import { toIndex } from '../operations/convert.js';
 import { truthy } from '../operations/truth.js';
@@ -23,7 +24,7 @@ const HYPHENATED_CHUNKS = new RegExp(
 
 /** Only `True` itself as `breakOnHyphens` splits words that would fit on a line. */
 export function wrap(text: string, width: Value, breakLongWords: boolean, breakOnHyphens: Value): string[] {
-  if (less('<=', width, 0)) throw valueError('the width to wrap at must be above 0');
+  if (less('<=', width, 0)) throw valueError(say`the width to wrap at must be above 0`);
   const most = Number(numberOf(width));
   const chunks = (text.match(breakOnHyphens === true ? HYPHENATED_CHUNKS : CHUNKS) ?? []).map(codePoints);
   const lines: string[] = [];

@@ -1,4 +1,5 @@
 import { checkSize } from '../../base/limits.js';
+import { say, term } from '../../base/message.js';
 import { readStr, toIndex } from '../operations/convert.js';
 import { bytesOrByte } from '../operations/iterate.js';
 import { latin1Bytes } from '../text/codec.js';
@@ -13,7 +14,7 @@ const SPACES = ' \t\n\v\f\r';
 
 function dataOf(value: Value): Buffer {
   if (value instanceof Bytes) return value.data;
-  throw typeError(`a bytes-like object is required, not '${typeName(value)}'`);
+  throw typeError(say`a bytes-like object is required, not '${term(typeName(value))}'`);
 }
 
 function read(value: Value): string {
@@ -31,7 +32,7 @@ function hex(self: Value, separator?: Value, bytesPerGroup: Value = 1): Value {
   const size = toIndex(bytesPerGroup) * 2;
   if (separator === undefined) return digits;
   const between = textOf(separator) ?? read(separator);
-  if (textLength(between) !== 1 || between > '\x7f') throw valueError('sep must be one ASCII character');
+  if (textLength(between) !== 1 || between > '\x7f') throw valueError(say`sep must be one ASCII character`);
   if (size === 0) return digits;
   // A positive size counts from the right, so that the first group may be short.
   const step = Math.abs(size);
@@ -43,14 +44,14 @@ function hex(self: Value, separator?: Value, bytesPerGroup: Value = 1): Value {
 function fromHex(_: Value, text: Value): Value {
   const runs = readStr(text).split(/[ \t-\r]+/);
   if (runs.some((run) => run.length % 2 === 1 || /[^\da-f]/i.test(run))) {
-    throw valueError('non-hexadecimal number found in fromhex() arg');
+    throw valueError(say`non-hexadecimal number found in fromhex() arg`);
   }
   return new Bytes(Buffer.from(runs.join(''), 'hex'));
 }
 
 function makeTable(_: Value, from: Value, to: Value): Value {
   const [olds, news] = [dataOf(from), dataOf(to)];
-  if (olds.length !== news.length) throw valueError('maketrans arguments must have same length');
+  if (olds.length !== news.length) throw valueError(say`maketrans arguments must have same length`);
   const table = Buffer.from([...Array(256).keys()]);
   for (const [index, old] of olds.entries()) table[old] = news[index];
   return new Bytes(table);
@@ -58,7 +59,7 @@ function makeTable(_: Value, from: Value, to: Value): Value {
 
 function translate(self: Value, table: Value, dropped?: Value): Value {
   const mapped = table === null ? undefined : dataOf(table);
-  if (mapped && mapped.length !== 256) throw valueError('translation table must be 256 characters long');
+  if (mapped && mapped.length !== 256) throw valueError(say`translation table must be 256 characters long`);
   const gone = new Set(dropped === undefined ? [] : dataOf(dropped));
   const kept = dataOf(self).filter((byte) => !gone.has(byte));
   return new Bytes(Buffer.from(kept.map((byte) => mapped?.[byte] ?? byte)));

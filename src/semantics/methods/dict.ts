@@ -1,4 +1,5 @@
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { toList } from '../operations/iterate.js';
 import { keyError, requireItem } from '../operations/subscript.js';
 import { truthy } from '../operations/truth.js';
@@ -24,7 +25,7 @@ export function updateDict(dict: Dict, source: Value): Dict {
     const pair = toList(item);
     if (pair.length !== 2) {
       throw valueError(
-        `dictionary update sequence element #${index} has length ${pair.length}; 2 is required`,
+        say`dictionary update sequence element #${index} has length ${pair.length}; 2 is required`,
       );
     }
     dict.set(pair[0], pair[1]);
@@ -45,7 +46,7 @@ function popItem(dict: Dict, last: Value = true): Value {
   // The first key may lie behind many deleted entries.
   if (!fromEnd) spend(dict.size);
   const key = fromEnd ? dict.lastKey() : dict.firstKey();
-  if (key === undefined) throw pyError('KeyError', "'popitem(): dictionary is empty'");
+  if (key === undefined) throw pyError('KeyError', say`'popitem(): dictionary is empty'`);
   return new Tuple([key, pop(dict, key)]);
 }
 

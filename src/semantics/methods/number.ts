@@ -1,4 +1,5 @@
 import { unsupported } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { checkBits } from '../numbers/power.js';
 import { abs, bitLength, isNegative, ratioOf } from '../numbers/ratio.js';
 import { finite, intOf, readStr, toIndex, toUnboundedIndex } from '../operations/convert.js';
@@ -25,7 +26,8 @@ export function numberAttribute(obj: Value, name: string): Value | undefined {
 
 function isLittleEndian(byteOrder: Value): boolean {
   const order = readStr(byteOrder);
-  if (order !== 'big' && order !== 'little') throw valueError("byteorder must be either 'little' or 'big'");
+  if (order !== 'big' && order !== 'little')
+    throw valueError(say`byteorder must be either 'little' or 'big'`);
   return order === 'little';
 }
 
@@ -36,10 +38,10 @@ function wrapped(bits: number, number: bigint, signed: Value): bigint {
 function toBytes(self: Int, length: Value, byteOrder: Value, signed: Value = false): Value {
   const bits = toIndex(length) * 8;
   const little = isLittleEndian(byteOrder);
-  if (bits < 0) throw valueError('length argument must be non-negative');
+  if (bits < 0) throw valueError(say`length argument must be non-negative`);
   checkBits(bits);
   const number = BigInt(self);
-  if (wrapped(bits, number, signed) !== number) throw pyError('OverflowError', 'int too big to convert');
+  if (wrapped(bits, number, signed) !== number) throw pyError('OverflowError', say`int too big to convert`);
   const hex = BigInt.asUintN(bits, number).toString(16);
   const data = Buffer.from(hex.padStart(bits / 4, '0'), 'hex');
   return new Bytes(little ? data.reverse() : data);
@@ -47,7 +49,7 @@ function toBytes(self: Int, length: Value, byteOrder: Value, signed: Value = fal
 
 function fromBytes(self: Int, bytes: Value, byteOrder: Value, signed: Value = false): Value {
   const little = isLittleEndian(byteOrder);
-  if (textOf(bytes) !== undefined) throw typeError("cannot convert 'str' object to bytes");
+  if (textOf(bytes) !== undefined) throw typeError(say`cannot convert 'str' object to bytes`);
   const data = Buffer.from(toList(bytes).map((byte) => bytesOrByte(toUnboundedIndex(byte))[0]));
   checkBits(data.length * 8);
   if (little) data.reverse();
@@ -83,6 +85,6 @@ export const FLOAT_METHODS: Builtins<Float> = {
   is_integer: builtin('', ({ value }) => Number.isInteger(value)),
   hex: builtin('', floatHex),
   fromhex: builtin('string, /', () => {
-    throw unsupported('float.fromhex is not supported');
+    throw unsupported(say`float.fromhex is not supported`);
   }),
 };

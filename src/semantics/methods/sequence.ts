@@ -1,4 +1,5 @@
 import { checkSize, spend } from '../../base/limits.js';
+import { say, term } from '../../base/message.js';
 import { itemOrigins } from '../../base/origin.js';
 import { same, sorted } from '../operations/compare.js';
 import { toIndex, toUnboundedIndex } from '../operations/convert.js';
@@ -25,7 +26,7 @@ function position(
   });
   const found = items.findIndex((item, index) => index >= from && index < to && same(item, wanted));
   spend(found < 0 ? items.length : found);
-  if (found < 0) throw valueError(`the value is not in the ${typeName(sequence)}`);
+  if (found < 0) throw valueError(say`the value is not in the ${term(typeName(sequence))}`);
   return found;
 }
 
@@ -40,7 +41,7 @@ export const SEQUENCE_METHODS: Builtins<Value> = {
     'value, start?, stop?, /',
     (sequence, wanted, start, stop) => {
       if (sequence instanceof Range && start !== undefined)
-        throw typeError("a range's index() takes one argument");
+        throw typeError(say`a range's index() takes one argument`);
       return position(sequence, wanted, start, stop);
     },
     // With a start, it may pass over a known match.
@@ -100,9 +101,9 @@ function sortKeys(list: Value[], key: Value): Value[] {
   try {
     const keys = items.map((item) => {
       if (key instanceof PyObject && key.call) return key.call([item]);
-      throw typeError(`'${typeName(key)}' object is not callable`);
+      throw typeError(say`'${term(typeName(key))}' object is not callable`);
     });
-    if (list.length > 0) throw valueError('list modified during sort');
+    if (list.length > 0) throw valueError(say`list modified during sort`);
     return keys;
   } finally {
     list.length = 0;
@@ -141,8 +142,8 @@ export const LIST_METHODS: Builtins<Value[]> = {
     (list, index = -1) => {
       const given = toIndex(index);
       const place = given < 0 ? given + list.length : given;
-      if (list.length === 0) throw pyError('IndexError', 'pop from empty list');
-      if (place < 0 || place >= list.length) throw pyError('IndexError', 'pop index out of range');
+      if (list.length === 0) throw pyError('IndexError', say`pop from empty list`);
+      if (place < 0 || place >= list.length) throw pyError('IndexError', say`pop index out of range`);
       return splice(list, place, 1)[0];
     },
     { needs: 'first' },

@@ -1,3 +1,4 @@
+import { say } from '../../base/message.js';
 import { toList } from '../operations/iterate.js';
 import { keyError } from '../operations/subscript.js';
 import { doubtOfMembers } from '../operations/undecided.js';
@@ -102,7 +103,7 @@ export const SET_METHODS: Builtins<PySet> = {
   }),
   pop: builtin('', (set) => {
     const [first] = set.items();
-    if (first === undefined) throw pyError('KeyError', "'pop from an empty set'");
+    if (first === undefined) throw pyError('KeyError', say`'pop from an empty set'`);
     set.delete(first);
     return first;
   }),

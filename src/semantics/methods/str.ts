@@ -1,4 +1,5 @@
 import { checkSize } from '../../base/limits.js';
+import { say, term } from '../../base/message.js';
 import { intOf, readStr } from '../operations/convert.js';
 import { getItem, hasItems } from '../operations/subscript.js';
 import { caseFold } from '../text/casing.js';
@@ -25,12 +26,12 @@ function code(text: string): number {
 
 function translate(text: string, table: Value): string {
   const translated = codePoints(text).map((old) => {
-    if (!hasItems(table)) throw typeError(`'${typeName(table)}' object is not subscriptable`);
+    if (!hasItems(table)) throw typeError(say`'${term(typeName(table))}' object is not subscriptable`);
     const found = getItem(table, code(old));
     if (found === undefined) return old;
     const number = intOf(found);
     if (number === undefined) return readStr(found ?? '');
-    if (number < 0 || number > 0x10ffff) throw valueError('character mapping must be in range(0x110000)');
+    if (number < 0 || number > 0x10ffff) throw valueError(say`character mapping must be in range(0x110000)`);
     return String.fromCodePoint(Number(number));
   });
   return join('', translated);
@@ -39,7 +40,7 @@ function translate(text: string, table: Value): string {
 function tableKey(key: Value): Value {
   if (intOf(key) !== undefined) return key;
   if (textLength(readStr(key)) === 1) return code(readStr(key));
-  throw valueError('string keys in translate table must be of length 1');
+  throw valueError(say`string keys in translate table must be of length 1`);
 }
 
 function makeTable(_: Value, from: Value, to?: Value, dropped: Value = ''): Value {
@@ -47,11 +48,11 @@ function makeTable(_: Value, from: Value, to?: Value, dropped: Value = ''): Valu
     if (from instanceof Dict && !from.ordered) {
       return Dict.from(from.entries().map(([key, value]) => [tableKey(key), value]));
     }
-    throw typeError('if you give only one argument to maketrans it must be a dict');
+    throw typeError(say`if you give only one argument to maketrans it must be a dict`);
   }
   const [olds, news, gone] = [from, to, dropped].map((text) => codePoints(readStr(text)).map(code));
   if (olds.length !== news.length)
-    throw valueError('the first two maketrans arguments must have equal length');
+    throw valueError(say`the first two maketrans arguments must have equal length`);
   const table = Dict.from(olds.map((old, index) => [old, news[index]]));
   for (const old of gone) table.set(old, null);
   return table;

@@ -1,5 +1,6 @@
 /** The methods that str, Markup and bytes have in common. */
 
+import { say } from '../../base/message.js';
 import { toIndex } from '../operations/convert.js';
 import { toList } from '../operations/iterate.js';
 import { sliceBound } from '../operations/subscript.js';
@@ -56,7 +57,7 @@ function searchMethods({ read, readSought }: TextType): Builtins<Value> {
       const within = window(read(self), start, stop);
       const at = within ? within[0][direction](part) : -1;
       if (within && at >= 0) return within[1] + textLength(within[0].slice(0, at));
-      if (required) throw valueError('substring not found');
+      if (required) throw valueError(say`substring not found`);
       return -1;
     });
   const affixTest = (end: 'startsWith' | 'endsWith'): Builtin<Value> =>
@@ -126,7 +127,7 @@ function buildingMethods({ read, readInserted, make }: TextType): Builtins<Value
   const padder = (pad: typeof center): Builtin<Value> =>
     builtin('width, fillchar?, /', (self, width, filler) => {
       const fill = filler === undefined ? ' ' : readInserted(filler);
-      if (textLength(fill) !== 1) throw typeError('The fill character must be exactly one character long');
+      if (textLength(fill) !== 1) throw typeError(say`The fill character must be exactly one character long`);
       return make(pad(read(self), toIndex(width), fill));
     });
   return {

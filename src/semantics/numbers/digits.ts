@@ -1,6 +1,7 @@
 /** The digits of numbers, for `%` and `format`. Signs and padding are left to those. */
 
 import { checkSize } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { floatRepr, repr } from '../operations/print.js';
 import { rstrip } from '../text/strings.js';
 import { pyError } from '../values/exceptions.js';
@@ -22,7 +23,7 @@ export function radixPrefix(type: string): string {
 
 /** Python's `chr`, with the error that the type `c` gives. */
 export function character(code: number | bigint): string {
-  if (code < 0 || code > 0x10ffff) throw pyError('OverflowError', '%c arg not in range(0x110000)');
+  if (code < 0 || code > 0x10ffff) throw pyError('OverflowError', say`%c arg not in range(0x110000)`);
   return String.fromCodePoint(Number(code));
 }
 

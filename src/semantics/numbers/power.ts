@@ -1,5 +1,6 @@
 import { unsupported } from '../../base/fault.js';
 import { checkSize, spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { pyError } from '../values/exceptions.js';
 import { abs, bitLength, nearestFloat, type Ratio, ratioOf, scale } from './ratio.js';
 
@@ -21,12 +22,12 @@ export function floatPower(base: number, exponent: number): number {
   if (base === 1 || (base === -1 && Math.abs(exponent) === Infinity)) return 1;
   if (!Number.isFinite(base) || !Number.isFinite(exponent)) return base ** exponent;
   if (base === 0) {
-    if (exponent < 0) throw pyError('ZeroDivisionError', '0.0 cannot be raised to a negative power');
+    if (exponent < 0) throw pyError('ZeroDivisionError', say`0.0 cannot be raised to a negative power`);
     return base ** exponent;
   }
-  if (base < 0 && !Number.isInteger(exponent)) throw unsupported('complex numbers are not supported');
+  if (base < 0 && !Number.isInteger(exponent)) throw unsupported(say`complex numbers are not supported`);
   const size = positivePower(Math.abs(base), exponent);
-  if (size === Infinity) throw pyError('OverflowError', 'Numerical result out of range');
+  if (size === Infinity) throw pyError('OverflowError', say`Numerical result out of range`);
   return base < 0 && exponent % 2 !== 0 ? -size : size;
 }
 

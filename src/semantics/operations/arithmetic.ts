@@ -1,6 +1,7 @@
 /** Python's arithmetic operators. Each starts with the case of two small ints. */
 
 import { checkSize, spend } from '../../base/limits.js';
+import { say, term } from '../../base/message.js';
 import { checkBits, floatPower, intPower } from '../numbers/power.js';
 import { bitLength, isNegative, nearestFloat } from '../numbers/ratio.js';
 import { latin1Bytes } from '../text/codec.js';
@@ -29,7 +30,9 @@ function apply(operator: Operator, a: Value, b: Value): Value {
   const { symbol } = operator;
   const result = hook(a, symbol, b, false) ?? hook(b, symbol, a, true);
   if (result !== undefined) return result;
-  throw typeError(`unsupported operand type(s) for ${symbol}: '${typeName(a)}' and '${typeName(b)}'`);
+  throw typeError(
+    say`unsupported operand type(s) for ${symbol}: '${term(typeName(a))}' and '${term(typeName(b))}'`,
+  );
 }
 
 function hook(owner: Value, symbol: string, other: Value, reflected: boolean): Value | undefined {
@@ -103,7 +106,7 @@ function repetition(sequence: Value, times: Value): Value | undefined {
 }
 
 function divisor<T extends number | bigint>(value: T): T {
-  if (Number(value) === 0) throw pyError('ZeroDivisionError', 'division by zero');
+  if (Number(value) === 0) throw pyError('ZeroDivisionError', say`division by zero`);
   return value;
 }
 
@@ -112,7 +115,7 @@ const DIVIDE: Operator = {
   ints(a, b) {
     const quotient = nearestFloat([a, divisor(b)]);
     if (Number.isFinite(quotient)) return new Float(quotient);
-    throw pyError('OverflowError', 'integer division result too large for a float');
+    throw pyError('OverflowError', say`integer division result too large for a float`);
   },
   floats: (a, b) => a / divisor(b),
 };
@@ -185,5 +188,5 @@ export function positive(a: Value): Value {
 }
 
 function badOperand(symbol: string, value: Value): never {
-  throw typeError(`bad operand type for unary ${symbol}: '${typeName(value)}'`);
+  throw typeError(say`bad operand type for unary ${symbol}: '${term(typeName(value))}'`);
 }

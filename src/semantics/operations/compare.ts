@@ -1,4 +1,5 @@
 import { spend } from '../../base/limits.js';
+import { say, term } from '../../base/message.js';
 import { compareText } from '../text/strings.js';
 import { Dict } from '../values/dict.js';
 import { typeError } from '../values/exceptions.js';
@@ -81,7 +82,9 @@ function order(operator: Ordering, a: Value, b: Value): number {
   const reflected = b instanceof PyObject ? b.order?.(a, operator[0] === '>') : undefined;
   if (reflected !== undefined) return -reflected;
   if (a instanceof Unknown || b instanceof Unknown) return Number.NaN;
-  throw typeError(`'${operator}' not supported between instances of '${typeName(a)}' and '${typeName(b)}'`);
+  throw typeError(
+    say`'${operator}' not supported between instances of '${term(typeName(a))}' and '${term(typeName(b))}'`,
+  );
 }
 
 function compareNumbers(a: number | bigint, b: number | bigint): number {

@@ -1,4 +1,5 @@
 import { spend } from '../../base/limits.js';
+import { say, term } from '../../base/message.js';
 import { isNegative, ratioOf, roundRatio, scale } from '../numbers/ratio.js';
 import { strip } from '../text/strings.js';
 import { pyError, typeError, valueError } from '../values/exceptions.js';
@@ -20,9 +21,10 @@ export function indexOf(value: Value): number | undefined {
 /** Python's `operator.index(value)`, for arguments that must be ints. */
 export function toIndex(value: Value): number {
   const index = indexOf(value);
-  if (index === undefined) throw typeError(`'${typeName(value)}' object cannot be interpreted as an integer`);
+  if (index === undefined)
+    throw typeError(say`'${term(typeName(value))}' object cannot be interpreted as an integer`);
   if (index >= 2 ** 63 || index < -(2 ** 63))
-    throw pyError('OverflowError', 'Python int too large to convert');
+    throw pyError('OverflowError', say`Python int too large to convert`);
   return index;
 }
 
@@ -34,7 +36,7 @@ export function toUnboundedIndex(value: Value): number {
 /** The text of an argument that must be a str. */
 export function readStr(value: Value): string {
   const text = textOf(value);
-  if (text === undefined) throw typeError(`must be str, not ${typeName(value)}`);
+  if (text === undefined) throw typeError(say`must be str, not ${term(typeName(value))}`);
   return text;
 }
 
@@ -42,7 +44,7 @@ export function readStr(value: Value): string {
 export function toInt(value: Value, base?: number): number | bigint {
   const text = numeral(value);
   if (text !== undefined) return parseInteger(text, base ?? 10);
-  if (base !== undefined) throw typeError("int() can't convert non-string with explicit base");
+  if (base !== undefined) throw typeError(say`int() can't convert non-string with explicit base`);
   if (value instanceof Float) return int(BigInt(Math.trunc(finite(value.value))));
   return numberOf(value) ?? converted('int', value);
 }
@@ -59,14 +61,14 @@ export function toFloat(value: Value): Float {
 export function widen(number: number | bigint): number {
   if (typeof number === 'number') return number;
   const result = Number(number);
-  if (!Number.isFinite(result)) throw pyError('OverflowError', 'int too large to convert to float');
+  if (!Number.isFinite(result)) throw pyError('OverflowError', say`int too large to convert to float`);
   return result;
 }
 
 /** Fails as Python does for a float that has no integer. */
 export function finite(number: number): number {
-  if (Number.isNaN(number)) throw valueError('cannot convert float NaN to integer');
-  if (!Number.isFinite(number)) throw pyError('OverflowError', 'cannot convert float infinity to integer');
+  if (Number.isNaN(number)) throw valueError(say`cannot convert float NaN to integer`);
+  if (!Number.isFinite(number)) throw pyError('OverflowError', say`cannot convert float infinity to integer`);
   return number;
 }
 
@@ -75,7 +77,9 @@ function converted(conversion: 'int' | 'float', value: Value): number | bigint {
   if (number !== undefined) return number;
   // Lets an Undefined fail in its own words.
   if (value instanceof PyObject) value.getattr?.(`__${conversion}__`);
-  throw typeError(`${conversion}() argument must be a string or a real number, not '${typeName(value)}'`);
+  throw typeError(
+    say`${conversion}() argument must be a string or a real number, not '${term(typeName(value))}'`,
+  );
 }
 
 /** The text of a str or bytes, trimmed, with the digits of every script as ASCII. */
@@ -103,7 +107,7 @@ const PREFIXES = new Map([
 
 function parseInteger(text: string, base: number): number | bigint {
   if (base === 10 && /^\d{1,15}$/.test(text)) return Number(text);
-  if (base !== 0 && (base < 2 || base > 36)) throw valueError('int() base must be >= 2 and <= 36, or 0');
+  if (base !== 0 && (base < 2 || base > 36)) throw valueError(say`int() base must be >= 2 and <= 36, or 0`);
   const unsigned = text.replace(/^[+-]/, '');
   const implied = PREFIXES.get(unsigned.slice(0, 2).toLowerCase());
   const radix = base || (implied ?? 10);
@@ -112,7 +116,7 @@ function parseInteger(text: string, base: number): number | bigint {
   const digits = Array.from(body.replaceAll('_', ''), (digit) => Number.parseInt(digit, radix));
   const oldOctal = base === 0 && implied === undefined && /^0.*[1-9]/.test(body);
   if (body === '' || /^_|__|_$/.test(body) || digits.some(Number.isNaN) || oldOctal) {
-    throw valueError(`invalid literal for int() with base ${base}`);
+    throw valueError(say`invalid literal for int() with base ${base}`);
   }
   if (digits.length > MAX_INT_DIGITS && !Number.isInteger(Math.log2(radix))) throw tooManyDigits();
   const size = fromDigits(digits, BigInt(radix));
@@ -132,7 +136,7 @@ function parseDecimal(text: string): number {
   if (/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(bare)) return Number(bare);
   if (/^[+-]?inf(inity)?$/i.test(bare)) return bare[0] === '-' ? -Infinity : Infinity;
   if (/^[+-]?nan$/i.test(bare)) return Number.NaN;
-  throw valueError('could not convert string to float');
+  throw valueError(say`could not convert string to float`);
 }
 
 /** No float has a digit further than this from the point. */
@@ -142,7 +146,8 @@ const FLOAT_PLACES = 400;
 export function round(value: Value, digits: Value = null): Value {
   if (value instanceof Unknown) return value;
   const number = numberOf(value);
-  if (number === undefined) throw typeError(`type ${typeName(value)} doesn't define __round__ method`);
+  if (number === undefined)
+    throw typeError(say`type ${term(typeName(value))} doesn't define __round__ method`);
   const places = digits === null ? 0 : toUnboundedIndex(digits);
   if (!(value instanceof Float)) {
     if (places >= 0) return number;
@@ -153,6 +158,6 @@ export function round(value: Value, digits: Value = null): Value {
   if (!Number.isFinite(value.value) || places > FLOAT_PLACES) return value;
   const kept = Math.max(places, -FLOAT_PLACES);
   const size = Number(`${roundRatio(scale(ratioOf(Math.abs(value.value)), 10n, kept))}e${-kept}`);
-  if (size === Infinity) throw pyError('OverflowError', 'rounded value too large to represent');
+  if (size === Infinity) throw pyError('OverflowError', say`rounded value too large to represent`);
   return new Float(isNegative(value.value) ? -size : size);
 }

@@ -1,5 +1,6 @@
 import { unsupported } from '../../base/fault.js';
 import { checkSize, spend } from '../../base/limits.js';
+import { say, term } from '../../base/message.js';
 import { codePoints, textLength } from '../text/strings.js';
 import { Dict } from '../values/dict.js';
 import { pyError, typeError, valueError } from '../values/exceptions.js';
@@ -20,7 +21,7 @@ function tryIterate(value: Value): Iterable<Value> | undefined {
 /** Python's `iter(value)`. It sees changes to a list, and fails on a dict that grows or shrinks meanwhile. */
 export function iterate(value: Value): Iterable<Value> {
   const items = tryIterate(value);
-  if (items === undefined) throw typeError(`'${typeName(value)}' object is not iterable`);
+  if (items === undefined) throw typeError(say`'${term(typeName(value))}' object is not iterable`);
   return items;
 }
 
@@ -54,7 +55,7 @@ export function len(value: Value): number {
   if (value instanceof Tuple) return value.items.length;
   if (value instanceof Bytes) return value.data.length;
   if (value instanceof PyObject && value.len) return value.len();
-  throw typeError(`object of type '${typeName(value)}' has no len()`);
+  throw typeError(say`object of type '${term(typeName(value))}' has no len()`);
 }
 
 /** Python's `item in container`. */
@@ -65,12 +66,13 @@ export function contains(container: Value, item: Value): boolean {
     const part = textOf(item);
     if (part !== undefined) return text.includes(part);
     if (item instanceof Unknown) return false;
-    throw typeError(`'in <string>' requires string as left operand, not ${typeName(item)}`);
+    throw typeError(say`'in <string>' requires string as left operand, not ${term(typeName(item))}`);
   }
   if (container instanceof Bytes) return container.data.includes(bytesOrByte(item));
   if (container instanceof PyObject && container.contains) return container.contains(item);
   const items = tryIterate(container);
-  if (items === undefined) throw typeError(`argument of type '${typeName(container)}' is not iterable`);
+  if (items === undefined)
+    throw typeError(say`argument of type '${term(typeName(container))}' is not iterable`);
   return includes(items, item);
 }
 
@@ -99,8 +101,9 @@ function includesText(items: readonly Value[], wanted: string): boolean {
 export function bytesOrByte(value: Value): Buffer {
   if (value instanceof Bytes) return value.data;
   const byte = value instanceof Float ? undefined : numberOf(value);
-  if (byte === undefined) throw typeError(`a bytes-like object is required, not '${typeName(value)}'`);
-  if (byte < 0 || byte > 255) throw valueError('byte must be in range(0, 256)');
+  if (byte === undefined)
+    throw typeError(say`a bytes-like object is required, not '${term(typeName(value))}'`);
+  if (byte < 0 || byte > 255) throw valueError(say`byte must be in range(0, 256)`);
   return Buffer.of(Number(byte));
 }
 
@@ -132,11 +135,13 @@ export class DictWalk implements IterableIterator<Value> {
     // An OrderedDict's iterator looks one key ahead, so it never sees a change made in the last round.
     if (index >= keys.length + (dict.ordered ? 0 : 1)) return { done: true, value: undefined };
     if (dict.size !== keys.length) {
-      throw pyError('RuntimeError', 'dictionary changed size during iteration');
+      throw pyError('RuntimeError', say`dictionary changed size during iteration`);
     }
     const done = index === keys.length;
     if (dict.version !== this.version && this.lostKey(index)) {
-      throw unsupported("a dict's keys were replaced in a loop over it, where Python's result is accidental");
+      throw unsupported(
+        say`a dict's keys were replaced in a loop over it, where Python's result is accidental`,
+      );
     }
     return done ? { done, value: undefined } : { done, value: this.pick(keys[index], dict) };
   }

@@ -1,5 +1,6 @@
 import type { Fault } from '../../base/fault.js';
 import { checkSize, spend } from '../../base/limits.js';
+import { say, term } from '../../base/message.js';
 import { Bound } from '../values/builtin.js';
 import { Dict } from '../values/dict.js';
 import { typeError, valueError } from '../values/exceptions.js';
@@ -46,7 +47,7 @@ export function repr(value: Value): string {
 }
 
 export function tooManyDigits(): Fault {
-  return valueError(`Exceeds the limit (${MAX_INT_DIGITS}) for integer string conversion`);
+  return valueError(say`Exceeds the limit (${MAX_INT_DIGITS}) for integer string conversion`);
 }
 
 /** Python's `ascii(value)`. */
@@ -94,7 +95,8 @@ function finalizedRepr(value: Value, quoted: typeof repr): string {
   if (isSet(value)) return repr(value.filter(() => true));
   if (!(value instanceof Tuple)) return repr(value);
   // The finalizer rebuilds a tuple by calling its class with one list, which a named tuple refuses.
-  if (value.constructor !== Tuple) throw typeError(`Salt cannot print a ${value.typeName}: make it a list`);
+  if (value.constructor !== Tuple)
+    throw typeError(say`Salt cannot print a ${term(value.typeName)}: make it a list`);
   return tupleText(value, print);
 }
 

@@ -1,5 +1,6 @@
 import type { Fault } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
+import { say, term } from '../../base/message.js';
 import { charactersOf, sliceText } from '../text/positions.js';
 import { Dict } from '../values/dict.js';
 import { isPyError, pyError, typeError, valueError } from '../values/exceptions.js';
@@ -47,11 +48,11 @@ export function requireItem(obj: Value, key: Value): Value {
   const item = obj instanceof Dict ? obj.get(key) : getItem(obj, key);
   if (item !== undefined) return item;
   if (obj instanceof Dict) throw keyError(key);
-  throw typeError(`'${typeName(obj)}' object has no item ${repr(key)}`);
+  throw typeError(say`'${term(typeName(obj))}' object has no item ${repr(key)}`);
 }
 
 export function keyError(key: Value): Fault {
-  return pyError('KeyError', repr(key));
+  return pyError('KeyError', say`${repr(key)}`);
 }
 
 /** A list, bytes, or a text's characters. */
@@ -84,25 +85,25 @@ export function getSlice(obj: Value, start: Value, stop: Value, step: Value): Va
   if (obj instanceof Tuple) return new Tuple(pick(obj.items));
   if (obj instanceof Bytes) return new Bytes(Buffer.from(pick(obj.data)));
   if (obj instanceof Range) return obj.slice(sliceOf(obj.len(), start, stop, step));
-  if (obj instanceof Dict) throw typeError("unhashable type: 'slice'");
+  if (obj instanceof Dict) throw typeError(say`unhashable type: 'slice'`);
   if (obj instanceof PyObject && obj.getslice) return obj.getslice(start, stop, step);
   // Lets an Undefined fail in its own words.
   if (obj instanceof PyObject) obj.getitem?.(start);
-  throw typeError(`'${typeName(obj)}' object is not subscriptable`);
+  throw typeError(say`'${term(typeName(obj))}' object is not subscriptable`);
 }
 
 /** One bound of a slice, or of `find` and its like. `undefined` if it is left out or None. */
 export function sliceBound(bound: Value | undefined): number | undefined {
   if (bound === null || bound === undefined) return undefined;
   const index = indexOf(bound);
-  if (index === undefined) throw typeError('slice indices must be integers or None');
+  if (index === undefined) throw typeError(say`slice indices must be integers or None`);
   return index;
 }
 
 /** The indexes that a slice picks: `range(*slice.indices(length))`. */
 function sliceOf(length: number, start: Value, stop: Value, step: Value): Range {
   const stride = sliceBound(step) ?? 1;
-  if (stride === 0) throw valueError('slice step cannot be zero');
+  if (stride === 0) throw valueError(say`slice step cannot be zero`);
   const [low, high] = stride > 0 ? [0, length] : [-1, length - 1];
   const clamp = (bound: Value, absent: number): number => {
     const index = sliceBound(bound);

@@ -6,9 +6,11 @@
  *   characters.ts           classes and anchors in JavaScript's syntax, for both engines
  *   translate.ts            a Tree as JavaScript source, if it means the same there
  */
+
 import { LRUCache } from 'lru-cache';
 import { unsupported } from '../../base/fault.js';
 import { checkSize, spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { textLength } from '../text/strings.js';
 import { pyError } from '../values/exceptions.js';
 import type { Value } from '../values/object.js';
@@ -45,7 +47,7 @@ export class Match {
 
   /** Null for a group that took no part. */
   group(index = 0): string | null {
-    if (!(index in this.found)) throw pyError('IndexError', 'no such group');
+    if (!(index in this.found)) throw pyError('IndexError', say`no such group`);
     return this.found[index] ?? null;
   }
 
@@ -155,7 +157,7 @@ export class Pattern {
       regex.lastIndex = from;
       found = regex.exec(text);
     } catch (error) {
-      throw error instanceof SyntaxError ? unsupported('the regular expression is too large') : error;
+      throw error instanceof SyntaxError ? unsupported(say`the regular expression is too large`) : error;
     }
     // V8 can find an empty match between the two halves of one character.
     if (found && stride(text, found.index - 1) === 2) return this.find(mode, text, found.index + 1);

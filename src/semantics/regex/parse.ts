@@ -2,6 +2,7 @@
 
 import { unsupported } from '../../base/fault.js';
 import { limits, overLimit, spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { toInt } from '../operations/convert.js';
 import { isIdentifier } from '../text/strings.js';
 import { pyError, valueError } from '../values/exceptions.js';
@@ -43,7 +44,7 @@ class Reparse {
 /** Fails with Python's exception for a bad pattern, and with `unsupported` for the few that we cannot match. */
 export function parseRegex(pattern: string, flags: number): Tree {
   if ((flags & CHARACTER_SETS) === CHARACTER_SETS)
-    throw valueError('ASCII and UNICODE flags are incompatible');
+    throw valueError(say`ASCII and UNICODE flags are incompatible`);
   try {
     return new Parser(new Scanner(pattern), flags).parse();
   } catch (thrown) {
@@ -237,7 +238,7 @@ class Parser {
       // CPython's `search` and `match` disagree on such a group.
       if (added & (flags & ASCII ? UNICODE : ASCII)) {
         throw unsupported(
-          '(?a:...) and (?u:...) are not supported: set the flag for the whole regular expression',
+          say`(?a:...) and (?u:...) are not supported: set the flag for the whole regular expression`,
         );
       }
       return this.body((flags | added) & ~flagsOf(off));
@@ -260,7 +261,7 @@ function repeated(body: Node | undefined, [, symbol, low, high = low, lazy]: Reg
   const min = symbol ? Number(symbol === '+') : Number(low);
   const max = symbol === '?' ? 1 : high ? Number(high) : Infinity;
   if (min >= MAX_REPEAT || (high && max >= MAX_REPEAT)) {
-    throw pyError('OverflowError', 'the repetition number is too large');
+    throw pyError('OverflowError', say`the repetition number is too large`);
   }
   if (max < min) throw regexError('min repeat greater than max repeat');
   if (body === undefined || body.kind === 'anchor') throw regexError('nothing to repeat');

@@ -1,4 +1,5 @@
 import { unsupported } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { regexError } from './tree.js';
 
 const CONTROLS = new Map([...'abfnrtv'].map((letter, index) => [letter, '\x07\b\f\n\r\t\v'[index]]));
@@ -69,7 +70,7 @@ export class Scanner {
     const character = simple ?? this.character();
     if (simple !== undefined || !/[a-z\d]/i.test(character)) return character.codePointAt(0) as number;
     if (character === 'N' && this.sees('{'))
-      throw unsupported('\\N{name} in a regular expression is not supported');
+      throw unsupported(say`\\N{name} in a regular expression is not supported`);
     const digits = HEX_DIGITS.get(character);
     const code = digits && Number.parseInt(this.expect(digits, `incomplete escape \\${character}`)[0], 16);
     if (code === undefined || code > 0x10ffff) throw regexError(`bad escape \\${character}`);

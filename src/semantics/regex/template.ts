@@ -1,3 +1,4 @@
+import { say } from '../../base/message.js';
 import { isIdentifier } from '../text/strings.js';
 import { pyError } from '../values/exceptions.js';
 import { groupIndex } from './parse.js';
@@ -25,7 +26,7 @@ function escaped(scanner: Scanner, { names }: Tree): string | number {
     const index = names.get(name) ?? groupIndex(name);
     if (index !== undefined) return index;
     throw isIdentifier(name)
-      ? pyError('IndexError', 'unknown group name')
+      ? pyError('IndexError', say`unknown group name`)
       : regexError('bad character in group name');
   }
   const known = scanner.groupNumber() ?? scanner.simpleEscape();

@@ -1,5 +1,7 @@
 /** A parsed Python regex. Flags are settled while parsing, so each node means one thing. */
+
 import type { Fault } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { pyError } from '../values/exceptions.js';
 
 export const IGNORECASE = 2;
@@ -69,5 +71,5 @@ function measure(node: Node): Width {
 
 /** Python's `re.error`. */
 export function regexError(detail: string): Fault {
-  return pyError('error', `bad regular expression: ${detail}`);
+  return pyError('error', say`bad regular expression: ${detail}`);
 }

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { unsupported } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { escapeCharacter } from '../operations/print.js';
 import { pyError } from '../values/exceptions.js';
 import { Bytes } from '../values/types.js';
@@ -24,7 +25,7 @@ const CODECS: readonly (readonly [RegExp, Codec])[] = [
 function findCodec(encoding: string): Codec {
   const name = encoding.toLowerCase().replace(/[- ]/g, '_');
   const found = CODECS.find(([names]) => names.test(name));
-  if (!found) throw unsupported('only the encodings UTF-8, UTF-16, ASCII and Latin-1 are supported');
+  if (!found) throw unsupported(say`only the encodings UTF-8, UTF-16, ASCII and Latin-1 are supported`);
   return found[1];
 }
 
@@ -71,10 +72,10 @@ export function decode(data: Buffer, encoding = 'utf-8', errors = 'strict'): str
 
 function failure(direction: 'Encode' | 'Decode', encoding: string, errors: string): Error {
   if (errors !== 'strict')
-    return unsupported(`this error handler of ${direction.toLowerCase()}() is not supported`);
+    return unsupported(say`this error handler of ${direction.toLowerCase()}() is not supported`);
   return pyError(
     `Unicode${direction}Error`,
-    `'${encoding}' codec can't ${direction.toLowerCase()} the value`,
+    say`'${encoding}' codec can't ${direction.toLowerCase()} the value`,
   );
 }
 

@@ -2,6 +2,7 @@
 
 import { Fault } from '../../base/fault.js';
 import { checkSize, spend } from '../../base/limits.js';
+import { say, term } from '../../base/message.js';
 import { getAttribute } from '../operations/attributes.js';
 import { ascii, repr, str } from '../operations/print.js';
 import { getItem, requireItem } from '../operations/subscript.js';
@@ -44,16 +45,16 @@ class Formatter {
   constructor(private readonly given: FormatArguments) {}
 
   expand(text: string, depth: number): string {
-    if (depth < 0) throw valueError('Max string recursion exceeded');
+    if (depth < 0) throw valueError(say`Max string recursion exceeded`);
     let result = '';
     for (let at = 0; at < text.length; ) {
       const [whole, literal, brace] = matchAt(LITERAL, text, at) as RegExpExecArray;
       at += whole.length;
-      if (brace === '}') throw valueError("Single '}' encountered in format string");
+      if (brace === '}') throw valueError(say`Single '}' encountered in format string`);
       result += literal + brace.slice(1);
       if (brace !== '{') continue;
       const field = matchAt(FIELD, text, at);
-      if (!field) throw valueError("expected '}' at the end of a field in format string");
+      if (!field) throw valueError(say`expected '}' at the end of a field in format string`);
       const [head, name, conversion, end] = field;
       const specStart = at + head.length;
       at = end === ':' ? afterSpec(text, specStart) : specStart;
@@ -68,7 +69,7 @@ class Formatter {
   private format(value: Value, spec: string): string {
     if (!this.given.escaping) return formatValue(value, spec);
     if (!(value instanceof Markup)) return escapeHtml(formatValue(value, spec)).text;
-    if (spec !== '') throw valueError('Unsupported format specification for Markup.');
+    if (spec !== '') throw valueError(say`Unsupported format specification for Markup.`);
     return value.text;
   }
 
@@ -77,10 +78,10 @@ class Formatter {
     let at = name.search(/[.[]|$/);
     const first = keyOf(name.slice(0, at));
     let value = typeof first === 'number' ? this.given.args[first] : requireItem(this.given.kwargs, first);
-    if (value === undefined) throw pyError('IndexError', `the format needs more than ${first} arguments`);
+    if (value === undefined) throw pyError('IndexError', say`the format needs more than ${first} arguments`);
     while (at < name.length) {
       const step = matchAt(STEP, name, at);
-      if (!step) throw valueError('an empty or malformed attribute in format string');
+      if (!step) throw valueError(say`an empty or malformed attribute in format string`);
       value = member(value, step[1] ?? keyOf(step[2]), step[1] !== undefined);
       at += step[0].length;
     }
@@ -92,7 +93,7 @@ class Formatter {
     if (name !== '' && typeof keyOf(name) !== 'number') return name;
     if (name === '' && this.next !== 'manual') return String(this.next++);
     if (name === '' || (this.next !== 0 && this.next !== 'manual')) {
-      throw valueError('cannot switch from manual field specification to automatic field numbering');
+      throw valueError(say`cannot switch from manual field specification to automatic field numbering`);
     }
     this.next = 'manual';
     return name;
@@ -110,7 +111,7 @@ function afterSpec(text: string, start: number): number {
     if (text[at] === '{') open++;
     if (text[at] === '}' && --open === 0) return at + 1;
   }
-  throw valueError("unmatched '{' in format spec");
+  throw valueError(say`unmatched '{' in format spec`);
 }
 
 function keyOf(name: string): string | number {
@@ -120,7 +121,7 @@ function keyOf(name: string): string | number {
 function convert(value: Value, conversion: string | undefined): Value {
   if (conversion === undefined) return value;
   const print = CONVERSIONS.get(conversion);
-  if (!print) throw valueError(`Unknown conversion specifier ${conversion}`);
+  if (!print) throw valueError(say`Unknown conversion specifier ${conversion}`);
   return print(value);
 }
 
@@ -133,7 +134,7 @@ function member(owner: Value, key: string | number, attributeFirst: boolean): Va
     const found = look();
     if (found !== undefined) return found;
   }
-  throw new Fault('undefined', `'${typeName(owner)} object' has no attribute ${repr(key)}`, {
+  throw new Fault('undefined', say`'${term(typeName(owner))} object' has no attribute ${repr(key)}`, {
     exception: 'UndefinedError',
   });
 }

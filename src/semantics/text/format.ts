@@ -1,6 +1,7 @@
 /** Python's `format(value, spec)`: the format specification mini-language. */
 
 import { checkSize } from '../../base/limits.js';
+import { say, term } from '../../base/message.js';
 import { character, floatDigits, intDigits, radixPrefix } from '../numbers/digits.js';
 import { isNegative } from '../numbers/ratio.js';
 import { intOf, widen } from '../operations/convert.js';
@@ -26,10 +27,10 @@ const SPEC = /^(?:(.)?([<>=^]))?([-+ ])?(#)?(0)?(\d*)([,_])?(?:\.(\d+))?(.?)$/su
 
 function parseSpec(text: string): Spec {
   const found = SPEC.exec(text);
-  if (!found) throw valueError('Invalid format specifier');
+  if (!found) throw valueError(say`Invalid format specifier`);
   const [, fill, align, sign, alternate, zero, width, grouping, precision, type] = found;
   if (grouping && !(grouping === '_' ? 'deEfFgG%boxX' : 'deEfFgG%').includes(type)) {
-    throw valueError(`Cannot specify '${grouping}' with '${type}'.`);
+    throw valueError(say`Cannot specify '${grouping}' with '${type}'.`);
   }
   checkSize(Number(width));
   return {
@@ -57,17 +58,17 @@ export function formatValue(value: Value, spec: string): string {
   // A date takes the specification as its `strftime` format.
   const strftime = value instanceof PyObject ? value.getattr?.('strftime') : undefined;
   if (strftime instanceof PyObject && strftime.call) return str(strftime.call([spec]));
-  throw typeError(`unsupported format string passed to ${typeName(value)}.__format__`);
+  throw typeError(say`unsupported format string passed to ${term(typeName(value))}.__format__`);
 }
 
 function unknownType(type: string, name: string): Error {
-  return valueError(`Unknown format code '${type}' for object of type '${name}'`);
+  return valueError(say`Unknown format code '${type}' for object of type '${name}'`);
 }
 
 function formatStr(text: string, spec: Spec): string {
   if (spec.type !== '' && spec.type !== 's') throw unknownType(spec.type, 'str');
   if (spec.sign || spec.alternate || spec.grouping || spec.align === '=') {
-    throw valueError("a sign, '#', '=' or grouping is not allowed in string format specifier");
+    throw valueError(say`a sign, '#', '=' or grouping is not allowed in string format specifier`);
   }
   return pad('', sliceText(text, 0, spec.precision), spec, spec.align ?? '<');
 }
@@ -76,11 +77,11 @@ function formatInt(number: number | bigint, spec: Spec): string {
   const { type } = spec;
   if (type !== '' && 'eEfFgG%'.includes(type)) return formatFloat(widen(number), spec);
   if (!'bcdoxXn'.includes(type)) throw unknownType(type, 'int');
-  if (spec.precision !== undefined) throw valueError('Precision not allowed in integer format specifier');
+  if (spec.precision !== undefined) throw valueError(say`Precision not allowed in integer format specifier`);
   if (type !== 'c')
     return layOut(number, spec.alternate ? radixPrefix(type) : '', intDigits(number, type), '', spec);
   if (spec.sign || spec.alternate)
-    throw valueError("a sign or '#' is not allowed with integer format specifier 'c'");
+    throw valueError(say`a sign or '#' is not allowed with integer format specifier 'c'`);
   return layOut(0, '', '', character(number), spec);
 }
 

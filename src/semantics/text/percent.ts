@@ -1,6 +1,7 @@
 /** Python's `%` formatting, for str, Markup and bytes. */
 
 import { checkSize, spend } from '../../base/limits.js';
+import { say, term } from '../../base/message.js';
 import { character, floatDigits, intDigits, radixPrefix } from '../numbers/digits.js';
 import { isNegative } from '../numbers/ratio.js';
 import { intOf, toFloat, toIndex, toInt } from '../operations/convert.js';
@@ -68,7 +69,7 @@ class Interpolation {
       checkSize(result.length);
     }
     if (this.pending.length > 0 && !this.isMapping) {
-      throw typeError('not all arguments converted during string formatting');
+      throw typeError(say`not all arguments converted during string formatting`);
     }
     return result + text.slice(this.at);
   }
@@ -81,17 +82,17 @@ class Interpolation {
     this.at += whole.length;
     const width = this.count(widthText);
     const precision = precisionText === undefined ? undefined : Math.max(this.count(precisionText), 0);
-    if (type === '') throw valueError('incomplete format');
+    if (type === '') throw valueError(say`incomplete format`);
     const conversion = { flags: width < 0 ? `${flags}-` : flags, width: Math.abs(width), precision, type };
     const text = convert(this.next(), conversion, this.kind);
     return (conversion.flags.includes('-') ? ljust : rjust)(text, conversion.width);
   }
 
   private selectByKey(): void {
-    if (!this.isMapping) throw typeError('format requires a mapping');
+    if (!this.isMapping) throw typeError(say`format requires a mapping`);
     const start = ++this.at;
     for (let depth = 1; depth > 0; this.at++) {
-      if (this.at === this.text.length) throw valueError('incomplete format key');
+      if (this.at === this.text.length) throw valueError(say`incomplete format key`);
       if (this.text[this.at] === '(') depth++;
       if (this.text[this.at] === ')') depth--;
     }
@@ -102,14 +103,14 @@ class Interpolation {
   private count(written: string): number {
     if (written !== '*') return Number(written);
     const value = this.next();
-    if (intOf(value) === undefined || this.kind === 'Markup') throw typeError('* wants int');
+    if (intOf(value) === undefined || this.kind === 'Markup') throw typeError(say`* wants int`);
     return toIndex(value);
   }
 
   private next(): Value {
     if (this.values instanceof Unknown) return this.values;
     const value = this.pending.pop();
-    if (value === undefined) throw typeError('not enough arguments for format string');
+    if (value === undefined) throw typeError(say`not enough arguments for format string`);
     return value;
   }
 }
@@ -128,7 +129,7 @@ function convert(value: Value, conversion: Conversion, kind: Kind): string {
     const digits = rjust(intDigits(number, type), precision ?? 0, '0');
     return signed(number, alternate ? radixPrefix(type) : '', digits, conversion);
   }
-  if (!'eEfFgG'.includes(type)) throw valueError(`unsupported format character ${repr(type)}`);
+  if (!'eEfFgG'.includes(type)) throw valueError(say`unsupported format character ${repr(type)}`);
   const number = toFloat(numeric(value, type, kind)).value;
   return signed(number, '', floatDigits(number, type, precision, alternate), conversion);
 }
@@ -137,7 +138,7 @@ function printed(value: Value, type: string, kind: Kind): string {
   if (kind === 'bytes') {
     if (type === 'r' || type === 'a') return ascii(value);
     if (value instanceof Bytes) return value.data.toString('latin1');
-    throw typeError(`%b requires a bytes-like object, not '${typeName(value)}'`);
+    throw typeError(say`%b requires a bytes-like object, not '${term(typeName(value))}'`);
   }
   if (type === 's') return kind === 'Markup' ? escapeHtml(value).text : str(value);
   const text = type === 'r' ? repr(value) : ascii(value);
@@ -148,11 +149,11 @@ function oneCharacter(value: Value, kind: Kind): string {
   const code = intOf(value);
   if (kind === 'str' && code !== undefined) return character(code);
   if (kind === 'bytes' && code !== undefined && (code < 0 || code > 255)) {
-    throw pyError('OverflowError', '%c arg not in range(256)');
+    throw pyError('OverflowError', say`%c arg not in range(256)`);
   }
   const text = kind === 'bytes' ? bytesOrByte(value).toString('latin1') : textOf(value);
   if (kind === 'Markup' || text === undefined || textLength(text) !== 1)
-    throw typeError('%c requires int or char');
+    throw typeError(say`%c requires int or char`);
   return text;
 }
 
@@ -160,7 +161,7 @@ function oneCharacter(value: Value, kind: Kind): string {
 function numeric(value: Value, type: string, kind: Kind): Value {
   const isText = textOf(value) !== undefined || value instanceof Bytes;
   if (isText && kind !== 'Markup')
-    throw typeError(`%${type} format: a number is required, not ${typeName(value)}`);
+    throw typeError(say`%${type} format: a number is required, not ${term(typeName(value))}`);
   return value;
 }
 
@@ -168,7 +169,7 @@ function wholeNumber(value: Value, type: string, kind: Kind): number | bigint {
   if ('diu'.includes(type)) return toInt(numeric(value, type, kind));
   const number = kind === 'Markup' ? undefined : intOf(value);
   if (number === undefined)
-    throw typeError(`%${type} format: an integer is required, not ${typeName(value)}`);
+    throw typeError(say`%${type} format: an integer is required, not ${term(typeName(value))}`);
   return number;
 }
 

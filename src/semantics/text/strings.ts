@@ -1,6 +1,7 @@
 /** Python's str operations on JavaScript strings. Lengths and positions count code points. */
 
 import { checkSize, spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { valueError } from '../values/exceptions.js';
 import { textLength } from './positions.js';
 
@@ -64,7 +65,7 @@ function trim(text: string, chars: string, left: boolean, right: boolean): strin
 
 /** Python's `str.split`. Without a separator it splits at runs of `spaces`. */
 export function split(text: string, separator: string | null = null, most = -1, spaces = SPACES): string[] {
-  if (separator === '') throw valueError('empty separator');
+  if (separator === '') throw valueError(say`empty separator`);
   const parts = separator === null ? words(text, most, spaces) : splitAt(text, separator);
   spend(parts.length);
   if (separator === null || most < 0 || parts.length <= most + 1) return parts;

@@ -1,16 +1,18 @@
 /** Python's exceptions, as Faults that carry the name of their class. */
+
 import { Fault } from '../../base/fault.js';
+import type { Message } from '../../base/message.js';
 
 /** A Python exception, such as `pyError('KeyError', "'a'")`. */
-export function pyError(exception: string, detail: string): Fault {
+export function pyError(exception: string, detail: Message): Fault {
   return new Fault('runtime', detail, { exception });
 }
 
-export function typeError(detail: string): Fault {
+export function typeError(detail: Message): Fault {
   return pyError('TypeError', detail);
 }
 
-export function valueError(detail: string): Fault {
+export function valueError(detail: Message): Fault {
   return pyError('ValueError', detail);
 }
 

@@ -1,4 +1,5 @@
 import { checkSize, spend } from '../../base/limits.js';
+import { say, term } from '../../base/message.js';
 import { typeError } from './exceptions.js';
 import { type PyObject, typeName, type Value } from './object.js';
 import { Bytes, Float, int, Markup, Tuple } from './types.js';
@@ -48,7 +49,7 @@ export function hasDistinctTexts(pairs: readonly Value[]): boolean {
 }
 
 export function unhashable(value: Value): Error {
-  return typeError(`unhashable type: '${typeName(value)}'`);
+  return typeError(say`unhashable type: '${term(typeName(value))}'`);
 }
 
 function spelled(item: Value): string {

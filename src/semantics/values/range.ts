@@ -1,4 +1,5 @@
 import { unsupported } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { includes } from '../operations/iterate.js';
 import { valueError } from './exceptions.js';
 import { PyObject, type Value } from './object.js';
@@ -11,9 +12,9 @@ export class Range extends PyObject {
     readonly step = 1,
   ) {
     super();
-    if (step === 0) throw valueError('range() arg 3 must not be zero');
+    if (step === 0) throw valueError(say`range() arg 3 must not be zero`);
     if (![start, stop, step, stop - start].every(Number.isSafeInteger)) {
-      throw unsupported('a range of numbers beyond 2 ** 53');
+      throw unsupported(say`a range of numbers beyond 2 ** 53`);
     }
   }
 

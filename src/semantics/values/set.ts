@@ -1,4 +1,5 @@
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { joined, repr } from '../operations/print.js';
 import { pyError } from './exceptions.js';
 import { hashKey, type Key, unhashable } from './hash.js';
@@ -88,7 +89,7 @@ export class PySet extends SetLike {
     const items = this.items();
     for (const item of items) {
       yield item;
-      if (this.size !== items.length) throw pyError('RuntimeError', 'Set changed size during iteration');
+      if (this.size !== items.length) throw pyError('RuntimeError', say`Set changed size during iteration`);
     }
   }
 

@@ -1,3 +1,4 @@
+import { say } from '../../base/message.js';
 import { valueError } from './exceptions.js';
 import { PyObject, type Value } from './object.js';
 
@@ -78,7 +79,7 @@ export class PyIterator extends PyObject {
   }
 
   private next(): IteratorResult<Value> {
-    if (this.running) throw valueError('generator already executing');
+    if (this.running) throw valueError(say`generator already executing`);
     this.running = true;
     try {
       return this.source.next();

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Fault } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { MASKED } from '../../salt/data/masking/finder.js';
 import type { Comparison, Outcome } from '../../salt/operations/diff/compare.js';
 import { problemOf } from '../../salt/operations/problem.js';
@@ -80,7 +81,7 @@ export class DiffReport {
     this.shown.set(digest, this.entries.get(json) as Entry);
     if (this.size <= this.largest) return;
     const limit = `the limit "fleet_body" is ${this.largest}`;
-    throw new Fault('limit', `the minions differ in too many ways: ask for fewer at a time (${limit})`);
+    throw new Fault('limit', say`the minions differ in too many ways: ask for fewer at a time (${limit})`);
   }
 
   /** Within an outcome, the larger group comes first. */

@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { Fault } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import type { Config } from '../../config/load.js';
 import type { Log } from '../../roots/source.js';
 import { type SharedKeyring, sharedKeyring } from '../keyring/gpg.js';
@@ -266,7 +267,7 @@ export class Pool implements Runner {
     const what = cause === 'time' ? 'too long' : 'too much memory';
     return new Fault(
       'limit',
-      `the render takes ${what} (the limit "${cause}" is ${settings[`limits.${cause}`]})`,
+      say`the render takes ${what} (the limit "${cause}" is ${settings[`limits.${cause}`]})`,
     );
   }
 }

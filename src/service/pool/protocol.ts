@@ -5,8 +5,10 @@
  * spares the usual request two structured clones. The lines of a batch have their pieces as the body. All else is
  * a clone in the body.
  */
+
 import { deserialize, serialize } from 'node:v8';
 import { Fault, type FaultCode } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import type { SnapshotRef } from '../../roots/manifest.js';
 import type { Call, Rendered } from '../render-task.js';
 import type { Input, Output, TaskName } from '../tasks.js';
@@ -49,7 +51,7 @@ export function unwrap<T>(result: Result<T>): T {
   if ('output' in result) return result.output;
   throw 'bug' in result
     ? result.bug
-    : new Fault(result.code, result.detail, { suggestions: result.suggestions });
+    : new Fault(result.code, say`${result.detail}`, { suggestions: result.suggestions });
 }
 
 /** Each `write` makes a frame, and the `read` of the same name gives back what went into it. */

@@ -1,4 +1,5 @@
 import { Fault } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { KINDS, type Kind } from '../../salt/operations/upgrade/effects.js';
 
 const MOST_WARNINGS = 100;
@@ -45,7 +46,7 @@ export class UpgradeReport {
     }
     if (this.size <= this.largest) return;
     const limit = `the limit "fleet_body" is ${this.largest}`;
-    throw new Fault('limit', `the minions differ in too many ways: ask for fewer at a time (${limit})`);
+    throw new Fault('limit', say`the minions differ in too many ways: ask for fewer at a time (${limit})`);
   }
 
   /** Within a kind, what touches more minions comes first. */

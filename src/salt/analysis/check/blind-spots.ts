@@ -1,5 +1,6 @@
 import { Fault } from '../../../base/fault.js';
 import { spend } from '../../../base/limits.js';
+import { say } from '../../../base/message.js';
 import { UndefinedFault } from '../../../jinja/undefined.js';
 import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import { isComputed } from '../../../semantics/values/types.js';
@@ -68,7 +69,11 @@ export class BlindSpots {
       return [];
     if (!this.unseen.some(({ open }) => open)) return [finding];
     return [
-      { ...finding, severity: 'warning', detail: `${finding.detail} (an SLS that was not seen may have it)` },
+      {
+        ...finding,
+        severity: 'warning',
+        detail: say`${finding.detail} (an SLS that was not seen may have it)`,
+      },
     ];
   }
 }

@@ -1,5 +1,7 @@
 /** How much of a run the check saw, so that "no findings" is never taken for more than it says. */
+
 import type { Fault } from '../../../base/fault.js';
+import { say } from '../../../base/message.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { unansweredCalls, type Warning } from '../../context/journal.js';
 import type { RenderContext } from '../../context/render-context.js';
@@ -66,7 +68,7 @@ export class Coverage {
     if (walk.files.size > 0) return [];
     const hidden = [...this.skipped, ...this.inPart].find(({ root }) => root === 'states');
     const error = (why: string, place: Finding['place']): Finding[] => [
-      { code: NOTHING_CHECKED, severity: 'error', detail: `no state could be checked: ${why}`, place },
+      { code: NOTHING_CHECKED, severity: 'error', detail: say`no state could be checked: ${why}`, place },
     ];
     if (hidden) {
       const why = hidden.reason ?? 'it depends on a call with no answer';

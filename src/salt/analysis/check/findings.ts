@@ -4,6 +4,7 @@
  */
 
 import type { Fault } from '../../../base/fault.js';
+import { say } from '../../../base/message.js';
 import { didYouMean } from '../../../base/near.js';
 import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import { str } from '../../../semantics/operations/print.js';
@@ -25,7 +26,7 @@ export function findingFrom(fault: Fault): Finding {
   return {
     code: fault instanceof StateFault ? fault.finding : fault.code,
     severity: fault.code === 'unsupported' ? 'warning' : 'error',
-    detail: fault.message + didYouMean(fault.suggestions),
+    detail: say`${fault.detail}${didYouMean(fault.suggestions)}`,
     place: fault.place,
   };
 }

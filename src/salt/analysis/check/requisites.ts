@@ -1,5 +1,6 @@
 import type { Place } from '../../../base/fault.js';
 import { spend } from '../../../base/limits.js';
+import { say } from '../../../base/message.js';
 import { nearMatches } from '../../../base/near.js';
 import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import { str } from '../../../semantics/operations/print.js';
@@ -139,7 +140,7 @@ export function missingRequisites(
     const named = state === 'id' ? name : `${state}: ${name}`;
     const problem = typeof target === 'string' ? 'which is no state of this run' : 'which is not a string';
     const hint = near.length > 0 ? `. Did you mean ${near.join(' or ')}?` : '';
-    const detail = `the ${keyword} of '${labelOf(chunk)}' names '${named}', ${problem}${hint}`;
+    const detail = say`the ${keyword} of '${labelOf(chunk)}' names '${named}', ${problem}${hint}`;
     return blind.weigh({ code: 'missing_requisite', severity: 'error', detail, place }, state, name);
   });
 }

@@ -1,3 +1,4 @@
+import { say } from '../../../base/message.js';
 import { str } from '../../../semantics/operations/print.js';
 import { truthy } from '../../../semantics/operations/truth.js';
 import { Dict } from '../../../semantics/values/dict.js';
@@ -14,10 +15,13 @@ export function verifyTop(top: Top, faults: Faults): void {
     targets.each((entries, target) => {
       const place = placeOf(targets, target);
       if (!Array.isArray(entries))
-        return faults.report(`the target '${str(target)}' needs a list of SLS names`, place);
+        return faults.report(say`the target '${str(target)}' needs a list of SLS names`, place);
       entries.forEach((entry, index) => {
         if (entry === '' || (entry instanceof Dict && !entry.values().every(truthy))) {
-          faults.report(`the target '${str(target)}' has an empty entry`, itemPlace(entries, index) ?? place);
+          faults.report(
+            say`the target '${str(target)}' has an empty entry`,
+            itemPlace(entries, index) ?? place,
+          );
         }
       });
     });
@@ -33,7 +37,7 @@ export function warnOfUnreadTops(context: RenderContext, top: Top): void {
     if (!file) continue;
     const source = textOf(file);
     const line = source.split('\n').findIndex((text) => text.startsWith(`${saltenv}:`)) + 1;
-    const detail = `Salt does not read the top file of the saltenv '${saltenv}'${hint}`;
+    const detail = say`Salt does not read the top file of the saltenv '${saltenv}'${hint}`;
     if (line > 0) context.warn('env_order', detail, { file: file.path, line, source });
   }
 }

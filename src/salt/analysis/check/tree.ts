@@ -1,4 +1,5 @@
 import type { Fault } from '../../../base/fault.js';
+import { say } from '../../../base/message.js';
 import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { Faults, StateFault } from '../../files/faults.js';
@@ -53,7 +54,11 @@ export function checkTree(
     }
     if (!followsUnknownBranch(fault, context.journal.warnings)) return [finding];
     return [
-      { ...finding, severity: 'warning', detail: `${finding.detail} (after a branch on an unknown value)` },
+      {
+        ...finding,
+        severity: 'warning',
+        detail: say`${finding.detail} (after a branch on an unknown value)`,
+      },
     ];
   });
   // The compiler has found some of these already: rings of two, and the target of a `prereq_in`.
@@ -124,6 +129,6 @@ function requireAnswers(all: readonly Fault[]): void {
 
 function droppedFinding({ keyword, state, target, place }: Dropped): Finding {
   const named = state === 'id' ? target : `${state}: ${target}`;
-  const detail = `the ${keyword} names '${named}', which has no state in this run, so Salt ignores it`;
+  const detail = say`the ${keyword} names '${named}', which has no state in this run, so Salt ignores it`;
   return { code: 'missing_requisite', severity: 'warning', detail, place };
 }

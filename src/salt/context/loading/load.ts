@@ -2,6 +2,7 @@
 
 import { LRUCache } from 'lru-cache';
 import { Fault } from '../../../base/fault.js';
+import { say } from '../../../base/message.js';
 import { loadJson } from '../../../semantics/json/index.js';
 import { deepCopy } from '../../../semantics/values/copy.js';
 import { Dict, lazyCopy } from '../../../semantics/values/dict.js';
@@ -59,7 +60,7 @@ export function slsData(context: RenderContext, source: Text, sample?: Job['samp
 function withoutComputedLines(context: RenderContext, source: Text): Text {
   const text = source.text.replace(new RegExp(COMPUTED_LINE, 'gm'), (line, offset: number) => {
     const place = source.map?.placeAt(offset + line.indexOf('<'));
-    context.warn('unknown_branch', 'this is computed, and was taken as empty', place);
+    context.warn('unknown_branch', say`this is computed, and was taken as empty`, place);
     return ' '.repeat(line.length);
   });
   return { ...source, text };
@@ -133,8 +134,9 @@ function placed({ map }: Text, load: () => Value): Value {
     if (error instanceof Fault && error.offset !== undefined && map) {
       error.place = map.placeAt(error.offset);
       if (error.code === 'yaml' && map.segmentAt(error.offset)?.value !== undefined) {
-        error.message +=
-          '; this is in the output of an expression, which `| json` or `| yaml_encode` would quote';
+        error.reword(
+          say`${error.detail}; this is in the output of an expression, which \`| json\` or \`| yaml_encode\` would quote`,
+        );
       }
     }
     throw error;

@@ -1,4 +1,5 @@
 import type { Place } from '../../../base/fault.js';
+import { type Message, say } from '../../../base/message.js';
 import type { SourceMap } from '../../../jinja/runtime/source-map.js';
 import { str } from '../../../semantics/operations/print.js';
 import { typeName, type Value } from '../../../semantics/values/object.js';
@@ -20,7 +21,7 @@ export function retyping(
   end: number,
   loaded: Value,
   key: Value,
-): { detail: string; place: Place } | undefined {
+): { detail: Message; place: Place } | undefined {
   const text = map.text.slice(start, end);
   const written = text === '' ? undefined : map.within(start, end).find(({ value }) => value !== undefined);
   if (!written) return /^0\d+$/.test(text) ? droppedZero(map.placeAt(start), loaded, str(key)) : undefined;
@@ -33,7 +34,7 @@ export function retyping(
     if (!lost) return undefined;
     return {
       place,
-      detail: `YAML reads the interpolated ${text === 'None' ? 'None' : 'float'} as a string: print it with \`| json\``,
+      detail: say`YAML reads the interpolated ${text === 'None' ? say`None` : say`float`} as a string: print it with \`| json\``,
     };
   }
   const same = loaded === null ? text === 'null' : str(loaded).toLowerCase() === text.toLowerCase();
@@ -41,7 +42,7 @@ export function retyping(
   const type = loaded === null ? 'None' : `${typeName(loaded) === 'int' ? 'an' : 'a'} ${typeName(loaded)}`;
   return {
     place,
-    detail: `YAML reads the interpolated text as ${type}, which changes it: quote it, or print it with \`| json\``,
+    detail: say`YAML reads the interpolated text as ${type}, which changes it: quote it, or print it with \`| json\``,
   };
 }
 
@@ -49,7 +50,7 @@ function droppedZero(
   place: Place | undefined,
   loaded: Value,
   key: string,
-): { detail: string; place: Place } | undefined {
+): { detail: Message; place: Place } | undefined {
   if (!place || typeof loaded === 'string' || OCTAL_KEY.test(key) || COUNTED_KEY.test(key)) return undefined;
-  return { place, detail: 'YAML reads this as an int, which drops its leading zero: quote it' };
+  return { place, detail: say`YAML reads this as an int, which drops its leading zero: quote it` };
 }

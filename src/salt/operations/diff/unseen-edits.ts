@@ -1,4 +1,5 @@
 /** Edits that a diff cannot see the effect of. Each is a warning, so that "unchanged" is not taken at its word. */
+import { say } from '../../../base/message.js';
 import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { textOf } from '../../analysis/check/blind-spots.js';
@@ -102,7 +103,7 @@ export function warnOfPillarFiles(session: Session, visits: readonly Visit[]): v
     const [own, mounted] = [trees.map((tree) => tree.file(inner)).find(Boolean), states?.file(path)];
     if (mounted ? inner === path || mounted.hash !== own?.hash : !own && !/^pillars?\/.*\.sls$/.test(path))
       continue;
-    const detail = `\`files\` lies over the states alone, so '${path}' does not change the pillar: send it in \`pillar_files\` as '${inner}'`;
+    const detail = say`\`files\` lies over the states alone, so '${path}' does not change the pillar: send it in \`pillar_files\` as '${inner}'`;
     session.warn('pillar_in_files', detail);
   }
 }

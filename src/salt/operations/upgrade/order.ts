@@ -41,8 +41,8 @@ export function runOf(readRequest: () => Dict, site: Site): Run {
         const { chunks, refusals } = compileLeniently(session, sls, faults);
         return {
           steps: runningOrder(session, chunks).map(stepOf),
-          refusals: refusals.map(({ finding, message, place }) =>
-            findingOf({ code: finding, detail: message, place }, session.mask),
+          refusals: refusals.map(({ finding, detail, place }) =>
+            findingOf({ code: finding, detail, place }, session.mask),
           ),
         };
       },

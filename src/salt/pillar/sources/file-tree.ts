@@ -1,6 +1,8 @@
 /** `salt.pillar.file_tree`: the folders of a minion and of its nodegroups are keys, and their files values. */
+
 import { Fault } from '../../../base/fault.js';
 import { spend } from '../../../base/limits.js';
+import { say } from '../../../base/message.js';
 import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import { join } from '../../../semantics/library/posixpath.js';
 import { contains } from '../../../semantics/operations/iterate.js';
@@ -37,7 +39,7 @@ export const fileTree: PillarSource = {
     const folders = lacksPillarenv ? [] : foldersOf(entry, root, pillarenv ?? 'base');
     if (folders.length === 0) {
       const reason = lacksPillarenv ? 'is relative, and there is no pillarenv' : 'does not exist';
-      context.warn('missing_source', `the root_dir of file_tree ${reason}, so it adds nothing`);
+      context.warn('missing_source', say`the root_dir of file_tree ${reason}, so it adds nothing`);
     }
     const data = new Dict();
     for (const folder of folders) {
@@ -57,7 +59,7 @@ function nodegroupsIn(folder: Folder, minion: RenderContext): string[] {
   return [...(folder.list('nodegroups')?.keys() ?? [])].filter((name) => {
     const target = nodegroups instanceof Dict ? nodegroups.get(name) : undefined;
     const complain = (reason: string): void =>
-      minion.warn('bad_target', `file_tree matches no minion to the nodegroup ${name}: ${reason}`);
+      minion.warn('bad_target', say`file_tree matches no minion to the nodegroup ${name}: ${reason}`);
     return target !== undefined && MATCHERS.compound({ minion, complain }, target) === true;
   });
 }

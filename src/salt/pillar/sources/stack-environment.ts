@@ -1,4 +1,5 @@
 import { Fault } from '../../../base/fault.js';
+import { say } from '../../../base/message.js';
 import { FILTERS } from '../../../jinja/filters/index.js';
 import { GLOBAL_FUNCTIONS } from '../../../jinja/globals.js';
 import { Context, Variables } from '../../../jinja/runtime/context.js';
@@ -80,7 +81,7 @@ export class StackEnvironment extends Environment {
   }
 
   protected notFound(name: string): Fault {
-    return new Fault('template_not_found', `there is no template '${name}' in the stack's folder`, {
+    return new Fault('template_not_found', say`there is no template '${name}' in the stack's folder`, {
       exception: 'TemplateNotFound',
       suggestions: nearFiles(this.folder, name),
     });

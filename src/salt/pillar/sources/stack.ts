@@ -1,6 +1,8 @@
 /** `salt.pillar.stack`: a config lists YAML files, and each is a template that sees those before it. */
+
 import { Fault, unsupported } from '../../../base/fault.js';
 import { spend } from '../../../base/limits.js';
+import { say } from '../../../base/message.js';
 import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import { basename, dirname, join } from '../../../semantics/library/posixpath.js';
 import { str } from '../../../semantics/operations/print.js';
@@ -51,7 +53,7 @@ export const stack: PillarSource = {
         else
           context.warn(
             'missing_source',
-            `the stack config ${basename(path)} does not exist, and adds nothing`,
+            say`the stack config ${basename(path)} does not exist, and adds nothing`,
           );
       }
     } catch (error) {
@@ -75,14 +77,21 @@ function chosen(conditions: Dict, context: RenderContext, pillar: Dict, pillaren
     const value = follow(stores, stepsOf(condition, ':')) ?? null;
     if (value instanceof Unknown) return passOver(context);
     if (value instanceof Dict || Array.isArray(value))
-      throw new Fault('runtime', `a stack cannot choose its config by ${str(condition)}, which is no scalar`);
+      throw new Fault(
+        'runtime',
+        say`a stack cannot choose its config by ${str(condition)}, which is no scalar`,
+      );
     return listed(byValue.get(value) ?? []);
   });
 }
 
 /** The compiler takes a source with this warning for one that it saw only in part. */
 function passOver(context: RenderContext, file?: SourceFile): never[] {
-  context.warn('unknown_branch', 'a part of the stack is computed, and was left out', file && startOf(file));
+  context.warn(
+    'unknown_branch',
+    say`a part of the stack is computed, and was left out`,
+    file && startOf(file),
+  );
   return [];
 }
 
@@ -113,7 +122,9 @@ class StackConfig {
     for (const path of within(config, () => this.pathsIn(config, stack))) {
       const file = this.folder.file(path);
       if (!file)
-        throw new Fault('runtime', `the stack lists ${path}, which is a folder`, { place: startOf(config) });
+        throw new Fault('runtime', say`the stack lists ${path}, which is a folder`, {
+          place: startOf(config),
+        });
       stack = within(file, () => {
         const text = this.environment.render(
           file,
@@ -134,7 +145,7 @@ class StackConfig {
     const list = attempt(() => loadYaml(text), 'YAMLError');
     return (Array.isArray(list) ? list : splitlines(text)).flatMap((item) => {
       if (typeof item !== 'string')
-        throw new Fault('runtime', "each item of a stack's config must be a path");
+        throw new Fault('runtime', say`each item of a stack's config must be a path`);
       if (isComputed(item, this.context.journal.unknown)) return passOver(this.context, config);
       return strip(item) === '' ? [] : this.glob(item);
     });
@@ -148,7 +159,7 @@ class StackConfig {
     const parts = inside.split('/').filter((part) => part !== '' && part !== '.');
     if (inside.startsWith('/') || parts[0] === '..')
       throw unsupported(
-        "a stack's config lists a path outside its own folder, which Salt cannot load either",
+        say`a stack's config lists a path outside its own folder, which Salt cannot load either`,
       );
     let paths = [''];
     for (const part of parts) paths = paths.flatMap((path) => this.matches(path, part));

@@ -1,4 +1,5 @@
 import { Fault, unsupported } from '../../../base/fault.js';
+import { say } from '../../../base/message.js';
 import { FILTERS } from '../../../jinja/filters/index.js';
 import { GLOBAL_FUNCTIONS } from '../../../jinja/globals.js';
 import { DEFAULT_LEXER_OPTIONS, type LexerOptions } from '../../../jinja/syntax/nodes.js';
@@ -28,7 +29,7 @@ export const GLOBALS: ReadonlyMap<string, Builtin<SaltEnvironment>> = new Map(
     ...GLOBAL_FUNCTIONS,
     ...SALT_GLOBAL_FUNCTIONS,
     show_full_context: builtin('', () => {
-      throw unsupported("show_full_context() prints the minion's own objects; ask POST /context instead");
+      throw unsupported(say`show_full_context() prints the minion's own objects; ask POST /context instead`);
     }),
   }),
 );
@@ -66,7 +67,7 @@ function changesIn(given: Value | undefined, name: string): [string, unknown][] 
     const standard = DEFAULT_LEXER_OPTIONS[option as keyof LexerOptions];
     if (typeof standard === 'boolean') changes.push([option, truthy(value)]);
     else if ((typeof value === 'string' && value !== '') || value === standard) changes.push([option, value]);
-    else throw new Fault('runtime', `${name}: ${option} must be a string`);
+    else throw new Fault('runtime', say`${name}: ${option} must be a string`);
   }
   return changes;
 }

@@ -1,4 +1,5 @@
 import { Fault } from '../../../base/fault.js';
+import { say } from '../../../base/message.js';
 import { Context, Variables } from '../../../jinja/runtime/context.js';
 import { Environment, type Load } from '../../../jinja/runtime/environment.js';
 import type { TemplateModule } from '../../../jinja/runtime/module.js';
@@ -147,7 +148,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
   private onMaster(path: string): SourceFile | undefined {
     const [, root, rest] = (this.job.secret && /^(\/(?:[^/]+\/)*?[^/]*pillar[^/]*)\/(.+)$/.exec(path)) || [];
     const file = rest === undefined ? undefined : findFile(this.job.tree, rest);
-    if (file) this.minion.warn('assumed_root', `${root} is taken to be the master's pillar root`);
+    if (file) this.minion.warn('assumed_root', say`${root} is taken to be the master's pillar root`);
     return file;
   }
 
@@ -168,7 +169,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
     if (!isRelative(name) || !this.minion.withAdditions) return undefined;
     const file = this.job.tree.file(this.besideImporter(name));
     if (!file) return undefined;
-    this.minion.warn('not_in_salt', `stock Salt does not find ${name} from here: write ${file.path}`);
+    this.minion.warn('not_in_salt', say`stock Salt does not find ${name} from here: write ${file.path}`);
     return templateOf(name, file, this.loading);
   }
 
@@ -189,7 +190,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
     );
     const beside = isRelative(name) ? this.job.tree.file(this.besideImporter(name)) : undefined;
     const where = searchedBy(this.job);
-    return new Fault('template_not_found', `there is no template '${name}' in ${where}${reason}`, {
+    return new Fault('template_not_found', say`there is no template '${name}' in ${where}${reason}`, {
       exception: 'TemplateNotFound',
       suggestions: beside ? [beside.path] : suggestions,
     });
@@ -213,7 +214,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
   protected onLoad(load: Load): void {
     const { name, file } = load.template;
     if (name !== null && isRelative(name) && file !== this.besideImporter(name)) {
-      const detail = `Salt loads ${file} for ${name}, not ${this.besideImporter(name)} beside this file: write the path that you mean in full`;
+      const detail = say`Salt loads ${file} for ${name}, not ${this.besideImporter(name)} beside this file: write the path that you mean in full`;
       this.minion.warn('relative_import', detail);
     }
     this.minion.trace?.loaded(load, this.job, this.place());

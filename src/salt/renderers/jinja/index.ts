@@ -1,4 +1,5 @@
 import { Fault } from '../../../base/fault.js';
+import { say } from '../../../base/message.js';
 import { OF_JINJA } from '../../context/keywords.js';
 import type { Renderer } from '../../context/renderer.js';
 import { headOf, textInput } from '../stage.js';
@@ -11,7 +12,7 @@ export const jinja: Renderer = {
   run(input, job, context, argline) {
     textInput(input, job, 'jinja');
     if (argline !== '' && argline !== '-s') {
-      throw new Fault('runtime', `the renderer jinja has no option '${argline}'`, { place: headOf(job) });
+      throw new Fault('runtime', say`the renderer jinja has no option '${argline}'`, { place: headOf(job) });
     }
     const environment = new SaltEnvironment(context, job);
     const text = environment.render();

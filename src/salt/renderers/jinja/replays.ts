@@ -2,8 +2,10 @@
  * Each SLS of a formula imports the same map, and Salt runs it each time. We run it once, and replay it wherever
  * all that it read is the same. test/salt/replays.test.ts holds both to one result.
  */
+
 import { unsupported } from '../../../base/fault.js';
 import { areIdentical } from '../../../base/identical.js';
+import { say } from '../../../base/message.js';
 import type { Context, Variables } from '../../../jinja/runtime/context.js';
 import { TemplateModule } from '../../../jinja/runtime/module.js';
 import type { Template } from '../../../jinja/runtime/template.js';
@@ -145,7 +147,7 @@ class ReplayedModule extends TemplateModule {
   }
 
   override getattr(): never {
-    throw unsupported('a replayed import cannot give its variables');
+    throw unsupported(say`a replayed import cannot give its variables`);
   }
 
   override exports(): never {

@@ -1,4 +1,5 @@
 /** Execution functions and SLS files that templates and states name. */
+import { say } from '../../../../base/message.js';
 import { didYouMean } from '../../../../base/near.js';
 import { fnmatch } from '../../../../semantics/library/fnmatch.js';
 import type { Value } from '../../../../semantics/values/object.js';
@@ -26,7 +27,7 @@ export const calledFunctions: Rule = ({ context, states }) =>
       return state.errorIfRun(
         'unknown_function',
         key,
-        `the function ${name} ${reason}${didYouMean(suggestions)}`,
+        say`the function ${name} ${reason}${didYouMean(suggestions)}`,
       );
     }),
   );

@@ -1,4 +1,5 @@
 /** Two states that manage one path differently undo each other on every run. */
+import { say } from '../../../../base/message.js';
 import { normpath } from '../../../../semantics/library/posixpath.js';
 import { equals } from '../../../../semantics/operations/compare.js';
 import { str } from '../../../../semantics/operations/print.js';
@@ -30,7 +31,7 @@ export const conflicts: Rule = (run) => {
     if (!what) continue;
     const place = earlier.placeOf('__id__');
     const other = `'${labelOf(earlier.chunk)}'${place ? ` (${place.file}:${place.line})` : ''}`;
-    const detail = `${other} manages the same path with ${what}, so each run changes it twice: join them, or use extend`;
+    const detail = say`${other} manages the same path with ${what}, so each run changes it twice: join them, or use extend`;
     findings.push(state.warning('conflict', 'name', detail));
   }
   return findings;

@@ -1,4 +1,5 @@
 /** What is wrong with the text that a state deploys, though Salt writes it without complaint. */
+import { say } from '../../../../base/message.js';
 import { Dict } from '../../../../semantics/values/dict.js';
 import { INLINE } from '../../../states/managed.js';
 import type { Finding } from '../findings.js';
@@ -35,7 +36,7 @@ export const untemplated: Rule = (run) =>
       SALT_VARIABLE.test(tag) ||
       passed.includes(/\w+/.exec(tag)?.[0] ?? '');
     if (!tags.some(isJinja)) return [];
-    const detail = `${source} is written in Jinja, but is copied as it is: add 'template: jinja'`;
+    const detail = say`${source} is written in Jinja, but is copied as it is: add 'template: jinja'`;
     return [state.warning('not_templated', 'source', detail)];
   });
 
@@ -54,7 +55,7 @@ export const unparsable: Rule = (run) =>
     const finding = state.warning(
       'unparsable',
       'contents',
-      `${file.name} is not valid ${format.name} at its line ${line}: ${fault.reason}`,
+      say`${file.name} is not valid ${format.name} at its line ${line}: ${fault.reason}`,
     );
     return [place && place.file !== INLINE ? { ...finding, place } : finding];
   });

@@ -1,5 +1,7 @@
 /** What a rule gets to see: the compiled run, and each of its states. */
+
 import type { Fault, Place } from '../../../../base/fault.js';
+import { type Message, say } from '../../../../base/message.js';
 import { truthy } from '../../../../semantics/operations/truth.js';
 import type { Dict } from '../../../../semantics/values/dict.js';
 import type { Value } from '../../../../semantics/values/object.js';
@@ -82,30 +84,30 @@ export class State {
     );
   }
 
-  warning(code: string, key: string, detail: string): Finding {
+  warning(code: string, key: string, detail: Message): Finding {
     return {
       code,
       severity: 'warning',
-      detail: `${labelOf(this.chunk)}: ${detail}`,
+      detail: say`${labelOf(this.chunk)}: ${detail}`,
       place: this.placeOf(key),
     };
   }
 
-  error(code: string, key: string, detail: string): Finding {
+  error(code: string, key: string, detail: Message): Finding {
     return { ...this.warning(code, key, detail), severity: 'error' };
   }
 
   /** An error about what the arguments hold or lack, unless the minion may see others. */
-  errorIfSeen(code: string, key: string, detail: string): Finding {
+  errorIfSeen(code: string, key: string, detail: Message): Finding {
     return this.isDoubtful
-      ? this.warning(code, key, `${detail} (what was not seen may change that)`)
+      ? this.warning(code, key, say`${detail} (what was not seen may change that)`)
       : this.error(code, key, detail);
   }
 
   /** An error that the state's own function raises, and so only if Salt gets as far as calling it. */
-  errorIfRun(code: string, key: string, detail: string, guard = this.guard): Finding {
+  errorIfRun(code: string, key: string, detail: Message, guard = this.guard): Finding {
     return guard
-      ? this.warning(code, key, `${detail} (unless its ${guard} skips it)`)
+      ? this.warning(code, key, say`${detail} (unless its ${guard} skips it)`)
       : this.errorIfSeen(code, key, detail);
   }
 }

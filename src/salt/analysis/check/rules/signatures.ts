@@ -1,5 +1,5 @@
 /** Holds each state to its function's signature, as `verify_data` and `format_call` do. */
-import { ours } from '../../../../base/fault.js';
+import { say, term } from '../../../../base/message.js';
 import { didYouMean, isOneSlip, nearMatches } from '../../../../base/near.js';
 import { placeOf } from '../../../files/faults.js';
 import { type KnownModules, knownStates } from '../../../functions/known.js';
@@ -41,7 +41,9 @@ function checkState(run: Run, state: State): Finding[] {
   if (!known.has(call)) {
     if (REACTIONS.has(module)) return [];
     const { reason, suggestions } = known.absence(call);
-    return [state.error('unknown_state', 'state', `the state ${call} ${reason}${didYouMean(suggestions)}`)];
+    return [
+      state.error('unknown_state', 'state', say`the state ${call} ${reason}${didYouMean(suggestions)}`),
+    ];
   }
   const shipped = known.tables.states.get(module);
   const custom = known.custom(module);
@@ -53,7 +55,7 @@ function checkState(run: Run, state: State): Finding[] {
   if (candidates.length === 0) return [];
   const since = own.length === 0 && shipped?.deprecated?.[fun];
   return [
-    ...(since ? [state.warning('deprecated', 'state', `${call} is deprecated since Salt ${since}`)] : []),
+    ...(since ? [state.warning('deprecated', 'state', say`${call} is deprecated since Salt ${since}`)] : []),
     ...missingArguments(state, candidates),
     ...strayArguments(run, state, known, candidates, own.length > 0),
   ];
@@ -74,7 +76,7 @@ function missingArguments(state: State, candidates: readonly Signature[]): Findi
   return candidates[0].required
     .filter((name) => !state.chunk.has(name) && candidates.every(({ required }) => required.includes(name)))
     .map((name) =>
-      state.errorIfSeen('missing_argument', 'state', `${state.call} needs the argument '${ours(name)}'`),
+      state.errorIfSeen('missing_argument', 'state', say`${state.call} needs the argument '${term(name)}'`),
     );
 }
 
@@ -96,7 +98,7 @@ function strayArguments(
     names.filter((name) => !name.startsWith('_') && !NOT_WRITTEN.has(name));
   if (!candidates.some(({ takesAny }) => takesAny) || (REJECTING.has(call) && !isCustom)) {
     return strays.map((key) => {
-      const detail = `${call} takes no argument '${key}'${didYouMean(nearMatches(key, writable(taken), 2))}`;
+      const detail = say`${call} takes no argument '${key}'${didYouMean(nearMatches(key, writable(taken), 2))}`;
       return REJECTING.has(call)
         ? state.errorIfRun('unknown_argument', key, detail)
         : state.error('unknown_argument', key, detail);
@@ -118,7 +120,7 @@ function strayArguments(
     const meant = replacement
       ? [replacement].filter((name) => isOpen(name) && !isTemplateVariable(run, state, key))
       : real.filter((name) => isOneSlip(key, name) && isOpen(name) && !isUsed(key));
-    const detail = `${call} ignores the argument '${key}'${didYouMean([...new Set(meant)])}`;
+    const detail = say`${call} ignores the argument '${key}'${didYouMean([...new Set(meant)])}`;
     return meant.length > 0 ? [state.warning('ignored_argument', key, detail)] : [];
   });
 }

@@ -1,4 +1,5 @@
 /** Arithmetic on addresses and networks, which came with Salt 3008. */
+import { say } from '../../../../base/message.js';
 import {
   IpAddress,
   IpNetwork,
@@ -22,7 +23,8 @@ const endOf = ({ address, size }: IpNetwork): bigint => address.bits + size;
 function fromInt(version: IpVersion): Builtin<SaltContext> {
   return builtin('value', (_, value) => {
     const bits = BigInt(toInt(value));
-    if (bits >> BigInt(widthOf(version)) !== 0n) throw valueError(`the number is no IPv${version} address`);
+    if (bits >> BigInt(widthOf(version)) !== 0n)
+      throw valueError(say`the number is no IPv${version} address`);
     return String(new IpAddress(version, bits));
   });
 }
@@ -30,14 +32,14 @@ function fromInt(version: IpVersion): Builtin<SaltContext> {
 /** A negative index counts from the end. */
 function positionIn(count: bigint, index: Value): bigint {
   const given = BigInt(toInt(index));
-  if (given >= count || given < -count) throw pyError('IndexError', 'the index lies outside the network');
+  if (given >= count || given < -count) throw pyError('IndexError', say`the index lies outside the network`);
   return given < 0n ? given + count : given;
 }
 
 function subnets(network: IpNetwork, length: Value, index: Value): Value {
   const prefix = Number(toInt(length));
   if (prefix < network.prefix || prefix > widthOf(network.address.version))
-    throw valueError('the prefix is out of range for the network');
+    throw valueError(say`the prefix is out of range for the network`);
   const count = 1n << BigInt(prefix - network.prefix);
   if (index === null) return int(count);
   return String(new IpNetwork(network.at(positionIn(count, index) * (network.size / count)), prefix));
@@ -66,10 +68,11 @@ function collapsed(sorted: readonly IpNetwork[]): IpNetwork[] {
 
 function merge(items: Value, action: Value): Value {
   const networks = toList(items).map(networkOf);
-  if (networks.length === 0) throw valueError('cidr_merge requires at least one address or network');
-  if (action !== 'merge' && action !== 'span') throw valueError("the action is neither 'merge' nor 'span'");
+  if (networks.length === 0) throw valueError(say`cidr_merge requires at least one address or network`);
+  if (action !== 'merge' && action !== 'span')
+    throw valueError(say`the action is neither 'merge' nor 'span'`);
   if (networks.some(({ address }) => address.version !== networks[0].address.version))
-    throw typeError('cidr_merge cannot mix IPv4 and IPv6');
+    throw typeError(say`cidr_merge cannot mix IPv4 and IPv6`);
   const merged = collapsed(
     networks.sort((a, b) => Number(a.address.bits - b.address.bits) || a.prefix - b.prefix),
   );
@@ -80,9 +83,9 @@ function merge(items: Value, action: Value): Value {
 }
 
 function slaac({ address }: IpNetwork, mac: Value): string {
-  if (address.version !== 6) throw valueError('slaac requires an IPv6 network');
+  if (address.version !== 6) throw valueError(say`slaac requires an IPv6 network`);
   const spaced = str(mac).replace(/[:.-]/g, '');
-  if (!/^\s*([\da-f]{2}\s*){6}$/i.test(spaced)) throw valueError('the value is not a MAC address');
+  if (!/^\s*([\da-f]{2}\s*){6}$/i.test(spaced)) throw valueError(say`the value is not a MAC address`);
   const hex = spaced.replace(/\s/g, '');
   const identifier = BigInt(`0x${hex.slice(0, 6)}fffe${hex.slice(6)}`) ^ (2n << 56n);
   return String(new IpAddress(6, address.bits | identifier));

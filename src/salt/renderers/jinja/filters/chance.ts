@@ -2,6 +2,7 @@
 
 import { unsupported } from '../../../../base/fault.js';
 import { checkSize, spend } from '../../../../base/limits.js';
+import { say } from '../../../../base/message.js';
 import { requireText } from '../../../../jinja/arguments.js';
 import { strftime } from '../../../../semantics/library/datetime.js';
 import { Random } from '../../../../semantics/library/random.js';
@@ -29,7 +30,7 @@ function sample(minion: Minion, population: Value, size: Value, seed: Value): Va
 }
 
 function randomBytes(minion: Minion, count: number): Buffer {
-  if (count < 0) throw valueError('the size cannot be negative');
+  if (count < 0) throw valueError(say`the size cannot be negative`);
   checkSize(count);
   spend(count);
   const random = minion.random();
@@ -41,7 +42,7 @@ function hashName(name: string): string {
   if (/^(?:md5|sha(?:1|(?:3_)?(?:224|256|384|512)))$/.test(name)) return name.replace('_', '-');
   if (name === 'blake2b') return 'blake2b512';
   if (name === 'blake2s') return 'blake2s256';
-  throw valueError('hash_type must name a hash, such as md5 or sha256');
+  throw valueError(say`hash_type must name a hash, such as md5 or sha256`);
 }
 
 function timestampOf(date: Value): number {
@@ -52,7 +53,7 @@ function timestampOf(date: Value): number {
   const seconds = attempt(() => toFloat(date), 'ValueError');
   if (seconds) return seconds.value;
   throw unsupported(
-    'a date in words is not supported, as Salt needs timelib for it: give a timestamp or None',
+    say`a date in words is not supported, as Salt needs timelib for it: give a timestamp or None`,
   );
 }
 

@@ -1,6 +1,7 @@
 /** What Salt adds to Jinja's filters, tests and globals, except for loading and serializing. */
 
 import { unsupported } from '../../../../base/fault.js';
+import { say } from '../../../../base/message.js';
 import { requireText } from '../../../../jinja/arguments.js';
 import { getAttribute } from '../../../../semantics/operations/attributes.js';
 import { equals } from '../../../../semantics/operations/compare.js';
@@ -44,11 +45,11 @@ function hostFilter(name: string): Builtin<SaltContext> {
 
 /** A method that the object lacks gives None. */
 function methodCall(object: Value, name: string, args: Value[], kwargs: Dict): Value {
-  if (name.startsWith('_')) throw unsupported('method_call does not reach methods that start with "_"');
+  if (name.startsWith('_')) throw unsupported(say`method_call does not reach methods that start with "_"`);
   const method = getAttribute(object, name);
   if (method === undefined) return null;
   if (!(method instanceof PyObject && method.call))
-    throw typeError(`the attribute '${name}' is not callable`);
+    throw typeError(say`the attribute '${name}' is not callable`);
   return method.call(args, kwargs.size > 0 ? kwargs : undefined);
 }
 
@@ -57,7 +58,7 @@ function ifElse({ minion }: SaltContext, args: Value[]): Value {
   if (args.length === 1) return args[0];
   throw pyError(
     'NameError',
-    `ifelse() fails in Salt ${minion.release.name} when given a condition: use salt['match.filter_by']`,
+    say`ifelse() fails in Salt ${minion.release.name} when given a condition: use salt['match.filter_by']`,
   );
 }
 
@@ -95,6 +96,6 @@ export const SALT_GLOBAL_FUNCTIONS: Builtins<SaltContext> = {
   ifelse: builtin('*args, tgt_type?, minion_id?, merge?, merge_lists?', ifElse),
   // raise('set app:port in the pillar') fails the render with that message
   raise: builtin('msg', (_, message) => {
-    throw pyError('TemplateError', str(message));
+    throw pyError('TemplateError', say`${str(message)}`);
   }),
 };

@@ -1,4 +1,5 @@
 import { checkSize, spend } from '../../../../base/limits.js';
+import { say } from '../../../../base/message.js';
 import { toIndex } from '../../../../semantics/operations/convert.js';
 import { iterate, toList } from '../../../../semantics/operations/iterate.js';
 import { truthy } from '../../../../semantics/operations/truth.js';
@@ -30,7 +31,7 @@ function* selections(pools: readonly Value[][], next: NextIndex): Generator<Tupl
 
 function repeated(pools: Value[][], times: Value): Value[][] {
   const count = toIndex(times);
-  if (count < 0) throw valueError('the length of the tuples cannot be negative');
+  if (count < 0) throw valueError(say`the length of the tuples cannot be negative`);
   checkSize(count * pools.length);
   spend(count * pools.length);
   return Array.from({ length: count * pools.length }, (_, i) => pools[i % pools.length]);
@@ -72,7 +73,7 @@ function* zip(sources: Iterator<Value>[], strict: boolean): Generator<Tuple> {
       const { done, value } = source.next();
       if (!done) row.push(value);
       else if (strict && (row.length > 0 || sources.some((other) => !other.next().done))) {
-        throw valueError('the arguments of zip() differ in length');
+        throw valueError(say`the arguments of zip() differ in length`);
       } else return;
     }
     yield new Tuple(row);

@@ -1,3 +1,4 @@
+import { say } from '../../../../base/message.js';
 import { dumpJson } from '../../../../semantics/json/index.js';
 import { negate } from '../../../../semantics/operations/arithmetic.js';
 import { less, type Ordering, sorted } from '../../../../semantics/operations/compare.js';
@@ -47,7 +48,8 @@ function isOfKind(value: Value, kinds: string): boolean {
 function sortKey(expression: QueryExpression): (item: Value) => Value {
   return (item) => {
     const key = expression.apply(item);
-    if (!isOfKind(key, 'number|string')) throw typeError('json_query can order by numbers or strings only');
+    if (!isOfKind(key, 'number|string'))
+      throw typeError(say`json_query can order by numbers or strings only`);
     return key;
   };
 }
@@ -117,12 +119,12 @@ const FUNCTIONS: Readonly<Record<string, readonly [kinds: string, run: Run]>> = 
 
 /** Fails with a ValueError for an unknown name, and a TypeError for arguments that do not fit. */
 export function callQueryFunction(name: string, args: Value[]): Value {
-  if (!Object.hasOwn(FUNCTIONS, name)) throw valueError(`JMESPath has no function ${name}()`);
+  if (!Object.hasOwn(FUNCTIONS, name)) throw valueError(say`JMESPath has no function ${name}()`);
   const [signature, run] = FUNCTIONS[name];
   const kinds = signature.replace('...', '').split(' ');
   const countFits = signature.endsWith('...') ? args.length >= kinds.length : args.length === kinds.length;
   if (!countFits || !kinds.every((kind, index) => isOfKind(args[index], kind))) {
-    throw typeError(`JMESPath's ${name}() takes (${signature.replaceAll(' ', ', ')})`);
+    throw typeError(say`JMESPath's ${name}() takes (${signature.replaceAll(' ', ', ')})`);
   }
   return run(...args);
 }

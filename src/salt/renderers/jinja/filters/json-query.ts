@@ -2,9 +2,11 @@
  * JMESPath as Python's jmespath package runs it. The library parses; we evaluate its tree, since its own
  * interpreter works on JavaScript's values, which lose `1.0`, big ints and the order of keys.
  */
+
 import { compile } from '@jmespath-community/jmespath';
 import type { Fault } from '../../../../base/fault.js';
 import { checkSize, spend } from '../../../../base/limits.js';
+import { say } from '../../../../base/message.js';
 import { Undefined } from '../../../../jinja/undefined.js';
 import { loadJson } from '../../../../semantics/json/index.js';
 import { equals, less } from '../../../../semantics/operations/compare.js';
@@ -23,7 +25,7 @@ const ORDERINGS = { LT: '<', LTE: '<=', GT: '>', GTE: '>=' } as const;
 const QUOTED = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`(?:\\.|[^`\\])*`/gs;
 
 function badQuery(): Fault {
-  return valueError("json_query's expression is not valid JMESPath");
+  return valueError(say`json_query's expression is not valid JMESPath`);
 }
 
 function literalOf(token: string): Value {

@@ -1,4 +1,5 @@
 import { checkSize, spend } from '../../../../base/limits.js';
+import { say } from '../../../../base/message.js';
 import { callMethod } from '../../../../jinja/arguments.js';
 import { Undefined } from '../../../../jinja/undefined.js';
 import { less, sorted } from '../../../../semantics/operations/compare.js';
@@ -26,7 +27,7 @@ function flatten(data: Value, depth: Value, preserveNulls: Value): Value[] {
   const entered = new Set<Value>();
   const enter = (items: Value, levels: Value): void => {
     // Salt's `flatten` never forgets a list, so it takes one that merely occurs twice for a cycle.
-    if (entered.has(items)) throw pyError('RecursionError', 'flatten meets the same list twice');
+    if (entered.has(items)) throw pyError('RecursionError', say`flatten meets the same list twice`);
     entered.add(items);
     for (const item of iterate(items)) {
       spend(1);
@@ -59,7 +60,7 @@ export const LIST_FILTERS: Builtins<SaltContext> = {
   is_list: builtin('value', (_, value) => Array.isArray(value)),
   // 'text' | is_iter -> False
   is_iter: builtin('thing, ignore?', (_, thing, ignore: Value | undefined) => {
-    if (ignore !== undefined && truthy(ignore)) throw typeError("is_iter's ignore must be a type");
+    if (ignore !== undefined && truthy(ignore)) throw typeError(say`is_iter's ignore must be a type`);
     return isCollection(thing) || (ignore !== undefined && isIterable(thing));
   }),
   // 'a' | sequence -> ['a']

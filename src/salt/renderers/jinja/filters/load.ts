@@ -1,3 +1,4 @@
+import { say } from '../../../../base/message.js';
 import { TemplateModule } from '../../../../jinja/runtime/module.js';
 import { decode } from '../../../../semantics/text/strings.js';
 import { type Builtins, builtin } from '../../../../semantics/values/builtin.js';
@@ -41,7 +42,7 @@ export const LOAD_FILTERS: Builtins<SaltEnvironment> = {
   load_yaml: builtin('value', (environment, value) => {
     // libyaml takes no subclass of str.
     if (value instanceof Markup)
-      throw typeError("load_yaml cannot read what `yaml` or `json` gives: put `~ ''` between");
+      throw typeError(say`load_yaml cannot read what \`yaml\` or \`json\` gives: put \`~ ''\` between`);
     return yamlData(environment.minion, sourceOf(environment, value), decoded);
   }),
   // '{"a": 1}' | load_json -> {'a': 1}

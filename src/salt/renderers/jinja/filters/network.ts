@@ -1,4 +1,5 @@
 import { checkSize, spend } from '../../../../base/limits.js';
+import { say } from '../../../../base/message.js';
 import { requireText } from '../../../../jinja/arguments.js';
 import {
   type IpAddress,
@@ -153,10 +154,11 @@ function bracketed(value: Value): Value {
 
 function macToBytes(value: Value): Bytes {
   const given = codePoints(requireText(value, 'the MAC address'));
-  if (given.length !== 12 && given.length !== 17) throw valueError('a MAC address has 12 or 17 characters');
+  if (given.length !== 12 && given.length !== 17)
+    throw valueError(say`a MAC address has 12 or 17 characters`);
   const digits = given.length === 12 ? given : given.filter((character) => character !== given[2]);
   const octets = [0, 2, 4, 6, 8, 10].map((at) => Number(toInt(digits.slice(at, at + 2).join(''), 16)));
-  if (octets.some((octet) => octet < 0)) throw valueError('a MAC address has no negative parts');
+  if (octets.some((octet) => octet < 0)) throw valueError(say`a MAC address has no negative parts`);
   return new Bytes(Buffer.from(octets));
 }
 

@@ -1,4 +1,5 @@
 import { unsupported } from '../../../../base/fault.js';
+import { say } from '../../../../base/message.js';
 import { requireText } from '../../../../jinja/arguments.js';
 import { fnmatch } from '../../../../semantics/library/fnmatch.js';
 import { toList } from '../../../../semantics/operations/iterate.js';
@@ -20,7 +21,7 @@ import type { SaltContext } from '../../../context/minion.js';
 const FLAGS = 'ignorecase?, multiline?';
 
 function compiled(pattern: Value, ignoreCase: Value = false, multiline: Value = false): Pattern {
-  if (pattern instanceof Bytes) throw unsupported('a regular expression of bytes is not supported');
+  if (pattern instanceof Bytes) throw unsupported(say`a regular expression of bytes is not supported`);
   const flags = (truthy(ignoreCase) ? IGNORECASE : 0) | (truthy(multiline) ? MULTILINE : 0);
   return compileRegex(requireText(pattern, 'the pattern'), flags);
 }

@@ -1,5 +1,6 @@
 /** The filters that write a value out: salt.utils.jinja's SerializerExtension, and salt.utils.yamlencoding. */
 
+import { say, term } from '../../../../base/message.js';
 import { htmlSafe } from '../../../../semantics/json/dump.js';
 import { dumpJson } from '../../../../semantics/json/index.js';
 import { pformat } from '../../../../semantics/library/pprint.js';
@@ -52,7 +53,9 @@ export const SERIALIZER_FILTERS: Builtins<SaltContext> = {
   yaml_encode: builtin('data', (_, data) => {
     const scalar = representScalar(data);
     if (!scalar)
-      throw typeError(`yaml_encode() only works with YAML scalar data; failed for ${typeName(data)}`);
+      throw typeError(
+        say`yaml_encode() only works with YAML scalar data; failed for ${term(typeName(data))}`,
+      );
     return scalar[0] === 'str' ? doubleQuote(scalar[1]) : scalar[1];
   }),
 
@@ -68,7 +71,7 @@ export const SERIALIZER_FILTERS: Builtins<SaltContext> = {
   // {'name': 'vim'} | dict_to_sls_yaml_params  ->  - name: vim
   dict_to_sls_yaml_params: builtin('value, flow_style?', (_, value, flowStyle = false) => {
     if (!(value instanceof Dict))
-      throw pyError('AttributeError', `'${typeName(value)}' object has no attribute 'items'`);
+      throw pyError('AttributeError', say`'${term(typeName(value))}' object has no attribute 'items'`);
     return formatYaml(
       value.entries().map((entry) => Dict.from([entry])),
       flowStyle,

@@ -1,6 +1,7 @@
 /** Salt's set filters. They keep order for lists, but give a real set for a tuple, a string or a generator. */
 
 import { spend } from '../../../../base/limits.js';
+import { say } from '../../../../base/message.js';
 import { callMethod } from '../../../../jinja/arguments.js';
 import { add, divide } from '../../../../semantics/operations/arithmetic.js';
 import { less, type Ordering } from '../../../../semantics/operations/compare.js';
@@ -65,7 +66,7 @@ export function extreme(
   items: readonly Value[],
   key = (item: Value): Value => item,
 ): Value {
-  if (items.length === 0) throw valueError('an empty sequence has no least or greatest item');
+  if (items.length === 0) throw valueError(say`an empty sequence has no least or greatest item`);
   const keys = items.map(key);
   return items[
     keys.reduce<number>(

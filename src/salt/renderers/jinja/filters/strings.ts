@@ -1,4 +1,5 @@
 import { spend } from '../../../../base/limits.js';
+import { say } from '../../../../base/message.js';
 import { callMethod, requireText } from '../../../../jinja/arguments.js';
 import { add, multiply } from '../../../../semantics/operations/arithmetic.js';
 import { intOf, toInt } from '../../../../semantics/operations/convert.js';
@@ -25,7 +26,7 @@ function toBool(value: Value): boolean {
 
 function toBytes(value: Value, encodings: Value, errors: Value): Value {
   const names = itemsOf(encodings) ?? [encodings ?? 'utf-8'];
-  if (names.length === 0) throw valueError('to_bytes needs an encoding');
+  if (names.length === 0) throw valueError(say`to_bytes needs an encoding`);
   if (value instanceof Bytes) return value;
   const text = requireText(value, 'the value');
   try {
@@ -40,7 +41,7 @@ function humanToBytes(size: Value, defaultUnit: Value, metric: Value): Value {
   const text = strip(str(size));
   const digits = /^[\d.]*/.exec(text)?.[0] ?? '';
   const unit = (lstrip(text.slice(digits.length)) || requireText(defaultUnit, 'default_unit')).toLowerCase();
-  if (unit.includes('\n')) throw valueError('a size must be on one line');
+  if (unit.includes('\n')) throw valueError(say`a size must be on one line`);
   const amount = toNumber(digits);
   if (amount === digits || !/^(?:b|[kmgtpezy](?:i?b)?)$/.test(unit)) return 0;
   const base = unit.length === 2 && truthy(metric) ? 1000n : 1024n;

@@ -2,6 +2,7 @@
 
 import { unsupported } from '../../../../base/fault.js';
 import { checkSize, spend } from '../../../../base/limits.js';
+import { say } from '../../../../base/message.js';
 import { checkDepth } from '../../../../semantics/json/dump.js';
 import { toList } from '../../../../semantics/operations/iterate.js';
 import { str } from '../../../../semantics/operations/print.js';
@@ -25,7 +26,7 @@ const NOT_XML = /[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u;
 /** The last key of `value` is the root. A dict's scalars become attributes, and a list repeats its element. */
 export function formatXml(value: Value): string {
   const root = build(entriesOf(value), undefined, 0);
-  if (!root) throw pyError('AttributeError', 'xml needs a dict whose key names the root element');
+  if (!root) throw pyError('AttributeError', say`xml needs a dict whose key names the root element`);
   return `<?xml version="1.0" ?>\n${print(root, '', ['xml'])}`;
 }
 
@@ -37,15 +38,15 @@ function isContainer(value: Value | undefined): boolean {
 function entriesOf(value: Value): readonly Value[] {
   if (value instanceof Dict) return value.entries().map((entry) => new Tuple(entry));
   const items = itemsOf(value);
-  if (!items) throw pyError('TemplateRuntimeError', 'Value is not a dict or list. Cannot render as XML');
-  if (items.length === 0) throw pyError('IndexError', 'xml cannot render an empty list');
+  if (!items) throw pyError('TemplateRuntimeError', say`Value is not a dict or list. Cannot render as XML`);
+  if (items.length === 0) throw pyError('IndexError', say`xml cannot render an empty list`);
   return textOf(items[0]) === undefined ? [] : items;
 }
 
 function holdsContainer(entry: Value): boolean {
   const second = getItem(entry, 1);
   if (second === undefined)
-    throw pyError('LookupError', 'after a string, xml needs list items of two or more characters');
+    throw pyError('LookupError', say`after a string, xml needs list items of two or more characters`);
   return isContainer(second);
 }
 
@@ -55,7 +56,7 @@ function build(entries: readonly Value[], parent: Element | undefined, depth: nu
   let element: Element | undefined;
   for (const entry of entries) {
     const pair = toList(entry);
-    if (pair.length !== 2) throw valueError('xml needs pairs of a name and its content');
+    if (pair.length !== 2) throw valueError(say`xml needs pairs of a name and its content`);
     const [tag, content] = pair;
     if (Array.isArray(content)) for (const item of content) build([[tag, item]], parent, depth + 1);
     else {
@@ -83,7 +84,7 @@ function print(
   // minidom lists the declarations of namespaces first.
   const declarations = attributes.filter(([name]) => /^xmlns(:|$)/.test(textOf(name) ?? ''));
   if (declarations.some(([, uri]) => /^$|\s|^http:\/\/www\.w3\.org\/(XML\/1998|2000\/xmlns)/.test(uri))) {
-    throw unsupported('an empty, reserved or spaced XML namespace is not supported');
+    throw unsupported(say`an empty, reserved or spaced XML namespace is not supported`);
   }
   const prefixes = [...outerPrefixes, ...declarations.map(([name]) => str(name).slice('xmlns:'.length))];
   const name = checkedName(tag, prefixes);
@@ -108,11 +109,11 @@ function checkedName(value: Value, prefixes: readonly string[]): string {
   if (match && (match[1] === undefined || prefixes.includes(match[1]))) return name;
   // Salt pastes names in as they are, so these might yet parse as something.
   if (value === null || /[{<>=]|^\s|\s$/.test(name))
-    throw unsupported('an XML name that holds markup is not supported');
-  throw pyError('ExpatError', 'a key is not a valid XML name, or its prefix is not declared');
+    throw unsupported(say`an XML name that holds markup is not supported`);
+  throw pyError('ExpatError', say`a key is not a valid XML name, or its prefix is not declared`);
 }
 
 function escaped(text: string): string {
-  if (NOT_XML.test(text)) throw pyError('ExpatError', 'XML cannot hold control characters');
+  if (NOT_XML.test(text)) throw pyError('ExpatError', say`XML cannot hold control characters`);
   return escapeXml(text);
 }

@@ -1,4 +1,5 @@
 /** The states of `file` and `archive`. */
+import { say } from '../../../../../base/message.js';
 import { itemsOf, textOf } from '../../../../../semantics/values/types.js';
 import type { State } from '../run.js';
 import {
@@ -44,13 +45,13 @@ export function hashed(key: string): Opening {
     if (!REMOTE.test(onlySource(state, key) ?? '') || state.isSet('skip_verify')) return undefined;
     const guard = endsEarly(state);
     if (!state.isSet('source_hash')) {
-      const detail = 'Salt downloads no URL without a hash: add source_hash, or skip_verify: True';
+      const detail = say`Salt downloads no URL without a hash: add source_hash, or skip_verify: True`;
       return state.isSet('use_etag') ? undefined : { key, detail, guard };
     }
     const hash = state.text('source_hash');
     if (hash === undefined || REMOTE.test(hash) || /^(salt:|file:|[a-z]:|[/\\])/i.test(hash) || isHash(hash))
       return undefined;
-    const detail = 'source_hash must be a whole hash, such as sha256=HEX, or the URL of a file of hashes';
+    const detail = say`source_hash must be a whole hash, such as sha256=HEX, or the URL of a file of hashes`;
     return { key: 'source_hash', detail, guard };
   };
 }
@@ -64,14 +65,14 @@ function isHash(text: string): boolean {
 const locatable: Opening = (state, minion) => {
   const source = onlySource(state, 'source');
   if (!source || /^(~|file:|\w+:\/\/)/.test(source) || isAbsolute(source, minion)) return undefined;
-  const detail = "source must be a URL or an absolute path: start a file of the roots with 'salt://'";
+  const detail = say`source must be a URL or an absolute path: start a file of the roots with 'salt://'`;
   return { key: 'source', detail, guard: endsEarly(state) };
 };
 
 function notOnWindows(key: string): Opening {
   return refuse(
     key,
-    `Salt cannot set ${key} on Windows: use win_perms`,
+    say`Salt cannot set ${key} on Windows: use win_perms`,
     (state, minion) => isWindows(minion) && isNotNone(state, key) && !state.isUnseen(state.get(key)),
   );
 }
@@ -100,13 +101,13 @@ export const FILE_REFUSALS: Record<string, readonly Opening[]> = {
     ),
     refuse(
       'mode',
-      'mode: keep needs a source to take the mode from',
+      say`mode: keep needs a source to take the mode from`,
       (state) =>
         state.text('mode')?.toLowerCase() === 'keep' && CONTENTS.some((key) => isNotNone(state, key)),
     ),
     refuse(
       'contents',
-      'contents is empty, which allow_empty: False forbids',
+      say`contents is empty, which allow_empty: False forbids`,
       (state) =>
         state.get('allow_empty') === false && isNotNone(state, 'contents') && !state.isSet('contents'),
     ),
@@ -126,19 +127,26 @@ export const FILE_REFUSALS: Record<string, readonly Opening[]> = {
   ],
   'file.recurse': [
     path,
-    refuse('mode', "file.recurse takes no mode. Did you mean 'file_mode' or 'dir_mode'?", (state) =>
+    refuse('mode', say`file.recurse takes no mode. Did you mean 'file_mode' or 'dir_mode'?`, (state) =>
       state.chunk.has('mode'),
     ),
     octal('dir_mode'),
     octal('file_mode', 'keep'),
     notOnWindows('dir_mode'),
     notOnWindows('file_mode'),
-    refuse('source', "file.recurse copies only from the roots: start its source with 'salt://'", (state) => {
-      const source = onlySource(state, 'source');
-      return source !== undefined && !source.startsWith('salt://');
-    }),
+    refuse(
+      'source',
+      say`file.recurse copies only from the roots: start its source with 'salt://'`,
+      (state) => {
+        const source = onlySource(state, 'source');
+        return source !== undefined && !source.startsWith('salt://');
+      },
+    ),
   ],
-  'file.absent': [path, refuse('name', "Salt refuses to remove '/'", (state) => state.get('name') === '/')],
+  'file.absent': [
+    path,
+    refuse('name', say`Salt refuses to remove '/'`, (state) => state.get('name') === '/'),
+  ],
   'file.symlink': [path],
   'file.hardlink': [path, absolute('target', /^~/)],
   'file.touch': [path],
@@ -156,7 +164,7 @@ export const FILE_REFUSALS: Record<string, readonly Opening[]> = {
     path,
     needs('mode'),
     oneOf('mode', ['ensure', 'replace', 'delete', 'insert']),
-    refuse('content', "file.line needs 'content', unless its mode is delete", (state) => {
+    refuse('content', say`file.line needs 'content', unless its mode is delete`, (state) => {
       const mode = state.text('mode');
       return mode !== undefined && mode.toLowerCase() !== 'delete' && !isNotNone(state, 'content');
     }),
@@ -167,14 +175,14 @@ export const FILE_REFUSALS: Record<string, readonly Opening[]> = {
     when(creates, exclusive(['dataset', 'dataset_pillar'])),
     refuse(
       'dataset',
-      "file.serialize needs 'dataset' or 'dataset_pillar'",
+      say`file.serialize needs 'dataset' or 'dataset_pillar'`,
       (state) => creates(state) && !isNotNone(state, 'dataset') && !state.isSet('dataset_pillar'),
     ),
   ],
   'file.keyvalue': [
     refuse(
       'key_values',
-      "file.keyvalue needs 'key' and 'value', or a mapping as 'key_values'",
+      say`file.keyvalue needs 'key' and 'value', or a mapping as 'key_values'`,
       (state) => !(isNotNone(state, 'key') && isNotNone(state, 'value')) && !state.isSet('key_values'),
     ),
   ],
@@ -190,7 +198,7 @@ export const FILE_REFUSALS: Record<string, readonly Opening[]> = {
     oneOf('archive_format', ['tar', 'zip', 'rar']),
     refuse(
       'source',
-      'Salt cannot tell the format from the ending of the source: add archive_format',
+      say`Salt cannot tell the format from the ending of the source: add archive_format`,
       (state) => {
         const source = onlySource(state, 'source')?.replace(/[?#;].*/, '');
         return Boolean(source) && !state.isSet('archive_format') && !ARCHIVE_ENDING.test(source ?? '');

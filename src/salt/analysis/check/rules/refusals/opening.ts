@@ -1,4 +1,5 @@
 /** The checks that several states open with. */
+import { type Message, say } from '../../../../../base/message.js';
 import { didYouMean, nearMatches } from '../../../../../base/near.js';
 import { str } from '../../../../../semantics/operations/print.js';
 import { Dict } from '../../../../../semantics/values/dict.js';
@@ -9,7 +10,7 @@ import type { State } from '../run.js';
 export interface Refusal {
   /** The argument at fault. */
   readonly key: string;
-  readonly detail: string;
+  readonly detail: Message;
   /** Whether it depends on the minion, or on a program that Salt calls. */
   readonly isGuess?: boolean;
   /** An argument of this function that may end it before the check, as `onlyif` would. */
@@ -21,7 +22,7 @@ export type Opening = (state: State, minion: Minion) => Refusal | undefined;
 /** Refuses `key` with `detail` where `isWrong` says so. */
 export function refuse(
   key: string,
-  detail: string,
+  detail: Message,
   isWrong: (state: State, minion: Minion) => boolean,
 ): Opening {
   return (state, minion) => (isWrong(state, minion) ? { key, detail } : undefined);
@@ -57,14 +58,14 @@ export function absolute(key: string, expanded?: RegExp): Opening {
     if (path === '' && key !== 'name') return undefined;
     const isId = key === 'name' && path === state.get('__id__');
     const advice = isId && !path.includes('/') ? 'give the state a name' : "start it with '/'";
-    return { key, detail: `${state.call} needs an absolute path as its ${key}: ${advice}` };
+    return { key, detail: say`${state.call} needs an absolute path as its ${key}: ${advice}` };
   };
 }
 
 /** An argument that has a default in the signature, or that may be given empty, but that the function needs. */
 export function needs(key: string): Opening {
   return (state) =>
-    state.isSet(key) ? undefined : { key, detail: `${state.call} needs a value for '${key}'` };
+    state.isSet(key) ? undefined : { key, detail: say`${state.call} needs a value for '${key}'` };
 }
 
 /** `isGiven` is how Salt asks for each: most often by truth, sometimes by `is not None`. */
@@ -75,7 +76,7 @@ export function exclusive(
   return (state) => {
     const [first, key] = keys.filter((name) => isGiven(state, name) && !state.isUnseen(state.get(name)));
     return key
-      ? { key, detail: `${state.call} takes '${first}' or '${key}', but not both: remove one` }
+      ? { key, detail: say`${state.call} takes '${first}' or '${key}', but not both: remove one` }
       : undefined;
   };
 }
@@ -90,7 +91,7 @@ export function oneOf(key: string, choices: readonly string[]): Opening {
     if (!given || choices.includes(given)) return undefined;
     return {
       key,
-      detail: `${key} must be one of ${choices.join(', ')}${didYouMean(nearMatches(given, choices))}`,
+      detail: say`${key} must be one of ${choices.join(', ')}${didYouMean(nearMatches(given, choices))}`,
     };
   };
 }
@@ -104,7 +105,7 @@ export function shaped(key: string, ...shapes: readonly ('list' | 'mapping')[]):
     const advice = shapes[0] === 'list' && !shape ? ': put each item on a line that starts with a dash' : '';
     return {
       key,
-      detail: `${key} must be a ${shapes.join(' or a ')}, not a ${shape ?? typeName(value)}${advice}`,
+      detail: say`${key} must be a ${shapes.join(' or a ')}, not a ${shape ?? typeName(value)}${advice}`,
     };
   };
 }
@@ -115,6 +116,6 @@ export function octal(key: string, ...words: readonly string[]): Opening {
     const value = state.get(key);
     if (value === null || state.isUnseen(value) || words.includes(str(value).toLowerCase())) return undefined;
     if (/^\s*["']*[0oO]*[0-7]*["']*\s*$/.test(str(value).replaceAll('0o', '0'))) return undefined;
-    return { key, detail: `${key} must be an octal number, such as '0644'` };
+    return { key, detail: say`${key} must be an octal number, such as '0644'` };
   };
 }

@@ -1,4 +1,5 @@
 /** The states of `pkg`. */
+import { say } from '../../../../../base/message.js';
 import { str } from '../../../../../semantics/operations/print.js';
 import { Dict } from '../../../../../semantics/values/dict.js';
 import type { Value } from '../../../../../semantics/values/object.js';
@@ -18,11 +19,11 @@ const packed: Opening = (state) => {
   const seen = new Set<string>();
   for (const item of itemsOf(state.get('pkgs')) ?? []) {
     if (typeof item !== 'string' && numberOf(item) === undefined && !isPair(item)) {
-      return { key: 'pkgs', detail: "each item of pkgs must be a name, or one 'name: version'" };
+      return { key: 'pkgs', detail: say`each item of pkgs must be a name, or one 'name: version'` };
     }
     const name = str(isPair(item) ? item.keys()[0] : item);
     if (seen.has(name))
-      return { key: 'pkgs', detail: `pkgs lists '${name}' twice, which Salt refuses: remove one` };
+      return { key: 'pkgs', detail: say`pkgs lists '${name}' twice, which Salt refuses: remove one` };
     if (!state.isUnseen(name)) seen.add(name);
   }
   return undefined;
@@ -35,7 +36,7 @@ export const PACKAGE_REFUSALS: Record<string, readonly Opening[]> = {
     exclusive(['pkgs', 'sources']),
     when(
       (state) => !state.isSet('pkgs') && !Array.isArray(state.get('pkgs')),
-      refuse('sources', "sources must be a list in which each item is one 'name: URL'", (state) => {
+      refuse('sources', say`sources must be a list in which each item is one 'name: URL'`, (state) => {
         const sources = state.get('sources');
         // Salt reads a text as YAML, which may give such a list.
         if (
@@ -51,7 +52,7 @@ export const PACKAGE_REFUSALS: Record<string, readonly Opening[]> = {
   'pkg.latest': [
     shaped('pkgs', 'list'),
     packed,
-    refuse('sources', 'pkg.latest takes no sources: use pkg.installed', (state) => state.isSet('sources')),
+    refuse('sources', say`pkg.latest takes no sources: use pkg.installed`, (state) => state.isSet('sources')),
   ],
   'pkg.removed': [shaped('pkgs', 'list'), packed],
   'pkg.purged': [shaped('pkgs', 'list'), packed],

@@ -1,4 +1,5 @@
 /** The states of `service`, `user`, `group`, `cmd`, `git`, `cron` and `mount`. */
+import { say } from '../../../../../base/message.js';
 import { str } from '../../../../../semantics/operations/print.js';
 import { hashed, TEMPLATE_VARIABLES } from './files.js';
 import {
@@ -18,7 +19,7 @@ const CRON_FIELDS = { minute: [0, 59], hour: [0, 23], daymonth: [1, 31], month: 
 const CRON_SPECIALS = ['reboot', 'yearly', 'annually', 'monthly', 'weekly', 'daily', 'midnight', 'hourly'];
 
 const service = [
-  refuse('enabled', "Salt refuses the argument 'enabled'. Did you mean 'enable'?", (state) =>
+  refuse('enabled', say`Salt refuses the argument 'enabled'. Did you mean 'enable'?`, (state) =>
     state.chunk.has('enabled'),
   ),
 ];
@@ -32,7 +33,7 @@ const revision = when((state) => state.chunk.has('rev'), needs('rev'));
 /** Salt writes the line as it is, and `crontab` refuses it. */
 function cronField(key: string, [least, most]: readonly number[]): Opening {
   return guess(
-    refuse(key, `cron takes ${key} from ${least} to ${most}`, (state) => {
+    refuse(key, say`cron takes ${key} from ${least} to ${most}`, (state) => {
       if (state.isSet('special') || state.isUnseen(state.get(key))) return false;
       const numbers = str(state.get(key)).replace(/\/\d+/g, '').match(/\d+/g) ?? [];
       return numbers.some((number) => Number(number) < least || Number(number) > most);
@@ -51,7 +52,7 @@ export const SYSTEM_REFUSALS: Record<string, readonly Opening[]> = {
       guess(shaped('optional_groups', 'list')),
     ),
     ...['fullname', 'roomnumber', 'workphone'].map((key) =>
-      refuse(key, `${key} cannot hold a comma, which separates the fields of /etc/passwd`, (state) =>
+      refuse(key, say`${key} cannot hold a comma, which separates the fields of /etc/passwd`, (state) =>
         Boolean(state.text(key)?.includes(',')),
       ),
     ),
@@ -71,12 +72,12 @@ export const SYSTEM_REFUSALS: Record<string, readonly Opening[]> = {
     revision,
     refuse(
       'rev',
-      'a bare or mirrored repository takes no rev',
+      say`a bare or mirrored repository takes no rev`,
       (state) => (state.isSet('bare') || state.isSet('mirror')) && (state.text('rev') ?? 'HEAD') !== 'HEAD',
     ),
     refuse(
       'force_reset',
-      'force_reset must be True, False or remote-changes, without quotes',
+      say`force_reset must be True, False or remote-changes, without quotes`,
       (state) => (state.text('force_reset') ?? 'remote-changes') !== 'remote-changes',
     ),
   ],
