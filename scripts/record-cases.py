@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fills in the `=>` lines of test/cases/*.txt from real Salt. The format is in docs/testing.md.
+"""Fills in the `=>` lines of test/cases/*.txt from real Salt. The format is in CONTRIBUTING.md.
 
     $SALT_PYTHON scripts/record-cases.py test/cases/TOPIC.txt...
 

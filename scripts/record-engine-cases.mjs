@@ -1,4 +1,4 @@
-// Fills in the `=>` lines of a file of Go or HCL templates from Go or OpenTofu. The format is in docs/testing.md.
+// Fills in the `=>` lines of a file of Go or HCL templates from Go or OpenTofu. The format is in CONTRIBUTING.md.
 //
 //   node scripts/record-engine-cases.mjs go test/gotemplate/cases.txt
 //   node scripts/record-engine-cases.mjs hcl test/hcl/cases.txt

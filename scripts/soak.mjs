@@ -1,6 +1,6 @@
 // Two replicas of one git remote behind nginx, under load, while commits land, processes are killed,
 // a log stalls, callers hang up and a cache is damaged.
-// Exits with 1 on a wrong or mixed reply, or if the replicas disagree. See docs/operations.md.
+// Exits with 1 on a wrong or mixed reply, or if the replicas disagree. See CONTRIBUTING.md.
 //
 //   node scripts/soak.mjs [--seconds 60] [--connections 8] [--sabotage mixed|diverge]
 import { once } from 'node:events';

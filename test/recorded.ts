@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 
 const ENTRY = /^@ ([^\n]*)\n|^#(?: [^\n]*)?\n|^\n|^((?:[^\n]*\n)+?)=>([^\n]*)/gm;
 
-/** The cases of a file in the format of docs/testing.md. `fields` is JSON text. */
+/** The cases of a file in the format of CONTRIBUTING.md. `fields` is JSON text. */
 export function casesIn(file) {
   let fields = '{}';
   const cases = [];

@@ -10,11 +10,11 @@ beforeAll(async () => {
   text = (await server.get('/metrics')).text;
 });
 
-test('counters, and only they, end in _total, and docs/metrics.md names ours', () => {
+test('counters, and only they, end in _total, and docs/operations.md names ours', () => {
   const types = [...text.matchAll(/^# TYPE (\w+) (\w+)$/gm)];
   expect(types.length).toBeGreaterThan(20);
   expect(types.filter(([, name, type]) => name.endsWith('_total') !== (type === 'counter'))).toEqual([]);
-  const page = readFileSync('docs/metrics.md', 'utf8');
+  const page = readFileSync('docs/operations.md', 'utf8');
   const ours = types.map(([, name]) => name).filter((name) => name.startsWith('saltern_'));
   expect(ours.filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
 });

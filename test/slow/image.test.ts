@@ -1,4 +1,4 @@
-// Optional: it needs root, buildah and the image node:$SALTERN_IMAGE_NODE-slim. See docs/operations.md.
+// Optional: it needs root, buildah and the image node:$SALTERN_IMAGE_NODE-slim. See CONTRIBUTING.md.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
