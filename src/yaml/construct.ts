@@ -9,7 +9,6 @@ import type { Value } from '../semantics/values/object.js';
 import { PySet } from '../semantics/values/set.js';
 import { Bytes, Tuple } from '../semantics/values/types.js';
 import type { Node } from './compose.js';
-import type { Entries } from './entries.js';
 import { unsupportedYaml, yamlFault } from './fault.js';
 import { readBool, readFloat, readInt, withoutOctal } from './resolve.js';
 
@@ -31,8 +30,6 @@ export interface LoadOptions {
   /** As Salt 3008, which adds the `=` that a `!!binary` lacks. */
   readonly padsBinary?: boolean;
   readonly observer?: Observer;
-  /** Entries that need not be read again. They must be as `ordered` as this. */
-  readonly known?: Entries;
 }
 
 const SCALARS = new Map<string, (text: string) => Value>([

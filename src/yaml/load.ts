@@ -2,7 +2,6 @@
  * YAML as Salt reads it, with libyaml and PyYAML's version 1.1 types.
  *
  *   quick.ts      reads the common kind of document alone; all others take the three steps below
- *   entries.ts    what it may step over, having read it in another text
  *   lift.ts       checks the tokens as libyaml does, and respells what js-yaml would read otherwise
  *   compose.ts    js-yaml's events become nodes; aliases and nesting are limited here
  *   construct.ts  nodes become values, by Salt's rules for keys, merges and numbers
@@ -25,10 +24,7 @@ const UNPRINTABLE = /[^\t\n\r\x20-\x7e\x85\xa0-\ud7ff\ue000-\ufffd\u{10000}-\u{1
  * quotes nothing of the text but a repeated key.
  */
 export function loadYaml(text: string, options: LoadOptions = {}): Value {
-  const quick =
-    options.observer || options.stock
-      ? undefined
-      : loadQuickly(text, options.ordered ?? false, options.known);
+  const quick = options.observer || options.stock ? undefined : loadQuickly(text, options.ordered ?? false);
   return quick === undefined ? loadFully(text, options) : quick;
 }
 

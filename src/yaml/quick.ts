@@ -9,7 +9,7 @@ import { Fault } from '../base/fault.js';
 import { limits } from '../base/limits.js';
 import { say } from '../base/message.js';
 import { codeUnits } from '../semantics/text/code-units.js';
-import { Dict, lazyCopy } from '../semantics/values/dict.js';
+import { Dict } from '../semantics/values/dict.js';
 import type { Value } from '../semantics/values/object.js';
 import {
   AMPERSAND,
@@ -39,7 +39,6 @@ import {
   TAB,
 } from './characters.js';
 import { scalarValue } from './construct.js';
-import { Entries, type Entry } from './entries.js';
 import { MAX_KEY_LENGTH } from './lift.js';
 import { resolveTag } from './resolve.js';
 import { blockScalar, closingQuote, flowText, plainEnd, plainLineEnd, quoteStyle } from './scalars.js';
@@ -56,24 +55,10 @@ const IN_FLOW = 2;
 for (const char of '\0\t\n :') STOPS[char.charCodeAt(0)] = IN_BLOCK | IN_FLOW;
 for (const char of ',[]{}') STOPS[char.charCodeAt(0)] = IN_FLOW;
 
-/** The document's value, or `undefined` if it is not of the common kind. `known` must be as `ordered` as this. */
-export function loadQuickly(text: string, ordered: boolean, known?: Entries): Value | undefined {
-  const recalled = known && quickly(text, ordered, (reader) => reader.entries(known));
-  return recalled ?? quickly(text, ordered, (reader) => reader.document());
-}
-
-/** The top-level entries of `text`, which keep it alive. There are none unless it is a block mapping of the common kind. */
-export function entriesOf(text: string, ordered: boolean): Entries {
-  const entries = new Entries();
-  const dict = quickly(text, ordered, (reader) =>
-    reader.entries(new Entries(), (entry) => entries.add(entry)),
-  );
-  return dict ? entries : new Entries();
-}
-
-function quickly<T>(text: string, ordered: boolean, read: (reader: QuickReader) => T): T | undefined {
+/** The document's value, or `undefined` if it is not of the common kind. */
+export function loadQuickly(text: string, ordered: boolean): Value | undefined {
   try {
-    return read(new QuickReader(text, ordered));
+    return new QuickReader(text, ordered).document();
   } catch (error) {
     if (error instanceof Fault) return undefined;
     throw error;
@@ -102,7 +87,6 @@ class QuickReader {
   private first = true;
   private room = limits().nesting;
   private aliases = limits().aliases;
-  /** Only for a whole document, since an entry that is stepped over could hold an anchor. */
   private anchors: Map<string, Value> | undefined = undefined;
   private readonly units: Uint16Array;
 
@@ -120,43 +104,6 @@ class QuickReader {
     const value = this.column < 0 ? null : this.node(-1, true);
     if (this.column >= 0) throw GIVE_UP;
     return value;
-  }
-
-  /** `document`, for a block mapping at the margin. It steps over `known` entries, and tells `note` of the others. */
-  entries(known: Entries, note?: (entry: Entry) => void): Dict {
-    this.open();
-    if (--this.room < 0) throw GIVE_UP;
-    /** Where the text begins that is not known to be common. */
-    let unchecked = 0;
-    const check = (end: number): void => {
-      if (end > unchecked && !isCommon(this.text.slice(unchecked, end))) throw GIVE_UP;
-    };
-    const pairs: Value[] = [];
-    while (this.column === 0) {
-      const start = this.at;
-      const entry = known.find(this.text, start);
-      if (entry && this.endsEntry(start + entry.text.length)) {
-        pairs.push(entry.key, lazyCopy(entry.value));
-        known.recalled += entry.text.length;
-        check(start);
-        this.lineStart = unchecked = start + entry.text.length;
-        this.advance(this.lineStart);
-      } else {
-        const [key, value] = [this.key(0, false), this.entryValue(0)];
-        pairs.push(key, value);
-        if (this.column <= 0 && this.units[this.at - 1] === LF)
-          note?.({ text: this.text.slice(start, this.at), key, value });
-      }
-    }
-    if (this.column > 0 || pairs.length === 0) throw GIVE_UP;
-    check(this.text.length);
-    return this.dictOf(pairs);
-  }
-
-  /** Whether nothing from this start of a line on can belong to the entry before it. */
-  private endsEntry(at: number): boolean {
-    const code = this.units[at];
-    return at === this.text.length || (code > SPACE && code !== HASH && code !== DASH);
   }
 
   /** Moves to the document's first token. */

@@ -1,12 +1,11 @@
 /** The results that span many files: a whole pillar, a top file's names, and stretches of a highstate. */
 import fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { SharedStore } from '../../src/salt/files/reuse/store.js';
-import { encodeReply, loadJson } from '../../src/semantics/json/index.js';
+import { loadJson } from '../../src/semantics/json/index.js';
 import { answer } from '../../src/service/answer.js';
-import { dumpReply } from '../../src/yaml/dump.js';
-import { Entries } from '../../src/yaml/entries.js';
 import { memorySite } from '../site.js';
+import { formsOf } from './reply-forms.js';
 
 const NAMES = ['a', 'b', 'c', 'd', 'e', 'f'];
 
@@ -14,19 +13,17 @@ const siteOf = (states, pillar, store) => ({
   ...memorySite({ roots: { base: states }, pillarRoots: { base: pillar } }),
   store,
 });
-const replyOf = (route, fields, site) => answer(route, () => loadJson(JSON.stringify(fields)), site).body;
+const replyOf = (route, fields, site) => answer(route, () => loadJson(JSON.stringify(fields)), site);
 
-/** The reply, which must be the one that `cache: false` gives, and the number of lookups that it took. */
+/** The reply, which in every form must be the one that `cache: false` gives, and the number of lookups that it took. */
 function checked(route, fields, site) {
   const before = site.store.hits + site.store.misses;
   const reply = replyOf(route, fields, site);
   const lookups = site.store.hits + site.store.misses - before;
   const uncached = replyOf(route, { ...fields, cache: false }, site);
-  const text = encodeReply(reply);
-  expect(text).toBe(encodeReply(uncached));
-  // YAML reads the data itself, where JSON copies kept bytes.
-  expect(dumpReply(reply)).toBe(dumpReply(uncached));
-  return { text, lookups };
+  const forms = formsOf(reply);
+  expect(forms).toEqual(formsOf(uncached));
+  return { text: forms.json, typed: forms.typed, lookups };
 }
 
 /** Lines of the SLS `own`, which may concern the SLS `other`. */
@@ -106,6 +103,8 @@ const step = fc.record({
       { format: 'low' },
       { show_top: true },
       { sls: ['b', 'a'] },
+      { sls: ['a'] },
+      { sls: ['c'], format: 'low' },
       { saltenv: 'base' },
       { profile: 'salt-3008' },
       { opts: { state_auto_order: false } },
@@ -141,29 +140,19 @@ test('any fleet, in any order and across edits, gets the replies that `cache: fa
   expect(seen.sound).toBeGreaterThan(seen.all / 2);
 });
 
-test('a file that differs for each of many minions shares its other states', () => {
+test('the same holds where files differ for more minions than are kept', () => {
   const personal = (own) =>
-    sls(own).map((text) => `${text}\n#${'-'.repeat(256)}\nits-${own}: {test.nop: [{v: {{ grains.id }}}]}\n`);
-  const trees = fc.record({
-    ...STATES,
-    'a.sls': personal('a'),
-    'b.sls': personal('b'),
-    'c.sls': personal('c'),
-  });
-  let recalled = 0;
+    sls(own).map((text) => `${text}\nits-${own}: {test.nop: [{v: {{ grains.id }}}]}\n`);
+  const trees = fc.record({ ...STATES, 'a.sls': personal('a'), 'c.sls': personal('c') });
   const property = fc.property(trees, fc.array(step, { minLength: 30, maxLength: 30 }), (states, steps) => {
     const site = siteOf(states, SECRET, new SharedStore(8 * 1024 * 1024));
-    const find = vi.spyOn(Entries.prototype, 'find');
     for (let n = 0; n < 70; n++)
       replyOf('states', { id: `web-${n}`, grains: { os: 'Debian', rack: 0 } }, site);
     for (const [n, { grains, more }] of steps.entries())
       checked('states', { id: `web${n}`, grains, ...more }, site);
-    if (find.mock.results.some(({ value }) => value)) recalled++;
-    find.mockRestore();
   });
   const numRuns = Number(process.env.RUNS ?? 20);
   fc.assert(property, { endOnFailure: true, seed: Number(process.env.SEED ?? 1), numRuns });
-  expect(recalled).toBeGreaterThan(numRuns / 2);
 });
 
 const COMMON = Object.fromEntries(NAMES.map((name) => [`${name}.sls`, `${name}: test.nop`]));
@@ -182,6 +171,24 @@ test('a new minion costs one lookup for its pillar, its top file, each stretch a
   const { text, lookups } = checked('states', { id: 'web99' }, site);
   expect(text).toContain('{"v":"web99"}');
   expect(lookups).toBe(5);
+});
+
+test('an SLS that renders to nothing does not end a stretch', () => {
+  expect(checked('states', { id: 'web99' }, warmSite({ 'c.sls': '' })).lookups).toBe(3);
+});
+
+test('the high data of one SLS is a plain dict in typed JSON, kept or not', () => {
+  const site = warmSite({});
+  for (let n = 0; n < 4; n++) expect(checked('states', { sls: ['a'] }, site).typed).toContain('"data":{"a":');
+});
+
+test('the lists of `extend` and `exclude` stand before the SLS whose include has them', () => {
+  const site = warmSite({
+    'c.sls': 'include: [x]\nc: test.nop',
+    'x.sls': 'exclude: [{id: f}]\nextend: {a: {test: [{v: 1}]}}\nx: test.nop',
+  });
+  const { data } = JSON.parse(checked('states', { id: 'web99' }, site).text);
+  expect(Object.keys(data)).toEqual(['a', 'b', '__extend__', '__exclude__', 'c', 'x', 'd', 'e', 'f']);
 });
 
 test.each([

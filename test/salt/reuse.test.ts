@@ -4,6 +4,7 @@ import { SharedStore } from '../../src/salt/files/reuse/store.js';
 import { encodeReply, loadJson } from '../../src/semantics/json/index.js';
 import { answer } from '../../src/service/answer.js';
 import { memorySite } from '../site.js';
+import { formsOf } from './reply-forms.js';
 
 /** Each reads something, in its own way. */
 const READS = [
@@ -155,6 +156,7 @@ const ROUTES = [
   ['states', ''],
   ['states', ''],
   ['states', '"format": "low", '],
+  ['states', '"sls": ["g"], '],
   ['pillar', ''],
   ['check', ''],
   ['render', '"sls": "f.a", '],
@@ -176,9 +178,10 @@ function siteOf(files, store, mayReadPillar = true) {
   return { ...memorySite({ roots, pillarRoots, mayReadPillar }), store };
 }
 
-const bytesOf = (route, fields, site) => encodeReply(answer(route, () => loadJson(`{${fields}}`), site).body);
+const answerOf = (route, fields, site) => answer(route, () => loadJson(`{${fields}}`), site);
+const bytesOf = (route, fields, site) => encodeReply(answerOf(route, fields, site).body);
 
-test('any order of minions and edits gives the bytes that `cache: false` gives', () => {
+test('any order of minions and edits gives, in every form, the bytes that `cache: false` gives', () => {
   const step = fc.tuple(
     fc.constantFrom(...ROUTES),
     request,
@@ -197,10 +200,10 @@ test('any order of minions and edits gives the bytes that `cache: false` gives',
           files = { ...files, ...change };
           site = siteOf(files, store);
         }
-        const uncached = bytesOf(route, `${own}${fields}, "cache": false`, site);
-        expect(bytesOf(route, own + fields, site)).toBe(uncached);
+        const uncached = formsOf(answerOf(route, `${own}${fields}, "cache": false`, site));
+        expect(formsOf(answerOf(route, own + fields, site))).toEqual(uncached);
         seen.all++;
-        if (!uncached.startsWith('{"status"')) seen.sound++;
+        if (!uncached.json.startsWith('{"status"')) seen.sound++;
       }
       seen.hits += store.hits;
     },

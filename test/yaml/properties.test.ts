@@ -9,7 +9,7 @@ import { repr } from '../../src/semantics/operations/print.js';
 import { fromPlain, toPlain } from '../../src/semantics/values/plain.js';
 import { dumpReply, dumpYaml } from '../../src/yaml/dump.js';
 import { loadFully, loadYaml } from '../../src/yaml/load.js';
-import { entriesOf, loadQuickly } from '../../src/yaml/quick.js';
+import { loadQuickly } from '../../src/yaml/quick.js';
 
 const SEEDED = { seed: 1, numRuns: 500 };
 
@@ -80,41 +80,6 @@ test('the quick reader takes the anchors of scalars as the full loader does', ()
   }
   const twice = 'a: &x 1\nb: *x\nc: *x\n';
   expect(() => withLimits({ ...DEFAULT_LIMITS, aliases: 1 }, () => loadYaml(twice))).toThrow('"aliases"');
-});
-
-test('stepping over the entries of another text changes nothing', () => {
-  const read = (document, known) => repr(loadQuickly(document, true, known) ?? 'given up');
-  const mappings = DOCUMENTS.filter(
-    (document) => /^[a-z]\w*:.*\n$/s.test(document) && read(document)[0] === 'O',
-  );
-  const tails = [
-    '',
-    '\n',
-    '# c\n',
-    '  # c\n',
-    ' more\n',
-    '- item\n',
-    '-a: 1\n',
-    '...\n',
-    '---\n',
-    ': 1\n',
-    'z9: 1',
-    'z9: \x01\n',
-    'z9: a\r\n',
-    'z9: &x 1\n',
-  ];
-  let recalled = 0;
-  for (const [i, document] of [...mappings, 'a: |+\n b\n\n', 'a:\n', 'a: b\n', 'a:\n- b\n'].entries()) {
-    for (const known of [entriesOf(document, true), entriesOf(`${document}z8: 1\n`, true)]) {
-      const texts = [...tails, mappings[i + 1] ?? ''].flatMap((tail) => [
-        document + tail,
-        `---\nz7: 1\n${document}${tail}`,
-      ]);
-      for (const text of texts) expect(read(text, known), text).toBe(read(text));
-      if (known.recalled > 0) recalled++;
-    }
-  }
-  expect(recalled).toBeGreaterThan(100);
 });
 
 test('a dumped value loads back, in every style', () => {

@@ -2,7 +2,6 @@
 import type { SourceMap } from '../../jinja/runtime/source-map.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
-import type { Entries } from '../../yaml/entries.js';
 import type { SourceFile, Tree } from '../files/site.js';
 import type { RenderContext } from './render-context.js';
 
@@ -22,8 +21,6 @@ export interface Job {
   readonly keywords?: Dict;
   /** What the `default` profile fills in where Salt leaves a blank. Using one is the warning `not_in_salt`. */
   readonly additions: () => Dict;
-  /** For a file that gives each minion another text: the entries that this one may share with the others. */
-  readonly sample?: (text: string) => Entries | undefined;
 }
 
 export interface Text {

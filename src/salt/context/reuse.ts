@@ -8,7 +8,6 @@
  *   recording.ts  notes the reads of a running render, and whether it changed what it read
  *   variants.ts   finds the result that fits, and store.ts bounds how many are kept
  *   frozen.ts     keeps a result out of the templates' reach
- *   sample.ts     keeps the states that a file gives all minions, where the whole of it differs for each
  *
  * Work that spans many files is kept by the same rule, on top of those files' own results: a minion's pillar
  * (pillar/kept.ts), its top file's names (top/kept.ts), and stretches of its highstate (states/stretches.ts).
@@ -37,8 +36,7 @@ export interface Reusable<Rest> {
   /** All that the work depends on, beside what it reads of `roots` and of the context. */
   readonly key: string;
   readonly roots: readonly object[];
-  /** `isOneOfMany` says that this work has given too many results for each to be kept. */
-  run(isOneOfMany: boolean): Outcome<Rest>;
+  run(): Outcome<Rest>;
   /** `rest` as it may be kept, if not as it is. */
   keep?(rest: Rest): Rest;
   /** Bytes, roughly. */
@@ -66,7 +64,7 @@ export function reuse<Rest>(context: RenderContext, store: Store, work: Reusable
   const roots = [...context.inputs(), ...work.roots];
   const spent = stepsSpent();
   const found = withoutFaults(() => store.find<Kept<Rest>>(work.key, roots));
-  if (found === 'full') return work.run(true);
+  if (found === 'full') return work.run();
   if (!found) return record(context, store, work, new Recording(roots, store.lasts));
   const { result: kept, inputs } = found;
   for (const entry of kept.logs) context.journal.addLog(entry.lazyCopy());
@@ -97,7 +95,7 @@ function record<Rest>(
   recording: Recording,
 ): Outcome<Rest> {
   const [effects, firstLog, firstStep] = [journal.effects, journal.logs.length, stepsSpent()];
-  const outcome = watching(recording, () => work.run(false));
+  const outcome = watching(recording, () => work.run());
   if (journal.effects !== effects || !recording.isSound()) return outcome;
   const steps = stepsSpent() - firstStep;
   const copyText = store.lasts ? detached : undefined;

@@ -9,7 +9,7 @@ export const yaml: Renderer = {
   name: 'yaml',
   takes: ['yaml_data'],
   run(input, job, context) {
-    const data = slsData(context, textInput(input, job, 'yaml'), job.sample);
+    const data = slsData(context, textInput(input, job, 'yaml'));
     return new Data(truthy(data) ? data : new Dict());
   },
 };

@@ -1,7 +1,6 @@
 import type { RenderContext } from '../context/render-context.js';
 import type { Job, Rendered } from '../context/renderer.js';
 import { reuse } from '../context/reuse.js';
-import { sampleFor } from '../files/reuse/sample.js';
 import type { SharedStore } from '../files/reuse/store.js';
 import { WatchedTree } from '../files/watched-tree.js';
 
@@ -23,9 +22,8 @@ export function reusedRender(
   const { values, rest: text } = reuse<string | undefined>(context, store, {
     key,
     roots: [tree, variables, keywords ?? variables, given ?? variables],
-    run(isOneOfMany) {
-      const sample = isOneOfMany ? (text: string) => sampleFor(store, key, text) : undefined;
-      const { data, text } = render({ ...job, tree, sample });
+    run() {
+      const { data, text } = render({ ...job, tree });
       return { values: data === undefined ? [] : [data], rest: text };
     },
     sizeOf: (_, text = '') => text.length * SIZE_PER_CHARACTER * (context.trace ? 3 : 1),

@@ -13,7 +13,6 @@ import { highstateMatches } from '../top/kept.js';
 import { compileChunks, type Ordered, orderByNumber } from './chunks.js';
 import { applyExclude, applyExtensions } from './extend.js';
 import { orderByGraph } from './graph-order.js';
-import { joined } from './pieces.js';
 import { HighState } from './render.js';
 import { type Dropped, reverseRequisites } from './requisites.js';
 import { Stretches } from './stretches.js';
@@ -39,32 +38,31 @@ export function requestedMatches(context: RenderContext, patterns: Patterns): Ma
   return new Map([[saltenv, patterns.map((sls) => ({ sls }))]]);
 }
 
-/** The high data of `patterns`, else of `top`, for a reply. Fails with every SLS's fault in `errors`. */
+/** The high data of `patterns`, else of `top`. Fails with every SLS's fault in `errors`. */
 export function highData(context: RenderContext, patterns: Patterns, top?: Matches): Dict {
-  const pieces = highPieces(context, patterns, top);
-  return pieces.length === 1 ? pieces[0] : new JoinedDict(pieces);
-}
-
-function highPieces(context: RenderContext, patterns: Patterns, top?: Matches): readonly Dict[] {
   const faults = new Faults();
   const requested = requestedMatches(context, patterns);
   // A pillar that fails does so once, here, and not again in each SLS.
   void context.pillar;
   const matches = requested ?? top ?? highstateMatches(context);
   const store = storeForMany(context);
-  const pieces = store
-    ? new Stretches(context, store, matches, faults).render()
-    : [new HighState(context, matches, faults).render()];
-  verifyPieces(pieces, faults, context.journal.unknown, context.release);
+  let high: Dict;
+  if (store) {
+    const pieces = new Stretches(context, store, matches, faults).render();
+    verifyPieces(pieces, faults, context.release);
+    high = new JoinedDict(pieces);
+  } else {
+    high = new HighState(context, matches, faults).render();
+    verifyHigh(high, faults, context.journal.unknown, context.release);
+  }
   faults.throwIfAny();
-  return pieces;
+  return high;
 }
 
 /** The low chunks of `patterns`, as `state.show_lowstate` gives them. Fails as `highData` does. */
 export function lowChunks(context: RenderContext, patterns: Patterns, top?: Matches): Dict[] {
   const faults = new Faults();
-  const pieces = highPieces(context, patterns, top);
-  const { listed, refusals } = lower(context, pieces.length === 1 ? pieces[0] : joined(pieces), faults);
+  const { listed, refusals } = lower(context, highData(context, patterns, top), faults);
   refuse(context, refusals, faults);
   faults.throwIfAny();
   return listed;

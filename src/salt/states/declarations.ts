@@ -7,17 +7,11 @@ import { type Faults, placeOf } from '../files/faults.js';
 import type { SlsName } from '../files/sls.js';
 import { listAt } from './high.js';
 
-/** Turns one file's data into high data, in place. What is malformed is reported and left out. Bodies that `waits` names stay as they are. */
-export function normalize(
-  data: Dict,
-  name: SlsName,
-  faults: Faults,
-  waits?: (body: Value, id: Value) => boolean,
-): void {
+/** Turns one file's data into high data, in place. What is malformed is reported and left out. */
+export function normalize(data: Dict, name: SlsName, faults: Faults): void {
   moveExtend(data, name, faults);
   moveExclude(data, name, faults);
   data.each((body, id) => {
-    if (waits?.(body, id)) return;
     if (id === '__extend__' || id === '__exclude__') {
       if (Array.isArray(body)) return;
     } else if (typeof id !== 'string') {

@@ -21,7 +21,7 @@ export function finish(own: Own, position: Position, first: number): number {
   return next;
 }
 
-export function noteIncluders(own: Own, { includers }: Position): void {
+function noteIncluders(own: Own, { includers }: Position): void {
   for (const sls of includers) {
     for (const [id, body] of own) {
       if (body instanceof Dict && !isInternal(id)) listAt(body, '__sls_included_from__').push(sls);
@@ -30,7 +30,7 @@ export function noteIncluders(own: Own, { includers }: Position): void {
 }
 
 /** Gives each state that has no `order` a number from `first` on, and gives the next free one. */
-export function number(body: Value, { autoOrder }: Position, first: number): number {
+function number(body: Value, { autoOrder }: Position, first: number): number {
   let next = first;
   if (!autoOrder || !(body instanceof Dict)) return next;
   body.each((args, state) => {

@@ -1,101 +1,92 @@
 /** Carries the reuse of a file's result on through the compiler, and into the bytes of the reply. */
-import { keepBytes } from '../../semantics/json/reply.js';
+import { entriesJson } from '../../semantics/json/reply.js';
 import { Dict } from '../../semantics/values/dict.js';
-import type { Value } from '../../semantics/values/object.js';
+import { JoinedDict, type Part } from '../../semantics/values/joined.js';
+import type { RenderContext } from '../context/render-context.js';
 import type { Faults } from '../files/faults.js';
+import { detached } from '../files/reuse/detached.js';
 import type { SharedStore } from '../files/reuse/store.js';
 import { identityOf } from '../files/watched-tree.js';
+import type { Release } from '../releases/release.js';
 import { normalize } from './declarations.js';
-import { finish, noteIncluders, number, type Position } from './finish.js';
-import { isInternal } from './high.js';
+import { finish, type Position } from './finish.js';
+import { COMMON_LISTS, moveList } from './merge.js';
+import { outwardStates, type Requirer } from './verify.js';
 
-/** Bytes of memory, roughly, for each byte of a state's JSON: that JSON, and the lists and dicts that are the state's own. */
+/** Bytes of memory, roughly, for each byte of a piece's JSON: that JSON, and the lists and dicts that are the piece's own. */
 const SIZE_PER_BYTE = 8;
-/** For one body of a sample, whose size allows for so many. */
-const MOST_PLACES = 4;
 
-/** One file's own states as they stand in high data, and the next free `order`. */
-export interface Finished {
-  readonly states: Dict;
+/**
+ * Finished states, of one file or of a stretch of files. A kept piece is one entry of the store. It was verified and
+ * written as JSON when it was kept, so a request that only passes it on never looks at its states.
+ */
+export interface Piece extends Part {
+  /** What it adds to the COMMON_LISTS, which `entries` then lacks. */
+  readonly lists?: Dict;
+  /** Of a kept piece: the states that name one of another piece. Only they can still turn out wrong. */
+  readonly outward?: readonly Requirer[];
+}
+
+interface Finished {
+  readonly piece: Piece;
+  /** The next free number. */
   readonly order: number;
 }
 
-/**
- * Normalizes and finishes a file's `states`, unless that was done before at the same position and `order`.
- * `lender` is the one that they had as they were rendered.
- */
-export function keptStates(
+/** A file's own states as it rendered them, without its `include`. */
+export interface Unfinished {
+  readonly states: Dict;
+  /** The `lender` that they had. They have one if they came from the store. */
+  readonly lender: object | undefined;
+  readonly position: Position;
+  /** The first free number. */
+  readonly order: number;
+}
+
+/** Normalizes and finishes a file's states, unless that was done before at the same position and `order`. */
+export function finishedPiece(
+  { release }: RenderContext,
   store: SharedStore,
-  states: Dict,
-  lender: object | undefined,
-  position: Position,
-  order: number,
+  { states, lender, position, order }: Unfinished,
   faults: Faults,
 ): Finished {
   const { name, autoOrder, includers } = position;
-  const where = JSON.stringify([name.sls, name.saltenv, autoOrder, includers]);
-  if (!lender) return { states, order: finishEach(states, position, where, order, faults) };
-  let next = order;
-  const kept = store.derived<Finished>(`${identityOf(lender)} ${order} ${where}`, () => {
-    next = finishAll(states, position, order, faults);
-    if (faults.all.length > 0) return undefined;
-    let size = 0;
-    states.each((body) => {
-      size += body instanceof Dict ? keepBytes(body) * SIZE_PER_BYTE : 0;
-    });
-    return { value: { states, order: next }, size };
-  });
-  return kept ? { states: kept.states.lazyCopy(), order: kept.order } : { states, order: next };
+  const where = lender && JSON.stringify([name.sls, name.saltenv, autoOrder, includers]);
+  const key = lender && `finished ${identityOf(lender)} ${identityOf(release)} ${order} ${where}`;
+  const known = key && store.get<Finished>(key);
+  if (known) return known;
+  normalize(states, { sls: detached(name.sls), saltenv: detached(name.saltenv) }, faults);
+  const next = finish(states.entries(), position, order);
+  const piece = pieceOf(states);
+  const kept = key && faults.all.length === 0 && keep(piece, release);
+  if (!kept) return { piece, order: next };
+  const finished = { piece: kept, order: next };
+  store.set(key, finished, sizeOf(kept));
+  return finished;
 }
 
-function finishAll(states: Dict, position: Position, first: number, faults: Faults): number {
-  normalize(states, position.name, faults);
-  return finish(states.entries(), position, first);
+/** Kept pieces that have no `lists`, as one. They stay apart if they have an ID in common, or a ring. */
+export function keptTogether(pieces: readonly Piece[], release: Release): readonly Piece[] {
+  const entries = new Dict().update(new JoinedDict(pieces));
+  const count = pieces.reduce((sum, piece) => sum + piece.entries.size, 0);
+  const kept = entries.size === count && keep({ entries }, release);
+  return kept ? [kept] : pieces;
 }
 
-interface FinishedBody {
-  readonly where: string;
-  readonly first: number;
-  readonly body: Dict;
-  readonly next: number;
+/** Bytes, roughly. */
+export function sizeOf({ json }: Piece): number {
+  return (json?.bytes.length ?? 0) * SIZE_PER_BYTE;
 }
 
-/** By the `lender` of a body in a sample (files/reuse/sample.ts), the latest first. */
-const finishedBodies = new WeakMap<object, FinishedBody[]>();
-
-function isLent(body: Value, id: Value): body is Dict {
-  return body instanceof Dict && body.untouched && typeof id === 'string' && !isInternal(id);
+function pieceOf(entries: Dict): Piece {
+  if (!COMMON_LISTS.some((key) => entries.has(key))) return { entries };
+  const lists = new Dict();
+  for (const key of COMMON_LISTS) moveList(lists, entries, key);
+  return { entries, lists };
 }
 
-/** `finishAll`, for a file that was not kept, although single states of it may have been. */
-function finishEach(states: Dict, position: Position, where: string, first: number, faults: Faults): number {
-  normalize(states, position.name, faults, isLent);
-  const made: [Value, Value][] = [];
-  let order = first;
-  states.each((body, id) => {
-    if (!isLent(body, id)) {
-      order = number(body, position, order);
-      made.push([id, body]);
-      return;
-    }
-    const lender = body.lender as object;
-    const known = finishedBodies.get(lender) ?? [];
-    let finished = known.find((one) => one.first === order && one.where === where);
-    if (!finished) {
-      finished = {
-        where,
-        first: order,
-        body,
-        next: finishAll(Dict.single(id, body), position, order, faults),
-      };
-      if (faults.all.length === 0) {
-        keepBytes(body);
-        finishedBodies.set(lender, [finished, ...known.slice(0, MOST_PLACES - 1)]);
-      }
-    }
-    states.set(id, finished.body.lazyCopy());
-    order = finished.next;
-  });
-  noteIncluders(made, position);
-  return order;
+/** Nothing if its states have a fault. */
+function keep({ entries, lists }: Piece, release: Release): Piece | undefined {
+  const outward = outwardStates(entries, release);
+  return outward && { entries, lists, outward, json: entriesJson(entries) };
 }

@@ -1,63 +1,57 @@
 /** High data as a row of pieces, so that a kept piece goes into the reply without a look at each of its states. */
 import { spend } from '../../base/limits.js';
 import { Dict } from '../../semantics/values/dict.js';
+import { ownEntries } from '../../semantics/values/joined.js';
 import type { Value } from '../../semantics/values/object.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { Faults } from '../files/faults.js';
+import type { Piece } from './kept.js';
 import { COMMON_LISTS, cleanExtensions, mergeStates, moveList } from './merge.js';
 
 export class Pieces {
-  /** In the order of high data. No ID is in two of them. */
-  private row: Dict[] = [];
-  private readonly ids = new Set<Value>();
+  /** In the order of high data. */
+  private readonly row: Piece[] = [];
   /** The piece that holds each of the COMMON_LISTS. */
-  private readonly lists = new Map<string, Dict>();
-  /** The only piece, once an ID has come twice. */
-  private merged: Dict | undefined = undefined;
+  private readonly holders = new Map<string, Dict>();
 
-  constructor(
-    private readonly context: RenderContext,
-    private readonly faults: Faults,
-  ) {}
-
-  /** As `mergeStates`. Gives whether all of `states` became one new piece. */
-  add(states: Dict): boolean {
-    const keys = states.keys();
-    if (!this.merged && keys.some((id) => this.ids.has(id))) {
-      this.merged = joined(this.row);
-      this.row = [this.merged];
+  /** As `mergeStates`, for one SLS and those that it includes. */
+  add(pieces: readonly Piece[]): void {
+    for (const key of COMMON_LISTS) {
+      for (const { lists, json } of pieces) {
+        if (lists?.has(key)) moveList(this.holderOf(key), json ? lists.lazyCopy() : lists, key);
+      }
     }
-    if (this.merged) {
-      mergeStates(this.context, this.merged, states, this.faults);
-      return false;
-    }
-    spend(keys.length);
-    const common = COMMON_LISTS.filter((key) => keys.includes(key));
-    for (const key of common) moveList(this.holderOf(key), states, key);
-    for (const id of common.length > 0 ? states.keys() : keys) this.ids.add(id);
-    this.row.push(states);
-    return common.length === 0;
+    for (const piece of pieces) this.row.push(piece);
   }
 
-  /** Ends the adding. */
-  finish(): readonly Dict[] {
-    const holder = this.merged ?? this.lists.get('__extend__');
-    if (holder) cleanExtensions(holder);
-    return this.row;
+  /** Ends the adding. No ID is in two of the pieces that it gives. */
+  finish(context: RenderContext, faults: Faults): readonly Piece[] {
+    const extensions = this.holders.get('__extend__');
+    if (extensions) cleanExtensions(extensions);
+    if (!this.repeatsAnId()) return this.row;
+    const high = new Dict();
+    for (const piece of this.row) mergeStates(context, high, ownEntries(piece), faults);
+    return [{ entries: high }];
+  }
+
+  private repeatsAnId(): boolean {
+    const ids = new Set<Value>();
+    let count = 0;
+    for (const { entries } of this.row) {
+      for (const id of entries.keys()) ids.add(id);
+      count += entries.size;
+    }
+    spend(count);
+    return ids.size < count;
   }
 
   private holderOf(key: string): Dict {
-    let holder = this.lists.get(key);
+    let holder = this.holders.get(key);
     if (!holder) {
       holder = new Dict();
-      this.lists.set(key, holder);
-      this.row.push(holder);
+      this.holders.set(key, holder);
+      this.row.push({ entries: holder });
     }
     return holder;
   }
-}
-
-/** One dict that holds the very bodies of `pieces`. */
-export function joined(pieces: readonly Dict[]): Dict {
-  return pieces.reduce((all, piece) => all.update(piece), new Dict());
 }

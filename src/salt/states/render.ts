@@ -1,6 +1,6 @@
 import { Fault, type Place } from '../../base/fault.js';
 import { areIdentical } from '../../base/identical.js';
-import { limits, overLimit } from '../../base/limits.js';
+import { limits, overLimit, spend } from '../../base/limits.js';
 import { say } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
@@ -14,6 +14,7 @@ import { isKnownSaltenv, leftOutHint } from '../context/saltenvs.js';
 import type { Faults } from '../files/faults.js';
 import { itemPlace, placeOf, startOf } from '../files/faults.js';
 import { expandSls, matchingSls } from '../files/globs.js';
+import type { SharedStore } from '../files/reuse/store.js';
 import type { SourceFile } from '../files/site.js';
 import type { SlsName } from '../files/sls.js';
 import { findSls, missingSls } from '../files/sls.js';
@@ -22,7 +23,7 @@ import type { Matches, Wanted } from '../top/file.js';
 import { shapeComputed } from './computed.js';
 import { normalize } from './declarations.js';
 import { finish, type Position } from './finish.js';
-import { keptStates } from './kept.js';
+import { finishedPiece, type Piece } from './kept.js';
 import { cleanExtensions, mergeStates } from './merge.js';
 
 export const FIRST_ORDER = 10000;
@@ -58,6 +59,8 @@ export class HighState {
     private readonly context: RenderContext,
     private readonly matches: Matches,
     private readonly faults: Faults,
+    /** With a store, each file is a piece of its own, which the caller joins. Without, an SLS and its includes are one. */
+    private readonly store?: SharedStore,
   ) {
     this.autoOrder = truthy(context.opts.get('state_auto_order') ?? true);
     enableReplays(context);
@@ -66,14 +69,15 @@ export class HighState {
   render(): Dict {
     const high = new Dict();
     for (const [saltenv, wanted] of this.matches) {
-      for (const one of wanted) this.renderWanted(saltenv, one, (states) => this.mergeInto(high, states));
+      for (const one of wanted)
+        this.renderWanted(saltenv, one, ([{ entries }]) => this.mergeInto(high, entries));
     }
     cleanExtensions(high);
     return high;
   }
 
   /** Gives `take` the states of each SLS that one name or glob stands for, with those that it includes. */
-  renderWanted(saltenv: string, { sls: pattern, place }: Wanted, take: (states: Dict) => void): void {
+  renderWanted(saltenv: string, { sls: pattern, place }: Wanted, take: (pieces: Piece[]) => void): void {
     const tree = this.context.tree(saltenv);
     if (!this.serves(saltenv)) {
       const hint = leftOutHint(this.context, saltenv);
@@ -81,8 +85,8 @@ export class HighState {
       return;
     }
     for (const sls of expandSls(tree, pattern)) {
-      const states = this.renderState({ sls, saltenv }, place, 0);
-      if (states) take(states);
+      const pieces = this.renderState({ sls, saltenv }, place, 0);
+      if (pieces) take(pieces);
     }
   }
 
@@ -117,7 +121,7 @@ export class HighState {
     wantedAt: Place | undefined,
     depth: number,
     includer?: Visit,
-  ): Dict | undefined {
+  ): Piece[] | undefined {
     if (this.done.has(`${name.saltenv}:${name.sls}`)) return undefined;
     if (depth > limits().recursion) throw overLimit('recursion', 'SLS files include one another too deeply');
     const tree = this.context.tree(name.saltenv);
@@ -132,12 +136,12 @@ export class HighState {
     if (!states) return undefined;
     visit.rendered = true;
     if (this.context.journal.unknown) shapeComputed(this.context, states);
-    const { store, trace } = this.context;
+    const { store, context } = this;
     const { lender } = states;
     const includes = this.takeIncludes(states, name);
-    const eachIncluded = (take: (more: Dict) => void): void =>
+    const eachIncluded = (take: (more: Piece[]) => void): void =>
       includes.forEach((entry, index) => {
-        const place = trace ? itemPlace(includes, index) : undefined;
+        const place = context.trace ? itemPlace(includes, index) : undefined;
         for (const included of this.resolveInclude(entry, name, file, place)) {
           this.includes.push({ from: name, to: included, place });
           const more = this.renderState(included, place, depth + 1, visit);
@@ -146,20 +150,21 @@ export class HighState {
       });
     const includers = this.includersOf(visit);
     const position: Position = { name, includers, autoOrder: this.autoOrder };
-    if (!store || trace) {
+    if (!store) {
       normalize(states, name, this.faults);
       const own = states.entries();
-      eachIncluded((more) => this.mergeInto(states, more));
+      eachIncluded(([{ entries }]) => this.mergeInto(states, entries));
       this.order = finish(own, position, this.order);
-      return states;
+      return [{ entries: states }];
     }
     // A file's own states are numbered after those that it includes, so only then can kept ones be looked for.
-    const included: Dict[] = [];
-    eachIncluded((more) => included.push(more));
-    const own = keptStates(store, states, lender, position, this.order, this.faults);
+    const included: Piece[] = [];
+    eachIncluded((more) => included.push(...more));
+    const own = finishedPiece(context, store, { states, lender, position, order: this.order }, this.faults);
     this.order = own.order;
-    for (const more of included) this.mergeInto(own.states, more);
-    return own.states;
+    // As the merges would, so that the limit on steps holds alike.
+    for (const { entries } of included) spend(entries.size);
+    return [own.piece, ...included];
   }
 
   /** The SLS files that led to this one, the nearest first, where Salt notes them. */

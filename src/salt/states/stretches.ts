@@ -2,8 +2,6 @@
  * Most names in a minion's top file give the same states for many minions. Each stretch of such names is kept as
  * one result, so that only the few files that tell minions apart cost anything. Steadiness says where to cut.
  */
-import { keepBytesOnce } from '../../semantics/json/reply.js';
-import type { Dict } from '../../semantics/values/dict.js';
 import { spoilWatchers } from '../../semantics/values/watch.js';
 import type { RenderContext } from '../context/render-context.js';
 import { reuse } from '../context/reuse.js';
@@ -12,13 +10,19 @@ import { detached } from '../files/reuse/detached.js';
 import { roughSize } from '../files/reuse/frozen.js';
 import type { SharedStore } from '../files/reuse/store.js';
 import type { Matches, Wanted } from '../top/file.js';
-import { joined, Pieces } from './pieces.js';
+import { keptTogether, type Piece, sizeOf } from './kept.js';
+import { Pieces } from './pieces.js';
 import { HighState, type Progress } from './render.js';
+
+/** `done` has only the stretch's own files. */
+interface Stretch extends Progress {
+  readonly pieces: readonly Piece[];
+}
 
 /** Renders what `HighState.render` does. */
 export class Stretches {
   private readonly highState: HighState;
-  private readonly pieces: Pieces;
+  private readonly pieces = new Pieces();
 
   constructor(
     private readonly context: RenderContext,
@@ -26,12 +30,11 @@ export class Stretches {
     private readonly matches: Matches,
     private readonly faults: Faults,
   ) {
-    this.highState = new HighState(context, matches, faults);
-    this.pieces = new Pieces(context, faults);
+    this.highState = new HighState(context, matches, faults, store);
   }
 
   /** The high data, in pieces that have no ID in common. */
-  render(): readonly Dict[] {
+  render(): readonly Piece[] {
     for (const [saltenv, wanted] of this.matches) {
       let stretch: Wanted[] = [];
       for (const one of wanted) {
@@ -44,21 +47,20 @@ export class Stretches {
       }
       this.renderStretch(saltenv, stretch);
     }
-    return this.pieces.finish();
+    return this.pieces.finish(this.context, this.faults);
   }
 
   /** Gives its new pieces, or nothing if they are not such as many minions share. */
-  private renderOne(saltenv: string, wanted: Wanted): Dict[] | undefined {
+  private renderOne(saltenv: string, wanted: Wanted): Piece[] | undefined {
     const { store, context } = this;
     const [unshared, effects] = [store.unshared, context.journal.effects];
-    const added: Dict[] = [];
-    let standsAlone = true;
-    this.highState.renderWanted(saltenv, wanted, (states) => {
-      added.push(states);
-      if (!this.pieces.add(states)) standsAlone = false;
+    const added: Piece[] = [];
+    this.highState.renderWanted(saltenv, wanted, (pieces) => {
+      added.push(...pieces);
+      this.pieces.add(pieces);
     });
     const isShared =
-      standsAlone &&
+      added.every(({ entries, json, lists }) => (json || entries.size === 0) && !lists) &&
       store.unshared === unshared &&
       context.journal.effects === effects &&
       this.faults.all.length === 0;
@@ -78,7 +80,7 @@ export class Stretches {
     // Both lists hold only names that have found a file, so none has a NUL in it.
     const names = `${stretch.map(({ sls }) => sls).join('\0')}\0\0${before.done.join('\0')}`;
     let ran = false;
-    const { values, rest } = reuse<Progress>(context, this.store, {
+    const { rest } = reuse<Stretch>(context, this.store, {
       key: `${context.situation}stretch ${saltenvs} ${highState.autoOrder} ${before.order} ${names}`,
       roots: [],
       run: () => {
@@ -87,19 +89,20 @@ export class Stretches {
         const after = highState.progress;
         if (!after || !added.every((own) => own !== undefined)) {
           spoilWatchers();
-          return { values: [], rest: before };
+          return { values: [], rest: { ...before, pieces: [] } };
         }
-        // Joining the pieces themselves would end their laziness.
-        const states = joined(added.flat().map((own) => (own.untouched ? own.lazyCopy() : own)));
-        return { values: [states], rest: { done: after.done.slice(before.done.length), order: after.order } };
+        const done = after.done.slice(before.done.length);
+        return { values: [], rest: { done, order: after.order, pieces: added.flat() } };
       },
-      keep: ({ done, order }) => ({ done: done.map(detached), order }),
-      sizeOf: (states, { done }) => states.size() + roughSize(done),
+      keep: ({ done, order, pieces }) => ({
+        done: done.map(detached),
+        order,
+        pieces: keptTogether(pieces, context.release),
+      }),
+      sizeOf: (_, { done, pieces }) => pieces.reduce((sum, piece) => sum + sizeOf(piece), roughSize(done)),
     });
     if (ran) return;
     highState.skip(rest);
-    const states = values[0] as Dict;
-    keepBytesOnce(states);
-    this.pieces.add(states);
+    this.pieces.add(rest.pieces);
   }
 }

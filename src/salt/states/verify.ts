@@ -5,7 +5,7 @@ import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { isComputed, type Unknown } from '../../semantics/values/types.js';
 import { firstEntry } from '../data/traverse.js';
-import { type Faults, itemPlace, placeOf } from '../files/faults.js';
+import { Faults, itemPlace, placeOf } from '../files/faults.js';
 import type { Release } from '../releases/release.js';
 import { isHashable, isInternal, REQUISITE_KEYWORDS } from './high.js';
 
@@ -13,34 +13,35 @@ export const VERIFIED_REQUISITES: ReadonlySet<Value> = new Set(['require', 'watc
 
 /** Salt's structural checks, as `State.verify_high` makes them. */
 export function verifyHigh(high: Dict, faults: Faults, latest: Unknown | undefined, release: Release): void {
-  verifyPieces([high], faults, latest, release);
+  new Verifier(faults, latest, release).verify(high);
 }
-
-/** Of kept pieces that had no fault, by their `lender`: the states that name one of another piece. */
-const outwardStates = new WeakMap<object, Dict>();
 
 /** `verifyHigh`, for high data in pieces. Only a ring of two spans pieces, and both of its states then point outward. */
 export function verifyPieces(
-  pieces: readonly Dict[],
+  pieces: readonly { entries: Dict; outward?: readonly Requirer[] }[],
   faults: Faults,
-  latest: Unknown | undefined,
   release: Release,
 ): void {
-  const verifier = new Verifier(faults, latest, release.ordersByRequisites);
+  const verifier = new Verifier(faults, undefined, release);
   // Salt takes a state with this ID to be required by every state that has a requisite.
-  const needsAll = pieces.length > 1 && pieces.some((piece) => piece.has('state'));
-  for (const piece of pieces) {
-    const { lender } = piece;
-    const known = lender && !needsAll ? outwardStates.get(lender) : undefined;
-    const outward = lender && !known ? new Dict() : undefined;
-    (known ?? (lender ? piece.lazyCopy() : piece)).each((body, id) => {
-      if (!(body instanceof Dict) || isInternal(id)) return;
-      const lists = verifier.verifyBody(id, body);
-      if (outward && lists.some(({ named }) => named.some(([name]) => !piece.has(name))))
-        outward.set(id, body);
-    });
-    if (lender && outward && faults.all.length === 0) outwardStates.set(lender, outward);
+  const needsAll = pieces.some(({ entries }) => entries.has('state'));
+  for (const { entries, outward } of pieces) {
+    if (needsAll || !outward?.every((state) => verifier.admits(state))) verifier.verify(entries);
   }
+}
+
+/** The states of `high` that name one outside it. Nothing if `high` has a fault. */
+export function outwardStates(high: Dict, release: Release): Requirer[] | undefined {
+  const faults = new Faults();
+  const requirers = new Verifier(faults, undefined, release).verify(high);
+  if (faults.all.length > 0) return undefined;
+  return requirers.filter(({ lists }) => lists.some(({ named }) => named.some(([name]) => !high.has(name))));
+}
+
+/** An ID that has requisites. */
+export interface Requirer {
+  readonly id: Value;
+  readonly lists: readonly Requisites[];
 }
 
 /** One state's list of requisites: the type of each name in it, and the state's own module under `state`. */
@@ -50,9 +51,6 @@ interface Requisites {
   readonly named: [name: Value, type: string][];
 }
 
-/** The requisites of kept bodies that had no fault, by their `lender`. Only a ring of two can still be wrong there. */
-const soundBodies = new WeakMap<object, readonly Requisites[]>();
-
 class Verifier {
   /** For each ID, the type of each name in its last requisite list, and its own module under `state`. */
   private readonly required = new Map<Value, Dict>();
@@ -60,36 +58,43 @@ class Verifier {
   private body = new Dict();
   private state = '';
   private lists: Requisites[] = [];
-  private sound = true;
+  /** A release with a graph of requisites checks the form of them all, and leaves rings to the graph. */
+  private readonly hasGraph: boolean;
   /** A list, since a Set would have to hash the key of every argument. */
   private readonly requisiteKeys: readonly Value[];
 
   constructor(
     private readonly faults: Faults,
     private readonly latest: Unknown | undefined,
-    /** A release with a graph of requisites checks the form of them all, and leaves rings to the graph. */
-    private readonly hasGraph: boolean,
+    release: Release,
   ) {
-    this.requisiteKeys = [...(hasGraph ? REQUISITE_KEYWORDS : VERIFIED_REQUISITES)];
+    this.hasGraph = release.ordersByRequisites;
+    this.requisiteKeys = [...(this.hasGraph ? REQUISITE_KEYWORDS : VERIFIED_REQUISITES)];
   }
 
-  verifyBody(id: Value, body: Dict): readonly Requisites[] {
-    const { lender } = body;
-    const known = lender && soundBodies.get(lender);
-    if (
-      known?.every(({ state, named }) => named.every(([name, type]) => !this.isRing(id, state, name, type)))
-    ) {
-      if (known.length > 0) this.required.set(id, known[known.length - 1].types);
-      return known;
-    }
-    this.lists = [];
-    this.sound = true;
-    const read = body.forReading();
-    read.each((args, state) => {
-      if (!isInternal(state)) this.verifyState(id, read, str(state), args);
+  /** Reports the faults of `high`, and gives its IDs that have requisites. */
+  verify(high: Dict): Requirer[] {
+    const requirers: Requirer[] = [];
+    high.each((body, id) => {
+      if (!(body instanceof Dict) || isInternal(id)) return;
+      const read = body.forReading();
+      read.each((args, state) => {
+        if (!isInternal(state)) this.verifyState(id, read, str(state), args);
+      });
+      if (this.lists.length === 0) return;
+      requirers.push({ id, lists: this.lists });
+      this.lists = [];
     });
-    if (lender && this.sound) soundBodies.set(lender, this.lists);
-    return this.lists;
+    return requirers;
+  }
+
+  /** Takes in a state that was verified before, unless it closes a ring with one of those so far. */
+  admits({ id, lists }: Requirer): boolean {
+    for (const { state, types, named } of lists) {
+      if (named.some(([name, type]) => this.isRing(id, state, name, type))) return false;
+      this.required.set(id, types);
+    }
+    return true;
   }
 
   private isRing(id: Value, state: string, name: Value, type: string): boolean {
@@ -174,7 +179,6 @@ class Verifier {
   }
 
   private report(problem: string, place?: Place, finding?: string): void {
-    this.sound = false;
     const detail = say`ID '${str(this.id)}' in SLS '${str(this.body.get('__sls__') ?? '')}' ${problem}`;
     this.faults.report(detail, place ?? placeOf(this.body, this.state), finding);
   }

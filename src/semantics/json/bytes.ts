@@ -1,4 +1,5 @@
 import { codeUnits } from '../text/code-units.js';
+import type { Written } from '../values/joined.js';
 import { BACKSLASH, QUOTE, SPACE } from './characters.js';
 
 /** For each UTF-16 unit: whether it stands for itself, else the letter of its short escape, else 0. */
@@ -16,12 +17,6 @@ const LARGEST_KEPT = 2 * 1024 * 1024;
 const SHORTEST_SHARED = 2048;
 
 let spare: Buffer | undefined;
-
-/** Finished JSON, with how many more bytes than UTF-16 units it has. */
-export interface Written {
-  readonly bytes: Uint8Array;
-  readonly surplus: number;
-}
 
 /** A part of the bytes so far that is all ASCII. */
 interface Stretch {

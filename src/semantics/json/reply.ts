@@ -2,10 +2,10 @@ import { isUtf8 } from 'node:buffer';
 import { checkSize } from '../../base/limits.js';
 import { floatRepr, str } from '../operations/print.js';
 import { Dict } from '../values/dict.js';
-import { JoinedDict } from '../values/joined.js';
+import { JoinedDict, type Part, type Written } from '../values/joined.js';
 import type { PyObject, Value } from '../values/object.js';
 import { Bytes, Float, Tuple } from '../values/types.js';
-import { JsonBytes, type Written } from './bytes.js';
+import { JsonBytes } from './bytes.js';
 import { CLOSE_DICT, CLOSE_LIST, COLON, COMMA, OPEN_DICT, OPEN_LIST } from './characters.js';
 import { checkDepth, jsonLiteral } from './dump.js';
 
@@ -51,22 +51,11 @@ export function encodeReply(value: Value): string {
   return written(value).finishText();
 }
 
-/** The JSON of the entries of dicts that never change again, by their `lender`. */
-const keptBytes = new WeakMap<object, Written>();
-
-/** Lets every untouched lazy copy of `dict` be written by copying its bytes. Gives their number. */
-export function keepBytes(dict: Dict): number {
+/** The `json` of a Part. */
+export function entriesJson(dict: Dict): Written {
   const out = new JsonBytes();
   writeEntries(out, dict, 1, 0);
-  const kept = out.finishKept();
-  keptBytes.set(dict.lazyCopy().lender as object, kept);
-  return kept.bytes.length;
-}
-
-/** `keepBytes`, for a lazy copy whose bytes may be kept already. */
-export function keepBytesOnce(dict: Dict): void {
-  const { lender } = dict;
-  if (lender && !keptBytes.has(lender)) keepBytes(dict);
+  return out.finishKept();
 }
 
 function written(value: Value): JsonBytes {
@@ -89,29 +78,30 @@ function writeDict(out: JsonBytes, dict: Dict, depth: number): void {
   out.mark(OPEN_DICT);
   const start = out.size;
   if (dict instanceof JoinedDict && dict.untouched)
-    for (const part of dict.parts) writeEntries(out, part, depth, start);
+    for (const part of dict.parts) writePart(out, part, depth, start);
   else writeEntries(out, dict, depth, start);
   out.mark(CLOSE_DICT);
 }
 
 /** `start` is where the first entry within these braces goes. */
 function writeEntries(out: JsonBytes, dict: Dict, depth: number, start: number): void {
-  const { lender } = dict;
-  const kept = lender && keptBytes.get(lender);
-  if (!kept) {
-    const pairs = dict.pairsForReading();
-    for (let at = 0; at < pairs.length; at += 2) {
-      const key = pairs[at];
-      if (key === undefined) continue;
-      if (out.size > start) out.mark(COMMA);
-      out.quoted(keyText(key));
-      out.mark(COLON);
-      write(out, pairs[at + 1] as Value, depth);
-      checkReplySize(out.size);
-    }
-  } else if (kept.bytes.length > 0) {
+  const pairs = dict.pairsForReading();
+  for (let at = 0; at < pairs.length; at += 2) {
+    const key = pairs[at];
+    if (key === undefined) continue;
     if (out.size > start) out.mark(COMMA);
-    out.repeat(kept);
+    out.quoted(keyText(key));
+    out.mark(COLON);
+    write(out, pairs[at + 1] as Value, depth);
+    checkReplySize(out.size);
+  }
+}
+
+function writePart(out: JsonBytes, { entries, json }: Part, depth: number, start: number): void {
+  if (!json) writeEntries(out, entries, depth, start);
+  else if (entries.size > 0) {
+    if (out.size > start) out.mark(COMMA);
+    out.repeat(json);
     checkReplySize(out.size);
   }
 }

@@ -345,13 +345,18 @@ export class Dict extends PyObject {
   }
 
   private stopBorrowing(): void {
+    this.slots = this.ownSlots();
+    this.borrowed = false;
+  }
+
+  /** The borrowed slots as this dict's own, each in its place. */
+  protected ownSlots(): (Value | undefined)[] {
     const slots = this.slots.slice();
     for (let at = 1; at < slots.length; at += 2) {
       const value = slots[at];
       if (typeof value === 'object' && value !== null) slots[at] = lazyCopy(value);
     }
-    this.slots = slots;
-    this.borrowed = false;
+    return slots;
   }
 
   private with(slots: (Value | undefined)[]): Dict {

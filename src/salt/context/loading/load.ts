@@ -10,7 +10,7 @@ import type { Value } from '../../../semantics/values/object.js';
 import { Unknown } from '../../../semantics/values/types.js';
 import { loadYaml, loadYamlex } from '../../../yaml/load.js';
 import type { RenderContext } from '../render-context.js';
-import type { Job, Text } from '../renderer.js';
+import type { Text } from '../renderer.js';
 import { graft, OriginObserver } from './origin-observer.js';
 
 const CACHE_SIZE = 4 * 1024 * 1024;
@@ -41,10 +41,10 @@ export function noteConstantText(text: string): void {
 const loadedTexts = (): Map<string, Kept> => new Map();
 
 /** A whole SLS, with ordered dicts. */
-export function slsData(context: RenderContext, source: Text, sample?: Job['sample']): Value {
+export function slsData(context: RenderContext, source: Text): Value {
   if (!context.trace) {
     const { padsBinary } = context.release;
-    return loadYaml(source.text, { ordered: true, padsBinary, known: sample?.(source.text) });
+    return loadYaml(source.text, { ordered: true, padsBinary });
   }
   if (!context.journal.unknown || !COMPUTED_LINE.test(source.text)) return tracedData(context, source, true);
   try {

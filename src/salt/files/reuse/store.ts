@@ -40,7 +40,7 @@ export class SharedStore implements Store {
   }
 
   find<T>(key: string, roots: readonly object[]): Found<T> | 'full' | undefined {
-    const variants = this.variantsOf<T>(key);
+    const variants = this.get<Variants<T>>(key);
     const inputs = variants && new Inputs(roots);
     // A read that fails is a miss too.
     this.misses++;
@@ -54,35 +54,24 @@ export class SharedStore implements Store {
   }
 
   private isFull({ wasFull, size }: Variants<unknown>): boolean {
-    return wasFull || !this.hasRoomFor(size);
-  }
-
-  private variantsOf<T>(key: string): Variants<T> | undefined {
-    return this.entries.get(key)?.value as Variants<T> | undefined;
+    return wasFull || size >= this.entries.maxEntrySize * NEARLY_FULL;
   }
 
   /** Variants that have grown too large are dropped, and start afresh. */
   add<T>(key: string, recording: Recording, result: T, size: () => number): void {
-    const variants = this.variantsOf<T>(key) ?? new Variants<T>();
+    const variants = this.get<Variants<T>>(key) ?? new Variants<T>();
     variants.add(recording, result, size());
-    this.entries.set(key, { value: variants }, { size: variants.size + 2 * key.length });
+    this.set(key, variants, variants.size);
   }
 
-  /** What follows from a kept result and from `key` alone. `make` also gives its size in bytes. */
-  derived<T>(key: string, make: () => { value: T; size: number } | undefined): T | undefined {
-    const known = this.entries.get(key);
-    if (known) return known.value as T;
-    const made = make();
-    if (made) this.entries.set(key, made, { size: made.size + 2 * key.length });
-    return made?.value;
+  /** What follows from a kept result and from `key` alone, and so has no reads of its own. */
+  get<T>(key: string): T | undefined {
+    return this.entries.get(key)?.value as T | undefined;
   }
 
-  forget(key: string): void {
-    this.entries.delete(key);
-  }
-
-  hasRoomFor(size: number): boolean {
-    return size < this.entries.maxEntrySize * NEARLY_FULL;
+  /** `size` is in bytes. */
+  set(key: string, value: unknown, size: number): void {
+    this.entries.set(key, { value }, { size: size + 2 * key.length });
   }
 
   /** Bytes, roughly. */
