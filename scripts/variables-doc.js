@@ -14,6 +14,19 @@ function shown(value) {
   return value === null ? 'not set' : value === '' ? 'empty' : `\`${value}\``;
 }
 
+/** The values that are not the default profile's, each with the profiles that give it. */
+function differences({ default: usual, ...others }) {
+  const profiles = Object.keys(others);
+  return [...new Set(Object.values(others))]
+    .filter((value) => value !== usual)
+    .map((value) => {
+      const giving = profiles.filter((profile) => others[profile] === value);
+      const who = giving.length === profiles.length ? 'Salt' : giving.map(shown).join(', ');
+      return `${who}: ${shown(value)}`;
+    })
+    .join('; ');
+}
+
 const variables = toPlain(listVariables());
 const overview = table(
   ['variable', 'meaning', 'stock Salt sets it in', '`default` adds it in'],
@@ -21,14 +34,14 @@ const overview = table(
 );
 const samples = SAMPLES.map(({ kind, title }) => {
   const listed = variables.filter(({ values }) => values);
-  const profiles = Object.keys(listed[0].values[kind]);
-  const rows = listed.map(({ name, values }) => {
-    const [first, ...others] = Object.values(values[kind]).map(shown);
-    return [`\`${name}\``, first, ...others.map((value) => (value === first ? '=' : value))];
-  });
-  return `### ${title}\n\n${table(['variable', ...profiles.map(shown)], rows)}`;
+  const rows = listed.map(({ name, values }) => [
+    `\`${name}\``,
+    shown(values[kind].default),
+    differences(values[kind]),
+  ]);
+  return `### ${title}\n\n${table(['variable', 'in `default`', 'differs in'], rows)}`;
 });
-const heading = '## Values in each profile\n\n`=` means the same as in `default`.\n';
+const heading = '## Values in each profile\n';
 const current = readFileSync(PAGE, 'utf8');
 const page = current.replace(GENERATED, () =>
   ['\n## Every variable\n', overview, heading, ...samples, ''].join('\n'),
