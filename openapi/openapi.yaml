@@ -67,6 +67,16 @@ components:
             - pillar
             - states
           description: Whether `file` is in the pillar or in the states.
+        column:
+          type: integer
+          description: Where the span starts. It counts UTF-16 units from 1, and leaves
+            out a byte order mark.
+        end_line:
+          type: integer
+          description: The line where the span ends.
+        end_column:
+          type: integer
+          description: The column just after the span.
     Log:
       type: object
       required:
@@ -184,6 +194,14 @@ components:
           description: Whether `file` is in the pillar or in the states.
         column:
           type: integer
+          description: Where the span starts. It counts UTF-16 units from 1, and leaves
+            out a byte order mark.
+        end_line:
+          type: integer
+          description: The line where the span ends.
+        end_column:
+          type: integer
+          description: The column just after the span.
         excerpt:
           type: string
           description: The template around that line.
@@ -248,6 +266,14 @@ components:
           description: Whether `file` is in the pillar or in the states.
         column:
           type: integer
+          description: Where the span starts. It counts UTF-16 units from 1, and leaves
+            out a byte order mark.
+        end_line:
+          type: integer
+          description: The line where the span ends.
+        end_column:
+          type: integer
+          description: The column just after the span.
         excerpt:
           type: string
           description: The template around that line.
@@ -614,6 +640,16 @@ components:
             - pillar
             - states
           description: Whether `file` is in the pillar or in the states.
+        column:
+          type: integer
+          description: Where the span starts. It counts UTF-16 units from 1, and leaves
+            out a byte order mark.
+        end_line:
+          type: integer
+          description: The line where the span ends.
+        end_column:
+          type: integer
+          description: The column just after the span.
         severity:
           type: string
           enum:

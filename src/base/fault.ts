@@ -26,11 +26,19 @@ export type FaultCode =
   | 'unsupported'
   | 'limit';
 
-/** A position in a template. Lines and columns count from 1. */
+/**
+ * A span of a template, or only its start. Lines and columns count from 1. A column counts UTF-16 units,
+ * as editors and SARIF do, and a byte order mark is not counted.
+ */
 export interface Place {
   readonly file: string;
   readonly line: number;
   readonly column?: number;
+  readonly endLine?: number;
+  /** Just past the last character. */
+  readonly endColumn?: number;
+  /** Whether the span spells out the thing itself, as opposed to code that computed it. Only then can a fix replace it. */
+  readonly literal?: boolean;
   /** The file's text, for the excerpt. Left out where it is secret, as in the pillar roots. */
   readonly source?: string;
   /** The text of such a file. Only masking reads it, to find what a message has taken from it. */
@@ -39,7 +47,9 @@ export interface Place {
   readonly inPillar?: boolean;
 }
 
-type More = Partial<Pick<Fault, 'exception' | 'offset' | 'place' | 'suggestions' | 'errors' | 'members'>>;
+type More = Partial<
+  Pick<Fault, 'exception' | 'offset' | 'end' | 'place' | 'suggestions' | 'errors' | 'members'>
+>;
 
 /** The one error type. Low layers say what went wrong, and the renderer adds where. */
 export class Fault extends Error {
@@ -51,6 +61,8 @@ export class Fault extends Error {
   exception?: string;
   /** Where a parser stopped, in UTF-16 units of the text that it was given. */
   offset?: number;
+  /** Where the faulty text ends, if that is not with the token at `offset`. */
+  end?: number;
   place?: Place;
   /** The imports, includes and macro calls that led to `place`, outermost first. */
   chain: Place[] = [];

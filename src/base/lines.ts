@@ -1,5 +1,13 @@
 import { lastAtOrBefore } from './sorted.js';
 
+/** A stretch of a text, in UTF-16 units. `end` is just past it. */
+export interface Extent {
+  readonly start: number;
+  readonly end: number;
+}
+
+export const BOM = '\ufeff';
+
 /** Finds the lines of a text. It reads the text once, on first use, however many places are looked up. */
 export class Lines {
   private known: number[] | undefined;
@@ -7,14 +15,23 @@ export class Lines {
   constructor(readonly text: string) {}
 
   private get starts(): number[] {
-    this.known ??= [0, ...Array.from(this.text.matchAll(/\n/g), (match) => match.index + 1)];
+    this.known ??= [
+      0,
+      ...Array.from(this.text.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length),
+    ];
     return this.known;
   }
 
-  /** Both count from 1. */
+  /** Both count from 1. A byte order mark has no column of its own, since no editor shows it. */
   positionOf(offset: number): { line: number; column: number } {
     const index = lastAtOrBefore(this.starts, offset, (start) => start);
-    return { line: index + 1, column: offset - this.starts[index] + 1 };
+    return { line: index + 1, column: Math.max(offset - this.startOf(index + 1), 0) + 1 };
+  }
+
+  /** The offset of column 1 of line `number`. */
+  startOf(number: number): number {
+    if (number === 1) return this.text.startsWith(BOM) ? 1 : 0;
+    return this.starts[number - 1] ?? this.text.length;
   }
 
   /** A final line break does not start another line. */

@@ -3,8 +3,10 @@ import type { Place } from './fault.js';
 /** What set a dict's entry or a list's item. Only a traced render records origins. */
 export interface Origin {
   readonly source: 'file' | 'pillar' | 'grains' | 'opts' | 'context';
-  /** For a file. */
+  /** For a file: the entry's key, or the list's item. */
   readonly place?: Place;
+  /** The entry's value, for loaded text. Few are ever asked for, so it is found only then. */
+  readonly valuePlace?: () => Place | undefined;
   /** For the others: the colon path. */
   readonly key?: string;
   /** What this entry replaced. */
@@ -19,7 +21,7 @@ export function overriding(newer: Origin, older: Origin | undefined): Origin {
   const history: Origin[] = [];
   for (const start of [newer, older]) {
     for (let step = start; step; step = step.overrode) {
-      const { source, place, key } = step;
+      const { source, place, valuePlace, key } = step;
       const known = history.some(
         (seen) =>
           seen.source === source &&
@@ -27,7 +29,7 @@ export function overriding(newer: Origin, older: Origin | undefined): Origin {
           seen.place?.file === place?.file &&
           seen.place?.line === place?.line,
       );
-      if (!known) history.push({ source, place, key });
+      if (!known) history.push({ source, place, valuePlace, key });
     }
   }
   return history.reduceRight((overrode, step) => ({ ...step, overrode }));

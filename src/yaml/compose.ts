@@ -29,6 +29,7 @@ export interface Node {
   readonly plain: boolean;
   /** A mapping's keys and values alternate. */
   children: Node[];
+  /** A scalar's `start` and `end` leave out its quotes. */
   readonly start: number;
   readonly end: number;
   /** Where its tag is written, or else its start. */
@@ -93,11 +94,15 @@ function grammarFault(reason: string, offset: number): Fault {
 /** What stands between a node and the next one, if that is empty. */
 const BEFORE_EMPTY = /["']?[ \t\]}]*(?:[ \t\r\n]|#[^\n]*\n){0,2000}[-:]?/y;
 
+const CLOSING_BRACKET = /(?:[\s,:?[{]|#[^\n]*\n){0,2000}[\]}]/y;
+
 class Composer {
   private readonly anchors = new Map<string, Anchor>();
   private readonly prefixes = new Map([['!!', STANDARD_TAGS]]);
   private index = 0;
   private position = 0;
+  /** The end of the last node, with its closing quote or bracket. */
+  private closed = 0;
   /** The nodes so far with every alias expanded, and the part of them that came from aliases. */
   private size = 0;
   private aliased = 0;
@@ -138,6 +143,7 @@ class Composer {
   private alias(event: AliasEvent, depth: number): Node {
     const anchor = this.anchors.get(this.anchorName(event));
     const at = this.position;
+    this.closed = at;
     if (!anchor)
       throw yamlFault(say`found an alias with no anchor before it: quote a value that starts with '*'`, at);
     if (!anchor.node)
@@ -162,10 +168,12 @@ class Composer {
     const kind = event.type === EVENT_ID.MAPPING ? 'map' : 'seq';
     this.position = this.lifted.rewrite.origin(event.start);
     const start = this.position;
+    this.closed = start;
     this.reach(depth + 1);
     const children: Node[] = [];
     while (this.events[this.index].type !== EVENT_ID.POP) children.push(this.node(depth + 1));
     this.index++;
+    if (this.text[start] === (kind === 'map' ? '{' : '[')) this.closeBracket();
     const name = tag === undefined || tag === '!' ? kind : this.tagName(tag);
     return {
       kind,
@@ -174,10 +182,15 @@ class Composer {
       plain: false,
       children,
       start,
-      end: start,
+      end: this.closed,
       mark: this.markOf(event, start),
       value: undefined,
     };
+  }
+
+  private closeBracket(): void {
+    CLOSING_BRACKET.lastIndex = this.closed;
+    if (CLOSING_BRACKET.test(this.text)) this.closed = CLOSING_BRACKET.lastIndex;
   }
 
   private scalar(event: ScalarEvent, tag: string | undefined): Node {
@@ -197,6 +210,8 @@ class Composer {
     }
     const { text, start, end, plain } = span;
     this.position = end;
+    const isQuoted = !plain && /["']/.test(this.text[start - 1]);
+    if (valueStart >= 0) this.closed = isQuoted ? end + 1 : end;
     // For libyaml a lone `!` asks to resolve even a quoted scalar, though not a missing one.
     const resolves = tag === '!' ? valueStart >= 0 : plain;
     const name = tag !== undefined && tag !== '!' ? this.tagName(tag) : resolves ? resolveTag(text) : 'str';

@@ -1,6 +1,7 @@
 /** From nodes to values, as SaltYamlSafeLoader builds them. */
 
 import { spend } from '../base/limits.js';
+import type { Extent } from '../base/lines.js';
 import { say } from '../base/message.js';
 import { str } from '../semantics/operations/print.js';
 import { Dict } from '../semantics/values/dict.js';
@@ -14,8 +15,11 @@ import { readBool, readFloat, readInt, withoutOctal } from './resolve.js';
 
 /** Is told where each part of a document was written. Offsets are UTF-16 units of the text. */
 export interface Observer {
-  /** After an entry or item is stored. A list's key is the index; a merged entry has the offset where it was written. */
-  entry(container: Dict | Value[], key: Value, keyOffset: number): void;
+  /**
+   * After an entry or item is stored. A list's key is the index, and has the item's extent. What is merged or an alias
+   * has the extents where it was written.
+   */
+  entry(container: Dict | Value[], key: Value, keyExtent: Extent, valueExtent: Extent): void;
   /** `start` and `end` leave out any quotes. `plain` means that it has neither quotes nor a tag. */
   scalar(value: Value, start: number, end: number, plain: boolean, isKey: boolean): void;
   /** The key to store in place of one that was read. */
@@ -119,7 +123,7 @@ class Constructor {
       list.push(
         pairs ? new Tuple(child.children.map((part) => this.value(part, false))) : this.value(child, false),
       );
-      this.options.observer?.entry(list, list.length - 1, child.start);
+      this.options.observer?.entry(list, list.length - 1, child, child);
     }
     return list;
   }
@@ -142,7 +146,7 @@ class Constructor {
       if (!stock && dict.has(key))
         throw yamlFault(say`found conflicting ID '${str(key)}': the key is there twice`, start);
       dict.set(key, this.value(entries[i + 1], false));
-      observer?.entry(dict, key, start);
+      observer?.entry(dict, key, entries[i], entries[i + 1]);
     }
     return dict;
   }

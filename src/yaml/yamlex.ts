@@ -71,7 +71,7 @@ class Constructor {
     const fill = (): void => {
       for (const child of node.children) {
         list.push(this.value(child, deep));
-        this.observer?.entry(list, list.length - 1, child.start);
+        this.observer?.entry(list, list.length - 1, child, child);
       }
     };
     if (deep) fill();
@@ -95,7 +95,7 @@ class Constructor {
       const value = this.value(valueNode, deep);
       const older = keyNode.tag === '!reset' ? undefined : dict.get(key);
       dict.set(key, older === undefined ? value : aggregate(older, value));
-      this.observer?.entry(dict, key, keyNode.start);
+      this.observer?.entry(dict, key, keyNode, valueNode);
     }
     return dict;
   }

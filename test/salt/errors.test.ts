@@ -18,7 +18,7 @@ describe('places', () => {
       file: 'c.jinja',
       line: 2,
       column: 10,
-      excerpt: '  1 | {% set d = {"port": 1} %}\n> 2 | {{ 1 + d.prot }}\n    |          ^',
+      excerpt: '  1 | {% set d = {"port": 1} %}\n> 2 | {{ 1 + d.prot }}\n    |          ^^^^',
       chain: [
         { file: 'a.sls', line: 2 },
         { file: 'b.jinja', line: 3 },
@@ -43,7 +43,12 @@ describe('places', () => {
   });
 
   test('CRLF changes no line or column', () => {
-    expect(fail('a: 1\r\nb: 2\r\nc: {{ 1 / 0 }}\r\n')).toMatchObject({ code: 'runtime', line: 3, column: 9 });
+    expect(fail('a: 1\r\nb: 2\r\nc: {{ 1 / 0 }}\r\n')).toMatchObject({
+      code: 'runtime',
+      line: 3,
+      column: 7,
+      end_column: 12,
+    });
   });
 });
 

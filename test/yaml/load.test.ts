@@ -196,7 +196,7 @@ test('an observer is told where entries and scalars were written', () => {
   const entries = [];
   const scalars = [];
   const observer = {
-    entry: (_, key, offset) => entries.push([key, offset]),
+    entry: (_, key, { start }) => entries.push([key, start]),
     scalar: (value, start, end, plain, isKey) => isKey || scalars.push([value, start, end, plain]),
   };
   loadYaml(text, { observer });

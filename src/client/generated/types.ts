@@ -83,6 +83,12 @@ export interface Warning {
   line?: number;
   /** Whether `file` is in the pillar or in the states. */
   root?: 'pillar' | 'states';
+  /** Where the span starts. It counts UTF-16 units from 1, and leaves out a byte order mark. */
+  column?: number;
+  /** The line where the span ends. */
+  end_line?: number;
+  /** The column just after the span. */
+  end_column?: number;
 }
 
 export interface Log {
@@ -113,7 +119,12 @@ export interface Problem {
   line?: number;
   /** Whether `file` is in the pillar or in the states. */
   root?: 'pillar' | 'states';
+  /** Where the span starts. It counts UTF-16 units from 1, and leaves out a byte order mark. */
   column?: number;
+  /** The line where the span ends. */
+  end_line?: number;
+  /** The column just after the span. */
+  end_column?: number;
   /** The template around that line. */
   excerpt?: string;
   /** The imports that led there. */
@@ -146,7 +157,12 @@ export interface Failure {
   line?: number;
   /** Whether `file` is in the pillar or in the states. */
   root?: 'pillar' | 'states';
+  /** Where the span starts. It counts UTF-16 units from 1, and leaves out a byte order mark. */
   column?: number;
+  /** The line where the span ends. */
+  end_line?: number;
+  /** The column just after the span. */
+  end_column?: number;
   /** The template around that line. */
   excerpt?: string;
   /** The imports that led there. */
@@ -384,6 +400,12 @@ export interface Finding {
   line?: number;
   /** Whether `file` is in the pillar or in the states. */
   root?: 'pillar' | 'states';
+  /** Where the span starts. It counts UTF-16 units from 1, and leaves out a byte order mark. */
+  column?: number;
+  /** The line where the span ends. */
+  end_line?: number;
+  /** The column just after the span. */
+  end_column?: number;
   severity: 'error' | 'warning';
 }
 

@@ -21,10 +21,18 @@ import { type Scope, Writer } from './writer.js';
 export function compile(text: string, options: LexerOptions, dialect: Dialect, traced: boolean): Program {
   const { body } = parse(text, options, dialect.tags);
   const constant = constantText(body);
-  if (constant !== undefined && !traced)
-    return { root: () => constant, blocks: new Map(), names: [], firstFolderOnly: new Set(), constant };
-
   const writer = new Writer(dialect, traced);
+  const { sites } = writer;
+  if (constant !== undefined && !traced)
+    return {
+      root: () => constant,
+      blocks: new Map(),
+      sites,
+      names: [],
+      firstFolderOnly: new Set(),
+      constant,
+    };
+
   const blocks = findAll(body, 'Block');
   const repeated = blocks.find((block, i) => blocks.findIndex(({ name }) => name === block.name) < i);
   if (repeated) throw syntaxError(say`block '${repeated.name}' is defined twice`, repeated.at);
@@ -34,6 +42,7 @@ export function compile(text: string, options: LexerOptions, dialect: Dialect, t
   return {
     root,
     blocks: new Map(blocks.map(({ name }, i) => [name, rendering[i]])),
+    sites,
     names,
     firstFolderOnly: firstFolderOnly(body),
     constant,
@@ -61,7 +70,7 @@ function compileRoot(writer: Writer, body: Body): string {
     {},
     (buffer) =>
       extension
-        ? `if(parent){f.at=${extension.at};${writer.write(buffer, extension.at, 'asText', 'parent.render(c)')}}`
+        ? `if(parent){f.at=${writer.site(extension)};${writer.write(buffer, extension, 'asText', 'parent.render(c)')}}`
         : '',
   );
 }

@@ -2,17 +2,11 @@ import { say } from '../../base/message.js';
 import { isDictAttribute } from '../../semantics/operations/attributes.js';
 import { takesDirectly } from '../../semantics/values/builtin.js';
 import { noSuchBuiltin } from '../runtime/environment.js';
+import type { Site } from '../runtime/template.js';
 import { syntaxError } from '../syntax/literals.js';
-import type {
-  Arguments,
-  BinaryOperator,
-  Call,
-  CompareOperator,
-  Expr,
-  Filter,
-  Test,
-} from '../syntax/nodes.js';
+import type { BinaryOperator, Call, CompareOperator, Expr, Filter, Test } from '../syntax/nodes.js';
 import { isFolded } from './folding.js';
+import { nameSite, siteOf, valueSite, wholeSite } from './sites.js';
 import { spelling } from './spelling.js';
 import type { Scope, Writer } from './writer.js';
 
@@ -51,7 +45,7 @@ export class Expressions {
         return writer.constant(node.value);
       case 'Name': {
         const { id } = writer.variable(this.scope, node.name, node.at);
-        return `(${id}===undefined?e.unresolved(${node.at},${writer.constant(node.name)}):${id})`;
+        return `(${id}===undefined?e.unresolved(${writer.site(node)},${writer.constant(node.name)}):${id})`;
       }
       case 'List':
         return this.list(node.items);
@@ -59,7 +53,7 @@ export class Expressions {
         return `new Tuple(${this.list(node.items)})`;
       case 'Dict':
         return this.dict(
-          node.items.map(({ key, value }) => [key.at, this.value(key), this.value(value)]),
+          node.items.map(({ key, value }) => [valueSite(key), this.value(key), this.value(value)]),
           areDistinctNames(node.items.map(({ key }) => key)),
         );
       case 'CondExpr': {
@@ -68,19 +62,19 @@ export class Expressions {
         return `(${soft.condition(node.test)}?${soft.value(node.expr1)}:${otherwise})`;
       }
       case 'BinExpr':
-        return writer.apply(node.at, this.operation(node), this.value(node.left), this.value(node.right));
+        return writer.apply(node, this.operation(node), this.value(node.left), this.value(node.right));
       case 'And':
       case 'Or':
-        return this.shortCircuit(node.at, node.kind, this.value(node.left), this.value(node.right));
+        return this.shortCircuit(node, node.kind, this.value(node.left), this.value(node.right));
       case 'Not':
-        return writer.apply(node.at, 'not', this.value(node.node));
+        return writer.apply(node, 'not', this.value(node.node));
       case 'Neg':
       case 'Pos':
-        return writer.apply(node.at, node.kind === 'Neg' ? 'negate' : 'positive', this.value(node.node));
+        return writer.apply(node, node.kind === 'Neg' ? 'negate' : 'positive', this.value(node.node));
       case 'Concat':
         return this.concat(node);
       case 'Compare':
-        return this.compare(node.at, this.value(node.expr), node.ops);
+        return this.compare(node, this.value(node.expr), node.ops);
       case 'Getattr':
         return this.lookup(
           node,
@@ -89,7 +83,7 @@ export class Expressions {
         );
       case 'Getitem':
         if (node.arg.kind !== 'Slice') return this.lookup(node, 'getitem', this.value(node.arg));
-        return writer.apply(node.at, 'getSlice', this.value(node.node), ...this.bounds(node.arg));
+        return writer.apply(node, 'getSlice', this.value(node.node), ...this.bounds(node.arg));
       case 'Slice':
         throw syntaxError(say`a slice cannot be part of a tuple`, node.at);
       case 'Filter':
@@ -106,7 +100,7 @@ export class Expressions {
     if (node.kind === 'And' || node.kind === 'Or') {
       return `(${this.condition(node.left)}${node.kind === 'And' ? '&&' : '||'}${this.condition(node.right)})`;
     }
-    if (this.writer.traced) return `T.branch(${node.at},${this.value(node)})`;
+    if (this.writer.traced) return `T.branch(${this.writer.site(wholeSite(node))},${this.value(node)})`;
     return node.kind === 'Compare' ? this.value(node) : `truthy(${this.value(node)})`;
   }
 
@@ -119,9 +113,10 @@ export class Expressions {
         ? ['callMethod', `${this.value(callee.node)},${writer.constant(callee.attr)}`]
         : ['call', this.value(callee)];
     const args = this.arguments(node, [], caller);
-    if (!writer.traced) return `${kind}(e,${node.at},${target},${args})`;
-    const named = kind === 'callMethod' ? `,${writer.constant(spelling(callee))}` : '';
-    return `T.${kind}(${node.at},${target},${args}${named})`;
+    const site = writer.site(node);
+    if (!writer.traced) return `${kind}(e,${site},${target},${args})`;
+    const named = kind === 'callMethod' ? `,${writer.constant(spelling(callee))},${writer.site(callee)}` : '';
+    return `T.${kind}(${site},${target},${args}${named})`;
   }
 
   private operation({ operator, left, right }: Of<'BinExpr'>): string {
@@ -135,25 +130,26 @@ export class Expressions {
 
   /** Keys that are `distinct` strings need no hashing and no search for repeats. */
   private dict(
-    entries: readonly (readonly [at: number, key: string, value: string])[],
+    entries: readonly (readonly [site: Site, key: string, value: string])[],
     distinct: boolean,
   ): string {
     if (!this.writer.traced)
       return `${distinct ? 'new Dict' : 'dict'}([${entries.map(([, key, value]) => `${key},${value}`).join()}])`;
     const pairs = entries.map(
-      ([at, key, value]) => `[${key},T.origins.sourced(${at},T.origins.forget(),${value})]`,
+      ([site, key, value]) =>
+        `[${key},T.origins.sourced(${this.writer.site(site)},T.origins.forget(),${value})]`,
     );
     return `T.origins.dict([${pairs.join()}])`;
   }
 
-  private bounds({ start, stop, step }: Of<'Slice'>): string[] {
-    return [start, stop, step].map((bound) => (bound ? this.value(bound) : 'null'));
+  private bounds({ lower, upper, step }: Of<'Slice'>): string[] {
+    return [lower, upper, step].map((bound) => (bound ? this.value(bound) : 'null'));
   }
 
-  private shortCircuit(at: number, kind: 'And' | 'Or', left: string, right: string): string {
+  private shortCircuit(node: Expr, kind: 'And' | 'Or', left: string, right: string): string {
     const kept = this.writer.temporary();
     const decides = this.writer.traced
-      ? `T.decides(${at},${kept}=${left},${kind === 'Or'})`
+      ? `T.decides(${this.writer.site(node)},${kept}=${left},${kind === 'Or'})`
       : `${kind === 'And' ? '!' : ''}truthy(${kept}=${left})`;
     return `(${decides}?${kept}:${right})`;
   }
@@ -163,30 +159,31 @@ export class Expressions {
     // Jinja does not escape the parts if they are all constants. Nor does it if autoescape is only known at
     // run time, because it then tests the wrong flag.
     if (this.scope.autoescape === true && !isFolded(node))
-      return this.writer.apply(node.at, 'markupJoin', ...parts);
-    return this.writer.apply(node.at, parts.length === 2 ? 'joinTwo' : 'join', ...parts);
+      return this.writer.apply(node, 'markupJoin', ...parts);
+    return this.writer.apply(node, parts.length === 2 ? 'joinTwo' : 'join', ...parts);
   }
 
-  private compare(at: number, left: string, [first, ...rest]: Of<'Compare'>['ops']): string {
+  private compare(node: Expr, left: string, [first, ...rest]: Of<'Compare'>['ops']): string {
     const right = this.value(first.expr);
-    if (rest.length === 0) return this.comparison(at, first.op, left, right);
+    if (rest.length === 0) return this.comparison(node, first.op, left, right);
     const middle = this.writer.temporary();
-    const head = this.comparison(at, first.op, left, `${middle}=${right}`);
-    return this.shortCircuit(at, 'And', head, this.compare(at, middle, rest));
+    const head = this.comparison(node, first.op, left, `${middle}=${right}`);
+    return this.shortCircuit(node, 'And', head, this.compare(node, middle, rest));
   }
 
-  private comparison(at: number, op: CompareOperator, left: string, right: string): string {
+  private comparison(node: Expr, op: CompareOperator, left: string, right: string): string {
     const { writer } = this;
-    if (op === '==' || op === '!=') return writer.apply(at, op === '==' ? 'equals' : 'differs', left, right);
-    if (op !== 'in' && op !== 'not in') return writer.apply(at, 'less', writer.constant(op), left, right);
-    const found = writer.traced ? `T.isIn(${at},${left},${right})` : `isIn(${left},${right})`;
-    return op === 'in' ? found : writer.apply(at, 'not', found);
+    if (op === '==' || op === '!=')
+      return writer.apply(node, op === '==' ? 'equals' : 'differs', left, right);
+    if (op !== 'in' && op !== 'not in') return writer.apply(node, 'less', writer.constant(op), left, right);
+    const found = writer.traced ? `T.isIn(${writer.site(node)},${left},${right})` : `isIn(${left},${right})`;
+    return op === 'in' ? found : writer.apply(node, 'not', found);
   }
 
   private lookup(node: Of<'Getattr' | 'Getitem'>, how: string, key: string): string {
     const args = `${this.value(node.node)},${key}`;
     if (!this.writer.traced) return `${how}(e,${args})`;
-    return `T.lookup(${node.at},${how},${args},${this.writer.constant(spelling(node))})`;
+    return `T.lookup(${this.writer.site(node)},${how},${args},${this.writer.constant(spelling(node))})`;
   }
 
   private builtin(node: Filter | Test): string {
@@ -196,7 +193,7 @@ export class Expressions {
     const target = table.get(node.name);
     if (!target && !this.scope.soft) {
       const { detail, suggestions } = noSuchBuiltin(kind, node.name, table);
-      throw syntaxError(detail, node.at, suggestions);
+      throw Object.assign(syntaxError(detail, node.at, suggestions), { end: node.nameEnd });
     }
     const subject = node.node ? this.value(node.node) : this.blockText;
     const plain = node.kwargs.length === 0 && !node.dynArgs && !node.dynKwargs;
@@ -204,20 +201,21 @@ export class Expressions {
       return `${writer.constant(target.run)}(${['e', subject, ...node.args.map((arg) => this.value(arg))].join()})`;
     }
     const args = `${writer.constant(kind)},${writer.constant(node.name)},${this.arguments(node, [subject])}`;
-    return writer.traced ? `T.builtin(${node.at},${args})` : `e.runBuiltin(${args})`;
+    return writer.traced ? `T.builtin(${writer.site(node)},${args})` : `e.runBuiltin(${args})`;
   }
 
   /** The two arguments `args, kwargs` of a call. */
-  private arguments(node: Arguments & { at: number }, leading: string[], caller?: string): string {
+  private arguments(node: Call | Filter | Test, leading: string[], caller?: string): string {
     const { writer } = this;
     const positional = [...leading, ...node.args.map((arg) => this.value(arg))];
     if (node.dynArgs) positional.push(`...spread(${this.value(node.dynArgs)})`);
     const named = node.kwargs.map(
-      ({ at, key, value }) => [at, writer.constant(key), this.value(value)] as const,
+      ({ at, key, value }) =>
+        [nameSite(at, at + key.length), writer.constant(key), this.value(value)] as const,
     );
-    if (caller) named.push([node.at, writer.constant('caller'), caller]);
+    if (caller) named.push([siteOf(node), writer.constant('caller'), caller]);
     const repeated = named.find(([, key], i) => named.findIndex(([, other]) => other === key) < i);
-    if (repeated) throw syntaxError(say`a keyword argument is repeated`, repeated[0]);
+    if (repeated) throw syntaxError(say`a keyword argument is repeated`, repeated[0].at);
     let kwargs = named.length > 0 ? this.dict(named, true) : 'undefined';
     if (node.dynKwargs) kwargs = `withKeywords(${kwargs},${this.value(node.dynKwargs)})`;
     return `[${positional.join()}],${kwargs}`;

@@ -2,6 +2,7 @@ import { say } from '../../base/message.js';
 import { syntaxError } from '../syntax/literals.js';
 import type { Expr, For } from '../syntax/nodes.js';
 import { Expressions } from './expressions.js';
+import { wholeSite } from './sites.js';
 import { compileBody, compileStore, declareTarget } from './statements.js';
 import { findAll, readsUndeclared, targetNodes } from './walk.js';
 import type { Scope, Writer } from './writer.js';
@@ -18,9 +19,9 @@ export function compileFor(writer: Writer, scope: Scope, node: For): string {
   const recurse = writer.temporary();
   const body = writer.framedBody((buffer) => {
     const inside = { ...scope, buffer, stream: undefined, inLoop: false };
-    return `f.at=${node.at};${compileRounds(writer, inside, node, 'source', `,${recurse},depth`)}`;
+    return `f.at=${writer.site(node)};${compileRounds(writer, inside, node, 'source', `,${recurse},depth`)}`;
   }, false);
-  const start = writer.write(scope.buffer, node.at, 'asText', `${recurse}(${source},0)`);
+  const start = writer.write(scope.buffer, node, 'asText', `${recurse}(${source},0)`);
   return `${recurse}=function(source,depth)${body};${start}`;
 }
 
@@ -34,13 +35,13 @@ function compileRounds(writer: Writer, outer: Scope, node: For, source: string, 
   declareTarget(scope, node.target);
   scope.symbols.analyze(node.body);
 
-  let items = writer.traced ? `T.looped(${node.iter.at},${source})` : source;
+  let items = writer.traced ? `T.looped(${writer.site(wholeSite(node.iter))},${source})` : source;
   if (node.test) items = `new PyIterator(${compileFilter(writer, outer, node, node.test)}(${items}))`;
   const item = writer.temporary();
   const head = loop
     ? `for(${loop}=new LoopContext(e,${items}${recursion});(${item}=${loop}.advance())!==undefined;)`
     : `for(${item} of iterate(${items}))`;
-  const start = `f.at=${node.at};round(${scope.buffer}.length);${compileStore(writer, scope, node.target, item)}`;
+  const start = `f.at=${writer.site(node)};round(${scope.buffer}.length);${compileStore(writer, scope, node.target, item)}`;
   const body = `${start}${writer.enter(scope)}${compileBody(writer, scope, node.body)}`;
   if (node.orElse.length === 0) return `${head}{${body}}${writer.leave(scope)}`;
 

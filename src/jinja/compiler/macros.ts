@@ -32,7 +32,7 @@ export function compileMacro(writer: Writer, outer: Scope, node: Macro | CallBlo
       return `if(${ids[i]}===undefined)${ids[i]}=${value};`;
     });
     const received = ids.map((id, i) => `${id}=args[${i}];`).join('');
-    return `f.at=${node.at};${received}${writer.enter(scope)}${defaults.join('')}${compileBody(writer, scope, node.body)}`;
+    return `f.at=${writer.site(node)};${received}${writer.enter(scope)}${defaults.join('')}${compileBody(writer, scope, node.body)}`;
   }, written);
   return `new Macro(e,${writer.constant(signature)},function(args)${body})`;
 }

@@ -7,6 +7,7 @@ import { Expressions } from './expressions.js';
 import { isFolded } from './folding.js';
 import { compileFor } from './loops.js';
 import { compileMacro } from './macros.js';
+import { nameSite } from './sites.js';
 import { targetNodes } from './walk.js';
 import type { Scope, Writer } from './writer.js';
 
@@ -36,7 +37,7 @@ export function compileStore(
   if (!scope.toplevel) return `${id}=${value};`;
   const name = writer.constant(target.name);
   if (!writer.traced) return `c.assign(${name},${id}=${value});`;
-  return `T.origins.assign(c,${name},T.origins.sourced(${target.at},T.origins.forget(),${id}=${value}));`;
+  return `T.origins.assign(c,${name},T.origins.sourced(${writer.site(target)},T.origins.forget(),${id}=${value}));`;
 }
 
 /** Declares the names in a `for` or `with` target. */
@@ -55,7 +56,7 @@ class Statements {
   }
 
   compile(node: Stmt): string {
-    return node.kind === 'Output' ? this.output(node) : `f.at=${node.at};${this.tag(node)}`;
+    return node.kind === 'Output' ? this.output(node) : `f.at=${this.writer.site(node)};${this.tag(node)}`;
   }
 
   private tag(node: Exclude<Stmt, { kind: 'Output' }>): string {
@@ -65,11 +66,14 @@ class Statements {
         return this.conditional(node);
       case 'For':
         return compileFor(writer, scope, node);
-      case 'Macro':
-        return compileStore(writer, scope, { ...node, kind: 'Name' }, compileMacro(writer, scope, node));
+      case 'Macro': {
+        const { name, nameAt: at } = node;
+        const target = { kind: 'Name', at, name, start: at, end: at + name.length } as const;
+        return compileStore(writer, scope, target, compileMacro(writer, scope, node));
+      }
       case 'CallBlock': {
         const call = this.expressions.call(node.call, compileMacro(writer, scope, node));
-        return writer.write(scope.buffer, node.at, 'asText', call);
+        return writer.write(scope.buffer, node, 'asText', call);
       }
       case 'Assign':
         return compileStore(writer, scope, node.target, this.value(node.node));
@@ -78,7 +82,7 @@ class Statements {
           compileStore(writer, scope, node.target, `markIf(c.autoescape,${text})`, node.kind),
         );
       case 'FilterBlock':
-        return this.captured(node, {}, (text) => writer.write(scope.buffer, node.at, 'asText', text));
+        return this.captured(node, {}, (text) => writer.write(scope.buffer, node, 'asText', text));
       case 'ExprStmt':
         return `${this.value(node.node)};`;
       case 'With':
@@ -89,7 +93,7 @@ class Statements {
         return this.block(node);
       case 'Extends':
         if (!scope.toplevel) throw syntaxError(say`extends is only allowed at the top level`, node.at);
-        return `parent=e.extend(${node.at},parent,${this.value(node.template)});`;
+        return `parent=e.extend(${writer.site(node)},parent,${this.value(node.template)});`;
       case 'Include':
         return this.include(node);
       case 'Import':
@@ -117,11 +121,12 @@ class Statements {
       if (escapes === true && isFolded(child)) return 'escaped';
       return escapes === 'volatile' ? `(c.autoescape?${escaping}:${plain})` : escapes ? escaping : plain;
     };
-    const code = node.nodes.map((child) =>
-      child.kind === 'TemplateData'
-        ? writer.writeData(buffer, child.data, child.at)
-        : `f.at=${child.at};${writer.write(buffer, child.at, print(child), this.value(child))}`,
-    );
+    const code = node.nodes.map((child, i) => {
+      const { start, end } = node.extents[i];
+      if (child.kind === 'TemplateData') return writer.writeData(buffer, child.data, nameSite(start, end));
+      const tag = { start, at: start, end, literal: false };
+      return `f.at=${writer.site(child)};${writer.write(buffer, child, print(child), this.value(child), tag)}`;
+    });
     return scope.mutedByExtends ? `if(parent===undefined){${code.join('')}}` : code.join('');
   }
 
@@ -187,7 +192,7 @@ class Statements {
     const { writer, scope } = this;
     const context = node.scoped ? `c.derived(${writer.assignedVariables(scope)})` : 'c';
     const text = `${context}.renderBlock(${writer.constant(node.name)},${node.required})`;
-    const code = writer.write(scope.buffer, node.at, 'asText', text);
+    const code = writer.write(scope.buffer, node, 'asText', text);
     return scope.toplevel && scope.mutedByExtends ? `if(parent===undefined){${code}}` : code;
   }
 
@@ -203,28 +208,37 @@ class Statements {
       throw new Fault('unsupported', detail, { offset: node.at });
     }
     const args = [
-      node.at,
+      this.writer.site(node),
       this.value(node.template),
       this.visibleVariables(node.withContext),
       node.ignoreMissing,
     ];
-    return this.writer.write(buffer, node.at, 'asText', `e.include(${args.join()})`);
+    return this.writer.write(buffer, node, 'asText', `e.include(${args.join()})`);
   }
 
   /** The first arguments of `e.import` and `e.importNames`. */
   private importing(node: Of<'Import' | 'FromImport'>): string {
-    return [node.at, this.value(node.template), this.visibleVariables(node.withContext)].join();
+    return [
+      this.writer.site(node),
+      this.value(node.template),
+      this.visibleVariables(node.withContext),
+    ].join();
   }
 
   private import(node: Of<'Import'>): string {
     const via = this.writer.constant(node.via ?? 'import');
-    return this.bindImported(node.target, node.at, `e.import(${this.importing(node)},${via})`);
+    return this.bindImported(node.target, node.targetAt, `e.import(${this.importing(node)},${via})`);
   }
 
   private fromImport(node: Of<'FromImport'>): string {
     const values = this.writer.temporary();
     const names = this.writer.constant(node.names.map(({ name }) => name));
-    const stores = node.names.map(({ alias }, i) => this.bindImported(alias, node.at, `${values}[${i}]`));
+    const stores = node.names.map(({ name, at, alias, aliasAt }, i) => {
+      const value = `${values}[${i}]`;
+      if (!this.writer.traced) return this.bindImported(alias, aliasAt, value);
+      const site = this.writer.site(nameSite(at, at + name.length));
+      return this.bindImported(alias, aliasAt, `T.imported(${site},${value})`);
+    });
     return `${values}=e.importNames(${this.importing(node)},${names});${stores.join('')}`;
   }
 

@@ -61,7 +61,13 @@ export class Symbols {
 }
 
 function partsInScope(node: AnyNode): readonly AnyNode[] {
-  const store = (name: string): AnyNode => ({ kind: 'Store', name, at: node.at });
+  const store = (name: string): AnyNode => ({
+    kind: 'Store',
+    name,
+    at: node.at,
+    start: node.start,
+    end: node.end,
+  });
   switch (node.kind) {
     case 'Macro':
       return [store(node.name)];

@@ -1,7 +1,8 @@
+import type { Extent } from '../../base/lines.js';
 import type { Arguments, Expr, Stmt, Target, TemplateData } from '../syntax/nodes.js';
 
 /** A name that is assigned, where `Name` alone is one that is read. */
-export interface Store {
+export interface Store extends Extent {
   readonly kind: 'Store';
   readonly name: string;
   readonly at: number;
@@ -11,7 +12,8 @@ export type AnyNode = Stmt | Expr | TemplateData | Store;
 
 export function targetNodes(target: Target): AnyNode[] {
   if (target.kind === 'Tuple') return target.items.flatMap(targetNodes);
-  return [{ kind: target.kind === 'Name' ? 'Store' : 'Name', name: target.name, at: target.at }];
+  const { name, at } = target;
+  return [{ kind: target.kind === 'Name' ? 'Store' : 'Name', name, at, start: at, end: at + name.length }];
 }
 
 function argumentNodes(node: Arguments): (Expr | null)[] {
@@ -50,7 +52,7 @@ function fields(node: AnyNode): readonly (AnyNode | null)[] {
     case 'Getitem':
       return [node.node, node.arg];
     case 'Slice':
-      return [node.start, node.stop, node.step];
+      return [node.lower, node.upper, node.step];
     case 'Filter':
     case 'Test':
     case 'Call':

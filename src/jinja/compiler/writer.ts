@@ -5,8 +5,10 @@
  *   t  the Template     T  the Tracer         kN constants, vN variables and buffers
  */
 import { say } from '../../base/message.js';
-import type { Dialect } from '../runtime/template.js';
+import type { Dialect, Site } from '../runtime/template.js';
 import { syntaxError } from '../syntax/literals.js';
+import type { Expr, Stmt, Target } from '../syntax/nodes.js';
+import { nameSite, siteOf } from './sites.js';
 import { Symbols, type Variable } from './symbols.js';
 
 /** What the compiler knows of the place where a statement stands. */
@@ -37,6 +39,7 @@ function interned(text: string): string {
 /** Collects the JavaScript of one template. All of the template's own text goes into `constants`. */
 export class Writer {
   readonly constants: unknown[] = [];
+  readonly sites: Site[] = [nameSite(0, 0)];
   /** The variables that need declaring in the function being written. */
   private locals: string[] = [];
   private readonly constantIds = new Map<unknown, string>();
@@ -55,6 +58,11 @@ export class Writer {
       this.constantIds.set(value, id);
     }
     return id;
+  }
+
+  /** The number by which the code names a site, or the site of a node. */
+  site(of: Site | Expr | Target | Stmt): number {
+    return this.sites.push('kind' in of ? siteOf(of) : of) - 1;
   }
 
   /** The code for the functions that print an expression's value. */
@@ -130,8 +138,8 @@ export class Writer {
   }
 
   /** Calls a function of `RUNTIME`. A traced render notes the place, and lets unknown values through. */
-  apply(at: number, name: string, ...args: string[]): string {
-    return this.traced ? `T.apply(${at},${name},${args.join()})` : `${name}(${args.join()})`;
+  apply(node: Expr, name: string, ...args: string[]): string {
+    return this.traced ? `T.apply(${this.site(node)},${name},${args.join()})` : `${name}(${args.join()})`;
   }
 
   openBuffer(buffer: string): string {
@@ -142,14 +150,16 @@ export class Writer {
     return this.traced ? `${buffer}.finish()` : buffer;
   }
 
-  writeData(buffer: string, data: string, at: number): string {
+  writeData(buffer: string, data: string, site: Site): string {
     return this.traced
-      ? `${buffer}.data(${at},${this.constant(data)});`
+      ? `${buffer}.data(${this.site(site)},${this.constant(data)});`
       : `${buffer}+=${this.constant(data)};`;
   }
 
-  /** Writes `value`, turned to text by the `RUNTIME` function `print`. */
-  write(buffer: string, at: number, print: string, value: string): string {
-    return this.traced ? `${buffer}.write(${at},${print},${value});` : `${buffer}+=${print}(${value});`;
+  /** Writes `value`, turned to text by the `RUNTIME` function `print`. `tag` is what the text is traced to. */
+  write(buffer: string, node: Expr | Stmt, print: string, value: string, tag?: Site): string {
+    if (!this.traced) return `${buffer}+=${print}(${value});`;
+    const site = this.site(node);
+    return `${buffer}.write(${site},${tag ? this.site(tag) : site},${print},${value});`;
   }
 }

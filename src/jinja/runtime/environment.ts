@@ -27,7 +27,7 @@ export interface Frame {
   readonly depth: number;
   /** Whether the call that led here belongs in an error's chain. */
   readonly listed: boolean;
-  /** The offset of the running statement or call. A traced render notes every operation. */
+  /** The running statement or call, as an index of the program's `sites`. A traced render notes every operation. */
   at: number;
 }
 
@@ -97,7 +97,7 @@ export abstract class Environment implements EvalContext {
     return this.frame?.template.place(this.frame.at);
   }
 
-  /** Moves to `at` in the running template, and gives that place. */
+  /** Moves to the site `at` in the running template, and gives that place. */
   placeAt(at: number): Place {
     this.moveTo(at);
     return this.place() as Place;

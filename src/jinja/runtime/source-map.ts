@@ -1,12 +1,11 @@
 import type { Place } from '../../base/fault.js';
-import { Lines } from '../../base/lines.js';
+import { BOM, type Extent, Lines } from '../../base/lines.js';
 import { lastAtOrBefore } from '../../base/sorted.js';
+import { tokenEnd } from '../../base/spans.js';
 import type { Value } from '../../semantics/values/object.js';
 
 /** A stretch of output, and what wrote it. */
-export interface Segment {
-  readonly start: number;
-  readonly end: number;
+export interface Segment extends Extent {
   readonly place: Place;
   /** What an expression gave. The template's own text has none. */
   readonly value?: Value;
@@ -29,14 +28,45 @@ export class SourceMap {
     return this.segments[lastAtOrBefore(this.segments, offset, ({ start }) => start)];
   }
 
+  /** The place of the token at `offset`. */
   placeAt(offset: number): Place | undefined {
-    const segment = this.segmentAt(offset);
-    if (!segment || segment.value !== undefined) return segment?.place;
-    const { start, end, place } = segment;
-    const from = this.lines.positionOf(start);
-    const to = this.lines.positionOf(Math.max(Math.min(offset, end - 1), start));
-    const column = to.line > from.line ? to.column : (place.column ?? 1) + to.column - from.column;
-    return { ...place, line: place.line + to.line - from.line, column };
+    return this.placeOf({ start: offset, end: tokenEnd(this.text, offset) });
+  }
+
+  /**
+   * The span that wrote a stretch of the text. It is exact in the template's own text, and takes in all of a tag
+   * that wrote a part. It is `literal` if one run of the template's own text has all of it.
+   */
+  placeOf({ start, end }: Extent): Place | undefined {
+    const first = this.segmentAt(start);
+    if (!first) return undefined;
+    const head = this.placeIn(first, start, end);
+    if (end <= first.end) return head;
+    const tail = this.placeIn(this.segmentAt(end - 1) as Segment, start, end);
+    // A macro or an include may have written the rest, from anywhere.
+    const { endLine, endColumn } = endsAfter(tail, head) ? tail : head;
+    return { ...head, endLine, endColumn, literal: false };
+  }
+
+  /** The place of that part of a stretch which lies in `segment`. */
+  private placeIn(segment: Segment, start: number, end: number): Place {
+    const { place } = segment;
+    if (segment.value !== undefined) return place.literal ? { ...place, literal: false } : place;
+    const from = Math.max(Math.min(start, segment.end - 1), segment.start);
+    const { line, column } = this.positionIn(segment, from);
+    const to = this.positionIn(segment, start < segment.end ? Math.min(end, segment.end) : from);
+    const literal = start < segment.end;
+    return { ...place, line, column, endLine: to.line, endColumn: to.column, literal };
+  }
+
+  private positionIn({ start, place }: Segment, offset: number): { line: number; column: number } {
+    const column = place.column ?? 1;
+    // An included file brings its byte order mark into the middle of the text.
+    const hasMark = this.text[start] === BOM && place.line === 1 && column === 1 && offset > start;
+    const from = this.lines.positionOf(hasMark ? start + 1 : start);
+    const to = this.lines.positionOf(offset);
+    if (to.line === from.line) return { line: place.line, column: column + to.column - from.column };
+    return { line: place.line + to.line - from.line, column: to.column };
   }
 
   /** The map of `text`, if that has the same lines but for their white space, as after `indent` or `trim`. */
@@ -61,8 +91,14 @@ export class SourceMap {
   slice(from: number, to: number, shift: number): Segment[] {
     return this.within(from, to).map((segment) => {
       const start = Math.max(segment.start, from);
-      const place = this.placeAt(start) ?? segment.place;
+      const place = this.placeIn(segment, from, to);
       return { ...segment, place, start: start + shift, end: Math.min(segment.end, to) + shift };
     });
   }
+}
+
+function endsAfter(tail: Place, head: Place): boolean {
+  if (tail.file !== head.file || tail.inPillar !== head.inPillar) return false;
+  const lines = (tail.endLine ?? 0) - (head.endLine ?? 0);
+  return lines > 0 || (lines === 0 && (tail.endColumn ?? 0) > (head.endColumn ?? 0));
 }

@@ -1,5 +1,6 @@
 import type { Place } from '../../base/fault.js';
-import { Lines } from '../../base/lines.js';
+import { type Extent, Lines } from '../../base/lines.js';
+import { tokenEnd } from '../../base/spans.js';
 import type { Builtin } from '../../semantics/values/builtin.js';
 import type { Value } from '../../semantics/values/object.js';
 import type { Tags } from '../syntax/nodes.js';
@@ -19,12 +20,21 @@ export interface Dialect {
 /** A part of a text that has `\n` for every line ending. */
 export type Span = readonly [start: number, end: number];
 
+/** What a message about one operation points at. Compiled code names it by its index in `Program.sites`. */
+export interface Site extends Extent {
+  /** Where it starts instead if `start` is on an earlier line, so that a message has the line of the operator. */
+  readonly at: number;
+  readonly literal: boolean;
+}
+
 export type RenderFunction = (context: Context, template: Template) => string;
 
 /** A compiled template. It holds nothing of any request or path, so all renders share it. */
 export interface Program {
   readonly root: RenderFunction;
   readonly blocks: ReadonlyMap<string, RenderFunction>;
+  /** The first is the start of the template. */
+  readonly sites: readonly Site[];
   /** The variables that it assigns, to suggest for a misspelt one. */
   readonly names: readonly string[];
   /** The variables of which it only ever takes `name.split('/')[0]`. */
@@ -40,19 +50,34 @@ export class TemplateText {
   /** Offsets count as if `omitted` were not there. */
   constructor(
     text: string,
-    private readonly omitted: Span = [0, 0],
+    readonly omitted: Span = [0, 0],
   ) {
     this.lines = new Lines(normalizeNewlines(text));
   }
 
   /** `secret` is for a file of the pillar. No excerpt may show its text. */
-  place(file: string, offset: number, secret: boolean): Place {
-    const [start, end] = this.omitted;
-    const { line, column } = this.lines.positionOf(offset < start ? offset : offset + end - start);
+  place(file: string, { start, at, end, literal }: Site, secret: boolean): Place {
+    let from = this.lines.positionOf(this.inFile(at));
+    if (at - start < from.column) from = { line: from.line, column: from.column - (at - start) };
+    const { line, column } = from;
+    const to = end > at ? this.lines.positionOf(this.inFile(end - 1) + 1) : from;
+    const { line: endLine, column: endColumn } = to;
     const { text } = this.lines;
     return secret
-      ? { file, line, column, secretSource: text, inPillar: true }
-      : { file, line, column, source: text, inPillar: false };
+      ? { file, line, column, endLine, endColumn, literal, secretSource: text, inPillar: true }
+      : { file, line, column, endLine, endColumn, literal, source: text, inPillar: false };
+  }
+
+  /** The site of a parser's fault. Without an `end` it is the token at `offset`. */
+  siteAt(offset: number, end?: number): Site {
+    const at = this.inFile(offset);
+    end ??= offset + tokenEnd(this.lines.text, at) - at;
+    return { start: offset, at: offset, end, literal: true };
+  }
+
+  private inFile(offset: number): number {
+    const [start, end] = this.omitted;
+    return offset < start ? offset : offset + end - start;
   }
 }
 
@@ -81,7 +106,21 @@ export class Template {
     return this.program.root(context, this);
   }
 
-  place(offset: number): Place {
-    return this.source.place(this.file, offset, this.secret);
+  place(site: number): Place {
+    return this.source.place(this.file, this.program.sites[site], this.secret);
+  }
+
+  /** The template's own `text` at `site` with its place. It is two parts where a line was left out of its middle. */
+  textParts(site: number, text: string): [string, Place][] {
+    const { start, end } = this.program.sites[site];
+    const [gap] = this.source.omitted;
+    if (gap <= start || gap >= end) return [[text, this.place(site)]];
+    // Only a shebang can come before such a line.
+    const cut = text.indexOf('\n') + 1;
+    const rest = this.source.place(this.file, this.source.siteAt(gap, end), this.secret);
+    return [
+      [text.slice(0, cut), this.place(site)],
+      [text.slice(cut), rest],
+    ];
   }
 }

@@ -2,12 +2,16 @@
 
 import type { Fault } from '../../base/fault.js';
 import { limits } from '../../base/limits.js';
+import type { Extent } from '../../base/lines.js';
 import { type Message, say, term } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { ExpressionParser } from './expressions.js';
 import { type Token, tooDeep } from './lexer.js';
 import { syntaxError } from './literals.js';
-import type { Body, Expr, Stmt, TemplateData } from './nodes.js';
+import type { Body, Expr, Output, Stmt, TemplateData, Unclosed } from './nodes.js';
+
+/** An extension's tag may stand for several statements. */
+export type Parsed = Unclosed<Stmt> | readonly Unclosed<Stmt>[];
 
 interface OpenTag {
   readonly name: Token;
@@ -21,35 +25,43 @@ export abstract class BlockParser extends ExpressionParser {
   protected abstract tagNames(): string[];
 
   /** Reads a tag from after its name to before its last `%}`. Gives `undefined` for an unknown name. */
-  protected abstract parseTag(name: string, at: number): Stmt | Body | undefined;
+  protected abstract parseTag(name: string, at: number): Parsed | undefined;
 
   /** Reads up to the end of the template, or to just before the name of a tag that ends the open block. */
   override parse(): Body {
     const body: Stmt[] = [];
     for (;;) {
-      const nodes = this.parseOutput();
-      if (nodes.length > 0) body.push({ kind: 'Output', at: nodes[0].at, nodes });
+      const output = this.parseOutput();
+      if (output) body.push(output);
+      const start = this.at;
       if (!this.skip('block-start')) return body;
       if (!this.sees('symbol')) this.failExpecting("a tag's name");
       if (this.breakOnBlocks?.includes(this.peekToken().value)) return body;
-      for (const statement of [this.parseStatement()].flat()) body.push(statement);
-      this.expect('block-end');
+      const statements = [this.parseStatement()].flat();
+      const { end } = this.expect('block-end');
+      // An extension's tag may hand on the statements of its body, which keep their own extents.
+      for (const statement of statements)
+        body.push(('end' in statement ? statement : Object.assign(statement, { start, end })) as Stmt);
     }
   }
 
-  private parseOutput(): (TemplateData | Expr)[] {
+  private parseOutput(): Output | undefined {
     const nodes: (TemplateData | Expr)[] = [];
+    const extents: Extent[] = [];
     for (;;) {
-      const { value, at } = this.peekToken();
-      if (this.skip('data')) nodes.push({ kind: 'TemplateData', at, data: value });
+      const { value, at, end } = this.peekToken();
+      if (this.skip('data')) nodes.push({ kind: 'TemplateData', at, data: value, start: at, end });
       else if (this.skip('variable-start')) {
         nodes.push(this.parseTuple());
         this.expect('variable-end');
-      } else return nodes;
+      } else break;
+      extents.push({ start: at, end: this.end });
     }
+    if (nodes.length === 0) return undefined;
+    return { kind: 'Output', at: nodes[0].at, nodes, extents, start: extents[0].start, end: this.end };
   }
 
-  private parseStatement(): Stmt | Body {
+  private parseStatement(): Parsed {
     const name = this.nextToken();
     this.open.push({ name, endTags: [] });
     const statement = this.parseTag(name.value, name.at);

@@ -21,6 +21,16 @@ export class Cursor extends nunjucks.Parser<Token, Lexer, Expr, Body> {
     return this.peekToken().at;
   }
 
+  /** The token that was read last. */
+  protected get previous(): Token {
+    return this.peeked ? this.tokens.beforeLast : this.tokens.last;
+  }
+
+  /** Where all that has been read ends. In a node's literal it must come after the fields that read. */
+  protected get end(): number {
+    return this.previous.end;
+  }
+
   protected sees(type: string): boolean {
     return this.peekToken().type === type;
   }

@@ -1,6 +1,7 @@
 /** Jinja's expression grammar, from the loosest operator to the tightest. */
 
 import { limits } from '../../base/limits.js';
+import type { Extent } from '../../base/lines.js';
 import { say } from '../../base/message.js';
 import type { Value } from '../../semantics/values/object.js';
 import { Cursor } from './cursor.js';
@@ -20,6 +21,8 @@ const TUPLE_ENDS = ['variable-end', 'block-end', 'right-paren'];
 const TEST_ARGUMENT_STARTS = ['symbol', 'string', 'int', 'float', 'left-bracket', 'left-curly'];
 const NO_ARGUMENTS: Arguments = { args: [], kwargs: [], dynArgs: null, dynKwargs: null };
 
+type TupleOf<T> = { kind: 'Tuple'; at: number; items: T[] } & Extent;
+
 export class ExpressionParser extends Cursor {
   /** How many prefix operators and `else` branches wait for their operand. */
   private pending = 0;
@@ -32,54 +35,61 @@ export class ExpressionParser extends Cursor {
   }
 
   /** One item, or a tuple of them if there is a comma. */
-  protected parseTupleOf<T>(parseItem: () => T, at = this.at): T | { kind: 'Tuple'; at: number; items: T[] } {
+  protected parseTupleOf<T>(parseItem: () => T): T | TupleOf<T> {
+    const { at } = this;
     const first = parseItem();
     if (!this.sees('comma')) return first;
     const items = [first];
     while (this.skip('comma') && !TUPLE_ENDS.includes(this.peekToken().type)) items.push(parseItem());
-    return { kind: 'Tuple', at, items };
+    return { kind: 'Tuple', at, items, start: at, end: this.end };
   }
 
-  protected parseTuple(at?: number): Expr {
-    return this.parseTupleOf(() => this.parseExpression(), at);
+  protected parseTuple(): Expr {
+    return this.parseTupleOf(() => this.parseExpression());
   }
 
   override parseInlineIf(): Expr {
+    const start = this.at;
     let node = this.parseOr();
     while (this.seesName('if')) {
       const { at } = this.nextToken();
       const test = this.parseOr();
       const expr2 = this.skipSymbol('else') ? this.operand(() => this.parseInlineIf()) : null;
-      node = { kind: 'CondExpr', at, test, expr1: node, expr2 };
+      node = { kind: 'CondExpr', at, test, expr1: node, expr2, start, end: this.end };
     }
     return node;
   }
 
   protected parseOr(): Expr {
+    const start = this.at;
     let left = this.parseAnd();
-    while (this.seesName('or')) left = { kind: 'Or', at: this.nextToken().at, left, right: this.parseAnd() };
+    while (this.seesName('or'))
+      left = { kind: 'Or', at: this.nextToken().at, left, right: this.parseAnd(), start, end: this.end };
     return left;
   }
 
   private parseAnd(): Expr {
+    const start = this.at;
     let left = this.parseNot();
     while (this.seesName('and'))
-      left = { kind: 'And', at: this.nextToken().at, left, right: this.parseNot() };
+      left = { kind: 'And', at: this.nextToken().at, left, right: this.parseNot(), start, end: this.end };
     return left;
   }
 
   private parseNot(): Expr {
     if (!this.seesName('not')) return this.parseCompare();
-    return { kind: 'Not', at: this.nextToken().at, node: this.operand(() => this.parseNot()) };
+    const { at } = this.nextToken();
+    return { kind: 'Not', at, node: this.operand(() => this.parseNot()), start: at, end: this.end };
   }
 
   private parseCompare(): Expr {
+    const start = this.at;
     const expr = this.parseSum();
     const at = this.at;
     const ops: { op: CompareOperator; expr: Expr }[] = [];
     for (let op = this.readComparison(); op; op = this.readComparison())
       ops.push({ op, expr: this.parseSum() });
-    return ops.length === 0 ? expr : { kind: 'Compare', at, expr, ops };
+    return ops.length === 0 ? expr : { kind: 'Compare', at, expr, ops, start, end: this.end };
   }
 
   private readComparison(): CompareOperator | undefined {
@@ -96,10 +106,12 @@ export class ExpressionParser extends Cursor {
   }
 
   private parseBinary(operators: readonly string[], parseOperand: () => Expr): Expr {
+    const start = this.at;
     let left = parseOperand();
     while (this.seesOperator(operators)) {
       const { at, value } = this.nextToken();
-      left = { kind: 'BinExpr', at, operator: value as BinaryOperator, left, right: parseOperand() };
+      const right = parseOperand();
+      left = { kind: 'BinExpr', at, operator: value as BinaryOperator, left, right, start, end: this.end };
     }
     return left;
   }
@@ -109,10 +121,11 @@ export class ExpressionParser extends Cursor {
   }
 
   private parseConcat(): Expr {
+    const start = this.at;
     const nodes = [this.parseProduct()];
     const at = this.at;
     while (this.skip('tilde')) nodes.push(this.parseProduct());
-    return nodes.length === 1 ? nodes[0] : { kind: 'Concat', at, nodes };
+    return nodes.length === 1 ? nodes[0] : { kind: 'Concat', at, nodes, start, end: this.end };
   }
 
   /** Unlike Python's, Jinja's `**` groups from the left and binds less tightly than a sign. */
@@ -121,19 +134,21 @@ export class ExpressionParser extends Cursor {
   }
 
   private parseFiltered(): Expr {
+    const start = this.at;
     let node = this.parseUnary();
     for (;;) {
-      if (this.skip('pipe')) node = this.parseFilter(node);
-      else if (this.skipSymbol('is')) node = this.parseTest(node);
-      else if (this.sees('left-paren')) node = this.parseCallOf(node);
+      if (this.skip('pipe')) node = this.parseFilter(node, start);
+      else if (this.skipSymbol('is')) node = this.parseTest(node, start);
+      else if (this.sees('left-paren')) node = this.parseCallOf(node, start);
       else return node;
     }
   }
 
   private parseUnary(): Expr {
-    if (!this.seesOperator(SUMS)) return this.parsePostfix(this.parsePrimary());
+    if (!this.seesOperator(SUMS)) return this.parsePostfix();
     const { at, value } = this.nextToken();
-    return { kind: value === '-' ? 'Neg' : 'Pos', at, node: this.operand(() => this.parseUnary()) };
+    const node = this.operand(() => this.parseUnary());
+    return { kind: value === '-' ? 'Neg' : 'Pos', at, node, start: at, end: this.end };
   }
 
   protected parsePrimary(): Expr {
@@ -142,32 +157,35 @@ export class ExpressionParser extends Cursor {
     if (this.skip('symbol')) {
       const constant = CONSTANTS.get(value);
       return constant === undefined
-        ? { kind: 'Name', at, name: value }
-        : { kind: 'Const', at, value: constant };
+        ? { kind: 'Name', at, name: value, start: at, end: this.end }
+        : this.constant(constant, at);
     }
-    if (this.skip('int')) return { kind: 'Const', at, value: integerValue(value, at) };
-    if (this.skip('float')) return { kind: 'Const', at, value: floatValue(value) };
+    if (this.skip('int')) return this.constant(integerValue(value, at), at);
+    if (this.skip('float')) return this.constant(floatValue(value), at);
     if (type !== 'string') this.failExpecting('an expression');
     let text = '';
     while (this.sees('string')) text += this.nextToken().value;
-    return { kind: 'Const', at, value: text };
+    return this.constant(text, at);
+  }
+
+  private constant(value: Value, at: number): Expr {
+    return { kind: 'Const', at, value, start: at, end: this.end };
   }
 
   private parseAggregate(): Expr {
     const { value, at } = this.nextToken();
     if (value === '[') {
-      return {
-        kind: 'List',
-        at,
-        items: this.parseSeparated('right-bracket', () => this.parseExpression(), true),
-      };
+      const items = this.parseSeparated('right-bracket', () => this.parseExpression(), true);
+      return { kind: 'List', at, items, start: at, end: this.end };
     }
     if (value === '{') {
-      return { kind: 'Dict', at, items: this.parseSeparated('right-curly', () => this.parsePair(), true) };
+      const items = this.parseSeparated('right-curly', () => this.parsePair(), true);
+      return { kind: 'Dict', at, items, start: at, end: this.end };
     }
-    const node: Expr = this.sees('right-paren') ? { kind: 'Tuple', at, items: [] } : this.parseTuple(at);
-    this.expect('right-paren');
-    return node;
+    if (this.skip('right-paren')) return { kind: 'Tuple', at, items: [], start: at, end: this.end };
+    const node = this.parseTuple();
+    const { end } = this.expect('right-paren');
+    return node.kind === 'Tuple' ? { ...node, at, start: at, end } : node;
   }
 
   private parsePair(): { key: Expr; value: Expr } {
@@ -176,39 +194,45 @@ export class ExpressionParser extends Cursor {
     return { key, value: this.parseExpression() };
   }
 
-  private parsePostfix(primary: Expr): Expr {
-    let node = primary;
+  private parsePostfix(): Expr {
+    const start = this.at;
+    let node = this.parsePrimary();
     for (;;) {
-      if (this.skipOperator('.')) node = this.parseAttribute(node);
-      else if (this.sees('left-bracket')) node = this.parseSubscript(node);
-      else if (this.sees('left-paren')) node = this.parseCallOf(node);
+      if (this.skipOperator('.')) node = this.parseAttribute(node, start);
+      else if (this.sees('left-bracket')) node = this.parseSubscript(node, start);
+      else if (this.sees('left-paren')) node = this.parseCallOf(node, start);
       else return node;
     }
   }
 
-  private parseAttribute(node: Expr): Expr {
+  private parseAttribute(node: Expr, start: number): Expr {
     const at = this.at;
-    if (this.sees('int')) return { kind: 'Getitem', at, node, arg: this.parsePrimary() };
-    return { kind: 'Getattr', at, node, attr: this.expect('symbol').value };
+    if (this.sees('int'))
+      return { kind: 'Getitem', at, node, arg: this.parsePrimary(), start, end: this.end };
+    return { kind: 'Getattr', at, node, attr: this.expect('symbol').value, start, end: this.end };
   }
 
-  private parseSubscript(node: Expr): Expr {
+  private parseSubscript(node: Expr, start: number): Expr {
     const { at } = this.nextToken();
     const items = this.parseSeparated('right-bracket', () => this.parseSlice());
-    return { kind: 'Getitem', at, node, arg: items.length === 1 ? items[0] : { kind: 'Tuple', at, items } };
+    const { end } = this;
+    const arg: Expr = items.length === 1 ? items[0] : { kind: 'Tuple', at, items, start: at, end };
+    return { kind: 'Getitem', at, node, arg, start, end };
   }
 
   private parseSlice(): Expr {
     const at = this.at;
-    const start = this.sees('colon') ? null : this.parseExpression();
-    if (!this.skip('colon')) return start as Expr;
+    const lower = this.sees('colon') ? null : this.parseExpression();
+    if (!this.skip('colon')) return lower as Expr;
     const bound = (): Expr | null =>
       this.sees('colon') || this.sees('comma') || this.sees('right-bracket') ? null : this.parseExpression();
-    return { kind: 'Slice', at, start, stop: bound(), step: this.skip('colon') ? bound() : null };
+    const upper = bound();
+    const step = this.skip('colon') ? bound() : null;
+    return { kind: 'Slice', at, lower, upper, step, start: at, end: this.end };
   }
 
-  private parseCallOf(node: Expr): Expr {
-    return { kind: 'Call', at: this.at, node, ...this.parseArguments() };
+  private parseCallOf(node: Expr, start: number): Expr {
+    return { kind: 'Call', at: this.at, node, ...this.parseArguments(), start, end: this.end };
   }
 
   private parseArguments(): Arguments {
@@ -224,7 +248,7 @@ export class ExpressionParser extends Cursor {
       else if (this.seesNameBefore('=')) {
         this.nextToken();
         this.nextToken();
-        kwargs.push({ kind: 'Keyword', at, key, value: this.parseExpression() });
+        kwargs.push({ kind: 'Keyword', at, key, value: this.parseExpression(), start: at, end: this.end });
       } else if (dynArgs)
         throw this.tokens.unexpected(say`only keyword arguments may follow a * argument`, at);
       else if (this.skipOperator('*')) dynArgs = this.parseExpression();
@@ -236,17 +260,20 @@ export class ExpressionParser extends Cursor {
   }
 
   /** One filter, whose `|` is already read. */
-  protected parseFilter(node: Expr | null): Filter {
+  protected parseFilter(node: Expr | null, start: number): Filter {
     return {
       kind: 'Filter',
       at: this.at,
       node,
       name: this.parseFilterName().value,
+      nameEnd: this.end,
       ...this.parseArguments(),
+      start,
+      end: this.end,
     };
   }
 
-  private parseTest(node: Expr): Expr {
+  private parseTest(node: Expr, start: number): Expr {
     const negatedAt = this.at;
     const negated = this.skipSymbol('not');
     const at = this.at;
@@ -255,9 +282,12 @@ export class ExpressionParser extends Cursor {
       at,
       node,
       name: this.parseFilterName().value,
+      nameEnd: this.end,
       ...this.parseTestArguments(),
+      start,
+      end: this.end,
     };
-    return negated ? { kind: 'Not', at: negatedAt, node: test } : test;
+    return negated ? { kind: 'Not', at: negatedAt, node: test, start, end: this.end } : test;
   }
 
   /** A test's one argument needs no brackets, as in `x is divisibleby 3`. */
@@ -266,6 +296,6 @@ export class ExpressionParser extends Cursor {
     if (!TEST_ARGUMENT_STARTS.includes(type)) return this.parseArguments();
     if (this.seesName('else') || this.seesName('or') || this.seesName('and')) return NO_ARGUMENTS;
     if (this.seesName('is')) throw syntaxError(say`tests cannot be chained with 'is'`, at);
-    return { ...NO_ARGUMENTS, args: [this.parsePostfix(this.parsePrimary())] };
+    return { ...NO_ARGUMENTS, args: [this.parsePostfix()] };
   }
 }

@@ -14,7 +14,10 @@ export interface Token {
   readonly type: string;
   readonly value: string;
   readonly at: number;
+  readonly end: number;
 }
+
+const NO_TOKEN: Token = { type: '', value: '', at: 0, end: 0 };
 
 const Base = nunjucks.lex('').constructor as new (source: string, options: object) => Tokenizer;
 
@@ -34,6 +37,9 @@ export function tooDeep(what: string, offset: number): Fault {
 
 /** Makes tokens only as they are asked for, so that the first mistake in a template is the one reported. */
 export class Lexer extends Base {
+  /** The last two tokens that were given out. */
+  last = NO_TOKEN;
+  beforeLast = NO_TOKEN;
   private readonly delimiters: Delimiters;
   private readonly queue: Token[] = [];
   private readonly brackets: Token[] = [];
@@ -52,13 +58,15 @@ export class Lexer extends Base {
 
   override nextToken(): Token {
     this.peek();
-    return this.queue.shift() as Token;
+    this.beforeLast = this.last;
+    this.last = this.queue.shift() as Token;
+    return this.last;
   }
 
   peek(): Token {
     while (this.queue.length === 0) {
       if (this.in_code) this.queue.push(this.readCode());
-      else if (this.isFinished()) this.queue.push({ type: 'eof', value: '', at: this.index });
+      else if (this.isFinished()) this.queue.push(this.token('eof', '', this.index));
       else this.readText();
     }
     return this.queue[0];
@@ -94,6 +102,11 @@ export class Lexer extends Base {
     );
   }
 
+  /** The token that was just read. */
+  private token(type: string, value: string, at: number): Token {
+    return { type, value, at, end: this.index };
+  }
+
   private search(pattern: RegExp): RegExpExecArray | null {
     pattern.lastIndex = this.index;
     return pattern.exec(this.str);
@@ -125,11 +138,7 @@ export class Lexer extends Base {
     else {
       this.in_code = true;
       this.tag = { kind: opening, at };
-      this.queue.push({
-        type: opening === 'variable' ? 'variable-start' : 'block-start',
-        value: match[0],
-        at,
-      });
+      this.queue.push(this.token(opening === 'variable' ? 'variable-start' : 'block-start', match[0], at));
     }
   }
 
@@ -146,7 +155,7 @@ export class Lexer extends Base {
 
   private pushData(end: number): void {
     if (end > this.index)
-      this.queue.push({ type: 'data', value: this.text(this.index, end), at: this.index });
+      this.queue.push({ type: 'data', value: this.text(this.index, end), at: this.index, end });
   }
 
   private text(start: number, end: number): string {
@@ -179,18 +188,18 @@ export class Lexer extends Base {
     if (end) return end;
     const at = this.index;
     const char = this.current();
-    if (char === '') return { type: 'eof', value: '', at };
+    if (char === '') return this.token('eof', '', at);
     if (char === '"' || char === "'") return this.readString(char);
     if (char >= '0' && char <= '9') {
       const float = this.take(FLOAT);
-      return { type: float ? 'float' : 'int', value: float ?? (this.take(INTEGER) as string), at };
+      return this.token(float ? 'float' : 'int', float ?? (this.take(INTEGER) as string), at);
     }
     if (this.search(PUNCTUATION)) return this.readPunctuation();
     const word = this.take(WORD);
     if (word === undefined)
       throw this.unexpected(say`unexpected character ${describeCharacter(this.str, at)}`, at);
     if (!IDENTIFIER.test(word)) throw this.unexpected(say`'${word}' is not a valid name`, at);
-    return { type: 'symbol', value: word, at };
+    return this.token('symbol', word, at);
   }
 
   /** Inside brackets an end delimiter is plain punctuation, as in `{{ {1: {2: 3}} }}`. */
@@ -205,7 +214,8 @@ export class Lexer extends Base {
     }
     this.index += match[0].length;
     this.in_code = false;
-    return { type: this.tag.kind === 'variable' ? 'variable-end' : 'block-end', value: this.tagEnd, at };
+    const type = this.tag.kind === 'variable' ? 'variable-end' : 'block-end';
+    return { type, value: this.tagEnd, at, end: at + match[0].trimEnd().length };
   }
 
   private readString(quote: string): Token {
@@ -214,7 +224,7 @@ export class Lexer extends Base {
     while (end < this.str.length && this.str[end] !== quote) end += this.str[end] === '\\' ? 2 : 1;
     if (end >= this.str.length) throw syntaxError(say`this string is never closed`, at);
     this.index = end + 1;
-    const token = { type: 'string', value: stringValue(this.text(at + 1, end), at + 1), at };
+    const token = this.token('string', stringValue(this.text(at + 1, end), at + 1), at);
     if (token.value.includes(this.tagEnd)) this.suspect = { opener: token, until: this.index };
     return token;
   }
@@ -222,7 +232,7 @@ export class Lexer extends Base {
   private readPunctuation(): Token {
     const at = this.index;
     const { type, value } = super.nextToken();
-    const token = { type, value, at };
+    const token = this.token(type, value, at);
     if (type.startsWith('left-')) {
       if (this.brackets.push(token) > limits().nesting) throw tooDeep('brackets', at);
     } else if (type.startsWith('right-')) {

@@ -1,4 +1,10 @@
-/** The syntax tree: Jinja's own `jinja2.nodes`, with its names. `at` is an offset in `Template.source`. */
+/**
+ * The syntax tree: Jinja's own `jinja2.nodes`, with its names. Offsets count in `Template.source`.
+ *
+ *   start, end   all of a node. A statement runs from its first `{%` to its last `%}`.
+ *   at           the token that makes it what it is: its operator, its bracket, or the name of its tag or filter.
+ */
+import type { Extent } from '../../base/lines.js';
 import type { Value } from '../../semantics/values/object.js';
 
 export interface LexerOptions {
@@ -34,7 +40,11 @@ export const DEFAULT_LEXER_OPTIONS: LexerOptions = {
 type Node<Kind extends string, Fields = unknown> = {
   readonly kind: Kind;
   readonly at: number;
-} & Readonly<Fields>;
+} & Extent &
+  Readonly<Fields>;
+
+/** A statement as its tag's parser gives it, before the last `%}` is read. */
+export type Unclosed<T> = T extends Extent ? Omit<T, keyof Extent> : never;
 
 export interface Arguments {
   readonly args: readonly Expr[];
@@ -48,10 +58,11 @@ export type CompareOperator = '==' | '!=' | '<' | '<=' | '>' | '>=' | 'in' | 'no
 
 export type Name = Node<'Name', { name: string }>;
 /** `node` is null at the start of the chain in a `filter` or `set` block. */
-export type Filter = Node<'Filter', { node: Expr | null; name: string } & Arguments>;
-export type Test = Node<'Test', { node: Expr; name: string } & Arguments>;
+export type Filter = Node<'Filter', { node: Expr | null; name: string; nameEnd: number } & Arguments>;
+export type Test = Node<'Test', { node: Expr; name: string; nameEnd: number } & Arguments>;
 export type Call = Node<'Call', { node: Expr } & Arguments>;
-export type Slice = Node<'Slice', { start: Expr | null; stop: Expr | null; step: Expr | null }>;
+/** Jinja calls the bounds `start` and `stop`. */
+export type Slice = Node<'Slice', { lower: Expr | null; upper: Expr | null; step: Expr | null }>;
 
 export type Expr =
   | Name
@@ -76,7 +87,7 @@ export type Target =
 
 export type Body = readonly Stmt[];
 
-/** `at` is the first character kept after trimming, so that each line of `data` can be traced. */
+/** It starts at the first character kept after trimming, so that each line of `data` can be traced. */
 export type TemplateData = Node<'TemplateData', { data: string }>;
 
 export interface Signature {
@@ -85,28 +96,44 @@ export interface Signature {
   readonly defaults: readonly Expr[];
 }
 
+/** An `elif` runs from its own tag to the end of its body. */
 export type If = Node<'If', { test: Expr; body: Body; elif: readonly If[]; orElse: Body }>;
 export type For = Node<
   'For',
   { target: Target; iter: Expr; body: Body; orElse: Body; test: Expr | null; recursive: boolean }
 >;
-export type Macro = Node<'Macro', { name: string; body: Body } & Signature>;
+export type Macro = Node<'Macro', { name: string; nameAt: number; body: Body } & Signature>;
 export type CallBlock = Node<'CallBlock', { call: Call; body: Body } & Signature>;
-export type Block = Node<'Block', { name: string; body: Body; scoped: boolean; required: boolean }>;
+export type Block = Node<
+  'Block',
+  { name: string; nameAt: number; body: Body; scoped: boolean; required: boolean }
+>;
 export type Include = Node<'Include', { template: Expr; withContext: boolean; ignoreMissing: boolean }>;
 /** `via` is the tag's name, for an extension's tag that imports. */
-export type Import = Node<'Import', { template: Expr; target: string; withContext: boolean; via?: string }>;
+export type Import = Node<
+  'Import',
+  { template: Expr; target: string; targetAt: number; withContext: boolean; via?: string }
+>;
+export interface ImportedName {
+  readonly name: string;
+  readonly at: number;
+  readonly alias: string;
+  readonly aliasAt: number;
+}
 export type FromImport = Node<
   'FromImport',
   {
     template: Expr;
-    names: readonly { readonly name: string; readonly alias: string }[];
+    names: readonly ImportedName[];
     withContext: boolean;
   }
 >;
 
+/** `extents` has one for each of `nodes`. That of an expression is its whole `{{ }}`. */
+export type Output = Node<'Output', { nodes: readonly (TemplateData | Expr)[]; extents: readonly Extent[] }>;
+
 export type Stmt =
-  | Node<'Output', { nodes: readonly (TemplateData | Expr)[] }>
+  | Output
   | If
   | For
   | Macro
@@ -125,7 +152,7 @@ export type Stmt =
   | Node<'Break' | 'Continue'>;
 
 export interface Template {
-  /** The text that `at` counts in: the file's, with every line ending as `\n`. */
+  /** The text that offsets count in: the file's, with every line ending as `\n`. */
   readonly source: string;
   readonly body: Body;
 }
@@ -136,11 +163,11 @@ export interface TagParser {
   parseExpression(): Expr;
   parseAssignTarget(): Target;
   /** The rest of an `import` tag. */
-  parseImport(at: number): Import;
+  parseImport(at: number): Unclosed<Import>;
   /** Reads the tag's `%}`, the body, and the end tag's name. */
   parseStatements(endTag: string): Body;
   /** A variable name that is new in this template, and that no template can spell. */
   freeIdentifier(): string;
 }
 
-export type Tags = Readonly<Record<string, (parser: TagParser, at: number) => Body>>;
+export type Tags = Readonly<Record<string, (parser: TagParser, at: number) => readonly Unclosed<Stmt>[]>>;

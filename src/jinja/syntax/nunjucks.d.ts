@@ -20,6 +20,8 @@ declare module 'nunjucks/src/parser.js' {
     readonly tokens: Lexer;
     /** The tags that end the body being read. */
     readonly breakOnBlocks: readonly string[] | null;
+    /** The next token, if the lexer has given it already. */
+    readonly peeked: Token | null;
     nextToken(): Token;
     peekToken(): Token;
     skip(type: string): boolean;

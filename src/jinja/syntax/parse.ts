@@ -32,7 +32,8 @@ function checkDepth(part: object, depth: number): void {
   const { kind, at } = part as { kind?: string; at: number };
   if (kind && depth > limits().nesting) throw tooDeep('expressions', at);
   if (kind === 'Const') return;
-  for (const [field, child] of Object.entries(part)) {
+  for (const field in part) {
+    const child = part[field as keyof object] as unknown;
     if (typeof child !== 'object' || child === null) continue;
     checkDepth(child, BODIES.has(field) ? -1 : depth + (kind ? 1 : 0));
   }

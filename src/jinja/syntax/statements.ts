@@ -2,7 +2,7 @@
 
 import { say } from '../../base/message.js';
 import { strip } from '../../semantics/text/strings.js';
-import { BlockParser } from './blocks.js';
+import { BlockParser, type Parsed } from './blocks.js';
 import type { Lexer } from './lexer.js';
 import { syntaxError } from './literals.js';
 import type {
@@ -11,16 +11,18 @@ import type {
   Filter,
   If,
   Import,
+  ImportedName,
   Name,
   Signature,
   Stmt,
   TagParser,
   Tags,
   Target,
+  Unclosed,
 } from './nodes.js';
 
 export class StatementParser extends BlockParser implements TagParser {
-  private static readonly TAGS: Readonly<Record<string, (parser: StatementParser, at: number) => Stmt>> = {
+  private static readonly TAGS: Readonly<Record<string, (parser: StatementParser, at: number) => Parsed>> = {
     autoescape: (parser, at) => parser.parseAutoescape(at),
     block: (parser, at) => parser.parseBlock(at),
     break: (_parser, at) => ({ kind: 'Break', at }),
@@ -35,11 +37,7 @@ export class StatementParser extends BlockParser implements TagParser {
     import: (parser, at) => parser.parseImport(at),
     include: (parser, at) => parser.parseInclude(at),
     macro: (parser, at) => parser.parseMacro(at),
-    print: (parser, at) => ({
-      kind: 'Output',
-      at,
-      nodes: parser.parseTagItems(() => parser.parseExpression()),
-    }),
+    print: (parser, at) => parser.parsePrint(at),
     set: (parser, at) => parser.parseSet(at),
     with: (parser, at) => parser.parseWith(at),
   };
@@ -57,7 +55,7 @@ export class StatementParser extends BlockParser implements TagParser {
     return ['raw', ...Object.keys(StatementParser.TAGS), ...Object.keys(this.extensionTags)];
   }
 
-  protected parseTag(name: string, at: number): Stmt | Body | undefined {
+  protected parseTag(name: string, at: number): Parsed | undefined {
     if (Object.hasOwn(StatementParser.TAGS, name)) return StatementParser.TAGS[name](this, at);
     return Object.hasOwn(this.extensionTags, name) ? this.extensionTags[name](this, at) : undefined;
   }
@@ -71,7 +69,7 @@ export class StatementParser extends BlockParser implements TagParser {
       if (!withNamespace || !this.seesNameBefore('.')) return toTarget(this.parsePrimary());
       const { name, at } = this.parseName();
       this.nextToken();
-      return { kind: 'NSRef', at, name, attr: this.expect('symbol').value };
+      return { kind: 'NSRef', at, name, attr: this.expect('symbol').value, start: at, end: this.end };
     });
   }
 
@@ -95,14 +93,23 @@ export class StatementParser extends BlockParser implements TagParser {
     return this.parseTupleOf(() => this.parseOr());
   }
 
-  private parseIf(at: number): If {
+  private parsePrint(at: number): Parsed {
+    const nodes = this.parseTagItems(() => this.parseExpression());
+    return { kind: 'Output', at, nodes, extents: nodes.map(({ start, end }) => ({ start, end })) };
+  }
+
+  private parseIf(at: number): Parsed {
     const first = this.parseBranch(at);
     const elif: If[] = [];
-    while (this.seesName('elif')) elif.push(this.parseBranch(this.nextToken().at));
+    while (this.seesName('elif')) {
+      // A body stops after the `{%` of the tag that ends it.
+      const start = this.previous.at;
+      elif.push({ ...this.parseBranch(this.nextToken().at), start, end: this.previous.at });
+    }
     return { ...first, elif, orElse: this.parseElse('endif') };
   }
 
-  private parseBranch(at: number): If {
+  private parseBranch(at: number): Unclosed<If> {
     const test = this.parseUnconditional();
     return { kind: 'If', at, test, body: this.parseBody('elif', 'else', 'endif'), elif: [], orElse: [] };
   }
@@ -111,7 +118,7 @@ export class StatementParser extends BlockParser implements TagParser {
     return this.nextToken().value === 'else' ? this.parseStatements(endTag) : [];
   }
 
-  private parseFor(at: number): Stmt {
+  private parseFor(at: number): Parsed {
     const target = this.parseAssignTarget();
     this.expectName('in');
     const iter = this.parseUnconditional();
@@ -121,7 +128,7 @@ export class StatementParser extends BlockParser implements TagParser {
     return { kind: 'For', at, target, iter, body, orElse: this.parseElse('endfor'), test, recursive };
   }
 
-  private parseSet(at: number): Stmt {
+  private parseSet(at: number): Parsed {
     const target = this.parseAssignTarget(true);
     if (this.skipOperator('=')) return { kind: 'Assign', at, target, node: this.parseTuple() };
     const filter = this.skip('pipe') ? this.parseFilterChain() : null;
@@ -130,12 +137,13 @@ export class StatementParser extends BlockParser implements TagParser {
   }
 
   private parseFilterChain(): Filter {
-    let filter = this.parseFilter(null);
-    while (this.skip('pipe')) filter = this.parseFilter(filter);
+    const start = this.at;
+    let filter = this.parseFilter(null, start);
+    while (this.skip('pipe')) filter = this.parseFilter(filter, start);
     return filter;
   }
 
-  private parseFilterBlock(at: number): Stmt {
+  private parseFilterBlock(at: number): Parsed {
     return {
       kind: 'FilterBlock',
       at,
@@ -144,7 +152,7 @@ export class StatementParser extends BlockParser implements TagParser {
     };
   }
 
-  private parseWith(at: number): Stmt {
+  private parseWith(at: number): Parsed {
     const targets: Target[] = [];
     const values = this.parseTagItems(() => {
       targets.push(this.parseAssignTarget());
@@ -154,7 +162,7 @@ export class StatementParser extends BlockParser implements TagParser {
     return { kind: 'With', at, targets, values, body: this.parseStatements('endwith') };
   }
 
-  private parseAutoescape(at: number): Stmt {
+  private parseAutoescape(at: number): Parsed {
     return {
       kind: 'Autoescape',
       at,
@@ -163,8 +171,8 @@ export class StatementParser extends BlockParser implements TagParser {
     };
   }
 
-  private parseBlock(at: number): Stmt {
-    const name = this.expect('symbol').value;
+  private parseBlock(at: number): Parsed {
+    const { value: name, at: nameAt } = this.expect('symbol');
     const scoped = this.skipSymbol('scoped');
     const required = this.skipSymbol('required');
     if (this.skipOperator('-')) throw syntaxError(say`a block's name cannot hold '-'; use '_'`, at);
@@ -173,15 +181,22 @@ export class StatementParser extends BlockParser implements TagParser {
       throw syntaxError(say`a required block may hold only comments and whitespace`, at);
     }
     this.skipSymbol(name);
-    return { kind: 'Block', at, name, body, scoped, required };
+    return { kind: 'Block', at, name, nameAt, body, scoped, required };
   }
 
-  private parseMacro(at: number): Stmt {
-    const { name } = this.parseName();
-    return { kind: 'Macro', at, name, ...this.parseSignature(), body: this.parseStatements('endmacro') };
+  private parseMacro(at: number): Parsed {
+    const { name, at: nameAt } = this.parseName();
+    return {
+      kind: 'Macro',
+      at,
+      name,
+      nameAt,
+      ...this.parseSignature(),
+      body: this.parseStatements('endmacro'),
+    };
   }
 
-  private parseCall(at: number): Stmt {
+  private parseCall(at: number): Parsed {
     const signature = this.sees('left-paren') ? this.parseSignature() : { args: [], defaults: [] };
     const call = this.parseExpression();
     if (call.kind !== 'Call') throw syntaxError(say`the 'call' tag needs a call, such as 'name()'`, call.at);
@@ -207,30 +222,32 @@ export class StatementParser extends BlockParser implements TagParser {
     return this.seesNameBefore('context') ? this.parseWithContext() : null;
   }
 
-  private parseInclude(at: number): Stmt {
+  private parseInclude(at: number): Parsed {
     const template = this.parseExpression();
     const ignoreMissing = this.skipSymbol('ignore');
     if (ignoreMissing) this.expectName('missing');
     return { kind: 'Include', at, template, ignoreMissing, withContext: this.parseContext() ?? true };
   }
 
-  parseImport(at: number): Import {
+  parseImport(at: number): Unclosed<Import> {
     const template = this.parseExpression();
     this.expectName('as');
-    const target = this.parseName().name;
-    return { kind: 'Import', at, template, target, withContext: this.parseContext() ?? false };
+    const { name: target, at: targetAt } = this.parseName();
+    return { kind: 'Import', at, template, target, targetAt, withContext: this.parseContext() ?? false };
   }
 
-  private parseFrom(at: number): Stmt {
+  private parseFrom(at: number): Parsed {
     const template = this.parseExpression();
     this.expectName('import');
-    const names: { name: string; alias: string }[] = [];
+    const names: ImportedName[] = [];
     let withContext = this.parseContext();
     while (withContext === null) {
-      const { name, at: nameAt } = this.parseName();
+      const imported = this.parseName();
+      const { name, at: nameAt } = imported;
       if (name.startsWith('_'))
         throw syntaxError(say`'${name}' starts with '_', so it cannot be imported`, nameAt);
-      names.push({ name, alias: this.skipSymbol('as') ? this.parseName().name : name });
+      const alias = this.skipSymbol('as') ? this.parseName() : imported;
+      names.push({ name, at: nameAt, alias: alias.name, aliasAt: alias.at });
       const more = this.skip('comma');
       withContext = this.parseContext() ?? (more ? null : false);
     }
@@ -240,7 +257,7 @@ export class StatementParser extends BlockParser implements TagParser {
 
 function toTarget(node: Expr): Target {
   if (node.kind === 'Name') return node;
-  if (node.kind === 'Tuple') return { kind: 'Tuple', at: node.at, items: node.items.map(toTarget) };
+  if (node.kind === 'Tuple') return { ...node, kind: 'Tuple', items: node.items.map(toTarget) };
   throw syntaxError(
     say`cannot assign to ${node.kind === 'Const' ? say`a constant` : say`an expression`}`,
     node.at,

@@ -2,8 +2,9 @@ import { spend } from '../../base/limits.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { textOf } from '../../semantics/values/types.js';
-import type { Environment } from '../runtime/environment.js';
+import type { Environment, Frame } from '../runtime/environment.js';
 import { type Segment, SourceMap } from '../runtime/source-map.js';
+import type { Template } from '../runtime/template.js';
 
 /** Remembers which part of which template wrote each piece of a render's text. */
 export class SourceMaps {
@@ -65,16 +66,23 @@ class Output {
     private readonly maps: SourceMaps,
   ) {}
 
+  private get template(): Template {
+    return (this.environment.frame as Frame).template;
+  }
+
   get length(): number {
     return this.text.length;
   }
 
   data(at: number, text: string): void {
-    this.append(text, { place: this.environment.placeAt(at) });
+    this.environment.moveTo(at);
+    for (const [part, place] of this.template.textParts(at, text)) this.append(part, { place });
   }
 
-  write(at: number, print: (value: Value) => string, value: Value): void {
-    const place = this.environment.placeAt(at);
+  /** A failure to print is the fault of the expression at `at`. The text is traced to `tagAt`, which is all of its tag. */
+  write(at: number, tagAt: number, print: (value: Value) => string, value: Value): void {
+    this.environment.moveTo(at);
+    const place = this.template.place(tagAt);
     const text = print(value);
     const inner = this.maps.take(text);
     if (!inner) {

@@ -110,8 +110,9 @@ export class Tracer {
     args: Value[],
     kwargs: Dict | undefined,
     spelling: string,
+    nameAt: number,
   ): Value {
-    this.environment.moveTo(at);
+    this.environment.moveTo(nameAt);
     const given = [...args];
     const isText = textOf(object) !== undefined;
     const traits = findMethod(object, name)?.traits ?? {};
@@ -132,6 +133,14 @@ export class Tracer {
     if (object instanceof Dict && object.unseen)
       return this.unknowns.ofPartial(object, traits, given, result);
     return this.unknowns.derived(isText ? [object, ...given] : [], result);
+  }
+
+  /** What `from ... import name` gave. If the name is missing there, it is the name that is wrong. */
+  imported(at: number, value: Value): Value {
+    if (!(value instanceof Undefined)) return value;
+    const place = this.environment.placeAt(at);
+    if (value.madeAt?.file === place.file) value.madeAt = place;
+    return value;
   }
 
   builtin(at: number, kind: 'filter' | 'test', name: string, args: Value[], kwargs?: Dict): Value {

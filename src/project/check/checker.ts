@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
+import { excerptOf } from '../../base/excerpt.js';
 import { NOTHING_CHECKED } from '../../salt/analysis/check/coverage.js';
-import { excerptOf } from '../../salt/operations/problem.js';
 import { encodeReply } from '../../semantics/json/index.js';
 import { compareText } from '../../semantics/text/strings.js';
 import { Dict } from '../../semantics/values/dict.js';

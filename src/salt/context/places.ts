@@ -5,3 +5,13 @@ import type { Value } from '../../semantics/values/object.js';
 export function placeFields(place: Place | undefined): Record<string, Value | undefined> {
   return place ? { file: place.file, line: place.line, root: place.inPillar ? 'pillar' : 'states' } : {};
 }
+
+/** `placeFields`, and the span as far as it is known. */
+export function spanFields(place: Place | undefined): Record<string, Value | undefined> {
+  return {
+    ...placeFields(place),
+    column: place?.column,
+    end_line: place?.endLine,
+    end_column: place?.endColumn,
+  };
+}

@@ -29,6 +29,12 @@ export function itemPlace(list: readonly Value[], index: number): Place | undefi
   return placeOf(item, firstKey) ?? itemOrigins.get(list)?.[index]?.place;
 }
 
+/** Where the value of a mapping's key was written, or else the key. */
+export function valuePlaceOf(mapping: Value | undefined, key: Value): Place | undefined {
+  const origin = mapping instanceof Dict ? mapping.originOf(key) : undefined;
+  return origin?.valuePlace?.() ?? origin?.place;
+}
+
 export function startOf(file: SourceFile): Place {
   return { file: file.path, line: 1 };
 }

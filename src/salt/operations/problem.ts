@@ -1,10 +1,11 @@
+import { excerptOf } from '../../base/excerpt.js';
 import type { Fault, FaultCode, Place } from '../../base/fault.js';
 import { invisibleHint } from '../../base/invisible.js';
-import { Lines } from '../../base/lines.js';
 import { didYouMean } from '../../base/near.js';
+import { linesOf } from '../../base/spans.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Warning } from '../context/journal.js';
-import { placeFields } from '../context/places.js';
+import { placeFields, spanFields } from '../context/places.js';
 import type { Mask } from '../data/mask.js';
 
 /**
@@ -22,8 +23,6 @@ const REFUSALS: Partial<Record<FaultCode, { status: number; title: string }>> = 
 };
 const FAILED_RENDER = { status: 422, title: 'Unprocessable Entity' };
 
-const LINES_AROUND = 2;
-const EXCERPT_WIDTH = 160;
 const LONGEST_DETAIL = 2000;
 /** A runaway recursion would otherwise list hundreds of calls. */
 const LONGEST_CHAIN = 20;
@@ -47,8 +46,7 @@ function describe({ code, detail, message, place, chain, suggestions }: Fault, m
   return Dict.of({
     code,
     detail: withHint(clipped(mask?.message(code, detail, place) ?? message), place, didYouMean(near)),
-    ...placeFields(place),
-    column: place?.column,
+    ...spanFields(place),
     excerpt: place && (!mask || mask.allowsExcerpt(place)) ? excerptOf(place) : undefined,
     chain: place && chain.slice(0, LONGEST_CHAIN).map((step) => Dict.of(placeFields(step))),
     suggestions: near.length > 0 ? near : undefined,
@@ -62,7 +60,7 @@ export function findingOf({ code, severity, detail, place }: Warning, mask: Mask
     code,
     severity,
     detail: severity === 'error' ? withHint(shown, place) : shown,
-    ...placeFields(place),
+    ...spanFields(place),
   });
 }
 
@@ -75,30 +73,4 @@ function withHint(message: string, place: Place | undefined, suggestion = ''): s
 
 function clipped(detail: string): string {
   return detail.length > LONGEST_DETAIL ? `${detail.slice(0, LONGEST_DETAIL)}...` : detail;
-}
-
-/** One file often has many faults, and its lines need finding only once. */
-let lastExcerpted: Lines | undefined;
-
-function linesOf(source: string): Lines {
-  if (lastExcerpted?.text !== source) lastExcerpted = new Lines(source);
-  return lastExcerpted;
-}
-
-/** The template's own lines around a place, with a caret under its column. */
-export function excerptOf({ source, line, column }: Place): string | undefined {
-  if (source === undefined) return undefined;
-  const lines = linesOf(source);
-  const last = Math.min(line + LINES_AROUND, Math.max(lines.count, line));
-  const shift = column && column > EXCERPT_WIDTH ? column - EXCERPT_WIDTH / 2 : 0;
-  const gutter = (label: string): string => `${label.padStart(String(last).length)} | `;
-  const shown: string[] = [];
-  for (let number = Math.max(line - LINES_AROUND, 1); number <= last; number++) {
-    const text = lines.line(number).slice(shift, shift + EXCERPT_WIDTH);
-    shown.push(`${number === line ? '>' : ' '} ${gutter(String(number))}${text}`.trimEnd());
-    if (number !== line || !column) continue;
-    const before = text.slice(0, column - 1 - shift).replace(/[^\t]/gu, ' ');
-    shown.push(`  ${gutter('')}${before}^`);
-  }
-  return shown.join('\n');
 }

@@ -14,6 +14,11 @@ const WARNING_FIELDS = {
   code: text('A stable name.'),
   detail: text('What is wrong, and what to do.'),
   ...PLACE_FIELDS,
+  'column?': integer(
+    'Where the span starts. It counts UTF-16 units from 1, and leaves out a byte order mark.',
+  ),
+  'end_line?': integer('The line where the span ends.'),
+  'end_column?': integer('The column just after the span.'),
 };
 
 export const WARNING = named('Warning', record(WARNING_FIELDS));
@@ -38,7 +43,6 @@ const CALL = named(
 const FAILURE_FIELDS = {
   ...WARNING_FIELDS,
   code: { ...WARNING_FIELDS.code, client: { type: 'ProblemCode' } },
-  'column?': integer(),
   'excerpt?': text('The template around that line.'),
   'chain?': listOf(PLACE, 'The imports that led there.'),
   'suggestions?': listOf(text(), 'Names close to the missing one.'),

@@ -58,7 +58,7 @@ export class EngineHost {
     return this.job.tree.file(normpath(`./${path}`));
   }
 
-  /** The place of `offset` in the text of the file `path`. A secret file gives no excerpt. */
+  /** The place of the token at `offset` in the text of the file `path`. A secret file gives no excerpt. */
   place(path: string, text: string, offset: number): Place {
     const known = this.sources.get(text) ?? {
       source: new TemplateText(text),
@@ -67,6 +67,6 @@ export class EngineHost {
     this.sources.set(text, known);
     // A TemplateText counts each CRLF as one character.
     const skipped = lastAtOrBefore(known.crlfs, offset, (end) => end);
-    return known.source.place(path, offset - skipped, this.job.secret);
+    return known.source.place(path, known.source.siteAt(offset - skipped), this.job.secret);
   }
 }

@@ -1,5 +1,6 @@
 import { Fault } from '../../base/fault.js';
 import { limits, overLimit } from '../../base/limits.js';
+import type { Extent } from '../../base/lines.js';
 import { say } from '../../base/message.js';
 import { MAX_INT_DIGITS } from '../operations/print.js';
 import { codeUnits } from '../text/code-units.js';
@@ -46,8 +47,15 @@ export interface Outline {
  * ValueError with an `offset`, whose detail never quotes the text.
  */
 export function loadJson(text: string, outline?: Outline): Value {
-  if (text.startsWith('\ufeff')) throw invalid('the text starts with a byte order mark (BOM)', 0);
   return new JsonReader(text, outline).document();
+}
+
+/** Is told where each entry or item stands. A list's key is the index. An extent leaves out a string's quotes. */
+export type OnEntry = (container: Dict | Value[], key: Value, keyExtent: Extent, valueExtent: Extent) => void;
+
+/** `loadJson`, for a traced render. */
+export function loadPlacedJson(text: string, onEntry: OnEntry): Value {
+  return new PlacingReader(text, onEntry).document();
 }
 
 function invalid(detail: string, offset: number): Fault {
@@ -55,7 +63,7 @@ function invalid(detail: string, offset: number): Fault {
 }
 
 class JsonReader {
-  private at = 0;
+  protected at = 0;
   private readonly units: Uint16Array;
   /** The room that an outlined mapping has. */
   private readonly outlinedRoom: number;
@@ -70,6 +78,7 @@ class JsonReader {
   }
 
   document(): Value {
+    if (this.text.startsWith('\ufeff')) throw invalid('the text starts with a byte order mark (BOM)', 0);
     const value = this.value(limits().nesting);
     this.peek();
     if (this.at < this.text.length) throw invalid('more text follows the value', this.at);
@@ -77,14 +86,14 @@ class JsonReader {
   }
 
   /** Skips blanks, and gives the code of what follows. */
-  private peek(): number {
+  protected peek(): number {
     for (const { units } = this; ; this.at++) {
       const code = units[this.at];
       if (code > SPACE || (code !== SPACE && code !== LF && code !== 0x0d && code !== 0x09)) return code;
     }
   }
 
-  private value(room: number): Value {
+  protected value(room: number): Value {
     const code = this.peek();
     if (code === QUOTE) return this.string();
     if (code !== OPEN_DICT && code !== OPEN_LIST) return this.literal(code);
@@ -134,7 +143,7 @@ class JsonReader {
     return true;
   }
 
-  private string(): string {
+  protected string(): string {
     const { text, units, at: start } = this;
     let escaped = false;
     for (let at = start + 1, end = text.length; at < end; at++) {
@@ -173,5 +182,37 @@ class JsonReader {
     this.at += digits.length;
     if (isFloat) return new Float(Number(digits));
     return digits.length < 16 ? Number(digits) || 0 : int(BigInt(digits));
+  }
+}
+
+class PlacingReader extends JsonReader {
+  /** The keys and values whose dict or list is still being read. */
+  private readonly pending: (Extent & { readonly value: Value })[] = [];
+
+  constructor(
+    text: string,
+    private readonly onEntry: OnEntry,
+  ) {
+    super(text);
+  }
+
+  protected override string(): string {
+    const start = this.at + 1;
+    const value = super.string();
+    this.pending.push({ start, end: this.at - 1, value });
+    return value;
+  }
+
+  protected override value(room: number): Value {
+    if (this.peek() === QUOTE) return this.string();
+    const [start, outer] = [this.at, this.pending.length];
+    const value = super.value(room);
+    const parts = this.pending.splice(outer);
+    for (const [i, part] of parts.entries()) {
+      if (Array.isArray(value)) this.onEntry(value, i, part, part);
+      else if (i % 2 === 0) this.onEntry(value as Dict, part.value, part, parts[i + 1]);
+    }
+    this.pending.push({ start, end: this.at, value });
+    return value;
   }
 }

@@ -4,6 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { Fault } from '../../../base/fault.js';
 import { say } from '../../../base/message.js';
 import { loadJson } from '../../../semantics/json/index.js';
+import { loadPlacedJson } from '../../../semantics/json/load.js';
 import { deepCopy } from '../../../semantics/values/copy.js';
 import { Dict, lazyCopy } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
@@ -11,7 +12,7 @@ import { Unknown } from '../../../semantics/values/types.js';
 import { loadYaml, loadYamlex } from '../../../yaml/load.js';
 import type { RenderContext } from '../render-context.js';
 import type { Text } from '../renderer.js';
-import { graft, OriginObserver } from './origin-observer.js';
+import { OriginObserver } from './origin-observer.js';
 
 const CACHE_SIZE = 4 * 1024 * 1024;
 const OVERHEAD = 256;
@@ -59,7 +60,10 @@ export function slsData(context: RenderContext, source: Text): Value {
 /** An unknown value on a line of its own may stand for any number of entries. Blanking it keeps every offset. */
 function withoutComputedLines(context: RenderContext, source: Text): Text {
   const text = source.text.replace(new RegExp(COMPUTED_LINE, 'gm'), (line, offset: number) => {
-    const place = source.map?.placeAt(offset + line.indexOf('<'));
+    const place = source.map?.placeOf({
+      start: offset + line.indexOf('<'),
+      end: offset + line.trimEnd().length,
+    });
     context.warn('unknown_branch', say`this is computed, and was taken as empty`, place);
     return ' '.repeat(line.length);
   });
@@ -114,16 +118,9 @@ function isPlainYaml(text: string): boolean {
 }
 
 export function jsonData(context: RenderContext, source: Text): Value {
-  const value = placed(source, () => loadJson(source.text));
-  if (!context.trace) return value;
-  try {
-    // Nearly all JSON is YAML too, and that loader knows where each key stands.
-    const observer = new OriginObserver(context, source, false);
-    graft(value, observer.finish(loadYaml(source.text, { observer })));
-  } catch (error) {
-    if (!(error instanceof Fault) || error.code === 'limit') throw error;
-  }
-  return value;
+  if (!context.trace) return placed(source, () => loadJson(source.text));
+  const observer = new OriginObserver(context, source);
+  return observer.finish(placed(source, () => loadPlacedJson(source.text, observer.entry.bind(observer))));
 }
 
 /** Moves a parser's fault to the template line that wrote the faulty text. */
@@ -132,7 +129,8 @@ function placed({ map }: Text, load: () => Value): Value {
     return load();
   } catch (error) {
     if (error instanceof Fault && error.offset !== undefined && map) {
-      error.place = map.placeAt(error.offset);
+      const { offset: start, end } = error;
+      error.place = end === undefined ? map.placeAt(start) : map.placeOf({ start, end });
       if (error.code === 'yaml' && map.segmentAt(error.offset)?.value !== undefined) {
         error.reword(
           say`${error.detail}; this is in the output of an expression, which \`| json\` or \`| yaml_encode\` would quote`,

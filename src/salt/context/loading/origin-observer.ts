@@ -1,16 +1,18 @@
 import type { Place } from '../../../base/fault.js';
+import type { Extent } from '../../../base/lines.js';
 import { itemOrigins, type Origin } from '../../../base/origin.js';
-import type { Segment } from '../../../jinja/runtime/source-map.js';
+import type { Segment, SourceMap } from '../../../jinja/runtime/source-map.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { distinctKey } from '../../../semantics/values/types.js';
+import { SPACE } from '../../../yaml/characters.js';
 import type { Observer } from '../../../yaml/load.js';
 import { markUnseen } from '../../data/merge.js';
 import type { RenderContext } from '../render-context.js';
 import type { Text } from '../renderer.js';
 import { retyping } from './retyped.js';
 
-/** Watches YAML being loaded, and gives each entry the template line that wrote it. */
+/** Watches YAML or JSON being loaded, and gives each entry the part of the template that wrote it. */
 export class OriginObserver implements Observer {
   /** For each stretch that was printed from a dict or list, the outermost one that was read back from it. */
   private readonly readBack = new Map<Segment, Value>();
@@ -20,27 +22,27 @@ export class OriginObserver implements Observer {
   constructor(
     private readonly context: RenderContext,
     private readonly source: Text,
-    private readonly isYaml = true,
   ) {
     this.fallback = context.journal.running?.place();
   }
 
-  entry(container: Dict | Value[], key: Value, keyOffset: number): void {
+  entry(container: Dict | Value[], key: Value, keyExtent: Extent, valueExtent: Extent): void {
     const { map } = this.source;
-    const origin: Origin = { source: 'file', place: map?.placeAt(keyOffset) ?? this.fallback };
+    const place = (map && placeOfNode(map, keyExtent)) ?? this.fallback;
+    const origin: Origin = { source: 'file', place, valuePlace: map && deferredPlace(map, valueExtent) };
     if (container instanceof Dict) container.setOrigin(key, origin);
     else {
       const origins = itemOrigins.get(container) ?? [];
       origins[key as number] = origin;
       itemOrigins.set(container, origins);
     }
-    const segment = map?.segmentAt(keyOffset);
+    const segment = map?.segmentAt(keyExtent.start);
     if (segment?.data !== undefined) this.readBack.set(segment, container);
   }
 
   scalar(value: Value, start: number, end: number, plain: boolean, isKey: boolean): void {
     const { map } = this.source;
-    const looking = this.isYaml && plain && this.context.mode === 'check';
+    const looking = plain && this.context.mode === 'check';
     const found = looking && map ? retyping(map, start, end, value, isKey ? null : this.lastKey) : undefined;
     if (found) this.context.warn('retyped', found.detail, found.place);
     if (isKey) this.lastKey = value;
@@ -61,12 +63,23 @@ export class OriginObserver implements Observer {
   }
 }
 
+/** A block of text ends with its last line break, which is no part of what a message points at. */
+function placeOfNode(map: SourceMap, { start, end }: Extent): Place | undefined {
+  while (end > start && map.text.charCodeAt(end - 1) <= SPACE) end--;
+  return map.placeOf({ start, end });
+}
+
+/** It keeps only the two offsets, and so lets go of the nodes. An empty value has no place. */
+function deferredPlace(map: SourceMap, { start, end }: Extent): Origin['valuePlace'] {
+  return start < end ? () => placeOfNode(map, { start, end }) : undefined;
+}
+
 function carryUnseen(copy: Value, original: Value | undefined): void {
   if (copy instanceof Dict && original instanceof Dict && original.unseen) markUnseen(copy, original.unseen);
 }
 
 /** Copies the origins in `original` to the same keys in `copy`. */
-export function graft(copy: Value | undefined, original: Value | undefined): void {
+function graft(copy: Value | undefined, original: Value | undefined): void {
   if (copy instanceof Dict && original instanceof Dict) {
     copy.unseen ??= original.unseen;
     copy.each((value, key) => {

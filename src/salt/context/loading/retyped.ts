@@ -24,7 +24,8 @@ export function retyping(
 ): { detail: Message; place: Place } | undefined {
   const text = map.text.slice(start, end);
   const written = text === '' ? undefined : map.within(start, end).find(({ value }) => value !== undefined);
-  if (!written) return /^0\d+$/.test(text) ? droppedZero(map.placeAt(start), loaded, str(key)) : undefined;
+  if (!written)
+    return /^0\d+$/.test(text) ? droppedZero(map.placeOf({ start, end }), loaded, str(key)) : undefined;
   // Markup comes from a serializer, which has spelled the value for YAML already.
   if (written.value instanceof Markup) return undefined;
   const { place, value, data } = written;

@@ -57,7 +57,8 @@ function compileFile(key: string, file: SourceFile, loading: Loading): Compiled 
     programs.set(key, compiled, { size: text.length + OVERHEAD });
     return compiled;
   } catch (error) {
-    if (error instanceof Fault) error.place ??= source.place(file.path, error.offset ?? 0, secret);
+    if (error instanceof Fault)
+      error.place ??= source.place(file.path, source.siteAt(error.offset ?? 0, error.end), secret);
     throw error;
   }
 }

@@ -1,9 +1,15 @@
-import type { Body, Expr, TagParser, Tags } from '../../../jinja/syntax/nodes.js';
+import type { Expr, Name, Stmt, TagParser, Tags, Unclosed } from '../../../jinja/syntax/nodes.js';
 
 const NO_ARGUMENTS = { args: [], kwargs: [], dynArgs: null, dynKwargs: null };
 
+/** Nobody wrote these nodes, so each takes the extent of `node`, which stands for it in a message. */
 function filtered(node: Expr, name: string): Expr {
-  return { kind: 'Filter', at: node.at, node, name, ...NO_ARGUMENTS };
+  const { at, start, end } = node;
+  return { kind: 'Filter', at, node, name, nameEnd: end, ...NO_ARGUMENTS, start, end };
+}
+
+function variable(name: string, at: number, written: string): Name {
+  return { kind: 'Name', at, name, start: at, end: at + written.length };
 }
 
 /** `{% load_yaml as x %}...{% endload %}`. Salt makes the body a macro, and so it has a macro's scope. */
@@ -13,9 +19,10 @@ function load(format: string): Tags[string] {
     const target = parser.parseAssignTarget();
     const name = parser.freeIdentifier();
     const body = parser.parseStatements('endload');
-    const text: Expr = { kind: 'Call', at, node: { kind: 'Name', at, name }, ...NO_ARGUMENTS };
+    const macro = variable(name, at, `load_${format}`);
+    const text: Expr = { kind: 'Call', at, node: macro, ...NO_ARGUMENTS, start: at, end: macro.end };
     return [
-      { kind: 'Macro', at, name, args: [], defaults: [], body },
+      { kind: 'Macro', at, name, nameAt: at, args: [], defaults: [], body },
       { kind: 'Assign', at, target, node: filtered(text, `load_${format}`) },
     ];
   };
@@ -25,13 +32,14 @@ function load(format: string): Tags[string] {
 function importAs(format: string): Tags[string] {
   return (parser, at) => {
     const node = { ...parser.parseImport(at), via: `import_${format}` };
-    const target = { kind: 'Name', at, name: node.target } as const;
-    return [node, { kind: 'Assign', at, target, node: filtered(target, `load_${format}`) }];
+    const target = variable(node.target, node.targetAt, node.target);
+    const text = variable(node.target, at, node.via);
+    return [node, { kind: 'Assign', at, target, node: filtered(text, `load_${format}`) }];
   };
 }
 
 /** `{% profile as 'label' %}` only logs a time in Salt, and opens no scope. */
-function profile(parser: TagParser, at: number): Body {
+function profile(parser: TagParser, at: number): Unclosed<Stmt>[] {
   parser.expectName('as');
   return [{ kind: 'ExprStmt', at, node: parser.parseExpression() }, ...parser.parseStatements('endprofile')];
 }
