@@ -55,6 +55,21 @@ components:
         detail:
           type: string
           description: What is wrong, and what to do.
+        gist:
+          type: string
+          description: "`detail` without its suggestions and cited lines, if it has any.
+            Compare it between two revisions."
+        suggestions:
+          type: array
+          items:
+            type: string
+          description: Names close to the missing one.
+        source:
+          type: string
+          description: "With `missing_source`: the source's URL."
+        function:
+          type: string
+          description: "With `unanswered`: the function that was called."
         file:
           type: string
           description: Relative to the roots.
@@ -180,6 +195,21 @@ components:
         detail:
           type: string
           description: What is wrong, and what to do.
+        gist:
+          type: string
+          description: "`detail` without its suggestions and cited lines, if it has any.
+            Compare it between two revisions."
+        suggestions:
+          type: array
+          items:
+            type: string
+          description: Names close to the missing one.
+        source:
+          type: string
+          description: "With `missing_source`: the source's URL."
+        function:
+          type: string
+          description: "With `unanswered`: the function that was called."
         file:
           type: string
           description: Relative to the roots.
@@ -210,11 +240,6 @@ components:
           items:
             $ref: "#/components/schemas/Place"
           description: The imports that led there.
-        suggestions:
-          type: array
-          items:
-            type: string
-          description: Names close to the missing one.
     Call:
       type: object
       required:
@@ -252,6 +277,21 @@ components:
         detail:
           type: string
           description: What is wrong, and what to do.
+        gist:
+          type: string
+          description: "`detail` without its suggestions and cited lines, if it has any.
+            Compare it between two revisions."
+        suggestions:
+          type: array
+          items:
+            type: string
+          description: Names close to the missing one.
+        source:
+          type: string
+          description: "With `missing_source`: the source's URL."
+        function:
+          type: string
+          description: "With `unanswered`: the function that was called."
         file:
           type: string
           description: Relative to the roots.
@@ -282,11 +322,6 @@ components:
           items:
             $ref: "#/components/schemas/Place"
           description: The imports that led there.
-        suggestions:
-          type: array
-          items:
-            type: string
-          description: Names close to the missing one.
         errors:
           type: array
           items:
@@ -628,6 +663,21 @@ components:
         detail:
           type: string
           description: What is wrong, and what to do.
+        gist:
+          type: string
+          description: "`detail` without its suggestions and cited lines, if it has any.
+            Compare it between two revisions."
+        suggestions:
+          type: array
+          items:
+            type: string
+          description: Names close to the missing one.
+        source:
+          type: string
+          description: "With `missing_source`: the source's URL."
+        function:
+          type: string
+          description: "With `unanswered`: the function that was called."
         file:
           type: string
           description: Relative to the roots.

@@ -2,7 +2,7 @@
  * What every layer needs. fault.ts has the one error type, message.ts its words, limits.ts the budget of a render,
  * origin.ts the record of what set a value, and near.ts the suggestions for a mistyped name.
  */
-import { type Message, say } from './message.js';
+import { type Message, type Suggestion, say } from './message.js';
 
 /** These say that a request could not be taken up, as opposed to a tree that does not render. */
 export type RefusalCode =
@@ -67,7 +67,7 @@ export class Fault extends Error {
   /** The imports, includes and macro calls that led to `place`, outermost first. */
   chain: Place[] = [];
   /** Names close to the one that was missing. */
-  suggestions: string[] = [];
+  suggestions: Suggestion[] = [];
   /** Every failure of an operation that goes on after the first, that one included. */
   errors: Fault[] = [];
   /** Further members of the problem reply, such as `needs`. They are results, and are not masked. */

@@ -1,4 +1,5 @@
 import type { Lines } from './lines.js';
+import { cited, type Message, say, term } from './message.js';
 
 /** Characters that an editor shows as a space or not at all. Pasting from a web page brings them in. */
 const INVISIBLE = /(?! )[\p{Zs}\p{Cf}\u2028\u2029]/u;
@@ -20,13 +21,13 @@ export function invisibleIn(text: string): string | undefined {
 }
 
 /** What follows a message about one of `lines`, if that line, the one above or the message itself has one. */
-export function invisibleHint(message: string, lines?: Lines, line = 0): string {
+export function invisibleHint(message: string, lines?: Lines, line = 0): Message {
   // A parser often stops one line after the one that misled it.
   for (const number of [line, line - 1]) {
     const text = lines && number > 0 ? lines.line(number) : '';
     const found = invisibleIn(number === 1 ? text.replace(/^\ufeff/, '') : text);
-    if (found) return ` (line ${number} has ${found})`;
+    if (found) return say` (line ${cited(number)} has ${term(found)})`;
   }
   const found = invisibleIn(message);
-  return found ? ` (a name here has ${found})` : '';
+  return found ? say` (a name here has ${term(found)})` : say``;
 }

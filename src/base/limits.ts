@@ -1,5 +1,5 @@
 import { Fault } from './fault.js';
-import { say, term } from './message.js';
+import { type Message, say, term } from './message.js';
 
 export interface Limits {
   /** Loop rounds, calls and items walked in one request. */
@@ -80,9 +80,9 @@ export function spend(steps: number): void {
 
 function checkBudget(): void {
   if (meter.nextCheck === Infinity) return;
-  if (meter.steps > meter.limits.steps) throw overLimit('steps', 'the render takes too many steps');
+  if (meter.steps > meter.limits.steps) throw overLimit('steps', say`the render takes too many steps`);
   const left = meter.deadline - performance.now();
-  if (left < 0) throw overLimit('time', 'the render takes too long');
+  if (left < 0) throw overLimit('time', say`the render takes too long`);
   if (meter.limits.time - left > HEAVY.time) onHeavy?.();
   meter.nextCheck = Math.min(meter.steps + STEPS_PER_CLOCK_READING, meter.limits.steps + 1);
 }
@@ -93,10 +93,10 @@ export function stepsSpent(): number {
 
 /** Call before making a string or list of `size`. */
 export function checkSize(size: number): void {
-  if (size > meter.limits.output) throw overLimit('output', 'a value or the output grows too large');
+  if (size > meter.limits.output) throw overLimit('output', say`a value or the output grows too large`);
   if (size > HEAVY.size) onHeavy?.();
 }
 
-export function overLimit(name: keyof Limits, what: string): Fault {
-  return new Fault('limit', say`${what} (the limit "${term(name)}" is ${meter.limits[name]})`);
+export function overLimit(name: keyof Limits, what: Message): Fault {
+  return new Fault('limit', say`${what} (the limit "${term(name)}" is ${term(meter.limits[name])})`);
 }

@@ -4,72 +4,127 @@
  *   say`there is no SLS '${name}'`        the literal parts are our words, and `name` is a value
  *   say`${reason}, so it is left out`     a message inside another keeps its words and its values
  *   say`a ${term(typeName(x))} has ...`   a name from a table of ours counts as our words
- *   say`the block on line ${cited(n)}`    a place that moves with any edit above it
+ *   say`the block on line ${cited(n)}`    a number that moves with any edit above it
+ *   say`there is no ${fact('source', url)}`  a value that replies also give as a field
+ *   say`no such key${didYouMean(names)}`  suggestions stay a list, from which masking can take some
  *
- * A message becomes text at the edge, in `salt/data/mask.ts`. Nothing reads that text to learn a fact.
+ * A message becomes text at the edge, in `salt/operations/problem.ts`. Nothing reads that text to learn a fact.
  */
 
-/** `words` are ours. A `value` came from a template or from data. `cited` is a line or column of some file. */
-export interface Part {
-  readonly kind: 'words' | 'value' | 'cited';
-  readonly text: string;
-}
+/** A plain string is a value. A name from our own tables is a `term`. */
+export type Suggestion = Message | string;
+
+/** What a program may want of a finding: the URL of a missing source, or the function that had no answer. */
+export type Fact = 'source' | 'function';
+
+/** `words` are ours. A `value` came from a template or from data, or is of unknown make. */
+export type Part =
+  | { readonly kind: 'words' | 'value' | 'cited'; readonly text: string; readonly fact?: Fact }
+  | {
+      readonly kind: 'suggestions';
+      readonly text: string;
+      readonly names: readonly Suggestion[];
+      readonly quote: string;
+    };
 
 type Filling = Message | string | number | bigint;
 
-/** Building one only stores its pieces, since templates raise and catch many faults that nobody reads. */
-export class Message {
+export abstract class Message {
+  abstract get parts(): readonly Part[];
+
+  /** The whole text. It may hold secrets, unless a `Mask` gave this message. */
+  abstract toString(): string;
+
+  /** The text without what an edit elsewhere can change in it, so that a finding is known again afterwards. */
+  get gist(): string {
+    return textOf(this.parts.filter(({ kind }) => kind === 'words' || kind === 'value'));
+  }
+
+  get facts(): Partial<Record<Fact, string>> {
+    return Object.fromEntries(this.parts.flatMap((part) => ('fact' in part ? [[part.fact, part.text]] : [])));
+  }
+
+  get suggestions(): string[] {
+    return this.parts.flatMap((part) => (part.kind === 'suggestions' ? part.names.map(String) : []));
+  }
+}
+
+/** It only stores its pieces, since templates raise and catch many faults that nobody reads. */
+class Said extends Message {
   constructor(
     private readonly literals: readonly string[],
-    private readonly fillings: readonly Filling[] = [],
-    private readonly kind: Part['kind'] = 'words',
-  ) {}
+    private readonly fillings: readonly Filling[],
+  ) {
+    super();
+  }
 
   get parts(): Part[] {
-    const parts: Part[] = [];
-    this.addTo(parts);
-    return parts;
+    return this.literals.flatMap((text, at) => {
+      const filling = this.fillings[at] ?? '';
+      const filled: readonly Part[] =
+        filling instanceof Message ? filling.parts : [{ kind: 'value', text: String(filling) }];
+      return [{ kind: 'words', text } as const, ...filled].filter((part) => part.text !== '');
+    });
   }
 
-  /** The text without what an edit elsewhere can change in it. It may hold secrets. */
-  get steadyText(): string {
-    return this.parts.map(({ kind, text }) => (kind === 'cited' ? '' : text)).join('');
-  }
-
-  /** The whole text, which may hold secrets. */
   toString(): string {
     let text = this.literals[0];
     for (let at = 0; at < this.fillings.length; at++) text += `${this.fillings[at]}${this.literals[at + 1]}`;
     return text;
   }
+}
 
-  private addTo(parts: Part[]): void {
-    for (const [at, text] of this.literals.entries()) {
-      if (text !== '') parts.push({ kind: this.kind, text });
-      if (at === this.fillings.length) return;
-      const filling = this.fillings[at];
-      if (filling instanceof Message) filling.addTo(parts);
-      else parts.push({ kind: 'value', text: String(filling) });
-    }
+class Listed extends Message {
+  constructor(private readonly listed: readonly Part[]) {
+    super();
+  }
+
+  get parts(): readonly Part[] {
+    return this.listed;
+  }
+
+  toString(): string {
+    return textOf(this.listed);
   }
 }
 
+function textOf(parts: readonly Part[]): string {
+  return parts.map(({ text }) => text).join('');
+}
+
+export function messageOf(parts: readonly Part[]): Message {
+  return new Listed(parts);
+}
+
 export function say(literals: TemplateStringsArray, ...fillings: Filling[]): Message {
-  return new Message(literals, fillings);
+  return new Said(literals, fillings);
 }
 
 /** A name that our code or Salt's tables spell out, such as a type's or a function's. Never one that a template gave. */
 export function term(name: string | number): Message {
-  return new Message([String(name)]);
+  return new Said([String(name)], []);
 }
 
-/** The number of a line or a column. It is no part of a finding's identity. */
+/** The number of a line or a column. */
 export function cited(number: number): Message {
-  return new Message([String(number)], [], 'cited');
+  return messageOf([{ kind: 'cited', text: String(number) }]);
+}
+
+/** `value`, a string or a `term`, marked as a fact. */
+export function fact(name: Fact, value: Message | string): Message {
+  return messageOf([
+    { kind: typeof value === 'string' ? 'value' : 'words', text: String(value), fact: name },
+  ]);
 }
 
 /** `items` with our `separator` between them. */
 export function series(items: readonly Filling[], separator: string): Message {
-  if (items.length === 0) return say``;
-  return new Message(['', ...items.slice(1).map(() => separator), ''], items);
+  return new Said(['', ...items.map((_, at) => (at < items.length - 1 ? separator : ''))], items);
+}
+
+/** What follows a message that has these suggestions. */
+export function didYouMean(names: readonly Suggestion[], quote = "'"): Message {
+  if (names.length === 0) return say``;
+  const text = `. Did you mean ${names.map((name) => `${quote}${name}${quote}`).join(' or ')}?`;
+  return messageOf([{ kind: 'suggestions', text, names, quote }]);
 }

@@ -20,12 +20,6 @@ export function nearMatches(name: string, candidates: Iterable<string>, mostEdit
     .map(([, candidate]) => candidate);
 }
 
-/** What follows a message that has these `suggestions`. */
-export function didYouMean(suggestions: readonly string[]): string {
-  if (suggestions.length === 0) return '';
-  return `. Did you mean ${suggestions.map((name) => `'${name}'`).join(' or ')}?`;
-}
-
 /** In shorter words, one letter's difference makes another word as often as a slip. */
 const SHORTEST_SLIP = 4;
 

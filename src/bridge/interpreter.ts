@@ -13,7 +13,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Fault } from '../base/fault.js';
 import { overLimit, timeLeft } from '../base/limits.js';
-import { say } from '../base/message.js';
+import { type Message, say } from '../base/message.js';
 import { checkReplySize } from '../semantics/json/reply.js';
 
 export interface Launch {
@@ -52,7 +52,7 @@ export class Interpreter {
       env: { ...env, TZ: 'UTC', PYTHONUTF8: '1', PYTHONHASHSEED: '0' },
     });
     this.child.on('error', () => {}).unref();
-    if (this.child.pid === undefined) throw cannotStart('was not found');
+    if (this.child.pid === undefined) throw cannotStart(say`was not found`);
     [this.input, this.output] = [this.child.stdin, this.child.stdout].map(
       (stream) => (stream as unknown as { _handle: Pipe })._handle,
     );
@@ -95,7 +95,7 @@ export class Interpreter {
     if (this.child.stdin?.destroyed || this.child.stdout?.destroyed) return false;
     // A wrapper may greet before Python starts.
     for (let line = this.read(); line !== '["ready"]'; line = this.read()) {
-      if (line === '["ended", ["old"]]') throw cannotStart('is older than Python 3.10');
+      if (line === '["ended", ["old"]]') throw cannotStart(say`is older than Python 3.10`);
       if (line === undefined) return false;
     }
     if (!this.started) this.output.setBlocking(true);
@@ -118,7 +118,7 @@ export class Interpreter {
         if (codeOf(error) === 'ECONNRESET') return 0;
         if (!['EAGAIN', 'EINTR'].includes(codeOf(error))) throw error;
       }
-      if (timeLeft() <= 0) throw overLimit('time', 'Python takes too long to start');
+      if (timeLeft() <= 0) throw overLimit('time', say`Python takes too long to start`);
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, MILLISECONDS_PER_LOOK);
     }
   }
@@ -128,7 +128,7 @@ function codeOf(error: unknown): string {
   return (error as NodeJS.ErrnoException).code ?? '';
 }
 
-function cannotStart(why: string): Fault {
+function cannotStart(why: Message): Fault {
   return new Fault('unsupported', say`the interpreter that saltern.python names ${why}`);
 }
 
@@ -150,7 +150,7 @@ export class Interpreters {
         if (!ready) interpreter.end();
       }
       if (ready) return interpreter;
-      if (!warm) throw cannotStart('exits as it starts');
+      if (!warm) throw cannotStart(say`exits as it starts`);
     }
   }
 

@@ -10,7 +10,7 @@
 
 import { Fault, limitIfOverflow, type Place } from '../base/fault.js';
 import { overLimit, timeLeft } from '../base/limits.js';
-import { say } from '../base/message.js';
+import { say, term } from '../base/message.js';
 import type { Dict } from '../semantics/values/dict.js';
 import type { PyObject, Value } from '../semantics/values/object.js';
 import { Float, type Tuple, Unknown } from '../semantics/values/types.js';
@@ -176,10 +176,13 @@ export class Link {
   }
 
   private endOf(reason: Form): Fault {
-    if (reason === 'time') return overLimit('time', "the tree's Python takes too long");
+    if (reason === 'time') return overLimit('time', say`the tree's Python takes too long`);
     const { memory } = this.interpreters.launch;
     return reason === 'memory'
-      ? new Fault('limit', say`the tree's Python takes too much memory (the limit "memory" is ${memory})`)
+      ? new Fault(
+          'limit',
+          say`the tree's Python takes too much memory (the limit "memory" is ${term(memory)})`,
+        )
       : new Fault('limit', say`the tree's Python ended its process, or crashed`);
   }
 

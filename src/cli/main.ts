@@ -1,4 +1,7 @@
 #!/usr/bin/env node
+import { readFileSync } from 'node:fs';
+import { Command } from 'commander';
+import { Fault } from '../base/fault.js';
 /**
  * The command line.
  *
@@ -10,10 +13,7 @@
  *   cores.ts      spreads a large fleet over processes of helper.ts
  *   terminal.ts   prints, and problems.ts lays out what went wrong
  */
-import { readFileSync } from 'node:fs';
-import { Command } from 'commander';
-import { Fault } from '../base/fault.js';
-import { didYouMean } from '../base/near.js';
+import { didYouMean } from '../base/message.js';
 import { addCommands } from './commands.js';
 import { crash } from './crash.js';
 import { EXIT } from './exit.js';

@@ -1,7 +1,6 @@
 /** Problems, findings and warnings, laid out as a compiler's are. */
 
 import { Fault } from '../base/fault.js';
-import { unansweredCalls } from '../salt/context/journal.js';
 import { isRefusal, problemOf } from '../salt/operations/problem.js';
 import { encodeReply } from '../semantics/json/index.js';
 import type { Dict } from '../semantics/values/dict.js';
@@ -48,12 +47,7 @@ export function printBriefly(warnings: readonly Dict[]): void {
 }
 
 export function unansweredNotes(warnings: readonly Dict[]): string[] {
-  const names = unansweredCalls(
-    warnings.map((warning) => ({
-      code: warning.get('code') as string,
-      detail: warning.get('detail') as string,
-    })),
-  );
+  const names = [...new Set(warnings.flatMap((warning) => (warning.get('function') as string) ?? []))].sort();
   return names.length > 0
     ? [`what depends on these calls with no answer is not seen: ${someOf(names, MOST_NAMED_CALLS)}`]
     : [];

@@ -2,7 +2,7 @@
 
 import { Fault } from '../base/fault.js';
 import { checkSize, spend } from '../base/limits.js';
-import { say } from '../base/message.js';
+import { say, term } from '../base/message.js';
 import { checkDepth } from '../semantics/json/dump.js';
 import { Dict } from '../semantics/values/dict.js';
 import type { Value } from '../semantics/values/object.js';
@@ -111,7 +111,7 @@ export class Evaluator {
       const value = concrete(operand);
       if (operand === undefined || value instanceof Unknown) return value;
       this.at = at;
-      if (!(value instanceof Dict)) throw execError(say`${typeOf(value)} has no field '${name}'`);
+      if (!(value instanceof Dict)) throw execError(say`${term(typeOf(value))} has no field '${name}'`);
       if (hasArguments && at === fields[fields.length - 1].at) {
         throw execError(say`'${name}' is a key of a map, and takes no arguments`);
       }
@@ -193,5 +193,5 @@ function partsOf(value: GoValue | Value): readonly Value[] | undefined {
 function checkCount(name: string, { least, most = Infinity }: Builtin, count: number): void {
   if (count >= least && count <= most) return;
   const wanted = `${least === most ? '' : 'at least '}${least} argument${least === 1 ? '' : 's'}`;
-  throw execError(say`${name} takes ${wanted}, and has ${count}`);
+  throw execError(say`${name} takes ${term(wanted)}, and has ${term(count)}`);
 }

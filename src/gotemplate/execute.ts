@@ -2,7 +2,7 @@
 
 import { Fault, limitIfOverflow } from '../base/fault.js';
 import { limits, overLimit, spend } from '../base/limits.js';
-import { say } from '../base/message.js';
+import { say, term } from '../base/message.js';
 import { nearMatches } from '../base/near.js';
 import { Dict } from '../semantics/values/dict.js';
 import type { Value } from '../semantics/values/object.js';
@@ -149,7 +149,7 @@ class Execution {
     this.evaluator.at = at;
     if (!body) throw notDefined(name, [...defined.keys()]);
     if (this.depth >= limits().recursion)
-      throw overLimit('recursion', 'templates call one another too deeply');
+      throw overLimit('recursion', say`templates call one another too deeply`);
     const argument = pipe && this.evaluator.pipeline(pipe, dot);
     this.depth++;
     try {
@@ -172,7 +172,7 @@ function* roundsOf(subject: GoValue, count: number): Generator<[GoValue, Operand
   } else if (times !== undefined) {
     if (count > 1) throw execError(say`range over a number sets only one variable`);
     for (let i = 0n; i < times; i++) yield [undefined, subject instanceof Byte ? new Byte(i) : i];
-  } else if (subject !== undefined) throw execError(say`range cannot iterate over ${typeOf(subject)}`);
+  } else if (subject !== undefined) throw execError(say`range cannot iterate over ${term(typeOf(subject))}`);
 }
 
 function notDefined(name: string, defined: readonly string[]): Fault {

@@ -1,7 +1,7 @@
 /** Jinja's global functions, and the objects that they make. */
 
 import { spend } from '../base/limits.js';
-import { say } from '../base/message.js';
+import { say, term } from '../base/message.js';
 import type { Random } from '../semantics/library/random.js';
 import { updateDict } from '../semantics/methods/dict.js';
 import { toIndex } from '../semantics/operations/convert.js';
@@ -27,7 +27,10 @@ export const GLOBAL_FUNCTIONS: Builtins<EvalContext> = {
     const [start, stop] = second === undefined ? [0, first] : [first, second];
     const range = new Range(toIndex(start), toIndex(stop), toIndex(step));
     if (range.len() <= LONGEST_RANGE) return range;
-    throw pyError('OverflowError', say`Jinja's sandbox allows a range of at most ${LONGEST_RANGE} numbers`);
+    throw pyError(
+      'OverflowError',
+      say`Jinja's sandbox allows a range of at most ${term(LONGEST_RANGE)} numbers`,
+    );
   }),
 
   // dict({'a': 1}, b=2) -> {'a': 1, 'b': 2}
@@ -66,7 +69,7 @@ export const GLOBAL_FUNCTIONS: Builtins<EvalContext> = {
 
 function newDict(name: string, args: Value[], kwargs: Dict): Dict {
   if (args.length === 0) return kwargs;
-  if (args.length > 1) throw typeError(say`${name}() takes at most 1 positional argument`);
+  if (args.length > 1) throw typeError(say`${term(name)}() takes at most 1 positional argument`);
   if (args[0] instanceof Undefined) args[0].fail();
   return updateDict(new Dict(), args[0]).update(kwargs);
 }

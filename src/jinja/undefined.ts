@@ -1,5 +1,5 @@
 import { Fault, type Place } from '../base/fault.js';
-import { type Message, say } from '../base/message.js';
+import { type Message, say, term } from '../base/message.js';
 import { nearMatches } from '../base/near.js';
 import { repr } from '../semantics/operations/print.js';
 import { Dict } from '../semantics/values/dict.js';
@@ -110,8 +110,8 @@ export function spelled(value: Value, spelling: string | undefined): Value {
 
 function describe(name: Value, owner: Value | undefined, spelling: string | undefined): Message {
   if (owner === undefined) return say`${repr(name)} is undefined`;
-  const what = owner === null ? 'None' : `the ${typeName(owner)}`;
-  const part = typeof name !== 'string' ? 'element' : owner instanceof Dict ? 'key' : 'attribute';
+  const what = owner === null ? say`None` : say`the ${term(typeName(owner))}`;
+  const part = typeof name !== 'string' ? say`element` : owner instanceof Dict ? say`key` : say`attribute`;
   const lack = say`${what} has no ${part} ${repr(name)}`;
   return spelling === undefined ? lack : say`${spelling} is undefined: ${lack}`;
 }

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { Fault, unsupported } from '../base/fault.js';
-import { say } from '../base/message.js';
+import { say, term } from '../base/message.js';
 import type { Folder, Kind, SourceFile, Tree } from '../salt/files/site.js';
 import {
   type Entry,
@@ -181,14 +181,14 @@ function listLayer(layer: Layer): string[] {
 
 function readable(path: string, entry: Exclude<Target, { kind: 'folder' }>): Stored<'file'> {
   if (entry.kind === 'large') {
-    throw new Fault('limit', say`${path} is too large to render (the limit is ${entry.limit} bytes)`);
+    throw new Fault('limit', say`${path} is too large to render (the limit is ${term(entry.limit)} bytes)`);
   }
   if (entry.kind === 'refused') throw refusal(path, entry.hash);
   return entry;
 }
 
 function refusal(path: string, reason: Refusal): Fault {
-  const detail = say`${path}, or a folder above it, ${REFUSALS[reason]}`;
+  const detail = say`${path}, or a folder above it, ${term(REFUSALS[reason])}`;
   if (reason === 'secret' || reason === 'pillar') return new Fault('forbidden', detail);
   return reason === 'outside' ? new Fault('not_found', detail) : unsupported(detail);
 }

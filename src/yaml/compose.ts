@@ -17,7 +17,7 @@ import type { Fault } from '../base/fault.js';
 import { limits } from '../base/limits.js';
 import { say } from '../base/message.js';
 import type { Value } from '../semantics/values/object.js';
-import { tooDeep, unsupportedYaml, yamlFault, yamlOverLimit } from './fault.js';
+import { RepeatedAnchor, tooDeep, unsupportedYaml, yamlFault, yamlOverLimit } from './fault.js';
 import { type Lifted, lift } from './lift.js';
 import { resolveTag } from './resolve.js';
 
@@ -76,7 +76,7 @@ function parse(lifted: Lifted): Event[] {
 /** js-yaml's own reasons can quote the text, and speak of its grammar rather than of the mistake. */
 function grammarFault(reason: string, offset: number): Fault {
   if (reason.startsWith('nesting')) return tooDeep(offset);
-  if (reason.startsWith('ill-formed tag')) return unsupportedYaml('this %TAG directive', offset);
+  if (reason.startsWith('ill-formed tag')) return unsupportedYaml(say`this %TAG directive`, offset);
   if (/tag|anchor|alias|directive/i.test(reason)) {
     return yamlFault(
       say`a tag, anchor or directive is malformed: quote a value that starts with '!', '&' or '*'`,
@@ -122,8 +122,7 @@ class Composer {
     if (event.type === EVENT_ID.ALIAS) return this.alias(event, depth);
     if (event.anchorStart < 0) return this.content(event, depth);
     const name = this.anchorName(event);
-    if (this.anchors.has(name))
-      throw yamlFault(say`an anchor of this name is already defined`, this.position);
+    if (this.anchors.has(name)) throw new RepeatedAnchor(this.position);
     const anchor: Anchor = { size: 0, height: 0 };
     this.anchors.set(name, anchor);
     const { size, deepest } = this;
@@ -147,11 +146,11 @@ class Composer {
     if (!anchor)
       throw yamlFault(say`found an alias with no anchor before it: quote a value that starts with '*'`, at);
     if (!anchor.node)
-      throw yamlOverLimit('aliases', 'a YAML alias stands inside its own anchor, and never ends', at);
+      throw yamlOverLimit('aliases', say`a YAML alias stands inside its own anchor, and never ends`, at);
     this.size += anchor.size;
     this.aliased += anchor.size;
     if (this.aliased > limits().aliases)
-      throw yamlOverLimit('aliases', 'the YAML aliases expand too far', at);
+      throw yamlOverLimit('aliases', say`the YAML aliases expand too far`, at);
     this.reach(depth + anchor.height);
     return anchor.node;
   }

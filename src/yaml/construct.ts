@@ -53,7 +53,7 @@ export function scalarValue(tag: string, text: string, offset: number, stock = f
   if (tag === 'merge' || tag === 'value')
     throw yamlFault(say`a lone '=' or '<<' is not a value: quote it`, offset);
   if (!read || (stock && tag === 'python/unicode')) throw badTag(offset);
-  if (stock && tag === 'timestamp') throw unsupportedYaml('a date read by a serializer', offset);
+  if (stock && tag === 'timestamp') throw unsupportedYaml(say`a date read by a serializer`, offset);
   try {
     return read(tag === 'int' && !stock ? withoutOctal(text) : text);
   } catch (error) {
@@ -108,14 +108,14 @@ class Constructor {
     if (node.tag === 'set') return new PySet(this.dict(node).keys());
     const hasValueKey = node.children.some((child, i) => i % 2 === 0 && child.tag === 'value');
     if (node.tag === 'python/unicode' || (hasValueKey && SCALARS.has(node.tag))) {
-      throw unsupportedYaml("a scalar's tag on a mapping", node.start);
+      throw unsupportedYaml(say`a scalar's tag on a mapping`, node.start);
     }
     throw badTag(node.mark);
   }
 
   private fromSequence(node: Node): Value[] {
     const pairs = node.tag === 'pairs' || (node.tag === 'omap' && !this.options.ordered);
-    if (node.tag === 'python/unicode') throw unsupportedYaml("a scalar's tag on a list", node.start);
+    if (node.tag === 'python/unicode') throw unsupportedYaml(say`a scalar's tag on a list`, node.start);
     if (node.tag !== 'seq' && !pairs) throw badTag(node.mark);
     const list: Value[] = [];
     for (const child of node.children) {

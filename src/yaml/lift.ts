@@ -266,7 +266,7 @@ class Lifter {
   private checkQuestion(): void {
     const emptyKey = /(?:[ \t\r\n]|#[^\n]*\n)*[:,\]]/y;
     emptyKey.lastIndex = this.at + 1;
-    if (emptyKey.test(this.text)) throw unsupportedYaml("a lone '?' in brackets", this.at);
+    if (emptyKey.test(this.text)) throw unsupportedYaml(say`a lone '?' in brackets`, this.at);
   }
 
   private colon(): void {

@@ -177,7 +177,7 @@ export function blockScalar(text: string, at: number, outer: number, source = te
   const end = blockEnd(text, start, indent);
   const raw = source.slice(start, end);
   if (source !== text && SEPARATORS.test(raw))
-    throw unsupportedYaml('U+2028 or U+2029 in a block of text', at);
+    throw unsupportedYaml(say`U+2028 or U+2029 in a block of text`, at);
   const sign = header[1] ?? header[4];
   const chomping = sign === '-' ? CHOMPING_MODE.STRIP : sign ? CHOMPING_MODE.KEEP : CHOMPING_MODE.CLIP;
   const style = text.charCodeAt(at) === PIPE ? SCALAR_STYLE.LITERAL_BLOCK : SCALAR_STYLE.FOLDED_BLOCK;

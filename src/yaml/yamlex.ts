@@ -51,12 +51,12 @@ class Constructor {
     const isTagged = node.mark !== node.start;
     if (node.kind === 'map' && (node.tag === 'omap' || !isTagged)) return this.dict(node, deep);
     if (['map', 'set', 'pairs'].includes(node.tag))
-      throw unsupportedYaml(`!!${node.tag} under yamlex`, node.mark);
+      throw unsupportedYaml(say`!!${node.tag} under yamlex`, node.mark);
     throw badTag(node.mark);
   }
 
   private scalar({ tag, text, mark, start, end, plain }: Node, isKey: boolean): Value {
-    if (tag === 'timestamp') throw unsupportedYaml('a date without quotes under yamlex', mark);
+    if (tag === 'timestamp') throw unsupportedYaml(say`a date without quotes under yamlex`, mark);
     const value =
       tag === 'int'
         ? attempt(() => toInt(withoutOctal(text)), 'ValueError')

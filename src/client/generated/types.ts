@@ -77,6 +77,14 @@ export interface Warning {
   code: string;
   /** What is wrong, and what to do. */
   detail: string;
+  /** `detail` without its suggestions and cited lines, if it has any. Compare it between two revisions. */
+  gist?: string;
+  /** Names close to the missing one. */
+  suggestions?: string[];
+  /** With `missing_source`: the source's URL. */
+  source?: string;
+  /** With `unanswered`: the function that was called. */
+  function?: string;
   /** Relative to the roots. */
   file?: string;
   /** The template's own line. */
@@ -113,6 +121,14 @@ export interface Problem {
   code: ProblemCode;
   /** What is wrong, and what to do. */
   detail: string;
+  /** `detail` without its suggestions and cited lines, if it has any. Compare it between two revisions. */
+  gist?: string;
+  /** Names close to the missing one. */
+  suggestions?: string[];
+  /** With `missing_source`: the source's URL. */
+  source?: string;
+  /** With `unanswered`: the function that was called. */
+  function?: string;
   /** Relative to the roots. */
   file?: string;
   /** The template's own line. */
@@ -129,8 +145,6 @@ export interface Problem {
   excerpt?: string;
   /** The imports that led there. */
   chain?: Place[];
-  /** Names close to the missing one. */
-  suggestions?: string[];
   /** Every failure, where there are several. */
   errors?: Failure[];
   /** With `needs_answer`: the calls to run and send back in `answers`. */
@@ -151,6 +165,14 @@ export interface Failure {
   code: ProblemCode;
   /** What is wrong, and what to do. */
   detail: string;
+  /** `detail` without its suggestions and cited lines, if it has any. Compare it between two revisions. */
+  gist?: string;
+  /** Names close to the missing one. */
+  suggestions?: string[];
+  /** With `missing_source`: the source's URL. */
+  source?: string;
+  /** With `unanswered`: the function that was called. */
+  function?: string;
   /** Relative to the roots. */
   file?: string;
   /** The template's own line. */
@@ -167,8 +189,6 @@ export interface Failure {
   excerpt?: string;
   /** The imports that led there. */
   chain?: Place[];
-  /** Names close to the missing one. */
-  suggestions?: string[];
 }
 
 /** A call that only the minion can make. A filter that needs the host is `filter.NAME`. */
@@ -394,6 +414,14 @@ export interface Finding {
   code: string;
   /** What is wrong, and what to do. */
   detail: string;
+  /** `detail` without its suggestions and cited lines, if it has any. Compare it between two revisions. */
+  gist?: string;
+  /** Names close to the missing one. */
+  suggestions?: string[];
+  /** With `missing_source`: the source's URL. */
+  source?: string;
+  /** With `unanswered`: the function that was called. */
+  function?: string;
   /** Relative to the roots. */
   file?: string;
   /** The template's own line. */

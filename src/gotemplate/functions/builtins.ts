@@ -1,5 +1,5 @@
 /** The functions that every Go template has. */
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { NO_VALUE, sprint, sprintln } from '../fmt/print.js';
 import { sprintf } from '../fmt/printf.js';
 import { execError, type GoValue, isTrue, type Operand, typeOf } from '../values.js';
@@ -27,12 +27,13 @@ function escaper(escaped: (text: string) => string): Builtin {
 }
 
 function printf([format, ...args]: readonly GoValue[]): string {
-  if (typeof format !== 'string') throw execError(say`the format is a string, and this is ${typeOf(format)}`);
+  if (typeof format !== 'string')
+    throw execError(say`the format is a string, and this is ${term(typeOf(format))}`);
   return sprintf(format, args);
 }
 
 function call([callee]: readonly GoValue[]): never {
-  throw execError(say`${typeOf(callee)} is not a function, and the data holds none`);
+  throw execError(say`${term(typeOf(callee))} is not a function, and the data holds none`);
 }
 
 export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(

@@ -1,5 +1,5 @@
 /** The builtins `index`, `slice` and `len`. */
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { Unknown } from '../../semantics/values/types.js';
 import { decoded } from '../bytes.js';
@@ -29,8 +29,9 @@ function itemOf(subject: GoValue, key: GoValue, lookUp: Lookup): GoValue {
   if (subject instanceof Slice) return subject.at(position(key, subject.length - 1));
   if (typeof subject === 'string')
     return new Byte(BigInt(subject.charCodeAt(position(key, subject.length - 1))));
-  if (!(subject instanceof Dict)) throw execError(say`${typeOf(subject)} cannot be indexed`);
-  if (typeof key !== 'string') throw execError(say`the key of a map is a string, and this is ${typeOf(key)}`);
+  if (!(subject instanceof Dict)) throw execError(say`${term(typeOf(subject))} cannot be indexed`);
+  if (typeof key !== 'string')
+    throw execError(say`the key of a map is a string, and this is ${term(typeOf(key))}`);
   const name = decoded(key);
   return name === undefined ? undefined : lookUp(subject, name)?.value;
 }
@@ -38,8 +39,8 @@ function itemOf(subject: GoValue, key: GoValue, lookUp: Lookup): GoValue {
 export function slice([first, ...bounds]: readonly Operand[]): GoValue {
   const subject = concrete(first);
   const isText = typeof subject === 'string';
-  if (!isText && !(subject instanceof Slice)) throw execError(say`${typeOf(subject)} cannot be sliced`);
-  if (bounds.length > (isText ? 2 : 3)) throw execError(say`too many indexes for ${typeOf(subject)}`);
+  if (!isText && !(subject instanceof Slice)) throw execError(say`${term(typeOf(subject))} cannot be sliced`);
+  if (bounds.length > (isText ? 2 : 3)) throw execError(say`too many indexes for ${term(typeOf(subject))}`);
   if (bounds.some((bound) => bound instanceof Item)) {
     throw execError(say`Go takes no item of a map or list as an index here, unless it is in parentheses`);
   }
@@ -53,13 +54,13 @@ export function slice([first, ...bounds]: readonly Operand[]): GoValue {
 
 export function len(subject: GoValue): bigint {
   const length = lengthOf(subject);
-  if (length === undefined) throw execError(say`${typeOf(subject)} has no length`);
+  if (length === undefined) throw execError(say`${term(typeOf(subject))} has no length`);
   return BigInt(length);
 }
 
 function position(given: Operand, last: number): number {
   const number = integerOf(given);
-  if (number === undefined) throw execError(say`an index is an int, and this is ${typeOf(given)}`);
+  if (number === undefined) throw execError(say`an index is an int, and this is ${term(typeOf(given))}`);
   if (number < 0 || number > last) throw execError(say`the index is out of range`);
   return Number(number);
 }

@@ -149,7 +149,9 @@ class Lexer {
     const end = this.at + (this.match(NAME)?.[0].length ?? 0);
     if (!this.match(AFTER_NAME, end)) {
       const hint =
-        first === '.' && this.source[end] === '-' ? '. Read such a key with index, as in index . "a-b"' : '';
+        first === '.' && this.source[end] === '-'
+          ? say`. Read such a key with index, as in index . "a-b"`
+          : '';
       throw syntaxError(say`${this.shown(end)} cannot be part of a name${hint}`, end);
     }
     if (first === '.') this.take(end - this.at > 1 ? 'field' : 'mark', end);

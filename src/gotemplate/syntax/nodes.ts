@@ -1,7 +1,7 @@
 /** The tree of a template, under the names of Go's `text/template/parse`. `at` is an offset in its text. */
 
 import { Fault } from '../../base/fault.js';
-import type { Message } from '../../base/message.js';
+import type { Message, Suggestion } from '../../base/message.js';
 import type { GoValue } from '../values.js';
 
 export interface Template {
@@ -59,6 +59,6 @@ export interface Chain {
   readonly fields: readonly { readonly at: number; readonly name: string }[];
 }
 
-export function syntaxError(detail: Message, offset: number, suggestions: string[] = []): Fault {
+export function syntaxError(detail: Message, offset: number, suggestions: Suggestion[] = []): Fault {
   return new Fault('syntax', detail, { offset, suggestions });
 }

@@ -1,5 +1,5 @@
 /** Parses a template's text, actions and blocks. */
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { tokenize } from './lexer.js';
 import { stringOf } from './literals.js';
 import { type Control, type Node, syntaxError, type Template } from './nodes.js';
@@ -19,7 +19,7 @@ class Parser extends PipelineParser {
     while (this.peek().type !== 'end') {
       const keyword = this.keyword();
       if (keyword === 'end' || keyword === 'else') {
-        throw syntaxError(say`this {{${keyword}}} has no block to belong to`, this.peek().at);
+        throw syntaxError(say`this {{${term(keyword)}}} has no block to belong to`, this.peek().at);
       }
       if (keyword === 'define') this.define();
       else root.push(this.node());
@@ -45,7 +45,7 @@ class Parser extends PipelineParser {
     for (const keyword of ['break', 'continue'] as const) {
       if (!this.accept(keyword)) continue;
       this.close(keyword);
-      if (this.loops === 0) throw syntaxError(say`{{${keyword}}} is outside a {{range}}`, at);
+      if (this.loops === 0) throw syntaxError(say`{{${term(keyword)}}} is outside a {{range}}`, at);
       return { type: keyword, at };
     }
     if (this.accept('template')) {
@@ -63,7 +63,7 @@ class Parser extends PipelineParser {
   private body(block: string, at: number): Node[] {
     const nodes: Node[] = [];
     while (this.keyword() !== 'end' && this.keyword() !== 'else') {
-      if (this.peek().type === 'end') throw syntaxError(say`this {{${block}}} has no {{end}}`, at);
+      if (this.peek().type === 'end') throw syntaxError(say`this {{${term(block)}}} has no {{end}}`, at);
       nodes.push(this.node());
     }
     this.next();
@@ -96,7 +96,8 @@ class Parser extends PipelineParser {
 
   private name(context: string): string {
     const token = this.next();
-    if (token.type !== 'string') throw syntaxError(say`${context} needs a name in double quotes`, token.at);
+    if (token.type !== 'string')
+      throw syntaxError(say`${term(context)} needs a name in double quotes`, token.at);
     return stringOf(token);
   }
 

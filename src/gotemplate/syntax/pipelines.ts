@@ -2,7 +2,7 @@
 
 import { type Fault, unsupported } from '../../base/fault.js';
 import { limits, overLimit, spend } from '../../base/limits.js';
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { BUILTINS } from '../functions/builtins.js';
 import { SPRIG_FUNCTIONS } from '../functions/sprig.js';
@@ -47,12 +47,12 @@ export class PipelineParser {
   }
 
   protected unexpected({ text, at }: Token, context: string): Fault {
-    return syntaxError(say`unexpected ${text} in ${context}`, at);
+    return syntaxError(say`unexpected ${text} in ${term(context)}`, at);
   }
 
   protected nested<T>(at: number, parse: () => T): T {
     if (++this.depth > limits().nesting) {
-      throw Object.assign(overLimit('nesting', 'blocks or parentheses nest too deeply'), { offset: at });
+      throw Object.assign(overLimit('nesting', say`blocks or parentheses nest too deeply`), { offset: at });
     }
     const result = parse();
     this.depth--;
@@ -71,7 +71,7 @@ export class PipelineParser {
       }
       commands.push(command);
     }
-    if (commands.length === 0) throw syntaxError(say`${context} needs a value`, at);
+    if (commands.length === 0) throw syntaxError(say`${term(context)} needs a value`, at);
     return { type: 'pipe', at, ...declared, commands };
   }
 
@@ -84,7 +84,7 @@ export class PipelineParser {
       mark = this.next().text;
       if (mark !== ',') break;
       if (context !== 'range' || variables.length > 1)
-        throw syntaxError(say`too many variables in ${context}`, at);
+        throw syntaxError(say`too many variables in ${term(context)}`, at);
       if (this.peek().type !== 'variable') throw this.unexpected(this.peek(), context);
     }
     this.variables.push(...variables);
@@ -141,6 +141,10 @@ export class PipelineParser {
         { offset: at },
       );
     }
-    throw syntaxError(missing, at, nearMatches(name, [...BUILTINS.keys(), ...this.functions, ...KEYWORDS]));
+    throw syntaxError(
+      missing,
+      at,
+      nearMatches(name, [...BUILTINS.keys(), ...this.functions, ...KEYWORDS]).map(term),
+    );
   }
 }

@@ -1,7 +1,7 @@
 /** How a function states its parameters. runtime/call.ts converts the arguments, and keeps null and unknown ones away. */
 
 import type { Place } from '../../base/fault.js';
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import type { Host, TemplateFile } from '../runtime/host.js';
 import { invalid } from '../values/faults.js';
 import type { Num } from '../values/number.js';
@@ -116,7 +116,7 @@ export const SEQUENCE: Parameter<Sequence> = {
   type: DYNAMIC,
   read(value) {
     if (value instanceof Sequence) return value;
-    throw invalid(say`a list is required, not ${describe(value)}`);
+    throw invalid(say`a list is required, not ${term(describe(value))}`);
   },
 };
 
@@ -135,6 +135,6 @@ export const MAPPING: Parameter<Mapping> = {
   type: DYNAMIC,
   read(value) {
     if (value instanceof Mapping) return value;
-    throw invalid(say`a map is required, not ${describe(value)}`);
+    throw invalid(say`a map is required, not ${term(describe(value))}`);
   },
 };

@@ -23,7 +23,7 @@ function gunzip(bytes: Buffer): Buffer {
   try {
     return gunzipSync(bytes, { maxOutputLength: limits().output });
   } catch (error) {
-    if (error instanceof RangeError) throw overLimit('output', 'the data unpacks to too much');
+    if (error instanceof RangeError) throw overLimit('output', say`the data unpacks to too much`);
     throw invalid(say`the data is not in gzip format`);
   }
 }

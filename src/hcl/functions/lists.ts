@@ -1,5 +1,5 @@
 import { spend } from '../../base/limits.js';
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { distinct, equals, identity } from '../values/compare.js';
 import { convert } from '../values/convert.js';
 import { invalid } from '../values/faults.js';
@@ -45,7 +45,7 @@ function length(value: HclValue): Num {
   if (typeof value === 'string') return Num.whole(graphemes(value).length);
   if (value instanceof Sequence) return Num.whole(value.items.length);
   if (value instanceof Mapping) return Num.whole(value.entries.size);
-  throw invalid(say`a string or a collection is required, not ${describe(value)}`);
+  throw invalid(say`a string or a collection is required, not ${term(describe(value))}`);
 }
 
 function chunklist(list: Sequence, size: number): Sequence {

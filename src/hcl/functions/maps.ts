@@ -1,5 +1,5 @@
 import { Fault } from '../../base/fault.js';
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { convert, required } from '../values/convert.js';
 import { invalid } from '../values/faults.js';
 import { collectionType, DYNAMIC, STRING } from '../values/types.js';
@@ -26,7 +26,7 @@ function lookup(defaults: HclValue[], map: Mapping, key: string): HclValue {
   const [fallback] = defaults.map((value) => convert(value, map.element));
   const found = map.get(key) ?? fallback;
   if (found === undefined)
-    throw new Fault('undefined', say`the ${map.kind} has no such key, and no default is given`);
+    throw new Fault('undefined', say`the ${term(map.kind)} has no such key, and no default is given`);
   return found;
 }
 

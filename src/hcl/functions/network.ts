@@ -1,5 +1,5 @@
 import { unsupported } from '../../base/fault.js';
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { type IpAddress, IpNetwork, parseAddress } from '../../semantics/library/ipaddress.js';
 import { invalid } from '../values/faults.js';
 import { BOOL, STRING } from '../values/types.js';
@@ -56,7 +56,7 @@ function cidrsubnets(lengths: number[], network: IpNetwork): string[] {
   let free = 0n;
   return lengths.map((newBits) => {
     if (newBits < 1 || newBits > MOST_NEW_BITS)
-      throw invalid(say`each subnet must add from 1 to ${MOST_NEW_BITS} bits`);
+      throw invalid(say`each subnet must add from 1 to ${term(MOST_NEW_BITS)} bits`);
     const { size, prefix } = firstSubnet(network, newBits);
     const start = ((free + size - 1n) / size) * size;
     free = start + size;

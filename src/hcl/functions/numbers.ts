@@ -1,4 +1,4 @@
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { checkBits } from '../../semantics/numbers/power.js';
 import { bitLength } from '../../semantics/numbers/ratio.js';
 import { equals } from '../values/compare.js';
@@ -30,8 +30,8 @@ function onFloats(compute: (a: number, b: number) => number): HclFunction {
 }
 
 function parseWhole(text: HclValue, base: number): Num {
-  if (typeof text !== 'string') throw invalid(say`a string is required, not ${describe(text)}`);
-  if (base < 2 || base > DIGITS.length) throw invalid(say`the base must be from 2 to ${DIGITS.length}`);
+  if (typeof text !== 'string') throw invalid(say`a string is required, not ${term(describe(text))}`);
+  if (base < 2 || base > DIGITS.length) throw invalid(say`the base must be from 2 to ${term(DIGITS.length)}`);
   // Capitals are digits of their own only where the small letters do not suffice.
   const digits = [...text.replace(/^[-+]/, '')].map((digit) => {
     const worth = DIGITS.indexOf(digit);
@@ -55,7 +55,7 @@ function range(args: Num[]): Sequence {
   if (end.compare(start) * direction < 0) throw invalid(say`the step leads away from the end`);
   const items: Num[] = [];
   for (let item = start; item.compare(end) * direction < 0 && !equals(item, end); item = item.add(step)) {
-    if (items.push(item) > LONGEST_RANGE) throw invalid(say`it gives at most ${LONGEST_RANGE} numbers`);
+    if (items.push(item) > LONGEST_RANGE) throw invalid(say`it gives at most ${term(LONGEST_RANGE)} numbers`);
   }
   return new Sequence('list', items, NUMBER);
 }

@@ -2,7 +2,7 @@
 
 import { Fault, unsupported } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
-import { say } from '../../base/message.js';
+import { cited, say } from '../../base/message.js';
 import type { ReadNode, WrittenNode, YamlSyntax } from '../runtime/yaml-syntax.js';
 import { convert, printed, required } from '../values/convert.js';
 import { invalid } from '../values/faults.js';
@@ -84,7 +84,7 @@ function construct(node: ReadNode, source: string): HclValue {
   return new Mapping('object', entries);
 }
 
-function decodeYaml(text: string, { compose }: YamlSyntax): HclValue {
+function decodeYaml(text: string, { compose, isRepeatedAnchor }: YamlSyntax): HclValue {
   try {
     const root = compose(text);
     if (!root) throw invalid(say`the string holds no YAML document`);
@@ -92,12 +92,11 @@ function decodeYaml(text: string, { compose }: YamlSyntax): HclValue {
   } catch (error) {
     if (!(error instanceof Fault) || error.offset === undefined) throw error;
     // Unlike Salt, OpenTofu lets a later anchor replace an earlier one.
-    if (/already defined/.test(error.message))
-      throw unsupported(say`two anchors of one name are not supported`);
+    if (isRepeatedAnchor(error)) throw unsupported(say`two anchors of one name are not supported`);
     const line = text.slice(0, error.offset).split('\n').length;
     throw new Fault(
       error.code === 'yaml' ? 'runtime' : error.code,
-      say`line ${line} of the YAML: ${error.message}`,
+      say`line ${cited(line)} of the YAML: ${error.detail}`,
     );
   }
 }

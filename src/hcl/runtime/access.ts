@@ -1,7 +1,7 @@
 /** Attributes, indexes, and the items that a loop walks. */
 
 import { Fault } from '../../base/fault.js';
-import { type Message, say } from '../../base/message.js';
+import { type Message, say, term } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { required } from '../values/convert.js';
 import { invalid } from '../values/faults.js';
@@ -19,8 +19,8 @@ export function missing(detail: Message, name: string, known: Iterable<string>):
 export function attribute(value: HclValue, name: string): HclValue {
   const { kind } = typeOf(value);
   if (value instanceof Null || !['object', 'map', 'dynamic'].includes(kind)) {
-    const hint = value instanceof Sequence ? `. For that of each item, write [*].${name}` : '';
-    throw invalid(say`${describe(value)} has no attribute '${name}'${hint}`);
+    const hint = value instanceof Sequence ? say`. For that of each item, write [*].${name}` : '';
+    throw invalid(say`${term(describe(value))} has no attribute '${name}'${hint}`);
   }
   return index(value, name, true);
 }
@@ -33,14 +33,15 @@ export function index(given: HclValue, key: HclValue, written = false): HclValue
   if (key instanceof Null) throw invalid(say`null cannot be an index`);
   if (type === DYNAMIC || typeOf(key) === DYNAMIC) return new Computed();
   if (type.kind === 'set') throw invalid(say`a set has no order to index by: use tolist or a for expression`);
-  if (!('element' in type || 'members' in type)) throw invalid(say`${describe(value)} cannot be indexed`);
+  if (!('element' in type || 'members' in type))
+    throw invalid(say`${term(describe(value))} cannot be indexed`);
   const place = required(key, type.kind === 'list' || type.kind === 'tuple' ? NUMBER : STRING);
   if (value instanceof Sequence && place instanceof Num) return itemAt(value, place);
   if (value instanceof Mapping && typeof place === 'string') {
     const found = value.get(place);
     if (found !== undefined) return found;
     throw missing(
-      say`this ${value.kind} has no ${written ? say`key '${place}'` : say`such key`}`,
+      say`this ${term(value.kind)} has no ${written ? say`key '${place}'` : say`such key`}`,
       written ? place : '',
       value.keys,
     );
@@ -51,7 +52,7 @@ export function index(given: HclValue, key: HclValue, written = false): HclValue
 function itemAt({ kind, items }: Sequence, { integer }: Num): HclValue {
   if (integer === undefined || integer < 0) throw invalid(say`an index must be a whole number, 0 or more`);
   if (integer >= items.length)
-    throw new Fault('undefined', say`the index is past the end of a ${kind} of ${items.length}`);
+    throw new Fault('undefined', say`the index is past the end of a ${term(kind)} of ${items.length}`);
   return items[Number(integer)];
 }
 
@@ -73,7 +74,7 @@ export function entriesOf(value: HclValue): (readonly [HclValue, HclValue])[] | 
   if (value instanceof Sequence)
     return value.items.map((item, at) => [value.kind === 'set' ? item : Num.whole(at), item]);
   if (value instanceof Computed && !['string', 'number', 'bool'].includes(value.type.kind)) return undefined;
-  throw invalid(say`'for' cannot walk ${describe(value)}`);
+  throw invalid(say`'for' cannot walk ${term(describe(value))}`);
 }
 
 /** `value[*]`, with `each` applied to every item. A single value counts as one item, and null as none. */

@@ -2,7 +2,7 @@
 
 import { Fault, unsupported } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { ANY_OR_NULL, type Caller, type HclFunction, type Parameter, variadic } from '../functions/define.js';
 import { FUNCTIONS, LACKING } from '../functions/index.js';
 import type { Node, NodeOf } from '../syntax/nodes.js';
@@ -89,14 +89,14 @@ function expanded({ args, expandsLast }: NodeOf<'call'>, evaluate: Evaluate): re
   const { at } = args[args.length - 1];
   const last = evaluate(args[args.length - 1]);
   if (last instanceof Computed) return undefined;
-  if (!(last instanceof Sequence)) throw invalid(say`'...' expands a list, not ${describe(last)}`);
+  if (!(last instanceof Sequence)) throw invalid(say`'...' expands a list, not ${term(describe(last))}`);
   return [...args.slice(0, -1), ...last.items.map((value): Node => ({ kind: 'literal', at, value }))];
 }
 
 function checkCount(name: string, { params: { length }, rest }: HclFunction, count: number): void {
   if (count < length || (!rest && count > length))
     throw invalid(
-      say`${name} takes ${rest ? say`at least ` : say``}${length} argument${length === 1 ? say`` : say`s`}, not ${count}`,
+      say`${name} takes ${rest ? say`at least ` : say``}${term(length)} argument${length === 1 ? say`` : say`s`}, not ${term(count)}`,
     );
 }
 
@@ -107,7 +107,7 @@ function fitted(arg: HclValue, { type, nullable }: Parameter<unknown>, which: st
     if (!isTemplateFault(error)) throw error;
     // The items may only seem to differ in type, where one is not known.
     if (hasUnknownItem(arg) && 'element' in type) return new Computed(type);
-    throw invalid(say`${which}: ${error.message}`);
+    throw invalid(say`${term(which)}: ${error.detail}`);
   }
 }
 

@@ -1,5 +1,5 @@
 /** What the operators do, once their operands have the right type. */
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import type { Operator } from '../syntax/nodes.js';
 import { equals } from '../values/compare.js';
 import { invalid } from '../values/faults.js';
@@ -66,7 +66,7 @@ export function commonType(yes: HclValue, no: HclValue): Type {
   if (type) return type;
   const [first, second] = types.map(describeType);
   const problem = first === second ? 'what they hold differs' : `one is ${first} and the other ${second}`;
-  throw invalid(say`the two results of a conditional must have a type in common, but ${problem}`);
+  throw invalid(say`the two results of a conditional must have a type in common, but ${term(problem)}`);
 }
 
 function isBareNull(value: HclValue): boolean {

@@ -71,7 +71,7 @@ function renderInner(
 ): HclValue {
   const isString = typeof template === 'string';
   if (outer.depth >= limits().recursion && !outer.onlyForType)
-    throw overLimit('recursion', 'templates nest too deeply');
+    throw overLimit('recursion', say`templates nest too deeply`);
   const run = new TemplateRun(outer.host, isString ? from() : template, outer.depth + 1);
   const work = (): HclValue => {
     const root = checked(isString ? template : template.text(), new Set(variables.keys));

@@ -21,5 +21,7 @@ export type WrittenNode =
 export interface YamlSyntax {
   /** The root of the one document in `text`. Fails with a Fault that has an offset. */
   compose(text: string): ReadNode | undefined;
+  /** Whether `compose` failed since two anchors have one name. */
+  isRepeatedAnchor(error: Error): boolean;
   emit(root: WrittenNode): string;
 }

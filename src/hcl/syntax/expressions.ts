@@ -22,16 +22,16 @@ export abstract class ExpressionParser extends Scanner {
     if (!this.take('?')) return test;
     return this.nested(() => {
       const yes = this.expression();
-      this.expect(':', 'and the result for false');
+      this.expect(':', say`and the result for false`);
       return { kind: 'conditional', at: test.at, test, yes, no: this.expression() };
     });
   }
 
   /** What follows the word `for`, in an expression or a directive. */
   protected loop(): Loop {
-    const first = this.name("a variable's name after 'for'");
-    const second = this.take(',') ? this.name("a second variable's name") : undefined;
-    this.expect('in', "after the variables of 'for'");
+    const first = this.name(say`a variable's name after 'for'`);
+    const second = this.take(',') ? this.name(say`a second variable's name`) : undefined;
+    this.expect('in', say`after the variables of 'for'`);
     return { keyName: second && first, itemName: second ?? first, collection: this.expression() };
   }
 
@@ -58,7 +58,7 @@ export abstract class ExpressionParser extends Scanner {
       if (this.take('.')) steps.push(this.take('*') ? this.attributeSplat(at) : this.dotted());
       else if (!this.take('[')) return steps;
       else if (this.take('*')) {
-        this.expect(']', "after '[*'");
+        this.expect(']', say`after '[*'`);
         steps.push({ kind: 'splat', at, steps: this.nested(() => this.steps()) });
       } else steps.push({ kind: 'index', at, key: this.enclosed(']', () => this.expression()) });
     }
@@ -73,7 +73,8 @@ export abstract class ExpressionParser extends Scanner {
 
   private dotted(): Step {
     const { kind, text, at } = this.peek();
-    if (kind !== 'number') return { kind: 'attribute', at, name: stringOf(this.name("an attribute's name")) };
+    if (kind !== 'number')
+      return { kind: 'attribute', at, name: stringOf(this.name(say`an attribute's name`)) };
     if (text.includes('.')) throw syntaxFault(say`two indexes in a row need brackets, as in [0][1]`, at);
     return { kind: 'index', at, key: this.term() };
   }
@@ -95,7 +96,7 @@ export abstract class ExpressionParser extends Scanner {
       return { kind: 'parentheses', at, inner: this.enclosed(')', () => this.expression()) };
     if (this.take('['))
       return this.enclosed(']', () => (this.take('for') ? this.for(at, false) : this.tuple(at)));
-    if (!this.take('{')) throw this.unexpected('an expression');
+    if (!this.take('{')) throw this.unexpected(say`an expression`);
     if (this.nested(() => this.take('for'), false)) return this.enclosed('}', () => this.for(at, true));
     return this.enclosed('}', () => this.object(at), true);
   }
@@ -103,16 +104,16 @@ export abstract class ExpressionParser extends Scanner {
   private enclosed<T>(closing: string, parse: () => T, linesCount = false): T {
     return this.nested(() => {
       const result = parse();
-      this.expect(closing, 'to close the bracket');
+      this.expect(closing, say`to close the bracket`);
       return result;
     }, linesCount);
   }
 
   private named({ text, at }: Token): Node {
     let name = text;
-    while (this.take('::')) name += `::${this.name("a function's name")}`;
+    while (this.take('::')) name += `::${this.name(say`a function's name`)}`;
     if (this.take('(')) return this.enclosed(')', () => this.call(name, at));
-    if (name !== text) throw this.unexpected("'(' after the function's name");
+    if (name !== text) throw this.unexpected(say`'(' after the function's name`);
     const value = KEYWORDS.get(name);
     return value === undefined ? { kind: 'variable', at, name } : { kind: 'literal', at, value };
   }
@@ -140,7 +141,7 @@ export abstract class ExpressionParser extends Scanner {
     const entries: [Node, Node][] = [];
     for (this.skipLines(); this.peek().text !== '}'; this.skipLines()) {
       const key = this.key();
-      if (!this.take(':')) this.expect('=', 'after the key');
+      if (!this.take(':')) this.expect('=', say`after the key`);
       entries.push([key, this.expression()]);
       if (!this.take(',') && this.peek().kind !== 'newline') break;
     }
@@ -166,9 +167,9 @@ export abstract class ExpressionParser extends Scanner {
 
   private for(at: number, makesObject: boolean): Node {
     const loop = this.loop();
-    this.expect(':', 'after the collection');
+    this.expect(':', say`after the collection`);
     const key = makesObject ? this.expression() : undefined;
-    if (makesObject) this.expect('=>', 'between the key and the value');
+    if (makesObject) this.expect('=>', say`between the key and the value`);
     const value = this.expression();
     const grouped = makesObject && this.take('...');
     return {

@@ -2,7 +2,7 @@
 /** The grammar of templates: text, interpolations and directives. */
 
 import { Fault } from '../../base/fault.js';
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { lstrip, rstrip, strip } from '../../semantics/text/strings.js';
 import { SPACES } from '../values/text.js';
@@ -35,11 +35,11 @@ export function parseAttributes(text: string): Map<string, Node> {
   parser.nested(() => {
     for (parser.skipLines(); parser.peek().kind !== 'end'; parser.skipLines()) {
       const { at } = parser.peek();
-      const name = parser.name("a variable's name");
+      const name = parser.name(say`a variable's name`);
       if (attributes.has(name)) throw syntaxFault(say`'${name}' is set twice`, at);
-      parser.expect('=', "after the variable's name");
+      parser.expect('=', say`after the variable's name`);
       attributes.set(name, parser.expression());
-      if (!['newline', 'end'].includes(parser.peek().kind)) throw parser.unexpected('the end of the line');
+      if (!['newline', 'end'].includes(parser.peek().kind)) throw parser.unexpected(say`the end of the line`);
     }
   }, true);
   return attributes;
@@ -106,16 +106,19 @@ class Parser extends ExpressionParser {
       : this.directive(at);
     if (this.take('}') || this.take('~}')) return tag;
     if (this.peek().kind === 'end') throw syntaxFault(say`this '${opening}' is never closed`, at);
-    throw this.unexpected("'}'", interpolates ? ". For a '${' that is meant for a shell, write '$${'" : '');
+    throw this.unexpected(
+      say`'}'`,
+      interpolates ? say`. For a '\${' that is meant for a shell, write '$\${'` : say``,
+    );
   }
 
   private directive(at: number): Tag {
-    const word = this.name("'if', 'else', 'endif', 'for' or 'endfor'");
+    const word = this.name(say`'if', 'else', 'endif', 'for' or 'endfor'`);
     if (word === 'if') return { kind: 'tag', at, word, expression: this.expression() };
     if (word === 'for') return { kind: 'tag', at, word, loop: this.loop() };
     if (word === 'else' || word === 'endif' || word === 'endfor') return { kind: 'tag', at, word };
-    const suggestions = nearMatches(word, DIRECTIVES);
-    const hint = suggestions.length > 0 ? '' : ". For a plain '%{', write '%%{'";
+    const suggestions = nearMatches(word, DIRECTIVES).map(term);
+    const hint = suggestions.length > 0 ? '' : say`. For a plain '%{', write '%%{'`;
     throw new Fault('syntax', say`there is no directive '${word}'${hint}`, { offset: at, suggestions });
   }
 

@@ -2,7 +2,7 @@
 
 import { Fault } from '../../base/fault.js';
 import { limits, overLimit, spend } from '../../base/limits.js';
-import { type Message, say } from '../../base/message.js';
+import { type Message, say, term } from '../../base/message.js';
 
 export const NAME = /[\p{ID_Start}_][\p{ID_Continue}-]*/uy;
 const NUMBER = /\d(?:(?:[\d.]|[eE][-+]?\d)*(?:\d|[eE][-+]?\d))?/y;
@@ -67,11 +67,11 @@ export class Scanner {
     return this.peek().text === text && Boolean(this.next());
   }
 
-  expect(text: string, where: string): void {
-    if (!this.take(text)) throw this.unexpected(`'${text}' ${where}`);
+  expect(text: string, where: Message): void {
+    if (!this.take(text)) throw this.unexpected(say`'${term(text)}' ${where}`);
   }
 
-  name(wanted: string): string {
+  name(wanted: Message): string {
     if (this.peek().kind !== 'name') throw this.unexpected(wanted);
     return this.next().text;
   }
@@ -80,12 +80,16 @@ export class Scanner {
     while (this.peek().kind === 'newline') this.next();
   }
 
-  unexpected(wanted: string, hint = ''): Fault {
+  unexpected(wanted: Message, hint = say``): Fault {
     const { kind, text, at } = this.peek();
-    const found = { end: 'the end of the file', newline: 'the end of the line', symbol: `'${text.trim()}'` };
-    const what = kind === 'name' || kind === 'number' ? `a ${kind}` : found[kind];
+    const found = {
+      end: say`the end of the file`,
+      newline: say`the end of the line`,
+      symbol: say`'${text.trim()}'`,
+    };
+    const what = kind === 'name' || kind === 'number' ? say`a ${term(kind)}` : found[kind];
     return syntaxFault(
-      say`expected ${wanted}, but found ${what}${text === "'" ? '. Strings take double quotes' : hint}`,
+      say`expected ${wanted}, but found ${what}${text === "'" ? say`. Strings take double quotes` : hint}`,
       at,
     );
   }
@@ -93,7 +97,7 @@ export class Scanner {
   /** Parses something that stands inside something else. */
   nested<T>(parse: () => T, linesCount = this.linesCount): T {
     if (++this.depth > limits().nesting)
-      throw Object.assign(overLimit('nesting', 'the template nests too deeply'), { offset: this.at });
+      throw Object.assign(overLimit('nesting', say`the template nests too deeply`), { offset: this.at });
     const outer = this.linesCount;
     this.linesCount = linesCount;
     const result = parse();

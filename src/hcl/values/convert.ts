@@ -1,5 +1,5 @@
 /** HCL's conversions between types. */
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { setOf } from './compare.js';
 import { invalid } from './faults.js';
 import { Num } from './number.js';
@@ -34,7 +34,7 @@ export function convert(value: HclValue, to: Type): HclValue {
       'element' in to && innerTypes(from).length > 0 && (to.kind === 'map') === value instanceof Mapping;
     if (fitsInKind && 'element' in to && to.element === DYNAMIC) throw mixed(to);
     throw invalid(
-      say`${describeType(to)} is required, not ${describeType(from)}${fitsInKind ? say` with such items` : say``}`,
+      say`${term(describeType(to))} is required, not ${term(describeType(from))}${fitsInKind ? say` with such items` : say``}`,
     );
   }
   if (value instanceof Null) return new Null(filled(to, from));
@@ -43,14 +43,14 @@ export function convert(value: HclValue, to: Type): HclValue {
   if (typeof value !== 'string') return value instanceof Num ? numberText(value) : `${value}`;
   const result = to.kind === 'number' ? Num.parse(value) : BOOLS.get(value);
   if (result === undefined)
-    throw invalid(say`${describeType(to)} is required, and this string does not hold one`);
+    throw invalid(say`${term(describeType(to))} is required, and this string does not hold one`);
   return result;
 }
 
 /** `convert`, for a place where null makes no sense. */
 export function required(value: HclValue, to: Type): HclValue {
   if (!(value instanceof Null)) return convert(value, to);
-  throw invalid(say`${to === DYNAMIC ? 'a value' : describeType(to)} is required, not null`);
+  throw invalid(say`${term(to === DYNAMIC ? 'a value' : describeType(to))} is required, not null`);
 }
 
 /** What a template prints for `value`. */
@@ -59,7 +59,9 @@ export function printed(value: HclValue): string {
   if (value instanceof Computed && innerTypes(value.type).length === 0) return value.shown;
   if (value instanceof Null) throw invalid(say`null cannot be put into text`);
   if (typeof value === 'boolean' || value instanceof Num) return convert(value, STRING) as string;
-  throw invalid(say`${describe(value)} cannot be put into text: use join, jsonencode or a for directive`);
+  throw invalid(
+    say`${term(describe(value))} cannot be put into text: use join, jsonencode or a for directive`,
+  );
 }
 
 function convertItems(value: Sequence | Mapping, to: Type): HclValue {
@@ -98,7 +100,7 @@ function convertItems(value: Sequence | Mapping, to: Type): HclValue {
 }
 
 function mixed(to: Type): Error {
-  return invalid(say`the items of a ${to.kind} must all have one type`);
+  return invalid(say`the items of a ${term(to.kind)} must all have one type`);
 }
 
 /** `to`, with what it leaves open taken from `from`. */

@@ -1,6 +1,6 @@
 import type { Fault } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
-import { type Message, say } from '../../base/message.js';
+import { type Message, say, term } from '../../base/message.js';
 import { toInt } from '../../semantics/operations/convert.js';
 import { toList } from '../../semantics/operations/iterate.js';
 import { str } from '../../semantics/operations/print.js';
@@ -34,7 +34,7 @@ export function textLike(model: Value, text: string): string | Markup {
 /** Python's `name, value = item`. `filter` is named in the error. */
 export function requirePair(item: Value, filter: string): Value[] {
   const pair = toList(item);
-  if (pair.length !== 2) throw valueError(say`${filter} needs pairs of a name and a value`);
+  if (pair.length !== 2) throw valueError(say`${term(filter)} needs pairs of a name and a value`);
   return pair;
 }
 

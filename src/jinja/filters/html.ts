@@ -43,7 +43,7 @@ export const HTML_FILTERS: Builtins<EvalContext> = {
     const attributes = toList(callMethod(mapping, 'items')).flatMap((item) => {
       const [name, value] = requirePair(item, 'xmlattr');
       if (value === null || value instanceof Undefined) return [];
-      if (/[\t-\r />=]/.test(requireText(name, "an attribute's name"))) {
+      if (/[\t-\r />=]/.test(requireText(name, say`an attribute's name`))) {
         throw valueError(say`an attribute's name cannot hold whitespace, '/', '>' or '='`);
       }
       return [`${escapeHtml(name).text}="${escapeHtml(value).text}"`];

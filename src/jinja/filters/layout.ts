@@ -40,7 +40,7 @@ export const LAYOUT_FILTERS: Builtins<EvalContext> = {
   // 'a\nb' | indent(2) -> 'a\n  b'
   indent: builtin('s, width?, first?, blank?', (_, value, width = 4, first = false, blank = false) => {
     const margin = textOf(width) ?? str(multiply(' ', width));
-    const text = requireText(value, 'the value of indent');
+    const text = requireText(value, say`the value of indent`);
     const escapesNothing = value instanceof Markup || !(width instanceof Markup);
     if (escapesNothing && !OTHER_BREAK.test(text))
       return textLike(value, indentLines(text, margin, truthy(first), truthy(blank)));
@@ -78,9 +78,9 @@ export const LAYOUT_FILTERS: Builtins<EvalContext> = {
   wordwrap: builtin(
     's, width?, break_long_words?, wrapstring?, break_on_hyphens?',
     (context, value, width = 79, breakLongWords = true, wrapstring = null, breakOnHyphens = true) => {
-      const newline = requireText(wrapstring ?? context.newlineSequence, 'wrapstring');
+      const newline = requireText(wrapstring ?? context.newlineSequence, say`wrapstring`);
       const lines = toList(callMethod(value, 'splitlines')).flatMap((line) => {
-        const text = requireText(line, 'the value of wordwrap');
+        const text = requireText(line, say`the value of wordwrap`);
         const wrapped = wrap(text, width, truthy(breakLongWords), breakOnHyphens);
         return wrapped.length > 0 ? wrapped : [''];
       });

@@ -28,7 +28,7 @@ export const SELECTION_FILTERS: Builtins<EvalContext> = {
 
   // 'a' | attr('upper')() -> 'A', and unlike `.` it never looks at a dict's keys
   attr: builtin('obj, name', (context, object, name) => {
-    const text = requireText(name, "an attribute's name");
+    const text = requireText(name, say`an attribute's name`);
     return getAttribute(object, text) === undefined
       ? context.missing(object, text)
       : context.getattr(object, text);

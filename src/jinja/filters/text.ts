@@ -72,7 +72,7 @@ export const TEXT_FILTERS: Builtins<EvalContext> = {
 
   // ' a ' | trim -> 'a'
   trim: builtin('value, chars?', (_, value, chars = null) =>
-    textLike(value, strip(str(value), chars === null ? null : requireText(chars, 'what trim removes'))),
+    textLike(value, strip(str(value), chars === null ? null : requireText(chars, say`what trim removes`))),
   ),
 
   // 'two words' | wordcount -> 2

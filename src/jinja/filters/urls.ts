@@ -39,7 +39,7 @@ export const URL_FILTERS: Builtins<EvalContext> = {
   urlize: builtin(
     'value, trim_url_limit?, nofollow?, target?, rel?, extra_schemes?',
     (context, value, limit = null, nofollow = false, target = null, rel = null, extraSchemes = null) => {
-      const given = truthy(rel) ? split(requireText(rel, 'rel')) : [];
+      const given = truthy(rel) ? split(requireText(rel, say`rel`)) : [];
       const relations = new Set([...given, 'noopener', ...(truthy(nofollow) ? ['nofollow'] : [])]);
       const style: LinkStyle = {
         limit,
@@ -94,7 +94,7 @@ const BRACKETS = [
 ];
 
 function requireScheme(scheme: Value): string {
-  const text = requireText(scheme, 'a scheme');
+  const text = requireText(scheme, say`a scheme`);
   if (!SCHEME.test(text)) throw argumentError(say`each of extra_schemes must look like 'tel:' or 'ftp://'`);
   return text;
 }

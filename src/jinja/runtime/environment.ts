@@ -111,7 +111,7 @@ export abstract class Environment implements EvalContext {
     const caller = this.frame;
     const depth = caller === undefined ? 0 : caller.depth + 1;
     if (depth > limits().recursion)
-      throw overLimit('recursion', 'macros or imports call each other too deeply');
+      throw overLimit('recursion', say`macros or imports call each other too deeply`);
     spend(1);
     this.frame = { template, context, caller, depth, listed, at: 0 };
     return this.frame;
@@ -298,8 +298,8 @@ function nameOf(name: Value): string {
 }
 
 export function noSuchBuiltin(kind: string, name: string, table: ReadonlyMap<string, unknown>): Fault {
-  const suggestions = nearMatches(name, table.keys());
-  return new Fault('runtime', say`there is no ${kind} named '${name}'`, {
+  const suggestions = nearMatches(name, table.keys()).map(term);
+  return new Fault('runtime', say`there is no ${term(kind)} named '${name}'`, {
     exception: 'TemplateRuntimeError',
     suggestions,
   });

@@ -1,4 +1,4 @@
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { equals } from '../../semantics/operations/compare.js';
 import { iterate, len, toList } from '../../semantics/operations/iterate.js';
 import { Bound, builtin, invoke } from '../../semantics/values/builtin.js';
@@ -97,7 +97,7 @@ export class LoopContext extends PyObject {
   }
 
   private neighbour(item: Value | undefined, which: string): Value {
-    return item === undefined ? this.environment.undefined(say`there is no ${which} item`) : item;
+    return item === undefined ? this.environment.undefined(say`there is no ${term(which)} item`) : item;
   }
 
   override call(args: Value[], kwargs?: Dict): Value {

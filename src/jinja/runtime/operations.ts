@@ -76,7 +76,8 @@ function dict(keysAndValues: Value[]): Dict {
 
 function spread(value: Value): Value[] {
   const items = toList(value);
-  if (items.length > MOST_ARGUMENTS) throw typeError(say`a call takes at most ${MOST_ARGUMENTS} arguments`);
+  if (items.length > MOST_ARGUMENTS)
+    throw typeError(say`a call takes at most ${term(MOST_ARGUMENTS)} arguments`);
   return items;
 }
 

@@ -3,7 +3,7 @@
 import type { Fault } from '../../base/fault.js';
 import { limits } from '../../base/limits.js';
 import type { Extent } from '../../base/lines.js';
-import { type Message, say, term } from '../../base/message.js';
+import { cited, type Message, say, term } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { ExpressionParser } from './expressions.js';
 import { type Token, tooDeep } from './lexer.js';
@@ -35,7 +35,7 @@ export abstract class BlockParser extends ExpressionParser {
       if (output) body.push(output);
       const start = this.at;
       if (!this.skip('block-start')) return body;
-      if (!this.sees('symbol')) this.failExpecting("a tag's name");
+      if (!this.sees('symbol')) this.failExpecting(say`a tag's name`);
       if (this.breakOnBlocks?.includes(this.peekToken().value)) return body;
       const statements = [this.parseStatement()].flat();
       const { end } = this.expect('block-end');
@@ -73,7 +73,7 @@ export abstract class BlockParser extends ExpressionParser {
   /** Reads the tag's `%}` and a body, and stops before the name of one of `endTags`. The last closes the block. */
   protected parseBody(...endTags: string[]): Body {
     const tag = this.open.at(-1) as OpenTag;
-    if (this.open.length > limits().nesting) throw tooDeep('blocks', tag.name.at);
+    if (this.open.length > limits().nesting) throw tooDeep(say`blocks`, tag.name.at);
     tag.endTags = endTags;
     this.skip('colon');
     this.expect('block-end');
@@ -91,17 +91,17 @@ export abstract class BlockParser extends ExpressionParser {
   private unknownTag({ value: name, at }: Token): Fault {
     const inner = this.open.at(-1);
     if (inner && this.open.some(({ endTags }) => endTags.includes(name))) {
-      const detail = say`${this.describeUnclosed(inner)} before the '${name}' on line ${this.lineOf(at)}`;
+      const detail = say`${this.describeUnclosed(inner)} before the '${name}' on line ${cited(this.lineOf(at))}`;
       return syntaxError(detail, inner.name.at);
     }
-    const suggestions = nearMatches(name, [...(inner?.endTags ?? []), ...this.tagNames()]);
+    const suggestions = nearMatches(name, [...(inner?.endTags ?? []), ...this.tagNames()]).map(term);
     if (!/^(end|else$|elif$)/.test(name)) return syntaxError(say`unknown tag '${name}'`, at, suggestions);
-    const reason = inner ? this.describeUnclosed(inner) : 'no block is open';
+    const reason = inner ? this.describeUnclosed(inner) : say`no block is open`;
     return syntaxError(say`unexpected tag '${name}': ${reason}`, at, suggestions);
   }
 
   private describeUnclosed({ name, endTags }: OpenTag): Message {
-    return say`the '${name.value}' block on line ${this.lineOf(name.at)} is not closed with '${term(endTags.at(-1) as string)}'`;
+    return say`the '${term(name.value)}' block on line ${cited(this.lineOf(name.at))} is not closed with '${term(endTags.at(-1) as string)}'`;
   }
 
   private lineOf(at: number): number {

@@ -1,17 +1,17 @@
 /** nunjucks's parser as a cursor over our tokens, failing with Faults. */
 
 import nunjucks from 'nunjucks/src/parser.js';
-import { say } from '../../base/message.js';
+import { type Message, say } from '../../base/message.js';
 import type { Lexer, Token } from './lexer.js';
 import type { Body, Expr } from './nodes.js';
 
 const EXPECTED = new Map(
   Object.entries({
-    symbol: 'a name',
-    comma: "','",
-    colon: "':'",
-    'left-paren': "'('",
-    'right-paren': "')'",
+    symbol: say`a name`,
+    comma: say`','`,
+    colon: say`':'`,
+    'left-paren': say`'('`,
+    'right-paren': say`')'`,
   }),
 );
 
@@ -56,10 +56,10 @@ export class Cursor extends nunjucks.Parser<Token, Lexer, Expr, Body> {
   }
 
   expectName(name: string): void {
-    if (!this.skipSymbol(name)) this.failExpecting(`'${name}'`);
+    if (!this.skipSymbol(name)) this.failExpecting(say`'${name}'`);
   }
 
-  protected failExpecting(what: string): never {
+  protected failExpecting(what: Message): never {
     const token = this.peekToken();
     throw this.tokens.unexpected(say`expected ${what}, got ${describe(token)}`, token.at);
   }
@@ -76,12 +76,12 @@ export class Cursor extends nunjucks.Parser<Token, Lexer, Expr, Body> {
   }
 }
 
-function describe({ type, value }: Token): string {
-  if (type === 'eof') return 'the end of the template';
-  if (type === 'string') return 'a string';
-  return type.endsWith('-end') ? describeEnd(value) : `'${value}'`;
+function describe({ type, value }: Token): Message {
+  if (type === 'eof') return say`the end of the template`;
+  if (type === 'string') return say`a string`;
+  return type.endsWith('-end') ? describeEnd(value) : say`'${value}'`;
 }
 
-function describeEnd(delimiter: string): string {
-  return delimiter === '\n' ? 'the end of the line' : `'${delimiter}'`;
+function describeEnd(delimiter: string): Message {
+  return delimiter === '\n' ? say`the end of the line` : say`'${delimiter}'`;
 }

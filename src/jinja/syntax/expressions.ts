@@ -28,7 +28,7 @@ export class ExpressionParser extends Cursor {
   private pending = 0;
 
   private operand(parse: () => Expr): Expr {
-    if (++this.pending > limits().nesting) throw tooDeep('expressions', this.at);
+    if (++this.pending > limits().nesting) throw tooDeep(say`expressions`, this.at);
     const operand = parse();
     this.pending--;
     return operand;
@@ -162,7 +162,7 @@ export class ExpressionParser extends Cursor {
     }
     if (this.skip('int')) return this.constant(integerValue(value, at), at);
     if (this.skip('float')) return this.constant(floatValue(value), at);
-    if (type !== 'string') this.failExpecting('an expression');
+    if (type !== 'string') this.failExpecting(say`an expression`);
     let text = '';
     while (this.sees('string')) text += this.nextToken().value;
     return this.constant(text, at);

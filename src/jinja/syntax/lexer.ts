@@ -31,8 +31,8 @@ const IDENTIFIER = /^[\p{XID_Start}_]\p{XID_Continue}*$/u;
 const PUNCTUATION = /[-+*/%~()[\]{}<>=.:|,]|!=/y;
 const CLOSERS = new Map(Object.entries({ '(': ')', '[': ']', '{': '}' }));
 
-export function tooDeep(what: string, offset: number): Fault {
-  return Object.assign(overLimit('nesting', `${what} are nested too deeply`), { offset });
+export function tooDeep(what: Message, offset: number): Fault {
+  return Object.assign(overLimit('nesting', say`${what} are nested too deeply`), { offset });
 }
 
 /** Makes tokens only as they are asked for, so that the first mistake in a template is the one reported. */
@@ -78,7 +78,7 @@ export class Lexer extends Base {
     const opener =
       this.suspect && at <= this.suspect.until ? this.suspect.opener : atEnd && this.brackets.at(-1);
     if (opener) {
-      const what = opener.type === 'string' ? 'string' : `'${opener.value}'`;
+      const what = opener.type === 'string' ? say`string` : say`'${opener.value}'`;
       return syntaxError(say`this ${what} is never closed`, opener.at);
     }
     if (!this.tagIsUnclosed(at)) return syntaxError(detail, at);
@@ -234,7 +234,7 @@ export class Lexer extends Base {
     const { type, value } = super.nextToken();
     const token = this.token(type, value, at);
     if (type.startsWith('left-')) {
-      if (this.brackets.push(token) > limits().nesting) throw tooDeep('brackets', at);
+      if (this.brackets.push(token) > limits().nesting) throw tooDeep(say`brackets`, at);
     } else if (type.startsWith('right-')) {
       const opener = this.brackets.pop();
       if (!opener) throw this.unexpected(say`unexpected '${value}'`, at);

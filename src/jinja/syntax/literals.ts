@@ -1,12 +1,12 @@
 /** The values of string and number literals. */
 
 import { Fault } from '../../base/fault.js';
-import { type Message, say } from '../../base/message.js';
+import { type Message, type Suggestion, say, term } from '../../base/message.js';
 import { escapeCharacter, MAX_INT_DIGITS } from '../../semantics/operations/print.js';
 import type { Value } from '../../semantics/values/object.js';
 import { Float, int } from '../../semantics/values/types.js';
 
-export function syntaxError(detail: Message, offset: number, suggestions: string[] = []): Fault {
+export function syntaxError(detail: Message, offset: number, suggestions: Suggestion[] = []): Fault {
   return new Fault('syntax', detail, { offset, suggestions, exception: 'TemplateSyntaxError' });
 }
 
@@ -23,7 +23,7 @@ export function floatValue(text: string): Value {
 export function integerValue(text: string, at: number): Value {
   const digits = text.replaceAll('_', '');
   if (digits.length > MAX_INT_DIGITS)
-    throw syntaxError(say`an integer may have at most ${MAX_INT_DIGITS} digits`, at);
+    throw syntaxError(say`an integer may have at most ${term(MAX_INT_DIGITS)} digits`, at);
   return int(BigInt(digits));
 }
 

@@ -3,7 +3,9 @@
  * steps: `Cursor`, `ExpressionParser`, `BlockParser`, `StatementParser`. Nothing outside this folder
  * touches nunjucks, and its compiler and runtime are never loaded.
  */
+
 import { limits } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { Lexer, tooDeep } from './lexer.js';
 import type { LexerOptions, Tags, Template } from './nodes.js';
 import { StatementParser } from './statements.js';
@@ -30,7 +32,7 @@ export function parse(text: string, options: LexerOptions, tags: Tags): Template
  */
 function checkDepth(part: object, depth: number): void {
   const { kind, at } = part as { kind?: string; at: number };
-  if (kind && depth > limits().nesting) throw tooDeep('expressions', at);
+  if (kind && depth > limits().nesting) throw tooDeep(say`expressions`, at);
   if (kind === 'Const') return;
   for (const field in part) {
     const child = part[field as keyof object] as unknown;

@@ -74,7 +74,7 @@ export class StatementParser extends BlockParser implements TagParser {
   }
 
   private parseName(): Name {
-    if (!this.sees('symbol')) this.failExpecting('a name');
+    if (!this.sees('symbol')) this.failExpecting(say`a name`);
     return toTarget(this.parsePrimary()) as Name;
   }
 
@@ -84,7 +84,7 @@ export class StatementParser extends BlockParser implements TagParser {
     if (this.sees('block-end')) return items;
     do items.push(parseItem());
     while (this.skip('comma'));
-    if (!this.sees('block-end')) this.failExpecting("',' or the end of the tag");
+    if (!this.sees('block-end')) this.failExpecting(say`',' or the end of the tag`);
     return items;
   }
 
@@ -132,7 +132,7 @@ export class StatementParser extends BlockParser implements TagParser {
     const target = this.parseAssignTarget(true);
     if (this.skipOperator('=')) return { kind: 'Assign', at, target, node: this.parseTuple() };
     const filter = this.skip('pipe') ? this.parseFilterChain() : null;
-    if (!filter && !this.sees('block-end') && !this.sees('colon')) this.failExpecting("'='");
+    if (!filter && !this.sees('block-end') && !this.sees('colon')) this.failExpecting(say`'='`);
     return { kind: 'AssignBlock', at, target, filter, body: this.parseStatements('endset') };
   }
 
@@ -156,7 +156,7 @@ export class StatementParser extends BlockParser implements TagParser {
     const targets: Target[] = [];
     const values = this.parseTagItems(() => {
       targets.push(this.parseAssignTarget());
-      if (!this.skipOperator('=')) this.failExpecting("'='");
+      if (!this.skipOperator('=')) this.failExpecting(say`'='`);
       return this.parseExpression();
     });
     return { kind: 'With', at, targets, values, body: this.parseStatements('endwith') };

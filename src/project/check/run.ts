@@ -82,7 +82,7 @@ function inCompany(workspace: Workspace, findings: Dict[], request: Dict): Dict[
 /** A `pillar.example` names files that the formula's users are to bring. */
 function excused(workspace: Workspace, finding: Dict): Dict {
   if (!workspace.site.samplePillar || finding.get('code') !== 'missing_source') return finding;
-  const [named] = /salt:\/\/\S+/.exec(finding.get('detail') as string) ?? [];
+  const named = finding.get('source') as string | undefined;
   return named && sourceOf(workspace, 'pillar.example', true)?.includes(named)
     ? asWarning(finding, 'pillar.example names it')
     : finding;

@@ -3,7 +3,6 @@
 import { Lines } from '../../base/lines.js';
 import { note } from '../../cli/terminal.js';
 import { NOTHING_CHECKED } from '../../salt/analysis/check/coverage.js';
-import { steadyWords } from '../../salt/analysis/check/steady.js';
 import { expandSls } from '../../salt/files/globs.js';
 import { findSls } from '../../salt/files/sls.js';
 import type { Dict } from '../../semantics/values/dict.js';
@@ -87,7 +86,7 @@ function newFindings(now: Found, then: Found): Dict[] {
 
 function sharesOf({ workspace, findings }: Found): Share[] {
   return findings.flatMap((finding) => {
-    const detail = steadyWords(finding.get('detail') as string);
+    const detail = finding.get('gist') ?? finding.get('detail');
     const what = `${finding.get('severity')} ${finding.get('code')} ${detail}`;
     const file = `${finding.get('root')} ${finding.get('file')}`;
     const text = new Lines(fileOf(workspace, finding) ?? '')

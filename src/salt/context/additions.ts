@@ -1,4 +1,4 @@
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { tplrootOf } from '../releases/path-variables.js';
 import type { RenderContext } from './render-context.js';
 import type { Job } from './renderer.js';
@@ -23,5 +23,5 @@ export function warnOfAddition(context: RenderContext, job: Job, name: string): 
     (typeof sls === 'string' && sls.endsWith('.')
       ? "include the folder by its name, not as '.'"
       : `pass it from the state, as in "- context: {${name}: {{ ${name} }}}"`);
-  context.warn('not_in_salt', say`stock Salt does not give ${name} this value here: ${advice}`);
+  context.warn('not_in_salt', say`stock Salt does not give ${term(name)} this value here: ${term(advice)}`);
 }

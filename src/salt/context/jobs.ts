@@ -1,5 +1,6 @@
 /** Which variables each kind of file is rendered with. */
 
+import { type Message, say } from '../../base/message.js';
 import { dirname } from '../../semantics/library/posixpath.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -172,6 +173,6 @@ export function renderSls(context: RenderContext, request: SlsRequest): Rendered
 }
 
 /** Where a job's imports are looked for, in words. */
-export function searchedBy({ saltenv, variables, secret }: Job): string {
-  return `the ${secret ? 'pillar environment' : 'saltenv'} '${textOf(variables.get('saltenv')) ?? saltenv}'`;
+export function searchedBy({ saltenv, variables, secret }: Job): Message {
+  return say`the ${secret ? say`pillar environment` : say`saltenv`} '${textOf(variables.get('saltenv')) ?? saltenv}'`;
 }

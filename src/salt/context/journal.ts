@@ -124,8 +124,7 @@ export class Journal {
   }
 }
 
-/** The functions that were called and had no answer, sorted. Each such warning starts with its function's name. */
-export function unansweredCalls(warnings: readonly { code: string; detail: Message | string }[]): string[] {
-  const calls = warnings.filter(({ code }) => code === 'unanswered');
-  return [...new Set(calls.map(({ detail }) => String(detail).split(' ', 1)[0]))].sort();
+/** The functions that these warnings' messages name as having no answer, sorted. */
+export function unansweredCalls(messages: readonly Message[]): string[] {
+  return [...new Set(messages.flatMap(({ facts }) => facts.function ?? []))].sort();
 }

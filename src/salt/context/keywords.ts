@@ -65,7 +65,7 @@ export function throughCompileTemplate(given: Dict, taken: readonly string[] = [
   for (const name of ['env', 'input_data', 'context']) keywords.delete(name);
   const context = keywords.copy();
   context.delete('argline');
-  if (truthy(inner)) context.update(checkContext(requireDict(inner, 'context')));
+  if (truthy(inner)) context.update(checkContext(requireDict(inner, say`context`)));
   return { keywords, context };
 }
 

@@ -31,7 +31,7 @@ export interface Minion {
   /** Using it without a `seed` keeps the result out of the cache. */
   random(): Random;
   /** The request's answer for a call that needs the real minion; else an Unknown, or `needs_answer`, which say `why`. */
-  ask(fun: string, args: readonly Value[], kwargs?: Dict, why?: string): Value;
+  ask(fun: string, args: readonly Value[], kwargs?: Dict, why?: Message): Value;
   /** Adds to the reply's `logs`, at the place of the running call. */
   log(level: string, message: string): void;
   /** Adds to the reply's `warnings`, by default at the place of the running call. */

@@ -1,3 +1,4 @@
+import { type Message, say } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { itemsOf } from '../../semantics/values/types.js';
 import type { RenderContext } from './render-context.js';
@@ -14,8 +15,8 @@ export function isKnownSaltenv(context: RenderContext, name: string): boolean {
 }
 
 /** For a message about a saltenv that Salt does not know: the cause, if it is served and only `env_order` hides it. */
-export function leftOutHint(context: RenderContext, name: string): string {
+export function leftOutHint(context: RenderContext, name: string): Message | undefined {
   return context.saltenvs().includes(name) && !isKnownSaltenv(context, name)
-    ? `: env_order leaves '${name}' out`
-    : '';
+    ? say`: env_order leaves '${name}' out`
+    : undefined;
 }

@@ -1,8 +1,8 @@
 /** A `get` of a mistyped key fails nowhere: it gives an empty value, and the state goes on with that. */
 
 import { spend } from '../../base/limits.js';
-import { say } from '../../base/message.js';
-import { didYouMean, isOneSlip } from '../../base/near.js';
+import { didYouMean, say, term } from '../../base/message.js';
+import { isOneSlip } from '../../base/near.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { traverse } from '../data/traverse.js';
@@ -36,7 +36,7 @@ export function checkMethod(
 ): void {
   if (typeof key !== 'string' || dict.has(key) || dict.unseen) return;
   if (key.includes(':') && traverse(dict, key) !== undefined) {
-    const detail = say`a dict's get does not follow colons, so it misses '${key}' in the ${store}: use salt['${store}.get']`;
+    const detail = say`a dict's get does not follow colons, so it misses '${key}' in the ${term(store)}: use salt['${term(store)}.get']`;
     context.warn('misspelt_key', detail);
   } else if (fallback.length === 0) warnOfSlip(context, store, prefix, dict, [key]);
 }
@@ -64,6 +64,6 @@ function warnOfSlip(
     .filter((path) => traverse(data, path) !== undefined)
     .map((path) => prefix + path.join(':'));
   if (meant.length === 0) return;
-  const detail = say`'${prefix}${steps.join(':')}' is not in the ${store}, and the get has no default`;
+  const detail = say`'${prefix}${steps.join(':')}' is not in the ${term(store)}, and the get has no default`;
   context.warn('misspelt_key', say`${detail}${didYouMean(meant.slice(0, 2))}`);
 }

@@ -1,20 +1,21 @@
 /** The tree's own Python, as the rest of the Salt layer sees it. custom/ has it, and is loaded only where it is on. */
+import { type Message, say } from '../../base/message.js';
 import type { Builtin } from '../../semantics/values/builtin.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import type { ExtPillar } from '../files/site.js';
 import type { RenderContext } from './render-context.js';
 import type { Renderer } from './renderer.js';
 
-export const HOW_TO_RUN_PYTHON = "to run the tree's own Python, set saltern.python or pass --python";
+export const HOW_TO_RUN_PYTHON = say`to run the tree's own Python, set saltern.python or pass --python`;
 
 export interface TreePython {
   /** Python may be called during `work`. All that it has changed is gone afterwards. */
   during<T>(work: () => T): T;
   /**
-   * The tree's execution function. A text says why the minion has none of that name, whatever the tree's files
+   * The tree's execution function. A message says why the minion has none of that name, whatever the tree's files
    * or Salt's tables suggest. Nothing leaves the name to Salt.
    */
-  function(context: RenderContext, name: string): Builtin<RenderContext> | string | undefined;
+  function(context: RenderContext, name: string): Builtin<RenderContext> | Message | undefined;
   /** `py`, or one of the tree's `_renderers`. */
   renderer(context: RenderContext, name: string): Renderer | undefined;
   /** Whether there are any `_renderers`, which may also replace Salt's own. */

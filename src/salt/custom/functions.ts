@@ -1,4 +1,5 @@
 /** The execution functions of the tree's `_modules`, and which of Salt's own they replace. */
+import { type Message, say } from '../../base/message.js';
 import { pairsOf } from '../../bridge/foreign.js';
 import { type Builtin, builtin } from '../../semantics/values/builtin.js';
 import type { Dict } from '../../semantics/values/dict.js';
@@ -14,7 +15,7 @@ export function functionOf(
   side: Side,
   context: RenderContext,
   name: string,
-): Builtin<RenderContext> | string | undefined {
+): Builtin<RenderContext> | Message | undefined {
   const modules = side.folders.modulesOf('modules');
   if (modules.length === 0) return undefined;
   const [module] = splitName(name);
@@ -46,11 +47,11 @@ export function functionOf(
   if (isSalts) return undefined;
   if (found !== false) return found;
   if (hiding && tables.has('modules', name))
-    return `is not in ${hiding.label}, which replaces Salt's whole module`;
+    return say`is not in ${hiding.label}, which replaces Salt's whole module`;
   const seeming = named.find(({ file, stem }) => {
     const { open, functions } = moduleIn(file, stem);
     return open || functions.has(splitName(name)[1]);
   });
   const lacking = seeming ?? (shipped ? undefined : named[0]);
-  return lacking && `is not among what ${lacking.label} gives this minion`;
+  return lacking && say`is not among what ${lacking.label} gives this minion`;
 }

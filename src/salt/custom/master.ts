@@ -1,7 +1,7 @@
 /** The modules that only the master runs: the tree's `_pillar` and `_tops`. */
 
 import { Fault } from '../../base/fault.js';
-import { say, term } from '../../base/message.js';
+import { Message, say, term } from '../../base/message.js';
 import { pairsOf } from '../../bridge/foreign.js';
 import { checkDepth } from '../../semantics/json/dump.js';
 import { str } from '../../semantics/operations/print.js';
@@ -50,7 +50,7 @@ export function runTops(side: Side, minion: RenderContext, tops: Dict): Dict {
     opts.delete('pillar');
     const kwargs = pairsOf(deepCopy(Dict.of({ opts, grains: minion.grains })));
     const found = !context.answers.has(fun) && side.find(context, 'tops', `${name}.top`);
-    if (typeof found === 'string') continue;
+    if (found instanceof Message) continue;
     const top = found
       ? side.call(context, { fun, args: [minion.id] }, 'call', ['tops', `${name}.top`, tuple(), kwargs])
       : context.ask(fun, [minion.id]);

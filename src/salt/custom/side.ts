@@ -1,7 +1,7 @@
 /** The Python of one minion, or of the master as it works for that minion. Each has modules of its own, as in Salt. */
 
 import { Fault, type Place } from '../../base/fault.js';
-import { say } from '../../base/message.js';
+import { cited, type Message, say } from '../../base/message.js';
 import { kwargsOf } from '../../bridge/foreign.js';
 import type { Caller, Link, Stop } from '../../bridge/link.js';
 import { normalizeNewlines } from '../../jinja/syntax/parse.js';
@@ -34,7 +34,7 @@ export const tuple = (...items: Value[]): Tuple => new Tuple(items);
 export class Side {
   private number: Value | undefined = undefined;
   private link: Link | undefined = undefined;
-  private readonly found = new Map<string, boolean | string>();
+  private readonly found = new Map<string, boolean | Message>();
 
   /** `openLink` starts Python, so it is called only once there is something to run. */
   constructor(
@@ -43,7 +43,7 @@ export class Side {
   ) {}
 
   /** Whether the loader has `module.function`, or else why its module did not load. */
-  find(context: RenderContext, kind: Kind, name: string, reach: Reach = 'all'): boolean | string {
+  find(context: RenderContext, kind: Kind, name: string, reach: Reach = 'all'): boolean | Message {
     if (this.folders.modulesOf(kind).length === 0) return false;
     // Whether a module loads may depend on the minion.
     context.effect();
@@ -90,16 +90,17 @@ export class Side {
   }
 
   /** Salt only logs the error of a module that fails to load, and its functions are then missing. */
-  private reasonOf(context: RenderContext, name: string, { items: [reason, where] }: Tuple): string {
+  private reasonOf(context: RenderContext, name: string, { items: [reason, where] }: Tuple): Message {
     const module = name.slice(0, name.indexOf('.'));
-    if (!(where instanceof Tuple)) return `is not available, since '${module}' does not load: ${reason}`;
+    if (!(where instanceof Tuple))
+      return say`is not available, since '${module}' does not load: ${reason as string}`;
     const place = this.placeOf(where.items[0] as string, where.items[1] as number);
     context.warn(
       'module_error',
       say`Salt leaves out '${module}', which fails to load: ${reason as string}`,
       place,
     );
-    return `is not available, since ${place.file} fails to load on line ${place.line}: ${reason}`;
+    return say`is not available, since ${place.file} fails to load on line ${cited(place.line)}: ${reason as string}`;
   }
 
   private description(context: RenderContext): Value[] {
@@ -172,9 +173,9 @@ class Call implements Caller {
     const { fun, args, kwargs } = this.question;
     if (kind === 'unsupported') throw new Fault('unsupported', say`${fun} ${detail}`);
     const why = {
-      host: `it ${detail}`,
-      library: `it uses ${detail}, which the interpreter of saltern.python lacks`,
-      withheld: `the request's files change ${this.placeOf(detail, 1).file}, and Python in a request never runs`,
+      host: say`it ${detail}`,
+      library: say`it uses ${detail}, which the interpreter of saltern.python lacks`,
+      withheld: say`the request's files change ${this.placeOf(detail, 1).file}, and Python in a request never runs`,
     }[kind];
     return this.at(places[0], () => this.view.ask(fun, args, kwargs, why));
   }

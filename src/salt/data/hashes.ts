@@ -43,7 +43,7 @@ function sign(message: Value, secret: Value): Buffer {
 function uuid5(name: Value): string {
   const hash = createHash('sha1')
     .update(SALT_UUID_NAMESPACE)
-    .update(requireDecoded(name, 'the value'))
+    .update(requireDecoded(name, say`the value`))
     .digest();
   hash[6] = (hash[6] & 0x0f) | 0x50;
   hash[8] = (hash[8] & 0x3f) | 0x80;

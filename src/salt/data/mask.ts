@@ -1,22 +1,22 @@
 /**
- * Hides secret values in messages. A diff's data and files go through operations/diff/redactor.ts instead.
+ * Hides secrets in the marked values of messages, and never touches our words.
+ * A diff's data and files go through operations/diff/redactor.ts instead.
  *
  *   masking/secrets.ts     which values are secret, at each level
  *   masking/forms.ts       how a value can be written out
  *   masking/finder.ts      where those forms stand in a text, by the search of needles.ts
- *   masking/own-words.ts   which parts of a message are our words, and must stay
  *   masking/spelled.ts     what a state file makes public, and what a pillar file may not
  */
 
 import type { Place } from '../../base/fault.js';
 import type { MaskLevel } from '../../base/mask-level.js';
-import type { Message } from '../../base/message.js';
+import { didYouMean, type Message, messageOf, type Part, type Suggestion, say } from '../../base/message.js';
+import { nearMatches } from '../../base/near.js';
 import { normalizeNewlines } from '../../jinja/syntax/parse.js';
 import { Finder, folded, without } from './masking/finder.js';
 import { DISTINCTIVE_LENGTH } from './masking/forms.js';
 import { Haystack } from './masking/haystack.js';
 import type { Span } from './masking/needles.js';
-import { isOwnName, outsideOwnWords } from './masking/own-words.js';
 import type { Secrets } from './masking/secrets.js';
 import { PublicText, privateWordsOf, spansOfWords } from './masking/spelled.js';
 
@@ -26,8 +26,6 @@ export interface Known {
   readonly hasSecretFiles: boolean;
   /** Whether this names a saltenv or an SLS. */
   isName(text: string): boolean;
-  /** Whether this names a state, a function or an argument of Salt's. */
-  isSaltName(text: string): boolean;
   /** The texts that the state roots or the request have under this path. */
   textsAt(path: string): string[];
 }
@@ -35,7 +33,6 @@ export interface Known {
 /** Quoted text, or a number that ends a message. Without a bound on the escapes, V8's stack would overflow. */
 const QUOTED =
   /(?<![a-z]{2})'([^'\\]*(?:\\.[^'\\]*){0,9999})'|"([^"\\]*(?:\\.[^"\\]*){0,9999})"|(?<=element |: )(-?\d[\d.]*)$/dg;
-const SUGGESTIONS = 'Did you mean ';
 /** These faults come from running a file's text, so they may quote any of it. */
 const QUOTING_CODES = new Set(['syntax', 'undefined', 'runtime', 'yaml']);
 
@@ -72,25 +69,22 @@ export class Mask {
     return without(text, this.secretsIn(text, place));
   }
 
-  /** The detail of a fault, a warning or a finding. */
-  message(code: string, message: Message, place?: Place): string {
-    const detail = message.toString();
-    if (this.level === 'none') return detail;
-    const suggestionsAt = detail.lastIndexOf(SUGGESTIONS);
-    const spans = this.secretsIn(detail, place)
-      .concat(place && QUOTING_CODES.has(code) ? this.privateWordsIn(detail, place) : [])
-      .filter(
-        (span) => suggestionsAt < 0 || span[0] < suggestionsAt || !this.isOurs(nameAround(detail, span)),
-      );
-    return without(
-      detail,
-      outsideOwnWords(detail, spans, (name) => this.isOurs(name)),
+  /** The message of a fault, a warning or a finding, as it may be shown. */
+  message(code: string, message: Message, place?: Place): Message {
+    if (this.level === 'none') return message;
+    const { parts } = message;
+    const shown = this.hide(code, parts, place);
+    const hidden = parts.filter((part, at) => part !== shown[at]).map(({ text }) => text);
+    const mayOffer = (name: Suggestion): boolean => {
+      const own = say`'${name}'`.parts;
+      const holdsSecret = this.hide(code, own, place).some((part, at) => part !== own[at]);
+      return !holdsSecret && !hidden.some((value) => givesAway(String(name), value));
+    };
+    return messageOf(
+      shown.flatMap((part) =>
+        part.kind === 'suggestions' ? didYouMean(part.names.filter(mayOffer), part.quote).parts : part,
+      ),
     );
-  }
-
-  /** Whether a near match may be offered. A key of a dict may be a secret, but a name of ours or Salt's is not. */
-  allowsSuggestion(name: string, place?: Place): boolean {
-    return this.secretsIn(`'${name}'`, place).length === 0 || this.isOurs(name);
   }
 
   /** Not if the template was made from a secret, as by `slsutil.renderer(string=pillar.conf)`. */
@@ -98,8 +92,23 @@ export class Mask {
     return this.backgroundOf(place).secretSource === undefined;
   }
 
-  private isOurs(name: string): boolean {
-    return isOwnName(name) || this.known.isSaltName(name);
+  /** `parts`, with the secrets gone from their values. A value that had none stays the same object. */
+  private hide(code: string, parts: readonly Part[], place: Place | undefined): Part[] {
+    // The whole text is searched, since one secret can run through several values, and quotes mark a short one.
+    const text = messageOf(parts).toString();
+    const spans = this.secretsIn(text, place, quotedValues(text, parts)).concat(
+      place && QUOTING_CODES.has(code) ? this.privateWordsIn(text, place) : [],
+    );
+    let end = 0;
+    return parts.map((part) => {
+      const start = end;
+      end += part.text.length;
+      if (part.kind !== 'value') return part;
+      const inside = spans
+        .filter(([from, to]) => from < end && to > start)
+        .map(([from, to]): Span => [Math.max(from, start) - start, Math.min(to, end) - start]);
+      return inside.length > 0 ? { ...part, text: without(part.text, inside) } : part;
+    });
   }
 
   private get search(): Search {
@@ -112,7 +121,7 @@ export class Mask {
     return this.kept;
   }
 
-  private secretsIn(text: string, place: Place | undefined): Span[] {
+  private secretsIn(text: string, place: Place | undefined, quoted: readonly Span[] = []): Span[] {
     const { values, finder } = this.search;
     if (values.size === 0) return [];
     const isHidden = (span: Span): boolean =>
@@ -120,7 +129,9 @@ export class Mask {
       !this.known.isName(text.slice(...span));
     const whole = finder.distinctiveIn(text).filter(isHidden);
     return whole.concat(
-      quotedIn(text).filter((span) => this.isPartOfValue(text.slice(...span)) && isHidden(span)),
+      quotedIn(text)
+        .concat(quoted)
+        .filter((span) => this.isPartOfValue(text.slice(...span)) && isHidden(span)),
     );
   }
 
@@ -166,9 +177,18 @@ function quotedIn(text: string): Span[] {
   return Array.from(text.matchAll(QUOTED), ({ indices = [] }) => indices.findLast(Boolean) as Span);
 }
 
-/** The whole dotted name of which `span` is a part. */
-function nameAround(text: string, [start, end]: Span): string {
-  const [before] = /[\w.]{0,100}$/.exec(text.slice(Math.max(start - 100, 0), start)) as RegExpExecArray;
-  const [after] = /^[\w.]{0,100}/.exec(text.slice(end, end + 100)) as RegExpExecArray;
-  return before + text.slice(start, end) + after;
+/** Each value that ends a quotation, as the name does in `'pkg: name'`. */
+function quotedValues(text: string, parts: readonly Part[]): Span[] {
+  let end = 0;
+  return parts.flatMap((part): Span[] => {
+    const start = end;
+    end += part.text.length;
+    return part.kind === 'value' && text[end] === "'" ? [[start, end]] : [];
+  });
+}
+
+/** A name that is offered for a hidden value is all but that value. */
+function givesAway(name: string, value: string): boolean {
+  const bare = value.replace(/^(['"])(.*)\1$/s, '$2');
+  return name.endsWith(bare) || nearMatches(bare, [name]).length > 0;
 }

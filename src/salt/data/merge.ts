@@ -13,8 +13,8 @@ import { requireDict } from './arguments.js';
 
 /** Merges `upd` into `dest`, in place, and returns `dest`. */
 export function update(dest: Value, upd: Value, recursive = true, mergeLists = false): Dict {
-  const target = requireDict(dest, 'the value merged into');
-  const source = requireDict(upd, 'the value to merge');
+  const target = requireDict(dest, say`the value merged into`);
+  const source = requireDict(upd, say`the value to merge`);
   spend(source.size);
   if (!recursive) return target.update(source);
   source.each((value, key) => {
@@ -59,10 +59,10 @@ export function merge(a: Value, b: Value, strategy = 'smart', renderer = 'yaml',
     case 'recurse':
       return update(deepCopy(a), b, true, mergeLists);
     case 'overwrite':
-      overwrite(requireDict(a, 'the value merged into'), requireDict(b, 'the value to merge'));
+      overwrite(requireDict(a, say`the value merged into`), requireDict(b, say`the value to merge`));
       return update(deepCopy(a), b, true, mergeLists);
     case 'list':
-      return pairUp(requireDict(a, 'the value merged into'), requireDict(b, 'the value to merge'));
+      return pairUp(requireDict(a, say`the value merged into`), requireDict(b, say`the value to merge`));
     case 'aggregate':
       return aggregateAll(a, b);
     default:

@@ -64,7 +64,7 @@ export function deserialize(name: string, text: Value, options: Dict): Value {
 function find<Input>(codecs: Map<string, Codec<Input>>, name: string, verb: string): Codec<Input> {
   const codec = codecs.get(name);
   if (codec) return codec;
-  if (IN_SALT.has(name)) throw unsupported(say`slsutil.${verb} does not support '${name}'`);
+  if (IN_SALT.has(name)) throw unsupported(say`slsutil.${term(verb)} does not support '${name}'`);
   throw pyError('CommandExecutionError', say`Serializer '${name}' not found.`);
 }
 

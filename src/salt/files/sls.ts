@@ -1,6 +1,6 @@
 import type { Place } from '../../base/fault.js';
 import { Fault } from '../../base/fault.js';
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { normpath } from '../../semantics/library/posixpath.js';
 import { StateFault } from './faults.js';
@@ -85,9 +85,9 @@ export function missingSls(
   place?: Place,
   kind = 'SLS',
 ): Fault {
-  const dotted = tree && slsNames(tree).includes(sls) ? ': a dot in a name is read as a slash' : '';
+  const dotted = tree && slsNames(tree).includes(sls) ? say`: a dot in a name is read as a slash` : '';
   const fault = new StateFault(
-    say`there is no ${kind} '${sls}' in the environment '${saltenv}'${dotted}`,
+    say`there is no ${term(kind)} '${sls}' in the environment '${saltenv}'${dotted}`,
     place,
   );
   fault.suggestions = nearMatches(sls, tree ? slsNames(tree) : []);

@@ -1,5 +1,7 @@
 /** Which minions of the inventory a target means, as the master's `CkMinions` decides it. */
+
 import { spend } from '../../base/limits.js';
+import type { Message } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { compareText } from '../../semantics/text/strings.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -76,8 +78,8 @@ export class Targets {
     const matcher = findMatcher(exactPillar ? 'compound' : type);
     if (!matcher) return { minions: [], doubt: 'its type is not known' };
     const notes: Notes = {};
-    const complain = (reason: string): void => {
-      notes.doubt ??= reason;
+    const complain = (reason: Message): void => {
+      notes.doubt ??= String(reason);
     };
     try {
       const minions = this.sorted.filter((listed) => {

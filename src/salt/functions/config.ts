@@ -1,3 +1,4 @@
+import { say } from '../../base/message.js';
 import { requireText } from '../../jinja/arguments.js';
 import { fnmatch } from '../../semantics/library/fnmatch.js';
 import { contains } from '../../semantics/operations/iterate.js';
@@ -75,7 +76,7 @@ function dataOf(minion: Minion, layer: Layer): Value {
 }
 
 function dictOf(minion: Minion, layer: Layer): Dict {
-  return requireDict(dataOf(minion, layer), 'the pillar key master');
+  return requireDict(dataOf(minion, layer), say`the pillar key master`);
 }
 
 function defaultAt(steps: Value[]): Value | undefined {
@@ -139,7 +140,7 @@ function optionsMatching(minion: Minion, pattern: string, layers: readonly Layer
   for (const layer of layers.toReversed()) {
     const options = dictOf(minion, layer);
     for (const name of options.keys()) {
-      if (!fnmatch(requireText(name, 'a key matched by a wildcard'), pattern)) continue;
+      if (!fnmatch(requireText(name, say`a key matched by a wildcard`), pattern)) continue;
       matches.adopt(options, name, optionIn(minion, layer, name) as Value);
     }
   }
@@ -173,7 +174,7 @@ export const CONFIG_FUNCTIONS: Builtins<Minion> = {
     (minion, name, fallback = null, noOpts, noGrains, noPillar, noMaster, none = false, wildcard = false) => {
       const layers = truthy(none) ? [] : layersWithout(noOpts, noGrains, noPillar, noMaster);
       if (!truthy(wildcard)) return orElse(option(minion, name, layers), fallback ?? '');
-      const matches = optionsMatching(minion, requireText(name, 'the pattern'), layers);
+      const matches = optionsMatching(minion, requireText(name, say`the pattern`), layers);
       return matches.size > 0 ? matches : (fallback ?? matches);
     },
   ),

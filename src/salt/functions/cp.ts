@@ -1,4 +1,5 @@
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { requireText } from '../../jinja/arguments.js';
 import { dirname, normpath } from '../../semantics/library/posixpath.js';
 import { str } from '../../semantics/operations/print.js';
@@ -36,14 +37,14 @@ function listing(
   list: (tree: Tree) => Iterable<string>,
   prefix: Value = '',
 ): string[] {
-  const start = strip(requireText(prefix, 'the prefix'), '/');
+  const start = strip(requireText(prefix, say`the prefix`), '/');
   const names = tree ? [...list(tree)] : [];
   spend(names.length);
   return names.filter((name) => name.startsWith(start));
 }
 
 function fileText(minion: Minion, source: Value, saltenv: Value | undefined): Value {
-  const url = requireText(source, 'the path');
+  const url = requireText(source, say`the path`);
   if (!url.startsWith('salt://')) {
     return minion.ask('cp.get_file_str', saltenv === undefined ? [source] : [source, saltenv]);
   }

@@ -1,3 +1,4 @@
+import { say } from '../../base/message.js';
 import { truthy } from '../../semantics/operations/truth.js';
 import { type Builtins, builtin } from '../../semantics/values/builtin.js';
 import { deepCopy } from '../../semantics/values/copy.js';
@@ -26,7 +27,7 @@ export const DEFAULTS_FUNCTIONS: Builtins<Minion> = {
   'defaults.update': builtin(
     'dest, defaults, merge_lists?, in_place?, convert_none?',
     (_, dest, defaults, mergeLists = true, inPlace = true, convertNone = true) => {
-      const nodes = requireDict(targetOf(dest, inPlace, convertNone), "defaults.update's dest");
+      const nodes = requireDict(targetOf(dest, inPlace, convertNone), say`defaults.update's dest`);
       for (const [name, own] of nodes.entries()) {
         const common = deepCopy(orEmpty(defaults, convertNone));
         nodes.adopt(nodes, name, update(common, orEmpty(own, convertNone), true, truthy(mergeLists)));

@@ -14,7 +14,7 @@ import type { Minion } from '../context/minion.js';
 function onPath(change: (path: string) => string, keepsMarkup: boolean): Builtin<Minion> {
   return builtin('path', (_, path) => {
     if (path instanceof Bytes) return latin1Bytes(change(path.data.toString('latin1')));
-    const changed = change(requireText(path, 'the path'));
+    const changed = change(requireText(path, say`the path`));
     return keepsMarkup && path instanceof Markup ? new Markup(changed) : changed;
   });
 }
@@ -23,7 +23,10 @@ function onPath(change: (path: string) => string, keepsMarkup: boolean): Builtin
 function joinTwo(path: Value, part: Value): Value {
   if (path instanceof Bytes && part instanceof Bytes)
     throw unsupported(say`file.join of bytes is not supported`);
-  const [head, tail] = [requireText(path, 'a part of the path'), requireText(part, 'a part of the path')];
+  const [head, tail] = [
+    requireText(path, say`a part of the path`),
+    requireText(part, say`a part of the path`),
+  ];
   if (tail.startsWith('/')) return part;
   return add(path, add(join(head, '').slice(head.length), part));
 }
@@ -33,7 +36,7 @@ export const FILE_FUNCTIONS: Builtins<Minion> = {
   'file.dirname': onPath(dirname, true),
   'file.normpath': onPath(normpath, false),
   'file.join': builtin('first, /, *args', (_, first, parts: Value[]) => {
-    if (parts.length === 0) requireText(first, 'the path');
+    if (parts.length === 0) requireText(first, say`the path`);
     return parts.reduce(joinTwo, first);
   }),
 };

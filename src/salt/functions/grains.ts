@@ -1,4 +1,4 @@
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { requireText } from '../../jinja/arguments.js';
 import { sorted } from '../../semantics/operations/compare.js';
 import { str } from '../../semantics/operations/print.js';
@@ -36,7 +36,7 @@ function sanitized(grains: Dict, sanitize: Value = false): Dict {
   });
   const serial = grains.get('serialnumber');
   if (serial === undefined) return grains;
-  const characters = [...requireText(serial, 'the grain serialnumber')];
+  const characters = [...requireText(serial, say`the grain serialnumber`)];
   return grains.set('serialnumber', characters.fill('X', characters.length * 0.75).join(''));
 }
 
@@ -44,7 +44,7 @@ const get = builtin<Minion>(
   'key, default?, delimiter?, ordered?',
   (minion, key, fallback = '', delimiter = ':', ordered = true) => {
     if (ordered === true) return orElse(lookUp(minion, 'grains', key, delimiter), fallback);
-    throw typeError(say`grains.get fails in Salt ${minion.release.name} unless "ordered" is True`);
+    throw typeError(say`grains.get fails in Salt ${term(minion.release.name)} unless "ordered" is True`);
   },
 );
 

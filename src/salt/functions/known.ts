@@ -1,4 +1,5 @@
 /** Which functions a minion has: those of its release, the tree's own, and those that `saltern.modules` lists. */
+import { type Message, say, term } from '../../base/message.js';
 import { isOneSlip, nearMatches } from '../../base/near.js';
 import { str } from '../../semantics/operations/print.js';
 import { itemsOf, textOf } from '../../semantics/values/types.js';
@@ -9,8 +10,8 @@ import { inOtherReleases, type ModuleKind, splitName, type Tables } from '../rel
 
 /** Why a function does not exist, as the end of a sentence that starts with its name, and what may have been meant. */
 export interface Absence {
-  readonly reason: string;
-  readonly suggestions: string[];
+  readonly reason: Message;
+  readonly suggestions: Message[];
 }
 
 export class KnownModules {
@@ -59,8 +60,8 @@ export class KnownModules {
   absence(name: string): Absence {
     const [module, fun] = splitName(name);
     const elsewhere = inOtherReleases(this.tables, this.kind, name);
-    const advice = 'if the minions have it, list it in saltern.modules';
-    if (elsewhere) return { reason: `${elsewhere}; ${advice}`, suggestions: [] };
+    const advice = say`if the minions have it, list it in saltern.modules`;
+    if (elsewhere) return { reason: say`${term(elsewhere)}; ${advice}`, suggestions: [] };
     const modules = [...this.tables[this.kind].keys(), ...this.customFiles().flatMap(({ names }) => names)];
     const siblings = this.functionsOf(module).map((other) => `${module}.${other}`);
     const namesakes = modules.map((other) => `${other}.${fun}`).filter((other) => this.has(other));
@@ -69,10 +70,13 @@ export class KnownModules {
     const near = slips.length > 0 ? slips : nearMatches(name, candidates, fun.length > 6 ? 3 : 2);
     // A module may have been split, as `docker` was into `docker_container` and `docker_image`.
     const split = namesakes.filter((other) => other.startsWith(`${module}_`));
-    const suggestions = (near.length > 0 ? near : split).slice(0, 2);
-    const where = `Salt ${this.tables.release} or the tree's _${this.kind}`;
-    if (this.hasModule(module)) return { reason: `is not in ${where}`, suggestions };
-    return { reason: `has no module in ${where}${suggestions.length > 0 ? '' : `; ${advice}`}`, suggestions };
+    const suggestions = (near.length > 0 ? near : split).slice(0, 2).map(term);
+    const where = say`Salt ${term(this.tables.release)} or the tree's _${term(this.kind)}`;
+    if (this.hasModule(module)) return { reason: say`is not in ${where}`, suggestions };
+    return {
+      reason: say`has no module in ${where}${suggestions.length > 0 ? '' : say`; ${advice}`}`,
+      suggestions,
+    };
   }
 
   private functionsOf(module: string): string[] {

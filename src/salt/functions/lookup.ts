@@ -1,6 +1,7 @@
 /** What the grains, pillar and config modules share. */
 
 import { spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { fnmatch } from '../../semantics/library/fnmatch.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
@@ -56,15 +57,15 @@ export function filterBy(
   fallback: Value = 'default',
   base: Value = null,
 ): Value {
-  const entries = requireDict(table, "filter_by's lookup_dict");
+  const entries = requireDict(table, say`filter_by's lookup_dict`);
   let chosen = choose(entries, selector) ?? entries.get(fallback) ?? null;
   const common = truthy(base) ? entries.get(base) : undefined;
   if (common !== undefined && chosen === null) chosen = common;
   else if (common instanceof Dict) {
-    chosen = update(deepCopy(common), requireDict(chosen, 'the entry that filter_by lays over its base'));
+    chosen = update(deepCopy(common), requireDict(chosen, say`the entry that filter_by lays over its base`));
   }
   if (!truthy(merge)) return chosen;
-  requireDict(merge, "filter_by's merge argument");
+  requireDict(merge, say`filter_by's merge argument`);
   return chosen === null ? merge : update(chosen, deepCopy(merge));
 }
 

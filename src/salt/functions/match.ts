@@ -77,7 +77,7 @@ export const MATCH_FUNCTIONS: Builtins<Minion> = {
       lists = false,
       fallback = 'default',
     ) => {
-      const table = requireDict(lookup, 'the lookup');
+      const table = requireDict(lookup, say`the lookup`);
       const entry = table.entries().find(([target]) => fits(minion, type, target, id));
       if (!entry) return table.get(fallback) ?? null;
       const [, value] = entry;
@@ -91,7 +91,7 @@ export const MATCH_FUNCTIONS: Builtins<Minion> = {
     'lookup, tgt_type?, minion_id?',
     (minion: Minion, lookup, type = 'compound', id = null) => {
       const keys: Value[] = [];
-      requireDict(lookup, 'the lookup').each((targets, key) => {
+      requireDict(lookup, say`the lookup`).each((targets, key) => {
         for (const target of iterate(targets)) if (fits(minion, type, target, id)) keys.push(key);
       });
       return keys.length > 0 ? keys : null;

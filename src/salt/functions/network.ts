@@ -1,3 +1,4 @@
+import { say } from '../../base/message.js';
 import { requireText } from '../../jinja/arguments.js';
 import { ipAddress, ipNetwork, parseNetwork } from '../../semantics/library/ipaddress.js';
 import { isLoopback, isPrivate } from '../../semantics/library/ipaddress-ranges.js';
@@ -33,7 +34,7 @@ export const NETWORK_FUNCTIONS: Builtins<Minion> = {
   }),
   // network.iphexval('10.0.0.1') -> '0A000001'
   'network.iphexval': builtin('ip', (_, address) =>
-    requireText(address, 'the address')
+    requireText(address, say`the address`)
       .split('.')
       .map((part) => percentFormat('%02X', toInt(part)))
       .join(''),

@@ -1,5 +1,5 @@
 import { Fault } from '../../base/fault.js';
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { Undefined } from '../../jinja/undefined.js';
 import { toList } from '../../semantics/operations/iterate.js';
@@ -132,7 +132,7 @@ function withUnmask(name: string, target: Builtin<RenderContext>, masks = true):
     const unmask: Value | undefined = args[position];
     if (!minion.release.masksPillar) {
       if (unmask === undefined) return target.run(minion, ...args);
-      throw typeError(say`${name}() has no argument 'unmask' in Salt ${minion.release.name}`);
+      throw typeError(say`${term(name)}() has no argument 'unmask' in Salt ${term(minion.release.name)}`);
     }
     const value = target.run(minion, ...args);
     return masks && !truthy(unmask ?? (name === 'raw' || !minion.journal.masksPillar))
@@ -184,7 +184,7 @@ export const PILLAR_FUNCTIONS: Builtins<RenderContext> = {
       const found = lookUp(minion, 'pillar', key, delimiter);
       if (found === undefined) throw missingKey(minion, key);
       if (found instanceof Unknown) return found;
-      return requireDict(found, `the pillar value at ${str(key)}`).keys();
+      return requireDict(found, say`the pillar value at ${str(key)}`).keys();
     }),
     false,
   ),

@@ -1,6 +1,5 @@
 import { Fault, unsupported } from '../../base/fault.js';
-import { say } from '../../base/message.js';
-import { didYouMean } from '../../base/near.js';
+import { didYouMean, Message, say } from '../../base/message.js';
 import { Undefined } from '../../jinja/undefined.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
@@ -140,7 +139,7 @@ class SaltFunction extends PyObject {
   private readonly provider: FunctionProvider | undefined;
   private readonly target: Builtin<RenderContext> | undefined;
   /** Why the minion lacks it, where the tree's Python has shown that. */
-  private readonly absence: string | undefined;
+  private readonly absence: Message | undefined;
 
   constructor(
     private readonly context: RenderContext,
@@ -149,8 +148,8 @@ class SaltFunction extends PyObject {
     super();
     const own = context.site.python?.function(context, name);
     this.provider = own ? undefined : context.functions.find((provider) => provider.find(name));
-    this.target = typeof own === 'string' ? undefined : (own ?? this.provider?.find(name));
-    this.absence = typeof own === 'string' ? own : undefined;
+    this.target = own instanceof Message ? undefined : (own ?? this.provider?.find(name));
+    this.absence = own instanceof Message ? own : undefined;
   }
 
   get typeName(): string {
@@ -213,7 +212,7 @@ class SaltFunction extends PyObject {
     if (context.mode === 'check')
       context.warn('unknown_function', say`the function ${name} ${reason}${didYouMean(suggestions)}`);
     try {
-      return context.ask(name, args, kwargs, `it ${reason}`);
+      return context.ask(name, args, kwargs, say`it ${reason}`);
     } catch (error) {
       if (error instanceof Fault && error.code === 'needs_answer') error.suggestions = suggestions;
       throw error;

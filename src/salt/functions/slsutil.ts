@@ -1,4 +1,4 @@
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { requireText } from '../../jinja/arguments.js';
 import { dirname, normpath } from '../../semantics/library/posixpath.js';
 import { wrap } from '../../semantics/library/textwrap.js';
@@ -37,9 +37,9 @@ const BANNER_TEXT =
 const MERGE_OPTIONS = 'strategy?, renderer?, merge_lists?';
 
 function serializerIn({ release }: Minion, given: Value): string {
-  const name = requireText(given, 'the serializer');
+  const name = requireText(given, say`the serializer`);
   if (!release.lacksSerializers.includes(name)) return name;
-  throw pyError('CommandExecutionError', say`Salt ${release.name} has no serializer '${name}'`);
+  throw pyError('CommandExecutionError', say`Salt ${term(release.name)} has no serializer '${name}'`);
 }
 
 function mergeBy(
@@ -50,7 +50,7 @@ function mergeBy(
   lists: Value = false,
 ): Dict {
   const name = str(strategy);
-  return merge(a, b, name, name === 'smart' ? requireText(renderer, 'the renderer') : '', truthy(lists));
+  return merge(a, b, name, name === 'smart' ? requireText(renderer, say`the renderer`) : '', truthy(lists));
 }
 
 function searched(minion: Minion, saltenv: Value = 'base'): Tree | undefined {
@@ -73,11 +73,11 @@ function pathExists(minion: Minion, path: Value, saltenv?: Value): boolean {
 }
 
 function findUp(minion: Minion, start: Value, names: Value, saltenv?: Value): string {
-  let folder = truthy(start) ? normpath(requireText(start, 'the starting path')) : '';
+  let folder = truthy(start) ? normpath(requireText(start, say`the starting path`)) : '';
   if (folder && !pathExists(minion, folder, saltenv)) {
     throw pyError('SaltInvocationError', say`slsutil.findup starts at ${folder}, which is not in the roots`);
   }
-  const wanted = Array.isArray(names) ? names : [requireText(names, 'a file name')];
+  const wanted = Array.isArray(names) ? names : [requireText(names, say`a file name`)];
   for (; ; folder = dirname(folder)) {
     for (const name of wanted) {
       const path = joinPath([folder, name]);
@@ -101,18 +101,19 @@ const banner = builtin<Minion>(
     newline = false,
   ) => {
     const width = toIndex(columns);
-    const comment = requireText(commentchar, 'commentchar');
+    const comment = requireText(commentchar, say`commentchar`);
     const [left, right] = [rstrip(comment), strip(comment)];
     const inner = width - textLength(left + right) - 2;
     if (inner <= 0) throw valueError(say`the banner's width leaves no room for its text`);
     const border =
-      comment + repeat(sliceText(requireText(borderchar, 'borderchar'), 0, 1), inner + 2) + right;
+      comment + repeat(sliceText(requireText(borderchar, say`borderchar`), 0, 1), inner + 2) + right;
     const spacer = comment + repeat(' ', width - 2 * textLength(comment)) + comment;
     const paragraph = (words: Value, align: typeof center): string[] =>
-      wrap(requireText(words, "the banner's text"), inner, true, true).map(
+      wrap(requireText(words, say`the banner's text`), inner, true, true).map(
         (line) => `${left} ${align(line, inner)} ${right}`,
       );
-    const optional = (line: Value): string[] => (line === null ? [] : [requireText(line, 'a block marker')]);
+    const optional = (line: Value): string[] =>
+      line === null ? [] : [requireText(line, say`a block marker`)];
     return join('\n', [
       ...optional(start),
       border,

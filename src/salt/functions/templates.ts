@@ -33,9 +33,9 @@ function renderer(context: RenderContext, path: Value, text: Value, pipe: Value,
   if (truthy(path) === truthy(text)) throw pyError('SaltInvocationError', say`pass either path or string`);
   const saltenv = str(kwargs.get('saltenv') ?? 'base');
   let file: SourceFile | undefined;
-  if (truthy(text)) file = inlineFile(':string:', requireText(text, 'string'));
+  if (truthy(text)) file = inlineFile(':string:', requireText(text, say`string`));
   else {
-    const url = /^salt:\/\/(.*?)(?:\?saltenv=(.*))?$/s.exec(requireText(path, 'path'));
+    const url = /^salt:\/\/(.*?)(?:\?saltenv=(.*))?$/s.exec(requireText(path, say`path`));
     const tree = url ? context.tree(url[2] ?? saltenv) : undefined;
     file = url ? tree && findFile(tree, url[1]) : fileOnMaster(context, str(path));
     if (!url && !file) return context.ask('slsutil.renderer', [path], kwargs.set('default_renderer', pipe));
@@ -105,7 +105,7 @@ export const TEMPLATE_FUNCTIONS: Builtins<RenderContext> = {
     { takesComputedText: true },
   ),
   'defaults.get': builtin('key, default?', (context, key, fallback = '') => {
-    const [formula, ...rest] = requireText(key, 'key').split(':');
+    const [formula, ...rest] = requireText(key, say`key`).split(':');
     const defaults = loadDefaults(context, formula);
     const path = rest.join(':');
     return path === '' ? defaults : (traverse(defaults, path, fallback) ?? null);

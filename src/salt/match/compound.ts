@@ -1,4 +1,5 @@
 import { limits, overLimit } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { Tuple } from '../../semantics/values/types.js';
 import type { Verdict } from './target.js';
 
@@ -65,7 +66,8 @@ export function evaluate(tokens: readonly Token[]): Verdict | undefined {
   function bracket(): Outcome {
     next++;
     if (take(')')) return new Tuple([]);
-    if (++depth > limits().nesting) throw overLimit('nesting', "a target's brackets are nested too deeply");
+    if (++depth > limits().nesting)
+      throw overLimit('nesting', say`a target's brackets are nested too deeply`);
     const outcome = either();
     depth--;
     if (!take(')')) malformed = true;

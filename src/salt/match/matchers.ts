@@ -1,5 +1,5 @@
 import { spend } from '../../base/limits.js';
-import { say } from '../../base/message.js';
+import { type Message, say } from '../../base/message.js';
 import { requireText } from '../../jinja/arguments.js';
 import { fnmatch } from '../../semantics/library/fnmatch.js';
 import { ipAddress, parseAddress, parseNetwork } from '../../semantics/library/ipaddress.js';
@@ -20,7 +20,7 @@ import { expandNodegroup, OPERATORS } from './nodegroups.js';
 import { byEquality, byGlob, byRegex, type Comparison, subdictMatch } from './subdict.js';
 import type { Matcher, Subject, Verdict } from './target.js';
 
-function never(subject: Subject, reason: string): false {
+function never(subject: Subject, reason: Message): false {
   subject.complain?.(reason);
   return false;
 }
@@ -34,10 +34,10 @@ const isListed: IdTest = (id, names) => `,${names},`.includes(`,${id},`);
 
 const glob: Matcher = (subject, target) => {
   const pattern = textOf(target);
-  return pattern === undefined ? never(subject, 'it is not a string') : passes(subject, fnmatch, pattern);
+  return pattern === undefined ? never(subject, say`it is not a string`) : passes(subject, fnmatch, pattern);
 };
 
-const pcre: Matcher = (subject, target) => passes(subject, fitsRegex, requireText(target, 'a target'));
+const pcre: Matcher = (subject, target) => passes(subject, fitsRegex, requireText(target, say`a target`));
 
 const list: Matcher = (subject, target) => {
   const text = textOf(target);
@@ -47,9 +47,10 @@ const list: Matcher = (subject, target) => {
 
 function byData(source: 'grains' | 'pillar', compare: Comparison): Matcher {
   return (subject, target, delimiter = ':') => {
-    const text = requireText(target, 'a target');
+    const text = requireText(target, say`a target`);
     if (delimiter === '') throw valueError(say`empty separator`);
-    if (!text.includes(delimiter)) return never(subject, `'${text}' lacks the '${delimiter}' after its key`);
+    if (!text.includes(delimiter))
+      return never(subject, say`'${text}' lacks the '${delimiter}' after its key`);
     const { minion } = subject;
     const steps = text.slice(0, text.lastIndexOf(delimiter)).split(delimiter);
     minion.read(source, steps);
@@ -68,7 +69,7 @@ const ipcidr: Matcher = (subject, target) => {
   const address = parseAddress(target);
   const network = parseNetwork(target);
   if (!network) {
-    never(subject, `'${str(target)}' is neither an address nor a network without host bits`);
+    never(subject, say`'${str(target)}' is neither an address nor a network without host bits`);
     return [];
   }
   const { version } = network.address;
@@ -95,8 +96,8 @@ const ENGINE_WORD = /^(?:([GPIJ])(.)?|([LNSER]))@(.+)$/u;
 const compound: Matcher = (subject, target) => {
   const text = textOf(target);
   const words =
-    text === undefined ? itemsOf(target)?.map((word) => requireText(word, 'a target')) : split(text);
-  if (words === undefined) return never(subject, 'it is not a string');
+    text === undefined ? itemsOf(target)?.map((word) => requireText(word, say`a target`)) : split(text);
+  if (words === undefined) return never(subject, say`it is not a string`);
   const tokens: Token[] = [];
   const pending = words.toReversed();
   for (let word = pending.pop(); word !== undefined; word = pending.pop()) {
@@ -112,11 +113,13 @@ const compound: Matcher = (subject, target) => {
     else {
       const isExact = subject.exactPillar && (engine === 'I' || engine === 'J');
       const matcher = findMatcher(isExact ? 'pillar_exact' : (ENGINES.get(engine) ?? null));
-      if (!matcher) return never(subject, 'R@ needs a range server');
+      if (!matcher) return never(subject, say`R@ needs a range server`);
       tokens.push(matcher(subject, pattern, delimiter));
     }
   }
-  return evaluate(tokens) ?? never(subject, 'its words are not joined by and, or, not and paired brackets');
+  return (
+    evaluate(tokens) ?? never(subject, say`its words are not joined by and, or, not and paired brackets`)
+  );
 };
 
 /** The matchers of a release with resources: `TYPE` or `TYPE:ID` of one that the minion manages, or the minion's own id. */
@@ -140,8 +143,8 @@ function resourceWord(subject: Subject, word: string): Verdict {
 }
 
 function globWord(subject: Subject, word: string): Verdict {
-  if (/^\(|\)$/.test(word)) subject.complain?.(`the bracket in '${word}' needs a space on each side`);
-  else if (/^[A-Z]@/.test(word)) subject.complain?.(`'${word}' starts with no known matcher`);
+  if (/^\(|\)$/.test(word)) subject.complain?.(say`the bracket in '${word}' needs a space on each side`);
+  else if (/^[A-Z]@/.test(word)) subject.complain?.(say`'${word}' starts with no known matcher`);
   return passes(subject, fnmatch, word);
 }
 

@@ -1,4 +1,5 @@
 import { limits, overLimit, spend } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { split } from '../../semantics/text/strings.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -9,13 +10,13 @@ export const OPERATORS: ReadonlySet<string> = new Set(['and', 'or', 'not', '(', 
 
 /** The words of a compound target that a nodegroup stands for, as `nodegroup_comp` gives them. */
 export function expandNodegroup(subject: Subject, name: string, within: readonly string[] = []): string[] {
-  if (within.length > limits().recursion) throw overLimit('recursion', 'nodegroups are nested too deeply');
+  if (within.length > limits().recursion) throw overLimit('recursion', say`nodegroups are nested too deeply`);
   const groups = subject.minion.opts.get('nodegroups');
   const group = groups instanceof Dict ? groups.get(name) : undefined;
   const words = typeof group === 'string' ? split(group) : itemsOf(group)?.map((word) => str(word));
   if (words === undefined || within.includes(name)) {
     subject.complain?.(
-      `the nodegroup '${name}' ${words ? 'contains itself' : 'is not in the configuration'}`,
+      say`the nodegroup '${name}' ${words ? say`contains itself` : say`is not in the configuration`}`,
     );
     return [];
   }

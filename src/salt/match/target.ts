@@ -2,6 +2,7 @@
  * Salt's matchers. matchers.ts has them by name, compound.ts the boolean grammar, nodegroups.ts the
  * expansion of groups, and subdict.ts the `key:pattern` rule that grains and pillar share.
  */
+import type { Message } from '../../base/message.js';
 import type { Value } from '../../semantics/values/object.js';
 import type { Tuple } from '../../semantics/values/types.js';
 import type { Minion } from '../context/minion.js';
@@ -12,7 +13,7 @@ export interface Subject {
   /** In place of the minion's own, where a `match.*` call names another. */
   readonly id?: string;
   /** Hears why a target can never match, where Salt would only write that to its log. */
-  readonly complain?: (reason: string) => void;
+  readonly complain?: (reason: Message) => void;
   /** Whether `I@` and `J@` take their patterns as plain text, as they do for the mine. */
   readonly exactPillar?: boolean;
 }

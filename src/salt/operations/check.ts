@@ -1,4 +1,3 @@
-import { say } from '../../base/message.js';
 import { isSilenced } from '../analysis/check/comments.js';
 import { sift } from '../analysis/check/findings.js';
 import { checkTree } from '../analysis/check/tree.js';
@@ -78,10 +77,7 @@ export const check = operation({
     if (!data.some(({ severity }) => severity === 'error')) data.push(...heard(coverage.nothingChecked()));
     const unanswered = session.journal.warnings
       .filter(({ code }) => code === 'unanswered')
-      .map(({ code, detail, place }) => ({
-        code,
-        detail: say`${session.mask.message(code, detail, place)}`,
-      }));
+      .map(({ code, detail, place }) => session.mask.message(code, detail, place));
     return {
       data: data.map((finding) => findingOf(finding, session.mask)),
       coverage: coverage.toDict(unanswered),

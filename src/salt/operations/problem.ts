@@ -1,9 +1,10 @@
 import { excerptOf } from '../../base/excerpt.js';
 import type { Fault, FaultCode, Place } from '../../base/fault.js';
 import { invisibleHint } from '../../base/invisible.js';
-import { didYouMean } from '../../base/near.js';
+import { didYouMean, type Message, say } from '../../base/message.js';
 import { linesOf } from '../../base/spans.js';
 import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import type { Warning } from '../context/journal.js';
 import { placeFields, spanFields } from '../context/places.js';
 import type { Mask } from '../data/mask.js';
@@ -39,36 +40,44 @@ export function problemOf(fault: Fault, mask?: Mask): Dict {
     .update(Dict.of({ errors, ...fault.members }));
 }
 
-function describe({ code, detail, message, place, chain, suggestions }: Fault, mask: Mask | undefined): Dict {
-  const near = suggestions.filter(
-    (name) => code === 'template_not_found' || !mask || mask.allowsSuggestion(name, place),
-  );
+function describe({ code, detail, place, chain, suggestions }: Fault, mask: Mask | undefined): Dict {
+  const message = say`${detail}${didYouMean(suggestions)}`;
   return Dict.of({
     code,
-    detail: withHint(clipped(mask?.message(code, detail, place) ?? message), place, didYouMean(near)),
+    ...messageFields(mask?.message(code, message, place) ?? message, place, true),
     ...spanFields(place),
     excerpt: place && (!mask || mask.allowsExcerpt(place)) ? excerptOf(place) : undefined,
     chain: place && chain.slice(0, LONGEST_CHAIN).map((step) => Dict.of(placeFields(step))),
-    suggestions: near.length > 0 ? near : undefined,
   });
 }
 
 /** A warning, or with a `severity` a finding of `/check`. */
 export function findingOf({ code, severity, detail, place }: Warning, mask: Mask): Dict {
-  const shown = clipped(mask.message(code, detail, place));
   return Dict.of({
     code,
     severity,
-    detail: severity === 'error' ? withHint(shown, place) : shown,
+    ...messageFields(mask.message(code, detail, place), place, severity === 'error'),
     ...spanFields(place),
   });
 }
 
-/** Points out a character that the reader cannot see, in the message or in the line that it is about. */
-function withHint(message: string, place: Place | undefined, suggestion = ''): string {
-  const detail = message + suggestion;
-  const lines = place?.source === undefined ? undefined : linesOf(place.source);
-  return detail + invisibleHint(detail, lines, place?.line);
+/** Here a message becomes text. `withHint` points out a character that the reader cannot see, in it or in its line. */
+function messageFields(
+  message: Message,
+  place: Place | undefined,
+  withHint: boolean,
+): Record<string, Value | undefined> {
+  const text = clipped(message.toString());
+  const lines = withHint && place?.source !== undefined ? linesOf(place.source) : undefined;
+  const detail = withHint ? `${text}${invisibleHint(text, lines, place?.line)}` : text;
+  const { facts, suggestions } = message;
+  const gist = clipped(message.gist);
+  return {
+    detail,
+    gist: gist === detail ? undefined : gist,
+    suggestions: suggestions.length > 0 ? suggestions : undefined,
+    ...facts,
+  };
 }
 
 function clipped(detail: string): string {

@@ -13,6 +13,12 @@ export const REVISION = text('Names the content of the roots. Send it back to re
 const WARNING_FIELDS = {
   code: text('A stable name.'),
   detail: text('What is wrong, and what to do.'),
+  'gist?': text(
+    '`detail` without its suggestions and cited lines, if it has any. Compare it between two revisions.',
+  ),
+  'suggestions?': listOf(text(), 'Names close to the missing one.'),
+  'source?': text("With `missing_source`: the source's URL."),
+  'function?': text('With `unanswered`: the function that was called.'),
   ...PLACE_FIELDS,
   'column?': integer(
     'Where the span starts. It counts UTF-16 units from 1, and leaves out a byte order mark.',
@@ -45,7 +51,6 @@ const FAILURE_FIELDS = {
   code: { ...WARNING_FIELDS.code, client: { type: 'ProblemCode' } },
   'excerpt?': text('The template around that line.'),
   'chain?': listOf(PLACE, 'The imports that led there.'),
-  'suggestions?': listOf(text(), 'Names close to the missing one.'),
 };
 
 export const PROBLEM = named('Problem', {

@@ -3,8 +3,10 @@
  * renders each. sources/ has the kinds of `ext_pillar`, and merging.ts joins all parts. context.ts says what
  * the templates see meanwhile, unseen.ts stands in for the parts that are out of reach, and kept.ts reuses the result.
  */
+
 import { isUtf8 } from 'node:buffer';
 import { Fault } from '../../base/fault.js';
+import type { Message } from '../../base/message.js';
 import { truthy } from '../../semantics/operations/truth.js';
 import { deepCopy } from '../../semantics/values/copy.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -112,7 +114,7 @@ function decrypted(context: RenderContext, pillar: Dict, override: Dict | undefi
   return pillar;
 }
 
-function adviceOn(context: RenderContext, { name }: ExtPillar): string | undefined {
+function adviceOn(context: RenderContext, { name }: ExtPillar): Message | undefined {
   return !context.site.python && context.tree('base')?.file(`_pillar/${name}.py`)
     ? HOW_TO_RUN_PYTHON
     : undefined;

@@ -55,7 +55,7 @@ export class PillarRenderer {
 
   render(sls: string, wantedAt?: Place, defaults?: Dict, depth = 0): Dict | undefined {
     if (depth > limits().recursion)
-      throw overLimit('recursion', 'pillar files include one another too deeply');
+      throw overLimit('recursion', say`pillar files include one another too deeply`);
     const { tree } = this.environment;
     const file = findSls(tree, sls);
     if (!file) return this.absent(sls, wantedAt);

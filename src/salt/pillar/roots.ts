@@ -1,6 +1,6 @@
 /** A pillar made of SLS files and a top file, as the pillar roots and each git branch hold one. */
 
-import { say } from '../../base/message.js';
+import { say, series } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { itemsOf, textOf } from '../../semantics/values/types.js';
@@ -87,7 +87,10 @@ export function warnOfNoTop(context: RenderContext, roots: Environments): void {
   if (roots.names().length === 0 || environments.some((name) => findTopFile(context, roots.tree(name))))
     return;
   const file = str(context.opts.get('state_top') ?? null).replace('salt://', '');
-  const where = environments.map((name) => `'${name}'`).join(' or ');
+  const where = series(
+    environments.map((name) => say`'${name}'`),
+    ' or ',
+  );
   context.warn(
     'no_pillar_top',
     say`the pillar is empty, since there is no ${file} in the pillar environment ${where}`,

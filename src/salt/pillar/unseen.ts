@@ -2,7 +2,9 @@
  * A part of the pillar that is out of our reach is unknown, and never absent. It stands as an empty dict
  * that is marked `unseen`, and every dict that it is merged with then gives `<computed>` for a key that it lacks.
  */
+
 import { Fault, type Place } from '../../base/fault.js';
+import type { Message } from '../../base/message.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { Unknown, Unseen } from '../../semantics/values/types.js';
@@ -22,7 +24,7 @@ export function askForPart(
   fun: string,
   subject: string,
   place?: Place,
-  why?: string,
+  why?: Message,
 ): Dict {
   const asking = { saltenv: context.saltenv, place: () => place };
   try {

@@ -1,5 +1,5 @@
 import { Fault } from '../../base/fault.js';
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import type { Value } from '../../semantics/values/object.js';
 import {
@@ -51,6 +51,6 @@ export function profileNamed(name: ProfileName, saltversion: Value | undefined):
   const known = Object.keys(EXACT_RELEASES).join(', ');
   throw new Fault(
     'unsupported',
-    say`the grain 'saltversion' names ${major ? say`Salt ${major}` : say`no release`}, and saltern knows only ${known}`,
+    say`the grain 'saltversion' names ${major ? say`Salt ${major}` : say`no release`}, and saltern knows only ${term(known)}`,
   );
 }

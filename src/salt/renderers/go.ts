@@ -1,6 +1,6 @@
 import { Fault, type Place } from '../../base/fault.js';
-import { say } from '../../base/message.js';
-import { didYouMean, nearMatches } from '../../base/near.js';
+import { didYouMean, type Message, say } from '../../base/message.js';
+import { nearMatches } from '../../base/near.js';
 import { load } from '../../gotemplate/deferred.js';
 import type { Host, MissingKey } from '../../gotemplate/host.js';
 import { type Segment, SourceMap } from '../../jinja/runtime/source-map.js';
@@ -87,17 +87,17 @@ class GoRender implements Host {
   printedNoValue(offset: number, missing: MissingKey | undefined): void {
     if (this.warned.has(offset)) return;
     this.warned.add(offset);
-    const detail = say`this prints <no value>, since ${missing ? this.describe(missing) : 'the value is nil or missing'}`;
+    const detail = say`this prints <no value>, since ${missing ? this.describe(missing) : say`the value is nil or missing`}`;
     this.host.context.warn('no_value', detail, this.place(offset));
   }
 
-  private describe({ key, dict }: MissingKey): string {
-    const lacking = `there is no key '${key}'`;
+  private describe({ key, dict }: MissingKey): Message {
+    const lacking = say`there is no key '${key}'`;
     if (dict === this.host.job.context && this.host.definedNames().includes(key)) {
-      return `${lacking}: with a context, the dot is that context alone`;
+      return say`${lacking}: with a context, the dot is that context alone`;
     }
     const keys = dict.keys().filter((name) => typeof name === 'string');
-    return lacking + didYouMean(nearMatches(key, keys));
+    return say`${lacking}${didYouMean(nearMatches(key, keys))}`;
   }
 
   wrote(text: string, offset: number, value?: Value): void {

@@ -1,6 +1,6 @@
 import { Fault, type Place, unsupported } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { load } from '../../hcl/deferred.js';
 import type { Host, TemplateFile } from '../../hcl/index.js';
 import { type Segment, SourceMap } from '../../jinja/runtime/source-map.js';
@@ -11,6 +11,7 @@ import type { Value } from '../../semantics/values/object.js';
 import { isComputed, Unknown } from '../../semantics/values/types.js';
 import { compose } from '../../yaml/compose.js';
 import { emit } from '../../yaml/emit.js';
+import { RepeatedAnchor } from '../../yaml/fault.js';
 import type { Renderer, Text } from '../context/renderer.js';
 import { EngineHost } from './engine-host.js';
 import { textInput } from './stage.js';
@@ -28,7 +29,11 @@ export const hcl: Renderer = {
 class HclRender implements Host {
   readonly names: ReadonlySet<string>;
   readonly functions = new Map([['salt', this.salt.bind(this)]]);
-  readonly yaml: Host['yaml'] = { compose, emit: (root) => emit(root, {}) };
+  readonly yaml: Host['yaml'] = {
+    compose,
+    isRepeatedAnchor: (error) => error instanceof RepeatedAnchor,
+    emit: (root) => emit(root, {}),
+  };
   private readonly segments: Segment[] = [];
 
   constructor(
@@ -81,7 +86,7 @@ class HclRender implements Host {
   }
 
   undecided(place: Place): void {
-    const detail = say`this depends on a value that is not known, so the whole directive is ${Unknown.text}`;
+    const detail = say`this depends on a value that is not known, so the whole directive is ${term(Unknown.text)}`;
     this.host.context.warn('unknown_branch', detail, place);
   }
 

@@ -59,7 +59,7 @@ function engineFor(library: Library, host: EngineHost): Liquid {
   engine.renderer.renderTemplates = function* (templates, context, emitter) {
     spend(templates.length + 1);
     checkSize(emitter?.buffer?.length ?? 0);
-    if (++depth > limits().recursion) throw overLimit('recursion', 'blocks or includes nest too deeply');
+    if (++depth > limits().recursion) throw overLimit('recursion', say`blocks or includes nest too deeply`);
     const result = yield renderTemplates(templates, context, emitter);
     depth--;
     return result;

@@ -1,7 +1,7 @@
 /** What the stages of a pipe share. */
 
 import { Fault, type Place } from '../../base/fault.js';
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { normalizeNewlines } from '../../jinja/syntax/parse.js';
 import { Data, type Job, type Text } from '../context/renderer.js';
 
@@ -14,5 +14,7 @@ export function headOf({ file, secret }: Job): Place {
 /** For a renderer that cannot take data. */
 export function textInput(input: Text | Data, job: Job, renderer: string): Text {
   if (!(input instanceof Data)) return input;
-  throw new Fault('runtime', say`the renderer ${renderer} needs text, not data`, { place: headOf(job) });
+  throw new Fault('runtime', say`the renderer ${term(renderer)} needs text, not data`, {
+    place: headOf(job),
+  });
 }

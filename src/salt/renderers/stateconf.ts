@@ -1,7 +1,7 @@
 /** The `stateconf` renderer in its usual form, `#!stateconf [-G] [yaml . jinja]`. */
 
 import { Fault, unsupported } from '../../base/fault.js';
-import { say } from '../../base/message.js';
+import { type Message, say } from '../../base/message.js';
 import { dirname } from '../../semantics/library/posixpath.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -67,18 +67,18 @@ function renderStateconf(context: RenderContext, job: Job, argline: string): Dic
   return process(text, declared, form[1] === undefined);
 }
 
-function malformed(what: string): Fault {
+function malformed(what: Message): Fault {
   return new Fault('state', say`the stateconf renderer ${what}`);
 }
 
 function mapping(value: Value | undefined): Dict {
   if (value instanceof Dict) return value;
-  throw malformed('needs each state ID to hold a mapping');
+  throw malformed(say`needs each state ID to hold a mapping`);
 }
 
 function list(value: Value | undefined): Value[] {
   if (Array.isArray(value)) return value;
-  throw malformed('needs arguments, requisites and includes to be lists');
+  throw malformed(say`needs arguments, requisites and includes to be lists`);
 }
 
 /** The `name: value` items of a list. */
@@ -104,7 +104,7 @@ function absoluteSls(relative: string, sls: string): string {
   const name = relative.replace(/^\.+/, '');
   const levels = relative.length - name.length;
   const parts = sls.split('.');
-  if (levels > parts.length) throw malformed(`cannot resolve '${relative}', which leads above the top`);
+  if (levels > parts.length) throw malformed(say`cannot resolve '${relative}', which leads above the top`);
   return [...parts.slice(0, -levels), name].join('.');
 }
 
@@ -130,7 +130,7 @@ function normalize(high: Dict, sls: string, saltenv: string): void {
 }
 
 function addGoal(high: Dict): void {
-  if (high.has(GOAL)) throw malformed(`makes the state '${GOAL}' itself`);
+  if (high.has(GOAL)) throw malformed(say`makes the state '${GOAL}' itself`);
   const all = declarations(high).filter(({ id }) => !mapping(high.get(id)).has('__sls__'));
   const require = all.map(({ id, state }) => Dict.from([[state.split('.')[0], id]]));
   high.set(GOAL, Dict.of({ 'stateconf.set': [Dict.of({ require })] }));
@@ -148,7 +148,7 @@ function rename(high: Dict, sls: string): void {
   for (const id of high.keys().map(str)) {
     if (!id.startsWith('.')) continue;
     const renamed = absoluteId(id, sls);
-    if (high.has(renamed)) throw malformed(`cannot rename '${id}', since '${renamed}' exists`);
+    if (high.has(renamed)) throw malformed(say`cannot rename '${id}', since '${renamed}' exists`);
     const body = mapping(high.get(id));
     for (const [state, args] of body.entries()) {
       const named =

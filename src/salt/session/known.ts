@@ -2,13 +2,11 @@ import { Fault } from '../../base/fault.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { Known } from '../data/mask.js';
 import { findSls } from '../files/sls.js';
-import { isSaltName } from '../releases/names.js';
 
 /** What the caller knows without the pillar, so that masking can leave it alone. `source` is the request's own template. */
 export function knownTo(context: RenderContext, source: string | undefined): Known {
   return {
     hasSecretFiles: !context.site.samplePillar,
-    isSaltName: (name) => isSaltName(context.release.tables, name),
     isName(text) {
       const tree = context.tree(context.saltenv);
       return context.saltenvs().includes(text) || (tree !== undefined && findSls(tree, text) !== undefined);

@@ -1,5 +1,5 @@
 import { Fault, type Place } from '../../base/fault.js';
-import { type Message, say } from '../../base/message.js';
+import { fact, type Message, say, term } from '../../base/message.js';
 import type { Random } from '../../semantics/library/random.js';
 import { str } from '../../semantics/operations/print.js';
 import { deepCopy } from '../../semantics/values/copy.js';
@@ -171,7 +171,7 @@ export abstract class Scope implements RenderContext {
     return callFunction(this, fun, args, kwargs);
   }
 
-  ask(fun: string, args: readonly Value[], kwargs?: Dict, why?: string): Value {
+  ask(fun: string, args: readonly Value[], kwargs?: Dict, why?: Message): Value {
     const answer = this.answers.find(fun, args, kwargs);
     if (answer !== undefined) {
       if (givesSecrets(fun)) this.secret(answer);
@@ -181,13 +181,17 @@ export abstract class Scope implements RenderContext {
       (this.shared.request.onUnanswered ?? (this.mode === 'check' ? 'unknown' : 'fail')) === 'unknown';
     // A plain render cannot carry an unknown value, so it fails here and is run again, traced.
     const needs = [describeCall(fun, args, kwargs)];
-    const owner = `${needsMaster(fun) ? 'master' : 'minion'}${why ? ` (${why})` : ''}`;
+    const owner = say`${needsMaster(fun) ? say`master` : say`minion`}${why ? say` (${why})` : ''}`;
+    const name = this.release.tables.has('modules', fun) ? term(fun) : fun;
     if (!lenient || !this.trace) {
-      const detail = say`${fun} needs the ${owner}: run the call in \`needs\` there, and send its result in \`answers\``;
+      const detail = say`${name} needs the ${owner}: run the call in \`needs\` there, and send its result in \`answers\``;
       throw new Fault('needs_answer', detail, { members: { needs } });
     }
     this.journal.need(needs[0]);
-    this.warn('unanswered', say`${fun} needs the ${owner}, so its result is ${Unknown.text}`);
+    this.warn(
+      'unanswered',
+      say`${fact('function', name)} needs the ${owner}, so its result is ${term(Unknown.text)}`,
+    );
     this.journal.unknown = new Unknown(fun);
     return this.journal.unknown;
   }
@@ -266,7 +270,7 @@ class PillarScope extends Scope {
   }
 
   /** What a pillar file asks for, as from `vault.read_secret`, comes from an external source. */
-  override ask(fun: string, args: readonly Value[], kwargs?: Dict, why?: string): Value {
+  override ask(fun: string, args: readonly Value[], kwargs?: Dict, why?: Message): Value {
     const answer = super.ask(fun, args, kwargs, why);
     this.secret(answer);
     return answer;

@@ -1,7 +1,7 @@
 /** The request field `unknown`: parts of `context` that are not known yet, as in a plan. */
 
 import { Fault } from '../../base/fault.js';
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
@@ -23,7 +23,7 @@ export function noteUnknowns(fields: Dict, journal: Journal): void {
   journal.unknown = new Unknown('an unknown part of the context');
   const more = paths.length > MOST_NAMED ? ` or ${paths.length - MOST_NAMED} more` : '';
   const named = paths.slice(0, MOST_NAMED).join(', ') + more;
-  journal.warn('unknown_value', say`whatever depends on the context's ${named} is ${Unknown.text}`);
+  journal.warn('unknown_value', say`whatever depends on the context's ${named} is ${term(Unknown.text)}`);
 }
 
 /** Puts an unknown value at each of the paths in the `context` of `fields`. Fails if one cannot be followed. */

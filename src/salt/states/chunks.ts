@@ -41,7 +41,7 @@ export function compileChunks(high: Dict, faults: Faults): Dict[] {
         if (key === 'names' && isIterable(value)) names.addAll(toList(value));
         else if (key === 'names') {
           // In the words of `verifyHigh`, so that it is listed once.
-          const subject = `ID '${str(id)}' in SLS '${str(body.get('__sls__') ?? '')}'`;
+          const subject = say`ID '${str(id)}' in SLS '${str(body.get('__sls__') ?? '')}'`;
           faults.report(say`${subject} needs a list under 'names'`, placeOf(arg, key));
         } else if (key === 'name' && typeof value !== 'string') chunk.set(key, id);
         else if (key !== 'state') chunk.adopt(arg, key, value);

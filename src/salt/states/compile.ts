@@ -72,7 +72,7 @@ export function lowChunks(context: RenderContext, patterns: Patterns, top?: Matc
 export function refuse(context: RenderContext, refusals: Ordered['refusals'], faults: Faults): void {
   for (const fault of refusals) {
     if (context.journal.unknown && fault.finding === 'missing_requisite') {
-      context.warn('unknown_branch', say`${fault.message}, unless an unknown value hides it`, fault.place);
+      context.warn('unknown_branch', say`${fault.detail}, unless an unknown value hides it`, fault.place);
     } else faults.add(fault);
   }
 }

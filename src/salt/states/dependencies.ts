@@ -2,7 +2,7 @@
 
 import type { Place } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { fnmatch } from '../../semantics/library/fnmatch.js';
 import { str } from '../../semantics/operations/print.js';
 import type { Dict } from '../../semantics/values/dict.js';
@@ -74,10 +74,10 @@ export class Dependencies {
           }
         }
         if (found) return;
-        const named = state === 'id' ? str(target) : `${state}: ${str(target)}`;
+        const named = state === 'id' ? str(target) : say`${state}: ${str(target)}`;
         const problem =
-          typeof target === 'string' ? 'which is no state of this run' : 'which is not a string';
-        const detail = say`the ${keyword} of '${labelOf(chunk)}' names '${named}', ${problem}`;
+          typeof target === 'string' ? say`which is no state of this run` : say`which is not a string`;
+        const detail = say`the ${term(keyword)} of '${labelOf(chunk)}' names '${named}', ${problem}`;
         faults.push(new StateFault(detail, place, 'missing_requisite'));
       });
     }

@@ -1,5 +1,5 @@
 import { spend } from '../../base/limits.js';
-import { say } from '../../base/message.js';
+import { type Message, say } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { itemOrigins } from '../../base/origin.js';
 import { fnmatch } from '../../semantics/library/fnmatch.js';
@@ -55,11 +55,11 @@ export function applyExtensions(
   }
 }
 
-function whyMissing(index: StateIndex, name: Value, state: string, count: number): string {
-  if (count > 1) return `which is the value of ${count} arguments, and no ID`;
+function whyMissing(index: StateIndex, name: Value, state: string, count: number): Message {
+  if (count > 1) return say`which is the value of ${count} arguments, and no ID`;
   const lister = index.lister(name, state);
-  if (lister === undefined) return 'which no included SLS declares';
-  return `which is only one of the names of '${str(lister)}': Salt does not look there, so name that ID`;
+  if (lister === undefined) return say`which no included SLS declares`;
+  return say`which is only one of the names of '${str(lister)}': Salt does not look there, so name that ID`;
 }
 
 function missingTarget(
@@ -67,11 +67,11 @@ function missingTarget(
   extension: Dict,
   name: Value,
   state: string,
-  problem: string,
+  problem: Message,
   strict: boolean,
 ): MissingTarget {
   const target = str(name);
-  const subject = strict ? `a requisite names '${state}: ${target}'` : `an extend names '${target}'`;
+  const subject = strict ? say`a requisite names '${state}: ${target}'` : say`an extend names '${target}'`;
   const finding = strict ? 'missing_requisite' : 'missing_extend';
   const fault = new MissingTarget(
     state,

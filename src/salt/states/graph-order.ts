@@ -1,5 +1,5 @@
 /** Chunks in the order of their requisites, as `order_chunks` gives them since Salt 3008. */
-import { say } from '../../base/message.js';
+import { say, series } from '../../base/message.js';
 import { fnmatch } from '../../semantics/library/fnmatch.js';
 import { str } from '../../semantics/operations/print.js';
 import { compareText } from '../../semantics/text/strings.js';
@@ -119,6 +119,9 @@ function cycleIn(stuck: ReadonlySet<Node>): StateFault {
   }
   const ring = [...[...path].slice([...path].indexOf(node)), node];
   const [place] = node.before.get(ring[1])?.values() ?? [];
-  const names = ring.map(({ chunk }) => `'${labelOf(chunk)}'`).join(' -> ');
+  const names = series(
+    ring.map(({ chunk }) => say`'${labelOf(chunk)}'`),
+    ' -> ',
+  );
   return new StateFault(say`these states wait for one another: ${names}`, place, 'requisite_cycle');
 }

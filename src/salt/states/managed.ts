@@ -177,7 +177,7 @@ function requireJinja(chunk: Dict, engine: string): void {
   const place = placeOf(chunk, 'template');
   if (!OTHER_ENGINES.has(engine))
     throw new StateFault(say`${labelOf(chunk)}: Salt has no template engine '${engine}'`, place);
-  const advice = engine === 'py' ? `; ${HOW_TO_RUN_PYTHON}` : '';
+  const advice = engine === 'py' ? say`; ${HOW_TO_RUN_PYTHON}` : '';
   throw new Fault('unsupported', say`${labelOf(chunk)}: templates in ${engine} are not rendered${advice}`, {
     place,
   });
@@ -207,7 +207,7 @@ function lookUp(context: RenderContext, chunk: Dict, source: 'pillar' | 'grains'
       ? key
       : traverse(context[source], key, undefined, chunk.get('contents_delimiter'));
     if (value !== undefined) return value;
-    const detail = say`${labelOf(chunk)}: ${argument} names '${str(key)}', which is not set`;
+    const detail = say`${labelOf(chunk)}: ${term(argument)} names '${str(key)}', which is not set`;
     throw new StateFault(detail, placeOf(chunk, argument), 'missing_source');
   };
   return Array.isArray(given) ? given.map((key) => str(read(key))).join('\n') : read(given);

@@ -1,7 +1,7 @@
 import { Fault, type Place } from '../../base/fault.js';
 import { areIdentical } from '../../base/identical.js';
 import { limits, overLimit, spend } from '../../base/limits.js';
-import { say } from '../../base/message.js';
+import { type Message, say } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -80,7 +80,7 @@ export class HighState {
   renderWanted(saltenv: string, { sls: pattern, place }: Wanted, take: (pieces: Piece[]) => void): void {
     const tree = this.context.tree(saltenv);
     if (!this.serves(saltenv)) {
-      const hint = leftOutHint(this.context, saltenv);
+      const hint = leftOutHint(this.context, saltenv) ?? '';
       this.faults.report(say`there is no saltenv '${saltenv}' for the SLS '${pattern}'${hint}`, place);
       return;
     }
@@ -123,7 +123,8 @@ export class HighState {
     includer?: Visit,
   ): Piece[] | undefined {
     if (this.done.has(`${name.saltenv}:${name.sls}`)) return undefined;
-    if (depth > limits().recursion) throw overLimit('recursion', 'SLS files include one another too deeply');
+    if (depth > limits().recursion)
+      throw overLimit('recursion', say`SLS files include one another too deeply`);
     const tree = this.context.tree(name.saltenv);
     const file = tree && findSls(tree, name.sls);
     const visit: Visit = { sls: name.sls, saltenv: name.saltenv, file, rendered: false, includer };
@@ -202,24 +203,24 @@ export class HighState {
 
   /** The files that `name`, `.relative`, `glob*` or `saltenv: name` stands for. */
   private resolveInclude(entry: Value, from: SlsName, file: SourceFile, place?: Place): SlsName[] {
-    const refuse = (why: string): SlsName[] => {
+    const refuse = (why: Message): SlsName[] => {
       this.faults.report(say`an include of SLS '${from.sls}' ${why}`, place);
       return [];
     };
     const [saltenv, given] = (entry instanceof Dict && entry.entries().at(-1)) || [from.saltenv, entry];
     if (typeof saltenv !== 'string' || !this.serves(saltenv)) {
       return refuse(
-        `names the saltenv '${str(saltenv)}', which does not exist${leftOutHint(this.context, str(saltenv))}`,
+        say`names the saltenv '${str(saltenv)}', which does not exist${leftOutHint(this.context, str(saltenv)) ?? ''}`,
       );
     }
-    if (typeof given !== 'string') return refuse('is not a string');
+    if (typeof given !== 'string') return refuse(say`is not a string`);
     if (isComputed(given, this.context.journal.unknown)) {
       this.context.warn('unknown_branch', say`this include is computed, and was left out`, place);
       this.visits.push({ sls: '*', saltenv, rendered: false });
       return [];
     }
     const pattern = absoluteName(given, from.sls, file);
-    if (pattern === undefined) return refuse(`goes above the top folder: '${given}'`);
+    if (pattern === undefined) return refuse(say`goes above the top folder: '${given}'`);
     const tree = this.context.tree(saltenv);
     if (!this.matches.has(saltenv) && matchingSls(tree, pattern).length === 0) {
       this.visits.push({ sls: pattern, saltenv, rendered: false });

@@ -1,6 +1,6 @@
 import type { Place } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
@@ -121,10 +121,10 @@ class Reversal {
 
   private isWellFormed({ keyword, place }: WrittenIn, state: Value, name: Value): state is string {
     if (typeof state !== 'string' || !isHashable(name)) {
-      this.faults.report(say`an item of ${keyword} is neither an ID nor \`module: ID\``, place);
+      this.faults.report(say`an item of ${term(keyword)} is neither an ID nor \`module: ID\``, place);
     } else if (state.includes('.')) {
       this.faults.report(
-        say`${keyword} has the requisite type '${state}': write '${state.split('.')[0]}'`,
+        say`${term(keyword)} has the requisite type '${state}': write '${state.split('.')[0]}'`,
         place,
       );
     } else return true;

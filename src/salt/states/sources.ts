@@ -1,5 +1,5 @@
 import { spend } from '../../base/limits.js';
-import { say } from '../../base/message.js';
+import { fact, say, term } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { fnmatch } from '../../semantics/library/fnmatch.js';
 import { str } from '../../semantics/operations/print.js';
@@ -59,8 +59,10 @@ function firstFound<T>(
   if (last === undefined) return undefined;
   const { path, saltenv } = parseUrl(last, chunk);
   const what =
-    missed.length > 1 ? `none of its ${missed.length} sources exists, the last being` : 'there is no';
-  const detail = say`${labelOf(chunk)}: ${what} ${last} in the saltenv '${saltenv}'`;
+    missed.length > 1
+      ? say`none of its ${term(missed.length)} sources exists, the last being`
+      : say`there is no`;
+  const detail = say`${labelOf(chunk)}: ${what} ${fact('source', last)} in the saltenv '${saltenv}'`;
   const fault = new StateFault(detail, placeOf(chunk, key) ?? placeOf(chunk, 'state'), 'missing_source');
   const paths = context.tree(saltenv)?.paths() ?? [];
   spend(paths.length);

@@ -1,5 +1,5 @@
 import { Fault } from '../../base/fault.js';
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
 import { deepCopy } from '../../semantics/values/copy.js';
@@ -56,7 +56,7 @@ export function contextOf(chunk: Dict, latest: Unknown | undefined): Dict | unde
     if (given instanceof Dict) variables.update(given);
     else if (isComputed(given, latest)) return undefined;
     else if (truthy(given))
-      throw new StateFault(say`${labelOf(chunk)}: ${key} must be a mapping`, placeOf(chunk, key));
+      throw new StateFault(say`${labelOf(chunk)}: ${term(key)} must be a mapping`, placeOf(chunk, key));
   }
   return variables;
 }
@@ -86,7 +86,7 @@ export function managedVariables(chunk: Dict, chunks: readonly Dict[], name: str
 export function scriptVariables(chunk: Dict): Dict {
   const own = ['pillar', 'pillarenv'].find((key) => chunk.has(key));
   if (own) {
-    const detail = say`${labelOf(chunk)}: a script with a ${own} of its own is not rendered`;
+    const detail = say`${labelOf(chunk)}: a script with a ${term(own)} of its own is not rendered`;
     throw new Fault('unsupported', detail, { place: placeOf(chunk, own) });
   }
   const variables = new Dict();

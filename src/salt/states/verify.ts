@@ -1,5 +1,5 @@
 import type { Place } from '../../base/fault.js';
-import { say } from '../../base/message.js';
+import { type Message, say } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
@@ -106,8 +106,8 @@ class Verifier {
     this.id = id;
     this.body = body;
     this.state = state;
-    if (args === null) this.report(`has a colon after '${state}' but no arguments: leave the colon out`);
-    else if (!Array.isArray(args)) this.report(`needs a list of arguments under '${state}'`);
+    if (args === null) this.report(say`has a colon after '${state}' but no arguments: leave the colon out`);
+    else if (!Array.isArray(args)) this.report(say`needs a list of arguments under '${state}'`);
     else this.verifyArguments(args);
   }
 
@@ -120,19 +120,19 @@ class Verifier {
         functions++;
         if (!arg.trim().includes(' ')) continue;
         this.report(
-          'has a function name with a space: an argument may lack its colon',
+          say`has a function name with a space: an argument may lack its colon`,
           itemPlace(args, index),
         );
       } else if (arg instanceof Dict) {
-        if (arg.size === 0) this.report('has an empty argument', itemPlace(args, index));
+        if (arg.size === 0) this.report(say`has an empty argument`, itemPlace(args, index));
         else this.verifyArgument(arg);
       }
     }
     if (functions > 1) {
       const first = args.findIndex((arg) => typeof arg === 'string');
-      this.report(`names ${functions} functions for '${state}'`, itemPlace(args, first));
+      this.report(say`names ${functions} functions for '${state}'`, itemPlace(args, first));
     } else if (functions === 0 && (this.hasGraph || (state !== 'require' && state !== 'watch'))) {
-      this.report(`names no function for '${state}'`);
+      this.report(say`names no function for '${state}'`);
     }
   }
 
@@ -142,10 +142,10 @@ class Verifier {
     if (!isRequisite && key !== 'names') return;
     const value = arg.get(key);
     const place = placeOf(arg, key);
-    if (!Array.isArray(value)) this.report(`needs a list under '${str(key)}'`, place);
+    if (!Array.isArray(value)) this.report(say`needs a list under '${str(key)}'`, place);
     else if (isRequisite) this.verifyRequisites(value, place);
     if (isRequisite && arg.size > 1)
-      this.report(`has further keys beside '${str(key)}' in one argument`, place);
+      this.report(say`has further keys beside '${str(key)}' in one argument`, place);
   }
 
   private verifyRequisites(requisites: readonly Value[], listPlace: Place | undefined): void {
@@ -155,30 +155,30 @@ class Verifier {
     this.lists.push({ state: this.state, types, named });
     for (let index = 0; index < requisites.length; index++) {
       const requisite = requisites[index];
-      const report = (problem: string, finding?: string): void =>
+      const report = (problem: Message, finding?: string): void =>
         this.report(problem, itemPlace(requisites, index) ?? listPlace, finding);
       const [type, name] = typeof requisite === 'string' ? ['id', requisite] : (firstEntry(requisite) ?? []);
       if (typeof type !== 'string' || name === undefined) {
-        report('has a requisite that is neither an ID nor `module: ID`');
+        report(say`has a requisite that is neither an ID nor \`module: ID\``);
         continue;
       }
       if (this.hasGraph && requisite instanceof Dict && requisite.size > 1)
-        report('has a requisite with more than one key');
-      if (type.includes('.')) report(`has the requisite type '${type}': write '${type.split('.')[0]}'`);
+        report(say`has a requisite with more than one key`);
+      if (type.includes('.')) report(say`has the requisite type '${type}': write '${type.split('.')[0]}'`);
       if (!isHashable(name)) {
-        report(`has a '${type}' requisite that is a list or a mapping`);
+        report(say`has a '${type}' requisite that is a list or a mapping`);
         continue;
       }
       if (this.hasGraph || isComputed(name, this.latest)) continue;
       types.set(name, type);
       named.push([name, type]);
       if (this.isRing(this.id, this.state, name, type)) {
-        report(`and '${str(name)}' require one another`, 'requisite_cycle');
+        report(say`and '${str(name)}' require one another`, 'requisite_cycle');
       }
     }
   }
 
-  private report(problem: string, place?: Place, finding?: string): void {
+  private report(problem: Message, place?: Place, finding?: string): void {
     const detail = say`ID '${str(this.id)}' in SLS '${str(this.body.get('__sls__') ?? '')}' ${problem}`;
     this.faults.report(detail, place ?? placeOf(this.body, this.state), finding);
   }

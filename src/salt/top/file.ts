@@ -4,7 +4,7 @@
  */
 
 import { type Fault, type Place, unsupported } from '../../base/fault.js';
-import { say } from '../../base/message.js';
+import { type Message, say, term } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
@@ -65,8 +65,8 @@ export function confirmTop(minion: Minion, target: Value, entries: readonly Valu
   const name = option instanceof Dict ? (option.get('match') ?? null) : 'compound';
   const matcher = findMatcher(name, minion.release);
   if (!matcher) throw unknownMatcher(str(name), placeOf(option, 'match') ?? place);
-  let reason: string | undefined;
-  const complain = (why: string): void => {
+  let reason: Message | undefined;
+  const complain = (why: Message): void => {
     reason ??= why;
   };
   try {
@@ -76,7 +76,7 @@ export function confirmTop(minion: Minion, target: Value, entries: readonly Valu
     return verdict === true;
   } catch (error) {
     if (!isPyError(error)) throw error;
-    throw new StateFault(say`the target '${str(target)}' fails: ${error.message}`, place, 'bad_target');
+    throw new StateFault(say`the target '${str(target)}' fails: ${error.detail}`, place, 'bad_target');
   }
 }
 
@@ -84,5 +84,5 @@ function unknownMatcher(name: string, place: Place | undefined): Fault {
   const fault = REFUSED_MATCHERS.has(name)
     ? unsupported(say`the matcher '${name}' needs the real minion or master`)
     : new StateFault(say`there is no matcher '${name}'`, place, 'bad_target');
-  return Object.assign(fault, { place, suggestions: nearMatches(name, Object.keys(MATCHERS)) });
+  return Object.assign(fault, { place, suggestions: nearMatches(name, Object.keys(MATCHERS)).map(term) });
 }

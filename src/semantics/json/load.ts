@@ -1,7 +1,7 @@
 import { Fault } from '../../base/fault.js';
 import { limits, overLimit } from '../../base/limits.js';
 import type { Extent } from '../../base/lines.js';
-import { say } from '../../base/message.js';
+import { type Message, say } from '../../base/message.js';
 import { MAX_INT_DIGITS } from '../operations/print.js';
 import { codeUnits } from '../text/code-units.js';
 import { Dict } from '../values/dict.js';
@@ -58,8 +58,13 @@ export function loadPlacedJson(text: string, onEntry: OnEntry): Value {
   return new PlacingReader(text, onEntry).document();
 }
 
-function invalid(detail: string, offset: number): Fault {
-  return new Fault('runtime', say`invalid JSON: ${detail}`, { exception: 'ValueError', offset });
+export class InvalidJson extends Fault {
+  constructor(
+    readonly reason: Message,
+    offset: number,
+  ) {
+    super('runtime', say`invalid JSON: ${reason}`, { exception: 'ValueError', offset });
+  }
 }
 
 class JsonReader {
@@ -78,10 +83,11 @@ class JsonReader {
   }
 
   document(): Value {
-    if (this.text.startsWith('\ufeff')) throw invalid('the text starts with a byte order mark (BOM)', 0);
+    if (this.text.startsWith('\ufeff'))
+      throw new InvalidJson(say`the text starts with a byte order mark (BOM)`, 0);
     const value = this.value(limits().nesting);
     this.peek();
-    if (this.at < this.text.length) throw invalid('more text follows the value', this.at);
+    if (this.at < this.text.length) throw new InvalidJson(say`more text follows the value`, this.at);
     return value;
   }
 
@@ -98,7 +104,7 @@ class JsonReader {
     if (code === QUOTE) return this.string();
     if (code !== OPEN_DICT && code !== OPEN_LIST) return this.literal(code);
     if (room === 0)
-      throw Object.assign(overLimit('nesting', 'the JSON nests too deeply'), { offset: this.at });
+      throw Object.assign(overLimit('nesting', say`the JSON nests too deeply`), { offset: this.at });
     this.at++;
     return code === OPEN_DICT ? this.dict(room - 1) : this.list(room - 1);
   }
@@ -107,13 +113,13 @@ class JsonReader {
     if (this.take(CLOSE_DICT)) return new Dict();
     const pairs: Value[] = [];
     do {
-      if (this.peek() !== QUOTE) throw invalid('expected a key in double quotes', this.at);
+      if (this.peek() !== QUOTE) throw new InvalidJson(say`expected a key in double quotes`, this.at);
       const key = this.string();
-      if (!this.take(COLON)) throw invalid("expected ':' after the key", this.at);
+      if (!this.take(COLON)) throw new InvalidJson(say`expected ':' after the key`, this.at);
       const value = this.value(room);
       if (!this.keptKeys || this.keptKeys.includes(key)) pairs.push(key, value);
     } while (this.take(COMMA));
-    if (!this.take(CLOSE_DICT)) throw invalid("expected ',' or '}'", this.at);
+    if (!this.take(CLOSE_DICT)) throw new InvalidJson(say`expected ',' or '}'`, this.at);
     return Dict.ofPairs(pairs);
   }
 
@@ -122,7 +128,7 @@ class JsonReader {
     if (this.take(CLOSE_LIST)) return list;
     do list.push(room === this.outlinedRoom ? this.outlined(room) : this.value(room));
     while (this.take(COMMA));
-    if (!this.take(CLOSE_LIST)) throw invalid("expected ',' or ']'", this.at);
+    if (!this.take(CLOSE_LIST)) throw new InvalidJson(say`expected ',' or ']'`, this.at);
     return list;
   }
 
@@ -154,12 +160,13 @@ class JsonReader {
       }
       if (code === BACKSLASH) {
         ESCAPE.lastIndex = at + 1;
-        if (!ESCAPE.test(text)) throw invalid('unknown escape in a string', at);
+        if (!ESCAPE.test(text)) throw new InvalidJson(say`unknown escape in a string`, at);
         escaped = true;
         at++;
-      } else if (code < SPACE) throw invalid('a line break or control character stands in a string', at);
+      } else if (code < SPACE)
+        throw new InvalidJson(say`a line break or control character stands in a string`, at);
     }
-    throw invalid('a string is never closed', start);
+    throw new InvalidJson(say`a string is never closed`, start);
   }
 
   private literal(code: number): Value {
@@ -169,7 +176,7 @@ class JsonReader {
       if (NUMBER.test(text)) return this.number(text.slice(at, NUMBER.lastIndex));
     }
     const known = WORDS.get(code);
-    if (!known || !text.startsWith(known.word, at)) throw invalid('expected a value', at);
+    if (!known || !text.startsWith(known.word, at)) throw new InvalidJson(say`expected a value`, at);
     this.at += known.word.length;
     return known.value;
   }
@@ -177,7 +184,7 @@ class JsonReader {
   private number(digits: string): Value {
     const isFloat = /[.eE]/.test(digits);
     if (!isFloat && digits.length - Number(digits[0] === '-') > MAX_INT_DIGITS) {
-      throw invalid(`an integer has more than ${MAX_INT_DIGITS} digits`, this.at);
+      throw new InvalidJson(say`an integer has more than ${MAX_INT_DIGITS} digits`, this.at);
     }
     this.at += digits.length;
     if (isFloat) return new Float(Number(digits));

@@ -31,7 +31,7 @@ function apply(operator: Operator, a: Value, b: Value): Value {
   const result = hook(a, symbol, b, false) ?? hook(b, symbol, a, true);
   if (result !== undefined) return result;
   throw typeError(
-    say`unsupported operand type(s) for ${symbol}: '${term(typeName(a))}' and '${term(typeName(b))}'`,
+    say`unsupported operand type(s) for ${term(symbol)}: '${term(typeName(a))}' and '${term(typeName(b))}'`,
   );
 }
 
@@ -188,5 +188,5 @@ export function positive(a: Value): Value {
 }
 
 function badOperand(symbol: string, value: Value): never {
-  throw typeError(say`bad operand type for unary ${symbol}: '${term(typeName(value))}'`);
+  throw typeError(say`bad operand type for unary ${term(symbol)}: '${term(typeName(value))}'`);
 }

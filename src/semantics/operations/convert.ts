@@ -78,7 +78,7 @@ function converted(conversion: 'int' | 'float', value: Value): number | bigint {
   // Lets an Undefined fail in its own words.
   if (value instanceof PyObject) value.getattr?.(`__${conversion}__`);
   throw typeError(
-    say`${conversion}() argument must be a string or a real number, not '${term(typeName(value))}'`,
+    say`${term(conversion)}() argument must be a string or a real number, not '${term(typeName(value))}'`,
   );
 }
 

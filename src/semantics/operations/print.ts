@@ -47,7 +47,7 @@ export function repr(value: Value): string {
 }
 
 export function tooManyDigits(): Fault {
-  return valueError(say`Exceeds the limit (${MAX_INT_DIGITS}) for integer string conversion`);
+  return valueError(say`Exceeds the limit (${term(MAX_INT_DIGITS)}) for integer string conversion`);
 }
 
 /** Python's `ascii(value)`. */

@@ -175,7 +175,7 @@ class Parser {
   /** The alternatives up to the closing parenthesis. */
   private body(flags: number): Node & { kind: 'choice' } {
     if (++this.depth > limits().nesting)
-      throw overLimit('nesting', 'a regular expression is nested too deeply');
+      throw overLimit('nesting', say`a regular expression is nested too deeply`);
     const body = this.choice(flags);
     this.depth--;
     if (!this.scanner.skip(')')) throw regexError('missing ), unterminated subpattern');

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { unsupported } from '../../base/fault.js';
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { escapeCharacter } from '../operations/print.js';
 import { pyError } from '../values/exceptions.js';
 import { Bytes } from '../values/types.js';
@@ -72,10 +72,10 @@ export function decode(data: Buffer, encoding = 'utf-8', errors = 'strict'): str
 
 function failure(direction: 'Encode' | 'Decode', encoding: string, errors: string): Error {
   if (errors !== 'strict')
-    return unsupported(say`this error handler of ${direction.toLowerCase()}() is not supported`);
+    return unsupported(say`this error handler of ${term(direction.toLowerCase())}() is not supported`);
   return pyError(
     `Unicode${direction}Error`,
-    say`'${encoding}' codec can't ${direction.toLowerCase()} the value`,
+    say`'${encoding}' codec can't ${term(direction.toLowerCase())} the value`,
   );
 }
 

@@ -79,7 +79,7 @@ function bind<Context>(
 ): (Value | undefined)[] {
   if (args.length > positional && !varargs) {
     throw typeError(
-      say`${name}() takes at most ${positional} positional arguments but ${args.length} were given`,
+      say`${term(name)}() takes at most ${term(positional)} positional arguments but ${term(args.length)} were given`,
     );
   }
   const bound: (Value | undefined)[] = [];
@@ -88,14 +88,15 @@ function bind<Context>(
   kwargs?.each((value, key) => {
     const index = names.indexOf(key as string, positionalOnly);
     if (index < 0) {
-      if (!extra) throw typeError(say`${name}() got an unexpected keyword argument '${key as string}'`);
+      if (!extra) throw typeError(say`${term(name)}() got an unexpected keyword argument '${key as string}'`);
       extra.adopt(kwargs, key, value);
     } else if (bound[index] !== undefined) {
-      throw typeError(say`${name}() got multiple values for argument '${key as string}'`);
+      throw typeError(say`${term(name)}() got multiple values for argument '${key as string}'`);
     } else bound[index] = value;
   });
   for (let i = 0; i < required; i++) {
-    if (bound[i] === undefined) throw typeError(say`${name}() missing required argument '${term(names[i])}'`);
+    if (bound[i] === undefined)
+      throw typeError(say`${term(name)}() missing required argument '${term(names[i])}'`);
   }
   if (varargs) bound.splice(positional, 0, args.slice(positional));
   if (extra) bound.push(extra);

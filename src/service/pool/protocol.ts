@@ -42,7 +42,7 @@ export function attempt<T>(work: () => T): Result<T> {
     return { output: work() };
   } catch (error) {
     if (error instanceof Fault)
-      return { code: error.code, detail: error.message, suggestions: error.suggestions };
+      return { code: error.code, detail: error.message, suggestions: error.suggestions.map(String) };
     return { bug: error as Error };
   }
 }

@@ -1,9 +1,9 @@
 /** How much of a run the check saw, so that "no findings" is never taken for more than it says. */
 
 import type { Fault } from '../../../base/fault.js';
-import { say } from '../../../base/message.js';
+import { type Message, say, term } from '../../../base/message.js';
 import { Dict } from '../../../semantics/values/dict.js';
-import { unansweredCalls, type Warning } from '../../context/journal.js';
+import { unansweredCalls } from '../../context/journal.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { startOf } from '../../files/faults.js';
 import type { Visit } from '../../states/render.js';
@@ -50,15 +50,15 @@ export class Coverage {
     }
   }
 
-  /** The reply's `coverage`. `warnings` must be masked, since a template can make a function's name from the pillar. */
-  toDict(warnings: readonly Warning[]): Dict {
+  /** The reply's `coverage`. `messages` must be masked, since a template can make a function's name from the pillar. */
+  toDict(messages: readonly Message[]): Dict {
     const list = (files: Seen[]): Dict[] => files.map((seen) => Dict.of({ ...seen }));
     return Dict.of({
       states: this.walk.files.size,
       checked: list(this.checked),
       in_part: list(this.inPart),
       skipped: list(this.skipped),
-      unanswered: unansweredCalls(warnings),
+      unanswered: unansweredCalls(messages),
     });
   }
 
@@ -67,18 +67,18 @@ export class Coverage {
     const { context, walk } = this;
     if (walk.files.size > 0) return [];
     const hidden = [...this.skipped, ...this.inPart].find(({ root }) => root === 'states');
-    const error = (why: string, place: Finding['place']): Finding[] => [
+    const error = (why: Message, place: Finding['place']): Finding[] => [
       { code: NOTHING_CHECKED, severity: 'error', detail: say`no state could be checked: ${why}`, place },
     ];
     if (hidden) {
       const why = hidden.reason ?? 'it depends on a call with no answer';
-      return error(`${hidden.file} was not seen, since ${why}`, { file: hidden.file, line: 1 });
+      return error(say`${hidden.file} was not seen, since ${term(why)}`, { file: hidden.file, line: 1 });
     }
-    if (walk.visits.some(({ file }) => !file)) return error('an SLS was not found', undefined);
+    if (walk.visits.some(({ file }) => !file)) return error(say`an SLS was not found`, undefined);
     if (walk.isMatched) return [];
     const top = findTopFile(context, context.tree(context.saltenv));
     return error(
-      top ? 'no target of the top file matches the minion' : 'there is no top file',
+      top ? say`no target of the top file matches the minion` : say`there is no top file`,
       top && startOf(top),
     );
   }

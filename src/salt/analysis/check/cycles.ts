@@ -1,5 +1,5 @@
 import { spend } from '../../../base/limits.js';
-import { type Message, say } from '../../../base/message.js';
+import { type Message, say, series, term } from '../../../base/message.js';
 import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import { str } from '../../../semantics/operations/print.js';
 import type { Dict } from '../../../semantics/values/dict.js';
@@ -71,15 +71,15 @@ export function findCycles(requisites: readonly Requisite[]): Requisite[][] {
 /** A finding's detail for one ring of `findCycles`. */
 export function describeCycle(cycle: readonly Requisite[], release: Release): Message {
   const first = labelOf(cycle[0].chunk);
-  const steps = cycle.map(({ chunk, keyword }) => `'${labelOf(chunk)}' -${keyword}->`);
+  const steps = cycle.map(({ chunk, keyword }) => say`'${labelOf(chunk)}' -${term(keyword)}->`);
   const problem =
     cycle.length === 1
-      ? say`the ${cycle[0].keyword} of '${first}' takes in that state itself`
-      : say`these states wait for one another: ${steps.join(' ')} '${first}'`;
+      ? say`the ${term(cycle[0].keyword)} of '${first}' takes in that state itself`
+      : say`these states wait for one another: ${series(steps, ' ')} '${first}'`;
   const byInclude = cycle.find(({ state, target }, index) => {
     const next = cycle[(index + 1) % cycle.length].chunk;
     return state === 'sls' && !fnmatch(str(next.get('__sls__') ?? null), str(target));
   });
   if (!byInclude) return problem;
-  return say`${problem}. In Salt ${release.name}, 'sls: ${str(byInclude.target)}' also stands for the files that it includes`;
+  return say`${problem}. In Salt ${term(release.name)}, 'sls: ${str(byInclude.target)}' also stands for the files that it includes`;
 }

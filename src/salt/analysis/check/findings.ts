@@ -4,8 +4,7 @@
  */
 
 import type { Fault } from '../../../base/fault.js';
-import { say } from '../../../base/message.js';
-import { didYouMean } from '../../../base/near.js';
+import { didYouMean, say } from '../../../base/message.js';
 import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import { str } from '../../../semantics/operations/print.js';
 import { compareText } from '../../../semantics/text/strings.js';

@@ -1,4 +1,4 @@
-import { say } from '../../../base/message.js';
+import { say, term } from '../../../base/message.js';
 import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
@@ -22,7 +22,7 @@ export function underIndented(high: Dict): Finding[] {
       arg.size > 1
     ) {
       const sibling = str(arg.keys()[1]);
-      const detail = say`${key} is empty, and '${sibling}' became an argument of the state: indent it by two more spaces`;
+      const detail = say`${term(key)} is empty, and '${sibling}' became an argument of the state: indent it by two more spaces`;
       findings.push({ code: 'under_indented', severity: 'warning', detail, place: placeOf(arg, key) });
     }
   };

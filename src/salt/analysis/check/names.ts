@@ -1,4 +1,4 @@
-import { say } from '../../../base/message.js';
+import { say, term } from '../../../base/message.js';
 import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { itemsOf } from '../../../semantics/values/types.js';
@@ -17,7 +17,7 @@ export function requisitesInNames(high: Dict): Finding[] {
       const keyword = str(firstEntry(own)?.[0] ?? null);
       // A chunk's own `prereq` is still looked at when it runs.
       if (!REVERSED.includes(keyword) || keyword === 'prereq') continue;
-      const detail = say`Salt ignores a ${keyword} under one of names: move it up to the state, or give this name a state of its own`;
+      const detail = say`Salt ignores a ${term(keyword)} under one of names: move it up to the state, or give this name a state of its own`;
       findings.push({ code: 'ignored_requisite', severity: 'warning', detail, place: placeOf(own, keyword) });
     }
   });

@@ -1,6 +1,6 @@
 import type { Place } from '../../../base/fault.js';
 import { spend } from '../../../base/limits.js';
-import { say } from '../../../base/message.js';
+import { didYouMean, type Suggestion, say, term } from '../../../base/message.js';
 import { nearMatches } from '../../../base/near.js';
 import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import { str } from '../../../semantics/operations/print.js';
@@ -107,10 +107,10 @@ export class Resolver {
   }
 
   /** The same name under another module, or else near names. */
-  suggest(state: string, target: string): string[] {
-    const others = this.byName.get(target)?.map((chunk) => `${str(chunk.get('state') ?? null)}: ${target}`);
+  suggest(state: string, target: string): Suggestion[] {
+    const modules = this.byName.get(target)?.map((chunk) => str(chunk.get('state') ?? null));
     const names = state === 'sls' ? this.bySls : this.byName;
-    if (others) return [...new Set(others)];
+    if (modules) return [...new Set(modules)].map((module) => say`${module}: ${target}`);
     if (this.searches++ >= MOST_SEARCHES) return [];
     spend(names.size);
     return nearMatches(target, names.keys());
@@ -137,10 +137,10 @@ export function missingRequisites(
     const name = str(target);
     if (found.length > 0 || resolver.mayBeComputed(state, name)) return [];
     const near = typeof target === 'string' ? resolver.suggest(state, name) : [];
-    const named = state === 'id' ? name : `${state}: ${name}`;
-    const problem = typeof target === 'string' ? 'which is no state of this run' : 'which is not a string';
-    const hint = near.length > 0 ? `. Did you mean ${near.join(' or ')}?` : '';
-    const detail = say`the ${keyword} of '${labelOf(chunk)}' names '${named}', ${problem}${hint}`;
+    const named = state === 'id' ? name : say`${state}: ${name}`;
+    const problem =
+      typeof target === 'string' ? say`which is no state of this run` : say`which is not a string`;
+    const detail = say`the ${term(keyword)} of '${labelOf(chunk)}' names '${named}', ${problem}${didYouMean(near, '')}`;
     return blind.weigh({ code: 'missing_requisite', severity: 'error', detail, place }, state, name);
   });
 }

@@ -32,9 +32,9 @@ export function verifyTop(top: Top, faults: Faults): void {
 export function warnOfUnreadTops(context: RenderContext, top: Top): void {
   if (context.request.saltenv || !truthy(context.opts.get('env_order') ?? null)) return;
   for (const saltenv of context.saltenvs()) {
-    const hint = top.has(saltenv) ? '' : leftOutHint(context, saltenv);
+    const hint = top.has(saltenv) ? undefined : leftOutHint(context, saltenv);
     const file = hint && findTopFile(context, context.tree(saltenv));
-    if (!file) continue;
+    if (!hint || !file) continue;
     const source = textOf(file);
     const line = source.split('\n').findIndex((text) => text.startsWith(`${saltenv}:`)) + 1;
     const detail = say`Salt does not read the top file of the saltenv '${saltenv}'${hint}`;

@@ -1,5 +1,5 @@
 import type { Fault } from '../../../base/fault.js';
-import { say } from '../../../base/message.js';
+import { say, term } from '../../../base/message.js';
 import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { Faults, StateFault } from '../../files/faults.js';
@@ -128,7 +128,7 @@ function requireAnswers(all: readonly Fault[]): void {
 }
 
 function droppedFinding({ keyword, state, target, place }: Dropped): Finding {
-  const named = state === 'id' ? target : `${state}: ${target}`;
-  const detail = say`the ${keyword} names '${named}', which has no state in this run, so Salt ignores it`;
+  const named = state === 'id' ? target : say`${state}: ${target}`;
+  const detail = say`the ${term(keyword)} names '${named}', which has no state in this run, so Salt ignores it`;
   return { code: 'missing_requisite', severity: 'warning', detail, place };
 }

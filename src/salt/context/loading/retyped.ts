@@ -1,5 +1,5 @@
 import type { Place } from '../../../base/fault.js';
-import { type Message, say } from '../../../base/message.js';
+import { type Message, say, term } from '../../../base/message.js';
 import type { SourceMap } from '../../../jinja/runtime/source-map.js';
 import { str } from '../../../semantics/operations/print.js';
 import { typeName, type Value } from '../../../semantics/values/object.js';
@@ -43,7 +43,7 @@ export function retyping(
   const type = loaded === null ? 'None' : `${typeName(loaded) === 'int' ? 'an' : 'a'} ${typeName(loaded)}`;
   return {
     place,
-    detail: say`YAML reads the interpolated text as ${type}, which changes it: quote it, or print it with \`| json\``,
+    detail: say`YAML reads the interpolated text as ${term(type)}, which changes it: quote it, or print it with \`| json\``,
   };
 }
 

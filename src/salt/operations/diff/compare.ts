@@ -5,6 +5,7 @@
  */
 
 import { limits, overLimit } from '../../../base/limits.js';
+import { say } from '../../../base/message.js';
 import { repr, str } from '../../../semantics/operations/print.js';
 import { compareText } from '../../../semantics/text/strings.js';
 import { Dict } from '../../../semantics/values/dict.js';
@@ -131,7 +132,7 @@ function* differencesOf(
   above: readonly string[],
   likeness: Likeness,
 ): Generator<{ path: string[]; values: (Value | undefined)[] }> {
-  if (above.length > limits().nesting) throw overLimit('nesting', 'an argument nests too deeply');
+  if (above.length > limits().nesting) throw overLimit('nesting', say`an argument nests too deeply`);
   for (const key of [...to.keys(), ...from.keys().filter((old) => !to.has(old))]) {
     const [old, now] = [from.get(key), to.get(key)];
     const path = [...above, str(key)];

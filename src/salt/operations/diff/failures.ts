@@ -1,7 +1,6 @@
 /** A side that fails in part. Its errors are told from the other side's, and what does compile is still compared. */
 import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
-import { steadyWords } from '../../analysis/check/steady.js';
 import { firstEntry } from '../../data/traverse.js';
 import { Faults, type StateFault } from '../../files/faults.js';
 import type { Session } from '../../session/session.js';
@@ -62,7 +61,9 @@ export function errorsOf(problem: Dict | undefined): Dict[] {
 export function errorsBeyond(errors: readonly Dict[], known: readonly Dict[], likeness: Likeness): Dict[] {
   const keyOf = (error: Dict): string =>
     likeness.key(
-      ['code', 'root', 'file', 'detail'].map((field) => steadyWords(String(error.get(field)))).join('\n'),
+      ['code', 'root', 'file', error.has('gist') ? 'gist' : 'detail']
+        .map((field) => error.get(field))
+        .join('\n'),
     );
   const left = new Map<string, number>();
   for (const key of known.map(keyOf)) left.set(key, (left.get(key) ?? 0) + 1);

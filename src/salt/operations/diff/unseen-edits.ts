@@ -21,7 +21,10 @@ export function modulesNotRun({ journal, request, site }: Session): Set<string> 
     str(answer.get('fun') ?? null),
   );
   return new Set(
-    [...unansweredCalls(journal.warnings), ...answered].flatMap((fun) => [fun, fun.split('.')[0]]),
+    [...unansweredCalls(journal.warnings.map(({ detail }) => detail)), ...answered].flatMap((fun) => [
+      fun,
+      fun.split('.')[0],
+    ]),
   );
 }
 

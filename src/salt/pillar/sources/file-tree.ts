@@ -2,7 +2,7 @@
 
 import { Fault } from '../../../base/fault.js';
 import { spend } from '../../../base/limits.js';
-import { say } from '../../../base/message.js';
+import { type Message, say } from '../../../base/message.js';
 import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import { join } from '../../../semantics/library/posixpath.js';
 import { contains } from '../../../semantics/operations/iterate.js';
@@ -38,7 +38,7 @@ export const fileTree: PillarSource = {
     const lacksPillarenv = !root.startsWith('/') && pillarenv === undefined;
     const folders = lacksPillarenv ? [] : foldersOf(entry, root, pillarenv ?? 'base');
     if (folders.length === 0) {
-      const reason = lacksPillarenv ? 'is relative, and there is no pillarenv' : 'does not exist';
+      const reason = lacksPillarenv ? say`is relative, and there is no pillarenv` : say`does not exist`;
       context.warn('missing_source', say`the root_dir of file_tree ${reason}, so it adds nothing`);
     }
     const data = new Dict();
@@ -58,7 +58,7 @@ function nodegroupsIn(folder: Folder, minion: RenderContext): string[] {
   const nodegroups = minion.opts.get('nodegroups');
   return [...(folder.list('nodegroups')?.keys() ?? [])].filter((name) => {
     const target = nodegroups instanceof Dict ? nodegroups.get(name) : undefined;
-    const complain = (reason: string): void =>
+    const complain = (reason: Message): void =>
       minion.warn('bad_target', say`file_tree matches no minion to the nodegroup ${name}: ${reason}`);
     return target !== undefined && MATCHERS.compound({ minion, complain }, target) === true;
   });

@@ -2,7 +2,7 @@
 
 import { Fault, type Place } from '../../../base/fault.js';
 import { checkSize, spend } from '../../../base/limits.js';
-import { say } from '../../../base/message.js';
+import { say, term } from '../../../base/message.js';
 import { itemOrigins, overriding } from '../../../base/origin.js';
 import { contains } from '../../../semantics/operations/iterate.js';
 import { Dict } from '../../../semantics/values/dict.js';
@@ -85,5 +85,7 @@ function strategyOf(marked: Dict): Strategy {
   const strategy = STRATEGIES.find((name) => name === marked.get(MARKER));
   if (strategy) return strategy;
   const place: Place | undefined = placeOf(marked, MARKER);
-  throw new Fault('runtime', say`a stack's strategy must be one of ${STRATEGIES.join(', ')}`, { place });
+  throw new Fault('runtime', say`a stack's strategy must be one of ${term(STRATEGIES.join(', '))}`, {
+    place,
+  });
 }

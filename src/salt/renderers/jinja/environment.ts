@@ -175,15 +175,15 @@ export class SaltEnvironment extends Environment implements SaltContext {
 
   protected notFound(name: string): Fault {
     const path = this.resolve(name);
-    let reason = '';
-    if (name.startsWith('/')) reason = ": Salt would look on the minion's own disk, which is out of reach";
-    else if (name.startsWith('salt://')) reason = ': a template is named without salt://';
+    let reason = say``;
+    if (name.startsWith('/')) reason = say`: Salt would look on the minion's own disk, which is out of reach`;
+    else if (name.startsWith('salt://')) reason = say`: a template is named without salt://`;
     else if (path === undefined) {
       reason =
         this.record.get('tpldir') === undefined
-          ? ': there is no tpldir to start from'
-          : ': it leads out of the roots';
-    } else if (path !== name) reason = `: Salt reads it as ${path}, from the tpldir of the latest import`;
+          ? say`: there is no tpldir to start from`
+          : say`: it leads out of the roots`;
+    } else if (path !== name) reason = say`: Salt reads it as ${path}, from the tpldir of the latest import`;
     const suggestions = nearFiles(
       this.job.tree,
       isRelative(name) ? this.besideImporter(name) : name.replace('salt://', ''),

@@ -1,6 +1,5 @@
 /** Execution functions and SLS files that templates and states name. */
-import { say } from '../../../../base/message.js';
-import { didYouMean } from '../../../../base/near.js';
+import { didYouMean, say } from '../../../../base/message.js';
 import { fnmatch } from '../../../../semantics/library/fnmatch.js';
 import type { Value } from '../../../../semantics/values/object.js';
 import { itemsOf } from '../../../../semantics/values/types.js';

@@ -1,5 +1,5 @@
 /** Two states that manage one path differently undo each other on every run. */
-import { say } from '../../../../base/message.js';
+import { cited, type Message, say, term } from '../../../../base/message.js';
 import { normpath } from '../../../../semantics/library/posixpath.js';
 import { equals } from '../../../../semantics/operations/compare.js';
 import { str } from '../../../../semantics/operations/print.js';
@@ -30,25 +30,26 @@ export const conflicts: Rule = (run) => {
     const what = earlier && difference(run, earlier, state);
     if (!what) continue;
     const place = earlier.placeOf('__id__');
-    const other = `'${labelOf(earlier.chunk)}'${place ? ` (${place.file}:${place.line})` : ''}`;
+    const other = say`'${labelOf(earlier.chunk)}'${place ? say` (${place.file}:${cited(place.line)})` : ''}`;
     const detail = say`${other} manages the same path with ${what}, so each run changes it twice: join them, or use extend`;
     findings.push(state.warning('conflict', 'name', detail));
   }
   return findings;
 };
 
-function difference(run: Run, first: State, second: State): string | undefined {
+function difference(run: Run, first: State, second: State): Message | undefined {
   const kinds = [first, second].map(({ call }) => KINDS.get(call));
   // The other states follow a symlink.
-  if (kinds[0] !== kinds[1]) return kinds[0] === 'symlink' ? undefined : `another function, ${first.call}`;
+  if (kinds[0] !== kinds[1])
+    return kinds[0] === 'symlink' ? undefined : say`another function, ${term(first.call)}`;
   const differs = (read: (state: State) => string | undefined): boolean => {
     const [a, b] = [first, second].map(read);
     return a !== undefined && b !== undefined && a !== b;
   };
-  if (kinds[0] === 'file' && differs((state) => contentsOf(run, state))) return 'other contents';
+  if (kinds[0] === 'file' && differs((state) => contentsOf(run, state))) return say`other contents`;
   const keys = kinds[0] === 'symlink' ? ['target'] : ['user', 'group', 'mode'];
   const key = keys.find((name) => differs((state) => settingOf(state, name)));
-  return key && `another ${key}`;
+  return key ? say`another ${term(key)}` : undefined;
 }
 
 function settingOf(state: State, key: string): string | undefined {

@@ -1,5 +1,5 @@
 /** What is wrong with the text that a state deploys, though Salt writes it without complaint. */
-import { say } from '../../../../base/message.js';
+import { cited, say, term } from '../../../../base/message.js';
 import { Dict } from '../../../../semantics/values/dict.js';
 import { INLINE } from '../../../states/managed.js';
 import type { Finding } from '../findings.js';
@@ -55,7 +55,7 @@ export const unparsable: Rule = (run) =>
     const finding = state.warning(
       'unparsable',
       'contents',
-      say`${file.name} is not valid ${format.name} at its line ${line}: ${fault.reason}`,
+      say`${file.name} is not valid ${term(format.name)} at its line ${cited(line)}: ${fault.reason}`,
     );
     return [place && place.file !== INLINE ? { ...finding, place } : finding];
   });

@@ -1,13 +1,14 @@
 /** The formats of deployed files that we can parse. */
+
 import { createRequire } from 'node:module';
 import { parseEvents, YAMLException } from 'js-yaml';
-import { Fault } from '../../../../base/fault.js';
-import { loadJson } from '../../../../semantics/json/index.js';
+import { type Message, say } from '../../../../base/message.js';
+import { InvalidJson, loadJson } from '../../../../semantics/json/index.js';
 
 interface Format {
   readonly name: string;
   /** Where and why a parser stops. The reason never quotes a line of the text, which may hold secrets. */
-  faultIn(text: string): { offset: number; reason: string } | undefined;
+  faultIn(text: string): { offset: number; reason: Message } | undefined;
 }
 
 const JSON_FORMAT: Format = {
@@ -18,8 +19,8 @@ const JSON_FORMAT: Format = {
       if (!/^\s*(\/[/*]|#)/m.test(text)) loadJson(text.replace(/^\ufeff/, ' '));
       return undefined;
     } catch (error) {
-      if (!(error instanceof Fault) || error.code === 'limit') throw error;
-      return { offset: error.offset ?? 0, reason: error.message.replace('invalid JSON: ', '') };
+      if (!(error instanceof InvalidJson)) throw error;
+      return { offset: error.offset ?? 0, reason: error.reason };
     }
   },
 };
@@ -33,7 +34,7 @@ const YAML_FORMAT: Format = {
       return undefined;
     } catch (error) {
       if (!(error instanceof YAMLException)) throw error;
-      return { offset: error.mark?.position ?? 0, reason: error.reason };
+      return { offset: error.mark?.position ?? 0, reason: say`${error.reason}` };
     }
   },
 };
@@ -48,7 +49,7 @@ const TOML_FORMAT: Format = {
     } catch (error) {
       if (!(error instanceof TomlError)) throw error;
       const offset = text.split('\n', error.line - 1).reduce((sum, line) => sum + line.length + 1, 0);
-      return { offset, reason: error.message.split('\n')[0].replace('Invalid TOML document: ', '') };
+      return { offset, reason: say`${error.message.split('\n')[0].replace('Invalid TOML document: ', '')}` };
     }
   },
 };

@@ -1,7 +1,7 @@
 /** What a rule gets to see: the compiled run, and each of its states. */
 
 import type { Fault, Place } from '../../../../base/fault.js';
-import { type Message, say } from '../../../../base/message.js';
+import { type Message, say, term } from '../../../../base/message.js';
 import { truthy } from '../../../../semantics/operations/truth.js';
 import type { Dict } from '../../../../semantics/values/dict.js';
 import type { Value } from '../../../../semantics/values/object.js';
@@ -107,7 +107,7 @@ export class State {
   /** An error that the state's own function raises, and so only if Salt gets as far as calling it. */
   errorIfRun(code: string, key: string, detail: Message, guard = this.guard): Finding {
     return guard
-      ? this.warning(code, key, say`${detail} (unless its ${guard} skips it)`)
+      ? this.warning(code, key, say`${detail} (unless its ${term(guard)} skips it)`)
       : this.errorIfSeen(code, key, detail);
   }
 }

@@ -1,6 +1,6 @@
 /** Holds each state to its function's signature, as `verify_data` and `format_call` do. */
-import { say, term } from '../../../../base/message.js';
-import { didYouMean, isOneSlip, nearMatches } from '../../../../base/near.js';
+import { didYouMean, say, term } from '../../../../base/message.js';
+import { isOneSlip, nearMatches } from '../../../../base/near.js';
 import { placeOf } from '../../../files/faults.js';
 import { type KnownModules, knownStates } from '../../../functions/known.js';
 import { splitName } from '../../../releases/tables.js';
@@ -55,7 +55,9 @@ function checkState(run: Run, state: State): Finding[] {
   if (candidates.length === 0) return [];
   const since = own.length === 0 && shipped?.deprecated?.[fun];
   return [
-    ...(since ? [state.warning('deprecated', 'state', say`${call} is deprecated since Salt ${since}`)] : []),
+    ...(since
+      ? [state.warning('deprecated', 'state', say`${term(call)} is deprecated since Salt ${term(since)}`)]
+      : []),
     ...missingArguments(state, candidates),
     ...strayArguments(run, state, known, candidates, own.length > 0),
   ];
@@ -76,7 +78,11 @@ function missingArguments(state: State, candidates: readonly Signature[]): Findi
   return candidates[0].required
     .filter((name) => !state.chunk.has(name) && candidates.every(({ required }) => required.includes(name)))
     .map((name) =>
-      state.errorIfSeen('missing_argument', 'state', say`${state.call} needs the argument '${term(name)}'`),
+      state.errorIfSeen(
+        'missing_argument',
+        'state',
+        say`${term(state.call)} needs the argument '${term(name)}'`,
+      ),
     );
 }
 
@@ -98,7 +104,7 @@ function strayArguments(
     names.filter((name) => !name.startsWith('_') && !NOT_WRITTEN.has(name));
   if (!candidates.some(({ takesAny }) => takesAny) || (REJECTING.has(call) && !isCustom)) {
     return strays.map((key) => {
-      const detail = say`${call} takes no argument '${key}'${didYouMean(nearMatches(key, writable(taken), 2))}`;
+      const detail = say`${term(call)} takes no argument '${key}'${didYouMean(nearMatches(key, writable(taken), 2).map(term))}`;
       return REJECTING.has(call)
         ? state.errorIfRun('unknown_argument', key, detail)
         : state.error('unknown_argument', key, detail);
@@ -120,7 +126,7 @@ function strayArguments(
     const meant = replacement
       ? [replacement].filter((name) => isOpen(name) && !isTemplateVariable(run, state, key))
       : real.filter((name) => isOneSlip(key, name) && isOpen(name) && !isUsed(key));
-    const detail = say`${call} ignores the argument '${key}'${didYouMean([...new Set(meant)])}`;
+    const detail = say`${term(call)} ignores the argument '${key}'${didYouMean([...new Set(meant)].map(term))}`;
     return meant.length > 0 ? [state.warning('ignored_argument', key, detail)] : [];
   });
 }

@@ -1,4 +1,4 @@
-import { say } from '../../../../base/message.js';
+import { say, term } from '../../../../base/message.js';
 import type { Rule } from './run.js';
 
 /** Spaces that YAML takes for letters, and characters with no width. Pasting from a web page brings them in. */
@@ -16,7 +16,7 @@ export const invisibleCharacters: Rule = ({ states }) =>
       return state.warning(
         'invisible_character',
         key,
-        say`${key} holds the invisible character U+${code}: type it again`,
+        say`${key} holds the invisible character U+${term(code)}: type it again`,
       );
     }),
   );

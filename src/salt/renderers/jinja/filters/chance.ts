@@ -23,7 +23,7 @@ import { hexDigest } from '../../../data/hashes.js';
 function sample(minion: Minion, population: Value, size: Value, seed: Value): Value[] {
   const isSequence = [Range, Bytes, SetLike].some((type) => population instanceof type);
   if (!isSequence && !itemsOf(population) && textOf(population) === undefined) {
-    throw wrongType(population, 'the population', 'a sequence');
+    throw wrongType(population, say`the population`, say`a sequence`);
   }
   const random = seed === null ? minion.random() : new Random(hexDigest('sha512', seed));
   return random.sample(toList(population), toIndex(size));
@@ -47,7 +47,7 @@ function hashName(name: string): string {
 
 function timestampOf(date: Value): number {
   if (textOf(date) === undefined) {
-    if (numberOf(date) === undefined) throw wrongType(date, 'the date', 'a timestamp or None');
+    if (numberOf(date) === undefined) throw wrongType(date, say`the date`, say`a timestamp or None`);
     return toFloat(date).value;
   }
   const seconds = attempt(() => toFloat(date), 'ValueError');
@@ -59,13 +59,13 @@ function timestampOf(date: Value): number {
 
 const randomHash = builtin<SaltContext>('size, hash_type?', ({ minion }, size, type = null) =>
   hexDigest(
-    hashName(truthy(type) ? requireText(type, 'hash_type') : 'md5'),
+    hashName(truthy(type) ? requireText(type, say`hash_type`) : 'md5'),
     str(minion.random().randint(0, toIndex(size))),
   ),
 );
 
 const formatDate = builtin<SaltContext>('date, format?', ({ minion }, date, format = '%Y-%m-%d') =>
-  strftime(date === null ? minion.now() : timestampOf(date), requireText(format, 'the format')),
+  strftime(date === null ? minion.now() : timestampOf(date), requireText(format, say`the format`)),
 );
 
 export const CHANCE_FILTERS: Builtins<SaltContext> = {

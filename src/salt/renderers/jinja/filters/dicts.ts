@@ -1,4 +1,5 @@
 import { spend } from '../../../../base/limits.js';
+import { say } from '../../../../base/message.js';
 import { callMethod, requireText } from '../../../../jinja/arguments.js';
 import { findMethod } from '../../../../semantics/operations/attributes.js';
 import { equals } from '../../../../semantics/operations/compare.js';
@@ -41,7 +42,7 @@ function atPath(
       const [folder, , last] = contains(path, delimiter)
         ? toList(callMethod(path, 'rpartition', delimiter))
         : [undefined, null, path];
-      let parent = requireDict(root, 'the value to change');
+      let parent = requireDict(root, say`the value to change`);
       for (const key of folder === undefined ? [] : stepsOf(folder, delimiter)) {
         if (!(parent.get(key) instanceof Dict)) parent.set(key, newDict(truthy(ordered)));
         parent = parent.get(key) as Dict;
@@ -73,7 +74,9 @@ function compareDicts(older: Value, newer: Value): Dict {
 }
 
 function toEntries(data: Value): Dict[] {
-  const pairs = Array.isArray(data) ? [...data.entries()] : requireDict(data, "to_entries's value").entries();
+  const pairs = Array.isArray(data)
+    ? [...data.entries()]
+    : requireDict(data, say`to_entries's value`).entries();
   return pairs.map(([key, value]) => Dict.of({ key, value }));
 }
 
@@ -102,8 +105,8 @@ function mysqlToDict(lines: Value, key: Value): Dict {
   const rows = new Dict();
   let headers: string[] = [];
   for (const line of iterate(lines)) {
-    if (!truthy(line) || requireText(line, 'a line').startsWith('+')) continue;
-    const cells = split(requireText(line, 'a line'), '|').map((cell) => strip(cell));
+    if (!truthy(line) || requireText(line, say`a line`).startsWith('+')) continue;
+    const cells = split(requireText(line, say`a line`), '|').map((cell) => strip(cell));
     if (headers.length <= 1) headers = cells;
     else {
       const row = Dict.from(
@@ -115,7 +118,7 @@ function mysqlToDict(lines: Value, key: Value): Dict {
   return rows;
 }
 
-const encodeDict = builtin<SaltContext>('data', (_, data) => encoded(requireDict(data, 'the value')));
+const encodeDict = builtin<SaltContext>('data', (_, data) => encoded(requireDict(data, say`the value`)));
 const encodeList = builtin<SaltContext>('data', (_, data) => encoded(toList(data)));
 
 export const DICT_FILTERS: Builtins<SaltContext> = {

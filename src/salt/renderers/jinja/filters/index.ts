@@ -1,7 +1,7 @@
 /** What Salt adds to Jinja's filters, tests and globals, except for loading and serializing. */
 
 import { unsupported } from '../../../../base/fault.js';
-import { say } from '../../../../base/message.js';
+import { say, term } from '../../../../base/message.js';
 import { requireText } from '../../../../jinja/arguments.js';
 import { getAttribute } from '../../../../semantics/operations/attributes.js';
 import { equals } from '../../../../semantics/operations/compare.js';
@@ -58,7 +58,7 @@ function ifElse({ minion }: SaltContext, args: Value[]): Value {
   if (args.length === 1) return args[0];
   throw pyError(
     'NameError',
-    say`ifelse() fails in Salt ${minion.release.name} when given a condition: use salt['match.filter_by']`,
+    say`ifelse() fails in Salt ${term(minion.release.name)} when given a condition: use salt['match.filter_by']`,
   );
 }
 
@@ -74,10 +74,10 @@ export const SALT_FILTERS: Builtins<SaltContext> = {
   ...STRING_FILTERS,
   ...Object.fromEntries(HOST_FILTERS.map((name) => [name, hostFilter(name)])),
   // [{'a': 1}, {'a': 2}] | json_query('[?a > `1`].a') -> [2]
-  json_query: builtin('data, expr', (_, data, query) => jsonQuery(data, requireText(query, 'the query'))),
+  json_query: builtin('data, expr', (_, data, query) => jsonQuery(data, requireText(query, say`the query`))),
   // 'a b' | method_call('split') -> ['a', 'b']
   method_call: builtin('obj, f_name, *f_args, **f_kwargs', (_, object, name, args: Value[], kwargs: Dict) =>
-    methodCall(object, requireText(name, "the method's name"), args, kwargs),
+    methodCall(object, requireText(name, say`the method's name`), args, kwargs),
   ),
 };
 

@@ -1,4 +1,4 @@
-import { say } from '../../../../base/message.js';
+import { say, term } from '../../../../base/message.js';
 import { dumpJson } from '../../../../semantics/json/index.js';
 import { negate } from '../../../../semantics/operations/arithmetic.js';
 import { less, type Ordering, sorted } from '../../../../semantics/operations/compare.js';
@@ -93,7 +93,7 @@ const FUNCTIONS: Readonly<Record<string, readonly [kinds: string, run: Run]>> = 
   merge: [
     'object...',
     (...dicts) =>
-      dicts.reduce<Dict>((all, dict) => all.update(requireDict(dict, "merge()'s argument")), new Dict()),
+      dicts.reduce<Dict>((all, dict) => all.update(requireDict(dict, say`merge()'s argument`)), new Dict()),
   ],
   min: [SORTABLE, (items: Value[]) => best('<', items)],
   min_by: ['array expression', (items: Value[], key: QueryExpression) => best('<', items, key)],
@@ -124,7 +124,7 @@ export function callQueryFunction(name: string, args: Value[]): Value {
   const kinds = signature.replace('...', '').split(' ');
   const countFits = signature.endsWith('...') ? args.length >= kinds.length : args.length === kinds.length;
   if (!countFits || !kinds.every((kind, index) => isOfKind(args[index], kind))) {
-    throw typeError(say`JMESPath's ${name}() takes (${signature.replaceAll(' ', ', ')})`);
+    throw typeError(say`JMESPath's ${name}() takes (${term(signature.replaceAll(' ', ', '))})`);
   }
   return run(...args);
 }

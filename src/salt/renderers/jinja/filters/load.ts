@@ -14,7 +14,7 @@ import { requireDecoded } from '../../../data/arguments.js';
 import type { SaltEnvironment } from '../environment.js';
 
 function sourceOf({ tracer }: SaltEnvironment, value: Value): Text {
-  const text = value instanceof TemplateModule ? value.text : requireDecoded(value, 'the text to load');
+  const text = value instanceof TemplateModule ? value.text : requireDecoded(value, say`the text to load`);
   return { text, map: tracer?.maps.mapOf(text), data: tracer?.maps.dataOf(text) };
 }
 

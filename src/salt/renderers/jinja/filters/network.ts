@@ -85,7 +85,7 @@ function spelling(value: Value, versions: readonly IpVersion[], options: Value =
   spend(1);
   const entry = parseAddress(value) ?? parseInterface(value);
   if (!entry || !versions.includes(addressOf(entry).version)) return null;
-  const wanted = truthy(options) ? split(requireText(options, 'the options'), ',') : [];
+  const wanted = truthy(options) ? split(requireText(options, say`the options`), ',') : [];
   return wanted.every((option) => fits(entry, strip(option))) ? String(entry) : null;
 }
 
@@ -144,7 +144,7 @@ function filterByNetworks(values: Value, names: Value): Value {
     });
   if (values instanceof Dict) return new Dict().update(values).copy(within);
   if (!itemsOf(values) && textOf(values) === undefined)
-    throw wrongType(values, 'the addresses', 'a list or a dict');
+    throw wrongType(values, say`the addresses`, say`a list or a dict`);
   return within(values);
 }
 
@@ -153,7 +153,7 @@ function bracketed(value: Value): Value {
 }
 
 function macToBytes(value: Value): Bytes {
-  const given = codePoints(requireText(value, 'the MAC address'));
+  const given = codePoints(requireText(value, say`the MAC address`));
   if (given.length !== 12 && given.length !== 17)
     throw valueError(say`a MAC address has 12 or 17 characters`);
   const digits = given.length === 12 ? given : given.filter((character) => character !== given[2]);

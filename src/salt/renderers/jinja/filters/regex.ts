@@ -23,12 +23,12 @@ const FLAGS = 'ignorecase?, multiline?';
 function compiled(pattern: Value, ignoreCase: Value = false, multiline: Value = false): Pattern {
   if (pattern instanceof Bytes) throw unsupported(say`a regular expression of bytes is not supported`);
   const flags = (truthy(ignoreCase) ? IGNORECASE : 0) | (truthy(multiline) ? MULTILINE : 0);
-  return compileRegex(requireText(pattern, 'the pattern'), flags);
+  return compileRegex(requireText(pattern, say`the pattern`), flags);
 }
 
 function groupsFilter(method: 'search' | 'match'): Builtin<SaltContext> {
   return builtin(`txt, rgx, ${FLAGS}`, ({ minion }, text, pattern, ignoreCase, multiline) => {
-    const match = compiled(pattern, ignoreCase, multiline)[method](requireText(text, 'the text to match'));
+    const match = compiled(pattern, ignoreCase, multiline)[method](requireText(text, say`the text to match`));
     if (!match) return null;
     const groups = match.groups();
     return new Tuple(groups.length === 0 && minion.release.jinja.givesWholeMatch ? [match.group(0)] : groups);
@@ -37,7 +37,7 @@ function groupsFilter(method: 'search' | 'match'): Builtin<SaltContext> {
 
 function escaped(value: Value): Value {
   if (value instanceof Bytes) return latin1Bytes(escapeRegex(value.data.toString('latin1')));
-  const text = escapeRegex(requireText(value, 'the text to escape'));
+  const text = escapeRegex(requireText(value, say`the text to escape`));
   return value instanceof Markup ? new Markup(text) : text;
 }
 
@@ -66,8 +66,8 @@ export const REGEX_FILTERS: Builtins<SaltContext> = {
   // 'a b' | regex_replace('\\s', '_') -> 'a_b'
   regex_replace: builtin(`txt, rgx, val, ${FLAGS}`, (_, text, pattern, replacement, ignoreCase, multiline) =>
     compiled(pattern, ignoreCase, multiline).sub(
-      requireText(replacement, 'the replacement'),
-      requireText(text, 'the text to match'),
+      requireText(replacement, say`the replacement`),
+      requireText(text, say`the text to match`),
     ),
   ),
   // 'a.b' | regex_escape -> 'a\\.b'

@@ -28,9 +28,11 @@ function toBytes(value: Value, encodings: Value, errors: Value): Value {
   const names = itemsOf(encodings) ?? [encodings ?? 'utf-8'];
   if (names.length === 0) throw valueError(say`to_bytes needs an encoding`);
   if (value instanceof Bytes) return value;
-  const text = requireText(value, 'the value');
+  const text = requireText(value, say`the value`);
   try {
-    return new Bytes(encode(text, requireText(names[0], 'the encoding'), requireText(errors, 'errors')));
+    return new Bytes(
+      encode(text, requireText(names[0], say`the encoding`), requireText(errors, say`errors`)),
+    );
   } catch (error) {
     if (names.length === 1 || !isPyError(error, 'UnicodeEncodeError')) throw error;
     return toBytes(value, names.slice(1), errors);
@@ -40,7 +42,9 @@ function toBytes(value: Value, encodings: Value, errors: Value): Value {
 function humanToBytes(size: Value, defaultUnit: Value, metric: Value): Value {
   const text = strip(str(size));
   const digits = /^[\d.]*/.exec(text)?.[0] ?? '';
-  const unit = (lstrip(text.slice(digits.length)) || requireText(defaultUnit, 'default_unit')).toLowerCase();
+  const unit = (
+    lstrip(text.slice(digits.length)) || requireText(defaultUnit, say`default_unit`)
+  ).toLowerCase();
   if (unit.includes('\n')) throw valueError(say`a size must be on one line`);
   const amount = toNumber(digits);
   if (amount === digits || !/^(?:b|[kmgtpezy](?:i?b)?)$/.test(unit)) return 0;

@@ -1,5 +1,5 @@
 /** The states of `file` and `archive`. */
-import { say } from '../../../../../base/message.js';
+import { say, term } from '../../../../../base/message.js';
 import { itemsOf, textOf } from '../../../../../semantics/values/types.js';
 import type { State } from '../run.js';
 import {
@@ -72,7 +72,7 @@ const locatable: Opening = (state, minion) => {
 function notOnWindows(key: string): Opening {
   return refuse(
     key,
-    say`Salt cannot set ${key} on Windows: use win_perms`,
+    say`Salt cannot set ${term(key)} on Windows: use win_perms`,
     (state, minion) => isWindows(minion) && isNotNone(state, key) && !state.isUnseen(state.get(key)),
   );
 }

@@ -1,6 +1,6 @@
 /** The checks that several states open with. */
-import { type Message, say } from '../../../../../base/message.js';
-import { didYouMean, nearMatches } from '../../../../../base/near.js';
+import { didYouMean, type Message, say, term } from '../../../../../base/message.js';
+import { nearMatches } from '../../../../../base/near.js';
 import { str } from '../../../../../semantics/operations/print.js';
 import { Dict } from '../../../../../semantics/values/dict.js';
 import { typeName } from '../../../../../semantics/values/object.js';
@@ -57,15 +57,15 @@ export function absolute(key: string, expanded?: RegExp): Opening {
     if (path === undefined || isAbsolute(path, minion) || expanded?.test(path)) return undefined;
     if (path === '' && key !== 'name') return undefined;
     const isId = key === 'name' && path === state.get('__id__');
-    const advice = isId && !path.includes('/') ? 'give the state a name' : "start it with '/'";
-    return { key, detail: say`${state.call} needs an absolute path as its ${key}: ${advice}` };
+    const advice = isId && !path.includes('/') ? say`give the state a name` : say`start it with '/'`;
+    return { key, detail: say`${term(state.call)} needs an absolute path as its ${term(key)}: ${advice}` };
   };
 }
 
 /** An argument that has a default in the signature, or that may be given empty, but that the function needs. */
 export function needs(key: string): Opening {
   return (state) =>
-    state.isSet(key) ? undefined : { key, detail: say`${state.call} needs a value for '${key}'` };
+    state.isSet(key) ? undefined : { key, detail: say`${term(state.call)} needs a value for '${term(key)}'` };
 }
 
 /** `isGiven` is how Salt asks for each: most often by truth, sometimes by `is not None`. */
@@ -76,7 +76,10 @@ export function exclusive(
   return (state) => {
     const [first, key] = keys.filter((name) => isGiven(state, name) && !state.isUnseen(state.get(name)));
     return key
-      ? { key, detail: say`${state.call} takes '${first}' or '${key}', but not both: remove one` }
+      ? {
+          key,
+          detail: say`${term(state.call)} takes '${term(first)}' or '${term(key)}', but not both: remove one`,
+        }
       : undefined;
   };
 }
@@ -91,7 +94,7 @@ export function oneOf(key: string, choices: readonly string[]): Opening {
     if (!given || choices.includes(given)) return undefined;
     return {
       key,
-      detail: say`${key} must be one of ${choices.join(', ')}${didYouMean(nearMatches(given, choices))}`,
+      detail: say`${term(key)} must be one of ${term(choices.join(', '))}${didYouMean(nearMatches(given, choices).map(term))}`,
     };
   };
 }
@@ -102,10 +105,11 @@ export function shaped(key: string, ...shapes: readonly ('list' | 'mapping')[]):
     const value = state.get(key);
     const shape = value instanceof Dict ? 'mapping' : Array.isArray(value) ? 'list' : undefined;
     if (!state.isSet(key) || state.isUnseen(value) || (shape && shapes.includes(shape))) return undefined;
-    const advice = shapes[0] === 'list' && !shape ? ': put each item on a line that starts with a dash' : '';
+    const advice =
+      shapes[0] === 'list' && !shape ? say`: put each item on a line that starts with a dash` : '';
     return {
       key,
-      detail: say`${key} must be a ${shapes.join(' or a ')}, not a ${shape ?? typeName(value)}${advice}`,
+      detail: say`${term(key)} must be a ${term(shapes.join(' or a '))}, not a ${term(shape ?? typeName(value))}${advice}`,
     };
   };
 }
@@ -116,6 +120,6 @@ export function octal(key: string, ...words: readonly string[]): Opening {
     const value = state.get(key);
     if (value === null || state.isUnseen(value) || words.includes(str(value).toLowerCase())) return undefined;
     if (/^\s*["']*[0oO]*[0-7]*["']*\s*$/.test(str(value).replaceAll('0o', '0'))) return undefined;
-    return { key, detail: say`${key} must be an octal number, such as '0644'` };
+    return { key, detail: say`${term(key)} must be an octal number, such as '0644'` };
   };
 }

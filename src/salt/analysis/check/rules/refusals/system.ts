@@ -1,5 +1,5 @@
 /** The states of `service`, `user`, `group`, `cmd`, `git`, `cron` and `mount`. */
-import { say } from '../../../../../base/message.js';
+import { say, term } from '../../../../../base/message.js';
 import { str } from '../../../../../semantics/operations/print.js';
 import { hashed, TEMPLATE_VARIABLES } from './files.js';
 import {
@@ -33,7 +33,7 @@ const revision = when((state) => state.chunk.has('rev'), needs('rev'));
 /** Salt writes the line as it is, and `crontab` refuses it. */
 function cronField(key: string, [least, most]: readonly number[]): Opening {
   return guess(
-    refuse(key, say`cron takes ${key} from ${least} to ${most}`, (state) => {
+    refuse(key, say`cron takes ${term(key)} from ${term(least)} to ${term(most)}`, (state) => {
       if (state.isSet('special') || state.isUnseen(state.get(key))) return false;
       const numbers = str(state.get(key)).replace(/\/\d+/g, '').match(/\d+/g) ?? [];
       return numbers.some((number) => Number(number) < least || Number(number) > most);
@@ -52,7 +52,7 @@ export const SYSTEM_REFUSALS: Record<string, readonly Opening[]> = {
       guess(shaped('optional_groups', 'list')),
     ),
     ...['fullname', 'roomnumber', 'workphone'].map((key) =>
-      refuse(key, say`${key} cannot hold a comma, which separates the fields of /etc/passwd`, (state) =>
+      refuse(key, say`${term(key)} cannot hold a comma, which separates the fields of /etc/passwd`, (state) =>
         Boolean(state.text(key)?.includes(',')),
       ),
     ),
