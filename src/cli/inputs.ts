@@ -2,7 +2,8 @@
 
 import { Fault } from '../base/fault.js';
 import { nearMatches } from '../base/near.js';
-import { loadDocument, readBytes } from '../config/document.js';
+import { readNamedFile } from '../config/checkout.js';
+import { loadDocument } from '../config/document.js';
 import { load as loadHcl } from '../hcl/deferred.js';
 import { loadDataFile } from '../salt/files/data-file.js';
 import { inventoryOf, isNoReturn } from '../salt/files/inventory.js';
@@ -18,7 +19,7 @@ export function misuse(detail: string, suggestions: string[] = []): Fault {
 
 function read(path: string, load: (text: string) => Value): Value {
   const what = path === '-' ? 'standard input' : path;
-  return loadDocument(readBytes(path === '-' ? 0 : path, what), what, load);
+  return loadDocument(readNamedFile(path, what), what, load);
 }
 
 export function readText(path: string): string {

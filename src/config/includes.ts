@@ -12,6 +12,9 @@ import { loadDocument, readBytes } from './document.js';
 
 const DEFAULT_INCLUDE = 'master.d/*.conf';
 
+/** Hears of each pattern and each file before it is looked at, and fails if it may not be. */
+type Admit = (path: string) => void;
+
 /** One file alone. Fails with `bad_request`, which names `what` and not the path. */
 export function readConfigFile(file: string, what = 'the config file'): Dict {
   const config = loadDocument(readBytes(file, what), what) ?? new Dict();
@@ -20,9 +23,13 @@ export function readConfigFile(file: string, what = 'the config file'): Dict {
 }
 
 /** The files that `default_include` and `include` name, in the order in which they are read. */
-export function includedFiles(config: Dict, file: string): [byDefault: string[], named: string[]] {
+export function includedFiles(
+  config: Dict,
+  file: string,
+  admit?: Admit,
+): [byDefault: string[], named: string[]] {
   const withDefault = Dict.of({ default_include: DEFAULT_INCLUDE }).update(config);
-  return [filesOf(withDefault, 'default_include', file), filesOf(config, 'include', file)];
+  return [filesOf(withDefault, 'default_include', file, admit), filesOf(config, 'include', file, admit)];
 }
 
 /** Those files, whether or not they are read. With `deep`, also the ones that they include in turn. */
@@ -37,25 +44,33 @@ export function everyIncluded(file: string, deep: boolean): string[] {
 }
 
 /** `config` is the content of `file`. A key of an included file replaces the whole key there. */
-export function withIncludes(config: Dict, file: string): Dict {
-  return includedFiles(config, file).reduce((all, files) => all.update(merged(files, [])), config.copy());
+export function withIncludes(config: Dict, file: string, admit?: Admit): Dict {
+  return includedFiles(config, file, admit).reduce(
+    (all, files) => all.update(merged(files, [], admit)),
+    config.copy(),
+  );
 }
 
 /** The files of one `include` are merged with one another, lists too. `above` are those that led here. */
-function merged(files: readonly string[], above: readonly string[]): Dict {
+function merged(files: readonly string[], above: readonly string[], admit?: Admit): Dict {
   const all = new Dict();
   for (const file of files) {
     const what = `the included config ${basename(file)}`;
     const config = readConfigFile(file, what);
     const real = realpathSync(file);
     if (above.includes(real)) throw new Fault('bad_request', `${what} includes itself`);
-    update(all, config.update(merged(filesOf(config, 'include', file), [...above, real])), true, true);
+    const below = merged(filesOf(config, 'include', file, admit), [...above, real], admit);
+    update(all, config.update(below), true, true);
   }
   return all;
 }
 
-function filesOf(config: Dict, key: string, file: string): string[] {
-  return textsSetting(key, toPlain(config.get(key) ?? null) || null).flatMap((pattern) =>
-    expandGlob(resolve(dirname(file), pattern.replace(/^~(?=\/)/, homedir()))),
-  );
+function filesOf(config: Dict, key: string, file: string, admit?: Admit): string[] {
+  return textsSetting(key, toPlain(config.get(key) ?? null) || null).flatMap((written) => {
+    const pattern = resolve(dirname(file), written.replace(/^~(?=\/)/, homedir()));
+    admit?.(pattern);
+    const files = expandGlob(pattern);
+    for (const one of files) admit?.(one);
+    return files;
+  });
 }

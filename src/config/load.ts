@@ -14,7 +14,7 @@ import type { Value } from '../semantics/values/object.js';
 import { fromPlain, toPlain } from '../semantics/values/plain.js';
 import { readAnswers } from './answers.js';
 import { loadDocument } from './document.js';
-import { readConfigFile, withIncludes } from './includes.js';
+import { includedFiles, readConfigFile, withIncludes } from './includes.js';
 import { minionsConfig } from './inventory.js';
 import { findKeyFolder } from './key-folder.js';
 import { RENDER_KEYS, ROOTS_KEY, shapeOfRootsKey, unhonouredKeys } from './master.js';
@@ -30,6 +30,7 @@ import { addMasterDefaults, masterOptsOf, otherReading, sentToMinions } from './
 import { refuseSdb } from './sdb.js';
 import type { Settings } from './settings.js';
 import { checkShape } from './shape.js';
+import { type Found, Trust } from './trust.js';
 
 export interface Flags {
   readonly config?: string;
@@ -57,7 +58,7 @@ export interface Config {
   readonly limits: Limits;
   /** Absent while the tree's own Python is off. */
   readonly python?: PythonConfig;
-  /** True if no root was given, so that the bundled examples are served. */
+  /** True if no root was given. A server then serves the bundled examples, and a command looks for roots. */
   readonly examples: boolean;
   /** The config file's absolute path, if there is one. */
   readonly file?: string;
@@ -65,16 +66,17 @@ export interface Config {
 
 const EXAMPLES = fileURLToPath(new URL('../../examples/saltern.yaml', import.meta.url));
 
-export function loadConfig(flags: Flags = {}, env: Variables = process.env): Config {
-  const { file, master, isMaster } = readChosenFile(flags, env);
+/** A command also gives what it `found`, which is not trusted. A server finds nothing. */
+export function loadConfig(flags: Flags = {}, env: Variables = process.env, found?: Found): Config {
+  const { file, master, isMaster, trust } = readChosenFile(flags, env, found);
   const baseDir = file === undefined ? process.cwd() : dirname(resolve(file));
-  const settings = readSettings(master.get('saltern') ?? null, baseDir, env, {
-    ...flags.settings,
-    python: flags.python,
-    mask: flags.mask,
-  });
+  const settingFlags = { ...flags.settings, python: flags.python, mask: flags.mask };
+  const settings = readSettings(master.get('saltern') ?? null, baseDir, env, settingFlags, trust);
   const misplaced = misplacedSettings(master);
   const unread = isMaster ? undefined : file;
+  if (found?.keys) master.update(found.keys);
+  if (found?.keys?.has('file_roots')) useBackend(master, 'roots');
+  trust?.admitKeys(master);
   applyVariables(master, env);
   if (isMaster) addMasterDefaults(master);
   applyRootFlags(master, flags, env);
@@ -82,7 +84,7 @@ export function loadConfig(flags: Flags = {}, env: Variables = process.env): Con
   const notes = unread === undefined || settings.role ? [] : otherReading(master, unread);
   const keyFolder = findKeyFolder(master, baseDir, file, notes);
   const examples = ['file_roots', 'gitfs_remotes'].every((key) => (master.get(key) ?? null) === null);
-  if (examples) addExamples(master);
+  if (examples && !found) addExamples(master);
   const roots = readRootsConfig(
     toPlain(master) as Record<string, unknown>,
     baseDir,
@@ -90,7 +92,7 @@ export function loadConfig(flags: Flags = {}, env: Variables = process.env): Con
   );
   const python = readPythonConfig(settings, master, flags.python || env.SALTERN_PYTHON ? '.' : baseDir, env);
   const unhonoured = [...roots.unhonoured, ...unhonouredKeys(master, unread), ...misplaced];
-  return {
+  const config: Config = {
     settings,
     roots: {
       ...roots,
@@ -102,7 +104,7 @@ export function loadConfig(flags: Flags = {}, env: Variables = process.env): Con
     python,
     opts: renderOpts(master, settings, isMaster),
     masterOpts: isMaster ? masterOptsOf(master) : undefined,
-    notes,
+    notes: [...(trust?.notes ?? []), ...notes],
     answers: readAnswers(answersOf(master, settings, env)),
     limits: {
       steps: settings['limits.steps'],
@@ -115,21 +117,45 @@ export function loadConfig(flags: Flags = {}, env: Variables = process.env): Con
     examples,
     file: file && resolve(file),
   };
+  trust?.admitRoots(config.roots);
+  return config;
+}
+
+interface ChosenFile {
+  readonly file?: string;
+  readonly master: Dict;
+  readonly isMaster: boolean;
+  readonly trust?: Trust;
 }
 
 /** The config file's content, with its includes if it is a master's. A flag wins over both variables. */
-function readChosenFile(flags: Flags, env: Variables): { file?: string; master: Dict; isMaster: boolean } {
+function readChosenFile(flags: Flags, env: Variables, found: Found | undefined): ChosenFile {
   const byFlag = flags.master !== undefined || flags.config !== undefined;
   const named = byFlag
     ? flags
     : { master: env.SALTERN_MASTER || undefined, config: env.SALTERN_CONFIG || undefined };
   if (named.master !== undefined && named.config !== undefined)
     throw new Fault('bad_request', 'give --master or --config, not both');
-  const file = named.master ?? named.config;
+  const namedFile = named.master ?? named.config;
+  const file = namedFile ?? found?.file;
+  const trust = found && new Trust(found, file, namedFile !== undefined, namedKeys(flags, env));
+  if (file !== undefined) trust?.admitFile(file, 'the config');
   const own = file === undefined ? new Dict() : readConfigFile(file);
   const isMaster =
     named.master !== undefined || (env.SALTERN_ROLE || follow(own, ['saltern', 'role'])) === 'master';
-  return { file, isMaster, master: isMaster && file !== undefined ? withIncludes(own, file) : own };
+  if (file === undefined) return { master: own, isMaster, trust };
+  const admit = (path: string): void => trust?.admitFile(path, 'an include of the config');
+  // A minion's includes are not read, but they are looked for.
+  if (!isMaster && namedFile === undefined) includedFiles(own, file, admit);
+  return { file, isMaster, trust, master: isMaster ? withIncludes(own, file, admit) : own };
+}
+
+/** The master's keys that flags and variables give. */
+function namedKeys(flags: Flags, env: Variables): Dict {
+  const keys = new Dict();
+  applyVariables(keys, env);
+  applyRootFlags(keys, flags, env);
+  return keys;
 }
 
 /** A list is taken as it was written, since `settings` has lost `1.0` and the order of keys. */

@@ -6,6 +6,7 @@ import { toPlain } from '../semantics/values/plain.js';
 import { loadDocument, readBytes } from './document.js';
 import { readSize, SETTINGS, type Settings, TOKENS_SHAPE, type Token, variableOf } from './settings.js';
 import { checkShape, type Shape } from './shape.js';
+import type { Trust } from './trust.js';
 
 export type Variables = Readonly<Record<string, string | undefined>>;
 
@@ -16,7 +17,13 @@ export type SettingFlags = Partial<Record<keyof Settings, string>>;
 const ALSO_SALTS = ['log_level'];
 
 /** Flags beat variables, which beat `section`, the file's `saltern:`. Fails with `bad_request`. */
-export function readSettings(section: Value, baseDir: string, env: Variables, flags: SettingFlags): Settings {
+export function readSettings(
+  section: Value,
+  baseDir: string,
+  env: Variables,
+  flags: SettingFlags,
+  trust?: Trust,
+): Settings {
   const inFile = flatten(section ?? new Dict(), 'saltern', '');
   const entries = Object.entries(SETTINGS).map(([key, { shape, fallback, unit }]) => {
     const flag = flags[key as keyof Settings];
@@ -27,12 +34,11 @@ export function readSettings(section: Value, baseDir: string, env: Variables, fl
     if (written === undefined || written === null) return [key, fallback];
     const value = unit === 'size' && typeof written === 'string' ? (readSize(written) ?? written) : written;
     checkShape(shape, value, where);
-    return [
-      key,
-      unit === 'path' && typeof value === 'string'
-        ? resolve(text === undefined ? baseDir : '.', value)
-        : toPlain(value),
-    ];
+    const isPath = unit === 'path' && typeof value === 'string';
+    const given = isPath ? resolve(text === undefined ? baseDir : '.', value) : toPlain(value);
+    const admitted = trust && text === undefined ? trust.admitSetting(key as keyof Settings, given) : given;
+    if (isPath) trust?.admitPath(key as keyof Settings, admitted as string);
+    return [key, admitted];
   });
   const settings: Settings = Object.fromEntries(entries);
   return { ...settings, tokens: [...settings.tokens, ...readTokensFile(settings.tokens_file)] };

@@ -5,6 +5,7 @@ import { misuse } from '../cli/inputs.js';
 import type { Config } from '../config/load.js';
 import type { VolumeRoots } from '../roots/config.js';
 import { exportCommit, findCheckout, resolveCommit } from '../roots/git/checkout.js';
+import { isWithin, placesOf, realPlace } from '../roots/volumes/folders.js';
 
 /**
  * `config`, with each folder inside the checkout of its states replaced by a copy in `scratch` of that
@@ -27,8 +28,11 @@ export async function configAt(config: Config, revision: string, scratch: string
     const path = relative(top, existsSync(folder) ? realpathSync(folder) : folder);
     return path.split(sep)[0] === '..' || isAbsolute(path) ? folder : join(scratch, path);
   };
-  const moved = (roots: VolumeRoots): VolumeRoots =>
-    new Map([...roots].map(([name, list]) => [name, list.map(move)]));
+  const moved = (roots: VolumeRoots): VolumeRoots => {
+    const copies = new Map([...roots].map(([name, list]) => [name, list.map(move)]));
+    refuseLinksOut(copies, scratch, revision);
+    return copies;
+  };
   const extPillar = config.roots.extPillar.map((entry) => ({
     ...entry,
     folders: entry.folders.map((folder) => ({ ...folder, roots: moved(folder.roots) })),
@@ -43,4 +47,12 @@ export async function configAt(config: Config, revision: string, scratch: string
       extPillar,
     },
   };
+}
+
+/** What is a folder now may be a symlink to anywhere at another revision. */
+function refuseLinksOut(roots: VolumeRoots, scratch: string, revision: string): void {
+  for (const place of placesOf(roots)) {
+    if (isWithin(scratch, place) && !isWithin(realPlace(scratch), realPlace(place)))
+      throw misuse(`at ${revision}, ${relative(scratch, place)} is a symlink that leads out of the checkout`);
+  }
 }

@@ -1,11 +1,10 @@
 /** What lies in a root and must not be served like the rest of it. Only a server has guards. */
 import { join, relative, sep } from 'node:path';
-import type { RootsConfig, VolumeRoots } from './config.js';
+import type { RootsConfig } from './config.js';
 import type { Remote } from './git/config.js';
 import { type Choice, isCommitId } from './git/plan.js';
 import { ANY_ENV, type Guard, type Layer } from './manifest.js';
-import { findFolders, isWithin, realPath } from './volumes/folders.js';
-import { environmentsOf } from './volumes/patterns.js';
+import { foldersOf, isWithin, realPath } from './volumes/folders.js';
 
 export interface Guarded {
   /** Its setting, for the log. */
@@ -94,17 +93,6 @@ export class Guards {
     if (!this.told.has(note)) this.tell(note);
     this.told.add(note);
   }
-}
-
-function foldersOf(roots: VolumeRoots): string[] {
-  return [...roots.values()]
-    .flat()
-    .flatMap((pattern) =>
-      pattern.includes(ANY_ENV)
-        ? environmentsOf(pattern).map((name) => pattern.split(ANY_ENV).join(name))
-        : [pattern],
-    )
-    .flatMap((pattern) => findFolders(pattern).map(({ path }) => path));
 }
 
 /** One name for a folder of a repository, however its URL is spelt. A checkout's is its real path. */

@@ -1,37 +1,71 @@
-/** Where the states and the pillar are, when no option says so. */
+/** Where the states and the pillar are, when no option says so. Nothing that is found here is trusted. */
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
+import { Fault } from '../../base/fault.js';
+import type { DiffOptions } from '../../cli/options.js';
 import { note } from '../../cli/terminal.js';
-import { type Config, type Flags, loadConfig } from '../../config/load.js';
+import { Checkout } from '../../config/checkout.js';
+import { type Config, loadConfig } from '../../config/load.js';
+import { holdsFile, realPlace } from '../../roots/volumes/folders.js';
+import { Dict } from '../../semantics/values/dict.js';
 
 const OWN_CONFIG = 'saltern.yaml';
 const STATE_FOLDERS = ['.', 'states', 'state', 'salt', 'salt/states', 'salt/roots', 'srv/salt'];
-const PILLAR_FOLDERS = ['pillar', 'pillars', 'salt/pillar', 'srv/pillar', '../pillar'];
+const PILLAR_BESIDE = '../pillar';
+const PILLAR_FOLDERS = ['pillar', 'pillars', 'salt/pillar', 'srv/pillar', PILLAR_BESIDE];
 
 /** As the server's, but the default is the current folder: its own config, a state tree or a formula. */
-export function findConfig({ root, pillarRoot, git, python, mask, config, master }: Flags): Config {
-  const isNamed = master !== undefined || process.env.SALTERN_CONFIG || process.env.SALTERN_MASTER;
-  const own = !isNamed && existsSync(OWN_CONFIG) ? OWN_CONFIG : undefined;
-  const flags = { root, pillarRoot, git, python, mask, master, config: config ?? own };
-  const given = loadConfig(flags);
-  for (const text of given.notes) note(text);
-  if (!given.examples) return given;
-  const withTop = (folders: string[]): string[] =>
-    folders.filter((folder) => existsSync(join(folder, 'top.sls'))).slice(0, 1);
-  const [states] = withTop(STATE_FOLDERS);
-  const found = { ...flags, root: [states ?? '.'] };
-  const loaded = loadConfig(found);
-  const hasPillar = loaded.roots.pillarRoots.size + loaded.roots.extPillar.length > 0;
-  return hasPillar || states === undefined
-    ? loaded
-    : loadConfig({ ...found, pillarRoot: withTop(PILLAR_FOLDERS) });
+export function findConfig(options: DiffOptions): Config {
+  const config = discover(options);
+  for (const text of config.notes) note(text);
+  return config;
 }
 
-/** A formula's sample pillar, unless there are pillar roots. */
+function discover(options: DiffOptions): Config {
+  const { root, pillarRoot, git, python, mask, config, master } = options;
+  const flags = { root, pillarRoot, git, python, mask, config, master };
+  const checkout = Checkout.around('.');
+  const keys = new Dict();
+  const found = {
+    checkout,
+    keys,
+    file: existsSync(OWN_CONFIG) ? OWN_CONFIG : undefined,
+    hasOperatorsData: hasOperatorsData(options, checkout),
+  };
+  const given = loadConfig(flags, process.env, found);
+  if (!given.examples) return given;
+  const withTop = (folders: string[]) => folders.find((folder) => existsSync(join(folder, 'top.sls')));
+  const states = withTop(STATE_FOLDERS);
+  const hasPillar = given.roots.pillarRoots.size + given.roots.extPillar.length > 0;
+  const pillar = hasPillar || states === undefined ? undefined : withTop(PILLAR_FOLDERS);
+  keys.set('file_roots', Dict.of({ base: [resolve(states ?? '.')] }));
+  // /srv/salt beside /srv/pillar is a master's own layout: no repository, and a name that no stranger chose.
+  if (pillar === PILLAR_BESIDE && !checkout.isGit && STATE_FOLDERS.includes(basename(checkout.top)))
+    return loadConfig({ ...flags, pillarRoot: [pillar] }, process.env, found);
+  if (pillar !== undefined) keys.set('pillar_roots', Dict.of({ base: [resolve(pillar)] }));
+  return loadConfig(flags, process.env, found);
+}
+
+/** A job may write its secrets into the checkout, so a pillar or answers are the operator's wherever they lie. */
+function hasOperatorsData(options: DiffOptions, checkout: Checkout): boolean {
+  const { pillar, fromPillar, toPillar, pillarOverride, answers, grains } = options;
+  const { SALTERN_ANSWERS, SALTERN_MINIONS } = process.env;
+  const minions = [options.minions, SALTERN_MINIONS, grains];
+  return (
+    [pillar, fromPillar, toPillar, pillarOverride, answers, SALTERN_ANSWERS].some(Boolean) ||
+    minions.some((path) => path && (path === '-' || !checkout.holds(path)))
+  );
+}
+
+/** A formula's sample pillar, unless there are pillar roots. Like any file of a root, it must lie in the roots. */
 export function findPillarExample({ roots }: Config): string | undefined {
   if (roots.pillarRoots.size + roots.extPillar.length > 0) return undefined;
-  return roots.fileRoots
-    .get('base')
-    ?.map((folder) => join(folder, 'pillar.example'))
-    .find((path) => existsSync(path));
+  const folders = roots.fileRoots.get('base') ?? [];
+  const example = folders.map((folder) => join(folder, 'pillar.example')).find((path) => existsSync(path));
+  if (example === undefined || folders.some((folder) => holdsFile(realPlace(folder), realPlace(example))))
+    return example;
+  throw new Fault(
+    'bad_request',
+    'pillar.example is a symlink that leads out of the roots: if you trust it, name the file that it leads to with --pillar',
+  );
 }

@@ -2,7 +2,7 @@
 
 import type { Options } from '../../cli/options.js';
 import { note } from '../../cli/terminal.js';
-import { readBytes } from '../../config/document.js';
+import { readNamedFile } from '../../config/checkout.js';
 import { readInventory } from '../../config/inventory.js';
 import type { Inventory } from '../../salt/files/inventory.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -25,7 +25,7 @@ export function inventoryOf({ minions: path }: Options, workspace: Workspace): I
   const inventory =
     path === undefined || what === undefined
       ? workspace.site.snapshot.inventory?.()
-      : readInventory(readBytes(path === '-' ? 0 : path, what), path, what);
+      : readInventory(readNamedFile(path, what), path, what);
   for (const id of inventory?.silent ?? [])
     note(`${id} is left out: ${path ?? 'the inventory'} says that it did not return`);
   return inventory;

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative, resolve, sep } from 'node:path';
 import { Fault } from '../../base/fault.js';
+import { gitTop, holdsFile, realPlace } from '../volumes/folders.js';
 import { GitError, runGit } from './run.js';
 
 const TIMEOUT = 30_000;
@@ -15,11 +16,15 @@ export interface CheckoutPlace {
 
 /** Fails with `bad_request` if `folder` is not in a checkout. */
 export async function findCheckout(folder: string): Promise<CheckoutPlace> {
-  const output = await revParse(folder, ['--show-toplevel', '--show-prefix']).catch((error: GitError) => {
+  const real = realPlace(resolve(folder));
+  // Git is not left to search: it would take committed files named HEAD, objects, refs and config for a repository,
+  // and run the programs that this config names.
+  const url = gitTop(real);
+  if (url === undefined) throw new Fault('bad_request', 'the folder is not in a git checkout');
+  await revParse(url, ['--show-toplevel']).catch((error: GitError) => {
     throw new Fault('bad_request', `the folder is not in a git checkout: ${error.message}`);
   });
-  const [url, prefix] = output.split('\n');
-  return { url, root: prefix.replace(/\/$/, '') };
+  return { url, root: relative(url, real).replaceAll(sep, '/') };
 }
 
 /**
@@ -57,7 +62,7 @@ export async function exportCommit(top: string, commit: string, target: string):
   rmSync(env.GIT_INDEX_FILE);
   for (const entry of entries) {
     const [, id, path] = /^160000 (\w+) \d\t(.+)$/s.exec(entry) ?? [];
-    if (id && existsSync(join(top, path, '.git')))
+    if (id && existsSync(join(top, path, '.git')) && holdsFile(top, realPlace(join(top, path))))
       await exportCommit(join(top, path), id, join(target, path));
   }
 }

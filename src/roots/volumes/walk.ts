@@ -11,7 +11,7 @@ import {
   type Refusal,
 } from '../manifest.js';
 import type { Pack } from '../pack.js';
-import { isWithin } from './folders.js';
+import { holdsFile, isWithin } from './folders.js';
 
 /** The coarsest file times in use. A file read sooner after a change may change again with the same times. */
 const TIME_GRAIN = 2100;
@@ -98,7 +98,7 @@ export class Walk {
       const { inside, hidden } = this.rules;
       // A root may itself be a copy in the cache folder.
       const leadsTo = (root: string) =>
-        isWithin(root, real) && isWithin(hidden, root) === isWithin(hidden, real);
+        holdsFile(root, real) && isWithin(hidden, root) === isWithin(hidden, real);
       if (!inside.some(leadsTo)) return this.leadsOut(path, stats);
     }
     if (stats.isFile()) {

@@ -6,7 +6,7 @@ import type { ExtPillar } from '../files/site.js';
 import type { RenderContext } from './render-context.js';
 import type { Renderer } from './renderer.js';
 
-export const HOW_TO_RUN_PYTHON = say`to run the tree's own Python, set saltern.python or pass --python`;
+export const HOW_TO_RUN_PYTHON = say`to run the tree's own Python, pass --python, or set saltern.python in a config that --config names`;
 
 export interface TreePython {
   /** Python may be called during `work`. All that it has changed is gone afterwards. */
