@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, relative, resolve } from 'node:path';
+import { dirname, relative, resolve } from 'node:path';
 import { Fault } from '../base/fault.js';
 import { gitTop, holdsFile, isWithin, realPlace } from '../roots/volumes/folders.js';
 import { readBytes } from './document.js';
@@ -34,6 +34,12 @@ export class Checkout {
   /** Whether `path`, which need not exist, lies in it once its links are followed. `.git` does not. */
   holds(path: string): boolean {
     return holdsFile(this.top, realPlace(resolve(path)));
+  }
+
+  /** Whether `path`, which it holds, lies in a submodule or in another clone. */
+  isInOtherRepository(path: string): boolean {
+    const top = gitTop(realPlace(path));
+    return top !== undefined && !isWithin(top, this.top);
   }
 
   /** For a path that was found. `remedy` says how the operator can allow it. */
@@ -84,5 +90,5 @@ function isLink(path: string): boolean {
 }
 
 function shown(path: string): string {
-  return join(relative('.', path));
+  return relative('.', path) || '.';
 }

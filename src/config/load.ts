@@ -104,7 +104,7 @@ export function loadConfig(flags: Flags = {}, env: Variables = process.env, foun
     python,
     opts: renderOpts(master, settings, isMaster),
     masterOpts: isMaster ? masterOptsOf(master) : undefined,
-    notes: [...(trust?.notes ?? []), ...notes],
+    notes,
     answers: readAnswers(answersOf(master, settings, env)),
     limits: {
       steps: settings['limits.steps'],
@@ -117,8 +117,7 @@ export function loadConfig(flags: Flags = {}, env: Variables = process.env, foun
     examples,
     file: file && resolve(file),
   };
-  trust?.admitRoots(config.roots);
-  return config;
+  return trust?.admit(config) ?? config;
 }
 
 interface ChosenFile {

@@ -2,13 +2,14 @@
  * What a config may set if it was found in a checkout, and not named by the operator. Each table here lists what is
  * allowed, so a setting or a key that nobody has thought about is refused. Every failure is a `bad_request` Fault.
  */
-import { basename } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
 import { Fault } from '../base/fault.js';
 import type { RootsConfig, VolumeRoots } from '../roots/config.js';
-import { leadingWord } from '../roots/git/config.js';
-import { placesOf } from '../roots/volumes/folders.js';
+import { leadingWord, type Remote } from '../roots/git/config.js';
+import { foldersOf, placesOf } from '../roots/volumes/folders.js';
 import type { Dict } from '../semantics/values/dict.js';
 import type { Checkout } from './checkout.js';
+import type { Config } from './load.js';
 import { ROOTS_KEY } from './master.js';
 import { SETTINGS, type Settings, variableOf } from './settings.js';
 
@@ -85,9 +86,26 @@ const FLAG_OF_ROOTS: Readonly<Record<string, string>> = {
   pillar_roots: '--pillar-root',
 };
 
+/** The parts of a Config that are only data, or are made of settings. The compiler asks for a check of any new one. */
+type NeedsNoCheck =
+  | (
+      | 'settings'
+      | 'roots'
+      | 'opts'
+      | 'masterOpts'
+      | 'notes'
+      | 'answers'
+      | 'limits'
+      | 'python'
+      | 'examples'
+      | 'file'
+    )
+  | ('backends' | 'ignoreRegex' | 'ignoreGlob' | 'gitPillarIncludes' | 'unhonoured' | 'minions');
+
 /** The gate through which all that was found becomes a Config. */
 export class Trust {
-  readonly notes: string[] = [];
+  private readonly notes: string[] = [];
+  private readonly forOwnPillar: (keyof Settings)[] = [];
   private readonly checkout: Checkout;
   /** Whether the config file was found. */
   private readonly isFound: boolean;
@@ -129,9 +147,8 @@ export class Trust {
       case 'ignored':
         return fallback;
       case 'own_pillar':
-        if (!this.found.hasOperatorsData && !PILLAR_KEYS.some((name) => this.named.has(name))) return value;
-        this.notes.push(`${what} does not hold for a pillar from elsewhere: ${this.remedy(`--${key}`)}`);
-        return fallback;
+        this.forOwnPillar.push(key);
+        return value;
       case 'off':
         this.notes.push(`${what} stays off in a config that was only found: ${this.remedy(`--${key}`)}`);
         return fallback;
@@ -155,32 +172,48 @@ export class Trust {
     if (refused.length > 0) throw refusal(`set ${refused.join(', ')}`, this.remedy());
   }
 
-  /** Looks at all that would be mounted, by whatever key, default or pattern it came. */
-  admitRoots(roots: RootsConfig): void {
-    const harmless = (): void => {};
-    const checks: Record<keyof RootsConfig, () => void> = {
-      backends: harmless,
-      ignoreRegex: harmless,
-      ignoreGlob: harmless,
-      gitPillarIncludes: harmless,
-      unhonoured: harmless,
-      // `admitSetting` has seen its path.
-      minions: harmless,
+  /** The last step. It looks at all that would be mounted, by whatever key, default or pattern that came. */
+  admit(config: Config): Config {
+    this.admitRoots(config.roots);
+    const withdrawn = this.forOwnPillar.filter(() => this.isOperatorsPillar(config.roots));
+    const notes = withdrawn.map(
+      (key) => `"saltern.${key}" does not hold for a pillar from elsewhere: ${this.remedy(`--${key}`)}`,
+    );
+    const defaults = Object.fromEntries(withdrawn.map((key) => [key, SETTINGS[key].fallback]));
+    return {
+      ...config,
+      settings: { ...config.settings, ...defaults },
+      notes: [...this.notes, ...notes, ...config.notes],
+    };
+  }
+
+  /** A submodule or a second clone inside the checkout may be closed to the stranger too. */
+  private isOperatorsPillar({ pillarRoots, extPillar }: RootsConfig): boolean {
+    if (this.found.hasOperatorsData || PILLAR_KEYS.some((key) => this.named.has(key))) return true;
+    const sets = [pillarRoots, ...extPillar.flatMap(({ folders }) => folders.map(({ roots }) => roots))];
+    return sets.flatMap(foldersOf).some((folder) => this.checkout.isInOtherRepository(folder));
+  }
+
+  private admitRoots(roots: RootsConfig): void {
+    const checks: Record<Exclude<keyof Config | keyof RootsConfig, NeedsNoCheck>, () => void> = {
       fileRoots: () => this.admitFolders('file_roots', roots.fileRoots),
       pillarRoots: () => this.admitFolders('pillar_roots', roots.pillarRoots),
       extensions: () => {
         for (const [key, folders] of roots.extensions ?? [])
           this.admitFolders(key, new Map([[key, folders]]));
       },
-      gitfsRemotes: () => this.refuseIf(roots.gitfsRemotes.length > 0, 'gitfs_remotes', 'name a git remote'),
+      gitfsRemotes: () => this.admitRemotes('gitfs_remotes', roots.gitfsRemotes),
       extPillar: () => {
         for (const { remotes, folders } of roots.extPillar) {
-          this.refuseIf(remotes.length > 0, 'ext_pillar', 'name a git remote in ext_pillar');
+          this.admitRemotes('ext_pillar', remotes);
           for (const folder of folders) this.admitFolders('ext_pillar', folder.roots);
         }
       },
       // Not even inside the checkout, since a gpg.conf there can name a program.
-      keyFolder: () => this.refuseIf(roots.keyFolder !== undefined, 'gpg_keydir', 'use the keys in gpgkeys'),
+      keyFolder: () => {
+        if (roots.keyFolder && !this.isNamed('gpg_keydir'))
+          throw refusal('use the keys in gpgkeys', this.remedy());
+      },
     };
     for (const check of Object.values(checks)) check();
   }
@@ -196,8 +229,11 @@ export class Trust {
     }
   }
 
-  private refuseIf(isUsed: boolean, key: string, what: string): void {
-    if (isUsed && !this.isNamed(key)) throw refusal(what, this.remedy());
+  private admitRemotes(key: string, remotes: readonly Remote[]): void {
+    for (const { address } of remotes) {
+      if (!this.isNamed(key)) throw refusal(`name a git remote in ${key}`, this.remedy());
+      if (isAbsolute(address.url)) this.checkout.refuseLinkOut(address.url);
+    }
   }
 
   private isNamed(key: string): boolean {

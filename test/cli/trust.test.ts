@@ -83,12 +83,12 @@ describe('a config that was only found', () => {
   });
 
   test('may name no path outside and raise no number, in any setting', () => {
-    for (const [key, { unit, fallback }] of Object.entries<any>(SETTINGS)) {
+    for (const [key, { unit, fallback }] of Object.entries(SETTINGS)) {
       if (unit !== 'path' && typeof fallback !== 'number') continue;
       const value = unit === 'path' ? '../outside/data.yaml' : fallback + 1;
       const section = key.split('.').reduceRight((inner, name) => ({ [name]: inner }), value);
       const { found } = configs(JSON.stringify({ saltern: section }));
-      let outcome;
+      let outcome: unknown;
       try {
         outcome = found().settings[key];
       } catch (error) {
@@ -159,7 +159,16 @@ saltern: {minions: m.yaml, limits: {time: 50}, host: 0.0.0.0, allow_unauthentica
       expect(out).toContain('error: ***');
       expect(err).toMatch(/"saltern.mask" does not hold.*--mask/);
     }
+    repository({ main: {} }, join(repo, 'pillar'));
+    expect((await saltern(repo, 'check')).out).toContain('error: ***');
   });
+});
+
+test('any other file that is found is read only from inside the checkout', () => {
+  const repo = machine({ Saltfile: 'own', roster: { link: '../outside/data.yaml' } });
+  const checkout = Checkout.around(repo);
+  expect(checkout.read(join(repo, 'Saltfile'), 'name it').toString()).toBe('own');
+  expect(() => checkout.read(join(repo, 'roster'), 'name it')).toThrow('leads out of the checkout: name it');
 });
 
 describe('a symlink in a checkout', () => {
@@ -171,6 +180,7 @@ describe('a symlink in a checkout', () => {
     ['pillar.example', '../outside/a.sls', 'pillar', '--pillar'],
     ['m.yaml', '../outside/data.yaml', 'check --minions m.yaml', 'name the path'],
     ['p.sls', '../outside/a.sls', 'pillar --pillar p.sls', 'name the path'],
+    ['remote', '../outside', 'states --git remote', 'name the path'],
     ['b.sls', '.git/HEAD', 'render b', 'leads out of the roots'],
   ])('%s -> %s is refused by `%s`', async (name, target, args, remedy) => {
     const files = { ...(name === 'states' ? {} : TOP), [name]: { link: target } };

@@ -114,7 +114,9 @@ saltern: {python: true}
     'sources/second.py': source('second'),
   });
   symlinkSync('../../states/lib/linked.py', `${folder}/ext/modules/linked.py`);
-  const [good, bad] = await Promise.all(['a', 'b'].map((sls) => saltern(folder, `render ${sls} --json`)));
+  const [good, bad] = await Promise.all(
+    ['a', 'b'].map((sls) => saltern(folder, `render ${sls} --json --config saltern.yaml`)),
+  );
   expect(good.json().data).toEqual({ a: [{ first: 1, second: 1 }, 2, 1] });
   expect(bad.json()).toMatchObject({ file: 'extension_modules/modules/own.py', line: 2 });
 }, 60_000);
