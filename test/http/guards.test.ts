@@ -99,7 +99,9 @@ saltern: {role: master, tokens_file: tokens.yaml, answers: answers.yaml, minions
   expect(server.log()).toMatch(/tokens_file lies in a root that is served, and is never served/);
   expect(server.log()).toMatch(/pillar_roots lies in a root that is served, so its files need the scope/);
   expect(server.log()).not.toContain(folder);
-  expect((await saltern(folder, 'render pillar.db --pillar pillar.sls')).out).toContain('sesame');
+  expect((await saltern(folder, 'render pillar.db --pillar pillar.sls -c saltern.yaml')).out).toContain(
+    'sesame',
+  );
 });
 
 test('the TLS key is never served', async () => {

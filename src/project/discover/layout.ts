@@ -6,6 +6,7 @@ import type { DiffOptions } from '../../cli/options.js';
 import { note } from '../../cli/terminal.js';
 import { Checkout } from '../../config/checkout.js';
 import { type Config, loadConfig } from '../../config/load.js';
+import type { Variables } from '../../config/read-settings.js';
 import { holdsFile, realPlace } from '../../roots/volumes/folders.js';
 import { Dict } from '../../semantics/values/dict.js';
 
@@ -14,42 +15,44 @@ const STATE_FOLDERS = ['.', 'states', 'state', 'salt', 'salt/states', 'salt/root
 const PILLAR_BESIDE = '../pillar';
 const PILLAR_FOLDERS = ['pillar', 'pillars', 'salt/pillar', 'srv/pillar', PILLAR_BESIDE];
 
-/** As the server's, but the default is the current folder: its own config, a state tree or a formula. */
+/** The config of the current folder, with its notes printed. */
 export function findConfig(options: DiffOptions): Config {
-  const config = discover(options);
+  const config = discoverConfig(options, '.', process.env);
   for (const text of config.notes) note(text);
   return config;
 }
 
-function discover(options: DiffOptions): Config {
+/** As the server's, but the default is `folder`: its own config, a state tree or a formula. */
+export function discoverConfig(options: DiffOptions, folder: string, env: Variables): Config {
   const { root, pillarRoot, git, python, mask, config, master } = options;
   const flags = { root, pillarRoot, git, python, mask, config, master };
-  const checkout = Checkout.around('.');
+  const checkout = Checkout.around(folder);
   const keys = new Dict();
+  const own = join(folder, OWN_CONFIG);
   const found = {
     checkout,
     keys,
-    file: existsSync(OWN_CONFIG) ? OWN_CONFIG : undefined,
-    hasOperatorsData: hasOperatorsData(options, checkout),
+    file: existsSync(own) ? own : undefined,
+    hasOperatorsData: hasOperatorsData(options, env, checkout),
   };
-  const given = loadConfig(flags, process.env, found);
+  const given = loadConfig(flags, env, found);
   if (!given.examples) return given;
-  const withTop = (folders: string[]) => folders.find((folder) => existsSync(join(folder, 'top.sls')));
+  const withTop = (names: string[]) => names.find((name) => existsSync(join(folder, name, 'top.sls')));
   const states = withTop(STATE_FOLDERS);
   const hasPillar = given.roots.pillarRoots.size + given.roots.extPillar.length > 0;
   const pillar = hasPillar || states === undefined ? undefined : withTop(PILLAR_FOLDERS);
-  keys.set('file_roots', Dict.of({ base: [resolve(states ?? '.')] }));
+  keys.set('file_roots', Dict.of({ base: [resolve(folder, states ?? '.')] }));
   // /srv/salt beside /srv/pillar is a master's own layout: no repository, and a name that no stranger chose.
   if (pillar === PILLAR_BESIDE && !checkout.isGit && STATE_FOLDERS.includes(basename(checkout.top)))
-    return loadConfig({ ...flags, pillarRoot: [pillar] }, process.env, found);
-  if (pillar !== undefined) keys.set('pillar_roots', Dict.of({ base: [resolve(pillar)] }));
-  return loadConfig(flags, process.env, found);
+    return loadConfig({ ...flags, pillarRoot: [resolve(folder, pillar)] }, env, found);
+  if (pillar !== undefined) keys.set('pillar_roots', Dict.of({ base: [resolve(folder, pillar)] }));
+  return loadConfig(flags, env, found);
 }
 
 /** A job may write its secrets into the checkout, so a pillar or answers are the operator's wherever they lie. */
-function hasOperatorsData(options: DiffOptions, checkout: Checkout): boolean {
+function hasOperatorsData(options: DiffOptions, env: Variables, checkout: Checkout): boolean {
   const { pillar, fromPillar, toPillar, pillarOverride, answers, grains } = options;
-  const { SALTERN_ANSWERS, SALTERN_MINIONS } = process.env;
+  const { SALTERN_ANSWERS, SALTERN_MINIONS } = env;
   const minions = [options.minions, SALTERN_MINIONS, grains];
   return (
     [pillar, fromPillar, toPillar, pillarOverride, answers, SALTERN_ANSWERS].some(Boolean) ||
