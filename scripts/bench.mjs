@@ -156,7 +156,7 @@ async function python() {
   );
   if (!process.env.SALT_PYTHON) return report('Python beside Salt', 'skipped: SALT_PYTHON is not set');
   await withPython(async (site) => {
-    await besideSalt('100 calls and the usual request', site, { ...request, sls: ['app', 'accounts'] }, 10);
+    await besideSalt('100 calls and the usual request', site, { ...request, sls: ['app', 'accounts'] }, 8);
     await besideSalt('100 calls and little else', site, { ...request, sls: ['accounts'] });
   });
 }

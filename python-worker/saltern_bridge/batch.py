@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 
-def is_same(old: list[Any], new: list[Any]) -> bool:
+def _is_same(old: list[Any], new: list[Any]) -> bool:
     # Not ==, by which 1 is True, and a copy is its original.
     return len(old) == len(new) and all(map(operator.is_, old, new))
 
@@ -50,10 +50,10 @@ class Batch:
         self.extend(members)
 
     def changed(self) -> list[Any]:
-        found = [] if is_same(self.opaque_values, _values_of(self.opaque)) else self.opaque.copy()
+        found = [] if _is_same(self.opaque_values, _values_of(self.opaque)) else self.opaque.copy()
         if (
             not found
-            and is_same(self.all_contents, gc.get_referents(*self.members))
+            and _is_same(self.all_contents, gc.get_referents(*self.members))
             and self.sizes == list(map(len, self.members))
             and self.keys == list(chain.from_iterable(self.dicts))
         ):
@@ -62,7 +62,7 @@ class Batch:
         for member, size, contents in zip(self.members, self.sizes, self.contents, strict=True):
             end = start + size if isinstance(member, dict) else start
             same_keys = end == start or self.keys[start:end] == list(member)
-            if not (same_keys and is_same(contents, gc.get_referents(member))):
+            if not (same_keys and _is_same(contents, gc.get_referents(member))):
                 found.append(member)
             start = end
         self.note()

@@ -1,13 +1,12 @@
 """The dicts, lists and sets that both sides hold, and which of them the tree's code has changed.
 
 They are real ones, since code asks for `type(value) == list`, so no method tells of a change. Each message
-therefore compares all of them with how they last were. marks.py does that where it can, and else batch.py.
+therefore compares all of them with how they last were.
 """
 
 import sys
 from typing import Any
 
-from . import marks
 from .batch import Batch
 
 #: A change makes a whole batch be noted again, and each batch adds a little to every message.
@@ -26,10 +25,8 @@ numbers: dict[int, int] = {}
 _last_number = 0
 _messages = 0
 _unwatched: list[Any] = []
-_batches: list[Batch | marks.Marks] = []
-_batch_of: dict[int, Batch | marks.Marks] = {}
-#: By whether marks.py watches it, the batch that takes new containers.
-_newest: dict[bool, Batch | marks.Marks] = {}
+_batches: list[Batch] = []
+_batch_of: dict[int, Batch] = {}
 
 
 def add(container: Any, number: int | None = None) -> int:
@@ -47,22 +44,15 @@ def settle(rewritten: list[Any]) -> None:
     if rewritten:
         for batch in {_batch_of[identity(container)] for container in rewritten}:
             batch.note()
-    if not _unwatched:
-        return
-    groups: dict[bool, list[Any]] = {}
-    for container in _unwatched:
-        groups.setdefault(marks.can_watch(container), []).append(container)
+    for start in range(0, len(_unwatched), BATCH):
+        _watch(_unwatched[start : start + BATCH])
     _unwatched.clear()
-    for marked, group in groups.items():
-        for start in range(0, len(group), BATCH):
-            _watch(group[start : start + BATCH], marked)
 
 
-def _watch(members: list[Any], marked: bool) -> None:
-    batch = _newest.get(marked)
-    if batch is None or len(batch.members) >= BATCH:
-        batch = _newest[marked] = marks.Marks() if marked else Batch()
-        _batches.append(batch)
+def _watch(members: list[Any]) -> None:
+    if not _batches or len(_batches[-1].members) >= BATCH:
+        _batches.append(Batch())
+    batch = _batches[-1]
     batch.extend(members)
     for member in members:
         _batch_of[identity(member)] = batch
@@ -96,7 +86,6 @@ def prune() -> list[int]:
     _messages = 0
     _batches.clear()
     _batch_of.clear()
-    _newest.clear()
     forgotten = []
     # A container comes before those inside it, which are free once it is gone.
     for number in list(containers):

@@ -9,13 +9,11 @@ import contextlib
 import importlib
 import json
 import os
-import select
 import signal
 import sys
 import threading
 import traceback
 from collections.abc import Callable, Mapping, Sequence
-from time import perf_counter
 from types import FrameType
 from typing import Any, BinaryIO, NoReturn
 
@@ -25,8 +23,6 @@ Places = list[tuple[str, int]]
 
 #: Past its time a request is told where it stood. A loop in C cannot tell, and is killed this much later.
 GRACE_SECONDS = 0.1
-#: saltern's next message mostly comes within this time, and waking from a sleep would take as long as a call.
-AWAKE_SECONDS = 0.0005
 
 #: The names that the tree's code was compiled under.
 tree_files: set[str] = set()
@@ -39,7 +35,6 @@ in_use: set[tuple[str, Any]] = set()
 
 _input: BinaryIO
 _output: int
-_arrivals = select.poll()
 _services: Mapping[str, Callable[..., Any]]
 _stop: "Stop | None" = None
 _turn = threading.RLock()
@@ -135,7 +130,6 @@ def take_over_standard_streams() -> None:
     """Moves the link to descriptors of its own, so that the tree's code cannot disturb it by accident."""
     global _input, _output
     _input = open(os.dup(0), "rb")
-    _arrivals.register(_input, select.POLLIN)
     _output = os.dup(1)
     nothing = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):
@@ -184,9 +178,6 @@ def _send(verb: str, values: Sequence[Any], where: Sequence[tuple[str, int]] = (
 
 
 def _receive() -> tuple[str, list[Any]]:
-    until = perf_counter() + AWAKE_SECONDS
-    while not _arrivals.poll(0) and perf_counter() < until:
-        os.sched_yield()
     line = _input.readline()
     if not line:
         os._exit(1)

@@ -1,12 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { pythonOf, render, siteOf } from './fixtures.js';
-
-/** Without ctypes the interpreter compares item by item, as Python 3.14 does. */
-const WITHOUT_CTYPES = `import os, runpy, sys
-sys.modules['ctypes'] = None
-del sys.argv[0]
-sys.path[0] = os.path.dirname(sys.argv[0])
-runpy.run_path(sys.argv[0])`;
+import { render, siteOf } from './fixtures.js';
 
 const CHANGES = [
   "d['a'] = True",
@@ -44,14 +37,8 @@ def change(code, shown=True):
     return shown and repr(__pillar__['data'])
 `;
 
-describe.each([
-  ['python3', ['python3']],
-  ['without ctypes', ['python3', '-c', WITHOUT_CTYPES]],
-])('a change in place shows in the template: %s', { timeout: 60_000 }, (_, command) => {
-  const site = siteOf(
-    { '_modules/m.py': MODULE },
-    { python: pythonOf({ command }), limits: { time: 50_000 } },
-  );
+describe('a change in place shows in the template', { timeout: 60_000 }, () => {
+  const site = siteOf({ '_modules/m.py': MODULE }, { limits: { time: 50_000 } });
   const many = Array.from({ length: 500 }, (_, i) => (i % 2 ? [i] : { i }));
   const pillar = { data: { many, d: { a: 1, b: 1 }, e: {}, l: [1, 2, 3], none: [], nested: [[]] } };
 
@@ -69,7 +56,7 @@ describe.each([
     expect(render(source, site, { pillar: { data: { ...pillar.data, many: [] } } }).text).toBe('done');
   });
 
-  test('in any one of many containers that lie side by side', () => {
+  test('in any one of many containers', () => {
     const source = `{% for n in range(500) %}
       {%- set key = 0 if n is odd else 'i' %}
       {%- do salt.m.change('many[%d][%r] = -1' % (n, key), False) %}
