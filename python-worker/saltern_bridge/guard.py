@@ -7,13 +7,16 @@ import contextlib
 import errno
 import grp
 import importlib
+import locale
 import os
 import platform
+import posix
 import pwd
 import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator
+from types import ModuleType
 from typing import Any
 
 from . import link
@@ -51,18 +54,31 @@ _WATCHED = frozenset((*_EVENTS, *_READING, "open", "sqlite3.connect", "compile")
 #: These raise no audit event, so they are wrapped.
 _PATH_FUNCTIONS = "access lstat mkfifo mknod pathconf readlink stat statvfs"
 _HOST_FUNCTIONS = {
-    os: "cpu_count getcwd getcwdb getegid geteuid getgid getgrouplist getgroups getloadavg getlogin getuid"
-    " process_cpu_count sched_getaffinity sysconf uname",
+    os: "chroot confstr cpu_count ctermid get_exec_path get_terminal_size getcwd getcwdb getegid geteuid"
+    " getgid getgrouplist getgroups getloadavg getlogin getpgid getpgrp getppid getpriority getresgid"
+    " getresuid getsid getuid initgroups nice process_cpu_count sched_getaffinity setegid seteuid setgid"
+    " setgroups setpriority setregid setresgid setresuid setreuid setuid sysconf times ttyname umask uname",
     pwd: "getpwall getpwnam getpwuid",
     grp: "getgrall getgrgid getgrnam",
     # It keeps what it has once found out.
     platform: "architecture freedesktop_os_release libc_ver platform uname",
 }
 _OPTIONAL_FUNCTIONS = {
+    "_posixshmem": "shm_open shm_unlink",
+    "_posixsubprocess": "fork_exec",
     "_socket": "if_indextoname if_nameindex if_nametoindex",
     "_uuid": "generate_time_safe",
+    "resource": "getrlimit getrusage prlimit",
     "spwd": "getspall getspnam",
 }
+#: Libraries call these in pure work, as logging and strptime do. So only the tree's own calls count.
+_OWN_CALLS = {os: "getpid", locale: "getdefaultlocale getlocale", time: "clock_gettime clock_gettime_ns"}
+
+#: Reading the environment goes through these on its way.
+_MAPPING_MODULES = (__name__, "os", "collections.abc")
+_ENVIRONMENT_NAMES = frozenset(("environ", "environb", "getenv", "getenvb"))
+#: These give their caller what they read in the environment.
+_ENVIRONMENT_REPORTERS = ("getpass", "gettext", "posixpath", "shutil", "ssl", "tempfile", "urllib.request")
 
 _PURE_FILES = ("/dev/null/", "/dev/urandom/", "/usr/share/zoneinfo/")
 #: These look for source files that are not on this server, and manage without.
@@ -162,6 +178,11 @@ def _check_host(*_args: Any, **_kwargs: Any) -> None:
     _touch(_ASKS)
 
 
+def _check_own_call(*_args: Any, **_kwargs: Any) -> None:
+    if active and not _callers():
+        _touch(_ASKS)
+
+
 def _wrap(owner: object, names: str, check: Callable[..., None]) -> None:
     for name in names.split():
         if hasattr(owner, name):
@@ -169,20 +190,42 @@ def _wrap(owner: object, names: str, check: Callable[..., None]) -> None:
 
 
 def _check_environment() -> None:
-    # Libraries read their own switches from it, and those are the same on a minion.
-    callers = set(_callers()) - {"os", "collections.abc", "copy"}
-    if not callers or callers & {"posixpath", "getpass", "shutil"}:
+    """A library may read its own switches, which are the same on a minion, but not what it was handed."""
+    frame = sys._getframe(1)
+    while frame.f_back and frame.f_globals.get("__name__") in _MAPPING_MODULES:
+        frame = frame.f_back
+    if (
+        frame.f_code.co_filename in link.tree_files
+        or frame.f_globals.get("__name__") in _ENVIRONMENT_REPORTERS
+        or _ENVIRONMENT_NAMES.isdisjoint(frame.f_code.co_names)
+    ):
         _touch("reads the host's environment")
 
 
 class _Environment(type(os.environ)):  # type: ignore[misc]
-    def __getitem__(self, key: str) -> Any:
+    def __getitem__(self, key: str | bytes) -> Any:
         _check_environment()
         return super().__getitem__(key)
 
-    def __iter__(self) -> Iterator[str]:
+    def __iter__(self) -> Iterator[str | bytes]:
         _check_environment()
         return iter(super().__iter__())
+
+    def __len__(self) -> int:
+        _check_environment()
+        return int(super().__len__())
+
+    def __repr__(self) -> str:
+        _check_environment()
+        return str(super().__repr__())
+
+
+def _guarded_posix() -> ModuleType:
+    """The module behind `os`, with the wrapped functions. Python's own imports keep the original."""
+    guarded = ModuleType("posix")
+    vars(guarded).update(vars(posix), environ=os.environb)
+    vars(guarded).update((name, value) for name, value in vars(os).items() if isinstance(value, _Checked))
+    return guarded
 
 
 def install() -> None:
@@ -196,7 +239,10 @@ def install() -> None:
     for name, names in _OPTIONAL_FUNCTIONS.items():
         with contextlib.suppress(ImportError):
             _wrap(importlib.import_module(name), names, _check_host)
+    for owner, names in _OWN_CALLS.items():
+        _wrap(owner, names, _check_own_call)
     # Code that has caught a stop must not wait before it tries again.
     _wrap(time, "sleep", lambda *_: link.check())
-    os.environ.__class__ = _Environment
+    os.environ.__class__ = os.environb.__class__ = _Environment
+    sys.modules["posix"] = _guarded_posix()
     sys.addaudithook(_audit)
