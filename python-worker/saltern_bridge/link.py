@@ -233,7 +233,7 @@ def call(verb: str, *values: Any) -> Any:
 
 
 def _exception(name: str, message: str, fault: int) -> Exception:
-    kind = getattr(builtins, name, None) or getattr(importlib.import_module("salt.exceptions"), name, None)
+    kind = getattr(builtins, name, None) or vars(importlib.import_module("salt.exceptions")).get(name)
     if not isinstance(kind, type) or not issubclass(kind, Exception) or issubclass(kind, UnicodeError):
         kind = type(name, (ValueError if name.startswith("Unicode") else Exception,), {})
     error: Exception = kind(message)

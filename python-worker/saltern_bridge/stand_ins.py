@@ -9,6 +9,7 @@ import functools
 import importlib
 import importlib.machinery
 import importlib.util
+import ipaddress
 import sys
 from collections.abc import Callable
 from types import ModuleType
@@ -42,8 +43,9 @@ def _of(module: ModuleType, names: str) -> dict[str, Any]:
 def _contents() -> dict[str, dict[str, Any]]:
     modules: dict[str, dict[str, Any]] = {
         "salt": {},
+        "salt._compat": {"ipaddress": ipaddress},
         "salt.defaults": {"DEFAULT_TARGET_DELIM": ":"},
-        "salt.exceptions": salt_exceptions.CLASSES,
+        "salt.exceptions": salt_exceptions.contents(),
         "salt.loader": _of(salt_utils, "matchers"),
         "salt.utils": {},
         "salt.utils.args": _of(salt_utils, "clean_kwargs"),

@@ -28,6 +28,16 @@ describe.skipIf(!SALT_PYTHON)('with Salt', { timeout: 600_000 }, () => {
     expect(paired(lines.map((line) => JSON.parse(line)))).toEqual(ALL);
   });
 
+  test("each of Salt's exceptions has a stand-in, which derives from all that it does", () => {
+    const script = `import json, salt.exceptions as e
+print(json.dumps({n: [b.__name__ for b in c.__mro__[1:-2]] for n, c in vars(e).items() if isinstance(c, type)}))`;
+    const salts = JSON.parse(execFileSync(SALT_PYTHON, ['-c', script], { encoding: 'utf8' }));
+    const context = { names: Object.keys(salts) };
+    const ours = JSON.parse(render('{{ salt.u.bases(*names) | tojson }}', site, { context }).text);
+    expect(ours.length).toBeGreaterThan(60);
+    expect(ours).toEqual(Object.values(salts).map((bases) => expect.arrayContaining(bases)));
+  });
+
   test("Salt's interpreter gives the same, with the real salt.utils", () => {
     const real = siteOf(FILES, { python: pythonOf({ command: [SALT_PYTHON] }), limits: { time: 60_000 } });
     const replies = ALL.map(([source]) => render(source, real, MINION));

@@ -81,6 +81,8 @@ import salt.utils.data, salt.utils.dictupdate, salt.utils.json, salt.utils.platf
 import salt.loader, salt.utils.args, salt.utils.hashutils, salt.utils.network, salt.utils.path, salt.utils.stringutils
 from salt.exceptions import CommandExecutionError, SaltException, SaltInvocationError
 from salt.utils.decorators import memoize
+import salt.exceptions
+from salt._compat import ipaddress
 from salt.utils.odict import OrderedDict
 calls = []
 def f(name, *args, **kwargs):
@@ -91,6 +93,13 @@ def once(x):
     calls.append(x)
     return len(calls)
 def errors(): return [issubclass(SaltInvocationError, TypeError), issubclass(CommandExecutionError, SaltException), CommandExecutionError('x').strerror]
+def bases(*names): return [[base.__name__ for base in getattr(salt.exceptions, name).__mro__[1:-2]] for name in names]
+def cloud():
+    try:
+        raise salt.exceptions.SaltCloudConfigError('no profile')
+    except salt.exceptions.SaltCloudException as error:
+        return [error.message, error.pack(), salt.exceptions.GitLockError(3, 'locked').errno]
+def address(text): return str(ipaddress.ip_interface(text).network)
 def salts(): return __utils__['dictupdate.merge']({'a': 1}, {'b': 2})
 def matches(target, id): return salt.loader.matchers(dict(__opts__, id=id, grains=__grains__))['compound_match.match'](target)
 `,
@@ -257,6 +266,12 @@ export const CASES = {
     ['{{ salt.broken.f() }}', null],
   ],
   'salt.utils': [
+    [
+      "{{ salt.u.bases('SaltCloudNotFound', 'VMwareFileNotFoundError', 'MasterExit') }}",
+      "[['SaltCloudException', 'SaltException', 'Exception'], ['VMwareApiError', 'VMwareSaltError', 'CommandExecutionError', 'SaltException', 'Exception'], ['SystemExit']]",
+    ],
+    ['{{ salt.u.cloud() }}', "['no profile', {'message': 'no profile', 'args': ('no profile',)}, 3]"],
+    ["{{ salt.u.address('10.1.2.3/24') }}", '10.1.2.0/24'],
     [
       "{% set d = {'a': {'b': [1]}} %}{% do salt.u.f('dictupdate.update', d, {'a': {'b': [2]}}, merge_lists=true) %}{{ d }}",
       "{'a': {'b': [1, 2]}}",
