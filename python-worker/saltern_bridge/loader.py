@@ -30,7 +30,7 @@ class Loader:
         self.functions: dict[str, Function] = {}
         #: Why a module is not loaded, and where that was decided if it is an error.
         self.missing_modules: dict[str, tuple[str, link.Places]] = {}
-        #: The files whose text we do not have. Each may define any function under its own name.
+        #: The modules whose text we lack, or whose text does not tell. Each may define any function.
         self._unread: dict[str, link.Stop] = {}
         self._waiting: dict[str, str] = {}
         for folder in folders:
@@ -120,17 +120,14 @@ class Loader:
 
     def _add_undecided(self, name: str, path: str, stop: link.Stop) -> None:
         """Only the minion can tell whether this module loads. It seems to, and its functions stop."""
-        source = sources.in_use.get(path) if sources.files[path] else None
-        if source is None:
+        if not (sources.files[path] and path in sources.in_use):
             self._unread[name] = stop
             return
-        names = [
-            source.constants.get("__virtualname__", name),
-            *source.constants.get("__virtual_aliases__", ()),
-        ]
-        aliases = source.constants.get("__func_alias__", {})
-        public = [aliases.get(function, function) for function in source.functions if function[0] != "_"]
-        self._define(names, public, _stopping(stop))
+        # saltern reads in its text what it would define.
+        names, functions, is_open = link.call("outline", path, name)
+        self._define(names, functions, _stopping(stop))
+        if is_open:
+            self._unread.update(dict.fromkeys(names, stop))
 
     def _define(self, modules: Iterable[str], names: Sequence[str], function: Function) -> None:
         for module in modules:

@@ -18,9 +18,6 @@ class Compiled(NamedTuple):
     code: CodeType
     #: The lines of imports for which the code has another import to fall back on.
     optional_imports: frozenset[int]
-    #: What the file seems to define, for when it cannot be run to its end.
-    functions: tuple[str, ...]
-    constants: dict[str, Any]
 
 
 #: The hash of each file by its path, or None for one whose text came with the request.
@@ -58,19 +55,9 @@ def keep(entries: list[Any]) -> None:
 
 def _compile(path: str, text: str) -> Compiled:
     tree = ast.parse(text.removeprefix("\ufeff"), path)
-    constants = {}
-    for node in tree.body:
-        if isinstance(node, ast.Assign) and isinstance(name := node.targets[0], ast.Name):
-            if name.id in ("__virtualname__", "__func_alias__", "__virtual_aliases__"):
-                try:
-                    constants[name.id] = ast.literal_eval(node.value)
-                except ValueError:
-                    continue
     return Compiled(
         compile(tree, path, "exec", dont_inherit=True),
         frozenset(line for node in ast.walk(tree) if isinstance(node, ast.Try) for line in _optional(node)),
-        tuple(node.name for node in tree.body if isinstance(node, ast.FunctionDef)),
-        constants,
     )
 
 

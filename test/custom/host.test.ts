@@ -15,7 +15,7 @@ afterAll(() => server.close());
 
 const NEEDS = { code: 'needs_answer', needs: [{ fun: 'm.f', args: [], kwargs: {} }] };
 const IMPORTS =
-  'import getpass, glob, grp, io, os, pathlib, platform, pwd, shutil, socket, subprocess, sys, time, urllib.request';
+  'import collections, copy, getpass, glob, grp, io, locale, os, pathlib, platform, posix, pwd, resource, shutil, socket, string, subprocess, sys, time, urllib.request';
 
 describe('code that touches the host', () => {
   test.each([
@@ -49,6 +49,30 @@ describe('code that touches the host', () => {
     "os.environ.get('HOME')",
     "'HOME' in os.environ",
     "os.getenv('HOME')",
+    "os.environb[b'HOME']",
+    "os.getenvb(b'HOME')",
+    'dict(os.environb)',
+    'os.environ.copy()',
+    'os.environ | {}',
+    'len(os.environ)',
+    'repr(os.environ)',
+    "copy.deepcopy(os.environ)['HOME']",
+    "collections.ChainMap(os.environ)['HOME']",
+    "string.Template('$HOME').substitute(os.environ)",
+    "os.path.expandvars(b'$HOME')",
+    'os.get_exec_path()',
+    'urllib.request.getproxies()',
+    'locale.getlocale()',
+    "posix.environ[b'HOME']",
+    'posix.getuid()',
+    `posix.stat('${folder}')`,
+    'os.getresuid()',
+    'os.getpid()',
+    'os.getppid()',
+    'os.umask(0)',
+    'os.times()',
+    'resource.getrlimit(resource.RLIMIT_NOFILE)',
+    'time.clock_gettime(time.CLOCK_MONOTONIC)',
     "os.path.expanduser('~')",
     'pathlib.Path.home()',
   ])('needs an answer, though it catches the exception: %s', (line) => {
@@ -63,6 +87,14 @@ describe('code that touches the host', () => {
     });
     expect(JSON.stringify(reply.detail)).not.toContain(folder);
   });
+
+  test.each(['m.f().HOME', 'm.f() | list', 'm.f() | length', 'm.f()'])(
+    'cannot hand the environment to a template: %s',
+    (use) => {
+      const site = siteOf({ '_modules/m.py': 'import os\ndef f(): return os.environ\n' });
+      expect(render(`{{ salt.${use} }}`, site)).toMatchObject(NEEDS);
+    },
+  );
 
   test('has changed nothing', async () => {
     await new Promise((resolve) => setImmediate(resolve));
@@ -95,7 +127,7 @@ describe('code that touches the host', () => {
   });
 
   test.each([
-    "import os\nHAS = os.path.exists('x')\n",
+    "import os\nHAS = os.path.exists('x')\ndef __virtual__(): return HAS\n",
     'import os\ndef __virtual__(): return os.getuid() == 0\n',
   ])('as a module loads leaves it present: %s', (head) => {
     const site = siteOf({ '_modules/file_of_m.py': `__virtualname__ = 'm'\n${head}def f(): return 1\n` });
@@ -103,11 +135,28 @@ describe('code that touches the host', () => {
     expect(render('{{ salt.m.f() }}', site)).toMatchObject(NEEDS);
   });
 
+  test.each([
+    ["def __virtual__(): return os.getuid() == 0 and 'm'\ndef f(): pass", 'True False'],
+    [
+      "__virtualname__ = 'm'\n__all__ = ['f']\ndef __virtual__(): return os.getuid()\ndef f(): pass\ndef g(): pass",
+      'True False',
+    ],
+    [
+      "def __virtual__(): return os.getuid() == 0 and 'm'\nfor n in 'fg': globals()[n] = lambda: 1",
+      'True True',
+    ],
+    ["__virtualname__ = 'm'\nos.getuid()\ndef f(): pass", 'False False'],
+  ])("as a module loads leaves it the names that Salt's rules give: %j", (code, text) => {
+    const site = siteOf({ '_modules/other.py': `import os\n${code}\n` });
+    expect(render("{{ 'm.f' in salt }} {{ 'm.g' in salt }}", site).text).toBe(text);
+  });
+
   test('does not include pure work with the same libraries', () => {
     const code = `${IMPORTS}, traceback, uuid, warnings
 def f():
     import decimal, xml.dom.minidom
     warnings.warn('old')
+    time.strptime('2001', '%Y')
     try:
         1 / 0
     except ZeroDivisionError:
@@ -220,5 +269,6 @@ def load():
   });
   const python = pythonOf({ command: ['env', `PYTHONPATH=${library}`, 'python3'] });
   const site = siteOf({ '_modules/m.py': 'import plugins\ndef f(): return plugins.load()' }, { python });
-  expect(render('{{ salt.m.f() }}', site)).toMatchObject({ text: '7' });
+  // The second render waits until the warm process has imported the library, which writes to its folder.
+  for (const _ of [1, 2]) expect(render('{{ salt.m.f() }}', site)).toMatchObject({ text: '7' });
 });

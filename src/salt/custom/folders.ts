@@ -2,6 +2,7 @@
 import { Fault } from '../../base/fault.js';
 import type { RenderContext } from '../context/render-context.js';
 import { stateEnvironments } from '../context/saltenvs.js';
+import { type ModuleFile, stemIn } from '../files/custom-modules.js';
 import type { Environments, SourceFile, Tree } from '../files/site.js';
 import { loadTop, topMatches } from '../top/matches.js';
 
@@ -30,9 +31,7 @@ export interface CodeFile {
 }
 
 /** A file or a package that a loader tries. */
-export interface Module extends CodeFile {
-  readonly stem: string;
-}
+export type Module = CodeFile & ModuleFile;
 
 export class Folders {
   /** By the path that Python knows them by. */
@@ -70,8 +69,8 @@ export class Folders {
     if (!modules) {
       const folders = this.byKind.get(kind) ?? [];
       modules = [...this.files].flatMap(([path, file]) => {
-        const [, folder, stem] = /^(.*)\/(?!_)([^/]+?)(?:\/__init__)?\.py$/.exec(path) ?? [];
-        return folders.includes(folder) ? [{ ...file, stem }] : [];
+        const stem = folders.map((folder) => stemIn(`${folder}/`, path)).find(Boolean);
+        return stem ? [{ ...file, stem }] : [];
       });
       this.modules.set(kind, modules);
     }

@@ -6,7 +6,7 @@ import type { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { Tuple } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
-import { moduleIn } from '../files/custom-modules.js';
+import { loadsAs, outlineOf } from '../files/custom-modules.js';
 import { splitName } from '../releases/tables.js';
 import type { Side } from './side.js';
 
@@ -20,9 +20,7 @@ export function functionOf(
   if (modules.length === 0) return undefined;
   const [module] = splitName(name);
   const { tables } = context.release;
-  const named = modules.filter(
-    ({ file, stem }) => stem === module || moduleIn(file, stem).names.includes(module),
-  );
+  const named = modules.filter((file) => file.stem === module || loadsAs(file, module));
   if (named.length === 0 && tables.has('modules', name)) return undefined;
   const shipped = tables.modules.get(module);
   // Of two files with one name the loader sees only the tree's.
@@ -48,8 +46,8 @@ export function functionOf(
   if (found !== false) return found;
   if (hiding && tables.has('modules', name))
     return say`is not in ${hiding.label}, which replaces Salt's whole module`;
-  const seeming = named.find(({ file, stem }) => {
-    const { open, functions } = moduleIn(file, stem);
+  const seeming = named.find((file) => {
+    const { open, functions } = outlineOf(file);
     return open || functions.has(splitName(name)[1]);
   });
   const lacking = seeming ?? (shipped ? undefined : named[0]);

@@ -9,7 +9,7 @@ import type { Value } from '../../semantics/values/object.js';
 import { type Tuple, textOf, Unknown } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import { Data, type Job, type Renderer, type Text } from '../context/renderer.js';
-import { moduleIn } from '../files/custom-modules.js';
+import { loadsAs } from '../files/custom-modules.js';
 import { inlineFile } from '../files/overlay.js';
 import { isSent } from '../files/pillar-files.js';
 import type { SourceFile } from '../files/site.js';
@@ -24,9 +24,7 @@ import { type Question, type Side, tuple } from './side.js';
 export function rendererOf(side: Side, context: RenderContext, name: string): Renderer | undefined {
   const modules = side.folders.modulesOf('renderers');
   const isSalts = name === 'py' || rendererNamed(name) !== undefined;
-  const mayHave = modules.some(
-    ({ file, stem }) => !isSalts || stem === name || moduleIn(file, stem).names.includes(name),
-  );
+  const mayHave = modules.some((file) => !isSalts || file.stem === name || loadsAs(file, name));
   if (mayHave && side.find(context, 'renderers', `${name}.render`, isSalts ? 'same name' : 'all') === true)
     return {
       name,

@@ -12,6 +12,7 @@ import type { Value } from '../../semantics/values/object.js';
 import { Float, Tuple, type Unknown } from '../../semantics/values/types.js';
 import type { Store } from '../context/minion.js';
 import type { RenderContext } from '../context/render-context.js';
+import { outlineOf } from '../files/custom-modules.js';
 import { saltObject } from '../functions/salt-object.js';
 import type { CodeFile, Folders, Kind } from './folders.js';
 import { utility } from './utilities.js';
@@ -156,6 +157,8 @@ class Call implements Caller {
     switch (verb) {
       case 'source':
         return sourceOf(this.side.folders.files.get(name) as CodeFile);
+      case 'outline':
+        return this.outline(name, values[1] as string);
       case 'entry':
         return this.entry(name as Store, args);
       case 'has':
@@ -178,6 +181,13 @@ class Call implements Caller {
       withheld: say`the request's files change ${this.placeOf(detail, 1).file}, and Python in a request never runs`,
     }[kind];
     return this.at(places[0], () => this.view.ask(fun, args, kwargs, why));
+  }
+
+  /** What a module that was stopped as it loaded would define: its names, its functions, and whether there may be more. */
+  private outline(path: string, stem: string): Value {
+    const { file } = this.side.folders.files.get(path) as CodeFile;
+    const { names, functions, open } = outlineOf({ file, stem });
+    return tuple(tuple(...names), tuple(...functions.keys()), open);
   }
 
   /** The value in a tuple, which is empty if there is none. */

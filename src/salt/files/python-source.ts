@@ -1,4 +1,8 @@
-/** What Salt's loader would find in a Python file, read from its text without running it. */
+/**
+ * What Salt's loader would find in a Python file, read from its text without running it. These are the rules of
+ * `_process_virtual` and `_load_module`. For code that does run, python-worker's loader.py has them.
+ */
+import { type PythonNode, parsePython } from './python-syntax.js';
 
 export interface PythonFile {
   /** The names that it may load under. */
@@ -11,157 +15,156 @@ export interface PythonFile {
   readonly strings: readonly string[];
 }
 
-/** A statement on one line, with each string replaced by its index in quotes. */
-interface Statement {
-  readonly code: string;
-  /** The outermost function or class around it. */
-  readonly within: string | undefined;
+interface Assignment {
+  readonly targets: readonly string[];
+  readonly value: PythonNode;
 }
 
-/** A comment, a string's opening quotes, a bracket, or the end of a line. */
-const TOKEN = /#[^\n]*|"""|'''|["'()[\]{}\n]|\\\n/g;
-const MAKES_FUNCTIONS = /\bglobals\(\)(\[[^\]]+\] ?=[^=]|\.update)|\bsetattr\(|^from \.\S* import \*/;
-const COPIES_FUNCTION = /^(lambda\b|[\w.]*\b(alias_function|namespaced_function|partial) ?\()/;
+const FUNCTION_COPIERS = ['alias_function', 'namespaced_function', 'partial'];
 
 /** `stem` is the file's name without `.py`, or the folder of a package. */
 export function readPython(stem: string, text: string): PythonFile {
-  const strings: string[] = [];
-  const statements = inScopes(logicalLines(text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'), strings));
-  const stringsIn = (code: string): string[] => [...code.matchAll(/"(\d+)"/g)].map(([, i]) => strings[+i]);
-  const assigned = (name: string): string[] | undefined => {
-    const found = statements.filter(({ code }) => new RegExp(`^${name} ?(:[^=]*|\\+)?=[^=]`).test(code));
-    return found.length > 0 ? found.flatMap(({ code }) => stringsIn(code)) : undefined;
-  };
-  const constant = (name: string): string[] | undefined => {
-    const pattern = new RegExp(`^${name} ?(:[^=]*)?= ?[a-z]?"\\d+"$`);
-    const found = statements.filter(({ code }) => pattern.test(code));
-    return found.length > 0 ? found.flatMap(({ code }) => stringsIn(code)) : undefined;
-  };
-  const defined = definedFunctions(statements);
-  const listed = assigned('__load__') ?? assigned('__all__');
-  const aliases = assigned('__func_alias__') ?? [];
-  const functions = new Map<string, readonly string[]>();
-  for (const [name, signatures] of defined) {
-    if (name.startsWith('_') || (listed?.length && !listed.includes(name))) continue;
-    const at = aliases.findIndex((key, index) => index % 2 === 0 && key === name);
-    functions.set(at < 0 ? name : aliases[at + 1], signatures);
-  }
-  // As in `_process_virtual`, `__virtualname__` counts only where there is a `__virtual__`.
-  const returned = statements.flatMap(({ code, within }) =>
-    within === '__virtual__' && /\breturn\b/.test(code) ? namesReturned(code, stem, strings, constant) : [],
-  );
-  const names = defined.has('__virtual__') ? (constant('__virtualname__') ?? returned) : [stem];
+  const script = parsePython(text);
+  const virtuals = script.inScope('FunctionDefinition').filter(({ name }) => name === '__virtual__');
+  // `__virtual__` runs as the file loads, and may set the file's variables.
+  const loading = [script, ...virtuals];
+  const variables = loading
+    .flatMap((scope) => scope.inScope('AssignStatement', 'UpdateStatement'))
+    .map(assignmentOf);
+  const valuesOf = (name: string): PythonNode[] =>
+    variables.filter(({ targets }) => targets.includes(name)).map(({ value }) => value);
+  const names = virtuals.length > 0 ? virtualNames(stem, virtuals, valuesOf) : [stem];
   return {
-    names: [...new Set([...names, ...(assigned('__virtual_aliases__') ?? [])])],
-    functions,
-    open: statements.some(
-      ({ code, within }) => (within ?? '__virtual__') === '__virtual__' && MAKES_FUNCTIONS.test(code),
-    ),
-    strings,
+    names: [...new Set([...names, ...valuesOf('__virtual_aliases__').flatMap(stringsIn)])],
+    functions: exported(definedFunctions(script), valuesOf),
+    // A definition may be lost in what the parser could not read.
+    open: loading.some(makesFunctions) || script.all('⚠').length > 0,
+    strings: stringsIn(script),
   };
 }
 
-/** The names that one `return` of `__virtual__` may give. Any true value that is no text keeps the file's name. */
-function namesReturned(
-  code: string,
+function assignmentOf(statement: PythonNode): Assignment {
+  const sides = statement.split(statement.kind === 'AssignStatement' ? 'AssignOp' : 'UpdateOp');
+  const last = sides.pop() ?? [];
+  // Several values are a tuple without brackets, which has no node of its own.
+  return { targets: sides.map(([first]) => first.text), value: last.length === 1 ? last[0] : statement };
+}
+
+function stringsIn(node: PythonNode): string[] {
+  return [node, ...node.all('String')].flatMap(({ string }) => string ?? []);
+}
+
+/** `__virtualname__` counts only where there is a `__virtual__`, and then wins over what that returns. */
+function virtualNames(
   stem: string,
-  strings: readonly string[],
-  constant: (name: string) => string[] | undefined,
+  virtuals: readonly PythonNode[],
+  valuesOf: (name: string) => PythonNode[],
 ): string[] {
-  const result = code.replace(/^.*?\breturn\b ?/, '');
-  return result.split(' else ').flatMap((branch) => {
-    const value = branch.split(' if ')[0].replace(/^.* and |^\( ?/, '');
-    if (/^(False\b|None\b|$)/.test(value)) return [];
-    const [, index] = /^[a-z]?"(\d+)" ?(,|\)|or\b|$)/.exec(value) ?? [];
-    if (index !== undefined) return [strings[+index]];
-    return (/^\w+$/.test(value) && constant(value)) || [stem];
+  const constants = (name: string): string[] => valuesOf(name).flatMap(({ string }) => string ?? []);
+  const declared = constants('__virtualname__');
+  if (declared.length > 0) return declared;
+  const returned = virtuals.flatMap((virtual) => virtual.inScope('ReturnStatement'));
+  return outcomesOf(returned.flatMap(({ children }) => children.slice(1, 2))).flatMap((value) => {
+    if (value.text === 'False' || value.text === 'None') return [];
+    const texts = value.string === undefined ? constants(value.text) : [value.string];
+    // Any true value that is no text keeps the file's name.
+    return texts.length > 0 ? texts : [stem];
   });
 }
 
-function logicalLines(text: string, strings: string[]): string[] {
-  const lines = [''];
-  let depth = 0;
-  let at = 0;
-  for (;;) {
-    TOKEN.lastIndex = at;
-    const match = TOKEN.exec(text);
-    let code = text.slice(at, match?.index);
-    const token = match?.[0] ?? '';
-    at = (match?.index ?? text.length) + token.length;
-    if (/^["']/.test(token)) {
-      const start = at;
-      while (at < text.length && !text.startsWith(token, at)) at += text[at] === '\\' ? 2 : 1;
-      code += `"${strings.push(text.slice(start, at)) - 1}"`;
-      at += token.length;
-    } else if (/^[()[\]{}]/.test(token)) {
-      depth += '([{'.includes(token) ? 1 : -1;
-      code += token;
-    } else code += ' ';
-    lines[lines.length - 1] += code;
-    if (!match) return lines;
-    if (token === '\n' && depth <= 0) lines.push('');
+/** The parts of `values` that may be their result, where that is true. Of a tuple, Salt takes the first. */
+function outcomesOf(values: readonly PythonNode[]): PythonNode[] {
+  const outcomes: PythonNode[] = [];
+  const waiting = values.toReversed();
+  for (let value = waiting.pop(); value; value = waiting.pop()) {
+    const { kind, children } = value;
+    const [first, operator] = children;
+    const last = children[children.length - 1];
+    if (kind === 'ParenthesizedExpression' || kind === 'TupleExpression')
+      waiting.push(...children.slice(0, 1));
+    else if (kind === 'ConditionalExpression' || operator?.kind === 'or') waiting.push(last, first);
+    else if (operator?.kind === 'and') waiting.push(last);
+    else outcomes.push(value);
   }
+  return outcomes;
 }
 
-function inScopes(lines: readonly string[]): Statement[] {
-  const statements: Statement[] = [];
-  let scope: { name: string; indent: number } | undefined;
-  for (const line of lines) {
-    const indent = line.search(/\S/);
-    if (indent < 0) continue;
-    const code = line.trim().replace(/\s+/g, ' ');
-    if (scope && indent <= scope.indent) scope = undefined;
-    statements.push({ code, within: scope?.name });
-    const name = /^(?:async def|def|class) ([^ (:]+)/.exec(code)?.[1];
-    if (name === undefined || scope) continue;
-    scope = { name, indent };
-    // A body may stand on the line of its `def`.
-    const body = /\) ?: ?(return\b.*)$/.exec(code)?.[1];
-    if (body) statements.push({ code: body, within: name });
-  }
-  return statements;
-}
-
-/** The functions at the top of the file, also under an `if` or a `try`, and the other names that they are given. */
-function definedFunctions(statements: readonly Statement[]): Map<string, readonly string[]> {
+function exported(
+  defined: ReadonlyMap<string, readonly string[]>,
+  valuesOf: (name: string) => PythonNode[],
+): Map<string, readonly string[]> {
+  const lists = valuesOf('__load__').length > 0 ? valuesOf('__load__') : valuesOf('__all__');
+  const listed = lists.flatMap(stringsIn);
+  const pairs = valuesOf('__func_alias__').flatMap((value) => value.split(','));
+  const aliases = new Map(pairs.map(([key, , alias]) => [key.string, alias?.string]));
   const functions = new Map<string, readonly string[]>();
-  const factories = new Set(
-    statements.filter(({ code }) => /^def |^return lambda\b/.test(code)).map(({ within }) => within),
-  );
-  let decorated = false;
-  for (const { code } of statements.filter(({ within }) => within === undefined)) {
-    const [, name, rest] = /^(?:async )?def ([^ (]+) ?\((.*)/.exec(code) ?? [];
-    const [, chain, value] = /^((?:\w+ ?= ?)+)(.+)/.exec(code) ?? [];
-    const imported = /^from \.\S* import (.+)/.exec(code)?.[1];
-    if (name) {
-      const earlier = functions.get(name);
-      // A decorator may change the arguments.
-      functions.set(name, decorated || earlier?.length === 0 ? [] : [...(earlier ?? []), signatureOf(rest)]);
-    } else if (chain) {
-      const isMade = COPIES_FUNCTION.test(value) || factories.has(value.split('(')[0]);
-      const signatures = functions.get(value) ?? (isMade ? [] : undefined);
-      if (signatures) for (const target of chain.match(/\w+/g) ?? []) functions.set(target, signatures);
-    } else for (const [last] of imported?.matchAll(/\w+(?= ?(,|\)|$))/g) ?? []) functions.set(last, []);
-    decorated = code.startsWith('@');
+  for (const [name, signatures] of defined) {
+    if (name.startsWith('_') || (listed.length > 0 && !listed.includes(name))) continue;
+    functions.set(aliases.get(name) ?? name, signatures);
   }
   return functions;
 }
 
-/** `rest` starts after the opening bracket of a `def`. */
-function signatureOf(rest: string): string {
-  let flat = '';
-  let depth = 0;
-  for (const character of rest) {
-    if ('([{'.includes(character)) depth++;
-    else if (')]}'.includes(character) && --depth < 0) break;
-    else if (depth === 0) flat += character;
+/** The functions at the top of the file, also under an `if` or a `try`, and the other names that they are given. */
+function definedFunctions(script: PythonNode): Map<string, readonly string[]> {
+  const functions = new Map<string, readonly string[]>();
+  const definitions = new Map<string, PythonNode>();
+  for (const statement of script.inScope('FunctionDefinition', 'AssignStatement', 'ImportStatement')) {
+    if (statement.kind === 'FunctionDefinition') {
+      const name = statement.name ?? '';
+      definitions.set(name, statement);
+      const earlier = functions.get(name);
+      // A decorator may change the arguments.
+      const isHidden = statement.parent?.kind === 'DecoratedStatement' || earlier?.length === 0;
+      functions.set(name, isHidden ? [] : [...(earlier ?? []), signatureOf(statement)]);
+    } else if (statement.kind === 'AssignStatement') {
+      const { targets, value } = assignmentOf(statement);
+      const signatures = functions.get(value.text) ?? (givesFunction(value, definitions) ? [] : undefined);
+      if (signatures) for (const target of targets) functions.set(target, signatures);
+    } else if (isRelativeImport(statement)) {
+      for (const group of statement.split(',')) functions.set(group[group.length - 1].text, []);
+      functions.delete('*');
+    }
   }
-  const parameters = flat.replace(/\blambda\b[^:]*:/g, '').split(',');
+  return functions;
+}
+
+function givesFunction(value: PythonNode, definitions: ReadonlyMap<string, PythonNode>): boolean {
+  if (value.kind !== 'CallExpression') return value.kind === 'LambdaExpression';
+  const callee = value.children[0].text;
+  if (FUNCTION_COPIERS.includes(callee.slice(callee.lastIndexOf('.') + 1))) return true;
+  const definition = definitions.get(callee);
+  return definition !== undefined && isFactory(definition);
+}
+
+function isFactory(definition: PythonNode): boolean {
+  return definition
+    .all('FunctionDefinition', 'LambdaExpression')
+    .some(({ kind, parent }) => kind === 'FunctionDefinition' || parent?.kind === 'ReturnStatement');
+}
+
+function isRelativeImport({ children: [keyword, source] }: PythonNode): boolean {
+  return keyword.kind === 'from' && source.text.startsWith('.');
+}
+
+/** By `globals()[name] = ...`, `globals().update(...)`, `setattr(...)` or `from .part import *`. */
+function makesFunctions(scope: PythonNode): boolean {
+  return scope.inScope('AssignStatement', 'CallExpression', 'ImportStatement').some((node) => {
+    if (node.kind === 'ImportStatement') return isRelativeImport(node) && node.text.endsWith('*');
+    const { text } = node.children[0];
+    return node.kind === 'AssignStatement'
+      ? text.startsWith('globals()[')
+      : text === 'globals().update' || text === 'setattr';
+  });
+}
+
+function signatureOf(definition: PythonNode): string {
+  const parameters = definition.child('ParamList')?.split(',') ?? [];
   return parameters
-    .flatMap((parameter) => {
-      const [, stars, name] = /^ ?(\**) ?([^ :=/]*)/.exec(parameter) ?? [];
-      if (stars === '**') return ['**'];
-      return stars || !name ? [] : [parameter.includes('=') ? `${name}=...` : name];
+    .flatMap(([first, ...rest]) => {
+      if (first.kind === '**') return ['**'];
+      if (first.kind !== 'VariableName') return [];
+      return [rest.some(({ kind }) => kind === 'AssignOp') ? `${first.text}=...` : first.text];
     })
     .join(',');
 }

@@ -4,7 +4,7 @@ import { isOneSlip, nearMatches } from '../../base/near.js';
 import { str } from '../../semantics/operations/print.js';
 import { itemsOf, textOf } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
-import { customModules } from '../files/custom-modules.js';
+import { customModules, loadsAs, type ModuleFile, outlineOf } from '../files/custom-modules.js';
 import type { PythonFile } from '../files/python-source.js';
 import { inOtherReleases, type ModuleKind, splitName, type Tables } from '../releases/tables.js';
 
@@ -53,7 +53,9 @@ export class KnownModules {
 
   /** The tree's files that load as `module`. */
   custom(module: string): PythonFile[] {
-    return this.customFiles().filter(({ names }) => names.includes(module));
+    return this.customFiles()
+      .filter((file) => loadsAs(file, module))
+      .map(outlineOf);
   }
 
   /** For a name that `has` denies. */
@@ -62,7 +64,10 @@ export class KnownModules {
     const elsewhere = inOtherReleases(this.tables, this.kind, name);
     const advice = say`if the minions have it, list it in saltern.modules`;
     if (elsewhere) return { reason: say`${term(elsewhere)}; ${advice}`, suggestions: [] };
-    const modules = [...this.tables[this.kind].keys(), ...this.customFiles().flatMap(({ names }) => names)];
+    const modules = [
+      ...this.tables[this.kind].keys(),
+      ...this.customFiles().flatMap((file) => outlineOf(file).names),
+    ];
     const siblings = this.functionsOf(module).map((other) => `${module}.${other}`);
     const namesakes = modules.map((other) => `${other}.${fun}`).filter((other) => this.has(other));
     const candidates = [...new Set([...siblings, ...namesakes])];
@@ -88,7 +93,7 @@ export class KnownModules {
    * A highstate syncs the modules of every saltenv in its top files, and a minion keeps those of `base`.
    * The trees are asked for each time, so that a kept render notes that it depends on them.
    */
-  private customFiles(): PythonFile[] {
+  private customFiles(): ModuleFile[] {
     const { context, kind } = this;
     const requested = textOf(context.opts.get('saltenv'));
     const synced = [...new Set(['base', ...(requested ? [requested] : context.saltenvs())])].flatMap(

@@ -4,9 +4,9 @@ import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { textOf } from '../../analysis/check/blind-spots.js';
 import { unansweredCalls } from '../../context/journal.js';
+import { outlineOf } from '../../files/custom-modules.js';
 import { readOverlay } from '../../files/overlay.js';
 import { pillarTrees } from '../../files/pillar-files.js';
-import { readPython } from '../../files/python-source.js';
 import type { SourceFile } from '../../files/site.js';
 import type { Session } from '../../session/session.js';
 import type { Visit } from '../../states/render.js';
@@ -90,7 +90,7 @@ function stateEdits(from: Side, to: Side): Dict[] {
 
 /** Salt loads a module under its `__virtualname__`. */
 function namesOf(stem: string, file: SourceFile | undefined): readonly string[] {
-  return file?.path.endsWith('.py') ? [stem, ...readPython(stem, textOf(file)).names] : [stem];
+  return file ? [stem, ...outlineOf({ file, stem }).names] : [stem];
 }
 
 /** Warns of each of the request's `files` that is no SLS of this run, and that seems to be meant for the pillar. */
