@@ -2725,6 +2725,14 @@ paths:
                     maxLength: 4096
                     description: An SLS name, or a glob.
                   description: "Absent: the highstate."
+                mask:
+                  type: string
+                  enum:
+                    - all
+                    - secrets
+                    - none
+                  description: "Which of the pillar's values show as `***`. Default: the setting
+                    `mask`, which is `all` unless it is changed."
                 format:
                   type: string
                   enum:

@@ -87,3 +87,26 @@ test("a state's ID stays text in DOT and in Mermaid", () => {
     'n1("a#34;b#92; #60;i#62;#38;#35;#96;<br>test.nop")',
   );
 });
+
+test('secrets in IDs are masked by default, and states that differ only in one stay apart', () => {
+  const files = {
+    'a.sls':
+      state('mysql -p{{ pillar.pw }}') +
+      state('mysql -p{{ pillar.old }}', 'require: ["mysql -p{{ pillar.pw }}", "gone {{ pillar.pw }}"]'),
+  };
+  const pillar = { pw: 'Zq9x-new', old: 'Zq9x-old', module: 'test' };
+  const reply = graphOf(files, { pillar, format: 'dot' });
+  expect(JSON.stringify(reply)).not.toContain('Zq9x');
+  expect(reply.nodes.slice(1)).toMatchObject([
+    { id: 'state:test:mysql -p***', label: 'mysql -p***', function: 'test.nop' },
+    { id: 'state:test:mysql -p*** (3)', label: 'mysql -p***' },
+    { id: 'missing:gone ***', label: 'gone ***' },
+  ]);
+  expect(reply.edges).toHaveLength(2);
+  const labels = (mask) =>
+    graphOf(files, { pillar, mask })
+      .nodes.slice(1, 3)
+      .map(({ label }) => label);
+  expect(labels('secrets')).toEqual(['mysql -p***', 'mysql -pZq9x-old']);
+  expect(labels('none')).toEqual(['mysql -pZq9x-new', 'mysql -pZq9x-old']);
+});

@@ -33,6 +33,22 @@ describe('our own words', () => {
     'a:\n  test.nop:\n    - require: [b]',
     'a:\n  test.nop:\n    - require: [b]\nb:\n  test.nop:\n    - watch: [a]',
     'a:\n  test.nop:\n    - x: {{ "1.10" }}',
+    '{% for a in [] %}{% endif %}',
+    '{% set 1 %}',
+    '{{ (1 }}',
+    '{{ "{" | load_json }}',
+    '{{ salt.slsutil.merge(1, 2) }}',
+    '{% include "/gone" %}',
+    '#!go|yaml\n{{ index 1 2 }}',
+    '#!hcl|yaml\n%{ if [] }%{ endif }',
+    'extend: {gone: {pkg: []}}',
+    'a: [1]',
+    'a:\n  pkg: [installed, removed]',
+    'a:\n  file.managed:\n    - mode: rwx',
+    '/a:\n  file.managed:\n    - contents: a\n    - contents_pillar: b',
+    '/a:\n  file.managed: []\nb:\n  file.directory:\n    - name: /a',
+    '/a.json:\n  file.managed:\n    - contents: "{"',
+    'a:\n  module.run:\n    - name: test.pnig',
   ])('stay as they are when the pillar holds each of them: %j', (text) => {
     const plain = said(check(text, { pillar: {} }));
     const words = plain.join(' ').match(/\w{4,}/g);
@@ -62,6 +78,48 @@ describe('our own words', () => {
       ask('render', { source: '{{ raise(pillar.password) }}', pillar: { password: 'sword' } }).detail,
     ).toBe('***');
   });
+});
+
+describe('suggestions', () => {
+  const requiring = (id, target) =>
+    `${id}:\n  file.absent:\n    - name: /a\nb:\n  test.nop:\n    - require: [${target}]`;
+
+  test.each(['ciphertext', 'installed', 'Zq9x'])('do not give the value %s away', (pw) => {
+    const text = requiring('"{{ pillar.v }}"', 'pkg: "{{ pillar.v }}"');
+    expect(check(text, { pillar: { v: pw }, mask: 'none' }).data[0].suggestions).toEqual([`file: ${pw}`]);
+    const reply = check(text, { pillar: { v: pw } });
+    expect(said(reply)).toEqual(["the require of 'test: b' names 'pkg: ***', which is no state of this run"]);
+    expect(JSON.stringify(reply.data)).not.toContain(pw);
+  });
+
+  test('are withheld where they are near to a hidden value', () => {
+    const text = requiring('hunter2', '"{{ pillar.pw }}"');
+    expect(JSON.stringify(check(text, { pillar: { pw: 'hunter22' } }).data)).not.toContain('hunter');
+  });
+
+  test('are a field of a finding, and its gist has neither them nor the lines that it cites', () => {
+    expect(check('/a:\n  file.managed:\n    - source: salt://b.sls').data).toMatchObject([
+      {
+        detail: "file: /a: there is no salt://b.sls in the saltenv 'base'. Did you mean 'salt://a.sls'?",
+        gist: "file: /a: there is no salt://b.sls in the saltenv 'base'",
+        suggestions: ['salt://a.sls'],
+        source: 'salt://b.sls',
+      },
+    ]);
+    const [first, moved] = ['', '\n'].map((above) => check(`${above}{% if 1 %}`).data[0]);
+    expect(first.detail).not.toBe(moved.detail);
+    expect([first.gist, moved.gist]).toEqual(
+      Array(2).fill("the 'if' block on line  is not closed with 'endif'"),
+    );
+  });
+});
+
+test('an unanswered call names its function in a field, which is masked too', () => {
+  const { warnings, coverage } = check('{{ salt.cmd.run("x") and salt[pillar.v]() }}{{ salt[pillar.v]() }}', {
+    pillar: { v: 'Zq9x.tail' },
+  });
+  expect(warnings.flatMap((warning) => warning.function ?? [])).toEqual(['cmd.run', '***']);
+  expect(coverage.unanswered).toEqual(['***', 'cmd.run']);
 });
 
 test('a part of a value is hidden in each of many findings', () => {

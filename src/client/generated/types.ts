@@ -476,6 +476,8 @@ export interface CheckReply extends Reply<Finding[]> {
 export interface GraphRequest extends MinionRequest {
   /** Absent: the highstate. */
   sls?: string[];
+  /** Which of the pillar's values show as `***`. Default: the setting `mask`, which is `all` unless it is changed. */
+  mask?: 'all' | 'secrets' | 'none';
   /** Adds `text`: the graph in this language. */
   format?: 'dot' | 'mermaid';
 }

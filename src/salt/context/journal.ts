@@ -6,6 +6,7 @@ import { repr } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { Unknown } from '../../semantics/values/types.js';
+import type { SourceFile } from '../files/site.js';
 import { placeFields } from './places.js';
 
 export interface Warning {
@@ -35,6 +36,15 @@ export interface PillarPart {
   readonly sls: string;
 }
 
+/** A file that a pillar's template imported or read. */
+export interface PillarLoad {
+  readonly file: SourceFile;
+  /** The file whose render loaded it as a template. */
+  readonly by?: SourceFile;
+  /** Whether `saltern.secrets` lists it. */
+  readonly isListed: boolean;
+}
+
 /** The pillar and the states often have files of one path, such as `top.sls` or `nginx/init.sls`. */
 export function fileOf(place: Place | undefined): string {
   return `${place?.inPillar ? 'pillar' : 'states'} ${place?.file}`;
@@ -53,6 +63,7 @@ export class Journal {
   readonly pillarFiles = new Map<string, boolean>();
   /** What `pillarData` was told. A kept pillar tells it again. */
   readonly pillarParts: PillarPart[] = [];
+  readonly pillarLoads: PillarLoad[] = [];
   /** A cache may keep what ran while this count stayed the same. */
   effects = 0;
   /** Whether the same request would always give the same reply. */

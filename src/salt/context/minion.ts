@@ -4,7 +4,7 @@ import type { EvalContext } from '../../jinja/eval-context.js';
 import type { Random } from '../../semantics/library/random.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
-import type { Tree } from '../files/site.js';
+import type { SourceFile, Tree } from '../files/site.js';
 import type { Release } from '../releases/release.js';
 
 /** The three dicts that every template can read. */
@@ -33,6 +33,8 @@ export interface Minion {
   /** The request's answer for a call that needs the real minion; else an Unknown, or `needs_answer`, which say `why`. */
   ask(fun: string, args: readonly Value[], kwargs?: Dict, why?: Message): Value;
   /** Adds to the reply's `logs`, at the place of the running call. */
+  /** Names a file that a template imports or reads, since what the pillar takes from it may be secret. */
+  loaded(file: SourceFile | undefined, by?: SourceFile): void;
   log(level: string, message: string): void;
   /** Adds to the reply's `warnings`, by default at the place of the running call. */
   warn(code: string, detail: Message, place?: Place): void;

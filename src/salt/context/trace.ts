@@ -9,6 +9,7 @@ import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import type { Unknown } from '../../semantics/values/types.js';
 import { traverse } from '../data/traverse.js';
+import { functionName } from '../releases/names.js';
 import type { Store } from './minion.js';
 import type { RenderContext } from './render-context.js';
 import type { Job } from './renderer.js';
@@ -90,7 +91,10 @@ export class Trace implements TraceListener {
   }
 
   unknownBranch({ fun }: Unknown): void {
-    this.context.warn('unknown_branch', say`this depends on ${fun}, and was taken as false or empty`);
+    this.context.warn(
+      'unknown_branch',
+      say`this depends on ${functionName(this.context.release.tables, fun)}, and was taken as false or empty`,
+    );
   }
 
   /** Entries that a call made without saying where from, as `setdefault` does, were set by that call. */

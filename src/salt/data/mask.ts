@@ -1,6 +1,6 @@
 /**
  * Hides secrets in the marked values of messages, and never touches our words.
- * A diff's data and files go through operations/diff/redactor.ts instead.
+ * A diff's data and files, and a graph, go through masking/redactor.ts instead.
  *
  *   masking/secrets.ts     which values are secret, at each level
  *   masking/forms.ts       how a value can be written out

@@ -39,6 +39,16 @@ export function startOf(file: SourceFile): Place {
   return { file: file.path, line: 1 };
 }
 
+/** Empty if there is no file, or if it cannot be read as text. */
+export function textOrNothing(file: SourceFile | undefined): string {
+  try {
+    return file?.text() ?? '';
+  } catch (error) {
+    if (error instanceof Fault && error.code !== 'overloaded') return '';
+    throw error;
+  }
+}
+
 const ENDING = ['limit', 'forbidden', 'bad_request'];
 
 /** The faults of a compilation that goes on after the first. */

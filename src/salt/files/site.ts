@@ -97,7 +97,7 @@ export interface Site {
   readonly mayReadPillar: boolean;
   /** Whether the mounted pillar is a formula's `pillar.example`, whose values need no masking. */
   readonly samplePillar?: boolean;
-  /** How much a check or a diff hides, unless its request says otherwise. */
+  /** How much a check, a diff or a graph hides, unless its request says otherwise. */
   readonly mask?: MaskLevel;
   /** Globs of the pillar keys and the files that are secret, whatever they look like. */
   readonly secrets?: readonly string[];

@@ -52,7 +52,9 @@ function fileText(minion: Minion, source: Value, saltenv: Value | undefined): Va
   const [, path, key, named] = /^salt:\/\/+(.*?)(?:\?(env|saltenv)=(.*))?$/s.exec(url) as RegExpExecArray;
   if (path.split('/').includes('..')) return false;
   const tree = treeOf(minion, key === 'saltenv' && named ? named : saltenv);
-  return tree?.file(normpath(path.replaceAll('\\', '/')))?.text() ?? false;
+  const file = tree?.file(normpath(path.replaceAll('\\', '/')));
+  minion.loaded(file);
+  return file?.text() ?? false;
 }
 
 export const CP_FUNCTIONS: Builtins<Minion> = {

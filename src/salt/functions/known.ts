@@ -1,17 +1,18 @@
 /** Which functions a minion has: those of its release, the tree's own, and those that `saltern.modules` lists. */
-import { type Message, say, term } from '../../base/message.js';
+import { type Message, type Suggestion, say, term } from '../../base/message.js';
 import { isOneSlip, nearMatches } from '../../base/near.js';
 import { str } from '../../semantics/operations/print.js';
 import { itemsOf, textOf } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import { customModules, loadsAs, type ModuleFile, outlineOf } from '../files/custom-modules.js';
 import type { PythonFile } from '../files/python-source.js';
+import { functionName } from '../releases/names.js';
 import { inOtherReleases, type ModuleKind, splitName, type Tables } from '../releases/tables.js';
 
 /** Why a function does not exist, as the end of a sentence that starts with its name, and what may have been meant. */
 export interface Absence {
   readonly reason: Message;
-  readonly suggestions: Message[];
+  readonly suggestions: Suggestion[];
 }
 
 export class KnownModules {
@@ -75,7 +76,9 @@ export class KnownModules {
     const near = slips.length > 0 ? slips : nearMatches(name, candidates, fun.length > 6 ? 3 : 2);
     // A module may have been split, as `docker` was into `docker_container` and `docker_image`.
     const split = namesakes.filter((other) => other.startsWith(`${module}_`));
-    const suggestions = (near.length > 0 ? near : split).slice(0, 2).map(term);
+    const suggestions = (near.length > 0 ? near : split)
+      .slice(0, 2)
+      .map((other) => functionName(this.tables, other, this.kind));
     const where = say`Salt ${term(this.tables.release)} or the tree's _${term(this.kind)}`;
     if (this.hasModule(module)) return { reason: say`is not in ${where}`, suggestions };
     return {

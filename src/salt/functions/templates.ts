@@ -41,6 +41,7 @@ function renderer(context: RenderContext, path: Value, text: Value, pipe: Value,
     if (!url && !file) return context.ask('slsutil.renderer', [path], kwargs.set('default_renderer', pipe));
     // Salt renders a file that it could not fetch as nothing.
     if (!file) return new Dict();
+    context.loaded(file);
   }
   const passed = throughCompileTemplate(kwargs);
   const rendered = context.compileTemplate(slsJob(context, { saltenv, sls: '', file, ...passed }), str(pipe));
@@ -81,6 +82,7 @@ function loadDefaults(context: RenderContext, formula: string): Value {
   const yaml = findFile(tree, `${formula}/defaults.yaml`);
   const file = yaml ?? findFile(tree, `${formula}/defaults.json`);
   if (!file) return null;
+  context.loaded(file);
   const source = { text: file.text(), map: undefined };
   const data = yaml ? yamlData(context, source) : jsonData(context, source);
   return truthy(data) ? data : new Dict();

@@ -2,11 +2,14 @@ import type { Place } from '../../base/fault.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { graphOf, NODE_KINDS } from '../analysis/graph/build.js';
 import { GRAPH_FORMATS, printGraph } from '../analysis/graph/print.js';
+import { redacted } from '../analysis/graph/redact.js';
 import { placeFields } from '../context/places.js';
+import { Redactor } from '../data/masking/redactor.js';
 import { Faults } from '../files/faults.js';
+import { withHidden } from '../session/hidden.js';
 import { operation } from './operation.js';
 import { PLACE_FIELDS } from './reply-fields.js';
-import { SLS_LIST, WEB } from './request-fields.js';
+import { MASK, SLS_LIST, WEB } from './request-fields.js';
 import { choice, flag, listOf, named, record, text } from './schema.js';
 
 const CYCLE = flag('It is part of a ring of states that wait for one another.');
@@ -36,7 +39,11 @@ export const graph = operation({
   description:
     'An SLS that fails is marked, and its fault is a warning. `Accept: text/plain` gives `text` alone.',
   examples: { 'One formula, for Graphviz': { sls: ['chrony'], format: 'dot', ...WEB }, 'The highstate': WEB },
-  request: { 'sls?': SLS_LIST, 'format?': choice(GRAPH_FORMATS, 'Adds `text`: the graph in this language.') },
+  request: {
+    'sls?': SLS_LIST,
+    'mask?': MASK,
+    'format?': choice(GRAPH_FORMATS, 'Adds `text`: the graph in this language.'),
+  },
   reply: {
     data: named(
       'Graph',
@@ -48,9 +55,11 @@ export const graph = operation({
     'text?': text('With `format`.'),
   },
   mode: () => 'traced',
+  maskLevel: ({ mask }, site) => mask ?? site.mask,
   run(session, { sls, format }) {
     const faults = new Faults();
-    const found = graphOf(session, sls, faults);
+    const [whole, hidden] = withHidden(session, () => graphOf(session, sls, faults));
+    const found = redacted(whole, new Redactor([hidden]));
     if (faults.all.some(({ code }) => code === 'needs_answer')) faults.throwIfAny();
     for (const { code, detail, place } of faults.all) session.warn(code, detail, place);
     return {

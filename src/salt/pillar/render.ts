@@ -16,6 +16,7 @@ import { type Faults, itemPlace, placeOf, StateFault, startOf } from '../files/f
 import { matchingSls } from '../files/globs.js';
 import type { SourceFile, Tree } from '../files/site.js';
 import { findSls, missingSls } from '../files/sls.js';
+import { hideImports, importedSecrets } from './imports.js';
 import type { Merging } from './merging.js';
 import { explainInvisible, misplacedOption, warnOfInvisibleIndent } from './slips.js';
 import { askForPart, unseenPart, watchBranches } from './unseen.js';
@@ -123,10 +124,13 @@ export class PillarRenderer {
 
   private renderFile(sls: string, file: SourceFile, defaults: Dict | undefined): Dict | undefined {
     return this.orUnseen(sls, () => {
-      const { pillarFiles } = this.context.journal;
+      const { pillarFiles, pillarLoads } = this.context.journal;
+      const firstLoad = pillarLoads.length;
       try {
         pillarFiles.set(file.path, false);
         const data = this.dataOf(sls, file, defaults);
+        const imported = importedSecrets(file, data ?? null, pillarLoads.slice(firstLoad));
+        if (imported.length > 0) this.context.secret(imported);
         pillarFiles.set(file.path, true);
         warnOfInvisibleIndent(this.context, file);
         return data;
@@ -134,6 +138,7 @@ export class PillarRenderer {
         if (!(error instanceof Fault)) throw error;
         error.place ??= startOf(file);
         explainInvisible(error, file);
+        hideImports(error, pillarLoads.slice(firstLoad));
         if (error.code === 'unsupported') return this.refused(sls, error);
         throw error;
       }

@@ -1,4 +1,5 @@
-import type { Tables } from './tables.js';
+import { type Message, term } from '../../base/message.js';
+import type { ModuleKind, Tables } from './tables.js';
 
 const namesByRelease = new Map<Tables, Set<string>>();
 
@@ -21,4 +22,9 @@ function namesOf(tables: Tables): Set<string> {
     for (const name of [...extras, ...(signatures.match(/(?<=^|,)\w+/g) ?? [])]) names.add(name);
   }
   return names;
+}
+
+/** A function's name for a message. Salt's own are no secret, but a template can make any other from the pillar. */
+export function functionName(tables: Tables, name: string, kind: ModuleKind = 'modules'): Message | string {
+  return tables.has(kind, name) ? term(name) : name;
 }

@@ -55,7 +55,9 @@ export class EngineHost {
 
   /** A file of the roots that the job's own file came from. */
   file(path: string): SourceFile | undefined {
-    return this.job.tree.file(normpath(`./${path}`));
+    const file = this.job.tree.file(normpath(`./${path}`));
+    this.context.loaded(file, this.job.file);
+    return file;
   }
 
   /** The place of the token at `offset` in the text of the file `path`. A secret file gives no excerpt. */

@@ -18,9 +18,10 @@ import { type Secrets, withoutIncludedNames } from '../data/masking/secrets.js';
 import type { Faults } from '../files/faults.js';
 import { requireTree } from '../files/file-roots.js';
 import type { SharedStore } from '../files/reuse/store.js';
-import type { Environments, Site, Tree } from '../files/site.js';
+import type { Environments, Site, SourceFile, Tree } from '../files/site.js';
 import { identityOf } from '../files/watched-tree.js';
 import { callFunction, saltObject } from '../functions/salt-object.js';
+import { functionName } from '../releases/names.js';
 import type { Release } from '../releases/release.js';
 import { compileTemplate, runPipe } from '../renderers/pipe.js';
 import type { Chance } from './chance.js';
@@ -182,7 +183,7 @@ export abstract class Scope implements RenderContext {
     // A plain render cannot carry an unknown value, so it fails here and is run again, traced.
     const needs = [describeCall(fun, args, kwargs)];
     const owner = say`${needsMaster(fun) ? say`master` : say`minion`}${why ? say` (${why})` : ''}`;
-    const name = this.release.tables.has('modules', fun) ? term(fun) : fun;
+    const name = functionName(this.release.tables, fun);
     if (!lenient || !this.trace) {
       const detail = say`${name} needs the ${owner}: run the call in \`needs\` there, and send its result in \`answers\``;
       throw new Fault('needs_answer', detail, { members: { needs } });
@@ -206,6 +207,14 @@ export abstract class Scope implements RenderContext {
     // A kept result would not name its secrets again.
     spoilWatchers();
     if (!this.shared.site.samplePillar) this.shared.secrets.addSecret(this.kept(value));
+  }
+
+  loaded(file: SourceFile | undefined, by?: SourceFile): void {
+    if (!file || !this.secretFiles) return;
+    const isListed = this.shared.secrets.listsFile(file.path);
+    // A kept result would not name the file again.
+    if (isListed) spoilWatchers();
+    this.journal.pillarLoads.push({ file, by, isListed });
   }
 
   pillarData(part: PillarPart): void {

@@ -142,7 +142,9 @@ export const findings = query({
 
 export const graph = query({
   route: 'graph',
-  request: () => (tab.value === 'graph' ? requestWith({ sls: scope.value, ...UNKNOWN }) : undefined),
+  // The other tabs show the same states unmasked.
+  request: () =>
+    tab.value === 'graph' ? requestWith({ sls: scope.value, mask: 'none' as const, ...UNKNOWN }) : undefined,
   send: (client, request, options) => client.graph(request, options),
   subject: runSubject,
   pause: RESTING,

@@ -58,6 +58,12 @@ export class Secrets {
     return this.listed.some((glob) => fnmatch(name, glob));
   }
 
+  /** Whether the globs name a file, by its path or as an SLS. */
+  listsFile(path: string): boolean {
+    if (this.listed.length === 0) return false;
+    return this.isListed(path) || this.isListed(path.replace(/(\/init)?\.sls$/, '').replaceAll('/', '.'));
+  }
+
   /** The values to hide, as they print. */
   values(level: MaskLevel): Set<string> {
     const found = new Set<string>();
@@ -103,6 +109,13 @@ export class Secrets {
     };
     visit(top, isWhollySecret, '');
   }
+}
+
+/** Every value in `data`, as it prints. */
+export function textsIn(data: Value): Set<string> {
+  const all = new Secrets([]);
+  all.addSecret(data);
+  return all.values('all');
 }
 
 function textsOf(value: Value): string[] {

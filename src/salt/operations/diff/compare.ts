@@ -1,6 +1,6 @@
 /**
  * What a change does to one minion. side.ts compiles each side, likeness.ts says what counts as the same,
- * files.ts compares the managed files, and redactor.ts hides the pillar's values in what is shown. failures.ts deals
+ * files.ts compares the managed files, and a `Redactor` hides the pillar's values in what is shown. failures.ts deals
  * with a side that compiles only in part, and unseen-edits.ts warns of what cannot be compared.
  */
 
@@ -10,11 +10,11 @@ import { repr, str } from '../../../semantics/operations/print.js';
 import { compareText } from '../../../semantics/text/strings.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
+import { Redactor } from '../../data/masking/redactor.js';
 import { REQUISITE_KEYWORDS } from '../../states/high.js';
 import { comparableStates, errorsOf, newProblem } from './failures.js';
 import { breaksFile, fileChanges } from './files.js';
 import { Likeness, pairs } from './likeness.js';
-import { Redactor } from './redactor.js';
 import { addSealedChanges, unplacedChange } from './sealed.js';
 import type { PlannedState, Side } from './side.js';
 

@@ -1,9 +1,9 @@
 import { structuredPatch } from 'diff';
 import { spend } from '../../../base/limits.js';
 import { Dict } from '../../../semantics/values/dict.js';
+import type { Redactor } from '../../data/masking/redactor.js';
 import { errorsBeyond } from './failures.js';
 import { type Likeness, pairs } from './likeness.js';
-import type { Redactor } from './redactor.js';
 import type { PlannedFile, PlannedState } from './side.js';
 
 const CONTEXT_LINES = 3;

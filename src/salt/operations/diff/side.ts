@@ -4,11 +4,12 @@ import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { itemsOf } from '../../../semantics/values/types.js';
 import { followsUnknownBranch } from '../../analysis/check/blind-spots.js';
+import type { Hidden } from '../../data/masking/redactor.js';
 import { Faults, placeOf } from '../../files/faults.js';
 import { expandSls } from '../../files/globs.js';
 import type { Site, Snapshot, Tree } from '../../files/site.js';
 import { findSls } from '../../files/sls.js';
-import { isSaltName } from '../../releases/names.js';
+import { withHidden } from '../../session/hidden.js';
 import { Session } from '../../session/session.js';
 import { isInternal } from '../../states/high.js';
 import { INLINE, managedFiles } from '../../states/managed.js';
@@ -18,7 +19,6 @@ import { perform } from '../perform.js';
 import { problemOf } from '../problem.js';
 import { states } from '../states.js';
 import { type Compiled, compileLeniently } from './failures.js';
-import type { Hidden } from './redactor.js';
 import { withStandIns } from './sealed.js';
 import { modulesNotRun, unseenPillarFiles, warnOfPillarFiles } from './unseen-edits.js';
 
@@ -110,23 +110,15 @@ export function compileSide(readRequest: () => Dict, site: Site): Side {
 
 /** `unnamed` says that the highstate is empty because the top file has no section for the saltenv. */
 function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnings'> & { unnamed: boolean } {
-  const { saltenv, site, request } = session;
+  const { saltenv } = session;
   const tree = session.requireTree(saltenv);
   const faults = new Faults();
   session.compilePillar(faults);
-  const secret = request.pillar !== undefined || (site.mayReadPillar && !site.samplePillar);
-  const { secrets, maskLevel, release } = session;
-  const values = secrets.valuesWith(secret ? session.pillar : (request.pillarOverride ?? null), maskLevel);
-  const hidden: Hidden = {
-    values,
-    isSecretFile: (path) => maskLevel !== 'none' && secrets.isListed(path),
-    isSaltName: (name) => isSaltName(release.tables, name),
-  };
-  const compiled = compileLeniently(session, sls, faults);
+  const [{ compiled, planned }, hidden] = withHidden(session, () => {
+    const compiled = compileLeniently(session, sls, faults);
+    return { compiled, planned: plannedStates(session, compiled) };
+  });
   const { visits, problem } = compiled;
-  const planned = plannedStates(session, compiled);
-  // The states bring secrets of their own, as from the mine or a vault.
-  for (const value of secrets.valuesWith(null, maskLevel)) values.add(value);
   warnOfPillarFiles(session, visits);
   const unnamed = planned.length === 0 && saltenv !== 'base' && !sls && !loadTop(session).has(saltenv);
   return {

@@ -2,11 +2,11 @@
 import { encodeReply } from '../../../semantics/json/index.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { itemsOf } from '../../../semantics/values/types.js';
+import { Redactor } from '../../data/masking/redactor.js';
 import type { Site } from '../../files/site.js';
 import type { Release } from '../../releases/release.js';
 import { compareSides } from '../diff/compare.js';
 import { errorsOf } from '../diff/failures.js';
-import { Redactor } from '../diff/redactor.js';
 import type { PlannedState, Side } from '../diff/side.js';
 import { movesBetween, type Run } from './order.js';
 

@@ -126,7 +126,10 @@ export class SaltEnvironment extends Environment implements SaltContext {
       tree: this.job.tree,
       run,
     });
-    for (const loaded of templates) this.templates.set(loaded.name ?? '', loaded);
+    for (const loaded of templates) {
+      this.templates.set(loaded.name ?? '', loaded);
+      if (this.job.secret) this.minion.loaded(this.job.tree.file(loaded.file), this.job.file);
+    }
     this.record = new Variables(record, this.given);
     return [...values];
   }
@@ -141,6 +144,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
       : loaderRecord(path);
     this.record = new Variables(values, this.given);
     const file = findFile(this.job.tree, path) ?? this.onMaster(path);
+    this.minion.loaded(file, this.job.file);
     return file && templateOf(name, file, this.loading);
   }
 
@@ -169,6 +173,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
     if (!isRelative(name) || !this.minion.withAdditions) return undefined;
     const file = this.job.tree.file(this.besideImporter(name));
     if (!file) return undefined;
+    this.minion.loaded(file, this.job.file);
     this.minion.warn('not_in_salt', say`stock Salt does not find ${name} from here: write ${file.path}`);
     return templateOf(name, file, this.loading);
   }

@@ -3,13 +3,13 @@ import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { itemsOf, textOf, Unknown } from '../../../semantics/values/types.js';
-import { Finder, without } from '../../data/masking/finder.js';
-import type { Span } from '../../data/masking/needles.js';
+import { Finder, without } from './finder.js';
+import type { Span } from './needles.js';
 
 const CHARACTERS_PER_STEP = 256;
 const LONGEST_KEPT = 100;
 
-/** What one side of a diff keeps from its reader. */
+/** What a graph, or one side of a diff, keeps from its reader. */
 export interface Hidden {
   /** As they were before any template could change them. */
   readonly values: ReadonlySet<string>;
