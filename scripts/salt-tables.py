@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the tables of one Salt release: tables/RELEASE-modules.json and RELEASE-states.json.
+"""Writes the tables of one Salt release: tables/RELEASE-{modules,optional,states}.json.
 
     $SALT_PYTHON scripts/salt-tables.py
 
@@ -170,6 +170,24 @@ def signature(function: Function) -> str:
     return ",".join(parts)
 
 
+def first_optional(function: Function) -> tuple[int, str] | None:
+    """The position and name of the first parameter that has a default and can be given by position."""
+    for position, parameter in enumerate(inspect.signature(function).parameters.values()):
+        if parameter.kind is parameter.POSITIONAL_OR_KEYWORD and parameter.default is not parameter.empty:
+            return position, parameter.name
+    return None
+
+
+def optional_parameters(module: Module) -> dict[str, object]:
+    """Where the platforms differ, the latest position counts. A function that has none on one is left out."""
+    found: dict[str, object] = {}
+    for fun, variants in sorted(module.functions.items()):
+        firsts = [first for variant in variants if (first := first_optional(variant))]
+        if len(firsts) == len(variants):
+            found[fun] = max(firsts, key=lambda first: first[0])
+    return found
+
+
 def source_of(function: Function) -> str:
     """Under an `if`, so that a function that was defined with an indent parses too."""
     source = inspect.getsource(function)
@@ -252,6 +270,11 @@ def main() -> None:
     write(
         TABLES / f"{release}-modules.json",
         {name: describe(m, sorted(m.functions), virtual=m.virtual) for name, m in modules.items()},
+        salt=version,
+    )
+    write(
+        TABLES / f"{release}-optional.json",
+        {name: found for name, module in modules.items() if (found := optional_parameters(module))},
         salt=version,
     )
     write(

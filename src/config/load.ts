@@ -17,7 +17,15 @@ import { loadDocument } from './document.js';
 import { includedFiles, readConfigFile, withIncludes } from './includes.js';
 import { minionsConfig } from './inventory.js';
 import { findKeyFolder } from './key-folder.js';
-import { RENDER_KEYS, ROOTS_KEY, shapeOfRootsKey, unhonouredKeys } from './master.js';
+import {
+  masterTopsOf,
+  RENDER_KEYS,
+  ROOTS_KEY,
+  refuseUnfollowed,
+  shapeOfRootsKey,
+  unhonouredKeys,
+} from './master.js';
+import { readAsSalt, readRootsAsMaster } from './master-values.js';
 import { isLeftToPython, type PythonConfig, readPythonConfig } from './python.js';
 import {
   misplacedSettings,
@@ -29,7 +37,6 @@ import {
 import { addMasterDefaults, masterOptsOf, otherReading, sentToMinions } from './role.js';
 import { refuseSdb } from './sdb.js';
 import type { Settings } from './settings.js';
-import { checkShape } from './shape.js';
 import { type Found, Trust } from './trust.js';
 
 export interface Flags {
@@ -78,9 +85,12 @@ export function loadConfig(flags: Flags = {}, env: Variables = process.env, foun
   if (found?.keys?.has('file_roots')) useBackend(master, 'roots');
   trust?.admitKeys(master);
   applyVariables(master, env);
+  const misread = isMaster ? readRootsAsMaster(master) : [];
   if (isMaster) addMasterDefaults(master);
+  if (isMaster) refuseUnfollowed(master);
   applyRootFlags(master, flags, env);
   refuseSdb(master);
+  misread.push(...readAsSalt(master));
   const notes = unread === undefined || settings.role ? [] : otherReading(master, unread);
   const keyFolder = findKeyFolder(master, baseDir, file, notes);
   const examples = ['file_roots', 'gitfs_remotes'].every((key) => (master.get(key) ?? null) === null);
@@ -104,7 +114,7 @@ export function loadConfig(flags: Flags = {}, env: Variables = process.env, foun
     python,
     opts: renderOpts(master, settings, isMaster),
     masterOpts: isMaster ? masterOptsOf(master) : undefined,
-    notes,
+    notes: [...misread, ...notes],
     answers: readAnswers(answersOf(master, settings, env)),
     limits: {
       steps: settings['limits.steps'],
@@ -214,13 +224,13 @@ function addExamples(master: Dict): void {
 
 function renderOpts(master: Dict, settings: Settings, isMaster: boolean): Dict {
   const honoured = new Dict();
-  for (const [key, shape] of RENDER_KEYS) {
+  for (const key of RENDER_KEYS.keys()) {
     const value = master.get(key) ?? null;
-    if (value === null) continue;
-    checkShape(shape, value, key);
-    honoured.set(key, value);
+    if (value !== null) honoured.set(key, value);
   }
   const opts = isMaster ? sentToMinions(master) : honoured;
+  const tops = masterTopsOf(master);
+  if (tops.length > 0) opts.set('saltern_master_tops', tops);
   if (settings.modules.length > 0) opts.set('saltern_modules', [...settings.modules]);
   const ignore = settings['check.ignore'];
   return ignore.length > 0 ? opts.set('saltern_check_ignore', fromPlain(ignore)) : opts;

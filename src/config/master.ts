@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
+import { Fault } from '../base/fault.js';
+import { leadingWord } from '../roots/git/config.js';
 import { truthy } from '../semantics/operations/truth.js';
-import type { Dict } from '../semantics/values/dict.js';
+import { Dict } from '../semantics/values/dict.js';
 import type { Shape } from './shape.js';
 
 const TEXT: Shape = { type: 'string' };
@@ -9,12 +11,25 @@ const MAPPING: Shape = { type: 'object' };
 const NAMES: Shape = { type: 'array', items: TEXT };
 const TEXTS: Shape = { anyOf: [TEXT, NAMES] };
 
-/** The master keys that a render sees in `opts`. */
+/** The master keys that a render sees in `opts`, each with the shape that Salt's manual gives it. */
 export const RENDER_KEYS: ReadonlyMap<string, Shape> = new Map(
   Object.entries({
     nodegroups: MAPPING,
     mine_get: MAPPING,
+    minion_data_cache: FLAG,
+    enforce_mine_cache: FLAG,
+    range_server: TEXT,
+    saltenv: TEXT,
+    environment: TEXT,
+    lock_saltenv: FLAG,
     renderer: TEXT,
+    renderer_whitelist: NAMES,
+    renderer_blacklist: NAMES,
+    use_yamlloader_old: FLAG,
+    stateconf_end_marker: TEXT,
+    stateconf_start_state: TEXT,
+    stateconf_goal_state: TEXT,
+    stateconf_state_func: TEXT,
     jinja_env: MAPPING,
     jinja_sls_env: MAPPING,
     jinja_trim_blocks: FLAG,
@@ -33,6 +48,7 @@ export const RENDER_KEYS: ReadonlyMap<string, Shape> = new Map(
     pillar_merge_lists: FLAG,
     pillar_includes_override_sls: FLAG,
     pillar_raise_on_missing: FLAG,
+    pillar_opts: FLAG,
     ext_pillar_first: FLAG,
     master_tops_first: FLAG,
     exclude_ext_pillar: TEXTS,
@@ -55,23 +71,28 @@ export function shapeOfRootsKey(key: string): Shape {
   return /^ext_pillar$|_(roots|remotes|saltenv|update_interval)$/.test(key) ? {} : TEXT;
 }
 
-/** Keys that change a result once they are set, and that we don't honour. */
-const UNHONOURED_KEYS = [
-  'master_tops',
-  'external_nodes',
-  'pillar_opts',
-  'state_aggregate',
-  'yaml_utf8',
-  'renderer_whitelist',
-  'renderer_blacklist',
-  'saltenv',
-  'lock_saltenv',
-  'range_server',
-];
+/** Options of a minion that a master heeds too as it compiles the pillar, and that we cannot follow there. */
+const REFUSED_ON_A_MASTER = ['pillar', 'disable_modules', 'whitelist_modules', 'providers'];
+
+/** Fails with `bad_request` for a master's key that would change the pillar. */
+export function refuseUnfollowed(master: Dict): void {
+  const key = REFUSED_ON_A_MASTER.find((name) => truthy(master.get(name) ?? null));
+  if (key === undefined) return;
+  const detail = `"${key}" changes how a master compiles the pillar, and is not supported: use a config without it`;
+  throw new Fault('bad_request', detail);
+}
+
+/** Only the names reach a render, since the arguments may hold credentials. */
+export function masterTopsOf(master: Dict): string[] {
+  const tops = master.get('master_tops') ?? null;
+  if (tops instanceof Dict) return tops.keys().map((name) => leadingWord(String(name)));
+  if (truthy(tops)) throw new Fault('bad_request', '"master_tops" must be a mapping');
+  return [];
+}
 
 /** `unread` is the path of a config whose includes are not read. Many masters keep their roots in `master.d`. */
 export function unhonouredKeys(master: Dict, unread: string | undefined): string[] {
-  const known = unread === undefined ? UNHONOURED_KEYS : [...UNHONOURED_KEYS, 'include'];
+  const known = unread === undefined ? ['master_tops'] : ['master_tops', 'include'];
   const keys = known.filter((key) => truthy(master.get(key) ?? null));
   const hasIncludes = unread !== undefined && existsSync(`${unread}.d`);
   return hasIncludes ? [...keys, 'default_include (master.d is not read)'] : keys;

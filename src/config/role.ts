@@ -36,9 +36,14 @@ const SENT = Dict.of({
 const NOT_SENT = [
   'allow_undefined',
   'disabled_requisites',
+  'lock_saltenv',
+  'master_tops_first',
   'pillar_merge_lists',
   'pillar_raise_on_missing',
   'pillar_source_merging_strategy',
+  'renderer_blacklist',
+  'renderer_whitelist',
+  'saltenv',
 ];
 
 const MOST_KEYS_NAMED = 5;
@@ -52,9 +57,16 @@ export function addMasterDefaults(master: Dict): void {
   if (files.length === 0 && isUnset('gitfs_remotes')) files.push(DEFAULT_FILE_ROOTS[0]);
   if (isUnset('file_roots')) master.set('file_roots', Dict.of({ base: files }));
   if (isUnset('pillar_roots') && pillar.length > 0) master.set('pillar_roots', Dict.of({ base: pillar }));
+  appendDomain(master);
   const groups = master.get('nodegroups');
   if (Array.isArray(groups) && groups.every((group) => group instanceof Dict))
     master.set('nodegroups', Dict.from(groups.flatMap((group) => group.entries())));
+}
+
+function appendDomain(master: Dict): void {
+  const [id, domain] = [master.get('id'), master.get('append_domain')];
+  if (typeof id !== 'string' || typeof domain !== 'string') return;
+  if (!id.endsWith(domain) && !id.endsWith('.')) master.set('id', `${id}.${domain}`);
 }
 
 /** The options that a minion takes from this master for its states. */

@@ -100,7 +100,7 @@ type NeedsNoCheck =
       | 'examples'
       | 'file'
     )
-  | ('backends' | 'ignoreRegex' | 'ignoreGlob' | 'gitPillarIncludes' | 'unhonoured' | 'minions');
+  | ('backends' | 'ignoreRegex' | 'ignoreGlob' | 'symlinks' | 'gitPillarIncludes' | 'unhonoured' | 'minions');
 
 /** The gate through which all that was found becomes a Config. */
 export class Trust {

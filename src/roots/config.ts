@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Value } from '../semantics/values/object.js';
 import { fromPlain } from '../semantics/values/plain.js';
 import { type ExtPillarConfig, readExtPillar } from './ext-pillar.js';
-import { type GitfsRemote, readGitfsRemotes } from './git/config.js';
+import { type GitfsRemote, leadingWord, readGitfsRemotes } from './git/config.js';
 import type { MinionsConfig } from './minions-file.js';
 import {
   badSetting,
@@ -25,6 +25,8 @@ export interface RootsConfig {
   readonly pillarRoots: VolumeRoots;
   readonly ignoreRegex: readonly string[];
   readonly ignoreGlob: readonly string[];
+  /** The symlinks that Salt serves and lists as we do. Any other is refused when it is asked for. */
+  readonly symlinks: 'all' | 'to files in the root' | 'none';
   readonly gitfsRemotes: readonly GitfsRemote[];
   readonly extPillar: readonly ExtPillarConfig[];
   readonly gitPillarIncludes: boolean;
@@ -33,7 +35,7 @@ export interface RootsConfig {
   readonly minions?: MinionsConfig;
   /** gpg's key folder, if it has a secret key. No root serves it. */
   readonly keyFolder?: string;
-  /** Settings that would change a result and are not honoured. They are logged at start. */
+  /** Settings that have no effect, or whose part of a result needs an answer. They are logged at start. */
   readonly unhonoured: readonly string[];
 }
 
@@ -51,9 +53,15 @@ export function readRootsConfig(
 ): RootsConfig {
   const named = namesSetting('fileserver_backend', master.fileserver_backend ?? ['roots', 'gitfs']);
   const backends = [...new Set(named.flatMap((name) => BACKENDS.get(name) ?? []))];
-  const unhonoured = named.filter((name) => !BACKENDS.has(name)).map((name) => `fileserver_backend: ${name}`);
-  if (master.fileserver_followsymlinks === false) unhonoured.push('fileserver_followsymlinks');
-  if (master.fileserver_ignoresymlinks === true) unhonoured.push('fileserver_ignoresymlinks');
+  const foreign = named.find((name) => !BACKENDS.has(name));
+  if (foreign !== undefined) {
+    const instead = `to go on without its files, set SALTERN_FILESERVER_BACKEND=${backends.join(',') || 'roots'}`;
+    throw badSetting(
+      'fileserver_backend',
+      `has ${leadingWord(foreign)}, which saltern cannot read: ${instead}`,
+    );
+  }
+  const unhonoured: string[] = [];
   const pillarRoots = readVolumes('pillar_roots', master.pillar_roots, baseDir);
   return {
     backends,
@@ -61,11 +69,18 @@ export function readRootsConfig(
     pillarRoots,
     ignoreRegex: textsSetting('file_ignore_regex', master.file_ignore_regex),
     ignoreGlob: textsSetting('file_ignore_glob', master.file_ignore_glob),
+    symlinks: readSymlinks(master),
     gitfsRemotes: backends.includes('gitfs') ? readGitfsRemotes(master, baseDir, unhonoured) : [],
     extPillar: readExtPillar(master, { baseDir, pillarRoots, exact: extPillar, unhonoured }),
     gitPillarIncludes: flagSetting('git_pillar_includes', master.git_pillar_includes ?? true),
     unhonoured,
   };
+}
+
+function readSymlinks(master: Record<string, unknown>): RootsConfig['symlinks'] {
+  const isSet = (key: string, usually: boolean): boolean => flagSetting(key, master[key] ?? usually);
+  if (isSet('fileserver_ignoresymlinks', false)) return 'none';
+  return isSet('fileserver_followsymlinks', true) ? 'all' : 'to files in the root';
 }
 
 function readVolumes(key: string, value: unknown, baseDir: string): VolumeRoots {

@@ -33,6 +33,8 @@ export type Entry =
 
 export const REFUSALS = {
   outside: 'is a symlink that leads out of the roots',
+  unfollowed:
+    'is a symlink, which is not supported under fileserver_followsymlinks: false or fileserver_ignoresymlinks',
   unreadable: 'cannot be read by the user that saltern runs as',
   tangled: 'is behind too many symlinks to folders',
   secret: "is among the server's own settings and keys, which it never serves",

@@ -11,17 +11,6 @@ export interface PillarFolder extends VolumeSet {
   readonly written: string;
 }
 
-const FILE_TREE_OPTIONS = [
-  'root_dir',
-  'follow_dir_links',
-  'debug',
-  'keep_newline',
-  'render_default',
-  'renderer_blacklist',
-  'renderer_whitelist',
-  'template',
-];
-
 /** The folder of each config. `given` is a path, a list of paths, or `{'grains:os': {Debian: paths}}`. */
 export function stackFolders(where: string, given: unknown, baseDir: string): PillarFolder[] {
   const lists = isMapping(given)
@@ -44,14 +33,13 @@ export function stackFolders(where: string, given: unknown, baseDir: string): Pi
   }));
 }
 
-/** As in Salt, a relative `root_dir` starts at each pillar root. */
-export function fileTreeFolders(where: string, given: unknown, pillarRoots: VolumeRoots): PillarFolder[] {
-  if (!isMapping(given) || !given.root_dir) throw badSetting(where, 'must be a mapping with a root_dir');
-  if (Object.keys(given).some((name) => !FILE_TREE_OPTIONS.includes(name)))
-    throw badSetting(where, `has an unknown option (known: ${FILE_TREE_OPTIONS.join(', ')})`);
-  const { keep_newline: keep = false } = given;
-  if (typeof keep !== 'boolean' && !Array.isArray(keep))
-    throw badSetting(`${where}:keep_newline`, 'must be true, false or a list of globs');
+/** As in Salt, a relative `root_dir` starts at each pillar root, and none gives no data. */
+export function fileTreeFolders(
+  where: string,
+  given: Record<string, unknown>,
+  pillarRoots: VolumeRoots,
+): PillarFolder[] {
+  if (!given.root_dir) return [];
   const written = textSetting(`${where}:root_dir`, given.root_dir);
   const folder = { kind: 'file_tree', name: where, written } as const;
   if (isAbsolute(written)) return [{ ...folder, roots: new Map([[ANY_ENV, [written]]]) }];

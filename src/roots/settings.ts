@@ -15,9 +15,9 @@ export function textSetting(key: string, value: unknown): string {
   return text;
 }
 
-export function flagSetting(key: string, value: unknown): boolean {
-  if (typeof value !== 'boolean') throw badSetting(key, 'must be true or false');
-  return value;
+/** Salt takes any value for a flag, and asks whether it is true to Python. */
+export function flagSetting(_key: string, value: unknown): boolean {
+  return typeof value === 'object' && value !== null ? Object.keys(value).length > 0 : Boolean(value);
 }
 
 export function listSetting(key: string, value: unknown): unknown[] {

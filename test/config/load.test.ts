@@ -42,7 +42,11 @@ test("a master's config works as saved, and renders see only the honoured keys",
     [join(dirname(config), 'salt')],
     ['master_tops'],
   ]);
-  expect(toPlain(opts)).toEqual({ allow_undefined: true, saltern_check_ignore: [{ code: 'retyped' }] });
+  expect(toPlain(opts)).toEqual({
+    allow_undefined: true,
+    saltern_master_tops: ['a'],
+    saltern_check_ignore: [{ code: 'retyped' }],
+  });
 });
 
 test('a master.d beside the file is named, since it is not read', () => {
@@ -74,7 +78,7 @@ test.each([
   ['tokens: [{token: 0123456789abcdef, scopes: [render]}]', 'indent tokens under "saltern:"'],
   ['tokens_file: tokens.yaml', 'indent tokens_file under'],
   ['saltern.tokens: []', 'indent tokens under'],
-  ['nodegroups: [a]', '"nodegroups" must be a mapping'],
+  ['state_top: [a]', '"state_top" must be a string'],
   ['a: 1\nb: "', 'line 2'],
   ['- a', 'must be a mapping'],
 ])('refuses %j', (text, message) => {

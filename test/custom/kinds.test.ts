@@ -130,6 +130,7 @@ describe('the master', () => {
   };
   const plain = siteOf(files, {
     python: pythonOf({ master }),
+    opts: { saltern_master_tops: ['roles'] },
     pillarRoots: { base: { 'top.sls': "base: {'*': [p]}", 'p.sls': 'gone: 1' } },
   });
   const site = {
@@ -154,7 +155,10 @@ describe('the master', () => {
     expect(ask('top', { id: 'x', opts: { master_tops_first: true } }, site).data).toEqual({
       base: ['x', 'a', 'b'],
     });
-    const other = siteOf(files, { python: pythonOf({ master: { master_tops: { mongo: {} } } }) });
+    const other = siteOf(files, {
+      python: pythonOf({ master: { master_tops: { mongo: {} } } }),
+      opts: { saltern_master_tops: ['mongo'] },
+    });
     expect(ask('top', { id: 'x' }, other).needs).toEqual([
       { fun: 'master_tops.mongo', args: ['x'], kwargs: {} },
     ]);

@@ -8,10 +8,10 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { saltern } from '../cli/running.js';
+import { SALT_PYTHON } from '../pillar/real-salt.js';
 import { folderOf } from '../service/serving.js';
 import { PACKAGE, serveWithToken, TOKEN } from './service.js';
 
-const { SALT_PYTHON = '' } = process.env;
 const ROLES = { web1: 'web', Web2: 'web', db1: 'db' };
 
 /** Where the master gives a set, the order is not its own. */
@@ -24,6 +24,9 @@ const CALLS = [
   "'*', 'for_db'",
   "'*', 'role', exclude_minion=True",
   "'*', 'echo'",
+  "'db1', ['by_position', 'by_name', 'with_default', 'many']",
+  "'db1,web*', 'role'",
+  "'db1,web1', 'role'",
   ...[
     "'role:W*', 'role', 'grain'",
     "'role:d.', 'role', 'grain_pcre'",
@@ -32,6 +35,7 @@ const CALLS = [
     "'team:db.*', 'role', 'pillar_pcre'",
     "'127.0.0.0/8', 'role', 'ipcidr'",
     "'back', 'role', 'nodegroup'",
+    "'db1,Web* and G@role:*', 'role', 'compound'",
     "'N@back or G@role:web not L@web1', 'role', 'compound'",
     "'I@team:db* or J@team:web-team', 'role', 'compound'",
   ].map((args) => `${args}) | dictsort(`),
@@ -65,6 +69,10 @@ mine_functions:
   network.ip_addrs: {include_loopback: true}
   team: [{mine_function: pillar.get}, team]
   role: {mine_function: grains.get, key: role}
+  by_position: [{mine_function: network.ip_addrs}, lo, {include_loopback: true}]
+  by_name: [{mine_function: network.ip_addrs}, {interface: lo}, {include_loopback: true}]
+  with_default: [{mine_function: grains.get}, role, none]
+  many: [{mine_function: grains.item}, role]
   broken: {mine_function: grains.get}
   echo: [{mine_function: cmd.run}, 'printf %s 123 | rev']
   from_config: [{mine_function: test.echo}, overruled]
@@ -155,7 +163,7 @@ describe.skipIf(!SALT_PYTHON)('beside a real master', { timeout: 300_000 }, () =
     writeFileSync(join(folder, 'saltern.yaml'), JSON.stringify(master));
     const [theirs, ours] = await Promise.all([
       call('web1', 'state.show_highstate'),
-      saltern(folder, 'states --id web1 -m minions.json --json'),
+      saltern(folder, 'states --id web1 -m minions.json --profile minion --json'),
     ]);
     expect(ours.json()).toMatchObject({ warnings: [] });
     expect(ours.json().data).toEqual(theirs);

@@ -1,4 +1,4 @@
-/** The two readings of a config beside real Salt on loopback. Needs SALT_PYTHON: a Python that has Salt 3007. */
+/** The two readings of a config beside real Salt on loopback. Needs SALT_PYTHON: a Python that has Salt. */
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, rmSync } from 'node:fs';
@@ -9,9 +9,8 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { write } from '../roots/fixtures.js';
 import { folderOf, until } from '../service/serving.js';
 import { block, makeKey, openSite } from './fixtures.js';
+import { SALT_PYTHON, saltRelease } from './real-salt.js';
 import { FILES, GRAINS, masterConfig, RECORDED, sharedConfig } from './site-of-a-master.js';
-
-const { SALT_PYTHON } = process.env;
 
 async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
@@ -35,6 +34,17 @@ describe.skipIf(!SALT_PYTHON)('beside real Salt', { timeout: 180_000 }, () => {
         resolve(error ? undefined : JSON.parse(output).local),
       );
     });
+  }
+
+  /** Since 3008 the values are masked unless that is turned off. */
+  const pillarOf = (config) =>
+    call(config, 'pillar.items', ...(saltRelease() >= 3008 ? ['unmask=True'] : []));
+
+  /** Our side, as the same release. */
+  async function ours(file, flag = 'config') {
+    const { ask } = await openSite(join(folder, file), flag);
+    return (route, fields = {}) =>
+      ask(route, { grains: GRAINS, profile: `salt-${saltRelease()}`, ...fields });
   }
 
   beforeAll(async () => {
@@ -83,29 +93,29 @@ describe.skipIf(!SALT_PYTHON)('beside real Salt', { timeout: 180_000 }, () => {
   });
 
   test('a master makes the same pillar', async () => {
-    const { ask } = await openSite(join(folder, 'etc/master'), 'master');
-    const pillar = await call('etc', 'pillar.items');
+    const ask = await ours('etc/master', 'master');
+    const pillar = await pillarOf('etc');
     expect(pillar).toMatchObject({ secret: 'sécret', ...RECORDED });
-    expect(ask('pillar', { grains: GRAINS, opts: { only_on_the_minion: 1 } }).data).toEqual(pillar);
+    expect(ask('pillar', { opts: { only_on_the_minion: 1 } }).data).toEqual(pillar);
   });
 
   test.each([
     ['master', 'etc', 'master', ['options', 'roots', 'missing', 'bytes'], ['undefined']],
     ['masterless minion', 'alone', 'minion', ['undefined', 'bytes'], ['missing']],
   ])('the states of a %s get the same options', async (_, config, file, sound, failing) => {
-    const { ask } = await openSite(join(folder, config, file), file === 'master' ? 'master' : 'config');
+    const ask = await ours(join(config, file), file === 'master' ? 'master' : 'config');
     const states = await call(config, 'state.show_sls', sound.join(','));
     expect(Object.keys(states).sort()).toEqual(sound.toSorted());
-    expect(ask('states', { grains: GRAINS, sls: sound }).data).toEqual(states);
+    expect(ask('states', { sls: sound }).data).toEqual(states);
     expect(await call(config, 'state.show_sls', failing[0])).toBeUndefined();
-    expect(ask('states', { grains: GRAINS, sls: failing }).status).toBe(422);
+    expect(ask('states', { sls: failing }).status).toBe(422);
   });
 
   test('a masterless minion makes the same pillar', async () => {
-    const { ask } = await openSite(join(folder, 'alone/minion'));
-    const pillar = await call('alone', 'pillar.items');
+    const ask = await ours('alone/minion');
+    const pillar = await pillarOf('alone');
     expect(pillar).toMatchObject({ secret: 'sécret' });
     // Salt's JSON outputter writes the repr of bytes.
-    expect(ask('pillar', { grains: GRAINS }).data).toEqual({ ...pillar, bytes: expect.any(String) });
+    expect(ask('pillar').data).toEqual({ ...pillar, bytes: expect.any(String) });
   });
 });

@@ -142,9 +142,8 @@ test('their folders are part of the revision, and of each side of a diff', async
 test.each([
   [{ stack: null }, 'must name a config'],
   [{ stack: { 'mine:a': { b: 'c.cfg' } } }, 'must map pillar:KEY'],
-  [{ file_tree: '/srv/tree' }, 'must be a mapping with a root_dir'],
+  [{ nodegroups: ['a', 'b'] }, 'has an unknown option'],
   [{ file_tree: { root_dir: 'a', raw_data: true } }, 'has an unknown option'],
-  [{ file_tree: { root_dir: 'a', keep_newline: '*.pem' } }, 'must be true, false or a list'],
 ])('the entry %j is refused', (entry, message) => {
   expect(() => readRootsConfig({ ext_pillar: [entry] }, '/')).toThrow(message);
 });

@@ -18,7 +18,14 @@ test.for([
   [{ gitfs_remotes: [{ [URL]: [{ mountpont: 'a' }] }] }, 'unknown parameter "mountpont"'],
   [{ gitfs_remotes: [{ [URL]: [{ root: '../a' }] }] }, 'root must not hold ".."'],
   [{ gitfs_remotes: [{ [URL]: [{ base: 'a\nb' }] }] }, 'base must be one line'],
-  [{ gitfs_remotes: [URL], gitfs_update_interval: 0 }, 'update_interval must be a positive'],
+  [{ gitfs_remotes: [URL], gitfs_update_interval: 'often' }, 'update_interval must be a number'],
+  [{ fileserver_backend: ['gitfs', 's3fs'] }, 'has s3fs, which saltern cannot read'],
+  [{ gitfs_remotes: [URL], gitfs_refspecs: ['+refs/pull/*:x/*'] }, 'has refspecs that are not supported'],
+  [{ ext_pillar: [{ git: URL }], git_pillar_ref_types: ['tag'] }, 'which only gitfs supports'],
+  [
+    { gitfs_remotes: ['http://git.example.com/a'], gitfs_password: 'hunter2', gitfs_insecure_auth: 'false' },
+    'insecure_auth',
+  ],
   [{ gitfs_remotes: [URL], gitfs_ref_types: ['head'] }, 'ref_types must hold only'],
   [{ gitfs_remotes: ['http://git.example.com/a'], gitfs_password: 'hunter2' }, 'insecure_auth'],
   [{ ext_pillar: [{ git: [{ [`__env__ ${URL}`]: [{ env: 'a' }] }] }] }, 'both the branch __env__ and an env'],
@@ -40,17 +47,28 @@ test.for([
 
 test('settings that are not honoured are named', () => {
   const master = {
-    fileserver_backend: ['gitfs', 's3fs'],
-    gitfs_remotes: [URL],
-    gitfs_refspecs: ['+refs/pull/*:x/*'],
+    gitfs_remotes: [{ [URL]: [{ proxy: 'http://proxy.example.com' }, { depth: 1 }] }],
     ext_pillar: [{ git: [URL] }, { vault: 'path=secret/salt' }, 'mysql:hunter2'],
   };
   expect(readRootsConfig(master, '/').unhonoured).toEqual([
-    'fileserver_backend: s3fs',
-    'gitfs_remotes[0]: refspecs (branches and tags are fetched)',
+    "gitfs_remotes[0]: proxy (set it in git's own config)",
     'ext_pillar[1]: vault',
     'ext_pillar[2]: mysql',
   ]);
+});
+
+test("a remote's flags may be of any type, and git_pillar's one remote needs no list", () => {
+  const { gitfsRemotes, extPillar } = readRootsConfig(
+    {
+      gitfs_remotes: [URL],
+      gitfs_disable_saltenv_mapping: 'True',
+      gitfs_ssl_verify: 0,
+      ext_pillar: [{ git: `dev ${URL}` }],
+    },
+    '/',
+  );
+  expect(gitfsRemotes).toMatchObject([{ disableSaltenvMapping: true, address: { sslVerify: false } }]);
+  expect(extPillar[0].remotes).toMatchObject([{ branch: 'dev' }]);
 });
 
 test('any value is read or refused with a Fault', () => {

@@ -159,6 +159,90 @@ describe('mine.get', () => {
   });
 });
 
+describe('an argument without a name in mine_functions', () => {
+  const pillar = `
+mine_functions:
+  network.ip_addrs: [eth0]
+  named: [{mine_function: network.ip_addrs}, {interface: eth0}]
+  network.interface_ip: [eth0]
+  grains.get: [role, none]
+  grains.item: [role, id]
+  cmd.run: [uptime, /tmp]
+  own.sum: [1, 2]
+`;
+  const roots = { base: { 'a.sls': 'a: test.nop', '_modules/own.py': 'def sum(a, b=0):\n  return a + b\n' } };
+  const site = siteOf({ pillar, roots });
+
+  test('leaves no entry if its parameter has a default', () => {
+    const names = 'network.ip_addrs,named,network.interface_ip,grains.get,grains.item,cmd.run';
+    expect(render(`salt.mine.get('db1', '${names}') | join(' ')`, site).text).toBe(
+      'named network.interface_ip grains.item',
+    );
+  });
+
+  test("needs an answer for such a function of the tree's, which may have *args", () => {
+    const minions = [{ ...MINIONS[0], answers: [{ fun: 'own.sum', result: 3 }] }];
+    expect(render("salt.mine.get('*', 'own.sum')", siteOf({ pillar, roots, minions })).code).toBe(
+      'needs_answer',
+    );
+  });
+
+  test('is a warning of the check, at its line', () => {
+    const warning = (line, parameter) => ({
+      code: 'mine_function',
+      severity: 'warning',
+      root: 'pillar',
+      file: 'all.sls',
+      line,
+      detail: expect.stringContaining(`write '- ${parameter}: VALUE'`),
+    });
+    expect(ask('check', { id: 'web2', sls: ['a'] }, site).data).toMatchObject([
+      warning(3, 'interface'),
+      warning(6, 'default'),
+      warning(8, 'cwd'),
+    ]);
+  });
+});
+
+describe('the mine of each release', () => {
+  const on = (release, args, more = {}) =>
+    render(`salt.mine.get(${args}) | dictsort`, siteOf(), {
+      id: 'web2',
+      profile: `salt-${release}`,
+      ...more,
+    });
+
+  test.each([
+    ["'db1', 'team'", "[('db1', 'db-team')]", "[('db1', '**********')]"],
+    ["'db1,gone', 'network.ip_addrs'", '[]', "[('db1', ['10.0.0.9'])]"],
+    ["'d*,web* and G@role:db', 'network.ip_addrs', 'compound'", '[]', "[('db1', ['10.0.0.9'])]"],
+  ])('gives for %s %s, and on 3008 %s', (args, before, since) => {
+    expect([3006, 3007, 3008].map((release) => on(release, args).text)).toEqual([before, before, since]);
+  });
+
+  test('needs an answer on 3008 for a pillar target, if the minions have a pillarenv', () => {
+    const args = "'team:db-team', 'network.ip_addrs', 'pillar'";
+    expect(on(3007, args, { pillarenv: 'base' }).text).toBe("[('db1', ['10.0.0.9'])]");
+    expect(on(3008, args, { pillarenv: 'base' }).code).toBe('needs_answer');
+  });
+});
+
+describe('with minion_data_cache off', () => {
+  const opts = { minion_data_cache: false };
+
+  test('there is no mine, so no inventory is needed either', () => {
+    for (const site of [siteOf({ opts }), memorySite({ opts })])
+      expect(render("salt.mine.get('*', 'team')", site).text).toBe('{}');
+  });
+
+  test('enforce_mine_cache keeps it for targets by id', () => {
+    const site = siteOf({ opts: { ...opts, enforce_mine_cache: true } });
+    expect(render("salt.mine.get('db*', 'team')", site).text).toBe("{'db1': 'db-team'}");
+    for (const args of ["'role:db', 'team', 'grain'", "'*', 'private'"])
+      expect(render(`salt.mine.get(${args})`, site).code).toBe('needs_answer');
+  });
+});
+
 describe("saltutil.runner('mine.get') in the pillar", () => {
   const runner = (args) => `salt.saltutil.runner('mine.get', ${args})`;
 

@@ -43,14 +43,9 @@ export const USUAL_BASE = 'master, or else HEAD';
 
 const REF_TYPES: readonly RefType[] = ['branch', 'tag', 'sha'];
 const AUTH = ['user', 'password', 'pubkey', 'privkey', 'passphrase', 'insecure_auth'];
-const SHARED = ['base', 'fallback', 'root', 'ssl_verify', 'refspecs', 'update_interval', ...AUTH];
-const GITFS = [
-  'mountpoint',
-  'saltenv_whitelist',
-  'saltenv_blacklist',
-  'disable_saltenv_mapping',
-  'ref_types',
-];
+const FETCHING = ['ssl_verify', 'refspecs', 'update_interval', 'proxy', 'depth', ...AUTH];
+const SHARED = ['base', 'fallback', 'root', 'disable_saltenv_mapping', 'ref_types', ...FETCHING];
+const GITFS = ['mountpoint', 'saltenv_whitelist', 'saltenv_blacklist'];
 
 /** The parameters of a remote: those with a global `ROLE_NAME` form, and those without. */
 const PARAMETERS = {
@@ -130,7 +125,7 @@ export function readGitPillar(
   unhonoured: string[],
 ): GitPillarRemote[] {
   const defaultBranch = textSetting('git_pillar_branch', master.git_pillar_branch ?? 'master');
-  return listSetting(where, given).map((item, index) => {
+  return listSetting(where, typeof given === 'string' ? [given] : given).map((item, index) => {
     const parameters = new Parameters('git_pillar', `${where}[${index}]`, item, master);
     const [, branch = defaultBranch, url = parameters.id] = /^(\S+)\s+(.+)$/.exec(parameters.id) ?? [];
     const remote = readRemote(parameters, url, baseDir, unhonoured);
@@ -138,6 +133,12 @@ export function readGitPillar(
     if (branch === '__env__' && env && !remote.allSaltenvs) {
       throw badSetting(parameters.where, 'has both the branch __env__ and an env, which is not supported');
     }
+    const refTypes = parameters.get('ref_types', readRefTypes) ?? REF_TYPES;
+    if (String(refTypes) !== String(REF_TYPES) || parameters.get('disable_saltenv_mapping', flagSetting))
+      throw badSetting(
+        parameters.where,
+        'has ref_types or disable_saltenv_mapping, which only gitfs supports',
+      );
     return { ...remote, branch, env };
   });
 }
@@ -146,15 +147,16 @@ function readRemote(parameters: Parameters, url: string, baseDir: string, unhono
   const { where } = parameters;
   if (parameters.text('passphrase')) unhonoured.push(`${where}: passphrase (load the key into ssh-agent)`);
   if (parameters.get('refspecs', namesSetting)?.some((spec) => !/^\+?refs\/(heads|tags)\/\*:/.test(spec))) {
-    unhonoured.push(`${where}: refspecs (branches and tags are fetched)`);
+    throw badSetting(where, 'has refspecs that are not supported: only all branches and tags are fetched');
   }
+  if (parameters.text('proxy')) unhonoured.push(`${where}: proxy (set it in git's own config)`);
   return {
     name: parameters.text('name') ?? where,
     address: readAddress(where, url, baseDir, {
       user: parameters.text('user'),
       password: parameters.text('password'),
       privkey: parameters.text('privkey'),
-      insecureAuth: parameters.get('insecure_auth', flagSetting) ?? false,
+      insecureAuth: parameters.get('insecure_auth', readConsent) ?? false,
       sslVerify: parameters.get('ssl_verify', flagSetting) ?? true,
     }),
     updateInterval: parameters.get('update_interval', readInterval) ?? 60,
@@ -200,11 +202,16 @@ function readFolder(key: string, value: unknown): string {
   return posix.join('/', path, '/').slice(1, -1);
 }
 
+/** To Salt the text 'false' is true. That must not send a password in the clear. */
+function readConsent(key: string, value: unknown): boolean {
+  return typeof value === 'string' ? /^(true|yes|on|1)$/i.test(value) : flagSetting(key, value);
+}
+
+/** With 0, Salt fetches without a pause. */
 function readInterval(key: string, value: unknown): number {
   const seconds = Number(textSetting(key, value));
-  if (!(seconds > 0 && Number.isFinite(seconds)))
-    throw badSetting(key, 'must be a positive number of seconds');
-  return seconds;
+  if (!(seconds >= 0 && Number.isFinite(seconds))) throw badSetting(key, 'must be a number of seconds');
+  return seconds || 1;
 }
 
 function readRefTypes(key: string, value: unknown): RefType[] {

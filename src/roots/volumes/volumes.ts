@@ -106,6 +106,7 @@ export class Volumes {
       guardOf: this.guards?.inFolders(folders, this.set.kind === 'file_roots'),
       hidden: realPath(this.cache.folder) ?? this.cache.folder,
       keys: this.config.keyFolder && realPath(this.config.keyFolder),
+      symlinks: ['file_roots', 'pillar_roots'].includes(this.set.kind) ? this.config.symlinks : undefined,
       marksFolders: this.set.kind === 'file_tree',
     };
     const { isIgnored } = this;

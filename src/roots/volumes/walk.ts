@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { sep } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { errorCode } from '../cache.js';
+import type { RootsConfig } from '../config.js';
 import {
   type Entry,
   type Guard,
@@ -34,6 +35,7 @@ export interface WalkRules {
   /** Whether an empty folder is kept, and a symlink to a folder told from a folder. */
   readonly marksFolders?: boolean;
   readonly ignored?: (path: string) => boolean;
+  readonly symlinks?: RootsConfig['symlinks'];
   readonly guardOf?: (real: string) => Guard | undefined;
   readonly previous: Memory;
   readonly memory: Memory;
@@ -99,7 +101,8 @@ export class Walk {
       // A root may itself be a copy in the cache folder.
       const leadsTo = (root: string) =>
         holdsFile(root, real) && isWithin(hidden, root) === isWithin(hidden, real);
-      if (!inside.some(leadsTo)) return this.leadsOut(path, stats);
+      if (!inside.some(leadsTo)) return this.refuseLink(path, stats, 'outside');
+      if (!this.isFollowed(real, stats)) return this.refuseLink(path, stats, 'unfollowed');
     }
     if (stats.isFile()) {
       const file = this.file(real, path, stats);
@@ -144,10 +147,16 @@ export class Walk {
     return GONE.has(errorCode(error) ?? '') ? undefined : this.refuse(path, 'unreadable');
   }
 
+  private isFollowed(target: string, stats: fs.Stats): boolean {
+    const { symlinks = 'all' } = this.rules;
+    const [root] = this.ancestors;
+    return symlinks === 'all' || (symlinks !== 'none' && stats.isFile() && isWithin(root, target));
+  }
+
   /** Such a link fails when it is asked for. But what lists the states would pass over these in silence. */
-  private leadsOut(path: string, stats: fs.Stats): Entry {
-    if (stats.isDirectory() || path.endsWith('.sls')) this.warnings.push(`${path} ${REFUSALS.outside}`);
-    return { kind: 'refused', hash: 'outside' };
+  private refuseLink(path: string, stats: fs.Stats, refusal: Refusal): Entry {
+    if (stats.isDirectory() || path.endsWith('.sls')) this.warnings.push(`${path} ${REFUSALS[refusal]}`);
+    return { kind: 'refused', hash: refusal };
   }
 
   private refuse(path: string, refusal: Refusal): Entry {

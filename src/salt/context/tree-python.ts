@@ -2,6 +2,7 @@
 import { type Message, say } from '../../base/message.js';
 import type { Builtin } from '../../semantics/values/builtin.js';
 import type { Dict } from '../../semantics/values/dict.js';
+import type { Unknown } from '../../semantics/values/types.js';
 import type { ExtPillar } from '../files/site.js';
 import type { RenderContext } from './render-context.js';
 import type { Renderer } from './renderer.js';
@@ -22,8 +23,8 @@ export interface TreePython {
   hasRenderers(context: RenderContext): boolean;
   /** What the tree's `_pillar` module gives, or an unknown value. Nothing if there is none of that name. */
   extPillar(context: RenderContext, entry: ExtPillar, soFar: Dict): Dict | undefined;
-  /** The SLS names by saltenv that the `master_tops` give. */
-  tops(context: RenderContext): Dict;
+  /** What the tree's `_tops` module gives, or an unknown value. Nothing if there is none of that name. */
+  top(context: RenderContext, name: string): Dict | Unknown | undefined;
 }
 
 // A Site is in the layer above, which cannot name a RenderContext.

@@ -15,7 +15,7 @@ import type { RenderContext } from '../context/render-context.js';
 import type { TreePython } from '../context/tree-python.js';
 import { Folders, syncedSaltenvs } from './folders.js';
 import { functionOf } from './functions.js';
-import { runExtPillar, runTops } from './master.js';
+import { runExtPillar, runTop } from './master.js';
 import { rendererOf } from './renderers.js';
 import { Side } from './side.js';
 
@@ -80,11 +80,9 @@ export function treePython(launch: Launch, master: Dict): TreePython {
       const source = sources.filter(([name]) => name === entry.name)[namesakes.indexOf(entry)];
       return source && runExtPillar(sideOf(context), context, entry.name, source[1], soFar);
     },
-    tops(context) {
-      const tops = master.get('master_tops');
-      return tops instanceof Dict
-        ? runTops(sideOf(context.forPillar(new Dict(), context.opts)), context, tops)
-        : new Dict();
+    top(context, name) {
+      const side = sideOf(context.forPillar(new Dict(), context.opts));
+      return runTop(side, context, name, master.get('master_tops') ?? null);
     },
   };
 }

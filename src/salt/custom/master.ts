@@ -1,10 +1,9 @@
 /** The modules that only the master runs: the tree's `_pillar` and `_tops`. */
 
 import { Fault } from '../../base/fault.js';
-import { Message, say, term } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { pairsOf } from '../../bridge/foreign.js';
 import { checkDepth } from '../../semantics/json/dump.js';
-import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
 import { deepCopy } from '../../semantics/values/copy.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -12,7 +11,6 @@ import { typeName, type Value } from '../../semantics/values/object.js';
 import { PySet } from '../../semantics/values/set.js';
 import { itemsOf, Unknown } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
-import { update } from '../data/merge.js';
 import { unseenPart } from '../pillar/unseen.js';
 import { type Side, tuple } from './side.js';
 
@@ -41,24 +39,23 @@ export function runExtPillar(
 }
 
 /** As `_master_tops`, which gives each module the minion's options and grains, and its own to read in `__opts__`. */
-export function runTops(side: Side, minion: RenderContext, tops: Dict): Dict {
+export function runTop(
+  side: Side,
+  minion: RenderContext,
+  name: string,
+  tops: Value,
+): Dict | Unknown | undefined {
   const context = minion.forPillar(new Dict(), minion.opts.copy().set('master_tops', deepCopy(tops)));
-  const merged = new Dict();
-  for (const name of tops.keys().map((key) => str(key))) {
-    const fun = `master_tops.${name}`;
-    const opts = minion.opts.copy();
-    opts.delete('pillar');
-    const kwargs = pairsOf(deepCopy(Dict.of({ opts, grains: minion.grains })));
-    const found = !context.answers.has(fun) && side.find(context, 'tops', `${name}.top`);
-    if (found instanceof Message) continue;
-    const top = found
-      ? side.call(context, { fun, args: [minion.id] }, 'call', ['tops', `${name}.top`, tuple(), kwargs])
-      : context.ask(fun, [minion.id]);
-    if (top instanceof Unknown)
-      context.warn('unknown_branch', say`the top depends on ${fun}, which was taken as empty`);
-    else update(merged, mappingOf(top, fun), true, true);
-  }
-  return merged;
+  const key = `${name}.top`;
+  const found = side.find(context, 'tops', key);
+  // Salt passes over a module that does not load.
+  if (found !== true) return found === false ? undefined : new Dict();
+  const opts = minion.opts.copy();
+  opts.delete('pillar');
+  const kwargs = pairsOf(deepCopy(Dict.of({ opts, grains: minion.grains })));
+  const fun = `master_tops.${name}`;
+  const top = side.call(context, { fun, args: [minion.id] }, 'call', ['tops', key, tuple(), kwargs]);
+  return top instanceof Unknown ? top : mappingOf(top, fun);
 }
 
 function mappingOf(data: Value, fun: string): Dict {

@@ -17,14 +17,19 @@ const EXACT_TYPES = new Map([
   ['compound', 'compound_pillar_exact'],
 ]);
 
+const BY_ID = ['glob', 'pcre', 'list'];
+
 /** The functions that read other minions. `mineOf` is asked only if the caller may read an inventory. */
 export function mineFunctions(mineOf: (context: RenderContext) => MineReader): FunctionProvider {
   /** The master's `_mine_get`. With no `asker` it is the master itself, which no `allow_tgt` can match. */
   function get(context: RenderContext, target: Value, fun: Value, type: Value, asker?: string): Value {
     const { snapshot, mayReadPillar } = context.site;
+    const master = masterOptsOf(context);
+    const hasCache = truthy(master.get('minion_data_cache') ?? true);
+    if (!hasCache && !truthy(master.get('enforce_mine_cache') ?? false)) return new Dict();
     if (!snapshot.inventory || !mayReadPillar) return CANNOT_TELL;
     // Its rules would be held against the master's own id.
-    if (asker === undefined && context.site.opts.has('mine_get')) return CANNOT_TELL;
+    if (asker === undefined && master.has('mine_get')) return CANNOT_TELL;
     const text = textOf(fun);
     const asked = text === undefined ? (itemsOf(fun) ?? []) : [...new Set(text.split(','))];
     const names = asked.filter((name) => mayAsk(context, name));
@@ -34,6 +39,9 @@ export function mineFunctions(mineOf: (context: RenderContext) => MineReader): F
       names,
     };
     const finds = names.length > 0 ? mineOf(context).read(query) : { found: [] };
+    // With no cache, whom the other targets mean is an accident that differs by release.
+    if (!hasCache && (!BY_ID.includes(query.type) || finds.found?.some(({ readers }) => readers)))
+      return CANNOT_TELL;
     const found = finds.found?.filter(
       ({ readers }) => !readers || (asker !== undefined && readers.has(asker)),
     );
@@ -93,9 +101,14 @@ export function mineFunctions(mineOf: (context: RenderContext) => MineReader): F
   return { pure: true, find: (name) => (Object.hasOwn(functions, name) ? functions[name] : undefined) };
 }
 
+function masterOptsOf({ site }: RenderContext): Dict {
+  return site.masterOpts ?? site.opts;
+}
+
 /** The master's `mine_get` maps patterns of ids to patterns of the names that they may ask for. */
-function mayAsk({ site, id }: RenderContext, name: Value): boolean {
-  const rules = (site.masterOpts ?? site.opts).get('mine_get');
+function mayAsk(context: RenderContext, name: Value): boolean {
+  const { id } = context;
+  const rules = masterOptsOf(context).get('mine_get');
   const fits = (pattern: Value, text: string): boolean => compileRegex(str(pattern)).match(text) !== null;
   return (
     !(rules instanceof Dict) ||

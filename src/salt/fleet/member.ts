@@ -1,12 +1,11 @@
 import { Fault } from '../../base/fault.js';
-import { str } from '../../semantics/operations/print.js';
-import { truthy } from '../../semantics/operations/truth.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { Bytes, Float, isComputed, itemsOf, textOf, type Unknown } from '../../semantics/values/types.js';
 import type { Mode, RenderContext } from '../context/render-context.js';
 import { Faults } from '../files/faults.js';
 import type { ListedMinion } from '../files/inventory.js';
+import { type Allowed, allowedBy, clashOf, type Definition, definitionOf } from '../pillar/mine-functions.js';
 
 /** Runs `work` in a fresh session of one minion. */
 export type Visit = <T>(mode: Mode, work: (context: RenderContext) => T) => T;
@@ -18,15 +17,7 @@ export interface Entry {
   /** Whether it may hold values of the pillar. */
   readonly secret?: boolean;
   /** Who may read it. */
-  readonly allowed?: readonly [target: Value, type: Value];
-}
-
-/** An entry of `mine_functions`, as `salt.utils.mine.parse_function_definition` reads it. */
-interface Definition {
-  readonly fun: string;
-  readonly args: Value[];
-  readonly kwargs: Dict;
-  readonly allowed: Entry['allowed'];
+  readonly allowed?: Allowed;
 }
 
 const UNKNOWN: Entry = {};
@@ -107,31 +98,19 @@ function inside(entry: Dict, field: string, key: Value): Value | undefined {
   return dict instanceof Dict ? dict.get(key) : undefined;
 }
 
-function allowedBy(options: Dict): Entry['allowed'] {
-  const [target = null, type = null] = [options.get('allow_tgt'), options.get('allow_tgt_type')];
-  return truthy(target) ? [target, truthy(type) ? type : 'glob'] : undefined;
-}
-
-function definitionOf(name: Value, written: Value): Definition {
-  const parts = written instanceof Dict ? [written] : Array.isArray(written) ? written : [];
-  const kwargs = parts.reduce<Dict>(
-    (all, part) => (part instanceof Dict ? all.update(part) : all),
-    new Dict(),
-  );
-  const named = kwargs.get('mine_function') ?? null;
-  const allowed = allowedBy(kwargs);
-  for (const key of ['mine_function', 'allow_tgt', 'allow_tgt_type']) kwargs.delete(key);
-  const args = parts.filter((part) => !(part instanceof Dict));
-  return { fun: str(truthy(named) ? named : name), args, kwargs, allowed };
-}
-
 /** Nothing if the function fails, since the minion then leaves the entry out. */
-function run(context: RenderContext, { fun, args, kwargs, allowed }: Definition): Entry | undefined {
+function run(context: RenderContext, definition: Definition): Entry | undefined {
+  const { fun, args, kwargs, allowed } = definition;
+  const { journal, release } = context;
+  const clash = clashOf(context, definition);
+  if (clash) return clash.certain ? undefined : { allowed };
   const secret = !/^(grains|network)\./.test(fun);
   // The minion would see the mine as it was before, which depends on when it last ran.
   if (fun.startsWith('mine.')) return { allowed };
   try {
-    return { value: asSent(context.call(fun, args, kwargs), context.journal.unknown), allowed, secret };
+    // No template is running, so Salt has not lifted its mask.
+    const value = journal.masking(release.masksPillar, () => context.call(fun, args, kwargs));
+    return { value: asSent(value, journal.unknown), allowed, secret };
   } catch (error) {
     if (!isFailure(error)) throw error;
     return error.exception && error.code === 'runtime' ? undefined : { allowed };

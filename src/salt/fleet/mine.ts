@@ -9,7 +9,7 @@ import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import type { Inventory, ListedMinion } from '../files/inventory.js';
 import { type Entry, MinionMine, type Visit } from './member.js';
-import { type Selection, Targets } from './targets.js';
+import { PUBLISHED, type Selection, Targets } from './targets.js';
 
 const MOST_ROUNDS = 4;
 /** Entries in the results that one round keeps. One that is dropped is put together again, with no render. */
@@ -201,7 +201,7 @@ export class Mine implements MineReader {
   select(target: Value): Selection {
     for (const round of this.rounds) {
       const asked: Reads = new Map();
-      const selection = round.select(target, 'compound', asked);
+      const selection = round.select(target, PUBLISHED, asked);
       if ([...asked.values()].every((read) => round.agrees(read))) return selection;
     }
     return { minions: [], doubt: 'the pillars that it reads keep changing with the mine' };

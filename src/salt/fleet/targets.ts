@@ -3,6 +3,7 @@
 import { spend } from '../../base/limits.js';
 import type { Message } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
+import { truthy } from '../../semantics/operations/truth.js';
 import { compareText } from '../../semantics/text/strings.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
@@ -14,6 +15,9 @@ import { findMatcher } from '../match/matchers.js';
 import type { Subject } from '../match/target.js';
 import { GrainsWithStandIns } from '../releases/stand-ins.js';
 import { isFailure, type Visit } from './member.js';
+
+/** The type of a compound target on Salt's command line, which each minion holds against itself. */
+export const PUBLISHED = 'published compound';
 
 /** What came up while a target was held against the minions. */
 interface Notes {
@@ -36,10 +40,13 @@ class CachedMinion {
   constructor(private readonly visit: Visit) {}
 
   get description(): Pick<RenderContext, 'release' | 'grains' | 'opts'> {
-    this.described ??= this.visit('plain', ({ release, grains, opts }) => ({
+    this.described ??= this.visit('plain', ({ release, grains, opts, site }) => ({
       release,
       grains,
-      opts: Dict.of({ nodegroups: opts.get('nodegroups') }),
+      opts: Dict.of({
+        nodegroups: opts.get('nodegroups'),
+        pillarenv: opts.get('pillarenv') ?? site.masterOpts?.get('pillarenv'),
+      }),
     }));
     return this.described;
   }
@@ -68,14 +75,15 @@ export class Targets {
       .sort((a, b) => compareText(a.id.toLowerCase(), b.id.toLowerCase()));
   }
 
-  /** `type` is the name of a matcher, or `compound_pillar_exact`. */
+  /** `type` is the name of a matcher, `compound_pillar_exact` or `PUBLISHED`. */
   select(target: Value, type: string): Selection {
     const text = textOf(target);
     if (type === 'list') return this.named(text?.split(',') ?? itemsOf(target)?.map(str) ?? []);
     // Trees ask for each minion by its id, which must not cost a walk over all.
-    if (type === 'glob' && text !== undefined && !/[*?[]/.test(text)) return this.named([text]);
+    if (type === 'glob' && text !== undefined && !/[*?[,]/.test(text)) return this.named([text]);
     const exactPillar = type === 'compound_pillar_exact';
-    const matcher = findMatcher(exactPillar ? 'compound' : type);
+    const onMaster = type !== PUBLISHED;
+    const matcher = findMatcher(exactPillar || !onMaster ? 'compound' : type);
     if (!matcher) return { minions: [], doubt: 'its type is not known' };
     const notes: Notes = {};
     const complain = (reason: Message): void => {
@@ -84,7 +92,7 @@ export class Targets {
     try {
       const minions = this.sorted.filter((listed) => {
         spend(1);
-        const subject = { minion: this.subjectOf(listed, notes), complain, exactPillar };
+        const subject = { minion: this.subjectOf(listed, notes, onMaster), complain, exactPillar, onMaster };
         return notes.doubt === undefined && matcher(subject, target) === true;
       });
       return { minions, ...notes };
@@ -98,7 +106,7 @@ export class Targets {
     return { minions: [...new Set(ids)].flatMap((id) => this.inventory.find(id) ?? []) };
   }
 
-  private subjectOf(listed: ListedMinion, notes: Notes): Subject['minion'] {
+  private subjectOf(listed: ListedMinion, notes: Notes, onMaster: boolean): Subject['minion'] {
     const cached = this.cached.get(listed) ?? new CachedMinion(this.visitOf(listed));
     this.cached.set(listed, cached);
     return {
@@ -118,6 +126,9 @@ export class Targets {
       },
       get pillar() {
         notes.readsPillar = true;
+        const { release, opts } = cached.description;
+        if (onMaster && release.cachesPillarByEnv && truthy(opts.get('pillarenv') ?? null))
+          notes.doubt ??= 'the master may have no pillar under the id of a minion with a pillarenv';
         return cached.pillar;
       },
       read() {},

@@ -1,3 +1,4 @@
+import { unsupported } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
 import { type Message, say } from '../../base/message.js';
 import { requireText } from '../../jinja/arguments.js';
@@ -32,9 +33,15 @@ function passes({ minion, id }: Subject, test: IdTest, pattern: string): boolean
 const fitsRegex: IdTest = (id, pattern) => compileRegex(pattern).match(id) !== null;
 const isListed: IdTest = (id, names) => `,${names},`.includes(`,${id},`);
 
+function fitsGlob(subject: Subject, pattern: string): boolean {
+  if (subject.onMaster && pattern.includes(',') && subject.minion.release.splitsGlobs)
+    return pattern.split(',').some((part) => passes(subject, fnmatch, part));
+  return passes(subject, fnmatch, pattern);
+}
+
 const glob: Matcher = (subject, target) => {
   const pattern = textOf(target);
-  return pattern === undefined ? never(subject, say`it is not a string`) : passes(subject, fnmatch, pattern);
+  return pattern === undefined ? never(subject, say`it is not a string`) : fitsGlob(subject, pattern);
 };
 
 const pcre: Matcher = (subject, target) => passes(subject, fitsRegex, requireText(target, say`a target`));
@@ -113,6 +120,8 @@ const compound: Matcher = (subject, target) => {
     else {
       const isExact = subject.exactPillar && (engine === 'I' || engine === 'J');
       const matcher = findMatcher(isExact ? 'pillar_exact' : (ENGINES.get(engine) ?? null));
+      if (!matcher && truthy(subject.minion.opts.get('range_server') ?? null))
+        throw unsupported(say`only the range_server knows whom R@ means`);
       if (!matcher) return never(subject, say`R@ needs a range server`);
       tokens.push(matcher(subject, pattern, delimiter));
     }
@@ -145,7 +154,7 @@ function resourceWord(subject: Subject, word: string): Verdict {
 function globWord(subject: Subject, word: string): Verdict {
   if (/^\(|\)$/.test(word)) subject.complain?.(say`the bracket in '${word}' needs a space on each side`);
   else if (/^[A-Z]@/.test(word)) subject.complain?.(say`'${word}' starts with no known matcher`);
-  return passes(subject, fnmatch, word);
+  return fitsGlob(subject, word);
 }
 
 /** By the name that a top file's `match` gives. One fails with a Python exception where Salt's does. */

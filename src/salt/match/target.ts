@@ -16,6 +16,8 @@ export interface Subject {
   readonly complain?: (reason: Message) => void;
   /** Whether `I@` and `J@` take their patterns as plain text, as they do for the mine. */
   readonly exactPillar?: boolean;
+  /** Whether the master's `CkMinions` decides, and not the minion. */
+  readonly onMaster?: boolean;
 }
 
 /** Salt's `ipcidr` matcher gives `[]` for a bad target, and a compound one `()` for empty brackets. */

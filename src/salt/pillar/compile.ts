@@ -20,6 +20,7 @@ import { GPG_CALL } from '../renderers/gpg.js';
 import { afterRoots, pillarContext } from './context.js';
 import { decryptPillar } from './decrypt.js';
 import { keptPillar } from './kept.js';
+import { addMasterOpts } from './master-opts.js';
 import { Merging } from './merging.js';
 import { compileRoots, warnOfNoTop } from './roots.js';
 import { FileContents } from './sources/file-tree.js';
@@ -60,10 +61,12 @@ function mountedPillar(minion: RenderContext, faults: Faults): Dict {
     );
   const start = deepCopy(override);
   const known = faults.all.length;
-  const finished = (merged: Dict): Dict => {
+  const finished = (merged: Dict, last = context): Dict => {
+    const isEmpty = merged.keys().every((key) => override.has(key));
+    addMasterOpts(last, merged, faults);
     const pillar = settled(context, decrypted(context, overridden(merged), pillarOverride, faults));
     for (const fault of faults.all.slice(known)) fault.place &&= { ...fault.place, inPillar: true };
-    if (pillar.size === override.size && !pillar.unseen) warnOfNoTop(context, pillarRoots);
+    if (isEmpty && !pillar.unseen) warnOfNoTop(context, pillarRoots);
     asSent(pillar, context.site.masterOpts ? Bytes : FileContents, new Set());
     return pillar;
   };
@@ -72,6 +75,7 @@ function mountedPillar(minion: RenderContext, faults: Faults): Dict {
     const later = pillarContext(minion, first);
     return finished(
       merging.merge(first, compileRoots(later, pillarRoots, faults, { start, topContext: context })),
+      later,
     );
   }
   const ofRoots = (): Dict => settled(context, compileRoots(context, pillarRoots, faults, { start }));

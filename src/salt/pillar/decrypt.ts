@@ -19,22 +19,47 @@ export function decryptPillar(context: RenderContext, pillar: Dict, override: Di
   const { opts } = context;
   const wanted = opts.get('decrypt_pillar') ?? null;
   if (!truthy(wanted)) return;
-  const [mounted, given] = [new Decrypter(context, true), new Decrypter(context, false)];
-  const decryptEntry = (parent: Dict, key: Value, sent: Value | undefined): void => {
-    const value = parent.get(key) as Value;
-    if (value instanceof Dict && sent instanceof Dict) {
-      for (const inner of value.keys()) decryptEntry(value, inner, sent.get(inner));
-    } else
-      parent.adopt(parent, key, (sent === undefined ? mounted : given).value(value, placeOf(parent, key)));
-  };
+  const decrypter = new PillarDecrypter(context);
   for (const [path, renderer] of keysOf(wanted).entries()) {
     const steps = str(path).split(str(opts.get('decrypt_pillar_delimiter') ?? ':'));
     if ((at(pillar, steps) ?? null) === null) continue;
     requireGpg(truthy(renderer) ? renderer : (opts.get('decrypt_pillar_default') ?? 'gpg'), opts);
-    decryptEntry(at(pillar, steps.slice(0, -1)) as Dict, steps[steps.length - 1], at(override, steps));
+    decrypter.entry(at(pillar, steps.slice(0, -1)) as Dict, steps[steps.length - 1], at(override, steps));
   }
-  for (const fault of given.faults.all) mounted.faults.add(fault);
-  mounted.faults.throwIfAny();
+  decrypter.finish();
+}
+
+/** The same for every key. */
+export function decryptAll(context: RenderContext, pillar: Dict, override: Dict | undefined): void {
+  const decrypter = new PillarDecrypter(context);
+  for (const key of pillar.keys()) decrypter.entry(pillar, key, override?.get(key));
+  decrypter.finish();
+}
+
+class PillarDecrypter {
+  private readonly mounted: Decrypter;
+  private readonly given: Decrypter;
+
+  constructor(context: RenderContext) {
+    this.mounted = new Decrypter(context, true);
+    this.given = new Decrypter(context, false);
+  }
+
+  /** `sent` is what the request has in that place. */
+  entry(parent: Dict, key: Value, sent: Value | undefined): void {
+    const value = parent.get(key) as Value;
+    if (value instanceof Dict && sent instanceof Dict) {
+      for (const inner of value.keys()) this.entry(value, inner, sent.get(inner));
+      return;
+    }
+    const decrypter = sent === undefined ? this.mounted : this.given;
+    parent.adopt(parent, key, decrypter.value(value, placeOf(parent, key)));
+  }
+
+  finish(): void {
+    for (const fault of this.given.faults.all) this.mounted.faults.add(fault);
+    this.mounted.faults.throwIfAny();
+  }
 }
 
 /** Salt's `traverse_dict`, which enters no list. */

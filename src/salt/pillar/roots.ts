@@ -3,8 +3,9 @@
 import { say, series } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
-import { itemsOf, textOf } from '../../semantics/values/types.js';
+import { textOf } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
+import { envOrder } from '../context/saltenvs.js';
 import type { Faults } from '../files/faults.js';
 import { expandSls } from '../files/globs.js';
 import type { Environments } from '../files/site.js';
@@ -19,18 +20,24 @@ export function pillarenvOf({ opts }: RenderContext): string | undefined {
   return textOf(opts.get('pillarenv'));
 }
 
+/** What `__env__` stands for. The saltenv is the minion's, or else the master's own. */
+export function dynamicEnvOf(context: RenderContext): string {
+  return pillarenvOf(context) || textOf(context.opts.get('saltenv')) || 'base';
+}
+
 /** The environments whose top files are read. */
 function topEnvironments(context: RenderContext, roots: Environments): string[] {
   const pillarenv = pillarenvOf(context);
-  const saltenv = context.requestedSaltenv ?? 'base';
   if (pillarenv) return [pillarenv];
-  if (new Merging(context.opts).strategy === 'none') return [saltenv];
-  return [...new Set(['base', ...roots.names().map((name) => (name === '__env__' ? saltenv : name))])];
+  if (new Merging(context.opts).strategy === 'none') return [context.requestedSaltenv ?? 'base'];
+  return [
+    ...new Set(['base', ...roots.names().map((name) => (name === '__env__' ? dynamicEnvOf(context) : name))]),
+  ];
 }
 
 /** The environments that `env_order` lists come first, in the releases that heed it here. */
-function inMergingOrder({ release, opts }: RenderContext, matches: Matches): Matches {
-  const listed = (release.ordersPillarenvs && itemsOf(opts.get('env_order'))?.map(str)) || [];
+function inMergingOrder(context: RenderContext, matches: Matches): Matches {
+  const listed = (context.release.ordersPillarenvs && envOrder(context)) || [];
   const names = [...listed.filter((name) => matches.has(name)), ...matches.keys()];
   return new Map(names.map((name) => [name, matches.get(name) ?? []]));
 }

@@ -28,6 +28,10 @@ const OF_RELEASE: Record<Exclude<keyof Release, 'name' | 'grains' | 'jinja'>, Wo
   matchesKeys: (to) =>
     `${to.matchesKeys ? 'holds' : 'does not hold'} a target's pattern against the keys of a dict`,
   hasResources: (to) => `${to.hasResources ? 'knows' : 'does not know'} the matchers T@ and M@`,
+  splitsGlobs: (to) => `${to.splitsGlobs ? 'splits' : 'does not split'} a glob at its commas on the master`,
+  cachesPillarByEnv: (to) =>
+    `${to.cachesPillarByEnv ? 'may miss' : 'finds'} a minion with a pillarenv when the mine is asked by pillar`,
+  pillarOptsLack: (to) => `leaves the option '${to.pillarOptsLack}' out of what pillar_opts adds`,
   ordersPillarenvs: (to) =>
     `${to.ordersPillarenvs ? 'merges' : 'does not merge'} the pillar environments by env_order`,
   showsPillarSoFar: (to) =>

@@ -54,6 +54,12 @@ export interface Release {
   readonly matchesKeys: boolean;
   /** Whether there are the matchers `resource` and `managing_minion`, or `T@` and `M@`. */
   readonly hasResources: boolean;
+  /** Whether the master takes a glob with commas as several, as for the mine. */
+  readonly splitsGlobs: boolean;
+  /** Whether the master caches a pillar under its pillarenv too, where its own targets do not look. */
+  readonly cachesPillarByEnv: boolean;
+  /** Which of the options `grains` and `pillar` is left out of what `pillar_opts` adds. */
+  readonly pillarOptsLack: 'grains' | 'pillar';
   /** Whether `env_order` also says in which order the pillar environments are merged. */
   readonly ordersPillarenvs: boolean;
   /** Whether the functions that run while the pillar compiles see the part that was compiled first. */
@@ -104,6 +110,9 @@ export const SALT_3007: Release = {
   padsBinary: false,
   matchesKeys: false,
   hasResources: false,
+  splitsGlobs: false,
+  cachesPillarByEnv: false,
+  pillarOptsLack: 'grains',
   ordersPillarenvs: false,
   showsPillarSoFar: false,
   masksPillar: false,
@@ -158,6 +167,9 @@ export const SALT_3008: Release = {
   keepsPassedPaths: true,
   padsBinary: true,
   hasResources: true,
+  splitsGlobs: true,
+  cachesPillarByEnv: true,
+  pillarOptsLack: 'pillar',
   ordersPillarenvs: true,
   showsPillarSoFar: true,
   masksPillar: true,

@@ -65,8 +65,18 @@ export class Tables {
     return Boolean(this[kind].get(module)?.open || this.functionsOf(kind, module)?.includes(fun));
   }
 
+  /** The first parameter of an execution function that has a default, if it has one on every platform. */
+  firstOptional(name: string): { position: number; name: string } | undefined {
+    const [module, fun] = splitName(name);
+    const { modules } = this.read<Record<string, [number, string]>>('optional');
+    const functions = Object.hasOwn(modules, module) ? modules[module] : {};
+    return Object.hasOwn(functions, fun)
+      ? { position: functions[fun][0], name: functions[fun][1] }
+      : undefined;
+  }
+
   /** Through `imports` in package.json, since the bundled render process runs this code from another folder. */
-  private read<Module>(kind: ModuleKind): File<Module> {
+  private read<Module>(kind: ModuleKind | 'optional'): File<Module> {
     return createRequire(import.meta.url)(`#tables/${this.release}-${kind}.json`);
   }
 }

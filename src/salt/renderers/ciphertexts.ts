@@ -46,9 +46,11 @@ function textOrNothing(file: SourceFile | undefined): string {
 }
 
 /** The mounted trees that this request's pillar can come from. */
-function pillarTrees({ site, request, opts }: RenderContext): Tree[] {
+function pillarTrees({ site, opts }: RenderContext): Tree[] {
   const { pillarRoots, extPillar } = asMounted(site.snapshot);
-  const asked = ['base', request.saltenv, opts.get('pillarenv')].filter((name) => typeof name === 'string');
+  const asked = ['base', opts.get('saltenv'), opts.get('pillarenv')].filter(
+    (name) => typeof name === 'string',
+  );
   return [pillarRoots, ...extPillar.flatMap(({ roots }) => roots)].flatMap((roots) =>
     [...new Set([...asked, ...roots.names()])].flatMap((name) => roots.tree(name) ?? []),
   );

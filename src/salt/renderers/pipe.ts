@@ -3,18 +3,22 @@
 import { Fault } from '../../base/fault.js';
 import { say, series, term } from '../../base/message.js';
 import { SourceMap } from '../../jinja/runtime/source-map.js';
+import { contains } from '../../semantics/operations/iterate.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
 import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import { refuseTaken } from '../context/keywords.js';
 import type { RenderContext } from '../context/render-context.js';
 import { Data, type Job, type Rendered, type Renderer, type Text } from '../context/renderer.js';
 import { HOW_TO_RUN_PYTHON } from '../context/tree-python.js';
 import { inlineFile } from '../files/overlay.js';
+import { gpg } from './gpg.js';
 import { jinja } from './jinja/index.js';
 import { rendererNamed, rendererNames } from './registry.js';
 import { reusedRender } from './reused.js';
 import { headOf } from './stage.js';
+import { stateconf } from './stateconf.js';
 
 /** A renderer's name in a pipe, and what follows that name. */
 interface Step {
@@ -29,11 +33,35 @@ const USUAL_STEPS = parsePipe(USUAL_PIPE);
 export function compileTemplate(context: RenderContext, job: Job, fallback?: string): Rendered {
   const source = job.file.text();
   if (!/\S/.test(source)) return { data: new Dict() };
-  return runPipe(
-    context,
-    job,
-    shebangOf(source) ?? fallback ?? str(context.opts.get('renderer') ?? USUAL_PIPE),
-  );
+  const written = shebangOf(source) ?? fallback ?? str(context.opts.get('renderer') ?? USUAL_PIPE);
+  const pipe = withoutBarred(context, job, written);
+  if (pipe === undefined) return { data: new Dict() };
+  if (truthy(context.opts.get('use_yamlloader_old') ?? false) && /\byaml(?!ex)/.test(pipe))
+    throw new Fault('unsupported', say`use_yamlloader_old is not supported`, { place: headOf(job) });
+  return runPipe(context, job, pipe);
+}
+
+/** Whether a `renderer_whitelist` and a `renderer_blacklist` let a renderer run. */
+export function isAllowed(name: string, only: Value, never: Value): boolean {
+  return (!truthy(only) || contains(only, name)) && !(truthy(never) && contains(never, name));
+}
+
+/** Salt skips the renderers that its options bar, and runs the rest. Nothing if none is left. */
+function withoutBarred(context: RenderContext, job: Job, pipe: string): string | undefined {
+  const only = context.opts.get('renderer_whitelist') ?? null;
+  const never = context.opts.get('renderer_blacklist') ?? null;
+  if (only === null && never === null) return pipe;
+  const kept: string[] = [];
+  for (const { name, argline } of parsePipe(pipe)) {
+    if (isAllowed(name, only, never)) kept.push(`${name} ${argline}`.trim());
+    else
+      context.warn(
+        'renderer_skipped',
+        say`the config bars the renderer '${name}', so Salt skips it`,
+        headOf(job),
+      );
+  }
+  return kept.length > 0 ? kept.join('|') : undefined;
 }
 
 export function shebangOf(source: string): string | undefined {
@@ -43,10 +71,23 @@ export function shebangOf(source: string): string | undefined {
 export function runPipe(context: RenderContext, job: Job, pipe: string): Rendered {
   const steps = pipe === USUAL_PIPE ? USUAL_STEPS : parsePipe(pipe);
   const renderers = renderersOf(context, steps, job);
+  if (steps !== USUAL_STEPS) requireStreams(steps, renderers, job);
   const run = (given: Job): Rendered => runSteps(context, given, steps, renderers);
   // Keeping a result takes the pillar, which only Jinja compiles in any case. A render inside another is part of that one.
   const keeps = renderers[0] === jinja && renderers.every(isBuiltIn) && !context.journal.running;
   return keeps && context.store ? reusedRender(context, context.store, job, pipe, run) : run(job);
+}
+
+/** Salt's `gpg` gives a string and no stream. `stateconf`, and `jinja` without `-s`, take that for a file's path. */
+function requireStreams(steps: readonly Step[], renderers: readonly Renderer[], job: Job): void {
+  for (const [i, renderer] of renderers.entries()) {
+    if (renderers[i - 1] !== gpg) continue;
+    const needsOption = renderer === jinja && (steps[i].argline || passedArgline(job)) !== '-s';
+    if (!needsOption && renderer !== stateconf) continue;
+    const advice = needsOption ? say`write 'jinja -s', or put gpg last` : say`put gpg last`;
+    const detail = say`Salt fails on ${term(renderer.name)} after gpg, since it takes the decrypted text for a file's path: ${advice}`;
+    throw new Fault('runtime', detail, { place: headOf(job) });
+  }
 }
 
 function isBuiltIn(renderer: Renderer): boolean {

@@ -1,7 +1,7 @@
 /** The `stateconf` renderer in its usual form, `#!stateconf [-G] [yaml . jinja]`. */
 
 import { Fault, unsupported } from '../../base/fault.js';
-import { type Message, say } from '../../base/message.js';
+import { type Message, say, term } from '../../base/message.js';
 import { dirname } from '../../semantics/library/posixpath.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -14,6 +14,7 @@ import { headOf, textInput } from './stage.js';
 
 const END_OF_CONFIG = /#\s*-+\s*end of state config\s*-+/;
 const GOAL = '.goal';
+const OPTIONS = ['end_marker', 'start_state', 'goal_state', 'state_func'].map((name) => `stateconf_${name}`);
 const REQUISITE = /^(require|watch|use|listen|onchanges|onfail)(_in)?$/;
 const JOINED_REQUISITES = ['require', 'watch', 'listen', 'onchanges', 'onfail'];
 
@@ -43,6 +44,9 @@ function renderStateconf(context: RenderContext, job: Job, argline: string): Dic
   const form = /^(-G\s*)?(yaml\s+\.\s+jinja)?$/.exec(argline);
   if (!form)
     throw unsupported(say`the renderer 'stateconf' is supported only as 'stateconf [-G] [yaml . jinja]'`);
+  const option = OPTIONS.find((name) => context.opts.has(name));
+  if (option)
+    throw unsupported(say`the renderer 'stateconf' is not supported with the option ${term(option)}`);
   const sls = str(job.variables.get('sls') ?? '');
   const configs = context.once(newConfigs);
   const process = (text: string, more: Dict, withGoal: boolean): Dict => {

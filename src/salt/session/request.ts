@@ -1,7 +1,18 @@
+import { Fault } from '../../base/fault.js';
+import { truthy } from '../../semantics/operations/truth.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { itemsOf, textOf } from '../../semantics/values/types.js';
 import type { MinionRequest } from '../context/request.js';
+import type { Site } from '../files/site.js';
 import type { ProfileName } from '../releases/profiles.js';
+
+/** `request`, with the `saltenv` of a masterless minion's config if it names none. */
+export function withConfiguredSaltenv(request: MinionRequest, { opts }: Site): MinionRequest {
+  const saltenv = textOf(opts.get('saltenv'));
+  if (request.saltenv === undefined) return saltenv === undefined ? request : { ...request, saltenv };
+  if (request.saltenv === saltenv || !truthy(opts.get('lock_saltenv') ?? false)) return request;
+  throw new Fault('bad_request', 'lock_saltenv is set in the config, so the saltenv cannot be changed');
+}
 
 /** The common fields of a request that fits its route's schema. */
 export function readMinionRequest(fields: Dict, usualProfile = 'default'): MinionRequest {

@@ -23,7 +23,7 @@ import { Fleets, type Outlook } from './fleet.js';
 import { grainsOf, optsOf } from './identity.js';
 import { withholding, without } from './kept-back.js';
 import { knownTo } from './known.js';
-import { readMinionRequest } from './request.js';
+import { readMinionRequest, withConfiguredSaltenv } from './request.js';
 import { siteFor } from './request-site.js';
 import { Scope } from './scope.js';
 import { noteUnknowns } from './unknowns.js';
@@ -55,7 +55,8 @@ export class Session extends Scope {
     mine: FunctionProvider = FLEETS.functions,
     readonly maskLevel: MaskLevel = 'all',
   ) {
-    const request = readMinionRequest(withListed(fields, mounted), mounted.profile);
+    const given = readMinionRequest(withListed(fields, mounted), mounted.profile);
+    const request = withConfiguredSaltenv(given, mounted);
     const profile = profileNamed(request.profile, request.grains?.get('saltversion'));
     const [release, withAdditions] = [mounted.release ?? profile.release, profile.withAdditions];
     const journal = new Journal();

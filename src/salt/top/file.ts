@@ -1,6 +1,6 @@
 /**
  * Top files. file.ts has what those of states and pillar share, merge.ts the merging strategies,
- * and matches.ts the states' SLS names for a minion.
+ * matches.ts the states' SLS names for a minion, and external.ts those that the `master_tops` add.
  */
 
 import { type Fault, type Place, unsupported } from '../../base/fault.js';

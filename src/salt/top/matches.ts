@@ -11,6 +11,7 @@ import { isKnownSaltenv, leftOutHint, stateEnvironments } from '../context/salte
 import { itemPlace, placeOf, StateFault } from '../files/faults.js';
 import { matchingSls } from '../files/globs.js';
 import { findSls } from '../files/sls.js';
+import { externalTops } from './external.js';
 import { confirmTop, findTopFile, type Matches, renderTopFile } from './file.js';
 import { mergeTops, type Top, type Tops } from './merge.js';
 
@@ -61,9 +62,7 @@ export function topMatches(context: RenderContext, top: Top): Matches {
       addMatches(context, matches, saltenv, targets);
     }
   }
-  context.site.python
-    ?.tops(context)
-    .each((names, saltenv) => addExternal(context, matches, str(saltenv), names));
+  externalTops(context).each((names, saltenv) => addExternal(context, matches, str(saltenv), names));
   return matches;
 }
 

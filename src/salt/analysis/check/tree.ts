@@ -4,6 +4,7 @@ import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { Faults, StateFault } from '../../files/faults.js';
 import { isGlob } from '../../files/globs.js';
+import { warnOfClashes } from '../../pillar/mine-functions.js';
 import { lower, type Patterns, requestedMatches } from '../../states/compile.js';
 import { MissingTarget } from '../../states/extend.js';
 import { HighState, type Visit } from '../../states/render.js';
@@ -109,6 +110,7 @@ function matchesToCheck(context: RenderContext, patterns: Patterns, faults: Faul
   const requested = requestedMatches(context, patterns);
   try {
     context.compilePillar(faults);
+    warnOfClashes(context);
     if (requested) return requested;
     const top = loadTop(context);
     verifyTop(top, faults);

@@ -5,7 +5,6 @@ import { spend } from '../../../base/limits.js';
 import { type Message, say } from '../../../base/message.js';
 import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import { join } from '../../../semantics/library/posixpath.js';
-import { contains } from '../../../semantics/operations/iterate.js';
 import { str } from '../../../semantics/operations/print.js';
 import { truthy } from '../../../semantics/operations/truth.js';
 import { decode } from '../../../semantics/text/strings.js';
@@ -18,9 +17,9 @@ import { update } from '../../data/merge.js';
 import type { Faults } from '../../files/faults.js';
 import { inlineFile, overlaid } from '../../files/overlay.js';
 import type { Folder, Kind } from '../../files/site.js';
-import { MATCHERS } from '../../match/matchers.js';
-import { shebangOf } from '../../renderers/pipe.js';
+import { isAllowed, shebangOf } from '../../renderers/pipe.js';
 import { pillarenvOf } from '../roots.js';
+import { isInNodegroup } from './nodegroups.js';
 import { argumentsOf, foldersOf, type PillarSource, sourceOpts } from './source.js';
 
 /** Later sources see a file as bytes, as on a master. The minion gets it as text, if it is UTF-8. */
@@ -33,6 +32,11 @@ export const fileTree: PillarSource = {
   load(entry, outer, soFar, faults) {
     const context = outer.forPillar(new Dict(), sourceOpts(outer), outer.forFunctions);
     const options = argumentsOf(entry) as Dict;
+    const slip = slipIn(options);
+    if (slip) {
+      context.warn('missing_source', say`file_tree ${slip}, so it adds nothing`);
+      return new Dict();
+    }
     const root = str(options.get('root_dir') ?? '');
     const pillarenv = pillarenvOf(context);
     const lacksPillarenv = !root.startsWith('/') && pillarenv === undefined;
@@ -44,24 +48,22 @@ export const fileTree: PillarSource = {
     const data = new Dict();
     for (const folder of folders) {
       const reader = new Reader(context, folder, options, faults);
-      const groups = nodegroupsIn(folder, outer.forPillar(soFar, outer.opts)).map(
-        (name) => `nodegroups/${name}`,
-      );
+      const minion = outer.forPillar(soFar, outer.opts);
+      const groups = [...(folder.list('nodegroups')?.keys() ?? [])]
+        .filter((name) => isInNodegroup(minion, name))
+        .map((name) => `nodegroups/${name}`);
       for (const top of [...groups, `hosts/${context.id}`]) update(data, reader.folderAt(top, ''));
     }
     return data;
   },
 };
 
-/** The master takes a group's definition as a compound target, so a mere list of ids matches nothing here. */
-function nodegroupsIn(folder: Folder, minion: RenderContext): string[] {
-  const nodegroups = minion.opts.get('nodegroups');
-  return [...(folder.list('nodegroups')?.keys() ?? [])].filter((name) => {
-    const target = nodegroups instanceof Dict ? nodegroups.get(name) : undefined;
-    const complain = (reason: Message): void =>
-      minion.warn('bad_target', say`file_tree matches no minion to the nodegroup ${name}: ${reason}`);
-    return target !== undefined && MATCHERS.compound({ minion, complain }, target) === true;
-  });
+/** What Salt logs before it gives up on the source. */
+function slipIn(options: Dict): Message | undefined {
+  if (!truthy(options.get('root_dir') ?? null)) return say`has no root_dir`;
+  const keep = options.has('keep_newline') ? options.get('keep_newline') : false;
+  if (typeof keep === 'boolean' || Array.isArray(keep)) return undefined;
+  return say`has a keep_newline that is not true, false or a list of globs`;
 }
 
 class Reader {
@@ -131,11 +133,7 @@ class Reader {
 
   private allows(renderer: string): boolean {
     const [only, never] = [this.option('renderer_whitelist'), this.option('renderer_blacklist')];
-    return (
-      renderer !== '' &&
-      (!truthy(only) || contains(only, renderer)) &&
-      !(truthy(never) && contains(never, renderer))
-    );
+    return renderer !== '' && isAllowed(renderer, only, never);
   }
 
   private option(name: string): Value {

@@ -1,6 +1,6 @@
 import { Dict } from '../../../semantics/values/dict.js';
 import { Merging } from '../merging.js';
-import { compileRoots, pillarenvOf } from '../roots.js';
+import { compileRoots, dynamicEnvOf, pillarenvOf } from '../roots.js';
 import type { PillarSource } from './source.js';
 
 /** git_pillar compiles each branch as a pillar of its own, whose top file speaks only for that branch. */
@@ -12,7 +12,7 @@ export const git: PillarSource = {
     let pillar = new Dict();
     for (const remote of entry.roots) {
       for (const name of remote.names()) {
-        const saltenv = name === '__env__' ? (pillarenv ?? context.request.saltenv ?? 'base') : name;
+        const saltenv = name === '__env__' ? dynamicEnvOf(context) : name;
         if (pillarenv && saltenv !== pillarenv) continue;
         const branch = {
           names: () => [saltenv],

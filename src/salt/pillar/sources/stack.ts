@@ -19,7 +19,7 @@ import { follow, stepsOf } from '../../data/traverse.js';
 import { startOf } from '../../files/faults.js';
 import type { Folder, SourceFile } from '../../files/site.js';
 import { saltObject } from '../../functions/salt-object.js';
-import { pillarenvOf } from '../roots.js';
+import { dynamicEnvOf, pillarenvOf } from '../roots.js';
 import { argumentsOf, foldersOf, type PillarSource, sourceOpts } from './source.js';
 import { StackEnvironment } from './stack-environment.js';
 import { mergeDict } from './stack-merge.js';
@@ -39,8 +39,7 @@ export const stack: PillarSource = {
   load(entry, context, soFar, faults) {
     const given = argumentsOf(entry);
     // Only the conditional form knows `__env__`.
-    const pillarenv =
-      given instanceof Dict ? pillarenvOf(context) || context.request.saltenv || 'base' : ANY_ENV;
+    const pillarenv = given instanceof Dict ? dynamicEnvOf(context) : ANY_ENV;
     let data = new Dict();
     try {
       for (const written of given instanceof Dict

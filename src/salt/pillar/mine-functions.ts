@@ -1,0 +1,84 @@
+/** One entry of `mine_functions`, and whether Salt can make the call that it describes. */
+import { say, term } from '../../base/message.js';
+import { str } from '../../semantics/operations/print.js';
+import { truthy } from '../../semantics/operations/truth.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import type { RenderContext } from '../context/render-context.js';
+import { placeOf } from '../files/faults.js';
+import { knownFunctions } from '../functions/known.js';
+import { splitName } from '../releases/tables.js';
+
+/** Who may read an entry. */
+export type Allowed = readonly [target: Value, type: Value];
+
+/** As `salt.utils.mine.parse_function_definition` reads it. */
+export interface Definition {
+  readonly fun: string;
+  readonly args: Value[];
+  readonly kwargs: Dict;
+  readonly allowed: Allowed | undefined;
+}
+
+export function allowedBy(options: Dict): Allowed | undefined {
+  const [target = null, type = null] = [options.get('allow_tgt'), options.get('allow_tgt_type')];
+  return truthy(target) ? [target, truthy(type) ? type : 'glob'] : undefined;
+}
+
+export function definitionOf(name: Value, written: Value): Definition {
+  const parts = written instanceof Dict ? [written] : Array.isArray(written) ? written : [];
+  const kwargs = parts.reduce<Dict>(
+    (all, part) => (part instanceof Dict ? all.update(part) : all),
+    new Dict(),
+  );
+  const named = kwargs.get('mine_function') ?? null;
+  const allowed = allowedBy(kwargs);
+  for (const key of ['mine_function', 'allow_tgt', 'allow_tgt_type']) kwargs.delete(key);
+  const args = parts.filter((part) => !(part instanceof Dict));
+  return { fun: str(truthy(named) ? named : name), args, kwargs, allowed };
+}
+
+/** A parameter that would get two values. It is not `certain` for the tree's own functions, whose `*args` we do not see. */
+export interface Clash {
+  readonly parameter: string;
+  readonly certain: boolean;
+}
+
+/**
+ * `salt.utils.functools.call_function` passes every default as a keyword. So the call fails if an argument without a
+ * name reaches a parameter that has a default.
+ */
+export function clashOf(context: RenderContext, { fun, args }: Definition): Clash | undefined {
+  if (args.length === 0) return undefined;
+  const [module, name] = splitName(fun);
+  const known = knownFunctions(context);
+  const own = known.custom(module).flatMap(({ functions }) => functions.get(name) ?? []);
+  if (own.length > 0) {
+    const reached = own.flatMap((signature) => signature.split(',').slice(0, args.length));
+    const parameter = reached.find((part) => part.includes('='))?.split('=')[0];
+    return parameter === undefined ? undefined : { parameter, certain: false };
+  }
+  const optional = known.tables.firstOptional(fun);
+  return optional && optional.position < args.length
+    ? { parameter: optional.name, certain: true }
+    : undefined;
+}
+
+/** Salt only logs such a failure on the minion, and its own manual shows this form. */
+export function warnOfClashes(context: RenderContext): void {
+  for (const source of [context.pillar, context.opts]) {
+    const definitions = source.get('mine_functions');
+    if (!(definitions instanceof Dict)) continue;
+    definitions.each((written, name) => {
+      const definition = definitionOf(name, written);
+      const clash = clashOf(context, definition);
+      if (!clash?.certain) return;
+      const place = placeOf(definitions, name);
+      context.warn(
+        'mine_function',
+        say`the mine will lack this entry, since Salt passes each default of ${term(definition.fun)} as a keyword and then has two values for '${term(clash.parameter)}': write '- ${term(clash.parameter)}: VALUE'`,
+        place && { ...place, inPillar: true },
+      );
+    });
+  }
+}
