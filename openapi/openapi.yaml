@@ -571,6 +571,12 @@ components:
             items:
               type: string
           description: SLS names by saltenv, as `state.show_top` gives them.
+        rendered:
+          type: array
+          items:
+            type: string
+          description: "`saltenv:sls` of each file that was rendered, in order, also of
+            one that gave no state."
         warnings:
           type: array
           items:
@@ -1998,6 +2004,9 @@ paths:
                 show_top:
                   type: boolean
                   description: "Adds `top`: what the top files give."
+                show_rendered:
+                  type: boolean
+                  description: Adds `rendered`.
                 format:
                   type: string
                   enum:

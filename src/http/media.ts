@@ -48,7 +48,9 @@ export function preferredType(request: FastifyRequest, offered: string[]): strin
 }
 
 export function formOf(request: FastifyRequest): Form {
-  return FORMS.get(preferredType(request, OFFERED)) as Form;
+  const form = FORMS.get(preferredType(request, OFFERED)) as Form;
+  // Only a caller that asks for aliases can be expected to read them.
+  return form === 'typed' && /;\s*aliases=true\b/.test(request.headers.accept ?? '') ? 'aliased' : form;
 }
 
 /** Sets the status and type, and gives the body. A handler that returns it spares Fastify some listeners. */

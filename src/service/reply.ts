@@ -11,12 +11,13 @@ export const MEDIA_TYPES = {
   json: 'application/json; charset=utf-8',
   yaml: 'application/yaml; charset=utf-8',
   typed: TYPED_JSON,
+  aliased: `${TYPED_JSON}; aliases=true`,
   text: 'text/plain; charset=utf-8',
   problem: 'application/problem+json; charset=utf-8',
 };
 
 /** How the caller wants a success. A failure is a problem in JSON until http/ sends it. */
-export type Form = 'json' | 'yaml' | 'typed' | 'text';
+export type Form = 'json' | 'yaml' | 'typed' | 'aliased' | 'text';
 
 export interface Reply {
   readonly status: number;
@@ -45,6 +46,7 @@ export function problemReply(fault: Fault): Reply {
 function encode(body: Dict, form: Form): Buffer {
   if (form === 'json') return replyBytes(body);
   if (form === 'typed') return replyBytes(withTags(body));
+  if (form === 'aliased') return replyBytes(withTags(body, { aliases: true }));
   if (form === 'yaml') return Buffer.from(dumpReply(body));
   const text = body.get('text');
   if (typeof text === 'string') return Buffer.from(text);

@@ -68,6 +68,29 @@ test('a renderer gets its input as Salt passes it, and can use the others', () =
   expect(ask('render', { sls: 'a' }, site).data).toEqual({ A: 'B-x' });
 });
 
+test.each([
+  [
+    'own',
+    'import os\nfrom json import nothing\n',
+    "own.py fails to load on line 2: ImportError: cannot import name 'nothing'",
+  ],
+  ['own', 'def render(:\n', 'own.py fails to load on line 1: SyntaxError'],
+  ['own', "def __virtual__(): return False, 'needs a key'\n", 'its __virtual__ returned False: needs a key'],
+  [
+    'json',
+    'import urllib2\n',
+    "json.py fails to load on line 1: ModuleNotFoundError: No module named 'urllib2'",
+  ],
+])('the renderer %s says why it does not load: %j', (name, code, reason) => {
+  const site = siteOf({ [`_renderers/${name}.py`]: code, 'a.sls': `#!jinja|${name}\n{}` });
+  expect(ask('render', { sls: 'a' }, site)).toMatchObject({
+    code: 'runtime',
+    file: 'a.sls',
+    line: 1,
+    detail: expect.stringContaining(reason),
+  });
+});
+
 describe("a request's Python", () => {
   const files = {
     '_modules/m.py': 'import helper\ndef f(): return helper.X\n',

@@ -10,8 +10,8 @@ async function served(files = {}, master = {}) {
     config: JSON.stringify({ file_roots: { base: ['states'] }, ...master }),
   });
   const { url } = await serve({ SALTERN_CONFIG: `${folder}/config`, SALTERN_WORKERS: '1' });
-  return async (route, body) => {
-    const headers = { 'content-type': TYPED, accept: TYPED };
+  return async (route, body, accept = TYPED) => {
+    const headers = { 'content-type': TYPED, accept };
     return (await fetch(url + route, { method: 'POST', headers, body: JSON.stringify(body) })).json();
   };
 }
@@ -34,6 +34,51 @@ test('typed JSON keeps what JSON would change, both ways', async () => {
   expect((await post('/render', { pillar, source, renderer: 'jinja' })).text).toBe("True http {'!tuple': 1}");
   for (const bad of [{ '!tuple': 1 }, { '!what': [] }, { '!dict': [[1]] }, { '!dict': [[[], 1]] }])
     expect(await post('/pillar', { pillar: { bad } })).toMatchObject({ status: 400 });
+});
+
+const ALIASED = `${TYPED}; aliases=true`;
+
+test('what stands in two places stays one object, for a caller that asks for aliases', async () => {
+  const post = await served({
+    'states/b.sls': 'b: {test.nop: [{x: &ports [80]}, {y: *ports}, {z: [80]}]}',
+    'states/c.sls': 'c: {test.nop: [{x: [80]}]}',
+  });
+  const pillar = { a: { '!anchor': [0, [1]] }, b: { '!alias': 0 }, c: [1] };
+  const source = '{% do pillar.a.append(2) %}{{ pillar.b }} {{ pillar.c }}';
+  expect((await post('/render', { pillar, source, renderer: 'jinja' })).text).toBe('[1, 2] [1]');
+  // The later minions get kept results.
+  for (const id of ['a', 'b', 'c']) {
+    const request = { id, sls: ['b', 'c'] };
+    const { data } = await post('/states', request, ALIASED);
+    expect(JSON.stringify(data).match(/"[xyz]",.*?]]}/g)).toEqual([
+      '"x",{"!anchor":[0,[80]]}',
+      '"y",{"!alias":0}]]}',
+      '"z",[80]]]}',
+      '"x",[80]]]}',
+    ]);
+    expect(JSON.stringify(await post('/states', request))).not.toMatch(/!a/);
+  }
+});
+
+test('an alias needs an anchor before it, and may not expand without bound', async () => {
+  const post = await served();
+  const chain = (length, around) =>
+    Array.from({ length }, (_, n) => ({ '!anchor': [n, n === 0 ? [] : around({ '!alias': n - 1 })] }));
+  const wide = chain(60, (alias) => [alias, alias]);
+  const deep = chain(150, (alias) => [[[[[[[[alias]]]]]]]]);
+  for (const bad of [{ '!alias': 0 }, { '!anchor': [0, [{ '!alias': 0 }]] }, { '!anchor': 0 }, wide, deep])
+    expect(await post('/pillar', { pillar: { bad } })).toMatchObject({ status: 400 });
+});
+
+test('/states names each SLS that it rendered, and tplpath follows the cachedir', async () => {
+  const post = await served({ 'states/b.sls': 'include: [a]\nb: {test.nop: [{name: {{ tplpath }} }]}' });
+  for (const [n, cachedir] of ['/var/cache/salt/minion', '/one', '/two', '/one'].entries()) {
+    const request = { sls: ['b'], opts: { cachedir }, show_rendered: true, format: 'low' };
+    expect(await post('/states', { ...request, id: `m${n}` })).toMatchObject({
+      rendered: ['base:b', 'base:a'],
+      data: [{ name: `${cachedir}/files/base/b.sls` }],
+    });
+  }
 });
 
 test('what the minion kept back is never made up, though the file is in the cache', async () => {

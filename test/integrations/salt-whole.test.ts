@@ -1,5 +1,5 @@
 /** A whole pillar or highstate in one request, inside real Salt. The states change only a temporary folder. */
-import { execFile } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer, request as httpRequest } from 'node:http';
@@ -32,9 +32,25 @@ extend:
   'states/base.sls': 'base: test.succeed_without_changes\n',
   'states/shown.sls': showing('shown', '"{{ grains.osrelease_info >= (1,) }} {{ pillar.ports }}"'),
   'dev/other.sls': showing('other', '{{ saltenv }}'),
+  'states/empty.sls': '{% if false %}never: test.nop{% endif %}',
+  'states/only-includes.sls': 'include: [empty]\n',
+  'states/needs-empty.sls':
+    'include: [only-includes]\nneeds:\n  test.nop:\n    - require: [{sls: empty}, {sls: only-includes}]\n',
+  'states/aliases.sls': `aliases:
+  file.serialize:
+    - name: {{ opts.root_dir }}/site.conf
+    - dataset:
+        first: &ports [80, {tls: &tls {port: 443}}]
+        second: *ports
+        merged: {<<: {tls: *tls}}
+        equal: [80, {tls: {port: 443}}]
+        pillar: {{ pillar.shared | yaml | json }}
+`,
+  'states/path.sls': showing('path', '{{ tplpath }}'),
   'states/fails.sls': 'fails: test.fail_without_changes\n',
   'states/broken.sls': '{{ grains.os_famly }}',
   'states/echo.sls': showing('echo', "{{ salt['test.echo']('a') }} {{ salt['hashutil.md5_digest']('a') }}"),
+  'states/compares.sls': showing('compares', "{{ salt['pkg.version_cmp']('1', '2') }}"),
   'states/asks.sls': "{% if salt['cmd.run']('echo yes') == 'yes' %}{{ missing }}{% endif %}",
   'states/waits.sls': `waits:
   cmd.run:
@@ -43,13 +59,18 @@ extend:
 `,
   'states/after.sls': 'after:\n  file.exists:\n    - name: {{ opts.root_dir }}/ended\n',
   'own/_modules/hashutil.py': 'def md5_digest(text):\n    return "own"\n',
+  'named/_modules/mypkg.py': `NAME = 'pkg'
+__func_alias__ = {'compare': 'version_cmp'}
+def __virtual__(): return NAME
+def compare(a, b): return 'own'
+`,
   'own/_tops/extra.py': 'def top(**kwargs):\n    return {"base": ["fails", "site"]}\n',
   'synced/top.sls': "base: {'*': [uses]}\n",
   'synced/uses.sls': showing('uses', "{{ salt['fresh.word']() }}"),
   'synced/_modules/fresh.py': 'def word():\n    return "synced"\n',
   'pillar/top.sls': "base:\n  '*': [common]\n  'bad*': [bad]\n  'option*': [option]\n",
   'pillar/common.sls':
-    "name: {{ grains.id }}\nports: {443: https}\nnumbers: [1.0, '0644', 123456789012345678901234567890]\n",
+    "name: {{ grains.id }}\nports: {443: https}\nnumbers: [1.0, '0644', 123456789012345678901234567890]\nshared: {a: &one [1], b: *one}\n",
   'pillar/bad.sls': 'password: hunter2 {{ missing }}\n',
   'pillar/option.sls': 'site: {{ opts.site }}\n',
 };
@@ -153,6 +174,26 @@ describe.skipIf(!SALT_PYTHON)('from Salt, in one request', { timeout: 300_000 },
     });
   });
 
+  test('a state may require an SLS that gives no state, where the release lets it', async () => {
+    const { stdout } = spawnSync(SALT_PYTHON, [
+      '-c',
+      'import salt.version as v; print(v.__version_info__[0])',
+    ]);
+    expect((await appliedAlike(['needs-empty'])).code === 0).toBe(Number(stdout) !== 3007);
+  });
+
+  test("YAML's aliases stay one object, in the states and in the pillar", async () => {
+    const { file } = await appliedAlike(['aliases']);
+    expect(file).toMatch(/first: &id002.*tls: \*id001.*a: &id001 \[1], b: \*id001.*second: \*id002/s);
+  });
+
+  test("tplpath is in the minion's cachedir, also for the renderer", async () => {
+    const cached = '/var/cache/salt/minion/files/base/path.sls';
+    expect((await appliedAlike(['path'])).result).toContain(`"${cached}"`);
+    const { output, root } = await call(['state.show_sls', 'path'], { renderer: 'saltern' });
+    expect(output).toContain(`"${root}${cached}"`);
+  });
+
   test('the highstate has what the master_tops add', async () => {
     const options = { module_dirs: [INTEGRATION, join(folder, 'own')], master_tops: { extra: true } };
     expect(await appliedAlike([], options)).toMatchObject({ code: 2, file: expect.stringContaining('web1') });
@@ -218,6 +259,11 @@ describe.skipIf(!SALT_PYTHON)('from Salt, in one request', { timeout: 300_000 },
     expect((await call(['saltern.apply', 'echo'], options)).output).toContain(
       'calls hashutil.md5_digest, which is not in saltern.allow',
     );
+  });
+
+  test("so is one that takes a built-in's name as it loads", async () => {
+    const options = { module_dirs: [INTEGRATION, join(folder, 'named')], 'saltern.allow': ['pkg.*'] };
+    expect((await appliedAlike(['compares'], options)).result).toContain('"own"');
   });
 
   test('saltern.check runs the calls that are allowed, and only those', async () => {

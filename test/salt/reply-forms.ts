@@ -20,6 +20,7 @@ export function formsOf({ status, body }: Answered) {
     json: written('json'),
     line: Buffer.concat(batchLine('minion', status, body)).toString(),
     typed: written('typed'),
+    aliased: written('aliased'),
     yaml: written('yaml'),
     text: written('text'),
   };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { perform } from '../../src/salt/operations/perform.js';
-import { lowChunks } from '../../src/salt/states/compile.js';
+import { highData, lowChunks } from '../../src/salt/states/compile.js';
 import { managedFiles } from '../../src/salt/states/managed.js';
 import { loadJson } from '../../src/semantics/json/index.js';
 import { Dict } from '../../src/semantics/values/dict.js';
@@ -8,7 +8,7 @@ import { toPlain } from '../../src/semantics/values/plain.js';
 import { parseFiles, siteOf } from './states-fixture.js';
 
 function contents(session) {
-  const chunks = lowChunks(session, ['main']);
+  const chunks = lowChunks(session, highData(session, ['main']).high);
   const files = chunks.flatMap((chunk) => managedFiles(session, chunk, chunks));
   return toPlain(Dict.from(files.map((file) => [file.name, file.contents() ?? null])));
 }

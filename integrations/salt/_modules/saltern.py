@@ -20,6 +20,7 @@ import base64
 import collections.abc
 import copy
 import fnmatch
+import functools
 import http.client
 import json
 import logging
@@ -33,6 +34,7 @@ import urllib.parse
 from typing import Any, Callable, Iterator
 
 import salt.config
+import salt.loader
 import salt.utils.args
 import salt.utils.decorators.jinja
 import salt.utils.functools
@@ -77,6 +79,9 @@ DISTINCTIVE_LENGTH = 4
 BUILT_IN_MODULES = """
     config cp defaults file grains hashutil jinja log match netaddress network pillar pkg slsutil test
 """.split()
+
+# Only a custom module that spells one of those names can take it.
+BUILT_IN_NAME = re.compile(f"[\"']({'|'.join(BUILT_IN_MODULES)})[\"']".encode())
 
 # JSON with tags for what JSON lacks. Python reads it many times as fast as YAML.
 TYPED_JSON = "application/vnd.saltern.typed+json"
@@ -354,23 +359,33 @@ def _overridden() -> list[str]:
     for folder in __opts__.get("module_dirs") or []:
         folders += [pathlib.Path(folder, name) for name in ("", "modules", "_modules")]
     names = {name for name in __opts__.get("providers") or {} if name in BUILT_IN_MODULES}
-    for file in (file for folder in folders for file in folder.glob("*.py")):
-        # Of two files with one name, the loader sees only the custom one.
-        if file.stem in BUILT_IN_MODULES:
-            names.add(file.stem)
-        elif file.stem != "saltern":
-            names.update(_taken_by(file))
-    return sorted(names)
+    files = {file: file.stem for folder in folders for file in folder.glob("*.py")}
+    files.update({file: file.parent.name for folder in folders for file in folder.glob("*/__init__.py")})
+    # Of two files with one name, the loader sees only the custom one.
+    names.update(stem for stem in files.values() if stem in BUILT_IN_MODULES)
+    others = {file: stem for file, stem in files.items() if stem not in (*BUILT_IN_MODULES, "saltern")}
+    key = ("saltern.taken", *((file, file.stat().st_mtime_ns) for file in others))
+    if key not in __context__:
+        __context__[key] = _taken_by(others, folders, set(files.values()))
+    return sorted(names.union(__context__[key]))
 
 
-def _taken_by(file: pathlib.Path) -> Iterator[str]:
-    """The functions that a file has under a built-in module's name. Only the loader knows who wins."""
-    source = file.read_text(errors="replace")
-    for module in set(re.findall(r"""(?:__virtualname__ *=|return) *["'](\w+)["']""", source)):
-        for name in re.findall(r"^def ([a-z]\w*?)_?\(", source, re.M) if module in BUILT_IN_MODULES else []:
-            function = __salt__.get(f"{module}.{name}")
-            if function is not None and ".ext." in function.__module__:
-                yield f"{module}.{name}"
+def _taken_by(files: dict[pathlib.Path, str], folders: list[pathlib.Path], stems: set[str]) -> list[str]:
+    """The functions that ``files`` have under a built-in module's name. Salt's loader says which, and who wins."""
+    texts = ((stem, file.read_bytes()) for file, stem in files.items())
+    suspects = {stem for stem, text in texts if b"__virtual" in text and BUILT_IN_NAME.search(text)}
+    if not suspects:
+        return []
+    # A loader of their own, since asking the minion's for a name that nobody has would load every module.
+    loader = salt.loader.LazyLoader(
+        [str(folder) for folder in folders],
+        {**__opts__, "disable_modules": list(stems - suspects)},
+        loaded_base_name="salt.loaded.saltern",
+        pack={"__salt__": __salt__, "__utils__": __utils__, "__proxy__": __proxy__},
+        extra_module_dirs=__utils__.value().module_dirs,
+    )
+    claimed = [name for name in loader if name.partition(".")[0] in BUILT_IN_MODULES]
+    return [name for name in claimed if name in __salt__ and ".ext." in __salt__[name].__module__]
 
 
 def _relay_logs(reply: dict[str, Any]) -> None:
@@ -438,17 +453,47 @@ def _plain(value, beyond_json):
 
 def _typed(value: Any) -> Any:
     """``value`` with the tags of typed JSON."""
+    return _tagged(value, _repeated(value), {})
+
+
+def _repeated(whole: Any) -> dict[int, Any]:
+    """By ``id``, the dicts and lists that stand in more than one place, as YAML's aliases make them."""
+    met, repeated, waiting = {}, {}, [whole]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, tuple):
+            waiting.extend(value)
+        elif id(value) in met:
+            repeated[id(value)] = value
+        elif isinstance(value, (list, collections.abc.Mapping)):
+            met[id(value)] = value
+            items = value if isinstance(value, list) else value.values()
+            waiting.extend(item for item in items if not isinstance(item, (str, int)))
+    return repeated
+
+
+def _tagged(value: Any, repeated: dict[int, Any], anchors: dict[int, int]) -> Any:
     if value is None or isinstance(value, (str, int)):
         return value
+    if id(value) in anchors:
+        return {"!alias": anchors[id(value)]}
+    if id(value) not in repeated:
+        return _tagged_content(value, repeated, anchors)
+    number = anchors[id(value)] = len(anchors)
+    return {"!anchor": [number, _tagged_content(value, repeated, anchors)]}
+
+
+def _tagged_content(value: Any, repeated: dict[int, Any], anchors: dict[int, int]) -> Any:
     if isinstance(value, list):
-        return [_typed(item) for item in value]
+        return [_tagged(item, repeated, anchors) for item in value]
     if isinstance(value, collections.abc.Mapping):
         is_ordered = isinstance(value, collections.OrderedDict)
         if not is_ordered and all(isinstance(key, str) and key[:1] != "!" for key in value):
-            return {key: _typed(item) for key, item in value.items()}
-        return {"!ordered" if is_ordered else "!dict": [_typed(list(pair)) for pair in value.items()]}
+            return {key: _tagged(item, repeated, anchors) for key, item in value.items()}
+        pairs = [_tagged(list(pair), repeated, anchors) for pair in value.items()]
+        return {"!ordered" if is_ordered else "!dict": pairs}
     if isinstance(value, tuple):
-        return {"!tuple": _typed(list(value))}
+        return {"!tuple": _tagged(list(value), repeated, anchors)}
     if isinstance(value, bytes):
         return {"!bytes": base64.b64encode(value).decode()}
     if isinstance(value, float):
@@ -456,11 +501,15 @@ def _typed(value: Any) -> Any:
     raise CommandExecutionError(f"a value of type {type(value).__name__} cannot be sent to saltern")
 
 
-def _untagged(mapping: dict[str, Any]) -> Any:
+def _untagged(anchors: dict[int, Any], mapping: dict[str, Any]) -> Any:
     if len(mapping) == 1:
         for key, content in mapping.items():
             if key in TAGS:
                 return TAGS[key](content)
+            if key == "!anchor":
+                return anchors.setdefault(*content)
+            if key == "!alias":
+                return anchors[content]
     return mapping
 
 
@@ -498,7 +547,7 @@ def _exchange(method, route, request=None):
     url = urllib.parse.urlsplit(_setting("url", "http://127.0.0.1:8080", str))
     if url.scheme not in ("http", "https") or not url.hostname:
         raise CommandExecutionError("the option saltern.url must start with http:// or https:// and a host")
-    headers, body = {"Accept": TYPED_JSON}, None
+    headers, body = {"Accept": f"{TYPED_JSON}; aliases=true"}, None
     if request is not None:
         headers["Content-Type"], body = TYPED_JSON, json.dumps(_typed(request)).encode()
     token = _setting("token", "", str).strip()
@@ -515,7 +564,7 @@ def _exchange(method, route, request=None):
 
     media_type = response.headers.get_content_type()
     if response.status == 200 and media_type in (TYPED_JSON, "application/json"):
-        return json.loads(content, object_hook=_untagged)
+        return json.loads(content, object_hook=functools.partial(_untagged, {}))
     if media_type != "application/problem+json":
         raise CommandExecutionError(f"{service} answered {response.status}, in {media_type}")
     problem = json.loads(content)

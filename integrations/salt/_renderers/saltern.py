@@ -18,8 +18,6 @@ import salt.utils.files
 import salt.utils.templates
 from salt.exceptions import CommandExecutionError, SaltRenderError
 
-STOCK_CACHE = "/var/cache/salt/minion/files/"
-
 # What Salt passes to every renderer for its own use. Other keywords are the template's variables.
 PLUMBING = ("rendered_sls", "_pillar_rend")
 
@@ -99,8 +97,9 @@ def _target(path, source, tmplpath, variables):
     stem, extension = os.path.splitext(path)
     if extension != ".sls" or "." in stem:
         raise _refusal(f"{path} has no SLS name in the roots")
-    if "tplpath" in source and not tmplpath.startswith(STOCK_CACHE):
-        raise _refusal(f"{path} uses tplpath, which saltern takes to be under {STOCK_CACHE}")
+    cache = os.path.join(__opts__["cachedir"], "files", "")
+    if "tplpath" in source and not tmplpath.startswith(cache):
+        raise _refusal(f"{path} uses tplpath, which saltern takes to be under {cache}")
     return {"sls": stem.replace("/", "."), "context": variables}
 
 

@@ -41,7 +41,7 @@ class ServedHighState(salt.state.HighState):  # type: ignore[misc]
     def get_top(self, context: Any = None) -> dict[str, Any]:
         """Asks the service for the matches. Salt's matchers are slow, so they get an empty top."""
         try:
-            self._early = self._ask("states", show_top=True)
+            self._early = self._ask("states", show_top=True, show_rendered=True)
             self._matches = self._early["top"]
         except CommandExecutionError:
             # The states may need a module that Salt syncs only once it has the top.
@@ -64,9 +64,12 @@ class ServedHighState(salt.state.HighState):  # type: ignore[misc]
         try:
             reply = self._early
             if reply is None or list(reply["top"].items()) != list(wanted.items()):
-                reply = self._ask("states", top=wanted)
+                reply = self._ask("states", top=wanted, show_rendered=True)
         except CommandExecutionError as exc:
             return {}, [str(exc)]
+        # Some releases let a state require an SLS that was rendered and gave no state.
+        if hasattr(self.state, "_processed_sls_files"):
+            self.state._processed_sls_files.update(name.partition(":")[2] for name in reply["rendered"])
         # The run's return code is worked out from this dict.
         self.building_highstate.update(reply["data"])
         return self.building_highstate, []

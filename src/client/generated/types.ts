@@ -351,6 +351,8 @@ export interface StatesRequest extends MinionRequest {
   top?: Record<string, string[]>;
   /** Adds `top`: what the top files give. */
   show_top?: boolean;
+  /** Adds `rendered`. */
+  show_rendered?: boolean;
   /** As `state.show_sls` (the default), or as `state.show_lowstate`. */
   format?: 'high' | 'low';
 }
@@ -369,6 +371,8 @@ export interface LowChunk {
 export interface StatesReply extends Reply<HighData | LowChunk[]> {
   /** SLS names by saltenv, as `state.show_top` gives them. */
   top?: Record<string, string[]>;
+  /** `saltenv:sls` of each file that was rendered, in order, also of one that gave no state. */
+  rendered?: string[];
 }
 
 export interface TopRequest extends MinionRequest {

@@ -81,7 +81,7 @@ export function slsJob(
     file.path,
     context.release.slsPaths,
     mended ? name.slice(0, -1) : name,
-    pillarTree ? undefined : saltenv,
+    pillarTree ? `/srv/pillar/${file.path}` : cachePath(context.opts, saltenv, file.path),
   );
   return {
     saltenv,
@@ -108,7 +108,7 @@ export function templateJob(
   const importer = fromSls === undefined ? undefined : importerVariables(context, saltenv, fromSls);
   const additions = (): Dict =>
     tree.file(file.path)
-      ? variablesOf(importer ?? ownFolderVariables(tree, file), ownVariables(saltenv, file))
+      ? variablesOf(importer ?? ownFolderVariables(tree, file), ownVariables(context, saltenv, file))
       : new Dict();
   return {
     saltenv,
@@ -138,7 +138,7 @@ export function mapJob(
     Dict.of({ saltenv }),
     given,
     folderVariables(file.path),
-    ownVariables(saltenv, file),
+    ownVariables(context, saltenv, file),
   );
   return {
     saltenv,
@@ -150,8 +150,8 @@ export function mapJob(
   };
 }
 
-function ownVariables(saltenv: string, { path }: SourceFile): Dict {
-  return tplVariables(path).set('tplpath', cachePath(saltenv, path));
+function ownVariables({ opts }: RenderContext, saltenv: string, { path }: SourceFile): Dict {
+  return tplVariables(path).set('tplpath', cachePath(opts, saltenv, path));
 }
 
 function ownFolderVariables(tree: Tree, { path }: SourceFile): Dict {
@@ -163,7 +163,7 @@ function ownFolderVariables(tree: Tree, { path }: SourceFile): Dict {
 
 function importerVariables(context: RenderContext, saltenv: string, sls: string): Dict {
   const { path } = requireSls(context.requireTree(saltenv), sls, saltenv);
-  const paths = pathVariablesOf(path, context.release.slsPaths, sls, saltenv);
+  const paths = pathVariablesOf(path, context.release.slsPaths, sls, cachePath(context.opts, saltenv, path));
   return variablesOf(Dict.of({ sls }), paths, slsFileVariables(path));
 }
 

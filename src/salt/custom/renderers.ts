@@ -1,7 +1,7 @@
 /** The renderer `py`, and those of the tree's `_renderers`. */
 
 import { Fault } from '../../base/fault.js';
-import { say } from '../../base/message.js';
+import { type Message, say } from '../../base/message.js';
 import { pairsOf } from '../../bridge/foreign.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -25,12 +25,25 @@ export function rendererOf(side: Side, context: RenderContext, name: string): Re
   const modules = side.folders.modulesOf('renderers');
   const isSalts = name === 'py' || rendererNamed(name) !== undefined;
   const mayHave = modules.some((file) => !isSalts || file.stem === name || loadsAs(file, name));
-  if (mayHave && side.find(context, 'renderers', `${name}.render`, isSalts ? 'same name' : 'all') === true)
+  const found = mayHave && side.find(context, 'renderers', `${name}.render`, isSalts ? 'same name' : 'all');
+  if (found === true)
     return {
       name,
       run: (input, job, caller, argline) => runRenderer(side, name, input, job, caller, argline),
     };
+  // Of two files with one name the loader sees only the tree's, so Salt's own does not stand in for a broken one.
+  const hidesSalts = modules.some(({ stem }) => stem === name);
+  if (found && (hidesSalts || !isSalts)) return unavailable(name, found);
   return name === 'py' ? { name, run: (_, job, caller) => runFile(side, job, caller) } : undefined;
+}
+
+function unavailable(name: string, reason: Message): Renderer {
+  return {
+    name,
+    run(_, job) {
+      throw new Fault('runtime', say`the renderer '${name}' ${reason}`, { place: headOf(job) });
+    },
+  };
 }
 
 /** As in Salt it runs the file itself, whatever the stages before it have made of the text. */
@@ -40,7 +53,7 @@ function runFile(side: Side, job: Job, context: RenderContext): Text | Data {
     const detail = say`Python that comes with a request, or that a template has made, never runs here`;
     throw new Fault('unsupported', detail, { place: headOf(job) });
   }
-  const path = pathOf(job);
+  const path = pathOf(job, context);
   side.folders.files.set(path, { file, label: file.path, secret: job.secret });
   const variables = keywordsOf(job).update(Dict.of({ saltenv: job.saltenv, __env__: job.saltenv }));
   const sls = job.variables.get('sls');
@@ -58,7 +71,7 @@ function runRenderer(
   context: RenderContext,
   argline: string,
 ): Text | Data {
-  const keywords = keywordsOf(job).set('tmplpath', pathOf(job));
+  const keywords = keywordsOf(job).set('tmplpath', pathOf(job, context));
   if (argline) keywords.set('argline', argline);
   const args = tuple(job.saltenv, job.variables.get('sls') ?? '');
   const render = (other: Value, value: Value, line: Value): Value => {
@@ -121,8 +134,8 @@ function keywordsOf({ variables, context }: Job): Dict {
   return context ? keywords.set('context', context) : keywords;
 }
 
-function pathOf({ secret, saltenv, file }: Job): string {
-  return secret ? `/srv/pillar/${file.path}` : cachePath(saltenv, file.path);
+function pathOf({ secret, saltenv, file }: Job, { opts }: RenderContext): string {
+  return secret ? `/srv/pillar/${file.path}` : cachePath(opts, saltenv, file.path);
 }
 
 /** The job's file, unless its text is the request's or a template's. */

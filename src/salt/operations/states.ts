@@ -25,6 +25,7 @@ export const states = operation({
     'sls?': SLS_LIST,
     'top?': { ...TOP, description: 'SLS names by saltenv, to compile in place of what the top files give.' },
     'show_top?': flag('Adds `top`: what the top files give.'),
+    'show_rendered?': flag('Adds `rendered`.'),
     'format?': choice(['high', 'low'], 'As `state.show_sls` (the default), or as `state.show_lowstate`.'),
   },
   reply: {
@@ -33,16 +34,22 @@ export const states = operation({
       'High data by ID, or the list of low chunks.',
     ),
     'top?': TOP,
+    'rendered?': {
+      ...listOf(text()),
+      description: '`saltenv:sls` of each file that was rendered, in order, also of one that gave no state.',
+    },
   },
-  run(session, { sls, top, show_top, format }) {
+  run(session, { sls, top, show_top, show_rendered, format }) {
     if ([sls, top, show_top].filter(Boolean).length > 1)
       throw new Fault('bad_request', 'give at most one of "sls", "top" and "show_top"');
     // A pillar that fails does so here, and not as a fault of the top file.
     if (show_top) void session.pillar;
     const matches = show_top ? highstateMatches(session) : top && matchesOf(top);
+    const { high, rendered } = highData(session, sls, matches);
     return {
       top: show_top && matches ? namesOf(matches) : undefined,
-      data: (format === 'low' ? lowChunks : highData)(session, sls, matches),
+      data: format === 'low' ? lowChunks(session, high) : high,
+      rendered: show_rendered ? [...rendered] : undefined,
     };
   },
 });

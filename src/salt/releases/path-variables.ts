@@ -1,5 +1,6 @@
 import { basename, dirname } from '../../semantics/library/posixpath.js';
 import { Dict } from '../../semantics/values/dict.js';
+import { textOf } from '../../semantics/values/types.js';
 import type { Tree } from '../files/site.js';
 
 /**
@@ -30,9 +31,10 @@ export const pathsOf3000: SlsPaths = (slspath, tplpath) => ({
 export const pathsOf3004: SlsPaths = (name, tplpath) =>
   pathsOf3000(tplpath.toLowerCase().endsWith('/init.sls') ? name : dirname(name), tplpath);
 
-/** Where a stock minion would cache a file. */
-export function cachePath(saltenv: string, path: string): string {
-  return `/var/cache/salt/minion/files/${saltenv}/${path}`;
+/** Where a minion with these options caches a file. */
+export function cachePath(opts: Dict, saltenv: string, path: string): string {
+  const cachedir = textOf(opts.get('cachedir')) ?? '/var/cache/salt/minion';
+  return `${cachedir}${cachedir.endsWith('/') ? '' : '/'}files/${saltenv}/${path}`;
 }
 
 /** What `generate_sls_context` gives the file at `tplpath` when it is rendered as `sls`. */

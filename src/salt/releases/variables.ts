@@ -34,7 +34,12 @@ export const PATH_VARIABLES: readonly VariableEntry[] = [
   },
   { name: 'tpldir', meaning: 'The folder of `tplfile`, or `.` if it has none.', salt: TPL, added: TEMPLATES },
   { name: 'tpldot', meaning: '`tpldir` with dots, or empty.', salt: TPL, added: TEMPLATES },
-  { name: 'tplpath', meaning: 'Where a stock minion caches the SLS file.', salt: SLS_ONLY, added: TEMPLATES },
+  {
+    name: 'tplpath',
+    meaning: 'Where the minion caches the SLS file, under `opts.cachedir`.',
+    salt: SLS_ONLY,
+    added: TEMPLATES,
+  },
   {
     name: 'slsfile',
     meaning: "The SLS file's path in the roots, whatever was imported.",

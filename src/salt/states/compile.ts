@@ -38,8 +38,14 @@ export function requestedMatches(context: RenderContext, patterns: Patterns): Ma
   return new Map([[saltenv, patterns.map((sls) => ({ sls }))]]);
 }
 
+export interface Compiled {
+  readonly high: Dict;
+  /** `saltenv:sls` of each file that was rendered, also of one that gave no state. */
+  readonly rendered: readonly string[];
+}
+
 /** The high data of `patterns`, else of `top`. Fails with every SLS's fault in `errors`. */
-export function highData(context: RenderContext, patterns: Patterns, top?: Matches): Dict {
+export function highData(context: RenderContext, patterns: Patterns, top?: Matches): Compiled {
   const faults = new Faults();
   const requested = requestedMatches(context, patterns);
   // A pillar that fails does so once, here, and not again in each SLS.
@@ -47,22 +53,26 @@ export function highData(context: RenderContext, patterns: Patterns, top?: Match
   const matches = requested ?? top ?? highstateMatches(context);
   const store = storeForMany(context);
   let high: Dict;
+  let highState: HighState;
   if (store) {
-    const pieces = new Stretches(context, store, matches, faults).render();
+    const stretches = new Stretches(context, store, matches, faults);
+    highState = stretches.highState;
+    const pieces = stretches.render();
     verifyPieces(pieces, faults, context.release);
     high = new JoinedDict(pieces);
   } else {
-    high = new HighState(context, matches, faults).render();
+    highState = new HighState(context, matches, faults);
+    high = highState.render();
     verifyHigh(high, faults, context.journal.unknown, context.release);
   }
   faults.throwIfAny();
-  return high;
+  return { high, rendered: highState.rendered };
 }
 
-/** The low chunks of `patterns`, as `state.show_lowstate` gives them. Fails as `highData` does. */
-export function lowChunks(context: RenderContext, patterns: Patterns, top?: Matches): Dict[] {
+/** The low chunks of `high`, which it changes, as `state.show_lowstate` gives them. Fails as `highData` does. */
+export function lowChunks(context: RenderContext, high: Dict): Dict[] {
   const faults = new Faults();
-  const { listed, refusals } = lower(context, highData(context, patterns, top), faults);
+  const { listed, refusals } = lower(context, high, faults);
   refuse(context, refusals, faults);
   faults.throwIfAny();
   return listed;

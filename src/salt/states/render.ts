@@ -51,7 +51,7 @@ export class HighState {
   /** `saltenv:sls` of each file so far. Templates see it as `rendered_sls`. */
   private readonly done = new PySet();
   /** The same, but out of the templates' reach. */
-  private readonly rendered: string[] = [];
+  readonly rendered: string[] = [];
   readonly autoOrder: boolean;
   private order = FIRST_ORDER;
 

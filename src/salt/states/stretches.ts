@@ -21,7 +21,7 @@ interface Stretch extends Progress {
 
 /** Renders what `HighState.render` does. */
 export class Stretches {
-  private readonly highState: HighState;
+  readonly highState: HighState;
   private readonly pieces = new Pieces();
 
   constructor(

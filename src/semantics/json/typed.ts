@@ -5,10 +5,14 @@
  *   {"!tuple": [1, 2]}    {"!set": [1]}    {"!bytes": "BASE64"}    {"!float": "nan"}
  *   {"!dict": [[80, "http"]]}      a dict with a key that is no string, or that would look like a tag
  *   {"!ordered": [["a", 1]]}       an OrderedDict
+ *   {"!anchor": [0, [1, 2]]}       a dict or list that stands in several places, and {"!alias": 0} for the later ones
  */
 import { Fault } from '../../base/fault.js';
+import { limits, overLimit } from '../../base/limits.js';
+import { say } from '../../base/message.js';
 import { floatRepr } from '../operations/print.js';
 import { Dict } from '../values/dict.js';
+import { JoinedDict } from '../values/joined.js';
 import type { Value } from '../values/object.js';
 import { PySet } from '../values/set.js';
 import { Bytes, Float, Tuple } from '../values/types.js';
@@ -26,14 +30,47 @@ function tagOf(dict: Dict): string | undefined {
   return typeof key === 'string' && key[0] === '!' ? key : undefined;
 }
 
-/** A copy of `whole` that JSON can hold. Fails for a value that contains itself, or one past the size limit. */
-export function withTags(whole: Value): Value {
+/** The dicts and lists that stand in more than one place of `whole`. */
+function repeatedIn(whole: Value): Set<Value> {
+  const [met, repeated] = [new Set<Value>(), new Set<Value>()];
+  const waiting = [whole];
+  for (let value = waiting.pop(); value !== undefined; value = waiting.pop()) {
+    if (typeof value !== 'object' || value === null) continue;
+    if (!met.has(value)) for (const item of partsOf(value)) waiting.push(item);
+    else if (value instanceof Dict || Array.isArray(value)) repeated.add(value);
+    met.add(value);
+  }
+  return repeated;
+}
+
+function partsOf(value: Value): readonly Value[] {
+  if (!(value instanceof Dict))
+    return value instanceof Tuple ? value.items : Array.isArray(value) ? value : [];
+  // A lazy copy holds nothing that stands elsewhere too.
+  return value.untouched && !(value instanceof JoinedDict) ? [] : value.values();
+}
+
+/**
+ * A copy of `whole` that JSON can hold. Without `aliases`, what stands in two places is written twice.
+ * Fails for a value that contains itself, or one past the size limit.
+ */
+export function withTags(whole: Value, { aliases = false } = {}): Value {
+  const repeated = aliases ? repeatedIn(whole) : undefined;
+  const anchors = new Map<Value, number>();
   let count = 0;
+  const anchored = (value: Value, depth: number): Value => {
+    if (!repeated?.has(value)) return tagged(value, depth);
+    const known = anchors.get(value);
+    if (known !== undefined) return Dict.single('!alias', known);
+    const content = tagged(value, depth);
+    anchors.set(value, anchors.size);
+    return Dict.single('!anchor', [anchors.size - 1, content]);
+  };
   const tagged = (value: Value, depth: number): Value => {
     checkReplySize(++count);
     if (typeof value !== 'object' || value === null) return value;
     checkDepth(depth);
-    const inner = (item: Value): Value => tagged(item, depth + 1);
+    const inner = (item: Value): Value => anchored(item, depth + 1);
     if (Array.isArray(value)) return value.map(inner);
     if (value instanceof Dict) {
       const dict = value.forReading();
@@ -52,13 +89,62 @@ export function withTags(whole: Value): Value {
   return tagged(whole, 0);
 }
 
+/** With how many values it has and how deep they go, were its aliases written out. */
+interface Anchor {
+  readonly value: Value;
+  readonly size: number;
+  readonly height: number;
+}
+
 /** The value that loaded typed JSON stands for. Fails with `bad_request` for a tag that is unknown or misused. */
-export function withoutTags(value: Value): Value {
-  if (Array.isArray(value)) return value.map(withoutTags);
-  if (!(value instanceof Dict)) return value;
-  const tag = tagOf(value);
-  if (tag === undefined) return value.copy(withoutTags);
-  const content = withoutTags(value.get(tag) as Value);
+export function withoutTags(whole: Value): Value {
+  return new Reader().read(whole, 0);
+}
+
+class Reader {
+  private readonly anchors = new Map<Value, Anchor>();
+  /** The values so far with every alias written out, and the part of them that came from aliases. */
+  private size = 0;
+  private aliased = 0;
+  /** The greatest depth within the anchor that is being read. */
+  private deepest = 0;
+
+  read(value: Value, depth: number): Value {
+    this.size++;
+    if (typeof value !== 'object' || value === null) return value;
+    this.deepest = Math.max(this.deepest, depth);
+    const inner = (item: Value): Value => this.read(item, depth + 1);
+    if (Array.isArray(value)) return value.map(inner);
+    if (!(value instanceof Dict)) return value;
+    const tag = tagOf(value);
+    if (tag === undefined) return value.copy(inner);
+    const content = value.get(tag) as Value;
+    if (tag === '!anchor' && isPair(content)) return this.anchor(content, depth);
+    const anchor = tag === '!alias' ? this.anchors.get(content) : undefined;
+    return anchor ? this.alias(anchor, depth) : taggedValue(tag, this.read(content, depth));
+  }
+
+  private anchor([name, content]: [Value, Value], depth: number): Value {
+    const { size, deepest } = this;
+    this.deepest = depth;
+    const value = this.read(content, depth);
+    this.anchors.set(name, { value, size: this.size - size, height: this.deepest - depth });
+    this.deepest = Math.max(this.deepest, deepest);
+    return value;
+  }
+
+  /** Limited as in YAML, since later steps walk each place anew. */
+  private alias({ value, size, height }: Anchor, depth: number): Value {
+    this.size += size;
+    this.aliased += size;
+    if (this.aliased > limits().aliases) throw overLimit('aliases', say`the aliases expand too far`);
+    checkDepth(depth + height);
+    this.deepest = Math.max(this.deepest, depth + height);
+    return value;
+  }
+}
+
+function taggedValue(tag: string, content: Value): Value {
   if (Array.isArray(content)) {
     if (tag === '!tuple') return new Tuple(content);
     if (tag === '!set') return new PySet(content);
