@@ -40,8 +40,19 @@ const require = (id) => {
 
 export async function bundleCommand() {
   copyFileSync(join(CLI, 'main.js'), join(CLI, 'program.js'));
+  const made = await Promise.all([
+    bundle(join(CLI, 'program.js'), 'commands'),
+    bundle(resolve('dist/project/child.js'), 'render-process'),
+  ]);
+  const inputs = Object.assign({}, ...made.map((metafile) => metafile.inputs));
+  writeFileSync(join(CLI, 'LICENSES.txt'), licencesOf({ inputs }));
+  recordBytecode();
+  copyFileSync(join(CLI, 'launch.js'), join(CLI, 'main.js'));
+}
+
+async function bundle(entry, name) {
   const { outputFiles, metafile } = await build({
-    entryPoints: [join(CLI, 'program.js')],
+    entryPoints: [entry],
     bundle: true,
     write: false,
     metafile: true,
@@ -57,10 +68,8 @@ export async function bundleCommand() {
     lineLimit: 200,
   });
   const code = outputFiles[0].text.replace(/^#!.*/, '');
-  writeFileSync(join(CLI, 'commands.cjs'), `(function (requireNow, launcherUrl) {${PROLOGUE}${code}})`);
-  writeFileSync(join(CLI, 'LICENSES.txt'), licencesOf(metafile));
-  recordBytecode();
-  copyFileSync(join(CLI, 'launch.js'), join(CLI, 'main.js'));
+  writeFileSync(join(CLI, `${name}.cjs`), `(function (requireNow, launcherUrl) {${PROLOGUE}${code}})`);
+  return metafile;
 }
 
 /** Under its own name, the launcher saves the bytecode. A check runs most of what any command needs. */

@@ -4,7 +4,7 @@ import { resolve, sep } from 'node:path';
 import { rollup } from 'rollup';
 import { bundleCommand } from './bundle-command.mjs';
 
-const CHILD = 'dist/service/pool/child.js';
+const CHILD = 'dist/project/child.js';
 
 /**
  * Makes the `load` of a layer's deferred.js read that layer at its first call, so that nobody else pays for it at

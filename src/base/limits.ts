@@ -26,10 +26,8 @@ export const DEFAULT_LIMITS: Limits = {
 };
 
 const STEPS_PER_CLOCK_READING = 4096;
-/** A render that stays under these milliseconds and this size of a value cannot take much memory. */
-const HEAVY = { time: 100, size: 64 * 1024 };
 
-let onHeavy: (() => void) | undefined;
+let onStart: (() => void) | undefined;
 
 // A render is synchronous, so one meter serves every layer without being passed through each call.
 let meter = { limits: DEFAULT_LIMITS, steps: 0, nextCheck: Infinity, deadline: Infinity };
@@ -41,6 +39,7 @@ export function limits(): Limits {
 /** Runs `work` on a fresh budget. Outside it, sizes are checked but steps and time are not. */
 export function withLimits<T>(given: Limits, work: () => T): T {
   const outer = meter;
+  if (outer.deadline === Infinity) onStart?.();
   meter = { limits: given, steps: 0, nextCheck: 0, deadline: performance.now() + given.time };
   try {
     return work();
@@ -64,12 +63,9 @@ export function timeLeft(): number {
   return meter.deadline - performance.now();
 }
 
-/** Calls `listener` once, in the first render that runs long or makes a large value. */
-export function whenHeavy(listener: () => void): void {
-  onHeavy = () => {
-    onHeavy = undefined;
-    listener();
-  };
+/** Calls `listener` whenever a budget of time starts that lies in no other. */
+export function whenRenderStarts(listener: () => void): void {
+  onStart = listener;
 }
 
 /** Counts work. Fails with `limit` once the steps or the time are used up. */
@@ -81,9 +77,7 @@ export function spend(steps: number): void {
 function checkBudget(): void {
   if (meter.nextCheck === Infinity) return;
   if (meter.steps > meter.limits.steps) throw overLimit('steps', say`the render takes too many steps`);
-  const left = meter.deadline - performance.now();
-  if (left < 0) throw overLimit('time', say`the render takes too long`);
-  if (meter.limits.time - left > HEAVY.time) onHeavy?.();
+  if (timeLeft() < 0) throw overLimit('time', say`the render takes too long`);
   meter.nextCheck = Math.min(meter.steps + STEPS_PER_CLOCK_READING, meter.limits.steps + 1);
 }
 
@@ -94,7 +88,6 @@ export function stepsSpent(): number {
 /** Call before making a string or list of `size`. */
 export function checkSize(size: number): void {
   if (size > meter.limits.output) throw overLimit('output', say`a value or the output grows too large`);
-  if (size > HEAVY.size) onHeavy?.();
 }
 
 export function overLimit(name: keyof Limits, what: Message): Fault {

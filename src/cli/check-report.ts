@@ -1,41 +1,22 @@
 /** What `saltern check` prints, in each of its forms. */
-
-import type { Checker } from '../project/check/checker.js';
-import { coverageLines } from '../project/check/coverage.js';
-import { Dict } from '../semantics/values/dict.js';
+import type { CheckReport, Coverage, FleetFinding } from '../project/check/report.js';
 import { counted, someOf, visible } from '../service/wording.js';
 import { annotationsOf } from './annotations.js';
 import { EXIT } from './exit.js';
 import type { CheckOptions } from './options.js';
-import { findingLines, printBriefly, printJson, unansweredNotes } from './problems.js';
+import { findingLines, printBriefly, unansweredNotes } from './problems.js';
 import { sarifOf } from './sarif.js';
 import { note, stdout } from './terminal.js';
 
-const MOST_NAMED_MINIONS = 5;
-
-export interface Result {
-  readonly checker: Checker;
-  readonly findings: Dict[];
-  readonly minions: number;
-  readonly entries?: number;
-  /** How many findings `--since` left out. */
-  readonly known?: number;
-}
+const MOST_NAMED = 5;
 
 /** Gives the exit code. */
-export async function report(
-  { checker, findings, minions, entries, known }: Result,
-  options: CheckOptions,
-): Promise<number> {
-  const errors = findings.filter((finding) => finding.get('severity') === 'error').length;
-  const summary = { minions, entry_points: entries, errors, warnings: findings.length - errors, known };
-  const warnings = [...checker.warnings.values()];
-  const coverage = checker.coverage.toDict();
-  if (options.json) {
-    const { revision } = checker.workspace.site.snapshot;
-    printJson(Dict.of({ data: findings, warnings, summary: Dict.of(summary), coverage, revision }));
-  } else {
-    const seen = coverageLines(coverage);
+export async function report(result: CheckReport, options: CheckOptions): Promise<number> {
+  const { data: findings, warnings, summary } = result;
+  const { minions, entry_points: entries, errors, known } = summary;
+  if (options.json) stdout.data(`${JSON.stringify(result)}\n`);
+  else {
+    const seen = coverageLines(result.coverage);
     if (options.sarif) stdout.data(await sarifOf(findings, [...seen, ...unansweredNotes(warnings)], minions));
     else {
       stdout.lines(findings.flatMap((finding) => [...linesOf(finding, minions), '']));
@@ -55,11 +36,24 @@ export async function report(
   return (options.strict ? findings.length : errors) > 0 ? EXIT.failed : EXIT.ok;
 }
 
-function linesOf(finding: Dict, fleetSize: number): string[] {
-  const shown = finding.copy().update(Dict.of({ file: finding.get('path') }));
-  const lines = findingLines(shown, finding.get('severity') as string, stdout.colors);
-  const minions = finding.get('minions') as string[];
+function linesOf(finding: FleetFinding, fleetSize: number): string[] {
+  const { path, file, severity, minions } = finding;
+  const lines = findingLines({ ...finding, file: path ?? file }, severity, stdout.colors);
   // With no file, only its minions say where a finding is.
-  if (minions.length === fleetSize && finding.has('file')) return lines;
-  return [...lines, `  for ${someOf(minions, MOST_NAMED_MINIONS)}`];
+  if (minions.length === fleetSize && file !== undefined) return lines;
+  return [...lines, `  for ${someOf(minions, MOST_NAMED)}`];
+}
+
+/** The counts, and then the skipped files by reason. */
+function coverageLines({ states, checked, in_part: inPart, skipped }: Coverage): string[] {
+  const byReason = new Map<string, string[]>();
+  for (const { file, root, reason } of skipped) {
+    const name = `${file}${root === 'pillar' ? ' (pillar)' : ''}`;
+    if (!byReason.get(reason)?.push(name)) byReason.set(reason, [name]);
+  }
+  const files = `${counted(checked.length, 'file')} checked whole, ${inPart.length} in part, ${skipped.length} skipped`;
+  return [
+    `saw ${counted(states, 'state')}; ${files}`,
+    ...[...byReason].map(([reason, names]) => `skipped, since ${reason}: ${someOf(names, MOST_NAMED)}`),
+  ];
 }

@@ -2,6 +2,7 @@
 
 import { type Command, Option } from 'commander';
 import { MASK_LEVELS } from '../base/mask-level.js';
+import type { Project } from '../project/project.js';
 import {
   type CheckOptions,
   collect,
@@ -39,7 +40,7 @@ export function addCommands(program: Command): void {
       .option('--source <file>', 'render this file from outside the roots, as an SLS')
       .option('--text', "print the template engine's output, and not the data"),
   ).action((target: string | undefined, options: ShowOptions) =>
-    run(options, async () => (await import('./show.js')).render(target, options)),
+    run(options, async (project) => (await import('./show.js')).render(project, target, options)),
   );
 
   withOptions(
@@ -51,7 +52,7 @@ export function addCommands(program: Command): void {
       .option('--without-context', 'import it without context')
       .option(...EXPLAIN),
   ).action((path: string | undefined, value: string | undefined, options: ShowOptions) =>
-    run(options, async () => (await import('./show.js')).map(path, value, options)),
+    run(options, async (project) => (await import('./show.js')).map(project, path, value, options)),
   );
 
   withOptions(
@@ -59,11 +60,12 @@ export function addCommands(program: Command): void {
       .argument('<target>', TARGET)
       .option('--compare <profile>', 'show what differs under this profile; may be repeated', collect),
   ).action((target: string, options: ShowOptions) =>
-    run(options, async () => (await import('./show.js')).context(target, options)),
+    run(options, async (project) => (await import('./show.js')).context(project, target, options)),
   );
 
   withOptions(command('pillar', "print a minion's pillar").option(...EXPLAIN)).action(
-    (options: ShowOptions) => run(options, async () => (await import('./show.js')).pillar(options)),
+    (options: ShowOptions) =>
+      run(options, async (project) => (await import('./show.js')).pillar(project, options)),
   );
 
   withOptions(
@@ -71,14 +73,16 @@ export function addCommands(program: Command): void {
       '--explain',
       'say which line names each',
     ),
-  ).action((options: ShowOptions) => run(options, async () => (await import('./show.js')).top(options)));
+  ).action((options: ShowOptions) =>
+    run(options, async (project) => (await import('./show.js')).top(project, options)),
+  );
 
   withOptions(
     command('states', "compile a minion's states")
       .argument('[sls...]', 'SLS names or paths (default: the highstate)')
       .option('--low', 'print low chunks, as state.show_lowstate does'),
   ).action((sls: string[], options: ShowOptions) =>
-    run(options, async () => (await import('./show.js')).states(sls, options)),
+    run(options, async (project) => (await import('./show.js')).states(project, sls, options)),
   );
 
   withOptions(
@@ -88,9 +92,10 @@ export function addCommands(program: Command): void {
         new Option('--format <language>', 'for Graphviz or Mermaid')
           .choices(['dot', 'mermaid'])
           .default('dot'),
-      ),
+      )
+      .addOption(maskOption()),
   ).action((sls: string[], options: ShowOptions & { format: string }) =>
-    run(options, async () => (await import('./show.js')).graph(sls, options.format, options)),
+    run(options, async (project) => (await import('./show.js')).graph(project, sls, options.format, options)),
   );
 
   withOptions(
@@ -106,7 +111,7 @@ export function addCommands(program: Command): void {
       .option('--github', 'add GitHub annotations (default in GitHub Actions)')
       .option('--no-github', 'add none'),
   ).action((sls: string[], options: CheckOptions) =>
-    run(options, async () => (await import('./check.js')).check(sls, options)),
+    run(options, async (project) => (await import('./check.js')).check(project, sls, options)),
   );
 
   const diff = command('diff', 'show what a change does to which minions')
@@ -125,7 +130,7 @@ export function addCommands(program: Command): void {
       .addOption(new Option('--markdown', 'print a comment for a pull request').conflicts('json'))
       .option('--exit-code', 'exit with 3 if anything changes'),
   ).action((from: string | undefined, to: string | undefined, options: DiffOptions) =>
-    run(options, async () => (await import('./diff.js')).diff([from, to], options)),
+    run(options, async (project) => (await import('./diff.js')).diff(project, [from, to], options)),
   );
 
   withOptions(
@@ -139,7 +144,7 @@ export function addCommands(program: Command): void {
       .addOption(new Option('--markdown', 'print the report as Markdown').conflicts('json'))
       .option('--exit-code', 'exit with 3 if anything renders differently or changes its order'),
   ).action((options: UpgradeOptions) =>
-    run(options, async () => (await import('./upgrade.js')).upgrade(options)),
+    run(options, async (project) => (await import('./upgrade.js')).upgrade(project, options)),
   );
 }
 
@@ -150,12 +155,17 @@ function maskOption(): Option {
 }
 
 /** `work` gives the exit code. */
-async function run(options: Options, work: () => Promise<number>): Promise<void> {
+async function run(options: Options, work: (project: Project) => Promise<number>): Promise<void> {
   // A reader such as `head` may leave early.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;
   });
-  process.exitCode = await work().catch(async (error) =>
+  const inProject = async (): Promise<number> => {
+    // This comes first, so that the render process starts while the rest is loaded.
+    const project = await (await import('./project.js')).openHere(options);
+    return work(project).finally(() => project.close());
+  };
+  process.exitCode = await inProject().catch(async (error) =>
     (await import('./problems.js')).reportFault(error, options),
   );
 }

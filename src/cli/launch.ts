@@ -1,7 +1,8 @@
 #!/usr/bin/env node
 /**
  * The build puts this in the place of main.js: see scripts/bundle-command.mjs. Finding and compiling some four hundred
- * modules takes far longer than a small render. So the commands are one file, with V8's bytecode for it beside it.
+ * modules takes far longer than a small render. So the commands are one file, and their render process another,
+ * each with V8's bytecode beside it.
  */
 import { createRequire } from 'node:module';
 
@@ -25,11 +26,11 @@ function readBytecode(file: URL, stamp: Buffer): Buffer | undefined {
   return stamp.equals(saved.subarray(0, stamp.length)) ? saved.subarray(stamp.length) : undefined;
 }
 
-/** With `record`, saves the bytecode of all that has run once the command ends. */
-function runBundle(record: boolean): void {
+/** With `record`, saves the bytecode of all that has run once the process ends. */
+function runBundle(name: string, record: boolean): void {
   const { Script }: typeof import('node:vm') = require('node:vm');
-  const filename = require.resolve('./commands.cjs');
-  const bytecode = new URL('./commands.bytecode', import.meta.url);
+  const filename = require.resolve(`./${name}.cjs`);
+  const bytecode = new URL(`./${name}.bytecode`, import.meta.url);
   const stamp = stampOfNode();
   const cachedData = record ? undefined : readBytecode(bytecode, stamp);
   const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
@@ -38,6 +39,7 @@ function runBundle(record: boolean): void {
   script.runInThisContext()(require, import.meta.url);
 }
 
+const command = process.argv.slice(2).find((word) => word[0] !== '-');
 // The server starts once, and has modules of its own.
-if (process.argv.slice(2).find((word) => word[0] !== '-') === 'serve') await import('./program.js' as string);
-else runBundle(import.meta.url.endsWith('/launch.js'));
+if (command === 'serve') await import('./program.js' as string);
+else runBundle(command === 'render-process' ? command : 'commands', import.meta.url.endsWith('/launch.js'));

@@ -1,18 +1,17 @@
 #!/usr/bin/env node
-import { readFileSync } from 'node:fs';
-import { Command } from 'commander';
-import { Fault } from '../base/fault.js';
 /**
  * The command line.
  *
  *   launch.ts     stands for this file once it is built, so that a command starts quickly
  *   serve.ts      starts the server
- *   commands.ts   declares the others, which show.ts, check.ts and diff.ts carry out in this process
- *   layout.ts     finds the roots, and workspace.ts answers requests from one snapshot of them
- *   inputs.ts     makes a request of the options and their files; fleet.ts gives the minions
- *   cores.ts      spreads a large fleet over processes of helper.ts
+ *   commands.ts   declares the others, which show.ts, check.ts, diff.ts and upgrade.ts ask of the project layer
+ *   project.ts    opens the current folder's project
+ *   inputs.ts     makes a request of the options and their files
  *   terminal.ts   prints, and problems.ts lays out what went wrong
  */
+import { readFileSync } from 'node:fs';
+import { Command } from 'commander';
+import { Fault } from '../base/fault.js';
 import { didYouMean } from '../base/message.js';
 import { addCommands } from './commands.js';
 import { crash } from './crash.js';
@@ -31,7 +30,6 @@ const program = new Command('saltern')
 process.on('uncaughtException', crash);
 addServe(program);
 addCommands(program);
-program.command('helper', { hidden: true }).action(async () => (await import('./helper.js')).help());
 
 program.parseAsync(withPythonValue(process.argv)).catch((error) => {
   if (!(error instanceof Fault)) crash(error);

@@ -1,6 +1,6 @@
 /** A check's findings as a SARIF 2.1.0 log, which code scanning services and editors read. */
 import { readFileSync } from 'node:fs';
-import type { Dict } from '../semantics/values/dict.js';
+import type { FleetFinding } from '../project/check/report.js';
 import { someOf } from '../service/wording.js';
 import { checkoutPath, checkoutTop } from './annotations.js';
 
@@ -9,21 +9,21 @@ const MOST_NAMED_MINIONS = 5;
 
 /** `notes` say how much was seen. A finding names its minions unless all `fleetSize` have it. */
 export async function sarifOf(
-  findings: readonly Dict[],
+  findings: readonly FleetFinding[],
   notes: readonly string[],
   fleetSize: number,
 ): Promise<string> {
   const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
   const top = await checkoutTop();
-  const codes = [...new Set(findings.map((finding) => finding.get('code')))];
+  const codes = [...new Set(findings.map((finding) => finding.code))];
   const results = findings.map((finding) => {
-    const minions = finding.get('minions') as string[];
+    const minions = finding.minions;
     const whom = minions.length < fleetSize ? ` (for ${someOf(minions, MOST_NAMED_MINIONS)})` : '';
     return {
-      ruleId: finding.get('code'),
-      ruleIndex: codes.indexOf(finding.get('code')),
-      level: finding.get('severity'),
-      message: messageOf(finding.get('detail') + whom),
+      ruleId: finding.code,
+      ruleIndex: codes.indexOf(finding.code),
+      level: finding.severity,
+      message: messageOf(finding.detail + whom),
       locations: [{ physicalLocation: locationOf(finding, top) }],
       properties: { minions },
     };
@@ -47,10 +47,10 @@ function messageOf(text: string): { text: string } {
 }
 
 /** A file from outside the checkout keeps its path in the roots. GitHub refuses a result with no file at all. */
-function locationOf(finding: Dict, top: string): object {
-  const path = checkoutPath(finding, top) ?? ((finding.get('file') ?? '.') as string);
+function locationOf(finding: FleetFinding, top: string): object {
+  const path = checkoutPath(finding, top) ?? finding.file ?? '.';
   return {
     artifactLocation: { uri: path.split('/').map(encodeURIComponent).join('/') },
-    region: { startLine: finding.get('line') ?? 1 },
+    region: { startLine: finding.line ?? 1 },
   };
 }

@@ -1,43 +1,44 @@
 /** `render`, `map`, `context` and `states`: one request each, printed. */
 
-import { relative } from 'node:path';
-import { findConfig } from '../project/discover/layout.js';
-import { inventoryOf, withFleet } from '../project/discover/minions.js';
-import { Workspace } from '../project/workspace.js';
-import { asListed } from '../salt/fleet/listed.js';
-import type { Route } from '../salt/operations/registry.js';
+import { pathOf, sampleNotes, slsOf } from '../project/paths.js';
+import { misuse, type Project, run, tell } from '../project/project.js';
+import type { Route } from '../project/show.js';
+import { Sources } from '../project/sources.js';
+import { scopeOf, useView } from '../project/view.js';
 import { Dict } from '../semantics/values/dict.js';
 import type { Value } from '../semantics/values/object.js';
+import { pack, unpack } from '../service/pack.js';
 import { listed, placeIn, visible } from '../service/wording.js';
 import { dumpReply } from '../yaml/dump.js';
 import { EXIT } from './exit.js';
-import { misuse, onePlatform, readMapping, readText, sharedFields } from './inputs.js';
+import { choicesForOne, readMapping, readText, sharedFields } from './inputs.js';
 import type { ShowOptions } from './options.js';
-import { printJson, printWarnings, reportProblem } from './problems.js';
-import { note, stderr, stdout } from './terminal.js';
+import { printJson, printWarnings, reportProblem, warningsIn } from './problems.js';
+import { stderr, stdout } from './terminal.js';
 
 type Fields = Record<string, Value | undefined>;
 
 const ABOUT_THE_RENDER: readonly Value[] = ['warnings', 'logs', 'revision'];
 
-export function render(target: string | undefined, options: ShowOptions): Promise<number> {
+export function render(project: Project, target: string | undefined, options: ShowOptions): Promise<number> {
   const { source } = options;
   if ((target === undefined) === (source === undefined)) throw misuse('give an SLS, a path or --source');
-  return show('render', options, (workspace) => ({
-    ...templateFields(workspace, target, options),
+  return show(project, 'render', options, (sources) => ({
+    ...templateFields(project, sources, target, options),
     source: source === undefined ? undefined : readText(source),
   }));
 }
 
 export function map(
+  project: Project,
   first: string | undefined,
   second: string | undefined,
   options: ShowOptions,
 ): Promise<number> {
   const { path, value, explain } = mapArguments(first, second, options.explain);
   if (path === undefined) throw misuse('give the path of a map file');
-  return show('map', options, (workspace) => ({
-    path: workspace.pathOf(path),
+  return show(project, 'map', options, (sources) => ({
+    path: pathOf(project, sources, path),
     value,
     from_sls: options.fromSls,
     with_context: !options.withoutContext,
@@ -60,37 +61,48 @@ function mapArguments(
   return { path: first, value, explain: steps.join(':') || true };
 }
 
-export function pillar(options: ShowOptions): Promise<number> {
-  return show('pillar', options, () => ({ explain: options.explain }));
+export function pillar(project: Project, options: ShowOptions): Promise<number> {
+  return show(project, 'pillar', options, () => ({ explain: options.explain }));
 }
 
-export function top(options: ShowOptions): Promise<number> {
-  return show('top', options, () => ({ explain: options.explain }));
+export function top(project: Project, options: ShowOptions): Promise<number> {
+  return show(project, 'top', options, () => ({ explain: options.explain }));
 }
 
-export function context(target: string, options: ShowOptions): Promise<number> {
+export function context(project: Project, target: string, options: ShowOptions): Promise<number> {
   const compare = options.compare?.flatMap((list) => list.split(','));
-  return show('context', options, (workspace) => ({
-    ...templateFields(workspace, target, options),
+  return show(project, 'context', options, (sources) => ({
+    ...templateFields(project, sources, target, options),
     compare,
   }));
 }
 
-export function states(names: readonly string[], options: ShowOptions): Promise<number> {
-  return show('states', options, (workspace) => ({
-    sls: names.length > 0 ? names.map((name) => workspace.slsOf(name)) : undefined,
+export function states(project: Project, names: readonly string[], options: ShowOptions): Promise<number> {
+  return show(project, 'states', options, (sources) => ({
+    sls: names.length > 0 ? names.map((name) => slsOf(project, sources, name)) : undefined,
     format: options.low ? 'low' : 'high',
   }));
 }
 
-export function graph(names: readonly string[], format: string, options: ShowOptions): Promise<number> {
-  return show('graph', { ...options, text: true }, (workspace) => ({
-    sls: names.length > 0 ? names.map((name) => workspace.slsOf(name)) : undefined,
+export function graph(
+  project: Project,
+  names: readonly string[],
+  format: string,
+  options: ShowOptions,
+): Promise<number> {
+  return show(project, 'graph', { ...options, text: true }, (sources) => ({
+    sls: names.length > 0 ? names.map((name) => slsOf(project, sources, name)) : undefined,
     format,
+    mask: options.mask,
   }));
 }
 
-function templateFields(workspace: Workspace, target: string | undefined, options: ShowOptions): Fields {
+function templateFields(
+  project: Project,
+  sources: Sources,
+  target: string | undefined,
+  options: ShowOptions,
+): Fields {
   const fields = {
     from_sls: options.fromSls,
     context: readMapping(options.context),
@@ -98,23 +110,29 @@ function templateFields(workspace: Workspace, target: string | undefined, option
     renderer: options.renderer,
   };
   if (target === undefined) return fields;
-  const path = workspace.pathOf(target);
-  const isFile = workspace.tree?.file(path) !== undefined || /\/.*\./.test(path);
-  return isFile && !path.endsWith('.sls') ? { ...fields, path } : { ...fields, sls: workspace.slsOf(target) };
+  const path = pathOf(project, sources, target);
+  const isFile = sources.tree?.file(path) !== undefined || /\/.*\./.test(path);
+  return isFile && !path.endsWith('.sls')
+    ? { ...fields, path }
+    : { ...fields, sls: slsOf(project, sources, target) };
 }
 
-function show(route: Route, options: ShowOptions, own: (workspace: Workspace) => Fields): Promise<number> {
-  const shared = sharedFields(options).update(Dict.of({ platform: onePlatform(options) }));
-  return Workspace.use(findConfig(options), options, (mounted) => {
-    const inventory = inventoryOf(options, mounted);
-    const workspace = withFleet(mounted, inventory, shared, onePlatform(options));
-    const isNamed = inventory && options.minions !== undefined && options.grains === undefined;
-    if (isNamed && options.id === undefined && inventory.minions.length > 1)
-      throw misuse(`name one of the minions with --id, such as ${inventory.minions[0].id}`);
-    if (isNamed) shared.update(asListed(inventory.require(options.id ?? inventory.minions[0].id), shared));
-    if (workspace.pillarFile && !options.pillar) note(`the pillar is ${relative('.', workspace.pillarFile)}`);
-    const { status, body } = workspace.ask(route, shared.update(Dict.of(own(workspace))));
-    if (status !== 200) {
+function show(
+  project: Project,
+  route: Route,
+  options: ShowOptions,
+  own: (sources: Sources) => Fields,
+): Promise<number> {
+  return useView(project, scopeOf(sharedFields(options), choicesForOne(options)), async (view) => {
+    tell(project, sampleNotes(project, view));
+    const shown = await run(project, 'showMinion', {
+      view,
+      route,
+      own: pack(Dict.of(own(new Sources(view)))),
+    });
+    tell(project, shown.notes);
+    const body = unpack(shown.body) as Dict;
+    if (shown.failed) {
       // What `/context` reached before the failure is what one came for.
       if (body.has('imports') && !options.json)
         stdout.data(dumpReply(only(body, ['variables', 'imports', 'reads'])));
@@ -133,7 +151,7 @@ function only(body: Dict, fields: readonly Value[]): Dict {
 function print(body: Dict, options: ShowOptions): void {
   const logLine = (log: Dict): string => `${placeIn(log)}: log.${log.get('level')}: ${log.get('message')}`;
   stderr.lines(listed(body, 'logs').map((log) => stderr.colors.dim(visible(logLine(log)))));
-  printWarnings(listed(body, 'warnings'));
+  printWarnings(warningsIn(body));
   const [data, text] = [body.get('data'), body.get('text')];
   const fields = body.keys().filter((field) => field !== 'text' && !ABOUT_THE_RENDER.includes(field));
   if (typeof text === 'string' && (options.text || data === undefined)) stdout.data(text);

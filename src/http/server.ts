@@ -5,6 +5,7 @@ import { Fault } from '../base/fault.js';
 import { readBytes } from '../config/document.js';
 import type { Config } from '../config/load.js';
 import type { Settings } from '../config/settings.js';
+import { RENDER_PROGRAM } from '../project/open.js';
 import type { ServerLog } from '../service/log.js';
 import { Pool } from '../service/pool/pool.js';
 import { Service } from '../service/service.js';
@@ -27,7 +28,7 @@ export async function startServer(config: Config, log: ServerLog, signal?: Abort
   checkExposure(settings);
   const https = readTls(settings);
   if (settings.tokens.length === 0) log.warn('there are no tokens, so every caller has every scope');
-  const pool = new Pool(config, log);
+  const pool = new Pool(config, { program: RENDER_PROGRAM, log });
   // Fastify loads while the render processes start and the roots are read.
   const [service, { buildApp }] = await Promise.all([
     Service.open(config, pool, log, signal),

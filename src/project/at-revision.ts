@@ -1,37 +1,34 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Options } from '../cli/options.js';
-import { note } from '../cli/terminal.js';
-import type { Config } from '../config/load.js';
 import { makeScratch } from '../roots/cache.js';
+import { openRoots } from './open.js';
+import type { Project } from './project.js';
 import { configAt } from './revisions.js';
-import { Workspace } from './workspace.js';
+import { type Scope, useView, type View } from './view.js';
 
-/** As `Workspace.use`, with the roots as they were at a git revision. With none, as they are now. */
+/** As `useView`, with the roots as they were at a git revision. With none, as they are now. */
 export async function useRevision<T>(
-  config: Config,
+  project: Project,
   revision: string | undefined,
-  options: Options,
-  work: (workspace: Workspace) => T | Promise<T>,
+  scope: Scope,
+  work: (view: View) => Promise<T>,
 ): Promise<T> {
-  if (revision === undefined) return Workspace.use(config, options, work);
-  const scratch = makeScratch(config.settings.cache_dir);
+  if (revision === undefined) return useView(project, scope, work);
+  const { config: now, onNote } = project;
+  const scratch = makeScratch(now.settings.cache_dir);
   const discard = (): void => rmSync(scratch, { recursive: true, force: true });
   // A folder may be younger than the commit.
   const onProblem =
-    config.roots.fileRoots.size > 0 ? (problem: string) => note(`at ${revision}, ${problem}`) : undefined;
-  const opened = (workspace: Workspace): T | Promise<T> => {
-    // The copies hold the pillar, and must not outlive an interrupted run.
-    discard();
-    return work(workspace);
-  };
+    now.roots.fileRoots.size > 0 ? (problem: string) => onNote?.(`at ${revision}, ${problem}`) : undefined;
   try {
-    return await Workspace.use(
-      await configAt(config, revision, join(scratch, 'tree')),
-      options,
-      opened,
-      onProblem,
-    );
+    const config = await configAt(now, revision, join(scratch, 'tree'));
+    const roots = await openRoots(config, onNote, true, onProblem);
+    const saved = { ...scope, revision: undefined, files: undefined, pillarFiles: undefined };
+    return await useView({ ...project, config, roots }, saved, (view) => {
+      // The copies hold the pillar, and must not outlive an interrupted run.
+      discard();
+      return work(view);
+    }).finally(() => roots.close());
   } finally {
     discard();
   }

@@ -1,7 +1,8 @@
 /** The roots as they were at a git revision. */
+
+import { misuse } from './project.js';
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
-import { misuse } from '../cli/inputs.js';
 import type { Config } from '../config/load.js';
 import type { VolumeRoots } from '../roots/config.js';
 import { exportCommit, findCheckout, resolveCommit } from '../roots/git/checkout.js';

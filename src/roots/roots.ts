@@ -36,6 +36,8 @@ export interface RootsOptions {
   readonly log?: Log;
   /** A server's own files. With them, these and the pillar are guarded where they lie in a root. */
   readonly ownFiles?: readonly Guarded[];
+  /** For a command: the roots are not read again in the background. */
+  readonly once?: boolean;
   /** Gives up the opening. It has no effect once the roots are open. */
   readonly signal?: AbortSignal;
   /** Milliseconds for one call of git. */
@@ -249,7 +251,7 @@ export class Roots {
       }),
     );
     await this.scans.run();
-    this.timer = setInterval(() => this.tick(), TICK).unref();
+    if (!this.options.once) this.timer = setInterval(() => this.tick(), TICK).unref();
   }
 
   /** Another replica may have seen a revision first. */

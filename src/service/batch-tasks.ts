@@ -10,7 +10,7 @@ import { Dict } from '../semantics/values/dict.js';
 import { answer } from './answer.js';
 import { batchLine, failedLine } from './batch-line.js';
 import type { Host } from './host.js';
-import { type Packed, pack, unpack } from './pack.js';
+import { type Packed, pack, packJson, unpack } from './pack.js';
 import type { Pieces } from './pool/pieces.js';
 import { type Body, checkPart, checkRequest, parseBody, type Want, wantOf } from './request.js';
 
@@ -86,20 +86,20 @@ export function planBatch(body: Body, host: Host): BatchPlan {
   }
   return {
     route,
-    request: request.size > 0 ? pack(request) : '{}',
+    request: pack(request),
     minions: minions.map((minion) => fleetMinion(request, minion, texts.get(minion))),
     target,
     want: wantOf(request, ...minions),
   };
 }
 
-/** `minion`, with the id that a render of it over `request` has. */
-export function fleetMinion(request: Dict, minion: Dict, fields = pack(minion)): FleetMinion {
+/** `minion`, with the id that a render of it over `request` has. `json` is the text that it came as. */
+export function fleetMinion(request: Dict, minion: Dict, json?: string): FleetMinion {
   const grains = minion.get('grains') ?? request.get('grains');
   const id = minion.get('id') ?? request.get('id') ?? (grains instanceof Dict ? grains.get('id') : undefined);
   return {
     id: typeof id === 'string' ? id : encodeReply(id ?? 'minion').replaceAll('"', ''),
-    fields,
+    fields: json === undefined ? pack(minion) : packJson(json),
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Limits } from '../base/limits.js';
 import type { SnapshotRef } from '../roots/manifest.js';
 import { openSnapshot } from '../roots/snapshot.js';
-import type { treePython } from '../salt/custom/index.js';
+import { treePython } from '../salt/custom/index.js';
 import { SharedStore } from '../salt/files/reuse/store.js';
 import type { Keyring, Site } from '../salt/files/site.js';
 import type { Dict } from '../semantics/values/dict.js';
@@ -14,7 +14,6 @@ export class Host {
   readonly store: SharedStore | undefined;
   private readonly settings: Omit<Site, 'snapshot' | 'mayReadPillar'>;
 
-  /** `makePython` is handed in, so that a command whose Python is off never loads it. */
   constructor(
     {
       opts,
@@ -28,7 +27,6 @@ export class Host {
       fileCacheSize,
       python,
     }: Setup,
-    makePython?: typeof treePython,
     keyring?: Keyring,
   ) {
     this.limits = limits;
@@ -43,7 +41,7 @@ export class Host {
       mask,
       secrets,
       limits,
-      python: python && makePython?.(python.launch, unpack(python.master) as Dict),
+      python: python && treePython(python.launch, unpack(python.master) as Dict),
     };
   }
 

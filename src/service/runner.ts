@@ -20,5 +20,7 @@ export interface Runner {
     items: readonly Item<N>[],
     isAbandoned?: IsAbandoned,
   ): Promise<Output<N>[]>;
+  /** Starts processes until there are `size`, or as many as the settings allow. */
+  grow(size: number): void;
   close(): Promise<void>;
 }

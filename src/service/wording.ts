@@ -20,8 +20,20 @@ export function listed(dict: Dict, field: string): Dict[] {
 }
 
 /** `file:line:column`, as far as it is known. */
-export function placeIn(problem: Dict): string {
-  return ['file', 'line', 'column'].flatMap((field) => problem.get(field) ?? []).join(':');
+export function placeOf({
+  file,
+  line,
+  column,
+}: {
+  file?: unknown;
+  line?: unknown;
+  column?: unknown;
+}): string {
+  return [file, line, column].flatMap((part) => part ?? []).join(':');
+}
+
+export function placeIn(part: Dict): string {
+  return placeOf({ file: part.get('file'), line: part.get('line'), column: part.get('column') });
 }
 
 /** Such as `web1, web2 and 3 more`. `quote` is given each name that is shown. */

@@ -59,7 +59,7 @@ test('a finding names the platforms that have it', async () => {
     'a.sls': "{% set pkg = {'Debian': 'x'}[grains.os_family] %}\n{{ pkg }}: test.nop\n",
   });
   const { code, out } = await saltern(cwd, 'check -p debian-12 -p rocky-9');
-  expect(out).toMatch(/^a.sls:2: error: .*\n(.*\n)+ {2}for minion on rocky-9\n/);
+  expect(out).toMatch(/^a.sls:2:4: error: .*\n(.*\n)+ {2}for minion on rocky-9\n/);
   expect(code).toBe(1);
 });
 

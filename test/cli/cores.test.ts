@@ -17,27 +17,31 @@ const SLS = `motd-{{ grains.n % 3 }}:
 `;
 
 /**
- * Notes each batch of results that a helper sends. With DIE, the helper ends at its second. The command's own renders
- * are made slow until a helper has given a result, or for a while where none is expected.
+ * Notes the number of each render process that starts or answers. With DIE, the second is killed at its second result.
+ * The first one's answers come late until another has given a result, or for a while where none is expected.
  */
 const SPY = `const fs = require('node:fs');
-const send = process.send?.bind(process);
-let count = 0;
-if (send) process.send = (results) => {
-  fs.appendFileSync('helped', results.length + '\\n');
-  if (results.length > 0 && process.env.DIE && ++count === 2) process.exit(1);
-  send(results);
-};
-else {
-  const { prototype } = require('node:vm').Script;
-  const run = prototype.runInContext;
-  prototype.runInContext = function (...args) {
-    const waits = process.env.SALTERN_WORKERS === '2' || ++count < 10;
-    if (waits && !/[1-9]/.test(fs.readFileSync('helped', 'utf8')))
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 150);
-    return run.apply(this, args);
+const processes = require('node:child_process');
+const { spawn } = processes;
+let [started, helped] = [0, false];
+processes.spawn = (program, args, options) => {
+  const child = spawn(program, args, options);
+  if (!args.includes('render-process')) return child;
+  const [number, socket] = [started++, child.stdio[3]];
+  const emit = socket.emit.bind(socket);
+  let count = 0;
+  fs.appendFileSync('started', number + '\\n');
+  socket.emit = (event, ...rest) => {
+    if (event !== 'data' || ++count === 1) return emit(event, ...rest);
+    fs.appendFileSync('answered', number + '\\n');
+    helped ||= number > 0;
+    if (number === 1 && count === 3 && process.env.DIE) return child.kill('SIGKILL');
+    const waits = !helped && (process.env.SALTERN_WORKERS === '2' || count < 10);
+    if (waits) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 400);
+    return emit(event, ...rest);
   };
-}`;
+  return child;
+};`;
 
 async function ran(args, size, env) {
   const cwd = folderOf({
@@ -46,12 +50,13 @@ async function ran(args, size, env) {
     'old.sls': 'word: before',
     'new.sls': 'word: after',
     'spy.cjs': SPY,
-    helped: '',
   });
   const options = { env: { NODE_OPTIONS: '--require ./spy.cjs', ...env }, input: fleet(size) };
   const { code, out, err } = await saltern(cwd, `${args} --minions - --json`, options);
-  const batches = readFileSync(join(cwd, 'helped'), 'utf8').split('\n').filter(Boolean).map(Number);
-  return { output: { code, out, err }, batches };
+  const [started, answered] = ['started', 'answered'].map((name) =>
+    readFileSync(join(cwd, name), 'utf8').trim().split('\n').map(Number),
+  );
+  return { output: { code, out, err }, started, answered };
 }
 
 test.each([
@@ -69,12 +74,13 @@ test.each([
     );
     expect(several.output).toEqual(one.output);
     expect(one.output.out).toContain(text);
-    expect(one.batches).toEqual([]);
-    expect(Math.max(...several.batches)).toBeGreaterThan(0);
+    expect(one.started).toEqual([0]);
+    expect(several.started).toEqual(env.DIE ? [0, 1, 2] : [0, 1]);
+    expect(several.answered).toContain(1);
   },
 );
 
-test('a small fleet starts no other process', async () => {
-  const { output, batches } = await ran('check --pillar new.sls', 10, { SALTERN_WORKERS: '8' });
-  expect([output.code, batches]).toEqual([1, []]);
+test('a small fleet starts no second render process', async () => {
+  const { output, started } = await ran('check --pillar new.sls', 10, { SALTERN_WORKERS: '8' });
+  expect([output.code, started]).toEqual([1, [0]]);
 });

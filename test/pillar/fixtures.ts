@@ -45,7 +45,7 @@ export async function openSite(file, flag = 'config') {
   const config = loadConfig({ [flag]: file }, {});
   const roots = await Roots.open(config.roots, { cacheDir: tempFolder(), maxFileSize: 100_000 });
   onTestFinished(() => roots.close());
-  const host = new Host(setupOf(config), undefined, localKeyring(config));
+  const host = new Host(setupOf(config), localKeyring(config));
   const site = host.site(await roots.current(), true);
   return { config, roots, site, ask: (route, request = {}) => ask(route, { id: 'web1', ...request }, site) };
 }

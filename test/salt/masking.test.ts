@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { compareMinion, planOf } from '../../src/project/preview/diff/tasks.js';
 import { loadJson } from '../../src/semantics/json/index.js';
-import { compareMinion, planOf } from '../../src/service/diff/tasks.js';
 import { ask, memorySite } from '../site.js';
 
 const TOP = "base: {'*': [p]}";

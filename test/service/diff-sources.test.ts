@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { compareMinion, planOf } from '../../src/project/preview/diff/tasks.js';
 import { loadJson } from '../../src/semantics/json/index.js';
-import { compareMinion, planOf } from '../../src/service/diff/tasks.js';
 import { siteOf } from '../pillar/fixtures.js';
 import { tempFolder } from '../roots/fixtures.js';
 

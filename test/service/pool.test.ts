@@ -1,10 +1,11 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { loadConfig } from '../../dist/config/load.js';
+import { RENDER_PROGRAM } from '../../dist/project/open.js';
 import { Pool } from '../../dist/service/pool/pool.js';
 import { processes } from './serving.js';
 
 function startPool() {
-  const pool = new Pool(loadConfig({ settings: { workers: '1' } }), { warn() {} });
+  const pool = new Pool(loadConfig({ settings: { workers: '1' } }), { program: RENDER_PROGRAM });
   onTestFinished(() => pool.close());
   return pool;
 }

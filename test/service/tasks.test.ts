@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/load.js';
+import { TASKS } from '../../src/project/tasks.js';
 import { openSnapshot } from '../../src/roots/snapshot.js';
 import { Host } from '../../src/service/host.js';
 import { setupOf } from '../../src/service/setup.js';
@@ -13,7 +14,7 @@ test.each(['states', 'check'])('/%s gives nothing to cache while the cache folde
   const host = new Host(setupOf(loadConfig({}, {})));
   const ref = await roots.current();
   const call = { route, bytes: Buffer.from('{"sls": ["a"]}'), syntax: 'json', form: 'json' };
-  const render = () => runTask('render', { call, ref, chosen: true }, host);
+  const render = () => runTask(TASKS, 'render', { call, ref, chosen: true }, host);
   // The folder's listing is then in memory, and only the file's text is missed.
   openSnapshot(ref).fileRoots.tree('base').paths();
   rmSync(cacheDir, { recursive: true });

@@ -1,4 +1,8 @@
 import type { FastifyRequest } from 'fastify';
+import { diffRequest } from '../../project/preview/diff/diff.js';
+import { OUTCOMES } from '../../project/preview/diff/report.js';
+import { DIFF_REQUEST } from '../../project/preview/diff/tasks.js';
+import { type Project, run } from '../../project/project.js';
 import { PROBLEM, REVISION, WARNING } from '../../salt/operations/reply-fields.js';
 import {
   anything,
@@ -10,12 +14,9 @@ import {
   type Schema,
   text,
 } from '../../salt/operations/schema.js';
-import { type DiffForm, diff } from '../../service/diff/diff.js';
-import { OUTCOMES } from '../../service/diff/report.js';
-import { DIFF_REQUEST } from '../../service/diff/tasks.js';
-import { mayReadPillar } from '../access.js';
-import { bodyOf, departure, formOf, preferredType, send } from '../media.js';
-import type { HttpRoute } from './route.js';
+import { MEDIA_TYPES, type Reply } from '../../service/reply.js';
+import { bodyOf, formOf, preferredType, send } from '../media.js';
+import { type HttpRoute, projectOf } from './route.js';
 
 const MARKDOWN = 'text/markdown';
 
@@ -74,10 +75,17 @@ export function reportReplies(reply: Schema): HttpRoute['replies'] {
   return { 'application/json': reply, 'application/yaml': reply, [MARKDOWN]: text('At most 60,000 bytes.') };
 }
 
-export function reportForm(request: FastifyRequest): DiffForm {
+/** A report's `json` in the form that the caller wants. `convert` is the task that gives the others. */
+export async function reportReply(
+  project: Project,
+  request: FastifyRequest,
+  convert: 'convertDiff' | 'convertUpgrade',
+  json: string,
+): Promise<Reply> {
   if (preferredType(request, ['application/json', 'application/yaml', MARKDOWN]) === MARKDOWN)
-    return 'markdown';
-  return formOf(request) === 'yaml' ? 'yaml' : 'json';
+    return run(project, convert, { json, form: 'markdown' });
+  if (formOf(request) === 'yaml') return run(project, convert, { json, form: 'yaml' });
+  return { status: 200, type: MEDIA_TYPES.json, bytes: Buffer.from(json) };
 }
 
 export const DIFF: HttpRoute = {
@@ -108,8 +116,9 @@ export const DIFF: HttpRoute = {
     },
   },
   replies: reportReplies(REPLY),
-  async handle({ service }, request, reply) {
-    const form = reportForm(request);
-    return send(reply, await diff(service, bodyOf(request), form, mayReadPillar(request), departure(reply)));
+  async handle(backend, request, reply) {
+    const project = projectOf(backend, reply);
+    const json = await diffRequest(project, bodyOf(request));
+    return send(reply, await reportReply(project, request, 'convertDiff', json));
   },
 };

@@ -8,6 +8,7 @@ import { DIFF } from './diff.js';
 import { FILE_ROUTES } from './files.js';
 import { MINIONS } from './minions.js';
 import { OPERATIONS_ROUTES } from './operations.js';
+import { PROJECT_CHECK } from './project.js';
 import { REFERENCE_ROUTES } from './reference.js';
 import { RENDERING_ROUTES } from './rendering.js';
 import { type Backend, type HttpRoute, pathOf } from './route.js';
@@ -17,6 +18,7 @@ import { UPGRADE } from './upgrade.js';
 export const HTTP_ROUTES: readonly HttpRoute[] = [
   ...RENDERING_ROUTES,
   BATCH,
+  PROJECT_CHECK,
   DIFF,
   UPGRADE,
   MINIONS,

@@ -1,8 +1,11 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Scope } from '../../config/settings.js';
+import type { Project } from '../../project/project.js';
 import type { About, Operation } from '../../salt/operations/operation.js';
 import type { Schema } from '../../salt/operations/schema.js';
 import type { Service } from '../../service/service.js';
+import { mayReadPillar } from '../access.js';
+import { departure } from '../media.js';
 import type { Metrics } from '../metrics.js';
 
 /** What a handler works with. */
@@ -33,6 +36,11 @@ export interface HttpRoute extends About {
   /** For a route that renders for one minion. */
   readonly operation?: Operation;
   handle(backend: Backend, request: FastifyRequest, reply: FastifyReply): unknown;
+}
+
+/** The mounted roots, as the caller of `reply` may see them. */
+export function projectOf({ service: { config, roots, runner } }: Backend, reply: FastifyReply): Project {
+  return { config, roots, runner, mayReadPillar: mayReadPillar(reply.request), signal: departure(reply) };
 }
 
 export function pathOf({ path, name }: HttpRoute): string {

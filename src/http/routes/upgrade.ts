@@ -1,12 +1,11 @@
+import { UPGRADE_REQUEST } from '../../project/preview/upgrade/tasks.js';
+import { upgradeRequest } from '../../project/preview/upgrade/upgrade.js';
 import { PLACE_FIELDS, REVISION, WARNING } from '../../salt/operations/reply-fields.js';
 import { choice, integer, listOf, named, record, text } from '../../salt/operations/schema.js';
 import { KINDS } from '../../salt/operations/upgrade/effects.js';
-import { UPGRADE_REQUEST } from '../../service/upgrade/tasks.js';
-import { upgrade } from '../../service/upgrade/upgrade.js';
-import { mayReadPillar } from '../access.js';
-import { bodyOf, departure, send } from '../media.js';
-import { CHANGE, FLEET, reportForm, reportReplies } from './diff.js';
-import type { HttpRoute } from './route.js';
+import { bodyOf, send } from '../media.js';
+import { CHANGE, FLEET, reportReplies, reportReply } from './diff.js';
+import { type HttpRoute, projectOf } from './route.js';
 
 const EFFECT = record({
   kind: choice(KINDS, 'The effects come in this order.'),
@@ -55,10 +54,9 @@ export const UPGRADE: HttpRoute = {
     },
   },
   replies: reportReplies(REPLY),
-  async handle({ service }, request, reply) {
-    return send(
-      reply,
-      await upgrade(service, bodyOf(request), reportForm(request), mayReadPillar(request), departure(reply)),
-    );
+  async handle(backend, request, reply) {
+    const project = projectOf(backend, reply);
+    const json = await upgradeRequest(project, bodyOf(request));
+    return send(reply, await reportReply(project, request, 'convertUpgrade', json));
   },
 };

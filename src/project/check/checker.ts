@@ -1,66 +1,81 @@
-import { relative } from 'node:path';
 import { excerptOf } from '../../base/excerpt.js';
+import { Fault } from '../../base/fault.js';
+import { say } from '../../base/message.js';
 import { NOTHING_CHECKED } from '../../salt/analysis/check/coverage.js';
-import { encodeReply } from '../../semantics/json/index.js';
 import { compareText } from '../../semantics/text/strings.js';
-import { Dict } from '../../semantics/values/dict.js';
-import { listed } from '../../service/wording.js';
-import { sourceOf } from '../sources.js';
-import type { Workspace } from '../workspace.js';
+import { locate } from '../paths.js';
+import type { Project } from '../project.js';
+import { Sources } from '../sources.js';
+import type { View } from '../view.js';
 import { FleetCoverage } from './coverage.js';
+import type { Finding, FleetFinding, Warning } from './report.js';
+import type { Checked } from './result.js';
 
-/** Gathers the replies of a check's runs, and keeps each finding once, with the minions that have it. */
+/** Gathers the results of a check's runs, and keeps each finding once, with the minions that have it. */
 export class Checker {
-  readonly warnings = new Map<string, Dict>();
+  readonly warnings = new Map<string, Warning>();
   readonly coverage = new FleetCoverage();
-  private readonly found = new Map<string, { finding: Dict; minions: Set<string> }>();
+  readonly sources: Sources;
+  private readonly found = new Map<string, { finding: Finding; minions: Set<string> }>();
+  /** Characters of the distinct findings and warnings. */
+  private size = 0;
 
   /** `madeUp` says that the minions only stand for the top file's targets. */
   constructor(
-    readonly workspace: Workspace,
+    private readonly project: Project,
+    view: View,
     private readonly madeUp: boolean,
-  ) {}
+  ) {
+    this.sources = new Sources(view);
+  }
 
-  add(minion: string, reply: Dict): void {
-    for (const warning of listed(reply, 'warnings')) this.warnings.set(encodeReply(warning), warning);
-    this.coverage.add(minion, reply.get('coverage') as Dict | undefined);
-    for (const finding of listed(reply, 'data')) {
-      const key = encodeReply(finding);
-      const known = this.found.get(key) ?? { finding, minions: new Set() };
-      this.found.set(key, known);
-      known.minions.add(minion);
-    }
+  /** Fails with `limit` once the distinct results pass the largest size. */
+  add(minion: string, { findings, warnings, coverage }: Checked): void {
+    this.coverage.add(minion, coverage);
+    for (const warning of warnings) this.keep(this.warnings, JSON.stringify(warning), warning);
+    for (const finding of findings)
+      this.keep(this.found, JSON.stringify(finding), { finding, minions: new Set() }).minions.add(minion);
   }
 
   /** Sorted by file and line. */
-  findings(): Dict[] {
-    const file = (finding: Dict): string => (finding.get('path') ?? finding.get('file') ?? '') as string;
-    const line = (finding: Dict): number => (finding.get('line') ?? 0) as number;
+  findings(): FleetFinding[] {
+    const fileOf = ({ path, file }: FleetFinding): string => path ?? file ?? '';
     return [...this.found.values()]
       .flatMap(({ finding, minions }) => {
         const left = [...minions].filter((minion) => this.holds(finding, minion));
-        return left.length > 0 ? [this.placed(finding).set('minions', left)] : [];
+        return left.length > 0 ? [{ ...this.placed(finding), minions: left }] : [];
       })
-      .sort((a, b) => compareText(file(a), file(b)) || line(a) - line(b));
+      .sort((a, b) => compareText(fileOf(a), fileOf(b)) || (a.line ?? 0) - (b.line ?? 0));
+  }
+
+  /** The entry that `kept` has under `key`, which is `fresh` the first time. */
+  private keep<T>(kept: Map<string, T>, key: string, fresh: T): T {
+    const known = kept.get(key);
+    if (known) return known;
+    kept.set(key, fresh);
+    this.size += key.length;
+    const largest = this.project.config.settings['limits.fleet_body'];
+    if (this.size <= largest) return fresh;
+    const limit = say`the limit "fleet_body" is ${largest}`;
+    throw new Fault('limit', say`there are too many findings: check fewer minions at a time (${limit})`);
   }
 
   /** One run with no state is no error if the minion has others, or if it is made up and no target takes it in. */
-  private holds(finding: Dict, minion: string): boolean {
-    if (finding.get('code') !== NOTHING_CHECKED) return true;
+  private holds({ code }: Finding, minion: string): boolean {
+    if (code !== NOTHING_CHECKED) return true;
     const { coverage } = this;
     if (coverage.statesOf(minion) > 0) return false;
     return !this.madeUp || coverage.states === 0 || coverage.hasSls(minion);
   }
 
-  /** A copy with the file's `path` from the current folder, and for a state file an `excerpt`. */
-  private placed(finding: Dict): Dict {
-    const [file, line] = [finding.get('file'), finding.get('line') as number];
-    if (typeof file !== 'string') return finding.copy();
-    const inPillar = finding.get('root') === 'pillar';
-    const located = this.workspace.locate(file, inPillar);
+  /** With the file's `path`, and for a state file an `excerpt`. */
+  private placed(finding: Finding): Omit<FleetFinding, 'minions'> {
+    const { file, line = 1, column, end_line: endLine, end_column: endColumn } = finding;
+    if (file === undefined) return finding;
+    const inPillar = finding.root === 'pillar';
     const excerpt = inPillar
       ? undefined
-      : excerptOf({ file, line, source: sourceOf(this.workspace, file, false) });
-    return finding.copy().update(Dict.of({ path: located && relative('.', located), excerpt }));
+      : excerptOf({ file, line, column, endLine, endColumn, source: this.sources.textOf(file, false) });
+    return { ...finding, path: locate(this.project, this.sources.view, file, inPillar), excerpt };
   }
 }

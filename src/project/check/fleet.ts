@@ -1,17 +1,15 @@
 /** The runs of a check: one for each minion, or for each minion and entry point. */
-import { Fault } from '../../base/fault.js';
-import { onAllCores } from '../../cli/cores.js';
-import type { Job } from '../../cli/job.js';
-import { orPastLimit } from '../../cli/past-limit.js';
-import { findSls } from '../../salt/files/sls.js';
-import { Dict } from '../../semantics/values/dict.js';
-import { entryPoints, filesReached, fitsSystem, stateNames } from '../discover/entry-points.js';
-import type { Workspace } from '../workspace.js';
+import { entryPoints } from '../discover/entry-points.js';
+import { type Project, run, runEach } from '../project.js';
+import { faultOf } from '../refusal.js';
+import type { View } from '../view.js';
 import { Checker } from './checker.js';
-import { checkRun, type Run } from './run.js';
+import type { Followed, Minion } from './plan.js';
+import type { CheckQuestion } from './question.js';
+import { pastLimit, type Run } from './result.js';
 
-export interface Plan {
-  readonly minions: readonly Run[];
+export interface Plan extends Pick<CheckQuestion, 'ignore' | 'mask'> {
+  readonly minions: readonly Minion[];
   /** Whether they only stand for the top file's targets. */
   readonly madeUp: boolean;
   /** The SLS names that were asked for. */
@@ -20,64 +18,62 @@ export interface Plan {
   readonly each: boolean;
 }
 
-export const CHECKING: Job<boolean, Dict, Dict> = {
-  label: 'checking',
-  run: ([workspace], alone, request) => checkRun(workspace, request, alone),
-};
-
-/** An item has a `request` and an `sls`. */
-export const FOLLOWING: Job<undefined, Dict, string[]> = {
-  label: 'following includes',
-  run([workspace], _, item) {
-    const files = orPastLimit(workspace.site.limits, () =>
-      filesReached(workspace, item.get('request') as Dict, item.get('sls') as string),
-    );
-    // It stays an entry point, and its check then names it.
-    return files instanceof Fault ? [] : files;
-  },
-};
-
-/** Fails with `Unchecked` if a request is refused. `entries` counts the entry points, under `each`. */
+/** Fails with a Fault if a request is refused. `entries` counts the entry points, under `each`. */
 export async function checkFleet(
-  workspace: Workspace,
+  project: Project,
+  view: View,
   plan: Plan,
 ): Promise<{ checker: Checker; entries?: number }> {
-  const { given, each } = plan;
-  const minions = given.length > 0 ? plan.minions.map((run) => withSls(run, given)) : plan.minions;
-  const runs = each ? await runsForEach(workspace, minions, given) : minions;
-  const checker = new Checker(workspace, plan.madeUp);
-  const items = runs.map(({ request }) => request);
-  await onAllCores(CHECKING, { workspaces: [workspace], shared: each, items }, (reply, index) =>
-    checker.add(runs[index].minion, reply),
+  const { minions, given, each, ignore, mask } = plan;
+  const states = given.length > 0 ? new Map<string, string>() : await run(project, 'listStates', { view });
+  let runs: Run[];
+  if (!each) runs = minions.map((minion) => ({ minion, sls: given.length > 0 ? given : undefined }));
+  else if (given.length > 0) runs = minions.flatMap((minion) => given.map((sls) => ({ minion, sls: [sls] })));
+  else runs = await runsForEntryPoints(project, view, minions, [...states.keys()]);
+
+  const checker = new Checker(project, view, plan.madeUp);
+  await runEach(
+    project,
+    'checkRun',
+    {
+      label: 'checking',
+      shared: { view, alone: each, ignore, mask },
+      items: runs,
+      pastLimit: (fault, { sls }) => pastLimit({ detail: fault.message }, sls),
+    },
+    (result, index) => {
+      if ('refused' in result) throw faultOf(result.refused);
+      checker.add(runs[index].minion.name, result);
+    },
   );
-  const { tree } = workspace;
-  if (tree && given.length === 0)
-    checker.coverage.addUnreached(stateNames(workspace).flatMap((sls) => findSls(tree, sls)?.path ?? []));
-  const entries = each ? new Set(runs.map(({ request }) => String(request.get('sls')))).size : undefined;
-  return { checker, entries };
+  checker.coverage.addUnreached([...states.values()]);
+  return { checker, entries: each ? new Set(runs.map(({ sls }) => String(sls))).size : undefined };
 }
 
-function withSls({ minion, request }: Run, sls: readonly string[]): Run {
-  return { minion, request: request.copy().set('sls', [...sls]) };
-}
-
-/** A run for each minion and each SLS that is `given`, or else each that is an entry point for that minion. */
-async function runsForEach(
-  workspace: Workspace,
-  minions: readonly Run[],
-  given: readonly string[],
+/** A run for each minion and each of `names` that is an entry point for that minion. */
+async function runsForEntryPoints(
+  project: Project,
+  view: View,
+  minions: readonly Minion[],
+  names: readonly string[],
 ): Promise<Run[]> {
-  if (given.length > 0) return minions.flatMap((run) => given.map((sls) => withSls(run, [sls])));
-  const names = stateNames(workspace);
-  const items = minions.flatMap(({ request }) => names.map((sls) => Dict.of({ request, sls })));
-  const reached: string[][] = [];
-  await onAllCores(FOLLOWING, { workspaces: [workspace], shared: undefined, items }, (files) =>
-    reached.push(files),
+  const followed: Followed[] = [];
+  await runEach(
+    project,
+    'followIncludes',
+    {
+      label: 'following includes',
+      shared: { view },
+      items: minions.flatMap((minion) => names.map((sls) => ({ minion, sls }))),
+      // It stays an entry point, and its check then names it.
+      pastLimit: () => ({ files: [], fits: true }),
+    },
+    (result) => followed.push(result),
   );
-  return minions.flatMap((run, index) => {
-    const own = new Map(names.map((sls, at) => [sls, reached[index * names.length + at]]));
-    return entryPoints(own)
-      .filter((sls) => fitsSystem(sls, run.request))
-      .map((sls) => withSls(run, [sls]));
+  return minions.flatMap((minion, index) => {
+    const own = new Map(names.map((sls, at) => [sls, followed[index * names.length + at]]));
+    return entryPoints(new Map([...own].map(([sls, { files }]) => [sls, files])))
+      .filter((sls) => own.get(sls)?.fits)
+      .map((sls) => ({ minion, sls: [sls] }));
   });
 }

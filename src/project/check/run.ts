@@ -1,73 +1,64 @@
-/** One run of `saltern check`. It depends on nothing but the workspace and its request. */
-import { Fault } from '../../base/fault.js';
-import { orPastLimit } from '../../cli/past-limit.js';
-import { problemOf } from '../../salt/operations/problem.js';
-import { Dict } from '../../semantics/values/dict.js';
-import { listed, placeIn } from '../../service/wording.js';
+/** One run of a check, in a render process. It depends on nothing but its input. */
+import { check } from '../../salt/operations/check.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import { fromPlain, toPlain } from '../../semantics/values/plain.js';
+import type { Host } from '../../service/host.js';
+import { pack, unpack } from '../../service/pack.js';
 import { stateNames } from '../discover/entry-points.js';
-import { sourceOf } from '../sources.js';
-import type { Workspace } from '../workspace.js';
+import { SAMPLE_PILLAR } from '../sources.js';
+import type { View } from '../view.js';
+import { Workspace } from '../workspace.js';
+import type { CheckQuestion } from './question.js';
+import type { Coverage, Finding, Warning } from './report.js';
+import { pastLimit, type Run, type RunResult } from './result.js';
 
 /** What an SLS checked alone may lack only because it is meant to be applied beside others. */
 const NEEDS_COMPANY = ['missing_requisite', 'missing_extend'];
 
-export interface Run {
-  readonly minion: string;
-  readonly request: Dict;
+interface Input extends Pick<CheckQuestion, 'ignore' | 'mask'> {
+  readonly view: View;
+  /** Whether the run's one SLS is checked apart from the rest of its formula. */
+  readonly alone: boolean;
+  readonly item: Run;
 }
 
-/** The problem reply of a request that could not be checked. */
-export class Unchecked extends Error {
-  constructor(readonly problem: Dict) {
-    super();
+export function checkRun({ view, alone, ignore, mask, item }: Input, host: Host): RunResult {
+  const workspace = Workspace.of(view, host);
+  const request = workspace
+    .request(fromPlain({ ignore, mask }) as Dict)
+    .update(unpack(item.minion.fields) as Dict)
+    .update(fromPlain({ sls: item.sls }) as Dict);
+  const result = checkOnce(workspace, request);
+  if ('refused' in result) return result;
+  const findings = alone ? inCompany(workspace, result.findings, request) : result.findings;
+  return { ...result, findings: findings.map((finding) => excused(workspace, finding)) };
+}
+
+function checkOnce(workspace: Workspace, request: Dict): RunResult {
+  const outcome = workspace.perform('check', request, check);
+  if (outcome.fault) {
+    if (outcome.fault.code !== 'limit') return { refused: pack(outcome.problem) };
+    return pastLimit(toPlain(outcome.problem) as Warning, request.get('sls') as Run['sls']);
   }
-}
-
-/** The reply of `/check`. `alone` says that the request's one SLS is checked apart from the rest of its formula. */
-export function checkRun(workspace: Workspace, request: Dict, alone: boolean): Dict {
-  const reply = ask(workspace, request);
-  const findings = alone ? inCompany(workspace, listed(reply, 'data'), request) : listed(reply, 'data');
-  return reply.set(
-    'data',
-    findings.map((finding) => excused(workspace, finding)),
-  );
-}
-
-function ask(workspace: Workspace, request: Dict): Dict {
-  const answered = orPastLimit(workspace.site.limits, () => workspace.ask('check', request));
-  if (answered instanceof Fault) return pastLimit(problemOf(answered), request);
-  if (answered.status === 200) return answered.body;
-  if (answered.body.get('code') === 'limit') return pastLimit(answered.body, request);
-  throw new Unchecked(answered.body);
-}
-
-/** A reply whose one finding is the limit. */
-function pastLimit(problem: Dict, request: Dict): Dict {
-  const sls = request.get('sls') as string[] | undefined;
-  const finding = Dict.of({
-    code: 'limit',
-    severity: 'error',
-    detail: `${sls?.join(', ') ?? 'the highstate'} could not be checked: ${problem.get('detail')}`,
-    file: problem.get('file'),
-    line: problem.get('line'),
-    root: problem.get('root'),
-  });
-  return Dict.of({ data: [finding] });
+  const { data, coverage } = toPlain(outcome.value) as { data: Finding[]; coverage: Coverage };
+  return { findings: data, warnings: toPlain(outcome.warnings) as Warning[], coverage };
 }
 
 /**
  * An add-on such as `nginx.extra` may count on `nginx` being applied too. If it needs any other SLS that
  * it does not include, that is a warning. The formula's own name must stand alone.
  */
-function inCompany(workspace: Workspace, findings: Dict[], request: Dict): Dict[] {
+function inCompany(workspace: Workspace, findings: readonly Finding[], request: Dict): readonly Finding[] {
   const [sls] = request.get('sls') as string[];
-  const isLonely = (finding: Dict): boolean => NEEDS_COMPANY.includes(finding.get('code') as string);
+  const isLonely = ({ code }: Finding): boolean => NEEDS_COMPANY.includes(code);
+  const placeOf = ({ file, line }: Finding): string => `${file}:${line}`;
   if (!sls.includes('.') || !findings.some(isLonely)) return findings;
-  const solvedBy = (company: string[]): ((finding: Dict) => boolean) => {
-    const reply = ask(workspace, request.copy().set('sls', [sls, ...company]));
-    const left = new Set(listed(reply, 'data').filter(isLonely).map(placeIn));
+  const solvedBy = (company: string[]): ((finding: Finding) => boolean) => {
+    const result = checkOnce(workspace, request.copy().set('sls', [sls, ...company]));
     // A run that hit a limit has solved nothing.
-    return (finding) => reply.has('coverage') && isLonely(finding) && !left.has(placeIn(finding));
+    if ('refused' in result || !result.coverage) return () => false;
+    const left = new Set(result.findings.filter(isLonely).map(placeOf));
+    return (finding) => isLonely(finding) && !left.has(placeOf(finding));
   };
   const names = stateNames(workspace);
   const byParents = solvedBy(names.filter((name) => sls.startsWith(`${name}.`)));
@@ -80,17 +71,15 @@ function inCompany(workspace: Workspace, findings: Dict[], request: Dict): Dict[
 }
 
 /** A `pillar.example` names files that the formula's users are to bring. */
-function excused(workspace: Workspace, finding: Dict): Dict {
-  if (!workspace.site.samplePillar || finding.get('code') !== 'missing_source') return finding;
-  const named = finding.get('source') as string | undefined;
-  return named && sourceOf(workspace, 'pillar.example', true)?.includes(named)
+function excused(workspace: Workspace, finding: Finding): Finding {
+  if (!workspace.site.samplePillar || finding.code !== 'missing_source') return finding;
+  const named = finding.source;
+  return named && workspace.textOf(SAMPLE_PILLAR, true)?.includes(named)
     ? asWarning(finding, 'pillar.example names it')
     : finding;
 }
 
-function asWarning(finding: Dict, reason: string): Dict {
-  return finding
-    .copy()
-    .set('severity', 'warning')
-    .set('detail', `${finding.get('detail')} (${reason})`);
+function asWarning(finding: Finding, reason: string): Finding {
+  const { detail, gist } = finding;
+  return { ...finding, severity: 'warning', detail: `${detail} (${reason})`, gist: gist && `${gist} (${reason})` };
 }

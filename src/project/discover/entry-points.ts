@@ -47,9 +47,9 @@ export function hasTopFile(workspace: Workspace, request: Dict): boolean {
 }
 
 /** The SLS files that are meant to be applied. Salt cannot name one with a dot in its path. */
-export function stateNames({ tree, site }: Workspace): string[] {
+export function stateNames({ tree, snapshot }: Workspace): string[] {
   if (!tree) return [];
-  const { pillarRoots } = site.snapshot;
+  const { pillarRoots } = snapshot;
   const pillars = pillarRoots.names().flatMap((name) => pillarRoots.tree(name) ?? []);
   return slsNames(tree).filter((name) => {
     const file = !NOT_STATES.test(name) && findSls(tree, name);

@@ -1,10 +1,7 @@
 /** The minions that `check` and `diff` work on. With no inventory, they are made up from the top files. */
 
-import { misuse } from '../../cli/inputs.js';
-import type { FleetOptions } from '../../cli/options.js';
-import { note } from '../../cli/terminal.js';
 import { update } from '../../salt/data/merge.js';
-import type { Inventory } from '../../salt/files/inventory.js';
+import { requireInventory } from '../../salt/fleet/listed.js';
 import { pillarContext } from '../../salt/pillar/context.js';
 import { PLATFORM_NAMES, platformGrains } from '../../salt/releases/platforms.js';
 import type { Session } from '../../salt/session/session.js';
@@ -17,6 +14,7 @@ import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { itemsOf, textOf } from '../../semantics/values/types.js';
+import { misuse } from '../project.js';
 import type { Workspace } from '../workspace.js';
 
 const USUAL_PLATFORM = 'debian-12';
@@ -30,47 +28,62 @@ const PREFIXES = new Map<Value, string>([
   ['list', 'L@'],
 ]);
 
-/** Each minion's own fields, on each of `platforms`. `request` is what they share. */
-export function fleetOf(
-  workspaces: readonly Workspace[],
-  inventory: Inventory | undefined,
-  request: Dict,
-  platforms: readonly string[],
-  options: FleetOptions,
-): Dict[] {
-  const on = (names: readonly string[], minions: Dict[]): Dict[] =>
-    minions.flatMap((minion) =>
-      minion.has('platform') || names.length === 0
-        ? minion
-        : names.map((name) => minion.copy().set('platform', name)),
-    );
-  const { minions: file, target, id, grains } = options;
-  if (file !== undefined && grains !== undefined) throw misuse('--minions does not go with --grains');
-  if (target !== undefined && (!inventory || (grains ?? id) !== undefined))
+interface Found {
+  /** Each minion's own fields, on each of the platforms. */
+  readonly minions: Dict[];
+  /** Whether they only stand for the top files' targets. */
+  readonly madeUp: boolean;
+  readonly notes: string[];
+}
+
+/** `request` is what the minions share. The last of `workspaces` has the inventory and the choices. */
+export function fleetOf(workspaces: readonly Workspace[], request: Dict, withoutTopFiles = false): Found {
+  const workspace = workspaces[workspaces.length - 1];
+  const { minionsFile, target, platforms = [] } = workspace.view;
+  const [id, hasGrains] = [textOf(request.get('id')), request.has('grains')];
+  const hasInventory = workspace.site.snapshot.inventory !== undefined;
+  const notes = workspace.inventoryNotes();
+  if (minionsFile && hasGrains) throw misuse('--minions does not go with --grains');
+  if (target !== undefined && (!hasInventory || hasGrains || id !== undefined))
     throw misuse('--target needs an inventory, and does not go with --grains or --id');
-  if (inventory && usesInventory(platforms, options))
-    return on(platforms, chosen(inventory, workspaces[workspaces.length - 1], request, options));
-  if (options.grains !== undefined) return on(platforms, [new Dict()]);
+  // The config's inventory gives way to a minion that the request describes.
+  const isDescribed = hasGrains || platforms.length > 0;
+  if (hasInventory && (minionsFile || target !== undefined || !isDescribed))
+    return { minions: on(platforms, chosen(workspace, request)), madeUp: false, notes };
+  if (hasGrains) return { minions: on(platforms, [new Dict()]), madeUp: false, notes };
+
   const assumed = platforms.length > 0 ? platforms : [USUAL_PLATFORM];
-  const plain = Dict.of({ id: options.id ?? USUAL_ID });
+  const plain = Dict.of({ id: id ?? USUAL_ID });
   const probe = request.copy().update(plain).set('platform', assumed[0]).set('on_unanswered', 'unknown');
-  const targets = options.id ? [] : workspaces.flatMap((workspace) => targetsOf(workspace, probe));
-  const samples = [plain, ...targets.flatMap((target) => samplesFor(target, platforms))];
+  const targets = id || withoutTopFiles ? [] : workspaces.flatMap((one) => targetsOf(one, probe));
+  const samples = [plain, ...targets.flatMap((one) => samplesFor(one, platforms))];
   const minions = [...new Map(samples.map((minion) => [encodeReply(minion), minion])).values()];
   if (minions.length > 1)
-    note("the minions are made up from the top files' globs, lists and grains; give --minions for real ones");
+    notes.push(
+      "the minions are made up from the top files' globs, lists and grains; give --minions for real ones",
+    );
   if (platforms.length === 0)
-    note(`the platform is ${USUAL_PLATFORM}; give --platform or --grains for another`);
-  return on(assumed, minions);
+    notes.push(`the platform is ${USUAL_PLATFORM}; give --platform or --grains for another`);
+  return { minions: on(assumed, minions), madeUp: id === undefined, notes };
+}
+
+/** Each of `minions` that names no platform, once on each of `platforms`. */
+function on(platforms: readonly string[], minions: Dict[]): Dict[] {
+  return minions.flatMap((minion) =>
+    minion.has('platform') || platforms.length === 0
+      ? minion
+      : platforms.map((name) => minion.copy().set('platform', name)),
+  );
 }
 
 /** The entries of the inventory that `--id` or `--target` leave. */
-function chosen(
-  inventory: Inventory,
-  { site }: Workspace,
-  request: Dict,
-  { id, target }: FleetOptions,
-): Dict[] {
+function chosen(workspace: Workspace, request: Dict): Dict[] {
+  const {
+    site,
+    view: { target },
+  } = workspace;
+  const inventory = workspace.inventory ?? requireInventory(site);
+  const id = textOf(request.get('id'));
   const outlook = { profile: textOf(request.get('profile')) };
   const wanted = target === undefined ? id && [inventory.require(id)] : selectMinions(site, target, outlook);
   const ids = new Set((wanted || inventory.minions).map((minion) => minion.id));
@@ -96,7 +109,11 @@ function targetsOf(workspace: Workspace, request: Dict): string[] {
 }
 
 function pillarSections(session: Session): Dict[] {
-  const { pillarRoots } = session.site.snapshot;
+  const {
+    snapshot: { pillarRoots },
+    mayReadPillar,
+  } = session.site;
+  if (!mayReadPillar) return [];
   return pillarRoots.names().flatMap((name) => {
     const tree = pillarRoots.tree(name);
     const file = findTopFile(session, tree);
@@ -152,18 +169,4 @@ function grainAt(path: readonly string[]): Value {
     (inner, key) => new Dict().set(key, inner),
     keys.at(-1)?.endsWith('s') ? [value] : value,
   );
-}
-
-/** The config's inventory gives way to a minion that the options describe. */
-function usesInventory(platforms: readonly string[], { minions, target, grains }: FleetOptions): boolean {
-  return (minions ?? target) !== undefined || (grains === undefined && platforms.length === 0);
-}
-
-/** Whether `fleetOf` makes its minions up from the top files' targets. */
-export function isMadeUp(
-  inventory: Inventory | undefined,
-  platforms: readonly string[],
-  options: FleetOptions,
-): boolean {
-  return !(inventory && usesInventory(platforms, options)) && (options.grains ?? options.id) === undefined;
 }

@@ -2,10 +2,8 @@
 import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { Fault } from '../../base/fault.js';
-import type { DiffOptions } from '../../cli/options.js';
-import { note } from '../../cli/terminal.js';
 import { Checkout } from '../../config/checkout.js';
-import { type Config, loadConfig } from '../../config/load.js';
+import { type Config, type Flags, loadConfig } from '../../config/load.js';
 import type { Variables } from '../../config/read-settings.js';
 import { holdsFile, realPlace } from '../../roots/volumes/folders.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -15,15 +13,16 @@ const STATE_FOLDERS = ['.', 'states', 'state', 'salt', 'salt/states', 'salt/root
 const PILLAR_BESIDE = '../pillar';
 const PILLAR_FOLDERS = ['pillar', 'pillars', 'salt/pillar', 'srv/pillar', PILLAR_BESIDE];
 
-/** The config of the current folder, with its notes printed. */
-export function findConfig(options: DiffOptions): Config {
-  const config = discoverConfig(options, '.', process.env);
-  for (const text of config.notes) note(text);
-  return config;
+/** The flags, and the files of data that a command names besides. */
+interface Given extends Flags, Partial<Record<DataOption, string>> {
+  /** Whether a pillar or answers may come later, as in a program's requests. */
+  readonly bringsData?: boolean;
 }
 
+type DataOption = 'pillar' | 'fromPillar' | 'toPillar' | 'pillarOverride' | 'answers' | 'grains' | 'minions';
+
 /** As the server's, but the default is `folder`: its own config, a state tree or a formula. */
-export function discoverConfig(options: DiffOptions, folder: string, env: Variables): Config {
+export function discoverConfig(options: Given, folder: string, env: Variables): Config {
   const { root, pillarRoot, git, python, mask, config, master } = options;
   const flags = { root, pillarRoot, git, python, mask, config, master };
   const checkout = Checkout.around(folder);
@@ -50,12 +49,12 @@ export function discoverConfig(options: DiffOptions, folder: string, env: Variab
 }
 
 /** A job may write its secrets into the checkout, so a pillar or answers are the operator's wherever they lie. */
-function hasOperatorsData(options: DiffOptions, env: Variables, checkout: Checkout): boolean {
+function hasOperatorsData(options: Given, env: Variables, checkout: Checkout): boolean {
   const { pillar, fromPillar, toPillar, pillarOverride, answers, grains } = options;
   const { SALTERN_ANSWERS, SALTERN_MINIONS } = env;
   const minions = [options.minions, SALTERN_MINIONS, grains];
   return (
-    [pillar, fromPillar, toPillar, pillarOverride, answers, SALTERN_ANSWERS].some(Boolean) ||
+    [options.bringsData, pillar, fromPillar, toPillar, pillarOverride, answers, SALTERN_ANSWERS].some(Boolean) ||
     minions.some((path) => path && (path === '-' || !checkout.holds(path)))
   );
 }

@@ -14,6 +14,12 @@ export function isSent(file: SourceFile): boolean {
   return SENT.has(file);
 }
 
+/** `file`, marked as one that a caller sent. */
+export function asSent(file: SourceFile): SourceFile {
+  SENT.add(file);
+  return file;
+}
+
 const MOUNTED = new WeakMap<Snapshot, Snapshot>();
 
 /** `snapshot` without what a caller laid over it. */

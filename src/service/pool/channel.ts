@@ -27,7 +27,7 @@ export class Channel {
   }
 
   /** Reads the descriptor without Node's stream, which takes a share of every small request's time. */
-  static open(fd: number, onFrame: (frame: Frame) => void): Channel {
+  static open(fd: number, onFrame: (frame: Frame) => void, onClose = (): void => {}): Channel {
     const buffer = Buffer.allocUnsafeSlow(LARGEST_READ);
     const callback = (length: number): boolean => {
       const chunk = Buffer.allocUnsafe(length);
@@ -36,7 +36,7 @@ export class Channel {
       return true;
     };
     const options: SocketConstructorOpts & ConnectOpts = { fd, onread: { buffer, callback } };
-    const channel = new Channel(new Socket(options), onFrame);
+    const channel = new Channel(new Socket(options).on('close', onClose), onFrame);
     return channel;
   }
 

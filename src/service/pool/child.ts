@@ -1,15 +1,23 @@
-/** A render process. Its arguments are the server's process id and its memory limit, and its first frame a `Setup`. */
+/** A render process. Its last arguments are the watchdog's script, its parent's process id and its memory limit. */
 import { Worker } from 'node:worker_threads';
-import { treePython } from '../../salt/custom/index.js';
+import { whenRenderStarts } from '../../base/limits.js';
 import type { Decryption } from '../../salt/files/site.js';
 import { Host } from '../host.js';
 import { remembering } from '../keyring/gpg.js';
 import { askServer } from '../keyring/link.js';
-import type { Setup } from '../setup.js';
-import { type Input, runTask, type TaskName } from '../tasks.js';
+import { type Input, runTask, type TaskName, type Tasks } from '../tasks.js';
 import { allocateYoung, leaveLargeTemplates, optimizeEarly, tuneForFleets } from '../v8-flags.js';
 import { Channel, type Frame } from './channel.js';
-import { attempt, CHANNEL, type Order, readClone, readOrder, writeClone, writeResult } from './protocol.js';
+import {
+  attempt,
+  CHANNEL,
+  type Opening,
+  type Order,
+  readClone,
+  readOrder,
+  writeClone,
+  writeResult,
+} from './protocol.js';
 import type { Watch } from './watchdog.js';
 
 /** Milliseconds for a turn of bulk work, and so about the longest that a single request waits behind one. */
@@ -18,14 +26,19 @@ const TURN = 20;
 const task = new Int32Array(new SharedArrayBuffer(4));
 let count = 0;
 let host: Host | undefined;
+let tasks: Tasks;
+/** The input of the latest turn of bulk work. */
+let shared: unknown;
 
 function setUp(frame: Frame): Frame {
-  const setup = readClone<Setup>(frame);
-  host = new Host(setup, treePython, setup.hasKeys ? remembering(decrypt) : undefined);
-  const [server, memory] = process.argv.slice(2).map(Number);
-  const watch: Watch = { task, server, memory, time: host.limits.time };
-  new Worker(new URL('./watchdog.js', import.meta.url), { workerData: watch, execArgv: [] }).unref();
-  optimizeEarly();
+  const { setup, isBrief } = readClone<Opening>(frame);
+  host = new Host(setup, setup.hasKeys ? remembering(decrypt) : undefined);
+  const [watchdog, server, memory] = process.argv.slice(-3);
+  const watch: Watch = { task, server: Number(server), memory: Number(memory), time: host.limits.time };
+  new Worker(watchdog, { workerData: watch, execArgv: [] }).unref();
+  // A task may be several renders, and each has the whole time.
+  whenRenderStarts(() => Atomics.load(task, 0) !== 0 && startClock());
+  if (!isBrief) optimizeEarly();
   leaveLargeTemplates();
   allocateYoung();
   return writeClone({ output: null });
@@ -41,10 +54,11 @@ function answer(frame: Frame, host: Host): Frame {
 function carryOut({ name, input, items }: Order, host: Host): unknown {
   if (!items) return watched(name, input, host);
   tuneForFleets();
+  shared = input ?? shared;
   const end = performance.now() + TURN;
   const outputs: unknown[] = [];
   for (const item of items) {
-    outputs.push(watched(name, { ...(input as object), item }, host));
+    outputs.push(watched(name, { ...(shared as object), item }, host));
     if (performance.now() > end) break;
   }
   return outputs;
@@ -53,7 +67,7 @@ function carryOut({ name, input, items }: Order, host: Host): unknown {
 function watched(name: TaskName, input: unknown, host: Host): unknown {
   startClock();
   try {
-    return runTask(name, input as Input<TaskName>, host);
+    return runTask(tasks, name, input as Input<TaskName>, host);
   } finally {
     Atomics.store(task, 0, 0);
   }
@@ -74,9 +88,11 @@ function decrypt(ciphertext: string): Decryption {
   }
 }
 
-// Ctrl-C and systemd signal every process. The server drains first, and then ends this one.
-for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => {});
-
-const channel: Channel = Channel.open(CHANNEL, (frame) =>
-  channel.send(host ? answer(frame, host) : setUp(frame)),
-);
+/** Answers the pool's orders until it closes the channel. */
+export function serveTasks(table: Tasks): void {
+  tasks = table;
+  // Ctrl-C and systemd signal every process. The server drains first, and then ends this one.
+  for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => {});
+  const onFrame = (frame: Frame): void => channel.send(host ? answer(frame, host) : setUp(frame));
+  const channel: Channel = Channel.open(CHANNEL, onFrame, () => process.exit());
+}

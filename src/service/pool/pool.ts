@@ -9,6 +9,7 @@ import { setupOf } from '../setup.js';
 import type { Input, Output, TaskName } from '../tasks.js';
 import type { Frame } from './channel.js';
 import {
+  type Opening,
   type Order,
   OUT_OF_MEMORY,
   OUT_OF_TIME,
@@ -22,9 +23,18 @@ import { type Exit, NEVER_RAN, RenderProcess } from './render-process.js';
 
 type Cause = 'time' | 'memory' | 'other';
 
+export interface PoolOptions {
+  /** Node's arguments for a process that calls `serveTasks`. */
+  readonly program: readonly string[];
+  /** How many processes start at once. Default: the setting `workers`, which is also the most. */
+  readonly size?: number;
+  /** Whether they end after one question, too soon for code to get hot. */
+  readonly isBrief?: boolean;
+  readonly log?: Log;
+}
+
 interface Job {
-  readonly frame: Frame;
-  readonly isBulk: boolean;
+  readonly order: Order;
   readonly isAbandoned?: IsAbandoned;
   readonly resolve: (output: unknown) => void;
   readonly reject: (error: unknown) => void;
@@ -37,6 +47,8 @@ interface Job {
 interface Worker {
   /** Of its file cache. */
   cachedBytes?: number;
+  /** The input of its latest turn of bulk work. It keeps that, so the next turns need not bring it again. */
+  shared?: unknown;
   readonly process: RenderProcess;
   state: 'starting' | 'idle' | 'stopping' | Job;
 }
@@ -57,7 +69,7 @@ const MOST_SWEEPS = 10;
 
 /** The render processes. A task goes to the first idle one, so a quiet server keeps one process's code hot. */
 export class Pool implements Runner {
-  readonly size: number;
+  size = 0;
   readonly restarts: Record<Cause | 'abandoned', number> = { time: 0, memory: 0, abandoned: 0, other: 0 };
   /** How often the processes' file caches had a result. */
   readonly fileCacheUses = { hit: 0, miss: 0 };
@@ -74,12 +86,16 @@ export class Pool implements Runner {
 
   constructor(
     private readonly config: Config,
-    private readonly log: Log,
+    private readonly options: PoolOptions,
   ) {
-    this.size = config.settings.workers;
     this.keyring = sharedKeyring(config);
-    this.setup = writeClone(setupOf(config));
-    for (let n = 0; n < this.size; n++) this.start();
+    this.setup = writeClone({ setup: setupOf(config), isBrief: options.isBrief === true } satisfies Opening);
+    this.grow(options.size ?? Infinity);
+  }
+
+  grow(size: number): void {
+    for (; !this.closed && this.size < Math.min(size, this.config.settings.workers); this.size++)
+      this.start();
   }
 
   get waiting(): number {
@@ -133,15 +149,17 @@ export class Pool implements Runner {
     this.closed = true;
     clearInterval(this.sweeper);
     this.refuseWaiting();
-    for (const { process } of this.workers) process.kill();
+    for (const { process, state } of this.workers) {
+      if (state === 'idle') process.dismiss();
+      else process.kill();
+    }
     await Promise.all(this.workers.map(({ process }) => process.exit));
   }
 
   private submit(order: Order, isAbandoned?: IsAbandoned): Promise<unknown> {
     return new Promise((resolve, reject) =>
       this.enqueue({
-        frame: writeOrder(order),
-        isBulk: order.items !== undefined,
+        order,
         resolve,
         reject,
         isAbandoned,
@@ -153,7 +171,7 @@ export class Pool implements Runner {
 
   private enqueue(job: Job): void {
     if (this.closed) job.reject(this.faultOf('other'));
-    else this.queue.push(job, job.isBulk);
+    else this.queue.push(job, job.order.items !== undefined);
     this.dispatch();
   }
 
@@ -167,8 +185,17 @@ export class Pool implements Runner {
     let job = this.queue.pop();
     for (; job?.isAbandoned?.(); job = this.queue.pop()) job.reject(callerLeft());
     if (!job) return;
-    worker.state = job;
-    worker.process.send(job.frame);
+    const { order } = job;
+    try {
+      const isKept = order.items && order.input === worker.shared;
+      worker.process.send(writeOrder(isKept ? { ...order, input: undefined } : order));
+      worker.state = job;
+      if (order.items) worker.shared = order.input;
+    } catch (error) {
+      // Its input cannot be cloned.
+      job.reject(error);
+      this.dispatch();
+    }
   }
 
   /** Frees the places in the queue, and the processes, that tasks hold for nobody. */
@@ -187,8 +214,11 @@ export class Pool implements Runner {
 
   private start(): void {
     try {
-      const process = new RenderProcess(this.config.settings['limits.memory'], this.keyring, (frame) =>
-        this.answered(worker, frame),
+      const process = new RenderProcess(
+        this.options.program,
+        this.config.settings['limits.memory'],
+        this.keyring,
+        (frame) => this.answered(worker, frame),
       );
       const worker: Worker = { process, state: 'starting' };
       this.workers.push(worker);
@@ -239,7 +269,7 @@ export class Pool implements Runner {
     if (this.closed) return;
     const cause = state === 'stopping' ? 'abandoned' : causeOf(exit);
     this.restarts[cause]++;
-    this.log.warn({ cause, ...exit }, 'a render process ended, and is replaced');
+    this.options.log?.warn({ cause, ...exit }, 'a render process ended, and is replaced');
     if (state === 'starting') this.couldNotStart();
     else this.start();
   }

@@ -1,5 +1,5 @@
 /**
- * What passes between the server and a render process: a `Setup`, then orders, each answered by a `Result`.
+ * What passes between the server and a render process: an `Opening`, then orders, each answered by a `Result`.
  *
  * A single render and its reply have their fields in a frame's head, as JSON, and their bytes as its body. That
  * spares the usual request two structured clones. The lines of a batch have their pieces as the body. All else is
@@ -11,6 +11,7 @@ import { Fault, type FaultCode } from '../../base/fault.js';
 import { say } from '../../base/message.js';
 import type { SnapshotRef } from '../../roots/manifest.js';
 import type { Call, Rendered } from '../render-task.js';
+import type { Setup } from '../setup.js';
 import type { Input, Output, TaskName } from '../tasks.js';
 import type { Frame } from './channel.js';
 import { cut, type Pieces, whole } from './pieces.js';
@@ -25,7 +26,13 @@ export const OUT_OF_MEMORY = 'SIGUSR2';
 /** Names every field of `T`, so that a new one cannot be left out of a frame unnoticed. */
 type Whole<T> = T & Record<keyof T, unknown>;
 
-/** One task, or with `items` a turn of bulk work. */
+export interface Opening {
+  readonly setup: Setup;
+  /** See `PoolOptions`. */
+  readonly isBrief: boolean;
+}
+
+/** One task, or with `items` a turn of bulk work. A turn with no `input` has that of the turn before. */
 export interface Order {
   readonly name: TaskName;
   readonly input: unknown;

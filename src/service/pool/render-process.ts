@@ -6,9 +6,12 @@ import { KEYRING_LINK, serveKeyring } from '../keyring/link.js';
 import { Channel, type Frame } from './channel.js';
 import { CHANNEL } from './protocol.js';
 
-const SCRIPT = fileURLToPath(new URL('./child.js', import.meta.url));
+/** A render process is a bundle that lies elsewhere, so it is told where its second thread's code is. */
+const WATCHDOG = fileURLToPath(new URL('./watchdog.js', import.meta.url));
 /** The only variables that a render process gets. The others may hold tokens and git credentials. */
 const PASSED_VARIABLES = ['TZ', 'SYSTEMROOT', 'NODE_V8_COVERAGE'];
+/** Milliseconds for a process to exit by itself. */
+const PATIENCE = 1000;
 const MB = 1024 * 1024;
 /** The share of the memory limit for V8's old generation. Buffers, code and young objects need the rest. */
 const HEAP_SHARE = 0.7;
@@ -30,11 +33,16 @@ export class RenderProcess {
   private readonly child: ChildProcess;
   private readonly channel: Channel | undefined;
 
-  constructor(memory: number, keyring: SharedKeyring | undefined, onFrame: (frame: Frame) => void) {
+  constructor(
+    program: readonly string[],
+    memory: number,
+    keyring: SharedKeyring | undefined,
+    onFrame: (frame: Frame) => void,
+  ) {
     const heap = `--max-old-space-size=${Math.floor((memory * HEAP_SHARE) / MB)}`;
     this.child = spawn(
       process.execPath,
-      [heap, YOUNG_GENERATION, SCRIPT, String(process.pid), String(memory)],
+      [heap, YOUNG_GENERATION, ...program, WATCHDOG, String(process.pid), String(memory)],
       {
         // What V8 prints as it aborts has paths of the server in it.
         stdio: ['ignore', 'ignore', 'ignore', 'pipe', keyring ? 'pipe' : 'ignore'],
@@ -54,6 +62,13 @@ export class RenderProcess {
 
   send(frame: Frame): void {
     this.channel?.send(frame);
+  }
+
+  /** Asks one that waits for work to exit, so that it can save its bytecode or its coverage. */
+  dismiss(): void {
+    this.child.stdio[CHANNEL]?.destroy();
+    const timer = setTimeout(() => this.kill(), PATIENCE);
+    this.exit.then(() => clearTimeout(timer));
   }
 
   kill(): void {

@@ -1,6 +1,6 @@
-import { Fault } from '../../base/fault.js';
-import { say } from '../../base/message.js';
-import { KINDS, type Kind } from '../../salt/operations/upgrade/effects.js';
+import { Fault } from '../../../base/fault.js';
+import { say } from '../../../base/message.js';
+import { KINDS, type Kind } from '../../../salt/operations/upgrade/effects.js';
 
 const MOST_WARNINGS = 100;
 

@@ -1,10 +1,10 @@
 /** A diff's reply in words. The lines start as a unified diff's do, so that the same colours fit them. */
 
-import type { Outcome } from '../../salt/operations/diff/compare.js';
-import { encodeReply } from '../../semantics/json/index.js';
-import type { Dict } from '../../semantics/values/dict.js';
-import type { Value } from '../../semantics/values/object.js';
-import { counted, listed, placeIn, someOf, visible } from '../wording.js';
+import type { Outcome } from '../../../salt/operations/diff/compare.js';
+import { encodeReply } from '../../../semantics/json/index.js';
+import type { Dict } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
+import { counted, listed, placeIn, someOf, visible } from '../../../service/wording.js';
 import { OUTCOMES } from './report.js';
 
 const MARKS = new Map<Value | undefined, string>([

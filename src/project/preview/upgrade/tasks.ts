@@ -1,20 +1,21 @@
-import { Fault, limitIfOverflow } from '../../base/fault.js';
-import { withLimits } from '../../base/limits.js';
-import { checkShape } from '../../config/shape.js';
-import type { SnapshotRef } from '../../roots/manifest.js';
-import type { Site } from '../../salt/files/site.js';
-import { choice, named, only } from '../../salt/operations/schema.js';
-import { upgradeMinion } from '../../salt/operations/upgrade/minion.js';
-import { EXACT_RELEASES } from '../../salt/releases/release.js';
-import { encodeReply, loadJson } from '../../semantics/json/index.js';
-import { str } from '../../semantics/operations/print.js';
-import { Dict } from '../../semantics/values/dict.js';
-import type { Value } from '../../semantics/values/object.js';
-import type { FleetMinion } from '../batch-tasks.js';
+import { Fault, limitIfOverflow } from '../../../base/fault.js';
+import { withLimits } from '../../../base/limits.js';
+import { checkShape } from '../../../config/shape.js';
+import type { Site } from '../../../salt/files/site.js';
+import { choice, named, only } from '../../../salt/operations/schema.js';
+import { upgradeMinion } from '../../../salt/operations/upgrade/minion.js';
+import { EXACT_RELEASES } from '../../../salt/releases/release.js';
+import { encodeReply, loadJson } from '../../../semantics/json/index.js';
+import { str } from '../../../semantics/operations/print.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
+import type { FleetMinion } from '../../../service/batch-tasks.js';
+import type { Host } from '../../../service/host.js';
+import { type Reply, replyOf } from '../../../service/reply.js';
+import { type Body, parseBody } from '../../../service/request.js';
+import type { View } from '../../view.js';
+import { Workspace } from '../../workspace.js';
 import { type DiffPlan, FLEET_FIELDS, planOf, type Question, requestFor } from '../diff/tasks.js';
-import type { Host } from '../host.js';
-import { type Reply, replyOf } from '../reply.js';
-import { type Body, parseBody } from '../request.js';
 import { upgradeMarkdown } from './lines.js';
 import { failedUpgrade, type MinionUpgrade } from './report.js';
 
@@ -52,17 +53,16 @@ export function upgradePlanOf(given: Value): DiffPlan {
 
 interface MinionInput {
   readonly question: Question;
-  readonly ref: SnapshotRef;
-  readonly mayReadPillar: boolean;
+  readonly view: View;
   readonly item: FleetMinion;
 }
 
-export function tryUpgrade({ question, ref, mayReadPillar, item }: MinionInput, host: Host): MinionUpgrade {
-  return upgradeOf(question, item, host.site(ref, mayReadPillar));
+export function tryUpgrade({ question, view, item }: MinionInput, host: Host): MinionUpgrade {
+  return upgradeOf(question, item, Workspace.of(view, host).site);
 }
 
 /** Fails with a Fault if the request is at fault, and not the roots. */
-export function upgradeOf(question: Question, minion: FleetMinion, given: Site): MinionUpgrade {
+function upgradeOf(question: Question, minion: FleetMinion, given: Site): MinionUpgrade {
   const site = { ...given, mask: question.mask ?? given.mask };
   const [readFrom, readTo] = question.sides.map(
     (side) => () => requestFor(question.request, minion, side, [site]),

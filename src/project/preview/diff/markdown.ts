@@ -1,6 +1,6 @@
 /** A diff as a comment on a pull request. Users' text stands only in code, where Markdown and mentions are inert. */
-import type { Dict } from '../../semantics/values/dict.js';
-import { counted, listed } from '../wording.js';
+import type { Dict } from '../../../semantics/values/dict.js';
+import { counted, listed } from '../../../service/wording.js';
 import { entryLines, headingOf, notComparedLines, summaryOf, warningLine } from './lines.js';
 
 /** Bytes. GitHub takes 65,536 characters, and callers may add a few lines. */

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { Fault } from '../../base/fault.js';
-import { say } from '../../base/message.js';
-import { MASKED } from '../../salt/data/masking/finder.js';
-import type { Comparison, Outcome } from '../../salt/operations/diff/compare.js';
-import { problemOf } from '../../salt/operations/problem.js';
-import { encodeReply } from '../../semantics/json/index.js';
-import { Dict } from '../../semantics/values/dict.js';
+import { Fault } from '../../../base/fault.js';
+import { say } from '../../../base/message.js';
+import { MASKED } from '../../../salt/data/masking/finder.js';
+import type { Comparison, Outcome } from '../../../salt/operations/diff/compare.js';
+import { problemOf } from '../../../salt/operations/problem.js';
+import { encodeReply } from '../../../semantics/json/index.js';
+import { Dict } from '../../../semantics/values/dict.js';
 
 /** In the order in which they are shown. */
 export const OUTCOMES: readonly Outcome[] = ['newly_fails', 'changes', 'fixed', 'still_fails'];

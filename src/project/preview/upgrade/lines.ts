@@ -1,10 +1,10 @@
 /** An upgrade's reply in words. */
 
-import { KINDS, type Kind } from '../../salt/operations/upgrade/effects.js';
-import type { Dict } from '../../semantics/values/dict.js';
+import { KINDS, type Kind } from '../../../salt/operations/upgrade/effects.js';
+import type { Dict } from '../../../semantics/values/dict.js';
+import { counted, listed, placeIn, someOf, visible } from '../../../service/wording.js';
 import { changeLines, notComparedLines } from '../diff/lines.js';
 import { commentOf, inline, type Section } from '../diff/markdown.js';
-import { counted, listed, placeIn, someOf, visible } from '../wording.js';
 
 const HEADINGS: Record<Kind, string> = {
   fails: 'What fails',

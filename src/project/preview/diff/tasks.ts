@@ -1,24 +1,25 @@
-import { Fault, limitIfOverflow } from '../../base/fault.js';
-import { withLimits } from '../../base/limits.js';
-import type { MaskLevel } from '../../base/mask-level.js';
-import { checkShape } from '../../config/shape.js';
-import type { SnapshotRef } from '../../roots/manifest.js';
-import { update } from '../../salt/data/merge.js';
-import type { Site } from '../../salt/files/site.js';
-import { asListed, bareId } from '../../salt/fleet/listed.js';
-import { compareSides, countCompared } from '../../salt/operations/diff/compare.js';
-import { compileSides } from '../../salt/operations/diff/side.js';
-import { unseenEdits } from '../../salt/operations/diff/unseen-edits.js';
-import { MASK } from '../../salt/operations/request-fields.js';
-import { flag, mapping, only, readerOf } from '../../salt/operations/schema.js';
-import { encodeReply, loadJson } from '../../semantics/json/index.js';
-import { Dict } from '../../semantics/values/dict.js';
-import type { Value } from '../../semantics/values/object.js';
-import { type FleetMinion, fleetMinion, MINIONS, TARGET } from '../batch-tasks.js';
-import type { Host } from '../host.js';
-import { type Packed, pack, unpack } from '../pack.js';
-import { type Reply, replyOf } from '../reply.js';
-import { type Body, checkPart, parseBody, type Want, wantOf } from '../request.js';
+import { Fault, limitIfOverflow } from '../../../base/fault.js';
+import { withLimits } from '../../../base/limits.js';
+import type { MaskLevel } from '../../../base/mask-level.js';
+import { checkShape } from '../../../config/shape.js';
+import { update } from '../../../salt/data/merge.js';
+import type { Site } from '../../../salt/files/site.js';
+import { asListed, bareId } from '../../../salt/fleet/listed.js';
+import { compareSides, countCompared } from '../../../salt/operations/diff/compare.js';
+import { compileSides } from '../../../salt/operations/diff/side.js';
+import { unseenEdits } from '../../../salt/operations/diff/unseen-edits.js';
+import { MASK } from '../../../salt/operations/request-fields.js';
+import { flag, mapping, only, readerOf } from '../../../salt/operations/schema.js';
+import { encodeReply, loadJson } from '../../../semantics/json/index.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
+import { type FleetMinion, fleetMinion, MINIONS, TARGET } from '../../../service/batch-tasks.js';
+import type { Host } from '../../../service/host.js';
+import { type Packed, pack, unpack } from '../../../service/pack.js';
+import { type Reply, replyOf } from '../../../service/reply.js';
+import { type Body, checkPart, parseBody, type Want, wantOf } from '../../../service/request.js';
+import type { View } from '../../view.js';
+import { Workspace } from '../../workspace.js';
 import { markdownOf } from './markdown.js';
 import { entryOf, failedDiff, type MinionDiff } from './report.js';
 
@@ -63,8 +64,7 @@ export interface DiffPlan {
 
 interface MinionInput {
   readonly question: Question;
-  readonly refs: Both<SnapshotRef>;
-  readonly mayReadPillar: boolean;
+  readonly views: Both<View>;
   readonly item: FleetMinion;
 }
 
@@ -102,11 +102,8 @@ export function planOf(body: Value): DiffPlan {
   };
 }
 
-export function diffMinion({ question, refs, mayReadPillar, item }: MinionInput, host: Host): MinionDiff {
-  return compareMinion(question, item, [
-    host.site(refs[0], mayReadPillar),
-    host.site(refs[1], mayReadPillar),
-  ]);
+export function diffMinion({ question, views: [from, to], item }: MinionInput, host: Host): MinionDiff {
+  return compareMinion(question, item, [Workspace.of(from, host).site, Workspace.of(to, host).site]);
 }
 
 /** Fails with a Fault if the request is at fault, and not the roots. */

@@ -1,0 +1,71 @@
+/**
+ * A check of a whole project.
+ *
+ *   question.ts   what is asked; report.ts has the answer
+ *   plan.ts       finds the minions and the SLS files, in a render process
+ *   fleet.ts      makes the runs, and run.ts carries one out there
+ *   checker.ts    joins their findings, and coverage.ts what they saw
+ *   since.ts      leaves out what an earlier revision has too
+ */
+import { useRevision } from '../at-revision.js';
+import { discover } from '../discover/plan.js';
+import { sampleNotes, slsOf } from '../paths.js';
+import { misuse, type Project, tell } from '../project.js';
+import { Sources } from '../sources.js';
+import { useView } from '../view.js';
+import { checkFleet } from './fleet.js';
+import type { CheckQuestion } from './question.js';
+import type { CheckReport } from './report.js';
+import { findingsSince } from './since.js';
+
+/** Fails with a Fault if the question is at fault. Whatever is wrong with the files is a finding. */
+export function checkProject(given: Project, question: CheckQuestion): Promise<CheckReport> {
+  const { scope, sls = [], ignore, mask, since } = question;
+  const notes: string[] = [];
+  const onNote = (note: string): void => {
+    notes.push(note);
+    given.onNote?.(note);
+  };
+  const project = { ...given, onNote };
+  return useView(project, scope, async (view) => {
+    tell(project, sampleNotes(project, view));
+    const sources = new Sources(view);
+    const fleet = await discover(project, 'planCheck', { view });
+    tell(project, fleet.notes);
+    const { minions, madeUp } = fleet;
+    const each = question.each || (sls.length === 0 && !fleet.hasTopFile);
+    const plan = {
+      minions,
+      madeUp,
+      each,
+      ignore,
+      mask,
+      given: sls.map((name) => slsOf(project, sources, name)),
+    };
+    const { checker, entries } = await checkFleet(project, view, plan);
+    if (entries === 0)
+      throw misuse(
+        'there is no SLS here for these minions: run it in a formula or a state tree, or give --root',
+      );
+    const all = checker.findings();
+    const data =
+      since === undefined
+        ? all
+        : await useRevision(project, since, scope, (then) => findingsSince(project, then, plan, checker));
+    const errors = data.filter(({ severity }) => severity === 'error').length;
+    return {
+      data,
+      warnings: [...checker.warnings.values()],
+      summary: {
+        minions: minions.length,
+        entry_points: entries,
+        errors,
+        warnings: data.length - errors,
+        known: since === undefined ? undefined : all.length - data.length,
+      },
+      coverage: checker.coverage.joined(),
+      notes,
+      revision: view.ref.revision,
+    };
+  });
+}

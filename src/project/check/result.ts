@@ -1,0 +1,26 @@
+/** One run of a check and its result, as they cross between the processes. */
+import type { Packed } from '../../service/pack.js';
+import type { Minion } from './plan.js';
+import type { Coverage, Finding, Warning } from './report.js';
+
+export interface Run {
+  readonly minion: Minion;
+  /** Absent: the minion's own list, or else its highstate. */
+  readonly sls?: readonly string[];
+}
+
+export interface Checked {
+  readonly findings: readonly Finding[];
+  readonly warnings: readonly Warning[];
+  /** A run that passed a limit has none. */
+  readonly coverage?: Coverage;
+}
+
+/** `refused` is the problem with a request that could not be checked. */
+export type RunResult = Checked | { readonly refused: Packed };
+
+/** A result whose one finding is the limit. */
+export function pastLimit({ detail, file, line, root }: Omit<Warning, 'code'>, sls: Run['sls']): Checked {
+  const why = `${sls?.join(', ') ?? 'the highstate'} could not be checked: ${detail}`;
+  return { findings: [{ code: 'limit', severity: 'error', detail: why, file, line, root }], warnings: [] };
+}

@@ -1,0 +1,54 @@
+/** `saltern/project`: the check of a folder, for programs. docs/api.md has an example. */
+import { resolve } from 'node:path';
+import type { ProjectCheckRequest } from '../client/generated/types.js';
+import { checkProject } from './check/check.js';
+import type { CheckReport } from './check/report.js';
+import { discoverConfig } from './discover/layout.js';
+import { checkMounts, notesOn, openFolder, RENDER_PROGRAM } from './open.js';
+import { run } from './project.js';
+
+export { Fault } from '../base/fault.js';
+export type { CheckReport, CheckSummary, Coverage, FleetFinding, Warning } from './check/report.js';
+export type { ProjectCheckRequest };
+
+export interface ProjectOptions {
+  /** As `--config`, from the folder. Absent: the roots are found as the command finds them. */
+  readonly config?: string;
+  /** As `--master`, from the folder. */
+  readonly master?: string;
+  /** Variables such as `SALTERN_WORKERS`. Those of this process count only if they are given here. */
+  readonly env?: Readonly<Record<string, string | undefined>>;
+}
+
+export interface CheckOptions {
+  /** A git revision, whose own findings are left out. */
+  readonly since?: string;
+  readonly signal?: AbortSignal;
+}
+
+export interface Project {
+  /** Checks the files as they are now, with the request's unsaved texts laid over them. */
+  check(request?: ProjectCheckRequest, options?: CheckOptions): Promise<CheckReport>;
+  /** Ends the render processes, which keep the program alive until then. */
+  close(): Promise<void>;
+}
+
+/** This and `check` fail with a Fault if the config or the request is at fault. A mistake in a template is a finding. */
+export async function openProject(path: string, options: ProjectOptions = {}): Promise<Project> {
+  const folder = resolve(path);
+  const [config, master] = [options.config, options.master].map((file) => file && resolve(folder, file));
+  const found = discoverConfig({ config, master, bringsData: true }, folder, options.env ?? {});
+  const opened = await openFolder(found, { folder, program: RENDER_PROGRAM });
+  return {
+    async check(request = {}, { since, signal } = {}) {
+      const project = { ...opened, signal };
+      const notes = notesOn(found);
+      const body = { bytes: Buffer.from(JSON.stringify(request)), syntax: 'json' } as const;
+      const [question] = await Promise.all([run(project, 'readCheck', body), opened.roots.refresh()]);
+      checkMounts(opened.roots, (note) => notes.push(note));
+      const report = await checkProject(project, { ...question, since });
+      return { ...report, notes: [...notes, ...report.notes] };
+    },
+    close: opened.close,
+  };
+}

@@ -1,0 +1,33 @@
+import { SERVICE_TASKS, type Tasks } from '../service/tasks.js';
+import { followIncludes, listStates, planCheck } from './check/plan.js';
+import { readCheck } from './check/question.js';
+import { checkRun } from './check/run.js';
+import { convertDiff, diffMinion, planDiff } from './preview/diff/tasks.js';
+import { planPreview } from './preview/plan.js';
+import { convertUpgrade, planUpgrade, tryUpgrade } from './preview/upgrade/tasks.js';
+import { showMinion } from './show.js';
+
+/** A task that is listed here can be given to `run` and `runEach`, with its types. */
+const PROJECT_TASKS = {
+  readCheck,
+  planCheck,
+  listStates,
+  followIncludes,
+  checkRun,
+  planPreview,
+  planDiff,
+  diffMinion,
+  convertDiff,
+  planUpgrade,
+  tryUpgrade,
+  convertUpgrade,
+  showMinion,
+};
+
+type ProjectTasks = typeof PROJECT_TASKS;
+
+declare module '../service/tasks.js' {
+  interface Tasks extends ProjectTasks {}
+}
+
+export const TASKS: Tasks = { ...SERVICE_TASKS, ...PROJECT_TASKS };
