@@ -944,6 +944,117 @@ components:
           type: string
           description: Names the content of the roots. Send it back to render from the
             same files.
+    FleetFinding:
+      type: object
+      properties:
+        code:
+          type: string
+          description: A stable name.
+        detail:
+          type: string
+          description: What is wrong, and what to do.
+        gist:
+          type: string
+          description: "`detail` without its suggestions and cited lines, if it has any.
+            Compare it between two revisions."
+        suggestions:
+          type: array
+          items:
+            type: string
+          description: Names close to the missing one.
+        source:
+          type: string
+          description: "With `missing_source`: the source's URL."
+        function:
+          type: string
+          description: "With `unanswered`: the function that was called."
+        file:
+          type: string
+          description: Relative to the roots.
+        line:
+          type: integer
+          description: The template's own line.
+        root:
+          type: string
+          enum:
+            - pillar
+            - states
+          description: Whether `file` is in the pillar or in the states.
+        column:
+          type: integer
+          description: Where the span starts. It counts UTF-16 units from 1, and leaves
+            out a byte order mark.
+        end_line:
+          type: integer
+          description: The line where the span ends.
+        end_column:
+          type: integer
+          description: The column just after the span.
+        severity:
+          type: string
+          enum:
+            - error
+            - warning
+        excerpt:
+          type: string
+          description: A state file's lines around the finding.
+        minions:
+          type: array
+          items:
+            type: string
+          description: Those that have it.
+      required:
+        - code
+        - detail
+        - severity
+        - minions
+    ProjectCheckReply:
+      type: object
+      required:
+        - data
+        - warnings
+        - summary
+        - coverage
+        - notes
+        - revision
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/FleetFinding"
+          description: Each finding once, by file and line.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: What could not be seen.
+        summary:
+          type: object
+          required:
+            - minions
+            - errors
+            - warnings
+          properties:
+            minions:
+              type: integer
+            entry_points:
+              type: integer
+              description: How many SLS were checked each on its own.
+            errors:
+              type: integer
+            warnings:
+              type: integer
+        coverage:
+          $ref: "#/components/schemas/Coverage"
+        notes:
+          type: array
+          items:
+            type: string
+          description: What was assumed, such as the minions and their platform.
+        revision:
+          type: string
+          description: Names the content of the roots. Send it back to render from the
+            same files.
     Outcome:
       type: string
       enum:
@@ -3027,6 +3138,231 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+  /project/check:
+    post:
+      operationId: projectCheck
+      summary: Check the mounted roots for all their minions
+      tags:
+        - Fleets
+      description: >-
+        It gives what `saltern check --json` gives, but for the paths on the
+        server. With no inventory, the minions are made up from the top files.
+        Findings are a 200 reply, also when they are errors.
+
+
+        A token needs the scope `render`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: &a10
+              type: object
+              properties:
+                sls:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An SLS name, or a glob.
+                  description: "Absent: the highstate, or with no top file each SLS on its own."
+                each:
+                  type: boolean
+                  description: Checks each SLS on its own, though there is a top file.
+                target:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Only these minions of the inventory, such as `web* and
+                    G@os:Debian`.
+                platforms:
+                  type: array
+                  items:
+                    type: string
+                    enum:
+                      - debian-12
+                      - debian-13
+                      - ubuntu-22.04
+                      - ubuntu-24.04
+                      - rocky-8
+                      - rocky-9
+                      - rocky-10
+                      - opensuse-leap-15
+                      - opensuse-leap-16
+                      - opensuse-tumbleweed
+                      - amazonlinux-2
+                      - amazonlinux-2023
+                      - freebsd-14
+                      - freebsd-15
+                      - windows-11
+                      - windows-2022
+                      - windows-2025
+                  description: Each minion that names no platform is checked on each of these.
+                ignore:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      code:
+                        type: string
+                        minLength: 1
+                        maxLength: 4096
+                        description: A finding's code.
+                      path:
+                        type: string
+                        minLength: 1
+                        maxLength: 4096
+                        description: A glob of files.
+                    additionalProperties: false
+                  description: Findings to leave out.
+                mask:
+                  type: string
+                  enum:
+                    - all
+                    - secrets
+                    - none
+                  description: "Which of the pillar's values show as `***`. Default: the setting
+                    `mask`, which is `all` unless it is changed."
+                saltenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every saltenv for `/top` and the highstate, otherwise
+                    `base`. A commit id works too."
+                pillarenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every environment of the pillar roots."
+                revision:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Render from an earlier reply's revision.
+                id:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "The minion's id, also `grains.id` and `opts.id`. Default:
+                    `grains.id`, else `minion`."
+                grains:
+                  type: object
+                  additionalProperties: true
+                  description: The minion's grains.
+                pillar:
+                  type: object
+                  additionalProperties: true
+                  description: "The whole pillar. Absent: compiled from the pillar roots."
+                pillar_override:
+                  type: object
+                  additionalProperties: true
+                  description: Merged over the pillar, like `pillar=` on Salt's command line.
+                opts:
+                  type: object
+                  additionalProperties: true
+                  description: Merged over the minion's default options.
+                withheld_opts:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An option's name.
+                  description: Options that the minion has and `opts` lacks. A template that reads
+                    one fails.
+                overridden:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: "`module.function`, or a whole module."
+                  description: Built-in functions that the minion's own modules replace. Their
+                    calls need an answer.
+                answers:
+                  type: array
+                  items:
+                    $ref: "#/components/schemas/Answer"
+                  description: Results for the functions that need the minion.
+                on_unanswered:
+                  type: string
+                  enum:
+                    - fail
+                    - unknown
+                  description: "What a call with no answer does. Default: `unknown` for `/check`
+                    and `/diff`, otherwise `fail`."
+                files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the saltenv's files.
+                pillar_files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the files of the pillar environment. It
+                    needs the scope `pillar`.
+                profile:
+                  $ref: "#/components/schemas/Profile"
+                now:
+                  anyOf:
+                    - type: string
+                      pattern: ^\d{4}-\d\d-\d\d([T
+                        ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)?)?$
+                      title: an ISO 8601 time, such as 2025-01-31T12:00:00Z
+                    - type: number
+                      minimum: 0
+                      maximum: 253402300799
+                  description: "Fixes the clock: an ISO 8601 time, or seconds since 1970."
+                seed:
+                  anyOf:
+                    - type: integer
+                    - type: string
+                  description: Fixes the random filters.
+              additionalProperties: false
+            examples:
+              The roots as they are:
+                value: {}
+              An unsaved file with a mistake:
+                value:
+                  files:
+                    chrony/service.sls: |
+                      chrony:
+                        service.running:
+                          - watch: [{file: chrony-conf}]
+          application/yaml:
+            schema: *a10
+            examples:
+              The roots as they are:
+                value: |
+                  {}
+              An unsaved file with a mistake:
+                value: |
+                  files:
+                    chrony/service.sls: |
+                      chrony:
+                        service.running:
+                          - watch: [{file: chrony-conf}]
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ProjectCheckReply"
+            application/yaml:
+              schema:
+                $ref: "#/components/schemas/ProjectCheckReply"
+        default:
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /diff:
     post:
       operationId: diff
@@ -3043,7 +3379,7 @@ paths:
         required: true
         content:
           application/json:
-            schema: &a10
+            schema: &a11
               type: object
               required:
                 - from
@@ -3125,7 +3461,7 @@ paths:
                       platform: rocky-9
                   show_pillar: true
           application/yaml:
-            schema: *a10
+            schema: *a11
             examples:
               An edited file:
                 value: |
@@ -3202,7 +3538,7 @@ paths:
         required: true
         content:
           application/json:
-            schema: &a11
+            schema: &a12
               type: object
               required:
                 - to
@@ -3262,7 +3598,7 @@ paths:
                     - id: db1
                       platform: rocky-9
           application/yaml:
-            schema: *a11
+            schema: *a12
             examples:
               A state that leaves the core:
                 value: |

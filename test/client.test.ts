@@ -40,7 +40,12 @@ describe('routes', () => {
     ['top', 'top', WEB, { data: { base: ['chrony'] } }],
     ['pillar', 'pillar', WEB, { data: { chrony: { allow: ['192.0.2.0/24'] } } }],
     ['check', 'check', { sls: ['a'], files: { 'a.sls': '{{ b }}' } }, { data: [{ severity: 'error' }] }],
-    ['project/check', 'projectCheck', { files: { 'chrony/service.sls': '{{ b }}' } }, { data: holds({ code: 'undefined' }) }],
+    [
+      'project/check',
+      'projectCheck',
+      { files: { 'chrony/service.sls': '{{ b }}' } },
+      { data: holds({ code: 'undefined' }) },
+    ],
     ['graph', 'graph', WEB, { data: { edges: holds({ kind: 'watch' }) } }],
     ['diff', 'diff', DIFF, { data: [{ minions: ['web1'], changes: [{ kind: 'removed' }] }] }],
     ['diff', 'diffMarkdown', DIFF, has('- chrony-service')],

@@ -1,12 +1,12 @@
 /** The roots as they were at a git revision. */
 
-import { misuse } from './project.js';
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { Config } from '../config/load.js';
 import type { VolumeRoots } from '../roots/config.js';
 import { exportCommit, findCheckout, resolveCommit } from '../roots/git/checkout.js';
 import { isWithin, placesOf, realPlace } from '../roots/volumes/folders.js';
+import { misuse } from './project.js';
 
 /**
  * `config`, with each folder inside the checkout of its states replaced by a copy in `scratch` of that

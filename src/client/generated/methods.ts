@@ -44,6 +44,11 @@ export class RouteMethods extends Connection {
     return this.sendWithAnswers('graph', request, options);
   }
 
+  /** Check the mounted roots for all their minions. */
+  projectCheck(request: api.ProjectCheckRequest = {}, options?: Abortable): Promise<api.ProjectCheckReply> {
+    return this.sendForJson('POST', 'project/check', request, options);
+  }
+
   /** Show what a change does to which minions. */
   diff(request: api.DiffRequest, options?: Abortable): Promise<api.DiffReply> {
     return this.sendForJson('POST', 'diff', request, options);

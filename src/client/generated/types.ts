@@ -546,6 +546,110 @@ export interface BatchRequest<R extends Route> {
   request?: Partial<Requests[R]>;
 }
 
+export interface ProjectCheckRequest {
+  /** Absent: the highstate, or with no top file each SLS on its own. */
+  sls?: string[];
+  /** Checks each SLS on its own, though there is a top file. */
+  each?: boolean;
+  /** Only these minions of the inventory, such as `web* and G@os:Debian`. */
+  target?: string;
+  /** Each minion that names no platform is checked on each of these. */
+  platforms?: string[];
+  /** Findings to leave out. */
+  ignore?: {
+    /** A finding's code. */
+    code?: string;
+    /** A glob of files. */
+    path?: string;
+  }[];
+  /** Which of the pillar's values show as `***`. Default: the setting `mask`, which is `all` unless it is changed. */
+  mask?: 'all' | 'secrets' | 'none';
+  /** Absent: every saltenv for `/top` and the highstate, otherwise `base`. A commit id works too. */
+  saltenv?: string;
+  /** Absent: every environment of the pillar roots. */
+  pillarenv?: string;
+  /** Render from an earlier reply's revision. */
+  revision?: string;
+  /** The minion's id, also `grains.id` and `opts.id`. Default: `grains.id`, else `minion`. */
+  id?: string;
+  /** The minion's grains. */
+  grains?: Mapping;
+  /** The whole pillar. Absent: compiled from the pillar roots. */
+  pillar?: Mapping;
+  /** Merged over the pillar, like `pillar=` on Salt's command line. */
+  pillar_override?: Mapping;
+  /** Merged over the minion's default options. */
+  opts?: Mapping;
+  /** Options that the minion has and `opts` lacks. A template that reads one fails. */
+  withheld_opts?: string[];
+  /** Built-in functions that the minion's own modules replace. Their calls need an answer. */
+  overridden?: string[];
+  /** Results for the functions that need the minion. */
+  answers?: Answer[];
+  /** What a call with no answer does. Default: `unknown` for `/check` and `/diff`, otherwise `fail`. */
+  on_unanswered?: 'fail' | 'unknown';
+  /** Texts by path, laid over the saltenv's files. */
+  files?: Record<string, string>;
+  /** Texts by path, laid over the files of the pillar environment. It needs the scope `pillar`. */
+  pillar_files?: Record<string, string>;
+  profile?: Profile;
+  /** Fixes the clock: an ISO 8601 time, or seconds since 1970. */
+  now?: string | number;
+  /** Fixes the random filters. */
+  seed?: number | string;
+}
+
+export interface ProjectCheckReply {
+  /** Each finding once, by file and line. */
+  data: FleetFinding[];
+  /** What could not be seen. */
+  warnings: Warning[];
+  summary: {
+    minions: number;
+    /** How many SLS were checked each on its own. */
+    entry_points?: number;
+    errors: number;
+    warnings: number;
+  };
+  coverage: Coverage;
+  /** What was assumed, such as the minions and their platform. */
+  notes: string[];
+  /** Names the content of the roots. Send it back to render from the same files. */
+  revision: string;
+}
+
+export interface FleetFinding {
+  /** A stable name. */
+  code: string;
+  /** What is wrong, and what to do. */
+  detail: string;
+  /** `detail` without its suggestions and cited lines, if it has any. Compare it between two revisions. */
+  gist?: string;
+  /** Names close to the missing one. */
+  suggestions?: string[];
+  /** With `missing_source`: the source's URL. */
+  source?: string;
+  /** With `unanswered`: the function that was called. */
+  function?: string;
+  /** Relative to the roots. */
+  file?: string;
+  /** The template's own line. */
+  line?: number;
+  /** Whether `file` is in the pillar or in the states. */
+  root?: 'pillar' | 'states';
+  /** Where the span starts. It counts UTF-16 units from 1, and leaves out a byte order mark. */
+  column?: number;
+  /** The line where the span ends. */
+  end_line?: number;
+  /** The column just after the span. */
+  end_column?: number;
+  severity: 'error' | 'warning';
+  /** A state file's lines around the finding. */
+  excerpt?: string;
+  /** Those that have it. */
+  minions: string[];
+}
+
 export interface DiffRequest {
   /** The old side: fields laid over `request`, such as `saltenv`, `revision` or `pillar`. */
   from: Omit<StatesRequest, 'format'>;

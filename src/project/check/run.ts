@@ -81,5 +81,10 @@ function excused(workspace: Workspace, finding: Finding): Finding {
 
 function asWarning(finding: Finding, reason: string): Finding {
   const { detail, gist } = finding;
-  return { ...finding, severity: 'warning', detail: `${detail} (${reason})`, gist: gist && `${gist} (${reason})` };
+  return {
+    ...finding,
+    severity: 'warning',
+    detail: `${detail} (${reason})`,
+    gist: gist && `${gist} (${reason})`,
+  };
 }

@@ -54,8 +54,9 @@ function hasOperatorsData(options: Given, env: Variables, checkout: Checkout): b
   const { SALTERN_ANSWERS, SALTERN_MINIONS } = env;
   const minions = [options.minions, SALTERN_MINIONS, grains];
   return (
-    [options.bringsData, pillar, fromPillar, toPillar, pillarOverride, answers, SALTERN_ANSWERS].some(Boolean) ||
-    minions.some((path) => path && (path === '-' || !checkout.holds(path)))
+    [options.bringsData, pillar, fromPillar, toPillar, pillarOverride, answers, SALTERN_ANSWERS].some(
+      Boolean,
+    ) || minions.some((path) => path && (path === '-' || !checkout.holds(path)))
   );
 }
 
