@@ -19,15 +19,16 @@ import { type Scope, Writer } from './writer.js';
  * Fails with a `syntax` Fault whose `offset` counts in the source with `\n` for every line ending.
  */
 export function compile(text: string, options: LexerOptions, dialect: Dialect, traced: boolean): Program {
-  const { body } = parse(text, options, dialect.tags);
+  const { body, source } = parse(text, options, dialect.tags);
   const constant = constantText(body);
-  const writer = new Writer(dialect, traced);
+  const writer = new Writer(dialect, traced, source);
   const { sites } = writer;
   if (constant !== undefined && !traced)
     return {
       root: () => constant,
       blocks: new Map(),
       sites,
+      arms: [],
       names: [],
       firstFolderOnly: new Set(),
       constant,
@@ -43,6 +44,7 @@ export function compile(text: string, options: LexerOptions, dialect: Dialect, t
     root,
     blocks: new Map(blocks.map(({ name }, i) => [name, rendering[i]])),
     sites,
+    arms: writer.arms.all,
     names,
     firstFolderOnly: firstFolderOnly(body),
     constant,
@@ -100,7 +102,8 @@ function compileFunction(
       .filter(([name]) => readsUndeclared(body, name))
       .map(([name, value]) => `${symbols.declare(name).id}=${value};`);
     symbols.analyze(body);
-    return `${given.join('')}${writer.enter(scope)}${compileBody(writer, scope, body)}${ending?.(buffer) ?? ''}`;
+    const start = `${given.join('')}${writer.enter(scope)}`;
+    return `${start}${writer.arms.inside(0, () => compileBody(writer, scope, body))}${ending?.(buffer) ?? ''}`;
   });
   return `function(c,t){var e=c.environment,T=e.tracer,parent;${code}}`;
 }

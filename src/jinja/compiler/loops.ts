@@ -37,19 +37,27 @@ function compileRounds(writer: Writer, outer: Scope, node: For, source: string, 
 
   let items = writer.traced ? `T.looped(${writer.site(wholeSite(node.iter))},${source})` : source;
   if (node.test) items = `new PyIterator(${compileFilter(writer, outer, node, node.test)}(${items}))`;
+  const { arms } = writer;
+  const arm = arms.add({ kind: 'loop', head: node.iter, body: node.body, at: node.iter.end });
+  items = arms.rounds(arm, items);
   const item = writer.temporary();
   const head = loop
     ? `for(${loop}=new LoopContext(e,${items}${recursion});(${item}=${loop}.advance())!==undefined;)`
     : `for(${item} of iterate(${items}))`;
   const start = `f.at=${writer.site(node)};round(${scope.buffer}.length);${compileStore(writer, scope, node.target, item)}`;
-  const body = `${start}${writer.enter(scope)}${compileBody(writer, scope, node.body)}`;
+  const body = `${start}${writer.enter(scope)}${arms.inside(arm, () => compileBody(writer, scope, node.body))}`;
   if (node.orElse.length === 0) return `${head}{${body}}${writer.leave(scope)}`;
 
   // As in Jinja, only a round that reaches its end counts, so a `break` in the first one runs the `else`.
   const ran = writer.temporary();
   const otherwise = writer.inner(outer);
   otherwise.symbols.analyze(node.orElse);
-  const orElse = `${writer.enter(otherwise)}${compileBody(writer, otherwise, node.orElse)}${writer.leave(otherwise)}`;
+  const elseArm = arms.add({ kind: 'else', body: node.orElse, previous: arm, at: node.end });
+  const orElse = arms.inside(
+    elseArm,
+    () =>
+      `${writer.enter(otherwise)}${compileBody(writer, otherwise, node.orElse)}${writer.leave(otherwise)}`,
+  );
   return `${ran}=false;${head}{${body}${ran}=true;}${writer.leave(scope)}if(!${ran}){${orElse}}`;
 }
 

@@ -1,7 +1,7 @@
 import { say } from '../../base/message.js';
 import type { MacroSignature } from '../runtime/macro.js';
 import { syntaxError } from '../syntax/literals.js';
-import type { CallBlock, Macro } from '../syntax/nodes.js';
+import type { CallBlock, Expr, Macro } from '../syntax/nodes.js';
 import { Expressions } from './expressions.js';
 import { compileBody } from './statements.js';
 import { readsUndeclared } from './walk.js';
@@ -18,6 +18,10 @@ export function compileMacro(writer: Writer, outer: Scope, node: Macro | CallBlo
   const firstDefault = node.args.length - node.defaults.length;
   // The author never wrote a call to a macro that an extension made, so errors leave it out of their chain.
   const written = node.kind === 'CallBlock' || /^\p{ID_Continue}+$/u.test(node.name);
+  const { arms } = writer;
+  const arm = written
+    ? arms.add({ kind: 'macro', head: headOf(node), body: node.body, at: node.end })
+    : undefined;
 
   const body = writer.framedBody((buffer) => {
     const scope = writer.inner(outer, { buffer, stream: undefined, inLoop: false, mutedByExtends: false });
@@ -32,9 +36,18 @@ export function compileMacro(writer: Writer, outer: Scope, node: Macro | CallBlo
       return `if(${ids[i]}===undefined)${ids[i]}=${value};`;
     });
     const received = ids.map((id, i) => `${id}=args[${i}];`).join('');
-    return `f.at=${writer.site(node)};${received}${writer.enter(scope)}${defaults.join('')}${compileBody(writer, scope, node.body)}`;
+    const start = `f.at=${writer.site(node)};${received}${writer.enter(scope)}${defaults.join('')}`;
+    const write = (): string => compileBody(writer, scope, node.body);
+    return `${start}${arm === undefined ? write() : arms.inside(arm, write)}`;
   }, written);
-  return `new Macro(e,${writer.constant(signature)},function(args)${body})`;
+  const macro = `new Macro(e,${writer.constant(signature)},function(args)${body})`;
+  return arm === undefined ? macro : arms.macro(arm, macro);
+}
+
+function headOf(node: Macro | CallBlock): Expr {
+  if (node.kind === 'CallBlock') return node.call;
+  const { name, nameAt: at } = node;
+  return { kind: 'Name', at, name, start: at, end: at + name.length };
 }
 
 function signatureOf(node: Macro | CallBlock): MacroSignature {

@@ -8,14 +8,25 @@ import { isFolded } from './folding.js';
 import { compileFor } from './loops.js';
 import { compileMacro } from './macros.js';
 import { nameSite } from './sites.js';
-import { targetNodes } from './walk.js';
+import { findAll, targetNodes } from './walk.js';
 import type { Scope, Writer } from './writer.js';
 
 type Of<Kind extends Stmt['kind']> = Extract<Stmt, { kind: Kind }>;
 
 export function compileBody(writer: Writer, scope: Scope, body: Body): string {
   const statements = new Statements(writer, scope);
-  return body.map((node) => statements.compile(node)).join('\n');
+  const compileAll = (nodes: Body): string => nodes.map((node) => statements.compile(node)).join('\n');
+  const count = writer.traced && scope.inLoop ? body.findIndex(mayLeaveLoop) + 1 : 0;
+  if (count === 0 || count === body.length) return compileAll(body);
+  const [start, rest] = [compileAll(body.slice(0, count)), body.slice(count)];
+  const arm = writer.arms.add({ kind: 'rest', body: rest, at: rest[0].start });
+  return `${start}${writer.arms.inside(arm, () => compileBody(writer, scope, rest))}`;
+}
+
+function mayLeaveLoop(node: Stmt): boolean {
+  return (
+    node.kind !== 'For' && (['Break', 'Continue'] as const).some((kind) => findAll([node], kind).length > 0)
+  );
 }
 
 /** Assigns `value` to a target, unpacking it for a tuple. */
@@ -29,7 +40,7 @@ export function compileStore(
   if (target.kind === 'Tuple') {
     const items = writer.temporary();
     const stores = target.items.map((item, i) => compileStore(writer, scope, item, `${items}[${i}]`));
-    return `${items}=unpack(${value},${target.items.length});${stores.join('')}`;
+    return `${items}=${writer.traced ? 'T.' : ''}unpack(${value},${target.items.length});${stores.join('')}`;
   }
   const { id } = writer.variable(scope, target.name, target.at);
   if (target.kind === 'NSRef')
@@ -103,7 +114,7 @@ class Statements {
       case 'Break':
       case 'Continue':
         if (!scope.inLoop) throw syntaxError(say`'${node.kind.toLowerCase()}' is outside a loop`, node.at);
-        return node.kind === 'Break' ? 'break;' : 'continue;';
+        return writer.arms.leaving(node.kind === 'Break' ? 'break;' : 'continue;');
     }
   }
 
@@ -134,10 +145,19 @@ class Statements {
     const { writer } = this;
     const scope = { ...this.scope, soft: true };
     const expressions = new Expressions(writer, scope);
-    const branches = [node, ...node.elif].map(
-      ({ test, body }) => `if(${expressions.condition(test)}){${compileBody(writer, scope, body)}}`,
-    );
-    if (node.orElse.length > 0) branches.push(`{${compileBody(writer, scope, node.orElse)}}`);
+    const { arms } = writer;
+    const block = (arm: number, body: Body): string =>
+      `{${arms.inside(arm, () => compileBody(writer, scope, body))}}`;
+    let previous: number | undefined;
+    const branches = [node, ...node.elif].map(({ test, body }) => {
+      const arm = arms.add({ kind: 'if', head: test, body, previous, at: test.end });
+      previous = arm;
+      return `if(${arms.test(arm, expressions.condition(test))})${block(arm, body)}`;
+    });
+    if (node.orElse.length > 0)
+      branches.push(
+        block(arms.add({ kind: 'else', body: node.orElse, previous, at: node.end }), node.orElse),
+      );
     return branches.join('else ');
   }
 

@@ -8,6 +8,7 @@ import { say } from '../../base/message.js';
 import type { Dialect, Site } from '../runtime/template.js';
 import { syntaxError } from '../syntax/literals.js';
 import type { Expr, Stmt, Target } from '../syntax/nodes.js';
+import { ArmWriter } from './arms.js';
 import { nameSite, siteOf } from './sites.js';
 import { Symbols, type Variable } from './symbols.js';
 
@@ -40,6 +41,7 @@ function interned(text: string): string {
 export class Writer {
   readonly constants: unknown[] = [];
   readonly sites: Site[] = [nameSite(0, 0)];
+  readonly arms: ArmWriter;
   /** The variables that need declaring in the function being written. */
   private locals: string[] = [];
   private readonly constantIds = new Map<unknown, string>();
@@ -48,7 +50,10 @@ export class Writer {
   constructor(
     readonly dialect: Dialect,
     readonly traced: boolean,
-  ) {}
+    source: string,
+  ) {
+    this.arms = new ArmWriter(source, traced);
+  }
 
   constant(value: unknown): string {
     if (value === null || typeof value === 'boolean' || typeof value === 'number') return `(${value})`;

@@ -272,7 +272,7 @@ export abstract class Environment implements EvalContext {
     return undefined;
   }
 
-  private require(name: Value): Template {
+  protected require(name: Value): Template {
     const template = this.select([name]);
     if (!template) throw this.notFound(nameOf(name));
     return template;

@@ -26,7 +26,7 @@ function take(kwargs: Dict | undefined, key: string): Value | undefined {
 export class Macro extends PyObject {
   constructor(
     private readonly environment: Environment,
-    private readonly signature: MacroSignature,
+    readonly signature: MacroSignature,
     /** Takes the arguments, with `undefined` for one left out. `caller`, `kwargs` and `varargs` follow, if the macro uses them. */
     private readonly body: (args: (Value | undefined)[]) => string,
   ) {

@@ -108,6 +108,7 @@ function unpack(value: Value, count: number): readonly Value[] {
 
 /** Jinja checks for a namespace only after `set a.b =`, so a `set` block can also store in a dict. */
 function setAttribute(target: Value | undefined, name: string, value: Value, fromBlock: boolean): void {
+  if (target instanceof Unknown) return;
   if (target instanceof Namespace) target.attributes.set(name, value);
   else if (target instanceof Dict && fromBlock) target.set(name, value);
   else throw pyError('TemplateRuntimeError', say`only a namespace() can have an attribute assigned`);

@@ -5,6 +5,7 @@ import type { Builtin } from '../../semantics/values/builtin.js';
 import type { Value } from '../../semantics/values/object.js';
 import type { Tags } from '../syntax/nodes.js';
 import { normalizeNewlines } from '../syntax/parse.js';
+import type { Arm } from './arm.js';
 import type { Context } from './context.js';
 import type { TemplateModule } from './module.js';
 
@@ -35,6 +36,8 @@ export interface Program {
   readonly blocks: ReadonlyMap<string, RenderFunction>;
   /** The first is the start of the template. */
   readonly sites: readonly Site[];
+  /** The first is the whole template. A plain program has none. */
+  readonly arms: readonly Arm[];
   /** The variables that it assigns, to suggest for a misspelt one. */
   readonly names: readonly string[];
   /** The variables of which it only ever takes `name.split('/')[0]`. */
@@ -108,6 +111,12 @@ export class Template {
 
   place(site: number): Place {
     return this.source.place(this.file, this.program.sites[site], this.secret);
+  }
+
+  /** The span of an arm's body. */
+  placeOfArm(arm: number): Place {
+    const { start, end } = this.program.arms[arm];
+    return this.source.place(this.file, { start, at: start, end, literal: false }, this.secret);
   }
 
   /** The template's own `text` at `site` with its place. It is two parts where a line was left out of its middle. */

@@ -1,6 +1,7 @@
 /**
- * A traced program runs each operation through the Tracer, which notes its place and hands it to three parts:
+ * A traced program runs each operation through the Tracer, which notes its place and hands it to four parts:
  *
+ *   arms.ts          which branches, loops and macros were entered
  *   source-maps.ts   which line of which template wrote each piece of output
  *   origins.ts       where each dict entry's value came from
  *   unknowns.ts      which results are unknown because their inputs are
@@ -19,6 +20,7 @@ import { textOf, Unknown, Unseen } from '../../semantics/values/types.js';
 import type { Environment } from '../runtime/environment.js';
 import { call, callMethod, RUNTIME } from '../runtime/operations.js';
 import { spelled, Undefined } from '../undefined.js';
+import { Arms } from './arms.js';
 import type { TraceListener } from './listener.js';
 import { Origins } from './origins.js';
 import { SourceMaps } from './source-maps.js';
@@ -31,12 +33,13 @@ const DOUBTS_OF_OPERATORS = new Map<unknown, Doubt>([
 ]);
 
 export class Tracer {
+  readonly arms: Arms = new Arms();
   readonly maps: SourceMaps;
   readonly origins: Origins;
   private readonly unknowns: Unknowns;
 
   constructor(
-    private readonly environment: Environment,
+    protected readonly environment: Environment,
     private readonly listener: TraceListener,
   ) {
     this.maps = new SourceMaps(environment);
@@ -64,6 +67,10 @@ export class Tracer {
     const unknown = value instanceof Dict ? value.unseen : value;
     if (unknown instanceof Unknown) this.listener.unknownBranch(unknown);
     return value;
+  }
+
+  unpack(value: Value, count: number): readonly Value[] {
+    return RUNTIME.unpack(value, count);
   }
 
   /** Whether the left side of an `and` (`or`, if `when` is true) is its result. */

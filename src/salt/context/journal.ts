@@ -8,6 +8,7 @@ import type { Value } from '../../semantics/values/object.js';
 import { Unknown } from '../../semantics/values/types.js';
 import type { SourceFile } from '../files/site.js';
 import { placeFields } from './places.js';
+import type { Reached } from './reached.js';
 
 export interface Warning {
   readonly code: string;
@@ -64,6 +65,8 @@ export class Journal {
   /** What `pillarData` was told. A kept pillar tells it again. */
   readonly pillarParts: PillarPart[] = [];
   readonly pillarLoads: PillarLoad[] = [];
+  /** In a check, the arms that each render entered, unless it failed. A kept render tells them again. */
+  readonly reached: Reached[] = [];
   /** A cache may keep what ran while this count stayed the same. */
   effects = 0;
   /** Whether the same request would always give the same reply. */

@@ -24,6 +24,7 @@ import { detached } from '../files/reuse/detached.js';
 import { Frozen } from '../files/reuse/frozen.js';
 import { Recording } from '../files/reuse/recording.js';
 import type { SharedStore, Store } from '../files/reuse/store.js';
+import type { Reached } from './reached.js';
 import type { RenderContext } from './render-context.js';
 
 /** What some work gave. `rest` must never change, and must hold nothing of the request. */
@@ -43,10 +44,14 @@ export interface Reusable<Rest> {
   sizeOf(values: Frozen, rest: Rest): number;
 }
 
+/** Bytes, roughly. */
+const REACHED_SIZE = 100;
+
 interface Kept<Rest> {
   readonly values: Frozen;
   readonly rest: Rest;
   readonly logs: readonly Dict[];
+  readonly reached: readonly Reached[];
   readonly steps: number;
 }
 
@@ -68,6 +73,7 @@ export function reuse<Rest>(context: RenderContext, store: Store, work: Reusable
   if (!found) return record(context, store, work, new Recording(roots, store.lasts));
   const { result: kept, inputs } = found;
   for (const entry of kept.logs) context.journal.addLog(entry.lazyCopy());
+  for (const reached of kept.reached) context.journal.reached.push(reached);
   const values = kept.values.thaw(inputs);
   // So the limit on steps holds alike, whatever was kept.
   spend(kept.steps - (stepsSpent() - spent));
@@ -95,6 +101,7 @@ function record<Rest>(
   recording: Recording,
 ): Outcome<Rest> {
   const [effects, firstLog, firstStep] = [journal.effects, journal.logs.length, stepsSpent()];
+  const firstReached = journal.reached.length;
   const outcome = watching(recording, () => work.run());
   if (journal.effects !== effects || !recording.isSound()) return outcome;
   const steps = stepsSpent() - firstStep;
@@ -106,11 +113,12 @@ function record<Rest>(
   const logs = journal.logs
     .slice(firstLog)
     .map((entry) => (copyText ? entry.copy(copyText) : entry).lazyCopy());
+  const reached = journal.reached.slice(firstReached);
   store.add<Kept<Rest>>(
     work.key,
     recording,
-    { values, rest, logs, steps },
-    () => work.sizeOf(values, rest) + sizeOfLogs(logs),
+    { values, rest, logs, reached, steps },
+    () => work.sizeOf(values, rest) + sizeOfLogs(logs) + reached.length * REACHED_SIZE,
   );
   return outcome;
 }

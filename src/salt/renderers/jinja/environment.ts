@@ -15,6 +15,7 @@ import type { Value } from '../../../semantics/values/object.js';
 import { additionOf, warnOfAddition } from '../../context/additions.js';
 import { searchedBy } from '../../context/jobs.js';
 import type { SaltContext } from '../../context/minion.js';
+import { reachedBy } from '../../context/reached.js';
 import type { RenderContext } from '../../context/render-context.js';
 import type { Job } from '../../context/renderer.js';
 import { remembered } from '../../files/remembered.js';
@@ -48,7 +49,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
 
   constructor(
     readonly minion: RenderContext,
-    private readonly job: Job,
+    protected readonly job: Job,
   ) {
     const { opts, grains, pillar, trace, release } = minion;
     const header = release.jinja.readsHeader ? headerOf(job.file.text()) : undefined;
@@ -76,10 +77,15 @@ export class SaltEnvironment extends Environment implements SaltContext {
     return this.minion.random();
   }
 
+  /** The job's own file, compiled. Fails with a `syntax` Fault. */
+  ownTemplate(): Template {
+    return templateOf(null, this.job.file, this.ownLoading);
+  }
+
   /** The job's own file. Jinja drops a final newline, and Salt puts one back. */
   render(): string {
     return this.run(() => {
-      const template = templateOf(null, this.job.file, this.ownLoading);
+      const template = this.ownTemplate();
       const text = template.render(new Context(this, template, this.given));
       return this.job.file.text().endsWith('\n') ? `${text}\n` : text;
     });
@@ -90,9 +96,12 @@ export class SaltEnvironment extends Environment implements SaltContext {
     return this.run(() => use(this.import(0, path, withContext ? this.given : undefined, 'from')));
   }
 
-  private run<T>(work: () => T): T {
-    const { journal } = this.minion;
-    return journal.masking(false, () => journal.within(this, () => this.located(work)));
+  protected run<T>(work: () => T): T {
+    const { journal, mode } = this.minion;
+    const result = journal.masking(false, () => journal.within(this, () => this.located(work)));
+    if (mode === 'check' && this.tracer)
+      journal.reached.push(...reachedBy(this.tracer.arms, this.job.secret));
+    return result;
   }
 
   /** A file's first import finds the loader as every other file's does, so it may have been run before. */
