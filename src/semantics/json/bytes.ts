@@ -9,7 +9,6 @@ for (const char of '"\\\n\r\t') ESCAPES[char.charCodeAt(0)] = JSON.stringify(cha
 
 /** Below this, a call out of JavaScript costs more than a look at each character. */
 const SHORT_TEXT = 48;
-const LONG_TEXT = 512;
 const FIRST_SIZE = 64 * 1024;
 const LARGEST_KEPT = 2 * 1024 * 1024;
 
@@ -18,24 +17,12 @@ const SHORTEST_SHARED = 2048;
 
 let spare: Buffer | undefined;
 
-/** A part of the bytes so far that is all ASCII. */
-interface Stretch {
-  readonly start: number;
-  readonly end: number;
-}
-
 /** JSON text as it is written, in UTF-8. Joining strings instead would take a second pass to flatten them. */
 export class JsonBytes {
   private length = 0;
   /** How many more bytes than UTF-16 units there are. */
   private surplus = 0;
   private bytes = spare ?? Buffer.allocUnsafeSlow(FIRST_SIZE);
-  /** For each length, where the last long ASCII string was written. Logs often repeat such a string, and its bytes can then be copied. */
-  private written: Map<number, Stretch & { text: string }> | undefined = undefined;
-
-  /** Where the text of some objects stands. */
-  private noted: Map<object, Stretch> | undefined = undefined;
-
   /** Kept bytes that were not copied, each with the place in `bytes` where it belongs. */
   private readonly shared: [at: number, bytes: Uint8Array][] = [];
   private sharedLength = 0;
@@ -71,8 +58,7 @@ export class JsonBytes {
 
   /** A string as `JSON.stringify` writes it. */
   quoted(text: string): void {
-    if (text.length >= LONG_TEXT) this.longText(text);
-    else if (text.length >= SHORT_TEXT || !this.plainText(text)) this.escapedText(text);
+    if (text.length >= SHORT_TEXT || !this.plainText(text)) this.escapedText(text);
   }
 
   repeat({ bytes, surplus }: Written): void {
@@ -84,20 +70,6 @@ export class JsonBytes {
     }
     this.reserve(bytes.length).set(bytes, this.length);
     this.length += bytes.length;
-  }
-
-  /** Runs `write`, unless it has run for this `key` before and its text can be copied. */
-  once(key: object, write: () => void): void {
-    const known = this.noted?.get(key);
-    if (known) {
-      this.copy(known);
-      return;
-    }
-    const { length: start, surplus, sharedLength } = this;
-    write();
-    if (this.surplus !== surplus || this.sharedLength !== sharedLength) return;
-    this.noted ??= new Map();
-    this.noted.set(key, { start, end: this.length });
   }
 
   /** Each of these four ends the writing. This one's bytes share no memory with Node's pool, so they can be kept long. */
@@ -174,23 +146,6 @@ export class JsonBytes {
     const count = this.reserve(Buffer.byteLength(text)).write(text, this.length);
     this.length += count;
     this.surplus += count - text.length;
-  }
-
-  private longText(text: string): void {
-    this.written ??= new Map();
-    const known = this.written.get(text.length);
-    const start = this.length;
-    if (known?.text === text) this.copy(known);
-    else {
-      const { surplus } = this;
-      this.escapedText(text);
-      if (this.surplus === surplus) this.written.set(text.length, { text, start, end: this.length });
-    }
-  }
-
-  private copy({ start, end }: Stretch): void {
-    this.reserve(end - start).copyWithin(this.length, start, end);
-    this.length += end - start;
   }
 
   private reserve(count: number): Buffer {

@@ -106,20 +106,12 @@ function writePart(out: JsonBytes, { entries, json }: Part, depth: number, start
   }
 }
 
-function writeOnce(out: JsonBytes, lender: object, value: Value, depth: number): void {
-  out.once(lender, () => write(out, value, depth));
-}
-
 function writeList(out: JsonBytes, list: readonly Value[], depth: number): void {
   checkDepth(depth);
   out.mark(OPEN_LIST);
   for (let i = 0; i < list.length; i++) {
     if (i > 0) out.mark(COMMA);
-    const item = list[i];
-    // A replayed import logs the same entries again, as lazy copies.
-    const lender = item instanceof Dict ? item.lender : undefined;
-    if (lender) writeOnce(out, lender, item, depth);
-    else write(out, item, depth);
+    write(out, list[i], depth);
     checkReplySize(out.size);
   }
   out.mark(CLOSE_LIST);
