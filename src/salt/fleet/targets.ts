@@ -1,5 +1,6 @@
 /** Which minions of the inventory a target means, as the master's `CkMinions` decides it. */
 
+import { LRUCache } from 'lru-cache';
 import { spend } from '../../base/limits.js';
 import type { Message } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
@@ -14,10 +15,13 @@ import type { Inventory, ListedMinion } from '../files/inventory.js';
 import { findMatcher } from '../match/matchers.js';
 import type { Subject } from '../match/target.js';
 import { GrainsWithStandIns } from '../releases/stand-ins.js';
+import { Index, type Need, needsOf } from './candidates.js';
 import { isFailure, type Visit } from './member.js';
 
 /** The type of a compound target on Salt's command line, which each minion holds against itself. */
 export const PUBLISHED = 'published compound';
+
+const MOST_INDEXES = 64;
 
 /** What came up while a target was held against the minions. */
 interface Notes {
@@ -65,6 +69,8 @@ export class Targets {
   /** In the order of the master's list of keys. */
   private readonly sorted: readonly ListedMinion[];
   private readonly cached = new Map<ListedMinion, CachedMinion>();
+  /** Each with what came up while it was made, which holds for every target that it narrows. */
+  private readonly indexes = new LRUCache<string, { index: Index; notes: Notes }>({ max: MOST_INDEXES });
 
   constructor(
     private readonly inventory: Inventory,
@@ -83,14 +89,16 @@ export class Targets {
     if (type === 'glob' && text !== undefined && !/[*?[,]/.test(text)) return this.named([text]);
     const exactPillar = type === 'compound_pillar_exact';
     const onMaster = type !== PUBLISHED;
-    const matcher = findMatcher(exactPillar || !onMaster ? 'compound' : type);
+    const name = exactPillar || !onMaster ? 'compound' : type;
+    const matcher = findMatcher(name);
     if (!matcher) return { minions: [], doubt: 'its type is not known' };
     const notes: Notes = {};
     const complain = (reason: Message): void => {
       notes.doubt ??= String(reason);
     };
     try {
-      const minions = this.sorted.filter((listed) => {
+      const candidates = this.candidates(text === undefined ? [[]] : needsOf(text, name), notes, onMaster);
+      const minions = candidates.filter((listed) => {
         spend(1);
         const subject = { minion: this.subjectOf(listed, notes, onMaster), complain, exactPillar, onMaster };
         return notes.doubt === undefined && matcher(subject, target) === true;
@@ -100,6 +108,31 @@ export class Targets {
       if (!isFailure(error)) throw error;
       return { minions: [], ...notes, doubt: error.message };
     }
+  }
+
+  /** In order, all who may meet the needs of one of `alternatives`. */
+  private candidates(alternatives: Need[][], notes: Notes, onMaster: boolean): readonly ListedMinion[] {
+    if (alternatives.some((needs) => needs.length === 0)) return this.sorted;
+    const found = alternatives.flatMap((needs) => {
+      const lookups = needs.map((need) => ({ key: need.key, index: this.indexFor(need, notes, onMaster) }));
+      const [{ index, key }] = lookups.sort((a, b) => a.index.count(a.key) - b.index.count(b.key));
+      return index.find(key);
+    });
+    // The first minion is always asked, so that a malformed target is still noticed.
+    return [...new Set([0, ...found])].sort((a, b) => a - b).flatMap((place) => this.sorted[place] ?? []);
+  }
+
+  private indexFor({ filing }: Need, notes: Notes, onMaster: boolean): Index {
+    const name = `${onMaster} ${filing.name}`;
+    let known = this.indexes.get(name);
+    if (!known) {
+      const own: Notes = {};
+      const minions = this.sorted.map((listed) => this.subjectOf(listed, own, onMaster));
+      known = { index: new Index(filing, minions), notes: own };
+      this.indexes.set(name, known);
+    }
+    Object.assign(notes, known.notes);
+    return known.index;
   }
 
   private named(ids: readonly string[]): Selection {
