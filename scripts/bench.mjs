@@ -1,6 +1,6 @@
 // The figures of docs/performance.md. Exits with 1 if one misses its target.
 //
-//   node scripts/bench.mjs [salt] [from-salt] [start] [python] [hits] [latency] [batch] [scaling] [memory]
+//   node scripts/bench.mjs [salt] [from-salt] [start] [python] [hits] [latency] [batch] [scaling] [mine] [memory]
 
 import { deepStrictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';
@@ -10,6 +10,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import autocannon from 'autocannon';
+import { CLUSTER_SIZE, writeClusters } from './bench/clusters.mjs';
 import { startTimes } from './bench/commands.mjs';
 import { timesFromSalt, writeMastersFiles } from './bench/from-salt.mjs';
 import { GROWING } from './bench/growing.mjs';
@@ -247,6 +248,31 @@ async function growth({ url }) {
   }
 }
 
+/** A fresh server's first batch, so that working out the mine counts too. */
+function clustersTime(count) {
+  const folder = mkdtempSync(join(scratch, 'clusters-'));
+  const variables = writeClusters(folder, count);
+  const timed = async ({ url }) => {
+    let reply = '';
+    const body = JSON.stringify({ route: '/states', target: '*' });
+    const time = await milliseconds(async () => {
+      reply = String(await post(`${url}/batch`, body));
+    });
+    deepStrictEqual(reply.split(`{"count":${CLUSTER_SIZE}}`).length - 1, count);
+    return time;
+  };
+  return withSaltern(join(folder, 'states'), join(folder, 'cache'), timed, variables);
+}
+
+async function mine() {
+  const [time, moreTime] = [await clustersTime(USUAL.minions), await clustersTime(10 * USUAL.minions)];
+  report(
+    `minions that ask the mine: ${USUAL.minions} -> ${10 * USUAL.minions}`,
+    `${time.toFixed(0)} -> ${moreTime.toFixed(0)} ms (${(moreTime / time).toFixed(1)}x)`,
+    moreTime <= 10 * time,
+  );
+}
+
 async function scaling() {
   const oneRequest = ({ url }, sizes) => roundTrip(url, requestOf(sizes), 40);
   const measures = {
@@ -304,7 +330,7 @@ async function memory() {
 }
 
 const PARTS = new Map(
-  Object.entries({ salt, 'from-salt': fromSalt, start, python, hits, latency, batch, scaling, memory }),
+  Object.entries({ salt, 'from-salt': fromSalt, start, python, hits, latency, batch, scaling, mine, memory }),
 );
 try {
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : PARTS.keys()) {

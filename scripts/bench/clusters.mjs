@@ -22,5 +22,5 @@ export function writeClusters(folder, count) {
     grains: { cluster: `c${Math.floor(i / CLUSTER_SIZE)}` },
   }));
   writeFileSync(join(folder, 'minions.json'), JSON.stringify(minions));
-  return { SALTERN_PILLAR_ROOTS: join(folder, 'pillar'), SALTERN_MINIONS: join(folder, 'minions.json') };
+  return { SALTERN_PILLAR_ROOT: join(folder, 'pillar'), SALTERN_MINIONS: join(folder, 'minions.json') };
 }

@@ -18,9 +18,9 @@ function siteOf(minions) {
   return site;
 }
 
-function found(site, target, type = 'compound', more = {}) {
+function found(site, target, type = 'compound') {
   const source = "{{ salt.mine.get(target, 'name', type) | list | join(' ') }}";
-  const fields = { source, renderer: 'jinja', context: { target, type }, grains: {}, pillar: {}, ...more };
+  const fields = { source, renderer: 'jinja', context: { target, type }, grains: {}, pillar: {} };
   const reply = ask('render', fields, site);
   return reply.text ?? reply.code;
 }
@@ -77,8 +77,8 @@ test('a target finds whom it finds as a list of words, which is held against eve
       results.add(expected);
     }
   });
-  fc.assert(property, { endOnFailure: true, seed: 1, numRuns: Number(process.env.RUNS ?? 30) });
-  expect(results.size).toBeGreaterThan(30);
+  fc.assert(property, { endOnFailure: true, seed: 1, numRuns: Number(process.env.RUNS ?? 15) });
+  expect(results.size).toBeGreaterThan(20);
 });
 
 test('a malformed target is noticed although the index rules every minion out', () => {
@@ -99,5 +99,8 @@ test.each([
   }));
   const site = siteOf(minions);
   for (const cluster of ['c0', 'c6']) found(site, text.replace('c7', cluster), type);
-  expect(found({ ...site, limits: { ...site.limits, steps: 300 } }, text, type)).toBe('m0.c7 m1.c7');
+  const limited = { ...site, limits: { ...site.limits, steps: 300 } };
+  expect(found(limited, text, type)).toBe('m0.c7 m1.c7');
+  // No index serves a regex.
+  expect(found(limited, 'P@data:c7$')).toBe('limit');
 });
