@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { openSnapshot } from '../roots/snapshot.js';
-import { textOf } from '../salt/analysis/check/blind-spots.js';
+import { textOrNothing } from '../salt/files/faults.js';
 import { withOverlay } from '../salt/files/file-roots.js';
 import { inlineFile, overlaid, readOverlay } from '../salt/files/overlay.js';
 import { asSent, pillarTrees } from '../salt/files/pillar-files.js';
@@ -42,7 +42,7 @@ export class Sources {
   /** The text of a finding's file, with no BOM or CR. Nothing if there is no such file. */
   textOf(path: string, inPillar: boolean): string | undefined {
     const file = inPillar ? this.pillarFileAt(path) : this.tree?.file(path);
-    return file && textOf(file).replace(/^\ufeff|\r(?=\n)/g, '');
+    return file && textOrNothing(file).replace(/^\ufeff|\r(?=\n)/g, '');
   }
 
   /** The name of the SLS at `path`. Nothing if there is none. */

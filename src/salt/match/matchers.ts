@@ -15,6 +15,7 @@ import type { Value } from '../../semantics/values/object.js';
 import { itemsOf, textOf, Unknown } from '../../semantics/values/types.js';
 import type { IdTest } from '../context/minion.js';
 import { follow } from '../data/traverse.js';
+import { functionName } from '../releases/names.js';
 import type { Release } from '../releases/release.js';
 import { evaluate, type Token } from './compound.js';
 import { expandNodegroup, OPERATORS } from './nodegroups.js';
@@ -66,7 +67,7 @@ function byData(source: 'grains' | 'pillar', compare: Comparison): Matcher {
     if (!(found instanceof Unknown)) return subdictMatch(minion[source], text, rule, delimiter);
     minion.warn(
       'unknown_branch',
-      say`the target '${text}' depends on ${found.fun}, and was taken as no match`,
+      say`the target '${text}' depends on ${functionName(minion.release.tables, found.fun)}, and was taken as no match`,
     );
     return false;
   };

@@ -1,8 +1,9 @@
 /** Finds PGP messages, and tells those of the mounted pillar from those that a request brought. */
-import { Fault } from '../../base/fault.js';
+
 import type { RenderContext } from '../context/render-context.js';
+import { textOrNothing } from '../files/faults.js';
 import { asMounted } from '../files/pillar-files.js';
-import type { SourceFile, Tree } from '../files/site.js';
+import type { Tree } from '../files/site.js';
 
 const BEGIN = '-----BEGIN PGP MESSAGE-----';
 const END = '-----END PGP MESSAGE-----';
@@ -36,14 +37,6 @@ function essencesIn(tree: Tree): ReadonlySet<string> {
 }
 
 /** A file that cannot be read as text cannot have been rendered either. */
-function textOrNothing(file: SourceFile | undefined): string {
-  try {
-    return file?.text() ?? '';
-  } catch (error) {
-    if (error instanceof Fault && error.code !== 'overloaded') return '';
-    throw error;
-  }
-}
 
 /** The mounted trees that this request's pillar can come from. */
 function pillarTrees({ site, opts }: RenderContext): Tree[] {

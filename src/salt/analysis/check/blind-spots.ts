@@ -1,11 +1,11 @@
-import { Fault } from '../../../base/fault.js';
+import type { Fault } from '../../../base/fault.js';
 import { spend } from '../../../base/limits.js';
 import { say } from '../../../base/message.js';
 import { UndefinedFault } from '../../../jinja/undefined.js';
 import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import { isComputed } from '../../../semantics/values/types.js';
 import { fileOf, type Journal, type Warning } from '../../context/journal.js';
-import type { SourceFile } from '../../files/site.js';
+import { textOrNothing } from '../../files/faults.js';
 import type { Visit } from '../../states/render.js';
 import type { Finding } from './findings.js';
 
@@ -44,8 +44,8 @@ export class BlindSpots {
     for (const { sls, file, rendered } of visits) {
       const branch = file && branches.get(file.path);
       if (!file) this.unseen.push({ sls, text: '', names: [], open: true });
-      else if (!rendered) this.add(textOf(file), 0, sls);
-      else if (branch || malformed.has(file.path)) this.add(textOf(file), branch?.line, sls);
+      else if (!rendered) this.add(textOrNothing(file), 0, sls);
+      else if (branch || malformed.has(file.path)) this.add(textOrNothing(file), branch?.line, sls);
     }
     // Macros in imported files write states too.
     const slsPaths = new Set(visits.map(({ file }) => file?.path));
@@ -75,16 +75,6 @@ export class BlindSpots {
         detail: say`${finding.detail} (an SLS that was not seen may have it)`,
       },
     ];
-  }
-}
-
-/** Empty if the file cannot be read. */
-export function textOf(file: SourceFile): string {
-  try {
-    return file.text();
-  } catch (error) {
-    if (error instanceof Fault) return '';
-    throw error;
   }
 }
 

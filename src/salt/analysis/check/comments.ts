@@ -3,8 +3,8 @@ import type { Place } from '../../../base/fault.js';
 import { Lines } from '../../../base/lines.js';
 import { normalizeNewlines } from '../../../jinja/syntax/parse.js';
 import type { RenderContext } from '../../context/render-context.js';
+import { textOrNothing } from '../../files/faults.js';
 import { pillarTrees } from '../../files/pillar-files.js';
-import { textOf } from './blind-spots.js';
 import type { Finding } from './findings.js';
 
 /** It fits Jinja's `{# ... #}` too. Whatever follows the codes is the author's reason. */
@@ -39,5 +39,5 @@ function sourceAt(context: RenderContext, { file, source, inPillar }: Place): st
     ? pillarTrees(context.site.snapshot)
     : [context.saltenv, ...context.saltenvs()].map((name) => context.tree(name));
   const found = trees.map((tree) => tree?.file(file)).find(Boolean);
-  return found && textOf(found);
+  return found && textOrNothing(found);
 }

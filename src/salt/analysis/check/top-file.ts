@@ -4,10 +4,9 @@ import { truthy } from '../../../semantics/operations/truth.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { leftOutHint } from '../../context/saltenvs.js';
-import { type Faults, itemPlace, placeOf } from '../../files/faults.js';
+import { type Faults, itemPlace, placeOf, textOrNothing } from '../../files/faults.js';
 import { findTopFile } from '../../top/file.js';
 import type { Top } from '../../top/merge.js';
-import { textOf } from './blind-spots.js';
 
 /** What `verify_tops` refuses at the start of a highstate, whether the target matches or not. */
 export function verifyTop(top: Top, faults: Faults): void {
@@ -35,7 +34,7 @@ export function warnOfUnreadTops(context: RenderContext, top: Top): void {
     const hint = top.has(saltenv) ? undefined : leftOutHint(context, saltenv);
     const file = hint && findTopFile(context, context.tree(saltenv));
     if (!hint || !file) continue;
-    const source = textOf(file);
+    const source = textOrNothing(file);
     const line = source.split('\n').findIndex((text) => text.startsWith(`${saltenv}:`)) + 1;
     const detail = say`Salt does not read the top file of the saltenv '${saltenv}'${hint}`;
     if (line > 0) context.warn('env_order', detail, { file: file.path, line, source });

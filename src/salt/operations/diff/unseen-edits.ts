@@ -2,9 +2,9 @@
 import { say } from '../../../base/message.js';
 import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
-import { textOf } from '../../analysis/check/blind-spots.js';
 import { unansweredCalls } from '../../context/journal.js';
 import { outlineOf } from '../../files/custom-modules.js';
+import { textOrNothing } from '../../files/faults.js';
 import { readOverlay } from '../../files/overlay.js';
 import { pillarTrees } from '../../files/pillar-files.js';
 import type { SourceFile } from '../../files/site.js';
@@ -54,7 +54,7 @@ function stateEdits(from: Side, to: Side): Dict[] {
     const [old, now] = [before.file(path), after.file(path)];
     if (old?.hash === now?.hash) return false;
     // A request's file has another kind of hash than a mounted one.
-    return !old || !now || textOf(old) === '' || textOf(old) !== textOf(now);
+    return !old || !now || textOrNothing(old) === '' || textOrNothing(old) !== textOrNothing(now);
   };
   const paths = new Set([before, after].flatMap((tree) => tree.paths().filter((path) => path[0] === '_')));
   const modules = [...paths].flatMap((path) => {

@@ -1,8 +1,7 @@
 import type { Dict } from '../../../../semantics/values/dict.js';
 import type { RenderContext } from '../../../context/render-context.js';
-import { placeOf } from '../../../files/faults.js';
+import { placeOf, textOrNothing } from '../../../files/faults.js';
 import type { Visit } from '../../../states/render.js';
-import { textOf } from '../blind-spots.js';
 
 /**
  * Gives a test for whether a state's arguments may be others on the minion. They may after a branch on an unknown
@@ -27,7 +26,7 @@ export function doubts(
     [...branched].some((path) => !ofStates.has(path)) ||
     visits.some(
       ({ file, rendered }) =>
-        file && (!rendered || doubted.has(file.path)) && /\bextend\b/.test(textOf(file)),
+        file && (!rendered || doubted.has(file.path)) && /\bextend\b/.test(textOrNothing(file)),
     );
   const pathsOfSls = new Map(visits.map(({ sls, file }) => [sls, file?.path]));
   return (chunk) =>

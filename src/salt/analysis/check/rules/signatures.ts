@@ -1,10 +1,9 @@
 /** Holds each state to its function's signature, as `verify_data` and `format_call` do. */
 import { didYouMean, say, term } from '../../../../base/message.js';
 import { isOneSlip, nearMatches } from '../../../../base/near.js';
-import { placeOf } from '../../../files/faults.js';
+import { placeOf, textOrNothing } from '../../../files/faults.js';
 import { type KnownModules, knownStates } from '../../../functions/known.js';
 import { splitName } from '../../../releases/tables.js';
-import { textOf } from '../blind-spots.js';
 import type { Finding } from '../findings.js';
 import type { Rule, Run, State } from './run.js';
 
@@ -135,6 +134,6 @@ function strayArguments(
 function isTemplateVariable({ files }: Run, state: State, key: string): boolean {
   if (!state.isSet('template')) return false;
   return (files.get(state.chunk) ?? []).some(
-    ({ file }) => file.file && textOf(file.file).split(/\W+/).includes(key),
+    ({ file }) => file.file && textOrNothing(file.file).split(/\W+/).includes(key),
   );
 }
