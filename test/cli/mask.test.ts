@@ -42,6 +42,6 @@ test('`check --mask` takes the same levels, and no other', async () => {
 
 test("`graph` hides a secret in a state's ID, unless --mask says otherwise", async () => {
   const repo = bumped({ 'states/db.sls': 'mysql -p{{ pillar.app.password }}: cmd.run\n' });
-  expect((await saltern(repo, 'graph db')).out).toContain('mysql -p***');
-  expect((await saltern(repo, 'graph db --mask none')).out).toContain('mysql -pPässw0rd-4002');
+  expect((await saltern(repo, 'graph db --id web1')).out).toContain('mysql -p***');
+  expect((await saltern(repo, 'graph db --id web1 --mask none')).out).toContain('mysql -pPässw0rd-4002');
 });
