@@ -8,18 +8,10 @@ import type { IsAbandoned, Item, Runner, Shared } from '../runner.js';
 import { setupOf } from '../setup.js';
 import type { Input, Output, TaskName } from '../tasks.js';
 import type { Frame } from './channel.js';
-import {
-  type Opening,
-  type Order,
-  OUT_OF_MEMORY,
-  OUT_OF_TIME,
-  readResult,
-  unwrap,
-  writeClone,
-  writeOrder,
-} from './protocol.js';
+import { type Opening, type Order, readResult, unwrap, writeClone, writeOrder } from './protocol.js';
 import { FairQueue } from './queue.js';
 import { type Exit, NEVER_RAN, RenderProcess } from './render-process.js';
+import { OUT_OF_MEMORY, OUT_OF_TIME } from './signals.js';
 
 type Cause = 'time' | 'memory' | 'other';
 

@@ -19,10 +19,6 @@ import { cut, type Pieces, whole } from './pieces.js';
 /** The render process's descriptor of its channel. */
 export const CHANNEL = 3;
 
-/** The watchdog ends its process with a signal that says why. V8 aborts when its heap is full. */
-export const OUT_OF_TIME = 'SIGALRM';
-export const OUT_OF_MEMORY = 'SIGUSR2';
-
 /** Names every field of `T`, so that a new one cannot be left out of a frame unnoticed. */
 type Whole<T> = T & Record<keyof T, unknown>;
 

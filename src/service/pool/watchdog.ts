@@ -3,7 +3,7 @@
  * A `vm` timeout would do that too, but starts a thread for each request.
  */
 import { workerData } from 'node:worker_threads';
-import { OUT_OF_MEMORY, OUT_OF_TIME } from './protocol.js';
+import { OUT_OF_MEMORY, OUT_OF_TIME } from './signals.js';
 
 export interface Watch {
   /** Holds the number of the running task, or 0. */
