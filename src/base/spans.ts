@@ -19,15 +19,6 @@ export function spannedText(place: Place): string | undefined {
   return source.slice(lines.startOf(line) + column - 1, lines.startOf(endLine) + endColumn - 1);
 }
 
-/** The span of the last `part` in a literal span of one line, such as the function in `file.managed`. Else all of it. */
-export function narrowed(place: Place | undefined, part: string): Place | undefined {
-  if (!place?.literal || !place.column || place.endLine !== place.line || part === '') return place;
-  const index = spannedText(place)?.lastIndexOf(part) ?? -1;
-  if (index < 0) return place;
-  const column = place.column + index;
-  return { ...place, column, endColumn: column + part.length };
-}
-
 /** A word, a string on one line, a tag's delimiter, or else one character. */
 const TOKEN = /[\p{L}\p{N}_]+|'[^'\n]*'|"[^"\n]*"|\{[{%#]|[}%#]\}|\S/uy;
 

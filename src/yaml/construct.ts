@@ -143,8 +143,10 @@ class Constructor {
           start,
         );
       }
-      if (!stock && dict.has(key))
-        throw yamlFault(say`found conflicting ID '${str(key)}': the key is there twice`, start);
+      if (!stock && dict.has(key)) {
+        const fault = yamlFault(say`found conflicting ID '${str(key)}': the key is there twice`, start);
+        throw Object.assign(fault, { end: entries[i].end });
+      }
       dict.set(key, this.value(entries[i + 1], false));
       observer?.entry(dict, key, entries[i], entries[i + 1]);
     }

@@ -92,6 +92,36 @@ describe('offsets', () => {
   });
 });
 
+test('a node knows all of its text', () => {
+  const source = '{%- if (a + 1).b | f(c=2) -%} x {{ d[1:] is not t }}{% elif e %}y{% endif %} z';
+  const textOf = ({ start, end }) => source.slice(start, end);
+  const [branch] = tree(source).body;
+  const { test: filter, body, elif } = branch;
+  const [output] = body;
+  const nodes = [
+    branch,
+    filter,
+    filter.node,
+    filter.node.node,
+    filter.kwargs[0],
+    ...output.nodes,
+    ...output.extents,
+    ...elif,
+  ];
+  expect(nodes.map(textOf)).toEqual([
+    source.slice(0, -2),
+    '(a + 1).b | f(c=2)',
+    '(a + 1).b',
+    'a + 1',
+    'c=2',
+    'x ',
+    'd[1:] is not t',
+    'x ',
+    '{{ d[1:] is not t }}',
+    '{% elif e %}y',
+  ]);
+});
+
 test("an extension's tag reads its own syntax", () => {
   const capture = (parser, at) => {
     parser.expectName('as');

@@ -1,3 +1,4 @@
+import type { FindingCode } from '../../base/codes.js';
 import type { Place } from '../../base/fault.js';
 import { checkSize } from '../../base/limits.js';
 import type { Message } from '../../base/message.js';
@@ -11,7 +12,7 @@ import { placeFields } from './places.js';
 import type { Reached } from './reached.js';
 
 export interface Warning {
-  readonly code: string;
+  readonly code: FindingCode;
   readonly detail: Message;
   readonly place?: Place;
   readonly severity?: string;
@@ -128,7 +129,7 @@ export class Journal {
     if (!key.includes(Unknown.text) && !this.branched.has(file)) this.needs.set(key, call);
   }
 
-  warn(code: string, detail: Message, place = this.running?.place()): void {
+  warn(code: FindingCode, detail: Message, place = this.running?.place()): void {
     this.effect('stateful');
     const key = `${code}:${fileOf(place)}:${place?.line}:${detail}`;
     if (this.warned.has(key)) return;

@@ -1,3 +1,4 @@
+import type { FindingCode } from '../../base/codes.js';
 import type { Place } from '../../base/fault.js';
 import type { Message } from '../../base/message.js';
 import type { EvalContext } from '../../jinja/eval-context.js';
@@ -37,7 +38,7 @@ export interface Minion {
   loaded(file: SourceFile | undefined, by?: SourceFile): void;
   log(level: string, message: string): void;
   /** Adds to the reply's `warnings`, by default at the place of the running call. */
-  warn(code: string, detail: Message, place?: Place): void;
+  warn(code: FindingCode, detail: Message, place?: Place): void;
   /** Notes a path for `/context`'s `reads`. */
   read(store: Store, steps: readonly Value[]): void;
 }

@@ -1,3 +1,4 @@
+import type { FindingCode } from '../../base/codes.js';
 import { Fault, type Place } from '../../base/fault.js';
 import type { Message } from '../../base/message.js';
 import { itemOrigins } from '../../base/origin.js';
@@ -11,7 +12,7 @@ export class StateFault extends Fault {
   constructor(
     detail: Message,
     place?: Place,
-    readonly finding = 'state',
+    readonly finding: FindingCode = 'state',
   ) {
     super('state', detail, { place });
   }
@@ -33,6 +34,15 @@ export function itemPlace(list: readonly Value[], index: number): Place | undefi
 export function valuePlaceOf(mapping: Value | undefined, key: Value): Place | undefined {
   const origin = mapping instanceof Dict ? mapping.originOf(key) : undefined;
   return origin?.valuePlace?.() ?? origin?.place;
+}
+
+/** Where a requisite names its target: the value of `module: target`, or a bare item. */
+export function targetPlace(requisites: readonly Value[], index: number): Place | undefined {
+  const item = requisites[index];
+  return (
+    (item instanceof Dict ? valuePlaceOf(item, item.firstKey() ?? null) : undefined) ??
+    itemPlace(requisites, index)
+  );
 }
 
 export function startOf(file: SourceFile): Place {
@@ -68,7 +78,7 @@ export class Faults {
     }
   }
 
-  report(detail: Message, place: Place | undefined, finding?: string): void {
+  report(detail: Message, place: Place | undefined, finding?: FindingCode): void {
     this.add(new StateFault(detail, place, finding));
   }
 

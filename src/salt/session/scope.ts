@@ -1,3 +1,4 @@
+import type { FindingCode } from '../../base/codes.js';
 import { Fault, type Place } from '../../base/fault.js';
 import { fact, type Message, say, term } from '../../base/message.js';
 import type { Random } from '../../semantics/library/random.js';
@@ -256,7 +257,7 @@ export abstract class Scope implements RenderContext {
     this.journal.log(level, message);
   }
 
-  warn(code: string, detail: Message, place?: Place): void {
+  warn(code: FindingCode, detail: Message, place?: Place): void {
     this.journal.warn(code, detail, place);
   }
 

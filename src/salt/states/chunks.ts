@@ -1,5 +1,6 @@
 import { spend } from '../../base/limits.js';
 import { say } from '../../base/message.js';
+import { itemOrigins } from '../../base/origin.js';
 import { equals } from '../../semantics/operations/compare.js';
 import { isIterable, toList } from '../../semantics/operations/iterate.js';
 import { str } from '../../semantics/operations/print.js';
@@ -47,16 +48,20 @@ export function compileChunks(high: Dict, faults: Faults): Dict[] {
         else if (key !== 'state') chunk.adopt(arg, key, value);
       });
     }
-    const fun = args.findLast((arg) => typeof arg === 'string');
-    if (fun === undefined) return;
-    if (names.items.length === 0) chunks.push(chunk.set('fun', fun));
+    const funAt = args.findLastIndex((arg) => typeof arg === 'string');
+    if (funAt < 0) return;
+    const fun = args[funAt];
+    // Only a function that is an item of its own has an origin. In `file.managed` it is a part of the state's.
+    const origin = chunk.originOf('state') && itemOrigins.get(args)?.[funAt];
+    const withFun = (made: Dict): Dict => {
+      made.set('fun', fun);
+      if (origin) made.setOrigin('fun', origin);
+      return made;
+    };
+    if (names.items.length === 0) chunks.push(withFun(chunk));
     names.items.forEach((entry, position) => {
       spend(chunk.size);
-      chunks.push(
-        chunkForName(chunk, entry, faults)
-          .set('name_order', position + 1)
-          .set('fun', fun),
-      );
+      chunks.push(withFun(chunkForName(chunk, entry, faults).set('name_order', position + 1)));
     });
   });
   return chunks;

@@ -3,7 +3,7 @@ import { str } from '../../semantics/operations/print.js';
 import { splitAt } from '../../semantics/text/strings.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { typeName, type Value } from '../../semantics/values/object.js';
-import { type Faults, placeOf } from '../files/faults.js';
+import { type Faults, placeOf, valuePlaceOf } from '../files/faults.js';
 import type { SlsName } from '../files/sls.js';
 import { listAt } from './high.js';
 
@@ -24,7 +24,9 @@ export function normalize(data: Dict, name: SlsName, faults: Faults): void {
     } else if (typeof body === 'string' && body.includes('.')) {
       const [state, fun] = body.split('.');
       const short = stamp(new Dict(), name);
-      short.adopt(data, state, [fun], id);
+      short.set(state, [fun]);
+      const place = valuePlaceOf(data, id);
+      if (place) short.setOrigin(state, { source: 'file', place });
       data.adopt(data, id, short);
       return;
     }

@@ -9,7 +9,7 @@ import type { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { itemsOf } from '../../semantics/values/types.js';
 import { firstEntry } from '../data/traverse.js';
-import { itemPlace, placeOf, StateFault } from '../files/faults.js';
+import { placeOf, StateFault, targetPlace } from '../files/faults.js';
 import { labelOf } from './sources.js';
 
 /** In the order in which Salt reads them from a chunk. */
@@ -63,7 +63,7 @@ export class Dependencies {
         const [key, target] = firstEntry(item) ?? ['id', item];
         if (target === null) return;
         const [state] = str(key).split('.');
-        const place = itemPlace(items, position) ?? placeOf(chunk, keyword);
+        const place = targetPlace(items, position) ?? placeOf(chunk, keyword);
         const found = typeof target === 'string' ? this.find(state, target) : undefined;
         const isTried = chunk.has('__prereq__');
         for (const other of found ?? []) {

@@ -15,7 +15,7 @@ import type { RenderContext } from '../context/render-context.js';
 import { Data, type Job } from '../context/renderer.js';
 import { HOW_TO_RUN_PYTHON } from '../context/tree-python.js';
 import { traverse } from '../data/traverse.js';
-import { placeOf, StateFault, startOf } from '../files/faults.js';
+import { placeOf, StateFault, startOf, valuePlaceOf } from '../files/faults.js';
 import { inlineFile } from '../files/overlay.js';
 import type { SourceFile } from '../files/site.js';
 import { jinja } from '../renderers/jinja/index.js';
@@ -84,7 +84,7 @@ function insertedTexts(context: RenderContext, chunk: Dict, name: string): Manag
   const template = chunk.has('template') ? (chunk.get('template') ?? null) : 'jinja';
   if (urls.length > 0 && !truthy(template)) {
     const detail = say`${labelOf(chunk)}: Salt cannot load this state's source without a template engine`;
-    throw new StateFault(detail, placeOf(chunk, 'template'));
+    throw new StateFault(detail, valuePlaceOf(chunk, 'template'));
   }
   return urls.flatMap((url) => {
     const file = findSource(context, chunk, key, url)?.file;
@@ -208,7 +208,7 @@ function lookUp(context: RenderContext, chunk: Dict, source: 'pillar' | 'grains'
       : traverse(context[source], key, undefined, chunk.get('contents_delimiter'));
     if (value !== undefined) return value;
     const detail = say`${labelOf(chunk)}: ${term(argument)} names '${str(key)}', which is not set`;
-    throw new StateFault(detail, placeOf(chunk, argument), 'missing_source');
+    throw new StateFault(detail, valuePlaceOf(chunk, argument), 'missing_source');
   };
   return Array.isArray(given) ? given.map((key) => str(read(key))).join('\n') : read(given);
 }

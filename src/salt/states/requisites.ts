@@ -7,7 +7,7 @@ import type { Value } from '../../semantics/values/object.js';
 import { itemsOf } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import { firstEntry } from '../data/traverse.js';
-import { type Faults, itemPlace, placeOf } from '../files/faults.js';
+import { type Faults, placeOf, targetPlace, valuePlaceOf } from '../files/faults.js';
 import { applyExtensions } from './extend.js';
 import { argumentsOf, eachState, isHashable, listAt, StateIndex, type StateKey, statesOf } from './high.js';
 
@@ -80,7 +80,7 @@ class Reversal {
 
   addMapping(source: WrittenIn, targets: Dict): void {
     targets.each((name, state) => {
-      const here = { ...source, place: placeOf(targets, state) ?? source.place };
+      const here = { ...source, place: valuePlaceOf(targets, state) ?? source.place };
       if (this.isWellFormed(here, state, name)) this.reverse(here, [name, state]);
     });
   }
@@ -89,7 +89,7 @@ class Reversal {
     // Salt keeps the earlier targets in this list, so each item repeats the requisite for those before it.
     let targets: [WrittenIn, StateKey][] = [];
     items.forEach((item, position) => {
-      const here = { ...source, place: itemPlace(items, position) ?? source.place };
+      const here = { ...source, place: targetPlace(items, position) ?? source.place };
       const [state, name] = (item instanceof Dict ? firstEntry(item) : this.resolveBare(here, item)) ?? [];
       if (state === undefined || name === undefined || !this.isWellFormed(here, state, name)) return;
       if (state === 'sls') {

@@ -11,7 +11,7 @@ import type { Value } from '../../semantics/values/object.js';
 import { isComputed, itemsOf, numberOf, textOf } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import { firstEntry } from '../data/traverse.js';
-import { placeOf, StateFault } from '../files/faults.js';
+import { itemPlace, placeOf, StateFault, valuePlaceOf } from '../files/faults.js';
 import type { SourceFile } from '../files/site.js';
 
 const SCHEME = 'salt://';
@@ -63,7 +63,8 @@ function firstFound<T>(
       ? say`none of its ${term(missed.length)} sources exists, the last being`
       : say`there is no`;
   const detail = say`${labelOf(chunk)}: ${what} ${fact('source', last)} in the saltenv '${saltenv}'`;
-  const fault = new StateFault(detail, placeOf(chunk, key) ?? placeOf(chunk, 'state'), 'missing_source');
+  const place = itemPlace(urls, urls.length - 1) ?? valuePlaceOf(chunk, key) ?? placeOf(chunk, 'state');
+  const fault = new StateFault(detail, place, 'missing_source');
   const paths = context.tree(saltenv)?.paths() ?? [];
   spend(paths.length);
   fault.suggestions = nearMatches(path, paths).map((near) => SCHEME + near);

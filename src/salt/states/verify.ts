@@ -1,3 +1,4 @@
+import type { FindingCode } from '../../base/codes.js';
 import type { Place } from '../../base/fault.js';
 import { type Message, say } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
@@ -155,7 +156,7 @@ class Verifier {
     this.lists.push({ state: this.state, types, named });
     for (let index = 0; index < requisites.length; index++) {
       const requisite = requisites[index];
-      const report = (problem: Message, finding?: string): void =>
+      const report = (problem: Message, finding?: FindingCode): void =>
         this.report(problem, itemPlace(requisites, index) ?? listPlace, finding);
       const [type, name] = typeof requisite === 'string' ? ['id', requisite] : (firstEntry(requisite) ?? []);
       if (typeof type !== 'string' || name === undefined) {
@@ -178,7 +179,7 @@ class Verifier {
     }
   }
 
-  private report(problem: Message, place?: Place, finding?: string): void {
+  private report(problem: Message, place?: Place, finding?: FindingCode): void {
     const detail = say`ID '${str(this.id)}' in SLS '${str(this.body.get('__sls__') ?? '')}' ${problem}`;
     this.faults.report(detail, place ?? placeOf(this.body, this.state), finding);
   }

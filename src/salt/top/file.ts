@@ -14,7 +14,7 @@ import type { Value } from '../../semantics/values/object.js';
 import { renderSls } from '../context/jobs.js';
 import type { Minion } from '../context/minion.js';
 import type { RenderContext } from '../context/render-context.js';
-import { placeOf, StateFault, startOf } from '../files/faults.js';
+import { placeOf, StateFault, startOf, valuePlaceOf } from '../files/faults.js';
 import type { SourceFile, Tree } from '../files/site.js';
 import { findMatcher, MATCHERS } from '../match/matchers.js';
 
@@ -64,7 +64,7 @@ export function confirmTop(minion: Minion, target: Value, entries: readonly Valu
   const option = entries.findLast((entry) => entry instanceof Dict && entry.has('match'));
   const name = option instanceof Dict ? (option.get('match') ?? null) : 'compound';
   const matcher = findMatcher(name, minion.release);
-  if (!matcher) throw unknownMatcher(str(name), placeOf(option, 'match') ?? place);
+  if (!matcher) throw unknownMatcher(str(name), valuePlaceOf(option, 'match') ?? place);
   let reason: Message | undefined;
   const complain = (why: Message): void => {
     reason ??= why;

@@ -8,7 +8,7 @@ import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { isComputed, itemsOf, Unknown } from '../../../semantics/values/types.js';
 import { firstEntry } from '../../data/traverse.js';
-import { itemPlace, placeOf } from '../../files/faults.js';
+import { placeOf, targetPlace } from '../../files/faults.js';
 import { isGlob } from '../../files/globs.js';
 import { REQUISITE_KEYWORDS } from '../../states/high.js';
 import { labelOf } from '../../states/sources.js';
@@ -79,7 +79,7 @@ export class Resolver {
           ? this.find(state, target, listening)
           : [];
       return [
-        { chunk, keyword, state, target, found, place: itemPlace(items, index) ?? placeOf(chunk, keyword) },
+        { chunk, keyword, state, target, found, place: targetPlace(items, index) ?? placeOf(chunk, keyword) },
       ];
     });
   }

@@ -37,6 +37,14 @@ export function warnOfUnreadTops(context: RenderContext, top: Top): void {
     const source = textOrNothing(file);
     const line = source.split('\n').findIndex((text) => text.startsWith(`${saltenv}:`)) + 1;
     const detail = say`Salt does not read the top file of the saltenv '${saltenv}'${hint}`;
-    if (line > 0) context.warn('env_order', detail, { file: file.path, line, source });
+    if (line > 0)
+      context.warn('env_order', detail, {
+        file: file.path,
+        line,
+        column: 1,
+        endLine: line,
+        endColumn: saltenv.length + 1,
+        source,
+      });
   }
 }

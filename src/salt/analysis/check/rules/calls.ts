@@ -71,5 +71,11 @@ function missingFrom(context: RenderContext, state: State, key: string, sls: str
   if (trees.some((tree) => findSls(tree, sls) || slsNames(tree).some((name) => fnmatch(name, sls))))
     return [];
   const saltenv = named ?? context.saltenvs()[0];
-  return [state.errorIfRun('missing_sls', key, findingFrom(missingSls(trees[0], { sls, saltenv })).detail)];
+  return [
+    state.errorIfRun(
+      'missing_sls',
+      { value: key },
+      findingFrom(missingSls(trees[0], { sls, saltenv })).detail,
+    ),
+  ];
 }

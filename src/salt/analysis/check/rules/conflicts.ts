@@ -32,7 +32,7 @@ export const conflicts: Rule = (run) => {
     const place = earlier.placeOf('__id__');
     const other = say`'${labelOf(earlier.chunk)}'${place ? say` (${place.file}:${cited(place.line)})` : ''}`;
     const detail = say`${other} manages the same path with ${what}, so each run changes it twice: join them, or use extend`;
-    findings.push(state.warning('conflict', 'name', detail));
+    findings.push(state.warning('conflict', { value: 'name' }, detail));
   }
   return findings;
 };

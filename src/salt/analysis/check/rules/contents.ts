@@ -1,5 +1,8 @@
 /** What is wrong with the text that a state deploys, though Salt writes it without complaint. */
+import type { Place } from '../../../../base/fault.js';
+import { Lines } from '../../../../base/lines.js';
 import { cited, say, term } from '../../../../base/message.js';
+import { tokenEnd } from '../../../../base/spans.js';
 import { Dict } from '../../../../semantics/values/dict.js';
 import { INLINE } from '../../../states/managed.js';
 import type { Finding } from '../findings.js';
@@ -37,8 +40,15 @@ export const untemplated: Rule = (run) =>
       passed.includes(/\w+/.exec(tag)?.[0] ?? '');
     if (!tags.some(isJinja)) return [];
     const detail = say`${source} is written in Jinja, but is copied as it is: add 'template: jinja'`;
-    return [state.warning('not_templated', 'source', detail)];
+    return [state.warning('not_templated', { value: 'source' }, detail)];
   });
+
+/** A source may be secret, so the place has no text for an excerpt. */
+function placeOfToken(file: string, text: string, offset: number): Place {
+  const lines = new Lines(text);
+  const end = lines.positionOf(tokenEnd(text, offset));
+  return { file, ...lines.positionOf(offset), endLine: end.line, endColumn: end.column };
+}
 
 /** A deployed file that is not in the format that its name promises. */
 export const unparsable: Rule = (run) =>
@@ -50,7 +60,7 @@ export const unparsable: Rule = (run) =>
     const fault = format.faultIn(text);
     if (!fault) return [];
     const line = text.slice(0, fault.offset).split('\n').length;
-    const source = file.file && { file: file.file.path, line };
+    const source = file.file && placeOfToken(file.file.path, text, fault.offset);
     const place = file.templated ? file.placeAt(fault.offset) : source;
     const finding = state.warning(
       'unparsable',

@@ -1,5 +1,6 @@
 /** What a rule gets to see: the compiled run, and each of its states. */
 
+import type { FindingCode } from '../../../../base/codes.js';
 import type { Fault, Place } from '../../../../base/fault.js';
 import { type Message, say, term } from '../../../../base/message.js';
 import { truthy } from '../../../../semantics/operations/truth.js';
@@ -7,7 +8,7 @@ import type { Dict } from '../../../../semantics/values/dict.js';
 import type { Value } from '../../../../semantics/values/object.js';
 import { isComputed, textOf, type Unknown } from '../../../../semantics/values/types.js';
 import type { RenderContext } from '../../../context/render-context.js';
-import { placeOf } from '../../../files/faults.js';
+import { placeOf, valuePlaceOf } from '../../../files/faults.js';
 import { callOf, type ManagedFile } from '../../../states/managed.js';
 import { labelOf } from '../../../states/sources.js';
 import type { Finding } from '../findings.js';
@@ -29,6 +30,9 @@ export interface Run {
 }
 
 export type Rule = (run: Run) => Finding[];
+
+/** What a finding points at: an argument's key, or its value. */
+export type Spot = string | { readonly value: string };
 
 const GUARDS = ['onlyif', 'unless', 'creates'];
 
@@ -77,37 +81,40 @@ export class State {
   }
 
   /** Where an argument was written. A `name` that is not written is the ID. */
-  placeOf(key: string): Place | undefined {
+  placeOf(spot: Spot): Place | undefined {
     const { chunk } = this;
+    const key = typeof spot === 'string' ? spot : spot.value;
     return (
-      placeOf(chunk, key) ?? placeOf(chunk, key === 'name' ? '__id__' : 'state') ?? placeOf(chunk, 'state')
+      (typeof spot === 'string' ? placeOf(chunk, key) : valuePlaceOf(chunk, key)) ??
+      placeOf(chunk, key === 'name' ? '__id__' : 'state') ??
+      placeOf(chunk, 'state')
     );
   }
 
-  warning(code: string, key: string, detail: Message): Finding {
+  warning(code: FindingCode, spot: Spot, detail: Message): Finding {
     return {
       code,
       severity: 'warning',
       detail: say`${labelOf(this.chunk)}: ${detail}`,
-      place: this.placeOf(key),
+      place: this.placeOf(spot),
     };
   }
 
-  error(code: string, key: string, detail: Message): Finding {
-    return { ...this.warning(code, key, detail), severity: 'error' };
+  error(code: FindingCode, spot: Spot, detail: Message): Finding {
+    return { ...this.warning(code, spot, detail), severity: 'error' };
   }
 
   /** An error about what the arguments hold or lack, unless the minion may see others. */
-  errorIfSeen(code: string, key: string, detail: Message): Finding {
+  errorIfSeen(code: FindingCode, spot: Spot, detail: Message): Finding {
     return this.isDoubtful
-      ? this.warning(code, key, say`${detail} (what was not seen may change that)`)
-      : this.error(code, key, detail);
+      ? this.warning(code, spot, say`${detail} (what was not seen may change that)`)
+      : this.error(code, spot, detail);
   }
 
   /** An error that the state's own function raises, and so only if Salt gets as far as calling it. */
-  errorIfRun(code: string, key: string, detail: Message, guard = this.guard): Finding {
+  errorIfRun(code: FindingCode, spot: Spot, detail: Message, guard = this.guard): Finding {
     return guard
-      ? this.warning(code, key, say`${detail} (unless its ${term(guard)} skips it)`)
-      : this.errorIfSeen(code, key, detail);
+      ? this.warning(code, spot, say`${detail} (unless its ${term(guard)} skips it)`)
+      : this.errorIfSeen(code, spot, detail);
   }
 }

@@ -41,7 +41,11 @@ function checkState(run: Run, state: State): Finding[] {
     if (REACTIONS.has(module)) return [];
     const { reason, suggestions } = known.absence(call);
     return [
-      state.error('unknown_state', 'state', say`the state ${call} ${reason}${didYouMean(suggestions)}`),
+      state.error(
+        'unknown_state',
+        known.tables.states.has(module) ? 'fun' : 'state',
+        say`the state ${call} ${reason}${didYouMean(suggestions)}`,
+      ),
     ];
   }
   const shipped = known.tables.states.get(module);
