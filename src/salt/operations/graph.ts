@@ -67,7 +67,7 @@ export const graph = operation({
         nodes: [...found.nodes.values()].map(located),
         edges: [...found.edges.values()].map(located),
       }),
-      text: format && printGraph(found, format),
+      text: format && printGraph(found, format, (detail) => session.warn('graph_folded', detail)),
     };
   },
 });

@@ -1,5 +1,8 @@
 /** A graph in the languages of Graphviz and of Mermaid. Each SLS is a box that holds its own node and its states. */
+import { Fault } from '../../../base/fault.js';
+import { type Message, say, term } from '../../../base/message.js';
 import type { Graph, GraphEdge, GraphNode } from './build.js';
+import { foldStates } from './fold.js';
 
 const RED = '#d1242f';
 
@@ -50,15 +53,30 @@ const dot: Language = {
 
 const MERMAID_SHAPES = { sls: ['[[', ']]'], file: ['[/', '/]'], state: ['(', ')'], missing: ['{{', '}}'] };
 
+/** Mermaid looks for these also inside quotes, so the first character of each is written as its number. */
+const MERMAID_SYNTAX = new RegExp(
+  [
+    // Quotes, entities, formulas, comments and HTML, and the marks by which Mermaid hides entities from its parser.
+    /["#$%&<>\\`\ufb02¶]/,
+    // Statements, and icons.
+    /d(?=irection\s)|s(?=tyle)|c(?=lassDef)|:(?=fa-)/,
+    // Markdown's emphasis, links and lists.
+    /[*~[]|\b_|_\b|:(?=\/\/)|w(?=ww\.)|^[-+](?= )|(?<=^\d+)[.)](?= )/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+);
+
 const mermaid: Language = {
   head: ['flowchart LR', `  classDef faulty stroke:${RED},color:${RED}`],
   foot: [],
   node(name, node) {
     const [open, close] = MERMAID_SHAPES[node.kind];
     const lines = captionOf(node).map((line) =>
-      line.replace(/["#$%&<>\\`]/g, (char) => `#${char.charCodeAt(0)};`),
+      line.replace(MERMAID_SYNTAX, (char) => `#${char.charCodeAt(0)};`),
     );
-    return `${name}${open}"${lines.join('<br>')}"${close}${isFaulty(node) ? ':::faulty' : ''}`;
+    return `${name}${open}"${lines.join('<br>') || ' '}"${close}${isFaulty(node) ? ':::faulty' : ''}`;
   },
   box: (name, lines) => [`subgraph box_${name} [" "]`, ...lines, 'end'],
   edge: (from, to, edge, index) => [
@@ -67,11 +85,36 @@ const mermaid: Language = {
   ],
 };
 
-const LANGUAGES = { dot, mermaid };
 export const GRAPH_FORMATS = ['dot', 'mermaid'] as const;
 
-export function printGraph({ nodes, edges }: Graph, format: (typeof GRAPH_FORMATS)[number]): string {
-  const language = LANGUAGES[format];
+/** The defaults of Mermaid's `maxEdges` and `maxTextSize` up to its version 11. A diagram cannot raise them. */
+const MERMAID_EDGES = 500;
+const MERMAID_CHARACTERS = 50_000;
+
+/** A graph that is too large for Mermaid shows only its files, and `onFolded` is told. If it is still too large, that is a `limit`. */
+export function printGraph(
+  graph: Graph,
+  format: (typeof GRAPH_FORMATS)[number],
+  onFolded: (detail: Message) => void,
+): string {
+  if (format === 'dot') return print(graph, dot);
+  const whole = mermaidIfFits(graph);
+  if (whole) return whole;
+  const limit = say`Mermaid draws at most ${term(MERMAID_EDGES)} edges and ${term(MERMAID_CHARACTERS)} characters`;
+  const advice = say`name fewer SLS files, or use the format dot`;
+  const folded = mermaidIfFits(foldStates(graph));
+  if (!folded) throw new Fault('limit', say`${limit}, which even the files of this graph pass: ${advice}`);
+  onFolded(say`${limit}, so each SLS stands for its states. To see them, ${advice}`);
+  return folded;
+}
+
+function mermaidIfFits(graph: Graph): string | undefined {
+  if (graph.edges.size > MERMAID_EDGES) return undefined;
+  const text = print(graph, mermaid);
+  return text.length > MERMAID_CHARACTERS ? undefined : text;
+}
+
+function print({ nodes, edges }: Graph, language: Language): string {
   const names = new Map([...nodes.keys()].map((id, index) => [id, `n${index}`]));
   const nameOf = (id: string): string => names.get(id) as string;
   const boxes = new Map<string, string[]>();
