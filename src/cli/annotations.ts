@@ -30,13 +30,20 @@ function annotationOf(finding: FleetFinding, top: string): string {
   const file = checkoutPath(finding, top);
   const inside = file !== undefined;
   const properties = Object.entries({
-    ...(inside && { file, line: finding.line }),
+    ...(inside && { file, ...spanOf(finding) }),
     title: finding.code,
   })
+    .filter(([, value]) => value !== undefined)
     .map(([name, value]) => `${name}=${escaped(String(value), /[%:,\p{Cc}]/gu)}`)
     .join(',');
   const place = inside || finding.file === undefined ? '' : `${finding.file}:${finding.line}: `;
   return `::${finding.severity} ${properties}::${escaped(place + finding.detail, /[%\r\n]/g)}`;
+}
+
+/** GitHub takes columns only within one line. */
+function spanOf({ line, column, end_line, end_column }: FleetFinding): Record<string, number | undefined> {
+  if (end_line !== undefined && end_line !== line) return { line, endLine: end_line };
+  return { line, col: column, endColumn: end_column };
 }
 
 function escaped(text: string, special: RegExp): string {

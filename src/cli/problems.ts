@@ -25,7 +25,7 @@ export function findingLines(
   const excerpt = finding.excerpt?.split(/\r?\n/).map(visible) ?? [];
   const paint = (line: string): string => {
     if (line.startsWith('>')) return bold(line);
-    return /^ +\|\s*\^$/.test(line) ? color(line) : dim(line);
+    return /^ +\|[\s^]*\^$/.test(line) ? color(line) : dim(line);
   };
   return [
     `${place && bold(`${place}: `)}${bold(color(`${severity}:`))} ${detail} ${dim(`[${finding.code}]`)}`,

@@ -1,5 +1,7 @@
 /** A check's findings as a SARIF 2.1.0 log, which code scanning services and editors read. */
+import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { textOfCode } from '../base/codes.js';
 import type { FleetFinding } from '../project/check/report.js';
 import { someOf } from '../service/wording.js';
 import { checkoutPath, checkoutTop } from './annotations.js';
@@ -16,7 +18,8 @@ export async function sarifOf(
   const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
   const top = await checkoutTop();
   const codes = [...new Set(findings.map((finding) => finding.code))];
-  const results = findings.map((finding) => {
+  const fingerprints = fingerprintsOf(findings);
+  const results = findings.map((finding, index) => {
     const minions = finding.minions;
     const whom = minions.length < fleetSize ? ` (for ${someOf(minions, MOST_NAMED_MINIONS)})` : '';
     return {
@@ -25,11 +28,14 @@ export async function sarifOf(
       level: finding.severity,
       message: messageOf(finding.detail + whom),
       locations: [{ physicalLocation: locationOf(finding, top) }],
+      // GitHub reads a fingerprint only under this name.
+      partialFingerprints: { primaryLocationLineHash: fingerprints[index] },
       properties: { minions },
     };
   });
   const run = {
-    tool: { driver: { name: 'saltern', version, rules: codes.map((id) => ({ id })) } },
+    tool: { driver: { name: 'saltern', version, rules: codes.map(ruleOf) } },
+    columnKind: 'utf16CodeUnits',
     invocations: [
       {
         executionSuccessful: true,
@@ -39,6 +45,27 @@ export async function sarifOf(
     results,
   };
   return `${JSON.stringify({ $schema: SCHEMA, version: '2.1.0', runs: [run] }, undefined, 2)}\n`;
+}
+
+function ruleOf(id: string): object {
+  const { title, meaning, help } = textOfCode(id);
+  return {
+    id,
+    shortDescription: { text: title },
+    fullDescription: { text: meaning },
+    help: { text: help, markdown: help },
+  };
+}
+
+/** A fingerprint holds no line, so a finding keeps it when lines move. Equal findings of one file are numbered. */
+function fingerprintsOf(findings: readonly FleetFinding[]): string[] {
+  const counts = new Map<string, number>();
+  return findings.map(({ code, root, file, gist, detail }) => {
+    const identity = JSON.stringify([code, root, file, gist ?? detail]);
+    const count = (counts.get(identity) ?? 0) + 1;
+    counts.set(identity, count);
+    return `${createHash('sha256').update(identity).digest('hex').slice(0, 16)}:${count}`;
+  });
 }
 
 /** SARIF reads `[text](target)` as a link, and `{0}` as a placeholder. */
@@ -51,6 +78,11 @@ function locationOf(finding: FleetFinding, top: string): object {
   const path = checkoutPath(finding, top) ?? finding.file ?? '.';
   return {
     artifactLocation: { uri: path.split('/').map(encodeURIComponent).join('/') },
-    region: { startLine: finding.line ?? 1 },
+    region: {
+      startLine: finding.line ?? 1,
+      startColumn: finding.column,
+      endLine: finding.end_line,
+      endColumn: finding.end_column,
+    },
   };
 }

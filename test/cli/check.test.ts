@@ -105,7 +105,7 @@ test("GitHub's annotations are escaped, start at the checkout's top, and are the
   const commands = out.split('\n').filter((line) => /^\s*::|##\[/.test(line));
   expect(commands).toHaveLength(1);
   expect(commands[0]).toMatch(
-    /^::error file=deep\/a%2Cb%3Ac.sls,line=1,title=runtime::.*100%25%0A::warning::x/,
+    /^::error file=deep\/a%2Cb%3Ac.sls,line=1,col=4,endColumn=42,title=runtime::.*100%25%0A::warning::x/,
   );
 });
 

@@ -150,7 +150,14 @@ test('--sarif gives each finding its rule, level and path from the top of the ch
   expect([result.code, version, runs[0].tool.driver.rules]).toEqual([
     1,
     '2.1.0',
-    [{ id: 'missing_requisite' }],
+    [
+      {
+        id: 'missing_requisite',
+        shortDescription: { text: 'A requisite names no state' },
+        fullDescription: { text: expect.stringContaining('No state') },
+        help: { text: expect.stringContaining('Correct'), markdown: expect.stringContaining('Correct') },
+      },
+    ],
   ]);
   expect(runs[0].results).toMatchObject([
     {
@@ -161,6 +168,27 @@ test('--sarif gives each finding its rule, level and path from the top of the ch
       ],
     },
   ]);
+});
+
+test("--sarif gives each finding's span, and a fingerprint of its own that stays when lines move", async () => {
+  const text =
+    '# 😀\n😀: test.nopp\nb: {test.nop: [require: [gone]]}\nc:\n  test.nop:\n    - require:\n      - lost\n      - lost\n';
+  const [before, after] = await Promise.all(
+    [text, `\ufeff\r\n\r\n${text.replaceAll('\n', '\r\n')}`].map(async (saved) => {
+      const result = await saltern(checkout({ ...TOP, 'a.sls': saved }), 'check --sarif');
+      return result.json().runs[0];
+    }),
+  );
+  expect(after.columnKind).toBe('utf16CodeUnits');
+  expect(after.results[0].locations[0].physicalLocation.region).toEqual({
+    startLine: 4,
+    startColumn: 5,
+    endLine: 4,
+    endColumn: 14,
+  });
+  const fingerprints = ({ results }) => results.map((one) => one.partialFingerprints.primaryLocationLineHash);
+  expect(new Set(fingerprints(before)).size).toBe(4);
+  expect(fingerprints(after)).toEqual(fingerprints(before));
 });
 
 test('of the pre-commit hooks, one fails on an old finding and the other does not', async () => {

@@ -8,8 +8,8 @@ const OTHERS = { 'm.jinja': '{% set port = 1 %}', 'real.conf': '' };
 const managed = (argument) => `/a:\n  file.managed:\n    - ${argument}\n`;
 
 /** `text` with « and » around the span of each finding of `code`. */
-function underlined(text, code) {
-  const { data } = ask('check', { sls: ['a'], files: { ...OTHERS, 'a.sls': text } });
+function underlined(text, code, more = {}) {
+  const { data } = ask('check', { sls: ['a'], files: { ...OTHERS, 'a.sls': text }, ...more });
   const lines = text.replace(/^\ufeff/, '').split(/\r?\n/);
   const insert = (line, column, mark) => {
     lines[line - 1] = lines[line - 1].slice(0, column - 1) + mark + lines[line - 1].slice(column - 1);
@@ -57,6 +57,11 @@ describe.each([
   ])('%s in %j', (code, marked) => {
     expect(underlined(saved(marked.replace(/[«»]/g, '')), code)).toBe(marked);
   });
+});
+
+test('a #jinja2 header that Salt takes out moves no span', () => {
+  const marked = '#!jinja|yaml\n#jinja2: {"trim_blocks": true}\na: «test.nopp»\n';
+  expect(underlined(marked.replace(/[«»]/g, ''), 'unknown_state', { profile: 'salt-3008' })).toBe(marked);
 });
 
 test("a span is literal only within one run of the template's own text", () => {

@@ -31,7 +31,7 @@ export const json: Renderer = {
   run(input, job, context) {
     const source = textInput(input, job, 'json');
     // Blanking the shebang keeps every offset.
-    const text = source.text.replace(/^#!.*\n/, (line) => `${' '.repeat(line.length - 1)}\n`);
+    const text = source.text.replace(/^#![^\n]*\n/, (line) => `${' '.repeat(line.length - 1)}\n`);
     return new Data(/\S/.test(text) ? jsonData(context, { ...source, text }) : new Dict());
   },
 };
