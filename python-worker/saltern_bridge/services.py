@@ -90,6 +90,11 @@ def _as_stage(value: Any) -> Any:
     return value.getvalue() if isinstance(value, io.StringIO) else value
 
 
+def _as_result(value: Any) -> tuple[bool, Any]:
+    """Whether it is a file matters, since Salt's `jinja` takes a string for a path."""
+    return isinstance(value, io.StringIO), _as_stage(value)
+
+
 def _from_stage(is_text: bool, value: Any) -> Any:
     return io.StringIO(value) if is_text else value
 
@@ -107,7 +112,7 @@ def _render(number: int, name: str, stage: Any, args: tuple[Any, ...], kwargs: P
     try:
         with _sides[number] as side:
             render = _function(side, "renderers", f"{name}.render")
-            return _as_stage(render(_from_stage(*stage), *args, renderers=_renderers(), **dict(kwargs)))
+            return _as_result(render(_from_stage(*stage), *args, renderers=_renderers(), **dict(kwargs)))
     finally:
         guard.refuse_code(former)
 
@@ -128,7 +133,7 @@ def _run_file(number: int, path: str, digest: str, variables: Pairs) -> Any:
         for name, value in {**given, "opts": dunders.Opts({})}.items():
             vars(module).update({name: value, f"__{name}__": value})
         vars(module).update(variables)
-        return _as_stage(module.run())
+        return _as_result(module.run())
 
 
 SERVICES: dict[str, Callable[..., Any]] = {

@@ -32,7 +32,7 @@ export function readAsSalt(master: Dict): string[] {
   // Whatever is no mapping lets no minion read the mine.
   if (master.has('mine_get') && !(master.get('mine_get') instanceof Dict)) master.set('mine_get', new Dict());
   if (master.get('default_top') === null) master.set('default_top', '');
-  return [...notes, ...dropBadPatterns(master), ...readRemotesMapping(master)];
+  return [...notes, ...readRemotesMapping(master)];
 }
 
 /** `environment` is the old name of `saltenv`, which wins if both are set. */
@@ -61,7 +61,7 @@ function misfitNote(shape: Shape, value: Value, key: string): string[] {
 }
 
 function dropBadPatterns(master: Dict): string[] {
-  const given = master.get('file_ignore_regex') ?? [];
+  const given = master.get('file_ignore_regex') || [];
   const patterns = Array.isArray(given) ? given : [given];
   if (patterns.every(isPattern)) return [];
   master.set('file_ignore_regex', patterns.filter(isPattern));
@@ -89,8 +89,12 @@ function readRemotesMapping(master: Dict): string[] {
   return ['"gitfs_remotes" is a mapping and no list, so Salt ignores the parameters of each remote'];
 }
 
-/** As `_validate_file_roots`, for a master's own file. Its defaults are added afterwards. */
+/** What `apply_master_config` forgives in the roots' keys. A master's defaults are added afterwards. */
 export function readRootsAsMaster(master: Dict): string[] {
+  return [...dropUnlistedRoots(master), ...dropBadPatterns(master)];
+}
+
+function dropUnlistedRoots(master: Dict): string[] {
   return ['file_roots', 'pillar_roots'].flatMap((key) => {
     const roots = master.get(key) ?? null;
     if (roots === null) return [];

@@ -59,6 +59,18 @@ describe('#!py', () => {
   });
 });
 
+test.each([
+  ['own|jinja|yaml', 'io.StringIO(data.read())', 200],
+  ['own|jinja|yaml', 'data.read()', 422],
+  ['own|jinja -s|yaml', 'data.read()', 200],
+  ['gpg|own|yaml', 'data.read()', 422],
+  ['gpg|own|yaml', 'data.lower()', 200],
+])('in #!%s, a renderer that returns %s gives %i', (pipe, result, status) => {
+  const own = `import io\ndef render(data, *args, **kwargs): return ${result}\n`;
+  const site = siteOf({ '_renderers/own.py': own, 'a.sls': `#!${pipe}\na: 1` });
+  expect(ask('render', { sls: 'a' }, site).status).toBe(status);
+});
+
 test('a renderer gets its input as Salt passes it, and can use the others', () => {
   const site = siteOf({
     '_renderers/upper.py':

@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { saltern } from '../cli/running.js';
-import { SALT_PYTHON } from '../pillar/real-salt.js';
+import { SALT_PYTHON, saltRelease } from '../pillar/real-salt.js';
 import { folderOf } from '../service/serving.js';
 import { PACKAGE, serveWithToken, TOKEN } from './service.js';
 
@@ -19,7 +19,9 @@ const CALLS = [
   "'*', 'team'",
   "'*', 'network.ip_addrs'",
   "['web1', 'gone', 'db1'], 'role', 'list'",
-  "'[wW]eb', ['role', 'broken', 'from_config'], 'pcre'",
+  "'[wW]eb*', ['role', 'broken', 'from_config']",
+  // 3008 holds a regex against a set of ids.
+  `'[wW]eb', 'role', 'pcre'${SALT_PYTHON && saltRelease() >= 3008 ? ') | dictsort(' : ''}`,
   "'*', 'for_web'",
   "'*', 'for_db'",
   "'*', 'role', exclude_minion=True",

@@ -199,6 +199,19 @@ describe.skipIf(!SALT_PYTHON)('from Salt, in one request', { timeout: 300_000 },
     expect(await appliedAlike([], options)).toMatchObject({ code: 2, file: expect.stringContaining('web1') });
   });
 
+  test("the minion answers for the master_tops of the service's config", async () => {
+    const master_tops = { extra: true };
+    const file_roots = { base: [join(folder, 'states')], dev: [join(folder, 'dev')] };
+    const { url } = await serveWithToken({ file_roots, master_tops });
+    const options = {
+      module_dirs: [INTEGRATION, join(folder, 'own')],
+      master_tops,
+      file_roots,
+      'saltern.url': url,
+    };
+    expect(await appliedAlike([], options)).toMatchObject({ code: 2, file: expect.stringContaining('web1') });
+  });
+
   test('a highstate can call the modules that it syncs', async () => {
     const file_roots = { base: [join(folder, 'synced')] };
     const { url } = await serveWithToken({ file_roots });

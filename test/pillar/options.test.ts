@@ -190,3 +190,7 @@ test.each([
 ])('%j starts, with a note', (text, note) => {
   expect(configOf(text).notes).toEqual([expect.stringContaining(note)]);
 });
+
+test('a master keeps the patterns that are sound', () => {
+  expect(configOf("file_ignore_regex: ['*.pyc', 'swp$']").roots.ignoreRegex).toEqual(['swp$']);
+});

@@ -10,7 +10,7 @@ import { write } from '../roots/fixtures.js';
 import { folderOf, until } from '../service/serving.js';
 import { block, makeKey, openSite } from './fixtures.js';
 import { SALT_PYTHON, saltRelease } from './real-salt.js';
-import { FILES, GRAINS, masterConfig, RECORDED, sharedConfig } from './site-of-a-master.js';
+import { FILES, GRAINS, masterConfig, recordedOn, sharedConfig } from './site-of-a-master.js';
 
 async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
@@ -95,7 +95,7 @@ describe.skipIf(!SALT_PYTHON)('beside real Salt', { timeout: 180_000 }, () => {
   test('a master makes the same pillar', async () => {
     const ask = await ours('etc/master', 'master');
     const pillar = await pillarOf('etc');
-    expect(pillar).toMatchObject({ secret: 'sécret', ...RECORDED });
+    expect(pillar).toMatchObject({ secret: 'sécret', ...recordedOn(saltRelease()) });
     expect(ask('pillar', { opts: { only_on_the_minion: 1 } }).data).toEqual(pillar);
   });
 

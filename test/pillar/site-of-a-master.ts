@@ -1,8 +1,12 @@
 /** One tree for real Salt and for us. */
 import { readFileSync } from 'node:fs';
 
-/** Its pillar. real-master.test.ts holds this to a real master's. */
-export const RECORDED = JSON.parse(readFileSync(new URL('expected.json', import.meta.url), 'utf8'));
+const RECORDED = JSON.parse(readFileSync(new URL('expected.json', import.meta.url), 'utf8'));
+
+/** Its pillar. real-master.test.ts holds this to a real master's. Since 3008, a stack's `pillar.get` sees the pillar so far. */
+export function recordedOn(release) {
+  return release >= 3008 ? { ...RECORDED, functions: ['web', 'prod'] } : RECORDED;
+}
 
 const STACK = {
   'stack/stack.cfg': `{# a comment #}

@@ -7,18 +7,20 @@ import { saltern } from '../cli/running.js';
 import { git, tempFolder, write } from '../roots/fixtures.js';
 import { ask, memorySite } from '../site.js';
 import { openSite, siteOf } from './fixtures.js';
-import { FILES, GRAINS, masterConfig, RECORDED } from './site-of-a-master.js';
+import { RELEASES } from './real-salt.js';
+import { FILES, GRAINS, masterConfig, recordedOn } from './site-of-a-master.js';
 
 const STACK = 'ext_pillar: [{stack: stack/stack.cfg}]';
 const stackOf = (files) => siteOf({ 'stack/stack.cfg': 'a.yml\nb.yml', ...files }, STACK);
 
-test('the pillar is the one that a real master made, plain and traced', async () => {
+test.each(RELEASES)('the pillar is the one that a master of %i made, plain and traced', async (release) => {
   const folder = tempFolder(FILES);
   rmSync(join(folder, 'tree/hosts/web1/empty/.git'));
   writeFileSync(join(folder, 'etc/master'), masterConfig(folder));
   const { ask } = await openSite(join(folder, 'etc/master'), 'master');
-  expect(ask('pillar', { grains: GRAINS }).data).toEqual(RECORDED);
-  expect(ask('pillar', { grains: GRAINS, explain: true }).data).toEqual(RECORDED);
+  const request = { grains: GRAINS, profile: `salt-${release}` };
+  expect(ask('pillar', request).data).toEqual(recordedOn(release));
+  expect(ask('pillar', { ...request, explain: true }).data).toEqual(recordedOn(release));
 });
 
 describe('stack', () => {

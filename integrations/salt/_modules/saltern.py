@@ -35,10 +35,12 @@ from typing import Any, Callable, Iterator
 
 import salt.config
 import salt.loader
+import salt.state
 import salt.utils.args
 import salt.utils.decorators.jinja
 import salt.utils.functools
 import salt.utils.mine
+import salt.utils.state
 import salt.utils.templates  # Importing it registers Salt's Jinja filters.
 import salt.version
 from salt.exceptions import CommandExecutionError
@@ -413,8 +415,18 @@ def _matches(name, patterns):
     return any(fnmatch.fnmatchcase(str(name), str(pattern)) for pattern in patterns)
 
 
+def _master_tops() -> Any:
+    """What all ``master_tops`` give this minion. That may stand for each, since joining them drops repeats."""
+    opts = salt.utils.state.get_sls_opts(__opts__)
+    with salt.state.HighState(opts, initial_pillar=dict(__pillar__)) as state:
+        return state._master_tops()
+
+
 def _answer(call, problem):
     fun = call["fun"]
+    # Every highstate asks for these, so they need no ``saltern.allow``.
+    if fun.startswith("master_tops.") and call["args"] == [__opts__["id"]]:
+        return {**call, "result": _master_tops()}
     if not _matches(fun, _patterns("allow")):
         raise _failure(problem, f"the template calls {fun}, which is not in saltern.allow")
     module, _, name = fun.partition(".")

@@ -27,6 +27,8 @@ export interface Text {
   readonly text: string;
   /** Only in a traced render, and only for a template's output. */
   readonly map: SourceMap | undefined;
+  /** Whether Salt hands it on as a `str`. Its own template engines hand on a stream. */
+  readonly isString?: boolean;
   /** The dict or list that the whole text was serialized from. */
   readonly data?: Value;
 }

@@ -6,7 +6,7 @@ import { pairsOf } from '../../bridge/foreign.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
-import { type Tuple, textOf, Unknown } from '../../semantics/values/types.js';
+import { Tuple, textOf, Unknown } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import { Data, type Job, type Renderer, type Text } from '../context/renderer.js';
 import { loadsAs } from '../files/custom-modules.js';
@@ -103,8 +103,9 @@ function stage(
     const { release, journal, secretFiles } = context;
     // Salt lifts its mask only inside a template, and while the pillar compiles.
     const masks = journal.masksPillar || (release.masksPillar && !secretFiles && !journal.running);
-    const value = answer === undefined ? journal.masking(masks, () => run(question)) : answer;
-    if (!(value instanceof Unknown)) return fromPython(context.secretFiles ? asReceived(value) : value);
+    const result = answer === undefined ? journal.masking(masks, () => run(question)) : tuple(true, answer);
+    const [isStream, value] = result instanceof Tuple ? result.items : [false, result];
+    if (!(value instanceof Unknown)) return fromPython(secretFiles ? asReceived(value) : value, !isStream);
     context.warn(
       'unknown_branch',
       say`this file depends on ${value.fun}, and was taken as empty`,
@@ -118,13 +119,12 @@ function stage(
 }
 
 function toPython(input: Text | Data): Tuple {
-  return input instanceof Data ? tuple(false, input.value) : tuple(true, input.text);
+  return input instanceof Data ? tuple(false, input.value) : tuple(!input.isString, input.text);
 }
 
-/** Salt's renderers take a string as they take a file. */
-function fromPython(value: Value): Text | Data {
+function fromPython(value: Value, isString = false): Text | Data {
   const text = textOf(value);
-  return text === undefined ? new Data(value) : { text, map: undefined };
+  return text === undefined ? new Data(value) : { text, map: undefined, isString };
 }
 
 /** Only the template engines make the path variables. Python gets what `compile_template` was given. */

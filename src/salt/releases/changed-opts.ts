@@ -86,7 +86,7 @@ export const MINION_3008 = Dict.of({
 
 export const MASTER_3008 = Dict.of({
   worker_pools_enabled: true,
-  worker_pools: new Dict(),
+  worker_pools: Dict.of({ default: Dict.of({ worker_count: 5, commands: ['*'] }) }),
   publish_timeout: 30,
   ssh_keepalive: true,
   ssh_keepalive_interval: 60,

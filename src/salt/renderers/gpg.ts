@@ -24,7 +24,10 @@ export const gpg: Renderer = {
   takes: ['gpg_data'],
   run(input, job, context) {
     const decrypter = new Decrypter(context, job.secret);
-    const output = input instanceof Data ? new Data(decrypter.value(input.value)) : decrypter.text(input);
+    const output =
+      input instanceof Data
+        ? new Data(decrypter.value(input.value))
+        : { ...decrypter.text(input), isString: true };
     decrypter.faults.throwIfAny();
     return output;
   },

@@ -13,12 +13,10 @@ import type { RenderContext } from '../context/render-context.js';
 import { Data, type Job, type Rendered, type Renderer, type Text } from '../context/renderer.js';
 import { HOW_TO_RUN_PYTHON } from '../context/tree-python.js';
 import { inlineFile } from '../files/overlay.js';
-import { gpg } from './gpg.js';
 import { jinja } from './jinja/index.js';
 import { rendererNamed, rendererNames } from './registry.js';
 import { reusedRender } from './reused.js';
 import { headOf } from './stage.js';
-import { stateconf } from './stateconf.js';
 
 /** A renderer's name in a pipe, and what follows that name. */
 interface Step {
@@ -71,23 +69,10 @@ export function shebangOf(source: string): string | undefined {
 export function runPipe(context: RenderContext, job: Job, pipe: string): Rendered {
   const steps = pipe === USUAL_PIPE ? USUAL_STEPS : parsePipe(pipe);
   const renderers = renderersOf(context, steps, job);
-  if (steps !== USUAL_STEPS) requireStreams(steps, renderers, job);
   const run = (given: Job): Rendered => runSteps(context, given, steps, renderers);
   // Keeping a result takes the pillar, which only Jinja compiles in any case. A render inside another is part of that one.
   const keeps = renderers[0] === jinja && renderers.every(isBuiltIn) && !context.journal.running;
   return keeps && context.store ? reusedRender(context, context.store, job, pipe, run) : run(job);
-}
-
-/** Salt's `gpg` gives a string and no stream. `stateconf`, and `jinja` without `-s`, take that for a file's path. */
-function requireStreams(steps: readonly Step[], renderers: readonly Renderer[], job: Job): void {
-  for (const [i, renderer] of renderers.entries()) {
-    if (renderers[i - 1] !== gpg) continue;
-    const needsOption = renderer === jinja && (steps[i].argline || passedArgline(job)) !== '-s';
-    if (!needsOption && renderer !== stateconf) continue;
-    const advice = needsOption ? say`write 'jinja -s', or put gpg last` : say`put gpg last`;
-    const detail = say`Salt fails on ${term(renderer.name)} after gpg, since it takes the decrypted text for a file's path: ${advice}`;
-    throw new Fault('runtime', detail, { place: headOf(job) });
-  }
 }
 
 function isBuiltIn(renderer: Renderer): boolean {

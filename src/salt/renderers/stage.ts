@@ -18,3 +18,11 @@ export function textInput(input: Text | Data, job: Job, renderer: string): Text 
     place: headOf(job),
   });
 }
+
+/** For a renderer that in Salt takes a `str`, such as `gpg` gives, for the path of a file. */
+export function requireStream({ isString }: Text, job: Job, renderer: string): void {
+  if (!isString) return;
+  const advice = renderer === 'jinja' ? say`write 'jinja -s', or put it first` : say`put it first`;
+  const detail = say`Salt fails here, since ${term(renderer)} takes the text of the renderer before it for a file's path: ${advice}`;
+  throw new Fault('runtime', detail, { place: headOf(job) });
+}

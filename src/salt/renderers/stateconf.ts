@@ -10,7 +10,7 @@ import type { RenderContext } from '../context/render-context.js';
 import type { Job } from '../context/renderer.js';
 import { Data, type Renderer } from '../context/renderer.js';
 import { inlineFile } from '../files/overlay.js';
-import { headOf, textInput } from './stage.js';
+import { headOf, requireStream, textInput } from './stage.js';
 
 const END_OF_CONFIG = /#\s*-+\s*end of state config\s*-+/;
 const GOAL = '.goal';
@@ -30,7 +30,7 @@ export const stateconf: Renderer = {
   name: 'stateconf',
   takes: ['input'],
   run(input, job, context, argline) {
-    textInput(input, job, 'stateconf');
+    requireStream(textInput(input, job, 'stateconf'), job, 'stateconf');
     try {
       return new Data(renderStateconf(context, job, argline));
     } catch (error) {
