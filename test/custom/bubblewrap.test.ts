@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, realpathSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { MAIN, run } from '../cli/running.js';
 import { folderOf } from '../service/serving.js';
@@ -43,8 +43,8 @@ def reached():
     const documented = /```sh\n(bwrap [^`]+)```/.exec(
       readFileSync(new URL('../../docs/security.md', import.meta.url), 'utf8'),
     )[1];
-    // Here saltern and Node are not installed under /usr.
-    const ours = [dirname(process.execPath), join(MAIN, '../../..'), realpathSync('node_modules')];
+    // Here saltern and Node are not installed under /usr. Node may have libraries beside its bin.
+    const ours = [join(process.execPath, '../..'), join(MAIN, '../../..'), realpathSync('node_modules')];
     const direct = `${process.execPath} ${MAIN} check --python`;
     const boxed = documented.replace(
       'saltern check --python',
