@@ -1,29 +1,25 @@
+/** V8's settings for the server and its render processes. Each is here because the server is measurably slower or larger without it. */
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 
-const EARLY_OPTIMIZATION = ['--interrupt-budget=1000', '--always-sparkplug', '--no-lazy-feedback-allocation'];
-/** Never `--max-inlined-bytecode-size`: V8 aborts if that changes while it is optimizing a function. */
-const LITTLE_INLINING = '--max-inlined-bytecode-size-cumulative=300';
-const ONLY_SMALL_FUNCTIONS = [
-  '--max-optimized-bytecode-size=4000',
-  '--max-inlined-bytecode-size-cumulative=600',
-];
+/** It lacks the quick middle tier that later versions of V8 have. Delete what hangs on this once Node 20 is dropped. */
 const IS_NODE_20 = process.versions.v8.startsWith('11.');
 
 /**
  * Node 20's V8 optimizes a function only after thousands of calls, and most of ours run a few times in a request.
- * This makes it start sooner. Later versions have a quick middle tier instead, and not all of these flags.
- * Call it once the process has started, so that no time goes into optimizing what runs once.
+ * This makes it start sooner. Call it once the process has started, so that no time goes into optimizing what runs once.
  */
 export function optimizeEarly(): void {
-  if (IS_NODE_20) for (const flag of EARLY_OPTIMIZATION) setFlagsFromString(flag);
+  if (IS_NODE_20) setFlagsFromString('--interrupt-budget=1000');
 }
 
 /**
- * Optimizing large templates would take most of the compiler's time, although theirs goes into the functions that
- * they call. A long loop in such a template takes about 1.5 times as long for it.
+ * On Node 20, optimizing large templates would take most of the compiler's time, although theirs goes into the
+ * functions that they call. A long loop in such a template takes about 1.5 times as long for it.
  */
 export function leaveLargeTemplates(): void {
-  if (IS_NODE_20) for (const flag of ONLY_SMALL_FUNCTIONS) setFlagsFromString(flag);
+  if (!IS_NODE_20) return;
+  setFlagsFromString('--max-optimized-bytecode-size=4000');
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=600');
 }
 
 let servesFleets = false;
@@ -36,7 +32,8 @@ export function tuneForFleets(): void {
   if (servesFleets) return;
   servesFleets = true;
   allowForFleet();
-  if (IS_NODE_20) setFlagsFromString(LITTLE_INLINING);
+  // Never `--max-inlined-bytecode-size`: V8 aborts if that changes while it is optimizing a function.
+  if (IS_NODE_20) setFlagsFromString('--max-inlined-bytecode-size-cumulative=300');
 }
 
 /**
@@ -46,13 +43,16 @@ export function tuneForFleets(): void {
 export function allocateYoung(): void {
   setFlagsFromString('--no-allocation-site-pretenuring');
   // So little survives a render that waking other threads to move it would cost more than it saves.
-  if (IS_NODE_20) setFlagsFromString('--no-parallel-scavenge');
+  setFlagsFromString('--no-parallel-scavenge');
 }
 
 /** By how much a heap may grow before it is collected, in percent. */
 const LEAST_GROWTH = 30;
-/** Bytes, roughly, by which a heap that serves a fleet may grow. A share of a small one would be used up every few hundred minions. */
-const ALLOWANCE = 48 * 1024 * 1024;
+/**
+ * Bytes, roughly, by which a heap that serves a fleet may grow. A share of a small one would be used up every few hundred minions,
+ * and twice this takes a server past 500 MB on Node 24.
+ */
+const ALLOWANCE = 24 * 1024 * 1024;
 /** Milliseconds. */
 const REVIEW_EVERY = 1000;
 
