@@ -172,7 +172,7 @@ test('--sarif gives each finding its rule, level and path from the top of the ch
 
 test("--sarif gives each finding's span, and a fingerprint of its own that stays when lines move", async () => {
   const text =
-    '# 😀\n😀: test.nopp\nb: {test.nop: [require: [gone]]}\nc:\n  test.nop:\n    - require:\n      - lost\n      - lost\n';
+    '# 😀\n😀: test.nopp\nd: {test.nop: [require: [gone]]}\nc:\n  test.nop:\n    - require:\n      - lost\n      - lost\n';
   const [before, after] = await Promise.all(
     [text, `\ufeff\r\n\r\n${text.replaceAll('\n', '\r\n')}`].map(async (saved) => {
       const result = await saltern(checkout({ ...TOP, 'a.sls': saved }), 'check --sarif');
