@@ -115,7 +115,7 @@ test('an error is marked at its line, and a suggestion mends it', async () => {
 
   await write('a:\n  test.nop:\n    - require: [nothing]\n');
   await shows(problems, 'missing_requisite');
-  await shows(page.locator('.cm-lintRange-error'), '- require');
+  await shows(page.locator('.cm-lintRange-error'), /^nothing$/);
   await write('a: {{ 1 + 1 }}\n b: [\n');
   await shows(page.locator('.result .cm-content'), 'a: 2');
   await shows(problems, /yaml.*Scratch:2/);
