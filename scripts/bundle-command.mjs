@@ -22,7 +22,7 @@ const ownUrls = {
 
 /** Few runs use these, so each is loaded once something of it is read. Import them only by name. */
 const SELDOM_USED =
-  /^(node:(child_process|net|querystring|timers\/promises|worker_threads)|diff|entities\/decode|@jmespath-community\/jmespath)$/;
+  /^(node:(child_process|net|querystring|readline|timers\/promises|worker_threads)|diff|entities\/decode|@jmespath-community\/jmespath)$/;
 
 const putOff = {
   name: 'put-off',

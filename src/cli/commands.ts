@@ -161,7 +161,6 @@ async function run(options: Options, work: (project: Project) => Promise<number>
     if (error.code !== 'EPIPE') throw error;
   });
   const inProject = async (): Promise<number> => {
-    // This comes first, so that the render process starts while the rest is loaded.
     const project = await (await import('./project.js')).openHere(options);
     return work(project).finally(() => project.close());
   };

@@ -1,16 +1,33 @@
 /** The project of the current folder, for one command. */
-import { discoverConfig } from '../project/discover/layout.js';
-import { notesOn, type OpenProject, openFolder } from '../project/open.js';
+import type { OpenProject } from '../project/open.js';
+import { RenderProcess } from '../service/pool/render-process.js';
 import type { Options } from './options.js';
-import { note, Progress } from './terminal.js';
 
 /** The launcher that started this process starts a render process from saved bytecode too. */
 const PROGRAM = [process.argv[1], 'render-process'];
 
-export function openHere(options: Options): Promise<OpenProject> {
-  const folder = process.cwd();
-  const config = discoverConfig(options, folder, process.env);
-  notesOn(config).forEach(note);
-  const progress = (label: string, total: number): Progress => new Progress(label, total);
-  return openFolder(config, { folder, program: PROGRAM, isBrief: true, onNote: note, progress });
+export async function openHere(options: Options): Promise<OpenProject> {
+  // The command will wait for this process, so it starts before all else is even loaded.
+  const first = new RenderProcess(PROGRAM);
+  try {
+    const [{ discoverConfig }, { notesOn, openFolder }, { note, Progress }] = await Promise.all([
+      import('../project/discover/layout.js'),
+      import('../project/open.js'),
+      import('./terminal.js'),
+    ]);
+    const folder = process.cwd();
+    const config = discoverConfig(options, folder, process.env);
+    notesOn(config).forEach(note);
+    return await openFolder(config, {
+      folder,
+      program: PROGRAM,
+      first,
+      isBrief: true,
+      onNote: note,
+      progress: (label, total) => new Progress(label, total),
+    });
+  } catch (error) {
+    first.kill();
+    throw error;
+  }
 }

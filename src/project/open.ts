@@ -2,7 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import type { Config } from '../config/load.js';
 import { Roots } from '../roots/roots.js';
-import { Pool } from '../service/pool/pool.js';
+import { Pool, type PoolOptions } from '../service/pool/pool.js';
 import { misuse, type Project } from './project.js';
 
 /** Node's arguments for a render process. */
@@ -13,21 +13,17 @@ export interface OpenProject extends Project {
   close(): Promise<void>;
 }
 
-interface Opening extends Pick<Project, 'folder' | 'onNote' | 'progress'> {
-  /** Node's arguments for a render process. */
-  readonly program: readonly string[];
-  /** Whether it ends after one question, as a command does. */
-  readonly isBrief?: boolean;
-}
+type Opening = Pick<Project, 'folder' | 'onNote' | 'progress'> &
+  Pick<PoolOptions, 'program' | 'first' | 'isBrief'>;
 
 /** A root that cannot be read is a `bad_request` Fault. */
 export async function openFolder(
   config: Config,
-  { program, isBrief, ...rest }: Opening,
+  { program, first, isBrief, ...rest }: Opening,
 ): Promise<OpenProject> {
   // It starts while the roots are read. Nobody else asks it, so nothing is refused for a full queue.
   const settings = { ...config.settings, queue: Infinity };
-  const runner = new Pool({ ...config, settings }, { program, size: 1, isBrief });
+  const runner = new Pool({ ...config, settings }, { program, first, size: 1, isBrief });
   try {
     const roots = await openRoots(config, rest.onNote, isBrief);
     const close = async (): Promise<void> => void (await Promise.all([runner.close(), roots.close()]));

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -6,10 +6,22 @@ import { afterAll, onTestFinished } from 'vitest';
 import { loadConfig } from '../../src/config/load.js';
 import { Roots } from '../../src/roots/roots.js';
 import { Host } from '../../src/service/host.js';
-import { localKeyring } from '../../src/service/keyring/gpg.js';
+import { argumentsFor, outcomeOf, RUN_OPTIONS, remembering } from '../../src/service/keyring/gpg.js';
 import { setupOf } from '../../src/service/setup.js';
 import { tempFolder } from '../roots/fixtures.js';
 import { ask } from '../site.js';
+
+/** These tests render in their own process, so they wait for gpg there. Nothing if there are no keys. */
+function localKeyring(config) {
+  const args = argumentsFor(config);
+  if (!args) return undefined;
+  return remembering((ciphertext) => {
+    const run = spawnSync('gpg', args(), { ...RUN_OPTIONS, input: Buffer.from(ciphertext) });
+    // gpg may stop reading a broken ciphertext early.
+    const error = run.error?.code === 'EPIPE' ? undefined : run.error;
+    return outcomeOf(error, run.stdout, String(run.stderr));
+  });
+}
 
 const keyFolders = [];
 afterAll(() => {

@@ -1,5 +1,5 @@
 /** The `gpg` program, run on the master's key folder as Salt's renderer runs it. Plaintext stays in memory. */
-import { execFile, spawnSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { LRUCache } from 'lru-cache';
 import { DEFAULT_LIMITS, offTheClock } from '../../base/limits.js';
 import type { Config } from '../../config/load.js';
@@ -10,7 +10,7 @@ import { homeFor } from './home.js';
 const MEMORY_SIZE = 32 * 1024 * 1024;
 const OVERHEAD = 256;
 
-const RUN_OPTIONS = {
+export const RUN_OPTIONS = {
   encoding: 'buffer',
   timeout: 30_000,
   maxBuffer: DEFAULT_LIMITS.output,
@@ -22,7 +22,7 @@ const FLAGS = ['--status-fd', '2', '--no-tty', '--batch', '--pinentry-mode', 'er
 const NOT_STARTED: Decryption = { trouble: 'gpg could not be started' };
 
 /** Gives gpg's arguments, and prepares its home at the first call. Nothing if there are no keys. */
-function argumentsFor({
+export function argumentsFor({
   roots: { keyFolder },
   settings,
 }: Pick<Config, 'roots' | 'settings'>): (() => string[]) | undefined {
@@ -35,7 +35,11 @@ function argumentsFor({
 }
 
 /** Salt goes by the output alone. gpg's own words name the key folder, so none is passed on. */
-function outcomeOf(error: Error | null | undefined, output: Buffer | null, status: string): Decryption {
+export function outcomeOf(
+  error: Error | null | undefined,
+  output: Buffer | null,
+  status: string,
+): Decryption {
   const { code, killed } = (error ?? {}) as { code?: unknown; killed?: boolean };
   if (code === 'ENOENT') return { trouble: 'the program gpg is not installed' };
   if (killed || typeof code === 'string') return { trouble: 'gpg did not finish' };
@@ -64,22 +68,10 @@ export function remembering(decrypt: Keyring): Keyring {
   };
 }
 
-/** For the command line, which renders in its own process. Nothing if there are no keys. */
-export function localKeyring(config: Pick<Config, 'roots' | 'settings'>): Keyring | undefined {
-  const args = argumentsFor(config);
-  if (!args) return undefined;
-  return remembering((ciphertext) => {
-    const run = spawnSync('gpg', args(), { ...RUN_OPTIONS, input: Buffer.from(ciphertext) });
-    // gpg may stop reading a broken ciphertext early.
-    const error = (run.error as NodeJS.ErrnoException | undefined)?.code === 'EPIPE' ? undefined : run.error;
-    return outcomeOf(error, run.stdout, String(run.stderr));
-  });
-}
-
 /** It never rejects. */
 export type SharedKeyring = (ciphertext: string) => Promise<Decryption>;
 
-/** For the server, which decrypts for all its render processes. Nothing if there are no keys. */
+/** For the pool, which decrypts for all its render processes. Nothing if there are no keys. */
 export function sharedKeyring(config: Config): SharedKeyring | undefined {
   const args = argumentsFor(config);
   if (!args) return undefined;

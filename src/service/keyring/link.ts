@@ -13,9 +13,8 @@ export const KEYRING_LINK = 4;
 
 const CHUNK = 64 * 1024;
 
-/** The server's end. A socket that breaks shows as the process's exit. */
+/** The server's end. */
 export function serveKeyring(socket: Duplex, decrypt: SharedKeyring): void {
-  socket.on('error', () => {});
   createInterface({ input: socket })
     .on('error', () => {})
     .on('line', async (line) => {

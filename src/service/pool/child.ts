@@ -1,4 +1,4 @@
-/** A render process. Its last arguments are the watchdog's script, its parent's process id and its memory limit. */
+/** A render process. Its last arguments are the watchdog's script and its parent's process id. */
 import { Worker } from 'node:worker_threads';
 import { whenRenderStarts } from '../../base/limits.js';
 import type { Decryption } from '../../salt/files/site.js';
@@ -27,20 +27,24 @@ const task = new Int32Array(new SharedArrayBuffer(4));
 let count = 0;
 let host: Host | undefined;
 let tasks: Tasks;
+let isTuned = false;
 /** The input of the latest turn of bulk work. */
 let shared: unknown;
 
 function setUp(frame: Frame): Frame {
-  const { setup, isBrief } = readClone<Opening>(frame);
+  const { setup, memory, isBrief } = readClone<Opening>(frame);
   host = new Host(setup, setup.hasKeys ? remembering(decrypt) : undefined);
-  const [watchdog, server, memory] = process.argv.slice(-3);
-  const watch: Watch = { task, server: Number(server), memory: Number(memory), time: host.limits.time };
+  const [watchdog, server] = process.argv.slice(-2);
+  const watch: Watch = { task, server: Number(server), memory, time: host.limits.time };
   new Worker(watchdog, { workerData: watch, execArgv: [] }).unref();
   // A task may be several renders, and each has the whole time.
   whenRenderStarts(() => Atomics.load(task, 0) !== 0 && startClock());
-  if (!isBrief) optimizeEarly();
-  leaveLargeTemplates();
-  allocateYoung();
+  isTuned = !isBrief;
+  if (isTuned) {
+    optimizeEarly();
+    leaveLargeTemplates();
+    allocateYoung();
+  }
   return writeClone({ output: null });
 }
 
@@ -53,7 +57,7 @@ function answer(frame: Frame, host: Host): Frame {
 
 function carryOut({ name, input, items }: Order, host: Host): unknown {
   if (!items) return watched(name, input, host);
-  tuneForFleets();
+  if (isTuned) tuneForFleets();
   shared = input ?? shared;
   const end = performance.now() + TURN;
   const outputs: unknown[] = [];

@@ -10,7 +10,7 @@ import type { Input, Output, TaskName } from '../tasks.js';
 import type { Frame } from './channel.js';
 import { type Opening, type Order, readResult, unwrap, writeClone, writeOrder } from './protocol.js';
 import { FairQueue } from './queue.js';
-import { type Exit, NEVER_RAN, RenderProcess } from './render-process.js';
+import { type Exit, heapFlags, NEVER_RAN, RenderProcess } from './render-process.js';
 import { OUT_OF_MEMORY, OUT_OF_TIME } from './signals.js';
 
 type Cause = 'time' | 'memory' | 'other';
@@ -20,7 +20,9 @@ export interface PoolOptions {
   readonly program: readonly string[];
   /** How many processes start at once. Default: the setting `workers`, which is also the most. */
   readonly size?: number;
-  /** Whether they end after one question, too soon for code to get hot. */
+  /** One that has been started already. */
+  readonly first?: RenderProcess;
+  /** Whether they end after one question. They then get none of V8's flags, with which Node starts more slowly. */
   readonly isBrief?: boolean;
   readonly log?: Log;
 }
@@ -68,6 +70,8 @@ export class Pool implements Runner {
   private readonly queue = new FairQueue<Job>();
   private readonly workers: Worker[] = [];
   private readonly setup: Frame;
+  private readonly program: readonly string[];
+  private spare: RenderProcess | undefined;
   private readonly keyring: SharedKeyring | undefined;
   /** Emits `start` when a process has become able to render, or has failed to. */
   private readonly events = new EventEmitter();
@@ -81,7 +85,11 @@ export class Pool implements Runner {
     private readonly options: PoolOptions,
   ) {
     this.keyring = sharedKeyring(config);
-    this.setup = writeClone({ setup: setupOf(config), isBrief: options.isBrief === true } satisfies Opening);
+    const { isBrief = false, program, first } = options;
+    const memory = config.settings['limits.memory'];
+    this.setup = writeClone({ setup: setupOf(config), memory, isBrief } satisfies Opening);
+    this.program = isBrief ? program : [...heapFlags(memory), ...program];
+    this.spare = first;
     this.grow(options.size ?? Infinity);
   }
 
@@ -206,12 +214,9 @@ export class Pool implements Runner {
 
   private start(): void {
     try {
-      const process = new RenderProcess(
-        this.options.program,
-        this.config.settings['limits.memory'],
-        this.keyring,
-        (frame) => this.answered(worker, frame),
-      );
+      const process = this.spare ?? new RenderProcess(this.program);
+      this.spare = undefined;
+      process.connect(this.keyring, (frame) => this.answered(worker, frame));
       const worker: Worker = { process, state: 'starting' };
       this.workers.push(worker);
       process.send(this.setup);

@@ -24,6 +24,8 @@ type Whole<T> = T & Record<keyof T, unknown>;
 
 export interface Opening {
   readonly setup: Setup;
+  /** Bytes that the process may hold. */
+  readonly memory: number;
   /** See `PoolOptions`. */
   readonly isBrief: boolean;
 }

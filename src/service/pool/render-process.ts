@@ -26,36 +26,37 @@ export interface Exit {
 
 export const NEVER_RAN: Exit = { code: null, signal: null };
 
-/** The server's end of one render process, which answers each frame with one of its own. */
+/** Node's arguments that hold the heap of a long-lived process under `memory` bytes. */
+export function heapFlags(memory: number): string[] {
+  return [`--max-old-space-size=${Math.floor((memory * HEAP_SHARE) / MB)}`, YOUNG_GENERATION];
+}
+
+/** The pool's end of one render process, which answers each frame with one of its own. */
 export class RenderProcess {
   /** Resolves once it has ended, or has failed to start. */
   readonly exit: Promise<Exit>;
   private readonly child: ChildProcess;
-  private readonly channel: Channel | undefined;
+  private channel: Channel | undefined;
 
-  constructor(
-    program: readonly string[],
-    memory: number,
-    keyring: SharedKeyring | undefined,
-    onFrame: (frame: Frame) => void,
-  ) {
-    const heap = `--max-old-space-size=${Math.floor((memory * HEAP_SHARE) / MB)}`;
-    this.child = spawn(
-      process.execPath,
-      [heap, YOUNG_GENERATION, ...program, WATCHDOG, String(process.pid), String(memory)],
-      {
-        // What V8 prints as it aborts has paths of the server in it.
-        stdio: ['ignore', 'ignore', 'ignore', 'pipe', keyring ? 'pipe' : 'ignore'],
-        env: Object.fromEntries(PASSED_VARIABLES.map((name) => [name, process.env[name]])),
-      },
-    );
+  /** `program` is Node's arguments. It needs no config, so it can start before that is read. */
+  constructor(program: readonly string[]) {
+    this.child = spawn(process.execPath, [...program, WATCHDOG, String(process.pid)], {
+      // What V8 prints as it aborts has paths of the server in it.
+      stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'],
+      env: Object.fromEntries(PASSED_VARIABLES.map((name) => [name, process.env[name]])),
+    });
     this.exit = new Promise((resolve) => {
       this.child.once('close', (code, signal) => resolve({ code, signal }));
       this.child.on('error', () => resolve(NEVER_RAN));
     });
-    // With no descriptors to spare there is no socket. One that breaks shows as the process's exit.
-    const socket = this.child.stdio?.[CHANNEL]?.on('error', () => this.kill());
-    this.channel = socket && new Channel(socket as Duplex, onFrame);
+    // With no descriptors to spare there are no sockets. One that breaks shows as the process's exit.
+    for (const socket of this.child.stdio ?? []) socket?.on('error', () => this.kill());
+  }
+
+  /** Call it once, before the first `send`. */
+  connect(keyring: SharedKeyring | undefined, onFrame: (frame: Frame) => void): void {
+    const socket = this.child.stdio?.[CHANNEL];
+    this.channel = socket ? new Channel(socket as Duplex, onFrame) : undefined;
     const link = this.child.stdio?.[KEYRING_LINK];
     if (link && keyring) serveKeyring(link as Duplex, keyring);
   }
