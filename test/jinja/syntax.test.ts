@@ -64,8 +64,8 @@ describe('syntax errors', () => {
   });
 
   test('an unknown tag suggests known ones, and the end tags of the open block', () => {
-    expect(faultOf("{% inclde 'a' %}").suggestions).toEqual(['include']);
-    expect(faultOf('{% if a %}{% elseif b %}{% endif %}').suggestions).toContain('elif');
+    expect(faultOf("{% inclde 'a' %}").suggestions.map(String)).toEqual(['include']);
+    expect(faultOf('{% if a %}{% elseif b %}{% endif %}').suggestions.map(String)).toContain('elif');
   });
 
   test('a character named in an escape is refused', () => {
