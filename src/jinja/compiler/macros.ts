@@ -50,7 +50,7 @@ function headOf(node: Macro | CallBlock): Expr {
   return { kind: 'Name', at, name, start: at, end: at + name.length };
 }
 
-function signatureOf(node: Macro | CallBlock): MacroSignature {
+export function signatureOf(node: Macro | CallBlock): MacroSignature {
   const names = node.args.map(({ name }) => name);
   const repeated = node.args.find(({ name }, i) => names.indexOf(name) < i);
   if (repeated) throw syntaxError(say`the parameter '${repeated.name}' is repeated`, repeated.at);

@@ -1,3 +1,4 @@
+import type { Fault } from '../../base/fault.js';
 import { say } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { repr } from '../../semantics/operations/print.js';
@@ -23,6 +24,16 @@ function take(kwargs: Dict | undefined, key: string): Value | undefined {
   return value;
 }
 
+export function noSuchKeyword({ name, arguments: names }: MacroSignature, key: string): Fault {
+  const fault = typeError(say`macro ${repr(name)} takes no keyword argument '${key}'`);
+  fault.suggestions = nearMatches(key, names);
+  return fault;
+}
+
+export function tooManyArguments({ name, arguments: names }: MacroSignature): Fault {
+  return typeError(say`macro ${repr(name)} takes not more than ${names.length} argument(s)`);
+}
+
 export class Macro extends PyObject {
   constructor(
     private readonly environment: Environment,
@@ -42,7 +53,7 @@ export class Macro extends PyObject {
   }
 
   private bind(args: Value[], kwargs: Dict | undefined): (Value | undefined)[] {
-    const { name, arguments: names, caller, catchKwargs, catchVarargs } = this.signature;
+    const { arguments: names, caller, catchKwargs, catchVarargs } = this.signature;
     const bound: (Value | undefined)[] = args.slice(0, names.length);
     while (bound.length < names.length) bound.push(take(kwargs, names[bound.length]));
     if (caller && !names.includes('caller')) {
@@ -51,16 +62,9 @@ export class Macro extends PyObject {
       );
     }
     if (catchKwargs) bound.push(kwargs ?? new Dict());
-    else if (kwargs?.size) {
-      const key = kwargs.keys()[0] as string;
-      const fault = typeError(say`macro ${repr(name)} takes no keyword argument '${key}'`);
-      fault.suggestions = nearMatches(key, names);
-      throw fault;
-    }
+    else if (kwargs?.size) throw noSuchKeyword(this.signature, kwargs.keys()[0] as string);
     if (catchVarargs) bound.push(new Tuple(args.slice(names.length)));
-    else if (args.length > names.length) {
-      throw typeError(say`macro ${repr(name)} takes not more than ${names.length} argument(s)`);
-    }
+    else if (args.length > names.length) throw tooManyArguments(this.signature);
     return bound;
   }
 

@@ -103,7 +103,7 @@ function passedArgline({ keywords }: Job): string {
   return truthy(argline) ? str(argline) : '';
 }
 
-function parsePipe(pipe: string): Step[] {
+export function parsePipe(pipe: string): Step[] {
   // Old releases spelled `jinja|yaml` as `yaml_jinja`, and `saltern` is the renderer in integrations/salt.
   return pipe
     .trim()

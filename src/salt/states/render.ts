@@ -236,7 +236,7 @@ export class HighState {
   }
 }
 
-function absoluteName(name: string, sls: string, file: SourceFile): string | undefined {
+export function absoluteName(name: string, sls: string, file: SourceFile): string | undefined {
   const levels = name.search(/[^.]|$/);
   if (levels === 0) return name;
   const parts = sls.split('.');

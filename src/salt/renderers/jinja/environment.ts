@@ -24,21 +24,21 @@ import { findFile, nearFiles } from '../../files/sls.js';
 import { saltObject } from '../../functions/salt-object.js';
 import { tplVariables } from '../../releases/path-variables.js';
 import { PATH_VARIABLE_NAMES } from '../../releases/variables.js';
-import { dialectOf, GLOBALS, syntaxOf } from './dialect.js';
-import { headerOf } from './header.js';
+import { GLOBALS } from './dialect.js';
+import { forImports, loadingFor } from './loading.js';
 import { type Loading, templateOf } from './programs.js';
 import { type Result, replaysOf } from './replays.js';
 
 const loaderRecord = remembered(tplVariables);
 
-function isRelative(name: string): boolean {
+export function isRelative(name: string): boolean {
   return name[0] === '.' && /^\.\.?(\/|$)/.test(name);
 }
 
 /** One run of `render_jinja_tmpl`, with its SaltCacheLoader. */
 export class SaltEnvironment extends Environment implements SaltContext {
   private readonly loading: Loading;
-  /** For the job's own file. Its header counts for its imports too, while theirs are ordinary text. */
+  /** For the job's own file. */
   private readonly ownLoading: Loading;
   private readonly given: Variables;
   /**
@@ -51,19 +51,15 @@ export class SaltEnvironment extends Environment implements SaltContext {
     readonly minion: RenderContext,
     protected readonly job: Job,
   ) {
-    const { opts, grains, pillar, trace, release } = minion;
-    const header = release.jinja.readsHeader ? headerOf(job.file.text()) : undefined;
-    const dialect = dialectOf(release.jinja);
-    const syntax = syntaxOf(
-      minion,
-      (job.variables.get('sls') ?? '') === '' ? 'jinja_env' : 'jinja_sls_env',
-      header?.options,
-    );
-    super(dialect, !truthy(opts.get('allow_undefined') ?? false), syntax.options.newline_sequence);
-    this.loading = { syntax, dialect, traced: trace !== undefined, secret: job.secret };
-    this.ownLoading = header
-      ? { ...this.loading, syntax: { ...syntax, key: `${syntax.key}#` }, omitted: header.span }
-      : this.loading;
+    const { opts, grains, pillar, trace } = minion;
+    const own = loadingFor(minion, job.file.text(), {
+      isSls: (job.variables.get('sls') ?? '') !== '',
+      traced: trace !== undefined,
+      secret: job.secret,
+    });
+    super(own.dialect, !truthy(opts.get('allow_undefined') ?? false), own.syntax.options.newline_sequence);
+    this.ownLoading = own;
+    this.loading = forImports(own);
     if (trace) this.tracer = new Tracer(this, trace);
     const shared = new Dict(['salt', saltObject(minion), 'grains', grains, 'pillar', pillar, 'opts', opts]);
     this.given = this.record = new Variables(job.variables, new Variables(shared));

@@ -43,14 +43,17 @@ export function templateOf(name: string | null, file: SourceFile, loading: Loadi
   return new Template(name, file.path, program, source, secret);
 }
 
-function without(text: string, [start, end]: Span): string {
-  return text.slice(0, start) + text.slice(end);
+/** The text that Jinja gets. */
+export function textToCompile(file: SourceFile, omitted: Span | undefined): string {
+  if (!omitted) return file.text();
+  const text = normalizeNewlines(file.text());
+  return text.slice(0, omitted[0]) + text.slice(omitted[1]);
 }
 
 function compileFile(key: string, file: SourceFile, loading: Loading): Compiled {
   const { syntax, dialect, omitted, traced, secret } = loading;
   const source = new TemplateText(file.text(), omitted);
-  const text = omitted ? without(normalizeNewlines(file.text()), omitted) : file.text();
+  const text = textToCompile(file, omitted);
   try {
     const compiled = { source, program: compile(text, syntax.options, dialect, traced) };
     if (compiled.program.constant !== undefined) noteConstantText(compiled.program.constant);

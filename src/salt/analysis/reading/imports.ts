@@ -1,0 +1,75 @@
+/** Imports and includes of files that do not exist, and of names that a file does not export. */
+import { didYouMean, say } from '../../../base/message.js';
+import { nearMatches } from '../../../base/near.js';
+import type { FromImport } from '../../../jinja/syntax/nodes.js';
+import { dirname, normpath } from '../../../semantics/library/posixpath.js';
+import { findFile, nearFiles } from '../../files/sls.js';
+import { isRelative } from '../../renderers/jinja/environment.js';
+import type { Finding } from '../check/findings.js';
+import type { Link, ReadFile } from './files.js';
+import { GAP, stringOf } from './patterns.js';
+import type { Load } from './scopes.js';
+
+export function brokenImports(read: ReadFile): Finding[] {
+  return [...read.links].flatMap(([load, links]) => [
+    ...missingFile(read, load, links),
+    ...(load.kind === 'FromImport' ? missingExports(read, load) : []),
+  ]);
+}
+
+function missingFile(read: ReadFile, load: Load, links: readonly Link[]): Finding[] {
+  if (load.kind === 'Include' && load.ignoreMissing) return [];
+  const last = links.at(-1);
+  if (!last || links.some((link) => mayExist(read, link))) return [];
+  const { tree, file } = read;
+  const { pattern: name, node } = last;
+  const folder = dirname(file.path);
+  const path = isRelative(name) ? normpath(`./${folder}/${name}`) : name.replace('salt://', '');
+  const near = nearFiles(tree, path);
+  // A formula or a private tree that the checkout lacks may have it, in a folder of its own.
+  const top = `${path.split('/')[0]}/`;
+  const isOurs = !path.includes('/') || tree.paths().some((other) => other.startsWith(top));
+  const where = read.root === 'pillar' ? say`the pillar roots` : say`the roots`;
+  return [
+    {
+      code: 'template_not_found',
+      severity: isOurs ? 'error' : 'warning',
+      detail: say`there is no template '${name}' in ${where}${didYouMean(near)}`,
+      place: read.placeOfValue(node),
+    },
+  ];
+}
+
+function mayExist(read: ReadFile, { node, pattern, targets }: Link): boolean {
+  if (targets.length > 0 || pattern.includes(GAP) || findFile(read.tree, pattern)) return true;
+  // Salt reads a full path from the disk.
+  if (pattern.startsWith('/')) return true;
+  // In a file that another loads, the path variables are not its own.
+  const isLoaded = read.importers.size > 0 || read.role === 'template';
+  if (stringOf(node) === undefined && isLoaded) return true;
+  if (!isRelative(pattern)) return false;
+  // Salt starts from the `tpldir` of the latest import, which may be any.
+  const ending = `/${pattern.replace(/^(\.\.?\/)+/, '')}`;
+  return read.tree.paths().some((path) => `/${path}`.endsWith(ending));
+}
+
+function missingExports(read: ReadFile, load: FromImport): Finding[] {
+  const target = read.targetOf(load);
+  if (!target?.loading || target.outline.isOpen) return [];
+  if (stringOf(load.template) === undefined && read.importers.size > 0) return [];
+  const exports = target.outline.scopes.exports();
+  return load.names
+    .filter(({ name }) => !exports.has(name))
+    .flatMap(({ name, at }): Finding[] => {
+      const uses = [...read.outline.scopes.reads.values()].filter(({ bindings }) =>
+        bindings.some(({ by, imported }) => by === load && imported === name),
+      );
+      if (uses.some(({ usage }) => usage === 'tested')) return [];
+      // Jinja fails only where the name is used.
+      const fails = uses.some(({ usage, bindings }) => usage === 'used' && bindings.length === 1);
+      const near = nearMatches(name, exports.keys());
+      const detail = say`${target.file.path} does not export '${name}'${didYouMean(near)}`;
+      const place = read.place({ start: at, end: at + name.length });
+      return [{ code: 'undefined', severity: fails ? 'error' : 'warning', detail, place }];
+    });
+}

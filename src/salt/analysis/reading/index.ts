@@ -1,0 +1,88 @@
+/**
+ * Reading: what the text of a tree shows with no minion, in every arm.
+ *
+ *   outline.ts   one file's syntax tree, kept by content: its scopes.ts, and its lines as a skeleton.ts
+ *   files.ts     the files that Salt would render, each with its role (roles.ts) and its variables (given.ts)
+ *   uses.ts      what each file refers to
+ *
+ * names.ts, imports.ts, builtins.ts, calls.ts and macros.ts give the findings. Each has the code and the line that
+ * a run would give it.
+ */
+import { truthy } from '../../../semantics/operations/truth.js';
+import type { RenderContext } from '../../context/render-context.js';
+import { pillarTrees } from '../../files/pillar-files.js';
+import type { SourceFile, Tree } from '../../files/site.js';
+import { type Finding, findingFrom } from '../check/findings.js';
+import { brokenBuiltins, treeBuiltins } from './builtins.js';
+import { brokenCalls } from './calls.js';
+import { Files, type ReadFile } from './files.js';
+import { brokenImports } from './imports.js';
+import { brokenMacroCalls } from './macros.js';
+import { unboundNames } from './names.js';
+import { type Use, usesOf } from './uses.js';
+
+export type { ReadFile } from './files.js';
+export { type Role, type Root, roleOf } from './roles.js';
+export type { Use, UseKind } from './uses.js';
+
+export interface Reading {
+  /** Every SLS, pillar file and top file, and all that they import or template. */
+  readonly files: readonly ReadFile[];
+  /** They are neither masked nor silenced. */
+  findingsOf(file: ReadFile): Finding[];
+  usesOf(file: ReadFile): Use[];
+}
+
+/** Reads the saltenv of `context`, and the pillar roots if the caller may. It looks at nothing of the minion. */
+export function readTree(context: RenderContext): Reading {
+  const { site } = context;
+  const states = context.tree(context.saltenv);
+  const pillars = site.mayReadPillar ? [...new Set(pillarTrees(site.snapshot))] : [];
+  const roots = [
+    ...(states
+      ? [new Files(context, states, 'states', (file) => pillars.some((tree) => isIn(tree, file)))]
+      : []),
+    ...pillars.map((tree) => new Files(context, tree, 'pillar', () => false)),
+  ];
+  const own = treeBuiltins(context);
+  const globals = [...own].flatMap((entry) => /^global (.*)/.exec(entry)?.[1] ?? []);
+  for (const { loose } of roots) loose.add(globals);
+  const isStrict = !truthy(context.opts.get('allow_undefined') ?? false);
+
+  const findingsOf = (read: ReadFile): Finding[] => {
+    // What does not parse, and is not surely a template, is most likely none.
+    if (!read.loading || (!read.parses && !read.isCertain)) return [];
+    const findings = [
+      ...compileFindings(read, own),
+      ...unboundNames(read, isStrict),
+      ...brokenImports(read),
+      ...brokenCalls(context, read),
+      ...brokenMacroCalls(read),
+    ];
+    return read.isCertain ? findings : findings.map((finding) => ({ ...finding, severity: 'warning' }));
+  };
+  return { files: roots.flatMap(({ all }) => all), findingsOf, usesOf };
+}
+
+/** The compiler stops at the first filter that it lacks, also at one of the tree's own. */
+function compileFindings(read: ReadFile, own: ReadonlySet<string>): Finding[] {
+  const { fault } = read;
+  const builtins = brokenBuiltins(read, own);
+  if (!fault) return builtins;
+  const isAtFault = (place: Finding['place']): boolean =>
+    place?.line === fault.place?.line && place?.column === fault.place?.column;
+  const others = builtins.filter(({ place }) => !isAtFault(place));
+  const isOwn = [...read.outline.scopes.expressions.keys()].some(
+    (node) =>
+      (node.kind === 'Filter' || node.kind === 'Test') &&
+      own.has(`${node.kind.toLowerCase()} ${node.name}`) &&
+      node.at === fault.offset,
+  );
+  return isOwn ? others : [findingFrom(fault), ...others];
+}
+
+/** Whether a file of the states belongs to a pillar root that lies inside them, such as `t/pillar`. */
+export function isIn(pillar: Tree, { path, hash }: SourceFile): boolean {
+  const steps = path.split('/');
+  return steps.some((_, start) => start > 0 && pillar.file(steps.slice(start).join('/'))?.hash === hash);
+}

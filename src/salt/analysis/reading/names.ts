@@ -1,0 +1,33 @@
+/** Variables that nothing binds. */
+import { didYouMean, say } from '../../../base/message.js';
+import { nearMatches } from '../../../base/near.js';
+import { siteOf } from '../../../jinja/compiler/sites.js';
+import { findAll } from '../../../jinja/compiler/walk.js';
+import { repr } from '../../../semantics/operations/print.js';
+import type { Finding } from '../check/findings.js';
+import type { ReadFile } from './files.js';
+import type { Read } from './scopes.js';
+
+/** `isStrict` is false under `allow_undefined`. */
+export function unboundNames(read: ReadFile, isStrict: boolean): Finding[] {
+  const { given, inherited, loose, outline } = read;
+  const unbound = [...outline.scopes.reads.values()].filter(
+    ({ node, bindings }) =>
+      bindings.length === 0 && ![given, inherited].some((names) => names.has(node.name)),
+  );
+  // A file that asks once whether it has a name may count on the answer anywhere.
+  const optional = new Set(unbound.filter(({ usage }) => usage === 'tested').map(({ node }) => node.name));
+  const isGuarded = ({ conditions }: Read): boolean =>
+    findAll(conditions, 'Name').some(({ name }) => optional.has(name));
+  return unbound
+    .filter((use) => !optional.has(use.node.name) && !loose.has(use.node.name) && !isGuarded(use))
+    .map(({ node, usage, visible }) => {
+      const near = nearMatches(node.name, [...visible(), ...inherited.known, ...given.known]);
+      return {
+        code: 'undefined',
+        severity: usage === 'used' && isStrict ? 'error' : 'warning',
+        detail: say`${repr(node.name)} is undefined${didYouMean(near)}`,
+        place: read.place(siteOf(node)),
+      };
+    });
+}

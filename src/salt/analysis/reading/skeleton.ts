@@ -1,0 +1,103 @@
+/**
+ * The lines of an SLS without its Jinja, nested by their indentation. It holds all arms at once and need not be valid
+ * YAML, so it serves to find what a file refers to and what kind of file it is, and never to judge a state.
+ */
+import type { Extent } from '../../../base/lines.js';
+import { findAll } from '../../../jinja/compiler/walk.js';
+import type { Body, Expr } from '../../../jinja/syntax/nodes.js';
+import { GAP } from './patterns.js';
+
+/** A stretch of the skeleton. Each character of a `{{ }}` is a GAP, so offsets are those of the template. */
+export interface Word extends Extent {
+  readonly text: string;
+}
+
+export interface Entry {
+  /** Whether it starts with a dash. */
+  readonly isItem: boolean;
+  /** Absent on a line with no `key:`. */
+  readonly key?: Word;
+  /** What follows on the same line, without its quotes. */
+  readonly value: Word;
+  readonly children: Entry[];
+}
+
+const LINE = /^( *)(- +|-$)?(?:("[^"]*"|'[^']*'|[^\s'"[{#](?:(?! #).)*?) *:(?: +|$))?(.*)$/dgm;
+
+export class Skeleton {
+  /** Those at the margin. */
+  readonly entries: Entry[] = [];
+  private readonly printed: (Extent & { readonly node: Expr })[] = [];
+
+  constructor(source: string, body: Body) {
+    const text = source.replace(/[^\n]/g, ' ').split('');
+    for (const { nodes, extents } of findAll(body, 'Output')) {
+      for (const [index, node] of nodes.entries()) {
+        const { start, end } = extents[index];
+        if (node.kind !== 'TemplateData') this.printed.push({ start, end, node });
+        for (let at = start; at < end; at++) text[at] = node.kind === 'TemplateData' ? source[at] : GAP;
+      }
+    }
+    for (const { start, end } of [...findAll(body, 'Include')]) text.fill(GAP, start, end);
+    this.nest(text.join('').replace(/^\ufeff/, '\n'));
+  }
+
+  /** The expressions that are printed in `extent`. */
+  expressionsIn({ start, end }: Extent): (Extent & { readonly node: Expr })[] {
+    return this.printed.filter((tag) => tag.start >= start && tag.end <= end);
+  }
+
+  /** `word` with what `fill` gives for each expression in it. */
+  spell(word: Word, fill: (node: Expr) => string): string {
+    if (!word.text.includes(GAP)) return word.text;
+    let text = '';
+    let at = 0;
+    for (const { start, end, node } of this.expressionsIn(word)) {
+      text += word.text.slice(at, start - word.start) + fill(node);
+      at = end - word.start;
+    }
+    return text + word.text.slice(at);
+  }
+
+  private nest(text: string): void {
+    const open: { depth: number; children: Entry[] }[] = [{ depth: -1, children: this.entries }];
+    for (const match of text.matchAll(LINE)) {
+      const [, indent, dash, key, rest] = match;
+      const spans = match.indices as [number, number][];
+      const value = wordAt(rest.replace(/(^|\s)#.*/, ''), spans[4][0]);
+      if (!dash && key === undefined && value.text === '') continue;
+      // A list may stand at the indentation of its key.
+      const depth = indent.length + (dash ? 0.5 : 0);
+      while (open[open.length - 1].depth >= depth) open.pop();
+      const entry: Entry = {
+        isItem: dash !== undefined,
+        key: key === undefined ? undefined : wordAt(key, spans[3][0]),
+        value,
+        children: [],
+      };
+      open[open.length - 1].children.push(entry);
+      open.push({ depth, children: entry.children });
+    }
+  }
+}
+
+function wordAt(written: string, at: number): Word {
+  const trimmed = written.trimEnd();
+  const quotes = /^(['"]).*\1$/.test(trimmed) ? 1 : 0;
+  const text = trimmed.slice(quotes, trimmed.length - quotes);
+  return { text, start: at + quotes, end: at + quotes + text.length };
+}
+
+/** `entries` and all that stand under them. */
+export function descendants(entries: readonly Entry[], found: Entry[] = []): Entry[] {
+  for (const entry of entries) {
+    found.push(entry);
+    descendants(entry.children, found);
+  }
+  return found;
+}
+
+/** The key of an entry, or else all of its line. */
+export function headOf({ key, value }: Entry): Word {
+  return key ?? value;
+}
