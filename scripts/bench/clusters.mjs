@@ -7,7 +7,7 @@ export const CLUSTER_SIZE = 10;
 const FILES = {
   'states/top.sls': "base: {'*': [peers]}\n",
   'states/peers.sls': `{% set peers = salt['mine.get']('G@cluster:' ~ grains.cluster, 'name', 'compound') %}
-peers: {test.nop: [{count: {{ peers | length }}}, {names: {{ peers | json }}}]}
+peers: {test.nop: [{count: {{ peers | length }}}, {members: {{ peers | json }}}]}
 `,
   'pillar/top.sls': "base: {'*': [mine]}\n",
   'pillar/mine.sls': 'mine_functions: {name: [{mine_function: grains.get}, id]}\n',
