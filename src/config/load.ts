@@ -76,7 +76,7 @@ const EXAMPLES = fileURLToPath(new URL('../../examples/saltern.yaml', import.met
 /** A command also gives what it `found`, which is not trusted. A server finds nothing. */
 export function loadConfig(flags: Flags = {}, env: Variables = process.env, found?: Found): Config {
   const { file, master, isMaster, trust } = readChosenFile(flags, env, found);
-  const baseDir = file === undefined ? process.cwd() : dirname(resolve(file));
+  const baseDir = file === undefined ? resolve(found?.folder ?? '.') : dirname(resolve(file));
   const settingFlags = { ...flags.settings, python: flags.python, mask: flags.mask };
   const settings = readSettings(master.get('saltern') ?? null, baseDir, env, settingFlags, trust);
   const misplaced = misplacedSettings(master);

@@ -15,6 +15,8 @@ import { SETTINGS, type Settings, variableOf } from './settings.js';
 
 /** What a command found for itself. */
 export interface Found {
+  /** Where it looked. */
+  readonly folder: string;
   readonly checkout: Checkout;
   /** The config to read, unless one is named. */
   readonly file?: string;

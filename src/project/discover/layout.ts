@@ -29,6 +29,7 @@ export function discoverConfig(options: Given, folder: string, env: Variables): 
   const keys = new Dict();
   const own = join(folder, OWN_CONFIG);
   const found = {
+    folder,
     checkout,
     keys,
     file: existsSync(own) ? own : undefined,
