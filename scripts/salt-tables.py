@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the tables of one Salt release: tables/RELEASE-{modules,optional,states}.json.
+"""Writes the tables of one Salt release: tables/RELEASE-{modules,runners,wheel,signatures,states}.json.
 
     $SALT_PYTHON scripts/salt-tables.py
 
@@ -170,22 +170,30 @@ def signature(function: Function) -> str:
     return ",".join(parts)
 
 
-def first_optional(function: Function) -> tuple[int, str] | None:
-    """The position and name of the first parameter that has a default and can be given by position."""
-    for position, parameter in enumerate(inspect.signature(function).parameters.values()):
-        if parameter.kind is parameter.POSITIONAL_OR_KEYWORD and parameter.default is not parameter.empty:
-            return position, parameter.name
-    return None
+def call_signature(function: Function) -> str:
+    """Such as `path,mode=,*args,**kwargs`. A module's own decorator may add or drop any argument."""
+    wrapper = function
+    while hasattr(wrapper, "__wrapped__"):
+        if "/utils/decorators/" not in wrapper.__code__.co_filename:
+            return "*args,**kwargs"
+        wrapper = wrapper.__wrapped__
+    parts: list[str] = []
+    for parameter in inspect.signature(function).parameters.values():
+        if parameter.kind is parameter.KEYWORD_ONLY and not any(part[0] == "*" for part in parts):
+            parts.append("*")
+        stars = {parameter.VAR_POSITIONAL.name: "*", parameter.VAR_KEYWORD.name: "**"}.get(
+            parameter.kind.name, ""
+        )
+        parts.append(f"{stars}{parameter.name}{'' if parameter.default is parameter.empty else '='}")
+    return ",".join(parts)
 
 
-def optional_parameters(module: Module) -> dict[str, object]:
-    """Where the platforms differ, the latest position counts. A function that has none on one is left out."""
-    found: dict[str, object] = {}
-    for fun, variants in sorted(module.functions.items()):
-        firsts = [first for variant in variants if (first := first_optional(variant))]
-        if len(firsts) == len(variants):
-            found[fun] = max(firsts, key=lambda first: first[0])
-    return found
+def call_signatures(module: Module) -> dict[str, object]:
+    """Each function's signatures, one for each platform that differs, with `|` between them."""
+    return {
+        fun: "|".join(sorted({call_signature(variant) for variant in variants}))
+        for fun, variants in sorted(module.functions.items())
+    }
 
 
 def source_of(function: Function) -> str:
@@ -267,14 +275,20 @@ def main() -> None:
     version = import_file("salt.version").__version__
     release = version.split(".")[0]
     modules, states = read_folder("modules"), read_folder("states")
+    callable_kinds = {"modules": modules, "runners": read_folder("runners"), "wheel": read_folder("wheel")}
+    for kind, found in callable_kinds.items():
+        write(
+            TABLES / f"{release}-{kind}.json",
+            {name: describe(m, sorted(m.functions), virtual=m.virtual) for name, m in found.items()},
+            salt=version,
+        )
     write(
-        TABLES / f"{release}-modules.json",
-        {name: describe(m, sorted(m.functions), virtual=m.virtual) for name, m in modules.items()},
-        salt=version,
-    )
-    write(
-        TABLES / f"{release}-optional.json",
-        {name: found for name, module in modules.items() if (found := optional_parameters(module))},
+        TABLES / f"{release}-signatures.json",
+        {
+            f"{kind}/{name}": call_signatures(module)
+            for kind, found in callable_kinds.items()
+            for name, module in found.items()
+        },
         salt=version,
     )
     write(

@@ -180,11 +180,9 @@ mine_functions:
     );
   });
 
-  test("needs an answer for such a function of the tree's, which may have *args", () => {
+  test("leaves none for such a function of the tree's either", () => {
     const minions = [{ ...MINIONS[0], answers: [{ fun: 'own.sum', result: 3 }] }];
-    expect(render("salt.mine.get('*', 'own.sum')", siteOf({ pillar, roots, minions })).code).toBe(
-      'needs_answer',
-    );
+    expect(render("salt.mine.get('*', 'own.sum')", siteOf({ pillar, roots, minions })).text).toBe('{}');
   });
 
   test('is a warning of the check, at its line', () => {
@@ -200,6 +198,7 @@ mine_functions:
       warning(3, 'interface'),
       warning(6, 'default'),
       warning(8, 'cwd'),
+      warning(9, 'b'),
     ]);
   });
 });

@@ -23,7 +23,7 @@ except ImportError: pass
 def _private(): pass
 pattern = re.compile('x')
 `;
-  const found = { a: ['name,size,zone=...,key=...,**'], b: ['name,c'] };
+  const found = { a: ['name,size,zone=...,*rest,key=...,**kwargs'], b: ['name,*,c'] };
   expect(functionsOf(text)).toEqual(found);
   expect(functionsOf(`\ufeff${text.trim().replaceAll('\n', '\r\n')}`)).toEqual(found);
 });

@@ -162,7 +162,7 @@ function signatureOf(definition: PythonNode): string {
   const parameters = definition.child('ParamList')?.split(',') ?? [];
   return parameters
     .flatMap(([first, ...rest]) => {
-      if (first.kind === '**') return ['**'];
+      if (first.text === '**' || first.text === '*') return [first.text + (rest[0]?.text ?? '')];
       if (first.kind !== 'VariableName') return [];
       return [rest.some(({ kind }) => kind === 'AssignOp') ? `${first.text}=...` : first.text];
     })

@@ -102,8 +102,7 @@ function inside(entry: Dict, field: string, key: Value): Value | undefined {
 function run(context: RenderContext, definition: Definition): Entry | undefined {
   const { fun, args, kwargs, allowed } = definition;
   const { journal, release } = context;
-  const clash = clashOf(context, definition);
-  if (clash) return clash.certain ? undefined : { allowed };
+  if (clashOf(context, definition)) return undefined;
   const secret = !/^(grains|network)\./.test(fun);
   // The minion would see the mine as it was before, which depends on when it last ran.
   if (fun.startsWith('mine.')) return { allowed };

@@ -7,6 +7,7 @@ import type { RenderContext } from '../context/render-context.js';
 import { customModules, loadsAs, type ModuleFile, outlineOf } from '../files/custom-modules.js';
 import type { PythonFile } from '../files/python-source.js';
 import { functionName } from '../releases/names.js';
+import { parseSignature, type Signature } from '../releases/signature.js';
 import { inOtherReleases, type ModuleKind, splitName, type Tables } from '../releases/tables.js';
 
 /** Why a function does not exist, as the end of a sentence that starts with its name, and what may have been meant. */
@@ -31,12 +32,7 @@ export class KnownModules {
 
   /** Whether `module.function` exists. */
   has(name: string): boolean {
-    const [module, fun] = splitName(name);
-    return (
-      this.tables.has(this.kind, name) ||
-      this.isDeclared(name) ||
-      this.custom(module).some(({ functions, open }) => open || functions.has(fun))
-    );
+    return this.tables.has(this.kind, name) || this.isReplaced(name);
   }
 
   hasModule(module: string): boolean {
@@ -57,6 +53,27 @@ export class KnownModules {
     return this.customFiles()
       .filter((file) => loadsAs(file, module))
       .map(outlineOf);
+  }
+
+  /**
+   * Each signature that the function may have, or none if it may take anything. The tree's function wins only where
+   * its `__virtual__` lets it load, so Salt's own stays a possibility.
+   */
+  signatures(name: string): Signature[] {
+    const [module, fun] = splitName(name);
+    const own = this.custom(module)
+      .filter(({ functions, open }) => open || functions.has(fun))
+      .map(({ functions }) => functions.get(fun) ?? []);
+    if (this.isDeclared(name) || own.some((texts) => texts.length === 0)) return [];
+    return [...own.flat(), ...this.tables.signaturesOf(this.kind, name)].map(parseSignature);
+  }
+
+  /** Whether the tree or `saltern.modules` may put another function in the place of Salt's own. */
+  isReplaced(name: string): boolean {
+    const [module, fun] = splitName(name);
+    return (
+      this.isDeclared(name) || this.custom(module).some(({ functions, open }) => open || functions.has(fun))
+    );
   }
 
   /** For a name that `has` denies. */

@@ -1,5 +1,5 @@
 /** One entry of `mine_functions`, and whether Salt can make the call that it describes. */
-import { say, term } from '../../base/message.js';
+import { say } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -7,7 +7,8 @@ import type { Value } from '../../semantics/values/object.js';
 import type { RenderContext } from '../context/render-context.js';
 import { placeOf } from '../files/faults.js';
 import { knownFunctions } from '../functions/known.js';
-import { splitName } from '../releases/tables.js';
+import { functionName } from '../releases/names.js';
+import { reachedDefault } from '../releases/signature.js';
 
 /** Who may read an entry. */
 export type Allowed = readonly [target: Value, type: Value];
@@ -38,30 +39,16 @@ export function definitionOf(name: Value, written: Value): Definition {
   return { fun: str(truthy(named) ? named : name), args, kwargs, allowed };
 }
 
-/** A parameter that would get two values. It is not `certain` for the tree's own functions, whose `*args` we do not see. */
-export interface Clash {
-  readonly parameter: string;
-  readonly certain: boolean;
-}
-
 /**
- * `salt.utils.functools.call_function` passes every default as a keyword. So the call fails if an argument without a
- * name reaches a parameter that has a default.
+ * The parameter that would get two values. `salt.utils.functools.call_function` passes every default as a keyword,
+ * so the call fails if an argument without a name reaches a parameter that has a default.
  */
-export function clashOf(context: RenderContext, { fun, args }: Definition): Clash | undefined {
+export function clashOf(context: RenderContext, { fun, args }: Definition): string | undefined {
   if (args.length === 0) return undefined;
-  const [module, name] = splitName(fun);
-  const known = knownFunctions(context);
-  const own = known.custom(module).flatMap(({ functions }) => functions.get(name) ?? []);
-  if (own.length > 0) {
-    const reached = own.flatMap((signature) => signature.split(',').slice(0, args.length));
-    const parameter = reached.find((part) => part.includes('='))?.split('=')[0];
-    return parameter === undefined ? undefined : { parameter, certain: false };
-  }
-  const optional = known.tables.firstOptional(fun);
-  return optional && optional.position < args.length
-    ? { parameter: optional.name, certain: true }
-    : undefined;
+  const reached = knownFunctions(context)
+    .signatures(fun)
+    .map((signature) => reachedDefault(signature, args.length));
+  return reached.includes(undefined) ? undefined : reached.at(-1);
 }
 
 /** Salt only logs such a failure on the minion, and its own manual shows this form. */
@@ -72,11 +59,11 @@ export function warnOfClashes(context: RenderContext): void {
     definitions.each((written, name) => {
       const definition = definitionOf(name, written);
       const clash = clashOf(context, definition);
-      if (!clash?.certain) return;
+      if (!clash) return;
       const place = placeOf(definitions, name);
       context.warn(
         'mine_function',
-        say`the mine will lack this entry, since Salt passes each default of ${term(definition.fun)} as a keyword and then has two values for '${term(clash.parameter)}': write '- ${term(clash.parameter)}: VALUE'`,
+        say`the mine will lack this entry, since Salt passes each default of ${functionName(context.release.tables, definition.fun)} as a keyword and then has two values for '${clash}': write '- ${clash}: VALUE'`,
         place && { ...place, inPillar: true },
       );
     });

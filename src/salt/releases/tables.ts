@@ -1,8 +1,10 @@
 /** What ships with each release of Salt. scripts/salt-tables.py writes the files in tables/. */
 import { createRequire } from 'node:module';
 
-/** Execution modules or state modules, by the names of their folders in Salt. */
-export type ModuleKind = 'modules' | 'states';
+/** The modules whose functions can be called with arguments, by the names of their folders in Salt. */
+export type CallableKind = 'modules' | 'runners' | 'wheel';
+
+export type ModuleKind = CallableKind | 'states';
 
 /** All that loads under one name, on any platform. */
 export interface ShippedModule<Functions> {
@@ -25,6 +27,8 @@ export interface ShippedState extends ShippedModule<Readonly<Record<string, read
   readonly deprecated?: Readonly<Record<string, string>>;
 }
 
+type Callables = ReadonlyMap<string, ShippedModule<readonly string[]>>;
+
 interface File<Module> {
   readonly modules: Record<string, Module>;
   readonly keywords?: readonly string[];
@@ -32,14 +36,21 @@ interface File<Module> {
 
 /** The tables of one release. Each is read when it is first asked for. */
 export class Tables {
-  private executionModules: Map<string, ShippedModule<readonly string[]>> | undefined;
+  private readonly callable = new Map<CallableKind, Callables>();
   private stateModules: Map<string, ShippedState> | undefined;
 
   constructor(readonly release: string) {}
 
-  get modules(): ReadonlyMap<string, ShippedModule<readonly string[]>> {
-    this.executionModules ??= new Map(Object.entries(this.read<ShippedModule<string[]>>('modules').modules));
-    return this.executionModules;
+  get modules(): Callables {
+    return this.callables('modules');
+  }
+
+  get runners(): Callables {
+    return this.callables('runners');
+  }
+
+  get wheel(): Callables {
+    return this.callables('wheel');
   }
 
   get states(): ReadonlyMap<string, ShippedState> {
@@ -54,7 +65,7 @@ export class Tables {
 
   /** The names of a module's functions, or nothing if this release has no such module. */
   functionsOf(kind: ModuleKind, module: string): readonly string[] | undefined {
-    if (kind === 'modules') return this.modules.get(module)?.functions;
+    if (kind !== 'states') return this[kind].get(module)?.functions;
     const state = this.states.get(module);
     return state && Object.keys(state.functions);
   }
@@ -65,18 +76,25 @@ export class Tables {
     return Boolean(this[kind].get(module)?.open || this.functionsOf(kind, module)?.includes(fun));
   }
 
-  /** The first parameter of an execution function that has a default, if it has one on every platform. */
-  firstOptional(name: string): { position: number; name: string } | undefined {
+  /** A function's signature on each platform that differs. None if the release lacks it, or makes it as it loads. */
+  signaturesOf(kind: ModuleKind, name: string): readonly string[] {
     const [module, fun] = splitName(name);
-    const { modules } = this.read<Record<string, [number, string]>>('optional');
-    const functions = Object.hasOwn(modules, module) ? modules[module] : {};
-    return Object.hasOwn(functions, fun)
-      ? { position: functions[fun][0], name: functions[fun][1] }
-      : undefined;
+    if (!this.functionsOf(kind, module)?.includes(fun)) return [];
+    if (kind === 'states') return this.states.get(module)?.functions[fun] ?? [];
+    return this.read<Record<string, string>>('signatures').modules[`${kind}/${module}`][fun].split('|');
+  }
+
+  private callables(kind: CallableKind): Callables {
+    let modules = this.callable.get(kind);
+    if (!modules) {
+      modules = new Map(Object.entries(this.read<ShippedModule<string[]>>(kind).modules));
+      this.callable.set(kind, modules);
+    }
+    return modules;
   }
 
   /** Through `imports` in package.json, since the bundled render process runs this code from another folder. */
-  private read<Module>(kind: ModuleKind | 'optional'): File<Module> {
+  private read<Module>(kind: ModuleKind | 'signatures'): File<Module> {
     return createRequire(import.meta.url)(`#tables/${this.release}-${kind}.json`);
   }
 }

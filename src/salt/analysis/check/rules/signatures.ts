@@ -3,15 +3,10 @@ import { didYouMean, say, term } from '../../../../base/message.js';
 import { isOneSlip, nearMatches } from '../../../../base/near.js';
 import { placeOf, textOrNothing } from '../../../files/faults.js';
 import { type KnownModules, knownStates } from '../../../functions/known.js';
+import { parseSignature, type Signature } from '../../../releases/signature.js';
 import { splitName } from '../../../releases/tables.js';
 import type { Finding } from '../findings.js';
 import type { Rule, Run, State } from './run.js';
-
-interface Signature {
-  readonly names: readonly string[];
-  readonly required: readonly string[];
-  readonly takesAny: boolean;
-}
 
 /** A reactor's SLS files look like states, and call these. */
 const REACTIONS = new Set(['local', 'runner', 'wheel', 'caller']);
@@ -49,31 +44,17 @@ function checkState(run: Run, state: State): Finding[] {
     ];
   }
   const shipped = known.tables.states.get(module);
-  const custom = known.custom(module);
-  const own = custom.filter(({ functions, open }) => open || functions.has(fun));
-  // The tree's function wins only where its `__virtual__` lets it load, so Salt's own stays a possibility.
-  const variants = [...own.map(({ functions }) => functions.get(fun) ?? []), shipped?.functions[fun]];
-  if (variants.some((texts) => texts?.length === 0)) return [];
-  const candidates = variants.flatMap((texts) => texts ?? []).map(parseSignature);
+  const candidates = known.signatures(call);
   if (candidates.length === 0) return [];
-  const since = own.length === 0 && shipped?.deprecated?.[fun];
+  const isCustom = known.isReplaced(call);
+  const since = !isCustom && shipped?.deprecated?.[fun];
   return [
     ...(since
       ? [state.warning('deprecated', 'state', say`${term(call)} is deprecated since Salt ${term(since)}`)]
       : []),
     ...missingArguments(state, candidates),
-    ...strayArguments(run, state, known, candidates, own.length > 0),
+    ...strayArguments(run, state, known, candidates, isCustom),
   ];
-}
-
-function parseSignature(text: string): Signature {
-  const parts = text.match(/(?:'[^']*'|"[^"]*"|[^,])+/g) ?? [];
-  const named = parts.filter((part) => part !== '**');
-  return {
-    names: named.map((part) => part.split('=', 1)[0]),
-    required: named.filter((part) => !part.includes('=')),
-    takesAny: named.length < parts.length,
-  };
 }
 
 function missingArguments(state: State, candidates: readonly Signature[]): Finding[] {
@@ -105,7 +86,7 @@ function strayArguments(
   if (strays.length === 0) return [];
   const writable = (names: readonly string[]): string[] =>
     names.filter((name) => !name.startsWith('_') && !NOT_WRITTEN.has(name));
-  if (!candidates.some(({ takesAny }) => takesAny) || (REJECTING.has(call) && !isCustom)) {
+  if (!candidates.some(({ kwargs }) => kwargs !== undefined) || (REJECTING.has(call) && !isCustom)) {
     return strays.map((key) => {
       const detail = say`${term(call)} takes no argument '${key}'${didYouMean(nearMatches(key, writable(taken), 2).map(term))}`;
       return REJECTING.has(call)
