@@ -77,10 +77,11 @@ export async function useView<T>(
   work: (view: View) => Promise<T>,
 ): Promise<T> {
   const { roots, mayReadPillar } = project;
-  const ref = await roots.current({ revision: scope.revision, saltenvs: [scope.saltenv ?? 'base'] });
+  const saltenv = scope.saltenv ?? textOf(project.config.opts.get('saltenv'));
+  const ref = await roots.current({ revision: scope.revision, saltenvs: [saltenv ?? 'base'] });
   const release = roots.hold(ref);
   try {
-    const view = { ...scope, ref, mayReadPillar, key: randomUUID() };
+    const view = { ...scope, saltenv, ref, mayReadPillar, key: randomUUID() };
     return await work({ ...view, pillarFile: scope.pillarFile ?? sampleFor(project, view) });
   } finally {
     release();

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/load.js';
+import { saltern } from '../cli/running.js';
 import { tempFolder, write } from '../roots/fixtures.js';
 import { makeKey, openSite, siteOf } from './fixtures.js';
 import { CASES } from './option-cases.js';
@@ -132,6 +133,12 @@ test("a request's saltenv wins over the config's, unless that is locked", async 
   const locked = 'saltenv: dev\nlock_saltenv: true';
   expect((await siteOf({}, locked)).ask('render', request).detail).toContain('lock_saltenv');
   expect((await siteOf({}, locked, 'master')).ask('render', request).text).toBe('base');
+});
+
+test("a command finds a file in the config's saltenv", async () => {
+  const config = 'file_roots: {base: [states], dev: [dev]}\nenvironment: dev';
+  const folder = tempFolder({ 'saltern.yaml': config, 'states/a.sls': '', 'dev/b.sls': 'b: {{ saltenv }}' });
+  expect((await saltern(folder, 'render dev/b.sls --json')).json().data).toEqual({ b: 'dev' });
 });
 
 test('the ext_pillar gpg uses no key on what a request sends', async () => {
