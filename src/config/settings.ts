@@ -84,6 +84,7 @@ export const SETTINGS = {
     unit: 'path' as const,
   },
   profile: setting('default', { type: 'string', enum: PROFILES }),
+  private_files: setting<readonly string[]>([], { type: 'array', items: TEXT }),
   private_pillar: setting<readonly string[]>([], { type: 'array', items: TEXT }),
   python: setting<boolean | string | readonly string[]>(false, {
     anyOf: [{ type: 'boolean' }, TEXT, { type: 'array', items: { type: 'string' } }],

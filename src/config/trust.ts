@@ -59,6 +59,7 @@ const SETTING_RULES: Record<keyof Settings, Rule> = {
   modules: 'free',
   answers: 'inside',
   profile: 'free',
+  private_files: 'free',
   private_pillar: 'free',
   python: 'off',
   mask: 'own_pillar',

@@ -6,7 +6,7 @@
  * git refs. A manifest gives each environment its layers, of which the first that has a file wins.
  */
 import { createHash } from 'node:crypto';
-import type { ExtPillar } from '../salt/files/site.js';
+import type { Elsewhere, ExtPillar } from '../salt/files/site.js';
 
 /** `check` is the start of the bytes' SHA-256, so that a damaged pack is never taken for content. */
 export type Span = readonly [start: number, length: number, check: string];
@@ -54,6 +54,17 @@ export interface Exposure {
   readonly blacklist: readonly string[];
 }
 
+/** What a checkout says of the files that a root in it lacks. */
+export interface Gaps {
+  /** The files and folders that are not here, by their path in the root. The empty path is the root itself. */
+  readonly paths: readonly (readonly [path: string, reason: Elsewhere])[];
+  /** The `.gitignore` files above the root, by their folder, and the root's own path in the checkout. */
+  readonly above?: {
+    readonly prefix: string;
+    readonly ignores: readonly (readonly [folder: string, text: string])[];
+  };
+}
+
 export interface Layer {
   /** The pack's path. */
   readonly pack: string;
@@ -63,6 +74,8 @@ export interface Layer {
   readonly exposure?: Exposure;
   /** Only from git, whose folders all commits share. A volume's guards are in its entries. */
   readonly guards?: readonly (readonly [path: string, guard: Guard])[];
+  /** Only from the volumes of the states and the pillar. */
+  readonly gaps?: Gaps;
 }
 
 export type Layered = readonly (readonly [environment: string, layers: readonly Layer[]])[];

@@ -33,7 +33,7 @@ export interface MountStatus {
   readonly age?: number;
   /** What is wrong, if anything. */
   readonly error?: string;
-  /** The symlinks that lead out of the roots and may hide states. The root serves all else. */
+  /** What may hide states: symlinks that lead out of the roots, or a root that lives elsewhere. */
   readonly warning?: string;
 }
 

@@ -1,7 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { Fault, unsupported } from '../base/fault.js';
 import { say, term } from '../base/message.js';
-import type { Folder, Kind, SourceFile, Tree } from '../salt/files/site.js';
+import type { Elsewhere, Folder, Kind, SourceFile, Tree } from '../salt/files/site.js';
+import { ignoredPart } from './ignored.js';
 import {
   type Entry,
   type Guard,
@@ -20,6 +21,9 @@ const MOST_LINKS_IN_PATH = 40;
 
 const MOST_ABSENT_PATHS = 2000;
 const LONGEST_ABSENT_PATH = 200;
+
+/** What keeps a folder in git while its real files stay out. */
+const PLACEHOLDER = /^\.|^readme|\.(example|sample|dist)\b/i;
 
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
@@ -73,6 +77,27 @@ export class LayeredTree implements Tree {
     if (path.length <= LONGEST_ABSENT_PATH) this.absent.add(structuredClone(path));
     return undefined;
   }
+
+  elsewhere(path: string): Elsewhere | undefined {
+    return this.layers.map((layer) => gapAt(layer, path)).find(Boolean);
+  }
+}
+
+function gapAt(layer: Layer, path: string): Elsewhere | undefined {
+  if (!layer.gaps) return undefined;
+  const { paths, above: { prefix = '', ignores = [] } = {} } = layer.gaps;
+  const gap = paths.find(([listed]) => listed === '' || `${path}/`.startsWith(`${listed}/`));
+  if (gap) return gap[1];
+  const ignored = ignoredPart(prefix + path, (folder) => {
+    if (!folder.startsWith(prefix)) return ignores.find(([listed]) => listed === folder)?.[1];
+    const { entry } = follow(layer, `${folder.slice(prefix.length)}.gitignore`);
+    return entry?.kind === 'file' ? readSpan(layer.pack, entry.span).toString() : undefined;
+  });
+  if (ignored === undefined || ignored.length <= prefix.length) return undefined;
+  // An ignored folder that has files is here, and what it lacks is really missing.
+  const { entry } = follow(layer, ignored.slice(prefix.length).replace(/\/$/, ''));
+  const names = entry?.kind === 'folder' ? [...entriesOf(layer.pack, entry).keys()] : [];
+  return names.every((name) => PLACEHOLDER.test(name)) ? 'ignored' : undefined;
 }
 
 /** One layer of a volume, which can also be listed a folder at a time. */

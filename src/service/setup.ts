@@ -12,6 +12,7 @@ export interface Setup {
   readonly hasKeys: boolean;
   readonly answers: Packed;
   readonly profile?: string;
+  readonly privateFiles: readonly string[];
   readonly privatePillar: readonly string[];
   readonly mask: MaskLevel;
   readonly secrets: readonly string[];
@@ -27,6 +28,7 @@ export function setupOf({ opts, masterOpts, roots, answers, settings, limits, py
     hasKeys: roots.keyFolder !== undefined,
     answers: pack(answers),
     profile: settings.profile,
+    privateFiles: settings.private_files,
     privatePillar: settings.private_pillar,
     mask: settings.mask,
     secrets: settings.secrets,

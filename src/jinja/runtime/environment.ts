@@ -1,4 +1,4 @@
-import { Fault, limitIfOverflow, type Place } from '../../base/fault.js';
+import { Fault, limitIfOverflow, type Place, unsupported } from '../../base/fault.js';
 import { checkSize, limits, overLimit, spend } from '../../base/limits.js';
 import { cited, type Message, say, term } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
@@ -57,6 +57,10 @@ export abstract class Environment implements EvalContext {
   protected abstract load(name: string): Template | undefined;
   /** A template to use where none of the names was found. It is not kept. */
   protected abstract substitute(name: string): Template | undefined;
+  /** What stands for a template that was not found, and may exist where we cannot look. */
+  protected standIn(_name: string, _isOptional: boolean): Template | Unknown | undefined {
+    return undefined;
+  }
   protected abstract notFound(name: string): Fault;
   /** What a template imported now, without context, would see. */
   protected abstract globals(): Variables;
@@ -213,15 +217,15 @@ export abstract class Environment implements EvalContext {
   import(at: number, name: Value, visible: Variables | undefined, via: string): TemplateModule | Unknown;
   import(at: number, name: Value, visible: Variables | undefined, via: string): TemplateModule | Unknown {
     this.moveTo(at);
-    return name instanceof Unknown ? name : this.module(this.require(name), visible, via);
+    const template = this.require(name);
+    return template instanceof Unknown ? template : this.module(template, visible, via);
   }
 
   /** `from name import names`. */
   importNames(at: number, name: Value, visible: Variables | undefined, names: readonly string[]): Value[] {
     this.moveTo(at);
-    return name instanceof Unknown
-      ? names.map(() => name)
-      : this.exportsOf(this.require(name), visible, names);
+    const template = this.require(name);
+    return template instanceof Unknown ? names.map(() => template) : this.exportsOf(template, visible, names);
   }
 
   protected exportsOf(template: Template, visible: Variables | undefined, names: readonly string[]): Value[] {
@@ -240,7 +244,11 @@ export abstract class Environment implements EvalContext {
     if (this.tracer?.looped(at, names) instanceof Unknown) return '';
     const single = textOf(names) !== undefined || names instanceof Undefined;
     const candidates = single ? [names] : toList(names ?? []).filter((name) => !(name instanceof Undefined));
-    const template = this.select(candidates);
+    const template = this.select(candidates, ignoreMissing);
+    if (template instanceof Unknown) {
+      this.tracer?.looped(at, template);
+      return '';
+    }
     if (template) return this.module(template, visible, 'include').text;
     if (ignoreMissing) return '';
     if (candidates.length === 1) throw this.notFound(nameOf(candidates[0]));
@@ -251,13 +259,14 @@ export abstract class Environment implements EvalContext {
     this.moveTo(at);
     if (extended) throw pyError('TemplateRuntimeError', say`the template extends more than one other`);
     const template = this.require(name);
+    if (template instanceof Unknown) throw unsupported(say`the template that this one extends is not known`);
     const context = this.frame?.context;
     context?.extend(template);
     if (context) this.onLoad({ template, via: 'extends', withContext: true, variables: context.visible() });
     return template;
   }
 
-  private select(names: readonly Value[]): Template | undefined {
+  private select(names: readonly Value[], isOptional = false): Template | Unknown | undefined {
     spend(names.length);
     for (const name of names.map(nameOf)) {
       const template = this.templates.get(name) ?? this.load(name);
@@ -266,13 +275,14 @@ export abstract class Environment implements EvalContext {
       return template;
     }
     for (const name of names.map(nameOf)) {
-      const template = this.substitute(name);
+      const template = this.substitute(name) ?? this.standIn(name, isOptional);
       if (template) return template;
     }
     return undefined;
   }
 
-  protected require(name: Value): Template {
+  protected require(name: Value): Template | Unknown {
+    if (name instanceof Unknown) return name;
     const template = this.select([name]);
     if (!template) throw this.notFound(nameOf(name));
     return template;

@@ -60,6 +60,8 @@ export async function exportCommit(top: string, commit: string, target: string):
   await git('checkout-index', '--all', `--prefix=${target}/`);
   const entries = (await git('ls-files', '--stage', '-z')).toString().split('\0');
   rmSync(env.GIT_INDEX_FILE);
+  // It marks the top, so that the copy's own `.gitignore` and `.gitmodules` count.
+  mkdirSync(join(target, '.git'), { recursive: true });
   for (const entry of entries) {
     const [, id, path] = /^160000 (\w+) \d\t(.+)$/s.exec(entry) ?? [];
     if (id && existsSync(join(top, path, '.git')) && holdsFile(top, realPlace(join(top, path))))

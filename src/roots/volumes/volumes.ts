@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { WHY_ELSEWHERE } from '../../salt/files/site.js';
 import { fnmatch } from '../../semantics/library/fnmatch.js';
 import { compileRegex } from '../../semantics/regex/index.js';
 import type { Cache, PackWriter } from '../cache.js';
@@ -9,6 +10,7 @@ import type { Pack } from '../pack.js';
 import { badSetting } from '../settings.js';
 import type { BackendRoots, MountStatus } from '../source.js';
 import { type Folder, findFolders, realPath } from './folders.js';
+import { findGaps } from './gaps.js';
 import { environmentsOf } from './patterns.js';
 import { type Memory, Walk } from './walk.js';
 
@@ -97,6 +99,7 @@ export class Volumes {
   private async read(mounts: readonly Mount[], pack: Pack): Promise<Map<string, Reading>> {
     const folders = new Map(mounts.flatMap((mount) => mount.folders).map(({ path, real }) => [path, real]));
     const memory: Memory = new Map();
+    const isServed = ['file_roots', 'pillar_roots'].includes(this.set.kind);
     const rules = {
       pack,
       memory,
@@ -106,7 +109,7 @@ export class Volumes {
       guardOf: this.guards?.inFolders(folders, this.set.kind === 'file_roots'),
       hidden: realPath(this.cache.folder) ?? this.cache.folder,
       keys: this.config.keyFolder && realPath(this.config.keyFolder),
-      symlinks: ['file_roots', 'pillar_roots'].includes(this.set.kind) ? this.config.symlinks : undefined,
+      symlinks: isServed ? this.config.symlinks : undefined,
       marksFolders: this.set.kind === 'file_tree',
     };
     const { isIgnored } = this;
@@ -115,10 +118,15 @@ export class Volumes {
       // Salt tries the patterns on the path in the root when it lists, and on the full path when it finds.
       const ignored = isIgnored && ((path: string) => isIgnored(path) || isIgnored(join(root, path)));
       const walk = new Walk({ ...rules, ignored });
-      const entry = real === undefined ? undefined : await walk.folder(real, '');
+      const found = real === undefined ? undefined : await walk.folder(real, '');
+      const { gaps, whole } = isServed
+        ? findGaps(real ?? root, walk.dangling)
+        : { gaps: undefined, whole: undefined };
+      if (whole) walk.warnings.push(`the folder is not here, since ${WHY_ELSEWHERE[whole]}`);
+      const entry = found ?? (whole && pack.addFolder([]));
       const folder = entry?.kind === 'folder' ? entry : entry && pack.addFolder([['', entry]]);
       readings.set(root, {
-        layers: folder ? [{ pack: pack.path, folder, mountpoint: '' }] : [],
+        layers: folder ? [{ pack: pack.path, folder, mountpoint: '', gaps }] : [],
         problems: entry || this.set.optional ? walk.problems : ['the folder does not exist'],
         warnings: walk.warnings,
       });

@@ -1,5 +1,5 @@
 import * as fs from 'node:fs';
-import { sep } from 'node:path';
+import { dirname, resolve, sep } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { errorCode } from '../cache.js';
 import type { RootsConfig } from '../config.js';
@@ -13,6 +13,7 @@ import {
 } from '../manifest.js';
 import type { Pack } from '../pack.js';
 import { holdsFile, isWithin } from './folders.js';
+import type { DanglingLink } from './gaps.js';
 
 /** The coarsest file times in use. A file read sooner after a change may change again with the same times. */
 const TIME_GRAIN = 2100;
@@ -45,6 +46,7 @@ export interface WalkRules {
 export class Walk {
   readonly problems: string[] = [];
   readonly warnings: string[] = [];
+  readonly dangling: DanglingLink[] = [];
   private readonly ancestors = new Set<string>();
   private folderLinks = 0;
   private sliceEnd = performance.now() + SLICE;
@@ -86,6 +88,8 @@ export class Walk {
     try {
       stats = fs.lstatSync(location);
       if (stats.isSymbolicLink()) {
+        if (!fs.existsSync(location))
+          this.dangling.push([path, resolve(dirname(location), fs.readlinkSync(location))]);
         real = fs.realpathSync.native(location);
         stats = fs.statSync(real);
       }

@@ -13,16 +13,16 @@ export function describeCall(fun: string, args: readonly Value[], kwargs: Dict |
 
 /** Whether a call stands for a part of the pillar, which only the master has. */
 function isPillarPart(fun: string): boolean {
-  return /^(ext_pillar\.|renderer\.gpg$|pillar_sls$)/.test(fun);
+  return /^(ext_pillar\.|renderer\.gpg$|pillar_(sls|file)$)/.test(fun);
 }
 
 export function needsMaster(fun: string): boolean {
-  return isPillarPart(fun) || fun.startsWith('master_tops.');
+  return isPillarPart(fun) || fun === 'state_file' || fun.startsWith('master_tops.');
 }
 
 /** Whether a call reads the pillar or another store of secrets. */
 export function givesSecrets(fun: string): boolean {
-  return isPillarPart(fun) || /^((pillar|vault|sdb)\.|gpg\.decrypt$|nacl\.\w*dec)/.test(fun);
+  return isPillarPart(fun) || /^((pillar|vault|sdb)\.|state_file$|gpg\.decrypt$|nacl\.\w*dec)/.test(fun);
 }
 
 /** A request's `answers`, and then the site's. */

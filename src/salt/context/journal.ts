@@ -7,7 +7,8 @@ import { repr } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { Unknown } from '../../semantics/values/types.js';
-import type { SourceFile } from '../files/site.js';
+import type { Root } from '../files/elsewhere.js';
+import type { Elsewhere, SourceFile } from '../files/site.js';
 import { placeFields } from './places.js';
 import type { Reached } from './reached.js';
 
@@ -47,6 +48,13 @@ export interface PillarLoad {
   readonly isListed: boolean;
 }
 
+/** A file that was asked for, and lives elsewhere. */
+export interface Gap {
+  readonly path: string;
+  readonly root: Root;
+  readonly reason: Elsewhere;
+}
+
 /** The pillar and the states often have files of one path, such as `top.sls` or `nginx/init.sls`. */
 export function fileOf(place: Place | undefined): string {
   return `${place?.inPillar ? 'pillar' : 'states'} ${place?.file}`;
@@ -63,6 +71,8 @@ export class Journal {
   readonly needs = new Map<string, Dict>();
   /** The path of each pillar SLS that was asked for, and whether its data was seen. */
   readonly pillarFiles = new Map<string, boolean>();
+  /** The files that stayed unknown, since they live elsewhere. */
+  readonly gaps: Gap[] = [];
   /** What `pillarData` was told. A kept pillar tells it again. */
   readonly pillarParts: PillarPart[] = [];
   readonly pillarLoads: PillarLoad[] = [];

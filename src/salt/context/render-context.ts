@@ -6,9 +6,10 @@
 import type { Builtin } from '../../semantics/values/builtin.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
+import type { Root } from '../files/elsewhere.js';
 import type { Faults } from '../files/faults.js';
 import type { SharedStore } from '../files/reuse/store.js';
-import type { Site, Tree } from '../files/site.js';
+import type { Elsewhere, Site, Tree } from '../files/site.js';
 import type { Answers } from './answers.js';
 import type { Effect, Journal, PillarPart } from './journal.js';
 import type { Minion } from './minion.js';
@@ -36,6 +37,8 @@ export interface RenderContext extends Minion {
   /** The request's `saltenv`. It is part of `situation`, so a cache need not see `request` read for it. */
   readonly requestedSaltenv: string | undefined;
   readonly mode: Mode;
+  /** Whether what we cannot know is an unknown value. If not, the render is exact, and fails there. */
+  readonly takesUnknowns: boolean;
   /** Absent in a plain render. */
   readonly trace: Trace | undefined;
   readonly journal: Journal;
@@ -60,6 +63,8 @@ export interface RenderContext extends Minion {
   saltenvs(): string[];
   /** Fails with `not_found` if there is no such saltenv. */
   requireTree(saltenv: string): Tree;
+  /** Why `path`, which `tree` lacks, may be on the master all the same. A folder's path ends in a slash. */
+  elsewhere(tree: Tree | undefined, path: string, root?: Root): Elsewhere | undefined;
   /** Runs a file through `pipe`, whatever its shebang says. */
   render(job: Job, pipe: string): Rendered;
   /** Runs a file through its shebang's pipe, or else `fallback`, or else the option `renderer`. */

@@ -46,6 +46,7 @@ export function overlaid(tree: Tree | undefined, overlay: ReadonlyMap<string, So
   let paths: string[] | undefined;
   return {
     file: (path) => overlay.get(path) ?? tree?.file(path),
+    elsewhere: (path) => tree?.elsewhere?.(path),
     paths() {
       paths ??= [...new Set([...overlay.keys(), ...(tree?.paths() ?? [])])].sort();
       return paths;

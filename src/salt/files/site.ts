@@ -12,12 +12,23 @@ export interface SourceFile {
   text(): string;
 }
 
+/** Why a file that the roots lack may be on the master all the same, as the end of a sentence. */
+export const WHY_ELSEWHERE = {
+  private: 'the config lists it as private',
+  submodule: 'it is in a submodule that is not checked out',
+  ignored: 'git ignores it',
+} as const;
+
+export type Elsewhere = keyof typeof WHY_ELSEWHERE;
+
 /** The files of one saltenv or pillarenv, by their path in the roots. */
 export interface Tree {
   /** Sorted. */
   paths(): readonly string[];
   /** Takes a normalized path. */
   file(path: string): SourceFile | undefined;
+  /** What the checkout says of a path that the tree lacks. Ask `RenderContext.elsewhere`, which adds the settings. */
+  elsewhere?(path: string): Elsewhere | undefined;
 }
 
 export type Kind = 'file' | 'folder' | 'linked folder';
@@ -93,6 +104,8 @@ export interface Site {
   readonly profile?: string;
   /** Globs of the pillar SLS names that live outside the roots. */
   readonly privatePillar?: readonly string[];
+  /** Globs of the paths in the state roots that live outside them. */
+  readonly privateFiles?: readonly string[];
   /** Whether the caller may use the mounted pillar. If not, needing it is `forbidden`. */
   readonly mayReadPillar: boolean;
   /** Whether the mounted pillar is a formula's `pillar.example`, whose values need no masking. */

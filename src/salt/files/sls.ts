@@ -16,7 +16,8 @@ export function findFile(tree: Tree, path: string): SourceFile | undefined {
   return tree.file(path) ?? (UNTIDY.test(path) ? tree.file(normpath(path)) : undefined);
 }
 
-const pathsOfSls = remembered((name) => {
+/** The paths at which an SLS is looked for, in order. */
+export const pathsOfSls = remembered((name) => {
   const stem = name.replaceAll('.', '/').replace(/^\//, '');
   return [`${stem}.sls`, `${stem}/init.sls`].flatMap((path) =>
     UNTIDY.test(path) ? [path, normpath(path)] : path,
@@ -32,14 +33,16 @@ export function findSls(tree: Tree, name: string): SourceFile | undefined {
   return undefined;
 }
 
+export function slsNameOf(path: string): string {
+  return path.replace(/(\/init)?\.sls$/, '').replaceAll('/', '.');
+}
+
 /** As `list_states`, sorted. Callers must not change the list. */
 export function slsNames(tree: Tree): string[] {
   let names = namesOfTrees.get(tree);
   if (!names) {
     const files = tree.paths().filter((path) => path.endsWith('.sls'));
-    names = [
-      ...new Set(files.map((path) => path.replace(/(\/init)?\.sls$/, '').replaceAll('/', '.'))),
-    ].sort();
+    names = [...new Set(files.map(slsNameOf))].sort();
     namesOfTrees.set(tree, names);
   }
   return names;
@@ -49,7 +52,7 @@ export function requireSls(tree: Tree, name: string, saltenv: string): SourceFil
   const file = findSls(tree, name);
   if (file) return file;
   const names = slsNames(tree);
-  const bare = name.replace(/(\/init)?\.sls$/, '').replaceAll('/', '.');
+  const bare = slsNameOf(name);
   const suggestions = bare !== name && names.includes(bare) ? [bare] : nearMatches(name, names);
   throw new Fault('not_found', `there is no SLS '${name}' in the saltenv '${saltenv}'`, { suggestions });
 }

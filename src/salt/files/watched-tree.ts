@@ -1,5 +1,5 @@
 import { type Look, tell } from '../../semantics/values/watch.js';
-import type { SourceFile, Tree } from './site.js';
+import type { Elsewhere, SourceFile, Tree } from './site.js';
 
 const identities = new WeakMap<object, number>();
 let lastIdentity = 0;
@@ -12,6 +12,7 @@ export function identityOf(object: object | undefined): number {
 }
 
 const FILE: Look<WatchedTree> = { observe: (tree, path) => tree.file(path as string)?.hash };
+const ELSEWHERE: Look<WatchedTree> = { observe: (tree, path) => tree.elsewhere(path as string) };
 const LISTING: Look<WatchedTree> = { observe: (tree) => tree.identity() };
 
 /** A tree that tells which files were asked for, so that a result outlives changes to all others. */
@@ -21,6 +22,11 @@ export class WatchedTree implements Tree {
   file(path: string): SourceFile | undefined {
     tell(this, FILE, path);
     return this.tree.file(path);
+  }
+
+  elsewhere(path: string): Elsewhere | undefined {
+    tell(this, ELSEWHERE, path);
+    return this.tree.elsewhere?.(path);
   }
 
   paths(): readonly string[] {

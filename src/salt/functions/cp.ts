@@ -7,7 +7,10 @@ import { truthy } from '../../semantics/operations/truth.js';
 import { compareText, strip } from '../../semantics/text/strings.js';
 import { type Builtins, builtin } from '../../semantics/values/builtin.js';
 import type { Value } from '../../semantics/values/object.js';
+import { Unknown } from '../../semantics/values/types.js';
+import { optionalFile } from '../context/elsewhere.js';
 import type { Minion } from '../context/minion.js';
+import type { RenderContext } from '../context/render-context.js';
 import type { Tree } from '../files/site.js';
 import { slsNames } from '../files/sls.js';
 
@@ -43,7 +46,7 @@ function listing(
   return names.filter((name) => name.startsWith(start));
 }
 
-function fileText(minion: Minion, source: Value, saltenv: Value | undefined): Value {
+function fileText(minion: RenderContext, source: Value, saltenv: Value | undefined): Value {
   const url = requireText(source, say`the path`);
   if (!url.startsWith('salt://')) {
     return minion.ask('cp.get_file_str', saltenv === undefined ? [source] : [source, saltenv]);
@@ -52,12 +55,13 @@ function fileText(minion: Minion, source: Value, saltenv: Value | undefined): Va
   const [, path, key, named] = /^salt:\/\/+(.*?)(?:\?(env|saltenv)=(.*))?$/s.exec(url) as RegExpExecArray;
   if (path.split('/').includes('..')) return false;
   const tree = treeOf(minion, key === 'saltenv' && named ? named : saltenv);
-  const file = tree?.file(normpath(path.replaceAll('\\', '/')));
+  const file = optionalFile(minion, tree, normpath(path.replaceAll('\\', '/')));
+  if (file instanceof Unknown) return file;
   minion.loaded(file);
   return file?.text() ?? false;
 }
 
-export const CP_FUNCTIONS: Builtins<Minion> = {
+export const CP_FUNCTIONS: Builtins<RenderContext> = {
   'cp.get_file_str': builtin('path, saltenv?', fileText),
   'cp.list_master': builtin('saltenv?, prefix?', (minion, saltenv, prefix) =>
     listing(treeOf(minion, saltenv), (tree) => tree.paths(), prefix),

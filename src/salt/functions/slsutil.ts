@@ -16,13 +16,15 @@ import {
   strip,
   textLength,
 } from '../../semantics/text/strings.js';
-import { type Builtins, builtin } from '../../semantics/values/builtin.js';
+import { type Builtin, type Builtins, builtin } from '../../semantics/values/builtin.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { pyError, valueError } from '../../semantics/values/exceptions.js';
 import { hashKey } from '../../semantics/values/hash.js';
 import type { Value } from '../../semantics/values/object.js';
 import { Unknown } from '../../semantics/values/types.js';
+import { describeGap, findGap } from '../context/elsewhere.js';
 import type { Minion } from '../context/minion.js';
+import type { RenderContext } from '../context/render-context.js';
 import { merge, update } from '../data/merge.js';
 import { deserialize, serialize } from '../data/serializers.js';
 import { joinPath } from '../data/text.js';
@@ -70,6 +72,18 @@ function dirExists(minion: Minion, path: Value, saltenv?: Value): boolean {
 
 function pathExists(minion: Minion, path: Value, saltenv?: Value): boolean {
   return fileExists(minion, path, saltenv) || dirExists(minion, path, saltenv);
+}
+
+/** Only the master knows whether a path that lives elsewhere exists. `endings` tell a file's path from a folder's. */
+function existence(fun: string, exists: typeof fileExists, endings: string[]): Builtin<RenderContext> {
+  return builtin('path, saltenv?', (context, path, saltenv) => {
+    if (exists(context, path, saltenv)) return true;
+    const paths = endings.map((ending) => str(path) + ending);
+    const gap = findGap(context, { tree: searched(context, saltenv), paths, isOptional: true });
+    return gap
+      ? context.ask(fun, saltenv === undefined ? [path] : [path, saltenv], undefined, describeGap(gap))
+      : false;
+  });
 }
 
 function findUp(minion: Minion, start: Value, names: Value, saltenv?: Value): string {
@@ -128,7 +142,7 @@ const banner = builtin<Minion>(
   },
 );
 
-export const SLSUTIL_FUNCTIONS: Builtins<Minion> = {
+export const SLSUTIL_FUNCTIONS: Builtins<RenderContext> = {
   'slsutil.update': builtin(
     'dest, upd, recursive_update?, merge_lists?',
     (_, dest, upd, recursive = true, lists = false) => update(dest, upd, truthy(recursive), truthy(lists)),
@@ -156,8 +170,8 @@ export const SLSUTIL_FUNCTIONS: Builtins<Minion> = {
   'slsutil.boolstr': builtin('value, true?, false?', (_, value, yes = 'true', no = 'false') =>
     truthy(value) ? yes : no,
   ),
-  'slsutil.file_exists': builtin('path, saltenv?', fileExists),
-  'slsutil.dir_exists': builtin('path, saltenv?', dirExists),
-  'slsutil.path_exists': builtin('path, saltenv?', pathExists),
+  'slsutil.file_exists': existence('slsutil.file_exists', fileExists, ['']),
+  'slsutil.dir_exists': existence('slsutil.dir_exists', dirExists, ['/']),
+  'slsutil.path_exists': existence('slsutil.path_exists', pathExists, ['', '/']),
   'slsutil.findup': builtin('startpath, filenames, saltenv?', findUp),
 };

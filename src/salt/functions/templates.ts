@@ -10,7 +10,8 @@ import { type Builtins, builtin } from '../../semantics/values/builtin.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { pyError } from '../../semantics/values/exceptions.js';
 import type { Value } from '../../semantics/values/object.js';
-import { itemsOf } from '../../semantics/values/types.js';
+import { itemsOf, Unknown } from '../../semantics/values/types.js';
+import { findGap, optionalFile } from '../context/elsewhere.js';
 import { slsJob } from '../context/jobs.js';
 import { throughCompileTemplate } from '../context/keywords.js';
 import { jsonData, yamlData } from '../context/loading/load.js';
@@ -37,7 +38,9 @@ function renderer(context: RenderContext, path: Value, text: Value, pipe: Value,
   else {
     const url = /^salt:\/\/(.*?)(?:\?saltenv=(.*))?$/s.exec(requireText(path, say`path`));
     const tree = url ? context.tree(url[2] ?? saltenv) : undefined;
-    file = url ? tree && findFile(tree, url[1]) : fileOnMaster(context, str(path));
+    const found = url ? optionalFile(context, tree, url[1]) : fileOnMaster(context, str(path));
+    if (found instanceof Unknown) return found;
+    file = found;
     if (!url && !file) return context.ask('slsutil.renderer', [path], kwargs.set('default_renderer', pipe));
     // Salt renders a file that it could not fetch as nothing.
     if (!file) return new Dict();
@@ -68,13 +71,18 @@ function fileOnMaster({ secretFiles, opts, site }: RenderContext, path: string):
 /** In the pillar's templates it runs on the master, whose `pillar_roots` we have. */
 function pillarFileExists(context: RenderContext, path: Value, saltenv: Value = null): Value {
   const name = str(path);
-  if (!context.secretFiles || /^\/|(^|\/)\.\.(\/|$)/.test(name))
-    return context.ask('pillar.file_exists', [path], truthy(saltenv) ? Dict.of({ saltenv }) : undefined);
+  const ask = (): Value =>
+    context.ask('pillar.file_exists', [path], truthy(saltenv) ? Dict.of({ saltenv }) : undefined);
+  if (!context.secretFiles || /^\/|(^|\/)\.\.(\/|$)/.test(name)) return ask();
   const { pillarRoots } = context.site.snapshot;
-  return pillarRoots.names().some((env) => {
-    const tree = pillarRoots.tree(env);
-    return tree !== undefined && (!truthy(saltenv) || env === saltenv) && findFile(tree, name) !== undefined;
-  });
+  const trees = pillarRoots
+    .names()
+    .filter((env) => !truthy(saltenv) || env === saltenv)
+    .flatMap((env) => pillarRoots.tree(env) ?? []);
+  if (trees.some((tree) => findFile(tree, name))) return true;
+  return (
+    trees.some((tree) => findGap(context, { tree, paths: [name], root: 'pillar', isOptional: true })) && ask()
+  );
 }
 
 function loadDefaults(context: RenderContext, formula: string): Value {

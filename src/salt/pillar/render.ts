@@ -1,13 +1,13 @@
 import { Fault, type Place } from '../../base/fault.js';
 import { limits, overLimit, spend } from '../../base/limits.js';
 import { say } from '../../base/message.js';
-import { fnmatch } from '../../semantics/library/fnmatch.js';
 import { equals } from '../../semantics/operations/compare.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { Unknown } from '../../semantics/values/types.js';
+import { describeGap, findGap } from '../context/elsewhere.js';
 import { renderSls } from '../context/jobs.js';
 import { throughCompileTemplate } from '../context/keywords.js';
 import type { RenderContext } from '../context/render-context.js';
@@ -15,7 +15,7 @@ import { firstEntry } from '../data/traverse.js';
 import { type Faults, itemPlace, placeOf, StateFault, startOf } from '../files/faults.js';
 import { matchingSls } from '../files/globs.js';
 import type { SourceFile, Tree } from '../files/site.js';
-import { findSls, missingSls } from '../files/sls.js';
+import { findSls, missingSls, pathsOfSls } from '../files/sls.js';
 import { hideImports, importedSecrets } from './imports.js';
 import type { Merging } from './merging.js';
 import { explainInvisible, misplacedOption, warnOfInvisibleIndent } from './slips.js';
@@ -109,16 +109,25 @@ export class PillarRenderer {
     this.context.warn('ignored_defaults', detail, place);
   }
 
-  /** An SLS that is not in the roots may be a private one, or have a name that we could not work out. */
+  /** An SLS that is not in the roots may live elsewhere, or have a name that we could not work out. */
   private absent(sls: string, wantedAt: Place | undefined): Dict | undefined {
     const { context, environment } = this;
     const { unknown } = context.journal;
     if (unknown && sls.includes(Unknown.text)) return unseenPart(context, unknown.fun);
-    const isPrivate = context.site.privatePillar?.some((glob) => fnmatch(sls, glob));
-    if (!isPrivate && environment.isOptional(sls)) return undefined;
+    const isOptional = environment.isOptional(sls);
+    const gap = findGap(context, {
+      tree: environment.tree,
+      paths: pathsOfSls(sls),
+      root: 'pillar',
+      isOptional,
+    });
+    if (!gap && isOptional) return undefined;
     return this.orUnseen(sls, () => {
-      if (isPrivate) return askForPart(context, PILLAR_SLS, sls, wantedAt);
-      throw missingSls(environment.tree, { sls, saltenv: environment.saltenv }, wantedAt, 'pillar SLS');
+      if (!gap)
+        throw missingSls(environment.tree, { sls, saltenv: environment.saltenv }, wantedAt, 'pillar SLS');
+      const data = askForPart(context, PILLAR_SLS, sls, wantedAt, describeGap(gap));
+      if (data.unseen) context.journal.gaps.push(gap);
+      return data;
     });
   }
 

@@ -16,10 +16,11 @@ import type { Job, Rendered } from '../context/renderer.js';
 import type { MinionRequest } from '../context/request.js';
 import { Trace } from '../context/trace.js';
 import { type Secrets, withoutIncludedNames } from '../data/masking/secrets.js';
+import { type Root, whyElsewhere } from '../files/elsewhere.js';
 import type { Faults } from '../files/faults.js';
 import { requireTree } from '../files/file-roots.js';
 import type { SharedStore } from '../files/reuse/store.js';
-import type { Environments, Site, SourceFile, Tree } from '../files/site.js';
+import type { Elsewhere, Environments, Site, SourceFile, Tree } from '../files/site.js';
 import { identityOf } from '../files/watched-tree.js';
 import { callFunction, saltObject } from '../functions/salt-object.js';
 import { functionName } from '../releases/names.js';
@@ -67,6 +68,7 @@ function situationOf({ mode, release, withAdditions, request, site }: Shared): s
 /** A RenderContext, but for its pillar. The states have one, and the pillar's own templates have others. */
 export abstract class Scope implements RenderContext {
   readonly mode: Mode;
+  readonly takesUnknowns: boolean;
   readonly release: Release;
   readonly withAdditions: boolean;
   readonly grains: Dict;
@@ -93,6 +95,8 @@ export abstract class Scope implements RenderContext {
     const reuses = shared.request.cache && ['plain', 'again', 'check'].includes(shared.mode);
     this.store = reuses ? shared.site.store : undefined;
     this.mode = shared.mode;
+    this.takesUnknowns =
+      (shared.request.onUnanswered ?? (shared.mode === 'check' ? 'unknown' : 'fail')) === 'unknown';
     this.release = shared.release;
     this.withAdditions = shared.withAdditions;
     this.grains = shared.grains;
@@ -161,6 +165,10 @@ export abstract class Scope implements RenderContext {
     return requireTree(this.fileRoots, saltenv);
   }
 
+  elsewhere(tree: Tree | undefined, path: string, root: Root = 'states'): Elsewhere | undefined {
+    return whyElsewhere(this.shared.site, tree, path, root);
+  }
+
   render(job: Job, pipe: string): Rendered {
     return runPipe(this, job, pipe);
   }
@@ -179,13 +187,11 @@ export abstract class Scope implements RenderContext {
       if (givesSecrets(fun)) this.secret(answer);
       return answer;
     }
-    const lenient =
-      (this.shared.request.onUnanswered ?? (this.mode === 'check' ? 'unknown' : 'fail')) === 'unknown';
     // A plain render cannot carry an unknown value, so it fails here and is run again, traced.
     const needs = [describeCall(fun, args, kwargs)];
     const owner = say`${needsMaster(fun) ? say`master` : say`minion`}${why ? say` (${why})` : ''}`;
     const name = functionName(this.release.tables, fun);
-    if (!lenient || !this.trace) {
+    if (!this.takesUnknowns || !this.trace) {
       const detail = say`${name} needs the ${owner}: run the call in \`needs\` there, and send its result in \`answers\``;
       throw new Fault('needs_answer', detail, { members: { needs } });
     }

@@ -3,6 +3,7 @@ import { say } from '../../base/message.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { JoinedDict } from '../../semantics/values/joined.js';
 import { itemsOf } from '../../semantics/values/types.js';
+import { isSlsElsewhere } from '../context/elsewhere.js';
 import type { RenderContext } from '../context/render-context.js';
 import { storeForMany } from '../context/reuse.js';
 import { Faults } from '../files/faults.js';
@@ -29,7 +30,7 @@ export function requestedMatches(context: RenderContext, patterns: Patterns): Ma
   const faults = new Faults();
   for (const pattern of patterns) {
     for (const sls of expandSls(tree, pattern)) {
-      if (findSls(tree, sls)) continue;
+      if (findSls(tree, sls) || isSlsElsewhere(context, tree, sls)) continue;
       const { message, suggestions } = missingSls(tree, { sls, saltenv });
       faults.add(new Fault('not_found', message, { suggestions }));
     }

@@ -7,7 +7,8 @@ import { truthy } from '../../semantics/operations/truth.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { PySet } from '../../semantics/values/set.js';
-import { isComputed } from '../../semantics/values/types.js';
+import { isComputed, Unknown } from '../../semantics/values/types.js';
+import { askForFile, findGap, isSlsElsewhere } from '../context/elsewhere.js';
 import { renderSls } from '../context/jobs.js';
 import type { RenderContext } from '../context/render-context.js';
 import { isKnownSaltenv, leftOutHint } from '../context/saltenvs.js';
@@ -17,7 +18,7 @@ import { expandSls, matchingSls } from '../files/globs.js';
 import type { SharedStore } from '../files/reuse/store.js';
 import type { SourceFile } from '../files/site.js';
 import type { SlsName } from '../files/sls.js';
-import { findSls, missingSls } from '../files/sls.js';
+import { findSls, missingSls, pathsOfSls } from '../files/sls.js';
 import { enableReplays } from '../renderers/jinja/replays.js';
 import type { Matches, Wanted } from '../top/file.js';
 import { shapeComputed } from './computed.js';
@@ -28,10 +29,12 @@ import { cleanExtensions, mergeStates } from './merge.js';
 
 export const FIRST_ORDER = 10000;
 
-/** An SLS that a highstate asked for. It has no file if it is missing. */
+/** An SLS that a highstate asked for. It has no file if it is missing, or `unknown`. */
 export interface Visit extends SlsName {
   readonly file?: SourceFile;
   rendered: boolean;
+  /** Why we cannot tell what it holds. The `sls` of a computed name is a glob. */
+  readonly unknown?: 'computed' | 'elsewhere';
   /** The first that included it. Absent if the top file or the request names it. */
   readonly includer?: Visit;
 }
@@ -84,6 +87,7 @@ export class HighState {
       this.faults.report(say`there is no saltenv '${saltenv}' for the SLS '${pattern}'${hint}`, place);
       return;
     }
+    if (this.isLeftOut({ sls: pattern, saltenv }, place)) return;
     for (const sls of expandSls(tree, pattern)) {
       const pieces = this.renderState({ sls, saltenv }, place, 0);
       if (pieces) take(pieces);
@@ -125,14 +129,12 @@ export class HighState {
     if (this.done.has(`${name.saltenv}:${name.sls}`)) return undefined;
     if (depth > limits().recursion)
       throw overLimit('recursion', say`SLS files include one another too deeply`);
-    const tree = this.context.tree(name.saltenv);
-    const file = tree && findSls(tree, name.sls);
-    const visit: Visit = { sls: name.sls, saltenv: name.saltenv, file, rendered: false, includer };
+    const found = this.find(name, wantedAt);
+    const file = found instanceof Unknown ? undefined : found;
+    const unknown = found instanceof Unknown ? 'elsewhere' : undefined;
+    const visit: Visit = { sls: name.sls, saltenv: name.saltenv, file, rendered: false, includer, unknown };
     this.visits.push(visit);
-    if (!file) {
-      this.faults.add(missingSls(tree, name, wantedAt));
-      return undefined;
-    }
+    if (!file) return undefined;
     const states = this.renderFile(name, file);
     if (!states) return undefined;
     visit.rendered = true;
@@ -166,6 +168,31 @@ export class HighState {
     // As the merges would, so that the limit on steps holds alike.
     for (const { entries } of included) spend(entries.size);
     return [own.piece, ...included];
+  }
+
+  /** Reports an SLS that is missing. */
+  private find(name: SlsName, wantedAt: Place | undefined): SourceFile | Unknown | undefined {
+    const { context } = this;
+    const tree = context.tree(name.saltenv);
+    const file = tree && findSls(tree, name.sls);
+    if (file) return file;
+    try {
+      const gap = findGap(context, { tree, paths: pathsOfSls(name.sls) });
+      if (gap) return askForFile(context, gap, wantedAt);
+      throw missingSls(tree, name, wantedAt);
+    } catch (error) {
+      this.faults.add(error);
+      return undefined;
+    }
+  }
+
+  /** A name with an unknown value in it may be any that fits the rest. */
+  private isLeftOut({ sls, saltenv }: SlsName, place: Place | undefined): boolean {
+    if (!isComputed(sls, this.context.journal.unknown)) return false;
+    this.context.warn('unknown_branch', say`this SLS name is computed, and was left out`, place);
+    const glob = sls.replace(/^\.+/, '*').replaceAll(Unknown.text, '*');
+    this.visits.push({ sls: glob, saltenv, rendered: false, unknown: 'computed' });
+    return true;
   }
 
   /** The SLS files that led to this one, the nearest first, where Salt notes them. */
@@ -214,15 +241,12 @@ export class HighState {
       );
     }
     if (typeof given !== 'string') return refuse(say`is not a string`);
-    if (isComputed(given, this.context.journal.unknown)) {
-      this.context.warn('unknown_branch', say`this include is computed, and was left out`, place);
-      this.visits.push({ sls: '*', saltenv, rendered: false });
-      return [];
-    }
+    if (this.isLeftOut({ sls: given, saltenv }, place)) return [];
     const pattern = absoluteName(given, from.sls, file);
     if (pattern === undefined) return refuse(say`goes above the top folder: '${given}'`);
     const tree = this.context.tree(saltenv);
-    if (!this.matches.has(saltenv) && matchingSls(tree, pattern).length === 0) {
+    const isListed = this.matches.has(saltenv) || matchingSls(tree, pattern).length > 0;
+    if (!isListed && !isSlsElsewhere(this.context, tree, pattern)) {
       this.visits.push({ sls: pattern, saltenv, rendered: false });
       this.faults.add(missingSls(tree, { sls: pattern, saltenv }, place));
       return [];

@@ -1,3 +1,4 @@
+import type { Place } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
 import { fact, say, term } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
@@ -8,7 +9,8 @@ import { compileRegex } from '../../semantics/regex/index.js';
 import { rstrip } from '../../semantics/text/strings.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
-import { isComputed, itemsOf, numberOf, textOf } from '../../semantics/values/types.js';
+import { isComputed, itemsOf, numberOf, textOf, Unknown } from '../../semantics/values/types.js';
+import { askForFile, findGap } from '../context/elsewhere.js';
 import type { RenderContext } from '../context/render-context.js';
 import { firstEntry } from '../data/traverse.js';
 import { itemPlace, placeOf, StateFault, valuePlaceOf } from '../files/faults.js';
@@ -36,23 +38,25 @@ function parseUrl(url: string, chunk: Dict): { path: string; saltenv: string } {
 
 /**
  * The first of `urls` for which `look` finds something. Gives nothing once it reaches one that only the
- * minion can look up, such as a local path, an `https://` URL or a computed name.
+ * minion can look up, such as a local path, an `https://` URL or a computed name, or one that lives elsewhere.
  */
 function firstFound<T>(
   context: RenderContext,
   chunk: Dict,
   key: string,
   urls: readonly Value[],
-  look: (url: string) => T | undefined,
+  look: (url: string, place: () => Place | undefined) => T | Unknown | undefined,
 ): T | undefined {
   const { unknown } = context.journal;
   const missed: string[] = [];
-  for (const entry of urls) {
+  const placeAt = (index: number): Place | undefined =>
+    itemPlace(urls, index) ?? valuePlaceOf(chunk, key) ?? placeOf(chunk, 'state');
+  for (const [index, entry] of urls.entries()) {
     const url = entry instanceof Dict ? firstEntry(entry)?.[0] : entry;
     if (typeof url !== 'string' || !url.startsWith(SCHEME) || isComputed(url, unknown)) return undefined;
     if (isComputed(parseUrl(url, chunk).saltenv, unknown)) return undefined;
-    const found = look(url);
-    if (found !== undefined) return found;
+    const found = look(url, () => placeAt(index));
+    if (found !== undefined) return found instanceof Unknown ? undefined : found;
     missed.push(url);
   }
   const last = missed.at(-1);
@@ -63,12 +67,15 @@ function firstFound<T>(
       ? say`none of its ${term(missed.length)} sources exists, the last being`
       : say`there is no`;
   const detail = say`${labelOf(chunk)}: ${what} ${fact('source', last)} in the saltenv '${saltenv}'`;
-  const place = itemPlace(urls, urls.length - 1) ?? valuePlaceOf(chunk, key) ?? placeOf(chunk, 'state');
-  const fault = new StateFault(detail, place, 'missing_source');
+  const fault = new StateFault(detail, placeAt(urls.length - 1), 'missing_source');
   const paths = context.tree(saltenv)?.paths() ?? [];
   spend(paths.length);
   fault.suggestions = nearMatches(path, paths).map((near) => SCHEME + near);
   throw fault;
+}
+
+function isOneOfMany(given: Value): boolean {
+  return (itemsOf(given)?.length ?? 1) > 1;
 }
 
 /** `module: ID`, as messages name a state. */
@@ -84,28 +91,36 @@ export function findSource(
   given: Value,
 ): FoundSource | undefined {
   const listed = itemsOf(given);
-  return firstFound(context, chunk, key, listed ?? [given], (url) => {
+  return firstFound<FoundSource>(context, chunk, key, listed ?? [given], (url, place) => {
     const { path, saltenv } = parseUrl(url, chunk);
     const steps = path.replace(/^\|/, '').split('/');
     const clean = steps.filter((step) => step !== '' && step !== '.').join('/');
     // The file server forgives stray slashes, but `source_list` compares with the listing.
     if (steps.includes('..') || (listed && clean !== path)) return undefined;
-    const file = context.tree(saltenv)?.file(clean);
-    return file && { url, file };
+    const tree = context.tree(saltenv);
+    const own = tree?.file(clean);
+    const gap = own ? undefined : findGap(context, { tree, paths: [clean], isOptional: isOneOfMany(given) });
+    const file = gap ? askForFile(context, gap, place()) : own;
+    return file instanceof Unknown ? file : file && { url, file };
   });
 }
 
 /** The files that a `file.recurse` copies, by their path under its source. */
 export function findFolder(context: RenderContext, chunk: Dict): Map<string, FoundSource> {
   const given = chunk.get('source') ?? null;
-  const files = firstFound(context, chunk, 'source', itemsOf(given) ?? [given], (url) => {
+  const files = firstFound(context, chunk, 'source', itemsOf(given) ?? [given], (url, place) => {
     const { path, saltenv } = parseUrl(rstrip(url, '/'), chunk);
     const tree = context.tree(saltenv);
     const prefix = `${path}/`;
     const all = tree?.paths() ?? [];
     spend(all.length);
     const inside = all.filter((candidate) => candidate.startsWith(prefix));
-    if (inside.length === 0) return undefined;
+    if (inside.length === 0) {
+      // No answer can stand for a folder, so an exact render finds it missing.
+      const gap = context.takesUnknowns ? findGap(context, { tree, paths: [prefix] }) : undefined;
+      if (gap) askForFile(context, gap, place());
+      return gap && [];
+    }
     return inside.flatMap((full) => {
       const relative = full.slice(prefix.length);
       const file = isCopied(chunk, relative) && tree?.file(full);

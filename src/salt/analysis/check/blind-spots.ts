@@ -25,6 +25,8 @@ interface Unseen {
  */
 export class BlindSpots {
   private readonly unseen: Unseen[] = [];
+  /** Whether states may come from a file that lives elsewhere: an SLS, or the macros of one that branched. */
+  private readonly hasGap: boolean;
 
   constructor(
     visits: readonly Visit[],
@@ -47,6 +49,11 @@ export class BlindSpots {
       else if (!rendered) this.add(textOrNothing(file), 0, sls);
       else if (branch || malformed.has(file.path)) this.add(textOrNothing(file), branch?.line, sls);
     }
+    this.hasGap =
+      visits.some(({ unknown }) => unknown === 'elsewhere') ||
+      journal.warnings.some(
+        ({ detail, place }) => detail.facts.function === 'state_file' && branches.has(place?.file ?? ''),
+      );
     // Macros in imported files write states too.
     const slsPaths = new Set(visits.map(({ file }) => file?.path));
     for (const [path, { text }] of branches) if (!slsPaths.has(path)) this.add(text);
@@ -67,7 +74,9 @@ export class BlindSpots {
       this.unseen.some((file) => mayDeclare(file, state, target))
     )
       return [];
-    if (!this.unseen.some(({ open }) => open)) return [finding];
+    // With a near name among the states that we saw, a slip is the likelier cause.
+    if (this.hasGap && finding.detail.suggestions.length === 0) return [];
+    if (!this.hasGap && !this.unseen.some(({ open }) => open)) return [finding];
     return [
       {
         ...finding,
@@ -106,7 +115,7 @@ function starred(line: string): string {
 }
 
 function mayDeclare({ sls, text, names }: Unseen, state: string, target: string): boolean {
-  if (state === 'sls') return sls !== undefined && fnmatch(sls, target);
+  if (state === 'sls') return sls !== undefined && (fnmatch(sls, target) || fnmatch(target, sls));
   if (state !== 'id' && !text.includes(` ${state}.`) && !text.includes(`  ${state}:`)) return false;
   spend(names.length);
   return names.some((name) => fnmatch(target, name) || fnmatch(name, target));

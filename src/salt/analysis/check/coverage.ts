@@ -6,6 +6,7 @@ import { Dict } from '../../../semantics/values/dict.js';
 import { unansweredCalls } from '../../context/journal.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { startOf } from '../../files/faults.js';
+import { WHY_ELSEWHERE } from '../../files/site.js';
 import type { Visit } from '../../states/render.js';
 import { findTopFile } from '../../top/file.js';
 import type { Finding } from './findings.js';
@@ -74,6 +75,7 @@ export class Coverage {
       const why = hidden.reason ?? 'it depends on a call with no answer';
       return error(say`${hidden.file} was not seen, since ${term(why)}`, { file: hidden.file, line: 1 });
     }
+    if (walk.visits.some(({ unknown }) => unknown)) return error(say`an SLS name is computed`, undefined);
     if (walk.visits.some(({ file }) => !file)) return error(say`an SLS was not found`, undefined);
     if (walk.isMatched) return [];
     const top = findTopFile(context, context.tree(context.saltenv));
@@ -114,7 +116,10 @@ function filesSeen({ journal }: RenderContext, { visits, files, faults }: Walk):
       const reason = fault ? reasonFor(fault) : 'it is binary, or its context is known only to the minion';
       return [{ file: file.path, root: 'states', reason: text === undefined ? reason : undefined }];
     });
-  return [...sls, ...templates, ...pillar];
+  const gaps = journal.gaps.map(
+    ({ path, root, reason }): Seen => ({ file: path, root, reason: WHY_ELSEWHERE[reason] }),
+  );
+  return [...sls, ...templates, ...pillar, ...gaps];
 }
 
 /** `root path` of each file that met an unknown value, itself or in an import. */

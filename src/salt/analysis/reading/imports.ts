@@ -1,8 +1,10 @@
 /** Imports and includes of files that do not exist, and of names that a file does not export. */
+
 import { didYouMean, say } from '../../../base/message.js';
 import { nearMatches } from '../../../base/near.js';
 import type { FromImport } from '../../../jinja/syntax/nodes.js';
 import { dirname, normpath } from '../../../semantics/library/posixpath.js';
+import type { RenderContext } from '../../context/render-context.js';
 import { findFile, nearFiles } from '../../files/sls.js';
 import { isRelative } from '../../renderers/jinja/environment.js';
 import type { Finding } from '../check/findings.js';
@@ -10,14 +12,14 @@ import type { Link, ReadFile } from './files.js';
 import { GAP, stringOf } from './patterns.js';
 import type { Load } from './scopes.js';
 
-export function brokenImports(read: ReadFile): Finding[] {
+export function brokenImports(context: RenderContext, read: ReadFile): Finding[] {
   return [...read.links].flatMap(([load, links]) => [
-    ...missingFile(read, load, links),
+    ...missingFile(context, read, load, links),
     ...(load.kind === 'FromImport' ? missingExports(read, load) : []),
   ]);
 }
 
-function missingFile(read: ReadFile, load: Load, links: readonly Link[]): Finding[] {
+function missingFile(context: RenderContext, read: ReadFile, load: Load, links: readonly Link[]): Finding[] {
   if (load.kind === 'Include' && load.ignoreMissing) return [];
   const last = links.at(-1);
   if (!last || links.some((link) => mayExist(read, link))) return [];
@@ -25,6 +27,7 @@ function missingFile(read: ReadFile, load: Load, links: readonly Link[]): Findin
   const { pattern: name, node } = last;
   const folder = dirname(file.path);
   const path = isRelative(name) ? normpath(`./${folder}/${name}`) : name.replace('salt://', '');
+  if (context.elsewhere(tree, path, read.root)) return [];
   const near = nearFiles(tree, path);
   // A formula or a private tree that the checkout lacks may have it, in a folder of its own.
   const top = `${path.split('/')[0]}/`;

@@ -55,7 +55,7 @@ export function readTree(context: RenderContext): Reading {
     const findings = [
       ...compileFindings(read, own),
       ...unboundNames(read, isStrict),
-      ...brokenImports(read),
+      ...brokenImports(context, read),
       ...brokenCalls(context, read),
       ...brokenMacroCalls(read),
     ];

@@ -12,7 +12,9 @@ import { truthy } from '../../../semantics/operations/truth.js';
 import { Bound } from '../../../semantics/values/builtin.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
+import { isComputed, Unknown } from '../../../semantics/values/types.js';
 import { additionOf, warnOfAddition } from '../../context/additions.js';
+import { askForFile, findGap } from '../../context/elsewhere.js';
 import { searchedBy } from '../../context/jobs.js';
 import type { SaltContext } from '../../context/minion.js';
 import { reachedBy } from '../../context/reached.js';
@@ -181,6 +183,17 @@ export class SaltEnvironment extends Environment implements SaltContext {
     this.minion.loaded(file, this.job.file);
     this.minion.warn('not_in_salt', say`stock Salt does not find ${name} from here: write ${file.path}`);
     return templateOf(name, file, this.loading);
+  }
+
+  protected override standIn(name: string, isOptional: boolean): Template | Unknown | undefined {
+    const { minion, job } = this;
+    if (isComputed(name, minion.journal.unknown)) return minion.journal.unknown;
+    const path = this.resolve(name);
+    const root = job.secret ? 'pillar' : 'states';
+    const gap = path && findGap(minion, { tree: job.tree, paths: [path], root, isOptional });
+    if (!gap) return undefined;
+    const file = askForFile(minion, gap);
+    return file instanceof Unknown ? file : templateOf(name, file, this.loading);
   }
 
   protected notFound(name: string): Fault {

@@ -1,8 +1,10 @@
 /** Execution functions and SLS files that templates and states name. */
+
 import { didYouMean, say } from '../../../../base/message.js';
 import { fnmatch } from '../../../../semantics/library/fnmatch.js';
 import type { Value } from '../../../../semantics/values/object.js';
 import { itemsOf } from '../../../../semantics/values/types.js';
+import { isSlsElsewhere } from '../../../context/elsewhere.js';
 import type { RenderContext } from '../../../context/render-context.js';
 import { findSls, missingSls, slsNames } from '../../../files/sls.js';
 import { knownFunctions } from '../../../functions/known.js';
@@ -70,6 +72,7 @@ function missingFrom(context: RenderContext, state: State, key: string, sls: str
   if (sls === '' || trees.length === 0) return [];
   if (trees.some((tree) => findSls(tree, sls) || slsNames(tree).some((name) => fnmatch(name, sls))))
     return [];
+  if (trees.some((tree) => isSlsElsewhere(context, tree, sls))) return [];
   const saltenv = named ?? context.saltenvs()[0];
   return [
     state.errorIfRun(

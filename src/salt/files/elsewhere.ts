@@ -1,0 +1,24 @@
+import { fnmatch } from '../../semantics/library/fnmatch.js';
+import { normpath } from '../../semantics/library/posixpath.js';
+import type { Elsewhere, Site, Tree } from './site.js';
+import { slsNameOf } from './sls.js';
+
+export type Root = 'states' | 'pillar';
+
+/** See `RenderContext.elsewhere`. */
+export function whyElsewhere(
+  site: Site,
+  tree: Tree | undefined,
+  given: string,
+  root: Root,
+): Elsewhere | undefined {
+  const path = normpath(given) + (given.endsWith('/') ? '/' : '');
+  if (/^(\/|\.\.?(\/|$))/.test(path)) return undefined;
+  const isPrivate =
+    root === 'pillar'
+      ? site.privatePillar?.some((glob) => fnmatch(slsNameOf(path), glob))
+      : site.privateFiles?.some(
+          (glob) => fnmatch(path, glob) || fnmatch(path, `${glob.replace(/\/$/, '')}/*`),
+        );
+  return isPrivate ? 'private' : tree?.elsewhere?.(path);
+}
