@@ -740,8 +740,9 @@ components:
                   - pillar
                   - states
                 description: Whether `file` is in the pillar or in the states.
-          description: The SLS files, pillar files and managed templates that were seen
-            whole.
+          description: The SLS files, pillar files and managed templates that rendered
+            with no unknown value. `/project/check` tells which of their lines
+            ran.
         in_part:
           type: array
           items:
@@ -1002,12 +1003,149 @@ components:
           type: array
           items:
             type: string
-          description: Those that have it.
+          description: Those that have it. None if it was found with no minion.
       required:
         - code
         - detail
         - severity
         - minions
+    LineCounts:
+      type: object
+      required:
+        - ran
+        - read
+        - not_seen
+      properties:
+        ran:
+          type: integer
+          description: Those that ran for a minion.
+        read:
+          type: integer
+          description: Those that were checked with no minion.
+        not_seen:
+          type: integer
+      description: How many lines were seen, and how. Blank lines are not counted.
+    CoveredArm:
+      type: object
+      required:
+        - kind
+        - line
+        - column
+        - end_line
+        - end_column
+        - entered
+      properties:
+        kind:
+          type: string
+          enum:
+            - file
+            - if
+            - else
+            - loop
+            - rest
+            - macro
+          description: "`rest` follows a `break` or `continue`."
+        condition:
+          type: string
+          description: The test of an `if`, a loop's items or a macro's name. A pillar
+            file's are left out.
+        line:
+          type: integer
+        column:
+          type: integer
+        end_line:
+          type: integer
+        end_column:
+          type: integer
+        entered:
+          type: boolean
+          description: Whether any minion entered it.
+      description: A part of a template that a render may or may not enter, with the
+        span of its body.
+    CoveredFile:
+      type: object
+      required:
+        - file
+        - root
+        - lines
+      properties:
+        file:
+          type: string
+          description: Relative to the roots.
+        root:
+          type: string
+          enum:
+            - pillar
+            - states
+          description: Whether `file` is in the pillar or in the states.
+        reason:
+          type: string
+          description: Why it has lines that were not seen.
+        lines:
+          $ref: "#/components/schemas/LineCounts"
+        not_run:
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+            description: The first and the last line.
+          description: The lines that ran for no minion.
+        not_seen:
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+            description: The first and the last line.
+          description: Those of them that were not even read.
+        arms:
+          type: array
+          items:
+            $ref: "#/components/schemas/CoveredArm"
+          description: With `arms`, for a file in Jinja.
+    ProjectCoverage:
+      type: object
+      required:
+        - states
+        - lines
+        - checked
+        - in_part
+        - read
+        - skipped
+        - unanswered
+      properties:
+        states:
+          type: integer
+          description: How many states were checked for the minions.
+        lines:
+          $ref: "#/components/schemas/LineCounts"
+        checked:
+          type: array
+          items:
+            $ref: "#/components/schemas/CoveredFile"
+          description: The files of which every line ran for a minion, with no unknown
+            value.
+        in_part:
+          type: array
+          items:
+            $ref: "#/components/schemas/CoveredFile"
+          description: The others of which some lines ran.
+        read:
+          type: array
+          items:
+            $ref: "#/components/schemas/CoveredFile"
+          description: Those that were checked only with no minion.
+        skipped:
+          type: array
+          items:
+            $ref: "#/components/schemas/CoveredFile"
+          description: Those that were not seen at all.
+        unanswered:
+          type: array
+          items:
+            type: string
+          description: The functions that were called and had no answer.
     ProjectCheckReply:
       type: object
       required:
@@ -1045,7 +1183,7 @@ components:
             warnings:
               type: integer
         coverage:
-          $ref: "#/components/schemas/Coverage"
+          $ref: "#/components/schemas/ProjectCoverage"
         notes:
           type: array
           items:
@@ -3223,6 +3361,9 @@ paths:
                     - none
                   description: "Which of the pillar's values show as `***`. Default: the setting
                     `mask`, which is `all` unless it is changed."
+                arms:
+                  type: boolean
+                  description: Adds each file's `arms` to the coverage.
                 saltenv:
                   type: string
                   minLength: 1

@@ -1,5 +1,5 @@
 /** What `saltern check` prints, in each of its forms. */
-import type { CheckReport, Coverage, FleetFinding } from '../project/check/report.js';
+import type { CheckReport, CoveredFile, FleetFinding, ProjectCoverage } from '../project/check/report.js';
 import { counted, someOf, visible } from '../service/wording.js';
 import { annotationsOf } from './annotations.js';
 import { EXIT } from './exit.js';
@@ -39,21 +39,38 @@ export async function report(result: CheckReport, options: CheckOptions): Promis
 function linesOf(finding: FleetFinding, fleetSize: number): string[] {
   const { path, file, severity, minions } = finding;
   const lines = findingLines({ ...finding, file: path ?? file }, severity, stdout.colors);
+  if (minions.length === 0) return lines;
   // With no file, only its minions say where a finding is.
   if (minions.length === fleetSize && file !== undefined) return lines;
   return [...lines, `  for ${someOf(minions, MOST_NAMED)}`];
 }
 
-/** The counts, and then the skipped files by reason. */
-function coverageLines({ states, checked, in_part: inPart, skipped }: Coverage): string[] {
+/** The counts, and then what was not seen, by reason. */
+function coverageLines({
+  states,
+  lines,
+  checked,
+  in_part: inPart,
+  read,
+  skipped,
+}: ProjectCoverage): string[] {
   const byReason = new Map<string, string[]>();
-  for (const { file, root, reason } of skipped) {
-    const name = `${file}${root === 'pillar' ? ' (pillar)' : ''}`;
-    if (!byReason.get(reason)?.push(name)) byReason.set(reason, [name]);
+  for (const file of [...skipped, ...read, ...inPart]) {
+    const { reason } = file;
+    if (reason !== undefined && !byReason.get(reason)?.push(unseenIn(file)))
+      byReason.set(reason, [unseenIn(file)]);
   }
-  const files = `${counted(checked.length, 'file')} checked whole, ${inPart.length} in part, ${skipped.length} skipped`;
+  const files = `${counted(checked.length, 'file')} ran whole, ${inPart.length} in part, ${read.length} only read, ${skipped.length} skipped`;
   return [
     `saw ${counted(states, 'state')}; ${files}`,
-    ...[...byReason].map(([reason, names]) => `skipped, since ${reason}: ${someOf(names, MOST_NAMED)}`),
+    `${counted(lines.ran, 'line')} ran for a minion, ${lines.read} only read, ${lines.not_seen} not seen`,
+    ...[...byReason].map(([reason, names]) => `not seen, since ${reason}: ${someOf(names, MOST_NAMED)}`),
   ];
+}
+
+/** The file's name, with the lines that were not seen unless those are all. */
+function unseenIn({ file, root, lines, not_seen: ranges = [] }: CoveredFile): string {
+  const spelled = ranges.map(([first, last]) => (first === last ? `${first}` : `${first}-${last}`));
+  const where = lines.ran + lines.read > 0 ? `:${spelled.join(',')}` : '';
+  return `${file}${where}${root === 'pillar' ? ' (pillar)' : ''}`;
 }

@@ -21,7 +21,8 @@ export async function sarifOf(
   const fingerprints = fingerprintsOf(findings);
   const results = findings.map((finding, index) => {
     const minions = finding.minions;
-    const whom = minions.length < fleetSize ? ` (for ${someOf(minions, MOST_NAMED_MINIONS)})` : '';
+    const whom =
+      minions.length > 0 && minions.length < fleetSize ? ` (for ${someOf(minions, MOST_NAMED_MINIONS)})` : '';
     return {
       ruleId: finding.code,
       ruleIndex: codes.indexOf(finding.code),

@@ -8,7 +8,16 @@ import { checkMounts, notesOn, openFolder, RENDER_PROGRAM } from './open.js';
 import { run } from './project.js';
 
 export { Fault } from '../base/fault.js';
-export type { CheckReport, CheckSummary, Coverage, FleetFinding, Warning } from './check/report.js';
+export type {
+  CheckReport,
+  CheckSummary,
+  CoveredArm,
+  CoveredFile,
+  FleetFinding,
+  LineCounts,
+  ProjectCoverage,
+  Warning,
+} from './check/report.js';
 export type { ProjectCheckRequest };
 
 export interface ProjectOptions {

@@ -39,9 +39,13 @@ export class Sources {
     return this.fileRoots.tree(this.saltenv);
   }
 
+  fileAt(path: string, inPillar: boolean): SourceFile | undefined {
+    return inPillar ? this.pillarFileAt(path) : this.tree?.file(path);
+  }
+
   /** The text of a finding's file, with no BOM or CR. Nothing if there is no such file. */
   textOf(path: string, inPillar: boolean): string | undefined {
-    const file = inPillar ? this.pillarFileAt(path) : this.tree?.file(path);
+    const file = this.fileAt(path, inPillar);
     return file && textOrNothing(file).replace(/^\ufeff|\r(?=\n)/g, '');
   }
 

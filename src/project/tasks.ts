@@ -1,4 +1,7 @@
 import { SERVICE_TASKS, type Tasks } from '../service/tasks.js';
+import { listSlsFiles } from './check/lines/files.js';
+import { forceFiles, judgeRequisites } from './check/lines/force.js';
+import { readLines } from './check/lines/read.js';
 import { followIncludes, listStates, planCheck } from './check/plan.js';
 import { readCheck } from './check/question.js';
 import { checkRun } from './check/run.js';
@@ -14,6 +17,10 @@ const PROJECT_TASKS = {
   listStates,
   followIncludes,
   checkRun,
+  listSlsFiles,
+  forceFiles,
+  judgeRequisites,
+  readLines,
   planPreview,
   planDiff,
   diffMinion,

@@ -25,12 +25,12 @@ describe('how much was seen', () => {
       ...TOP,
       'a.sls': "include: [py]\na: {test.nop: [v: {{ salt['cmd.run']('x') }}]}\n",
       'py.sls': '#!py\n',
-      'forgotten.sls': '{% if',
+      'forgotten.sls': 'c: test.nop',
     });
     const { code, err } = await saltern(cwd, 'check');
-    expect(err).toContain('saw 2 states; 1 file checked whole, 1 in part, 2 skipped');
-    expect(err).toContain('skipped, since no minion of this run reaches it: forgotten.sls');
-    expect(err).toContain('skipped, since only Salt can render it: py.sls');
+    expect(err).toContain('saw 2 states; 2 files ran whole, 1 in part, 1 only read, 1 skipped');
+    expect(err).toMatch(/\d lines ran for a minion, 1 only read, 1 not seen/);
+    expect(err).toContain('not seen, since only Salt can render it: py.sls');
     expect(err).toMatch(/no answer.*cmd\.run/);
     expect(code).toBe(0);
     expect((await saltern(cwd, 'check --json')).json().coverage).toMatchObject({

@@ -49,7 +49,7 @@ describe('a state tree', async () => {
     const { json } = await check({ files });
     expect(found(json)).toEqual(['fresh.sls undefined db1']);
     expect(json.data[0].excerpt).toContain('a: {{ nothing }}');
-    expect(json.coverage.skipped.map(({ file }) => file)).toContain('idle.sls');
+    expect(json.coverage.read.map(({ file }) => file)).toContain('idle.sls');
     const mended = await check({
       pillar_files: { 'app/init.sls': 'app: {password: x}\nother: {{ 1 / 0 }}' },
     });

@@ -445,7 +445,7 @@ export interface Finding {
 export interface Coverage {
   /** How many states were checked. */
   states: number;
-  /** The SLS files, pillar files and managed templates that were seen whole. */
+  /** The SLS files, pillar files and managed templates that rendered with no unknown value. `/project/check` tells which of their lines ran. */
   checked: {
     /** Relative to the roots. */
     file: string;
@@ -564,6 +564,8 @@ export interface ProjectCheckRequest {
   }[];
   /** Which of the pillar's values show as `***`. Default: the setting `mask`, which is `all` unless it is changed. */
   mask?: 'all' | 'secrets' | 'none';
+  /** Adds each file's `arms` to the coverage. */
+  arms?: boolean;
   /** Absent: every saltenv for `/top` and the highstate, otherwise `base`. A commit id works too. */
   saltenv?: string;
   /** Absent: every environment of the pillar roots. */
@@ -611,7 +613,7 @@ export interface ProjectCheckReply {
     errors: number;
     warnings: number;
   };
-  coverage: Coverage;
+  coverage: ProjectCoverage;
   /** What was assumed, such as the minions and their platform. */
   notes: string[];
   /** Names the content of the roots. Send it back to render from the same files. */
@@ -646,8 +648,63 @@ export interface FleetFinding {
   severity: 'error' | 'warning';
   /** A state file's lines around the finding. */
   excerpt?: string;
-  /** Those that have it. */
+  /** Those that have it. None if it was found with no minion. */
   minions: string[];
+}
+
+export interface ProjectCoverage {
+  /** How many states were checked for the minions. */
+  states: number;
+  lines: LineCounts;
+  /** The files of which every line ran for a minion, with no unknown value. */
+  checked: CoveredFile[];
+  /** The others of which some lines ran. */
+  in_part: CoveredFile[];
+  /** Those that were checked only with no minion. */
+  read: CoveredFile[];
+  /** Those that were not seen at all. */
+  skipped: CoveredFile[];
+  /** The functions that were called and had no answer. */
+  unanswered: string[];
+}
+
+/** How many lines were seen, and how. Blank lines are not counted. */
+export interface LineCounts {
+  /** Those that ran for a minion. */
+  ran: number;
+  /** Those that were checked with no minion. */
+  read: number;
+  not_seen: number;
+}
+
+export interface CoveredFile {
+  /** Relative to the roots. */
+  file: string;
+  /** Whether `file` is in the pillar or in the states. */
+  root: 'pillar' | 'states';
+  /** Why it has lines that were not seen. */
+  reason?: string;
+  lines: LineCounts;
+  /** The lines that ran for no minion. */
+  not_run?: number[][];
+  /** Those of them that were not even read. */
+  not_seen?: number[][];
+  /** With `arms`, for a file in Jinja. */
+  arms?: CoveredArm[];
+}
+
+/** A part of a template that a render may or may not enter, with the span of its body. */
+export interface CoveredArm {
+  /** `rest` follows a `break` or `continue`. */
+  kind: 'file' | 'if' | 'else' | 'loop' | 'rest' | 'macro';
+  /** The test of an `if`, a loop's items or a macro's name. A pillar file's are left out. */
+  condition?: string;
+  line: number;
+  column: number;
+  end_line: number;
+  end_column: number;
+  /** Whether any minion entered it. */
+  entered: boolean;
 }
 
 export interface DiffRequest {

@@ -1,9 +1,8 @@
 import { checkProject } from '../../project/check/check.js';
 import { PROJECT_CHECK_REQUEST } from '../../project/check/question.js';
 import { run } from '../../project/project.js';
-import { check } from '../../salt/operations/check.js';
-import { FINDING, REVISION, WARNING } from '../../salt/operations/reply-fields.js';
-import { integer, listOf, named, record, text } from '../../salt/operations/schema.js';
+import { FINDING, PLACE_FIELDS, REVISION, WARNING } from '../../salt/operations/reply-fields.js';
+import { choice, flag, integer, listOf, named, record, text } from '../../salt/operations/schema.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import { fromPlain } from '../../semantics/values/plain.js';
 import { replyOf } from '../../service/reply.js';
@@ -15,10 +14,71 @@ const FLEET_FINDING = named('FleetFinding', {
   properties: {
     ...FINDING.properties,
     excerpt: text("A state file's lines around the finding."),
-    minions: listOf(text(), 'Those that have it.'),
+    minions: listOf(text(), 'Those that have it. None if it was found with no minion.'),
   },
   required: [...(FINDING.required ?? []), 'minions'],
 });
+
+const LINES = named(
+  'LineCounts',
+  record(
+    {
+      ran: integer('Those that ran for a minion.'),
+      read: integer('Those that were checked with no minion.'),
+      not_seen: integer(),
+    },
+    'How many lines were seen, and how. Blank lines are not counted.',
+  ),
+);
+
+const RANGE = listOf(integer(), 'The first and the last line.');
+
+const ARM = named(
+  'CoveredArm',
+  record(
+    {
+      kind: choice(
+        ['file', 'if', 'else', 'loop', 'rest', 'macro'],
+        '`rest` follows a `break` or `continue`.',
+      ),
+      'condition?': text(
+        "The test of an `if`, a loop's items or a macro's name. A pillar file's are left out.",
+      ),
+      line: integer(),
+      column: integer(),
+      end_line: integer(),
+      end_column: integer(),
+      entered: flag('Whether any minion entered it.'),
+    },
+    'A part of a template that a render may or may not enter, with the span of its body.',
+  ),
+);
+
+const COVERED_FILE = named(
+  'CoveredFile',
+  record({
+    file: PLACE_FIELDS['file?'],
+    root: PLACE_FIELDS['root?'],
+    'reason?': text('Why it has lines that were not seen.'),
+    lines: LINES,
+    'not_run?': listOf(RANGE, 'The lines that ran for no minion.'),
+    'not_seen?': listOf(RANGE, 'Those of them that were not even read.'),
+    'arms?': listOf(ARM, 'With `arms`, for a file in Jinja.'),
+  }),
+);
+
+const COVERAGE = named(
+  'ProjectCoverage',
+  record({
+    states: integer('How many states were checked for the minions.'),
+    lines: LINES,
+    checked: listOf(COVERED_FILE, 'The files of which every line ran for a minion, with no unknown value.'),
+    in_part: listOf(COVERED_FILE, 'The others of which some lines ran.'),
+    read: listOf(COVERED_FILE, 'Those that were checked only with no minion.'),
+    skipped: listOf(COVERED_FILE, 'Those that were not seen at all.'),
+    unanswered: listOf(text(), 'The functions that were called and had no answer.'),
+  }),
+);
 
 const REPLY = named(
   'ProjectCheckReply',
@@ -31,7 +91,7 @@ const REPLY = named(
       errors: integer(),
       warnings: integer(),
     }),
-    coverage: check.reply.coverage,
+    coverage: COVERAGE,
     notes: listOf(text(), 'What was assumed, such as the minions and their platform.'),
     revision: REVISION,
   }),

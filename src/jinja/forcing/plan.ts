@@ -57,7 +57,7 @@ export class Plan {
   }
 
   isMissing(template: Template, arm: number): boolean {
-    return this.marksOf(template)[arm] === 0 && !shapeOf(template.program.arms).dead[arm];
+    return this.marksOf(template)[arm] === 0;
   }
 
   gain(template: Template, arm: number): Gain {
@@ -76,7 +76,8 @@ export class Plan {
   private marksOf({ file, program }: Template): Uint8Array {
     let marks = this.entered.get(file);
     if (marks?.length !== program.arms.length) {
-      marks = new Uint8Array(program.arms.length);
+      // An arm that is switched off counts as done.
+      marks = Uint8Array.from(shapeOf(program.arms).dead, Number);
       this.entered.set(file, marks);
     }
     return marks;

@@ -4,6 +4,7 @@
  *   question.ts   what is asked; report.ts has the answer
  *   plan.ts       finds the minions and the SLS files, in a render process
  *   fleet.ts      makes the runs, and run.ts carries one out there
+ *   lines/        checks the lines that no minion ran, and counts them
  *   checker.ts    joins their findings, and coverage.ts what they saw
  *   since.ts      leaves out what an earlier revision has too
  */
@@ -14,6 +15,7 @@ import { misuse, type Project, tell } from '../project.js';
 import { Sources } from '../sources.js';
 import { useView } from '../view.js';
 import { checkFleet } from './fleet.js';
+import { passOverFiles } from './lines/pass.js';
 import type { CheckQuestion } from './question.js';
 import type { CheckReport } from './report.js';
 import { findingsSince } from './since.js';
@@ -47,6 +49,8 @@ export function checkProject(given: Project, question: CheckQuestion): Promise<C
       throw misuse(
         'there is no SLS here for these minions: run it in a formula or a state tree, or give --root',
       );
+    const setting = { view, minion: minions[0], ignore, mask };
+    await passOverFiles(project, setting, { given: plan.given, withArms: question.arms }, checker);
     const all = checker.findings();
     const data =
       since === undefined

@@ -11,12 +11,18 @@ import { FleetCoverage } from './coverage.js';
 import type { Finding, FleetFinding, Warning } from './report.js';
 import type { Checked } from './result.js';
 
+function spotOf({ code, root, file, line }: Finding): string {
+  return `${code} ${root} ${file}:${line}`;
+}
+
 /** Gathers the results of a check's runs, and keeps each finding once, with the minions that have it. */
 export class Checker {
   readonly warnings = new Map<string, Warning>();
   readonly coverage = new FleetCoverage();
   readonly sources: Sources;
   private readonly found = new Map<string, { finding: Finding; minions: Set<string> }>();
+  /** By code and line, since runs down other paths word one mistake in other ways. */
+  private readonly foundWithoutMinion = new Map<string, Finding[]>();
   /** Characters of the distinct findings and warnings. */
   private size = 0;
 
@@ -30,22 +36,36 @@ export class Checker {
   }
 
   /** Fails with `limit` once the distinct results pass the largest size. */
-  add(minion: string, { findings, warnings, coverage }: Checked): void {
-    this.coverage.add(minion, coverage);
+  add(minion: string, checked: Checked): void {
+    const { findings, warnings } = checked;
+    this.coverage.add(minion, checked);
     for (const warning of warnings) this.keep(this.warnings, JSON.stringify(warning), warning);
     for (const finding of findings)
       this.keep(this.found, JSON.stringify(finding), { finding, minions: new Set() }).minions.add(minion);
   }
 
+  /** Adds what was found by reading or forcing a file. Of those for one code and line, the first run's count. */
+  addWithoutMinion(findings: readonly Finding[]): void {
+    const fresh = findings.filter((finding) => !this.foundWithoutMinion.has(spotOf(finding)));
+    for (const finding of fresh) {
+      const alike = this.keep(this.foundWithoutMinion, spotOf(finding), []);
+      if (!alike.some(({ column }) => column === finding.column)) alike.push(finding);
+    }
+  }
+
   /** Sorted by file and line. */
   findings(): FleetFinding[] {
     const fileOf = ({ path, file }: FleetFinding): string => path ?? file ?? '';
-    return [...this.found.values()]
-      .flatMap(({ finding, minions }) => {
-        const left = [...minions].filter((minion) => this.holds(finding, minion));
-        return left.length > 0 ? [{ ...this.placed(finding), minions: left }] : [];
-      })
-      .sort((a, b) => compareText(fileOf(a), fileOf(b)) || (a.line ?? 0) - (b.line ?? 0));
+    const ofMinions = [...this.found.values()].flatMap(({ finding, minions }) => {
+      const left = [...minions].filter((minion) => this.holds(finding, minion));
+      return left.length > 0 ? [{ ...this.placed(finding), minions: left }] : [];
+    });
+    // A minion's own finding says more.
+    const taken = new Set(ofMinions.map(spotOf));
+    const others = [...this.foundWithoutMinion].flatMap(([spot, alike]) => (taken.has(spot) ? [] : alike));
+    return [...ofMinions, ...others.map((finding) => ({ ...this.placed(finding), minions: [] }))].sort(
+      (a, b) => compareText(fileOf(a), fileOf(b)) || (a.line ?? 0) - (b.line ?? 0),
+    );
   }
 
   /** The entry that `kept` has under `key`, which is `fresh` the first time. */

@@ -1,41 +1,76 @@
-/** How much a whole check saw: the `coverage` of its runs, joined. */
+/** How much a whole check saw: the `coverage` of its runs, joined with the lines that the pass over all files counted. */
+import { Reach } from '../../salt/context/reached.js';
 import { compareText } from '../../semantics/text/strings.js';
-import type { Coverage } from './report.js';
+import { keyOf, type Located } from './lines/located.js';
+import { type FileRead, notRead } from './lines/result.js';
+import type { CoveredFile, ProjectCoverage } from './report.js';
+import type { Checked } from './result.js';
 
-/** From the best to the worst. A file stands under the worst that any minion gives it. */
-const LISTS = ['checked', 'in_part', 'skipped'] as const;
-
-type List = (typeof LISTS)[number];
-type Entry = Coverage[List][number];
+/** What the minions' runs made of a file. */
+interface Rendered extends Located {
+  /** Whether it rendered for any of them. */
+  hasRun: boolean;
+  /** Whether it failed for one, or depended on a call with no answer. */
+  isDoubted: boolean;
+  /** Why one of them skipped it. */
+  reason?: string;
+}
 
 export class FleetCoverage {
   states = 0;
+  /** The arms that any minion entered. */
+  readonly reach = new Reach();
   private readonly minions = new Map<string, { states: number; hasSls: boolean }>();
-  private readonly files = new Map<string, { rank: number; entry: Entry }>();
+  private readonly files = new Map<string, Rendered>();
+  private readonly read = new Map<string, CoveredFile>();
   private readonly unanswered = new Set<string>();
 
-  add(minion: string, coverage: Coverage | undefined): void {
+  add(minion: string, { coverage, reached = [] }: Checked): void {
     if (!coverage) return;
     const own = this.minions.get(minion) ?? { states: 0, hasSls: false };
     this.minions.set(minion, own);
     own.states += coverage.states;
     this.states += coverage.states;
+    this.reach.add(reached);
     for (const fun of coverage.unanswered) this.unanswered.add(fun);
-    for (const [rank, list] of LISTS.entries()) {
+    for (const list of ['checked', 'in_part', 'skipped'] as const) {
       for (const entry of coverage[list]) {
-        own.hasSls ||= entry.root === 'states';
-        const key = `${entry.root} ${entry.file}`;
-        if (rank > (this.files.get(key)?.rank ?? -1)) this.files.set(key, { rank, entry });
+        const { root, file } = entry;
+        own.hasSls ||= root === 'states';
+        const rendered = this.files.get(keyOf({ root, file })) ?? {
+          root,
+          file,
+          hasRun: false,
+          isDoubted: false,
+        };
+        this.files.set(keyOf(rendered), rendered);
+        if ('reason' in entry) rendered.reason = entry.reason as string;
+        rendered.hasRun ||= list !== 'skipped';
+        rendered.isDoubted ||= list !== 'checked';
       }
     }
   }
 
-  /** Counts those of the SLS files `paths` as skipped that no run got to. */
-  addUnreached(paths: readonly string[]): void {
-    for (const file of paths.filter((path) => !this.files.has(`states ${path}`))) {
-      const entry = { file, root: 'states', reason: 'no minion of this run reaches it' } as const;
-      this.files.set(`states ${file}`, { rank: LISTS.indexOf('skipped'), entry });
-    }
+  /** `read` is absent for what is no file of the roots. Such a one is listed only if a minion missed it. */
+  addRead({ root, file }: Located, read: FileRead | undefined): void {
+    const missed = this.files.get(keyOf({ root, file }))?.reason;
+    const result = read ?? (missed === undefined ? undefined : notRead(missed));
+    if (!result) return;
+    const { lines, notRun, notSeen, reason, arms } = result;
+    const ranges = {
+      not_run: notRun.length > 0 ? notRun : undefined,
+      not_seen: notSeen.length > 0 ? notSeen : undefined,
+    };
+    this.read.set(keyOf({ root, file }), { file, root, reason, lines, ...ranges, arms });
+  }
+
+  /** The SLS files, pillar files and managed templates that any minion got to. */
+  rendered(): Located[] {
+    return [...this.files.values()];
+  }
+
+  hasRun(root: Located['root'], file: string): boolean {
+    return this.files.get(keyOf({ root, file }))?.hasRun ?? false;
   }
 
   statesOf(minion: string): number {
@@ -46,16 +81,30 @@ export class FleetCoverage {
     return this.minions.get(minion)?.hasSls ?? false;
   }
 
-  joined(): Coverage {
-    const sorted = [...this.files].sort(([a], [b]) => compareText(a, b)).map(([, file]) => file);
-    const under = <L extends List>(list: L): Coverage[L] =>
-      sorted.filter(({ rank }) => LISTS[rank] === list).map(({ entry }) => entry) as Coverage[L];
-    return {
+  joined(): ProjectCoverage {
+    const lines = { ran: 0, read: 0, not_seen: 0 };
+    const unanswered = [...this.unanswered].sort();
+    const coverage: ProjectCoverage = {
       states: this.states,
-      checked: under('checked'),
-      in_part: under('in_part'),
-      skipped: under('skipped'),
-      unanswered: [...this.unanswered].sort(),
+      lines,
+      checked: [],
+      in_part: [],
+      read: [],
+      skipped: [],
+      unanswered,
     };
+    for (const [, file] of [...this.read].sort(([a], [b]) => compareText(a, b))) {
+      for (const kind of ['ran', 'read', 'not_seen'] as const) lines[kind] += file.lines[kind];
+      coverage[this.listOf(file)].push(file);
+    }
+    return coverage;
+  }
+
+  private listOf(covered: CoveredFile): 'checked' | 'in_part' | 'read' | 'skipped' {
+    const { lines, reason, not_run: notRun } = covered;
+    const rendered = this.files.get(keyOf(covered));
+    if (lines.ran > 0 || (rendered?.hasRun && !notRun))
+      return notRun || rendered?.isDoubted ? 'in_part' : 'checked';
+    return lines.read > 0 || reason === undefined ? 'read' : 'skipped';
   }
 }

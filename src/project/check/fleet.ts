@@ -25,11 +25,10 @@ export async function checkFleet(
   plan: Plan,
 ): Promise<{ checker: Checker; entries?: number }> {
   const { minions, given, each, ignore, mask } = plan;
-  const states = given.length > 0 ? new Map<string, string>() : await run(project, 'listStates', { view });
   let runs: Run[];
   if (!each) runs = minions.map((minion) => ({ minion, sls: given.length > 0 ? given : undefined }));
   else if (given.length > 0) runs = minions.flatMap((minion) => given.map((sls) => ({ minion, sls: [sls] })));
-  else runs = await runsForEntryPoints(project, view, minions, [...states.keys()]);
+  else runs = await runsForEntryPoints(project, view, minions, await run(project, 'listStates', { view }));
 
   const checker = new Checker(project, view, plan.madeUp);
   await runEach(
@@ -46,7 +45,6 @@ export async function checkFleet(
       checker.add(runs[index].minion.name, result);
     },
   );
-  checker.coverage.addUnreached([...states.values()]);
   return { checker, entries: each ? new Set(runs.map(({ sls }) => String(sls))).size : undefined };
 }
 

@@ -1,5 +1,4 @@
 /** The tasks that find out what a check must run. */
-import { findSls } from '../../salt/files/sls.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import { fleetMinion } from '../../service/batch-tasks.js';
 import type { Host } from '../../service/host.js';
@@ -40,11 +39,9 @@ export function planCheck(
   return { minions: named, madeUp, hasTopFile: hasTop, notes };
 }
 
-/** The SLS files that are meant to be applied: the path of each, by its name. */
-export function listStates({ view }: { view: View }, host: Host): Map<string, string> {
-  const workspace = Workspace.of(view, host);
-  const { tree } = workspace;
-  return new Map(stateNames(workspace).map((sls) => [sls, (tree && findSls(tree, sls)?.path) ?? sls]));
+/** The SLS files that are meant to be applied. */
+export function listStates({ view }: { view: View }, host: Host): string[] {
+  return stateNames(Workspace.of(view, host));
 }
 
 export interface Followed {

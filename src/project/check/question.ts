@@ -19,6 +19,8 @@ export interface CheckQuestion {
   readonly each?: boolean;
   readonly ignore?: readonly { readonly code?: string; readonly path?: string }[];
   readonly mask?: MaskLevel;
+  /** Adds each file's `arms` to the coverage. */
+  readonly arms?: boolean;
   /** A git revision, whose own findings are left out. */
   readonly since?: string;
 }
@@ -35,6 +37,7 @@ const OWN = {
   },
   'ignore?': check.request['ignore?'],
   'mask?': MASK,
+  'arms?': flag("Adds each file's `arms` to the coverage."),
 };
 
 export const PROJECT_CHECK_REQUEST = only({ ...OWN, ...SHARED });
@@ -43,7 +46,7 @@ export const PROJECT_CHECK_REQUEST = only({ ...OWN, ...SHARED });
 export function readCheck(body: Body, host: Host): CheckQuestion {
   const request = parseBody(body, host);
   checkShape(PROJECT_CHECK_REQUEST, request);
-  const { sls, each, target, platforms, ignore, mask } = readerOf(OWN)(request as Dict);
+  const { sls, each, target, platforms, ignore, mask, arms } = readerOf(OWN)(request as Dict);
   const shared = Dict.from((request as Dict).entries().filter(([field]) => `${field}?` in SHARED));
   return {
     scope: scopeOf(shared, { target, platforms: [...new Set(platforms)] }),
@@ -51,5 +54,6 @@ export function readCheck(body: Body, host: Host): CheckQuestion {
     each,
     ignore: ignore ? (toPlain(ignore as Dict[]) as CheckQuestion['ignore']) : undefined,
     mask,
+    arms,
   };
 }

@@ -1,7 +1,16 @@
 /** What a check of a project gives. It is plain data, and its JSON is that of `saltern check --json`. */
-import type { Coverage, Failure, Finding, Warning } from '../../client/generated/types.js';
+import type {
+  Coverage,
+  CoveredArm,
+  CoveredFile,
+  Failure,
+  Finding,
+  LineCounts,
+  ProjectCoverage,
+  Warning,
+} from '../../client/generated/types.js';
 
-export type { Coverage, Failure, Finding, Warning };
+export type { Coverage, CoveredArm, CoveredFile, Failure, Finding, LineCounts, ProjectCoverage, Warning };
 
 /** A finding of the whole fleet. */
 export interface FleetFinding extends Finding {
@@ -9,7 +18,7 @@ export interface FleetFinding extends Finding {
   path?: string;
   /** A state file's lines around the finding. */
   excerpt?: string;
-  /** Those that have it. */
+  /** Those that have it. None if it was found with no minion, by reading the file or by a forced run. */
   minions: string[];
 }
 
@@ -29,7 +38,7 @@ export interface CheckReport {
   /** What could not be seen, such as calls with no answer. */
   warnings: Warning[];
   summary: CheckSummary;
-  coverage: Coverage;
+  coverage: ProjectCoverage;
   /** What was assumed, such as the minions and their platform. */
   notes: string[];
   revision: string;

@@ -1,4 +1,5 @@
 /** One run of a check and its result, as they cross between the processes. */
+import type { Reached } from '../../salt/context/reached.js';
 import type { Packed } from '../../service/pack.js';
 import type { Minion } from './plan.js';
 import type { Coverage, Finding, Warning } from './report.js';
@@ -14,6 +15,7 @@ export interface Checked {
   readonly warnings: readonly Warning[];
   /** A run that passed a limit has none. */
   readonly coverage?: Coverage;
+  readonly reached?: readonly Reached[];
 }
 
 /** `refused` is the problem with a request that could not be checked. */

@@ -1,4 +1,5 @@
 /** One run of a check, in a render process. It depends on nothing but its input. */
+import { Reach } from '../../salt/context/reached.js';
 import { check } from '../../salt/operations/check.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import { fromPlain, toPlain } from '../../semantics/values/plain.js';
@@ -35,13 +36,26 @@ export function checkRun({ view, alone, ignore, mask, item }: Input, host: Host)
 }
 
 function checkOnce(workspace: Workspace, request: Dict): RunResult {
-  const outcome = workspace.perform('check', request, check);
+  const reach = new Reach();
+  const outcome = workspace.perform('check', request, {
+    ...check,
+    run(session, input) {
+      const reply = check.run(session, input);
+      reach.add(session.journal.reached);
+      return reply;
+    },
+  });
   if (outcome.fault) {
     if (outcome.fault.code !== 'limit') return { refused: pack(outcome.problem) };
     return pastLimit(toPlain(outcome.problem) as Warning, request.get('sls') as Run['sls']);
   }
   const { data, coverage } = toPlain(outcome.value) as { data: Finding[]; coverage: Coverage };
-  return { findings: data, warnings: toPlain(outcome.warnings) as Warning[], coverage };
+  return {
+    findings: data,
+    warnings: toPlain(outcome.warnings) as Warning[],
+    coverage,
+    reached: reach.list(),
+  };
 }
 
 /**

@@ -10,6 +10,7 @@ import { Sources } from '../sources.js';
 import type { View } from '../view.js';
 import type { Checker } from './checker.js';
 import { checkFleet, type Plan } from './fleet.js';
+import { passOverFiles } from './lines/pass.js';
 import type { Finding, FleetFinding } from './report.js';
 
 const MOST_NAMED_FILES = 20;
@@ -21,10 +22,10 @@ interface Found {
   readonly findings: readonly FleetFinding[];
 }
 
-/** One minion's share of a finding. */
+/** One minion's share of a finding, or all of one that was found with no minion. */
 interface Share {
   readonly finding: FleetFinding;
-  readonly minion: string;
+  readonly minion?: string;
   /** The minion, and what is wrong. */
   readonly what: string;
   readonly file: string;
@@ -52,9 +53,12 @@ export async function findingsSince(
   );
   if (given.length === 0 && plan.given.length > 0) return findings;
   const minions = plan.minions.filter(({ name }) => affected.has(name));
-  const old = (await checkFleet(project, view, { ...plan, minions, given })).checker
-    .findings()
-    .filter((finding) => coverage.states > 0 || finding.code !== NOTHING_CHECKED);
+  const earlier = (await checkFleet(project, view, { ...plan, minions, given })).checker;
+  if (findings.some((finding) => finding.minions.length === 0)) {
+    const setting = { view, minion: plan.minions[0], ignore: plan.ignore, mask: plan.mask };
+    await passOverFiles(project, setting, { given }, earlier);
+  }
+  const old = earlier.findings().filter((finding) => coverage.states > 0 || finding.code !== NOTHING_CHECKED);
   return newFindings({ sources, findings }, { sources: then, findings: old });
 }
 
@@ -89,10 +93,17 @@ function newFindings(now: Found, then: Found): FleetFinding[] {
   pairOff(({ what, file, text }) => `${what}\0${file}\0${text}`);
   pairOff(({ what, file }) => `${what}\0${file}`);
   pairOff(({ what, text }) => `${what}\0${text}`, isGone);
+  // A line that a minion ran then, and that none runs now, has no new mistake.
+  const lineOf = ({ finding, file, text }: Share): string => `${finding.code}\0${file}\0${text}`;
+  const oldLines = new Set(old.map(lineOf));
+  fresh = fresh.filter((share) => share.minion !== undefined || !oldLines.has(lineOf(share)));
 
   const minions = new Map<FleetFinding, string[]>();
-  for (const { finding, minion } of fresh)
-    if (!minions.get(finding)?.push(minion)) minions.set(finding, [minion]);
+  for (const { finding, minion } of fresh) {
+    const own = minions.get(finding) ?? [];
+    minions.set(finding, own);
+    if (minion !== undefined) own.push(minion);
+  }
   return [...minions].map(([finding, own]) => ({ ...finding, minions: own }));
 }
 
@@ -101,7 +112,8 @@ function sharesOf({ sources, findings }: Found): Share[] {
     const what = `${finding.severity} ${finding.code} ${finding.gist ?? finding.detail}`;
     const file = `${finding.root} ${finding.file}`;
     const text = new Lines(fileOf(sources, finding) ?? '').line(finding.line ?? 1).trim();
-    return finding.minions.map((minion) => ({ finding, minion, what: `${minion}\0${what}`, file, text }));
+    const minions = finding.minions.length > 0 ? finding.minions : [undefined];
+    return minions.map((minion) => ({ finding, minion, what: `${minion ?? ''}\0${what}`, file, text }));
   });
 }
 

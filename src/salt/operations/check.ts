@@ -1,6 +1,8 @@
+import type { Value } from '../../semantics/values/object.js';
 import { isSilenced } from '../analysis/check/comments.js';
-import { sift } from '../analysis/check/findings.js';
+import { type Finding, sift } from '../analysis/check/findings.js';
 import { checkTree } from '../analysis/check/tree.js';
+import type { RenderContext } from '../context/render-context.js';
 import { operation } from './operation.js';
 import { findingOf } from './problem.js';
 import { FINDING, PLACE_FIELDS } from './reply-fields.js';
@@ -21,7 +23,7 @@ const COVERAGE = named(
       states: integer('How many states were checked.'),
       checked: listOf(
         record(FILE),
-        'The SLS files, pillar files and managed templates that were seen whole.',
+        'The SLS files, pillar files and managed templates that rendered with no unknown value. `/project/check` tells which of their lines ran.',
       ),
       in_part: listOf(record(FILE), 'Those that depend on a call with no answer.'),
       skipped: listOf(record({ ...FILE, reason: text() }), 'Those that were not seen.'),
@@ -30,6 +32,16 @@ const COVERAGE = named(
     'How much was seen.',
   ),
 );
+
+/** Each of `findings` once, less those that `ignore`, the site's rules or a comment silences. */
+export function heard(
+  context: RenderContext,
+  findings: readonly Finding[],
+  ignore: Value | undefined,
+): Finding[] {
+  const rules = [ignore, context.site.opts.get('saltern_check_ignore')];
+  return sift(findings, rules).filter((finding) => !isSilenced(context, finding));
+}
 
 /** The findings, among them the renderer's warnings about the code. */
 export const check = operation({
@@ -69,12 +81,10 @@ export const check = operation({
       if (ABOUT_THE_CHECK.has(warning.code)) session.journal.warnings.push(warning);
       else findings.push({ ...warning, severity: FAILS_IN_SALT.has(warning.code) ? 'error' : 'warning' });
     }
-    const rules = [ignore, session.site.opts.get('saltern_check_ignore')];
-    const heard = (some: typeof findings): typeof findings =>
-      sift(some, rules).filter((finding) => !isSilenced(session, finding));
-    const data = heard(findings);
+    const data = heard(session, findings, ignore);
     // Any other error says already why there are no states.
-    if (!data.some(({ severity }) => severity === 'error')) data.push(...heard(coverage.nothingChecked()));
+    if (!data.some(({ severity }) => severity === 'error'))
+      data.push(...heard(session, coverage.nothingChecked(), ignore));
     const unanswered = session.journal.warnings
       .filter(({ code }) => code === 'unanswered')
       .map(({ code, detail, place }) => session.mask.message(code, detail, place));

@@ -12,7 +12,9 @@ import { refuseTaken } from '../context/keywords.js';
 import type { RenderContext } from '../context/render-context.js';
 import { Data, type Job, type Rendered, type Renderer, type Text } from '../context/renderer.js';
 import { HOW_TO_RUN_PYTHON } from '../context/tree-python.js';
+import { textOrNothing } from '../files/faults.js';
 import { inlineFile } from '../files/overlay.js';
+import type { SourceFile } from '../files/site.js';
 import { jinja } from './jinja/index.js';
 import { rendererNamed, rendererNames } from './registry.js';
 import { reusedRender } from './reused.js';
@@ -60,6 +62,13 @@ function withoutBarred(context: RenderContext, job: Job, pipe: string): string |
       );
   }
   return kept.length > 0 ? kept.join('|') : undefined;
+}
+
+/** The names of the renderers that an SLS goes through. */
+export function renderersFor({ opts }: RenderContext, file: SourceFile): string[] {
+  return parsePipe(shebangOf(textOrNothing(file)) ?? str(opts.get('renderer') ?? USUAL_PIPE)).map(
+    ({ name }) => name,
+  );
 }
 
 export function shebangOf(source: string): string | undefined {

@@ -1,22 +1,19 @@
 /** How Salt would load a file as Jinja, and what Jinja would refuse in it. */
 import { Fault } from '../../../base/fault.js';
-import { str } from '../../../semantics/operations/print.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { textOrNothing } from '../../files/faults.js';
 import type { SourceFile } from '../../files/site.js';
 import { loadingFor } from '../../renderers/jinja/loading.js';
 import { type Loading, templateOf } from '../../renderers/jinja/programs.js';
-import { parsePipe, shebangOf } from '../../renderers/pipe.js';
+import { renderersFor } from '../../renderers/pipe.js';
 import type { Role } from './roles.js';
 
 /** The roles whose files Salt renders under the name of an SLS. */
 const NAMED: readonly Role[] = ['state', 'orchestration', 'pillar'];
 
 /** The renderers that a file of this role goes through. */
-export function renderersOf({ opts }: RenderContext, file: SourceFile, role: Role): string[] {
-  if (role === 'template') return ['jinja'];
-  const pipe = shebangOf(textOrNothing(file)) ?? str(opts.get('renderer') ?? 'jinja|yaml');
-  return parsePipe(pipe).map(({ name }) => name);
+export function renderersOf(context: RenderContext, file: SourceFile, role: Role): string[] {
+  return role === 'template' ? ['jinja'] : renderersFor(context, file);
 }
 
 /** Nothing if Jinja does not get the file's own text. */

@@ -1,0 +1,102 @@
+/**
+ * The pass over all files, which checks the lines that no minion ran. It is made once, whatever the size of the fleet.
+ *
+ *   files.ts      lists the files that Salt would render
+ *   forcing.ts    has them forced, and then their macros and templates; force.ts does that in a render process
+ *   read.ts       reads each file's syntax tree there, and counts its lines
+ */
+import type { Subject } from '../../../salt/analysis/forced/force.js';
+import type { TemplateUse } from '../../../salt/analysis/forced/harvest.js';
+import { type Project, run, runEach } from '../../project.js';
+import type { Checker } from '../checker.js';
+import type { Listed } from './files.js';
+import { Forcing } from './forcing.js';
+import { keyOf } from './located.js';
+import { type FileRead, type FileToRead, notRead } from './result.js';
+import type { Setting } from './session.js';
+
+/** `given` are the SLS names that were asked for. With any, only they and the files that they can lead to are checked. */
+export async function passOverFiles(
+  project: Project,
+  setting: Setting,
+  { given, withArms }: { given: readonly string[]; withArms?: boolean },
+  checker: Checker,
+): Promise<void> {
+  const { coverage } = checker;
+  const found = await run(project, 'listSlsFiles', { ...setting, given });
+  if (!found)
+    project.onNote?.('the lines that no minion ran were not checked, since reading the tree passes a limit');
+  const listed = found ?? { files: [], states: [], asked: [] };
+  const forcing = new Forcing(project, setting);
+  const rendered = coverage.rendered().flatMap(({ root, file }) => (root === 'states' ? [file] : []));
+  await forceStates(forcing, listed, rendered);
+  const states = new Set(forcing.results.keys());
+  await forcing.force(macroFiles(forcing));
+  await forcing.force(templateSubjects(forcing.forced().flatMap(({ templates }) => templates)));
+
+  const forced = forcing.forced();
+  const ofForcing = [
+    ...listed.asked,
+    ...forcing.results.keys(),
+    ...forced.flatMap(({ loaded }) => [...loaded.keys()]),
+  ];
+  const located = [
+    ...listed.files,
+    ...coverage.rendered(),
+    ...coverage.reach.list(),
+    ...ofForcing.map((file) => ({ root: 'states', file }) as const),
+  ];
+  const items = [...new Map(located.map((one) => [keyOf(one), one])).values()].map(
+    ({ root, file }): FileToRead => ({
+      root,
+      file,
+      hasRun: coverage.hasRun(root, file),
+      entered: coverage.reach.of(root, file),
+      forced: root === 'states' && states.has(file) ? forcing.armsChecked(file) : undefined,
+    }),
+  );
+  const pastLimit = (): FileRead => notRead('it passes a limit');
+  await runEach(
+    project,
+    'readLines',
+    { label: 'reading', shared: { ...setting, withArms }, items, pastLimit },
+    (read, index) => {
+      coverage.addRead(items[index], read);
+      checker.addWithoutMinion(read?.findings ?? []);
+    },
+  );
+  for (const { findings } of forced) checker.addWithoutMinion(findings);
+  checker.addWithoutMinion(await forcing.missingRequisites(listed.states));
+}
+
+/** Those that were asked for or that a minion rendered, and then all that any of their paths includes. */
+async function forceStates(
+  forcing: Forcing,
+  { states, asked }: Listed,
+  rendered: readonly string[],
+): Promise<void> {
+  let wanted = new Set([...asked, ...rendered]);
+  for (;;) {
+    const next = states.filter(({ file }) => wanted.has(file) && !forcing.results.has(file));
+    if (next.length === 0) return;
+    await forcing.force(next);
+    wanted = new Set(forcing.forced().flatMap(({ includes }) => includes));
+  }
+}
+
+function macroFiles(forcing: Forcing): Subject[] {
+  const loaded = forcing.forced().flatMap((result) => [...result.loaded]);
+  return loaded.filter(([, hasMacros]) => hasMacros).map(([file]) => ({ kind: 'macros', file }));
+}
+
+/** A template may use what any of its states gives it. */
+function templateSubjects(uses: readonly TemplateUse[]): Subject[] {
+  const isExtended = uses.some(({ file }) => file === undefined);
+  const names = new Map<string, string[] | undefined>();
+  for (const { file, given } of uses) {
+    if (file === undefined) continue;
+    const known = names.has(file) ? names.get(file) : [];
+    names.set(file, known && given && !isExtended ? [...new Set([...known, ...given])] : undefined);
+  }
+  return [...names].map(([file, given]) => ({ kind: 'template', file, given }));
+}
