@@ -71,9 +71,9 @@ export class PythonNode {
   private search(kinds: readonly string[], closed: readonly string[]): PythonNode[] {
     const found: PythonNode[] = [];
     for (let child = this.node.firstChild; child; child = child.nextSibling) {
-      child.cursor().iterate(({ name, node }) => {
-        if (kinds.includes(name)) found.push(new PythonNode(node, this.source));
-        return !closed.includes(name);
+      child.cursor().iterate((cursor) => {
+        if (kinds.includes(cursor.name)) found.push(new PythonNode(cursor.node, this.source));
+        return !closed.includes(cursor.name);
       });
     }
     return found;
