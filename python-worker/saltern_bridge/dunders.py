@@ -59,11 +59,12 @@ class NamedLoaderContext(objects.Borrowed, MutableMapping[Any, Any]):
 
 
 class Opts(NamedLoaderContext):
-    """`__opts__`, which in Salt is each module's own dict, laid over the defaults that the module has set."""
+    """`__opts__`, which in Salt is each module's own dict, joined with the defaults that it has set."""
 
-    def __init__(self, defaults: dict[Any, Any]) -> None:
+    def __init__(self, defaults: dict[Any, Any], defaults_win: bool = False) -> None:
         super().__init__("opts")
         self._defaults = defaults
+        self._fixed = defaults if defaults_win else {}
         self._own: dict[Any, Any] | None = None
 
     @property  # type: ignore[misc]
@@ -72,12 +73,13 @@ class Opts(NamedLoaderContext):
 
     def value(self) -> Any:
         if self._own is None:
-            self._own = {**self._defaults, **super().value()}
+            self._own = {**self._defaults, **super().value(), **self._fixed}
         return self._own
 
     def _entry(self, key: Any) -> tuple[Any, ...]:
         known = self._defaults if self._own is None else self._own
-        return (self._own is None and super()._entry(key)) or ((known[key],) if key in known else ())
+        asks_minion = self._own is None and key not in self._fixed
+        return (asks_minion and super()._entry(key)) or ((known[key],) if key in known else ())
 
     def __deepcopy__(self, memo: Any) -> Any:
         return copy.deepcopy(self.value(), memo)

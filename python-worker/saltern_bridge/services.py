@@ -20,7 +20,10 @@ _TAGS = {"modules": "module", "renderers": "render", "pillar": "pillar", "tops":
 class Side:
     """The loaders of one minion, or of the master as it compiles that minion's pillar."""
 
-    def __init__(self, folders: dict[str, tuple[str, ...]], files: dict[str, str | None]) -> None:
+    def __init__(
+        self, folders: dict[str, tuple[str, ...]], files: dict[str, str | None], prefers_module_opts: bool
+    ) -> None:
+        self.prefers_module_opts = prefers_module_opts
         self.folders = folders
         self.files = files
         self._outer: list[tuple[dict[str, str | None], Sequence[str]]] = []
@@ -40,7 +43,8 @@ class Side:
         return self.loaders[kind]
 
     def _pack(self, module: ModuleType) -> dict[str, Any]:
-        return {**self.pack, "__opts__": dunders.Opts(vars(module).get("__opts__", {}))}
+        opts = dunders.Opts(vars(module).get("__opts__", {}), self.prefers_module_opts)
+        return {**self.pack, "__opts__": opts}
 
     def __enter__(self) -> "Side":
         self._outer.append((sources.files, sources.search_path))
@@ -55,12 +59,12 @@ class Side:
 _sides: list[Side] = []
 
 
-def _add_side(folders: Pairs, files: Pairs, now: float | None, seed: Any) -> int:
+def _add_side(folders: Pairs, files: Pairs, now: float | None, seed: Any, prefers_module_opts: bool) -> int:
     if now is not None:
         clock.fix(now)
     if seed is not None:
         random.seed(seed)
-    _sides.append(Side(dict(folders), dict(files)))
+    _sides.append(Side(dict(folders), dict(files), prefers_module_opts))
     return len(_sides) - 1
 
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { folderOf } from '../service/serving.js';
-import { CASES, FILES, MINION } from './cases.js';
+import { CASES, FILES, IN_3008, MINION } from './cases.js';
 import { pythonOf, render, siteOf } from './fixtures.js';
 
 const { SALT_PYTHON } = process.env;
@@ -16,6 +16,10 @@ describe.each(Object.entries(CASES))('%s', (_, cases) => {
   });
 });
 
+test.each(Object.entries(IN_3008))('in Salt 3008: %s', (source, text) => {
+  expect(render(source, site, { ...MINION, profile: 'salt-3008' })).toMatchObject({ text });
+});
+
 describe.skipIf(!SALT_PYTHON)('with Salt', { timeout: 600_000 }, () => {
   const paired = (texts) => ALL.map(([source], i) => [source, texts[i]]);
 
@@ -25,7 +29,11 @@ describe.skipIf(!SALT_PYTHON)('with Salt', { timeout: 600_000 }, () => {
     const lines = execFileSync(SALT_PYTHON, [script, folderOf(FILES)], { input, encoding: 'utf8' })
       .trim()
       .split('\n');
-    expect(paired(lines.map((line) => JSON.parse(line)))).toEqual(ALL);
+    const version = ['-c', 'import salt.version as v; print(v.__version_info__[0])'];
+    const differences = Number(execFileSync(SALT_PYTHON, version)) === 3008 ? IN_3008 : {};
+    expect(paired(lines.map((line) => JSON.parse(line)))).toEqual(
+      ALL.map(([source, text]) => [source, differences[source] ?? text]),
+    );
   });
 
   test("each of Salt's exceptions has a stand-in, which derives from all that it does", () => {

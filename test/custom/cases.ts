@@ -146,6 +146,11 @@ def f(): return [words.shout(sibling.borrowed()), SIZE, _private.X, urlparse('a:
 const run = (code, x = 'none') => `salt.v.run(${JSON.stringify(code)}, ${x})`;
 const util = (name, args) => `{{ salt.u.f('${name}', ${args}) | pprint }}`;
 
+/** The texts that are different in Salt 3008. */
+export const IN_3008 = {
+  '{{ salt.d.opts() }} {{ salt.d.own_opts() }} {{ opts.id }}': "[5, 'mine', 'Debian', 1] changed web1",
+};
+
 /** Each is a template and its text. Null stands for a failure. */
 export const CASES = {
   values: [

@@ -174,12 +174,12 @@ describe.skipIf(!SALT_PYTHON)('from Salt, in one request', { timeout: 300_000 },
     });
   });
 
-  test('a state may require an SLS that gives no state, where the release lets it', async () => {
+  test('a state may require an SLS that gives no state in 3006, and in no later release', async () => {
     const { stdout } = spawnSync(SALT_PYTHON, [
       '-c',
       'import salt.version as v; print(v.__version_info__[0])',
     ]);
-    expect((await appliedAlike(['needs-empty'])).code === 0).toBe(Number(stdout) !== 3007);
+    expect((await appliedAlike(['needs-empty'])).code === 0).toBe(Number(stdout) === 3006);
   });
 
   test("YAML's aliases stay one object, in the states and in the pillar", async () => {

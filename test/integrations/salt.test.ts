@@ -1,7 +1,7 @@
 /** integrations/salt inside real Salt, against a real server. Needs SALT_PYTHON: a Python that has Salt. */
 import { execFile, execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
@@ -48,6 +48,8 @@ describe.skipIf(!SALT_PYTHON)('from Salt', { timeout: 180_000 }, () => {
       ...options,
     });
     for (const name of ['minion', 'master']) writeFileSync(join(root, name), config);
+    // The runners of 3008 expect a master to have made it.
+    mkdirSync(join(root, 'var/cache/salt/master/proc'), { recursive: true });
     const script = `from salt.scripts import ${program}; ${before}${program}()`;
     return new Promise((resolve) => {
       execFile(SALT_PYTHON, ['-c', script, '-c', root, '--out=json', ...args], (error, output, log) =>
@@ -81,9 +83,11 @@ describe.skipIf(!SALT_PYTHON)('from Salt', { timeout: 180_000 }, () => {
   test('state.show_sls gives the same data, with the pillar rendered by the service too', async () => {
     const show = (options) => call(['--out=raw', 'state.show_sls', 'chrony,types,deep'], options);
     const output = await sameEitherWay(show);
-    for (const part of ['chrony-config', "(443, 'a'), (80, 'b')", '444=https 81=http', 'leaf-7']) {
+    for (const part of ['chrony-config', '444=https 81=http', 'leaf-7']) {
       expect(output).toContain(part);
     }
+    // An OrderedDict prints as pairs before 3008.
+    expect(output).toMatch(/\(443, 'a'\), \(80, 'b'\)|{443: 'a', 80: 'b'/);
   });
 
   test('the highstate is the same, from a top file with Jinja', async () => {
@@ -201,7 +205,7 @@ describe.skipIf(!SALT_PYTHON)('from Salt', { timeout: 180_000 }, () => {
 
   test('a pillar file with a computed import is refused', async () => {
     const pillar_roots = { base: [join(folder, 'computed')] };
-    const { output, log } = await call(['pillar.items'], { ...THROUGH, pillar_roots });
+    const { output, log } = await call(['state.apply', 'types'], { ...THROUGH, pillar_roots });
     expect(output).toContain("Rendering SLS 'host' failed");
     expect(log).toContain('must import by a quoted path');
   });

@@ -67,7 +67,7 @@ class ServedHighState(salt.state.HighState):  # type: ignore[misc]
                 reply = self._ask("states", top=wanted, show_rendered=True)
         except CommandExecutionError as exc:
             return {}, [str(exc)]
-        # Some releases let a state require an SLS that was rendered and gave no state.
+        # Salt 3006 lets a state require an SLS that was rendered and gave no state.
         if hasattr(self.state, "_processed_sls_files"):
             self.state._processed_sls_files.update(name.partition(":")[2] for name in reply["rendered"])
         # The run's return code is worked out from this dict.

@@ -112,6 +112,7 @@ export class Side {
       new Tuple([...files].map(([path, { file, withheld }]) => tuple(path, withheld ? null : file.hash))),
       now === undefined ? null : new Float(context.now()),
       seed,
+      context.release.prefersModuleOpts,
     ];
   }
 }

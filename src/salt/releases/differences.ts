@@ -40,6 +40,8 @@ const OF_RELEASE: Record<Exclude<keyof Release, 'name' | 'grains' | 'jinja'>, Wo
     to.masksPillar
       ? 'gives a copy from pillar.get, so that a change to it is lost, and in a Python SLS gives asterisks without unmask=True'
       : "gives the pillar's own values from pillar.get, and takes no unmask=",
+  prefersModuleOpts: (to) =>
+    `lays a custom module's own __opts__ ${to.prefersModuleOpts ? 'over' : 'under'} the minion's options`,
   ignoresPillarKeywords: (to) =>
     `${to.ignoresPillarKeywords ? 'ignores' : 'refuses'} unknown keywords in pillar.item and pillar.items`,
   lacksSerializers: () => 'ships other serializers',

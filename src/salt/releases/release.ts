@@ -66,6 +66,8 @@ export interface Release {
   readonly showsPillarSoFar: boolean;
   /** Whether the `pillar` functions take `unmask`, mask text for a Python SLS, and give copies of a pillar that came from a master. */
   readonly masksPillar: boolean;
+  /** What a custom module sets in `__opts__` as it loads wins over the minion's options. */
+  readonly prefersModuleOpts: boolean;
   /** Whether `pillar.items` and `pillar.item` pass over keywords that they do not know. */
   readonly ignoresPillarKeywords: boolean;
   /** The serializers and the kinds of `ext_pillar` that an earlier release had. */
@@ -116,6 +118,7 @@ export const SALT_3007: Release = {
   ordersPillarenvs: false,
   showsPillarSoFar: false,
   masksPillar: false,
+  prefersModuleOpts: false,
   ignoresPillarKeywords: false,
   lacksSerializers: [],
   lacksExtPillars: ['azureblob'],
@@ -173,6 +176,7 @@ export const SALT_3008: Release = {
   ordersPillarenvs: true,
   showsPillarSoFar: true,
   masksPillar: true,
+  prefersModuleOpts: true,
   lacksSerializers: ['keyvalue', 'plist', 'python'],
   lacksExtPillars: `azureblob
     cmd_yamlex cobbler confidant consul csv digicert django_orm ec2_pillar etcd foreman hg hiera http_json
