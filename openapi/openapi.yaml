@@ -656,6 +656,32 @@ components:
           type: string
           description: Names the content of the roots. Send it back to render from the
             same files.
+    Fix:
+      type: object
+      required:
+        - line
+        - column
+        - end_line
+        - end_column
+        - replacement
+        - sure
+      properties:
+        line:
+          type: integer
+        column:
+          type: integer
+        end_line:
+          type: integer
+        end_column:
+          type: integer
+        replacement:
+          type: string
+          description: The text that takes the place of that span.
+        sure:
+          type: boolean
+          description: Whether it can be applied unseen, as `check --fix` does. Otherwise
+            it is a suggestion.
+      description: An edit of the finding's file. Its span counts as the finding's does.
     Finding:
       type: object
       required:
@@ -711,6 +737,8 @@ components:
           enum:
             - error
             - warning
+        fix:
+          $ref: "#/components/schemas/Fix"
     Coverage:
       type: object
       required:
@@ -996,6 +1024,8 @@ components:
           enum:
             - error
             - warning
+        fix:
+          $ref: "#/components/schemas/Fix"
         excerpt:
           type: string
           description: A state file's lines around the finding.

@@ -141,6 +141,17 @@ const CODES = {
     meaning: 'A managed JSON, YAML or TOML file is not valid once it is rendered.',
     help: 'Mend the source, or write the data with `file.serialize`.',
   },
+  not_shipped: {
+    title: 'salt-ssh does not send an import',
+    meaning:
+      'A managed template imports a file that no state names, so the host that renders it lacks that file.',
+    help: 'Add the file to `extra_filerefs`, or pass the values in `context`.',
+  },
+  bad_package: {
+    title: 'A Windows package is malformed',
+    meaning: 'A version in a winrepo file is no string, or lacks its `full_name`, so Salt drops the file.',
+    help: 'Quote the version, and give it a mapping with `full_name`.',
+  },
 
   // Requisites
   missing_requisite: {

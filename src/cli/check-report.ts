@@ -1,4 +1,5 @@
 /** What `saltern check` prints, in each of its forms. */
+import { type FixReport, isFixable } from '../project/check/fix.js';
 import type { CheckReport, CoveredFile, FleetFinding, ProjectCoverage } from '../project/check/report.js';
 import { counted, someOf, visible } from '../service/wording.js';
 import { annotationsOf } from './annotations.js';
@@ -11,7 +12,7 @@ import { note, stdout } from './terminal.js';
 const MOST_NAMED = 5;
 
 /** Gives the exit code. */
-export async function report(result: CheckReport, options: CheckOptions): Promise<number> {
+export async function report(result: CheckReport | FixReport, options: CheckOptions): Promise<number> {
   const { data: findings, warnings, summary } = result;
   const { minions, entry_points: entries, errors, known } = summary;
   if (options.json) stdout.data(`${JSON.stringify(result)}\n`);
@@ -23,7 +24,7 @@ export async function report(result: CheckReport, options: CheckOptions): Promis
       if (options.github ?? process.env.GITHUB_ACTIONS === 'true')
         process.stdout.write(await annotationsOf(findings));
     }
-    seen.forEach(note);
+    [...seen, ...fixNotes(result)].forEach(note);
     printBriefly(warnings);
     const { bold, green, red } = stdout.colors;
     const what = `${entries === undefined ? '' : `${counted(entries, 'entry point')} for `}${counted(minions, 'minion')}`;
@@ -34,6 +35,16 @@ export async function report(result: CheckReport, options: CheckOptions): Promis
     if (!options.sarif) stdout.lines([`Checked ${what}: ${bold((errors > 0 ? red : green)(verdict))}${old}`]);
   }
   return (options.strict ? findings.length : errors) > 0 ? EXIT.failed : EXIT.ok;
+}
+
+/** What `--fix` did, or else what it would do. */
+function fixNotes(result: CheckReport | FixReport): string[] {
+  if ('fixed' in result)
+    return result.fixed.map(
+      ({ path, fix }) => `fixed ${path}:${fix.line}:${fix.column}: wrote ${fix.replacement}`,
+    );
+  const { length } = result.data.filter(isFixable);
+  return length > 0 ? [`--fix would mend ${counted(length, 'finding')}`] : [];
 }
 
 function linesOf(finding: FleetFinding, fleetSize: number): string[] {

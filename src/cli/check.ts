@@ -1,4 +1,5 @@
 import { checkProject } from '../project/check/check.js';
+import { fixProject } from '../project/check/fix.js';
 import { misuse, type Project } from '../project/project.js';
 import { scopeOf } from '../project/view.js';
 import { report } from './check-report.js';
@@ -17,5 +18,8 @@ export async function check(
   });
   const { each, since } = options;
   const scope = scopeOf(sharedFields(options), choicesOf(options));
-  return report(await checkProject(project, { scope, sls, each, ignore, since }), options);
+  return report(
+    await (options.fix ? fixProject : checkProject)(project, { scope, sls, each, ignore, since }),
+    options,
+  );
 }

@@ -103,6 +103,7 @@ export function addCommands(program: Command): void {
       .argument('[sls...]', 'SLS names or paths (default: the highstate, or with no top file each SLS)')
       .option(...MINIONS)
       .option('--each', 'check each SLS on its own, though there is a top file')
+      .option('--fix', 'write the fixes that are sure into the files, and check again')
       .option('--ignore <code[:glob]>', 'leave these findings out; may be repeated', collect)
       .addOption(maskOption())
       .option('--since <revision>', 'report only the findings that this git revision does not have')

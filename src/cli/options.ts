@@ -41,6 +41,7 @@ export interface CheckOptions extends FleetOptions {
   readonly each?: boolean;
   readonly ignore?: readonly string[];
   readonly strict?: boolean;
+  readonly fix?: boolean;
   readonly since?: string;
   readonly sarif?: boolean;
   readonly github?: boolean;

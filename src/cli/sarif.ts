@@ -28,7 +28,10 @@ export async function sarifOf(
       ruleIndex: codes.indexOf(finding.code),
       level: finding.severity,
       message: messageOf(finding.detail + whom),
-      locations: [{ physicalLocation: locationOf(finding, top) }],
+      locations: [
+        { physicalLocation: { artifactLocation: artifactOf(finding, top), region: regionOf(finding) } },
+      ],
+      fixes: fixesOf(finding, top),
       // GitHub reads a fingerprint only under this name.
       partialFingerprints: { primaryLocationLineHash: fingerprints[index] },
       properties: { minions },
@@ -75,15 +78,29 @@ function messageOf(text: string): { text: string } {
 }
 
 /** A file from outside the checkout keeps its path in the roots. GitHub refuses a result with no file at all. */
-function locationOf(finding: FleetFinding, top: string): object {
+function artifactOf(finding: FleetFinding, top: string): object {
   const path = checkoutPath(finding, top) ?? finding.file ?? '.';
-  return {
-    artifactLocation: { uri: path.split('/').map(encodeURIComponent).join('/') },
-    region: {
-      startLine: finding.line ?? 1,
-      startColumn: finding.column,
-      endLine: finding.end_line,
-      endColumn: finding.end_column,
+  return { uri: path.split('/').map(encodeURIComponent).join('/') };
+}
+
+function fixesOf(finding: FleetFinding, top: string): object[] | undefined {
+  const { fix } = finding;
+  if (!fix) return undefined;
+  const replacement = { deletedRegion: regionOf(fix), insertedContent: { text: fix.replacement } };
+  return [
+    {
+      description: messageOf(`Write ${fix.replacement}`),
+      artifactChanges: [{ artifactLocation: artifactOf(finding, top), replacements: [replacement] }],
+      properties: { sure: fix.sure },
     },
+  ];
+}
+
+function regionOf(span: Pick<FleetFinding, 'line' | 'column' | 'end_line' | 'end_column'>): object {
+  return {
+    startLine: span.line ?? 1,
+    startColumn: span.column,
+    endLine: span.end_line,
+    endColumn: span.end_column,
   };
 }

@@ -46,7 +46,7 @@ export class Sources {
   /** The text of a finding's file, with no BOM or CR. Nothing if there is no such file. */
   textOf(path: string, inPillar: boolean): string | undefined {
     const file = this.fileAt(path, inPillar);
-    return file && textOrNothing(file).replace(/^\ufeff|\r(?=\n)/g, '');
+    return file && plainText(textOrNothing(file));
   }
 
   /** The name of the SLS at `path`. Nothing if there is none. */
@@ -63,6 +63,11 @@ export class Sources {
     const mounted = pillarTrees(this.snapshot).map((tree) => tree.file(path));
     return this.unsavedPillar.get(path) ?? mounted.find(Boolean);
   }
+}
+
+/** With no BOM, and no CR at a line's end. */
+export function plainText(text: string): string {
+  return text.replace(/^\ufeff|\r(?=\n)/g, '');
 }
 
 function overlayOf(texts: Packed | undefined, field: string): Map<string, SourceFile> {

@@ -439,6 +439,19 @@ export interface Finding {
   /** The column just after the span. */
   end_column?: number;
   severity: 'error' | 'warning';
+  fix?: Fix;
+}
+
+/** An edit of the finding's file. Its span counts as the finding's does. */
+export interface Fix {
+  line: number;
+  column: number;
+  end_line: number;
+  end_column: number;
+  /** The text that takes the place of that span. */
+  replacement: string;
+  /** Whether it can be applied unseen, as `check --fix` does. Otherwise it is a suggestion. */
+  sure: boolean;
 }
 
 /** How much was seen. */
@@ -646,6 +659,7 @@ export interface FleetFinding {
   /** The column just after the span. */
   end_column?: number;
   severity: 'error' | 'warning';
+  fix?: Fix;
   /** A state file's lines around the finding. */
   excerpt?: string;
   /** Those that have it. None if it was found with no minion. */

@@ -8,12 +8,9 @@ import type { Project } from '../project.js';
 import { Sources } from '../sources.js';
 import type { View } from '../view.js';
 import { FleetCoverage } from './coverage.js';
+import { spotOf, withoutRepeats } from './repeats.js';
 import type { Finding, FleetFinding, Warning } from './report.js';
 import type { Checked } from './result.js';
-
-function spotOf({ code, root, file, line }: Finding): string {
-  return `${code} ${root} ${file}:${line}`;
-}
 
 /** Gathers the results of a check's runs, and keeps each finding once, with the minions that have it. */
 export class Checker {
@@ -21,7 +18,6 @@ export class Checker {
   readonly coverage = new FleetCoverage();
   readonly sources: Sources;
   private readonly found = new Map<string, { finding: Finding; minions: Set<string> }>();
-  /** By code and line, since runs down other paths word one mistake in other ways. */
   private readonly foundWithoutMinion = new Map<string, Finding[]>();
   /** Characters of the distinct findings and warnings. */
   private size = 0;
@@ -60,9 +56,7 @@ export class Checker {
       const left = [...minions].filter((minion) => this.holds(finding, minion));
       return left.length > 0 ? [{ ...this.placed(finding), minions: left }] : [];
     });
-    // A minion's own finding says more.
-    const taken = new Set(ofMinions.map(spotOf));
-    const others = [...this.foundWithoutMinion].flatMap(([spot, alike]) => (taken.has(spot) ? [] : alike));
+    const others = withoutRepeats(ofMinions, [...this.foundWithoutMinion.values()].flat());
     return [...ofMinions, ...others.map((finding) => ({ ...this.placed(finding), minions: [] }))].sort(
       (a, b) => compareText(fileOf(a), fileOf(b)) || (a.line ?? 0) - (b.line ?? 0),
     );

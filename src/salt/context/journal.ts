@@ -123,6 +123,19 @@ export class Journal {
     }
   }
 
+  /** Runs `work`, which is no part of the minion's run, with `unknown` values. Its warnings and arms are forgotten. */
+  aside<T>(unknown: Unknown, work: () => T): T {
+    const [outer, warnings, reached] = [this.unknown, this.warnings.length, this.reached.length];
+    this.unknown = unknown;
+    try {
+      return work();
+    } finally {
+      this.unknown = outer;
+      this.warnings.length = warnings;
+      this.reached.length = reached;
+    }
+  }
+
   log(level: string, message: string): void {
     this.addLog(Dict.of({ level, message, ...placeFields(this.running?.place()) }));
   }

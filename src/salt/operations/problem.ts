@@ -5,6 +5,7 @@ import { didYouMean, type Message, say } from '../../base/message.js';
 import { linesOf } from '../../base/spans.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
+import { fixOf } from '../analysis/check/fixes.js';
 import type { Warning } from '../context/journal.js';
 import { placeFields, spanFields } from '../context/places.js';
 import type { Mask } from '../data/mask.js';
@@ -52,13 +53,24 @@ function describe({ code, detail, place, chain, suggestions }: Fault, mask: Mask
 }
 
 /** A warning, or with a `severity` a finding of `/check`. */
-export function findingOf({ code, severity, detail, place }: Warning, mask: Mask): Dict {
+export function findingOf(finding: Warning, mask: Mask): Dict {
+  const { code, severity, detail, place } = finding;
+  const message = mask.message(code, detail, place);
   return Dict.of({
     code,
     severity,
-    ...messageFields(mask.message(code, detail, place), place, severity === 'error'),
+    ...messageFields(message, place, severity === 'error'),
     ...spanFields(place),
+    fix: severity && fixFields(finding, message),
   });
+}
+
+/** A fix spells out its suggestion, so there is none where masking has taken that from the `shown` message. */
+function fixFields(finding: Warning, shown: Message): Dict | undefined {
+  const fix = fixOf(finding);
+  if (!fix || !shown.suggestions.includes(fix.suggestion)) return undefined;
+  const { line, column, end_line, end_column } = spanFields(finding.place);
+  return Dict.of({ line, column, end_line, end_column, replacement: fix.replacement, sure: fix.isSure });
 }
 
 /** Here a message becomes text. `withHint` points out a character that the reader cannot see, in it or in its line. */

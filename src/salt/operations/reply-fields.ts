@@ -1,5 +1,5 @@
 /** The parts that several routes' replies have. problem.ts makes the problems, warnings and findings. */
-import { anything, choice, integer, listOf, mapping, named, record, text } from './schema.js';
+import { anything, choice, flag, integer, listOf, mapping, named, record, text } from './schema.js';
 
 export const PLACE_FIELDS = {
   'file?': text('Relative to the roots.'),
@@ -28,9 +28,25 @@ const WARNING_FIELDS = {
 };
 
 export const WARNING = named('Warning', record(WARNING_FIELDS));
+
+const FIX = named(
+  'Fix',
+  record(
+    {
+      line: integer(),
+      column: integer(),
+      end_line: integer(),
+      end_column: integer(),
+      replacement: text('The text that takes the place of that span.'),
+      sure: flag('Whether it can be applied unseen, as `check --fix` does. Otherwise it is a suggestion.'),
+    },
+    "An edit of the finding's file. Its span counts as the finding's does.",
+  ),
+);
+
 export const FINDING = named(
   'Finding',
-  record({ ...WARNING_FIELDS, severity: choice(['error', 'warning']) }),
+  record({ ...WARNING_FIELDS, severity: choice(['error', 'warning']), 'fix?': FIX }),
 );
 
 const LOG = named(

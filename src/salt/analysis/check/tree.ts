@@ -3,7 +3,9 @@ import { say, term } from '../../../base/message.js';
 import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { Faults, StateFault } from '../../files/faults.js';
-import { isGlob } from '../../files/globs.js';
+import { expandSls, isGlob } from '../../files/globs.js';
+import type { SourceFile } from '../../files/site.js';
+import { findSls } from '../../files/sls.js';
 import { warnOfClashes } from '../../pillar/mine-functions.js';
 import { lower, type Patterns, requestedMatches } from '../../states/compile.js';
 import { MissingTarget } from '../../states/extend.js';
@@ -12,6 +14,7 @@ import { type Dropped, disabledRequisites } from '../../states/requisites.js';
 import { verifyHigh } from '../../states/verify.js';
 import type { Matches } from '../../top/file.js';
 import { loadTop, topMatches } from '../../top/matches.js';
+import { checkByRole, holdsNoStates, roleOf } from '../reading/index.js';
 import { BlindSpots, followsUnknownBranch } from './blind-spots.js';
 import { Coverage } from './coverage.js';
 import { describeCycle, findCycles } from './cycles.js';
@@ -33,6 +36,7 @@ export function checkTree(
 ): { findings: Finding[]; coverage: Coverage } {
   const faults = new Faults();
   const matches = matchesToCheck(context, patterns, faults);
+  const others = patterns ? takeOtherRoles(context, matches) : [];
   const highState = new HighState(context, matches, faults);
   const pillarFailed = faults.all.length > 0;
   const high = highState.render();
@@ -86,9 +90,33 @@ export function checkTree(
     ...underIndented(high),
     ...requisitesInNames(high),
     ...applyRules(context, chunks, files, isDoubtful),
+    ...others.flatMap(({ saltenv, file }) => checkByRole(context, context.requireTree(saltenv), file)),
   ];
-  const walk = { isMatched: matches.size > 0, visits: highState.visits, files, faults: faults.all };
+  const walk = {
+    isMatched: matches.size > 0,
+    visits: [...highState.visits, ...others],
+    files,
+    faults: faults.all,
+  };
   return { findings: all, coverage: new Coverage(context, walk) };
+}
+
+/** Takes the files that hold no states, such as a reactor's, out of what a request asks for. */
+function takeOtherRoles(context: RenderContext, matches: Matches): (Visit & { file: SourceFile })[] {
+  return [...matches].flatMap(([saltenv, wanted]) => {
+    const tree = context.tree(saltenv);
+    const named = wanted.flatMap((one) => expandSls(tree, one.sls).map((sls) => ({ ...one, sls })));
+    const others = named.flatMap(({ sls }) => {
+      const file = tree && findSls(tree, sls);
+      return file && holdsNoStates(roleOf(context, file)) ? [{ sls, saltenv, file, rendered: true }] : [];
+    });
+    if (others.length > 0)
+      matches.set(
+        saltenv,
+        named.filter(({ sls }) => !others.some((other) => other.sls === sls)),
+      );
+    return others;
+  });
 }
 
 /** Without the `sls:` requisites that this release lets name no state. */

@@ -54,7 +54,7 @@ export function brokenBuiltins(read: ReadFile, own: ReadonlySet<string>): Findin
     const kind = node.kind === 'Filter' ? 'filter' : 'test';
     const target = tables[kind].get(node.name);
     if (!target || own.has(`${kind} ${node.name}`)) return missing(kind, node.name, read.place(siteOf(node)));
-    const fault = misfit(node.name, target, node, 1);
+    const fault = misfit(node.name, target, node);
     if (fault) return [{ ...findingFrom(fault), place: read.place(siteOf(node)) }];
     const [innerKind, position] = (kind === 'filter' && INDIRECT.get(node.name)) || [];
     const inner = position === undefined ? undefined : node.args[position];
@@ -63,15 +63,10 @@ export function brokenBuiltins(read: ReadFile, own: ReadonlySet<string>): Findin
   });
 }
 
-/** Why `target` would refuse these arguments after `leading` others, whatever their values. */
-export function misfit(
-  name: string,
-  target: Builtin<never>,
-  call: Arguments,
-  leading = 0,
-): Fault | undefined {
+/** Why `target` would refuse these arguments after its subject, whatever their values. */
+function misfit(name: string, target: Builtin<never>, call: Arguments): Fault | undefined {
   if (call.dynArgs || call.dynKwargs) return undefined;
-  const args = Array<null>(leading + call.args.length).fill(null);
+  const args = Array<null>(1 + call.args.length).fill(null);
   try {
     invoke(
       name,

@@ -1,12 +1,12 @@
 /** Calls of execution functions that a template spells out. */
 import type { Extent } from '../../../base/lines.js';
-import { didYouMean, say } from '../../../base/message.js';
+import type { Message } from '../../../base/message.js';
+import { siteOf } from '../../../jinja/compiler/sites.js';
 import { findAll } from '../../../jinja/compiler/walk.js';
 import type { Call, Expr } from '../../../jinja/syntax/nodes.js';
 import type { RenderContext } from '../../context/render-context.js';
-import { BUILT_IN_FUNCTIONS } from '../../functions/index.js';
-import { knownFunctions } from '../../functions/known.js';
-import { splitName } from '../../releases/tables.js';
+import { checkCall } from '../../functions/call-check.js';
+import { type CallableKind, inOtherReleases, splitName } from '../../releases/tables.js';
 import type { Finding } from '../check/findings.js';
 import type { ReadFile } from './files.js';
 import { stringOf } from './patterns.js';
@@ -38,29 +38,67 @@ export function functionOf(node: Expr, scopes: Scopes): FunctionName | undefined
   return { name, start, end: last.end, literal: last.end - start === name.length };
 }
 
+/** The functions that take the name of a runner or of a wheel function first. */
+const FORWARDING = new Map<string, CallableKind>([
+  ['saltutil.runner', 'runners'],
+  ['publish.runner', 'runners'],
+  ['saltutil.wheel', 'wheel'],
+]);
+
 export function brokenCalls(context: RenderContext, read: ReadFile): Finding[] {
   const { scopes } = read.outline;
-  const calls = [...scopes.expressions.keys()].filter((node) => node.kind === 'Call');
-  return calls.flatMap((call) => {
+  return scopes.calls().flatMap((call) => {
     const fun = functionOf(call.node, scopes);
-    return fun ? checkCall(context, read, call, fun) : [];
+    return fun ? [...misfits(context, read, call, fun), ...forwarded(context, read, call, fun)] : [];
   });
 }
 
-function checkCall(context: RenderContext, read: ReadFile, call: Call, fun: FunctionName): Finding[] {
-  const known = knownFunctions(context);
-  const { name } = fun;
-  if (BUILT_IN_FUNCTIONS.has(name) || known.has(name) || context.answers.has(name)) return [];
-  if (isAskedFor(read.outline.scopes, name)) return [];
-  const { reason, suggestions } = known.absence(name);
-  // A module that is like none that we know may come from an extension, or from a tree that the checkout lacks.
-  const isSure = suggestions.length > 0 || known.hasModule(splitName(name)[0]);
-  // A condition on the release may keep the call from those that lack the function.
-  const conditions = read.outline.scopes.expressions.get(call) ?? [];
-  if (asksForRelease(conditions) && suggestions.length === 0) return [];
-  const detail = say`the function ${name} ${reason}${didYouMean(suggestions)}`;
-  const place = read.place(fun);
-  return [{ code: 'unknown_function', severity: isSure ? 'error' : 'warning', detail, place }];
+/**
+ * A function with no near match may come from an extension, or from a tree that the checkout lacks.
+ * That holds also for one of Salt's own modules, since sites replace those.
+ */
+export function isSurelyAbsent(
+  { release }: RenderContext,
+  kind: CallableKind,
+  name: string,
+  detail: Message,
+): boolean {
+  return detail.suggestions.length > 0 || inOtherReleases(release.tables, kind, name) !== undefined;
+}
+
+function misfits(context: RenderContext, read: ReadFile, call: Call, fun: FunctionName): Finding[] {
+  const { scopes } = read.outline;
+  const keywords = call.kwargs.map(({ key }) => key);
+  const isOpen = Boolean(call.dynArgs ?? call.dynKwargs);
+  const misfit = checkCall(context, 'modules', fun.name, { positional: call.args.length, keywords, isOpen });
+  if (!misfit) return [];
+  const { code, detail } = misfit;
+  // A condition on the release may keep the call from those that it does not fit.
+  if (detail.suggestions.length === 0 && asksForRelease(scopes.expressions.get(call) ?? [])) return [];
+  if (code === 'unknown_function') {
+    if (isAskedFor(scopes, fun.name)) return [];
+    const severity = isSurelyAbsent(context, 'modules', fun.name, detail) ? 'error' : 'warning';
+    return [{ code, severity, detail, place: read.place(fun) }];
+  }
+  const keyword = call.kwargs.find(({ key }) => key === misfit.keyword);
+  const place = read.place(
+    keyword ? { start: keyword.at, end: keyword.at + keyword.key.length } : siteOf(call),
+  );
+  return [{ code, severity: 'error', detail, place }];
+}
+
+function forwarded(
+  context: RenderContext,
+  read: ReadFile,
+  { args: [first] }: Call,
+  fun: FunctionName,
+): Finding[] {
+  const [kind, name] = [FORWARDING.get(fun.name), stringOf(first)];
+  const misfit = kind && name && checkCall(context, kind, name);
+  if (!misfit) return [];
+  const { code, detail } = misfit;
+  const severity = isSurelyAbsent(context, kind, name, detail) ? 'error' : 'warning';
+  return [{ code, severity, detail, place: read.placeOfValue(first) }];
 }
 
 /** Whether the file names the function or its module other than to call it, as in `'a.b' in salt`. */

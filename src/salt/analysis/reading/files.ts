@@ -29,7 +29,7 @@ export class ReadFile {
   readonly inherited = new Names();
   readonly importers = new Set<ReadFile>();
   readonly links = new Map<Load, Link[]>();
-  /** False if only a computed name may lead to it, so that it may be no template at all. */
+  /** False if Salt may never render it from here, as when only a computed name leads to it. */
   isCertain = false;
   readonly paths: Dict;
 
@@ -89,34 +89,64 @@ export interface Link {
   readonly targets: readonly ReadFile[];
 }
 
+/** An SLS here is often a sample, a test's pillar, or a file that a state only copies to another Salt. */
+const ASIDE = /^(pillars?|tests?|docs?|examples?|node_modules)\/|(^|\/)(files|templates|\.[^/]+)\//;
+
 export class Files {
   private readonly byPath = new Map<string, ReadFile>();
+  /** Those whose imports and templates are still to be added. */
+  private readonly waiting = new Set<ReadFile>();
   readonly loose = new Names();
 
-  constructor(
+  private constructor(
     private readonly context: RenderContext,
     private readonly tree: Tree,
     private readonly root: Root,
-    skips: (file: SourceFile) => boolean,
-  ) {
-    for (const file of tree.paths().flatMap((path) => tree.file(path) ?? [])) {
-      const role = skips(file) ? 'data' : roleOf(context, file, root);
-      const read = role === 'data' ? undefined : this.add(file, role, () => loadingOf(context, file, role));
-      if (!read) continue;
-      read.given.add(givenTo(context, role));
-      read.isCertain = true;
-    }
-    // A Map's iterator also visits what is added on the way.
-    for (const read of this.byPath.values()) {
-      for (const load of read.outline.scopes.loads.keys()) this.link(read, load);
-      this.addShipped(read);
-      if (read.role !== 'template') this.loose.add(contextKeysOf(read));
-    }
-    this.handOn();
+  ) {}
+
+  /** Those of `files` that Salt may be asked to render by themselves, and all that they lead to. */
+  static of(context: RenderContext, tree: Tree, root: Root, files: readonly SourceFile[]): Files {
+    const found = new Files(context, tree, root);
+    const isAside = ({ path }: SourceFile): boolean => root === 'states' && ASIDE.test(path);
+    // Those aside come last, so that one which a state templates has that role.
+    for (const file of files) if (!isAside(file)) found.addEntry(file, true);
+    found.follow();
+    for (const file of files.filter(isAside)) found.addEntry(file, false);
+    found.follow();
+    found.handOn();
+    return found;
+  }
+
+  /** `templates` and all that they import. Their variables are not worked out. */
+  static ofTemplates(context: RenderContext, tree: Tree, templates: readonly SourceFile[]): Files {
+    const found = new Files(context, tree, 'states');
+    for (const file of templates) found.add(file, 'template', () => loadingOf(context, file, 'template'));
+    found.follow();
+    return found;
   }
 
   get all(): ReadFile[] {
     return [...this.byPath.values()];
+  }
+
+  /** Adds a file that Salt may be asked to render by itself. */
+  private addEntry(file: SourceFile, isCertain: boolean): void {
+    const { context } = this;
+    const role = roleOf(context, file, this.root);
+    const read = role === 'data' ? undefined : this.add(file, role, () => loadingOf(context, file, role));
+    if (!read) return;
+    read.given.add(givenTo(context, role));
+    read.isCertain ||= isCertain || role === 'reactor';
+  }
+
+  private follow(): void {
+    // A Set's iterator also visits what is added on the way.
+    for (const read of this.waiting) {
+      this.waiting.delete(read);
+      for (const load of read.outline.scopes.loads.keys()) this.link(read, load);
+      this.addShipped(read);
+      if (read.role !== 'template') this.loose.add(contextKeysOf(read));
+    }
   }
 
   /** Nothing for a file that is not text. */
@@ -125,6 +155,7 @@ export class Files {
     if (known || !isText(file)) return known;
     const read = new ReadFile(file, this.tree, this.root, role, loading(), this.loose);
     this.byPath.set(file.path, read);
+    this.waiting.add(read);
     return read;
   }
 

@@ -20,7 +20,7 @@ export function brokenImports(context: RenderContext, read: ReadFile): Finding[]
 }
 
 function missingFile(context: RenderContext, read: ReadFile, load: Load, links: readonly Link[]): Finding[] {
-  if (load.kind === 'Include' && load.ignoreMissing) return [];
+  if (!read.isCertain || (load.kind === 'Include' && load.ignoreMissing)) return [];
   const last = links.at(-1);
   if (!last || links.some((link) => mayExist(read, link))) return [];
   const { tree, file } = read;

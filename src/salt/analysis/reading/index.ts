@@ -6,7 +6,7 @@
  *   uses.ts      what each file refers to
  *
  * names.ts, imports.ts, builtins.ts, calls.ts and macros.ts give the findings. Each has the code and the line that
- * a run would give it.
+ * a run would give it. reactor.ts and winrepo.ts check the declarations.ts of the files that hold no states.
  */
 import { truthy } from '../../../semantics/operations/truth.js';
 import type { RenderContext } from '../../context/render-context.js';
@@ -15,20 +15,29 @@ import type { SourceFile, Tree } from '../../files/site.js';
 import { type Finding, findingFrom } from '../check/findings.js';
 import { brokenBuiltins, treeBuiltins } from './builtins.js';
 import { brokenCalls } from './calls.js';
+import { checkDeclarations } from './declarations.js';
 import { Files, type ReadFile } from './files.js';
 import { brokenImports } from './imports.js';
 import { brokenMacroCalls } from './macros.js';
 import { unboundNames } from './names.js';
+import { checkReactions } from './reactor.js';
+import type { Role } from './roles.js';
 import { type Use, usesOf } from './uses.js';
+import { checkPackage } from './winrepo.js';
 
 export type { ReadFile } from './files.js';
 export { type Role, type Root, roleOf } from './roles.js';
 export type { Use, UseKind } from './uses.js';
 
+const BY_ROLE = new Map<Role, typeof checkReactions>([
+  ['reactor', checkReactions],
+  ['winrepo', checkPackage],
+]);
+
 export interface Reading {
   /** Every SLS, pillar file and top file, and all that they import or template. */
   readonly files: readonly ReadFile[];
-  /** They are neither masked nor silenced. */
+  /** They are neither masked nor silenced. The context must be traced. */
   findingsOf(file: ReadFile): Finding[];
   usesOf(file: ReadFile): Use[];
 }
@@ -38,12 +47,26 @@ export function readTree(context: RenderContext): Reading {
   const { site } = context;
   const states = context.tree(context.saltenv);
   const pillars = site.mayReadPillar ? [...new Set(pillarTrees(site.snapshot))] : [];
-  const roots = [
-    ...(states
-      ? [new Files(context, states, 'states', (file) => pillars.some((tree) => isIn(tree, file)))]
-      : []),
-    ...pillars.map((tree) => new Files(context, tree, 'pillar', () => false)),
-  ];
+  const roots = pillars.map((tree) => Files.of(context, tree, 'pillar', filesOf(tree)));
+  const own = filesOf(states).filter((file) => !pillars.some((tree) => isIn(tree, file)));
+  return readingOf(context, states ? [Files.of(context, states, 'states', own), ...roots] : roots);
+}
+
+/** The findings of a reactor's file or a Windows package's, and of what it imports. No minion applies such a file. */
+export function checkByRole(context: RenderContext, tree: Tree, file: SourceFile): Finding[] {
+  const { files, findingsOf } = readingOf(context, [Files.of(context, tree, 'states', [file])]);
+  return files.flatMap(findingsOf);
+}
+
+export function holdsNoStates(role: Role): boolean {
+  return BY_ROLE.has(role);
+}
+
+function filesOf(tree: Tree | undefined): SourceFile[] {
+  return tree?.paths().flatMap((path) => tree.file(path) ?? []) ?? [];
+}
+
+function readingOf(context: RenderContext, roots: readonly Files[]): Reading {
   const own = treeBuiltins(context);
   const globals = [...own].flatMap((entry) => /^global (.*)/.exec(entry)?.[1] ?? []);
   for (const { loose } of roots) loose.add(globals);
@@ -51,13 +74,15 @@ export function readTree(context: RenderContext): Reading {
 
   const findingsOf = (read: ReadFile): Finding[] => {
     // What does not parse, and is not surely a template, is most likely none.
-    if (!read.loading || (!read.parses && !read.isCertain)) return [];
+    if (!read.parses && !read.isCertain) return [];
+    const check = BY_ROLE.get(read.role);
     const findings = [
       ...compileFindings(read, own),
       ...unboundNames(read, isStrict),
       ...brokenImports(context, read),
       ...brokenCalls(context, read),
       ...brokenMacroCalls(read),
+      ...(check ? checkDeclarations(context, read, check) : []),
     ];
     return read.isCertain ? findings : findings.map((finding) => ({ ...finding, severity: 'warning' }));
   };

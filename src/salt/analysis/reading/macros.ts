@@ -33,8 +33,7 @@ function exportedMacro(read: ReadFile | undefined, name: string): Definition | u
 }
 
 export function brokenMacroCalls(read: ReadFile): Finding[] {
-  const calls = [...read.outline.scopes.expressions.keys()].filter((node) => node.kind === 'Call');
-  return calls.flatMap((call) => {
+  return read.outline.scopes.calls().flatMap((call) => {
     const definition = macroOf(read, call.node);
     return definition ? misfits(read, call, definition) : missingMacro(read, call.node);
   });

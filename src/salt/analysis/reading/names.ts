@@ -8,6 +8,10 @@ import type { Finding } from '../check/findings.js';
 import type { ReadFile } from './files.js';
 import type { Read } from './scopes.js';
 
+/** Authors stop a render on purpose with a name that reads as a message, as in `{{ error_needs_a_vm }}`. */
+const MESSAGE =
+  /(?:^|_)(?:error|fail|abort|raise|missing|unsupported|invalid|unknown|undefined|not|must)(?:_|$)/i;
+
 /** `isStrict` is false under `allow_undefined`. */
 export function unboundNames(read: ReadFile, isStrict: boolean): Finding[] {
   const { given, inherited, loose, outline } = read;
@@ -21,13 +25,16 @@ export function unboundNames(read: ReadFile, isStrict: boolean): Finding[] {
     findAll(conditions, 'Name').some(({ name }) => optional.has(name));
   return unbound
     .filter((use) => !optional.has(use.node.name) && !loose.has(use.node.name) && !isGuarded(use))
-    .map(({ node, usage, visible }) => {
+    .flatMap(({ node, usage, visible, conditions }): Finding[] => {
       const near = nearMatches(node.name, [...visible(), ...inherited.known, ...given.known]);
-      return {
-        code: 'undefined',
-        severity: usage === 'used' && isStrict ? 'error' : 'warning',
-        detail: say`${repr(node.name)} is undefined${didYouMean(near)}`,
-        place: read.place(siteOf(node)),
-      };
+      if (conditions.length > 0 && near.length === 0 && MESSAGE.test(node.name)) return [];
+      return [
+        {
+          code: 'undefined',
+          severity: usage === 'used' && isStrict ? 'error' : 'warning',
+          detail: say`${repr(node.name)} is undefined${didYouMean(near)}`,
+          place: read.place(siteOf(node)),
+        },
+      ];
     });
 }

@@ -6,6 +6,7 @@ import { itemsOf, textOf } from '../../../semantics/values/types.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { textOrNothing } from '../../files/faults.js';
 import type { SourceFile } from '../../files/site.js';
+import { knownStates } from '../../functions/known.js';
 import { outlineOf } from './outline.js';
 import { type Entry, headOf } from './skeleton.js';
 import { loadingOf } from './syntax.js';
@@ -22,7 +23,7 @@ export type Role =
 /** `cmd` is the old name of `local`, and also a state module, so it counts only with a function's full name. */
 const REACTION = /^(?:(?:local|runner|wheel|caller)\.[\w\0]|cmd\.\w+\.\w)/;
 const ORCHESTRATION = /^salt\.(?:state|function|runner|wheel|wait_for_event|parallel_runners)$/;
-const WINREPO_KEYS = /^\s+(?:full_name|installer|uninstaller):/m;
+const WINREPO_KEY = /^(?:full_name|installer)$/;
 const WINREPO_FOLDER = /(?:^|\/)win\/repo(?:-ng)?\//;
 /** Most files can be told to be none of these without parsing them. */
 const MAY_BE_SPECIAL = /^\s+(?:local|runner|wheel|caller|salt|cmd\.\w+)\.|^\s+(?:full_name|installer):/m;
@@ -39,17 +40,20 @@ export function roleOf(context: RenderContext, file: SourceFile, root: Root = 's
   const text = textOrNothing(file);
   if (!MAY_BE_SPECIAL.test(text)) return 'state';
   const { entries } = outlineOf(file, loadingOf(context, file, 'state')).skeleton;
-  return roleByShape(entries, text);
+  return roleByShape(context, entries);
 }
 
-function roleByShape(entries: readonly Entry[], text: string): Role {
+function roleByShape(context: RenderContext, entries: readonly Entry[]): Role {
   const declarations = entries.flatMap(({ children }) => children).filter(({ isItem }) => !isItem);
   const calls = declarations.map((entry) => headOf(entry).text);
-  if (calls.some((call) => REACTION.test(call))) return 'reactor';
+  const isReaction = (call: string): boolean => REACTION.test(call) && !knownStates(context).has(call);
+  if (calls.some(isReaction)) return 'reactor';
   if (calls.some((call) => ORCHESTRATION.test(call))) return 'orchestration';
-  // A state's arguments are a list, and a package's version holds a mapping.
-  const holdsList = declarations.some(({ children }) => children[0]?.isItem);
-  return WINREPO_KEYS.test(text) && !holdsList ? 'winrepo' : 'state';
+  // A package has versions, and each holds a mapping. A state's arguments are a list.
+  const fields = declarations.flatMap(({ children }) => children);
+  const isPackage =
+    fields.some(({ key }) => WINREPO_KEY.test(key?.text ?? '')) && !fields.some(({ isItem }) => isItem);
+  return isPackage ? 'winrepo' : 'state';
 }
 
 function withoutScheme(url: string): string {

@@ -1,6 +1,6 @@
 /** Which statement binds each name that a template reads, by Jinja's rules of scope. */
 import { type AnyNode, children, readsUndeclared, targetNodes } from '../../../jinja/compiler/walk.js';
-import type { Body, CallBlock, Expr, Macro, Name, Stmt, Target } from '../../../jinja/syntax/nodes.js';
+import type { Body, Call, CallBlock, Expr, Macro, Name, Stmt, Target } from '../../../jinja/syntax/nodes.js';
 
 /** One place that gives a name a value. */
 export interface Binding {
@@ -75,6 +75,10 @@ export class Scopes {
       ([name, bindings]) => !name.startsWith('_') && !bindings.every(({ by }) => isImport(by)),
     );
     return new Map(exported);
+  }
+
+  calls(): Call[] {
+    return [...this.expressions.keys()].filter((node) => node.kind === 'Call');
   }
 
   /** The binding of a name that can have only one. */

@@ -28,8 +28,7 @@ export interface Shipped {
 }
 
 export function shippedBy(read: ReadFile): Shipped[] {
-  const calls = [...read.outline.scopes.expressions.keys()].filter((node) => node.kind === 'Call');
-  const rendered = calls.flatMap((call) => renderedBy(read, call));
+  const rendered = read.outline.scopes.calls().flatMap((call) => renderedBy(read, call));
   if (read.root === 'pillar' || read.role === 'template') return rendered;
   const { entries } = read.outline.skeleton;
   // A macro may write only the arguments of a state.

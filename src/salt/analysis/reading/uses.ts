@@ -2,7 +2,7 @@
 import type { Place } from '../../../base/fault.js';
 import type { Extent } from '../../../base/lines.js';
 import { siteOf } from '../../../jinja/compiler/sites.js';
-import type { Call, Expr } from '../../../jinja/syntax/nodes.js';
+import type { Expr } from '../../../jinja/syntax/nodes.js';
 import { matchingSls } from '../../files/globs.js';
 import { findSls } from '../../files/sls.js';
 import { absoluteName } from '../../states/render.js';
@@ -83,7 +83,7 @@ function macros(read: ReadFile): Use[] {
   const defined = read.outline.scopes.macros.map((macro) =>
     use('macro', macro.name, read.place(siteOf(macro))),
   );
-  const called = callsIn(read).flatMap(({ node }) => {
+  const called = read.outline.scopes.calls().flatMap(({ node }) => {
     const found = macroOf(read, node);
     return found
       ? [use('macro_call', found.macro.name, read.place(siteOf(node)), [found.read.file.path])]
@@ -123,13 +123,9 @@ function isWithin({ start, end }: Extent, outer: Extent | undefined): boolean {
   return outer !== undefined && start >= outer.start && end <= outer.end;
 }
 
-function callsIn({ outline }: ReadFile): Call[] {
-  return [...outline.scopes.expressions.keys()].filter((node) => node.kind === 'Call');
-}
-
 function lookups(read: ReadFile): Use[] {
   const { scopes } = read.outline;
-  const calls = callsIn(read);
+  const calls = read.outline.scopes.calls();
   const uses = calls.flatMap(({ node, args: [key] }) => {
     const fun = functionOf(node, scopes);
     if (!fun) return [];

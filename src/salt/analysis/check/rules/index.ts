@@ -12,14 +12,18 @@ import { refusals } from './refusals/index.js';
 import { type Deployed, type Rule, State } from './run.js';
 import { signatures } from './signatures.js';
 import { invisibleCharacters } from './spaces.js';
+import { unshippedImports } from './ssh.js';
+import { targets } from './targets.js';
 
 const RULES: readonly Rule[] = [
   signatures,
   refusals,
   calledFunctions,
   orchestrated,
+  targets,
   conflicts,
   untemplated,
+  unshippedImports,
   unparsable,
   invisibleCharacters,
 ];

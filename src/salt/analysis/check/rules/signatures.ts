@@ -8,9 +8,6 @@ import { splitName } from '../../../releases/tables.js';
 import type { Finding } from '../findings.js';
 import type { Rule, Run, State } from './run.js';
 
-/** A reactor's SLS files look like states, and call these. */
-const REACTIONS = new Set(['local', 'runner', 'wheel', 'caller']);
-
 /** These have `**kwargs`, but fail on whatever they don't read from there. */
 const REJECTING = new Set(['git.latest', 'git.detached', 'git.config_set', 'git.config_unset']);
 
@@ -33,7 +30,6 @@ function checkState(run: Run, state: State): Finding[] {
   const [module, fun] = splitName(call);
   if (state.isUnseen(call) || known.isDeclared(call)) return [];
   if (!known.has(call)) {
-    if (REACTIONS.has(module)) return [];
     const { reason, suggestions } = known.absence(call);
     return [
       state.error(
