@@ -24,16 +24,22 @@ export class Checkout {
     readonly top: string,
     readonly isGit: boolean,
     private readonly isTrusted: boolean,
+    /** A copy of it at another revision, which counts as a part of it. */
+    private readonly copy?: Checkout,
   ) {}
 
   /** An operator who names a config that lies in the checkout vouches for all of it. */
   withNamedConfig(file: string): Checkout {
-    return new Checkout(this.top, this.isGit, this.holds(dirname(resolve(file))));
+    return new Checkout(this.top, this.isGit, this.holds(dirname(resolve(file))), this.copy);
+  }
+
+  withCopy(copy: Checkout): Checkout {
+    return copy === this ? this : new Checkout(this.top, this.isGit, this.isTrusted, copy);
   }
 
   /** Whether `path`, which need not exist, lies in it once its links are followed. `.git` does not. */
   holds(path: string): boolean {
-    return holdsFile(this.top, realPlace(resolve(path)));
+    return holdsFile(this.top, realPlace(resolve(path))) || (this.copy?.holds(path) ?? false);
   }
 
   /** Whether `path`, which it holds, lies in a submodule or in another clone. */

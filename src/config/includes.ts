@@ -12,8 +12,8 @@ import { loadDocument, readBytes } from './document.js';
 
 const DEFAULT_INCLUDE = 'master.d/*.conf';
 
-/** Hears of each pattern and each file before it is looked at, and fails if it may not be. */
-type Admit = (path: string) => void;
+/** Hears of each pattern and each file before it is looked at. It fails if that may not be, or gives false to skip it. */
+type Admit = (path: string) => unknown;
 
 /** One file alone. Fails with `bad_request`, which names `what` and not the path. */
 export function readConfigFile(file: string, what = 'the config file'): Dict {
@@ -68,9 +68,7 @@ function merged(files: readonly string[], above: readonly string[], admit?: Admi
 function filesOf(config: Dict, key: string, file: string, admit?: Admit): string[] {
   return textsSetting(key, toPlain(config.get(key) ?? null) || null).flatMap((written) => {
     const pattern = resolve(dirname(file), written.replace(/^~(?=\/)/, homedir()));
-    admit?.(pattern);
-    const files = expandGlob(pattern);
-    for (const one of files) admit?.(one);
-    return files;
+    if (admit?.(pattern) === false) return [];
+    return expandGlob(pattern).filter((one) => admit?.(one) !== false);
   });
 }

@@ -86,6 +86,8 @@ export function loadConfig(flags: Flags = {}, env: Variables = process.env, foun
   trust?.admitKeys(master);
   applyVariables(master, env);
   const misread = isMaster ? readRootsAsMaster(master) : [];
+  // This machine's own /srv/pillar is no part of a checkout.
+  if (found?.role && !master.has('pillar_roots')) master.set('pillar_roots', new Dict());
   if (isMaster) addMasterDefaults(master);
   if (isMaster) refuseUnfollowed(master);
   applyRootFlags(master, flags, env);
@@ -151,7 +153,8 @@ function readChosenFile(flags: Flags, env: Variables, found: Found | undefined):
   if (file !== undefined) trust?.admitFile(file, 'the config');
   const own = file === undefined ? new Dict() : readConfigFile(file);
   const isMaster =
-    named.master !== undefined || (env.SALTERN_ROLE || follow(own, ['saltern', 'role'])) === 'master';
+    named.master !== undefined ||
+    (env.SALTERN_ROLE || follow(own, ['saltern', 'role']) || found?.role) === 'master';
   if (file === undefined) return { master: own, isMaster, trust };
   const admit = (path: string): void => trust?.admitFile(path, 'an include of the config');
   // A minion's includes are not read, but they are looked for.

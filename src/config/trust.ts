@@ -22,6 +22,8 @@ export interface Found {
   readonly file?: string;
   /** A master's keys that were worked out from the checkout, with absolute paths. They are laid over the config. */
   readonly keys?: Dict;
+  /** Whether `keys` are a master's, and there is no config to say otherwise. */
+  readonly role?: 'master';
   /** Whether the command's options bring a pillar, answers or minions that are not the checkout's. */
   readonly hasOperatorsData?: boolean;
 }

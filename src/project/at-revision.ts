@@ -4,7 +4,7 @@ import { makeScratch } from '../roots/cache.js';
 import { openRoots } from './open.js';
 import type { Project } from './project.js';
 import { configAt } from './revisions.js';
-import { type Scope, useView, type View } from './view.js';
+import { optionsOf, type Scope, useView, type View } from './view.js';
 
 /** As `useView`, with the roots as they were at a git revision. With none, as they are now. */
 export async function useRevision<T>(
@@ -23,7 +23,8 @@ export async function useRevision<T>(
   try {
     const config = await configAt(now, revision, join(scratch, 'tree'));
     const roots = await openRoots(config, onNote, true, onProblem);
-    const saved = { ...scope, revision: undefined, files: undefined, pillarFiles: undefined };
+    const options = config.findAgain === now.findAgain ? undefined : optionsOf(config);
+    const saved = { ...scope, revision: undefined, files: undefined, pillarFiles: undefined, options };
     return await useView({ ...project, config, roots }, saved, (view) => {
       // The copies hold the pillar, and must not outlive an interrupted run.
       discard();

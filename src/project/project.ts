@@ -11,11 +11,11 @@
  * render that passes a limit costs only a render process.
  */
 import { Fault } from '../base/fault.js';
-import type { Config } from '../config/load.js';
 import type { Roots } from '../roots/roots.js';
 import { fanOut } from '../service/fan-out.js';
 import type { Item, Runner, Shared } from '../service/runner.js';
 import type { Input, Output, TaskName } from '../service/tasks.js';
+import type { FoundConfig } from './discover/layout.js';
 
 export interface Progress {
   show(done: number): void;
@@ -24,7 +24,7 @@ export interface Progress {
 
 /** Copy it with other members for one question, such as its own `signal`. */
 export interface Project {
-  readonly config: Config;
+  readonly config: FoundConfig;
   readonly roots: Roots;
   readonly runner: Runner;
   readonly mayReadPillar: boolean;

@@ -2,18 +2,18 @@
 
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
-import type { Config } from '../config/load.js';
 import type { VolumeRoots } from '../roots/config.js';
 import { exportCommit, findCheckout, resolveCommit } from '../roots/git/checkout.js';
 import { isWithin, placesOf, realPlace } from '../roots/volumes/folders.js';
+import type { FoundConfig } from './discover/layout.js';
 import { misuse } from './project.js';
 
 /**
  * `config`, with each folder inside the checkout of its states replaced by a copy in `scratch` of that
  * folder at `revision`. With no folder of states, the revision becomes the base of the first git remote.
  */
-export async function configAt(config: Config, revision: string, scratch: string): Promise<Config> {
-  const { fileRoots, pillarRoots, gitfsRemotes } = config.roots;
+export async function configAt(config: FoundConfig, revision: string, scratch: string): Promise<FoundConfig> {
+  const { fileRoots, gitfsRemotes } = config.roots;
   const folders = [...fileRoots.values()].flat();
   if (folders.length === 0) {
     const remotes = gitfsRemotes.map((remote, index) =>
@@ -25,9 +25,19 @@ export async function configAt(config: Config, revision: string, scratch: string
   if (present === undefined) throw misuse('no folder of states exists');
   const { url: top } = await findCheckout(present);
   await exportCommit(top, await resolveCommit(top, revision), scratch);
+  const moved = movedTo(config, top, scratch, revision);
+  const { findAgain, layout } = config;
+  if (!findAgain || !layout || !isWithin(top, realPlace(layout.folder))) return moved;
+  // The tree may have lain elsewhere then, and a master's config may have said otherwise.
+  return movedTo(findAgain(join(scratch, relative(top, realPlace(layout.folder)))), top, scratch, revision);
+}
+
+function movedTo(config: FoundConfig, top: string, scratch: string, revision: string): FoundConfig {
+  const { fileRoots, pillarRoots } = config.roots;
   const move = (folder: string): string => {
     const path = relative(top, existsSync(folder) ? realpathSync(folder) : folder);
-    return path.split(sep)[0] === '..' || isAbsolute(path) ? folder : join(scratch, path);
+    const stays = isWithin(scratch, folder) || path.split(sep)[0] === '..' || isAbsolute(path);
+    return stays ? folder : join(scratch, path);
   };
   const moved = (roots: VolumeRoots): VolumeRoots => {
     const copies = new Map([...roots].map(([name, list]) => [name, list.map(move)]));

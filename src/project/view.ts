@@ -39,6 +39,8 @@ export interface Scope extends Choices {
   readonly saltenv?: string;
   readonly pillarenv?: string;
   readonly hasPillar?: boolean;
+  /** In place of the pool's own, for a revision at which a found config said otherwise. */
+  readonly options?: { readonly opts: Packed; readonly masterOpts?: Packed };
 }
 
 export interface View extends Scope {
@@ -63,6 +65,10 @@ export function scopeOf(request: Dict, choices: Choices = {}): Scope {
     pillarenv: textOf(request.get('pillarenv')),
     hasPillar: request.has('pillar'),
   };
+}
+
+export function optionsOf({ opts, masterOpts }: Project['config']): Scope['options'] {
+  return { opts: pack(opts), masterOpts: masterOpts && pack(masterOpts) };
 }
 
 /** The roots at `ref`, with nothing laid over them. The caller holds `ref`. */

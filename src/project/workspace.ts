@@ -50,6 +50,7 @@ export class Workspace extends Sources {
     const inventory = this.seenInventory();
     this.site = {
       ...host.site(view.ref, view.mayReadPillar),
+      ...(view.options && { opts: dictOf(view.options.opts), masterOpts: dictOf(view.options.masterOpts) }),
       snapshot: inventory ? { ...this.snapshot, inventory: () => inventory } : this.snapshot,
       samplePillar: /\.example$/i.test(view.pillarFile?.path ?? ''),
     };

@@ -47,8 +47,14 @@ export function findGaps(root: string, links: readonly DanglingLink[]): { gaps: 
 
 /** The folders that a root which is not here may have. The empty path stands for any. */
 function foldersOfAbsent(root: string): string[] {
-  const name = FORMULA.exec(basename(root))?.slice(1).find(Boolean);
-  return name ? [...new Set([name, name.replaceAll('-', '_'), name.replaceAll('-', '')])] : [''];
+  const folders = foldersOfFormula(basename(root));
+  return folders.length > 0 ? folders : [''];
+}
+
+/** The folders of states that a repository of this name may have. None if it is not named as a formula. */
+export function foldersOfFormula(repository: string): string[] {
+  const name = FORMULA.exec(repository)?.slice(1).find(Boolean);
+  return name ? [...new Set([name, name.replaceAll('-', '_'), name.replaceAll('-', '')])] : [];
 }
 
 /** The absolute paths of the submodules that are not checked out, also of those inside one that is. */

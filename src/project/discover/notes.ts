@@ -1,0 +1,44 @@
+/** What a run says of the choices that were made for it. The plainest ones need no word. */
+import { relative } from 'node:path';
+import type { FoundRoot, Layout } from './discovery.js';
+import { PILLAR_BESIDE, STATE_FOLDERS } from './tops.js';
+
+const PLAIN = new Set([...STATE_FOLDERS, 'pillar', 'pillars', 'salt/pillar', 'srv/pillar', PILLAR_BESIDE]);
+
+export function notesOnLayout(layout: Layout): string[] {
+  const { folder, fileRoots, pillarRoots, otherPillars, options, dependencies, leftOut } = layout;
+  const pathOf = ({ path }: FoundRoot): string => relative(folder, path) || '.';
+  const shown = (root: FoundRoot): string =>
+    (root.saltenv === 'base' ? '' : `${root.saltenv}=`) + pathOf(root);
+  const isPlain = (root: FoundRoot): boolean =>
+    root.saltenv === 'base' &&
+    (pathOf(root) === '.' || (root.reason.sign === 'top_file' && PLAIN.has(pathOf(root))));
+  const onRoots = (what: string, roots: readonly FoundRoot[]): string[] => {
+    if (roots.every(isPlain)) return [];
+    const reasons = [...new Set(roots.map(({ reason }) => reason.text))];
+    const groups = reasons.map(
+      (text) =>
+        `${roots
+          .filter(({ reason }) => reason.text === text)
+          .map(shown)
+          .join(', ')}, since ${text}`,
+    );
+    return [`${what} in ${groups.join('; and in ')}`];
+  };
+  const absent = dependencies.filter(({ path }) => path === undefined);
+  const files = [...new Set(absent.map(({ reason }) => reason.file))];
+  return [
+    ...onRoots('the states are', fileRoots),
+    ...onRoots('the pillar is', pillarRoots),
+    otherPillars.length > 0 &&
+      `there is another pillar in ${otherPillars.map(pathOf).join(', ')}; give --pillar-root to use it`,
+    options.length > 0 &&
+      `${options[0].reason.file} gives the options ${options.map(({ key }) => key).join(', ')}`,
+    absent.length > 0 &&
+      `${files.join(' and ')} ${files.length > 1 ? 'name' : 'names'} formulas that are not here, so their files are unknown: ${absent.map(({ name }) => name).join(', ')}`,
+    ...leftOut.map(
+      ({ value, reason: { file, text } }) =>
+        `${value}${file && file !== value ? ` of ${file}` : ''} is left out: ${text}`,
+    ),
+  ].filter((note) => note !== false);
+}
