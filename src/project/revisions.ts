@@ -29,7 +29,11 @@ export async function configAt(config: FoundConfig, revision: string, scratch: s
   const { findAgain, layout } = config;
   if (!findAgain || !layout || !isWithin(top, realPlace(layout.folder))) return moved;
   // The tree may have lain elsewhere then, and a master's config may have said otherwise.
-  return movedTo(findAgain(join(scratch, relative(top, realPlace(layout.folder)))), top, scratch, revision);
+  const then = findAgain(join(scratch, relative(top, realPlace(layout.folder))));
+  const hasNoSign = then.layout?.fileRoots[0].reason.sign === 'default';
+  return hasNoSign && layout.fileRoots[0].reason.sign !== 'default'
+    ? moved
+    : movedTo(then, top, scratch, revision);
 }
 
 function movedTo(config: FoundConfig, top: string, scratch: string, revision: string): FoundConfig {
