@@ -1,6 +1,7 @@
 """What saltern asks of a worker. Keyword arguments come as pairs."""
 
 import functools
+import importlib
 import io
 import posixpath
 import random
@@ -14,7 +15,7 @@ from .loader import Function, Loader
 
 Pairs = tuple[tuple[str, Any], ...]
 
-_TAGS = {"modules": "module", "renderers": "render", "pillar": "pillar", "tops": "top", "utils": "utils"}
+_TAGS = {"modules": "module", "renderers": "render", "tops": "top"}
 
 
 class Side:
@@ -39,7 +40,8 @@ class Side:
 
     def loader(self, kind: str) -> Loader:
         if kind not in self.loaders:
-            self.loaders[kind] = Loader(_TAGS[kind], self.folders[kind], self._pack, self.folders["utils"])
+            tag = _TAGS.get(kind, kind)
+            self.loaders[kind] = Loader(tag, self.folders[kind], self._pack, self.folders["utils"])
         return self.loaders[kind]
 
     def _pack(self, module: ModuleType) -> dict[str, Any]:
@@ -87,6 +89,18 @@ def _function(side: Side, kind: str, name: str) -> Function:
 def _call(number: int, kind: str, name: str, args: tuple[Any, ...], kwargs: Pairs) -> Any:
     with _sides[number] as side:
         return _function(side, kind, name)(*args, **dict(kwargs))
+
+
+def _builtin(kind: str, name: str) -> Any:
+    """What a module has marked as a Jinja filter, test or global, unless it wants Jinja's own objects."""
+    decorator = getattr(importlib.import_module("salt.utils.decorators.jinja"), f"jinja_{kind}")
+    function = getattr(decorator, f"salt_jinja_{kind}s").get(name)
+    return None if hasattr(function, "jinja_pass_arg") else function
+
+
+def _call_builtin(number: int, kind: str, name: str, args: tuple[Any, ...], kwargs: Pairs) -> Any:
+    with _sides[number]:
+        return _builtin(kind, name)(*args, **dict(kwargs))
 
 
 def _as_stage(value: Any) -> Any:
@@ -147,6 +161,8 @@ SERVICES: dict[str, Callable[..., Any]] = {
     "add_side": _add_side,
     "find": _find,
     "call": _call,
+    "has_builtin": lambda _number, kind, name: _builtin(kind, name) is not None,
+    "call_builtin": _call_builtin,
     "render": _render,
     "run_file": _run_file,
     "operate": lambda name, *values: objects.OPERATIONS[name](*values),

@@ -32,8 +32,25 @@ _BUILT_IN = {
 }
 
 
-def _decorator(*_args: Any, **_kwargs: Any) -> Callable[[Any], Any]:
-    return lambda function: function
+def _jinja_decorators() -> dict[str, Any]:
+    """Each of Salt's decorators is a class that keeps what it has marked. The first of a name wins."""
+
+    def decorator(kind: str) -> type:
+        marked: dict[str, Any] = {}
+
+        class Decorator:
+            def __init__(self, name: str | None = None) -> None:
+                self.name = name
+
+            def __call__(self, function: Callable[..., Any]) -> Callable[..., Any]:
+                marked.setdefault(self.name or function.__name__, function)
+                return function
+
+        setattr(Decorator, f"salt_jinja_{kind}s", marked)
+        return Decorator
+
+    made = {kind: decorator(kind) for kind in ("filter", "test", "global")}
+    return {name: made[kind] for kind in made for name in (f"jinja_{kind}", f"Jinja{kind.title()}")}
 
 
 def _of(module: ModuleType, names: str) -> dict[str, Any]:
@@ -53,9 +70,7 @@ def _contents() -> dict[str, dict[str, Any]]:
             salt_utils, "decode is_dictlist is_true repack_dictlist traverse_dict traverse_dict_and_list"
         ),
         "salt.utils.decorators": _of(salt_utils, "depends memoize"),
-        "salt.utils.decorators.jinja": dict.fromkeys(
-            ("jinja_filter", "jinja_global", "jinja_test"), _decorator
-        ),
+        "salt.utils.decorators.jinja": _jinja_decorators(),
         "salt.utils.dictupdate": _of(salt_utils, "merge_overwrite merge_recurse"),
         "salt.utils.files": {"fopen": open, "flopen": open},
         "salt.utils.json": _of(salt_utils, "dumps loads"),

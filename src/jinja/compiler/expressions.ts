@@ -191,7 +191,7 @@ export class Expressions {
     const kind = node.kind === 'Filter' ? 'filter' : 'test';
     const table = kind === 'filter' ? writer.dialect.filters : writer.dialect.tests;
     const target = table.get(node.name);
-    if (!target && !this.scope.soft) {
+    if (!target && !this.scope.soft && !writer.dialect.isAdded?.(kind, node.name)) {
       const { detail, suggestions } = noSuchBuiltin(kind, node.name, table);
       throw Object.assign(syntaxError(detail, node.at, suggestions), { end: node.nameEnd });
     }

@@ -77,6 +77,13 @@ export class ForcedTracer extends Tracer {
 }
 
 function listenerFor(steering: Steering, unknown: Unseen): TraceListener {
-  const ignore = (): void => undefined;
-  return { unknown, unknownBranch: () => steering.doubt(), lookedUp: ignore, got: ignore, touched: ignore };
+  const ignore = (): undefined => undefined;
+  return {
+    unknown,
+    unknownBranch: () => steering.doubt(),
+    lookedUp: ignore,
+    lacking: ignore,
+    got: ignore,
+    touched: ignore,
+  };
 }

@@ -179,11 +179,11 @@ export abstract class Environment implements EvalContext {
   }
 
   hasFilter(name: Value): boolean {
-    return this.dialect.filters.has(textOf(name) ?? '');
+    return this.findBuiltin('filter', textOf(name) ?? '') !== undefined;
   }
 
   hasTest(name: Value): boolean {
-    return this.dialect.tests.has(textOf(name) ?? '');
+    return this.findBuiltin('test', textOf(name) ?? '') !== undefined;
   }
 
   callFilter(name: Value, value: Value, args: readonly Value[], kwargs?: Dict): Value {
@@ -204,11 +204,14 @@ export abstract class Environment implements EvalContext {
     return kind === 'filter' ? this.dialect.filters : this.dialect.tests;
   }
 
+  protected findBuiltin(kind: 'filter' | 'test', name: string): Builtin<never> | undefined {
+    return this.builtinsOf(kind).get(name);
+  }
+
   runBuiltin(kind: 'filter' | 'test', name: Value, args: readonly Value[], kwargs?: Dict): Value {
-    const table = this.builtinsOf(kind);
     const text = textOf(name) ?? repr(name);
-    const target = table.get(text) as Builtin<this> | undefined;
-    if (!target) throw noSuchBuiltin(kind, text, table);
+    const target = this.findBuiltin(kind, text) as Builtin<this> | undefined;
+    if (!target) throw noSuchBuiltin(kind, text, this.builtinsOf(kind));
     return invoke(text, target, this, args, kwargs);
   }
 

@@ -14,6 +14,8 @@ export interface Dialect {
   readonly tags: Tags;
   readonly filters: ReadonlyMap<string, Builtin<never>>;
   readonly tests: ReadonlyMap<string, Builtin<never>>;
+  /** Whether the host has a further filter or test, which is looked up when it runs. */
+  isAdded?(kind: 'filter' | 'test', name: string): boolean;
   /** What `{{ value }}` prints, if not `printable`. */
   readonly print?: (value: Value) => string;
 }

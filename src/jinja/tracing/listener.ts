@@ -1,6 +1,6 @@
 import type { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
-import type { Unknown } from '../../semantics/values/types.js';
+import type { Unknown, Unseen } from '../../semantics/values/types.js';
 
 /** What a traced render tells its host. */
 export interface TraceListener {
@@ -10,6 +10,8 @@ export interface TraceListener {
   unknownBranch(value: Unknown): void;
   /** A template looked `key` up in `dict`, whether or not it is there. */
   lookedUp(dict: Dict, key: Value): void;
+  /** An unknown value, if the real `dict` may have the `key` that ours lacks. A lookup with no default `isRequired`. */
+  lacking(dict: Dict, key: Value, isRequired: boolean): Unseen | undefined;
   /** A template called `dict.get` with these arguments. */
   got(dict: Dict, args: readonly Value[]): void;
   /** A call or filter may have made or changed these values. */

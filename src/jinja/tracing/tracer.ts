@@ -82,8 +82,9 @@ export class Tracer {
   isIn(at: number, item: Value, container: Value): Value {
     if (container instanceof Dict) this.listener.lookedUp(container, item);
     const found = this.apply(at, contains, container, item);
-    if (found === false && container instanceof Dict && container.unseen) return container.unseen;
-    return this.unknowns.obstacle([found], doubtOfMembership, item, container) ?? found;
+    const unseen =
+      found === false && container instanceof Dict ? this.unknowns.absent(container, item) : undefined;
+    return unseen ?? this.unknowns.obstacle([found], doubtOfMembership, item, container) ?? found;
   }
 
   lookup(
@@ -98,7 +99,10 @@ export class Tracer {
       spelling,
     );
     this.origins.lookedUp(object, key, value);
-    return (value instanceof Undefined && object instanceof Dict && object.unseen) || value;
+    return (
+      (value instanceof Undefined && object instanceof Dict && this.unknowns.absent(object, key, true)) ||
+      value
+    );
   }
 
   call(at: number, callee: Value, args: Value[], kwargs?: Dict): Value {
@@ -137,8 +141,7 @@ export class Tracer {
     this.noteLookup(traits, object, given[0], result);
     if (object instanceof Dict && name === 'get') this.listener.got(object, given);
     this.listener.touched([result, object, ...given]);
-    if (object instanceof Dict && object.unseen)
-      return this.unknowns.ofPartial(object, traits, given, result);
+    if (object instanceof Dict) return this.unknowns.ofDict(object, traits, given, result);
     return this.unknowns.derived(isText ? [object, ...given] : [], result);
   }
 

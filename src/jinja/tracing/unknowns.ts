@@ -33,11 +33,18 @@ export class Unknowns {
     return showsGap || !inputs.some((input) => isComputed(input, unknown)) ? this.revived(result) : unknown;
   }
 
-  /** The result of a method of a dict that may have more keys than we know. */
-  ofPartial(dict: Dict, { looksUp }: Traits, [key, fallback]: readonly Value[], result: Value): Value {
-    const unseen = dict.unseen as Unseen;
-    if (result instanceof SetLike || result instanceof DictValues) this.listener.unknownBranch(unseen);
-    if (!looksUp || key === undefined || dict.has(key)) return this.revived(result);
+  /** What stands for `key`, which `dict` lacks, if the real dict may have it. */
+  absent(dict: Dict, key: Value, isRequired = false): Unseen | undefined {
+    return dict.unseen ?? this.listener.lacking(dict, key, isRequired);
+  }
+
+  /** The result of a method of a dict, which may have more keys than we know. */
+  ofDict(dict: Dict, { looksUp }: Traits, [key, fallback]: readonly Value[], result: Value): Value {
+    if (dict.unseen && (result instanceof SetLike || result instanceof DictValues))
+      this.listener.unknownBranch(dict.unseen);
+    const isLookup = looksUp && key !== undefined && (dict.unseen || result === (fallback ?? null));
+    const unseen = isLookup && !dict.has(key) ? this.absent(dict, key) : undefined;
+    if (!unseen) return this.revived(result);
     if (!(fallback instanceof Dict)) return unseen;
     return Object.assign(fallback.copy(), { unseen });
   }

@@ -5,6 +5,7 @@ import type { EvalContext } from '../../jinja/eval-context.js';
 import type { Random } from '../../semantics/library/random.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
+import type { Unseen } from '../../semantics/values/types.js';
 import type { SourceFile, Tree } from '../files/site.js';
 import type { Release } from '../releases/release.js';
 
@@ -21,6 +22,8 @@ export interface Minion {
   readonly grains: Dict;
   readonly pillar: Dict;
   readonly opts: Dict;
+  /** Whether what we cannot know is an unknown value. If not, the render is exact, and fails there. */
+  readonly takesUnknowns: boolean;
   /** The saltenv of the file being rendered. */
   readonly saltenv: string;
   /** Unlike a read of `id`, this lets all minions with the same verdict share a kept result. `test` must be a constant. */
@@ -33,9 +36,14 @@ export interface Minion {
   random(): Random;
   /** The request's answer for a call that needs the real minion; else an Unknown, or `needs_answer`, which say `why`. */
   ask(fun: string, args: readonly Value[], kwargs?: Dict, why?: Message): Value;
-  /** Adds to the reply's `logs`, at the place of the running call. */
+  /**
+   * An unknown value for a top key that `store` lacks and the real minion's may have. `isRequired` is for a
+   * lookup that has no default.
+   */
+  lacking(store: Store, key: Value, isRequired?: boolean): Unseen | undefined;
   /** Names a file that a template imports or reads, since what the pillar takes from it may be secret. */
   loaded(file: SourceFile | undefined, by?: SourceFile): void;
+  /** Adds to the reply's `logs`, at the place of the running call. */
   log(level: string, message: string): void;
   /** Adds to the reply's `warnings`, by default at the place of the running call. */
   warn(code: FindingCode, detail: Message, place?: Place): void;

@@ -24,6 +24,8 @@ import type { Trace } from './trace.js';
  */
 export type Mode = 'plain' | 'again' | 'traced' | 'check' | 'explain';
 
+export type Question<T> = (context: RenderContext, key: string) => T;
+
 /** A set of execution functions. */
 export interface FunctionProvider {
   /** True only if every result follows from the request and the roots, or reports its own `effect`. */
@@ -37,8 +39,6 @@ export interface RenderContext extends Minion {
   /** The request's `saltenv`. It is part of `situation`, so a cache need not see `request` read for it. */
   readonly requestedSaltenv: string | undefined;
   readonly mode: Mode;
-  /** Whether what we cannot know is an unknown value. If not, the render is exact, and fails there. */
-  readonly takesUnknowns: boolean;
   /** Absent in a plain render. */
   readonly trace: Trace | undefined;
   readonly journal: Journal;
@@ -71,6 +71,8 @@ export interface RenderContext extends Minion {
   compileTemplate(job: Job, fallback?: string): Rendered;
   /** Calls an execution function as `salt[fun](...)` does in a template. */
   call(fun: string, args: Value[], kwargs?: Dict): Value;
+  /** What `question` gives. A kept result depends on that, and not on all that it read. `question` must be a constant. */
+  learn<T extends string | undefined>(question: Question<T>, key: string): T;
   /** Tells every cache that the running code did something that it could not repeat. */
   effect(kind?: Effect): void;
   /** Hides the values in `value` from messages and diffs, as for what was decrypted or came from an external source. */

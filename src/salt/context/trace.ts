@@ -7,7 +7,7 @@ import type { TraceListener } from '../../jinja/tracing/listener.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
-import type { Unknown } from '../../semantics/values/types.js';
+import type { Unknown, Unseen } from '../../semantics/values/types.js';
 import { traverse } from '../data/traverse.js';
 import { functionName } from '../releases/names.js';
 import type { Store } from './minion.js';
@@ -62,6 +62,12 @@ export class Trace implements TraceListener {
   lookedUp(dict: Dict, key: Value): void {
     const position = this.positions.get(dict);
     if (position) this.read(position.source, position.prefix + str(key));
+  }
+
+  lacking(dict: Dict, key: Value, isRequired: boolean): Unseen | undefined {
+    const { context } = this;
+    if (dict === context.grains) return context.lacking('grains', key, isRequired);
+    return dict === context.opts ? context.lacking('opts', key, isRequired) : undefined;
   }
 
   got(dict: Dict, args: readonly Value[]): void {

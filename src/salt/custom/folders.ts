@@ -13,6 +13,8 @@ const OPTIONS = {
   renderers: 'render_dirs',
   pillar: 'pillar_dirs',
   tops: 'top_dirs',
+  // Loaded only for the Jinja filters that they register.
+  grains: 'grains_dirs',
 } as const;
 
 export type Kind = keyof typeof OPTIONS;

@@ -3,9 +3,10 @@
  *
  *   folders.ts     which files each of Salt's loaders would see
  *   side.ts        a minion's or the master's modules in the worker, and what they may ask of the render
- *   functions.ts, renderers.ts, master.ts   each kind of module
+ *   functions.ts, renderers.ts, master.ts, builtins.ts   each kind of module
  *   utilities.ts   what stands in for `salt.utils`
  */
+
 import { Interpreters, type Launch } from '../../bridge/interpreter.js';
 import { Link } from '../../bridge/link.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -13,6 +14,7 @@ import type { Value } from '../../semantics/values/object.js';
 import type { Journal } from '../context/journal.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { TreePython } from '../context/tree-python.js';
+import { runBuiltin } from './builtins.js';
 import { Folders, syncedSaltenvs } from './folders.js';
 import { functionOf } from './functions.js';
 import { runExtPillar, runTop } from './master.js';
@@ -73,6 +75,7 @@ export function treePython(launch: Launch, master: Dict): TreePython {
       }
     },
     function: (context, name) => functionOf(sideOf(context), context, name),
+    builtin: (context, added, args, kwargs) => runBuiltin(sideOf(context), context, added, args, kwargs),
     renderer: (context, name) => rendererOf(sideOf(context), context, name),
     hasRenderers: (context) => sideOf(context).folders.modulesOf('renderers').length > 0,
     extPillar(context, entry, soFar) {

@@ -100,7 +100,13 @@ function firstFound(minion: Minion, steps: Value[], layers: readonly Layer[]): V
     const found = follow(dataOf(minion, layer), steps);
     if (found !== undefined) return found;
   }
-  return defaultAt(steps);
+  return defaultAt(steps) ?? lackingIn(minion, layers, steps[0] ?? null);
+}
+
+/** For a key that no layer has. */
+function lackingIn(minion: Minion, layers: readonly Layer[], key: Value): Value | undefined {
+  if (!minion.takesUnknowns) return undefined;
+  return layers.map((layer) => (layer === 'master' ? undefined : minion.lacking(layer, key))).find(Boolean);
 }
 
 /** Salt merges the layers whole. Only the path's first key can show in the result, so we merge just that. */
@@ -132,7 +138,7 @@ function option(minion: Minion, name: Value, layers: readonly Layer[]): Value | 
     const found = optionIn(minion, layer, name);
     if (found !== undefined) return found;
   }
-  return DEFAULTS.has(name) ? defaultAt([name]) : undefined;
+  return DEFAULTS.has(name) ? defaultAt([name]) : lackingIn(minion, layers, name);
 }
 
 function optionsMatching(minion: Minion, pattern: string, layers: readonly Layer[]): Dict {

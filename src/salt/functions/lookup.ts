@@ -24,7 +24,8 @@ export function lookUp(
 ): Value | undefined {
   const steps = stepsOf(key, delimiter);
   minion.read(source, steps);
-  return follow(data, steps);
+  const found = follow(data, steps);
+  return found === undefined ? minion.lacking(source, steps[0] ?? null) : found;
 }
 
 /** `dict[key]`, or what stands for a key that we may not have seen. */

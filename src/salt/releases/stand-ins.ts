@@ -9,6 +9,8 @@ import { tell } from '../../semantics/values/watch.js';
 /** The grains of a minion that has stand-ins among them. It tells `onRead` when one is looked up by name. */
 export class GrainsWithStandIns extends Dict {
   onRead: ((name: string) => void) | undefined = undefined;
+  /** Told of each name that is looked for and not there. */
+  onMiss: ((name: Value) => void) | undefined = undefined;
   readonly standIns = new Dict();
 
   /** Fills in what `own` lacks. */
@@ -25,7 +27,14 @@ export class GrainsWithStandIns extends Dict {
   override get(key: Value): Value | undefined {
     const value = super.get(key);
     if (value !== undefined && this.standIns.get(key) === value) this.onRead?.(key as string);
+    if (value === undefined) this.onMiss?.(key);
     return value;
+  }
+
+  override has(key: Value): boolean {
+    const isThere = super.has(key);
+    if (!isThere) this.onMiss?.(key);
+    return isThere;
   }
 
   /** A read of a stand-in warns, so no result that a real minion gave may serve it. */

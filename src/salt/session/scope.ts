@@ -6,12 +6,13 @@ import { str } from '../../semantics/operations/print.js';
 import { deepCopy } from '../../semantics/values/copy.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
-import { Unknown } from '../../semantics/values/types.js';
-import { isWatched, type Look, spoilWatchers, tell } from '../../semantics/values/watch.js';
+import { Unknown, type Unseen } from '../../semantics/values/types.js';
+import { isWatched, type Look, spoilWatchers, tell, unwatched } from '../../semantics/values/watch.js';
 import { type Answers, describeCall, givesSecrets, needsMaster } from '../context/answers.js';
 import type { Effect, Journal, PillarPart } from '../context/journal.js';
+import { lacking } from '../context/lacking.js';
 import type { IdTest, Store } from '../context/minion.js';
-import type { FunctionProvider, Mode, RenderContext } from '../context/render-context.js';
+import type { FunctionProvider, Mode, Question, RenderContext } from '../context/render-context.js';
 import type { Job, Rendered } from '../context/renderer.js';
 import type { MinionRequest } from '../context/request.js';
 import { Trace } from '../context/trace.js';
@@ -52,6 +53,7 @@ const TREE: Look<Scope> = { observe: (scope, saltenv) => identityOf(scope.tree(s
 const SNAPSHOT: Look<Scope> = { observe: (scope) => identityOf(scope.site.snapshot) };
 
 const ID_TESTS = new Map<IdTest, Look<Scope>>();
+const QUESTIONS = new Map<Question<unknown>, Look<Scope>>();
 
 function situationOf({ mode, release, withAdditions, request, site }: Shared): string {
   const { saltenv, onUnanswered } = request;
@@ -118,6 +120,20 @@ export abstract class Scope implements RenderContext {
       tell(this, ID_TESTS.get(test) as Look<Scope>, pattern);
     }
     return test(this.shared.id, pattern);
+  }
+
+  learn<T extends string | undefined>(question: Question<T>, key: string): T {
+    if (!isWatched()) return question(this, key);
+    if (!QUESTIONS.has(question))
+      QUESTIONS.set(question, {
+        observe: (scope, asked) => unwatched(() => question(scope, asked as string)),
+      });
+    tell(this, QUESTIONS.get(question) as Look<Scope>, key);
+    return unwatched(() => question(this, key));
+  }
+
+  lacking(store: Store, key: Value, isRequired = false): Unseen | undefined {
+    return lacking(this, store, key, isRequired);
   }
 
   get site(): Site {

@@ -18,6 +18,7 @@ import { withListed } from '../fleet/listed.js';
 import { BUILT_IN } from '../functions/index.js';
 import { minionPillar } from '../pillar/compile.js';
 import { profileNamed } from '../releases/profiles.js';
+import { GrainsWithStandIns } from '../releases/stand-ins.js';
 import { Chance } from './chance.js';
 import { Fleets, type Outlook } from './fleet.js';
 import { grainsOf, optsOf } from './identity.js';
@@ -94,6 +95,9 @@ export class Session extends Scope {
     this.trace?.follow('opts', this.opts);
     this.trace?.follow('grains', grains);
     this.opts.set('grains', grains);
+    // A plain render has no tracer to ask about a grain that is not there, so the grains ask.
+    if (grains instanceof GrainsWithStandIns && this.takesUnknowns && !this.trace)
+      grains.onMiss = (name) => journal.running && this.lacking('grains', name, true);
     this.mask = new Mask(secrets, maskLevel, knownTo(this, textOf(fields.get('source'))));
     secrets.addPillar(() => {
       const { pillar, pillarOverride } = readMinionRequest(withListed(readRequest(), site));

@@ -1,10 +1,13 @@
 /** Lets a tree compile although unknown values stand where Salt needs a structure. */
+
 import { say } from '../../base/message.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
-import { Unknown } from '../../semantics/values/types.js';
+import { Unknown, type Unseen } from '../../semantics/values/types.js';
+import type { Journal } from '../context/journal.js';
+import { UnknownBranches } from '../context/loading/branches.js';
 import type { RenderContext } from '../context/render-context.js';
-import { placeOf } from '../files/faults.js';
+import { placeOf, valuePlaceOf } from '../files/faults.js';
 import { REQUISITE_KEYWORDS } from './high.js';
 
 /** In one file's data, a computed body or argument list is empty, and a computed list has one computed item. */
@@ -37,4 +40,17 @@ function wrapLists(arg: Value): void {
     const takesList = key === 'names' || REQUISITE_KEYWORDS.has(String(key).replace(/_in$/, ''));
     if (takesList && value === Unknown.text) arg.adopt(arg, key, [value]);
   });
+}
+
+/**
+ * Set if a branch on an unknown value may give the state's template more variables: it holds a whole `context` or
+ * `defaults`, or adds to a dict before one of them is printed.
+ */
+export function unseenVariables(journal: Journal, chunk: Dict): Unseen | undefined {
+  const branches = new UnknownBranches(journal);
+  const isLeftOut = /- +(context|defaults):/.test(branches.textUnder(placeOf(chunk, 'state')) ?? '');
+  const isAddedTo = ['context', 'defaults']
+    .map((key) => valuePlaceOf(chunk, key))
+    .some((place) => !place?.literal && /\.(update|setdefault)\(/.test(branches.textBefore(place)));
+  return isLeftOut || isAddedTo ? branches.unseen : undefined;
 }

@@ -19,6 +19,7 @@ import { placeOf, StateFault, startOf, valuePlaceOf } from '../files/faults.js';
 import { inlineFile } from '../files/overlay.js';
 import type { SourceFile } from '../files/site.js';
 import { jinja } from '../renderers/jinja/index.js';
+import { unseenVariables } from './computed.js';
 import { type FoundSource, findFolder, findSource, labelOf, saltenvOf } from './sources.js';
 import { contextOf, forTemplate, managedVariables, scriptVariables } from './template-variables.js';
 
@@ -127,6 +128,7 @@ function contentsOf(
     const { unknown } = context.journal;
     const given = contextOf(chunk, unknown);
     if (!given || isComputed(template, unknown)) return undefined;
+    if (unknown) given.unseen ??= unseenVariables(context.journal, chunk);
     if (template === 'py' && context.site.python)
       return ranAsPython(context, chunk, file, variables(), given);
     requireJinja(chunk, str(template));

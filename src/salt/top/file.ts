@@ -11,6 +11,7 @@ import { truthy } from '../../semantics/operations/truth.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { isPyError } from '../../semantics/values/exceptions.js';
 import type { Value } from '../../semantics/values/object.js';
+import { isComputed, Unknown } from '../../semantics/values/types.js';
 import { renderSls } from '../context/jobs.js';
 import type { Minion } from '../context/minion.js';
 import type { RenderContext } from '../context/render-context.js';
@@ -43,9 +44,29 @@ export function renderTopFile(
   pillarTree?: Tree,
 ): Dict {
   const { data, text } = renderSls(context, { saltenv, sls: '', file, pillarTree });
-  if (data instanceof Dict) return data;
+  if (data instanceof Dict) return context.journal.unknown ? shapeComputed(context, data) : data;
   if (!truthy(data ?? text ?? null)) return new Dict();
   throw new StateFault(say`a top file must be a mapping of environments to targets`, startOf(file));
+}
+
+/** A computed section is empty, a computed target matches nobody, and a computed list has one computed name. */
+function shapeComputed(context: RenderContext, top: Dict): Dict {
+  const leftOut = (dict: Dict, key: Value): void =>
+    context.warn('unknown_branch', say`this is computed, and was taken as empty`, placeOf(dict, key));
+  top.each((targets, saltenv) => {
+    if (targets === Unknown.text) {
+      leftOut(top, saltenv);
+      top.delete(saltenv);
+    }
+    if (!(targets instanceof Dict)) return;
+    targets.each((entries, target) => {
+      if (isComputed(target, context.journal.unknown)) {
+        leftOut(targets, target);
+        targets.delete(target);
+      } else if (entries === Unknown.text) targets.adopt(targets, target, [entries]);
+    });
+  });
+  return top;
 }
 
 /** The targets under one environment of a top file. */

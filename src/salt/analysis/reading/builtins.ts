@@ -6,7 +6,7 @@ import type { Arguments, Filter, Test } from '../../../jinja/syntax/nodes.js';
 import { type Builtin, invoke } from '../../../semantics/values/builtin.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import type { RenderContext } from '../../context/render-context.js';
-import { textOrNothing } from '../../files/faults.js';
+import { builtinsOf } from '../../files/tree-additions.js';
 import { type Finding, findingFrom } from '../check/findings.js';
 import type { ReadFile } from './files.js';
 import { stringOf } from './patterns.js';
@@ -22,18 +22,10 @@ const INDIRECT = new Map<string, [Kind, number]>([
   ['rejectattr', ['test', 1]],
 ]);
 
-const DECORATOR =
-  /jinja_(filter|test|global)\(\s*(?:(?:name\s*=\s*)?['"](\w+)['"])?[^)]*\)(?:\s*def\s+(\w+))?/g;
-
 /** What the tree's Python registers with Salt's decorators, each as `filter NAME`, `test NAME` or `global NAME`. */
 export function treeBuiltins(context: RenderContext): Set<string> {
-  const files = context.saltenvs().flatMap((saltenv) => {
-    const tree = context.tree(saltenv);
-    const paths = tree?.paths().filter((path) => /^_\w+\/.*\.py$/.test(path)) ?? [];
-    return paths.map((path) => tree?.file(path));
-  });
-  const found = files.flatMap((file) => [...textOrNothing(file).matchAll(DECORATOR)]);
-  return new Set(found.map(([, kind, given, own]) => `${kind} ${given ?? own}`));
+  const trees = context.saltenvs().flatMap((saltenv) => context.tree(saltenv) ?? []);
+  return new Set(trees.flatMap((tree) => [...builtinsOf(tree).keys()]));
 }
 
 export function brokenBuiltins(read: ReadFile, own: ReadonlySet<string>): Finding[] {

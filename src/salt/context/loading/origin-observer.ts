@@ -10,6 +10,7 @@ import type { Observer } from '../../../yaml/load.js';
 import { markUnseen } from '../../data/merge.js';
 import type { RenderContext } from '../render-context.js';
 import type { Text } from '../renderer.js';
+import { UnknownBranches } from './branches.js';
 import { retyping } from './retyped.js';
 
 /** Watches YAML or JSON being loaded, and gives each entry the part of the template that wrote it. */
@@ -59,6 +60,7 @@ export class OriginObserver implements Observer {
     const carry = mode === 'explain' ? graft : carryUnseen;
     for (const [segment, container] of this.readBack) carry(container, segment.data);
     carry(loaded, this.source.data);
+    if (journal.unknown) new UnknownBranches(journal).mark(loaded);
     return loaded;
   }
 }

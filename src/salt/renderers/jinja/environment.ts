@@ -9,7 +9,7 @@ import { dirname, normpath } from '../../../semantics/library/posixpath.js';
 import type { Random } from '../../../semantics/library/random.js';
 import { str } from '../../../semantics/operations/print.js';
 import { truthy } from '../../../semantics/operations/truth.js';
-import { Bound } from '../../../semantics/values/builtin.js';
+import { Bound, type Builtin } from '../../../semantics/values/builtin.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { isComputed, Unknown } from '../../../semantics/values/types.js';
@@ -26,6 +26,7 @@ import { findFile, nearFiles } from '../../files/sls.js';
 import { saltObject } from '../../functions/salt-object.js';
 import { tplVariables } from '../../releases/path-variables.js';
 import { PATH_VARIABLE_NAMES } from '../../releases/variables.js';
+import { addedBuiltin } from './added.js';
 import { GLOBALS } from './dialect.js';
 import { forImports, loadingFor } from './loading.js';
 import { type Loading, templateOf } from './programs.js';
@@ -219,12 +220,16 @@ export class SaltEnvironment extends Environment implements SaltContext {
     });
   }
 
+  protected override findBuiltin(kind: 'filter' | 'test', name: string): Builtin<never> | undefined {
+    return super.findBuiltin(kind, name) ?? addedBuiltin(this.minion, kind, name);
+  }
+
   protected globals(): Variables {
     return this.record;
   }
 
   protected fallback(name: string): Value | undefined {
-    const global = GLOBALS.get(name);
+    const global = GLOBALS.get(name) ?? addedBuiltin(this.minion, 'global', name);
     if (global) return new Bound(name, global, this);
     // Whether there is an addition depends on the file that is being rendered.
     if (PATH_VARIABLE_NAMES.includes(name)) this.minion.effect('stateful');

@@ -1,5 +1,5 @@
 /** With which options Jinja loads the file that Salt renders, and the files that it imports. */
-import type { Minion } from '../../context/minion.js';
+import type { RenderContext } from '../../context/render-context.js';
 import { dialectOf, syntaxOf } from './dialect.js';
 import { headerOf } from './header.js';
 import type { Loading } from './programs.js';
@@ -8,14 +8,14 @@ const WITH_HEADER = '#';
 
 /** For the file whose text is `text`. `isSls` says that it is rendered under the name of an SLS. */
 export function loadingFor(
-  minion: Minion,
+  minion: RenderContext,
   text: string,
   { isSls, traced, secret }: Pick<Loading, 'traced' | 'secret'> & { isSls: boolean },
 ): Loading {
   const rules = minion.release.jinja;
   const header = rules.readsHeader ? headerOf(text) : undefined;
   const syntax = syntaxOf(minion, isSls ? 'jinja_sls_env' : 'jinja_env', header?.options);
-  const loading = { syntax, dialect: dialectOf(rules), traced, secret };
+  const loading = { syntax, dialect: dialectOf(rules), traced, secret, minion };
   return header
     ? { ...loading, syntax: { ...syntax, key: syntax.key + WITH_HEADER }, omitted: header.span }
     : loading;

@@ -10,16 +10,22 @@ import {
 } from '../../../jinja/runtime/template.js';
 import { normalizeNewlines } from '../../../jinja/syntax/parse.js';
 import { noteConstantText } from '../../context/loading/load.js';
+import type { RenderContext } from '../../context/render-context.js';
 import type { SourceFile } from '../../files/site.js';
+import { addedBuiltin } from './added.js';
 import type { Syntax } from './dialect.js';
 
 /** Characters of template text. The compiled code takes several times as much. */
 const CACHE_SIZE = 8 * 1024 * 1024;
 const OVERHEAD = 2048;
 
+type Added = readonly [kind: 'filter' | 'test', name: string];
+
 interface Compiled {
   readonly source: TemplateText;
   readonly program: Program;
+  /** The tree's own filters and tests, without which it would not have compiled. */
+  readonly added: readonly Added[];
 }
 
 /** By content, lexer options and tracing, so that every path, revision and request shares them. */
@@ -34,12 +40,16 @@ export interface Loading {
   readonly traced: boolean;
   /** Whether the text is secret, as a pillar file's is. */
   readonly secret: boolean;
+  /** With it, the tree's own filters and tests exist too. */
+  readonly minion?: RenderContext;
 }
 
 export function templateOf(name: string | null, file: SourceFile, loading: Loading): Template {
   const { syntax, traced, secret } = loading;
   const key = syntax.key === '' && !traced ? file.hash : `${file.hash}:${traced}:${syntax.key}`;
-  const { program, source } = programs.get(key) ?? compileFile(key, file, loading);
+  const kept = programs.get(key);
+  const fits = kept?.added.every((added) => treeHas(loading, added));
+  const { program, source } = kept && fits ? kept : compileFile(key, file, loading);
   return new Template(name, file.path, program, source, secret);
 }
 
@@ -50,12 +60,25 @@ export function textToCompile(file: SourceFile, omitted: Span | undefined): stri
   return text.slice(0, omitted[0]) + text.slice(omitted[1]);
 }
 
+function treeHas({ minion }: Loading, [kind, name]: Added): boolean {
+  return minion !== undefined && addedBuiltin(minion, kind, name) !== undefined;
+}
+
 function compileFile(key: string, file: SourceFile, loading: Loading): Compiled {
   const { syntax, dialect, omitted, traced, secret } = loading;
   const source = new TemplateText(file.text(), omitted);
   const text = textToCompile(file, omitted);
+  const added: Added[] = [];
+  const isAdded = (...wanted: Added): boolean => {
+    added.push(wanted);
+    return treeHas(loading, wanted);
+  };
   try {
-    const compiled = { source, program: compile(text, syntax.options, dialect, traced) };
+    const compiled = {
+      source,
+      added,
+      program: compile(text, syntax.options, { ...dialect, isAdded }, traced),
+    };
     if (compiled.program.constant !== undefined) noteConstantText(compiled.program.constant);
     programs.set(key, compiled, { size: text.length + OVERHEAD });
     return compiled;
