@@ -65,13 +65,17 @@ function isIn(pillar: Tree, { path, hash }: SourceFile): boolean {
 
 /** The files that `sls` takes in for the minion of `request`, its own first. */
 export function filesReached(workspace: Workspace, request: Dict, sls: string): string[] {
-  const outcome = workspace.inspect('check', request.copy().set('on_unanswered', 'unknown'), (session) => {
-    const faults = new Faults();
-    const highState = new HighState(session, new Map([[session.saltenv, [{ sls }]]]), faults);
-    highState.render();
-    // Only the traced run that follows a failure can go on past an unanswered call.
-    if (!session.trace) faults.throwIfAny();
-    return highState.visits.flatMap(({ file }) => file?.path ?? []);
+  const outcome = workspace.perform('check', request, {
+    read: () => undefined,
+    // In the check's own mode, so that the check finds each file compiled and rendered.
+    mode: () => 'check',
+    run(session) {
+      const faults = new Faults();
+      session.compilePillar(faults);
+      const highState = new HighState(session, new Map([[session.saltenv, [{ sls }]]]), faults);
+      highState.render();
+      return highState.visits.flatMap(({ file }) => file?.path ?? []);
+    },
   });
   return outcome.fault ? [] : outcome.value;
 }
