@@ -1,5 +1,5 @@
 /** A whole pillar or highstate in one request, inside real Salt. The states change only a temporary folder. */
-import { execFile, spawnSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer, request as httpRequest } from 'node:http';
@@ -84,9 +84,13 @@ test("the module knows the service's built-in modules", () => {
 describe.skipIf(!SALT_PYTHON)('from Salt, in one request', { timeout: 300_000 }, () => {
   let folder: string;
   let roots: object;
+  let release: number;
   let service: { url: string };
 
   beforeAll(async () => {
+    release = Number(
+      execFileSync(SALT_PYTHON, ['-c', 'import salt.version as v; print(v.__version_info__[0])']),
+    );
     folder = folderOf(TREE);
     roots = {
       file_roots: { base: [join(folder, 'states')], dev: [join(folder, 'dev')] },
@@ -175,11 +179,7 @@ describe.skipIf(!SALT_PYTHON)('from Salt, in one request', { timeout: 300_000 },
   });
 
   test('a state may require an SLS that gives no state in 3006, and in no later release', async () => {
-    const { stdout } = spawnSync(SALT_PYTHON, [
-      '-c',
-      'import salt.version as v; print(v.__version_info__[0])',
-    ]);
-    expect((await appliedAlike(['needs-empty'])).code === 0).toBe(Number(stdout) === 3006);
+    expect((await appliedAlike(['needs-empty'])).code === 0).toBe(release === 3006);
   });
 
   test("YAML's aliases stay one object, in the states and in the pillar", async () => {
@@ -194,9 +194,12 @@ describe.skipIf(!SALT_PYTHON)('from Salt, in one request', { timeout: 300_000 },
     expect(output).toContain(`"${root}${cached}"`);
   });
 
+  /** The tops add a state that fails. A minion without a master runs them only since 3007. */
+  const withTops = () => ({ code: release === 3006 ? 0 : 2, file: expect.stringContaining('web1') });
+
   test('the highstate has what the master_tops add', async () => {
     const options = { module_dirs: [INTEGRATION, join(folder, 'own')], master_tops: { extra: true } };
-    expect(await appliedAlike([], options)).toMatchObject({ code: 2, file: expect.stringContaining('web1') });
+    expect(await appliedAlike([], options)).toMatchObject(withTops());
   });
 
   test("the minion answers for the master_tops of the service's config", async () => {
@@ -209,7 +212,7 @@ describe.skipIf(!SALT_PYTHON)('from Salt, in one request', { timeout: 300_000 },
       file_roots,
       'saltern.url': url,
     };
-    expect(await appliedAlike([], options)).toMatchObject({ code: 2, file: expect.stringContaining('web1') });
+    expect(await appliedAlike([], options)).toMatchObject(withTops());
   });
 
   test('a highstate can call the modules that it syncs', async () => {
