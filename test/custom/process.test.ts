@@ -123,11 +123,16 @@ saltern: {python: true}
 
 test('an interpreter that dies while idle fails no request', async () => {
   const python = pythonOf();
-  const site = siteOf({ '_modules/m.py': 'import os\ndef f(): return os.getppid()\n' }, { python });
-  const first = Number(render('{{ salt.m.f() }}', site).text);
+  const site = siteOf({ '_modules/m.py': FINE }, { python });
+  const children = () => processes().flatMap(([pid, parent]) => (parent === process.pid ? [pid] : []));
+  const others = children();
+  expect(render('{{ salt.m.f() }}', site).text).toBe('1');
+  // The `ps` that makes a list is in it, so only a child that is in two lists is the interpreter.
+  const [once, again] = [children(), children()];
+  const first = once.find((pid) => again.includes(pid) && !others.includes(pid));
   process.kill(first, 'SIGKILL');
   await until(() => expect(() => process.kill(first, 0)).toThrow());
-  expect(render('{{ salt.m.f() }}', site).text).toMatch(/^\d+$/);
+  expect(render('{{ salt.m.f() }}', site).text).toBe('1');
 }, 60_000);
 
 test('check goes on after a render whose Python passes the time limit', async () => {

@@ -153,7 +153,7 @@ test('the ext_pillar gpg uses no key on what a request sends', async () => {
 test.each([
   ['use_yamlloader_old: true', 'a: test.nop', 'use_yamlloader_old'],
   ['stateconf_goal_state: .end', '#!stateconf\n.a: test.nop', 'stateconf_goal_state'],
-  ['range_server: range:80', "a: {{ salt['match.compound']('R@%web') }}", 'range_server'],
+  ['range_server: range.example.com:80', "a: {{ salt['match.compound']('R@%web') }}", 'range_server'],
 ])('%s is refused where it would count', async (config, text, named) => {
   const { ask } = await siteOf({ 'states/a.sls': text, 'states/b.sls': '#!json\n{}' }, config);
   expect(ask('states', { sls: ['a'] })).toMatchObject({

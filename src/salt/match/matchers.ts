@@ -121,7 +121,7 @@ const compound: Matcher = (subject, target) => {
     else {
       const isExact = subject.exactPillar && (engine === 'I' || engine === 'J');
       const matcher = findMatcher(isExact ? 'pillar_exact' : (ENGINES.get(engine) ?? null));
-      if (!matcher && truthy(subject.minion.opts.get('range_server') ?? null))
+      if (!matcher && hasRangeServer(subject))
         throw unsupported(say`only the range_server knows whom R@ means`);
       if (!matcher) return never(subject, say`R@ needs a range server`);
       tokens.push(matcher(subject, pattern, delimiter));
@@ -145,6 +145,12 @@ const OF_RESOURCES = new Map<Value, Matcher>([
     },
   ],
 ]);
+
+/** Stock Salt names a server too, but lacks the library that would ask it. A site that names its own has both. */
+function hasRangeServer({ minion: { opts, release } }: Subject): boolean {
+  const server = opts.get('range_server') ?? null;
+  return truthy(server) && server !== release.defaultOpts().get('range_server');
+}
 
 function resourceWord(subject: Subject, word: string): Verdict {
   return (
