@@ -17,6 +17,8 @@ export interface Stored<Kind = 'file' | 'folder'> {
   readonly span: Span;
   /** Only in a `file_tree`: a folder that stands for a symlink to it. */
   readonly linked?: true;
+  /** A file that git-crypt has not unlocked. */
+  readonly encrypted?: true;
 }
 
 /** A file that no caller may read, or only one that may read the pillar. guards.ts says which. */

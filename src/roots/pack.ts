@@ -2,6 +2,9 @@ import * as fs from 'node:fs';
 import { Fault } from '../base/fault.js';
 import { contentHash, type Listing, type Span, type Stored, sha256 } from './manifest.js';
 
+/** How a file starts that git-crypt has not unlocked. */
+const GIT_CRYPT = Buffer.from('\0GITCRYPT\0');
+
 const CHECK_LENGTH = 8;
 
 /** The writing side of a pack. It stays open, so that its file can be put back if it is deleted. */
@@ -29,7 +32,8 @@ export class Pack {
 
   addFile(content: Uint8Array): Stored<'file'> {
     const hash = sha256(content);
-    return { kind: 'file', hash, span: this.add(hash, content, hash) };
+    const encrypted = GIT_CRYPT.equals(content.subarray(0, GIT_CRYPT.length)) || undefined;
+    return { kind: 'file', hash, span: this.add(hash, content, hash), encrypted };
   }
 
   addFolder(listing: Listing): Stored<'folder'> {

@@ -67,7 +67,9 @@ export class LayeredTree implements Tree {
       // The hash goes too, since what was made of a file is cached by it.
       const isRefused = guard === 'secret' || (guard && !this.mayReadPillar);
       const entry: Target = isRefused ? { kind: 'refused', hash: guard } : found;
-      const file = { path, hash: entry.hash, text: () => textOf(layer.pack, path, entry) };
+      // A master reads a git remote as it is, but unlocks a checkout.
+      const isEncrypted = layer.gaps && entry.kind === 'file' && entry.encrypted;
+      const file = { path, hash: entry.hash, isEncrypted, text: () => textOf(layer.pack, path, entry) };
       // Links and refusals answer to endless paths, which callers choose.
       if (links === 0 && entry.kind === 'file') this.files.set(path, file);
       return file;

@@ -72,6 +72,7 @@ describe('what a checkout says of a missing path', () => {
       'submodule',
       undefined,
     ]);
+    expect(await reasons(submodule('formulas/users-formula'), paths)).toEqual(['submodule', undefined]);
     await expect(reasons({}, paths, ['salt', 'private'])).rejects.toThrow('the folder does not exist');
   });
 });
@@ -92,7 +93,7 @@ test('the commands take what lives elsewhere as unknown, also at an earlier revi
   write(repo, { 'salt/main.sls': main(640) });
   const checked = await saltern(repo, 'check --json --strict');
   expect(checked.code).toBe(0);
-  expect(checked.json().coverage.skipped).toEqual([
+  expect(checked.json().coverage.skipped).toMatchObject([
     { file: 'private/db.sls', root: 'pillar', reason: 'git ignores it' },
     { file: 'made/b', root: 'states', reason: 'the config lists it as private' },
     { file: 'private/a', root: 'states', reason: 'git ignores it' },
@@ -101,4 +102,22 @@ test('the commands take what lives elsewhere as unknown, also at an earlier revi
   const { out } = await saltern(repo, 'diff');
   expect(out).toMatch(/600.*640/s);
   expect(out).not.toContain('there is no');
+});
+
+test('a file that git-crypt has not unlocked is unknown', async () => {
+  const locked = Buffer.from('\0GITCRYPT\0\xff\xfe', 'latin1');
+  const folder = tempFolder({
+    'salt/top.sls': "base: {'*': [main, locked]}",
+    'salt/main.sls': 'a: {test.nop: [name: {{ pillar.db.password }}{{ pillar.app }}]}',
+    'salt/locked.sls': locked,
+    'pillar/top.sls': "base: {'*': [app, db]}",
+    'pillar/app.sls': "{% import_yaml 'keys.yaml' as keys %}app: {{ keys.app }}",
+    'pillar/keys.yaml': locked,
+    'pillar/db.sls': locked,
+  });
+  const { data, coverage } = (await saltern(folder, 'check --json')).json();
+  expect(data).toEqual([]);
+  expect(coverage.skipped).toMatchObject(
+    ['db.sls', 'keys.yaml', 'locked.sls'].map((file) => ({ file, reason: 'git-crypt has not unlocked it' })),
+  );
 });

@@ -76,6 +76,11 @@ describe('a file that lives elsewhere', () => {
     expect(found.sort()).toEqual(['missing_requisite error', 'missing_source error']);
   });
 
+  test('may be a module, unless its name is a slip of a known one', () => {
+    const site = { ...siteOf('a: inhouse.present\nb: flie.absent'), privateFiles: ['_states'] };
+    expect(ask('check', {}, site).data).toMatchObject([{ code: 'unknown_state', line: 2 }]);
+  });
+
   test('is no green run if there is nothing else', () => {
     expect(ask('check', {}, siteOf('', { top: '[private.a]' })).data).toMatchObject([
       { code: 'nothing_checked' },

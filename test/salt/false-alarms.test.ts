@@ -135,6 +135,14 @@ describe('what a real minion has and a made-up one lacks', () => {
     );
   });
 
+  test.each([
+    ['a state sets grains', { 'g.sls': '{{ name }}: {grains.present: [value: 1]}' }],
+    ['a compound target names it', { 'top.sls': "base: {'G@os:Debian and G@site:a': [main]}" }],
+    ['a grain target names it', { 'top.sls': "base:\n  'site:a':\n    - match: grain\n    - main" }],
+  ])('may be a grain that has no default, where %s', (_, files) => {
+    expect(lenient("{{ grains.site }} {{ grains.get('site', 1) }}", siteOf(files)).text).toBe('<computed> 1');
+  });
+
   test('does not hide the pillar from config.get', () => {
     expect(lenient("{{ salt['config.get']('lvm') }}", undefined, { pillar: { lvm: 1 } }).text).toBe('1');
   });

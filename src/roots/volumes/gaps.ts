@@ -29,7 +29,10 @@ export function findGaps(root: string, links: readonly DanglingLink[]): { gaps: 
   };
 
   const whole = reasonFor(real);
-  if (whole) return { gaps: { paths: foldersOfAbsent(real).map((folder) => [folder, whole]) }, whole };
+  if (whole) {
+    const folders = foldersOfFormula(basename(real));
+    return { gaps: { paths: (folders.length > 0 ? folders : ['']).map((folder) => [folder, whole]) }, whole };
+  }
   const inside = submodules
     .filter((submodule) => isWithin(real, submodule))
     .map((submodule): DanglingLink => [relative(real, submodule).replaceAll(sep, '/'), submodule]);
@@ -37,18 +40,17 @@ export function findGaps(root: string, links: readonly DanglingLink[]): { gaps: 
     const reason = reasonFor(realPlace(target));
     return reason ? [[path, reason] as const] : [];
   });
+  // The master's config, which we may not have, mounts a formula beside the root.
+  const formulas = submodules
+    .filter((submodule) => !isWithin(real, submodule))
+    .flatMap((submodule) => foldersOfFormula(basename(submodule)));
+  paths.push(...formulas.map((folder) => [folder, 'submodule'] as const));
   const prefix = real === top ? '' : `${inCheckout(real)}/`;
   const ignores = (prefix ? foldersAbove(prefix) : []).flatMap((folder) => {
     const text = ignoreIn(folder);
     return text ? [[folder, text] as const] : [];
   });
   return { gaps: { paths, above: ignores.length > 0 ? { prefix, ignores } : undefined } };
-}
-
-/** The folders that a root which is not here may have. The empty path stands for any. */
-function foldersOfAbsent(root: string): string[] {
-  const folders = foldersOfFormula(basename(root));
-  return folders.length > 0 ? folders : [''];
 }
 
 /** The folders of states that a repository of this name may have. None if it is not named as a formula. */

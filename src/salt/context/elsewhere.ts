@@ -1,6 +1,6 @@
 /** A file that lives elsewhere is a call to the master, whose answer is the file's text. */
 
-import { Fault } from '../../base/fault.js';
+import { Fault, type Place } from '../../base/fault.js';
 import { type Message, say, term } from '../../base/message.js';
 import { textOf, Unknown, Unseen } from '../../semantics/values/types.js';
 import type { Root } from '../files/elsewhere.js';
@@ -42,7 +42,7 @@ export function isSlsElsewhere(context: RenderContext, tree: Tree | undefined, s
 }
 
 export function describeGap({ path, reason }: Gap): Message {
-  return say`${path} is not here, and ${term(WHY_ELSEWHERE[reason])}`;
+  return say`the text of ${path} is not here: ${term(WHY_ELSEWHERE[reason])}`;
 }
 
 /** The file, if an answer has its text, or else an unknown value. Fails with `needs_answer` in an exact render. */
@@ -70,6 +70,22 @@ export function askForFile(
   }
 }
 
+/** Nothing unless `file` is here only as ciphertext. */
+export function gapIn(file: SourceFile, root: Root): Gap | undefined {
+  return file.isEncrypted ? { path: file.path, root, reason: 'encrypted' } : undefined;
+}
+
+/** `file`, or as `askForFile` if it is here only as ciphertext. */
+export function unlocked(
+  context: RenderContext,
+  file: SourceFile,
+  root: Root = 'states',
+  place?: Place,
+): SourceFile | Unseen {
+  const gap = gapIn(file, root);
+  return gap ? askForFile(context, gap, place) : file;
+}
+
 /** For a function that goes on without the file: the tree's own, else as `askForFile` if it lives elsewhere. */
 export function optionalFile(
   context: RenderContext,
@@ -77,6 +93,6 @@ export function optionalFile(
   path: string,
 ): SourceFile | Unseen | undefined {
   const own = tree && findFile(tree, path);
-  const gap = own ? undefined : findGap(context, { tree, paths: [path], isOptional: true });
+  const gap = own ? gapIn(own, 'states') : findGap(context, { tree, paths: [path], isOptional: true });
   return gap ? askForFile(context, gap) : own;
 }

@@ -6,25 +6,35 @@ import { isOneSlip } from '../../base/near.js';
 import { str } from '../../semantics/operations/print.js';
 import type { Value } from '../../semantics/values/object.js';
 import { Unknown, Unseen } from '../../semantics/values/types.js';
-import { grainsOf } from '../files/tree-additions.js';
+import type { Tree } from '../files/site.js';
+import { givenGrainsOf, grainsOf } from '../files/tree-additions.js';
 import { isRealGrain, RUN_TIME_OPTS } from '../releases/real-names.js';
 import { GrainsWithStandIns } from '../releases/stand-ins.js';
 import type { Store } from './minion.js';
 import type { RenderContext } from './render-context.js';
 
-/** `named`: real minions may have that very grain. `any`: the tree's `_grains` set names that we cannot read. */
-function chanceOfGrain(context: RenderContext, name: string): 'named' | 'any' | undefined {
+function treesOf(context: RenderContext): Tree[] {
+  return context.saltenvs().flatMap((saltenv) => context.tree(saltenv) ?? []);
+}
+
+/** Whether Salt or the tree's `_grains` set this very grain. A minion that sends its grains has sent them all. */
+function isSet(context: RenderContext, name: string): boolean {
   const { grains } = context;
-  // A minion that sends its grains has sent them all.
-  if (!(grains instanceof GrainsWithStandIns)) return undefined;
-  const modules = context
-    .saltenvs()
-    .flatMap((saltenv) => context.tree(saltenv) ?? [])
-    .map(grainsOf);
-  if (isRealGrain(name, str(grains.get('kernel') ?? '')) || modules.some(({ names }) => names.has(name)))
-    return 'named';
-  const isOpen = modules.some((module) => module.isOpen);
-  return isOpen && !grains.keys().some((key) => isOneSlip(name, str(key))) ? 'any' : undefined;
+  if (!(grains instanceof GrainsWithStandIns)) return false;
+  return (
+    isRealGrain(name, str(grains.get('kernel') ?? '')) ||
+    treesOf(context).some((tree) => grainsOf(tree).names.has(name))
+  );
+}
+
+/** Whether some minions may have it. A lookup with a default is written for those that do not, so it takes that. */
+function mayBeSet(context: RenderContext, name: string): boolean {
+  const { grains } = context;
+  if (!(grains instanceof GrainsWithStandIns)) return false;
+  if (isSet(context, name)) return true;
+  const signs = treesOf(context).flatMap((tree) => [grainsOf(tree), givenGrainsOf(tree)]);
+  if (signs.some(({ names }) => names.has(name))) return true;
+  return signs.some(({ isOpen }) => isOpen) && !grains.keys().some((key) => isOneSlip(name, str(key)));
 }
 
 /** See `Minion.lacking`. */
@@ -35,8 +45,9 @@ export function lacking(
   isRequired: boolean,
 ): Unseen | undefined {
   if (!context.takesUnknowns || store === 'pillar' || typeof key !== 'string') return undefined;
-  const chance = store === 'opts' ? RUN_TIME_OPTS.has(key) && 'named' : context.learn(chanceOfGrain, key);
-  if (chance !== 'named' && !(chance === 'any' && isRequired)) return undefined;
+  const isPossible =
+    store === 'opts' ? RUN_TIME_OPTS.has(key) : context.learn(isRequired ? mayBeSet : isSet, key);
+  if (!isPossible) return undefined;
   if (context[store].keys().includes(key)) return undefined;
   const what = store === 'opts' ? 'option' : 'grain';
   const { journal } = context;

@@ -72,7 +72,7 @@ export interface RenderContext extends Minion {
   /** Calls an execution function as `salt[fun](...)` does in a template. */
   call(fun: string, args: Value[], kwargs?: Dict): Value;
   /** What `question` gives. A kept result depends on that, and not on all that it read. `question` must be a constant. */
-  learn<T extends string | undefined>(question: Question<T>, key: string): T;
+  learn<T extends string | boolean | undefined>(question: Question<T>, key: string): T;
   /** Tells every cache that the running code did something that it could not repeat. */
   effect(kind?: Effect): void;
   /** Hides the values in `value` from messages and diffs, as for what was decrypted or came from an external source. */

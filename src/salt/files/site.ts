@@ -8,15 +8,18 @@ export interface SourceFile {
   readonly path: string;
   /** Of the content, so that equal files share a compiled template. */
   readonly hash: string;
+  /** Whether the checkout has it only as git-crypt's ciphertext. The master has the plain text. */
+  readonly isEncrypted?: boolean;
   /** The content as UTF-8, BOM and line endings kept. Fails with a Fault if it is too large or not UTF-8. */
   text(): string;
 }
 
-/** Why a file that the roots lack may be on the master all the same, as the end of a sentence. */
+/** Why the master may have a file whose text the roots lack, as the end of a sentence. */
 export const WHY_ELSEWHERE = {
   private: 'the config lists it as private',
   submodule: 'it is in a submodule that is not checked out',
   ignored: 'git ignores it',
+  encrypted: 'git-crypt has not unlocked it',
 } as const;
 
 export type Elsewhere = keyof typeof WHY_ELSEWHERE;

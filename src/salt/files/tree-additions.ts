@@ -15,6 +15,11 @@ const KEY = /(?<=['"])[\w.-]+(?=['"])|(?<=[(,]\s{0,40})\w+(?==)/g;
 const COMPUTED_KEY =
   /\w\[(?!['"][\w.-]+['"]\])[^\]\n]+\] *=(?!=)|\.update\((?!\{)|loads?\(|\.json\(\)|\{\w+:/;
 
+/** A state or a call that gives a minion grains, or the file that holds its own. */
+const SETS_GRAINS = /\bgrains\.(present|list_present|append|set|setvals?)\b|\/salt\/grains\b/;
+/** The grain of a target: in a compound one, or before `match: grain`. */
+const TARGETED = /(?<=\b[GP]@)[\w-]+(?=:)|(?<=^ {1,8}['"]?)[\w-]+(?=:.*:\s+- match: grain)/gm;
+
 export interface TreeGrains {
   /** More than the modules set: all that they spell out. */
   readonly names: ReadonlySet<string>;
@@ -47,5 +52,14 @@ export const grainsOf = oncePerTree((tree): TreeGrains => {
   return {
     names: new Set(texts.flatMap((text) => text.match(KEY) ?? [])),
     isOpen: texts.some((text) => COMPUTED_KEY.test(text)),
+  };
+});
+
+/** Signs that the minions are given grains of their own: those that a top file targets, and any if a state sets some. */
+export const givenGrainsOf = oncePerTree((tree): TreeGrains => {
+  const paths = tree.paths().filter((path) => path.endsWith('.sls'));
+  return {
+    names: new Set(textOrNothing(tree.file('top.sls')).match(TARGETED)),
+    isOpen: paths.some((path) => SETS_GRAINS.test(textOrNothing(tree.file(path)))),
   };
 });

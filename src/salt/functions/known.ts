@@ -32,7 +32,17 @@ export class KnownModules {
 
   /** Whether `module.function` exists. */
   has(name: string): boolean {
-    return this.tables.has(this.kind, name) || this.isReplaced(name);
+    return this.tables.has(this.kind, name) || this.isReplaced(name) || this.isElsewhere(splitName(name)[0]);
+  }
+
+  /** Whether a module that we do not know may be in a file that lives elsewhere, and is no slip of a known one. */
+  private isElsewhere(module: string): boolean {
+    const { context, kind } = this;
+    return (
+      !this.hasModule(module) &&
+      context.elsewhere(context.tree('base'), `_${kind}/${module}.py`) !== undefined &&
+      ![...this.tables[kind].keys()].some((known) => isOneSlip(module, known))
+    );
   }
 
   hasModule(module: string): boolean {

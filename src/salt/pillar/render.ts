@@ -7,8 +7,9 @@ import { truthy } from '../../semantics/operations/truth.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { Unknown } from '../../semantics/values/types.js';
-import { describeGap, findGap } from '../context/elsewhere.js';
+import { describeGap, findGap, gapIn } from '../context/elsewhere.js';
 import { renderSls } from '../context/jobs.js';
+import type { Gap } from '../context/journal.js';
 import { throughCompileTemplate } from '../context/keywords.js';
 import type { RenderContext } from '../context/render-context.js';
 import { firstEntry } from '../data/traverse.js';
@@ -60,6 +61,8 @@ export class PillarRenderer {
     const { tree } = this.environment;
     const file = findSls(tree, sls);
     if (!file) return this.absent(sls, wantedAt);
+    const gap = gapIn(file, 'pillar');
+    if (gap) return this.elsewhere(sls, gap, wantedAt);
     const own = this.renderFile(sls, file, defaults);
     this.rendered.set(sls, own);
     this.given.set(sls, defaults);
@@ -121,12 +124,17 @@ export class PillarRenderer {
       root: 'pillar',
       isOptional,
     });
-    if (!gap && isOptional) return undefined;
+    if (gap) return this.elsewhere(sls, gap, wantedAt);
+    if (isOptional) return undefined;
     return this.orUnseen(sls, () => {
-      if (!gap)
-        throw missingSls(environment.tree, { sls, saltenv: environment.saltenv }, wantedAt, 'pillar SLS');
-      const data = askForPart(context, PILLAR_SLS, sls, wantedAt, describeGap(gap));
-      if (data.unseen) context.journal.gaps.push(gap);
+      throw missingSls(environment.tree, { sls, saltenv: environment.saltenv }, wantedAt, 'pillar SLS');
+    });
+  }
+
+  private elsewhere(sls: string, gap: Gap, wantedAt: Place | undefined): Dict | undefined {
+    return this.orUnseen(sls, () => {
+      const data = askForPart(this.context, PILLAR_SLS, sls, wantedAt, describeGap(gap));
+      if (data.unseen) this.context.journal.gaps.push(gap);
       return data;
     });
   }

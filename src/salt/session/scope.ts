@@ -122,7 +122,7 @@ export abstract class Scope implements RenderContext {
     return test(this.shared.id, pattern);
   }
 
-  learn<T extends string | undefined>(question: Question<T>, key: string): T {
+  learn<T extends string | boolean | undefined>(question: Question<T>, key: string): T {
     if (!isWatched()) return question(this, key);
     if (!QUESTIONS.has(question))
       QUESTIONS.set(question, {

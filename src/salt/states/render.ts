@@ -8,7 +8,7 @@ import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { PySet } from '../../semantics/values/set.js';
 import { isComputed, Unknown } from '../../semantics/values/types.js';
-import { askForFile, findGap, isSlsElsewhere } from '../context/elsewhere.js';
+import { askForFile, findGap, isSlsElsewhere, unlocked } from '../context/elsewhere.js';
 import { renderSls } from '../context/jobs.js';
 import type { RenderContext } from '../context/render-context.js';
 import { isKnownSaltenv, leftOutHint } from '../context/saltenvs.js';
@@ -175,8 +175,8 @@ export class HighState {
     const { context } = this;
     const tree = context.tree(name.saltenv);
     const file = tree && findSls(tree, name.sls);
-    if (file) return file;
     try {
+      if (file) return unlocked(context, file, 'states', wantedAt);
       const gap = findGap(context, { tree, paths: pathsOfSls(name.sls) });
       if (gap) return askForFile(context, gap, wantedAt);
       throw missingSls(tree, name, wantedAt);

@@ -1,8 +1,10 @@
 /** The task that reads one file and counts its lines, in a render process. */
+
 import { orElse } from '../../../jinja/forcing/tolerance.js';
 import { armsOf, TextLines } from '../../../salt/analysis/check/lines.js';
 import { loadingOf, renderersOf } from '../../../salt/analysis/reading/syntax.js';
 import type { SourceFile } from '../../../salt/files/site.js';
+import { WHY_ELSEWHERE } from '../../../salt/files/site.js';
 import { templateOf } from '../../../salt/renderers/jinja/programs.js';
 import type { Host } from '../../../service/host.js';
 import { loadYaml } from '../../../yaml/load.js';
@@ -20,6 +22,7 @@ export function readLines(
   const { item } = input;
   const file = fileOf(Workspace.of(input.view, host), item);
   if (!file) return undefined;
+  if (file.isEncrypted) return notRead(WHY_ELSEWHERE.encrypted);
   if (!succeeds(() => file.text()) || file.text().includes('\0')) return notRead('it is not text');
   const tree = readTreeOf(input, host);
   const read = tree?.byKey.get(keyOf(item));

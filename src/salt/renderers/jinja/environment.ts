@@ -14,7 +14,7 @@ import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { isComputed, Unknown } from '../../../semantics/values/types.js';
 import { additionOf, warnOfAddition } from '../../context/additions.js';
-import { askForFile, findGap } from '../../context/elsewhere.js';
+import { askForFile, findGap, gapIn } from '../../context/elsewhere.js';
 import { searchedBy } from '../../context/jobs.js';
 import type { SaltContext } from '../../context/minion.js';
 import { reachedBy } from '../../context/reached.js';
@@ -153,7 +153,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
     this.record = new Variables(values, this.given);
     const file = findFile(this.job.tree, path) ?? this.onMaster(path);
     this.minion.loaded(file, this.job.file);
-    return file && templateOf(name, file, this.loading);
+    return file && !file.isEncrypted ? templateOf(name, file, this.loading) : undefined;
   }
 
   /** Salt reads a full path from the master's disk. A checkout's pillar lies elsewhere, so we go by the path's end. */
@@ -191,7 +191,9 @@ export class SaltEnvironment extends Environment implements SaltContext {
     if (isComputed(name, minion.journal.unknown)) return minion.journal.unknown;
     const path = this.resolve(name);
     const root = job.secret ? 'pillar' : 'states';
-    const gap = path && findGap(minion, { tree: job.tree, paths: [path], root, isOptional });
+    if (!path) return undefined;
+    const own = findFile(job.tree, path) ?? this.onMaster(path);
+    const gap = own ? gapIn(own, root) : findGap(minion, { tree: job.tree, paths: [path], root, isOptional });
     if (!gap) return undefined;
     const file = askForFile(minion, gap);
     return file instanceof Unknown ? file : templateOf(name, file, this.loading);
