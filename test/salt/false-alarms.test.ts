@@ -137,10 +137,16 @@ describe('what a real minion has and a made-up one lacks', () => {
 
   test.each([
     ['a state sets grains', { 'g.sls': '{{ name }}: {grains.present: [value: 1]}' }],
+    ['several files read it', { 'a.sls': "{{ grains.get('site') }}", 'b.jinja': '{{ grains.site }}' }],
     ['a compound target names it', { 'top.sls': "base: {'G@os:Debian and G@site:a': [main]}" }],
     ['a grain target names it', { 'top.sls': "base:\n  'site:a':\n    - match: grain\n    - main" }],
   ])('may be a grain that has no default, where %s', (_, files) => {
     expect(lenient("{{ grains.site }} {{ grains.get('site', 1) }}", siteOf(files)).text).toBe('<computed> 1');
+  });
+
+  test('is no grain that the system itself lacks', () => {
+    const site = siteOf({ 'g.sls': 'a: {grains.present: [value: 1]}' });
+    expect(lenient('{{ grains.oscodename }}', site, { platform: 'windows-11' }).code).toBe('undefined');
   });
 
   test('does not hide the pillar from config.get', () => {

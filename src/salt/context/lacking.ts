@@ -8,6 +8,7 @@ import type { Value } from '../../semantics/values/object.js';
 import { Unknown, Unseen } from '../../semantics/values/types.js';
 import type { Tree } from '../files/site.js';
 import { givenGrainsOf, grainsOf } from '../files/tree-additions.js';
+import { isPlatformGrain } from '../releases/platforms.js';
 import { isRealGrain, RUN_TIME_OPTS } from '../releases/real-names.js';
 import { GrainsWithStandIns } from '../releases/stand-ins.js';
 import type { Store } from './minion.js';
@@ -32,9 +33,9 @@ function mayBeSet(context: RenderContext, name: string): boolean {
   const { grains } = context;
   if (!(grains instanceof GrainsWithStandIns)) return false;
   if (isSet(context, name)) return true;
+  if (isPlatformGrain(name) || grains.keys().some((key) => isOneSlip(name, str(key)))) return false;
   const signs = treesOf(context).flatMap((tree) => [grainsOf(tree), givenGrainsOf(tree)]);
-  if (signs.some(({ names }) => names.has(name))) return true;
-  return signs.some(({ isOpen }) => isOpen) && !grains.keys().some((key) => isOneSlip(name, str(key)));
+  return signs.some(({ names, isOpen }) => isOpen || names.has(name));
 }
 
 /** See `Minion.lacking`. */

@@ -19,6 +19,8 @@ const COMPUTED_KEY =
 const SETS_GRAINS = /\bgrains\.(present|list_present|append|set|setvals?)\b|\/salt\/grains\b/;
 /** The grain of a target: in a compound one, or before `match: grain`. */
 const TARGETED = /(?<=\b[GP]@)[\w-]+(?=:)|(?<=^ {1,8}['"]?)[\w-]+(?=:.*:\s+- match: grain)/gm;
+/** A grain that a template reads by name. */
+const READ = /(?<=\bgrains(?:\[|\.get(?:['"]\])?\()['"])[\w-]+|(?<=\bgrains\.)\w+\b(?![('"])/g;
 
 export interface TreeGrains {
   /** More than the modules set: all that they spell out. */
@@ -55,11 +57,18 @@ export const grainsOf = oncePerTree((tree): TreeGrains => {
   };
 });
 
-/** Signs that the minions are given grains of their own: those that a top file targets, and any if a state sets some. */
+/**
+ * Signs that the minions are given grains of their own: those that the top file targets or that several files
+ * read, and any if a state sets some.
+ */
 export const givenGrainsOf = oncePerTree((tree): TreeGrains => {
-  const paths = tree.paths().filter((path) => path.endsWith('.sls'));
-  return {
-    names: new Set(textOrNothing(tree.file('top.sls')).match(TARGETED)),
-    isOpen: paths.some((path) => SETS_GRAINS.test(textOrNothing(tree.file(path)))),
-  };
+  const names = new Set(textOrNothing(tree.file('top.sls')).match(TARGETED));
+  const read = new Set<string>();
+  let isOpen = false;
+  for (const path of tree.paths().filter((candidate) => /\.(sls|jinja)$/.test(candidate))) {
+    const text = textOrNothing(tree.file(path));
+    isOpen ||= SETS_GRAINS.test(text);
+    for (const name of new Set(text.match(READ))) (read.has(name) ? names : read).add(name);
+  }
+  return { names, isOpen };
 });

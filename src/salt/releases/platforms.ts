@@ -167,3 +167,8 @@ export function platformGrains(name: string, salt: Release = SALT_3007): Dict | 
     ?.copy((value) => deepCopy(value))
     .update(deepCopy(salt.grains));
 }
+
+/** Whether the system decides on this grain, so that a platform which lacks it really does. */
+export function isPlatformGrain(name: string): boolean {
+  return [...PLATFORMS.values()].some((grains) => grains.has(name));
+}
