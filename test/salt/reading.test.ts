@@ -190,6 +190,17 @@ def f(a): pass`,
   );
 });
 
+test('a function that may live elsewhere is one warning, however often it is called', () => {
+  expectFindings(`
+--- a.sls
+{{ salt['elsewhere.thing']() }} #! warning unknown_function elsewhere.thing
+{{ salt['elsewhere.thing']() }}{{ salt['users.info']('a') }} #! warning unknown_function users.info
+--- b.sls
+{{ salt['elsewhere.thing']() }}{{ salt['users.info']('a') }}
+--- c.sls
+{{ salt['users.info']('a') }}`);
+});
+
 describe('roles', () => {
   const REACTOR = { reactor: [{ 'salt/minion/*/start': ['salt://events/*.sls'] }] };
 

@@ -1,11 +1,11 @@
 /** Calls of execution functions that a template spells out. */
 import type { Extent } from '../../../base/lines.js';
 import type { Message } from '../../../base/message.js';
-import { siteOf } from '../../../jinja/compiler/sites.js';
+import { nameSite, siteOf, valueSite } from '../../../jinja/compiler/sites.js';
 import { findAll } from '../../../jinja/compiler/walk.js';
 import type { Call, Expr } from '../../../jinja/syntax/nodes.js';
 import type { RenderContext } from '../../context/render-context.js';
-import { checkCall } from '../../functions/call-check.js';
+import { type Arguments, checkCall } from '../../functions/call-check.js';
 import { type CallableKind, inOtherReleases, splitName } from '../../releases/tables.js';
 import type { Finding } from '../check/findings.js';
 import type { ReadFile } from './files.js';
@@ -45,12 +45,78 @@ const FORWARDING = new Map<string, CallableKind>([
   ['saltutil.wheel', 'wheel'],
 ]);
 
-export function brokenCalls(context: RenderContext, read: ReadFile): Finding[] {
-  const { scopes } = read.outline;
-  return scopes.calls().flatMap((call) => {
+/** A slip is seldom made in this many files. */
+const WIDESPREAD = 3;
+
+/** A function's name as a call spells it out. */
+interface Mention {
+  readonly kind: CallableKind;
+  readonly name: string;
+  readonly call: Call;
+  readonly where: Extent;
+  /** Absent for a runner that another function calls. */
+  readonly given?: Arguments;
+}
+
+function mentionsIn(scopes: Scopes): Mention[] {
+  return scopes.calls().flatMap((call): Mention[] => {
     const fun = functionOf(call.node, scopes);
-    return fun ? [...misfits(context, read, call, fun), ...forwarded(context, read, call, fun)] : [];
+    if (!fun) return [];
+    const keywords = call.kwargs.map(({ key }) => key);
+    const given = { positional: call.args.length, keywords, isOpen: Boolean(call.dynArgs ?? call.dynKwargs) };
+    const [kind, name] = [FORWARDING.get(fun.name), stringOf(call.args[0])];
+    const forwarded = kind && name ? [{ kind, name, call, where: valueSite(call.args[0]) }] : [];
+    return [{ kind: 'modules', name: fun.name, call, where: fun, given }, ...forwarded];
   });
+}
+
+export class Calls {
+  /** By a function's name, the files that call it. Most trees never need it. */
+  private callers: Map<string, Set<ReadFile>> | undefined;
+
+  constructor(
+    private readonly context: RenderContext,
+    private readonly files: readonly ReadFile[],
+  ) {}
+
+  brokenIn(read: ReadFile): Finding[] {
+    const { scopes } = read.outline;
+    const mentions = mentionsIn(scopes);
+    return mentions.flatMap((mention): Finding[] => {
+      const { kind, name, call, where, given } = mention;
+      const misfit = checkCall(this.context, kind, name, given);
+      if (!misfit) return [];
+      const { code, detail } = misfit;
+      // A condition on the release may keep the call from those that it does not fit.
+      if (detail.suggestions.length === 0 && asksForRelease(scopes.expressions.get(call) ?? [])) return [];
+      if (code !== 'unknown_function') {
+        const keyword = call.kwargs.find(({ key }) => key === misfit.keyword);
+        const site = keyword ? nameSite(keyword.at, keyword.at + keyword.key.length) : siteOf(call);
+        return [{ code, severity: 'error', detail, place: read.place(site) }];
+      }
+      if (isAskedFor(scopes, name)) return [];
+      const place = read.place(where);
+      const callers = this.callersOf(name);
+      const isHabit = callers.length >= WIDESPREAD && detail.suggestions.length > 0;
+      if (isSurelyAbsent(this.context, kind, name, detail) && !isHabit)
+        return [{ code, severity: 'error', detail, place }];
+      // One warning says that the function is unknown here, where hundreds of calls would bury all else.
+      const isFirst = callers[0] === read && mentions.find((other) => other.name === name) === mention;
+      return isFirst ? [{ code, severity: 'warning', detail, place }] : [];
+    });
+  }
+
+  /** Those that Salt surely renders come first. */
+  private callersOf(name: string): ReadFile[] {
+    if (!this.callers) {
+      this.callers = new Map();
+      for (const read of this.files.toSorted((a, b) => Number(b.isCertain) - Number(a.isCertain))) {
+        for (const mention of mentionsIn(read.outline.scopes))
+          this.callers.set(mention.name, (this.callers.get(mention.name) ?? new Set()).add(read));
+      }
+    }
+    return [...(this.callers.get(name) ?? [])];
+  }
 }
 
 /**
@@ -64,41 +130,6 @@ export function isSurelyAbsent(
   detail: Message,
 ): boolean {
   return detail.suggestions.length > 0 || inOtherReleases(release.tables, kind, name) !== undefined;
-}
-
-function misfits(context: RenderContext, read: ReadFile, call: Call, fun: FunctionName): Finding[] {
-  const { scopes } = read.outline;
-  const keywords = call.kwargs.map(({ key }) => key);
-  const isOpen = Boolean(call.dynArgs ?? call.dynKwargs);
-  const misfit = checkCall(context, 'modules', fun.name, { positional: call.args.length, keywords, isOpen });
-  if (!misfit) return [];
-  const { code, detail } = misfit;
-  // A condition on the release may keep the call from those that it does not fit.
-  if (detail.suggestions.length === 0 && asksForRelease(scopes.expressions.get(call) ?? [])) return [];
-  if (code === 'unknown_function') {
-    if (isAskedFor(scopes, fun.name)) return [];
-    const severity = isSurelyAbsent(context, 'modules', fun.name, detail) ? 'error' : 'warning';
-    return [{ code, severity, detail, place: read.place(fun) }];
-  }
-  const keyword = call.kwargs.find(({ key }) => key === misfit.keyword);
-  const place = read.place(
-    keyword ? { start: keyword.at, end: keyword.at + keyword.key.length } : siteOf(call),
-  );
-  return [{ code, severity: 'error', detail, place }];
-}
-
-function forwarded(
-  context: RenderContext,
-  read: ReadFile,
-  { args: [first] }: Call,
-  fun: FunctionName,
-): Finding[] {
-  const [kind, name] = [FORWARDING.get(fun.name), stringOf(first)];
-  const misfit = kind && name && checkCall(context, kind, name);
-  if (!misfit) return [];
-  const { code, detail } = misfit;
-  const severity = isSurelyAbsent(context, kind, name, detail) ? 'error' : 'warning';
-  return [{ code, severity, detail, place: read.placeOfValue(first) }];
 }
 
 /** Whether the file names the function or its module other than to call it, as in `'a.b' in salt`. */

@@ -14,7 +14,7 @@ import { pillarTrees } from '../../files/pillar-files.js';
 import type { SourceFile, Tree } from '../../files/site.js';
 import { type Finding, findingFrom } from '../check/findings.js';
 import { brokenBuiltins, treeBuiltins } from './builtins.js';
-import { brokenCalls } from './calls.js';
+import { Calls } from './calls.js';
 import { checkDeclarations } from './declarations.js';
 import { Files, type ReadFile } from './files.js';
 import { brokenImports } from './imports.js';
@@ -70,6 +70,8 @@ function readingOf(context: RenderContext, roots: readonly Files[]): Reading {
   const own = treeBuiltins(context);
   const globals = [...own].flatMap((entry) => /^global (.*)/.exec(entry)?.[1] ?? []);
   for (const { loose } of roots) loose.add(globals);
+  const files = roots.flatMap(({ all }) => all);
+  const calls = new Calls(context, files);
   const isStrict = !truthy(context.opts.get('allow_undefined') ?? false);
 
   const findingsOf = (read: ReadFile): Finding[] => {
@@ -80,13 +82,13 @@ function readingOf(context: RenderContext, roots: readonly Files[]): Reading {
       ...compileFindings(read, own),
       ...unboundNames(read, isStrict),
       ...brokenImports(context, read),
-      ...brokenCalls(context, read),
+      ...calls.brokenIn(read),
       ...brokenMacroCalls(read),
       ...(check ? checkDeclarations(context, read, check) : []),
     ];
     return read.isCertain ? findings : findings.map((finding) => ({ ...finding, severity: 'warning' }));
   };
-  return { files: roots.flatMap(({ all }) => all), findingsOf, usesOf };
+  return { files, findingsOf, usesOf };
 }
 
 /** The compiler stops at the first filter that it lacks, also at one of the tree's own. */

@@ -22,7 +22,7 @@ export interface Entry {
   readonly children: Entry[];
 }
 
-const LINE = /^( *)(- +|-$)?(?:("[^"]*"|'[^']*'|[^\s'"[{#](?:(?! #).)*?) *:(?: +|$))?(.*)$/dgm;
+const LINE = /^( *)(- +|-$)?(?:("[^"]*"|'[^']*'|[^\s'"[{#](?:(?! #).)*?(?<! )) *:(?: +|$))?(.*)$/dgm;
 
 export class Skeleton {
   /** Those at the margin. */
