@@ -19,6 +19,8 @@ export const RENDER_KEYS: ReadonlyMap<string, Shape> = new Map(
     minion_data_cache: FLAG,
     enforce_mine_cache: FLAG,
     range_server: TEXT,
+    // Its paths only tell which files of the roots are reactors. None is opened.
+    reactor: { anyOf: [TEXT, { type: 'array' }] },
     saltenv: TEXT,
     environment: TEXT,
     lock_saltenv: FLAG,
