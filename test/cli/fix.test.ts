@@ -82,6 +82,7 @@ test.each([
   ['a name that an expression wrote', "a:\n  pkg.{{ 'instaled' }}: []\n", undefined],
   ["a name of the tree's own", 'first: test.nop\nb:\n  test.nop:\n    - require:\n      - frist\n', false],
   ['a name that is two slips away', 'a:\n  pkg.instlled2: []\n', false],
+  ['an argument that other states take', '/a:\n  file.managed:\n    - sources: [b]\n', false],
   ['a slip for two names', '{{ [] | josn }}', false],
 ])('%s has no sure fix', (_, text, sure) => {
   const { data } = replyOf('check', { 'a.sls': text }, { sls: ['a'] });

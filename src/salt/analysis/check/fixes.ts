@@ -3,6 +3,8 @@ import { Message } from '../../../base/message.js';
 import { isOneSlip, nearMatches } from '../../../base/near.js';
 import { spannedText } from '../../../base/spans.js';
 import type { Warning } from '../../context/journal.js';
+import { isSaltName } from '../../releases/names.js';
+import { TABLES } from '../../releases/tables.js';
 
 export interface Fix {
   /** Takes the place of the finding's span. */
@@ -29,10 +31,14 @@ export function fixOf({ code, severity, detail, place }: Warning): Fix | undefin
   const swaps = slips.filter(({ replacement }) => lettersOf(replacement) === lettersOf(written));
   const [best] = [...swaps, ...slips, ...options];
   if (!best) return undefined;
-  // Any other warning is a guess that there is a mistake at all.
-  const isMistake = severity === 'error' || code === 'ignored_argument';
+  // A warning only guesses that there is a mistake. That of an argument is safe unless some state takes that very name.
+  const isMistake = severity === 'error' || (code === 'ignored_argument' && !isKnownToSalt(written));
   const isSure = isMistake && slips.length === 1 && best.name instanceof Message;
   return { replacement: best.replacement, suggestion: String(best.name), isSure };
+}
+
+function isKnownToSalt(name: string): boolean {
+  return Object.values(TABLES).some((tables) => isSaltName(tables, name));
 }
 
 function lettersOf(name: string): string {
