@@ -129,9 +129,9 @@ export function addCommands(program: Command): void {
       .addOption(maskOption().conflicts('showPillar'))
       .option('--show-pillar', "show the pillar's values")
       .addOption(new Option('--markdown', 'print a comment for a pull request').conflicts('json'))
-      .option('--exit-code', 'exit with 3 if anything changes'),
+      .option('--exit-code', 'exit with 3 if anything changes or is not compared'),
   ).action((from: string | undefined, to: string | undefined, options: DiffOptions) =>
-    run(options, async (project) => (await import('./diff.js')).diff(project, [from, to], options)),
+    run(options, async (project) => (await import('./diff.js')).diff(project, [from, to], options), true),
   );
 
   withOptions(
@@ -143,7 +143,10 @@ export function addCommands(program: Command): void {
       .addOption(maskOption().conflicts('showPillar'))
       .option('--show-pillar', "show the pillar's values")
       .addOption(new Option('--markdown', 'print the report as Markdown').conflicts('json'))
-      .option('--exit-code', 'exit with 3 if anything renders differently or changes its order'),
+      .option(
+        '--exit-code',
+        'exit with 3 if anything renders differently, changes its order or is not compared',
+      ),
   ).action((options: UpgradeOptions) =>
     run(options, async (project) => (await import('./upgrade.js')).upgrade(project, options)),
   );
@@ -156,13 +159,17 @@ function maskOption(): Option {
 }
 
 /** `work` gives the exit code. */
-async function run(options: Options, work: (project: Project) => Promise<number>): Promise<void> {
+async function run(
+  options: Options,
+  work: (project: Project) => Promise<number>,
+  comparesFiles = false,
+): Promise<void> {
   // A reader such as `head` may leave early.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;
   });
   const inProject = async (): Promise<number> => {
-    const project = await (await import('./project.js')).openHere(options);
+    const project = await (await import('./project.js')).openHere(options, comparesFiles);
     return work(project).finally(() => project.close());
   };
   process.exitCode = await inProject().catch(async (error) =>

@@ -1,3 +1,4 @@
+import { accountSections, hasGaps, type Section } from '../project/preview/account-lines.js';
 import { diffFolder, type Side } from '../project/preview/diff/diff.js';
 import {
   entryLines,
@@ -42,7 +43,9 @@ export async function diff(
   );
   const shared = { ...options, pillar: undefined };
   const { sls, showPillar } = options;
-  const preview = { request: sharedFields(shared), choices: choicesForOne(shared), sls, showPillar };
+  const { minions, answers, grains, pillar, pillarOverride, opts } = options;
+  const inputs = [minions, answers, grains, pillar, pillarOverride, opts].flatMap((path) => path ?? []);
+  const preview = { request: sharedFields(shared), choices: choicesForOne(shared), sls, showPillar, inputs };
   return report(loadJson(await diffFolder(project, preview, [from, to])) as Dict, options);
 }
 
@@ -50,14 +53,13 @@ function report(reply: Dict, options: DiffOptions): number {
   if (options.json) printJson(reply);
   else if (options.markdown) stdout.data(markdownOf(reply));
   else {
-    printBriefly(warningsIn(reply));
-    const entries = listed(reply, 'data').flatMap((entry) => [
-      stdout.colors.bold(headingOf(entry, (id) => id)),
-      '',
-      ...entryLines(entry).map(painted),
-      '',
-    ]);
-    stdout.lines([...entries, ...notComparedLines(reply), summaryOf(reply)]);
+    printBriefly(warningsIn(reply).filter(({ code }) => code !== 'unseen_change'));
+    const entries = listed(reply, 'data').map((entry) => ({
+      heading: headingOf(entry, (id) => id),
+      lines: entryLines(entry),
+    }));
+    const sections = [...entries, ...accountSections(reply)];
+    stdout.lines([...sections.flatMap(sectionLines), ...notComparedLines(reply), summaryOf(reply)]);
   }
   return exitCodeOf(reply, options);
 }
@@ -73,10 +75,14 @@ function exitCodeOf(reply: Dict, options: DiffOptions): number {
   if (count('newly_fails') > 0 || isBlind) return EXIT.failed;
   const differs =
     count('changes') + count('fixed') > 0 || failing.some((entry) => listed(entry, 'changes').length > 0);
-  return options.exitCode && differs ? EXIT.changed : EXIT.ok;
+  return options.exitCode && (differs || hasGaps(reply)) ? EXIT.changed : EXIT.ok;
 }
 
-export function painted(line: string): string {
+export function sectionLines({ heading, lines }: Section): string[] {
+  return [stdout.colors.bold(heading), '', ...lines.map(painted), ''];
+}
+
+function painted(line: string): string {
   const { green, red, yellow, cyan } = stdout.colors;
   return [green, red, yellow, cyan]['+-!@'.indexOf(line[0])]?.(line) ?? line;
 }

@@ -6,7 +6,7 @@ import type { Options } from './options.js';
 /** The launcher that started this process starts a render process from saved bytecode too. */
 const PROGRAM = [process.argv[1], 'render-process'];
 
-export async function openHere(options: Options): Promise<OpenProject> {
+export async function openHere(options: Options, comparesFiles: boolean): Promise<OpenProject> {
   // The command will wait for this process, so it starts before all else is even loaded.
   const first = new RenderProcess(PROGRAM);
   try {
@@ -23,6 +23,7 @@ export async function openHere(options: Options): Promise<OpenProject> {
       program: PROGRAM,
       first,
       isBrief: true,
+      comparesFiles,
       onNote: note,
       progress: (label, total) => new Progress(label, total),
     });

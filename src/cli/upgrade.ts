@@ -1,10 +1,11 @@
+import { accountSections, hasGaps } from '../project/preview/account-lines.js';
 import { upgradeMarkdown, upgradeSections, upgradeSummary } from '../project/preview/upgrade/lines.js';
 import { upgradeFolder } from '../project/preview/upgrade/upgrade.js';
 import { misuse, type Project } from '../project/project.js';
 import { loadJson } from '../semantics/json/index.js';
 import type { Dict } from '../semantics/values/dict.js';
 import { listed } from '../service/wording.js';
-import { painted } from './diff.js';
+import { sectionLines } from './diff.js';
 import { EXIT } from './exit.js';
 import { choicesOf, sharedFields } from './inputs.js';
 import type { UpgradeOptions } from './options.js';
@@ -20,12 +21,9 @@ export async function upgrade(project: Project, options: UpgradeOptions): Promis
   else if (options.markdown) stdout.data(upgradeMarkdown(reply));
   else {
     printBriefly(warningsIn(reply));
-    const sections = upgradeSections(reply).flatMap(({ heading, lines }) => [
-      stdout.colors.bold(heading),
-      '',
-      ...lines.map(painted),
-      '',
-    ]);
+    const sections = [...upgradeSections(reply), ...accountSections(reply, ['not_compared'])].flatMap(
+      sectionLines,
+    );
     stdout.lines([...sections, ...upgradeSummary(reply)]);
   }
   return exitCodeOf(reply, options);
@@ -38,5 +36,5 @@ function exitCodeOf(reply: Dict, { exitCode }: UpgradeOptions): number {
     (reply.get('coverage') as Dict).get('states') === 0 ||
     listed(reply, 'warnings').some((warning) => warning.get('code') === 'fails_already');
   if (kinds.has('fails') || kinds.has('gone') || isBlind) return EXIT.failed;
-  return exitCode && (kinds.has('differs') || kinds.has('order')) ? EXIT.changed : EXIT.ok;
+  return exitCode && (kinds.has('differs') || kinds.has('order') || hasGaps(reply)) ? EXIT.changed : EXIT.ok;
 }

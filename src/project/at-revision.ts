@@ -22,7 +22,7 @@ export async function useRevision<T>(
     now.roots.fileRoots.size > 0 ? (problem: string) => onNote?.(`at ${revision}, ${problem}`) : undefined;
   try {
     const config = await configAt(now, revision, join(scratch, 'tree'));
-    const roots = await openRoots(config, onNote, true, onProblem);
+    const roots = await openRoots(config, onNote, { once: true }, onProblem);
     const options = config.findAgain === now.findAgain ? undefined : optionsOf(config);
     const saved = { ...scope, revision: undefined, files: undefined, pillarFiles: undefined, options };
     return await useView({ ...project, config, roots }, saved, (view) => {

@@ -1,7 +1,7 @@
 /** A Project with roots and a pool of its own. A server has both already. */
 import { fileURLToPath } from 'node:url';
 import type { Config } from '../config/load.js';
-import { Roots } from '../roots/roots.js';
+import { Roots, type RootsOptions } from '../roots/roots.js';
 import { Pool, type PoolOptions } from '../service/pool/pool.js';
 import { misuse, type Project } from './project.js';
 
@@ -14,18 +14,18 @@ export interface OpenProject extends Project {
 }
 
 type Opening = Pick<Project, 'folder' | 'onNote' | 'progress'> &
-  Pick<PoolOptions, 'program' | 'first' | 'isBrief'>;
+  Pick<PoolOptions, 'program' | 'first' | 'isBrief'> & { readonly comparesFiles?: boolean };
 
 /** A root that cannot be read is a `bad_request` Fault. */
 export async function openFolder(
   config: Config,
-  { program, first, isBrief, ...rest }: Opening,
+  { program, first, isBrief, comparesFiles, ...rest }: Opening,
 ): Promise<OpenProject> {
   // It starts while the roots are read. Nobody else asks it, so nothing is refused for a full queue.
   const settings = { ...config.settings, queue: Infinity };
   const runner = new Pool({ ...config, settings }, { program, first, size: 1, isBrief });
   try {
-    const roots = await openRoots(config, rest.onNote, isBrief);
+    const roots = await openRoots(config, rest.onNote, { once: isBrief, skipsLargeFiles: !comparesFiles });
     const close = async (): Promise<void> => void (await Promise.all([runner.close(), roots.close()]));
     return { ...rest, config, roots, runner, mayReadPillar: true, close };
   } catch (error) {
@@ -38,11 +38,11 @@ export async function openFolder(
 export async function openRoots(
   config: Config,
   onNote: Project['onNote'],
-  once = false,
+  options: Pick<RootsOptions, 'once' | 'skipsLargeFiles'>,
   onProblem?: (problem: string) => void,
 ): Promise<Roots> {
   const { cache_dir: cacheDir, 'limits.file': maxFileSize } = config.settings;
-  const roots = await Roots.open(config.roots, { cacheDir, maxFileSize, once });
+  const roots = await Roots.open(config.roots, { cacheDir, maxFileSize, ...options });
   try {
     checkMounts(roots, onNote, onProblem);
     return roots;

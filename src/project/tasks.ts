@@ -6,6 +6,7 @@ import { followIncludes, listStates, planCheck } from './check/plan.js';
 import { readCheck } from './check/question.js';
 import { checkRun } from './check/run.js';
 import { convertDiff, diffMinion, planDiff } from './preview/diff/tasks.js';
+import { listEdits } from './preview/ledger.js';
 import { planPreview } from './preview/plan.js';
 import { convertUpgrade, planUpgrade, tryUpgrade } from './preview/upgrade/tasks.js';
 import { showMinion } from './show.js';
@@ -22,6 +23,7 @@ const PROJECT_TASKS = {
   judgeRequisites,
   readLines,
   planPreview,
+  listEdits,
   planDiff,
   diffMinion,
   convertDiff,

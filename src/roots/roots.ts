@@ -33,6 +33,8 @@ export interface RootsOptions {
   readonly cacheDir: string;
   /** Bytes. A larger file is listed but not copied. */
   readonly maxFileSize: number;
+  /** Spares the hashing of larger files, for a caller that compares no two snapshots. */
+  readonly skipsLargeFiles?: boolean;
   readonly log?: Log;
   /** A server's own files. With them, these and the pillar are guarded where they lie in a root. */
   readonly ownFiles?: readonly Guarded[];
@@ -128,7 +130,7 @@ export class Roots {
     private readonly options: RootsOptions,
     cache: Cache,
   ) {
-    const { maxFileSize, ownFiles, log } = options;
+    const { maxFileSize, skipsLargeFiles, ownFiles, log } = options;
     const guards = ownFiles && new Guards(ownFiles, config, (note) => log?.warn({}, note));
     this.cache = cache;
     this.manifests = cache.writer();
@@ -150,7 +152,8 @@ export class Roots {
       },
     };
     this.gitfs = config.gitfsRemotes.map((remote) => new GitRemote('gitfs', remote, planGitfs, context));
-    const volumesOf = (set: VolumeSet): Volumes => new Volumes(set, config, cache, maxFileSize, guards);
+    const volumesOf = (set: VolumeSet): Volumes =>
+      new Volumes(set, config, cache, { maxFileSize, skipsLargeFiles }, guards);
     this.extPillar = config.extPillar.map((entry) => ({
       config: entry,
       remotes: entry.remotes.map((remote) => new GitRemote('git_pillar', remote, planGitPillar, context)),

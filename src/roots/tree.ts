@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { Fault, unsupported } from '../base/fault.js';
 import { say, term } from '../base/message.js';
+import { noteRead } from '../salt/files/reads.js';
 import type { Elsewhere, Folder, Kind, SourceFile, Tree } from '../salt/files/site.js';
 import { ignoredPart } from './ignored.js';
 import {
@@ -46,6 +47,12 @@ export class LayeredTree implements Tree {
     private readonly mayReadPillar = true,
   ) {}
 
+  get digest(): string {
+    return JSON.stringify(
+      this.layers.map(({ folder, mountpoint, guards }) => [folder.hash, mountpoint, guards]),
+    );
+  }
+
   paths(): readonly string[] {
     let paths = pathLists.get(this);
     if (!paths) {
@@ -57,7 +64,7 @@ export class LayeredTree implements Tree {
 
   file(path: string): SourceFile | undefined {
     const known = this.files.get(path);
-    if (known || this.absent.has(path)) return known;
+    if (known || this.absent.has(path)) return noteRead(known);
     for (const layer of this.layers) {
       const prefix = prefixOf(layer);
       if (!path.startsWith(prefix)) continue;
@@ -72,7 +79,7 @@ export class LayeredTree implements Tree {
       const file = { path, hash: entry.hash, isEncrypted, text: () => textOf(layer.pack, path, entry) };
       // Links and refusals answer to endless paths, which callers choose.
       if (links === 0 && entry.kind === 'file') this.files.set(path, file);
-      return file;
+      return noteRead(file);
     }
     if (this.absent.size >= MOST_ABSENT_PATHS) this.absent.clear();
     // A slice would keep the whole request that it came from alive, so the path is copied.
@@ -125,6 +132,7 @@ export class LayerFolder extends LayeredTree implements Folder {
   bytes(path: string): Buffer {
     const { entry } = follow(this.layer, path);
     if (!entry || entry.kind === 'folder') throw new Fault('not_found', `${path} is no file`);
+    noteRead({ path, hash: entry.hash });
     return readSpan(this.layer.pack, readable(path, entry).span);
   }
 }

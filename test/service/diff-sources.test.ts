@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
-import { compareMinion, planOf } from '../../src/project/preview/diff/tasks.js';
+import { Accounts } from '../../src/project/preview/accounts.js';
+import { compareMinion, planOf, requestFor } from '../../src/project/preview/diff/tasks.js';
+import { editsBetween } from '../../src/salt/operations/diff/edits.js';
+import { Session } from '../../src/salt/session/session.js';
 import { loadJson } from '../../src/semantics/json/index.js';
 import { siteOf } from '../pillar/fixtures.js';
 import { tempFolder } from '../roots/fixtures.js';
@@ -9,8 +12,18 @@ const STATES = { 'states/top.sls': TOP, 'states/a.sls': 'x: test.nop' };
 
 function diff({ site }, to, more = {}) {
   const plan = planOf(loadJson(JSON.stringify({ from: {}, to, minions: [{ id: 'web1' }], ...more })));
-  const { entry, warnings } = compareMinion(plan.question, plan.minions[0], [site, site]);
-  return { ...(entry && JSON.parse(entry.json)), warnings: warnings.map((text) => JSON.parse(text)) };
+  const {
+    question,
+    minions: [minion],
+  } = plan;
+  const sessions = question.sides.map(
+    (side) => new Session(site, () => requestFor(question.request, minion, side, [site]), 'plain'),
+  );
+  const edits = editsBetween(...sessions);
+  const result = compareMinion(question, minion, [site, site], edits);
+  const accounts = new Accounts({ edits });
+  accounts.add(result);
+  return { ...(result.entry && JSON.parse(result.entry.json)), files: accounts.files() };
 }
 
 test.each([
@@ -39,20 +52,19 @@ test.each([
   ['pillar_files', 'a.sls', 'pillar'],
   ['files', '_pillar/own.py', 'states'],
   ['files', '_grains/rack.py', 'states'],
-])('an edit in %s to %s, which is not run, is a warning', async (field, file, root) => {
+])('an edit in %s to %s, which is not run, is not compared', async (field, file, root) => {
   const files = { ...STATES, 'pillar/top.sls': TOP, 'pillar/a.sls': '#!py\n', 'states/_pillar/own.py': '' };
   const opened = await siteOf(files, 'ext_pillar: [own: {}]');
-  const unseen = (edits) => diff(opened, edits).warnings.filter(({ code }) => code === 'unseen_change');
+  const unseen = (edits) => diff(opened, edits).files.not_compared;
   expect(unseen({ [field]: { [file]: '#!py\nchanged = 1\n' } })).toMatchObject([{ file, root }]);
   expect(unseen({ files: { '_pillar/unused.py': 'changed = 1\n' } })).toEqual([]);
 });
 
-test('an edit behind a branch on an unknown value is a warning', async () => {
+test('an edit behind a branch on an unknown value is not compared', async () => {
   const text = (value) =>
     `x: test.nop\n{% if salt.cmd.run('a') %}\ny: {test.nop: [a: ${value}]}\n{% endif %}`;
   const opened = await siteOf({ ...STATES, 'states/a.sls': text(1) });
-  const unseen = (value) =>
-    diff(opened, { files: { 'a.sls': text(value) } }).warnings.filter(({ code }) => code === 'unseen_change');
+  const unseen = (value) => diff(opened, { files: { 'a.sls': text(value) } }).files.not_compared;
   expect([unseen(1), unseen(2)]).toMatchObject([[], [{ file: 'a.sls' }]]);
 });
 

@@ -3,6 +3,7 @@ import { diffRequest } from '../../project/preview/diff/diff.js';
 import { OUTCOMES } from '../../project/preview/diff/report.js';
 import { DIFF_REQUEST } from '../../project/preview/diff/tasks.js';
 import { type Project, run } from '../../project/project.js';
+import { EDIT_ROOTS } from '../../salt/operations/diff/edits.js';
 import { PROBLEM, REVISION, WARNING } from '../../salt/operations/reply-fields.js';
 import {
   anything,
@@ -39,6 +40,33 @@ export const CHANGE = named(
   }),
 );
 
+const ACCOUNT = named(
+  'FileAccount',
+  record({
+    root: choice(EDIT_ROOTS, 'Only the command sees the config change.'),
+    file: text('Its path in that root.'),
+    'saltenv?': text('If it is not the one that is compared.'),
+    'reason?': text('Why it reaches no minion, or was not compared.'),
+  }),
+);
+
+export const ACCOUNTS = named(
+  'FileAccounts',
+  record(
+    {
+      shown: listOf(ACCOUNT, 'Read by a minion, with a part in what `data` shows.'),
+      unreached: listOf(ACCOUNT, 'Proved to reach no compared minion.'),
+      not_compared: listOf(ACCOUNT, 'They may do what `data` does not show.'),
+    },
+    'Each changed file stands under one of these. In an upgrade, so does each file that Salt renders or loads.',
+  ),
+);
+
+export const DID_NOT_RETURN = listOf(
+  text(),
+  'The minions that the inventory lacks, and that were not compared.',
+);
+
 const REPLY = named(
   'DiffReply',
   record({
@@ -52,6 +80,7 @@ const REPLY = named(
       'Minions with the same changes share an entry, and those with none are left out.',
     ),
     warnings: listOf(WARNING, 'Of all minions and both sides, each once.'),
+    files: ACCOUNTS,
     summary: record(
       Object.fromEntries(['minions', 'unchanged', ...OUTCOMES].map((name) => [name, integer()])),
       'Counts of minions.',
@@ -59,6 +88,7 @@ const REPLY = named(
     coverage: record({
       states: integer('How many states were compared.'),
       not_compared: listOf(text(), 'The minions of which none was.'),
+      'did_not_return?': DID_NOT_RETURN,
     }),
     from_revision: REVISION,
     revision: REVISION,

@@ -4,7 +4,7 @@ import { PLACE_FIELDS, REVISION, WARNING } from '../../salt/operations/reply-fie
 import { choice, integer, listOf, named, record, text } from '../../salt/operations/schema.js';
 import { KINDS } from '../../salt/operations/upgrade/effects.js';
 import { bodyOf, send } from '../media.js';
-import { CHANGE, FLEET, reportReplies, reportReply } from './diff.js';
+import { ACCOUNTS, CHANGE, DID_NOT_RETURN, FLEET, reportReplies, reportReply } from './diff.js';
 import { type HttpRoute, projectOf } from './route.js';
 
 const EFFECT = record({
@@ -22,6 +22,7 @@ const REPLY = named(
   record({
     data: listOf(named('Effect', EFFECT), 'Each effect once, with its minions.'),
     warnings: listOf(WARNING, 'What could not be seen.'),
+    files: ACCOUNTS,
     summary: record(
       Object.fromEntries(['minions', 'unaffected', ...KINDS].map((name) => [name, integer()])),
       'Counts of minions. One may count under several kinds.',
@@ -30,6 +31,7 @@ const REPLY = named(
       states: integer('How many states were compared.'),
       in_part: listOf(text(), 'The minions with files that fail under both releases.'),
       not_compared: listOf(text(), 'The minions of which no state was compared.'),
+      'did_not_return?': DID_NOT_RETURN,
     }),
     revision: REVISION,
   }),

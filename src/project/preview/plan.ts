@@ -37,6 +37,9 @@ export function planPreview(input: Input, host: Host): DiffPlan & { notes: strin
   body.update(Dict.of({ minions: fleet.minions }));
   return {
     ...(input.kind === 'diff' ? planOf(body) : upgradePlanOf(body)),
+    madeUp: fleet.madeUp,
+    // A run for one minion says nothing of the others.
+    wantsInventory: !request.has('id') && !request.has('grains'),
     notes: [...notes, ...fleet.notes],
   };
 }

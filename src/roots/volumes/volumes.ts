@@ -12,7 +12,7 @@ import type { BackendRoots, MountStatus } from '../source.js';
 import { type Folder, findFolders, realPath } from './folders.js';
 import { findGaps } from './gaps.js';
 import { environmentsOf } from './patterns.js';
-import { type Memory, Walk } from './walk.js';
+import { type Memory, Walk, type WalkRules } from './walk.js';
 
 const MOST_PROBLEMS_SHOWN = 5;
 
@@ -52,7 +52,7 @@ export class Volumes {
     private readonly set: VolumeSet,
     private readonly config: RootsConfig,
     private readonly cache: Cache,
-    private readonly maxFileSize: number,
+    private readonly sizes: Pick<WalkRules, 'maxFileSize' | 'skipsLargeFiles'>,
     private readonly guards?: Guards,
   ) {
     this.roots = set.roots;
@@ -104,7 +104,7 @@ export class Volumes {
       pack,
       memory,
       previous: this.last?.pack === pack ? this.last.memory : new Map(),
-      maxFileSize: this.maxFileSize,
+      ...this.sizes,
       inside: [...folders.values(), ...this.linkedRoots()].filter((real) => real !== undefined),
       guardOf: this.guards?.inFolders(folders, this.set.kind === 'file_roots'),
       hidden: realPath(this.cache.folder) ?? this.cache.folder,

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, resolve, sep } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
@@ -19,6 +20,9 @@ import type { DanglingLink } from './gaps.js';
 const TIME_GRAIN = 2100;
 /** Synchronous calls cost a fraction of asynchronous ones, so the walk makes them in slices far shorter than a request. */
 const SLICE = 0.2;
+const PLAIN_READ = fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK;
+/** Bytes of a large file that are hashed at a time. */
+const PIECE = 1024 * 1024;
 const GONE = new Set(['ENOENT', 'ENOTDIR', 'ELOOP']);
 
 /** What a walk learnt of each real path, so that the next need not read it again. */
@@ -27,6 +31,8 @@ export type Memory = Map<string, { readonly signature: string; readonly entry: E
 export interface WalkRules {
   readonly pack: Pack;
   readonly maxFileSize: number;
+  /** Whether a larger file is known by its size alone. */
+  readonly skipsLargeFiles?: boolean;
   /** Real paths of the folders that a symlink may lead into. */
   readonly inside: readonly string[];
   /** The cache folder's real path. It holds pillar data, and may lie inside a root. */
@@ -109,6 +115,7 @@ export class Walk {
       if (!this.isFollowed(real, stats)) return this.refuseLink(path, stats, 'unfollowed');
     }
     if (stats.isFile()) {
+      if (stats.size > this.rules.maxFileSize) return this.largeFile(real, path, stats);
       const file = this.file(real, path, stats);
       return guard && file?.kind === 'file' ? { ...file, guard } : file;
     }
@@ -120,12 +127,10 @@ export class Walk {
   }
 
   private file(real: string, path: string, stats: fs.Stats): Entry | undefined {
-    const { maxFileSize, pack } = this.rules;
-    if (stats.size > maxFileSize) return { kind: 'large', hash: `${stats.size} bytes`, limit: maxFileSize };
-    const signature = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+    const signature = signatureOf(stats);
     const known = this.recall(real, signature);
     if (known) return this.remember(real, signature, known);
-    const settled = Date.now() - stats.ctimeMs > TIME_GRAIN;
+    const settled = isSettled(stats);
     let content: Buffer | undefined;
     try {
       content = readPlainFile(real);
@@ -133,7 +138,27 @@ export class Walk {
       return this.failed(path, error);
     }
     if (!content) return undefined;
-    const entry = pack.addFile(content);
+    const entry = this.rules.pack.addFile(content);
+    return settled ? this.remember(real, signature, entry) : entry;
+  }
+
+  /** It is never rendered, but a preview must tell whether it changed. */
+  private async largeFile(real: string, path: string, stats: fs.Stats): Promise<Entry | undefined> {
+    const { maxFileSize: limit, skipsLargeFiles } = this.rules;
+    if (skipsLargeFiles) return { kind: 'large', hash: `${stats.size} bytes`, limit };
+    const signature = signatureOf(stats);
+    const known = this.recall(real, signature);
+    if (known) return this.remember(real, signature, known);
+    const settled = isSettled(stats);
+    const hash = createHash('sha256');
+    try {
+      const file = await fs.promises.open(real, PLAIN_READ);
+      for await (const piece of file.createReadStream({ end: stats.size, highWaterMark: PIECE }))
+        hash.update(piece);
+    } catch (error) {
+      return this.failed(path, error);
+    }
+    const entry = { kind: 'large', hash: hash.digest('hex'), limit } as const;
     return settled ? this.remember(real, signature, entry) : entry;
   }
 
@@ -169,10 +194,17 @@ export class Walk {
   }
 }
 
+function signatureOf(stats: fs.Stats): string {
+  return `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+}
+
+function isSettled(stats: fs.Stats): boolean {
+  return Date.now() - stats.ctimeMs > TIME_GRAIN;
+}
+
 /** Gives nothing if the file has just been replaced by something else, such as a symlink or a pipe. */
 function readPlainFile(path: string): Buffer | undefined {
-  const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
-  const descriptor = fs.openSync(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+  const descriptor = fs.openSync(path, PLAIN_READ);
   try {
     return fs.fstatSync(descriptor).isFile() ? fs.readFileSync(descriptor) : undefined;
   } finally {

@@ -20,6 +20,7 @@ import { spend, stepsSpent } from '../../base/limits.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { unwatched, watching } from '../../semantics/values/watch.js';
+import { type FileRead, isNotingReads, noteRead, notingReads } from '../files/reads.js';
 import { detached } from '../files/reuse/detached.js';
 import { Frozen } from '../files/reuse/frozen.js';
 import { Recording } from '../files/reuse/recording.js';
@@ -52,6 +53,8 @@ interface Kept<Rest> {
   readonly rest: Rest;
   readonly logs: readonly Dict[];
   readonly reached: readonly Reached[];
+  /** Empty unless a preview was listening. */
+  readonly files: readonly FileRead[];
   readonly steps: number;
 }
 
@@ -68,16 +71,22 @@ export function storeForMany(context: RenderContext): SharedStore | undefined {
 export function reuse<Rest>(context: RenderContext, store: Store, work: Reusable<Rest>): Outcome<Rest> {
   const roots = [...context.inputs(), ...work.roots];
   const spent = stepsSpent();
-  const found = withoutFaults(() => store.find<Kept<Rest>>(work.key, roots));
+  const found = withoutFaults(() => store.find<Kept<Rest>>(keyOf(work), roots));
   if (found === 'full') return work.run();
   if (!found) return record(context, store, work, new Recording(roots, store.lasts));
   const { result: kept, inputs } = found;
   for (const entry of kept.logs) context.journal.addLog(entry.lazyCopy());
   for (const reached of kept.reached) context.journal.reached.push(reached);
+  for (const file of kept.files) noteRead(file);
   const values = kept.values.thaw(inputs);
   // So the limit on steps holds alike, whatever was kept.
   spend(kept.steps - (stepsSpent() - spent));
   return { values, rest: kept.rest };
+}
+
+/** Only a preview pays for the list of files, so its results are kept apart. */
+function keyOf({ key }: Reusable<unknown>): string {
+  return isNotingReads() ? `noted ${key}` : key;
 }
 
 /** A read that fails is left to the work itself, which knows its place. */
@@ -102,7 +111,8 @@ function record<Rest>(
 ): Outcome<Rest> {
   const [effects, firstLog, firstStep] = [journal.effects, journal.logs.length, stepsSpent()];
   const firstReached = journal.reached.length;
-  const outcome = watching(recording, () => work.run());
+  const reads = isNotingReads() ? new Set<FileRead>() : undefined;
+  const outcome = watching(recording, () => (reads ? notingReads(reads, () => work.run()) : work.run()));
   if (journal.effects !== effects || !recording.isSound()) return outcome;
   const steps = stepsSpent() - firstStep;
   const copyText = store.lasts ? detached : undefined;
@@ -114,11 +124,12 @@ function record<Rest>(
     .slice(firstLog)
     .map((entry) => (copyText ? entry.copy(copyText) : entry).lazyCopy());
   const reached = journal.reached.slice(firstReached);
+  const files = [...(reads ?? [])].map(({ path, hash }) => ({ path: detached(path), hash }));
   store.add<Kept<Rest>>(
-    work.key,
+    keyOf(work),
     recording,
-    { values, rest, logs, reached, steps },
-    () => work.sizeOf(values, rest) + sizeOfLogs(logs) + reached.length * REACHED_SIZE,
+    { values, rest, logs, reached, files, steps },
+    () => work.sizeOf(values, rest) + sizeOfLogs(logs) + (reached.length + files.length) * REACHED_SIZE,
   );
   return outcome;
 }

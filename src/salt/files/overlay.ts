@@ -3,6 +3,7 @@ import { Fault } from '../../base/fault.js';
 import { normpath } from '../../semantics/library/posixpath.js';
 import { str } from '../../semantics/operations/print.js';
 import type { Dict } from '../../semantics/values/dict.js';
+import { noteRead } from './reads.js';
 import type { SourceFile, Tree } from './site.js';
 
 class InlineFile implements SourceFile {
@@ -45,7 +46,7 @@ export function readOverlay(files: Dict, field = 'files'): Map<string, SourceFil
 export function overlaid(tree: Tree | undefined, overlay: ReadonlyMap<string, SourceFile>): Tree {
   let paths: string[] | undefined;
   return {
-    file: (path) => overlay.get(path) ?? tree?.file(path),
+    file: (path) => noteRead(overlay.get(path)) ?? tree?.file(path),
     elsewhere: (path) => tree?.elsewhere?.(path),
     paths() {
       paths ??= [...new Set([...overlay.keys(), ...(tree?.paths() ?? [])])].sort();

@@ -5,6 +5,7 @@ import { encodeReply } from '../../semantics/json/index.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import { withOverlay } from './file-roots.js';
 import { inlineFile, overlaid, readOverlay } from './overlay.js';
+import { noteRead } from './reads.js';
 import type { Environments, Folder, Site, Snapshot, SourceFile, Tree } from './site.js';
 
 const SENT = new WeakSet<SourceFile>();
@@ -105,7 +106,7 @@ function withEdits(folder: Folder, edited: (own: SourceFile) => SourceFile | und
   const editOf = (path: string): SourceFile | undefined => {
     const own = folder.file(path);
     const edit = own && edited(own);
-    return edit && inlineFile(path, edit.text());
+    return edit && noteRead(inlineFile(path, edit.text()));
   };
   return {
     paths: () => folder.paths(),

@@ -26,6 +26,8 @@ export type Elsewhere = keyof typeof WHY_ELSEWHERE;
 
 /** The files of one saltenv or pillarenv, by their path in the roots. */
 export interface Tree {
+  /** Where it is known: the same for trees with the same files. */
+  readonly digest?: string;
   /** Sorted. */
   paths(): readonly string[];
   /** Takes a normalized path. */

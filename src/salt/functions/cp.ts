@@ -11,6 +11,7 @@ import { Unknown } from '../../semantics/values/types.js';
 import { optionalFile } from '../context/elsewhere.js';
 import type { Minion } from '../context/minion.js';
 import type { RenderContext } from '../context/render-context.js';
+import { LISTING, noteRead } from '../files/reads.js';
 import type { Tree } from '../files/site.js';
 import { slsNames } from '../files/sls.js';
 
@@ -23,6 +24,7 @@ export function treeOf(minion: Minion, saltenv: Value = null): Tree | undefined 
 
 /** The folders that hold a file, at any depth, sorted. */
 export function foldersOf(tree: Tree): ReadonlySet<string> {
+  noteRead(LISTING);
   const known = foldersByTree.get(tree);
   if (known) return known;
   const found = new Set<string>();
@@ -41,6 +43,7 @@ function listing(
   prefix: Value = '',
 ): string[] {
   const start = strip(requireText(prefix, say`the prefix`), '/');
+  noteRead(LISTING);
   const names = tree ? [...list(tree)] : [];
   spend(names.length);
   return names.filter((name) => name.startsWith(start));

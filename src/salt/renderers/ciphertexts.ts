@@ -3,6 +3,7 @@
 import type { RenderContext } from '../context/render-context.js';
 import { textOrNothing } from '../files/faults.js';
 import { asMounted } from '../files/pillar-files.js';
+import { unnoted } from '../files/reads.js';
 import type { Tree } from '../files/site.js';
 
 const BEGIN = '-----BEGIN PGP MESSAGE-----';
@@ -27,7 +28,7 @@ const byTree = new WeakMap<Tree, ReadonlySet<string>>();
 function essencesIn(tree: Tree): ReadonlySet<string> {
   let essences = byTree.get(tree);
   if (!essences) {
-    const texts = tree.paths().map((path) => textOrNothing(tree.file(path)));
+    const texts = unnoted(() => tree.paths().map((path) => textOrNothing(tree.file(path))));
     essences = new Set(
       texts.flatMap((text) => [...ciphertextsIn(text)].map((found) => essenceOf(found.ciphertext))),
     );

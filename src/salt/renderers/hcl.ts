@@ -13,6 +13,7 @@ import { compose } from '../../yaml/compose.js';
 import { emit } from '../../yaml/emit.js';
 import { RepeatedAnchor } from '../../yaml/fault.js';
 import type { Renderer, Text } from '../context/renderer.js';
+import { LISTING, noteRead } from '../files/reads.js';
 import { EngineHost } from './engine-host.js';
 import { textInput } from './stage.js';
 
@@ -60,6 +61,7 @@ class HclRender implements Host {
 
   files(folder: string): string[] {
     const start = `${inRoots(folder)}/`.replace(/^\.\//, '');
+    noteRead(LISTING);
     const paths = this.host.job.tree.paths();
     spend(paths.length >> 2);
     return paths.flatMap((path) => (path.startsWith(start) ? path.slice(start.length) : []));

@@ -1,8 +1,10 @@
 /** Gives a session the mine of its snapshot, whose minions are sessions too. */
+
 import { LRUCache } from 'lru-cache';
 import { Dict } from '../../semantics/values/dict.js';
 import type { FunctionProvider, Mode, RenderContext } from '../context/render-context.js';
 import type { ListedMinion } from '../files/inventory.js';
+import { MINE, noteRead, unnoted } from '../files/reads.js';
 import type { Site, Snapshot } from '../files/site.js';
 import { mineFunctions } from '../fleet/functions.js';
 import { asListed, requireInventory } from '../fleet/listed.js';
@@ -26,6 +28,7 @@ export interface Outlook {
 export class Fleets {
   private readonly mines = new WeakMap<Snapshot, LRUCache<string, Mine>>();
   readonly functions = mineFunctions(({ site, id, request: { profile, pillarenv } }) => {
+    noteRead(MINE);
     const isOwn = requireInventory(site).find(id)?.fields.get('pillarenv') === pillarenv;
     return this.mineOf(site, { profile, pillarenv: isOwn ? undefined : pillarenv });
   });
@@ -45,12 +48,14 @@ export class Fleets {
       new Mine(
         inventory,
         (minion, reader) => (mode, work) =>
-          this.open(
-            { ...site, release: undefined },
-            () => requestOf(minion),
-            mode,
-            mineFunctions(() => reader),
-            work,
+          unnoted(() =>
+            this.open(
+              { ...site, release: undefined },
+              () => requestOf(minion),
+              mode,
+              mineFunctions(() => reader),
+              work,
+            ),
           ),
       );
     known.set(key, mine);

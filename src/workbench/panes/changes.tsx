@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Change, DiffReply, Outcome as Kind } from '../../client/index.js';
+import type { Change, DiffReply, FileAccount, Outcome as Kind } from '../../client/index.js';
 import { Scope } from '../editor/problems.js';
 import { counted, Empty, Note } from '../frame/parts.js';
 import { inline } from '../state/problems.js';
@@ -66,10 +66,19 @@ export function ChangesPane(): VNode {
   );
 }
 
-function Report({ reply: { data, summary, warnings, coverage } }: { reply: DiffReply }): VNode {
+function Report({ reply: { data, files, summary, warnings, coverage } }: { reply: DiffReply }): VNode {
   const unseen = warnings.filter(({ code }) => code === 'unanswered' || code === 'unknown_branch').length;
+  const silent = coverage.did_not_return ?? [];
+  const isWhole = files.not_compared.length + silent.length === 0;
   return (
     <div class="scroll">
+      <Accounts title="Not compared" files={files.not_compared} isWarning />
+      {silent.length > 0 && (
+        <Note>
+          Not compared, since the inventory says that they did not return:{' '}
+          {silent.slice(0, MOST_NAMED).join(', ')}
+        </Note>
+      )}
       {unseen > 0 && (
         <Note>
           Calls without an answer hide part of the result in {counted(unseen, 'place')}, so more may change.
@@ -82,7 +91,7 @@ function Report({ reply: { data, summary, warnings, coverage } }: { reply: DiffR
         </Note>
       )}
       {data.length === 0 && (
-        <Empty title="Nothing changes">
+        <Empty title={isWhole ? 'Nothing changes' : 'Nothing changes in what was compared'}>
           {counted(coverage.states, 'state')} compared on {counted(summary.minions, 'minion')}, with their
           files.
         </Empty>
@@ -111,7 +120,34 @@ function Report({ reply: { data, summary, warnings, coverage } }: { reply: DiffR
       {data.length > 0 && summary.unchanged > 0 && (
         <p class="caption">Nothing changes on {counted(summary.unchanged, 'other minion')}.</p>
       )}
+      <Accounts title="Shown as a change" files={files.shown} />
+      <Accounts title="Reaches no compared minion" files={files.unreached} />
     </div>
+  );
+}
+
+interface AccountsProps {
+  readonly title: string;
+  readonly files: readonly FileAccount[];
+  readonly isWarning?: boolean;
+}
+
+function Accounts({ title, files, isWarning }: AccountsProps): VNode | null {
+  if (files.length === 0) return null;
+  return (
+    <section aria-label={title}>
+      <h3 class="section">
+        <span class={isWarning ? 'error' : ''}>{title}</span>{' '}
+        <span class="muted">{counted(files.length, 'file')}</span>
+      </h3>
+      {files.map(({ root, file, reason }) => (
+        <p key={`${root} ${file}`} class="caption">
+          <code>{file}</code>
+          {root === 'states' ? '' : ` (${root})`}
+          {reason && `: ${reason}`}
+        </p>
+      ))}
+    </section>
   );
 }
 

@@ -2,6 +2,7 @@
  * What a change does to a fleet. tasks.ts checks the request and compares a minion, report.ts groups the results,
  * and lines.ts words them for people, in markdown.ts and on the command line.
  */
+import type { Edit } from '../../../salt/operations/diff/edits.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { pack } from '../../../service/pack.js';
 import type { Body } from '../../../service/request.js';
@@ -11,6 +12,8 @@ import { slsOf } from '../../paths.js';
 import { type Project, run, runEach, tell } from '../../project.js';
 import { Sources } from '../../sources.js';
 import { type Choices, scopeOf, type View } from '../../view.js';
+import { ledgerOf } from '../ledger.js';
+import { changedSettings } from '../settings.js';
 import { useWanted } from '../wanted.js';
 import { DiffReport, failedDiff } from './report.js';
 import type { Both, DiffPlan } from './tasks.js';
@@ -23,6 +26,8 @@ export interface Preview {
   /** Names or paths. Absent: the highstate, or with no top file the formula. */
   readonly sls?: readonly string[];
   readonly showPillar?: boolean;
+  /** The paths of the other files that describe the run, such as its answers. */
+  readonly inputs?: readonly string[];
 }
 
 export interface Side extends Pick<Choices, 'pillarFile'> {
@@ -50,8 +55,11 @@ export function diffFolder(project: Project, preview: Preview, sides: Both<Side>
   };
   return useSide(sides[0], (from) =>
     useSide(sides[1], async (to) => {
-      const plan = await planFolder(project, 'diff', [from, to], preview, sides[0].fields, sides[1].fields);
-      return compare(project, [from, to], plan);
+      const [plan, settings] = await Promise.all([
+        planFolder(project, 'diff', [from, to], preview, sides[0].fields, sides[1].fields),
+        changedSettings(project, [sides[0].revision, sides[1].revision], preview.inputs ?? []),
+      ]);
+      return compare(project, [from, to], plan, settings);
     }),
   );
 }
@@ -76,10 +84,21 @@ export async function planFolder(
 async function compare(
   project: Project,
   views: Both<View>,
-  { question, minions }: DiffPlan,
+  plan: DiffPlan,
+  settings: readonly Edit[] = [],
 ): Promise<string> {
-  const report = new DiffReport(project.config.settings['limits.fleet_body']);
-  const work = { label: 'comparing', shared: { question, views }, items: minions, pastLimit: failedDiff };
+  const { question, minions } = plan;
+  const ledger = await ledgerOf(project, views, plan);
+  const report = new DiffReport(project.config.settings['limits.fleet_body'], {
+    ...ledger,
+    edits: [...ledger.edits, ...settings],
+  });
+  const work = {
+    label: 'comparing',
+    shared: { question, views, edits: ledger.edits },
+    items: minions,
+    pastLimit: failedDiff,
+  };
   await runEach(project, 'diffMinion', work, (result, index) => report.add(minions[index].id, result));
   return report.json(views[0].ref.revision, views[1].ref.revision);
 }

@@ -5,6 +5,7 @@ import { encodeReply } from '../../../semantics/json/index.js';
 import type { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { counted, listed, placeIn, someOf, visible } from '../../../service/wording.js';
+import { gapsInSummary, silentLines } from '../account-lines.js';
 import { OUTCOMES } from './report.js';
 
 const MARKS = new Map<Value | undefined, string>([
@@ -28,7 +29,7 @@ export function summaryOf(reply: Dict): string {
   const parts = [...OUTCOMES.map((outcome) => [outcome, WORDS[outcome]]), ['unchanged', 'unchanged']]
     .filter(([field]) => summary.get(field) !== 0)
     .map(([field, word]) => `${summary.get(field)} ${word}`);
-  return `${counted(summary.get('minions') as number, 'minion')}: ${parts.join(', ') || 'nothing to compare'}`;
+  return `${counted(summary.get('minions') as number, 'minion')}: ${parts.join(', ') || 'nothing to compare'}${gapsInSummary(reply)}`;
 }
 
 /** The minions of which no state was compared. */
@@ -36,10 +37,11 @@ export function notCompared(reply: Dict): string[] {
   return (reply.get('coverage') as Dict).get('not_compared') as string[];
 }
 
-/** A sentence that names them, if there are any. `quote` is given each id. */
+/** Sentences that name them, and those that did not return. `quote` is given each id. */
 export function notComparedLines(reply: Dict, quote?: (id: string) => string): string[] {
   const ids = notCompared(reply);
-  return ids.length > 0 ? [`Nothing could be compared for ${someOf(ids, MOST_NAMED_MINIONS, quote)}.`] : [];
+  const sentence = `Nothing could be compared for ${someOf(ids, MOST_NAMED_MINIONS, quote)}.`;
+  return [...(ids.length > 0 ? [sentence] : []), ...silentLines(reply, quote)];
 }
 
 /** Such as `2 minions changed: web1, web2`. `quote` is given each id. */

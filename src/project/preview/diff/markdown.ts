@@ -1,22 +1,19 @@
 /** A diff as a comment on a pull request. Users' text stands only in code, where Markdown and mentions are inert. */
+
 import type { Dict } from '../../../semantics/values/dict.js';
 import { counted, listed } from '../../../service/wording.js';
+import { accountSections, otherWarnings, type Section } from '../account-lines.js';
 import { entryLines, headingOf, notComparedLines, summaryOf, warningLine } from './lines.js';
 
 /** Bytes. GitHub takes 65,536 characters, and callers may add a few lines. */
 const LARGEST_COMMENT = 60_000;
-/** The room of the closing lines, that of the warnings, and the least that is worth giving to a group. */
+/** The room of the closing lines, that of the warnings and of each list of files, and the least that is worth giving to a group. */
 const ENDING = 200;
 const WARNINGS_ROOM = 3000;
+const ACCOUNT_ROOM = 4000;
 const LEAST_ROOM = 2000;
 const LONGEST_LINE = 400;
 const LONGEST_ID = 100;
-
-/** The heading is Markdown, and the lines are plain text. */
-export interface Section {
-  readonly heading: string;
-  readonly lines: readonly string[];
-}
 
 export function markdownOf(reply: Dict): string {
   const sentences = [`${summaryOf(reply)}.`, ...notComparedLines(reply, inline)];
@@ -24,22 +21,28 @@ export function markdownOf(reply: Dict): string {
     heading: headingOf(entry, inline),
     lines: entryLines(entry),
   }));
-  return commentOf('Salt changes', sentences, entries, listed(reply, 'warnings'));
+  return commentOf('Salt changes', sentences, entries, reply);
 }
 
-/** As much of `entries` and `notes` as fits in a comment. */
+/** As much of `entries`, and of the reply's accounts and warnings, as fits in a comment. */
 export function commentOf(
   title: string,
   sentences: readonly string[],
   entries: readonly Section[],
-  notes: readonly Dict[],
+  reply: Dict,
 ): string {
-  const warnings = notes.map(warningLine);
-  const head = `### ${title}\n\n${sentences.join(' ')}\n`;
-  const foot =
-    warnings.length === 0
-      ? ''
-      : folded(counted(warnings.length, 'warning'), fenced(warnings, 'text', WARNINGS_ROOM));
+  const warnings = otherWarnings(reply).map(warningLine);
+  // What was not compared stands first and open, and the other files are folded away.
+  const missed = accountSections(reply, ['not_compared']).map(
+    ({ heading, lines }) => `\n**${heading}**\n\n${fenced(lines, 'text', ACCOUNT_ROOM)}`,
+  );
+  const head = `### ${title}\n\n${sentences.join(' ')}\n${missed.join('')}`;
+  const folds = accountSections(reply, ['shown', 'unreached']).map(({ heading, lines }) =>
+    folded(heading, fenced(lines, 'text', ACCOUNT_ROOM)),
+  );
+  if (warnings.length > 0)
+    folds.push(folded(counted(warnings.length, 'warning'), fenced(warnings, 'text', WARNINGS_ROOM)));
+  const foot = folds.join('');
   let room = LARGEST_COMMENT - size(head + foot) - ENDING;
   const sections: string[] = [];
   for (const entry of entries) {

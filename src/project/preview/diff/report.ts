@@ -3,15 +3,17 @@ import { Fault } from '../../../base/fault.js';
 import { say } from '../../../base/message.js';
 import { MASKED } from '../../../salt/data/masking/finder.js';
 import type { Comparison, Outcome } from '../../../salt/operations/diff/compare.js';
+import type { Verdicts } from '../../../salt/operations/diff/verdicts.js';
 import { problemOf } from '../../../salt/operations/problem.js';
 import { encodeReply } from '../../../semantics/json/index.js';
 import { Dict } from '../../../semantics/values/dict.js';
+import { Accounts, type Ledger, NO_VERDICTS } from '../accounts.js';
 
 /** In the order in which they are shown. */
 export const OUTCOMES: readonly Outcome[] = ['newly_fails', 'changes', 'fixed', 'still_fails'];
 const MOST_WARNINGS = 100;
-/** These say that a change was missed, so the many calls with no answer must not crowd them out. */
-const UNSEEN = /^\{"code":"(unseen_change|pillar_in_files)"/;
+/** It says that a change was missed, so the many calls with no answer must not crowd it out. */
+const UNSEEN = '{"code":"pillar_in_files"';
 
 interface Entry {
   readonly outcome: Outcome;
@@ -21,7 +23,7 @@ interface Entry {
 }
 
 /** One minion's result as JSON texts, which the server can group without parsing. */
-export interface MinionDiff {
+export interface MinionDiff extends Verdicts {
   /** Absent if nothing changes. */
   readonly entry?: Entry;
   readonly warnings: readonly string[];
@@ -39,6 +41,7 @@ export function entryOf(shown: Comparison, unmasked = (): Comparison | undefined
 /** For a minion whose comparison did not finish. Nobody knows that it is sound, so it counts as failing. */
 export function failedDiff(fault: Fault): MinionDiff {
   return {
+    ...NO_VERDICTS,
     entry: entryOf({ outcome: 'newly_fails', changes: [], error: problemOf(fault) }),
     warnings: [],
     compared: 0,
@@ -56,16 +59,24 @@ export class DiffReport {
   private readonly warnings = new Set<string>();
   private size = 0;
 
-  constructor(private readonly largest: number) {}
+  private readonly accounts: Accounts;
+
+  constructor(
+    private readonly largest: number,
+    private readonly ledger: Ledger,
+  ) {
+    this.accounts = new Accounts(ledger);
+  }
 
   /** Fails with `limit` once the distinct results pass the largest size. */
-  add(id: string, { entry, warnings, compared }: MinionDiff): void {
+  add(id: string, { entry, warnings, compared, ...verdicts }: MinionDiff): void {
+    this.accounts.add(verdicts);
     this.coverage.states += compared;
     if (compared === 0) this.coverage.not_compared.push(id);
     this.summary.minions++;
     this.summary[entry?.outcome ?? 'unchanged']++;
     for (const warning of warnings) {
-      const most = UNSEEN.test(warning) ? 2 * MOST_WARNINGS : MOST_WARNINGS;
+      const most = warning.startsWith(UNSEEN) ? 2 * MOST_WARNINGS : MOST_WARNINGS;
       if (this.warnings.size < most) this.warnings.add(warning);
     }
     if (!entry) return;
@@ -95,13 +106,24 @@ export class DiffReport {
     const data = [...groups]
       .sort(([a, ofA], [b, ofB]) => rank(a.outcome) - rank(b.outcome) || ofB.length - ofA.length)
       .map(([{ json }, minions]) => `{"minions":${JSON.stringify(minions)},${json.slice(1)}`);
+    const files = this.accounts.files();
+    const unseen = files.not_compared.slice(0, MOST_WARNINGS).map(({ root, file, reason }) =>
+      JSON.stringify({
+        code: 'unseen_change',
+        detail: `this file changed, but ${reason}`,
+        file,
+        line: 1,
+        root: root === 'pillar' ? root : 'states',
+      }),
+    );
     const rest = JSON.stringify({
+      files,
       summary: this.summary,
-      coverage: this.coverage,
+      coverage: { ...this.coverage, did_not_return: this.ledger.silent },
       from_revision: fromRevision,
       revision,
     });
-    return `{"data":[${data.join(',')}],"warnings":[${[...this.warnings].join(',')}],${rest.slice(1)}`;
+    return `{"data":[${data.join(',')}],"warnings":[${[...unseen, ...this.warnings].join(',')}],${rest.slice(1)}`;
   }
 }
 

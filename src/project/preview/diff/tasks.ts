@@ -3,11 +3,13 @@ import { withLimits } from '../../../base/limits.js';
 import type { MaskLevel } from '../../../base/mask-level.js';
 import { checkShape } from '../../../config/shape.js';
 import { update } from '../../../salt/data/merge.js';
+import { type FileRead, notingReads } from '../../../salt/files/reads.js';
 import type { Site } from '../../../salt/files/site.js';
 import { asListed, bareId } from '../../../salt/fleet/listed.js';
 import { compareSides, countCompared } from '../../../salt/operations/diff/compare.js';
+import type { Edit } from '../../../salt/operations/diff/edits.js';
 import { compileSides } from '../../../salt/operations/diff/side.js';
-import { unseenEdits } from '../../../salt/operations/diff/unseen-edits.js';
+import { verdictsOn } from '../../../salt/operations/diff/verdicts.js';
 import { MASK } from '../../../salt/operations/request-fields.js';
 import { flag, mapping, only, readerOf } from '../../../salt/operations/schema.js';
 import { encodeReply, loadJson } from '../../../semantics/json/index.js';
@@ -20,6 +22,7 @@ import { type Reply, replyOf } from '../../../service/reply.js';
 import { type Body, checkPart, parseBody, type Want, wantOf } from '../../../service/request.js';
 import type { View } from '../../view.js';
 import { Workspace } from '../../workspace.js';
+import type { Ledger } from '../accounts.js';
 import { markdownOf } from './markdown.js';
 import { entryOf, failedDiff, type MinionDiff } from './report.js';
 
@@ -55,7 +58,9 @@ export interface Question {
   readonly showPillar: boolean;
 }
 
-export interface DiffPlan {
+export interface DiffPlan extends Pick<Ledger, 'madeUp'> {
+  /** Whether the minions are the inventory's, so that one that did not return is missed. */
+  readonly wantsInventory: boolean;
   readonly question: Question;
   readonly minions: FleetMinion[];
   readonly target?: string;
@@ -65,6 +70,7 @@ export interface DiffPlan {
 interface MinionInput {
   readonly question: Question;
   readonly views: Both<View>;
+  readonly edits: readonly Edit[];
   readonly item: FleetMinion;
 }
 
@@ -98,28 +104,37 @@ export function planOf(body: Value): DiffPlan {
     },
     minions: minions.map((minion) => fleetMinion(request, minion)),
     target,
+    wantsInventory: target !== undefined,
     wants: [want(from), want(to)],
   };
 }
 
-export function diffMinion({ question, views: [from, to], item }: MinionInput, host: Host): MinionDiff {
-  return compareMinion(question, item, [Workspace.of(from, host).site, Workspace.of(to, host).site]);
+export function diffMinion(
+  { question, views: [from, to], edits, item }: MinionInput,
+  host: Host,
+): MinionDiff {
+  return compareMinion(question, item, [Workspace.of(from, host).site, Workspace.of(to, host).site], edits);
 }
 
 /** Fails with a Fault if the request is at fault, and not the roots. */
-export function compareMinion(question: Question, minion: FleetMinion, given: Both<Site>): MinionDiff {
+export function compareMinion(
+  question: Question,
+  minion: FleetMinion,
+  given: Both<Site>,
+  edits: readonly Edit[] = [],
+): MinionDiff {
   const sites = given.map((site) => ({ ...site, mask: question.mask ?? site.mask }));
   const [readFrom, readTo] = question.sides.map(
     (side, index) => () => requestFor(question.request, minion, side, [sites[index], sites[1]]),
   );
-  const [from, to] = compileSides(readFrom, readTo, sites);
-  const warnings = [...unseenEdits(from, to), ...to.warnings, ...from.warnings].map((warning) =>
-    encodeReply(warning),
-  );
+  const reads = new Set<FileRead>();
+  const [from, to] = notingReads(reads, () => compileSides(readFrom, readTo, sites));
+  const warnings = [...to.warnings, ...from.warnings].map((warning) => encodeReply(warning));
   try {
     return withLimits(sites[0].limits, () => {
       const shown = compareSides(from, to, question.showPillar);
       return {
+        ...verdictsOn(edits, [from, to], reads, shown),
         warnings,
         compared: countCompared(from, to),
         entry: shown && entryOf(shown, () => compareSides(from, to, true)),

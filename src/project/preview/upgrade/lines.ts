@@ -3,8 +3,9 @@
 import { KINDS, type Kind } from '../../../salt/operations/upgrade/effects.js';
 import type { Dict } from '../../../semantics/values/dict.js';
 import { counted, listed, placeIn, someOf, visible } from '../../../service/wording.js';
+import { gapsInSummary, type Section } from '../account-lines.js';
 import { changeLines, notComparedLines } from '../diff/lines.js';
-import { commentOf, inline, type Section } from '../diff/markdown.js';
+import { commentOf, inline } from '../diff/markdown.js';
 
 const HEADINGS: Record<Kind, string> = {
   fails: 'What fails',
@@ -57,15 +58,10 @@ export function upgradeSummary(reply: Dict, quote?: (id: string) => string): str
     ...(partial.length > 0
       ? [`Files that fail already hide a part of ${someOf(partial, MOST_NAMED_MINIONS, quote)}.`]
       : []),
-    `${counted(summary.get('minions') as number, 'minion')}: ${parts.join(', ') || 'none was seen whole'}.`,
+    `${counted(summary.get('minions') as number, 'minion')}: ${parts.join(', ') || 'none was seen whole'}${gapsInSummary(reply)}.`,
   ];
 }
 
 export function upgradeMarkdown(reply: Dict): string {
-  return commentOf(
-    'Salt upgrade',
-    upgradeSummary(reply, inline),
-    upgradeSections(reply),
-    listed(reply, 'warnings'),
-  );
+  return commentOf('Salt upgrade', upgradeSummary(reply, inline), upgradeSections(reply), reply);
 }

@@ -1,11 +1,13 @@
 import { Fault } from '../../../base/fault.js';
 import { say } from '../../../base/message.js';
+import type { Verdicts } from '../../../salt/operations/diff/verdicts.js';
 import { KINDS, type Kind } from '../../../salt/operations/upgrade/effects.js';
+import { Accounts, type Ledger, NO_VERDICTS } from '../accounts.js';
 
 const MOST_WARNINGS = 100;
 
 /** One minion's result as JSON texts, which the server can group without parsing. */
-export interface MinionUpgrade {
+export interface MinionUpgrade extends Verdicts {
   readonly effects: readonly { kind: Kind; json: string }[];
   readonly warnings: readonly string[];
   /** How many states were looked at, and whether an error of both releases hides others. */
@@ -16,7 +18,7 @@ export interface MinionUpgrade {
 /** For a minion that could not be compared. Nobody knows that it is sound, so it counts as failing. */
 export function failedUpgrade({ code, message }: Fault): MinionUpgrade {
   const json = JSON.stringify({ kind: 'fails', code, detail: message });
-  return { effects: [{ kind: 'fails', json }], warnings: [], compared: 0, isPartial: false };
+  return { ...NO_VERDICTS, effects: [{ kind: 'fails', json }], warnings: [], compared: 0, isPartial: false };
 }
 
 /** Gathers the minions' results into the reply of an upgrade, in which each effect stands once. */
@@ -27,10 +29,18 @@ export class UpgradeReport {
   private readonly warnings = new Set<string>();
   private size = 0;
 
-  constructor(private readonly largest: number) {}
+  private readonly accounts: Accounts;
+
+  constructor(
+    private readonly largest: number,
+    private readonly ledger: Ledger,
+  ) {
+    this.accounts = new Accounts(ledger, true);
+  }
 
   /** Fails with `limit` once the reply passes the largest size. */
-  add(id: string, { effects, warnings, compared, isPartial }: MinionUpgrade): void {
+  add(id: string, { effects, warnings, compared, isPartial, ...verdicts }: MinionUpgrade): void {
+    this.accounts.add(verdicts);
     this.summary.minions++;
     for (const kind of new Set(effects.map((effect) => effect.kind))) this.summary[kind]++;
     if (effects.length === 0 && compared > 0 && !isPartial) this.summary.unaffected++;
@@ -56,7 +66,12 @@ export class UpgradeReport {
         ([, a], [, b]) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || b.minions.size - a.minions.size,
       )
       .map(([json, { minions }]) => `${json.slice(0, -1)},"minions":${JSON.stringify([...minions])}}`);
-    const rest = JSON.stringify({ summary: this.summary, coverage: this.coverage, revision });
+    const rest = JSON.stringify({
+      files: this.accounts.files(),
+      summary: this.summary,
+      coverage: { ...this.coverage, did_not_return: this.ledger.silent },
+      revision,
+    });
     return `{"data":[${data.join(',')}],"warnings":[${[...this.warnings].join(',')}],${rest.slice(1)}`;
   }
 }

@@ -2,6 +2,7 @@ import { Fault, limitIfOverflow } from '../../../base/fault.js';
 import { withLimits } from '../../../base/limits.js';
 import { checkShape } from '../../../config/shape.js';
 import type { Site } from '../../../salt/files/site.js';
+import type { Edit } from '../../../salt/operations/diff/edits.js';
 import { choice, named, only } from '../../../salt/operations/schema.js';
 import { upgradeMinion } from '../../../salt/operations/upgrade/minion.js';
 import { EXACT_RELEASES } from '../../../salt/releases/release.js';
@@ -54,25 +55,33 @@ export function upgradePlanOf(given: Value): DiffPlan {
 interface MinionInput {
   readonly question: Question;
   readonly view: View;
+  readonly edits: readonly Edit[];
   readonly item: FleetMinion;
 }
 
-export function tryUpgrade({ question, view, item }: MinionInput, host: Host): MinionUpgrade {
-  return upgradeOf(question, item, Workspace.of(view, host).site);
+export function tryUpgrade({ question, view, edits, item }: MinionInput, host: Host): MinionUpgrade {
+  return upgradeOf(question, item, Workspace.of(view, host).site, edits);
 }
 
 /** Fails with a Fault if the request is at fault, and not the roots. */
-function upgradeOf(question: Question, minion: FleetMinion, given: Site): MinionUpgrade {
+function upgradeOf(
+  question: Question,
+  minion: FleetMinion,
+  given: Site,
+  edits: readonly Edit[],
+): MinionUpgrade {
   const site = { ...given, mask: question.mask ?? given.mask };
   const [readFrom, readTo] = question.sides.map(
     (side) => () => requestFor(question.request, minion, side, [site]),
   );
   try {
     // Each render inside has a meter of its own.
-    const { effects, compared, standing, warnings } = withLimits({ ...site.limits, time: Infinity }, () =>
-      upgradeMinion(readFrom, readTo, site, question.showPillar),
+    const { effects, compared, standing, warnings, verdicts } = withLimits(
+      { ...site.limits, time: Infinity },
+      () => upgradeMinion(readFrom, readTo, site, question.showPillar, edits),
     );
     return {
+      ...verdicts,
       effects: effects.map(({ kind, fields }) => ({
         kind,
         json: encodeReply(Dict.of({ kind }).update(fields)),

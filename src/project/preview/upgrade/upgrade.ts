@@ -2,11 +2,13 @@
  * What another release of Salt does to a fleet. tasks.ts checks the request and tries a minion, report.ts gathers the
  * results, and lines.ts words them.
  */
+
 import type { Body } from '../../../service/request.js';
 import { type Project, run, runEach } from '../../project.js';
 import { scopeOf, useView, type View } from '../../view.js';
 import { type Preview, planFolder } from '../diff/diff.js';
 import type { DiffPlan } from '../diff/tasks.js';
+import { ledgerOf } from '../ledger.js';
 import { useWanted } from '../wanted.js';
 import { failedUpgrade, UpgradeReport } from './report.js';
 
@@ -28,9 +30,16 @@ export function upgradeFolder(
   );
 }
 
-async function tryFleet(project: Project, view: View, { question, minions }: DiffPlan): Promise<string> {
-  const report = new UpgradeReport(project.config.settings['limits.fleet_body']);
-  const work = { label: 'upgrading', shared: { question, view }, items: minions, pastLimit: failedUpgrade };
+async function tryFleet(project: Project, view: View, plan: DiffPlan): Promise<string> {
+  const { question, minions } = plan;
+  const ledger = await ledgerOf(project, [view, view], plan, true);
+  const report = new UpgradeReport(project.config.settings['limits.fleet_body'], ledger);
+  const work = {
+    label: 'upgrading',
+    shared: { question, view, edits: ledger.edits },
+    items: minions,
+    pastLimit: failedUpgrade,
+  };
   await runEach(project, 'tryUpgrade', work, (result, index) => report.add(minions[index].id, result));
   return report.json(view.ref.revision);
 }

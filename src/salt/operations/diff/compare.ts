@@ -1,7 +1,8 @@
 /**
  * What a change does to one minion. side.ts compiles each side, likeness.ts says what counts as the same,
  * files.ts compares the managed files, and a `Redactor` hides the pillar's values in what is shown. failures.ts deals
- * with a side that compiles only in part, and unseen-edits.ts warns of what cannot be compared.
+ * with a side that compiles only in part, and named.ts adds what a state only names. edits.ts lists the changed files,
+ * gaps.ts what a side could not see, and verdicts.ts says from these what is proved of each file.
  */
 
 import { limits, overLimit } from '../../../base/limits.js';
@@ -32,7 +33,9 @@ export function compareSides(from: Side, to: Side, showPillar: boolean): Compari
   const likeness = new Likeness(from.saltenv, to.saltenv);
   const redactor = new Redactor(showPillar ? [] : [from, to].flatMap(({ hidden }) => hidden ?? []));
   const [old, now] = comparableStates(from, to, likeness);
-  const paired = pairStates(old, now, likeness);
+  const hasSettings = old.length + now.length > 0 || !(from.problem || to.problem);
+  const [set, reset] = [from, to].map(({ settings = [] }) => (hasSettings ? settings : []));
+  const paired = pairStates([...old, ...set], [...now, ...reset], likeness);
   const changes = paired.flatMap(([before, after]) => changeOf(before, after, likeness, redactor) ?? []);
   if (from.unsealed && to.unsealed) {
     const isSound = [from, to].every(

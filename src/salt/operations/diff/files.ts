@@ -9,6 +9,9 @@ import type { PlannedFile, PlannedState } from './side.js';
 const CONTEXT_LINES = 3;
 /** Lines added and removed. The time for a diff grows with the square of this. */
 const MOST_EDITS = 2000;
+/** A few lines can be very long, as in a minified script. */
+const LONGEST_DIFF = 1_000_000;
+const UNREADABLE = 'differs, but is binary, too large or known only to the minion';
 
 type Hide = (text: string) => string;
 
@@ -21,12 +24,12 @@ export function fileChanges(
 ): Dict[] {
   // The files of any other state are one file, which may have moved.
   const keyOf = (file: PlannedFile): string =>
-    after.args.get('fun') === 'recurse' ? likeness.key(file.name) : '';
+    file.namedBy ?? (after.args.get('fun') === 'recurse' ? likeness.key(file.name) : '');
   const broken = after.files.some((file) => file.error);
   return pairs(before?.files ?? [], after.files, keyOf).flatMap(([old, now]) => {
     const fields = now
       ? differenceOf(old, now, likeness, redactor)
-      : !broken && { note: 'no longer written from the roots' };
+      : !broken && { note: `no longer ${old?.namedBy ? 'taken' : 'written'} from the roots` };
     return fields ? [Dict.of({ name: redactor.text(((now ?? old) as PlannedFile).name), ...fields })] : [];
   });
 }
@@ -57,13 +60,15 @@ function differenceOf(
   const [before, after] = [old ? old.text?.() : '', now.text?.()];
   if (before === undefined || after === undefined) {
     if (sameSource && before === after) return undefined;
-    return { note: 'differs, but is binary, too large or known only to the minion' };
+    return { note: UNREADABLE };
   }
   const aligned = likeness.align(before, after);
   if (aligned === after) return undefined;
+  if (before.includes('\0') || after.includes('\0')) return { note: UNREADABLE };
   const paths = [old?.name, old?.source, now.name, now.source].filter((path) => path !== undefined);
   const hunks = unifiedDiff(aligned, after, (text) => redactor.file(text, paths));
   if (hunks === undefined) return { note: `differs in more than ${MOST_EDITS} lines` };
+  if (hunks.length > LONGEST_DIFF) return { note: `differs in more than ${LONGEST_DIFF} characters` };
   const label = (file?: PlannedFile): string =>
     file ? redactor.text(file.name).replace(/[\r\n]/g, ' ') : '/dev/null';
   return { diff: `--- ${label(old)}\n+++ ${label(now)}\n${hunks}` };

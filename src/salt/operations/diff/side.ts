@@ -7,7 +7,7 @@ import { followsUnknownBranch } from '../../analysis/check/blind-spots.js';
 import type { Hidden } from '../../data/masking/redactor.js';
 import { Faults, placeOf } from '../../files/faults.js';
 import { expandSls } from '../../files/globs.js';
-import type { Site, Snapshot, Tree } from '../../files/site.js';
+import type { Site, Snapshot } from '../../files/site.js';
 import { findSls } from '../../files/sls.js';
 import { withHidden } from '../../session/hidden.js';
 import { Session } from '../../session/session.js';
@@ -19,8 +19,10 @@ import { perform } from '../perform.js';
 import { problemOf } from '../problem.js';
 import { states } from '../states.js';
 import { type Compiled, compileLeniently } from './failures.js';
+import { type Unseen, unseenIn } from './gaps.js';
+import { minionSettings, namedFiles, namedPillar, PILLAR } from './named.js';
+import { warnOfPillarFiles } from './pillar-in-files.js';
 import { withStandIns } from './sealed.js';
-import { modulesNotRun, unseenPillarFiles, warnOfPillarFiles } from './unseen-edits.js';
 
 /** A managed file. With neither `text` nor `error`, its contents cannot be known here. */
 export interface PlannedFile {
@@ -30,6 +32,10 @@ export interface PlannedFile {
   readonly hash?: string;
   /** Whether it is a plain copy, so that equal hashes mean equal contents. */
   readonly copied?: boolean;
+  /** The argument that names it, if Salt fetches it for a state that we render no file of. */
+  readonly namedBy?: string;
+  /** Whether it is a template that only the minion renders. */
+  readonly unrendered?: boolean;
   readonly text?: () => string | undefined;
   readonly error?: Dict;
 }
@@ -53,9 +59,10 @@ export interface Side {
   readonly problem?: Dict;
   /** These four are absent if it failed before it got to any SLS. */
   readonly visits?: readonly Visit[];
-  readonly tree?: Tree;
-  readonly notRun?: ReadonlySet<string>;
-  readonly unseenPillar?: ReadonlyMap<string, string>;
+  readonly pillar?: Dict;
+  /** What the minion reads of its pillar by itself. */
+  readonly settings?: readonly PlannedState[];
+  readonly unseen?: Unseen;
   /** The ciphertexts that it could not decrypt. */
   readonly sealed?: ReadonlySet<string>;
   /** If either side has any: this side again, with a stand-in for each. */
@@ -111,7 +118,7 @@ export function compileSide(readRequest: () => Dict, site: Site): Side {
 /** `unnamed` says that the highstate is empty because the top file has no section for the saltenv. */
 function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnings'> & { unnamed: boolean } {
   const { saltenv } = session;
-  const tree = session.requireTree(saltenv);
+  session.requireTree(saltenv);
   const faults = new Faults();
   session.compilePillar(faults);
   const [{ compiled, planned }, hidden] = withHidden(session, () => {
@@ -129,9 +136,9 @@ function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnin
     unnamed,
     problem,
     visits,
-    tree,
-    notRun: modulesNotRun(session),
-    unseenPillar: unseenPillarFiles(session),
+    pillar: session.pillar,
+    settings: minionSettings(session),
+    unseen: unseenIn(session),
   };
 }
 
@@ -166,13 +173,17 @@ function plannedStates(session: Session, { high, chunks }: Compiled): PlannedSta
     const [order, name] = ['order', 'name'].map((key) => declared(high, chunk, key));
     if (order !== undefined && !(typeof order === 'number' && order >= FIRST_ORDER)) args.set('order', order);
     if (name !== undefined && typeof name !== 'string') args.set('name', name);
+    const managed = plannedFiles(session, chunk, chunks);
+    const files = [...managed, ...namedFiles(session, chunk, args, managed)];
+    const values = namedPillar(session, chunk, args);
+    if (values) args.set(PILLAR, values);
     return {
       id: str(chunk.get('__id__') ?? null),
       sls: str(chunk.get('__sls__') ?? null),
       module: str(chunk.get('state') ?? null),
       name: str(chunk.get('name') ?? null),
       args,
-      files: plannedFiles(session, chunk, chunks),
+      files,
     };
   });
 }
@@ -191,9 +202,10 @@ function plannedFiles(session: Session, chunk: Dict, chunks: readonly Dict[]): P
       if (!templated) return { ...about, copied: file !== undefined, text: contents };
       try {
         const text = contents();
-        return { ...about, text: () => text };
+        return { ...about, unrendered: text === undefined, text: () => text };
       } catch (error) {
-        return { ...about, error: fileProblem(session, chunk, error) };
+        const problem = fileProblem(session, chunk, error);
+        return { ...about, unrendered: !problem, error: problem };
       }
     });
   } catch (error) {

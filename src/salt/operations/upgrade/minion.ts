@@ -2,15 +2,19 @@
  * What another release of Salt does to one minion. effects.ts compares its renders as a diff does, order.ts the order
  * of its states, and findings.ts its checks. The cause of each is found by trying the releases' differences one by one.
  */
+
 import { deepCopy } from '../../../semantics/values/copy.js';
 import { Dict } from '../../../semantics/values/dict.js';
+import { type FileRead, notingReads } from '../../files/reads.js';
 import type { Site } from '../../files/site.js';
 import { differencesBetween } from '../../releases/differences.js';
 import type { Release } from '../../releases/release.js';
 import { Session } from '../../session/session.js';
 import { countCompared } from '../diff/compare.js';
+import type { Edit } from '../diff/edits.js';
 import { errorsOf } from '../diff/failures.js';
 import { compileSide, compileSides, type Side } from '../diff/side.js';
+import { upgradeVerdicts, type Verdicts } from '../diff/verdicts.js';
 import { type Effect, orderEffects, renderEffects, type Setting } from './effects.js';
 import { checkEffects, goneExtPillars } from './findings.js';
 import { type Run, runOf } from './order.js';
@@ -22,6 +26,7 @@ export interface Upgraded {
   /** The errors that both releases have. What they hide was not compared. */
   readonly standing: readonly Dict[];
   readonly warnings: readonly Dict[];
+  readonly verdicts: Verdicts;
 }
 
 /** The requests name their profiles. Fails with a Fault if they are at fault, and not the roots. */
@@ -30,10 +35,12 @@ export function upgradeMinion(
   readTo: () => Dict,
   site: Site,
   showPillar: boolean,
+  files: readonly Edit[],
 ): Upgraded {
   const [from, to] = [readFrom, readTo].map((read) => settingOf(read, site));
   const releases = [from.release, to.release];
-  const sides = compileSides(from.read, to.read, [site, site]);
+  const reads = new Set<FileRead>();
+  const sides = notingReads(reads, () => compileSides(from.read, to.read, [site, site]));
   const [before, after] = [from, to].map(({ read }) => runOf(read, site));
   const seen = [
     ...checkEffects(from, to, after.refusals),
@@ -48,8 +55,10 @@ export function upgradeMinion(
     ({ kind, subject }) => kind !== 'fails' || failing.size < failing.add(subject).size,
   );
   addCauses(effects, from, to, sides[0], before);
+  const affected = new Set(effects.map(({ fields }) => `${fields.get('root')} ${fields.get('file')}`));
   return {
     effects,
+    verdicts: upgradeVerdicts(files, sides, reads, affected),
     compared: countCompared(...sides),
     standing: sides[1].problem ? errorsOf(sides[0].problem) : [],
     warnings: sides[1].warnings,

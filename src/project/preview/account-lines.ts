@@ -1,0 +1,83 @@
+/** The accounts of a preview's reply in words. */
+import type { Dict } from '../../semantics/values/dict.js';
+import { counted, listed, someOf, visible } from '../../service/wording.js';
+import { HEADINGS, type Heading } from './accounts.js';
+
+/** The heading is Markdown, and the lines are plain text. */
+export interface Section {
+  readonly heading: string;
+  readonly lines: readonly string[];
+}
+
+const TITLES: Record<Heading, string> = {
+  shown: 'Shown as a change',
+  unreached: 'Reaches no compared minion',
+  not_compared: 'Not compared',
+};
+/** Under one reason. What is not compared is always named in full. */
+const MOST_FILES = 10;
+const MOST_MINIONS = 20;
+
+function filesUnder(reply: Dict, heading: Heading): Dict[] {
+  return listed(reply.get('files') as Dict, heading);
+}
+
+function silentIn(reply: Dict): string[] {
+  return ((reply.get('coverage') as Dict).get('did_not_return') ?? []) as string[];
+}
+
+/** Whether a file or a minion was not compared, so that nobody may take the reply for "unchanged". */
+export function hasGaps(reply: Dict): boolean {
+  return filesUnder(reply, 'not_compared').length + silentIn(reply).length > 0;
+}
+
+/** The end of a summary, such as `; 2 files not compared`. Empty if all were. */
+export function gapsInSummary(reply: Dict): string {
+  const counts = { file: filesUnder(reply, 'not_compared').length, minion: silentIn(reply).length };
+  const parts = Object.entries(counts).flatMap(([noun, count]) => (count > 0 ? counted(count, noun) : []));
+  return parts.length > 0 ? `; ${parts.join(' and ')} not compared` : '';
+}
+
+/** A sentence that names the minions that did not return, if there are any. `quote` is given each id. */
+export function silentLines(reply: Dict, quote?: (id: string) => string): string[] {
+  const ids = silentIn(reply);
+  return ids.length > 0
+    ? [`The inventory says that ${someOf(ids, MOST_MINIONS, quote)} did not return.`]
+    : [];
+}
+
+/** One for each heading that has files, with those of one reason together. */
+export function accountSections(reply: Dict, headings: readonly Heading[] = HEADINGS): Section[] {
+  return headings.flatMap((heading) => {
+    const files = filesUnder(reply, heading);
+    const byReason = new Map<string | undefined, string[]>();
+    for (const file of files) {
+      const reason = file.get('reason') as string | undefined;
+      byReason.get(reason)?.push(nameOf(file)) ?? byReason.set(reason, [nameOf(file)]);
+    }
+    const most = heading === 'not_compared' ? Infinity : MOST_FILES;
+    const lines = [...byReason].flatMap(([reason, names]) => linesOf(reason, names, most)).map(visible);
+    return files.length > 0
+      ? [{ heading: `${TITLES[heading]} (${counted(files.length, 'file')})`, lines }]
+      : [];
+  });
+}
+
+function linesOf(reason: string | undefined, names: readonly string[], most: number): string[] {
+  const shown = names.length > most ? [...names.slice(0, most), `and ${names.length - most} more`] : names;
+  if (reason === undefined) return shown.map((name) => `  ${name}`);
+  if (names.length === 1) return [`  ${names[0]}: ${reason}`];
+  return [`  For each of these, ${reason}:`, ...shown.map((name) => `    ${name}`)];
+}
+
+function nameOf(file: Dict): string {
+  const where = [file.get('root') === 'states' ? undefined : file.get('root'), file.get('saltenv')].filter(
+    Boolean,
+  );
+  return `${file.get('file')}${where.length > 0 ? ` (${where.join(', ')})` : ''}`;
+}
+
+/** The warnings that the accounts do not tell already. */
+export function otherWarnings(reply: Dict): Dict[] {
+  return listed(reply, 'warnings').filter((warning) => warning.get('code') !== 'unseen_change');
+}

@@ -1,0 +1,247 @@
+/** The files that differ between the sides of a preview, and what their text alone says of each. Once for a fleet. */
+import { basename } from '../../../semantics/library/posixpath.js';
+import { escapeRegex } from '../../../semantics/regex/index.js';
+import { textOf } from '../../../semantics/values/types.js';
+import { roleOf } from '../../analysis/reading/roles.js';
+import { outlineOf } from '../../files/custom-modules.js';
+import { textOrNothing } from '../../files/faults.js';
+import { pillarTrees } from '../../files/pillar-files.js';
+import type { FileRead } from '../../files/reads.js';
+import type { Environments, SourceFile, Tree } from '../../files/site.js';
+import type { Session } from '../../session/session.js';
+
+export const EDIT_ROOTS = ['states', 'pillar', 'extensions', 'config'] as const;
+
+/** Plain data, since it goes to every render process. */
+export interface Edit {
+  readonly root: (typeof EDIT_ROOTS)[number];
+  readonly file: string;
+  /** Only if it is not the environment that is compared. */
+  readonly saltenv?: string;
+  /** Its versions on both sides, under each path that a render may read them by. */
+  readonly versions: FileRead[];
+  /** Why no render can tell what the edit does. */
+  readonly doubt?: string;
+  /** For Python that counts only where it is named: its folder, its names, and whether renders run it. */
+  readonly module?: { readonly kind: string; readonly names: readonly string[]; readonly runs: boolean };
+  readonly isAddedOrRemoved?: boolean;
+  /** Whether only comments and blank lines differ. */
+  readonly isCosmetic?: boolean;
+  /** Whether it has no Jinja, and so is the same for every minion. */
+  readonly isPlain?: boolean;
+  /** Whether no state or pillar could name it, as with a README. */
+  readonly isApart?: boolean;
+}
+
+interface Pair {
+  readonly root: Edit['root'];
+  readonly saltenv?: string;
+  readonly old?: SourceFile;
+  readonly now?: SourceFile;
+}
+
+/** The folders that Salt syncs to its minions or loads on its master. */
+const SYNCED =
+  /^_(auth|beacons|cache|clouds|engines|executors|fileserver|grains|log_handlers|matchers|modules|netapi|output|pillar|proxy|queues|renderers|returners|roster|runners|sdb|serializers|states|thorium|tokens|tops|utils|wheel|wrapper)\/(?=.*\.(?:pyx?|so|zip)$)([^/.]+)/;
+const RUN_BY_RENDERS = ['modules', 'pillar', 'renderers', 'tops'];
+const USED_BY_NAME = ['modules', 'states', 'pillar'];
+const NAMES_FILES = /\.(sls|jinja2?|j2|yaml)$/;
+const NOT_RUN = 'it is Python that is not run here';
+const OTHER_ROLES = new Map([
+  ['orchestration', 'it is an orchestration, which no highstate holds'],
+  ['reactor', 'it is a reactor file, which no highstate holds'],
+  ['winrepo', 'it defines Windows packages, which no highstate holds'],
+]);
+
+/** `all` takes every file for changed, as when the release of Salt does. */
+export function editsBetween(from: Session, to: Session, all = false): Edit[] {
+  const texts = new Texts(from, to);
+  const edits = new Map<string, Edit[]>();
+  for (const pair of pairsOf(from, to, all)) {
+    const { root, saltenv, old, now } = pair;
+    const { path } = (now ?? old) as SourceFile;
+    // A formula's sample stands among the states, and is read as the pillar.
+    if (root === 'states' && to.site.samplePillar && path === 'pillar.example') continue;
+    const versions = [old, now].flatMap((file) => (file ? { path: file.path, hash: file.hash } : []));
+    // One file on disk may stand in two roots, as when the pillar's folder lies inside the states.
+    const key = `${basename(path)} ${now?.hash ?? `-${old?.hash}`}`;
+    const alike = edits.get(key) ?? [];
+    const twin = alike.find((edit) => isTwin(edit, pair, path));
+    if (twin) twin.versions.push(...versions);
+    else
+      edits.set(key, [...alike, { root, file: path, saltenv, versions, ...natureOf(pair, to, texts, all) }]);
+  }
+  return [...edits.values()].flat();
+}
+
+function isTwin({ root, file, saltenv, versions }: Edit, pair: Pair, path: string): boolean {
+  if (root !== pair.root) return path.endsWith(`/${file}`);
+  if (path === file) return saltenv === pair.saltenv || versions[0].hash === (pair.old ?? pair.now)?.hash;
+  return root === 'pillar' && pair.saltenv === FOLDER && file.endsWith(`/${path}`);
+}
+
+/** In place of the environment of a `stack` or a `file_tree`, which have none. */
+const FOLDER = 'ext_pillar';
+
+/** The pillar's come first, so that a file of both roots goes by its name there. */
+function* pairsOf(from: Session, to: Session, all: boolean): Generator<Pair> {
+  const [before, after] = [from, to].map(({ site }) => site.snapshot);
+  const compare = (
+    root: Edit['root'],
+    sides: readonly (Environments | undefined)[],
+    own: readonly string[],
+  ): Pair[] => {
+    const others = new Set(sides.flatMap((roots) => roots?.names() ?? []));
+    const names = [own, ...[...others].filter((name) => !own.includes(name)).map((name) => [name, name])];
+    return names.flatMap((pair) => {
+      const [old, now] = sides.map((roots, side) => roots?.tree(pair[side]));
+      return differences(old, now, all).map((files) => ({
+        root,
+        saltenv: pair === own ? undefined : pair[0],
+        ...files,
+      }));
+    });
+  };
+  if (to.site.mayReadPillar) {
+    const own = [from, to].map(({ opts }) => textOf(opts.get('pillarenv')) ?? 'base');
+    yield* compare('pillar', [before.pillarRoots, after.pillarRoots], own);
+    for (const [index, { name, roots }] of after.extPillar.entries()) {
+      for (const [at, now] of roots.entries()) {
+        const old = before.extPillar[index]?.roots[at];
+        if (name === 'git') yield* compare('pillar', [old, now], own);
+        else yield* folderPairs(old, now, all);
+      }
+    }
+  }
+  yield* compare('extensions', [before.extensions, after.extensions], ['', '']);
+  const states = [from, to].map((session) => ({
+    names: () => session.saltenvs(),
+    tree: (name: string) => session.tree(name),
+  }));
+  yield* compare('states', states, [from.saltenv, to.saltenv]);
+}
+
+function* folderPairs(old: Environments | undefined, now: Environments, all: boolean): Generator<Pair> {
+  for (const name of new Set(['base', ...now.names()])) {
+    const [before, after] = [old, now].map((roots) => roots?.folders?.(name) ?? []);
+    for (let index = 0; index < Math.max(before.length, after.length); index++) {
+      for (const files of differences(before[index], after[index], all))
+        yield { root: 'pillar', saltenv: FOLDER, ...files };
+    }
+  }
+}
+
+function differences(
+  before: Tree | undefined,
+  after: Tree | undefined,
+  all: boolean,
+): Pick<Pair, 'old' | 'now'>[] {
+  if (!all && (before === after || (before?.digest !== undefined && before.digest === after?.digest)))
+    return [];
+  const paths = new Set([before, after].flatMap((tree) => tree?.paths() ?? []));
+  return [...paths].sort().flatMap((path) => {
+    const [old, now] = [before?.file(path), after?.file(path)];
+    return (old || now) && (all || !isSame(old, now)) ? [{ old, now }] : [];
+  });
+}
+
+/** A request's file has another kind of hash than a mounted one. */
+function isSame(old: SourceFile | undefined, now: SourceFile | undefined): boolean {
+  if (!old || !now) return false;
+  return old.hash === now.hash || (textOrNothing(old) !== '' && textOrNothing(old) === textOrNothing(now));
+}
+
+function natureOf({ root, old, now }: Pair, session: Session, texts: Texts, all: boolean): Partial<Edit> {
+  const file = (now ?? old) as SourceFile;
+  if (root === 'extensions')
+    return { doubt: 'it is Python outside the roots, which Salt may run at any time' };
+  const [, kind, stem] = (root === 'states' && SYNCED.exec(file.path)) || [];
+  if (kind)
+    return natureOfPython(
+      kind,
+      stem,
+      [old, now].flatMap((one) => one ?? []),
+      session,
+      texts,
+    );
+  const isSls = file.path.endsWith('.sls');
+  const isApart = !isSls && !all && !texts.mayName(file.path);
+  const both = NAMES_FILES.test(file.path) && !all ? [old, now].map(textOrNothing) : undefined;
+  return {
+    isAddedOrRemoved: !old || !now,
+    isCosmetic: both && both[0] !== '' && withoutComments(both[0], file) === withoutComments(both[1], file),
+    isPlain: both && !/\{[{%]|^#!/.test(both.join('\n')),
+    isApart,
+    doubt: root === 'states' && isSls ? OTHER_ROLES.get(roleOf(session, file)) : undefined,
+  };
+}
+
+function withoutComments(text: string, { path }: SourceFile): string {
+  const lines = text.replace(/^[ \t]*\{#[\s\S]*?#\}[ \t]*$/gm, (comment) =>
+    comment.indexOf('#}') < comment.lastIndexOf('#}') ? comment : '',
+  );
+  // In a block of text, a line that starts with `#` is no comment.
+  const isYaml = /\.(sls|yaml)$/.test(path);
+  return (isYaml ? lines.replace(/^#(?!!|.*\{[{%]).*$/gm, '') : lines).replace(/\n\s*\n/g, '\n').trim();
+}
+
+function natureOfPython(
+  kind: string,
+  stem: string,
+  files: readonly SourceFile[],
+  session: Session,
+  texts: Texts,
+): Partial<Edit> {
+  const { site, release, request } = session;
+  const isSent = request.files?.has(files[0].path) ?? false;
+  const runs = site.python !== undefined && !isSent && RUN_BY_RENDERS.includes(kind);
+  if (!runs && !USED_BY_NAME.includes(kind))
+    return { doubt: site.python ? 'it is Python that Salt may also run outside a render' : NOT_RUN };
+  const names = [...new Set([stem, ...files.flatMap((file) => outlineOf({ file, stem }).names)])];
+  const shipped = kind === 'states' ? release.tables.states : kind === 'modules' && release.tables.modules;
+  if (shipped && names.some((name) => shipped.has(name)))
+    return { doubt: "it takes the place of a module of Salt's own" };
+  const user = texts.pythonThatNames(names, files[0].path);
+  return { module: { kind, names, runs }, doubt: user && `${user} may use it as the states run` };
+}
+
+/** Whether `text` has one of `names` as the module of a call or of an import. */
+export function namesModule(text: string, names: readonly string[]): boolean {
+  const any = names.map(escapeRegex).join('|');
+  return new RegExp(`(?<![\\w-])(${any})\\.\\w|\\b(import|from) .*\\b(${any})\\b`).test(text);
+}
+
+/** The texts of both sides, read only if some edit needs them. */
+class Texts {
+  private readonly trees: Tree[];
+  private naming: string | undefined;
+  private folders: Set<string> | undefined;
+
+  constructor(from: Session, to: Session) {
+    const pillars = ({ site }: Session): Tree[] => (site.mayReadPillar ? pillarTrees(site.snapshot) : []);
+    this.trees = [
+      ...new Set([from, to].flatMap((side) => [side.tree(side.saltenv) ?? [], pillars(side)].flat())),
+    ];
+  }
+
+  /** A name can be computed, so any file counts that has an SLS in its top folder, or whose top folder is mentioned. */
+  mayName(path: string): boolean {
+    const [top, ...rest] = path.split('/');
+    this.folders ??= new Set(this.files(/\.sls$/).map((file) => file.path.split('/')[0]));
+    if (this.folders.has(top) || (/\.(jinja2?|j2|yaml|json)$/.test(path) && rest.length === 0)) return true;
+    this.naming ??= [...new Set(this.files(NAMES_FILES).map(textOrNothing))].join('\n');
+    return this.naming.includes(rest.length > 0 ? `${top}/` : top) || this.naming.includes(`salt://${top}`);
+  }
+
+  /** The path of another Python file that may call one of these modules. */
+  pythonThatNames(names: readonly string[], own: string): string | undefined {
+    return this.files(SYNCED).find((file) => file.path !== own && namesModule(textOrNothing(file), names))
+      ?.path;
+  }
+
+  private files(paths: RegExp): SourceFile[] {
+    return this.trees.flatMap((tree) =>
+      tree.paths().flatMap((path) => (paths.test(path) && tree.file(path)) || []),
+    );
+  }
+}
