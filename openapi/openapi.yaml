@@ -1286,11 +1286,59 @@ components:
                 type: string
           description: The managed files that differ, each with a unified diff, an error
             or a note.
+    FileAccount:
+      type: object
+      required:
+        - root
+        - file
+      properties:
+        root:
+          type: string
+          enum:
+            - states
+            - pillar
+            - extensions
+            - config
+          description: Only the command sees the config change.
+        file:
+          type: string
+          description: Its path in that root.
+        saltenv:
+          type: string
+          description: If it is not the one that is compared.
+        reason:
+          type: string
+          description: Why it reaches no minion, or was not compared.
+    FileAccounts:
+      type: object
+      required:
+        - shown
+        - unreached
+        - not_compared
+      properties:
+        shown:
+          type: array
+          items:
+            $ref: "#/components/schemas/FileAccount"
+          description: Read by a minion, with a part in what `data` shows.
+        unreached:
+          type: array
+          items:
+            $ref: "#/components/schemas/FileAccount"
+          description: Proved to reach no compared minion.
+        not_compared:
+          type: array
+          items:
+            $ref: "#/components/schemas/FileAccount"
+          description: They may do what `data` does not show.
+      description: Each changed file stands under one of these. In an upgrade, so does
+        each file that Salt renders or loads.
     DiffReply:
       type: object
       required:
         - data
         - warnings
+        - files
         - summary
         - coverage
         - from_revision
@@ -1324,6 +1372,8 @@ components:
           items:
             $ref: "#/components/schemas/Warning"
           description: Of all minions and both sides, each once.
+        files:
+          $ref: "#/components/schemas/FileAccounts"
         summary:
           type: object
           required:
@@ -1361,6 +1411,11 @@ components:
               items:
                 type: string
               description: The minions of which none was.
+            did_not_return:
+              type: array
+              items:
+                type: string
+              description: The minions that the inventory lacks, and that were not compared.
         from_revision:
           type: string
           description: Names the content of the roots. Send it back to render from the
@@ -1416,6 +1471,7 @@ components:
       required:
         - data
         - warnings
+        - files
         - summary
         - coverage
         - revision
@@ -1430,6 +1486,8 @@ components:
           items:
             $ref: "#/components/schemas/Warning"
           description: What could not be seen.
+        files:
+          $ref: "#/components/schemas/FileAccounts"
         summary:
           type: object
           required:
@@ -1476,6 +1534,11 @@ components:
               items:
                 type: string
               description: The minions of which no state was compared.
+            did_not_return:
+              type: array
+              items:
+                type: string
+              description: The minions that the inventory lacks, and that were not compared.
         revision:
           type: string
           description: Names the content of the roots. Send it back to render from the

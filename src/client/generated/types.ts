@@ -747,6 +747,7 @@ export interface DiffReply {
   }[];
   /** Of all minions and both sides, each once. */
   warnings: Warning[];
+  files: FileAccounts;
   /** Counts of minions. */
   summary: {
     minions: number;
@@ -761,6 +762,8 @@ export interface DiffReply {
     states: number;
     /** The minions of which none was. */
     not_compared: string[];
+    /** The minions that the inventory lacks, and that were not compared. */
+    did_not_return?: string[];
   };
   /** Names the content of the roots. Send it back to render from the same files. */
   from_revision: string;
@@ -794,6 +797,27 @@ export interface Change {
   }[];
 }
 
+/** Each changed file stands under one of these. In an upgrade, so does each file that Salt renders or loads. */
+export interface FileAccounts {
+  /** Read by a minion, with a part in what `data` shows. */
+  shown: FileAccount[];
+  /** Proved to reach no compared minion. */
+  unreached: FileAccount[];
+  /** They may do what `data` does not show. */
+  not_compared: FileAccount[];
+}
+
+export interface FileAccount {
+  /** Only the command sees the config change. */
+  root: 'states' | 'pillar' | 'extensions' | 'config';
+  /** Its path in that root. */
+  file: string;
+  /** If it is not the one that is compared. */
+  saltenv?: string;
+  /** Why it reaches no minion, or was not compared. */
+  reason?: string;
+}
+
 export interface UpgradeRequest {
   from?: Release;
   to: Release;
@@ -816,6 +840,7 @@ export interface UpgradeReply {
   data: Effect[];
   /** What could not be seen. */
   warnings: Warning[];
+  files: FileAccounts;
   /** Counts of minions. One may count under several kinds. */
   summary: {
     minions: number;
@@ -833,6 +858,8 @@ export interface UpgradeReply {
     in_part: string[];
     /** The minions of which no state was compared. */
     not_compared: string[];
+    /** The minions that the inventory lacks, and that were not compared. */
+    did_not_return?: string[];
   };
   /** Names the content of the roots. Send it back to render from the same files. */
   revision: string;
