@@ -1,4 +1,4 @@
-import { accountSections, hasGaps, type Section } from '../project/preview/account-lines.js';
+import { accountSections, DIFF_TITLES, hasGaps, type Section } from '../project/preview/account-lines.js';
 import { diffFolder, type Side } from '../project/preview/diff/diff.js';
 import {
   entryLines,
@@ -58,7 +58,7 @@ function report(reply: Dict, options: DiffOptions): number {
       heading: headingOf(entry, (id) => id),
       lines: entryLines(entry),
     }));
-    const sections = [...entries, ...accountSections(reply)];
+    const sections = [...entries, ...accountSections(reply, DIFF_TITLES)];
     stdout.lines([...sections.flatMap(sectionLines), ...notComparedLines(reply), summaryOf(reply)]);
   }
   return exitCodeOf(reply, options);

@@ -1,5 +1,10 @@
 import { accountSections, hasGaps } from '../project/preview/account-lines.js';
-import { upgradeMarkdown, upgradeSections, upgradeSummary } from '../project/preview/upgrade/lines.js';
+import {
+  UPGRADE_TITLES,
+  upgradeMarkdown,
+  upgradeSections,
+  upgradeSummary,
+} from '../project/preview/upgrade/lines.js';
 import { upgradeFolder } from '../project/preview/upgrade/upgrade.js';
 import { misuse, type Project } from '../project/project.js';
 import { loadJson } from '../semantics/json/index.js';
@@ -21,7 +26,7 @@ export async function upgrade(project: Project, options: UpgradeOptions): Promis
   else if (options.markdown) stdout.data(upgradeMarkdown(reply));
   else {
     printBriefly(warningsIn(reply));
-    const sections = [...upgradeSections(reply), ...accountSections(reply, ['not_compared'])].flatMap(
+    const sections = [...upgradeSections(reply), ...accountSections(reply, UPGRADE_TITLES)].flatMap(
       sectionLines,
     );
     stdout.lines([...sections, ...upgradeSummary(reply)]);

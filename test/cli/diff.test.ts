@@ -31,6 +31,11 @@ test('`diff main HEAD` compares the states and the pillar of two commits, and le
 +listen 80
 +password ***
 
+Shown as a change (2 files)
+
+  app/init.sls (pillar)
+  app/app.conf.j2
+
 2 minions: 1 changed, 1 unchanged
 `);
   expect(code).toBe(0);

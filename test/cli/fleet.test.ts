@@ -38,7 +38,7 @@ test('a diff works the mine out for each side', SLOW, async () => {
     'new.yaml': 'mine_functions: {network.ip_addrs: [{mine_function: test.echo}, xy]}',
   });
   const { data } = (await saltern(own, 'diff -m real.json --to-pillar new.yaml --show-pillar --json')).json();
-  expect(data[0].changes.map(({ id }) => id).sort()).toEqual(['10.0.0.9', 'x']);
+  expect(data[0].changes.map(({ id }) => id).sort()).toEqual(['10.0.0.9', 'mine_functions', 'x']);
 });
 
 test.each(['check big --id web1', 'check big -m made.yaml', 'states big -p debian-12'])(

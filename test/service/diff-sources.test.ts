@@ -1,29 +1,14 @@
 import { expect, test } from 'vitest';
-import { Accounts } from '../../src/project/preview/accounts.js';
-import { compareMinion, planOf, requestFor } from '../../src/project/preview/diff/tasks.js';
-import { editsBetween } from '../../src/salt/operations/diff/edits.js';
-import { Session } from '../../src/salt/session/session.js';
-import { loadJson } from '../../src/semantics/json/index.js';
 import { siteOf } from '../pillar/fixtures.js';
 import { tempFolder } from '../roots/fixtures.js';
+import { diffOf } from './previews.js';
 
 const TOP = "base: {'*': [a]}";
 const STATES = { 'states/top.sls': TOP, 'states/a.sls': 'x: test.nop' };
 
 function diff({ site }, to, more = {}) {
-  const plan = planOf(loadJson(JSON.stringify({ from: {}, to, minions: [{ id: 'web1' }], ...more })));
-  const {
-    question,
-    minions: [minion],
-  } = plan;
-  const sessions = question.sides.map(
-    (side) => new Session(site, () => requestFor(question.request, minion, side, [site]), 'plain'),
-  );
-  const edits = editsBetween(...sessions);
-  const result = compareMinion(question, minion, [site, site], edits);
-  const accounts = new Accounts({ edits });
-  accounts.add(result);
-  return { ...(result.entry && JSON.parse(result.entry.json)), files: accounts.files() };
+  const { data, files } = diffOf(site, { to, ...more });
+  return { ...data[0], files };
 }
 
 test.each([

@@ -264,7 +264,7 @@ describe('as Markdown', () => {
   test("users' text cannot leave its code", async () => {
     const text = await comment("````\n{{ '\\r' }}<img src=x>\n", [{ id: '`@all\n# <b>' }]);
     expect(text).toContain('**1 minion changed: `` `@all\\n# <b> ``**\n\n`````diff\n');
-    expect(text).toMatch(/\n\+````\n\+\\r<img src=x>\n`````\n$/);
+    expect(text).toMatch(/\n\+````\n\+\\r<img src=x>\n`````\n\n<details>/);
   });
 
   test('its size is bounded, and it says what it leaves out', async () => {

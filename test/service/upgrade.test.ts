@@ -32,6 +32,44 @@ describe('/upgrade', () => {
     });
   });
 
+  test('groups what is gone by its module, and names the extension', async () => {
+    const text = 'a: docker_image.present\nb: mysql_user.present\nc: docker_image.absent\n';
+    expect((await effects(text)).map(({ module, extension, line }) => [module, extension, line])).toEqual([
+      ['docker_image', 'saltext-docker', 1],
+      ['docker_image', 'saltext-docker', 3],
+      ['mysql_user', undefined, 2],
+    ]);
+    const { out } = await saltern(folderOf({ 'x.sls': text }), 'upgrade --from 3006 --to 3008');
+    expect(out).toMatch(
+      /gone \(2\)\n\ndocker_image: install saltext-docker\n {2}x.sls:1: .*\n {2}also at x.sls:3\n/,
+    );
+  });
+
+  test('puts first a change of order between states that touch the same path', async () => {
+    const pair = (first, second, last) =>
+      `${first}: {test.nop: [require: [${last}]]}\n${second}: test.nop\n${last}: test.nop\n`;
+    const found = await effects(pair('a', 'b', 'c') + pair('/etc/app', '/etc/app/conf', 'd'));
+    expect(found.map(({ kind, both_touch }) => [kind, both_touch])).toEqual([
+      ['order', 'the path /etc/app'],
+      ['order', undefined],
+    ]);
+  });
+
+  test('names what it could not compare', async () => {
+    const files = {
+      'x.sls': "a: own.f\n{% if salt.cmd.run('a') %}\nb: test.nop\n{% endif %}",
+      '_states/own.py': 'def f(name): pass',
+    };
+    const reply = await post('/upgrade', {
+      from: 3006,
+      to: 3007,
+      request: { sls: ['x'], files, platform: 'debian-12' },
+    });
+    expect(reply.files.not_compared.map(({ file }) => file)).toEqual(
+      expect.arrayContaining(['_states/own.py', 'x.sls']),
+    );
+  });
+
   test('finds a function that is gone, though the old release has answered it', async () => {
     const answers = [{ fun: 'redis.keys', result: [] }];
     expect(await effects("\n{% do salt['redis.keys']() %}\na: test.nop", { answers })).toMatchObject([
@@ -109,7 +147,10 @@ test('the command prints text or Markdown, and fails if a module is gone', async
     code: 1,
     out: has('db.sls:2: mysql_user: app: the state mysql_user.present left'),
   });
-  expect(markdown).toMatchObject({ code: 0, out: '### Salt upgrade\n\n1 minion: 1 unaffected.\n' });
+  expect(markdown).toMatchObject({
+    code: 0,
+    out: has('### Salt upgrade\n\n1 minion: 1 unaffected.\n\n<details><summary>Files with no effect'),
+  });
 });
 
 test('names a kind of ext_pillar that is gone', async () => {

@@ -13,6 +13,11 @@ const EFFECT = record({
   detail: text(),
   ...PLACE_FIELDS,
   'cause?': text('The difference between the releases that brings it about.'),
+  'module?': text('With `gone`: the module. Its effects stand together.'),
+  'extension?': text(
+    "With `gone`: the extension that has the module now, where Salt's own notice names one.",
+  ),
+  'both_touch?': text('With `order`: the path, package or service of both states. These effects come first.'),
   'change?': CHANGE,
   minions: listOf(text()),
 });

@@ -9,7 +9,9 @@ export interface Section {
   readonly lines: readonly string[];
 }
 
-const TITLES: Record<Heading, string> = {
+export type Titles = Readonly<Record<Heading, string>>;
+
+export const DIFF_TITLES: Titles = {
   shown: 'Shown as a change',
   unreached: 'Reaches no compared minion',
   not_compared: 'Not compared',
@@ -47,7 +49,11 @@ export function silentLines(reply: Dict, quote?: (id: string) => string): string
 }
 
 /** One for each heading that has files, with those of one reason together. */
-export function accountSections(reply: Dict, headings: readonly Heading[] = HEADINGS): Section[] {
+export function accountSections(
+  reply: Dict,
+  titles: Titles,
+  headings: readonly Heading[] = HEADINGS,
+): Section[] {
   return headings.flatMap((heading) => {
     const files = filesUnder(reply, heading);
     const byReason = new Map<string | undefined, string[]>();
@@ -58,7 +64,7 @@ export function accountSections(reply: Dict, headings: readonly Heading[] = HEAD
     const most = heading === 'not_compared' ? Infinity : MOST_FILES;
     const lines = [...byReason].flatMap(([reason, names]) => linesOf(reason, names, most)).map(visible);
     return files.length > 0
-      ? [{ heading: `${TITLES[heading]} (${counted(files.length, 'file')})`, lines }]
+      ? [{ heading: `${titles[heading]} (${counted(files.length, 'file')})`, lines }]
       : [];
   });
 }

@@ -1,5 +1,7 @@
 /** What a preview must account for. It is worked out once, before any minion is compared. */
+
 import { withLimits } from '../../base/limits.js';
+import type { Site } from '../../salt/files/site.js';
 import { type Edit, editsBetween } from '../../salt/operations/diff/edits.js';
 import { Session } from '../../salt/session/session.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -43,23 +45,34 @@ export async function ledgerOf(
 export function listEdits({ question, views, minions, wantsInventory, all }: Input, host: Host): Ledger {
   const workspaces = views.map((view) => Workspace.of(view, host));
   const sites = workspaces.map(({ site }) => site);
-  const edits = new Map<string, Edit>();
-  for (const minion of new Map(minions.map((one) => [filesOf(one), one])).values()) {
-    const [from, to] = question.sides.map(
-      (side, index) => () => requestFor(question.request, minion, side, [sites[index], sites[1]]),
-    );
-    const found = withLimits(host.limits, () =>
-      editsBetween(new Session(sites[0], from, 'plain'), new Session(sites[1], to, 'plain'), all),
-    );
-    for (const edit of found) edits.set(JSON.stringify([edit.root, edit.saltenv, edit.versions]), edit);
-  }
+  const edits = editsFor(question, minions, sites, all);
   const [before, after] = views.map(({ mayReadPillar }, index) =>
     mayReadPillar ? workspaces[index].inventory : undefined,
   );
   const silent = wantsInventory && after?.silent.length ? after.silent : undefined;
   // A server's revisions each have their inventory. The same content gives the same object.
   const isOther = before !== after && !views[1].minionsFile && textOf(before) !== textOf(after);
-  return { edits: [...edits.values(), ...(isOther ? [INVENTORY] : [])], silent };
+  return { edits: [...edits, ...(isOther ? [INVENTORY] : [])], silent };
+}
+
+/** The files that differ for any of `minions`. */
+export function editsFor(
+  question: Question,
+  minions: readonly FleetMinion[],
+  sites: readonly Site[],
+  all: boolean,
+): Edit[] {
+  const edits = new Map<string, Edit>();
+  for (const minion of new Map(minions.map((one) => [filesOf(one), one])).values()) {
+    const [from, to] = question.sides.map(
+      (side, index) => () => requestFor(question.request, minion, side, [sites[index], sites[1]]),
+    );
+    const found = withLimits(sites[0].limits, () =>
+      editsBetween(new Session(sites[0], from, 'plain'), new Session(sites[1], to, 'plain'), all),
+    );
+    for (const edit of found) edits.set(JSON.stringify([edit.root, edit.saltenv, edit.versions]), edit);
+  }
+  return [...edits.values()];
 }
 
 const INVENTORY: Edit = {

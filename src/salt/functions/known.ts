@@ -1,5 +1,5 @@
 /** Which functions a minion has: those of its release, the tree's own, and those that `saltern.modules` lists. */
-import { type Message, type Suggestion, say, term } from '../../base/message.js';
+import { fact, type Message, type Suggestion, say, term } from '../../base/message.js';
 import { isOneSlip, nearMatches } from '../../base/near.js';
 import { str } from '../../semantics/operations/print.js';
 import { itemsOf, textOf } from '../../semantics/values/types.js';
@@ -91,7 +91,13 @@ export class KnownModules {
     const [module, fun] = splitName(name);
     const elsewhere = inOtherReleases(this.tables, this.kind, name);
     const advice = say`if the minions have it, list it in saltern.modules`;
-    if (elsewhere) return { reason: say`${term(elsewhere)}; ${advice}`, suggestions: [] };
+    if (elsewhere) {
+      const own = fact('module', term(module));
+      return {
+        reason: say`${term(elsewhere)}; if the minions have it, list ${own} in saltern.modules`,
+        suggestions: [],
+      };
+    }
     const modules = [
       ...this.tables[this.kind].keys(),
       ...this.customFiles().flatMap((file) => outlineOf(file).names),

@@ -18,6 +18,7 @@ const WARNING_FIELDS = {
   ),
   'suggestions?': listOf(text(), 'Names close to the missing one.'),
   'source?': text("With `missing_source`: the source's URL."),
+  'module?': text('With a state or function that only another release of Salt has: its module.'),
   'function?': text('With `unanswered`: the function that was called.'),
   ...PLACE_FIELDS,
   'column?': integer(

@@ -124,3 +124,12 @@ export function inOtherReleases(tables: Tables, kind: ModuleKind, name: string):
   const extension = having.map((other) => other[kind].get(module)?.extension).findLast(Boolean);
   return `left Salt's core in ${release}${extension ? `, for the extension ${extension}` : ''}`;
 }
+
+/** The extension that Salt's own deprecation notice names for a state or execution module. */
+export function extensionOf(module: string): string | undefined {
+  const shipped = Object.values(TABLES).flatMap(({ states, modules }) => [
+    states.get(module),
+    modules.get(module),
+  ]);
+  return shipped.findLast((one) => one?.extension)?.extension;
+}

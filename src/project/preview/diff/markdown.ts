@@ -2,7 +2,7 @@
 
 import type { Dict } from '../../../semantics/values/dict.js';
 import { counted, listed } from '../../../service/wording.js';
-import { accountSections, otherWarnings, type Section } from '../account-lines.js';
+import { accountSections, DIFF_TITLES, otherWarnings, type Section, type Titles } from '../account-lines.js';
 import { entryLines, headingOf, notComparedLines, summaryOf, warningLine } from './lines.js';
 
 /** Bytes. GitHub takes 65,536 characters, and callers may add a few lines. */
@@ -21,7 +21,7 @@ export function markdownOf(reply: Dict): string {
     heading: headingOf(entry, inline),
     lines: entryLines(entry),
   }));
-  return commentOf('Salt changes', sentences, entries, reply);
+  return commentOf('Salt changes', sentences, entries, reply, DIFF_TITLES);
 }
 
 /** As much of `entries`, and of the reply's accounts and warnings, as fits in a comment. */
@@ -30,14 +30,15 @@ export function commentOf(
   sentences: readonly string[],
   entries: readonly Section[],
   reply: Dict,
+  titles: Titles,
 ): string {
   const warnings = otherWarnings(reply).map(warningLine);
   // What was not compared stands first and open, and the other files are folded away.
-  const missed = accountSections(reply, ['not_compared']).map(
+  const missed = accountSections(reply, titles, ['not_compared']).map(
     ({ heading, lines }) => `\n**${heading}**\n\n${fenced(lines, 'text', ACCOUNT_ROOM)}`,
   );
   const head = `### ${title}\n\n${sentences.join(' ')}\n${missed.join('')}`;
-  const folds = accountSections(reply, ['shown', 'unreached']).map(({ heading, lines }) =>
+  const folds = accountSections(reply, titles, ['shown', 'unreached']).map(({ heading, lines }) =>
     folded(heading, fenced(lines, 'text', ACCOUNT_ROOM)),
   );
   if (warnings.length > 0)

@@ -2,13 +2,28 @@ import { Fault } from '../../../base/fault.js';
 import { say } from '../../../base/message.js';
 import type { Verdicts } from '../../../salt/operations/diff/verdicts.js';
 import { KINDS, type Kind } from '../../../salt/operations/upgrade/effects.js';
+import type { Dict } from '../../../semantics/values/dict.js';
 import { Accounts, type Ledger, NO_VERDICTS } from '../accounts.js';
 
 const MOST_WARNINGS = 100;
 
+interface Entry {
+  readonly kind: Kind;
+  readonly json: string;
+  readonly group?: string;
+  /** Whether it comes before the others of its group, and its group before those with none such. */
+  readonly isPressing?: boolean;
+}
+
+/** What is gone is grouped by its module, and a change of order by its cause. */
+export function groupOf(kind: Kind, effect: Dict): string | undefined {
+  if (kind !== 'gone' && kind !== 'order') return undefined;
+  return effect.get(kind === 'gone' ? 'module' : 'cause') as string | undefined;
+}
+
 /** One minion's result as JSON texts, which the server can group without parsing. */
 export interface MinionUpgrade extends Verdicts {
-  readonly effects: readonly { kind: Kind; json: string }[];
+  readonly effects: readonly Entry[];
   readonly warnings: readonly string[];
   /** How many states were looked at, and whether an error of both releases hides others. */
   readonly compared: number;
@@ -25,7 +40,7 @@ export function failedUpgrade({ code, message }: Fault): MinionUpgrade {
 export class UpgradeReport {
   private readonly summary = { minions: 0, unaffected: 0, fails: 0, gone: 0, differs: 0, order: 0, warns: 0 };
   private readonly coverage = { states: 0, in_part: [] as string[], not_compared: [] as string[] };
-  private readonly effects = new Map<string, { kind: Kind; minions: Set<string> }>();
+  private readonly effects = new Map<string, Entry & { minions: Set<string> }>();
   private readonly warnings = new Set<string>();
   private size = 0;
 
@@ -48,8 +63,9 @@ export class UpgradeReport {
     if (compared === 0) this.coverage.not_compared.push(id);
     else if (isPartial) this.coverage.in_part.push(id);
     for (const warning of warnings) if (this.warnings.size < MOST_WARNINGS) this.warnings.add(warning);
-    for (const { kind, json } of effects) {
-      const effect = this.effects.get(json) ?? { kind, minions: new Set<string>() };
+    for (const entry of effects) {
+      const { json } = entry;
+      const effect = this.effects.get(json) ?? { ...entry, minions: new Set<string>() };
       this.size += id.length + (effect.minions.size === 0 ? json.length : 0);
       this.effects.set(json, effect);
       effect.minions.add(id);
@@ -59,13 +75,20 @@ export class UpgradeReport {
     throw new Fault('limit', say`the minions differ in too many ways: ask for fewer at a time (${limit})`);
   }
 
-  /** Within a kind, what touches more minions comes first. */
+  /** Within a kind, what is pressing comes first, and then what touches more minions. A group stands where its first does. */
   json(revision: string): string {
-    const data = [...this.effects]
-      .sort(
-        ([, a], [, b]) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || b.minions.size - a.minions.size,
-      )
-      .map(([json, { minions }]) => `${json.slice(0, -1)},"minions":${JSON.stringify([...minions])}}`);
+    const sorted = [...this.effects.values()].sort(
+      (a, b) =>
+        KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) ||
+        Number(b.isPressing ?? false) - Number(a.isPressing ?? false) ||
+        b.minions.size - a.minions.size,
+    );
+    const groups = new Map<string, string[]>();
+    for (const { kind, group, json, minions } of sorted) {
+      const whole = `${json.slice(0, -1)},"minions":${JSON.stringify([...minions])}}`;
+      groups.get(`${kind} ${group}`)?.push(whole) ?? groups.set(`${kind} ${group}`, [whole]);
+    }
+    const data = [...groups.values()].flat();
     const rest = JSON.stringify({
       files: this.accounts.files(),
       summary: this.summary,

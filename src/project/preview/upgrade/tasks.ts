@@ -18,7 +18,7 @@ import type { View } from '../../view.js';
 import { Workspace } from '../../workspace.js';
 import { type DiffPlan, FLEET_FIELDS, planOf, type Question, requestFor } from '../diff/tasks.js';
 import { upgradeMarkdown } from './lines.js';
-import { failedUpgrade, type MinionUpgrade } from './report.js';
+import { failedUpgrade, groupOf, type MinionUpgrade } from './report.js';
 
 const RELEASE = named(
   'Release',
@@ -84,6 +84,8 @@ function upgradeOf(
       ...verdicts,
       effects: effects.map(({ kind, fields }) => ({
         kind,
+        group: groupOf(kind, fields),
+        isPressing: fields.has('both_touch'),
         json: encodeReply(Dict.of({ kind }).update(fields)),
       })),
       compared,

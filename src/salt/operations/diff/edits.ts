@@ -1,14 +1,14 @@
 /** The files that differ between the sides of a preview, and what their text alone says of each. Once for a fleet. */
+
 import { basename } from '../../../semantics/library/posixpath.js';
-import { escapeRegex } from '../../../semantics/regex/index.js';
 import { textOf } from '../../../semantics/values/types.js';
 import { roleOf } from '../../analysis/reading/roles.js';
 import { outlineOf } from '../../files/custom-modules.js';
 import { textOrNothing } from '../../files/faults.js';
-import { pillarTrees } from '../../files/pillar-files.js';
 import type { FileRead } from '../../files/reads.js';
 import type { Environments, SourceFile, Tree } from '../../files/site.js';
 import type { Session } from '../../session/session.js';
+import { keysSetIn, NAMES_FILES, Texts, withoutComments, wordsInTags } from './mentions.js';
 
 export const EDIT_ROOTS = ['states', 'pillar', 'extensions', 'config'] as const;
 
@@ -25,6 +25,8 @@ export interface Edit {
   /** For Python that counts only where it is named: its folder, its names, and whether renders run it. */
   readonly module?: { readonly kind: string; readonly names: readonly string[]; readonly runs: boolean };
   readonly isAddedOrRemoved?: boolean;
+  /** The other edits, as `root file`, whose Jinja names a key that this one sets. Their changes may be its own. */
+  readonly usedBy?: readonly string[];
   /** Whether only comments and blank lines differ. */
   readonly isCosmetic?: boolean;
   /** Whether it has no Jinja, and so is the same for every minion. */
@@ -45,7 +47,6 @@ const SYNCED =
   /^_(auth|beacons|cache|clouds|engines|executors|fileserver|grains|log_handlers|matchers|modules|netapi|output|pillar|proxy|queues|renderers|returners|roster|runners|sdb|serializers|states|thorium|tokens|tops|utils|wheel|wrapper)\/(?=.*\.(?:pyx?|so|zip)$)([^/.]+)/;
 const RUN_BY_RENDERS = ['modules', 'pillar', 'renderers', 'tops'];
 const USED_BY_NAME = ['modules', 'states', 'pillar'];
-const NAMES_FILES = /\.(sls|jinja2?|j2|yaml)$/;
 const NOT_RUN = 'it is Python that is not run here';
 const OTHER_ROLES = new Map([
   ['orchestration', 'it is an orchestration, which no highstate holds'],
@@ -57,7 +58,9 @@ const OTHER_ROLES = new Map([
 export function editsBetween(from: Session, to: Session, all = false): Edit[] {
   const texts = new Texts(from, to);
   const edits = new Map<string, Edit[]>();
-  for (const pair of pairsOf(from, to, all)) {
+  const pairs = [...pairsOf(from, to, all)];
+  const usersOf = all ? undefined : usersAmong(pairs);
+  for (const pair of pairs) {
     const { root, saltenv, old, now } = pair;
     const { path } = (now ?? old) as SourceFile;
     // A formula's sample stands among the states, and is read as the pillar.
@@ -68,10 +71,26 @@ export function editsBetween(from: Session, to: Session, all = false): Edit[] {
     const alike = edits.get(key) ?? [];
     const twin = alike.find((edit) => isTwin(edit, pair, path));
     if (twin) twin.versions.push(...versions);
-    else
-      edits.set(key, [...alike, { root, file: path, saltenv, versions, ...natureOf(pair, to, texts, all) }]);
+    else {
+      const edit = { root, file: path, saltenv, versions, usedBy: usersOf?.(pair) };
+      edits.set(key, [...alike, { ...edit, ...natureOf(pair, to, texts, all) }]);
+    }
   }
   return [...edits.values()].flat();
+}
+
+/** For a file of data, such as a pillar or a map. */
+function usersAmong(pairs: readonly Pair[]): (pair: Pair) => string[] | undefined {
+  const users = new Map<string, Set<string>>();
+  for (const { root, old, now } of pairs.length > 1 ? pairs : []) {
+    const name = `${root} ${(now ?? old)?.path}`;
+    for (const word of [old, now].flatMap(wordsInTags))
+      users.set(word, (users.get(word) ?? new Set<string>()).add(name));
+  }
+  return ({ root, old, now }) => {
+    if (root !== 'pillar' && !/\.(ya?ml|json|jinja)$/.test((now ?? old)?.path ?? '')) return undefined;
+    return [...new Set(keysSetIn(old, now).flatMap((key) => [...(users.get(key) ?? [])]))];
+  };
 }
 
 function isTwin({ root, file, saltenv, versions }: Edit, pair: Pair, path: string): boolean {
@@ -169,20 +188,11 @@ function natureOf({ root, old, now }: Pair, session: Session, texts: Texts, all:
   const both = NAMES_FILES.test(file.path) && !all ? [old, now].map(textOrNothing) : undefined;
   return {
     isAddedOrRemoved: !old || !now,
-    isCosmetic: both && both[0] !== '' && withoutComments(both[0], file) === withoutComments(both[1], file),
+    isCosmetic: both && both[0] !== '' && withoutComments(old) === withoutComments(now),
     isPlain: both && !/\{[{%]|^#!/.test(both.join('\n')),
     isApart,
     doubt: root === 'states' && isSls ? OTHER_ROLES.get(roleOf(session, file)) : undefined,
   };
-}
-
-function withoutComments(text: string, { path }: SourceFile): string {
-  const lines = text.replace(/^[ \t]*\{#[\s\S]*?#\}[ \t]*$/gm, (comment) =>
-    comment.indexOf('#}') < comment.lastIndexOf('#}') ? comment : '',
-  );
-  // In a block of text, a line that starts with `#` is no comment.
-  const isYaml = /\.(sls|yaml)$/.test(path);
-  return (isYaml ? lines.replace(/^#(?!!|.*\{[{%]).*$/gm, '') : lines).replace(/\n\s*\n/g, '\n').trim();
 }
 
 function natureOfPython(
@@ -202,46 +212,6 @@ function natureOfPython(
   if (shipped && names.some((name) => shipped.has(name)))
     return { doubt: "it takes the place of a module of Salt's own" };
   const user = texts.pythonThatNames(names, files[0].path);
-  return { module: { kind, names, runs }, doubt: user && `${user} may use it as the states run` };
-}
-
-/** Whether `text` has one of `names` as the module of a call or of an import. */
-export function namesModule(text: string, names: readonly string[]): boolean {
-  const any = names.map(escapeRegex).join('|');
-  return new RegExp(`(?<![\\w-])(${any})\\.\\w|\\b(import|from) .*\\b(${any})\\b`).test(text);
-}
-
-/** The texts of both sides, read only if some edit needs them. */
-class Texts {
-  private readonly trees: Tree[];
-  private naming: string | undefined;
-  private folders: Set<string> | undefined;
-
-  constructor(from: Session, to: Session) {
-    const pillars = ({ site }: Session): Tree[] => (site.mayReadPillar ? pillarTrees(site.snapshot) : []);
-    this.trees = [
-      ...new Set([from, to].flatMap((side) => [side.tree(side.saltenv) ?? [], pillars(side)].flat())),
-    ];
-  }
-
-  /** A name can be computed, so any file counts that has an SLS in its top folder, or whose top folder is mentioned. */
-  mayName(path: string): boolean {
-    const [top, ...rest] = path.split('/');
-    this.folders ??= new Set(this.files(/\.sls$/).map((file) => file.path.split('/')[0]));
-    if (this.folders.has(top) || (/\.(jinja2?|j2|yaml|json)$/.test(path) && rest.length === 0)) return true;
-    this.naming ??= [...new Set(this.files(NAMES_FILES).map(textOrNothing))].join('\n');
-    return this.naming.includes(rest.length > 0 ? `${top}/` : top) || this.naming.includes(`salt://${top}`);
-  }
-
-  /** The path of another Python file that may call one of these modules. */
-  pythonThatNames(names: readonly string[], own: string): string | undefined {
-    return this.files(SYNCED).find((file) => file.path !== own && namesModule(textOrNothing(file), names))
-      ?.path;
-  }
-
-  private files(paths: RegExp): SourceFile[] {
-    return this.trees.flatMap((tree) =>
-      tree.paths().flatMap((path) => (paths.test(path) && tree.file(path)) || []),
-    );
-  }
+  const isApart = kind === 'pillar' || !texts.mayCall(names);
+  return { module: { kind, names, runs }, isApart, doubt: user && `${user} may use it as the states run` };
 }

@@ -1,12 +1,14 @@
 /** What one minion's comparison proves of each edit. project/preview/accounts.ts joins the verdicts of a fleet. */
+
 import { encodeReply } from '../../../semantics/json/index.js';
-import { basename } from '../../../semantics/library/posixpath.js';
-import { escapeRegex } from '../../../semantics/regex/index.js';
+import type { Dict } from '../../../semantics/values/dict.js';
 import { type FileRead, LISTING, MINE } from '../../files/reads.js';
+import type { Visit } from '../../states/render.js';
 import type { Comparison } from './compare.js';
-import { type Edit, namesModule } from './edits.js';
+import type { Edit } from './edits.js';
 import { errorsOf } from './failures.js';
 import { FAILS, type Gap, gapsOf, laterText } from './gaps.js';
+import { namesFile, namesModule } from './mentions.js';
 import type { Side } from './side.js';
 
 /**
@@ -35,6 +37,7 @@ export interface Verdicts {
   readonly blind?: Partial<Record<Edit['root'], string>>;
 }
 
+const TOP_FILE = 'top.sls';
 const NEW_SIDE = 'on the new side';
 
 type Judgement = Omit<Verdict, 'edit'> | undefined;
@@ -60,6 +63,10 @@ export function upgradeVerdicts(
 ): Verdicts {
   const judge = new Judge(edits, sides, reads, undefined);
   return judge.verdicts((edit) => judge.judgeUpgrade(edit, affected.has(`${edit.root} ${edit.file}`)));
+}
+
+function includersOf({ includer }: Visit): string[] {
+  return includer?.file ? [includer.file.path, ...includersOf(includer)] : [];
 }
 
 function placeOf({ root, file }: Gap): string {
@@ -88,7 +95,7 @@ class Judge {
       this.read.set(path, (this.read.get(path) ?? new Set<string>()).add(hash));
     const errors = comparison?.outcome === 'still_fails' ? [] : errorsOf(comparison?.error);
     this.causes = [
-      ...(comparison?.changes ?? []).map((change) => this.filesOf(change.get('sls') as string)),
+      ...(comparison?.changes ?? []).flatMap((change) => this.causesOf(change)),
       ...errors.map((error) => [`${error.get('root')} ${error.get('file')}`]),
     ];
   }
@@ -122,9 +129,11 @@ class Judge {
 
   judge(edit: Edit): Judgement {
     if (edit.module) return this.judgeModule(edit.module, edit);
-    if (edit.root === 'states' && !edit.isApart && this.isNamedLater(edit))
-      return { standing: 'unseen', reason: 'a function that the minion calls later may use it' };
-    return this.wasRead(edit) ? this.judgeRead(edit) : undefined;
+    if (this.wasRead(edit)) return this.judgeRead(edit);
+    const isUsedLater = edit.root === 'states' && !edit.isApart && namesFile(this.laterText(), edit.file);
+    return isUsedLater
+      ? { standing: 'unseen', reason: 'a function that the minion calls later may use it' }
+      : undefined;
   }
 
   private wasRead({ root, versions, isAddedOrRemoved }: Edit): boolean {
@@ -165,8 +174,8 @@ class Judge {
       };
     if (isCause) return { standing: 'shown' };
     const isSls = this.sides.some(({ visits }) => visits?.some(({ file }) => file?.path === edit.file));
-    if (edit.isCosmetic || (edit.isPlain && isSls && edit.root === 'states' && this.causes.length === 0))
-      return { standing: 'same', holdsForAll: true };
+    const isInert = edit.isCosmetic || (edit.isPlain && isSls && edit.root === 'states');
+    if (isInert && !this.hasUnexplainedChange()) return { standing: 'same', holdsForAll: true };
     const reason = this.doubtOn(edit, own);
     // With a doubt, only a change that no other edit explains is put down to this one.
     if (reason ? this.hasUnexplainedChange() : this.causes.length > 0) return { standing: 'shown' };
@@ -177,7 +186,7 @@ class Judge {
   private doubtOn({ root, file }: Edit, own: readonly Gap[]): string | undefined {
     if (own.length > 0) return `it ${own[0].why}`;
     if (root === 'pillar' && this.differsInPillar())
-      return "it changes the pillar and no state, but Salt's modules may read the pillar as they run";
+      return "no state shows what it changes in the pillar, but Salt's modules may read that as they run";
     // What a pillar file does, it does through the pillar.
     const gaps = root === 'pillar' ? this.gaps.filter((gap) => gap.root === root) : this.gaps;
     const gap = gaps.find((one) => one.file?.split('/')[0] === file.split('/')[0]) ?? gaps[0];
@@ -197,8 +206,9 @@ class Judge {
     return fails[1] ? NEW_SIDE : '';
   }
 
-  private isCause({ root, file }: Edit): boolean {
-    return this.causes.some((files) => files.includes(`${root} ${file}`));
+  private isCause({ root, file, usedBy = [] }: Edit): boolean {
+    if (root === 'pillar' && file === TOP_FILE) return this.causes.length > 0 && this.differsInPillar();
+    return this.causes.some((files) => [`${root} ${file}`, ...usedBy].some((one) => files.includes(one)));
   }
 
   private hasUnexplainedChange(): boolean {
@@ -208,15 +218,20 @@ class Judge {
     return this.causes.some((files) => !files.some((file) => edited.has(file)));
   }
 
-  /** The file of an SLS, and the sources of its states. */
-  private filesOf(sls: string): string[] {
-    const paths = this.sides.flatMap(({ visits = [], states }) => [
-      ...visits.flatMap((visit) => (visit.sls === sls && visit.file?.path) || []),
-      ...states.flatMap((state) =>
-        state.sls === sls ? state.files.flatMap(({ source }) => source ?? []) : [],
-      ),
-    ]);
-    return paths.map((path) => `states ${path}`);
+  /** The files that a change may come from: one list for its arguments, and one for its files. */
+  private causesOf(change: Dict): string[][] {
+    const sls = change.get('sls');
+    const visits = this.sides.flatMap(({ visits = [] }) => visits.filter((visit) => visit.sls === sls));
+    const own = visits.flatMap(({ file }) => file?.path ?? []);
+    const sources = this.sides.flatMap(({ states }) =>
+      states.flatMap((state) => (state.sls === sls ? state.files.flatMap(({ source }) => source ?? []) : [])),
+    );
+    const has = (part: string): boolean => (change.get(part) as Dict[]).length > 0;
+    const lists =
+      change.get('kind') === 'changed'
+        ? [has('arguments') && own, has('files') && [...own, ...sources]]
+        : [[...own, ...sources, ...visits.flatMap(includersOf), TOP_FILE]];
+    return lists.flatMap((paths) => (paths ? [paths.map((path) => `states ${path}`)] : []));
   }
 
   private callsDiffer(): boolean {
@@ -231,22 +246,6 @@ class Judge {
     const textOf = (side: Side): string => encodeReply((side.unsealed ?? side).pillar ?? null);
     this.pillarDiffers ??= textOf(this.sides[0]) !== textOf(this.sides[1]);
     return this.pillarDiffers;
-  }
-
-  private isNamedLater({ file, versions }: Edit): boolean {
-    if (versions.some(({ path, hash }) => this.read.get(path)?.has(hash))) return false;
-    const text = this.laterText();
-    if (!text.includes(basename(file.replace(/(\/init)?\.sls$/, '')))) return false;
-    if (text.includes(`salt://${file}`)) return true;
-    if (
-      new RegExp(`^\\s*(-[rc]|--requirement|--constraint)[ =]*\\S*${escapeRegex(basename(file))}`, 'm').test(
-        text,
-      )
-    )
-      return true;
-    if (!file.endsWith('.sls') || !/\bstate\.(sls|apply)/.test(text)) return false;
-    const sls = file.replace(/(\/init)?\.sls$/, '').replaceAll('/', '.');
-    return new RegExp(`(?<![\\w.-])${escapeRegex(sls)}(?![\\w.-])`).test(text);
   }
 
   private laterText(): string {

@@ -74,14 +74,14 @@ export function renderEffects(
 
 export function orderEffects(from: Run, to: Run, sides: readonly Side[], showPillar: boolean): Effect[] {
   const redactor = new Redactor(showPillar ? [] : sides.flatMap(({ hidden }) => hidden ?? []));
-  return movesBetween(from, to).map(({ step, now, other }) => {
+  return movesBetween(from, to).map(({ step, now, other, shared }) => {
     const [own, others] = [step, other].map(({ label }) => redactor.text(label));
     const detail = `'${own}' now runs ${now} '${others}', and ran ${now === 'before' ? 'after' : 'before'} it`;
     return {
       kind: 'order',
       subject: step.tag,
       whole: step.tag,
-      fields: Dict.of({ detail }).update(step.place()),
+      fields: Dict.of({ detail, both_touch: shared && redactor.text(shared) }).update(step.place()),
     };
   });
 }

@@ -1,6 +1,8 @@
 /** What `/check` finds under the new release and not under the old one. */
+
 import { Dict } from '../../../semantics/values/dict.js';
 import { itemsOf } from '../../../semantics/values/types.js';
+import { extensionOf } from '../../releases/tables.js';
 import { check } from '../check.js';
 import { perform } from '../perform.js';
 import { type Effect, effectOf, type Setting } from './effects.js';
@@ -24,7 +26,7 @@ export function checkEffects(from: Setting, to: Setting, refusals: readonly Dict
   return [...findingsIn(to), ...answeredButGone(from, to)]
     .filter((finding) => refused.has(keyOf(finding)) || !known.has(rate(finding)))
     .map((finding) => {
-      if (OF_ABSENCE.includes(finding.get('code'))) return effectOf('gone', finding);
+      if (OF_ABSENCE.includes(finding.get('code'))) return goneEffect(finding);
       const effect = effectOf(finding.get('severity') === 'error' ? 'fails' : 'warns', finding);
       if (refused.has(keyOf(finding)))
         effect.fields.set(
@@ -33,6 +35,13 @@ export function checkEffects(from: Setting, to: Setting, refusals: readonly Dict
         );
       return effect;
     });
+}
+
+function goneEffect(finding: Dict): Effect {
+  const effect = effectOf('gone', finding);
+  const module = finding.get('module') as string | undefined;
+  effect.fields.update(Dict.of({ module, extension: module && extensionOf(module) }));
+  return effect;
 }
 
 /** The kinds of `ext_pillar` in the config that the new release lacks. Salt only logs that, and the pillar lacks their data. */
@@ -48,7 +57,7 @@ export function goneExtPillars(from: Setting, { release, site }: Setting): Effec
     )
     .map(({ name }) => {
       const detail = `the config's ext_pillar ${name} is not in Salt ${release.name}, which goes on without its data; if the master will have it, list it in saltern.modules`;
-      return effectOf('gone', Dict.of({ code: 'unknown_ext_pillar', detail }));
+      return goneEffect(Dict.of({ code: 'unknown_ext_pillar', detail, module: name }));
     });
 }
 

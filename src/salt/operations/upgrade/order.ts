@@ -1,4 +1,5 @@
 /** Which states change their place in a run. */
+
 import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { runningOrder } from '../../analysis/running-order.js';
@@ -11,6 +12,7 @@ import { compileLeniently } from '../diff/failures.js';
 import { perform } from '../perform.js';
 import { findingOf } from '../problem.js';
 import { states } from '../states.js';
+import { sharedBy, type Touched, touchedBy } from './touched.js';
 
 export interface Step {
   readonly tag: string;
@@ -18,6 +20,7 @@ export interface Step {
   readonly id: string;
   readonly module: string;
   readonly label: string;
+  readonly touched: Touched;
   /** The `file` and `line` of one of its arguments, or else of the state. */
   place(argument?: string): Dict;
 }
@@ -60,15 +63,18 @@ function stepOf(chunk: Dict): Step {
     id: str(chunk.get('__id__') ?? null),
     module: str(chunk.get('state') ?? null),
     label: labelOf(chunk),
+    touched: touchedBy(chunk),
     place: (argument = 'state') => Dict.of(placeFields(placeOf(chunk, argument) ?? placeOf(chunk, 'state'))),
   };
 }
 
 export interface Move {
   readonly step: Step;
-  /** It now runs before, or after, this state that keeps its place. */
+  /** It now runs before, or after, this state. */
   readonly now: 'before' | 'after';
   readonly other: Step;
+  /** What both touch, such as `the package nginx`. Not masked. */
+  readonly shared?: string;
 }
 
 /** The fewest states whose moving turns one order into the other. States that only one run has do not count. */
@@ -84,6 +90,11 @@ export function movesBetween(from: Run, to: Run): Move[] {
     if (index === kept[next]) {
       next++;
       return [];
+    }
+    // Of the states that it passed, one that touches the same thing matters most.
+    for (const [at, other] of shared.entries()) {
+      const both = at > index !== old[at] > old[index] && sharedBy(step.touched, other.touched);
+      if (both) return [{ step, now: at > index ? 'before' : 'after', other, shared: both }];
     }
     const isEarlier = next < kept.length && old[kept[next]] < old[index];
     return [{ step, now: isEarlier ? 'before' : 'after', other: shared[kept[isEarlier ? next : next - 1]] }];

@@ -1,0 +1,99 @@
+/** What texts say of a file or a module. It tells where an edit may matter that no render showed. */
+import { basename } from '../../../semantics/library/posixpath.js';
+import { escapeRegex } from '../../../semantics/regex/index.js';
+import { textOrNothing } from '../../files/faults.js';
+import { pillarTrees } from '../../files/pillar-files.js';
+import type { SourceFile, Tree } from '../../files/site.js';
+import type { Session } from '../../session/session.js';
+
+/** The files that hold states, maps and data. */
+export const NAMES_FILES = /\.(sls|jinja2?|j2|yaml)$/;
+const PYTHON = /^_\w+\/.*\.py$/;
+const JINJA_TAG = /\{[{%].*?[%}]\}/gs;
+const JINJA_COMMENT = /^[ \t]*\{#((?!#\}).)*#\}[ \t]*$/gms;
+/** Not indented, since in a block of text such a line is no comment. */
+const YAML_COMMENT = /^#(?!!|.*\{[{%]).*$/gm;
+const KEY = /([\w.-]+)['"]?\s*[:=]/g;
+
+export function withoutComments(file: SourceFile | undefined): string {
+  const text = textOrNothing(file).replace(JINJA_COMMENT, '');
+  const bare = /\.(sls|yaml)$/.test(file?.path ?? '') ? text.replace(YAML_COMMENT, '') : text;
+  return bare.replace(/\n\s*\n/g, '\n').trim();
+}
+
+/** The keys and variables that are set on the lines which only one version has. */
+export function keysSetIn(old: SourceFile | undefined, now: SourceFile | undefined): string[] {
+  const [before, after] = [old, now].map((file) => new Set(textOrNothing(file).split('\n')));
+  const lines = [...before, ...after].filter((line) => !before.has(line) || !after.has(line));
+  return lines.flatMap((line) => [...line.matchAll(KEY)].map(([, key]) => key));
+}
+
+/** The words in a file's Jinja tags. */
+export function wordsInTags(file: SourceFile | undefined): string[] {
+  return (
+    textOrNothing(file)
+      .match(JINJA_TAG)
+      ?.join(' ')
+      .match(/[\w-]+/g) ?? []
+  );
+}
+
+/** Whether `text` names a file by its URL, as a list of requirements, or as an SLS to apply. */
+export function namesFile(text: string, path: string): boolean {
+  const stem = path.replace(/(\/init)?\.sls$/, '');
+  if (!text.includes(basename(stem))) return false;
+  const required = new RegExp(
+    `^\\s*(-[rc]|--requirement|--constraint)[ =]*\\S*${escapeRegex(basename(path))}`,
+    'm',
+  );
+  if (text.includes(`salt://${path}`) || required.test(text)) return true;
+  const sls = new RegExp(`(?<![\\w.-])${escapeRegex(stem.replaceAll('/', '.'))}(?![\\w.-])`);
+  return stem !== path && /\bstate\.(sls|apply)/.test(text) && sls.test(text);
+}
+
+/** Whether `text` has one of `names` as the module of a call or of an import. */
+export function namesModule(text: string, names: readonly string[]): boolean {
+  const any = names.map(escapeRegex).join('|');
+  return new RegExp(`(?<![\\w-])(${any})\\.\\w|\\b(import|from) .*\\b(${any})\\b`).test(text);
+}
+
+/** The texts of both sides, read only if some edit needs them. */
+export class Texts {
+  private readonly trees: Tree[];
+  private naming: string | undefined;
+  private folders: Set<string> | undefined;
+
+  constructor(from: Session, to: Session) {
+    const pillars = ({ site }: Session): Tree[] => (site.mayReadPillar ? pillarTrees(site.snapshot) : []);
+    this.trees = [
+      ...new Set([from, to].flatMap((side) => [side.tree(side.saltenv) ?? [], pillars(side)].flat())),
+    ];
+  }
+
+  /** A name can be computed, so any file counts that has an SLS in its top folder, or whose top folder is mentioned. */
+  mayName(path: string): boolean {
+    const [top, ...rest] = path.split('/');
+    this.folders ??= new Set(this.files(/\.sls$/).map((file) => file.path.split('/')[0]));
+    if (this.folders.has(top) || (/\.(jinja2?|j2|yaml|json)$/.test(path) && rest.length === 0)) return true;
+    this.naming ??= [...new Set(this.files(NAMES_FILES).map(textOrNothing))].join('\n');
+    return this.naming.includes(rest.length > 0 ? `${top}/` : top) || this.naming.includes(`salt://${top}`);
+  }
+
+  /** The path of another Python file that may call one of these modules. */
+  pythonThatNames(names: readonly string[], own: string): string | undefined {
+    return this.files(PYTHON).find((file) => file.path !== own && namesModule(textOrNothing(file), names))
+      ?.path;
+  }
+
+  /** Whether any file but Python spells one of a module's names, if only in an arm that no minion took. */
+  mayCall(names: readonly string[]): boolean {
+    const word = new RegExp(`(?<![\\w-])(${names.map(escapeRegex).join('|')})(\\.\\w|:\\s*$|:\\s*\\[)`, 'm');
+    return this.files(/(?<!\.py)$/).some((file) => word.test(textOrNothing(file)));
+  }
+
+  private files(paths: RegExp): SourceFile[] {
+    return this.trees.flatMap((tree) =>
+      tree.paths().flatMap((path) => (paths.test(path) && tree.file(path)) || []),
+    );
+  }
+}

@@ -1,0 +1,102 @@
+import { expect, test } from 'vitest';
+import { commit, repository, write } from '../roots/fixtures.js';
+import { saltern, TREE } from './running.js';
+
+const CONFIG = 'file_roots: {base: [states]}\npillar_roots: {base: [pillar]}\n';
+
+test('a file too large to render is compared by its hash, though its size stays', async () => {
+  const repo = repository({
+    main: {
+      'top.sls': "base: {'*': [a]}",
+      'a.sls': '/f: {file.managed: [source: salt://big]}',
+      big: 'a'.repeat(3000),
+    },
+  });
+  const diff = () => saltern(repo, 'diff --exit-code', { env: { SALTERN_LIMITS_FILE: '2000' } });
+  expect((await diff()).code).toBe(0);
+  write(repo, { big: `${'a'.repeat(2999)}b` });
+  expect(await diff()).toMatchObject({
+    code: 3,
+    out: expect.stringContaining('/f: differs, but is binary, too large'),
+  });
+});
+
+test('a change to the config, the inventory or the answers is not compared, in every form', async () => {
+  const repo = repository({
+    main: {
+      ...TREE,
+      'saltern.yaml': `${CONFIG}saltern: {minions: minions.yaml}\n`,
+      'minions.yaml': '[{id: web1, platform: debian-12}]',
+      'answers.yaml': '[]',
+    },
+  });
+  commit(repo, {
+    'saltern.yaml': `${CONFIG}saltern: {minions: minions.yaml}\nnodegroups: {web: 'web*'}\n`,
+    'minions.yaml': '[{id: web2, platform: debian-12}]',
+    'states/README.md': 'new',
+  });
+  write(repo, { 'answers.yaml': '[{fun: cmd.run, result: a}]' });
+  const [text, markdown, json] = await Promise.all(
+    ['HEAD~', 'HEAD~ HEAD --markdown', '--json'].map((args) =>
+      saltern(repo, `diff ${args} --answers answers.yaml --exit-code`),
+    ),
+  );
+  expect(text.out).toBe(`Reaches no compared minion (1 file)
+
+  README.md: nothing reads it
+
+Not compared (3 files)
+
+  For each of these, both sides are rendered with it as it is now:
+    answers.yaml (config)
+    minions.yaml (config)
+    saltern.yaml (config)
+
+1 minion: 1 unchanged; 3 files not compared
+`);
+  expect(markdown.out).toContain(
+    '1 minion: 1 unchanged; 2 files not compared.\n\n**Not compared (2 files)**',
+  );
+  expect(json.json().files.not_compared).toMatchObject([{ root: 'config', file: 'answers.yaml' }]);
+  expect([text.code, markdown.code, json.code]).toEqual([3, 3, 3]);
+});
+
+test('a minion that did not return is not compared', async () => {
+  const repo = repository({ main: TREE });
+  write(repo, { 'grains.json': '{"web1": {"os": "Debian"}, "db1": "Minion did not return. [No response]"}' });
+  const [diff, upgrade] = await Promise.all([
+    saltern(repo, 'diff -m grains.json --exit-code'),
+    saltern(repo, 'upgrade --from 3006 --to 3007 -m grains.json --exit-code --json'),
+  ]);
+  expect(diff).toMatchObject({
+    code: 3,
+    out: 'The inventory says that db1 did not return.\n1 minion: 1 unchanged; 1 minion not compared\n',
+  });
+  expect([upgrade.code, upgrade.json().coverage.did_not_return]).toEqual([3, ['db1']]);
+});
+
+test('an SLS that no made-up minion has is not compared, and a pillar inside the states is named once', async () => {
+  const repo = repository({
+    main: {
+      'top.sls': "base: {'*': [a]}",
+      'a.sls': 'x: {test.nop: [v: {{ pillar.v }}]}',
+      'b.sls': 'y: test.nop',
+      'pillar/top.sls': "base: {'*': [v]}",
+      'pillar/v.sls': 'v: 1',
+    },
+  });
+  write(repo, { 'b.sls': 'z: test.nop', 'pillar/v.sls': 'v: 2' });
+  const [diff, upgrade] = await Promise.all([
+    saltern(repo, 'diff --json'),
+    saltern(repo, 'upgrade --from 3006 --to 3007 --exit-code'),
+  ]);
+  expect(diff.json().files).toMatchObject({
+    shown: [{ root: 'pillar', file: 'v.sls' }],
+    unreached: [],
+    not_compared: [{ file: 'b.sls', reason: expect.stringContaining('made-up') }],
+  });
+  expect(upgrade).toMatchObject({
+    code: 3,
+    out: expect.stringContaining('1 unaffected; 1 file not compared.'),
+  });
+});

@@ -1,0 +1,243 @@
+import { describe, expect, test } from 'vitest';
+import { siteOf } from '../pillar/fixtures.js';
+import { diffOf, diffText, headings, mounted, sideOf } from './previews.js';
+
+const TOP = "base: {'*': [a]}";
+
+async function edited(files, edits, known = {}, more = {}) {
+  const { site } = await siteOf(
+    mounted({ 'top.sls': TOP, 'pillar/top.sls': TOP, 'pillar/a.sls': '', ...files }),
+  );
+  return diffOf(site, { to: sideOf(edits), ...more }, known);
+}
+
+describe('a file that a state only names', () => {
+  test.each([
+    'ssh_auth.present: [user: root, source: salt://d/f]',
+    'cron.file: [name: salt://d/f]',
+    'archive.extracted: [source: salt://d/f?saltenv=base]',
+    'file.patch: [source: [salt://d/f]]',
+    'pip.installed: [requirements: salt://d/f]',
+    'pkg.installed: [sources: [own: salt://d/f]]',
+    'file.managed: [source: https://example.net/f, source_hash: salt://d/f]',
+    'module.run: [cp.get_dir: [path: salt://d]]',
+    'cmd.run: [name: "salt-call cp.get_file salt://d/f /tmp/f"]',
+  ])('has a diff: %s', async (state) => {
+    const reply = await edited({ 'a.sls': `x:\n  ${state}`, 'd/f': 'old\n' }, { 'd/f': 'new\n' });
+    expect(reply.data[0].changes[0].files).toEqual([
+      { name: 'salt://d/f', diff: '--- salt://d/f\n+++ salt://d/f\n@@ -1,1 +1,1 @@\n-old\n+new\n' },
+    ]);
+    expect(headings(reply)).toEqual({ 'd/f': 'shown' });
+  });
+
+  test('is no part of a file whose text mentions it', async () => {
+    const sls = '/f: {file.managed: [contents: "# See salt://d/f for more"]}';
+    expect((await edited({ 'a.sls': sls, 'd/f': 'old' }, { 'd/f': 'new' })).data).toEqual([]);
+  });
+
+  test('gets a note if it is full of NUL bytes', async () => {
+    const files = { 'a.sls': '/f: {file.managed: [source: salt://f]}', f: '\0'.repeat(9000) };
+    const { data } = await edited(files, { f: '\0'.repeat(9001) });
+    expect(data[0].changes[0].files).toEqual([{ name: '/f', note: expect.stringContaining('binary') }]);
+  });
+});
+
+describe('pillar that no template reads', () => {
+  const change = (sls, text, more = { show_pillar: true }) =>
+    edited({ 'a.sls': sls, 'pillar/a.sls': text('first') }, { 'pillar/a.sls': text('second') }, {}, more);
+
+  test.each([
+    'file.serialize: [dataset_pillar: "app:key"]',
+    'file.decode: [contents_pillar: "app:key"]',
+    'test.nop: [a: "__slot__:salt:pillar.get(app:key)"]',
+  ])('shows where a state names it: %s', async (state) => {
+    const text = (value) => `app: {key: ${value}}`;
+    const reply = await change(`x:\n  ${state}`, text);
+    expect(reply.data[0].changes[0].arguments).toEqual([
+      { name: '<pillar>:app:key', from: 'first', to: 'second' },
+    ]);
+    expect(headings(reply)).toEqual({ 'pillar/a.sls': 'shown' });
+    expect(JSON.stringify(await change(`x:\n  ${state}`, text, {}))).not.toMatch(/first|second/);
+  });
+
+  test.each(['schedule', 'beacons', 'mine_functions', 'mysql.pass'])('shows if it is %s', async (key) => {
+    const text = (value) => `${key}: {job: ${value}}`;
+    expect((await change('x: test.nop', text)).data[0].changes).toMatchObject([
+      { id: key, arguments: [{ name: `<pillar>:${key}:job`, from: 'first', to: 'second' }] },
+    ]);
+    expect(JSON.stringify(await change('x: test.nop', text, {}))).not.toMatch(/first|second/);
+  });
+
+  test('is otherwise not compared', async () => {
+    const reply = await change('x: test.nop', (value) => `other: ${value}`);
+    expect([reply.data, headings(reply)]).toEqual([[], { 'pillar/a.sls': 'not_compared' }]);
+  });
+});
+
+const HIDDEN = "x: test.nop\n{% if salt.cmd.run('a') %}\ny: {file.managed: [source: salt://f]}\n{% endif %}";
+const CALLING = (command) => `x: {test.nop: [a: "{{ salt.cmd.run('${command}') }}"]}`;
+
+test.each([
+  ['_utils', 'x: test.nop', '_utils/u.py', 'a = 2', 'not_compared'],
+  [
+    'a module that module.run calls',
+    'x: {module.run: [own.f: []]}',
+    '_modules/own.py',
+    'a = 2',
+    'not_compared',
+  ],
+  [
+    'a module that a slot calls',
+    'x: {test.nop: [a: "__slot__:salt:own.f()"]}',
+    '_modules/own.py',
+    'a = 2',
+    'not_compared',
+  ],
+  [
+    'a module that `unless` calls',
+    'x: {test.nop: [unless: [fun: own.f]]}',
+    '_modules/own.py',
+    'a = 2',
+    'not_compared',
+  ],
+  ["a module in place of Salt's", 'x: test.nop', '_modules/pkg.py', 'a = 2', 'not_compared'],
+  ['a module that nothing calls', 'x: test.nop', '_modules/own.py', 'a = 2', 'unreached'],
+  ['other arguments for a call with no answer', CALLING('a'), 'a.sls', CALLING('b'), 'not_compared'],
+  ['a source behind such a call', HIDDEN, 'f', 'new', 'not_compared'],
+  ['a README beside such a call', HIDDEN, 'README.md', 'new', 'unreached'],
+  [
+    'an SLS that a schedule applies',
+    'x: {schedule.present: [function: state.sls, job_args: [b]]}',
+    'b.sls',
+    'y: test.nop',
+    'not_compared',
+  ],
+  ['an orchestration', 'x: test.nop', 'b.sls', 'y:\n  salt.state:\n    - tgt: a\n', 'not_compared'],
+  ['an SLS of no minion', 'x: test.nop', 'b.sls', 'y: test.nop', 'unreached'],
+  ['a comment', 'x: test.nop', 'a.sls', '# Why.\nx: test.nop', 'unreached'],
+  ['a new error', 'x: test.nop', 'a.sls', '{{ nothing }}', 'shown'],
+  [
+    'a file that only a listing has',
+    "x: {test.nop: [a: {{ salt.cp.list_master(prefix='d') }}]}",
+    'd/f',
+    '',
+    'shown',
+  ],
+])('%s', async (_what, sls, path, text, heading) => {
+  expect(headings(await edited({ 'a.sls': sls }, { [path]: text }))).toEqual({ [path]: heading });
+});
+
+test('with made-up minions, what shows no effect is not compared', async () => {
+  const files = {
+    'a.sls': "x: {test.nop: [a: {{ 1 if grains.id == 'web1' else 2 }}]}",
+    'b.sls': 'y: test.nop',
+  };
+  const edits = { 'a.sls': files['a.sls'].replace('2', '3'), 'b.sls': 'z: test.nop', 'README.md': 'new' };
+  expect(headings(await edited(files, edits, { madeUp: true }))).toEqual({
+    'a.sls': 'not_compared',
+    'b.sls': 'not_compared',
+    'README.md': 'unreached',
+  });
+  expect(Object.values(headings(await edited(files, edits)))).toEqual(Array(3).fill('unreached'));
+});
+
+test("another minion's pillar shows through the mine, also once the mine is kept", async () => {
+  const text = (value) => `v: ${value}\nmine_functions: {v: {mine_function: pillar.get, key: v}}`;
+  const files = {
+    'top.sls': TOP,
+    'a.sls': "x: {test.nop: [a: {{ salt.mine.get('db1', 'v').db1 }}]}",
+    'pillar/top.sls': "base: {'db*': [db]}",
+    'pillar/db.sls': text(1),
+  };
+  const minions = '[{id: db1, grains: {}}, {id: web1, grains: {}}]';
+  const { site } = await siteOf(
+    { ...mounted(files), 'minions.yaml': minions },
+    'saltern: {minions: minions.yaml}',
+  );
+  const ask = () => headings(diffOf(site, { to: sideOf({ 'pillar/db.sls': text(2) }) }));
+  expect([ask(), ask()]).toEqual(Array(2).fill({ 'pillar/db.sls': 'shown' }));
+});
+
+/** An edit replaces a `v0`. Each one of these files reaches some minion. */
+const LIVE = {
+  'common.sls':
+    "{% from 'lib/map.jinja' import app with context %}\ninclude: [keys]\nconf: {file.managed: [name: /etc/app, source: salt://lib/app.j2, template: jinja, context: {{ app | json }}]}\nnote: {test.nop: [a: v0, require: [file: conf], watch_in: [test: key-note]]}\n",
+  'keys.sls':
+    'key: {ssh_auth.present: [user: root, source: salt://files/id.pub]}\nkey-note: {test.nop: [a: v0]}\n/d: {file.recurse: [source: salt://files/d]}\n',
+  'host.sls':
+    "name: {test.nop: [a: {{ grains.id }}-v0, b: {{ salt.cp.get_file_str('salt://files/read') }}]}\n/etc/host: {file.managed: [source: salt://lib/host.j2, template: jinja]}\n",
+  'web.sls':
+    'data: {file.serialize: [dataset_pillar: late]}\njob: {module.run: [own.f: [v0]]}\nextend: {note: {test: [b: v0]}}\n',
+  'db.sls':
+    "{% if salt.file.file_exists('/v0') %}\nhidden: {file.managed: [source: salt://files/hidden, mode: v0]}\n{% endif %}\ncron: {cron.file: [name: salt://files/cron, template: jinja]}\n",
+  'lib/map.jinja': "{% import_yaml 'lib/defaults.yaml' as app %}{% do app.update(pillar.app, own='v0') %}\n",
+  'lib/defaults.yaml': 'port: v0\n',
+  'lib/app.j2': "{{ port }} {{ user }} {{ own }} v0 {% include 'lib/part.j2' %}\n",
+  'lib/part.j2': 'v0\n',
+  'lib/host.j2': '{{ grains.id }} {{ pillar.app.user }} v0\n',
+  'lib/cron-part.j2': 'v0\n',
+  'files/id.pub': 'ssh-ed25519 v0\n',
+  'files/d/one': 'v0\n',
+  'files/read': 'v0',
+  'files/hidden': 'v0\n',
+  'files/cron': "v0 {% include 'lib/cron-part.j2' %}\n",
+  '_modules/own.py': "def f(a):\n    return 'v0'\n",
+  '_utils/u.py': "A = 'v0'\n",
+  'pillar/app.sls': "{% import_yaml 'users.yaml' as users %}\napp: {user: {{ users.first }}, group: v0}\n",
+  'pillar/users.yaml': 'first: v0\n',
+  'pillar/web.sls': 'late: {a: v0}\nschedule: {job: {function: test.ping, name: v0}}\nmodule_option: v0\n',
+};
+const DEAD = { 'README.md': 'v0\n', 'docs/guide.txt': 'v0\n', 'pillar/old.sls': 'a: v0\n' };
+const TOPS = {
+  'top.sls': "base: {'*': [common, host], 'web*': [web], 'db*': [db]}",
+  'pillar/top.sls': "base: {'*': [app], 'web*': [web]}",
+};
+
+test('after random edits the reply names each file, never as harmless if it is not, whatever was kept', async () => {
+  const all = { ...LIVE, ...DEAD };
+  const { site } = await siteOf(mounted({ ...all, ...TOPS }));
+  let seed = 27;
+  const below = (count) => {
+    seed = (seed * 48271) % 2147483647;
+    return seed % count;
+  };
+  const paths = Object.keys(all);
+  const minions = ['web1', 'web2', 'web3', 'db1', 'db2', 'other1'].map((id) => ({ id }));
+  const seen = new Set();
+  for (let round = 0; round < 100; round++) {
+    // Each file is first edited alone.
+    const chosen =
+      round < paths.length
+        ? [paths[round]]
+        : Array.from({ length: 1 + below(3) }, () => paths[below(paths.length)]);
+    const edits = Object.fromEntries(
+      chosen.map((path) => {
+        const parts = all[path].split('v0');
+        const at = 1 + below(parts.length - 1);
+        const text = below(8) === 0 && /\.(sls|j2)$/.test(path) ? '{{ no.such }}' : `v${1 + below(3)}`;
+        return [path, parts.slice(0, at).join('v0') + text + parts.slice(at).join('v0')];
+      }),
+    );
+    const ask = (cache) =>
+      diffText(site, {
+        request: { cache, now: 0 },
+        to: sideOf(edits),
+        minions,
+        mask: round % 2 ? 'all' : 'none',
+      });
+    const text = ask(true);
+    expect(text, JSON.stringify(edits)).toBe(ask(false));
+    const reply = JSON.parse(text);
+    const found = headings(reply);
+    expect(Object.values(reply.files).flat()).toHaveLength(Object.keys(edits).length);
+    for (const path of chosen) {
+      const isBlind = chosen.length > 1 && reply.summary.newly_fails > 0;
+      const allowed =
+        path in LIVE ? ['shown', 'not_compared'] : ['unreached', ...(isBlind ? ['not_compared'] : [])];
+      expect(allowed, `${path} in ${JSON.stringify(edits)}`).toContain(found[path]);
+      if (found[path] === 'shown') expect(reply.data).not.toEqual([]);
+      seen.add(found[path]);
+    }
+  }
+  expect(seen.size).toBe(3);
+});
