@@ -67,6 +67,10 @@ components:
         source:
           type: string
           description: "With `missing_source`: the source's URL."
+        module:
+          type: string
+          description: "With a state or function that only another release of Salt has:
+            its module."
         function:
           type: string
           description: "With `unanswered`: the function that was called."
@@ -207,6 +211,10 @@ components:
         source:
           type: string
           description: "With `missing_source`: the source's URL."
+        module:
+          type: string
+          description: "With a state or function that only another release of Salt has:
+            its module."
         function:
           type: string
           description: "With `unanswered`: the function that was called."
@@ -289,6 +297,10 @@ components:
         source:
           type: string
           description: "With `missing_source`: the source's URL."
+        module:
+          type: string
+          description: "With a state or function that only another release of Salt has:
+            its module."
         function:
           type: string
           description: "With `unanswered`: the function that was called."
@@ -707,6 +719,10 @@ components:
         source:
           type: string
           description: "With `missing_source`: the source's URL."
+        module:
+          type: string
+          description: "With a state or function that only another release of Salt has:
+            its module."
         function:
           type: string
           description: "With `unanswered`: the function that was called."
@@ -994,6 +1010,10 @@ components:
         source:
           type: string
           description: "With `missing_source`: the source's URL."
+        module:
+          type: string
+          description: "With a state or function that only another release of Salt has:
+            its module."
         function:
           type: string
           description: "With `unanswered`: the function that was called."
@@ -1460,6 +1480,17 @@ components:
         cause:
           type: string
           description: The difference between the releases that brings it about.
+        module:
+          type: string
+          description: "With `gone`: the module. Its effects stand together."
+        extension:
+          type: string
+          description: "With `gone`: the extension that has the module now, where Salt's
+            own notice names one."
+        both_touch:
+          type: string
+          description: "With `order`: the path, package or service of both states. These
+            effects come first."
         change:
           $ref: "#/components/schemas/Change"
         minions:

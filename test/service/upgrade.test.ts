@@ -47,8 +47,8 @@ describe('/upgrade', () => {
 
   test('puts first a change of order between states that touch the same path', async () => {
     const pair = (first, second, last) =>
-      `${first}: {test.nop: [require: [${last}]]}\n${second}: test.nop\n${last}: test.nop\n`;
-    const found = await effects(pair('a', 'b', 'c') + pair('/etc/app', '/etc/app/conf', 'd'));
+      `${first}: {test.nop: [require: [${last}, ${second}]]}\n${second}: test.nop\n${last}: test.nop\n`;
+    const found = await effects(pair('a', 'b', 'c') + pair('d', '/etc/app', '/etc/app/conf'));
     expect(found.map(({ kind, both_touch }) => [kind, both_touch])).toEqual([
       ['order', 'the path /etc/app'],
       ['order', undefined],

@@ -83,6 +83,8 @@ export interface Warning {
   suggestions?: string[];
   /** With `missing_source`: the source's URL. */
   source?: string;
+  /** With a state or function that only another release of Salt has: its module. */
+  module?: string;
   /** With `unanswered`: the function that was called. */
   function?: string;
   /** Relative to the roots. */
@@ -127,6 +129,8 @@ export interface Problem {
   suggestions?: string[];
   /** With `missing_source`: the source's URL. */
   source?: string;
+  /** With a state or function that only another release of Salt has: its module. */
+  module?: string;
   /** With `unanswered`: the function that was called. */
   function?: string;
   /** Relative to the roots. */
@@ -171,6 +175,8 @@ export interface Failure {
   suggestions?: string[];
   /** With `missing_source`: the source's URL. */
   source?: string;
+  /** With a state or function that only another release of Salt has: its module. */
+  module?: string;
   /** With `unanswered`: the function that was called. */
   function?: string;
   /** Relative to the roots. */
@@ -424,6 +430,8 @@ export interface Finding {
   suggestions?: string[];
   /** With `missing_source`: the source's URL. */
   source?: string;
+  /** With a state or function that only another release of Salt has: its module. */
+  module?: string;
   /** With `unanswered`: the function that was called. */
   function?: string;
   /** Relative to the roots. */
@@ -644,6 +652,8 @@ export interface FleetFinding {
   suggestions?: string[];
   /** With `missing_source`: the source's URL. */
   source?: string;
+  /** With a state or function that only another release of Salt has: its module. */
+  module?: string;
   /** With `unanswered`: the function that was called. */
   function?: string;
   /** Relative to the roots. */
@@ -879,6 +889,12 @@ export interface Effect {
   root?: 'pillar' | 'states';
   /** The difference between the releases that brings it about. */
   cause?: string;
+  /** With `gone`: the module. Its effects stand together. */
+  module?: string;
+  /** With `gone`: the extension that has the module now, where Salt's own notice names one. */
+  extension?: string;
+  /** With `order`: the path, package or service of both states. These effects come first. */
+  both_touch?: string;
   change?: Change;
   minions: string[];
 }
