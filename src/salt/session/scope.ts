@@ -20,6 +20,7 @@ import { type Secrets, withoutIncludedNames } from '../data/masking/secrets.js';
 import { type Root, whyElsewhere } from '../files/elsewhere.js';
 import type { Faults } from '../files/faults.js';
 import { requireTree } from '../files/file-roots.js';
+import { unnoted } from '../files/reads.js';
 import type { SharedStore } from '../files/reuse/store.js';
 import type { Elsewhere, Environments, Site, SourceFile, Tree } from '../files/site.js';
 import { identityOf } from '../files/watched-tree.js';
@@ -54,6 +55,11 @@ const SNAPSHOT: Look<Scope> = { observe: (scope) => identityOf(scope.site.snapsh
 
 const ID_TESTS = new Map<IdTest, Look<Scope>>();
 const QUESTIONS = new Map<Question<unknown>, Look<Scope>>();
+
+/** Only the answer counts, and not what was read for it. */
+function answerOf<T>(question: Question<T>, scope: Scope, key: string): T {
+  return unwatched(() => unnoted(() => question(scope, key)));
+}
 
 function situationOf({ mode, release, withAdditions, request, site }: Shared): string {
   const { saltenv, onUnanswered } = request;
@@ -123,13 +129,13 @@ export abstract class Scope implements RenderContext {
   }
 
   learn<T extends string | boolean | undefined>(question: Question<T>, key: string): T {
-    if (!isWatched()) return question(this, key);
+    if (!isWatched()) return answerOf(question, this, key);
     if (!QUESTIONS.has(question))
       QUESTIONS.set(question, {
-        observe: (scope, asked) => unwatched(() => question(scope, asked as string)),
+        observe: (scope, asked) => answerOf(question, scope, asked as string),
       });
     tell(this, QUESTIONS.get(question) as Look<Scope>, key);
-    return unwatched(() => question(this, key));
+    return answerOf(question, this, key);
   }
 
   lacking(store: Store, key: Value, isRequired = false): Unseen | undefined {
