@@ -53,11 +53,14 @@ export function forceFiles(turn: Turn, host: Host): { results: (Forced | undefin
   return { results, entered: plan.entered };
 }
 
-/** The findings for those of `asked` that name no state of the tree. A file that is `unseen` may declare any name in its text. */
+/**
+ * The findings for those of `asked` that name no state of the tree. A file that is `unseen` may declare any name in
+ * its text. Nothing if that passes a limit.
+ */
 export function judgeRequisites(
   input: Setting & { asked: readonly Wanted[]; links: Links; unseen: readonly string[] },
   host: Host,
-): Finding[] {
+): Finding[] | undefined {
   const outcome = inSession(input, host, (session, report) => {
     // The states of another saltenv were not forced.
     const isOpen = input.links.isOpen || session.saltenvs().length > 1;
@@ -65,6 +68,5 @@ export function judgeRequisites(
     const asked = input.asked.filter(({ target }) => !texts.some((text) => text.includes(target)));
     return report(missingTargets(asked, { ...input.links, isOpen }));
   });
-  if (outcome.fault) throw outcome.fault;
-  return outcome.value;
+  return outcome.fault ? undefined : outcome.value;
 }

@@ -55,9 +55,13 @@ export class Forcing {
     const links = this.links();
     const asked = unresolved({ ...links, wanted });
     const unseen = [...this.results].flatMap(([path, result]) => (result ? [] : [path]));
-    return asked.length > 0
-      ? run(this.project, 'judgeRequisites', { ...this.setting, asked, links, unseen })
-      : [];
+    if (asked.length === 0) return [];
+    const findings = await run(this.project, 'judgeRequisites', { ...this.setting, asked, links, unseen });
+    if (!findings)
+      this.project.onNote?.(
+        'the requisites on lines that no minion ran were not checked, since that passes a limit',
+      );
+    return findings ?? [];
   }
 
   private links(): Links {
