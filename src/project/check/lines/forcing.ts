@@ -42,7 +42,7 @@ export class Forcing {
     return [...this.results.values()].filter((result) => result !== undefined);
   }
 
-  /** 1 for each arm of the SLS at `path` whose states were checked. A file without Jinja is one arm. */
+  /** 1 for each arm of the file at `path` that was checked. A file without Jinja is one arm. */
   armsChecked(path: string): Uint8Array {
     return this.results.get(path) ? (this.entered.get(path) ?? Uint8Array.of(1)) : new Uint8Array();
   }

@@ -52,7 +52,8 @@ export async function passOverFiles(
       file,
       hasRun: coverage.hasRun(root, file),
       entered: coverage.reach.of(root, file),
-      forced: root === 'states' && states.has(file) ? forcing.armsChecked(file) : undefined,
+      forced: root === 'states' ? forcing.armsChecked(file) : new Uint8Array(),
+      holdsStates: root === 'states' && states.has(file),
     }),
   );
   const pastLimit = (): FileRead => notRead('it passes a limit');

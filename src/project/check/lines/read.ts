@@ -43,10 +43,8 @@ export function readLines(
     const notRun = arms ? text.within(arms.filter(({ entered }) => !entered)) : item.hasRun ? none : all;
     let [notSeen, reason] = [notRun, loading || isYaml ? 'it does not compile' : 'only Salt can render it'];
     if (arms) {
-      const { forced } = item;
-      notSeen = text.within(
-        arms.filter(({ entered }, arm) => !entered && (forced ? !forced[arm] : !read && !secret)),
-      );
+      const isRead = !item.holdsStates && (read !== undefined || secret);
+      notSeen = isRead ? none : text.within(arms.filter(({ entered }, arm) => !entered && !item.forced[arm]));
       reason = 'no run could get there';
     } else if (isYaml && succeeds(() => loadYaml(file.text()))) notSeen = none;
     return {

@@ -8,8 +8,10 @@ export interface FileToRead extends Located {
   readonly hasRun: boolean;
   /** The arms that minions entered, as in `Reached`. */
   readonly entered?: string;
-  /** For an SLS that holds states: 1 for each arm whose states a forced run checked. */
-  readonly forced?: Uint8Array;
+  /** 1 for each arm that a forced run checked. */
+  readonly forced: Uint8Array;
+  /** Whether it is an SLS with states, which reading alone does not check. */
+  readonly holdsStates: boolean;
 }
 
 export interface FileRead {
