@@ -6,13 +6,11 @@ import type { RenderContext } from '../../context/render-context.js';
 import { HOW_TO_RUN_PYTHON } from '../../context/tree-python.js';
 import { type BuiltinKind, builtinsOf } from '../../files/tree-additions.js';
 
+/** `key` is a saltenv and a builtin, on two lines. Other saltenvs are not listed, since a gitfs may have hundreds. */
 function registeringFile(context: RenderContext, key: string): string | undefined {
-  for (const saltenv of context.saltenvs()) {
-    const tree = context.tree(saltenv);
-    const path = tree && builtinsOf(tree).get(key);
-    if (path) return path;
-  }
-  return undefined;
+  const [saltenv, wanted] = key.split('\n');
+  const trees = [saltenv, 'base'].flatMap((name) => context.tree(name) ?? []);
+  return trees.map((tree) => builtinsOf(tree).get(wanted)).find(Boolean);
 }
 
 /** Nothing if the tree has none of that name. It is the call `jinja_KIND.NAME`, which an answer or the tree's Python serves. */
@@ -21,7 +19,7 @@ export function addedBuiltin(
   kind: BuiltinKind,
   name: string,
 ): Builtin<unknown> | undefined {
-  const path = context.learn(registeringFile, `${kind} ${name}`);
+  const path = context.learn(registeringFile, `${context.saltenv}\n${kind} ${name}`);
   if (path === undefined) return undefined;
   return builtin('*args, **kwargs', (_, args: Value[], kwargs: Dict) => {
     const { python } = context.site;
