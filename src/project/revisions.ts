@@ -4,7 +4,8 @@ import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { VolumeRoots } from '../roots/config.js';
 import { exportCommit, findCheckout, resolveCommit } from '../roots/git/checkout.js';
-import { isWithin, placesOf, realPlace } from '../roots/volumes/folders.js';
+import { copyIgnored } from '../roots/git/ignored-files.js';
+import { foldersOf, isWithin, placesOf, realPlace } from '../roots/volumes/folders.js';
 import type { FoundConfig } from './discover/layout.js';
 import { misuse } from './project.js';
 
@@ -25,6 +26,7 @@ export async function configAt(config: FoundConfig, revision: string, scratch: s
   if (present === undefined) throw misuse('no folder of states exists');
   const { url: top } = await findCheckout(present);
   await exportCommit(top, await resolveCommit(top, revision), scratch);
+  await copyIgnored(top, [...foldersOf(fileRoots), ...foldersOf(config.roots.pillarRoots)], scratch);
   const moved = movedTo(config, top, scratch, revision);
   const { findAgain, layout } = config;
   if (!findAgain || !layout || !isWithin(top, realPlace(layout.folder))) return moved;

@@ -121,3 +121,18 @@ test('a file that git-crypt has not unlocked is unknown', async () => {
     ['db.sls', 'keys.yaml', 'locked.sls'].map((file) => ({ file, reason: 'git-crypt has not unlocked it' })),
   );
 });
+
+test('ignored files that are here serve an earlier revision too, and so are no change', async () => {
+  const repo = repository({
+    main: {
+      '.gitignore': 'private\n',
+      'salt/top.sls': "base: {'*': [main]}",
+      'salt/main.sls': '/a: {file.managed: [source: salt://private/a, user: {{ pillar.owner }}]}\n',
+      'pillar/top.sls': "base: {'*': [private.db]}",
+    },
+  });
+  write(repo, { 'salt/private/a': 'text', 'pillar/private/db.sls': 'owner: ann' });
+  const { out, err } = await saltern(repo, 'diff --json');
+  expect(JSON.parse(out).summary).toMatchObject({ minions: 1, unchanged: 1 });
+  expect(out + err).not.toMatch(/pillar_sls|state_file/);
+});
