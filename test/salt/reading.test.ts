@@ -124,11 +124,20 @@ a: {{ site }}{{ stie }} #! error undefined stie`);
 /e:
   file.append:
     - source: salt://app/e.txt
+f:
+  file.managed:
+    - template: jinja
+    - names:
+      - /f:
+        - source: salt://app/f.j2
+        - context: {own: 1}
 {% endif %}
 --- app/a.j2
 {{ extra }}{{ flow }}{{ port }}{{ name }}{{ source }}{{ prot }} #! error undefined prot
 --- app/b.j2
 {{ anything | josn }} #! error syntax josn
+--- app/f.j2
+{{ own }}{{ onw }} #! error undefined onw
 --- app/go.j2
 {{ .Values }}
 --- app/unused.j2
@@ -163,6 +172,7 @@ test('imports name files that exist, and names that they export', () => {
 {% set root = tpldir.split('/')[0] %}{% from root ~ '/map.jinja' import app, m %}{% import './map.jinja' as lib %}
 {% if pillar.a %}{% import 'app/mpa.jinja' as x %}{% endif %} #! error template_not_found app/mpa.jinja
 {% import 'formula/map.jinja' as y %} #! warning template_not_found formula/map.jinja
+{% import_yaml 'app/private.yaml' as z %} #! warning template_not_found app/private.yaml
 {% include 'none.j2' ignore missing %}{% include ['none.j2', 'app/map.jinja'] %}{% include pillar.file %}
 {% from 'app/map.jinja' import ap, unused, borrowed %}{{ ap }}{{ borrowed }} #! error undefined ap, warning undefined unused, error undefined borrowed
 {{ m(1, b=2) }}{{ lib.m(1, c=2) }}{{ m(1,2,3) }}{{ lib.n() }} #! error runtime c, error runtime m(1,2,3), error undefined n

@@ -31,14 +31,19 @@ export function fixOf({ code, severity, detail, place }: Warning): Fix | undefin
   const swaps = slips.filter(({ replacement }) => lettersOf(replacement) === lettersOf(written));
   const [best] = [...swaps, ...slips, ...options];
   if (!best) return undefined;
-  // A warning only guesses that there is a mistake. That of an argument is safe unless some state takes that very name.
-  const isMistake = severity === 'error' || (code === 'ignored_argument' && !isKnownToSalt(written));
+  const isMistake =
+    severity === 'error' || (code === 'ignored_argument' && isTypo(written, best.replacement));
   const isSure = isMistake && slips.length === 1 && best.name instanceof Message;
   return { replacement: best.replacement, suggestion: String(best.name), isSure };
 }
 
-function isKnownToSalt(name: string): boolean {
-  return Object.values(TABLES).some((tables) => isSaltName(tables, name));
+/**
+ * That a state ignores an argument is a guess, since it may hand that on. So the name must be one that no state
+ * takes, and differ by just one character: `ipaddr` is no typo of `ip_addrs`.
+ */
+function isTypo(written: string, meant: string): boolean {
+  const isKnown = Object.values(TABLES).some((tables) => isSaltName(tables, written));
+  return !isKnown && Math.abs(written.length - meant.length) <= 1;
 }
 
 function lettersOf(name: string): string {

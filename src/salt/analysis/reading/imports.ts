@@ -1,7 +1,7 @@
 /** Imports and includes of files that do not exist, and of names that a file does not export. */
 
 import { didYouMean, say } from '../../../base/message.js';
-import { nearMatches } from '../../../base/near.js';
+import { isOneSlip, nearMatches } from '../../../base/near.js';
 import type { FromImport } from '../../../jinja/syntax/nodes.js';
 import { dirname, normpath } from '../../../semantics/library/posixpath.js';
 import type { RenderContext } from '../../context/render-context.js';
@@ -29,14 +29,13 @@ function missingFile(context: RenderContext, read: ReadFile, load: Load, links: 
   const path = isRelative(name) ? normpath(`./${folder}/${name}`) : name.replace('salt://', '');
   if (context.elsewhere(tree, path, read.root)) return [];
   const near = nearFiles(tree, path);
-  // A formula or a private tree that the checkout lacks may have it, in a folder of its own.
-  const top = `${path.split('/')[0]}/`;
-  const isOurs = !path.includes('/') || tree.paths().some((other) => other.startsWith(top));
+  // The master may serve more than the checkout, such as a formula or the operator's own data.
+  const isSlip = name.startsWith('salt://') || near.some((other) => isOneSlip(path, other));
   const where = read.root === 'pillar' ? say`the pillar roots` : say`the roots`;
   return [
     {
       code: 'template_not_found',
-      severity: isOurs ? 'error' : 'warning',
+      severity: isSlip ? 'error' : 'warning',
       detail: say`there is no template '${name}' in ${where}${didYouMean(near)}`,
       place: read.placeOfValue(node),
     },

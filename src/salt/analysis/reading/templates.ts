@@ -27,15 +27,29 @@ export interface Shipped {
   readonly names?: Names;
 }
 
+/** A function with its arguments under it. */
+type Declared = Pick<Entry, 'key' | 'children'>;
+
 export function shippedBy(read: ReadFile): Shipped[] {
   const rendered = read.outline.scopes.calls().flatMap((call) => renderedBy(read, call));
   if (read.root === 'pillar' || read.role === 'template') return rendered;
   const { entries } = read.outline.skeleton;
   // A macro may write only the arguments of a state.
-  const states = [{ children: entries }, ...descendants(entries)].filter(({ children }) =>
-    children.some((entry) => entry.isItem && SOURCES.test(entry.key?.text ?? '')),
-  );
+  const states = [{ children: entries }, ...descendants(entries)].flatMap((state) => [
+    state,
+    ...namedBy(state),
+  ]);
   return [...rendered, ...states.flatMap((state) => sourcesOf(read, state))];
+}
+
+/** A state for each entry of `names` that has arguments, which are laid over the shared ones. */
+function namedBy({ key, children }: Declared): Declared[] {
+  const shared = children.filter((entry) => entry.key?.text !== 'names');
+  const named = children.filter((entry) => !shared.includes(entry)).flatMap((entry) => entry.children);
+  return named.map(({ children: own }) => {
+    const kept = shared.filter((entry) => !own.some((other) => other.key?.text === entry.key?.text));
+    return { key, children: [...kept, ...own] };
+  });
 }
 
 function renderedBy(read: ReadFile, call: Call): Shipped[] {
@@ -48,9 +62,10 @@ function renderedBy(read: ReadFile, call: Call): Shipped[] {
     : [];
 }
 
-function sourcesOf(read: ReadFile, state: Partial<Entry> & Pick<Entry, 'children'>): Shipped[] {
+function sourcesOf(read: ReadFile, state: Declared): Shipped[] {
   const call = state.key?.text ?? '';
   const { children } = state;
+  if (!children.some(({ isItem, key }) => isItem && SOURCES.test(key?.text ?? ''))) return [];
   const engines = children.filter(({ key }) => key?.text === 'template').map(({ value }) => value.text);
   const isTemplate = engines.length > 0 ? engines.includes('jinja') : INSERTING.test(call);
   const names = isTemplate ? variablesOf(children) : undefined;
