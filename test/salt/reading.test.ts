@@ -148,7 +148,9 @@ f:
 {% endif %} #! error syntax endif
 --- script.sls
 #!py
-a = '{{ {%'`);
+a = {'source': 'salt://app/files/two.conf', 'context': '{{ {%'}
+--- app/files/two.conf
+{{ from_python }}`);
   });
 });
 

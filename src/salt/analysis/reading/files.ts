@@ -19,7 +19,7 @@ import { fits, GAP, isBlank, patternOf } from './patterns.js';
 import { type Role, type Root, roleOf } from './roles.js';
 import type { Load } from './scopes.js';
 import { compileFault, loadingOf } from './syntax.js';
-import { contextKeysOf, shippedBy } from './templates.js';
+import { contextKeysOf, namedAside, shippedBy } from './templates.js';
 
 export class ReadFile {
   readonly outline: Outline;
@@ -96,6 +96,8 @@ export class Files {
   private readonly byPath = new Map<string, ReadFile>();
   /** Those whose imports and templates are still to be added. */
   private readonly waiting = new Set<ReadFile>();
+  /** The paths that may be templates of states that we cannot read, and so may be given anything. */
+  private readonly namedAside = new Set<string>();
   readonly loose = new Names();
 
   private constructor(
@@ -178,7 +180,9 @@ export class Files {
   /** Adds the templates that `from` renders. */
   private addShipped(from: ReadFile): void {
     const { context } = this;
-    for (const { pattern, isFolder, names } of shippedBy(from)) {
+    const shipped = shippedBy(from);
+    for (const path of namedAside(from, shipped)) this.namedAside.add(path);
+    for (const { pattern, isFolder, names } of shipped) {
       if (names && isBlank(pattern)) this.loose.add(names.known);
       const isCertain = from.isCertain && !pattern.includes(GAP);
       for (const file of matching(this.tree, isFolder ? `${pattern.replace(/\/$/, '')}/${GAP}` : pattern)) {
@@ -194,6 +198,8 @@ export class Files {
   /** Hands names down the imports, until no file gains one. */
   private handOn(): void {
     const waiting = new Set(this.byPath.values());
+    for (const { file, role, given } of waiting)
+      given.isOpen ||= role === 'template' && this.namedAside.has(file.path);
     for (const from of waiting) {
       waiting.delete(from);
       for (const [load, links] of from.links) {

@@ -22,7 +22,8 @@ export class Outline {
   readonly parses: boolean;
   readonly scopes: Scopes;
   private readonly body: Body;
-  private readonly source: string;
+  /** The text that offsets count in. */
+  readonly source: string;
   private readonly text: TemplateText;
   private lines: Skeleton | undefined;
 

@@ -42,6 +42,14 @@ export function shippedBy(read: ReadFile): Shipped[] {
   return [...rendered, ...states.flatMap((state) => sourcesOf(read, state))];
 }
 
+/** The paths that a file names outside a state's `source`, as in Python or in a macro's argument. */
+export function namedAside({ outline, role }: ReadFile, shipped: readonly Shipped[]): string[] {
+  if (role === 'template') return [];
+  const starts = new Set(shipped.map(({ where }) => where.start));
+  const urls = urlWords({ text: outline.source, start: 0, end: outline.source.length });
+  return urls.filter(({ start }) => !starts.has(start)).map(({ text }) => pathOf(text));
+}
+
 /** A state for each entry of `names` that has arguments, which are laid over the shared ones. */
 function namedBy({ key, children }: Declared): Declared[] {
   const shared = children.filter((entry) => entry.key?.text !== 'names');
