@@ -74,6 +74,23 @@ components:
         function:
           type: string
           description: "With `unanswered`: the function that was called."
+        sls:
+          type: string
+          description: The name of an SLS that is missing.
+        template:
+          type: string
+          description: "With `template_not_found`: its name."
+        lookup:
+          type: string
+          description: "With `undefined`: the lookup that found nothing, such as
+            `pillar.mysql`."
+        pillar_key:
+          type: string
+          description: "With `missing_source`: the key that `contents_pillar` names."
+        callee:
+          type: string
+          description: "With `unknown_state` and `unknown_function`: its name, as
+            `module.function`."
         file:
           type: string
           description: Relative to the roots.
@@ -218,6 +235,23 @@ components:
         function:
           type: string
           description: "With `unanswered`: the function that was called."
+        sls:
+          type: string
+          description: The name of an SLS that is missing.
+        template:
+          type: string
+          description: "With `template_not_found`: its name."
+        lookup:
+          type: string
+          description: "With `undefined`: the lookup that found nothing, such as
+            `pillar.mysql`."
+        pillar_key:
+          type: string
+          description: "With `missing_source`: the key that `contents_pillar` names."
+        callee:
+          type: string
+          description: "With `unknown_state` and `unknown_function`: its name, as
+            `module.function`."
         file:
           type: string
           description: Relative to the roots.
@@ -304,6 +338,23 @@ components:
         function:
           type: string
           description: "With `unanswered`: the function that was called."
+        sls:
+          type: string
+          description: The name of an SLS that is missing.
+        template:
+          type: string
+          description: "With `template_not_found`: its name."
+        lookup:
+          type: string
+          description: "With `undefined`: the lookup that found nothing, such as
+            `pillar.mysql`."
+        pillar_key:
+          type: string
+          description: "With `missing_source`: the key that `contents_pillar` names."
+        callee:
+          type: string
+          description: "With `unknown_state` and `unknown_function`: its name, as
+            `module.function`."
         file:
           type: string
           description: Relative to the roots.
@@ -726,6 +777,23 @@ components:
         function:
           type: string
           description: "With `unanswered`: the function that was called."
+        sls:
+          type: string
+          description: The name of an SLS that is missing.
+        template:
+          type: string
+          description: "With `template_not_found`: its name."
+        lookup:
+          type: string
+          description: "With `undefined`: the lookup that found nothing, such as
+            `pillar.mysql`."
+        pillar_key:
+          type: string
+          description: "With `missing_source`: the key that `contents_pillar` names."
+        callee:
+          type: string
+          description: "With `unknown_state` and `unknown_function`: its name, as
+            `module.function`."
         file:
           type: string
           description: Relative to the roots.
@@ -1017,6 +1085,23 @@ components:
         function:
           type: string
           description: "With `unanswered`: the function that was called."
+        sls:
+          type: string
+          description: The name of an SLS that is missing.
+        template:
+          type: string
+          description: "With `template_not_found`: its name."
+        lookup:
+          type: string
+          description: "With `undefined`: the lookup that found nothing, such as
+            `pillar.mysql`."
+        pillar_key:
+          type: string
+          description: "With `missing_source`: the key that `contents_pillar` names."
+        callee:
+          type: string
+          description: "With `unknown_state` and `unknown_function`: its name, as
+            `module.function`."
         file:
           type: string
           description: Relative to the roots.
@@ -1059,6 +1144,35 @@ components:
         - detail
         - severity
         - minions
+    Cause:
+      type: object
+      required:
+        - kind
+        - detail
+        - remedy
+        - findings
+      properties:
+        kind:
+          type: string
+          enum:
+            - pillar
+            - grain
+            - root
+            - files
+            - module
+            - line
+        detail:
+          type: string
+          description: The cause, with a count.
+        remedy:
+          type: string
+          description: What to do about it.
+        findings:
+          type: array
+          items:
+            type: integer
+          description: Their places in `data`, from 0. All have the same severity.
+      description: The likely cause of several findings.
     LineCounts:
       type: object
       required:
@@ -1200,6 +1314,7 @@ components:
       type: object
       required:
         - data
+        - causes
         - warnings
         - summary
         - coverage
@@ -1211,6 +1326,11 @@ components:
           items:
             $ref: "#/components/schemas/FleetFinding"
           description: Each finding once, by file and line.
+        causes:
+          type: array
+          items:
+            $ref: "#/components/schemas/Cause"
+          description: No finding has more than one.
         warnings:
           type: array
           items:

@@ -15,7 +15,7 @@
 export type Suggestion = Message | string;
 
 /** What a program may want of a finding: the URL of a missing source, or the function that had no answer. */
-export type Fact = 'source' | 'function' | 'module';
+export type Fact = 'source' | 'function' | 'sls' | 'template' | 'lookup' | 'pillar_key' | 'callee' | 'module';
 
 /** `words` are ours. A `value` came from a template or from data, or is of unknown make. */
 export type Part =

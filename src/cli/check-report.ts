@@ -3,6 +3,8 @@ import { type FixReport, isFixable } from '../project/check/fix.js';
 import type { CheckReport, CoveredFile, FleetFinding, ProjectCoverage } from '../project/check/report.js';
 import { counted, someOf, visible } from '../service/wording.js';
 import { annotationsOf } from './annotations.js';
+import { causeLines, unexplained } from './causes.js';
+import { codeQualityOf } from './code-quality.js';
 import { EXIT } from './exit.js';
 import type { CheckOptions } from './options.js';
 import { findingLines, printBriefly, unansweredNotes } from './problems.js';
@@ -19,8 +21,11 @@ export async function report(result: CheckReport | FixReport, options: CheckOpti
   else {
     const seen = coverageLines(result.coverage);
     if (options.sarif) stdout.data(await sarifOf(findings, [...seen, ...unansweredNotes(warnings)], minions));
+    else if (options.codeQuality) stdout.data(await codeQualityOf(findings, minions));
     else {
-      stdout.lines(findings.flatMap((finding) => [...linesOf(finding, minions), '']));
+      const causes = options.all ? [] : result.causes;
+      stdout.lines(unexplained(findings, causes).flatMap((finding) => [...linesOf(finding, minions), '']));
+      stdout.lines(causes.flatMap((cause) => [...causeLines(cause, findings), '']));
       if (options.github ?? process.env.GITHUB_ACTIONS === 'true')
         process.stdout.write(await annotationsOf(findings));
     }
@@ -32,7 +37,8 @@ export async function report(result: CheckReport | FixReport, options: CheckOpti
     const old = known
       ? ` (and ${counted(known, 'finding')} that ${visible(options.since ?? '')} has too)`
       : '';
-    if (!options.sarif) stdout.lines([`Checked ${what}: ${bold((errors > 0 ? red : green)(verdict))}${old}`]);
+    if (!options.sarif && !options.codeQuality)
+      stdout.lines([`Checked ${what}: ${bold((errors > 0 ? red : green)(verdict))}${old}`]);
   }
   return (options.strict ? findings.length : errors) > 0 ? EXIT.failed : EXIT.ok;
 }

@@ -102,6 +102,7 @@ export function addCommands(program: Command): void {
     command('check', 'find what would fail in a deploy')
       .argument('[sls...]', 'SLS names or paths (default: the highstate, or with no top file each SLS)')
       .option(...MINIONS)
+      .option('--all', 'list each finding, also where several have one cause')
       .option('--each', 'check each SLS on its own, though there is a top file')
       .option('--fix', 'write the fixes that are sure into the files, and check again')
       .option('--ignore <code[:glob]>', 'leave these findings out; may be repeated', collect)
@@ -109,6 +110,13 @@ export function addCommands(program: Command): void {
       .option('--since <revision>', 'report only the findings that this git revision does not have')
       .option('--strict', 'fail on warnings too')
       .addOption(new Option('--sarif', 'print the findings as SARIF 2.1.0').conflicts(['json', 'github']))
+      .addOption(
+        new Option('--code-quality', "print the findings as GitLab's Code Quality report").conflicts([
+          'json',
+          'sarif',
+          'github',
+        ]),
+      )
       .option('--github', 'add GitHub annotations (default in GitHub Actions)')
       .option('--no-github', 'add none'),
   ).action((sls: string[], options: CheckOptions) =>

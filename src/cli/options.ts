@@ -43,7 +43,9 @@ export interface CheckOptions extends FleetOptions {
   readonly strict?: boolean;
   readonly fix?: boolean;
   readonly since?: string;
+  readonly all?: boolean;
   readonly sarif?: boolean;
+  readonly codeQuality?: boolean;
   readonly github?: boolean;
 }
 

@@ -9,7 +9,7 @@ import { checkoutPath, checkoutTop } from './annotations.js';
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
 const MOST_NAMED_MINIONS = 5;
 
-/** `notes` say how much was seen. A finding names its minions unless all `fleetSize` have it. */
+/** `notes` say how much was seen. */
 export async function sarifOf(
   findings: readonly FleetFinding[],
   notes: readonly string[],
@@ -20,21 +20,18 @@ export async function sarifOf(
   const codes = [...new Set(findings.map((finding) => finding.code))];
   const fingerprints = fingerprintsOf(findings);
   const results = findings.map((finding, index) => {
-    const minions = finding.minions;
-    const whom =
-      minions.length > 0 && minions.length < fleetSize ? ` (for ${someOf(minions, MOST_NAMED_MINIONS)})` : '';
     return {
       ruleId: finding.code,
       ruleIndex: codes.indexOf(finding.code),
       level: finding.severity,
-      message: messageOf(finding.detail + whom),
+      message: messageOf(withMinions(finding, fleetSize)),
       locations: [
         { physicalLocation: { artifactLocation: artifactOf(finding, top), region: regionOf(finding) } },
       ],
       fixes: fixesOf(finding, top),
       // GitHub reads a fingerprint only under this name.
       partialFingerprints: { primaryLocationLineHash: fingerprints[index] },
-      properties: { minions },
+      properties: { minions: finding.minions },
     };
   });
   const run = {
@@ -51,6 +48,12 @@ export async function sarifOf(
   return `${JSON.stringify({ $schema: SCHEMA, version: '2.1.0', runs: [run] }, undefined, 2)}\n`;
 }
 
+/** The finding's message, which names its minions unless all `fleetSize` have it. */
+export function withMinions({ detail, minions }: FleetFinding, fleetSize: number): string {
+  const isOfSome = minions.length > 0 && minions.length < fleetSize;
+  return isOfSome ? `${detail} (for ${someOf(minions, MOST_NAMED_MINIONS)})` : detail;
+}
+
 function ruleOf(id: string): object {
   const { title, meaning, help } = textOfCode(id);
   return {
@@ -62,7 +65,7 @@ function ruleOf(id: string): object {
 }
 
 /** A fingerprint holds no line, so a finding keeps it when lines move. Equal findings of one file are numbered. */
-function fingerprintsOf(findings: readonly FleetFinding[]): string[] {
+export function fingerprintsOf(findings: readonly FleetFinding[]): string[] {
   const counts = new Map<string, number>();
   return findings.map(({ code, root, file, gist, detail }) => {
     const identity = JSON.stringify([code, root, file, gist ?? detail]);

@@ -1,5 +1,5 @@
 import { Fault, type Place } from '../base/fault.js';
-import { type Message, say, term } from '../base/message.js';
+import { fact, type Message, say, term } from '../base/message.js';
 import { nearMatches } from '../base/near.js';
 import { repr } from '../semantics/operations/print.js';
 import { Dict } from '../semantics/values/dict.js';
@@ -113,5 +113,5 @@ function describe(name: Value, owner: Value | undefined, spelling: string | unde
   const what = owner === null ? say`None` : say`the ${term(typeName(owner))}`;
   const part = typeof name !== 'string' ? say`element` : owner instanceof Dict ? say`key` : say`attribute`;
   const lack = say`${what} has no ${part} ${repr(name)}`;
-  return spelling === undefined ? lack : say`${spelling} is undefined: ${lack}`;
+  return spelling === undefined ? lack : say`${fact('lookup', spelling)} is undefined: ${lack}`;
 }

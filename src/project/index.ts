@@ -9,6 +9,7 @@ import { run } from './project.js';
 
 export { Fault } from '../base/fault.js';
 export type {
+  Cause,
   CheckReport,
   CheckSummary,
   CoveredArm,

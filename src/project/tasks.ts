@@ -1,4 +1,5 @@
 import { SERVICE_TASKS, type Tasks } from '../service/tasks.js';
+import { findLackedKeys } from './check/causes/lacked-keys.js';
 import { listSlsFiles } from './check/lines/files.js';
 import { forceFiles, judgeRequisites } from './check/lines/force.js';
 import { readLines } from './check/lines/read.js';
@@ -22,6 +23,7 @@ const PROJECT_TASKS = {
   forceFiles,
   judgeRequisites,
   readLines,
+  findLackedKeys,
   planPreview,
   listEdits,
   planDiff,

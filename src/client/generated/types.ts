@@ -87,6 +87,16 @@ export interface Warning {
   module?: string;
   /** With `unanswered`: the function that was called. */
   function?: string;
+  /** The name of an SLS that is missing. */
+  sls?: string;
+  /** With `template_not_found`: its name. */
+  template?: string;
+  /** With `undefined`: the lookup that found nothing, such as `pillar.mysql`. */
+  lookup?: string;
+  /** With `missing_source`: the key that `contents_pillar` names. */
+  pillar_key?: string;
+  /** With `unknown_state` and `unknown_function`: its name, as `module.function`. */
+  callee?: string;
   /** Relative to the roots. */
   file?: string;
   /** The template's own line. */
@@ -133,6 +143,16 @@ export interface Problem {
   module?: string;
   /** With `unanswered`: the function that was called. */
   function?: string;
+  /** The name of an SLS that is missing. */
+  sls?: string;
+  /** With `template_not_found`: its name. */
+  template?: string;
+  /** With `undefined`: the lookup that found nothing, such as `pillar.mysql`. */
+  lookup?: string;
+  /** With `missing_source`: the key that `contents_pillar` names. */
+  pillar_key?: string;
+  /** With `unknown_state` and `unknown_function`: its name, as `module.function`. */
+  callee?: string;
   /** Relative to the roots. */
   file?: string;
   /** The template's own line. */
@@ -179,6 +199,16 @@ export interface Failure {
   module?: string;
   /** With `unanswered`: the function that was called. */
   function?: string;
+  /** The name of an SLS that is missing. */
+  sls?: string;
+  /** With `template_not_found`: its name. */
+  template?: string;
+  /** With `undefined`: the lookup that found nothing, such as `pillar.mysql`. */
+  lookup?: string;
+  /** With `missing_source`: the key that `contents_pillar` names. */
+  pillar_key?: string;
+  /** With `unknown_state` and `unknown_function`: its name, as `module.function`. */
+  callee?: string;
   /** Relative to the roots. */
   file?: string;
   /** The template's own line. */
@@ -434,6 +464,16 @@ export interface Finding {
   module?: string;
   /** With `unanswered`: the function that was called. */
   function?: string;
+  /** The name of an SLS that is missing. */
+  sls?: string;
+  /** With `template_not_found`: its name. */
+  template?: string;
+  /** With `undefined`: the lookup that found nothing, such as `pillar.mysql`. */
+  lookup?: string;
+  /** With `missing_source`: the key that `contents_pillar` names. */
+  pillar_key?: string;
+  /** With `unknown_state` and `unknown_function`: its name, as `module.function`. */
+  callee?: string;
   /** Relative to the roots. */
   file?: string;
   /** The template's own line. */
@@ -625,6 +665,8 @@ export interface ProjectCheckRequest {
 export interface ProjectCheckReply {
   /** Each finding once, by file and line. */
   data: FleetFinding[];
+  /** No finding has more than one. */
+  causes: Cause[];
   /** What could not be seen. */
   warnings: Warning[];
   summary: {
@@ -656,6 +698,16 @@ export interface FleetFinding {
   module?: string;
   /** With `unanswered`: the function that was called. */
   function?: string;
+  /** The name of an SLS that is missing. */
+  sls?: string;
+  /** With `template_not_found`: its name. */
+  template?: string;
+  /** With `undefined`: the lookup that found nothing, such as `pillar.mysql`. */
+  lookup?: string;
+  /** With `missing_source`: the key that `contents_pillar` names. */
+  pillar_key?: string;
+  /** With `unknown_state` and `unknown_function`: its name, as `module.function`. */
+  callee?: string;
   /** Relative to the roots. */
   file?: string;
   /** The template's own line. */
@@ -674,6 +726,17 @@ export interface FleetFinding {
   excerpt?: string;
   /** Those that have it. None if it was found with no minion. */
   minions: string[];
+}
+
+/** The likely cause of several findings. */
+export interface Cause {
+  kind: 'pillar' | 'grain' | 'root' | 'files' | 'module' | 'line';
+  /** The cause, with a count. */
+  detail: string;
+  /** What to do about it. */
+  remedy: string;
+  /** Their places in `data`, from 0. All have the same severity. */
+  findings: number[];
 }
 
 export interface ProjectCoverage {

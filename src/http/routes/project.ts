@@ -80,10 +80,24 @@ const COVERAGE = named(
   }),
 );
 
+const CAUSE = named(
+  'Cause',
+  record(
+    {
+      kind: choice(['pillar', 'grain', 'root', 'files', 'module', 'line']),
+      detail: text('The cause, with a count.'),
+      remedy: text('What to do about it.'),
+      findings: listOf(integer(), 'Their places in `data`, from 0. All have the same severity.'),
+    },
+    'The likely cause of several findings.',
+  ),
+);
+
 const REPLY = named(
   'ProjectCheckReply',
   record({
     data: listOf(FLEET_FINDING, 'Each finding once, by file and line.'),
+    causes: listOf(CAUSE, 'No finding has more than one.'),
     warnings: listOf(WARNING, 'What could not be seen.'),
     summary: record({
       minions: integer(),

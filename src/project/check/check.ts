@@ -6,6 +6,7 @@
  *   fleet.ts      makes the runs, and run.ts carries one out there
  *   lines/        checks the lines that no minion ran, and counts them
  *   checker.ts    joins their findings, and coverage.ts what they saw
+ *   causes/       finds what several findings have in common
  *   since.ts      leaves out what an earlier revision has too
  */
 import { useRevision } from '../at-revision.js';
@@ -14,6 +15,7 @@ import { sampleNotes, slsOf } from '../paths.js';
 import { misuse, type Project, tell } from '../project.js';
 import { Sources } from '../sources.js';
 import { useView } from '../view.js';
+import { findCauses } from './causes/causes.js';
 import { checkFleet } from './fleet.js';
 import { passOverFiles } from './lines/pass.js';
 import type { CheckQuestion } from './question.js';
@@ -59,6 +61,7 @@ export function checkProject(given: Project, question: CheckQuestion): Promise<C
     const errors = data.filter(({ severity }) => severity === 'error').length;
     return {
       data,
+      causes: await findCauses(project, view, minions, data),
       warnings: [...checker.warnings.values()],
       summary: {
         minions: minions.length,

@@ -1,5 +1,6 @@
 /** What a check of a project gives. It is plain data, and its JSON is that of `saltern check --json`. */
 import type {
+  Cause,
   Coverage,
   CoveredArm,
   CoveredFile,
@@ -10,7 +11,17 @@ import type {
   Warning,
 } from '../../client/generated/types.js';
 
-export type { Coverage, CoveredArm, CoveredFile, Failure, Finding, LineCounts, ProjectCoverage, Warning };
+export type {
+  Cause,
+  Coverage,
+  CoveredArm,
+  CoveredFile,
+  Failure,
+  Finding,
+  LineCounts,
+  ProjectCoverage,
+  Warning,
+};
 
 /** A finding of the whole fleet. */
 export interface FleetFinding extends Finding {
@@ -35,6 +46,8 @@ export interface CheckSummary {
 export interface CheckReport {
   /** By file and line. */
   data: FleetFinding[];
+  /** Each explains several findings of `data`. */
+  causes: Cause[];
   /** What could not be seen, such as calls with no answer. */
   warnings: Warning[];
   summary: CheckSummary;

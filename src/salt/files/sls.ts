@@ -1,6 +1,6 @@
 import type { Place } from '../../base/fault.js';
 import { Fault } from '../../base/fault.js';
-import { say, term } from '../../base/message.js';
+import { fact, say, term } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { normpath } from '../../semantics/library/posixpath.js';
 import { StateFault } from './faults.js';
@@ -90,7 +90,7 @@ export function missingSls(
 ): Fault {
   const dotted = tree && slsNames(tree).includes(sls) ? say`: a dot in a name is read as a slash` : '';
   const fault = new StateFault(
-    say`there is no ${term(kind)} '${sls}' in the environment '${saltenv}'${dotted}`,
+    say`there is no ${term(kind)} '${fact('sls', sls)}' in the environment '${saltenv}'${dotted}`,
     place,
   );
   fault.suggestions = nearMatches(sls, tree ? slsNames(tree) : []);

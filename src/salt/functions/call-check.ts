@@ -1,5 +1,5 @@
 /** Holds a call that is written down, in a template or in a state's arguments, to the function that it names. */
-import { didYouMean, type Message, say, term } from '../../base/message.js';
+import { didYouMean, fact, type Message, say, term } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import type { RenderContext } from '../context/render-context.js';
 import { functionName } from '../releases/names.js';
@@ -43,7 +43,7 @@ export function checkCall(
   if (!known.has(name)) {
     if (kind === 'modules' && isProvided(context, name)) return undefined;
     const { reason, suggestions } = known.absence(name);
-    const detail = say`the ${term(NOUNS[kind])} ${name} ${reason}${didYouMean(suggestions)}`;
+    const detail = say`the ${term(NOUNS[kind])} ${fact('callee', name)} ${reason}${didYouMean(suggestions)}`;
     return { code: 'unknown_function', detail };
   }
   if (!given) return undefined;

@@ -1,5 +1,5 @@
 import { Fault, unsupported } from '../../base/fault.js';
-import { didYouMean, Message, say } from '../../base/message.js';
+import { didYouMean, fact, Message, say } from '../../base/message.js';
 import { Undefined } from '../../jinja/undefined.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
@@ -210,7 +210,10 @@ class SaltFunction extends PyObject {
     }
     const { reason, suggestions } = knownFunctions(context).absence(name);
     if (context.mode === 'check')
-      context.warn('unknown_function', say`the function ${name} ${reason}${didYouMean(suggestions)}`);
+      context.warn(
+        'unknown_function',
+        say`the function ${fact('callee', name)} ${reason}${didYouMean(suggestions)}`,
+      );
     try {
       return context.ask(name, args, kwargs, say`it ${reason}`);
     } catch (error) {

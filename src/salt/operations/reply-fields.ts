@@ -20,6 +20,11 @@ const WARNING_FIELDS = {
   'source?': text("With `missing_source`: the source's URL."),
   'module?': text('With a state or function that only another release of Salt has: its module.'),
   'function?': text('With `unanswered`: the function that was called.'),
+  'sls?': text('The name of an SLS that is missing.'),
+  'template?': text('With `template_not_found`: its name.'),
+  'lookup?': text('With `undefined`: the lookup that found nothing, such as `pillar.mysql`.'),
+  'pillar_key?': text('With `missing_source`: the key that `contents_pillar` names.'),
+  'callee?': text('With `unknown_state` and `unknown_function`: its name, as `module.function`.'),
   ...PLACE_FIELDS,
   'column?': integer(
     'Where the span starts. It counts UTF-16 units from 1, and leaves out a byte order mark.',

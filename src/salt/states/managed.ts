@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { Fault, type Place } from '../../base/fault.js';
-import { say, term } from '../../base/message.js';
+import { fact, say, term } from '../../base/message.js';
 import { join } from '../../semantics/library/posixpath.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
@@ -209,7 +209,8 @@ function lookUp(context: RenderContext, chunk: Dict, source: 'pillar' | 'grains'
       ? key
       : traverse(context[source], key, undefined, chunk.get('contents_delimiter'));
     if (value !== undefined) return value;
-    const detail = say`${labelOf(chunk)}: ${term(argument)} names '${str(key)}', which is not set`;
+    const named = source === 'pillar' ? fact('pillar_key', str(key)) : str(key);
+    const detail = say`${labelOf(chunk)}: ${term(argument)} names '${named}', which is not set`;
     throw new StateFault(detail, valuePlaceOf(chunk, argument), 'missing_source');
   };
   return Array.isArray(given) ? given.map((key) => str(read(key))).join('\n') : read(given);

@@ -1,6 +1,6 @@
 /** Imports and includes of files that do not exist, and of names that a file does not export. */
 
-import { didYouMean, say } from '../../../base/message.js';
+import { didYouMean, fact, say } from '../../../base/message.js';
 import { isOneSlip, nearMatches } from '../../../base/near.js';
 import type { FromImport } from '../../../jinja/syntax/nodes.js';
 import { dirname, normpath } from '../../../semantics/library/posixpath.js';
@@ -36,7 +36,7 @@ function missingFile(context: RenderContext, read: ReadFile, load: Load, links: 
     {
       code: 'template_not_found',
       severity: isSlip ? 'error' : 'warning',
-      detail: say`there is no template '${name}' in ${where}${didYouMean(near)}`,
+      detail: say`there is no template '${fact('template', name)}' in ${where}${didYouMean(near)}`,
       place: read.placeOfValue(node),
     },
   ];

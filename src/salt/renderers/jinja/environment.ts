@@ -1,5 +1,5 @@
 import { Fault } from '../../../base/fault.js';
-import { say } from '../../../base/message.js';
+import { fact, say } from '../../../base/message.js';
 import { Context, Variables } from '../../../jinja/runtime/context.js';
 import { Environment, type Load } from '../../../jinja/runtime/environment.js';
 import type { TemplateModule } from '../../../jinja/runtime/module.js';
@@ -216,10 +216,14 @@ export class SaltEnvironment extends Environment implements SaltContext {
     );
     const beside = isRelative(name) ? this.job.tree.file(this.besideImporter(name)) : undefined;
     const where = searchedBy(this.job);
-    return new Fault('template_not_found', say`there is no template '${name}' in ${where}${reason}`, {
-      exception: 'TemplateNotFound',
-      suggestions: beside ? [beside.path] : suggestions,
-    });
+    return new Fault(
+      'template_not_found',
+      say`there is no template '${fact('template', name)}' in ${where}${reason}`,
+      {
+        exception: 'TemplateNotFound',
+        suggestions: beside ? [beside.path] : suggestions,
+      },
+    );
   }
 
   protected override findBuiltin(kind: 'filter' | 'test', name: string): Builtin<never> | undefined {

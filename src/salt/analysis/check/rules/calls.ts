@@ -1,6 +1,6 @@
 /** Execution functions and SLS files that templates and states name. */
 
-import { didYouMean, say } from '../../../../base/message.js';
+import { didYouMean, fact, say } from '../../../../base/message.js';
 import { fnmatch } from '../../../../semantics/library/fnmatch.js';
 import type { Value } from '../../../../semantics/values/object.js';
 import { itemsOf } from '../../../../semantics/values/types.js';
@@ -28,7 +28,7 @@ export const calledFunctions: Rule = ({ context, states }) =>
       return state.errorIfRun(
         'unknown_function',
         key,
-        say`the function ${name} ${reason}${didYouMean(suggestions)}`,
+        say`the function ${fact('callee', name)} ${reason}${didYouMean(suggestions)}`,
       );
     }),
   );

@@ -1,5 +1,5 @@
 /** Holds each state to its function's signature, as `verify_data` and `format_call` do. */
-import { didYouMean, say, term } from '../../../../base/message.js';
+import { didYouMean, fact, say, term } from '../../../../base/message.js';
 import { isOneSlip, nearMatches } from '../../../../base/near.js';
 import { placeOf, textOrNothing } from '../../../files/faults.js';
 import { type KnownModules, knownStates } from '../../../functions/known.js';
@@ -35,7 +35,7 @@ function checkState(run: Run, state: State): Finding[] {
       state.error(
         'unknown_state',
         known.tables.states.has(module) ? 'fun' : 'state',
-        say`the state ${call} ${reason}${didYouMean(suggestions)}`,
+        say`the state ${fact('callee', call)} ${reason}${didYouMean(suggestions)}`,
       ),
     ];
   }

@@ -1,0 +1,43 @@
+/** A lookup in a map often fails only since the pillar has nothing to lay over its defaults. */
+import { readTree } from '../../../salt/analysis/reading/index.js';
+import { check } from '../../../salt/operations/check.js';
+import type { Dict } from '../../../semantics/values/dict.js';
+import type { Host } from '../../../service/host.js';
+import { unpack } from '../../../service/pack.js';
+import type { View } from '../../view.js';
+import { Workspace } from '../../workspace.js';
+import type { Minion } from '../plan.js';
+
+interface Input {
+  readonly view: View;
+  readonly minion: Minion;
+  /** Of the states. */
+  readonly files: readonly string[];
+}
+
+/** For each file, the top keys that the minion's pillar lacks, of those that the file or a direct import asks for. */
+export function findLackedKeys({ view, minion, files }: Input, host: Host): string[][] {
+  const workspace = Workspace.of(view, host);
+  const outcome = workspace.perform('check', workspace.request(unpack(minion.fields) as Dict), {
+    ...check,
+    run(session) {
+      const reading = readTree(session);
+      const byPath = new Map(
+        reading.files.flatMap((read) => (read.root === 'states' ? [[read.file.path, read]] : [])),
+      );
+      const usesOf = (path: string) => {
+        const read = byPath.get(path);
+        return read ? reading.usesOf(read) : [];
+      };
+      return files.map((file) => {
+        const own = usesOf(file);
+        const imported = own.flatMap((use) => (use.kind === 'import' ? use.files.flatMap(usesOf) : []));
+        const keys = [...own, ...imported].flatMap(({ kind, name }) =>
+          kind === 'pillar' ? name.split(':')[0] : [],
+        );
+        return [...new Set(keys)].filter((key) => !key.includes('*') && !session.pillar.has(key));
+      });
+    },
+  });
+  return outcome.fault ? [] : outcome.value;
+}
