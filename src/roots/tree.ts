@@ -49,7 +49,7 @@ export class LayeredTree implements Tree {
 
   get digest(): string {
     return JSON.stringify(
-      this.layers.map(({ folder, mountpoint, guards }) => [folder.hash, mountpoint, guards]),
+      this.layers.map(({ folder, mountpoint, guards, gaps }) => [folder.hash, mountpoint, guards, gaps]),
     );
   }
 

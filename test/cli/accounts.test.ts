@@ -100,3 +100,12 @@ test('an SLS that no made-up minion has is not compared, and a pillar inside the
     out: expect.stringContaining('1 unaffected; 1 file not compared.'),
   });
 });
+
+test('files outside the roots are listed, and those that Salt may use elsewhere are not compared', async () => {
+  const repo = repository({ main: TREE });
+  commit(repo, { 'docs/guide.md': 'new', 'production/app.sls': 'a: 1', 'extmods/pillar/own.py': '' });
+  expect((await saltern(repo, 'diff HEAD~ HEAD --json')).json().files).toMatchObject({
+    unreached: [{ root: 'outside', file: 'docs/guide.md' }],
+    not_compared: [{ file: 'extmods/pillar/own.py' }, { file: 'production/app.sls' }],
+  });
+});

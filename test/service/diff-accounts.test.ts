@@ -103,6 +103,15 @@ test.each([
   ["a module in place of Salt's", 'x: test.nop', '_modules/pkg.py', 'a = 2', 'not_compared'],
   ['a module that nothing calls', 'x: test.nop', '_modules/own.py', 'a = 2', 'unreached'],
   ['other arguments for a call with no answer', CALLING('a'), 'a.sls', CALLING('b'), 'not_compared'],
+  [
+    'an edit behind such a call',
+    HIDDEN,
+    'a.sls',
+    HIDDEN.replace('x:', 'z:').replace('y:', 'w:'),
+    'not_compared',
+  ],
+  ['an edit before that branch', HIDDEN, 'a.sls', HIDDEN.replace('x:', 'z:'), 'shown'],
+  ["a master's module", 'x: test.nop', 'extensions/pillar/own.py', 'a = 2', 'not_compared'],
   ['a source behind such a call', HIDDEN, 'f', 'new', 'not_compared'],
   ['a README beside such a call', HIDDEN, 'README.md', 'new', 'unreached'],
   [

@@ -43,7 +43,7 @@ export const CHANGE = named(
 const ACCOUNT = named(
   'FileAccount',
   record({
-    root: choice(EDIT_ROOTS, 'Only the command sees the config change.'),
+    root: choice(EDIT_ROOTS, 'Only the command sees the files of a checkout that lie outside the roots.'),
     file: text('Its path in that root.'),
     'saltenv?': text('If it is not the one that is compared.'),
     'reason?': text('Why it reaches no minion, or was not compared.'),

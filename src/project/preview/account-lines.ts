@@ -77,9 +77,10 @@ function linesOf(reason: string | undefined, names: readonly string[], most: num
 }
 
 function nameOf(file: Dict): string {
-  const where = [file.get('root') === 'states' ? undefined : file.get('root'), file.get('saltenv')].filter(
-    Boolean,
-  );
+  const where = [
+    ['states', 'outside'].includes(file.get('root') as string) ? undefined : file.get('root'),
+    file.get('saltenv'),
+  ].filter(Boolean);
   return `${file.get('file')}${where.length > 0 ? ` (${where.join(', ')})` : ''}`;
 }
 

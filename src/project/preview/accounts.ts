@@ -61,10 +61,12 @@ export class Accounts {
     if (edit.doubt !== undefined) return ['not_compared', edit.doubt];
     if (verdict?.standing === 'shown') return ['shown'];
     if (verdict && verdict.standing !== 'same') return ['not_compared', verdict.reason];
+    if (!verdict && edit.doubtIfUnread) return ['not_compared', edit.doubtIfUnread];
     const isSure = verdict ? verdict.holdsForAll : edit.isApart;
     const doubt = isSure ? undefined : this.doubtOn(edit, verdict !== undefined);
     if (doubt !== undefined) return ['not_compared', doubt];
     if (verdict) return ['unreached', 'it gives the same states and files'];
+    if (edit.root === 'outside') return ['unreached', 'it lies outside the roots'];
     return ['unreached', edit.module ? 'nothing calls it' : 'nothing reads it'];
   }
 

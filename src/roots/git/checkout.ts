@@ -70,13 +70,12 @@ export async function exportCommit(top: string, commit: string, target: string):
 }
 
 /**
- * Those of `paths`, and of the files under them, that differ between two commits, or between one and the checkout.
- * All paths start at `top`. Files that git does not track count only if `untracked` has them.
+ * The files that differ between two commits, or between one and the checkout, by their paths from `top`. One that git
+ * does not track counts only if `untracked` has it.
  */
 export async function changedPaths(
   top: string,
   commits: readonly string[],
-  paths: readonly string[],
   untracked: readonly string[],
 ): Promise<string[]> {
   const git = async (...args: string[]): Promise<string[]> => {
@@ -89,22 +88,12 @@ export async function changedPaths(
     return output.toString().split('\0').filter(Boolean);
   };
   const [lines, added] = await Promise.all([
-    git(
-      'diff',
-      '--numstat',
-      '-z',
-      '--no-renames',
-      '--no-ext-diff',
-      '--no-textconv',
-      ...commits,
-      '--',
-      ...paths,
-    ),
+    git('diff', '--numstat', '-z', '--no-renames', '--no-ext-diff', '--no-textconv', ...commits, '--'),
     commits.length === 1 && untracked.length > 0
       ? git('ls-files', '-z', '--others', '--exclude-standard', '--', ...untracked)
       : [],
   ]).catch((error: GitError) => {
-    throw new Fault('bad_request', `git cannot tell whether the config changed: ${error.message}`);
+    throw new Fault('bad_request', `git cannot tell which files changed: ${error.message}`);
   });
   return [...lines.map((line) => line.replace(/^\S+\t\S+\t/, '')), ...added];
 }

@@ -13,7 +13,7 @@ import { type Project, run, runEach, tell } from '../../project.js';
 import { Sources } from '../../sources.js';
 import { type Choices, scopeOf, type View } from '../../view.js';
 import { ledgerOf } from '../ledger.js';
-import { changedSettings } from '../settings.js';
+import { editsOutside } from '../outside.js';
 import { useWanted } from '../wanted.js';
 import { DiffReport, failedDiff } from './report.js';
 import type { Both, DiffPlan } from './tasks.js';
@@ -55,11 +55,11 @@ export function diffFolder(project: Project, preview: Preview, sides: Both<Side>
   };
   return useSide(sides[0], (from) =>
     useSide(sides[1], async (to) => {
-      const [plan, settings] = await Promise.all([
+      const [plan, outside] = await Promise.all([
         planFolder(project, 'diff', [from, to], preview, sides[0].fields, sides[1].fields),
-        changedSettings(project, [sides[0].revision, sides[1].revision], preview.inputs ?? []),
+        editsOutside(project, [sides[0].revision, sides[1].revision], preview.inputs ?? []),
       ]);
-      return compare(project, [from, to], plan, settings);
+      return compare(project, [from, to], plan, outside);
     }),
   );
 }
@@ -85,13 +85,19 @@ async function compare(
   project: Project,
   views: Both<View>,
   plan: DiffPlan,
-  settings: readonly Edit[] = [],
+  outside: readonly Edit[] = [],
 ): Promise<string> {
   const { question, minions } = plan;
-  const ledger = await ledgerOf(project, views, plan);
+  const found = await ledgerOf(project, views, plan);
+  // A file of settings may lie in a root, where nothing reads it.
+  const settings = new Set(outside.flatMap(({ root, file }) => (root === 'config' ? file : [])));
+  const ledger = {
+    ...found,
+    edits: found.edits.filter(({ file, isApart }) => !(isApart && settings.has(file))),
+  };
   const report = new DiffReport(project.config.settings['limits.fleet_body'], {
     ...ledger,
-    edits: [...ledger.edits, ...settings],
+    edits: [...ledger.edits, ...outside],
   });
   const work = {
     label: 'comparing',

@@ -8,9 +8,17 @@ import { textOrNothing } from '../../files/faults.js';
 import type { FileRead } from '../../files/reads.js';
 import type { Environments, SourceFile, Tree } from '../../files/site.js';
 import type { Session } from '../../session/session.js';
-import { keysSetIn, NAMES_FILES, Texts, withoutComments, wordsInTags } from './mentions.js';
+import {
+  blocksAround,
+  keysSetIn,
+  type Lines,
+  NAMES_FILES,
+  Texts,
+  withoutComments,
+  wordsInTags,
+} from './mentions.js';
 
-export const EDIT_ROOTS = ['states', 'pillar', 'extensions', 'config'] as const;
+export const EDIT_ROOTS = ['states', 'pillar', 'extensions', 'config', 'outside'] as const;
 
 /** Plain data, since it goes to every render process. */
 export interface Edit {
@@ -22,6 +30,10 @@ export interface Edit {
   readonly versions: FileRead[];
   /** Why no render can tell what the edit does. */
   readonly doubt?: string;
+  /** The same, unless a minion reads it. */
+  readonly doubtIfUnread?: string;
+  /** The lines of either version on which a branch could hide the edit. Absent: any. */
+  readonly within?: readonly Lines[];
   /** For Python that counts only where it is named: its folder, its names, and whether renders run it. */
   readonly module?: { readonly kind: string; readonly names: readonly string[]; readonly runs: boolean };
   readonly isAddedOrRemoved?: boolean;
@@ -42,9 +54,12 @@ interface Pair {
   readonly now?: SourceFile;
 }
 
-/** The folders that Salt syncs to its minions or loads on its master. */
-const SYNCED =
-  /^_(auth|beacons|cache|clouds|engines|executors|fileserver|grains|log_handlers|matchers|modules|netapi|output|pillar|proxy|queues|renderers|returners|roster|runners|sdb|serializers|states|thorium|tokens|tops|utils|wheel|wrapper)\/(?=.*\.(?:pyx?|so|zip)$)([^/.]+)/;
+/** The kinds of module that Salt syncs to its minions or loads on its master. */
+const KINDS =
+  'auth|beacons|cache|clouds|engines|executors|fileserver|grains|log_handlers|matchers|modules|netapi|output|pillar|proxy|queues|renderers|returners|roster|runners|sdb|serializers|states|thorium|tokens|tops|utils|wheel|wrapper';
+const SYNCED = new RegExp(`^_(${KINDS})/(?=.*\\.(?:pyx?|so|zip)$)([^/.]+)`);
+/** As in a folder that `extension_modules` or `module_dirs` names. */
+export const MAY_BE_MODULE = new RegExp(`(^|/)_?(${KINDS})/[^/]+\\.py$`);
 const RUN_BY_RENDERS = ['modules', 'pillar', 'renderers', 'tops'];
 const USED_BY_NAME = ['modules', 'states', 'pillar'];
 const NOT_RUN = 'it is Python that is not run here';
@@ -191,6 +206,8 @@ function natureOf({ root, old, now }: Pair, session: Session, texts: Texts, all:
     isCosmetic: both && both[0] !== '' && withoutComments(old) === withoutComments(now),
     isPlain: both && !/\{[{%]|^#!/.test(both.join('\n')),
     isApart,
+    within: all ? undefined : blocksAround(old, now),
+    doubtIfUnread: MAY_BE_MODULE.test(file.path) ? 'Salt may load it as a module' : undefined,
     doubt: root === 'states' && isSls ? OTHER_ROLES.get(roleOf(session, file)) : undefined,
   };
 }

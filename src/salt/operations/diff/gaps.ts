@@ -13,6 +13,8 @@ import type { PlannedState, Side } from './side.js';
 export interface Gap {
   readonly root: 'states' | 'pillar';
   readonly file?: string;
+  /** Of a branch. */
+  readonly line?: number;
   /** Goes on a sentence that starts with the file, such as `branches on a call with no answer`. It quotes no value. */
   readonly why: string;
   /** `part`: some of the file's own text never ran. `files`: other files may be read there. `value`: only a value is unknown. */
@@ -57,7 +59,8 @@ function gapOf({ release }: Session, { code, detail, place }: Warning): Gap | un
   const { function: fun = '' } = detail.facts;
   const root = place?.inPillar || fun.startsWith('ext_pillar.') ? 'pillar' : 'states';
   const at = { root, file: place?.file } as const;
-  if (code === 'unknown_branch') return { ...at, why: 'branches on a call with no answer', hides: 'part' };
+  if (code === 'unknown_branch')
+    return { ...at, line: place?.line, why: 'branches on a call with no answer', hides: 'part' };
   if (code === 'renderer_skipped') return { ...at, why: 'has a renderer that is not run', hides: 'part' };
   // Ciphertexts are compared by their stand-ins.
   if (code !== 'unanswered' || fun === GPG_CALL) return undefined;
@@ -108,7 +111,7 @@ function gapsOfState({ files, args, sls }: PlannedState, fileOf: (sls: string) =
   const source = args.get('source') ?? args.get('sources');
   const mayBeInRoots = (url: string): boolean =>
     url.startsWith(Unknown.text) || (url.startsWith('salt://') && url.includes(Unknown.text));
-  if (source !== undefined && [...textsOf(source)].some(mayBeInRoots))
+  if (source !== undefined && textsOf(source, Unknown.text).some(mayBeInRoots))
     gaps.push({
       root: 'states',
       file: fileOf(sls),
@@ -124,7 +127,9 @@ export function laterText({ states, settings = [], unseen }: Side): string {
   for (const { module, args, files } of [...states, ...settings]) {
     args.each((value, key) => {
       const isCall = CALLERS.test(module) || key === 'unless' || key === 'onlyif';
-      for (const text of textsOf([key, value])) if (isCall || CALL_IN_TEXT.test(text)) texts.push(text);
+      // A slot has `:salt:` in it.
+      for (const text of isCall ? textsOf([key, value]) : textsOf(value, 'salt'))
+        if (isCall || CALL_IN_TEXT.test(text)) texts.push(text);
     });
     // A list of pip's requirements can name another beside it.
     if (module === 'pip' || module === 'virtualenv') texts.push(...files.map(({ text }) => text?.() ?? ''));

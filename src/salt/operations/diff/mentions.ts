@@ -1,4 +1,5 @@
 /** What texts say of a file or a module. It tells where an edit may matter that no render showed. */
+import { diffLines } from 'diff';
 import { basename } from '../../../semantics/library/posixpath.js';
 import { escapeRegex } from '../../../semantics/regex/index.js';
 import { textOrNothing } from '../../files/faults.js';
@@ -13,6 +14,9 @@ const JINJA_TAG = /\{[{%].*?[%}]\}/gs;
 const JINJA_COMMENT = /^[ \t]*\{#((?!#\}).)*#\}[ \t]*$/gms;
 /** Not indented, since in a block of text such a line is no comment. */
 const YAML_COMMENT = /^#(?!!|.*\{[{%]).*$/gm;
+/** A block that sets a variable or a macro can be used anywhere, so its tags are never closed here. */
+const BLOCK = /^\{%[-+]?\s*(?:(end)?(?:if|for)|macro|load_\w+|set\s+\w+\s*-?%\})(?!\w)/;
+const MOST_EDITS = 500;
 const KEY = /([\w.-]+)['"]?\s*[:=]/g;
 
 export function withoutComments(file: SourceFile | undefined): string {
@@ -26,6 +30,50 @@ export function keysSetIn(old: SourceFile | undefined, now: SourceFile | undefin
   const [before, after] = [old, now].map((file) => new Set(textOrNothing(file).split('\n')));
   const lines = [...before, ...after].filter((line) => !before.has(line) || !after.has(line));
   return lines.flatMap((line) => [...line.matchAll(KEY)].map(([, key]) => key));
+}
+
+export type Lines = readonly [first: number, last: number];
+
+/**
+ * In both versions: each edited line, with the outermost Jinja block that holds it. Nothing if a statement was edited,
+ * since a variable can be used anywhere.
+ */
+export function blocksAround(old: SourceFile | undefined, now: SourceFile | undefined): Lines[] | undefined {
+  const texts = [old, now].map(textOrNothing);
+  const parts = texts.every(Boolean) && diffLines(texts[0], texts[1], { maxEditLength: MOST_EDITS });
+  if (!parts) return undefined;
+  const found: Lines[] = [];
+  for (const [side, text] of texts.entries()) {
+    const { statements, blocks } = outlineOf(text);
+    let first = 1;
+    for (const { added, removed, count } of parts) {
+      if (side === 0 ? added : removed) continue;
+      const edited: Lines = [first, first + count - 1];
+      first += count;
+      if (!added && !removed) continue;
+      const overlaps = ([start, end]: Lines): boolean => start <= edited[1] && edited[0] <= end;
+      if (statements.some(overlaps)) return undefined;
+      found.push(edited, ...blocks.filter(overlaps));
+    }
+  }
+  return found;
+}
+
+/** An expression counts as a block, since it may branch too. */
+function outlineOf(text: string): { statements: Lines[]; blocks: Lines[] } {
+  const [statements, blocks]: Lines[][] = [[], []];
+  const breaksIn = (start: number, end: number): number => text.slice(start, end).split('\n').length - 1;
+  let [line, at, depth, opened] = [1, 0, 0, 0];
+  for (const { 0: tag, index } of text.matchAll(JINJA_TAG)) {
+    line += breaksIn(at, index);
+    at = index;
+    const lines: Lines = [line, line + breaksIn(index, index + tag.length)];
+    (tag.startsWith('{%') ? statements : blocks).push(lines);
+    const [block, end] = BLOCK.exec(tag) ?? [];
+    if (block && !end && depth++ === 0) opened = line;
+    if (block && end && --depth === 0) blocks.push([opened, lines[1]]);
+  }
+  return { statements, blocks: depth === 0 ? blocks : [[1, Number.MAX_SAFE_INTEGER]] };
 }
 
 /** The words in a file's Jinja tags. */

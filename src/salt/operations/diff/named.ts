@@ -28,16 +28,17 @@ const PILLAR_SLOT = /__slot__:salt:(?:pillar|config)\.\w+\(\s*(?:key=)?['"]?([^,
 /** The minion acts on these keys of its pillar by itself. Salt's modules take their options from keys like `mysql.pass`. */
 const MINIONS_OWN = /^(schedule|beacons|mine_functions|mine_interval)$|^([a-z\d_]+)\.[a-z\d_.]+$/;
 
-/** Each text in `value`, the keys too. */
-export function* textsOf(value: Value, depth = 0): Generator<string> {
-  if (typeof value === 'string') yield value;
-  if (typeof value !== 'object' || value === null) return;
+/** The texts in `value`, the keys too, that have `part` in them. */
+export function textsOf(value: Value, part = '', found: string[] = [], depth = 0): string[] {
+  if (typeof value !== 'object' || value === null) {
+    if (typeof value === 'string' && value.includes(part)) found.push(value);
+    return found;
+  }
   if (depth > limits().nesting) throw overLimit('nesting', say`an argument nests too deeply`);
   spend(1);
-  const text = textOf(value);
-  if (text !== undefined) yield text;
-  const items = value instanceof Dict ? value.entries().flat() : (itemsOf(value) ?? []);
-  for (const item of items) yield* textsOf(item, depth + 1);
+  const items = value instanceof Dict ? value.pairsForReading() : (itemsOf(value) ?? [textOf(value)]);
+  for (const item of items) textsOf(item ?? null, part, found, depth + 1);
+  return found;
 }
 
 /** The files and folders that any argument names by a `salt://` URL, other than the `managed` ones. */
@@ -53,7 +54,7 @@ export function namedFiles(
   const files = new Map<SourceFile['path'], PlannedFile>();
   args.each((value, key) => {
     if (REQUISITE_KEYWORDS.has(key) || taken.includes(key as string)) return;
-    for (const text of textsOf(value)) {
+    for (const text of textsOf(value, SCHEME)) {
       for (const url of urlsIn(text, key)) {
         for (const [inFolder, file] of filesAt(context, chunk, url)) {
           const { path, hash } = file;
@@ -68,7 +69,6 @@ export function namedFiles(
 }
 
 function urlsIn(text: string, argument: Value): string[] {
-  if (!text.includes(SCHEME)) return [];
   // A path may have spaces, and a script's name may go on with its arguments.
   const whole = text.startsWith(SCHEME) ? [text] : [];
   return PROSE.includes(argument) ? whole : [...whole, ...(text.match(URL_IN_TEXT) ?? [])];
@@ -110,10 +110,10 @@ export function namedPillar(context: RenderContext, chunk: Dict, args: Dict): Di
   args.each((value, key) => {
     // That one shows as the file's text.
     if (key === 'contents_pillar' && callOf(chunk) === 'file.managed') return;
-    const namesKeys = PILLAR_ARGUMENT.test(str(key)) && !(value instanceof Dict);
-    for (const text of textsOf(value)) {
+    const namesKeys = typeof key === 'string' && PILLAR_ARGUMENT.test(key) && !(value instanceof Dict);
+    for (const text of textsOf(value, namesKeys ? '' : '__slot__')) {
       if (namesKeys) add(text, args.get('contents_delimiter'));
-      if (text.includes('__slot__')) for (const [, path] of text.matchAll(PILLAR_SLOT)) add(path.trim());
+      for (const [, path] of text.matchAll(PILLAR_SLOT)) add(path.trim());
     }
   });
   return values;

@@ -65,6 +65,12 @@ export function upgradeVerdicts(
   return judge.verdicts((edit) => judge.judgeUpgrade(edit, affected.has(`${edit.root} ${edit.file}`)));
 }
 
+/** Whether a gap in the edited file itself may hold some of the edited lines. */
+function mayHide({ hides, line }: Gap, { within }: Edit): boolean {
+  if (hides !== 'part') return false;
+  return line === undefined || !within || within.some(([first, last]) => first <= line && line <= last);
+}
+
 function includersOf({ includer }: Visit): string[] {
   return includer?.file ? [includer.file.path, ...includersOf(includer)] : [];
 }
@@ -163,7 +169,7 @@ class Judge {
     const isCause = this.isCause(edit);
     const isNewError =
       this.comparison?.outcome === 'newly_fails' && (isCause || this.where(edit) === NEW_SIDE);
-    const hidden = own.find(({ hides, why }) => hides === 'part' && !(why === FAILS && isNewError));
+    const hidden = own.find((gap) => mayHide(gap, edit) && !(gap.why === FAILS && isNewError));
     if (hidden) return { standing: 'unseen', reason: this.reasonFor(hidden, edit) };
     if (own.some(({ why }) => why === FAILS) && isNewError) return { standing: 'shown' };
     const isOtherCall = !edit.isCosmetic && this.callsDiffer();
