@@ -6,6 +6,7 @@ import type { Config } from '../../config/load.js';
 import { changedPaths, findCheckout, resolveCommit } from '../../roots/git/checkout.js';
 import { isWithin, placesOf, realPlace } from '../../roots/volumes/folders.js';
 import { type Edit, MAY_BE_MODULE } from '../../salt/operations/diff/edits.js';
+import type { FoundConfig } from '../discover/layout.js';
 import type { Project } from '../project.js';
 
 const OWN_CONFIG = 'saltern.yaml';
@@ -24,9 +25,7 @@ export async function editsOutside(
   const places = (paths: readonly string[]): string[] =>
     paths.map((path) => resolve(here, path)).flatMap((path) => [path, realPlace(path)]);
   const [taken, found] = [places([...settingsOf(config), ...inputs]), places(signsOf(config))];
-  const [roots, others] = [rootsOf(config), config.layout?.otherPillars.map(({ path }) => path) ?? []].map(
-    places,
-  );
+  const [roots, others] = [rootsOf(config), otherPillarsOf(config)].map(places);
   const { url: top } = await findCheckout(root);
   const commits = await Promise.all(named.map((revision) => resolveCommit(top, revision)));
   // A job often writes its inventory or answers into the checkout, so those count only if git tracks them.
@@ -55,7 +54,7 @@ function settingsOf({ file, masterOpts, settings }: Config): string[] {
 }
 
 /** Salt's own config files and the roster, where they were found and not named. */
-function signsOf({ layout }: Config): string[] {
+function signsOf({ layout }: FoundConfig): string[] {
   if (!layout) return [];
   const { fileRoots, pillarRoots, options, roster } = layout;
   const files = [...fileRoots, ...pillarRoots, ...options].flatMap(({ reason: { sign, file } }) =>
@@ -64,7 +63,13 @@ function signsOf({ layout }: Config): string[] {
   return roster ? [...files, roster.value] : files;
 }
 
+function otherPillarsOf({ layout }: FoundConfig): string[] {
+  return layout?.otherPillars.map(({ path }) => path) ?? [];
+}
+
 function rootsOf({ roots }: Config): string[] {
   const external = roots.extPillar.flatMap(({ folders }) => folders.map((one) => one.roots));
-  return [roots.fileRoots, roots.pillarRoots, ...external, roots.extensions ?? new Map()].flatMap(placesOf);
+  return [roots.fileRoots, roots.pillarRoots, ...external, roots.extensions ?? new Map()].flatMap((set) => [
+    ...placesOf(set),
+  ]);
 }
