@@ -1,6 +1,6 @@
 import { DiffReport } from '../../src/project/preview/diff/report.js';
 import { compareMinion, planOf } from '../../src/project/preview/diff/tasks.js';
-import { editsFor } from '../../src/project/preview/ledger.js';
+import { compareFiles } from '../../src/project/preview/ledger.js';
 import { loadJson } from '../../src/semantics/json/index.js';
 
 /** The JSON of `/diff`, in this process. `known` adds to what is known of the minions, such as `madeUp`. */
@@ -8,9 +8,9 @@ export function diffText(site, body, known = {}) {
   const { question, minions } = planOf(
     loadJson(JSON.stringify({ from: {}, minions: [{ id: 'web1' }], ...body })),
   );
-  const edits = editsFor(question, minions, [site, site], false);
-  const report = new DiffReport(Infinity, { edits, ...known });
-  for (const minion of minions) report.add(minion.id, compareMinion(question, minion, [site, site], edits));
+  const ledger = compareFiles(question, minions, [site, site], false);
+  const report = new DiffReport(Infinity, { ...ledger, ...known });
+  for (const minion of minions) report.add(minion.id, compareMinion(question, minion, [site, site], ledger));
   return report.json('a', 'b');
 }
 

@@ -15,6 +15,8 @@ export interface Account extends Pick<Edit, 'root' | 'file' | 'saltenv'> {
 /** What is known of a preview before any minion is compared. */
 export interface Ledger {
   readonly edits: readonly Edit[];
+  /** Whether the sides differ in nothing that a minion's reads would not tell. */
+  readonly isAllInReads?: boolean;
   /** Whether the minions only stand for the top files' targets. */
   readonly madeUp?: boolean;
   /** The minions of the inventory that did not return, and so are not compared. */

@@ -3,6 +3,7 @@
 import { withLimits } from '../../base/limits.js';
 import type { Site } from '../../salt/files/site.js';
 import { type Edit, editsBetween } from '../../salt/operations/diff/edits.js';
+import { isToldByReads } from '../../salt/operations/diff/untouched.js';
 import { Session } from '../../salt/session/session.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { FleetMinion } from '../../service/batch-tasks.js';
@@ -45,23 +46,27 @@ export async function ledgerOf(
 export function listEdits({ question, views, minions, wantsInventory, all }: Input, host: Host): Ledger {
   const workspaces = views.map((view) => Workspace.of(view, host));
   const sites = workspaces.map(({ site }) => site);
-  const edits = editsFor(question, minions, sites, all);
+  const { edits, isAllInReads } = compareFiles(question, minions, sites, all);
   const [before, after] = views.map(({ mayReadPillar }, index) =>
     mayReadPillar ? workspaces[index].inventory : undefined,
   );
   const silent = wantsInventory && after?.silent.length ? after.silent : undefined;
   // A server's revisions each have their inventory. The same content gives the same object.
   const isOther = before !== after && !views[1].minionsFile && textOf(before) !== textOf(after);
-  return { edits: [...edits, ...(isOther ? [INVENTORY] : [])], silent };
+  return {
+    edits: [...edits, ...(isOther ? [INVENTORY] : [])],
+    isAllInReads: isAllInReads && !isOther,
+    silent,
+  };
 }
 
 /** The files that differ for any of `minions`. */
-export function editsFor(
+export function compareFiles(
   question: Question,
   minions: readonly FleetMinion[],
   sites: readonly Site[],
   all: boolean,
-): Edit[] {
+): Ledger {
   const edits = new Map<string, Edit>();
   for (const minion of new Map(minions.map((one) => [filesOf(one), one])).values()) {
     const [from, to] = question.sides.map(
@@ -72,7 +77,25 @@ export function editsFor(
     );
     for (const edit of found) edits.set(JSON.stringify([edit.root, edit.saltenv, edit.versions]), edit);
   }
-  return [...edits.values()];
+  const found = [...edits.values()];
+  return { edits: found, isAllInReads: found.every(isToldByReads) && differInFilesAlone(question, sites) };
+}
+
+/** Also false under `cache: false`, which asks for all the work to be done. */
+function differInFilesAlone({ request, sides }: Question, sites: readonly Site[]): boolean {
+  const [shared, from, to] = [request, ...sides].map((fields) => unpack(fields) as Dict);
+  for (const field of ['files', 'pillar_files']) to.delete(field);
+  for (const side of [from, to]) side.delete('revision');
+  const [old, now] = sites.map(
+    ({ opts, masterOpts, samplePillar, snapshot: { fileRoots, pillarRoots, extPillar } }) =>
+      JSON.stringify([
+        pack([opts, masterOpts ?? null]),
+        samplePillar,
+        [fileRoots, pillarRoots].map((roots) => roots.names()),
+        extPillar.map((entry) => [entry.name, entry.arguments]),
+      ]),
+  );
+  return shared.get('cache') !== false && from.size + to.size === 0 && old === now;
 }
 
 const INVENTORY: Edit = {

@@ -101,7 +101,7 @@ async function compare(
   });
   const work = {
     label: 'comparing',
-    shared: { question, views, edits: ledger.edits },
+    shared: { question, views, ledger },
     items: minions,
     pastLimit: failedDiff,
   };

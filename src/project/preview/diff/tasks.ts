@@ -7,8 +7,8 @@ import { type FileRead, notingReads } from '../../../salt/files/reads.js';
 import type { Site } from '../../../salt/files/site.js';
 import { asListed, bareId } from '../../../salt/fleet/listed.js';
 import { compareSides, countCompared } from '../../../salt/operations/diff/compare.js';
-import type { Edit } from '../../../salt/operations/diff/edits.js';
-import { compileSides } from '../../../salt/operations/diff/side.js';
+import { compileSides, type Side } from '../../../salt/operations/diff/side.js';
+import { isUntouched } from '../../../salt/operations/diff/untouched.js';
 import { verdictsOn } from '../../../salt/operations/diff/verdicts.js';
 import { MASK } from '../../../salt/operations/request-fields.js';
 import { flag, mapping, only, readerOf } from '../../../salt/operations/schema.js';
@@ -70,7 +70,7 @@ export interface DiffPlan extends Pick<Ledger, 'madeUp'> {
 interface MinionInput {
   readonly question: Question;
   readonly views: Both<View>;
-  readonly edits: readonly Edit[];
+  readonly ledger: Ledger;
   readonly item: FleetMinion;
 }
 
@@ -110,10 +110,10 @@ export function planOf(body: Value): DiffPlan {
 }
 
 export function diffMinion(
-  { question, views: [from, to], edits, item }: MinionInput,
+  { question, views: [from, to], ledger, item }: MinionInput,
   host: Host,
 ): MinionDiff {
-  return compareMinion(question, item, [Workspace.of(from, host).site, Workspace.of(to, host).site], edits);
+  return compareMinion(question, item, [Workspace.of(from, host).site, Workspace.of(to, host).site], ledger);
 }
 
 /** Fails with a Fault if the request is at fault, and not the roots. */
@@ -121,14 +121,15 @@ export function compareMinion(
   question: Question,
   minion: FleetMinion,
   given: Both<Site>,
-  edits: readonly Edit[] = [],
+  { edits, isAllInReads }: Ledger,
 ): MinionDiff {
   const sites = given.map((site) => ({ ...site, mask: question.mask ?? site.mask }));
   const [readFrom, readTo] = question.sides.map(
     (side, index) => () => requestFor(question.request, minion, side, [sites[index], sites[1]]),
   );
   const reads = new Set<FileRead>();
-  const [from, to] = notingReads(reads, () => compileSides(readFrom, readTo, sites));
+  const standsForBoth = (side: Side): boolean => !!isAllInReads && isUntouched(side, reads, edits);
+  const [from, to] = notingReads(reads, () => compileSides(readFrom, readTo, sites, standsForBoth));
   const warnings = [...to.warnings, ...from.warnings].map((warning) => encodeReply(warning));
   try {
     return withLimits(sites[0].limits, () => {

@@ -36,7 +36,8 @@ export interface Edit {
   readonly within?: readonly Lines[];
   /** For Python that counts only where it is named: its folder, its names, and whether renders run it. */
   readonly module?: { readonly kind: string; readonly names: readonly string[]; readonly runs: boolean };
-  readonly isAddedOrRemoved?: boolean;
+  readonly isAdded?: boolean;
+  readonly isRemoved?: boolean;
   /** The other edits, as `root file`, whose Jinja names a key that this one sets. Their changes may be its own. */
   readonly usedBy?: readonly string[];
   /** Whether only comments and blank lines differ. */
@@ -202,7 +203,8 @@ function natureOf({ root, old, now }: Pair, session: Session, texts: Texts, all:
   const isApart = !isSls && !all && !texts.mayName(file.path);
   const both = NAMES_FILES.test(file.path) && !all ? [old, now].map(textOrNothing) : undefined;
   return {
-    isAddedOrRemoved: !old || !now,
+    isAdded: !old,
+    isRemoved: !now,
     isCosmetic: both && both[0] !== '' && withoutComments(old) === withoutComments(now),
     isPlain: both && !/\{[{%]|^#!/.test(both.join('\n')),
     isApart,

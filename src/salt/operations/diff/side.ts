@@ -4,6 +4,7 @@ import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { itemsOf } from '../../../semantics/values/types.js';
 import { followsUnknownBranch } from '../../analysis/check/blind-spots.js';
+import type { Mode } from '../../context/render-context.js';
 import type { Hidden } from '../../data/masking/redactor.js';
 import { Faults, placeOf } from '../../files/faults.js';
 import { expandSls } from '../../files/globs.js';
@@ -54,6 +55,7 @@ export interface PlannedState {
 export interface Side {
   readonly saltenv: string;
   readonly states: readonly PlannedState[];
+  readonly mode?: Mode;
   readonly hidden?: Hidden;
   readonly warnings: readonly Dict[];
   readonly problem?: Dict;
@@ -69,11 +71,19 @@ export interface Side {
   readonly unsealed?: Side;
 }
 
-/** Fails with a Fault for what is wrong with the request itself, such as an unknown saltenv or platform. */
-export function compileSides(readFrom: () => Dict, readTo: () => Dict, sites: readonly Site[]): [Side, Side] {
-  const [from, to] = compileBoth(readFrom, readTo, sites);
+/**
+ * Fails with a Fault for what is wrong with the request itself, such as an unknown saltenv or platform. If the new side
+ * `standsForBoth`, the old one is not compiled.
+ */
+export function compileSides(
+  readFrom: () => Dict,
+  readTo: () => Dict,
+  sites: readonly Site[],
+  standsForBoth?: (to: Side) => boolean,
+): [Side, Side] {
+  const [from, to] = compileBoth(readFrom, readTo, sites, standsForBoth);
   const sealed = new Set([...(from.sealed ?? []), ...(to.sealed ?? [])]);
-  if (sealed.size === 0 || !from.visits || !to.visits) return [from, to];
+  if (from === to || sealed.size === 0 || !from.visits || !to.visits) return [from, to];
   const [before, after] = compileBoth(
     () => withStandIns(readFrom(), sealed),
     () => withStandIns(readTo(), sealed),
@@ -85,8 +95,17 @@ export function compileSides(readFrom: () => Dict, readTo: () => Dict, sites: re
   ];
 }
 
-function compileBoth(readFrom: () => Dict, readTo: () => Dict, sites: readonly Site[]): [Side, Side] {
-  const [from, to] = [compileSide(readFrom, sites[0]), compileSide(readTo, sites[1])];
+function compileBoth(
+  readFrom: () => Dict,
+  readTo: () => Dict,
+  sites: readonly Site[],
+  standsForBoth?: (to: Side) => boolean,
+): [Side, Side] {
+  const to = compileSide(readTo, sites[1]);
+  // What needed a trace on one side most likely does on the other, so a plain run would be wasted.
+  const from = standsForBoth?.(to)
+    ? to
+    : compileSide(readFrom, sites[0], to.mode === 'again' ? 'again' : 'plain');
   if (from.problem?.get('code') !== 'not_found') return [from, to];
   if (to.problem?.get('code') === 'not_found')
     throw new Fault('not_found', to.problem.get('detail') as string);
@@ -100,8 +119,12 @@ function compileBoth(readFrom: () => Dict, readTo: () => Dict, sites: readonly S
 }
 
 /** One side alone, with no stand-ins for its secrets. */
-export function compileSide(readRequest: () => Dict, site: Site): Side {
-  const outcome = perform({ read: states.read, maskLevel: () => site.mask, run: plan }, readRequest, site);
+export function compileSide(readRequest: () => Dict, site: Site, mode: Mode = 'plain'): Side {
+  const outcome = perform(
+    { read: states.read, mode: () => mode, maskLevel: () => site.mask, run: plan },
+    readRequest,
+    site,
+  );
   if (!outcome.fault) {
     const { unnamed, ...side } = outcome.value;
     return unnamed ? compileAsBase(side.saltenv, readRequest, site) : { ...side, warnings: outcome.warnings };
@@ -131,6 +154,7 @@ function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnin
   return {
     saltenv,
     states: planned,
+    mode: session.mode,
     hidden,
     sealed: session.journal.sealed,
     unnamed,

@@ -142,11 +142,12 @@ class Judge {
       : undefined;
   }
 
-  private wasRead({ root, versions, isAddedOrRemoved }: Edit): boolean {
+  private wasRead({ root, versions, isAdded, isRemoved }: Edit): boolean {
     const has = ({ path, hash }: FileRead): boolean => this.read.get(path)?.has(hash) ?? false;
     if (versions.some(has)) return true;
     return (
-      this.causes.length > 0 && ((root === 'pillar' && has(MINE)) || (!!isAddedOrRemoved && has(LISTING)))
+      this.causes.length > 0 &&
+      ((root === 'pillar' && has(MINE)) || (!!(isAdded || isRemoved) && has(LISTING)))
     );
   }
 
