@@ -1439,7 +1439,9 @@ components:
             - pillar
             - extensions
             - config
-          description: Only the command sees the config change.
+            - outside
+          description: Only the command sees the files of a checkout that lie outside the
+            roots.
         file:
           type: string
           description: Its path in that root.

@@ -226,7 +226,10 @@ test("../pillar is found in the same checkout and in a master's /srv, but not be
 test("another revision's config is never read", async () => {
   const repo = machine({ ...TOP, 'saltern.yaml': 'file_roots: {base: [../outside]}' });
   commit(repo, { 'saltern.yaml': null });
-  expect(await saltern(repo, 'diff HEAD^ HEAD --exit-code')).toMatchObject({ code: 0 });
+  expect(await saltern(repo, 'diff HEAD^ HEAD --exit-code')).toMatchObject({
+    code: 3,
+    out: expect.stringMatching(/saltern.yaml \(config\).*1 unchanged; 1 file not compared/s),
+  });
 });
 
 test('committed files that look like a git repository are not taken for one', async () => {

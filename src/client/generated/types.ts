@@ -881,8 +881,8 @@ export interface FileAccounts {
 }
 
 export interface FileAccount {
-  /** Only the command sees the config change. */
-  root: 'states' | 'pillar' | 'extensions' | 'config';
+  /** Only the command sees the files of a checkout that lie outside the roots. */
+  root: 'states' | 'pillar' | 'extensions' | 'config' | 'outside';
   /** Its path in that root. */
   file: string;
   /** If it is not the one that is compared. */

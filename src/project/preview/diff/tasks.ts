@@ -121,7 +121,7 @@ export function compareMinion(
   question: Question,
   minion: FleetMinion,
   given: Both<Site>,
-  { edits, isAllInReads }: Ledger,
+  { edits, isAllInReads }: Ledger = { edits: [] },
 ): MinionDiff {
   const sites = given.map((site) => ({ ...site, mask: question.mask ?? site.mask }));
   const [readFrom, readTo] = question.sides.map(
