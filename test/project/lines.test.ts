@@ -75,6 +75,16 @@ describe('a forced run finds a slip', () => {
         slip('{{ x }}'),
         '{{ m(x.next) }}{% endmacro %}',
       ),
+      'in a macro that writes only the body of a state': text(
+        '{% macro m() %}',
+        '  pkg.intsalled: [] # error unknown_state',
+        '{% endmacro %}',
+      ),
+      'in a requisite of a computed function': text(
+        'a:',
+        '  service.{{ pillar.how }}:',
+        '    - wtach: [] # warning ignored_argument',
+      ),
       'after what fails': text(
         '{% set a, b = [1] %}{% set c = 1 / 0 + {}.x.y %}{% set a.b = raise("no") %}',
         slip('a'),

@@ -43,6 +43,8 @@ const ASKS_FOR_FILES = /\bcp\.(list_|stat_file|hash_file)|slsutil\.(file|dir)_ex
 /** An arm under such a test is often meant for a release that has other functions than ours. */
 const ASKS_FOR_RELEASE = /saltversion|salt_version|\bin salt\b|\bsys\./;
 
+const CALL = /^[a-z_]+\.[a-z_]+$/;
+
 export class StateReader {
   /** `isFragment`: a macro wrote the data with nothing around it, so it need not be states at all. */
   constructor(
@@ -55,6 +57,11 @@ export class StateReader {
 
   read(data: Dict, isRepaired: boolean): void {
     shapeComputed(this.context, data);
+    // A macro may write only the body of a state, for an ID that its caller writes.
+    if (this.isFragment && CALL.test(str(data.firstKey() ?? null))) {
+      this.readState(Dict.single(Unknown.text, data), Unknown.text, 'branched');
+      return;
+    }
     data.each((body, id) => {
       if (id === 'include') this.readIncludes(itemsOf(body) ?? []);
       else if (id === 'extend' && body instanceof Dict)

@@ -8,6 +8,7 @@ import type { Finding } from '../findings.js';
 import { calledFunctions, orchestrated } from './calls.js';
 import { conflicts } from './conflicts.js';
 import { unparsable, untemplated } from './contents.js';
+import { misspeltKeywords } from './keywords.js';
 import { refusals } from './refusals/index.js';
 import { type Deployed, type Rule, State } from './run.js';
 import { signatures } from './signatures.js';
@@ -17,6 +18,7 @@ import { targets } from './targets.js';
 
 const RULES: readonly Rule[] = [
   signatures,
+  misspeltKeywords,
   refusals,
   calledFunctions,
   orchestrated,
