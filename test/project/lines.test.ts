@@ -131,6 +131,12 @@ describe('a forced run finds a slip', () => {
     }),
   )('%s', (_, source) => expectMarked({ 'idle.sls': source, 'app/config.sls': '' }));
 
+  test('in an SLS that another imports first', () =>
+    expectMarked({
+      'a.sls': '{% from "b.sls" import m %}',
+      'b.sls': text('{% macro m() %}{% endmacro %}{% if pillar.a %}{% else %}', slip('b'), '{% endif %}'),
+    }));
+
   test('in the files that an SLS loads and names', () =>
     expectMarked({
       'idle.sls': text(

@@ -27,6 +27,7 @@ export class Steering extends Arms {
   hasSteered = false;
   private readonly answers = new Map<string, boolean>();
   private isInDoubt = false;
+  private isAside = false;
   /** The `if` that was last passed over against its test. */
   private passedOver: ArmOf | undefined;
 
@@ -44,7 +45,19 @@ export class Steering extends Arms {
     this.isInDoubt = true;
   }
 
+  /** Runs `work`, whose output is thrown away, as an import's is. The arms that it enters stay missing. */
+  aside<T>(work: () => T): T {
+    const outer = this.isAside;
+    this.isAside = true;
+    try {
+      return work();
+    } finally {
+      this.isAside = outer;
+    }
+  }
+
   override enter(template: Template, arm: number): void {
+    if (this.isAside) return;
     super.enter(template, arm);
     this.plan.enter(template, arm);
     if (!this.passedOver) return;
@@ -99,6 +112,7 @@ export class Steering extends Arms {
 
   /** Whether to enter `arm` or to pass it over. Nothing if neither gains anything. */
   private preference(template: Template, arm: number): boolean | undefined {
+    if (this.isAside) return undefined;
     const [own, later] = [this.plan.gain(template, arm), this.plan.gainAfter(template, arm)];
     return own === 0 && later === 0 ? undefined : own >= later;
   }

@@ -36,8 +36,8 @@ export class ForcedEnvironment extends SaltEnvironment {
   readonly unbound: Unbound[] = [];
   /** The imports and includes that named no file. */
   readonly missed: { name: string; fault: Fault; isCertain: boolean }[] = [];
-  /** The files that it imported for their data, and so did not run. */
-  readonly skipped = new Set<string>();
+  /** The files that it imported or included, each with whether it has macros. */
+  readonly files = new Map<string, boolean>();
   private readonly underWay = new Set<string>();
 
   constructor(context: RenderContext, job: Job, plan: Plan, overrules: boolean) {
@@ -77,7 +77,11 @@ export class ForcedEnvironment extends SaltEnvironment {
     visible: Variables | undefined,
     via: string,
   ): TemplateModule | Unknown {
-    return this.loaded(at, name, hasMacros, () => super.import(at, name, visible, via)) ?? UNKNOWN;
+    return (
+      this.loaded(at, name, hasMacros, () =>
+        this.steering.aside(() => super.import(at, name, visible, via)),
+      ) ?? UNKNOWN
+    );
   }
 
   override importNames(
@@ -87,8 +91,9 @@ export class ForcedEnvironment extends SaltEnvironment {
     names: readonly string[],
   ): Value[] {
     return (
-      this.loaded(at, name, hasMacros, () => super.importNames(at, name, visible, names)) ??
-      names.map(() => UNKNOWN)
+      this.loaded(at, name, hasMacros, () =>
+        this.steering.aside(() => super.importNames(at, name, visible, names)),
+      ) ?? names.map(() => UNKNOWN)
     );
   }
 
@@ -123,9 +128,8 @@ export class ForcedEnvironment extends SaltEnvironment {
       const template = this.require(name);
       // The checkout may say that the file lives elsewhere.
       if (template instanceof Unknown) return undefined;
-      if (isWorthRunning(template)) return load();
-      this.skipped.add(template.file);
-      return undefined;
+      this.files.set(template.file, hasMacros(template));
+      return isWorthRunning(template) ? load() : undefined;
     };
     const result = orElse(attempt, (fault) => {
       this.frame = frame;

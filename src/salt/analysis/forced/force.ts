@@ -151,15 +151,8 @@ class Forcing {
   private *paths(job: Job, callsMacros = false): Generator<Path> {
     const { harvest } = this;
     for (const path of pathsThrough(this.context, job, this.plan, callsMacros)) {
-      const { missed, skipped, steering } = path.environment;
-      for (const file of skipped) harvest.loaded.set(file, false);
-      for (const { file, program } of steering.entered.keys()) {
-        if (file !== job.file.path)
-          harvest.loaded.set(
-            file,
-            program.arms.some(({ kind }) => kind === 'macro'),
-          );
-      }
+      const { missed, files } = path.environment;
+      for (const [file, hasMacros] of files) harvest.loaded.set(file, hasMacros);
       for (const { name, fault, isCertain } of missed) {
         harvest.isOpen = true;
         // Where a macro's file lies is known only to the SLS that imports it.
