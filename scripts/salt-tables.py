@@ -9,6 +9,7 @@ platform would define. Files that load under one name, as those of `pkg` do, are
 """
 
 import ast
+import difflib
 import importlib
 import inspect
 import json
@@ -16,13 +17,12 @@ import logging
 import re
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
-Function = Callable[..., Any]
+from salt_kwargs import Function, handed_on, tree_of
 
 TABLES = Path(__file__).resolve().parent.parent / "tables"
 MAKES_FUNCTIONS = re.compile(r"setattr\(sys\.modules\[__name__\]|globals\(\)\[\w+\] = ")
@@ -196,12 +196,6 @@ def call_signatures(module: Module) -> dict[str, object]:
     }
 
 
-def source_of(function: Function) -> str:
-    """Under an `if`, so that a function that was defined with an indent parses too."""
-    source = inspect.getsource(function)
-    return f"if True:\n{source}" if source[0].isspace() else source
-
-
 def keys_read(tree: ast.AST) -> Iterator[str]:
     """The keys that the code looks up in `kwargs`."""
     for node in ast.walk(tree):
@@ -229,14 +223,36 @@ def extra_arguments(state: Module, modules: dict[str, Module]) -> list[str]:
                     module, _, fun = callee.partition(".")
                     for function in modules.get(module, Module()).functions.get(fun, []):
                         names.update(inspect.signature(function).parameters)
-                        names.update(keys_read(ast.parse(source_of(function))))
+                        names.update(keys_read(tree_of(function)))
     return sorted(name for name in names if name.isidentifier() and not name.startswith("_"))
+
+
+def lookalikes(state: Module, modules: dict[str, Module]) -> dict[str, list[str]]:
+    """By function, the further arguments that it may use and that could be taken for a slip of another."""
+
+    def lookup(name: str) -> list[Function]:
+        module, _, fun = name.partition(".")
+        return modules.get(module, Module()).functions.get(fun, [])
+
+    extras, reads = extra_arguments(state, modules), own_reads(state)
+    found = {}
+    for fun, variants in sorted(state.functions.items()):
+        own = [name for variant in variants for name in inspect.signature(variant).parameters]
+        real = [*own, *reads.get(fun, []), "names"]
+        # The manual's examples also have requisites, whose keys are the names of modules.
+        words = {word for variant in variants for word in handed_on(variant, lookup)} - {
+            *extras,
+            *real,
+            *modules,
+        }
+        found[fun] = sorted(word for word in words if difflib.get_close_matches(word, real, cutoff=0.75))
+    return {fun: words for fun, words in found.items() if words}
 
 
 def own_reads(state: Module) -> dict[str, list[str]]:
     """What each function reads from its own `**kwargs`, as `file.directory` does `mode`."""
     reads = {
-        fun: {key for v in variants for key in keys_read(ast.parse(source_of(v))) if key[:1] != "_"}
+        fun: {key for v in variants for key in keys_read(tree_of(v)) if key[:1] != "_"}
         for fun, variants in sorted(state.functions.items())
     }
     return {fun: sorted(keys) for fun, keys in reads.items() if keys}
@@ -301,6 +317,7 @@ def main() -> None:
                     for fun, variants in sorted(state.functions.items())
                 },
                 extras=extra_arguments(state, modules),
+                lookalikes=lookalikes(state, modules),
                 reads=own_reads(state),
                 deprecated=deprecations(state),
             )

@@ -110,6 +110,26 @@ const CODES = {
     meaning: "The state's function refuses this value, or this mix of arguments, as it starts.",
     help: 'Change the argument as the message says.',
   },
+  bad_slot: {
+    title: 'Salt cannot fill a slot',
+    meaning: 'The slot is malformed, or stands where Salt looks for none, so the state gets its very text.',
+    help: 'Write `__slot__:salt:module.function(arguments)` as a whole argument, or as one of its items or values.',
+  },
+  masked_pillar: {
+    title: 'A state gets asterisks for a pillar value',
+    meaning: 'Since 3008, Salt masks the pillar for `file.serialize`, `file.decode` and slots.',
+    help: 'Read the value in Jinja, or add `unmask=True` to the slot.',
+  },
+  ignored_condition: {
+    title: 'Salt ignores a condition',
+    meaning: 'An `onlyif` or `unless` is neither a command nor a call with `fun`, so the state always runs.',
+    help: 'Put the command in quotes. For a condition that Jinja knows, put the state in an `{% if %}`.',
+  },
+  skipped_state: {
+    title: 'Salt skips a state',
+    meaning: 'Its ID starts with two underscores, as a slot does, and Salt takes such an ID for its own.',
+    help: 'Give it another ID. A slot can be its `name`.',
+  },
   deprecated: {
     title: 'A state is deprecated',
     meaning: 'The state still works, but Salt has deprecated it.',
@@ -169,10 +189,16 @@ const CODES = {
     meaning: 'The requisites form a ring, so Salt runs none of its states.',
     help: 'Take one requisite out of the ring, or narrow a glob that matches its own state.',
   },
+  bad_requisite: {
+    title: 'Salt cannot follow a listen',
+    meaning: 'The listening state has no `mod_watch`, or an item of `listen_in` lacks its module.',
+    help: 'Use `onchanges` for a state that cannot react, and write each item as `module: ID`.',
+  },
   ignored_requisite: {
     title: 'Salt ignores a requisite',
-    meaning: 'An `_in` requisite or `use` stands under one entry of `names`, where it has no effect.',
-    help: 'Move it beside `names`, or give the entry a state of its own.',
+    meaning:
+      "A requisite stands where it has no effect: under one entry of `names`, or beside the state's function.",
+    help: "Move it among the state's arguments, or give the entry a state of its own.",
   },
 
   // Top files and the pillar
@@ -198,8 +224,9 @@ const CODES = {
   },
   not_decrypted: {
     title: 'A PGP message stays encrypted',
-    meaning: 'None of the keys decrypts this message, so its ciphertext becomes the value.',
-    help: "Encrypt it again for the master's key.",
+    meaning:
+      'None of the keys decrypts this message, or no renderer tries to, so its ciphertext becomes the value.',
+    help: "Encrypt it again for the master's key, and put `#!yaml|gpg` on the file's first line.",
   },
   assumed_root: {
     title: "A path is taken for the pillar's root",

@@ -235,6 +235,7 @@ function renderOpts(master: Dict, settings: Settings, isMaster: boolean): Dict {
   const tops = masterTopsOf(master);
   if (tops.length > 0) opts.set('saltern_master_tops', tops);
   if (settings.modules.length > 0) opts.set('saltern_modules', [...settings.modules]);
+  if (settings['check.rendered_by'] === 'saltern') opts.set('saltern_renders', true);
   const ignore = settings['check.ignore'];
   return ignore.length > 0 ? opts.set('saltern_check_ignore', fromPlain(ignore)) : opts;
 }

@@ -91,6 +91,7 @@ export const SETTINGS = {
   }),
   mask: setting<MaskLevel>('all', { type: 'string', enum: MASK_LEVELS }),
   secrets: setting<readonly string[]>([], { type: 'array', items: TEXT }),
+  'check.rendered_by': setting('salt', { type: 'string', enum: ['salt', 'saltern'] }),
   'check.ignore': setting<readonly object[]>([], records({ code: TEXT, path: TEXT })),
   'limits.body': size(8 * MB),
   'limits.fleet_body': size(64 * MB),

@@ -66,6 +66,7 @@ const SETTING_RULES: Record<keyof Settings, Rule> = {
   python: 'off',
   mask: 'own_pillar',
   secrets: 'free',
+  'check.rendered_by': 'free',
   'check.ignore': 'free',
   'limits.body': 'ignored',
   'limits.fleet_body': 'lower',

@@ -32,9 +32,10 @@ for text in json.load(sys.stdin):
     shutil.rmtree(f"{scratch}/work", ignore_errors=True)
     os.mkdir(f"{scratch}/work")
     for name in ("there", "there.tar"):
-        open(f"{scratch}/work/{name}", "w").close()
+        with open(f"{scratch}/work/{name}", "w") as file:
+            file.write("a\n")
     # Only the states that stay inside the scratch folder run for real.
-    runner = runners[module not in ("file", "cmd", "archive")]
+    runner = runners[module not in ("file", "cmd", "archive", "module", "http")]
     low = {"state": module, "fun": fun, "__id__": "a", "__sls__": "a", "__env__": "base", **arguments}
     try:
         result = runner.call(low)

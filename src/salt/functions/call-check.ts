@@ -17,7 +17,7 @@ export interface Arguments {
 
 /** Why a call fails. */
 export interface Misfit {
-  readonly code: 'unknown_function' | 'missing_argument' | 'unknown_argument';
+  readonly code: 'unknown_function' | 'missing_argument' | 'unknown_argument' | 'bad_argument';
   readonly detail: Message;
   /** The keyword at fault, if it is one. */
   readonly keyword?: string;

@@ -1,6 +1,7 @@
 import type { Value } from '../../semantics/values/object.js';
 import { isSilenced } from '../analysis/check/comments.js';
 import { type Finding, sift } from '../analysis/check/findings.js';
+import { severityOf } from '../analysis/check/severity.js';
 import { checkTree } from '../analysis/check/tree.js';
 import type { RenderContext } from '../context/render-context.js';
 import { operation } from './operation.js';
@@ -11,8 +12,6 @@ import { flag, integer, listOf, mapping, name, named, only, record, text } from 
 
 /** These say how complete the check was, and nothing about the code. */
 const ABOUT_THE_CHECK = new Set(['unanswered', 'unknown_branch', 'stand_in', 'inventory_gap']);
-/** A render goes on after these with an unknown value, where Salt's would fail. */
-const FAILS_IN_SALT = new Set(['unknown_function']);
 
 const FILE = { file: PLACE_FIELDS['file?'], root: PLACE_FIELDS['root?'] };
 
@@ -79,7 +78,7 @@ export const check = operation({
     const { findings, coverage } = checkTree(session, sls);
     for (const warning of session.journal.warnings.splice(0)) {
       if (ABOUT_THE_CHECK.has(warning.code)) session.journal.warnings.push(warning);
-      else findings.push({ ...warning, severity: FAILS_IN_SALT.has(warning.code) ? 'error' : 'warning' });
+      else findings.push({ ...warning, severity: severityOf(session, warning) });
     }
     const data = heard(session, findings, ignore);
     // Any other error says already why there are no states.

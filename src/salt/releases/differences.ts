@@ -38,12 +38,14 @@ const OF_RELEASE: Record<Exclude<keyof Release, 'name' | 'grains' | 'jinja'>, Wo
     `${to.showsPillarSoFar ? 'lets' : 'does not let'} pillar.get see the part of the pillar that was compiled first`,
   masksPillar: (to) =>
     to.masksPillar
-      ? 'gives a copy from pillar.get, so that a change to it is lost, and in a Python SLS gives asterisks without unmask=True'
+      ? 'gives a copy from pillar.get, so that a change to it is lost, and outside Jinja gives asterisks without unmask=True'
       : "gives the pillar's own values from pillar.get, and takes no unmask=",
   prefersModuleOpts: (to) =>
     `lays a custom module's own __opts__ ${to.prefersModuleOpts ? 'over' : 'under'} the minion's options`,
   ignoresPillarKeywords: (to) =>
     `${to.ignoresPillarKeywords ? 'ignores' : 'refuses'} unknown keywords in pillar.item and pillar.items`,
+  passesSlotTail: (to) =>
+    `${to.passesSlotTail ? 'accepts' : 'fails on'} a space between a slot's ')' and its '~'`,
   lacksSerializers: () => 'ships other serializers',
   lacksExtPillars: () => 'ships other kinds of ext_pillar',
   padsBinary: (to) => `${to.padsBinary ? 'accepts' : 'refuses'} !!binary without its padding`,

@@ -70,6 +70,8 @@ export interface Release {
   readonly prefersModuleOpts: boolean;
   /** Whether `pillar.items` and `pillar.item` pass over keywords that they do not know. */
   readonly ignoresPillarKeywords: boolean;
+  /** Whether a slot may have a space between its `)` and its `~`. */
+  readonly passesSlotTail: boolean;
   /** The serializers and the kinds of `ext_pillar` that an earlier release had. */
   readonly lacksSerializers: readonly string[];
   readonly lacksExtPillars: readonly string[];
@@ -120,6 +122,7 @@ export const SALT_3007: Release = {
   masksPillar: false,
   prefersModuleOpts: false,
   ignoresPillarKeywords: false,
+  passesSlotTail: false,
   lacksSerializers: [],
   lacksExtPillars: ['azureblob'],
   acceptsEmptySls: false,
@@ -146,6 +149,7 @@ export const SALT_3006: Release = {
   keepsPassedPaths: true,
   matchesKeys: true,
   ignoresPillarKeywords: true,
+  passesSlotTail: true,
   lacksExtPillars: [],
   ordersPillarenvs: true,
   acceptsEmptySls: true,

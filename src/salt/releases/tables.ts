@@ -23,6 +23,8 @@ export interface ShippedState extends ShippedModule<Readonly<Record<string, read
   readonly extras?: readonly string[];
   /** By function, those of them that it reads in its own body. */
   readonly reads?: Readonly<Record<string, readonly string[]>>;
+  /** By function, the arguments that are read further on or documented, and that look like a slip of another. */
+  readonly lookalikes?: Readonly<Record<string, readonly string[]>>;
   /** The functions that still work but are deprecated, each with the release that said so. */
   readonly deprecated?: Readonly<Record<string, string>>;
 }

@@ -19,7 +19,7 @@ export function* ciphertextsIn(text: string): Generator<{ index: number; ciphert
 }
 
 /** The same for a message as a file spells it and as YAML or JSON loads it: indented, folded or escaped. */
-function essenceOf(ciphertext: string): string {
+export function essenceOf(ciphertext: string): string {
   return ciphertext.replace(/\s+|\\[nr]|\\/g, '');
 }
 

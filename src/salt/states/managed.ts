@@ -20,6 +20,7 @@ import { inlineFile } from '../files/overlay.js';
 import type { SourceFile } from '../files/site.js';
 import { jinja } from '../renderers/jinja/index.js';
 import { unseenVariables } from './computed.js';
+import { isSlot, slotsIn, withSlotsFilled } from './slots.js';
 import { type FoundSource, findFolder, findSource, labelOf, saltenvOf } from './sources.js';
 import { contextOf, forTemplate, managedVariables, scriptVariables } from './template-variables.js';
 
@@ -46,7 +47,7 @@ export function managedFiles(context: RenderContext, chunk: Dict, chunks: readon
   const name = str(chunk.get('name') ?? null);
   const template = chunk.get('template') ?? null;
   const fromSource = (path: string, { url, file }: FoundSource): ManagedFile => {
-    const variables = (): Dict => managedVariables(chunk, chunks, path, url);
+    const variables = (): Dict => managedVariables(withSlotsFilled(context, chunk), chunks, path, url);
     return { name: path, file, ...contentsOf(context, chunk, file, template, variables) };
   };
   switch (callOf(chunk)) {
@@ -100,9 +101,8 @@ function scripts(context: RenderContext, chunk: Dict, name: string, template: Va
     throw new StateFault(say`${labelOf(chunk)}: a script's source cannot be a list`, placeOf(chunk, key));
   }
   const file = findSource(context, chunk, key, url)?.file;
-  return file
-    ? [{ name, file, ...contentsOf(context, chunk, file, template, () => scriptVariables(chunk)) }]
-    : [];
+  const variables = (): Dict => scriptVariables(withSlotsFilled(context, chunk));
+  return file ? [{ name, file, ...contentsOf(context, chunk, file, template, variables) }] : [];
 }
 
 /** The file name in the faults of a templated `contents`. */
@@ -126,8 +126,8 @@ function contentsOf(
     const text = textOf(file, templated);
     if (!templated || text === undefined) return text;
     const { unknown } = context.journal;
-    const given = contextOf(chunk, unknown);
-    if (!given || isComputed(template, unknown)) return undefined;
+    const given = contextOf(withSlotsFilled(context, chunk), unknown);
+    if (!given || isComputed(template, unknown) || isSlot(template)) return undefined;
     if (unknown) given.unseen ??= unseenVariables(context.journal, chunk);
     if (template === 'py' && context.site.python)
       return ranAsPython(context, chunk, file, variables(), given);
@@ -189,7 +189,7 @@ function requireJinja(chunk: Dict, engine: string): void {
 function inlineContents(context: RenderContext, chunk: Dict): string | undefined {
   const given =
     lookUp(context, chunk, 'pillar') ?? lookUp(context, chunk, 'grains') ?? chunk.get('contents') ?? null;
-  if (given === null) return undefined;
+  if (given === null || slotsIn(given).length > 0) return undefined;
   const lines = (itemsOf(given) ?? [given]).flatMap((part) => splitlines(partText(part)));
   const text = lines.map((line) => `${line}\n`).join('');
   return truthy(chunk.get('contents_newline') ?? true) ? text : rstrip(text, '\n');
@@ -204,6 +204,7 @@ function lookUp(context: RenderContext, chunk: Dict, source: 'pillar' | 'grains'
   const argument = `contents_${source}`;
   const given = chunk.get(argument) ?? null;
   if (given === null) return undefined;
+  if (slotsIn(given).length > 0) return given;
   const read = (key: Value): Value => {
     const value = isComputed(key, context.journal.unknown)
       ? key

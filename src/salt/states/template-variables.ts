@@ -54,7 +54,7 @@ export function contextOf(chunk: Dict, latest: Unknown | undefined): Dict | unde
   for (const key of ['defaults', 'context']) {
     const given = chunk.get(key) ?? null;
     if (given instanceof Dict) variables.update(given);
-    else if (isComputed(given, latest)) return undefined;
+    else if (given instanceof Unknown || isComputed(given, latest)) return undefined;
     else if (truthy(given))
       throw new StateFault(say`${labelOf(chunk)}: ${term(key)} must be a mapping`, placeOf(chunk, key));
   }

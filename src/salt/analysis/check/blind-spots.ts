@@ -7,14 +7,14 @@ import { isComputed } from '../../../semantics/values/types.js';
 import { fileOf, type Journal, type Warning } from '../../context/journal.js';
 import { textOrNothing } from '../../files/faults.js';
 import type { Visit } from '../../states/render.js';
+import { type Declared, declaredIn } from './declarations.js';
 import type { Finding } from './findings.js';
 
 /** A file whose states we saw only in part, or not at all. */
 interface Unseen {
   readonly sls?: string;
   readonly text: string;
-  /** Globs for the IDs and names in its text. */
-  readonly names: readonly string[];
+  readonly declared: readonly Declared[];
   /** Whether it may also include files that we never reached. */
   readonly open: boolean;
 }
@@ -38,14 +38,14 @@ export class BlindSpots {
     for (const { code, place } of journal.warnings) {
       if (code !== 'unknown_branch' || place?.inPillar) continue;
       // A target has no place. Like a branch in the top file, it may bring in any SLS.
-      if (!place || place.file === 'top.sls') this.unseen.push({ text: '', names: [], open: true });
+      if (!place || place.file === 'top.sls') this.unseen.push({ text: '', declared: [], open: true });
       if (!place) continue;
       const line = Math.min(place.line, branches.get(place.file)?.line ?? place.line);
       branches.set(place.file, { line, text: place.source ?? '' });
     }
     for (const { sls, file, rendered } of visits) {
       const branch = file && branches.get(file.path);
-      if (!file) this.unseen.push({ sls, text: '', names: [], open: true });
+      if (!file) this.unseen.push({ sls, text: '', declared: [], open: true });
       else if (!rendered) this.add(textOrNothing(file), 0, sls);
       else if (branch || malformed.has(file.path)) this.add(textOrNothing(file), branch?.line, sls);
     }
@@ -64,7 +64,7 @@ export class BlindSpots {
     const start = lines.findIndex((line) => line.startsWith('include:'));
     const end = lines.findIndex((line, index) => index > start && /^(\w|['"/]|\{\{)/.test(line));
     const open = text.startsWith('#!py') || (start >= 0 && blindFrom <= (end < 0 ? lines.length : end));
-    this.unseen.push({ sls, text, names: declaredNames(lines), open });
+    this.unseen.push({ sls, text, declared: declaredIn(lines), open });
   }
 
   /** `finding` says that `state: target` is missing. Gives it as it is, as a warning, or not at all. */
@@ -87,38 +87,14 @@ export class BlindSpots {
   }
 }
 
-/** A line with a `name` or `names`, an ID before its block, or an ID before its function, as in `vim: pkg.installed`. */
-const DECLARATION = /^ *- names?: (.+)|^ *([^ #{-].*):$|^([^ #{-].*): +\w+\.\w+$/;
-
-/** The IDs and names in a template's lines, with `*` for each expression. */
-function declaredNames(lines: readonly string[]): string[] {
-  const names: string[] = [];
-  let namesIndent = Number.POSITIVE_INFINITY;
-  for (const line of lines.map(starred)) {
-    const [, indent, item] = /^( *)- (.+?):?$/.exec(line) ?? [];
-    const isListed = item !== undefined && indent.length > namesIndent;
-    if (item !== undefined && !isListed)
-      namesIndent = item === 'names' ? indent.length : Number.POSITIVE_INFINITY;
-    const name = DECLARATION.exec(line)?.slice(1).find(Boolean) ?? (isListed ? item : undefined);
-    if (name !== undefined) names.push(name.trim().replace(/^['"]|['"]$/g, ''));
-  }
-  return names;
-}
-
-function starred(line: string): string {
-  return line
-    .split(' #')[0]
-    .split('{{')
-    .map((part, index) => (index > 0 ? `*${part.slice(part.indexOf('}}') + 2)}` : part))
-    .join('')
-    .trimEnd();
-}
-
-function mayDeclare({ sls, text, names }: Unseen, state: string, target: string): boolean {
+function mayDeclare({ sls, text, declared }: Unseen, state: string, target: string): boolean {
   if (state === 'sls') return sls !== undefined && (fnmatch(sls, target) || fnmatch(target, sls));
-  if (state !== 'id' && !text.includes(` ${state}.`) && !text.includes(`  ${state}:`)) return false;
-  spend(names.length);
-  return names.some((name) => fnmatch(target, name) || fnmatch(name, target));
+  const isMentioned = text.includes(` ${state}.`) || text.includes(`  ${state}:`);
+  return declared.some(({ names, modules }) => {
+    spend(names.length);
+    const fits = modules.length > 0 ? modules.some((module) => fnmatch(state, module)) : isMentioned;
+    return (state === 'id' || fits) && names.some((name) => fnmatch(target, name) || fnmatch(name, target));
+  });
 }
 
 /** A name may be undefined only because we took an unknown condition for false, earlier in that file. */

@@ -7,50 +7,64 @@ import type { Release } from '../../releases/release.js';
 import { labelOf } from '../../states/sources.js';
 import type { Requisite } from './requisites.js';
 
-/** These do not make a state wait. A `prereq` counts through the `prerequired` of its target. */
-const NOT_WAITING = new Set(['prereq', 'listen', 'listen_in']);
+/** These make no state wait. */
+const NOT_WAITING = new Set(['listen', 'listen_in']);
+
+/** A state's run, or the trial run that a `prereq` on it asks for. A trial waits for the state's other requisites. */
+interface Turn {
+  readonly waits: Requisite[];
+}
 
 interface Frame {
-  readonly chunk: Dict;
-  readonly steps: Iterator<readonly [Requisite, Dict]>;
+  readonly turn: Turn;
+  readonly steps: Iterator<readonly [Requisite, Turn]>;
   /** The requisite that the walk is following. */
   through?: Requisite;
 }
 
-/** Rings of requisites by which each state waits for the next. No state is in more than one. */
+/** Rings of requisites by which each state waits for the next. No turn is in more than one. */
 export function findCycles(requisites: readonly Requisite[]): Requisite[][] {
-  const waits = new Map<Dict, Requisite[]>();
+  const [runs, trials] = [new Map<Dict, Turn>(), new Map<Dict, Turn>()];
+  const add = (turns: Map<Dict, Turn>, requisite: Requisite): void => {
+    if (!turns.get(requisite.chunk)?.waits.push(requisite))
+      turns.set(requisite.chunk, { waits: [requisite] });
+  };
   for (const requisite of requisites) {
     if (NOT_WAITING.has(requisite.keyword)) continue;
-    if (!waits.get(requisite.chunk)?.push(requisite)) waits.set(requisite.chunk, [requisite]);
+    add(runs, requisite);
+    if (!requisite.keyword.startsWith('prereq')) add(trials, requisite);
   }
   // Many states may require one large SLS, whose list needs walking only once.
   const walked = new Set<readonly Dict[]>();
-  function* stepsFrom(chunk: Dict): Generator<readonly [Requisite, Dict]> {
-    for (const requisite of waits.get(chunk) ?? []) {
-      if (walked.has(requisite.found)) continue;
-      for (const next of requisite.found) yield [requisite, next];
-      walked.add(requisite.found);
+  function* stepsFrom({ waits }: Turn): Generator<readonly [Requisite, Turn]> {
+    for (const requisite of waits) {
+      const turns = requisite.keyword === 'prereq' ? trials : runs;
+      if (turns === runs && walked.has(requisite.found)) continue;
+      for (const chunk of requisite.found) {
+        const next = turns.get(chunk);
+        if (next) yield [requisite, next];
+      }
+      if (turns === runs) walked.add(requisite.found);
     }
   }
 
   const cycles: Requisite[][] = [];
-  const visited = new Set<Dict>();
-  const depthOf = new Map<Dict, number>();
+  const visited = new Set<Turn>();
+  const depthOf = new Map<Turn, number>();
   // A stack of our own, since a chain of requisites can be as long as the run.
   const path: Frame[] = [];
-  const enter = (chunk: Dict): void => {
-    visited.add(chunk);
-    depthOf.set(chunk, path.length);
-    path.push({ chunk, steps: stepsFrom(chunk) });
+  const enter = (turn: Turn): void => {
+    visited.add(turn);
+    depthOf.set(turn, path.length);
+    path.push({ turn, steps: stepsFrom(turn) });
   };
-  for (const start of waits.keys()) {
+  for (const start of runs.values()) {
     if (!visited.has(start)) enter(start);
     for (let frame = path.at(-1); frame; frame = path.at(-1)) {
       spend(1);
       const step = frame.steps.next();
       if (step.done) {
-        depthOf.delete(frame.chunk);
+        depthOf.delete(frame.turn);
         path.pop();
         continue;
       }
@@ -60,7 +74,7 @@ export function findCycles(requisites: readonly Requisite[]): Requisite[][] {
       if (!visited.has(next)) enter(next);
       else if (depth !== undefined) {
         const ring = path.splice(depth);
-        for (const { chunk } of ring) depthOf.delete(chunk);
+        for (const { turn } of ring) depthOf.delete(turn);
         cycles.push(ring.flatMap(({ through }) => through ?? []));
       }
     }

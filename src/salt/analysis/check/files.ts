@@ -1,9 +1,12 @@
 import { Fault } from '../../../base/fault.js';
+import { say, term } from '../../../base/message.js';
+import { truthy } from '../../../semantics/operations/truth.js';
 import type { Dict } from '../../../semantics/values/dict.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { type Faults, placeOf } from '../../files/faults.js';
 import { callOf, INLINE, managedFiles } from '../../states/managed.js';
 import { findSource } from '../../states/sources.js';
+import { findingFrom } from './findings.js';
 import type { Deployed } from './rules/run.js';
 
 /** Other states that fetch a `salt://` URL, with the argument that holds it. */
@@ -14,6 +17,12 @@ const FETCHING = new Map([
   ['file.patch', 'source'],
   ['ssh_auth.present', 'source'],
 ]);
+
+/** The argument by which `file.managed` may end before it asks for its source, depending on whether the file is there. */
+function skipsSource(chunk: Dict): string | undefined {
+  if (callOf(chunk) !== 'file.managed') return undefined;
+  return ['create', 'replace'].find((key) => chunk.has(key) && !truthy(chunk.get(key) ?? null));
+}
 
 /** Looks up every source, and renders every template that a state manages. Gives each state's files. */
 export function checkFiles(
@@ -34,7 +43,15 @@ export function checkFiles(
         if (error instanceof Fault && (!error.place || error.place.file === INLINE)) {
           error.place = placeOf(chunk, 'contents') ?? placeOf(chunk, 'source') ?? placeOf(chunk, 'state');
         }
-        faults.add(error);
+        const skipping = error instanceof Fault && error.detail.facts.source && skipsSource(chunk);
+        if (skipping) {
+          const { detail, place } = findingFrom(error);
+          context.warn(
+            'missing_source',
+            say`${detail} (unless its ${term(skipping)}: False skips it)`,
+            place,
+          );
+        } else faults.add(error);
         return error as Fault;
       }
     };

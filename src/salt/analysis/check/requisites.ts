@@ -141,6 +141,8 @@ export function missingRequisites(
     const problem =
       typeof target === 'string' ? say`which is no state of this run` : say`which is not a string`;
     const detail = say`the ${term(keyword)} of '${labelOf(chunk)}' names '${named}', ${problem}${didYouMean(near, '')}`;
-    return blind.weigh({ code: 'missing_requisite', severity: 'error', detail, place }, state, name);
+    // `call_listen` passes over a bare name that it does not find.
+    const severity = keyword === 'listen' && state === 'id' ? 'warning' : 'error';
+    return blind.weigh({ code: 'missing_requisite', severity, detail, place }, state, name);
   });
 }

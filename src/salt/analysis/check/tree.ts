@@ -24,7 +24,8 @@ import { underIndented } from './indentation.js';
 import { requisitesInNames } from './names.js';
 import { missingRequisites, type Requisite, Resolver } from './requisites.js';
 import { doubts } from './rules/doubts.js';
-import { applyRules } from './rules/index.js';
+import { applyRules, MINION_RULES } from './rules/index.js';
+import { skippedDeclarations } from './skipped.js';
 import { verifyTop, warnOfUnreadTops } from './top-file.js';
 
 const RING = { code: 'requisite_cycle', severity: 'error' } as const;
@@ -79,7 +80,7 @@ export function checkTree(
       detail: describeCycle(cycle, context.release),
       place: cycle[0].place,
     })),
-    // Only the compiler's own graph sees a ring through a `prereq`.
+    // With a graph of requisites there is no `prerequired`, so only that graph sees the rings that need one.
     ...refusals
       .filter(({ finding }) => finding === RING.code && rings.length === 0)
       .map((fault) => findingFrom(fault)),
@@ -89,7 +90,8 @@ export function checkTree(
     ...dropped.flatMap((item) => blind.weigh(droppedFinding(item), item.state, item.target)),
     ...underIndented(high),
     ...requisitesInNames(high),
-    ...applyRules(context, chunks, files, isDoubtful),
+    ...skippedDeclarations(high, context.release),
+    ...applyRules(context, chunks, files, isDoubtful, MINION_RULES),
     ...others.flatMap(({ saltenv, file }) => checkByRole(context, context.requireTree(saltenv), file)),
   ];
   const walk = {

@@ -26,6 +26,7 @@ import { underIndented } from '../check/indentation.js';
 import { requisitesInNames } from '../check/names.js';
 import { applyRules } from '../check/rules/index.js';
 import type { Deployed } from '../check/rules/run.js';
+import { skippedDeclarations } from '../check/skipped.js';
 import { UNKNOWN } from './environment.js';
 import { type Harvest, unlessServed } from './harvest.js';
 import { declaredBy, requisitesOf } from './links.js';
@@ -119,6 +120,7 @@ export class StateReader {
         ...faults.all.map((fault) => findingFrom(fault)),
         ...underIndented(high),
         ...requisitesInNames(high),
+        ...skippedDeclarations(high, context.release),
       ];
       harvest.findings.push(...malformed.filter(({ place }) => isOwnText(place)));
     }

@@ -27,6 +27,7 @@ export function checkEffects(from: Setting, to: Setting, refusals: readonly Dict
     .filter((finding) => refused.has(keyOf(finding)) || !known.has(rate(finding)))
     .map((finding) => {
       if (OF_ABSENCE.includes(finding.get('code'))) return goneEffect(finding);
+      if (finding.get('code') === 'masked_pillar') return effectOf('differs', finding);
       const effect = effectOf(finding.get('severity') === 'error' ? 'fails' : 'warns', finding);
       if (refused.has(keyOf(finding)))
         effect.fields.set(

@@ -116,7 +116,9 @@ function addCauses(effects: readonly Effect[], from: Setting, to: Setting, side:
   }
 }
 
+const OF_THE_RUN: readonly unknown[] = ['missing_requisite', 'requisite_cycle', 'masked_pillar', 'bad_slot'];
+
 /** Whether only the check sees it. */
 function isOfTheRun({ fields }: Effect): boolean {
-  return fields.get('code') === 'missing_requisite' || fields.get('code') === 'requisite_cycle';
+  return OF_THE_RUN.includes(fields.get('code'));
 }

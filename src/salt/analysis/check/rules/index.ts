@@ -8,10 +8,15 @@ import type { Finding } from '../findings.js';
 import { calledFunctions, orchestrated } from './calls.js';
 import { conflicts } from './conflicts.js';
 import { unparsable, untemplated } from './contents.js';
+import { guards } from './guards.js';
 import { misspeltKeywords } from './keywords.js';
+import { listeners } from './listen.js';
+import { moduleRuns } from './module-run.js';
+import { leftCiphertexts, maskedPillars, missingPillars } from './pillar-values.js';
 import { refusals } from './refusals/index.js';
 import { type Deployed, type Rule, State } from './run.js';
 import { signatures } from './signatures.js';
+import { slots } from './slots.js';
 import { invisibleCharacters } from './spaces.js';
 import { unshippedImports } from './ssh.js';
 import { targets } from './targets.js';
@@ -21,6 +26,10 @@ const RULES: readonly Rule[] = [
   misspeltKeywords,
   refusals,
   calledFunctions,
+  moduleRuns,
+  guards,
+  slots,
+  listeners,
   orchestrated,
   targets,
   conflicts,
@@ -30,12 +39,16 @@ const RULES: readonly Rule[] = [
   invisibleCharacters,
 ];
 
+/** With those that need a real minion's pillar. */
+export const MINION_RULES: readonly Rule[] = [...RULES, missingPillars, maskedPillars, leftCiphertexts];
+
 export function applyRules(
   context: RenderContext,
   chunks: readonly Dict[],
   files: ReadonlyMap<Dict, readonly Deployed[]>,
   isDoubtful: (chunk: Dict) => boolean,
+  rules = RULES,
 ): Finding[] {
   const states = chunks.map((chunk) => new State(chunk, isDoubtful(chunk), context.journal.unknown));
-  return RULES.flatMap((rule) => rule({ context, states, files }));
+  return rules.flatMap((rule) => rule({ context, states, files }));
 }

@@ -10,6 +10,7 @@ import { isComputed, textOf, type Unknown } from '../../../../semantics/values/t
 import type { RenderContext } from '../../../context/render-context.js';
 import { placeOf, valuePlaceOf } from '../../../files/faults.js';
 import { callOf, type ManagedFile } from '../../../states/managed.js';
+import { isSlot } from '../../../states/slots.js';
 import { labelOf } from '../../../states/sources.js';
 import type { Finding } from '../findings.js';
 
@@ -35,6 +36,7 @@ export type Rule = (run: Run) => Finding[];
 export type Spot = string | { readonly value: string };
 
 const GUARDS = ['onlyif', 'unless', 'creates'];
+const GUARD_OPTIONS = 'cwd root env prepend_path timeout success_retcodes shell'.split(' ');
 
 /** One low chunk. */
 export class State {
@@ -62,7 +64,11 @@ export class State {
 
   /** Whether only the minion knows a value: it is computed, or a slot that Salt fills in just before the call. */
   isUnseen(value: Value | undefined): boolean {
-    return isComputed(value, this.unknown) || (typeof value === 'string' && value.startsWith('__slot__:'));
+    return this.isComputed(value) || isSlot(value);
+  }
+
+  isComputed(value: Value | undefined): boolean {
+    return isComputed(value, this.unknown);
   }
 
   /** An argument that is a text, and that we know. */
@@ -73,6 +79,17 @@ export class State {
   /** The names of its arguments, without those that the compiler adds. */
   keys(): string[] {
     return this.chunk.keys().filter((key): key is string => typeof key === 'string' && !key.startsWith('__'));
+  }
+
+  /** The arguments that its function gets beside `name`, without those that the state system takes. */
+  ownKeys({ release }: RenderContext): string[] {
+    const { keywords } = release.tables;
+    return this.keys().filter((key) => key !== 'name' && !keywords.includes(key));
+  }
+
+  /** Whether `onlyif` or `unless` runs its commands with this argument. */
+  isForGuard(key: string): boolean {
+    return this.guard !== undefined && GUARD_OPTIONS.includes(key);
   }
 
   /** The condition on the minion by which Salt may skip it. */

@@ -76,7 +76,7 @@ function strayArguments(
   const { call } = state;
   const [module, fun] = splitName(call);
   const shipped = known.tables.states.get(module);
-  const taken = [...candidates.flatMap(({ names }) => names), ...known.tables.keywords, 'names'];
+  const taken = [...candidates.flatMap(({ names }) => names), ...known.tables.keywords, 'name', 'names'];
   if (REJECTING.has(call)) taken.push(...(shipped?.reads?.[fun] ?? []));
   const strays = state.keys().filter((key) => !taken.includes(key) && !state.isUnseen(key));
   if (strays.length === 0) return [];
@@ -94,7 +94,7 @@ function strayArguments(
   const real = writable([...taken, ...onWatch, ...(shipped?.reads?.[fun] ?? [])]);
   const isUsed = (key: string): boolean =>
     real.includes(key) ||
-    Boolean(shipped?.extras?.includes(key)) ||
+    Boolean(shipped?.extras?.includes(key) || shipped?.lookalikes?.[fun]?.includes(key)) ||
     known.custom(module).some(({ strings }) => strings.includes(key)) ||
     isTemplateVariable(run, state, key);
   return strays.flatMap((key) => {

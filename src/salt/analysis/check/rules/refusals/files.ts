@@ -78,7 +78,7 @@ function notOnWindows(key: string): Opening {
 }
 
 /** With `create: False`, a state ends early where the file is not there. */
-function creates(state: State): boolean {
+export function creates(state: State): boolean {
   return !state.chunk.has('create') || state.isSet('create');
 }
 
@@ -186,7 +186,10 @@ export const FILE_REFUSALS: Record<string, readonly Opening[]> = {
       (state) => !(isNotNone(state, 'key') && isNotNone(state, 'value')) && !state.isSet('key_values'),
     ),
   ],
-  'file.decode': [exclusive(['encoded_data', 'contents_pillar'])],
+  'file.decode': [
+    exclusive(['encoded_data', 'contents_pillar']),
+    when((state) => !state.isSet('contents_pillar'), needs('encoded_data')),
+  ],
   'file.cached': [hashed('name')],
   'archive.extracted': [
     absolute('name'),

@@ -1,24 +1,23 @@
 /** What the commonest states refuse as they start. Each entry follows the opening checks of Salt's function. */
 import { knownStates } from '../../../../functions/known.js';
-import { splitName } from '../../../../releases/tables.js';
 import type { Rule } from '../run.js';
 import { FILE_REFUSALS } from './files.js';
 import type { Opening } from './opening.js';
 import { PACKAGE_REFUSALS } from './packages.js';
+import { PATTERN_REFUSALS } from './patterns.js';
 import { SYSTEM_REFUSALS } from './system.js';
+import { WORD_REFUSALS } from './words.js';
 
-const OPENINGS = new Map<string, readonly Opening[]>(
-  Object.entries({ ...FILE_REFUSALS, ...PACKAGE_REFUSALS, ...SYSTEM_REFUSALS }),
-);
+const TABLES = [FILE_REFUSALS, PACKAGE_REFUSALS, SYSTEM_REFUSALS, PATTERN_REFUSALS, WORD_REFUSALS];
+
+const OPENINGS = new Map<string, readonly Opening[]>();
+for (const [call, openings] of TABLES.flatMap(Object.entries<readonly Opening[]>))
+  OPENINGS.set(call, [...(OPENINGS.get(call) ?? []), ...openings]);
 
 export const refusals: Rule = ({ context, states }) =>
   states.flatMap((state) => {
     const openings = OPENINGS.get(state.call);
-    if (!openings) return [];
-    const known = knownStates(context);
-    const [module, fun] = splitName(state.call);
-    const isReplaced = known.custom(module).some(({ functions, open }) => open || functions.has(fun));
-    if (isReplaced || known.isDeclared(state.call)) return [];
+    if (!openings || knownStates(context).isReplaced(state.call)) return [];
     return openings.flatMap((opening) => {
       const refusal = opening(state, context);
       if (!refusal) return [];

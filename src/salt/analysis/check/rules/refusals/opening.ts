@@ -4,7 +4,9 @@ import { nearMatches } from '../../../../../base/near.js';
 import { str } from '../../../../../semantics/operations/print.js';
 import { Dict } from '../../../../../semantics/values/dict.js';
 import { typeName } from '../../../../../semantics/values/object.js';
+import { itemsOf } from '../../../../../semantics/values/types.js';
 import type { Minion } from '../../../../context/minion.js';
+import type { RenderContext } from '../../../../context/render-context.js';
 import type { State } from '../run.js';
 
 export interface Refusal {
@@ -17,7 +19,7 @@ export interface Refusal {
   readonly guard?: string;
 }
 
-export type Opening = (state: State, minion: Minion) => Refusal | undefined;
+export type Opening = (state: State, context: RenderContext) => Refusal | undefined;
 
 /** Refuses `key` with `detail` where `isWrong` says so. */
 export function refuse(
@@ -88,13 +90,22 @@ export function isNotNone(state: State, key: string): boolean {
   return state.get(key) !== null;
 }
 
+/** An argument that is one of `choices`, in any case, if it is a text. */
 export function oneOf(key: string, choices: readonly string[]): Opening {
+  return when((state) => Boolean(state.text(key)), wordsOf(key, choices, true));
+}
+
+/** An argument that is one of `choices`, or a list of them, if it is set. */
+export function wordsOf(key: string, choices: readonly string[], inAnyCase = false): Opening {
   return (state) => {
-    const given = state.text(key)?.toLowerCase();
-    if (!given || choices.includes(given)) return undefined;
+    const wrong = (itemsOf(state.get(key)) ?? (state.isSet(key) ? [state.get(key)] : []))
+      .filter((word) => !state.isUnseen(word))
+      .map((word) => (inAnyCase ? str(word).toLowerCase() : str(word)))
+      .find((word) => !choices.includes(word));
+    if (wrong === undefined) return undefined;
     return {
       key,
-      detail: say`${term(key)} must be one of ${term(choices.join(', '))}${didYouMean(nearMatches(given, choices).map(term))}`,
+      detail: say`${term(key)} must be one of ${term(choices.join(', '))}${didYouMean(nearMatches(wrong, choices).map(term))}`,
     };
   };
 }
