@@ -192,9 +192,9 @@ test("a template borrows its state's context, and its edit is a diff for the fle
   await shows(result, 'listen 8443role db');
   await write('listen {{ port }}\nrole {{ grains.role | replace("web", "www") }}\n');
   await tab('Changes');
-  await shows(result, 'Nothing changes');
+  await shows(result, /Nothing changes.*Reaches no compared minion 1 file.*conf.j2: it gives the same/);
   await page.getByLabel('Minions to compare').selectOption('the fleet');
-  await shows(result, /web1.*-role web\+role www.*1 other minion/);
+  await shows(result, /web1.*-role web\+role www.*1 other minion.*Shown as a change 1 file/);
   await capture(page, 'workbench changes');
 
   await open('Grains');

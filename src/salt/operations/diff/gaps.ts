@@ -65,7 +65,7 @@ function gapOf({ release }: Session, { code, detail, place }: Warning): Gap | un
   // Ciphertexts are compared by their stand-ins.
   if (code !== 'unanswered' || fun === GPG_CALL) return undefined;
   // A template can make any other name from the pillar.
-  if (!release.tables.has('modules', fun)) return { ...at, why: 'has a call with no answer', hides: 'files' };
+  if (!release.tables.has('modules', fun)) return { ...at, why: 'needs a call or a file that is not here', hides: 'files' };
   return {
     ...at,
     why: `calls ${fun}, which has no answer`,
