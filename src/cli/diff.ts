@@ -1,12 +1,6 @@
 import { accountSections, DIFF_TITLES, hasGaps, type Section } from '../project/preview/account-lines.js';
 import { diffFolder, type Side } from '../project/preview/diff/diff.js';
-import {
-  entryLines,
-  headingOf,
-  notCompared,
-  notComparedLines,
-  summaryOf,
-} from '../project/preview/diff/lines.js';
+import { diffSections, notCompared, notComparedLines, summaryOf } from '../project/preview/diff/lines.js';
 import { markdownOf } from '../project/preview/diff/markdown.js';
 import type { Both } from '../project/preview/diff/tasks.js';
 import type { Project } from '../project/project.js';
@@ -54,11 +48,7 @@ function report(reply: Dict, options: DiffOptions): number {
   else if (options.markdown) stdout.data(markdownOf(reply));
   else {
     printBriefly(warningsIn(reply).filter(({ code }) => code !== 'unseen_change'));
-    const entries = listed(reply, 'data').map((entry) => ({
-      heading: headingOf(entry, (id) => id),
-      lines: entryLines(entry),
-    }));
-    const sections = [...entries, ...accountSections(reply, DIFF_TITLES)];
+    const sections = [...diffSections(reply), ...accountSections(reply, DIFF_TITLES)];
     stdout.lines([...sections.flatMap(sectionLines), ...notComparedLines(reply), summaryOf(reply)]);
   }
   return exitCodeOf(reply, options);

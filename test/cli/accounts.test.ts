@@ -109,3 +109,24 @@ test('files outside the roots are listed, and those that Salt may use elsewhere 
     not_compared: [{ file: 'extmods/pillar/own.py' }, { file: 'production/app.sls' }],
   });
 });
+
+test('old errors stand once, after a change that their minions share', async () => {
+  const files = {
+    'top.sls': "base: {'*': [a, b], 'db*': [c]}",
+    'a.sls': 'x: test.nop',
+    'b.sls': '{{ b }}',
+    'c.sls': '{{ c }}',
+  };
+  const repo = repository({ main: files });
+  write(repo, { 'a.sls': 'x: {test.nop: [v: 1]}' });
+  const lines = (await saltern(repo, 'diff')).out.split('\n').filter((line) => /^(\d|!| {2}on )/.test(line));
+  expect(lines.map((line) => line.split(':')[0])).toEqual([
+    '2 minions changed in what does compile',
+    '! x',
+    '2 minions failing on both sides',
+    '! b.sls',
+    '! c.sls',
+    '  on db1',
+    '2 minions',
+  ]);
+});

@@ -5,7 +5,7 @@ import { encodeReply } from '../../../semantics/json/index.js';
 import type { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { counted, listed, placeIn, someOf, visible } from '../../../service/wording.js';
-import { gapsInSummary, silentLines } from '../account-lines.js';
+import { gapsInSummary, type Section, silentLines } from '../account-lines.js';
 import { OUTCOMES } from './report.js';
 
 const MARKS = new Map<Value | undefined, string>([
@@ -44,23 +44,65 @@ export function notComparedLines(reply: Dict, quote?: (id: string) => string): s
   return [...(ids.length > 0 ? [sentence] : []), ...silentLines(reply, quote)];
 }
 
-/** Such as `2 minions changed: web1, web2`. `quote` is given each id. */
-export function headingOf(entry: Dict, quote: (id: string) => string): string {
-  const minions = entry.get('minions') as string[];
-  const word = WORDS[entry.get('outcome') as Outcome];
-  return `${counted(minions.length, 'minion')} ${word}: ${someOf(minions, MOST_NAMED_MINIONS, quote)}`;
+/**
+ * One for each entry. But old errors would part minions with the same changes, and bury those, so they stand once, at
+ * the end. `quote` is given each id.
+ */
+export function diffSections(reply: Dict, quote?: (id: string) => string): Section[] {
+  const section = (minions: readonly string[], word: string, blocks: readonly string[][]): Section => ({
+    heading: `${counted(minions.length, 'minion')} ${word}: ${someOf(minions, MOST_NAMED_MINIONS, quote)}`,
+    lines: blocks.flatMap((block, index) => (index > 0 ? ['', ...block] : block)).map(visible),
+  });
+  const entries = listed(reply, 'data');
+  const old = entries.filter((entry) => entry.get('outcome') === 'still_fails');
+  const failing = old.flatMap(minionsOf);
+  const changes = shared(old, (entry) => (listed(entry, 'changes').length > 0 ? [changeBlocks(entry)] : []));
+  const errors = shared(old, errorBlocks).map(({ part, minions }) =>
+    minions.length === failing.length ? part : [...part, `  on ${someOf(minions, MOST_NAMED_MINIONS)}`],
+  );
+  return [
+    ...entries
+      .filter((entry) => !old.includes(entry))
+      .map((entry) =>
+        section(minionsOf(entry), WORDS[entry.get('outcome') as Outcome], [
+          ...errorBlocks(entry),
+          ...changeBlocks(entry),
+        ]),
+      ),
+    ...changes.map(({ part, minions }) => section(minions, 'changed in what does compile', part)),
+    ...(old.length > 0 ? [section(failing, WORDS.still_fails, errors)] : []),
+  ];
 }
 
-export function entryLines(entry: Dict): string[] {
+function minionsOf(entry: Dict): string[] {
+  return entry.get('minions') as string[];
+}
+
+/** Each distinct part of `entries`, with the minions that have it. */
+function shared<T>(
+  entries: readonly Dict[],
+  partsOf: (entry: Dict) => T[],
+): { part: T; minions: string[] }[] {
+  const found = new Map<string, { part: T; minions: string[] }>();
+  for (const entry of entries) {
+    for (const [key, part] of new Map(partsOf(entry).map((one) => [JSON.stringify(one), one]))) {
+      found.set(key, { part, minions: [...(found.get(key)?.minions ?? []), ...minionsOf(entry)] });
+    }
+  }
+  return [...found.values()];
+}
+
+function errorBlocks(entry: Dict): string[][] {
   const error = entry.get('error') as Dict | undefined;
-  const changes = listed(entry, 'changes');
+  return error ? problemBlocks(error) : [];
+}
+
+function changeBlocks(entry: Dict): string[][] {
   // A long list may be cut short, and must not lose its failures then.
   const fails = (change: Dict): number => Number(listed(change, 'files').some((file) => file.has('error')));
-  const blocks = [
-    ...(error ? problemBlocks(error) : []),
-    ...changes.toSorted((a, b) => fails(b) - fails(a)).map(changeLines),
-  ];
-  return blocks.flatMap((block, index) => (index > 0 ? ['', ...block] : block)).map(visible);
+  return listed(entry, 'changes')
+    .toSorted((a, b) => fails(b) - fails(a))
+    .map(changeLines);
 }
 
 export function warningLine(warning: Dict): string {

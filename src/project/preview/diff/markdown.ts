@@ -1,9 +1,9 @@
 /** A diff as a comment on a pull request. Users' text stands only in code, where Markdown and mentions are inert. */
 
 import type { Dict } from '../../../semantics/values/dict.js';
-import { counted, listed } from '../../../service/wording.js';
+import { counted } from '../../../service/wording.js';
 import { accountSections, DIFF_TITLES, otherWarnings, type Section, type Titles } from '../account-lines.js';
-import { entryLines, headingOf, notComparedLines, summaryOf, warningLine } from './lines.js';
+import { diffSections, notComparedLines, summaryOf, warningLine } from './lines.js';
 
 /** Bytes. GitHub takes 65,536 characters, and callers may add a few lines. */
 const LARGEST_COMMENT = 60_000;
@@ -17,11 +17,7 @@ const LONGEST_ID = 100;
 
 export function markdownOf(reply: Dict): string {
   const sentences = [`${summaryOf(reply)}.`, ...notComparedLines(reply, inline)];
-  const entries = listed(reply, 'data').map((entry) => ({
-    heading: headingOf(entry, inline),
-    lines: entryLines(entry),
-  }));
-  return commentOf('Salt changes', sentences, entries, reply, DIFF_TITLES);
+  return commentOf('Salt changes', sentences, diffSections(reply, inline), reply, DIFF_TITLES);
 }
 
 /** As much of `entries`, and of the reply's accounts and warnings, as fits in a comment. */

@@ -15,7 +15,7 @@ export interface Gap {
   readonly file?: string;
   /** Of a branch. */
   readonly line?: number;
-  /** Goes on a sentence that starts with the file, such as `branches on a call with no answer`. It quotes no value. */
+  /** Goes on a sentence that starts with the file, such as `does not render`. It quotes no value. */
   readonly why: string;
   /** `part`: some of the file's own text never ran. `files`: other files may be read there. `value`: only a value is unknown. */
   readonly hides: 'part' | 'files' | 'value';
@@ -60,12 +60,14 @@ function gapOf({ release }: Session, { code, detail, place }: Warning): Gap | un
   const root = place?.inPillar || fun.startsWith('ext_pillar.') ? 'pillar' : 'states';
   const at = { root, file: place?.file } as const;
   if (code === 'unknown_branch')
-    return { ...at, line: place?.line, why: 'branches on a call with no answer', hides: 'part' };
+    return { ...at, line: place?.line, why: 'branches on a value that is unknown here', hides: 'part' };
   if (code === 'renderer_skipped') return { ...at, why: 'has a renderer that is not run', hides: 'part' };
   // Ciphertexts are compared by their stand-ins.
   if (code !== 'unanswered' || fun === GPG_CALL) return undefined;
+  if (fun === '') return { ...at, why: 'reads what only a real minion knows', hides: 'value' };
   // A template can make any other name from the pillar.
-  if (!release.tables.has('modules', fun)) return { ...at, why: 'needs a call or a file that is not here', hides: 'files' };
+  if (!release.tables.has('modules', fun))
+    return { ...at, why: 'needs a call or a file that is not here', hides: 'files' };
   return {
     ...at,
     why: `calls ${fun}, which has no answer`,
