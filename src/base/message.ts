@@ -19,7 +19,13 @@ export type Fact = 'source' | 'function' | 'sls' | 'template' | 'lookup' | 'pill
 
 /** `words` are ours. A `value` came from a template or from data, or is of unknown make. */
 export type Part =
-  | { readonly kind: 'words' | 'value' | 'cited'; readonly text: string; readonly fact?: Fact }
+  | {
+      readonly kind: 'words' | 'value' | 'cited';
+      readonly text: string;
+      readonly fact?: Fact;
+      /** For a masked value: its text with the pillar's keys that it came from, in place of `***`. */
+      readonly byKey?: string;
+    }
   | {
       readonly kind: 'suggestions';
       readonly text: string;
@@ -38,6 +44,12 @@ export abstract class Message {
   /** The text without what an edit elsewhere can change in it, so that a finding is known again afterwards. */
   get gist(): string {
     return textOf(this.parts.filter(({ kind }) => kind === 'words' || kind === 'value'));
+  }
+
+  /** The text with each masked value named by its key. Nothing if no key is known. */
+  get byKey(): string | undefined {
+    const texts = this.parts.map((part) => ('byKey' in part ? part.byKey : undefined));
+    return texts.some(Boolean) ? this.parts.map(({ text }, at) => texts[at] ?? text).join('') : undefined;
   }
 
   get facts(): Partial<Record<Fact, string>> {

@@ -1,4 +1,5 @@
 import type { Place } from './fault.js';
+import type { Extent } from './lines.js';
 
 /** What set a dict's entry or a list's item. Only a traced render records origins. */
 export interface Origin {
@@ -7,6 +8,8 @@ export interface Origin {
   readonly place?: Place;
   /** The entry's value, for loaded text. Few are ever asked for, so it is found only then. */
   readonly valuePlace?: () => Place | undefined;
+  /** For loaded text: all of it, and where the entry's key and value stand there. */
+  readonly written?: { readonly text: string; readonly key: Extent; readonly value: Extent };
   /** For the others: the colon path. */
   readonly key?: string;
   /** What this entry replaced. */
@@ -21,7 +24,7 @@ export function overriding(newer: Origin, older: Origin | undefined): Origin {
   const history: Origin[] = [];
   for (const start of [newer, older]) {
     for (let step = start; step; step = step.overrode) {
-      const { source, place, valuePlace, key } = step;
+      const { source, place, valuePlace, written, key } = step;
       const known = history.some(
         (seen) =>
           seen.source === source &&
@@ -29,7 +32,7 @@ export function overriding(newer: Origin, older: Origin | undefined): Origin {
           seen.place?.file === place?.file &&
           seen.place?.line === place?.line,
       );
-      if (!known) history.push({ source, place, valuePlace, key });
+      if (!known) history.push({ source, place, valuePlace, written, key });
     }
   }
   return history.reduceRight((overrode, step) => ({ ...step, overrode }));

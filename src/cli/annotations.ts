@@ -37,7 +37,7 @@ function annotationOf(finding: FleetFinding, top: string): string {
     .map(([name, value]) => `${name}=${escaped(String(value), /[%:,\p{Cc}]/gu)}`)
     .join(',');
   const place = inside || finding.file === undefined ? '' : `${finding.file}:${finding.line}: `;
-  return `::${finding.severity} ${properties}::${escaped(place + finding.detail, /[%\r\n]/g)}`;
+  return `::${finding.severity} ${properties}::${escaped(place + (finding.detail_by_key ?? finding.detail), /[%\r\n]/g)}`;
 }
 
 /** GitHub takes columns only within one line. */

@@ -21,7 +21,7 @@ export function findingLines(
 ): string[] {
   const color = severity === 'error' ? red : yellow;
   const place = visible(placeOf(finding)) + (finding.root === 'pillar' ? ' (pillar)' : '');
-  const detail = visible(finding.detail);
+  const detail = visible(finding.detail_by_key ?? finding.detail);
   const excerpt = finding.excerpt?.split(/\r?\n/).map(visible) ?? [];
   const paint = (line: string): string => {
     if (line.startsWith('>')) return bold(line);

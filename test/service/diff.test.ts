@@ -223,10 +223,10 @@ describe('pillar values', () => {
     expect(await diffOf(f, from, to)).toEqual(lines);
   });
 
-  test('that match by chance do not part minions with the same changes', async () => {
+  test('that match by chance are not masked, and do not part minions with the same changes', async () => {
     const minions = [{ id: 'a' }, { id: 'b', pillar: { word: 'bar' } }, { id: 'c' }];
     expect(await entries(nop('x'), nop('x', { v: 'foo bar' }), { minions })).toMatchObject([
-      { minions: ['a', 'b', 'c'], changes: [{ arguments: [{ to: 'foo ***' }] }] },
+      { minions: ['a', 'b', 'c'], changes: [{ arguments: [{ to: 'foo bar' }] }] },
     ]);
   });
 
@@ -237,10 +237,13 @@ describe('pillar values', () => {
     ]);
   });
 
-  test('of one side are masked on the other, in IDs, keys and lists too', async () => {
+  test('of one side are masked in the grains of the other, in IDs, keys and lists too', async () => {
     const { text, json } = await ask({
       request: { sls: ['x'] },
-      from: { files: { 'x.sls': nop('id-hunter2', { v: [{ hunter2: 'is hunter2' }] }) } },
+      from: {
+        files: { 'x.sls': nop('id-hunter2', { v: [{ hunter2: 'is hunter2' }] }).replaceAll('hunter2', '{{ grains.v }}') },
+        grains: { v: 'hunter2' },
+      },
       to: { files: { 'x.sls': '' }, pillar_override: { v: 'hunter2' } },
     });
     expect(json.data[0].changes).toMatchObject([

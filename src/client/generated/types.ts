@@ -77,6 +77,8 @@ export interface Warning {
   code: string;
   /** What is wrong, and what to do. */
   detail: string;
+  /** `detail` with `<pillar KEY>` in place of each `***` whose key is known. */
+  detail_by_key?: string;
   /** `detail` without its suggestions and cited lines, if it has any. Compare it between two revisions. */
   gist?: string;
   /** Names close to the missing one. */
@@ -133,6 +135,8 @@ export interface Problem {
   code: ProblemCode;
   /** What is wrong, and what to do. */
   detail: string;
+  /** `detail` with `<pillar KEY>` in place of each `***` whose key is known. */
+  detail_by_key?: string;
   /** `detail` without its suggestions and cited lines, if it has any. Compare it between two revisions. */
   gist?: string;
   /** Names close to the missing one. */
@@ -189,6 +193,8 @@ export interface Failure {
   code: ProblemCode;
   /** What is wrong, and what to do. */
   detail: string;
+  /** `detail` with `<pillar KEY>` in place of each `***` whose key is known. */
+  detail_by_key?: string;
   /** `detail` without its suggestions and cited lines, if it has any. Compare it between two revisions. */
   gist?: string;
   /** Names close to the missing one. */
@@ -454,6 +460,8 @@ export interface Finding {
   code: string;
   /** What is wrong, and what to do. */
   detail: string;
+  /** `detail` with `<pillar KEY>` in place of each `***` whose key is known. */
+  detail_by_key?: string;
   /** `detail` without its suggestions and cited lines, if it has any. Compare it between two revisions. */
   gist?: string;
   /** Names close to the missing one. */
@@ -688,6 +696,8 @@ export interface FleetFinding {
   code: string;
   /** What is wrong, and what to do. */
   detail: string;
+  /** `detail` with `<pillar KEY>` in place of each `***` whose key is known. */
+  detail_by_key?: string;
   /** `detail` without its suggestions and cited lines, if it has any. Compare it between two revisions. */
   gist?: string;
   /** Names close to the missing one. */
@@ -868,6 +878,29 @@ export interface Change {
     error?: Problem;
     note?: string;
   }[];
+  /** The same change, with `<pillar KEY>` in place of each `***` whose key is known. */
+  by_key?: {
+    id: string;
+    sls: string;
+    /** What happens to the state. */
+    kind: 'added' | 'removed' | 'changed';
+    /** Such as `file.managed`. */
+    state: string;
+    name: string;
+    /** Those that differ. A key inside one is named by its colon path. A side that lacks it has no value. */
+    arguments?: {
+      name: string;
+      from?: unknown;
+      to?: unknown;
+    }[];
+    /** The managed files that differ, each with a unified diff, an error or a note. */
+    files?: {
+      name: string;
+      diff?: string;
+      error?: Problem;
+      note?: string;
+    }[];
+  };
 }
 
 /** Each changed file stands under one of these. In an upgrade, so does each file that Salt renders or loads. */

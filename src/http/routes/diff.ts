@@ -21,21 +21,29 @@ import { type HttpRoute, projectOf } from './route.js';
 
 const MARKDOWN = 'text/markdown';
 
+const CHANGE_FIELDS = {
+  id: text(),
+  sls: text(),
+  kind: choice(['added', 'removed', 'changed'], 'What happens to the state.'),
+  state: text('Such as `file.managed`.'),
+  name: text(),
+  'arguments?': listOf(
+    record({ name: text(), 'from?': anything(), 'to?': anything() }),
+    'Those that differ. A key inside one is named by its colon path. A side that lacks it has no value.',
+  ),
+  'files?': listOf(
+    record({ name: text(), 'diff?': text(), 'error?': PROBLEM, 'note?': text() }),
+    'The managed files that differ, each with a unified diff, an error or a note.',
+  ),
+};
+
 export const CHANGE = named(
   'Change',
   record({
-    id: text(),
-    sls: text(),
-    kind: choice(['added', 'removed', 'changed'], 'What happens to the state.'),
-    state: text('Such as `file.managed`.'),
-    name: text(),
-    'arguments?': listOf(
-      record({ name: text(), 'from?': anything(), 'to?': anything() }),
-      'Those that differ. A key inside one is named by its colon path. A side that lacks it has no value.',
-    ),
-    'files?': listOf(
-      record({ name: text(), 'diff?': text(), 'error?': PROBLEM, 'note?': text() }),
-      'The managed files that differ, each with a unified diff, an error or a note.',
+    ...CHANGE_FIELDS,
+    'by_key?': record(
+      CHANGE_FIELDS,
+      'The same change, with `<pillar KEY>` in place of each `***` whose key is known.',
     ),
   }),
 );

@@ -14,7 +14,10 @@ export class SourceMaps {
   /** The map of the buffer that was finished last, until its text is written. */
   last: SourceMap | undefined;
 
-  constructor(private readonly environment: Environment) {}
+  constructor(
+    environment: Environment,
+    private readonly open = (maps: SourceMaps): Output => new Output(environment, maps),
+  ) {}
 
   mapOf(text: string): SourceMap | undefined {
     return this.maps.get(text);
@@ -26,7 +29,7 @@ export class SourceMaps {
   }
 
   output(): Output {
-    return new Output(this.environment, this);
+    return this.open(this);
   }
 
   finished(map: SourceMap): string {
@@ -57,7 +60,7 @@ function dataIn(value: Value): Value | undefined {
 }
 
 /** The buffer of a traced program. */
-class Output {
+export class Output {
   private text = '';
   private readonly segments: Segment[] = [];
 

@@ -6,6 +6,8 @@
  *   origins.ts       where each dict entry's value came from
  *   unknowns.ts      which results are unknown because their inputs are
  *
+ * flow.ts extends it, for a host that follows each value into the output.
+ *
  * None of them knows a builtin by name. Each builtin declares its own Traits (semantics/values/traits.ts).
  */
 
@@ -49,6 +51,10 @@ export class Tracer {
 
   /** An operator. A comparison's operands are its last two arguments. */
   apply(at: number, operation: (...args: Value[]) => Value, ...args: Value[]): Value {
+    return this.operate(at, operation, ...args);
+  }
+
+  private operate(at: number, operation: (...args: Value[]) => Value, ...args: Value[]): Value {
     this.environment.moveTo(at);
     return (
       this.unknowns.obstacle(args, DOUBTS_OF_OPERATORS.get(operation), args.at(-2), args.at(-1)) ??
@@ -58,10 +64,14 @@ export class Tracer {
 
   branch(at: number, value: Value): boolean {
     // A dict with a known key is true, whatever else it may hold.
-    return (value instanceof Dict && value.size > 0) || truthy(this.looped(at, value));
+    return (value instanceof Dict && value.size > 0) || truthy(this.tested(at, value));
   }
 
   looped(at: number, given: Value): Value {
+    return this.tested(at, given);
+  }
+
+  private tested(at: number, given: Value): Value {
     this.environment.moveTo(at);
     const value = this.unknowns.revived(given);
     const unknown = value instanceof Dict ? value.unseen : value;
@@ -95,7 +105,7 @@ export class Tracer {
     spelling: string,
   ): Value {
     const value = spelled(
-      this.apply(at, () => how(this.environment, object, key), object, key),
+      this.operate(at, () => how(this.environment, object, key), object, key),
       spelling,
     );
     this.origins.lookedUp(object, key, value);

@@ -11,6 +11,7 @@ import type { Root } from '../files/elsewhere.js';
 import type { Elsewhere, SourceFile } from '../files/site.js';
 import { placeFields } from './places.js';
 import type { Reached } from './reached.js';
+import type { Render } from './renderer.js';
 
 export interface Warning {
   readonly code: FindingCode;
@@ -78,6 +79,7 @@ export class Journal {
   readonly pillarLoads: PillarLoad[] = [];
   /** In a check, the arms that each render entered, unless it failed. A kept render tells them again. */
   readonly reached: Reached[] = [];
+  readonly renders: Render[] = [];
   /** A cache may keep what ran while this count stayed the same. */
   effects = 0;
   /** Whether the same request would always give the same reply. */

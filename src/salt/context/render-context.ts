@@ -6,6 +6,7 @@
 import type { Builtin } from '../../semantics/values/builtin.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
+import type { Ledger } from '../data/masking/ledger.js';
 import type { Root } from '../files/elsewhere.js';
 import type { Faults } from '../files/faults.js';
 import type { SharedStore } from '../files/reuse/store.js';
@@ -41,6 +42,8 @@ export interface RenderContext extends Minion {
   readonly mode: Mode;
   /** Absent in a plain render. */
   readonly trace: Trace | undefined;
+  /** Only in a render that masking repeats. */
+  readonly ledger: Ledger | undefined;
   readonly journal: Journal;
   readonly answers: Answers;
   /** The first that has a name wins. */

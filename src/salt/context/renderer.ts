@@ -19,8 +19,17 @@ export interface Job {
   readonly context?: Dict;
   /** The keywords that a user had Salt pass to each renderer, as a pillar include's `defaults` are. */
   readonly keywords?: Dict;
+  /** For a managed file: the low chunk of its state. */
+  readonly chunk?: Dict;
   /** What the `default` profile fills in where Salt leaves a blank. Using one is the warning `not_in_salt`. */
   readonly additions: () => Dict;
+}
+
+/** A run of a public file that no other render started. Masking may repeat it. */
+export interface Render {
+  readonly job: Job;
+  readonly pipe: string;
+  output?: string;
 }
 
 export interface Text {

@@ -68,6 +68,11 @@ export class Side {
   ): Value {
     // It may read the clock or draw a number where we cannot see it.
     context.effect();
+    if (context.ledger) {
+      // Any module may have a part in the result, and may use what an earlier call gave it.
+      for (const { file } of this.folders.files.values()) context.loaded(file);
+      context.ledger.recallAll();
+    }
     const caller = new Call(context, this, question, services);
     this.link ??= this.openLink();
     this.number ??= this.link.call('add_side', this.description(context), caller);

@@ -13,10 +13,12 @@ import type { MaskLevel } from '../../base/mask-level.js';
 import { didYouMean, type Message, messageOf, type Part, type Suggestion, say } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { normalizeNewlines } from '../../jinja/syntax/parse.js';
-import { Finder, folded, without } from './masking/finder.js';
+import { folded } from './masking/finder.js';
 import { DISTINCTIVE_LENGTH } from './masking/forms.js';
 import { Haystack } from './masking/haystack.js';
+import { hidden, type Mark, merged, sliced, unnamed } from './masking/marks.js';
 import type { Span } from './masking/needles.js';
+import { Lookout, type Origins } from './masking/origins.js';
 import type { Secrets } from './masking/secrets.js';
 import { PublicText, privateWordsOf, spansOfWords } from './masking/spelled.js';
 
@@ -48,7 +50,8 @@ interface Background {
 interface Search {
   readonly version: number;
   readonly values: ReadonlySet<string>;
-  readonly finder: Finder;
+  readonly lookout: Lookout;
+  readonly origins: Origins;
   /** All values in lower case, to look for a part of one. */
   readonly joined: Haystack;
   /** By file, and then by text. */
@@ -62,11 +65,12 @@ export class Mask {
     private readonly secrets: Secrets,
     private readonly level: MaskLevel,
     private readonly known: Known,
+    private readonly originsOf: (lookout: Lookout) => Origins,
   ) {}
 
   /** Data, such as a key that was looked up. It has no words of ours. */
   text(text: string, place?: Place): string {
-    return without(text, this.secretsIn(text, place));
+    return this.hide('', say`${text}`.parts, place)[0]?.text ?? text;
   }
 
   /** The message of a fault, a warning or a finding, as it may be shown. */
@@ -74,11 +78,11 @@ export class Mask {
     if (this.level === 'none') return message;
     const { parts } = message;
     const shown = this.hide(code, parts, place);
-    const hidden = parts.filter((part, at) => part !== shown[at]).map(({ text }) => text);
+    const masked = parts.filter((part, at) => part !== shown[at]).map(({ text }) => text);
     const mayOffer = (name: Suggestion): boolean => {
       const own = say`'${name}'`.parts;
       const holdsSecret = this.hide(code, own, place).some((part, at) => part !== own[at]);
-      return !holdsSecret && !hidden.some((value) => givesAway(String(name), value));
+      return !holdsSecret && !masked.some((value) => givesAway(String(name), value));
     };
     return messageOf(
       shown.flatMap((part) =>
@@ -96,19 +100,42 @@ export class Mask {
   private hide(code: string, parts: readonly Part[], place: Place | undefined): Part[] {
     // The whole text is searched, since one secret can run through several values, and quotes mark a short one.
     const text = messageOf(parts).toString();
-    const spans = this.secretsIn(text, place, quotedValues(text, parts)).concat(
+    const found = this.secretsIn(text, place, quotedValues(text, parts)).concat(
       place && QUOTING_CODES.has(code) ? this.privateWordsIn(text, place) : [],
     );
+    const spans = merged(found.map(unnamed));
     let end = 0;
     return parts.map((part) => {
       const start = end;
       end += part.text.length;
       if (part.kind !== 'value') return part;
-      const inside = spans
-        .filter(([from, to]) => from < end && to > start)
-        .map(([from, to]): Span => [Math.max(from, start) - start, Math.min(to, end) - start]);
-      return inside.length > 0 ? { ...part, text: without(part.text, inside) } : part;
+      const byLooks = sliced(spans, start, end);
+      const marks = code === 'limit' ? byLooks : this.withOrigins(part.text, byLooks, place);
+      if (marks.length === 0) return part;
+      const [masked, byKey] = [hidden(part.text, marks), hidden(part.text, marks, true)];
+      return { ...part, text: masked, byKey: byKey === masked ? undefined : byKey };
     });
+  }
+
+  /** Adds what was made from a hidden value, and spares what only looks like one. That repeats a render. */
+  private withOrigins(value: string, byLooks: Mark[], place: Place | undefined): Mark[] {
+    const { values, origins } = this.search;
+    if (values.size === 0 || place?.inPillar || this.known.isName(value)) return byLooks;
+    const background = place && this.backgroundOf(place);
+    if (byLooks.length === 0 && background?.spelled.hasWordsOf(value)) return byLooks;
+    const { marks, spells } = origins.inMessage(value, place?.file);
+    const isMore = ({ start, end }: Mark): boolean =>
+      !marks.some((mark) => mark.start <= start && mark.end >= end) &&
+      (background?.secretSource !== undefined || !spells(value.slice(start, end)));
+    return [...marks, ...byLooks.filter(isMore)];
+  }
+
+  /** Whether the file at `place` spells out this part of `text`, or it is the name of a saltenv or an SLS. */
+  private isOpen(text: string, span: Span, place: Place | undefined): boolean {
+    return (
+      (place !== undefined && this.backgroundOf(place).spelled.spells(text, span)) ||
+      this.known.isName(text.slice(...span))
+    );
   }
 
   private get search(): Search {
@@ -116,18 +143,24 @@ export class Mask {
     if (this.kept?.version !== version) {
       const values = this.secrets.values(this.level);
       const joined = new Haystack(folded([...values].join('\0')));
-      this.kept = { version, values, finder: new Finder(values), joined, backgrounds: new Map() };
+      const lookout = new Lookout(values);
+      this.kept = {
+        version,
+        values,
+        lookout,
+        origins: this.originsOf(lookout),
+        joined,
+        backgrounds: new Map(),
+      };
     }
     return this.kept;
   }
 
   private secretsIn(text: string, place: Place | undefined, quoted: readonly Span[] = []): Span[] {
-    const { values, finder } = this.search;
+    const { values, lookout } = this.search;
     if (values.size === 0) return [];
-    const isHidden = (span: Span): boolean =>
-      !(place && this.backgroundOf(place).spelled.spells(text, span)) &&
-      !this.known.isName(text.slice(...span));
-    const whole = finder.distinctiveIn(text).filter(isHidden);
+    const isHidden = (span: Span): boolean => !this.isOpen(text, span, place);
+    const whole = lookout.finder.distinctiveIn(text).filter(isHidden);
     return whole.concat(
       quotedIn(text)
         .concat(quoted)
@@ -161,7 +194,7 @@ export class Mask {
 
   private examine({ file, source, secretSource }: Place): Background {
     if (source === undefined) return { spelled: new PublicText(file), secretSource };
-    const spans = this.search.finder.distinctiveIn(source);
+    const spans = this.search.lookout.finder.distinctiveIn(source);
     const parts = this.isPartOfValue(source.trim())
       ? [source.trim()]
       : spans.map((span) => source.slice(...span));

@@ -59,7 +59,7 @@ export const graph = operation({
   run(session, { sls, format }) {
     const faults = new Faults();
     const [whole, hidden] = withHidden(session, () => graphOf(session, sls, faults));
-    const found = redacted(whole, new Redactor([hidden]));
+    const [found, byKey = found] = new Redactor([hidden]).both((form) => redacted(whole, form, hidden));
     if (faults.all.some(({ code }) => code === 'needs_answer')) faults.throwIfAny();
     for (const { code, detail, place } of faults.all) session.warn(code, detail, place);
     return {
@@ -67,7 +67,7 @@ export const graph = operation({
         nodes: [...found.nodes.values()].map(located),
         edges: [...found.edges.values()].map(located),
       }),
-      text: format && printGraph(found, format, (detail) => session.warn('graph_folded', detail)),
+      text: format && printGraph(byKey, format, (detail) => session.warn('graph_folded', detail)),
     };
   },
 });

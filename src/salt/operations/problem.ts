@@ -82,10 +82,11 @@ function messageFields(
   const text = clipped(message.toString());
   const lines = withHint && place?.source !== undefined ? linesOf(place.source) : undefined;
   const detail = withHint ? `${text}${invisibleHint(text, lines, place?.line)}` : text;
-  const { facts, suggestions } = message;
+  const { facts, suggestions, byKey } = message;
   const gist = clipped(message.gist);
   return {
     detail,
+    detail_by_key: byKey && `${clipped(byKey)}${detail.slice(text.length)}`,
     gist: gist === detail ? undefined : gist,
     suggestions: suggestions.length > 0 ? suggestions : undefined,
     ...facts,

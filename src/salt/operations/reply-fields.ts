@@ -13,6 +13,7 @@ export const REVISION = text('Names the content of the roots. Send it back to re
 const WARNING_FIELDS = {
   code: text('A stable name.'),
   detail: text('What is wrong, and what to do.'),
+  'detail_by_key?': text('`detail` with `<pillar KEY>` in place of each `***` whose key is known.'),
   'gist?': text(
     '`detail` without its suggestions and cited lines, if it has any. Compare it between two revisions.',
   ),

@@ -10,8 +10,9 @@ import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { refuseTaken } from '../context/keywords.js';
 import type { RenderContext } from '../context/render-context.js';
-import { Data, type Job, type Rendered, type Renderer, type Text } from '../context/renderer.js';
+import { Data, type Job, type Render, type Rendered, type Renderer, type Text } from '../context/renderer.js';
 import { HOW_TO_RUN_PYTHON } from '../context/tree-python.js';
+import type { Ledger } from '../data/masking/ledger.js';
 import { textOrNothing } from '../files/faults.js';
 import { inlineFile } from '../files/overlay.js';
 import type { SourceFile } from '../files/site.js';
@@ -81,7 +82,11 @@ export function runPipe(context: RenderContext, job: Job, pipe: string): Rendere
   const run = (given: Job): Rendered => runSteps(context, given, steps, renderers);
   // Keeping a result takes the pillar, which only Jinja compiles in any case. A render inside another is part of that one.
   const keeps = renderers[0] === jinja && renderers.every(isBuiltIn) && !context.journal.running;
-  return keeps && context.store ? reusedRender(context, context.store, job, pipe, run) : run(job);
+  const render: Render = { job, pipe };
+  if (!job.secret && !context.journal.running) context.journal.renders.push(render);
+  const rendered = keeps && context.store ? reusedRender(context, context.store, job, pipe, run) : run(job);
+  render.output = rendered.text;
+  return rendered;
 }
 
 function isBuiltIn(renderer: Renderer): boolean {
@@ -101,10 +106,28 @@ function runSteps(
     const isOwnText = current === source || current instanceof Data;
     const staged: Job = isOwnText ? job : { ...job, file: inlineFile(job.file.path, (current as Text).text) };
     if (job.keywords) refuseTaken(job.keywords, renderers[i].takes ?? []);
-    current = renderers[i].run(current, staged, context, steps[i].argline || passedArgline(job));
+    const input: Text | Data = current;
+    const run = (): Text | Data =>
+      renderers[i].run(input, staged, context, steps[i].argline || passedArgline(job));
+    current = context.ledger ? followed(context.ledger, input, staged, run) : run();
     if (!(current instanceof Data)) output = current;
   }
   return { data: current instanceof Data ? current.value : undefined, text: output?.text, map: output?.map };
+}
+
+/** To a Ledger a stage is one operation, whatever it tells of its own steps. */
+function followed(ledger: Ledger, input: Text | Data, job: Job, run: () => Text | Data): Text | Data {
+  const contentOf = (stage: Text | Data): Value => (stage instanceof Data ? stage.value : stage.text);
+  let output = input;
+  ledger.operation([contentOf(input), job.variables], () => {
+    const { file, tree } = job;
+    const text = file.text();
+    // A template that was made from other values is as hidden as they are.
+    ledger.file(text, tree.file(file.path)?.hash === file.hash ? [] : ledger.marksOf(text));
+    output = run();
+    return contentOf(output);
+  });
+  return output;
 }
 
 function passedArgline({ keywords }: Job): string {

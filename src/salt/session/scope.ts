@@ -16,6 +16,7 @@ import type { FunctionProvider, Mode, Question, RenderContext } from '../context
 import type { Job, Rendered } from '../context/renderer.js';
 import type { MinionRequest } from '../context/request.js';
 import { Trace } from '../context/trace.js';
+import type { Ledger } from '../data/masking/ledger.js';
 import { type Secrets, withoutIncludedNames } from '../data/masking/secrets.js';
 import { type Root, whyElsewhere } from '../files/elsewhere.js';
 import type { Faults } from '../files/faults.js';
@@ -85,6 +86,7 @@ export abstract class Scope implements RenderContext {
   readonly journal: Journal;
   readonly store: SharedStore | undefined;
   readonly trace: Trace | undefined;
+  readonly ledger: Ledger | undefined = undefined;
   readonly forFunctions: RenderContext;
   abstract readonly pillar: Dict;
   abstract readonly secretFiles: boolean;
@@ -95,7 +97,7 @@ export abstract class Scope implements RenderContext {
   protected constructor(
     protected readonly shared: Shared,
     readonly opts: Dict,
-    private readonly fileRoots: Environments,
+    protected readonly fileRoots: Environments,
     forFunctions?: RenderContext,
   ) {
     this.forFunctions = forFunctions ?? this;

@@ -1,6 +1,7 @@
 import { Fault } from '../../base/fault.js';
 import { withLimits } from '../../base/limits.js';
 import type { MaskLevel } from '../../base/mask-level.js';
+import { str } from '../../semantics/operations/print.js';
 import { deepCopy } from '../../semantics/values/copy.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import { textOf } from '../../semantics/values/types.js';
@@ -8,12 +9,14 @@ import { Answers } from '../context/answers.js';
 import { Journal } from '../context/journal.js';
 import type { FunctionProvider, Mode } from '../context/render-context.js';
 import { Mask } from '../data/mask.js';
+import type { Lookout, Origins } from '../data/masking/origins.js';
 import { Secrets } from '../data/masking/secrets.js';
 import { Faults } from '../files/faults.js';
 import { withOverlay } from '../files/file-roots.js';
 import type { ListedMinion } from '../files/inventory.js';
 import { readOverlay } from '../files/overlay.js';
 import type { Site } from '../files/site.js';
+import type { SlsName } from '../files/sls.js';
 import { withListed } from '../fleet/listed.js';
 import { BUILT_IN } from '../functions/index.js';
 import { minionPillar } from '../pillar/compile.js';
@@ -21,12 +24,15 @@ import { profileNamed } from '../releases/profiles.js';
 import { GrainsWithStandIns } from '../releases/stand-ins.js';
 import { Chance } from './chance.js';
 import { Fleets, type Outlook } from './fleet.js';
+import type { Start } from './followed.js';
 import { grainsOf, optsOf } from './identity.js';
 import { withholding, without } from './kept-back.js';
 import { knownTo } from './known.js';
+import { TrailedOrigins } from './origins.js';
 import { readMinionRequest, withConfiguredSaltenv } from './request.js';
 import { siteFor } from './request-site.js';
 import { Scope } from './scope.js';
+import { Trails } from './trails.js';
 import { noteUnknowns } from './unknowns.js';
 
 const FLEETS = new Fleets((site, readRequest, mode, mine, work) => {
@@ -49,7 +55,7 @@ export class Session extends Scope {
 
   /** `readRequest` gives a fresh copy each time, since templates change what they are given. */
   constructor(
-    mounted: Site,
+    private readonly mounted: Site,
     readonly readRequest: () => Dict,
     mode: Mode,
     fields = readRequest(),
@@ -98,7 +104,9 @@ export class Session extends Scope {
     // A plain render has no tracer to ask about a grain that is not there, so the grains ask.
     if (grains instanceof GrainsWithStandIns && this.takesUnknowns && !this.trace)
       grains.onMiss = (name) => journal.running && this.lacking('grains', name, true);
-    this.mask = new Mask(secrets, maskLevel, knownTo(this, textOf(fields.get('source'))));
+    this.mask = new Mask(secrets, maskLevel, knownTo(this, textOf(fields.get('source'))), (lookout) =>
+      this.origins(lookout),
+    );
     secrets.addPillar(() => {
       const { pillar, pillarOverride } = readMinionRequest(withListed(readRequest(), site));
       return [pillar ?? null, pillarOverride ?? null];
@@ -107,6 +115,26 @@ export class Session extends Scope {
 
   get secrets(): Secrets {
     return this.shared.secrets;
+  }
+
+  /** Tells where the results of this request came from. `run` names its SLS files, if the journal may lack some. */
+  origins(lookout: Lookout, run?: () => readonly SlsName[]): Origins {
+    const { renders } = this.journal;
+    const rendered = (): SlsName[] =>
+      renders.flatMap(({ job }) =>
+        job.chunk ? [] : { saltenv: job.saltenv, sls: str(job.variables.get('sls') ?? '') },
+      );
+    return new TrailedOrigins(new Trails(renders, () => this.start(), lookout), lookout, run ?? rendered);
+  }
+
+  private start(): Start {
+    const fresh = new Session(this.mounted, this.readRequest, this.mode);
+    const compile = (): void => fresh.compilePillar(new Faults());
+    const { python } = this.shared.site;
+    if (python) python.during(compile);
+    else compile();
+    fresh.journal.unknown ??= this.journal.unknown;
+    return { shared: fresh.shared, opts: fresh.opts, fileRoots: fresh.fileRoots, pillar: fresh.pillar };
   }
 
   /** Fails with every file's fault in `errors`. */

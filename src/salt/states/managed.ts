@@ -133,7 +133,7 @@ function contentsOf(
       return ranAsPython(context, chunk, file, variables(), given);
     requireJinja(chunk, str(template));
     const all = forTemplate(checkExtraArguments(variables()).update(checkContext(given)), unknown);
-    job = templateJob(context, { saltenv: saltenvOf(chunk), file, context: all });
+    job = { ...templateJob(context, { saltenv: saltenvOf(chunk), file, context: all }), chunk };
     return context.render(job, 'jinja').text ?? '';
   };
   // A kept result has no source map, so the template runs once more.
@@ -154,7 +154,7 @@ function ranAsPython(
 ): string {
   const all = forTemplate(variables.set('context', given), context.journal.unknown);
   const { text, data = null } = context.render(
-    templateJob(context, { saltenv: saltenvOf(chunk), file, context: all }),
+    { ...templateJob(context, { saltenv: saltenvOf(chunk), file, context: all }), chunk },
     'py',
   );
   if (text !== undefined) return text;

@@ -113,7 +113,7 @@ function Report({ reply: { data, files, summary, warnings, coverage } }: { reply
           </h3>
           {error && <Failed failure={error} />}
           {list.map((change, index) => (
-            <StateChange key={index} change={change} />
+            <StateChange key={index} change={change.by_key ?? change} />
           ))}
         </section>
       ))}

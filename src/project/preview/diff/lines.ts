@@ -107,10 +107,13 @@ function changeBlocks(entry: Dict): string[][] {
 
 export function warningLine(warning: Dict): string {
   const place = placeIn(warning);
-  return visible(`${place && `${place}: `}${warning.get('detail')} [${warning.get('code')}]`);
+  return visible(
+    `${place && `${place}: `}${warning.get('detail_by_key') ?? warning.get('detail')} [${warning.get('code')}]`,
+  );
 }
 
-export function changeLines(change: Dict): string[] {
+export function changeLines(masked: Dict): string[] {
+  const change = (masked.get('by_key') as Dict | undefined) ?? masked;
   const [id, name] = [change.get('id'), change.get('name')];
   const title = `${id}: ${change.get('state')}${name === id ? '' : ` ${name}`} (${change.get('sls')})`;
   const values = (argument: Dict): string[] =>

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Fault } from '../../../base/fault.js';
 import { say } from '../../../base/message.js';
-import { MASKED } from '../../../salt/data/masking/finder.js';
+import { MASKED } from '../../../salt/data/masking/marks.js';
 import type { Comparison, Outcome } from '../../../salt/operations/diff/compare.js';
 import type { Verdicts } from '../../../salt/operations/diff/verdicts.js';
 import { problemOf } from '../../../salt/operations/problem.js';

@@ -22,6 +22,8 @@ export interface GraphNode {
   readonly label: string;
   /** For a state: the id of its SLS, and its function. */
   readonly group?: string;
+  /** For a state or a missing target: the state that wrote its label. */
+  readonly writer?: Dict;
   readonly function?: string;
   readonly place?: Place;
   readonly failed?: true;
@@ -108,7 +110,8 @@ function addStates(graph: Graph, chunks: readonly Dict[], requisites: readonly R
   for (const requisite of requisites) {
     const { state, target, found } = requisite;
     const label = state === 'id' ? str(target) : `${state}: ${str(target)}`;
-    if (found.length === 0) link(requisite, graph.add({ id: `missing:${label}`, kind: 'missing', label }));
+    if (found.length === 0)
+      link(requisite, graph.add({ id: `missing:${label}`, kind: 'missing', label, writer: requisite.chunk }));
     for (const next of found) {
       const node = nodeOf(next);
       // One edge stands for all the states of a required SLS.
@@ -133,6 +136,7 @@ function stateNode(chunk: Dict): GraphNode {
     kind: 'state',
     label,
     group: slsId({ saltenv, sls }),
+    writer: chunk,
     function: `${state}.${fun}`,
     place: placeOf(chunk, '__id__') ?? placeOf(chunk, 'state'),
   };

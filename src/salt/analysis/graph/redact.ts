@@ -1,12 +1,13 @@
-import type { Redactor } from '../../data/masking/redactor.js';
+import { whereaboutsOf } from '../../data/masking/origins.js';
+import type { Hidden, Redactor } from '../../data/masking/redactor.js';
 import { Graph, type GraphNode } from './build.js';
 
 /** `graph` with its secrets hidden as a diff hides them. The names of files that exist are no secret. */
-export function redacted(graph: Graph, redactor: Redactor): Graph {
+export function redacted(graph: Graph, redactor: Redactor, side: Hidden): Graph {
   const shown = new Graph();
   const renamed = new Map<string, GraphNode>();
   for (const node of graph.nodes.values()) {
-    const masked = node.kind === 'sls' || node.kind === 'file' ? node : maskedNode(node, graph, redactor);
+    const masked = node.kind === 'sls' || node.kind === 'file' ? node : maskedNode(node, redactor, side);
     // Two states whose IDs differ only in a secret must stay two.
     let { id } = masked;
     for (let count = renamed.size + 1; shown.nodes.has(id); count++) id = `${masked.id} (${count})`;
@@ -18,10 +19,10 @@ export function redacted(graph: Graph, redactor: Redactor): Graph {
   return shown;
 }
 
-function maskedNode(node: GraphNode, graph: Graph, redactor: Redactor): GraphNode {
-  const known = graph.nodes.get(node.group ?? '')?.label.split('.') ?? [];
-  const label = redactor.text(node.label, known);
-  const names = node.function?.split('.').map((name) => redactor.name(name, known));
+function maskedNode({ writer, ...node }: GraphNode, redactor: Redactor, side: Hidden): GraphNode {
+  const source = { side, ...(writer && whereaboutsOf(writer)) };
+  const label = redactor.text(node.label, { ...source, under: '' });
+  const names = node.function?.split('.').map((name) => redactor.name(name, source));
   // Each id ends in its node's label, and a state's has its module before that.
   const prefix = names ? `state:${names[0]}:` : node.id.slice(0, node.id.length - node.label.length);
   return { ...node, id: prefix + label, label, function: names?.join('.') };

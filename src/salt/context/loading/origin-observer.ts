@@ -30,7 +30,13 @@ export class OriginObserver implements Observer {
   entry(container: Dict | Value[], key: Value, keyExtent: Extent, valueExtent: Extent): void {
     const { map } = this.source;
     const place = (map && placeOfNode(map, keyExtent)) ?? this.fallback;
-    const origin: Origin = { source: 'file', place, valuePlace: map && deferredPlace(map, valueExtent) };
+    const written = this.context.ledger && { text: this.source.text, key: keyExtent, value: valueExtent };
+    const origin: Origin = {
+      source: 'file',
+      place,
+      valuePlace: map && deferredPlace(map, valueExtent),
+      written,
+    };
     if (container instanceof Dict) container.setOrigin(key, origin);
     else {
       const origins = itemOrigins.get(container) ?? [];

@@ -1,8 +1,6 @@
 import { DISTINCTIVE_LENGTH, FAMILIES, type Family, formsOf } from './forms.js';
 import { Needles, type Span } from './needles.js';
 
-export const MASKED = '***';
-
 /** What serializers add to a text, or change in it, when they quote it or fold it over several lines. */
 const LAYOUT = /[\s\x85'"\\]+/g;
 const STARTS_OR_ENDS_WITH_LAYOUT = /^['"\\]|['"\\]$/;
@@ -92,21 +90,4 @@ function offsetsOf(bare: string, text: string): number[] {
     if (text.charCodeAt(at) === bare.charCodeAt(offsets.length)) offsets.push(at);
   }
   return offsets;
-}
-
-/** `text` with `***` in place of the spans, which may overlap. It keeps every line break. */
-export function without(text: string, spans: readonly Span[]): string {
-  if (spans.length === 0) return text;
-  let shown = '';
-  let from = 0;
-  let to = 0;
-  const hide = (): string => text.slice(from, to).replace(/\S[^\n]*/g, MASKED);
-  for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
-    if (start > to) {
-      shown += hide() + text.slice(to, start);
-      from = start;
-    }
-    to = Math.max(to, end);
-  }
-  return shown + hide() + text.slice(to);
 }

@@ -2,12 +2,10 @@ import { spend } from '../../../base/limits.js';
 import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
-import { itemsOf, textOf, Unknown } from '../../../semantics/values/types.js';
-import { Finder, without } from './finder.js';
-import type { Span } from './needles.js';
-
-const CHARACTERS_PER_STEP = 256;
-const LONGEST_KEPT = 100;
+import { Unknown } from '../../../semantics/values/types.js';
+import { leafText, partsOf } from './leaves.js';
+import { hidden, type Mark, unnamed } from './marks.js';
+import { Lookout, type Origins, type Whereabouts } from './origins.js';
 
 /** What a graph, or one side of a diff, keeps from its reader. */
 export interface Hidden {
@@ -16,67 +14,86 @@ export interface Hidden {
   /** Whether `saltern.secrets` lists this path. */
   isSecretFile(path: string): boolean;
   isSaltName(name: string): boolean;
+  origins(lookout: Lookout): Origins;
 }
 
-/** Hides pillar values in data and in files. Unlike a `Mask`, it spares nothing that a template spells out. */
+/** Where a text comes from: a place in the states of a side, or else straight from that side's pillar. */
+export interface Source extends Whereabouts {
+  readonly side: Hidden | undefined;
+  readonly isData?: boolean;
+}
+
+/** What all forms of one Redactor share. */
+interface Findings {
+  lookout?: Lookout;
+  readonly origins: Map<Hidden, Origins>;
+  namedKeys: number;
+}
+
+/** Hides what came from a hidden value, in data and in files. */
 export class Redactor {
-  private finder: Finder | undefined;
-  /** An ID or a path is shown several times. */
-  private readonly found = new Map<string, Span[]>();
+  constructor(
+    private readonly sides: readonly Hidden[],
+    private readonly byKey = false,
+    private readonly findings: Findings = { origins: new Map(), namedKeys: 0 },
+  ) {}
 
-  constructor(private readonly sides: readonly Hidden[]) {}
+  /** What `show` gives, and also with keys in place of `***` if any is known. */
+  both<T>(show: (redactor: Redactor) => T): [masked: T, byKey: T | undefined] {
+    const before = this.findings.namedKeys;
+    const masked = show(this);
+    const hasKeys = this.findings.namedKeys > before;
+    return [masked, hasKeys ? show(new Redactor(this.sides, true, this.findings)) : undefined];
+  }
 
-  /** Keeps every line break, so that a diff's line numbers hold. Secrets among `known` stay readable. */
-  text(text: string, known: readonly string[] = []): string {
-    if (this.sides.every(({ values }) => values.size === 0)) return text;
-    this.finder ??= new Finder(new Set(this.sides.flatMap(({ values }) => [...values])));
-    spend(Math.ceil(text.length / CHARACTERS_PER_STEP));
-    const spans = this.found.get(text) ?? this.finder.allIn(text);
-    if (text.length <= LONGEST_KEPT) this.found.set(text, spans);
-    return without(
-      text,
-      spans.filter((span) => !known.includes(text.slice(...span)) && !isInComputed(text, span)),
+  /** Keeps every line break, so that a diff's line numbers hold. */
+  text(text: string, source: Source): string {
+    return this.shown(text, source, (origins) =>
+      source.isData ? origins.inData(text) : origins.inStates(text, source),
     );
   }
 
   /** The name of a state's module, function or argument. Salt's own are no secret, whatever the pillar holds. */
-  name(name: string, known: readonly string[]): string {
-    const shown = this.text(name, known);
-    return shown !== name && this.sides.some((side) => side.isSaltName(name)) ? name : shown;
+  name(name: string, source: Source): string {
+    return this.sides.some((side) => side.isSaltName(name)) ? name : this.text(name, source);
   }
 
-  /** The text of a managed file, which `paths` name on the minion and in the roots. */
-  file(text: string, paths: readonly string[]): string {
-    const isSecret = this.sides.some((side) => paths.some(side.isSecretFile));
-    return isSecret ? without(text, [[0, text.length]]) : this.text(text);
+  /** A file of the state `chunk`, which `paths` name on the minion and in the roots. Without a `chunk` it is a plain copy. */
+  file(text: string, paths: readonly string[], source: Source, chunk: Dict | undefined): string {
+    if (this.sides.some((side) => paths.some(side.isSecretFile)))
+      return hidden(text, [unnamed([0, text.length])]);
+    return chunk ? this.shown(text, source, (origins) => origins.inFile(text, chunk)) : text;
   }
 
-  /** A copy. Booleans and None stay, as they would match by chance. */
-  value(value: Value): Value {
+  /** A copy. Booleans and None stay. */
+  value(value: Value, source: Source): Value {
     spend(1);
-    if (value === null || typeof value === 'boolean') return value;
+    if (value === null || typeof value === 'boolean' || value instanceof Unknown) return value;
     if (value instanceof Dict) {
       const copy = new Dict();
       value.each((item, key) => {
-        let shown = this.value(key);
+        let shown = this.value(key, { ...source, under: undefined });
         // Two hidden keys must stay two.
         if (copy.has(shown)) shown = `${str(shown)} (${copy.size + 1})`;
-        copy.set(shown, this.value(item));
+        copy.set(shown, this.value(item, { ...source, under: str(key) }));
       });
       return copy;
     }
-    const items = itemsOf(value);
-    if (items) return items.map((item) => this.value(item));
-    const text = textOf(value) ?? str(value);
-    const shown = this.text(text);
+    const items = partsOf(value);
+    if (items) return items.map((item) => this.value(item, source));
+    const text = leafText(value) ?? str(value);
+    const shown = this.text(text, source);
     return shown === text ? value : shown;
   }
-}
 
-/** `<computed>` is our word, even if the pillar has the value `compute`. */
-function isInComputed(text: string, [start, end]: Span): boolean {
-  return (
-    text.slice(Math.max(end - Unknown.text.length, 0), start + Unknown.text.length).includes(Unknown.text) &&
-    end - start <= Unknown.text.length
-  );
+  private shown(text: string, { side }: Source, marksIn: (origins: Origins) => readonly Mark[]): string {
+    if (!side || text === '' || this.sides.every(({ values }) => values.size === 0)) return text;
+    const { findings } = this;
+    findings.lookout ??= new Lookout(new Set(this.sides.flatMap(({ values }) => [...values])));
+    const origins = findings.origins.get(side) ?? side.origins(findings.lookout);
+    findings.origins.set(side, origins);
+    const marks = marksIn(origins);
+    if (marks.some(({ keys }) => keys.length > 0)) findings.namedKeys++;
+    return hidden(text, marks, this.byKey);
+  }
 }

@@ -11,18 +11,20 @@ export class PublicText {
 
   constructor(private readonly text: string) {}
 
+  /** Whether it has each word of `text`. */
+  hasWordsOf(text: string): boolean {
+    this.words ??= new Set(this.text.match(WORD));
+    const { words } = this;
+    return (text.match(WORD) ?? []).every((word) => words.has(word));
+  }
+
   /** Whether it has this part of `message`, in whole words: `password` does not give the value `pass` away. */
   spells(message: string, [from, to]: Span): boolean {
     let [start, end] = [from, to];
     while (from - start < LONGEST_WORD && IN_A_WORD.test(message.charAt(start - 1))) start--;
     while (end - to < LONGEST_WORD && IN_A_WORD.test(message.charAt(end))) end++;
     const part = message.slice(start, end);
-    this.words ??= new Set(this.text.match(WORD));
-    const { words } = this;
-    return (
-      words.has(part) ||
-      ((part.match(WORD) ?? []).every((word) => words.has(word)) && this.text.includes(part))
-    );
+    return this.hasWordsOf(part) && (this.words?.has(part) || this.text.includes(part));
   }
 }
 

@@ -17,6 +17,7 @@ import { comparableStates, errorsOf, newProblem } from './failures.js';
 import { breaksFile, fileChanges } from './files.js';
 import { Likeness, pairs } from './likeness.js';
 import { addSealedChanges, unplacedChange } from './sealed.js';
+import { ShownState } from './shown.js';
 import type { PlannedState, Side } from './side.js';
 
 export type Outcome = 'newly_fails' | 'changes' | 'fixed' | 'still_fails';
@@ -36,7 +37,16 @@ export function compareSides(from: Side, to: Side, showPillar: boolean): Compari
   const hasSettings = old.length + now.length > 0 || !(from.problem || to.problem);
   const [set, reset] = [from, to].map(({ settings = [] }) => (hasSettings ? settings : []));
   const paired = pairStates([...old, ...set], [...now, ...reset], likeness);
-  const changes = paired.flatMap(([before, after]) => changeOf(before, after, likeness, redactor) ?? []);
+  const changes = paired.flatMap(([before, after]) => {
+    const [change, byKey] = redactor.both((form) =>
+      changeOf(
+        before && new ShownState(before, from, form),
+        after && new ShownState(after, to, form),
+        likeness,
+      ),
+    );
+    return change?.update(Dict.of({ by_key: byKey })) ?? [];
+  });
   if (from.unsealed && to.unsealed) {
     const isSound = [from, to].every(
       (side) => errorsOf(side.unsealed?.problem).length <= errorsOf(side.problem).length,
@@ -78,39 +88,33 @@ function pairStates(
 }
 
 function changeOf(
-  before: PlannedState | undefined,
-  after: PlannedState | undefined,
+  before: ShownState | undefined,
+  after: ShownState | undefined,
   likeness: Likeness,
-  redactor: Redactor,
 ): Dict | undefined {
-  const state = (after ?? before) as PlannedState;
-  // The SLS's name is shown as it is, so its words are no secret in an ID either.
-  const known = state.sls.split('.');
-  const label = (text: string): string => redactor.text(text, known);
+  const shown = (after ?? before) as ShownState;
+  const { state } = shown;
   // Salt leaves the file of a removed state where it is.
-  const files = after ? fileChanges(before, after, likeness, redactor) : [];
-  const [from, to] = [before, after].map((side) => comparable(side?.args ?? new Dict()));
+  const files = after ? fileChanges(before, after, likeness) : [];
+  const [from, to] = [before, after].map((side) => comparable(side?.state.args ?? new Dict()));
   const untold = before && after ? [] : ['fun', 'name'];
   if (files.some((file) => file.has('diff'))) untold.push('contents');
   for (const key of untold) for (const args of [from, to]) args.delete(key);
   const differences = [...differencesOf(from, to, [], likeness)];
   if (before && after && differences.length + files.length === 0) return undefined;
   return Dict.of({
-    id: label(state.id),
+    id: shown.text(state.id, ''),
     sls: state.sls,
     kind: before ? (after ? 'changed' : 'removed') : 'added',
-    state: [state.module, str(state.args.get('fun') ?? null)]
-      .map((name) => redactor.name(name, known))
-      .join('.'),
-    name: label(state.name),
-    arguments: differences.map(({ path: [argument, ...keys], values }) => {
-      const [old, now] = values.map((value) => (value === undefined ? undefined : redactor.value(value)));
-      return Dict.of({
-        name: [redactor.name(argument, known), ...keys.map(label)].join(':'),
-        from: old,
-        to: now,
-      });
-    }),
+    state: [state.module, str(state.args.get('fun') ?? null)].map((name) => shown.name(name)).join('.'),
+    name: shown.text(state.name, 'name'),
+    arguments: differences.map(({ path, values: [old, now] }) =>
+      Dict.of({
+        name: (now === undefined ? before : after)?.path(path),
+        from: old === undefined ? undefined : before?.value(old, path),
+        to: now === undefined ? undefined : after?.value(now, path),
+      }),
+    ),
     files,
   });
 }

@@ -1,9 +1,9 @@
 import { structuredPatch } from 'diff';
 import { spend } from '../../../base/limits.js';
 import { Dict } from '../../../semantics/values/dict.js';
-import type { Redactor } from '../../data/masking/redactor.js';
 import { errorsBeyond } from './failures.js';
 import { type Likeness, pairs } from './likeness.js';
+import type { ShownState } from './shown.js';
 import type { PlannedFile, PlannedState } from './side.js';
 
 const CONTEXT_LINES = 3;
@@ -13,24 +13,20 @@ const MOST_EDITS = 2000;
 const LONGEST_DIFF = 1_000_000;
 const UNREADABLE = 'differs, but is binary, too large or known only to the minion';
 
-type Hide = (text: string) => string;
-
 /** `{name, diff}`, `{name, error}` or `{name, note}` for each file of a state that differs. */
-export function fileChanges(
-  before: PlannedState | undefined,
-  after: PlannedState,
-  likeness: Likeness,
-  redactor: Redactor,
-): Dict[] {
+export function fileChanges(from: ShownState | undefined, to: ShownState, likeness: Likeness): Dict[] {
+  const [before, after] = [from?.state, to.state];
   // The files of any other state are one file, which may have moved.
   const keyOf = (file: PlannedFile): string =>
     file.namedBy ?? (after.args.get('fun') === 'recurse' ? likeness.key(file.name) : '');
   const broken = after.files.some((file) => file.error);
   return pairs(before?.files ?? [], after.files, keyOf).flatMap(([old, now]) => {
     const fields = now
-      ? differenceOf(old, now, likeness, redactor)
+      ? differenceOf(old, now, likeness, [from, to])
       : !broken && { note: `no longer ${old?.namedBy ? 'taken' : 'written'} from the roots` };
-    return fields ? [Dict.of({ name: redactor.text(((now ?? old) as PlannedFile).name), ...fields })] : [];
+    return fields
+      ? [Dict.of({ name: now ? to.nameOf(now) : from?.nameOf(old as PlannedFile), ...fields })]
+      : [];
   });
 }
 
@@ -48,7 +44,7 @@ function differenceOf(
   old: PlannedFile | undefined,
   now: PlannedFile,
   likeness: Likeness,
-  redactor: Redactor,
+  [from, to]: readonly [ShownState | undefined, ShownState],
 ): { diff: string } | { error: Dict } | { note: string } | undefined {
   const sameSource = old !== undefined && old.hash === now.hash;
   if (now.error) {
@@ -66,16 +62,19 @@ function differenceOf(
   if (aligned === after) return undefined;
   if (before.includes('\0') || after.includes('\0')) return { note: UNREADABLE };
   const paths = [old?.name, old?.source, now.name, now.source].filter((path) => path !== undefined);
-  const hunks = unifiedDiff(aligned, after, (text) => redactor.file(text, paths));
+  const hunks = unifiedDiff(aligned, after, () => [
+    old && from ? from.contents(old, before, paths) : '',
+    to.contents(now, after, paths),
+  ]);
   if (hunks === undefined) return { note: `differs in more than ${MOST_EDITS} lines` };
   if (hunks.length > LONGEST_DIFF) return { note: `differs in more than ${LONGEST_DIFF} characters` };
-  const label = (file?: PlannedFile): string =>
-    file ? redactor.text(file.name).replace(/[\r\n]/g, ' ') : '/dev/null';
-  return { diff: `--- ${label(old)}\n+++ ${label(now)}\n${hunks}` };
+  const labels = [old && from ? from.nameOf(old) : '/dev/null', to.nameOf(now)];
+  const [oldLabel, newLabel] = labels.map((label) => label.replace(/[\r\n]/g, ' '));
+  return { diff: `--- ${oldLabel}\n+++ ${newLabel}\n${hunks}` };
 }
 
-/** The lines are compared as they are and shown as `hide` leaves them, so a changed secret is still a change. */
-function unifiedDiff(before: string, after: string, hide: Hide): string | undefined {
+/** The lines are compared as they are and shown as `masked` gives them, so a changed secret is still a change. */
+function unifiedDiff(before: string, after: string, masked: () => string[]): string | undefined {
   const patch = structuredPatch('', '', before, after, '', '', {
     context: CONTEXT_LINES,
     maxEditLength: MOST_EDITS,
@@ -83,7 +82,7 @@ function unifiedDiff(before: string, after: string, hide: Hide): string | undefi
   // For a large file, enough to have the clock read before the next. Thousands of small ones must stay cheap.
   spend(Math.min((before.length + after.length) >> 3, 2 * MOST_EDITS));
   if (!patch) return undefined;
-  const [oldLines, newLines] = [before, after].map((text) => hide(text).split('\n'));
+  const [oldLines, newLines] = masked().map((text) => text.split('\n'));
   const lines = patch.hunks.flatMap((hunk) => {
     let [oldAt, newAt] = [hunk.oldStart - 1, hunk.newStart - 1];
     const body = hunk.lines.map((line) => {

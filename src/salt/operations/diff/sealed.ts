@@ -28,13 +28,16 @@ export function addSealedChanges(changes: Dict[], withStandIns: readonly Dict[])
     let change = known.get(keyOf(found));
     if (!change) {
       change = found.copy((value) => (Array.isArray(value) ? [] : shown(value)));
+      change.delete('by_key');
       changes.push(change);
     }
     for (const part of ['arguments', 'files']) {
       const entries = change.get(part) as Dict[];
       for (const entry of found.get(part) as Dict[]) {
         const name = shown(entry.get('name'));
-        if (!entries.some((other) => other.get('name') === name)) entries.push(blanked(part, name, entry));
+        if (entries.some((other) => other.get('name') === name)) continue;
+        for (const form of [change, change.get('by_key')])
+          if (form instanceof Dict) (form.get(part) as Dict[]).push(blanked(part, name, entry));
       }
     }
   }

@@ -48,6 +48,8 @@ export interface PlannedState {
   readonly name: string;
   /** With `fun` and `name`, and without Salt's own bookkeeping. */
   readonly args: Dict;
+  /** Absent if it only stands for a part of the pillar. */
+  readonly chunk?: Dict;
   readonly files: readonly PlannedFile[];
 }
 
@@ -144,10 +146,14 @@ function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnin
   session.requireTree(saltenv);
   const faults = new Faults();
   session.compilePillar(faults);
-  const [{ compiled, planned }, hidden] = withHidden(session, () => {
-    const compiled = compileLeniently(session, sls, faults);
-    return { compiled, planned: plannedStates(session, compiled) };
-  });
+  const [{ compiled, planned }, hidden] = withHidden(
+    session,
+    () => {
+      const compiled = compileLeniently(session, sls, faults);
+      return { compiled, planned: plannedStates(session, compiled) };
+    },
+    ({ compiled }) => compiled.visits,
+  );
   const { visits, problem } = compiled;
   warnOfPillarFiles(session, visits);
   const unnamed = planned.length === 0 && saltenv !== 'base' && !sls && !loadTop(session).has(saltenv);
@@ -207,6 +213,7 @@ function plannedStates(session: Session, { high, chunks }: Compiled): PlannedSta
       module: str(chunk.get('state') ?? null),
       name: str(chunk.get('name') ?? null),
       args,
+      chunk,
       files,
     };
   });

@@ -8,7 +8,7 @@ import type { Release } from '../../releases/release.js';
 import { compareSides } from '../diff/compare.js';
 import { errorsOf } from '../diff/failures.js';
 import type { PlannedState, Side } from '../diff/side.js';
-import { movesBetween, type Run } from './order.js';
+import { movesBetween, type Run, type Step } from './order.js';
 
 /** In the order in which they are shown. */
 export const KINDS = ['fails', 'gone', 'differs', 'order', 'warns'] as const;
@@ -75,13 +75,14 @@ export function renderEffects(
 export function orderEffects(from: Run, to: Run, sides: readonly Side[], showPillar: boolean): Effect[] {
   const redactor = new Redactor(showPillar ? [] : sides.flatMap(({ hidden }) => hidden ?? []));
   return movesBetween(from, to).map(({ step, now, other, shared }) => {
-    const [own, others] = [step, other].map(({ label }) => redactor.text(label));
+    const shown = (text: string, { where }: Step): string => redactor.text(text, { side: sides[1].hidden, ...where });
+    const [own, others] = [step, other].map((one) => shown(one.label, one));
     const detail = `'${own}' now runs ${now} '${others}', and ran ${now === 'before' ? 'after' : 'before'} it`;
     return {
       kind: 'order',
       subject: step.tag,
       whole: step.tag,
-      fields: Dict.of({ detail, both_touch: shared && redactor.text(shared) }).update(step.place()),
+      fields: Dict.of({ detail, both_touch: shared && `the ${shared.kind} ${shown(shared.name, step)}` }).update(step.place()),
     };
   });
 }

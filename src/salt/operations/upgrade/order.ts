@@ -4,6 +4,7 @@ import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { runningOrder } from '../../analysis/running-order.js';
 import { placeFields } from '../../context/places.js';
+import { type Whereabouts, whereaboutsOf } from '../../data/masking/origins.js';
 import { Faults, placeOf } from '../../files/faults.js';
 import type { Site } from '../../files/site.js';
 import { tagOf } from '../../states/dependencies.js';
@@ -12,7 +13,7 @@ import { compileLeniently } from '../diff/failures.js';
 import { perform } from '../perform.js';
 import { findingOf } from '../problem.js';
 import { states } from '../states.js';
-import { sharedBy, type Touched, touchedBy } from './touched.js';
+import { type Shared, sharedBy, type Touched, touchedBy } from './touched.js';
 
 export interface Step {
   readonly tag: string;
@@ -21,6 +22,7 @@ export interface Step {
   readonly module: string;
   readonly label: string;
   readonly touched: Touched;
+  readonly where: Whereabouts;
   /** The `file` and `line` of one of its arguments, or else of the state. */
   place(argument?: string): Dict;
 }
@@ -64,6 +66,7 @@ function stepOf(chunk: Dict): Step {
     module: str(chunk.get('state') ?? null),
     label: labelOf(chunk),
     touched: touchedBy(chunk),
+    where: whereaboutsOf(chunk),
     place: (argument = 'state') => Dict.of(placeFields(placeOf(chunk, argument) ?? placeOf(chunk, 'state'))),
   };
 }
@@ -73,8 +76,8 @@ export interface Move {
   /** It now runs before, or after, this state. */
   readonly now: 'before' | 'after';
   readonly other: Step;
-  /** What both touch, such as `the package nginx`. Not masked. */
-  readonly shared?: string;
+  /** What both touch. Not masked. */
+  readonly shared?: Shared;
 }
 
 /** The fewest states whose moving turns one order into the other. States that only one run has do not count. */

@@ -9,6 +9,11 @@ export interface Touched {
   readonly services: readonly string[];
 }
 
+export interface Shared {
+  readonly kind: 'path' | 'package' | 'service';
+  readonly name: string;
+}
+
 const PATH_ARGUMENTS = ['name', 'target', 'source', 'cwd', 'creates'];
 
 export function touchedBy(chunk: Dict): Touched {
@@ -27,16 +32,16 @@ export function touchedBy(chunk: Dict): Touched {
   };
 }
 
-/** Such as `the package nginx`. A folder is shared with what lies in it, and a package with the service of its name. */
-export function sharedBy(a: Touched, b: Touched): string | undefined {
+/** A folder is shared with what lies in it, and a package with the service of its name. */
+export function sharedBy(a: Touched, b: Touched): Shared | undefined {
   const isIn = (folder: string, path: string): boolean => `${path}/`.startsWith(`${folder}/`);
   const holding = (one: Touched, other: Touched): string | undefined =>
     one.paths.find((folder) => other.paths.some((path) => isIn(folder, path)));
   const path = holding(a, b) ?? holding(b, a);
-  if (path !== undefined) return `the path ${path}`;
+  if (path !== undefined) return { kind: 'path', name: path };
   const name = [...a.packages, ...a.services].find(
     (one) => b.packages.includes(one) || b.services.includes(one),
   );
   if (name === undefined) return undefined;
-  return `the ${a.packages.includes(name) && b.packages.includes(name) ? 'package' : 'service'} ${name}`;
+  return { kind: a.packages.includes(name) && b.packages.includes(name) ? 'package' : 'service', name };
 }

@@ -4,6 +4,7 @@ import { Context, Variables } from '../../../jinja/runtime/context.js';
 import { Environment, type Load } from '../../../jinja/runtime/environment.js';
 import type { TemplateModule } from '../../../jinja/runtime/module.js';
 import type { Template } from '../../../jinja/runtime/template.js';
+import { FlowTracer } from '../../../jinja/tracing/flow.js';
 import { Tracer } from '../../../jinja/tracing/tracer.js';
 import { dirname, normpath } from '../../../semantics/library/posixpath.js';
 import type { Random } from '../../../semantics/library/random.js';
@@ -63,7 +64,8 @@ export class SaltEnvironment extends Environment implements SaltContext {
     super(own.dialect, !truthy(opts.get('allow_undefined') ?? false), own.syntax.options.newline_sequence);
     this.ownLoading = own;
     this.loading = forImports(own);
-    if (trace) this.tracer = new Tracer(this, trace);
+    if (trace)
+      this.tracer = minion.ledger ? new FlowTracer(this, trace, minion.ledger) : new Tracer(this, trace);
     const shared = new Dict(['salt', saltObject(minion), 'grains', grains, 'pillar', pillar, 'opts', opts]);
     this.given = this.record = new Variables(job.variables, new Variables(shared));
   }

@@ -1,0 +1,171 @@
+import type { Origin } from '../../base/origin.js';
+import { findMethod } from '../../semantics/operations/attributes.js';
+import { toList } from '../../semantics/operations/iterate.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
+import { Range } from '../../semantics/values/range.js';
+import { Bytes, itemsOf, textOf } from '../../semantics/values/types.js';
+import { Namespace } from '../globals.js';
+import type { Environment } from '../runtime/environment.js';
+import { LoopContext } from '../runtime/loop.js';
+import { TemplateModule } from '../runtime/module.js';
+import type { Site } from '../runtime/template.js';
+import type { TraceListener } from './listener.js';
+import { Output, SourceMaps } from './source-maps.js';
+import { Tracer } from './tracer.js';
+
+/** What a host is told that wants to know which values went into which. */
+export interface Flow {
+  /** Gives what `run` gives, which it makes out of `inputs`. */
+  operation<T extends Value>(inputs: readonly Value[], run: () => T): T;
+  /** Where the result of the latest operation was read, if that only fetched it. */
+  readonly fetched: Origin | undefined;
+  buffer(): FlowBuffer;
+}
+
+/** The output of a template, a macro or a block, as it is written. */
+export interface FlowBuffer {
+  /** The template's own text. */
+  spelled(text: string): void;
+  /** `origin` is that of the very entry which the expression looked up. */
+  printed(value: Value, text: string, origin: Origin | undefined): void;
+  finish(text: string): void;
+}
+
+type Given<Method extends 'apply' | 'lookup' | 'call' | 'callMethod' | 'builtin' | 'indirect'> = Parameters<
+  Tracer[Method]
+>;
+
+const CONTAINERS = [Dict, Namespace, TemplateModule, LoopContext];
+
+/** A container's lookups and methods only hand on what it holds. */
+function isContainer(value: Value): boolean {
+  return itemsOf(value) !== undefined || CONTAINERS.some((type) => value instanceof type);
+}
+
+/** A Tracer that also tells a Flow of each operation that can make a new value, and of all output. */
+export class FlowTracer extends Tracer {
+  override readonly maps: SourceMaps;
+  /** The latest operation's result, if it came straight from a dict's entry. */
+  private latest: { site: Site; value: Value; origin: Origin } | undefined;
+
+  constructor(
+    environment: Environment,
+    listener: TraceListener,
+    private readonly flow: Flow,
+  ) {
+    super(environment, listener);
+    this.maps = new SourceMaps(environment, (maps) => new FlowOutput(environment, maps, flow.buffer(), this));
+  }
+
+  override apply(...[at, operation, ...args]: Given<'apply'>): Value {
+    return this.flow.operation(args, () => super.apply(at, operation, ...args));
+  }
+
+  override lookup(...given: Given<'lookup'>): Value {
+    const [at, , object] = given;
+    const run = (): Value => super.lookup(...given);
+    if (object instanceof LoopContext) return this.computed(at, [], run);
+    return isContainer(object) ? this.handedOn(at, run) : this.computed(at, [object], run);
+  }
+
+  override callMethod(...given: Given<'callMethod'>): Value {
+    const [at, object, name, args, kwargs] = given;
+    const run = (): Value => super.callMethod(...given);
+    if (!isContainer(object)) return this.computed(at, [object, ...args, kwargs ?? null], run);
+    // What is no method is a macro or a function that the container holds.
+    return findMethod(object, name)
+      ? this.handedOn(at, run)
+      : this.computed(at, [...args, kwargs ?? null], run);
+  }
+
+  override call(...given: Given<'call'>): Value {
+    const [at, callee, args, kwargs] = given;
+    return this.computed(at, [callee, ...args, kwargs ?? null], () => super.call(...given));
+  }
+
+  override builtin(...given: Given<'builtin'>): Value {
+    const [at, , , args, kwargs] = given;
+    return this.computed(at, [...args, kwargs ?? null], () => super.builtin(...given));
+  }
+
+  override indirect(...given: Given<'indirect'>): Value {
+    const [, , args, kwargs] = given;
+    return this.flow.operation([...args, kwargs ?? null], () => super.indirect(...given));
+  }
+
+  override looped(at: number, given: Value): Value {
+    return this.takenApart(super.looped(at, given));
+  }
+
+  override unpack(value: Value, count: number): readonly Value[] {
+    return super.unpack(this.takenApart(value), count);
+  }
+
+  /** The origin of `value`, if the expression at `at` has just looked it up. */
+  originAt(at: number, value: Value): Origin | undefined {
+    const [latest, site] = [this.latest, this.siteOf(at)];
+    const isSame =
+      latest?.value === value && latest.site.start === site?.start && latest.site.end === site.end;
+    return isSame ? latest.origin : undefined;
+  }
+
+  /** The characters of a text and the numbers of a range are new values. */
+  private takenApart(value: Value): Value {
+    const makesItems = textOf(value) !== undefined || value instanceof Bytes || value instanceof Range;
+    if (makesItems) this.flow.operation([value], () => toList(value));
+    return value;
+  }
+
+  private computed(at: number, inputs: readonly Value[], run: () => Value): Value {
+    return this.noted(at, this.flow.operation(inputs, run), this.flow.fetched);
+  }
+
+  private handedOn(at: number, run: () => Value): Value {
+    this.origins.forget();
+    const value = run();
+    const { found } = this.origins;
+    return this.noted(at, value, found?.value === value ? found.origin : undefined);
+  }
+
+  private noted(at: number, value: Value, origin: Origin | undefined): Value {
+    const site = this.siteOf(at);
+    this.latest = origin && site && { site, value, origin };
+    return value;
+  }
+
+  private siteOf(at: number): Site | undefined {
+    return this.environment.frame?.template.program.sites[at];
+  }
+}
+
+class FlowOutput extends Output {
+  constructor(
+    environment: Environment,
+    maps: SourceMaps,
+    private readonly buffer: FlowBuffer,
+    private readonly tracer: FlowTracer,
+  ) {
+    super(environment, maps);
+  }
+
+  override data(at: number, text: string): void {
+    super.data(at, text);
+    this.buffer.spelled(text);
+  }
+
+  override write(at: number, tagAt: number, print: (value: Value) => string, value: Value): void {
+    const told = (): string => {
+      const text = print(value);
+      this.buffer.printed(value, text, this.tracer.originAt(at, value));
+      return text;
+    };
+    super.write(at, tagAt, told, value);
+  }
+
+  override finish(): string {
+    const text = super.finish();
+    this.buffer.finish(text);
+    return text;
+  }
+}

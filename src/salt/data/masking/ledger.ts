@@ -1,0 +1,245 @@
+/**
+ * Follows hidden values through one render. Strings have no identity, so a value is known by its text, and a text
+ * that was hidden once stays so. Only a dict's entry, which has an origin, can tell two equal texts apart.
+ */
+import { Fault } from '../../../base/fault.js';
+import type { Origin } from '../../../base/origin.js';
+import type { Flow, FlowBuffer } from '../../../jinja/tracing/flow.js';
+import type { PyObject, Value } from '../../../semantics/values/object.js';
+import { DISTINCTIVE_LENGTH } from './forms.js';
+import { leafText, leavesOf } from './leaves.js';
+import { MASKED, type Mark, merged, type Piece, shifted, sliced } from './marks.js';
+import { type Looks, Sources } from './sources.js';
+
+/** What a render cannot learn by itself. */
+export interface Surroundings {
+  readonly looks: Looks;
+  /** Whether this is one of the request's hidden values. */
+  isHidden(text: string): boolean;
+  /** The marks of a text that the render was given, such as a value of its state's `context`. */
+  given(text: string): readonly Mark[] | undefined;
+}
+
+/** A word of an interpreter's or a library's message. */
+const PROSE = /^(\P{L}*(\p{Lu}?\p{Ll}+|(\p{Lu}\p{Ll}+)+))+\P{L}*$/u;
+
+export class Ledger implements Flow {
+  /** Each text that the render has met. */
+  private readonly known = new Map<string, readonly Mark[]>();
+  /** The files that it has run or read. */
+  readonly files: Piece[] = [];
+  fetched: Origin | undefined;
+
+  /** What was read of the pillar, the grains and the options. A value of the pillar has its keys. */
+  private readonly reads = new Map<string, Set<string>>();
+  /** Texts that were read from the pillar since their marks were last worked out. */
+  private readonly stale = new Set<string>();
+  /** All that has come up, in order. What comes up during an operation is among its inputs. */
+  private readonly heard: { text: string; key?: string }[] = [];
+  private readonly madeFrom = new WeakMap<PyObject, readonly Value[]>();
+  private readonly failures = new WeakSet<Fault>();
+  private spelling: Sources | undefined;
+
+  constructor(private readonly around: Surroundings) {}
+
+  /** A value from outside the render. `key` is its path, if it is the pillar's. */
+  read(text: string, key?: string): void {
+    const keys = this.reads.get(text) ?? new Set();
+    if (key !== undefined && !keys.has(key)) this.stale.add(text);
+    this.reads.set(text, key === undefined ? keys : keys.add(key));
+    this.heard.push({ text, key });
+  }
+
+  /** A value from a store of secrets. */
+  secret(value: Value): void {
+    for (const text of leavesOf([value])) {
+      if (this.around.isHidden(text)) this.note(text, this.whole(text, undefined));
+      else this.read(text);
+    }
+  }
+
+  /** A file of the roots, or with `marks` a template that was made from other values. */
+  file(text: string, marks: readonly Mark[] = []): void {
+    if (!this.files.some((file) => file.text === text)) {
+      this.files.push({ text, marks });
+      this.spelling = undefined;
+    }
+    this.note(text, marks);
+  }
+
+  /** For code that we cannot see into, and that may have kept whatever it was ever given. */
+  recallAll(): void {
+    for (const text of new Set([...this.reads.keys(), ...this.known.keys()])) this.heard.push({ text });
+  }
+
+  operation<T extends Value>(inputs: readonly Value[], run: () => T): T {
+    const first = this.heard.length;
+    let result: T;
+    try {
+      result = run();
+    } catch (error) {
+      if (error instanceof Fault && !this.failures.has(error)) this.failed(error, inputs, first);
+      throw error;
+    }
+    this.fetched = undefined;
+    if (result === null || typeof result === 'boolean') return result;
+    const text = leafText(result);
+    const since = this.heard.slice(first);
+    const heard = since.findLast((one) => one.text === text);
+    const last = since.at(-1)?.text;
+    if (heard?.key !== undefined) this.fetched = { source: 'pillar', key: heard.key };
+    // Salt puts a template's final line break back.
+    else if (last !== undefined && text === `${last}\n`) this.note(text, this.marksOf(last));
+    else if (!heard && !inputs.includes(result)) this.derive(result, inputs, first);
+    return result;
+  }
+
+  /** Each text that the render has met, with its marks. */
+  finish(): ReadonlyMap<string, readonly Mark[]> {
+    for (const text of this.reads.keys()) this.marksOf(text);
+    return this.known;
+  }
+
+  buffer(): FlowBuffer {
+    const marks: Mark[] = [];
+    let length = 0;
+    const add = (text: string, own: readonly Mark[]): void => {
+      for (const mark of shifted(own, length)) marks.push(mark);
+      length += text.length;
+    };
+    return {
+      spelled: (text) =>
+        add(text, this.files.some((file) => file.marks.length > 0) ? this.fromFiles(text, true) : []),
+      printed: (value, text, origin) =>
+        add(text, leafText(value) === text ? this.marksAt(text, origin) : this.madeOf([value])(text)),
+      finish: (text) => this.note(text, marks),
+    };
+  }
+
+  marksOf(text: string): readonly Mark[] {
+    if (this.stale.delete(text) && this.around.isHidden(text)) {
+      const [key, other] = this.reads.get(text) ?? [];
+      // Of two keys with one value, either may be meant.
+      this.known.set(text, this.whole(text, other === undefined ? key : undefined));
+    }
+    let marks = this.known.get(text);
+    if (!marks) {
+      marks = this.reads.has(text)
+        ? this.fromFiles(text, false)
+        : (this.around.given(text) ?? this.fromFiles(text, true));
+      this.known.set(text, marks);
+    }
+    return marks;
+  }
+
+  /** The marks of an entry's value or key. Its origin may say more than its text does. */
+  marksAt(text: string, origin: Origin | undefined, part: 'key' | 'value' = 'value'): readonly Mark[] {
+    const marks = this.marksOf(text);
+    if (marks.length === 0 || !origin) return marks;
+    if (origin.source === 'pillar' && origin.key !== undefined && this.reads.get(text)?.has(origin.key))
+      return this.around.isHidden(text) ? this.whole(text, origin.key) : marks;
+    if (!origin.written) return marks;
+    const { text: whole, [part]: extent } = origin.written;
+    const piece = {
+      text: whole.slice(extent.start, extent.end),
+      marks: sliced(this.marksOf(whole), extent.start, extent.end),
+    };
+    // An alias stands for a value that was written elsewhere.
+    if (piece.text.startsWith('*')) return marks;
+    const account = new Sources([piece]).accountFor(text, () => []);
+    return account.unexplained.length === 0 ? account.marks : marks;
+  }
+
+  /** A key of the pillar can be a hidden value too, as a user's name often is. */
+  private whole(text: string, key: string | undefined): Mark[] {
+    const shown = (step: string): string =>
+      /^\d+$/.test(step) || !this.around.isHidden(step) || this.ofFiles.spells(step) ? step : MASKED;
+    const keys = key === undefined ? [] : [key.split(':').map(shown).join(':').replace(/\s/g, ' ')];
+    return [{ start: 0, end: text.length, keys, whole: true }];
+  }
+
+  private get ofFiles(): Sources {
+    this.spelling ??= new Sources(this.files);
+    return this.spelling;
+  }
+
+  private note(text: string, marks: readonly Mark[]): void {
+    const before = this.stale.has(text) ? this.marksOf(text) : this.known.get(text);
+    this.known.set(text, before?.length ? merged([...before, ...marks]) : merged(marks));
+    this.heard.push({ text });
+  }
+
+  /** For a text that no operation made, such as a constant. If `isStrict`, only what the files spell out is public. */
+  private fromFiles(text: string, isStrict: boolean): Mark[] {
+    const { marks, unexplained } = this.ofFiles.accountFor(text, this.around.looks);
+    return isStrict ? merged([...marks, ...unexplained]) : marks;
+  }
+
+  private derive(result: Value, inputs: readonly Value[], first: number): void {
+    const all = (): Value[] => [...inputs, ...this.heard.slice(first).map(({ text }) => text)];
+    const made = leavesOf([result], (object) => {
+      if (!this.madeFrom.has(object)) this.madeFrom.set(object, all());
+      return undefined;
+    });
+    if (made.size === 0) return;
+    // Reading the inputs can bring more of the pillar up, so they come before what was heard.
+    const given = this.leavesOf(inputs);
+    for (const { text } of this.heard.slice(first)) given.add(text);
+    const marksOf = this.madeOf(inputs, given);
+    for (const text of made) if (!given.has(text)) this.note(text, marksOf(text));
+  }
+
+  /** Gives the marks of any text that was made from `inputs`. */
+  private madeOf(inputs: readonly Value[], texts = this.leavesOf(inputs)): (text: string) => Mark[] {
+    let sources: Sources | undefined;
+    const parts = inputs.map((input) => (input === null ? '' : leafText(input)));
+    return (text) => {
+      if (!parts.includes(undefined) && parts.join('') === text) return this.joined(parts as string[]);
+      sources ??= this.sourcesOf(texts);
+      // What was computed equals a short value such as `2` only by chance.
+      const looks: Looks = (whole) =>
+        this.around.looks(whole).filter(([from, to]) => to - from >= DISTINCTIVE_LENGTH);
+      const { marks, unexplained } = sources.accountFor(text, looks);
+      return merged(sources.hasHidden ? [...marks, ...unexplained] : marks);
+    };
+  }
+
+  private joined(parts: readonly string[]): Mark[] {
+    let end = 0;
+    return parts.flatMap((part) => {
+      end += part.length;
+      return shifted(this.marksOf(part), end - part.length);
+    });
+  }
+
+  /** A failure's message may quote what the failing code computed. Of its words, only the prose is not the code's. */
+  private failed(fault: Fault, inputs: readonly Value[], first: number): void {
+    this.failures.add(fault);
+    const sources = this.sourcesOf(
+      this.leavesOf([...inputs, ...this.heard.slice(first).map(({ text }) => text)]),
+    );
+    if (!sources.hasHidden || fault.code === 'limit') return;
+    for (const { kind, text } of fault.detail.parts) {
+      if (kind !== 'value' || this.known.has(text)) continue;
+      const { marks, unexplained } = sources.accountFor(text, this.around.looks);
+      const words = unexplained.flatMap((mark) =>
+        [...text.slice(mark.start, mark.end).matchAll(/\S+/g)]
+          .filter(([word]) => !PROSE.test(word) || /\d/.test(word) || sources.hides(word))
+          .map(({ 0: word, index }) => ({
+            ...mark,
+            start: mark.start + index,
+            end: mark.start + index + word.length,
+          })),
+      );
+      this.note(text, [...marks, ...words]);
+    }
+  }
+
+  private leavesOf(values: readonly Value[]): Set<string> {
+    return leavesOf(values, (object) => this.madeFrom.get(object));
+  }
+
+  private sourcesOf(texts: Iterable<string>): Sources {
+    return new Sources(Array.from(texts, (text) => ({ text, marks: this.marksOf(text) })));
+  }
+}

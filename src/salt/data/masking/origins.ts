@@ -1,0 +1,58 @@
+import { str } from '../../../semantics/operations/print.js';
+import type { Dict } from '../../../semantics/values/dict.js';
+import type { SlsName } from '../../files/sls.js';
+import { Finder } from './finder.js';
+import type { Mark } from './marks.js';
+import type { Span } from './needles.js';
+
+const LONGEST_KEPT = 200;
+
+/** The hidden values of a request, for what comes from outside any Trail. */
+export class Lookout {
+  readonly finder: Finder;
+  private readonly found = new Map<string, Span[]>();
+
+  constructor(private readonly values: ReadonlySet<string>) {
+    this.finder = new Finder(values);
+  }
+
+  isHidden(text: string): boolean {
+    return this.values.has(text);
+  }
+
+  readonly looks = (text: string): readonly Span[] => {
+    const spans = this.found.get(text) ?? this.finder.allIn(text);
+    if (text.length <= LONGEST_KEPT) this.found.set(text, spans);
+    return spans;
+  };
+}
+
+/** Where in the states a text stands. */
+export interface Whereabouts {
+  readonly sls?: SlsName;
+  readonly id?: string;
+  /** The nearest key above it. It is empty for the ID itself. */
+  readonly under?: string;
+  /** Public texts that went into it, such as the path of a file in a `file.recurse`. */
+  readonly beside?: readonly string[];
+}
+
+export function whereaboutsOf(chunk: Dict): Whereabouts {
+  const [saltenv, sls, id] = ['__env__', '__sls__', '__id__'].map((key) => str(chunk.get(key) ?? null));
+  return { sls: { saltenv, sls }, id };
+}
+
+/** Gives the marks of a text that is about to be shown. */
+export interface Origins {
+  /** A text of the high data. Another SLS may have put it into this state, by `extend` or by a `_in` requisite. */
+  inStates(text: string, where: Whereabouts): readonly Mark[];
+  /** A text that was read straight from the pillar or the grains. */
+  inData(text: string): readonly Mark[];
+  /** The contents of a state's file, unless they are a plain copy from the roots. */
+  inFile(text: string, chunk: Dict): readonly Mark[];
+  /**
+   * A value that a message about `file` quotes. What no render accounts for is not hidden here, since
+   * it may be a library's words. `spells` tells what the files behind the message make public.
+   */
+  inMessage(text: string, file: string | undefined): { marks: Mark[]; spells(part: string): boolean };
+}

@@ -1,0 +1,101 @@
+import type { Dict } from '../../semantics/values/dict.js';
+import type { Render } from '../context/renderer.js';
+import { type Mark, merged, type Piece, unnamed } from '../data/masking/marks.js';
+import { type Lookout, type Origins, type Whereabouts, whereaboutsOf } from '../data/masking/origins.js';
+import { type Account, Sources } from '../data/masking/sources.js';
+import type { Trail } from '../data/masking/trail.js';
+import type { SlsName } from '../files/sls.js';
+import type { Trails } from './trails.js';
+
+/** Looks for each text in the Trail of the render that made it. */
+export class TrailedOrigins implements Origins {
+  constructor(
+    private readonly trails: Trails,
+    private readonly lookout: Lookout,
+    /** Every SLS of the run. */
+    private readonly run: () => readonly SlsName[],
+  ) {}
+
+  inStates(text: string, where: Whereabouts): readonly Mark[] {
+    const own = where.sls && this.trails.ofSls(where.sls);
+    const first = this.inState(text, own, where);
+    if (first.unexplained.length === 0) return closed(first);
+    const trails: Trail[] = [];
+    for (const name of this.run()) {
+      const trail = this.trails.ofSls(name);
+      const other = this.inState(text, trail, where);
+      if (other.unexplained.length === 0) return closed(other);
+      if (trail) trails.push(trail);
+    }
+    const accounts = trails.map((trail) => trail.ofAll.accountFor(text, this.lookout.looks));
+    return closed(accounts.find(({ unexplained }) => unexplained.length === 0) ?? first);
+  }
+
+  inData(text: string): readonly Mark[] {
+    return this.inTrail(text, this.trails.ofData());
+  }
+
+  inFile(text: string, chunk: Dict): readonly Mark[] {
+    const render = this.trails.renders.find(({ job, output }) => job.chunk === chunk && output === text);
+    return render ? this.inTrail(text, this.trailOf(render)) : this.inContents(text, chunk);
+  }
+
+  inMessage(text: string, file: string | undefined): { marks: Mark[]; spells(part: string): boolean } {
+    const { renders } = this.trails;
+    const own = renders.filter(({ job }) => job.file.path === file);
+    const others = renders.filter((render) => !own.includes(render));
+    const marks: Mark[] = [];
+    const asked: Trail[] = [];
+    for (const some of [own, others]) {
+      const trails = some.map((render) => this.trailOf(render));
+      asked.push(...trails);
+      const known = trails.flatMap((trail) => (trail.known.has(text) ? [trail.known.get(text) ?? []] : []));
+      const accounts = known.length > 0 ? [] : trails.map((trail) => trail.ofAll.accountFor(text, () => []));
+      marks.push(...known.flat(), ...accounts.flatMap((account) => account.marks));
+      if (known.length > 0 || accounts.some(({ unexplained }) => unexplained.length === 0)) break;
+    }
+    return { marks: merged(marks), spells: (part) => asked.some((trail) => trail.ofFiles.spells(part)) };
+  }
+
+  private inState(
+    text: string,
+    trail: Trail | undefined,
+    { id = '', under, beside = [] }: Whereabouts,
+  ): Account {
+    const entries = trail?.states.get(id) ?? [];
+    const alike = entries.filter((entry) => entry.text === text);
+    const here = alike.filter((entry) => entry.under === under);
+    if (alike.length > 0)
+      return {
+        marks: merged((here.length > 0 ? here : alike).flatMap(({ marks }) => marks)),
+        unexplained: [],
+      };
+    const known = trail?.known.get(text);
+    if (known) return { marks: [...known], unexplained: [] };
+    const pieces: Piece[] = [...entries, ...beside.map((text) => ({ text, marks: [] }))];
+    return new Sources(pieces).accountFor(text, this.lookout.looks);
+  }
+
+  private inContents(text: string, chunk: Dict): readonly Mark[] {
+    const isData = ['contents_pillar', 'contents_grains'].some((key) => (chunk.get(key) ?? null) !== null);
+    return isData ? this.inData(text) : this.inStates(text, { ...whereaboutsOf(chunk), under: 'contents' });
+  }
+
+  private inTrail(text: string, trail: Trail): readonly Mark[] {
+    return trail.known.get(text) ?? closed(trail.ofAll.accountFor(text, this.lookout.looks));
+  }
+
+  private trailOf(render: Render): Trail {
+    const { chunk, file, saltenv } = render.job;
+    return this.trails.ofRender(render, (text) => {
+      if (!chunk) return [unnamed([0, text.length])];
+      if (text === file.text()) return this.inContents(text, chunk);
+      return this.inStates(text, { ...whereaboutsOf(chunk), beside: [file.path, saltenv] });
+    });
+  }
+}
+
+/** What nothing accounts for is hidden. */
+function closed({ marks, unexplained }: Account): Mark[] {
+  return merged([...marks, ...unexplained]);
+}
