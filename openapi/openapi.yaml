@@ -55,6 +55,10 @@ components:
         detail:
           type: string
           description: What is wrong, and what to do.
+        detail_by_key:
+          type: string
+          description: "`detail` with `<pillar KEY>` in place of each `***` whose key is
+            known."
         gist:
           type: string
           description: "`detail` without its suggestions and cited lines, if it has any.
@@ -216,6 +220,10 @@ components:
         detail:
           type: string
           description: What is wrong, and what to do.
+        detail_by_key:
+          type: string
+          description: "`detail` with `<pillar KEY>` in place of each `***` whose key is
+            known."
         gist:
           type: string
           description: "`detail` without its suggestions and cited lines, if it has any.
@@ -319,6 +327,10 @@ components:
         detail:
           type: string
           description: What is wrong, and what to do.
+        detail_by_key:
+          type: string
+          description: "`detail` with `<pillar KEY>` in place of each `***` whose key is
+            known."
         gist:
           type: string
           description: "`detail` without its suggestions and cited lines, if it has any.
@@ -758,6 +770,10 @@ components:
         detail:
           type: string
           description: What is wrong, and what to do.
+        detail_by_key:
+          type: string
+          description: "`detail` with `<pillar KEY>` in place of each `***` whose key is
+            known."
         gist:
           type: string
           description: "`detail` without its suggestions and cited lines, if it has any.
@@ -1066,6 +1082,10 @@ components:
         detail:
           type: string
           description: What is wrong, and what to do.
+        detail_by_key:
+          type: string
+          description: "`detail` with `<pillar KEY>` in place of each `***` whose key is
+            known."
         gist:
           type: string
           description: "`detail` without its suggestions and cited lines, if it has any.
@@ -1426,6 +1446,63 @@ components:
                 type: string
           description: The managed files that differ, each with a unified diff, an error
             or a note.
+        by_key:
+          type: object
+          required:
+            - id
+            - sls
+            - kind
+            - state
+            - name
+          properties:
+            id:
+              type: string
+            sls:
+              type: string
+            kind:
+              type: string
+              enum:
+                - added
+                - removed
+                - changed
+              description: What happens to the state.
+            state:
+              type: string
+              description: Such as `file.managed`.
+            name:
+              type: string
+            arguments:
+              type: array
+              items:
+                type: object
+                required:
+                  - name
+                properties:
+                  name:
+                    type: string
+                  from: {}
+                  to: {}
+              description: Those that differ. A key inside one is named by its colon path. A
+                side that lacks it has no value.
+            files:
+              type: array
+              items:
+                type: object
+                required:
+                  - name
+                properties:
+                  name:
+                    type: string
+                  diff:
+                    type: string
+                  error:
+                    $ref: "#/components/schemas/Problem"
+                  note:
+                    type: string
+              description: The managed files that differ, each with a unified diff, an error
+                or a note.
+          description: The same change, with `<pillar KEY>` in place of each `***` whose
+            key is known.
     FileAccount:
       type: object
       required:

@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Finder, without } from '../../src/salt/data/masking/finder.js';
+import { Finder } from '../../src/salt/data/masking/finder.js';
+import { unnamed, hidden as withMarks } from '../../src/salt/data/masking/marks.js';
 import { Needles } from '../../src/salt/data/masking/needles.js';
 import { ask } from '../site.js';
+import { added } from './preview.js';
 
 const serialized = (name, options = '', data = "{'k': {'k': v}}") =>
   `salt.slsutil.serialize('${name}', ${data}${options})`;
@@ -46,6 +48,7 @@ const WRITERS = [
 
 const written = (writer, v) =>
   ask('render', { source: `{{ ${writer} }}`, renderer: 'jinja', context: { v } }).text;
+const without = (text, spans) => withMarks(text, spans.map(unnamed));
 const hidden = (text, value) => without(text, new Finder(new Set([value])).distinctiveIn(text));
 /** What a text says, without its layout and the marks of masking. */
 const substance = (text) => text.replace(/[\s'"\\*()|>-]/g, '');
@@ -70,6 +73,52 @@ test.each(WRITERS)('nothing of a value shows after %s', (writer) => {
   fc.assert(fc.property(values, holds), { seed: 1, numRuns: 60 });
   expect(frame.toLowerCase()).not.toContain('zq9x');
   expect(checked).toBeGreaterThan(10);
+});
+
+/** Forms that nobody could recognize. */
+const DERIVERS = [
+  "('bob:' ~ v) | base64_encode",
+  'v | base64_encode | urlencode',
+  "{'k': v | json} | yaml",
+  'v | sha256',
+  'v[2:-2]',
+  "v.split() | join(',')",
+  'v | list | json',
+  'v | reverse',
+  "v | replace('a', 'b')",
+];
+const jinja = (writer) =>
+  `#!jinja|json\n{% set v = pillar.v %}{% set text %}{{ ${writer} }}{% endset %}{{ {'a': {'test.nop': [{'text': text}]}} | json }}`;
+const engine = (name, expression) =>
+  `#!${name}|yaml\na:\n  test.nop:\n    - text: |\n        ${expression}\n`;
+
+/** Each is an SLS that writes the pillar's `v` into the argument `text`. */
+const STATES = [
+  ...[...WRITERS, ...DERIVERS].map(jinja),
+  ...['html', 'js', 'urlquery', 'printf "%q"', 'printf "%+q"', 'printf "%x"'].map((escaper) =>
+    engine('go', `{{ .pillar.v | ${escaper} }}`),
+  ),
+  ...['jsonencode', 'yamlencode', 'urlencode', 'base64encode'].map((escaper) =>
+    engine('hcl', `\${${escaper}(pillar.v)}`),
+  ),
+  engine('hcl', '${format("%q", pillar.v)}'),
+];
+
+test.each(STATES)('a preview shows no word of a value after %j', (sls) => {
+  const wordsOf = (text) => text.replace(/\\n/g, ' ').match(/[\p{L}\p{N}]+/gu) ?? [];
+  const shown = (v) => added(sls, { request: { pillar: { v } } }).changes[0]?.arguments[0].to;
+  const open = new Set(['k', 'v', 'b']);
+  let checked = 0;
+  const holds = (value) => {
+    const text = shown(value);
+    // Some formats refuse some characters, and a line break can break the SLS.
+    if (text === undefined) return;
+    checked++;
+    expect(text).toContain('***');
+    expect(wordsOf(text).filter((word) => !open.has(word))).toEqual([]);
+  };
+  fc.assert(fc.property(values, holds), { seed: 1, numRuns: 12 });
+  expect(checked).toBeGreaterThan(0);
 });
 
 test('a word is not found across other words, and a short value only where it stands alone', () => {

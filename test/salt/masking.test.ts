@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { compareMinion, planOf } from '../../src/project/preview/diff/tasks.js';
-import { loadJson } from '../../src/semantics/json/index.js';
 import { ask, memorySite } from '../site.js';
+import { added } from './preview.js';
 
 const TOP = "base: {'*': [p]}";
 const withPillarFile = (text, more = {}) =>
@@ -195,14 +194,6 @@ describe('a pillar file that fails', () => {
     expect(said(check('', { mask: 'none' }, withPillarFile('pw: ab{{Zq9x}}')))[0]).toContain('Zq9x');
   });
 });
-
-/** The one entry of a diff that adds `sls`. */
-function added(sls, fields, site = memorySite()) {
-  const { request, files, ...rest } = fields;
-  const sides = { from: { files: { 'a.sls': '' } }, to: { files: { 'a.sls': sls, ...files } } };
-  const plan = planOf(loadJson(JSON.stringify({ request: { sls: ['a'], ...request }, ...sides, ...rest })));
-  return JSON.parse(compareMinion(plan.question, plan.minions[0], [site, site]).entry.json);
-}
 
 test("a diff hides a value that is used as a function's or an argument's name, but not Salt's own names", () => {
   const sls =

@@ -241,7 +241,12 @@ describe('pillar values', () => {
     const { text, json } = await ask({
       request: { sls: ['x'] },
       from: {
-        files: { 'x.sls': nop('id-hunter2', { v: [{ hunter2: 'is hunter2' }] }).replaceAll('hunter2', '{{ grains.v }}') },
+        files: {
+          'x.sls': nop('id-hunter2', { v: [{ hunter2: 'is hunter2' }] }).replaceAll(
+            'hunter2',
+            '{{ grains.v }}',
+          ),
+        },
         grains: { v: 'hunter2' },
       },
       to: { files: { 'x.sls': '' }, pillar_override: { v: 'hunter2' } },

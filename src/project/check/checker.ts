@@ -11,13 +11,14 @@ import { FleetCoverage } from './coverage.js';
 import { spotOf, withoutRepeats } from './repeats.js';
 import type { Finding, FleetFinding, Warning } from './report.js';
 import type { Checked } from './result.js';
+import { type Found, withoutTwins } from './twins.js';
 
 /** Gathers the results of a check's runs, and keeps each finding once, with the minions that have it. */
 export class Checker {
   readonly warnings = new Map<string, Warning>();
   readonly coverage = new FleetCoverage();
   readonly sources: Sources;
-  private readonly found = new Map<string, { finding: Finding; minions: Set<string> }>();
+  private readonly found = new Map<string, Found>();
   private readonly foundWithoutMinion = new Map<string, Finding[]>();
   /** Characters of the distinct findings and warnings. */
   private size = 0;
@@ -52,7 +53,7 @@ export class Checker {
   /** Sorted by file and line. */
   findings(): FleetFinding[] {
     const fileOf = ({ path, file }: FleetFinding): string => path ?? file ?? '';
-    const ofMinions = [...this.found.values()].flatMap(({ finding, minions }) => {
+    const ofMinions = withoutTwins(this.found.values()).flatMap(({ finding, minions }) => {
       const left = [...minions].filter((minion) => this.holds(finding, minion));
       return left.length > 0 ? [{ ...this.placed(finding), minions: left }] : [];
     });

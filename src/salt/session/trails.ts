@@ -139,7 +139,9 @@ export class Trails {
 
 /** A job's paths are public, and the request's `context` is from outside. What a state gives it is asked for later. */
 function introduce({ file, variables, chunk, context }: Job, ledger: Ledger): void {
-  const paths = chunk ? [] : ['saltenv', 'sls', ...PATH_VARIABLE_NAMES].map((name) => variables.get(name) ?? null);
+  const paths = chunk
+    ? []
+    : ['saltenv', 'sls', ...PATH_VARIABLE_NAMES].map((name) => variables.get(name) ?? null);
   ledger.file([file.path, ...leavesOf(paths)].join('\n'));
   for (const text of leavesOf([context ?? null])) ledger.read(text);
   if (!chunk) ledger.file(file.text());

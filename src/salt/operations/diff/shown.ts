@@ -34,7 +34,11 @@ export class ShownState {
   }
 
   nameOf({ name, source }: PlannedFile): string {
-    return this.redactor.text(name, { ...this.source(), under: 'name', beside: source ? [`salt://${source}`] : [] });
+    return this.redactor.text(name, {
+      ...this.source(),
+      under: 'name',
+      beside: source ? [`salt://${source}`] : [],
+    });
   }
 
   /** `paths` name the file on the minion and in the roots, on either side. */

@@ -75,14 +75,18 @@ export function renderEffects(
 export function orderEffects(from: Run, to: Run, sides: readonly Side[], showPillar: boolean): Effect[] {
   const redactor = new Redactor(showPillar ? [] : sides.flatMap(({ hidden }) => hidden ?? []));
   return movesBetween(from, to).map(({ step, now, other, shared }) => {
-    const shown = (text: string, { where }: Step): string => redactor.text(text, { side: sides[1].hidden, ...where });
+    const shown = (text: string, { where }: Step): string =>
+      redactor.text(text, { side: sides[1].hidden, ...where });
     const [own, others] = [step, other].map((one) => shown(one.label, one));
     const detail = `'${own}' now runs ${now} '${others}', and ran ${now === 'before' ? 'after' : 'before'} it`;
     return {
       kind: 'order',
       subject: step.tag,
       whole: step.tag,
-      fields: Dict.of({ detail, both_touch: shared && `the ${shared.kind} ${shown(shared.name, step)}` }).update(step.place()),
+      fields: Dict.of({
+        detail,
+        both_touch: shared && `the ${shared.kind} ${shown(shared.name, step)}`,
+      }).update(step.place()),
     };
   });
 }
