@@ -79,7 +79,7 @@ test.each(WRITERS)('nothing of a value shows after %s', (writer) => {
 const DERIVERS = [
   "('bob:' ~ v) | base64_encode",
   'v | base64_encode | urlencode',
-  "{'k': v | json} | yaml",
+  "{'k': v | yaml_dquote} | yaml",
   'v | sha256',
   'v[2:-2]',
   "v.split() | join(',')",
@@ -101,11 +101,11 @@ const STATES = [
   ...['jsonencode', 'yamlencode', 'urlencode', 'base64encode'].map((escaper) =>
     engine('hcl', `\${${escaper}(pillar.v)}`),
   ),
-  engine('hcl', '${format("%q", pillar.v)}'),
+  engine('hcl', `\${format("%q", pillar.v)}`),
 ];
 
 test.each(STATES)('a preview shows no word of a value after %j', (sls) => {
-  const wordsOf = (text) => text.replace(/\\n/g, ' ').match(/[\p{L}\p{N}]+/gu) ?? [];
+  const wordsOf = (text) => text.replace(/\\[nrt]/g, ' ').match(/[\p{L}\p{N}]+/gu) ?? [];
   const shown = (v) => added(sls, { request: { pillar: { v } } }).changes[0]?.arguments[0].to;
   const open = new Set(['k', 'v', 'b']);
   let checked = 0;

@@ -146,7 +146,7 @@ describe('what is computed from a hidden value', () => {
 
   test.each([
     ['go', '{{ slice .pillar.pw 1 4 | printf "%x" }}'],
-    ['hcl', '${base64encode("bob:${pillar.pw}")}'],
+    ['hcl', `\${base64encode("bob:\${pillar.pw}")}`],
     ['liquid', '{{ pillar.pw | slice: 1, 3 }}'],
   ])('is hidden in %s', (engine, expression) => {
     const shown = args(`#!${engine}|yaml\na:\n  test.nop:\n    - user: root\n    - v: is ${expression}`);

@@ -126,7 +126,7 @@ export class Mask {
     const { marks, spells } = origins.inMessage(value, place?.file);
     const isMore = ({ start, end }: Mark): boolean =>
       !marks.some((mark) => mark.start <= start && mark.end >= end) &&
-      (background?.secretSource !== undefined || !spells(value.slice(start, end)));
+      (background?.secretSource !== undefined || !spells([start, end]));
     return [...marks, ...byLooks.filter(isMore)];
   }
 

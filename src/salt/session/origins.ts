@@ -1,6 +1,7 @@
 import type { Dict } from '../../semantics/values/dict.js';
 import type { Render } from '../context/renderer.js';
 import { type Mark, merged, type Piece, unnamed } from '../data/masking/marks.js';
+import type { Span } from '../data/masking/needles.js';
 import { type Lookout, type Origins, type Whereabouts, whereaboutsOf } from '../data/masking/origins.js';
 import { type Account, Sources } from '../data/masking/sources.js';
 import type { Trail } from '../data/masking/trail.js';
@@ -27,7 +28,7 @@ export class TrailedOrigins implements Origins {
       if (other.unexplained.length === 0) return closed(other);
       if (trail) trails.push(trail);
     }
-    const accounts = trails.map((trail) => trail.ofAll.accountFor(text, this.lookout.looks));
+    const accounts = trails.map((trail) => this.account(text, trail.ofAll));
     return closed(accounts.find(({ unexplained }) => unexplained.length === 0) ?? first);
   }
 
@@ -40,7 +41,7 @@ export class TrailedOrigins implements Origins {
     return render ? this.inTrail(text, this.trailOf(render)) : this.inContents(text, chunk);
   }
 
-  inMessage(text: string, file: string | undefined): { marks: Mark[]; spells(part: string): boolean } {
+  inMessage(text: string, file: string | undefined): { marks: Mark[]; spells(span: Span): boolean } {
     const { renders } = this.trails;
     const own = renders.filter(({ job }) => job.file.path === file);
     const others = renders.filter((render) => !own.includes(render));
@@ -54,7 +55,7 @@ export class TrailedOrigins implements Origins {
       marks.push(...known.flat(), ...accounts.flatMap((account) => account.marks));
       if (known.length > 0 || accounts.some(({ unexplained }) => unexplained.length === 0)) break;
     }
-    return { marks: merged(marks), spells: (part) => asked.some((trail) => trail.ofFiles.spells(part)) };
+    return { marks: merged(marks), spells: (span) => asked.some((trail) => trail.ofFiles.spellsAround(text, span)) };
   }
 
   private inState(
@@ -73,7 +74,13 @@ export class TrailedOrigins implements Origins {
     const known = trail?.known.get(text);
     if (known) return { marks: [...known], unexplained: [] };
     const pieces: Piece[] = [...entries, ...beside.map((text) => ({ text, marks: [] }))];
-    return new Sources(pieces).accountFor(text, this.lookout.looks);
+    return this.account(text, new Sources(pieces));
+  }
+
+  /** That a text looks like a hidden value hides it, but does not end the search for the file that spells it out. */
+  private account(text: string, sources: Sources): Account {
+    const { unexplained } = sources.accountFor(text, () => []);
+    return { marks: sources.accountFor(text, this.lookout.looks).marks, unexplained };
   }
 
   private inContents(text: string, chunk: Dict): readonly Mark[] {

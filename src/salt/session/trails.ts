@@ -74,7 +74,7 @@ export class Trails {
     const { job, pipe } = render;
     let given: Set<string> | undefined;
     const ofGiven = (text: string): readonly Mark[] | undefined => {
-      given ??= leavesOf([job.variables, job.file.text()]);
+      given ??= leavesOf([...job.variables.values(), job.file.text()]);
       return job.chunk && given.has(text) ? marksOfGiven(text) : undefined;
     };
     return this.once(render, () => this.ofJob(job, pipe, ofGiven)) as Trail;
@@ -142,7 +142,7 @@ function introduce({ file, variables, chunk, context }: Job, ledger: Ledger): vo
   const paths = chunk
     ? []
     : ['saltenv', 'sls', ...PATH_VARIABLE_NAMES].map((name) => variables.get(name) ?? null);
-  ledger.file([file.path, ...leavesOf(paths)].join('\n'));
+  ledger.file([file.path, ...leavesOf([...variables.keys(), ...paths])].join('\n'));
   for (const text of leavesOf([context ?? null])) ledger.read(text);
   if (!chunk) ledger.file(file.text());
 }

@@ -20,8 +20,8 @@ export interface Surroundings {
   given(text: string): readonly Mark[] | undefined;
 }
 
-/** A word of an interpreter's or a library's message. */
-const PROSE = /^(\P{L}*(\p{Lu}?\p{Ll}+|(\p{Lu}\p{Ll}+)+))+\P{L}*$/u;
+/** A word of an interpreter's or a library's message, such as `expected`, `KeyError:` or the count `(2)`. */
+const PROSE = /^\p{P}*(\d{1,3}|\p{Ll}+(['-]\p{Ll}+)*|(\p{Lu}\p{Ll}+)+)?\p{P}*$/u;
 
 export class Ledger implements Flow {
   /** Each text that the render has met. */
@@ -224,7 +224,7 @@ export class Ledger implements Flow {
       const { marks, unexplained } = sources.accountFor(text, this.around.looks);
       const words = unexplained.flatMap((mark) =>
         [...text.slice(mark.start, mark.end).matchAll(/\S+/g)]
-          .filter(([word]) => !PROSE.test(word) || /\d/.test(word) || sources.hides(word))
+          .filter(([word]) => !PROSE.test(word) || sources.hides(word))
           .map(({ 0: word, index }) => ({
             ...mark,
             start: mark.start + index,

@@ -38,6 +38,13 @@ export interface Account {
   readonly unexplained: Mark[];
 }
 
+interface HiddenPart {
+  readonly text: string;
+  readonly tokens: ReadonlySet<string>;
+  readonly finder: Finder;
+  readonly byText: ReadonlyMap<string, Mark>;
+}
+
 /** What a result was made from. */
 export class Sources {
   private readonly text: string;
@@ -45,7 +52,7 @@ export class Sources {
   private madeKeys: string[] | undefined;
   private lines: Map<string, number[]> | undefined;
   private open: { text: string; tokens: Set<string> } | undefined;
-  private secret: { finder: Finder; byText: Map<string, Mark>; tokens: Set<string> } | undefined;
+  private secret: HiddenPart | undefined;
 
   constructor(pieces: readonly Piece[]) {
     let at = 0;
@@ -66,9 +73,14 @@ export class Sources {
     return occurrences(text, wanted).some((at) => standsAlone(text, at, at + wanted.length));
   }
 
+  /** Whether a public part has the words that this stretch of `text` lies in. */
+  spellsAround(text: string, span: Span): boolean {
+    return this.spells(wordAround(text, span));
+  }
+
   /** Whether a hidden part has `word`. */
   hides(word: string): boolean {
-    return this.marks.some(({ start, end }) => this.text.slice(start, end).includes(word));
+    return this.hasHidden && this.hiddenPart.text.includes(word);
   }
 
   accountFor(text: string, looks: Looks): Account {
@@ -80,7 +92,8 @@ export class Sources {
       else for (const mark of shifted(found, index)) marks.push(mark);
     }
     if (rest.length === 0) return { marks, unexplained: [] };
-    const found = merged([...this.hiddenIn(text), ...this.unspelled(text, looks(text))]);
+    const own = merged(this.hiddenIn(text));
+    const found = merged([...own, ...this.unspelled(text, looks(text), own)]);
     const unexplained: Mark[] = [];
     let explains = rest.length < (text.match(LINE) ?? []).length || found.length > 0;
     for (const [start, end] of rest) {
@@ -132,12 +145,12 @@ export class Sources {
   }
 
   /** A value that the sources do not hide may still be one of the request's, as in an answer or a grain. */
-  private unspelled(text: string, spans: readonly Span[]): Mark[] {
-    const isKnown = (span: Span): boolean =>
-      this.spells(wordAround(text, span)) ||
-      isInComputed(text, span) ||
-      (this.hasHidden && this.hiddenPart.byText.has(text.slice(...span)));
-    return spans.filter((span) => !isKnown(span)).map(unnamed);
+  private unspelled(text: string, spans: readonly Span[], own: readonly Mark[]): Mark[] {
+    const isOwn = ([start, end]: Span): boolean =>
+      sliced(own, start, end).some((mark) => mark.end - mark.start === end - start);
+    return spans
+      .filter((span) => !isOwn(span) && !this.spellsAround(text, span) && !isInComputed(text, span))
+      .map(unnamed);
   }
 
   private unexplainedIn(line: string, marks: readonly Mark[]): { spans: Span[]; hasPublicWord: boolean } {
@@ -149,7 +162,9 @@ export class Sources {
     for (const { 0: token, index } of blanked(line, marks).matchAll(TOKEN)) {
       const [last, end, lower] = [spans.at(-1), index + token.length, folded(token)];
       const touches = last !== undefined && !/\s/.test(line.slice(last[1], end));
-      if (!tokens.has(lower) && !SYNTAX.has(lower)) {
+      // An escape can cut a hidden word into pieces that are public words.
+      const isCut = IN_A_WORD.test(token[0]) && line[end] === '\\' && this.hides(token);
+      if (isCut || (!tokens.has(lower) && !SYNTAX.has(lower))) {
         if (last && (isBridged || touches)) last[1] = end;
         else spans.push([index, end]);
         isBridged = this.hasHidden;
@@ -185,7 +200,7 @@ export class Sources {
     return this.open;
   }
 
-  private get hiddenPart(): { finder: Finder; byText: Map<string, Mark>; tokens: Set<string> } {
+  private get hiddenPart(): HiddenPart {
     if (this.secret) return this.secret;
     const byText = new Map<string, Mark>();
     for (const mark of this.marks) {
@@ -193,8 +208,9 @@ export class Sources {
       const alike = [mark, byText.get(text) ?? mark].map((one) => ({ ...one, start: 0, end: 1 }));
       byText.set(text, merged(alike)[0]);
     }
-    const tokens = new Set(folded([...byText.keys()].join('\n')).match(TOKEN));
-    this.secret = { finder: new Finder(new Set(byText.keys())), byText, tokens };
+    const text = [...byText.keys()].join('\n');
+    const tokens = new Set(folded(text).match(TOKEN));
+    this.secret = { text, finder: new Finder(new Set(byText.keys())), byText, tokens };
     return this.secret;
   }
 }
