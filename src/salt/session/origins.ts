@@ -55,7 +55,10 @@ export class TrailedOrigins implements Origins {
       marks.push(...known.flat(), ...accounts.flatMap((account) => account.marks));
       if (known.length > 0 || accounts.some(({ unexplained }) => unexplained.length === 0)) break;
     }
-    return { marks: merged(marks), spells: (span) => asked.some((trail) => trail.ofFiles.spellsAround(text, span)) };
+    return {
+      marks: merged(marks),
+      spells: (span) => asked.some((trail) => trail.ofFiles.spellsAround(text, span)),
+    };
   }
 
   private inState(
