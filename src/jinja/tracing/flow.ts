@@ -11,7 +11,7 @@ import { LoopContext } from '../runtime/loop.js';
 import { TemplateModule } from '../runtime/module.js';
 import type { Site } from '../runtime/template.js';
 import type { TraceListener } from './listener.js';
-import { Output, SourceMaps } from './source-maps.js';
+import { type Buffer, SourceMaps } from './source-maps.js';
 import { Tracer } from './tracer.js';
 
 /** What a host is told that wants to know which values went into which. */
@@ -55,7 +55,7 @@ export class FlowTracer extends Tracer {
     private readonly flow: Flow,
   ) {
     super(environment, listener);
-    this.maps = new SourceMaps(environment, (maps) => new FlowOutput(environment, maps, flow.buffer(), this));
+    this.maps = new SourceMaps(environment, () => new FlowOutput(flow.buffer(), this));
   }
 
   override apply(...[at, operation, ...args]: Given<'apply'>): Value {
@@ -139,33 +139,32 @@ export class FlowTracer extends Tracer {
   }
 }
 
-class FlowOutput extends Output {
+/** It keeps no source map, since nobody asks a repeated render for a place. */
+class FlowOutput implements Buffer {
+  private text = '';
+
   constructor(
-    environment: Environment,
-    maps: SourceMaps,
     private readonly buffer: FlowBuffer,
     private readonly tracer: FlowTracer,
-  ) {
-    super(environment, maps);
+  ) {}
+
+  get length(): number {
+    return this.text.length;
   }
 
-  override data(at: number, text: string): void {
-    super.data(at, text);
+  data(_at: number, text: string): void {
     this.buffer.spelled(text);
+    this.text += text;
   }
 
-  override write(at: number, tagAt: number, print: (value: Value) => string, value: Value): void {
-    const told = (): string => {
-      const text = print(value);
-      this.buffer.printed(value, text, this.tracer.originAt(at, value));
-      return text;
-    };
-    super.write(at, tagAt, told, value);
+  write(at: number, _tagAt: number, print: (value: Value) => string, value: Value): void {
+    const text = print(value);
+    this.buffer.printed(value, text, this.tracer.originAt(at, value));
+    this.text += text;
   }
 
-  override finish(): string {
-    const text = super.finish();
-    this.buffer.finish(text);
-    return text;
+  finish(): string {
+    this.buffer.finish(this.text);
+    return this.text;
   }
 }

@@ -16,7 +16,7 @@ export class SourceMaps {
 
   constructor(
     environment: Environment,
-    private readonly open = (maps: SourceMaps): Output => new Output(environment, maps),
+    private readonly open = (maps: SourceMaps): Buffer => new Output(environment, maps),
   ) {}
 
   mapOf(text: string): SourceMap | undefined {
@@ -28,7 +28,7 @@ export class SourceMaps {
     return this.serialized.get(text);
   }
 
-  output(): Output {
+  output(): Buffer {
     return this.open(this);
   }
 
@@ -59,8 +59,10 @@ function dataIn(value: Value): Value | undefined {
   return value instanceof Dict || Array.isArray(value) ? value : undefined;
 }
 
-/** The buffer of a traced program. */
-export class Output {
+/** What a traced program writes to. */
+export type Buffer = Pick<Output, 'length' | 'data' | 'write' | 'finish'>;
+
+class Output {
   private text = '';
   private readonly segments: Segment[] = [];
 

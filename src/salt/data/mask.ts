@@ -3,8 +3,9 @@
  * A diff's data and files, and a graph, go through masking/redactor.ts instead.
  *
  *   masking/secrets.ts     which values are secret, at each level
- *   masking/forms.ts       how a value can be written out
- *   masking/finder.ts      where those forms stand in a text, by the search of needles.ts
+ *   masking/ledger.ts      follows them through a render by the rule of sources.ts, and leaves a trail.ts
+ *   masking/marks.ts       the hidden stretches of a text, and how they show
+ *   masking/finder.ts      where a value stands in a text from outside, in any of forms.ts, by the search of needles.ts
  *   masking/spelled.ts     what a state file makes public, and what a pillar file may not
  */
 

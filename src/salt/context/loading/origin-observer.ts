@@ -48,6 +48,7 @@ export class OriginObserver implements Observer {
   }
 
   scalar(value: Value, start: number, end: number, plain: boolean, isKey: boolean): void {
+    this.context.ledger?.parsed(this.source.text, { start, end }, value);
     const { map } = this.source;
     const looking = plain && this.context.mode === 'check';
     const found = looking && map ? retyping(map, start, end, value, isKey ? null : this.lastKey) : undefined;

@@ -3,6 +3,7 @@
  * that was hidden once stays so. Only a dict's entry, which has an origin, can tell two equal texts apart.
  */
 import { Fault } from '../../../base/fault.js';
+import type { Extent } from '../../../base/lines.js';
 import type { Origin } from '../../../base/origin.js';
 import type { Flow, FlowBuffer } from '../../../jinja/tracing/flow.js';
 import type { PyObject, Value } from '../../../semantics/values/object.js';
@@ -139,15 +140,26 @@ export class Ledger implements Flow {
     if (origin.source === 'pillar' && origin.key !== undefined && this.reads.get(text)?.has(origin.key))
       return this.around.isHidden(text) ? this.whole(text, origin.key) : marks;
     if (!origin.written) return marks;
-    const { text: whole, [part]: extent } = origin.written;
-    const piece = {
-      text: whole.slice(extent.start, extent.end),
-      marks: sliced(this.marksOf(whole), extent.start, extent.end),
-    };
-    // An alias stands for a value that was written elsewhere.
-    if (piece.text.startsWith('*')) return marks;
-    const account = new Sources([piece]).accountFor(text, () => []);
-    return account.unexplained.length === 0 ? account.marks : marks;
+    return this.marksIn(origin.written.text, origin.written[part], text) ?? marks;
+  }
+
+  /** A parser has made `value` of this stretch of `source`. */
+  parsed(source: string, extent: Extent, value: Value): void {
+    const text = leafText(value);
+    const marks = text === undefined ? undefined : this.marksIn(source, extent, text);
+    if (marks) this.note(text as string, marks);
+  }
+
+  /** Nothing if that stretch does not account for `text`, as where it is an alias. */
+  private marksIn(source: string, { start, end }: Extent, text: string): Mark[] | undefined {
+    const [written, all] = [source.slice(start, end), this.marksOf(source)];
+    if (written === text) return sliced(all, start, end);
+    if (written.length === text.length + 2 && written.startsWith(text, 1))
+      return sliced(all, start + 1, end - 1);
+    if (written.startsWith('*')) return undefined;
+    const sources = new Sources([{ text: written, marks: sliced(all, start, end) }]);
+    const { marks, unexplained } = sources.accountFor(text, () => []);
+    return unexplained.length === 0 ? merged(marks) : undefined;
   }
 
   /** A key of the pillar can be a hidden value too, as a user's name often is. */
@@ -165,7 +177,10 @@ export class Ledger implements Flow {
 
   private note(text: string, marks: readonly Mark[]): void {
     const before = this.stale.has(text) ? this.marksOf(text) : this.known.get(text);
-    this.known.set(text, before?.length ? merged([...before, ...marks]) : merged(marks));
+    this.known.set(
+      text,
+      marks.length === 0 ? (before ?? marks) : merged(before ? [...before, ...marks] : marks),
+    );
     this.heard.push({ text });
   }
 

@@ -60,6 +60,7 @@ export function keysOf(marks: readonly Mark[]): string[] {
 
 /** In order, with those that overlap made one. */
 export function merged(marks: readonly Mark[]): Mark[] {
+  if (marks.length < 2) return [...marks];
   const result: Mark[] = [];
   for (const mark of marks.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
     const last = result.at(-1);
@@ -87,6 +88,7 @@ function labelOf({ keys, whole }: Mark): string {
 
 /** `text` with `***` in place of its marks, or `byKey` with their keys. It keeps every line break. */
 export function hidden(text: string, marks: readonly Mark[], byKey = false): string {
+  if (marks.length === 0) return text;
   let shown = '';
   let from = 0;
   let lastLabel = '';
