@@ -49,7 +49,8 @@ export async function sarifOf(
 }
 
 /** The finding's message, which names its minions unless all `fleetSize` have it. */
-export function withMinions({ detail, minions }: FleetFinding, fleetSize: number): string {
+export function withMinions(finding: FleetFinding, fleetSize: number): string {
+  const { minions, detail_by_key: detail = finding.detail } = finding;
   const isOfSome = minions.length > 0 && minions.length < fleetSize;
   return isOfSome ? `${detail} (for ${someOf(minions, MOST_NAMED_MINIONS)})` : detail;
 }

@@ -21,15 +21,15 @@ test('`diff main HEAD` compares the states and the pillar of two commits, and le
   expect(out).toBe(`1 minion changed: web1
 
 ! app-config: file.managed /etc/app.conf (app)
--   context:password: "***"
-+   context:password: "***"
+-   context:password: "<pillar app:password>"
++   context:password: "<pillar app:password>"
 --- /etc/app.conf
 +++ /etc/app.conf
 @@ -1,2 +1,2 @@
 -port 80
--password ***
+-password <pillar app:password>
 +listen 80
-+password ***
++password <pillar app:password>
 
 Shown as a change (2 files)
 

@@ -1,4 +1,5 @@
 import type { Dict } from '../../semantics/values/dict.js';
+import { textOf } from '../../semantics/values/types.js';
 import type { Render } from '../context/renderer.js';
 import { type Mark, merged, type Piece, unnamed } from '../data/masking/marks.js';
 import type { Span } from '../data/masking/needles.js';
@@ -88,7 +89,10 @@ export class TrailedOrigins implements Origins {
 
   private inContents(text: string, chunk: Dict): readonly Mark[] {
     const isData = ['contents_pillar', 'contents_grains'].some((key) => (chunk.get(key) ?? null) !== null);
-    return isData ? this.inData(text) : this.inStates(text, { ...whereaboutsOf(chunk), under: 'contents' });
+    if (isData) return this.inData(text);
+    // Salt adds a final line break, which moves no mark.
+    const given = `${textOf(chunk.get('contents'))}\n` === text ? text.slice(0, -1) : text;
+    return this.inStates(given, { ...whereaboutsOf(chunk), under: 'contents' });
   }
 
   private inTrail(text: string, trail: Trail): readonly Mark[] {

@@ -84,7 +84,10 @@ export class Trails {
   ofData(): Trail {
     return this.once('', () => {
       const context = this.scope(new Ledger(new Asked(this.lookout, () => undefined)));
-      return this.follow(context, () => ({ data: [...leavesOf([context.pillar, context.grains])] }));
+      return this.follow(context, () => {
+        for (const text of leavesOf([context.pillar, context.grains])) context.ledger.marksOf(text);
+        return {};
+      });
     }) as Trail;
   }
 

@@ -97,7 +97,7 @@ export class Ledger implements Flow {
 
   /** Each text that the render has met, with its marks. */
   finish(): ReadonlyMap<string, readonly Mark[]> {
-    for (const text of this.reads.keys()) this.marksOf(text);
+    for (const text of this.stale) this.marksOf(text);
     return this.known;
   }
 

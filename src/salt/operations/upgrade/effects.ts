@@ -76,7 +76,7 @@ export function orderEffects(from: Run, to: Run, sides: readonly Side[], showPil
   const redactor = new Redactor(showPillar ? [] : sides.flatMap(({ hidden }) => hidden ?? []));
   return movesBetween(from, to).map(({ step, now, other, shared }) => {
     const shown = (text: string, { where }: Step): string =>
-      redactor.text(text, { side: sides[1].hidden, ...where });
+      redactor.text(text, { side: sides.at(1)?.hidden, ...where });
     const [own, others] = [step, other].map((one) => shown(one.label, one));
     const detail = `'${own}' now runs ${now} '${others}', and ran ${now === 'before' ? 'after' : 'before'} it`;
     return {
