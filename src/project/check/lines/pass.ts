@@ -33,6 +33,10 @@ export async function passOverFiles(
   const states = new Set(forcing.results.keys());
   await forcing.force(macroFiles(forcing));
   await forcing.force(templateSubjects(forcing.forced().flatMap(({ templates }) => templates)));
+  // Where a source is computed, only a minion's run shows which template it is.
+  await forcing.force(
+    rendered.flatMap((file): Subject[] => (file.endsWith('.sls') ? [] : [{ kind: 'template', file }])),
+  );
 
   const forced = forcing.forced();
   const ofForcing = [
