@@ -38,6 +38,10 @@ export class ForcedTracer extends Tracer {
     return this.tolerate(() => super.apply(...given));
   }
 
+  override lookup(...given: Given<'lookup'>): Value {
+    return this.tolerate(() => super.lookup(...given));
+  }
+
   override isIn(...given: Given<'isIn'>): Value {
     return this.tolerate(() => super.isIn(...given));
   }
