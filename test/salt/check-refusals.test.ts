@@ -60,7 +60,7 @@ test.each([
   ['mysql_user.present', 'connection_host: a, connection_pass: b'],
   ['iptables.append', 'match: state'],
   ['module.run', "'test.ping:again': []"],
-  ['local.state', ''],
+  ['local.test.ping', 'tgt: a'],
 ])('%s with %s is sound', (call, args) => {
   expect(findingsOf(call, args)).toEqual([]);
 });

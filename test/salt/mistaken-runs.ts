@@ -30,6 +30,12 @@ export const RUNS = [
   {
     name: 'a prereq whose target waits for its other target',
     sls: `${CHANGING}b: {test.nop: [{prereq: [{test: a}, {test: c}]}]}\nc: {test.nop: [{require: [{test: a}]}]}`,
+    findings: [],
+    in3008: { findings: ['error requisite_cycle'], fails: true },
+  },
+  {
+    name: 'a prereq whose target does so through a third state',
+    sls: `${CHANGING}b: {test.nop: [{prereq: [{test: a}, {test: c}]}]}\nc: {test.nop: [{require: [d]}]}\nd: {test.nop: [{require: [a]}]}`,
     findings: ['error requisite_cycle'],
     fails: true,
   },

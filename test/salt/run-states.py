@@ -35,7 +35,7 @@ for text in json.load(sys.stdin):
         with open(f"{scratch}/work/{name}", "w") as file:
             file.write("a\n")
     # Only the states that stay inside the scratch folder run for real.
-    runner = runners[module not in ("file", "cmd", "archive", "module", "http")]
+    runner = runners[module not in ("file", "cmd", "archive", "module", "http", "loop")]
     low = {"state": module, "fun": fun, "__id__": "a", "__sls__": "a", "__env__": "base", **arguments}
     try:
         result = runner.call(low)

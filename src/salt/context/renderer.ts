@@ -21,7 +21,7 @@ export interface Job {
   readonly keywords?: Dict;
   /** For a managed file: the low chunk of its state. */
   readonly chunk?: Dict;
-  /** What the `default` profile fills in where Salt leaves a blank. Using one is the warning `not_in_salt`. */
+  /** What the `default` profile fills in where Salt leaves a blank. Using one gives `not_in_salt`. */
   readonly additions: () => Dict;
 }
 

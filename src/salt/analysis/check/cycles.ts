@@ -36,15 +36,21 @@ export function findCycles(requisites: readonly Requisite[]): Requisite[][] {
   }
   // Many states may require one large SLS, whose list needs walking only once.
   const walked = new Set<readonly Dict[]>();
-  function* stepsFrom({ waits }: Turn): Generator<readonly [Requisite, Turn]> {
-    for (const requisite of waits) {
-      const turns = requisite.keyword === 'prereq' ? trials : runs;
-      if (turns === runs && walked.has(requisite.found)) continue;
+  const prereqsOn = (chunk: Dict): readonly Dict[] =>
+    runs.get(chunk)?.waits.flatMap(({ keyword, found }) => (keyword === 'prerequired' ? found : [])) ?? [];
+  function* stepsFrom(turn: Turn): Generator<readonly [Requisite, Turn]> {
+    for (const requisite of turn.waits) {
+      const askers = turn === trials.get(requisite.chunk) ? prereqsOn(requisite.chunk) : [];
+      const isPlain = requisite.keyword !== 'prereq' && askers.length === 0;
+      if (isPlain && walked.has(requisite.found)) continue;
       for (const chunk of requisite.found) {
-        const next = turns.get(chunk);
+        // `call_chunk` marks all the targets of one prereq at once, so among them a trial waits only for a trial.
+        const isTried =
+          requisite.keyword === 'prereq' || askers.some((one) => prereqsOn(chunk).includes(one));
+        const next = (isTried ? trials : runs).get(chunk);
         if (next) yield [requisite, next];
       }
-      if (turns === runs) walked.add(requisite.found);
+      if (isPlain) walked.add(requisite.found);
     }
   }
 
