@@ -38,6 +38,7 @@ export function compareSides(from: Side, to: Side, showPillar: boolean): Compari
   const [set, reset] = [from, to].map(({ settings = [] }) => (hasSettings ? settings : []));
   const paired = pairStates([...old, ...set], [...now, ...reset], likeness);
   const changes = paired.flatMap(([before, after]) => {
+    if (before === after) return [];
     const [change, byKey] = redactor.both((form) =>
       changeOf(
         before && new ShownState(before, from, form),
