@@ -32,6 +32,16 @@ describe('/upgrade', () => {
     });
   });
 
+  test('names the states that get asterisks for the pillar', async () => {
+    const text =
+      "/a: {file.serialize: [{dataset_pillar: a}]}\n/b: {file.managed: [{contents: '__slot__:salt:pillar.get(a:b)'}]}\n/c: {file.serialize: [{dataset_pillar: n}]}\n";
+    const masked = { kind: 'differs', code: 'masked_pillar', cause: has('asterisks') };
+    expect(await effects(text, { pillar: { a: { b: 'secret' }, n: { port: 80 } } })).toMatchObject([
+      { ...masked, line: 1 },
+      { ...masked, line: 2 },
+    ]);
+  });
+
   test('groups what is gone by its module, and names the extension', async () => {
     const text = 'a: docker_image.present\nb: mysql_user.present\nc: docker_image.absent\n';
     expect((await effects(text)).map(({ module, extension, line }) => [module, extension, line])).toEqual([
