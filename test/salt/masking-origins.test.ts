@@ -190,6 +190,12 @@ describe('a hidden value', () => {
     );
   });
 
+  test('is not named where it was printed as a key', () => {
+    const request = { pillar: { sites: { Zq9x: { user: 'Zq9x' } } } };
+    const template = '{% for name, site in pillar.sites.items() %}{{ name }} {{ site.user }}{% endfor %}';
+    expect(file(template, { request })).toBe('*** <pillar sites:***:user>');
+  });
+
   test('is not given away by a key', () => {
     const request = { pillar: { admin: 'Zq9x', users: { Zq9x: 'secret' } } };
     expect(file('{{ pillar.users[pillar.admin] }}', { request })).toBe('<pillar users:***>');
@@ -203,6 +209,13 @@ describe('a hidden value', () => {
       'is *** on *** ***',
     );
   });
+});
+
+test('a message whose render cannot be repeated hides its values', () => {
+  const site = memorySite({ pillarRoots: { base: { 'top.sls': '' } }, mayReadPillar: false });
+  const source = '#!go|yaml\n{{ printf "%x" "ab" }}: 1\n{{ printf "%x" "ab" }}: 2';
+  const reply = ask('render', { source, pillar_override: { pw: 'Zq9x' } }, site);
+  expect(reply).toMatchObject({ status: 422, detail: expect.stringContaining('***') });
 });
 
 test('a kept trail gives what a fresh one does', () => {

@@ -9,7 +9,8 @@
  *   masking/spelled.ts     what a state file makes public, and what a pillar file may not
  */
 
-import type { Place } from '../../base/fault.js';
+import { Fault, limitIfOverflow, type Place } from '../../base/fault.js';
+import { limits, withLimits } from '../../base/limits.js';
 import type { MaskLevel } from '../../base/mask-level.js';
 import { didYouMean, type Message, messageOf, type Part, type Suggestion, say } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
@@ -38,6 +39,9 @@ const QUOTED =
   /(?<![a-z]{2})'([^'\\]*(?:\\.[^'\\]*){0,9999})'|"([^"\\]*(?:\\.[^"\\]*){0,9999})"|(?<=element |: )(-?\d[\d.]*)$/dg;
 /** These faults come from running a file's text, so they may quote any of it. */
 const QUOTING_CODES = new Set(['syntax', 'undefined', 'runtime', 'yaml']);
+
+/** A render that passed a limit is not worth repeating, and a branch's warning quotes only the name of a call. */
+const UNFOLLOWED = new Set(['limit', 'unknown_branch']);
 
 /** What a message's place tells about its words. */
 interface Background {
@@ -111,7 +115,7 @@ export class Mask {
       end += part.text.length;
       if (part.kind !== 'value') return part;
       const byLooks = sliced(spans, start, end);
-      const marks = code === 'limit' ? byLooks : this.withOrigins(part.text, byLooks, place);
+      const marks = place && !UNFOLLOWED.has(code) ? this.withOrigins(part.text, byLooks, place) : byLooks;
       if (marks.length === 0) return part;
       const [masked, byKey] = [hidden(part.text, marks), hidden(part.text, marks, true)];
       return { ...part, text: masked, byKey: byKey === masked ? undefined : byKey };
@@ -119,15 +123,17 @@ export class Mask {
   }
 
   /** Adds what was made from a hidden value, and spares what only looks like one. That repeats a render. */
-  private withOrigins(value: string, byLooks: Mark[], place: Place | undefined): Mark[] {
+  private withOrigins(value: string, byLooks: Mark[], place: Place): Mark[] {
     const { values, origins } = this.search;
-    if (values.size === 0 || place?.inPillar || this.known.isName(value)) return byLooks;
-    const background = place && this.backgroundOf(place);
-    if (byLooks.length === 0 && background?.spelled.hasWordsOf(value)) return byLooks;
-    const { marks, spells } = origins.inMessage(value, place?.file);
+    if (values.size === 0 || place.inPillar || this.known.isName(value)) return byLooks;
+    const background = this.backgroundOf(place);
+    if (byLooks.length === 0 && background.spelled.hasWordsOf(value)) return byLooks;
+    const found = orNothing(() => origins.inMessage(value, place.file));
+    if (!found) return [unnamed([0, value.length])];
+    const { marks, spells } = found;
     const isMore = ({ start, end }: Mark): boolean =>
       !marks.some((mark) => mark.start <= start && mark.end >= end) &&
-      (background?.secretSource !== undefined || !spells([start, end]));
+      (background.secretSource !== undefined || !spells([start, end]));
     return [...marks, ...byLooks.filter(isMore)];
   }
 
@@ -204,6 +210,16 @@ export class Mask {
     if (written.includes(source) || parts.every((part) => written.some((text) => text.includes(part))))
       return { spelled: new PublicText(`${file}\n${source}`) };
     return { spelled: new PublicText([file, ...written].join('\n')), secretSource: source };
+  }
+}
+
+/** `work` has limits of its own, so that masking fails no request. Nothing if it passes them, or may not read the pillar. */
+function orNothing<T>(work: () => T): T | undefined {
+  try {
+    return withLimits(limits(), work);
+  } catch (error) {
+    if (limitIfOverflow(error) instanceof Fault) return undefined;
+    throw error;
   }
 }
 

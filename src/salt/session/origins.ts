@@ -42,10 +42,13 @@ export class TrailedOrigins implements Origins {
     return render ? this.inTrail(text, this.trailOf(render)) : this.inContents(text, chunk);
   }
 
-  inMessage(text: string, file: string | undefined): { marks: Mark[]; spells(span: Span): boolean } {
+  inMessage(text: string, file: string): { marks: Mark[]; spells(span: Span): boolean } {
     const { renders } = this.trails;
     const own = renders.filter(({ job }) => job.file.path === file);
-    const others = renders.filter((render) => !own.includes(render));
+    // Any render may have imported the file. Else only another SLS can have a part, as with an ID that is suggested.
+    const others = renders.filter(
+      (render) => !own.includes(render) && (own.length === 0 || !render.job.chunk),
+    );
     const marks: Mark[] = [];
     const asked: Trail[] = [];
     for (const some of [own, others]) {

@@ -32,7 +32,7 @@ export class Ledger implements Flow {
   fetched: Origin | undefined;
 
   /** What was read of the pillar, the grains and the options. A value of the pillar has its keys. */
-  private readonly reads = new Map<string, Set<string>>();
+  private readonly reads = new Map<string, Set<string | undefined>>();
   /** Texts that were read from the pillar since their marks were last worked out. */
   private readonly stale = new Set<string>();
   /** All that has come up, in order. What comes up during an operation is among its inputs. */
@@ -46,8 +46,8 @@ export class Ledger implements Flow {
   /** A value from outside the render. `key` is its path, if it is the pillar's. */
   read(text: string, key?: string): void {
     const keys = this.reads.get(text) ?? new Set();
-    if (key !== undefined && !keys.has(key)) this.stale.add(text);
-    this.reads.set(text, key === undefined ? keys : keys.add(key));
+    if (!keys.has(key) && (key !== undefined || keys.size > 0)) this.stale.add(text);
+    this.reads.set(text, keys.add(key));
     this.heard.push({ text, key });
   }
 
@@ -119,9 +119,9 @@ export class Ledger implements Flow {
 
   marksOf(text: string): readonly Mark[] {
     if (this.stale.delete(text) && this.around.isHidden(text)) {
-      const [key, other] = this.reads.get(text) ?? [];
-      // Of two keys with one value, either may be meant.
-      this.known.set(text, this.whole(text, other === undefined ? key : undefined));
+      const keys = [...(this.reads.get(text) ?? [])];
+      // Where it was also read under another key, or as a key or a grain, either may be meant.
+      this.known.set(text, this.whole(text, keys.length === 1 ? keys[0] : undefined));
     }
     let marks = this.known.get(text);
     if (!marks) {

@@ -54,5 +54,5 @@ export interface Origins {
    * A value that a message about `file` quotes. What no render accounts for is not hidden here, since
    * it may be a library's words. `spells` tells what the files behind the message make public.
    */
-  inMessage(text: string, file: string | undefined): { marks: Mark[]; spells(span: Span): boolean };
+  inMessage(text: string, file: string): { marks: Mark[]; spells(span: Span): boolean };
 }
