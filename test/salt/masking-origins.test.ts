@@ -174,6 +174,15 @@ describe('what is computed from a hidden value', () => {
   });
 });
 
+test('what a pillar file computes from a secret that it fetches is secret too', () => {
+  const text = "header: {{ ('bob:' ~ salt.vault.read_secret('x')) | base64_encode }}\nversion: 1.4.2";
+  const site = memorySite({ pillarRoots: { base: { 'top.sls': "base: {'*': [p]}", 'p.sls': text } } });
+  const request = { pillar: undefined, answers: [{ fun: 'vault.read_secret', result: 'Zq9x' }] };
+  expect(file('{{ pillar.header }} {{ pillar.version }}', { site, request, mask: 'secrets' })).toBe(
+    '<pillar header> 1.4.2',
+  );
+});
+
 describe('a hidden value', () => {
   test('is named by its key, while the fields that programs read keep ***', () => {
     const shown = change(MANAGED, {

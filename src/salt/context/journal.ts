@@ -79,6 +79,9 @@ export class Journal {
   readonly pillarLoads: PillarLoad[] = [];
   /** In a check, the arms that each render entered, unless it failed. A kept render tells them again. */
   readonly reached: Reached[] = [];
+  /** How many secrets templates have fetched, as from a vault. */
+  secretsFetched = 0;
+  /** Masking repeats those whose results it shows. */
   readonly renders: Render[] = [];
   /** A cache may keep what ran while this count stayed the same. */
   effects = 0;

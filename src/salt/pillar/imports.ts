@@ -8,12 +8,18 @@ import { textOrNothing } from '../files/faults.js';
 import type { SourceFile } from '../files/site.js';
 
 /**
- * The values of the pillar file `own` that may have come from a file which `saltern.secrets` lists. A template can
- * join or encode what it imports, so that is every value which neither `own` nor its other imports spell out.
+ * The values of the pillar file `own` that may have come from a file which `saltern.secrets` lists, or from a secret
+ * that it `hasFetched`. A template can join or encode those, so that is every value which neither `own` nor its other
+ * imports spell out.
  */
-export function importedSecrets(own: SourceFile, data: Value, loads: readonly PillarLoad[]): string[] {
+export function importedSecrets(
+  own: SourceFile,
+  data: Value,
+  loads: readonly PillarLoad[],
+  hasFetched: boolean,
+): string[] {
   const listed = loads.filter(({ isListed }) => isListed).map(({ file }) => textOrNothing(file));
-  if (listed.length === 0) return [];
+  if (listed.length === 0 && !hasFetched) return [];
   // A kept result hides what a nested render loaded, so only the file's own loads count as open.
   const others = loads.filter(({ isListed, by }) => !isListed && by === own).map(({ file }) => file);
   const open = new PublicText([own, ...others].map(textOrNothing).join('\n'));

@@ -141,12 +141,13 @@ export class PillarRenderer {
 
   private renderFile(sls: string, file: SourceFile, defaults: Dict | undefined): Dict | undefined {
     return this.orUnseen(sls, () => {
-      const { pillarFiles, pillarLoads } = this.context.journal;
+      const { pillarFiles, pillarLoads, secretsFetched } = this.context.journal;
       const firstLoad = pillarLoads.length;
       try {
         pillarFiles.set(file.path, false);
         const data = this.dataOf(sls, file, defaults);
-        const imported = importedSecrets(file, data ?? null, pillarLoads.slice(firstLoad));
+        const hasFetched = this.context.journal.secretsFetched > secretsFetched;
+        const imported = importedSecrets(file, data ?? null, pillarLoads.slice(firstLoad), hasFetched);
         if (imported.length > 0) this.context.secret(imported);
         pillarFiles.set(file.path, true);
         warnOfInvisibleIndent(this.context, file);

@@ -237,6 +237,7 @@ export abstract class Scope implements RenderContext {
   secret(value: Value): void {
     // A kept result would not name its secrets again.
     spoilWatchers();
+    if (this.journal.running && !(value instanceof Unknown)) this.journal.secretsFetched++;
     if (!this.shared.site.samplePillar) this.shared.secrets.addSecret(this.kept(value));
   }
 
