@@ -1,10 +1,12 @@
-import { basename } from 'node:path';
-import type { MinionsConfig } from '../roots/minions-file.js';
+import { basename, extname } from 'node:path';
+import type { KeptFile, MinionsConfig } from '../roots/minions-file.js';
 import { loadDataFile } from '../salt/files/data-file.js';
 import { type Inventory, inventoryOf } from '../salt/files/inventory.js';
+import { bareRoster } from '../salt/files/roster.js';
 import { MINION_FIELDS, SLS_LIST } from '../salt/operations/request-fields.js';
 import { anything, integer, listOf, mapping, mappingOf, only, record } from '../salt/operations/schema.js';
 import { PLATFORM_NAMES } from '../salt/releases/platforms.js';
+import { dumpYaml } from '../yaml/dump.js';
 import { loadDocument } from './document.js';
 import type { Settings } from './settings.js';
 import { checkShape } from './shape.js';
@@ -27,6 +29,7 @@ export function readInventory(bytes: Uint8Array, path: string, what: string): In
   const inventory = inventoryOf(
     loadDocument(bytes, what, (text) => loadDataFile(text, basename(path))),
     what,
+    /^roster(\.ya?ml)?$/.test(basename(path)),
   );
   for (const { id, entry } of inventory.minions) checkShape(ENTRY, entry, `${what}: ${id}`);
   return inventory;
@@ -38,5 +41,12 @@ export function minionsConfig({
   'limits.fleet_body': maxSize,
 }: Settings): MinionsConfig | undefined {
   if (path === undefined) return undefined;
-  return { path, maxSize, check: (bytes) => readInventory(bytes, path, 'the minions file') };
+  const admit = (bytes: Uint8Array): KeptFile => {
+    const { isRoster, minions } = readInventory(bytes, path, 'the minions file');
+    if (!isRoster) return { bytes, extension: extname(path) };
+    // The cache folder must never get a roster's passwords.
+    const bare = bareRoster(minions.map(({ entry }) => entry));
+    return { bytes: Buffer.from(dumpYaml(bare, { sortKeys: false })), extension: '.yaml' };
+  };
+  return { path, maxSize, admit };
 }

@@ -33,7 +33,7 @@ const SENT = Dict.of({
 });
 
 /** The keys that change a state file's result in a minion's config, and never leave a master's. */
-const NOT_SENT = [
+export const NOT_SENT = [
   'allow_undefined',
   'disabled_requisites',
   'lock_saltenv',

@@ -40,6 +40,9 @@ export function showMinion({ view, route, own }: Input, host: Host): Shown {
 function described(workspace: Workspace): Dict {
   const { inventory, view } = workspace;
   const request = workspace.request(Dict.of({ platform: view.platforms?.[0] }));
+  const named =
+    inventory || request.has('grains') ? undefined : workspace.roster?.find(textOf(request.get('id')) ?? '');
+  if (named) return request.update(asListed(named, request));
   if (!inventory || !view.minionsFile || request.has('grains')) return request;
   const [id, [first, second]] = [textOf(request.get('id')), inventory.minions];
   if (id === undefined && second) throw misuse(`name one of the minions with --id, such as ${first.id}`);

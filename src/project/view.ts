@@ -4,6 +4,7 @@ import { Dict } from '../semantics/values/dict.js';
 import { textOf } from '../semantics/values/types.js';
 import { type Packed, pack } from '../service/pack.js';
 import { findPillarExample } from './discover/layout.js';
+import { readSigns, type Signs } from './discover/signs.js';
 import type { Project } from './project.js';
 import { SAMPLE_PILLAR, Sources } from './sources.js';
 
@@ -48,6 +49,8 @@ export interface View extends Scope {
   readonly mayReadPillar: boolean;
   /** Names it, so that a render process opens it once. */
   readonly key: string;
+  /** What the project's folder says of its minions. */
+  readonly signs?: Signs;
 }
 
 const APART = ['revision', 'files', 'pillar_files'];
@@ -88,7 +91,16 @@ export async function useView<T>(
   const release = roots.hold(ref);
   try {
     const view = { ...scope, saltenv, ref, mayReadPillar, key: randomUUID() };
-    return await work({ ...view, pillarFile: scope.pillarFile ?? sampleFor(project, view) });
+    const pillarFile = scope.pillarFile ?? sampleFor(project, view);
+    const { layout, roots: mounted } = project.config;
+    const sources = [
+      pillarFile,
+      view.hasPillar,
+      view.pillarFiles,
+      mounted.pillarRoots.size,
+      mounted.extPillar.length,
+    ];
+    return await work({ ...view, pillarFile, signs: layout && readSigns(layout, sources.some(Boolean)) });
   } finally {
     release();
   }

@@ -59,12 +59,20 @@ export class Workspace extends Sources {
   /** As its file has it. Nothing if there is none, or if the caller may not read it. */
   get inventory(): Inventory | undefined {
     const { minionsFile, mayReadPillar } = this.view;
-    if (!minionsFile) return mayReadPillar ? this.snapshot.inventory?.() : undefined;
+    // A roster that was only found becomes the inventory when a target needs one.
+    const found = (): Inventory | undefined => (this.view.target === undefined ? undefined : this.roster);
+    if (!minionsFile) return mayReadPillar ? (this.snapshot.inventory?.() ?? found()) : undefined;
     const { path, bytes } = minionsFile;
     const inventory =
       inventories.get(bytes) ?? readInventory(bytes, path, path === '-' ? 'standard input' : path);
     inventories.set(bytes, inventory);
     return inventory;
+  }
+
+  /** The roster that was found in the project's folder. */
+  get roster(): Inventory | undefined {
+    const found = this.view.signs?.roster;
+    return found && new Inventory(unpack(found.value) as Dict[], [], true);
   }
 
   /** Names the minions that the inventory lacks. */
@@ -95,8 +103,9 @@ export class Workspace extends Sources {
   private seenInventory(): Inventory | undefined {
     const shared = Dict.from(this.fields.entries().filter(([field]) => FOR_ALL.includes(field)));
     const common = Dict.of({ platform: this.view.platforms?.[0] }).update(shared);
-    const inventory = common.size > 0 || this.view.minionsFile ? this.inventory : undefined;
+    const inventory =
+      common.size > 0 || this.view.minionsFile || !this.snapshot.inventory ? this.inventory : undefined;
     const entries = inventory?.minions.map(({ entry }) => common.copy().update(entry));
-    return entries && new Inventory(entries, inventory?.silent);
+    return entries && new Inventory(entries, inventory?.silent, inventory?.isRoster);
   }
 }

@@ -1,5 +1,4 @@
 import { readFileSync, statSync } from 'node:fs';
-import { extname } from 'node:path';
 import { Fault } from '../base/fault.js';
 import { errorCode } from './cache.js';
 import { type Manifest, sha256 } from './manifest.js';
@@ -9,11 +8,17 @@ import type { MountStatus } from './source.js';
 /** The coarsest file times in use. A file read sooner after a change may change again with the same times. */
 const TIME_GRAIN = 2100;
 
+export interface KeptFile {
+  readonly bytes: Uint8Array;
+  /** It tells the syntax. */
+  readonly extension: string;
+}
+
 export interface MinionsConfig {
   readonly path: string;
   readonly maxSize: number;
-  /** Fails with a Fault unless the bytes are an inventory. */
-  check(bytes: Uint8Array): void;
+  /** What is to be kept of the file. Fails with a Fault unless the bytes are an inventory. */
+  admit(bytes: Uint8Array): KeptFile;
 }
 
 /**
@@ -21,7 +26,7 @@ export interface MinionsConfig {
  * while, so one that cannot be read is reported and does not replace it.
  */
 export class MinionsFile {
-  private good?: { readonly bytes: Buffer; readonly hash: string; readAt: number };
+  private good?: KeptFile & { readonly hash: string; readAt: number };
   private signature?: string;
   private lastHash?: string;
   private problem?: string;
@@ -46,7 +51,7 @@ export class MinionsFile {
 
   /** Its part of a manifest that is kept in `pack`. */
   storeIn(pack: Pack): Manifest['minions'] {
-    return this.good && { extension: extname(this.config.path), file: pack.addFile(this.good.bytes) };
+    return this.good && { extension: this.good.extension, file: pack.addFile(Buffer.from(this.good.bytes)) };
   }
 
   status(): MountStatus {
@@ -61,7 +66,7 @@ export class MinionsFile {
   }
 
   private read(): void {
-    const { path, maxSize, check } = this.config;
+    const { path, maxSize, admit } = this.config;
     const stats = statSync(path);
     if (!stats.isFile()) throw new Fault('bad_request', 'the minions file is not a file');
     if (stats.size > maxSize)
@@ -75,8 +80,7 @@ export class MinionsFile {
     if (hash === this.lastHash) return;
     this.lastHash = hash;
     try {
-      check(bytes);
-      this.good = { bytes, hash, readAt: performance.now() };
+      this.good = { ...admit(bytes), hash, readAt: performance.now() };
       this.contentProblem = undefined;
     } catch (error) {
       if (!(error instanceof Fault)) throw error;

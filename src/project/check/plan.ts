@@ -3,6 +3,7 @@ import type { Dict } from '../../semantics/values/dict.js';
 import { fleetMinion } from '../../service/batch-tasks.js';
 import type { Host } from '../../service/host.js';
 import { type Packed, unpack } from '../../service/pack.js';
+import type { FleetChoices, Reason } from '../discover/discovery.js';
 import { filesReached, fitsSystem, hasTopFile, stateNames } from '../discover/entry-points.js';
 import { fleetOf } from '../discover/fleet.js';
 import type { View } from '../view.js';
@@ -13,12 +14,15 @@ export interface Minion {
   readonly name: string;
   /** Its own fields of a request. */
   readonly fields: Packed;
+  /** Why it is there, unless the operator named it. */
+  readonly reason?: Reason;
 }
 
-export interface Fleet {
+export interface Fleet extends Pick<FleetChoices, 'platforms' | 'unreached'> {
   readonly minions: readonly Minion[];
   /** Whether they only stand for the top file's targets. */
   readonly madeUp: boolean;
+  /** Also true if each minion says which states it gets. */
   readonly hasTopFile: boolean;
   readonly notes: readonly string[];
 }
@@ -31,12 +35,21 @@ export function planCheck(
   const workspace = Workspace.of(view, host);
   const request = workspace.request();
   const hasTop = hasTopFile(workspace, request);
-  const { minions, madeUp, notes } = fleetOf([workspace], request, withoutTopFiles);
+  const { minions, reasons, ...rest } = fleetOf([workspace], request, {
+    withoutTopFiles,
+    takesSeveral: true,
+  });
+  const hasSeveral = (view.platforms?.length || rest.platforms.length) > 1;
   const named = minions.map((minion) => {
     const { id, fields } = fleetMinion(request, minion);
-    return { name: (view.platforms?.length ?? 0) > 1 ? `${id} on ${minion.get('platform')}` : id, fields };
+    return {
+      name: hasSeveral ? `${id} on ${minion.get('platform')}` : id,
+      fields,
+      reason: reasons.get(minion),
+    };
   });
-  return { minions: named, madeUp, hasTopFile: hasTop, notes };
+  const areSuites = minions.every((minion) => reasons.has(minion) && minion.has('sls'));
+  return { ...rest, minions: named, hasTopFile: hasTop || areSuites };
 }
 
 /** The SLS files that are meant to be applied. */

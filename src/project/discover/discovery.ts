@@ -6,7 +6,9 @@
  *   salt-config.ts   a Saltfile and Salt's own config; mapping.ts lays its paths over the checkout
  *   tops.ts          the roots that top files show; saltenvs.ts, those beside them; references.ts, with no top file
  *   formula.ts       FORMULA and dependencies; kitchen.ts reads Test Kitchen's file
- *   fleet.ts         the minions, in a render process
+ *   fleet.ts         the minions, in a render process. signs.ts brings it a roster and Test Kitchen's suites
+ *   made-up.ts       a minion for each entry of the top files; platforms.ts, the systems that they run
+ *   describe.ts      all of it as one Discovery
  */
 import type { Value } from '../../semantics/values/object.js';
 

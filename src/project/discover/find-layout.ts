@@ -1,5 +1,6 @@
 /** Weighs the signs of a repository against one another. It reads a few small files, and renders nothing. */
 import { posix } from 'node:path';
+import { NOT_SENT } from '../../config/role.js';
 import { textOf } from '../../semantics/values/types.js';
 import type { Choice, Dependency, FoundRoot, Layout } from './discovery.js';
 import { type FormulaSigns, findDependencies, readFormula, vendoredFormulas } from './formula.js';
@@ -33,15 +34,14 @@ export function findLayout(survey: Survey, settled: Settled): Layout {
   const dependencies = findDependencies(survey, [...formula.needs, ...(mapping?.needs ?? [])], served);
   for (const { what, key, why } of mapping?.leftOut ?? [])
     survey.leaveOut(what, { ...(mapping as Mapping).config.reasonFor(key), text: why });
+  // Only such a key means one thing to a master, and another to a masterless minion.
+  const unsent = mapping?.config.isMasters ? options.find(({ key }) => NOT_SENT.includes(key)) : undefined;
   return {
     ...tree,
     folder: survey.folder,
     fileRoots: settled.states ? [] : withDependencies(tree.fileRoots, dependencies),
     options,
-    role:
-      mapping?.config.isMasters && options.length > 0
-        ? { value: 'master', reason: options[0].reason }
-        : undefined,
+    role: unsent && { value: 'master', reason: unsent.reason },
     roster: formula.isFormula ? undefined : findRoster(survey, configs),
     systems: formula.systems,
     dependencies,

@@ -1,79 +1,198 @@
-/** The minions that `check` and `diff` work on. With no inventory, they are made up from the top files. */
+/** The minions that `check` and `diff` work on. With no inventory, they come from the tree's own signs. */
 
 import { update } from '../../salt/data/merge.js';
 import { requireInventory } from '../../salt/fleet/listed.js';
-import { pillarContext } from '../../salt/pillar/context.js';
-import { PLATFORM_NAMES, platformGrains } from '../../salt/releases/platforms.js';
-import type { Session } from '../../salt/session/session.js';
+import { fittingPlatform } from '../../salt/releases/platforms.js';
 import { selectMinions } from '../../salt/session/session.js';
-import { findTopFile, renderTopFile } from '../../salt/top/file.js';
-import { loadTop } from '../../salt/top/matches.js';
-import { encodeReply } from '../../semantics/json/index.js';
-import { fnmatch } from '../../semantics/library/fnmatch.js';
-import { str } from '../../semantics/operations/print.js';
+import { deepCopy } from '../../semantics/values/copy.js';
 import { Dict } from '../../semantics/values/dict.js';
-import type { Value } from '../../semantics/values/object.js';
-import { itemsOf, textOf } from '../../semantics/values/types.js';
+import { textOf } from '../../semantics/values/types.js';
+import { unpack } from '../../service/pack.js';
 import { misuse } from '../project.js';
 import type { Workspace } from '../workspace.js';
+import type { Choice, FleetChoices, Reason } from './discovery.js';
+import { hasTopFile, stateNames } from './entry-points.js';
+import { type MadeUp, makeUpMinions } from './made-up.js';
+import { noteOnPlatforms, noteOnUnreached } from './notes.js';
+import { choosePlatforms } from './platforms.js';
 
-const USUAL_PLATFORM = 'debian-12';
 const USUAL_ID = 'minion';
+/** The fields in which what we give a minion only adds to what the request has. */
+const ADDED_TO = ['opts', 'pillar_override', 'files', 'pillar_files'];
+const SYSTEM_GRAINS = ['os', 'os_family', 'kernel'];
 
-/** What turns the target of each matcher into a compound one. */
-const PREFIXES = new Map<Value, string>([
-  ['compound', ''],
-  ['glob', ''],
-  ['grain', 'G@'],
-  ['list', 'L@'],
-]);
-
-interface Found {
+interface Found extends Pick<FleetChoices, 'platforms' | 'unreached'> {
   /** Each minion's own fields, on each of the platforms. */
   readonly minions: Dict[];
+  /** Why each is there, unless the operator named it. */
+  readonly reasons: ReadonlyMap<Dict, Reason>;
   /** Whether they only stand for the top files' targets. */
   readonly madeUp: boolean;
   readonly notes: string[];
 }
 
+interface Options {
+  readonly withoutTopFiles?: boolean;
+  /** Whether a minion may be taken on several platforms that nobody named. */
+  readonly takesSeveral?: boolean;
+}
+
 /** `request` is what the minions share. The last of `workspaces` has the inventory and the choices. */
-export function fleetOf(workspaces: readonly Workspace[], request: Dict, withoutTopFiles = false): Found {
+export function fleetOf(workspaces: readonly Workspace[], request: Dict, options: Options = {}): Found {
   const workspace = workspaces[workspaces.length - 1];
-  const { minionsFile, target, platforms = [] } = workspace.view;
+  const { minionsFile, target, platforms: given = [] } = workspace.view;
   const [id, hasGrains] = [textOf(request.get('id')), request.has('grains')];
   const hasInventory = workspace.site.snapshot.inventory !== undefined;
-  const notes = workspace.inventoryNotes();
   if (minionsFile && hasGrains) throw misuse('--minions does not go with --grains');
   if (target !== undefined && (!hasInventory || hasGrains || id !== undefined))
     throw misuse('--target needs an inventory, and does not go with --grains or --id');
+  const named = {
+    reasons: new Map(),
+    madeUp: false,
+    platforms: [],
+    unreached: [],
+    notes: workspace.inventoryNotes(),
+  };
   // The config's inventory gives way to a minion that the request describes.
-  const isDescribed = hasGrains || platforms.length > 0;
-  if (hasInventory && (minionsFile || target !== undefined || !isDescribed))
-    return { minions: on(platforms, chosen(workspace, request)), madeUp: false, notes };
-  if (hasGrains) return { minions: on(platforms, [new Dict()]), madeUp: false, notes };
-
-  const assumed = platforms.length > 0 ? platforms : [USUAL_PLATFORM];
-  const plain = Dict.of({ id: id ?? USUAL_ID });
-  const probe = request.copy().update(plain).set('platform', assumed[0]).set('on_unanswered', 'unknown');
-  const targets = id || withoutTopFiles ? [] : workspaces.flatMap((one) => targetsOf(one, probe));
-  const samples = [plain, ...targets.flatMap((one) => samplesFor(one, platforms))];
-  const minions = [...new Map(samples.map((minion) => [encodeReply(minion), minion])).values()];
-  if (minions.length > 1)
-    notes.push(
-      "the minions are made up from the top files' globs, lists and grains; give --minions for real ones",
+  const isDescribed = hasGrains || given.length > 0;
+  if (hasInventory && (minionsFile || target !== undefined || !isDescribed)) {
+    const listed = chosen(workspace, request);
+    const isRoster = workspace.inventory?.isRoster ?? false;
+    const needsOne = (minion: Dict): boolean => lacksSystem(minion, isRoster);
+    if (given.length > 0 || !listed.some(needsOne))
+      return { ...named, minions: listed.flatMap((one) => on(given, one)) };
+    const platforms = platformsOf(workspace, false);
+    const minions = listed.flatMap((minion) =>
+      needsOne(minion) ? onFitting([platforms[0].value], minion) : minion,
     );
-  if (platforms.length === 0)
-    notes.push(`the platform is ${USUAL_PLATFORM}; give --platform or --grains for another`);
-  return { minions: on(assumed, minions), madeUp: id === undefined, notes };
+    return {
+      ...named,
+      minions,
+      platforms,
+      notes: [...named.notes, noteOnPlatforms(platforms, 'of a minion that names no system')],
+    };
+  }
+  if (hasGrains) return { ...named, minions: on(given, new Dict()) };
+
+  const platforms =
+    given.length > 0
+      ? []
+      : platformsOf(workspace, (options.takesSeveral ?? false) && !hasTopFile(workspace, request));
+  const assumed = given.length > 0 ? given : platforms.map(({ value }) => value);
+  const found = bySigns(workspaces, request, assumed, options);
+  const reasons = new Map(
+    found.minions.flatMap(({ value, reason }) =>
+      (given.length > 0 ? on : onFitting)(assumed, over(request, value)).map(
+        (minion) => [minion, reason] as const,
+      ),
+    ),
+  );
+  const notes = [
+    ...named.notes,
+    ...(workspace.view.signs?.notes ?? []),
+    ...found.notes,
+    ...found.unreached.map(noteOnUnreached),
+    ...(platforms.length > 0 ? [noteOnPlatforms(platforms)] : []),
+  ];
+  return {
+    minions: [...reasons.keys()],
+    reasons,
+    madeUp: id === undefined,
+    platforms,
+    unreached: found.unreached,
+    notes,
+  };
 }
 
-/** Each of `minions` that names no platform, once on each of `platforms`. */
-function on(platforms: readonly string[], minions: Dict[]): Dict[] {
-  return minions.flatMap((minion) =>
-    minion.has('platform') || platforms.length === 0
-      ? minion
-      : platforms.map((name) => minion.copy().set('platform', name)),
+/** Those of a found roster or of Test Kitchen, and made-up ones for the targets that are left. */
+function bySigns(
+  workspaces: readonly Workspace[],
+  request: Dict,
+  platforms: readonly string[],
+  options: Options,
+): MadeUp {
+  const workspace = workspaces[workspaces.length - 1];
+  const { signs, platforms: given = [] } = workspace.view;
+  const id = textOf(request.get('id'));
+  const roster = (workspace.roster?.minions ?? []).map(({ fields }) => ({
+    value: fields,
+    reason: signs?.roster?.reason as Reason,
+  }));
+  const plain: Choice<Dict> = {
+    value: Dict.of({ id: id ?? USUAL_ID }),
+    reason: { sign: 'default', text: 'it stands for any minion' },
+  };
+  const only = (minions: Choice<Dict>[], notes: string[] = []): MadeUp => ({ minions, unreached: [], notes });
+  if (id !== undefined) return only([roster.find(({ value }) => value.get('id') === id) ?? plain]);
+  if (options.withoutTopFiles) return only([plain]);
+
+  const suites = signs?.suites.length && !hasTopFile(workspace, request) ? signs.suites : [];
+  if (suites.length > 0) {
+    const minions = suites.map(({ value, reason }) => ({ value: unpack(value) as Dict, reason }));
+    if (request.has('sls')) for (const { value } of minions) value.delete('sls');
+    return only(minions, [`the minions and their pillars are the suites of ${suites[0].reason.file}`]);
+  }
+  const found = makeUpMinions(
+    workspaces,
+    request,
+    { platforms, isFixed: given.length > 0, usualId: USUAL_ID },
+    roster,
   );
+  const more = found.minions.length - roster.length;
+  const madeUp = "made up from the top files' targets";
+  const origin =
+    roster.length === 0
+      ? madeUp
+      : `those of ${roster[0].reason.file}${more > 0 ? `, and ${more} ${madeUp}` : ''}`;
+  const isNews = found.minions.length > 1 || roster.length > 0;
+  return {
+    ...found,
+    notes: [
+      ...(isNews
+        ? [`the minions are ${origin}; give --minions for ${roster.length > 0 ? 'others' : 'real ones'}`]
+        : []),
+      ...found.notes,
+    ],
+  };
+}
+
+/** `isAlone` says that no top file joins the states. They are then a formula if they have one name, or say so. */
+function platformsOf(workspace: Workspace, isAlone: boolean): Choice<string>[] {
+  const { tree, view } = workspace;
+  const systems = view.signs?.systems ?? [];
+  const isFormula =
+    isAlone &&
+    (systems.length > 0 || new Set(stateNames(workspace).map((name) => name.split('.')[0])).size === 1);
+  return choosePlatforms(systems, tree ? [tree] : [], isFormula);
+}
+
+/** A roster gives only a few grains, which are added to those of the system. */
+function lacksSystem(minion: Dict, isRoster: boolean): boolean {
+  const grains = minion.get('grains');
+  return (
+    !minion.has('platform') &&
+    (isRoster || !(grains instanceof Dict && SYSTEM_GRAINS.some((name) => grains.has(name))))
+  );
+}
+
+/** Once on each of `platforms`, unless it names its own. */
+function on(platforms: readonly string[], minion: Dict): Dict[] {
+  if (minion.has('platform') || platforms.length === 0) return [minion];
+  return platforms.map((name) => minion.copy().set('platform', name));
+}
+
+/** As `on`, but a minion whose grains name another system gets that one. */
+function onFitting(platforms: readonly string[], minion: Dict): Dict[] {
+  return on([...new Set(platforms.map((name) => fittingPlatform(minion.get('grains'), name)))], minion);
+}
+
+function over(request: Dict, minion: Dict): Dict {
+  const joined = minion.copy();
+  for (const field of ADDED_TO) {
+    const [own, shared] = [minion.get(field), request.get(field)];
+    if (own instanceof Dict && shared instanceof Dict) joined.set(field, update(deepCopy(own), shared));
+  }
+  return joined;
 }
 
 /** The entries of the inventory that `--id` or `--target` leave. */
@@ -89,84 +208,4 @@ function chosen(workspace: Workspace, request: Dict): Dict[] {
   const ids = new Set((wanted || inventory.minions).map((minion) => minion.id));
   if (ids.size === 0) throw misuse('the target matches no minion of the inventory');
   return inventory.minions.filter((minion) => ids.has(minion.id)).map(({ fields }) => fields);
-}
-
-/** The targets of the top files, in the compound form. None if a top file fails, which the run itself then reports. */
-function targetsOf(workspace: Workspace, request: Dict): string[] {
-  const outcome = workspace.inspect('states', request, (session) => {
-    const targets: string[] = [];
-    const sections = [...(request.has('sls') ? [] : loadTop(session).values()), ...pillarSections(session)];
-    for (const [target, entries] of sections.flatMap((section) => section.entries())) {
-      const option = itemsOf(entries)?.findLast(
-        (entry): entry is Dict => entry instanceof Dict && entry.has('match'),
-      );
-      const prefix = PREFIXES.get(option?.get('match') ?? 'compound');
-      if (prefix !== undefined) targets.push(prefix + str(target));
-    }
-    return targets;
-  });
-  return outcome.fault ? [] : outcome.value;
-}
-
-function pillarSections(session: Session): Dict[] {
-  const {
-    snapshot: { pillarRoots },
-    mayReadPillar,
-  } = session.site;
-  if (!mayReadPillar) return [];
-  return pillarRoots.names().flatMap((name) => {
-    const tree = pillarRoots.tree(name);
-    const file = findTopFile(session, tree);
-    const top = file && renderTopFile(pillarContext(session), name, file, tree);
-    return top?.values().filter((section) => section instanceof Dict) ?? [];
-  });
-}
-
-/** A minion for each alternative of `target`, as far as its globs, lists and grains describe one. */
-function samplesFor(target: string, platforms: readonly string[]): Dict[] {
-  const positive = target.replace(/\bnot\s+(\([^)]*\)|\S+)/g, '').replace(/(^|\s)[()](?=\s|$)/g, ' ');
-  return positive.split(/\s+or\s+/).flatMap((alternative) => {
-    const terms = alternative.split(/\s+and\b/).map((term) => term.trim());
-    const ids = terms.flatMap((term) => {
-      if (term.startsWith('L@'))
-        return term
-          .slice(2)
-          .split(',')
-          .map((id) => id.trim());
-      return /^(\*?$|\w.?@)/.test(term) ? [] : [instanceOf(term)];
-    });
-    const wanted = terms.filter((term) => /^G@.+:/.test(term)).map((term) => term.slice(2).split(':'));
-    const ofSystem = wanted.filter(([key]) => platformGrains(USUAL_PLATFORM)?.has(key));
-    const platform = (platforms.length > 0 ? platforms : [USUAL_PLATFORM, ...PLATFORM_NAMES]).find((name) =>
-      ofSystem.every(([key, glob]) =>
-        fnmatch(str(platformGrains(name)?.get(key) ?? '').toLowerCase(), glob.toLowerCase()),
-      ),
-    );
-    if (platform === undefined || ids.length + wanted.length === 0) return [];
-    const named = ids.length > 0 ? ids : [wanted.flat().map(instanceOf).join('-')];
-    return named.map((id) => {
-      const own = wanted.filter((path) => !ofSystem.includes(path));
-      const grains = own.reduce((all, path) => update(all, grainAt(path)), new Dict());
-      return Dict.of({
-        id,
-        grains: grains.size > 0 ? grains : undefined,
-        platform: ofSystem.length > 0 ? platform : undefined,
-      });
-    });
-  });
-}
-
-/** A name that `glob` matches, such as `web1` for `web*`. */
-function instanceOf(glob: string): string {
-  return glob.replace(/\[([^!\]])[^\]]*\]/g, '$1').replace(/[*?]/g, '1');
-}
-
-/** A grain with a plural name, such as `roles`, is a list by custom. */
-function grainAt(path: readonly string[]): Value {
-  const [keys, text] = [path.slice(0, -1), instanceOf(path[path.length - 1])];
-  const value = /^(true|false)$/i.test(text) ? text.length === 'true'.length : text;
-  return keys.reduceRight<Value>(
-    (inner, key) => new Dict().set(key, inner),
-    keys.at(-1)?.endsWith('s') ? [value] : value,
-  );
 }

@@ -1,6 +1,6 @@
 /** What a run says of the choices that were made for it. The plainest ones need no word. */
 import { relative } from 'node:path';
-import type { FoundRoot, Layout } from './discovery.js';
+import type { Choice, FoundRoot, Layout, Unreached } from './discovery.js';
 import { PILLAR_BESIDE, STATE_FOLDERS } from './tops.js';
 
 const PLAIN = new Set([...STATE_FOLDERS, 'pillar', 'pillars', 'salt/pillar', 'srv/pillar', PILLAR_BESIDE]);
@@ -36,9 +36,23 @@ export function notesOnLayout(layout: Layout): string[] {
       `${options[0].reason.file} gives the options ${options.map(({ key }) => key).join(', ')}`,
     absent.length > 0 &&
       `${files.join(' and ')} ${files.length > 1 ? 'name' : 'names'} formulas that are not here, so their files are unknown: ${absent.map(({ name }) => name).join(', ')}`,
-    ...leftOut.map(
-      ({ value, reason: { file, text } }) =>
-        `${value}${file && file !== value ? ` of ${file}` : ''} is left out: ${text}`,
-    ),
+    ...leftOut.map(noteOnLeftOut),
   ].filter((note) => note !== false);
+}
+
+export function noteOnLeftOut({ value, reason: { file, text } }: Choice<string>): string {
+  return `${value}${file && file !== value ? ` of ${file}` : ''} is left out: ${text}`;
+}
+
+export function noteOnPlatforms(platforms: readonly Choice<string>[], whose?: string): string {
+  const parts = platforms.map(({ value, reason }) =>
+    reason.sign === 'default' ? value : `${value}, since ${reason.text}`,
+  );
+  if (parts.length > 1) return `the platforms are ${parts.join(', and ')}; give --platform for others`;
+  if (whose) return `the platform ${whose} is ${parts[0]}; give --platform for another`;
+  return `the platform is ${parts[0]}; give --platform or --grains for another`;
+}
+
+export function noteOnUnreached({ target, root, why }: Unreached): string {
+  return `no minion reaches '${target}' in the top file of the ${root}: ${why}`;
 }

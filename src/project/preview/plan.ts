@@ -31,7 +31,7 @@ export function planPreview(input: Input, host: Host): DiffPlan & { notes: strin
     notes.push(`there is no top file, so ${names.join(', ')} is compared; give --sls for another`);
     request.set('sls', names);
   }
-  const fleet = fleetOf(workspaces, request, input.withoutTopFiles);
+  const fleet = fleetOf(workspaces, request, { withoutTopFiles: input.withoutTopFiles });
   if (!body.has('from') && fleet.madeUp)
     throw misuse("give --from, or an inventory with each minion's saltversion grain");
   body.update(Dict.of({ minions: fleet.minions }));

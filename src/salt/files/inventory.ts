@@ -4,6 +4,7 @@ import { nearMatches } from '../../base/near.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
+import { isRoster, rosterEntry } from './roster.js';
 
 /** The newest form of `saltern.describe`'s output that we read. */
 const FORMAT = 1;
@@ -18,6 +19,8 @@ export interface ListedMinion {
   readonly fields: Dict;
   /** Its whole entry, with what is recorded of its mine. */
   readonly entry: Dict;
+  /** Whether it is a roster's, whose grains are only those that are added to the system's. */
+  readonly isPartial: boolean;
 }
 
 /** It never changes, so copy what a template will get. */
@@ -30,8 +33,9 @@ export class Inventory {
   constructor(
     entries: readonly Dict[],
     readonly silent: readonly string[] = [],
+    readonly isRoster = false,
   ) {
-    this.minions = entries.map(listed);
+    this.minions = entries.map((entry) => listed(entry, isRoster));
     this.byId = new Map(this.minions.toReversed().map((minion) => [minion.id, minion]));
   }
 
@@ -57,12 +61,13 @@ export class Inventory {
   }
 }
 
-function listed(entry: Dict): ListedMinion {
+function listed(entry: Dict, isPartial: boolean): ListedMinion {
   const grains = entry.get('grains');
   const id = entry.get('id') ?? (grains instanceof Dict ? grains.get('id') : undefined) ?? 'minion';
   return {
     id: str(id),
     entry,
+    isPartial,
     fields: Dict.from(entry.entries().filter(([key]) => !OWN_FIELDS.includes(key))),
   };
 }
@@ -72,11 +77,17 @@ export function isNoReturn(value: Value): boolean {
   return value === false || (typeof value === 'string' && value.startsWith('Minion did not return'));
 }
 
-/** From a list of ids or of entries, or from Salt's output. Fails with `bad_request`, which names `what`. */
-export function inventoryOf(data: Value, what: string): Inventory {
+/** From a list of ids or of entries, from Salt's output, or from a roster. Fails with `bad_request`, which names `what`. */
+export function inventoryOf(data: Value, what: string, mustBeRoster = false): Inventory {
   if (!(Array.isArray(data) || data instanceof Dict || data === null))
     throw new Fault('bad_request', `${what} must hold a mapping`);
   const returns = data instanceof Dict ? data.entries() : [];
+  if (data instanceof Dict && data.size > 0 && (mustBeRoster || isRoster(data)))
+    return new Inventory(
+      returns.map(([id, login]) => rosterEntry(id, login)),
+      [],
+      true,
+    );
   const entries = Array.isArray(data)
     ? data.map((item, index) => entryInList(item, `${what}: entry ${index + 1}`))
     : returns.filter(([, value]) => !isNoReturn(value)).map(([key, value]) => entryOf(key, value, what));

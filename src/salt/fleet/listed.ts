@@ -14,6 +14,7 @@ import { itemsOf } from '../../semantics/values/types.js';
 import { update } from '../data/merge.js';
 import type { Inventory, ListedMinion } from '../files/inventory.js';
 import type { Site } from '../files/site.js';
+import { fittingPlatform } from '../releases/platforms.js';
 
 /** Fails with `not_found` if there is none, and with `forbidden` if the caller may not read it. */
 export function requireInventory({ snapshot, mayReadPillar }: Site): Inventory {
@@ -41,5 +42,6 @@ export function asListed(minion: ListedMinion, fields: Dict): Dict {
   const own = deepCopy(minion.fields);
   const grains = update(own.get('grains') ?? new Dict(), fields.get('grains') ?? new Dict());
   const answers = [fields, own].flatMap((part) => itemsOf(part.get('answers')) ?? []);
+  if (minion.isPartial && !own.has('platform')) own.set('platform', fittingPlatform(grains));
   return own.update(fields).update(Dict.of({ id: minion.id, grains, answers }));
 }

@@ -88,7 +88,7 @@ const ipcidr: Matcher = (subject, target) => {
   return (itemsOf(own) ?? [own]).some((item) => network.contains(ipAddress(item)));
 };
 
-const ENGINES = new Map([
+export const ENGINES = new Map([
   ['G', 'grain'],
   ['P', 'grain_pcre'],
   ['I', 'pillar'],
@@ -99,7 +99,7 @@ const ENGINES = new Map([
 ]);
 
 /** `G@os:Debian`, or `G%@os%Debian` with a delimiter of its own. */
-const ENGINE_WORD = /^(?:([GPIJ])(.)?|([LNSER]))@(.+)$/u;
+export const ENGINE_WORD = /^(?:([GPIJ])(.)?|([LNSER]))@(.+)$/u;
 
 const compound: Matcher = (subject, target) => {
   const text = textOf(target);

@@ -66,12 +66,43 @@ function ubuntu(version: string, codename: string, systemd: number): Grains {
   };
 }
 
-function rocky(version: string, codename: string, systemd: number): Grains {
+/** From the `NAME` and `VERSION_ID` of its os-release file. With no codename there, Salt takes `PRETTY_NAME`. */
+function distribution(os: string, family: string, name: string, version: string, codename: string): Grains {
+  return { ...named(os, family, name, codename), ...release(name, version), ...lsb(name, version, codename) };
+}
+
+function redHat(
+  os: string,
+  name: string,
+  version: string,
+  systemd: number,
+  codename = `${name} ${version}`,
+): Grains {
+  return { ...distribution(os, 'RedHat', name, version, codename), ...linux(systemd) };
+}
+
+/** Salt does not know OpenRC. */
+function withOpenrc(grains: Grains): Grains {
+  const { systemd: _, ...rest } = linux(0);
+  return { ...grains, ...rest, init: 'unknown' };
+}
+
+/** macOS has no `oscodename`. */
+function macos(version: string, osbuild: string, kernelrelease: string): Grains {
   return {
-    ...named('Rocky', 'RedHat', 'Rocky Linux', codename),
-    ...release('Rocky Linux', version),
-    ...lsb('Rocky Linux', version, codename),
-    ...linux(systemd),
+    os: 'MacOS',
+    os_family: 'MacOS',
+    osfullname: `macOS ${version}`,
+    ...release(`macOS ${version}`, version),
+    osbuild,
+    ...UNIX,
+    kernel: 'Darwin',
+    kernelrelease,
+    cpuarch: 'x86_64',
+    osarch: 'x86_64',
+    init: 'launchd',
+    ps: 'ps auxwww',
+    groupname: 'wheel',
   };
 }
 
@@ -82,16 +113,6 @@ function opensuse(edition: 'Leap' | 'Tumbleweed', version: string, systemd: numb
     ...named('SUSE', 'Suse', fullname, codename),
     ...release(fullname, version),
     ...lsb(product, version, codename),
-    ...linux(systemd),
-  };
-}
-
-function amazon(version: string, systemd: number): Grains {
-  const codename = `Amazon Linux ${version}`;
-  return {
-    ...named('Amazon', 'RedHat', 'Amazon Linux', codename),
-    ...release('Amazon Linux', version),
-    ...lsb('Amazon Linux', version, codename),
     ...linux(systemd),
   };
 }
@@ -139,18 +160,31 @@ function windows(product: string, osrelease: string, build: number): Grains {
 
 const PLATFORMS = new Map(
   Object.entries({
+    'debian-11': debian('11', 'bullseye', 247),
     'debian-12': debian('12', 'bookworm', 252),
     'debian-13': debian('13', 'trixie', 257),
+    'ubuntu-20.04': ubuntu('20.04', 'focal', 245),
     'ubuntu-22.04': ubuntu('22.04', 'jammy', 249),
     'ubuntu-24.04': ubuntu('24.04', 'noble', 255),
-    'rocky-8': rocky('8.10', 'Green Obsidian', 239),
-    'rocky-9': rocky('9.6', 'Blue Onyx', 252),
-    'rocky-10': rocky('10.0', 'Red Quartz', 257),
+    'rocky-8': redHat('Rocky', 'Rocky Linux', '8.10', 239, 'Green Obsidian'),
+    'rocky-9': redHat('Rocky', 'Rocky Linux', '9.6', 252, 'Blue Onyx'),
+    'rocky-10': redHat('Rocky', 'Rocky Linux', '10.0', 257, 'Red Quartz'),
+    'almalinux-8': redHat('AlmaLinux', 'AlmaLinux', '8.10', 239, 'Cerulean Leopard'),
+    'almalinux-9': redHat('AlmaLinux', 'AlmaLinux', '9.6', 252, 'Sage Margay'),
+    'oraclelinux-8': redHat('OEL', 'Oracle Linux Server', '8.9', 239),
+    'oraclelinux-9': redHat('OEL', 'Oracle Linux Server', '9.5', 252),
+    'centos-stream-9': redHat('CentOS Stream', 'CentOS Stream', '9', 252),
+    'fedora-42': redHat('Fedora', 'Fedora Linux', '42', 257, ''),
     'opensuse-leap-15': opensuse('Leap', '15.6', 254),
     'opensuse-leap-16': opensuse('Leap', '16.0', 257),
     'opensuse-tumbleweed': opensuse('Tumbleweed', '20251001', 257),
-    'amazonlinux-2': amazon('2', 219),
-    'amazonlinux-2023': amazon('2023', 252),
+    'amazonlinux-2': redHat('Amazon', 'Amazon Linux', '2', 219),
+    'amazonlinux-2023': redHat('Amazon', 'Amazon Linux', '2023', 252),
+    // As its container image, which has a date for a version.
+    arch: { ...distribution('Arch', 'Arch', 'Arch Linux', '20251001.0.0', 'Arch Linux'), ...linux(257) },
+    gentoo: withOpenrc(distribution('Gentoo', 'Gentoo', 'Gentoo', '2.18', 'Gentoo Linux')),
+    'alpine-3': withOpenrc(distribution('Alpine', 'Alpine', 'Alpine Linux', '3.22.1', 'Alpine Linux v3.22')),
+    'macos-15': macos('15.0', '24A335', '24.0.0'),
     'freebsd-14': freebsd('14.3'),
     'freebsd-15': freebsd('15.0'),
     'windows-11': windows('11 Pro', '11', 26100),
@@ -160,6 +194,22 @@ const PLATFORMS = new Map(
 );
 
 export const PLATFORM_NAMES: readonly string[] = [...PLATFORMS.keys()];
+
+/** That of a minion of which nothing else is known. */
+export const USUAL_PLATFORM = 'debian-12';
+
+/** `preferred`, unless `grains` name another system. */
+export function fittingPlatform(grains: Value | undefined, preferred = USUAL_PLATFORM): string {
+  const given = grains instanceof Dict ? grains : new Dict();
+  const names = [preferred, USUAL_PLATFORM, ...PLATFORM_NAMES];
+  // From the widest to the most exact. A value that no platform has is passed over.
+  return ['kernel', 'os_family', 'os', 'osmajorrelease', 'oscodename'].reduce((left, grain) => {
+    const fitting = left.filter(
+      (name) => given.has(grain) && PLATFORMS.get(name)?.get(grain) === given.get(grain),
+    );
+    return fitting.length > 0 ? fitting : left;
+  }, names)[0];
+}
 
 /** A copy that the request may change. */
 export function platformGrains(name: string, salt: Release = SALT_3007): Dict | undefined {

@@ -1,0 +1,71 @@
+/** The words by which trees name the systems that we have platforms for. */
+import { PLATFORM_NAMES, platformGrains } from '../../salt/releases/platforms.js';
+import { str } from '../../semantics/operations/print.js';
+
+export interface System {
+  /** Its usual platform. */
+  readonly platform: string;
+  /** Whether the word may as well mean its whole `os_family`. */
+  readonly isFamily?: boolean;
+  /** Whether the word names that very release. */
+  readonly isRelease?: boolean;
+}
+
+const USUAL: readonly [words: string, platform: string, isFamily?: boolean][] = [
+  ['debian raspbian', 'debian-12', true],
+  ['ubuntu', 'ubuntu-24.04'],
+  ['redhat rhel', 'rocky-9', true],
+  ['rocky rockylinux', 'rocky-9'],
+  ['almalinux alma', 'almalinux-9'],
+  ['oel oracle oraclelinux', 'oraclelinux-9'],
+  ['centos', 'centos-stream-9'],
+  ['fedora', 'fedora-42'],
+  ['amazon amazonlinux', 'amazonlinux-2023'],
+  ['suse opensuse', 'opensuse-leap-15', true],
+  ['leap sles', 'opensuse-leap-15'],
+  ['tumbleweed tmbl', 'opensuse-tumbleweed'],
+  ['arch archlinux manjaro', 'arch'],
+  ['gentoo', 'gentoo'],
+  ['alpine', 'alpine-3'],
+  ['freebsd', 'freebsd-14'],
+  ['macos darwin', 'macos-15'],
+  ['windows', 'windows-2022'],
+];
+
+/** The codenames of releases that we lack, with the nearest that we have. */
+const OLD_CODENAMES = { 'ubuntu-20.04': 'trusty xenial bionic', 'debian-11': 'wheezy jessie stretch buster' };
+
+let known: Map<string, System> | undefined;
+
+/** By a word in lower case. */
+export function systemsByWord(): ReadonlyMap<string, System> {
+  if (known) return known;
+  known = new Map();
+  for (const [words, platform, isFamily] of USUAL)
+    for (const word of words.split(' ')) known.set(word, { platform, isFamily });
+  for (const [platform, words] of Object.entries(OLD_CODENAMES))
+    for (const word of words.split(' ')) known.set(word, { platform });
+  for (const platform of PLATFORM_NAMES.filter((name) => /^(debian|ubuntu)-/.test(name)))
+    known.set(grainOf(platform, 'oscodename'), { platform, isRelease: true });
+  return known;
+}
+
+export function grainOf(platform: string, grain: 'os' | 'os_family' | 'oscodename' | 'kernel'): string {
+  return str(platformGrains(platform)?.get(grain) ?? '');
+}
+
+/** For a name such as `ubuntu-2204-master-py3` or `CentOS`. */
+export function systemOf(name: string): System | undefined {
+  const words = name.toLowerCase().match(/[a-z]+/g) ?? [];
+  // The last is the most exact, as in `opensuse-tmbl` and `ubuntu-jammy`.
+  const system = words.flatMap((word) => systemsByWord().get(word) ?? []).at(-1);
+  const digits = /\d[\d.]*/.exec(name)?.[0].replaceAll('.', '');
+  if (!system || system.isRelease || digits === undefined) return system;
+  const line = system.platform.replace(/[\d.]+$/, '');
+  const versionOf = (platform: string): string => platform.slice(line.length).replace('.', '');
+  // Leap 15.6 is written 156.
+  const platform = PLATFORM_NAMES.findLast(
+    (one) => one.startsWith(line) && /^\d+$/.test(versionOf(one)) && digits.startsWith(versionOf(one)),
+  );
+  return platform ? { platform, isRelease: true } : system;
+}
