@@ -131,7 +131,7 @@ test.runIf(hasScript)('a long run has a progress bar on a terminal only', async 
   expect(shown.out).toContain('checking [############------------] 1/2\r\x1b[K');
   expect(await saltern(cwd, 'check -m minions.yaml', { env })).toMatchObject({
     code: 0,
-    err: expect.stringMatching(/^note: saw 0 states; .*\nnote: .* not seen\n$/),
+    err: expect.stringMatching(/^note: the platform .*\nnote: saw 0 states; .*\nnote: .* not seen\n$/),
   });
 });
 
