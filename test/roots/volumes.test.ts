@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { ignoreRule } from '../../src/roots/volumes/ignore-rule.js';
 import { contents, openRoots, tempFolder, write } from './fixtures.js';
 
 const BASE = { file_roots: { base: ['salt'] } };
@@ -214,4 +215,9 @@ describe('edits', () => {
       expect(await text('a')).toBe(`${count}`);
     }
   });
+});
+
+test('a pattern of file_ignore_regex that backtracks without end is stopped', () => {
+  const ignored = ignoreRule({ ignoreRegex: ['^(a+)+$'], ignoreGlob: [] }, 50);
+  expect(() => ignored('/srv', [`${'a'.repeat(60)}.sls`])).toThrow('file_ignore_regex takes more than 50 ms');
 });

@@ -1,16 +1,13 @@
-import { join } from 'node:path';
 import { WHY_ELSEWHERE } from '../../salt/files/site.js';
-import { fnmatch } from '../../semantics/library/fnmatch.js';
-import { compileRegex } from '../../semantics/regex/index.js';
 import type { Cache, PackWriter } from '../cache.js';
 import type { RootsConfig, VolumeRoots } from '../config.js';
 import type { Guards } from '../guards.js';
 import { ANY_ENV, type Layer, revisionOf } from '../manifest.js';
 import type { Pack } from '../pack.js';
-import { badSetting } from '../settings.js';
 import type { BackendRoots, MountStatus } from '../source.js';
 import { type Folder, findFolders, realPath } from './folders.js';
 import { findGaps } from './gaps.js';
+import { type IgnoreRule, ignoreRule } from './ignore-rule.js';
 import { environmentsOf } from './patterns.js';
 import { type Memory, Walk, type WalkRules } from './walk.js';
 
@@ -44,7 +41,7 @@ export class Volumes {
   source: BackendRoots = { names: [], known: [], layers: () => [], others: [] };
   mounts: readonly MountStatus[] = [];
   private readonly roots: VolumeRoots;
-  private readonly isIgnored?: (path: string) => boolean;
+  private readonly ignored?: IgnoreRule;
   private readonly writer: PackWriter;
   private last?: { readonly pack: Pack; readonly memory: Memory };
 
@@ -56,7 +53,7 @@ export class Volumes {
     private readonly guards?: Guards,
   ) {
     this.roots = set.roots;
-    this.isIgnored = set.kind === 'file_roots' ? ignoreRule(config) : undefined;
+    this.ignored = set.kind === 'file_roots' ? ignoreRule(config) : undefined;
     this.writer = cache.writer();
   }
 
@@ -112,12 +109,9 @@ export class Volumes {
       symlinks: isServed ? this.config.symlinks : undefined,
       marksFolders: this.set.kind === 'file_tree',
     };
-    const { isIgnored } = this;
     const readings = new Map<string, Reading>();
     for (const [root, real] of folders) {
-      // Salt tries the patterns on the path in the root when it lists, and on the full path when it finds.
-      const ignored = isIgnored && ((path: string) => isIgnored(path) || isIgnored(join(root, path)));
-      const walk = new Walk({ ...rules, ignored });
+      const walk = new Walk({ ...rules, ignored: this.ignored?.bind(undefined, root) });
       const found = real === undefined ? undefined : await walk.folder(real, '');
       const { gaps, whole } = isServed
         ? findGaps(real ?? root, walk.dangling)
@@ -173,17 +167,4 @@ function firstFew(problems: readonly string[]): string | undefined {
     [...problems.slice(0, MOST_PROBLEMS_SHOWN), ...(more > 0 ? [`and ${more} more`] : [])].join('; ') ||
     undefined
   );
-}
-
-function ignoreRule({ ignoreRegex, ignoreGlob }: RootsConfig): ((path: string) => boolean) | undefined {
-  if (ignoreRegex.length + ignoreGlob.length === 0) return undefined;
-  const patterns = ignoreRegex.map((regex, index) => {
-    try {
-      return compileRegex(regex);
-    } catch (error) {
-      throw badSetting(`file_ignore_regex[${index}]`, `is not a valid pattern: ${(error as Error).message}`);
-    }
-  });
-  return (path) =>
-    patterns.some((pattern) => pattern.search(path)) || ignoreGlob.some((glob) => fnmatch(path, glob));
 }

@@ -41,7 +41,8 @@ export interface WalkRules {
   readonly keys?: string;
   /** Whether an empty folder is kept, and a symlink to a folder told from a folder. */
   readonly marksFolders?: boolean;
-  readonly ignored?: (path: string) => boolean;
+  /** Those of a folder's paths that are left out, unless they are folders. */
+  readonly ignored?: (paths: readonly string[]) => ReadonlySet<string>;
   readonly symlinks?: RootsConfig['symlinks'];
   readonly guardOf?: (real: string) => Guard | undefined;
   readonly previous: Memory;
@@ -67,6 +68,7 @@ export class Walk {
     } catch (error) {
       return this.failed(path, error);
     }
+    const ignored = this.rules.ignored?.(names.map((name) => path + name));
     this.ancestors.add(real);
     const listing: Listing[number][] = [];
     let signature = '';
@@ -77,7 +79,7 @@ export class Walk {
         await nextTurn();
         this.sliceEnd = performance.now() + SLICE;
       }
-      const found = this.entry(real + sep + name, path + name);
+      const found = this.entry(real + sep + name, path + name, ignored?.has(path + name));
       const entry = found instanceof Promise ? await found : found;
       if (!entry) continue;
       listing.push([name, entry]);
@@ -88,7 +90,11 @@ export class Walk {
     return this.remember(real, signature, this.recall(real, signature) ?? this.rules.pack.addFolder(listing));
   }
 
-  private entry(location: string, path: string): Entry | undefined | Promise<Entry | undefined> {
+  private entry(
+    location: string,
+    path: string,
+    isIgnored = false,
+  ): Entry | undefined | Promise<Entry | undefined> {
     let real = location;
     let stats: fs.Stats;
     try {
@@ -105,7 +111,7 @@ export class Walk {
     const guard = this.rules.guardOf?.(real);
     if (guard === 'secret') return { kind: 'refused', hash: guard };
     if (this.rules.keys && isWithin(this.rules.keys, real)) return undefined;
-    if (!stats.isDirectory() && this.rules.ignored?.(path)) return undefined;
+    if (!stats.isDirectory() && isIgnored) return undefined;
     if (real !== location) {
       const { inside, hidden } = this.rules;
       // A root may itself be a copy in the cache folder.
