@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are HCL's interpolations
 import { describe, expect, test } from 'vitest';
 import { SharedStore } from '../../src/salt/files/reuse/store.js';
 import { ask, memorySite } from '../site.js';
@@ -7,6 +8,8 @@ const FILES = {
   'vault/db.json': '{"conn": "Zq9x-\\u0074ail"}',
   'vault/db.txt': 'Zq9x-tail',
   'vault/db.jinja': "{% set conn = 'Zq9x-tail' %}{% macro get() %}Zq9x-tail{% endmacro %}",
+  'vault/defaults.yaml': 'conn: Zq9x-tail\n',
+  'vault/db.tftpl': '${"Zq9x"}-tail',
   'vault/init.sls': 'conn: Zq9x-tail\n',
   'map.jinja': "{% import_yaml 'vault/db.yaml' as db %}{% set conn = db.conn %}",
   'open.yaml': 'release: open-import\n',
@@ -38,6 +41,7 @@ describe('a listed pillar file is secret', () => {
     "conn: {{ salt.slsutil.renderer('salt://vault/db.yaml').conn }}",
     "conn: {{ salt.cp.get_file_str('salt://vault/db.txt') }}",
     "conn: {{ salt.jinja.import_yaml('vault/db.yaml').conn }}",
+    "conn: {{ salt['defaults.get']('vault:conn') }}",
     "{% import_yaml 'vault/db.yaml' as db %}conn: Zq{{ ('bob:' ~ db.conn) | base64_encode }}",
   ])('when it is read by %s', (text) => {
     const site = siteWith(text + OPEN);
@@ -56,6 +60,10 @@ describe('a listed pillar file is secret', () => {
 
   test.each([
     ['vault/*', "#!liquid|yaml\nconn: {% include 'vault/db.txt' %}"],
+    ['vault/*', '#!hcl|yaml\nconn: ${file("vault/db.txt")}'],
+    ['vault/*', '#!hcl|yaml\nconn: ${yamldecode(file("vault/db.yaml")).conn}'],
+    ['vault/*', '#!hcl|yaml\nconn: ${base64decode(filebase64("vault/db.txt"))}'],
+    ['vault/*', '#!hcl|yaml\nconn: ${templatefile("vault/db.tftpl", {})}'],
     ['vault', "{% import_yaml 'vault/init.sls' as db %}conn: {{ db.conn }}"],
   ])('as %s in %j', (glob, text) => {
     const label = (secrets) =>
