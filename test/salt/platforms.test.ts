@@ -9,6 +9,13 @@ test.each([
   ['rocky-8', "['Rocky', 'RedHat', 'Rocky Linux-8', (8, 10), 8]"],
   ['opensuse-leap-15', "['SUSE', 'Suse', 'Leap-15', (15, 6), 15]"],
   ['amazonlinux-2023', "['Amazon', 'RedHat', 'Amazon Linux-2023', (2023,), 2023]"],
+  ['almalinux-9', "['AlmaLinux', 'RedHat', 'AlmaLinux-9', (9, 6), 9]"],
+  ['oraclelinux-9', "['OEL', 'RedHat', 'Oracle Linux Server-9', (9, 5), 9]"],
+  ['centos-stream-9', "['CentOS Stream', 'RedHat', 'CentOS Stream-9', (9,), 9]"],
+  ['fedora-42', "['Fedora', 'RedHat', 'Fedora Linux-42', (42,), 42]"],
+  ['gentoo', "['Gentoo', 'Gentoo', 'Gentoo-2', (2, 18), 2]"],
+  ['alpine-3', "['Alpine', 'Alpine', 'Alpine Linux-3', (3, 22, 1), 3]"],
+  ['macos-15', "['MacOS', 'MacOS', 'macOS 15.0-15', (15, 0), 15]"],
   ['freebsd-14', "['FreeBSD', 'FreeBSD', 'FreeBSD-14', (14, 3), 14]"],
   ['windows-2022', "['Windows', 'Windows', 'Windows-2022Server', (2022, ''), None]"],
 ])('%s has the grains that formulas choose by', (name, expected) => {

@@ -68,6 +68,8 @@ export interface Layout {
   /** In the order in which they are searched. */
   readonly fileRoots: readonly FoundRoot[];
   readonly pillarRoots: readonly FoundRoot[];
+  /** Whether those have no top file. It is then kept elsewhere, as under `private_pillar: [top]`. */
+  readonly hasNoPillarTop: boolean;
   /** Folders that could be the pillar in place of the chosen ones, such as `pillar/prod` beside `pillar/dev`. */
   readonly otherPillars: readonly FoundRoot[];
   readonly options: readonly FoundOption[];

@@ -39,6 +39,10 @@ export function findLayout(survey: Survey, settled: Settled): Layout {
   return {
     ...tree,
     folder: survey.folder,
+    hasNoPillarTop:
+      tree.pillarRoots.length > 0 &&
+      !options.some(({ key }) => key === 'state_top') &&
+      tree.pillarRoots.every(({ path }) => survey.isFolder(path) && !survey.isFile(`${path}/${TOP}`)),
     fileRoots: settled.states ? [] : withDependencies(tree.fileRoots, dependencies),
     options,
     role: unsent && { value: 'master', reason: unsent.reason },

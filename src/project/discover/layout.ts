@@ -107,13 +107,17 @@ function bySaltenv(roots: readonly FoundRoot[]): Dict {
   return folders;
 }
 
-/** A formula that the tree depends on, and that is not here, lives elsewhere. */
+/** A formula that the tree depends on, and that is not here, lives elsewhere. So does a top file that the pillar lacks. */
 function withLayout(config: Config, layout: Layout): FoundConfig {
   const absent = layout.dependencies.flatMap(({ globs }) => globs);
   return {
     ...config,
     layout,
-    settings: { ...config.settings, private_files: [...config.settings.private_files, ...absent] },
+    settings: {
+      ...config.settings,
+      private_files: [...config.settings.private_files, ...absent],
+      private_pillar: [...config.settings.private_pillar, ...(layout.hasNoPillarTop ? ['top'] : [])],
+    },
     notes: [...notesOnLayout(layout), ...config.notes],
   };
 }

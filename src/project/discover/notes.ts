@@ -30,6 +30,7 @@ export function notesOnLayout(layout: Layout): string[] {
   return [
     ...onRoots('the states are', fileRoots),
     ...onRoots('the pillar is', pillarRoots),
+    layout.hasNoPillarTop && 'the pillar has no top.sls here, so a check takes its keys as unknown',
     otherPillars.length > 0 &&
       `there is another pillar in ${otherPillars.map(pathOf).join(', ')}; give --pillar-root to use it`,
     options.length > 0 &&

@@ -83,7 +83,10 @@ function pointsOf(mentions: readonly Mention[]): number {
 
 function ofDeclared(family: readonly Mention[]): Choice<string> {
   const exact = family.filter(({ isRelease }) => isRelease);
-  const { platform, reason } = exact.find((one) => one.platform === USUAL_PLATFORM) ?? exact[0] ?? family[0];
+  const usual = systemOf(familyOf(family[0].platform))?.platform ?? USUAL_PLATFORM;
+  const isAkin = ({ platform }: Mention): boolean => grainOf(platform, 'os') === grainOf(usual, 'os');
+  const { platform, reason } =
+    exact.find((one) => one.platform === usual) ?? exact.find(isAkin) ?? exact[0] ?? family[0];
   return { value: platform, reason };
 }
 

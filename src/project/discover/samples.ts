@@ -6,10 +6,11 @@ import { fnmatch } from '../../semantics/library/fnmatch.js';
 import { parseNetwork } from '../../semantics/library/ipaddress.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
+import { systemOf } from './systems.js';
 import { instanceOf, instancesOfRegex, type Term } from './targets.js';
 
 /** The grains that name a system. A target that asks for one needs a platform, and no grain of its own. */
-const OF_SYSTEM = /^(os|kernel$|lsb_distrib_|init$)/;
+const OF_SYSTEM = /^(os(?!arch)|kernel$|lsb_distrib_|init$)/;
 const ID_MATCHERS = ['glob', 'list', 'pcre'];
 
 export interface Setting {
@@ -28,8 +29,15 @@ export function samplesFor(terms: readonly Term[], setting: Setting): Dict[] {
   const ofSystem = ofData('grain').filter((term) => OF_SYSTEM.test(stepsOf(term)[0]));
   const ofId = ofData('grain').filter((term) => stepsOf(term)[0] === 'id');
   const own = ofData('grain').filter((term) => !ofSystem.includes(term) && !ofId.includes(term));
-  const grains = [...own.map(dataFor), ...ofData('ipcidr').map(addressFor)].reduce(merged, new Dict());
-  const pillar = ofData('pillar').map(dataFor).reduce(merged, new Dict());
+  const { platforms, isFixed } = setting;
+  const fitting = [
+    ...new Set(isFixed ? platforms : [...platforms, USUAL_PLATFORM, ...PLATFORM_NAMES]),
+  ].filter((name) => ofSystem.every((term) => fits(platformGrains(name) as Dict, term)));
+  // For `os:RedHat` or `osmajorrelease:7`, the grain is laid over the nearest platform that we have.
+  const nearest = fitting.length > 0 || isFixed ? undefined : nearestTo(ofSystem, platforms[0]);
+  const addresses = ofData('ipcidr').map(addressFor);
+  const grains = addresses.reduce(merged, dataFor(nearest ? [...own, ...ofSystem] : own));
+  const pillar = dataFor(ofData('pillar'));
 
   const asId = ofId.map((term) => ({
     matcher: isRegex(term) ? 'pcre' : 'glob',
@@ -47,12 +55,8 @@ export function samplesFor(terms: readonly Term[], setting: Setting): Dict[] {
       ? idsFor(named, setting.knownIds)
       : [...setting.knownIds.slice(0, 1), label || setting.usualId, 'other'];
 
-  const { platforms, isFixed } = setting;
-  const fitting = [
-    ...new Set(isFixed ? platforms : [...platforms, USUAL_PLATFORM, ...PLATFORM_NAMES]),
-  ].filter((name) => ofSystem.every((term) => fits(platformGrains(name) as Dict, term)));
   // A target may also deny a system, so the others are tried last.
-  const choices = ofSystem.length > 0 ? fitting : [undefined, ...fitting];
+  const choices = ofSystem.length > 0 ? (nearest ? [nearest] : fitting) : [undefined, ...fitting];
   const pairs = [...ids.map((id) => [id, choices[0]]), ...choices.slice(1).map((name) => [ids[0], name])];
   if (choices.length === 0) return [];
   return pairs.map(([id, platform]) =>
@@ -109,15 +113,30 @@ function wordsFor(term: Term): string[] {
   return [...steps.slice(0, -1).map((key) => instanceOf(key)), value];
 }
 
-function dataFor(term: Term): Dict {
-  const words = wordsFor(term);
-  return words.length > 1 ? dataAt(words.slice(0, -1), words[words.length - 1]) : new Dict();
+/** Nothing if the terms name a system that is like none of ours. */
+function nearestTo(terms: readonly Term[], usual: string): string | undefined {
+  const values = terms.map((term) => wordsFor(term).at(-1) ?? '').filter((value) => /^\D/.test(value));
+  return values.length === 0 ? usual : values.flatMap((value) => systemOf(value) ?? []).at(-1)?.platform;
+}
+
+function dataFor(terms: readonly Term[]): Dict {
+  const all = terms.map(wordsFor).filter((words) => words.length > 1);
+  const parts = all.map((words) => {
+    const keys = words.slice(0, -1);
+    // Beside `a:b:c`, the term `a:d` can only ask for a key of `a`.
+    const isKey = all.some(
+      (other) => other.length > words.length && keys.every((key, at) => other[at] === key),
+    );
+    return isKey ? dataAt(words, 'true') : dataAt(keys, words[words.length - 1]);
+  });
+  return parts.reduce(merged, new Dict());
 }
 
 /** A grain with a plural name, such as `roles`, is a list by custom. */
 export function dataAt(keys: readonly string[], text: string): Dict {
   const value = /^(true|false)$/i.test(text) ? text.length === 'true'.length : text;
-  const leaf = /s$|^ipv[46]$/.test(keys[keys.length - 1]) && typeof value === 'string' ? [value] : value;
+  if (keys[0] === 'osmajorrelease' && /^\d+$/.test(text)) return Dict.single(keys[0], Number(text));
+  const leaf = /[^osu]s$/.test(keys[keys.length - 1]) && typeof value === 'string' ? [value] : value;
   return keys.reduceRight<Value>((inner, key) => Dict.single(key, inner), leaf) as Dict;
 }
 
