@@ -3641,18 +3641,30 @@ paths:
                   items:
                     type: string
                     enum:
+                      - debian-11
                       - debian-12
                       - debian-13
+                      - ubuntu-20.04
                       - ubuntu-22.04
                       - ubuntu-24.04
                       - rocky-8
                       - rocky-9
                       - rocky-10
+                      - almalinux-8
+                      - almalinux-9
+                      - oraclelinux-8
+                      - oraclelinux-9
+                      - centos-stream-9
+                      - fedora-42
                       - opensuse-leap-15
                       - opensuse-leap-16
                       - opensuse-tumbleweed
                       - amazonlinux-2
                       - amazonlinux-2023
+                      - arch
+                      - gentoo
+                      - alpine-3
+                      - macos-15
                       - freebsd-14
                       - freebsd-15
                       - windows-11
