@@ -129,7 +129,7 @@ export class Journal {
   }
 
   /** Runs `work`, which is no part of the minion's run, with `unknown` values. Its warnings and arms are forgotten. */
-  aside<T>(unknown: Unknown, work: () => T): T {
+  aside<T>(unknown: Unknown | undefined, work: () => T): T {
     const [outer, warnings, reached] = [this.unknown, this.warnings.length, this.reached.length];
     this.unknown = unknown;
     try {

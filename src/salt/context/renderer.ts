@@ -27,6 +27,10 @@ export interface Job {
 
 /** A run of a public file that no other render started. Masking may repeat it. */
 export interface Render {
+  /** That of the job's file. */
+  readonly path: string;
+  readonly chunk: Job['chunk'];
+  /** Where a render was kept, this is made only on demand. */
   readonly job: Job;
   readonly pipe: string;
   output?: string;

@@ -63,8 +63,12 @@ interface Kept<Rest> {
  * and no Look tells which of a tree's own renderers a minion has.
  */
 export function storeForMany(context: RenderContext): SharedStore | undefined {
-  const { store, trace } = context;
-  return store && !trace && !context.site.python?.hasRenderers(context) ? store : undefined;
+  return context.trace ? undefined : storeForCheck(context);
+}
+
+/** The same for a check, which is traced. Its work tells again what it saw of each file. */
+export function storeForCheck(context: RenderContext): SharedStore | undefined {
+  return context.store && !context.site.python?.hasRenderers(context) ? context.store : undefined;
 }
 
 /** The outcome of `work`, from `store` if an earlier run read the same values. */
@@ -104,7 +108,7 @@ function sizeOfLogs(logs: readonly Dict[]): number {
 }
 
 function record<Rest>(
-  { journal, trace }: RenderContext,
+  { journal }: RenderContext,
   store: Store,
   work: Reusable<Rest>,
   recording: Recording,
@@ -116,7 +120,7 @@ function record<Rest>(
   if (journal.effects !== effects || !recording.isSound()) return outcome;
   const steps = stepsSpent() - firstStep;
   const copyText = store.lasts ? detached : undefined;
-  const values = unwatched(() => Frozen.of(outcome.values, recording.inputs, trace !== undefined, copyText));
+  const values = unwatched(() => Frozen.of(outcome.values, recording.inputs, copyText));
   const rest = values && work.keep ? work.keep(outcome.rest) : outcome.rest;
   spend(firstStep + steps - stepsSpent());
   if (!values) return outcome;

@@ -15,7 +15,9 @@ import type { MaskLevel } from '../../base/mask-level.js';
 import { didYouMean, type Message, messageOf, type Part, type Suggestion, say } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { normalizeNewlines } from '../../jinja/syntax/parse.js';
-import { folded } from './masking/finder.js';
+import { detached } from '../files/reuse/detached.js';
+import type { SharedStore } from '../files/reuse/store.js';
+import { Finder, folded } from './masking/finder.js';
 import { DISTINCTIVE_LENGTH } from './masking/forms.js';
 import { Haystack } from './masking/haystack.js';
 import { hidden, type Mark, merged, sliced, unnamed } from './masking/marks.js';
@@ -42,6 +44,9 @@ const QUOTING_CODES = new Set(['syntax', 'undefined', 'runtime', 'yaml']);
 
 /** A render that passed a limit is not worth repeating, and a branch's warning quotes only the name of a call. */
 const UNFOLLOWED = new Set(['limit', 'unknown_branch']);
+
+/** Bytes, roughly, for the tables by which a text is searched. */
+const SIZE_PER_CHARACTER = 16;
 
 /** What a message's place tells about its words. */
 interface Background {
@@ -71,6 +76,7 @@ export class Mask {
     private readonly level: MaskLevel,
     private readonly known: Known,
     private readonly originsOf: (lookout: Lookout) => Origins,
+    private readonly store?: SharedStore,
   ) {}
 
   /** Data, such as a key that was looked up. It has no words of ours. */
@@ -150,7 +156,7 @@ export class Mask {
     if (this.kept?.version !== version) {
       const values = this.secrets.values(this.level);
       const joined = new Haystack(folded([...values].join('\0')));
-      const lookout = new Lookout(values);
+      const lookout = new Lookout(values, this.finderOf(values));
       this.kept = {
         version,
         values,
@@ -161,6 +167,19 @@ export class Mask {
       };
     }
     return this.kept;
+  }
+
+  /** Most minions of a fleet have the same values, and a Finder follows from them alone. */
+  private finderOf(values: ReadonlySet<string>): Finder {
+    const { store } = this;
+    if (!store || this.secrets.hasExternal) return new Finder(values);
+    const key = `finder ${JSON.stringify([...values])}`;
+    let finder = store.get<Finder>(key);
+    if (!finder) {
+      finder = new Finder(new Set([...values].map(detached)));
+      store.set(key, finder, key.length * SIZE_PER_CHARACTER);
+    }
+    return finder;
   }
 
   private secretsIn(text: string, place: Place | undefined, quoted: readonly Span[] = []): Span[] {
@@ -201,14 +220,14 @@ export class Mask {
 
   private examine({ file, source, secretSource }: Place): Background {
     if (source === undefined) return { spelled: new PublicText(file), secretSource };
-    const spans = this.search.lookout.finder.distinctiveIn(source);
+    const spelled = new PublicText(`${file}\n${source}`);
+    const written = this.known.textsAt(file).map((text) => normalizeNewlines(text));
+    if (written.includes(source)) return { spelled };
+    // A template may have put this text together. Then only what stands in the real file is public.
     const parts = this.isPartOfValue(source.trim())
       ? [source.trim()]
-      : spans.map((span) => source.slice(...span));
-    // A template may have put this text together. Then only what stands in the real file is public.
-    const written = parts.length === 0 ? [] : this.known.textsAt(file).map((text) => normalizeNewlines(text));
-    if (written.includes(source) || parts.every((part) => written.some((text) => text.includes(part))))
-      return { spelled: new PublicText(`${file}\n${source}`) };
+      : this.search.lookout.finder.distinctiveIn(source).map((span) => source.slice(...span));
+    if (parts.every((part) => written.some((text) => text.includes(part)))) return { spelled };
     return { spelled: new PublicText([file, ...written].join('\n')), secretSource: source };
   }
 }

@@ -75,7 +75,7 @@ export class KnownModules {
       .filter(({ functions, open }) => open || functions.has(fun))
       .map(({ functions }) => functions.get(fun) ?? []);
     if (this.isDeclared(name) || own.some((texts) => texts.length === 0)) return [];
-    return [...own.flat(), ...this.tables.signaturesOf(this.kind, name)].map(parseSignature);
+    return [...own.flat().map(parseSignature), ...this.tables.parsedSignaturesOf(this.kind, name)];
   }
 
   /** Whether the tree or `saltern.modules` may put another function in the place of Salt's own. */

@@ -1,5 +1,6 @@
 /** What ships with each release of Salt. scripts/salt-tables.py writes the files in tables/. */
 import { createRequire } from 'node:module';
+import { parseSignature, type Signature } from './signature.js';
 
 /** The modules whose functions can be called with arguments, by the names of their folders in Salt. */
 export type CallableKind = 'modules' | 'runners' | 'wheel';
@@ -38,6 +39,7 @@ interface File<Module> {
 
 /** The tables of one release. Each is read when it is first asked for. */
 export class Tables {
+  private readonly parsed = new Map<string, Signature>();
   private readonly callable = new Map<CallableKind, Callables>();
   private stateModules: Map<string, ShippedState> | undefined;
 
@@ -84,6 +86,14 @@ export class Tables {
     if (!this.functionsOf(kind, module)?.includes(fun)) return [];
     if (kind === 'states') return this.states.get(module)?.functions[fun] ?? [];
     return this.read<Record<string, string>>('signatures').modules[`${kind}/${module}`][fun].split('|');
+  }
+
+  /** `signaturesOf`, each parsed once. */
+  parsedSignaturesOf(kind: ModuleKind, name: string): readonly Signature[] {
+    return this.signaturesOf(kind, name).map((text) => {
+      if (!this.parsed.has(text)) this.parsed.set(text, parseSignature(text));
+      return this.parsed.get(text) as Signature;
+    });
   }
 
   private callables(kind: CallableKind): Callables {

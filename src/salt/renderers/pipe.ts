@@ -82,7 +82,7 @@ export function runPipe(context: RenderContext, job: Job, pipe: string): Rendere
   const run = (given: Job): Rendered => runSteps(context, given, steps, renderers);
   // Keeping a result takes the pillar, which only Jinja compiles in any case. A render inside another is part of that one.
   const keeps = renderers[0] === jinja && renderers.every(isBuiltIn) && !context.journal.running;
-  const render: Render = { job, pipe };
+  const render: Render = { path: job.file.path, chunk: job.chunk, job, pipe };
   if (!job.secret && !context.journal.running) context.journal.renders.push(render);
   const rendered = keeps && context.store ? reusedRender(context, context.store, job, pipe, run) : run(job);
   render.output = rendered.text;

@@ -44,11 +44,9 @@ export class TrailedOrigins implements Origins {
 
   inMessage(text: string, file: string): { marks: Mark[]; spells(span: Span): boolean } {
     const { renders } = this.trails;
-    const own = renders.filter(({ job }) => job.file.path === file);
+    const own = renders.filter(({ path }) => path === file);
     // Any render may have imported the file. Else only another SLS can have a part, as with an ID that is suggested.
-    const others = renders.filter(
-      (render) => !own.includes(render) && (own.length === 0 || !render.job.chunk),
-    );
+    const others = renders.filter((render) => !own.includes(render) && (own.length === 0 || !render.chunk));
     const marks: Mark[] = [];
     const asked: Trail[] = [];
     for (const some of [own, others]) {

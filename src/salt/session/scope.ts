@@ -250,9 +250,9 @@ export abstract class Scope implements RenderContext {
   }
 
   pillarData(part: PillarPart): void {
-    this.journal.pillarParts.push(part);
-    if (this.shared.site.samplePillar) return;
     const kept = this.kept(part.data);
+    this.journal.pillarParts.push({ ...part, data: kept });
+    if (this.shared.site.samplePillar) return;
     this.shared.secrets.addPillar(() => withoutIncludedNames(kept), part.path, part.sls);
   }
 

@@ -104,8 +104,12 @@ export class Session extends Scope {
     // A plain render has no tracer to ask about a grain that is not there, so the grains ask.
     if (grains instanceof GrainsWithStandIns && this.takesUnknowns && !this.trace)
       grains.onMiss = (name) => journal.running && this.lacking('grains', name, true);
-    this.mask = new Mask(secrets, maskLevel, knownTo(this, textOf(fields.get('source'))), (lookout) =>
-      this.origins(lookout),
+    this.mask = new Mask(
+      secrets,
+      maskLevel,
+      knownTo(this, textOf(fields.get('source'))),
+      (lookout) => this.origins(lookout),
+      this.store,
     );
     secrets.addPillar(() => {
       const { pillar, pillarOverride } = readMinionRequest(withListed(readRequest(), site));

@@ -33,6 +33,8 @@ export interface ManagedFile {
   readonly templated: boolean;
   /** The text, rendered if `templated`. None if it is binary, too large or computed. Fails as its render does. */
   contents(): string | undefined;
+  /** The job by which `contents` runs Jinja. None if the state's context or engine is computed. */
+  job(): Job | undefined;
   /** The template's line that wrote a character of the last `contents`. Only a traced render knows. */
   placeAt(offset: number): Place | undefined;
 }
@@ -119,29 +121,40 @@ function contentsOf(
   file: SourceFile,
   template: Value,
   variables = (): Dict => new Dict(),
-): Pick<ManagedFile, 'templated' | 'contents' | 'placeAt'> {
+): Omit<ManagedFile, 'name' | 'file'> {
   const templated = truthy(template);
-  let job: Job | undefined;
-  const contents = (): string | undefined => {
-    const text = textOf(file, templated);
-    if (!templated || text === undefined) return text;
+  const givenContext = (): Dict | undefined => {
     const { unknown } = context.journal;
     const given = contextOf(withSlotsFilled(context, chunk), unknown);
     if (!given || isComputed(template, unknown) || isSlot(template)) return undefined;
     if (unknown) given.unseen ??= unseenVariables(context.journal, chunk);
-    if (template === 'py' && context.site.python)
-      return ranAsPython(context, chunk, file, variables(), given);
+    return given;
+  };
+  const newJob = (): Job | undefined => {
+    const { unknown } = context.journal;
+    const given = givenContext();
+    if (!given) return undefined;
     requireJinja(chunk, str(template));
     const all = forTemplate(checkExtraArguments(variables()).update(checkContext(given)), unknown);
-    job = { ...templateJob(context, { saltenv: saltenvOf(chunk), file, context: all }), chunk };
-    return context.render(job, 'jinja').text ?? '';
+    return { ...templateJob(context, { saltenv: saltenvOf(chunk), file, context: all }), chunk };
+  };
+  let job: Job | undefined;
+  const contents = (): string | undefined => {
+    const text = textOf(file, templated);
+    if (!templated || text === undefined) return text;
+    if (template === 'py' && context.site.python) {
+      const given = givenContext();
+      return given && ranAsPython(context, chunk, file, variables(), given);
+    }
+    job = newJob();
+    return job && (context.render(job, 'jinja').text ?? '');
   };
   // A kept result has no source map, so the template runs once more.
   const placeAt = (offset: number): Place | undefined => {
     const output = job && jinja.run({ text: file.text(), map: undefined }, job, context, '');
     return output instanceof Data ? undefined : output?.map?.placeAt(offset);
   };
-  return { templated, contents, placeAt };
+  return { templated, contents, job: newJob, placeAt };
 }
 
 /** `template: py` gets the state's context as one variable, and writes the text that its `run()` returns. */

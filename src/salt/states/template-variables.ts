@@ -107,7 +107,7 @@ function normalizeMode(mode: Value): Value {
 const accumulated = new WeakMap<readonly Dict[], Dict>();
 
 /** The texts of the `file.accumulated` states, by file and accumulator. */
-function accumulators(chunks: readonly Dict[]): Dict {
+export function accumulators(chunks: readonly Dict[]): Dict {
   const known = accumulated.get(chunks);
   if (known) return known;
   const byFile = new Dict();

@@ -1,4 +1,4 @@
-import { type Origin, overriding } from '../../base/origin.js';
+import { itemOrigins, type Origin, overriding } from '../../base/origin.js';
 import { hasDistinctTexts, hashKey, type Key, unhashable } from './hash.js';
 import { PyObject, type Value } from './object.js';
 import type { Unseen } from './types.js';
@@ -39,7 +39,9 @@ export class Dict extends PyObject {
   private searches = 0;
   /** The keys that differ from their hash, such as `True` or a tuple. */
   private originalKeys: Map<Key, Value> | undefined = undefined;
+  /** Copies share it, until one of them changes it. */
   private origins: Map<Key, Origin> | undefined = undefined;
+  private ownsOrigins = false;
 
   /** `slots` holds each key's hash and then its value. A deleted entry leaves `undefined` in both, unless it is the last. */
   constructor(private slots: (Value | undefined)[] = []) {
@@ -113,7 +115,7 @@ export class Dict extends PyObject {
     if (at >= 0) this.own()[at + 1] = value;
     else this.append(hash, key, value);
     this.version++;
-    this.origins?.delete(hash);
+    if (this.origins?.has(hash)) this.ownOrigins().delete(hash);
     return this;
   }
 
@@ -145,7 +147,7 @@ export class Dict extends PyObject {
     if (this.ownsIndex) this.index?.delete(hash);
     if (at === slots.length - 2) this.trim();
     this.originalKeys?.delete(hash);
-    this.origins?.delete(hash);
+    if (this.origins?.has(hash)) this.ownOrigins().delete(hash);
     this.version++;
     this.count--;
     const holes = (slots.length >> 1) - this.count;
@@ -268,8 +270,13 @@ export class Dict extends PyObject {
   }
 
   setOrigin(key: Value, origin: Origin): void {
-    this.origins ??= new Map();
-    this.origins.set(hashKey(key), origin);
+    this.ownOrigins().set(hashKey(key), origin);
+  }
+
+  private ownOrigins(): Map<Key, Origin> {
+    if (!this.origins || !this.ownsOrigins) this.origins = new Map(this.origins);
+    this.ownsOrigins = true;
+    return this.origins;
   }
 
   private get unindexed(): number {
@@ -368,13 +375,14 @@ export class Dict extends PyObject {
     copy.indexed = this.indexed;
     this.ownsIndex = false;
     copy.originalKeys = this.originalKeys && new Map(this.originalKeys);
-    copy.origins = this.origins && new Map(this.origins);
+    copy.origins = this.origins;
+    this.ownsOrigins = false;
     return copy;
   }
 }
 
 /**
- * A deep copy that is made level by level, as it is used. `value` must never change again, and must hold
+ * A deep copy with origins that is made level by level, as it is used. `value` must never change again, and must hold
  * only dicts, lists and scalars, with no container in two places.
  */
 export function lazyCopy(value: Value): Value {
@@ -383,5 +391,7 @@ export function lazyCopy(value: Value): Value {
   if (!Array.isArray(value)) return value;
   const list = value.length === 0 ? [] : value.slice();
   for (let i = 0; i < list.length; i++) if (typeof list[i] === 'object') list[i] = lazyCopy(list[i]);
+  const origins = itemOrigins.get(value);
+  if (origins) itemOrigins.set(list, origins.slice());
   return list;
 }

@@ -109,13 +109,14 @@ function filesSeen({ journal }: RenderContext, { visits, files, faults }: Walk):
         ]
       : [],
   );
-  const templates = [...files.values()]
-    .flat()
-    .flatMap(({ file: { file, templated }, text, fault }): Seen[] => {
-      if (!file || !templated) return [];
+  const templates: Seen[] = [];
+  for (const deployed of files.values()) {
+    for (const { template, text, fault } of deployed) {
+      if (template === undefined) continue;
       const reason = fault ? reasonFor(fault) : 'it is binary, or its context is known only to the minion';
-      return [{ file: file.path, root: 'states', reason: text === undefined ? reason : undefined }];
-    });
+      templates.push({ file: template, root: 'states', reason: text === undefined ? reason : undefined });
+    }
+  }
   const gaps = journal.gaps.map(
     ({ path, root, reason }): Seen => ({ file: path, root, reason: WHY_ELSEWHERE[reason] }),
   );

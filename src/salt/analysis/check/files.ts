@@ -24,50 +24,45 @@ function skipsSource(chunk: Dict): string | undefined {
   return ['create', 'replace'].find((key) => chunk.has(key) && !truthy(chunk.get(key) ?? null));
 }
 
-/** Looks up every source, and renders every template that a state manages. Gives each state's files. */
+/** Looks up a state's sources, and renders its templates. `chunks` is the whole run. */
 export function checkFiles(
   context: RenderContext,
+  chunk: Dict,
   chunks: readonly Dict[],
   faults: Faults,
-): Map<Dict, Deployed[]> {
+): Deployed[] {
   const { journal } = context;
-  const files = new Map<Dict, Deployed[]>();
-  for (const chunk of chunks) {
-    const deployed: Deployed[] = [];
-    files.set(chunk, deployed);
-    const attempt = (work: () => void): Fault | undefined => {
-      try {
-        work();
-        return undefined;
-      } catch (error) {
-        if (error instanceof Fault && (!error.place || error.place.file === INLINE)) {
-          error.place = placeOf(chunk, 'contents') ?? placeOf(chunk, 'source') ?? placeOf(chunk, 'state');
-        }
-        const skipping = error instanceof Fault && error.detail.facts.source && skipsSource(chunk);
-        if (skipping) {
-          const { detail, place } = findingFrom(error);
-          context.warn(
-            'missing_source',
-            say`${detail} (unless its ${term(skipping)}: False skips it)`,
-            place,
-          );
-        } else faults.add(error);
-        return error as Fault;
+  const deployed: Deployed[] = [];
+  const attempt = (work: () => void): Fault | undefined => {
+    try {
+      work();
+      return undefined;
+    } catch (error) {
+      if (error instanceof Fault && (!error.place || error.place.file === INLINE)) {
+        error.place = placeOf(chunk, 'contents') ?? placeOf(chunk, 'source') ?? placeOf(chunk, 'state');
       }
-    };
-    attempt(() => {
-      const key = FETCHING.get(callOf(chunk));
-      if (key) findSource(context, chunk, key, chunk.get(key) ?? null);
-      for (const file of managedFiles(context, chunk, chunks)) {
-        const { effects } = journal;
-        let text: string | undefined;
-        const fault = attempt(() => {
-          if (file.templated) text = file.contents();
-        });
-        // A branch on an unknown value is an effect, also where its warning is a repeat.
-        deployed.push({ file, text, fault, followsBranch: journal.unknown && journal.effects > effects });
-      }
-    });
-  }
-  return files;
+      const skipping = error instanceof Fault && error.detail.facts.source && skipsSource(chunk);
+      if (skipping) {
+        const { detail, place } = findingFrom(error);
+        context.warn('missing_source', say`${detail} (unless its ${term(skipping)}: False skips it)`, place);
+      } else faults.add(error);
+      return error as Fault;
+    }
+  };
+  attempt(() => {
+    const key = FETCHING.get(callOf(chunk));
+    if (key) findSource(context, chunk, key, chunk.get(key) ?? null);
+    for (const file of managedFiles(context, chunk, chunks)) {
+      const { effects } = journal;
+      let text: string | undefined;
+      const fault = attempt(() => {
+        if (file.templated) text = file.contents();
+      });
+      const template = file.templated ? file.file?.path : undefined;
+      // A branch on an unknown value is an effect, also where its warning is a repeat.
+      const followsBranch = journal.unknown && journal.effects > effects;
+      deployed.push({ file, template, text, fault, followsBranch });
+    }
+  });
+  return deployed;
 }

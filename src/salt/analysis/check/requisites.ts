@@ -16,21 +16,30 @@ import type { BlindSpots } from './blind-spots.js';
 import type { Finding } from './findings.js';
 
 /** One item of a chunk's requisite. */
-export interface Requisite {
-  readonly chunk: Dict;
-  readonly keyword: string;
-  /** A state module, `sls`, or `id` for any module. */
-  readonly state: string;
-  readonly target: Value;
-  readonly place?: Place;
-  /** The chunks that it names. Equal requisites share this list. */
-  readonly found: readonly Dict[];
+export class Requisite {
+  constructor(
+    readonly chunk: Dict,
+    readonly keyword: string,
+    /** A state module, `sls`, or `id` for any module. */
+    readonly state: string,
+    readonly target: Value,
+    /** The chunks that it names. Equal requisites share this list. */
+    readonly found: readonly Dict[],
+    private readonly items: readonly Value[],
+    private readonly index: number,
+  ) {}
+
+  /** Few are ever asked for, so it is found only then. */
+  get place(): Place | undefined {
+    return targetPlace(this.items, this.index) ?? placeOf(this.chunk, this.keyword);
+  }
 }
 
 // `onfail_stop` is a flag, and `listen_in` is the one `_in` form that Salt resolves at run time.
 const KEYWORDS = [...REQUISITE_KEYWORDS, 'listen_in']
   .map(String)
   .filter((keyword) => keyword !== 'onfail_stop');
+const IS_KEYWORD: ReadonlySet<Value> = new Set(KEYWORDS);
 
 /** A search for near names reads every name of the run, so thousands of searches would take minutes. */
 const MOST_SEARCHES = 100;
@@ -63,7 +72,16 @@ export class Resolver {
 
   requisites(disabled: readonly Value[]): Requisite[] {
     const keywords = KEYWORDS.filter((keyword) => !disabled.includes(keyword));
-    return this.chunks.flatMap((chunk) => keywords.flatMap((keyword) => this.itemsUnder(chunk, keyword)));
+    const requisites: Requisite[] = [];
+    for (const chunk of this.chunks) {
+      const given = chunk.keys().filter((key) => IS_KEYWORD.has(key));
+      if (given.length === 0) continue;
+      for (const keyword of keywords) {
+        if (given.includes(keyword))
+          for (const item of this.itemsUnder(chunk, keyword)) requisites.push(item);
+      }
+    }
+    return requisites;
   }
 
   private itemsUnder(chunk: Dict, keyword: string): Requisite[] {
@@ -78,9 +96,7 @@ export class Resolver {
         typeof target === 'string' && !isComputed(target, this.latest)
           ? this.find(state, target, listening)
           : [];
-      return [
-        { chunk, keyword, state, target, found, place: targetPlace(items, index) ?? placeOf(chunk, keyword) },
-      ];
+      return new Requisite(chunk, keyword, state, target, found, items, index);
     });
   }
 
@@ -133,9 +149,10 @@ export function missingRequisites(
   resolver: Resolver,
   blind: BlindSpots,
 ): Finding[] {
-  return requisites.flatMap(({ chunk, keyword, state, target, place, found }) => {
+  const unmet = requisites.filter(({ found }) => found.length === 0);
+  return unmet.flatMap(({ chunk, keyword, state, target, place }) => {
     const name = str(target);
-    if (found.length > 0 || resolver.mayBeComputed(state, name)) return [];
+    if (resolver.mayBeComputed(state, name)) return [];
     const near = typeof target === 'string' ? resolver.suggest(state, name) : [];
     const named = state === 'id' ? name : say`${state}: ${name}`;
     const problem =

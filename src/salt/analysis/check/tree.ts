@@ -18,14 +18,14 @@ import { checkByRole, holdsNoStates, roleOf } from '../reading/index.js';
 import { BlindSpots, followsUnknownBranch } from './blind-spots.js';
 import { Coverage } from './coverage.js';
 import { describeCycle, findCycles } from './cycles.js';
-import { checkFiles } from './files.js';
 import { type Finding, findingFrom } from './findings.js';
 import { underIndented } from './indentation.js';
 import { requisitesInNames } from './names.js';
 import { missingRequisites, type Requisite, Resolver } from './requisites.js';
 import { doubts } from './rules/doubts.js';
-import { applyRules, MINION_RULES } from './rules/index.js';
+import { applyRules, RULES_ACROSS_STATES } from './rules/index.js';
 import { skippedDeclarations } from './skipped.js';
+import { StateChecks } from './states.js';
 import { verifyTop, warnOfUnreadTops } from './top-file.js';
 
 const RING = { code: 'requisite_cycle', severity: 'error' } as const;
@@ -46,7 +46,7 @@ export function checkTree(
   const blind = new BlindSpots(highState.visits, malformed, context.journal);
   const { chunks, dropped, refusals } = lower(context, high, faults);
   const isDoubtful = pillarFailed ? () => true : doubts(context, highState.visits);
-  const files = checkFiles(context, chunks, faults);
+  const { files, findings: ofStates } = new StateChecks(context, chunks, faults).run(isDoubtful);
   requireAnswers(faults.all);
 
   const resolver = new Resolver(chunks, context.journal.unknown);
@@ -91,7 +91,8 @@ export function checkTree(
     ...underIndented(high),
     ...requisitesInNames(high),
     ...skippedDeclarations(high, context.release),
-    ...applyRules(context, chunks, files, isDoubtful, MINION_RULES),
+    ...ofStates,
+    ...applyRules(context, chunks, files, isDoubtful, RULES_ACROSS_STATES),
     ...others.flatMap(({ saltenv, file }) => checkByRole(context, context.requireTree(saltenv), file)),
   ];
   const walk = {

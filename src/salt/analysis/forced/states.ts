@@ -195,7 +195,7 @@ export class StateReader {
     const unrendered = chunk.copy().set('defaults', Unknown.text);
     for (const key of ['contents_pillar', 'contents_grains']) unrendered.delete(key);
     const faults = new Faults();
-    const files = checkFiles(context, [unrendered], faults).get(unrendered) ?? [];
+    const files = checkFiles(context, unrendered, [unrendered], faults);
     // A tag may add to a list of sources, or say that the source is not needed.
     const isSpelled = !isComputed(own.get('source'), UNKNOWN) && (isWhole || !itemsOf(own.get('source')));
     for (const finding of isSpelled ? faults.all.map((fault) => findingFrom(fault)) : []) {

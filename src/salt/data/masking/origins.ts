@@ -9,12 +9,12 @@ const LONGEST_KEPT = 200;
 
 /** The hidden values of a request, for what comes from outside any Trail. */
 export class Lookout {
-  readonly finder: Finder;
   private readonly found = new Map<string, Span[]>();
 
-  constructor(private readonly values: ReadonlySet<string>) {
-    this.finder = new Finder(values);
-  }
+  constructor(
+    private readonly values: ReadonlySet<string>,
+    readonly finder = new Finder(values),
+  ) {}
 
   isHidden(text: string): boolean {
     return this.values.has(text);

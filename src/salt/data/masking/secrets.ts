@@ -34,6 +34,8 @@ interface Part {
 }
 
 export class Secrets {
+  /** Whether any was decrypted or came from an external source. No cache may hold such a value. */
+  hasExternal = false;
   private readonly parts: Part[] = [];
 
   /** `listed` has the globs of `saltern.secrets`, for keys and files. */
@@ -46,6 +48,7 @@ export class Secrets {
 
   /** What was decrypted, or came from an external source. */
   addSecret(value: Value): void {
+    this.hasExternal = true;
     this.parts.push({ read: () => value, isWhollySecret: () => true });
   }
 
@@ -95,9 +98,9 @@ export class Secrets {
       if (seen.has(value)) return;
       seen.add(value);
       if (items) for (const item of items) visit(item, isSecret, path);
-      else if (isSecret) (value as Dict).each((item) => visit(item, true, ''));
+      else if (isSecret) (value as Dict).forReading().each((item) => visit(item, true, ''));
       else {
-        (value as Dict).each((item, key) => {
+        (value as Dict).forReading().each((item, key) => {
           const name = str(key);
           visit(
             item,

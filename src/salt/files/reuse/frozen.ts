@@ -28,19 +28,18 @@ export class Frozen {
     private readonly lazy: boolean,
   ) {}
 
-  /** Nothing if `values` hold anything but data. With `traced`, every origin is kept. */
+  /** Nothing if `values` hold anything but data. */
   static of(
     values: readonly Value[],
     inputs: Inputs,
-    traced: boolean,
     copyText?: (text: string) => string,
   ): Frozen | undefined {
     const outside = (value: object): Value | undefined => {
       const number = inputs.numberOf(value);
       return number === undefined ? undefined : new Reference(number);
     };
-    // A lazy copy would lose the origins of list items, and make two containers of one that stands in two places.
-    let copier = new Copier(outside, !traced, copyText);
+    // A lazy copy would make two containers of one that stands in two places.
+    let copier = new Copier(outside, true, copyText);
     let copies = copier.all(values);
     if (copier.lazy && copier.metTwice) {
       copier = new Copier(outside, false, copyText);

@@ -28,9 +28,9 @@ export function doubts(
       ({ file, rendered }) =>
         file && (!rendered || doubted.has(file.path)) && /\bextend\b/.test(textOrNothing(file)),
     );
+  if (everywhere || doubted.size === 0) return () => everywhere;
   const pathsOfSls = new Map(visits.map(({ sls, file }) => [sls, file?.path]));
   return (chunk) =>
-    everywhere ||
     doubted.has(pathsOfSls.get(String(chunk.get('__sls__'))) ?? '') ||
     chunk.keys().some((key) => doubted.has(placeOf(chunk, key)?.file ?? ''));
 }

@@ -21,6 +21,7 @@ import { invisibleCharacters } from './spaces.js';
 import { unshippedImports } from './ssh.js';
 import { targets } from './targets.js';
 
+/** Each judges one state by itself, and may be given no other. A verdict of no findings is kept for every state with the same arguments. */
 const RULES: readonly Rule[] = [
   signatures,
   misspeltKeywords,
@@ -32,15 +33,16 @@ const RULES: readonly Rule[] = [
   listeners,
   orchestrated,
   targets,
-  conflicts,
   untemplated,
-  unshippedImports,
   unparsable,
   invisibleCharacters,
 ];
 
 /** With those that need a real minion's pillar. */
 export const MINION_RULES: readonly Rule[] = [...RULES, missingPillars, maskedPillars, leftCiphertexts];
+
+/** These compare states with one another, and so run anew for each minion. */
+export const RULES_ACROSS_STATES: readonly Rule[] = [conflicts, unshippedImports];
 
 export function applyRules(
   context: RenderContext,

@@ -17,6 +17,8 @@ import type { Finding } from '../findings.js';
 /** A file that a state writes. A template has its `text` if it rendered. */
 export interface Deployed {
   readonly file: ManagedFile;
+  /** The path of its source, if that is rendered. */
+  readonly template?: string;
   readonly text?: string;
   /** Why it did not render. */
   readonly fault?: Fault;
