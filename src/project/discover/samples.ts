@@ -6,6 +6,7 @@ import { fnmatch } from '../../semantics/library/fnmatch.js';
 import { parseNetwork } from '../../semantics/library/ipaddress.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
+import { Unknown } from '../../semantics/values/types.js';
 import { systemOf } from './systems.js';
 import { instanceOf, instancesOfRegex, type Term } from './targets.js';
 
@@ -123,11 +124,11 @@ function dataFor(terms: readonly Term[]): Dict {
   const all = terms.map(wordsFor).filter((words) => words.length > 1);
   const parts = all.map((words) => {
     const keys = words.slice(0, -1);
-    // Beside `a:b:c`, the term `a:d` can only ask for a key of `a`.
+    // Beside `a:b:c`, the term `a:d` can only ask for a key of `a`, whose value we cannot know.
     const isKey = all.some(
       (other) => other.length > words.length && keys.every((key, at) => other[at] === key),
     );
-    return isKey ? dataAt(words, 'true') : dataAt(keys, words[words.length - 1]);
+    return isKey ? dataAt(words, Unknown.text) : dataAt(keys, words[words.length - 1]);
   });
   return parts.reduce(merged, new Dict());
 }
