@@ -136,6 +136,11 @@ test.each([
   expect(headings(await edited({ 'a.sls': sls }, { [path]: text }))).toEqual({ [path]: heading });
 });
 
+test('an SLS under a nodegroup that the config lacks is not compared', async () => {
+  const files = { 'top.sls': "base: {'*': [a], web: [match: nodegroup, b]}", 'a.sls': 'x: test.nop' };
+  expect(headings(await edited(files, { 'b.sls': 'y: test.nop' }))).toEqual({ 'b.sls': 'not_compared' });
+});
+
 test('with made-up minions, what shows no effect is not compared', async () => {
   const files = {
     'a.sls': "x: {test.nop: [a: {{ 1 if grains.id == 'web1' else 2 }}]}",

@@ -62,6 +62,8 @@ function gapOf({ release }: Session, { code, detail, place }: Warning): Gap | un
   if (code === 'unknown_branch')
     return { ...at, line: place?.line, why: 'branches on a value that is unknown here', hides: 'part' };
   if (code === 'renderer_skipped') return { ...at, why: 'has a renderer that is not run', hides: 'part' };
+  // A nodegroup may be in a master's config that we were not given.
+  if (code === 'bad_target') return { ...at, why: 'has a target that cannot be matched', hides: 'files' };
   // Ciphertexts are compared by their stand-ins.
   if (code !== 'unanswered' || fun === GPG_CALL) return undefined;
   if (fun === '') return { ...at, why: 'reads what only a real minion knows', hides: 'value' };
