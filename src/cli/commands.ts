@@ -7,6 +7,7 @@ import {
   type CheckOptions,
   collect,
   type DiffOptions,
+  type InitOptions,
   type Options,
   type ShowOptions,
   type UpgradeOptions,
@@ -98,6 +99,19 @@ export function addCommands(program: Command): void {
     run(options, async (project) => (await import('./show.js')).graph(project, sls, options.format, options)),
   );
 
+  command('init', 'write a saltern.yaml for this repository, and check it')
+    .option('--root <[env=]dir>', 'a folder of states, in place of those found; may be repeated', collect)
+    .option('--pillar-root <[env=]dir>', 'the same for the pillar', collect)
+    .option('--minions-file', 'also write the minions that were found or made up to minions.yaml')
+    .option('--pre-commit', 'also write the entry for pre-commit')
+    .option('--github', 'also write a GitHub workflow')
+    .option('--gitlab', 'also write a GitLab job')
+    .option('--package <url>', "saltern's git URL, from which those three install it")
+    .option('--no-input', 'ask nothing, even on a terminal')
+    .action((options: InitOptions) =>
+      exitWith(options, async () => (await import('./init.js')).init(options)),
+    );
+
   withOptions(
     command('check', 'find what would fail in a deploy')
       .argument('[sls...]', 'SLS names or paths (default: the highstate, or with no top file each SLS)')
@@ -167,20 +181,23 @@ function maskOption(): Option {
 }
 
 /** `work` gives the exit code. */
-async function run(
+function run(
   options: Options,
   work: (project: Project) => Promise<number>,
   comparesFiles = false,
 ): Promise<void> {
+  return exitWith(options, async () => {
+    const project = await (await import('./project.js')).openHere(options, { comparesFiles });
+    return work(project).finally(() => project.close());
+  });
+}
+
+async function exitWith(options: Options, work: () => Promise<number>): Promise<void> {
   // A reader such as `head` may leave early.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;
   });
-  const inProject = async (): Promise<number> => {
-    const project = await (await import('./project.js')).openHere(options, comparesFiles);
-    return work(project).finally(() => project.close());
-  };
-  process.exitCode = await inProject().catch(async (error) =>
+  process.exitCode = await work().catch(async (error) =>
     (await import('./problems.js')).reportFault(error, options),
   );
 }

@@ -4,7 +4,7 @@
  *
  *   launch.ts     stands for this file once it is built, so that a command starts quickly
  *   serve.ts      starts the server
- *   commands.ts   declares the others, which show.ts, check.ts, diff.ts and upgrade.ts ask of the project layer
+ *   commands.ts   declares the others, which show.ts, init.ts, check.ts, diff.ts and upgrade.ts ask of the project layer
  *   project.ts    opens the current folder's project
  *   inputs.ts     makes a request of the options and their files
  *   terminal.ts   prints, and problems.ts lays out what went wrong

@@ -49,6 +49,16 @@ export interface CheckOptions extends FleetOptions {
   readonly github?: boolean;
 }
 
+export interface InitOptions extends Pick<Options, 'root' | 'pillarRoot'> {
+  readonly minionsFile?: boolean;
+  readonly preCommit?: boolean;
+  readonly github?: boolean;
+  readonly gitlab?: boolean;
+  readonly package?: string;
+  /** Whether it may ask. */
+  readonly input: boolean;
+}
+
 export interface DiffOptions
   extends FleetOptions,
     Partial<Record<`${'from' | 'to'}${'Saltenv' | 'Pillar' | 'Profile'}`, string>> {

@@ -6,7 +6,17 @@ import type { Options } from './options.js';
 /** The launcher that started this process starts a render process from saved bytecode too. */
 const PROGRAM = [process.argv[1], 'render-process'];
 
-export async function openHere(options: Options, comparesFiles: boolean): Promise<OpenProject> {
+interface Opening {
+  readonly comparesFiles?: boolean;
+  readonly env?: NodeJS.ProcessEnv;
+  /** Whether it prints no notes. */
+  readonly isQuiet?: boolean;
+}
+
+export async function openHere(
+  options: Options,
+  { comparesFiles, env = process.env, isQuiet }: Opening = {},
+): Promise<OpenProject> {
   // The command will wait for this process, so it starts before all else is even loaded.
   const first = new RenderProcess(PROGRAM);
   try {
@@ -16,15 +26,16 @@ export async function openHere(options: Options, comparesFiles: boolean): Promis
       import('./terminal.js'),
     ]);
     const folder = process.cwd();
-    const config = discoverConfig(options, folder, process.env);
-    notesOn(config).forEach(note);
+    const config = discoverConfig(options, folder, env);
+    const onNote = isQuiet ? () => {} : note;
+    notesOn(config).forEach(onNote);
     return await openFolder(config, {
       folder,
       program: PROGRAM,
       first,
       isBrief: true,
       comparesFiles,
-      onNote: note,
+      onNote,
       progress: (label, total) => new Progress(label, total),
     });
   } catch (error) {

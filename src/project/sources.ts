@@ -39,6 +39,11 @@ export class Sources {
     return this.fileRoots.tree(this.saltenv);
   }
 
+  pathsOf(inPillar: boolean): string[] {
+    const trees = inPillar ? pillarTrees(this.snapshot) : [this.tree];
+    return trees.flatMap((tree) => tree?.paths() ?? []);
+  }
+
   fileAt(path: string, inPillar: boolean): SourceFile | undefined {
     return inPillar ? this.pillarFileAt(path) : this.tree?.file(path);
   }

@@ -15,7 +15,7 @@ import { notesOnLayout } from './notes.js';
 import { Survey } from './survey.js';
 import { PILLAR_BESIDE, STATE_FOLDERS } from './tops.js';
 
-const OWN_CONFIG = 'saltern.yaml';
+export const OWN_CONFIG = 'saltern.yaml';
 
 export interface FoundConfig extends Config {
   /** Absent on a server, and where the states lie outside the folder. */

@@ -1,6 +1,5 @@
 /** Files that are missing together: they lie under another root, or in a folder that the roots lack. */
 import { posix } from 'node:path';
-import { pillarTrees } from '../../../salt/files/pillar-files.js';
 import { pathsOfSls } from '../../../salt/files/sls.js';
 import { someOf } from '../../../service/wording.js';
 import { isAside } from '../../discover/survey.js';
@@ -25,12 +24,8 @@ export function missingOf({ sls, template, source, root }: FleetFinding): Missin
 /** Gives the first folder on the way to a missing file that the roots lack. Nothing if only the file is missing. */
 export function absentFolders(sources: Sources): (missing: Missing) => string | undefined {
   const known = new Map<boolean, Set<string>>();
-  const foldersOf = (inPillar: boolean): Set<string> => {
-    const trees = inPillar ? pillarTrees(sources.snapshot) : [sources.tree];
-    return new Set(trees.flatMap((tree) => tree?.paths() ?? []).flatMap(foldersOnTheWay));
-  };
   return ({ inPillar, paths }) => {
-    const folders = known.get(inPillar) ?? foldersOf(inPillar);
+    const folders = known.get(inPillar) ?? new Set(sources.pathsOf(inPillar).flatMap(foldersOnTheWay));
     known.set(inPillar, folders);
     // An SLS with no dot in its name stands for a folder, as a formula's does.
     const path = paths.find((one) => one.includes('/')) ?? paths[0];

@@ -25,6 +25,8 @@ const REACTION = /^(?:(?:local|runner|wheel|caller)\.[\w\0]|cmd\.\w+\.\w)/;
 const ORCHESTRATION = /^salt\.(?:state|function|runner|wheel|wait_for_event|parallel_runners)$/;
 const WINREPO_KEY = /^(?:full_name|installer)$/;
 const WINREPO_FOLDER = /(?:^|\/)win\/repo(?:-ng)?\//;
+const TOP_NAME = /(?:^|[/_-])top(?:[_-][^/]*)?\.sls$/;
+const SALTENV_KEY = /^\ufeff?(?:base|\{\{ *saltenv *\}\}):\s*$/m;
 /** Most files can be told to be none of these without parsing them. */
 const MAY_BE_SPECIAL = /^\s+(?:local|runner|wheel|caller|salt|cmd\.\w+)\.|^\s+(?:full_name|installer):/m;
 
@@ -36,11 +38,17 @@ export function roleOf(context: RenderContext, file: SourceFile, root: Root = 's
   if (root === 'pillar') return path.endsWith('.sls') ? 'pillar' : 'data';
   if (isInReactor(context, path)) return 'reactor';
   if (!path.endsWith('.sls')) return 'data';
+  if (isSpareTop(file)) return 'top';
   if (isInWinrepo(context, path)) return 'winrepo';
   const text = textOrNothing(file);
   if (!MAY_BE_SPECIAL.test(text)) return 'state';
   const { entries } = outlineOf(file, loadingOf(context, file, 'state')).skeleton;
   return roleByShape(context, entries);
+}
+
+/** A top file that is not in use, such as `top-example.sls`, or one for `state.top`. */
+export function isSpareTop(file: SourceFile): boolean {
+  return TOP_NAME.test(file.path) && SALTENV_KEY.test(textOrNothing(file));
 }
 
 function roleByShape(context: RenderContext, entries: readonly Entry[]): Role {
