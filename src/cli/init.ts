@@ -61,7 +61,7 @@ async function examine(
   hasConfig: boolean,
 ): Promise<Omit<Draft, 'hasMinionsFile'>> {
   const search = async (project: Project): Promise<Absence[]> =>
-    findAbsences(project, folder, (await checkProject(project, { scope: {} })).data);
+    findAbsences(project, folder, await checkProject(project, { scope: {} }));
   const open = (settled: readonly Absence[]) =>
     openHere(options, { env: { ...process.env, ...variablesFor(settled) }, isQuiet: true });
   const first = await within(open([]), async (project) => ({

@@ -29,7 +29,10 @@ describe('one cause, one finding', () => {
     expect([brief, all].map(({ out }) => out.match(/error:/g).length)).toEqual([1, 3]);
     expect([brief.code, all.code, json.code]).toEqual([1, 1, 1]);
     expect(brief.out).toContain('3 errors');
-    expect(json.json()).toMatchObject({ data: { length: 3 }, causes: [{ kind: 'pillar', findings: [0, 1, 2] }] });
+    expect(json.json()).toMatchObject({
+      data: { length: 3 },
+      causes: [{ kind: 'pillar', findings: [0, 1, 2] }],
+    });
   });
 
   test('does not blame a key that the pillar has', async () => {
@@ -40,11 +43,18 @@ describe('one cause, one finding', () => {
 
   test.each([
     ['pillar', each(using("pillar['db'].user")), "the pillar has no 'db'"],
-    ['files', each((name) => `include: [${name}formula.x]\n`), "no folder 'aformula', 'bformula', 'cformula'"],
+    [
+      'files',
+      each((name) => `include: [${name}formula.x]\n`),
+      "no folder 'aformula', 'bformula', 'cformula'",
+    ],
     ['module', each((name) => `${name}: mycorp_rack.present\n`), "'mycorp_rack'"],
     [
       'root',
-      { ...each((name) => `include: [web.${name}]\n`), ...Object.fromEntries(NAMES.map((name) => [`more/web/${name}.sls`, ''])) },
+      {
+        ...each((name) => `include: [web.${name}]\n`),
+        ...Object.fromEntries(NAMES.map((name) => [`more/web/${name}.sls`, ''])),
+      },
       "they lie under 'more'",
     ],
   ])('names a cause of the kind %s', async (kind, files, words) => {
@@ -61,7 +71,8 @@ describe('one cause, one finding', () => {
   });
 
   test('takes a line that fails for each item of a loop once', async () => {
-    const loop = "{% for n in 'xyz' %}\n/{{ n }}: {file.managed: [source: 'salt://{{ n * 9 }}']}\n{% endfor %}";
+    const loop =
+      "{% for n in 'xyz' %}\n/{{ n }}: {file.managed: [source: 'salt://{{ n * 9 }}']}\n{% endfor %}";
     expect(await causesIn({ 'top.sls': "base: {'*': [a]}", 'a.sls': loop })).toMatchObject([
       { kind: 'line', detail: expect.stringContaining('3 findings come from a.sls:2') },
     ]);

@@ -13,7 +13,10 @@ import { MAIN, run, saltern, TREE } from './running.js';
 const yamlIn = (text) => JSON.parse(encodeReply(loadYaml(text)));
 const textAt = (folder, path) => readFileSync(join(folder, path), 'utf8');
 const configIn = (folder) => yamlIn(textAt(folder, 'saltern.yaml'));
-const including = (names) => ({ 'salt/top.sls': "base: {'*': [a]}", 'salt/a.sls': `include: [${names}]\na: test.nop\n` });
+const including = (names) => ({
+  'salt/top.sls': "base: {'*': [a]}",
+  'salt/a.sls': `include: [${names}]\na: test.nop\n`,
+});
 const hasScript = spawnSync('script', ['--version']).status === 0;
 
 test("it writes the roots and a master's options with their reasons, and the check stays the same", async () => {
@@ -27,7 +30,10 @@ nodegroups: {web: 'web*'}\next_pillar: [stack: /srv/repo/stack/stack.cfg]\n`,
   });
   const before = (await saltern(cwd, 'check --json')).json();
   const { code, out } = await saltern(cwd, 'init');
-  expect([code, out]).toEqual([1, expect.stringMatching(/^wrote saltern.yaml\n.*\nChecked 2 minions: 1 error/s)]);
+  expect([code, out]).toEqual([
+    1,
+    expect.stringMatching(/^wrote saltern.yaml\n.*\nChecked 2 minions: 1 error/s),
+  ]);
   expect(configIn(cwd)).toEqual({
     file_roots: { base: ['states'] },
     pillar_roots: { base: ['pillar'] },
@@ -41,7 +47,11 @@ nodegroups: {web: 'web*'}\next_pillar: [stack: /srv/repo/stack/stack.cfg]\n`,
 
 describe('a missing file', () => {
   test('stays an error without evidence, and is listed', async () => {
-    const cwd = tempFolder({ ...including('nginx.config'), 'CHANGELOG.md': 'Dropped nginx-formula.', 'x.sh': '# nginx-formula' });
+    const cwd = tempFolder({
+      ...including('nginx.config'),
+      'CHANGELOG.md': 'Dropped nginx-formula.',
+      'x.sh': '# nginx-formula',
+    });
     const { code, out } = await saltern(cwd, 'init');
     expect([code, out]).toEqual([1, expect.stringContaining('private_files: nginx (1 error)')]);
     expect(configIn(cwd).saltern).toEqual({ private_files: null });
@@ -74,12 +84,43 @@ describe('a missing file', () => {
   });
 });
 
+describe('a pillar with no top file', () => {
+  const needing = { 'a.sls': 'a: {test.nop: [v: {{ pillar.db.user }}]}' };
+
+  test('is unknown where the repository has a part or a sample of it', async () => {
+    const cwd = tempFolder({ ...needing, 'tests/pillar/one.sls': 'db: {user: x}' });
+    expect((await saltern(cwd, 'check')).code).toBe(1);
+    const { code, err } = await saltern(cwd, 'init');
+    expect([code, configIn(cwd).saltern]).toEqual([0, { private_pillar: ['top'] }]);
+    expect(err).toContain('not seen: pillar_sls');
+    expect((await saltern(cwd, 'states a --json')).json().code).toBe('needs_answer');
+  });
+
+  test('is else for the user to decide', async () => {
+    const { code, out } = await saltern(tempFolder(needing), 'init');
+    expect([code, out]).toEqual([1, expect.stringContaining('private_pillar: top (1 error)')]);
+  });
+});
+
+test('a state that needs another top-level SLS is a warning where no top file joins them', async () => {
+  const cwd = tempFolder({ 'a.sls': 'a: {test.nop: [require: [test: other]]}', 'b.sls': 'other: test.nop' });
+  expect((await saltern(cwd, 'check --json')).json().data).toMatchObject([{ severity: 'warning' }]);
+});
+
 test('it overwrites nothing, and shows what a file that is there would need', async () => {
-  const own = { 'saltern.yaml': '# mine\n', 'minions.yaml': '[x]', '.pre-commit-config.yaml': 'repos: []', '.gitlab-ci.yml': '{}' };
+  const own = {
+    'saltern.yaml': '# mine\n',
+    'minions.yaml': '[x]',
+    '.pre-commit-config.yaml': 'repos: []',
+    '.gitlab-ci.yml': '{}',
+  };
   const cwd = tempFolder({ ...including(''), ...own });
   const { code, out } = await saltern(cwd, 'init --minions-file --pre-commit --gitlab');
   expect(Object.keys(own).map((path) => textAt(cwd, path))).toEqual(Object.values(own));
-  expect([code, out]).toEqual([0, expect.stringMatching(/id: saltern-check-new.*wrote .gitlab\/saltern.yml; now add/s)]);
+  expect([code, out]).toEqual([
+    0,
+    expect.stringMatching(/id: saltern-check-new.*wrote .gitlab\/saltern.yml; now add/s),
+  ]);
 });
 
 test('it writes through no symlink', async () => {
@@ -95,7 +136,9 @@ test('the minions file gives the findings that the made-up minions gave', async 
   const before = (await saltern(cwd, 'check --json')).json();
   await saltern(cwd, 'init --minions-file');
   expect(configIn(cwd).saltern).toEqual({ minions: 'minions.yaml' });
-  expect(yamlIn(textAt(cwd, 'minions.yaml'))).toContainEqual(expect.objectContaining({ grains: { roles: ['db'] } }));
+  expect(yamlIn(textAt(cwd, 'minions.yaml'))).toContainEqual(
+    expect.objectContaining({ grains: { roles: ['db'] } }),
+  );
   expect((await saltern(cwd, 'check --json')).json().data).toEqual(before.data);
 });
 
@@ -108,14 +151,33 @@ test.runIf(hasScript)('it asks on a terminal', async () => {
   const cwd = tempFolder(including('nginx'));
   const command = `"${process.execPath}" "${MAIN}" init`;
   const input = 'y\nn\nn\ny\nn\ngit+https://git.example.org/tools/saltern.git\n';
-  const { code } = await run('script', ['-qec', command, '/dev/null'], cwd, { input, env: { TERM: 'xterm' } });
+  const { code } = await run('script', ['-qec', command, '/dev/null'], cwd, {
+    input,
+    env: { TERM: 'xterm' },
+  });
   expect([code, configIn(cwd).saltern]).toEqual([0, { private_files: ['nginx'] }]);
   expect(textAt(cwd, '.github/workflows/saltern.yml')).toContain('git.example.org/tools/saltern.git');
   expect(existsSync(join(cwd, 'minions.yaml'))).toBe(false);
 });
 
 test('any name stays text, in a value and in a comment', () => {
-  const pieces = fc.constantFrom('\n', '\r', ' #', ': ', '*', 'no', '1', "'", '"', '\u2028', '\x85', '\ufffe', 'é', '{', '- ');
+  const pieces = fc.constantFrom(
+    '\n',
+    '\r',
+    ' #',
+    ': ',
+    '*',
+    'no',
+    '1',
+    "'",
+    '"',
+    '\u2028',
+    '\x85',
+    '\ufffe',
+    'é',
+    '{',
+    '- ',
+  );
   const names = fc.array(fc.oneof(pieces, fc.string())).map((parts) => parts.join(''));
   const staysText = (name) =>
     void expect(yamlIn(withReason(`key:\n  - ${inline(name)}`, name))).toEqual({ key: [name] });
@@ -136,11 +198,16 @@ describe('the jobs', () => {
 
   test("GitLab's reports every finding, and fails only on a new one", async () => {
     const broken = (id) => `${id}: {test.nop: [require: [test: gone]]}\n`;
-    const top = repository({ main: { [`${FOLDER}/top.sls`]: "base: {'*': [a]}", [`${FOLDER}/a.sls`]: broken('a') } });
+    const top = repository({
+      main: { [`${FOLDER}/top.sls`]: "base: {'*': [a]}", [`${FOLDER}/a.sls`]: broken('a') },
+    });
     const script = yamlIn(gitlabText({ ...site, folder: FOLDER })).saltern.script.join('\n');
     const onMain = await inShell(script, top, { CI_PROJECT_DIR: top });
     commit(top, { [`${FOLDER}/a.sls`]: broken('a') + broken('b') });
-    const merging = await inShell(script, top, { CI_PROJECT_DIR: top, CI_MERGE_REQUEST_DIFF_BASE_SHA: 'HEAD^' });
+    const merging = await inShell(script, top, {
+      CI_PROJECT_DIR: top,
+      CI_MERGE_REQUEST_DIFF_BASE_SHA: 'HEAD^',
+    });
     expect([onMain.code, merging.code]).toEqual([0, 1]);
     expect(JSON.parse(textAt(top, 'gl-code-quality-report.json'))).toHaveLength(2);
   });

@@ -740,6 +740,7 @@ export interface FleetFinding {
 
 /** The likely cause of several findings. */
 export interface Cause {
+  subject: string;
   kind: 'pillar' | 'grain' | 'root' | 'files' | 'module' | 'line';
   /** The cause, with a count. */
   detail: string;

@@ -85,6 +85,7 @@ const CAUSE = named(
   record(
     {
       kind: choice(['pillar', 'grain', 'root', 'files', 'module', 'line']),
+      subject: text('What they share, such as the key or the module. With `kind`, it identifies the cause.'),
       detail: text('The cause, with a count.'),
       remedy: text('What to do about it.'),
       findings: listOf(integer(), 'Their places in `data`, from 0. All have the same severity.'),

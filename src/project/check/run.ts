@@ -60,13 +60,13 @@ function checkOnce(workspace: Workspace, request: Dict): RunResult {
 
 /**
  * An add-on such as `nginx.extra` may count on `nginx` being applied too. If it needs any other SLS that
- * it does not include, that is a warning. The formula's own name must stand alone.
+ * it does not include, that is a warning. The formula's own name must include what it needs of that formula.
  */
 function inCompany(workspace: Workspace, findings: readonly Finding[], request: Dict): readonly Finding[] {
   const [sls] = request.get('sls') as string[];
   const isLonely = ({ code }: Finding): boolean => NEEDS_COMPANY.includes(code);
   const placeOf = ({ file, line }: Finding): string => `${file}:${line}`;
-  if (!sls.includes('.') || !findings.some(isLonely)) return findings;
+  if (!findings.some(isLonely)) return findings;
   const solvedBy = (company: string[]): ((finding: Finding) => boolean) => {
     const result = checkOnce(workspace, request.copy().set('sls', [sls, ...company]));
     // A run that hit a limit has solved nothing.
@@ -76,7 +76,7 @@ function inCompany(workspace: Workspace, findings: readonly Finding[], request: 
   };
   const names = stateNames(workspace);
   const byParents = solvedBy(names.filter((name) => sls.startsWith(`${name}.`)));
-  const byOthers = solvedBy(names);
+  const byOthers = solvedBy(sls.includes('.') ? names : names.filter((name) => !name.startsWith(`${sls}.`)));
   return findings
     .filter((finding) => !byParents(finding))
     .map((finding) =>

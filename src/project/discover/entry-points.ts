@@ -1,5 +1,6 @@
 /** A formula has no top file, and many of its SLS files are alternatives that must not be applied together. */
 
+import { isSpareTop } from '../../salt/analysis/reading/roles.js';
 import { Faults } from '../../salt/files/faults.js';
 import type { SourceFile, Tree } from '../../salt/files/site.js';
 import { findSls, slsNames } from '../../salt/files/sls.js';
@@ -53,7 +54,7 @@ export function stateNames({ tree, snapshot }: Workspace): string[] {
   const pillars = pillarRoots.names().flatMap((name) => pillarRoots.tree(name) ?? []);
   return slsNames(tree).filter((name) => {
     const file = !NOT_STATES.test(name) && findSls(tree, name);
-    return file && !pillars.some((pillar) => isIn(pillar, file));
+    return file && !isSpareTop(file) && !pillars.some((pillar) => isIn(pillar, file));
   });
 }
 

@@ -1,15 +1,16 @@
 /** What a check missed, and whether the repository shows that it lives elsewhere. Without such a sign, the user decides. */
 import { posix } from 'node:path';
 import { Checkout } from '../../config/checkout.js';
-import { foldersOfFormula } from '../../roots/volumes/gaps.js';
 import { slsNameOf } from '../../salt/files/sls.js';
 import { moduleOf } from '../check/causes/causes.js';
+import { filesThatSet, pillarKeyOf } from '../check/causes/data.js';
 import { absentFolders, type Missing, missingOf } from '../check/causes/files.js';
-import type { FleetFinding } from '../check/report.js';
+import type { CheckReport, FleetFinding } from '../check/report.js';
 import { Survey } from '../discover/survey.js';
 import type { Project } from '../project.js';
 import { Sources } from '../sources.js';
 import { useView } from '../view.js';
+import { readSigns, type Signs } from './signs.js';
 
 export const LISTS = ['private_files', 'private_pillar', 'modules'] as const;
 
@@ -18,35 +19,34 @@ export interface Absence {
   readonly setting: (typeof LISTS)[number];
   readonly value: string;
   /** How many errors it stands for. */
-  errors: number;
+  readonly errors: number;
   /** A clause that can follow "since". Absent if nothing shows that it lives elsewhere. */
   readonly evidence?: string;
 }
 
 type Entry = Omit<Absence, 'errors'>;
 
-const FORMULA_NAME = /\bsalt-formula-[\w-]+|(?<![\w-])[\w-]+-formula\b/g;
-/** An absolute folder that holds many formulas, in a list that follows `file_roots`. */
-const FOLDER_OF_FORMULAS = /^[ \t]*- +(\/[\w./-]*formulas(?:\/states|\/\*)?)\/?$/m;
-const LINES_OF_ROOTS = 12;
 const SAMPLE = /[._-](example|sample|dist)(?=\.|$)/;
-/** These tell of the past. */
-const HISTORY = /^(change(log|s)|history|news|authors)/i;
 
 export function findAbsences(
   project: Project,
   folder: string,
-  findings: readonly FleetFinding[],
+  { data: findings, causes }: CheckReport,
 ): Promise<Absence[]> {
   return useView(project, {}, async (view) => {
     const judge = new Judge(new Sources(view), new Survey(folder, Checkout.around(folder)));
     const found = new Map<string, Absence>();
-    for (const finding of findings) {
-      for (const entry of judge.entriesFor(finding)) {
+    const keys = new Map(
+      causes.flatMap(({ kind, subject, findings: own }) =>
+        kind === 'pillar' ? own.map((index) => [index, subject]) : [],
+      ),
+    );
+    for (const [index, finding] of findings.entries()) {
+      const lacked = keys.get(index) ?? pillarKeyOf(finding);
+      for (const entry of lacked === undefined ? judge.entriesFor(finding) : judge.forPillar(lacked)) {
         const key = `${entry.setting} ${entry.value}`;
-        const absence = found.get(key) ?? { ...entry, errors: 0 };
-        if (finding.severity === 'error') absence.errors++;
-        found.set(key, absence);
+        const { errors = 0, evidence = entry.evidence } = found.get(key) ?? {};
+        found.set(key, { ...entry, evidence, errors: errors + Number(finding.severity === 'error') });
       }
     }
     return [...found.values()].filter(({ errors, evidence }) => errors > 0 || evidence !== undefined);
@@ -55,6 +55,7 @@ export function findAbsences(
 
 class Judge {
   private readonly absentFolder: (missing: Missing) => string | undefined;
+  private readonly setters = new Map<string, string[]>();
   private signs?: Signs;
 
   constructor(
@@ -72,18 +73,45 @@ class Judge {
     // With a near name, a slip is likelier than anything that the repository says.
     if (finding.suggestions) return [];
     if (missing) return [this.forFile(missing, finding)];
-    if (!finding.callee || moduleOf(finding) === undefined) return [];
+    const module = moduleOf(finding);
+    if (!finding.callee || module === undefined) return [];
+    const { modules, collection } = this.signsOfFormulas();
+    const isHere = this.sources
+      .pathsOf(false)
+      .some((path) => path.startsWith('_') && path.endsWith(`/${module}.py`));
+    if (isHere) return [];
     // What another release of Salt has is gone from this one, whatever the master serves.
-    const evidence = finding.module === undefined ? this.signsOfFormulas().collection : undefined;
+    const evidence = modules.get(module) ?? (finding.module === undefined ? collection : undefined);
     return [{ setting: 'modules', value: finding.callee, evidence }];
+  }
+
+  /** With no top file of the pillar, a key that it lacks shows that the real pillar may be elsewhere. */
+  forPillar(key: string): Entry[] {
+    const paths = this.sources.pathsOf(true);
+    if (paths.includes('top.sls') || this.sources.snapshot.extPillar.length > 0) return [];
+    const entry = { setting: 'private_pillar', value: 'top' } as const;
+    if (paths.some((path) => path.endsWith('.sls')))
+      return [{ ...entry, evidence: 'the pillar has files, and no top file that gives them out' }];
+    const [setter] = this.setters.get(key) ?? filesThatSet(this.survey, key);
+    this.setters.set(key, setter ? [setter] : []);
+    return [
+      {
+        ...entry,
+        evidence: setter && `the states need a pillar, and only samples such as ${setter} are here`,
+      },
+    ];
   }
 
   private forFile(missing: Missing, { sls }: FleetFinding): Entry {
     const folder = this.absentFolder(missing);
-    if (folder === undefined || missing.inPillar) return entryOf(missing, missing.paths[0]);
-    const signs = folder.includes('/') ? undefined : this.signsOfFormulas();
+    const [path] = missing.paths;
+    if (missing.inPillar) return entryOf(missing, path);
+    const { named, served, collection } = this.signsOfFormulas();
+    // The master lays the tree's own folder over the formula's.
+    if (folder === undefined || folder.includes('/'))
+      return entryOf(missing, folder ?? path, served.get(path.replace(/\/.*|\.sls$/, '')));
     // A lone source is no formula, whichever the master serves.
-    const evidence = signs?.named.get(folder) ?? (sls === undefined ? undefined : signs?.collection);
+    const evidence = named.get(folder) ?? (sls === undefined ? undefined : collection);
     return entryOf(missing, folder, evidence);
   }
 
@@ -107,36 +135,4 @@ function entryOf({ inPillar }: Missing, path: string, evidence?: string): Entry 
   return inPillar
     ? { setting: 'private_pillar', value: literal(slsNameOf(path)), evidence }
     : { setting: 'private_files', value: literal(path), evidence };
-}
-
-/** What the repository's scripts, configs and pillar say of formulas. */
-interface Signs {
-  /** The evidence for each folder of states. */
-  readonly named: ReadonlyMap<string, string>;
-  /** The evidence that the master serves formulas whose names the repository need not give. */
-  readonly collection?: string;
-}
-
-function readSigns(survey: Survey): Signs {
-  const named = new Map<string, string>();
-  let collection: string | undefined;
-  for (const folder of survey.folders()) {
-    for (const name of survey.filesIn(folder).filter((one) => !HISTORY.test(one))) {
-      const file = posix.join(folder, name);
-      const lines = survey
-        .text(file)
-        .split('\n')
-        .filter((line) => !/^\s*\{?#/.test(line));
-      for (const formula of lines.flatMap(
-        (line) => (line.includes('formula') && line.match(FORMULA_NAME)) || [],
-      ))
-        for (const states of foldersOfFormula(formula))
-          if (!named.has(states)) named.set(states, `${file} names ${formula}`);
-      const start = lines.findIndex((line) => line.trim() === 'file_roots:');
-      const root =
-        start >= 0 && FOLDER_OF_FORMULAS.exec(lines.slice(start, start + LINES_OF_ROOTS).join('\n'));
-      if (root) collection ??= `${file} has the master serve ${root[1]}, which is not here`;
-    }
-  }
-  return { named, collection };
 }

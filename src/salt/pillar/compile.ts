@@ -33,7 +33,8 @@ import { askForPart, settle, unseenPart, watchBranches } from './unseen.js';
  */
 export function minionPillar(context: RenderContext, faults: Faults): Dict {
   const { pillar, pillarOverride } = context.request;
-  if (!pillar && isMounted(context)) return mountedPillar(context, faults);
+  if (!pillar && (isMounted(context) || context.elsewhere(undefined, 'top.sls', 'pillar')))
+    return mountedPillar(context, faults);
   const own = pillar ?? new Dict();
   return pillarOverride?.size ? new Merging(context.opts).merge(own, pillarOverride) : own;
 }

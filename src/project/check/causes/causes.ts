@@ -54,7 +54,7 @@ export async function findCauses(
       if (members.length < FEWEST) continue;
       for (const index of members) open.delete(index);
       const own = members.map((index) => findings[index]);
-      causes.push({ kind, ...describe(subject, own), findings: members });
+      causes.push({ kind, subject, ...describe(subject, own), findings: members });
     }
   }
   const isError = (cause: Cause): number => Number(findings[cause.findings[0]].severity === 'error');
@@ -82,7 +82,7 @@ function oneLine(): Explainer {
   return {
     kind: 'line',
     subjectOf: ({ code, root, file, line, column }) =>
-      line === undefined ? undefined : JSON.stringify([code, root, file, line, column]),
+      line === undefined ? undefined : `${code} ${root} ${placeOf({ file, line, column })}`,
     describe: (_, [{ path, file, line }, ...others]) => ({
       detail: `${others.length + 1} findings come from ${placeOf({ file: path ?? file, line })}, which runs with several values`,
       remedy: 'Mend that line, or the values that it is given.',

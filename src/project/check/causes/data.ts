@@ -17,6 +17,11 @@ function pathIn(store: string, lookup = ''): string | undefined {
   return Array.from(lookup.matchAll(STEP), ([, attribute, key]) => attribute ?? key).join(':');
 }
 
+/** The key that a finding itself asks of the pillar. */
+export function pillarKeyOf({ lookup, pillar_key: key }: FleetFinding): string | undefined {
+  return pathIn('pillar', lookup) ?? key;
+}
+
 export function lackOfGrain(): Explainer {
   return {
     kind: 'grain',
@@ -30,8 +35,6 @@ export function lackOfGrain(): Explainer {
 }
 
 export async function lackOfPillar(scene: Scene): Promise<Explainer> {
-  const direct = ({ lookup, pillar_key: key }: FleetFinding): string | undefined =>
-    pathIn('pillar', lookup) ?? key;
   const isIndirect = (finding: FleetFinding): boolean =>
     finding.root !== 'pillar' && /^(?!(pillar|grains|opts|salt)\b)\w/.test(finding.lookup ?? '');
   const lacked = await lackedKeys(scene, scene.findings.filter(isIndirect));
@@ -40,7 +43,7 @@ export async function lackOfPillar(scene: Scene): Promise<Explainer> {
   const byCount = (a: string, b: string): number => (counts.get(b) ?? 0) - (counts.get(a) ?? 0);
   return {
     kind: 'pillar',
-    subjectOf: (finding) => direct(finding) ?? lacked.get(finding)?.toSorted(byCount)[0],
+    subjectOf: (finding) => pillarKeyOf(finding) ?? lacked.get(finding)?.toSorted(byCount)[0],
     describe: (key, { length }) => ({
       detail: `${length} lookups fail since the pillar has no '${key}'`,
       remedy: pillarRemedy(scene, key),
@@ -83,7 +86,7 @@ function pillarRemedy({ project, survey }: Scene, key: string): string {
 }
 
 /** The pillar files of the folder that have `key` at their top. */
-function filesThatSet(survey: Survey, key: string): string[] {
+export function filesThatSet(survey: Survey, key: string): string[] {
   const files = survey
     .folders()
     .flatMap((folder) => survey.filesIn(folder).map((name) => posix.join(folder, name)))
