@@ -5,9 +5,10 @@ import { checkProject } from '../project/check/check.js';
 import { describeProject } from '../project/discover/describe.js';
 import { OWN_CONFIG } from '../project/discover/layout.js';
 import { type Absence, findAbsences, LISTS } from '../project/init/absences.js';
-import { configText, type Draft, MINIONS_FILE, minionsText } from '../project/init/config-text.js';
+import { configText, type Draft } from '../project/init/config-text.js';
 import { create, isTaken, jobFiles, type NewFile } from '../project/init/files.js';
 import { EXAMPLE_PACKAGE } from '../project/init/jobs.js';
+import { MINIONS_FILE, minionsText } from '../project/init/minions-text.js';
 import type { OpenProject } from '../project/open.js';
 import type { Project } from '../project/project.js';
 import { counted, visible } from '../service/wording.js';
@@ -27,13 +28,15 @@ export async function init(given: InitOptions): Promise<number> {
   const hasConfig = isTaken(config);
   const found = await examine(folder, given, hasConfig);
   const { options, absences } = await withAnswers(given, found.absences);
-  const hasMinionsFile =
-    Boolean(options.minionsFile) && (found.discovery.minions.length > 0 || isTaken(minions));
+  const listed = options.minionsFile
+    ? await within(openHere(options, { isQuiet: true }), (project) => minionsText(project, found.discovery))
+    : undefined;
+  const hasMinionsFile = listed !== undefined;
 
   const files: NewFile[] = [{ path: config, text: configText({ ...found, absences, hasMinionsFile }) }];
   if (hasMinionsFile) {
     const next = hasConfig ? `add "minions: ${MINIONS_FILE}" under saltern: in ${OWN_CONFIG}` : undefined;
-    files.push({ path: minions, text: minionsText(found.discovery), next });
+    files.push({ path: minions, text: listed, next });
   } else if (options.minionsFile) print(`left out ${MINIONS_FILE}, since the config names the minions`);
   const jobs = jobFiles(folder, options, options.package ?? EXAMPLE_PACKAGE);
 

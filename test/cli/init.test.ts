@@ -26,6 +26,7 @@ test("it writes the roots and a master's options with their reasons, and the che
       'etc/salt/master': `file_roots: {base: [/srv/repo/states]}\npillar_roots: {base: [/srv/repo/pillar]}
 nodegroups: {web: 'web*'}\next_pillar: [stack: /srv/repo/stack/stack.cfg]\n`,
       'stack/stack.cfg': '',
+      'states/motd.sls': '{{ nothing }}',
     },
   });
   const before = (await saltern(cwd, 'check --json')).json();
@@ -74,7 +75,7 @@ describe('a missing file', () => {
 
   test("in a master's folder of formulas is private, unless it is a slip or the tree has its folder", async () => {
     const cwd = tempFolder({
-      ...including('nginx, apache.confg, apache.other'),
+      ...including('nginx, apache.confg, apache.other, apache.config'),
       'salt/apache/config.sls': 'x: corp_rack.present',
       'pillar/master.sls': 'salt:\n  file_roots:\n    base:\n      - /srv/salt\n      - /srv/formulas\n',
     });
@@ -140,6 +141,11 @@ test('the minions file gives the findings that the made-up minions gave', async 
     expect.objectContaining({ grains: { roles: ['db'] } }),
   );
   expect((await saltern(cwd, 'check --json')).json().data).toEqual(before.data);
+});
+
+test("a formula's minions file has an id for each platform", async () => {
+  const cwd = tempFolder({ 'a/init.sls': 'a: test.nop', FORMULA: 'name: a\nos_family: Debian, RedHat\n' });
+  expect((await saltern(cwd, 'init --minions-file')).out).toContain('for 2 minions: 0 errors');
 });
 
 test('a folder with no SLS gets no config', async () => {

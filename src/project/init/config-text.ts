@@ -1,18 +1,16 @@
-/** The text of `saltern.yaml` and of the minions file. */
+/** The text of `saltern.yaml`. */
 import { isAbsolute, relative, sep } from 'node:path';
 import { Checkout } from '../../config/checkout.js';
 import type { VolumeRoots } from '../../roots/config.js';
 import { isWithin } from '../../roots/volumes/folders.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
-import { fromPlain } from '../../semantics/values/plain.js';
 import { counted } from '../../service/wording.js';
 import type { Discovery, FoundRoot } from '../discover/discovery.js';
 import type { FoundConfig } from '../discover/layout.js';
 import { type Absence, LISTS } from './absences.js';
+import { MINIONS_FILE } from './minions-text.js';
 import { comment, inline, withReason } from './yaml-text.js';
-
-export const MINIONS_FILE = 'minions.yaml';
 
 export interface Draft {
   readonly roots: FoundConfig['roots'];
@@ -79,17 +77,6 @@ function listLines(setting: Absence['setting'], { discovery, absences }: Draft):
   if (set.length + open.length === 0) return [];
   const advice = `  ${comment('These are missing. Uncomment each that the master has from elsewhere.')}`;
   return [`${setting}:`, ...set, ...(open.length > 0 ? [advice, ...open] : [])];
-}
-
-export function minionsText({ minions, unreached }: Discovery): string {
-  const lines = [
-    comment(
-      "The minions that saltern checks. For your real ones, save the output of salt '*' grains.items here.",
-    ),
-    ...minions.map(({ value, reason }) => withReason(`- ${inline(fromPlain(value))}`, reason.text)),
-    ...unreached.map(({ target, why }) => comment(`No minion matches ${target}: ${why}`)),
-  ];
-  return `${lines.join('\n')}\n`;
 }
 
 function pathFrom(folder: string, path: string): string {

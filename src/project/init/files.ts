@@ -2,7 +2,7 @@
  * What `saltern init` writes.
  *
  *   absences.ts      which of the missing files live elsewhere, on what evidence; signs.ts looks for some of it
- *   config-text.ts   saltern.yaml and the minions file; jobs.ts has the files for pre-commit and CI
+ *   config-text.ts   saltern.yaml; minions-text.ts has the minions file, and jobs.ts those for pre-commit and CI
  *   yaml-text.ts     keeps the tree's names text in all of them
  */
 import { lstatSync } from 'node:fs';
