@@ -65,12 +65,17 @@ function rootLines({ roots, discovery }: Draft): string[] {
 function listLines(setting: Absence['setting'], { discovery, absences }: Draft): string[] {
   const own = absences.filter((absence) => absence.setting === setting);
   const formulas = setting === 'private_files' ? discovery.dependencies : [];
-  const set = [
-    ...formulas.flatMap(({ globs, reason }) =>
-      globs.map((glob) => withReason(`  - ${inline(glob)}`, reason.text)),
-    ),
-    ...own.flatMap(({ value, evidence }) => (evidence ? withReason(`  - ${inline(value)}`, evidence) : [])),
-  ];
+  const byReason = new Map<string, string[]>();
+  const add = (reason: string, values: readonly string[]): unknown =>
+    byReason.set(reason, [...(byReason.get(reason) ?? []), ...values]);
+  for (const { globs, reason } of formulas) add(reason.text, globs);
+  for (const { value, evidence } of own) if (evidence) add(evidence, [value]);
+  const set = [...byReason].flatMap(([reason, values]) =>
+    values.sort().map((value, at) => {
+      const line = `  - ${inline(value)}`;
+      return at === 0 ? withReason(line, reason) : `${line}  ${comment('likewise')}`;
+    }),
+  );
   const open = own.flatMap(({ value, errors, evidence }) =>
     evidence ? [] : `  ${comment(`- ${inline(value)}  # ${counted(errors, 'error')}`)}`,
   );
