@@ -1168,6 +1168,7 @@ components:
       type: object
       required:
         - kind
+        - subject
         - detail
         - remedy
         - findings
@@ -1181,6 +1182,10 @@ components:
             - files
             - module
             - line
+        subject:
+          type: string
+          description: What they share, such as the key or the module. With `kind`, it
+            identifies the cause.
         detail:
           type: string
           description: The cause, with a count.

@@ -740,8 +740,9 @@ export interface FleetFinding {
 
 /** The likely cause of several findings. */
 export interface Cause {
-  subject: string;
   kind: 'pillar' | 'grain' | 'root' | 'files' | 'module' | 'line';
+  /** What they share, such as the key or the module. With `kind`, it identifies the cause. */
+  subject: string;
   /** The cause, with a count. */
   detail: string;
   /** What to do about it. */
