@@ -24,7 +24,7 @@ test("it writes the roots and a master's options with their reasons, and the che
     main: {
       ...TREE,
       'etc/salt/master': `file_roots: {base: [/srv/repo/states]}\npillar_roots: {base: [/srv/repo/pillar]}
-nodegroups: {web: 'web*'}\next_pillar: [stack: /srv/repo/stack/stack.cfg]\n`,
+allow_undefined: true\nnodegroups: {web: 'web*'}\next_pillar: [stack: /srv/repo/stack/stack.cfg]\n`,
       'stack/stack.cfg': '',
       'states/motd.sls': '{{ nothing }}',
     },
@@ -38,6 +38,7 @@ nodegroups: {web: 'web*'}\next_pillar: [stack: /srv/repo/stack/stack.cfg]\n`,
   expect(configIn(cwd)).toEqual({
     file_roots: { base: ['states'] },
     pillar_roots: { base: ['pillar'] },
+    allow_undefined: true,
     nodegroups: { web: 'web*' },
     ext_pillar: [{ stack: 'stack/stack.cfg' }],
     saltern: { role: 'master' },
@@ -93,8 +94,20 @@ describe('a pillar with no top file', () => {
     expect((await saltern(cwd, 'check')).code).toBe(1);
     const { code, err } = await saltern(cwd, 'init');
     expect([code, configIn(cwd).saltern]).toEqual([0, { private_pillar: ['top'] }]);
-    expect(err).toContain('not seen: pillar_sls');
-    expect((await saltern(cwd, 'states a --json')).json().code).toBe('needs_answer');
+    expect(err).toMatch(/not seen, since .*: top.sls \(pillar\)/);
+  });
+
+  test('stays unknown once its root is written down', async () => {
+    const cwd = tempFolder({
+      'salt/top.sls': "base: {'*': [a]}",
+      'salt/a.sls': needing['a.sls'],
+      'pillar/db.sls': 'db: {user: x}',
+      Saltfile: 'salt-call: {file_root: salt, pillar_root: pillar}',
+    });
+    expect([(await saltern(cwd, 'init')).code, configIn(cwd).saltern]).toEqual([
+      0,
+      { private_pillar: ['top'] },
+    ]);
   });
 
   test('is else for the user to decide', async () => {

@@ -69,6 +69,8 @@ function listLines(setting: Absence['setting'], { discovery, absences }: Draft):
   const add = (reason: string, values: readonly string[]): unknown =>
     byReason.set(reason, [...(byReason.get(reason) ?? []), ...values]);
   for (const { globs, reason } of formulas) add(reason.text, globs);
+  if (setting === 'private_pillar' && discovery.hasNoPillarTop)
+    add('the pillar has no top.sls here', ['top']);
   for (const { value, evidence } of own) if (evidence) add(evidence, [value]);
   const set = [...byReason].flatMap(([reason, values]) =>
     values.sort().map((value, at) => {

@@ -33,10 +33,14 @@ import { askForPart, settle, unseenPart, watchBranches } from './unseen.js';
  */
 export function minionPillar(context: RenderContext, faults: Faults): Dict {
   const { pillar, pillarOverride } = context.request;
-  if (!pillar && (isMounted(context) || context.elsewhere(undefined, 'top.sls', 'pillar')))
-    return mountedPillar(context, faults);
+  if (!pillar && (isMounted(context) || isAllElsewhere(context))) return mountedPillar(context, faults);
   const own = pillar ?? new Dict();
   return pillarOverride?.size ? new Merging(context.opts).merge(own, pillarOverride) : own;
+}
+
+/** With no pillar roots, `private_pillar: [top]` says that there is a pillar all the same. */
+function isAllElsewhere(context: RenderContext): boolean {
+  return context.takesUnknowns && context.elsewhere(undefined, 'top.sls', 'pillar') !== undefined;
 }
 
 function isMounted({ site }: RenderContext): boolean {

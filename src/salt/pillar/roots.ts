@@ -8,7 +8,7 @@ import type { RenderContext } from '../context/render-context.js';
 import { envOrder } from '../context/saltenvs.js';
 import type { Faults } from '../files/faults.js';
 import { expandSls } from '../files/globs.js';
-import type { Environments, Tree } from '../files/site.js';
+import type { Elsewhere, Environments } from '../files/site.js';
 import { findTopFile, type Matches } from '../top/file.js';
 import { Merging } from './merging.js';
 import { PillarRenderer } from './render.js';
@@ -67,8 +67,15 @@ export function compileRoots(
   // A top file that failed, or that we saw only in part, may have named any file.
   pillar.unseen =
     faults.all.length > known ? unseenPart(context, 'the top file of the pillar').unseen : unseen;
-  if (context.takesUnknowns && environments.some((name) => isTopElsewhere(context, roots.tree(name))))
+  const [reason] = context.takesUnknowns
+    ? environments.flatMap((name) => whyNoTop(context, roots, name) ?? [])
+    : [];
+  if (reason) {
+    // The coverage must name it for each minion, so this pillar is not kept.
+    context.journal.effect('stateful');
+    context.journal.gaps.push({ path: 'top.sls', root: 'pillar', reason });
     pillar.unseen ??= unseenPart(context, 'the top file of the pillar').unseen;
+  }
   for (const [saltenv, wanted] of inMergingOrder(context, matches)) {
     const tree = roots.tree(saltenv);
     if (!tree) {
@@ -90,8 +97,11 @@ export function compileRoots(
   return pillar;
 }
 
-function isTopElsewhere(context: RenderContext, tree: Tree | undefined): boolean {
-  return tree !== undefined && !findTopFile(context, tree) && !!context.elsewhere(tree, 'top.sls', 'pillar');
+/** Nothing unless the top file of `saltenv` lives elsewhere. */
+function whyNoTop(context: RenderContext, roots: Environments, saltenv: string): Elsewhere | undefined {
+  const tree = roots.tree(saltenv);
+  if (tree ? findTopFile(context, tree) : roots.names().length > 0) return undefined;
+  return context.elsewhere(tree, 'top.sls', 'pillar');
 }
 
 /** For a pillar that came out empty. Salt is silent where the cause is a top file that it did not find. */
