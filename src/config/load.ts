@@ -25,7 +25,7 @@ import {
   shapeOfRootsKey,
   unhonouredKeys,
 } from './master.js';
-import { readAsSalt, readRootsAsMaster } from './master-values.js';
+import { readAsSalt, readRootsAsSalt } from './master-values.js';
 import { isLeftToPython, type PythonConfig, readPythonConfig } from './python.js';
 import {
   misplacedSettings,
@@ -85,7 +85,7 @@ export function loadConfig(flags: Flags = {}, env: Variables = process.env, foun
   if (found?.keys?.has('file_roots')) useBackend(master, 'roots');
   trust?.admitKeys(master);
   applyVariables(master, env);
-  const misread = isMaster ? readRootsAsMaster(master) : [];
+  const misread = readRootsAsSalt(master, isMaster);
   // This machine's own /srv/pillar is no part of a checkout.
   if (found?.role && !master.has('pillar_roots')) master.set('pillar_roots', new Dict());
   if (isMaster) addMasterDefaults(master);

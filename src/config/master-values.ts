@@ -12,7 +12,7 @@ import type { Value } from '../semantics/values/object.js';
 import { RENDER_KEYS, ROOTS_KEY, shapeOfRootsKey } from './master.js';
 import { checkShape, type Shape } from './shape.js';
 
-/** With anything but text in one of these, Salt fails or renders nothing. */
+/** With anything but text in one of these, Salt fails or finds nothing: the number 2024 names no environment. */
 const NEED_TEXT = ['renderer', 'state_top', 'decrypt_pillar_delimiter', 'saltenv', 'pillarenv'];
 /** Salt reads any false value in these as if the key were not there. */
 const OFF_IF_FALSE = /^(saltenv|pillarenv|file_ignore_\w+|gitfs_(remotes|saltenv)|exclude_ext_pillar)$/;
@@ -89,21 +89,22 @@ function readRemotesMapping(master: Dict): string[] {
   return ['"gitfs_remotes" is a mapping and no list, so Salt ignores the parameters of each remote'];
 }
 
-/** What `apply_master_config` forgives in the roots' keys. A master's defaults are added afterwards. */
-export function readRootsAsMaster(master: Dict): string[] {
-  return [...dropUnlistedRoots(master), ...dropBadPatterns(master)];
+/** What Salt forgives in the roots' keys. A master's defaults are added afterwards, and a minion's never. */
+export function readRootsAsSalt(master: Dict, isMaster: boolean): string[] {
+  return [...dropUnlistedRoots(master, isMaster), ...(isMaster ? dropBadPatterns(master) : [])];
 }
 
-function dropUnlistedRoots(master: Dict): string[] {
+function dropUnlistedRoots(master: Dict, isMaster: boolean): string[] {
   return ['file_roots', 'pillar_roots'].flatMap((key) => {
     const roots = master.get(key) ?? null;
     if (roots === null) return [];
     if (!(roots instanceof Dict)) {
+      if (!isMaster) return [];
       master.delete(key);
       return `"${key}" is no mapping, so a master uses its default folder`;
     }
     const unlisted = roots.entries().filter(([, folders]) => folders !== null && !Array.isArray(folders));
     for (const [name] of unlisted) roots.set(name, []);
-    return unlisted.map(([name]) => `"${key}:${str(name)}" is no list, so a master serves nothing from it`);
+    return unlisted.map(([name]) => `"${key}:${str(name)}" is no list, so Salt serves nothing from it`);
   });
 }

@@ -32,6 +32,8 @@ export const CASES = [
   ['master', 'pillar', "file_ignore_regex: '*.sls'", LISTS, { l: [2] }],
   ['minion', 'top', "file_ignore_regex: false\nfile_ignore_glob: ''", STATE, { base: ['a'] }],
   ['master', 'pillar', 'pillar_roots: {base: @/pillar}', LISTS, {}],
+  ['minion', 'pillar', 'pillar_roots: {base: @/pillar}', LISTS, {}],
+  ['minion', 'top', 'file_roots: {base: [@/states], dev: @/dev}', TWO_ENVS, { base: ['a'] }],
   ['master', 'pillar', 'yaml_utf8: true\nexternal_nodes: x\nlock_saltenv: true', LISTS, { l: [2] }],
   ['minion', 'states', 'state_auto_order: 0', STATE, UNORDERED],
   ['minion', 'states', 'state_auto_order:', STATE, UNORDERED],
