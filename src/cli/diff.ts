@@ -1,16 +1,21 @@
-import { accountSections, DIFF_TITLES, hasGaps, type Section } from '../project/preview/account-lines.js';
+import {
+  accountSections,
+  DIFF_TITLES,
+  hasGaps,
+  otherWarnings,
+  type Section,
+} from '../project/preview/account-lines.js';
 import { diffFolder, type Side } from '../project/preview/diff/diff.js';
-import { diffSections, notCompared, notComparedLines, summaryOf } from '../project/preview/diff/lines.js';
+import { diffSections, notComparedLines, summaryOf } from '../project/preview/diff/lines.js';
 import { markdownOf } from '../project/preview/diff/markdown.js';
 import type { Both } from '../project/preview/diff/tasks.js';
+import { type DiffReply, readReply } from '../project/preview/reply.js';
 import type { Project } from '../project/project.js';
-import { loadJson } from '../semantics/json/index.js';
 import { Dict } from '../semantics/values/dict.js';
-import { listed } from '../service/wording.js';
 import { EXIT } from './exit.js';
 import { choicesForOne, readPillar, readPillarFile, sharedFields } from './inputs.js';
 import type { DiffOptions } from './options.js';
-import { printBriefly, printJson, warningsIn } from './problems.js';
+import { printBriefly } from './problems.js';
 import { stdout } from './terminal.js';
 
 const SIDES = ['from', 'to'] as const;
@@ -40,31 +45,31 @@ export async function diff(
   const { minions, answers, grains, pillar, pillarOverride, opts } = options;
   const inputs = [minions, answers, grains, pillar, pillarOverride, opts].flatMap((path) => path ?? []);
   const preview = { request: sharedFields(shared), choices: choicesForOne(shared), sls, showPillar, inputs };
-  return report(loadJson(await diffFolder(project, preview, [from, to])) as Dict, options);
+  return report(await diffFolder(project, preview, [from, to]), options);
 }
 
-function report(reply: Dict, options: DiffOptions): number {
-  if (options.json) printJson(reply);
+function report(json: string, options: DiffOptions): number {
+  const reply = readReply<DiffReply>(json);
+  if (options.json) stdout.data(`${json}\n`);
   else if (options.markdown) stdout.data(markdownOf(reply));
   else {
-    printBriefly(warningsIn(reply).filter(({ code }) => code !== 'unseen_change'));
+    printBriefly(otherWarnings(reply));
     const sections = [...diffSections(reply), ...accountSections(reply, DIFF_TITLES)];
     stdout.lines([...sections.flatMap(sectionLines), ...notComparedLines(reply), summaryOf(reply)]);
   }
   return exitCodeOf(reply, options);
 }
 
-function exitCodeOf(reply: Dict, options: DiffOptions): number {
-  const count = (outcome: string): number => (reply.get('summary') as Dict).get(outcome) as number;
-  const failing = listed(reply, 'data').filter((entry) => entry.get('outcome') === 'still_fails');
-  const blind = new Set(notCompared(reply));
+function exitCodeOf(reply: DiffReply, options: DiffOptions): number {
+  const { data, summary, coverage } = reply;
+  const failing = data.filter(({ outcome }) => outcome === 'still_fails');
+  const blind = new Set(coverage.not_compared);
   // A minion that was mended, or that has no states beside others that do, hides nothing.
   const isBlind =
-    (blind.size > 0 && (reply.get('coverage') as Dict).get('states') === 0 && count('fixed') === 0) ||
-    failing.some((entry) => (entry.get('minions') as string[]).some((id) => blind.has(id)));
-  if (count('newly_fails') > 0 || isBlind) return EXIT.failed;
-  const differs =
-    count('changes') + count('fixed') > 0 || failing.some((entry) => listed(entry, 'changes').length > 0);
+    (blind.size > 0 && coverage.states === 0 && summary.fixed === 0) ||
+    failing.some(({ minions }) => minions.some((id) => blind.has(id)));
+  if (summary.newly_fails > 0 || isBlind) return EXIT.failed;
+  const differs = summary.changes + summary.fixed > 0 || failing.some(({ changes }) => changes.length > 0);
   return options.exitCode && (differs || hasGaps(reply)) ? EXIT.changed : EXIT.ok;
 }
 

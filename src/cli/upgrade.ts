@@ -1,4 +1,5 @@
 import { accountSections, hasGaps } from '../project/preview/account-lines.js';
+import { readReply, type UpgradeReply } from '../project/preview/reply.js';
 import {
   UPGRADE_TITLES,
   upgradeMarkdown,
@@ -7,25 +8,23 @@ import {
 } from '../project/preview/upgrade/lines.js';
 import { upgradeFolder } from '../project/preview/upgrade/upgrade.js';
 import { misuse, type Project } from '../project/project.js';
-import { loadJson } from '../semantics/json/index.js';
-import type { Dict } from '../semantics/values/dict.js';
-import { listed } from '../service/wording.js';
 import { sectionLines } from './diff.js';
 import { EXIT } from './exit.js';
 import { choicesOf, sharedFields } from './inputs.js';
 import type { UpgradeOptions } from './options.js';
-import { printBriefly, printJson, warningsIn } from './problems.js';
+import { printBriefly } from './problems.js';
 import { stdout } from './terminal.js';
 
 export async function upgrade(project: Project, options: UpgradeOptions): Promise<number> {
   const { from, to, profile, sls, showPillar } = options;
   if (profile !== undefined) throw misuse('upgrade takes --from and --to, and no --profile');
   const preview = { request: sharedFields(options), choices: choicesOf(options), sls, showPillar };
-  const reply = loadJson(await upgradeFolder(project, preview, from, to)) as Dict;
-  if (options.json) printJson(reply);
+  const json = await upgradeFolder(project, preview, from, to);
+  const reply = readReply<UpgradeReply>(json);
+  if (options.json) stdout.data(`${json}\n`);
   else if (options.markdown) stdout.data(upgradeMarkdown(reply));
   else {
-    printBriefly(warningsIn(reply));
+    printBriefly(reply.warnings);
     const sections = [...upgradeSections(reply), ...accountSections(reply, UPGRADE_TITLES)].flatMap(
       sectionLines,
     );
@@ -35,11 +34,9 @@ export async function upgrade(project: Project, options: UpgradeOptions): Promis
 }
 
 /** A fleet that was not seen whole is no proof that the upgrade is safe. */
-function exitCodeOf(reply: Dict, { exitCode }: UpgradeOptions): number {
-  const kinds = new Set(listed(reply, 'data').map((effect) => effect.get('kind')));
-  const isBlind =
-    (reply.get('coverage') as Dict).get('states') === 0 ||
-    listed(reply, 'warnings').some((warning) => warning.get('code') === 'fails_already');
+function exitCodeOf(reply: UpgradeReply, { exitCode }: UpgradeOptions): number {
+  const kinds = new Set(reply.data.map(({ kind }) => kind));
+  const isBlind = reply.coverage.states === 0 || reply.warnings.some(({ code }) => code === 'fails_already');
   if (kinds.has('fails') || kinds.has('gone') || isBlind) return EXIT.failed;
   return exitCode && (kinds.has('differs') || kinds.has('order') || hasGaps(reply)) ? EXIT.changed : EXIT.ok;
 }

@@ -1,4 +1,5 @@
 /** `check --fix`: writes the sure fixes into the checkout's files. */
+
 import { randomUUID } from 'node:crypto';
 import {
   access,
@@ -13,6 +14,7 @@ import {
   writeFile,
 } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { groupBy } from '../../base/groups.js';
 import { Lines } from '../../base/lines.js';
 import { Checkout } from '../../config/checkout.js';
 import { misuse, type Project } from '../project.js';
@@ -82,11 +84,7 @@ async function applyFixes(
 
 /** One finding for each span, and none where two fixes disagree. */
 function withoutClashes(findings: readonly Fixable[]): Fixable[] {
-  const bySpan = new Map<string, Fixable[]>();
-  for (const finding of findings) {
-    const key = `${finding.fix.line}:${finding.fix.column}`;
-    bySpan.set(key, [...(bySpan.get(key) ?? []), finding]);
-  }
+  const bySpan = groupBy(findings, ({ fix }) => `${fix.line}:${fix.column}`);
   const agree = ([{ fix }, ...others]: Fixable[]): boolean =>
     others.every(
       (other) => other.fix.replacement === fix.replacement && other.fix.end_column === fix.end_column,

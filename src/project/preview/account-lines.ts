@@ -1,7 +1,8 @@
 /** The accounts of a preview's reply in words. */
-import type { Dict } from '../../semantics/values/dict.js';
-import { counted, listed, someOf, visible } from '../../service/wording.js';
+import { groupBy } from '../../base/groups.js';
+import { counted, someOf, visible } from '../../service/wording.js';
 import { HEADINGS, type Heading } from './accounts.js';
+import type { FileAccount, PreviewReply } from './reply.js';
 
 /** The heading is Markdown, and the lines are plain text. */
 export interface Section {
@@ -20,28 +21,24 @@ export const DIFF_TITLES: Titles = {
 const MOST_FILES = 10;
 const MOST_MINIONS = 20;
 
-function filesUnder(reply: Dict, heading: Heading): Dict[] {
-  return listed(reply.get('files') as Dict, heading);
-}
-
-function silentIn(reply: Dict): string[] {
-  return ((reply.get('coverage') as Dict).get('did_not_return') ?? []) as string[];
+function silentIn(reply: PreviewReply): string[] {
+  return reply.coverage.did_not_return ?? [];
 }
 
 /** Whether a file or a minion was not compared, so that nobody may take the reply for "unchanged". */
-export function hasGaps(reply: Dict): boolean {
-  return filesUnder(reply, 'not_compared').length + silentIn(reply).length > 0;
+export function hasGaps(reply: PreviewReply): boolean {
+  return reply.files.not_compared.length + silentIn(reply).length > 0;
 }
 
 /** The end of a summary, such as `; 2 files not compared`. Empty if all were. */
-export function gapsInSummary(reply: Dict): string {
-  const counts = { file: filesUnder(reply, 'not_compared').length, minion: silentIn(reply).length };
+export function gapsInSummary(reply: PreviewReply): string {
+  const counts = { file: reply.files.not_compared.length, minion: silentIn(reply).length };
   const parts = Object.entries(counts).flatMap(([noun, count]) => (count > 0 ? counted(count, noun) : []));
   return parts.length > 0 ? `; ${parts.join(' and ')} not compared` : '';
 }
 
 /** A sentence that names the minions that did not return, if there are any. `quote` is given each id. */
-export function silentLines(reply: Dict, quote?: (id: string) => string): string[] {
+export function silentLines(reply: PreviewReply, quote?: (id: string) => string): string[] {
   const ids = silentIn(reply);
   return ids.length > 0
     ? [`The inventory says that ${someOf(ids, MOST_MINIONS, quote)} did not return.`]
@@ -50,19 +47,17 @@ export function silentLines(reply: Dict, quote?: (id: string) => string): string
 
 /** One for each heading that has files, with those of one reason together. */
 export function accountSections(
-  reply: Dict,
+  reply: PreviewReply,
   titles: Titles,
   headings: readonly Heading[] = HEADINGS,
 ): Section[] {
   return headings.flatMap((heading) => {
-    const files = filesUnder(reply, heading);
-    const byReason = new Map<string | undefined, string[]>();
-    for (const file of files) {
-      const reason = file.get('reason') as string | undefined;
-      byReason.get(reason)?.push(nameOf(file)) ?? byReason.set(reason, [nameOf(file)]);
-    }
+    const files = reply.files[heading];
+    const byReason = groupBy(files, ({ reason }) => reason);
     const most = heading === 'not_compared' ? Infinity : MOST_FILES;
-    const lines = [...byReason].flatMap(([reason, names]) => linesOf(reason, names, most)).map(visible);
+    const lines = [...byReason]
+      .flatMap(([reason, group]) => linesOf(reason, group.map(nameOf), most))
+      .map(visible);
     return files.length > 0
       ? [{ heading: `${titles[heading]} (${counted(files.length, 'file')})`, lines }]
       : [];
@@ -76,15 +71,12 @@ function linesOf(reason: string | undefined, names: readonly string[], most: num
   return [`  For each of these, ${reason}:`, ...shown.map((name) => `    ${name}`)];
 }
 
-function nameOf(file: Dict): string {
-  const where = [
-    ['states', 'outside'].includes(file.get('root') as string) ? undefined : file.get('root'),
-    file.get('saltenv'),
-  ].filter(Boolean);
-  return `${file.get('file')}${where.length > 0 ? ` (${where.join(', ')})` : ''}`;
+function nameOf({ root, file, saltenv }: FileAccount): string {
+  const where = [['states', 'outside'].includes(root) ? undefined : root, saltenv].filter(Boolean);
+  return `${file}${where.length > 0 ? ` (${where.join(', ')})` : ''}`;
 }
 
 /** The warnings that the accounts do not tell already. */
-export function otherWarnings(reply: Dict): Dict[] {
-  return listed(reply, 'warnings').filter((warning) => warning.get('code') !== 'unseen_change');
+export function otherWarnings(reply: PreviewReply): PreviewReply['warnings'] {
+  return reply.warnings.filter(({ code }) => code !== 'unseen_change');
 }

@@ -1,8 +1,8 @@
 /** A diff as a comment on a pull request. Users' text stands only in code, where Markdown and mentions are inert. */
 
-import type { Dict } from '../../../semantics/values/dict.js';
 import { counted } from '../../../service/wording.js';
 import { accountSections, DIFF_TITLES, otherWarnings, type Section, type Titles } from '../account-lines.js';
+import type { DiffReply, PreviewReply } from '../reply.js';
 import { diffSections, notComparedLines, summaryOf, warningLine } from './lines.js';
 
 /** Bytes. GitHub takes 65,536 characters, and callers may add a few lines. */
@@ -15,7 +15,7 @@ const LEAST_ROOM = 2000;
 const LONGEST_LINE = 400;
 const LONGEST_ID = 100;
 
-export function markdownOf(reply: Dict): string {
+export function markdownOf(reply: DiffReply): string {
   const sentences = [`${summaryOf(reply)}.`, ...notComparedLines(reply, inline)];
   return commentOf('Salt changes', sentences, diffSections(reply, inline), reply, DIFF_TITLES);
 }
@@ -25,7 +25,7 @@ export function commentOf(
   title: string,
   sentences: readonly string[],
   entries: readonly Section[],
-  reply: Dict,
+  reply: PreviewReply,
   titles: Titles,
 ): string {
   const warnings = otherWarnings(reply).map(warningLine);

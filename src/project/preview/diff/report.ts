@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Fault } from '../../../base/fault.js';
+import { groupBy } from '../../../base/groups.js';
 import { say } from '../../../base/message.js';
 import { MASKED } from '../../../salt/data/masking/marks.js';
 import type { Comparison, Outcome } from '../../../salt/operations/diff/compare.js';
@@ -98,14 +99,12 @@ export class DiffReport {
   /** Within an outcome, the larger group comes first. */
   json(fromRevision: string, revision: string): string {
     const rank = (outcome: Outcome): number => OUTCOMES.indexOf(outcome);
-    const groups = new Map<Entry, string[]>();
-    for (const { id, digest } of this.affected) {
-      const entry = this.shown.get(digest) as Entry;
-      groups.get(entry)?.push(id) ?? groups.set(entry, [id]);
-    }
+    const groups = groupBy(this.affected, ({ digest }) => this.shown.get(digest) as Entry);
     const data = [...groups]
       .sort(([a, ofA], [b, ofB]) => rank(a.outcome) - rank(b.outcome) || ofB.length - ofA.length)
-      .map(([{ json }, minions]) => `{"minions":${JSON.stringify(minions)},${json.slice(1)}`);
+      .map(
+        ([{ json }, minions]) => `{"minions":${JSON.stringify(minions.map(({ id }) => id))},${json.slice(1)}`,
+      );
     const files = this.accounts.files();
     const unseen = files.not_compared.slice(0, MOST_WARNINGS).map(({ root, file, reason }) =>
       JSON.stringify({

@@ -23,6 +23,7 @@ import { type Body, checkPart, parseBody, type Want, wantOf } from '../../../ser
 import type { View } from '../../view.js';
 import { Workspace } from '../../workspace.js';
 import type { Ledger } from '../accounts.js';
+import { readReply } from '../reply.js';
 import { markdownOf } from './markdown.js';
 import { entryOf, failedDiff, type MinionDiff } from './report.js';
 
@@ -168,7 +169,10 @@ export function requestFor(request: Packed, minion: FleetMinion, side: Packed, s
 
 /** A diff's JSON in another form. */
 export function convertDiff({ json, form }: { json: string; form: 'yaml' | 'markdown' }): Reply {
-  const body = loadJson(json) as Dict;
-  if (form === 'yaml') return replyOf(200, body, form);
-  return { status: 200, type: 'text/markdown; charset=utf-8', bytes: Buffer.from(markdownOf(body)) };
+  if (form === 'yaml') return replyOf(200, loadJson(json) as Dict, form);
+  return {
+    status: 200,
+    type: 'text/markdown; charset=utf-8',
+    bytes: Buffer.from(markdownOf(readReply(json))),
+  };
 }

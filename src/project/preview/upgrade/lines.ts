@@ -1,11 +1,12 @@
 /** An upgrade's reply in words. */
 
+import { groupBy } from '../../../base/groups.js';
 import { KINDS, type Kind } from '../../../salt/operations/upgrade/effects.js';
-import type { Dict } from '../../../semantics/values/dict.js';
-import { counted, listed, placeIn, someOf, visible } from '../../../service/wording.js';
+import { counted, placeOf, someOf, visible } from '../../../service/wording.js';
 import { gapsInSummary, type Section, type Titles } from '../account-lines.js';
 import { changeLines, notComparedLines } from '../diff/lines.js';
 import { commentOf, inline } from '../diff/markdown.js';
+import type { Effect, UpgradeReply } from '../reply.js';
 import { groupOf } from './report.js';
 
 const HEADINGS: Record<Kind, string> = {
@@ -35,14 +36,10 @@ export const UPGRADE_TITLES: Titles = {
   not_compared: 'Not compared',
 };
 
-export function upgradeSections(reply: Dict): Section[] {
+export function upgradeSections(reply: UpgradeReply): Section[] {
   return KINDS.flatMap((kind) => {
-    const effects = listed(reply, 'data').filter((effect) => effect.get('kind') === kind);
-    const groups = new Map<string | Dict, Dict[]>();
-    for (const effect of effects) {
-      const key = groupOf(kind, effect) ?? effect;
-      groups.get(key)?.push(effect) ?? groups.set(key, [effect]);
-    }
+    const effects = reply.data.filter((effect) => effect.kind === kind);
+    const groups = groupBy(effects, (effect) => groupOf(effect) ?? effect);
     const blocks = [...groups].map(([key, group]) => {
       if (typeof key !== 'string') return effectLines(key);
       return kind === 'gone' ? moduleLines(key, group) : causeLines(key, group);
@@ -53,30 +50,30 @@ export function upgradeSections(reply: Dict): Section[] {
   });
 }
 
-function effectLines(effect: Dict): string[] {
-  const change = effect.get('change');
+function effectLines(effect: Effect): string[] {
+  const { cause, change } = effect;
   return [
     titleOf(effect),
-    ...(effect.has('cause') ? [`  cause: ${effect.get('cause')}`] : []),
+    ...(cause ? [`  cause: ${cause}`] : []),
     minionsLine([effect]),
-    ...(change ? changeLines(change as Dict) : []),
+    ...(change ? changeLines(change) : []),
   ];
 }
 
-function titleOf(effect: Dict): string {
-  const [place, shared] = [placeIn(effect), effect.get('both_touch')];
-  return `${place && `${place}: `}${effect.get('detail')}${shared ? `; both touch ${shared}` : ''}`;
+function titleOf(effect: Effect): string {
+  const [place, shared] = [placeOf(effect), effect.both_touch];
+  return `${place && `${place}: `}${effect.detail}${shared ? `; both touch ${shared}` : ''}`;
 }
 
-function minionsLine(effects: readonly Dict[]): string {
-  const minions = [...new Set(effects.flatMap((effect) => effect.get('minions') as string[]))];
+function minionsLine(effects: readonly Effect[]): string {
+  const minions = [...new Set(effects.flatMap((effect) => effect.minions))];
   return `  on ${counted(minions.length, 'minion')}: ${someOf(minions, MOST_NAMED_MINIONS)}`;
 }
 
 /** The first use says it all, so the others are only named. */
-function moduleLines(module: string, effects: readonly Dict[]): string[] {
-  const extension = effects[0].get('extension');
-  const places = [...new Set(effects.map(placeIn))];
+function moduleLines(module: string, effects: readonly Effect[]): string[] {
+  const [{ extension }] = effects;
+  const places = [...new Set(effects.map(placeOf))];
   return [
     `${module}${extension ? `: install ${extension}` : ''}`,
     `  ${titleOf(effects[0])}`,
@@ -85,7 +82,7 @@ function moduleLines(module: string, effects: readonly Dict[]): string[] {
   ];
 }
 
-function causeLines(cause: string, effects: readonly Dict[]): string[] {
+function causeLines(cause: string, effects: readonly Effect[]): string[] {
   return [
     `cause: ${cause}`,
     ...effects.flatMap((effect) => [`  ${titleOf(effect)}`, `  ${minionsLine([effect])}`]),
@@ -93,22 +90,22 @@ function causeLines(cause: string, effects: readonly Dict[]): string[] {
 }
 
 /** What was not seen, and then the counts. `quote` is given each id. */
-export function upgradeSummary(reply: Dict, quote?: (id: string) => string): string[] {
-  const summary = reply.get('summary') as Dict;
+export function upgradeSummary(reply: UpgradeReply, quote?: (id: string) => string): string[] {
+  const summary: Record<string, number> = reply.summary;
   const parts = Object.entries(COUNTS).flatMap(([field, words]) =>
-    summary.get(field) ? `${summary.get(field)} ${words}` : [],
+    summary[field] ? `${summary[field]} ${words}` : [],
   );
-  const partial = (reply.get('coverage') as Dict).get('in_part') as string[];
+  const partial = reply.coverage.in_part;
   return [
     ...notComparedLines(reply, quote),
     ...(partial.length > 0
       ? [`Files that fail already hide a part of ${someOf(partial, MOST_NAMED_MINIONS, quote)}.`]
       : []),
-    `${counted(summary.get('minions') as number, 'minion')}: ${parts.join(', ') || 'none was seen whole'}${gapsInSummary(reply)}.`,
+    `${counted(summary.minions, 'minion')}: ${parts.join(', ') || 'none was seen whole'}${gapsInSummary(reply)}.`,
   ];
 }
 
-export function upgradeMarkdown(reply: Dict): string {
+export function upgradeMarkdown(reply: UpgradeReply): string {
   return commentOf(
     'Salt upgrade',
     upgradeSummary(reply, inline),

@@ -1,9 +1,10 @@
 import { Fault } from '../../../base/fault.js';
+import { groupBy } from '../../../base/groups.js';
 import { say } from '../../../base/message.js';
 import type { Verdicts } from '../../../salt/operations/diff/verdicts.js';
 import { KINDS, type Kind } from '../../../salt/operations/upgrade/effects.js';
-import type { Dict } from '../../../semantics/values/dict.js';
 import { Accounts, type Ledger, NO_VERDICTS } from '../accounts.js';
+import type { Effect } from '../reply.js';
 
 const MOST_WARNINGS = 100;
 
@@ -16,9 +17,13 @@ interface Entry {
 }
 
 /** What is gone is grouped by its module, and a change of order by its cause. */
-export function groupOf(kind: Kind, effect: Dict): string | undefined {
-  if (kind !== 'gone' && kind !== 'order') return undefined;
-  return effect.get(kind === 'gone' ? 'module' : 'cause') as string | undefined;
+export function groupOf({
+  kind,
+  module,
+  cause,
+}: Pick<Effect, 'kind' | 'module' | 'cause'>): string | undefined {
+  if (kind === 'gone') return module;
+  return kind === 'order' ? cause : undefined;
 }
 
 /** One minion's result as JSON texts, which the server can group without parsing. */
@@ -83,12 +88,9 @@ export class UpgradeReport {
         Number(b.isPressing ?? false) - Number(a.isPressing ?? false) ||
         b.minions.size - a.minions.size,
     );
-    const groups = new Map<string, string[]>();
-    for (const { kind, group, json, minions } of sorted) {
-      const whole = `${json.slice(0, -1)},"minions":${JSON.stringify([...minions])}}`;
-      groups.get(`${kind} ${group}`)?.push(whole) ?? groups.set(`${kind} ${group}`, [whole]);
-    }
-    const data = [...groups.values()].flat();
+    const data = [...groupBy(sorted, ({ kind, group }) => `${kind} ${group}`).values()]
+      .flat()
+      .map(({ json, minions }) => `${json.slice(0, -1)},"minions":${JSON.stringify([...minions])}}`);
     const rest = JSON.stringify({
       files: this.accounts.files(),
       summary: this.summary,

@@ -10,6 +10,7 @@ import { encodeReply, loadJson } from '../../../semantics/json/index.js';
 import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
+import { textOf } from '../../../semantics/values/types.js';
 import type { FleetMinion } from '../../../service/batch-tasks.js';
 import type { Host } from '../../../service/host.js';
 import { type Reply, replyOf } from '../../../service/reply.js';
@@ -17,6 +18,7 @@ import { type Body, parseBody } from '../../../service/request.js';
 import type { View } from '../../view.js';
 import { Workspace } from '../../workspace.js';
 import { type DiffPlan, FLEET_FIELDS, planOf, type Question, requestFor } from '../diff/tasks.js';
+import { readReply } from '../reply.js';
 import { upgradeMarkdown } from './lines.js';
 import { failedUpgrade, groupOf, type MinionUpgrade } from './report.js';
 
@@ -84,7 +86,7 @@ function upgradeOf(
       ...verdicts,
       effects: effects.map(({ kind, fields }) => ({
         kind,
-        group: groupOf(kind, fields),
+        group: groupOf({ kind, module: textOf(fields.get('module')), cause: textOf(fields.get('cause')) }),
         isPressing: fields.has('both_touch'),
         json: encodeReply(Dict.of({ kind }).update(fields)),
       })),
@@ -107,7 +109,10 @@ function asWarning(error: Dict): Dict {
 
 /** A report's JSON in another form. */
 export function convertUpgrade({ json, form }: { json: string; form: 'yaml' | 'markdown' }): Reply {
-  const body = loadJson(json) as Dict;
-  if (form === 'yaml') return replyOf(200, body, form);
-  return { status: 200, type: 'text/markdown; charset=utf-8', bytes: Buffer.from(upgradeMarkdown(body)) };
+  if (form === 'yaml') return replyOf(200, loadJson(json) as Dict, form);
+  return {
+    status: 200,
+    type: 'text/markdown; charset=utf-8',
+    bytes: Buffer.from(upgradeMarkdown(readReply(json))),
+  };
 }

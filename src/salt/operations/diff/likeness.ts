@@ -1,3 +1,4 @@
+import { groupBy } from '../../../base/groups.js';
 import { spend } from '../../../base/limits.js';
 import { equals } from '../../../semantics/operations/compare.js';
 import { escapeRegex } from '../../../semantics/regex/index.js';
@@ -51,11 +52,7 @@ export function pairs<T>(
   after: readonly T[],
   keyOf: (item: T) => string,
 ): [before: T | undefined, after: T | undefined][] {
-  const waiting = new Map<string, T[]>();
-  for (const item of before.toReversed()) {
-    const key = keyOf(item);
-    waiting.get(key)?.push(item) ?? waiting.set(key, [item]);
-  }
+  const waiting = groupBy(before.toReversed(), keyOf);
   const matched = after.map((item): [T | undefined, T] => [waiting.get(keyOf(item))?.pop(), item]);
   const taken = new Set(matched.map(([item]) => item));
   return [

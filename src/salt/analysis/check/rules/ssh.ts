@@ -4,9 +4,7 @@
  */
 import { say } from '../../../../base/message.js';
 import { str } from '../../../../semantics/operations/print.js';
-import { Dict } from '../../../../semantics/values/dict.js';
-import type { Value } from '../../../../semantics/values/object.js';
-import { itemsOf } from '../../../../semantics/values/types.js';
+import { textsIn } from '../../../data/texts.js';
 import { Files, type ReadFile } from '../../reading/files.js';
 import type { Finding } from '../findings.js';
 import type { Rule } from './run.js';
@@ -15,7 +13,7 @@ export const unshippedImports: Rule = ({ context, states, files }) => {
   const tree = context.tree(context.saltenv);
   if (context.opts.get('__cli') !== 'salt-ssh' || !tree) return [];
   const extra = str(context.opts.get('extra_filerefs') ?? '').split(',');
-  const urls = [...extra, ...stringsIn(states.map(({ chunk }) => chunk))].filter((url) =>
+  const urls = [...extra, ...textsIn(states.map(({ chunk }) => chunk))].filter((url) =>
     url.startsWith('salt://'),
   );
   if (states.some((state) => urls.some((url) => state.isUnseen(url)))) return [];
@@ -32,14 +30,5 @@ function lacking(read: ReadFile, isShipped: (path: string) => boolean): Finding[
     if (path === undefined || isShipped(path)) return [];
     const detail = say`salt-ssh does not send ${path} to the host, where this template renders: add salt://${path} to extra_filerefs`;
     return [{ code: 'not_shipped', severity: 'warning', detail, place: read.placeOfValue(load.template) }];
-  });
-}
-
-function stringsIn(values: readonly Value[], seen = new Set<Value>()): string[] {
-  return values.flatMap((value) => {
-    if (typeof value === 'string') return [value];
-    if (seen.has(value)) return [];
-    seen.add(value);
-    return stringsIn(value instanceof Dict ? value.values() : (itemsOf(value) ?? []), seen);
   });
 }
