@@ -127,7 +127,7 @@ function report(context: RenderContext, { madeUp, impure, mayBeInConfig }: Finds
       say`the mine lacks the minions that did not return when the inventory was made`,
     );
   if (mayBeInConfig) {
-    const detail = say`no pillar of these minions has this in mine_functions; if their config does, use saltern.describe`;
+    const detail = say`no pillar of these minions has a working entry for this in mine_functions; if their config has one, use saltern.describe`;
     context.warn('inventory_gap', detail);
   }
 }
