@@ -8,7 +8,7 @@ import { unsupported } from '../base/fault.js';
 import { spend } from '../base/limits.js';
 import { say } from '../base/message.js';
 
-export const MAX_RUNE = 0x10ffff;
+const MAX_RUNE = 0x10ffff;
 const REPLACEMENT = 0xfffd;
 const BYTES_PER_STEP = 64;
 const NOT_ASCII = /[\x80-\uffff]/;

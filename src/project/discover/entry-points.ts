@@ -1,8 +1,9 @@
 /** A formula has no top file, and many of its SLS files are alternatives that must not be applied together. */
 
+import { isIn } from '../../salt/analysis/reading/index.js';
 import { isSpareTop } from '../../salt/analysis/reading/roles.js';
 import { Faults } from '../../salt/files/faults.js';
-import type { SourceFile, Tree } from '../../salt/files/site.js';
+import type { Tree } from '../../salt/files/site.js';
 import { findSls, slsNames } from '../../salt/files/sls.js';
 import { platformGrains } from '../../salt/releases/platforms.js';
 import { HighState } from '../../salt/states/render.js';
@@ -56,12 +57,6 @@ export function stateNames({ tree, snapshot }: Workspace): string[] {
     const file = !NOT_STATES.test(name) && findSls(tree, name);
     return file && !isSpareTop(file) && !pillars.some((pillar) => isIn(pillar, file));
   });
-}
-
-/** Whether a file of the states belongs to a pillar root that lies inside them, such as `t/pillar`. */
-function isIn(pillar: Tree, { path, hash }: SourceFile): boolean {
-  const steps = path.split('/');
-  return steps.some((_, start) => start > 0 && pillar.file(steps.slice(start).join('/'))?.hash === hash);
 }
 
 /** The files that `sls` takes in for the minion of `request`, its own first. */

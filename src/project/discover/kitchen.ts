@@ -62,7 +62,7 @@ export function findKitchen(survey: Survey): Kitchen | undefined {
 }
 
 /** An expression becomes the text after its `||`, if it has one. A statement is dropped, and all its arms are kept. */
-export function loadKitchenYaml(text: string): Value {
+function loadKitchenYaml(text: string): Value {
   const [plain, ...tags] = text.split('<%');
   const parts = tags.map((part) => {
     const end = part.indexOf('%>');

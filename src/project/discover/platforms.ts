@@ -2,6 +2,7 @@
  * The platforms that a tree's own signs point to. Each one more repeats the whole check, and forced runs see the
  * arms that no minion takes. So a formula gets two that differ, and a fleet the one that it speaks of most.
  */
+import { groupBy } from '../../base/groups.js';
 import { textOrNothing } from '../../salt/files/faults.js';
 import type { Tree } from '../../salt/files/site.js';
 import { USUAL_PLATFORM } from '../../salt/releases/platforms.js';
@@ -72,9 +73,7 @@ function byFamily(mentions: readonly Mention[]): Mention[][] {
 }
 
 function grouped<T>(items: readonly T[], keyOf: (item: T) => string): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return [...groups.values()];
+  return [...groupBy(items, keyOf).values()];
 }
 
 function pointsOf(mentions: readonly Mention[]): number {

@@ -13,7 +13,7 @@ import { placeOf, StateFault, targetPlace } from '../files/faults.js';
 import { labelOf } from './sources.js';
 
 /** In the order in which Salt reads them from a chunk. */
-export const ORDERING = [
+const ORDERING = [
   ...['require', 'require_any', 'watch', 'watch_any', 'prereq'],
   ...['onfail', 'onfail_any', 'onfail_all', 'onchanges', 'onchanges_any'],
 ];
