@@ -3,7 +3,6 @@
 import { isIn } from '../../salt/analysis/reading/index.js';
 import { isSpareTop } from '../../salt/analysis/reading/roles.js';
 import { Faults } from '../../salt/files/faults.js';
-import type { Tree } from '../../salt/files/site.js';
 import { findSls, slsNames } from '../../salt/files/sls.js';
 import { platformGrains } from '../../salt/releases/platforms.js';
 import { HighState } from '../../salt/states/render.js';
