@@ -208,7 +208,7 @@ export class Expressions {
   private arguments(node: Call | Filter | Test, leading: string[], caller?: string): string {
     const { writer } = this;
     const positional = [...leading, ...node.args.map((arg) => this.value(arg))];
-    if (node.dynArgs) positional.push(`...spread(${this.value(node.dynArgs)})`);
+    if (node.dynArgs) positional.push(`...${writer.traced ? 'T.' : ''}spread(${this.value(node.dynArgs)})`);
     const named = node.kwargs.map(
       ({ at, key, value }) =>
         [nameSite(at, at + key.length), writer.constant(key), this.value(value)] as const,

@@ -1,10 +1,11 @@
 import type { Origin } from '../../base/origin.js';
+import { spannedText } from '../../base/spans.js';
 import { findMethod } from '../../semantics/operations/attributes.js';
 import { toList } from '../../semantics/operations/iterate.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { Range } from '../../semantics/values/range.js';
-import { Bytes, itemsOf, textOf } from '../../semantics/values/types.js';
+import { Bytes, itemsOf, PyIterator, textOf } from '../../semantics/values/types.js';
 import { Namespace } from '../globals.js';
 import type { Environment } from '../runtime/environment.js';
 import { LoopContext } from '../runtime/loop.js';
@@ -38,6 +39,19 @@ type Given<Method extends 'apply' | 'lookup' | 'call' | 'callMethod' | 'builtin'
 
 const CONTAINERS = [Dict, Namespace, TemplateModule, LoopContext];
 
+/** The methods of a container that take a text as its characters. */
+const TAKES_ITEMS = new Set([
+  'extend',
+  'fromkeys',
+  'update',
+  'union',
+  'intersection',
+  'symmetric_difference',
+]);
+/** A literal that ends the last call of a tag. */
+const LAST_ARGUMENT = /[(,]\s*(?:(['"])|(?=\d))([^'"\\()]*?)\1\s*\)[\s}-]*$/;
+const COUNTS = new Set(['length', 'count']);
+
 /** A container's lookups and methods only hand on what it holds. */
 function isContainer(value: Value): boolean {
   return itemsOf(value) !== undefined || CONTAINERS.some((type) => value instanceof type);
@@ -48,6 +62,8 @@ export class FlowTracer extends Tracer {
   override readonly maps: SourceMaps;
   /** The latest operation's result, if it came straight from a dict's entry. */
   private latest: { site: Site; value: Value; origin: Origin } | undefined;
+  /** The latest operation's result, if that was its default. */
+  private fallback: Value | undefined;
 
   constructor(
     environment: Environment,
@@ -72,21 +88,35 @@ export class FlowTracer extends Tracer {
   override callMethod(...given: Given<'callMethod'>): Value {
     const [at, object, name, args, kwargs] = given;
     const run = (): Value => super.callMethod(...given);
-    if (!isContainer(object)) return this.computed(at, [object, ...args, kwargs ?? null], run);
+    if (!isContainer(object))
+      return this.withDefault(args, this.computed(at, [object, ...args, kwargs ?? null], run));
     // What is no method is a macro or a function that the container holds.
-    return findMethod(object, name)
-      ? this.handedOn(at, run)
-      : this.computed(at, [...args, kwargs ?? null], run);
+    if (!findMethod(object, name))
+      return this.withDefault(args, this.computed(at, [...args, kwargs ?? null], run));
+    if (TAKES_ITEMS.has(name)) for (const arg of args) this.takenApart(arg);
+    const value = this.handedOn(at, run);
+    return object instanceof Dict && name === 'get' && !object.has(args[0])
+      ? this.withDefault(args, value)
+      : value;
   }
 
   override call(...given: Given<'call'>): Value {
     const [at, callee, args, kwargs] = given;
-    return this.computed(at, [callee, ...args, kwargs ?? null], () => super.call(...given));
+    return this.withDefault(
+      args,
+      this.computed(at, [callee, ...args, kwargs ?? null], () => super.call(...given)),
+    );
   }
 
   override builtin(...given: Given<'builtin'>): Value {
-    const [at, , , args, kwargs] = given;
-    return this.computed(at, [...args, kwargs ?? null], () => super.builtin(...given));
+    const [at, , name, args, kwargs] = given;
+    const run = (): Value => super.builtin(...given);
+    // How many items there are owes nothing to their values.
+    if (COUNTS.has(name) && isContainer(args[0])) return this.computed(at, [], run);
+    const value = this.computed(at, [...args, kwargs ?? null], run);
+    // A generator gives its items later, where no operation sees them.
+    if (value instanceof PyIterator && textOf(args[0]) !== undefined) this.takenApart(args[0]);
+    return this.withDefault(args, value);
   }
 
   override indirect(...given: Given<'indirect'>): Value {
@@ -100,6 +130,19 @@ export class FlowTracer extends Tracer {
 
   override unpack(value: Value, count: number): readonly Value[] {
     return super.unpack(this.takenApart(value), count);
+  }
+
+  override spread(value: Value): Value[] {
+    return super.spread(this.takenApart(value));
+  }
+
+  /** Whether `value` is a default that the tag at `tagAt` spells out, as in `{{ pillar.get('user', 'root') }}`. */
+  isSpelledAt(tagAt: number, value: Value): boolean {
+    const { fallback } = this;
+    this.fallback = undefined;
+    if (fallback !== value || (typeof value !== 'string' && typeof value !== 'number')) return false;
+    const tag = spannedText(this.environment.placeAt(tagAt)) ?? '';
+    return LAST_ARGUMENT.exec(tag)?.[2] === String(value);
   }
 
   /** The origin of `value`, if the expression at `at` has just looked it up. */
@@ -117,6 +160,12 @@ export class FlowTracer extends Tracer {
     return value;
   }
 
+  /** A call of two arguments that gives the second, and did not fetch it, has fallen back on its default. */
+  private withDefault(args: readonly Value[], value: Value): Value {
+    if (args.length === 2 && args[1] === value && args[0] !== value && !this.latest) this.fallback = value;
+    return value;
+  }
+
   private computed(at: number, inputs: readonly Value[], run: () => Value): Value {
     return this.noted(at, this.flow.operation(inputs, run), this.flow.fetched);
   }
@@ -130,6 +179,7 @@ export class FlowTracer extends Tracer {
 
   private noted(at: number, value: Value, origin: Origin | undefined): Value {
     const site = this.siteOf(at);
+    this.fallback = undefined;
     this.latest = origin && site && { site, value, origin };
     return value;
   }
@@ -157,9 +207,10 @@ class FlowOutput implements Buffer {
     this.text += text;
   }
 
-  write(at: number, _tagAt: number, print: (value: Value) => string, value: Value): void {
+  write(at: number, tagAt: number, print: (value: Value) => string, value: Value): void {
     const text = print(value);
-    this.buffer.printed(value, text, this.tracer.originAt(at, value));
+    if (this.tracer.isSpelledAt(tagAt, value)) this.buffer.spelled(text);
+    else this.buffer.printed(value, text, this.tracer.originAt(at, value));
     this.text += text;
   }
 

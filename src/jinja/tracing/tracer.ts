@@ -83,6 +83,10 @@ export class Tracer {
     return RUNTIME.unpack(value, count);
   }
 
+  spread(value: Value): Value[] {
+    return RUNTIME.spread(value);
+  }
+
   /** Whether the left side of an `and` (`or`, if `when` is true) is its result. */
   decides(at: number, value: Value, when: boolean): boolean {
     this.environment.moveTo(at);

@@ -1,6 +1,6 @@
 import type { Place } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import type { Origin } from '../../base/origin.js';
 import type { Load } from '../../jinja/runtime/environment.js';
 import type { TraceListener } from '../../jinja/tracing/listener.js';
@@ -97,10 +97,9 @@ export class Trace implements TraceListener {
   }
 
   unknownBranch({ fun }: Unknown): void {
-    this.context.warn(
-      'unknown_branch',
-      say`this depends on ${functionName(this.context.release.tables, fun)}, and was taken as false or empty`,
-    );
+    // What is no function's name is our own description.
+    const cause = fun.includes('.') ? functionName(this.context.release.tables, fun) : term(fun);
+    this.context.warn('unknown_branch', say`this depends on ${cause}, and was taken as false or empty`);
   }
 
   /** Entries that a call made without saying where from, as `setdefault` does, were set by that call. */

@@ -4,6 +4,7 @@
  *
  *   masking/secrets.ts     which values are secret, at each level
  *   masking/ledger.ts      follows them through a render by the rule of sources.ts, and leaves a trail.ts
+ *   masking/scalars.ts     carries them from a text into what a parser reads out of it
  *   masking/marks.ts       the hidden stretches of a text, and how they show
  *   masking/finder.ts      where a value stands in a text from outside, in any of forms.ts, by the search of needles.ts
  *   masking/spelled.ts     what a state file makes public, and what a pillar file may not
@@ -41,9 +42,6 @@ const QUOTED =
   /(?<![a-z]{2})'([^'\\]*(?:\\.[^'\\]*){0,9999})'|"([^"\\]*(?:\\.[^"\\]*){0,9999})"|(?<=element |: )(-?\d[\d.]*)$/dg;
 /** These faults come from running a file's text, so they may quote any of it. */
 const QUOTING_CODES = new Set(['syntax', 'undefined', 'runtime', 'yaml']);
-
-/** A render that passed a limit is not worth repeating, and a branch's warning quotes only the name of a call. */
-const UNFOLLOWED = new Set(['limit', 'unknown_branch']);
 
 /** Bytes, roughly, for the tables by which a text is searched. */
 const SIZE_PER_CHARACTER = 16;
@@ -121,7 +119,8 @@ export class Mask {
       end += part.text.length;
       if (part.kind !== 'value') return part;
       const byLooks = sliced(spans, start, end);
-      const marks = place && !UNFOLLOWED.has(code) ? this.withOrigins(part.text, byLooks, place) : byLooks;
+      // A render that passed a limit is not worth repeating.
+      const marks = place && code !== 'limit' ? this.withOrigins(part.text, byLooks, place) : byLooks;
       if (marks.length === 0) return part;
       const [masked, byKey] = [hidden(part.text, marks), hidden(part.text, marks, true)];
       return { ...part, text: masked, byKey: byKey === masked ? undefined : byKey };
@@ -129,7 +128,7 @@ export class Mask {
   }
 
   /** Adds what was made from a hidden value, and spares what only looks like one. That repeats a render. */
-  private withOrigins(value: string, byLooks: Mark[], place: Place): Mark[] {
+  private withOrigins(value: string, byLooks: readonly Mark[], place: Place): readonly Mark[] {
     const { values, origins } = this.search;
     if (values.size === 0 || place.inPillar || this.known.isName(value)) return byLooks;
     const background = this.backgroundOf(place);

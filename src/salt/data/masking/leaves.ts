@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { spend } from '../../../base/limits.js';
 import { Namespace } from '../../../jinja/globals.js';
+import { TemplateModule } from '../../../jinja/runtime/module.js';
 import { toList } from '../../../semantics/operations/iterate.js';
 import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
@@ -9,12 +10,12 @@ import { SetLike } from '../../../semantics/values/set.js';
 import { Bytes, Float, itemsOf, textOf, Unknown } from '../../../semantics/values/types.js';
 import { DictValues } from '../../../semantics/values/views.js';
 
-/** The text by which a string, a number or bytes are known. Booleans and None have none, as they are never hidden. */
+/** The text by which a string, a number, bytes or an import are known. Booleans and None have none, as they are never hidden. */
 export function leafText(value: Value): string | undefined {
   if (typeof value === 'string') return value;
   if (typeof value === 'number' || typeof value === 'bigint' || value instanceof Float) return str(value);
   if (value instanceof Bytes) return isUtf8(value.data) ? value.data.toString() : str(value);
-  return textOf(value);
+  return value instanceof TemplateModule ? value.text : textOf(value);
 }
 
 /** What a container holds, a dict's keys included. Nothing for any other value. */
