@@ -55,10 +55,13 @@ const IN_FLOW = 2;
 for (const char of '\0\t\n :') STOPS[char.charCodeAt(0)] = IN_BLOCK | IN_FLOW;
 for (const char of ',[]{}') STOPS[char.charCodeAt(0)] = IN_FLOW;
 
-/** The document's value, or `undefined` if it is not of the common kind. */
-export function loadQuickly(text: string, ordered: boolean): Value | undefined {
+/** Is told of each scalar in the order of the text. Its extent takes in any quotes. */
+export type ScalarListener = (value: Value, start: number, end: number) => void;
+
+/** The document's value, or `undefined` if it is not of the common kind. With a `listener`, an alias is not. */
+export function loadQuickly(text: string, ordered: boolean, listener?: ScalarListener): Value | undefined {
   try {
-    return new QuickReader(text, ordered).document();
+    return new QuickReader(text, ordered, listener).document();
   } catch (error) {
     if (error instanceof Fault) return undefined;
     throw error;
@@ -93,13 +96,14 @@ class QuickReader {
   constructor(
     private readonly text: string,
     private readonly ordered: boolean,
+    private readonly listener: ScalarListener | undefined,
   ) {
     this.units = codeUnits(text);
   }
 
   document(): Value {
     if (!isCommon(this.text)) throw GIVE_UP;
-    if (this.text.includes('&')) this.anchors = new Map();
+    if (!this.listener && this.text.includes('&')) this.anchors = new Map();
     this.open();
     const value = this.column < 0 ? null : this.node(-1, true);
     if (this.column >= 0) throw GIVE_UP;
@@ -153,7 +157,7 @@ class QuickReader {
       const { text, end } = blockScalar(this.text, at, indent);
       this.lineStart = end;
       this.advance(end);
-      return text;
+      return this.found(text, at, end);
     }
     if (opens && this.atDash()) return this.list(column);
     if (code === AMPERSAND || code === STAR) return this.named(indent);
@@ -256,9 +260,14 @@ class QuickReader {
     const mayGoOn = this.first && (inFlow || this.column > indent);
     const end = mayGoOn ? plainEnd(text, firstEnd, indent, inFlow) : firstEnd;
     const raw = text.slice(at, end);
-    if (end === firstEnd) return plainValue(raw);
+    if (end === firstEnd) return this.found(plainValue(raw), at, end);
     this.advance(end);
-    return plainValue(flowText(raw, SCALAR_STYLE.PLAIN));
+    return this.found(plainValue(flowText(raw, SCALAR_STYLE.PLAIN)), at, end);
+  }
+
+  private found<T extends Value>(value: T, start: number, end: number): T {
+    this.listener?.(value, start, end);
+    return value;
   }
 
   /** `plainLineEnd` for words with one space or colon between them and no blank after them. */
@@ -285,6 +294,6 @@ class QuickReader {
     // Past a line break it can be no key, and nothing else asks where this line starts.
     if (!verbatim && raw.includes('\n')) this.lineStart = close;
     this.advance(close + 1);
-    return verbatim ? raw : flowText(raw, quoteStyle(quote));
+    return this.found(verbatim ? raw : flowText(raw, quoteStyle(quote)), at, close + 1);
   }
 }

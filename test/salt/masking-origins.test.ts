@@ -61,6 +61,24 @@ describe('what a public file spells out', () => {
     ).toBe('root <pillar user>');
   });
 
+  test.each([
+    "pillar.nobody | default('root')",
+    "pillar.get('nobody', 'root')",
+    "salt['pillar.get']('nobody', 'root')",
+    "salt.pillar.get('nobody', 'root')",
+  ])('shows as a default, but only where that is used: %s', (expression) => {
+    const found = expression.replace('nobody', 'user');
+    expect(file(`{{ ${found} }} {{ ${expression} }}`)).toBe('<pillar user> root');
+    const variable = expression.replace("'root'", 'user');
+    expect(file(`{% set user = pillar.user %}{{ ${variable} }}`)).toBe('<pillar user>');
+  });
+
+  test('shows beside the count of a hidden list', () => {
+    expect(file("{{ pillar.chrony.servers | length }} {% for _ in 'ab' %}{{ loop.index }}{% endfor %}")).toBe(
+      '2 12',
+    );
+  });
+
   test('shows in a plain copy, and where another SLS extends the state', () => {
     expect(file('root Request', { sls: MANAGED.replace('    - template: jinja\n', '') })).toBe(
       'root Request',
@@ -126,13 +144,26 @@ describe('what is computed from a hidden value', () => {
     ['a namespace', '{% set n = namespace() %}{% set n.x = pillar.pw | md5 %}v {{ n.x }}'],
     ['a list', '{% set l = [] %}{% do l.append(pillar.pw | md5) %}v {{ l.pop() }}'],
     ['its characters', 'v {% for c in pillar.pw %}{{ c }}{% endfor %}'],
+    ['a list that it extends', '{% set tail = [] %}{% do tail.extend(pillar.pw) %}v {{ tail[4] }}'],
+    ['the keys of a dict', "v {{ {}.fromkeys(pillar.pw) | list | select('eq', '-') | first }}"],
+    ['a generator', "v {{ (pillar.pw | batch(1) | map('join') | list)[4] }}"],
+    ['spread arguments', '{% macro a() %}v {{ varargs[6] }}{% endmacro %}{{ a(*pillar.pw) }}'],
+    ['the text of an import', "{% import 'm' as m with context %}v {{ m }}"],
     [
       'a template made from it',
       "{{ salt.slsutil.renderer(string='v ' ~ pillar.pw | md5, default_renderer='jinja') }}",
     ],
   ])('is hidden through %s', (_, template) => {
-    expect(file(template)).toBe('v <from pillar pw>');
+    expect(file(template, { files: { m: '{{ pillar.pw | md5 }}' } })).toBe('v <from pillar pw>');
   });
+
+  test.each(['pillar.pw[:2]', 'pillar.pw | wordwrap(3)'])(
+    'is hidden where a message quotes it: %s',
+    (key) => {
+      const { detail } = ask('render', { source: `{{ {}[${key}].y }}`, pillar: PILLAR });
+      expect(detail).toMatch(/has no key '\*\*\*'$/);
+    },
+  );
 
   test("is hidden through a state's context, whose own text shows", () => {
     const sls = `${MANAGED}    - context: {h: "{{ pillar.pw | md5 }}", o: root}`;
@@ -218,6 +249,23 @@ describe('a hidden value', () => {
       'is *** on *** ***',
     );
   });
+});
+
+test('states show the same whether their YAML is of the common kind or not', () => {
+  const sls = [
+    'a:\n  test.nop:\n    - user: root\n    - none:\n    - on: true\n    - hex: 0x{{ pillar.port }}',
+    '    - "{{ pillar.user }}": [root, {{ pillar.user }}, {k: "is {{ pillar.pw }}\\n"}]',
+    '    - text: |\n        root\n        x {{ pillar.pw[:4] }}',
+    'extend: {a: {test: [more: root]}}',
+  ].join('\n');
+  expect(args(sls)).toEqual(args(`${sls}\nb: !!str test.nop`));
+  expect(args(sls)).toMatchObject({ user: 'root', more: 'root', text: 'root\nx <from pillar pw>\n' });
+});
+
+test("a branch's warning hides a call that was named after a hidden value", () => {
+  const files = { 'a.sls': "{% if salt[pillar.pw[1:4] ~ '.ping']() %}a: test.nop{% endif %}" };
+  const { warnings } = ask('check', { sls: ['a'], files, pillar: PILLAR });
+  expect(warnings.find(({ code }) => code === 'unknown_branch').detail).toContain('depends on ***.ping');
 });
 
 test('a message whose render cannot be repeated hides its values', () => {

@@ -27,14 +27,14 @@ interface Step {
   readonly argline: string;
 }
 
-const USUAL_PIPE = 'jinja|yaml';
+export const USUAL_PIPE = 'jinja|yaml';
 const USUAL_STEPS = parsePipe(USUAL_PIPE);
 
 /** Runs a file through its shebang's pipe, or else through `fallback`. */
 export function compileTemplate(context: RenderContext, job: Job, fallback?: string): Rendered {
   const source = job.file.text();
   if (!/\S/.test(source)) return { data: new Dict() };
-  const written = shebangOf(source) ?? fallback ?? str(context.opts.get('renderer') ?? USUAL_PIPE);
+  const written = pipeOf(context, source, fallback);
   const pipe = withoutBarred(context, job, written);
   if (pipe === undefined) return { data: new Dict() };
   if (truthy(context.opts.get('use_yamlloader_old') ?? false) && /\byaml(?!ex)/.test(pipe))
@@ -66,10 +66,12 @@ function withoutBarred(context: RenderContext, job: Job, pipe: string): string |
 }
 
 /** The names of the renderers that an SLS goes through. */
-export function renderersFor({ opts }: RenderContext, file: SourceFile): string[] {
-  return parsePipe(shebangOf(textOrNothing(file)) ?? str(opts.get('renderer') ?? USUAL_PIPE)).map(
-    ({ name }) => name,
-  );
+export function renderersFor(context: RenderContext, file: SourceFile): string[] {
+  return parsePipe(pipeOf(context, textOrNothing(file))).map(({ name }) => name);
+}
+
+export function pipeOf({ opts }: RenderContext, source: string, fallback?: string): string {
+  return shebangOf(source) ?? fallback ?? str(opts.get('renderer') ?? USUAL_PIPE);
 }
 
 export function shebangOf(source: string): string | undefined {

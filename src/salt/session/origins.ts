@@ -1,7 +1,9 @@
+import { groupBy } from '../../base/groups.js';
+import { repr } from '../../semantics/operations/print.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import { textOf } from '../../semantics/values/types.js';
 import type { Render } from '../context/renderer.js';
-import { type Mark, merged, type Piece, unnamed } from '../data/masking/marks.js';
+import { keysOf, type Mark, merged, NO_MARKS, type Piece, shifted, unnamed } from '../data/masking/marks.js';
 import type { Span } from '../data/masking/needles.js';
 import { type Lookout, type Origins, type Whereabouts, whereaboutsOf } from '../data/masking/origins.js';
 import { type Account, Sources } from '../data/masking/sources.js';
@@ -11,6 +13,8 @@ import type { Trails } from './trails.js';
 
 /** Looks for each text in the Trail of the render that made it. */
 export class TrailedOrigins implements Origins {
+  private byChunk: Map<Dict | undefined, Render[]> | undefined;
+
   constructor(
     private readonly trails: Trails,
     private readonly lookout: Lookout,
@@ -38,11 +42,12 @@ export class TrailedOrigins implements Origins {
   }
 
   inFile(text: string, chunk: Dict): readonly Mark[] {
-    const render = this.trails.renders.find(({ job, output }) => job.chunk === chunk && output === text);
+    this.byChunk ??= groupBy(this.trails.renders, (render) => render.chunk);
+    const render = this.byChunk.get(chunk)?.find(({ output }) => output === text);
     return render ? this.inTrail(text, this.trailOf(render)) : this.inContents(text, chunk);
   }
 
-  inMessage(text: string, file: string): { marks: Mark[]; spells(span: Span): boolean } {
+  inMessage(text: string, file: string): { marks: readonly Mark[]; spells(span: Span): boolean } {
     const { renders } = this.trails;
     const own = renders.filter(({ path }) => path === file);
     // Any render may have imported the file. Else only another SLS can have a part, as with an ID that is suggested.
@@ -52,7 +57,9 @@ export class TrailedOrigins implements Origins {
     for (const some of [own, others]) {
       const trails = some.map((render) => this.trailOf(render));
       asked.push(...trails);
-      const known = trails.flatMap((trail) => (trail.known.has(text) ? [trail.known.get(text) ?? []] : []));
+      const known = trails
+        .map((trail) => trail.known.get(text) ?? inQuotes(text, trail))
+        .filter((one) => one !== undefined);
       const accounts = known.length > 0 ? [] : trails.map((trail) => trail.ofAll.accountFor(text, () => []));
       marks.push(...known.flat(), ...accounts.flatMap((account) => account.marks));
       if (known.length > 0 || accounts.some(({ unexplained }) => unexplained.length === 0)) break;
@@ -71,10 +78,11 @@ export class TrailedOrigins implements Origins {
     const entries = trail?.states.get(id) ?? [];
     const alike = entries.filter((entry) => entry.text === text);
     const here = alike.filter((entry) => entry.under === under);
+    if (here.length === 1) return { marks: here[0].marks, unexplained: NO_MARKS };
     if (alike.length > 0)
       return {
         marks: merged((here.length > 0 ? here : alike).flatMap(({ marks }) => marks)),
-        unexplained: [],
+        unexplained: NO_MARKS,
       };
     const known = trail?.known.get(text);
     if (known) return { marks: [...known], unexplained: [] };
@@ -110,7 +118,19 @@ export class TrailedOrigins implements Origins {
   }
 }
 
+/** The marks of a text that a message quotes as Python writes it. Its escapes move each mark, so it is hidden whole. */
+function inQuotes(quoted: string, { known }: Trail): readonly Mark[] | undefined {
+  if (!/^(['"]).*\1$/s.test(quoted)) return undefined;
+  const inside = quoted.slice(1, -1);
+  if (!inside.includes('\\')) return known.has(inside) ? shifted(known.get(inside) ?? [], 1) : undefined;
+  const [, marks] =
+    [...known].find(
+      ([text, own]) => own.length > 0 && text.length < quoted.length && repr(text) === quoted,
+    ) ?? [];
+  return marks && [{ start: 1, end: quoted.length - 1, keys: keysOf(marks), whole: false }];
+}
+
 /** What nothing accounts for is hidden. */
-function closed({ marks, unexplained }: Account): Mark[] {
-  return merged([...marks, ...unexplained]);
+function closed({ marks, unexplained }: Account): readonly Mark[] {
+  return merged(unexplained.length === 0 ? marks : [...marks, ...unexplained]);
 }

@@ -4,31 +4,35 @@
  */
 import { Fault, limitIfOverflow } from '../../base/fault.js';
 import { withLimits } from '../../base/limits.js';
-import type { Value } from '../../semantics/values/object.js';
 import { type Look, tell, unwatched, watching } from '../../semantics/values/watch.js';
 import { slsJob } from '../context/jobs.js';
-import type { Job, Render, Rendered } from '../context/renderer.js';
+import type { Job, Render } from '../context/renderer.js';
 import { reuse } from '../context/reuse.js';
 import { leavesOf } from '../data/masking/leaves.js';
 import { Ledger, type Surroundings } from '../data/masking/ledger.js';
 import type { Mark } from '../data/masking/marks.js';
 import type { Span } from '../data/masking/needles.js';
 import type { Lookout } from '../data/masking/origins.js';
-import { Trail } from '../data/masking/trail.js';
+import { markedStates } from '../data/masking/scalars.js';
+import { type Made, Trail } from '../data/masking/trail.js';
+import { inlineFile } from '../files/overlay.js';
 import { findSls, type SlsName } from '../files/sls.js';
 import { WatchedTree } from '../files/watched-tree.js';
 import { PATH_VARIABLE_NAMES } from '../releases/variables.js';
+import { pipeOf, USUAL_PIPE } from '../renderers/pipe.js';
 import { FollowedScope, type Positions, type Start } from './followed.js';
 
 const LOOKS: Look<Asked> = { observe: (asked, text) => JSON.stringify(asked.looks(text as string)) };
 const IS_HIDDEN: Look<Asked> = { observe: (asked, text) => asked.isHidden(text as string) };
 const GIVEN: Look<Asked> = { observe: (asked, text) => JSON.stringify(asked.given(text as string)) };
+const LEFT: Look<Asked> = { observe: (asked, text) => JSON.stringify(asked.left(text as string)) };
 
 /** A render's Surroundings. They tell the cache of each question, so a kept Trail serves only where the answers hold. */
 class Asked implements Surroundings {
   constructor(
     private readonly lookout: Lookout,
-    private readonly marksOfGiven: (text: string) => readonly Mark[] | undefined,
+    private readonly marksOfLeft: Surroundings['left'],
+    private readonly marksOfGiven: Surroundings['given'] = () => undefined,
   ) {}
 
   readonly looks = (text: string): readonly Span[] => {
@@ -45,11 +49,19 @@ class Asked implements Surroundings {
     tell(this, GIVEN, text);
     return unwatched(() => this.marksOfGiven(text));
   }
+
+  left(text: string): readonly Mark[] | undefined {
+    tell(this, LEFT, text);
+    return this.marksOfLeft(text);
+  }
 }
 
 export class Trails {
   private readonly made = new Map<object | string, Trail | undefined>();
   private readonly positions: Positions = new Map();
+  /** The repeated renders share one pillar, as the real ones did. So each must know what those before it computed. */
+  private readonly computed = new Map<string, readonly Mark[]>();
+  private readonly unread: Trail[] = [];
   private started: Start | undefined;
 
   /** `start` gives the request afresh, since templates change what they are given. */
@@ -62,7 +74,7 @@ export class Trails {
 
   ofSls({ saltenv, sls }: SlsName): Trail | undefined {
     return this.once(`${saltenv}\0${sls}`, () => {
-      const context = this.scope(new Ledger(new Asked(this.lookout, () => undefined)));
+      const context = this.scope(new Ledger(new Asked(this.lookout, this.left)));
       const tree = context.tree(saltenv);
       const file = tree && findSls(tree, sls);
       return file && this.ofJob(slsJob(context, { saltenv, sls, file }), undefined, () => undefined);
@@ -83,7 +95,7 @@ export class Trails {
   /** Of reading all the pillar and the grains. */
   ofData(): Trail {
     return this.once('', () => {
-      const context = this.scope(new Ledger(new Asked(this.lookout, () => undefined)));
+      const context = this.scope(new Ledger(new Asked(this.lookout, this.left)));
       return this.follow(context, () => {
         for (const text of leavesOf([context.pillar, context.grains])) context.ledger.marksOf(text);
         return {};
@@ -92,9 +104,18 @@ export class Trails {
   }
 
   private once(key: object | string, make: () => Trail | undefined): Trail | undefined {
-    if (!this.made.has(key)) this.made.set(key, make());
-    return this.made.get(key);
+    if (this.made.has(key)) return this.made.get(key);
+    const trail = make();
+    this.made.set(key, trail);
+    if (trail) this.unread.push(trail);
+    return trail;
   }
+
+  private readonly left = (text: string): readonly Mark[] | undefined => {
+    for (const trail of this.unread.splice(0))
+      for (const piece of trail.computed) this.computed.set(piece.text, piece.marks);
+    return this.computed.get(text);
+  };
 
   private scope(ledger: Ledger): FollowedScope {
     this.started ??= this.start();
@@ -103,12 +124,13 @@ export class Trails {
 
   /** Without a `pipe` the job is an SLS, whose shebang says how it renders. */
   private ofJob(given: Job, pipe: string | undefined, ofGiven: Surroundings['given']): Trail {
-    const asked = new Asked(this.lookout, ofGiven);
+    const asked = new Asked(this.lookout, this.left, ofGiven);
     const context = this.scope(new Ledger(asked));
     const job = { ...given, tree: new WatchedTree(given.tree) };
     const run = (): Trail =>
       this.follow(context, () => {
         introduce(job, context.ledger);
+        if ((pipe ?? pipeOf(context, job.file.text())) === USUAL_PIPE) return asUsual(context, job);
         return pipe === undefined ? context.compileTemplate(job) : context.render(job, pipe);
       });
     const { site, request } = (this.started as Start).shared;
@@ -124,20 +146,27 @@ export class Trails {
   }
 
   /** A render that fails leaves the Trail of what it did until then. */
-  private follow(context: FollowedScope, render: () => Rendered): Trail {
+  private follow(context: FollowedScope, render: () => Made): Trail {
     const { site } = (this.started as Start).shared;
     const work = (): Trail => {
-      let data: Value | undefined;
+      let made: Made = {};
       try {
-        ({ data } = withLimits(site.limits, render));
+        made = withLimits(site.limits, render);
       } catch (error) {
         if (!(limitIfOverflow(error) instanceof Fault)) throw error;
         context.effect('stateful');
       }
-      return new Trail(context.ledger, data);
+      return new Trail(context.ledger, made);
     };
     return watching(context, () => (site.python ? site.python.during(work) : work()));
   }
+}
+
+/** Jinja, and then YAML, which needs no trace if it is of the common kind. */
+function asUsual(context: FollowedScope, job: Job): Made {
+  const { text = '' } = context.render(job, 'jinja');
+  const states = markedStates({ text, marks: context.ledger.marksOf(text) });
+  return states ?? context.render({ ...job, file: inlineFile(job.file.path, text) }, 'yaml');
 }
 
 /** A job's paths are public, and the request's `context` is from outside. What a state gives it is asked for later. */

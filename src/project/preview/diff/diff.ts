@@ -101,7 +101,7 @@ async function compare(
   });
   const work = {
     label: 'comparing',
-    shared: { question, views, ledger },
+    shared: { question: { ...question, isAlone: minions.length === 1 }, views, ledger },
     items: minions,
     pastLimit: failedDiff,
   };

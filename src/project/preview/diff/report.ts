@@ -32,10 +32,10 @@ export interface MinionDiff extends Verdicts {
   readonly compared: number;
 }
 
-export function entryOf(shown: Comparison, unmasked = (): Comparison | undefined => shown): Entry {
+export function entryOf(shown: Comparison, unmasked?: () => Comparison | undefined): Entry {
   const encode = (comparison?: Comparison): string => encodeReply(Dict.of({ ...comparison }));
   const json = encode(shown);
-  const real = json.includes(MASKED) ? encode(unmasked()) : json;
+  const real = unmasked && json.includes(MASKED) ? encode(unmasked()) : json;
   return { outcome: shown.outcome, json, digest: createHash('sha256').update(real).digest('base64') };
 }
 

@@ -57,6 +57,8 @@ export interface Question {
   readonly sides: Both<Packed>;
   readonly mask?: MaskLevel;
   readonly showPillar: boolean;
+  /** Whether there is only one minion, so that no changes are to be grouped. */
+  readonly isAlone?: boolean;
 }
 
 export interface DiffPlan extends Pick<Ledger, 'madeUp'> {
@@ -139,7 +141,7 @@ export function compareMinion(
         ...verdictsOn(edits, [from, to], reads, shown),
         warnings,
         compared: countCompared(from, to),
-        entry: shown && entryOf(shown, () => compareSides(from, to, true)),
+        entry: shown && entryOf(shown, question.isAlone ? undefined : () => compareSides(from, to, true)),
       };
     });
   } catch (error) {

@@ -9,7 +9,8 @@ import type { Flow, FlowBuffer } from '../../../jinja/tracing/flow.js';
 import type { PyObject, Value } from '../../../semantics/values/object.js';
 import { DISTINCTIVE_LENGTH } from './forms.js';
 import { leafText, leavesOf } from './leaves.js';
-import { MASKED, type Mark, merged, type Piece, shifted, sliced } from './marks.js';
+import { MASKED, type Mark, merged, NO_MARKS, type Piece, shifted } from './marks.js';
+import { marksOfScalar } from './scalars.js';
 import { type Looks, Sources } from './sources.js';
 
 /** What a render cannot learn by itself. */
@@ -19,6 +20,8 @@ export interface Surroundings {
   isHidden(text: string): boolean;
   /** The marks of a text that the render was given, such as a value of its state's `context`. */
   given(text: string): readonly Mark[] | undefined;
+  /** The marks of a text that an earlier render computed, and so may have left in the pillar or the grains. */
+  left(text: string): readonly Mark[] | undefined;
 }
 
 /** A word of an interpreter's or a library's message, such as `expected`, `KeyError:` or the count `(2)`. */
@@ -31,8 +34,10 @@ export class Ledger implements Flow {
   readonly files: Piece[] = [];
   fetched: Origin | undefined;
 
-  /** What was read of the pillar, the grains and the options. A value of the pillar has its keys. */
-  private readonly reads = new Map<string, Set<string | undefined>>();
+  /** What was read of the pillar, the grains and the options, with the key under which it was first read. */
+  private readonly reads = new Map<string, string | undefined>();
+  /** All keys of each text that was read in several places. */
+  private readonly readAsWell = new Map<string, Set<string | undefined>>();
   /** Texts that were read from the pillar since their marks were last worked out. */
   private readonly stale = new Set<string>();
   /** All that has come up, in order. What comes up during an operation is among its inputs. */
@@ -45,9 +50,15 @@ export class Ledger implements Flow {
 
   /** A value from outside the render. `key` is its path, if it is the pillar's. */
   read(text: string, key?: string): void {
-    const keys = this.reads.get(text) ?? new Set();
-    if (!keys.has(key) && (key !== undefined || keys.size > 0)) this.stale.add(text);
-    this.reads.set(text, keys.add(key));
+    const first = this.reads.get(text);
+    if (first === undefined && !this.reads.has(text)) {
+      this.reads.set(text, key);
+      if (key !== undefined) this.stale.add(text);
+    } else if (first !== key) {
+      const keys = this.readAsWell.get(text) ?? new Set([first]);
+      if (!keys.has(key)) this.stale.add(text);
+      this.readAsWell.set(text, keys.add(key));
+    }
     this.heard.push({ text, key });
   }
 
@@ -105,12 +116,13 @@ export class Ledger implements Flow {
     const marks: Mark[] = [];
     let length = 0;
     const add = (text: string, own: readonly Mark[]): void => {
-      for (const mark of shifted(own, length)) marks.push(mark);
+      for (const { start, end, keys, whole } of own)
+        marks.push({ start: start + length, end: end + length, keys, whole });
       length += text.length;
     };
     return {
       spelled: (text) =>
-        add(text, this.files.some((file) => file.marks.length > 0) ? this.fromFiles(text, true) : []),
+        add(text, this.files.some((file) => file.marks.length > 0) ? this.fromFiles(text, true) : NO_MARKS),
       printed: (value, text, origin) =>
         add(text, leafText(value) === text ? this.marksAt(text, origin) : this.madeOf([value])(text)),
       finish: (text) => this.note(text, marks),
@@ -119,14 +131,13 @@ export class Ledger implements Flow {
 
   marksOf(text: string): readonly Mark[] {
     if (this.stale.delete(text) && this.around.isHidden(text)) {
-      const keys = [...(this.reads.get(text) ?? [])];
       // Where it was also read under another key, or as a key or a grain, either may be meant.
-      this.known.set(text, this.whole(text, keys.length === 1 ? keys[0] : undefined));
+      this.known.set(text, this.whole(text, this.readAsWell.has(text) ? undefined : this.reads.get(text)));
     }
     let marks = this.known.get(text);
     if (!marks) {
       marks = this.reads.has(text)
-        ? this.fromFiles(text, false)
+        ? (this.around.left(text) ?? this.fromFiles(text, false))
         : (this.around.given(text) ?? this.fromFiles(text, true));
       this.known.set(text, marks);
     }
@@ -137,7 +148,7 @@ export class Ledger implements Flow {
   marksAt(text: string, origin: Origin | undefined, part: 'key' | 'value' = 'value'): readonly Mark[] {
     const marks = this.marksOf(text);
     if (marks.length === 0 || !origin) return marks;
-    if (origin.source === 'pillar' && origin.key !== undefined && this.reads.get(text)?.has(origin.key))
+    if (origin.source === 'pillar' && origin.key !== undefined && this.readAsWell.get(text)?.has(origin.key))
       return this.around.isHidden(text) ? this.whole(text, origin.key) : marks;
     if (!origin.written) return marks;
     return this.marksIn(origin.written.text, origin.written[part], text) ?? marks;
@@ -150,24 +161,23 @@ export class Ledger implements Flow {
     if (marks) this.note(text as string, marks);
   }
 
-  /** Nothing if that stretch does not account for `text`, as where it is an alias. */
-  private marksIn(source: string, { start, end }: Extent, text: string): Mark[] | undefined {
-    const [written, all] = [source.slice(start, end), this.marksOf(source)];
-    if (written === text) return sliced(all, start, end);
-    if (written.length === text.length + 2 && written.startsWith(text, 1))
-      return sliced(all, start + 1, end - 1);
-    if (written.startsWith('*')) return undefined;
-    const sources = new Sources([{ text: written, marks: sliced(all, start, end) }]);
-    const { marks, unexplained } = sources.accountFor(text, () => []);
-    return unexplained.length === 0 ? merged(marks) : undefined;
+  private marksIn(source: string, extent: Extent, text: string): readonly Mark[] | undefined {
+    return marksOfScalar({ text: source, marks: this.marksOf(source) }, extent, text);
+  }
+
+  private whole(text: string, key: string | undefined): readonly Mark[] {
+    return [{ start: 0, end: text.length, keys: key === undefined ? [] : [this.shownKey(key)], whole: true }];
   }
 
   /** A key of the pillar can be a hidden value too, as a user's name often is. */
-  private whole(text: string, key: string | undefined): Mark[] {
-    const shown = (step: string): string =>
-      /^\d+$/.test(step) || !this.around.isHidden(step) || this.ofFiles.spells(step) ? step : MASKED;
-    const keys = key === undefined ? [] : [key.split(':').map(shown).join(':').replace(/\s/g, ' ')];
-    return [{ start: 0, end: text.length, keys, whole: true }];
+  private shownKey(key: string): string {
+    const steps = key.split(':');
+    const isHidden = (step: string): boolean =>
+      this.around.isHidden(step) && !/^\d+$/.test(step) && !this.ofFiles.spells(step);
+    const shown = steps.some(isHidden)
+      ? steps.map((step) => (isHidden(step) ? MASKED : step)).join(':')
+      : key;
+    return shown.replace(/\s/g, ' ');
   }
 
   private get ofFiles(): Sources {
@@ -185,7 +195,7 @@ export class Ledger implements Flow {
   }
 
   /** For a text that no operation made, such as a constant. If `isStrict`, only what the files spell out is public. */
-  private fromFiles(text: string, isStrict: boolean): Mark[] {
+  private fromFiles(text: string, isStrict: boolean): readonly Mark[] {
     const { marks, unexplained } = this.ofFiles.accountFor(text, this.around.looks);
     return isStrict ? merged([...marks, ...unexplained]) : marks;
   }
@@ -205,7 +215,7 @@ export class Ledger implements Flow {
   }
 
   /** Gives the marks of any text that was made from `inputs`. */
-  private madeOf(inputs: readonly Value[], texts = this.leavesOf(inputs)): (text: string) => Mark[] {
+  private madeOf(inputs: readonly Value[], texts = this.leavesOf(inputs)): (text: string) => readonly Mark[] {
     let sources: Sources | undefined;
     const parts = inputs.map((input) => (input === null ? '' : leafText(input)));
     return (text) => {
@@ -219,7 +229,7 @@ export class Ledger implements Flow {
     };
   }
 
-  private joined(parts: readonly string[]): Mark[] {
+  private joined(parts: readonly string[]): readonly Mark[] {
     let end = 0;
     return parts.flatMap((part) => {
       end += part.length;

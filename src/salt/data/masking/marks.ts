@@ -4,6 +4,7 @@ export const MASKED = '***';
 
 /** More would make a line hard to read. */
 const MOST_KEYS = 3;
+const ONE_LINE = /^\S[^\n]*$/;
 
 /** A stretch of a text that is hidden. */
 export interface Mark {
@@ -21,22 +22,25 @@ export interface Piece {
   readonly marks: readonly Mark[];
 }
 
+export const NO_MARKS: readonly Mark[] = [];
+
 export function unnamed([start, end]: Span): Mark {
   return { start, end, keys: [], whole: false };
 }
 
 export function shifted(marks: readonly Mark[], by: number): Mark[] {
-  return marks.map((mark) => ({ ...mark, start: mark.start + by, end: mark.end + by }));
+  return marks.map(({ start, end, keys, whole }) => ({ start: start + by, end: end + by, keys, whole }));
 }
 
 /** The marks of the text from `from` to `to`, counted from there. */
-export function sliced(marks: readonly Mark[], from: number, to: number): Mark[] {
+export function sliced(marks: readonly Mark[], from: number, to: number): readonly Mark[] {
   let [low, high] = [0, marks.length];
   while (low < high) {
     const middle = (low + high) >> 1;
     if (marks[middle].end <= from) low = middle + 1;
     else high = middle;
   }
+  if (low === marks.length || marks[low].start >= to) return NO_MARKS;
   const inside: Mark[] = [];
   for (let at = low; at < marks.length && marks[at].start < to; at++) {
     const { start, end, keys, whole } = marks[at];
@@ -59,8 +63,8 @@ export function keysOf(marks: readonly Mark[]): string[] {
 }
 
 /** In order, with those that overlap made one. */
-export function merged(marks: readonly Mark[]): Mark[] {
-  if (marks.length < 2) return [...marks];
+export function merged(marks: readonly Mark[]): readonly Mark[] {
+  if (marks.every((mark, at) => at === 0 || marks[at - 1].end <= mark.start)) return marks;
   const result: Mark[] = [];
   for (const mark of marks.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
     const last = result.at(-1);
@@ -94,7 +98,8 @@ export function hidden(text: string, marks: readonly Mark[], byKey = false): str
   let lastLabel = '';
   for (const mark of merged(marks)) {
     const label = byKey ? labelOf(mark) : MASKED;
-    const stretch = text.slice(mark.start, mark.end).replace(/\S[^\n]*/g, () => label);
+    const part = text.slice(mark.start, mark.end);
+    const stretch = ONE_LINE.test(part) ? label : part.replace(/\S[^\n]*/g, () => label);
     const goesOn =
       mark.start === from && label === lastLabel && shown.endsWith(label) && stretch.startsWith(label);
     shown += text.slice(from, mark.start) + (goesOn ? stretch.slice(label.length) : stretch);

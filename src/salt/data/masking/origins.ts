@@ -38,8 +38,8 @@ export interface Whereabouts {
 }
 
 export function whereaboutsOf(chunk: Dict): Whereabouts {
-  const [saltenv, sls, id] = ['__env__', '__sls__', '__id__'].map((key) => str(chunk.get(key) ?? null));
-  return { sls: { saltenv, sls }, id };
+  const field = (key: string): string => str(chunk.get(key) ?? null);
+  return { sls: { saltenv: field('__env__'), sls: field('__sls__') }, id: field('__id__') };
 }
 
 /** Gives the marks of a text that is about to be shown. */
@@ -54,5 +54,5 @@ export interface Origins {
    * A value that a message about `file` quotes. What no render accounts for is not hidden here, since
    * it may be a library's words. `spells` tells what the files behind the message make public.
    */
-  inMessage(text: string, file: string): { marks: Mark[]; spells(span: Span): boolean };
+  inMessage(text: string, file: string): { marks: readonly Mark[]; spells(span: Span): boolean };
 }

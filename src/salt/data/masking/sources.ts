@@ -33,9 +33,9 @@ const CHARACTERS_PER_STEP = 4096;
 export type Looks = (text: string) => readonly Span[];
 
 export interface Account {
-  readonly marks: Mark[];
+  readonly marks: readonly Mark[];
   /** What no source accounts for. If a source has a hidden part, this was made from it. */
-  readonly unexplained: Mark[];
+  readonly unexplained: readonly Mark[];
 }
 
 interface HiddenPart {
@@ -116,8 +116,8 @@ export class Sources {
   }
 
   /** The marks that `line` has wherever it stands. The closer a place fits, the more it counts. */
-  private marksOf(line: string): Mark[] | undefined {
-    const marksAt = (places: readonly number[]): Mark[] =>
+  private marksOf(line: string): readonly Mark[] | undefined {
+    const marksAt = (places: readonly number[]): readonly Mark[] =>
       merged(places.flatMap((at) => sliced(this.marks, at, at + line.length)));
     const asLine = this.lineStarts.get(line);
     if (asLine) return marksAt(asLine);
@@ -127,7 +127,7 @@ export class Sources {
     return alone.length > 0 || marks.length > 0 ? marks : undefined;
   }
 
-  private hiddenIn(text: string): Mark[] {
+  private hiddenIn(text: string): readonly Mark[] {
     if (!this.hasHidden) return [];
     const { finder, byText } = this.hiddenPart;
     // `RequestTimeout` owes nothing to the value `Request`.
@@ -145,7 +145,7 @@ export class Sources {
   }
 
   /** A value that the sources do not hide may still be one of the request's, as in an answer or a grain. */
-  private unspelled(text: string, spans: readonly Span[], own: readonly Mark[]): Mark[] {
+  private unspelled(text: string, spans: readonly Span[], own: readonly Mark[]): readonly Mark[] {
     const isOwn = ([start, end]: Span): boolean =>
       sliced(own, start, end).some((mark) => mark.end - mark.start === end - start);
     return spans

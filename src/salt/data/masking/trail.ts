@@ -4,7 +4,8 @@ import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { leafText, partsOf } from './leaves.js';
 import type { Ledger } from './ledger.js';
-import type { Mark, Piece } from './marks.js';
+import { type Mark, merged, type Piece } from './marks.js';
+import type { MarkedStates } from './scalars.js';
 import { Sources } from './sources.js';
 
 /** A key or a value of a state. `under` is the nearest key above a value, and is empty for the state's ID. */
@@ -12,21 +13,56 @@ export interface Entry extends Piece {
   readonly under?: string;
 }
 
+/** What a render gave. */
+export interface Made {
+  readonly data?: Value;
+  readonly scalars?: MarkedStates['scalars'];
+}
+
 /** Bytes, roughly, for a text beside its characters. */
 const TEXT_SIZE = 120;
+const SMALL_NUMBER = /^\d{1,3}$/;
 
 /** What a Ledger knew at the end of its render. It never changes, so requests can share it. */
 export class Trail {
-  readonly known: ReadonlyMap<string, readonly Mark[]>;
   /** By ID, if the render gave states. */
   readonly states = new Map<string, Entry[]>();
   private readonly files: readonly Piece[];
+  private readonly met: ReadonlyMap<string, readonly Mark[]>;
+  private all: ReadonlyMap<string, readonly Mark[]> | undefined;
+  private madeOfHidden: readonly Piece[] | undefined;
   private sources: { files?: Sources; all?: Sources } = {};
 
-  constructor(ledger: Ledger, data: Value | undefined) {
-    if (data instanceof Dict) this.addStates(ledger, data);
-    this.known = ledger.finish();
+  /** The Ledger has seen `data` being made, unless that brings the marks of its `scalars`. */
+  constructor(ledger: Ledger, { data, scalars }: Made) {
+    let next = 0;
+    if (data instanceof Dict)
+      this.addStates(data, scalars ? () => scalars[next++] : (...entry) => ledger.marksAt(...entry));
+    this.met = ledger.finish();
     this.files = ledger.files;
+    if (!scalars) this.all = this.met;
+  }
+
+  /** Each text that the render met, with its marks. */
+  get known(): ReadonlyMap<string, readonly Mark[]> {
+    if (this.all) return this.all;
+    const all = new Map(this.met);
+    for (const entries of this.states.values())
+      for (const { text, marks } of entries) all.set(text, merged([...(all.get(text) ?? []), ...marks]));
+    this.all = all;
+    return all;
+  }
+
+  /** What it computed from hidden values. A small number is left out, since any grain may equal it by chance. */
+  get computed(): readonly Piece[] {
+    this.madeOfHidden ??= [...this.met]
+      .filter(
+        ([text, marks]) =>
+          marks.some((mark) => !mark.whole || mark.end - mark.start < text.length) &&
+          !SMALL_NUMBER.test(text),
+      )
+      .map(([text, marks]) => ({ text, marks }));
+    return this.madeOfHidden;
   }
 
   /** The files that the render ran or read. */
@@ -44,36 +80,44 @@ export class Trail {
   size(): number {
     let size = 0;
     // Its Sources hold each text again.
-    for (const text of this.known.keys()) size += 6 * text.length + TEXT_SIZE;
-    for (const entries of this.states.values()) size += entries.length * TEXT_SIZE;
+    for (const text of this.met.keys()) size += 6 * text.length + TEXT_SIZE;
+    for (const entries of this.states.values())
+      for (const { text } of entries) size += 6 * text.length + 2 * TEXT_SIZE;
     return size;
   }
 
-  private addStates(ledger: Ledger, data: Dict): void {
-    data.each((body, id) => {
-      if (id === 'extend' && body instanceof Dict) return this.addStates(ledger, body);
-      const entries = this.states.get(str(id)) ?? [];
-      const seen = new Set<Value>();
-      const add = (value: Value, origin: Origin | undefined, part: 'key' | 'value', under?: string): void => {
-        const text = leafText(value);
-        if (text !== undefined) entries.push({ text, marks: ledger.marksAt(text, origin, part), under });
-        else if (!seen.has(value)) addParts(value, under);
-      };
-      const addParts = (container: Value, under?: string): void => {
-        seen.add(container);
-        if (container instanceof Dict) {
-          container.each((item, key) => {
-            add(key, container.originOf(key), 'key');
-            add(item, container.originOf(key), 'value', str(key));
-          });
-          return;
-        }
-        const items = partsOf(container) ?? [];
-        for (const [at, item] of items.entries()) add(item, itemOrigins.get(items)?.[at], 'value', under);
-      };
-      add(id, data.originOf(id), 'key', '');
-      add(body, data.originOf(id), 'value');
-      this.states.set(str(id), entries);
-    });
+  /** Asks `marksAt` about each text once, in the order in which they were written. */
+  private addStates(data: Dict, marksAt: Ledger['marksAt']): void {
+    let entries: Entry[] = [];
+    const seen = new Set<Value>();
+    const add = (value: Value, origin: Origin | undefined, part: 'key' | 'value', under?: string): void => {
+      const text = leafText(value);
+      if (text !== undefined) entries.push({ text, marks: marksAt(text, origin, part), under });
+      else if (!seen.has(value)) addParts(value, under);
+    };
+    const addParts = (container: Value, under?: string): void => {
+      seen.add(container);
+      if (container instanceof Dict) {
+        container.each((item, key) => {
+          const origin = container.originOf(key);
+          add(key, origin, 'key');
+          add(item, origin, 'value', str(key));
+        });
+        return;
+      }
+      const items = partsOf(container) ?? [];
+      const origins = itemOrigins.get(items);
+      for (let at = 0; at < items.length; at++) add(items[at], origins?.[at], 'value', under);
+    };
+    const addEach = (states: Dict): void =>
+      states.each((body, id) => {
+        entries = this.states.get(str(id)) ?? [];
+        this.states.set(str(id), entries);
+        seen.clear();
+        add(id, states.originOf(id), 'key', '');
+        if (id === 'extend' && body instanceof Dict) addEach(body);
+        else add(body, states.originOf(id), 'value');
+      });
+    addEach(data);
   }
 }

@@ -17,7 +17,7 @@ import { comparableStates, errorsOf, newProblem } from './failures.js';
 import { breaksFile, fileChanges } from './files.js';
 import { Likeness, pairs } from './likeness.js';
 import { addSealedChanges, unplacedChange } from './sealed.js';
-import { ShownState } from './shown.js';
+import { type Showable, ShownState } from './shown.js';
 import type { PlannedState, Side } from './side.js';
 
 export type Outcome = 'newly_fails' | 'changes' | 'fixed' | 'still_fails';
@@ -39,14 +39,14 @@ export function compareSides(from: Side, to: Side, showPillar: boolean): Compari
   const paired = pairStates([...old, ...set], [...now, ...reset], likeness);
   const changes = paired.flatMap(([before, after]) => {
     if (before === after) return [];
-    const [change, byKey] = redactor.both((form) =>
-      changeOf(
-        before && new ShownState(before, from, form),
-        after && new ShownState(after, to, form),
-        likeness,
-      ),
+    const show = changeOf(
+      before && new ShownState(before, from),
+      after && new ShownState(after, to),
+      likeness,
     );
-    return change?.update(Dict.of({ by_key: byKey })) ?? [];
+    if (!show) return [];
+    const [change, byKey] = redactor.both(show);
+    return byKey ? change.set('by_key', byKey) : change;
   });
   if (from.unsealed && to.unsealed) {
     const isSound = [from, to].every(
@@ -92,32 +92,35 @@ function changeOf(
   before: ShownState | undefined,
   after: ShownState | undefined,
   likeness: Likeness,
-): Dict | undefined {
+): Showable<Dict> | undefined {
   const shown = (after ?? before) as ShownState;
   const { state } = shown;
   // Salt leaves the file of a removed state where it is.
   const files = after ? fileChanges(before, after, likeness) : [];
   const [from, to] = [before, after].map((side) => comparable(side?.state.args ?? new Dict()));
   const untold = before && after ? [] : ['fun', 'name'];
-  if (files.some((file) => file.has('diff'))) untold.push('contents');
+  if (files.some(({ hasDiff }) => hasDiff)) untold.push('contents');
   for (const key of untold) for (const args of [from, to]) args.delete(key);
   const differences = [...differencesOf(from, to, [], likeness)];
   if (before && after && differences.length + files.length === 0) return undefined;
-  return Dict.of({
-    id: shown.text(state.id, ''),
-    sls: state.sls,
-    kind: before ? (after ? 'changed' : 'removed') : 'added',
-    state: [state.module, str(state.args.get('fun') ?? null)].map((name) => shown.name(name)).join('.'),
-    name: shown.text(state.name, 'name'),
-    arguments: differences.map(({ path, values: [old, now] }) =>
-      Dict.of({
-        name: (now === undefined ? before : after)?.path(path),
-        from: old === undefined ? undefined : before?.value(old, path),
-        to: now === undefined ? undefined : after?.value(now, path),
-      }),
-    ),
-    files,
-  });
+  return (form) =>
+    Dict.of({
+      id: shown.text(form, state.id, ''),
+      sls: state.sls,
+      kind: before ? (after ? 'changed' : 'removed') : 'added',
+      state: [state.module, str(state.args.get('fun') ?? null)]
+        .map((name) => shown.name(form, name))
+        .join('.'),
+      name: shown.text(form, state.name, 'name'),
+      arguments: differences.map(({ path, values: [old, now] }) =>
+        Dict.of({
+          name: (now === undefined ? before : after)?.path(form, path),
+          from: old === undefined ? undefined : before?.value(form, old, path),
+          to: now === undefined ? undefined : after?.value(form, now, path),
+        }),
+      ),
+      files: files.map(({ show }) => show(form)),
+    });
 }
 
 /** The order of requisites shifts with that of the states whose `_in` requisites add to them. */

@@ -1,9 +1,9 @@
-import { structuredPatch } from 'diff';
+import { type StructuredPatch, structuredPatch } from 'diff';
 import { spend } from '../../../base/limits.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { errorsBeyond } from './failures.js';
 import { type Likeness, pairs } from './likeness.js';
-import type { ShownState } from './shown.js';
+import type { Showable, ShownState } from './shown.js';
 import type { PlannedFile, PlannedState } from './side.js';
 
 const CONTEXT_LINES = 3;
@@ -13,8 +13,16 @@ const MOST_EDITS = 2000;
 const LONGEST_DIFF = 1_000_000;
 const UNREADABLE = 'differs, but is binary, too large or known only to the minion';
 
-/** `{name, diff}`, `{name, error}` or `{name, note}` for each file of a state that differs. */
-export function fileChanges(from: ShownState | undefined, to: ShownState, likeness: Likeness): Dict[] {
+export interface FileChange {
+  readonly hasDiff: boolean;
+  /** Gives `{name, diff}`, `{name, error}` or `{name, note}`. */
+  readonly show: Showable<Dict>;
+}
+
+type Difference = { diff: Showable<string> } | { error: Dict } | { note: string };
+
+/** One for each file of a state that differs. */
+export function fileChanges(from: ShownState | undefined, to: ShownState, likeness: Likeness): FileChange[] {
   const [before, after] = [from?.state, to.state];
   // The files of any other state are one file, which may have moved.
   const keyOf = (file: PlannedFile): string =>
@@ -24,9 +32,12 @@ export function fileChanges(from: ShownState | undefined, to: ShownState, likene
     const fields = now
       ? differenceOf(old, now, likeness, [from, to])
       : !broken && { note: `no longer ${old?.namedBy ? 'taken' : 'written'} from the roots` };
-    return fields
-      ? [Dict.of({ name: now ? to.nameOf(now) : from?.nameOf(old as PlannedFile), ...fields })]
-      : [];
+    if (!fields) return [];
+    const show: Showable<Dict> = (form) => {
+      const name = now ? to.nameOf(form, now) : from?.nameOf(form, old as PlannedFile);
+      return Dict.of('diff' in fields ? { name, diff: fields.diff(form) } : { name, ...fields });
+    };
+    return { hasDiff: 'diff' in fields, show };
   });
 }
 
@@ -45,7 +56,7 @@ function differenceOf(
   now: PlannedFile,
   likeness: Likeness,
   [from, to]: readonly [ShownState | undefined, ShownState],
-): { diff: string } | { error: Dict } | { note: string } | undefined {
+): Difference | undefined {
   const sameSource = old !== undefined && old.hash === now.hash;
   if (now.error) {
     const known = sameSource && likeness.same(old.error?.get('detail'), now.error.get('detail'));
@@ -62,27 +73,37 @@ function differenceOf(
   if (aligned === after) return undefined;
   if (before.includes('\0') || after.includes('\0')) return { note: UNREADABLE };
   const paths = [old?.name, old?.source, now.name, now.source].filter((path) => path !== undefined);
-  const hunks = unifiedDiff(aligned, after, () => [
-    old && from ? from.contents(old, before, paths) : '',
-    to.contents(now, after, paths),
-  ]);
-  if (hunks === undefined) return { note: `differs in more than ${MOST_EDITS} lines` };
-  if (hunks.length > LONGEST_DIFF) return { note: `differs in more than ${LONGEST_DIFF} characters` };
-  const labels = [old && from ? from.nameOf(old) : '/dev/null', to.nameOf(now)];
-  const [oldLabel, newLabel] = labels.map((label) => label.replace(/[\r\n]/g, ' '));
-  return { diff: `--- ${oldLabel}\n+++ ${newLabel}\n${hunks}` };
+  const patch = patchOf(aligned, after);
+  if (!patch) return { note: `differs in more than ${MOST_EDITS} lines` };
+  if (sizeOf(patch) > LONGEST_DIFF) return { note: `differs in more than ${LONGEST_DIFF} characters` };
+  const diff: Showable<string> = (form) => {
+    const labels = [old && from ? from.nameOf(form, old) : '/dev/null', to.nameOf(form, now)];
+    const [oldLabel, newLabel] = labels.map((label) => label.replace(/[\r\n]/g, ' '));
+    const oldText = old && from ? from.contents(form, old, before, paths) : '';
+    return `--- ${oldLabel}\n+++ ${newLabel}\n${hunksOf(patch, oldText, to.contents(form, now, after, paths))}`;
+  };
+  return { diff };
 }
 
-/** The lines are compared as they are and shown as `masked` gives them, so a changed secret is still a change. */
-function unifiedDiff(before: string, after: string, masked: () => string[]): string | undefined {
+function patchOf(before: string, after: string): StructuredPatch | undefined {
   const patch = structuredPatch('', '', before, after, '', '', {
     context: CONTEXT_LINES,
     maxEditLength: MOST_EDITS,
   });
   // For a large file, enough to have the clock read before the next. Thousands of small ones must stay cheap.
   spend(Math.min((before.length + after.length) >> 3, 2 * MOST_EDITS));
-  if (!patch) return undefined;
-  const [oldLines, newLines] = masked().map((text) => text.split('\n'));
+  return patch;
+}
+
+function sizeOf({ hunks }: StructuredPatch): number {
+  let size = 0;
+  for (const { lines } of hunks) for (const line of lines) size += line.length + 1;
+  return size;
+}
+
+/** The lines were compared as they are and are shown masked, so a changed secret is still a change. */
+function hunksOf(patch: StructuredPatch, maskedOld: string, maskedNew: string): string {
+  const [oldLines, newLines] = [maskedOld.split('\n'), maskedNew.split('\n')];
   const lines = patch.hunks.flatMap((hunk) => {
     let [oldAt, newAt] = [hunk.oldStart - 1, hunk.newStart - 1];
     const body = hunk.lines.map((line) => {

@@ -1,54 +1,56 @@
 import type { Value } from '../../../semantics/values/object.js';
-import { whereaboutsOf } from '../../data/masking/origins.js';
+import { type Whereabouts, whereaboutsOf } from '../../data/masking/origins.js';
 import type { Redactor, Source } from '../../data/masking/redactor.js';
 import { PILLAR } from './named.js';
 import type { PlannedFile, PlannedState, Side } from './side.js';
 
-/** The parts of a state on one side, as a reader may see them. */
+/** The parts of a state on one side, as a reader may see them in the `form` that a Redactor gives. */
 export class ShownState {
+  private whereabouts: Whereabouts | undefined;
+
   constructor(
     readonly state: PlannedState,
     private readonly side: Side,
-    private readonly redactor: Redactor,
   ) {}
 
   /** `under` is the argument that has it, and is empty for the ID. */
-  text(text: string, under: string): string {
-    return this.redactor.text(text, { ...this.source(), under });
+  text(form: Redactor, text: string, under: string): string {
+    return form.text(text, this.source(undefined, under));
   }
 
   /** Of its module or its function. */
-  name(name: string): string {
-    return this.redactor.name(name, this.source());
+  name(form: Redactor, name: string): string {
+    return form.name(name, this.source());
   }
 
   /** An argument's name, and then the keys inside it. */
-  path([argument, ...keys]: readonly string[]): string {
+  path(form: Redactor, [argument, ...keys]: readonly string[]): string {
     const source = this.source(argument);
-    const name = argument === PILLAR ? argument : this.redactor.name(argument, source);
-    return [name, ...keys.map((key) => this.redactor.text(key, source))].join(':');
+    const name = argument === PILLAR ? argument : form.name(argument, source);
+    return [name, ...keys.map((key) => form.text(key, source))].join(':');
   }
 
-  value(value: Value, path: readonly string[]): Value {
-    return this.redactor.value(value, { ...this.source(path[0]), under: path.at(-1) });
+  value(form: Redactor, value: Value, path: readonly string[]): Value {
+    return form.value(value, this.source(path[0], path.at(-1)));
   }
 
-  nameOf({ name, source }: PlannedFile): string {
-    return this.redactor.text(name, {
-      ...this.source(),
-      under: 'name',
-      beside: source ? [`salt://${source}`] : [],
-    });
+  nameOf(form: Redactor, { name, source }: PlannedFile): string {
+    return form.text(name, this.source(undefined, 'name', source ? [`salt://${source}`] : undefined));
   }
 
   /** `paths` name the file on the minion and in the roots, on either side. */
-  contents({ copied }: PlannedFile, text: string, paths: readonly string[]): string {
-    return this.redactor.file(text, paths, this.source(), copied ? undefined : this.state.chunk);
+  contents(form: Redactor, { copied }: PlannedFile, text: string, paths: readonly string[]): string {
+    return form.file(text, paths, this.source(), copied ? undefined : this.state.chunk);
   }
 
-  private source(argument?: string): Source {
+  private source(argument?: string, under?: string, beside?: readonly string[]): Source {
     const { chunk } = this.state;
     const side = this.side.hidden;
-    return chunk && argument !== PILLAR ? { side, ...whereaboutsOf(chunk) } : { side, isData: true };
+    if (!chunk || argument === PILLAR) return { side, isData: true };
+    this.whereabouts ??= whereaboutsOf(chunk);
+    return { side, sls: this.whereabouts.sls, id: this.whereabouts.id, under, beside };
   }
 }
+
+/** Something that was worked out once, and can be shown in any form. */
+export type Showable<T> = (form: Redactor) => T;
