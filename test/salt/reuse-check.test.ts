@@ -57,6 +57,13 @@ const TEMPLATES = [
   '{% include "web1.txt" %}',
 ];
 
+/** Without an answer, a value or a key stays unknown. */
+const UNKNOWN_PILLARS = [
+  'word: {{ salt.cmd.run("x") }}',
+  'by:\n  Other: 1\n{% if grains.n and salt.cmd.run("x") %}\n  Arch: "4"\n{% endif %}',
+  '{% if grains.n and salt.cmd.run("x") %}\nwort: 1\n{% endif %}',
+];
+
 const sls = (name, tail) =>
   fc
     .tuple(fc.array(fc.constantFrom(...BODIES), { minLength: 1, maxLength: 4 }), fc.constantFrom('', ...tail))
@@ -74,7 +81,7 @@ const FILES = {
     'word: hunter22\nby: {Debian: "{", Arch: "2"}',
     'word: "{{ grains.os }}-word"\nby: {% if grains.n %}{Debian: "1"}{% else %}{}{% endif %}',
   ),
-  'pillar/b.sls': fc.constantFrom('', 'word: replaced', 'include: [gone]'),
+  'pillar/b.sls': fc.constantFrom('', 'word: replaced', 'include: [gone]', ...UNKNOWN_PILLARS),
 };
 
 const edit = fc
@@ -104,7 +111,7 @@ const minion = fc
 
 function siteOf(files, store) {
   const base = { 'top.sls': "base: {'web*': [b], '*': [a]}" };
-  const pillar = { 'top.sls': "base: {'*': [a], 'db*': [b]}" };
+  const pillar = { 'top.sls': "base: {'*': [a], '*1': [b]}" };
   for (const [path, text] of Object.entries(files)) {
     if (text !== undefined) (path.startsWith('pillar/') ? pillar : base)[path.replace('pillar/', '')] = text;
   }

@@ -23,6 +23,7 @@ import { unwatched, watching } from '../../semantics/values/watch.js';
 import { type FileRead, isNotingReads, noteRead, notingReads } from '../files/reads.js';
 import { detached } from '../files/reuse/detached.js';
 import { Frozen } from '../files/reuse/frozen.js';
+import { unseenAmong } from '../files/reuse/inputs.js';
 import { Recording } from '../files/reuse/recording.js';
 import type { SharedStore, Store } from '../files/reuse/store.js';
 import type { Reached } from './reached.js';
@@ -75,9 +76,10 @@ export function storeForCheck(context: RenderContext): SharedStore | undefined {
 export function reuse<Rest>(context: RenderContext, store: Store, work: Reusable<Rest>): Outcome<Rest> {
   const roots = [...context.inputs(), ...work.roots];
   const spent = stepsSpent();
-  const found = withoutFaults(() => store.find<Kept<Rest>>(keyOf(work), roots));
+  const key = keyOf(work, roots);
+  const found = withoutFaults(() => store.find<Kept<Rest>>(key, roots));
   if (found === 'full') return work.run();
-  if (!found) return record(context, store, work, new Recording(roots, store.lasts));
+  if (!found) return record(context, store, { ...work, key }, new Recording(roots, store.lasts));
   const { result: kept, inputs } = found;
   for (const entry of kept.logs) context.journal.addLog(entry.lazyCopy());
   for (const reached of kept.reached) context.journal.reached.push(reached);
@@ -89,8 +91,8 @@ export function reuse<Rest>(context: RenderContext, store: Store, work: Reusable
 }
 
 /** Only a preview pays for the list of files, so its results are kept apart. */
-function keyOf({ key }: Reusable<unknown>): string {
-  return isNotingReads() ? `noted ${key}` : key;
+function keyOf({ key }: Reusable<unknown>, roots: readonly object[]): string {
+  return `${isNotingReads() ? 'noted ' : ''}${unseenAmong(roots)}${key}`;
 }
 
 /** A read that fails is left to the work itself, which knows its place. */
@@ -130,7 +132,7 @@ function record<Rest>(
   const reached = journal.reached.slice(firstReached);
   const files = [...(reads ?? [])].map(({ path, hash }) => ({ path: detached(path), hash }));
   store.add<Kept<Rest>>(
-    keyOf(work),
+    work.key,
     recording,
     { values, rest, logs, reached, files, steps },
     () => work.sizeOf(values, rest) + sizeOfLogs(logs) + (reached.length + files.length) * REACHED_SIZE,

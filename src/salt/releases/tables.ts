@@ -39,6 +39,7 @@ interface File<Module> {
 
 /** The tables of one release. Each is read when it is first asked for. */
 export class Tables {
+  private readonly files = new Map<string, File<unknown>>();
   private readonly parsed = new Map<string, Signature>();
   private readonly callable = new Map<CallableKind, Callables>();
   private stateModules: Map<string, ShippedState> | undefined;
@@ -107,7 +108,9 @@ export class Tables {
 
   /** Through `imports` in package.json, since the bundled render process runs this code from another folder. */
   private read<Module>(kind: ModuleKind | 'signatures'): File<Module> {
-    return createRequire(import.meta.url)(`#tables/${this.release}-${kind}.json`);
+    if (!this.files.has(kind))
+      this.files.set(kind, createRequire(import.meta.url)(`#tables/${this.release}-${kind}.json`));
+    return this.files.get(kind) as File<Module>;
   }
 }
 

@@ -39,6 +39,7 @@ export interface ManagedFile {
   placeAt(offset: number): Place | undefined;
 }
 
+const INSERTING = ['file.append', 'file.prepend', 'file.blockreplace'];
 const OTHER_ENGINES = new Set(['cheetah', 'genshi', 'mako', 'py', 'wempy']);
 
 /**
@@ -61,16 +62,17 @@ export function managedFiles(context: RenderContext, chunk: Dict, chunks: readon
     }
     case 'file.recurse':
       return [...findFolder(context, chunk)].map(([path, source]) => fromSource(join(name, path), source));
-    case 'file.append':
-    case 'file.prepend':
-    case 'file.blockreplace':
-      return insertedTexts(context, chunk, name);
     case 'cmd.script':
     case 'cmd.wait_script':
       return scripts(context, chunk, name, template);
     default:
-      return [];
+      return INSERTING.includes(callOf(chunk)) ? insertedTexts(context, chunk, name) : [];
   }
+}
+
+/** Whether any of the state's files may be a template. A text that is inserted is one unless the state says otherwise. */
+export function mayRender(chunk: Dict): boolean {
+  return chunk.has('template') || INSERTING.includes(callOf(chunk));
 }
 
 function inlineFiles(context: RenderContext, chunk: Dict, name: string, template: Value): ManagedFile[] {

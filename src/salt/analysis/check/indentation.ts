@@ -12,15 +12,11 @@ import type { Finding } from './findings.js';
 export function underIndented(high: Dict): Finding[] {
   const findings: Finding[] = [];
   const inspect = (arg: Value): void => {
-    const [key, value] = firstEntry(arg) ?? [];
+    if (!(arg instanceof Dict)) return;
+    const key = arg.firstKey();
     if (key === 'names') {
-      for (const entry of itemsOf(value) ?? []) itemsOf(firstEntry(entry)?.[1])?.forEach(inspect);
-    } else if (
-      (key === 'context' || key === 'defaults') &&
-      value === null &&
-      arg instanceof Dict &&
-      arg.size > 1
-    ) {
+      for (const entry of itemsOf(arg.get(key)) ?? []) itemsOf(firstEntry(entry)?.[1])?.forEach(inspect);
+    } else if ((key === 'context' || key === 'defaults') && arg.get(key) === null && arg.size > 1) {
       const sibling = str(arg.keys()[1]);
       const detail = say`${term(key)} is empty, and '${sibling}' became an argument of the state: indent it by two more spaces`;
       findings.push({ code: 'under_indented', severity: 'warning', detail, place: placeOf(arg, key) });

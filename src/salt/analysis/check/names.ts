@@ -12,6 +12,7 @@ import type { Finding } from './findings.js';
 export function requisitesInNames(high: Dict): Finding[] {
   const findings: Finding[] = [];
   eachState(high, (_id, _state, args) => {
+    if (!args.some((arg) => arg instanceof Dict && arg.has('names'))) return;
     const entries = args.flatMap((arg) => (arg instanceof Dict && itemsOf(arg.get('names'))) || []);
     for (const own of entries.flatMap((entry) => itemsOf(firstEntry(entry)?.[1]) ?? [])) {
       const keyword = str(firstEntry(own)?.[0] ?? null);

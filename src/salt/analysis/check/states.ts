@@ -14,7 +14,7 @@ import { Faults, placeOf } from '../../files/faults.js';
 import { detached } from '../../files/reuse/detached.js';
 import { identityOf } from '../../files/watched-tree.js';
 import { unseenVariables } from '../../states/computed.js';
-import { type ManagedFile, managedFiles } from '../../states/managed.js';
+import { type ManagedFile, managedFiles, mayRender } from '../../states/managed.js';
 import { accumulators } from '../../states/template-variables.js';
 import { checkFiles } from './files.js';
 import type { Finding } from './findings.js';
@@ -51,7 +51,8 @@ export class StateChecks {
     for (const chunk of chunks) {
       forgetPosition(chunk);
       const doubtful = isDoubtful(chunk);
-      if (!store || (journal.unknown && unseenVariables(journal, chunk))) {
+      // What a branch in its SLS may add to a template's variables shows in no argument.
+      if (!store || (journal.unknown && mayRender(chunk) && unseenVariables(journal, chunk))) {
         this.check(chunk, doubtful);
         continue;
       }

@@ -1,7 +1,7 @@
 import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { PySet } from '../../../semantics/values/set.js';
-import { Bytes, Float, Markup, Tuple } from '../../../semantics/values/types.js';
+import { Bytes, Float, Markup, Tuple, Unknown, Unseen } from '../../../semantics/values/types.js';
 import { type Look, tell } from '../../../semantics/values/watch.js';
 
 /** What one read gave, in a form that `===` compares. Two values that a template can tell apart never share one. */
@@ -26,7 +26,7 @@ const FEW = 32;
  */
 export class Inputs {
   readonly objects: object[] = [];
-  /** False once a read gave something that we cannot compare, such as a macro or an unknown value. */
+  /** False once a read gave something that we cannot compare, such as a macro. */
   comparable = true;
   /** Only once there are many objects. */
   private numbers: Map<object, number> | undefined = undefined;
@@ -67,7 +67,7 @@ export class Inputs {
   private enter(object: object): number {
     if (object instanceof Dict) {
       object.watched = true;
-      if (object.unseen) this.comparable = false;
+      if (object.unseen && !this.spells) this.comparable = false;
     }
     const { objects } = this;
     if (objects.length === FEW)
@@ -85,6 +85,7 @@ export class Inputs {
     if (value instanceof Float) return `F${Object.is(value.value, -0) ? '-0' : value.value};`;
     if (value instanceof Markup) return `M${value.text.length}:${value.text}`;
     if (value instanceof Bytes) return `B${value.data.toString('hex')};`;
+    if (value instanceof Unknown && this.spells) return spellUnknown(value);
     const known = this.numberOf(value);
     const isDict = value instanceof Dict;
     if (known !== undefined && (!isDict || !whole || this.whole[known])) return `#${known};`;
@@ -95,6 +96,7 @@ export class Inputs {
     }
     const number = known ?? this.enter(value);
     let text = this.spells ? `${known ?? ''}${Array.isArray(value) ? 'list' : value.typeName}(` : '';
+    if (isDict && value.unseen) text += spellUnknown(value.unseen);
     if (isDict && !whole) return text;
     this.whole[number] = true;
     if (isDict) {
@@ -104,6 +106,20 @@ export class Inputs {
     } else for (const item of items) text += this.spell(item, true, depth + 1);
     return this.spells ? `${text})` : '';
   }
+}
+
+/** An unknown value holds nothing but its kind and the call that it stands for. */
+function spellUnknown(unknown: Unknown): string {
+  return `${unknown instanceof Unseen ? 'N' : 'U'}${unknown.fun.length}:${unknown.fun}`;
+}
+
+/** Which of `roots` may have more keys than we know. No read tells that, so it belongs in a key. */
+export function unseenAmong(roots: readonly object[]): string {
+  let text = '';
+  roots.forEach((root, number) => {
+    if (root instanceof Dict && root.unseen) text += `${number}${spellUnknown(root.unseen)}`;
+  });
+  return text;
 }
 
 /** The items of a list, a tuple or a set, but of no class made from one. */

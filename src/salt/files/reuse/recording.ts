@@ -92,5 +92,7 @@ function isSame(before: State, now: State): boolean {
 }
 
 function stateOf(object: object): State {
-  return object instanceof Dict ? object.version : itemsOfPlain(object);
+  if (!(object instanceof Dict)) return itemsOfPlain(object);
+  // A merge can mark a dict as `unseen` and change no entry.
+  return object.unseen ? -1 - object.version : object.version;
 }
