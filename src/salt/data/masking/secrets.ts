@@ -48,7 +48,7 @@ export class Secrets {
 
   /** What was decrypted, or came from an external source. */
   addSecret(value: Value): void {
-    this.hasExternal = true;
+    this.hasExternal ||= !(value instanceof Unknown);
     this.parts.push({ read: () => value, isWhollySecret: () => true });
   }
 
