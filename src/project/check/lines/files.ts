@@ -51,10 +51,12 @@ export function listSlsFiles(input: Setting & { given: readonly string[] }, host
   const all = readTreeOf(input, host)?.reading.files;
   if (!all) return undefined;
   const ofStates = all.filter(({ root }) => root === 'states');
-  const states = ofStates.flatMap(({ file: { path: file }, role }): Subject[] => {
+  const states = ofStates.flatMap(({ file: { path: file }, role, importers }): Subject[] => {
     if (role === 'top') return [{ kind: 'top', file }];
     const holdsStates = role === 'state' || role === 'orchestration';
-    return holdsStates ? [{ kind: 'sls', file, sls: workspace.slsAt(file) ?? file }] : [];
+    return holdsStates
+      ? [{ kind: 'sls', file, sls: workspace.slsAt(file) ?? file, isIncluded: importers.size > 0 }]
+      : [];
   });
   const { tree } = workspace;
   if (tree && given.length > 0) {

@@ -11,6 +11,9 @@ import { inSession, type Setting } from './session.js';
 
 export interface Forced extends Links {
   readonly findings: readonly Finding[];
+  /** By ID, as in a Harvest. */
+  readonly unlessExtended: readonly { readonly id: string; readonly findings: readonly Finding[] }[];
+  readonly extended: readonly string[];
   /** The paths of the SLS files that any of its paths includes. */
   readonly includes: readonly string[];
   /** The files that it imports or includes, each with whether it has macros. */
@@ -45,6 +48,11 @@ export function forceFiles(turn: Turn, host: Host): { results: (Forced | undefin
         loaded,
         templates,
         findings: report(harvest.findings),
+        unlessExtended: harvest.unlessExtended.map(({ id, finding }) => ({
+          id,
+          findings: report([finding]),
+        })),
+        extended: [...harvest.extended],
       };
     });
     results.push(outcome.fault ? undefined : outcome.value);

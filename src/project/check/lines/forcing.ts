@@ -42,6 +42,16 @@ export class Forcing {
     return [...this.results.values()].filter((result) => result !== undefined);
   }
 
+  /** What the runs so far have found, but for the requisites. */
+  findings(): (readonly Finding[])[] {
+    const forced = this.forced();
+    const extended = new Set(forced.flatMap((result) => result.extended));
+    return forced.map(({ findings, unlessExtended }) => [
+      ...findings,
+      ...unlessExtended.flatMap((held) => (extended.has(held.id) ? [] : held.findings)),
+    ]);
+  }
+
   /** 1 for each arm of the file at `path` that was checked. A file without Jinja is one arm. */
   armsChecked(path: string): Uint8Array {
     return this.results.get(path) ? (this.entered.get(path) ?? Uint8Array.of(1)) : new Uint8Array();

@@ -70,7 +70,7 @@ export async function passOverFiles(
       checker.addWithoutMinion(read?.findings ?? []);
     },
   );
-  for (const { findings } of forced) checker.addWithoutMinion(findings);
+  for (const findings of forcing.findings()) checker.addWithoutMinion(findings);
   checker.addWithoutMinion(await forcing.missingRequisites(listed.states));
 }
 

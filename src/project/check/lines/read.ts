@@ -48,7 +48,7 @@ export function readLines(
       reason = 'no run could get there';
     } else if (isYaml && succeeds(() => loadYaml(file.text()))) notSeen = none;
     return {
-      findings: tree && read ? report(tree.reading.findingsOf(read)) : [],
+      findings: tree && read ? report(tree.reading.findingsOf(read, item.hasRun && notRun.size === 0)) : [],
       lines: { ran: all.size - notRun.size, read: notRun.size - notSeen.size, not_seen: notSeen.size },
       notRun: text.ranges(notRun),
       notSeen: text.ranges(notSeen),

@@ -19,6 +19,9 @@ export interface Loaded {
   isOpen: boolean;
 }
 
+/** The pipes whose output is the data as it is. */
+export const PLAIN_PIPE = /^(jinja\|)?(yaml|json)(\|gpg)?$/;
+
 const MOST_REPAIRS = 8;
 const BLOCK_START = /(?<=\n)[^\s#\]}-]/g;
 const COMPUTED_LINE = new RegExp(`^ *"?${Unknown.text}"? *$`, 'm');

@@ -29,21 +29,25 @@ import { PATH_VARIABLE_NAMES } from '../../releases/variables.js';
 import { renderersFor } from '../../renderers/pipe.js';
 import { headOf } from '../../renderers/stage.js';
 import { findingFrom } from '../check/findings.js';
-import { loadBlocks } from './blocks.js';
+import { severityOf } from '../check/severity.js';
+import { loadBlocks, PLAIN_PIPE } from './blocks.js';
 import { UNKNOWN, type Unbound } from './environment.js';
 import { Harvest } from './harvest.js';
 import { type Path, pathsThrough } from './paths.js';
 import { StateReader } from './states.js';
 
-/** A file to force, by its path. `macros` is a file that an SLS imports, and `given` as in a TemplateUse. */
+/**
+ * A file to force, by its path. `macros` is a file that an SLS imports, and `given` as in a TemplateUse.
+ * `isIncluded`: another file loads it through Jinja.
+ */
 export type Subject = { readonly file: string } & (
-  | { readonly kind: 'sls'; readonly sls: string }
+  | { readonly kind: 'sls'; readonly sls: string; readonly isIncluded: boolean }
   | { readonly kind: 'top' | 'macros' }
   | { readonly kind: 'template'; readonly given?: readonly string[] }
 );
 
-/** The pipes whose output is the states as they are. */
-const PLAIN_PIPE = /^(jinja\|)?(yaml|json)(\|gpg)?$/;
+/** What wrote some states: an SLS, one that is also part of another's text, or a macro with nothing around it. */
+type Writer = 'sls' | 'included' | 'macro';
 
 /**
  * Forces the arms of `subject` that `plan` lacks, and notes them there. `context` must be traced, and serve no other work.
@@ -57,7 +61,7 @@ export function force(context: RenderContext, subject: Subject, plan: Plan): Har
   context.journal.unknown = UNKNOWN;
   const forcing = new Forcing(context, file, plan, new Harvest(tree));
   const run = (): Harvest | undefined => {
-    if (subject.kind === 'sls') return forcing.sls(subject.sls);
+    if (subject.kind === 'sls') return forcing.sls(subject.sls, subject.isIncluded);
     if (subject.kind === 'template') return forcing.template(subject.given);
     return subject.kind === 'top' ? forcing.top() : forcing.macros();
   };
@@ -76,20 +80,20 @@ class Forcing {
     this.request = { saltenv: context.saltenv, file };
   }
 
-  sls(sls: string): Harvest | undefined {
+  sls(sls: string, isIncluded: boolean): Harvest | undefined {
     const { context, file } = this;
     const pipe = renderersFor(context, file).join('|');
     if (!PLAIN_PIPE.test(pipe)) return undefined;
     const job = slsJob(context, { ...this.request, sls });
     if (pipe.startsWith('jinja')) {
       for (const path of this.paths(job)) {
-        this.readStates(sls, path.output, path, false);
-        for (const fragment of path.fragments) this.readStates(sls, fragment, path, true);
+        this.readStates(sls, path.output, path, isIncluded ? 'included' : 'sls');
+        for (const fragment of path.fragments) this.readStates(sls, fragment, path, 'macro');
       }
     } else {
       const text = file.text();
       const map = new SourceMap(text, [{ start: 0, end: text.length, place: headOf(job) }]);
-      this.readStates(sls, { text, map }, undefined, false);
+      this.readStates(sls, { text, map }, undefined, isIncluded ? 'included' : 'sls');
     }
     return this.harvest;
   }
@@ -97,7 +101,7 @@ class Forcing {
   /** The macros that no SLS called, or not down every arm. */
   macros(): Harvest {
     for (const path of this.paths(mapJob(this.context, this.request), true)) {
-      for (const fragment of path.fragments) this.readStates(this.file.path, fragment, path, true);
+      for (const fragment of path.fragments) this.readStates(this.file.path, fragment, path, 'macro');
     }
     return this.harvest;
   }
@@ -132,6 +136,11 @@ class Forcing {
           this.reportUnbound(unbound, [...variables.keys().map((name) => str(name)), ...own]);
       }
     }
+    // The paths that only we give a template.
+    for (const warning of isStrict ? context.journal.warnings : []) {
+      if (warning.code === 'not_in_salt' && warning.place?.file === this.file.path)
+        this.harvest.findings.push({ ...warning, severity: severityOf(context, warning) });
+    }
     return this.harvest;
   }
 
@@ -163,8 +172,9 @@ class Forcing {
     }
   }
 
-  private readStates(sls: string, output: Text, path: Path | undefined, isFragment: boolean): void {
+  private readStates(sls: string, output: Text, path: Path | undefined, writer: Writer): void {
     const { context, harvest } = this;
+    const isFragment = writer === 'macro';
     const isCertain = !isFragment && !path?.environment.steering.hasSteered;
     const { parts, faults, isOpen } = loadBlocks(context, output, isCertain);
     if (!isFragment) {
@@ -173,7 +183,8 @@ class Forcing {
     }
     harvest.isOpen ||= context.journal.gaps.length > 0;
     const reader = new StateReader(context, { ...this.request, sls }, harvest, path, isFragment);
-    for (const { data, isRepaired } of parts) reader.read(data, isRepaired);
+    for (const part of parts)
+      reader.read(part.data, part.isRepaired, writer !== 'sls' && part === parts.at(-1));
   }
 }
 

@@ -16,6 +16,10 @@ export interface TemplateUse {
 /** What the forced runs of one file have found. */
 export class Harvest {
   readonly findings: Finding[] = [];
+  /** Each holds only if no SLS of the tree extends the state with that ID. */
+  readonly unlessExtended: { readonly id: string; readonly finding: Finding }[] = [];
+  /** The IDs to which an `extend` or a `use_in` gives arguments. */
+  readonly extended = new Set<string>();
   readonly templates: TemplateUse[] = [];
   /** The paths of the SLS files that any path includes. */
   readonly includes = new Set<string>();
@@ -46,17 +50,21 @@ export class Harvest {
     if (this.targets.get(key)?.isUnsure ?? true) this.targets.set(key, { ...wanted, place });
   }
 
-  /**
-   * Reports that the tree lacks `path`. A master often serves more than one checkout. So where the tree has nothing
-   * of that top folder, there is a finding only if the name looks like a slip.
-   */
   lacks(path: string, name: string, finding: Finding): void {
-    const folder = `${path.split('/')[0]}/`;
-    const isSlip = finding.detail.suggestions.some((near) => isOneSlip(name, near));
-    const hasFolder = this.tree.paths().some((other) => other.startsWith(folder));
-    if (isSlip && hasFolder) this.findings.push(finding);
-    else if (isSlip || hasFolder) this.findings.push(unlessServed(finding));
+    this.findings.push(...lacking(this.tree, path, name, finding));
   }
+}
+
+/**
+ * What to report if `tree` lacks `path`. A master often serves more than one checkout. So where the tree has nothing
+ * of that top folder, there is a finding only if the name looks like a slip.
+ */
+export function lacking(tree: Tree, path: string, name: string, finding: Finding): Finding[] {
+  const folder = `${path.split('/')[0]}/`;
+  const isSlip = finding.detail.suggestions.some((near) => isOneSlip(name, near));
+  const hasFolder = tree.paths().some((other) => other.startsWith(folder));
+  if (isSlip && hasFolder) return [finding];
+  return isSlip || hasFolder ? [unlessServed(finding)] : [];
 }
 
 export function unlessServed(finding: Finding): Finding {

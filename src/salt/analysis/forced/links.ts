@@ -58,6 +58,11 @@ function isRequisite(keyword: string): boolean {
   );
 }
 
+/** Whether any of a state's `args` is for its function. */
+export function givesArguments(args: readonly Value[]): boolean {
+  return args.some((arg) => arg instanceof Dict && !isRequisite(str(arg.firstKey() ?? null)));
+}
+
 /** The requisites among a state's arguments whose targets are the file's own text. */
 export function requisitesOf(
   args: readonly Value[],

@@ -1,5 +1,6 @@
 /** Holds the states of a forced run to the same rules as any others, and keeps what rests on the file's own text. */
 import type { Place } from '../../../base/fault.js';
+import { spannedText } from '../../../base/spans.js';
 import { orElse } from '../../../jinja/forcing/tolerance.js';
 import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
@@ -12,6 +13,7 @@ import { expandSls, isGlob } from '../../files/globs.js';
 import type { SourceFile } from '../../files/site.js';
 import { findSls, missingSls, type SlsName } from '../../files/sls.js';
 import { knownStates } from '../../functions/known.js';
+import { isSaltName } from '../../releases/names.js';
 import { compileChunks } from '../../states/chunks.js';
 import { shapeComputed } from '../../states/computed.js';
 import { normalize } from '../../states/declarations.js';
@@ -29,7 +31,7 @@ import type { Deployed } from '../check/rules/run.js';
 import { skippedDeclarations } from '../check/skipped.js';
 import { UNKNOWN } from './environment.js';
 import { type Harvest, unlessServed } from './harvest.js';
-import { declaredBy, requisitesOf } from './links.js';
+import { declaredBy, givesArguments, requisitesOf } from './links.js';
 import { isOwnText, type Make, makeOf } from './own-text.js';
 import type { Path } from './paths.js';
 
@@ -37,6 +39,9 @@ import type { Path } from './paths.js';
 const ABOUT_ONE_NAME = new Set(['unknown_state', 'deprecated', 'unknown_function', 'missing_sls']);
 /** These hold for an argument wherever it meets that function. */
 const ABOUT_A_KEY = new Set(['unknown_argument', 'ignored_argument']);
+
+/** An `extend` may give what these miss. */
+const ABOUT_ALL_KEYS = new Set(['missing_argument', 'bad_argument']);
 
 /** A file that asks the master what it serves may well name what it lacks. */
 const ASKS_FOR_FILES = /\bcp\.(list_|stat_file|hash_file)|slsutil\.(file|dir)_exists|sls_exists/;
@@ -56,8 +61,10 @@ export class StateReader {
     private readonly isFragment: boolean,
   ) {}
 
-  read(data: Dict, isRepaired: boolean): void {
+  /** `isOpenEnded`: whoever calls the macro or includes the file may write more of its last state. */
+  read(data: Dict, isRepaired: boolean, isOpenEnded: boolean): void {
     shapeComputed(this.context, data);
+    const unfinished = isOpenEnded ? data.keys().at(-1) : undefined;
     // A macro may write only the body of a state, for an ID that its caller writes.
     if (this.isFragment && CALL.test(str(data.firstKey() ?? null))) {
       this.readState(Dict.single(Unknown.text, data), Unknown.text, 'branched');
@@ -68,7 +75,7 @@ export class StateReader {
       else if (id === 'extend' && body instanceof Dict)
         for (const key of body.keys()) this.readState(body, key, 'extension');
       else if (id !== 'exclude' && id !== 'extend')
-        this.readState(data, id, isRepaired ? 'branched' : makeOf(placeOf(data, id)));
+        this.readState(data, id, isRepaired || id === unfinished ? 'branched' : makeOf(placeOf(data, id)));
     });
   }
 
@@ -155,7 +162,9 @@ export class StateReader {
       });
     if (isExtension && args.some((arg) => arg instanceof Dict && (arg.has('context') || arg.has('defaults'))))
       harvest.templates.push({});
+    if (isExtension && givesArguments(args)) harvest.extended.add(str(id));
     for (const requisite of requisitesOf(args)) {
+      if (requisite.keyword === 'use_in') harvest.extended.add(requisite.target);
       if (requisite.state === 'sls') this.requireSls(requisite.target, requisite.place);
       else harvest.want({ ...requisite, label, isUnsure: this.isUnsure(requisite.place) });
     }
@@ -176,16 +185,18 @@ export class StateReader {
       if (code === 'unknown_state' && !knownStates(context).hasModule(str(chunk.get('state') ?? null)))
         return isNear;
       if (ABOUT_ONE_NAME.has(code)) return true;
-      if (ABOUT_A_KEY.has(code) && isNear) return true;
+      // A name that some state takes may be meant for the function of another arm.
+      if (ABOUT_A_KEY.has(code) && isNear && !isSaltName(context.release.tables, spannedText(place) ?? ''))
+        return true;
       if (!isOwnText(call)) return false;
       if (ABOUT_A_KEY.has(code)) return isWhole || (this.path?.areNested(call, place) ?? false);
       return isWhole && isOwnText(place);
     };
-    harvest.findings.push(
-      ...applyRules(context, [own], new Map([[own, files]]), () => false)
-        .filter(holds)
-        .map(hedged),
-    );
+    const id = str(chunk.get('__id__') ?? null);
+    for (const finding of applyRules(context, [own], new Map([[own, files]]), () => false).filter(holds)) {
+      if (ABOUT_ALL_KEYS.has(finding.code)) harvest.unlessExtended.push({ id, finding });
+      else harvest.findings.push(hedged(finding));
+    }
   }
 
   /** Looks up a state's sources. Its templates have forced runs of their own, and are only noted here. */

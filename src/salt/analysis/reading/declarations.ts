@@ -3,6 +3,7 @@ import type { Place } from '../../../base/fault.js';
 import { Plan } from '../../../jinja/forcing/plan.js';
 import { orElse } from '../../../jinja/forcing/tolerance.js';
 import { SourceMap } from '../../../jinja/runtime/source-map.js';
+import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { isComputed } from '../../../semantics/values/types.js';
@@ -12,7 +13,7 @@ import type { Text } from '../../context/renderer.js';
 import { placeOf } from '../../files/faults.js';
 import { headOf } from '../../renderers/stage.js';
 import { type Finding, findingFrom } from '../check/findings.js';
-import { loadBlocks } from '../forced/blocks.js';
+import { loadBlocks, PLAIN_PIPE } from '../forced/blocks.js';
 import { UNKNOWN } from '../forced/environment.js';
 import { makeOf } from '../forced/own-text.js';
 import { pathsThrough } from '../forced/paths.js';
@@ -32,11 +33,17 @@ export function isUnseen(value: Value | undefined): boolean {
   return isComputed(value, UNKNOWN);
 }
 
+export type DeclarationCheck = (
+  context: RenderContext,
+  declaration: Declaration,
+  read: ReadFile,
+) => Finding[];
+
 /** What `check` finds in each declaration, and the mistakes in the file's YAML. `context` must be traced. */
 export function checkDeclarations(
   context: RenderContext,
   read: ReadFile,
-  check: (context: RenderContext, declaration: Declaration) => Finding[],
+  check: DeclarationCheck,
 ): Finding[] {
   const work = (): Finding[] =>
     outputsOf(context, read).flatMap(([output, isCertain]) => {
@@ -44,23 +51,37 @@ export function checkDeclarations(
       const found = parts.flatMap(({ data, isRepaired }) =>
         data.entries().flatMap(([id, body]) => {
           const place = placeOf(data, id);
-          return check(context, { id, body, place, isWhole: !isRepaired && makeOf(place) !== 'branched' });
+          return check(
+            context,
+            { id, body, place, isWhole: !isRepaired && makeOf(place) !== 'branched' },
+            read,
+          );
         }),
       );
       return [...faults.map((fault) => findingFrom(fault)), ...found];
     });
-  return context.journal.aside(UNKNOWN, () => orElse(work, () => []));
+  const findings = context.journal.aside(UNKNOWN, () => orElse(work, () => []));
+  return read.root === 'pillar' ? findings.map(asSecret) : findings;
+}
+
+/** A pillar file is forced with its text in each place, since only that shows what is its own. No reply may have it. */
+function asSecret(finding: Finding): Finding {
+  if (!finding.place) return finding;
+  const { source: secretSource, ...place } = finding.place;
+  return { ...finding, place: { ...place, secretSource, inPillar: true } };
 }
 
 /** Each with whether every render gives it. */
-function outputsOf(context: RenderContext, { file, role }: ReadFile): [Text, boolean][] {
+function outputsOf(context: RenderContext, { file, role, root, tree, paths }: ReadFile): [Text, boolean][] {
   const pipe = renderersOf(context, file, role).join('|');
   const given = role === 'reactor' ? Dict.of({ data: UNKNOWN, tag: UNKNOWN }) : undefined;
-  const job = slsJob(context, { saltenv: context.saltenv, sls: '', file, context: given });
+  if (!PLAIN_PIPE.test(pipe) || pipe.includes('json')) return [];
+  const sls = role === 'pillar' ? str(paths.get('sls') ?? '') : '';
+  const pillarTree = root === 'pillar' ? tree : undefined;
+  const job = slsJob(context, { saltenv: context.saltenv, sls, file, context: given, pillarTree });
   const text = file.text();
-  if (pipe === 'yaml')
+  if (!pipe.startsWith('jinja'))
     return [[{ text, map: new SourceMap(text, [{ start: 0, end: text.length, place: headOf(job) }]) }, true]];
-  if (pipe !== 'jinja|yaml') return [];
-  const paths = [...pathsThrough(context, job, new Plan(), false)];
-  return paths.map(({ output, environment }) => [output, !environment.steering.hasSteered]);
+  const runs = [...pathsThrough(context, job, new Plan(), false)];
+  return runs.map(({ output, environment }) => [output, !environment.steering.hasSteered]);
 }

@@ -6,7 +6,7 @@
  *   uses.ts      what each file refers to
  *
  * names.ts, imports.ts, builtins.ts, calls.ts and macros.ts give the findings. Each has the code and the line that
- * a run would give it. reactor.ts and winrepo.ts check the declarations.ts of the files that hold no states.
+ * a run would give it. reactor.ts, winrepo.ts and listed.ts check the declarations.ts of the files that hold no states.
  */
 import { truthy } from '../../../semantics/operations/truth.js';
 import type { RenderContext } from '../../context/render-context.js';
@@ -15,9 +15,10 @@ import type { SourceFile, Tree } from '../../files/site.js';
 import { type Finding, findingFrom } from '../check/findings.js';
 import { brokenBuiltins, treeBuiltins } from './builtins.js';
 import { Calls } from './calls.js';
-import { checkDeclarations } from './declarations.js';
+import { checkDeclarations, type DeclarationCheck } from './declarations.js';
 import { Files, type ReadFile } from './files.js';
 import { brokenImports } from './imports.js';
+import { checkIncludes, checkTargets } from './listed.js';
 import { brokenMacroCalls } from './macros.js';
 import { unboundNames } from './names.js';
 import { checkReactions } from './reactor.js';
@@ -29,16 +30,18 @@ export type { ReadFile } from './files.js';
 export { type Role, type Root, roleOf } from './roles.js';
 export type { Use, UseKind } from './uses.js';
 
-const BY_ROLE = new Map<Role, typeof checkReactions>([
+const BY_ROLE = new Map<Role, DeclarationCheck>([
   ['reactor', checkReactions],
   ['winrepo', checkPackage],
+  ['top', checkTargets],
+  ['pillar', checkIncludes],
 ]);
 
 export interface Reading {
   /** Every SLS, pillar file and top file, and all that they import or template. */
   readonly files: readonly ReadFile[];
-  /** They are neither masked nor silenced. The context must be traced. */
-  findingsOf(file: ReadFile): Finding[];
+  /** They are neither masked nor silenced. The context must be traced. `hasRunWhole` spares a pillar file its forced runs. */
+  findingsOf(file: ReadFile, hasRunWhole?: boolean): Finding[];
   usesOf(file: ReadFile): Use[];
 }
 
@@ -55,11 +58,11 @@ export function readTree(context: RenderContext): Reading {
 /** The findings of a reactor's file or a Windows package's, and of what it imports. No minion applies such a file. */
 export function checkByRole(context: RenderContext, tree: Tree, file: SourceFile): Finding[] {
   const { files, findingsOf } = readingOf(context, [Files.of(context, tree, 'states', [file])]);
-  return files.flatMap(findingsOf);
+  return files.flatMap((read) => findingsOf(read));
 }
 
 export function holdsNoStates(role: Role): boolean {
-  return BY_ROLE.has(role);
+  return role === 'reactor' || role === 'winrepo';
 }
 
 function filesOf(tree: Tree | undefined): SourceFile[] {
@@ -74,10 +77,12 @@ function readingOf(context: RenderContext, roots: readonly Files[]): Reading {
   const calls = new Calls(context, files);
   const isStrict = !truthy(context.opts.get('allow_undefined') ?? false);
 
-  const findingsOf = (read: ReadFile): Finding[] => {
+  const findingsOf = (read: ReadFile, hasRunWhole = false): Finding[] => {
     // What does not parse, and is not surely a template, is most likely none.
     if (!read.parses && !read.isCertain) return [];
-    const check = BY_ROLE.get(read.role);
+    // A pillar file that another loads through Jinja need not be YAML by itself.
+    const isSpared = read.role === 'pillar' && (hasRunWhole || read.importers.size > 0);
+    const check = isSpared ? undefined : BY_ROLE.get(read.role);
     const findings = [
       ...compileFindings(read, own),
       ...unboundNames(read, isStrict),

@@ -82,9 +82,13 @@ function strayArguments(
   if (strays.length === 0) return [];
   const writable = (names: readonly string[]): string[] =>
     names.filter((name) => !name.startsWith('_') && !NOT_WRITTEN.has(name));
+  // An argument that is given too is not the one that was meant, but a requisite may well be repeated.
+  const isOpen = (name: string): boolean =>
+    !placeOf(state.chunk, name) || known.tables.keywords.includes(name);
   if (!candidates.some(({ kwargs }) => kwargs !== undefined) || (REJECTING.has(call) && !isCustom)) {
     return strays.map((key) => {
-      const detail = say`${term(call)} takes no argument '${key}'${didYouMean(nearMatches(key, writable(taken), 2).map(term))}`;
+      const meant = nearMatches(key, writable(taken), 2).filter(isOpen);
+      const detail = say`${term(call)} takes no argument '${key}'${didYouMean(meant.map(term))}`;
       return REJECTING.has(call)
         ? state.errorIfRun('unknown_argument', key, detail)
         : state.error('unknown_argument', key, detail);
@@ -100,9 +104,6 @@ function strayArguments(
   return strays.flatMap((key) => {
     const instead = IGNORED.get(call);
     const replacement = instead && !isCustom && Object.hasOwn(instead, key) ? instead[key] : undefined;
-    // An argument that is given too is not the one that was meant, but a requisite may well be repeated.
-    const isOpen = (name: string): boolean =>
-      !placeOf(state.chunk, name) || known.tables.keywords.includes(name);
     const meant = replacement
       ? [replacement].filter((name) => isOpen(name) && !isTemplateVariable(run, state, key))
       : real.filter((name) => isOneSlip(key, name) && isOpen(name) && !isUsed(key));
