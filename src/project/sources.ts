@@ -44,13 +44,13 @@ export class Sources {
     return trees.flatMap((tree) => tree?.paths() ?? []);
   }
 
-  fileAt(path: string, inPillar: boolean): SourceFile | undefined {
-    return inPillar ? this.pillarFileAt(path) : this.tree?.file(path);
+  fileAt(path: string, inPillar: boolean, saltenv = this.saltenv): SourceFile | undefined {
+    return inPillar ? this.pillarFileAt(path) : this.fileRoots.tree(saltenv)?.file(path);
   }
 
   /** The text of a finding's file, with no BOM or CR. Nothing if there is no such file. */
-  textOf(path: string, inPillar: boolean): string | undefined {
-    const file = this.fileAt(path, inPillar);
+  textOf(path: string, inPillar: boolean, saltenv?: string): string | undefined {
+    const file = this.fileAt(path, inPillar, saltenv);
     return file && plainText(textOrNothing(file));
   }
 

@@ -59,6 +59,7 @@ const COVERED_FILE = named(
   record({
     file: PLACE_FIELDS['file?'],
     root: PLACE_FIELDS['root?'],
+    'saltenv?': text('Given where an earlier saltenv has another file of that path.'),
     'reason?': text('Why it has lines that were not seen.'),
     lines: LINES,
     'not_run?': listOf(RANGE, 'The lines that ran for no minion.'),

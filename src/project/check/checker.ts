@@ -37,13 +37,13 @@ export class Checker {
     const { findings, warnings } = checked;
     this.coverage.add(minion, checked);
     for (const warning of warnings) this.keep(this.warnings, JSON.stringify(warning), warning);
-    for (const finding of findings)
+    for (const finding of findings.map((one) => this.inOwnSaltenv(one)))
       this.keep(this.found, JSON.stringify(finding), { finding, minions: new Set() }).minions.add(minion);
   }
 
   /** Adds what was found by reading or forcing a file. Of those for one code and line, the first run's count. */
   addWithoutMinion(findings: readonly Finding[]): void {
-    const fresh = findings.filter((finding) => !this.foundWithoutMinion.has(spotOf(finding)));
+    const fresh = findings.map((one) => this.inOwnSaltenv(one)).filter((finding) => !this.foundWithoutMinion.has(spotOf(finding)));
     for (const finding of fresh) {
       const alike = this.keep(this.foundWithoutMinion, spotOf(finding), []);
       if (!alike.some(({ column }) => column === finding.column)) alike.push(finding);
@@ -61,6 +61,14 @@ export class Checker {
     return [...ofMinions, ...others.map((finding) => ({ ...this.placed(finding), minions: [] }))].sort(
       (a, b) => compareText(fileOf(a), fileOf(b)) || (a.line ?? 0) - (b.line ?? 0),
     );
+  }
+
+  /** Saltenvs often share a folder, whose mistakes are listed once. */
+  private inOwnSaltenv(finding: Finding): Finding {
+    const { saltenv, ...rest } = finding;
+    if (saltenv === undefined || rest.file === undefined) return finding;
+    const { sources } = this;
+    return sources.fileAt(rest.file, false)?.hash === sources.fileAt(rest.file, false, saltenv)?.hash ? rest : finding;
   }
 
   /** The entry that `kept` has under `key`, which is `fresh` the first time. */
@@ -85,12 +93,12 @@ export class Checker {
 
   /** With the file's `path`, and for a state file an `excerpt`. */
   private placed(finding: Finding): Omit<FleetFinding, 'minions'> {
-    const { file, line = 1, column, end_line: endLine, end_column: endColumn } = finding;
+    const { file, saltenv = this.sources.view.saltenv, line = 1, column, end_line: endLine, end_column: endColumn } = finding;
     if (file === undefined) return finding;
     const inPillar = finding.root === 'pillar';
     const excerpt = inPillar
       ? undefined
-      : excerptOf({ file, line, column, endLine, endColumn, source: this.sources.textOf(file, false) });
-    return { ...finding, path: locate(this.project, this.sources.view, file, inPillar), excerpt };
+      : excerptOf({ file, line, column, endLine, endColumn, source: this.sources.textOf(file, false, saltenv) });
+    return { ...finding, path: locate(this.project, { ...this.sources.view, saltenv }, file, inPillar), excerpt };
   }
 }

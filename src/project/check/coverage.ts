@@ -52,7 +52,7 @@ export class FleetCoverage {
   }
 
   /** `read` is absent for what is no file of the roots. Such a one is listed only if a minion missed it. */
-  addRead({ root, file }: Located, read: FileRead | undefined): void {
+  addRead({ root, file, saltenv }: Located, read: FileRead | undefined): void {
     const missed = this.files.get(keyOf({ root, file }))?.reason;
     const result = read ?? (missed === undefined ? undefined : notRead(missed));
     if (!result) return;
@@ -61,7 +61,7 @@ export class FleetCoverage {
       not_run: notRun.length > 0 ? notRun : undefined,
       not_seen: notSeen.length > 0 ? notSeen : undefined,
     };
-    this.read.set(keyOf({ root, file }), { file, root, reason, lines, ...ranges, arms });
+    this.read.set(keyOf({ root, file, saltenv }), { file, root, saltenv, reason, lines, ...ranges, arms });
   }
 
   /** The SLS files, pillar files and managed templates that any minion got to. */

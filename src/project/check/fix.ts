@@ -74,7 +74,7 @@ async function applyFixes(
   for (const path of new Set(sure.map((finding) => finding.path))) {
     const own = withoutClashes(sure.filter((finding) => finding.path === path));
     if (own.length === 0) continue;
-    const checked = sources.textOf(own[0].file, own[0].root === 'pillar');
+    const checked = sources.textOf(own[0].file, own[0].root === 'pillar', own[0].saltenv);
     const obstacle = await mend(checkout, resolve(folder, path), checked, own);
     if (obstacle) onNote?.(`${path} was not fixed, since ${obstacle}`);
     else fixed.push(...own);

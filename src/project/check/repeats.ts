@@ -5,8 +5,8 @@ import type { Finding } from './report.js';
 const OF_A_CALL = ['missing_argument', 'unknown_argument'];
 
 /** By code and line, since runs down other paths word one mistake in other ways. */
-export function spotOf({ code, root, file, line }: Finding): string {
-  return `${code} ${root} ${file}:${line}`;
+export function spotOf({ code, root, saltenv, file, line }: Finding): string {
+  return `${code} ${root} ${saltenv} ${file}:${line}`;
 }
 
 /** Those of `others` that `ofMinions` lack. A minion's own finding says more, and only gains the other's fix. */

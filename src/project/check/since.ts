@@ -15,7 +15,7 @@ import type { Finding, FleetFinding } from './report.js';
 
 const MOST_NAMED_FILES = 20;
 
-type Located = Pick<Finding, 'file' | 'root'>;
+type Located = Pick<Finding, 'file' | 'root' | 'saltenv'>;
 
 interface Found {
   readonly sources: Sources;
@@ -110,13 +110,13 @@ function newFindings(now: Found, then: Found): FleetFinding[] {
 function sharesOf({ sources, findings }: Found): Share[] {
   return findings.flatMap((finding) => {
     const what = `${finding.severity} ${finding.code} ${finding.gist ?? finding.detail}`;
-    const file = `${finding.root} ${finding.file}`;
+    const file = `${finding.root} ${finding.saltenv} ${finding.file}`;
     const text = new Lines(fileOf(sources, finding) ?? '').line(finding.line ?? 1).trim();
     const minions = finding.minions.length > 0 ? finding.minions : [undefined];
     return minions.map((minion) => ({ finding, minion, what: `${minion ?? ''}\0${what}`, file, text }));
   });
 }
 
-function fileOf(sources: Sources, { file, root }: Located): string | undefined {
-  return file === undefined ? undefined : sources.textOf(file, root === 'pillar');
+function fileOf(sources: Sources, { file, root, saltenv }: Located): string | undefined {
+  return file === undefined ? undefined : sources.textOf(file, root === 'pillar', saltenv);
 }

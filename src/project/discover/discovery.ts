@@ -10,6 +10,7 @@
  *   made-up.ts       a minion for each entry of the top files; platforms.ts, the systems that they run
  *   describe.ts      all of it as one Discovery
  */
+import type { Site } from '../../salt/files/site.js';
 import type { Value } from '../../semantics/values/object.js';
 
 export type Sign =
@@ -77,6 +78,8 @@ export interface Layout {
   readonly role?: Choice<'master'>;
   /** The absolute path of a salt-ssh roster. */
   readonly roster?: Choice<string>;
+  /** Present if a Saltfile or a roster shows that the tree is deployed so. */
+  readonly saltSsh?: Site['saltSsh'];
   /** The systems that FORMULA and Test Kitchen name, in their own words. */
   readonly systems: readonly Choice<string>[];
   readonly dependencies: readonly Dependency[];

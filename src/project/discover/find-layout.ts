@@ -1,4 +1,5 @@
 /** Weighs the signs of a repository against one another. It reads a few small files, and renders nothing. */
+import { filerefsOf } from '../../salt/files/roster.js';
 import { posix } from 'node:path';
 import { NOT_SENT } from '../../config/role.js';
 import { textOf } from '../../semantics/values/types.js';
@@ -36,6 +37,8 @@ export function findLayout(survey: Survey, settled: Settled): Layout {
     survey.leaveOut(what, { ...(mapping as Mapping).config.reasonFor(key), text: why });
   // Only such a key means one thing to a master, and another to a masterless minion.
   const unsent = mapping?.config.isMasters ? options.find(({ key }) => NOT_SENT.includes(key)) : undefined;
+  const roster = formula.isFormula ? undefined : findRoster(survey, configs);
+  const extraFilerefs = configs.flatMap(({ keys }) => filerefsOf(keys.get('extra_filerefs')));
   return {
     ...tree,
     folder: survey.folder,
@@ -46,7 +49,8 @@ export function findLayout(survey: Survey, settled: Settled): Layout {
     fileRoots: settled.states ? [] : withDependencies(tree.fileRoots, dependencies),
     options,
     role: unsent && { value: 'master', reason: unsent.reason },
-    roster: formula.isFormula ? undefined : findRoster(survey, configs),
+    roster,
+    saltSsh: roster || configs.some(({ isSsh }) => isSsh) ? { extraFilerefs } : undefined,
     systems: formula.systems,
     dependencies,
     leftOut: survey.leftOut,

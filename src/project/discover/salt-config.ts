@@ -32,6 +32,8 @@ export interface SaltConfig {
   readonly isMasters: boolean;
   /** Whether the Saltfile leads to it. */
   readonly isNamed: boolean;
+  /** Whether the Saltfile gives it to salt-ssh. */
+  readonly isSsh: boolean;
   /** Its folder. */
   readonly folder: string;
   /** Why `key` has its value. */
@@ -103,6 +105,7 @@ function readConfig(survey: Survey, candidate: Candidate): SaltConfig | undefine
     keys,
     isMasters: kind === 'master' && command !== 'salt-ssh',
     isNamed: command !== undefined,
+    isSsh: command === 'salt-ssh',
     folder: posix.dirname(file),
     reasonFor: (key) =>
       overrides.has(key)
@@ -147,5 +150,6 @@ function optionsOfSaltfile(options: Dict): Dict {
     file_roots: inBase('file_root'),
     pillar_roots: inBase('pillar_root'),
     roster_file: options.get('roster_file'),
+    extra_filerefs: options.get('extra_filerefs'),
   });
 }

@@ -12,7 +12,7 @@ import { findKitchen, provisionerOf } from './kitchen.js';
 import { noteOnLeftOut } from './notes.js';
 import { Survey } from './survey.js';
 
-export interface Signs extends Pick<Layout, 'systems'> {
+export interface Signs extends Pick<Layout, 'systems' | 'saltSsh'> {
   /** The entries of a found roster, with no word of how to log in. */
   readonly roster?: Choice<Packed>;
   /** For a formula with no other pillar: the fields of a minion for each suite of Test Kitchen. */
@@ -20,12 +20,13 @@ export interface Signs extends Pick<Layout, 'systems'> {
   readonly notes: readonly string[];
 }
 
-export function readSigns({ folder, systems, roster }: Layout, hasPillar: boolean): Signs {
+export function readSigns({ folder, systems, roster, saltSsh }: Layout, hasPillar: boolean): Signs {
   const survey = new Survey(folder, Checkout.around(folder));
   const entries = roster && readRoster(survey, roster.value);
   const file = roster && relative(folder, roster.value);
   return {
     systems,
+    saltSsh,
     roster: entries && { value: pack(entries), reason: { sign: 'roster', text: `${file} lists it`, file } },
     suites: hasPillar ? [] : readSuites(survey),
     notes: survey.leftOut.map(noteOnLeftOut),

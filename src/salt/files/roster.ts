@@ -2,6 +2,7 @@
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
+import { itemsOf } from '../../semantics/values/types.js';
 
 /** The keys of an entry that are no grain's name. */
 const OF_SSH_ALONE =
@@ -57,3 +58,9 @@ function mappingAt(data: Value, key: string): Dict {
   const value = data instanceof Dict ? data.get(key) : undefined;
   return value instanceof Dict ? value.copy() : new Dict();
 }
+
+/** The URLs of an `extra_filerefs`, which is a list or a text with commas. */
+export function filerefsOf(given: Value | undefined): string[] {
+  return (itemsOf(given) ?? [given ?? '']).flatMap((urls) => str(urls).split(',')).map((url) => url.trim());
+}
+

@@ -115,6 +115,8 @@ export interface Site {
   readonly mayReadPillar: boolean;
   /** Whether the mounted pillar is a formula's `pillar.example`, whose values need no masking. */
   readonly samplePillar?: boolean;
+  /** Present if the checkout shows that salt-ssh deploys it. */
+  readonly saltSsh?: { readonly extraFilerefs: readonly string[] };
   /** How much a check, a diff or a graph hides, unless its request says otherwise. */
   readonly mask?: MaskLevel;
   /** Globs of the pillar keys and the files that are secret, whatever they look like. */

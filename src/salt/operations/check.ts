@@ -1,3 +1,8 @@
+import type { Place } from '../../base/fault.js';
+import { normalizeNewlines } from '../../jinja/syntax/parse.js';
+import { Dict } from '../../semantics/values/dict.js';
+import { textOrNothing } from '../files/faults.js';
+import type { Session } from '../session/session.js';
 import type { Value } from '../../semantics/values/object.js';
 import { isSilenced } from '../analysis/check/comments.js';
 import { type Finding, sift } from '../analysis/check/findings.js';
@@ -40,6 +45,24 @@ export function heard(
 ): Finding[] {
   const rules = [ignore, context.site.opts.get('saltern_check_ignore')];
   return sift(findings, rules).filter((finding) => !isSilenced(context, finding));
+}
+
+/** A finding as a reply has it. */
+export function replied(session: Session, finding: Finding): Dict {
+  return findingOf(finding, session.mask).update(Dict.of({ saltenv: saltenvOf(session, finding.place) }));
+}
+
+/** Several saltenvs may have a file of one path, and only its text tells which of them a place is in. */
+function saltenvOf(context: RenderContext, place: Place | undefined): string | undefined {
+  const { saltenv: own } = context;
+  if (!place || place.inPillar || context.saltenvs().length < 2) return undefined;
+  const bare = (text: string): string => normalizeNewlines(text.replace(/^\ufeff/, '')).trimEnd();
+  const isThere = (saltenv: string): boolean => {
+    const file = context.tree(saltenv)?.file(place.file);
+    return file !== undefined && (place.source === undefined || bare(textOrNothing(file)) === bare(place.source));
+  };
+  const found = [own, ...context.saltenvs()].find(isThere);
+  return found === own && own === 'base' ? undefined : found;
 }
 
 /** The findings, among them the renderer's warnings about the code. */
@@ -88,7 +111,7 @@ export const check = operation({
       .filter(({ code }) => code === 'unanswered')
       .map(({ code, detail, place }) => session.mask.message(code, detail, place));
     return {
-      data: data.map((finding) => findingOf(finding, session.mask)),
+      data: data.map((finding) => replied(session, finding)),
       coverage: coverage.toDict(unanswered),
       needs: show_needs ? [...session.journal.needs.values()] : undefined,
     };

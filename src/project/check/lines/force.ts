@@ -70,7 +70,7 @@ export function judgeRequisites(
   host: Host,
 ): Finding[] | undefined {
   const outcome = inSession(input, host, (session, report) => {
-    // The states of another saltenv were not forced.
+    // Each saltenv is forced apart from the others.
     const isOpen = input.links.isOpen || session.saltenvs().length > 1;
     const texts = input.unseen.map((path) => textOrNothing(session.tree(session.saltenv)?.file(path)));
     const asked = input.asked.filter(({ target }) => !texts.some((text) => text.includes(target)));

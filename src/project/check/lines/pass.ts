@@ -9,20 +9,62 @@ import type { Subject } from '../../../salt/analysis/forced/force.js';
 import type { TemplateUse } from '../../../salt/analysis/forced/harvest.js';
 import { type Project, run, runEach } from '../../project.js';
 import type { Checker } from '../checker.js';
+import type { Finding } from '../report.js';
 import type { Listed } from './files.js';
 import { Forcing } from './forcing.js';
-import { keyOf } from './located.js';
+import { keyOf, type Located } from './located.js';
 import { type FileRead, type FileToRead, notRead } from './result.js';
 import type { Setting } from './session.js';
 
-/** `given` are the SLS names that were asked for. With any, only they and the files that they can lead to are checked. */
+interface Asked {
+  /** SLS names. With any, only they and the files that they can lead to are checked. */
+  readonly given: readonly string[];
+  readonly withArms?: boolean;
+}
+
+/** A file as the coverage lists it. Nothing if the pass over an earlier saltenv has had it. */
+type Own = (located: Located) => Located | undefined;
+
+/** Goes over the View's saltenv. If none was asked for, it goes on to the checkout's others. */
 export async function passOverFiles(
   project: Project,
   setting: Setting,
-  { given, withArms }: { given: readonly string[]; withArms?: boolean },
+  asked: Asked,
   checker: Checker,
 ): Promise<void> {
+  const { view } = setting;
+  const { sources } = checker;
+  await passOverSaltenv(project, setting, asked, checker, (located) => located);
+  if (view.saltenv !== undefined || asked.given.length > 0) return;
+  // The saltenvs that come from git are other revisions, and no part of the checkout.
+  const others = [...project.config.roots.fileRoots.keys()].filter(
+    (saltenv) => saltenv !== sources.saltenv && saltenv !== '__env__',
+  );
+  for (const [index, saltenv] of others.entries()) {
+    const earlier = [sources.saltenv, ...others.slice(0, index)];
+    const own: Own = ({ root, file }) => {
+      const hashIn = (name: string): string | undefined => sources.fileAt(file, false, name)?.hash;
+      const hashes = earlier.flatMap((name) => hashIn(name) ?? []);
+      const hash = hashIn(saltenv);
+      if (root === 'pillar' || hash === undefined || hashes.includes(hash)) return undefined;
+      return { root, file, saltenv: hashes.length > 0 ? saltenv : undefined };
+    };
+    if (!sources.fileRoots.tree(saltenv)?.paths().some((file) => own({ root: 'states', file }))) continue;
+    const there = { ...view, saltenv, files: undefined, key: `${view.key} ${saltenv}` };
+    await passOverSaltenv(project, { ...setting, view: there }, asked, checker, own);
+  }
+}
+
+async function passOverSaltenv(
+  project: Project,
+  setting: Setting,
+  { given, withArms }: Asked,
+  checker: Checker,
+  own: Own,
+): Promise<void> {
   const { coverage } = checker;
+  const add = (findings: readonly Finding[]): void =>
+    checker.addWithoutMinion(findings.filter(({ root = 'states', file = '' }) => own({ root, file })));
   const found = await run(project, 'listSlsFiles', { ...setting, given });
   if (!found)
     project.onNote?.('the lines that no minion ran were not checked, since reading the tree passes a limit');
@@ -49,13 +91,15 @@ export async function passOverFiles(
     ...coverage.rendered(),
     ...coverage.reach.list(),
     ...ofForcing.map((file) => ({ root: 'states', file }) as const),
-  ];
+  ].flatMap((one) => own(one) ?? []);
   const items = [...new Map(located.map((one) => [keyOf(one), one])).values()].map(
-    ({ root, file }): FileToRead => ({
+    ({ root, file, saltenv }): FileToRead => ({
       root,
       file,
-      hasRun: coverage.hasRun(root, file),
-      entered: coverage.reach.of(root, file),
+      saltenv,
+      // The minions' runs know a file only by its path.
+      hasRun: saltenv === undefined && coverage.hasRun(root, file),
+      entered: saltenv === undefined ? coverage.reach.of(root, file) : undefined,
       forced: root === 'states' ? forcing.armsChecked(file) : new Uint8Array(),
       holdsStates: root === 'states' && states.has(file),
     }),
@@ -67,11 +111,11 @@ export async function passOverFiles(
     { label: 'reading', shared: { ...setting, withArms }, items, pastLimit },
     (read, index) => {
       coverage.addRead(items[index], read);
-      checker.addWithoutMinion(read?.findings ?? []);
+      add(read?.findings ?? []);
     },
   );
-  for (const findings of forcing.findings()) checker.addWithoutMinion(findings);
-  checker.addWithoutMinion(await forcing.missingRequisites(listed.states));
+  for (const findings of forcing.findings()) add(findings);
+  add(await forcing.missingRequisites(listed.states));
 }
 
 /** Those that were asked for or that a minion rendered, and then all that any of their paths includes. */

@@ -25,7 +25,7 @@ export function readLines(
   if (file.isEncrypted) return notRead(WHY_ELSEWHERE.encrypted);
   if (!succeeds(() => file.text()) || file.text().includes('\0')) return notRead('it is not text');
   const tree = readTreeOf(input, host);
-  const read = tree?.byKey.get(keyOf(item));
+  const read = tree?.byKey.get(keyOf({ root: item.root, file: item.file }));
   const outcome = inSession(input, host, (session, report): FileRead => {
     const secret = item.root === 'pillar';
     const role = read?.role ?? (secret ? 'pillar' : file.path.endsWith('.sls') ? 'state' : 'template');

@@ -1,9 +1,8 @@
 /** How the tasks of the pass over all files get a session, and hand back their findings. */
 import type { Finding as Found } from '../../../salt/analysis/check/findings.js';
 import { withPillarFiles } from '../../../salt/files/pillar-files.js';
-import { heard } from '../../../salt/operations/check.js';
+import { heard, replied } from '../../../salt/operations/check.js';
 import { type Outcome, perform, type Work } from '../../../salt/operations/perform.js';
-import { findingOf } from '../../../salt/operations/problem.js';
 import type { Session } from '../../../salt/session/session.js';
 import { deepCopy } from '../../../semantics/values/copy.js';
 import { Dict } from '../../../semantics/values/dict.js';
@@ -33,6 +32,7 @@ export function inSession<T>(
     .request(minion && (unpack(minion.fields) as Dict))
     .set('pillar', new Dict())
     .set('on_unanswered', 'unknown');
+  if (view.saltenv !== undefined) request.set('saltenv', view.saltenv);
   // A request cannot have both a pillar and unsaved pillar files, so the site gets those.
   const unsaved = request.get('pillar_files');
   const site =
@@ -49,7 +49,7 @@ export function inSession<T>(
       for (const grain of session.grains.keys()) session.grains.delete(grain);
       return work(session, (findings) => {
         const shown = heard(session, findings, fromPlain(ignore ?? null)).map((one) =>
-          findingOf(one, session.mask),
+          replied(session, one),
         );
         return toPlain(shown) as Finding[];
       });

@@ -3,16 +3,17 @@
  * (`lowstate_file_refs`). A managed template renders there, and finds no other file to import.
  */
 import { say } from '../../../../base/message.js';
-import { str } from '../../../../semantics/operations/print.js';
 import { textsIn } from '../../../data/texts.js';
+import { filerefsOf } from '../../../files/roster.js';
 import { Files, type ReadFile } from '../../reading/files.js';
 import type { Finding } from '../findings.js';
 import type { Rule } from './run.js';
 
 export const unshippedImports: Rule = ({ context, states, files }) => {
   const tree = context.tree(context.saltenv);
-  if (context.opts.get('__cli') !== 'salt-ssh' || !tree) return [];
-  const extra = str(context.opts.get('extra_filerefs') ?? '').split(',');
+  const { saltSsh } = context.site;
+  if (!(saltSsh || context.opts.get('__cli') === 'salt-ssh') || !tree) return [];
+  const extra = [...(saltSsh?.extraFilerefs ?? []), ...filerefsOf(context.opts.get('extra_filerefs'))];
   const urls = [...extra, ...textsIn(states.map(({ chunk }) => chunk))].filter((url) =>
     url.startsWith('salt://'),
   );
