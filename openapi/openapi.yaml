@@ -837,6 +837,10 @@ components:
           enum:
             - error
             - warning
+        saltenv:
+          type: string
+          description: That of the file. It may be left out for `base`, or the one that
+            was asked for.
         fix:
           $ref: "#/components/schemas/Fix"
     Coverage:
@@ -1149,6 +1153,10 @@ components:
           enum:
             - error
             - warning
+        saltenv:
+          type: string
+          description: That of the file. It may be left out for `base`, or the one that
+            was asked for.
         fix:
           $ref: "#/components/schemas/Fix"
         excerpt:
@@ -1267,6 +1275,9 @@ components:
             - pillar
             - states
           description: Whether `file` is in the pillar or in the states.
+        saltenv:
+          type: string
+          description: Given where an earlier saltenv has another file of that path.
         reason:
           type: string
           description: Why it has lines that were not seen.

@@ -317,3 +317,141 @@ test('the coverage is by line, the same from the cache, and joins the minions', 
   expect(await covered(['debian-12'])).toEqual(coverage);
   expect((await covered(['debian-12', 'freebsd-14'])).checked.map(({ file }) => file)).toContain('used.sls');
 });
+
+describe('a state that other text completes', () => {
+  const HOST = text('{% if pillar.get("a") %}', 'h:', '  host.present: []', '{% endif %}');
+
+  test('lacks no argument that an extend gives it', async () => {
+    const extend = (argument) => text('extend:', '  h:', '    host:', `      - ${argument}`);
+    await expectMarked({ 'a.sls': HOST, 'b.sls': extend('ip: 10.0.0.1') });
+    await expectMarked({
+      'a.sls': HOST.replace('[]', '[] # error missing_argument'),
+      'b.sls': extend('require: [used]'),
+    });
+  });
+
+  test("lacks none that a macro's caller or a fragment's includer may write", () =>
+    expectMarked({
+      'a.sls': text(
+        '{% macro head(id) %}',
+        '{{ id }}:',
+        '  host.present:',
+        '    - clean: true',
+        '{% endmacro %}',
+      ),
+      'b.sls': text('{% include "head.sls" %}', '    - ip: 10.0.0.1'),
+      'head.sls': text(
+        'g:',
+        '  host.present: [] # error missing_argument',
+        'h:',
+        '  host.present:',
+        '    - clean: true',
+      ),
+    }));
+
+  test('may have the arguments of any function that an expression picks', () =>
+    expectMarked({
+      'a.sls': text(
+        'u:',
+        "  user.{{ 'present' if pillar.on else 'absent' }}:",
+        '{% if pillar.on %}',
+        '    - home: /home/u',
+        '{% endif %}',
+      ),
+    }));
+});
+
+test('an argument that the state gives already is not suggested', async () => {
+  const { data } = await check({ 'a.sls': text('h:', '  host.absent:', '    - ip: a', '    - ipp: b') });
+  expect(data.map(({ code, fix }) => [code, fix])).toEqual([['unknown_argument', undefined]]);
+});
+
+test('a template that no minion reaches has no tpldir', () =>
+  expectMarked({
+    'a.sls': text('/a:', '  file.managed:', '    - source: salt://app/a.j2', '    - template: jinja'),
+    'app/a.j2': text('{{ tpldir }} # error not_in_salt'),
+  }));
+
+test('an arm of the top file that no minion takes names real SLS files', () =>
+  expectMarked({
+    'app/web.sls': text('web: test.nop'),
+    'top.sls': text(
+      'base:',
+      "  '*': [used]",
+      '{% if pillar.get("a") %}',
+      '  web:',
+      '    - app.web',
+      '    - app.wbe # error state',
+      '{% endif %}',
+    ),
+  }));
+
+describe('a whole checkout', () => {
+  async function opened(files) {
+    const root = tempFolder();
+    write(root, files);
+    const other = await openProject(root, { env: { SALTERN_CACHE_DIR: join(folder, 'cache') } });
+    onTestFinished(() => other.close());
+    return other.check({});
+  }
+  const placed = ({ data }) =>
+    data.map(({ severity, code, path, line }) => `${severity} ${code} ${path}:${line}`);
+
+  test('has the YAML and the includes of every pillar file checked, and shows none of their text', async () => {
+    const report = await opened({
+      ...TREE,
+      'pillar/db/main.sls': text('a: 1'),
+      'pillar/a.sls': text('{% if grains.id == "x" %}', 'include:', '  - db.mian', '{% endif %}'),
+      'pillar/b.sls': text('db:', '  user: u', ' password: hunter2hunter2'),
+      'pillar/c.sls': text('hunter2hunter2: 1', 'hunter2hunter2: 2'),
+      'pillar/part.sls': text('  a: 1', 'b: 2'),
+      'pillar/whole.sls': text('top:', '{% include "part.sls" %}'),
+    });
+    expect(placed(report)).toEqual([
+      'error state pillar/a.sls:3',
+      'error yaml pillar/b.sls:3',
+      'error yaml pillar/c.sls:2',
+    ]);
+    expect(JSON.stringify(report.data.slice(0, 2))).not.toContain('hunter2');
+    expect(report.data.filter(({ excerpt, root }) => excerpt || root !== 'pillar')).toEqual([]);
+  });
+
+  test('has each saltenv checked, and each finding placed in its own file', async () => {
+    const report = await opened({
+      'saltern.yaml': text('file_roots: {base: [base], dev: [dev, base]}'),
+      'base/top.sls': text("dev: {'*': [app]}"),
+      'base/app.sls': text('a:', '  test.nop: []'),
+      'base/db.sls': text('a:', '  test.nop: []'),
+      'base/shared.sls': text(slip('a')),
+      'dev/app.sls': text(slip('a')),
+      'dev/db.sls': text(slip('a')),
+      'dev/new.sls': text(slip('a')),
+    });
+    expect(placed(report)).toEqual(
+      ['base/shared', 'dev/app', 'dev/db', 'dev/new'].map((file) => `error unknown_state ${file}.sls:2`),
+    );
+    expect(report.data.map(({ saltenv }) => saltenv)).toEqual([undefined, 'dev', 'dev', 'dev']);
+    expect(report.data.every(({ excerpt }) => excerpt.includes('intsalled'))).toBe(true);
+    expect(report.coverage.lines.not_seen).toBe(0);
+  });
+
+  test('is one for salt-ssh if its Saltfile says so', async () => {
+    const report = await opened({
+      ...TREE,
+      Saltfile: text('salt-ssh:', '  extra_filerefs: [salt://sent.j2]'),
+      'states/used.sls': text('/a:', '  file.managed:', '    - source: salt://a.j2', '    - template: jinja'),
+      'states/a.j2': text('{% import "sent.j2" as a %}', '{% import "left.j2" as b %}'),
+      'states/sent.j2': '',
+      'states/left.j2': '',
+    });
+    expect(placed(report)).toEqual(['warning not_shipped states/a.j2:2']);
+  });
+
+  test('with no top file may apply one SLS beside another', async () => {
+    const report = await opened({
+      'states/a.sls': text('a: test.nop'),
+      'states/b.sls': text('b:', '  test.nop:', '    - require: [a]'),
+    });
+    expect(placed(report)).toEqual(['warning missing_requisite states/b.sls:3']);
+  });
+});

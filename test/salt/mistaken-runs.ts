@@ -45,6 +45,17 @@ export const RUNS = [
     findings: [],
   },
   {
+    name: 'a chain of prereqs whose last target requires its first state',
+    sls: [
+      'c: {test.succeed_with_changes: [{prereq: [{test: b}]}]}',
+      'b: {test.succeed_with_changes: [{prereq: [{test: a}]}]}',
+      'a: {test.succeed_with_changes: [{require: [{test: c}]}]}',
+    ].join('\n'),
+    findings: ['warning requisite_cycle'],
+    fails: true,
+    in3008: { findings: ['error requisite_cycle'] },
+  },
+  {
     name: 'a require beside the function',
     sls: 'a:\n  test.nop: []\n  require:\n    - test: absent',
     findings: ['warning ignored_requisite'],

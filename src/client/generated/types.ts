@@ -495,6 +495,8 @@ export interface Finding {
   /** The column just after the span. */
   end_column?: number;
   severity: 'error' | 'warning';
+  /** That of the file. It may be left out for `base`, or the one that was asked for. */
+  saltenv?: string;
   fix?: Fix;
 }
 
@@ -731,6 +733,8 @@ export interface FleetFinding {
   /** The column just after the span. */
   end_column?: number;
   severity: 'error' | 'warning';
+  /** That of the file. It may be left out for `base`, or the one that was asked for. */
+  saltenv?: string;
   fix?: Fix;
   /** A state file's lines around the finding. */
   excerpt?: string;
@@ -781,6 +785,8 @@ export interface CoveredFile {
   file: string;
   /** Whether `file` is in the pillar or in the states. */
   root: 'pillar' | 'states';
+  /** Given where an earlier saltenv has another file of that path. */
+  saltenv?: string;
   /** Why it has lines that were not seen. */
   reason?: string;
   lines: LineCounts;

@@ -43,7 +43,9 @@ export class Checker {
 
   /** Adds what was found by reading or forcing a file. Of those for one code and line, the first run's count. */
   addWithoutMinion(findings: readonly Finding[]): void {
-    const fresh = findings.map((one) => this.inOwnSaltenv(one)).filter((finding) => !this.foundWithoutMinion.has(spotOf(finding)));
+    const fresh = findings
+      .map((one) => this.inOwnSaltenv(one))
+      .filter((finding) => !this.foundWithoutMinion.has(spotOf(finding)));
     for (const finding of fresh) {
       const alike = this.keep(this.foundWithoutMinion, spotOf(finding), []);
       if (!alike.some(({ column }) => column === finding.column)) alike.push(finding);
@@ -68,7 +70,9 @@ export class Checker {
     const { saltenv, ...rest } = finding;
     if (saltenv === undefined || rest.file === undefined) return finding;
     const { sources } = this;
-    return sources.fileAt(rest.file, false)?.hash === sources.fileAt(rest.file, false, saltenv)?.hash ? rest : finding;
+    return sources.fileAt(rest.file, false)?.hash === sources.fileAt(rest.file, false, saltenv)?.hash
+      ? rest
+      : finding;
   }
 
   /** The entry that `kept` has under `key`, which is `fresh` the first time. */
@@ -93,12 +97,30 @@ export class Checker {
 
   /** With the file's `path`, and for a state file an `excerpt`. */
   private placed(finding: Finding): Omit<FleetFinding, 'minions'> {
-    const { file, saltenv = this.sources.view.saltenv, line = 1, column, end_line: endLine, end_column: endColumn } = finding;
+    const {
+      file,
+      saltenv = this.sources.view.saltenv,
+      line = 1,
+      column,
+      end_line: endLine,
+      end_column: endColumn,
+    } = finding;
     if (file === undefined) return finding;
     const inPillar = finding.root === 'pillar';
     const excerpt = inPillar
       ? undefined
-      : excerptOf({ file, line, column, endLine, endColumn, source: this.sources.textOf(file, false, saltenv) });
-    return { ...finding, path: locate(this.project, { ...this.sources.view, saltenv }, file, inPillar), excerpt };
+      : excerptOf({
+          file,
+          line,
+          column,
+          endLine,
+          endColumn,
+          source: this.sources.textOf(file, false, saltenv),
+        });
+    return {
+      ...finding,
+      path: locate(this.project, { ...this.sources.view, saltenv }, file, inPillar),
+      excerpt,
+    };
   }
 }

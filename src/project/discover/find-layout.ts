@@ -1,7 +1,8 @@
 /** Weighs the signs of a repository against one another. It reads a few small files, and renders nothing. */
-import { filerefsOf } from '../../salt/files/roster.js';
+
 import { posix } from 'node:path';
 import { NOT_SENT } from '../../config/role.js';
+import { filerefsOf } from '../../salt/files/roster.js';
 import { textOf } from '../../semantics/values/types.js';
 import type { Choice, Dependency, FoundRoot, Layout } from './discovery.js';
 import { type FormulaSigns, findDependencies, readFormula, vendoredFormulas } from './formula.js';

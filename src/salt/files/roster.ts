@@ -63,4 +63,3 @@ function mappingAt(data: Value, key: string): Dict {
 export function filerefsOf(given: Value | undefined): string[] {
   return (itemsOf(given) ?? [given ?? '']).flatMap((urls) => str(urls).split(',')).map((url) => url.trim());
 }
-

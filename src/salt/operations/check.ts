@@ -1,14 +1,14 @@
 import type { Place } from '../../base/fault.js';
 import { normalizeNewlines } from '../../jinja/syntax/parse.js';
 import { Dict } from '../../semantics/values/dict.js';
-import { textOrNothing } from '../files/faults.js';
-import type { Session } from '../session/session.js';
 import type { Value } from '../../semantics/values/object.js';
 import { isSilenced } from '../analysis/check/comments.js';
 import { type Finding, sift } from '../analysis/check/findings.js';
 import { severityOf } from '../analysis/check/severity.js';
 import { checkTree } from '../analysis/check/tree.js';
 import type { RenderContext } from '../context/render-context.js';
+import { textOrNothing } from '../files/faults.js';
+import type { Session } from '../session/session.js';
 import { operation } from './operation.js';
 import { findingOf } from './problem.js';
 import { FINDING, PLACE_FIELDS } from './reply-fields.js';
@@ -59,7 +59,9 @@ function saltenvOf(context: RenderContext, place: Place | undefined): string | u
   const bare = (text: string): string => normalizeNewlines(text.replace(/^\ufeff/, '')).trimEnd();
   const isThere = (saltenv: string): boolean => {
     const file = context.tree(saltenv)?.file(place.file);
-    return file !== undefined && (place.source === undefined || bare(textOrNothing(file)) === bare(place.source));
+    return (
+      file !== undefined && (place.source === undefined || bare(textOrNothing(file)) === bare(place.source))
+    );
   };
   const found = [own, ...context.saltenvs()].find(isThere);
   return found === own && own === 'base' ? undefined : found;

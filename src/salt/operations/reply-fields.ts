@@ -53,7 +53,12 @@ const FIX = named(
 
 export const FINDING = named(
   'Finding',
-  record({ ...WARNING_FIELDS, severity: choice(['error', 'warning']), 'saltenv?': text('That of the file. It may be left out for `base`, or the one that was asked for.'), 'fix?': FIX }),
+  record({
+    ...WARNING_FIELDS,
+    severity: choice(['error', 'warning']),
+    'saltenv?': text('That of the file. It may be left out for `base`, or the one that was asked for.'),
+    'fix?': FIX,
+  }),
 );
 
 const LOG = named(

@@ -49,7 +49,13 @@ export async function passOverFiles(
       if (root === 'pillar' || hash === undefined || hashes.includes(hash)) return undefined;
       return { root, file, saltenv: hashes.length > 0 ? saltenv : undefined };
     };
-    if (!sources.fileRoots.tree(saltenv)?.paths().some((file) => own({ root: 'states', file }))) continue;
+    if (
+      !sources.fileRoots
+        .tree(saltenv)
+        ?.paths()
+        .some((file) => own({ root: 'states', file }))
+    )
+      continue;
     const there = { ...view, saltenv, files: undefined, key: `${view.key} ${saltenv}` };
     await passOverSaltenv(project, { ...setting, view: there }, asked, checker, own);
   }

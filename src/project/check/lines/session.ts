@@ -48,9 +48,7 @@ export function inSession<T>(
       // A line that this minion does not run may well be meant for another system.
       for (const grain of session.grains.keys()) session.grains.delete(grain);
       return work(session, (findings) => {
-        const shown = heard(session, findings, fromPlain(ignore ?? null)).map((one) =>
-          replied(session, one),
-        );
+        const shown = heard(session, findings, fromPlain(ignore ?? null)).map((one) => replied(session, one));
         return toPlain(shown) as Finding[];
       });
     },

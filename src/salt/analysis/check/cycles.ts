@@ -5,6 +5,7 @@ import { str } from '../../../semantics/operations/print.js';
 import type { Dict } from '../../../semantics/values/dict.js';
 import type { Release } from '../../releases/release.js';
 import { labelOf } from '../../states/sources.js';
+import type { Finding } from './findings.js';
 import type { Requisite } from './requisites.js';
 
 /** These make no state wait. */
@@ -22,8 +23,11 @@ interface Frame {
   through?: Requisite;
 }
 
-/** Rings of requisites by which each state waits for the next. No turn is in more than one. */
-export function findCycles(requisites: readonly Requisite[]): Requisite[][] {
+/**
+ * Rings of requisites by which each state waits for the next. No turn is in more than one.
+ * With `triesChains`, a trial asks for the trials of its own `prereq`.
+ */
+export function findCycles(requisites: readonly Requisite[], triesChains = false): Requisite[][] {
   const [runs, trials] = [new Map<Dict, Turn>(), new Map<Dict, Turn>()];
   const add = (turns: Map<Dict, Turn>, requisite: Requisite): void => {
     if (!turns.get(requisite.chunk)?.waits.push(requisite))
@@ -32,7 +36,8 @@ export function findCycles(requisites: readonly Requisite[]): Requisite[][] {
   for (const requisite of requisites) {
     if (NOT_WAITING.has(requisite.keyword)) continue;
     add(runs, requisite);
-    if (!requisite.keyword.startsWith('prereq')) add(trials, requisite);
+    const isChained = triesChains && requisite.keyword === 'prereq';
+    if (isChained || !requisite.keyword.startsWith('prereq')) add(trials, requisite);
   }
   // Many states may require one large SLS, whose list needs walking only once.
   const walked = new Set<readonly Dict[]>();
@@ -86,6 +91,17 @@ export function findCycles(requisites: readonly Requisite[]): Requisite[][] {
     }
   }
   return cycles;
+}
+
+/** The rings that only a chain of prereqs closes. Before 3008, it depends on the order of the states if Salt fails on one. */
+export function chainedCycles(requisites: readonly Requisite[], release: Release): Finding[] {
+  if (release.ordersByRequisites || !requisites.some(({ keyword }) => keyword === 'prereq')) return [];
+  return findCycles(requisites, true).map((cycle) => ({
+    code: 'requisite_cycle',
+    severity: 'warning',
+    detail: say`${describeCycle(cycle, release)}. Salt fails on that unless the state in the middle of the prereqs comes first`,
+    place: cycle[0].place,
+  }));
 }
 
 /** A finding's detail for one ring of `findCycles`. */

@@ -17,7 +17,7 @@ import { loadTop, topMatches } from '../../top/matches.js';
 import { checkByRole, holdsNoStates, roleOf } from '../reading/index.js';
 import { BlindSpots, followsUnknownBranch } from './blind-spots.js';
 import { Coverage } from './coverage.js';
-import { describeCycle, findCycles } from './cycles.js';
+import { chainedCycles, describeCycle, findCycles } from './cycles.js';
 import { type Finding, findingFrom } from './findings.js';
 import { underIndented } from './indentation.js';
 import { requisitesInNames } from './names.js';
@@ -80,6 +80,7 @@ export function checkTree(
       detail: describeCycle(cycle, context.release),
       place: cycle[0].place,
     })),
+    ...(rings.length === 0 ? chainedCycles(requisites, context.release) : []),
     // With a graph of requisites there is no `prerequired`, so only that graph sees the rings that need one.
     ...refusals
       .filter(({ finding }) => finding === RING.code && rings.length === 0)
