@@ -366,6 +366,9 @@ test('an argument that the state gives already is not suggested', async () => {
   expect(data.map(({ code, fix }) => [code, fix])).toEqual([['unknown_argument', undefined]]);
 });
 
+test('JSON that YAML would refuse is no mistake', () =>
+  expectMarked({ 'a.sls': text('#!json', String.raw`{"a\ud83d\ude00": {"test.nop": []}}`) }));
+
 test('a template that no minion reaches has no tpldir', () =>
   expectMarked({
     'a.sls': text('/a:', '  file.managed:', '    - source: salt://app/a.j2', '    - template: jinja'),

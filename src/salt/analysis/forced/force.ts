@@ -179,7 +179,9 @@ class Forcing {
     const { parts, faults, isOpen } = loadBlocks(context, output, isCertain);
     if (!isFragment) {
       harvest.isOpen ||= isOpen;
-      harvest.findings.push(...faults.map((fault) => findingFrom(fault)));
+      // JSON is loaded as YAML here, which refuses some of it.
+      const isYaml = !renderersFor(context, this.file).includes('json');
+      if (isYaml) harvest.findings.push(...faults.map((fault) => findingFrom(fault)));
     }
     harvest.isOpen ||= context.journal.gaps.length > 0;
     const reader = new StateReader(context, { ...this.request, sls }, harvest, path, isFragment);
