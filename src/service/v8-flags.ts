@@ -22,6 +22,14 @@ export function leaveLargeTemplates(): void {
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=600');
 }
 
+/**
+ * For a command's render process, which ends before most optimized code has paid for itself. With inlining, optimizing
+ * takes more processor time than the whole check of a formula, on threads that compete with it.
+ */
+export function optimizeCheaply(): void {
+  setFlagsFromString('--no-turbo-inlining');
+}
+
 let servesFleets = false;
 
 /**

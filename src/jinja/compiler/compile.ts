@@ -11,8 +11,10 @@ import type { Block, Body, LexerOptions } from '../syntax/nodes.js';
 import { parse } from '../syntax/parse.js';
 import { firstFolderOnly } from './first-folder.js';
 import { compileBody } from './statements.js';
-import { findAll, readsUndeclared } from './walk.js';
+import { type Finder, finderOf, readsUndeclared } from './walk.js';
 import { type Scope, Writer } from './writer.js';
+
+const SELF = { self: 'new TemplateReference(c)' };
 
 /**
  * A traced program records where each piece of output and data came from, and is slower.
@@ -34,19 +36,20 @@ export function compile(text: string, options: LexerOptions, dialect: Dialect, t
       constant,
     };
 
-  const blocks = findAll(body, 'Block');
+  const find = finderOf(body);
+  const blocks = find('Block');
   const repeated = blocks.find((block, i) => blocks.findIndex(({ name }) => name === block.name) < i);
   if (repeated) throw syntaxError(say`block '${repeated.name}' is defined twice`, repeated.at);
-  const functions = [compileRoot(writer, body), ...blocks.map((block) => compileBlock(writer, block))];
+  const functions = [compileRoot(writer, body, find), ...blocks.map((block) => compileBlock(writer, block))];
   const [root, ...rendering] = link(writer, functions);
-  const names = [...new Set(findAll(body, 'Store').map(({ name }) => name))];
+  const names = [...new Set(find('Store').map(({ name }) => name))];
   return {
     root,
     blocks: new Map(blocks.map(({ name }, i) => [name, rendering[i]])),
     sites,
     arms: writer.arms.all,
     names,
-    firstFolderOnly: firstFolderOnly(body),
+    firstFolderOnly: firstFolderOnly(find),
     constant,
   };
 }
@@ -63,13 +66,14 @@ function constantText(body: Body): string | undefined {
   return text;
 }
 
-function compileRoot(writer: Writer, body: Body): string {
-  const extension = findAll(body, 'Extends')[0];
+function compileRoot(writer: Writer, body: Body, find: Finder): string {
+  const extension = find('Extends')[0];
   return compileFunction(
     writer,
     body,
     { toplevel: true, mutedByExtends: extension !== undefined },
-    {},
+    // Few files name it, and the others are spared a walk.
+    find('Name').some(({ name }) => name === 'self') ? SELF : {},
     (buffer) =>
       extension
         ? `if(parent){f.at=${writer.site(extension)};${writer.write(buffer, extension, 'asText', 'parent.render(c)')}}`
@@ -82,7 +86,7 @@ function compileBlock(writer: Writer, block: Block): string {
     writer,
     block.body,
     {},
-    { super: `c.parentBlock(${writer.constant(block.name)},t)` },
+    { super: `c.parentBlock(${writer.constant(block.name)},t)`, ...SELF },
   );
 }
 
@@ -98,7 +102,7 @@ function compileFunction(
     const symbols = writer.symbols();
     const plain = { toplevel: false, soft: false, mutedByExtends: false, inLoop: false, autoescape: false };
     const scope = { ...plain, ...kind, symbols, buffer, stream: buffer };
-    const given = Object.entries({ ...special, self: 'new TemplateReference(c)' })
+    const given = Object.entries(special)
       .filter(([name]) => readsUndeclared(body, name))
       .map(([name, value]) => `${symbols.declare(name).id}=${value};`);
     symbols.analyze(body);

@@ -87,17 +87,31 @@ function fields(node: AnyNode): readonly (AnyNode | null)[] {
   }
 }
 
-/** Every node of one kind, at any depth. */
-export function findAll<Kind extends AnyNode['kind']>(
-  nodes: readonly AnyNode[],
-  kind: Kind,
-  found: Extract<AnyNode, { kind: Kind }>[] = [],
-): Extract<AnyNode, { kind: Kind }>[] {
+type OfKind<Kind> = Extract<AnyNode, { kind: Kind }>;
+
+function visitAll(nodes: readonly (AnyNode | null)[], visit: (node: AnyNode) => void): void {
   for (const node of nodes) {
-    if (node.kind === kind) found.push(node as Extract<AnyNode, { kind: Kind }>);
-    findAll(children(node), kind, found);
+    if (node === null) continue;
+    visit(node);
+    visitAll(fields(node), visit);
   }
-  return found;
+}
+
+/** Every node of one kind, at any depth. */
+export function findAll<Kind extends AnyNode['kind']>(nodes: readonly AnyNode[], kind: Kind): OfKind<Kind>[] {
+  const found: AnyNode[] = [];
+  visitAll(nodes, (node) => node.kind === kind && found.push(node));
+  return found as OfKind<Kind>[];
+}
+
+/** As `findAll`, for nodes that are known already. */
+export type Finder = <Kind extends AnyNode['kind']>(kind: Kind) => readonly OfKind<Kind>[];
+
+/** One walk, for a caller that asks for several kinds. */
+export function finderOf(nodes: readonly AnyNode[]): Finder {
+  const byKind = new Map<string, AnyNode[]>();
+  visitAll(nodes, (node) => byKind.get(node.kind)?.push(node) ?? byKind.set(node.kind, [node]));
+  return <Kind extends string>(kind: Kind) => (byKind.get(kind) ?? []) as OfKind<Kind>[];
 }
 
 /** Whether `name` is read before it is assigned. Blocks are functions of their own, and do not count. */
@@ -105,10 +119,11 @@ export function readsUndeclared(nodes: readonly AnyNode[], name: string): boolea
   return firstUse(nodes, name) === 'Name';
 }
 
-function firstUse(nodes: readonly AnyNode[], name: string): 'Name' | 'Store' | undefined {
+function firstUse(nodes: readonly (AnyNode | null)[], name: string): 'Name' | 'Store' | undefined {
   for (const node of nodes) {
+    if (node === null) continue;
     if ((node.kind === 'Name' || node.kind === 'Store') && node.name === name) return node.kind;
-    const use = node.kind === 'Block' ? undefined : firstUse(children(node), name);
+    const use = node.kind === 'Block' ? undefined : firstUse(fields(node), name);
     if (use) return use;
   }
   return undefined;

@@ -6,7 +6,13 @@ import { Host } from '../host.js';
 import { remembering } from '../keyring/gpg.js';
 import { askServer } from '../keyring/link.js';
 import { type Input, runTask, type TaskName, type Tasks } from '../tasks.js';
-import { allocateYoung, leaveLargeTemplates, optimizeEarly, tuneForFleets } from '../v8-flags.js';
+import {
+  allocateYoung,
+  leaveLargeTemplates,
+  optimizeCheaply,
+  optimizeEarly,
+  tuneForFleets,
+} from '../v8-flags.js';
 import { Channel, type Frame } from './channel.js';
 import {
   attempt,
@@ -36,7 +42,10 @@ function setUp(frame: Frame): Frame {
   host = new Host(setup, setup.hasKeys ? remembering(decrypt) : undefined);
   const [watchdog, server] = process.argv.slice(-2);
   const watch: Watch = { task, server: Number(server), memory, time: host.limits.time };
-  new Worker(watchdog, { workerData: watch, execArgv: [] }).unref();
+  const thread = new Worker(watchdog, { workerData: watch, execArgv: [] });
+  thread.unref();
+  // Once a flag has changed, Node rejects its own saved bytecode, which a starting thread needs.
+  if (isBrief) thread.once('online', optimizeCheaply);
   // A task may be several renders, and each has the whole time.
   whenRenderStarts(() => Atomics.load(task, 0) !== 0 && startClock());
   isTuned = !isBrief;
