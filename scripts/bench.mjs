@@ -1,68 +1,36 @@
 // The figures of docs/performance.md. Exits with 1 if one misses its target.
 //
-//   node scripts/bench.mjs [salt] [from-salt] [start] [python] [hits] [latency] [batch] [scaling] [mine] [memory]
+//   node scripts/bench.mjs [salt] [from-salt] [start] [features] [python] [hits] [latency] [batch] [scaling] [mine] [memory]
 
 import { deepStrictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { Agent, request as httpRequest } from 'node:http';
-import { tmpdir } from 'node:os';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import autocannon from 'autocannon';
 import { CLUSTER_SIZE, writeClusters } from './bench/clusters.mjs';
-import { startTimes } from './bench/commands.mjs';
+import { start } from './bench/commands.mjs';
+import { features } from './bench/features.mjs';
 import { timesFromSalt, writeMastersFiles } from './bench/from-salt.mjs';
-import { GROWING } from './bench/growing.mjs';
-import { writePythonTree } from './bench/python-tree.mjs';
+import {
+  batchTime,
+  cleanUp,
+  HEADERS,
+  median,
+  milliseconds,
+  post,
+  report,
+  roundTrip,
+  scratch,
+  withSite,
+} from './bench/measure.mjs';
+import { scaling } from './bench/scaling.mjs';
 import { withBareFastify, withSaltern } from './bench/servers.mjs';
-import { requestOf, USUAL, writeTree } from './bench/tree.mjs';
+import { requestOf, SMALL, USUAL, writeTree } from './bench/tree.mjs';
 
-const HEADERS = { 'content-type': 'application/json' };
 const CONNECTIONS = 64;
 const SECONDS = 5;
 const TURNS = 5;
-/** These requests have almost no fixed cost, so even linear work takes ten times as long, give or take the noise. */
-const MOST_GROWTH = 13;
-const SMALL = { sls: ['chrony'], id: 'web1', platform: 'debian-12', pillar: {} };
-
-const scratch = mkdtempSync(join(tmpdir(), 'saltern-bench-'));
-const agent = new Agent({ keepAlive: true });
-
-function report(what, figure, met = true) {
-  console.log(`${what.padEnd(52)} ${figure}${met ? '' : '   MISSED'}`);
-  if (!met) process.exitCode = 1;
-}
-
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
-
-/** Gives the reply's bytes. A `sink` takes them instead, as they come. */
-function post(url, body, sink, status = 200) {
-  return new Promise((resolve, reject) => {
-    const chunks = [];
-    const call = httpRequest(url, { method: 'POST', headers: HEADERS, agent }, (response) => {
-      response.on('data', sink ?? ((chunk) => chunks.push(chunk))).on('end', () => {
-        if (response.statusCode === status) resolve(Buffer.concat(chunks));
-        else reject(new Error(`${response.statusCode} ${Buffer.concat(chunks)}`));
-      });
-    });
-    call.on('error', reject).end(body);
-  });
-}
-
-async function milliseconds(work) {
-  const began = performance.now();
-  await work();
-  return performance.now() - began;
-}
-
-/** The median of uncached requests, one at a time, after as many to warm up. */
-async function roundTrip(url, request, runs = 100) {
-  const body = JSON.stringify({ ...request, cache: false });
-  const times = [];
-  for (let i = 0; i < 2 * runs; i++) times.push(await milliseconds(() => post(`${url}/states`, body)));
-  return median(times.slice(runs));
-}
 
 async function load(url, options) {
   const result = await autocannon({
@@ -74,24 +42,6 @@ async function load(url, options) {
   });
   if (result.non2xx + result.errors > 0) throw new Error(`${result.non2xx + result.errors} requests failed`);
   return result;
-}
-
-/** A fresh tree, cache folder and server. `use` also gets the time from the start to the first render. */
-function withSite(sizes, use) {
-  const folder = mkdtempSync(join(scratch, 'site-'));
-  const root = join(folder, 'states');
-  writeTree(root, sizes);
-  if (sizes.python) writePythonTree(root);
-  const began = performance.now();
-  return withSaltern(
-    root,
-    join(folder, 'cache'),
-    async (server) => {
-      await post(`${server.url}/states`, JSON.stringify(SMALL));
-      return use({ ...server, root, startUp: performance.now() - began });
-    },
-    sizes.python && { SALTERN_PYTHON: 'true' },
-  );
 }
 
 /** Reports the ratio of Salt's time to ours, once both have given the same data. They take turns, since a host's speed drifts. */
@@ -132,15 +82,6 @@ async function fromSalt() {
   for (const [what, [own, served]] of Object.entries(times)) {
     const figure = `${served.toFixed(1)} ms, ${own.toFixed(0)} ms, ${(own / served).toFixed(1)}x`;
     report(`in Salt, the ${what}: ours, Salt, ratio`, figure, own / served >= (targets[what] ?? 0));
-  }
-}
-
-function start() {
-  const [[, bare], ...commands] = Object.entries(startTimes(join(scratch, 'cache')));
-  for (const [name, times] of commands) {
-    const ratio = median(times) / median(bare);
-    const figure = `${median(times).toFixed(0)} ms, ${median(bare).toFixed(0)} ms, ${ratio.toFixed(1)}x`;
-    report(`${name}, node -e 0, ratio`, figure, ratio <= 3);
   }
 }
 
@@ -196,22 +137,6 @@ async function latency() {
   });
 }
 
-async function batchTime(url, { minions: count }) {
-  const minions = Array.from({ length: count }, (_, i) => ({ id: `web${i}` }));
-  const body = JSON.stringify({ route: '/states', request: SMALL, minions });
-  let sound = 0;
-  let partial = '';
-  const sink = (chunk) => {
-    const lines = (partial + chunk).split('\n');
-    partial = lines.pop();
-    sound += lines.filter((line) => line.includes('"status":200')).length;
-  };
-  await post(`${url}/batch`, body, sink);
-  const time = await milliseconds(() => post(`${url}/batch`, body, sink));
-  if (sound !== 2 * count) throw new Error('the batch had failures');
-  return time;
-}
-
 async function batch() {
   await withSite(USUAL, async ({ url }) => {
     const oneByOne = async () => {
@@ -225,27 +150,6 @@ async function batch() {
     const figure = `${together.toFixed(0)} ms, ${singly.toFixed(0)} ms, ${(singly / together).toFixed(1)}x`;
     report(`${USUAL.minions} minions: a batch, one by one, ratio`, figure, singly >= 1.5 * together);
   });
-}
-
-/** Single requests that bring their own files, each at two sizes. */
-async function growth({ url }) {
-  const timeOf = async ({ route, status, bodyOf, verify }, size) => {
-    const body = JSON.stringify(bodyOf(size));
-    verify(JSON.parse(await post(url + route, body, undefined, status)), size);
-    const times = [];
-    for (let i = 0; i < 10; i++)
-      times.push(await milliseconds(() => post(url + route, body, undefined, status)));
-    return median(times.slice(3));
-  };
-  for (const [name, one] of Object.entries(GROWING)) {
-    const [time, moreTime] = [await timeOf(one, one.size), await timeOf(one, 10 * one.size)];
-    const figure = `${time.toFixed(1)} -> ${moreTime.toFixed(1)} ms (${(moreTime / time).toFixed(1)}x)`;
-    report(`${name}: ${one.size} -> ${10 * one.size}`, figure, moreTime <= MOST_GROWTH * time);
-    if (!one.unmasked) continue;
-    const bare = await timeOf(one.unmasked, 10 * one.size);
-    const cost = `${moreTime.toFixed(1)} ms, ${bare.toFixed(1)} ms, ${(moreTime / bare).toFixed(1)}x`;
-    report('the same: masked, unmasked, ratio', cost, moreTime <= 2 * bare);
-  }
 }
 
 /** A fresh server's first batch, so that working out the mine counts too. */
@@ -271,29 +175,6 @@ async function mine() {
     `${time.toFixed(0)} -> ${moreTime.toFixed(0)} ms (${(moreTime / time).toFixed(1)}x)`,
     moreTime <= 10 * time,
   );
-}
-
-async function scaling() {
-  const oneRequest = ({ url }, sizes) => roundTrip(url, requestOf(sizes), 40);
-  const measures = {
-    pillarKeys: oneRequest,
-    states: oneRequest,
-    files: ({ startUp }) => startUp,
-    minions: ({ url }, sizes) => batchTime(url, sizes),
-  };
-  for (const [dimension, measure] of Object.entries(measures)) {
-    const run = (sizes) => withSite(sizes, async (site) => [await measure(site, sizes), site.megabytes()]);
-    const [time, memory] = await run(USUAL);
-    const [moreTime, moreMemory] = await run({ ...USUAL, [dimension]: 10 * USUAL[dimension] });
-    const times = `${time.toFixed(1)} -> ${moreTime.toFixed(1)} ms (${(moreTime / time).toFixed(1)}x)`;
-    const figure = `${times}, ${memory.toFixed(0)} -> ${moreMemory.toFixed(0)} MB`;
-    report(
-      `${dimension}: ${USUAL[dimension]} -> ${10 * USUAL[dimension]}`,
-      figure,
-      moreTime <= 10 * time && moreMemory <= 10 * memory,
-    );
-  }
-  await withSite(USUAL, growth);
 }
 
 /** Every body is new, so the result cache and the template cache both fill and evict. */
@@ -330,7 +211,19 @@ async function memory() {
 }
 
 const PARTS = new Map(
-  Object.entries({ salt, 'from-salt': fromSalt, start, python, hits, latency, batch, scaling, mine, memory }),
+  Object.entries({
+    salt,
+    'from-salt': fromSalt,
+    start,
+    features,
+    python,
+    hits,
+    latency,
+    batch,
+    scaling,
+    mine,
+    memory,
+  }),
 );
 try {
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : PARTS.keys()) {
@@ -338,6 +231,5 @@ try {
     await PARTS.get(name)();
   }
 } finally {
-  agent.destroy();
-  rmSync(scratch, { recursive: true, force: true });
+  cleanUp();
 }

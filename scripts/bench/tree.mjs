@@ -3,6 +3,7 @@ import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 export const USUAL = { pillarKeys: 1000, states: 200, files: 2000, minions: 1000 };
+export const SMALL = { sls: ['chrony'], id: 'web1', platform: 'debian-12', pillar: {} };
 const STATES_PER_SLS = 10;
 
 const MAP = `{%- import_yaml 'app/defaults.yaml' as defaults %}
@@ -22,11 +23,16 @@ const PART = `{%- from 'app/map.jinja' import app with context %}
 {%- endfor %}
 `;
 
-export function writeTree(root, { states, files }) {
-  const write = (path, text) => {
+/** Writes a file under `root`, with its folders. */
+export function writerIn(root) {
+  return (path, text) => {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), text);
   };
+}
+
+export function writeTree(root, { states, files }) {
+  const write = writerIn(root);
   cpSync(new URL('../../examples/states/chrony', import.meta.url), join(root, 'chrony'), { recursive: true });
   const parts = Array.from({ length: states / STATES_PER_SLS }, (_, i) => `part${i}`);
   write('app/init.sls', `include: [chrony, ${parts.map((part) => `.${part}`).join(', ')}]\n`);
