@@ -1,3 +1,4 @@
+import type { Place } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
@@ -81,7 +82,7 @@ class Output {
 
   data(at: number, text: string): void {
     this.environment.moveTo(at);
-    for (const [part, place] of this.template.textParts(at, text)) this.append(part, { place });
+    for (const [part, place] of this.template.textParts(at, text)) this.append(part, place);
   }
 
   /** A failure to print is the fault of the expression at `at`. The text is traced to `tagAt`, which is all of its tag. */
@@ -91,7 +92,7 @@ class Output {
     const text = print(value);
     const inner = this.maps.take(text);
     if (!inner) {
-      this.append(text, { place, value, data: dataIn(value) ?? this.maps.dataOf(text) });
+      this.append(text, place, value, dataIn(value) ?? this.maps.dataOf(text));
       return;
     }
     spend(inner.segments.length);
@@ -101,10 +102,10 @@ class Output {
     this.text += text;
   }
 
-  private append(text: string, source: Omit<Segment, 'start' | 'end'>): void {
+  private append(text: string, place: Place, value?: Value, data?: Value): void {
     const start = this.text.length;
     this.text += text;
-    if (text !== '') this.segments.push({ ...source, start, end: this.text.length });
+    if (text !== '') this.segments.push({ start, end: this.text.length, place, value, data });
   }
 
   finish(): string {

@@ -76,12 +76,13 @@ function inCompany(workspace: Workspace, findings: readonly Finding[], request: 
   };
   const names = stateNames(workspace);
   const byParents = solvedBy(names.filter((name) => sls.startsWith(`${name}.`)));
+  const left = findings.filter((finding) => !byParents(finding));
+  // The next run takes in the whole formula, and costs as much as all its entry points.
+  if (!left.some(isLonely)) return left;
   const byOthers = solvedBy(sls.includes('.') ? names : names.filter((name) => !name.startsWith(`${sls}.`)));
-  return findings
-    .filter((finding) => !byParents(finding))
-    .map((finding) =>
-      byOthers(finding) ? asWarning(finding, `${sls} must be applied with another SLS`) : finding,
-    );
+  return left.map((finding) =>
+    byOthers(finding) ? asWarning(finding, `${sls} must be applied with another SLS`) : finding,
+  );
 }
 
 /** A `pillar.example` names files that the formula's users are to bring. */
