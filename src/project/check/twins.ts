@@ -33,6 +33,12 @@ export function withoutTwins(found: Iterable<Found>): Found[] {
   return all.flatMap((one) => kept.get(one) ?? []);
 }
 
+/** The same for a preview's warnings, which are JSON texts. */
+export function warningsWithoutTwins(warnings: Iterable<string>): string[] {
+  const found = Array.from(warnings, (json) => ({ finding: JSON.parse(json), minions: new Set<string>() }));
+  return withoutTwins(found).map(({ finding }) => JSON.stringify(finding));
+}
+
 /** Whether `text` has `parts` in order, with something between each two. */
 function fits(parts: readonly string[], text: string): boolean {
   const [first, last] = [parts[0], parts[parts.length - 1]];

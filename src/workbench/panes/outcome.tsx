@@ -2,13 +2,15 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { Failure } from '../../client/index.js';
 import { Empty, Icon, Link, nameOf } from '../frame/parts.js';
 import type { Result } from '../server/query.js';
+import { byKey } from '../state/problems.js';
 import { mistyped } from '../state/request.js';
 
-export function Failed({ failure: { detail, excerpt, file, line, root } }: { failure: Failure }): VNode {
+export function Failed({ failure }: { failure: Failure }): VNode {
+  const { excerpt, file, line, root } = failure;
   return (
     <div class="failure">
       <p>
-        <Icon name="error" /> <span class="detail">{detail}</span>{' '}
+        <Icon name="error" /> <span class="detail">{byKey(failure)}</span>{' '}
         {file && <Link place={{ file, line, root }} />}
       </p>
       {excerpt && <pre>{excerpt}</pre>}

@@ -3,7 +3,7 @@ import type { ContextReply, Mapping, Place } from '../../client/index.js';
 import { Empty, Icon, Link, Note, nameOf } from '../frame/parts.js';
 import { entriesOf } from '../server/exact.js';
 import { kind, target } from '../state/documents.js';
-import { inline } from '../state/problems.js';
+import { byKey, inline } from '../state/problems.js';
 import { variables } from '../state/results.js';
 import { documentAt, view } from '../state/view.js';
 import { Failed, Outcome } from './outcome.js';
@@ -51,7 +51,7 @@ function Report({
       {Object.entries(failures).map(([profile, failure]) => (
         <Failed
           key={profile}
-          failure={{ ...failure, detail: `On ${profile}: ${failure.detail}`, excerpt: undefined }}
+          failure={{ ...failure, detail_by_key: `On ${profile}: ${byKey(failure)}`, excerpt: undefined }}
         />
       ))}
       <Variables title={nameOf(target.value)} values={data} differences={differencesAt(undefined)} isOpen />

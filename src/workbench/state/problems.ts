@@ -14,6 +14,11 @@ export interface Notice extends Failure {
 
 const ORDER = ['error', 'warning', 'info'];
 
+/** With the pillar's keys in place of `***`, where they are known. */
+export function byKey({ detail, detail_by_key }: Pick<Failure, 'detail' | 'detail_by_key'>): string {
+  return detail_by_key ?? detail;
+}
+
 function failuresOf(problem: Problem | undefined): (Failure & { severity: Notice['severity'] })[] {
   const all = problem?.errors ?? (problem ? [problem] : []);
   return all.map((failure) => ({
@@ -47,7 +52,7 @@ export const notices = computed((): Notice[] => {
   for (const one of all) {
     const document = one.file === undefined ? undefined : documentAt(one);
     const key = `${document} ${one.line} ${one.detail}`;
-    if (!distinct.has(key)) distinct.set(key, { ...one, document });
+    if (!distinct.has(key)) distinct.set(key, { ...one, detail: byKey(one), document });
   }
   return [...distinct.values()].sort((a, b) => ORDER.indexOf(a.severity) - ORDER.indexOf(b.severity));
 });

@@ -8,6 +8,7 @@ import type { Verdicts } from '../../../salt/operations/diff/verdicts.js';
 import { problemOf } from '../../../salt/operations/problem.js';
 import { encodeReply } from '../../../semantics/json/index.js';
 import { Dict } from '../../../semantics/values/dict.js';
+import { warningsWithoutTwins } from '../../check/twins.js';
 import { Accounts, type Ledger, NO_VERDICTS } from '../accounts.js';
 
 /** In the order in which they are shown. */
@@ -122,7 +123,7 @@ export class DiffReport {
       from_revision: fromRevision,
       revision,
     });
-    return `{"data":[${data.join(',')}],"warnings":[${[...unseen, ...this.warnings].join(',')}],${rest.slice(1)}`;
+    return `{"data":[${data.join(',')}],"warnings":[${[...unseen, ...warningsWithoutTwins(this.warnings)].join(',')}],${rest.slice(1)}`;
   }
 }
 

@@ -3,6 +3,7 @@ import { groupBy } from '../../../base/groups.js';
 import { say } from '../../../base/message.js';
 import type { Verdicts } from '../../../salt/operations/diff/verdicts.js';
 import { KINDS, type Kind } from '../../../salt/operations/upgrade/effects.js';
+import { warningsWithoutTwins } from '../../check/twins.js';
 import { Accounts, type Ledger, NO_VERDICTS } from '../accounts.js';
 import type { Effect } from '../reply.js';
 
@@ -97,6 +98,6 @@ export class UpgradeReport {
       coverage: { ...this.coverage, did_not_return: this.ledger.silent },
       revision,
     });
-    return `{"data":[${data.join(',')}],"warnings":[${[...this.warnings].join(',')}],${rest.slice(1)}`;
+    return `{"data":[${data.join(',')}],"warnings":[${[...warningsWithoutTwins(this.warnings)].join(',')}],${rest.slice(1)}`;
   }
 }
