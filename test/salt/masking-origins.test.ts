@@ -1,5 +1,6 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { withoutTwins } from '../../src/project/check/twins.js';
+import { warningsWithoutTwins, withoutTwins } from '../../src/project/check/twins.js';
 import { SharedStore } from '../../src/salt/files/reuse/store.js';
 import { siteOf } from '../custom/fixtures.js';
 import { ask, memorySite } from '../site.js';
@@ -305,4 +306,56 @@ test('a finding is listed once where only some minions have its value from the p
     ["names 'file: vim'", 'c'],
     ["names 'pkg: vim'", 'd'],
   ]);
+});
+
+test("so is a preview's warning", () => {
+  const warning = (detail) => JSON.stringify({ code: 'retyped', detail, file: 'a.sls', line: 1 });
+  expect(warningsWithoutTwins(["reads 'vim'", "reads '***'", 'other'].map(warning))).toEqual(
+    ["reads '***'", 'other'].map(warning),
+  );
+});
+
+test('under `secrets`, what a pillar file computes from its own password is secret too', () => {
+  const text = "{% set pw = 'Zq9x' %}\npassword: {{ pw }}\ndigest: {{ pw | md5 }}\nversion: 1.4.2";
+  const plain = "password: Zq9y\nhost: {{ 'db' | upper }}";
+  const site = memorySite({
+    pillarRoots: { base: { 'top.sls': "base: {'*': [p, q]}", 'p.sls': text, 'q.sls': plain } },
+  });
+  const template = '{{ pillar.digest }} {{ pillar.version }} {{ pillar.host }}';
+  expect(file(template, { site, request: { pillar: undefined }, mask: 'secrets' })).toBe(
+    '<pillar digest> 1.4.2 DB',
+  );
+});
+
+test('a preview shows nothing of a password but quotes, whatever steps lead from it to the output', () => {
+  const step = fc.constantFrom(
+    ...['md5', 'upper', 'reverse', 'base64_encode', 'json', 'urlencode', 'yaml_encode', 'list | join'].map(
+      (filter) => `{% set v = v | ${filter} %}`,
+    ),
+    "{% set v = ('bob:' ~ v)[5:] %}",
+    "{% set v = v | batch(3) | map('join') | join %}",
+    '{% set v = {v: 1} | first %}',
+    '{% set v %}{% for c in v %}{{ c }}{% endfor %}{% endset %}',
+    '{% set v %}{% filter lower %}{{ v }}{% endfilter %}{% endset %}',
+    '{% set all = [] %}{% do all.extend(v) %}{% set v = all | join %}',
+    '{% macro m() %}{{ varargs | join }}{% endmacro %}{% set v = m(*v) %}',
+    "{% import 'm' as i with context %}{% set v = i | string %}",
+    "{% set v = ({'k': v} | json | load_json).k %}",
+    "{% set v = salt.slsutil.renderer(string='{{ p[1:] }}', default_renderer='jinja', p=v) %}",
+  );
+  const files = { m: '{{ v | sha1 }}' };
+  fc.assert(
+    fc.property(fc.array(step, { maxLength: 4 }), (steps) => {
+      const made = `{% set v = pillar.pw %}${steps.join('')}`;
+      for (const pw of ['Zq9xTw4rKp', 'Hk3w7MuLn2']) {
+        const more = { request: { pillar: { pw } } };
+        expect(linesOf(change(MANAGED, { ...files, f: `${made}password {{ v }} ;\n` }, more))).toEqual([
+          expect.stringMatching(/^password (%22|[*"\\])+ ;$/),
+        ]);
+        const shown = change(`${made}\na: {test.nop: [v: {{ v | json }}]}`, files, more);
+        expect(shown.arguments[0].to).toMatch(/^(%22|[*"\\])+$/);
+      }
+    }),
+    { seed: 1, numRuns: 120 },
+  );
 });

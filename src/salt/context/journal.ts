@@ -36,7 +36,7 @@ export interface Running extends Partial<Pick<Environment, 'frame' | 'tracer'>> 
 /** The data of one pillar file. */
 export interface PillarPart {
   readonly data: Value;
-  readonly path: string;
+  readonly file: SourceFile;
   readonly sls: string;
 }
 

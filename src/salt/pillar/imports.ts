@@ -26,15 +26,10 @@ export function importedSecrets(
   const secret = new PublicText(listed.join('\n'));
   const secretWords = new Set(listed.flatMap((text) => [...privateWordsOf(text)]));
   const isInListed = (value: string): boolean =>
-    spells(secret, value) && spansOfWords(value, secretWords).length > 0;
+    secret.spellsLines(value) && spansOfWords(value, secretWords).length > 0;
   return [...textsIn(withoutIncludedNames(data))].filter(
-    (value) => !spells(open, value) || isInListed(value),
+    (value) => !open.spellsLines(value) || isInListed(value),
   );
-}
-
-/** Line by line, since a file indents a block of text. */
-function spells(text: PublicText, value: string): boolean {
-  return value.split('\n').every((line) => text.spells(line.trim(), [0, line.trim().length]));
 }
 
 /** A file that fails gives no values, so its message may show as little of its imports as of its own text. */

@@ -170,7 +170,7 @@ export class PillarRenderer {
       renderSls(this.context, { saltenv, sls, file, pillarTree, ...passed }),
     );
     if (this.isDecryptedAsText(file)) this.context.secret(data);
-    else this.context.pillarData({ data, path: file.path, sls });
+    else this.context.pillarData({ data, file, sls });
     if (!(data instanceof Dict)) {
       if (!truthy(data ?? text ?? null)) return undefined;
       throw new StateFault(say`the pillar SLS '${sls}' does not render to a mapping`);

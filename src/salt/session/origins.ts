@@ -77,8 +77,8 @@ export class TrailedOrigins implements Origins {
   ): Account {
     const entries = trail?.states.get(id) ?? [];
     const alike = entries.filter((entry) => entry.text === text);
+    if (alike.length === 1) return { marks: alike[0].marks, unexplained: NO_MARKS };
     const here = alike.filter((entry) => entry.under === under);
-    if (here.length === 1) return { marks: here[0].marks, unexplained: NO_MARKS };
     if (alike.length > 0)
       return {
         marks: merged((here.length > 0 ? here : alike).flatMap(({ marks }) => marks)),

@@ -253,7 +253,7 @@ export abstract class Scope implements RenderContext {
     const kept = this.kept(part.data);
     this.journal.pillarParts.push({ ...part, data: kept });
     if (this.shared.site.samplePillar) return;
-    this.shared.secrets.addPillar(() => withoutIncludedNames(kept), part.path, part.sls);
+    this.shared.secrets.addPillar(() => withoutIncludedNames(kept), part);
   }
 
   /** Whatever a plain render has to say about values is said again by a traced one, so only that needs a copy. */

@@ -62,6 +62,8 @@ export class Trails {
   /** The repeated renders share one pillar, as the real ones did. So each must know what those before it computed. */
   private readonly computed = new Map<string, readonly Mark[]>();
   private readonly unread: Trail[] = [];
+  /** The states of one SLS are shown one after another. */
+  private latest: (SlsName & { trail: Trail | undefined }) | undefined;
   private started: Start | undefined;
 
   /** `start` gives the request afresh, since templates change what they are given. */
@@ -73,12 +75,15 @@ export class Trails {
   ) {}
 
   ofSls({ saltenv, sls }: SlsName): Trail | undefined {
-    return this.once(`${saltenv}\0${sls}`, () => {
+    if (this.latest?.sls === sls && this.latest.saltenv === saltenv) return this.latest.trail;
+    const trail = this.once(`${saltenv}\0${sls}`, () => {
       const context = this.scope(new Ledger(new Asked(this.lookout, this.left)));
       const tree = context.tree(saltenv);
       const file = tree && findSls(tree, sls);
       return file && this.ofJob(slsJob(context, { saltenv, sls, file }), undefined, () => undefined);
     });
+    this.latest = { saltenv, sls, trail };
+    return trail;
   }
 
   /** `marksOfGiven` is asked about what a state gave its template. */

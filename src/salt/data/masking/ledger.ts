@@ -196,6 +196,7 @@ export class Ledger implements Flow {
 
   /** For a text that no operation made, such as a constant. If `isStrict`, only what the files spell out is public. */
   private fromFiles(text: string, isStrict: boolean): readonly Mark[] {
+    if (!isStrict && !this.ofFiles.hasHidden && this.around.looks(text).length === 0) return NO_MARKS;
     const { marks, unexplained } = this.ofFiles.accountFor(text, this.around.looks);
     return isStrict ? merged([...marks, ...unexplained]) : marks;
   }

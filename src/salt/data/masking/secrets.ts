@@ -9,7 +9,13 @@ import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { SetLike } from '../../../semantics/values/set.js';
 import { Bytes, itemsOf, Unknown } from '../../../semantics/values/types.js';
+import { textOrNothing } from '../../files/faults.js';
+import type { SourceFile } from '../../files/site.js';
+import { DISTINCTIVE_LENGTH } from './forms.js';
+import { PublicText } from './spelled.js';
 
+/** Of Jinja. */
+const TAG = /\{[{%](?:(?![}%]\}|\{[{%])[\s\S])*/g;
 /** Anywhere in a key. */
 const SECRET_PART = /passw|passphrase|secret|token|credential|private|privkey|keytab|keyring|webhook/i;
 /** As one word of a key, or as the end of one, as in `db_pass`, `apiKey` and `bindpw`. */
@@ -31,6 +37,8 @@ interface Part {
   read(): Value;
   /** Whether all of it is secret, whatever its keys are. */
   isWhollySecret(): boolean;
+  /** The pillar file that gave it. */
+  readonly file?: SourceFile;
 }
 
 export class Secrets {
@@ -52,9 +60,11 @@ export class Secrets {
     this.parts.push({ read: () => value, isWhollySecret: () => true });
   }
 
-  /** A pillar, or the data of one pillar file, which `names` gives by its path and its SLS name. */
-  addPillar(read: () => Value, ...names: string[]): void {
-    this.parts.push({ read, isWhollySecret: () => names.some((name) => this.isListed(name)) });
+  /** A pillar, or the data of one pillar file. */
+  addPillar(read: () => Value, from?: { readonly file: SourceFile; readonly sls: string }): void {
+    const isWhollySecret = (): boolean =>
+      !!from && (this.isListed(from.file.path) || this.isListed(from.sls));
+    this.parts.push({ read, isWhollySecret, file: from?.file });
   }
 
   isListed(name: string): boolean {
@@ -72,6 +82,7 @@ export class Secrets {
     const found = new Set<string>();
     if (level === 'none') return found;
     for (const part of this.parts) this.collect(part.read(), level === 'all' || part.isWhollySecret(), found);
+    if (level === 'secrets') this.collectComputed(found);
     return found;
   }
 
@@ -81,7 +92,22 @@ export class Secrets {
     if (level === 'none') return found;
     for (const part of this.parts) if (part.isWhollySecret()) this.collect(part.read(), true, found);
     this.collect(pillar, level === 'all', found);
+    if (level === 'secrets') this.collectComputed(found);
     return found;
+  }
+
+  /** A pillar file whose tags hold one of its secrets may have hashed that. So only what it spells out is open. */
+  private collectComputed(found: Set<string>): void {
+    for (const { read, file } of this.parts) {
+      const source = file ? textOrNothing(file) : '';
+      const code = (source.match(TAG) ?? []).join('\n');
+      if (code === '') continue;
+      const own = new Set<string>();
+      this.collect(read(), false, own);
+      if (![...own].some((secret) => secret.length >= DISTINCTIVE_LENGTH && code.includes(secret))) continue;
+      const open = new PublicText(source);
+      for (const value of textsIn(read())) if (!open.spellsLines(value)) found.add(value);
+    }
   }
 
   private collect(top: Value, isWhollySecret: boolean, found: Set<string>): void {

@@ -18,6 +18,11 @@ export class PublicText {
     return (text.match(WORD) ?? []).every((word) => words.has(word));
   }
 
+  /** Whether it has all of `value`. Line by line, since a file indents a block of text. */
+  spellsLines(value: string): boolean {
+    return value.split('\n').every((line) => this.spells(line.trim(), [0, line.trim().length]));
+  }
+
   /** Whether it has this part of `message`, in whole words: `password` does not give the value `pass` away. */
   spells(message: string, [from, to]: Span): boolean {
     let [start, end] = [from, to];
