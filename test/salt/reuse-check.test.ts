@@ -17,6 +17,8 @@ const BODIES = [
   '  test.nop: []',
   '  test.nop: [{order: last}]',
   '  own.thing: []',
+  '{% import "macros.j2" as m %}  file.symlink: [{user: {{ m.sure() }} }]',
+  '{% import "macros.j2" as m %}  test.nop: [{user: {{ m.unsure() }} }]',
   '  pkg.{{ "instaled" if grains.os == "Arch" else "installed" }}: []',
   '  cmd.run: [{nmae: x}]',
   '  cmd.run: [{nmae: x}{% if grains.os == "Arch" %}, {name: a0}{% endif %}]',
@@ -46,6 +48,7 @@ const BODIES = [
 const TEMPLATES = [
   '{}',
   '{{ given }}',
+  '{% import "macros.j2" as m %}{{ m.sure() }}',
   '{{ accumulator | default({}) | json }}{{ "," if "Arch" in accumulator | default("") | string }}',
   '{% if grains.os == "Arch" %}{ {% else %}{% for n in range(grains.n) %} {% endfor %}{}{% endif %}',
   '"{{ pillar.by[grains.os] }}"',
@@ -56,6 +59,9 @@ const TEMPLATES = [
   '{% do salt.log.info(grains.os) %}{% do pillar.by.update(Arch=1) %}1',
   '{% include "web1.txt" %}',
 ];
+
+const MACROS =
+  '{% macro sure() %}1{% endmacro %}{% macro unsure() %}1{% if salt.cmd.run("x") %}2{% endif %}{% endmacro %}';
 
 /** Without an answer, a value or a key stays unknown. */
 const UNKNOWN_PILLARS = [
@@ -110,7 +116,7 @@ const minion = fc
   .map(([id, grains, more]) => ({ id, grains, ...more }));
 
 function siteOf(files, store) {
-  const base = { 'top.sls': "base: {'web*': [b], '*': [a]}" };
+  const base = { 'top.sls': "base: {'web*': [b], '*': [a]}", 'macros.j2': MACROS };
   const pillar = { 'top.sls': "base: {'*': [a], '*1': [b]}" };
   for (const [path, text] of Object.entries(files)) {
     if (text !== undefined) (path.startsWith('pillar/') ? pillar : base)[path.replace('pillar/', '')] = text;
@@ -163,4 +169,21 @@ test('any order of minions and edits gives the findings, coverage and arms that 
   expect([...codes]).toEqual(
     expect.arrayContaining(['conflict', 'unparsable', 'missing_source', 'unknown_state', 'undefined']),
   );
+});
+
+test('a kept file is doubted, as a fresh one is, if it imports one that branched on an unknown value', () => {
+  const files = {
+    'b.sls': `{% import "macros.j2" as m %}b:\n${managed('/etc/b', ...TEMPLATE, 'user: a{{ m.sure() }}')}`,
+    'a.sls': '{% import "macros.j2" as m %}a: {test.nop: [{user: {{ m.unsure() }} }]}',
+    't.j2': '{% import "macros.j2" as m %}{{ m.sure() }}',
+    'pillar/a.sls': '',
+  };
+  const site = siteOf(files, new SharedStore(1024 * 1024));
+  for (const id of ['web2', 'web3']) {
+    expect(checked({ id }, site).coverage.in_part.map(({ file }) => file)).toEqual([
+      'b.sls',
+      'a.sls',
+      't.j2',
+    ]);
+  }
 });

@@ -28,6 +28,7 @@ import { Recording } from '../files/reuse/recording.js';
 import type { SharedStore, Store } from '../files/reuse/store.js';
 import type { Reached } from './reached.js';
 import type { RenderContext } from './render-context.js';
+import type { Imported } from './trace.js';
 
 /** What some work gave. `rest` must never change, and must hold nothing of the request. */
 export interface Outcome<Rest> {
@@ -54,6 +55,7 @@ interface Kept<Rest> {
   readonly rest: Rest;
   readonly logs: readonly Dict[];
   readonly reached: readonly Reached[];
+  readonly imported: readonly Imported[];
   /** Empty unless a preview was listening. */
   readonly files: readonly FileRead[];
   readonly steps: number;
@@ -83,6 +85,7 @@ export function reuse<Rest>(context: RenderContext, store: Store, work: Reusable
   const { result: kept, inputs } = found;
   for (const entry of kept.logs) context.journal.addLog(entry.lazyCopy());
   for (const reached of kept.reached) context.journal.reached.push(reached);
+  for (const imported of kept.imported) context.trace?.imported.push(imported);
   for (const file of kept.files) noteRead(file);
   const values = kept.values.thaw(inputs);
   // So the limit on steps holds alike, whatever was kept.
@@ -110,13 +113,13 @@ function sizeOfLogs(logs: readonly Dict[]): number {
 }
 
 function record<Rest>(
-  { journal }: RenderContext,
+  { journal, trace }: RenderContext,
   store: Store,
   work: Reusable<Rest>,
   recording: Recording,
 ): Outcome<Rest> {
   const [effects, firstLog, firstStep] = [journal.effects, journal.logs.length, stepsSpent()];
-  const firstReached = journal.reached.length;
+  const [firstReached, firstImported] = [journal.reached.length, trace?.imported.length];
   const reads = isNotingReads() ? new Set<FileRead>() : undefined;
   const outcome = watching(recording, () => (reads ? notingReads(reads, () => work.run()) : work.run()));
   if (journal.effects !== effects || !recording.isSound()) return outcome;
@@ -130,12 +133,16 @@ function record<Rest>(
     .slice(firstLog)
     .map((entry) => (copyText ? entry.copy(copyText) : entry).lazyCopy());
   const reached = journal.reached.slice(firstReached);
+  const imported = trace?.imported.slice(firstImported) ?? [];
   const files = [...(reads ?? [])].map(({ path, hash }) => ({ path: detached(path), hash }));
   store.add<Kept<Rest>>(
     work.key,
     recording,
-    { values, rest, logs, reached, files, steps },
-    () => work.sizeOf(values, rest) + sizeOfLogs(logs) + (reached.length + files.length) * REACHED_SIZE,
+    { values, rest, logs, reached, imported, files, steps },
+    () =>
+      work.sizeOf(values, rest) +
+      sizeOfLogs(logs) +
+      (reached.length + imported.length + files.length) * REACHED_SIZE,
   );
   return outcome;
 }

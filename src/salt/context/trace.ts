@@ -20,9 +20,17 @@ export interface Import extends Load {
   readonly from: Place | undefined;
 }
 
+/** The path of an imported file, and of the one whose render loaded it. */
+export interface Imported {
+  readonly file: string;
+  readonly by: string;
+}
+
 /** What the templates of one context have read and imported. */
 export class Trace implements TraceListener {
   readonly imports: Import[] = [];
+  /** Unlike `imports`, a kept render tells these again. */
+  readonly imported: Imported[] = [];
   readonly reads: Record<Store | 'functions', Set<string>> = {
     grains: new Set(),
     pillar: new Set(),
@@ -94,6 +102,7 @@ export class Trace implements TraceListener {
 
   loaded(load: Load, job: Job, from: Place | undefined): void {
     this.imports.push({ ...load, job, from });
+    this.imported.push({ file: load.template.file, by: job.file.path });
   }
 
   unknownBranch({ fun }: Unknown): void {

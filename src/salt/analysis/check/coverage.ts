@@ -130,8 +130,8 @@ function doubtedFiles({ journal, trace }: RenderContext): Set<string> {
     if (place && (code === 'unanswered' || code === 'unknown_branch'))
       doubted.add(`${place.inPillar ? 'pillar' : 'states'} ${place.file}`);
   }
-  for (const { template, job } of trace?.imports ?? []) {
-    if (doubted.has(`states ${template.file}`)) doubted.add(`states ${job.file.path}`);
+  for (const { file, by } of trace?.imported ?? []) {
+    if (doubted.has(`states ${file}`)) doubted.add(`states ${by}`);
   }
   return doubted;
 }

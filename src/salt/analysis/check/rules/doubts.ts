@@ -12,14 +12,14 @@ export function doubts(
   { journal, trace }: RenderContext,
   visits: readonly Visit[],
 ): (chunk: Dict) => boolean {
-  const imports = trace?.imports ?? [];
+  const imports = trace?.imported ?? [];
   const places = journal.warnings.filter(({ code }) => code === 'unknown_branch').map(({ place }) => place);
   const branched = new Set(places.map((place) => place?.file));
   const doubted = new Set(branched);
-  for (const { template, job } of imports) if (branched.has(template.file)) doubted.add(job.file.path);
+  for (const { file, by } of imports) if (branched.has(file)) doubted.add(by);
   const ofStates = new Set<string | undefined>([
     ...visits.map(({ file }) => file?.path),
-    ...imports.map(({ template }) => template.file),
+    ...imports.map(({ file }) => file),
   ]);
   const everywhere =
     places.some((place) => place?.inPillar) ||
