@@ -366,6 +366,13 @@ test('an argument that the state gives already is not suggested', async () => {
   expect(data.map(({ code, fix }) => [code, fix])).toEqual([['unknown_argument', undefined]]);
 });
 
+test('two typos are not both mended to one argument', async () => {
+  const { data } = await check({
+    'a.sls': text('h:', '  host.absent:', '    - ip: a', '    - nmae: b', '    - naem: c'),
+  });
+  expect(data.map(({ fix }) => fix?.sure === true)).toEqual([true, false]);
+});
+
 test('JSON that YAML would refuse is no mistake', () =>
   expectMarked({ 'a.sls': text('#!json', String.raw`{"a\ud83d\ude00": {"test.nop": []}}`) }));
 

@@ -15,6 +15,10 @@ export function severityOf({ site }: RenderContext, { code, place }: Warning): S
 function isGuarded(place: Place | undefined): boolean {
   const name = place && spannedText(place);
   if (!name || !/^\w+$/.test(name)) return false;
-  const guard = new RegExp(String.raw`\b${name}\s*(\|\s*d(efault)?\b|is\s+(not\s+)?(un)?defined)`);
-  return guard.test(place.source ?? place.secretSource ?? '');
+  return asksIfDefined(place.source ?? place.secretSource ?? '', name);
+}
+
+/** Whether `source` tests the variable `name` with `is defined` or `default`. */
+export function asksIfDefined(source: string, name: string): boolean {
+  return new RegExp(String.raw`\b${name}\s*(\|\s*d(efault)?\b|is\s+(not\s+)?(un)?defined)`).test(source);
 }

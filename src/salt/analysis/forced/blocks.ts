@@ -7,7 +7,8 @@ import type { Value } from '../../../semantics/values/object.js';
 import { Unknown } from '../../../semantics/values/types.js';
 import { slsData } from '../../context/loading/load.js';
 import type { RenderContext } from '../../context/render-context.js';
-import type { Text } from '../../context/renderer.js';
+import type { Job, Text } from '../../context/renderer.js';
+import { headOf } from '../../renderers/stage.js';
 import { isOwnText, makeOf } from './own-text.js';
 
 export interface Loaded {
@@ -26,6 +27,12 @@ const MOST_REPAIRS = 8;
 const BLOCK_START = /(?<=\n)[^\s#\]}-]/g;
 const COMPUTED_LINE = new RegExp(`^ *"?${Unknown.text}"? *$`, 'm');
 const COMPUTED_STATES = new RegExp(`^${Unknown.text} *$`, 'm');
+
+/** The output of a file that has no Jinja in its pipe. */
+export function asWritten(job: Job): Text {
+  const text = job.file.text();
+  return { text, map: new SourceMap(text, [{ start: 0, end: text.length, place: headOf(job) }]) };
+}
 
 /** `isCertain`: every minion's render takes the way that wrote `source`. */
 export function loadBlocks(context: RenderContext, source: Text, isCertain: boolean): Loaded {

@@ -13,7 +13,6 @@ import { isOneSlip } from '../../../base/near.js';
 import { linesOf } from '../../../base/spans.js';
 import type { Plan } from '../../../jinja/forcing/plan.js';
 import { orElse } from '../../../jinja/forcing/tolerance.js';
-import { SourceMap } from '../../../jinja/runtime/source-map.js';
 import { str } from '../../../semantics/operations/print.js';
 import { truthy } from '../../../semantics/operations/truth.js';
 import { Dict } from '../../../semantics/values/dict.js';
@@ -27,10 +26,9 @@ import type { SourceFile } from '../../files/site.js';
 import { findSls } from '../../files/sls.js';
 import { PATH_VARIABLE_NAMES } from '../../releases/variables.js';
 import { renderersFor } from '../../renderers/pipe.js';
-import { headOf } from '../../renderers/stage.js';
 import { findingFrom } from '../check/findings.js';
-import { severityOf } from '../check/severity.js';
-import { loadBlocks, PLAIN_PIPE } from './blocks.js';
+import { asksIfDefined, severityOf } from '../check/severity.js';
+import { asWritten, loadBlocks, PLAIN_PIPE } from './blocks.js';
 import { UNKNOWN, type Unbound } from './environment.js';
 import { Harvest } from './harvest.js';
 import { type Path, pathsThrough } from './paths.js';
@@ -91,9 +89,7 @@ class Forcing {
         for (const fragment of path.fragments) this.readStates(sls, fragment, path, 'macro');
       }
     } else {
-      const text = file.text();
-      const map = new SourceMap(text, [{ start: 0, end: text.length, place: headOf(job) }]);
-      this.readStates(sls, { text, map }, undefined, isIncluded ? 'included' : 'sls');
+      this.readStates(sls, asWritten(job), undefined, isIncluded ? 'included' : 'sls');
     }
     return this.harvest;
   }
@@ -192,12 +188,8 @@ class Forcing {
 
 /** Whether the name starts a `{{ }}`, in a file that never asks if it is set. Elsewhere an undefined value may do no harm. */
 function isPrinted(name: string, { source = '', line, column = 1 }: Place): boolean {
-  const asked = new RegExp(`\\b${name}\\s*(is\\s+(not\\s+)?(un)?defined|\\|\\s*(default|d)\\b)`);
-  return (
-    /\{\{-?\s*$/.test(
-      linesOf(source)
-        .line(line)
-        .slice(0, column - 1),
-    ) && !asked.test(source)
-  );
+  const before = linesOf(source)
+    .line(line)
+    .slice(0, column - 1);
+  return /\{\{-?\s*$/.test(before) && !asksIfDefined(source, name);
 }

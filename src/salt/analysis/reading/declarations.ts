@@ -2,7 +2,6 @@
 import type { Place } from '../../../base/fault.js';
 import { Plan } from '../../../jinja/forcing/plan.js';
 import { orElse } from '../../../jinja/forcing/tolerance.js';
-import { SourceMap } from '../../../jinja/runtime/source-map.js';
 import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
@@ -11,9 +10,8 @@ import { slsJob } from '../../context/jobs.js';
 import type { RenderContext } from '../../context/render-context.js';
 import type { Text } from '../../context/renderer.js';
 import { placeOf } from '../../files/faults.js';
-import { headOf } from '../../renderers/stage.js';
 import { type Finding, findingFrom } from '../check/findings.js';
-import { loadBlocks, PLAIN_PIPE } from '../forced/blocks.js';
+import { asWritten, loadBlocks, PLAIN_PIPE } from '../forced/blocks.js';
 import { UNKNOWN } from '../forced/environment.js';
 import { makeOf } from '../forced/own-text.js';
 import { pathsThrough } from '../forced/paths.js';
@@ -79,9 +77,7 @@ function outputsOf(context: RenderContext, { file, role, root, tree, paths }: Re
   const sls = role === 'pillar' ? str(paths.get('sls') ?? '') : '';
   const pillarTree = root === 'pillar' ? tree : undefined;
   const job = slsJob(context, { saltenv: context.saltenv, sls, file, context: given, pillarTree });
-  const text = file.text();
-  if (!pipe.startsWith('jinja'))
-    return [[{ text, map: new SourceMap(text, [{ start: 0, end: text.length, place: headOf(job) }]) }, true]];
+  if (!pipe.startsWith('jinja')) return [[asWritten(job), true]];
   const runs = [...pathsThrough(context, job, new Plan(), false)];
   return runs.map(({ output, environment }) => [output, !environment.steering.hasSteered]);
 }

@@ -82,12 +82,15 @@ function strayArguments(
   if (strays.length === 0) return [];
   const writable = (names: readonly string[]): string[] =>
     names.filter((name) => !name.startsWith('_') && !NOT_WRITTEN.has(name));
-  // An argument that is given too is not the one that was meant, but a requisite may well be repeated.
-  const isOpen = (name: string): boolean =>
-    !placeOf(state.chunk, name) || known.tables.keywords.includes(name);
+  // An argument that is given too, or that an earlier typo stands for, is not the one that was meant.
+  // A requisite may well be repeated.
+  const isOpen = (name: string, key: string): boolean => {
+    const firstSlip = strays.find((other) => isOneSlip(other, name)) ?? key;
+    return (!placeOf(state.chunk, name) && firstSlip === key) || known.tables.keywords.includes(name);
+  };
   if (!candidates.some(({ kwargs }) => kwargs !== undefined) || (REJECTING.has(call) && !isCustom)) {
     return strays.map((key) => {
-      const meant = nearMatches(key, writable(taken), 2).filter(isOpen);
+      const meant = nearMatches(key, writable(taken), 2).filter((name) => isOpen(name, key));
       const detail = say`${term(call)} takes no argument '${key}'${didYouMean(meant.map(term))}`;
       return REJECTING.has(call)
         ? state.errorIfRun('unknown_argument', key, detail)
@@ -105,8 +108,8 @@ function strayArguments(
     const instead = IGNORED.get(call);
     const replacement = instead && !isCustom && Object.hasOwn(instead, key) ? instead[key] : undefined;
     const meant = replacement
-      ? [replacement].filter((name) => isOpen(name) && !isTemplateVariable(run, state, key))
-      : real.filter((name) => isOneSlip(key, name) && isOpen(name) && !isUsed(key));
+      ? [replacement].filter((name) => isOpen(name, key) && !isTemplateVariable(run, state, key))
+      : real.filter((name) => isOneSlip(key, name) && isOpen(name, key) && !isUsed(key));
     const detail = say`${term(call)} ignores the argument '${key}'${didYouMean([...new Set(meant)].map(term))}`;
     return meant.length > 0 ? [state.warning('ignored_argument', key, detail)] : [];
   });
