@@ -7,7 +7,7 @@ import type { Dict } from '../../semantics/values/dict.js';
 import { textOf } from '../../semantics/values/types.js';
 import { Answers } from '../context/answers.js';
 import { Journal } from '../context/journal.js';
-import type { FunctionProvider, Mode } from '../context/render-context.js';
+import type { FunctionProvider, Mode, RenderContext } from '../context/render-context.js';
 import { Mask } from '../data/mask.js';
 import type { Lookout, Origins } from '../data/masking/origins.js';
 import { Secrets } from '../data/masking/secrets.js';
@@ -32,6 +32,7 @@ import { TrailedOrigins } from './origins.js';
 import { readMinionRequest, withConfiguredSaltenv } from './request.js';
 import { siteFor } from './request-site.js';
 import { Scope } from './scope.js';
+import { TracedScope } from './traced.js';
 import { Trails } from './trails.js';
 import { noteUnknowns } from './unknowns.js';
 
@@ -129,6 +130,11 @@ export class Session extends Scope {
         job.chunk ? [] : { saltenv: job.saltenv, sls: str(job.variables.get('sls') ?? '') },
       );
     return new TrailedOrigins(new Trails(renders, () => this.start(), lookout), lookout, run ?? rendered);
+  }
+
+  /** A context in which this request's next renders are traced, and so can take unknown values. */
+  traced(): RenderContext {
+    return this.trace ? this : new TracedScope(this.shared, this.opts, this.fileRoots, this.pillar);
   }
 
   private start(): Start {

@@ -16,9 +16,10 @@ import { REQUISITE_KEYWORDS } from '../../states/high.js';
 import { comparableStates, errorsOf, newProblem } from './failures.js';
 import { breaksFile, fileChanges } from './files.js';
 import { Likeness, pairs } from './likeness.js';
+import type { PlannedFile, PlannedState } from './planned.js';
 import { addSealedChanges, unplacedChange } from './sealed.js';
 import { type Showable, ShownState } from './shown.js';
-import type { PlannedState, Side } from './side.js';
+import type { Side } from './side.js';
 
 export type Outcome = 'newly_fails' | 'changes' | 'fixed' | 'still_fails';
 
@@ -38,7 +39,7 @@ export function compareSides(from: Side, to: Side, showPillar: boolean): Compari
   const [set, reset] = [from, to].map(({ settings = [] }) => (hasSettings ? settings : []));
   const paired = pairStates([...old, ...set], [...now, ...reset], likeness);
   const changes = paired.flatMap(([before, after]) => {
-    if (before === after) return [];
+    if (before && after && isSameState(before, after, likeness)) return [];
     const show = changeOf(
       before && new ShownState(before, from),
       after && new ShownState(after, to),
@@ -86,6 +87,22 @@ function pairStates(
     const id = idOf(state);
     return several.has(id) ? `${id}\n${likeness.key(state.name)}` : id;
   });
+}
+
+/** A quick test for what most states are. One that fails it may still have no change. */
+function isSameState(before: PlannedState, after: PlannedState, likeness: Likeness): boolean {
+  if (before === after) return true;
+  return (
+    before.files.length === after.files.length &&
+    before.files.every((file, at) => isSameFile(file, after.files[at])) &&
+    likeness.same(before.args, after.args)
+  );
+}
+
+function isSameFile(old: PlannedFile, now: PlannedFile): boolean {
+  if (old.name !== now.name || old.namedBy !== now.namedBy || old.hash !== now.hash) return false;
+  if (old.error || now.error) return old.error === now.error;
+  return (!!old.copied && !!now.copied) || old.text?.() === now.text?.();
 }
 
 function changeOf(

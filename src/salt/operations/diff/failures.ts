@@ -12,7 +12,8 @@ import { verifyHigh } from '../../states/verify.js';
 import { loadTop, topMatches } from '../../top/matches.js';
 import { problemOf } from '../problem.js';
 import type { Likeness } from './likeness.js';
-import type { PlannedState, Side } from './side.js';
+import type { PlannedState } from './planned.js';
+import type { Side } from './side.js';
 
 export interface Compiled {
   readonly high: Dict;

@@ -3,8 +3,8 @@ import { spend } from '../../../base/limits.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { errorsBeyond } from './failures.js';
 import { type Likeness, pairs } from './likeness.js';
+import type { PlannedFile, PlannedState } from './planned.js';
 import type { Showable, ShownState } from './shown.js';
-import type { PlannedFile, PlannedState } from './side.js';
 
 const CONTEXT_LINES = 3;
 /** Lines added and removed. The time for a diff grows with the square of this. */

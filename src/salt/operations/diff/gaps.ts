@@ -8,7 +8,8 @@ import { GPG_CALL } from '../../renderers/gpg.js';
 import type { Session } from '../../session/session.js';
 import { errorsOf } from './failures.js';
 import { textsOf } from './named.js';
-import type { PlannedState, Side } from './side.js';
+import type { PlannedState } from './planned.js';
+import type { Side } from './side.js';
 
 export interface Gap {
   readonly root: 'states' | 'pillar';

@@ -25,13 +25,18 @@ export class Likeness {
     spend(1);
     if (a === b) return true;
     if (a === undefined || b === undefined) return false;
-    if (a instanceof Dict && b instanceof Dict)
-      return a.size === b.size && a.entries().every(([key, value]) => this.same(value, b.get(key)));
+    if (a instanceof Dict && b instanceof Dict) return this.sameEntries(a, b);
     const [itemsA, itemsB, textA, textB] = [itemsOf(a), itemsOf(b), textOf(a), textOf(b)];
     if (itemsA && itemsB)
       return itemsA.length === itemsB.length && itemsA.every((item, at) => this.same(item, itemsB[at]));
     if (textA !== undefined && textB !== undefined) return this.key(textA) === this.key(textB);
     return typeName(a) === typeName(b) && equals(a, b);
+  }
+
+  private sameEntries(a: Dict, b: Dict): boolean {
+    // Two lazy copies of one kept dict.
+    if (a.lender !== undefined && a.lender === b.lender) return true;
+    return a.size === b.size && a.keys().every((key) => this.same(a.get(key), b.get(key)));
   }
 
   /** `before`, with each line that `after` has too spelt as it is there. */

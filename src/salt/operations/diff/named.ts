@@ -14,7 +14,7 @@ import type { SourceFile } from '../../files/site.js';
 import { REQUISITE_KEYWORDS } from '../../states/high.js';
 import { callOf } from '../../states/managed.js';
 import { saltenvOf } from '../../states/sources.js';
-import type { PlannedFile, PlannedState } from './side.js';
+import type { PlannedFile, PlannedState } from './planned.js';
 
 /** Stands for the pillar among a state's arguments, and in place of an SLS. */
 export const PILLAR = '<pillar>';

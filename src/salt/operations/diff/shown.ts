@@ -2,7 +2,8 @@ import type { Value } from '../../../semantics/values/object.js';
 import { type Whereabouts, whereaboutsOf } from '../../data/masking/origins.js';
 import type { Redactor, Source } from '../../data/masking/redactor.js';
 import { PILLAR } from './named.js';
-import type { PlannedFile, PlannedState, Side } from './side.js';
+import type { PlannedFile, PlannedState } from './planned.js';
+import type { Side } from './side.js';
 
 /** The parts of a state on one side, as a reader may see them in the `form` that a Redactor gives. */
 export class ShownState {

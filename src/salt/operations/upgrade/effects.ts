@@ -7,7 +7,8 @@ import type { Site } from '../../files/site.js';
 import type { Release } from '../../releases/release.js';
 import { compareSides } from '../diff/compare.js';
 import { errorsOf } from '../diff/failures.js';
-import type { PlannedState, Side } from '../diff/side.js';
+import type { PlannedState } from '../diff/planned.js';
+import type { Side } from '../diff/side.js';
 import { movesBetween, type Run, type Step } from './order.js';
 
 /** In the order in which they are shown. */

@@ -13,6 +13,7 @@ import { Session } from '../../session/session.js';
 import { countCompared } from '../diff/compare.js';
 import type { Edit } from '../diff/edits.js';
 import { errorsOf } from '../diff/failures.js';
+import { unplacedIn } from '../diff/planned.js';
 import { compileSide, compileSides, type Side } from '../diff/side.js';
 import { upgradeVerdicts, type Verdicts } from '../diff/verdicts.js';
 import { type Effect, orderEffects, renderEffects, type Setting } from './effects.js';
@@ -79,7 +80,7 @@ function withVersion(request: Dict, release: Release): Dict {
 }
 
 /** A difference is a cause if the old release shows the effect with that difference alone. */
-function addCauses(effects: readonly Effect[], from: Setting, to: Setting, side: Side, run: Run): void {
+function addCauses(effects: readonly Effect[], from: Setting, to: Setting, given: Side, run: Run): void {
   const trials = [
     ...differencesBetween(from.release, to.release).map(({ cause, release }) => ({
       cause,
@@ -91,13 +92,16 @@ function addCauses(effects: readonly Effect[], from: Setting, to: Setting, side:
     },
   ];
   let open = effects.filter(({ kind, fields }) => kind !== 'gone' && !fields.has('cause'));
+  // Errors are told apart by their places.
+  const isUnplaced = open.length > 0 && unplacedIn(given.states).length > 0;
+  const side = isUnplaced ? compileSide(from.read, from.site, 'again') : given;
   for (const { cause, setting } of trials) {
     const wants = (...kinds: string[]): boolean => open.some(({ kind }) => kinds.includes(kind));
     const { release, read, site } = setting;
     const found = [
       ...(wants('fails', 'differs')
         ? renderEffects(
-            [{ ...side, unsealed: undefined }, compileSide(read, site)],
+            [{ ...side, unsealed: undefined }, compileSide(read, site, 'again')],
             [from.release, release],
             [],
             true,

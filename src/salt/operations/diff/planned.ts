@@ -1,0 +1,164 @@
+/**
+ * Each state of a side, with the files that it writes or names.
+ *
+ * To trace a highstate costs several times as much as to compile it, and two things that most real trees have do not
+ * need that: a missing source, whose place counts only if it is shown, and a template that asks for an unknown value.
+ * So only the templates are traced. Whatever else wants a place fails a plain session, and a traced one follows.
+ */
+import { Fault } from '../../../base/fault.js';
+import { didYouMean, say } from '../../../base/message.js';
+import { str } from '../../../semantics/operations/print.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
+import { itemsOf } from '../../../semantics/values/types.js';
+import { followsUnknownBranch } from '../../analysis/check/blind-spots.js';
+import type { Warning } from '../../context/journal.js';
+import type { RenderContext } from '../../context/render-context.js';
+import { placeOf, StateFault } from '../../files/faults.js';
+import type { Session } from '../../session/session.js';
+import { isInternal } from '../../states/high.js';
+import { INLINE, managedFiles } from '../../states/managed.js';
+import { FIRST_ORDER } from '../../states/render.js';
+import { problemOf } from '../problem.js';
+import type { Compiled } from './failures.js';
+import { namedFiles, namedPillar, PILLAR } from './named.js';
+
+/** A managed file. With neither `text` nor `error`, its contents cannot be known here. */
+export interface PlannedFile {
+  readonly name: string;
+  /** The path and the hash of its source in the roots. */
+  readonly source?: string;
+  readonly hash?: string;
+  /** Whether it is a plain copy, so that equal hashes mean equal contents. */
+  readonly copied?: boolean;
+  /** The argument that names it, if Salt fetches it for a state that we render no file of. */
+  readonly namedBy?: string;
+  /** Whether it is a template that only the minion renders. */
+  readonly unrendered?: boolean;
+  readonly text?: () => string | undefined;
+  readonly error?: Dict;
+  /** If its `error` is only a stand-in: the true one's words. Not masked. */
+  readonly unplaced?: string;
+}
+
+export interface PlannedState {
+  readonly id: string;
+  readonly sls: string;
+  readonly module: string;
+  readonly name: string;
+  /** With `fun` and `name`, and without Salt's own bookkeeping. */
+  readonly args: Dict;
+  /** Absent if it only stands for a part of the pillar. */
+  readonly chunk?: Dict;
+  readonly files: readonly PlannedFile[];
+}
+
+const NO_ARGUMENTS: readonly Value[] = ['state', 'order', 'name_order'];
+/** Stands for an error that has no place. It quotes nothing, since it is not masked. */
+const UNPLACED = Dict.of({ code: 'state', detail: 'a source is missing' });
+
+export function plannedStates(session: Session, compiled: Compiled): PlannedState[] {
+  const { journal } = session;
+  const earlier = journal.warnings.length;
+  const planner = new Planner(session, compiled);
+  const states = compiled.chunks.map((chunk) => planner.stateOf(chunk));
+  const isHalfTraced = !session.trace && (journal.unknown || unplacedIn(states).length > 0);
+  if (isHalfTraced && (earlier > 0 || !journal.warnings.every(isComplete)))
+    throw new Fault('runtime', say`a warning needs a trace`);
+  return states;
+}
+
+/** Whether a trace of the states would add nothing: no place, and no value to mask. */
+function isComplete({ place, detail }: Warning): boolean {
+  return place !== undefined && detail.parts.every(({ kind }) => kind === 'words');
+}
+
+/** What tells apart each error that has no place, and its state. */
+export function unplacedIn(states: readonly PlannedState[]): string[] {
+  const found: string[] = [];
+  for (const { module, id, name, sls, args, files } of states) {
+    const unplaced = files.at(0)?.unplaced;
+    if (unplaced) found.push(JSON.stringify([module, str(args.get('fun') ?? null), id, name, sls, unplaced]));
+  }
+  return found;
+}
+
+class Planner {
+  private readonly context: RenderContext;
+
+  constructor(
+    private readonly session: Session,
+    private readonly compiled: Compiled,
+  ) {
+    this.context = session.traced();
+  }
+
+  stateOf(chunk: Dict): PlannedState {
+    const args = this.argumentsOf(chunk);
+    const managed = this.filesOf(chunk);
+    const files = [...managed, ...namedFiles(this.context, chunk, args, managed)];
+    const values = namedPillar(this.context, chunk, args);
+    if (values) args.set(PILLAR, values);
+    return {
+      id: str(chunk.get('__id__') ?? null),
+      sls: str(chunk.get('__sls__') ?? null),
+      module: str(chunk.get('state') ?? null),
+      name: str(chunk.get('name') ?? null),
+      args,
+      chunk,
+      files,
+    };
+  }
+
+  private argumentsOf(chunk: Dict): Dict {
+    const args = new Dict();
+    chunk.each((value, key) => {
+      if (!isInternal(key) && !NO_ARGUMENTS.includes(key)) args.set(key, value);
+    });
+    // Salt numbers the other states by their position, and puts the ID in place of a name that is no string.
+    const order = declared(this.compiled.high, chunk, 'order');
+    const name = declared(this.compiled.high, chunk, 'name');
+    if (order !== undefined && !(typeof order === 'number' && order >= FIRST_ORDER)) args.set('order', order);
+    if (name !== undefined && typeof name !== 'string') args.set('name', name);
+    return args;
+  }
+
+  private filesOf(chunk: Dict): PlannedFile[] {
+    try {
+      const files = managedFiles(this.context, chunk, this.compiled.chunks);
+      return files.map(({ name, file, templated, contents }) => {
+        const [source, hash] = [file?.path, file?.hash];
+        if (!templated) return { name, source, hash, copied: file !== undefined, text: contents };
+        try {
+          const text = contents();
+          return { name, source, hash, unrendered: text === undefined, text: () => text };
+        } catch (error) {
+          const problem = this.problemOf(chunk, error);
+          return { name, source, hash, unrendered: !problem, error: problem };
+        }
+      });
+    } catch (error) {
+      const name = str(chunk.get('name') ?? null);
+      if (!this.session.trace && error instanceof StateFault && error.finding === 'missing_source')
+        return [{ name, error: UNPLACED, unplaced: `${error.detail}${didYouMean(error.suggestions)}` }];
+      return [{ name, error: this.problemOf(chunk, error) }];
+    }
+  }
+
+  /** A broken file fails only its own state. Gives nothing if the file may be sound on a real minion. */
+  private problemOf(chunk: Dict, error: unknown): Dict | undefined {
+    const { trace, journal, mask } = this.session;
+    if (!(error instanceof Fault) || !trace) throw error;
+    if (['limit', 'forbidden', 'needs_answer'].includes(error.code)) throw error;
+    if (error.code === 'unsupported' || followsUnknownBranch(error, journal.warnings)) return undefined;
+    if (!error.place || error.place.file === INLINE) error.place = placeOf(chunk, 'state');
+    return problemOf(error, mask);
+  }
+}
+
+/** An argument as the SLS has it. */
+function declared(high: Dict, chunk: Dict, key: string): Value | undefined {
+  const body = high.get(chunk.get('__id__') ?? null);
+  const args = body instanceof Dict ? itemsOf(body.get(chunk.get('state') ?? null)) : undefined;
+  return args?.findLast((arg): arg is Dict => arg instanceof Dict && arg.has(key))?.get(key);
+}
