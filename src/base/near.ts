@@ -8,16 +8,16 @@ export function nearMatches(name: string, candidates: Iterable<string>, mostEdit
   if (name.length > LONGEST_NAME) return [];
   const wanted = name.toLowerCase();
   const allowed = Math.min(Math.ceil(name.length / 3), mostEdits);
-  const near: [number, string][] = [];
-  for (const candidate of new Set(candidates)) {
+  const near = new Map<string, number>();
+  for (const candidate of candidates) {
     if (candidate === name || Math.abs(candidate.length - name.length) > allowed) continue;
     const gap = distance(wanted, candidate.toLowerCase());
-    if (gap <= allowed && gap < name.length) near.push([gap, candidate]);
+    if (gap <= allowed && gap < name.length) near.set(candidate, gap);
   }
-  return near
-    .sort((a, b) => a[0] - b[0])
+  return [...near]
+    .sort((a, b) => a[1] - b[1])
     .slice(0, MOST)
-    .map(([, candidate]) => candidate);
+    .map(([candidate]) => candidate);
 }
 
 /** In shorter words, one letter's difference makes another word as often as a slip. */

@@ -52,6 +52,17 @@ export function highData(context: RenderContext, patterns: Patterns, top?: Match
   // A pillar that fails does so once, here, and not again in each SLS.
   void context.pillar;
   const matches = requested ?? top ?? highstateMatches(context);
+  const { high, highState } = renderHigh(context, matches, faults);
+  faults.throwIfAny();
+  return { high, rendered: highState.rendered };
+}
+
+/** Renders and verifies as much as it can. */
+export function renderHigh(
+  context: RenderContext,
+  matches: Matches,
+  faults: Faults,
+): { high: Dict; highState: HighState } {
   const store = storeForMany(context);
   let high: Dict;
   let highState: HighState;
@@ -66,8 +77,7 @@ export function highData(context: RenderContext, patterns: Patterns, top?: Match
     high = highState.render();
     verifyHigh(high, faults, context.journal.unknown, context.release);
   }
-  faults.throwIfAny();
-  return { high, rendered: highState.rendered };
+  return { high, highState };
 }
 
 /** The low chunks of `high`, which it changes, as `state.show_lowstate` gives them. Fails as `highData` does. */

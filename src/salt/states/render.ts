@@ -26,18 +26,9 @@ import { normalize } from './declarations.js';
 import { finish, type Position } from './finish.js';
 import { finishedPiece, type Piece } from './kept.js';
 import { cleanExtensions, mergeStates } from './merge.js';
+import { type KeptVisit, revived, type Visit } from './visits.js';
 
 export const FIRST_ORDER = 10000;
-
-/** An SLS that a highstate asked for. It has no file if it is missing, or `unknown`. */
-export interface Visit extends SlsName {
-  readonly file?: SourceFile;
-  rendered: boolean;
-  /** Why we cannot tell what it holds. The `sls` of a computed name is a glob. */
-  readonly unknown?: 'computed' | 'elsewhere';
-  /** The first that included it. Absent if the top file or the request names it. */
-  readonly includer?: Visit;
-}
 
 export interface Progress {
   /** The items of `rendered_sls`. */
@@ -48,7 +39,8 @@ export interface Progress {
 
 /** Renders SLS files and their includes into one high data, as `BaseHighState.render_highstate` does. */
 export class HighState {
-  readonly visits: Visit[] = [];
+  /** In order. Those of skipped files are made only if asked for. */
+  private readonly visited: (Visit | readonly KeptVisit[])[] = [];
   /** Every include, also of a file that was rendered already. */
   readonly includes: { from: SlsName; to: SlsName; place?: Place }[] = [];
   /** `saltenv:sls` of each file so far. Templates see it as `rendered_sls`. */
@@ -100,10 +92,22 @@ export class HighState {
     return areIdentical(done.items(), rendered) ? { done: [...rendered], order } : undefined;
   }
 
-  /** Goes on as if these further files had been rendered. `visits` and `includes` will lack them. */
-  skip({ done, order }: Progress): void {
+  get visits(): Visit[] {
+    return this.visited.flatMap((entry) => ('sls' in entry ? entry : revived(this.context, entry)));
+  }
+
+  /** Runs `work`, and gives the visits that it made. */
+  visiting(work: () => void): Visit[] {
+    const first = this.visited.length;
+    work();
+    return this.visited.slice(first) as Visit[];
+  }
+
+  /** Goes on as if these further files had been rendered. `includes` will lack them. */
+  skip({ done, order }: Progress, visits: readonly KeptVisit[]): void {
     for (const name of done) this.noteDone(name);
     this.order = order;
+    this.visited.push(visits);
   }
 
   private noteDone(name: string): void {
@@ -133,7 +137,7 @@ export class HighState {
     const file = found instanceof Unknown ? undefined : found;
     const unknown = found instanceof Unknown ? 'elsewhere' : undefined;
     const visit: Visit = { sls: name.sls, saltenv: name.saltenv, file, rendered: false, includer, unknown };
-    this.visits.push(visit);
+    this.visited.push(visit);
     if (!file) return undefined;
     const states = this.renderFile(name, file);
     if (!states) return undefined;
@@ -191,7 +195,7 @@ export class HighState {
     if (!isComputed(sls, this.context.journal.unknown)) return false;
     this.context.warn('unknown_branch', say`this SLS name is computed, and was left out`, place);
     const glob = sls.replace(/^\.+/, '*').replaceAll(Unknown.text, '*');
-    this.visits.push({ sls: glob, saltenv, rendered: false, unknown: 'computed' });
+    this.visited.push({ sls: glob, saltenv, rendered: false, unknown: 'computed' });
     return true;
   }
 
@@ -247,7 +251,7 @@ export class HighState {
     const tree = this.context.tree(saltenv);
     const isListed = this.matches.has(saltenv) || matchingSls(tree, pattern).length > 0;
     if (!isListed && !isSlsElsewhere(this.context, tree, pattern)) {
-      this.visits.push({ sls: pattern, saltenv, rendered: false });
+      this.visited.push({ sls: pattern, saltenv, rendered: false });
       this.faults.add(missingSls(tree, { sls: pattern, saltenv }, place));
       return [];
     }

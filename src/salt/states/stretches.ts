@@ -13,10 +13,12 @@ import type { Matches, Wanted } from '../top/file.js';
 import { keptTogether, type Piece, sizeOf } from './kept.js';
 import { Pieces } from './pieces.js';
 import { HighState, type Progress } from './render.js';
+import { type KeptVisit, keptVisits } from './visits.js';
 
 /** `done` has only the stretch's own files. */
 interface Stretch extends Progress {
   readonly pieces: readonly Piece[];
+  readonly visits: readonly KeptVisit[];
 }
 
 /** Renders what `HighState.render` does. */
@@ -85,24 +87,32 @@ export class Stretches {
       roots: [],
       run: () => {
         ran = true;
-        const added = stretch.map((one) => this.renderOne(saltenv, one));
+        let added: (Piece[] | undefined)[] = [];
+        const visits = highState.visiting(() => {
+          added = stretch.map((one) => this.renderOne(saltenv, one));
+        });
         const after = highState.progress;
         if (!after || !added.every((own) => own !== undefined)) {
           spoilWatchers();
-          return { values: [], rest: { ...before, pieces: [] } };
+          return { values: [], rest: { ...before, pieces: [], visits: [] } };
         }
         const done = after.done.slice(before.done.length);
-        return { values: [], rest: { done, order: after.order, pieces: added.flat() } };
+        return {
+          values: [],
+          rest: { done, order: after.order, pieces: added.flat(), visits: keptVisits(visits) },
+        };
       },
-      keep: ({ done, order, pieces }) => ({
+      keep: ({ done, order, pieces, visits }) => ({
         done: done.map(detached),
         order,
+        visits,
         pieces: keptTogether(pieces, context.release),
       }),
-      sizeOf: (_, { done, pieces }) => pieces.reduce((sum, piece) => sum + sizeOf(piece), roughSize(done)),
+      sizeOf: (_, { done, pieces }) =>
+        pieces.reduce((sum, piece) => sum + sizeOf(piece), 2 * roughSize(done)),
     });
     if (ran) return;
-    highState.skip(rest);
+    highState.skip(rest, rest.visits);
     this.pieces.add(rest.pieces);
   }
 }

@@ -6,7 +6,7 @@ import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import { isComputed } from '../../../semantics/values/types.js';
 import { fileOf, type Journal, type Warning } from '../../context/journal.js';
 import { textOrNothing } from '../../files/faults.js';
-import type { Visit } from '../../states/render.js';
+import type { Visit } from '../../states/visits.js';
 import { type Declared, declaredIn } from './declarations.js';
 import type { Finding } from './findings.js';
 

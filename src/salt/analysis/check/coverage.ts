@@ -7,7 +7,7 @@ import { unansweredCalls } from '../../context/journal.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { startOf } from '../../files/faults.js';
 import { WHY_ELSEWHERE } from '../../files/site.js';
-import type { Visit } from '../../states/render.js';
+import type { Visit } from '../../states/visits.js';
 import { findTopFile } from '../../top/file.js';
 import type { Finding } from './findings.js';
 import type { Deployed } from './rules/run.js';

@@ -4,12 +4,11 @@ import type { Value } from '../../../semantics/values/object.js';
 import { firstEntry } from '../../data/traverse.js';
 import { Faults, type StateFault } from '../../files/faults.js';
 import type { Session } from '../../session/session.js';
-import { lower, type Patterns, refuse, requestedMatches } from '../../states/compile.js';
+import { lower, type Patterns, refuse, renderHigh, requestedMatches } from '../../states/compile.js';
 import { MissingTarget } from '../../states/extend.js';
 import { REQUISITE_KEYWORDS } from '../../states/high.js';
-import { HighState, type Visit } from '../../states/render.js';
-import { verifyHigh } from '../../states/verify.js';
-import { loadTop, topMatches } from '../../top/matches.js';
+import type { Visit } from '../../states/visits.js';
+import { highstateMatches } from '../../top/kept.js';
 import { problemOf } from '../problem.js';
 import type { Likeness } from './likeness.js';
 import type { PlannedState } from './planned.js';
@@ -28,14 +27,12 @@ export function compileLeniently(session: Session, sls: Patterns, faults: Faults
   const requested = requestedMatches(session, sls);
   let matches = requested;
   try {
-    matches ??= topMatches(session, loadTop(session));
+    matches ??= highstateMatches(session);
   } catch (error) {
     faults.add(error);
     faults.throwIfAny();
   }
-  const highState = new HighState(session, matches ?? new Map(), faults);
-  const high = highState.render();
-  verifyHigh(high, faults, session.journal.unknown, session.release);
+  const { high, highState } = renderHigh(session, matches ?? new Map(), faults);
   const isWhole = faults.all.length === 0;
   const late = new Faults();
   const { chunks, refusals } = lower(session, high, late);

@@ -3,7 +3,7 @@ import { readOverlay } from '../../files/overlay.js';
 import { pillarTrees } from '../../files/pillar-files.js';
 import { unnoted } from '../../files/reads.js';
 import type { Session } from '../../session/session.js';
-import type { Visit } from '../../states/render.js';
+import type { Visit } from '../../states/visits.js';
 
 /** Warns of each of the request's `files` that is no SLS of this run, and that seems to be meant for the pillar. */
 export function warnOfPillarFiles(session: Session, visits: readonly Visit[]): void {

@@ -10,7 +10,7 @@ import type { Site, Snapshot } from '../../files/site.js';
 import { findSls } from '../../files/sls.js';
 import { withHidden } from '../../session/hidden.js';
 import { Session } from '../../session/session.js';
-import type { Visit } from '../../states/render.js';
+import type { Visit } from '../../states/visits.js';
 import { loadTop } from '../../top/matches.js';
 import { perform } from '../perform.js';
 import { states } from '../states.js';

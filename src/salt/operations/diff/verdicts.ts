@@ -3,7 +3,7 @@
 import { encodeReply } from '../../../semantics/json/index.js';
 import type { Dict } from '../../../semantics/values/dict.js';
 import { type FileRead, LISTING, MINE } from '../../files/reads.js';
-import type { Visit } from '../../states/render.js';
+import type { Visit } from '../../states/visits.js';
 import type { Comparison } from './compare.js';
 import type { Edit } from './edits.js';
 import { errorsOf } from './failures.js';

@@ -1,7 +1,7 @@
 import type { Dict } from '../../../../semantics/values/dict.js';
 import type { RenderContext } from '../../../context/render-context.js';
 import { placeOf, textOrNothing } from '../../../files/faults.js';
-import type { Visit } from '../../../states/render.js';
+import type { Visit } from '../../../states/visits.js';
 
 /**
  * Gives a test for whether a state's arguments may be others on the minion. They may after a branch on an unknown
