@@ -130,3 +130,21 @@ test('old errors stand once, after a change that their minions share', async () 
     '2 minions',
   ]);
 });
+
+test.each(['E@^db[0-9]+$', 'E@^(?=.*a)(?=.*b).{9}$', 'I@role:rare'])(
+  'an SLS that only %s targets is never called unchanged',
+  async (target) => {
+    const repo = repository({
+      main: {
+        'top.sls': `base: {'*': [a], '${target}': [b]}`,
+        'a.sls': 'x: test.nop',
+        'b.sls': 'y: test.nop',
+      },
+    });
+    write(repo, { 'b.sls': 'z: test.nop' });
+    const reply = await saltern(repo, 'diff --json --exit-code');
+    const { shown, not_compared, unreached } = reply.json().files;
+    expect([[...shown, ...not_compared], unreached]).toMatchObject([[{ file: 'b.sls' }], []]);
+    expect(reply.code).toBe(3);
+  },
+);
