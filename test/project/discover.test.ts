@@ -174,6 +174,15 @@ suites:
       'the platform is opensuse-leap-15, since a map in a.sls has the key Suse',
     );
   });
+
+  test('run no system that has only an empty entry in a map', async () => {
+    const { data } = await check({
+      'app/init.sls': "/etc/app:\n  file.managed:\n    - mode: '0440'\n",
+      'app/osfamilymap.yaml': 'Debian:\n  pkg: app\nWindows: {}\n',
+      'app/_mapdata/init.sls': '{% if grains.os_family == "Windows" %}{% endif %}\n',
+    });
+    expect(data).toEqual([]);
+  });
 });
 
 describe('a roster', () => {

@@ -17,6 +17,9 @@ const SOURCE = /\.(sls|jinja2?)$|(map|defaults)[^/]*\.ya?ml$/;
 const OS_GRAIN =
   /\b(os|os_family|osfullname|osfinger|oscodename|lsb_distrib_\w+|kernel)\b['"\])\s]*(==|!=|in\b|not\b|:|\.|\|)/;
 const MAP_KEY = /^\s*['"]?([A-Za-z]+)(?:[ -][\w .-]+)?['"]?\s*:\s*(?:\{.*)?$/;
+/** Formulas that were copied from the template have an empty entry for every system, and a `_mapdata` for their tests. */
+const SAYS_NOTHING = /^\s*#|:\s*\{\s*\},?\s*$/;
+const OF_TESTS = /(^|\/)_mapdata\//;
 /** What only one family's machines have. */
 const TOOLS = /\bzypp(?:er)?\b|\byum\b|\bdnf\b|\/etc\/apt\/|\bapt-get\b|\bppa:|\bpacman\b|\bapk add\b/;
 const FAMILY_OF_TOOL: readonly [RegExp, string][] = [
@@ -113,7 +116,7 @@ function ofMentions(family: readonly Mention[]): Choice<string> {
 }
 
 function mentionsIn(tree: Tree): Mention[] {
-  const paths = tree.paths().filter((path) => SOURCE.test(path));
+  const paths = tree.paths().filter((path) => SOURCE.test(path) && !OF_TESTS.test(path));
   const step = Math.ceil(paths.length / MOST_FILES);
   const words = systemsByWord();
   const telling = new RegExp(`^.*(?:\\b(?:${[...words.keys()].join('|')})\\b|${TOOLS.source}).*$`, 'gim');
@@ -126,7 +129,7 @@ function mentionsIn(tree: Tree): Mention[] {
 }
 
 function mentionsOn(line: string, file: string, isMap: boolean): Mention[] {
-  if (/^\s*#/.test(line)) return [];
+  if (SAYS_NOTHING.test(line)) return [];
   const mention = (word: string, sign: Reason['sign'], points: number, text: string): Mention[] => {
     const system = systemOf(word);
     return system ? [{ ...system, points, reason: { sign, text, file } }] : [];
