@@ -17,6 +17,9 @@ const BODIES = [
   '  test.nop: []',
   '  test.nop: [{order: last}]',
   '  own.thing: []',
+  '  test.nop: [{version: {{ "1.10" if grains.n else "1.1" }} }]',
+  '  test.nop: [{v: {{ salt.cmd.run(grains.os) if grains.n else salt.disk.usage() }} }]',
+  '  test.nop: [{v: {{ 1 if pillar.word else pillar.by.get("Arch") }} }]',
   '{% import "macros.j2" as m %}  file.symlink: [{user: {{ m.sure() }} }]',
   '{% import "macros.j2" as m %}  test.nop: [{user: {{ m.unsure() }} }]',
   '  pkg.{{ "instaled" if grains.os == "Arch" else "installed" }}: []',
@@ -113,7 +116,7 @@ const minion = fc
       ),
     ),
   )
-  .map(([id, grains, more]) => ({ id, grains, ...more }));
+  .map(([id, grains, more]) => ({ id, grains, show_needs: true, ...more }));
 
 function siteOf(files, store) {
   const base = { 'top.sls': "base: {'web*': [b], '*': [a]}", 'macros.j2': MACROS };

@@ -61,6 +61,9 @@ export function fileOf(place: Place | undefined): string {
   return `${place?.inPillar ? 'pillar' : 'states'} ${place?.file}`;
 }
 
+/** These follow from what a render read, and their givers keep no other note of them. */
+const REPEATABLE: readonly FindingCode[] = ['unanswered', 'unknown_branch', 'retyped'];
+
 /** What a log entry counts for beside its message, so that empty ones cannot pile up. */
 const LOG_OVERHEAD = 32;
 
@@ -83,7 +86,12 @@ export class Journal {
   secretsFetched = 0;
   /** Masking repeats those whose results it shows. */
   readonly renders: Render[] = [];
-  /** A cache may keep what ran while this count stayed the same. */
+  /** For kept-warnings.ts: each such warning and each need as it was given, with the repeats. */
+  readonly repeatableWarnings: Warning[] = [];
+  readonly needed: [key: string, call: Dict][] = [];
+  /** The places of the branches on unknown values so far, spelled out. */
+  branches = '';
+  /** A cache may keep what ran while this count grew only by `repeatableWarnings`. */
   effects = 0;
   /** Whether the same request would always give the same reply. */
   repeatable = true;
@@ -131,12 +139,14 @@ export class Journal {
   /** Runs `work`, which is no part of the minion's run, with `unknown` values. Its warnings and arms are forgotten. */
   aside<T>(unknown: Unknown | undefined, work: () => T): T {
     const [outer, warnings, reached] = [this.unknown, this.warnings.length, this.reached.length];
+    const repeatable = this.repeatableWarnings.length;
     this.unknown = unknown;
     try {
       return work();
     } finally {
       this.unknown = outer;
       this.warnings.length = warnings;
+      this.repeatableWarnings.length = repeatable;
       this.reached.length = reached;
     }
   }
@@ -154,15 +164,24 @@ export class Journal {
   /** Leaves out a call that rests on an unknown value, by its arguments or by a branch earlier in its file. */
   need(call: Dict): void {
     const [key, file] = [repr(call), fileOf(this.running?.place())];
-    if (!key.includes(Unknown.text) && !this.branched.has(file)) this.needs.set(key, call);
+    if (!key.includes(Unknown.text) && !this.branched.has(file)) this.addNeed(key, call);
+  }
+
+  addNeed(key: string, call: Dict): void {
+    this.needs.set(key, call);
+    this.needed.push([key, call]);
   }
 
   warn(code: FindingCode, detail: Message, place = this.running?.place()): void {
     this.effect('stateful');
+    if (REPEATABLE.includes(code)) this.repeatableWarnings.push({ code, detail, place });
     const key = `${code}:${fileOf(place)}:${place?.line}:${detail}`;
     if (this.warned.has(key)) return;
     this.warned.add(key);
-    if (code === 'unknown_branch') this.branched.add(fileOf(place));
+    if (code === 'unknown_branch') {
+      this.branched.add(fileOf(place));
+      this.branches += `${fileOf(place)}:${place?.line}:${place?.column}\0`;
+    }
     this.warnings.push({ code, detail, place });
   }
 }

@@ -26,6 +26,7 @@ import { Frozen } from '../files/reuse/frozen.js';
 import { unseenAmong } from '../files/reuse/inputs.js';
 import { Recording } from '../files/reuse/recording.js';
 import type { SharedStore, Store } from '../files/reuse/store.js';
+import { JournalMark, type KeptWarnings } from './kept-warnings.js';
 import type { Reached } from './reached.js';
 import type { RenderContext } from './render-context.js';
 import type { Imported } from './trace.js';
@@ -54,6 +55,7 @@ interface Kept<Rest> {
   readonly values: Frozen;
   readonly rest: Rest;
   readonly logs: readonly Dict[];
+  readonly warnings: KeptWarnings | undefined;
   readonly reached: readonly Reached[];
   readonly imported: readonly Imported[];
   /** Empty unless a preview was listening. */
@@ -76,14 +78,16 @@ export function storeForCheck(context: RenderContext): SharedStore | undefined {
 
 /** The outcome of `work`, from `store` if an earlier run read the same values. */
 export function reuse<Rest>(context: RenderContext, store: Store, work: Reusable<Rest>): Outcome<Rest> {
-  const roots = [...context.inputs(), ...work.roots];
+  const mark = new JournalMark(context.journal);
+  const roots = [...context.inputs(), ...work.roots, mark];
   const spent = stepsSpent();
   const key = keyOf(work, roots);
   const found = withoutFaults(() => store.find<Kept<Rest>>(key, roots));
   if (found === 'full') return work.run();
-  if (!found) return record(context, store, { ...work, key }, new Recording(roots, store.lasts));
+  if (!found) return record(context, store, { ...work, key }, new Recording(roots, store.lasts), mark);
   const { result: kept, inputs } = found;
   for (const entry of kept.logs) context.journal.addLog(entry.lazyCopy());
+  kept.warnings?.tell(context.journal);
   for (const reached of kept.reached) context.journal.reached.push(reached);
   for (const imported of kept.imported) context.trace?.imported.push(imported);
   for (const file of kept.files) noteRead(file);
@@ -117,18 +121,21 @@ function record<Rest>(
   store: Store,
   work: Reusable<Rest>,
   recording: Recording,
+  mark: JournalMark,
 ): Outcome<Rest> {
-  const [effects, firstLog, firstStep] = [journal.effects, journal.logs.length, stepsSpent()];
+  const [firstLog, firstStep] = [journal.logs.length, stepsSpent()];
   const [firstReached, firstImported] = [journal.reached.length, trace?.imported.length];
   const reads = isNotingReads() ? new Set<FileRead>() : undefined;
   const outcome = watching(recording, () => (reads ? notingReads(reads, () => work.run()) : work.run()));
-  if (journal.effects !== effects || !recording.isSound()) return outcome;
+  if (mark.hadOtherEffects || !recording.isSound()) return outcome;
   const steps = stepsSpent() - firstStep;
   const copyText = store.lasts ? detached : undefined;
   const values = unwatched(() => Frozen.of(outcome.values, recording.inputs, copyText));
   const rest = values && work.keep ? work.keep(outcome.rest) : outcome.rest;
+  const warnings = unwatched(() => mark.left());
   spend(firstStep + steps - stepsSpent());
   if (!values) return outcome;
+  if (warnings || values.holdsUnknown) unwatched(() => recording.saw(mark, JournalMark.PAST, null));
   const logs = journal.logs
     .slice(firstLog)
     .map((entry) => (copyText ? entry.copy(copyText) : entry).lazyCopy());
@@ -138,10 +145,11 @@ function record<Rest>(
   store.add<Kept<Rest>>(
     work.key,
     recording,
-    { values, rest, logs, reached, imported, files, steps },
+    { values, rest, logs, warnings, reached, imported, files, steps },
     () =>
       work.sizeOf(values, rest) +
       sizeOfLogs(logs) +
+      (warnings?.size ?? 0) +
       (reached.length + imported.length + files.length) * REACHED_SIZE,
   );
   return outcome;

@@ -235,9 +235,10 @@ export abstract class Scope implements RenderContext {
   abstract compilePillar(faults: Faults): void;
 
   secret(value: Value): void {
+    if (value instanceof Unknown) return;
     // A kept result would not name its secrets again.
     spoilWatchers();
-    if (this.journal.running && !(value instanceof Unknown)) this.journal.secretsFetched++;
+    if (this.journal.running) this.journal.secretsFetched++;
     if (!this.shared.site.samplePillar) this.shared.secrets.addSecret(this.kept(value));
   }
 

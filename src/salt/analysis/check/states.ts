@@ -5,7 +5,7 @@
  */
 import { repr } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
-import { numberOf } from '../../../semantics/values/types.js';
+import { numberOf, type Unknown } from '../../../semantics/values/types.js';
 import { spoilWatchers, tell } from '../../../semantics/values/watch.js';
 import type { RenderContext } from '../../context/render-context.js';
 import type { Job, Render } from '../../context/renderer.js';
@@ -56,6 +56,7 @@ export class StateChecks {
         this.check(chunk, doubtful);
         continue;
       }
+      const { unknown } = journal;
       const { rest } = reuse<readonly KeptFile[]>(context, store, {
         key: this.keyOf(chunk, doubtful),
         roots: [chunk, accumulators(chunks)],
@@ -63,7 +64,7 @@ export class StateChecks {
         keep: (files) => files.map((file) => ({ ...file, text: detached(file.text) })),
         sizeOf: (_, files) => files.reduce((sum, { text = '' }) => sum + FILE_SIZE + text.length, 0),
       });
-      if (!this.files.has(chunk)) this.files.set(chunk, this.revived(chunk, rest));
+      if (!this.files.has(chunk)) this.files.set(chunk, this.revived(chunk, rest, unknown));
     }
     return this;
   }
@@ -88,14 +89,18 @@ export class StateChecks {
   }
 
   private record(chunk: Dict, doubtful: boolean): KeptFile[] {
-    const { renders } = this.context.journal;
+    const { journal } = this.context;
+    const { renders, unknown } = journal;
     const firstRender = renders.length;
     // One read of the whole state is quicker to repeat than all those that the rules make.
     tell(chunk, Dict.ALL);
     void this.context.site;
     if (!this.check(chunk, doubtful)) spoilWatchers();
+    const deployed = this.files.get(chunk) ?? [];
+    // `revived` makes every job as the first was made.
+    if (deployed.length > 1 && !unknown && journal.unknown) spoilWatchers();
     const paths = renders.slice(firstRender).map(({ path }) => path);
-    return (this.files.get(chunk) ?? []).map(({ template, text }) => ({
+    return deployed.map(({ template, text }) => ({
       template,
       text,
       rendered: text === undefined ? undefined : paths.shift(),
@@ -103,11 +108,10 @@ export class StateChecks {
   }
 
   /** Only a rule across states or a masked message asks for a kept state's files, so they are looked up only then. */
-  private revived(chunk: Dict, kept: readonly KeptFile[]): Deployed[] {
+  private revived(chunk: Dict, kept: readonly KeptFile[], unknown: Unknown | undefined): Deployed[] {
     if (kept.length === 0) return [];
     const { context, chunks } = this;
     const { journal } = context;
-    const { unknown } = journal;
     let files: ManagedFile[] | undefined;
     const fileAt = (index: number): ManagedFile => {
       files ??= journal.aside(unknown, () => managedFiles(context, chunk, chunks));

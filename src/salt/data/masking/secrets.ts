@@ -56,7 +56,7 @@ export class Secrets {
 
   /** What was decrypted, or came from an external source. */
   addSecret(value: Value): void {
-    this.hasExternal ||= !(value instanceof Unknown);
+    this.hasExternal = true;
     this.parts.push({ read: () => value, isWhollySecret: () => true });
   }
 

@@ -3,7 +3,7 @@
 import { copyList } from '../../../semantics/values/copy.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { PyObject, type Value } from '../../../semantics/values/object.js';
-import { Bytes, Float, itemsOf, Markup, Tuple } from '../../../semantics/values/types.js';
+import { Bytes, Float, itemsOf, Markup, Tuple, Unknown } from '../../../semantics/values/types.js';
 import type { Inputs } from './inputs.js';
 
 const DEEPEST = 100;
@@ -26,6 +26,7 @@ export class Frozen {
   private constructor(
     private readonly values: readonly Value[],
     private readonly lazy: boolean,
+    readonly holdsUnknown: boolean,
   ) {}
 
   /** Nothing if `values` hold anything but data. */
@@ -45,7 +46,7 @@ export class Frozen {
       copier = new Copier(outside, false, copyText);
       copies = copier.all(values);
     }
-    return copies && new Frozen(copies, copier.lazy);
+    return copies && new Frozen(copies, copier.lazy, copier.metUnknown);
   }
 
   /** Bytes, roughly. */
@@ -78,6 +79,7 @@ function sizeOf(value: Value, seen: Set<Value>): number {
 
 class Copier {
   metTwice = false;
+  metUnknown = false;
   private readonly copies = new Map<Value, Value>();
   private depth = 0;
   private sound = true;
@@ -100,6 +102,10 @@ class Copier {
     if (typeof value === 'string' && this.copyText) return this.copyText(value);
     if (typeof value !== 'object' || value === null || !this.sound) return value;
     if (value instanceof Float || value instanceof Markup || value instanceof Bytes) return value;
+    if (value instanceof Unknown) {
+      this.metUnknown = true;
+      return value;
+    }
     const shared = this.outside(value);
     if (shared !== undefined) {
       this.obstacles++;
@@ -119,7 +125,8 @@ class Copier {
 
   private container(value: object): Value | undefined {
     if (value instanceof Dict) {
-      if (value.constructor !== Dict || value.unseen) return undefined;
+      if (value.constructor !== Dict) return undefined;
+      if (value.unseen) this.metUnknown = true;
       if (value.untouched) return value.lazyCopy();
       const { obstacles } = this;
       const dict = value.copy(this.copy);

@@ -109,7 +109,7 @@ export class Inputs {
 }
 
 /** An unknown value holds nothing but its kind and the call that it stands for. */
-function spellUnknown(unknown: Unknown): string {
+export function spellUnknown(unknown: Unknown): string {
   return `${unknown instanceof Unseen ? 'N' : 'U'}${unknown.fun.length}:${unknown.fun}`;
 }
 
