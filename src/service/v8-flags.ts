@@ -26,8 +26,10 @@ export function leaveLargeTemplates(): void {
  * For a command's render process, which ends before most optimized code has paid for itself. With inlining, optimizing
  * takes more processor time than the whole check of a formula, on threads that compete with it.
  */
-export function optimizeCheaply(): void {
+export function tuneForCommands(): void {
   setFlagsFromString('--no-turbo-inlining');
+  leaveLargeTemplates();
+  allocateYoung();
 }
 
 let servesFleets = false;

@@ -9,7 +9,7 @@ import { type Input, runTask, type TaskName, type Tasks } from '../tasks.js';
 import {
   allocateYoung,
   leaveLargeTemplates,
-  optimizeCheaply,
+  tuneForCommands,
   optimizeEarly,
   tuneForFleets,
 } from '../v8-flags.js';
@@ -45,7 +45,7 @@ function setUp(frame: Frame): Frame {
   const thread = new Worker(watchdog, { workerData: watch, execArgv: [] });
   thread.unref();
   // Once a flag has changed, Node rejects its own saved bytecode, which a starting thread needs.
-  if (isBrief) thread.once('online', optimizeCheaply);
+  if (isBrief) thread.once('online', tuneForCommands);
   // A task may be several renders, and each has the whole time.
   whenRenderStarts(() => Atomics.load(task, 0) !== 0 && startClock());
   isTuned = !isBrief;
