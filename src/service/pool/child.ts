@@ -9,8 +9,8 @@ import { type Input, runTask, type TaskName, type Tasks } from '../tasks.js';
 import {
   allocateYoung,
   leaveLargeTemplates,
-  tuneForCommands,
   optimizeEarly,
+  tuneForCommands,
   tuneForFleets,
 } from '../v8-flags.js';
 import { Channel, type Frame } from './channel.js';

@@ -1,5 +1,6 @@
 /** What one minion's comparison proves of each edit. project/preview/accounts.ts joins the verdicts of a fleet. */
 
+import { groupBy } from '../../../base/groups.js';
 import { encodeReply } from '../../../semantics/json/index.js';
 import type { Dict } from '../../../semantics/values/dict.js';
 import { type FileRead, LISTING, MINE } from '../../files/reads.js';
@@ -75,6 +76,33 @@ function includersOf({ includer }: Visit): string[] {
   return includer?.file ? [includer.file.path, ...includersOf(includer)] : [];
 }
 
+/** The lists of files that `changes` may come from. The changes of one SLS share theirs, so each is given once. */
+function causesOf(changes: readonly Dict[], sides: readonly Side[]): string[][] {
+  const visitsOf = groupBy(
+    sides.flatMap(({ visits = [] }) => visits),
+    ({ sls }) => sls,
+  );
+  const statesOf = groupBy(
+    sides.flatMap(({ states }) => states),
+    ({ sls }) => sls,
+  );
+  return [...groupBy(changes, (change) => change.get('sls') as string)].flatMap(([sls, ofSls]) => {
+    const visits = visitsOf.get(sls) ?? [];
+    const own = visits.flatMap(({ file }) => file?.path ?? []);
+    const sources = (statesOf.get(sls) ?? []).flatMap(({ files }) =>
+      files.flatMap(({ source }) => source ?? []),
+    );
+    const changed = ofSls.filter((change) => change.get('kind') === 'changed');
+    const has = (part: string): boolean => changed.some((change) => (change.get(part) as Dict[]).length > 0);
+    const lists = [
+      has('arguments') && own,
+      has('files') && [...own, ...sources],
+      changed.length < ofSls.length && [...own, ...sources, ...visits.flatMap(includersOf), TOP_FILE],
+    ];
+    return lists.flatMap((paths) => (paths ? [paths.map((path) => `states ${path}`)] : []));
+  });
+}
+
 function placeOf({ root, file }: Gap): string {
   if (file === undefined) return root === 'pillar' ? 'the pillar' : 'the highstate';
   return root === 'pillar' ? `the pillar's ${file}` : file;
@@ -84,7 +112,7 @@ class Judge {
   private readonly gapsOfSides: Gap[][];
   private readonly gaps: Gap[];
   private readonly read = new Map<string, Set<string>>();
-  /** For each change and error, the state files and sources that it comes from. */
+  /** For each error and each kind of change in an SLS, the state files and sources that it comes from. */
   private readonly causes: string[][];
   private later: string | undefined;
   private pillarDiffers: boolean | undefined;
@@ -101,7 +129,7 @@ class Judge {
       this.read.set(path, (this.read.get(path) ?? new Set<string>()).add(hash));
     const errors = comparison?.outcome === 'still_fails' ? [] : errorsOf(comparison?.error);
     this.causes = [
-      ...(comparison?.changes ?? []).flatMap((change) => this.causesOf(change)),
+      ...causesOf(comparison?.changes ?? [], sides),
       ...errors.map((error) => [`${error.get('root')} ${error.get('file')}`]),
     ];
   }
@@ -223,22 +251,6 @@ class Judge {
       this.edits.filter((edit) => !edit.isCosmetic).map(({ root, file }) => `${root} ${file}`),
     );
     return this.causes.some((files) => !files.some((file) => edited.has(file)));
-  }
-
-  /** The files that a change may come from: one list for its arguments, and one for its files. */
-  private causesOf(change: Dict): string[][] {
-    const sls = change.get('sls');
-    const visits = this.sides.flatMap(({ visits = [] }) => visits.filter((visit) => visit.sls === sls));
-    const own = visits.flatMap(({ file }) => file?.path ?? []);
-    const sources = this.sides.flatMap(({ states }) =>
-      states.flatMap((state) => (state.sls === sls ? state.files.flatMap(({ source }) => source ?? []) : [])),
-    );
-    const has = (part: string): boolean => (change.get(part) as Dict[]).length > 0;
-    const lists =
-      change.get('kind') === 'changed'
-        ? [has('arguments') && own, has('files') && [...own, ...sources]]
-        : [[...own, ...sources, ...visits.flatMap(includersOf), TOP_FILE]];
-    return lists.flatMap((paths) => (paths ? [paths.map((path) => `states ${path}`)] : []));
   }
 
   private callsDiffer(): boolean {
