@@ -1680,6 +1680,9 @@ components:
           description: As in an error or a finding.
         detail:
           type: string
+        detail_by_key:
+          type: string
+          description: As in an error.
         file:
           type: string
           description: Relative to the roots.

@@ -65,6 +65,14 @@ describe('/upgrade', () => {
     ]);
   });
 
+  test('names a state from the pillar by its key', async () => {
+    const text =
+      'a:\n  test.nop: [{require: [c, {{ pillar.app }}]}]\n{{ pillar.app }}: test.nop\nc: test.nop\n';
+    expect(await effects(text, { pillar: { app: 'Zq9x' } })).toMatchObject([
+      { detail: has("'test: ***' now runs"), detail_by_key: has("'test: <pillar app>' now runs") },
+    ]);
+  });
+
   test('names what it could not compare', async () => {
     const files = {
       'x.sls': "a: own.f\n{% if salt.cmd.run('a') %}\nb: test.nop\n{% endif %}",

@@ -985,6 +985,8 @@ export interface Effect {
   /** As in an error or a finding. */
   code?: string;
   detail: string;
+  /** As in an error. */
+  detail_by_key?: string;
   /** Relative to the roots. */
   file?: string;
   /** The template's own line. */

@@ -11,6 +11,7 @@ const EFFECT = record({
   kind: choice(KINDS, 'The effects come in this order.'),
   'code?': text('As in an error or a finding.'),
   detail: text(),
+  'detail_by_key?': text('As in an error.'),
   ...PLACE_FIELDS,
   'cause?': text('The difference between the releases that brings it about.'),
   'module?': text('With `gone`: the module. Its effects stand together.'),

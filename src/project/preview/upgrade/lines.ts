@@ -62,7 +62,7 @@ function effectLines(effect: Effect): string[] {
 
 function titleOf(effect: Effect): string {
   const [place, shared] = [placeOf(effect), effect.both_touch];
-  return `${place && `${place}: `}${effect.detail}${shared ? `; both touch ${shared}` : ''}`;
+  return `${place && `${place}: `}${effect.detail_by_key ?? effect.detail}${shared ? `; both touch ${shared}` : ''}`;
 }
 
 function minionsLine(effects: readonly Effect[]): string {

@@ -103,8 +103,12 @@ function upgradeOf(
 
 function asWarning(error: Dict): Dict {
   const [root, file, line] = ['root', 'file', 'line'].map((field) => error.get(field));
-  const detail = `this fails before the upgrade too, and hides what it would give: ${error.get('detail')}`;
-  return Dict.of({ code: 'fails_already', detail, root, file, line });
+  const [detail, byKey] = ['detail', 'detail_by_key'].map((field) =>
+    error.has(field)
+      ? `this fails before the upgrade too, and hides what it would give: ${error.get(field)}`
+      : undefined,
+  );
+  return Dict.of({ code: 'fails_already', detail, detail_by_key: byKey, root, file, line });
 }
 
 /** A report's JSON in another form. */

@@ -31,7 +31,7 @@ export interface Setting {
   readonly site: Site;
 }
 
-const SHOWN = ['code', 'detail', 'root', 'file', 'line'];
+const SHOWN = ['code', 'detail', 'detail_by_key', 'root', 'file', 'line'];
 
 /** `finding` is an error of a render, or a finding of the check. Its words may name the release, so its place stands for it. */
 export function effectOf(kind: Kind, finding: Dict): Effect {
@@ -64,8 +64,10 @@ export function renderEffects(
       (one) => String(one.get('name')).split(':')[0],
     );
     const masked = shown.changes[index];
-    const detail = `the state '${masked.get('id')}' is ${masked.get('kind')}`;
-    const fields = Dict.of({ detail })
+    const [detail, byKey] = [masked, masked.get('by_key') as Dict | undefined].map(
+      (form) => form && `the state '${form.get('id')}' is ${form.get('kind')}`,
+    );
+    const fields = Dict.of({ detail, detail_by_key: byKey === detail ? undefined : byKey })
       .update(step?.place(argument) ?? new Dict())
       .set('change', masked);
     return [{ kind: 'differs', subject: `${id} ${state} ${name}`, whole: encodeReply(change), fields }];
@@ -76,17 +78,20 @@ export function renderEffects(
 export function orderEffects(from: Run, to: Run, sides: readonly Side[], showPillar: boolean): Effect[] {
   const redactor = new Redactor(showPillar ? [] : sides.flatMap(({ hidden }) => hidden ?? []));
   return movesBetween(from, to).map(({ step, now, other, shared }) => {
-    const shown = (text: string, { where }: Step): string =>
-      redactor.text(text, { side: sides.at(1)?.hidden, ...where });
-    const [own, others] = [step, other].map((one) => shown(one.label, one));
-    const detail = `'${own}' now runs ${now} '${others}', and ran ${now === 'before' ? 'after' : 'before'} it`;
+    const shown = (form: Redactor, text: string, { where }: Step): string =>
+      form.text(text, { side: sides.at(1)?.hidden, ...where });
+    const [detail, byKey] = redactor.both((form) => {
+      const [own, others] = [step, other].map((one) => shown(form, one.label, one));
+      return `'${own}' now runs ${now} '${others}', and ran ${now === 'before' ? 'after' : 'before'} it`;
+    });
     return {
       kind: 'order',
       subject: step.tag,
       whole: step.tag,
       fields: Dict.of({
         detail,
-        both_touch: shared && `the ${shared.kind} ${shown(shared.name, step)}`,
+        detail_by_key: byKey,
+        both_touch: shared && `the ${shared.kind} ${shown(redactor, shared.name, step)}`,
       }).update(step.place()),
     };
   });
