@@ -44,8 +44,11 @@ export class Sources {
     return trees.flatMap((tree) => tree?.paths() ?? []);
   }
 
-  fileAt(path: string, inPillar: boolean, saltenv = this.saltenv): SourceFile | undefined {
-    return inPillar ? this.pillarFileAt(path) : this.fileRoots.tree(saltenv)?.file(path);
+  /** With no `saltenv`, a state file is the View's, and a pillar file the first of its path. */
+  fileAt(path: string, inPillar: boolean, saltenv?: string): SourceFile | undefined {
+    return inPillar
+      ? this.pillarFileAt(path, saltenv)
+      : this.fileRoots.tree(saltenv ?? this.saltenv)?.file(path);
   }
 
   /** The text of a finding's file, with no BOM or CR. Nothing if there is no such file. */
@@ -63,9 +66,10 @@ export class Sources {
     return (findSls(tree, short)?.path === path ? short : full).replaceAll('/', '.');
   }
 
-  private pillarFileAt(given: string): SourceFile | undefined {
+  private pillarFileAt(given: string, saltenv: string | undefined): SourceFile | undefined {
     const path = this.view.pillarFile ? GIVEN_PILLAR : given;
-    const mounted = pillarTrees(this.snapshot).map((tree) => tree.file(path));
+    const asked = saltenv === undefined ? undefined : this.snapshot.pillarRoots.tree(saltenv);
+    const mounted = [asked, ...pillarTrees(this.snapshot)].map((tree) => tree?.file(path));
     return this.unsavedPillar.get(path) ?? mounted.find(Boolean);
   }
 }

@@ -445,6 +445,21 @@ describe('a whole checkout', () => {
     expect(report.coverage.lines.not_seen).toBe(0);
   });
 
+  test("has each saltenv's pillar read, and each finding placed in its own file", async () => {
+    const report = await opened({
+      'saltern.yaml': text('file_roots: {base: [states]}', 'pillar_roots: {base: [base], dev: [dev]}'),
+      'states/top.sls': text("base: {'*': [app]}"),
+      'states/app.sls': text('a: test.nop'),
+      'base/top.sls': text("base: {'*': [used]}", "dev: {'*': [used]}"),
+      'base/used.sls': text('a: 1'),
+      'base/spare.sls': text('a: 1'),
+      'dev/used.sls': text('a: {{ 1 // 0 }}'),
+      'dev/spare.sls': text('a: {{ 1 | josn }}'),
+    });
+    expect(placed(report)).toEqual(['error syntax dev/spare.sls:1', 'error runtime dev/used.sls:1']);
+    expect(report.data.map(({ saltenv }) => saltenv)).toEqual(['dev', 'dev']);
+  });
+
   test('is one for salt-ssh if its Saltfile says so', async () => {
     const report = await opened({
       ...TREE,

@@ -69,10 +69,10 @@ export class Checker {
   private inOwnSaltenv(finding: Finding): Finding {
     const { saltenv, ...rest } = finding;
     if (saltenv === undefined || rest.file === undefined) return finding;
-    const { sources } = this;
-    return sources.fileAt(rest.file, false)?.hash === sources.fileAt(rest.file, false, saltenv)?.hash
-      ? rest
-      : finding;
+    const { file, root } = rest;
+    const hashIn = (name?: string): string | undefined =>
+      this.sources.fileAt(file, root === 'pillar', name)?.hash;
+    return hashIn() === hashIn(saltenv) ? rest : finding;
   }
 
   /** The entry that `kept` has under `key`, which is `fresh` the first time. */

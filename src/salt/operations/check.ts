@@ -54,16 +54,17 @@ export function replied(session: Session, finding: Finding): Dict {
 
 /** Several saltenvs may have a file of one path, and only its text tells which of them a place is in. */
 function saltenvOf(context: RenderContext, place: Place | undefined): string | undefined {
-  const { saltenv: own } = context;
-  if (!place || place.inPillar || context.saltenvs().length < 2) return undefined;
+  if (!place) return undefined;
+  const { pillarRoots } = context.site.snapshot;
+  const [own, all] = place.inPillar ? ['base', pillarRoots.names()] : [context.saltenv, context.saltenvs()];
+  if (all.length < 2) return undefined;
+  const source = place.source ?? place.secretSource;
   const bare = (text: string): string => normalizeNewlines(text.replace(/^\ufeff/, '')).trimEnd();
   const isThere = (saltenv: string): boolean => {
-    const file = context.tree(saltenv)?.file(place.file);
-    return (
-      file !== undefined && (place.source === undefined || bare(textOrNothing(file)) === bare(place.source))
-    );
+    const file = (place.inPillar ? pillarRoots.tree(saltenv) : context.tree(saltenv))?.file(place.file);
+    return file !== undefined && (source === undefined || bare(textOrNothing(file)) === bare(source));
   };
-  const found = [own, ...context.saltenvs()].find(isThere);
+  const found = [own, ...all].find(isThere);
   return found === own && own === 'base' ? undefined : found;
 }
 

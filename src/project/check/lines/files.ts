@@ -33,15 +33,19 @@ export function readTreeOf(setting: Setting, host: Host): ReadTree | undefined {
   if (!readTrees.has(workspace)) {
     const outcome = inSession(setting, host, readTree);
     const reading = outcome.fault ? undefined : outcome.value;
-    // Of a path that several pillar environments have, the first counts.
-    const entries = reading?.files.toReversed().map((read) => [keyOf(locatedOf(read)), read] as const);
+    // Of several files with one key, the first counts.
+    const entries = reading?.files
+      .toReversed()
+      .map((read) => [keyOf(locatedOf(workspace, read)), read] as const);
     readTrees.set(workspace, reading && { reading, byKey: new Map(entries) });
   }
   return readTrees.get(workspace);
 }
 
-function locatedOf({ root, file }: ReadFile): Located {
-  return { root, file: file.path };
+function locatedOf(workspace: Workspace, { root, tree, file: { path, hash } }: ReadFile): Located {
+  if (root === 'states' || workspace.fileAt(path, true)?.hash === hash) return { root, file: path };
+  const { pillarRoots } = workspace.snapshot;
+  return { root, file: path, saltenv: pillarRoots.names().find((name) => pillarRoots.tree(name) === tree) };
 }
 
 /** `given` are SLS names or globs. With none, all of the tree is asked for. Nothing if reading it passes a limit. */
@@ -72,5 +76,5 @@ export function listSlsFiles(input: Setting & { given: readonly string[] }, host
   const asked = ofStates.flatMap(({ file: { path }, isCertain }) =>
     isCertain && !SELDOM_STATES.test(path) ? [path] : [],
   );
-  return { files: files.map(locatedOf), states, asked };
+  return { files: files.map((read) => locatedOf(workspace, read)), states, asked };
 }

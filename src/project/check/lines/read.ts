@@ -25,7 +25,8 @@ export function readLines(
   if (file.isEncrypted) return notRead(WHY_ELSEWHERE.encrypted);
   if (!succeeds(() => file.text()) || file.text().includes('\0')) return notRead('it is not text');
   const tree = readTreeOf(input, host);
-  const read = tree?.byKey.get(keyOf({ root: item.root, file: item.file }));
+  // The tree has one saltenv's states, and the pillar of all of them.
+  const read = tree?.byKey.get(keyOf(item.root === 'pillar' ? item : { ...item, saltenv: undefined }));
   const outcome = inSession(input, host, (session, report): FileRead => {
     const secret = item.root === 'pillar';
     const role = read?.role ?? (secret ? 'pillar' : file.path.endsWith('.sls') ? 'state' : 'template');
@@ -60,11 +61,11 @@ export function readLines(
 }
 
 /** A minion may have got its file from another saltenv. */
-function fileOf(workspace: Workspace, { root, file }: Located): SourceFile | undefined {
+function fileOf(workspace: Workspace, { root, file, saltenv }: Located): SourceFile | undefined {
   const { fileRoots, view } = workspace;
   // The top file of a pillar that is one file is ours.
   if (root === 'pillar')
-    return view.pillarFile && file === 'top.sls' ? undefined : workspace.fileAt(file, true);
+    return view.pillarFile && file === 'top.sls' ? undefined : workspace.fileAt(file, true, saltenv);
   return (
     workspace.fileAt(file, false) ??
     fileRoots
