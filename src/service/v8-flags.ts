@@ -30,6 +30,8 @@ export function tuneForCommands(): void {
   setFlagsFromString('--no-turbo-inlining');
   leaveLargeTemplates();
   allocateYoung();
+  leaveLargeTemplates();
+  allocateYoung();
 }
 
 let servesFleets = false;
