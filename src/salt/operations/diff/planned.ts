@@ -116,8 +116,7 @@ class Planner {
       if (!isInternal(key) && !NO_ARGUMENTS.includes(key)) args.set(key, value);
     });
     // Salt numbers the other states by their position, and puts the ID in place of a name that is no string.
-    const order = declared(this.compiled.high, chunk, 'order');
-    const name = declared(this.compiled.high, chunk, 'name');
+    const { order, name } = declared(this.compiled.high, chunk);
     if (order !== undefined && !(typeof order === 'number' && order >= FIRST_ORDER)) args.set('order', order);
     if (name !== undefined && typeof name !== 'string') args.set('name', name);
     return args;
@@ -156,9 +155,18 @@ class Planner {
   }
 }
 
-/** An argument as the SLS has it. */
-function declared(high: Dict, chunk: Dict, key: string): Value | undefined {
+/** These arguments as the SLS has them. */
+function declared(high: Dict, chunk: Dict): { order?: Value; name?: Value } {
   const body = high.get(chunk.get('__id__') ?? null);
   const args = body instanceof Dict ? itemsOf(body.get(chunk.get('state') ?? null)) : undefined;
-  return args?.findLast((arg): arg is Dict => arg instanceof Dict && arg.has(key))?.get(key);
+  let order: Value | undefined;
+  let name: Value | undefined;
+  for (const arg of args ?? []) {
+    const pairs = arg instanceof Dict ? arg.pairsForReading() : [];
+    for (let at = 0; at < pairs.length; at += 2) {
+      if (pairs[at] === 'order') order = pairs[at + 1];
+      else if (pairs[at] === 'name') name = pairs[at + 1];
+    }
+  }
+  return { order, name };
 }

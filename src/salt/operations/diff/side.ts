@@ -2,6 +2,7 @@ import { Fault } from '../../../base/fault.js';
 import { areIdentical } from '../../../base/identical.js';
 import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
+import { runningOrder } from '../../analysis/running-order.js';
 import type { Mode } from '../../context/render-context.js';
 import type { Hidden } from '../../data/masking/redactor.js';
 import { Faults } from '../../files/faults.js';
@@ -13,6 +14,7 @@ import { Session } from '../../session/session.js';
 import type { Visit } from '../../states/visits.js';
 import { loadTop } from '../../top/matches.js';
 import { perform } from '../perform.js';
+import { findingOf } from '../problem.js';
 import { states } from '../states.js';
 import { compileLeniently } from './failures.js';
 import { type Unseen, unseenIn } from './gaps.js';
@@ -35,6 +37,8 @@ export interface Side {
   /** What the minion reads of its pillar by itself. */
   readonly settings?: readonly PlannedState[];
   readonly unseen?: Unseen;
+  /** For an upgrade: its chunks in the order in which they run, and as findings the requisites for which none would. */
+  readonly run?: () => { chunks: readonly Dict[]; refusals: Dict[] };
   /** The ciphertexts that it could not decrypt. */
   readonly sealed?: ReadonlySet<string>;
   /** If either side has any: this side again, with a stand-in for each. */
@@ -152,6 +156,12 @@ function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnin
     pillar: session.pillar,
     settings: minionSettings(session),
     unseen: unseenIn(session),
+    run: () => ({
+      chunks: runningOrder(session, compiled.chunks),
+      refusals: compiled.refusals.map(({ finding, detail, place }) =>
+        findingOf({ code: finding, detail, place }, session.mask),
+      ),
+    }),
   };
 }
 

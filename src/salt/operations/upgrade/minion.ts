@@ -3,6 +3,7 @@
  * of its states, and findings.ts its checks. The cause of each is found by trying the releases' differences one by one.
  */
 
+import { withLimits } from '../../../base/limits.js';
 import { deepCopy } from '../../../semantics/values/copy.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { type FileRead, notingReads } from '../../files/reads.js';
@@ -42,7 +43,9 @@ export function upgradeMinion(
   const releases = [from.release, to.release];
   const reads = new Set<FileRead>();
   const sides = notingReads(reads, () => compileSides(from.read, to.read, [site, site]));
-  const [before, after] = [from, to].map(({ read }) => runOf(read, site));
+  const [before, after] = [from, to].map(({ read }, index) =>
+    withLimits(site.limits, () => runOf(sides[index], () => compileSide(read, site, 'again'))),
+  );
   const seen = [
     ...checkEffects(from, to, after.refusals),
     ...goneExtPillars(from, to),
@@ -93,21 +96,26 @@ function addCauses(effects: readonly Effect[], from: Setting, to: Setting, given
   ];
   let open = effects.filter(({ kind, fields }) => kind !== 'gone' && !fields.has('cause'));
   // Errors are told apart by their places.
-  const isUnplaced = open.length > 0 && unplacedIn(given.states).length > 0;
-  const side = isUnplaced ? compileSide(from.read, from.site, 'again') : given;
+  const isRendered = open.some(({ kind }) => kind === 'fails' || kind === 'differs');
+  const mode = isRendered ? 'again' : 'plain';
+  const isUnplaced = isRendered && unplacedIn(given.states).length > 0;
+  const side = isUnplaced ? compileSide(from.read, from.site, mode) : given;
   for (const { cause, setting } of trials) {
     const wants = (...kinds: string[]): boolean => open.some(({ kind }) => kinds.includes(kind));
     const { release, read, site } = setting;
+    const tried = wants('fails', 'differs', 'order') && compileSide(read, site, mode);
     const found = [
-      ...(wants('fails', 'differs')
-        ? renderEffects(
-            [{ ...side, unsealed: undefined }, compileSide(read, site, 'again')],
-            [from.release, release],
+      ...(tried && wants('fails', 'differs')
+        ? renderEffects([{ ...side, unsealed: undefined }, tried], [from.release, release], [], true)
+        : []),
+      ...(tried && wants('order')
+        ? orderEffects(
+            run,
+            withLimits(site.limits, () => runOf(tried)),
             [],
             true,
           )
         : []),
-      ...(wants('order') ? orderEffects(run, runOf(read, site), [], true) : []),
       ...(open.some(isOfTheRun) ? checkEffects(from, setting, []) : []),
     ];
     const wholes = new Map(found.map(({ kind, subject, whole }) => [`${kind} ${subject}`, whole]));

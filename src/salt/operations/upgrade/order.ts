@@ -2,17 +2,12 @@
 
 import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
-import { runningOrder } from '../../analysis/running-order.js';
 import { placeFields } from '../../context/places.js';
 import { type Whereabouts, whereaboutsOf } from '../../data/masking/origins.js';
-import { Faults, placeOf } from '../../files/faults.js';
-import type { Site } from '../../files/site.js';
+import { placeOf } from '../../files/faults.js';
 import { tagOf } from '../../states/dependencies.js';
 import { labelOf } from '../../states/sources.js';
-import { compileLeniently } from '../diff/failures.js';
-import { perform } from '../perform.js';
-import { findingOf } from '../problem.js';
-import { states } from '../states.js';
+import type { Side } from '../diff/side.js';
 import { type Shared, sharedBy, type Touched, touchedBy } from './touched.js';
 
 export interface Step {
@@ -33,33 +28,23 @@ export interface Run {
   readonly refusals: readonly Dict[];
 }
 
-/** As much of a run as compiles. The diff and the check report the rest. */
-export function runOf(readRequest: () => Dict, site: Site): Run {
-  const outcome = perform(
-    {
-      read: states.read,
-      mode: () => 'check',
-      maskLevel: () => site.mask,
-      run(session, { sls }): Run {
-        const faults = new Faults();
-        session.compilePillar(faults);
-        const { chunks, refusals } = compileLeniently(session, sls, faults);
-        return {
-          steps: runningOrder(session, chunks).map(stepOf),
-          refusals: refusals.map(({ finding, detail, place }) =>
-            findingOf({ code: finding, detail, place }, session.mask),
-          ),
-        };
-      },
-    },
-    readRequest,
-    site,
-  );
-  if (outcome.fault?.code === 'limit') throw outcome.fault;
-  return outcome.fault ? { steps: [], refusals: [] } : outcome.value;
+/** As much of a run as `side` has. If that was not traced, `retrace` compiles it again once a place is asked for. */
+export function runOf(side: Side, retrace?: () => Side): Run {
+  const { chunks = [], refusals = [] } = side.run?.() ?? {};
+  let traced: Map<string, Dict> | undefined;
+  const placed = (chunk: Dict): Dict => {
+    if (!retrace || side.mode !== 'plain') return chunk;
+    traced ??= new Map(
+      retrace()
+        .run?.()
+        .chunks.map((one) => [tagOf(one), one]),
+    );
+    return traced.get(tagOf(chunk)) ?? chunk;
+  };
+  return { steps: chunks.map((chunk) => stepOf(chunk, placed)), refusals };
 }
 
-function stepOf(chunk: Dict): Step {
+function stepOf(chunk: Dict, placed: (chunk: Dict) => Dict): Step {
   return {
     tag: tagOf(chunk),
     id: str(chunk.get('__id__') ?? null),
@@ -67,7 +52,10 @@ function stepOf(chunk: Dict): Step {
     label: labelOf(chunk),
     touched: touchedBy(chunk),
     where: whereaboutsOf(chunk),
-    place: (argument = 'state') => Dict.of(placeFields(placeOf(chunk, argument) ?? placeOf(chunk, 'state'))),
+    place(argument = 'state') {
+      const traced = placed(chunk);
+      return Dict.of(placeFields(placeOf(traced, argument) ?? placeOf(traced, 'state')));
+    },
   };
 }
 
