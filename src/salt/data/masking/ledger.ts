@@ -44,6 +44,7 @@ export class Ledger implements Flow {
   private readonly heard: { text: string; key?: string }[] = [];
   private readonly madeFrom = new WeakMap<PyObject, readonly Value[]>();
   private readonly failures = new WeakSet<Fault>();
+  private latestPath: { above: string; shown: string } | undefined;
   private spelling: Sources | undefined;
 
   constructor(private readonly around: Surroundings) {}
@@ -171,13 +172,15 @@ export class Ledger implements Flow {
 
   /** A key of the pillar can be a hidden value too, as a user's name often is. */
   private shownKey(key: string): string {
-    const steps = key.split(':');
-    const isHidden = (step: string): boolean =>
-      this.around.isHidden(step) && !/^\d+$/.test(step) && !this.ofFiles.spells(step);
-    const shown = steps.some(isHidden)
-      ? steps.map((step) => (isHidden(step) ? MASKED : step)).join(':')
-      : key;
-    return shown.replace(/\s/g, ' ');
+    const cut = key.lastIndexOf(':') + 1;
+    const [above, step] = [key.slice(0, cut), key.slice(cut)];
+    const isHidden = this.around.isHidden(step) && !/^\d+$/.test(step) && !this.ofFiles.spells(step);
+    const shown = isHidden ? MASKED : step.replace(/\s/g, ' ');
+    if (cut === 0) return shown;
+    // A dict's entries are mostly read one after another.
+    if (this.latestPath?.above !== above)
+      this.latestPath = { above, shown: this.shownKey(above.slice(0, -1)) };
+    return `${this.latestPath.shown}:${shown}`;
   }
 
   private get ofFiles(): Sources {

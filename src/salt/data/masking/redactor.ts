@@ -89,11 +89,17 @@ export class Redactor {
   private shown(text: string, { side }: Source, marksIn: (origins: Origins) => readonly Mark[]): string {
     if (!side || text === '' || this.sides.every(({ values }) => values.size === 0)) return text;
     const { findings } = this;
-    findings.lookout ??= new Lookout(new Set(this.sides.flatMap(({ values }) => [...values])));
+    findings.lookout ??= new Lookout(allValuesOf(this.sides));
     const origins = findings.origins.get(side) ?? side.origins(findings.lookout);
     findings.origins.set(side, origins);
     const marks = marksIn(origins);
     if (marks.some(({ keys }) => keys.length > 0)) findings.namedKeys++;
     return hidden(text, marks, this.byKey);
   }
+}
+
+/** Both sides of a diff mostly have the same. */
+function allValuesOf([first, ...others]: readonly Hidden[]): ReadonlySet<string> {
+  const more = others.flatMap(({ values }) => [...values].filter((value) => !first.values.has(value)));
+  return more.length === 0 ? first.values : new Set([...first.values, ...more]);
 }
