@@ -4,6 +4,7 @@
  *   question.ts   what is asked; report.ts has the answer
  *   plan.ts       finds the minions and the SLS files, in a render process
  *   fleet.ts      makes the runs, and run.ts carries one out there
+ *   guesses/      makes a warning of an error that rests on what we guessed
  *   lines/        checks the lines that no minion ran, and counts them
  *   checker.ts    joins their findings, and coverage.ts what they saw
  *   causes/       finds what several findings have in common
@@ -17,6 +18,8 @@ import { Sources } from '../sources.js';
 import { useView } from '../view.js';
 import { findCauses } from './causes/causes.js';
 import { checkFleet } from './fleet.js';
+import { withScriptsNamed } from './guesses/scripts.js';
+import { isMadeUp } from './guesses/trial.js';
 import { passOverFiles } from './lines/pass.js';
 import type { CheckQuestion } from './question.js';
 import type { CheckReport } from './report.js';
@@ -54,10 +57,11 @@ export function checkProject(given: Project, question: CheckQuestion): Promise<C
     const setting = { view, minion: minions[0], ignore, mask };
     await passOverFiles(project, setting, { given: plan.given, withArms: question.arms }, checker);
     const all = checker.findings();
-    const data =
+    const fresh =
       since === undefined
         ? all
         : await useRevision(project, since, scope, (then) => findingsSince(project, then, plan, checker));
+    const data = minions.every(isMadeUp) ? withScriptsNamed(project, fresh) : fresh;
     const errors = data.filter(({ severity }) => severity === 'error').length;
     return {
       data,

@@ -6,9 +6,10 @@ import { fromPlain, toPlain } from '../../semantics/values/plain.js';
 import type { Host } from '../../service/host.js';
 import { pack, unpack } from '../../service/pack.js';
 import { stateNames } from '../discover/entry-points.js';
-import { SAMPLE_PILLAR } from '../sources.js';
 import type { View } from '../view.js';
 import { Workspace } from '../workspace.js';
+import { withGuessesNamed } from './guesses/guesses.js';
+import { asWarning } from './guesses/trial.js';
 import type { CheckQuestion } from './question.js';
 import type { Coverage, Finding, Warning } from './report.js';
 import { pastLimit, type Run, type RunResult } from './result.js';
@@ -32,7 +33,7 @@ export function checkRun({ view, alone, ignore, mask, item }: Input, host: Host)
   const result = checkOnce(workspace, request);
   if ('refused' in result) return result;
   const findings = alone ? inCompany(workspace, result.findings, request) : result.findings;
-  return { ...result, findings: findings.map((finding) => excused(workspace, finding)) };
+  return { ...result, findings: withGuessesNamed(workspace, item.minion, request, findings) };
 }
 
 function checkOnce(workspace: Workspace, request: Dict): RunResult {
@@ -83,23 +84,4 @@ function inCompany(workspace: Workspace, findings: readonly Finding[], request: 
   return left.map((finding) =>
     byOthers(finding) ? asWarning(finding, `${sls} must be applied with another SLS`) : finding,
   );
-}
-
-/** A `pillar.example` names files that the formula's users are to bring. */
-function excused(workspace: Workspace, finding: Finding): Finding {
-  if (!workspace.site.samplePillar || finding.code !== 'missing_source') return finding;
-  const named = finding.source;
-  return named && workspace.textOf(SAMPLE_PILLAR, true)?.includes(named)
-    ? asWarning(finding, 'pillar.example names it')
-    : finding;
-}
-
-function asWarning(finding: Finding, reason: string): Finding {
-  const { detail, gist } = finding;
-  return {
-    ...finding,
-    severity: 'warning',
-    detail: `${detail} (${reason})`,
-    gist: gist && `${gist} (${reason})`,
-  };
 }

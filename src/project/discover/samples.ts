@@ -11,7 +11,7 @@ import { systemOf } from './systems.js';
 import { instanceOf, instancesOfRegex, type Term } from './targets.js';
 
 /** The grains that name a system. A target that asks for one needs a platform, and no grain of its own. */
-const OF_SYSTEM = /^(os(?!arch)|kernel$|lsb_distrib_|init$)/;
+export const OF_SYSTEM = /^(os(?!arch)|kernel$|lsb_distrib_|init$)/;
 const ID_MATCHERS = ['glob', 'list', 'pcre'];
 
 export interface Setting {

@@ -4,7 +4,7 @@ import { Fault } from '../../../base/fault.js';
 import { counted } from '../../../service/wording.js';
 import type { Survey } from '../../discover/survey.js';
 import { run } from '../../project.js';
-import type { FleetFinding } from '../report.js';
+import type { Finding, FleetFinding } from '../report.js';
 import { type Explainer, FEWEST, type Scene } from './scene.js';
 
 /** Each costs a pillar's render, and a fleet's minions mostly fail alike. */
@@ -12,13 +12,13 @@ const MOST_MINIONS = 10;
 const STEP = /\.(\w+)|\['([^'\\]+)'\]/g;
 
 /** The colon path of a lookup such as `pillar.a['b']`, if it starts at `store` and each key is written out. */
-function pathIn(store: string, lookup = ''): string | undefined {
+export function pathIn(store: string, lookup = ''): string | undefined {
   if (lookup.replace(STEP, '') !== store || lookup === store) return undefined;
   return Array.from(lookup.matchAll(STEP), ([, attribute, key]) => attribute ?? key).join(':');
 }
 
 /** The key that a finding itself asks of the pillar. */
-export function pillarKeyOf({ lookup, pillar_key: key }: FleetFinding): string | undefined {
+export function pillarKeyOf({ lookup, pillar_key: key }: Finding): string | undefined {
   return pathIn('pillar', lookup) ?? key;
 }
 

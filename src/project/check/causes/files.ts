@@ -4,7 +4,7 @@ import { pathsOfSls } from '../../../salt/files/sls.js';
 import { someOf } from '../../../service/wording.js';
 import { isAside } from '../../discover/survey.js';
 import type { Sources } from '../../sources.js';
-import type { FleetFinding } from '../report.js';
+import type { Finding, FleetFinding } from '../report.js';
 import { type Explainer, MOST_NAMED, type Scene } from './scene.js';
 
 /** What a finding misses. */
@@ -15,7 +15,7 @@ export interface Missing {
 }
 
 /** Nothing for a name that is relative, on the minion's disk or masked. */
-export function missingOf({ sls, template, source, root }: FleetFinding): Missing | undefined {
+export function missingOf({ sls, template, source, root }: Finding): Missing | undefined {
   const name = sls ?? template ?? source?.replace(/^salt:\/\/|\?.*/gs, '');
   if (!name || /^[./]|\*|:\/\//.test(name)) return undefined;
   return { inPillar: root === 'pillar', paths: sls === undefined ? [name] : pathsOfSls(sls) };

@@ -12,6 +12,10 @@ import type { Read } from './scopes.js';
 const MESSAGE =
   /(?:^|_)(?:error|fail|abort|raise|missing|unsupported|invalid|unknown|undefined|not|must)(?:_|$)/i;
 
+export function readsAsMessage(name: string): boolean {
+  return MESSAGE.test(name);
+}
+
 /** `isStrict` is false under `allow_undefined`. */
 export function unboundNames(read: ReadFile, isStrict: boolean): Finding[] {
   const { given, inherited, loose, outline } = read;
@@ -27,7 +31,7 @@ export function unboundNames(read: ReadFile, isStrict: boolean): Finding[] {
     .filter((use) => !optional.has(use.node.name) && !loose.has(use.node.name) && !isGuarded(use))
     .flatMap(({ node, usage, visible, conditions }): Finding[] => {
       const near = nearMatches(node.name, [...visible(), ...inherited.known, ...given.known]);
-      if (conditions.length > 0 && near.length === 0 && MESSAGE.test(node.name)) return [];
+      if (conditions.length > 0 && near.length === 0 && readsAsMessage(node.name)) return [];
       return [
         {
           code: 'undefined',

@@ -1,0 +1,72 @@
+/** What is at hand to tell whether a finding rests on a guess. Each part is worked out only when it is asked for. */
+import { type ReadFile, readTree } from '../../../salt/analysis/reading/index.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import { hasTopFile } from '../../discover/entry-points.js';
+import type { Workspace } from '../../workspace.js';
+import type { Minion } from '../plan.js';
+import type { Finding } from '../report.js';
+
+/** Says what was guessed and how to settle it. Nothing if the finding does not rest on this guess. */
+export type Guess = (finding: Finding, trial: Trial) => string | undefined;
+
+/** A reading is the same for every minion. */
+const readings = new WeakMap<Workspace, readonly ReadFile[]>();
+
+export class Trial {
+  private rendered?: Dict;
+  private hasTop?: boolean;
+
+  constructor(
+    readonly workspace: Workspace,
+    readonly request: Dict,
+  ) {}
+
+  /** Those that we gave the minion beside its platform's. */
+  get ownGrains(): Dict {
+    const grains = this.request.get('grains');
+    return grains instanceof Dict ? grains : new Dict();
+  }
+
+  get pillar(): Dict {
+    if (!this.rendered) {
+      const outcome = this.workspace.inspect('states', this.unasked(), ({ pillar }) => pillar);
+      this.rendered = outcome.fault ? new Dict() : outcome.value;
+    }
+    return this.rendered;
+  }
+
+  get hasTopFile(): boolean {
+    this.hasTop ??= hasTopFile(this.workspace, this.unasked());
+    return this.hasTop;
+  }
+
+  fileOf({ file, root }: Finding): ReadFile | undefined {
+    const { workspace } = this;
+    if (!readings.has(workspace)) {
+      const outcome = workspace.inspect('states', this.unasked(), (session) => readTree(session).files);
+      readings.set(workspace, outcome.fault ? [] : outcome.value);
+    }
+    return readings.get(workspace)?.find((read) => read.root === root && read.file.path === file);
+  }
+
+  /** The request without the fields that only a check takes. */
+  private unasked(): Dict {
+    const request = this.request.copy().set('on_unanswered', 'unknown');
+    for (const field of ['ignore', 'mask']) request.delete(field);
+    return request;
+  }
+}
+
+export function isMadeUp({ reason }: Minion): boolean {
+  return reason?.sign === 'top_file' || reason?.sign === 'default';
+}
+
+export function asWarning<T extends Finding>(finding: T, reason: string): T {
+  const { detail, gist } = finding;
+  return {
+    ...finding,
+    severity: 'warning',
+    detail: `${detail} (${reason})`,
+    gist: gist && `${gist} (${reason})`,
+  };
+}

@@ -1,0 +1,91 @@
+import { expect, test } from 'vitest';
+import { saltern } from '../cli/running.js';
+import { tempFolder } from '../roots/fixtures.js';
+
+const printing = (expression) => `{{ sls }}:\n  cmd.run:\n    - name: echo {{ ${expression} }}\n`;
+const managing = (argument) => `/{{ sls }}:\n  file.managed:\n    - ${argument}\n`;
+const topOf = (names) => `base:\n  'web*':\n${names.map((name) => `    - ${name}\n`).join('')}`;
+
+/** The severities of each file's findings. */
+async function check(folder, options = '') {
+  const { data } = (await saltern(folder, `check --json ${options}`.trim())).json();
+  const severities = {};
+  for (const { file, severity } of data)
+    severities[file] = [...new Set([...(severities[file] ?? []), severity])].join();
+  return { severities, details: data.map(({ detail }) => detail).join('\n') };
+}
+
+test('what rests on a made-up minion is a warning, and an error for a real one', async () => {
+  const guessed = {
+    'grain.sls': printing('grains.datacenter'),
+    'stop.sls': "{% if not salt.grains.has_value('vm') %}{{ error_needs_a_vm }}{% endif %}",
+    'unset.sls': `{% if salt['match.glob']('db*') %}{% set peer = 1 %}{% endif %}\n${printing('peer')}`,
+    'source.sls': managing('source: salt://keys/{{ grains.id }}.pub'),
+    'script.sls': printing('pillar.tarball'),
+  };
+  const own = {
+    'slip.sls': printing('grains.os_famly'),
+    'typo.sls': "{% if not salt.grains.has_value('vm') %}{{ hostnmae }}{% endif %}",
+    'system.sls': `{% if grains.os == 'Arch' %}{% set tool = 1 %}{% endif %}\n${printing('tool')}`,
+    'folder.sls': managing('source: salt://kyes/{{ grains.id }}.pub'),
+    'key.sls': printing('pillar.unwritten'),
+  };
+  const names = Object.keys({ ...guessed, ...own });
+  const folder = tempFolder({
+    ...guessed,
+    ...own,
+    'top.sls': topOf(names.map((name) => name.replace('.sls', ''))),
+    'keys/web7.pub': '',
+    'bin/prepare.sh': 'echo "tarball: $URL" >> "$PILLAR/base.sls"\r\n',
+    'fleet.yaml': 'web1:\n  platform: debian-12\n',
+  });
+  const all = (files, severity) => Object.fromEntries(Object.keys(files).map((name) => [name, severity]));
+
+  const madeUp = await check(folder);
+  expect(madeUp.severities).toEqual({ ...all(guessed, 'warning'), ...all(own, 'error') });
+  expect(madeUp.details).toContain('a real one may have that grain: give the real minions with --minions');
+  expect(madeUp.details).toContain('bin/prepare.sh writes that key');
+  const real = await check(folder, '--minions fleet.yaml');
+  expect(real.severities).toEqual(all({ ...guessed, ...own }, 'error'));
+});
+
+test('an SLS that is named after a made-up grain may be missing, and one that is written out may not', async () => {
+  const files = {
+    'salt/top.sls': "base:\n  'G@role:db':\n    - a\n",
+    'salt/a.sls': 'a: test.nop\n',
+    'pillar/roles/web.sls': '',
+  };
+  const naming = (name) =>
+    check(tempFolder({ ...files, 'pillar/top.sls': `base:\n  'G@role:db':\n    - ${name}\n` }));
+  expect((await naming("roles.{{ grains.get('role') }}")).severities).toEqual({ 'top.sls': 'warning' });
+  expect((await naming('roles.db')).severities).toEqual({ 'top.sls': 'error' });
+});
+
+test("a library's test pillar need not serve each state, unless a top file gives it that state", async () => {
+  const files = {
+    'pillar/top.sls': "base:\n  '*':\n    - test\n",
+    'pillar/test.sls': 'nginx: {port: 80}\n',
+    'salt/cloud.sls': `{% set cloud = pillar.get('cloud', {}) %}\n${printing('cloud.site')}`,
+    'salt/slip.sls': `{% set web = pillar.get('ngnix', {}) %}\n${printing('web.port')}`,
+    'salt/sound.sls': 'sound: test.nop\n',
+  };
+  const roots = '--root salt --pillar-root pillar';
+  const library = await check(tempFolder(files), roots);
+  expect(library.severities).toEqual({ 'cloud.sls': 'warning', 'slip.sls': 'error' });
+  const tree = await check(
+    tempFolder({ ...files, 'salt/top.sls': topOf(['cloud', 'slip', 'sound']) }),
+    roots,
+  );
+  expect(tree.severities).toEqual({ 'cloud.sls': 'error', 'slip.sls': 'error' });
+});
+
+test('pillar.example may name a part of the pillar that its users are to bring', async () => {
+  const { severities } = await check(
+    tempFolder({
+      'pillar.example': 'users:\n  keys_from: "vault"\n',
+      'users/init.sls': managing('contents_pillar: {{ pillar.users.keys_from }}:private'),
+      'users/motd.sls': managing('contents_pillar: banner'),
+    }),
+  );
+  expect(severities).toEqual({ 'users/init.sls': 'warning', 'users/motd.sls': 'error' });
+});
