@@ -10,9 +10,9 @@ import { withSaltern } from './servers.mjs';
 
 const SIZES = {
   small: { states: 20, minions: 5, users: 20, secrets: 2 },
-  large: { states: 200, minions: 50, users: 2000, secrets: 40 },
+  large: { states: 200, minions: 20, users: 2000, secrets: 40 },
 };
-const ROUNDS = { command: 3, route: 7, project: 3 };
+const ROUNDS = { command: 3, route: 5, project: 3 };
 
 const uncached = (route, body) => [route, { ...body, cache: false }];
 const accountsIn = (engine) => uncached('/render', { id: 'plain', sls: `accounts.${engine}` });
@@ -114,7 +114,7 @@ async function timeFeature(label, { shows, peer, ...entries }, ways) {
     const runs = [ways[way](entry, shows), other].filter(Boolean);
     const measures = runs.map((run) => () => milliseconds(run));
     // A command is always cold, and the others are timed warm.
-    if (way !== 'command') await inTurns(2, measures);
+    if (way !== 'command') await inTurns(1, measures);
     const [ours, theirs] = await inTurns(ROUNDS[way], measures);
     const ratio = theirs ? ` (${(ours / theirs).toFixed(1)}x ${peer.name})` : '';
     figures.push(`${way} ${ours.toFixed(way === 'command' ? 0 : 1)} ms${ratio}`);

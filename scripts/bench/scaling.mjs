@@ -6,7 +6,7 @@ import { requestOf, USUAL } from './tree.mjs';
 const FACTOR = 10;
 /** These requests have almost no fixed cost, so even linear work takes ten times as long, give or take the noise. */
 const MOST_GROWTH = 13;
-const ROUNDS = 7;
+const ROUNDS = 5;
 
 /**
  * Measures the mean of `count` requests in a row. A small input is sent ten times as often as a large one, so that both
