@@ -155,6 +155,30 @@ test('with made-up minions, what shows no effect is not compared', async () => {
   expect(Object.values(headings(await edited(files, edits)))).toEqual(Array(3).fill('unreached'));
 });
 
+test.each([
+  ['swapped', 'x: test.nop\ny: test.nop\n', 'y: test.nop\nx: test.nop\n'],
+  ['given a late `order`', 'x: test.nop\ny: test.nop\n', 'x: {test.nop: [order: 20000]}\ny: test.nop\n'],
+])('states that are only %s are not called unchanged', async (_what, old, now) => {
+  const { files } = await edited({ 'a.sls': old }, { 'a.sls': now });
+  expect(files.not_compared).toMatchObject([{ file: 'a.sls', reason: expect.stringContaining('order') }]);
+});
+
+test('a blank line or a comment in a text that no made-up minion gets is not compared', async () => {
+  const arm = (text) => `{% if grains.id == 'db1' %}\n${text}{% endif %}\n`;
+  const inline = (gap) =>
+    `include: [b]\n${arm(`/g:\n  file.managed:\n    - contents: |\n        a\n${gap}        b\n`)}`;
+  const files = {
+    'a.sls': inline(''),
+    'b.sls': '/f: {file.managed: [source: salt://f.yaml, template: jinja]}',
+    'f.yaml': arm('a: 1\n'),
+  };
+  const edits = { 'a.sls': inline('\n'), 'f.yaml': arm('# Why.\na: 1\n') };
+  expect(headings(await edited(files, edits, { madeUp: true }))).toEqual({
+    'a.sls': 'not_compared',
+    'f.yaml': 'not_compared',
+  });
+});
+
 test("another minion's pillar shows through the mine, also once the mine is kept", async () => {
   const text = (value) => `v: ${value}\nmine_functions: {v: {mine_function: pillar.get, key: v}}`;
   const files = {

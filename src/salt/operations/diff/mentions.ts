@@ -13,7 +13,8 @@ const PYTHON = /^_\w+\/.*\.py$/;
 const JINJA_TAG = /\{[{%].*?[%}]\}/gs;
 const JINJA_COMMENT = /^[ \t]*\{#((?!#\}).)*#\}[ \t]*$/gms;
 /** Not indented, since in a block of text such a line is no comment. */
-const YAML_COMMENT = /^#(?!!|.*\{[{%]).*$/gm;
+const YAML_COMMENT = /^#(?!!|.*\{[{%]).*$\n?/gm;
+const OPENS_TEXT = /[:-] +[|>][-+\d]*\s*$/m;
 /** A block that sets a variable or a macro can be used anywhere, so its tags are never closed here. */
 const BLOCK = /^\{%[-+]?\s*(?:(end)?(?:if|for)|macro|load_\w+|set\s+\w+\s*-?%\})(?!\w)/;
 const MOST_EDITS = 500;
@@ -22,7 +23,8 @@ const KEY = /([\w.-]+)['"]?\s*[:=]/g;
 export function withoutComments(file: SourceFile | undefined): string {
   const text = textOrNothing(file).replace(JINJA_COMMENT, '');
   const bare = /\.(sls|yaml)$/.test(file?.path ?? '') ? text.replace(YAML_COMMENT, '') : text;
-  return bare.replace(/\n\s*\n/g, '\n').trim();
+  // An indented line may be in a block of text, where a blank line before it counts.
+  return bare.replace(OPENS_TEXT.test(bare) ? /\n\s*\n(?=\S)/g : /\n\s*\n/g, '\n').trim();
 }
 
 /** The keys and variables that are set on the lines which only one version has. */

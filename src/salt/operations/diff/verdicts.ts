@@ -1,6 +1,7 @@
 /** What one minion's comparison proves of each edit. project/preview/accounts.ts joins the verdicts of a fleet. */
 
 import { groupBy } from '../../../base/groups.js';
+import { areIdentical } from '../../../base/identical.js';
 import { encodeReply } from '../../../semantics/json/index.js';
 import type { Dict } from '../../../semantics/values/dict.js';
 import { type FileRead, LISTING, MINE } from '../../files/reads.js';
@@ -39,6 +40,7 @@ export interface Verdicts {
 }
 
 const TOP_FILE = 'top.sls';
+const REORDERS = 'the states stand in another order, which is not compared';
 const NEW_SIDE = 'on the new side';
 
 type Judgement = Omit<Verdict, 'edit'> | undefined;
@@ -116,6 +118,7 @@ class Judge {
   private readonly causes: string[][];
   private later: string | undefined;
   private pillarDiffers: boolean | undefined;
+  private orderDiffers: boolean | undefined;
 
   constructor(
     private readonly edits: readonly Edit[],
@@ -163,7 +166,11 @@ class Judge {
 
   judge(edit: Edit): Judgement {
     if (edit.module) return this.judgeModule(edit.module, edit);
-    if (this.wasRead(edit)) return this.judgeRead(edit);
+    if (this.wasRead(edit)) {
+      const judgement = this.judgeRead(edit);
+      const mayReorder = judgement?.standing === 'same' && !edit.isCosmetic && this.differsInOrder();
+      return mayReorder ? { standing: 'doubted', reason: REORDERS } : judgement;
+    }
     const isUsedLater = edit.root === 'states' && !edit.isApart && namesFile(this.laterText(), edit.file);
     return isUsedLater
       ? { standing: 'unseen', reason: 'a function that the minion calls later may use it' }
@@ -209,7 +216,8 @@ class Judge {
       };
     if (isCause) return { standing: 'shown' };
     const isSls = this.sides.some(({ visits }) => visits?.some(({ file }) => file?.path === edit.file));
-    const isInert = edit.isCosmetic || (edit.isPlain && isSls && edit.root === 'states');
+    const isInert =
+      (edit.isCosmetic && !this.isSource(edit)) || (edit.isPlain && isSls && edit.root === 'states');
     if (isInert && !this.hasUnexplainedChange()) return { standing: 'same', holdsForAll: true };
     const reason = this.doubtOn(edit, own);
     // With a doubt, only a change that no other edit explains is put down to this one.
@@ -258,6 +266,27 @@ class Judge {
     // A call that a side lacks for an error, or no longer makes, hides nothing.
     return (
       from !== to && from !== undefined && !!this.sides[1].unseen?.calls.some((call) => !from.includes(call))
+    );
+  }
+
+  /** Of the states that both sides have. */
+  private differsInOrder(): boolean {
+    if (this.orderDiffers === undefined) {
+      const [old, now] = this.sides.map(
+        ({ states }) => new Set(states.map(({ module, id, name }) => `${module}\n${id}\n${name}`)),
+      );
+      this.orderDiffers = !areIdentical(
+        [...old].filter((key) => now.has(key)),
+        [...now].filter((key) => old.has(key)),
+      );
+    }
+    return this.orderDiffers;
+  }
+
+  /** In the text of a managed file, a comment or a blank line is a change like any other. */
+  private isSource({ file }: Edit): boolean {
+    return this.sides.some(({ states }) =>
+      states.some(({ files }) => files.some(({ source }) => source === file)),
     );
   }
 
