@@ -33,6 +33,7 @@ function stopAll(): void {
 function onSignal(signal: NodeJS.Signals): void {
   if (process.listenerCount(signal) > 1) return;
   stopAll();
+  watchEnd('off');
   process.kill(process.pid, signal);
 }
 
@@ -47,6 +48,8 @@ export function runGit(call: GitCall): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     if (call.signal?.aborted) return reject(new GitError('git was stopped'));
     const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLE.test(name));
+    // Before git starts, since a signal in between would leave it running.
+    if (!process.listeners('exit').includes(stopAll)) watchEnd('on');
     const child = spawn('git', [...(call.config ?? []).flatMap((setting) => ['-c', setting]), ...call.args], {
       env: { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C', ...call.env },
       // In a group of its own, ssh and the other helpers cannot prompt, and end with it.
@@ -72,7 +75,7 @@ export function runGit(call: GitCall): Promise<Buffer> {
     const abort = () => stop('git was stopped');
     const deadline = setTimeout(() => stop(`git did not finish in ${call.timeout / 1000} s`), call.timeout);
     call.signal?.addEventListener('abort', abort);
-    if (running.add(abort).size === 1) watchEnd('on');
+    running.add(abort);
     child.on('error', (error) => settle(`git cannot be run (${errorCode(error)}): is it installed?`));
     child.on('close', (code, signal) =>
       settle(code === 0 ? undefined : scrub(messages, call.secrets) || `git ended with ${code ?? signal}`),
