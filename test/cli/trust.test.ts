@@ -156,11 +156,11 @@ saltern: {minions: m.yaml, limits: {time: 50}, host: 0.0.0.0, allow_unauthentica
     expect((await saltern(repo, 'check')).out).toContain(SECRET);
     for (const option of ['--pillar-root ../pillar', '--pillar ../p.yaml', '--pillar-override ../p.yaml']) {
       const { out, err } = await saltern(repo, `check ${option}`);
-      expect(out).toContain('error: ***');
+      expect(out).toContain('error: <pillar word>');
       expect(err).toMatch(/"saltern.mask" does not hold.*--mask/);
     }
     repository({ main: {} }, join(repo, 'pillar'));
-    expect((await saltern(repo, 'check')).out).toContain('error: ***');
+    expect((await saltern(repo, 'check')).out).toContain('error: <pillar word>');
   });
 });
 

@@ -49,9 +49,13 @@ export class Accounts {
 
   files(): Record<Heading, Account[]> {
     const files: Record<Heading, Account[]> = { shown: [], unreached: [], not_compared: [] };
-    for (const [index, edit] of this.ledger.edits.entries()) {
+    const { edits } = this.ledger;
+    const settings = new Set(edits.flatMap(({ root, file }) => (root === 'config' ? file : [])));
+    for (const [index, edit] of edits.entries()) {
       const { root, file, saltenv, module, doubt } = edit;
       const verdict = this.verdicts.get(index);
+      // A file of settings may lie in a root. If no minion read it there, it is listed once.
+      if (root === 'states' && !verdict && settings.has(file)) continue;
       if (this.isUpgrade && !(verdict || module || doubt || file.endsWith('.sls'))) continue;
       const [heading, reason] = this.settle(edit, verdict);
       files[heading].push({ root, file, saltenv, reason });

@@ -88,13 +88,7 @@ async function compare(
   outside: readonly Edit[] = [],
 ): Promise<string> {
   const { question, minions } = plan;
-  const found = await ledgerOf(project, views, plan);
-  // A file of settings may lie in a root, where nothing reads it.
-  const settings = new Set(outside.flatMap(({ root, file }) => (root === 'config' ? file : [])));
-  const ledger = {
-    ...found,
-    edits: found.edits.filter(({ file, isApart }) => !(isApart && settings.has(file))),
-  };
+  const ledger = await ledgerOf(project, views, plan);
   const report = new DiffReport(project.config.settings['limits.fleet_body'], {
     ...ledger,
     edits: [...ledger.edits, ...outside],
