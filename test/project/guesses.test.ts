@@ -89,3 +89,18 @@ test('pillar.example may name a part of the pillar that its users are to bring',
   );
   expect(severities).toEqual({ 'users/init.sls': 'warning', 'users/motd.sls': 'error' });
 });
+
+test('an ID in an SLS that failed is not also missing, though a call of several lines writes its body', async () => {
+  const extending = (id) => `include: [broken]\nextend:\n  ${id}:\n    file:\n      - mode: '0600'\n`;
+  const { severities } = await check(
+    tempFolder({
+      'top.sls': topOf(['sound', 'slip']),
+      'body.jinja': '{% macro body(path) %}file.managed: [name: {{ path }}]{% endmacro %}',
+      'broken.sls':
+        "{% from 'body.jinja' import body %}\n{% set path = pillar.app.path %}\nsettings:\n  {{ body(path\n  ) }}\n",
+      'sound.sls': `${extending('settings')}sound: test.nop\n`,
+      'slip.sls': extending('other'),
+    }),
+  );
+  expect(severities).toEqual({ 'broken.sls': 'error', 'slip.sls': 'error' });
+});

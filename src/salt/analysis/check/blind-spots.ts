@@ -92,7 +92,9 @@ function mayDeclare({ sls, text, declared }: Unseen, state: string, target: stri
   const isMentioned = text.includes(` ${state}.`) || text.includes(`  ${state}:`);
   return declared.some(({ names, modules }) => {
     spend(names.length);
-    const fits = modules.length > 0 ? modules.some((module) => fnmatch(state, module)) : isMentioned;
+    // Under an ID that is written out, a macro from another file may give any module.
+    const mayBeAny = isMentioned || names.includes(target);
+    const fits = modules.length > 0 ? modules.some((module) => fnmatch(state, module)) : mayBeAny;
     return (state === 'id' || fits) && names.some((name) => fnmatch(target, name) || fnmatch(name, target));
   });
 }
