@@ -6,6 +6,7 @@ import { Random } from '../../../dist/semantics/library/random.js';
 import type { Dict } from '../../../dist/semantics/values/dict.js';
 import { compose } from '../../../dist/yaml/compose.js';
 import { emit } from '../../../dist/yaml/emit.js';
+import { RepeatedAnchor } from '../../../dist/yaml/fault.js';
 import type { Chance } from '../chance.js';
 import type { Kind } from '../kind.js';
 import { randomExpression } from './hcl-expressions.js';
@@ -88,7 +89,11 @@ function hostOf(variables: Dict): Host {
     functions: new Map(),
     file: () => undefined,
     files: () => [],
-    yaml: { compose, emit: (root) => emit(root, {}) },
+    yaml: {
+      compose,
+      isRepeatedAnchor: (error) => error instanceof RepeatedAnchor,
+      emit: (root) => emit(root, {}),
+    },
     now: () => 0,
     random: () => new Random(0),
     place: ({ path }) => ({ file: path, line: 1 }),

@@ -1,6 +1,7 @@
 /** Whole templates, in plain Jinja: some of the filters here are hidden in Salt by its own of the same name. */
 
 import { Fault } from '../../../dist/base/fault.js';
+import { say } from '../../../dist/base/message.js';
 import { compile } from '../../../dist/jinja/compiler/compile.js';
 import { FILTERS } from '../../../dist/jinja/filters/index.js';
 import { GLOBAL_FUNCTIONS } from '../../../dist/jinja/globals.js';
@@ -45,6 +46,7 @@ class PlainEnvironment extends Environment {
         unknown: undefined,
         unknownBranch() {},
         lookedUp() {},
+        lacking: () => undefined,
         got() {},
         touched() {},
       });
@@ -74,7 +76,7 @@ class PlainEnvironment extends Environment {
   }
 
   protected notFound(name: string): Fault {
-    return new Fault('template_not_found', name);
+    return new Fault('template_not_found', say`${name}`);
   }
 
   protected globals(): Variables {

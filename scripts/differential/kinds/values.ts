@@ -1,5 +1,6 @@
 /** Operators, conversions and every method of the built-in types. */
 
+import { say } from '../../../dist/base/message.js';
 import { Random } from '../../../dist/semantics/library/random.js';
 import * as arithmetic from '../../../dist/semantics/operations/arithmetic.js';
 import { getAttribute } from '../../../dist/semantics/operations/attributes.js';
@@ -164,7 +165,7 @@ export const kind: Kind<Case> = {
     if (!operation.startsWith('.')) return shown(OPERATIONS[operation](...operands));
     const [receiver, ...args] = operands;
     const method = getAttribute(receiver, operation.slice(1)) as Bound<Value> | undefined;
-    if (!method) throw pyError('AttributeError', operation);
+    if (!method) throw pyError('AttributeError', say`${operation}`);
     return [shown(method.call(args)), shown(receiver)];
   },
   sameException: true,
