@@ -165,7 +165,8 @@ def signature(function: Function) -> str:
         elif parameter.default is None:
             parts.append(f"{parameter.name}=")
         else:
-            plain = isinstance(parameter.default, (int, float, str))
+            # The interpreter's path is the minion's own.
+            plain = isinstance(parameter.default, (int, float, str)) and parameter.default != sys.executable
             parts.append(f"{parameter.name}={repr(parameter.default) if plain else '...'}")
     return ",".join(parts)
 
