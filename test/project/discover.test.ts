@@ -20,6 +20,15 @@ function rootsOf(files) {
 }
 
 describe('the roots', () => {
+  test('come with a note on the SLS files that lie outside them', () => {
+    const tree = { 'states/top.sls': TOP, 'states/a.sls': STATE, 'pillar/top.sls': '', 'tests/b.sls': '' };
+    const notesOf = (files) => rootsOf(files).config.notes.filter((note) => note.includes('outside'));
+    expect(notesOf(tree)).toEqual([]);
+    expect(notesOf({ ...tree, 'bootstrap/c.sls': '', 'bootstrap/more/d.sls': '' })).toEqual([
+      'the SLS files in bootstrap lie outside the roots, and are not read; give --root to use them',
+    ]);
+  });
+
   test.each([
     ['references', { 'tree/a/init.sls': 'include:\n  - b\n', 'tree/b.sls': '' }, 'base=tree', ''],
     [

@@ -73,6 +73,8 @@ export interface Layout {
   readonly hasNoPillarTop: boolean;
   /** Folders that could be the pillar in place of the chosen ones, such as `pillar/prod` beside `pillar/dev`. */
   readonly otherPillars: readonly FoundRoot[];
+  /** The outermost folders with SLS files that lie in none of these, from the project's folder. */
+  readonly unserved: readonly string[];
   readonly options: readonly FoundOption[];
   /** Present if the options are a master's, as under `saltern.role: master`. */
   readonly role?: Choice<'master'>;

@@ -2,6 +2,7 @@
 
 import { posix } from 'node:path';
 import { NOT_SENT } from '../../config/role.js';
+import { isWithin } from '../../roots/volumes/folders.js';
 import { filerefsOf } from '../../salt/files/roster.js';
 import { textOf } from '../../semantics/values/types.js';
 import type { Choice, Dependency, FoundRoot, Layout } from './discovery.js';
@@ -10,7 +11,7 @@ import { Mapping, type Usual } from './mapping.js';
 import { rootByReferences } from './references.js';
 import { findSaltConfigs, type SaltConfig } from './salt-config.js';
 import { rootsAround } from './saltenvs.js';
-import { isAside, type Survey } from './survey.js';
+import { isAside, isNeverDeployed, type Survey } from './survey.js';
 import { otherPillars, otherStates, TOP, usualPillar, usualStates } from './tops.js';
 
 const SAMPLE_PILLAR = 'pillar.example';
@@ -40,6 +41,9 @@ export function findLayout(survey: Survey, settled: Settled): Layout {
   const unsent = mapping?.config.isMasters ? options.find(({ key }) => NOT_SENT.includes(key)) : undefined;
   const roster = formula.isFormula ? undefined : findRoster(survey, configs);
   const extraFilerefs = configs.flatMap(({ keys }) => filerefsOf(keys.get('extra_filerefs')));
+  const fileRoots = settled.states ? [] : withDependencies(tree.fileRoots, dependencies);
+  const isAllFound =
+    !settled.states && !settled.hasPillar && !options.some(({ key }) => key === 'ext_pillar');
   return {
     ...tree,
     folder: survey.folder,
@@ -47,7 +51,8 @@ export function findLayout(survey: Survey, settled: Settled): Layout {
       tree.pillarRoots.length > 0 &&
       !options.some(({ key }) => key === 'state_top') &&
       tree.pillarRoots.every(({ path }) => survey.isFolder(path) && !survey.isFile(`${path}/${TOP}`)),
-    fileRoots: settled.states ? [] : withDependencies(tree.fileRoots, dependencies),
+    fileRoots,
+    unserved: isAllFound ? unserved(survey, [...fileRoots, ...tree.pillarRoots, ...tree.otherPillars]) : [],
     options,
     role: unsent && { value: 'master', reason: unsent.reason },
     roster,
@@ -56,6 +61,18 @@ export function findLayout(survey: Survey, settled: Settled): Layout {
     dependencies,
     leftOut: survey.leftOut,
   };
+}
+
+/** Nothing reads these, so a clean check must not seem to speak for them. */
+function unserved(survey: Survey, roots: readonly FoundRoot[]): string[] {
+  // A root with a glob or `__env__` may be any folder below its fixed part.
+  const served = roots.map(({ path }) => path.replace(/[/\\][^/\\]*([*?[]|__env__).*/, ''));
+  const found = survey
+    .folders()
+    .filter((folder) => !isNeverDeployed(folder) && !survey.isClone(folder))
+    .filter((folder) => !served.some((root) => isWithin(root, survey.absolute(folder))))
+    .filter((folder) => survey.filesIn(folder).some((name) => name.endsWith('.sls')));
+  return found.filter((folder) => !found.some((outer) => folder.startsWith(`${outer}/`)));
 }
 
 interface Tree extends Pick<Layout, 'fileRoots' | 'pillarRoots' | 'otherPillars'> {

@@ -1,12 +1,14 @@
 /** What a run says of the choices that were made for it. The plainest ones need no word. */
 import { relative } from 'node:path';
+import { someOf } from '../../service/wording.js';
 import type { Choice, FoundRoot, Layout, Unreached } from './discovery.js';
 import { PILLAR_BESIDE, STATE_FOLDERS } from './tops.js';
 
+const MOST_FOLDERS = 5;
 const PLAIN = new Set([...STATE_FOLDERS, 'pillar', 'pillars', 'salt/pillar', 'srv/pillar', PILLAR_BESIDE]);
 
 export function notesOnLayout(layout: Layout): string[] {
-  const { folder, fileRoots, pillarRoots, otherPillars, options, dependencies, leftOut } = layout;
+  const { folder, fileRoots, pillarRoots, otherPillars, unserved, options, dependencies, leftOut } = layout;
   const pathOf = ({ path }: FoundRoot): string => relative(folder, path) || '.';
   const shown = (root: FoundRoot): string =>
     (root.saltenv === 'base' ? '' : `${root.saltenv}=`) + pathOf(root);
@@ -33,6 +35,8 @@ export function notesOnLayout(layout: Layout): string[] {
     layout.hasNoPillarTop && 'the pillar has no top.sls here, so a check takes its keys as unknown',
     otherPillars.length > 0 &&
       `there is another pillar in ${otherPillars.map(pathOf).join(', ')}; give --pillar-root to use it`,
+    unserved.length > 0 &&
+      `the SLS files in ${someOf(unserved, MOST_FOLDERS)} lie outside the roots, and are not read; give --root to use them`,
     options.length > 0 &&
       `${options[0].reason.file} gives the options ${options.map(({ key }) => key).join(', ')}`,
     absent.length > 0 &&

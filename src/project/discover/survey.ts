@@ -11,12 +11,16 @@ const DEEPEST = 4;
 const MOST_FOLDERS = 300;
 const LARGEST_FILE = 1024 * 1024;
 const FOREIGN = /^(\.git|\.github|\.kitchen|\.tox|\.?venv|node_modules|__pycache__)$/;
-/** A folder whose files only stand beside the real tree. */
-const ASIDE =
-  /(^|\/)(\.[^/]+|t|(\w+[_-])?tests?([_-]\w+)?|specs?|examples?|samples?|docs?|bootstrap[^/]*)(\/|$)/;
+const NEVER_DEPLOYED = /(^|\/)(\.[^/]+|t|(\w+[_-])?tests?([_-]\w+)?|specs?|examples?|samples?|docs?)(\/|$)/;
 
+/** Whether a folder holds tests, samples or the like. */
+export function isNeverDeployed(path: string): boolean {
+  return NEVER_DEPLOYED.test(path);
+}
+
+/** Whether a folder's files only stand beside the real tree. */
 export function isAside(path: string): boolean {
-  return ASIDE.test(path);
+  return isNeverDeployed(path) || /(^|\/)bootstrap/.test(path);
 }
 
 export function depthOf(path: string): number {
