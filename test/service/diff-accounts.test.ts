@@ -179,6 +179,17 @@ test('a blank line or a comment in a text that no made-up minion gets is not com
   });
 });
 
+test('so is a blank line in a text that a template includes', async () => {
+  const part = (gap) => `{% if grains.id == 'db1' %}\na\n${gap}b\n{% endif %}\n`;
+  const files = {
+    'a.sls': '/f: {file.managed: [source: salt://f.conf, template: jinja]}',
+    'f.conf': "{% include 'part.jinja' %}",
+    'part.jinja': part(''),
+  };
+  const edits = { 'part.jinja': part('\n') };
+  expect(headings(await edited(files, edits, { madeUp: true }))).toEqual({ 'part.jinja': 'not_compared' });
+});
+
 test("another minion's pillar shows through the mine, also once the mine is kept", async () => {
   const text = (value) => `v: ${value}\nmine_functions: {v: {mine_function: pillar.get, key: v}}`;
   const files = {

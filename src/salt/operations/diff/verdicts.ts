@@ -217,7 +217,7 @@ class Judge {
     if (isCause) return { standing: 'shown' };
     const isSls = this.sides.some(({ visits }) => visits?.some(({ file }) => file?.path === edit.file));
     const isInert =
-      (edit.isCosmetic && !this.isSource(edit)) || (edit.isPlain && isSls && edit.root === 'states');
+      (edit.isCosmetic && !this.mayBeText(edit)) || (edit.isPlain && isSls && edit.root === 'states');
     if (isInert && !this.hasUnexplainedChange()) return { standing: 'same', holdsForAll: true };
     const reason = this.doubtOn(edit, own);
     // With a doubt, only a change that no other edit explains is put down to this one.
@@ -283,8 +283,9 @@ class Judge {
     return this.orderDiffers;
   }
 
-  /** In the text of a managed file, a comment or a blank line is a change like any other. */
-  private isSource({ file }: Edit): boolean {
+  /** In the text of a managed file, a comment or a blank line is a change like any other. A template may include any file. */
+  private mayBeText({ file }: Edit): boolean {
+    if (!file.endsWith('.sls')) return true;
     return this.sides.some(({ states }) =>
       states.some(({ files }) => files.some(({ source }) => source === file)),
     );
