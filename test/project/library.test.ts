@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { openProject } from '../../dist/project/index.js';
+import { openProject } from '../../dist/project/library.js';
 import { run, TREE } from '../cli/running.js';
 import { repository, tempFolder, write } from '../roots/fixtures.js';
 

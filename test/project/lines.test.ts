@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
-import { openProject } from '../../dist/project/index.js';
+import { openProject } from '../../dist/project/library.js';
 import { repository, tempFolder, write } from '../roots/fixtures.js';
 
 const TREE = {
