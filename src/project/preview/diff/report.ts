@@ -1,21 +1,16 @@
 import { createHash } from 'node:crypto';
-import { Fault } from '../../../base/fault.js';
+import type { Fault } from '../../../base/fault.js';
 import { groupBy } from '../../../base/groups.js';
-import { say } from '../../../base/message.js';
 import { MASKED } from '../../../salt/data/masking/marks.js';
 import type { Comparison, Outcome } from '../../../salt/operations/diff/compare.js';
-import type { Verdicts } from '../../../salt/operations/diff/verdicts.js';
 import { problemOf } from '../../../salt/operations/problem.js';
 import { encodeReply } from '../../../semantics/json/index.js';
 import { Dict } from '../../../semantics/values/dict.js';
-import { warningsWithoutTwins } from '../../check/twins.js';
-import { Accounts, type Ledger, NO_VERDICTS } from '../accounts.js';
+import { type Ledger, NO_VERDICTS } from '../accounts.js';
+import { type MinionResult, MOST_WARNINGS, Tally } from '../tally.js';
 
 /** In the order in which they are shown. */
 export const OUTCOMES: readonly Outcome[] = ['newly_fails', 'changes', 'fixed', 'still_fails'];
-const MOST_WARNINGS = 100;
-/** It says that a change was missed, so the many calls with no answer must not crowd it out. */
-const UNSEEN = '{"code":"pillar_in_files"';
 
 interface Entry {
   readonly outcome: Outcome;
@@ -24,13 +19,9 @@ interface Entry {
   readonly digest: string;
 }
 
-/** One minion's result as JSON texts, which the server can group without parsing. */
-export interface MinionDiff extends Verdicts {
+export interface MinionDiff extends MinionResult {
   /** Absent if nothing changes. */
   readonly entry?: Entry;
-  readonly warnings: readonly string[];
-  /** How many states were looked at. */
-  readonly compared: number;
 }
 
 export function entryOf(shown: Comparison, unmasked?: () => Comparison | undefined): Entry {
@@ -53,34 +44,22 @@ export function failedDiff(fault: Fault): MinionDiff {
 /** Gathers the minions' results into the reply of a diff. */
 export class DiffReport {
   readonly summary = { minions: 0, unchanged: 0, newly_fails: 0, changes: 0, fixed: 0, still_fails: 0 };
-  private readonly coverage = { states: 0, not_compared: [] as string[] };
   private readonly affected: { id: string; digest: string }[] = [];
   /** One text for each way of showing changes, and the one that each digest is shown by. */
   private readonly entries = new Map<string, Entry>();
   private readonly shown = new Map<string, Entry>();
-  private readonly warnings = new Set<string>();
-  private size = 0;
+  private readonly tally: Tally;
 
-  private readonly accounts: Accounts;
-
-  constructor(
-    private readonly largest: number,
-    private readonly ledger: Ledger,
-  ) {
-    this.accounts = new Accounts(ledger);
+  constructor(largest: number, ledger: Ledger) {
+    this.tally = new Tally(largest, ledger);
   }
 
   /** Fails with `limit` once the distinct results pass the largest size. */
-  add(id: string, { entry, warnings, compared, ...verdicts }: MinionDiff): void {
-    this.accounts.add(verdicts);
-    this.coverage.states += compared;
-    if (compared === 0) this.coverage.not_compared.push(id);
+  add(id: string, result: MinionDiff): void {
+    const { entry } = result;
+    this.tally.add(id, result);
     this.summary.minions++;
     this.summary[entry?.outcome ?? 'unchanged']++;
-    for (const warning of warnings) {
-      const most = warning.startsWith(UNSEEN) ? 2 * MOST_WARNINGS : MOST_WARNINGS;
-      if (this.warnings.size < most) this.warnings.add(warning);
-    }
     if (!entry) return;
     const { json, digest } = entry;
     this.affected.push({ id, digest });
@@ -89,12 +68,9 @@ export class DiffReport {
     if (known !== undefined && (known === json || masks(known) >= masks(json))) return;
     if (!this.entries.has(json)) {
       this.entries.set(json, entry);
-      this.size += json.length;
+      this.tally.grow(json.length);
     }
     this.shown.set(digest, this.entries.get(json) as Entry);
-    if (this.size <= this.largest) return;
-    const limit = `the limit "fleet_body" is ${this.largest}`;
-    throw new Fault('limit', say`the minions differ in too many ways: ask for fewer at a time (${limit})`);
   }
 
   /** Within an outcome, the larger group comes first. */
@@ -106,8 +82,8 @@ export class DiffReport {
       .map(
         ([{ json }, minions]) => `{"minions":${JSON.stringify(minions.map(({ id }) => id))},${json.slice(1)}`,
       );
-    const files = this.accounts.files();
-    const unseen = files.not_compared.slice(0, MOST_WARNINGS).map(({ root, file, reason }) =>
+    const missed = this.tally.accounts.files().not_compared;
+    const warnings = missed.slice(0, MOST_WARNINGS).map(({ root, file, reason }) =>
       JSON.stringify({
         code: 'unseen_change',
         detail: `this file changed, but ${reason}`,
@@ -116,14 +92,7 @@ export class DiffReport {
         root: root === 'pillar' ? root : 'states',
       }),
     );
-    const rest = JSON.stringify({
-      files,
-      summary: this.summary,
-      coverage: { ...this.coverage, did_not_return: this.ledger.silent },
-      from_revision: fromRevision,
-      revision,
-    });
-    return `{"data":[${data.join(',')}],"warnings":[${[...unseen, ...warningsWithoutTwins(this.warnings)].join(',')}],${rest.slice(1)}`;
+    return this.tally.json({ data, warnings, summary: this.summary, from_revision: fromRevision, revision });
   }
 }
 

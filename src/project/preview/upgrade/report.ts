@@ -1,13 +1,9 @@
-import { Fault } from '../../../base/fault.js';
+import type { Fault } from '../../../base/fault.js';
 import { groupBy } from '../../../base/groups.js';
-import { say } from '../../../base/message.js';
-import type { Verdicts } from '../../../salt/operations/diff/verdicts.js';
 import { KINDS, type Kind } from '../../../salt/operations/upgrade/effects.js';
-import { warningsWithoutTwins } from '../../check/twins.js';
-import { Accounts, type Ledger, NO_VERDICTS } from '../accounts.js';
+import { type Ledger, NO_VERDICTS } from '../accounts.js';
 import type { Effect } from '../reply.js';
-
-const MOST_WARNINGS = 100;
+import { type MinionResult, Tally } from '../tally.js';
 
 interface Entry {
   readonly kind: Kind;
@@ -27,12 +23,9 @@ export function groupOf({
   return kind === 'order' ? cause : undefined;
 }
 
-/** One minion's result as JSON texts, which the server can group without parsing. */
-export interface MinionUpgrade extends Verdicts {
+export interface MinionUpgrade extends MinionResult {
   readonly effects: readonly Entry[];
-  readonly warnings: readonly string[];
-  /** How many states were looked at, and whether an error of both releases hides others. */
-  readonly compared: number;
+  /** Whether an error of both releases hides other states. */
   readonly isPartial: boolean;
 }
 
@@ -45,40 +38,29 @@ export function failedUpgrade({ code, message }: Fault): MinionUpgrade {
 /** Gathers the minions' results into the reply of an upgrade, in which each effect stands once. */
 export class UpgradeReport {
   private readonly summary = { minions: 0, unaffected: 0, fails: 0, gone: 0, differs: 0, order: 0, warns: 0 };
-  private readonly coverage = { states: 0, in_part: [] as string[], not_compared: [] as string[] };
+  private readonly inPart: string[] = [];
   private readonly effects = new Map<string, Entry & { minions: Set<string> }>();
-  private readonly warnings = new Set<string>();
-  private size = 0;
+  private readonly tally: Tally;
 
-  private readonly accounts: Accounts;
-
-  constructor(
-    private readonly largest: number,
-    private readonly ledger: Ledger,
-  ) {
-    this.accounts = new Accounts(ledger, true);
+  constructor(largest: number, ledger: Ledger) {
+    this.tally = new Tally(largest, ledger, true);
   }
 
   /** Fails with `limit` once the reply passes the largest size. */
-  add(id: string, { effects, warnings, compared, isPartial, ...verdicts }: MinionUpgrade): void {
-    this.accounts.add(verdicts);
+  add(id: string, result: MinionUpgrade): void {
+    const { effects, compared, isPartial } = result;
+    this.tally.add(id, result);
     this.summary.minions++;
     for (const kind of new Set(effects.map((effect) => effect.kind))) this.summary[kind]++;
     if (effects.length === 0 && compared > 0 && !isPartial) this.summary.unaffected++;
-    this.coverage.states += compared;
-    if (compared === 0) this.coverage.not_compared.push(id);
-    else if (isPartial) this.coverage.in_part.push(id);
-    for (const warning of warnings) if (this.warnings.size < MOST_WARNINGS) this.warnings.add(warning);
+    if (compared > 0 && isPartial) this.inPart.push(id);
     for (const entry of effects) {
       const { json } = entry;
       const effect = this.effects.get(json) ?? { ...entry, minions: new Set<string>() };
-      this.size += id.length + (effect.minions.size === 0 ? json.length : 0);
+      this.tally.grow(id.length + (effect.minions.size === 0 ? json.length : 0));
       this.effects.set(json, effect);
       effect.minions.add(id);
     }
-    if (this.size <= this.largest) return;
-    const limit = `the limit "fleet_body" is ${this.largest}`;
-    throw new Fault('limit', say`the minions differ in too many ways: ask for fewer at a time (${limit})`);
   }
 
   /** Within a kind, what is pressing comes first, and then what touches more minions. A group stands where its first does. */
@@ -92,12 +74,6 @@ export class UpgradeReport {
     const data = [...groupBy(sorted, ({ kind, group }) => `${kind} ${group}`).values()]
       .flat()
       .map(({ json, minions }) => `${json.slice(0, -1)},"minions":${JSON.stringify([...minions])}}`);
-    const rest = JSON.stringify({
-      files: this.accounts.files(),
-      summary: this.summary,
-      coverage: { ...this.coverage, did_not_return: this.ledger.silent },
-      revision,
-    });
-    return `{"data":[${data.join(',')}],"warnings":[${[...warningsWithoutTwins(this.warnings)].join(',')}],${rest.slice(1)}`;
+    return this.tally.json({ data, summary: this.summary, coverage: { in_part: this.inPart }, revision });
   }
 }
