@@ -20,6 +20,7 @@ afterAll(() => browser.close());
 /** A page of its own. The test fails if a script on it does, breaks its policy, or asks for anything outside `url`. */
 export async function newPage(url, options = {}) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
+  context.setDefaultTimeout(60_000);
   const page = await context.newPage();
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.message));

@@ -22,6 +22,10 @@ async function expand(page, method, path) {
   const block = page.locator(`.opblock-${method}`, { has: page.locator(`[data-path="${path}"]`) });
   await block.locator('.opblock-summary-control').click();
   await block.getByRole('button', { name: 'Execute' }).waitFor();
+  // The button comes before the route's description is resolved, and before its example is filled in.
+  await block.locator('.responses-table .response').first().waitFor();
+  if (paths[path][method].requestBody)
+    await expect.poll(() => block.locator('textarea').inputValue()).not.toBe('');
   return block;
 }
 

@@ -82,7 +82,7 @@ async function visit({ url }, view = '', options = {}) {
 }
 
 function shows(part, text) {
-  const check = expect.poll(async () => (await part.allTextContents()).join('\n'), { timeout: 30_000 });
+  const check = expect.poll(async () => (await part.allTextContents()).join('\n'));
   return typeof text === 'string' ? check.toContain(text) : check.toMatch(text);
 }
 
@@ -108,6 +108,7 @@ test('an error is marked at its line, and a suggestion mends it', async () => {
   await write('a:\n  test.nop:\n    - name: {{ grains.os_famly }}\n');
   await shows(page.locator('.cm-lintRange-error'), /^os_famly$/);
   await shows(problems, 'Scratch:3');
+  await page.locator('.problems[aria-busy=false]').waitFor();
   await page.locator('.cm-lint-marker-error').hover();
   await capture(page, 'workbench error');
   await page.getByRole('button', { name: 'Use os_family' }).click();
@@ -161,6 +162,36 @@ test("a map's keys lead to their lines, and its variables differ by release", as
   await button('osfamilymap.yaml:2').click();
   await shows(marked, 'service: chrony');
 });
+
+/** Holds back the replies of a route. Gives the function that lets them through. */
+async function hold(page, route) {
+  let release = () => {};
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route(`**/${route}`, (held) => released.then(() => held.continue()).catch(() => {}));
+  return release;
+}
+
+test.each([
+  ['as used by', 'file=states:app/lib.jinja&tab=data', 'map', 'app', 'from=app'],
+  ['Target', 'file=local:_scratch.sls&tab=changes&fleet=*', 'diff', 'web1', 'fleet=web1'],
+  ['id', 'file=states:app/init.sls', 'minions', 'mail1', 'id=mail1'],
+])(
+  'a reply that comes while one types in “%s” leaves the typing alone',
+  async (label, view, route, text, kept) => {
+    const page = await newPage(site.url);
+    const release = await hold(page, route);
+    await page.goto(`${site.url}/#${view}`);
+    const field = page
+      .getByRole('textbox', { name: label, exact: true })
+      .or(page.getByRole('combobox', { name: label }));
+    await field.fill(text);
+    release();
+    await page.getByRole('tabpanel').locator('.outcome').waitFor();
+    expect(await field.inputValue()).toBe(text);
+    await page.keyboard.press('Enter');
+    await expect.poll(() => page.url()).toContain(kept);
+  },
+);
 
 test('grains and pillar are typed as YAML, and a link restores the view without them', async () => {
   const { page, write, open, result, problems, button } = await visit(

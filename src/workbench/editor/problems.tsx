@@ -1,12 +1,13 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Call, Coverage, Place } from '../../client/index.js';
+import { Select } from '../frame/fields.js';
 import { counted, Icon, Link, nameOf } from '../frame/parts.js';
 import { client, problemOf } from '../server/connection.js';
 import { kind, opened, peek, target } from '../state/documents.js';
 import { type Notice, notices, unanswered } from '../state/problems.js';
 import { answer, answers, loading, ownSls, scope } from '../state/request.js';
-import { findings } from '../state/results.js';
+import { findings, main } from '../state/results.js';
 import { documentAt, go } from '../state/view.js';
 
 const MOST_SHOWN = 200;
@@ -19,7 +20,7 @@ export function Problems(): VNode {
   const [errors, warnings] = [count('error'), count('warning')];
   const { reply, problem, isBusy } = findings.result.value;
   return (
-    <section class="problems" aria-label="Problems">
+    <section class="problems" aria-label="Problems" aria-busy={isBusy || main.value.result.value.isBusy}>
       <div class="bar">
         <span role="status" class="tally">
           {errors > 0 && (
@@ -89,13 +90,13 @@ export function Scope({ label }: { label: string }): VNode {
   return (
     <label class="field">
       {label}
-      <select
+      <Select
         value={scope.value ? '' : 'highstate'}
         onChange={({ currentTarget }) => go({ scope: currentTarget.value })}
       >
         {ownSls.value && <option value="">{ownSls.value}</option>}
         <option value="highstate">the highstate</option>
-      </select>
+      </Select>
     </label>
   );
 }

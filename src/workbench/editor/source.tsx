@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { Select } from '../frame/fields.js';
 import { Empty, Icon, Note, PathName } from '../frame/parts.js';
 import { toYaml } from '../server/yaml.js';
 import {
@@ -105,7 +106,7 @@ export function Source(): VNode {
 function Options({ document }: { document: string }): VNode | null {
   if (document === PILLAR) {
     return (
-      <select
+      <Select
         aria-label="How this pillar is used"
         disabled={lacksPillarScope.value}
         value={replacesPillar.value || lacksPillarScope.value ? 'whole' : 'merged'}
@@ -115,12 +116,12 @@ function Options({ document }: { document: string }): VNode | null {
       >
         <option value="merged">Merged over the mounted pillar</option>
         <option value="whole">The whole pillar</option>
-      </select>
+      </Select>
     );
   }
   if (!(document in SCRATCHES)) return null;
   return (
-    <select
+    <Select
       aria-label="Language"
       value={document}
       onChange={({ currentTarget }) => choose(currentTarget.value)}
@@ -130,6 +131,6 @@ function Options({ document }: { document: string }): VNode | null {
           {title}
         </option>
       ))}
-    </select>
+    </Select>
   );
 }

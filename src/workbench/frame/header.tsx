@@ -8,6 +8,7 @@ import { inventory, pillarFiles, platforms, saltenv, stateFiles } from '../state
 import { stored } from '../state/stored.js';
 import { addressOf, go, view } from '../state/view.js';
 import { copied } from './dialogs.js';
+import { Input, Select } from './fields.js';
 import { Icon } from './parts.js';
 
 /** Empty: as the system has it. */
@@ -126,13 +127,13 @@ function Choice({ label, none, value, among, onChange }: ChoiceProps): VNode {
   return (
     <label class="field">
       {label}
-      <select value={value} onChange={({ currentTarget }) => onChange(currentTarget.value)}>
+      <Select value={value} onChange={({ currentTarget }) => onChange(currentTarget.value)}>
         {[...new Set([...(none ? [''] : []), ...among, value])].map((name) => (
           <option key={name} value={name}>
             {name || none}
           </option>
         ))}
-      </select>
+      </Select>
     </label>
   );
 }
@@ -154,7 +155,7 @@ function Minion(): VNode {
     <div class="joined">
       <label class="field">
         Minion
-        <select
+        <Select
           value={listedId.value ? `minion ${listedId.value}` : `platform ${platform.value}`}
           onChange={({ currentTarget }) => onChange(currentTarget.value)}
         >
@@ -174,17 +175,17 @@ function Minion(): VNode {
               </option>
             ))}
           </optgroup>
-        </select>
+        </Select>
       </label>
       {!listedId.value && (
         <label class="field">
           id
-          <input
+          <Input
             value={view.id.value ?? ''}
             placeholder={id.value}
             size={12}
-            spellcheck={false}
-            onInput={({ currentTarget }) => go({ id: currentTarget.value.trim() })}
+            // With the platform named, an inventory that arrives later does not take this field away.
+            onInput={({ currentTarget }) => go({ platform: platform.value, id: currentTarget.value.trim() })}
           />
         </label>
       )}

@@ -19,6 +19,7 @@ import { notices } from '../state/problems.js';
 import { slotOf } from '../state/request.js';
 import { pillarFiles, stateFiles } from '../state/site.js';
 import { partsOf } from '../state/view.js';
+import { Input } from './fields.js';
 import { Icon, type IconName, moveFocus, nameOf } from './parts.js';
 
 type Root = NonNullable<FilesRequest['root']>;
@@ -72,13 +73,12 @@ export function Sidebar(): VNode {
   return (
     <nav class="sidebar" aria-label="Files" onKeyDown={(event) => moveFocus(event, '.find, .row')}>
       <div class="bar">
-        <input
+        <Input
           class="find"
           type="search"
           aria-label="Search the files"
           placeholder="Search names and text"
           title="Ctrl+P"
-          spellcheck={false}
           value={words.value}
           onInput={({ currentTarget }) => {
             words.value = currentTarget.value;

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { Graph, GraphEdge, GraphNode } from '../../client/index.js';
 import { Scope } from '../editor/problems.js';
+import { Input } from '../frame/fields.js';
 import { counted, Empty, Link } from '../frame/parts.js';
 import { Outcome } from '../panes/outcome.js';
 import { reveal } from '../state/documents.js';
@@ -96,7 +97,7 @@ function Picture({ graph: whole }: { graph: Graph }): VNode {
           Imports
         </label>
         <span class="spring" />
-        <input
+        <Input
           class="filter"
           type="search"
           aria-label="Find a state or a file"

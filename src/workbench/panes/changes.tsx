@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { Change, DiffReply, FileAccount, Outcome as Kind } from '../../client/index.js';
 import { Scope } from '../editor/problems.js';
+import { Input, Select } from '../frame/fields.js';
 import { counted, Empty, Note } from '../frame/parts.js';
 import { inline } from '../state/problems.js';
 import { edits, id } from '../state/request.js';
@@ -24,17 +25,17 @@ export function ChangesPane(): VNode {
         <Scope label="Changes to" />
         <label class="field">
           on
-          <select
+          <Select
             aria-label="Minions to compare"
             value={fleet ? '*' : ''}
             onChange={({ currentTarget }) => go({ fleet: currentTarget.value })}
           >
             <option value="">{id.value}</option>
             <option value="*">{hasInventory.value ? 'the fleet' : 'every platform'}</option>
-          </select>
+          </Select>
         </label>
         {fleet && hasInventory.value && (
-          <input
+          <Input
             aria-label="Target"
             title="A compound target"
             size={10}

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Origin } from '../../client/index.js';
+import { Input } from '../frame/fields.js';
 import { Empty, Link } from '../frame/parts.js';
 import { entriesOf, isMapping } from '../server/exact.js';
 import type { Result } from '../server/query.js';
@@ -161,7 +162,7 @@ function Tree({ data, origins, filter, lastOnly }: TreeProps): VNode {
 function useFilter(): [string, VNode] {
   const [filter, setFilter] = useState('');
   const field = (
-    <input
+    <Input
       class="filter"
       type="search"
       aria-label="Filter keys and values"

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { Input } from '../frame/fields.js';
 import { Icon, moveFocus, nameOf, PathName } from '../frame/parts.js';
 import { GraphPane } from '../graph/pane.js';
 import { isGone } from '../server/connection.js';
@@ -99,7 +100,7 @@ function Target(): VNode | null {
       {takesSls && (
         <label class="field">
           as used by
-          <input
+          <Input
             list="sls-names"
             size={16}
             placeholder="no SLS"
