@@ -60,8 +60,8 @@ async function bundle(entry, name) {
     format: 'cjs',
     target: 'node20',
     supported: { 'dynamic-import': false },
-    // Only `serve` loads these, and it does not run from the bundle.
-    external: ['../http/server.js', '../service/log.js'],
+    // Only `serve` and `lsp` load these, and they do not run from the bundle.
+    external: ['../http/server.js', '../service/log.js', '../lsp/start.js'],
     plugins: [ownUrls, putOff],
     legalComments: 'none',
     minifyWhitespace: true,

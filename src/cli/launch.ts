@@ -40,6 +40,6 @@ function runBundle(name: string, record: boolean): void {
 }
 
 const command = process.argv.slice(2).find((word) => word[0] !== '-');
-// The server starts once, and has modules of its own.
-if (command === 'serve') await import('./program.js' as string);
+// A server starts once, and has modules of its own.
+if (command === 'serve' || command === 'lsp') await import('./program.js' as string);
 else runBundle(command === 'render-process' ? command : 'commands', import.meta.url.endsWith('/launch.js'));

@@ -3,7 +3,7 @@
  * The command line.
  *
  *   launch.ts     stands for this file once it is built, so that a command starts quickly
- *   serve.ts      starts the server
+ *   serve.ts      starts the server, and lsp.ts the language server
  *   commands.ts   declares the others, which show.ts, init.ts, check.ts, diff.ts and upgrade.ts ask of the project layer
  *   project.ts    opens the current folder's project
  *   inputs.ts     makes a request of the options and their files
@@ -16,6 +16,7 @@ import { didYouMean } from '../base/message.js';
 import { addCommands } from './commands.js';
 import { crash } from './crash.js';
 import { EXIT } from './exit.js';
+import { addLsp } from './lsp.js';
 import { withPythonValue } from './python-flag.js';
 import { addServe } from './serve.js';
 
@@ -30,6 +31,7 @@ const program = new Command('saltern')
 process.on('uncaughtException', crash);
 addServe(program);
 addCommands(program);
+addLsp(program);
 
 program.parseAsync(withPythonValue(process.argv)).catch((error) => {
   if (!(error instanceof Fault)) crash(error);
