@@ -10,8 +10,10 @@ import {
   type InitOptions,
   type Options,
   type ShowOptions,
+  type TestOptions,
   type UpgradeOptions,
   withOptions,
+  withRootOptions,
 } from './options.js';
 
 const TARGET = 'an SLS name, or the path of an SLS or a file template';
@@ -135,6 +137,19 @@ export function addCommands(program: Command): void {
       .option('--no-github', 'add none'),
   ).action((sls: string[], options: CheckOptions) =>
     run(options, async (project) => (await import('./check.js')).check(project, sls, options)),
+  );
+
+  withRootOptions(
+    command('test', 'run the tests of the states')
+      .argument('[paths...]', 'test files or folders (default: each *_test.yaml under test/ or tests/)')
+      .option('-k, --filter <text>', 'only the cases with this in their name, platform, minion or release')
+      .option('-v, --verbose', 'also list the tests that pass')
+      .option('-m, --minions <file>', 'the inventory, for tests with a target')
+      .addOption(maskOption())
+      .option('--json', 'print the result as JSON')
+      .optionsGroup('Roots:'),
+  ).action((paths: string[], options: TestOptions) =>
+    run(options, async (project) => (await import('./test.js')).test(project, paths, options)),
   );
 
   const diff = command('diff', 'show what a change does to which minions')

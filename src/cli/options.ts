@@ -49,6 +49,14 @@ export interface CheckOptions extends FleetOptions {
   readonly github?: boolean;
 }
 
+export interface TestOptions extends Options {
+  readonly filter?: string;
+  readonly update?: boolean;
+  readonly watch?: boolean;
+  readonly junit?: string;
+  readonly verbose?: boolean;
+}
+
 export interface InitOptions extends Pick<Options, 'root' | 'pillarRoot'> {
   readonly minionsFile?: boolean;
   readonly preCommit?: boolean;

@@ -11,6 +11,7 @@ import { listEdits } from './preview/ledger.js';
 import { planPreview } from './preview/plan.js';
 import { convertUpgrade, planUpgrade, tryUpgrade } from './preview/upgrade/tasks.js';
 import { showMinion } from './show.js';
+import { runCase } from './test/run.js';
 
 /** A task that is listed here can be given to `run` and `runEach`, with its types. */
 const PROJECT_TASKS = {
@@ -33,6 +34,7 @@ const PROJECT_TASKS = {
   tryUpgrade,
   convertUpgrade,
   showMinion,
+  runCase,
 };
 
 type ProjectTasks = typeof PROJECT_TASKS;

@@ -1,14 +1,16 @@
 import type { Place } from '../../base/fault.js';
+import type { Message } from '../../base/message.js';
 import { normalizeNewlines } from '../../jinja/syntax/parse.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { isSilenced } from '../analysis/check/comments.js';
 import { type Finding, sift } from '../analysis/check/findings.js';
 import { severityOf } from '../analysis/check/severity.js';
-import { checkTree } from '../analysis/check/tree.js';
+import { type CheckedTree, checkTree } from '../analysis/check/tree.js';
 import type { RenderContext } from '../context/render-context.js';
 import { textOrNothing } from '../files/faults.js';
 import type { Session } from '../session/session.js';
+import type { Patterns } from '../states/compile.js';
 import { operation } from './operation.js';
 import { findingOf } from './problem.js';
 import { FINDING, PLACE_FIELDS } from './reply-fields.js';
@@ -68,7 +70,28 @@ function saltenvOf(context: RenderContext, place: Place | undefined): string | u
   return found === own && own === 'base' ? undefined : found;
 }
 
-/** The findings, among them the renderer's warnings about the code. */
+/** A check whose findings have the renderer's warnings about the code among them, and none that is silenced. */
+export function inspect(session: Session, sls: Patterns, ignore: Value | undefined): CheckedTree {
+  const checked = checkTree(session, sls);
+  const { findings, coverage } = checked;
+  for (const warning of session.journal.warnings.splice(0)) {
+    if (ABOUT_THE_CHECK.has(warning.code)) session.journal.warnings.push(warning);
+    else findings.push({ ...warning, severity: severityOf(session, warning) });
+  }
+  const data = heard(session, findings, ignore);
+  // Any other error says already why there are no states.
+  if (!data.some(({ severity }) => severity === 'error'))
+    data.push(...heard(session, coverage.nothingChecked(), ignore));
+  return { ...checked, findings: data };
+}
+
+/** The masked warning about each. */
+export function callsWithNoAnswer({ journal, mask }: Session): Message[] {
+  return journal.warnings
+    .filter(({ code }) => code === 'unanswered')
+    .map(({ code, detail, place }) => mask.message(code, detail, place));
+}
+
 export const check = operation({
   tag: 'Trees',
   summary: 'Find what would fail in a deploy',
@@ -101,20 +124,10 @@ export const check = operation({
   mode: () => 'check',
   maskLevel: ({ mask }, site) => mask ?? site.mask,
   run(session, { sls, ignore, show_needs }) {
-    const { findings, coverage } = checkTree(session, sls);
-    for (const warning of session.journal.warnings.splice(0)) {
-      if (ABOUT_THE_CHECK.has(warning.code)) session.journal.warnings.push(warning);
-      else findings.push({ ...warning, severity: severityOf(session, warning) });
-    }
-    const data = heard(session, findings, ignore);
-    // Any other error says already why there are no states.
-    if (!data.some(({ severity }) => severity === 'error'))
-      data.push(...heard(session, coverage.nothingChecked(), ignore));
-    const unanswered = session.journal.warnings
-      .filter(({ code }) => code === 'unanswered')
-      .map(({ code, detail, place }) => session.mask.message(code, detail, place));
+    const { findings, coverage } = inspect(session, sls, ignore);
+    const unanswered = callsWithNoAnswer(session);
     return {
-      data: data.map((finding) => replied(session, finding)),
+      data: findings.map((finding) => replied(session, finding)),
       coverage: coverage.toDict(unanswered),
       needs: show_needs ? [...session.journal.needs.values()] : undefined,
     };

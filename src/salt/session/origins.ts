@@ -41,6 +41,11 @@ export class TrailedOrigins implements Origins {
     return this.inTrail(text, this.trails.ofData());
   }
 
+  inLatest(text: string): readonly Mark[] {
+    const render = this.trails.renders.at(-1);
+    return render ? this.inTrail(text, this.trailOf(render)) : this.inData(text);
+  }
+
   inFile(text: string, chunk: Dict): readonly Mark[] {
     this.byChunk ??= groupBy(this.trails.renders, (render) => render.chunk);
     const render = this.byChunk.get(chunk)?.find(({ output }) => output === text);

@@ -1,6 +1,7 @@
 import type { Fault } from '../../../base/fault.js';
 import { say, term } from '../../../base/message.js';
 import { fnmatch } from '../../../semantics/library/fnmatch.js';
+import type { Dict } from '../../../semantics/values/dict.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { Faults, StateFault } from '../../files/faults.js';
 import { expandSls, isGlob } from '../../files/globs.js';
@@ -25,17 +26,28 @@ import { requisitesInNames } from './names.js';
 import { missingRequisites, type Requisite, Resolver } from './requisites.js';
 import { doubts } from './rules/doubts.js';
 import { applyRules, RULES_ACROSS_STATES } from './rules/index.js';
+import type { Deployed } from './rules/run.js';
 import { skippedDeclarations } from './skipped.js';
 import { StateChecks } from './states.js';
 import { verifyTop, warnOfUnreadTops } from './top-file.js';
 
 const RING = { code: 'requisite_cycle', severity: 'error' } as const;
 
+export interface CheckedTree {
+  readonly findings: Finding[];
+  readonly coverage: Coverage;
+  /** What was compiled on the way. */
+  readonly chunks: readonly Dict[];
+  readonly files: ReadonlyMap<Dict, readonly Deployed[]>;
+  readonly requisites: readonly Requisite[];
+  readonly visits: readonly Visit[];
+  /** Where more states may hide, and which states may have other arguments on the minion. */
+  readonly blind: BlindSpots;
+  isDoubtful(chunk: Dict): boolean;
+}
+
 /** What would go wrong in `patterns`, and how much of it was seen. The renderer's warnings stay in the journal. */
-export function checkTree(
-  context: RenderContext,
-  patterns: Patterns,
-): { findings: Finding[]; coverage: Coverage } {
+export function checkTree(context: RenderContext, patterns: Patterns): CheckedTree {
   const faults = new Faults();
   const matches = matchesToCheck(context, patterns, faults);
   const others = patterns ? takeOtherRoles(context, matches) : [];
@@ -103,7 +115,8 @@ export function checkTree(
     files,
     faults: faults.all,
   };
-  return { findings: all, coverage: new Coverage(context, walk) };
+  const coverage = new Coverage(context, walk);
+  return { findings: all, coverage, chunks, files, requisites, visits: highState.visits, blind, isDoubtful };
 }
 
 /** Takes the files that hold no states, such as a reactor's, out of what a request asks for. */

@@ -48,6 +48,8 @@ export interface Origins {
   inStates(text: string, where: Whereabouts): readonly Mark[];
   /** A text that was read straight from the pillar or the grains. */
   inData(text: string): readonly Mark[];
+  /** A text that the latest render made, outside any state. */
+  inLatest(text: string): readonly Mark[];
   /** The contents of a state's file, unless they are a plain copy from the roots. */
   inFile(text: string, chunk: Dict): readonly Mark[];
   /**

@@ -21,6 +21,8 @@ export interface Hidden {
 export interface Source extends Whereabouts {
   readonly side: Hidden | undefined;
   readonly isData?: boolean;
+  /** Whether it comes from the latest render, which is no state's. */
+  readonly isLatest?: boolean;
 }
 
 /** What all forms of one Redactor share. */
@@ -48,9 +50,10 @@ export class Redactor {
 
   /** Keeps every line break, so that a diff's line numbers hold. */
   text(text: string, source: Source): string {
-    return this.shown(text, source, (origins) =>
-      source.isData ? origins.inData(text) : origins.inStates(text, source),
-    );
+    return this.shown(text, source, (origins) => {
+      if (source.isLatest) return origins.inLatest(text);
+      return source.isData ? origins.inData(text) : origins.inStates(text, source);
+    });
   }
 
   /** The name of a state's module, function or argument. Salt's own are no secret, whatever the pillar holds. */

@@ -45,6 +45,7 @@ export class Secrets {
   /** Whether any was decrypted or came from an external source. No cache may hold such a value. */
   hasExternal = false;
   private readonly parts: Part[] = [];
+  private isDisclosed: ((text: string) => boolean) | undefined;
 
   /** `listed` has the globs of `saltern.secrets`, for keys and files. */
   constructor(private readonly listed: readonly string[]) {}
@@ -67,6 +68,11 @@ export class Secrets {
     this.parts.push({ read, isWhollySecret, file: from?.file });
   }
 
+  /** For the values that a test gives itself. What is secret by its source stays so. Call it before anything is masked. */
+  disclose(isDisclosed: (text: string) => boolean): void {
+    this.isDisclosed = isDisclosed;
+  }
+
   isListed(name: string): boolean {
     return this.listed.some((glob) => fnmatch(name, glob));
   }
@@ -83,6 +89,9 @@ export class Secrets {
     if (level === 'none') return found;
     for (const part of this.parts) this.collect(part.read(), level === 'all' || part.isWhollySecret(), found);
     if (level === 'secrets') this.collectComputed(found);
+    if (!this.isDisclosed) return found;
+    for (const text of found) if (this.isDisclosed(text)) found.delete(text);
+    for (const part of this.parts) if (part.isWhollySecret()) this.collect(part.read(), true, found);
     return found;
   }
 

@@ -1,0 +1,5 @@
+import type { CaseSource } from '../sources.js';
+
+export const testFiles: CaseSource = {
+  find: async () => [],
+};
