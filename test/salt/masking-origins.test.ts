@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { warningsWithoutTwins, withoutTwins } from '../../src/project/check/twins.js';
 import { SharedStore } from '../../src/salt/files/reuse/store.js';
 import { siteOf } from '../custom/fixtures.js';
+import { siteOf as mountedSite } from '../pillar/fixtures.js';
 import { ask, memorySite } from '../site.js';
 import { added } from './preview.js';
 
@@ -358,4 +359,34 @@ test('a preview shows nothing of a password but quotes, whatever steps lead from
     }),
     { seed: 1, numRuns: 120 },
   );
+});
+
+test.each([
+  ['go', '{{ slice .pillar.url 5 8 }}', '{{ .grains.id }}'],
+  ['go', '{{ $a := slice .pillar.url 5 8 }}{{ if eq $a "bob" }}{{ $a }}{{ end }}', '{{ "web1" }}'],
+  ['hcl', `\${substr(pillar.url, 5, 3)}`, `\${grains.id}`],
+  ['liquid', '{{ pillar.url | slice: 5, 3 }}', '{{ grains.id }}'],
+  [
+    'liquid',
+    '{% capture a %}{{ pillar.url | slice: 5, 3 }}{% endcapture %}{{ a }}',
+    '{% if true %}web1{% endif %}',
+  ],
+])(
+  'a word that %s cuts from a secret is hidden, although the file spells it too: %s',
+  (engine, cut, open) => {
+    const sls = `#!${engine}|yaml\nx:\n  test.nop:\n    - own: bob\n    - cut: ${cut}\n    - both: bob ${cut} ${open}\n`;
+    const { arguments: shown } = change(sls, {}, { request: { id: 'web1' } });
+    expect(shown.map(({ to }) => to)).toEqual(['bob', '***', 'bob *** web1']);
+  },
+);
+
+test("a name in the pillar's top file and a call to the master show, although the pillar has one of their words", async () => {
+  const { site } = await mountedSite({
+    'states/top.sls': "base: {'*': [a]}",
+    'pillar/top.sls': "base:\n  '*':\n    - own\n    - secrets.backup-users\n",
+    'pillar/own.sls': 'role: backup\nkind: file',
+  });
+  const reply = JSON.stringify(ask('check', {}, { ...site, privateFiles: ['a.sls'] }));
+  expect(reply).toContain("there is no pillar SLS 'secrets.backup-users'");
+  expect(reply).toContain('state_file needs the master');
 });

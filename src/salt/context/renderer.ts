@@ -1,7 +1,9 @@
 /** What goes through a render pipe such as `jinja|yaml`. */
+
 import type { SourceMap } from '../../jinja/runtime/source-map.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
+import type { Span } from '../data/masking/needles.js';
 import type { SourceFile, Tree } from '../files/site.js';
 import type { RenderContext } from './render-context.js';
 
@@ -44,6 +46,8 @@ export interface Text {
   readonly isString?: boolean;
   /** The dict or list that the whole text was serialized from. */
   readonly data?: Value;
+  /** For a Ledger that cannot follow the engine's steps: the stretches that are the template's own text, in order. */
+  readonly spelled?: readonly Span[];
 }
 
 /** A stage's result that is no longer text. */

@@ -25,7 +25,7 @@ import { hidden, type Mark, merged, sliced, unnamed } from './masking/marks.js';
 import type { Span } from './masking/needles.js';
 import { Lookout, type Origins } from './masking/origins.js';
 import type { Secrets } from './masking/secrets.js';
-import { PublicText, privateWordsOf, spansOfWords } from './masking/spelled.js';
+import { namesInTop, PublicText, privateWordsOf, spansOfWords } from './masking/spelled.js';
 
 /** What is known without the pillar. */
 export interface Known {
@@ -218,7 +218,8 @@ export class Mask {
   }
 
   private examine({ file, source, secretSource }: Place): Background {
-    if (source === undefined) return { spelled: new PublicText(file), secretSource };
+    if (source === undefined)
+      return { spelled: new PublicText([file, ...namesInTop(file, secretSource)].join('\n')), secretSource };
     const spelled = new PublicText(`${file}\n${source}`);
     const written = this.known.textsAt(file).map((text) => normalizeNewlines(text));
     if (written.includes(source)) return { spelled };

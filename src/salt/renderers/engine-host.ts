@@ -1,16 +1,26 @@
 import type { Place } from '../../base/fault.js';
 import { lastAtOrBefore } from '../../base/sorted.js';
+import { type Segment, SourceMap } from '../../jinja/runtime/source-map.js';
 import { TemplateText } from '../../jinja/runtime/template.js';
 import { normpath } from '../../semantics/library/posixpath.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { additionOf, warnOfAddition } from '../context/additions.js';
 import type { RenderContext } from '../context/render-context.js';
-import type { Job } from '../context/renderer.js';
+import type { Job, Text } from '../context/renderer.js';
+import type { Span } from '../data/masking/needles.js';
 import type { SourceFile } from '../files/site.js';
 import { PATH_VARIABLE_NAMES } from '../releases/variables.js';
 
 const SHARED = ['grains', 'pillar', 'opts'] as const;
+
+/** The text of an engine that has told of each stretch as it wrote it. Only what was printed has a `value`. */
+export function mappedText(text: string, segments: Segment[]): Text {
+  const spelled = segments
+    .filter(({ value }) => value === undefined)
+    .map(({ start, end }): Span => [start, end]);
+  return { text, map: new SourceMap(text, segments), spelled };
+}
 
 /** What a template engine other than Jinja needs of Salt: variables, calls and files, all as Python's values. */
 export class EngineHost {

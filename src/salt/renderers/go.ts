@@ -3,12 +3,12 @@ import { didYouMean, type Message, say } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { load } from '../../gotemplate/deferred.js';
 import type { Host, MissingKey } from '../../gotemplate/host.js';
-import { type Segment, SourceMap } from '../../jinja/runtime/source-map.js';
+import type { Segment } from '../../jinja/runtime/source-map.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { Unknown } from '../../semantics/values/types.js';
 import type { Renderer, Text } from '../context/renderer.js';
-import { EngineHost } from './engine-host.js';
+import { EngineHost, mappedText } from './engine-host.js';
 import { textInput } from './stage.js';
 
 /** Go's `text/template`. */
@@ -45,7 +45,7 @@ class GoRender implements Host {
     const { parse, execute } = this.language;
     try {
       const text = execute(parse(this.source, ['salt']), this.host.job.context ?? this.variables(), this);
-      return { text, map: this.host.context.trace && new SourceMap(text, this.segments) };
+      return this.host.context.trace ? mappedText(text, this.segments) : { text, map: undefined };
     } catch (error) {
       if (error instanceof Fault) {
         const place = this.place(error.offset);

@@ -3,7 +3,7 @@ import { spend } from '../../base/limits.js';
 import { say, term } from '../../base/message.js';
 import { load } from '../../hcl/deferred.js';
 import type { Host, TemplateFile } from '../../hcl/index.js';
-import { type Segment, SourceMap } from '../../jinja/runtime/source-map.js';
+import type { Segment } from '../../jinja/runtime/source-map.js';
 import { normpath } from '../../semantics/library/posixpath.js';
 import type { Random } from '../../semantics/library/random.js';
 import type { Dict } from '../../semantics/values/dict.js';
@@ -14,7 +14,7 @@ import { emit } from '../../yaml/emit.js';
 import { RepeatedAnchor } from '../../yaml/fault.js';
 import type { Renderer, Text } from '../context/renderer.js';
 import { LISTING, noteRead } from '../files/reads.js';
-import { EngineHost } from './engine-host.js';
+import { EngineHost, mappedText } from './engine-host.js';
 import { textInput } from './stage.js';
 
 /** HCL, as OpenTofu's `templatefile` renders it. */
@@ -48,7 +48,7 @@ class HclRender implements Host {
     const text = this.at(this.place(this.template, 0), () => load().renderTemplate(this.template, this));
     // HCL may join a letter and an accent that were written apart, which shifts all that follows.
     const mapped = this.host.context.trace && text.length === this.segments.at(-1)?.end;
-    return { text, map: mapped ? new SourceMap(text, this.segments) : undefined };
+    return mapped ? mappedText(text, this.segments) : { text, map: undefined, spelled: [] };
   }
 
   variable(name: string): Value {

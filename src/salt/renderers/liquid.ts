@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import type { FS, Liquid } from 'liquidjs';
+import type { Emitter, FS, Liquid, Template } from 'liquidjs';
 import { Fault } from '../../base/fault.js';
 import { checkSize, limits, overLimit, spend } from '../../base/limits.js';
 import { type Message, say } from '../../base/message.js';
@@ -8,6 +8,7 @@ import type { Value } from '../../semantics/values/object.js';
 import { fromPlain, toPlain } from '../../semantics/values/plain.js';
 import { isComputed, Unknown } from '../../semantics/values/types.js';
 import type { Renderer } from '../context/renderer.js';
+import type { Span } from '../data/masking/needles.js';
 import { EngineHost } from './engine-host.js';
 import { type Library, LiquidUnknowns } from './liquid-unknowns.js';
 import { textInput } from './stage.js';
@@ -25,13 +26,14 @@ export const liquid: Renderer = {
     const engine = engineFor(library, host);
     const unknowns = new LiquidUnknowns(library, host);
     if (context.trace) unknowns.install(engine);
+    const spelled = context.ledger && ownTextOf(library, engine);
     try {
       const template = engine.parse(source, job.file.path);
       const text: string = context.journal.within(unknowns, () =>
         engine.renderSync(template, {}, { globals: variablesOf(host) }),
       );
       checkSize(text.length);
-      return { text, map: undefined };
+      return { text, map: undefined, spelled };
     } catch (error) {
       throw faultOf(library, error, host);
     }
@@ -66,6 +68,26 @@ function engineFor(library: Library, host: EngineHost): Liquid {
   };
   addFilters(library, engine, host);
   return engine;
+}
+
+/** Fills with the stretches of the output that are the templates' own text. What a block captures counts as printed. */
+function ownTextOf(library: Library, engine: Liquid): Span[] {
+  const spans: Span[] = [];
+  const renderTemplates = engine.renderer.renderTemplates.bind(engine.renderer);
+  let output: Emitter | undefined;
+  const noted = (template: Template): Template => ({
+    token: template.token,
+    render(context, emitter) {
+      output ??= emitter;
+      if (emitter === output && library.TypeGuards.isHTMLToken(template.token)) {
+        const start = emitter.buffer.length;
+        spans.push([start, start + template.token.getContent().length]);
+      }
+      return template.render(context, emitter);
+    },
+  });
+  engine.renderer.renderTemplates = (templates, ...rest) => renderTemplates(templates.map(noted), ...rest);
+  return spans;
 }
 
 /** The clock and chance come from the request, and `salt` calls an execution function. */

@@ -121,13 +121,15 @@ function runSteps(
 function followed(ledger: Ledger, input: Text | Data, job: Job, run: () => Text | Data): Text | Data {
   const contentOf = (stage: Text | Data): Value => (stage instanceof Data ? stage.value : stage.text);
   let output = input;
-  ledger.operation([contentOf(input), job.variables], () => {
+  ledger.stage([contentOf(input), job.variables], () => {
     const { file, tree } = job;
     const text = file.text();
     // A template that was made from other values is as hidden as they are.
     ledger.file(text, tree.file(file.path)?.hash === file.hash ? [] : ledger.marksOf(text));
     output = run();
-    return contentOf(output);
+    return output instanceof Data
+      ? { content: output.value }
+      : { content: output.text, spelled: output.spelled };
   });
   return output;
 }

@@ -214,7 +214,8 @@ export abstract class Scope implements RenderContext {
     // A plain render cannot carry an unknown value, so it fails here and is run again, traced.
     const needs = [describeCall(fun, args, kwargs)];
     const owner = say`${needsMaster(fun) ? say`master` : say`minion`}${why ? say` (${why})` : ''}`;
-    const name = functionName(this.release.tables, fun);
+    // The calls to the master are ours, and no template made their names.
+    const name = needsMaster(fun) ? term(fun) : functionName(this.release.tables, fun);
     if (!this.takesUnknowns || !this.trace) {
       const detail = say`${name} needs the ${owner}: run the call in \`needs\` there, and send its result in \`answers\``;
       throw new Fault('needs_answer', detail, { members: { needs } });

@@ -7,9 +7,11 @@ import type { Extent } from '../../../base/lines.js';
 import type { Origin } from '../../../base/origin.js';
 import type { Flow, FlowBuffer } from '../../../jinja/tracing/flow.js';
 import type { PyObject, Value } from '../../../semantics/values/object.js';
+import { marksInFailure } from './failure.js';
 import { DISTINCTIVE_LENGTH } from './forms.js';
 import { leafText, leavesOf } from './leaves.js';
 import { MASKED, type Mark, merged, NO_MARKS, type Piece, shifted } from './marks.js';
+import type { Span } from './needles.js';
 import { marksOfScalar } from './scalars.js';
 import { type Looks, Sources } from './sources.js';
 
@@ -23,9 +25,6 @@ export interface Surroundings {
   /** The marks of a text that an earlier render computed, and so may have left in the pillar or the grains. */
   left(text: string): readonly Mark[] | undefined;
 }
-
-/** A word of an interpreter's or a library's message, such as `expected`, `KeyError:` or the count `(2)`. */
-const PROSE = /^\p{P}*(\d{1,3}|\p{Ll}+(['-]\p{Ll}+)*|(\p{Lu}\p{Ll}+)+)?\p{P}*$/u;
 
 export class Ledger implements Flow {
   /** Each text that the render has met. */
@@ -107,13 +106,24 @@ export class Ledger implements Flow {
     return result;
   }
 
+  /** An operation that is a stage of a pipe. If it says which stretches it `spelled`, the others were printed. */
+  stage(inputs: readonly Value[], run: () => { content: Value; spelled?: readonly Span[] }): void {
+    const first = this.heard.length;
+    this.operation(inputs, () => {
+      const { content, spelled } = run();
+      if (spelled && typeof content === 'string')
+        this.assemble(content, spelled, this.inputsSince(inputs, first));
+      return content;
+    });
+  }
+
   /** Each text that the render has met, with its marks. */
   finish(): ReadonlyMap<string, readonly Mark[]> {
     for (const text of this.stale) this.marksOf(text);
     return this.known;
   }
 
-  buffer(): FlowBuffer {
+  buffer(): FlowBuffer & { add(text: string, marks: readonly Mark[]): void } {
     const marks: Mark[] = [];
     let length = 0;
     const add = (text: string, own: readonly Mark[]): void => {
@@ -122,6 +132,7 @@ export class Ledger implements Flow {
       length += text.length;
     };
     return {
+      add,
       spelled: (text) =>
         add(text, this.files.some((file) => file.marks.length > 0) ? this.fromFiles(text, true) : NO_MARKS),
       printed: (value, text, origin) =>
@@ -211,15 +222,41 @@ export class Ledger implements Flow {
       return undefined;
     });
     if (made.size === 0) return;
-    // Reading the inputs can bring more of the pillar up, so they come before what was heard.
-    const given = this.leavesOf(inputs);
-    for (const { text } of this.heard.slice(first)) given.add(text);
+    const given = this.inputsSince(inputs, first);
     const marksOf = this.madeOf(inputs, given);
     for (const text of made) if (!given.has(text)) this.note(text, marksOf(text));
   }
 
+  private inputsSince(inputs: readonly Value[], first: number): Set<string> {
+    // Reading the inputs can bring more of the pillar up, so they come before what was heard.
+    const given = this.leavesOf(inputs);
+    for (const { text } of this.heard.slice(first)) given.add(text);
+    return given;
+  }
+
+  /** The file is among the inputs, so a word that it shares with a hidden value cannot count as public in what is printed. */
+  private assemble(text: string, spelled: readonly Span[], given: ReadonlySet<string>): void {
+    const [buffer, marksOf, sources] = [this.buffer(), this.madeOf([], given), this.sourcesOf(given)];
+    let at = 0;
+    for (const [start, end] of [...spelled, [text.length, text.length]]) {
+      const printed = text.slice(at, start);
+      buffer.add(
+        printed,
+        given.has(printed)
+          ? this.marksOf(printed)
+          : merged([...marksOf(printed), ...sources.cutFromHidden(printed)]),
+      );
+      buffer.spelled(text.slice(start, end));
+      at = end;
+    }
+    buffer.finish(text);
+  }
+
   /** Gives the marks of any text that was made from `inputs`. */
-  private madeOf(inputs: readonly Value[], texts = this.leavesOf(inputs)): (text: string) => readonly Mark[] {
+  private madeOf(
+    inputs: readonly Value[],
+    texts: ReadonlySet<string> = this.leavesOf(inputs),
+  ): (text: string) => readonly Mark[] {
     let sources: Sources | undefined;
     const parts = inputs.map((input) => (input === null ? '' : leafText(input)));
     return (text) => {
@@ -241,26 +278,13 @@ export class Ledger implements Flow {
     });
   }
 
-  /** A failure's message may quote what the failing code computed. Of its words, only the prose is not the code's. */
   private failed(fault: Fault, inputs: readonly Value[], first: number): void {
     this.failures.add(fault);
-    const sources = this.sourcesOf(
-      this.leavesOf([...inputs, ...this.heard.slice(first).map(({ text }) => text)]),
-    );
+    const sources = this.sourcesOf(this.inputsSince(inputs, first));
     if (!sources.hasHidden || fault.code === 'limit') return;
     for (const { kind, text } of fault.detail.parts) {
-      if (kind !== 'value' || this.known.has(text)) continue;
-      const { marks, unexplained } = sources.accountFor(text, this.around.looks);
-      const words = unexplained.flatMap((mark) =>
-        [...text.slice(mark.start, mark.end).matchAll(/\S+/g)]
-          .filter(([word]) => !PROSE.test(word) || sources.hides(word))
-          .map(({ 0: word, index }) => ({
-            ...mark,
-            start: mark.start + index,
-            end: mark.start + index + word.length,
-          })),
-      );
-      this.note(text, [...marks, ...words]);
+      if (kind === 'value' && !this.known.has(text))
+        this.note(text, marksInFailure(text, sources, this.around.looks));
     }
   }
 

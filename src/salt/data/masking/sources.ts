@@ -8,12 +8,14 @@
 import { spend } from '../../../base/limits.js';
 import { Unknown } from '../../../semantics/values/types.js';
 import { Finder, folded } from './finder.js';
+import { Haystack } from './haystack.js';
 import { keysOf, type Mark, merged, type Piece, shifted, sliced, unnamed } from './marks.js';
 import type { Span } from './needles.js';
 
 const LINE = /\S(?:[^\n]*\S)?/g;
 /** An escaped line break, a word, or one sign. An address or a version is one word. */
 const TOKEN = /\\[nrt]|[\p{L}\p{N}]+(?:\.\p{N}+)*|\S/gu;
+const WORD = /[\p{L}\p{N}]+/gu;
 const IN_A_WORD = /[\p{L}\p{N}]/u;
 /** What a serializer adds of its own. */
 const SYNTAX = new Set([
@@ -40,6 +42,7 @@ export interface Account {
 
 interface HiddenPart {
   readonly text: string;
+  readonly lower: Haystack;
   readonly tokens: ReadonlySet<string>;
   readonly finder: Finder;
   readonly byText: ReadonlyMap<string, Mark>;
@@ -81,6 +84,15 @@ export class Sources {
   /** Whether a hidden part has `word`. */
   hides(word: string): boolean {
     return this.hasHidden && this.hiddenPart.text.includes(word);
+  }
+
+  /** The words of `text` that a hidden part has in it, whatever the public parts have. */
+  cutFromHidden(text: string): Mark[] {
+    if (!this.hasHidden) return [];
+    const { lower } = this.hiddenPart;
+    return [...text.matchAll(WORD)]
+      .filter(([word]) => lower.includes(folded(word)))
+      .map(({ 0: word, index }) => this.madeFromAll(index, index + word.length));
   }
 
   accountFor(text: string, looks: Looks): Account {
@@ -210,7 +222,13 @@ export class Sources {
     }
     const text = [...byText.keys()].join('\n');
     const tokens = new Set(folded(text).match(TOKEN));
-    this.secret = { text, finder: new Finder(new Set(byText.keys())), byText, tokens };
+    this.secret = {
+      text,
+      lower: new Haystack(folded(text)),
+      finder: new Finder(new Set(byText.keys())),
+      byText,
+      tokens,
+    };
     return this.secret;
   }
 }

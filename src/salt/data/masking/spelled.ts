@@ -51,6 +51,13 @@ const PYTHON_DATA =
 /** What stands before a key that is looked up. */
 const LOOKUP = /(?:[\w\])]\[|get(?:['"]\])?\()$/;
 
+const LISTED_NAME = /^[ \t]+- +([\w./-]+)[ \t]*(?:#.*)?$/gm;
+
+/** The SLS names that a pillar's top file spells out. They are no values, although one may hold a word that is. */
+export function namesInTop(path: string, source = ''): string[] {
+  return path === 'top.sls' ? Array.from(source.matchAll(LISTED_NAME), ([, name]) => name) : [];
+}
+
 /** The words of a pillar file that may be part of a value: all but its keys and its code. */
 export function privateWordsOf(source: string): Set<string> {
   const words = new Set(source.match(WORD));
