@@ -24,14 +24,24 @@ export interface Stored<Kind = 'file' | 'folder'> {
 /** A file that no caller may read, or only one that may read the pillar. guards.ts says which. */
 export type Guard = 'secret' | 'pillar';
 
+/** All that git keeps of a file's mode. */
+interface Mode {
+  readonly executable?: true;
+}
+
 export type Entry =
-  | (Stored<'file'> & { readonly guard?: 'pillar' })
+  | (Stored<'file'> & Mode & { readonly guard?: 'pillar' })
   | Stored<'folder'>
-  | { readonly kind: 'large'; readonly hash: string; readonly limit: number }
+  | (Mode & { readonly kind: 'large'; readonly hash: string; readonly limit: number })
   /** Only from git. A volume's links are followed as it is walked. */
   | { readonly kind: 'link'; readonly hash: string; readonly target: string }
   /** Something that Salt might serve and we cannot. Asking for it fails, since a later root must not win. */
   | { readonly kind: 'refused'; readonly hash: Refusal };
+
+export function withMode(entry: Entry, mode: number): Entry {
+  const isFile = entry.kind === 'file' || entry.kind === 'large';
+  return isFile && mode & 0o100 ? { ...entry, executable: true } : entry;
+}
 
 export const REFUSALS = {
   outside: 'is a symlink that leads out of the roots',

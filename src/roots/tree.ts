@@ -76,7 +76,8 @@ export class LayeredTree implements Tree {
       const entry: Target = isRefused ? { kind: 'refused', hash: guard } : found;
       // A master reads a git remote as it is, but unlocks a checkout.
       const isEncrypted = layer.gaps && entry.kind === 'file' && entry.encrypted;
-      const file = { path, hash: entry.hash, isEncrypted, text: () => textOf(layer.pack, path, entry) };
+      const text = (): string => textOf(layer.pack, path, entry);
+      const file = { path, hash: entry.hash, isEncrypted, isExecutable: 'executable' in entry, text };
       // Links and refusals answer to endless paths, which callers choose.
       if (links === 0 && entry.kind === 'file') this.files.set(path, file);
       return noteRead(file);

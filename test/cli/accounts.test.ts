@@ -1,5 +1,7 @@
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { commit, repository, write } from '../roots/fixtures.js';
+import { commit, git, repository, write } from '../roots/fixtures.js';
 import { saltern, TREE } from './running.js';
 
 const CONFIG = 'file_roots: {base: [states]}\npillar_roots: {base: [pillar]}\n';
@@ -148,3 +150,58 @@ test.each(['E@^db[0-9]+$', 'E@^(?=.*a)(?=.*b).{9}$', 'I@role:rare'])(
     expect(reply.code).toBe(3);
   },
 );
+
+test('a new mode shows where a state keeps it, from a folder and from a remote', async () => {
+  const repo = repository({
+    main: {
+      'top.sls': "base: {'*': [a]}",
+      'a.sls': '/f: {file.managed: [source: salt://f, mode: keep]}\n/g: {file.managed: [source: salt://g]}',
+      f: 'same',
+      g: 'same',
+    },
+  });
+  git(repo, 'branch', 'old');
+  for (const name of ['f', 'g']) chmodSync(join(repo, name), 0o755);
+  git(repo, 'commit', '-am', 'Change the modes');
+  for (const sides of ['old', `--git ${repo} old main`]) {
+    const reply = (await saltern(repo, `diff ${sides} --id web1 --json`)).json();
+    expect(reply.data[0].changes).toMatchObject([{ id: '/f', files: [{ note: 'now executable' }] }]);
+    expect(reply.files).toMatchObject({ shown: [{ file: 'f' }], unreached: [{ file: 'g' }] });
+  }
+  // Git is told so on a disk that keeps no modes.
+  git(repo, 'config', 'core.fileMode', 'false');
+  chmodSync(join(repo, 'a.sls'), 0o755);
+  expect(await saltern(repo, 'diff --exit-code')).toMatchObject({ code: 0, out: '1 minion: 1 unchanged\n' });
+});
+
+test('what git lists in a root is accounted for, although no file of the roots differs', async () => {
+  const repo = repository({
+    main: {
+      ...TREE,
+      'saltern.yaml': `${CONFIG}file_ignore_glob: ['*.md']\n`,
+      'states/README.md': 'old',
+      'states/link': { link: 'nowhere' },
+    },
+  });
+  write(repo, { 'states/README.md': 'new' });
+  git(repo, 'rm', 'states/link');
+  write(repo, { 'states/link': { link: 'elsewhere' } });
+  git(repo, 'add', '.');
+  git(
+    repo,
+    'update-index',
+    '--add',
+    '--cacheinfo',
+    `160000,${git(repo, 'rev-parse', 'HEAD')},states/formula`,
+  );
+  git(repo, 'commit', '-m', 'Change what is not served');
+  const { files } = (await saltern(repo, 'diff HEAD~ HEAD --json')).json();
+  expect(files).toMatchObject({
+    shown: [],
+    unreached: [{ file: 'states/README.md' }],
+    not_compared: [
+      { file: 'states/formula', reason: expect.stringContaining('submodule') },
+      { file: 'states/link', reason: expect.stringContaining('symlink') },
+    ],
+  });
+});

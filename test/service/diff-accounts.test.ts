@@ -136,6 +136,60 @@ test.each([
   expect(headings(await edited({ 'a.sls': sls }, { [path]: text }))).toEqual({ [path]: heading });
 });
 
+const SCRIPT = 'x: {cmd.script: [source: salt://s.sh]}';
+
+test.each([
+  [
+    'a template that only the minion renders includes',
+    'x: {cron.file: [name: salt://c, template: jinja]}',
+    { c: "{% include 'd/f' %}" },
+  ],
+  [
+    'a mako template includes',
+    '/x: {file.managed: [source: salt://c, template: mako]}',
+    { c: '<%include file="d/f"/>' },
+  ],
+  ['a script fetches', SCRIPT, { 's.sh': 'salt-call cp.get_file \\\n  salt://d/f /f\n' }],
+  ["the tree's Python fetches", 'x: own.present', { '_states/own.py': 'URL = "salt://d/" + name' }],
+  ['an SLS uses that a script applies', SCRIPT, { 's.sh': 'salt-call state.apply b test=True\n' }],
+  ['an SLS uses that module.run applies', 'x: {module.run: [state.sls: [mods: b]]}', {}],
+  [
+    'an SLS uses that a schedule applies',
+    'x: {schedule.present: [function: state.apply, job_args: [b]]}',
+    {},
+  ],
+])('a file is not compared that %s', async (what, sls, more) => {
+  const user = what.startsWith('an SLS') ? { 'b.sls': '/f: {file.managed: [source: salt://d/f]}' } : {};
+  const reply = await edited(
+    { 'a.sls': sls, 'd/f': 'old', ...user, ...more },
+    { 'd/f': 'new', 'README.md': 'new' },
+  );
+  expect(headings(reply)).toEqual({ 'd/f': 'not_compared', 'README.md': 'unreached' });
+});
+
+test.each([
+  'x: {schedule.present: [function: state.apply, hours: 1]}',
+  'x: {cron.present: [name: salt-call state.apply test=True > /dev/null]}',
+  SCRIPT,
+])('a later highstate or a comment puts no file in doubt: %s', async (sls) => {
+  const files = { 'a.sls': sls, 's.sh': '# salt-call state.sls b\n' };
+  expect(headings(await edited(files, { 'b.sls': 'y: test.nop' }))).toEqual({ 'b.sls': 'unreached' });
+});
+
+test('an empty file that a folder gains is a change', async () => {
+  const reply = await edited(
+    { 'a.sls': '/d: {file.recurse: [source: salt://d]}', 'd/f': 'a' },
+    { 'd/off': '' },
+  );
+  expect(reply.data[0].changes[0].files).toEqual([{ name: '/d/off', note: 'is new, and empty' }]);
+  expect(headings(reply)).toEqual({ 'd/off': 'shown' });
+});
+
+test("another order of a dataset's keys is not compared", async () => {
+  const sls = (dataset) => ({ 'a.sls': `/f: {file.serialize: [serializer: toml, dataset: {${dataset}}]}` });
+  expect(headings(await edited(sls('a: 1, b: 2'), sls('b: 2, a: 1')))).toEqual({ 'a.sls': 'not_compared' });
+});
+
 test('an SLS under a nodegroup that the config lacks is not compared', async () => {
   const files = { 'top.sls': "base: {'*': [a], web: [match: nodegroup, b]}", 'a.sls': 'x: test.nop' };
   expect(headings(await edited(files, { 'b.sls': 'y: test.nop' }))).toEqual({ 'b.sls': 'not_compared' });

@@ -72,6 +72,7 @@ export class Accounts {
     const doubt = isSure ? undefined : this.doubtOn(edit, verdict !== undefined);
     if (doubt !== undefined) return ['not_compared', doubt];
     if (verdict) return ['unreached', 'it gives the same states and files'];
+    if (edit.isUnserved) return ['unreached', 'the roots ignore it, or have another file in its place'];
     if (edit.root === 'outside') return ['unreached', 'it lies outside the roots'];
     return ['unreached', edit.module ? 'nothing calls it' : 'nothing reads it'];
   }

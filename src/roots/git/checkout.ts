@@ -69,6 +69,12 @@ export async function exportCommit(top: string, commit: string, target: string):
   }
 }
 
+export interface ChangedPath {
+  readonly path: string;
+  /** If it is one of these on either side. */
+  readonly kind?: 'symlink' | 'submodule';
+}
+
 /**
  * The files that differ between two commits, or between one and the checkout, by their paths from `top`. One that git
  * does not track counts only if `untracked` has it.
@@ -77,7 +83,7 @@ export async function changedPaths(
   top: string,
   commits: readonly string[],
   untracked: readonly string[],
-): Promise<string[]> {
+): Promise<ChangedPath[]> {
   const git = async (...args: string[]): Promise<string[]> => {
     const config = ['diff.autoRefreshIndex=false'];
     const output = await runGit({
@@ -88,14 +94,34 @@ export async function changedPaths(
     return output.toString().split('\0').filter(Boolean);
   };
   const [lines, added] = await Promise.all([
-    git('diff', '--numstat', '-z', '--no-renames', '--no-ext-diff', '--no-textconv', ...commits, '--'),
+    git(
+      'diff',
+      '--raw',
+      '--numstat',
+      '-z',
+      '--no-renames',
+      '--no-ext-diff',
+      '--no-textconv',
+      ...commits,
+      '--',
+    ),
     commits.length === 1 && untracked.length > 0
       ? git('ls-files', '-z', '--others', '--exclude-standard', '--', ...untracked)
       : [],
   ]).catch((error: GitError) => {
     throw new Fault('bad_request', `git cannot tell which files changed: ${error.message}`);
   });
-  return [...lines.map((line) => line.replace(/^\S+\t\S+\t/, '')), ...added];
+  // `--raw` comes first, with the modes and then the path. It also lists files that were only touched.
+  const modes = new Map<string, string>();
+  let at = 0;
+  for (; lines[at]?.startsWith(':'); at += 2) modes.set(lines[at + 1], lines[at]);
+  const paths = [...lines.slice(at).map((line) => line.replace(/^\S+\t\S+\t/, '')), ...added];
+  return paths.map((path) => ({ path, kind: kindOf(modes.get(path)) }));
+}
+
+function kindOf(modes = ''): ChangedPath['kind'] {
+  if (/^:(\d+ )?160000/.test(modes)) return 'submodule';
+  return /^:(\d+ )?120000/.test(modes) ? 'symlink' : undefined;
 }
 
 async function revParse(folder: string, args: readonly string[]): Promise<string> {

@@ -1,4 +1,4 @@
-import type { Entry, Listing, Stored } from '../manifest.js';
+import { type Entry, type Listing, type Stored, withMode } from '../manifest.js';
 import type { Pack } from '../pack.js';
 import type { Mirror } from './mirror.js';
 
@@ -9,6 +9,7 @@ interface TreeItem {
   readonly kind: 'folder' | 'link' | 'file';
   readonly name: string;
   readonly id: string;
+  readonly mode: number;
 }
 
 /** Git's modes by their first two digits. Submodules are left out, as they are by gitfs. */
@@ -99,7 +100,7 @@ export class Importer {
     const listing: Listing = (trees.get(id) ?? []).flatMap((item) => {
       const entry =
         item.kind === 'folder' ? this.folder(item.id, trees) : this.entries.get(keyOf(item.kind, item.id));
-      return entry ? [[item.name, entry] as const] : [];
+      return entry ? [[item.name, withMode(entry, item.mode)] as const] : [];
     });
     const folder = this.pack.addFolder(listing);
     this.entries.set(keyOf('folder', id), folder);
@@ -119,10 +120,12 @@ function parseTree(content: Buffer, idLength: number): TreeItem[] {
     const nameEnd = content.indexOf(0, start);
     if (nameEnd < 0) break;
     const kind = KINDS.get(content.toString('latin1', start, start + 2));
-    const name = content.toString('utf8', content.indexOf(' ', start) + 1, nameEnd);
+    const modeEnd = content.indexOf(' ', start);
+    const mode = Number.parseInt(content.toString('latin1', start, modeEnd), 8);
+    const name = content.toString('utf8', modeEnd + 1, nameEnd);
     start = nameEnd + 1 + idLength;
     if (kind && !/^\.{0,2}$|\//.test(name))
-      items.push({ kind, name, id: content.toString('hex', nameEnd + 1, start) });
+      items.push({ kind, name, mode, id: content.toString('hex', nameEnd + 1, start) });
   }
   return items;
 }

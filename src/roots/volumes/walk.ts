@@ -11,6 +11,7 @@ import {
   MOST_FOLDER_LINKS,
   REFUSALS,
   type Refusal,
+  withMode,
 } from '../manifest.js';
 import type { Pack } from '../pack.js';
 import { holdsFile, isWithin } from './folders.js';
@@ -83,7 +84,7 @@ export class Walk {
       const entry = found instanceof Promise ? await found : found;
       if (!entry) continue;
       listing.push([name, entry]);
-      signature += `${name}/${entry.kind}${entry.hash}${'linked' in entry}${'guard' in entry}/`;
+      signature += `${name}/${entry.kind}${entry.hash}${'linked' in entry}${'guard' in entry}${'executable' in entry}/`;
     }
     this.ancestors.delete(real);
     if (listing.length === 0 && path !== '' && !this.rules.marksFolders) return undefined;
@@ -144,7 +145,7 @@ export class Walk {
       return this.failed(path, error);
     }
     if (!content) return undefined;
-    const entry = this.rules.pack.addFile(content);
+    const entry = withMode(this.rules.pack.addFile(content), stats.mode);
     return settled ? this.remember(real, signature, entry) : entry;
   }
 
@@ -164,7 +165,7 @@ export class Walk {
     } catch (error) {
       return this.failed(path, error);
     }
-    const entry = { kind: 'large', hash: hash.digest('hex'), limit } as const;
+    const entry = withMode({ kind: 'large', hash: hash.digest('hex'), limit }, stats.mode);
     return settled ? this.remember(real, signature, entry) : entry;
   }
 

@@ -10,6 +10,8 @@ export interface SourceFile {
   readonly hash: string;
   /** Whether the checkout has it only as git-crypt's ciphertext. The master has the plain text. */
   readonly isEncrypted?: boolean;
+  /** No part of its `hash`. Absent for a request's file, which has no mode. */
+  readonly isExecutable?: boolean;
   /** The content as UTF-8, BOM and line endings kept. Fails with a Fault if it is too large or not UTF-8. */
   text(): string;
 }

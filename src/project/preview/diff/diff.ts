@@ -2,7 +2,6 @@
  * What a change does to a fleet. tasks.ts checks the request and compares a minion, report.ts groups the results,
  * and lines.ts words them for people, in markdown.ts and on the command line.
  */
-import type { Edit } from '../../../salt/operations/diff/edits.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { pack } from '../../../service/pack.js';
 import type { Body } from '../../../service/request.js';
@@ -13,7 +12,7 @@ import { type Project, run, runEach, tell } from '../../project.js';
 import { Sources } from '../../sources.js';
 import { type Choices, scopeOf, type View } from '../../view.js';
 import { ledgerOf } from '../ledger.js';
-import { editsOutside } from '../outside.js';
+import { type GitChanges, gitChanges, withGitChanges } from '../outside.js';
 import { useWanted } from '../wanted.js';
 import { DiffReport, failedDiff } from './report.js';
 import type { Both, DiffPlan } from './tasks.js';
@@ -55,11 +54,11 @@ export function diffFolder(project: Project, preview: Preview, sides: Both<Side>
   };
   return useSide(sides[0], (from) =>
     useSide(sides[1], async (to) => {
-      const [plan, outside] = await Promise.all([
+      const [plan, changes] = await Promise.all([
         planFolder(project, 'diff', [from, to], preview, sides[0].fields, sides[1].fields),
-        editsOutside(project, [sides[0].revision, sides[1].revision], preview.inputs ?? []),
+        gitChanges(project, [sides[0].revision, sides[1].revision], preview.inputs ?? []),
       ]);
-      return compare(project, [from, to], plan, outside);
+      return compare(project, [from, to], plan, changes);
     }),
   );
 }
@@ -85,13 +84,15 @@ async function compare(
   project: Project,
   views: Both<View>,
   plan: DiffPlan,
-  outside: readonly Edit[] = [],
+  changes?: GitChanges,
 ): Promise<string> {
   const { question, minions } = plan;
-  const ledger = await ledgerOf(project, views, plan);
+  const found = await ledgerOf(project, views, plan);
+  const { edits, more } = withGitChanges(found.edits, changes);
+  const ledger = { ...found, edits };
   const report = new DiffReport(project.config.settings['limits.fleet_body'], {
     ...ledger,
-    edits: [...ledger.edits, ...outside],
+    edits: [...edits, ...more],
   });
   const work = {
     label: 'comparing',

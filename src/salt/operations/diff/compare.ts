@@ -2,7 +2,7 @@
  * What a change does to one minion. side.ts compiles each side, likeness.ts says what counts as the same,
  * files.ts compares the managed files, and a `Redactor` hides the pillar's values in what is shown. failures.ts deals
  * with a side that compiles only in part, and named.ts adds what a state only names. edits.ts lists the changed files,
- * gaps.ts what a side could not see, and verdicts.ts says from these what is proved of each file.
+ * gaps.ts and later.ts what a side could not see, and verdicts.ts says from these what is proved of each file.
  */
 
 import { limits, overLimit } from '../../../base/limits.js';
@@ -13,6 +13,7 @@ import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { Redactor } from '../../data/masking/redactor.js';
 import { REQUISITE_KEYWORDS } from '../../states/high.js';
+import { differInMode } from './edits.js';
 import { comparableStates, errorsOf, newProblem } from './failures.js';
 import { breaksFile, fileChanges } from './files.js';
 import { Likeness, pairs } from './likeness.js';
@@ -101,6 +102,7 @@ function isSameState(before: PlannedState, after: PlannedState, likeness: Likene
 
 function isSameFile(old: PlannedFile, now: PlannedFile): boolean {
   if (old.name !== now.name || old.namedBy !== now.namedBy || old.hash !== now.hash) return false;
+  if (differInMode(old, now)) return false;
   if (old.error || now.error) return old.error === now.error;
   return (!!old.copied && !!now.copied) || old.text?.() === now.text?.();
 }

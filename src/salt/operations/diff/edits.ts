@@ -40,6 +40,10 @@ export interface Edit {
   readonly isRemoved?: boolean;
   /** The other edits, as `root file`, whose Jinja names a key that this one sets. Their changes may be its own. */
   readonly usedBy?: readonly string[];
+  /** Whether it lies in a root's folder, but no file of the roots differs for it. */
+  readonly isUnserved?: boolean;
+  /** Whether only its mode differs. */
+  readonly isModeOnly?: boolean;
   /** Whether only comments and blank lines differ. */
   readonly isCosmetic?: boolean;
   /** Whether it has no Jinja, and so is the same for every minion. */
@@ -130,6 +134,9 @@ function* pairsOf(from: Session, to: Session, all: boolean): Generator<Pair> {
     const names = [own, ...[...others].filter((name) => !own.includes(name)).map((name) => [name, name])];
     return names.flatMap((pair) => {
       const [old, now] = sides.map((roots, side) => roots?.tree(pair[side]));
+      // The branch that a side takes as `base` has its own name only on the other side.
+      const [lone, side] = old ? [old, 1] : [now, 0];
+      if (pair !== own && !(old && now) && isPartOf(lone, sides[side]?.tree(own[side]))) return [];
       return differences(old, now, all).map((files) => ({
         root,
         saltenv: pair === own ? undefined : pair[0],
@@ -156,6 +163,10 @@ function* pairsOf(from: Session, to: Session, all: boolean): Generator<Pair> {
   yield* compare('states', states, [from.saltenv, to.saltenv]);
 }
 
+function isPartOf(part: Tree | undefined, whole: Tree | undefined): boolean {
+  return !!part && part.paths().every((path) => isSame(part.file(path), whole?.file(path)));
+}
+
 function* folderPairs(old: Environments | undefined, now: Environments, all: boolean): Generator<Pair> {
   for (const name of new Set(['base', ...now.names()])) {
     const [before, after] = [old, now].map((roots) => roots?.folders?.(name) ?? []);
@@ -176,7 +187,7 @@ function differences(
   const paths = new Set([before, after].flatMap((tree) => tree?.paths() ?? []));
   return [...paths].sort().flatMap((path) => {
     const [old, now] = [before?.file(path), after?.file(path)];
-    return (old || now) && (all || !isSame(old, now)) ? [{ old, now }] : [];
+    return (old || now) && (all || !isSame(old, now) || differInMode(old, now)) ? [{ old, now }] : [];
   });
 }
 
@@ -186,8 +197,15 @@ function isSame(old: SourceFile | undefined, now: SourceFile | undefined): boole
   return old.hash === now.hash || (textOrNothing(old) !== '' && textOrNothing(old) === textOrNothing(now));
 }
 
+/** Only where both modes are known. */
+export function differInMode(...files: (Pick<SourceFile, 'isExecutable'> | undefined)[]): boolean {
+  const modes = files.map((file) => file?.isExecutable);
+  return modes.includes(true) && modes.includes(false);
+}
+
 function natureOf({ root, old, now }: Pair, session: Session, texts: Texts, all: boolean): Partial<Edit> {
   const file = (now ?? old) as SourceFile;
+  if (!all && isSame(old, now)) return { isModeOnly: true, isApart: !texts.mayName(file.path) };
   if (root === 'extensions')
     return { doubt: 'it is Python outside the roots, which Salt may run at any time' };
   const [, kind, stem] = (root === 'states' && SYNCED.exec(file.path)) || [];
@@ -201,6 +219,7 @@ function natureOf({ root, old, now }: Pair, session: Session, texts: Texts, all:
     );
   const isSls = file.path.endsWith('.sls');
   const isApart = !isSls && !all && !texts.mayName(file.path);
+  const user = root === 'states' && !all ? texts.pythonThatFetches(file.path) : undefined;
   const both = NAMES_FILES.test(file.path) && !all ? [old, now].map(textOrNothing) : undefined;
   return {
     isAdded: !old,
@@ -209,7 +228,9 @@ function natureOf({ root, old, now }: Pair, session: Session, texts: Texts, all:
     isPlain: both && !/\{[{%]|^#!/.test(both.join('\n')),
     isApart,
     within: all ? undefined : blocksAround(old, now),
-    doubtIfUnread: MAY_BE_MODULE.test(file.path) ? 'Salt may load it as a module' : undefined,
+    doubtIfUnread: MAY_BE_MODULE.test(file.path)
+      ? 'Salt may load it as a module'
+      : user && `${user} may use it as the states run`,
     doubt: root === 'states' && isSls ? OTHER_ROLES.get(roleOf(session, file)) : undefined,
   };
 }

@@ -1,6 +1,7 @@
 import { type StructuredPatch, structuredPatch } from 'diff';
 import { spend } from '../../../base/limits.js';
 import { Dict } from '../../../semantics/values/dict.js';
+import { differInMode } from './edits.js';
 import { errorsBeyond } from './failures.js';
 import { type Likeness, pairs } from './likeness.js';
 import type { PlannedFile, PlannedState } from './planned.js';
@@ -12,6 +13,7 @@ const MOST_EDITS = 2000;
 /** A few lines can be very long, as in a minified script. */
 const LONGEST_DIFF = 1_000_000;
 const UNREADABLE = 'differs, but is binary, too large or known only to the minion';
+const EMPTY = 'is new, and empty';
 
 export interface FileChange {
   readonly hasDiff: boolean;
@@ -21,7 +23,7 @@ export interface FileChange {
 
 type Difference = { diff: Showable<string> } | { error: Dict } | { note: string };
 
-/** One for each file of a state that differs. */
+/** One for each file of a state that differs in its contents, and one for each that does in its mode. */
 export function fileChanges(from: ShownState | undefined, to: ShownState, likeness: Likeness): FileChange[] {
   const [before, after] = [from?.state, to.state];
   // The files of any other state are one file, which may have moved.
@@ -29,15 +31,20 @@ export function fileChanges(from: ShownState | undefined, to: ShownState, likene
     file.namedBy ?? (after.args.get('fun') === 'recurse' ? likeness.key(file.name) : '');
   const broken = after.files.some((file) => file.error);
   return pairs(before?.files ?? [], after.files, keyOf).flatMap(([old, now]) => {
-    const fields = now
-      ? differenceOf(old, now, likeness, [from, to])
+    const inContents = now
+      ? (differenceOf(old, now, likeness, [from, to]) ?? (before && !old && { note: EMPTY }))
       : !broken && { note: `no longer ${old?.namedBy ? 'taken' : 'written'} from the roots` };
-    if (!fields) return [];
-    const show: Showable<Dict> = (form) => {
-      const name = now ? to.nameOf(form, now) : from?.nameOf(form, old as PlannedFile);
-      return Dict.of('diff' in fields ? { name, diff: fields.diff(form) } : { name, ...fields });
+    const inMode = differInMode(old, now) && {
+      note: `${now?.isExecutable ? 'now' : 'no longer'} executable`,
     };
-    return { hasDiff: 'diff' in fields, show };
+    return [inContents, inMode].flatMap((fields) => {
+      if (!fields) return [];
+      const show: Showable<Dict> = (form) => {
+        const name = now ? to.nameOf(form, now) : from?.nameOf(form, old as PlannedFile);
+        return Dict.of('diff' in fields ? { name, diff: fields.diff(form) } : { name, ...fields });
+      };
+      return { hasDiff: 'diff' in fields, show };
+    });
   });
 }
 

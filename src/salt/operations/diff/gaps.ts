@@ -33,9 +33,6 @@ export interface Unseen {
 export const FAILS = 'does not render';
 /** Of Salt's own functions, only these can read the roots. */
 const READS_ROOTS = /^(cp|state|slsutil|defaults|jinja|saltutil|pillar)\./;
-/** These run functions or other states by name. */
-const CALLERS = /^(module|schedule|salt|loop|beacon|config)$/;
-const CALL_IN_TEXT = /__slot__|\bsalt-call\b/;
 
 export function unseenIn(session: Session): Unseen {
   const { journal, request, site } = session;
@@ -124,20 +121,4 @@ function gapsOfState({ files, args, sls }: PlannedState, fileOf: (sls: string) =
       hides: 'files',
     });
   return gaps;
-}
-
-/** The words by which the minion may reach a module or an SLS later, as with `module.run`, a slot or its schedule. */
-export function laterText({ states, settings = [], unseen }: Side): string {
-  const texts = [...(unseen?.calls ?? [])];
-  for (const { module, args, files } of [...states, ...settings]) {
-    args.each((value, key) => {
-      const isCall = CALLERS.test(module) || key === 'unless' || key === 'onlyif';
-      // A slot has `:salt:` in it.
-      for (const text of isCall ? textsOf([key, value]) : textsOf(value, 'salt'))
-        if (isCall || CALL_IN_TEXT.test(text)) texts.push(text);
-    });
-    // A list of pip's requirements can name another beside it.
-    if (module === 'pip' || module === 'virtualenv') texts.push(...files.map(({ text }) => text?.() ?? ''));
-  }
-  return texts.join('\n');
 }

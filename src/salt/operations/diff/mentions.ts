@@ -10,6 +10,10 @@ import type { Session } from '../../session/session.js';
 /** The files that hold states, maps and data. */
 export const NAMES_FILES = /\.(sls|jinja2?|j2|yaml)$/;
 const PYTHON = /^_\w+\/.*\.py$/;
+const NO_MANUAL = /(?<!\.(?:md|rst|adoc))$/;
+/** As much of a URL's path as is spelled out. */
+const URL_START = /salt:\/\/([\w./@+-]+)/g;
+const LOADS = /salt:\/\/|(\{%[-+]?\s*|<%)(include|import|from|extends|inherit|namespace)/;
 const JINJA_TAG = /\{[{%].*?[%}]\}/gs;
 const JINJA_COMMENT = /^[ \t]*\{#((?!#\}).)*#\}[ \t]*$/gms;
 /** Not indented, since in a block of text such a line is no comment. */
@@ -107,10 +111,17 @@ export function namesModule(text: string, names: readonly string[]): boolean {
   return new RegExp(`(?<![\\w-])(${any})\\.\\w|\\b(import|from) .*\\b(${any})\\b`).test(text);
 }
 
+function loadingLines(file: SourceFile): string[] {
+  const text = textOrNothing(file);
+  return LOADS.test(text) ? text.split('\n').filter((line) => LOADS.test(line)) : [];
+}
+
 /** The texts of both sides, read only if some edit needs them. */
 export class Texts {
   private readonly trees: Tree[];
   private naming: string | undefined;
+  private loading: string | undefined;
+  private fetched: { by: string; start: string }[] | undefined;
   private folders: Set<string> | undefined;
 
   constructor(from: Session, to: Session) {
@@ -126,7 +137,19 @@ export class Texts {
     this.folders ??= new Set(this.files(/\.sls$/).map((file) => file.path.split('/')[0]));
     if (this.folders.has(top) || (/\.(jinja2?|j2|yaml|json)$/.test(path) && rest.length === 0)) return true;
     this.naming ??= [...new Set(this.files(NAMES_FILES).map(textOrNothing))].join('\n');
-    return this.naming.includes(rest.length > 0 ? `${top}/` : top) || this.naming.includes(`salt://${top}`);
+    if (this.naming.includes(rest.length > 0 ? `${top}/` : top) || this.naming.includes(`salt://${top}`))
+      return true;
+    // A template, a script or a module can have any name. So only a line that surely loads a file counts there.
+    this.loading ??= this.files(NO_MANUAL).flatMap(loadingLines).join('\n');
+    return [`salt://${top}`, `'${path}'`, `"${path}"`].some((name) => this.loading?.includes(name));
+  }
+
+  /** The path of a Python file that has the URL of this file, or of a folder above it. */
+  pythonThatFetches(path: string): string | undefined {
+    this.fetched ??= this.files(PYTHON).flatMap((file) =>
+      Array.from(textOrNothing(file).matchAll(URL_START), ([, start]) => ({ by: file.path, start })),
+    );
+    return this.fetched.find(({ start }) => path.startsWith(start))?.by;
   }
 
   /** The path of another Python file that may call one of these modules. */

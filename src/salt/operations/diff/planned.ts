@@ -31,6 +31,8 @@ export interface PlannedFile {
   readonly hash?: string;
   /** Whether it is a plain copy, so that equal hashes mean equal contents. */
   readonly copied?: boolean;
+  /** Only if the state gives the file its source's mode. */
+  readonly isExecutable?: boolean;
   /** The argument that names it, if Salt fetches it for a state that we render no file of. */
   readonly namedBy?: string;
   /** Whether it is a template that only the minion renders. */
@@ -127,10 +129,12 @@ class Planner {
       const files = managedFiles(this.context, chunk, this.compiled.chunks);
       return files.map(({ name, file, templated, contents }) => {
         const [source, hash] = [file?.path, file?.hash];
-        if (!templated) return { name, source, hash, copied: file !== undefined, text: contents };
+        const isExecutable = file && keepsMode(chunk) ? file.isExecutable : undefined;
+        if (!templated)
+          return { name, source, hash, isExecutable, copied: file !== undefined, text: contents };
         try {
           const text = contents();
-          return { name, source, hash, unrendered: text === undefined, text: () => text };
+          return { name, source, hash, isExecutable, unrendered: text === undefined, text: () => text };
         } catch (error) {
           const problem = this.problemOf(chunk, error);
           return { name, source, hash, unrendered: !problem, error: problem };
@@ -153,6 +157,11 @@ class Planner {
     if (!error.place || error.place.file === INLINE) error.place = placeOf(chunk, 'state');
     return problemOf(error, mask);
   }
+}
+
+function keepsMode(chunk: Dict): boolean {
+  const mode = chunk.get(chunk.get('fun') === 'recurse' ? 'file_mode' : 'mode');
+  return typeof mode === 'string' && mode.toLowerCase() === 'keep';
 }
 
 /** These arguments as the SLS has them. */

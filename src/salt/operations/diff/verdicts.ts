@@ -1,7 +1,6 @@
 /** What one minion's comparison proves of each edit. project/preview/accounts.ts joins the verdicts of a fleet. */
 
 import { groupBy } from '../../../base/groups.js';
-import { areIdentical } from '../../../base/identical.js';
 import { encodeReply } from '../../../semantics/json/index.js';
 import type { Dict } from '../../../semantics/values/dict.js';
 import { type FileRead, LISTING, MINE } from '../../files/reads.js';
@@ -9,8 +8,10 @@ import type { Visit } from '../../states/visits.js';
 import type { Comparison } from './compare.js';
 import type { Edit } from './edits.js';
 import { errorsOf } from './failures.js';
-import { FAILS, type Gap, gapsOf, laterText } from './gaps.js';
+import { FAILS, type Gap, gapsOf } from './gaps.js';
+import { type Later, laterOf } from './later.js';
 import { namesFile, namesModule } from './mentions.js';
+import { reorderedBetween } from './reordered.js';
 import type { Side } from './side.js';
 
 /**
@@ -40,7 +41,6 @@ export interface Verdicts {
 }
 
 const TOP_FILE = 'top.sls';
-const REORDERS = 'the states stand in another order, which is not compared';
 const NEW_SIDE = 'on the new side';
 
 type Judgement = Omit<Verdict, 'edit'> | undefined;
@@ -116,9 +116,9 @@ class Judge {
   private readonly read = new Map<string, Set<string>>();
   /** For each error and each kind of change in an SLS, the state files and sources that it comes from. */
   private readonly causes: string[][];
-  private later: string | undefined;
+  private madeLater: Later | undefined;
   private pillarDiffers: boolean | undefined;
-  private orderDiffers: boolean | undefined;
+  private reordered: { reason?: string } | undefined;
 
   constructor(
     private readonly edits: readonly Edit[],
@@ -166,15 +166,28 @@ class Judge {
 
   judge(edit: Edit): Judgement {
     if (edit.module) return this.judgeModule(edit.module, edit);
+    if (edit.isModeOnly && this.wasRead(edit)) return { standing: this.keepsModeOf(edit) ? 'shown' : 'same' };
     if (this.wasRead(edit)) {
       const judgement = this.judgeRead(edit);
-      const mayReorder = judgement?.standing === 'same' && !edit.isCosmetic && this.differsInOrder();
-      return mayReorder ? { standing: 'doubted', reason: REORDERS } : judgement;
+      if (judgement?.standing !== 'same' || edit.isCosmetic) return judgement;
+      this.reordered ??= { reason: reorderedBetween(this.sides) };
+      return this.reordered.reason ? { standing: 'doubted', ...this.reordered } : judgement;
     }
-    const isUsedLater = edit.root === 'states' && !edit.isApart && namesFile(this.laterText(), edit.file);
-    return isUsedLater
-      ? { standing: 'unseen', reason: 'a function that the minion calls later may use it' }
+    if (edit.root !== 'states' || edit.isApart) return undefined;
+    if (namesFile(this.later.text, edit.file))
+      return { standing: 'unseen', reason: 'a function that the minion calls later may use it' };
+    return this.later.appliesStates
+      ? { standing: 'doubted', reason: 'the minion applies other states later, which may use it' }
       : undefined;
+  }
+
+  private keepsModeOf({ versions }: Edit): boolean {
+    return this.sides[1].states.some(({ files }) =>
+      files.some(
+        ({ source, isExecutable }) =>
+          isExecutable !== undefined && versions.some(({ path }) => path === source),
+      ),
+    );
   }
 
   private wasRead({ root, versions, isAdded, isRemoved }: Edit): boolean {
@@ -194,7 +207,7 @@ class Judge {
           : unseen?.notRun.has(kind === 'pillar' ? `ext_pillar.${name}` : name),
       );
     const used = names.find(
-      (name) => isUsed(name) || (kind === 'modules' && namesModule(this.laterText(), [name])),
+      (name) => isUsed(name) || (kind === 'modules' && namesModule(this.later.text, [name])),
     );
     if (used) return { standing: 'unseen', reason: `the module '${used}' is not run here` };
     return runs ? this.judgeRead(edit) : undefined;
@@ -269,20 +282,6 @@ class Judge {
     );
   }
 
-  /** Of the states that both sides have. */
-  private differsInOrder(): boolean {
-    if (this.orderDiffers === undefined) {
-      const [old, now] = this.sides.map(
-        ({ states }) => new Set(states.map(({ module, id, name }) => `${module}\n${id}\n${name}`)),
-      );
-      this.orderDiffers = !areIdentical(
-        [...old].filter((key) => now.has(key)),
-        [...now].filter((key) => old.has(key)),
-      );
-    }
-    return this.orderDiffers;
-  }
-
   /** In the text of a managed file, a comment or a blank line is a change like any other. A template may include any file. */
   private mayBeText({ file }: Edit): boolean {
     if (!file.endsWith('.sls')) return true;
@@ -297,8 +296,8 @@ class Judge {
     return this.pillarDiffers;
   }
 
-  private laterText(): string {
-    this.later ??= [...new Set(this.sides)].map(laterText).join('\n');
-    return this.later;
+  private get later(): Later {
+    this.madeLater ??= laterOf(this.sides);
+    return this.madeLater;
   }
 }
