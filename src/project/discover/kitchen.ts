@@ -1,7 +1,9 @@
 /** Test Kitchen's file, with the settings of its provisioner, kitchen-salt. Its ERB is never run. */
 import { posix } from 'node:path';
+import { Fault } from '../../base/fault.js';
 import { update } from '../../salt/data/merge.js';
 import { str } from '../../semantics/operations/print.js';
+import { compileRegex } from '../../semantics/regex/index.js';
 import { deepCopy } from '../../semantics/values/copy.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
@@ -10,7 +12,7 @@ import { loadYaml } from '../../yaml/load.js';
 import type { Survey } from './survey.js';
 
 /** In the order in which Test Kitchen looks for them. */
-const FILES = ['kitchen.yml', '.kitchen.yml'];
+export const KITCHEN_FILES = ['kitchen.yml', '.kitchen.yml'];
 /** What stands in a value for ERB whose result only Ruby could tell. */
 export const FROM_ERB = 'ERB';
 
@@ -18,6 +20,12 @@ export interface KitchenDependency {
   readonly name: string;
   /** The folder that holds the folder `name`, from the kitchen file. Absent for one that is downloaded. */
   readonly path?: string;
+}
+
+/** A folder of the kitchen file's, and where its files go. */
+export interface Copied {
+  readonly from: string;
+  readonly to: string;
 }
 
 export interface Provisioner {
@@ -28,37 +36,50 @@ export interface Provisioner {
   readonly pillars: Dict;
   /** For a path in the pillar, the file that is copied there, from the kitchen file. */
   readonly pillarFiles: ReadonlyMap<string, string>;
-  /** Folders whose files are copied into the pillar. */
-  readonly pillarFolders: readonly string[];
+  /** `pillars_from_directories`. They go to a path on the machine, which need not be in the pillar. */
+  readonly pillarFolders: readonly Copied[];
   readonly grains: Dict;
   readonly dependencies: readonly KitchenDependency[];
   /** All its settings, as they are written. */
   readonly settings: Dict;
 }
 
-export interface KitchenPlatform {
+type Section = 'driver' | 'provisioner' | 'verifier';
+
+/** Its own settings, which `settingsOf` lays over the common ones. */
+type Sections = Readonly<Record<Section, Dict>>;
+
+export interface KitchenPlatform extends Sections {
   readonly name: string;
-  /** Its own settings, which `provisionerOf` lays over the common ones. */
-  readonly provisioner: Dict;
 }
 
 export interface KitchenSuite extends KitchenPlatform {
-  /** The names of the platforms that `includes` and `excludes` leave it. */
-  readonly platforms: readonly string[];
+  /** Those that `includes` or `excludes` leave it. */
+  readonly platforms: readonly KitchenPlatform[];
 }
 
-export interface Kitchen {
+export interface Kitchen extends Sections {
   readonly file: string;
-  readonly provisioner: Dict;
   readonly platforms: readonly KitchenPlatform[];
   readonly suites: readonly KitchenSuite[];
 }
 
 /** Nothing if the folder has no such file that can be read. */
 export function findKitchen(survey: Survey): Kitchen | undefined {
-  const file = FILES.find((name) => survey.isFile(name));
+  const file = KITCHEN_FILES.find((name) => survey.isFile(name));
   const data = file && survey.mapping(file, loadKitchenYaml);
   return data ? kitchenOf(data, file) : undefined;
+}
+
+/** As Ruby reads YAML: `0644` is octal, and a repeated key replaces the first. */
+export function loadAsRuby(text: string): Value {
+  try {
+    return loadYaml(text, { stock: true });
+  } catch (error) {
+    // We have no value for a date, which Salt's rules leave as text.
+    if (error instanceof Fault && error.code === 'unsupported') return loadYaml(text);
+    throw error;
+  }
 }
 
 /** An expression becomes the text after its `||`, if it has one. A statement is dropped, and all its arms are kept. */
@@ -71,46 +92,69 @@ function loadKitchenYaml(text: string): Value {
     const fallback = /(?:\|\||,)\s*(['"])([^'"#]*)\1[\s)-]*$/.exec(code);
     return (fallback?.[2] ?? FROM_ERB) + rest;
   });
-  return loadYaml(plain + parts.join(''));
+  return loadAsRuby(plain + parts.join(''));
 }
 
-export function kitchenOf(data: Dict, file: string): Kitchen {
+function kitchenOf(data: Dict, file: string): Kitchen {
   const named = (entry: Dict): KitchenPlatform => ({
     name: str(entry.get('name') ?? ''),
-    provisioner: mappingAt(entry, 'provisioner'),
+    ...sectionsOf(entry),
   });
   const platforms = mappingsAt(data, 'platforms').map(named);
   const suites = mappingsAt(data, 'suites').map((suite) => {
-    const [includes, excludes] = ['includes', 'excludes'].map((key) =>
-      listAt(suite, key).map((one) => str(one)),
-    );
-    const isTaken = (name: string): boolean =>
-      (includes.length === 0 || includes.includes(name)) && !excludes.includes(name);
-    return { ...named(suite), platforms: platforms.map(({ name }) => name).filter(isTaken) };
+    const [includes, excludes] = [filtersAt(suite, 'includes'), filtersAt(suite, 'excludes')];
+    // Test Kitchen looks at `excludes` only where there are no `includes`.
+    const isTaken = ({ name }: KitchenPlatform): boolean =>
+      includes.length > 0 ? includes.some((fits) => fits(name)) : !excludes.some((fits) => fits(name));
+    return { ...named(suite), platforms: platforms.filter(isTaken) };
   });
-  return { file, provisioner: mappingAt(data, 'provisioner'), platforms, suites };
+  return { file, ...sectionsOf(data), platforms, suites };
+}
+
+function sectionsOf(entry: Dict): Sections {
+  const at = (key: string): Dict =>
+    typeof entry.get(key) === 'string' ? Dict.of({ name: entry.get(key) }) : mappingAt(entry, key);
+  // `driver_config` is the older spelling.
+  const driver = at('driver_config').copy().update(at('driver'));
+  return { driver, provisioner: at('provisioner'), verifier: at('verifier') };
+}
+
+/** Each is a platform's name, or a regex between slashes. */
+function filtersAt(suite: Dict, key: string): ((name: string) => boolean)[] {
+  const given = suite.get(key);
+  return (typeof given === 'string' ? [given] : listAt(suite, key)).map((entry) => {
+    const [, pattern, flags] = /^\/(.*)\/([ix]*)$/.exec(str(entry)) ?? [];
+    if (pattern === undefined) return (name) => name === str(entry);
+    return (name) => compileRegex(flags ? `(?${flags})${pattern}` : pattern).search(name) !== null;
+  });
 }
 
 /** As Test Kitchen merges them: the suite's settings win over the platform's, and those over the common ones. */
+export function settingsOf(
+  section: Section,
+  kitchen: Kitchen,
+  suite?: KitchenSuite,
+  platform?: KitchenPlatform,
+): Dict {
+  const layers = [kitchen, platform, suite].map((layer) => deepCopy(layer?.[section] ?? new Dict()) as Dict);
+  return layers.reduce((all, layer) => update(all, layer));
+}
+
 export function provisionerOf(
   kitchen: Kitchen,
   suite?: KitchenSuite,
   platform?: KitchenPlatform,
 ): Provisioner {
-  const layers = [kitchen, platform, suite].map(
-    (layer) => deepCopy(layer?.provisioner ?? new Dict()) as Dict,
-  );
-  const settings = layers.reduce((all, layer) => update(all, layer));
-  const files = ['pillars-from-files', 'pillars_from_files'].flatMap((key) =>
-    mappingAt(settings, key).entries(),
-  );
+  const settings = settingsOf('provisioner', kitchen, suite, platform);
+  const spelling = settings.has('pillars-from-files') ? 'pillars-from-files' : 'pillars_from_files';
+  const files = mappingAt(settings, spelling).entries();
   const stateTop = mappingAt(settings, 'state_top');
   return {
     formula: textOf(settings.get('formula')),
     stateTop: stateTop.size > 0 ? stateTop : undefined,
     pillars: mappingAt(settings, 'pillars'),
     pillarFiles: new Map(files.map(([name, path]) => [str(name), posix.normalize(str(path))])),
-    pillarFolders: listAt(settings, 'pillars_from_directories').flatMap((entry) => textOf(entry) ?? []),
+    pillarFolders: listAt(settings, 'pillars_from_directories').map(copiedOf),
     grains: mappingAt(settings, 'grains'),
     dependencies: mappingsAt(settings, 'dependencies').flatMap((entry) => {
       const name = textOf(entry.get('name'));
@@ -120,12 +164,17 @@ export function provisionerOf(
   };
 }
 
-function mappingAt(data: Dict, key: string): Dict {
+function copiedOf(entry: Value): Copied {
+  if (!(entry instanceof Dict)) return { from: str(entry), to: '/srv/pillar' };
+  return { from: str(entry.get('source') ?? ''), to: posix.join('/', str(entry.get('dest') ?? '')) };
+}
+
+export function mappingAt(data: Dict, key: string): Dict {
   const value = data.get(key);
   return value instanceof Dict ? value : new Dict();
 }
 
-function listAt(data: Dict, key: string): Value[] {
+export function listAt(data: Dict, key: string): Value[] {
   const value = data.get(key);
   return Array.isArray(value) ? value : [];
 }

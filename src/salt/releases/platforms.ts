@@ -158,42 +158,82 @@ function windows(product: string, osrelease: string, build: number): Grains {
   };
 }
 
+function fedora(version: number, systemd: number): Grains {
+  return redHat('Fedora', version < 35 ? 'Fedora' : 'Fedora Linux', String(version), systemd, '');
+}
+
+/** Salt takes its `osrelease` from /etc/centos-release, and drops `lsb_distrib_release`. */
+function centosLinux(version: string, systemd: number, codename: string): Grains {
+  const { lsb_distrib_release: _, ...grains } = redHat('CentOS', 'CentOS Linux', version, systemd, codename);
+  return grains;
+}
+
+const GENTOO = distribution('Gentoo', 'Gentoo', 'Gentoo', '2.18', 'Gentoo Linux');
+
+const CURRENT = {
+  'debian-11': debian('11', 'bullseye', 247),
+  'debian-12': debian('12', 'bookworm', 252),
+  'debian-13': debian('13', 'trixie', 257),
+  'ubuntu-20.04': ubuntu('20.04', 'focal', 245),
+  'ubuntu-22.04': ubuntu('22.04', 'jammy', 249),
+  'ubuntu-24.04': ubuntu('24.04', 'noble', 255),
+  'rocky-8': redHat('Rocky', 'Rocky Linux', '8.10', 239, 'Green Obsidian'),
+  'rocky-9': redHat('Rocky', 'Rocky Linux', '9.6', 252, 'Blue Onyx'),
+  'rocky-10': redHat('Rocky', 'Rocky Linux', '10.0', 257, 'Red Quartz'),
+  'almalinux-8': redHat('AlmaLinux', 'AlmaLinux', '8.10', 239, 'Cerulean Leopard'),
+  'almalinux-9': redHat('AlmaLinux', 'AlmaLinux', '9.6', 252, 'Sage Margay'),
+  'oraclelinux-8': redHat('OEL', 'Oracle Linux Server', '8.9', 239),
+  'oraclelinux-9': redHat('OEL', 'Oracle Linux Server', '9.5', 252),
+  'centos-stream-9': redHat('CentOS Stream', 'CentOS Stream', '9', 252),
+  'fedora-42': fedora(42, 257),
+  'opensuse-leap-15': opensuse('Leap', '15.6', 254),
+  'opensuse-leap-16': opensuse('Leap', '16.0', 257),
+  'opensuse-tumbleweed': opensuse('Tumbleweed', '20251001', 257),
+  'amazonlinux-2': redHat('Amazon', 'Amazon Linux', '2', 219),
+  'amazonlinux-2023': redHat('Amazon', 'Amazon Linux', '2023', 252),
+  // As its container image, which has a date for a version.
+  arch: { ...distribution('Arch', 'Arch', 'Arch Linux', '20251001.0.0', 'Arch Linux'), ...linux(257) },
+  gentoo: withOpenrc(GENTOO),
+  'alpine-3': withOpenrc(distribution('Alpine', 'Alpine', 'Alpine Linux', '3.22.1', 'Alpine Linux v3.22')),
+  'macos-15': macos('15.0', '24A335', '24.0.0'),
+  'freebsd-14': freebsd('14.3'),
+  'freebsd-15': freebsd('15.0'),
+  'windows-11': windows('11 Pro', '11', 26100),
+  'windows-2022': windows('Server 2022 Standard', '2022Server', 20348),
+  'windows-2025': windows('Server 2025 Standard', '2025Server', 26100),
+};
+
+/** Those that the test matrices of public formulas name besides. Most are past their end of life. */
+const FURTHER = {
+  'debian-9': debian('9', 'stretch', 232),
+  'debian-10': debian('10', 'buster', 241),
+  'ubuntu-16.04': ubuntu('16.04', 'xenial', 229),
+  'ubuntu-18.04': ubuntu('18.04', 'bionic', 237),
+  'centos-7': centosLinux('7.9.2009', 219, 'CentOS Linux 7 (Core)'),
+  'centos-8': centosLinux('8.5.2111', 239, 'CentOS Linux 8'),
+  'centos-stream-8': redHat('CentOS Stream', 'CentOS Stream', '8', 239),
+  'oraclelinux-7': redHat('OEL', 'Oracle Linux Server', '7.9', 219),
+  'fedora-32': fedora(32, 245),
+  'fedora-33': fedora(33, 246),
+  'fedora-34': fedora(34, 248),
+  'fedora-35': fedora(35, 249),
+  'fedora-36': fedora(36, 250),
+  'fedora-40': fedora(40, 255),
+  'fedora-41': fedora(41, 256),
+  'opensuse-leap-15.2': opensuse('Leap', '15.2', 234),
+  'opensuse-leap-15.3': opensuse('Leap', '15.3', 246),
+  'opensuse-leap-15.5': opensuse('Leap', '15.5', 249),
+  'gentoo-systemd': { ...GENTOO, ...linux(257) },
+};
+
 const PLATFORMS = new Map(
-  Object.entries({
-    'debian-11': debian('11', 'bullseye', 247),
-    'debian-12': debian('12', 'bookworm', 252),
-    'debian-13': debian('13', 'trixie', 257),
-    'ubuntu-20.04': ubuntu('20.04', 'focal', 245),
-    'ubuntu-22.04': ubuntu('22.04', 'jammy', 249),
-    'ubuntu-24.04': ubuntu('24.04', 'noble', 255),
-    'rocky-8': redHat('Rocky', 'Rocky Linux', '8.10', 239, 'Green Obsidian'),
-    'rocky-9': redHat('Rocky', 'Rocky Linux', '9.6', 252, 'Blue Onyx'),
-    'rocky-10': redHat('Rocky', 'Rocky Linux', '10.0', 257, 'Red Quartz'),
-    'almalinux-8': redHat('AlmaLinux', 'AlmaLinux', '8.10', 239, 'Cerulean Leopard'),
-    'almalinux-9': redHat('AlmaLinux', 'AlmaLinux', '9.6', 252, 'Sage Margay'),
-    'oraclelinux-8': redHat('OEL', 'Oracle Linux Server', '8.9', 239),
-    'oraclelinux-9': redHat('OEL', 'Oracle Linux Server', '9.5', 252),
-    'centos-stream-9': redHat('CentOS Stream', 'CentOS Stream', '9', 252),
-    'fedora-42': redHat('Fedora', 'Fedora Linux', '42', 257, ''),
-    'opensuse-leap-15': opensuse('Leap', '15.6', 254),
-    'opensuse-leap-16': opensuse('Leap', '16.0', 257),
-    'opensuse-tumbleweed': opensuse('Tumbleweed', '20251001', 257),
-    'amazonlinux-2': redHat('Amazon', 'Amazon Linux', '2', 219),
-    'amazonlinux-2023': redHat('Amazon', 'Amazon Linux', '2023', 252),
-    // As its container image, which has a date for a version.
-    arch: { ...distribution('Arch', 'Arch', 'Arch Linux', '20251001.0.0', 'Arch Linux'), ...linux(257) },
-    gentoo: withOpenrc(distribution('Gentoo', 'Gentoo', 'Gentoo', '2.18', 'Gentoo Linux')),
-    'alpine-3': withOpenrc(distribution('Alpine', 'Alpine', 'Alpine Linux', '3.22.1', 'Alpine Linux v3.22')),
-    'macos-15': macos('15.0', '24A335', '24.0.0'),
-    'freebsd-14': freebsd('14.3'),
-    'freebsd-15': freebsd('15.0'),
-    'windows-11': windows('11 Pro', '11', 26100),
-    'windows-2022': windows('Server 2022 Standard', '2022Server', 20348),
-    'windows-2025': windows('Server 2025 Standard', '2025Server', 26100),
-  }).map(([name, grains]) => [name, Dict.of(grains)]),
+  Object.entries({ ...CURRENT, ...FURTHER }).map(([name, grains]) => [name, Dict.of(grains)]),
 );
 
 export const PLATFORM_NAMES: readonly string[] = [...PLATFORMS.keys()];
+
+/** Those that a tree's signs are taken to point to. */
+export const CURRENT_PLATFORMS: readonly string[] = Object.keys(CURRENT);
 
 /** That of a minion of which nothing else is known. */
 export const USUAL_PLATFORM = 'debian-12';
