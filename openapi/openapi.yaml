@@ -3689,6 +3689,25 @@ paths:
                       - windows-11
                       - windows-2022
                       - windows-2025
+                      - debian-9
+                      - debian-10
+                      - ubuntu-16.04
+                      - ubuntu-18.04
+                      - centos-7
+                      - centos-8
+                      - centos-stream-8
+                      - oraclelinux-7
+                      - fedora-32
+                      - fedora-33
+                      - fedora-34
+                      - fedora-35
+                      - fedora-36
+                      - fedora-40
+                      - fedora-41
+                      - opensuse-leap-15.2
+                      - opensuse-leap-15.3
+                      - opensuse-leap-15.5
+                      - gentoo-systemd
                   description: Each minion that names no platform is checked on each of these.
                 ignore:
                   type: array
