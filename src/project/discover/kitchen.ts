@@ -14,7 +14,7 @@ import type { Survey } from './survey.js';
 /** In the order in which Test Kitchen looks for them. */
 export const KITCHEN_FILES = ['kitchen.yml', '.kitchen.yml'];
 /** What stands in a value for ERB whose result only Ruby could tell. */
-export const FROM_ERB = 'ERB';
+export const FROM_ERB = '__ERB__';
 
 export interface KitchenDependency {
   readonly name: string;
@@ -60,6 +60,8 @@ export interface KitchenSuite extends KitchenPlatform {
 
 export interface Kitchen extends Sections {
   readonly file: string;
+  /** Whether ERB chooses between settings of the provisioner or of a suite. */
+  readonly hasErbChoice: boolean;
   readonly platforms: readonly KitchenPlatform[];
   readonly suites: readonly KitchenSuite[];
 }
@@ -68,7 +70,16 @@ export interface Kitchen extends Sections {
 export function findKitchen(survey: Survey): Kitchen | undefined {
   const file = KITCHEN_FILES.find((name) => survey.isFile(name));
   const data = file && survey.mapping(file, loadKitchenYaml);
-  return data ? kitchenOf(data, file) : undefined;
+  return data ? { ...kitchenOf(data), file, hasErbChoice: hasErbChoice(survey.text(file)) } : undefined;
+}
+
+export function isFromErb(value: Value): boolean {
+  return str(value).includes(FROM_ERB);
+}
+
+function hasErbChoice(text: string): boolean {
+  const sections = text.split(/^(?=\w+:)/m).filter((section) => /^(provisioner|suites):/.test(section));
+  return sections.some((section) => /<%-?\s*(else|elsif|when)\b/.test(section));
 }
 
 /** As Ruby reads YAML: `0644` is octal, and a repeated key replaces the first. */
@@ -95,7 +106,7 @@ function loadKitchenYaml(text: string): Value {
   return loadAsRuby(plain + parts.join(''));
 }
 
-function kitchenOf(data: Dict, file: string): Kitchen {
+function kitchenOf(data: Dict): Omit<Kitchen, 'file' | 'hasErbChoice'> {
   const named = (entry: Dict): KitchenPlatform => ({
     name: str(entry.get('name') ?? ''),
     ...sectionsOf(entry),
@@ -108,7 +119,7 @@ function kitchenOf(data: Dict, file: string): Kitchen {
       includes.length > 0 ? includes.some((fits) => fits(name)) : !excludes.some((fits) => fits(name));
     return { ...named(suite), platforms: platforms.filter(isTaken) };
   });
-  return { file, ...sectionsOf(data), platforms, suites };
+  return { ...sectionsOf(data), platforms, suites };
 }
 
 function sectionsOf(entry: Dict): Sections {

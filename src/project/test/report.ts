@@ -45,7 +45,7 @@ export interface TestResult {
   at: TestSpan;
   status: 'pass' | 'fail' | 'skipped';
   failures: TestFailure[];
-  /** Why it was skipped. */
+  /** Why it was skipped. A case that fails has one if a part of it could not be judged. */
   reason?: string;
   /** The functions that were called and had no answer. */
   unanswered?: string[];

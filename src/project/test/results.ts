@@ -25,7 +25,15 @@ export function resultOf(project: Project, view: View, { case: one, ran }: Finis
     finding: finding && placed(finding),
   }));
   const unanswered = ran.unanswered?.length ? [...ran.unanswered] : undefined;
-  return { name, variant, at, status: failures.length > 0 ? 'fail' : 'pass', failures, unanswered };
+  return {
+    name,
+    variant,
+    at,
+    status: failures.length > 0 ? 'fail' : 'pass',
+    failures,
+    reason: skip,
+    unanswered,
+  };
 }
 
 export function summaryOf(results: readonly TestResult[]): TestSummary {

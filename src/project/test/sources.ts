@@ -3,6 +3,7 @@ import type { Project } from '../project.js';
 import type { View } from '../view.js';
 import type { Case } from './case.js';
 import { testFiles } from './files/source.js';
+import { kitchenSuites } from './kitchen/source.js';
 import type { Search } from './search.js';
 
 export interface CaseSource {
@@ -13,4 +14,4 @@ export interface CaseSource {
   find(project: Project, view: View, search: Search): Promise<Case[]>;
 }
 
-export const CASE_SOURCES: readonly CaseSource[] = [testFiles];
+export const CASE_SOURCES: readonly CaseSource[] = [testFiles, kitchenSuites];

@@ -34,7 +34,7 @@ export interface Walk {
 export class Coverage {
   private readonly checked: Seen[] = [];
   private readonly inPart: Seen[] = [];
-  private readonly skipped: Seen[] = [];
+  readonly skipped: Seen[] = [];
 
   constructor(
     private readonly context: RenderContext,

@@ -1,0 +1,72 @@
+/** What is expected of an instance: that all of it compiles, and that it dumps the recorded map. */
+import { loadDocument } from '../../../config/document.js';
+import { flag, listOf, text } from '../../../salt/operations/schema.js';
+import { str } from '../../../semantics/operations/print.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
+import { Unknown } from '../../../semantics/values/types.js';
+import { dumpYaml } from '../../../yaml/dump.js';
+import { loadAsRuby } from '../../discover/kitchen.js';
+import { kind, type Mismatch } from '../kinds/kind.js';
+import type { Subject } from '../subject.js';
+
+const DUMP = /\/salt_mapdata_dump\.yaml$/;
+
+export const compiles = kind(
+  {},
+  {
+    name: 'compiles',
+    description: 'Every SLS and template was rendered. Any error of the check fails the case by itself.',
+    isInternal: true,
+    judge(subject) {
+      const [unseen] = subject.run.coverage.skipped;
+      if (unseen) subject.skip = `${unseen.file} was not seen, since ${unseen.reason}`;
+      return [];
+    },
+  },
+);
+
+export const mapdata = kind(
+  { path: text(), 'text?': text(), dropped: listOf(listOf(text())), isChanged: flag() },
+  {
+    name: 'mapdata',
+    description: 'The map that the `_mapdata` state dumps is that of a reference file.',
+    isInternal: true,
+    judge(subject, { path, text: recorded, dropped, isChanged }) {
+      const skip = (why: string): Mismatch[] => {
+        subject.skip = `the map was not compared, since ${why}`;
+        return [];
+      };
+      if (recorded === undefined) return skip(`there is no ${path}`);
+      const { chunk, deployed } = dumpOf(subject) ?? {};
+      if (!chunk || deployed?.text === undefined) return skip('no state could write salt_mapdata_dump.yaml');
+      const expected = asCompared(recorded, path, dropped);
+      const got = asCompared(deployed.text, 'the dumped map', dropped);
+      if (got === expected) {
+        subject.skip &&= `the map agrees, but ${subject.skip}`;
+        return [];
+      }
+      if (isChanged) return skip('its control changes it in Ruby, which is never run');
+      if (got.includes(Unknown.text)) return skip('it depends on a call with no answer');
+      const shown = subject.shown.contents(deployed.text, deployed.file, chunk);
+      return [{ detail: 'the map differs', expected, got: shown === deployed.text ? got : shown }];
+    },
+  },
+);
+
+function dumpOf({ run }: Subject) {
+  const [chunk, files] = [...run.files].find(([one]) => DUMP.test(str(one.get('name') ?? ''))) ?? [];
+  return chunk && files && { chunk, deployed: files[0] };
+}
+
+/** The control loads both maps and dumps them again, so their types and the order of their keys count, and no layout. */
+function asCompared(source: string, what: string, dropped: readonly string[][]): string {
+  const map = loadDocument(source.replace(/^\ufeff/, ''), what, loadAsRuby);
+  for (const keys of dropped) {
+    const holder = keys
+      .slice(0, -1)
+      .reduce<Value | undefined>((outer, key) => (outer instanceof Dict ? outer.get(key) : undefined), map);
+    if (holder instanceof Dict) holder.delete(keys[keys.length - 1]);
+  }
+  return dumpYaml(map, { sortKeys: false, flowStyle: false, allowUnicode: true, width: -1 });
+}
