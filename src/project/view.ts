@@ -40,6 +40,8 @@ export interface Scope extends Choices {
   readonly saltenv?: string;
   readonly pillarenv?: string;
   readonly hasPillar?: boolean;
+  /** A lower limit on a render's steps, for a caller that cannot wait. */
+  readonly steps?: number;
   /** In place of the pool's own, for a revision at which a found config said otherwise. */
   readonly options?: { readonly opts: Packed; readonly masterOpts?: Packed };
 }

@@ -52,6 +52,7 @@ export class Workspace extends Sources {
       ...host.site(view.ref, view.mayReadPillar),
       ...(view.options && { opts: dictOf(view.options.opts), masterOpts: dictOf(view.options.masterOpts) }),
       snapshot: inventory ? { ...this.snapshot, inventory: () => inventory } : this.snapshot,
+      limits: { ...host.limits, steps: Math.min(host.limits.steps, view.steps ?? Infinity) },
       saltSsh: view.signs?.saltSsh,
       samplePillar: /\.example$/i.test(view.pillarFile?.path ?? ''),
     };

@@ -17,13 +17,19 @@ import { type Scope, Writer } from './writer.js';
 const SELF = { self: 'new TemplateReference(c)' };
 
 /**
- * A traced program records where each piece of output and data came from, and is slower.
+ * A traced program records where each piece of output and data came from, and is slower. It may also be watched.
  * Fails with a `syntax` Fault whose `offset` counts in the source with `\n` for every line ending.
  */
-export function compile(text: string, options: LexerOptions, dialect: Dialect, traced: boolean): Program {
+export function compile(
+  text: string,
+  options: LexerOptions,
+  dialect: Dialect,
+  traced: boolean,
+  isWatched = false,
+): Program {
   const { body, source } = parse(text, options, dialect.tags);
   const constant = constantText(body);
-  const writer = new Writer(dialect, traced, source);
+  const writer = new Writer(dialect, traced, source, isWatched);
   const { sites } = writer;
   if (constant !== undefined && !traced)
     return {

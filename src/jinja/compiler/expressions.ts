@@ -39,6 +39,12 @@ export class Expressions {
   ) {}
 
   value(node: Expr): string {
+    const code = this.unwatched(node);
+    if (node.kind === 'Const') return code;
+    return this.writer.watch('read', node, code, node.kind === 'Name' ? node.name : undefined);
+  }
+
+  private unwatched(node: Expr): string {
     const writer = this.writer;
     switch (node.kind) {
       case 'Const':
@@ -111,7 +117,7 @@ export class Expressions {
     const [kind, target] =
       callee.kind === 'Getattr'
         ? ['callMethod', `${this.value(callee.node)},${writer.constant(callee.attr)}`]
-        : ['call', this.value(callee)];
+        : ['call', this.unwatched(callee)];
     const args = this.arguments(node, [], caller);
     const site = writer.site(node);
     if (!writer.traced) return `${kind}(e,${site},${target},${args})`;

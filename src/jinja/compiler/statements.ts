@@ -45,10 +45,11 @@ export function compileStore(
   const { id } = writer.variable(scope, target.name, target.at);
   if (target.kind === 'NSRef')
     return `setAttribute(${id},${writer.constant(target.attr)},${value},${tag === 'AssignBlock'});`;
-  if (!scope.toplevel) return `${id}=${value};`;
+  const store = `${id}=${writer.watch('set', target, value, target.name)}`;
+  if (!scope.toplevel) return `${store};`;
   const name = writer.constant(target.name);
-  if (!writer.traced) return `c.assign(${name},${id}=${value});`;
-  return `T.origins.assign(c,${name},T.origins.sourced(${writer.site(target)},T.origins.forget(),${id}=${value}));`;
+  if (!writer.traced) return `c.assign(${name},${store});`;
+  return `T.origins.assign(c,${name},T.origins.sourced(${writer.site(target)},T.origins.forget(),${store}));`;
 }
 
 /** Declares the names in a `for` or `with` target. */
@@ -136,7 +137,9 @@ class Statements {
       const { start, end } = node.extents[i];
       if (child.kind === 'TemplateData') return writer.writeData(buffer, child.data, nameSite(start, end));
       const tag = { start, at: start, end, literal: false };
-      return `f.at=${writer.site(child)};${writer.write(buffer, child, print(child), this.value(child), tag)}`;
+      const value =
+        child.kind === 'Const' ? this.value(child) : writer.watch('output', tag, this.value(child));
+      return `f.at=${writer.site(child)};${writer.write(buffer, child, print(child), value, tag)}`;
     });
     return scope.mutedByExtends ? `if(parent===undefined){${code.join('')}}` : code.join('');
   }
@@ -263,7 +266,8 @@ class Statements {
   }
 
   private bindImported(name: string, at: number, value: string): string {
-    const store = `${this.writer.variable(this.scope, name, at).id}=${value}`;
+    const watched = this.writer.watch('read', { start: at, end: at + name.length }, value);
+    const store = `${this.writer.variable(this.scope, name, at).id}=${watched}`;
     return this.scope.toplevel ? `c.assignImported(${this.writer.constant(name)},${store});` : `${store};`;
   }
 }

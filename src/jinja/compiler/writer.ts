@@ -4,10 +4,12 @@
  *   c  the Context      e  the Environment    f  the running Frame
  *   t  the Template     T  the Tracer         kN constants, vN variables and buffers
  */
+import type { Extent } from '../../base/lines.js';
 import { say } from '../../base/message.js';
 import type { Dialect, Site } from '../runtime/template.js';
 import { syntaxError } from '../syntax/literals.js';
 import type { Expr, Stmt, Target } from '../syntax/nodes.js';
+import type { Watched } from '../tracing/spy.js';
 import { ArmWriter } from './arms.js';
 import { nameSite, siteOf } from './sites.js';
 import { Symbols, type Variable } from './symbols.js';
@@ -51,6 +53,7 @@ export class Writer {
     readonly dialect: Dialect,
     readonly traced: boolean,
     source: string,
+    private readonly isWatched = false,
   ) {
     this.arms = new ArmWriter(source, traced);
   }
@@ -145,6 +148,13 @@ export class Writer {
   /** Calls a function of `RUNTIME`. A traced render notes the place, and lets unknown values through. */
   apply(node: Expr, name: string, ...args: string[]): string {
     return this.traced ? `T.apply(${this.site(node)},${name},${args.join()})` : `${name}(${args.join()})`;
+  }
+
+  /** `value`, which a watched program shows to its Spy as that of the text from `start` to `end`. */
+  watch(kind: Watched['kind'], { start, end }: Extent, value: string, name?: string): string {
+    if (!this.isWatched) return value;
+    const part: Watched = { kind, name, site: this.site({ start, at: start, end, literal: false }) };
+    return `T.saw(t,${this.constant(part)},T.origins.found,${value})`;
   }
 
   openBuffer(buffer: string): string {

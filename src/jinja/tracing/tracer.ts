@@ -21,11 +21,13 @@ import type { Doubt, Traits } from '../../semantics/values/traits.js';
 import { textOf, Unknown, Unseen } from '../../semantics/values/types.js';
 import type { Environment } from '../runtime/environment.js';
 import { call, callMethod, RUNTIME } from '../runtime/operations.js';
+import type { Template } from '../runtime/template.js';
 import { spelled, Undefined } from '../undefined.js';
 import { Arms } from './arms.js';
 import type { TraceListener } from './listener.js';
-import { Origins } from './origins.js';
+import { Origins, type Sourced } from './origins.js';
 import { SourceMaps } from './source-maps.js';
+import type { Spy, Watched } from './spy.js';
 import { neededOf, Unknowns } from './unknowns.js';
 
 const DOUBTS_OF_OPERATORS = new Map<unknown, Doubt>([
@@ -38,6 +40,8 @@ export class Tracer {
   readonly arms: Arms = new Arms();
   readonly maps: SourceMaps;
   readonly origins: Origins;
+  /** Hears of the expressions of a watched template. */
+  spy: Spy | undefined = undefined;
   private readonly unknowns: Unknowns;
 
   constructor(
@@ -47,6 +51,18 @@ export class Tracer {
     this.maps = new SourceMaps(environment);
     this.origins = new Origins(environment, listener);
     this.unknowns = new Unknowns(environment, listener);
+  }
+
+  /** `before` is `origins.found` from before `value` was worked out. Gives `value`. */
+  saw(template: Template, part: Watched, before: Sourced | undefined, value: Value): Value {
+    const { found } = this.origins;
+    this.spy?.saw(
+      template,
+      part,
+      value,
+      found !== before && found?.value === value ? found.origin : undefined,
+    );
+    return value;
   }
 
   /** An operator. A comparison's operands are its last two arguments. */

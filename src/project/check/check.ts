@@ -40,6 +40,7 @@ export function checkProject(given: Project, question: CheckQuestion): Promise<C
     const fleet = await discover(project, 'planCheck', { view });
     tell(project, fleet.notes);
     const { minions, madeUp } = fleet;
+    question.listener?.planned(minions);
     const each = question.each || (sls.length === 0 && !fleet.hasTopFile);
     const plan = {
       minions,
@@ -49,7 +50,7 @@ export function checkProject(given: Project, question: CheckQuestion): Promise<C
       mask,
       given: sls.map((name) => slsOf(project, sources, name)),
     };
-    const { checker, entries } = await checkFleet(project, view, plan);
+    const { checker, entries } = await checkFleet(project, view, { ...plan, listener: question.listener });
     if (entries === 0)
       throw misuse(
         'there is no SLS here for these minions: run it in a formula or a state tree, or give --root',

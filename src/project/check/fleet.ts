@@ -8,7 +8,7 @@ import type { Followed, Minion } from './plan.js';
 import type { CheckQuestion } from './question.js';
 import { pastLimit, type Run } from './result.js';
 
-export interface Plan extends Pick<CheckQuestion, 'ignore' | 'mask'> {
+export interface Plan extends Pick<CheckQuestion, 'ignore' | 'mask' | 'listener'> {
   readonly minions: readonly Minion[];
   /** Whether they only stand for the top file's targets. */
   readonly madeUp: boolean;
@@ -24,7 +24,7 @@ export async function checkFleet(
   view: View,
   plan: Plan,
 ): Promise<{ checker: Checker; entries?: number }> {
-  const { minions, given, each, ignore, mask } = plan;
+  const { minions, given, each, ignore, mask, listener } = plan;
   let runs: Run[];
   if (!each) runs = minions.map((minion) => ({ minion, sls: given.length > 0 ? given : undefined }));
   else if (given.length > 0) runs = minions.flatMap((minion) => given.map((sls) => ({ minion, sls: [sls] })));
@@ -36,13 +36,14 @@ export async function checkFleet(
     'checkRun',
     {
       label: 'checking',
-      shared: { view, alone: each, ignore, mask },
+      shared: { view, alone: each, ignore, mask, withLoads: listener !== undefined },
       items: runs,
       pastLimit: (fault, { sls }) => pastLimit({ detail: fault.message }, sls),
     },
     (result, index) => {
       if ('refused' in result) throw faultOf(result.refused);
       checker.add(runs[index].minion.name, result);
+      if (result.loads) listener?.ran(runs[index], result.loads);
     },
   );
   return { checker, entries: each ? new Set(runs.map(({ sls }) => String(sls))).size : undefined };

@@ -10,6 +10,9 @@ import { toPlain } from '../../semantics/values/plain.js';
 import type { Host } from '../../service/host.js';
 import { type Body, parseBody } from '../../service/request.js';
 import { type Scope, scopeOf } from '../view.js';
+import type { Loads } from './loads.js';
+import type { Minion } from './plan.js';
+import type { Run } from './result.js';
 
 export interface CheckQuestion {
   readonly scope: Scope;
@@ -23,6 +26,14 @@ export interface CheckQuestion {
   readonly arms?: boolean;
   /** A git revision, whose own findings are left out. */
   readonly since?: string;
+  readonly listener?: CheckListener;
+}
+
+/** Hears of a check while it goes on. */
+export interface CheckListener {
+  planned(minions: readonly Minion[]): void;
+  /** In the order of the minions. */
+  ran(run: Run, loads: Loads): void;
 }
 
 const { 'platform?': _platform, 'cache?': _cache, ...SHARED } = MINION_FIELDS;

@@ -1,6 +1,7 @@
 /** One run of a check and its result, as they cross between the processes. */
 import type { Reached } from '../../salt/context/reached.js';
 import type { Packed } from '../../service/pack.js';
+import type { Loads } from './loads.js';
 import type { Minion } from './plan.js';
 import type { Coverage, Finding, Warning } from './report.js';
 
@@ -16,6 +17,8 @@ export interface Checked {
   /** A run that passed a limit has none. */
   readonly coverage?: Coverage;
   readonly reached?: readonly Reached[];
+  /** Only on request. */
+  readonly loads?: Loads;
 }
 
 /** `refused` is the problem with a request that could not be checked. */

@@ -10,6 +10,7 @@ import type { View } from '../view.js';
 import { Workspace } from '../workspace.js';
 import { withGuessesNamed } from './guesses/guesses.js';
 import { asWarning } from './guesses/trial.js';
+import { type Loads, loadsOf } from './loads.js';
 import type { CheckQuestion } from './question.js';
 import type { Coverage, Finding, Warning } from './report.js';
 import { pastLimit, type Run, type RunResult } from './result.js';
@@ -21,28 +22,31 @@ interface Input extends Pick<CheckQuestion, 'ignore' | 'mask'> {
   readonly view: View;
   /** Whether the run's one SLS is checked apart from the rest of its formula. */
   readonly alone: boolean;
+  readonly withLoads?: boolean;
   readonly item: Run;
 }
 
-export function checkRun({ view, alone, ignore, mask, item }: Input, host: Host): RunResult {
+export function checkRun({ view, alone, ignore, mask, withLoads, item }: Input, host: Host): RunResult {
   const workspace = Workspace.of(view, host);
   const request = workspace
     .request(fromPlain({ ignore, mask }) as Dict)
     .update(unpack(item.minion.fields) as Dict)
     .update(fromPlain({ sls: item.sls }) as Dict);
-  const result = checkOnce(workspace, request);
+  const result = checkOnce(workspace, request, withLoads);
   if ('refused' in result) return result;
   const findings = alone ? inCompany(workspace, result.findings, request) : result.findings;
   return { ...result, findings: withGuessesNamed(workspace, item.minion, request, findings) };
 }
 
-function checkOnce(workspace: Workspace, request: Dict): RunResult {
+function checkOnce(workspace: Workspace, request: Dict, withLoads = false): RunResult {
   const reach = new Reach();
+  let loads: Loads | undefined;
   const outcome = workspace.perform('check', request, {
     ...check,
     run(session, input) {
       const reply = check.run(session, input);
       reach.add(session.journal.reached);
+      if (withLoads) loads = loadsOf(session);
       return reply;
     },
   });
@@ -56,6 +60,7 @@ function checkOnce(workspace: Workspace, request: Dict): RunResult {
     warnings: toPlain(outcome.warnings) as Warning[],
     coverage,
     reached: reach.list(),
+    loads,
   };
 }
 

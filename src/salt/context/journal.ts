@@ -12,6 +12,7 @@ import type { Elsewhere, SourceFile } from '../files/site.js';
 import { placeFields } from './places.js';
 import type { Reached } from './reached.js';
 import type { Render } from './renderer.js';
+import type { FileWatcher } from './watcher.js';
 
 export interface Warning {
   readonly code: FindingCode;
@@ -103,6 +104,7 @@ export class Journal {
   masksPillar = false;
   /** The innermost running template. */
   running: Running | undefined = undefined;
+  watcher: FileWatcher | undefined = undefined;
 
   private readonly warned = new Set<string>();
   /** The files that have branched on an unknown value. */

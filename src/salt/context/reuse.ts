@@ -30,6 +30,7 @@ import { JournalMark, type KeptWarnings } from './kept-warnings.js';
 import type { Reached } from './reached.js';
 import type { RenderContext } from './render-context.js';
 import type { Imported } from './trace.js';
+import { watches } from './watcher.js';
 
 /** What some work gave. `rest` must never change, and must hold nothing of the request. */
 export interface Outcome<Rest> {
@@ -86,6 +87,8 @@ export function reuse<Rest>(context: RenderContext, store: Store, work: Reusable
   if (found === 'full') return work.run();
   if (!found) return record(context, store, { ...work, key }, new Recording(roots, store.lasts), mark);
   const { result: kept, inputs } = found;
+  const { watcher } = context.journal;
+  if (watcher && kept.reached.some((one) => watches(watcher, one))) return work.run();
   for (const entry of kept.logs) context.journal.addLog(entry.lazyCopy());
   kept.warnings?.tell(context.journal);
   for (const reached of kept.reached) context.journal.reached.push(reached);

@@ -52,6 +52,15 @@ export class TrailedOrigins implements Origins {
     return render ? this.inTrail(text, this.trailOf(render)) : this.inContents(text, chunk);
   }
 
+  inRender(text: string, render: number): readonly Mark[] {
+    const trail = this.trailOf(this.trails.renders[render]);
+    const known = trail.known.get(text);
+    if (known) return known;
+    const account = trail.ofAll.accountFor(text, this.lookout.looks);
+    // A template can hold a dict of the pillar without reading all of it.
+    return (account.unexplained.length > 0 && this.trails.ofData().known.get(text)) || closed(account);
+  }
+
   inMessage(text: string, file: string): { marks: readonly Mark[]; spells(span: Span): boolean } {
     const { renders } = this.trails;
     const own = renders.filter(({ path }) => path === file);

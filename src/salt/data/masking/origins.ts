@@ -52,6 +52,8 @@ export interface Origins {
   inLatest(text: string): readonly Mark[];
   /** The contents of a state's file, unless they are a plain copy from the roots. */
   inFile(text: string, chunk: Dict): readonly Mark[];
+  /** The value of an expression in the journal's render of this index, or a part of that value. */
+  inRender(text: string, render: number): readonly Mark[];
   /**
    * A value that a message about `file` quotes. What no render accounts for is not hidden here, since
    * it may be a library's words. `spells` tells what the files behind the message make public.

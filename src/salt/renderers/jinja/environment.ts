@@ -21,6 +21,7 @@ import type { SaltContext } from '../../context/minion.js';
 import { reachedBy } from '../../context/reached.js';
 import type { RenderContext } from '../../context/render-context.js';
 import type { Job } from '../../context/renderer.js';
+import { watches } from '../../context/watcher.js';
 import { remembered } from '../../files/remembered.js';
 import type { SourceFile } from '../../files/site.js';
 import { findFile, nearFiles } from '../../files/sls.js';
@@ -80,7 +81,18 @@ export class SaltEnvironment extends Environment implements SaltContext {
 
   /** The job's own file, compiled. Fails with a `syntax` Fault. */
   ownTemplate(): Template {
-    return templateOf(null, this.job.file, this.ownLoading);
+    return this.compiled(null, this.job.file, this.ownLoading);
+  }
+
+  private compiled(name: string | null, file: SourceFile, loading: Loading): Template {
+    const { minion, job, tracer } = this;
+    const { watcher } = minion.journal;
+    if (!watcher || !tracer || !watches(watcher, { root: job.secret ? 'pillar' : 'states', file: file.path }))
+      return templateOf(name, file, loading);
+    const template = templateOf(name, file, { ...loading, isWatched: true });
+    minion.effect('stateful');
+    tracer.spy = watcher.spyOn(job, template);
+    return template;
   }
 
   /** The job's own file. Jinja drops a final newline, and Salt puts one back. */
@@ -155,7 +167,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
     this.record = new Variables(values, this.given);
     const file = findFile(this.job.tree, path) ?? this.onMaster(path);
     this.minion.loaded(file, this.job.file);
-    return file && !file.isEncrypted ? templateOf(name, file, this.loading) : undefined;
+    return file && !file.isEncrypted ? this.compiled(name, file, this.loading) : undefined;
   }
 
   /** Salt reads a full path from the master's disk. A checkout's pillar lies elsewhere, so we go by the path's end. */
@@ -185,7 +197,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
     if (!file) return undefined;
     this.minion.loaded(file, this.job.file);
     this.minion.warn('not_in_salt', say`stock Salt does not find ${name} from here: write ${file.path}`);
-    return templateOf(name, file, this.loading);
+    return this.compiled(name, file, this.loading);
   }
 
   protected override standIn(name: string, isOptional: boolean): Template | Unknown | undefined {
@@ -198,7 +210,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
     const gap = own ? gapIn(own, root) : findGap(minion, { tree: job.tree, paths: [path], root, isOptional });
     if (!gap) return undefined;
     const file = askForFile(minion, gap);
-    return file instanceof Unknown ? file : templateOf(name, file, this.loading);
+    return file instanceof Unknown ? file : this.compiled(name, file, this.loading);
   }
 
   protected notFound(name: string): Fault {

@@ -38,6 +38,8 @@ export interface Loading {
   /** What is left out of the text. That too needs a `syntax.key` of its own. */
   readonly omitted?: Span;
   readonly traced: boolean;
+  /** For a Spy. It must be traced too. */
+  readonly isWatched?: boolean;
   /** Whether the text is secret, as a pillar file's is. */
   readonly secret: boolean;
   /** With it, the tree's own filters and tests exist too. */
@@ -46,7 +48,10 @@ export interface Loading {
 
 export function templateOf(name: string | null, file: SourceFile, loading: Loading): Template {
   const { syntax, traced, secret } = loading;
-  const key = syntax.key === '' && !traced ? file.hash : `${file.hash}:${traced}:${syntax.key}`;
+  const key =
+    syntax.key === '' && !traced
+      ? file.hash
+      : `${file.hash}:${loading.isWatched ? 'watched' : traced}:${syntax.key}`;
   const kept = programs.get(key);
   const fits = kept?.added.every((added) => treeHas(loading, added));
   const { program, source } = kept && fits ? kept : compileFile(key, file, loading);
@@ -77,7 +82,7 @@ function compileFile(key: string, file: SourceFile, loading: Loading): Compiled 
     const compiled = {
       source,
       added,
-      program: compile(text, syntax.options, { ...dialect, isAdded }, traced),
+      program: compile(text, syntax.options, { ...dialect, isAdded }, traced, loading.isWatched),
     };
     if (compiled.program.constant !== undefined) noteConstantText(compiled.program.constant);
     programs.set(key, compiled, { size: text.length + OVERHEAD });
