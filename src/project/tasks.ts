@@ -6,6 +6,7 @@ import { readLines } from './check/lines/read.js';
 import { followIncludes, listStates, planCheck } from './check/plan.js';
 import { readCheck } from './check/question.js';
 import { checkRun } from './check/run.js';
+import { completeAt } from './editor/completion/index.js';
 import { convertDiff, diffMinion, planDiff } from './preview/diff/tasks.js';
 import { listEdits } from './preview/ledger.js';
 import { planPreview } from './preview/plan.js';
@@ -34,6 +35,7 @@ const PROJECT_TASKS = {
   tryUpgrade,
   convertUpgrade,
   showMinion,
+  completeAt,
   runCase,
 };
 

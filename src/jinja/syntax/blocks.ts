@@ -13,16 +13,18 @@ import type { Body, Expr, Output, Stmt, TemplateData, Unclosed } from './nodes.j
 /** An extension's tag may stand for several statements. */
 export type Parsed = Unclosed<Stmt> | readonly Unclosed<Stmt>[];
 
-interface OpenTag {
+export interface OpenTag {
   readonly name: Token;
+  /** Of its `{%`. */
+  readonly start: number;
   endTags: readonly string[];
 }
 
 export abstract class BlockParser extends ExpressionParser {
-  /** The tags being read, outermost first. */
-  private readonly open: OpenTag[] = [];
+  /** The tags being read, outermost first. A failure leaves them as they were. */
+  readonly open: OpenTag[] = [];
 
-  protected abstract tagNames(): string[];
+  abstract tagNames(): string[];
 
   /** Reads a tag from after its name to before its last `%}`. Gives `undefined` for an unknown name. */
   protected abstract parseTag(name: string, at: number): Parsed | undefined;
@@ -63,7 +65,7 @@ export abstract class BlockParser extends ExpressionParser {
 
   private parseStatement(): Parsed {
     const name = this.nextToken();
-    this.open.push({ name, endTags: [] });
+    this.open.push({ name, start: this.tokens.tag.at, endTags: [] });
     const statement = this.parseTag(name.value, name.at);
     this.open.pop();
     if (!statement) throw this.unknownTag(name);

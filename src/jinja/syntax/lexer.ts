@@ -44,7 +44,7 @@ export class Lexer extends Base {
   private readonly queue: Token[] = [];
   private readonly brackets: Token[] = [];
   /** The tag being read, or the last one. */
-  private tag: { readonly kind: TagKind; readonly at: number } = { kind: 'block', at: 0 };
+  tag: { readonly kind: TagKind; readonly at: number } = { kind: 'block', at: 0 };
   /** The likely cause of an error that comes no later than `until`. */
   private suspect: { readonly opener: Token; readonly until: number } | undefined;
 

@@ -1,7 +1,7 @@
 /**
  * Text to Jinja's syntax tree. `Lexer` extends nunjucks's tokenizer, and its parser is extended in
  * steps: `Cursor`, `ExpressionParser`, `BlockParser`, `StatementParser`. Nothing outside this folder
- * touches nunjucks, and its compiler and runtime are never loaded.
+ * touches nunjucks, and its compiler and runtime are never loaded. recover.ts is for a text that is being typed.
  */
 
 import { limits } from '../../base/limits.js';

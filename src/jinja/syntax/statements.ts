@@ -51,7 +51,7 @@ export class StatementParser extends BlockParser implements TagParser {
     super(lexer);
   }
 
-  protected tagNames(): string[] {
+  tagNames(): string[] {
     return ['raw', ...Object.keys(StatementParser.TAGS), ...Object.keys(this.extensionTags)];
   }
 

@@ -98,12 +98,10 @@ export class KnownModules {
         suggestions: [],
       };
     }
-    const modules = [
-      ...this.tables[this.kind].keys(),
-      ...this.customFiles().flatMap((file) => outlineOf(file).names),
-    ];
     const siblings = this.functionsOf(module).map((other) => `${module}.${other}`);
-    const namesakes = modules.map((other) => `${other}.${fun}`).filter((other) => this.has(other));
+    const namesakes = this.modules()
+      .map((other) => `${other}.${fun}`)
+      .filter((other) => this.has(other));
     const candidates = [...new Set([...siblings, ...namesakes])];
     const slips = candidates.filter((other) => isOneSlip(name, other));
     const near = slips.length > 0 ? slips : nearMatches(name, candidates, fun.length > 6 ? 3 : 2);
@@ -120,7 +118,25 @@ export class KnownModules {
     };
   }
 
-  private functionsOf(module: string): string[] {
+  /** The names of Salt's modules and of the tree's. */
+  modules(): string[] {
+    return [...this.tables[this.kind].keys(), ...this.customFiles().flatMap((file) => outlineOf(file).names)];
+  }
+
+  /** Every function that we know by name, as `module.function`. */
+  names(): string[] {
+    const own = this.customFiles().map(outlineOf);
+    const inFull = (module: string, functions: Iterable<string> = []): string[] =>
+      Array.from(functions, (fun) => `${module}.${fun}`);
+    return [
+      ...own.flatMap(({ names, functions }) => names.flatMap((module) => inFull(module, functions.keys()))),
+      ...[...this.tables[this.kind].keys()].flatMap((module) =>
+        inFull(module, this.tables.functionsOf(this.kind, module)),
+      ),
+    ];
+  }
+
+  functionsOf(module: string): string[] {
     const own = this.custom(module).flatMap(({ functions }) => [...functions.keys()]);
     return [...(this.tables.functionsOf(this.kind, module) ?? []), ...own];
   }

@@ -31,7 +31,7 @@ const SET_LIKE = table(SET_LIKE_METHODS);
 const INT = table(INT_METHODS);
 const FLOAT = table(FLOAT_METHODS);
 
-function methodsOf(obj: Value): Methods | undefined {
+export function methodsOf(obj: Value): Methods | undefined {
   if (obj instanceof Dict) return obj.ordered ? ORDERED_DICT : DICT;
   if (typeof obj === 'string') return STR;
   if (Array.isArray(obj)) return LIST;

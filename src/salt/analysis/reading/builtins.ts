@@ -14,7 +14,7 @@ import { stringOf } from './patterns.js';
 type Kind = 'filter' | 'test';
 
 /** The filters that take the name of another filter or of a test, with that argument's position. */
-const INDIRECT = new Map<string, [Kind, number]>([
+export const INDIRECT = new Map<string, [Kind, number]>([
   ['map', ['filter', 0]],
   ['select', ['test', 0]],
   ['reject', ['test', 0]],

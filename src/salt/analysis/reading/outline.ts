@@ -21,7 +21,7 @@ export class Outline {
   /** False if Jinja cannot parse it. It then counts as text with no tags. */
   readonly parses: boolean;
   readonly scopes: Scopes;
-  private readonly body: Body;
+  readonly body: Body;
   /** The text that offsets count in. */
   readonly source: string;
   private readonly text: TemplateText;

@@ -22,6 +22,11 @@ const IGNORED = new Map<string, Record<string, string>>([
 /** In a state's own hands these are set by the compiler, so nobody means to write them. */
 const NOT_WRITTEN = new Set(['state', 'fun', 'prerequired', 'sfun']);
 
+/** Those of a function's arguments and Salt's keywords that an SLS may give. */
+export function writable(names: readonly string[]): string[] {
+  return names.filter((name) => !name.startsWith('_') && !NOT_WRITTEN.has(name));
+}
+
 export const signatures: Rule = (run) => run.states.flatMap((state) => checkState(run, state));
 
 function checkState(run: Run, state: State): Finding[] {
@@ -80,8 +85,6 @@ function strayArguments(
   if (REJECTING.has(call)) taken.push(...(shipped?.reads?.[fun] ?? []));
   const strays = state.keys().filter((key) => !taken.includes(key) && !state.isUnseen(key));
   if (strays.length === 0) return [];
-  const writable = (names: readonly string[]): string[] =>
-    names.filter((name) => !name.startsWith('_') && !NOT_WRITTEN.has(name));
   // An argument that is given too, or that an earlier typo stands for, is not the one that was meant.
   // A requisite may well be repeated.
   const isOpen = (name: string, key: string): boolean => {

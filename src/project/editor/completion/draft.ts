@@ -1,0 +1,71 @@
+/** The file that is being typed in. */
+import { BOM } from '../../../base/lines.js';
+import { orElse } from '../../../jinja/forcing/tolerance.js';
+import type { LexerOptions } from '../../../jinja/syntax/nodes.js';
+import { normalizeNewlines } from '../../../jinja/syntax/parse.js';
+import { blanked, recover } from '../../../jinja/syntax/recover.js';
+import { ReadFile } from '../../../salt/analysis/reading/files.js';
+import { Names } from '../../../salt/analysis/reading/given.js';
+import { type Role, type Root, roleOf } from '../../../salt/analysis/reading/roles.js';
+import { loadingOf } from '../../../salt/analysis/reading/syntax.js';
+import { inlineFile } from '../../../salt/files/overlay.js';
+import type { SourceFile, Tree } from '../../../salt/files/site.js';
+import { forImports } from '../../../salt/renderers/jinja/loading.js';
+import type { Loading } from '../../../salt/renderers/jinja/programs.js';
+import type { Session } from '../../../salt/session/session.js';
+
+export class Draft {
+  /** With `\n` for each line ending and no BOM. All offsets count in it. */
+  readonly text: string;
+  /** Absent if the file is no Jinja. */
+  readonly loading: Loading | undefined;
+  /** The line `#jinja2: ...`, which is spaces in `text`. */
+  readonly header: string = '';
+
+  constructor(
+    readonly session: Session,
+    readonly tree: Tree,
+    readonly root: Root,
+    readonly file: SourceFile,
+  ) {
+    const source = normalizeNewlines(file.text());
+    const text = source.startsWith(BOM) ? source.slice(1) : source;
+    const loading = loadingOf(session, file, this.isSls ? 'state' : 'template');
+    const [start, end] = loading?.omitted ?? [0, 0];
+    this.header = text.slice(start, end);
+    this.text = text.slice(0, start) + blanked(this.header) + text.slice(end);
+    this.loading = loading && forImports(loading);
+  }
+
+  get isSls(): boolean {
+    return /\.sls$|^pillar\.example$/.test(this.file.path);
+  }
+
+  /** For a Jinja file only. */
+  get options(): LexerOptions {
+    return (this.loading as Loading).syntax.options;
+  }
+
+  /** The file as it reads with `text` in place of the stretch from `start` to `end`, and with its mistakes mended. */
+  readWith(start: number, end: number, text: string): ReadFile {
+    const { loading, session, tree, root } = this;
+    const typed = this.text.slice(0, start) + text + this.text.slice(end);
+    const mended = loading ? recover(typed, loading.syntax.options, loading.dialect.tags).text : typed;
+    const file = inlineFile(this.file.path, mended);
+    return new ReadFile(file, tree, root, roleOf(session, file, root), loading, new Names());
+  }
+
+  /** What `render` gives. Nothing if it fails. */
+  attempt<T>(render: () => T): T | undefined {
+    return orElse(render, (fault) => {
+      // Only a traced render can go on with an unknown value, and this failure brings one about.
+      if (fault.code === 'needs_answer' && this.session.mode === 'plain') throw fault;
+      return undefined;
+    });
+  }
+
+  /** Another file of the same root. */
+  read(file: SourceFile, role: Role): ReadFile {
+    return new ReadFile(file, this.tree, this.root, role, loadingOf(this.session, file, role), new Names());
+  }
+}

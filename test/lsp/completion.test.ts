@@ -1,0 +1,29 @@
+import { expect, test } from 'vitest';
+import { startEditor } from './client.js';
+
+test('completion gives the keys of an unsaved pillar, in a line that does not parse', async () => {
+  const editor = await startEditor({
+    'states/top.sls': "base:\n  '*': [app]\n",
+    'states/app.sls': 'a: test.nop\n',
+    'pillar/top.sls': "base:\n  '*': [app]\n",
+    'pillar/app.sls': 'app: {port: 80}\n',
+  });
+  await editor.edit('pillar/app.sls', 'app: {port: 81, api-token: swordfish}\n');
+  await editor.edit('states/app.sls', 'é😀: {{ pillar.app.p');
+  const { items } = await editor.request('textDocument/completion', editor.at('states/app.sls', 'app.p‸'));
+  const range = (from, to) => ({ start: { line: 0, character: from }, end: { line: 0, character: to } });
+  expect(items[0]).toMatchObject({
+    label: 'port',
+    detail: '81',
+    textEdit: { range: range(19, 20), newText: 'port' },
+  });
+  expect(items.find(({ label }) => label === 'api-token')).toMatchObject({
+    detail: '***',
+    textEdit: { newText: "['api-token']" },
+    additionalTextEdits: [{ range: range(18, 19), newText: '' }],
+  });
+
+  await editor.edit('pillar/app.sls', 'app: {{ grains.os_f');
+  const inPillar = await editor.request('textDocument/completion', editor.at('pillar/app.sls', 'os_f‸'));
+  expect(inPillar.items[0].label).toBe('os_family');
+});
