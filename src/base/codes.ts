@@ -324,6 +324,8 @@ const CODES = {
 /** A fault that is reported as a finding keeps its code. */
 export type FindingCode = keyof typeof CODES | FaultCode;
 
+export const ALL_CODES: readonly string[] = Object.keys(CODES);
+
 const REFUSED: CodeText = {
   title: 'The request was refused',
   meaning: 'The fault lies with the request or the service, and not with a file of the tree.',

@@ -15,6 +15,7 @@ import {
   withOptions,
   withRootOptions,
 } from './options.js';
+import type { Opening } from './project.js';
 
 const TARGET = 'an SLS name, or the path of an SLS or a file template';
 const EXPLAIN = ['--explain [key]', 'say what set each key, or only the one at this colon path'] as const;
@@ -143,14 +144,21 @@ export function addCommands(program: Command): void {
     command('test', 'run the tests of the states')
       .argument('[paths...]', 'test files or folders (default: each *_test.yaml under test/ or tests/)')
       .option('-k, --filter <text>', 'only the cases with this in their name, platform, minion or release')
+      .option('-u, --update', 'write the snapshots, and remove the stale ones')
+      .option('-w, --watch', 'after each edit, run the cases that it touches')
+      .option('--junit <file>', "also write the results as JUnit's XML")
+      .option('--schema', 'only print the JSON Schema of a test file')
       .option('-v, --verbose', 'also list the tests that pass')
       .option('-m, --minions <file>', 'the inventory, for tests with a target')
       .addOption(maskOption())
       .option('--json', 'print the result as JSON')
       .optionsGroup('Roots:'),
-  ).action((paths: string[], options: TestOptions) =>
-    run(options, async (project) => (await import('./test.js')).test(project, paths, options)),
-  );
+  ).action(async (paths: string[], options: TestOptions) => {
+    if (options.schema) return exitWith(options, async () => (await import('./test.js')).printSchema());
+    const work = async (project: Project): Promise<number> =>
+      (await import('./test.js')).test(project, paths, options);
+    return run(options, work, { isLasting: options.watch });
+  });
 
   const diff = command('diff', 'show what a change does to which minions')
     .argument('[from]', 'a git revision (default: HEAD)')
@@ -168,7 +176,9 @@ export function addCommands(program: Command): void {
       .addOption(new Option('--markdown', 'print a comment for a pull request').conflicts('json'))
       .option('--exit-code', 'exit with 3 if anything changes or is not compared'),
   ).action((from: string | undefined, to: string | undefined, options: DiffOptions) =>
-    run(options, async (project) => (await import('./diff.js')).diff(project, [from, to], options), true),
+    run(options, async (project) => (await import('./diff.js')).diff(project, [from, to], options), {
+      comparesFiles: true,
+    }),
   );
 
   withOptions(
@@ -199,10 +209,10 @@ function maskOption(): Option {
 function run(
   options: Options,
   work: (project: Project) => Promise<number>,
-  comparesFiles = false,
+  opening: Opening = {},
 ): Promise<void> {
   return exitWith(options, async () => {
-    const project = await (await import('./project.js')).openHere(options, { comparesFiles });
+    const project = await (await import('./project.js')).openHere(options, opening);
     return work(project).finally(() => project.close());
   });
 }

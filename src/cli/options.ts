@@ -55,6 +55,7 @@ export interface TestOptions extends Options {
   readonly watch?: boolean;
   readonly junit?: string;
   readonly verbose?: boolean;
+  readonly schema?: boolean;
 }
 
 export interface InitOptions extends Pick<Options, 'root' | 'pillarRoot'> {

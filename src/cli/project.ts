@@ -6,7 +6,9 @@ import type { Options } from './options.js';
 /** The launcher that started this process starts a render process from saved bytecode too. */
 const PROGRAM = [process.argv[1], 'render-process'];
 
-interface Opening {
+export interface Opening {
+  /** Whether it follows the files until it is interrupted. */
+  readonly isLasting?: boolean;
   readonly comparesFiles?: boolean;
   readonly env?: NodeJS.ProcessEnv;
   /** Whether it prints no notes. */
@@ -15,10 +17,10 @@ interface Opening {
 
 export async function openHere(
   options: Options,
-  { comparesFiles, env = process.env, isQuiet }: Opening = {},
+  { comparesFiles, isLasting, env = process.env, isQuiet }: Opening = {},
 ): Promise<OpenProject> {
   // The command will wait for this process, so it starts before all else is even loaded.
-  const first = new RenderProcess(PROGRAM);
+  const first = isLasting ? undefined : new RenderProcess(PROGRAM);
   try {
     const [{ discoverConfig }, { notesOn, openFolder }, { note, Progress }] = await Promise.all([
       import('../project/discover/layout.js'),
@@ -33,13 +35,13 @@ export async function openHere(
       folder,
       program: PROGRAM,
       first,
-      isBrief: true,
+      isBrief: !isLasting,
       comparesFiles,
       onNote,
       progress: (label, total) => new Progress(label, total),
     });
   } catch (error) {
-    first.kill();
+    first?.kill();
     throw error;
   }
 }

@@ -69,7 +69,7 @@ export function failureLines(
     lines.push(...diffLines(expected ?? '', got ?? '', colors));
   if (source) {
     const text = source.text ? colors.dim(`: ${visible(source.text)}`) : '';
-    lines.push(`made at ${visible(source.path ?? source.file)}:${source.line}${text}`);
+    lines.push(`from ${visible(source.path ?? source.file)}:${source.line}${text}`);
   }
   return lines.map((line, index) => (index === 0 ? line : `  ${line}`));
 }

@@ -1,4 +1,4 @@
-/** `saltern/project`: the check of a folder, for programs. docs/api.md has an example. */
+/** `saltern/project`: the check and the tests of a folder, for programs. docs/api.md has an example. */
 import { resolve } from 'node:path';
 import type { ProjectCheckRequest } from '../client/generated/types.js';
 import { checkProject } from './check/check.js';
@@ -6,6 +6,8 @@ import type { CheckReport } from './check/report.js';
 import { discoverConfig } from './discover/layout.js';
 import { checkMounts, notesOn, openFolder, RENDER_PROGRAM } from './open.js';
 import { run } from './project.js';
+import type { TestReport } from './test/report.js';
+import { type TestQuestion, testProject } from './test/test.js';
 
 export { Fault } from '../base/fault.js';
 export type {
@@ -19,6 +21,16 @@ export type {
   ProjectCoverage,
   Warning,
 } from './check/report.js';
+export { listTests } from './test/files/parse.js';
+export type {
+  ListedTest,
+  TestFailure,
+  TestReport,
+  TestResult,
+  TestSource,
+  TestSpan,
+  TestSummary,
+} from './test/report.js';
 export type { ProjectCheckRequest };
 
 export interface ProjectOptions {
@@ -36,9 +48,15 @@ export interface CheckOptions {
   readonly signal?: AbortSignal;
 }
 
+export interface TestOptions extends Pick<TestQuestion, 'paths' | 'filter' | 'name' | 'update'> {
+  readonly signal?: AbortSignal;
+}
+
 export interface Project {
   /** Checks the files as they are now, with the request's unsaved texts laid over them. */
   check(request?: ProjectCheckRequest, options?: CheckOptions): Promise<CheckReport>;
+  /** Runs the tests on the files as they are now. A malformed test file is a Fault. */
+  test(options?: TestOptions): Promise<TestReport>;
   /** Ends the render processes, which keep the program alive until then. */
   close(): Promise<void>;
 }
@@ -57,6 +75,13 @@ export async function openProject(path: string, options: ProjectOptions = {}): P
       const [question] = await Promise.all([run(project, 'readCheck', body), opened.roots.refresh()]);
       checkMounts(opened.roots, (note) => notes.push(note));
       const report = await checkProject(project, { ...question, since });
+      return { ...report, notes: [...notes, ...report.notes] };
+    },
+    async test({ paths, filter, name, update, signal } = {}) {
+      const notes = notesOn(found);
+      await opened.roots.refresh();
+      checkMounts(opened.roots, (note) => notes.push(note));
+      const report = await testProject({ ...opened, signal }, { paths, filter, name, update });
       return { ...report, notes: [...notes, ...report.notes] };
     },
     close: opened.close,

@@ -12,7 +12,9 @@ import { listEdits } from './preview/ledger.js';
 import { planPreview } from './preview/plan.js';
 import { convertUpgrade, planUpgrade, tryUpgrade } from './preview/upgrade/tasks.js';
 import { showMinion } from './show.js';
+import { listTargeted } from './test/files/targets.js';
 import { runCase } from './test/run.js';
+import { listTouched } from './test/touched.js';
 
 /** A task that is listed here can be given to `run` and `runEach`, with its types. */
 const PROJECT_TASKS = {
@@ -36,7 +38,9 @@ const PROJECT_TASKS = {
   convertUpgrade,
   showMinion,
   completeAt,
+  listTargeted,
   runCase,
+  listTouched,
 };
 
 type ProjectTasks = typeof PROJECT_TASKS;

@@ -47,6 +47,11 @@ export class Shown {
     return this.redactor.text(name, { ...this.sourceOf(chunk, 'name'), beside });
   }
 
+  /** The path in the roots of a state's source. */
+  source(path: string, chunk: Dict): string {
+    return this.redactor.text(`salt://${path}`, { ...this.sourceOf(chunk, 'source'), beside: [path] });
+  }
+
   contents(text: string, { name, file, templated }: ManagedFile, chunk: Dict): string {
     const paths = file ? [name, file.path] : [name];
     return this.redactor.file(text, paths, this.sourceOf(chunk), file && !templated ? undefined : chunk);

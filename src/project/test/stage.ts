@@ -4,7 +4,6 @@ import type { Reach } from '../../salt/context/reached.js';
 import { textsIn } from '../../salt/data/masking/secrets.js';
 import type { ListedMinion } from '../../salt/files/inventory.js';
 import { overlaid, readOverlay } from '../../salt/files/overlay.js';
-import { asSent } from '../../salt/files/pillar-files.js';
 import type { Site } from '../../salt/files/site.js';
 import { asListed, bareId } from '../../salt/fleet/listed.js';
 import { type Outcome, perform } from '../../salt/operations/perform.js';
@@ -85,8 +84,6 @@ function siteWith({ site, view }: Workspace, { files }: PillarTree): Site {
   const known = sites.get(key);
   if (known) return known;
   const overlay = readOverlay(Dict.from(Object.entries(files)), 'the pillar');
-  // A test is only found, so its files never run as Python.
-  for (const file of overlay.values()) asSent(file);
   const tree = overlaid(undefined, overlay);
   const pillarRoots = { names: () => ['base'], tree: () => tree };
   const made = { ...site, snapshot: { ...site.snapshot, pillarRoots, extPillar: [] } };

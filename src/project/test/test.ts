@@ -4,16 +4,19 @@
  *   sources.ts    where cases come from (case.ts); files/ reads the test files
  *   run.ts        carries one out in a render process, on the minion of stage.ts
  *   kinds/        judges each kind of expectation, and shown.ts masks what a failure shows
+ *   snapshots/    reads and writes the files beside the tests
+ *   watch.ts      runs again what touched.ts says that an edit touches
  *   results.ts    makes the answer of report.ts
  */
 import type { MaskLevel } from '../../base/mask-level.js';
-import { misuse, type Project, runEach } from '../project.js';
+import { misuse, type Project, runEach, tell } from '../project.js';
 import { type Scope, useView, type View } from '../view.js';
 import { type Case, type Finished, type Ran, titleOf } from './case.js';
 import type { TestReport } from './report.js';
 import { resultOf, summaryOf } from './results.js';
 import type { RunOptions } from './run.js';
 import { Search } from './search.js';
+import { SnapshotStore } from './snapshots/store.js';
 import { CASE_SOURCES } from './sources.js';
 
 export interface TestQuestion {
@@ -27,25 +30,51 @@ export interface TestQuestion {
   readonly filter?: string;
   /** Only the tests of just this name. */
   readonly name?: string;
+  /** Writes the snapshots, and removes the stale ones. */
+  readonly update?: boolean;
   readonly mask?: MaskLevel;
 }
 
-/** Fails with a Fault if the question or a test file is at fault, and if there is no test. */
-export function testProject(given: Project, question: TestQuestion): Promise<TestReport> {
+/** Results that still hold, for a caller that runs the tests again and again. */
+export interface Memory {
+  recall(one: Case): Ran | undefined;
+  remember(one: Case, ran: Ran): void;
+}
+
+/** Fails with a Fault if the question, a test file or a snapshot file is at fault, and if there is no test. */
+export function testProject(project: Project, question: TestQuestion): Promise<TestReport> {
+  return useView(project, scopeFor(question), (view) =>
+    testView(project, view, new Search(project, question.paths, question.unsaved), question),
+  );
+}
+
+/** A test says itself which pillar it has, so a formula's sample is never assumed. */
+export function scopeFor({ scope }: TestQuestion): Scope {
+  return { ...scope, hasPillar: true };
+}
+
+export async function testView(
+  given: Project,
+  view: View,
+  search: Search,
+  question: TestQuestion,
+  memory?: Memory,
+): Promise<TestReport> {
+  const { filter, name, mask, update = false } = question;
   const notes: string[] = [];
   const onNote = (note: string): void => {
     notes.push(note);
     given.onNote?.(note);
   };
   const project = { ...given, onNote };
-  // A test says itself which pillar it has, so a formula's sample is never assumed.
-  return useView(project, { ...question.scope, hasPillar: true }, async (view) => {
-    const search = new Search(project, question.paths, question.unsaved);
-    const all = await findCases(project, view, search);
-    const finished = await runCases(project, view, chosen(all, question), { mask: question.mask });
-    const data = finished.map((one) => resultOf(project, view, one));
-    return { data, summary: summaryOf(data), notes, revision: view.ref.revision };
-  });
+  const all = await findCases(project, view, search);
+  const snapshots = new SnapshotStore(search, all);
+  const cases = chosen(all, question).map((one) => snapshots.fill(one, update));
+  const finished = await runCases(project, view, cases, { mask }, memory);
+  const isFiltered = filter !== undefined || name !== undefined;
+  tell(project, update ? snapshots.update(finished, isFiltered) : snapshots.staleNotes());
+  const data = finished.map((one) => resultOf(project, view, one));
+  return { data, summary: summaryOf(data), notes, revision: view.ref.revision };
 }
 
 async function findCases(project: Project, view: View, search: Search): Promise<Case[]> {
@@ -71,19 +100,22 @@ async function runCases(
   view: View,
   cases: readonly Case[],
   options: RunOptions,
+  memory: Memory | undefined,
 ): Promise<Finished[]> {
-  const items = cases.filter(({ skip }) => skip === undefined);
-  const results = new Map<Case, Ran>();
+  const wanted = cases.filter(({ skip }) => skip === undefined);
+  const results = new Map(wanted.map((one) => [one, memory?.recall(one)]));
+  const items = wanted.filter((one) => !results.get(one));
   await runEach(
     project,
     'runCase',
     {
       label: 'testing',
-      shared: { view, ...options },
+      shared: { view, ...options, reads: memory !== undefined },
       items,
       pastLimit: ({ message }, { at }) => ({ failures: [{ at, detail: message }] }),
     },
     (ran, index) => results.set(items[index], ran),
   );
+  for (const [one, ran] of results) if (ran) memory?.remember(one, ran);
   return cases.map((one) => ({ case: one, ran: results.get(one) }));
 }

@@ -37,6 +37,7 @@ export interface CheckedTree {
   readonly findings: Finding[];
   readonly coverage: Coverage;
   /** What was compiled on the way. */
+  readonly high: Dict;
   readonly chunks: readonly Dict[];
   readonly files: ReadonlyMap<Dict, readonly Deployed[]>;
   readonly requisites: readonly Requisite[];
@@ -116,7 +117,17 @@ export function checkTree(context: RenderContext, patterns: Patterns): CheckedTr
     faults: faults.all,
   };
   const coverage = new Coverage(context, walk);
-  return { findings: all, coverage, chunks, files, requisites, visits: highState.visits, blind, isDoubtful };
+  return {
+    findings: all,
+    coverage,
+    high,
+    chunks,
+    files,
+    requisites,
+    visits: highState.visits,
+    blind,
+    isDoubtful,
+  };
 }
 
 /** Takes the files that hold no states, such as a reactor's, out of what a request asks for. */

@@ -1,0 +1,15 @@
+import { selectMinions } from '../../../salt/session/session.js';
+import type { Host } from '../../../service/host.js';
+import { misuse } from '../../project.js';
+import type { View } from '../../view.js';
+import { Workspace } from '../../workspace.js';
+
+/** The ids that a compound target means. Fails with `bad_request` if there is none. */
+export function listTargeted({ view, target }: { view: View; target: string }, host: Host): string[] {
+  const { site } = Workspace.of(view, host);
+  if (!site.snapshot.inventory)
+    throw misuse('a target needs an inventory: set "saltern.minions", or give --minions');
+  const ids = selectMinions(site, target, {}).map(({ id }) => id);
+  if (ids.length === 0) throw misuse('the target matches no minion of the inventory');
+  return ids;
+}
