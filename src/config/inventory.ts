@@ -6,6 +6,7 @@ import { bareRoster } from '../salt/files/roster.js';
 import { MINION_FIELDS, SLS_LIST } from '../salt/operations/request-fields.js';
 import { anything, integer, listOf, mapping, mappingOf, only, record } from '../salt/operations/schema.js';
 import { PLATFORM_NAMES } from '../salt/releases/platforms.js';
+import { Dict } from '../semantics/values/dict.js';
 import { dumpYaml } from '../yaml/dump.js';
 import { loadDocument } from './document.js';
 import type { Settings } from './settings.js';
@@ -25,11 +26,16 @@ const ENTRY = only({
 });
 
 /** A minions file, checked. `path` tells its syntax. Fails with `bad_request`, which names `what`. */
-export function readInventory(bytes: Uint8Array, path: string, what: string): Inventory {
+export function readInventory(
+  bytes: Uint8Array,
+  path: string,
+  what: string,
+  rosterDefaults = new Dict(),
+): Inventory {
   const inventory = inventoryOf(
     loadDocument(bytes, what, (text) => loadDataFile(text, basename(path))),
     what,
-    /^roster(\.ya?ml)?$/.test(basename(path)),
+    /^roster(\.ya?ml)?$/.test(basename(path)) ? rosterDefaults : undefined,
   );
   for (const { id, entry } of inventory.minions) checkShape(ENTRY, entry, `${what}: ${id}`);
   return inventory;

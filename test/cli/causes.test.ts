@@ -70,6 +70,18 @@ describe('one cause, one finding', () => {
     ]);
   });
 
+  test("takes the files that the pillar's top file misses as one", async () => {
+    const files = {
+      'pillar/top.sls': "base: {'*': [db.north, db.licence, db.keyring]}",
+      'pillar/db/x.sls': '',
+    };
+    expect(
+      await causesIn({ 'salt/top.sls': "base: {'*': [a]}", 'salt/a.sls': 'a: test.nop', ...files }),
+    ).toMatchObject([
+      { kind: 'files', detail: "the pillar's top.sls names 3 SLS files that the pillar roots lack" },
+    ]);
+  });
+
   test('takes a line that fails for each item of a loop once', async () => {
     const loop =
       "{% for n in 'xyz' %}\n/{{ n }}: {file.managed: [source: 'salt://{{ n * 9 }}']}\n{% endfor %}";

@@ -84,6 +84,37 @@ describe('a missing file', () => {
     expect(configIn(cwd).saltern).toEqual({ private_files: ['nginx'], modules: ['corp_rack.present'] });
     expect(out).toContain(': 2 errors');
   });
+
+  test("is private where the master's config has a root that is not here", async () => {
+    const cwd = tempFolder({
+      ...including('gone'),
+      'pillar/top.sls': "base: {'*': [licence, mail, zones]}",
+      'etc/master':
+        'file_roots: {base: [/srv/salt]}\npillar_roots: {base: [/opt/local/pillar, /opt/site/pillar]}',
+    });
+    expect((await saltern(cwd, 'check')).out).toContain("no folder 'licence', 'mail', 'zones'");
+    const { out } = await saltern(cwd, 'init');
+    expect(configIn(cwd).saltern).toEqual({
+      private_files: null,
+      private_pillar: ['licence', 'mail', 'zones'],
+    });
+    expect(out).toMatch(/no SLS 'gone'.*: 1 error/s);
+  });
+
+  test('is private if only the pillar speaks of its formula, or if it goes with a whole module', async () => {
+    const cwd = tempFolder({
+      ...including('sudoers, users, qvm.template, b'),
+      'salt/b.sls': "x: qvm.start\ny: qvm.clone\nz: qvm.prefs\nw: {other.thing: [v: {{ pillar['users'] }}]}",
+      'pillar/top.sls': "base: {'*': [all]}",
+      'pillar/all.sls': 'sudoers: {}\nusers: {}',
+    });
+    await saltern(cwd, 'init');
+    const { private_files: files, modules } = configIn(cwd).saltern;
+    expect([files.sort(), modules]).toEqual([
+      ['qvm', 'sudoers'],
+      ['qvm.clone', 'qvm.prefs', 'qvm.start'],
+    ]);
+  });
 });
 
 describe('a pillar with no top file', () => {
@@ -104,6 +135,14 @@ describe('a pillar with no top file', () => {
       'pillar/db.sls': 'db: {user: x}',
       Saltfile: 'salt-call: {file_root: salt, pillar_root: pillar}',
     });
+    expect([(await saltern(cwd, 'init')).code, configIn(cwd).saltern]).toEqual([
+      0,
+      { private_pillar: ['top'] },
+    ]);
+  });
+
+  test("is unknown where a top file's states miss several keys, and no pillar is here", async () => {
+    const cwd = tempFolder({ ...needing, 'b.sls': '{{ pillar.site }}', 'top.sls': "base: {'*': [a, b]}" });
     expect([(await saltern(cwd, 'init')).code, configIn(cwd).saltern]).toEqual([
       0,
       { private_pillar: ['top'] },

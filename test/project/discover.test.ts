@@ -209,6 +209,21 @@ describe('a roster', () => {
     }
   });
 
+  test("takes the defaults of salt-ssh's config, key by key", async () => {
+    const folder = tempFolder({
+      Saltfile: 'salt-ssh: {config_dir: .}',
+      master: 'roster_defaults: {grains: {role: web}}\nssh_minion_opts: {site: north, grains: {rack: 7}}',
+      roster: 'one: 192.0.2.1\ntwo: {host: 192.0.2.2, grains: {zone: a}, minion_opts: {site: south}}',
+      'salt/top.sls': TOP,
+      'salt/a.sls': "{{ raise([grains.get('role'), grains.rack, opts.site] | join('-')) }}",
+    });
+    const { data } = (await saltern(folder, 'check --json')).json();
+    expect(Object.fromEntries(data.map(({ minions, detail }) => [minions, detail]))).toEqual({
+      one: expect.stringContaining('web-7-north'),
+      two: expect.stringContaining('None-7-south'),
+    });
+  });
+
   test.each(['check --json', 'check --json -m roster'])('gives `%s` minions with a system', async (args) => {
     const folder = tempFolder({ roster, 'salt/top.sls': TOP, 'salt/a.sls': '{{ {}[grains.os] }}' });
     const { data } = (await saltern(folder, args)).json();

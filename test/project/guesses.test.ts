@@ -1,6 +1,6 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { saltern } from '../cli/running.js';
-import { tempFolder } from '../roots/fixtures.js';
+import { repository, tempFolder } from '../roots/fixtures.js';
 
 const printing = (expression) => `{{ sls }}:\n  cmd.run:\n    - name: echo {{ ${expression} }}\n`;
 const managing = (argument) => `/{{ sls }}:\n  file.managed:\n    - ${argument}\n`;
@@ -103,4 +103,66 @@ test('an ID in an SLS that failed is not also missing, though a call of several 
     }),
   );
   expect(severities).toEqual({ 'broken.sls': 'error', 'slip.sls': 'error' });
+});
+
+describe("a key that the pillar's top file gives to another target", () => {
+  const site = (ofStates, ofPillar) =>
+    tempFolder({
+      'salt/top.sls': `base: {'${ofStates}': [a]}`,
+      'salt/a.sls': printing('pillar.db.user'),
+      'pillar/top.sls': `base: {'${ofPillar}': [db]}`,
+      'pillar/db.sls': 'db: {user: x}',
+    });
+
+  test.each([
+    ['*', 'db1', 'warning'],
+    ['web*', 'G@role:web', 'warning'],
+    ['G@role:web', 'web*', 'warning'],
+    ['web*', 'db*', 'error'],
+    ['G@role:web', 'G@role:db', 'error'],
+    ['web*', 'G@os:Arch', 'error'],
+    ['web*', 'web.example.com', undefined],
+  ])('for states on %s and a pillar on %s: %s', async (ofStates, ofPillar, severity) => {
+    expect((await check(site(ofStates, ofPillar))).severities['a.sls']).toBe(severity);
+  });
+});
+
+test('a source that the pillar names after a made-up host is a warning, and its name stays masked', async () => {
+  const { severities, details } = await check(
+    tempFolder({
+      'salt/top.sls': topOf(['a']),
+      'salt/a.sls': managing('source: salt://sites/{{ pillar.site }}.conf'),
+      'salt/sites/web.example.org.conf': '',
+      'pillar/top.sls': topOf(['site']),
+      'pillar/site.sls': 'site: {{ grains.id }}.hidden-domain',
+    }),
+  );
+  expect(severities).toEqual({ 'a.sls': 'warning' });
+  expect(details).not.toContain('hidden-domain');
+});
+
+test("a listed minion's failure is a warning where it follows a made-up grain, and none in a pillar seen in part", async () => {
+  const folder = tempFolder({
+    'salt/top.sls': topOf(['disk', 'nodes', 'own']),
+    'salt/disk.sls': `{% if grains.manufacturer == 'Hetzner' %}{% set disk = 1 %}{% endif %}\n${printing('disk')}`,
+    'salt/nodes.sls': `{% set nodes = salt['pillar.get']('cluster:nodes') %}\n${printing('nodes.items() | list')}`,
+    'salt/own.sls': printing('pillar.other.port'),
+    'pillar/top.sls': topOf(['cluster']),
+    'pillar/cluster.sls':
+      "{% set up = [] %}{% if salt.saltutil.runner('manage.up') %}{% do up.append('web1') %}{% endif %}\n" +
+      'cluster:\n  nodes:\n{% for name in up %}    {{ name }}: 1\n{% endfor %}',
+    'fleet.yaml': 'web1:\n  platform: debian-12\n',
+  });
+  expect((await check(folder, '--minions fleet.yaml')).severities).toEqual({
+    'disk.sls': 'warning',
+    'own.sls': 'error',
+  });
+});
+
+test('a made-up minion whose only SLS lives elsewhere is no error, unless no other has a state', async () => {
+  const files = { '.gitignore': '/basic\n', 'web.sls': 'a: test.nop' };
+  const severitiesFor = async (top) =>
+    (await check(repository({ main: { ...files, 'top.sls': top } }))).severities;
+  expect(await severitiesFor("base: {'*': [basic], 'web*': [web]}")).toEqual({});
+  expect(Object.values(await severitiesFor("base: {'*': [basic]}"))).toEqual(['error']);
 });

@@ -87,12 +87,13 @@ export class Checker {
     throw new Fault('limit', say`there are too many findings: check fewer minions at a time (${limit})`);
   }
 
-  /** One run with no state is no error if the minion has others, or if it is made up and no target takes it in. */
-  private holds({ code }: Finding, minion: string): boolean {
+  /** One run with no state is no error if the minion has others, or if it is made up and has no SLS that is here. */
+  private holds({ code, file }: Finding, minion: string): boolean {
     if (code !== NOTHING_CHECKED) return true;
     const { coverage } = this;
     if (coverage.statesOf(minion) > 0) return false;
-    return !this.madeUp || coverage.states === 0 || coverage.hasSls(minion);
+    if (!this.madeUp || coverage.states === 0) return true;
+    return coverage.hasSls(minion) && (file === undefined || this.sources.fileAt(file, false) !== undefined);
   }
 
   /** With the file's `path`, and for a state file an `excerpt`. */

@@ -9,7 +9,7 @@ import { stateNames } from '../discover/entry-points.js';
 import type { View } from '../view.js';
 import { Workspace } from '../workspace.js';
 import { withGuessesNamed } from './guesses/guesses.js';
-import { asWarning } from './guesses/trial.js';
+import { asWarning, Trial } from './guesses/trial.js';
 import { type Loads, loadsOf } from './loads.js';
 import type { CheckQuestion } from './question.js';
 import type { Coverage, Finding, Warning } from './report.js';
@@ -35,7 +35,12 @@ export function checkRun({ view, alone, ignore, mask, withLoads, item }: Input, 
   const result = checkOnce(workspace, request, withLoads);
   if ('refused' in result) return result;
   const findings = alone ? inCompany(workspace, result.findings, request) : result.findings;
-  return { ...result, findings: withGuessesNamed(workspace, item.minion, request, findings) };
+  const again = (other: Dict): readonly Finding[] => {
+    const repeated = checkOnce(workspace, other);
+    return 'refused' in repeated ? [] : repeated.findings;
+  };
+  const trial = new Trial(workspace, request, { warnings: result.warnings, again });
+  return { ...result, findings: withGuessesNamed(item.minion, trial, findings) };
 }
 
 function checkOnce(workspace: Workspace, request: Dict, withLoads = false): RunResult {

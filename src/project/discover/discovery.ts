@@ -12,6 +12,7 @@
  */
 import type { Site } from '../../salt/files/site.js';
 import type { Value } from '../../semantics/values/object.js';
+import type { Packed } from '../../service/pack.js';
 
 export type Sign =
   | 'default'
@@ -75,11 +76,15 @@ export interface Layout {
   readonly otherPillars: readonly FoundRoot[];
   /** The outermost folders with SLS files that lie in none of these, from the project's folder. */
   readonly unserved: readonly string[];
+  /** For each kind of root of which the master has more than the checkout, a clause that says so. */
+  readonly absentRoots: { file_roots?: string; pillar_roots?: string };
   readonly options: readonly FoundOption[];
   /** Present if the options are a master's, as under `saltern.role: master`. */
   readonly role?: Choice<'master'>;
   /** The absolute path of a salt-ssh roster. */
   readonly roster?: Choice<string>;
+  /** What salt-ssh's config gives each entry of the roster. */
+  readonly rosterDefaults?: Packed;
   /** Present if a Saltfile or a roster shows that the tree is deployed so. */
   readonly saltSsh?: Site['saltSsh'];
   /** The systems that FORMULA and Test Kitchen name, in their own words. */

@@ -3,8 +3,9 @@
 import { posix } from 'node:path';
 import { NOT_SENT } from '../../config/role.js';
 import { isWithin } from '../../roots/volumes/folders.js';
-import { filerefsOf } from '../../salt/files/roster.js';
+import { filerefsOf, rosterDefaults } from '../../salt/files/roster.js';
 import { textOf } from '../../semantics/values/types.js';
+import { pack } from '../../service/pack.js';
 import type { Choice, Dependency, FoundRoot, Layout } from './discovery.js';
 import { type FormulaSigns, findDependencies, readFormula, vendoredFormulas } from './formula.js';
 import { Mapping, type Usual } from './mapping.js';
@@ -53,9 +54,11 @@ export function findLayout(survey: Survey, settled: Settled): Layout {
       tree.pillarRoots.every(({ path }) => survey.isFolder(path) && !survey.isFile(`${path}/${TOP}`)),
     fileRoots,
     unserved: isAllFound ? unserved(survey, [...fileRoots, ...tree.pillarRoots, ...tree.otherPillars]) : [],
+    absentRoots: mapping?.absent ?? {},
     options,
     role: unsent && { value: 'master', reason: unsent.reason },
     roster,
+    rosterDefaults: roster && configs[0] && pack(rosterDefaults(configs[0].keys)),
     saltSsh: roster || configs.some(({ isSsh }) => isSsh) ? { extraFilerefs } : undefined,
     systems: formula.systems,
     dependencies,

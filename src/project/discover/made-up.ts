@@ -9,13 +9,15 @@ import { Dict } from '../../semantics/values/dict.js';
 import type { Workspace } from '../workspace.js';
 import { type NameForm, nameForms } from './computed-names.js';
 import type { Choice, Reason, Unreached } from './discovery.js';
-import { dataAt, type Setting, samplesFor } from './samples.js';
+import { dataAt, type Setting, samplesFor, spelledIds } from './samples.js';
 import { alternativesOf, type Term } from './targets.js';
 import { matchedBy, readTops, type TopEntry } from './top-entries.js';
 
 /** Hosts with a file of their own are many and alike. The lines of the others are still read and forced. */
 const MOST_BY_FILES = 25;
 const NEEDS_MINION = ['data', 'range', 'cache'];
+
+type Given = Omit<Setting, 'knownIds' | 'spelledIds'>;
 
 export interface MadeUp {
   readonly minions: Choice<Dict>[];
@@ -27,7 +29,7 @@ export interface MadeUp {
 export function makeUpMinions(
   workspaces: readonly Workspace[],
   request: Dict,
-  setting: Omit<Setting, 'knownIds'>,
+  setting: Given,
   listed: readonly Choice<Dict>[],
 ): MadeUp {
   const makers = workspaces.map((workspace) => new Maker(workspace, request, setting, listed));
@@ -70,7 +72,7 @@ class Maker {
   constructor(
     private readonly workspace: Workspace,
     request: Dict,
-    setting: Omit<Setting, 'knownIds'>,
+    setting: Given,
     private readonly listed: readonly Choice<Dict>[],
   ) {
     const { usualId: id, platforms } = setting;
@@ -82,7 +84,8 @@ class Maker {
       ({ pattern }) => pattern !== id || new RegExp(`^\\W*${id}\\W*$`, 'm').test(tops.text),
     );
     const knownIds = this.forms.flatMap(({ grain, values }) => (grain === undefined ? values : []));
-    this.setting = { ...setting, knownIds: [...new Set(knownIds)] };
+    const terms = this.entries.flatMap((entry) => alternativesOf(entry, () => []).flat());
+    this.setting = { ...setting, knownIds: [...new Set(knownIds)], spelledIds: spelledIds(terms) };
     const opts = request.get('opts');
     const groups = (opts instanceof Dict && opts.get('nodegroups')) || workspace.site.opts.get('nodegroups');
     this.groups = groups instanceof Dict && groups.size > 0 ? groups : this.madeUpGroups;

@@ -8,7 +8,7 @@ import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { textOf } from '../../semantics/values/types.js';
-import type { FoundOption, FoundRoot } from './discovery.js';
+import type { FoundOption, FoundRoot, Layout } from './discovery.js';
 import type { Need } from './formula.js';
 import { isPillarLike } from './references.js';
 import type { SaltConfig } from './salt-config.js';
@@ -32,6 +32,8 @@ export class Mapping {
   readonly needs: Need[] = [];
   /** What the config names beyond the checkout. It is told only if the config is used. */
   readonly leftOut: { what: string; key: string; why: string }[] = [];
+  /** Why the master may have files that the checkout lacks, as a clause that can follow "since". */
+  readonly absent: Layout['absentRoots'] = {};
 
   constructor(
     private readonly survey: Survey,
@@ -47,6 +49,9 @@ export class Mapping {
       const paths = (Array.isArray(folders) ? folders : []).flatMap(
         (folder) => this.root(key, str(folder)) ?? [],
       );
+      if (new Set(paths).size < paths.length)
+        this.absent[key] ??=
+          `${this.config.reasonFor(key).text} to several folders, and only one of them is here`;
       // On a master, each such saltenv is another branch or clone of this repository.
       const isCopy = paths.every((path) => roots.some((root) => root.path === path));
       const saltenv = name === '__env__' && !paths.some((path) => path.includes(name)) ? 'base' : str(name);
@@ -107,8 +112,9 @@ export class Mapping {
       this.place(written, isRoot, this.usual[key]) ??
       (FOREIGN.test(written) ? undefined : this.place(written, isGap));
     if (place !== undefined) return survey.absolute(place);
-    if (key === 'pillar_roots' || !this.need(written, key))
-      this.leftOut.push({ what: `the root ${written}`, key, why: 'the checkout does not hold it' });
+    if (key === 'file_roots' && this.need(written, key)) return undefined;
+    this.leftOut.push({ what: `the root ${written}`, key, why: 'the checkout does not hold it' });
+    this.absent[key] ??= `${this.config.reasonFor(key).text} to ${written} too, which is not here`;
     return undefined;
   }
 

@@ -20,7 +20,7 @@ const COMMANDS = [
 const CONFIG_NAME = /^(?:\w+[-_.])?(master|minion)(?:\.(?:conf|cfg|ya?ml|in|example|sample|dist))?$/;
 const CONFIG_FOLDER = /(?:^|\/)(master|minion)\.d$/;
 const ROOT_KEYS = ['file_roots', 'pillar_roots'];
-const OTHER_KEYS = ['ext_pillar', 'gitfs_remotes', 'roster_file'];
+const OTHER_KEYS = ['ext_pillar', 'gitfs_remotes', 'roster_file', 'roster_defaults', 'ssh_minion_opts'];
 const MOST_CONFIGS = 8;
 
 type Kind = 'master' | 'minion';

@@ -12,7 +12,7 @@ import { instanceOf, instancesOfRegex, type Term } from './targets.js';
 
 /** The grains that name a system. A target that asks for one needs a platform, and no grain of its own. */
 export const OF_SYSTEM = /^(os(?!arch)|kernel$|lsb_distrib_|init$)/;
-const ID_MATCHERS = ['glob', 'list', 'pcre'];
+export const ID_MATCHERS = ['glob', 'list', 'pcre'];
 
 export interface Setting {
   /** Those that the minions run, unless a target asks for another. */
@@ -21,6 +21,8 @@ export interface Setting {
   readonly isFixed: boolean;
   /** Ids that have files of their own in the tree. */
   readonly knownIds: readonly string[];
+  /** Ids that a target spells out. */
+  readonly spelledIds: readonly string[];
   readonly usualId: string;
 }
 
@@ -53,7 +55,7 @@ export function samplesFor(terms: readonly Term[], setting: Setting): Dict[] {
     .join('-');
   const ids =
     named.length > 0
-      ? idsFor(named, setting.knownIds)
+      ? idsFor(named, [...setting.knownIds, ...setting.spelledIds])
       : [...setting.knownIds.slice(0, 1), label || setting.usualId, 'other'];
 
   // A target may also deny a system, so the others are tried last.
@@ -67,6 +69,13 @@ export function samplesFor(terms: readonly Term[], setting: Setting): Dict[] {
       pillar_override: pillar.size > 0 ? pillar : undefined,
       platform,
     }),
+  );
+}
+
+/** The ids among the terms that are no patterns. A minion with one gets what both top files mean for that host. */
+export function spelledIds(terms: readonly Term[]): string[] {
+  return terms.flatMap(({ matcher, pattern }) =>
+    matcher === 'list' || (matcher === 'glob' && !/[*?[]/.test(pattern)) ? pattern : [],
   );
 }
 

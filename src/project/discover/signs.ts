@@ -5,7 +5,7 @@ import { readInventory } from '../../config/inventory.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { itemsOf } from '../../semantics/values/types.js';
-import { type Packed, pack } from '../../service/pack.js';
+import { type Packed, pack, unpack } from '../../service/pack.js';
 import { dumpYaml } from '../../yaml/dump.js';
 import type { Choice, Layout } from './discovery.js';
 import { findKitchen, provisionerOf } from './kitchen.js';
@@ -20,9 +20,11 @@ export interface Signs extends Pick<Layout, 'systems' | 'saltSsh'> {
   readonly notes: readonly string[];
 }
 
-export function readSigns({ folder, systems, roster, saltSsh }: Layout, hasPillar: boolean): Signs {
+export function readSigns(layout: Layout, hasPillar: boolean): Signs {
+  const { folder, systems, roster, rosterDefaults, saltSsh } = layout;
   const survey = new Survey(folder, Checkout.around(folder));
-  const entries = roster && readRoster(survey, roster.value);
+  const entries =
+    roster && readRoster(survey, roster.value, rosterDefaults ? (unpack(rosterDefaults) as Dict) : undefined);
   const file = roster && relative(folder, roster.value);
   return {
     systems,
@@ -33,14 +35,16 @@ export function readSigns({ folder, systems, roster, saltSsh }: Layout, hasPilla
   };
 }
 
-function readRoster(survey: Survey, path: string): Dict[] | undefined {
+function readRoster(survey: Survey, path: string, defaults?: Dict): Dict[] | undefined {
   const [file, bytes] = [survey.relative(path), survey.bytes(path)];
   if (!bytes) return undefined;
   if (/\{[{%]/.test(survey.text(path).replace(/^\s*#.*/gm, ''))) {
     survey.leaveOut(file, { sign: 'roster', text: 'a roster with Jinja is not read', file });
     return undefined;
   }
-  return survey.attempt(file, () => readInventory(bytes, 'roster', 'it').minions.map(({ entry }) => entry));
+  return survey.attempt(file, () =>
+    readInventory(bytes, 'roster', 'it', defaults).minions.map(({ entry }) => entry),
+  );
 }
 
 /** Only the suites that bring a pillar, and say which states they apply. */

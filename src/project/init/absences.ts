@@ -3,9 +3,10 @@ import { posix } from 'node:path';
 import { Checkout } from '../../config/checkout.js';
 import { slsNameOf } from '../../salt/files/sls.js';
 import { moduleOf } from '../check/causes/causes.js';
-import { filesThatSet, pillarKeyOf } from '../check/causes/data.js';
+import { filesThatSet, pillarKeyOf, setsKey } from '../check/causes/data.js';
 import { absentFolders, type Missing, missingOf } from '../check/causes/files.js';
 import type { CheckReport, FleetFinding } from '../check/report.js';
+import type { Layout } from '../discover/discovery.js';
 import { Survey } from '../discover/survey.js';
 import type { Project } from '../project.js';
 import { Sources } from '../sources.js';
@@ -26,6 +27,9 @@ export interface Absence {
 
 type Entry = Omit<Absence, 'errors'>;
 
+/** So many different functions of one module, or keys of the pillar, are no slip. */
+const MANY_FUNCTIONS = 3;
+const MANY_KEYS = 2;
 const SAMPLE = /[._-](example|sample|dist)(?=\.|$)/;
 
 export function findAbsences(
@@ -34,7 +38,8 @@ export function findAbsences(
   { data: findings, causes }: CheckReport,
 ): Promise<Absence[]> {
   return useView(project, {}, async (view) => {
-    const judge = new Judge(new Sources(view), new Survey(folder, Checkout.around(folder)));
+    const survey = new Survey(folder, Checkout.around(folder));
+    const judge = new Judge(new Sources(view), survey, findings, project.config.layout?.absentRoots ?? {});
     const found = new Map<string, Absence>();
     const keys = new Map(
       causes.flatMap(({ kind, subject, findings: own }) =>
@@ -61,6 +66,8 @@ class Judge {
   constructor(
     private readonly sources: Sources,
     private readonly survey: Survey,
+    private readonly findings: readonly FleetFinding[],
+    private readonly absentRoots: Layout['absentRoots'],
   ) {
     this.absentFolder = absentFolders(sources);
   }
@@ -81,7 +88,9 @@ class Judge {
       .some((path) => path.startsWith('_') && path.endsWith(`/${module}.py`));
     if (isHere) return [];
     // What another release of Salt has is gone from this one, whatever the master serves.
-    const evidence = modules.get(module) ?? (finding.module === undefined ? collection : undefined);
+    const evidence =
+      modules.get(module) ??
+      (finding.module === undefined ? (collection ?? this.ofOwnModule(module)) : undefined);
     return [{ setting: 'modules', value: finding.callee, evidence }];
   }
 
@@ -94,25 +103,53 @@ class Judge {
       return [{ ...entry, evidence: 'the pillar has files, and no top file that gives them out' }];
     const [setter] = this.setters.get(key) ?? filesThatSet(this.survey, key);
     this.setters.set(key, setter ? [setter] : []);
+    if (setter)
+      return [
+        { ...entry, evidence: `the states need a pillar, and only samples such as ${setter} are here` },
+      ];
+    const keys = new Set(this.findings.flatMap((finding) => pillarKeyOf(finding)?.split(':')[0] ?? []));
+    const isDeployed = keys.size >= MANY_KEYS && this.sources.pathsOf(false).includes('top.sls');
     return [
       {
         ...entry,
-        evidence: setter && `the states need a pillar, and only samples such as ${setter} are here`,
+        evidence: isDeployed ? "the top file's states need a pillar, and none is here" : undefined,
       },
     ];
+  }
+
+  /** A site's or a vendor's own module, which no release of Salt has. */
+  private ofOwnModule(module: string): string | undefined {
+    const calls = this.findings.filter((one) => moduleOf(one) === module && one.module === undefined);
+    const { size } = new Set(calls.flatMap(({ callee, suggestions }) => (suggestions ? [] : callee)));
+    return size >= MANY_FUNCTIONS
+      ? `the tree calls ${size} functions of ${module}, a module that Salt lacks`
+      : undefined;
+  }
+
+  /** A formula takes its settings from the key with its name. */
+  private ofConfigured(folder: string): string | undefined {
+    const { sources } = this;
+    const setter = sources.pathsOf(true).find((path) => setsKey(sources.textOf(path, true), folder));
+    if (!setter) return undefined;
+    const lookups = [`pillar.${folder}`, `('${folder}`, `("${folder}`, `['${folder}`, `["${folder}`];
+    const reads = (path: string): boolean =>
+      lookups.some((one) => sources.textOf(path, false)?.includes(one));
+    if (sources.pathsOf(false).some(reads)) return undefined;
+    return `the pillar's ${setter} has settings for it, which no state here reads`;
   }
 
   private forFile(missing: Missing, { sls }: FleetFinding): Entry {
     const folder = this.absentFolder(missing);
     const [path] = missing.paths;
-    if (missing.inPillar) return entryOf(missing, path);
+    const { file_roots: ofRoot, pillar_roots: ofPillarRoot } = this.absentRoots;
+    if (missing.inPillar) return entryOf(missing, path, ofPillarRoot);
     const { named, served, collection } = this.signsOfFormulas();
     // The master lays the tree's own folder over the formula's.
     if (folder === undefined || folder.includes('/'))
-      return entryOf(missing, folder ?? path, served.get(path.replace(/\/.*|\.sls$/, '')));
+      return entryOf(missing, folder ?? path, served.get(path.replace(/\/.*|\.sls$/, '')) ?? ofRoot);
     // A lone source is no formula, whichever the master serves.
-    const evidence = named.get(folder) ?? (sls === undefined ? undefined : collection);
-    return entryOf(missing, folder, evidence);
+    const ofFormula = sls === undefined ? undefined : (collection ?? this.ofConfigured(folder));
+    return entryOf(missing, folder, named.get(folder) ?? ofFormula ?? this.ofOwnModule(folder) ?? ofRoot);
   }
 
   /** Such as `data.example.yaml` in the place of `data.yaml`. */

@@ -77,14 +77,17 @@ export function isNoReturn(value: Value): boolean {
   return value === false || (typeof value === 'string' && value.startsWith('Minion did not return'));
 }
 
-/** From a list of ids or of entries, from Salt's output, or from a roster. Fails with `bad_request`, which names `what`. */
-export function inventoryOf(data: Value, what: string, mustBeRoster = false): Inventory {
+/**
+ * From a list of ids or of entries, from Salt's output, or from a roster, as which `rosterDefaults` mark it.
+ * Fails with `bad_request`, which names `what`.
+ */
+export function inventoryOf(data: Value, what: string, rosterDefaults?: Dict): Inventory {
   if (!(Array.isArray(data) || data instanceof Dict || data === null))
     throw new Fault('bad_request', `${what} must hold a mapping`);
   const returns = data instanceof Dict ? data.entries() : [];
-  if (data instanceof Dict && data.size > 0 && (mustBeRoster || isRoster(data)))
+  if (data instanceof Dict && data.size > 0 && (rosterDefaults || isRoster(data)))
     return new Inventory(
-      returns.map(([id, login]) => rosterEntry(id, login)),
+      returns.map(([id, login]) => rosterEntry(id, login, rosterDefaults)),
       [],
       true,
     );

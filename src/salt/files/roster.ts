@@ -31,10 +31,21 @@ export function isRoster(data: Dict): boolean {
   );
 }
 
-/** As a minion's entry. As in salt-ssh, the roster's `grains` win over those in `minion_opts`. */
-export function rosterEntry(id: Value, login: Value): Dict {
-  const opts = mappingAt(login, 'minion_opts');
-  const grains = mappingAt(opts, 'grains').update(mappingAt(login, 'grains'));
+/** The part of a master's config that `rosterEntry` takes, with no word of how to log in. */
+export function rosterDefaults(config: Dict): Dict {
+  const defaults = mappingAt(config, 'roster_defaults');
+  return Dict.of({
+    grains: mappingAt(defaults, 'grains'),
+    minion_opts: mappingAt(defaults, 'minion_opts'),
+    ssh_minion_opts: mappingAt(config, 'ssh_minion_opts'),
+  });
+}
+
+/** As a minion's entry. As in salt-ssh, a key of the entry replaces its default, and `grains` win over those in `minion_opts`. */
+export function rosterEntry(id: Value, login: Value, defaults = new Dict()): Dict {
+  const filled = defaults.copy().update(login instanceof Dict ? login : new Dict());
+  const opts = mappingAt(defaults, 'ssh_minion_opts').update(mappingAt(filled, 'minion_opts'));
+  const grains = mappingAt(opts, 'grains').update(mappingAt(filled, 'grains'));
   opts.delete('grains');
   return Dict.of({
     id: str(id),

@@ -14,13 +14,14 @@ import type { View } from '../../view.js';
 import type { Minion } from '../plan.js';
 import type { Cause, FleetFinding } from '../report.js';
 import { lackOfGrain, lackOfPillar } from './data.js';
-import { lackOfFiles, wrongRoot } from './files.js';
+import { lackOfFiles, lackOfPillarFiles, wrongRoot } from './files.js';
 import { type Explainer, FEWEST, type Scene } from './scene.js';
 
 /** A finding goes to the first cause that has enough of them. */
 const EXPLAINERS: readonly ((scene: Scene) => Explainer | Promise<Explainer>)[] = [
   wrongRoot,
   lackOfFiles,
+  lackOfPillarFiles,
   lackOfModule,
   lackOfGrain,
   lackOfPillar,

@@ -91,5 +91,10 @@ export function filesThatSet(survey: Survey, key: string): string[] {
     .folders()
     .flatMap((folder) => survey.filesIn(folder).map((name) => posix.join(folder, name)))
     .filter((path) => /pillar.*\.(sls|example|ya?ml)$/.test(path));
-  return files.filter((path) => `\n${survey.text(path)}`.includes(`\n${key}:`));
+  return files.filter((path) => setsKey(survey.text(path), key));
+}
+
+/** Whether a pillar file's text has the first step of `key` at its top. */
+export function setsKey(text: string | undefined, key: string): boolean {
+  return `\n${text}`.includes(`\n${key.split(':')[0]}:`);
 }

@@ -1,7 +1,7 @@
 /** Files that are missing together: they lie under another root, or in a folder that the roots lack. */
 import { posix } from 'node:path';
 import { pathsOfSls } from '../../../salt/files/sls.js';
-import { someOf } from '../../../service/wording.js';
+import { counted, someOf } from '../../../service/wording.js';
 import { isAside } from '../../discover/survey.js';
 import type { Sources } from '../../sources.js';
 import type { Finding, FleetFinding } from '../report.js';
@@ -82,5 +82,19 @@ export function lackOfFiles({ sources }: Scene): Explainer {
         remedy: `If the master has them from elsewhere, add their root with ${option}, or list them in saltern.${setting}.`,
       };
     },
+  };
+}
+
+/** A top file that names many pillar files which the master has from elsewhere, such as from an installer. */
+export function lackOfPillarFiles(): Explainer {
+  return {
+    kind: 'files',
+    subjectOf: (finding) =>
+      finding.sls !== undefined && missingOf(finding)?.inPillar ? finding.file : undefined,
+    describe: (file, findings) => ({
+      detail: `the pillar's ${file} names ${counted(new Set(findings.map(({ sls }) => sls)).size, 'SLS file')} that the pillar roots lack`,
+      remedy:
+        'If the master has them from elsewhere, add their root with --pillar-root, or list them in saltern.private_pillar.',
+    }),
   };
 }

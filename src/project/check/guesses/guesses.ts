@@ -1,30 +1,31 @@
 /**
  * An error that rests on what we guessed, and not on the tree's own text, is a warning that names the guess.
- * An error of a minion that an inventory, a roster or an option describes always stands, and so does a likely slip.
+ * A likely slip stays an error, and so does what rests on an inventory, a roster or an option.
  *
  *   minion.ts    the id and the grains of a made-up minion
  *   pillar.ts    a pillar that was not written for the state
+ *   targets.ts   a pillar that the top file gives to another target
  *   scripts.ts   a key that a script adds to the pillar. It needs the folder, so it runs in the command's process
  */
-import type { Dict } from '../../../semantics/values/dict.js';
-import type { Workspace } from '../../workspace.js';
 import type { Minion } from '../plan.js';
 import type { Finding } from '../report.js';
-import { computedName, lackedGrain, untakenBranch } from './minion.js';
+import { branchOnStandIn, computedName, lackedGrain, untakenBranch } from './minion.js';
 import { foreignPillar, namedBySample } from './pillar.js';
-import { asWarning, type Guess, isMadeUp, Trial } from './trial.js';
+import { pillarOfAnother } from './targets.js';
+import { asWarning, type Guess, isMadeUp, type Trial } from './trial.js';
 
-const OF_MADE_UP: readonly Guess[] = [namedBySample, lackedGrain, computedName, untakenBranch, foreignPillar];
+const OF_MADE_UP: readonly Guess[] = [
+  namedBySample,
+  lackedGrain,
+  computedName,
+  untakenBranch,
+  foreignPillar,
+  pillarOfAnother,
+];
+const OF_LISTED: readonly Guess[] = [namedBySample, branchOnStandIn];
 
-/** `request` is the one that gave the findings. */
-export function withGuessesNamed(
-  workspace: Workspace,
-  minion: Minion,
-  request: Dict,
-  findings: readonly Finding[],
-): Finding[] {
-  const guesses = isMadeUp(minion) ? OF_MADE_UP : [namedBySample];
-  const trial = new Trial(workspace, request);
+export function withGuessesNamed(minion: Minion, trial: Trial, findings: readonly Finding[]): Finding[] {
+  const guesses = isMadeUp(minion) ? OF_MADE_UP : OF_LISTED;
   return findings.map((finding) => {
     if (finding.severity !== 'error') return finding;
     for (const guess of guesses) {

@@ -27,7 +27,8 @@ export const lackedGrain: Guess = ({ lookup, suggestions }, { ownGrains }) => {
 /** An SLS or a source that is named after the minion, as in `roles.{{ role }}`, in a tree that has others of its kind. */
 export const computedName: Guess = (finding, trial) => {
   const { file, line, saltenv } = finding;
-  const missing = missingOf(finding) ?? missingGlob(finding);
+  const isOfName = (finding.sls ?? finding.template ?? finding.source) !== undefined;
+  const missing = isOfName && (missingOf(trial.unmasked(finding)) ?? missingGlob(finding));
   if (!missing || file === undefined || line === undefined) return undefined;
   const { workspace } = trial;
   const written = new Lines(workspace.textOf(file, missing.inPillar, saltenv) ?? '').line(line);
@@ -73,6 +74,12 @@ export const untakenBranch: Guess = (finding, trial) => {
     ? `a condition on the made-up minion's id or grains leads here: ${REMEDY}`
     : undefined;
 };
+
+/** A listed minion that names only its platform has made-up grains too. */
+export const branchOnStandIn: Guess = (finding, trial) =>
+  trial.readsStandIn(finding) && untakenBranch(finding, trial)
+    ? "a condition on a made-up grain leads here: give the minion's real grains"
+    : undefined;
 
 function dependsOnMinion({ node, bindings, conditions }: Read, scopes: Scopes): boolean {
   if (bindings.length === 0) return readsAsMessage(node.name) && conditions.some(asksWhoItIs);

@@ -1,10 +1,11 @@
 /** What is at hand to tell whether a finding rests on a guess. Each part is worked out only when it is asked for. */
 import { type ReadFile, readTree } from '../../../salt/analysis/reading/index.js';
+import { MASKED } from '../../../salt/data/masking/marks.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { hasTopFile } from '../../discover/entry-points.js';
 import type { Workspace } from '../../workspace.js';
 import type { Minion } from '../plan.js';
-import type { Finding } from '../report.js';
+import type { Finding, Warning } from '../report.js';
 
 /** Says what was guessed and how to settle it. Nothing if the finding does not rest on this guess. */
 export type Guess = (finding: Finding, trial: Trial) => string | undefined;
@@ -12,14 +13,36 @@ export type Guess = (finding: Finding, trial: Trial) => string | undefined;
 /** A reading is the same for every minion. */
 const readings = new WeakMap<Workspace, readonly ReadFile[]>();
 
+/** The run that gave the findings. */
+export interface Run {
+  readonly warnings: readonly Warning[];
+  again(request: Dict): readonly Finding[];
+}
+
 export class Trial {
+  private plain?: readonly Finding[];
   private rendered?: Dict;
   private hasTop?: boolean;
 
   constructor(
     readonly workspace: Workspace,
     readonly request: Dict,
+    private readonly run: Run,
   ) {}
+
+  /** Whether the file read a grain that a platform cannot know, such as `manufacturer`. */
+  readsStandIn({ file }: Finding): boolean {
+    return this.run.warnings.some((warning) => warning.code === 'stand_in' && warning.file === file);
+  }
+
+  /** For judging only. Nothing of it may be shown. */
+  unmasked(finding: Finding): Finding {
+    if (!JSON.stringify(finding).includes(MASKED)) return finding;
+    this.plain ??= this.run.again(this.request.copy().set('mask', 'none'));
+    const isSame = ({ code, file, line, column }: Finding): boolean =>
+      code === finding.code && file === finding.file && line === finding.line && column === finding.column;
+    return this.plain.find(isSame) ?? finding;
+  }
 
   /** Those that we gave the minion beside its platform's. */
   get ownGrains(): Dict {
@@ -29,28 +52,28 @@ export class Trial {
 
   get pillar(): Dict {
     if (!this.rendered) {
-      const outcome = this.workspace.inspect('states', this.unasked(), ({ pillar }) => pillar);
+      const outcome = this.workspace.inspect('states', this.unasked, ({ pillar }) => pillar);
       this.rendered = outcome.fault ? new Dict() : outcome.value;
     }
     return this.rendered;
   }
 
   get hasTopFile(): boolean {
-    this.hasTop ??= hasTopFile(this.workspace, this.unasked());
+    this.hasTop ??= hasTopFile(this.workspace, this.unasked);
     return this.hasTop;
   }
 
   fileOf({ file, root }: Finding): ReadFile | undefined {
     const { workspace } = this;
     if (!readings.has(workspace)) {
-      const outcome = workspace.inspect('states', this.unasked(), (session) => readTree(session).files);
+      const outcome = workspace.inspect('states', this.unasked, (session) => readTree(session).files);
       readings.set(workspace, outcome.fault ? [] : outcome.value);
     }
     return readings.get(workspace)?.find((read) => read.root === root && read.file.path === file);
   }
 
   /** The request without the fields that only a check takes. */
-  private unasked(): Dict {
+  get unasked(): Dict {
     const request = this.request.copy().set('on_unanswered', 'unknown');
     for (const field of ['ignore', 'mask']) request.delete(field);
     return request;
