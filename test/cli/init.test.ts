@@ -141,8 +141,13 @@ describe('a pillar with no top file', () => {
     ]);
   });
 
-  test("is unknown where a top file's states miss several keys, and no pillar is here", async () => {
-    const cwd = tempFolder({ ...needing, 'b.sls': '{{ pillar.site }}', 'top.sls': "base: {'*': [a, b]}" });
+  test("is unknown where a top file's states miss it at several places, and no pillar is here", async () => {
+    const cwd = tempFolder({
+      ...needing,
+      'b.sls': '{{ pillar.site }}',
+      'c.sls': '{{ pillar.site }}',
+      'top.sls': "base: {'*': [a, b, c]}",
+    });
     expect([(await saltern(cwd, 'init')).code, configIn(cwd).saltern]).toEqual([
       0,
       { private_pillar: ['top'] },

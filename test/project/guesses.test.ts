@@ -143,9 +143,10 @@ test('a source that the pillar names after a made-up host is a warning, and its 
 
 test("a listed minion's failure is a warning where it follows a made-up grain, and none in a pillar seen in part", async () => {
   const folder = tempFolder({
-    'salt/top.sls': topOf(['disk', 'nodes', 'own']),
+    'salt/top.sls': topOf(['disk', 'port', 'nodes', 'own']),
     'salt/disk.sls': `{% if grains.manufacturer == 'Hetzner' %}{% set disk = 1 %}{% endif %}\n${printing('disk')}`,
     'salt/nodes.sls': `{% set nodes = salt['pillar.get']('cluster:nodes') %}\n${printing('nodes.items() | list')}`,
+    'salt/port.sls': printing('grains.ip4_interfaces.eth1'),
     'salt/own.sls': printing('pillar.other.port'),
     'pillar/top.sls': topOf(['cluster']),
     'pillar/cluster.sls':
@@ -155,6 +156,7 @@ test("a listed minion's failure is a warning where it follows a made-up grain, a
   });
   expect((await check(folder, '--minions fleet.yaml')).severities).toEqual({
     'disk.sls': 'warning',
+    'port.sls': 'warning',
     'own.sls': 'error',
   });
 });

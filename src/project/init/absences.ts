@@ -27,9 +27,8 @@ export interface Absence {
 
 type Entry = Omit<Absence, 'errors'>;
 
-/** So many different functions of one module, or keys of the pillar, are no slip. */
-const MANY_FUNCTIONS = 3;
-const MANY_KEYS = 2;
+/** So many different functions of one module, or failed lookups in the pillar, are no slip. */
+const MANY = 3;
 const SAMPLE = /[._-](example|sample|dist)(?=\.|$)/;
 
 export function findAbsences(
@@ -107,8 +106,8 @@ class Judge {
       return [
         { ...entry, evidence: `the states need a pillar, and only samples such as ${setter} are here` },
       ];
-    const keys = new Set(this.findings.flatMap((finding) => pillarKeyOf(finding)?.split(':')[0] ?? []));
-    const isDeployed = keys.size >= MANY_KEYS && this.sources.pathsOf(false).includes('top.sls');
+    const lookups = this.findings.filter((finding) => pillarKeyOf(finding) !== undefined);
+    const isDeployed = lookups.length >= MANY && this.sources.pathsOf(false).includes('top.sls');
     return [
       {
         ...entry,
@@ -121,7 +120,7 @@ class Judge {
   private ofOwnModule(module: string): string | undefined {
     const calls = this.findings.filter((one) => moduleOf(one) === module && one.module === undefined);
     const { size } = new Set(calls.flatMap(({ callee, suggestions }) => (suggestions ? [] : callee)));
-    return size >= MANY_FUNCTIONS
+    return size >= MANY
       ? `the tree calls ${size} functions of ${module}, a module that Salt lacks`
       : undefined;
   }

@@ -9,7 +9,7 @@
  */
 import type { Minion } from '../plan.js';
 import type { Finding } from '../report.js';
-import { branchOnStandIn, computedName, lackedGrain, untakenBranch } from './minion.js';
+import { computedName, lackedGrain, standIn, untakenBranch } from './minion.js';
 import { foreignPillar, namedBySample } from './pillar.js';
 import { pillarOfAnother } from './targets.js';
 import { asWarning, type Guess, isMadeUp, type Trial } from './trial.js';
@@ -21,8 +21,9 @@ const OF_MADE_UP: readonly Guess[] = [
   untakenBranch,
   foreignPillar,
   pillarOfAnother,
+  standIn,
 ];
-const OF_LISTED: readonly Guess[] = [namedBySample, branchOnStandIn];
+const OF_LISTED: readonly Guess[] = [namedBySample, standIn];
 
 export function withGuessesNamed(minion: Minion, trial: Trial, findings: readonly Finding[]): Finding[] {
   const guesses = isMadeUp(minion) ? OF_MADE_UP : OF_LISTED;

@@ -5,6 +5,7 @@ import type { Expr } from '../../../jinja/syntax/nodes.js';
 import { readsAsMessage } from '../../../salt/analysis/reading/names.js';
 import type { Read, Scopes } from '../../../salt/analysis/reading/scopes.js';
 import { platformGrains, USUAL_PLATFORM } from '../../../salt/releases/platforms.js';
+import type { Dict } from '../../../semantics/values/dict.js';
 import { toPlain } from '../../../semantics/values/plain.js';
 import { textOf } from '../../../semantics/values/types.js';
 import { OF_SYSTEM } from '../../discover/samples.js';
@@ -55,9 +56,14 @@ function asWords(text: string): string {
 }
 
 /** The processor is among them, since no sign of the tree chose it. */
-function madeUpTexts({ request, ownGrains }: Trial): string[] {
-  const system = platformGrains(textOf(request.get('platform')) ?? USUAL_PLATFORM);
+function madeUpTexts(trial: Trial): string[] {
+  const { request, ownGrains } = trial;
+  const system = systemOf(trial);
   return textsIn([request.get('id'), toPlain(ownGrains), system?.get('cpuarch'), system?.get('osarch')]);
+}
+
+function systemOf({ request }: Trial): Dict | undefined {
+  return platformGrains(textOf(request.get('platform')) ?? USUAL_PLATFORM);
 }
 
 /** A stop on purpose, or a variable that only some minions get, where the tree asks who the minion is. */
@@ -75,11 +81,15 @@ export const untakenBranch: Guess = (finding, trial) => {
     : undefined;
 };
 
-/** A listed minion that names only its platform has made-up grains too. */
-export const branchOnStandIn: Guess = (finding, trial) =>
-  trial.readsStandIn(finding) && untakenBranch(finding, trial)
-    ? "a condition on a made-up grain leads here: give the minion's real grains"
+/** Any minion that names only its platform has made-up grains, such as its interfaces and its manufacturer. */
+export const standIn: Guess = (finding, trial) => {
+  if (!trial.readsStandIn(finding)) return undefined;
+  const [grain, ...below] = pathIn('grains', finding.lookup)?.split(':') ?? [];
+  const isInside = below.length > 0 && !trial.ownGrains.has(grain) && !systemOf(trial)?.has(grain);
+  return isInside || untakenBranch(finding, trial)
+    ? "it follows from a grain that is made up: give the minion's real grains"
     : undefined;
+};
 
 function dependsOnMinion({ node, bindings, conditions }: Read, scopes: Scopes): boolean {
   if (bindings.length === 0) return readsAsMessage(node.name) && conditions.some(asksWhoItIs);
