@@ -14,3 +14,11 @@
   language: node
   pass_filenames: false
   always_run: true
+
+- id: saltern-test
+  name: saltern test
+  description: Run the tests of the Salt states.
+  entry: saltern test
+  language: node
+  pass_filenames: false
+  always_run: true

@@ -1,6 +1,6 @@
 // The figures of docs/performance.md. Exits with 1 if one misses its target.
 //
-//   node scripts/bench.mjs [salt] [from-salt] [start] [features] [python] [hits] [latency] [batch] [scaling] [mine] [memory]
+//   node scripts/bench.mjs [salt] [from-salt] [start] [features] [python] [hits] [latency] [batch] [scaling] [tests] [mine] [memory]
 
 import { deepStrictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';
@@ -26,6 +26,7 @@ import {
 } from './bench/measure.mjs';
 import { scaling } from './bench/scaling.mjs';
 import { withBareFastify, withSaltern } from './bench/servers.mjs';
+import { tests } from './bench/tests.mjs';
 import { requestOf, SMALL, USUAL, writeTree } from './bench/tree.mjs';
 
 const CONNECTIONS = 64;
@@ -221,6 +222,7 @@ const PARTS = new Map(
     latency,
     batch,
     scaling,
+    tests,
     mine,
     memory,
   }),

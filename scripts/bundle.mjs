@@ -52,6 +52,9 @@ for (const layer of readdirSync('dist')) {
   if (existsSync(`dist/${layer}/deferred.js`)) await defer(layer);
 }
 
+const { testFileSchema } = await import('../dist/project/test/files/schema.js');
+writeFileSync('dist/test.schema.json', testFileSchema());
+
 // V8 reaches an imported name through a cell, which slows a fresh process. So the render process is one module.
 const child = await rollup({ input: CHILD, treeshake: false, onwarn() {} });
 await child.write({ file: CHILD });

@@ -191,11 +191,15 @@ test("--sarif gives each finding's span, and a fingerprint of its own that stays
   expect(fingerprints(after)).toEqual(fingerprints(before));
 });
 
-test('of the pre-commit hooks, one fails on an old finding and the other does not', async () => {
-  const folder = checkout({ ...TOP, 'a.sls': needs('a', 'gone') });
+test('of the pre-commit hooks, one fails on an old finding, one does not, and one runs the tests', async () => {
+  const folder = checkout({
+    ...TOP,
+    'a.sls': needs('a', 'gone'),
+    'tests/a_test.yaml': 'tests: [{name: a, expect: [{error: missing_requisite}]}]',
+  });
   const hooks = yamlIn(own('.pre-commit-hooks.yaml'));
   const results = await Promise.all(hooks.map(({ entry }) => saltern(folder, entry.split(' ').slice(1))));
-  expect(results.map(({ code }) => code)).toEqual([1, 0]);
+  expect(results.map(({ code }) => code)).toEqual([1, 0, 0]);
 });
 
 test("the documented workflow annotates and writes its preview with no token, as a fork's run must", async () => {

@@ -63,7 +63,7 @@ function judgeAll(stage: Stage, item: Case): Ran {
     const own = stage.perform((session) => judge(new Subject(session), expectation));
     return own.fault ? [failureOfProblem(own.problem, expectation.at)] : own.value;
   });
-  return { ...ran, failures: [...ran.failures, ...others] };
+  return { ...ran, failures: [...ran.failures, ...others].sort((a, b) => a.at.line - b.at.line) };
 }
 
 function judgeStates(session: Session, stage: Stage, all: readonly Expectation[], needsStates: boolean): Ran {
@@ -75,8 +75,10 @@ function judgeStates(session: Session, stage: Stage, all: readonly Expectation[]
     .filter((finding) => finding.severity === 'error' && !subject.expected.has(finding))
     .filter(({ code }) => needsStates || code !== NOTHING_CHECKED)
     .map((finding) => failureOfFinding(session, finding, item.at));
+  // That its states are missing says nothing new of an SLS that does not render.
+  const isBroken = errors.length > 0 && run.visits.some(({ rendered }) => !rendered);
   return {
-    failures: [...errors, ...unmet],
+    failures: isBroken ? errors : [...errors, ...unmet],
     snapshot: subject.snapshot,
     skip: subject.skip,
     unanswered: unansweredCalls(callsWithNoAnswer(session)),

@@ -1,7 +1,7 @@
 import type { Place } from '../../base/fault.js';
 import { Lines } from '../../base/lines.js';
 import type { Deployed } from '../../salt/analysis/check/rules/run.js';
-import { placeOf, valuePlaceOf } from '../../salt/files/faults.js';
+import { placeOf } from '../../salt/files/faults.js';
 import { INLINE } from '../../salt/states/managed.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import type { Shown } from './shown.js';
@@ -47,6 +47,6 @@ export class StateFile {
     if (source !== undefined && !deployed.file.templated)
       return { file: source, ...new Lines(text).positionOf(offset) };
     const keys = ['contents', 'contents_pillar', 'contents_grains', 'source'];
-    return keys.map((key) => valuePlaceOf(chunk, key)).find(Boolean) ?? placeOf(chunk, 'state');
+    return keys.map((key) => placeOf(chunk, key)).find(Boolean) ?? placeOf(chunk, 'state');
   }
 }

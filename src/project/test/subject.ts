@@ -66,12 +66,11 @@ export class Subject {
     chunk.each((value, key) => {
       if (!isInternal(key) && !NO_ARGUMENTS.includes(key)) args.adopt(chunk, key, value);
     });
-    if (!placeOf(chunk, 'order')) return args;
-    // The chunk has only the number that Salt makes of it.
+    // Of an `order`, the chunk has only the number that Salt makes of it. One with no place is Salt's own.
     const body = this.run.high.get(chunk.get('__id__') ?? null);
     const declared = body instanceof Dict ? (itemsOf(body.get(chunk.get('state') ?? null)) ?? []) : [];
     for (const arg of declared)
-      if (arg instanceof Dict && arg.has('order')) args.adopt(arg, 'order', arg.get('order') ?? null);
+      if (arg instanceof Dict && placeOf(arg, 'order')) args.adopt(arg, 'order', arg.get('order') ?? null);
     return args;
   }
 

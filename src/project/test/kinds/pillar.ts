@@ -27,14 +27,14 @@ export const pillar = kind(
       };
       const asked = (key: string, pattern: Value) =>
         misfits(subject, held, key, new Dict([path.replace(/^\$/, '$$$$'), pattern]));
+      const presence = asked('absent', new Dict(['$absent', absent]));
+      if (presence.length > 0)
+        return presence.map(({ got, ...rest }) => ({ ...rest, expected: undefined, got: got || undefined }));
       const found = [
         ...(has === undefined ? [] : asked('has', has)),
         ...(equals === undefined ? [] : asked('equals', new Dict(['$equals', equals]))),
       ];
-      return unlessDoubted(
-        subject,
-        found.length > 0 ? found : asked('absent', new Dict(['$absent', absent])),
-      );
+      return unlessDoubted(subject, found);
     },
   },
 );

@@ -50,11 +50,9 @@ export function misfits(subject: Subject, held: Held, key: string, pattern: Valu
     const { path, expected, got, isUnsure } = difference;
     const name = path.map((step) => str(step)).join(':');
     const what = name ? `${name} of ${held.label()}` : held.label();
-    const verdict = isUnsure
-      ? `is not known: ${subject.advice}`
-      : got === undefined
-        ? 'is not set'
-        : 'differs';
+    const isPresent = expected instanceof Dict && expected.get('$absent') === true;
+    const misfit = got === undefined ? 'is not set' : isPresent ? 'is set' : 'differs';
+    const verdict = isUnsure ? `is not known: ${subject.advice}` : misfit;
     const text = (value: Value): string => dumpReply(name ? new Dict([name, value]) : value);
     return {
       key,
