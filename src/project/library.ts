@@ -6,8 +6,9 @@ import type { CheckReport } from './check/report.js';
 import { discoverConfig } from './discover/layout.js';
 import { checkMounts, notesOn, openFolder, RENDER_PROGRAM } from './open.js';
 import { run } from './project.js';
-import type { TestReport } from './test/report.js';
-import { type TestQuestion, testProject } from './test/test.js';
+import { listTests as listTestsIn } from './test/files/parse.js';
+import type { ListedTest, TestReport } from './test/report.js';
+import { testProject } from './test/test.js';
 
 export { Fault } from '../base/fault.js';
 export type {
@@ -21,7 +22,6 @@ export type {
   ProjectCoverage,
   Warning,
 } from './check/report.js';
-export { listTests } from './test/files/parse.js';
 export type {
   ListedTest,
   TestFailure,
@@ -48,7 +48,15 @@ export interface CheckOptions {
   readonly signal?: AbortSignal;
 }
 
-export interface TestOptions extends Pick<TestQuestion, 'paths' | 'filter' | 'name' | 'update'> {
+export interface TestOptions {
+  /** Test files and folders, from the project's folder. Absent: all that are found. */
+  readonly paths?: readonly string[];
+  /** As `--filter`. */
+  readonly filter?: string;
+  /** Only the tests of just this name. */
+  readonly name?: string;
+  /** As `--update`. */
+  readonly update?: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -86,4 +94,9 @@ export async function openProject(path: string, options: ProjectOptions = {}): P
     },
     close: opened.close,
   };
+}
+
+/** The tests in the text of a test file, with their lines. Fails with a Fault if it is malformed. */
+export function listTests(text: string, path: string): ListedTest[] {
+  return listTestsIn(text, path);
 }
