@@ -9,7 +9,13 @@ import { CHANNEL } from './protocol.js';
 /** A render process is a bundle that lies elsewhere, so it is told where its second thread's code is. */
 const WATCHDOG = fileURLToPath(new URL('./watchdog.js', import.meta.url));
 /** The only variables that a render process gets. The others may hold tokens and git credentials. */
-const PASSED_VARIABLES = ['TZ', 'SYSTEMROOT', 'NODE_V8_COVERAGE'];
+const PASSED_VARIABLES = [
+  'TZ',
+  'SYSTEMROOT',
+  'NODE_V8_COVERAGE',
+  // In VS Code our Node is the editor's own program, which would otherwise open a window.
+  'ELECTRON_RUN_AS_NODE',
+];
 /** Milliseconds for a process to exit by itself. */
 const PATIENCE = 1000;
 const MB = 1024 * 1024;
