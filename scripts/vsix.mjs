@@ -48,6 +48,10 @@ const { metafile } = await build({
 });
 writeFileSync(`${DIST}/LICENSES.txt`, licencesOf(metafile));
 copyServer();
+writeFileSync(
+  `${DIST}/test-schema.json`,
+  execFileSync(process.execPath, ['dist/cli/main.js', 'test', '--schema']),
+);
 
 mkdirSync('build', { recursive: true });
 const vsce = createRequire(`${HOME}/`).resolve('@vscode/vsce/vsce');

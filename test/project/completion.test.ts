@@ -25,6 +25,9 @@ const STATES = {
         settings: {{ app | json }}
         digest: {{ pillar.db.password | md5 }}
 `,
+  'app/users.jinja':
+    '{% for name in [pillar.db.host, pillar.db.password] %}\nuser-{{ name }}:\n  group.present: []\n{% endfor %}',
+  'app/files/users.sls': "{% include 'app/users.jinja' %}",
   'app/lib.jinja': '{% set x = 1 %}',
   'app/install.sls': 'app-pkg:\n  pkg.installed: []\n{{ slspath }}-user:\n  user:\n    - present\n',
   'app/files/app.conf': '',
@@ -55,6 +58,7 @@ api:
     {{ token.split('-')[2] }}: 1
     plain: 1
 `,
+  'other.sls': 'mail:\n  relay: {{ no.ne }}\n  cert: |\n    Version: 1\n',
   'words.yaml': 'motd: hello\nroot_password: swordfish\n',
 };
 const store = new SharedStore(1 << 24);
@@ -176,6 +180,7 @@ test.each([
   "{{ 'pillar.",
   'a:\n  file.managed:\n    - contents: |\n        - sou',
   'a:\n  file.managed:\n    - context:\n        sou',
+  '{% load_yaml as a %}\na:\n  file.‸\n{% endload %}',
   '{% macro f(pillar) %}{{ pillar.',
 ])('nothing is offered after %j', (typed) => expect(labels(typed)).toEqual([]));
 
@@ -215,6 +220,14 @@ describe('real keys', () => {
     expect(Object.keys(keys(typed))).toEqual(['shell', 'uid1', 'uid2']);
   });
 
+  test("the keys of other minions' pillars come too, and say so", () => {
+    const expected = { relay: 'not set for web1', cert: 'not set for web1' };
+    expect(keys('{{ pillar.mail.')).toEqual(expected);
+    expect(keys("{% set m = salt['pillar.get']('mail', {}) %}{{ m.get('")).toEqual(expected);
+    expect(keys("{{ salt['pillar.get']('mail:")).toEqual(expected);
+    expect(keys('{{ pillar.mail.cert.')).toEqual({});
+  });
+
   test('a change of the value counts', () => {
     const typed = "{% set d = {} %}{% for k in 'ab' %}{{ no.ne }}{% do d.update({k: 1}) %}{% endfor %}{{ d.";
     expect(Object.keys(keys(typed))).toEqual(['a', 'b']);
@@ -249,10 +262,21 @@ describe('real keys', () => {
   });
 });
 
+test('a file of macros has states too', () => {
+  const typed = '{% macro f(id) %}\n{{ id }}:\n  file.man';
+  expect(labels(typed, { path: 'app/macros.jinja' })[0]).toBe('file.managed');
+  expect(labels(typed, { path: 'app/files/motd.jinja' })).toEqual([]);
+});
+
 test('top files and pillar files', () => {
   const pillar = { root: 'pillar', path: 'new.sls' };
-  expect(labels("base:\n  '*':\n    - ", { path: 'top.sls' })).toEqual(['app', 'app.install', 'db']);
-  expect(labels("base:\n  '*':\n    - ", { ...pillar, path: 'top.sls' })).toEqual(['app', 'users']);
+  expect(labels("base:\n  '*':\n    - ", { path: 'top.sls' })).toEqual([
+    'app',
+    'app.files.users',
+    'app.install',
+    'db',
+  ]);
+  expect(labels("base:\n  '*':\n    - ", { ...pillar, path: 'top.sls' })).toEqual(['app', 'other', 'users']);
   expect(labels("base:\n  'x':\n    - match: comp", { path: 'top.sls' })).toEqual(['compound']);
   expect(labels("base:\n  'web* and G@ip:", { path: 'top.sls' })).toEqual(['eth0']);
   expect(labels('include:\n  - u', pillar)).toEqual(['users']);
@@ -286,6 +310,12 @@ describe('secrets', () => {
     expect(labels("{{ salt['pillar.get']('api:seen:")).toEqual(['plain']);
     expect(labels("{{ salt['pillar.get']('api:seen:", { mask: 'none' })).toHaveLength(5);
     expect(labels("{{ pillar.users['")).toEqual(['user_1', 'user_2']);
+  });
+
+  test('nor an ID that an included file makes of one', () => {
+    const typed = 'include:\n  - .files.users\na:\n  test.nop:\n    - require:\n      - group: ';
+    expect(labels(typed)).toEqual(['user-db1']);
+    expect(labels(typed, { mask: 'none' })).toHaveLength(2);
   });
 
   test('nor what a state gives its template', () => {

@@ -25,10 +25,13 @@ function knownOf({ session }: Draft, kind: Kind): KnownModules {
 export function functionsOf(draft: Draft, kind: Kind): Candidate[] {
   const known = knownOf(draft, kind);
   const used = new Set(draft.text.match(/\w+\.\w+/g));
-  const all = known.names().filter((name) => kind !== 'states' || !HOOK.test(name));
-  const common = COMMON[kind].flatMap((module) => all.filter((name) => name.startsWith(`${module}.`)));
-  const names = [...all.filter((name) => used.has(name)), ...common, ...all];
-  return names.map((name) => candidateOf(known, kind, name, name));
+  const groups: string[][] = [[], ...COMMON[kind].map(() => []), []];
+  for (const name of known.names()) {
+    const common = COMMON[kind].indexOf(splitName(name)[0]);
+    const group = used.has(name) ? 0 : common < 0 ? groups.length - 1 : common + 1;
+    if (kind !== 'states' || !HOOK.test(name)) groups[group].push(name);
+  }
+  return groups.flat().map((name) => candidateOf(known, kind, name, name));
 }
 
 /** The functions of one module, by their own names. */

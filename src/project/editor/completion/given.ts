@@ -1,8 +1,9 @@
 /** The variables that a file gets from the states that template it, and from the files that load it. */
 import { Files } from '../../../salt/analysis/reading/files.js';
 import { givenTo } from '../../../salt/analysis/reading/given.js';
+import { descendants, type Entry } from '../../../salt/analysis/reading/skeleton.js';
 import { renderSls } from '../../../salt/context/jobs.js';
-import { textOrNothing } from '../../../salt/files/faults.js';
+import { Faults, textOrNothing } from '../../../salt/files/faults.js';
 import type { SourceFile } from '../../../salt/files/site.js';
 import { slsNameOf } from '../../../salt/files/sls.js';
 import { contextOf, managedVariables } from '../../../salt/states/template-variables.js';
@@ -27,8 +28,16 @@ function usersOf({ tree, file: { path } }: Draft): SourceFile[] {
 /** The names that a file which is no SLS has without binding them, as far as the text of its users shows. */
 export function namesFromUsers(draft: Draft): string[] {
   const { session, tree, root, file } = draft;
-  const read = Files.of(session, tree, root, usersOf(draft)).all.find((one) => one.file.path === file.path);
-  return [...(read?.inherited.known ?? [])];
+  const { all } = Files.of(session, tree, root, usersOf(draft));
+  const isSource = ({ key, value }: Entry): boolean =>
+    key?.text === 'source' && value.text.endsWith(basename(file.path));
+  const passed = all
+    .flatMap(({ outline }) => descendants(outline.skeleton.entries))
+    .flatMap(({ children }) => (children.some(isSource) ? children : []))
+    .flatMap(({ key, children }) => (/^(context|defaults)$/.test(key?.text ?? '') ? children : []))
+    .flatMap(({ key }) => key?.text ?? []);
+  const inherited = all.find((read) => read.file.path === file.path)?.inherited.known ?? [];
+  return [...passed, ...inherited].filter((name) => /^\w+$/.test(name));
 }
 
 /** What the first state that templates the file gives it, for the chosen minion. Nothing if there is none. */
@@ -48,15 +57,16 @@ export function variablesFromState(draft: Draft, needed?: ReadonlySet<string>): 
   return undefined;
 }
 
-/** The arguments of each state in an SLS. Its includes are not needed, and might fail. */
-function statesOf(draft: Draft, file: SourceFile): Dict[] {
+/** The arguments of each state that an SLS gives the minion, with `__id__` and `state`. Its includes are left alone. */
+export function statesOf(draft: Draft, file: SourceFile): Dict[] {
   const { session } = draft;
+  session.compilePillar(new Faults());
   const request = { saltenv: session.saltenv, sls: slsNameOf(file.path), file };
   const data = draft.attempt(() => renderSls(session, request))?.data;
   if (!(data instanceof Dict)) return [];
   return data.entries().flatMap(([name, body]) =>
-    (body instanceof Dict ? body.values() : []).map((args) => {
-      const state = Dict.of({ name });
+    (body instanceof Dict && name !== 'extend' ? body.entries() : []).map(([call, args]) => {
+      const state = Dict.of({ __id__: name, state: str(call).split('.')[0], name });
       for (const arg of itemsOf(args) ?? []) if (arg instanceof Dict) state.update(arg);
       return state;
     }),

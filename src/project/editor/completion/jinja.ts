@@ -96,7 +96,7 @@ function members(tag: Tag, tokens: Tokens): Candidate[] {
     return named(OF_A_LOOP.split(' '), 'key');
   const values = valuesAt(draft, placed);
   const dot = { start: tokens.last.at, end: tokens.last.end, text: '' };
-  const isDict = values.some((value) => value instanceof Dict);
+  const isDict = [...values.own, ...(values.written ?? [])].some((value) => value instanceof Dict);
   const keys = keysOf(draft, values).map((key) =>
     IDENTIFIER.test(key.label) && !(isDict && isDictAttribute(key.label))
       ? key

@@ -14,28 +14,49 @@ import { itemsOf, textOf } from '../../../semantics/values/types.js';
 import type { Draft } from './draft.js';
 import type { Candidate, Offer } from './item.js';
 import { Secrecy } from './secrecy.js';
+import { writtenPillar } from './written-pillar.js';
 
 export type Store = 'pillar' | 'grains' | 'opts';
 
+/** The values that something may have. */
+export interface Found {
+  /** For the chosen minion. */
+  readonly own: readonly Value[];
+  /** With the keys that any pillar file writes in place of its pillar. */
+  readonly written?: readonly Value[];
+}
+
 const LONGEST_VALUE = 60;
 
-/** The keys of all `values` that are text, less those that may give a secret away. */
-export function keysOf(draft: Draft, values: readonly Value[]): Candidate[] {
+/** Those that are text, less those that may give a secret away. */
+export function keysOf(draft: Draft, { own, written = [] }: Found): Candidate[] {
   const secrecy = new Secrecy(draft);
+  // A template spells these names out, so nothing can have computed them.
+  const areNames = own.length > 0 && own.every((value) => value instanceof TemplateModule);
+  const isShown = (label: string): boolean => areNames || (!/[\n\\]/.test(label) && secrecy.showsKey(label));
+  const entries = entriesOf(own);
+  const others = [...entriesOf(written).keys()].filter(
+    (label) => !entries.has(label) && secrecy.isWritten(label),
+  );
+  return [...[...entries.keys()].filter(isShown), ...others].map((label) => {
+    const value = entries.get(label);
+    if (value === undefined) return { label, kind: 'key', detail: `not set for ${draft.session.id}` };
+    return {
+      label,
+      kind: value instanceof Macro ? 'function' : 'key',
+      detail: () => summaryOf(value, secrecy),
+    };
+  });
+}
+
+/** The first value of each key counts. */
+function entriesOf(values: readonly Value[]): Map<string, Value> {
   const entries = new Map<string, Value>();
   for (const [key, value] of values.flatMap((one) => dictOf(one)?.entries() ?? [])) {
     const label = textOf(key);
     if (label !== undefined && !entries.has(label)) entries.set(label, value);
   }
-  // A template spells these names out, so nothing can have computed them.
-  const areNames = values.every((value) => value instanceof TemplateModule);
-  return [...entries]
-    .filter(([label]) => areNames || (!/[\n\\]/.test(label) && secrecy.showsKey(label)))
-    .map(([label, value]) => ({
-      label,
-      kind: value instanceof Macro ? 'function' : 'key',
-      detail: () => summaryOf(value, secrecy),
-    }));
+  return entries;
 }
 
 function dictOf(value: Value): Dict | undefined {
@@ -45,8 +66,8 @@ function dictOf(value: Value): Dict | undefined {
 }
 
 /** What may follow a dot besides a key. */
-export function attributesOf(values: readonly Value[]): Candidate[] {
-  const [first = null] = values;
+export function attributesOf({ own, written = [] }: Found): Candidate[] {
+  const first = own[0] ?? written.find((value) => value instanceof Dict && value.size > 0) ?? null;
   const methods = first === null ? undefined : methodsOf(first);
   return [...(methods ?? [])].map(([label, { signature }]) => ({
     label,
@@ -56,16 +77,23 @@ export function attributesOf(values: readonly Value[]): Candidate[] {
 }
 
 /** The minion's own data. A pillar file sees no pillar. */
-export function storesOf({ session, root }: Draft, names: readonly Store[]): Value[] {
+export function storesOf({ session, root }: Draft, names: readonly Store[]): Found {
   session.compilePillar(new Faults());
-  return names.filter((name) => name !== 'pillar' || root === 'states').map((name) => session[name]);
+  const seen = names.filter((name) => name !== 'pillar' || root === 'states');
+  return {
+    own: seen.map((name) => session[name]),
+    written: seen.includes('pillar') ? [writtenPillar(session)] : [],
+  };
 }
 
 /** The next step of a path such as `app:por`, which was typed from `start` on. */
-export function stepsOf(draft: Draft, values: readonly Value[], typed: string, start: number): Offer {
+export function stepsOf(draft: Draft, found: Found, typed: string, start: number): Offer {
   const cut = typed.lastIndexOf(':');
-  const inner = cut < 0 ? values : values.map((value) => traverse(value, typed.slice(0, cut)) ?? null);
-  const candidates = keysOf(draft, inner).filter(({ label }) => !label.includes(':'));
+  const inner = (values: readonly Value[] = []): readonly Value[] =>
+    cut < 0 ? values : values.map((value) => traverse(value, typed.slice(0, cut)) ?? null);
+  const candidates = keysOf(draft, { own: inner(found.own), written: inner(found.written) }).filter(
+    ({ label }) => !label.includes(':'),
+  );
   return { start: start + cut + 1, candidates };
 }
 

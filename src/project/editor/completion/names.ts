@@ -3,7 +3,6 @@ import type { Macro } from '../../../jinja/syntax/nodes.js';
 import { treeBuiltins } from '../../../salt/analysis/reading/builtins.js';
 import type { ReadFile } from '../../../salt/analysis/reading/files.js';
 import { givenTo } from '../../../salt/analysis/reading/given.js';
-import { Faults } from '../../../salt/files/faults.js';
 import { findFile } from '../../../salt/files/sls.js';
 import { OTHER_VARIABLES, PATH_VARIABLES } from '../../../salt/releases/variables.js';
 import { GLOBALS } from '../../../salt/renderers/jinja/dialect.js';
@@ -40,10 +39,9 @@ function parametersOf({ args }: Macro): string {
 
 function fromOutside(draft: Draft, read: ReadFile | undefined): Candidate[] {
   const { session, isSls } = draft;
-  if (!isSls) session.compilePillar(new Faults());
   const fromState = isSls ? undefined : variablesFromState(draft);
   const passed = fromState
-    ? keysOf(draft, [fromState])
+    ? keysOf(draft, { own: [fromState] })
     : named(isSls ? [] : namesFromUsers(draft), 'variable');
   const given = givenTo(session, read?.role ?? 'import').filter(
     // Salt gives a file template no path variables.

@@ -6,6 +6,7 @@ import type { Extent } from '../../../base/lines.js';
 import { type AnyNode, children, findAll, targetNodes } from '../../../jinja/compiler/walk.js';
 import type { Body, LexerOptions, Stmt } from '../../../jinja/syntax/nodes.js';
 import { blockTag } from '../../../jinja/syntax/recover.js';
+import { Undefined } from '../../../jinja/undefined.js';
 import { mapJob, slsJob, templateJob } from '../../../salt/context/jobs.js';
 import type { RenderContext } from '../../../salt/context/render-context.js';
 import type { Job } from '../../../salt/context/renderer.js';
@@ -17,23 +18,32 @@ import { pillarContext } from '../../../salt/pillar/context.js';
 import type { Value } from '../../../semantics/values/object.js';
 import type { Draft } from './draft.js';
 import { variablesFromState } from './given.js';
+import type { Found } from './members.js';
 import type { Placed } from './tag.js';
+import { writtenPillar } from './written-pillar.js';
 
 const FOUND = '_found';
 const CHANGING = /^(update|append|extend|insert|setdefault|pop|remove|add)$/;
 
 /** One value for each round of the loops around the place. None if it cannot be worked out. */
-export function valuesAt(draft: Draft, placed: Placed): Value[] {
+export function valuesAt(draft: Draft, placed: Placed): Found {
   const { session, root } = draft;
   const slice = new Slice(placed, draft.options);
-  if (slice.needsCaller) return [];
+  if (slice.needsCaller) return { own: [] };
   session.compilePillar(new Faults());
+  const file = inlineFile(draft.file.path, draft.header + slice.text);
+  const run = (context: RenderContext, job: Job): Value[] => {
+    const found: Value[] = [];
+    draft.attempt(() =>
+      context.render({ ...job, variables: job.variables.copy().set(FOUND, found) }, 'jinja'),
+    );
+    return found.filter((value) => !(value instanceof Undefined));
+  };
   const context = root === 'pillar' ? pillarContext(session) : session;
-  const job = jobOf(draft, context, inlineFile(draft.file.path, draft.header + slice.text), slice.needed);
-  const found: Value[] = [];
-  job.variables.set(FOUND, found);
-  draft.attempt(() => context.render(job, 'jinja'));
-  return [...found];
+  const job = jobOf(draft, context, file, slice.needed);
+  const own = run(context, job);
+  if (root === 'pillar' || !/\bpillar\b/.test(slice.text)) return { own };
+  return { own, written: run(session.forPillar(writtenPillar(session), session.opts), job) };
 }
 
 function jobOf(draft: Draft, context: RenderContext, file: SourceFile, needed: ReadonlySet<string>): Job {

@@ -48,7 +48,11 @@ export class Secrecy {
   }
 
   showsKey(key: string): boolean {
-    if (this.isOff || (this.isUnmasked(key) && !this.mayBeMadeOfSecret(key))) return true;
+    return this.isOff || this.isWritten(key) || (this.isUnmasked(key) && !this.mayBeMadeOfSecret(key));
+  }
+
+  /** Whether a pillar file spells it out as a key. */
+  isWritten(key: string): boolean {
     return this.pillarFiles.some((file) => spellingOf(file).keys.has(key));
   }
 

@@ -6,13 +6,18 @@ import { type Entry, headOf, type Word } from '../../../salt/analysis/reading/sk
 import { usesOf } from '../../../salt/analysis/reading/uses.js';
 import type { SourceFile } from '../../../salt/files/site.js';
 import { slsNameOf } from '../../../salt/files/sls.js';
+import { str } from '../../../semantics/operations/print.js';
+import { Unknown } from '../../../semantics/values/types.js';
 import type { Draft } from './draft.js';
+import { statesOf } from './given.js';
 import type { Candidate } from './item.js';
+import { Secrecy } from './secrecy.js';
 
 export interface Target extends Candidate {
   readonly module: string;
 }
 
+const MOST_RENDERS = 10;
 const NO_STATES = /^(include|exclude|extend)$/;
 const CALL = /^\w+(\.\w+)?$/;
 
@@ -32,7 +37,28 @@ export function targetsOf(draft: Draft, read: ReadFile, own: Entry): Target[] {
     .flatMap((other) => targetsIn(draft, other));
   // In its own file an ID may be computed, and is then repeated as it is written.
   const entries = read.outline.skeleton.entries.filter((entry) => entry !== own);
-  return [...declared(entries, (id) => asWritten(read.outline, id), ''), ...others];
+  return [
+    ...declared(entries, (id) => asWritten(read.outline, id), ''),
+    ...computedIn(draft, included),
+    ...others,
+  ];
+}
+
+/** The IDs that these files give the chosen minion. Only a render tells those that a loop or a macro writes. */
+function computedIn(draft: Draft, paths: readonly string[]): Target[] {
+  const files = paths.slice(0, MOST_RENDERS).flatMap((path) => draft.tree.file(path) ?? []);
+  const found = files.flatMap((file) => {
+    const written = targetsIn(draft, file);
+    return statesOf(draft, file).flatMap((state): Target[] => {
+      const [label, module] = [str(state.get('__id__') ?? null), str(state.get('state') ?? null)];
+      const isNew = !label.includes(Unknown.text) && !written.some((target) => target.label === label);
+      return isNew ? [{ label, kind: 'state', module, detail: `in ${slsNameOf(file.path)}` }] : [];
+    });
+  });
+  const secrecy = new Secrecy(draft);
+  return found.filter(
+    ({ label, module }) => secrecy.showsValue(label) && draft.session.release.tables.states.has(module),
+  );
 }
 
 function targetsIn(draft: Draft, file: SourceFile): readonly Target[] {

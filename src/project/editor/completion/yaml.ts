@@ -1,4 +1,5 @@
 /** What may come next outside Jinja. The lines around the cursor are read as a Skeleton, which need not be valid YAML. */
+import { findAll } from '../../../jinja/compiler/walk.js';
 import type { ReadFile } from '../../../salt/analysis/reading/files.js';
 import { GAP } from '../../../salt/analysis/reading/patterns.js';
 import type { Entry, Word } from '../../../salt/analysis/reading/skeleton.js';
@@ -12,6 +13,8 @@ import { inStates } from './states.js';
 
 /** Put at the cursor, so that an empty line has an entry too. */
 const MARK = '_';
+const SHARED = /(^|\/)[^./]+\.(jinja|j2)$/;
+const TEMPLATE_OR_MAP = /(^|\/)(files|templates)\/|map\.\w+$/;
 
 export function inText(draft: Draft, cursor: number): Offer | undefined {
   const read = draft.readWith(cursor, cursor, MARK);
@@ -25,7 +28,15 @@ export function inText(draft: Draft, cursor: number): Offer | undefined {
   if (read.role === 'top') return inTop(spot);
   const isIncluded = spot.above.length === 1 && spot.above[0].key?.text === 'include' && spot.entry.isItem;
   if (isIncluded && draft.isSls) return slsNamesAfter(draft, spot.typed, spot.written, cursor);
-  return read.role === 'state' || read.role === 'orchestration' ? inStates(spot) : undefined;
+  return holdsStates(read, cursor) ? inStates(spot) : undefined;
+}
+
+/** A file such as `macros.jinja` may write states too. A block whose text goes into a variable holds data. */
+function holdsStates({ role, root, file, outline: { body } }: ReadFile, cursor: number): boolean {
+  const isShared = root === 'states' && SHARED.test(file.path) && !TEMPLATE_OR_MAP.test(file.path);
+  const blocks = [...findAll(body, 'AssignBlock'), ...findAll(body, 'Assign')];
+  const isData = blocks.some(({ start, end }) => start <= cursor && cursor < end);
+  return !isData && (role === 'state' || role === 'orchestration' || isShared);
 }
 
 function spotAt(draft: Draft, read: ReadFile, cursor: number): Spot | undefined {
