@@ -21,10 +21,11 @@ export function reportLines(
   const tests = [...groupBy(data, ({ at, name }) => `${at.path}\0${name}`).values()];
   const having = (status: TestResult['status']): TestResult[][] =>
     tests.map((all) => all.filter((one) => one.status === status)).filter(({ length }) => length > 0);
+  const excerpts = new Set<string>();
   return [
     ...(verbose ? having('pass').map((all) => `${colors.green('pass')} ${headingOf(all)}`) : []),
     ...skippedLines(having('skipped').flat(), verbose ?? false, colors),
-    ...having('fail').flatMap((all) => failedLines(all, colors)),
+    ...having('fail').flatMap((all) => failedLines(all, excerpts, colors)),
     summaryLine(summary, tests.length, colors),
   ];
 }
@@ -43,19 +44,28 @@ function skippedLines(skipped: readonly TestResult[], listsAll: boolean, { yello
 }
 
 /** The platforms of a test mostly fail alike, so each failure is printed once. */
-function failedLines(failed: readonly TestResult[], colors: Colors): string[] {
+function failedLines(failed: readonly TestResult[], excerpts: Set<string>, colors: Colors): string[] {
   const all = failed.flatMap((result) => result.failures.map((failure) => ({ result, failure })));
   const alike = [...groupBy(all, ({ failure }) => JSON.stringify(failure)).values()];
   const byVariants = groupBy(alike, (same) => same.map(({ result }) => result.variant).join('\0'));
   return [...byVariants.values()].flatMap((groups) => {
     const results = [...new Set(groups[0].map(({ result }) => result))];
-    const lines = groups.flatMap(([{ failure }]) => failureLines(failure, colors));
+    const lines = groups.flatMap(([{ failure }]) => failureLines(briefly(failure, excerpts), colors));
     return [
       `${colors.bold(colors.red('FAIL'))} ${headingOf(results)}`,
       ...lines.map((line) => `  ${line}`),
       '',
     ];
   });
+}
+
+/** One error often fails every test, and its excerpt is shown only with the first. */
+function briefly(failure: TestFailure, shown: Set<string>): TestFailure {
+  const { finding } = failure;
+  if (finding?.excerpt === undefined) return failure;
+  if (shown.has(finding.excerpt)) return { ...failure, finding: { ...finding, excerpt: undefined } };
+  shown.add(finding.excerpt);
+  return failure;
 }
 
 export function failureLines(

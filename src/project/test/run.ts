@@ -15,7 +15,7 @@ import type { View } from '../view.js';
 import { Workspace } from '../workspace.js';
 import type { Case, Expectation, Ran } from './case.js';
 import { failureOfFinding, failureOfMismatch, failureOfProblem } from './failures.js';
-import type { Kind } from './kinds/kind.js';
+import type { Kind, Mismatch } from './kinds/kind.js';
 import { KINDS } from './kinds/registry.js';
 import type { TestFailure } from './report.js';
 import { Stage } from './stage.js';
@@ -32,6 +32,8 @@ interface Input extends RunOptions {
   readonly view: View;
   readonly item: Case;
 }
+
+const MOST_MISMATCHES = 50;
 
 /** Whatever goes wrong with the case is one of its failures. */
 export function runCase({ view, item, mask, arms, reads }: Input, host: Host): Ran {
@@ -87,12 +89,19 @@ function judgeStates(session: Session, stage: Stage, all: readonly Expectation[]
 
 function judge(subject: Subject, expectation: Expectation): TestFailure[] {
   try {
-    const mismatches = kindOf(expectation).judge(subject, unpack(expectation.fields) as Dict);
+    const mismatches = shortened(kindOf(expectation).judge(subject, unpack(expectation.fields) as Dict));
     return mismatches.map((mismatch) => failureOfMismatch(subject.session, mismatch, expectation));
   } catch (error) {
     if (!(error instanceof Fault) || ['limit', 'overloaded'].includes(error.code)) throw error;
     return [failureOfProblem(problemOf(error, subject.session.mask), expectation.at)];
   }
+}
+
+/** A rule or a snapshot can fail for each of a thousand states. */
+function shortened(all: readonly Mismatch[]): Mismatch[] {
+  const sure = all.filter(({ isDoubt }) => !isDoubt);
+  const more = sure.length > MOST_MISMATCHES ? [{ detail: `and ${sure.length - MOST_MISMATCHES} more` }] : [];
+  return [...sure.slice(0, MOST_MISMATCHES), ...more, ...all.filter(({ isDoubt }) => isDoubt).slice(0, 1)];
 }
 
 function kindOf({ kind }: Expectation): Kind {

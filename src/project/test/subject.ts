@@ -12,11 +12,13 @@ import type { Value } from '../../semantics/values/object.js';
 import { itemsOf } from '../../semantics/values/types.js';
 import { someOf } from '../../service/wording.js';
 import type { Parts } from './case.js';
+import type { Mismatch } from './kinds/kind.js';
 import { Shown } from './shown.js';
 import { StateFile } from './state-files.js';
 
 const NO_ARGUMENTS: readonly Value[] = ['state', 'fun', 'order', 'name_order'];
 const MOST_NAMED_CALLS = 5;
+const MOST_NAMED_GRAINS = 2;
 
 /** What an expectation is judged on. */
 export class Subject {
@@ -28,6 +30,7 @@ export class Subject {
   /** An expectation on the states sets it to say why it cannot be judged. */
   skip: string | undefined;
   private positions: Map<Dict, number> | undefined;
+  private advised: string | undefined;
   private written: StateFile[] | undefined;
 
   constructor(
@@ -109,9 +112,24 @@ export class Subject {
     return places.find(({ file }) => files.includes(file)) ?? places.at(0);
   }
 
+  /** Says that `what` may be otherwise on the minion. */
+  doubt(what: string, place: Place | undefined): Mismatch {
+    const detail = `${what} may depend on a branch that was not seen: ${this.advice}; or accept that with on_unanswered: unknown`;
+    return { detail, place, isDoubt: true };
+  }
+
   /** What to do about a value that is not known. */
   get advice(): string {
-    const calls = unansweredCalls(callsWithNoAnswer(this.session));
-    return `give answers for ${calls.length > 0 ? someOf(calls, MOST_NAMED_CALLS) : 'what is unknown'}`;
+    if (this.advised !== undefined) return this.advised;
+    const messages = callsWithNoAnswer(this.session);
+    const calls = unansweredCalls(messages);
+    // The others are about a grain or an option.
+    const others = [...new Set(messages.filter(({ facts }) => !facts.function).map(String))];
+    const parts = [
+      ...(calls.length > 0 ? [`give answers for ${someOf(calls, MOST_NAMED_CALLS)}`] : []),
+      ...others.slice(0, MOST_NAMED_GRAINS),
+    ];
+    this.advised = parts.join('; ') || 'an SLS has an error';
+    return this.advised;
   }
 }

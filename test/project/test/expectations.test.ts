@@ -149,7 +149,7 @@ test('nothing passes that rests on a call with no answer', async () => {
     ["{file: /etc/kernel, matches: 'known .+'}", advice],
     ['{file: /etc/kernel, lacks: Linux}', advice],
     ['{file: /etc/kernel, equals: "known <computed>\\n"}', advice],
-    ['{state: shown}', 'depends on a branch'],
+    ['{state: shown}', 'may depend on a branch'],
     ['{state: hidden, absent: true}', advice],
     ['{state: other, absent: true}', true],
     ['snapshot', 'no snapshot is taken'],

@@ -10,7 +10,7 @@ export const FAILS = name("It does not render. This is the error's code, or a pa
 export function unlessDoubted(subject: Subject, found: Mismatch[]): Mismatch[] {
   const place = subject.branch();
   if (found.length > 0 || !place || subject.takesUnseen) return found;
-  return [{ detail: `it depends on a branch: ${subject.advice}`, place }];
+  return [subject.doubt('it', place)];
 }
 
 /** Another fault than the one that is expected is thrown on. */

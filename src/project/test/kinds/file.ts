@@ -66,8 +66,7 @@ function judgeFile(subject: Subject, one: StateFile, input: Input<typeof FIELDS>
 }
 
 function doubted(subject: Subject, chunk: Dict, template?: string): Mismatch {
-  const detail = `the file of '${subject.shown.label(chunk)}' depends on a branch: ${subject.advice}`;
-  return { detail, place: subject.branch(chunk, template) };
+  return subject.doubt(`the file of '${subject.shown.label(chunk)}'`, subject.branch(chunk, template));
 }
 
 function unseenText({ shown }: Subject, chunk: Dict): Mismatch {

@@ -13,6 +13,8 @@ export interface Mismatch {
   readonly got?: string;
   /** What made the value. */
   readonly place?: Place;
+  /** Whether it holds here, but may not on the minion. One such is shown for an expectation. */
+  readonly isDoubt?: boolean;
 }
 
 /** What is wrong with an expectation as it is written. */

@@ -115,13 +115,10 @@ export function mayHide(subject: Subject, selector: Selector, key: string): Mism
     target,
   );
   if (missing?.severity === 'error' || subject.takesUnseen) return [];
-  const unseen = visits.find(({ rendered, file }) => !rendered || !file);
-  const why = unseen ? 'an SLS was not rendered' : subject.advice;
-  return [
-    {
-      key,
-      detail: `not every state that ${spelled(selector)} may match was seen: ${why}`,
-      place: subject.branch(),
-    },
-  ];
+  const what = `which states match ${spelled(selector)}`;
+  const branch = subject.branch();
+  if (branch) return [{ ...subject.doubt(what, branch), key }];
+  const unseen = visits.find(({ rendered }) => !rendered)?.file;
+  const why = unseen ? `${unseen.path} is not rendered` : subject.advice;
+  return [{ key, detail: `${what} is not known: ${why}`, isDoubt: true }];
 }

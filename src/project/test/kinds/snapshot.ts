@@ -54,8 +54,7 @@ function doubtsOf(subject: Subject): Mismatch[] {
     const key = chunk.keys().find((name) => hasComputed([name, chunk.get(name) ?? null], unknown));
     if (key !== undefined)
       return unsure(`a part of '${shown.label(chunk)}' is not known`, valuePlaceOf(chunk, key));
-    if (subject.doubts(chunk))
-      return unsure(`'${shown.label(chunk)}' depends on a branch`, subject.branch(chunk));
+    if (subject.doubts(chunk)) return [subject.doubt(`'${shown.label(chunk)}'`, subject.branch(chunk))];
   }
   for (const file of unknown ? subject.files : []) {
     if (hasComputed(file.text, unknown))
@@ -64,7 +63,7 @@ function doubtsOf(subject: Subject): Mismatch[] {
         file.placeAt(file.text?.indexOf('<computed>') ?? 0),
       );
     if (subject.doubtsFile(file))
-      return unsure(`${file.shownPath(shown)} depends on a branch`, subject.branch(file.chunk, file.source));
+      return [subject.doubt(`${file.shownPath(shown)}`, subject.branch(file.chunk, file.source))];
   }
   return mayHide(subject, '*', 'snapshot');
 }

@@ -80,7 +80,7 @@ export function judgeState(subject: Subject, chunk: Dict, checks: Checks): Misma
       found.push(...judgeRelation(subject, chunk, key, other));
   }
   if (found.length > 0 || !subject.doubts(chunk)) return found;
-  return [{ detail: `${label()} depends on a branch: ${subject.advice}`, place: subject.branch(chunk) }];
+  return [subject.doubt(label(), subject.branch(chunk))];
 }
 
 function judgeRelation(
