@@ -1,6 +1,6 @@
 // The figures of docs/performance.md. Exits with 1 if one misses its target.
 //
-//   node scripts/bench.mjs [salt] [from-salt] [start] [features] [python] [hits] [latency] [batch] [scaling] [tests] [mine] [memory]
+//   node scripts/bench.mjs [salt] [from-salt] [start] [features] [python] [hits] [latency] [batch] [scaling] [tests] [kitchen] [mine] [memory]
 
 import { deepStrictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';
@@ -12,6 +12,7 @@ import { CLUSTER_SIZE, writeClusters } from './bench/clusters.mjs';
 import { start } from './bench/commands.mjs';
 import { features } from './bench/features.mjs';
 import { timesFromSalt, writeMastersFiles } from './bench/from-salt.mjs';
+import { kitchen } from './bench/kitchen.mjs';
 import {
   batchTime,
   cleanUp,
@@ -216,6 +217,7 @@ const PARTS = new Map(
     salt,
     'from-salt': fromSalt,
     start,
+    kitchen,
     features,
     python,
     hits,
