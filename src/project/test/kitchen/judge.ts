@@ -12,15 +12,33 @@ import type { Subject } from '../subject.js';
 
 const DUMP = /\/salt_mapdata_dump\.yaml$/;
 
+/** The errors that come from what a release has and refuses. */
+const BY_RELEASE = [
+  ...['unknown_state', 'unknown_function', 'missing_argument', 'unknown_argument', 'bad_argument'],
+  'requisite_cycle',
+];
+
 export const compiles = kind(
-  {},
+  { downloaded: listOf(text()), 'standsFor?': text() },
   {
     name: 'compiles',
     description: 'Every SLS and template was rendered. Any error of the check fails the case by itself.',
     isInternal: true,
-    judge(subject) {
-      const [unseen] = subject.run.coverage.skipped;
-      if (unseen) subject.skip = `${unseen.file} was not seen, since ${unseen.reason}`;
+    judge(subject, { downloaded, standsFor }) {
+      const { coverage, findings } = subject.run;
+      const [unseen] = coverage.skipped;
+      if (unseen) {
+        const needed = downloaded.find((name) => name === unseen.file.split(/[/.]/)[0]);
+        subject.skip = needed
+          ? `it needs the formula ${needed}, which is not here`
+          : `${unseen.file} was not seen, since ${unseen.reason}`;
+      }
+      if (standsFor === undefined) return [];
+      for (const finding of findings) {
+        if (finding.severity !== 'error' || !BY_RELEASE.includes(finding.code)) continue;
+        subject.expected.add(finding);
+        subject.skip = `Salt 3006 would fail with ${finding.code}, and saltern does not know whether ${standsFor} does`;
+      }
       return [];
     },
   },

@@ -15,16 +15,21 @@ export interface Machine {
   readonly fields: Dict;
   /** What was assumed of its release. */
   readonly note?: string;
+  /** Its release, if that is older than those that we reproduce. */
+  readonly standsFor?: string;
 }
 
-interface Salt {
+interface Salt extends Pick<Machine, 'note' | 'standsFor'> {
   /** Absent if nothing names a release, so that the project's own counts. */
   readonly profile?: ProfileName;
   readonly grains?: Dict;
-  readonly note?: string;
 }
 
 const NEWEST = Math.max(...Object.keys(EXACT_RELEASES).map(Number));
+const OLDEST: Salt = {
+  profile: 'salt-3006',
+  note: 'a release before 3006 is rendered as 3006, with its own version grains',
+};
 
 /** Fails with CannotRun for a system or a release that we lack. */
 export function machineOf(name: string, driver: Dict, { grains, settings }: Provisioner): Machine {
@@ -41,7 +46,12 @@ export function machineOf(name: string, driver: Dict, { grains, settings }: Prov
   const all = namesOf(fqdn)
     .update(salt.grains ?? new Dict())
     .update(grains);
-  return { platform, note: salt.note, fields: Dict.of({ id, platform, profile: salt.profile, grains: all }) };
+  return {
+    platform,
+    note: salt.note,
+    standsFor: salt.standsFor,
+    fields: Dict.of({ id, platform, profile: salt.profile, grains: all }),
+  };
 }
 
 /** As `hostname` in Salt's core grains. */
@@ -57,6 +67,8 @@ function saltOf(text: string): Salt {
   const [, first, second] =
     /\b(3\d{3})(?:[.-](\d+))?\b/.exec(text) ?? /\b(201\d)[.-](\d\d?)\b/.exec(text) ?? [];
   if (first === undefined) {
+    // The builds of that name ended with 3005.
+    if (/\btiamat\b/.test(text)) return { ...OLDEST, standsFor: 'a tiamat build of Salt' };
     if (!/\bmaster\b/.test(text)) return {};
     const note = `Salt's branch master is taken as ${NEWEST}, the newest release that saltern knows`;
     return { profile: `salt-${NEWEST}` as ProfileName, note };
@@ -68,7 +80,7 @@ function saltOf(text: string): Salt {
   const grains = Dict.of({ saltversion: info.join('.'), saltversioninfo: info });
   if (major in EXACT_RELEASES)
     return { profile: `salt-${major}` as ProfileName, grains: second === undefined ? undefined : grains };
-  const note = 'a release before 3006 is rendered as 3007, with its own path variables and version grains';
-  if (major === 3005) return { profile: 'salt-3007', grains, note };
-  return { profile: major === 3000 && minor === 0 ? 'salt-3000' : 'salt-3004', grains, note };
+  // Only 3000 itself has path variables that differ in more than `tplfile`.
+  const profile = major === 3000 && minor === 0 ? 'salt-3000' : OLDEST.profile;
+  return { ...OLDEST, profile, grains, standsFor: `Salt ${major}` };
 }

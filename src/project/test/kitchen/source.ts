@@ -34,7 +34,7 @@ import { Sandbox } from './sandbox.js';
 export const kitchenSuites: CaseSource = {
   async find(project, view, search) {
     return foldersOf(project, search).flatMap((folder) => {
-      const survey = new Survey(folder, search.checkoutOf(folder));
+      const survey = new NotedSurvey(folder, search);
       const kitchen = findKitchen(survey);
       for (const { value, reason } of survey.leftOut)
         throw misuse(`${search.shown(survey.absolute(value))}: ${reason.text}`);
@@ -51,6 +51,26 @@ export const kitchenSuites: CaseSource = {
 function foldersOf({ config }: Project, { folder, paths }: Search): string[] {
   if (paths.length === 0) return [config.layout?.folder ?? folder];
   return [...new Set(paths.map((path) => (KITCHEN_FILES.includes(basename(path)) ? dirname(path) : path)))];
+}
+
+/** Tells a watch of what it reads, since that may lie outside the roots. */
+class NotedSurvey extends Survey {
+  constructor(
+    folder: string,
+    private readonly search: Search,
+  ) {
+    super(folder, search.checkoutOf(folder));
+  }
+
+  override bytes(path: string): Buffer | undefined {
+    this.search.wanted.add(this.absolute(path));
+    return super.bytes(path);
+  }
+
+  override filesIn(folder: string): string[] {
+    this.search.wanted.add(this.absolute(folder));
+    return super.filesIn(folder);
+  }
 }
 
 class Matrix {
@@ -101,13 +121,17 @@ class Matrix {
           fields: pack(fromPlain({ ...reference, path: this.shown(reference.path) })),
         }),
       );
+      const downloaded = provisioner.dependencies.flatMap(({ name, path }) =>
+        path === undefined ? name : [],
+      );
+      const compiles = pack(fromPlain({ downloaded, standsFor: machine.standsFor }));
       return {
         name: suite.name,
         variant: platform.name,
         at,
         fields: pack(machine.fields.update(Dict.of({ files, opts }))),
         pillarTree,
-        expect: [{ kind: 'compiles', at, fields: pack(new Dict()) }, ...wanted],
+        expect: [{ kind: 'compiles', at, fields: compiles }, ...wanted],
       };
     } catch (error) {
       if (error instanceof CannotRun) return skipped(suite.name, platform.name, at, error.message);
