@@ -142,11 +142,18 @@ export function addCommands(program: Command): void {
 
   withRootOptions(
     command('test', 'run the tests of the states')
-      .argument('[paths...]', 'test files or folders (default: each *_test.yaml under test/ or tests/)')
+      .argument(
+        '[paths...]',
+        'test files or folders (default: each *_test.yaml under test/ or tests/, and kitchen.yml)',
+      )
       .option('-k, --filter <text>', 'only the cases with this in their name, platform, minion or release')
       .option('-u, --update', 'write the snapshots, and remove the stale ones')
       .option('-w, --watch', 'after each edit, run the cases that it touches')
       .option('--junit <file>', "also write the results as JUnit's XML")
+      .option('--coverage', 'show which lines and branches of Jinja the tests ran')
+      .option('--lcov <file>', "write the coverage in LCOV's format")
+      .option('--html <file>', 'write the coverage as a page, with the source')
+      .option('--min-coverage <percent>', 'fail if fewer of the lines, or of the branches, ran')
       .option('--schema', 'only print the JSON Schema of a test file')
       .option('-v, --verbose', 'also list the tests that pass')
       .option('-m, --minions <file>', 'the inventory, for tests with a target')

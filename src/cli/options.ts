@@ -54,6 +54,10 @@ export interface TestOptions extends Options {
   readonly update?: boolean;
   readonly watch?: boolean;
   readonly junit?: string;
+  readonly coverage?: boolean;
+  readonly lcov?: string;
+  readonly html?: string;
+  readonly minCoverage?: string;
   readonly verbose?: boolean;
   readonly schema?: boolean;
 }

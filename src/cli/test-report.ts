@@ -7,6 +7,7 @@ import { counted, someOf, visible } from '../service/wording.js';
 import type { TestOptions } from './options.js';
 import { findingLines } from './problems.js';
 import type { Colors } from './terminal.js';
+import { coverageLines } from './test-coverage.js';
 
 const MOST_NAMED = 8;
 const MOST_DIFF_LINES = 60;
@@ -14,7 +15,7 @@ const MOST_DIFF_LINES = 60;
 const MOST_EDITS = 2000;
 
 export function reportLines(
-  { data, summary }: TestReport,
+  { data, summary, coverage }: TestReport,
   { verbose }: TestOptions,
   colors: Colors,
 ): string[] {
@@ -26,6 +27,7 @@ export function reportLines(
     ...(verbose ? having('pass').map((all) => `${colors.green('pass')} ${headingOf(all)}`) : []),
     ...skippedLines(having('skipped').flat(), verbose ?? false, colors),
     ...having('fail').flatMap((all) => failedLines(all, excerpts, colors)),
+    ...(coverage ? coverageLines(coverage, verbose ?? false, colors) : []),
     summaryLine(summary, tests.length, colors),
   ];
 }

@@ -2,6 +2,9 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Checkout } from '../config/checkout.js';
 import { misuse, type Project } from '../project/project.js';
+import { htmlOf } from '../project/test/coverage/html.js';
+import { lcovOf } from '../project/test/coverage/lcov.js';
+import type { TestCoverage } from '../project/test/coverage/report.js';
 import { testFileSchema } from '../project/test/files/schema.js';
 import type { TestReport } from '../project/test/report.js';
 import { type TestQuestion, testProject } from '../project/test/test.js';
@@ -11,7 +14,8 @@ import { EXIT } from './exit.js';
 import { choicesOf } from './inputs.js';
 import type { TestOptions } from './options.js';
 import { reportFault } from './problems.js';
-import { note, stdout } from './terminal.js';
+import { note, stderr, stdout } from './terminal.js';
+import { shortfalls } from './test-coverage.js';
 import { junitOf } from './test-junit.js';
 import { reportLines } from './test-report.js';
 
@@ -23,10 +27,17 @@ export async function test(
   options: TestOptions,
 ): Promise<number> {
   const { filter, update } = options;
-  const question = { scope: choicesOf(options), paths, filter, update };
+  const question = { scope: choicesOf(options), paths, filter, update, coverage: coverageFor(options) };
   return options.watch
     ? watch(project, question, options)
     : print(await testProject(project, question), options);
+}
+
+function coverageFor({ coverage, lcov, html, minCoverage }: TestOptions): TestQuestion['coverage'] {
+  if (minCoverage !== undefined && !/^(100|\d\d?(\.\d+)?)$/.test(minCoverage))
+    throw misuse('--min-coverage takes a number from 0 to 100');
+  if (html !== undefined) return 'texts';
+  return coverage || lcov !== undefined || minCoverage !== undefined ? 'counts' : undefined;
 }
 
 export function printSchema(): number {
@@ -61,7 +72,17 @@ function print(report: TestReport, options: TestOptions): number {
     stdout.lines(reportLines(report, options, stdout.colors));
   }
   if (options.junit !== undefined) writeNamedFile(options.junit, junitOf(report));
-  return report.summary.failed > 0 ? EXIT.failed : EXIT.ok;
+  const isCovered = !report.coverage || deliverCoverage(report.coverage, options);
+  return report.summary.failed > 0 || !isCovered ? EXIT.failed : EXIT.ok;
+}
+
+/** Writes its files, and says whether it is high enough. */
+function deliverCoverage(coverage: TestCoverage, { lcov, html, minCoverage = '0' }: TestOptions): boolean {
+  if (lcov !== undefined) writeNamedFile(lcov, lcovOf(coverage));
+  if (html !== undefined) writeNamedFile(html, htmlOf(coverage));
+  const lacks = shortfalls(coverage, Number(minCoverage));
+  stderr.lines(lacks.map((lack) => `${stderr.colors.red('error:')} ${lack}`));
+  return lacks.length === 0;
 }
 
 /** For a file that an option names. A checkout may have put a link in its place. */

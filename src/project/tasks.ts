@@ -12,6 +12,7 @@ import { listEdits } from './preview/ledger.js';
 import { planPreview } from './preview/plan.js';
 import { convertUpgrade, planUpgrade, tryUpgrade } from './preview/upgrade/tasks.js';
 import { showMinion } from './show.js';
+import { coverFiles } from './test/coverage/task.js';
 import { listTargeted } from './test/files/targets.js';
 import { runCase } from './test/run.js';
 import { listTouched } from './test/touched.js';
@@ -37,6 +38,7 @@ const PROJECT_TASKS = {
   tryUpgrade,
   convertUpgrade,
   showMinion,
+  coverFiles,
   completeAt,
   listTargeted,
   runCase,

@@ -23,16 +23,17 @@ export class ArmWriter {
     private readonly source: string,
     private readonly traced: boolean,
   ) {
-    this.all = traced ? [{ kind: 'file', start: 0, end: source.length, condition: '' }] : [];
+    this.all = traced ? [{ kind: 'file', start: 0, at: 0, end: source.length, condition: '' }] : [];
   }
 
   /** Gives the new arm's number. */
   add({ kind, body, head, previous, at }: Opening): number {
     if (!this.traced) return 0;
     const extent = { start: body[0]?.start ?? at, end: body.at(-1)?.end ?? at };
+    const opening = { kind, parent: this.current, previous, at: head?.start ?? extent.start };
     const test = kind === 'if' && head ? this.asked(head) : {};
     const condition = head ? this.textOf(head) : '';
-    return this.all.push({ kind, parent: this.current, previous, condition, ...extent, ...test }) - 1;
+    return this.all.push({ ...opening, condition, ...extent, ...test }) - 1;
   }
 
   /** The code that `write` makes, as the body of `arm`. */

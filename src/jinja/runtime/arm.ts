@@ -13,6 +13,8 @@ export interface Arm extends Extent {
   readonly parent?: number;
   /** The `if`, `elif` or loop that must be passed over to get here. */
   readonly previous?: number;
+  /** The offset of its condition, or else of its body. */
+  readonly at: number;
   /** As written: the test of an `if`, the items of a loop or the name of a macro. Empty for the others. */
   readonly condition: string;
   /** The same for all tests that ask one thing, as `a == b`, `a != b` and `not a==b` do. */

@@ -121,6 +121,12 @@ export class Template {
     return this.source.place(this.file, { start, at: start, end, literal: false }, this.secret);
   }
 
+  /** That of an arm's condition. */
+  lineOfArm(arm: number): number {
+    const { at } = this.program.arms[arm];
+    return this.source.place(this.file, { start: at, at, end: at, literal: false }, this.secret).line;
+  }
+
   /** The template's own `text` at `site` with its place. It is two parts where a line was left out of its middle. */
   textParts(site: number, text: string): [string, Place][] {
     const { start, end } = this.program.sites[site];

@@ -6,16 +6,13 @@ import type { Template } from '../runtime/template.js';
 export class Arms {
   /** For each template, 1 at the number of each arm that was entered. */
   readonly entered = new Map<Template, Uint8Array>();
+  /** The same for each `if` and `elif` whose test was false. No arm tells that where there is no `else`. */
+  readonly passed = new Map<Template, Uint8Array>();
   /** Whether `break` and `continue` do anything. */
   readonly leavesLoops: boolean = true;
 
   enter(template: Template, arm: number): void {
-    let marks = this.entered.get(template);
-    if (!marks) {
-      marks = new Uint8Array(template.program.arms.length);
-      this.entered.set(template, marks);
-    }
-    marks[arm] = 1;
+    mark(this.entered, template, arm);
   }
 
   /** The test or the items of `arm` are about to be worked out. Gives `arm`. */
@@ -24,7 +21,8 @@ export class Arms {
   }
 
   /** Whether to enter an `if` whose test gave `verdict`. */
-  takes(_template: Template, _arm: number, verdict: boolean): boolean {
+  takes(template: Template, arm: number, verdict: boolean): boolean {
+    if (!verdict) mark(this.passed, template, arm);
     return verdict;
   }
 
@@ -37,4 +35,13 @@ export class Arms {
   defined(_template: Template, _arm: number, macro: Macro): Macro {
     return macro;
   }
+}
+
+function mark(all: Map<Template, Uint8Array>, template: Template, arm: number): void {
+  let marks = all.get(template);
+  if (!marks) {
+    marks = new Uint8Array(template.program.arms.length);
+    all.set(template, marks);
+  }
+  marks[arm] = 1;
 }

@@ -1,5 +1,6 @@
 /** What a run of the tests gives. It is plain data, and its JSON is that of `saltern test --json`. */
 import type { Finding } from '../check/report.js';
+import type { TestCoverage } from './coverage/report.js';
 
 /** A stretch of a test file. Lines and columns count from 1, and the end is just past it. */
 export interface TestSpan {
@@ -61,6 +62,8 @@ export interface TestReport {
   /** In the order of the files, and of the tests in each. */
   data: TestResult[];
   summary: TestSummary;
+  /** If it was asked for. */
+  coverage?: TestCoverage;
   /** What was assumed, and what became of the snapshot files. */
   notes: string[];
   revision: string;

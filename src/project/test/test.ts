@@ -6,12 +6,15 @@
  *   kinds/        judges each kind of expectation, and shown.ts masks what a failure shows
  *   snapshots/    reads and writes the files beside the tests
  *   watch.ts      runs again what touched.ts says that an edit touches
+ *   kitchen/      reads a formula's kitchen.yml as cases
+ *   coverage/     counts the lines and branches that ran
  *   results.ts    makes the answer of report.ts
  */
 import type { MaskLevel } from '../../base/mask-level.js';
 import { misuse, type Project, runEach, tell } from '../project.js';
 import { type Scope, useView, type View } from '../view.js';
 import { type Case, type Finished, type Ran, titleOf } from './case.js';
+import { coverageOf } from './coverage/coverage.js';
 import type { TestReport } from './report.js';
 import { resultOf, summaryOf } from './results.js';
 import type { RunOptions } from './run.js';
@@ -32,6 +35,8 @@ export interface TestQuestion {
   readonly name?: string;
   /** Writes the snapshots, and removes the stale ones. */
   readonly update?: boolean;
+  /** Asks for `coverage`, and with `texts` also for the source of each of its files. */
+  readonly coverage?: 'counts' | 'texts';
   readonly mask?: MaskLevel;
 }
 
@@ -70,11 +75,19 @@ export async function testView(
   const all = await findCases(project, view, search);
   const snapshots = new SnapshotStore(search, all);
   const cases = chosen(all, question).map((one) => snapshots.fill(one, update));
-  const finished = await runCases(project, view, cases, { mask }, memory);
+  const finished = await runCases(
+    project,
+    view,
+    cases,
+    { mask, arms: question.coverage !== undefined },
+    memory,
+  );
   const isFiltered = filter !== undefined || name !== undefined;
   tell(project, update ? snapshots.update(finished, isFiltered) : snapshots.staleNotes());
   const data = finished.map((one) => resultOf(project, view, one));
-  return { data, summary: summaryOf(data), notes, revision: view.ref.revision };
+  const withTexts = question.coverage === 'texts';
+  const coverage = question.coverage && (await coverageOf(project, view, finished, { mask, withTexts }));
+  return { data, summary: summaryOf(data), coverage, notes, revision: view.ref.revision };
 }
 
 async function findCases(project: Project, view: View, search: Search): Promise<Case[]> {
