@@ -28,8 +28,9 @@ def dumped_map(run: Any, chunks: list[dict[str, Any]], states: str) -> str | Non
     for chunk in chunks:
         if str(chunk["name"]).endswith("/salt_mapdata_dump.yaml"):
             source = Path(states, chunk["source"].removeprefix("salt://"))
-            variables = {"salt": run.state.functions, "opts": run.opts, "grains": run.opts["grains"], "saltenv": "base"}
-            return str(salt.utils.templates.JINJA(str(source), to_str=True, **variables, **chunk["context"])["data"])
+            variables = {"salt": run.state.functions, "opts": run.opts, "grains": run.opts["grains"]}
+            variables.update(chunk["context"], saltenv="base")
+            return str(salt.utils.templates.JINJA(str(source), to_str=True, **variables)["data"])
     return None
 
 
@@ -38,7 +39,7 @@ def compile_twice(instance: dict[str, Any], scratch: str) -> dict[str, Any]:
     salt.loader.grains = lambda *args, **kwargs: dict(grains)
     roots = {"file_roots": {"base": [instance["states"]]}, "pillar_roots": {"base": [instance["pillar"]]}}
     config = {**instance["opts"], **roots, "root_dir": scratch, "id": grains["id"]}
-    opts = {**salt.config.apply_minion_config(config), **instance["opts"], "root_dir": scratch, "grains": grains}
+    opts = {**salt.config.apply_minion_config(config), "__cli": config["__cli"], "grains": grains}
     pillar = salt.pillar.Pillar(opts, grains, grains["id"], "base")
     run = salt.state.HighState(opts)
     for _ in range(2):
