@@ -17,9 +17,10 @@ warnings.simplefilter("ignore")
 
 import salt.config
 import salt.loader
-import salt.pillar
 import salt.state
 import salt.utils.templates
+
+import salt.pillar
 
 logging.disable(logging.CRITICAL)
 

@@ -8,7 +8,6 @@ import { Unknown } from '../../../semantics/values/types.js';
 import { dumpYaml } from '../../../yaml/dump.js';
 import { loadAsRuby } from '../../discover/kitchen.js';
 import { kind, type Mismatch } from '../kinds/kind.js';
-import type { Subject } from '../subject.js';
 
 const DUMP = /\/salt_mapdata_dump\.yaml$/;
 
@@ -26,6 +25,9 @@ export const compiles = kind(
     isInternal: true,
     judge(subject, { downloaded, standsFor }) {
       const { coverage, findings } = subject.run;
+      const branch = subject.takesUnseen ? undefined : subject.branch();
+      if (branch)
+        subject.skip = `${branch.file}:${branch.line} branches on what is not known: ${subject.advice}`;
       const [unseen] = coverage.skipped;
       if (unseen) {
         const needed = downloaded.find((name) => name === unseen.file.split(/[/.]/)[0]);
@@ -56,26 +58,24 @@ export const mapdata = kind(
         return [];
       };
       if (recorded === undefined) return skip(`there is no ${path}`);
-      const { chunk, deployed } = dumpOf(subject) ?? {};
-      if (!chunk || deployed?.text === undefined) return skip('no state could write salt_mapdata_dump.yaml');
+      const dump = subject.files.find(({ chunk }) => DUMP.test(str(chunk.get('name') ?? '')));
+      if (dump?.deployed.text === undefined) return skip('no state could write salt_mapdata_dump.yaml');
+      const { chunk, deployed } = dump;
+      const dumped = dump.deployed.text;
       const expected = asCompared(recorded, path, dropped);
-      const got = asCompared(deployed.text, 'the dumped map', dropped);
+      const got = asCompared(dumped, 'the dumped map', dropped);
       if (got === expected) {
         subject.skip &&= `the map agrees, but ${subject.skip}`;
         return [];
       }
       if (isChanged) return skip('its control changes it in Ruby, which is never run');
-      if (got.includes(Unknown.text)) return skip('it depends on a call with no answer');
-      const shown = subject.shown.contents(deployed.text, deployed.file, chunk);
-      return [{ detail: 'the map differs', expected, got: shown === deployed.text ? got : shown }];
+      if (got.includes(Unknown.text) || subject.doubtsFile(dump))
+        return skip(`it depends on what is not known: ${subject.advice}`);
+      const shown = subject.shown.contents(dumped, deployed.file, chunk);
+      return [{ detail: 'the map differs', expected, got: shown === dumped ? got : shown }];
     },
   },
 );
-
-function dumpOf({ run }: Subject) {
-  const [chunk, files] = [...run.files].find(([one]) => DUMP.test(str(one.get('name') ?? ''))) ?? [];
-  return chunk && files && { chunk, deployed: files[0] };
-}
 
 /** The control loads both maps and dumps them again, so their types and the order of their keys count, and no layout. */
 function asCompared(source: string, what: string, dropped: readonly string[][]): string {
