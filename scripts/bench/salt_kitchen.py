@@ -1,7 +1,7 @@
 """For each instance of a kitchen on standard input, prints Salt's dumped map, its errors and its milliseconds.
 
-The time is that of a second compilation in the same process: the pillar, the top file, the SLS files and the low chunks.
-It leaves out Salt's start, its loaders and the managed templates.
+The time is that of a second compilation in the same process: the pillar, the top file, the SLS files
+and the low chunks. It leaves out Salt's start, its loaders and the managed templates.
 """
 
 import json

@@ -157,6 +157,8 @@ export function addCommands(program: Command): void {
       .option('--schema', 'only print the JSON Schema of a test file')
       .option('-v, --verbose', 'also list the tests that pass')
       .option('-m, --minions <file>', 'the inventory, for tests with a target')
+      .option('--answers <file>', 'results of the calls that need the minion, for tests that give none')
+      .option('--on-unanswered <fail|unknown>', 'what a call with no answer does')
       .addOption(maskOption())
       .option('--json', 'print the result as JSON')
       .optionsGroup('Roots:'),

@@ -9,9 +9,10 @@ import { testFileSchema } from '../project/test/files/schema.js';
 import type { TestReport } from '../project/test/report.js';
 import { type TestQuestion, testProject } from '../project/test/test.js';
 import { watchTests } from '../project/test/watch.js';
+import { scopeOf } from '../project/view.js';
 import { counted, someOf } from '../service/wording.js';
 import { EXIT } from './exit.js';
-import { choicesOf } from './inputs.js';
+import { choicesOf, sharedFields } from './inputs.js';
 import type { TestOptions } from './options.js';
 import { reportFault } from './problems.js';
 import { note, stderr, stdout } from './terminal.js';
@@ -27,7 +28,13 @@ export async function test(
   options: TestOptions,
 ): Promise<number> {
   const { filter, update } = options;
-  const question = { scope: choicesOf(options), paths, filter, update, coverage: coverageFor(options) };
+  const question = {
+    scope: scopeOf(sharedFields(options), choicesOf(options)),
+    paths,
+    filter,
+    update,
+    coverage: coverageFor(options),
+  };
   return options.watch
     ? watch(project, question, options)
     : print(await testProject(project, question), options);

@@ -1,0 +1,206 @@
+import { describe, expect, test } from 'vitest';
+import { exactPlatform } from '../../../src/project/discover/systems.js';
+import { tempFolder } from '../../roots/fixtures.js';
+import { open } from './running.js';
+
+const REFERENCES = 'test/integration/default/files/_mapdata';
+const CONTROL = 'test/integration/default/controls/_mapdata.rb';
+
+/** `map` is the Jinja of the dumped map. */
+function formula(kitchen, map = '{}', more = {}) {
+  return {
+    'kitchen.yml': kitchen,
+    'app/init.sls': 'app: test.nop\n',
+    'app/_mapdata/init.sls': `dump:
+  file.managed:
+    - name: /tmp/salt_mapdata_dump.yaml
+    - source: salt://app/_mapdata/dump.jinja
+    - template: jinja
+    - context: {map: {{ {'values': ${map} } | yaml }} }
+`,
+    'app/_mapdata/dump.jinja': "{{ salt['slsutil.serialize']('yaml', map, default_flow_style=False) }}",
+    ...more,
+  };
+}
+
+const kitchenOn = (...platforms) => `provisioner: {name: salt_solo, formula: app}
+platforms: [${platforms.map((name) => `{name: ${name}}`)}]
+suites:
+  - name: default
+    provisioner: {state_top: {base: {'*': [app._mapdata, app]}}}
+`;
+
+async function run(files) {
+  const report = await (await open(tempFolder(files))).test({});
+  const verdicts = report.data.map(({ name, variant, status, reason }) =>
+    [`${name} ${variant}`, status, reason].filter(Boolean).join(': '),
+  );
+  return { ...report, verdicts };
+}
+
+test.each([
+  ['debian-12-3007-14', 'debian-12'],
+  ['debian-9-master-py3', 'debian-9'],
+  ['ubuntu-1804-3004-1-py3', 'ubuntu-18.04'],
+  ['salt:saltstack-ubuntu-xenial-salt-stable', 'ubuntu-16.04'],
+  ['saltimages/salt-3006.25-py3:rockylinux-8', 'rocky-8'],
+  ['centos-stream8-master', 'centos-stream-8'],
+  ['centos-8', 'centos-8'],
+  ['amazonlinux-2-3007-14', 'amazonlinux-2'],
+  ['opensuse-leap-153', 'opensuse-leap-15.3'],
+  ['opensuse-leap-156', 'opensuse-leap-15'],
+  ['opensuse-tmbl-latest-3007-14', 'opensuse-tumbleweed'],
+  ['gentoo-stage3-systemd-master', 'gentoo-systemd'],
+  ['arch-base-latest', 'arch'],
+  ...['debian-8', 'debian', 'opensuse-leap-154', 'fedora-4', 'rhel-9', 'freebsd-130'].map((name) => [
+    name,
+    undefined,
+  ]),
+])('the very platform of %s is %s', (name, platform) => {
+  expect(exactPlatform(name)).toBe(platform);
+});
+
+test("an instance has the suite's settings over the platform's and the common ones", async () => {
+  const kitchen = `driver: {hostname: wrong.example}
+provisioner:
+  name: salt_solo
+  formula: app
+  grains: {role: common, site: common}
+  pillars_from_directories: [test/pillar, {source: test/extra, dest: srv/salt/extra}]
+  pillars: {inline.sls: {mode: 0644}}
+  dependencies: [{name: helper, path: test/states}]
+platforms:
+  - {name: debian-12-3006-25, provisioner: {grains: {role: platform, site: platform}}}
+suites:
+  - name: default
+    driver: {hostname: web.example.net}
+    provisioner:
+      grains: {role: suite}
+      state_top: {base: {'os:Debian': [{match: grain}, app._mapdata, helper, extra]}}
+      pillars_from_files: {copied.sls: pillar.example}
+`;
+  const map = `[grains.role, grains.site, grains.id, grains.domain, grains.saltversion, opts['__cli'], pillar]`;
+  const { data } = await run(
+    formula(kitchen, map, {
+      'pillar.example': 'os: {{ grains.os }}',
+      'test/pillar/top.sls': "base: {'*': [inline, copied]}",
+      'test/pillar/inline.sls': 'replaced: true',
+      'test/states/helper/init.sls': 'helper: test.nop',
+      'test/extra/init.sls': 'extra: test.nop',
+      [`${REFERENCES}/debian-12.yaml`]:
+        "values: [suite, platform, web.example.net, example.net, '3006.25', salt-call, {mode: 420, os: Debian}]",
+    }),
+  );
+  expect(data).toMatchObject([{ failures: [], status: 'pass', at: { path: 'kitchen.yml', line: 12 } }]);
+});
+
+test('`includes` win over `excludes`, and both take regexes', async () => {
+  const { verdicts } = await run(
+    formula(`provisioner: {formula: app, state_top: {base: {'*': [app]}}}
+platforms: [{name: debian-12}, {name: debian-11}, {name: rockylinux-9}]
+suites:
+  - {name: a, includes: [/^DEBIAN/i], excludes: [debian-11]}
+  - {name: b, excludes: [/debian/]}
+  - {name: c, includes: [windows-10]}
+`),
+  );
+  expect(verdicts).toEqual([
+    'a debian-12: pass',
+    'a debian-11: pass',
+    'b rockylinux-9: pass',
+    "c : skipped: kitchen.yml has none of the suite's platforms",
+  ]);
+});
+
+describe('the dumped map', () => {
+  test('is held to the file that the control would choose, in types and order but not in layout', async () => {
+    const platforms = ['ubuntu-2204', 'rockylinux-9', 'centos-stream9', 'arch-base-latest', 'fedora-41'];
+    const { verdicts, data } = await run(
+      formula(kitchenOn(...platforms), "{'a': grains.os, 'b': 1}", {
+        [`${REFERENCES}/ubuntu-22.yaml`]: '\ufeff# Ubuntu\r\n---\r\nvalues: {a: "Ubuntu", b: 1}',
+        [`${REFERENCES}/rockylinux-9.yaml`]: 'values: {a: Rocky, b: 1.0}',
+        [`${REFERENCES}/centos-9.yaml`]: 'values: {b: 1, a: CentOS Stream}',
+        [`${REFERENCES}/arch-base-latest.yaml`]: 'values: {a: Arch, b: 1}',
+        [`${REFERENCES}/centos-6.yaml`]: 'values: {}',
+      }),
+    );
+    expect(verdicts).toEqual([
+      'default ubuntu-2204: pass',
+      'default rockylinux-9: fail',
+      'default centos-stream9: fail',
+      'default arch-base-latest: pass',
+      `default fedora-41: skipped: the map was not compared, since there is no ${REFERENCES}/fedora-41.yaml`,
+      'reference of default centos-6.yaml: skipped: no suite and platform of kitchen.yml is held to it',
+    ]);
+    expect(data[1].failures).toMatchObject([
+      {
+        at: { path: `${REFERENCES}/rockylinux-9.yaml` },
+        expected: 'values:\n  a: Rocky\n  b: 1.0\n',
+        got: 'values:\n  a: Rocky\n  b: 1\n',
+      },
+    ]);
+  });
+
+  test.each([
+    ["output_file_yaml.dig('values', 'app')&.delete('version')", /pass$/],
+    ["output_file_yaml['values'].reject! { |key| key == 'app' }", /skipped: .* changes it in Ruby/],
+    ["# output_file_yaml.dig('values', 'app')&.delete('version')", /fail$/],
+  ])('follows a control with the line %s', async (line, verdict) => {
+    const { verdicts } = await run(
+      formula(kitchenOn('debian-12'), "{'app': {'version': 2}}", {
+        [CONTROL]: `control 'app._mapdata' do\n  ${line}\nend\n`,
+        [`${REFERENCES}/debian-12.yaml`]: 'values: {app: {version: 1}}',
+      }),
+    );
+    expect(verdicts).toEqual([expect.stringMatching(verdict)]);
+  });
+
+  test('is not judged where it has the result of a call with no answer', async () => {
+    const reference = { [`${REFERENCES}/debian-12.yaml`]: 'values: x' };
+    const { verdicts } = await run(formula(kitchenOn('debian-12'), "salt['cmd.run']('id')", reference));
+    expect(verdicts).toEqual([expect.stringMatching(/skipped: the map was not compared, .* cmd\.run/)]);
+  });
+});
+
+test('what cannot be run is skipped with its reason, and a mistake fails on any release', async () => {
+  const suite = (name, more = '') =>
+    `  - {name: ${name}, includes: [debian-12-3004-1], provisioner: {state_top: {base: {'*': [app.${name}]}}, ${more}}}`;
+  const kitchen = `provisioner: {formula: app, state_top: {base: {'*': [app]}}}
+<% raise 'ran' %>
+platforms: [{name: debian-8}, {name: debian-12-3004-1}, {name: debian-12-3009-0}, {name: ubuntu-1804-3000-9-py2}]
+suites:
+  - {name: plain}
+${suite('erb', 'grains: {a: <%= Time.now %>}')}
+${suite('lost', 'pillars_from_files: {a.sls: ../outside.sls}')}
+${suite('needs', 'dependencies: [{name: epel, repo: git}]')}
+${suite('branch')}
+${suite('twice')}
+${suite('typo')}
+`;
+  const { verdicts } = await run(
+    formula(kitchen, '{}', {
+      'app/needs.sls': 'include: [epel]\na: test.nop',
+      'app/branch.sls': "a: test.nop\n{% if salt['file.file_exists']('/a') %}b: test.nop{% endif %}",
+      'app/twice.sls': 'a: {pkg.installed: [{pkgs: [b, b]}]}',
+      'app/typo.sls': '{{ nothing.here }}',
+    }),
+  );
+  expect(verdicts.map((verdict) => verdict.replace(' debian-12-3004-1', ''))).toEqual([
+    'plain debian-8: skipped: saltern lacks the grains of this system',
+    'plain: pass',
+    'plain debian-12-3009-0: skipped: saltern does not know Salt 3009',
+    'plain ubuntu-1804-3000-9-py2: skipped: it runs Salt on Python 2',
+    'erb: skipped: its grains is made by ERB, which is never run',
+    'lost: skipped: ../outside.sls is no file of the checkout that can be read',
+    'needs: skipped: it needs the formula epel, which is not here',
+    'branch: skipped: app/branch.sls:2 branches on what is not known: give answers for file.file_exists',
+    'twice: skipped: Salt 3006 would fail with bad_argument, and saltern does not know whether Salt 3004 does',
+    expect.stringMatching(/^typo: fail/),
+  ]);
+});
+
+test('a kitchen.yml that is no YAML is refused at its line', async () => {
+  await expect(run(formula('platforms:\n  - name: [a\nsuites: []\n'))).rejects.toThrow(
+    /kitchen\.yml: .* line 2/,
+  );
+});
