@@ -1,4 +1,4 @@
-"""For each instance of a kitchen on standard input, prints Salt's dumped map, its errors and its milliseconds.
+"""Prints Salt's dumped map, errors and milliseconds for each instance of a kitchen on standard input.
 
 The time is that of a second compilation in the same process: the pillar, the top file, the SLS files
 and the low chunks. It leaves out Salt's start, its loaders and the managed templates.
