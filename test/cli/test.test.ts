@@ -73,7 +73,9 @@ test('--watch runs only the cases that an edit touches, and outlives a malformed
     'states/top.sls': '',
     'states/a.sls': "{% import_text 'name.txt' as name %}{{ name }}: test.nop",
     'states/name.txt': 'a',
-    'states/b.sls': 'b: test.nop',
+    'states/b.sls': '{{ pillar.b }}: test.nop',
+    'pillar/top.sls': "base: {'*': [p]}",
+    'pillar/p.sls': 'b: b',
     'tests/a_test.yaml': tests(['a', 'b']),
   });
   const child = spawn(process.execPath, [MAIN, 'test', '--watch'], {
@@ -101,6 +103,7 @@ test('--watch runs only the cases that an edit touches, and outlives a malformed
   expect(await after({ 'tests/a_test.yaml': tests(['a', 'b', 'c']) })).toBe('ran 1 of 3');
   expect(await after({ 'states/c.sls': 'c: test.nop' })).toBe('ran 3 of 3');
   expect(await after({ 'states/name.txt': 'a' })).toBe('ran 1 of 3');
+  expect(await after({ 'pillar/p.sls': 'b: b\nmore: 1' })).toBe('ran 3 of 3');
   child.kill('SIGINT');
   expect(await once(child, 'exit')).toEqual([0, null]);
 });

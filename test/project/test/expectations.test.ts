@@ -129,6 +129,12 @@ const UNKNOWN = {
     - user: root
     - mode: {{ salt['cmd.run']('umask') }}
     - contents: "known {{ salt['cmd.run']('uname') }}"
+/boot/{{ salt['cmd.run']('uname') }}.cfg:
+  file.managed:
+    - user: root
+/boot/grub.cfg:
+  file.managed:
+    - contents: quiet
 `,
   'branch.sls': `{% if salt['file.file_exists']('/x') %}
 hidden: test.nop
@@ -149,6 +155,9 @@ test('nothing passes that rests on a call with no answer', async () => {
     ["{file: /etc/kernel, matches: 'known .+'}", advice],
     ['{file: /etc/kernel, lacks: Linux}', advice],
     ['{file: /etc/kernel, equals: "known <computed>\\n"}', advice],
+    ["{file: '/boot/g*b.cfg', contains: quiet}", advice],
+    ["{file: '*/kernel', contains: known}", true],
+    ['{file: /boot/other.cfg, absent: true}', advice],
     ['{state: shown}', 'may depend on a branch'],
     ['{state: hidden, absent: true}', advice],
     ['{state: other, absent: true}', true],

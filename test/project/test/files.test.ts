@@ -110,7 +110,7 @@ test("pillar_from merges its files in order, and only the site's own stay masked
   const folder = tempFolder({
     ...SITE,
     'tests/p/one.sls': 'app: {a: {{ 1 + 1 }}, b: first}',
-    'tests/p/two.json': '{"app": {"b": "{{ second }}"}}',
+    'tests/p/two.json': '{"local": {"app": {"b": "{{ second }}"}}}',
     'tests/p/top.sls': "base: {'*': [one]}",
     'tests/a_test.yaml': `tests:\n${[
       'pillar_from: [p/one.sls, p/two.json], pillar: {app: {c: third}}',
@@ -126,6 +126,13 @@ test("pillar_from merges its files in order, and only the site's own stay masked
     { a: 2, b: 'first' },
     { password: '***' },
   ]);
+});
+
+test('a short file that asks for too much is refused', async () => {
+  const tests = Array.from({ length: 100 }, (_, at) => `- {name: t${at}, expect: [snapshot]}\n`).join('');
+  const head = `releases: [3006, 3007, 3008]\npillar: {a: ${'x'.repeat(1 << 20)}}`;
+  const project = await open(tempFolder({ ...SITE, 'tests/a_test.yaml': `${head}\ntests:\n${tests}` }));
+  await expect(project.test()).rejects.toThrow('too many cases');
 });
 
 test('a test file reads and writes nothing outside its checkout', async () => {

@@ -52,6 +52,30 @@ test('a snapshot must be taken, is stored once where platforms agree, and names 
   ]);
 });
 
+test('a first test, with a state, a file and a snapshot on two platforms', async () => {
+  const project = await open(
+    tempFolder({
+      'chrony/init.sls': `chrony-config:
+  file.managed:
+    - name: /etc/chrony.conf
+    - user: root
+    - contents: server {{ pillar.chrony.servers[0] }}`,
+      'tests/chrony_test.yaml': `sls: [chrony]                  # absent: the highstate
+platforms: [debian-12, rocky-9]
+tests:
+  - name: uses the site's servers
+    pillar: {chrony: {servers: [ntp.example.com]}}
+    expect:
+      - {state: chrony-config, has: {user: root}}
+      - {file: /etc/chrony.conf, contains: server ntp.example.com}
+      - snapshot
+`,
+    }),
+  );
+  await project.test({ update: true });
+  expect((await project.test()).summary).toEqual({ passed: 2, failed: 0, skipped: 0 });
+});
+
 test('--update loses nothing under a filter or a failure, and otherwise removes what is stale', async () => {
   const { folder, stored, project } = await site();
   await project.test({ update: true });

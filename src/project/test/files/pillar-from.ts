@@ -2,6 +2,7 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { loadDocument } from '../../../config/document.js';
 import { foldersOf, isWithin, realPlace } from '../../../roots/volumes/folders.js';
+import { Dict } from '../../../semantics/values/dict.js';
 import { dumpReply } from '../../../yaml/dump.js';
 import { asMapping, loadData } from '../../inputs.js';
 import { misuse, type Project } from '../../project.js';
@@ -52,6 +53,9 @@ function asSls(text: string, path: string): string {
     loadDocument(text, path, () => loadData(text, path)),
     path,
   );
+  // So `salt-call pillar.items` wraps it.
+  const local = data.size === 1 ? data.get('local') : undefined;
+  if (local instanceof Dict) return `#!yaml\n${dumpReply(local)}`;
   return /\.ya?ml$/i.test(path) && !/\{[{%#]|^#!/.test(text) ? text : `#!yaml\n${dumpReply(data)}`;
 }
 

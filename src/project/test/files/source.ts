@@ -26,6 +26,10 @@ import { pillarFrom } from './pillar-from.js';
 /** The fields that no request has. */
 const OF_TESTS = ['platforms', 'releases', 'target', 'pillar_from', 'skip'];
 
+const CASE_SIZE = 1000;
+/** A short file can ask for a large pillar on many minions and releases, many times over. */
+const MOST_SIZE = 256 * 1024 * 1024;
+
 export const testFiles: CaseSource = {
   async find(project, view, search) {
     const reader = new Reader(project, view, search);
@@ -36,6 +40,8 @@ export const testFiles: CaseSource = {
 };
 
 class Reader {
+  /** Bytes, roughly, of all cases so far. */
+  private size = 0;
   private readonly targets = new Map<string, readonly string[]>();
   private readonly pillars = new Map<string, PillarTree>();
 
@@ -63,7 +69,17 @@ class Reader {
           readOverlay((test.fields.get(field) as Dict) ?? new Dict(), field),
         );
       const pillarTree = document.about(test.spanOf('pillar_from'), () => this.pillarOf(found, test));
-      cases.push(casesOf(test, minions, pillarTree));
+      const own: Case[] = [];
+      for (const one of casesOf(test, minions, pillarTree)) {
+        this.size += CASE_SIZE + one.fields.length;
+        if (this.size > MOST_SIZE)
+          throw document.fault(
+            'there are too many cases, or too large ones: run fewer files at a time',
+            test.at,
+          );
+        own.push(one);
+      }
+      cases.push(own);
     }
     return cases.flat();
   }
@@ -88,11 +104,11 @@ class Reader {
   }
 }
 
-function casesOf(
+function* casesOf(
   test: Test,
   minions: readonly string[] | undefined,
   pillarTree: PillarTree | undefined,
-): Case[] {
+): Generator<Case> {
   const { name, at, expect, fields } = test;
   const each = (key: string): (string | undefined)[] =>
     fields.has(key)
@@ -102,20 +118,15 @@ function casesOf(
   const profiles = new Set(each('releases').map((release) => release?.replace(/^\d/, 'salt-$&')));
   const request = requestOf(fields, pillarTree);
   const skip = textOf(fields.get('skip'));
-  return (minions ?? [undefined]).flatMap((minion) =>
-    platforms.flatMap((platform) =>
-      [...profiles].map((profile) => ({
-        name,
-        variant: [minion, platform, profile].filter(Boolean).join(', '),
-        at,
-        fields: pack(request.copy().update(Dict.of({ platform, profile }))),
-        minion,
-        pillarTree,
-        expect,
-        skip,
-      })),
-    ),
-  );
+  for (const minion of minions ?? [undefined]) {
+    for (const platform of platforms) {
+      for (const profile of profiles) {
+        const variant = [minion, platform, profile].filter(Boolean).join(', ');
+        const own = pack(request.copy().update(Dict.of({ platform, profile })));
+        yield { name, variant, at, fields: own, minion, pillarTree, expect, skip };
+      }
+    }
+  }
 }
 
 function requestOf(fields: Dict, pillarTree: PillarTree | undefined): Dict {

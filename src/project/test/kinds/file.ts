@@ -1,6 +1,7 @@
 import { didYouMean } from '../../../base/message.js';
 import { nearMatches } from '../../../base/near.js';
 import { placeOf, valuePlaceOf } from '../../../salt/files/faults.js';
+import { isGlob } from '../../../salt/files/globs.js';
 import { flag, type Input, name } from '../../../salt/operations/schema.js';
 import { callOf } from '../../../salt/states/managed.js';
 import { Dict } from '../../../semantics/values/dict.js';
@@ -41,7 +42,10 @@ export const file = kind(FIELDS, {
       return states.every((chunk) => subject.doubts(chunk)) ? [doubted(subject, states[0])] : [];
     const unseen = states.filter((chunk) => hidesText(chunk, files));
     if (unseen.length > 0 || files.length === 0) return [unseenText(subject, unseen[0] ?? states[0])];
-    return files.flatMap((one) => judgeFile(subject, one, input));
+    const found = files.flatMap((one) => judgeFile(subject, one, input));
+    // A glob asks it of each file, so it must have seen them all.
+    if (!isGlob(input.file)) return found;
+    return [...found, ...judgeAbsence(subject, input.file, [], selection.unsure.filter(writes))];
   },
 });
 
@@ -91,7 +95,7 @@ function judgeAbsence(
 ): Mismatch[] {
   const chunk = states.at(0) ?? unsure.at(0);
   if (!chunk) return mayHide(subject, Dict.of({ name: path, function: 'file.*' }), 'absent');
-  const verdict = states.length > 0 ? 'writes it' : `may write it: ${subject.advice}`;
+  const verdict = states.length > 0 ? 'writes it' : `may write '${path}': ${subject.advice}`;
   return [
     { key: 'absent', detail: `'${subject.shown.label(chunk)}' ${verdict}`, place: placeOf(chunk, 'state') },
   ];

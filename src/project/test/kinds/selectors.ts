@@ -51,7 +51,17 @@ export function isNamed(
   const text = str(value ?? null);
   if (wanted === '*') return true;
   if (!isComputed(text, latest)) return text === wanted || (isGlob(wanted) && fnmatch(text, wanted));
-  return isGlob(wanted) || fnmatch(wanted, text.replaceAll(Unknown.text, '*')) ? undefined : false;
+  const mayFit = isGlob(wanted)
+    ? endsAgree(text, wanted)
+    : fnmatch(wanted, text.replaceAll(Unknown.text, '*'));
+  return mayFit ? undefined : false;
+}
+
+/** Whether a computed text and a glob start and end alike, as far as both are spelled out. */
+function endsAgree(text: string, glob: string): boolean {
+  const [known, spelt] = [text.split(Unknown.text), glob.split(/[*?[\]]/)];
+  const [start, end, first, last] = [known[0], known[known.length - 1], spelt[0], spelt[spelt.length - 1]];
+  return (start.startsWith(first) || first.startsWith(start)) && (end.endsWith(last) || last.endsWith(end));
 }
 
 export function select(subject: Subject, selector: Selector): Selection {
