@@ -344,3 +344,12 @@ test('after random edits the reply names each file, never as harmless if it is n
   }
   expect(seen.size).toBe(3);
 });
+
+test('a made-up grain is told once, wherever it is read', async () => {
+  const sls = (id) =>
+    `${id}: {test.nop: [a: {{ grains.fqdn }},\n  b: {{ grains.fqdn }}, c: {{ grains.host }}]}`;
+  const minions = [{ id: 'web1', platform: 'debian-12' }];
+  const files = { 'a.sls': sls('x'), 'pillar/a.sls': 'kind: fqdn' };
+  const { warnings } = await edited(files, { 'a.sls': `\n${sls('y')}` }, {}, { minions });
+  expect(warnings.map(({ detail }) => /'(.*)' is made up/.exec(detail)[1])).toEqual(['fqdn', 'host']);
+});

@@ -8,6 +8,8 @@ import { Accounts, type Ledger } from './accounts.js';
 export const MOST_WARNINGS = 100;
 /** It says that a change was missed, so the many calls with no answer must not crowd it out. */
 const UNSEEN = '{"code":"pillar_in_files"';
+/** A made-up grain is told at its first place alone, since a tree may read it in dozens. */
+const STAND_IN = /^\{"code":"stand_in","detail":"[^"]*/;
 
 /** One minion's result. Its parts are JSON texts, which the server can group without parsing. */
 export interface MinionResult extends Verdicts {
@@ -28,7 +30,7 @@ interface OwnParts {
 
 export class Tally {
   readonly accounts: Accounts;
-  private readonly warnings = new Set<string>();
+  private readonly warnings = new Map<string, string>();
   private readonly notCompared: string[] = [];
   private states = 0;
   private size = 0;
@@ -47,7 +49,8 @@ export class Tally {
     if (result.compared === 0) this.notCompared.push(id);
     for (const warning of result.warnings) {
       const most = warning.startsWith(UNSEEN) ? 2 * MOST_WARNINGS : MOST_WARNINGS;
-      if (this.warnings.size < most) this.warnings.add(warning);
+      const key = STAND_IN.exec(warning)?.[0] ?? warning;
+      if (this.warnings.size < most && !this.warnings.has(key)) this.warnings.set(key, warning);
     }
   }
 
@@ -60,7 +63,7 @@ export class Tally {
   }
 
   json({ data, warnings: first = [], summary, coverage, ...revisions }: OwnParts): string {
-    const warnings = [...first, ...warningsWithoutTwins(this.warnings)];
+    const warnings = [...first, ...warningsWithoutTwins(this.warnings.values())];
     const rest = JSON.stringify({
       files: this.accounts.files(),
       summary,

@@ -1,7 +1,7 @@
 /** Who the minion of a request is. */
 
 import { Fault } from '../../base/fault.js';
-import { say } from '../../base/message.js';
+import { say, term } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
@@ -28,7 +28,7 @@ export function grainsOf(
   if (platform === undefined) return all;
   const filled = GrainsWithStandIns.over(all, name);
   filled.onRead = (grain) =>
-    journal.warn('stand_in', say`the grain '${grain}' is made up, since a platform cannot know it`);
+    journal.warn('stand_in', say`the grain '${term(grain)}' is made up, since a platform cannot know it`);
   return filled;
 }
 
