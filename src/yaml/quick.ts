@@ -55,11 +55,21 @@ const IN_FLOW = 2;
 for (const char of '\0\t\n :') STOPS[char.charCodeAt(0)] = IN_BLOCK | IN_FLOW;
 for (const char of ',[]{}') STOPS[char.charCodeAt(0)] = IN_FLOW;
 
-/** Is told of each scalar in the order of the text. Its extent takes in any quotes. */
-export type ScalarListener = (value: Value, start: number, end: number) => void;
+/** Is told of a document in the order of its text. */
+export interface Listener {
+  /** Its extent takes in any quotes. */
+  scalar(value: Value, start: number, end: number): void;
+  /** The latest scalar is a key of the mapping that is open, or with `isFirst` of a new one. */
+  key(isFirst: boolean): void;
+  /** A mapping that has keys ends. */
+  close(): void;
+}
 
-/** The document's value, or `undefined` if it is not of the common kind. With a `listener`, an alias is not. */
-export function loadQuickly(text: string, ordered: boolean, listener?: ScalarListener): Value | undefined {
+/**
+ * The document's value, or `undefined` if it is not of the common kind. With a `listener` an alias is not, and
+ * every mapping is None, since the listener has heard all of it.
+ */
+export function loadQuickly(text: string, ordered: boolean, listener?: Listener): Value | undefined {
   try {
     return new QuickReader(text, ordered, listener).document();
   } catch (error) {
@@ -96,7 +106,7 @@ class QuickReader {
   constructor(
     private readonly text: string,
     private readonly ordered: boolean,
-    private readonly listener: ScalarListener | undefined,
+    private readonly listener: Listener | undefined,
   ) {
     this.units = codeUnits(text);
   }
@@ -197,8 +207,9 @@ class QuickReader {
     return this.column > indent ? this.node(indent, true) : null;
   }
 
-  private dict(indent: number, firstKey: Value): Dict {
+  private dict(indent: number, firstKey: Value): Value {
     if (--this.room < 0) throw GIVE_UP;
+    this.listener?.key(true);
     const pairs = [firstKey, this.entryValue(indent)];
     while (this.column === indent) pairs.push(this.key(indent, false), this.entryValue(indent));
     if (this.column > indent) throw GIVE_UP;
@@ -206,7 +217,11 @@ class QuickReader {
     return this.dictOf(pairs);
   }
 
-  private dictOf(pairs: Value[]): Dict {
+  private dictOf(pairs: Value[]): Value {
+    if (this.listener) {
+      if (pairs.length > 0) this.listener.close();
+      return null;
+    }
     const dict = Dict.ofPairs(pairs);
     if (2 * dict.size < pairs.length) throw GIVE_UP;
     dict.ordered = this.ordered;
@@ -221,10 +236,11 @@ class QuickReader {
     return column === indent && this.atDash() ? this.list(indent) : null;
   }
 
-  private key(indent: number, inFlow: boolean): Value {
+  private key(indent: number, inFlow: boolean, isFirst = false): Value {
     const { at } = this;
     const key = this.scalar(indent, inFlow);
     if (!this.atColon(at, inFlow)) throw GIVE_UP;
+    this.listener?.key(isFirst);
     return key;
   }
 
@@ -237,7 +253,7 @@ class QuickReader {
     this.advance(this.at + 1);
     while (this.code !== close) {
       if (code === OPEN_DICT) {
-        items.push(this.key(indent, true));
+        items.push(this.key(indent, true, items.length === 0));
         this.advance(this.at + 1);
       }
       items.push(this.flow(indent));
@@ -266,7 +282,7 @@ class QuickReader {
   }
 
   private found<T extends Value>(value: T, start: number, end: number): T {
-    this.listener?.(value, start, end);
+    this.listener?.scalar(value, start, end);
     return value;
   }
 

@@ -390,3 +390,21 @@ test("a name in the pillar's top file and a call to the master show, although th
   expect(reply).toContain("there is no pillar SLS 'secrets.backup-users'");
   expect(reply).toContain('state_file needs the master');
 });
+
+test('an exception shows no piece of a secret, in any case and with any sign beside it', () => {
+  const module = 'def fail(): raise ValueError("cannot use " + __pillar__["pw"][4:].lower() + ", sorry")';
+  const request = { source: '{{ salt.m.fail() }}', pillar: { pw: 'Zq9xHorseStaple' } };
+  const { detail } = ask('render', request, siteOf({ '_modules/m.py': module }));
+  expect(detail).toBe('ValueError: cannot use ***, sorry');
+});
+
+test('a key that has a hidden value in it is hidden, however short the key or the line of the value is', () => {
+  const pillar = {
+    key: 'a long first line of text\nZq9x',
+    phrase: "Z q ' 9 y   \\ z w",
+    names: { 'a-zq9x': 1, zq9yzw: 2 },
+  };
+  expect(file('{% for name in pillar.names %}{{ name }} {% endfor %}', { request: { pillar } })).toBe(
+    'a-*** *** ',
+  );
+});

@@ -37,7 +37,7 @@ type Given<Method extends 'apply' | 'lookup' | 'call' | 'callMethod' | 'builtin'
   Tracer[Method]
 >;
 
-const CONTAINERS = [Dict, Namespace, TemplateModule, LoopContext];
+const CONTAINERS = [Namespace, TemplateModule, LoopContext];
 
 /** The methods of a container that take a text as its characters. */
 const TAKES_ITEMS = new Set([
@@ -54,6 +54,7 @@ const COUNTS = new Set(['length', 'count']);
 
 /** A container's lookups and methods only hand on what it holds. */
 function isContainer(value: Value): boolean {
+  if (value instanceof Dict) return true;
   return itemsOf(value) !== undefined || CONTAINERS.some((type) => value instanceof type);
 }
 
@@ -78,9 +79,8 @@ export class FlowTracer extends Tracer {
     return this.flow.operation(args, () => super.apply(at, operation, ...args));
   }
 
-  override lookup(...given: Given<'lookup'>): Value {
-    const [at, , object] = given;
-    const run = (): Value => super.lookup(...given);
+  override lookup(at: number, how: Given<'lookup'>[1], object: Value, key: Value, spelling: string): Value {
+    const run = (): Value => super.lookup(at, how, object, key, spelling);
     if (object instanceof LoopContext) return this.computed(at, [], run);
     return isContainer(object) ? this.handedOn(at, run) : this.computed(at, [object], run);
   }

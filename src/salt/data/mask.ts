@@ -4,7 +4,7 @@
  *
  *   masking/secrets.ts     which values are secret, at each level
  *   masking/ledger.ts      follows them through a render by the rule of sources.ts, and leaves a trail.ts
- *   masking/scalars.ts     carries them from a text into what a parser reads out of it
+ *   masking/scalars.ts     carries them from a text into what a parser reads out of it, and entries.ts into states
  *   masking/marks.ts       the hidden stretches of a text, and how they show
  *   masking/finder.ts      where a value stands in a text from outside, in any of forms.ts, by the search of needles.ts
  *   masking/spelled.ts     what a state file makes public, and what a pillar file may not

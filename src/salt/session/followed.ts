@@ -89,20 +89,20 @@ export class FollowedScope extends Scope implements Watcher {
     value: Value,
     path: string | undefined,
     whole: Set<Value> | undefined,
-    lists = new Set<Value>(),
+    lists?: Set<Value>,
   ): void {
     const text = leafText(value);
     if (text !== undefined) {
       this.ledger.read(text, path);
       return;
     }
-    const seen = whole ?? lists;
+    const seen = whole ?? lists ?? new Set();
     if (seen.has(value)) return;
     seen.add(value);
     const below = path ? `${path}:` : path;
     if (!(value instanceof Dict)) {
       for (const [at, item] of (partsOf(value) ?? []).entries())
-        this.hear(item, below && below + at, whole, lists);
+        this.hear(item, below && below + at, whole, seen);
       return;
     }
     this.reach(value, below);

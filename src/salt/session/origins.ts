@@ -3,6 +3,7 @@ import { repr } from '../../semantics/operations/print.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import { textOf } from '../../semantics/values/types.js';
 import type { Render } from '../context/renderer.js';
+import type { Entry } from '../data/masking/entries.js';
 import { keysOf, type Mark, merged, NO_MARKS, type Piece, shifted, unnamed } from '../data/masking/marks.js';
 import type { Span } from '../data/masking/needles.js';
 import { type Lookout, type Origins, type Whereabouts, whereaboutsOf } from '../data/masking/origins.js';
@@ -24,6 +25,8 @@ export class TrailedOrigins implements Origins {
 
   inStates(text: string, where: Whereabouts): readonly Mark[] {
     const own = where.sls && this.trails.ofSls(where.sls);
+    const only = onlyEntry(own?.states.get(where.id ?? ''), text);
+    if (only) return only.marks;
     const first = this.inState(text, own, where);
     if (first.unexplained.length === 0) return closed(first);
     const trails: Trail[] = [];
@@ -91,7 +94,6 @@ export class TrailedOrigins implements Origins {
   ): Account {
     const entries = trail?.states.get(id) ?? [];
     const alike = entries.filter((entry) => entry.text === text);
-    if (alike.length === 1) return { marks: alike[0].marks, unexplained: NO_MARKS };
     const here = alike.filter((entry) => entry.under === under);
     if (alike.length > 0)
       return {
@@ -114,7 +116,8 @@ export class TrailedOrigins implements Origins {
     const isData = ['contents_pillar', 'contents_grains'].some((key) => (chunk.get(key) ?? null) !== null);
     if (isData) return this.inData(text);
     // Salt adds a final line break, which moves no mark.
-    const given = `${textOf(chunk.get('contents'))}\n` === text ? text.slice(0, -1) : text;
+    const contents = textOf(chunk.get('contents'));
+    const given = text.endsWith('\n') && contents === text.slice(0, -1) ? contents : text;
     return this.inStates(given, { ...whereaboutsOf(chunk), under: 'contents' });
   }
 
@@ -130,6 +133,17 @@ export class TrailedOrigins implements Origins {
       return this.inStates(text, { ...whereaboutsOf(chunk), beside: [file.path, saltenv] });
     });
   }
+}
+
+/** Most texts stand once in their state. */
+function onlyEntry(entries: readonly Entry[] = [], text: string): Entry | undefined {
+  let found: Entry | undefined;
+  for (const entry of entries) {
+    if (entry.text !== text) continue;
+    if (found) return undefined;
+    found = entry;
+  }
+  return found;
 }
 
 /** The marks of a text that a message quotes as Python writes it. Its escapes move each mark, so it is hidden whole. */

@@ -8,12 +8,12 @@ import { type Look, tell, unwatched, watching } from '../../semantics/values/wat
 import { slsJob } from '../context/jobs.js';
 import type { Job, Render } from '../context/renderer.js';
 import { reuse } from '../context/reuse.js';
+import { markedStates } from '../data/masking/entries.js';
 import { leavesOf } from '../data/masking/leaves.js';
 import { Ledger, type Surroundings } from '../data/masking/ledger.js';
 import type { Mark } from '../data/masking/marks.js';
 import type { Span } from '../data/masking/needles.js';
 import type { Lookout } from '../data/masking/origins.js';
-import { markedStates } from '../data/masking/scalars.js';
 import { type Made, Trail } from '../data/masking/trail.js';
 import { inlineFile } from '../files/overlay.js';
 import { findSls, type SlsName } from '../files/sls.js';
@@ -171,7 +171,7 @@ export class Trails {
 function asUsual(context: FollowedScope, job: Job): Made {
   const { text = '' } = context.render(job, 'jinja');
   const states = markedStates({ text, marks: context.ledger.marksOf(text) });
-  return states ?? context.render({ ...job, file: inlineFile(job.file.path, text) }, 'yaml');
+  return states ? { states } : context.render({ ...job, file: inlineFile(job.file.path, text) }, 'yaml');
 }
 
 /** A job's paths are public, and the request's `context` is from outside. What a state gives it is asked for later. */

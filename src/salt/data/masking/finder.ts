@@ -2,10 +2,14 @@ import { DISTINCTIVE_LENGTH, FAMILIES, type Family, formsOf } from './forms.js';
 import { Needles, type Span } from './needles.js';
 
 /** What serializers add to a text, or change in it, when they quote it or fold it over several lines. */
-const LAYOUT = /[\s\x85'"\\]+/g;
+const IN_LAYOUT = String.raw`\s\x85'"\\`;
+const LAYOUT = new RegExp(`[${IN_LAYOUT}]+`, 'g');
 const STARTS_OR_ENDS_WITH_LAYOUT = /^['"\\]|['"\\]$/;
 /** From this length on, even a single word may be broken over lines, as base64 is. */
 const LONG_WORD = 64;
+/** Often only keys and names are searched. Few values fit into so short a text, and the others need no tables then. */
+const SHORT_TEXT = 12;
+const FILLS_MORE = new RegExp(`^(?:[${IN_LAYOUT}]*[^${IN_LAYOUT}]){${SHORT_TEXT + 1}}`);
 
 /** Lower case, with every character left in its place. */
 export function folded(text: string): string {
@@ -38,6 +42,7 @@ function searchFor(forms: Iterable<string>): Search {
 /** Finds secret values in a text, in each of their forms. */
 export class Finder {
   private readonly searches = new Map<Family, Search>();
+  private readonly shortSearches = new Map<Family, Search>();
 
   constructor(private readonly values: ReadonlySet<string>) {}
 
@@ -63,11 +68,21 @@ export class Finder {
   }
 
   private searchesIn(text: string): Search[] {
+    const isShort = text.length <= SHORT_TEXT;
+    const searches = isShort ? this.shortSearches : this.searches;
     return FAMILIES.filter(({ clue }) => !clue || clue.test(text)).map((family) => {
-      if (!this.searches.has(family)) this.searches.set(family, searchFor(formsOf(this.values, family)));
-      return this.searches.get(family) as Search;
+      if (!searches.has(family)) {
+        const values = isShort ? [...this.values].filter(mayBeShort) : this.values;
+        searches.set(family, searchFor(formsOf(values, family)));
+      }
+      return searches.get(family) as Search;
     });
   }
+}
+
+/** No form of a value is shorter than the value without its layout, except for one of its lines. */
+function mayBeShort(value: string): boolean {
+  return !FILLS_MORE.test(value) || value.includes('\n');
 }
 
 function addLaidOut(needles: Needles, text: string, spans: Span[]): void {

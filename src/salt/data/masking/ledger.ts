@@ -10,7 +10,7 @@ import type { PyObject, Value } from '../../../semantics/values/object.js';
 import { marksInFailure } from './failure.js';
 import { DISTINCTIVE_LENGTH } from './forms.js';
 import { leafText, leavesOf } from './leaves.js';
-import { MASKED, type Mark, merged, NO_MARKS, type Piece, shifted } from './marks.js';
+import { MASKED, type Mark, merged, NO_MARKS, type Piece, shifted, sliced } from './marks.js';
 import type { Span } from './needles.js';
 import { marksOfScalar } from './scalars.js';
 import { type Looks, Sources } from './sources.js';
@@ -26,6 +26,15 @@ export interface Surroundings {
   left(text: string): readonly Mark[] | undefined;
 }
 
+interface Read {
+  /** Under which it was first read. */
+  readonly key: string | undefined;
+  /** If it was read in several places. */
+  allKeys: Set<string | undefined> | undefined;
+  /** Whether it was read from the pillar since its marks were last worked out. */
+  isStale: boolean;
+}
+
 export class Ledger implements Flow {
   /** Each text that the render has met. */
   private readonly known = new Map<string, readonly Mark[]>();
@@ -33,14 +42,12 @@ export class Ledger implements Flow {
   readonly files: Piece[] = [];
   fetched: Origin | undefined;
 
-  /** What was read of the pillar, the grains and the options, with the key under which it was first read. */
-  private readonly reads = new Map<string, string | undefined>();
-  /** All keys of each text that was read in several places. */
-  private readonly readAsWell = new Map<string, Set<string | undefined>>();
-  /** Texts that were read from the pillar since their marks were last worked out. */
-  private readonly stale = new Set<string>();
+  /** What was read of the pillar, the grains and the options. */
+  private readonly reads = new Map<string, Read>();
   /** All that has come up, in order. What comes up during an operation is among its inputs. */
-  private readonly heard: { text: string; key?: string }[] = [];
+  private readonly heard: string[] = [];
+  /** For each of those, its key if it was read from the pillar. */
+  private readonly heardKeys: (string | undefined)[] = [];
   private readonly madeFrom = new WeakMap<PyObject, readonly Value[]>();
   private readonly failures = new WeakSet<Fault>();
   private latestPath: { above: string; shown: string } | undefined;
@@ -50,16 +57,14 @@ export class Ledger implements Flow {
 
   /** A value from outside the render. `key` is its path, if it is the pillar's. */
   read(text: string, key?: string): void {
-    const first = this.reads.get(text);
-    if (first === undefined && !this.reads.has(text)) {
-      this.reads.set(text, key);
-      if (key !== undefined) this.stale.add(text);
-    } else if (first !== key) {
-      const keys = this.readAsWell.get(text) ?? new Set([first]);
-      if (!keys.has(key)) this.stale.add(text);
-      this.readAsWell.set(text, keys.add(key));
+    const read = this.reads.get(text);
+    if (!read) this.reads.set(text, { key, allKeys: undefined, isStale: key !== undefined });
+    else if (read.key !== key && !read.allKeys?.has(key)) {
+      read.allKeys ??= new Set([read.key]);
+      read.allKeys.add(key);
+      read.isStale = true;
     }
-    this.heard.push({ text, key });
+    this.hear(text, key);
   }
 
   /** A value from a store of secrets. */
@@ -81,7 +86,7 @@ export class Ledger implements Flow {
 
   /** For code that we cannot see into, and that may have kept whatever it was ever given. */
   recallAll(): void {
-    for (const text of new Set([...this.reads.keys(), ...this.known.keys()])) this.heard.push({ text });
+    for (const text of new Set([...this.reads.keys(), ...this.known.keys()])) this.hear(text);
   }
 
   operation<T extends Value>(inputs: readonly Value[], run: () => T): T {
@@ -96,13 +101,14 @@ export class Ledger implements Flow {
     this.fetched = undefined;
     if (result === null || typeof result === 'boolean') return result;
     const text = leafText(result);
-    const since = this.heard.slice(first);
-    const heard = since.findLast((one) => one.text === text);
-    const last = since.at(-1)?.text;
-    if (heard?.key !== undefined) this.fetched = { source: 'pillar', key: heard.key };
+    let at = this.heard.length - 1;
+    const last = at < first ? undefined : this.heard[at];
+    while (at >= first && this.heard[at] !== text) at--;
+    const key = at < first ? undefined : this.heardKeys[at];
+    if (key !== undefined) this.fetched = { source: 'pillar', key };
     // Salt puts a template's final line break back.
     else if (last !== undefined && text === `${last}\n`) this.note(text, this.marksOf(last));
-    else if (!heard && !inputs.includes(result)) this.derive(result, inputs, first);
+    else if (at < first && !inputs.includes(result)) this.derive(result, inputs, first);
     return result;
   }
 
@@ -119,7 +125,7 @@ export class Ledger implements Flow {
 
   /** Each text that the render has met, with its marks. */
   finish(): ReadonlyMap<string, readonly Mark[]> {
-    for (const text of this.stale) this.marksOf(text);
+    for (const [text, { isStale }] of this.reads) if (isStale) this.marksOf(text);
     return this.known;
   }
 
@@ -142,13 +148,16 @@ export class Ledger implements Flow {
   }
 
   marksOf(text: string): readonly Mark[] {
-    if (this.stale.delete(text) && this.around.isHidden(text)) {
+    const read = this.reads.get(text);
+    if (read?.isStale) {
+      read.isStale = false;
       // Where it was also read under another key, or as a key or a grain, either may be meant.
-      this.known.set(text, this.whole(text, this.readAsWell.has(text) ? undefined : this.reads.get(text)));
+      if (this.around.isHidden(text))
+        this.known.set(text, this.whole(text, read.allKeys ? undefined : read.key));
     }
     let marks = this.known.get(text);
     if (!marks) {
-      marks = this.reads.has(text)
+      marks = read
         ? (this.around.left(text) ?? this.fromFiles(text, false))
         : (this.around.given(text) ?? this.fromFiles(text, true));
       this.known.set(text, marks);
@@ -160,7 +169,11 @@ export class Ledger implements Flow {
   marksAt(text: string, origin: Origin | undefined, part: 'key' | 'value' = 'value'): readonly Mark[] {
     const marks = this.marksOf(text);
     if (marks.length === 0 || !origin) return marks;
-    if (origin.source === 'pillar' && origin.key !== undefined && this.readAsWell.get(text)?.has(origin.key))
+    if (
+      origin.source === 'pillar' &&
+      origin.key !== undefined &&
+      this.reads.get(text)?.allKeys?.has(origin.key)
+    )
       return this.around.isHidden(text) ? this.whole(text, origin.key) : marks;
     if (!origin.written) return marks;
     return this.marksIn(origin.written.text, origin.written[part], text) ?? marks;
@@ -173,8 +186,11 @@ export class Ledger implements Flow {
     if (marks) this.note(text as string, marks);
   }
 
-  private marksIn(source: string, extent: Extent, text: string): readonly Mark[] | undefined {
-    return marksOfScalar({ text: source, marks: this.marksOf(source) }, extent, text);
+  private marksIn(source: string, { start, end }: Extent, text: string): readonly Mark[] | undefined {
+    return marksOfScalar(
+      { text: source.slice(start, end), marks: sliced(this.marksOf(source), start, end) },
+      text,
+    );
   }
 
   private whole(text: string, key: string | undefined): readonly Mark[] {
@@ -199,13 +215,18 @@ export class Ledger implements Flow {
     return this.spelling;
   }
 
+  private hear(text: string, key?: string): void {
+    this.heard.push(text);
+    this.heardKeys.push(key);
+  }
+
   private note(text: string, marks: readonly Mark[]): void {
-    const before = this.stale.has(text) ? this.marksOf(text) : this.known.get(text);
+    const before = this.reads.get(text)?.isStale ? this.marksOf(text) : this.known.get(text);
     this.known.set(
       text,
       marks.length === 0 ? (before ?? marks) : merged(before ? [...before, ...marks] : marks),
     );
-    this.heard.push({ text });
+    this.hear(text);
   }
 
   /** For a text that no operation made, such as a constant. If `isStrict`, only what the files spell out is public. */
@@ -216,7 +237,7 @@ export class Ledger implements Flow {
   }
 
   private derive(result: Value, inputs: readonly Value[], first: number): void {
-    const all = (): Value[] => [...inputs, ...this.heard.slice(first).map(({ text }) => text)];
+    const all = (): Value[] => [...inputs, ...this.heard.slice(first)];
     const made = leavesOf([result], (object) => {
       if (!this.madeFrom.has(object)) this.madeFrom.set(object, all());
       return undefined;
@@ -230,7 +251,7 @@ export class Ledger implements Flow {
   private inputsSince(inputs: readonly Value[], first: number): Set<string> {
     // Reading the inputs can bring more of the pillar up, so they come before what was heard.
     const given = this.leavesOf(inputs);
-    for (const { text } of this.heard.slice(first)) given.add(text);
+    for (const text of this.heard.slice(first)) given.add(text);
     return given;
   }
 

@@ -41,18 +41,13 @@ export function sliced(marks: readonly Mark[], from: number, to: number): readon
     else high = middle;
   }
   if (low === marks.length || marks[low].start >= to) return NO_MARKS;
-  const inside: Mark[] = [];
-  for (let at = low; at < marks.length && marks[at].start < to; at++) {
-    const { start, end, keys, whole } = marks[at];
-    const [first, last] = [Math.max(start, from), Math.min(end, to)];
-    inside.push({
-      start: first - from,
-      end: last - from,
-      keys,
-      whole: whole && last - first === end - start,
-    });
-  }
-  return inside;
+  while (high < marks.length && marks[high].start < to) high++;
+  // A list that grows by `push` has room for 17, and a Trail keeps thousands.
+  return marks.slice(low, high).map(({ start, end, keys, whole }) => {
+    const first = Math.max(start, from);
+    const last = Math.min(end, to);
+    return { start: first - from, end: last - from, keys, whole: whole && last - first === end - start };
+  });
 }
 
 /** All keys of `marks`, or none if one of them has none. */

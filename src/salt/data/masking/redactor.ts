@@ -4,7 +4,7 @@ import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { Unknown } from '../../../semantics/values/types.js';
 import { leafText, partsOf } from './leaves.js';
-import { hidden, type Mark, unnamed } from './marks.js';
+import { hidden, type Mark, type Piece, unnamed } from './marks.js';
 import { Lookout, type Origins, type Whereabouts } from './origins.js';
 
 /** What a graph, or one side of a diff, keeps from its reader. */
@@ -29,23 +29,31 @@ export interface Source extends Whereabouts {
 interface Findings {
   lookout?: Lookout;
   readonly origins: Map<Hidden, Origins>;
-  namedKeys: number;
+  /** During `both`: each text that was shown, in order. */
+  shown?: Piece[];
 }
 
 /** Hides what came from a hidden value, in data and in files. */
 export class Redactor {
+  private readonly hidesNothing: boolean;
+
+  /** With `again` it shows by key, and most likely those very texts. */
   constructor(
     private readonly sides: readonly Hidden[],
-    private readonly byKey = false,
-    private readonly findings: Findings = { origins: new Map(), namedKeys: 0 },
-  ) {}
+    private readonly findings: Findings = { origins: new Map() },
+    private readonly again?: Iterator<Piece, undefined>,
+  ) {
+    this.hidesNothing = sides.every(({ values }) => values.size === 0);
+  }
 
   /** What `show` gives, and also with keys in place of `***` if any is known. */
   both<T>(show: (redactor: Redactor) => T): [masked: T, byKey: T | undefined] {
-    const before = this.findings.namedKeys;
+    const shown: Piece[] = [];
+    this.findings.shown = shown;
     const masked = show(this);
-    const hasKeys = this.findings.namedKeys > before;
-    return [masked, hasKeys ? show(new Redactor(this.sides, true, this.findings)) : undefined];
+    this.findings.shown = undefined;
+    const hasKeys = shown.some(({ marks }) => marks.some(({ keys }) => keys.length > 0));
+    return [masked, hasKeys ? show(new Redactor(this.sides, this.findings, shown.values())) : undefined];
   }
 
   /** Keeps every line break, so that a diff's line numbers hold. */
@@ -90,14 +98,16 @@ export class Redactor {
   }
 
   private shown(text: string, { side }: Source, marksIn: (origins: Origins) => readonly Mark[]): string {
-    if (!side || text === '' || this.sides.every(({ values }) => values.size === 0)) return text;
+    if (!side || text === '' || this.hidesNothing) return text;
+    const known = this.again?.next().value;
+    if (known?.text === text) return hidden(text, known.marks, true);
     const { findings } = this;
     findings.lookout ??= new Lookout(allValuesOf(this.sides));
     const origins = findings.origins.get(side) ?? side.origins(findings.lookout);
     findings.origins.set(side, origins);
     const marks = marksIn(origins);
-    if (marks.some(({ keys }) => keys.length > 0)) findings.namedKeys++;
-    return hidden(text, marks, this.byKey);
+    findings.shown?.push({ text, marks });
+    return hidden(text, marks, this.again !== undefined);
   }
 }
 
