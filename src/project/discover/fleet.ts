@@ -167,7 +167,7 @@ function platformsOf(workspace: Workspace, isAlone: boolean): Choice<string>[] {
 }
 
 /** A roster gives only a few grains, which are added to those of the system. */
-function lacksSystem(minion: Dict, isRoster: boolean): boolean {
+export function lacksSystem(minion: Dict, isRoster: boolean): boolean {
   const grains = minion.get('grains');
   return (
     !minion.has('platform') &&

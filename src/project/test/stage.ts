@@ -13,6 +13,7 @@ import { deepCopy } from '../../semantics/values/copy.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { unpack } from '../../service/pack.js';
 import { checkRequest } from '../../service/request.js';
+import { lacksSystem } from '../discover/fleet.js';
 import type { Workspace } from '../workspace.js';
 import type { Case, PillarTree } from './case.js';
 
@@ -39,8 +40,7 @@ export class Stage {
     const fields = Dict.of(FIXED).update(workspace.request(own));
     const minion = listedFor(workspace, item, fields);
     this.request = minion ? asListed(minion, fields) : fields;
-    if (!this.request.has('grains') && !this.request.has('platform'))
-      this.request.set('platform', USUAL_PLATFORM);
+    if (lacksSystem(this.request, false)) this.request.set('platform', USUAL_PLATFORM);
     if (item.pillarTree && !own.has('pillar')) this.request.delete('pillar');
     checkRequest('check', this.request);
     this.site = item.pillarTree ? siteWith(workspace, item.pillarTree) : workspace.site;

@@ -74,13 +74,14 @@ test('a test runs for each platform and release, or for its target, with a fixed
     ...SITE,
     'saltern.yaml': 'saltern: {minions: minions.yaml}',
     'minions.yaml':
-      '[{id: web1, platform: rocky-9}, {id: web2, platform: debian-12}, {id: db1, platform: debian-12}]',
+      '[{id: web1, platform: rocky-9}, {id: web2, grains: {role: web}}, {id: db1, platform: debian-12}]',
     'states/t.j2': "{{ None | strftime('%F') }} {{ range(1000) | random }} {{ grains.a }} {{ grains.b }}",
     'test/deep/a_test.yml': `platforms: [debian-12, rocky-9]
 grains: {a: 1, b: 1}
 tests:
 - {name: pairs, releases: [3006, salt-3008], expect: [{state: app-package, has: {name: app}}]}
 - {name: fleet, target: 'web*', expect: [{state: app-package, has: {name: app-el}}]}
+- {name: usual, target: web2, expect: [{state: app-package, has: {name: app}}]}
 - {name: fixed, platform: rocky-9, grains: {b: 2}, expect: [{template: t.j2, equals: 2025-01-01 864 1 2}]}
 - {name: later, platform: rocky-9, skip: not yet, expect: [{state: gone}]}
 `,
@@ -93,10 +94,11 @@ tests:
     'fail pairs rocky-9, salt-3008',
     'pass fleet web1',
     'fail fleet web2',
+    'pass usual web2',
     'pass fixed rocky-9',
     'skipped later rocky-9',
   ]);
-  expect(verdicts(await project.test({ filter: 'WEB2' }))).toEqual(['fail fleet web2']);
+  expect(verdicts(await project.test({ filter: 'WEB2' }))).toEqual(['fail fleet web2', 'pass usual web2']);
   expect(verdicts(await project.test({ paths: ['test/deep/a_test.yml'], name: 'fixed' }))).toHaveLength(1);
   await expect(project.test({ filter: 'nothing' })).rejects.toThrow('no test has');
   await expect(project.test({ paths: ['states'] })).rejects.toThrow('there is no test in states');
