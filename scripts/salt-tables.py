@@ -41,6 +41,7 @@ class Module:
     extension: str | None = None
     # No file has its name.
     virtual: bool = True
+    stems: list[str] = field(default_factory=list)
 
 
 def import_file(name: str) -> ModuleType:
@@ -145,6 +146,7 @@ def read_folder(kind: str) -> dict[str, Module]:
             entry = modules.setdefault(name, Module())
             entry.sources.append(tree)
             entry.virtual &= name != stem
+            entry.stems.append(stem)
             entry.open |= bool(MAKES_FUNCTIONS.search(source))
             entry.extension = entry.extension or extension_of(module, tree)
             for fun, function in public_functions(module, tree).items():
@@ -271,7 +273,8 @@ def deprecations(state: Module) -> dict[str, str]:
 
 
 def describe(module: Module, functions: object, **more: object) -> dict[str, object]:
-    facts = {"open": module.open, "extension": module.extension, **more}
+    file = module.stems[0] if module.virtual and len(module.stems) == 1 else None
+    facts = {"open": module.open, "extension": module.extension, "file": file, **more}
     return {**{key: value for key, value in facts.items() if value}, "functions": functions}
 
 

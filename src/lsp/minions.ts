@@ -1,23 +1,46 @@
 /** The fleet, and the choice of the minion whose values are shown. */
 import type { Feature } from './feature.js';
-import type { MinionList } from './protocol.js';
+import { COMMANDS, type MinionList } from './protocol.js';
 import type { Server } from './server.js';
 
+const NO_CHOICE = 'The first that gets each file';
+
 async function listMinions(server: Server): Promise<MinionList> {
-  const all = (await server.askProject(undefined, async (_, question) => question.minions)) ?? [];
-  const chosen = all.find(({ name }) => name === server.preferences.minion)?.name;
-  return { minions: all.map(({ name }) => ({ name })), chosen };
+  const all = (await server.askProject(undefined, async () => server.desk?.audience.minions)) ?? [];
+  const chosen = all.find(({ name }) => name === server.sitting.minion)?.name;
+  return { minions: all.map(({ name, reason }) => ({ name, reason: reason?.text })), chosen };
 }
 
-async function choose(server: Server, name: string | undefined): Promise<MinionList> {
-  server.preferences.minion = name;
+function choose(server: Server, name: string | undefined): Promise<MinionList> {
+  server.sitting.minion = name;
+  server.events.emit('preferred');
+  return listMinions(server);
+}
+
+async function askAndChoose(server: Server, [given]: unknown[]): Promise<MinionList> {
   const list = await listMinions(server);
-  server.notify('saltern/minionChanged', list);
-  return list;
+  const { window } = server.connection;
+  if (typeof given === 'string') {
+    if (list.minions.some(({ name }) => name === given)) return choose(server, given);
+    server.show('Error', `saltern knows no minion '${given}'`);
+    return list;
+  }
+  const items = [...list.minions.map(({ name }) => ({ title: name })), { title: NO_CHOICE }];
+  const picked = await window.showInformationMessage("Which minion's values should be shown?", ...items);
+  return picked ? choose(server, picked.title === NO_CHOICE ? undefined : picked.title) : list;
 }
 
 export const minions: Feature = {
+  commands: { [COMMANDS.chooseMinion]: askAndChoose },
   register(server) {
+    let told = '';
+    const tell = async (): Promise<void> => {
+      const list = await listMinions(server);
+      if (JSON.stringify(list) !== told) server.notify('saltern/minionChanged', list);
+      told = JSON.stringify(list);
+    };
+    server.events.on('settled', () => server.inBackground(tell()));
+    server.events.on('preferred', () => server.desk && server.inBackground(tell()));
     server.onRequest('saltern/minions', () => listMinions(server));
     server.onRequest('saltern/chooseMinion', ({ name }) => choose(server, name));
   },

@@ -3,51 +3,45 @@
  *
  *   server.ts      what the features share
  *   features.ts    lists them, and each has a file
+ *   folder.ts      opens the folder, and again when its config changes
  *   positions.ts   the protocol's URIs and positions
  *   protocol.ts    our own settings and messages
  */
-import { createConnection, TextDocumentSyncKind } from 'vscode-languageserver/node';
-import { Fault } from '../base/fault.js';
-import type { Flags } from '../config/load.js';
-import { discoverConfig } from '../project/discover/layout.js';
-import { Desk } from '../project/editor/desk.js';
-import { openFolder } from '../project/open.js';
-import type { Scope } from '../project/view.js';
+import {
+  createConnection,
+  StreamMessageReader,
+  StreamMessageWriter,
+  TextDocumentSyncKind,
+} from 'vscode-languageserver/node';
 import { FEATURES } from './features.js';
+import { Folder, type Opening } from './folder.js';
 import { pathOfUri } from './positions.js';
-import type { Settings } from './protocol.js';
-import { Server } from './server.js';
+import { type Command, Server } from './server.js';
+import { applySettings, pythonOf } from './settings.js';
 
-export interface Start {
-  readonly flags: Flags;
-  readonly scope: Scope;
-  /** Node's arguments for a render process. */
-  readonly program: readonly string[];
+export interface Start extends Command, Omit<Opening, 'folder'> {
   readonly version?: string;
 }
 
-export function startServer({ flags, scope, program, version }: Start): void {
-  const connection = createConnection(process.stdin, process.stdout);
-  const server = new Server(connection);
+export function startServer(start: Start): void {
+  const connection = createConnection(
+    new StreamMessageReader(process.stdin),
+    new StreamMessageWriter(process.stdout),
+  );
+  const server = new Server(connection, start);
   const commands = new Map(FEATURES.flatMap((feature) => Object.entries(feature.commands ?? {})));
+  let folder: Folder | undefined;
 
   connection.onInitialize(({ capabilities, workspaceFolders, rootUri, initializationOptions }) => {
-    const settings: Settings = initializationOptions ?? {};
-    const folder = pathOfUri(workspaceFolders?.[0]?.uri ?? rootUri ?? '') ?? process.cwd();
-    const open = async (): Promise<Desk> => {
-      const project = await openFolder(discoverConfig(flags, folder, process.env), { folder, program });
-      server.desk = new Desk(project, scope, server.texts, server.preferences);
-      return server.desk;
-    };
     server.client = capabilities;
-    server.preferences.minion = settings.minion;
-    server.opening = open().catch((error) => {
-      if (!(error instanceof Fault)) throw error;
-      connection.window.showErrorMessage(`saltern: ${error.message}`);
-      return undefined;
+    applySettings(server, initializationOptions);
+    folder = new Folder(server, {
+      folder: pathOfUri(workspaceFolders?.[0]?.uri ?? rootUri ?? '') ?? process.cwd(),
+      flags: { ...start.flags, python: start.flags.python ?? pythonOf(initializationOptions) },
+      program: start.program,
     });
     return {
-      serverInfo: { name: 'saltern', version },
+      serverInfo: { name: 'saltern', version: start.version },
       capabilities: Object.assign(
         {
           textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
@@ -57,8 +51,19 @@ export function startServer({ flags, scope, program, version }: Start): void {
       ),
     };
   });
+  connection.onInitialized(() => folder && server.inBackground(folder.watch()));
+  connection.onDidChangeConfiguration(({ settings }) => applySettings(server, settings?.saltern));
+  connection.onDidChangeWatchedFiles(({ changes }) => folder?.touched(changes.map(({ uri }) => uri)));
+  server.documents.onDidSave(({ document }) => folder?.touched([document.uri]));
   connection.onExecuteCommand(({ command, arguments: args = [] }) => commands.get(command)?.(server, args));
-  connection.onShutdown(async () => (await server.opening)?.project.close());
+  connection.onShutdown(() => folder?.close());
+
+  // The roots must delete their copies of the files also if the editor just goes away.
+  const end = (): void => void Promise.resolve(folder?.close()).finally(() => process.exit(0));
+  process.stdin.once('end', end);
+  process.stdout.on('error', end);
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, end);
+
   for (const feature of FEATURES) feature.register(server);
   connection.listen();
 }

@@ -6,7 +6,11 @@ import { readLines } from './check/lines/read.js';
 import { followIncludes, listStates, planCheck } from './check/plan.js';
 import { readCheck } from './check/question.js';
 import { checkRun } from './check/run.js';
+import { findComments } from './editor/actions.js';
 import { completeAt } from './editor/completion/index.js';
+import { annotateFile, previewFile } from './editor/hints.js';
+import { findHover } from './editor/hover.js';
+import { checkFile } from './editor/quick-check.js';
 import { convertDiff, diffMinion, planDiff } from './preview/diff/tasks.js';
 import { listEdits } from './preview/ledger.js';
 import { planPreview } from './preview/plan.js';
@@ -40,6 +44,11 @@ const PROJECT_TASKS = {
   showMinion,
   coverFiles,
   completeAt,
+  checkFile,
+  findComments,
+  findHover,
+  annotateFile,
+  previewFile,
   listTargeted,
   runCase,
   listTouched,

@@ -1,73 +1,162 @@
 /** A folder that an editor keeps open. It reads the files again by itself, and lays the unsaved texts over them. */
+import { BOM } from '../../base/lines.js';
 import type { MaskLevel } from '../../base/mask-level.js';
+import { textOrNothing } from '../../salt/files/faults.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { type Packed, pack } from '../../service/pack.js';
-import type { Minion } from '../check/plan.js';
-import { discover } from '../discover/plan.js';
-import type { OpenProject } from '../open.js';
-import { type Scope, useView, type View } from '../view.js';
+import { Pool } from '../../service/pool/pool.js';
+import type { FoundConfig } from '../discover/layout.js';
+import { type OpenProject, openFolder } from '../open.js';
+import { misuse, type Project } from '../project.js';
+import { Sources } from '../sources.js';
+import { plainView, type Scope, useView, type View } from '../view.js';
+import { Audience } from './audience.js';
 import { Places } from './places.js';
-import type { ProjectQuestion, RootFile } from './question.js';
+import type { FileQuestion, ProjectQuestion, Reader, RootFile } from './question.js';
 
-/** What the user has chosen. It outlives a Desk, which is opened again when the config changes. */
-export interface Preferences {
-  /** A minion's name. Absent or unknown: the first. */
+/** What outlives a Desk, which is opened again when the config changes. */
+export interface Sitting {
+  /** What the command's options say of the minions. */
+  readonly scope: Scope;
+  /** The open files' texts, by their paths on this machine. */
+  readonly texts: ReadonlyMap<string, string>;
+  /** The chosen minion's name. */
   minion?: string;
   mask: MaskLevel;
 }
 
+/** A hover lists no more minions. */
+const MOST_READERS = 50;
+/** A check runs beside the editor all day, so it leaves cores and memory free. */
+const MOST_IN_BACKGROUND = 3;
+
 export class Desk {
   readonly places: Places;
-  /** By saltenv, while no text changes. */
-  private readonly views = new Map<string | undefined, View>();
-  private fleet: Promise<readonly Minion[]> | undefined;
+  readonly audience = new Audience();
+  /** By saltenv, while nothing changes. */
+  private readonly views = new Map<string | undefined, { revision: string; view: Promise<View> }>();
+  private saved: Sources | undefined;
 
-  /** `texts` are the open files', by their paths on this machine. Call `changed` after each change of them. */
-  constructor(
+  /** Fails as `openFolder` does. */
+  static async open(
+    config: FoundConfig,
+    { folder, program }: { folder: string; program: readonly string[] },
+    sitting: Sitting,
+  ): Promise<Desk> {
+    const withWorkers = (workers: number): FoundConfig => ({
+      ...config,
+      settings: { ...config.settings, workers, queue: Infinity },
+    });
+    const workers = Math.max(1, Math.min(config.settings.workers - 1, MOST_IN_BACKGROUND));
+    const runner = new Pool(withWorkers(workers), { program, size: 1 });
+    let project: OpenProject | undefined;
+    try {
+      project = await openFolder(withWorkers(1), { folder, program });
+      return new Desk(project, { ...project, runner }, sitting);
+    } catch (error) {
+      await Promise.all([runner.close(), project?.close()]);
+      throw error;
+    }
+  }
+
+  private constructor(
+    /** It has one process, for answers that the user waits for. */
     readonly project: OpenProject,
-    private readonly scope: Scope,
-    private readonly texts: ReadonlyMap<string, string>,
-    private readonly preferences: Preferences,
+    /** The same roots, for work on the whole fleet. */
+    readonly background: Project,
+    readonly sitting: Sitting,
   ) {
     this.places = new Places(project.config);
   }
 
+  async close(): Promise<void> {
+    await Promise.all([this.background.runner.close(), this.project.close()]);
+  }
+
+  /** Call it after each change of an open file's text. */
   changed(): void {
     this.views.clear();
   }
 
   pathOf(file: RootFile): string | undefined {
-    return this.places.pathOf(file, (path) => this.texts.has(path));
+    return this.places.pathOf(file, (path) => this.sitting.texts.has(path));
   }
 
-  /** The files as they are now, for a question about `about`. */
-  async question(about?: RootFile): Promise<ProjectQuestion> {
-    const view = await this.view(about);
-    this.fleet ??= discover(this.project, 'planCheck', { view }).then(({ minions }) => minions);
-    const all = await this.fleet;
-    const { minion, mask } = this.preferences;
-    const chosen = all.find(({ name }) => name === minion) ?? all[0];
-    return { view, mask, minions: [chosen, ...all.filter((one) => one !== chosen)] };
+  /** Fails with a Fault if the minions cannot be found. */
+  async question(): Promise<ProjectQuestion> {
+    await this.audience.known(() => true);
+    return this.questionFor(await this.view(), this.sitting.minion);
   }
 
-  /** The roots keep a snapshot for an hour after its last use, so a View needs no holding. */
-  private async view(about?: RootFile): Promise<View> {
-    const saltenv = (about?.root === 'states' ? about.saltenv : undefined) ?? this.scope.saltenv;
-    const { revision } = await this.project.roots.current();
+  async questionAbout(file: RootFile): Promise<FileQuestion> {
+    const { minion } = this.sitting;
+    const isShown = ({ minion: { name } }: Reader): boolean => name === (minion ?? name);
+    await this.audience.known(() => this.audience.of(file).some(isShown));
+    const all = this.readersOf(file);
+    const readers = all.slice(0, MOST_READERS);
+    const question = this.questionFor(await this.view(file), readers[0]?.minion.name);
+    return { ...question, ...file, readers, leftOut: all.length - readers.length };
+  }
+
+  /** The shown minion first. There is none only while the fleet is not known. */
+  readersOf(file: RootFile): Reader[] {
+    const { minions } = this.audience;
+    const readers = this.audience.of(file);
+    const shown =
+      minions.find(({ name }) => name === this.sitting.minion) ?? readers[0]?.minion ?? minions[0];
+    if (!shown) return [];
+    const own = readers.find(({ minion }) => minion.name === shown.name);
+    return [own ?? { minion: shown, isAlone: true }, ...readers.filter((reader) => reader !== own)];
+  }
+
+  /** The files as they are now. The roots keep a snapshot for an hour after its last use, so it needs no holding. */
+  async view(about?: RootFile): Promise<View> {
+    const { scope } = this.sitting;
+    const saltenv = (about?.root === 'states' ? about.saltenv : undefined) ?? scope.saltenv;
+    const ref = await this.project.roots.current();
     const known = this.views.get(saltenv);
-    if (known?.ref.revision === revision) return known;
-    const view = await useView(this.project, this.scopeIn(saltenv), async (made) => made);
-    this.views.set(saltenv, view);
+    if (known?.revision === ref.revision) return known.view;
+    if (this.saved?.view.ref.revision !== ref.revision) this.saved = new Sources(plainView(ref, true));
+    const unsaved = { ...scope, revision: ref.revision, saltenv, ...this.unsavedIn(saltenv ?? 'base') };
+    const view = useView(this.project, unsaved, async (made) => made);
+    this.views.set(saltenv, { revision: ref.revision, view });
     return view;
   }
 
-  private scopeIn(saltenv: string | undefined): Scope {
+  /** An open file's text as it would be saved. Nothing if the latest View had just that on disk. */
+  unsavedText(path: string): string | undefined {
+    const [text, place] = [this.sitting.texts.get(path), this.places.fileAt(path)];
+    if (text === undefined || !place) return undefined;
+    const inPillar = place.root === 'pillar' && path !== this.places.sample;
+    const file = this.saved?.fileAt(place.file, inPillar, place.saltenv);
+    const saved = file && textOrNothing(file);
+    // An editor hides a byte order mark and writes it back, and Salt does not overlook it.
+    const whole = saved?.startsWith(BOM) && !text.startsWith(BOM) ? BOM + text : text;
+    return whole === saved ? undefined : whole;
+  }
+
+  /** Whether a View in this saltenv can lay an unsaved text over the file. */
+  overlays({ root, saltenv = 'base' }: RootFile, viewed = this.sitting.scope.saltenv ?? 'base'): boolean {
+    return saltenv === (root === 'pillar' ? (this.sitting.scope.pillarenv ?? 'base') : viewed);
+  }
+
+  private questionFor(view: View, first: string | undefined): ProjectQuestion {
+    const { minions } = this.audience;
+    if (minions.length === 0) throw misuse('no minion was found');
+    const shown = minions.find(({ name }) => name === first) ?? minions[0];
+    return { view, mask: this.sitting.mask, minions: [shown, ...minions.filter((one) => one !== shown)] };
+  }
+
+  private unsavedIn(saltenv: string): Pick<Scope, 'files' | 'pillarFiles'> {
     const unsaved = { states: new Dict(), pillar: new Dict() };
-    for (const [path, text] of this.texts) {
-      const place = this.places.fileAt(path);
-      if (place) unsaved[path === this.places.sample ? 'states' : place.root].set(place.file, text);
+    for (const path of this.sitting.texts.keys()) {
+      const [place, text] = [this.places.fileAt(path), this.unsavedText(path)];
+      if (!place || text === undefined || !this.overlays(place, saltenv)) continue;
+      unsaved[path === this.places.sample ? 'states' : place.root].set(place.file, text);
     }
     const packed = (texts: Dict): Packed | undefined => (texts.size > 0 ? pack(texts) : undefined);
-    return { ...this.scope, saltenv, files: packed(unsaved.states), pillarFiles: packed(unsaved.pillar) };
+    // A request that brings its own pillar reads none of the pillar's files.
+    const pillarFiles = this.sitting.scope.hasPillar ? undefined : packed(unsaved.pillar);
+    return { files: packed(unsaved.states), pillarFiles };
   }
 }

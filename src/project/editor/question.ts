@@ -4,6 +4,9 @@
  *   question.ts   the question and the spans of its answer
  *   desk.ts       a folder that stays open: its unsaved texts, its minions and its View
  *   places.ts     the way between this machine's paths and the files of the roots
+ *   audience.ts   which minions get which file, as the latest check saw
+ *   checking.ts   keeps each file's problems.ts up to date: by quick-check.ts after a key, and by a whole check in a pause
+ *   watch/        the values of a file's expressions, for hover.ts and hints.ts
  */
 import type { MaskLevel } from '../../base/mask-level.js';
 import type { Minion } from '../check/plan.js';
@@ -35,13 +38,31 @@ export interface Span extends RootFile, Range {}
 export interface ProjectQuestion {
   /** With the unsaved texts. Its `key` stays the same until a text or a file changes. */
   readonly view: View;
-  /** The whole fleet, the chosen minion first. It is never empty. */
+  /** The whole fleet, which is never empty. The first is the chosen one, or else the first that gets the file. */
   readonly minions: readonly Minion[];
   readonly mask: MaskLevel;
 }
 
-export interface FileQuestion extends ProjectQuestion, RootFile {}
+/** A minion for which a file is rendered. */
+export interface Reader {
+  readonly minion: Minion;
+  /** The SLS files that lead it to the file, as in `Loads`. Absent: its whole run. */
+  readonly sls?: readonly string[];
+  /** Whether nothing is known to lead it there, so that the file is rendered on its own. */
+  readonly isAlone?: boolean;
+}
+
+export interface FileQuestion extends ProjectQuestion, RootFile {
+  /** The shown minion, and then others that get the file. Absent: the first of `minions`, with the file on its own. */
+  readonly readers?: readonly Reader[];
+  /** How many more get it. */
+  readonly leftOut?: number;
+}
 
 export interface PositionQuestion extends FileQuestion {
   readonly position: Position;
+}
+
+export function readersOf({ readers, minions }: FileQuestion): readonly Reader[] {
+  return readers ?? [{ minion: minions[0], isAlone: true }];
 }

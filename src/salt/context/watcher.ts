@@ -7,6 +7,8 @@ import type { Job } from './renderer.js';
 export interface FileWatcher extends Pick<Reached, 'root' | 'file'> {
   /** The render of `job` has loaded the file. */
   spyOn(job: Job, template: Template): Spy;
+  /** The file's own render has written `text`. */
+  rendered(job: Job, text: string): void;
 }
 
 export function watches(watcher: FileWatcher, { root, file }: Pick<Reached, 'root' | 'file'>): boolean {

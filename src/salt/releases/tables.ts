@@ -14,6 +14,8 @@ export interface ShippedModule<Functions> {
   readonly open?: boolean;
   /** No file has its name, as with `pkg`, so a tree's file of that name hides nothing. */
   readonly virtual?: boolean;
+  /** The one file that loads under its name, if that has another, as `cmdmod` for `cmd`. */
+  readonly file?: string;
   /** The extension that its deprecation notice names, such as `saltext-vault`. */
   readonly extension?: string;
 }

@@ -8,6 +8,10 @@ const TEST_NAME = /_test\.ya?ml$/;
 const OF_KITCHEN = /^\.?kitchen(\.[\w-]+)*\.ya?ml$/;
 const FOREIGN = /^(\.|node_modules$)/;
 
+export function isTestFile(path: string): boolean {
+  return TEST_NAME.test(path);
+}
+
 /** Fails with `bad_request` for a folder that leads out of its checkout. */
 export function findTestFiles(search: Search): Found[] {
   const named = search.paths.filter((path) => !isFolder(path) && !OF_KITCHEN.test(basename(path)));

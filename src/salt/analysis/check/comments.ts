@@ -22,6 +22,12 @@ export function isSilenced(context: RenderContext, { code, place }: Finding): bo
   });
 }
 
+/** Where a further code would go, if `line` has the comment with some codes. */
+export function endOfIgnoredCodes(line: string): number | undefined {
+  const found = COMMENT.exec(line);
+  return found?.[1] ? found.index + found[0].length : undefined;
+}
+
 const linesBySource = (): Map<string, Lines> => new Map();
 
 /** One file may have thousands of findings, so its lines are found once. */

@@ -22,7 +22,7 @@ import { checkIncludes, checkTargets } from './listed.js';
 import { brokenMacroCalls } from './macros.js';
 import { unboundNames } from './names.js';
 import { checkReactions } from './reactor.js';
-import type { Role } from './roles.js';
+import { type Role, type Root, roleOf } from './roles.js';
 import { type Use, usesOf } from './uses.js';
 import { checkPackage } from './winrepo.js';
 
@@ -59,6 +59,30 @@ export function readTree(context: RenderContext): Reading {
 export function checkByRole(context: RenderContext, tree: Tree, file: SourceFile): Finding[] {
   const { files, findingsOf } = readingOf(context, [Files.of(context, tree, 'states', [file])]);
   return files.flatMap((read) => findingsOf(read));
+}
+
+/**
+ * The findings that one file has by itself, without the cost of reading the tree. Nothing if Salt would not render it.
+ * `isRendered` says that a minion's run has loaded it.
+ */
+export function readAlone(
+  context: RenderContext,
+  root: Root,
+  path: string,
+  isRendered: boolean,
+): { role: Role; findings: Finding[] } | undefined {
+  const trees = root === 'pillar' ? pillarTrees(context.site.snapshot) : [context.tree(context.saltenv)];
+  const tree = trees.find((one) => one?.file(path));
+  const file = tree?.file(path);
+  if (!tree || !file) return undefined;
+  const isTemplate = isRendered && root === 'states' && roleOf(context, file, root) === 'data';
+  const files = isTemplate ? Files.ofTemplates(context, tree, [file]) : Files.of(context, tree, root, [file]);
+  const read = files.all.find((one) => one.file.path === path);
+  if (!read) return undefined;
+  read.isCertain ||= isRendered;
+  // Only the files that load it tell which variables it gets.
+  read.given.isOpen ||= isTemplate;
+  return { role: read.role, findings: readingOf(context, [files]).findingsOf(read, isRendered) };
 }
 
 export function holdsNoStates(role: Role): boolean {

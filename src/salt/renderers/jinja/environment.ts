@@ -21,7 +21,7 @@ import type { SaltContext } from '../../context/minion.js';
 import { reachedBy } from '../../context/reached.js';
 import type { RenderContext } from '../../context/render-context.js';
 import type { Job } from '../../context/renderer.js';
-import { watches } from '../../context/watcher.js';
+import { type FileWatcher, watches } from '../../context/watcher.js';
 import { remembered } from '../../files/remembered.js';
 import type { SourceFile } from '../../files/site.js';
 import { findFile, nearFiles } from '../../files/sls.js';
@@ -84,11 +84,17 @@ export class SaltEnvironment extends Environment implements SaltContext {
     return this.compiled(null, this.job.file, this.ownLoading);
   }
 
+  private watcherOf({ path }: SourceFile): FileWatcher | undefined {
+    const { watcher } = this.minion.journal;
+    return watcher && watches(watcher, { root: this.job.secret ? 'pillar' : 'states', file: path })
+      ? watcher
+      : undefined;
+  }
+
   private compiled(name: string | null, file: SourceFile, loading: Loading): Template {
     const { minion, job, tracer } = this;
-    const { watcher } = minion.journal;
-    if (!watcher || !tracer || !watches(watcher, { root: job.secret ? 'pillar' : 'states', file: file.path }))
-      return templateOf(name, file, loading);
+    const watcher = this.watcherOf(file);
+    if (!watcher || !tracer) return templateOf(name, file, loading);
     const template = templateOf(name, file, { ...loading, isWatched: true });
     minion.effect('stateful');
     tracer.spy = watcher.spyOn(job, template);
@@ -100,7 +106,9 @@ export class SaltEnvironment extends Environment implements SaltContext {
     return this.run(() => {
       const template = this.ownTemplate();
       const text = template.render(new Context(this, template, this.given));
-      return this.job.file.text().endsWith('\n') ? `${text}\n` : text;
+      const whole = this.job.file.text().endsWith('\n') ? `${text}\n` : text;
+      this.watcherOf(this.job.file)?.rendered(this.job, whole);
+      return whole;
     });
   }
 

@@ -1,0 +1,198 @@
+/** What there is to say of a place: an expression's values, and the signature or the meaning of a name. */
+import type { Origin } from '../../base/origin.js';
+import { traverse } from '../../salt/data/traverse.js';
+import { FIXED_PROFILES } from '../../salt/releases/profiles.js';
+import { OTHER_VARIABLES, PATH_VARIABLE_NAMES, PATH_VARIABLES } from '../../salt/releases/variables.js';
+import { Dict } from '../../semantics/values/dict.js';
+import type { Host } from '../../service/host.js';
+import { type Project, run } from '../project.js';
+import {
+  type Position,
+  type PositionQuestion,
+  type Range,
+  type Reader,
+  readersOf,
+  type Span,
+} from './question.js';
+import { holds, isInside, rangeOfPlace } from './ranges.js';
+import { type Callable, callableAt } from './signatures.js';
+import { isObserved, type Observation, observe, type Subject, subjectOf } from './watch/observe.js';
+import type { Sight } from './watch/sights.js';
+import { inLines, shortened } from './watch/sketch.js';
+
+/** The line that set a value, or where it came from if no file has it. */
+export type Setter = Span | 'pillar' | 'grains' | 'opts';
+
+export interface HoverValue {
+  readonly type: string;
+  /** As Python writes it, and masked. It may have several lines. */
+  readonly text: string;
+  /** What set it, and then what that replaced. */
+  readonly setBy: readonly Setter[];
+}
+
+/** The minions, or the releases, for which an expression gives the same. */
+export interface Group {
+  readonly names: string[];
+  /** Several in a loop or a macro, and none if they never get there. */
+  readonly values: readonly HoverValue[];
+  readonly hasMore: boolean;
+}
+
+export interface Hover {
+  readonly range: Range;
+  readonly callable?: Callable;
+  /** For a variable that Salt gives. */
+  readonly meaning?: string;
+  /** That of the shown minion comes first. */
+  readonly byMinion: readonly Group[];
+  /** For a path variable on which Salt's releases do not agree. */
+  readonly byRelease: readonly Group[];
+  /** How many more minions get the file. */
+  readonly untried: number;
+  /** What was assumed. */
+  readonly notes: readonly string[];
+}
+
+interface Input extends Subject {
+  readonly position: Position;
+  readonly readers: readonly Reader[];
+  readonly patience: number;
+}
+
+const LONGEST_VALUE = 4000;
+const MOST_SETTERS = 4;
+
+/** After `patience` milliseconds it renders the file for no further minion. Nothing if there is nothing to say. */
+export async function hoverAt(
+  project: Project,
+  question: PositionQuestion,
+  patience = 500,
+): Promise<Hover | undefined> {
+  const { position, leftOut = 0 } = question;
+  const readers = readersOf(question);
+  const hover = await run(project, 'findHover', { ...subjectOf(question), position, readers, patience });
+  return hover && { ...hover, untried: hover.untried + leftOut };
+}
+
+export function findHover(input: Input, host: Host): Hover | undefined {
+  const { position, readers, patience } = input;
+  const deadline = performance.now() + patience;
+  const named = callableAt(input, readers[0].minion, position, host);
+  const nothing = { byMinion: [], byRelease: [], untried: 0, notes: [] };
+  if (named?.callable.kind === 'states') return { ...named, ...nothing };
+
+  const tried: { reader: Reader; observation: Observation }[] = [];
+  let untried = 0;
+  for (const reader of readers) {
+    if (reader !== readers[0] && performance.now() > deadline && !isObserved(input, reader)) untried++;
+    else {
+      const observation = observe(input, reader, host);
+      if (observation.sights) tried.push({ reader, observation });
+    }
+  }
+  const around = tried.flatMap(({ observation }) =>
+    observation.sights.all.filter(({ range }) => holds(range, position)),
+  );
+  // A function is shown with what its call gave.
+  const sight = innermost(named ? around.filter((one) => !isOnlyCallee(one)) : around);
+  if (!sight) return named && { ...named, ...nothing };
+
+  const { range, name = '' } = sight;
+  const first = tried.find(({ observation }) => sightAt(observation, range)) ?? tried[0];
+  const isGiven = sight.kind === 'read' && !isSetInFile(first.observation, name);
+  return {
+    range,
+    callable: named?.callable,
+    meaning: isGiven
+      ? [...PATH_VARIABLES, ...OTHER_VARIABLES].find((one) => one.name === name)?.meaning
+      : undefined,
+    byMinion: grouped(
+      tried.map(({ reader, observation }) => groupOf(reader.minion.name, observation, range)),
+    ),
+    byRelease:
+      isGiven && PATH_VARIABLE_NAMES.includes(name) ? byRelease(input, first.reader, range, host) : [],
+    untried,
+    notes: notesOn(first.reader, first.observation, range),
+  };
+}
+
+function innermost(sights: readonly Sight[]): Sight | undefined {
+  return sights.reduce<Sight | undefined>(
+    (inner, sight) => (!inner || isInside(sight.range, inner.range) ? sight : inner),
+    undefined,
+  );
+}
+
+function isOnlyCallee({ values }: Sight): boolean {
+  return [...values.values()].every(({ sketch }) => 'word' in sketch && sketch.word === `<${sketch.type}>`);
+}
+
+function isSetInFile({ sights }: Observation, name: string): boolean {
+  return sights.template?.program.names.includes(name) ?? false;
+}
+
+function sightAt({ sights }: Observation, range: Range): Sight | undefined {
+  return sights.all.find((sight) => isInside(sight.range, range) && isInside(range, sight.range));
+}
+
+function groupOf(name: string, observation: Observation, range: Range): Group {
+  const sight = sightAt(observation, range);
+  const values = [...(sight?.values.values() ?? [])].map(({ sketch, scene, origin }) => ({
+    type: sketch.type,
+    text: shortened(inLines(sketch, observation.veils.of(scene)), LONGEST_VALUE),
+    setBy: settersOf(observation, origin).slice(0, MOST_SETTERS),
+  }));
+  return { names: [name], values, hasMore: sight?.hasMore ?? false };
+}
+
+/** By what is shown, so that two minions' secrets are not told apart. */
+function grouped(groups: readonly Group[]): Group[] {
+  const joined = new Map<string, Group>();
+  for (const group of groups) {
+    const key = JSON.stringify([group.values, group.hasMore]);
+    if (!joined.get(key)?.names.push(...group.names)) joined.set(key, group);
+  }
+  return [...joined.values()];
+}
+
+function settersOf(observation: Observation, origin: Origin | undefined): Setter[] {
+  if (!origin) return [];
+  const { place, source, key, overrode } = origin;
+  const older = settersOf(observation, overrode);
+  if (place)
+    return [
+      { root: place.inPillar ? 'pillar' : 'states', file: place.file, ...rangeOfPlace(place) },
+      ...older,
+    ];
+  if (source === 'file' || source === 'context') return older;
+  const inPillar = source === 'pillar' && key !== undefined ? originInPillar(observation, key) : undefined;
+  return [...(inPillar?.place ? settersOf(observation, inPillar) : [source]), ...older];
+}
+
+function originInPillar({ session, sights }: Observation, path: string): Origin | undefined {
+  if (sights.root === 'pillar') return undefined;
+  const cut = path.lastIndexOf(':');
+  const parent = cut < 0 ? session.pillar : traverse(session.pillar, path.slice(0, cut));
+  return parent instanceof Dict ? parent.originOf(path.slice(cut + 1)) : undefined;
+}
+
+function byRelease(input: Input, reader: Reader, range: Range, host: Host): Group[] {
+  const profiles = FIXED_PROFILES.filter((profile) => profile !== 'default');
+  const groups = profiles.flatMap((profile) => {
+    const observed = observe(input, reader, host, profile);
+    const group = observed.sights && groupOf(profile.replace('salt-', ''), observed, range);
+    // A release that fails before it gets there says nothing of this variable.
+    return group?.values.length ? group : [];
+  });
+  return grouped(groups);
+}
+
+function notesOn({ isAlone }: Reader, { warnings, sights }: Observation, range: Range): string[] {
+  const here = warnings.filter(
+    ({ code, file, line = 0, column = 1 }) =>
+      ['stand_in', 'unanswered'].includes(code) && file === sights.file && holds(range, { line, column }),
+  );
+  const alone = isAlone ? ['the file is rendered on its own, and not as a part of a run'] : [];
+  return [...here.map(({ detail }) => detail), ...alone];
+}

@@ -1,0 +1,150 @@
+/**
+ * One file, as one minion's renders saw it. It is made in a render process, and kept there until something changes.
+ *
+ *   sights.ts   gathers the value of each expression, as a sketch.ts
+ *   veils.ts    masks them when they are shown
+ */
+import { LRUCache } from 'lru-cache';
+import type { MaskLevel } from '../../../base/mask-level.js';
+import type { Finding as Found } from '../../../salt/analysis/check/findings.js';
+import { findingFrom } from '../../../salt/analysis/check/findings.js';
+import { checkTree } from '../../../salt/analysis/check/tree.js';
+import { UNKNOWN } from '../../../salt/analysis/forced/environment.js';
+import { templateJob } from '../../../salt/context/jobs.js';
+import { Faults } from '../../../salt/files/faults.js';
+import { findingOf } from '../../../salt/operations/problem.js';
+import type { ProfileName } from '../../../salt/releases/profiles.js';
+import type { Session } from '../../../salt/session/session.js';
+import { loadTop } from '../../../salt/top/matches.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import { toPlain } from '../../../semantics/values/plain.js';
+import type { Host } from '../../../service/host.js';
+import { unpack } from '../../../service/pack.js';
+import type { Warning } from '../../check/report.js';
+import type { View } from '../../view.js';
+import { Workspace } from '../../workspace.js';
+import type { FileQuestion, Reader, RootFile } from '../question.js';
+import { Sights } from './sights.js';
+import { Veils } from './veils.js';
+
+/** What a task needs of a FileQuestion. */
+export interface Subject extends RootFile {
+  readonly view: View;
+  readonly mask: MaskLevel;
+}
+
+export interface Observation {
+  readonly session: Session;
+  readonly sights: Sights;
+  readonly veils: Veils;
+  /** What could not be seen, masked. */
+  readonly warnings: readonly Warning[];
+  /** Why the file's own render gave no text, if that is known. */
+  readonly problem?: string;
+}
+
+/** A run that was refused or passed a limit has only the problem. */
+export type Observed = Observation | { readonly sights?: undefined; readonly problem: string };
+
+/** A map may have hundreds of importers, and nearly all of them see the same. */
+export const MOST_SLS = 4;
+
+let kept = { view: '', observations: new LRUCache<string, Observed>({ max: 1 }) };
+const MOST_KEPT = 100;
+
+/** A tenth of the usual limit. A runaway template must not hold up the one process that answers an editor. */
+const MOST_STEPS = 2_000_000;
+
+export function subjectOf({ view, mask, root, file }: Omit<FileQuestion, 'minions'>): Subject {
+  return { view: { ...view, steps: MOST_STEPS, key: `${view.key} brief` }, mask, root, file };
+}
+
+function keyOf({ root, file, mask }: Subject, { minion, sls, isAlone }: Reader, profile = ''): string {
+  return JSON.stringify([root, file, mask, minion.name, sls, isAlone, profile]);
+}
+
+export function isObserved(subject: Subject, reader: Reader): boolean {
+  return kept.view === subject.view.key && kept.observations.has(keyOf(subject, reader));
+}
+
+export function observe(subject: Subject, reader: Reader, host: Host, profile?: ProfileName): Observed {
+  if (kept.view !== subject.view.key)
+    kept = { view: subject.view.key, observations: new LRUCache({ max: MOST_KEPT }) };
+  const key = keyOf(subject, reader, profile);
+  const observed = kept.observations.get(key) ?? observeAfresh(subject, reader, host, profile);
+  kept.observations.set(key, observed);
+  return observed;
+}
+
+function observeAfresh(subject: Subject, reader: Reader, host: Host, profile?: ProfileName): Observed {
+  const workspace = Workspace.of(subject.view, host);
+  const request = workspace.request(unpack(reader.minion.fields) as Dict).update(Dict.of({ profile }));
+  if (reader.isAlone && subject.root === 'pillar') withOnlyPillarFile(request, subject.file);
+  const outcome = workspace.perform('check', request, {
+    read: () => request.get('sls') as string[] | undefined,
+    mode: () => 'check',
+    maskLevel: () => subject.mask,
+    run(session, own) {
+      const sights = new Sights(session, subject);
+      session.journal.watcher = sights;
+      const findings = render(session, subject, namesFor(workspace, subject, reader, own));
+      session.journal.watcher = undefined;
+      const errors = sights.output ? [] : findings.filter(({ severity }) => severity === 'error');
+      const error = errors.find(({ place }) => place?.file === subject.file) ?? errors[0];
+      const problem = error && described(toPlain(findingOf(error, session.mask)) as Warning);
+      return { session, sights, veils: new Veils(session, sights), problem };
+    },
+  });
+  if (outcome.fault) return { problem: described(toPlain(outcome.problem) as Warning) };
+  return { ...outcome.value, warnings: toPlain(outcome.warnings) as Warning[] };
+}
+
+function described({ file, line, detail }: Warning): string {
+  return file === undefined ? detail : `${file}:${line}: ${detail}`;
+}
+
+/** The SLS files to render. `alone` is for a file that is no SLS, and that nothing leads to. */
+function namesFor(
+  workspace: Workspace,
+  { root, file }: Subject,
+  { sls, isAlone }: Reader,
+  own: readonly string[] | undefined,
+): readonly string[] | 'top' | 'alone' | undefined {
+  if (root === 'pillar') return [];
+  if (file === 'top.sls' || sls?.includes('')) return 'top';
+  if (isAlone) {
+    const name = workspace.slsAt(file);
+    return name === undefined ? 'alone' : [name];
+  }
+  // Any state of the run may add to a template's `accumulator`.
+  if (workspace.textOf(file, false)?.includes('accumulator')) return own;
+  return sls?.slice(0, MOST_SLS) ?? own;
+}
+
+function render(session: Session, { file: path }: Subject, names: ReturnType<typeof namesFor>): Found[] {
+  if (typeof names !== 'string') return checkTree(session, names).findings;
+  const faults = new Faults();
+  try {
+    session.compilePillar(faults);
+    const { saltenv } = session;
+    const file = session.requireTree(saltenv).file(path);
+    if (names === 'top') loadTop(session);
+    else if (file) {
+      const job = templateJob(session, { saltenv, file });
+      // No state gives it variables, so any name may be one.
+      job.variables.unseen = session.journal.unknown = UNKNOWN;
+      session.render(job, 'jinja');
+    }
+  } catch (error) {
+    faults.add(error);
+  }
+  return faults.all.map((fault) => findingFrom(fault));
+}
+
+function withOnlyPillarFile(request: Dict, path: string): void {
+  if (path === 'top.sls' || !path.endsWith('.sls') || request.has('pillar')) return;
+  const name = path.replace(/(\/init)?\.sls$/, '').replaceAll('/', '.');
+  const unsaved = request.get('pillar_files');
+  const files = unsaved instanceof Dict ? unsaved.copy() : new Dict();
+  request.set('pillar_files', files.set('top.sls', JSON.stringify({ base: { '*': [name] } }, null, 1)));
+}
