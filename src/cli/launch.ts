@@ -34,8 +34,11 @@ function runBundle(name: string, record: boolean): void {
   const stamp = stampOfNode();
   const cachedData = record ? undefined : readBytecode(bytecode, stamp);
   const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
-  if (record)
+  if (record) {
+    // V8 takes bytecode only under the flags that it was saved with, and a process starts with none.
+    require('node:v8').setFlagsFromString = () => {};
     process.on('exit', () => writeFileSync(bytecode, Buffer.concat([stamp, script.createCachedData()])));
+  }
   script.runInThisContext()(require, import.meta.url);
 }
 
