@@ -1399,6 +1399,222 @@ components:
           type: string
           description: Names the content of the roots. Send it back to render from the
             same files.
+    Reference:
+      type: object
+      required:
+        - kind
+        - file
+        - root
+        - line
+        - column
+        - end_line
+        - end_column
+        - minions
+      properties:
+        kind:
+          type: string
+          enum:
+            - declaration
+            - use
+            - computed
+            - possible
+            - whole
+          description: A `use` spells the name out. A `computed` one came to it in a run,
+            and a `possible` one could. `whole` goes through a dict that holds
+            the key, prints it or hands it on.
+        file:
+          type: string
+          description: Relative to the roots.
+        root:
+          type: string
+          enum:
+            - pillar
+            - states
+          description: Whether `file` is in the pillar or in the states.
+        saltenv:
+          type: string
+          description: Given for a file of another saltenv.
+        line:
+          type: integer
+        column:
+          type: integer
+        end_line:
+          type: integer
+        end_column:
+          type: integer
+          description: Just past the last character.
+        minions:
+          type: array
+          items:
+            type: string
+          description: Those that reach it.
+    ProjectRefsReply:
+      type: object
+      required:
+        - data
+        - minions
+        - notes
+        - revision
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Reference"
+          description: By file and line.
+        minions:
+          type: integer
+          description: How many minions were run.
+        notes:
+          type: array
+          items:
+            type: string
+          description: What was assumed, and what could not be seen.
+        revision:
+          type: string
+          description: Names the content of the roots. Send it back to render from the
+            same files.
+    Unused:
+      type: object
+      required:
+        - kind
+        - name
+        - file
+        - root
+        - line
+        - column
+        - end_line
+        - end_column
+      properties:
+        kind:
+          type: string
+          enum:
+            - sls
+            - source
+            - macro
+            - pillar
+        name:
+          type: string
+          description: The SLS's name, the source's path, the macro's name or the pillar's
+            key.
+        file:
+          type: string
+          description: Relative to the roots.
+        root:
+          type: string
+          enum:
+            - pillar
+            - states
+          description: Whether `file` is in the pillar or in the states.
+        saltenv:
+          type: string
+          description: Given for a file of another saltenv.
+        line:
+          type: integer
+        column:
+          type: integer
+        end_line:
+          type: integer
+        end_column:
+          type: integer
+          description: Just past the last character.
+    Doubtful:
+      type: object
+      required:
+        - kind
+        - name
+        - file
+        - root
+        - line
+        - column
+        - end_line
+        - end_column
+        - kept_by
+      properties:
+        kind:
+          type: string
+          enum:
+            - sls
+            - source
+            - macro
+            - pillar
+        name:
+          type: string
+          description: The SLS's name, the source's path, the macro's name or the pillar's
+            key.
+        file:
+          type: string
+          description: Relative to the roots.
+        root:
+          type: string
+          enum:
+            - pillar
+            - states
+          description: Whether `file` is in the pillar or in the states.
+        saltenv:
+          type: string
+          description: Given for a file of another saltenv.
+        line:
+          type: integer
+        column:
+          type: integer
+        end_line:
+          type: integer
+        end_column:
+          type: integer
+          description: Just past the last character.
+        kept_by:
+          type: object
+          required:
+            - detail
+          properties:
+            file:
+              type: string
+              description: Relative to the roots.
+            line:
+              type: integer
+              description: The template's own line.
+            root:
+              type: string
+              enum:
+                - pillar
+                - states
+              description: Whether `file` is in the pillar or in the states.
+            detail:
+              type: string
+              description: What the line does, or else the reason.
+    ProjectUnusedReply:
+      type: object
+      required:
+        - data
+        - doubtful
+        - minions
+        - notes
+        - revision
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Unused"
+          description: What nothing can use. The span is all of a key or a macro, or a
+            file's start.
+        doubtful:
+          type: array
+          items:
+            $ref: "#/components/schemas/Doubtful"
+          description: What nothing names, and a computed name or an absent SLS could use
+            all the same.
+        minions:
+          type: integer
+          description: How many minions were run.
+        notes:
+          type: array
+          items:
+            type: string
+          description: What was assumed, and what could not be seen.
+        revision:
+          type: string
+          description: Names the content of the roots. Send it back to render from the
+            same files.
     Outcome:
       type: string
       enum:
@@ -3877,6 +4093,433 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+  /project/refs:
+    post:
+      operationId: projectRefs
+      summary: List the uses of a key, a state, an SLS, a file or a macro
+      tags:
+        - Fleets
+      description: >-
+        It gives what `saltern refs --json` gives, but for the paths on the
+        server. The pillar's keys and files need the scope `pillar`. No reply
+        has a value.
+
+
+        A token needs the scope `render`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: &a11
+              type: object
+              required:
+                - subject
+              properties:
+                subject:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: A kind, a colon and a name, such as `pillar:app:port`. The kinds
+                    are `pillar`, `grain`, `state`, `sls`, `pillar_sls`, `file`,
+                    `macro`.
+                target:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Only these minions of the inventory, such as `web* and
+                    G@os:Debian`.
+                platforms:
+                  type: array
+                  items:
+                    type: string
+                    enum:
+                      - debian-11
+                      - debian-12
+                      - debian-13
+                      - ubuntu-20.04
+                      - ubuntu-22.04
+                      - ubuntu-24.04
+                      - rocky-8
+                      - rocky-9
+                      - rocky-10
+                      - almalinux-8
+                      - almalinux-9
+                      - oraclelinux-8
+                      - oraclelinux-9
+                      - centos-stream-9
+                      - fedora-42
+                      - opensuse-leap-15
+                      - opensuse-leap-16
+                      - opensuse-tumbleweed
+                      - amazonlinux-2
+                      - amazonlinux-2023
+                      - arch
+                      - gentoo
+                      - alpine-3
+                      - macos-15
+                      - freebsd-14
+                      - freebsd-15
+                      - windows-11
+                      - windows-2022
+                      - windows-2025
+                      - debian-9
+                      - debian-10
+                      - ubuntu-16.04
+                      - ubuntu-18.04
+                      - centos-7
+                      - centos-8
+                      - centos-stream-8
+                      - oraclelinux-7
+                      - fedora-32
+                      - fedora-33
+                      - fedora-34
+                      - fedora-35
+                      - fedora-36
+                      - fedora-40
+                      - fedora-41
+                      - opensuse-leap-15.2
+                      - opensuse-leap-15.3
+                      - opensuse-leap-15.5
+                      - gentoo-systemd
+                  description: Each minion that names no platform is checked on each of these.
+                saltenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every saltenv for `/top` and the highstate, otherwise
+                    `base`. A commit id works too."
+                pillarenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every environment of the pillar roots."
+                revision:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Render from an earlier reply's revision.
+                id:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "The minion's id, also `grains.id` and `opts.id`. Default:
+                    `grains.id`, else `minion`."
+                grains:
+                  type: object
+                  additionalProperties: true
+                  description: The minion's grains.
+                pillar:
+                  type: object
+                  additionalProperties: true
+                  description: "The whole pillar. Absent: compiled from the pillar roots."
+                pillar_override:
+                  type: object
+                  additionalProperties: true
+                  description: Merged over the pillar, like `pillar=` on Salt's command line.
+                opts:
+                  type: object
+                  additionalProperties: true
+                  description: Merged over the minion's default options.
+                withheld_opts:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An option's name.
+                  description: Options that the minion has and `opts` lacks. A template that reads
+                    one fails.
+                overridden:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: "`module.function`, or a whole module."
+                  description: Built-in functions that the minion's own modules replace. Their
+                    calls need an answer.
+                answers:
+                  type: array
+                  items:
+                    $ref: "#/components/schemas/Answer"
+                  description: Results for the functions that need the minion.
+                on_unanswered:
+                  type: string
+                  enum:
+                    - fail
+                    - unknown
+                  description: "What a call with no answer does. Default: `unknown` for `/check`
+                    and `/diff`, otherwise `fail`."
+                files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the saltenv's files.
+                pillar_files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the files of the pillar environment. It
+                    needs the scope `pillar`.
+                profile:
+                  $ref: "#/components/schemas/Profile"
+                now:
+                  anyOf:
+                    - type: string
+                      pattern: ^\d{4}-\d\d-\d\d([T
+                        ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)?)?$
+                      title: an ISO 8601 time, such as 2025-01-31T12:00:00Z
+                    - type: number
+                      minimum: 0
+                      maximum: 253402300799
+                  description: "Fixes the clock: an ISO 8601 time, or seconds since 1970."
+                seed:
+                  anyOf:
+                    - type: integer
+                    - type: string
+                  description: Fixes the random filters.
+              additionalProperties: false
+            examples:
+              A pillar's key:
+                value:
+                  subject: pillar:chrony:allow
+              An SLS:
+                value:
+                  subject: sls:chrony.config
+          application/yaml:
+            schema: *a11
+            examples:
+              A pillar's key:
+                value: |
+                  subject: pillar:chrony:allow
+              An SLS:
+                value: |
+                  subject: sls:chrony.config
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ProjectRefsReply"
+            application/yaml:
+              schema:
+                $ref: "#/components/schemas/ProjectRefsReply"
+        default:
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /project/unused:
+    post:
+      operationId: projectUnused
+      summary: List the pillar keys, SLS files, sources and macros that nothing can use
+      tags:
+        - Fleets
+      description: >-
+        It gives what `saltern unused --json` gives, but for the paths on the
+        server. It needs the scope `pillar` too. No reply has a value.
+
+
+        A token needs the scope `render`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: &a12
+              type: object
+              properties:
+                target:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Only these minions of the inventory, such as `web* and
+                    G@os:Debian`.
+                platforms:
+                  type: array
+                  items:
+                    type: string
+                    enum:
+                      - debian-11
+                      - debian-12
+                      - debian-13
+                      - ubuntu-20.04
+                      - ubuntu-22.04
+                      - ubuntu-24.04
+                      - rocky-8
+                      - rocky-9
+                      - rocky-10
+                      - almalinux-8
+                      - almalinux-9
+                      - oraclelinux-8
+                      - oraclelinux-9
+                      - centos-stream-9
+                      - fedora-42
+                      - opensuse-leap-15
+                      - opensuse-leap-16
+                      - opensuse-tumbleweed
+                      - amazonlinux-2
+                      - amazonlinux-2023
+                      - arch
+                      - gentoo
+                      - alpine-3
+                      - macos-15
+                      - freebsd-14
+                      - freebsd-15
+                      - windows-11
+                      - windows-2022
+                      - windows-2025
+                      - debian-9
+                      - debian-10
+                      - ubuntu-16.04
+                      - ubuntu-18.04
+                      - centos-7
+                      - centos-8
+                      - centos-stream-8
+                      - oraclelinux-7
+                      - fedora-32
+                      - fedora-33
+                      - fedora-34
+                      - fedora-35
+                      - fedora-36
+                      - fedora-40
+                      - fedora-41
+                      - opensuse-leap-15.2
+                      - opensuse-leap-15.3
+                      - opensuse-leap-15.5
+                      - gentoo-systemd
+                  description: Each minion that names no platform is checked on each of these.
+                saltenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every saltenv for `/top` and the highstate, otherwise
+                    `base`. A commit id works too."
+                pillarenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every environment of the pillar roots."
+                revision:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Render from an earlier reply's revision.
+                id:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "The minion's id, also `grains.id` and `opts.id`. Default:
+                    `grains.id`, else `minion`."
+                grains:
+                  type: object
+                  additionalProperties: true
+                  description: The minion's grains.
+                pillar:
+                  type: object
+                  additionalProperties: true
+                  description: "The whole pillar. Absent: compiled from the pillar roots."
+                pillar_override:
+                  type: object
+                  additionalProperties: true
+                  description: Merged over the pillar, like `pillar=` on Salt's command line.
+                opts:
+                  type: object
+                  additionalProperties: true
+                  description: Merged over the minion's default options.
+                withheld_opts:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An option's name.
+                  description: Options that the minion has and `opts` lacks. A template that reads
+                    one fails.
+                overridden:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: "`module.function`, or a whole module."
+                  description: Built-in functions that the minion's own modules replace. Their
+                    calls need an answer.
+                answers:
+                  type: array
+                  items:
+                    $ref: "#/components/schemas/Answer"
+                  description: Results for the functions that need the minion.
+                on_unanswered:
+                  type: string
+                  enum:
+                    - fail
+                    - unknown
+                  description: "What a call with no answer does. Default: `unknown` for `/check`
+                    and `/diff`, otherwise `fail`."
+                files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the saltenv's files.
+                pillar_files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the files of the pillar environment. It
+                    needs the scope `pillar`.
+                profile:
+                  $ref: "#/components/schemas/Profile"
+                now:
+                  anyOf:
+                    - type: string
+                      pattern: ^\d{4}-\d\d-\d\d([T
+                        ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)?)?$
+                      title: an ISO 8601 time, such as 2025-01-31T12:00:00Z
+                    - type: number
+                      minimum: 0
+                      maximum: 253402300799
+                  description: "Fixes the clock: an ISO 8601 time, or seconds since 1970."
+                seed:
+                  anyOf:
+                    - type: integer
+                    - type: string
+                  description: Fixes the random filters.
+              additionalProperties: false
+            examples:
+              The roots as they are:
+                value: {}
+          application/yaml:
+            schema: *a12
+            examples:
+              The roots as they are:
+                value: |
+                  {}
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ProjectUnusedReply"
+            application/yaml:
+              schema:
+                $ref: "#/components/schemas/ProjectUnusedReply"
+        default:
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /diff:
     post:
       operationId: diff
@@ -3893,7 +4536,7 @@ paths:
         required: true
         content:
           application/json:
-            schema: &a11
+            schema: &a13
               type: object
               required:
                 - from
@@ -3975,7 +4618,7 @@ paths:
                       platform: rocky-9
                   show_pillar: true
           application/yaml:
-            schema: *a11
+            schema: *a13
             examples:
               An edited file:
                 value: |
@@ -4052,7 +4695,7 @@ paths:
         required: true
         content:
           application/json:
-            schema: &a12
+            schema: &a14
               type: object
               required:
                 - to
@@ -4112,7 +4755,7 @@ paths:
                     - id: db1
                       platform: rocky-9
           application/yaml:
-            schema: *a12
+            schema: *a14
             examples:
               A state that leaves the core:
                 value: |

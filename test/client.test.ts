@@ -46,6 +46,8 @@ describe('routes', () => {
       { files: { 'chrony/service.sls': '{{ b }}' } },
       { data: holds({ code: 'undefined' }) },
     ],
+    ['project/refs', 'projectRefs', { subject: 'sls:chrony.config' }, { data: holds({ kind: 'use' }) }],
+    ['project/unused', 'projectUnused', {}, { data: holds({ name: 'chrony/files/chrony.sources.gotmpl' }) }],
     ['graph', 'graph', WEB, { data: { edges: holds({ kind: 'watch' }) } }],
     ['diff', 'diff', DIFF, { data: [{ minions: ['web1'], changes: [{ kind: 'removed' }] }] }],
     ['diff', 'diffMarkdown', DIFF, has('- chrony-service')],

@@ -7,10 +7,12 @@ import {
   type CheckOptions,
   collect,
   type DiffOptions,
+  type FleetOptions,
   type InitOptions,
   type Options,
   type ShowOptions,
   type TestOptions,
+  type UnusedOptions,
   type UpgradeOptions,
   withOptions,
   withRootOptions,
@@ -168,6 +170,22 @@ export function addCommands(program: Command): void {
       (await import('./test.js')).test(project, paths, options);
     return run(options, work, { isLasting: options.watch });
   });
+
+  withOptions(
+    command('refs', 'list the uses of something, with the minions that reach each')
+      .argument('<kind:name>', 'such as pillar:app:port; also grain, state, sls, pillar_sls, file or macro')
+      .option(...MINIONS),
+  ).action((subject: string, options: FleetOptions) =>
+    run(options, async (project) => (await import('./review.js')).refs(project, subject, options)),
+  );
+
+  withOptions(
+    command('unused', 'list the pillar keys, SLS files, sources and macros that nothing can use')
+      .option('--doubtful', 'also list what only a computed name or an absent SLS could use')
+      .option('--exit-code', 'exit with 3 if anything is unused'),
+  ).action((options: UnusedOptions) =>
+    run(options, async (project) => (await import('./review.js')).unused(project, options)),
+  );
 
   const diff = command('diff', 'show what a change does to which minions')
     .argument('[from]', 'a git revision (default: HEAD)')

@@ -4,7 +4,7 @@ export const EXIT = {
   failed: 1,
   /** The command line, the config, a data file or the machine is at fault, as with a full disk. */
   misuse: 2,
-  /** `diff --exit-code` found a change. */
+  /** `diff --exit-code` found a change, or `unused --exit-code` something unused. */
   changed: 3,
   /** saltern itself is at fault. The number is EX_SOFTWARE of sysexits.h. */
   bug: 70,

@@ -62,6 +62,11 @@ export interface TestOptions extends Options {
   readonly schema?: boolean;
 }
 
+export interface UnusedOptions extends FleetOptions {
+  readonly doubtful?: boolean;
+  readonly exitCode?: boolean;
+}
+
 export interface InitOptions extends Pick<Options, 'root' | 'pillarRoot'> {
   readonly minionsFile?: boolean;
   readonly preCommit?: boolean;

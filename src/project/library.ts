@@ -1,11 +1,17 @@
-/** `saltern/project`: the check and the tests of a folder, for programs. docs/api.md has an example. */
+/** `saltern/project`: the check, the tests and the index of a folder, for programs. docs/api.md has an example. */
 import { resolve } from 'node:path';
-import type { ProjectCheckRequest } from '../client/generated/types.js';
+import type {
+  ProjectCheckRequest,
+  ProjectRefsRequest,
+  ProjectUnusedRequest,
+} from '../client/generated/types.js';
 import { checkProject } from './check/check.js';
 import type { CheckReport } from './check/report.js';
 import { discoverConfig } from './discover/layout.js';
+import type { RefsReport, UnusedReport } from './index/report.js';
+import { refsInProject, unusedInProject } from './index/review.js';
 import { checkMounts, notesOn, openFolder, RENDER_PROGRAM } from './open.js';
-import { run } from './project.js';
+import { type Project as Asked, run } from './project.js';
 import { listTests as listTestsIn } from './test/files/parse.js';
 import type { ListedTest, TestReport } from './test/report.js';
 import { testProject } from './test/test.js';
@@ -31,7 +37,7 @@ export type {
   TestSpan,
   TestSummary,
 } from './test/report.js';
-export type { ProjectCheckRequest };
+export type { ProjectCheckRequest, ProjectRefsRequest, ProjectUnusedRequest, RefsReport, UnusedReport };
 
 export interface ProjectOptions {
   /** As `--config`, from the folder. Absent: the roots are found as the command finds them. */
@@ -65,6 +71,10 @@ export interface Project {
   check(request?: ProjectCheckRequest, options?: CheckOptions): Promise<CheckReport>;
   /** Runs the tests on the files as they are now. A malformed test file is a Fault. */
   test(options?: TestOptions): Promise<TestReport>;
+  /** The declarations and uses of one subject, such as `pillar:app:port`. */
+  refs(request: ProjectRefsRequest, options?: Pick<CheckOptions, 'signal'>): Promise<RefsReport>;
+  /** The pillar keys, SLS files, sources and macros that nothing can use. */
+  unused(request?: ProjectUnusedRequest, options?: Pick<CheckOptions, 'signal'>): Promise<UnusedReport>;
   /** Ends the render processes, which keep the program alive until then. */
   close(): Promise<void>;
 }
@@ -75,23 +85,32 @@ export async function openProject(path: string, options: ProjectOptions = {}): P
   const [config, master] = [options.config, options.master].map((file) => file && resolve(folder, file));
   const found = discoverConfig({ config, master, bringsData: true }, folder, options.env ?? {});
   const opened = await openFolder(found, { folder, program: RENDER_PROGRAM });
+  /** Reads the files again first. */
+  async function ask<T extends { readonly notes: readonly string[] }>(
+    signal: AbortSignal | undefined,
+    answer: (project: Asked) => Promise<T>,
+  ): Promise<T> {
+    const notes = notesOn(found);
+    await opened.roots.refresh();
+    checkMounts(opened.roots, (note) => notes.push(note));
+    const report = await answer({ ...opened, signal });
+    return { ...report, notes: [...notes, ...report.notes] };
+  }
+  const bodyOf = (request: object) =>
+    ({ bytes: Buffer.from(JSON.stringify(request)), syntax: 'json' }) as const;
   return {
-    async check(request = {}, { since, signal } = {}) {
-      const project = { ...opened, signal };
-      const notes = notesOn(found);
-      const body = { bytes: Buffer.from(JSON.stringify(request)), syntax: 'json' } as const;
-      const [question] = await Promise.all([run(project, 'readCheck', body), opened.roots.refresh()]);
-      checkMounts(opened.roots, (note) => notes.push(note));
-      const report = await checkProject(project, { ...question, since });
-      return { ...report, notes: [...notes, ...report.notes] };
-    },
-    async test({ paths, filter, name, update, signal } = {}) {
-      const notes = notesOn(found);
-      await opened.roots.refresh();
-      checkMounts(opened.roots, (note) => notes.push(note));
-      const report = await testProject({ ...opened, signal }, { paths, filter, name, update });
-      return { ...report, notes: [...notes, ...report.notes] };
-    },
+    check: (request = {}, { since, signal } = {}) =>
+      ask(signal, async (project) =>
+        checkProject(project, { ...(await run(project, 'readCheck', bodyOf(request))), since }),
+      ),
+    test: ({ paths, filter, name, update, signal } = {}) =>
+      ask(signal, (project) => testProject(project, { paths, filter, name, update })),
+    refs: (request, { signal } = {}) =>
+      ask(signal, async (project) => refsInProject(project, await run(project, 'readRefs', bodyOf(request)))),
+    unused: (request = {}, { signal } = {}) =>
+      ask(signal, async (project) =>
+        unusedInProject(project, await run(project, 'readUnused', bodyOf(request))),
+      ),
     close: opened.close,
   };
 }

@@ -11,6 +11,7 @@ import { completeAt } from './editor/completion/index.js';
 import { annotateFile, previewFile } from './editor/hints.js';
 import { findHover } from './editor/hover.js';
 import { checkFile } from './editor/quick-check.js';
+import { INDEX_TASKS } from './index/tasks.js';
 import { convertDiff, diffMinion, planDiff } from './preview/diff/tasks.js';
 import { listEdits } from './preview/ledger.js';
 import { planPreview } from './preview/plan.js';
@@ -43,6 +44,7 @@ const PROJECT_TASKS = {
   convertUpgrade,
   showMinion,
   coverFiles,
+  ...INDEX_TASKS,
   completeAt,
   checkFile,
   findComments,

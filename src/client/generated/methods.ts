@@ -49,6 +49,19 @@ export class RouteMethods extends Connection {
     return this.sendForJson('POST', 'project/check', request, options);
   }
 
+  /** List the uses of a key, a state, an SLS, a file or a macro. */
+  projectRefs(request: api.ProjectRefsRequest, options?: Abortable): Promise<api.ProjectRefsReply> {
+    return this.sendForJson('POST', 'project/refs', request, options);
+  }
+
+  /** List the pillar keys, SLS files, sources and macros that nothing can use. */
+  projectUnused(
+    request: api.ProjectUnusedRequest = {},
+    options?: Abortable,
+  ): Promise<api.ProjectUnusedReply> {
+    return this.sendForJson('POST', 'project/unused', request, options);
+  }
+
   /** Show what a change does to which minions. */
   diff(request: api.DiffRequest, options?: Abortable): Promise<api.DiffReply> {
     return this.sendForJson('POST', 'diff', request, options);

@@ -812,6 +812,174 @@ export interface CoveredArm {
   entered: boolean;
 }
 
+export interface ProjectRefsRequest {
+  /** A kind, a colon and a name, such as `pillar:app:port`. The kinds are `pillar`, `grain`, `state`, `sls`, `pillar_sls`, `file`, `macro`. */
+  subject: string;
+  /** Only these minions of the inventory, such as `web* and G@os:Debian`. */
+  target?: string;
+  /** Each minion that names no platform is checked on each of these. */
+  platforms?: string[];
+  /** Absent: every saltenv for `/top` and the highstate, otherwise `base`. A commit id works too. */
+  saltenv?: string;
+  /** Absent: every environment of the pillar roots. */
+  pillarenv?: string;
+  /** Render from an earlier reply's revision. */
+  revision?: string;
+  /** The minion's id, also `grains.id` and `opts.id`. Default: `grains.id`, else `minion`. */
+  id?: string;
+  /** The minion's grains. */
+  grains?: Mapping;
+  /** The whole pillar. Absent: compiled from the pillar roots. */
+  pillar?: Mapping;
+  /** Merged over the pillar, like `pillar=` on Salt's command line. */
+  pillar_override?: Mapping;
+  /** Merged over the minion's default options. */
+  opts?: Mapping;
+  /** Options that the minion has and `opts` lacks. A template that reads one fails. */
+  withheld_opts?: string[];
+  /** Built-in functions that the minion's own modules replace. Their calls need an answer. */
+  overridden?: string[];
+  /** Results for the functions that need the minion. */
+  answers?: Answer[];
+  /** What a call with no answer does. Default: `unknown` for `/check` and `/diff`, otherwise `fail`. */
+  on_unanswered?: 'fail' | 'unknown';
+  /** Texts by path, laid over the saltenv's files. */
+  files?: Record<string, string>;
+  /** Texts by path, laid over the files of the pillar environment. It needs the scope `pillar`. */
+  pillar_files?: Record<string, string>;
+  profile?: Profile;
+  /** Fixes the clock: an ISO 8601 time, or seconds since 1970. */
+  now?: string | number;
+  /** Fixes the random filters. */
+  seed?: number | string;
+}
+
+export interface ProjectRefsReply {
+  /** By file and line. */
+  data: Reference[];
+  /** How many minions were run. */
+  minions: number;
+  /** What was assumed, and what could not be seen. */
+  notes: string[];
+  /** Names the content of the roots. Send it back to render from the same files. */
+  revision: string;
+}
+
+export interface Reference {
+  /** A `use` spells the name out. A `computed` one came to it in a run, and a `possible` one could. `whole` goes through a dict that holds the key, prints it or hands it on. */
+  kind: 'declaration' | 'use' | 'computed' | 'possible' | 'whole';
+  /** Relative to the roots. */
+  file: string;
+  /** Whether `file` is in the pillar or in the states. */
+  root: 'pillar' | 'states';
+  /** Given for a file of another saltenv. */
+  saltenv?: string;
+  line: number;
+  column: number;
+  end_line: number;
+  /** Just past the last character. */
+  end_column: number;
+  /** Those that reach it. */
+  minions: string[];
+}
+
+export interface ProjectUnusedRequest {
+  /** Only these minions of the inventory, such as `web* and G@os:Debian`. */
+  target?: string;
+  /** Each minion that names no platform is checked on each of these. */
+  platforms?: string[];
+  /** Absent: every saltenv for `/top` and the highstate, otherwise `base`. A commit id works too. */
+  saltenv?: string;
+  /** Absent: every environment of the pillar roots. */
+  pillarenv?: string;
+  /** Render from an earlier reply's revision. */
+  revision?: string;
+  /** The minion's id, also `grains.id` and `opts.id`. Default: `grains.id`, else `minion`. */
+  id?: string;
+  /** The minion's grains. */
+  grains?: Mapping;
+  /** The whole pillar. Absent: compiled from the pillar roots. */
+  pillar?: Mapping;
+  /** Merged over the pillar, like `pillar=` on Salt's command line. */
+  pillar_override?: Mapping;
+  /** Merged over the minion's default options. */
+  opts?: Mapping;
+  /** Options that the minion has and `opts` lacks. A template that reads one fails. */
+  withheld_opts?: string[];
+  /** Built-in functions that the minion's own modules replace. Their calls need an answer. */
+  overridden?: string[];
+  /** Results for the functions that need the minion. */
+  answers?: Answer[];
+  /** What a call with no answer does. Default: `unknown` for `/check` and `/diff`, otherwise `fail`. */
+  on_unanswered?: 'fail' | 'unknown';
+  /** Texts by path, laid over the saltenv's files. */
+  files?: Record<string, string>;
+  /** Texts by path, laid over the files of the pillar environment. It needs the scope `pillar`. */
+  pillar_files?: Record<string, string>;
+  profile?: Profile;
+  /** Fixes the clock: an ISO 8601 time, or seconds since 1970. */
+  now?: string | number;
+  /** Fixes the random filters. */
+  seed?: number | string;
+}
+
+export interface ProjectUnusedReply {
+  /** What nothing can use. The span is all of a key or a macro, or a file's start. */
+  data: Unused[];
+  /** What nothing names, and a computed name or an absent SLS could use all the same. */
+  doubtful: Doubtful[];
+  /** How many minions were run. */
+  minions: number;
+  /** What was assumed, and what could not be seen. */
+  notes: string[];
+  /** Names the content of the roots. Send it back to render from the same files. */
+  revision: string;
+}
+
+export interface Unused {
+  kind: 'sls' | 'source' | 'macro' | 'pillar';
+  /** The SLS's name, the source's path, the macro's name or the pillar's key. */
+  name: string;
+  /** Relative to the roots. */
+  file: string;
+  /** Whether `file` is in the pillar or in the states. */
+  root: 'pillar' | 'states';
+  /** Given for a file of another saltenv. */
+  saltenv?: string;
+  line: number;
+  column: number;
+  end_line: number;
+  /** Just past the last character. */
+  end_column: number;
+}
+
+export interface Doubtful {
+  kind: 'sls' | 'source' | 'macro' | 'pillar';
+  /** The SLS's name, the source's path, the macro's name or the pillar's key. */
+  name: string;
+  /** Relative to the roots. */
+  file: string;
+  /** Whether `file` is in the pillar or in the states. */
+  root: 'pillar' | 'states';
+  /** Given for a file of another saltenv. */
+  saltenv?: string;
+  line: number;
+  column: number;
+  end_line: number;
+  /** Just past the last character. */
+  end_column: number;
+  kept_by: {
+    /** Relative to the roots. */
+    file?: string;
+    /** The template's own line. */
+    line?: number;
+    /** Whether `file` is in the pillar or in the states. */
+    root?: 'pillar' | 'states';
+    /** What the line does, or else the reason. */
+    detail: string;
+  };
+}
+
 export interface DiffRequest {
   /** The old side: fields laid over `request`, such as `saltenv`, `revision` or `pillar`. */
   from: Omit<StatesRequest, 'format'>;

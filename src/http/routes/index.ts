@@ -11,6 +11,7 @@ import { OPERATIONS_ROUTES } from './operations.js';
 import { PROJECT_CHECK } from './project.js';
 import { REFERENCE_ROUTES } from './reference.js';
 import { RENDERING_ROUTES } from './rendering.js';
+import { REVIEW_ROUTES } from './review.js';
 import { type Backend, type HttpRoute, pathOf } from './route.js';
 import { UPGRADE } from './upgrade.js';
 
@@ -19,6 +20,7 @@ export const HTTP_ROUTES: readonly HttpRoute[] = [
   ...RENDERING_ROUTES,
   BATCH,
   PROJECT_CHECK,
+  ...REVIEW_ROUTES,
   DIFF,
   UPGRADE,
   MINIONS,

@@ -38,14 +38,21 @@ export interface CheckListener {
 
 const { 'platform?': _platform, 'cache?': _cache, ...SHARED } = MINION_FIELDS;
 
-const OWN = {
-  'sls?': { ...SLS_LIST, description: 'Absent: the highstate, or with no top file each SLS on its own.' },
-  'each?': flag('Checks each SLS on its own, though there is a top file.'),
+const CHOICES = {
   'target?': name('Only these minions of the inventory, such as `web* and G@os:Debian`.'),
   'platforms?': {
     ...listOf(choice(PLATFORM_NAMES), 'Each minion that names no platform is checked on each of these.'),
     client: { type: 'string[]' },
   },
+};
+
+/** The fields that say which minions are meant, and what is laid over the roots. */
+export const FLEET_SCOPE = { ...CHOICES, ...SHARED };
+
+const OWN = {
+  'sls?': { ...SLS_LIST, description: 'Absent: the highstate, or with no top file each SLS on its own.' },
+  'each?': flag('Checks each SLS on its own, though there is a top file.'),
+  ...CHOICES,
   'ignore?': check.request['ignore?'],
   'mask?': MASK,
   'arms?': flag("Adds each file's `arms` to the coverage."),
@@ -57,14 +64,20 @@ export const PROJECT_CHECK_REQUEST = only({ ...OWN, ...SHARED });
 export function readCheck(body: Body, host: Host): CheckQuestion {
   const request = parseBody(body, host);
   checkShape(PROJECT_CHECK_REQUEST, request);
-  const { sls, each, target, platforms, ignore, mask, arms } = readerOf(OWN)(request as Dict);
-  const shared = Dict.from((request as Dict).entries().filter(([field]) => `${field}?` in SHARED));
+  const { sls, each, ignore, mask, arms } = readerOf(OWN)(request as Dict);
   return {
-    scope: scopeOf(shared, { target, platforms: [...new Set(platforms)] }),
+    scope: readScope(request as Dict),
     sls,
     each,
     ignore: ignore ? (toPlain(ignore as Dict[]) as CheckQuestion['ignore']) : undefined,
     mask,
     arms,
   };
+}
+
+/** `request` fits a schema that has FLEET_SCOPE. */
+export function readScope(request: Dict): Scope {
+  const { target, platforms } = readerOf(CHOICES)(request);
+  const shared = Dict.from(request.entries().filter(([field]) => `${field}?` in SHARED));
+  return scopeOf(shared, { target, platforms: [...new Set(platforms)] });
 }

@@ -9,6 +9,7 @@ import type { Value } from '../../semantics/values/object.js';
 import { Unknown } from '../../semantics/values/types.js';
 import type { Root } from '../files/elsewhere.js';
 import type { Elsewhere, SourceFile } from '../files/site.js';
+import type { Lookup } from './lookups.js';
 import { placeFields } from './places.js';
 import type { Reached } from './reached.js';
 import type { Render } from './renderer.js';
@@ -83,6 +84,8 @@ export class Journal {
   readonly pillarLoads: PillarLoad[] = [];
   /** In a check, the arms that each render entered, unless it failed. A kept render tells them again. */
   readonly reached: Reached[] = [];
+  /** For the index. A kept render tells these again too. */
+  readonly lookups: Lookup[] = [];
   /** How many secrets templates have fetched, as from a vault. */
   secretsFetched = 0;
   /** Masking repeats those whose results it shows. */

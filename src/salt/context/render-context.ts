@@ -21,9 +21,18 @@ import type { Trace } from './trace.js';
 /**
  * A `plain` render is the quickest. The others are traced: they know the place of everything, and can
  * go on with unknown values. `check` also looks for retyped values, and `explain` gives every entry an origin.
- * `again` is the second run of a request whose plain run failed.
+ * `index` does that too and notes each lookup, and its results are kept as a check's are. `again` is the second run of a request whose plain run failed.
  */
-export type Mode = 'plain' | 'again' | 'traced' | 'check' | 'explain';
+export type Mode = 'plain' | 'again' | 'traced' | 'check' | 'explain' | 'index';
+
+export function givesOrigins(mode: Mode): boolean {
+  return mode === 'explain' || mode === 'index';
+}
+
+/** Whether its renders note their arms, and tell them again if they were kept. */
+export function notesArms(mode: Mode): boolean {
+  return mode === 'check' || mode === 'index';
+}
 
 export type Question<T> = (context: RenderContext, key: string) => T;
 

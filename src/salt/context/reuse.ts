@@ -27,6 +27,7 @@ import { unseenAmong } from '../files/reuse/inputs.js';
 import { Recording } from '../files/reuse/recording.js';
 import type { SharedStore, Store } from '../files/reuse/store.js';
 import { JournalMark, type KeptWarnings } from './kept-warnings.js';
+import { distinct, type Lookup } from './lookups.js';
 import type { Reached } from './reached.js';
 import type { RenderContext } from './render-context.js';
 import type { Imported } from './trace.js';
@@ -58,6 +59,7 @@ interface Kept<Rest> {
   readonly logs: readonly Dict[];
   readonly warnings: KeptWarnings | undefined;
   readonly reached: readonly Reached[];
+  readonly lookups: readonly Lookup[];
   readonly imported: readonly Imported[];
   /** Empty unless a preview was listening. */
   readonly files: readonly FileRead[];
@@ -92,6 +94,7 @@ export function reuse<Rest>(context: RenderContext, store: Store, work: Reusable
   for (const entry of kept.logs) context.journal.addLog(entry.lazyCopy());
   kept.warnings?.tell(context.journal);
   for (const reached of kept.reached) context.journal.reached.push(reached);
+  for (const lookup of kept.lookups) context.journal.lookups.push(lookup);
   for (const imported of kept.imported) context.trace?.imported.push(imported);
   for (const file of kept.files) noteRead(file);
   const values = kept.values.thaw(inputs);
@@ -126,7 +129,7 @@ function record<Rest>(
   recording: Recording,
   mark: JournalMark,
 ): Outcome<Rest> {
-  const [firstLog, firstStep] = [journal.logs.length, stepsSpent()];
+  const [firstLog, firstLookup, firstStep] = [journal.logs.length, journal.lookups.length, stepsSpent()];
   const [firstReached, firstImported] = [journal.reached.length, trace?.imported.length];
   const reads = isNotingReads() ? new Set<FileRead>() : undefined;
   const outcome = watching(recording, () => (reads ? notingReads(reads, () => work.run()) : work.run()));
@@ -143,17 +146,18 @@ function record<Rest>(
     .slice(firstLog)
     .map((entry) => (copyText ? entry.copy(copyText) : entry).lazyCopy());
   const reached = journal.reached.slice(firstReached);
+  const lookups = distinct(journal.lookups.slice(firstLookup));
   const imported = trace?.imported.slice(firstImported) ?? [];
   const files = [...(reads ?? [])].map(({ path, hash }) => ({ path: detached(path), hash }));
   store.add<Kept<Rest>>(
     work.key,
     recording,
-    { values, rest, logs, warnings, reached, imported, files, steps },
+    { values, rest, logs, warnings, reached, lookups, imported, files, steps },
     () =>
       work.sizeOf(values, rest) +
       sizeOfLogs(logs) +
       (warnings?.size ?? 0) +
-      (reached.length + imported.length + files.length) * REACHED_SIZE,
+      (reached.length + 3 * lookups.length + imported.length + files.length) * REACHED_SIZE,
   );
   return outcome;
 }

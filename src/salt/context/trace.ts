@@ -10,8 +10,9 @@ import type { Value } from '../../semantics/values/object.js';
 import type { Unknown, Unseen } from '../../semantics/values/types.js';
 import { traverse } from '../data/traverse.js';
 import { functionName } from '../releases/names.js';
+import { noteImport, noteLookup } from './lookups.js';
 import type { Store } from './minion.js';
-import type { RenderContext } from './render-context.js';
+import { givesOrigins, type RenderContext } from './render-context.js';
 import type { Job } from './renderer.js';
 import { checkMethod } from './slips.js';
 
@@ -55,7 +56,7 @@ export class Trace implements TraceListener {
       this.positions.set(value, { source, prefix });
       value.each((item, key) => {
         const path = prefix + str(key);
-        if (this.context.mode === 'explain')
+        if (givesOrigins(this.context.mode))
           value.setOrigin(key, { ...value.originOf(key), source, key: path });
         this.follow(source, item, `${path}:`);
       });
@@ -65,11 +66,13 @@ export class Trace implements TraceListener {
   read(source: Store, key: string): void {
     this.reads[source].add(key);
     this.readsOfCall.push([source, key]);
+    if (this.context.mode === 'index') noteLookup(this.context.journal, { source, key });
   }
 
   lookedUp(dict: Dict, key: Value): void {
     const position = this.positions.get(dict);
     if (position) this.read(position.source, position.prefix + str(key));
+    if (this.context.mode === 'index') noteLookup(this.context.journal, dict.originOf(key));
   }
 
   lacking(dict: Dict, key: Value, isRequired: boolean): Unseen | undefined {
@@ -92,7 +95,7 @@ export class Trace implements TraceListener {
   /** A function that gave a pillar's, a grain's or an option's very value passes its origin on. */
   returned(value: Value): void {
     const tracer = this.context.journal.running?.tracer;
-    if (!tracer || (this.context.mode !== 'explain' && !tracer.spy)) return;
+    if (!tracer || (!givesOrigins(this.context.mode) && !tracer.spy)) return;
     const read = this.readsOfCall.find(
       ([source, key]) =>
         this.positions.has(this.context[source]) && traverse(this.context[source], key) === value,
@@ -103,6 +106,7 @@ export class Trace implements TraceListener {
   loaded(load: Load, job: Job, from: Place | undefined): void {
     this.imports.push({ ...load, job, from });
     this.imported.push({ file: load.template.file, by: job.file.path });
+    if (this.context.mode === 'index' && from) noteImport(this.context.journal, from, load.template.file);
   }
 
   unknownBranch({ fun }: Unknown): void {
@@ -113,7 +117,7 @@ export class Trace implements TraceListener {
 
   /** Entries that a call made without saying where from, as `setdefault` does, were set by that call. */
   touched(values: readonly Value[]): void {
-    if (this.context.mode !== 'explain') return;
+    if (!givesOrigins(this.context.mode)) return;
     const origin: Origin = { source: 'file', place: this.context.journal.running?.place() };
     const seen = new Set<Dict>();
     const stamp = (value: Value): void => {

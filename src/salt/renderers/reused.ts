@@ -1,3 +1,4 @@
+import { spoilWatchers } from '../../semantics/values/watch.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { Job, Rendered } from '../context/renderer.js';
 import { reuse } from '../context/reuse.js';
@@ -23,7 +24,11 @@ export function reusedRender(
     key,
     roots: [tree, variables, keywords ?? variables, given ?? variables],
     run() {
+      const { lookups } = context.journal;
+      const first = lookups.length;
       const { data, text } = render({ ...job, tree });
+      // A state's context is compared by its values, which may have been set on other lines next time.
+      if (job.chunk && lookups.slice(first).some(({ origins }) => origins.length > 0)) spoilWatchers();
       return { values: data === undefined ? [] : [data], rest: text };
     },
     sizeOf: (_, text = '') => text.length * SIZE_PER_CHARACTER * (context.trace ? 3 : 1),

@@ -102,7 +102,7 @@ export abstract class Scope implements RenderContext {
   ) {
     this.forFunctions = forFunctions ?? this;
     // The other modes report what each file read and imported, which a kept result would not tell.
-    const reuses = shared.request.cache && ['plain', 'again', 'check'].includes(shared.mode);
+    const reuses = shared.request.cache && ['plain', 'again', 'check', 'index'].includes(shared.mode);
     this.store = reuses ? shared.site.store : undefined;
     this.mode = shared.mode;
     this.takesUnknowns =

@@ -51,7 +51,7 @@ function spellings(name: Value, place: Place | undefined): string[] {
   return [written, EXPRESSIONS.test(source) ? source.replace(EXPRESSIONS, Unknown.text) : Unknown.text];
 }
 
-function isRequisite(keyword: string): boolean {
+export function isRequisite(keyword: string): boolean {
   return (
     keyword !== 'onfail_stop' &&
     (REQUISITE_KEYWORDS.has(keyword.replace(/_in$/, '')) || /^use(_in)?$/.test(keyword))

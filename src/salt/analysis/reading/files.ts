@@ -7,6 +7,7 @@ import type { Expr } from '../../../jinja/syntax/nodes.js';
 import { dirname, normpath } from '../../../semantics/library/posixpath.js';
 import type { Dict } from '../../../semantics/values/dict.js';
 import type { RenderContext } from '../../context/render-context.js';
+import { textOrNothing } from '../../files/faults.js';
 import type { SourceFile, Tree } from '../../files/site.js';
 import { findFile } from '../../files/sls.js';
 import { folderVariables, tplrootOf, tplVariables } from '../../releases/path-variables.js';
@@ -92,6 +93,10 @@ export interface Link {
 /** An SLS here is often a sample, a test's pillar, or a file that a state only copies to another Salt. */
 const ASIDE = /^(pillars?|tests?|docs?|examples?|node_modules)\/|(^|\/)(files|templates|\.[^/]+)\//;
 
+const MAY_REFER = /\{[{%]|salt:\/\/|pillar|config\.(get|option|merge)|[IJ]@|state\.(sls|apply|orch)/;
+/** Characters. What is larger is most often a bundled script or a dashboard. */
+const LARGEST_OTHER = 100_000;
+
 export class Files {
   private readonly byPath = new Map<string, ReadFile>();
   /** Those whose imports and templates are still to be added. */
@@ -106,14 +111,25 @@ export class Files {
     private readonly root: Root,
   ) {}
 
-  /** Those of `files` that Salt may be asked to render by themselves, and all that they lead to. */
-  static of(context: RenderContext, tree: Tree, root: Root, files: readonly SourceFile[]): Files {
+  /**
+   * Those of `files` that Salt may be asked to render by themselves, and all that they lead to. With `takesAll`, the
+   * other texts count as templates, since a computed name may lead to them.
+   */
+  static of(
+    context: RenderContext,
+    tree: Tree,
+    root: Root,
+    files: readonly SourceFile[],
+    takesAll = false,
+  ): Files {
     const found = new Files(context, tree, root);
     const isAside = ({ path }: SourceFile): boolean => root === 'states' && ASIDE.test(path);
     // Those aside come last, so that one which a state templates has that role.
     for (const file of files) if (!isAside(file)) found.addEntry(file, true);
     found.follow();
     for (const file of files.filter(isAside)) found.addEntry(file, false);
+    found.follow();
+    for (const file of takesAll ? files : []) found.addOther(file);
     found.follow();
     found.handOn();
     return found;
@@ -125,6 +141,18 @@ export class Files {
     for (const file of templates) found.add(file, 'template', () => loadingOf(context, file, 'template'));
     found.follow();
     return found;
+  }
+
+  /** Gives `read`, linked to all that it imports. */
+  static from(context: RenderContext, read: ReadFile): ReadFile {
+    const found = new Files(context, read.tree, read.root);
+    found.byPath.set(read.file.path, read);
+    const linked = new Set([read]);
+    for (const one of linked) {
+      for (const load of one.outline.scopes.loads.keys()) found.link(one, load);
+      for (const target of found.waiting) linked.add(target);
+    }
+    return read;
   }
 
   get all(): ReadFile[] {
@@ -139,6 +167,14 @@ export class Files {
     if (!read) return;
     read.given.add(givenTo(context, role));
     read.isCertain ||= isCertain || role === 'reactor';
+  }
+
+  private addOther(file: SourceFile): void {
+    const text = textOrNothing(file);
+    if (isSample(file, this.root)) this.add(file, 'pillar', () => loadingOf(this.context, file, 'pillar'));
+    if (!MAY_REFER.test(text) || (text.length > LARGEST_OTHER && !text.includes('pillar'))) return;
+    const isJinja = /\{[{%]/.test(text) && !file.path.endsWith('.py');
+    this.add(file, 'template', () => (isJinja ? loadingOf(this.context, file, 'template') : undefined));
   }
 
   private follow(): void {
@@ -227,6 +263,11 @@ export function matching(tree: Tree, pattern: string): SourceFile[] {
   if (isBlank(pattern)) return [];
   const paths = pattern.includes(GAP) ? tree.paths().filter((path) => fits(pattern, path)) : [pattern];
   return paths.flatMap((path) => findFile(tree, path) ?? []);
+}
+
+/** A formula's `pillar.example`, where it stands for the pillar. */
+export function isSample({ path }: SourceFile, root: Root): boolean {
+  return root === 'pillar' && path === 'pillar.example';
 }
 
 function hasContext(load: Load): boolean {

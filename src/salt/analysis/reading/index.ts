@@ -3,7 +3,8 @@
  *
  *   outline.ts   one file's syntax tree, kept by content: its scopes.ts, and its lines as a skeleton.ts
  *   files.ts     the files that Salt would render, each with its role (roles.ts) and its variables (given.ts)
- *   uses.ts      what each file refers to
+ *   uses.ts      what each file declares and refers to: states.ts, and keys.ts, lookups.ts and flow.ts for the data
+ *   cast.ts      who may call a macro or import a name, from which spellings.ts tells what a computed name can be
  *
  * names.ts, imports.ts, builtins.ts, calls.ts and macros.ts give the findings. Each has the code and the line that
  * a run would give it. reactor.ts, winrepo.ts and listed.ts check the declarations.ts of the files that hold no states.
@@ -15,20 +16,24 @@ import type { SourceFile, Tree } from '../../files/site.js';
 import { type Finding, findingFrom } from '../check/findings.js';
 import { brokenBuiltins, treeBuiltins } from './builtins.js';
 import { Calls } from './calls.js';
+import { Cast } from './cast.js';
 import { checkDeclarations, type DeclarationCheck } from './declarations.js';
-import { Files, type ReadFile } from './files.js';
+import { Files, isSample, ReadFile } from './files.js';
+import { Names } from './given.js';
 import { brokenImports } from './imports.js';
 import { checkIncludes, checkTargets } from './listed.js';
 import { brokenMacroCalls } from './macros.js';
 import { unboundNames } from './names.js';
 import { checkReactions } from './reactor.js';
 import { type Role, type Root, roleOf } from './roles.js';
-import { type Use, usesOf } from './uses.js';
+import { loadingOf } from './syntax.js';
+import type { Use } from './use.js';
+import { usesOf } from './uses.js';
 import { checkPackage } from './winrepo.js';
 
 export type { ReadFile } from './files.js';
 export { type Role, type Root, roleOf } from './roles.js';
-export type { Use, UseKind } from './uses.js';
+export type { Use, UseKind } from './use.js';
 
 const BY_ROLE = new Map<Role, DeclarationCheck>([
   ['reactor', checkReactions],
@@ -53,6 +58,35 @@ export function readTree(context: RenderContext): Reading {
   const roots = pillars.map((tree) => Files.of(context, tree, 'pillar', filesOf(tree)));
   const own = filesOf(states).filter((file) => !pillars.some((tree) => isIn(tree, file)));
   return readingOf(context, states ? [Files.of(context, states, 'states', own), ...roots] : roots);
+}
+
+/** As `readTree`, with every saltenv and every text that may refer to anything. The saltenv of `context` comes first. */
+export function readEverything(context: RenderContext): Reading {
+  const { site } = context;
+  const pillars = site.mayReadPillar ? [...new Set(pillarTrees(site.snapshot))] : [];
+  const trees = [context.saltenv, ...context.saltenvs()].flatMap((name) => context.tree(name) ?? []);
+  const states = [...new Set(trees)].map((tree) => {
+    const own = filesOf(tree).filter(
+      (file) =>
+        !(site.samplePillar && isSample(file, 'pillar')) && !pillars.some((pillar) => isIn(pillar, file)),
+    );
+    return Files.of(context, tree, 'states', own, true);
+  });
+  const ofPillar = pillars.map((tree) => Files.of(context, tree, 'pillar', filesOf(tree), true));
+  return readingOf(context, [...states, ...ofPillar]);
+}
+
+/** One text of any role, with no regard to any other file. */
+export function readBare(context: RenderContext, tree: Tree, root: Root, file: SourceFile): ReadFile {
+  const own = isSample(file, root) ? 'pillar' : roleOf(context, file, root);
+  const role = own === 'data' ? 'import' : own;
+  const loading = loadingOf(context, file, own === 'data' ? 'template' : own);
+  return new ReadFile(file, tree, root, role, loading, new Names());
+}
+
+/** The same with what it leads to. It knows none of the files that load it. */
+export function readLinked(context: RenderContext, tree: Tree, root: Root, file: SourceFile): ReadFile {
+  return Files.from(context, readBare(context, tree, root, file));
 }
 
 /** The findings of a reactor's file or a Windows package's, and of what it imports. No minion applies such a file. */
@@ -117,7 +151,8 @@ function readingOf(context: RenderContext, roots: readonly Files[]): Reading {
     ];
     return read.isCertain ? findings : findings.map((finding) => ({ ...finding, severity: 'warning' }));
   };
-  return { files, findingsOf, usesOf };
+  const cast = new Cast(files);
+  return { files, findingsOf, usesOf: (read) => usesOf(read, cast) };
 }
 
 /** The compiler stops at the first filter that it lacks, also at one of the tree's own. */

@@ -2,7 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import { Fault, type Place } from '../../../base/fault.js';
 import type { Extent } from '../../../base/lines.js';
-import { findAll } from '../../../jinja/compiler/walk.js';
+import { type AnyNode, children, findAll } from '../../../jinja/compiler/walk.js';
 import { type Site, TemplateText } from '../../../jinja/runtime/template.js';
 import type { Body } from '../../../jinja/syntax/nodes.js';
 import { normalizeNewlines, parse } from '../../../jinja/syntax/parse.js';
@@ -26,6 +26,7 @@ export class Outline {
   readonly source: string;
   private readonly text: TemplateText;
   private lines: Skeleton | undefined;
+  private parents: Map<AnyNode, AnyNode> | undefined;
 
   /** Without a `loading`, it is no Jinja template. */
   constructor(file: SourceFile, loading: Loading | undefined) {
@@ -40,6 +41,26 @@ export class Outline {
   get skeleton(): Skeleton {
     this.lines ??= new Skeleton(this.source, this.body);
     return this.lines;
+  }
+
+  /** Nothing for a statement at the top. */
+  parentOf(node: AnyNode): AnyNode | undefined {
+    if (!this.parents) {
+      this.parents = new Map();
+      const waiting: AnyNode[] = [...this.body];
+      for (const parent of waiting) {
+        for (const child of children(parent)) {
+          this.parents.set(child, parent);
+          waiting.push(child);
+        }
+      }
+    }
+    return this.parents.get(node);
+  }
+
+  /** The blocks whose text is a value, and no part of the output where it stands. */
+  get captured(): Extent[] {
+    return [...findAll(this.body, 'Macro'), ...findAll(this.body, 'AssignBlock')];
   }
 
   /** Whether it may export more than its own text shows. */

@@ -9,9 +9,11 @@ export const GAP = '\0';
 const DEEPEST = 16;
 const LONGEST = 1000;
 
-/** The text of `node` with a GAP for each part that only a run can tell. `given` has the path variables. */
-export function patternOf(node: Expr, scopes: Scopes, given: Dict): string {
-  const known = new Map<Expr, string>();
+/**
+ * The text of `node` with a GAP for each part that only a run can tell. `given` has the path variables.
+ * `known` may give the text of some parts, and gets that of all the others, inner ones first.
+ */
+export function patternOf(node: Expr, scopes: Scopes, given: Dict, known = new Map<Expr, string>()): string {
   const textOf = (part: Expr, depth: number): string => {
     const text = known.get(part) ?? (depth > DEEPEST ? GAP : fold(part, (inner) => textOf(inner, depth + 1)));
     known.set(part, text.length > LONGEST ? GAP : text);
@@ -38,7 +40,10 @@ export function patternOf(node: Expr, scopes: Scopes, given: Dict): string {
         return first.includes(GAP) ? GAP : first;
       }
       case 'Call': {
-        const format = subjectOf(part, 'format');
+        const [format, replaced] = [subjectOf(part, 'format'), subjectOf(part, 'replace')];
+        const [from, to] = part.args.map(stringOf);
+        const text = replaced && from && to !== undefined && part.args.length === 2 ? inner(replaced) : GAP;
+        if (!text.includes(GAP)) return text.split(from as string).join(to);
         return format ? inner(format).replace(/\{[^}]*\}/g, GAP) : GAP;
       }
       default:

@@ -101,3 +101,32 @@ export function descendants(entries: readonly Entry[], found: Entry[] = []): Ent
 export function headOf({ key, value }: Entry): Word {
   return key ?? value;
 }
+
+/** The part of `word` from `start` to `end`, which count in its text. */
+export function partOf(word: Word, start: number, end: number): Word {
+  return { text: word.text.slice(start, end), start: word.start + start, end: word.start + end };
+}
+
+/** A group of a match in `word`. The expression needs the flag `d`. */
+export function groupOf(word: Word, match: RegExpMatchArray, group: number): Word {
+  const [start, end] = match.indices?.[group] ?? [0, 0];
+  return partOf(word, start, end);
+}
+
+/** The items of a value such as `[a, 'b']`, or else the value. None if it is empty. */
+export function itemsInLine(value: Word): Word[] {
+  if (!value.text.startsWith('[')) return value.text === '' ? [] : [value];
+  const items = value.text.matchAll(/[^\s[\],'"{}](?:[^[\],'"{}]*[^\s[\],'"{}])?/g);
+  return [...items].map(({ 0: item, index }) => partOf(value, index, index + item.length));
+}
+
+/** The values of an argument: those on its line, and its items. */
+export function valuesOf({ value, children }: Entry): Word[] {
+  return [...itemsInLine(value), ...children.filter(({ isItem }) => isItem).map(headOf)];
+}
+
+/** From the key of `entry` to the end of its last line. */
+export function extentOf(entry: Entry): Extent {
+  const last = entry.children.at(-1);
+  return { start: headOf(entry).start, end: last ? extentOf(last).end : entry.value.end };
+}

@@ -1,112 +1,119 @@
-/** What a file declares and refers to, each with its span. Discovery and the editor's index are built on this. */
+/** What a file declares and refers to, each with its span. Discovery and the index are built on this. */
 import type { Place } from '../../../base/fault.js';
 import type { Extent } from '../../../base/lines.js';
 import { siteOf } from '../../../jinja/compiler/sites.js';
-import type { Expr } from '../../../jinja/syntax/nodes.js';
 import { matchingSls } from '../../files/globs.js';
-import { findSls } from '../../files/sls.js';
+import { findSls, slsNames } from '../../files/sls.js';
 import { absoluteName } from '../../states/render.js';
-import { functionOf, stepOf } from './calls.js';
+import { functionOf } from './calls.js';
+import { Cast } from './cast.js';
 import { matching, type ReadFile } from './files.js';
+import { keysIn, keysNamedIn } from './keys.js';
+import { lookupsFrom } from './lookups.js';
 import { macroOf } from './macros.js';
-import { GAP } from './patterns.js';
-import { descendants, type Entry, headOf } from './skeleton.js';
+import { fits, GAP } from './patterns.js';
+import { descendants, type Entry, headOf, itemsInLine, type Word } from './skeleton.js';
+import { spellingsOf, spellingsOfWord } from './spellings.js';
+import { slsArguments, stateUses } from './states.js';
 import { pathOf, urlWords } from './templates.js';
+import { placeOfWord, type Use, use } from './use.js';
 
 /**
- * An `import` is any Jinja tag that loads a file, and an `include` is an SLS's name in an `include` list or a top file.
- * `macro` is a definition. `pillar` and `grain` are keys, with colons between their steps. A `call` is of `salt`.
+ * In the order of the text. A lookup belongs to the file that takes the pillar or the grains, and its place may be in
+ * another file, to which a variable leads. `cast` has the files that may call its macros and import its variables.
  */
-export type UseKind = 'import' | 'include' | 'macro' | 'macro_call' | 'url' | 'pillar' | 'grain' | 'call';
-
-export interface Use {
-  readonly kind: UseKind;
-  /** With a `*` for each part that is computed. */
-  readonly name: string;
-  readonly place: Place;
-  /** The paths of the files that it may stand for, in the same root. For a macro's call, the file that defines it. */
-  readonly files: readonly string[];
-}
-
-const STORES = { pillar: 'pillar', grains: 'grain' } as const;
-const LOOKUPS = new Map<string, UseKind>([
-  ['pillar.get', 'pillar'],
-  ['pillar.item', 'pillar'],
-  ['grains.get', 'grain'],
-  ['grains.item', 'grain'],
-]);
-
-/** In the order of the text. */
-export function usesOf(read: ReadFile): Use[] {
-  const uses = [...imports(read), ...includes(read), ...macros(read), ...urls(read), ...lookups(read)];
+export function usesOf(read: ReadFile, cast = new Cast([read])): Use[] {
+  const uses = [
+    ...imports(read, cast),
+    ...includes(read, cast),
+    ...macros(read),
+    ...urls(read, cast),
+    ...calls(read),
+    ...stateUses(read, cast),
+    ...keysIn(read),
+    ...keysNamedIn(read, cast),
+    ...lookupsFrom(read, cast),
+  ];
   return uses.sort(({ place: a }, { place: b }) => a.line - b.line || (a.column ?? 0) - (b.column ?? 0));
 }
 
-function use(kind: UseKind, pattern: string, place: Place, files: readonly string[] = []): Use {
-  return { kind, name: pattern.replace(/\0+/g, '*'), place, files };
+function imports(read: ReadFile, cast: Cast): Use[] {
+  return [...read.links.values()].flat().map(({ node, pattern, targets }) => ({
+    ...use('import', read, [pattern], read.placeOfValue(node)),
+    patterns: spellingsOf(read, node, cast),
+    files: targets.map(({ file }) => file.path),
+  }));
 }
 
-function imports(read: ReadFile): Use[] {
-  return [...read.links.values()].flat().map(({ node, pattern, targets }) => {
-    const paths = targets.map(({ file }) => file.path);
-    return use('import', pattern, read.placeOfValue(node), paths);
-  });
-}
-
-function includes(read: ReadFile): Use[] {
-  const { tree, role, outline, file } = read;
-  if (role === 'template') return [];
-  const { skeleton } = outline;
-  const lists =
-    role === 'top'
-      ? skeleton.entries.flatMap(({ children }) => children)
-      : skeleton.entries.filter(({ key }) => key?.text === 'include');
-  // An include in the pillar may have options, and one in the states may name a saltenv first.
-  const nameOf = (entry: Entry): Entry['value'] => (read.root === 'pillar' ? headOf(entry) : entry.value);
-  const items = lists.flatMap(({ children }) => children);
-  return items
-    .filter(({ isItem, key }) => isItem && !(role === 'top' && key))
-    .map(nameOf)
-    .map((word) => {
-      const written = skeleton.spell(word, (node) => read.patternOf(node)).replace(/\0+/g, '*');
-      const name = absoluteName(written, read.paths.get('sls') as string, file) ?? written;
-      const paths = matchingSls(tree, name).flatMap((sls) => findSls(tree, sls)?.path ?? []);
-      return use('include', name, placeOfWord(read, word), paths);
+function includes(read: ReadFile, cast: Cast): Use[] {
+  const { tree, file } = read;
+  const named = (word: Word, isListed: boolean): Use => {
+    const patterns = spellingsOfWord(read, word, cast)
+      .map((written) => written.replaceAll('/', '.').replaceAll('*', GAP))
+      .flatMap((written) => {
+        const name = absoluteName(written, read.paths.get('sls') as string, file) ?? written;
+        // The pillar looks for a relative name at its root too.
+        return read.root === 'pillar' && name !== written ? [name, written.replace(/^\.+/, '')] : [name];
+      });
+    const names = patterns.flatMap((pattern) => {
+      if (pattern.includes(GAP)) return slsNames(tree).filter((name) => fits(pattern, name));
+      return /[?[]/.test(pattern) ? matchingSls(tree, pattern) : [pattern];
     });
+    const files = [...new Set(names.flatMap((sls) => findSls(tree, sls)?.path ?? []))];
+    const found = use(isListed ? 'include' : 'sls', read, patterns, placeOfWord(read, word));
+    // What the pillar's own files name in another way is an SLS of the states.
+    return { ...found, files: isListed || read.root === 'states' ? files : [] };
+  };
+  return [
+    ...listedIn(read).map((word) => named(word, true)),
+    ...slsArguments(read).map((word) => named(word, false)),
+  ];
 }
 
-function placeOfWord(read: ReadFile, { start, end, text }: Entry['value']): Place {
-  return { ...read.place({ start, end }), literal: !text.includes(GAP) };
+/** The names in a top file or under `include`. */
+function listedIn({ role, root, outline: { skeleton } }: ReadFile): Word[] {
+  if (role === 'template') return [];
+  const includes = skeleton.entries.filter(({ key }) => key?.text === 'include');
+  const targets = skeleton.entries
+    .filter((entry) => !includes.includes(entry))
+    .flatMap(({ children }) => children);
+  // An include in the pillar may have options, and one in the states may name a saltenv first.
+  const nameOf = (entry: Entry): Word => (root === 'pillar' ? headOf(entry) : entry.value);
+  const isName = ({ key }: Entry): boolean => !(role === 'top' && key);
+  return [...includes, ...(role === 'top' ? targets : [])].flatMap((list) => [
+    ...(list.key ? itemsInLine(list.value) : []),
+    ...list.children.filter((item) => item.isItem && isName(item)).map(nameOf),
+    // A whole line may be computed, as by `{{ names | yaml }}`.
+    ...list.children
+      .filter(({ isItem, key, value }) => !isItem && !key && value.text.startsWith(GAP))
+      .map(nameOf),
+  ]);
 }
 
 function macros(read: ReadFile): Use[] {
-  const defined = read.outline.scopes.macros.map((macro) =>
-    use('macro', macro.name, read.place(siteOf(macro))),
-  );
+  const defined = read.outline.scopes.macros.map((macro) => ({
+    ...use('macro', read, [macro.name], read.place(siteOf(macro))),
+    whole: read.place({ start: macro.start, end: macro.end }),
+  }));
   const called = read.outline.scopes.calls().flatMap(({ node }) => {
     const found = macroOf(read, node);
-    return found
-      ? [use('macro_call', found.macro.name, read.place(siteOf(node)), [found.read.file.path])]
-      : [];
+    if (!found) return [];
+    const call = use('macro_call', read, [found.macro.name], read.place(siteOf(node)));
+    return [{ ...call, files: [found.read.file.path] }];
   });
   return [...defined, ...called];
 }
 
-function urls(read: ReadFile): Use[] {
+function urls(read: ReadFile, cast: Cast): Use[] {
   const { skeleton, scopes } = read.outline;
-  const found = (url: string, place: Place): Use => {
-    const paths = read.root === 'states' ? matching(read.tree, pathOf(url)).map(({ path }) => path) : [];
-    return use('url', url, place, paths);
+  const found = (patterns: readonly string[], place: Place): Use => {
+    const files = read.root === 'states' ? patterns.flatMap((url) => matching(read.tree, pathOf(url))) : [];
+    return { ...use('url', read, patterns, place), files: [...new Set(files.map(({ path }) => path))] };
   };
   const inText = descendants(skeleton.entries)
     .flatMap(({ key, value }) => (key ? [key, value] : [value]))
     .flatMap(urlWords)
-    .map((word) =>
-      found(
-        skeleton.spell(word, (node) => read.patternOf(node)),
-        placeOfWord(read, word),
-      ),
-    );
+    .map((word) => found(spellingsOfWord(read, word, cast), placeOfWord(read, word)));
   const inStrings: Use[] = [];
   // An expression comes before its parts, and stands for them.
   let covered: Extent | undefined;
@@ -114,7 +121,7 @@ function urls(read: ReadFile): Use[] {
     if (node.kind === 'Name' || isWithin(node, covered) || !read.patternOf(node).startsWith('salt://'))
       continue;
     covered = node;
-    inStrings.push(found(read.patternOf(node), read.placeOfValue(node)));
+    inStrings.push(found(spellingsOf(read, node, cast), read.placeOfValue(node)));
   }
   return [...inText, ...inStrings];
 }
@@ -123,40 +130,10 @@ function isWithin({ start, end }: Extent, outer: Extent | undefined): boolean {
   return outer !== undefined && start >= outer.start && end <= outer.end;
 }
 
-function lookups(read: ReadFile): Use[] {
+function calls(read: ReadFile): Use[] {
   const { scopes } = read.outline;
-  const calls = read.outline.scopes.calls();
-  const uses = calls.flatMap(({ node, args: [key] }) => {
+  return scopes.calls().flatMap(({ node }) => {
     const fun = functionOf(node, scopes);
-    if (!fun) return [];
-    const kind = LOOKUPS.get(fun.name);
-    const keys = kind && key ? [use(kind, read.patternOf(key), read.placeOfValue(key))] : [];
-    return [use('call', fun.name, read.place(fun)), ...keys];
+    return fun ? [use('call', read, [fun.name], read.place(fun))] : [];
   });
-  // Only the longest chain counts, and a method such as `items` is no key.
-  const inner = new Set<Expr>(calls.map(({ node }) => node));
-  for (const node of scopes.expressions.keys()) {
-    const chain = inner.has(node) ? undefined : chainOf(read, node);
-    if (!chain || chain.steps.length === 0) continue;
-    for (const link of chain.links) inner.add(link);
-    const { start, end } = node;
-    uses.push(use(chain.kind, chain.steps.join(':'), { ...read.place({ start, end }), literal: false }));
-  }
-  return uses;
-}
-
-/** The keys in `pillar.a['b'].get('c')`, and the expressions that lead up to it. */
-function chainOf(read: ReadFile, node: Expr): { kind: UseKind; steps: string[]; links: Expr[] } | undefined {
-  for (const [name, kind] of Object.entries(STORES))
-    if (read.outline.scopes.isGiven(node, name)) return { kind, steps: [], links: [node] };
-  const method = node.kind === 'Call' ? stepOf(node.node) : undefined;
-  let owner: Expr;
-  let step: string;
-  if (node.kind === 'Getattr') [owner, step] = [node.node, node.attr];
-  else if (node.kind === 'Getitem') [owner, step] = [node.node, read.patternOf(node.arg)];
-  else if (node.kind === 'Call' && method?.key === 'get' && node.args.length > 0)
-    [owner, step] = [method.owner, read.patternOf(node.args[0])];
-  else return undefined;
-  const chain = chainOf(read, owner);
-  return chain && { kind: chain.kind, steps: [...chain.steps, step], links: [...chain.links, node] };
 }

@@ -8,7 +8,7 @@ import { distinctKey } from '../../../semantics/values/types.js';
 import { SPACE } from '../../../yaml/characters.js';
 import type { Observer } from '../../../yaml/load.js';
 import { markUnseen } from '../../data/merge.js';
-import type { RenderContext } from '../render-context.js';
+import { givesOrigins, type RenderContext } from '../render-context.js';
 import type { Text } from '../renderer.js';
 import { UnknownBranches } from './branches.js';
 import { retyping } from './retyped.js';
@@ -63,8 +63,8 @@ export class OriginObserver implements Observer {
   /** Data that only passed through text, as in `{{ d | yaml }}`, keeps its origins and its `unseen` marks. */
   finish(loaded: Value): Value {
     const { mode, journal } = this.context;
-    if (mode !== 'explain' && !journal.unknown) return loaded;
-    const carry = mode === 'explain' ? graft : carryUnseen;
+    if (!givesOrigins(mode) && !journal.unknown) return loaded;
+    const carry = givesOrigins(mode) ? graft : carryUnseen;
     for (const [segment, container] of this.readBack) carry(container, segment.data);
     carry(loaded, this.source.data);
     if (journal.unknown) new UnknownBranches(journal).mark(loaded);

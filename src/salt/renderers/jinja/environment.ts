@@ -19,7 +19,7 @@ import { askForFile, findGap, gapIn } from '../../context/elsewhere.js';
 import { searchedBy } from '../../context/jobs.js';
 import type { SaltContext } from '../../context/minion.js';
 import { reachedBy } from '../../context/reached.js';
-import type { RenderContext } from '../../context/render-context.js';
+import { notesArms, type RenderContext } from '../../context/render-context.js';
 import type { Job } from '../../context/renderer.js';
 import { type FileWatcher, watches } from '../../context/watcher.js';
 import { remembered } from '../../files/remembered.js';
@@ -120,8 +120,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
   protected run<T>(work: () => T): T {
     const { journal, mode } = this.minion;
     const result = journal.masking(false, () => journal.within(this, () => this.located(work)));
-    if (mode === 'check' && this.tracer)
-      journal.reached.push(...reachedBy(this.tracer.arms, this.job.secret));
+    if (notesArms(mode) && this.tracer) journal.reached.push(...reachedBy(this.tracer.arms, this.job.secret));
     return result;
   }
 

@@ -1,0 +1,179 @@
+/** The keys that a pillar file sets, and those that any text names outside Jinja's lookups. */
+import type { Extent } from '../../../base/lines.js';
+import type { Expr } from '../../../jinja/syntax/nodes.js';
+import type { Cast } from './cast.js';
+import type { ReadFile } from './files.js';
+import { below, Flow } from './flow.js';
+import { GAP, stringOf } from './patterns.js';
+import {
+  descendants,
+  type Entry,
+  extentOf,
+  groupOf,
+  headOf,
+  partOf,
+  valuesOf,
+  type Word,
+} from './skeleton.js';
+import { spellingsOf, spellingsOfWord } from './spellings.js';
+import { COLON, placeOfWord, STEP, type Use, type UseKind, use } from './use.js';
+
+/** A value after which more deeply indented lines are still keys. */
+const OPENS_MAPPING = /^([&!]\S*\s*)*$/;
+/** `contents_pillar`, `pillar_name` and the like. A connection's `profile` is a key too. */
+const NAMING_ARGUMENT = /(^|_)pillar_|_pillar$|^(connection_)?profile$|^ret(urner)?_config$/;
+const IN_TARGET = /(?<![\w@])([IJGP])([^\w\s@]?)@([^\s'"),]+)/dg;
+/** A slot, a command such as `salt-call pillar.get a`, or an sdb URL. */
+const IN_TEXT =
+  /(?:\b(pillar|grains|config)\.(?:get|item|fetch|option)(?: +|\( *(?:key=)?)['"]?|sdb:\/\/)([\w:.\0-]+)/dg;
+const DUMPING_COMMAND = /\bsalt[\w-]* .*\bpillar\.(items|data|raw)\b/;
+/** In Python or another template language: the store or a function of it, and the string that follows, if one does. */
+const IN_CODE =
+  /(?:__(pillar|grains)__|\b(pillar|grains)(?=\[|\(|\.get\()|\b(pillar|grains|config)\.(?:get|items?|fetch|option|merge|raw)['"]\])(?:(?:\.get)?[[(]\s*(?:f?['"]([^'"\n]*)['"](\s*[%+.])?)?)?/dg;
+const IN_OTHER_TEMPLATE = /\b(pillar|grains)\.(?!get\b)([\w-]+)/dg;
+const KINDS: Record<string, UseKind> = { pillar: 'pillar', grains: 'grain', config: 'config' };
+
+/** In all arms, and not inside lists. */
+export function keysIn(read: ReadFile): Use[] {
+  if (read.role !== 'pillar' || !read.parses || isCode(read)) return [];
+  const { captured, skeleton } = read.outline;
+  const isCaptured = ({ start }: Extent): boolean =>
+    captured.some((block) => block.start <= start && start < block.end);
+  const under = (entries: readonly Entry[], path: string): Use[] =>
+    entries.flatMap((entry) => {
+      const { key, value, isItem } = entry;
+      if (!key || isItem || isCaptured(key) || key.text === '<<' || (path === '' && key.text === 'include'))
+        return [];
+      const own = below(path, key.text.replaceAll(':', COLON).replace(/\0+/g, STEP));
+      const found = {
+        ...use('key', read, [own], placeOfWord(read, key)),
+        whole: read.place(extentOf(entry)),
+      };
+      return [found, ...(OPENS_MAPPING.test(value.text) ? under(entry.children, own) : [])];
+    });
+  return under(skeleton.entries, '');
+}
+
+function isCode({ file, outline }: ReadFile): boolean {
+  return file.path.endsWith('.py') || /^\ufeff?#!.*\bpy(thon|objects|dsl)?/.test(outline.source);
+}
+
+/** In targets, in arguments such as `contents_pillar`, in commands, and in code that is not Jinja. */
+export function keysNamedIn(read: ReadFile, cast: Cast): Use[] {
+  const flow = new Flow(cast);
+  const dumped = (kind: UseKind, word: Word, delimiter = ':'): void => {
+    const root = { kind, paths: [''] };
+    const text = word.text.replace(/[*?[]/g, GAP);
+    const { by } = word.text.includes(GAP)
+      ? flow.step(read, root, spellingsOfWord(read, word, cast).map(asGlob), placeOfWord(read, word))
+      : flow.spelled(read, root, text, word.start, delimiter);
+    if (by) by.isDumped = true;
+  };
+  const entries = descendants(read.outline.skeleton.entries);
+  for (const entry of isCode(read) ? [] : entries) {
+    for (const [kind, word] of namedByArguments(read, entry)) dumped(kind, word);
+  }
+  const words = entries.flatMap(({ key, value }) => (key ? [key, value] : [value]));
+  for (const word of words) {
+    for (const match of word.text.includes('@') ? word.text.matchAll(IN_TARGET) : []) {
+      const [, letter, delimiter] = match;
+      const key = groupOf(word, match, 3);
+      dumped(
+        'IJ'.includes(letter) ? 'pillar' : 'grain',
+        'JP'.includes(letter) ? beforeRegex(key) : key,
+        delimiter || ':',
+      );
+    }
+    for (const match of isCode(read) ? [] : word.text.matchAll(IN_TEXT))
+      dumped(KINDS[match[1] ?? 'config'], groupOf(word, match, 2));
+    if (DUMPING_COMMAND.test(word.text)) flow.uses.push(anyOf(read, 'pillar', word));
+  }
+  const isForeign = !read.parses || isCode(read) || (!read.loading && read.role !== 'template');
+  const mayBeMako = /\$\{|<%/.test(read.outline.source);
+  return [
+    ...flow.uses,
+    ...inStrings(read, cast),
+    ...(isForeign || mayBeMako ? inCode(read, isForeign ? undefined : words) : []),
+  ];
+}
+
+function asGlob(pattern: string): string {
+  return pattern.replace(/[*?[]/g, GAP);
+}
+
+/** The steps of a target before its regular expression. */
+function beforeRegex(target: Word): Word {
+  const plain = /^[\w-]+(?::[\w-]+(?=:))*/.exec(target.text)?.[0] ?? '';
+  return plain === '' ? target : partOf(target, 0, plain.length);
+}
+
+function anyOf(read: ReadFile, kind: UseKind, where: Extent): Use {
+  const { start, end } = where;
+  return { ...use(kind, read, [''], { ...read.place({ start, end }), literal: false }), isDumped: true };
+}
+
+/** The keys that `entry` or its arguments name. */
+function namedByArguments(read: ReadFile, entry: Entry): [UseKind, Word][] {
+  const name = entry.key?.text ?? '';
+  if (NAMING_ARGUMENT.test(name) && (entry.isItem || name.includes('pillar')))
+    return valuesOf(entry).map((word) => [name.includes('pillar') ? 'pillar' : 'config', word]);
+  if (name === 'contents_grains') return valuesOf(entry).map((word) => ['grain', word]);
+  const matcher = entry.children.find(({ key }) =>
+    /^(match|tgt_type|expr_form|allow_tgt_type)$/.test(key?.text ?? ''),
+  );
+  const [, store, isRegex] = /^(pillar|grain)(_pcre)?/.exec(matcher?.value.text ?? '') ?? [];
+  if (!store) return [];
+  const given = entry.children.find(({ key }) => /^(allow_)?tgt$/.test(key?.text ?? ''))?.value;
+  const target = read.role === 'top' ? headOf(entry) : given;
+  return target ? [[store as UseKind, isRegex ? beforeRegex(target) : target]] : [];
+}
+
+/** Compound targets in Jinja's strings, as for `mine.get`. */
+function inStrings(read: ReadFile, cast: Cast): Use[] {
+  const flow = new Flow(cast);
+  for (const node of read.outline.scopes.expressions.keys()) {
+    if (!stringOf(node)?.match(IN_TARGET)) continue;
+    let outer = node;
+    for (let parent = read.outline.parentOf(node); parent; parent = read.outline.parentOf(parent)) {
+      const isFormat = parent.kind === 'Getattr' || (parent.kind === 'Call' && parent.node === outer);
+      if (parent.kind !== 'Concat' && parent.kind !== 'BinExpr' && !isFormat) break;
+      outer = parent as Expr;
+    }
+    const place = read.placeOfValue(outer);
+    const texts = spellingsOf(read, outer, cast).map((text) =>
+      text.includes('@') ? text : `${stringOf(node)}${GAP}`,
+    );
+    for (const match of texts.flatMap((text) => [...text.matchAll(IN_TARGET)])) {
+      const root = { kind: 'IJ'.includes(match[1]) ? 'pillar' : 'grain', paths: [''] } as const;
+      const key = groupOf({ text: match.input, start: node.start + 1, end: node.end - 1 }, match, 3);
+      const plain = 'JP'.includes(match[1]) ? beforeRegex(key) : key;
+      const { by } = place.literal
+        ? flow.spelled(read, root, asGlob(plain.text), plain.start, match[2] || ':')
+        : flow.step(read, root, [asGlob(plain.text)], place);
+      if (by) by.isDumped = true;
+    }
+  }
+  return flow.uses;
+}
+
+/** We do not follow such code, so each key counts whole, and one that is no string may be any. */
+function inCode(read: ReadFile, words: readonly Word[] | undefined): Use[] {
+  const { source } = read.outline;
+  // A pillar file in Python often builds its result in a variable of that name.
+  const isStore = ([, , bare]: RegExpMatchArray): boolean =>
+    !bare || !new RegExp(`^\\s*${bare} = (\\{|dict\\()`, 'm').test(source);
+  const found = (kind: UseKind, key: Word, isOpen: boolean): Use => {
+    const pattern = key.text.replace(/\{[^}]*\}|%(\(\w+\))?[sd]/g, GAP) + (isOpen ? GAP : '');
+    return { ...use(kind, read, [pattern], { ...placeOfWord(read, key), literal: false }), isDumped: true };
+  };
+  return (words ?? [{ text: source, start: 0, end: source.length }]).flatMap((word) => [
+    ...[...word.text.matchAll(IN_CODE)].filter(isStore).map((match) => {
+      const kind = KINDS[match[1] ?? match[2] ?? match[3]];
+      if (match[4] === undefined) return anyOf(read, kind, groupOf(word, match, 0));
+      return found(kind, groupOf(word, match, 4), match[5]?.trim() === '+');
+    }),
+    ...[...(isCode(read) ? [] : word.text.matchAll(IN_OTHER_TEMPLATE))].map((match) =>
+      found(KINDS[match[1]], groupOf(word, match, 2), false),
+    ),
+  ]);
+}

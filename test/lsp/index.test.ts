@@ -1,0 +1,257 @@
+import { relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from 'vitest';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { INDEXED } from '../project/indexed.js';
+import { startEditor } from './client.js';
+
+const capabilities = {
+  workspace: { workspaceEdit: { documentChanges: true, resourceOperations: ['rename'] } },
+  textDocument: { documentSymbol: { hierarchicalDocumentSymbolSupport: true } },
+};
+
+async function start(files = {}, settings = {}) {
+  const editor = await startEditor({ ...INDEXED, ...files }, { capabilities, settings });
+  const pathOf = (uri) => relative(editor.folder, fileURLToPath(uri));
+  const documentOf = (path) =>
+    TextDocument.create(path, 'sls', 0, editor.textOf(path).replace(/^\ufeff/, ''));
+  const shown = ({ uri, range }) =>
+    `${pathOf(uri)}:${range.start.line + 1} ${documentOf(pathOf(uri)).getText(range)}`.trim();
+  const ask = async (method, path, needle, more = {}) =>
+    (await editor.request(`textDocument/${method}`, { ...editor.at(path, needle), ...more })).map(shown);
+  return {
+    ...editor,
+    definition: (path, needle) => ask('definition', path, needle),
+    references: (path, needle, includeDeclaration = true) =>
+      ask('references', path, needle, { context: { includeDeclaration } }),
+    /** The lines that it writes, by file, and the move. Or else the reason. */
+    async rename(path, needle, newName) {
+      const edit = await editor
+        .request('textDocument/rename', { ...editor.at(path, needle), newName })
+        .catch((error) => error);
+      if (edit instanceof Error) return edit.message;
+      const entries = edit.documentChanges.map(({ textDocument, edits, oldUri, newUri }) => {
+        if (!textDocument) return ['moves', [pathOf(oldUri), pathOf(newUri)]];
+        const document = documentOf(pathOf(textDocument.uri));
+        const old = document.getText().split('\n');
+        const lines = TextDocument.applyEdits(document, edits).split('\n');
+        return [document.uri, lines.filter((line) => !old.includes(line))];
+      });
+      return Object.fromEntries(entries);
+    },
+  };
+}
+
+const DEFINITIONS = [
+  ['salt/top.sls', '- ‸app', 'salt/app/init.sls:1'],
+  ['pillar/top.sls', '- ‸web', 'pillar/web.sls:1'],
+  ['salt/app/init.sls', '.ser‸vice', 'salt/app/service.sls:1'],
+  ['salt/app/init.sls', 'app/m‸ap', 'salt/app/map.jinja:1'],
+  ['salt/app/init.sls', 'import a‸pp', 'salt/app/map.jinja:2 app'],
+  ['salt/app/init.sls', '{{ a‸pp.path', 'salt/app/map.jinja:2 app'],
+  ['salt/app/init.sls', 'macros.ow‸ned', 'salt/app/macros.jinja:1 owned'],
+  ['salt/app/init.sls', 'files/ap‸p.conf', 'salt/app/files/app.conf:1'],
+  ['salt/app/init.sls', 'app/si‸tes/', 'salt/app/sites/blog.conf:1'],
+  ['salt/app/init.sls', 'app.pa‸th', 'pillar/web.sls:3 path'],
+  ['salt/app/init.sls', 'app.us‸er', 'salt/app/defaults.yaml:2 user'],
+  ['salt/app/init.sls', "'si‸tes'", 'pillar/web.sls:4 sites'],
+  ['salt/app/files/app.conf', 'app.po‸rt', 'pillar/web.sls:2 port'],
+  ['salt/app/map.jinja', "'app', def‸aults", 'salt/app/defaults.yaml:1'],
+  ['salt/app/service.sls', 'app-co‸nfig', 'salt/app/init.sls:6 app-config'],
+  ['salt/app/service.sls', 'file: si‸te-', 'salt/app/init.sls:14 site-{{ site }}'],
+  ['salt/app/service.sls', 'app.po‸rt', 'pillar/web.sls:2 port'],
+  ['salt/app/service.sls', 'service: ap‸pd', 'salt/app/service.sls:2 appd'],
+  ['salt/app/service.sls', 'acme.si‸ze', 'salt/_modules/acme.py:4 size'],
+  ['salt/app/service.sls', 'acme.tu‸ned', 'salt/_states/acme.py:1 tuned'],
+  ['salt/web.sls', '  ap‸pd:', 'salt/app/service.sls:2 appd'],
+  ['salt/web.sls', 'site-b‸log', 'salt/app/init.sls:14 site-{{ site }}'],
+  ['salt/web.sls', 'tls:k‸ey', 'pillar/web.sls:6 key'],
+  ['salt/top.sls', 'I@ti‸er', 'pillar/common.sls:3 tier'],
+];
+
+test.each([
+  ['as it is', (text) => text],
+  ['with CRLF', (text) => text.replaceAll('\n', '\r\n')],
+])('goes to the definition of each kind of use, in a tree %s', async (_, saved) => {
+  const editor = await start(
+    Object.fromEntries(Object.entries(INDEXED).map(([path, text]) => [path, saved(text)])),
+  );
+  const found = [];
+  for (const [path, needle] of DEFINITIONS)
+    found.push([path, needle, ...(await editor.definition(path, needle))]);
+  expect(found).toEqual(DEFINITIONS);
+});
+
+test("lands on the chosen minion's winner, and follows unsaved lines", async () => {
+  const context =
+    "{% from 'app/map.jinja' import app with context %}\nx:\n  file.managed:\n    - source: salt://t.j2\n    - template: jinja\n    - context: {app: {{ app | json }} }\n";
+  const editor = await start(
+    { 'salt/extra.sls': context, 'salt/t.j2': '{{ app.user }}', 'salt/top.sls': "base: {'*': [app, extra]}" },
+    { minion: 'db1' },
+  );
+  const both = async () => [
+    ...(await editor.definition('salt/app/init.sls', 'app.pa‸th')),
+    ...(await editor.definition('salt/app/files/app.conf', 'app.po‸rt')),
+    ...(await editor.definition('salt/t.j2', 'app.us‸er')),
+  ];
+  expect(await both()).toEqual([
+    'salt/app/defaults.yaml:1 path',
+    'pillar/common.sls:2 port',
+    'salt/app/defaults.yaml:2 user',
+  ]);
+  for (const path of ['salt/app/defaults.yaml', 'pillar/common.sls'])
+    await editor.edit(path, `\n${editor.textOf(path)}`);
+  expect(await both()).toEqual([
+    'salt/app/defaults.yaml:2 path',
+    'pillar/common.sls:3 port',
+    'salt/app/defaults.yaml:3 user',
+  ]);
+});
+
+test('finds references in every arm', async () => {
+  const editor = await start();
+  expect(await editor.references('pillar/common.sls', 'po‸rt')).toEqual([
+    'pillar/common.sls:2 port',
+    'pillar/web.sls:2 port',
+    'salt/app/files/app.conf:2 port',
+    'salt/app/service.sls:12 port',
+  ]);
+  expect(await editor.references('salt/app/service.sls', 'ap‸pd:', false)).toEqual([
+    'salt/app/service.sls:15 appd',
+    'salt/web.sls:5 appd',
+  ]);
+  expect(await editor.references('salt/app/defaults.yaml', 'pa‸th', false)).toEqual([
+    'salt/app/init.sls:8 path',
+  ]);
+  expect(await editor.references('salt/app/macros.jinja', 'ow‸ned', false)).toEqual([
+    'salt/app/init.sls:11 owned',
+  ]);
+  expect(await editor.references('salt/web.sls', 'app.ser‸vice', false)).toEqual([
+    'salt/app/init.sls:4 .service',
+    'salt/app/service.sls:16 app.service',
+    'salt/web.sls:2 app.service',
+  ]);
+  expect(await editor.references('salt/app/init.sls', 'si‸te-{{')).toEqual([
+    'salt/app/init.sls:14 site-{{ site }}',
+    'salt/app/service.sls:7 site-{{ site }}',
+    'salt/web.sls:14 site-blog',
+  ]);
+});
+
+test('lists the symbols of a file and of the workspace', async () => {
+  const editor = await start();
+  const tree = ({ name, detail, children }) => [detail ? `${name} ${detail}` : name, ...children.map(tree)];
+  const of = async (path) =>
+    (await editor.request('textDocument/documentSymbol', { textDocument: { uri: editor.uri(path) } })).map(
+      tree,
+    );
+  expect(await of('salt/app/init.sls')).toEqual([
+    ['app-config file.managed'],
+    ['site-{{ site }} file.managed'],
+  ]);
+  expect(await of('pillar/common.sls')).toEqual([['app', ['port']], ['tier']]);
+  expect(await of('salt/app/map.jinja')).toEqual([['defaults'], ['app']]);
+  const named = async (query) =>
+    (await editor.request('workspace/symbol', { query })).map(({ name }) => name);
+  expect(await named('tlskey')).toEqual(['tls:key']);
+  expect(await named('APP.s')).toEqual(['app.service']);
+  expect(await named('owned')).toEqual(['owned']);
+});
+
+test("renames a state's ID in every arm, and keeps the name that it stood for", async () => {
+  const editor = await start({
+    'salt/extra.sls': 'vim: pkg.installed\ngit:\n  pkg.installed\nzsh:\n  pkg.installed: []\n',
+  });
+  expect(await editor.rename('salt/web.sls', '  ap‸pd:', 'app-service')).toEqual({
+    'salt/app/service.sls': ['app-service:', '    - name: appd', '      - service: app-service'],
+    'salt/web.sls': ['  app-service:'],
+  });
+  expect(await editor.rename('salt/app/init.sls', 'app-co‸nfig', 'conf')).toEqual({
+    'salt/app/init.sls': ['conf:'],
+    'salt/app/service.sls': ['      - file: conf'],
+  });
+  for (const name of ['vim', 'git', 'zsh'])
+    expect((await editor.rename('salt/extra.sls', `‸${name}:`, 'tool'))['salt/extra.sls']).toContain(
+      `    - name: ${name}`,
+    );
+  expect(await editor.rename('salt/web.sls', 'site-b‸log', 'blog')).toBe(
+    'Cannot rename: app/init.sls:14 computes this ID.',
+  );
+  expect(await editor.rename('salt/web.sls', 'web-k‸ey', 'appd')).toMatch(/declares 'appd' already/);
+  expect(await editor.rename('salt/web.sls', 'web-k‸ey', 'a: b')).toMatch(/cannot be an ID/);
+});
+
+test('moves an SLS and a source, with the names that start from their folders', async () => {
+  const editor = await start();
+  expect(await editor.rename('salt/web.sls', 'app.ser‸vice', 'app.daemon')).toEqual({
+    'salt/app/init.sls': ['  - .daemon'],
+    'salt/app/service.sls': ['      - sls: app.daemon'],
+    'salt/web.sls': ['  - app.daemon'],
+    moves: ['salt/app/service.sls', 'salt/app/daemon.sls'],
+  });
+  expect(await editor.rename('salt/top.sls', '- ‸app', 'shop')).toEqual({
+    'salt/app/init.sls': ['  - app.service', '    - source: salt://app/files/app.conf'],
+    'salt/top.sls': ['    - shop'],
+    moves: ['salt/app/init.sls', 'salt/shop/init.sls'],
+  });
+  expect(await editor.rename('salt/app/init.sls', 'files/ap‸p.conf', 'app/files/main.conf')).toEqual({
+    'salt/app/init.sls': ['    - source: salt://{{ tpldir }}/files/main.conf'],
+    moves: ['salt/app/files/app.conf', 'salt/app/files/main.conf'],
+  });
+  expect(await editor.rename('pillar/top.sls', '- ‸common', 'all')).toEqual({
+    'pillar/top.sls': ['    - all'],
+    moves: ['pillar/common.sls', 'pillar/all.sls'],
+  });
+  // No minion has this site.
+  expect(await editor.rename('salt/app/sites/shop.conf', '‸shop', 'app/sites/store.conf')).toBe(
+    "Cannot rename: app/init.sls:17 computes a name that can be this file's.",
+  );
+  for (const name of ['../out', 'web'])
+    expect(await editor.rename('salt/top.sls', '- ‸extra', name)).toMatch(/^Cannot rename: '/);
+});
+
+test("renames a pillar's key through maps, templates, targets and unsaved texts", async () => {
+  const editor = await start();
+  await editor.edit('salt/extra.sls', "{% if false %}{{ salt['pillar.get']('app:port') }}{% endif %}\n");
+  expect(await editor.rename('pillar/web.sls', 'po‸rt', 'tcp-port')).toEqual({
+    'pillar/common.sls': ['  tcp-port: 80'],
+    'pillar/web.sls': ['  tcp-port: 8080'],
+    'salt/app/files/app.conf': ["port {{ app['tcp-port'] }}"],
+    'salt/app/service.sls': ["    - port: {{ app['tcp-port'] }}"],
+    'salt/extra.sls': ["{% if false %}{{ salt['pillar.get']('app:tcp-port') }}{% endif %}"],
+  });
+  expect(await editor.rename('pillar/web.sls', '‸tls', 'ssl')).toEqual({
+    'pillar/web.sls': ['ssl:'],
+    'salt/web.sls': ['    - contents_pillar: ssl:key'],
+  });
+  expect((await editor.rename('pillar/common.sls', '‸tier', 'level'))['salt/top.sls']).toEqual([
+    "  'I@level:gold':",
+  ]);
+  expect(await editor.rename('pillar/web.sls', 'pa‸th', 'home')).toMatch(
+    /app\/defaults.yaml has a key of that name/,
+  );
+});
+
+test('refuses a rename that changes what a minion gets, or that an arm which nobody takes could feel', async () => {
+  const editor = await start();
+  const refusal = async (text, ...asked) => {
+    await editor.edit('salt/web.sls', text);
+    return editor.rename(...asked);
+  };
+  const key = ['pillar/web.sls', '‸key', 'private'];
+  const dump = 'a:\n  file.managed:\n    - contents: {{ pillar.tls | tojson | yaml_dquote }}\n';
+  expect(await refusal(dump, ...key)).toBe('Cannot rename: for web1, a state of web would change.');
+  expect(await refusal(`{% if false %}\n${dump}{% endif %}`, ...key)).toMatch(
+    /web.sls:4 takes the dict that holds it whole/,
+  );
+  expect(
+    await refusal("{% if false %}{{ salt['pillar.get']('tls:' ~ grains.x) }}{% endif %}", ...key),
+  ).toMatch(/web.sls:1 computes a key/);
+  expect(
+    await refusal('a:\n  file.absent:\n    - name: /etc/{{ sls }}.conf\n', 'salt/top.sls', '- ‸web', 'www'),
+  ).toBe('Cannot rename: for web1, a state of web would change.');
+  const required = "a:\n  test.nop:\n    - require:\n      - {{ ['app', 'config'] | join('-') }}\n";
+  expect(await refusal(required, 'salt/app/init.sls', 'app-co‸nfig', 'conf')).toMatch(
+    /for web1, a requisite in web would change/,
+  );
+});
