@@ -45,12 +45,12 @@ def compile_twice(instance: dict[str, Any], scratch: str) -> dict[str, Any]:
     run = salt.state.HighState(opts)
     for _ in range(2):
         run.building_highstate.clear()
-        began = time.perf_counter()
+        began = time.process_time()
         pillar.compile_pillar()
         high, errors = run.render_highstate(run.top_matches(run.get_top()))
         errors += run.state.verify_high(high)
         chunks = [] if errors else run.state.compile_high_data(high)
-        milliseconds = 1000 * (time.perf_counter() - began)
+        milliseconds = 1000 * (time.process_time() - began)
     dumps = run.state.compile_high_data({key: body for key, body in high.items() if "mapdata" in key})
     return {
         "states": len(chunks),

@@ -40,6 +40,8 @@ const pathLists = new LRUCache<Tree, readonly string[]>({ maxSize: 200_000 });
 export class LayeredTree implements Tree {
   private readonly files = new Map<string, SourceFile>();
   /** Formulas try the same optional files at every render, and each try would search every layer. */
+  /** What `elsewhere` gave. A map asks for the same optional files again and again. */
+  private readonly gaps = new Map<string, Elsewhere | undefined>();
   private readonly absent = new Set<string>();
 
   constructor(
@@ -89,7 +91,11 @@ export class LayeredTree implements Tree {
   }
 
   elsewhere(path: string): Elsewhere | undefined {
-    return this.layers.map((layer) => gapAt(layer, path)).find(Boolean);
+    if (this.gaps.has(path)) return this.gaps.get(path);
+    const gap = this.layers.map((layer) => gapAt(layer, path)).find(Boolean);
+    if (this.gaps.size >= MOST_ABSENT_PATHS) this.gaps.clear();
+    if (path.length <= LONGEST_ABSENT_PATH) this.gaps.set(structuredClone(path), gap);
+    return gap;
   }
 }
 

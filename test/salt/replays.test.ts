@@ -1,6 +1,11 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
+import { Reach } from '../../src/salt/context/reached.js';
+import { placeOf } from '../../src/salt/files/faults.js';
+import { inspect, replied } from '../../src/salt/operations/check.js';
+import { perform } from '../../src/salt/operations/perform.js';
 import { states } from '../../src/salt/operations/states.js';
+import { replaysOf } from '../../src/salt/renderers/jinja/replays.js';
 import { Session } from '../../src/salt/session/session.js';
 import { encodeReply, loadJson } from '../../src/semantics/json/index.js';
 import { ask, memorySite } from '../site.js';
@@ -99,6 +104,54 @@ test("a map that takes only the formula's root from tpldir runs once for all of 
   );
   expect(ask('states', request).logs).toHaveLength(5);
   // Once for this formula, and once for the file of another.
+  expect(logged).toHaveBeenCalledTimes(2);
+  logged.mockRestore();
+});
+
+/** The findings, the states with their places, the arms and the imports. */
+function checked(request, site, replays) {
+  const work = {
+    read: () => undefined,
+    mode: () => 'check',
+    run(session) {
+      if (!replays) Object.defineProperty(replaysOf(session), 'enabled', { get: () => false, set() {} });
+      const { findings, chunks } = inspect(session, NAMES, undefined);
+      const arms = new Reach().add(session.journal.reached).list();
+      return {
+        findings: findings.map((finding) => encodeReply(replied(session, finding))),
+        states: chunks.map((chunk) => [encodeReply(chunk), placeOf(chunk, 'v')?.file]),
+        arms: arms.map((one) => JSON.stringify(one)).sort(),
+        imports: session.trace.imported,
+      };
+    },
+  };
+  return perform(work, () => loadJson(request), site).value;
+}
+
+test('replays change nothing that a check sees', () => {
+  const ofMap = [
+    ...MAP_LINES,
+    '{% if pillar.p.l %}{% do m.update(a=1) %}{% endif %}',
+    '{% if salt.cmd.run("a") %}{% do m.update(a=1) %}{% endif %}',
+    '{% set text %}\n{{ sls[0] }}: {test.nop: [{v: 1}]}\n{% endset %}{% do m.update(text=text) %}',
+  ];
+  const after = [...AFTER, '{{ m.text | default("") if sls == "f.b" else "" }}'];
+  const some = (lines, maxLength) => fc.array(fc.constantFrom(...lines), { maxLength });
+  const count = { minLength: NAMES.length, maxLength: NAMES.length };
+  const parts = fc.array(fc.tuple(some(BEFORE, 1), some(after, 1)), count);
+  const property = fc.property(some(ofMap, 3), parts, (mapLines, slsParts) => {
+    const request = requestOf(mapLines, slsParts);
+    const expected = checked(request, memorySite(), false);
+    expect(expected).toBeDefined();
+    expect(checked(request, memorySite(), true)).toEqual(expected);
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test('a check too runs such a map once', () => {
+  const logged = vi.spyOn(Session.prototype, 'log');
+  const lines = [MAP_LINES[0], '{% do salt.log.info("in a check") %}'];
+  checked(requestOf(lines, Array(NAMES.length).fill([[], []])), memorySite(), true);
   expect(logged).toHaveBeenCalledTimes(2);
   logged.mockRestore();
 });

@@ -37,6 +37,8 @@ import { watches } from './watcher.js';
 export interface Outcome<Rest> {
   readonly values: readonly Value[];
   readonly rest: Rest;
+  /** Whether it must not be kept, although the work around it may be. */
+  readonly isOnce?: boolean;
 }
 
 export interface Reusable<Rest> {
@@ -133,7 +135,7 @@ function record<Rest>(
   const [firstReached, firstImported] = [journal.reached.length, trace?.imported.length];
   const reads = isNotingReads() ? new Set<FileRead>() : undefined;
   const outcome = watching(recording, () => (reads ? notingReads(reads, () => work.run()) : work.run()));
-  if (mark.hadOtherEffects || !recording.isSound()) return outcome;
+  if (outcome.isOnce || mark.hadOtherEffects || !recording.isSound()) return outcome;
   const steps = stepsSpent() - firstStep;
   const copyText = store.lasts ? detached : undefined;
   const values = unwatched(() => Frozen.of(outcome.values, recording.inputs, copyText));

@@ -12,6 +12,7 @@ import type { MaskLevel } from '../../base/mask-level.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import type { Mode } from '../context/render-context.js';
 import type { Site } from '../files/site.js';
+import { ReplayGivenUp } from '../renderers/jinja/replays.js';
 import { Session } from '../session/session.js';
 import { markUnknowns } from '../session/unknowns.js';
 import { findingOf, isRefusal, problemOf } from './problem.js';
@@ -68,6 +69,7 @@ export function perform<I, O>(work: Work<I, O>, readRequest: () => Dict, site: S
       const warnings = journal.warnings.map((warning) => findingOf(warning, mask));
       return { value, warnings, logs: journal.logs, cacheable: journal.repeatable };
     } catch (error) {
+      if (error instanceof ReplayGivenUp) return attempt(again);
       const fault = limitIfOverflow(error);
       if (!(fault instanceof Fault)) throw fault;
       // Tracing is paid for only by a request that fails: its second run finds the places.

@@ -14,6 +14,7 @@ import { Bound, type Builtin } from '../../../semantics/values/builtin.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { isComputed, Unknown } from '../../../semantics/values/types.js';
+import { unwatched } from '../../../semantics/values/watch.js';
 import { additionOf, warnOfAddition } from '../../context/additions.js';
 import { askForFile, findGap, gapIn } from '../../context/elsewhere.js';
 import { searchedBy } from '../../context/jobs.js';
@@ -22,6 +23,7 @@ import { reachedBy } from '../../context/reached.js';
 import { notesArms, type RenderContext } from '../../context/render-context.js';
 import type { Job } from '../../context/renderer.js';
 import { type FileWatcher, watches } from '../../context/watcher.js';
+import { textsIn } from '../../data/texts.js';
 import { remembered } from '../../files/remembered.js';
 import type { SourceFile } from '../../files/site.js';
 import { findFile, nearFiles } from '../../files/sls.js';
@@ -134,11 +136,12 @@ export class SaltEnvironment extends Environment implements SaltContext {
     if (!visible || !isFirst || this.templates.get(template.name ?? '') !== template) {
       return super.exportsOf(template, visible, names);
     }
-    const run = (): Result => ({
-      values: super.exportsOf(template, visible, names),
-      templates: [...this.templates.values()],
-      record: this.record.own,
-    });
+    const run = (): Result => {
+      const values = super.exportsOf(template, visible, names);
+      return { values, templates: [...this.templates.values()], record: this.record.own };
+    };
+    const imported = this.minion.trace?.imported ?? [];
+    const firstImported = imported.length;
     const situation = [
       template.file,
       this.saltenv,
@@ -153,14 +156,28 @@ export class SaltEnvironment extends Environment implements SaltContext {
       situation,
       scopes: [visible, this.given],
       tree: this.job.tree,
+      program: template.program,
       run,
+      finish: this.tracer && ((values) => this.finishTraced(this.tracer as Tracer, values)),
     });
+    // A replay tells of the file that first imported the map.
+    for (let at = firstImported; at < imported.length; at++)
+      imported[at] = { ...imported[at], by: this.job.file.path };
     for (const loaded of templates) {
       this.templates.set(loaded.name ?? '', loaded);
       if (this.job.secret) this.minion.loaded(this.job.tree.file(loaded.file), this.job.file);
     }
     this.record = new Variables(record, this.given);
     return [...values];
+  }
+
+  /** Tells the journal of an import's arms, so that a replay does too. Says whether a copy of `values` is as good as they are. */
+  private finishTraced({ arms, maps }: Tracer, values: readonly Value[]): boolean {
+    const { journal } = this.minion;
+    const own = this.frame?.template.file;
+    journal.reached.push(...reachedBy(arms, this.job.secret).filter(({ file }) => file !== own));
+    const hasPlaces = (text: string): boolean => text !== '' && !!(maps.mapOf(text) ?? maps.dataOf(text));
+    return !journal.unknown && !unwatched(() => textsIn([...values])).some(hasPlaces);
   }
 
   protected load(name: string): Template | undefined {

@@ -8,7 +8,7 @@ import { areIdentical } from '../../../base/identical.js';
 import { say } from '../../../base/message.js';
 import type { Context, Variables } from '../../../jinja/runtime/context.js';
 import { TemplateModule } from '../../../jinja/runtime/module.js';
-import type { Template } from '../../../jinja/runtime/template.js';
+import type { Program, Template } from '../../../jinja/runtime/template.js';
 import type { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { isWatched, type Look, tell } from '../../../semantics/values/watch.js';
@@ -25,7 +25,7 @@ export interface Result {
   readonly record: Dict;
 }
 
-type Loader = Omit<Result, 'values'>;
+type Loader = Pick<Result, 'templates' | 'record'>;
 
 export interface Import {
   /** All that it depends on, beside what it reads. The file's path comes first. */
@@ -33,7 +33,10 @@ export interface Import {
   /** Where it finds the variables that it does not set itself. */
   readonly scopes: readonly Variables[];
   readonly tree: Tree;
+  readonly program: Program;
   run(): Result;
+  /** For a traced render: called after a recorded `run`, whose result is kept only if this gives true. */
+  finish?(values: readonly Value[]): boolean;
 }
 
 /** An import that this request has made before. */
@@ -57,6 +60,12 @@ const MOST_MISSES = 3;
 /** Bytes, roughly, for a loaded template beside its text. */
 const TEMPLATE_SIZE = 256;
 
+/** The maps whose replay a check has had to give up. */
+const givenUp = new WeakSet<Program>();
+
+/** A check has met a replayed import that it cannot use. Run it again: that map is then no longer replayed. */
+export class ReplayGivenUp extends Error {}
+
 const newReplays = (context: RenderContext): Replays => new Replays(context);
 
 export function replaysOf(context: RenderContext): Replays {
@@ -76,9 +85,9 @@ class Replays {
 
   constructor(private readonly context: RenderContext) {}
 
-  import({ situation, scopes, tree, run }: Import): Result {
+  import({ situation, scopes, tree, program, run, finish }: Import): Result {
     const { context } = this;
-    const pointless = !this.enabled || context.trace;
+    const pointless = !this.enabled || (context.trace && !this.servesCheck(program));
     const met = pointless ? undefined : this.meet(situation);
     if (!met || met.misses > MOST_MISSES) return run();
     // Only a watched tree tells which files the import loaded, which may be others in the next request.
@@ -91,12 +100,20 @@ class Replays {
       run: () => {
         met.misses++;
         ran = this.watching(scopes, run);
-        return { values: ran.values, rest: ran };
+        const isOnce = finish?.(ran.values) === false;
+        if (isOnce) met.misses = Infinity;
+        return { values: ran.values, rest: ran, isOnce };
       },
-      keep: copyOf,
+      keep: (loader) => copyOf(loader, context.trace && program),
       sizeOf: (values, loader) => values.size() + sizeOf(loader),
     });
-    return ran ?? { values, ...copyOf(rest) };
+    return ran ?? { values, ...copyOf(rest, context.trace && program) };
+  }
+
+  /** The other traced renders follow each operation, and so does a check once a value is unknown. */
+  private servesCheck(program: Program): boolean {
+    const { mode, ledger, journal } = this.context;
+    return mode === 'check' && !ledger && !journal.watcher && !journal.unknown && !givenUp.has(program);
   }
 
   /** Nothing unless the situation is all strings. Its key is spelled out only once. */
@@ -126,9 +143,10 @@ class Replays {
   }
 }
 
-function copyOf({ templates, record }: Loader): Loader {
+/** `traced` is the map, in a check. */
+function copyOf({ templates, record }: Loader, traced: Program | undefined): Loader {
   const copy = (template: Template): Template =>
-    template.copy(template.module && new ReplayedModule(template, template.module.text));
+    template.copy(template.module && new ReplayedModule(template, template.module.text, traced));
   return { templates: templates.map(copy), record };
 }
 
@@ -141,9 +159,18 @@ function sizeOf({ templates }: Loader): number {
  * belong to the recorded run. Asking for one fails the request, which is then run again traced, without replays.
  */
 class ReplayedModule extends TemplateModule {
-  constructor(template: Template, text: string) {
+  constructor(template: Template, text: string, traced: Program | undefined) {
     // The real context would keep the whole recorded request alive.
-    super({ template: template.copy(undefined) } as Context, text);
+    const context = {
+      template: template.copy(undefined),
+      // Each later import asks for this. A check cannot even use the text, which has lost its places.
+      get parent(): Variables | undefined {
+        if (!traced) return undefined;
+        givenUp.add(traced);
+        throw new ReplayGivenUp();
+      },
+    };
+    super(context as Context, text);
   }
 
   override getattr(): never {
