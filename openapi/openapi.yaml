@@ -490,6 +490,12 @@ components:
           type: object
           additionalProperties: true
           description: The file's variables.
+        not_in_salt:
+          type: array
+          items:
+            type: string
+          description: Those of its variables that stock Salt lacks, and the `default`
+            profile adds.
         imports:
           type: array
           items:
@@ -513,6 +519,12 @@ components:
                 type: object
                 additionalProperties: true
                 description: Its path variables.
+              not_in_salt:
+                type: array
+                items:
+                  type: string
+                description: Those of its variables that stock Salt lacks, and the `default`
+                  profile adds.
               inherited:
                 type: array
                 items:
@@ -985,6 +997,12 @@ components:
         function:
           type: string
           description: "For a state: such as `file.managed`."
+        names:
+          type: array
+          items:
+            type: string
+          description: "For a state, if the request has `mask: none`: its `name`, or each
+            of its `names`."
         failed:
           type: boolean
           description: "For an SLS: it did not render, so its states and includes are not
@@ -2057,6 +2075,54 @@ components:
           items:
             type: string
       description: Signatures by name.
+    FileRole:
+      type: object
+      required:
+        - file
+        - role
+      properties:
+        file:
+          type: string
+          description: Relative to the roots.
+        role:
+          type: string
+          enum:
+            - state
+            - orchestration
+            - reactor
+            - winrepo
+            - top
+            - pillar
+            - template
+            - import
+            - data
+          description: "`data` is a file that nothing is seen to render or import."
+        sls:
+          type: string
+          description: The SLS name that leads to it, if one does.
+        engine:
+          type: string
+          description: Its template engine, if it has one. For `data`, the one that its
+            name's ending suggests.
+    ProjectRolesReply:
+      type: object
+      required:
+        - data
+        - top
+        - revision
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/FileRole"
+          description: Every file of the saltenv.
+        top:
+          type: string
+          description: The path of the top file that is in use.
+        revision:
+          type: string
+          description: Names the content of the roots. Send it back to render from the
+            same files.
     RootsReply:
       type: object
       required:
@@ -5183,6 +5249,65 @@ paths:
                     type: string
                     description: Names the content of the roots. Send it back to render from the
                       same files.
+        default:
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /project/roles:
+    post:
+      operationId: projectRoles
+      summary: Tell what each file of the states is for
+      tags:
+        - Reference
+      description: A token needs the scope `render`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: &a13
+              type: object
+              properties:
+                saltenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Default: `base`."
+                revision:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Render from an earlier reply's revision.
+                files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the saltenv's files.
+              additionalProperties: false
+            examples:
+              The roots as they are:
+                value: {}
+          application/yaml:
+            schema: *a13
+            examples:
+              The roots as they are:
+                value: |
+                  {}
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ProjectRolesReply"
+            application/yaml:
+              schema:
+                $ref: "#/components/schemas/ProjectRolesReply"
         default:
           description: The form of a failure. This is a sample, and not the reply to your
             request.

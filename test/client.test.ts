@@ -48,6 +48,7 @@ describe('routes', () => {
     ],
     ['project/refs', 'projectRefs', { subject: 'sls:chrony.config' }, { data: holds({ kind: 'use' }) }],
     ['project/unused', 'projectUnused', {}, { data: holds({ name: 'chrony/files/chrony.sources.gotmpl' }) }],
+    ['project/roles', 'projectRoles', {}, { data: holds({ file: 'chrony/map.jinja', role: 'import' }) }],
     ['graph', 'graph', WEB, { data: { edges: holds({ kind: 'watch' }) } }],
     ['diff', 'diff', DIFF, { data: [{ minions: ['web1'], changes: [{ kind: 'removed' }] }] }],
     ['diff', 'diffMarkdown', DIFF, has('- chrony-service')],

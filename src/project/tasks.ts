@@ -16,6 +16,7 @@ import { convertDiff, diffMinion, planDiff } from './preview/diff/tasks.js';
 import { listEdits } from './preview/ledger.js';
 import { planPreview } from './preview/plan.js';
 import { convertUpgrade, planUpgrade, tryUpgrade } from './preview/upgrade/tasks.js';
+import { listRoles, readRolesRequest } from './roles.js';
 import { showMinion } from './show.js';
 import { coverFiles } from './test/coverage/task.js';
 import { listTargeted } from './test/files/targets.js';
@@ -52,6 +53,8 @@ const PROJECT_TASKS = {
   annotateFile,
   previewFile,
   listTargeted,
+  readRolesRequest,
+  listRoles,
   runCase,
   listTouched,
 };

@@ -1,6 +1,7 @@
 import { Fault } from '../base/fault.js';
 import { withLimits } from '../base/limits.js';
 import { say } from '../base/message.js';
+import { nearMatches } from '../base/near.js';
 import { loadDocument } from '../config/document.js';
 import { checkShape } from '../config/shape.js';
 import type { Rules } from '../salt/operations/operation.js';
@@ -9,6 +10,7 @@ import { loadJson, withoutTags } from '../semantics/json/index.js';
 import type { Outline } from '../semantics/json/load.js';
 import type { Dict } from '../semantics/values/dict.js';
 import type { Value } from '../semantics/values/object.js';
+import { loadYaml } from '../yaml/load.js';
 import type { Host } from './host.js';
 
 /** A request as it arrived. Only a render process parses it. */
@@ -28,7 +30,7 @@ export function parseBody({ bytes, syntax }: Body, host: Host, outline?: Outline
   const what = `the ${syntax === 'yaml' ? 'YAML' : 'JSON'} body`;
   const loaders = {
     json: (text: string): Value => loadJsonBody(text, outline),
-    yaml: undefined,
+    yaml: loadYamlBody,
     typed: (text: string): Value => withoutTags(loadJsonBody(text)),
   };
   return withLimits(host.limits, () => loadDocument(bytes, what, loaders[syntax]));
@@ -45,6 +47,22 @@ function loadJsonBody(text: string, outline?: Outline): Value {
       );
     throw error;
   }
+}
+
+/** The text under `source: |`, and the start of the first line that is not part of it. */
+const PASTED = /^(source: *\|[-+]? *\r?\n(?:(?:[ #].*)?\r?\n)*)(?!---|\.\.\.)([^\s#][^\s:]*)/m;
+
+/** A template that is pasted without indentation would be read as further fields, and fail in their terms. */
+function loadYamlBody(text: string): Value {
+  const found = PASTED.exec(text);
+  if (!found) return loadYaml(text);
+  const [, block, word] = found;
+  const fields = Object.keys(OPERATIONS.render.schema.properties ?? {});
+  const key = word.replace(/^['"]|['"]$/g, '');
+  if (fields.includes(key) || nearMatches(key, fields).length > 0) return loadYaml(text);
+  const detail =
+    'this line is not indented, so it ends the text under "source: |": indent each line of the template';
+  throw Object.assign(new Fault('bad_request', detail), { offset: found.index + block.length });
 }
 
 /** Fails with `bad_request` unless `request` is a whole request for `route`. */

@@ -76,6 +76,12 @@ test('an SLS that fails is marked, with a warning, and the rest is drawn', () =>
   ]);
 });
 
+test("a state's names are given only where nothing is masked", () => {
+  const files = { 'a.sls': state('one', 'names: [x, "{{ pillar.pw }}"]') };
+  const namesWith = (mask) => graphOf(files, { pillar: { pw: 'Zq9x' }, mask }).nodes[1].names;
+  expect([undefined, 'secrets', 'none'].map(namesWith)).toEqual([undefined, undefined, ['x', 'Zq9x']]);
+});
+
 test('a call with no answer is a question to the caller', () => {
   expect(graphOf({ 'a.sls': "{{ salt.cmd.run('id') }}" })).toMatchObject({ needs: [{ fun: 'cmd.run' }] });
 });

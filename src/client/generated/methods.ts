@@ -107,6 +107,11 @@ export class RouteMethods extends Connection {
     return this.sendForJson('GET', 'file', request, options);
   }
 
+  /** Tell what each file of the states is for. */
+  projectRoles(request: api.ProjectRolesRequest = {}, options?: Abortable): Promise<api.ProjectRolesReply> {
+    return this.sendForJson('POST', 'project/roles', request, options);
+  }
+
   /** List the mounts, with their revisions and problems. */
   roots(options?: Abortable): Promise<api.RootsReply> {
     return this.sendForJson('GET', 'roots', undefined, options);

@@ -339,6 +339,8 @@ export type ContextRequest = MinionRequest & {
   );
 
 export interface ContextReply extends Reply<Mapping> {
+  /** Those of its variables that stock Salt lacks, and the `default` profile adds. */
+  not_in_salt?: string[];
   /** Every import and include, in order. */
   imports: {
     file: string;
@@ -348,6 +350,8 @@ export interface ContextReply extends Reply<Mapping> {
     from?: Place;
     /** Its path variables. */
     variables: Mapping;
+    /** Those of its variables that stock Salt lacks, and the `default` profile adds. */
+    not_in_salt?: string[];
     /** The names of the importer's other variables that it sees. */
     inherited?: string[];
   }[];
@@ -574,6 +578,8 @@ export interface GraphNode {
   group?: string;
   /** For a state: such as `file.managed`. */
   function?: string;
+  /** For a state, if the request has `mask: none`: its `name`, or each of its `names`. */
+  names?: string[];
   /** For an SLS: it did not render, so its states and includes are not in the graph. */
   failed?: boolean;
   /** It is part of a ring of states that wait for one another. */
@@ -1281,6 +1287,35 @@ export interface FileReply {
   text: string;
   /** Names the content of the roots. Send it back to render from the same files. */
   revision: string;
+}
+
+export interface ProjectRolesRequest {
+  /** Default: `base`. */
+  saltenv?: string;
+  /** Render from an earlier reply's revision. */
+  revision?: string;
+  /** Texts by path, laid over the saltenv's files. */
+  files?: Record<string, string>;
+}
+
+export interface ProjectRolesReply {
+  /** Every file of the saltenv. */
+  data: FileRole[];
+  /** The path of the top file that is in use. */
+  top: string;
+  /** Names the content of the roots. Send it back to render from the same files. */
+  revision: string;
+}
+
+export interface FileRole {
+  /** Relative to the roots. */
+  file: string;
+  /** `data` is a file that nothing is seen to render or import. */
+  role: 'state' | 'orchestration' | 'reactor' | 'winrepo' | 'top' | 'pillar' | 'template' | 'import' | 'data';
+  /** The SLS name that leads to it, if one does. */
+  sls?: string;
+  /** Its template engine, if it has one. For `data`, the one that its name's ending suggests. */
+  engine?: string;
 }
 
 export interface RootsReply {

@@ -12,6 +12,7 @@ import { PROJECT_CHECK } from './project.js';
 import { REFERENCE_ROUTES } from './reference.js';
 import { RENDERING_ROUTES } from './rendering.js';
 import { REVIEW_ROUTES } from './review.js';
+import { PROJECT_ROLES } from './roles.js';
 import { type Backend, type HttpRoute, pathOf } from './route.js';
 import { UPGRADE } from './upgrade.js';
 
@@ -26,6 +27,7 @@ export const HTTP_ROUTES: readonly HttpRoute[] = [
   MINIONS,
   ...REFERENCE_ROUTES,
   ...FILE_ROUTES,
+  PROJECT_ROLES,
   ...OPERATIONS_ROUTES,
 ];
 

@@ -16,6 +16,8 @@ import { PATH_VARIABLE_NAMES } from '../releases/variables.js';
 export interface Report {
   readonly file: string;
   readonly variables: Dict;
+  /** The variables that only the `default` profile gives. */
+  readonly additions?: Value;
   readonly imports: Dict[];
   readonly reads: Dict;
 }
@@ -27,9 +29,11 @@ const SHARED = new Set(['salt', 'grains', 'pillar', 'opts']);
 export function reportOf(context: RenderContext, job: Job, given: Dict | undefined, mask: Mask): Report {
   const { imports = [], reads = {} } = context.trace ?? {};
   const own = job.variables.copy().update(given ?? new Dict());
+  const additions = additionsIn(context, job, job.file.path, new Variables(own));
   return {
     file: job.file.path,
     variables: own.update(pathVariables(context, mask, job, job.file.path, new Variables(job.variables))),
+    additions,
     imports: imports.map(({ template, via, withContext, variables, from, job: importer }) =>
       Dict.of({
         file: template.file,
@@ -37,6 +41,7 @@ export function reportOf(context: RenderContext, job: Job, given: Dict | undefin
         with_context: withContext,
         from: from && Dict.of(placeFields(from)),
         variables: pathVariables(context, mask, importer, template.file, variables),
+        not_in_salt: additionsIn(context, importer, template.file, variables),
         // Their values may come from the pillar, so only their names are given.
         inherited: variables.names().filter((name) => isInherited(name)),
       }),
@@ -56,11 +61,24 @@ export function reportOfImport({ imports, reads }: Report, file: string): Report
     inside.add(entry.get('file'));
     below.push(entry);
   }
-  return { file, variables: imports[at].get('variables') as Dict, imports: below, reads };
+  const [variables, additions] = [imports[at].get('variables') as Dict, imports[at].get('not_in_salt')];
+  return { file, variables, additions, imports: below, reads };
 }
 
 function isInherited(name: string): boolean {
   return !SHARED.has(name) && !PATH_VARIABLE_NAMES.includes(name) && !name.includes('#');
+}
+
+function additionsIn(
+  context: RenderContext,
+  job: Job,
+  file: string,
+  visible: Variables,
+): string[] | undefined {
+  const names = PATH_VARIABLE_NAMES.filter(
+    (name) => visible.get(name) === undefined && additionOf(context, job, file, name) !== undefined,
+  );
+  return names.length > 0 ? names : undefined;
 }
 
 function pathVariables(context: RenderContext, mask: Mask, job: Job, file: string, visible: Variables): Dict {

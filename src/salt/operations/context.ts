@@ -21,12 +21,18 @@ const FIELDS = {
   'compare?': { ...listOf(PROFILE, 'Adds `differences` between these profiles.'), maxItems: 8 },
 };
 
+const ADDITIONS = listOf(
+  text(),
+  'Those of its variables that stock Salt lacks, and the `default` profile adds.',
+);
+
 const IMPORT = record({
   file: text(),
   via: text("The tag's name."),
   with_context: flag(),
   'from?': PLACE,
   variables: mapping('Its path variables.'),
+  'not_in_salt?': ADDITIONS,
   'inherited?': listOf(text(), "The names of the importer's other variables that it sees."),
 });
 
@@ -55,6 +61,7 @@ export const context = operation({
   goesWith: { from_sls: 'path', imported: 'from_sls' },
   reply: {
     data: mapping("The file's variables."),
+    'not_in_salt?': ADDITIONS,
     imports: listOf(IMPORT, 'Every import and include, in order.'),
     reads: record(
       { grains: KEYS, pillar: KEYS, opts: KEYS, functions: KEYS },
@@ -76,6 +83,7 @@ export const context = operation({
     const { report, fault } = inspect(session, input);
     if (input.from_sls !== undefined && !input.imported) warnIfImported(session, input, report.file, fault);
     const fields = {
+      ...(report.additions && { not_in_salt: report.additions }),
       imports: report.imports,
       reads: fault ? maskedReads(session, report.reads, fault) : report.reads,
       ...(input.compare && compare(session, input.compare)),
@@ -103,7 +111,10 @@ function inspect(session: Session, input: Input<typeof FIELDS>): Inspection {
   const missing = new Fault('not_found', say`the SLS '${String(input.from_sls)}' does not import ${path}`, {
     suggestions,
   });
-  return { report: { ...report, file: path, variables: new Dict(), imports: [] }, fault: fault ?? missing };
+  return {
+    report: { ...report, file: path, variables: new Dict(), additions: undefined, imports: [] },
+    fault: fault ?? missing,
+  };
 }
 
 /** A file template's variables are not those of an import, so a report of the wrong kind would mislead. */

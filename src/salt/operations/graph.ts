@@ -20,6 +20,10 @@ const NODE = record({
   label: text("The SLS's name, the file's path or the state's ID."),
   'group?': text('For a state: the node of its SLS.'),
   'function?': text('For a state: such as `file.managed`.'),
+  'names?': listOf(
+    text(),
+    'For a state, if the request has `mask: none`: its `name`, or each of its `names`.',
+  ),
   'failed?': flag('For an SLS: it did not render, so its states and includes are not in the graph.'),
   'cycle?': CYCLE,
   ...PLACE_FIELDS,
@@ -56,15 +60,17 @@ export const graph = operation({
   },
   mode: () => 'traced',
   maskLevel: ({ mask }, site) => mask ?? site.mask,
-  run(session, { sls, format }) {
+  run(session, { sls, format, mask }) {
     const faults = new Faults();
     const [whole, hidden] = withHidden(session, () => graphOf(session, sls, faults));
     const [found, byKey = found] = new Redactor([hidden]).both((form) => redacted(whole, form, hidden));
     if (faults.all.some(({ code }) => code === 'needs_answer')) faults.throwIfAny();
     for (const { code, detail, place } of faults.all) session.warn(code, detail, place);
+    const namesOf = (id: string): string[] | undefined =>
+      mask === 'none' ? whole.nodes.get(id)?.names : undefined;
     return {
       data: Dict.of({
-        nodes: [...found.nodes.values()].map(located),
+        nodes: [...found.nodes.values()].map((node) => located({ ...node, names: namesOf(node.id) })),
         edges: [...found.edges.values()].map(located),
       }),
       text: format && printGraph(byKey, format, (detail) => session.warn('graph_folded', detail)),

@@ -23,7 +23,11 @@ export function isEngine(name: string): boolean {
   return BY_NAME.get(name)?.extensions !== undefined;
 }
 
+export function engineClaiming(path: string): Renderer | undefined {
+  return RENDERERS.find(({ extensions }) => extensions?.some((ending) => path.endsWith(ending)));
+}
+
 /** A file that no engine claims is Jinja's. */
 export function engineForFile(path: string): Renderer {
-  return RENDERERS.find(({ extensions }) => extensions?.some((ending) => path.endsWith(ending))) ?? jinja;
+  return engineClaiming(path) ?? jinja;
 }

@@ -105,11 +105,21 @@ export function planOf(body: Value): DiffPlan {
       mask: diff.mask,
       showPillar: diff.show_pillar === true && diff.mask === undefined,
     },
-    minions: minions.map((minion) => fleetMinion(request, minion)),
+    minions: toldApart(request, minions),
     target,
     wantsInventory: target !== undefined,
     wants: [want(from), want(to)],
   };
+}
+
+/** One id on several platforms is named with each, since the reply has nothing else to tell them by. */
+function toldApart(request: Dict, given: readonly Dict[]): FleetMinion[] {
+  const minions = given.map((minion) => fleetMinion(request, minion));
+  const isOneId = minions.length > 1 && minions.every(({ id }) => id === minions[0].id);
+  return minions.map((minion, index) => {
+    const platform = given[index].get('platform');
+    return isOneId && typeof platform === 'string' ? { ...minion, id: `${minion.id} (${platform})` } : minion;
+  });
 }
 
 export function diffMinion(

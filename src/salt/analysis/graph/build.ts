@@ -25,6 +25,8 @@ export interface GraphNode {
   /** For a state or a missing target: the state that wrote its label. */
   readonly writer?: Dict;
   readonly function?: string;
+  /** For a state: its `name`, or each of its `names`. */
+  readonly names?: string[];
   readonly place?: Place;
   readonly failed?: true;
   cycle?: true;
@@ -104,6 +106,7 @@ function addFiles(graph: Graph, { trace }: RenderContext, { visits, includes }: 
 function addStates(graph: Graph, chunks: readonly Dict[], requisites: readonly Requisite[]): void {
   const nodes = new Map(chunks.map((chunk) => [chunk, graph.add(stateNode(chunk))]));
   const nodeOf = (chunk: Dict): GraphNode => nodes.get(chunk) as GraphNode;
+  for (const [chunk, { names }] of nodes) names?.push(str(chunk.get('name') ?? ''));
   const link = ({ chunk, keyword, place }: Requisite, to: GraphNode): GraphEdge =>
     graph.link(nodeOf(chunk), to, keyword, place);
 
@@ -138,6 +141,7 @@ function stateNode(chunk: Dict): GraphNode {
     group: slsId({ saltenv, sls }),
     writer: chunk,
     function: `${state}.${fun}`,
+    names: [],
     place: placeOf(chunk, '__id__') ?? placeOf(chunk, 'state'),
   };
 }

@@ -19,7 +19,11 @@ export function redacted(graph: Graph, redactor: Redactor, side: Hidden): Graph 
   return shown;
 }
 
-function maskedNode({ writer, ...node }: GraphNode, redactor: Redactor, side: Hidden): GraphNode {
+function maskedNode(
+  { writer, names: _unmasked, ...node }: GraphNode,
+  redactor: Redactor,
+  side: Hidden,
+): GraphNode {
   const source = { side, ...(writer && whereaboutsOf(writer)) };
   const label = redactor.text(node.label, { ...source, under: '' });
   const names = node.function?.split('.').map((name) => redactor.name(name, source));

@@ -17,8 +17,18 @@ export type Root = 'states' | 'pillar';
  * An `orchestration` is a state file that runs on the master. `winrepo` defines a Windows package.
  * `data` is any other file. Only the whole tree shows that one is a `template` of a state, or an `import`.
  */
-export type Role =
-  'state' | 'orchestration' | 'reactor' | 'winrepo' | 'top' | 'pillar' | 'template' | 'import' | 'data';
+export const ROLES = [
+  'state',
+  'orchestration',
+  'reactor',
+  'winrepo',
+  'top',
+  'pillar',
+  'template',
+  'import',
+  'data',
+] as const;
+export type Role = (typeof ROLES)[number];
 
 /** `cmd` is the old name of `local`, and also a state module, so it counts only with a function's full name. */
 const REACTION = /^(?:(?:local|runner|wheel|caller)\.[\w\0]|cmd\.\w+\.\w)/;
@@ -33,7 +43,7 @@ const MAY_BE_SPECIAL = /^\s+(?:local|runner|wheel|caller|salt|cmd\.\w+)\.|^\s+(?
 /** The role that a file has by its path, the master's options and its own text. */
 export function roleOf(context: RenderContext, file: SourceFile, root: Root = 'states'): Role {
   const { path } = file;
-  const top = root === 'pillar' ? 'top.sls' : withoutScheme(str(context.opts.get('state_top') ?? 'top.sls'));
+  const top = root === 'pillar' ? 'top.sls' : stateTopOf(context);
   if (path === top) return 'top';
   if (root === 'pillar') return path.endsWith('.sls') ? 'pillar' : 'data';
   if (isInReactor(context, path)) return 'reactor';
@@ -44,6 +54,10 @@ export function roleOf(context: RenderContext, file: SourceFile, root: Root = 's
   if (!MAY_BE_SPECIAL.test(text)) return 'state';
   const { entries } = outlineOf(file, loadingOf(context, file, 'state')).skeleton;
   return roleByShape(context, entries);
+}
+
+export function stateTopOf({ opts }: RenderContext): string {
+  return withoutScheme(str(opts.get('state_top') ?? 'top.sls'));
 }
 
 /** A top file that is not in use, such as `top-example.sls`, or one for `state.top`. */
