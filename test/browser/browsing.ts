@@ -1,35 +1,43 @@
-/** Real Chromium. CHROMIUM names it if `chromium` is not on the PATH, and SCREENSHOTS a folder for pictures. */
+/**
+ * A real browser: Chromium, or with SALTERN_BROWSER=firefox a stock Firefox, which Playwright drives by WebDriver BiDi.
+ * CHROMIUM and FIREFOX name them if they are not on the PATH, and SCREENSHOTS a folder for pictures.
+ */
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { delimiter, join } from 'node:path';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
 
-const { CHROMIUM, SCREENSHOTS, PATH = '' } = process.env;
-const executablePath =
-  CHROMIUM ??
-  PATH.split(delimiter)
-    .map((folder) => join(folder, 'chromium'))
-    .find((path) => existsSync(path));
-if (!executablePath) throw new Error('there is no chromium on the PATH: install it, or set CHROMIUM');
+const { SALTERN_BROWSER = 'chromium', SCREENSHOTS, PATH = '' } = process.env;
 
-const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+function programOf(variable, ...names) {
+  const paths = PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const found = process.env[variable] ?? paths.find((path) => existsSync(path));
+  if (!found) throw new Error(`there is no ${names[0]} on the PATH: install it, or set ${variable}`);
+  return found;
+}
+
+const browser = await (SALTERN_BROWSER === 'firefox'
+  ? firefox.launch({ channel: 'moz-firefox', executablePath: programOf('FIREFOX', 'firefox-esr', 'firefox') })
+  : chromium.launch({
+      executablePath: programOf('CHROMIUM', 'chromium'),
+      args: ['--disable-gpu', '--disable-quic'],
+    }));
 afterAll(() => browser.close());
 
 /** A page of its own. The test fails if a script on it does, breaks its policy, or asks for anything outside `url`. */
 export async function newPage(url, options = {}) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
   context.setDefaultTimeout(60_000);
-  const page = await context.newPage();
   const faults = [];
-  page.on('pageerror', (error) => faults.push(error.message));
-  page.on('console', (message) => {
+  context.on('weberror', (event) => faults.push(event.error().message));
+  context.on('console', (message) => {
     // Chromium itself tries an inline style when typing replaces a selection, and loses nothing by the refusal.
     if (/^(?!Applying inline style).*Content Security Policy/.test(message.text()))
       faults.push(message.text());
   });
-  await page.route(
+  await context.route(
     (address) => !address.href.startsWith(`${url}/`),
     (route) => {
       faults.push(`asked for ${route.request().url()}`);
@@ -40,11 +48,14 @@ export async function newPage(url, options = {}) {
     await context.close();
     expect(faults).toEqual([]);
   });
-  return page;
+  return context.newPage();
 }
 
 export async function capture(target, name) {
-  if (SCREENSHOTS) await target.screenshot({ path: join(SCREENSHOTS, `${name.replace(/\W+/g, '-')}.png`) });
+  if (SCREENSHOTS)
+    await target.screenshot({
+      path: join(SCREENSHOTS, `${SALTERN_BROWSER}-${name.replace(/\W+/g, '-')}.png`),
+    });
 }
 
 /** A proxy that serves `server` under a path, and says nothing of that path to it. While `down`, it answers 502. */

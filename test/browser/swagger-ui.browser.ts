@@ -128,6 +128,9 @@ test('a template can be pasted as YAML, and its failure is shown as lines', asyn
     expect((await execute(block, '/render')).body).toMatch(/1 \| a: 1\n *> 2 \| b: \{\{ nothing/);
     await capture(block, `failure as ${type}`);
   }
+
+  await body.fill('source: |\n{% set a = 1 %}\n');
+  expect((await execute(block, '/render')).body).toContain('not indented');
 });
 
 test("the page works under a proxy's path, and links to the workbench there", async () => {

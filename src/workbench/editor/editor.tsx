@@ -15,7 +15,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Notice } from '../state/problems.js';
 import { jumps, view } from '../state/view.js';
 import { diagnosticsOf } from './diagnostics.js';
-import { basics, cursorLine, type Language, markLines } from './setup.js';
+import { basics, changeBetween, cursorLine, type Language, markLines } from './setup.js';
 
 /** The line of the editor's cursor. */
 export const sourceLine = signal(1);
@@ -79,12 +79,9 @@ export function Editor(props: Props): VNode {
 
   useLayoutEffect(() => {
     const editor = made.current as EditorView;
-    const { doc } = editor.state;
-    if (doc.toString() === text) return;
-    editor.dispatch({
-      changes: { from: 0, to: doc.length, insert: text },
-      annotations: fromOutside.of(true),
-    });
+    const old = editor.state.doc.toString();
+    if (old !== text)
+      editor.dispatch({ changes: changeBetween(old, text), annotations: fromOutside.of(true) });
   }, [name, text]);
 
   // Not on each keystroke: CodeMirror moves the marks along with the text until new notices come.

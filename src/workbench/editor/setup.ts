@@ -2,7 +2,7 @@
 import { yaml } from '@codemirror/lang-yaml';
 import { LanguageSupport, StreamLanguage, syntaxHighlighting } from '@codemirror/language';
 import { search, searchKeymap } from '@codemirror/search';
-import { type Extension, StateEffect, StateField } from '@codemirror/state';
+import { type ChangeSpec, type Extension, StateEffect, StateField } from '@codemirror/state';
 import {
   Decoration,
   type DecorationSet,
@@ -71,4 +71,12 @@ export function basics(label: string, language: Language): Extension {
 
 export function cursorLine({ state }: EditorView): number {
   return state.doc.lineAt(state.selection.main.head).number;
+}
+
+/** The least change that makes `old` into `text`, so that a view keeps its cursor and its place. */
+export function changeBetween(old: string, text: string): ChangeSpec {
+  let [from, kept] = [0, 0];
+  while (from < old.length && old[from] === text[from]) from++;
+  while (kept < Math.min(old.length, text.length) - from && old.at(-1 - kept) === text.at(-1 - kept)) kept++;
+  return { from, to: old.length - kept, insert: text.slice(from, text.length - kept) };
 }

@@ -1,25 +1,27 @@
 import type { VNode } from 'preact';
 import { Select } from '../frame/fields.js';
-import { Empty, Icon, Note, PathName } from '../frame/parts.js';
+import { Action, Empty, Icon, Note, PathName } from '../frame/parts.js';
 import { toYaml } from '../server/yaml.js';
+import { choose, isSetting, mounted, opened } from '../state/documents.js';
 import {
   CONTEXT,
-  choose,
   editOf,
   GRAINS,
-  isSetting,
+  isLasting,
   keyOf,
-  mounted,
-  opened,
+  mayHoldSecrets,
   PILLAR,
   SCRATCHES,
   setEdit,
-} from '../state/documents.js';
+  setLasting,
+} from '../state/edits.js';
 import { notices } from '../state/problems.js';
-import { listedId, replacesPillar, slotOf } from '../state/request.js';
+import { ignoresMountedPillar, listedId, replacesPillar, slotOf } from '../state/request.js';
 import { listedGrains } from '../state/results.js';
+import { droppedOf, restore, revert } from '../state/reverting.js';
 import { isKnown, lacksPillarScope } from '../state/site.js';
 import { Editor } from './editor.js';
+import { withEndsOf, withLf } from './line-ends.js';
 import { Problems } from './problems.js';
 import type { Language } from './setup.js';
 
@@ -48,9 +50,6 @@ function originalOf(document: string): string | undefined {
     : undefined;
 }
 
-/** The editor has one kind of line end. */
-const withLf = (text: string): string => text.replace(/\r\n?/g, '\n');
-
 export function Source(): VNode {
   const document = opened.value;
   const slot = slotOf(document);
@@ -59,29 +58,36 @@ export function Source(): VNode {
   const { problem } = mounted.value;
 
   const onEdit = (typed: string): void => {
-    const base = edit ? edit.base : (original ?? null);
+    // Once the server has an edit's text, as after its patch was applied, further edits start from there.
+    const base = edit && edit.text !== original ? edit.base : (original ?? null);
     const isUndone = original !== undefined && typed === withLf(original);
-    setEdit(
-      slot,
-      isUndone ? undefined : { text: base?.includes('\r\n') ? typed.replaceAll('\n', '\r\n') : typed, base },
-    );
+    setEdit(slot, isUndone ? undefined : { text: withEndsOf(base ?? '', typed), base });
   };
 
   return (
     <section class="pane source" aria-label="Editor">
       <div class="bar">
         <PathName document={document} />
-        {edit && <span class="chip edited">{edit.base === null ? 'new' : 'edited'}</span>}
+        {edit && (
+          <span class="chip edited">
+            {edit.text === original ? 'saved' : edit.base === null ? 'new' : 'edited'}
+          </span>
+        )}
         <span class="spring" />
         <Options document={document} />
         {edit && (
-          <button type="button" class="quiet" onClick={() => setEdit(slot, undefined)}>
+          <button type="button" class="quiet" onClick={() => revert(slot)}>
             <Icon name="undo" /> {edit.base === null ? 'Discard' : 'Revert'}
           </button>
         )}
       </div>
-      {edit && original !== undefined && edit.base !== original && (
+      {edit && original !== undefined && edit.base !== original && edit.text !== original && (
         <Note>This has changed on the server since you began to edit it. Revert to see the new text.</Note>
+      )}
+      {!edit?.text && droppedOf(slot) && (
+        <Note>
+          Your edit of this was dropped. <Action onClick={() => restore(slot)}>Bring it back</Action>
+        </Note>
       )}
       {document === GRAINS && listedId.value && edit && (
         <Note>With edited grains, nothing else that the inventory says of this minion is used.</Note>
@@ -98,8 +104,24 @@ export function Source(): VNode {
           onEdit={onEdit}
         />
       )}
+      {edit && mayHoldSecrets(slot) && <Keeping slot={slot} />}
       <Problems />
     </section>
+  );
+}
+
+/** Says how long an edit that may hold secrets is kept, and lets the user choose. */
+function Keeping({ slot }: { slot: string }): VNode {
+  return isLasting(slot) ? (
+    <Note>
+      This edit is kept on this computer, unencrypted.{' '}
+      <Action onClick={() => setLasting(slot, false)}>Keep it only in this tab</Action>
+    </Note>
+  ) : (
+    <Note>
+      This may hold secrets, so the edit ends with this tab.{' '}
+      <Action onClick={() => setLasting(slot, true)}>Keep it on this computer</Action>
+    </Note>
   );
 }
 
@@ -109,7 +131,7 @@ function Options({ document }: { document: string }): VNode | null {
       <Select
         aria-label="How this pillar is used"
         disabled={lacksPillarScope.value}
-        value={replacesPillar.value || lacksPillarScope.value ? 'whole' : 'merged'}
+        value={ignoresMountedPillar.value ? 'whole' : 'merged'}
         onChange={({ currentTarget }) => {
           replacesPillar.value = currentTarget.value === 'whole';
         }}

@@ -2,14 +2,17 @@ import { effect } from '@preact/signals';
 import type { VNode } from 'preact';
 import { Source } from '../editor/source.js';
 import { Results } from '../panes/results.js';
-import { isGone, probe } from '../server/connection.js';
-import { editedFiles, opened } from '../state/documents.js';
+import { isGone, probe, wantsToken } from '../server/connection.js';
+import { opened } from '../state/documents.js';
+import { editsIn, passingCount } from '../state/edits.js';
+import { replacesPillar } from '../state/request.js';
 import { lacksPillarScope, stateFiles } from '../state/site.js';
 import { stored, unsaved } from '../state/stored.js';
 import { column, go, isWide, TABS } from '../state/view.js';
 import { Dialogs } from './dialogs.js';
 import { Header } from './header.js';
-import { counted, nameOf } from './parts.js';
+import { Action, counted, Icon, nameOf } from './parts.js';
+import { PatchDialog, wantsPatch } from './patch.js';
 import { Sidebar } from './sidebar.js';
 
 const COLUMNS = { files: 'Files', source: 'Source', result: 'Result' } as const;
@@ -22,7 +25,7 @@ effect(() => {
 });
 
 addEventListener('keydown', (event) => {
-  const digit = /^Digit([1-6])$/.exec(event.code)?.[1];
+  const digit = /^Digit([1-7])$/.exec(event.code)?.[1];
   if ((event.ctrlKey || event.metaKey) && event.key === 'p') {
     column.value = 'files';
     isWide.value = false;
@@ -60,6 +63,7 @@ export function App(): VNode {
         ))}
       </nav>
       <Footer />
+      {wantsPatch.value && <PatchDialog />}
       <Dialogs />
     </>
   );
@@ -72,10 +76,32 @@ function Banners(): VNode {
       {isGone.value && (
         <p class="banner bad">
           <strong>The server does not answer.</strong> The results are out of date. Your edits are kept, and
-          the page goes on when it is back.{' '}
-          <button type="button" class="link" onClick={probe}>
-            Try now
-          </button>
+          the page goes on when it is back. <Action onClick={probe}>Try now</Action>
+        </p>
+      )}
+      {problem?.code === 'unauthorized' && (
+        <p class="banner bad">
+          <strong>This server shows nothing without a token.</strong>{' '}
+          <Action
+            onClick={() => {
+              wantsToken.value = true;
+            }}
+          >
+            Give a token
+          </Action>
+        </p>
+      )}
+      {replacesPillar.value && !lacksPillarScope.value && (
+        <p class="banner">
+          What you type under Pillar is the whole pillar. The pillar files, and your edits of them, are not
+          used.{' '}
+          <Action
+            onClick={() => {
+              replacesPillar.value = false;
+            }}
+          >
+            Use them again
+          </Action>
         </p>
       )}
       {problem && problem.code !== 'unauthorized' && (
@@ -119,12 +145,26 @@ function Splitter(): VNode {
 }
 
 function Footer(): VNode {
-  const edited = Object.keys(editedFiles('states')).length + Object.keys(editedFiles('pillar')).length;
+  const edited = editsIn('states').length + editsIn('pillar').length;
+  const passing = passingCount();
   const revision = stateFiles.value.reply?.revision;
   return (
     <footer>
       {edited > 0 && <span class="chip edited">{counted(edited, 'edited file')}</span>}
-      <span>Edits stay in this browser and go out with each request. They never change the roots.</span>
+      {edited > 0 && (
+        <Action
+          onClick={() => {
+            wantsPatch.value = true;
+          }}
+        >
+          <Icon name="save" /> Save as a patch
+        </Action>
+      )}
+      {passing > 0 ? (
+        <span class="warning">{counted(passing, 'edit')} with possible secrets will end with this tab.</span>
+      ) : (
+        <span>Edits stay in this browser and never change the roots.</span>
+      )}
       <span class="spring" />
       {revision && (
         <span class="roomy" title={revision}>

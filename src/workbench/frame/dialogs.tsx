@@ -6,7 +6,8 @@ import { faultOfToken, keepToken, token, wantsToken } from '../server/connection
 interface Copy {
   readonly title: string;
   readonly note: string;
-  readonly text: string;
+  /** Absent if there is nothing to copy, and `note` says why. */
+  readonly text?: string;
 }
 
 /** What the user asked to copy. It is shown too, since a page that is not served over TLS has no clipboard. */
@@ -22,11 +23,17 @@ function close(): void {
   wantsToken.value = false;
 }
 
-function Dialog({ title, children }: { title: string; children: ComponentChildren }): VNode {
+interface DialogProps {
+  readonly title: string;
+  readonly children: ComponentChildren;
+  onClose?(): void;
+}
+
+export function Dialog({ title, children, onClose = close }: DialogProps): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   return (
-    <dialog ref={dialog} aria-label={title} onClose={close}>
+    <dialog ref={dialog} aria-label={title} onClose={onClose}>
       <h2>{title}</h2>
       {children}
     </dialog>
@@ -37,6 +44,7 @@ function CopyDialog({ title, note, text }: Copy): VNode {
   const [outcome, setOutcome] = useState('Press Ctrl+C to copy it.');
   const field = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => {
+    if (!text) return;
     field.current?.select();
     navigator.clipboard?.writeText(text).then(
       () => setOutcome('Copied to the clipboard.'),
@@ -46,16 +54,18 @@ function CopyDialog({ title, note, text }: Copy): VNode {
   return (
     <Dialog title={title}>
       <p class="muted">{note}</p>
-      <textarea
-        ref={field}
-        aria-label="Text to copy"
-        readOnly
-        value={text}
-        rows={Math.min(text.split('\n').length + 2, 16)}
-      />
+      {text && (
+        <textarea
+          ref={field}
+          aria-label="Text to copy"
+          readOnly
+          value={text}
+          rows={Math.min(text.split('\n').length + 2, 16)}
+        />
+      )}
       <form method="dialog" class="buttons">
         <span role="status" class="muted spring">
-          {outcome}
+          {text && outcome}
         </span>
         <button type="submit" class="primary">
           Done

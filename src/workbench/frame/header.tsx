@@ -1,15 +1,16 @@
 import { effect } from '@preact/signals';
 import type { VNode } from 'preact';
+import { sourceLine } from '../editor/editor.js';
 import { BASE, token, wantsToken } from '../server/connection.js';
 import { opened } from '../state/documents.js';
-import { id, listedId, NO_PLATFORM, PROFILES, platform } from '../state/request.js';
+import { id, listedId, mistyped, NO_PLATFORM, PROFILES, platform } from '../state/request.js';
 import { main, shown } from '../state/results.js';
 import { inventory, pillarFiles, platforms, saltenv, stateFiles } from '../state/site.js';
 import { stored } from '../state/stored.js';
-import { addressOf, go, view } from '../state/view.js';
+import { addressOf, go, tab, view } from '../state/view.js';
 import { copied } from './dialogs.js';
 import { Input, Select } from './fields.js';
-import { Icon } from './parts.js';
+import { Icon, isSeen, nameOf } from './parts.js';
 
 /** Empty: as the system has it. */
 const theme = stored(localStorage, 'theme', '');
@@ -27,19 +28,27 @@ function switchTheme(): void {
 
 function showLink(): void {
   const minion = listedId.value ? { minion: listedId.value } : { platform: platform.value };
+  const line = sourceLine.value > 1 ? String(sourceLine.value) : undefined;
+  // On a narrow screen, a link that names a tab opens the result in place of the source.
+  const namesTab = isSeen('.result') && (tab.value !== 'text' || !isSeen('.source'));
+  const address = addressOf({ file: opened.value, line, tab: namesTab ? tab.value : undefined, ...minion });
   copied.value = {
     title: 'A link to this view',
-    note: 'It names the file, the minion and the tab. It holds no edit, pillar or token.',
-    text: new URL(addressOf({ file: opened.value, ...minion }), BASE).href,
+    note: 'It names the file, the line, the minion and the tab. It holds no edit, pillar or token.',
+    text: new URL(address, BASE).href,
   };
 }
 
 function showCurl(): void {
-  copied.value = {
-    title: 'This request as curl',
-    note: `It holds your edits, and any pillar that you typed.${token.value && ' Set SALTERN_TOKEN before you run it.'}`,
-    text: shown.value.curl() ?? main.value.curl() ?? '',
-  };
+  const text = shown.value.curl() ?? main.value.curl();
+  const typo = mistyped.value;
+  const lack = typo
+    ? `${nameOf(typo.document)} cannot be read: ${typo.detail}`
+    : 'This view asks the server nothing.';
+  const note = `It holds your edits, and any pillar that you typed.${token.value && ' Set SALTERN_TOKEN before you run it.'}`;
+  copied.value = text
+    ? { title: 'This request as curl', note, text }
+    : { title: 'There is no request to copy', note: lack };
 }
 
 export function Header(): VNode {

@@ -1,7 +1,8 @@
 /** The small parts that every pane uses. */
 import type { ComponentChildren, VNode } from 'preact';
 import type { Place } from '../../client/index.js';
-import { CONTEXT, GRAINS, PILLAR, reveal, SCRATCHES } from '../state/documents.js';
+import { reveal } from '../state/documents.js';
+import { CONTEXT, GRAINS, PILLAR, SCRATCHES } from '../state/edits.js';
 import { documentAt, partsOf } from '../state/view.js';
 
 const CIRCLE = 'M8 2a6 6 0 100 12A6 6 0 008 2z';
@@ -16,6 +17,7 @@ const ICONS = {
   link: 'M6.5 9.5l3-3M7 4.5l1-1a3 3 0 014.5 4.5l-1 1M9 11.5l-1 1A3 3 0 013.5 8l1-1',
   pillar: 'M3 2.5h10M3 13.5h10M5 2.5v11M8 2.5v11M11 2.5v11',
   pin: 'M5.5 2.5h5M6.5 2.5v4L4 9.5h8l-2.5-3v-4M8 9.5V14',
+  save: 'M8 2.5v8M4.5 7L8 10.5 11.5 7M3 13.5h10',
   scratch: 'M3 13l.7-3 7.3-7.3 2.3 2.3L6 12.3zM9.5 4.2l2.3 2.3',
   terminal: 'M3 4.5L6.5 8 3 11.5M8.5 12H13',
   theme: `${CIRCLE}M8 2v12M8 5l3-2M8 8.5l5-3.3M8 12l6-4`,
@@ -67,6 +69,47 @@ export function Link({ place, short }: { place: Place; short?: boolean }): VNode
   );
 }
 
+/** `children` stand for "No problems", where that cannot be said. */
+export function Tally({
+  errors,
+  warnings,
+  children,
+}: {
+  errors: number;
+  warnings: number;
+  children?: ComponentChildren;
+}): VNode {
+  return (
+    <span role="status" class="tally">
+      {errors > 0 && (
+        <span class="error">
+          <Icon name="error" /> {counted(errors, 'error')}
+        </span>
+      )}
+      {warnings > 0 && (
+        <span class="warning">
+          <Icon name="warning" /> {counted(warnings, 'warning')}
+        </span>
+      )}
+      {errors + warnings === 0 &&
+        (children || (
+          <span class="good">
+            <Icon name="check" /> No problems
+          </span>
+        ))}
+    </span>
+  );
+}
+
+/** A button that reads as a link. */
+export function Action({ onClick, children }: { onClick(): void; children: ComponentChildren }): VNode {
+  return (
+    <button type="button" class="link" onClick={onClick}>
+      {children}
+    </button>
+  );
+}
+
 export function Note({ children }: { children: ComponentChildren }): VNode {
   return <p class="note">{children}</p>;
 }
@@ -78,6 +121,11 @@ export function Empty({ title, children }: { title?: string; children?: Componen
       <p>{children}</p>
     </div>
   );
+}
+
+/** A narrow screen, or a result on the whole width, hides some columns. */
+export function isSeen(column: '.source' | '.result'): boolean {
+  return document.querySelector(column)?.checkVisibility() ?? false;
 }
 
 /** For a group that takes one Tab: the arrow keys, Home and End move the focus among `selector`. Gives the element. */

@@ -1,31 +1,16 @@
-import { effect, signal } from '@preact/signals';
+import { effect, signal, untracked } from '@preact/signals';
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import type { FilesRequest } from '../../client/index.js';
-import { query } from '../server/query.js';
-import {
-  CONTEXT,
-  choose,
-  editedFiles,
-  editOf,
-  GRAINS,
-  opened,
-  PILLAR,
-  SCRATCH,
-  SCRATCHES,
-  setEdit,
-} from '../state/documents.js';
+import { choose, lastScratch, opened } from '../state/documents.js';
+import { CONTEXT, editOf, GRAINS, PILLAR, SCRATCH, SCRATCHES, setEdit } from '../state/edits.js';
 import { notices } from '../state/problems.js';
 import { slotOf } from '../state/request.js';
-import { pillarFiles, stateFiles } from '../state/site.js';
+import { creatable, found, named, pathsOf, ROOTS, search, words } from '../state/search.js';
+import { isKnown, stateFiles } from '../state/site.js';
 import { partsOf } from '../state/view.js';
 import { Input } from './fields.js';
 import { Icon, type IconName, moveFocus, nameOf } from './parts.js';
 
-type Root = NonNullable<FilesRequest['root']>;
-
-const LISTINGS = { states: stateFiles, pillar: pillarFiles };
-const ROOTS = Object.keys(LISTINGS) as Root[];
 const LOCAL: [string, IconName][] = [
   [SCRATCH, 'scratch'],
   [GRAINS, 'grains'],
@@ -34,7 +19,6 @@ const LOCAL: [string, IconName][] = [
 ];
 const MOST_NAMES = 100;
 
-const words = signal('');
 /** The open folders, named as documents are. */
 const unfolded = signal<ReadonlySet<string>>(new Set());
 
@@ -43,27 +27,16 @@ effect(() => {
   unfolded.value = new Set([...unfolded.peek(), ...folders]);
 });
 
-const found = query({
-  route: 'files',
-  request() {
-    const search = words.value.trim();
-    const roots = ROOTS.flatMap((root) =>
-      LISTINGS[root].value.reply ? { root, saltenv: LISTINGS[root].value.reply.saltenv } : [],
-    );
-    return search.length > 1 ? { search, roots } : undefined;
-  },
-  send: (client, { search, roots }, options) =>
-    Promise.all(
-      roots.map(async (where) => ({ ...where, ...(await client.files({ ...where, search }, options)) })),
-    ),
-  pause: 200,
-}).result;
+/** Enter opens the first hit of what was typed, also if that is still on its way. */
+const wantsFirst = signal(false);
 
-function pathsOf(root: Root): string[] {
-  return [
-    ...new Set([...(LISTINGS[root].value.reply?.data ?? []), ...Object.keys(editedFiles(root))]),
-  ].sort();
-}
+effect(() => {
+  if (!wantsFirst.value || !isKnown.value) return;
+  const first = named.value.length > 0 ? { document: named.value[0], line: undefined } : found.value.hits[0];
+  if (!first && found.value.isBusy) return;
+  wantsFirst.value = false;
+  if (first) untracked(() => choose(first.document, first.line));
+});
 
 export function Sidebar(): VNode {
   useEffect(
@@ -81,23 +54,25 @@ export function Sidebar(): VNode {
           title="Ctrl+P"
           value={words.value}
           onInput={({ currentTarget }) => {
+            wantsFirst.value = false;
             words.value = currentTarget.value;
           }}
-          onKeyDown={({ key }) =>
-            key === 'Enter' && document.querySelector<HTMLElement>('.row.file')?.click()
-          }
+          onKeyDown={({ key }) => {
+            if (key === 'Enter') wantsFirst.value = search.value !== '';
+          }}
         />
       </div>
-      <div class="rows">{words.value.trim() ? <Found /> : <Listing />}</div>
+      <div class="rows">{search.value ? <Found /> : <Listing />}</div>
     </nav>
   );
 }
 
 function Listing(): VNode {
+  const scratch = opened.value in SCRATCHES ? opened.value : lastScratch.value;
   return (
     <>
       {LOCAL.map(([name, icon]) => (
-        <Row key={name} document={name === SCRATCH && opened.value in SCRATCHES ? opened.value : name}>
+        <Row key={name} document={name === SCRATCH ? scratch : name}>
           <Icon name={icon} /> <span class="name">{nameOf(name)}</span>
         </Row>
       ))}
@@ -207,27 +182,19 @@ function Excerpt({ text, search }: { text: string; search: string }): VNode {
   );
 }
 
+function create(document: string): void {
+  setEdit(document, { text: '', base: null });
+  choose(document);
+  words.value = '';
+}
+
 function Found(): VNode {
-  const search = words.value.trim();
-  const parts = search.toLowerCase().split(/\s+/);
-  const all = ROOTS.flatMap((root) => pathsOf(root).map((path) => `${root}:${path}`));
-  const named = all.filter((document) =>
-    parts.every((part) => nameOf(document).toLowerCase().includes(part)),
-  );
-  const { reply = [], problem, isBusy } = found.value;
-  const lines = reply.flatMap(({ root, matches = [] }) =>
-    matches.map((match) => ({ ...match, document: `${root}:${match.file}` })),
-  );
-  const isNew = /^(\w[\w.-]*\/)*\w[\w.-]*\.\w+$/.test(search) && !all.includes(`states:${search}`);
-  const create = (): void => {
-    setEdit(`states:${search}`, { text: '', base: null });
-    choose(`states:${search}`);
-    words.value = '';
-  };
+  const names = named.value;
+  const { hits, isWhole, isBusy, problem } = found.value;
   return (
     <>
-      {named.length > 0 && <h3>Names{named.length > MOST_NAMES && `, the first ${MOST_NAMES}`}</h3>}
-      {named.slice(0, MOST_NAMES).map((document) => (
+      {names.length > 0 && <h3>Names{names.length > MOST_NAMES && `, the first ${MOST_NAMES}`}</h3>}
+      {names.slice(0, MOST_NAMES).map((document) => (
         <Row key={document} document={document}>
           <span class="name">
             {partsOf(document).path.replace(/.*\//, '')}{' '}
@@ -235,10 +202,8 @@ function Found(): VNode {
           </span>
         </Row>
       ))}
-      {lines.length > 0 && (
-        <h3>Text on the server{reply.some(({ complete }) => !complete) && ', in part'}</h3>
-      )}
-      {lines.map(({ document, line, text }) => (
+      {hits.length > 0 && <h3>Text{!isWhole && ', in part'}</h3>}
+      {hits.map(({ document, line, text }) => (
         <button
           key={`${document}:${line}`}
           type="button"
@@ -250,17 +215,17 @@ function Found(): VNode {
           <span class="name muted">
             {nameOf(document)}:{line}
           </span>
-          <Excerpt text={text} search={search} />
+          <Excerpt text={text} search={search.value} />
         </button>
       ))}
-      {named.length + lines.length === 0 && !isBusy && (
+      {names.length + hits.length === 0 && !isBusy && (
         <p class="muted">{problem?.detail ?? 'No file has that in its name or text.'}</p>
       )}
-      {isNew && (
-        <button type="button" class="row" tabIndex={-1} onClick={create}>
-          <Icon name="scratch" /> <span class="name">Create {search}</span>
+      {creatable.value.map((document) => (
+        <button key={document} type="button" class="row" tabIndex={-1} onClick={() => create(document)}>
+          <Icon name="scratch" /> <span class="name">Create {nameOf(document)}</span>
         </button>
-      )}
+      ))}
     </>
   );
 }

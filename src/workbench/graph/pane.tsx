@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { Graph, GraphEdge, GraphNode } from '../../client/index.js';
+import type { GraphNode, GraphReply } from '../../client/index.js';
 import { Scope } from '../editor/problems.js';
 import { Input } from '../frame/fields.js';
-import { counted, Empty, Link } from '../frame/parts.js';
+import { counted, Empty, isSeen } from '../frame/parts.js';
 import { Outcome } from '../panes/outcome.js';
 import { reveal } from '../state/documents.js';
 import { graph } from '../state/results.js';
@@ -11,6 +11,7 @@ import { isWide } from '../state/view.js';
 import { CardShape } from './card.js';
 import { Edges } from './edges.js';
 import { layOut } from './layout.js';
+import { Neighbours, reasonsFor } from './neighbours.js';
 import type { Card } from './shapes.js';
 import { Viewport } from './viewport.js';
 
@@ -26,12 +27,13 @@ export function GraphPane(): VNode {
           <Scope label="Graph of" />
         </div>
       )}
-      <Outcome of={result}>{({ data }) => <Picture graph={data} />}</Outcome>
+      <Outcome of={result}>{(reply) => <Picture reply={reply} />}</Outcome>
     </>
   );
 }
 
-function Picture({ graph: whole }: { graph: Graph }): VNode {
+function Picture({ reply }: { reply: GraphReply }): VNode {
+  const whole = reply.data;
   const { nodes, edges } = whole;
   const states = nodes.filter(({ kind }) => kind === 'state');
   const [wishes, setWishes] = useState<{ states?: boolean; imports?: boolean }>({});
@@ -45,7 +47,8 @@ function Picture({ graph: whole }: { graph: Graph }): VNode {
 
   const chosen = nodes.find(({ id }) => id === chosenId);
   const own = edges.filter(({ from, to }) => from === chosenId || to === chosenId);
-  const found = search ? nodes.filter(({ label }) => label.toLowerCase().includes(search.toLowerCase())) : [];
+  const fits = (name: string): boolean => name.toLowerCase().includes(search.toLowerCase());
+  const found = search ? nodes.filter(({ label, names = [] }) => [label, ...names].some(fits)) : [];
   const bright = chosen
     ? new Set([chosen.id, ...own.flatMap(({ from, to }) => [from, to])])
     : search
@@ -64,7 +67,7 @@ function Picture({ graph: whole }: { graph: Graph }): VNode {
   const choose = (node: GraphNode): void => {
     setChosen(node.id === chosenId ? undefined : node.id);
     // On the whole width or a narrow screen, the editor would take the graph's place. The link below opens it.
-    if (document.querySelector('.source')?.checkVisibility()) reveal(node);
+    if (isSeen('.source')) reveal(node);
   };
   const fold = ({ node, rows, states: all }: Card): void =>
     setFolds({ ...folds, [node.id]: rows.length < all.length });
@@ -131,7 +134,15 @@ function Picture({ graph: whole }: { graph: Graph }): VNode {
           <Edges layout={layout} edges={edges} chosen={chosen?.id} isDim={Boolean(bright)} />
         </Viewport>
       )}
-      {chosen && <Neighbours node={chosen} edges={own} nodes={nodes} onChoose={choose} />}
+      {chosen && (
+        <Neighbours
+          node={chosen}
+          edges={own}
+          nodes={nodes}
+          reasons={reasonsFor(chosen, reply)}
+          onChoose={choose}
+        />
+      )}
       <div class="caption foot legend">
         <span>
           {counted(states.length, 'state')} in{' '}
@@ -155,53 +166,5 @@ function Picture({ graph: whole }: { graph: Graph }): VNode {
         ))}
       </div>
     </>
-  );
-}
-
-interface NeighboursProps {
-  readonly node: GraphNode;
-  readonly edges: readonly GraphEdge[];
-  readonly nodes: readonly GraphNode[];
-  onChoose(node: GraphNode): void;
-}
-
-/** The chosen node's edges in words, each with the line that makes it. */
-function Neighbours({ node, edges, nodes, onChoose }: NeighboursProps): VNode {
-  const byId = new Map(nodes.map((one) => [one.id, one]));
-  const end = (id: string): VNode => {
-    const other = byId.get(id) as GraphNode;
-    return id === node.id ? (
-      <span class="muted">this</span>
-    ) : (
-      <button type="button" class="link" onClick={() => onChoose(other)}>
-        {other.label}
-      </button>
-    );
-  };
-  return (
-    <section class="neighbours" aria-label="The chosen node">
-      <div>
-        <strong>{node.label}</strong>
-        <span class="muted spring">
-          {node.function ??
-            (node.failed ? 'fails to render' : node.kind === 'missing' && 'is not in this run')}
-        </span>
-        {node.file && <Link place={node} />}
-        <button type="button" class="link" onClick={() => onChoose(node)}>
-          Close
-        </button>
-      </div>
-      {edges.map((edge, index) => (
-        <div key={index}>
-          {end(edge.from)}{' '}
-          <span class={`chip ${edge.cycle ? 'removed' : ''}`}>
-            {edge.kind}
-            {edge.cycle && ', in a cycle'}
-          </span>{' '}
-          {end(edge.to)}
-          <span class="spring" /> {edge.file && <Link place={edge} short />}
-        </div>
-      ))}
-    </section>
   );
 }

@@ -13,6 +13,8 @@ interface Props {
 
 /** A picture opens no smaller than this, at which its labels can still be read. */
 const LEGIBLE = 0.85;
+/** In pixels. A press that moves less is still a click. */
+const LEAST_DRAG = 4;
 
 /** A picture that can be scrolled, dragged and zoomed. */
 export function Viewport({ width, height, focus, children }: Props): VNode {
@@ -22,6 +24,7 @@ export function Viewport({ width, height, focus, children }: Props): VNode {
   const fitting = Math.min(room.width / width, room.height / height, 1);
   const scale = chosenScale ?? Math.max(fitting, LEGIBLE);
   const shownScale = useRef(scale);
+  const dragged = useRef(0);
   const zoom = (factor: number): void =>
     setScale(Math.min(Math.max(scale * factor, Math.min(fitting, 0.3)), 2));
 
@@ -68,9 +71,16 @@ export function Viewport({ width, height, focus, children }: Props): VNode {
         // biome-ignore lint/a11y/noNoninteractiveTabindex: It is the one stop of the Tab key for all its nodes.
         tabIndex={0}
         onKeyDown={(event) => moveFocus(event, '.node')}
-        onPointerMove={({ buttons, pointerType, movementX, movementY, currentTarget }) => {
-          if (buttons === 1 && pointerType === 'mouse') currentTarget.scrollBy(-movementX, -movementY);
+        onPointerDown={() => {
+          dragged.current = 0;
         }}
+        onPointerMove={({ buttons, pointerType, movementX, movementY, currentTarget }) => {
+          if (buttons !== 1 || pointerType !== 'mouse') return;
+          dragged.current += Math.hypot(movementX, movementY);
+          currentTarget.scrollBy(-movementX, -movementY);
+        }}
+        // A card moves with the pointer, so a drag ends on it as a click does.
+        onClickCapture={(event) => dragged.current > LEAST_DRAG && event.stopPropagation()}
         onWheel={(event) => {
           if (!event.ctrlKey && !event.metaKey) return;
           event.preventDefault();

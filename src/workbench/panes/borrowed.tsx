@@ -4,8 +4,9 @@ import type { LowChunk } from '../../client/index.js';
 import { entriesOf, isMapping } from '../server/exact.js';
 import { query } from '../server/query.js';
 import { toYaml } from '../server/yaml.js';
-import { CONTEXT, editOf, kind, setEdit, target } from '../state/documents.js';
-import { requestWith, scope, slotOf } from '../state/request.js';
+import { kind, target } from '../state/documents.js';
+import { CONTEXT, editOf, setEdit } from '../state/edits.js';
+import { requestWith, scope, slotOf, standpoint } from '../state/request.js';
 import { rendering } from '../state/results.js';
 import { partsOf } from '../state/view.js';
 
@@ -17,9 +18,10 @@ const chunks = query({
     kind.value === 'template' &&
     rendering.result.value.problem?.code === 'undefined' &&
     !editOf(slotOf(CONTEXT))
-      ? requestWith({ sls: scope.value, format: 'low' as const, on_unanswered: 'unknown' as const })
+      ? requestWith({ sls: scope.value, format: 'low' as const })
       : undefined,
   send: async (client, request, options) => (await client.states(request, options)).data,
+  subject: () => standpoint.value,
   pause: 350,
 }).result;
 

@@ -3,11 +3,11 @@ import type { Change, DiffReply, FileAccount, Outcome as Kind } from '../../clie
 import { Scope } from '../editor/problems.js';
 import { Input, Select } from '../frame/fields.js';
 import { counted, Empty, Note } from '../frame/parts.js';
-import { inline } from '../state/problems.js';
-import { edits, id } from '../state/request.js';
+import { inline } from '../server/exact.js';
+import { edits, id, minion } from '../state/request.js';
 import { changes, hasInventory, showsPillar } from '../state/results.js';
 import { go, view } from '../state/view.js';
-import { Failed, Outcome } from './outcome.js';
+import { Failed, Outcome, Remarks } from './outcome.js';
 
 const OUTCOMES: Record<Kind, string> = {
   newly_fails: 'Fails with the edits',
@@ -15,10 +15,12 @@ const OUTCOMES: Record<Kind, string> = {
   fixed: 'Fixed by the edits',
   still_fails: 'Fails with or without the edits',
 };
+const SIGNS = { added: '+', removed: '-', changed: ' ' };
 const MOST_NAMED = 12;
 
 export function ChangesPane(): VNode {
   const fleet = view.fleet.value;
+  const isDescribed = Boolean(minion.value.grains ?? minion.value.answers);
   return (
     <>
       <div class="bar tools">
@@ -55,6 +57,11 @@ export function ChangesPane(): VNode {
           Show pillar values
         </label>
       </div>
+      {fleet && hasInventory.value && isDescribed && (
+        <Note>
+          The fleet is as the inventory has it, without the grains and answers that you gave for {id.value}.
+        </Note>
+      )}
       {edits.value.files || edits.value.pillar_files ? (
         <Outcome of={changes.result.value}>{(reply) => <Report reply={reply} />}</Outcome>
       ) : (
@@ -70,7 +77,7 @@ export function ChangesPane(): VNode {
 function Report({ reply: { data, files, summary, warnings, coverage } }: { reply: DiffReply }): VNode {
   const unseen = warnings.filter(({ code }) => code === 'unanswered' || code === 'unknown_branch').length;
   const silent = coverage.did_not_return ?? [];
-  const isWhole = files.not_compared.length + silent.length === 0;
+  const isWhole = files.not_compared.length + silent.length + unseen === 0;
   return (
     <div class="scroll">
       <Accounts title="Not compared" files={files.not_compared} isWarning />
@@ -123,6 +130,7 @@ function Report({ reply: { data, files, summary, warnings, coverage } }: { reply
       )}
       <Accounts title="Shown as a change" files={files.shown} />
       <Accounts title="Reaches no compared minion" files={files.unreached} />
+      <Remarks title="Warnings" remarks={warnings.filter(({ code }) => code !== 'unseen_change')} />
     </div>
   );
 }
@@ -153,6 +161,9 @@ function Accounts({ title, files, isWarning }: AccountsProps): VNode | null {
 }
 
 function StateChange({ change }: { change: Change }): VNode {
+  // The arguments leave `name` out, unless that is what changed.
+  const isNameTold = change.name === change.id || change.arguments?.some(({ name }) => name === 'name');
+  const named = isNameTold ? [] : [`${SIGNS[change.kind]}name: ${inline(change.name)}`];
   const lines = (change.arguments ?? []).flatMap(({ name, from, to }) => [
     ...(from === undefined ? [] : [`-${name}: ${inline(from)}`]),
     ...(to === undefined ? [] : [`+${name}: ${inline(to)}`]),
@@ -163,7 +174,7 @@ function StateChange({ change }: { change: Change }): VNode {
         <span class={`chip ${change.kind}`}>{change.kind}</span> <strong>{change.id}</strong>
         <span class="muted spring">{change.state}</span> <span class="muted">{change.sls}</span>
       </div>
-      <Lines lines={lines} />
+      <Lines lines={[...named, ...lines]} />
       {change.files?.map(({ name, diff = '', error, note }) => (
         <div key={name}>
           <p class="caption file-name">{name}</p>

@@ -6,8 +6,9 @@ import { Empty, Link } from '../frame/parts.js';
 import { entriesOf, isMapping } from '../server/exact.js';
 import type { Result } from '../server/query.js';
 import { scalarOf } from '../server/yaml.js';
-import { GRAINS, kind, PILLAR, peek, target } from '../state/documents.js';
-import { grains, main, mapValues, pillar } from '../state/results.js';
+import { kind, peek, target } from '../state/documents.js';
+import { GRAINS, PILLAR } from '../state/edits.js';
+import { grains, main, mapValues, mayBeMap, pillar } from '../state/results.js';
 import { Outcome } from './outcome.js';
 
 type Origins = Record<string, Origin>;
@@ -176,6 +177,8 @@ function useFilter(): [string, VNode] {
 
 export function DataPane(): VNode {
   const [filter, field] = useFilter();
+  if (kind.value === 'template' && !mayBeMap.value)
+    return <Empty title="No data">A file template gives only text, which the Text tab shows.</Empty>;
   const result: Result<{ data: unknown; origins?: Origins }> = (
     kind.value === 'template' ? mapValues : main.value
   ).result.value;
@@ -185,6 +188,7 @@ export function DataPane(): VNode {
     pillar: "This minion's whole pillar",
     map: 'What the file exports',
     template: 'What the file exports',
+    plain: '',
   };
   return (
     <>

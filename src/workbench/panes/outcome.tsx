@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Failure } from '../../client/index.js';
+import type { Failure, Warning } from '../../client/index.js';
 import { Empty, Icon, Link, nameOf } from '../frame/parts.js';
 import type { Result } from '../server/query.js';
 import { byKey } from '../state/problems.js';
@@ -26,13 +26,42 @@ export function Outcome<R>({
   of: Result<R>;
   children(reply: R): ComponentChildren;
 }): VNode {
-  const typo = mistyped.value.reply;
-  if (typo) return <Empty title={`${nameOf(typo.document)} cannot be read`}>{typo.detail}</Empty>;
+  const typo = mistyped.value;
+  if (typo && !reply && !problem)
+    return <Empty title={`${nameOf(typo.document)} cannot be read`}>{typo.detail}</Empty>;
   return (
     <>
       {problem && problem.code !== 'unauthorized' && <Failed failure={problem} />}
       {problem && reply && <p class="caption">The last good result</p>}
       {reply && <div class={`outcome ${problem ? 'stale' : ''}`}>{children(reply)}</div>}
     </>
+  );
+}
+
+const MOST_REMARKS = 100;
+
+/** What limits a result, folded away. */
+export function Remarks({
+  title,
+  remarks,
+}: {
+  title: string;
+  remarks: readonly Omit<Warning, 'code'>[];
+}): VNode | null {
+  if (remarks.length === 0) return null;
+  return (
+    <details class="card">
+      <summary>
+        <Icon name="chevron" /> <strong>{title}</strong> <span class="muted">{remarks.length}</span>
+      </summary>
+      <ul class="notices">
+        {remarks.slice(0, MOST_REMARKS).map((remark, index) => (
+          <li key={index}>
+            <span class="detail">{byKey(remark)}</span> {remark.file && <Link place={remark} />}
+          </li>
+        ))}
+        {remarks.length > MOST_REMARKS && <li class="muted">and {remarks.length - MOST_REMARKS} more</li>}
+      </ul>
+    </details>
   );
 }

@@ -1,15 +1,16 @@
 import type { VNode } from 'preact';
 import { Input } from '../frame/fields.js';
-import { Icon, moveFocus, nameOf, PathName } from '../frame/parts.js';
+import { Action, Empty, Icon, moveFocus, nameOf, PathName } from '../frame/parts.js';
 import { GraphPane } from '../graph/pane.js';
 import { isGone } from '../server/connection.js';
-import { choose, isPinned, isSetting, kind, opened, slsOf, target } from '../state/documents.js';
+import { choose, isPinned, isSetting, kind, opened, role, target } from '../state/documents.js';
 import { shown } from '../state/results.js';
-import { stateFiles } from '../state/site.js';
+import { slsNames } from '../state/roles.js';
 import { go, isWide, TABS, type Tab, tab, view } from '../state/view.js';
 import { Borrowed } from './borrowed.js';
 import { ChangesPane } from './changes.js';
 import { DataPane, MinionPane } from './data.js';
+import { ProjectPane } from './project.js';
 import { TextPane } from './text.js';
 import { VariablesPane } from './variables.js';
 
@@ -20,7 +21,10 @@ const PANES: Record<Tab, [title: string, pane: () => VNode]> = {
   minion: ['Minion', MinionPane],
   changes: ['Changes', ChangesPane],
   graph: ['Graph', GraphPane],
+  project: ['Project', ProjectPane],
 };
+
+const ABOUT_THE_FILE: readonly Tab[] = ['text', 'data', 'variables'];
 
 export function Results(): VNode {
   const [title, Pane] = PANES[tab.value];
@@ -53,9 +57,23 @@ export function Results(): VNode {
       <Target />
       <Borrowed />
       <div class="panel" role="tabpanel" aria-label={title} aria-busy={isBusy}>
-        <Pane />
+        {kind.value === 'plain' && ABOUT_THE_FILE.includes(tab.value) ? <Plain /> : <Pane />}
       </div>
     </section>
+  );
+}
+
+/** Stands for the result of a file that Salt would not render. */
+function Plain(): VNode {
+  const isSls = role.value.role !== 'data';
+  return (
+    <Empty title={isSls ? 'No SLS name leads to this file' : 'This file is not rendered'}>
+      {isSls
+        ? 'Salt reads each dot in a name as a slash, so it cannot reach a path with a dot in it.'
+        : 'No state is seen to render it with Jinja, and no file to import it.'}{' '}
+      You can still see it <Action onClick={() => go({ as: 'template', tab: 'text' })}>as a template</Action>{' '}
+      or <Action onClick={() => go({ as: 'map', tab: 'data' })}>as a map</Action>.
+    </Empty>
   );
 }
 
@@ -86,10 +104,10 @@ function Toggle({
 
 /** Says whose result this is, where that is not plain, and asks for the SLS that uses a map or a template. */
 function Target(): VNode | null {
+  if (tab.value === 'project') return null;
   const isOther = target.value !== opened.value;
   const takesSls = (kind.value === 'map' || kind.value === 'template') && !target.value.startsWith('local:');
   if (!isOther && !takesSls && !isPinned.value && !(isWide.value && tab.value !== 'graph')) return null;
-  const names = stateFiles.value.reply?.data.filter((path) => path.endsWith('.sls')).map(slsOf);
   const follow = (): void => {
     isPinned.value = false;
     choose(opened.value);
@@ -108,7 +126,7 @@ function Target(): VNode | null {
             onChange={({ currentTarget }) => go({ from: currentTarget.value.trim() })}
           />
           <datalist id="sls-names">
-            {names?.map((name, index) => (
+            {slsNames.value.map((name, index) => (
               <option key={index} value={name} />
             ))}
           </datalist>

@@ -5,7 +5,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Place } from '../../client/index.js';
 import { sourceLine } from '../editor/editor.js';
-import { basics, cursorLine, markLines } from '../editor/setup.js';
+import { basics, changeBetween, cursorLine, markLines } from '../editor/setup.js';
 import { Empty } from '../frame/parts.js';
 import { kind, opened, reveal } from '../state/documents.js';
 import { rendering } from '../state/results.js';
@@ -29,6 +29,10 @@ export function TextPane(): VNode {
                 <p class="caption foot">Click a line, or press Enter on it, to see what wrote it.</p>
               )}
             </>
+          ) : text === undefined ? (
+            <Empty title="No template engine runs on this file">
+              Salt loads it as it is, and Data shows the result.
+            </Empty>
           ) : (
             <Empty title="No text">This file writes nothing for this minion.</Empty>
           )}
@@ -73,15 +77,7 @@ function Rendered({
 
   useLayoutEffect(() => {
     const viewer = made.current as EditorView;
-    const old = viewer.state.doc.toString();
-    // Only what differs is replaced, so that the view keeps its place.
-    let [from, kept] = [0, 0];
-    while (from < old.length && old[from] === text[from]) from++;
-    while (kept < Math.min(old.length, text.length) - from && old.at(-1 - kept) === text.at(-1 - kept))
-      kept++;
-    viewer.dispatch({
-      changes: { from, to: old.length - kept, insert: text.slice(from, text.length - kept) },
-    });
+    viewer.dispatch({ changes: changeBetween(viewer.state.doc.toString(), text) });
   }, [text, isYaml]);
 
   const [document, cursor] = [opened.value, sourceLine.value];

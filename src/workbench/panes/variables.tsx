@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import type { ContextReply, Mapping, Place } from '../../client/index.js';
 import { Empty, Icon, Link, Note, nameOf } from '../frame/parts.js';
-import { entriesOf } from '../server/exact.js';
+import { entriesOf, inline } from '../server/exact.js';
 import { kind, target } from '../state/documents.js';
-import { byKey, inline } from '../state/problems.js';
+import { byKey } from '../state/problems.js';
 import { variables } from '../state/results.js';
 import { documentAt, view } from '../state/view.js';
 import { Failed, Outcome } from './outcome.js';
@@ -36,7 +36,7 @@ export function VariablesPane(): VNode {
 }
 
 function Report({
-  reply: { data, imports, reads, differences = [], failures = {} },
+  reply: { data, not_in_salt: additions, imports, reads, differences = [], failures = {} },
 }: {
   reply: ContextReply;
 }): VNode {
@@ -54,30 +54,39 @@ function Report({
           failure={{ ...failure, detail_by_key: `On ${profile}: ${byKey(failure)}`, excerpt: undefined }}
         />
       ))}
-      <Variables title={nameOf(target.value)} values={data} differences={differencesAt(undefined)} isOpen />
-      {imports.map(({ file, via, with_context, from, variables: values, inherited = [] }, index) => (
-        <Variables
-          key={index}
-          title={nameOf(documentAt({ file }))}
-          values={values}
-          differences={differencesAt(from)}
-          how={`${with_context ? 'with' : 'without'} context`}
-        >
-          <p class="muted">
-            <Link place={{ file }} />{' '}
-            {from && (
-              <>
-                is loaded by <code>{via}</code> at <Link place={from} />
-              </>
-            )}
-            {inherited.length > 0 && (
-              <>
-                , and also sees <code>{inherited.join(', ')}</code>
-              </>
-            )}
-          </p>
-        </Variables>
-      ))}
+      <Variables
+        title={nameOf(target.value)}
+        values={data}
+        additions={additions}
+        differences={differencesAt(undefined)}
+        isOpen
+      />
+      {imports.map(
+        ({ file, via, with_context, from, variables: values, not_in_salt: added, inherited = [] }, index) => (
+          <Variables
+            key={index}
+            title={nameOf(documentAt({ file }))}
+            values={values}
+            additions={added}
+            differences={differencesAt(from)}
+            how={`${with_context ? 'with' : 'without'} context`}
+          >
+            <p class="muted">
+              <Link place={{ file }} />{' '}
+              {from && (
+                <>
+                  is loaded by <code>{via}</code> at <Link place={from} />
+                </>
+              )}
+              {inherited.length > 0 && (
+                <>
+                  , and also sees <code>{inherited.join(', ')}</code>
+                </>
+              )}
+            </p>
+          </Variables>
+        ),
+      )}
       {read.length > 0 && <h3 class="section">What the render read</h3>}
       <table class="pairs reads">
         <tbody>
@@ -103,12 +112,14 @@ interface Props {
   readonly title: string;
   readonly how?: string;
   readonly values: Mapping;
+  /** The names that stock Salt lacks. */
+  readonly additions?: readonly string[];
   readonly differences: Differences;
   readonly isOpen?: boolean;
   readonly children?: VNode;
 }
 
-function Variables({ title, how, values, differences, isOpen, children }: Props): VNode {
+function Variables({ title, how, values, additions = [], differences, isOpen, children }: Props): VNode {
   const names = new Set([
     ...entriesOf(values).map(([name]) => name),
     ...differences.map(({ variable }) => variable),
@@ -126,7 +137,8 @@ function Variables({ title, how, values, differences, isOpen, children }: Props)
             <tr key={name}>
               <th class="tok-variable">{name}</th>
               <td>
-                {name in values && inline(values[name])}
+                {name in values && inline(values[name])}{' '}
+                {additions.includes(name) && <span class="chip removed">not in stock Salt</span>}
                 {othersOf(
                   differences.find(({ variable }) => variable === name)?.values ?? {},
                   values[name],

@@ -47,3 +47,13 @@ export function parseExact(json: string): unknown {
   };
   return value(next());
 }
+
+/** A value on one line, as JSON. */
+export function inline(value: unknown): string {
+  if (value instanceof Numeral) return value.text;
+  if (Array.isArray(value)) return `[${value.map(inline).join(', ')}]`;
+  if (!isMapping(value)) return JSON.stringify(value);
+  return `{${entriesOf(value)
+    .map(([key, item]) => `${inline(key)}: ${inline(item)}`)
+    .join(', ')}}`;
+}

@@ -9,6 +9,8 @@ export class Typed {
 const PLAIN = /^(?!(?:y|n|yes|no|on|off|true|false|null)$)[a-z_/](?:[\w./@+ -]|:(?=[\w/]))*(?<! )$/i;
 /** JSON leaves these bare, and YAML refuses or folds them. */
 const UNSAFE = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
+/** These may stand only at the top level, which a text that is pasted into a request no longer is. */
+const DOCUMENT_MARKS = /^(?:---|\.\.\.)(?: +|$)|^%YAML .*/gm;
 const NOT_FINITE: Record<string, string> = { NaN: '.nan', Infinity: '.inf', '-Infinity': '-.inf' };
 
 /** The YAML of a scalar, or of an empty list or mapping. Nothing for any other value. */
@@ -27,7 +29,7 @@ export function toYaml(value: unknown): string {
   if (value instanceof Typed)
     return value.text
       .replace(/^\ufeff/, '')
-      .replace(/^(---|\.\.\.) *$/gm, '')
+      .replace(DOCUMENT_MARKS, '')
       .replace(/\n$/, '');
   // Without a dot, Salt would read `1e+20` as a string.
   if (value instanceof Numeral) return NOT_FINITE[value.text] ?? value.text.replace(/^(-?\d+)e/, '$1.0e');
@@ -46,5 +48,5 @@ function indented(value: unknown): string {
 
 /** Whether YAML text holds more than comments. */
 export function saysAnything(text: string): boolean {
-  return /^(?!---\s*$)[ \t]*[^#\s]/m.test(text);
+  return /^[ \t]*[^#\s]/m.test(text.replace(DOCUMENT_MARKS, ''));
 }

@@ -1,9 +1,11 @@
 /** Failures, warnings, findings and logs, as one list. */
 import { computed } from '@preact/signals';
-import type { Call, Failure, Problem } from '../../client/index.js';
-import { entriesOf, isMapping, Numeral } from '../server/exact.js';
+import type { Failure, FleetFinding, Problem } from '../../client/index.js';
+import { labelOf } from '../server/patiently.js';
+import { opened } from './documents.js';
 import { mistyped } from './request.js';
-import { findings, main } from './results.js';
+import { findings, main, project } from './results.js';
+import { pillarenv, saltenv } from './site.js';
 import { documentAt } from './view.js';
 
 export interface Notice extends Failure {
@@ -27,8 +29,16 @@ function failuresOf(problem: Problem | undefined): (Failure & { severity: Notice
   }));
 }
 
+/** Those of the whole project's findings that are in the open document, while that check is shown. */
+function projectFindings(): FleetFinding[] {
+  return (project.result.value.reply?.data ?? []).filter((finding) => {
+    const shown = (finding.root === 'pillar' ? pillarenv : saltenv).value;
+    return documentAt(finding) === opened.value && (finding.saltenv ?? shown) === shown;
+  });
+}
+
 export const notices = computed((): Notice[] => {
-  const typo = mistyped.value.reply;
+  const typo = mistyped.value;
   if (typo) return [{ ...typo, severity: 'error', code: 'yaml' }];
   const [own, checked] = [main.value.result.value, findings.result.value];
   const reply = own.problem ? undefined : own.reply;
@@ -37,6 +47,7 @@ export const notices = computed((): Notice[] => {
     ...failuresOf(own.problem ?? (reply && 'fault' in reply ? reply.fault : undefined)),
     ...failuresOf(checked.problem),
     ...(check?.data ?? []),
+    ...projectFindings(),
     ...[reply, check]
       .flatMap((one) => one?.warnings ?? [])
       .map((one) => ({ ...one, severity: 'warning' as const })),
@@ -59,23 +70,9 @@ export const notices = computed((): Notice[] => {
 
 /** The calls that wait for an answer, by how they are written. */
 export const unanswered = computed(() => {
-  const calls = [main.value.result.value, findings.result.value].flatMap(({ problem, reply }) =>
-    problem ? (problem.needs ?? []) : (reply?.asking?.needs ?? []),
-  );
+  const calls = [main.value.result.value, findings.result.value].flatMap(({ problem, reply }) => {
+    const failure = problem ?? (reply && 'fault' in reply ? reply.fault : undefined);
+    return (failure ?? reply)?.needs ?? [];
+  });
   return new Map(calls.map((call) => [labelOf(call), call]));
 });
-
-function labelOf({ fun, args, kwargs }: Call): string {
-  const named = entriesOf(kwargs).map(([name, value]) => `${name}=${inline(value)}`);
-  return `${fun}(${[...args.map(inline), ...named].join(', ')})`;
-}
-
-/** A value on one line, as JSON. */
-export function inline(value: unknown): string {
-  if (value instanceof Numeral) return value.text;
-  if (Array.isArray(value)) return `[${value.map(inline).join(', ')}]`;
-  if (!isMapping(value)) return JSON.stringify(value);
-  return `{${entriesOf(value)
-    .map(([key, item]) => `${inline(key)}: ${inline(item)}`)
-    .join(', ')}}`;
-}

@@ -1,11 +1,14 @@
 /** The fields that every request of the page shares. */
 import { computed } from '@preact/signals';
 import type { Call, Mapping, MinionRequest, Profile, RenderRequest } from '../../client/index.js';
+import { problemOf } from '../server/connection.js';
 import { isMapping } from '../server/exact.js';
 import { query } from '../server/query.js';
 import { saysAnything, Typed, toYaml } from '../server/yaml.js';
-import { CONTEXT, editedFiles, editOf, GRAINS, kind, PILLAR, SCRATCHES, slsOf, target } from './documents.js';
-import { inventory, isKnown, lacksPillarScope, saltenv } from './site.js';
+import { kind, role, target } from './documents.js';
+import { CONTEXT, editedFiles, editOf, GRAINS, PILLAR, SCRATCHES } from './edits.js';
+import { areRolesKnown } from './roles.js';
+import { inventory, isKnown, lacksPillarScope, pillarenv, saltenv } from './site.js';
 import { stored } from './stored.js';
 import { partsOf, view } from './view.js';
 
@@ -29,6 +32,13 @@ export const listedId = computed(
 export const platform = computed(() => view.platform.value ?? 'debian-12');
 export const id = computed(() => listedId.value ?? view.id.value ?? 'web1');
 
+/** Tells one minion from any other. */
+export const who = computed(() => listedId.value ?? `${id.value} on ${platform.value}`);
+/** A result is never shown for another of these, not even as the last good one. */
+export const standpoint = computed(() =>
+  [who, saltenv, pillarenv, view.profile].map(({ value }) => value).join('\n'),
+);
+
 /** Where a document's edit is kept. Each listed minion has its own grains, and each file its own context. */
 export function slotOf(document: string): string {
   if (document === CONTEXT) return `${CONTEXT} of ${target.value}`;
@@ -38,47 +48,94 @@ export function slotOf(document: string): string {
 /** Whether the typed pillar stands for the mounted one, and is not merged over it. */
 export const replacesPillar = stored(sessionStorage, 'replaces pillar', false);
 
-/** `call` is the YAML of the call as the server asked it, and `result` is YAML as it was typed. */
-export const answers = stored<readonly { call: string; label: string; result: string }[]>(
-  sessionStorage,
-  'answers',
-  [],
+/** Whether the mounted pillar, and so any edit of its files, is left out. */
+export const ignoresMountedPillar = computed(() => replacesPillar.value || lacksPillarScope.value);
+
+export interface GivenAnswer {
+  /** Whose answer it is. Those that release 0.1.0 stored do not say. */
+  readonly minion?: string;
+  /** The YAML of the call as the server asked it. */
+  readonly call: string;
+  readonly label: string;
+  /** YAML. */
+  readonly result: string;
+}
+
+const allAnswers = stored<readonly GivenAnswer[]>(sessionStorage, 'answers', []);
+
+/** Those of the chosen minion. */
+export const answers = computed(() =>
+  allAnswers.value.filter(({ minion = who.value }) => minion === who.value),
 );
+
+export function forget(given: GivenAnswer | undefined): void {
+  allAnswers.value = allAnswers.value.filter((other) => other !== given);
+}
 
 export function answer({ fun, args, kwargs }: Call, label: string, result: string): void {
   const call = toYaml({ fun, args, kwargs });
-  answers.value = [...answers.value.filter((known) => known.call !== call), { call, label, result }];
-}
-
-function typed(document: string): Mapping | undefined {
-  const text = editOf(slotOf(document))?.text ?? '';
-  return saysAnything(text) ? (new Typed(text) as unknown as Mapping) : undefined;
+  forget(answers.value.find((known) => known.call === call));
+  allAnswers.value = [...allAnswers.value, { minion: who.value, call, label, result }];
 }
 
 /** Has the server load `source` as YAML, for no minion in particular. */
 export function loading(source: string): RenderRequest {
-  return { source, renderer: 'yaml', pillar: {}, grains: {}, profile: 'default', saltenv: saltenv.value };
+  // In a request, a shebang is only a comment.
+  return {
+    source: source.replace(/^#!/, '# '),
+    renderer: 'yaml',
+    pillar: {},
+    grains: {},
+    profile: 'default',
+    saltenv: saltenv.value,
+  };
 }
 
-/** The first of the typed mappings that the server cannot read. A whole request would only name its own line. */
-export const mistyped = query({
+const SETTINGS = [GRAINS, PILLAR, CONTEXT];
+
+interface Typo {
+  readonly document: string;
+  readonly detail: string;
+  readonly line?: number;
+}
+
+/** Each typed mapping is tried alone before it goes into a request, whose failure could only name its own line. */
+export const tried = query({
   route: 'render',
   request: () =>
-    Object.fromEntries([GRAINS, PILLAR, CONTEXT].map((name) => [name, editOf(slotOf(name))?.text])),
-  async send(client, texts, options) {
-    for (const [document, source = ''] of Object.entries(texts)) {
+    isKnown.value
+      ? Object.fromEntries(SETTINGS.map(slotOf).map((slot) => [slot, editOf(slot)?.text ?? '']))
+      : undefined,
+  async send(client, texts, options): Promise<{ texts: Record<string, string>; typo?: Typo }> {
+    for (const [index, source] of Object.values(texts).entries()) {
       if (!saysAnything(source)) continue;
       const fault = await client.render(loading(source), options).then(
         ({ data }) =>
           isMapping(data) ? undefined : { detail: 'write a mapping, as in “key: value”', line: 1 },
-        (error) => (error.problem?.status === 422 ? error.problem : Promise.reject(error)),
+        (error) => problemOf(error) ?? Promise.reject(error),
       );
-      if (fault) return { document, detail: fault.detail as string, line: fault.line as number | undefined };
+      if (fault)
+        return { texts, typo: { document: SETTINGS[index], detail: fault.detail, line: fault.line } };
     }
-    return null;
+    return { texts };
   },
-  pause: 100,
+  subject: () => saltenv.value,
+  pause: 50,
 }).result;
+
+/** The first of the typed mappings that the server cannot read. */
+export const mistyped = computed(() => tried.value.reply?.typo);
+
+/** Nothing while it waits for its first trial. */
+function triedText(document: string): string | undefined {
+  const slot = slotOf(document);
+  return tried.value.reply?.texts[slot] ?? (editOf(slot) ? undefined : '');
+}
+
+function typed(document: string): Mapping | undefined {
+  const text = triedText(document) ?? '';
+  return saysAnything(text) ? (new Typed(text) as unknown as Mapping) : undefined;
+}
 
 /** Who the minion is, before any edit of its grains. */
 export const identity = computed((): MinionRequest => {
@@ -89,36 +146,41 @@ export const identity = computed((): MinionRequest => {
 });
 
 export const minion = computed((): MinionRequest => {
-  const grains = typed(GRAINS);
-  return { ...identity.value, ...(grains && { grains }) };
-});
-
-/** What holds for any minion, with or without the edits. Nothing while it cannot be sent. */
-export const setting = computed((): MinionRequest | undefined => {
-  if (!isKnown.value || mistyped.value.reply) return undefined;
   const given = answers.value.map(
     ({ call, result }) => new Typed(`${call}\n${toYaml({ result: new Typed(result) })}`),
   );
   return {
-    // Without one, the highstate is that of every saltenv, and `files` lie over `base`.
-    saltenv: view.saltenv.value ?? (saltenv.value === 'base' ? undefined : saltenv.value),
-    pillarenv: view.pillarenv.value,
-    profile: view.profile.value as Profile | undefined,
-    ...(replacesPillar.value || lacksPillarScope.value
-      ? { pillar: typed(PILLAR) ?? {} }
-      : { pillar_override: typed(PILLAR) }),
-    answers: given.length > 0 ? (given as unknown as MinionRequest['answers']) : undefined,
+    ...identity.value,
+    ...(typed(GRAINS) && { grains: typed(GRAINS) }),
+    ...(given.length > 0 && { answers: given as unknown as MinionRequest['answers'] }),
+  };
+});
+
+/** The environments and the release. */
+export const chosen = computed(() => ({
+  // Without one, the highstate is that of every saltenv, and `files` lie over `base`.
+  saltenv: view.saltenv.value ?? (saltenv.value === 'base' ? undefined : saltenv.value),
+  pillarenv: view.pillarenv.value,
+  profile: view.profile.value as Profile | undefined,
+}));
+
+/** What holds for any minion, with or without the edits. Nothing while it cannot be sent. */
+export const setting = computed((): MinionRequest | undefined => {
+  const isTried = SETTINGS.every((document) => triedText(document) !== undefined);
+  if (!isKnown.value || !areRolesKnown.value || !isTried || mistyped.value) return undefined;
+  return {
+    ...chosen.value,
+    ...(ignoresMountedPillar.value ? { pillar: typed(PILLAR) ?? {} } : { pillar_override: typed(PILLAR) }),
+    on_unanswered: 'unknown',
   };
 });
 
 export const edits = computed(() => {
   const scratch = SCRATCHES[target.value];
-  const files = editedFiles('states');
-  if (scratch) files[partsOf(target.value).path] = editOf(target.value)?.text ?? scratch.text;
-  const some = (texts: Record<string, string>) => (Object.keys(texts).length > 0 ? texts : undefined);
+  const own = scratch && { [partsOf(target.value).path]: editOf(target.value)?.text ?? scratch.text };
   return {
-    files: some(files),
-    pillar_files: lacksPillarScope.value ? undefined : some(editedFiles('pillar')),
+    files: own ? { ...editedFiles('states'), ...own } : editedFiles('states'),
+    pillar_files: ignoresMountedPillar.value ? undefined : editedFiles('pillar'),
   };
 });
 
@@ -127,19 +189,21 @@ export function requestWith<T extends object>(own: T): (T & MinionRequest) | und
   return setting.value && { ...own, ...minion.value, ...setting.value, ...edits.value };
 }
 
+/** The SLS that the target is, or is used by. */
+export const ownSls = computed(() => (kind.value === 'sls' ? role.value.sls : view.from.value));
+
 /** The fields by which `/render` and `/context` name the target. */
-export function targetFields(): ({ sls: string } | { path: string; from_sls?: string }) & {
-  context?: Mapping;
-} {
-  const { path } = partsOf(target.value);
+export function targetFields(): ({ sls: string } | { path: string; from_sls?: string }) &
+  Pick<RenderRequest, 'context' | 'unknown'> {
+  const { sls, file } = role.value;
   const context = typed(CONTEXT);
-  return path.endsWith('.sls') ? { sls: slsOf(path), context } : { path, from_sls: view.from.value, context };
+  const isLoaded = role.value.role === 'template' || role.value.role === 'import';
+  if (sls === undefined || isLoaded) return { path: file, from_sls: view.from.value, context };
+  // Only the event that sets a reaction off can give these.
+  const needsEvent = role.value.role === 'reactor' && !context;
+  return needsEvent ? { sls, context: { tag: '', data: {} }, unknown: ['tag', 'data'] } : { sls, context };
 }
 
-/** The SLS that the target is, or is used by. */
-export const ownSls = computed(() =>
-  kind.value === 'sls' ? slsOf(partsOf(target.value).path) : view.from.value,
-);
 /** What is checked, compared and drawn. Nothing: the highstate. */
 export const scope = computed(() =>
   view.scope.value === 'highstate' || !ownSls.value ? undefined : [ownSls.value],

@@ -2,7 +2,7 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals';
 import type { Place } from '../../client/index.js';
 
-export const TABS = ['text', 'data', 'variables', 'minion', 'changes', 'graph'] as const;
+export const TABS = ['text', 'data', 'variables', 'minion', 'changes', 'graph', 'project'] as const;
 export type Tab = (typeof TABS)[number];
 
 const FIELDS = [
@@ -19,6 +19,8 @@ const FIELDS = [
   'id',
   'profile',
   'from',
+  /** What a file is taken for that nothing is seen to render. */
+  'as',
   'scope',
   'fleet',
 ] as const;
@@ -40,8 +42,8 @@ export const view = Object.fromEntries(
 
 export const tab = computed(() => TABS.find((name) => name === view.tab.value) ?? 'text');
 
-/** Which column a narrow screen shows. */
-export const column = signal<'files' | 'source' | 'result'>('source');
+/** Which column a narrow screen shows. A link that names a tab is about the result. */
+export const column = signal<'files' | 'source' | 'result'>(view.tab.value ? 'result' : 'source');
 /** Whether the result has the editor's room too. */
 export const isWide = signal(false);
 /** Goes up with each jump, so that the editor also goes to a line that the address already names. */
@@ -60,7 +62,9 @@ export function go(change: View): void {
 }
 
 addEventListener('popstate', () => {
+  const before = tab.value;
   whole.value = fromAddress();
+  if (tab.value !== before) column.value = 'result';
 });
 
 /** A document is named `states:PATH`, `pillar:PATH`, or `local:NAME` for one that only this page has. */
