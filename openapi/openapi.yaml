@@ -1006,7 +1006,9 @@ components:
         failed:
           type: boolean
           description: "For an SLS: it did not render, so its states and includes are not
-            in the graph."
+            in the graph. The warning at `failed_at` says why."
+        failed_at:
+          $ref: "#/components/schemas/Place"
         cycle:
           type: boolean
           description: It is part of a ring of states that wait for one another.

@@ -51,11 +51,10 @@ export async function newPage(url, options = {}) {
   return context.newPage();
 }
 
+/** In Firefox, Playwright would add a style for the picture, which the page's policy refuses. */
 export async function capture(target, name) {
-  if (SCREENSHOTS)
-    await target.screenshot({
-      path: join(SCREENSHOTS, `${SALTERN_BROWSER}-${name.replace(/\W+/g, '-')}.png`),
-    });
+  if (SCREENSHOTS && SALTERN_BROWSER === 'chromium')
+    await target.screenshot({ path: join(SCREENSHOTS, `${name.replace(/\W+/g, '-')}.png`) });
 }
 
 /** A proxy that serves `server` under a path, and says nothing of that path to it. While `down`, it answers 502. */

@@ -1,11 +1,11 @@
 /** The tab Changes. It runs in Firefox too. */
-import { expect, test } from 'vitest';
+import { test } from 'vitest';
 import { capture } from './browsing.js';
 import { SITE, serveSite, shows, visit } from './workbench.js';
 
 const { 'minions.yaml': _, ...UNLISTED } = SITE;
 const [site, unlisted] = await Promise.all([
-  serveSite({ ...SITE, 'states/_modules/own.py': 'def f():\n    return 1\n' }),
+  serveSite({ ...SITE, 'states/_grains/own.py': 'def f():\n    return {}\n' }),
   serveSite({
     ...UNLISTED,
     'pillar/top.sls': "base:\n  'web1 and G@role:edge':\n    - match: compound\n    - port\n",
@@ -51,7 +51,7 @@ test('a state that is added or removed shows its name', async () => {
 });
 
 test('an edit whose effect cannot be seen is not passed as no change', async () => {
-  const { write, result } = await visit(site, 'file=states:_modules/own.py&tab=changes');
-  await write('def f():\n    return 2\n');
-  await shows(result, /Not compared 1 file_modules\/own.py.*Nothing changes in what was compared/);
+  const { write, result } = await visit(site, 'file=states:_grains/own.py&tab=changes');
+  await write('def f():\n    return {1: 2}\n');
+  await shows(result, /Not compared 1 file_grains\/own.py.*Nothing changes in what was compared/);
 });

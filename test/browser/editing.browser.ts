@@ -69,7 +69,8 @@ test.each([
     const field = page
       .getByRole('textbox', { name: label, exact: true })
       .or(page.getByRole('combobox', { name: label }));
-    await field.fill(text);
+    await field.press('ControlOrMeta+a');
+    await page.keyboard.type(text);
     release();
     await page.getByRole('tabpanel').locator('.outcome').waitFor();
     expect(await field.inputValue()).toBe(text);

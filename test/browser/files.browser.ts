@@ -7,7 +7,7 @@ const FILES = {
   ...SITE,
   'states/top.sls': "base:\n  '*':\n    - motd\n",
   'states/motd/init.sls':
-    'motd:\n  file.managed:\n    - source: salt://motd/text.jinja\n    - template: jinja\n' +
+    '/etc/motd:\n  file.managed:\n    - source: salt://motd/text.jinja\n    - template: jinja\n' +
     'run:\n  cmd.script:\n    - source: salt://motd/run.sh\n',
   'states/motd/text.jinja': 'Hello {{ grains.id }}\n',
   'states/motd/run.sh': 'echo $' + '{#@}\n',

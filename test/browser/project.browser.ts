@@ -6,6 +6,7 @@ import { SITE, serveSite, shows, visit } from './workbench.js';
 const site = await serveSite({
   ...SITE,
   'states/top.sls': "base:\n  '*':\n    - app\n  web1:\n    - web\n",
+  'states/app/init.sls': 'fine: test.nop\n',
   'states/web.sls': 'nginx:\n  service.running:\n    - require: [nothing]\n',
 });
 

@@ -66,7 +66,7 @@ test('an SLS that fails is marked, with a warning, and the rest is drawn', () =>
   });
   expect(nodes).toMatchObject([
     { label: 'a' },
-    { label: 'b', failed: true },
+    { label: 'b', failed: true, failed_at: { file: 'b.sls', line: 1 } },
     { kind: 'missing' },
     { label: 'one' },
   ]);

@@ -580,8 +580,9 @@ export interface GraphNode {
   function?: string;
   /** For a state, if the request has `mask: none`: its `name`, or each of its `names`. */
   names?: string[];
-  /** For an SLS: it did not render, so its states and includes are not in the graph. */
+  /** For an SLS: it did not render, so its states and includes are not in the graph. The warning at `failed_at` says why. */
   failed?: boolean;
+  failed_at?: Place;
   /** It is part of a ring of states that wait for one another. */
   cycle?: boolean;
   /** Relative to the roots. */

@@ -8,7 +8,7 @@ import { Redactor } from '../data/masking/redactor.js';
 import { Faults } from '../files/faults.js';
 import { withHidden } from '../session/hidden.js';
 import { operation } from './operation.js';
-import { PLACE_FIELDS } from './reply-fields.js';
+import { PLACE, PLACE_FIELDS } from './reply-fields.js';
 import { MASK, SLS_LIST, WEB } from './request-fields.js';
 import { choice, flag, listOf, named, record, text } from './schema.js';
 
@@ -24,7 +24,10 @@ const NODE = record({
     text(),
     'For a state, if the request has `mask: none`: its `name`, or each of its `names`.',
   ),
-  'failed?': flag('For an SLS: it did not render, so its states and includes are not in the graph.'),
+  'failed?': flag(
+    'For an SLS: it did not render, so its states and includes are not in the graph. The warning at `failed_at` says why.',
+  ),
+  'failed_at?': PLACE,
   'cycle?': CYCLE,
   ...PLACE_FIELDS,
 });
@@ -70,7 +73,13 @@ export const graph = operation({
       mask === 'none' ? whole.nodes.get(id)?.names : undefined;
     return {
       data: Dict.of({
-        nodes: [...found.nodes.values()].map((node) => located({ ...node, names: namesOf(node.id) })),
+        nodes: [...found.nodes.values()].map(({ failedAt, ...node }) =>
+          located({
+            ...node,
+            names: namesOf(node.id),
+            failed_at: failedAt && Dict.of(placeFields(failedAt)),
+          }),
+        ),
         edges: [...found.edges.values()].map(located),
       }),
       text: format && printGraph(byKey, format, (detail) => session.warn('graph_folded', detail)),

@@ -139,7 +139,7 @@ export class HighState {
     const visit: Visit = { sls: name.sls, saltenv: name.saltenv, file, rendered: false, includer, unknown };
     this.visited.push(visit);
     if (!file) return undefined;
-    const states = this.renderFile(name, file);
+    const states = this.renderFile(visit, file);
     if (!states) return undefined;
     visit.rendered = true;
     if (this.context.journal.unknown) shapeComputed(this.context, states);
@@ -206,7 +206,8 @@ export class HighState {
       : [];
   }
 
-  private renderFile({ sls, saltenv }: SlsName, file: SourceFile): Dict | undefined {
+  private renderFile(visit: Visit, file: SourceFile): Dict | undefined {
+    const { sls, saltenv } = visit;
     try {
       const given = Dict.single('rendered_sls', this.done);
       const { data, text } = renderSls(this.context, { saltenv, sls, file, context: given });
@@ -214,7 +215,10 @@ export class HighState {
       if (!truthy(data === undefined ? (text ?? null) : data)) return new Dict();
       this.faults.report(say`SLS '${sls}' does not render to a mapping`, startOf(file));
     } catch (error) {
-      if (error instanceof Fault) error.place ??= startOf(file);
+      if (error instanceof Fault) {
+        error.place ??= startOf(file);
+        visit.failedAt = error.place;
+      }
       this.faults.add(error);
     } finally {
       this.noteDone(`${saltenv}:${sls}`);

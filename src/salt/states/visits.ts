@@ -1,3 +1,4 @@
+import type { Place } from '../../base/fault.js';
 import type { RenderContext } from '../context/render-context.js';
 import { detached } from '../files/reuse/detached.js';
 import type { SourceFile } from '../files/site.js';
@@ -7,6 +8,8 @@ import { findSls, type SlsName } from '../files/sls.js';
 export interface Visit extends SlsName {
   readonly file?: SourceFile;
   rendered: boolean;
+  /** Where its render failed, which may be in a file that it imports. */
+  failedAt?: Place;
   /** Why we cannot tell what it holds. The `sls` of a computed name is a glob. */
   readonly unknown?: 'computed' | 'elsewhere';
   /** The first that included it. Absent if the top file or the request names it. */

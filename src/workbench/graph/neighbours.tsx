@@ -3,17 +3,11 @@ import type { GraphEdge, GraphNode, GraphReply, Warning } from '../../client/ind
 import { counted, Link } from '../frame/parts.js';
 import { Failed } from '../panes/outcome.js';
 
-/** Why a node failed or is missing: the faults in its file and in what that imports, or those that name it. */
-export function reasonsFor(node: GraphNode, { data: { nodes, edges }, warnings }: GraphReply): Warning[] {
+/** Why a node failed or is missing. */
+export function reasonsFor(node: GraphNode, { warnings }: GraphReply): Warning[] {
   if (node.kind === 'missing') return warnings.filter(({ sls }) => sls === node.label);
-  if (!node.failed) return [];
-  const reached = new Set([node.id]);
-  for (const id of reached)
-    for (const { from, to, kind } of edges) if (from === id && kind === 'import') reached.add(to);
-  const files = nodes.filter(({ id }) => reached.has(id)).map(({ file }) => file);
-  // An import that does not even parse is no node.
-  const isDrawn = (file: string | undefined): boolean => nodes.some((one) => one.file === file);
-  return warnings.filter(({ file }) => files.includes(file) || !isDrawn(file));
+  const at = node.failed_at ?? node;
+  return node.failed ? warnings.filter(({ file, line }) => file === at.file && line === at.line) : [];
 }
 
 interface NeighboursProps {

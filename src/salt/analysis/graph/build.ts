@@ -29,6 +29,7 @@ export interface GraphNode {
   readonly names?: string[];
   readonly place?: Place;
   readonly failed?: true;
+  readonly failedAt?: Place;
   cycle?: true;
 }
 
@@ -81,12 +82,12 @@ function slsId({ saltenv, sls }: SlsName): string {
 
 function addFiles(graph: Graph, { trace }: RenderContext, { visits, includes }: HighState): void {
   const byPath = new Map<string, GraphNode>();
-  for (const { saltenv, sls, file, rendered } of visits) {
+  for (const { saltenv, sls, file, rendered, failedAt } of visits) {
     const id = slsId({ saltenv, sls });
     if (!file) graph.add({ id, kind: 'missing', label: sls });
     else {
       const failed = rendered ? undefined : true;
-      const node = graph.add({ id, kind: 'sls', label: sls, place: startOf(file), failed });
+      const node = graph.add({ id, kind: 'sls', label: sls, place: startOf(file), failed, failedAt });
       byPath.set(`${saltenv}:${file.path}`, node);
     }
   }
