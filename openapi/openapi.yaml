@@ -5269,7 +5269,7 @@ paths:
         required: true
         content:
           application/json:
-            schema: &a13
+            schema: &a15
               type: object
               properties:
                 saltenv:
@@ -5292,7 +5292,7 @@ paths:
               The roots as they are:
                 value: {}
           application/yaml:
-            schema: *a13
+            schema: *a15
             examples:
               The roots as they are:
                 value: |

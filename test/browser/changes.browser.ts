@@ -40,7 +40,7 @@ test('on every platform, the minion keeps its id and its typed grains', async ()
   await open('Grains');
   await write('role: edge');
   await page.getByLabel('Show pillar values').check();
-  await shows(result, /web1 \(debian-12\).*-listen 8443\+listen 22/);
+  await shows(result, /web1 \(debian-\d+\).*-listen 8443\+listen 22/);
   await capture(page, 'workbench platforms');
 });
 

@@ -133,7 +133,7 @@ export function PatchDialog(): VNode {
         <button
           type="submit"
           class="primary"
-          disabled={entries.length === 0 || current.value.isBusy}
+          disabled={entries.length === 0 || (current.value.isBusy && !current.value.reply)}
           onClick={() => download(entries.map(patchOf).join(''))}
         >
           Save
