@@ -383,11 +383,13 @@ test.each([
 test("a name in the pillar's top file and a call to the master show, although the pillar has one of their words", async () => {
   const { site } = await mountedSite({
     'states/top.sls': "base: {'*': [a]}",
-    'pillar/top.sls': "base:\n  '*':\n    - own\n    - secrets.backup-users\n",
-    'pillar/own.sls': 'role: backup\nkind: file',
+    'pillar/top.sls':
+      "base:\n  '*':\n    - own\n    - secrets.backup-users\n  mirror: \n    - match: nodegroup\n",
+    'pillar/own.sls': 'role: backup\nkind: file\ngroup: mirror',
   });
   const reply = JSON.stringify(ask('check', {}, { ...site, privateFiles: ['a.sls'] }));
   expect(reply).toContain("there is no pillar SLS 'secrets.backup-users'");
+  expect(reply).toContain("the nodegroup 'mirror'");
   expect(reply).toContain('state_file needs the master');
 });
 

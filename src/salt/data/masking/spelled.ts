@@ -51,11 +51,14 @@ const PYTHON_DATA =
 /** What stands before a key that is looked up. */
 const LOOKUP = /(?:[\w\])]\[|get(?:['"]\])?\()$/;
 
-const LISTED_NAME = /^[ \t]+- +([\w./-]+)[ \t]*(?:#.*)?$/gm;
+/** A line with only an SLS, or with a target that is a plain name and so holds no value to match. */
+const NAME_IN_TOP = /^[ \t]+(?:- +([\w./-]+)|['"]?([\w.*-]+)['"]?:)[ \t]*(?:#.*)?$/gm;
 
-/** The SLS names that a pillar's top file spells out. They are no values, although one may hold a word that is. */
+/** The names that a pillar's top file spells out. They are no values, although one may hold a word that is. */
 export function namesInTop(path: string, source = ''): string[] {
-  return path === 'top.sls' ? Array.from(source.matchAll(LISTED_NAME), ([, name]) => name) : [];
+  return path === 'top.sls'
+    ? Array.from(source.matchAll(NAME_IN_TOP), ([, sls, target]) => sls ?? target)
+    : [];
 }
 
 /** The words of a pillar file that may be part of a value: all but its keys and its code. */
