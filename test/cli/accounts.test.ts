@@ -168,9 +168,10 @@ test('a new mode shows where a state keeps it, from a folder and from a remote',
     expect(reply.data[0].changes).toMatchObject([{ id: '/f', files: [{ note: 'now executable' }] }]);
     expect(reply.files).toMatchObject({ shown: [{ file: 'f' }], unreached: [{ file: 'g' }] });
   }
+  chmodSync(join(repo, 'a.sls'), 0o755);
+  expect((await saltern(repo, 'diff --json')).json().files.unreached).toMatchObject([{ file: 'a.sls' }]);
   // Git is told so on a disk that keeps no modes.
   git(repo, 'config', 'core.fileMode', 'false');
-  chmodSync(join(repo, 'a.sls'), 0o755);
   expect(await saltern(repo, 'diff --exit-code')).toMatchObject({ code: 0, out: '1 minion: 1 unchanged\n' });
 });
 

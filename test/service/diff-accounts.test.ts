@@ -217,6 +217,12 @@ test.each([
   expect(files.not_compared).toMatchObject([{ file: 'a.sls', reason: expect.stringContaining('order') }]);
 });
 
+test("a file that only a tool's settings name is spared the doubt about made-up minions", async () => {
+  const files = { 'a.sls': 'x: test.nop', '.pre-commit-config.yaml': 'exclude: docs/a.rst' };
+  const reply = await edited(files, { 'docs/a.rst': 'new' }, { madeUp: true });
+  expect(headings(reply)).toEqual({ 'docs/a.rst': 'unreached' });
+});
+
 test('a blank line or a comment in a text that no made-up minion gets is not compared', async () => {
   const arm = (text) => `{% if grains.id == 'db1' %}\n${text}{% endif %}\n`;
   const inline = (gap) =>

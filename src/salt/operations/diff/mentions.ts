@@ -136,7 +136,9 @@ export class Texts {
     const [top, ...rest] = path.split('/');
     this.folders ??= new Set(this.files(/\.sls$/).map((file) => file.path.split('/')[0]));
     if (this.folders.has(top) || (/\.(jinja2?|j2|yaml|json)$/.test(path) && rest.length === 0)) return true;
-    this.naming ??= [...new Set(this.files(NAMES_FILES).map(textOrNothing))].join('\n');
+    // A tool's settings, such as `.pre-commit-config.yaml`, name files for that tool.
+    const isOfSalt = (file: SourceFile): boolean => !file.path.startsWith('.');
+    this.naming ??= [...new Set(this.files(NAMES_FILES).filter(isOfSalt).map(textOrNothing))].join('\n');
     if (this.naming.includes(rest.length > 0 ? `${top}/` : top) || this.naming.includes(`salt://${top}`))
       return true;
     // A template, a script or a module can have any name. So only a line that surely loads a file counts there.

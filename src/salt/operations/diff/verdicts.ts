@@ -166,7 +166,8 @@ class Judge {
 
   judge(edit: Edit): Judgement {
     if (edit.module) return this.judgeModule(edit.module, edit);
-    if (edit.isModeOnly && this.wasRead(edit)) return { standing: this.keepsModeOf(edit) ? 'shown' : 'same' };
+    if (edit.isModeOnly && this.wasRead(edit))
+      return { standing: this.keepsModeOf(edit) ? 'shown' : 'same', holdsForAll: !this.mayBeText(edit) };
     if (this.wasRead(edit)) {
       const judgement = this.judgeRead(edit);
       if (judgement?.standing !== 'same' || edit.isCosmetic) return judgement;
