@@ -10,9 +10,10 @@ import type { PyObject, Value } from '../../../semantics/values/object.js';
 import { marksInFailure } from './failure.js';
 import { DISTINCTIVE_LENGTH } from './forms.js';
 import { leafText, leavesOf } from './leaves.js';
-import { MASKED, type Mark, merged, NO_MARKS, type Piece, shifted, sliced } from './marks.js';
+import { type Mark, merged, NO_MARKS, type Piece, shifted, sliced } from './marks.js';
 import type { Span } from './needles.js';
 import { marksOfScalar } from './scalars.js';
+import { ShownKeys } from './shown-keys.js';
 import { type Looks, Sources } from './sources.js';
 
 /** What a render cannot learn by itself. */
@@ -50,7 +51,7 @@ export class Ledger implements Flow {
   private readonly heardKeys: (string | undefined)[] = [];
   private readonly madeFrom = new WeakMap<PyObject, readonly Value[]>();
   private readonly failures = new WeakSet<Fault>();
-  private latestPath: { above: string; shown: string } | undefined;
+  private readonly keys = new ShownKeys((step) => this.around.isHidden(step) && !this.ofFiles.spells(step));
   private spelling: Sources | undefined;
 
   constructor(private readonly around: Surroundings) {}
@@ -194,20 +195,7 @@ export class Ledger implements Flow {
   }
 
   private whole(text: string, key: string | undefined): readonly Mark[] {
-    return [{ start: 0, end: text.length, keys: key === undefined ? [] : [this.shownKey(key)], whole: true }];
-  }
-
-  /** A key of the pillar can be a hidden value too, as a user's name often is. */
-  private shownKey(key: string): string {
-    const cut = key.lastIndexOf(':') + 1;
-    const [above, step] = [key.slice(0, cut), key.slice(cut)];
-    const isHidden = this.around.isHidden(step) && !/^\d+$/.test(step) && !this.ofFiles.spells(step);
-    const shown = isHidden ? MASKED : step.replace(/\s/g, ' ');
-    if (cut === 0) return shown;
-    // A dict's entries are mostly read one after another.
-    if (this.latestPath?.above !== above)
-      this.latestPath = { above, shown: this.shownKey(above.slice(0, -1)) };
-    return `${this.latestPath.shown}:${shown}`;
+    return [{ start: 0, end: text.length, keys: key === undefined ? [] : [this.keys.of(key)], whole: true }];
   }
 
   private get ofFiles(): Sources {

@@ -1,10 +1,8 @@
 /** What one minion's comparison proves of each edit. project/preview/accounts.ts joins the verdicts of a fleet. */
 
-import { groupBy } from '../../../base/groups.js';
 import { encodeReply } from '../../../semantics/json/index.js';
-import type { Dict } from '../../../semantics/values/dict.js';
 import { type FileRead, LISTING, MINE } from '../../files/reads.js';
-import type { Visit } from '../../states/visits.js';
+import { causesOf, TOP_FILE } from './causes.js';
 import type { Comparison } from './compare.js';
 import type { Edit } from './edits.js';
 import { errorsOf } from './failures.js';
@@ -40,7 +38,6 @@ export interface Verdicts {
   readonly blind?: Partial<Record<Edit['root'], string>>;
 }
 
-const TOP_FILE = 'top.sls';
 const NEW_SIDE = 'on the new side';
 
 type Judgement = Omit<Verdict, 'edit'> | undefined;
@@ -72,37 +69,6 @@ export function upgradeVerdicts(
 function mayHide({ hides, line }: Gap, { within }: Edit): boolean {
   if (hides !== 'part') return false;
   return line === undefined || !within || within.some(([first, last]) => first <= line && line <= last);
-}
-
-function includersOf({ includer }: Visit): string[] {
-  return includer?.file ? [includer.file.path, ...includersOf(includer)] : [];
-}
-
-/** The lists of files that `changes` may come from. The changes of one SLS share theirs, so each is given once. */
-function causesOf(changes: readonly Dict[], sides: readonly Side[]): string[][] {
-  const visitsOf = groupBy(
-    sides.flatMap(({ visits = [] }) => visits),
-    ({ sls }) => sls,
-  );
-  const statesOf = groupBy(
-    sides.flatMap(({ states }) => states),
-    ({ sls }) => sls,
-  );
-  return [...groupBy(changes, (change) => change.get('sls') as string)].flatMap(([sls, ofSls]) => {
-    const visits = visitsOf.get(sls) ?? [];
-    const own = visits.flatMap(({ file }) => file?.path ?? []);
-    const sources = (statesOf.get(sls) ?? []).flatMap(({ files }) =>
-      files.flatMap(({ source }) => source ?? []),
-    );
-    const changed = ofSls.filter((change) => change.get('kind') === 'changed');
-    const has = (part: string): boolean => changed.some((change) => (change.get(part) as Dict[]).length > 0);
-    const lists = [
-      has('arguments') && own,
-      has('files') && [...own, ...sources],
-      changed.length < ofSls.length && [...own, ...sources, ...visits.flatMap(includersOf), TOP_FILE],
-    ];
-    return lists.flatMap((paths) => (paths ? [paths.map((path) => `states ${path}`)] : []));
-  });
 }
 
 function placeOf({ root, file }: Gap): string {
