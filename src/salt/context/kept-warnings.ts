@@ -12,15 +12,17 @@ import type { Gap, Journal, Warning } from './journal.js';
 /** Bytes, roughly. */
 const ENTRY_SIZE = 600;
 
+/** What work can learn from the journal: the latest unknown value, and where earlier renders branched on one. */
+export function pastOf({ unknown, branches }: Pick<Journal, 'unknown' | 'branches'>): string {
+  return `${unknown ? spellUnknown(unknown) : ''} ${branches}`;
+}
+
 /** The journal as some work found it. */
 export class JournalMark {
-  /** What a render can learn from the journal: the latest unknown value, and where earlier renders branched on one. */
-  static readonly PAST: Look<JournalMark> = {
-    observe: ({ unknown, branches }) => `${unknown ? spellUnknown(unknown) : ''} ${branches}`,
-  };
+  static readonly PAST: Look<JournalMark> = { observe: pastOf };
 
-  private readonly unknown: Unknown | undefined;
-  private readonly branches: string;
+  readonly unknown: Unknown | undefined;
+  readonly branches: string;
   private readonly effects: number;
   private readonly warnings: number;
   private readonly needs: number;

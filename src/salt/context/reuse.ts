@@ -68,16 +68,8 @@ interface Kept<Rest> {
   readonly steps: number;
 }
 
-/**
- * The store for work that spans many files, if this render may keep such work. A traced one reports on each file,
- * and no Look tells which of a tree's own renderers a minion has.
- */
+/** The store for work that spans many files. There is none with a tree's own renderers, since no Look tells which a minion has. */
 export function storeForMany(context: RenderContext): SharedStore | undefined {
-  return context.trace ? undefined : storeForCheck(context);
-}
-
-/** The same for a check, which is traced. Its work tells again what it saw of each file. */
-export function storeForCheck(context: RenderContext): SharedStore | undefined {
   return context.store && !context.site.python?.hasRenderers(context) ? context.store : undefined;
 }
 

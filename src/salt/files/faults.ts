@@ -59,16 +59,25 @@ export function textOrNothing(file: SourceFile | undefined): string {
   }
 }
 
+/** `fault`, ready to outlive its request. Its stack would keep all of that alive. */
+export function keptFault<T extends Fault>(fault: T): T {
+  fault.stack = undefined;
+  return fault;
+}
+
 const ENDING = ['limit', 'forbidden', 'bad_request'];
 
 /** The faults of a compilation that goes on after the first. */
 export class Faults {
   readonly all: Fault[] = [];
+  /** How many were added, with the repeats. */
+  added = 0;
   private readonly seen = new Set<string>();
 
   /** Rethrows what must end the request: a limit, a fault of the request itself, or a bug of ours. */
   add(error: unknown): void {
     if (!(error instanceof Fault) || ENDING.includes(error.code)) throw error;
+    this.added++;
     for (const fault of error.errors.length > 0 ? error.errors : [error]) {
       const key = `${fault.place?.file}:${fault.place?.line}:${fault.message}`;
       // Equal messages can ask for different calls.

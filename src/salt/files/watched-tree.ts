@@ -1,15 +1,6 @@
 import { type Look, tell } from '../../semantics/values/watch.js';
+import { identityOf } from './reuse/identity.js';
 import type { Elsewhere, SourceFile, Tree } from './site.js';
-
-const identities = new WeakMap<object, number>();
-let lastIdentity = 0;
-
-/** A number that stands for this very object, such as a tree of one revision, without keeping it alive. */
-export function identityOf(object: object | undefined): number {
-  if (!object) return 0;
-  if (!identities.has(object)) identities.set(object, ++lastIdentity);
-  return identities.get(object) as number;
-}
 
 const FILE: Look<WatchedTree> = { observe: (tree, path) => tree.file(path as string)?.hash };
 const ELSEWHERE: Look<WatchedTree> = { observe: (tree, path) => tree.elsewhere(path as string) };

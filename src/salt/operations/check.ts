@@ -71,8 +71,13 @@ function saltenvOf(context: RenderContext, place: Place | undefined): string | u
 }
 
 /** A check whose findings have the renderer's warnings about the code among them, and none that is silenced. */
-export function inspect(session: Session, sls: Patterns, ignore: Value | undefined): CheckedTree {
-  const checked = checkTree(session, sls);
+export function inspect(
+  session: Session,
+  sls: Patterns,
+  ignore: Value | undefined,
+  sharesStencils = false,
+): CheckedTree {
+  const checked = checkTree(session, sls, sharesStencils);
   const { findings, coverage } = checked;
   for (const warning of session.journal.warnings.splice(0)) {
     if (ABOUT_THE_CHECK.has(warning.code)) session.journal.warnings.push(warning);
@@ -124,7 +129,7 @@ export const check = operation({
   mode: () => 'check',
   maskLevel: ({ mask }, site) => mask ?? site.mask,
   run(session, { sls, ignore, show_needs }) {
-    const { findings, coverage } = inspect(session, sls, ignore);
+    const { findings, coverage } = inspect(session, sls, ignore, true);
     const unanswered = callsWithNoAnswer(session);
     return {
       data: findings.map((finding) => replied(session, finding)),

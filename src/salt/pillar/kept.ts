@@ -3,8 +3,8 @@ import { deepCopy } from '../../semantics/values/copy.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { spoilWatchers } from '../../semantics/values/watch.js';
 import type { PillarPart } from '../context/journal.js';
-import { notesArms, type RenderContext } from '../context/render-context.js';
-import { reuse, storeForCheck, storeForMany } from '../context/reuse.js';
+import type { RenderContext } from '../context/render-context.js';
+import { reuse, storeForMany } from '../context/reuse.js';
 import type { Faults } from '../files/faults.js';
 import { roughSize } from '../files/reuse/frozen.js';
 
@@ -16,7 +16,7 @@ interface Told {
 
 /** What `compile` makes of the pillar roots in `context`. `stage` says how far it goes. */
 export function keptPillar(context: RenderContext, faults: Faults, stage: string, compile: () => Dict): Dict {
-  const store = notesArms(context.mode) ? storeForCheck(context) : storeForMany(context);
+  const store = storeForMany(context);
   if (!store) return compile();
   const { journal } = context;
   const first = journal.pillarParts.length;

@@ -2,6 +2,7 @@
 import { truthy } from '../../semantics/operations/truth.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { jsonData, slsData, yamlexData } from '../context/loading/load.js';
+import { inPassages } from '../context/loading/passages.js';
 import { Data, type Renderer } from '../context/renderer.js';
 import { textInput } from './stage.js';
 
@@ -9,7 +10,11 @@ export const yaml: Renderer = {
   name: 'yaml',
   takes: ['yaml_data'],
   run(input, job, context) {
-    const data = slsData(context, textInput(input, job, 'yaml'));
+    const source = textInput(input, job, 'yaml');
+    const isOfHighstate = !context.journal.running && job.variables.has('rendered_sls');
+    const passages = isOfHighstate ? inPassages(context, job.file.path, source) : undefined;
+    if (passages) return new Data(passages);
+    const data = slsData(context, source);
     return new Data(truthy(data) ? data : new Dict());
   },
 };

@@ -1,4 +1,7 @@
+import { Dict } from '../../semantics/values/dict.js';
+import { partsOf } from '../../semantics/values/joined.js';
 import { spoilWatchers } from '../../semantics/values/watch.js';
+import { joinedPassages } from '../context/loading/passages.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { Job, Rendered } from '../context/renderer.js';
 import { reuse } from '../context/reuse.js';
@@ -7,6 +10,8 @@ import { WatchedTree } from '../files/watched-tree.js';
 
 /** Bytes, roughly, for the text and the data that is loaded from it. With origins it takes three times as much. */
 const SIZE_PER_CHARACTER = 14;
+/** The same for a text alone. */
+const SIZE_OF_TEXT = 2;
 
 /** What `render` makes of a job, from `store` if that file has read the same values before. `how` names the pipe. */
 export function reusedRender(
@@ -29,9 +34,11 @@ export function reusedRender(
       const { data, text } = render({ ...job, tree });
       // A state's context is compared by its values, which may have been set on other lines next time.
       if (job.chunk && lookups.slice(first).some(({ origins }) => origins.length > 0)) spoilWatchers();
-      return { values: data === undefined ? [] : [data], rest: text };
+      const values = data instanceof Dict ? partsOf(data) : [data ?? null];
+      return { values: data === undefined ? [] : values, rest: text };
     },
-    sizeOf: (_, text = '') => text.length * SIZE_PER_CHARACTER * (context.trace ? 3 : 1),
+    sizeOf: (_, text = '') =>
+      text.length * (how === 'jinja' ? SIZE_OF_TEXT : SIZE_PER_CHARACTER * (context.trace ? 3 : 1)),
   });
-  return { data: values[0], text };
+  return { data: values.length > 1 ? joinedPassages(values as Dict[]) : values[0], text };
 }

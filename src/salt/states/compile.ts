@@ -1,6 +1,7 @@
 import { Fault } from '../../base/fault.js';
 import { say } from '../../base/message.js';
 import { Dict } from '../../semantics/values/dict.js';
+import type { Key } from '../../semantics/values/hash.js';
 import { JoinedDict } from '../../semantics/values/joined.js';
 import { itemsOf } from '../../semantics/values/types.js';
 import { isSlsElsewhere } from '../context/elsewhere.js';
@@ -8,12 +9,14 @@ import type { RenderContext } from '../context/render-context.js';
 import { storeForMany } from '../context/reuse.js';
 import { Faults } from '../files/faults.js';
 import { expandSls } from '../files/globs.js';
+import type { SharedStore } from '../files/reuse/store.js';
 import { findSls, missingSls } from '../files/sls.js';
 import type { Matches } from '../top/file.js';
 import { highstateMatches } from '../top/kept.js';
 import { compileChunks, type Ordered, orderByNumber } from './chunks.js';
 import { applyExclude, applyExtensions } from './extend.js';
 import { orderByGraph } from './graph-order.js';
+import type { Pieces } from './pieces.js';
 import { HighState } from './render.js';
 import { type Dropped, reverseRequisites } from './requisites.js';
 import { Stretches } from './stretches.js';
@@ -52,32 +55,24 @@ export function highData(context: RenderContext, patterns: Patterns, top?: Match
   // A pillar that fails does so once, here, and not again in each SLS.
   void context.pillar;
   const matches = requested ?? top ?? highstateMatches(context);
-  const { high, highState } = renderHigh(context, matches, faults);
+  const { pieces, highState } = renderPieces(context, matches, faults, storeForMany(context));
+  const row = pieces.finish(context, faults);
+  verifyPieces(row, faults, context.journal.unknown, context.release);
   faults.throwIfAny();
-  return { high, rendered: highState.rendered };
+  return { high: new JoinedDict(row), rendered: highState.rendered };
 }
 
-/** Renders and verifies as much as it can. */
-export function renderHigh(
+/** Renders as much as it can. With a `store`, stretches of files are kept there. */
+export function renderPieces(
   context: RenderContext,
   matches: Matches,
   faults: Faults,
-): { high: Dict; highState: HighState } {
-  const store = storeForMany(context);
-  let high: Dict;
-  let highState: HighState;
-  if (store) {
-    const stretches = new Stretches(context, store, matches, faults);
-    highState = stretches.highState;
-    const pieces = stretches.render();
-    verifyPieces(pieces, faults, context.release);
-    high = new JoinedDict(pieces);
-  } else {
-    highState = new HighState(context, matches, faults);
-    high = highState.render();
-    verifyHigh(high, faults, context.journal.unknown, context.release);
-  }
-  return { high, highState };
+  store: SharedStore | undefined,
+): { pieces: Pieces; highState: HighState } {
+  const stretches = store && new Stretches(context, store, matches, faults);
+  if (stretches) return { pieces: stretches.render(), highState: stretches.highState };
+  const highState = new HighState(context, matches, faults);
+  return { pieces: highState.renderPieces(), highState };
 }
 
 /** The low chunks of `high`, which it changes, as `state.show_lowstate` gives them. Fails as `highData` does. */
@@ -98,19 +93,27 @@ export function refuse(context: RenderContext, refusals: Ordered['refusals'], fa
   }
 }
 
+export interface Lowered extends Ordered {
+  readonly dropped: readonly Dropped[];
+  /** The values by which a state was looked for among all arguments. */
+  readonly sought: ReadonlySet<Key>;
+}
+
 /** Applies `extend`, the reversed requisites and `exclude` to `high`, which it changes. */
-export function lower(context: RenderContext, high: Dict, faults: Faults): Ordered & { dropped: Dropped[] } {
+export function lower(context: RenderContext, high: Dict, faults: Faults): Lowered {
+  const sought = new Set<Key>();
   const extensions = itemsOf(high.get('__extend__'))?.filter((extension) => extension instanceof Dict);
   if (extensions) {
     high.delete('__extend__');
-    applyExtensions(high, extensions, false, faults);
+    applyExtensions(high, extensions, false, faults, sought);
     verifyHigh(high, faults, context.journal.unknown, context.release);
   }
-  const dropped = reverseRequisites(context, high, faults);
+  const dropped = reverseRequisites(context, high, faults, sought);
   applyExclude(high);
   const chunks = compileChunks(high, faults);
   return {
     ...(context.release.ordersByRequisites ? orderByGraph(context, chunks) : orderByNumber(chunks)),
     dropped,
+    sought,
   };
 }

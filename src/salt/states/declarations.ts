@@ -9,9 +9,10 @@ import { listAt } from './high.js';
 
 /** Turns one file's data into high data, in place. What is malformed is reported and left out. */
 export function normalize(data: Dict, name: SlsName, faults: Faults): void {
-  moveExtend(data, name, faults);
-  moveExclude(data, name, faults);
   data.each((body, id) => {
+    // In the order of the text, so that the faults are the same whether a file comes whole or in passages.
+    if (id === 'extend') return moveExtend(data, name, faults);
+    if (id === 'exclude') return moveExclude(data, name, faults);
     if (id === '__extend__' || id === '__exclude__') {
       if (Array.isArray(body)) return;
     } else if (typeof id !== 'string') {

@@ -6,6 +6,7 @@ import { fnmatch } from '../../semantics/library/fnmatch.js';
 import { isIterable, toList } from '../../semantics/operations/iterate.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
+import type { Key } from '../../semantics/values/hash.js';
 import type { Value } from '../../semantics/values/object.js';
 import { firstEntry } from '../data/traverse.js';
 import { type Faults, placeOf, StateFault } from '../files/faults.js';
@@ -32,8 +33,9 @@ export function applyExtensions(
   extensions: readonly Dict[],
   strict: boolean,
   faults: Faults,
+  sought: Set<Key>,
 ): void {
-  const index = new StateIndex(high);
+  const index = new StateIndex(high, sought);
   const excluded = new Set(excludedBy(high, 'sls'));
   for (const extension of extensions) {
     extension.each((body, name) => {

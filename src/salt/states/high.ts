@@ -7,6 +7,7 @@
  *   extend.ts     `extend` and `exclude`; requisites.ts turns `_in`, `use` and `prereq` into extensions
  *   chunks.ts     high data -> low chunks, ordered by number; graph-order.ts orders them as Salt 3008 does
  *   compile.ts    the steps in Salt's order
+ *   stencil.ts    the same, once for all minions of a kind; each-chunk.ts keeps what is then done for each state
  *   managed.ts    the files that a chunk writes
  *
  * Each step reports to a `Faults` and goes on. Places come from the origins of a traced render.
@@ -92,7 +93,11 @@ export class StateIndex {
   private bySls: Dict | undefined;
   private listers: Map<string, Value> | undefined;
 
-  constructor(private readonly high: Dict) {}
+  /** It adds to `sought` each value that it looks for among the arguments. */
+  constructor(
+    private readonly high: Dict,
+    private readonly sought: Set<Key>,
+  ) {}
 
   /** As `find_name`: the ID itself, or else every state with any argument whose value is `name`. */
   find(name: Value, state: string, strict: boolean): StateKey[] {
@@ -148,6 +153,7 @@ export class StateIndex {
       for (const id of this.high.keys()) this.enter(id);
     }
     const wanted = hashKey(value);
+    this.sought.add(wanted);
     const holders = [...(this.byValue.get(wanted) ?? [])].flatMap((id) => this.holdersIn(id));
     return holders.filter((holder) => hashKey(holder.value) === wanted);
   }

@@ -3,10 +3,10 @@ import { entriesJson } from '../../semantics/json/reply.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { JoinedDict, type Part } from '../../semantics/values/joined.js';
 import type { RenderContext } from '../context/render-context.js';
-import type { Faults } from '../files/faults.js';
+import { Faults } from '../files/faults.js';
 import { detached } from '../files/reuse/detached.js';
+import { identityOf } from '../files/reuse/identity.js';
 import type { SharedStore } from '../files/reuse/store.js';
-import { identityOf } from '../files/watched-tree.js';
 import type { Release } from '../releases/release.js';
 import { normalize } from './declarations.js';
 import { finish, type Position } from './finish.js';
@@ -33,9 +33,9 @@ interface Finished {
   readonly order: number;
 }
 
-/** A file's own states as it rendered them, without its `include`. */
+/** A file's own states, or one passage of them, as it rendered them and without its `include`. */
 export interface Unfinished {
-  readonly states: Dict;
+  readonly entries: Dict;
   /** The `lender` that they had. They have one if they came from the store. */
   readonly lender: object | undefined;
   readonly position: Position;
@@ -45,20 +45,23 @@ export interface Unfinished {
 
 /** Normalizes and finishes a file's states, unless that was done before at the same position and `order`. */
 export function finishedPiece(
-  { release }: RenderContext,
-  store: SharedStore,
-  { states, lender, position, order }: Unfinished,
+  { release, journal }: RenderContext,
+  store: SharedStore | undefined,
+  { entries: states, lender, position, order }: Unfinished,
   faults: Faults,
 ): Finished {
   const { name, autoOrder, includers } = position;
-  const where = lender && JSON.stringify([name.sls, name.saltenv, autoOrder, includers]);
-  const key = lender && `finished ${identityOf(lender)} ${identityOf(release)} ${order} ${where}`;
+  const where = lender && JSON.stringify([name.sls, name.saltenv, autoOrder, includers, !journal.unknown]);
+  const key = store && lender && `finished ${identityOf(lender)} ${identityOf(release)} ${order} ${where}`;
   const known = key && store.get<Finished>(key);
   if (known) return known;
-  normalize(states, { sls: detached(name.sls), saltenv: detached(name.saltenv) }, faults);
+  // Its own, since a fault that another file has too is not listed twice.
+  const own = new Faults();
+  normalize(states, { sls: detached(name.sls), saltenv: detached(name.saltenv) }, own);
+  for (const fault of own.all) faults.add(fault);
   const next = finish(states.entries(), position, order);
   const piece = pieceOf(states);
-  const kept = key && faults.all.length === 0 && keep(piece, release);
+  const kept = key && own.all.length === 0 && keep(piece, release);
   if (!kept) return { piece, order: next };
   const finished = { piece: kept, order: next };
   store.set(key, finished, sizeOf(kept));

@@ -9,49 +9,56 @@ import type { Piece } from './kept.js';
 import { COMMON_LISTS, cleanExtensions, mergeStates, moveList } from './merge.js';
 
 export class Pieces {
-  /** In the order of high data. */
-  private readonly row: Piece[] = [];
-  /** The piece that holds each of the COMMON_LISTS. */
-  private readonly holders = new Map<string, Dict>();
+  /** Each SLS that was asked for, with those that it includes. */
+  private readonly groups: (readonly Piece[])[] = [];
 
-  /** As `mergeStates`, for one SLS and those that it includes. */
   add(pieces: readonly Piece[]): void {
-    for (const key of COMMON_LISTS) {
-      for (const { lists, json } of pieces) {
-        if (lists?.has(key)) moveList(this.holderOf(key), json ? lists.lazyCopy() : lists, key);
-      }
-    }
-    for (const piece of pieces) this.row.push(piece);
+    this.groups.push(pieces);
   }
 
-  /** Ends the adding. No ID is in two of the pieces that it gives. */
+  /** In the order of high data. */
+  get all(): Piece[] {
+    return this.groups.flat();
+  }
+
+  /** Joins them as `mergeStates` would. No ID is in two of the pieces that it gives, which take the others over. */
   finish(context: RenderContext, faults: Faults): readonly Piece[] {
-    const extensions = this.holders.get('__extend__');
-    if (extensions) cleanExtensions(extensions);
-    if (!this.repeatsAnId()) return this.row;
+    const row = this.withCommonLists();
+    if (!repeatsAnId(row)) return row;
     const high = new Dict();
-    for (const piece of this.row) mergeStates(context, high, ownEntries(piece), faults);
+    for (const piece of row) mergeStates(context, high, ownEntries(piece), faults);
     return [{ entries: high }];
   }
 
-  private repeatsAnId(): boolean {
-    const ids = new Set<Value>();
-    let count = 0;
-    for (const { entries } of this.row) {
-      for (const id of entries.keys()) ids.add(id);
-      count += entries.size;
+  /** Each of the COMMON_LISTS gets a piece, before the first SLS that adds to it. */
+  private withCommonLists(): Piece[] {
+    const row: Piece[] = [];
+    const holders = new Map<string, Dict>();
+    for (const pieces of this.groups) {
+      for (const key of COMMON_LISTS) {
+        for (const { lists, json } of pieces) {
+          if (!lists?.has(key)) continue;
+          const holder = holders.get(key) ?? new Dict();
+          if (!holders.has(key)) row.push({ entries: holder });
+          holders.set(key, holder);
+          moveList(holder, json ? lists.lazyCopy() : lists, key);
+        }
+      }
+      for (const piece of pieces) row.push(piece);
     }
-    spend(count);
-    return ids.size < count;
+    const extensions = holders.get('__extend__');
+    if (extensions) cleanExtensions(extensions);
+    return row;
   }
+}
 
-  private holderOf(key: string): Dict {
-    let holder = this.holders.get(key);
-    if (!holder) {
-      holder = new Dict();
-      this.holders.set(key, holder);
-      this.row.push({ entries: holder });
-    }
-    return holder;
+export function repeatsAnId(pieces: readonly Piece[]): boolean {
+  const ids = new Set<Value>();
+  let count = 0;
+  for (const { entries } of pieces) {
+    for (const id of entries.keys()) ids.add(id);
+    count += entries.size;
   }
+  spend(count);
+  return ids.size < count;
 }

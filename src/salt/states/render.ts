@@ -5,11 +5,13 @@ import { type Message, say } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
 import { Dict } from '../../semantics/values/dict.js';
+import { JoinedDict, partsOf } from '../../semantics/values/joined.js';
 import type { Value } from '../../semantics/values/object.js';
 import { PySet } from '../../semantics/values/set.js';
 import { isComputed, Unknown } from '../../semantics/values/types.js';
 import { askForFile, findGap, isSlsElsewhere, unlocked } from '../context/elsewhere.js';
 import { renderSls } from '../context/jobs.js';
+import { type KeptSls, skipRenders } from '../context/kept-renders.js';
 import type { RenderContext } from '../context/render-context.js';
 import { isKnownSaltenv, leftOutHint } from '../context/saltenvs.js';
 import type { Faults } from '../files/faults.js';
@@ -22,10 +24,9 @@ import { findSls, missingSls, pathsOfSls } from '../files/sls.js';
 import { enableReplays } from '../renderers/jinja/replays.js';
 import type { Matches, Wanted } from '../top/file.js';
 import { shapeComputed } from './computed.js';
-import { normalize } from './declarations.js';
-import { finish, type Position } from './finish.js';
+import type { Position } from './finish.js';
 import { finishedPiece, type Piece } from './kept.js';
-import { cleanExtensions, mergeStates } from './merge.js';
+import { Pieces } from './pieces.js';
 import { type KeptVisit, revived, type Visit } from './visits.js';
 
 export const FIRST_ORDER = 10000;
@@ -54,21 +55,24 @@ export class HighState {
     private readonly context: RenderContext,
     private readonly matches: Matches,
     private readonly faults: Faults,
-    /** With a store, each file is a piece of its own, which the caller joins. Without, an SLS and its includes are one. */
+    /** Where finished pieces are kept. */
     private readonly store?: SharedStore,
   ) {
     this.autoOrder = truthy(context.opts.get('state_auto_order') ?? true);
     enableReplays(context);
   }
 
+  /** High data that the caller may change. */
   render(): Dict {
-    const high = new Dict();
+    return new JoinedDict(this.renderPieces().finish(this.context, this.faults)).copy();
+  }
+
+  renderPieces(): Pieces {
+    const pieces = new Pieces();
     for (const [saltenv, wanted] of this.matches) {
-      for (const one of wanted)
-        this.renderWanted(saltenv, one, ([{ entries }]) => this.mergeInto(high, entries));
+      for (const one of wanted) this.renderWanted(saltenv, one, (some) => pieces.add(some));
     }
-    cleanExtensions(high);
-    return high;
+    return pieces;
   }
 
   /** Gives `take` the states of each SLS that one name or glob stands for, with those that it includes. */
@@ -104,7 +108,8 @@ export class HighState {
   }
 
   /** Goes on as if these further files had been rendered. `includes` will lack them. */
-  skip({ done, order }: Progress, visits: readonly KeptVisit[]): void {
+  skip({ done, order }: Progress, visits: readonly KeptVisit[], renders: readonly KeptSls[]): void {
+    skipRenders(this.context, renders, Dict.single('rendered_sls', this.done));
     for (const name of done) this.noteDone(name);
     this.order = order;
     this.visited.push(visits);
@@ -142,36 +147,27 @@ export class HighState {
     const states = this.renderFile(visit, file);
     if (!states) return undefined;
     visit.rendered = true;
-    if (this.context.journal.unknown) shapeComputed(this.context, states);
     const { store, context } = this;
-    const { lender } = states;
-    const includes = this.takeIncludes(states, name);
-    const eachIncluded = (take: (more: Piece[]) => void): void =>
-      includes.forEach((entry, index) => {
-        const place = context.trace ? itemPlace(includes, index) : undefined;
-        for (const included of this.resolveInclude(entry, name, file, place)) {
-          this.includes.push({ from: name, to: included, place });
-          const more = this.renderState(included, place, depth + 1, visit);
-          if (more) take(more);
-        }
-      });
-    const includers = this.includersOf(visit);
-    const position: Position = { name, includers, autoOrder: this.autoOrder };
-    if (!store) {
-      normalize(states, name, this.faults);
-      const own = states.entries();
-      eachIncluded(([{ entries }]) => this.mergeInto(states, entries));
-      this.order = finish(own, position, this.order);
-      return [{ entries: states }];
+    const passages = partsOf(states).map((entries) => ({ entries, lender: entries.lender }));
+    if (context.journal.unknown) for (const { entries } of passages) shapeComputed(context, entries);
+    const includes = passages.flatMap(({ entries }) => this.takeIncludes(entries, name));
+    const included: Piece[] = [];
+    for (const { entry, place } of includes) {
+      for (const other of this.resolveInclude(entry, name, file, place)) {
+        this.includes.push({ from: name, to: other, place });
+        included.push(...(this.renderState(other, place, depth + 1, visit) ?? []));
+      }
     }
     // A file's own states are numbered after those that it includes, so only then can kept ones be looked for.
-    const included: Piece[] = [];
-    eachIncluded((more) => included.push(...more));
-    const own = finishedPiece(context, store, { states, lender, position, order: this.order }, this.faults);
-    this.order = own.order;
-    // As the merges would, so that the limit on steps holds alike.
-    for (const { entries } of included) spend(entries.size);
-    return [own.piece, ...included];
+    const position: Position = { name, includers: this.includersOf(visit), autoOrder: this.autoOrder };
+    const own = passages.map((passage) => {
+      const unfinished = { ...passage, position, order: this.order };
+      const { piece, order } = finishedPiece(context, store, unfinished, this.faults);
+      this.order = order;
+      return piece;
+    });
+    spend(included.length);
+    return [...own, ...included];
   }
 
   /** Reports an SLS that is missing. */
@@ -226,14 +222,18 @@ export class HighState {
     return undefined;
   }
 
-  private takeIncludes(states: Dict, { sls }: SlsName): Value[] {
+  private takeIncludes(states: Dict, { sls }: SlsName): { entry: Value; place?: Place }[] {
     const includes = states.get('include');
     if (includes === undefined) return [];
     if (!Array.isArray(includes)) {
       this.faults.report(say`the include of SLS '${sls}' is not a list`, placeOf(states, 'include'));
     }
     states.delete('include');
-    return Array.isArray(includes) ? includes : [];
+    if (!Array.isArray(includes)) return [];
+    return includes.map((entry, index) => ({
+      entry,
+      place: this.context.trace && itemPlace(includes, index),
+    }));
   }
 
   /** The files that `name`, `.relative`, `glob*` or `saltenv: name` stands for. */
@@ -261,10 +261,6 @@ export class HighState {
     }
     // `render_state` expands a glob in the including file's saltenv, whichever one it then reads.
     return expandSls(this.context.tree(from.saltenv), pattern).map((sls) => ({ sls, saltenv }));
-  }
-
-  private mergeInto(high: Dict, states: Dict): void {
-    mergeStates(this.context, high, states, this.faults);
   }
 }
 

@@ -3,6 +3,7 @@ import { spend } from '../../base/limits.js';
 import { say, term } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
+import type { Key } from '../../semantics/values/hash.js';
 import type { Value } from '../../semantics/values/object.js';
 import { itemsOf } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
@@ -39,11 +40,16 @@ export function disabledRequisites(opts: Dict): readonly Value[] {
 }
 
 /** Writes the `_in` requisites, `use` and `prereq` into the states that they name, as `requisite_in` does. */
-export function reverseRequisites({ opts, release }: RenderContext, high: Dict, faults: Faults): Dropped[] {
+export function reverseRequisites(
+  { opts, release }: RenderContext,
+  high: Dict,
+  faults: Faults,
+  sought: Set<Key>,
+): Dropped[] {
   // A graph of requisites has its own way with `prereq`, and needs no `prerequired`.
   const marksPrereqs = !release.ordersByRequisites;
   const disabled = [...disabledRequisites(opts), ...(marksPrereqs ? [] : ['prereq'])];
-  const reversal = new Reversal(high, faults, marksPrereqs);
+  const reversal = new Reversal(high, faults, marksPrereqs, sought);
   eachState(high, (id, state, args, body) => {
     for (const arg of args) {
       const [keyword, targets] = firstEntry(arg) ?? [];
@@ -53,7 +59,7 @@ export function reverseRequisites({ opts, release }: RenderContext, high: Dict, 
       else if (targets instanceof Dict) reversal.addMapping(source, targets);
     }
   });
-  applyExtensions(high, [reversal.extensions], true, faults);
+  applyExtensions(high, [reversal.extensions], true, faults, sought);
   return reversal.dropped;
 }
 
@@ -74,8 +80,9 @@ class Reversal {
     private readonly high: Dict,
     private readonly faults: Faults,
     private readonly marksPrereqs: boolean,
+    sought: Set<Key>,
   ) {
-    this.index = new StateIndex(high);
+    this.index = new StateIndex(high, sought);
   }
 
   addMapping(source: WrittenIn, targets: Dict): void {

@@ -3,6 +3,8 @@
  * one result, so that only the few files that tell minions apart cost anything. Steadiness says where to cut.
  */
 import { spoilWatchers } from '../../semantics/values/watch.js';
+import { type KeptSls, keptRenders } from '../context/kept-renders.js';
+import { JournalMark, pastOf } from '../context/kept-warnings.js';
 import type { RenderContext } from '../context/render-context.js';
 import { reuse } from '../context/reuse.js';
 import type { Faults } from '../files/faults.js';
@@ -19,6 +21,7 @@ import { type KeptVisit, keptVisits } from './visits.js';
 interface Stretch extends Progress {
   readonly pieces: readonly Piece[];
   readonly visits: readonly KeptVisit[];
+  readonly renders: readonly KeptSls[];
 }
 
 /** Renders what `HighState.render` does. */
@@ -35,8 +38,7 @@ export class Stretches {
     this.highState = new HighState(context, matches, faults, store);
   }
 
-  /** The high data, in pieces that have no ID in common. */
-  render(): readonly Piece[] {
+  render(): Pieces {
     for (const [saltenv, wanted] of this.matches) {
       let stretch: Wanted[] = [];
       for (const one of wanted) {
@@ -49,23 +51,27 @@ export class Stretches {
       }
       this.renderStretch(saltenv, stretch);
     }
-    return this.pieces.finish(this.context, this.faults);
+    return this.pieces;
   }
 
   /** Gives its new pieces, or nothing if they are not such as many minions share. */
   private renderOne(saltenv: string, wanted: Wanted): Piece[] | undefined {
     const { store, context } = this;
-    const [unshared, effects] = [store.unshared, context.journal.effects];
+    const [unshared, faults] = [store.unshared, this.faults.added];
+    const mark = new JournalMark(context.journal);
     const added: Piece[] = [];
-    this.highState.renderWanted(saltenv, wanted, (pieces) => {
-      added.push(...pieces);
-      this.pieces.add(pieces);
-    });
+    const visits = this.highState.visiting(() =>
+      this.highState.renderWanted(saltenv, wanted, (pieces) => {
+        added.push(...pieces);
+        this.pieces.add(pieces);
+      }),
+    );
     const isShared =
+      visits.every(({ rendered }) => rendered) &&
       added.every(({ entries, json, lists }) => (json || entries.size === 0) && !lists) &&
       store.unshared === unshared &&
-      context.journal.effects === effects &&
-      this.faults.all.length === 0;
+      !mark.hadOtherEffects &&
+      this.faults.added === faults;
     store.steadiness.note(wanted.sls, isShared);
     return isShared ? added : undefined;
   }
@@ -83,10 +89,11 @@ export class Stretches {
     const names = `${stretch.map(({ sls }) => sls).join('\0')}\0\0${before.done.join('\0')}`;
     let ran = false;
     const { rest } = reuse<Stretch>(context, this.store, {
-      key: `${context.situation}stretch ${saltenvs} ${highState.autoOrder} ${before.order} ${names}`,
+      key: `${context.situation}stretch ${saltenvs} ${highState.autoOrder} ${before.order} ${pastOf(context.journal)}${names}`,
       roots: [],
       run: () => {
         ran = true;
+        const firstRender = context.journal.renders.length;
         let added: (Piece[] | undefined)[] = [];
         const visits = highState.visiting(() => {
           added = stretch.map((one) => this.renderOne(saltenv, one));
@@ -94,25 +101,25 @@ export class Stretches {
         const after = highState.progress;
         if (!after || !added.every((own) => own !== undefined)) {
           spoilWatchers();
-          return { values: [], rest: { ...before, pieces: [], visits: [] } };
+          return { values: [], rest: { ...before, pieces: [], visits: [], renders: [] } };
         }
         const done = after.done.slice(before.done.length);
+        const renders = keptRenders(context.journal.renders.slice(firstRender));
         return {
           values: [],
-          rest: { done, order: after.order, pieces: added.flat(), visits: keptVisits(visits) },
+          rest: { done, order: after.order, pieces: added.flat(), visits: keptVisits(visits), renders },
         };
       },
-      keep: ({ done, order, pieces, visits }) => ({
+      keep: ({ done, pieces, ...rest }) => ({
+        ...rest,
         done: done.map(detached),
-        order,
-        visits,
         pieces: keptTogether(pieces, context.release),
       }),
       sizeOf: (_, { done, pieces }) =>
         pieces.reduce((sum, piece) => sum + sizeOf(piece), 2 * roughSize(done)),
     });
     if (ran) return;
-    highState.skip(rest, rest.visits);
+    highState.skip(rest, rest.visits, rest.renders);
     this.pieces.add(rest.pieces);
   }
 }

@@ -21,9 +21,10 @@ export function verifyHigh(high: Dict, faults: Faults, latest: Unknown | undefin
 export function verifyPieces(
   pieces: readonly { entries: Dict; outward?: readonly Requirer[] }[],
   faults: Faults,
+  latest: Unknown | undefined,
   release: Release,
 ): void {
-  const verifier = new Verifier(faults, undefined, release);
+  const verifier = new Verifier(faults, latest, release);
   // Salt takes a state with this ID to be required by every state that has a requisite.
   const needsAll = pieces.some(({ entries }) => entries.has('state'));
   for (const { entries, outward } of pieces) {

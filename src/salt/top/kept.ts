@@ -1,4 +1,6 @@
 /** Keeps the names that the top files give, for all minions that their targets cannot tell apart. */
+
+import { type KeptSls, keptRenders, skipRenders } from '../context/kept-renders.js';
 import type { RenderContext } from '../context/render-context.js';
 import { reuse, storeForMany } from '../context/reuse.js';
 import { detached } from '../files/reuse/detached.js';
@@ -10,21 +12,36 @@ const NAME_SIZE = 128;
 
 /** What the states' top files give this minion. The caller must not change it. */
 export function highstateMatches(context: RenderContext): Matches {
-  const match = (): Matches => topMatches(context, loadTop(context));
+  return keptMatches(context, 'top', () => topMatches(context, loadTop(context)));
+}
+
+/** What `match` gives. `name` tells it from other ways to read the top files. */
+export function keptMatches(context: RenderContext, name: string, match: () => Matches): Matches {
   const store = storeForMany(context);
   if (!store) return match();
-  return reuse<Matches>(context, store, {
-    key: `${context.situation}top`,
+  const { renders } = context.journal;
+  const first = renders.length;
+  let ran = false;
+  const { rest } = reuse<{ matches: Matches; renders: readonly KeptSls[] }>(context, store, {
+    key: `${context.situation}${name}`,
     roots: [],
-    run: () => ({ values: [], rest: match() }),
-    keep: (matches) =>
-      new Map(
+    run() {
+      ran = true;
+      const matches = match();
+      return { values: [], rest: { matches, renders: keptRenders(renders.slice(first)) } };
+    },
+    keep: ({ matches, renders }) => ({
+      renders,
+      matches: new Map(
         [...matches].map(([saltenv, wanted]) => [
           detached(saltenv),
-          wanted.map(({ sls }) => ({ sls: detached(sls) })),
+          wanted.map(({ sls, place }) => ({ sls: detached(sls), place })),
         ]),
       ),
-    sizeOf: (_, matches) =>
+    }),
+    sizeOf: (_, { matches }) =>
       [...matches.values()].flat().reduce((sum, { sls }) => sum + NAME_SIZE + sls.length, 0),
-  }).rest;
+  });
+  if (!ran) skipRenders(context, rest.renders);
+  return rest.matches;
 }

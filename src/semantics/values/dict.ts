@@ -261,7 +261,10 @@ export class Dict extends PyObject {
   /** Makes an empty dict a lazy copy of all of `parts`. Their keys must be strings, and each in only one of them. */
   protected borrow(parts: readonly Dict[]): void {
     this.slots = this.slots.concat(...parts.map((part) => part.slots));
-    for (const part of parts) this.count += part.count;
+    for (const part of parts) {
+      this.count += part.count;
+      for (const [key, origin] of part.origins ?? []) this.ownOrigins().set(key, origin);
+    }
     this.borrowed = true;
   }
 

@@ -31,3 +31,8 @@ export class JoinedDict extends Dict {
     return this.parts.flatMap((part) => ownEntries(part).copy().pairsForReading());
   }
 }
+
+/** The dicts that `dict` was joined from, if it still is just those. Else `dict` itself. */
+export function partsOf(dict: Dict): Dict[] {
+  return dict instanceof JoinedDict && dict.untouched ? dict.parts.map(ownEntries) : [dict];
+}

@@ -66,7 +66,7 @@ export function tryUpgrade({ question, view, edits, item }: MinionInput, host: H
 }
 
 /** Fails with a Fault if the request is at fault, and not the roots. */
-function upgradeOf(
+export function upgradeOf(
   question: Question,
   minion: FleetMinion,
   given: Site,

@@ -54,6 +54,7 @@ export function checkFiles(
     if (key) findSource(context, chunk, key, chunk.get(key) ?? null);
     for (const file of managedFiles(context, chunk, chunks)) {
       const { effects } = journal;
+      const firstRender = journal.renders.length;
       let text: string | undefined;
       const fault = attempt(() => {
         if (file.templated) text = file.contents();
@@ -61,7 +62,7 @@ export function checkFiles(
       const template = file.templated ? file.file?.path : undefined;
       // A branch on an unknown value is an effect, also where its warning is a repeat.
       const followsBranch = journal.unknown && journal.effects > effects;
-      deployed.push({ file, template, text, fault, followsBranch });
+      deployed.push({ file, template, text, fault, render: journal.renders.at(firstRender), followsBranch });
     }
   });
   return deployed;

@@ -12,7 +12,6 @@ import { placeOf, targetPlace } from '../../files/faults.js';
 import { isGlob } from '../../files/globs.js';
 import { REQUISITE_KEYWORDS } from '../../states/high.js';
 import { labelOf } from '../../states/sources.js';
-import type { BlindSpots } from './blind-spots.js';
 import type { Finding } from './findings.js';
 
 /** One item of a chunk's requisite. */
@@ -143,14 +142,17 @@ function lookUp(index: ReadonlyMap<string, Dict[]>, pattern: string, literal: bo
   return [...index].flatMap(([name, chunks]) => (fnmatch(name, pattern) ? chunks : []));
 }
 
-/** A finding for each requisite that names no state, unless its target may be computed or unseen. */
-export function missingRequisites(
-  requisites: readonly Requisite[],
-  resolver: Resolver,
-  blind: BlindSpots,
-): Finding[] {
+/** A requisite that names no state, and the finding for it. */
+export interface Unmet {
+  readonly requisite: Requisite;
+  readonly finding: Finding;
+}
+
+/** Leaves out those whose target may be computed. */
+export function unmetRequisites(requisites: readonly Requisite[], resolver: Resolver): Unmet[] {
   const unmet = requisites.filter(({ found }) => found.length === 0);
-  return unmet.flatMap(({ chunk, keyword, state, target, place }) => {
+  return unmet.flatMap((requisite) => {
+    const { chunk, keyword, state, target, place } = requisite;
     const name = str(target);
     if (resolver.mayBeComputed(state, name)) return [];
     const near = typeof target === 'string' ? resolver.suggest(state, name) : [];
@@ -160,6 +162,6 @@ export function missingRequisites(
     const detail = say`the ${term(keyword)} of '${labelOf(chunk)}' names '${named}', ${problem}${didYouMean(near, '')}`;
     // `call_listen` passes over a bare name that it does not find.
     const severity = keyword === 'listen' && state === 'id' ? 'warning' : 'error';
-    return blind.weigh({ code: 'missing_requisite', severity, detail, place }, state, name);
+    return { requisite, finding: { code: 'missing_requisite', severity, detail, place } };
   });
 }

@@ -1,33 +1,45 @@
 /**
- * Checks each state on its own: its sources, its templates, and the rules that need no other state. Nearly all states
- * of a fleet are alike and sound, so that verdict is kept by the file cache's rule. A state with a finding is always
- * checked afresh, since only then do its places count.
+ * Checks each state on its own: its sources, its templates, and the rules that need no other state. Nearly all states of a
+ * fleet are alike, so their verdicts are kept by the file cache's rule. A stencil's chunk always has the same places, so
+ * its findings are kept too. For any other chunk only a verdict of no findings is, which serves all with its arguments.
  */
+import type { Fault } from '../../../base/fault.js';
 import { repr } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
-import { numberOf, type Unknown } from '../../../semantics/values/types.js';
+import { numberOf } from '../../../semantics/values/types.js';
 import { spoilWatchers, tell } from '../../../semantics/values/watch.js';
 import type { RenderContext } from '../../context/render-context.js';
-import type { Job, Render } from '../../context/renderer.js';
-import { reuse, storeForCheck } from '../../context/reuse.js';
-import { Faults, placeOf } from '../../files/faults.js';
-import { detached } from '../../files/reuse/detached.js';
-import { identityOf } from '../../files/watched-tree.js';
+import { reuse, storeForMany } from '../../context/reuse.js';
+import { Faults, keptFault, placeOf } from '../../files/faults.js';
+import { identityOf } from '../../files/reuse/identity.js';
 import { unseenVariables } from '../../states/computed.js';
-import { type ManagedFile, managedFiles, mayRender } from '../../states/managed.js';
+import { eachChunk } from '../../states/each-chunk.js';
+import { KeptFiles, type KeptRenders, keptRendersOf } from '../../states/kept-files.js';
+import { type ManagedFile, mayRender } from '../../states/managed.js';
+import { type LowState, ofStencil } from '../../states/stencil.js';
 import { accumulators } from '../../states/template-variables.js';
 import { checkFiles } from './files.js';
 import type { Finding } from './findings.js';
-import { applyRules, MINION_RULES } from './rules/index.js';
-import type { Deployed } from './rules/run.js';
+import type { Doubts } from './rules/doubts.js';
+import { applyRules, MINION_RULES, RULES_ACROSS_STATES } from './rules/index.js';
+import { type Deployed, type Rule, State } from './rules/run.js';
 
-/** What is kept of a sound state's file. `rendered` names the template, which may be the state's own `contents`. */
-interface KeptFile extends Pick<Deployed, 'template' | 'text'> {
-  readonly rendered: string | undefined;
+type KeptFile = Pick<Deployed, 'template' | 'text' | 'fault'>;
+
+interface Verdict extends KeptRenders {
+  readonly findings: readonly Finding[];
+  readonly faults: readonly Fault[];
+  readonly files: readonly KeptFile[];
 }
 
 /** Bytes, roughly. */
 const FILE_SIZE = 200;
+const FINDING_SIZE = 1000;
+
+function sizeOf({ findings, faults, files }: Verdict): number {
+  const ofFiles = files.reduce((sum, { text = '' }) => sum + FILE_SIZE + text.length, 0);
+  return ofFiles + (findings.length + faults.length) * FINDING_SIZE;
+}
 
 export class StateChecks {
   readonly findings: Finding[] = [];
@@ -38,123 +50,164 @@ export class StateChecks {
 
   constructor(
     private readonly context: RenderContext,
-    private readonly chunks: readonly Dict[],
+    private readonly low: LowState,
+    private readonly doubts: Doubts,
     private readonly faults: Faults,
   ) {
-    this.setting = `${identityOf(context.site.opts)} ${repr([...context.request.overridden])}`;
+    const { site, request } = context;
+    this.setting = `${identityOf(site.opts)} ${!site.saltSsh} ${repr([...request.overridden])}`;
   }
 
-  run(isDoubtful: (chunk: Dict) => boolean): this {
-    const { context, chunks } = this;
-    const { journal } = context;
-    const store = storeForCheck(context);
-    for (const chunk of chunks) {
-      forgetPosition(chunk);
-      const doubtful = isDoubtful(chunk);
-      // What a branch in its SLS may add to a template's variables shows in no argument.
-      if (!store || (journal.unknown && mayRender(chunk) && unseenVariables(journal, chunk))) {
-        this.check(chunk, doubtful);
-        continue;
-      }
-      const { unknown } = journal;
-      const { rest } = reuse<readonly KeptFile[]>(context, store, {
-        key: this.keyOf(chunk, doubtful),
-        roots: [chunk, accumulators(chunks)],
-        run: () => ({ values: [], rest: this.record(chunk, doubtful) }),
-        keep: (files) => files.map((file) => ({ ...file, text: detached(file.text) })),
-        sizeOf: (_, files) => files.reduce((sum, { text = '' }) => sum + FILE_SIZE + text.length, 0),
-      });
-      if (!this.files.has(chunk)) this.files.set(chunk, this.revived(chunk, rest, unknown));
-    }
+  run(): this {
+    eachChunk<Verdict>(this.context, this.low, {
+      key: `check ${this.setting} ${this.doubts.key}`,
+      runOwn: (chunk) => this.checkByArguments(chunk),
+      run: (chunk) => this.record(chunk, () => this.sharedFindings(chunk)),
+      replay: (chunk, verdict) => this.replay(chunk, verdict),
+      sizeOf,
+    });
     return this;
   }
 
+  /** The findings of the rules that compare states. Call it after `run`. */
+  compare(): Finding[] {
+    const { context, low, doubts } = this;
+    const concerned = ofStencil(context, low, `concerned ${this.setting}`, ({ chunks }) => {
+      const states = chunks.map((chunk) => new State(chunk, false, context.journal.unknown));
+      return RULES_ACROSS_STATES.map(({ concerns }) => {
+        const own = new Set(concerns({ context, states }));
+        return states.flatMap((state, at) => (own.has(state) ? at : []));
+      });
+    });
+    return RULES_ACROSS_STATES.flatMap(({ judge }, rule) => {
+      const chunks = concerned[rule].map((at) => low.chunks[at]);
+      return chunks.length > 0 ? applyRules(context, chunks, this.files, doubts.has, [judge]) : [];
+    });
+  }
+
+  private checkByArguments(chunk: Dict): void {
+    const { context } = this;
+    const { journal } = context;
+    const store = storeForMany(context);
+    const { unknown } = journal;
+    // What a branch in its SLS may add to a template's variables shows in no argument.
+    if (!store || (unknown && mayRender(chunk) && unseenVariables(journal, chunk))) {
+      this.check(chunk);
+      return;
+    }
+    const { rest } = reuse<Verdict>(context, store, {
+      key: this.keyOf(chunk),
+      roots: [chunk, accumulators(this.low.chunks)],
+      run: () => {
+        // One read of the whole state is quicker to repeat than all those that the rules make.
+        tell(chunk, Dict.ALL);
+        const verdict = this.record(chunk);
+        if (verdict.findings.length + verdict.faults.length > 0) spoilWatchers();
+        return { values: [], rest: verdict };
+      },
+      sizeOf: (_, verdict) => sizeOf(verdict),
+    });
+    if (!this.files.has(chunk)) this.replay(chunk, { ...rest, unknown });
+  }
+
   /** A `name` that is not written is the ID, and only its place tells the two apart. */
-  private keyOf(chunk: Dict, doubtful: boolean): string {
-    const kind = `${+doubtful}${+!!placeOf(chunk, 'name')}`;
+  private keyOf(chunk: Dict): string {
+    const kind = `${+this.doubts.has(chunk)}${+!!placeOf(chunk, 'name')}`;
     const label = `${chunk.get('state')}\0${chunk.get('__id__')}\0${chunk.get('name')}`;
     return `${this.context.situation}state ${this.setting} ${kind}${label}`;
   }
 
-  /** Says whether the state is sound. */
-  private check(chunk: Dict, doubtful: boolean): boolean {
+  private findingsOf(chunk: Dict, rules: readonly Rule[]): readonly Finding[] {
+    return applyRules(this.context, [chunk], this.files, this.doubts.has, rules);
+  }
+
+  /** A template may read the host's name, and the arguments of a stencil's chunk are still the same for all. */
+  private sharedFindings(chunk: Dict): readonly Finding[] {
+    const { context, low, setting, doubts } = this;
+    const find = (): readonly Finding[] => this.findingsOf(chunk, MINION_RULES.ofArguments);
+    if (!low.store || !mayRender(chunk)) return find();
+    const sources = this.files.get(chunk)?.map(({ file }) => file.file?.hash);
+    return reuse(context, low.store, {
+      key: `${context.situation}arguments ${identityOf(chunk)} ${sources} ${setting} ${doubts.key}`,
+      roots: [],
+      run() {
+        void context.site;
+        return { values: [], rest: find() };
+      },
+      sizeOf: (_, findings) => findings.length * FINDING_SIZE,
+    }).rest;
+  }
+
+  private check(
+    chunk: Dict,
+    ofArguments = () => this.findingsOf(chunk, MINION_RULES.ofArguments),
+  ): Pick<Verdict, 'findings' | 'faults'> {
     const { context, files } = this;
     // Its own, since a fault that another state has too is not listed twice.
     const faults = new Faults();
-    files.set(chunk, checkFiles(context, chunk, this.chunks, faults));
-    const findings = applyRules(context, [chunk], files, () => doubtful, MINION_RULES);
-    for (const fault of faults.all) this.faults.add(fault);
-    for (const finding of findings) this.findings.push(finding);
-    return faults.all.length + findings.length === 0;
+    files.set(chunk, checkFiles(context, chunk, this.low.chunks, faults));
+    const findings = [...ofArguments(), ...this.findingsOf(chunk, MINION_RULES.ofFiles)];
+    const found = { findings, faults: faults.all };
+    this.report(found);
+    return found;
   }
 
-  private record(chunk: Dict, doubtful: boolean): KeptFile[] {
+  private report({ findings, faults }: Pick<Verdict, 'findings' | 'faults'>): void {
+    for (const fault of faults) this.faults.add(fault);
+    for (const finding of findings) this.findings.push(finding);
+  }
+
+  private record(chunk: Dict, ofArguments?: () => readonly Finding[]): Verdict {
     const { journal } = this.context;
-    const { renders, unknown } = journal;
-    const firstRender = renders.length;
-    // One read of the whole state is quicker to repeat than all those that the rules make.
-    tell(chunk, Dict.ALL);
+    const { unknown } = journal;
     void this.context.site;
-    if (!this.check(chunk, doubtful)) spoilWatchers();
+    const { findings, faults } = this.check(chunk, ofArguments);
     const deployed = this.files.get(chunk) ?? [];
-    // `revived` makes every job as the first was made.
-    if (deployed.length > 1 && !unknown && journal.unknown) spoilWatchers();
-    const paths = renders.slice(firstRender).map(({ path }) => path);
-    return deployed.map(({ template, text }) => ({
+    const kept = keptRendersOf(
+      this.context,
+      deployed.map(({ render }) => render),
+      unknown,
+    );
+    const files = deployed.map(({ template, text, fault }) => ({
       template,
       text,
-      rendered: text === undefined ? undefined : paths.shift(),
+      fault: fault && keptFault(fault),
     }));
+    return { findings, faults: faults.map(keptFault), files, ...kept };
   }
 
-  /** Only a rule across states or a masked message asks for a kept state's files, so they are looked up only then. */
-  private revived(chunk: Dict, kept: readonly KeptFile[], unknown: Unknown | undefined): Deployed[] {
-    if (kept.length === 0) return [];
-    const { context, chunks } = this;
-    const { journal } = context;
-    let files: ManagedFile[] | undefined;
-    const fileAt = (index: number): ManagedFile => {
-      files ??= journal.aside(unknown, () => managedFiles(context, chunk, chunks));
-      return files[index];
-    };
-    return kept.map(({ template, text, rendered }, index) => {
-      const job = (): Job => journal.aside(unknown, () => fileAt(index).job() as Job);
-      if (rendered !== undefined) journal.renders.push(new KeptRender(rendered, chunk, text, job));
-      return new KeptDeployed(template, text, () => fileAt(index));
-    });
+  private replay(chunk: Dict, verdict: Verdict): void {
+    this.report(verdict);
+    const found =
+      verdict.files.length > 0 && new KeptFiles(this.context, chunk, this.low.chunks, verdict).tellRenders();
+    this.files.set(
+      chunk,
+      found ? verdict.files.map((file, index) => new KeptDeployed(file, found, index)) : [],
+    );
   }
 }
 
 class KeptDeployed implements Deployed {
+  readonly template: string | undefined;
+  readonly text: string | undefined;
+  readonly fault: Fault | undefined;
+
   constructor(
-    readonly template: string | undefined,
-    readonly text: string | undefined,
-    private readonly find: () => ManagedFile,
-  ) {}
+    { template, text, fault }: KeptFile,
+    private readonly files: KeptFiles,
+    private readonly index: number,
+  ) {
+    this.template = template;
+    this.text = text;
+    this.fault = fault;
+  }
 
   get file(): ManagedFile {
-    return this.find();
-  }
-}
-
-class KeptRender implements Render {
-  readonly pipe = 'jinja';
-  private made: Job | undefined = undefined;
-
-  constructor(
-    readonly path: string,
-    readonly chunk: Dict,
-    readonly output: string | undefined,
-    private readonly make: () => Job,
-  ) {}
-
-  get job(): Job {
-    this.made ??= this.make();
-    return this.made;
+    return this.files.at(this.index);
   }
 }
 
 /** The number that the compiler gave a state shifts with the states before it, and means nothing to a check. */
-function forgetPosition(chunk: Dict): void {
+export function forgetPosition(chunk: Dict): void {
   if (!placeOf(chunk, 'order') && numberOf(chunk.get('order')) !== undefined) chunk.set('order', 1);
 }

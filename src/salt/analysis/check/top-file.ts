@@ -29,7 +29,7 @@ export function verifyTop(top: Top, faults: Faults): void {
 
 /** Warns of a top file that speaks for its own saltenv, and that Salt never reads because of `env_order`. */
 export function warnOfUnreadTops(context: RenderContext, top: Top): void {
-  if (context.request.saltenv || !truthy(context.opts.get('env_order') ?? null)) return;
+  if (context.requestedSaltenv || !truthy(context.opts.get('env_order') ?? null)) return;
   for (const saltenv of context.saltenvs()) {
     const hint = top.has(saltenv) ? undefined : leftOutHint(context, saltenv);
     const file = hint && findTopFile(context, context.tree(saltenv));

@@ -1,37 +1,33 @@
 import type { Fault } from '../../../base/fault.js';
-import { say, term } from '../../../base/message.js';
+import { say } from '../../../base/message.js';
 import { fnmatch } from '../../../semantics/library/fnmatch.js';
+import { str } from '../../../semantics/operations/print.js';
 import type { Dict } from '../../../semantics/values/dict.js';
+import { spoilWatchers } from '../../../semantics/values/watch.js';
 import type { RenderContext } from '../../context/render-context.js';
+import { storeForMany } from '../../context/reuse.js';
 import { Faults, StateFault } from '../../files/faults.js';
 import { expandSls, isGlob } from '../../files/globs.js';
 import type { SourceFile } from '../../files/site.js';
 import { findSls } from '../../files/sls.js';
 import { warnOfClashes } from '../../pillar/mine-functions.js';
-import { lower, type Patterns, requestedMatches } from '../../states/compile.js';
+import { type Patterns, renderPieces, requestedMatches } from '../../states/compile.js';
 import { MissingTarget } from '../../states/extend.js';
-import { HighState } from '../../states/render.js';
-import { type Dropped, disabledRequisites } from '../../states/requisites.js';
-import { verifyHigh } from '../../states/verify.js';
+import { lowState, ofStencil } from '../../states/stencil.js';
 import type { Visit } from '../../states/visits.js';
 import type { Matches } from '../../top/file.js';
+import { keptMatches } from '../../top/kept.js';
 import { loadTop, topMatches } from '../../top/matches.js';
 import { checkByRole, holdsNoStates, roleOf } from '../reading/index.js';
 import { BlindSpots, followsUnknownBranch } from './blind-spots.js';
 import { Coverage } from './coverage.js';
-import { chainedCycles, describeCycle, findCycles } from './cycles.js';
 import { type Finding, findingFrom } from './findings.js';
-import { underIndented } from './indentation.js';
-import { requisitesInNames } from './names.js';
-import { missingRequisites, type Requisite, Resolver } from './requisites.js';
-import { doubts } from './rules/doubts.js';
-import { applyRules, RULES_ACROSS_STATES } from './rules/index.js';
+import type { Requisite } from './requisites.js';
+import { ALL_DOUBTED, doubtsOf } from './rules/doubts.js';
 import type { Deployed } from './rules/run.js';
-import { skippedDeclarations } from './skipped.js';
-import { StateChecks } from './states.js';
+import { forgetPosition, StateChecks } from './states.js';
+import { RING, structureOf } from './structure.js';
 import { verifyTop, warnOfUnreadTops } from './top-file.js';
-
-const RING = { code: 'requisite_cycle', severity: 'error' } as const;
 
 export interface CheckedTree {
   readonly findings: Finding[];
@@ -47,24 +43,31 @@ export interface CheckedTree {
   isDoubtful(chunk: Dict): boolean;
 }
 
-/** What would go wrong in `patterns`, and how much of it was seen. The renderer's warnings stay in the journal. */
-export function checkTree(context: RenderContext, patterns: Patterns): CheckedTree {
+/**
+ * What would go wrong in `patterns`, and how much of it was seen. The renderer's warnings stay in the journal.
+ * A fleet is much quicker if it `sharesStencils`. Then `high` and `requisites` are a stencil's, and may have blanks.
+ */
+export function checkTree(context: RenderContext, patterns: Patterns, sharesStencils = false): CheckedTree {
   const faults = new Faults();
   const matches = matchesToCheck(context, patterns, faults);
   const others = patterns ? takeOtherRoles(context, matches) : [];
-  const highState = new HighState(context, matches, faults);
   const pillarFailed = faults.all.length > 0;
-  const high = highState.render();
-  verifyHigh(high, faults, context.journal.unknown, context.release);
+  const store = sharesStencils ? storeForMany(context) : undefined;
+  const { pieces, highState } = renderPieces(context, matches, faults, store);
+  const { visits } = highState;
+  const low = lowState(context, pieces, store, forgetPosition);
+  const { chunks, stencil } = low;
+  for (const fault of stencil.malformed) faults.add(fault);
   const malformed = faults.all.filter((fault) => fault instanceof StateFault);
-  const blind = new BlindSpots(highState.visits, malformed, context.journal);
-  const { chunks, dropped, refusals } = lower(context, high, faults);
-  const isDoubtful = pillarFailed ? () => true : doubts(context, highState.visits);
-  const { files, findings: ofStates } = new StateChecks(context, chunks, faults).run(isDoubtful);
+  const blind = new BlindSpots(visits, malformed, context.journal);
+  for (const fault of stencil.unlowered) faults.add(fault);
+  const doubts = pillarFailed ? ALL_DOUBTED : doubtsOf(context, visits);
+  const states = new StateChecks(context, low, doubts, faults).run();
+  const { files } = states;
   requireAnswers(faults.all);
 
-  const resolver = new Resolver(chunks, context.journal.unknown);
-  const requisites = resolver.requisites(disabledRequisites(context.opts));
+  const structure = ofStencil(context, low, 'structure', () => structureOf(context, stencil));
+  const { resolver, requisites, rings, unmet, dropped } = structure;
   const findings = faults.all.flatMap((fault): Finding[] => {
     const finding = findingFrom(fault);
     if (fault instanceof MissingTarget) {
@@ -85,34 +88,24 @@ export function checkTree(context: RenderContext, patterns: Patterns): CheckedTr
   const spot = ({ code, place }: Pick<Finding, 'code' | 'place'>): string =>
     `${code} ${place?.file}:${place?.line}`;
   const known = new Set(findings.map(spot));
-  const rings = findCycles(requisites);
-  const cycles = rings.filter((cycle) => cycle.every(({ place }) => !known.has(spot({ ...RING, place }))));
   const all = [
     ...findings,
-    ...cycles.map((cycle) => ({
-      ...RING,
-      detail: describeCycle(cycle, context.release),
-      place: cycle[0].place,
-    })),
-    ...(rings.length === 0 ? chainedCycles(requisites, context.release) : []),
-    // With a graph of requisites there is no `prerequired`, so only that graph sees the rings that need one.
-    ...refusals
-      .filter(({ finding }) => finding === RING.code && rings.length === 0)
-      .map((fault) => findingFrom(fault)),
-    ...missingRequisites(needingStates(context, requisites, highState.visits), resolver, blind).filter(
-      (finding) => !known.has(spot(finding)),
-    ),
-    ...dropped.flatMap((item) => blind.weigh(droppedFinding(item), item.state, item.target)),
-    ...underIndented(high),
-    ...requisitesInNames(high),
-    ...skippedDeclarations(high, context.release),
-    ...ofStates,
-    ...applyRules(context, chunks, files, isDoubtful, RULES_ACROSS_STATES),
+    ...rings
+      .filter(({ steps }) => steps.every(({ place }) => !known.has(spot({ ...RING, place }))))
+      .map(({ finding }) => finding),
+    ...structure.otherRings,
+    ...unmet
+      .filter(({ requisite, finding }) => needsState(context, requisite, visits) && !known.has(spot(finding)))
+      .flatMap(({ requisite, finding }) => blind.weigh(finding, requisite.state, str(requisite.target))),
+    ...dropped.flatMap(({ finding, state, target }) => blind.weigh(finding, state, target)),
+    ...structure.misread,
+    ...states.findings,
+    ...states.compare(),
     ...others.flatMap(({ saltenv, file }) => checkByRole(context, context.requireTree(saltenv), file)),
   ];
   const walk = {
     isMatched: matches.size > 0,
-    visits: [...highState.visits, ...others],
+    visits: [...visits, ...others],
     files,
     faults: faults.all,
   };
@@ -120,13 +113,13 @@ export function checkTree(context: RenderContext, patterns: Patterns): CheckedTr
   return {
     findings: all,
     coverage,
-    high,
+    high: stencil.high,
     chunks,
     files,
     requisites,
-    visits: highState.visits,
+    visits,
     blind,
-    isDoubtful,
+    isDoubtful: doubts.has,
   };
 }
 
@@ -148,18 +141,15 @@ function takeOtherRoles(context: RenderContext, matches: Matches): (Visit & { fi
   });
 }
 
-/** Without the `sls:` requisites that this release lets name no state. */
-function needingStates(
+/** Not if it is an `sls:` requisite that this release lets name no state. */
+function needsState(
   { release }: RenderContext,
-  requisites: Requisite[],
+  { keyword, state, target }: Requisite,
   visits: readonly Visit[],
-): Requisite[] {
-  return requisites.filter(({ keyword, state, target, found }) => {
-    if (found.length > 0 || state !== 'sls' || typeof target !== 'string' || keyword.startsWith('listen'))
-      return true;
-    if (release.ordersByRequisites && isGlob(target)) return false;
-    return !(release.acceptsEmptySls && visits.some(({ sls, file }) => file && fnmatch(sls, target)));
-  });
+): boolean {
+  if (state !== 'sls' || typeof target !== 'string' || keyword.startsWith('listen')) return true;
+  if (release.ordersByRequisites && isGlob(target)) return false;
+  return !(release.acceptsEmptySls && visits.some(({ sls, file }) => file && fnmatch(sls, target)));
 }
 
 /** The states are checked also if the pillar fails. Only a top file that fails leaves nothing to check. */
@@ -169,10 +159,14 @@ function matchesToCheck(context: RenderContext, patterns: Patterns, faults: Faul
     context.compilePillar(faults);
     warnOfClashes(context);
     if (requested) return requested;
-    const top = loadTop(context);
-    verifyTop(top, faults);
-    warnOfUnreadTops(context, top);
-    return topMatches(context, top);
+    return keptMatches(context, 'verified top', () => {
+      const { added } = faults;
+      const top = loadTop(context);
+      verifyTop(top, faults);
+      if (faults.added > added) spoilWatchers();
+      warnOfUnreadTops(context, top);
+      return topMatches(context, top);
+    });
   } catch (error) {
     faults.add(error);
     return new Map();
@@ -184,10 +178,4 @@ function requireAnswers(all: readonly Fault[]): void {
   const unanswered = new Faults();
   for (const fault of all) if (fault.code === 'needs_answer') unanswered.add(fault);
   unanswered.throwIfAny();
-}
-
-function droppedFinding({ keyword, state, target, place }: Dropped): Finding {
-  const named = state === 'id' ? target : say`${state}: ${target}`;
-  const detail = say`the ${term(keyword)} names '${named}', which has no state in this run, so Salt ignores it`;
-  return { code: 'missing_requisite', severity: 'warning', detail, place };
 }

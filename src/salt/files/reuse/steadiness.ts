@@ -12,18 +12,18 @@ interface Standing {
 }
 
 /**
- * Which SLS names have lately given results that many minions share. It is a guess at what is worth keeping
+ * Which SLS names, or which states, have lately given results that many minions share. It is a guess at what is worth keeping
  * together, and no result depends on it.
  */
-export class Steadiness {
-  private readonly standings = new Map<string, Standing>();
+export class Steadiness<Name = string> {
+  private readonly standings = new Map<Name, Standing>();
 
-  isSteady(name: string): boolean {
+  isSteady(name: Name): boolean {
     return this.standings.get(name)?.wait === 0;
   }
 
   /** A new or edited file is unshared once, and soon steady again. One that keeps differing waits ever longer. */
-  note(name: string, wasShared: boolean): void {
+  note(name: Name, wasShared: boolean): void {
     let standing = this.standings.get(name);
     if (!standing) {
       if (this.standings.size >= MOST_NAMES) this.standings.clear();

@@ -6,6 +6,8 @@ import type { Recording } from './recording.js';
 const MOST_BRANCHES = 64;
 /** A read that has given so many values tells minions apart, and not only kinds of minion. */
 const MANY_BRANCHES = 8;
+/** Such a read gets room for so many more values each time that it serves a result. In a fleet's one run it never does. */
+const ROOM_PER_USE = 4;
 /** Of the results that would push others out, one in so many is kept: at first, and if none is used again. */
 const KEPT_WHEN_FULL = { first: 32, last: 256 };
 /** Bytes, roughly, for a step's own objects. */
@@ -41,6 +43,8 @@ export class Variants<T> {
   private turnedAway = 0;
   /** The most values that any read of the last `find` has given so far. */
   private widest = 0;
+  /** How many values a read may give. */
+  private room = MANY_BRANCHES;
   private root: Node<T> | undefined = undefined;
 
   /** Whether the last `find` made a read that tells minions apart. */
@@ -50,7 +54,7 @@ export class Variants<T> {
 
   /** Whether it made a read that has no room for another value. */
   get wasFull(): boolean {
-    return this.widest >= MOST_BRANCHES;
+    return this.widest >= this.room;
   }
 
   /** Whether to keep the result of a miss for which there is no room. A fleet's would be gone before their next use. */
@@ -75,6 +79,7 @@ export class Variants<T> {
     }
     this.widest = widest;
     if (node && this.wasFull) this.turnedAway %= KEPT_WHEN_FULL.first;
+    if (node && this.wasPersonal) this.room = Math.min(MOST_BRANCHES, this.room + ROOM_PER_USE);
     return inputs.comparable ? node?.result : undefined;
   }
 

@@ -1,12 +1,14 @@
 /** A side that fails in part. Its errors are told from the other side's, and what does compile is still compared. */
 import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
+import { storeForMany } from '../../context/reuse.js';
 import { firstEntry } from '../../data/traverse.js';
-import { Faults, type StateFault } from '../../files/faults.js';
+import type { Faults, StateFault } from '../../files/faults.js';
 import type { Session } from '../../session/session.js';
-import { lower, type Patterns, refuse, renderHigh, requestedMatches } from '../../states/compile.js';
+import { type Patterns, refuse, renderPieces, requestedMatches } from '../../states/compile.js';
 import { MissingTarget } from '../../states/extend.js';
 import { REQUISITE_KEYWORDS } from '../../states/high.js';
+import { type LowState, lowState } from '../../states/stencil.js';
 import type { Visit } from '../../states/visits.js';
 import { highstateMatches } from '../../top/kept.js';
 import { problemOf } from '../problem.js';
@@ -16,7 +18,8 @@ import type { Side } from './side.js';
 
 export interface Compiled {
   readonly high: Dict;
-  readonly chunks: Dict[];
+  readonly low: LowState;
+  readonly chunks: readonly Dict[];
   readonly refusals: readonly StateFault[];
   readonly visits: readonly Visit[];
   readonly problem?: Dict;
@@ -32,19 +35,22 @@ export function compileLeniently(session: Session, sls: Patterns, faults: Faults
     faults.add(error);
     faults.throwIfAny();
   }
-  const { high, highState } = renderHigh(session, matches ?? new Map(), faults);
+  const store = storeForMany(session);
+  const { pieces, highState } = renderPieces(session, matches ?? new Map(), faults, store);
+  const low = lowState(session, pieces, store);
+  const { high, malformed, unlowered, refusals } = low.stencil;
+  for (const fault of malformed) faults.add(fault);
   const isWhole = faults.all.length === 0;
-  const late = new Faults();
-  const { chunks, refusals } = lower(session, high, late);
   // What an `extend` or a requisite misses may stand in a file that failed.
-  for (const fault of late.all) if (isWhole || !(fault instanceof MissingTarget)) faults.add(fault);
+  for (const fault of unlowered) if (isWhole || !(fault instanceof MissingTarget)) faults.add(fault);
   if (faults.all.length === 0) refuse(session, refusals, faults);
   const failure = faults.joined();
   // An untraced session ends here, so that the traced one after it finds the places.
   if (failure && !session.trace) throw failure;
   return {
     high,
-    chunks,
+    low,
+    chunks: low.chunks,
     refusals,
     visits: highState.visits,
     problem: failure && problemOf(failure, session.mask),

@@ -59,8 +59,7 @@ export function namedFiles(
         for (const [inFolder, file] of filesAt(context, chunk, url)) {
           const { path, hash } = file;
           const about = { name: SCHEME + path, source: path, hash, namedBy: `${str(key)}/${inFolder}` };
-          if (!files.has(path))
-            files.set(path, { ...about, copied: true, unrendered, text: () => readable(file) });
+          if (!files.has(path)) files.set(path, { ...about, copied: true, unrendered, text: readerOf(file) });
         }
       }
     }
@@ -89,6 +88,11 @@ function filesAt(context: RenderContext, chunk: Dict, url: string): [string, Sou
   });
 }
 
+/** A PlannedFile's `text`. It is made here, since a closure would keep all that its maker sees alive, and the store may hold it. */
+export function readerOf(source: SourceFile | string | undefined): () => string | undefined {
+  return () => (typeof source === 'object' ? readable(source) : source);
+}
+
 function readable(file: SourceFile): string | undefined {
   try {
     return file.text();
@@ -105,7 +109,7 @@ export function namedPillar(context: RenderContext, chunk: Dict, args: Dict): Di
     const value = traverse(context.pillar, key, undefined, delimiter);
     if (value === undefined || value instanceof Unknown) return;
     values ??= new Dict();
-    values.set(key, asData(context, value));
+    values.set(key, asData(value));
   };
   args.each((value, key) => {
     // That one shows as the file's text.
@@ -125,17 +129,16 @@ export function minionSettings(context: RenderContext): PlannedState[] {
   return pillar.keys().flatMap((key) => {
     const [id, own, module] = MINIONS_OWN.exec(str(key)) ?? [];
     if (id === undefined || !(own || release.tables.modules.has(module))) return [];
-    const values = Dict.single(id, asData(context, pillar.get(key) ?? null));
+    const values = Dict.single(id, asData(pillar.get(key) ?? null));
     const args = Dict.of({ fun: 'get', name: id }).set(PILLAR, values);
     return [{ id, sls: PILLAR, module: 'config', name: id, args, files: [] }];
   });
 }
 
-/** With each unknown value as its text, as it is in a state. */
-function asData(context: RenderContext, value: Value, depth = 0): Value {
-  if (!context.journal.unknown) return value;
+/** A copy, with each unknown value as its text, as it is in a state. */
+function asData(value: Value, depth = 0): Value {
   if (value instanceof Unknown) return Unknown.text;
   if (depth > limits().nesting) throw overLimit('nesting', say`the pillar nests too deeply`);
-  if (value instanceof Dict) return value.copy((item) => asData(context, item, depth + 1));
-  return Array.isArray(value) ? value.map((item) => asData(context, item, depth + 1)) : value;
+  if (value instanceof Dict) return value.copy((item) => asData(item, depth + 1));
+  return Array.isArray(value) ? value.map((item) => asData(item, depth + 1)) : value;
 }

@@ -14,14 +14,17 @@ import { itemsOf } from '../../../semantics/values/types.js';
 import { followsUnknownBranch } from '../../analysis/check/blind-spots.js';
 import type { Warning } from '../../context/journal.js';
 import type { RenderContext } from '../../context/render-context.js';
-import { placeOf, StateFault } from '../../files/faults.js';
+import type { Render } from '../../context/renderer.js';
+import { keptFault, placeOf, StateFault } from '../../files/faults.js';
 import type { Session } from '../../session/session.js';
+import { eachChunk } from '../../states/each-chunk.js';
 import { isInternal } from '../../states/high.js';
+import { KeptFiles, type KeptRenders, keptRendersOf } from '../../states/kept-files.js';
 import { INLINE, managedFiles } from '../../states/managed.js';
 import { FIRST_ORDER } from '../../states/render.js';
 import { problemOf } from '../problem.js';
 import type { Compiled } from './failures.js';
-import { namedFiles, namedPillar, PILLAR } from './named.js';
+import { namedFiles, namedPillar, PILLAR, readerOf } from './named.js';
 
 /** A managed file. With neither `text` nor `error`, its contents cannot be known here. */
 export interface PlannedFile {
@@ -58,12 +61,13 @@ export interface PlannedState {
 const NO_ARGUMENTS: readonly Value[] = ['state', 'order', 'name_order'];
 /** Stands for an error that has no place. It quotes nothing, since it is not masked. */
 const UNPLACED = Dict.of({ code: 'state', detail: 'a source is missing' });
+/** Holds the place of an error until that is masked. */
+const UNMASKED = new Dict();
 
 export function plannedStates(session: Session, compiled: Compiled): PlannedState[] {
   const { journal } = session;
   const earlier = journal.warnings.length;
-  const planner = new Planner(session, compiled);
-  const states = compiled.chunks.map((chunk) => planner.stateOf(chunk));
+  const states = new Planner(session, compiled).run();
   const isHalfTraced = !session.trace && (journal.unknown || unplacedIn(states).length > 0);
   if (isHalfTraced && (earlier > 0 || !journal.warnings.every(isComplete)))
     throw new Fault('runtime', say`a warning needs a trace`);
@@ -85,8 +89,29 @@ export function unplacedIn(states: readonly PlannedState[]): string[] {
   return found;
 }
 
+/** A state as the store may hold it. Its errors are not masked yet, so they stand apart. */
+interface Plan extends KeptRenders {
+  readonly state: PlannedState;
+  /** By the index of the file. */
+  readonly faults: ReadonlyMap<number, Fault>;
+}
+
+/** What a state's files leave beside themselves, each by its index. */
+interface Notes {
+  readonly faults: Map<number, Fault>;
+  readonly renders: (Render | undefined)[];
+}
+
+/** Bytes, roughly. */
+const STATE_SIZE = 600;
+
+function sizeOf({ renders }: Plan): number {
+  return renders.reduce((sum, render) => sum + STATE_SIZE + (render?.output?.length ?? 0), STATE_SIZE);
+}
+
 class Planner {
   private readonly context: RenderContext;
+  private readonly plans: Plan[] = [];
 
   constructor(
     private readonly session: Session,
@@ -95,9 +120,46 @@ class Planner {
     this.context = session.traced();
   }
 
-  stateOf(chunk: Dict): PlannedState {
+  run(): PlannedState[] {
+    const { context, plans } = this;
+    const { low } = this.compiled;
+    const run = (chunk: Dict): Plan => {
+      const plan = this.planOf(chunk);
+      plans.push(plan);
+      return plan;
+    };
+    eachChunk<Plan>(context, low, {
+      key: 'plan',
+      run,
+      runOwn: run,
+      replay(chunk, plan) {
+        if (plan.renders.length > 0) new KeptFiles(context, chunk, low.chunks, plan).tellRenders();
+        plans.push(plan);
+      },
+      sizeOf,
+    });
+    return plans.map((plan) => this.withErrors(plan));
+  }
+
+  private withErrors({ state, faults }: Plan): PlannedState {
+    if (faults.size === 0) return state;
+    const files = state.files.map((file, index) => {
+      const fault = faults.get(index);
+      return fault ? { ...file, error: problemOf(fault, this.session.mask) } : file;
+    });
+    return { ...state, files };
+  }
+
+  private planOf(chunk: Dict): Plan {
+    const { unknown } = this.context.journal;
+    const notes: Notes = { faults: new Map(), renders: [] };
+    const state = this.stateOf(chunk, notes);
+    return { state, faults: notes.faults, ...keptRendersOf(this.context, notes.renders, unknown) };
+  }
+
+  private stateOf(chunk: Dict, notes: Notes): PlannedState {
     const args = this.argumentsOf(chunk);
-    const managed = this.filesOf(chunk);
+    const managed = this.filesOf(chunk, notes);
     const files = [...managed, ...namedFiles(this.context, chunk, args, managed)];
     const values = namedPillar(this.context, chunk, args);
     if (values) args.set(PILLAR, values);
@@ -124,38 +186,46 @@ class Planner {
     return args;
   }
 
-  private filesOf(chunk: Dict): PlannedFile[] {
+  private filesOf(chunk: Dict, { faults, renders }: Notes): PlannedFile[] {
+    const { journal } = this.context;
+    const errorOf = (index: number, error: unknown): Dict | undefined => {
+      const fault = this.faultOf(chunk, error);
+      if (fault) faults.set(index, keptFault(fault));
+      return fault && UNMASKED;
+    };
     try {
       const files = managedFiles(this.context, chunk, this.compiled.chunks);
-      return files.map(({ name, file, templated, contents }) => {
-        const [source, hash] = [file?.path, file?.hash];
+      return files.map(({ name, file, templated, contents }, index) => {
         const isExecutable = file && keepsMode(chunk) ? file.isExecutable : undefined;
-        if (!templated)
-          return { name, source, hash, isExecutable, copied: file !== undefined, text: contents };
+        const about = { name, source: file?.path, hash: file?.hash, isExecutable };
+        if (!templated) return { ...about, copied: file !== undefined, text: readerOf(file ?? contents()) };
+        const firstRender = journal.renders.length;
         try {
           const text = contents();
-          return { name, source, hash, isExecutable, unrendered: text === undefined, text: () => text };
-        } catch (error) {
-          const problem = this.problemOf(chunk, error);
-          return { name, source, hash, unrendered: !problem, error: problem };
+          return { ...about, unrendered: text === undefined, text: readerOf(text) };
+        } catch (thrown) {
+          const error = errorOf(index, thrown);
+          return { ...about, isExecutable: undefined, unrendered: !error, error };
+        } finally {
+          renders[index] = journal.renders.at(firstRender);
         }
       });
     } catch (error) {
       const name = str(chunk.get('name') ?? null);
       if (!this.session.trace && error instanceof StateFault && error.finding === 'missing_source')
         return [{ name, error: UNPLACED, unplaced: `${error.detail}${didYouMean(error.suggestions)}` }];
-      return [{ name, error: this.problemOf(chunk, error) }];
+      return [{ name, error: errorOf(0, error) }];
     }
   }
 
   /** A broken file fails only its own state. Gives nothing if the file may be sound on a real minion. */
-  private problemOf(chunk: Dict, error: unknown): Dict | undefined {
-    const { trace, journal, mask } = this.session;
+  private faultOf(chunk: Dict, error: unknown): Fault | undefined {
+    const { trace, journal } = this.session;
     if (!(error instanceof Fault) || !trace) throw error;
     if (['limit', 'forbidden', 'needs_answer'].includes(error.code)) throw error;
     if (error.code === 'unsupported' || followsUnknownBranch(error, journal.warnings)) return undefined;
     if (!error.place || error.place.file === INLINE) error.place = placeOf(chunk, 'state');
-    return problemOf(error, mask);
+    return error;
   }
 }
 

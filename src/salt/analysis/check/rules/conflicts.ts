@@ -1,11 +1,12 @@
 /** Two states that manage one path differently undo each other on every run. */
+import { groupBy } from '../../../../base/groups.js';
 import { cited, type Message, say, term } from '../../../../base/message.js';
 import { normpath } from '../../../../semantics/library/posixpath.js';
 import { equals } from '../../../../semantics/operations/compare.js';
 import { str } from '../../../../semantics/operations/print.js';
 import { labelOf } from '../../../states/sources.js';
 import type { Finding } from '../findings.js';
-import type { Rule, Run, State } from './run.js';
+import type { RuleAcrossStates, Run, State } from './run.js';
 
 /** What each state makes of its path. */
 const KINDS = new Map([
@@ -18,13 +19,27 @@ const KINDS = new Map([
 /** With one of these, a state runs only at times, as a first version or a fallback does. */
 const CONDITION = /^(onlyif|unless|creates|prereq|on(changes|fail)(_any|_all)?)$/;
 
-export const conflicts: Rule = (run) => {
-  const byPath = new Map<string, State>();
+/** The path that a state manages on every run. */
+function pathOf(state: State): string | undefined {
+  const name = state.text('name');
+  if (!name || !KINDS.has(state.call) || state.keys().some((key) => CONDITION.test(key))) return undefined;
+  return normpath(name);
+}
+
+export const conflicts: RuleAcrossStates = {
+  concerns({ states }) {
+    const groups = [...groupBy(states, pathOf)];
+    const rivals = new Set(groups.flatMap(([path, alike]) => (path && alike.length > 1 ? alike : [])));
+    return states.filter((state) => rivals.has(state));
+  },
+  judge,
+};
+
+function judge(run: Run): Finding[] {
+  const byPath = new Map<string | undefined, State>();
   const findings: Finding[] = [];
   for (const state of run.states) {
-    const name = state.text('name');
-    if (!name || !KINDS.has(state.call) || state.keys().some((key) => CONDITION.test(key))) continue;
-    const path = normpath(name);
+    const path = pathOf(state);
     const earlier = byPath.get(path);
     byPath.set(path, state);
     const what = earlier && difference(run, earlier, state);
@@ -35,7 +50,7 @@ export const conflicts: Rule = (run) => {
     findings.push(state.warning('conflict', { value: 'name' }, detail));
   }
   return findings;
-};
+}
 
 function difference(run: Run, first: State, second: State): Message | undefined {
   const kinds = [first, second].map(({ call }) => KINDS.get(call));

@@ -1,6 +1,6 @@
 /**
  * The checks that know Salt's states. Each is a Rule: it gets the compiled run, and gives findings.
- * To add one, write a file here and list it in RULES. An error is what Salt would fail on, and a guess is a warning.
+ * To add one, write a file here and list it below. An error is what Salt would fail on, and a guess is a warning.
  */
 import type { Dict } from '../../../../semantics/values/dict.js';
 import type { RenderContext } from '../../../context/render-context.js';
@@ -14,15 +14,15 @@ import { listeners } from './listen.js';
 import { moduleRuns } from './module-run.js';
 import { leftCiphertexts, maskedPillars, missingPillars } from './pillar-values.js';
 import { refusals } from './refusals/index.js';
-import { type Deployed, type Rule, State } from './run.js';
+import { type Deployed, type Rule, type RuleAcrossStates, State } from './run.js';
 import { signatures } from './signatures.js';
 import { slots } from './slots.js';
 import { invisibleCharacters } from './spaces.js';
 import { unshippedImports } from './ssh.js';
 import { targets } from './targets.js';
 
-/** Each judges one state by itself, and may be given no other. A verdict of no findings is kept for every state with the same arguments. */
-const RULES: readonly Rule[] = [
+/** Each judges one state by its arguments, and may be given no other state. It may read its files' sources, but not what they render to. */
+const OF_ARGUMENTS: readonly Rule[] = [
   signatures,
   misspeltKeywords,
   refusals,
@@ -33,16 +33,21 @@ const RULES: readonly Rule[] = [
   listeners,
   orchestrated,
   targets,
-  untemplated,
-  unparsable,
   invisibleCharacters,
 ];
 
-/** With those that need a real minion's pillar. */
-export const MINION_RULES: readonly Rule[] = [...RULES, missingPillars, maskedPillars, leftCiphertexts];
+/** These read what the state writes. */
+const OF_FILES: readonly Rule[] = [untemplated, unparsable];
 
-/** These compare states with one another, and so run anew for each minion. */
-export const RULES_ACROSS_STATES: readonly Rule[] = [conflicts, unshippedImports];
+const RULES: readonly Rule[] = [...OF_ARGUMENTS, ...OF_FILES];
+
+/** With those that need a real minion's pillar. */
+export const MINION_RULES = {
+  ofArguments: [...OF_ARGUMENTS, missingPillars, maskedPillars],
+  ofFiles: [...OF_FILES, leftCiphertexts],
+};
+
+export const RULES_ACROSS_STATES: readonly RuleAcrossStates[] = [conflicts, unshippedImports];
 
 export function applyRules(
   context: RenderContext,

@@ -8,6 +8,7 @@ import type { Dict } from '../../../../semantics/values/dict.js';
 import type { Value } from '../../../../semantics/values/object.js';
 import { isComputed, textOf, type Unknown } from '../../../../semantics/values/types.js';
 import type { RenderContext } from '../../../context/render-context.js';
+import type { Render } from '../../../context/renderer.js';
 import { placeOf, valuePlaceOf } from '../../../files/faults.js';
 import { callOf, type ManagedFile } from '../../../states/managed.js';
 import { isSlot } from '../../../states/slots.js';
@@ -22,6 +23,8 @@ export interface Deployed {
   readonly text?: string;
   /** Why it did not render. */
   readonly fault?: Fault;
+  /** Absent if it did not get as far as its engine. */
+  readonly render?: Render;
   /** Whether the template took a branch on an unknown value, so that the minion may get another text. */
   readonly followsBranch?: boolean;
 }
@@ -33,6 +36,13 @@ export interface Run {
 }
 
 export type Rule = (run: Run) => Finding[];
+
+/** A rule that compares states with one another. */
+export interface RuleAcrossStates {
+  /** The states that it must be given. It may read only their names and which arguments they have, since its answer is kept for a stencil. */
+  concerns(run: Omit<Run, 'files'>): readonly State[];
+  readonly judge: Rule;
+}
 
 /** What a finding points at: an argument's key, or its value. */
 export type Spot = string | { readonly value: string };

@@ -7,12 +7,18 @@ import { textsIn } from '../../../data/texts.js';
 import { filerefsOf } from '../../../files/roster.js';
 import { Files, type ReadFile } from '../../reading/files.js';
 import type { Finding } from '../findings.js';
-import type { Rule } from './run.js';
+import type { RuleAcrossStates, Run } from './run.js';
 
-export const unshippedImports: Rule = ({ context, states, files }) => {
+export const unshippedImports: RuleAcrossStates = {
+  concerns: ({ context, states }) =>
+    context.site.saltSsh || context.opts.get('__cli') === 'salt-ssh' ? states : [],
+  judge,
+};
+
+function judge({ context, states, files }: Run): Finding[] {
   const tree = context.tree(context.saltenv);
   const { saltSsh } = context.site;
-  if (!(saltSsh || context.opts.get('__cli') === 'salt-ssh') || !tree) return [];
+  if (!tree) return [];
   const extra = [...(saltSsh?.extraFilerefs ?? []), ...filerefsOf(context.opts.get('extra_filerefs'))];
   const urls = [...extra, ...textsIn(states.map(({ chunk }) => chunk))].filter((url) =>
     url.startsWith('salt://'),
@@ -23,7 +29,7 @@ export const unshippedImports: Rule = ({ context, states, files }) => {
     shipped.some((given) => given === '' || path === given || path.startsWith(`${given}/`));
   const templates = [...files.values()].flat().flatMap(({ file }) => (file.templated && file.file) || []);
   return Files.ofTemplates(context, tree, templates).all.flatMap((read) => lacking(read, isShipped));
-};
+}
 
 function lacking(read: ReadFile, isShipped: (path: string) => boolean): Finding[] {
   return [...read.links.keys()].flatMap((load): Finding[] => {

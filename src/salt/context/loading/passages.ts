@@ -1,0 +1,166 @@
+/**
+ * An SLS that names its host is rendered for each minion, but most of its states come out the same. So its text is cut
+ * between its IDs into passages: those that earlier renders had too are loaded once, and only the rest each time.
+ */
+import { SourceMap } from '../../../jinja/runtime/source-map.js';
+import { Dict } from '../../../semantics/values/dict.js';
+import { JoinedDict } from '../../../semantics/values/joined.js';
+import { typeName, type Value } from '../../../semantics/values/object.js';
+import { loadQuickly } from '../../../yaml/quick.js';
+import { detached } from '../../files/reuse/detached.js';
+import { identityOf, spellPlace } from '../../files/reuse/identity.js';
+import type { SharedStore } from '../../files/reuse/store.js';
+import { pastOf } from '../kept-warnings.js';
+import { givesOrigins, type RenderContext } from '../render-context.js';
+import type { Text } from '../renderer.js';
+import { reuse } from '../reuse.js';
+import { slsData } from './load.js';
+
+/** A line that can only start an entry of the outermost mapping, or else is a mistake. */
+const ENTRY = /(?<=^|\n)[^\s#.%?:{[-]/g;
+const PREAMBLE = /^(?:(?: *(?:#.*)?|--- *)\n)*$/;
+/** An anchor, or the end of the document. Either means something to the text after it. */
+const REACHES_FURTHER = /(?<![\w>&])&[\w-]|^\.\.\./m;
+
+/** A diff renders each minion twice, so only a third sighting shows that an entry is not the minion's own. */
+const SIGHTINGS = 3;
+/** How many entries are remembered beside twice those of one render. */
+const SPARE_ENTRIES = 64;
+/** Bytes, roughly, for each character of a passage: loaded plainly, and with origins. */
+const SIZE_PER_CHARACTER = { plain: 12, traced: 30 };
+
+/** A stretch of whole entries. */
+interface Passage {
+  readonly start: number;
+  end: number;
+  /** Its key in the store. Absent if it is particular to this render. */
+  key?: string;
+}
+
+/** The entries that the latest renders of one file had. It is a guess at where to cut, and no result depends on it. */
+class Sightings {
+  private readonly entries = new Map<string, { readonly number: number; count: number }>();
+  private lastNumber = 0;
+
+  /** Most files are rendered once, so their `first` text is cut only when another comes. */
+  constructor(private first: string | undefined) {}
+
+  cut(text: string): Passage[] {
+    const { first, entries } = this;
+    this.first = undefined;
+    if (first !== undefined) this.cut(first);
+    const starts = entryStarts(text);
+    const passages: Passage[] = [];
+    const most = 2 * starts.length + SPARE_ENTRIES;
+    if (entries.size > most) this.forget(({ count }) => count < SIGHTINGS);
+    if (entries.size > most) entries.clear();
+    starts.forEach((start, index) => {
+      const end = starts[index + 1] ?? text.length;
+      const number = this.see(text.slice(start, end));
+      let last = passages.at(-1);
+      if (!last || (last.key === undefined) !== (number === undefined)) {
+        last = { start, end, key: number === undefined ? undefined : `passage ${identityOf(this)}` };
+        passages.push(last);
+      }
+      last.end = end;
+      if (number !== undefined) last.key += ` ${number}`;
+    });
+    return passages;
+  }
+
+  /** Gives the entry's number, once it has been seen often enough. */
+  private see(text: string): number | undefined {
+    const entry = this.entries.get(text);
+    if (entry) return ++entry.count >= SIGHTINGS ? entry.number : undefined;
+    this.entries.set(detached(text), { number: ++this.lastNumber, count: 1 });
+    return undefined;
+  }
+
+  private forget(isDue: (entry: { count: number }) => boolean): void {
+    for (const [text, entry] of this.entries) if (isDue(entry)) this.entries.delete(text);
+  }
+}
+
+/** The first takes in the comments before it. None if the text does not start as a block mapping does. */
+function entryStarts(text: string): number[] {
+  const starts = Array.from(text.matchAll(ENTRY), ({ index }) => index);
+  return starts.length > 0 && PREAMBLE.test(text.slice(0, starts[0])) ? [0, ...starts.slice(1)] : [];
+}
+
+/** What `slsData` gives, with a part for each passage. Nothing if the text has none in common with earlier ones. */
+export function inPassages(context: RenderContext, path: string, source: Text): JoinedDict | undefined {
+  const { store, journal } = context;
+  // Origins may then come from the printed values, which no key tells apart.
+  if (!store || givesOrigins(context.mode) || journal.secretsFetched > 0) return undefined;
+  const { text, map } = source;
+  const name = `${context.situation}sightings ${path}`;
+  const sightings = store.get<Sightings>(name);
+  if (!sightings) store.set(name, new Sightings(text), 4 * text.length);
+  const passages = sightings?.cut(text) ?? [];
+  if (!passages.some(({ key }) => key)) return undefined;
+  // A printed dict hands its `unseen` mark on to what is read back from it, which may be all passages together.
+  if (journal.unknown && map?.segments.some(({ data }) => data instanceof Dict && data.unseen))
+    return undefined;
+  // A traced load may warn, so it waits until we know that the passages will do.
+  const plain = passages.map((passage) => plainData(store, text, passage));
+  if (!plain.every((data) => data !== undefined) || !haveDistinctIds(plain)) return undefined;
+  const parts = context.trace
+    ? passages.map((passage) => tracedData(context, store, source, passage))
+    : plain;
+  return joinedPassages(parts);
+}
+
+export function joinedPassages(parts: readonly Dict[]): JoinedDict {
+  const joined = new JoinedDict(parts.map((entries) => ({ entries })));
+  joined.ordered = true;
+  return joined;
+}
+
+/** Nothing unless it loads alone just as it would in the whole text. */
+function plainData(store: SharedStore, whole: string, { start, end, key }: Passage): Dict | undefined {
+  const known = key && store.get<Dict>(key);
+  if (known) return known.lazyCopy();
+  const text = key ? detached(whole.slice(start, end)) : whole.slice(start, end);
+  const data = REACHES_FURTHER.test(text) ? undefined : loadQuickly(text, true);
+  if (!(data instanceof Dict) || !data.keys().every(isOrdinaryId)) return undefined;
+  if (!key) return data;
+  store.set(key, data, text.length * SIZE_PER_CHARACTER.plain);
+  return data.lazyCopy();
+}
+
+/** The compiler's own keys, such as `__extend__`, would be joined with those that it makes. */
+function isOrdinaryId(id: Value): boolean {
+  return typeof id === 'string' && !id.startsWith('__');
+}
+
+function haveDistinctIds(parts: readonly Dict[]): boolean {
+  if (parts.length === 1) return true;
+  const ids = parts.flatMap((part) => part.keys());
+  return new Set(ids).size === ids.length;
+}
+
+function tracedData(context: RenderContext, store: SharedStore, source: Text, passage: Passage): Dict {
+  const { start, end, key } = passage;
+  const load = (): Dict => {
+    const text = detached(source.text.slice(start, end));
+    const map = source.map && new SourceMap(text, source.map.slice(start, end, -start));
+    return slsData(context, { text, map }) as Dict;
+  };
+  if (!key) return load();
+  return reuse(context, store, {
+    key: `${context.situation}${key} ${pastOf(context.journal)}${writersOf(source.map, passage)}`,
+    roots: [],
+    run: () => ({ values: [load()], rest: undefined }),
+    sizeOf: () => (end - start) * SIZE_PER_CHARACTER.traced,
+  }).values[0] as Dict;
+}
+
+/** All that a traced load learns from the map: what wrote each part of the passage, and from what kind of value. */
+function writersOf(map: SourceMap | undefined, passage: Passage): string {
+  let text = '';
+  for (const { start, place, value, data } of map?.within(passage.start, passage.end) ?? []) {
+    const kind = value === undefined ? '' : `${typeName(value)}${+(value === data)}`;
+    text += `${start - passage.start} ${kind} ${spellPlace(place)}`;
+  }
+  return text;
+}

@@ -1,0 +1,131 @@
+/**
+ * Minions of one kind have the same states, and differ in a few values such as a file's `contents`. So their highstate is
+ * lowered once, with blanks for those values (blanks.ts). That stencil is kept, with all that follows from it alone. Each
+ * minion shares its chunks, and gets its own copy only of those that have a blank.
+ */
+import type { Fault } from '../../base/fault.js';
+import type { Dict } from '../../semantics/values/dict.js';
+import { JoinedDict } from '../../semantics/values/joined.js';
+import { type Look, tell } from '../../semantics/values/watch.js';
+import type { RenderContext } from '../context/render-context.js';
+import { reuse } from '../context/reuse.js';
+import { Faults, keptFault } from '../files/faults.js';
+import { identityOf } from '../files/reuse/identity.js';
+import type { SharedStore } from '../files/reuse/store.js';
+import { Blanks, hasBlanks } from './blanks.js';
+import { type Lowered, lower } from './compile.js';
+import { Pieces, repeatsAnId } from './pieces.js';
+import { verifyHigh } from './verify.js';
+
+/** Bytes, roughly, for a chunk and for its state in the high data: plain, and with origins. */
+const CHUNK_SIZE = { plain: 1200, traced: 2400 };
+
+/** Requests share it, so nothing may change it. An argument other than a name, an order or a requisite may be a blank. */
+export interface Stencil extends Lowered {
+  /** As lowering left it. */
+  readonly high: Dict;
+  /** The faults of the high data, and those of lowering it. */
+  readonly malformed: readonly Fault[];
+  readonly unlowered: readonly Fault[];
+  /** The places in `chunks` of those that have a blank. */
+  readonly blanked: ReadonlySet<number>;
+}
+
+export interface LowState {
+  /** The stencil's, each in its place, with the blanks filled. Nothing may change them. */
+  readonly chunks: readonly Dict[];
+  readonly stencil: Stencil;
+  /** Where the stencil came from, if an earlier request made it. */
+  readonly store?: SharedStore;
+}
+
+const SPELLED: Look<Blanks> = { observe: ({ spelled }) => spelled };
+
+/**
+ * Joins, verifies and lowers `pieces`, which it uses up. Without a `store` nothing is shared, and no blanks are left.
+ * `adjust` may change each chunk, and must always be the same in one mode.
+ */
+export function lowState(
+  context: RenderContext,
+  pieces: Pieces,
+  store: SharedStore | undefined,
+  adjust?: (chunk: Dict) => void,
+): LowState {
+  const shared = store && sharedLowState(context, store, pieces, adjust);
+  if (shared) return shared;
+  const stencil = { ...stencilOf(context, pieces, adjust), blanked: new Set<number>() };
+  return { chunks: stencil.chunks, stencil };
+}
+
+function sharedLowState(
+  context: RenderContext,
+  store: SharedStore,
+  { all }: Pieces,
+  adjust?: (chunk: Dict) => void,
+): LowState | undefined {
+  const key = `${context.situation}stencil ${all.map((piece) => piece.json && identityOf(piece))}`;
+  // A stencil is large, so none is made for the first minion of its kind. The two sides of a diff are no two minions.
+  const kind = `${identityOf(context.site.snapshot)} ${key}`;
+  const isCommon = store.steadiness.isSteady(kind);
+  store.steadiness.note(kind, true);
+  const blanks = isCommon ? new Blanks(all) : undefined;
+  if (!blanks?.areFaithful) return undefined;
+  let ran = false;
+  const { rest: stencil } = reuse<Stencil | undefined>(context, store, {
+    key,
+    roots: [blanks],
+    run() {
+      ran = true;
+      tell(blanks, SPELLED);
+      // Whether two states of one ID are equal rests on all their values.
+      if (blanks.count > 0 && repeatsAnId(blanks.pieces)) return { values: [], rest: undefined };
+      const pieces = new Pieces();
+      pieces.add(blanks.pieces);
+      const made = stencilOf(context, pieces, adjust);
+      const blanked = new Set(made.chunks.flatMap((chunk, at) => (hasBlanks(chunk) ? at : [])));
+      return { values: [], rest: { ...made, blanked } };
+    },
+    keep(made) {
+      if (made) [...made.malformed, ...made.unlowered, ...made.refusals].forEach(keptFault);
+      return made;
+    },
+    sizeOf: (_, made) => (made?.chunks.length ?? 0) * CHUNK_SIZE[context.trace ? 'traced' : 'plain'],
+  });
+  // Salt takes any argument's value for a state's name.
+  if (!stencil || blanks.hideAnyOf(stencil.sought)) return undefined;
+  const chunks = [...stencil.chunks];
+  for (const at of stencil.blanked) chunks[at] = blanks.filled(chunks[at]);
+  return { chunks, stencil, store: ran ? undefined : store };
+}
+
+function stencilOf(
+  context: RenderContext,
+  pieces: Pieces,
+  adjust?: (chunk: Dict) => void,
+): Omit<Stencil, 'blanked'> {
+  const [malformed, unlowered] = [new Faults(), new Faults()];
+  const high = new JoinedDict(pieces.finish(context, malformed));
+  verifyHigh(high, malformed, context.journal.unknown, context.release);
+  const lowered = lower(context, high, unlowered);
+  if (adjust) lowered.chunks.forEach(adjust);
+  return { ...lowered, high, malformed: malformed.all, unlowered: unlowered.all };
+}
+
+/** Bytes, roughly, that a result of `ofStencil` takes for each chunk. */
+const DERIVED_SIZE = 300;
+
+/** What `work` makes of the stencil alone. `name` tells it from all other such work. Nothing may change the result. */
+export function ofStencil<T>(
+  context: RenderContext,
+  { stencil, store }: LowState,
+  name: string,
+  work: (stencil: Stencil) => T,
+): T {
+  if (!store) return work(stencil);
+  return reuse<T>(context, store, {
+    key: `${context.situation}${name} ${identityOf(stencil)}`,
+    roots: [],
+    run: () => ({ values: [], rest: work(stencil) }),
+    sizeOf: () => stencil.chunks.length * DERIVED_SIZE,
+  }).rest;
+}
