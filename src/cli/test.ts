@@ -80,7 +80,10 @@ function print(report: TestReport, options: TestOptions): number {
   }
   if (options.junit !== undefined) writeNamedFile(options.junit, junitOf(report));
   const isCovered = !report.coverage || deliverCoverage(report.coverage, options);
-  return report.summary.failed > 0 || !isCovered ? EXIT.failed : EXIT.ok;
+  if (report.summary.failed > 0 || !isCovered) return EXIT.failed;
+  if (report.summary.passed > 0) return EXIT.ok;
+  printError('every case was skipped, so none has passed');
+  return EXIT.misuse;
 }
 
 /** Writes its files, and says whether it is high enough. */
@@ -88,8 +91,12 @@ function deliverCoverage(coverage: TestCoverage, { lcov, html, minCoverage = '0'
   if (lcov !== undefined) writeNamedFile(lcov, lcovOf(coverage));
   if (html !== undefined) writeNamedFile(html, htmlOf(coverage));
   const lacks = shortfalls(coverage, Number(minCoverage));
-  stderr.lines(lacks.map((lack) => `${stderr.colors.red('error:')} ${lack}`));
+  lacks.forEach(printError);
   return lacks.length === 0;
+}
+
+function printError(text: string): void {
+  stderr.lines([`${stderr.colors.red('error:')} ${text}`]);
 }
 
 /** For a file that an option names. A checkout may have put a link in its place. */

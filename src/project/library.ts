@@ -28,6 +28,7 @@ export type {
   ProjectCoverage,
   Warning,
 } from './check/report.js';
+export type { ArmCoverage, FileCoverage, Share, TestCoverage } from './test/coverage/report.js';
 export type {
   ListedTest,
   TestFailure,
@@ -63,6 +64,8 @@ export interface TestOptions {
   readonly name?: string;
   /** As `--update`. */
   readonly update?: boolean;
+  /** As `--coverage`. */
+  readonly coverage?: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -103,8 +106,10 @@ export async function openProject(path: string, options: ProjectOptions = {}): P
       ask(signal, async (project) =>
         checkProject(project, { ...(await run(project, 'readCheck', bodyOf(request))), since }),
       ),
-    test: ({ paths, filter, name, update, signal } = {}) =>
-      ask(signal, (project) => testProject(project, { paths, filter, name, update })),
+    test: ({ paths, filter, name, update, coverage, signal } = {}) =>
+      ask(signal, (project) =>
+        testProject(project, { paths, filter, name, update, coverage: coverage ? 'counts' : undefined }),
+      ),
     refs: (request, { signal } = {}) =>
       ask(signal, async (project) => refsInProject(project, await run(project, 'readRefs', bodyOf(request)))),
     unused: (request = {}, { signal } = {}) =>

@@ -107,3 +107,9 @@ test('--watch runs only the cases that an edit touches, and outlives a malformed
   child.kill('SIGINT');
   expect(await once(child, 'exit')).toEqual([0, null]);
 });
+
+test('a run in which every case is skipped is no success', async () => {
+  const kitchen = 'provisioner: {formula: app}\nplatforms: [{name: debian-8}]\nsuites: [{name: default}]\n';
+  const { code, err } = await saltern(tempFolder({ 'kitchen.yml': kitchen, 'app/init.sls': '' }), 'test');
+  expect([code, err]).toEqual([2, expect.stringContaining('every case was skipped')]);
+});

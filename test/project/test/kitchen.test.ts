@@ -130,7 +130,7 @@ describe('the dumped map', () => {
       'default centos-stream9: fail',
       'default arch-base-latest: pass',
       `default fedora-41: skipped: the map was not compared, since there is no ${REFERENCES}/fedora-41.yaml`,
-      'reference of default centos-6.yaml: skipped: no suite and platform of kitchen.yml is held to it',
+      'reference of default centos-6.yaml: skipped: no instance of kitchen.yml that can be run is held to it',
     ]);
     expect(data[1].failures).toMatchObject([
       {
@@ -197,6 +197,11 @@ ${suite('typo')}
     'twice: skipped: Salt 3006 would fail with bad_argument, and saltern does not know whether Salt 3004 does',
     expect.stringMatching(/^typo: fail/),
   ]);
+});
+
+test('a kitchen.yml with a BOM and CRLF gives the same', async () => {
+  const kitchen = `\ufeff# Caf\u00e9\n${kitchenOn('debian-12')}`.trimEnd().replaceAll('\n', '\r\n');
+  expect((await run(formula(kitchen))).data).toMatchObject([{ status: 'pass', at: { line: 5 } }]);
 });
 
 test('a kitchen.yml that is no YAML is refused at its line', async () => {

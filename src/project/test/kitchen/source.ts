@@ -98,7 +98,7 @@ class Matrix {
     });
     const unused = this.references.unused().map((path) => {
       const at = { path: this.shown(dirname(path)), line: 1 };
-      const why = `no suite and platform of ${kitchen.file} is held to it`;
+      const why = `no instance of ${kitchen.file} that can be run is held to it`;
       return skipped(`reference of ${path.split('/')[2]}`, basename(path), at, why);
     });
     return [...instances, ...unused];
