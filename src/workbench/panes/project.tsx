@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import type { FleetFinding, ProjectCheckReply } from '../../client/index.js';
 import { counted, Empty, Icon, nameOf, Tally } from '../frame/parts.js';
 import { choose } from '../state/documents.js';
+import { editedFiles } from '../state/edits.js';
 import { byKey } from '../state/problems.js';
 import { project } from '../state/results.js';
 import { pillarenv, saltenv } from '../state/site.js';
@@ -23,6 +24,7 @@ function Report({ reply }: { reply: ProjectCheckReply }): VNode {
   const { data, causes, warnings, summary, coverage, notes } = reply;
   const explained = new Set(causes.flatMap(({ findings }) => findings));
   const others = data.filter((_, index) => !explained.has(index));
+  const isEdited = Boolean(editedFiles('states') ?? editedFiles('pillar'));
   const { ran, read, not_seen: notSeen } = coverage.lines;
   const unseen = [...coverage.skipped, ...coverage.in_part, ...coverage.read].filter(({ reason }) => reason);
   return (
@@ -30,8 +32,8 @@ function Report({ reply }: { reply: ProjectCheckReply }): VNode {
       <div class="bar tools">
         <Tally errors={summary.errors} warnings={summary.warnings} />
         <span class="muted">
-          in {counted(coverage.states, 'state')} on {counted(summary.minions, 'minion')}, with your edited
-          files
+          in {counted(coverage.states, 'state')} on {counted(summary.minions, 'minion')}
+          {isEdited && ', with your edited files'}
         </span>
       </div>
       <div class="scroll">
@@ -40,7 +42,9 @@ function Report({ reply }: { reply: ProjectCheckReply }): VNode {
             <summary>
               <Icon name="chevron" />
               <span class="detail">
-                <strong class={data[findings[0]].severity}>{detail}</strong> {remedy}
+                <strong class={data[findings[0]].severity}>{detail}</strong>
+                <br />
+                {remedy}
               </span>
             </summary>
             <Findings findings={findings.map((index) => data[index])} />
