@@ -1,6 +1,6 @@
 // The figures of docs/performance.md. Exits with 1 if one misses its target.
 //
-//   node scripts/bench.mjs [salt] [from-salt] [start] [features] [python] [hits] [latency] [batch] [scaling] [tests] [kitchen] [mine] [memory]
+//   node scripts/bench.mjs [salt] [from-salt] [start] [features] [python] [hits] [latency] [batch] [scaling] [tests] [editor] [kitchen] [mine] [memory]
 
 import { deepStrictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';
@@ -10,6 +10,7 @@ import { fileURLToPath } from 'node:url';
 import autocannon from 'autocannon';
 import { CLUSTER_SIZE, writeClusters } from './bench/clusters.mjs';
 import { start } from './bench/commands.mjs';
+import { editor } from './bench/editor.mjs';
 import { features } from './bench/features.mjs';
 import { timesFromSalt, writeMastersFiles } from './bench/from-salt.mjs';
 import { kitchen } from './bench/kitchen.mjs';
@@ -225,6 +226,7 @@ const PARTS = new Map(
     batch,
     scaling,
     tests,
+    editor,
     mine,
     memory,
   }),

@@ -1,4 +1,5 @@
 /** Publishes each file's problems, and the arms that the shown minion does not take. */
+import { isDeepStrictEqual } from 'node:util';
 import { type Diagnostic, DiagnosticSeverity, DiagnosticTag } from 'vscode-languageserver';
 import { annotationsOf } from '../project/editor/hints.js';
 import type { Problem } from '../project/editor/problems.js';
@@ -99,15 +100,24 @@ class Publisher {
     for (const path of this.due) {
       const found = dims ? await server.askFile(server.uriAt(path), undefined, annotationsOf) : null;
       if (signal.aborted) return;
-      if (found && server.sitting.texts.has(path))
-        this.dimmed.set(path, { minion: found.minion, ranges: found.armsNotTaken });
-      else this.dimmed.delete(path);
+      const isShown = found && found.armsNotTaken.length > 0 && server.sitting.texts.has(path);
+      const dimmed = isShown ? { minion: found.minion, ranges: found.armsNotTaken } : undefined;
       this.due.delete(path);
+      if (isDeepStrictEqual(dimmed, this.dimmed.get(path))) continue;
+      if (dimmed) this.dimmed.set(path, dimmed);
+      else this.dimmed.delete(path);
       this.publish(path);
     }
   }
 }
 
 export const diagnostics: Feature = {
-  register: (server) => void new Publisher(server),
+  register(server) {
+    new Publisher(server);
+    server.onRequest('saltern/whenChecked', async () => {
+      await server.opening;
+      await server.checking?.whenChecked();
+      return null;
+    });
+  },
 };

@@ -47,6 +47,8 @@ export interface Requests {
   'saltern/chooseMinion': [{ name?: string }, MinionList];
   'saltern/preview': [{ uri: string }, Preview | null];
   'saltern/armsNotTaken': [{ uri: string }, { minion: string; ranges: Range[] } | null];
+  /** Answers once a whole check has seen every change so far, or has failed. */
+  'saltern/whenChecked': [Record<string, never>, null];
   /** With no name, all tests of the file. */
   'saltern/runTest': [{ uri: string; name?: string }, TestResult];
 }

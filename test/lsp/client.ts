@@ -9,6 +9,7 @@ import {
   StreamMessageReader,
   StreamMessageWriter,
 } from 'vscode-languageserver/node';
+import { TextDocument } from 'vscode-languageserver-textdocument';
 import { MAIN } from '../cli/running.js';
 import { tempFolder, write } from '../roots/fixtures.js';
 
@@ -18,6 +19,10 @@ export function positionIn(text, needle) {
   if (found < 0) throw new Error(`the text has no ${needle}`);
   const lines = text.slice(0, found + Math.max(needle.indexOf('‸'), 0)).split(/\r?\n/);
   return { line: lines.length - 1, character: lines.at(-1).length };
+}
+
+export function textAt(text, range) {
+  return TextDocument.create('', '', 0, text).getText(range);
 }
 
 /** The built server, over stdio, on a new folder with these files. It ends with the test. */
@@ -84,6 +89,10 @@ export async function startEditor(files, { settings = {}, capabilities = {}, arg
       heard.findLast(
         ({ method, params }) => method === 'textDocument/publishDiagnostics' && params.uri === uri(path),
       )?.params.diagnostics,
+    /** Waits until a whole check has seen all edits. */
+    checked: () => connection.sendRequest('saltern/whenChecked', {}),
+    messages: () =>
+      heard.flatMap(({ method, params }) => (method === 'window/showMessage' ? params.message : [])),
     /** Waits until `assertion` throws no more. */
     until: (assertion) => vi.waitFor(assertion, { timeout: 45_000, interval: 10 }),
   };

@@ -36,6 +36,9 @@ export class Checking {
   private version = 0;
   /** The version that the latest whole check saw. */
   private checked = -1;
+  /** The same, also if it failed. */
+  private tried = -1;
+  private readonly sleepers: (() => void)[] = [];
   private isCheckingQuickly = false;
   private whole: { abort: AbortController; ended: Promise<void> } | undefined;
   private timer: NodeJS.Timeout | undefined;
@@ -78,8 +81,15 @@ export class Checking {
     }, PAUSE);
   }
 
+  /** Resolves once a whole check has seen every change so far, or has failed. */
+  async whenChecked(): Promise<void> {
+    while (this.tried !== this.version && !this.isClosed)
+      await new Promise<void>((wake) => this.sleepers.push(wake));
+  }
+
   close(): void {
     this.isClosed = true;
+    for (const wake of this.sleepers.splice(0)) wake();
     this.whole?.abort.abort();
     clearTimeout(this.timer);
   }
@@ -133,6 +143,8 @@ export class Checking {
       listener.end('unfinished');
       if (!isStale()) this.listener.failed(error);
     }
+    this.tried = version;
+    for (const wake of this.sleepers.splice(0)) wake();
   }
 
   private take({ data, notes, summary }: CheckReport, view: View): void {
