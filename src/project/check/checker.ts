@@ -20,6 +20,9 @@ export class Checker {
   readonly sources: Sources;
   private readonly found = new Map<string, Found>();
   private readonly foundWithoutMinion = new Map<string, Finding[]>();
+  /** Minions with equal results mostly bring the very same lists. */
+  private readonly joinedWarnings = new WeakSet<readonly Warning[]>();
+  private readonly joinedFindings = new WeakMap<readonly Finding[], readonly Found[]>();
   /** Characters of the distinct findings and warnings. */
   private size = 0;
 
@@ -36,9 +39,17 @@ export class Checker {
   add(minion: string, checked: Checked): void {
     const { findings, warnings } = checked;
     this.coverage.add(minion, checked);
-    for (const warning of warnings) this.keep(this.warnings, JSON.stringify(warning), warning);
-    for (const finding of findings.map((one) => this.inOwnSaltenv(one)))
-      this.keep(this.found, JSON.stringify(finding), { finding, minions: new Set() }).minions.add(minion);
+    if (!this.joinedWarnings.has(warnings))
+      for (const warning of warnings) this.keep(this.warnings, JSON.stringify(warning), warning);
+    this.joinedWarnings.add(warnings);
+    const found = this.joinedFindings.get(findings) ?? findings.map((finding) => this.entryFor(finding));
+    this.joinedFindings.set(findings, found);
+    for (const { minions } of found) minions.add(minion);
+  }
+
+  private entryFor(given: Finding): Found {
+    const finding = this.inOwnSaltenv(given);
+    return this.keep(this.found, JSON.stringify(finding), { finding, minions: new Set() });
   }
 
   /** Adds what was found by reading or forcing a file. Of those for one code and line, the first run's count. */

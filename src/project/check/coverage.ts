@@ -3,7 +3,7 @@ import { Reach } from '../../salt/context/reached.js';
 import { compareText } from '../../semantics/text/strings.js';
 import { keyOf, type Located } from './lines/located.js';
 import { type FileRead, notRead } from './lines/result.js';
-import type { CoveredFile, ProjectCoverage } from './report.js';
+import type { Coverage, CoveredFile, ProjectCoverage } from './report.js';
 import type { Checked } from './result.js';
 
 /** What the minions' runs made of a file. */
@@ -16,6 +16,8 @@ interface Rendered extends Located {
   reason?: string;
 }
 
+const LISTS = ['checked', 'in_part', 'skipped'] as const;
+
 export class FleetCoverage {
   states = 0;
   /** The arms that any minion entered. */
@@ -24,6 +26,8 @@ export class FleetCoverage {
   private readonly files = new Map<string, Rendered>();
   private readonly read = new Map<string, CoveredFile>();
   private readonly unanswered = new Set<string>();
+  /** Minions that saw the same mostly bring the very same objects. */
+  private readonly added = new WeakSet<object>();
 
   add(minion: string, { coverage, reached = [] }: Checked): void {
     if (!coverage) return;
@@ -31,12 +35,17 @@ export class FleetCoverage {
     this.minions.set(minion, own);
     own.states += coverage.states;
     this.states += coverage.states;
-    this.reach.add(reached);
+    own.hasSls ||= LISTS.some((list) => coverage[list].some(({ root }) => root === 'states'));
+    if (!this.added.has(reached)) this.reach.add(reached);
+    if (!this.added.has(coverage)) this.addFiles(coverage);
+    this.added.add(reached).add(coverage);
+  }
+
+  private addFiles(coverage: Coverage): void {
     for (const fun of coverage.unanswered) this.unanswered.add(fun);
-    for (const list of ['checked', 'in_part', 'skipped'] as const) {
+    for (const list of LISTS) {
       for (const entry of coverage[list]) {
         const { root, file } = entry;
-        own.hasSls ||= root === 'states';
         const rendered = this.files.get(keyOf({ root, file })) ?? {
           root,
           file,

@@ -1,5 +1,6 @@
 /** One run of a check, in a render process. It depends on nothing but its input. */
 import { Reach } from '../../salt/context/reached.js';
+import type { SharedStore } from '../../salt/files/reuse/store.js';
 import { check } from '../../salt/operations/check.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import { fromPlain, toPlain } from '../../semantics/values/plain.js';
@@ -17,6 +18,9 @@ import { pastLimit, type Run, type RunResult } from './result.js';
 
 /** What an SLS checked alone may lack only because it is meant to be applied beside others. */
 const NEEDS_COMPANY = ['missing_requisite', 'missing_extend'];
+
+/** Bytes, roughly, for each character of a result's JSON. */
+const SIZE_PER_CHARACTER = 3;
 
 interface Input extends Pick<CheckQuestion, 'ignore' | 'mask'> {
   readonly view: View;
@@ -40,7 +44,23 @@ export function checkRun({ view, alone, ignore, mask, withLoads, item }: Input, 
     return 'refused' in repeated ? [] : repeated.findings;
   };
   const trial = new Trial(workspace, request, { warnings: result.warnings, again });
-  return { ...result, findings: withGuessesNamed(item.minion, trial, findings) };
+  const { warnings, coverage, reached, loads } = result;
+  const { store } = host;
+  return {
+    findings: asEarlier(store, withGuessesNamed(item.minion, trial, findings)),
+    warnings: asEarlier(store, warnings),
+    coverage: asEarlier(store, coverage),
+    reached: asEarlier(store, reached),
+    loads,
+  };
+}
+
+/** An earlier run's equal `part`, if there is one. One object crosses once in a message, and the Checker joins it once. */
+function asEarlier<T>(store: SharedStore | undefined, part: T): T {
+  const key = `part ${JSON.stringify(part)}`;
+  const earlier = store?.get<T>(key);
+  if (!earlier) store?.set(key, part, SIZE_PER_CHARACTER * key.length);
+  return earlier ?? part;
 }
 
 function checkOnce(workspace: Workspace, request: Dict, withLoads = false): RunResult {

@@ -16,7 +16,9 @@ import type { MaskLevel } from '../../base/mask-level.js';
 import { didYouMean, type Message, messageOf, type Part, type Suggestion, say } from '../../base/message.js';
 import { nearMatches } from '../../base/near.js';
 import { normalizeNewlines } from '../../jinja/syntax/parse.js';
+import { type Look, spoilWatchers, tell, unwatched } from '../../semantics/values/watch.js';
 import { detached } from '../files/reuse/detached.js';
+import { identityOf } from '../files/reuse/identity.js';
 import type { SharedStore } from '../files/reuse/store.js';
 import { Finder, folded } from './masking/finder.js';
 import { DISTINCTIVE_LENGTH } from './masking/forms.js';
@@ -31,6 +33,8 @@ import { namesInTop, PublicText, privateWordsOf, spansOfWords } from './masking/
 export interface Known {
   /** False where the pillar is a formula's `pillar.example`. */
   readonly hasSecretFiles: boolean;
+  /** Whether the request brought a template of its own. */
+  readonly hasOwnText: boolean;
   /** Whether this names a saltenv or an SLS. */
   isName(text: string): boolean;
   /** The texts that the state roots or the request have under this path. */
@@ -67,6 +71,11 @@ interface Search {
 }
 
 export class Mask {
+  /** For the file cache. A Finder that the store holds stands for its values. */
+  private static readonly SECRETS: Look<Mask> = {
+    observe: (mask) => identityOf(mask.searched().lookout.finder),
+  };
+
   private kept: Search | undefined;
 
   constructor(
@@ -133,6 +142,8 @@ export class Mask {
     if (values.size === 0 || place.inPillar || this.known.isName(value)) return byLooks;
     const background = this.backgroundOf(place);
     if (byLooks.length === 0 && background.spelled.hasWordsOf(value)) return byLooks;
+    // No read tells what a render's Trail holds.
+    spoilWatchers();
     const found = orNothing(() => origins.inMessage(value, place.file));
     if (!found) return [unnamed([0, value.length])];
     const { marks, spells } = found;
@@ -151,9 +162,15 @@ export class Mask {
   }
 
   private get search(): Search {
+    if (this.secrets.hasExternal || this.known.hasOwnText) spoilWatchers();
+    tell(this, Mask.SECRETS);
+    return this.searched();
+  }
+
+  private searched(): Search {
     const { version } = this.secrets;
     if (this.kept?.version !== version) {
-      const values = this.secrets.values(this.level);
+      const values = unwatched(() => this.secrets.values(this.level));
       const joined = new Haystack(folded([...values].join('\0')));
       const lookout = new Lookout(values, this.finderOf(values));
       this.kept = {

@@ -3,6 +3,7 @@ import type { Message } from '../../base/message.js';
 import { normalizeNewlines } from '../../jinja/syntax/parse.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
+import { textOf } from '../../semantics/values/types.js';
 import { isSilenced } from '../analysis/check/comments.js';
 import { type Finding, sift } from '../analysis/check/findings.js';
 import { severityOf } from '../analysis/check/severity.js';
@@ -12,10 +13,10 @@ import { textOrNothing } from '../files/faults.js';
 import type { Session } from '../session/session.js';
 import type { Patterns } from '../states/compile.js';
 import { operation } from './operation.js';
-import { findingOf } from './problem.js';
 import { FINDING, PLACE_FIELDS } from './reply-fields.js';
 import { MASK, SLS_LIST, WEB } from './request-fields.js';
 import { flag, integer, listOf, mapping, name, named, only, record, text } from './schema.js';
+import { shownFinding } from './shown-finding.js';
 
 /** These say how complete the check was, and nothing about the code. */
 const ABOUT_THE_CHECK = new Set(['unanswered', 'unknown_branch', 'stand_in', 'inventory_gap']);
@@ -51,7 +52,7 @@ export function heard(
 
 /** A finding as a reply has it. */
 export function replied(session: Session, finding: Finding): Dict {
-  return findingOf(finding, session.mask).update(Dict.of({ saltenv: saltenvOf(session, finding.place) }));
+  return shownFinding(session, finding).update(Dict.of({ saltenv: saltenvOf(session, finding.place) }));
 }
 
 /** Several saltenvs may have a file of one path, and only its text tells which of them a place is in. */
@@ -97,6 +98,13 @@ export function callsWithNoAnswer({ journal, mask }: Session): Message[] {
     .map(({ code, detail, place }) => mask.message(code, detail, place));
 }
 
+/** The functions that had no answer, sorted. They are masked, since a template can make a name from the pillar. */
+function unansweredNames(session: Session): string[] {
+  const warnings = session.journal.warnings.filter(({ code }) => code === 'unanswered');
+  const names = warnings.flatMap((warning) => textOf(shownFinding(session, warning).get('function')) ?? []);
+  return [...new Set(names)].sort();
+}
+
 export const check = operation({
   tag: 'Trees',
   summary: 'Find what would fail in a deploy',
@@ -130,10 +138,9 @@ export const check = operation({
   maskLevel: ({ mask }, site) => mask ?? site.mask,
   run(session, { sls, ignore, show_needs }) {
     const { findings, coverage } = inspect(session, sls, ignore, true);
-    const unanswered = callsWithNoAnswer(session);
     return {
       data: findings.map((finding) => replied(session, finding)),
-      coverage: coverage.toDict(unanswered),
+      coverage: coverage.toDict(unansweredNames(session)),
       needs: show_needs ? [...session.journal.needs.values()] : undefined,
     };
   },

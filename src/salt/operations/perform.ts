@@ -15,7 +15,8 @@ import type { Site } from '../files/site.js';
 import { ReplayGivenUp } from '../renderers/jinja/replays.js';
 import { Session } from '../session/session.js';
 import { markUnknowns } from '../session/unknowns.js';
-import { findingOf, isRefusal, problemOf } from './problem.js';
+import { isRefusal, problemOf } from './problem.js';
+import { shownFinding } from './shown-finding.js';
 
 export interface Work<I, O> {
   /** Takes its own fields out of the request. The session reads those that describe the minion. */
@@ -65,8 +66,8 @@ export function perform<I, O>(work: Work<I, O>, readRequest: () => Dict, site: S
       );
       const run = (): O => work.run(session as Session, input);
       const value = site.python ? site.python.during(run) : run();
-      const { mask, journal } = session;
-      const warnings = journal.warnings.map((warning) => findingOf(warning, mask));
+      const { journal } = session;
+      const warnings = journal.warnings.map((warning) => shownFinding(session as Session, warning));
       return { value, warnings, logs: journal.logs, cacheable: journal.repeatable };
     } catch (error) {
       if (error instanceof ReplayGivenUp) return attempt(again);

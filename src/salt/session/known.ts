@@ -7,6 +7,7 @@ import { findSls } from '../files/sls.js';
 export function knownTo(context: RenderContext, source: string | undefined): Known {
   return {
     hasSecretFiles: !context.site.samplePillar,
+    hasOwnText: source !== undefined,
     isName(text) {
       const tree = context.tree(context.saltenv);
       return context.saltenvs().includes(text) || (tree !== undefined && findSls(tree, text) !== undefined);

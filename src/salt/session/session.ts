@@ -147,6 +147,10 @@ export class Session extends Scope {
     return { shared: fresh.shared, opts: fresh.opts, fileRoots: fresh.fileRoots, pillar: fresh.pillar };
   }
 
+  get hasPillar(): boolean {
+    return this.compiledPillar !== undefined;
+  }
+
   /** Fails with every file's fault in `errors`. */
   get pillar(): Dict {
     if (this.compiledPillar) return this.compiledPillar;

@@ -3,7 +3,6 @@
 import type { Fault } from '../../../base/fault.js';
 import { type Message, say, term } from '../../../base/message.js';
 import { Dict } from '../../../semantics/values/dict.js';
-import { unansweredCalls } from '../../context/journal.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { startOf } from '../../files/faults.js';
 import { WHY_ELSEWHERE } from '../../files/site.js';
@@ -51,15 +50,15 @@ export class Coverage {
     }
   }
 
-  /** The reply's `coverage`. `messages` must be masked, since a template can make a function's name from the pillar. */
-  toDict(messages: readonly Message[]): Dict {
+  /** The reply's `coverage`. */
+  toDict(unanswered: string[]): Dict {
     const list = (files: Seen[]): Dict[] => files.map((seen) => Dict.of({ ...seen }));
     return Dict.of({
       states: this.walk.files.size,
       checked: list(this.checked),
       in_part: list(this.inPart),
       skipped: list(this.skipped),
-      unanswered: unansweredCalls(messages),
+      unanswered,
     });
   }
 
