@@ -1,0 +1,29 @@
+/** Most minions of a fleet have the same findings and the same secrets, so a finding is masked and worded once. */
+import type { Dict } from '../../semantics/values/dict.js';
+import type { Warning } from '../context/journal.js';
+import { reuse } from '../context/reuse.js';
+import { spellPlace } from '../files/reuse/identity.js';
+import type { Session } from '../session/session.js';
+import { findingOf } from './problem.js';
+
+/** Bytes, roughly. */
+const FINDING_SIZE = 1500;
+
+/** As `findingOf`. */
+export function shownFinding(session: Session, finding: Warning): Dict {
+  const { store, mask, maskLevel, site } = session;
+  // Keeping a result takes the pillar, and with nothing to mask there is little to save.
+  if (!store || !session.hasPillar || maskLevel === 'none') return findingOf(finding, mask);
+  const { code, severity, detail, place } = finding;
+  const said = JSON.stringify([maskLevel, site.samplePillar, code, severity, detail.parts]);
+  return reuse(session, store, {
+    key: `${session.situation}finding ${spellPlace(place)}${said}`,
+    roots: [mask],
+    run() {
+      // The Mask may have looked at these files for an earlier message.
+      for (const saltenv of [session.saltenv, ...session.saltenvs()]) session.tree(saltenv);
+      return { values: [findingOf(finding, mask)], rest: undefined };
+    },
+    sizeOf: () => FINDING_SIZE,
+  }).values[0] as Dict;
+}
