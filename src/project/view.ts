@@ -102,7 +102,9 @@ export async function useView<T>(
       mounted.pillarRoots.size,
       mounted.extPillar.length,
     ];
-    return await work({ ...view, pillarFile, signs: layout && readSigns(layout, sources.some(Boolean)) });
+    const signs = layout && readSigns(layout, sources.some(Boolean));
+    // So it goes to a render process once, and not with each task.
+    return await work(Object.freeze({ ...view, pillarFile, signs }));
   } finally {
     release();
   }

@@ -51,7 +51,7 @@ export class Workspace extends Sources {
     this.site = {
       ...host.site(view.ref, view.mayReadPillar),
       ...(view.options && { opts: dictOf(view.options.opts), masterOpts: dictOf(view.options.masterOpts) }),
-      snapshot: inventory ? { ...this.snapshot, inventory: () => inventory } : this.snapshot,
+      snapshot: inventory ? { ...this.snapshot, inventory } : this.snapshot,
       limits: { ...host.limits, steps: Math.min(host.limits.steps, view.steps ?? Infinity) },
       saltSsh: view.signs?.saltSsh,
       samplePillar: /\.example$/i.test(view.pillarFile?.path ?? ''),
@@ -101,13 +101,22 @@ export class Workspace extends Sources {
     return this.perform(route, request, { read: () => undefined, run });
   }
 
-  /** The inventory in which minions see one another with the shared fields. Nothing if the mounted one will do. */
-  private seenInventory(): Inventory | undefined {
+  /**
+   * Gives the inventory in which minions see one another with the shared fields. Nothing if the mounted one will do.
+   * A large minions file is slow to read, and a process may never ask for it.
+   */
+  private seenInventory(): (() => Inventory) | undefined {
     const shared = Dict.from(this.fields.entries().filter(([field]) => FOR_ALL.includes(field)));
     const common = Dict.of({ platform: this.view.platforms?.[0] }).update(shared);
-    const inventory =
-      common.size > 0 || this.view.minionsFile || !this.snapshot.inventory ? this.inventory : undefined;
-    const entries = inventory?.minions.map(({ entry }) => common.copy().update(entry));
-    return entries && new Inventory(entries, inventory?.silent, inventory?.isRoster);
+    const isNeeded =
+      this.view.minionsFile || ((common.size > 0 || !this.snapshot.inventory) && this.inventory);
+    if (!isNeeded) return undefined;
+    const withCommon = (listed: Inventory): Inventory => {
+      if (common.size === 0) return listed;
+      const entries = listed.minions.map(({ entry }) => common.copy().update(entry));
+      return new Inventory(entries, listed.silent, listed.isRoster);
+    };
+    let seen: Inventory | undefined;
+    return () => (seen ??= withCommon(this.inventory as Inventory));
   }
 }

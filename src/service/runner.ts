@@ -22,5 +22,10 @@ export interface Runner {
   ): Promise<Output<N>[]>;
   /** Starts processes until there are `size`, or as many as the settings allow. */
   grow(size: number): void;
+  /**
+   * For a series of tasks that goes on beside the others. A command runs them all in its second process, so that each
+   * of the two reads and compiles only what its own part needs.
+   */
+  aside(): Runner;
   close(): Promise<void>;
 }

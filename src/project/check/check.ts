@@ -20,10 +20,13 @@ import { findCauses } from './causes/causes.js';
 import { checkFleet } from './fleet.js';
 import { withScriptsNamed } from './guesses/scripts.js';
 import { isMadeUp } from './guesses/trial.js';
-import { passOverFiles } from './lines/pass.js';
+import { beginPass, passOverFiles } from './lines/pass.js';
 import type { CheckQuestion } from './question.js';
 import type { CheckReport } from './report.js';
 import { findingsSince } from './since.js';
+
+/** SLS files. Fewer are read and forced sooner than a second process starts. */
+const FEWEST_ASIDE = 12;
 
 /** Fails with a Fault if the question is at fault. Whatever is wrong with the files is a finding. */
 export function checkProject(given: Project, question: CheckQuestion): Promise<CheckReport> {
@@ -37,6 +40,8 @@ export function checkProject(given: Project, question: CheckQuestion): Promise<C
   return useView(project, scope, async (view) => {
     tell(project, sampleNotes(project, view));
     const sources = new Sources(view);
+    const isWorthIt = sources.pathsOf(false).filter((path) => path.endsWith('.sls')).length >= FEWEST_ASIDE;
+    const reader = isWorthIt ? { ...project, runner: project.runner.aside() } : project;
     const fleet = await discover(project, 'planCheck', { view });
     tell(project, fleet.notes);
     const { minions, madeUp } = fleet;
@@ -50,13 +55,16 @@ export function checkProject(given: Project, question: CheckQuestion): Promise<C
       mask,
       given: sls.map((name) => slsOf(project, sources, name)),
     };
-    const { checker, entries } = await checkFleet(project, view, { ...plan, listener: question.listener });
+    const setting = { view, minion: minions[0], ignore, mask };
+    const [{ checker, entries }, begun] = await Promise.all([
+      checkFleet(project, view, { ...plan, listener: question.listener }),
+      reader.runner === project.runner ? undefined : beginPass(reader, setting, plan.given),
+    ]);
     if (entries === 0)
       throw misuse(
         'there is no SLS here for these minions: run it in a formula or a state tree, or give --root',
       );
-    const setting = { view, minion: minions[0], ignore, mask };
-    await passOverFiles(project, setting, { given: plan.given, withArms: question.arms }, checker);
+    await passOverFiles(reader, setting, { given: plan.given, withArms: question.arms }, checker, begun);
     const all = checker.findings();
     const fresh =
       since === undefined
@@ -66,7 +74,7 @@ export function checkProject(given: Project, question: CheckQuestion): Promise<C
     const errors = data.filter(({ severity }) => severity === 'error').length;
     return {
       data,
-      causes: await findCauses(project, view, minions, data),
+      causes: await findCauses(reader, view, minions, data),
       warnings: [...checker.warnings.values()],
       summary: {
         minions: minions.length,

@@ -34,8 +34,8 @@ let count = 0;
 let host: Host | undefined;
 let tasks: Tasks;
 let isTuned = false;
-/** The input of the latest turn of bulk work. */
-let shared: unknown;
+/** The input of the latest order, other than a single render. */
+let latest: unknown;
 
 function setUp(frame: Frame): Frame {
   const { setup, memory, isBrief } = readClone<Opening>(frame);
@@ -58,7 +58,8 @@ function setUp(frame: Frame): Frame {
 }
 
 function answer(frame: Frame, host: Host): Frame {
-  const order = readOrder(frame);
+  const order = readOrder(frame, latest);
+  if (order.name !== 'render') latest = order.input;
   const result = attempt(() => carryOut(order, host));
   const { head, body } = writeResult(order, result);
   return { head, body, status: host.store?.takeCounts().join() };
@@ -67,11 +68,10 @@ function answer(frame: Frame, host: Host): Frame {
 function carryOut({ name, input, items }: Order, host: Host): unknown {
   if (!items) return watched(name, input, host);
   if (isTuned) tuneForFleets();
-  shared = input ?? shared;
   const end = performance.now() + TURN;
   const outputs: unknown[] = [];
   for (const item of items) {
-    outputs.push(watched(name, { ...(shared as object), item }, host));
+    outputs.push(watched(name, { ...(input as object), item }, host));
     if (performance.now() > end) break;
   }
   return outputs;

@@ -29,6 +29,7 @@ export interface PoolOptions {
 
 interface Job {
   readonly order: Order;
+  readonly queue: FairQueue<Job>;
   readonly isAbandoned?: IsAbandoned;
   readonly resolve: (output: unknown) => void;
   readonly reject: (error: unknown) => void;
@@ -41,8 +42,8 @@ interface Job {
 interface Worker {
   /** Of its file cache. */
   cachedBytes?: number;
-  /** The input of its latest turn of bulk work. It keeps that, so the next turns need not bring it again. */
-  shared?: unknown;
+  /** The input of its latest task. It keeps that, so the next need not bring the same again. */
+  latest?: unknown;
   readonly process: RenderProcess;
   state: 'starting' | 'idle' | 'stopping' | Job;
 }
@@ -68,7 +69,11 @@ export class Pool implements Runner {
   /** How often the processes' file caches had a result. */
   readonly fileCacheUses = { hit: 0, miss: 0 };
   private readonly queue = new FairQueue<Job>();
+  /** What waits for the second process. That takes other tasks only if `size` counts it. */
+  private readonly queueAside = new FairQueue<Job>();
   private readonly workers: Worker[] = [];
+  /** How many there should be. */
+  private processes = 0;
   private readonly setup: Frame;
   private readonly program: readonly string[];
   private spare: RenderProcess | undefined;
@@ -94,8 +99,29 @@ export class Pool implements Runner {
   }
 
   grow(size: number): void {
-    for (; !this.closed && this.size < Math.min(size, this.config.settings.workers); this.size++)
-      this.start();
+    this.size = Math.max(this.size, Math.min(size, this.config.settings.workers));
+    this.startUpTo(this.size);
+    this.dispatch();
+  }
+
+  aside(): Runner {
+    if (!this.options.isBrief || this.config.settings.workers < 2) return this;
+    this.startUpTo(2);
+    const submit = <T>(order: Order, isAbandoned?: IsAbandoned): Promise<T> =>
+      this.submit(order, isAbandoned, this.queueAside) as Promise<T>;
+    const runner: Runner = {
+      size: 1,
+      run: (name, input, isAbandoned) => submit({ name, input }, isAbandoned),
+      runSome: (name, input, items, isAbandoned) => submit({ name, input, items }, isAbandoned),
+      grow: () => {},
+      aside: () => runner,
+      close: () => this.close(),
+    };
+    return runner;
+  }
+
+  private startUpTo(count: number): void {
+    for (; !this.closed && this.processes < count; this.processes++) this.start();
   }
 
   get waiting(): number {
@@ -156,10 +182,11 @@ export class Pool implements Runner {
     await Promise.all(this.workers.map(({ process }) => process.exit));
   }
 
-  private submit(order: Order, isAbandoned?: IsAbandoned): Promise<unknown> {
+  private submit(order: Order, isAbandoned?: IsAbandoned, queue = this.queue): Promise<unknown> {
     return new Promise((resolve, reject) =>
       this.enqueue({
         order,
+        queue,
         resolve,
         reject,
         isAbandoned,
@@ -171,7 +198,7 @@ export class Pool implements Runner {
 
   private enqueue(job: Job): void {
     if (this.closed) job.reject(this.faultOf('other'));
-    else this.queue.push(job, job.order.items !== undefined);
+    else job.queue.push(job, job.order.items !== undefined);
     this.dispatch();
   }
 
@@ -180,21 +207,27 @@ export class Pool implements Runner {
   }
 
   private dispatch(): void {
-    const worker = this.idleWorker();
-    if (!worker) return;
-    let job = this.queue.pop();
-    for (; job?.isAbandoned?.(); job = this.queue.pop()) job.reject(callerLeft());
+    const { workers } = this;
+    const second = workers[1] ?? workers[0];
+    if (second?.state === 'idle') this.hand(second, this.queueAside);
+    for (let at = 0; at < this.size && this.queue.size > 0; at++) {
+      if (workers[at]?.state === 'idle') this.hand(workers[at], this.queue);
+    }
+  }
+
+  /** Gives an idle process the first job of `queue` that somebody waits for. */
+  private hand(worker: Worker, queue: FairQueue<Job>): void {
+    let job = queue.pop();
+    for (; job?.isAbandoned?.(); job = queue.pop()) job.reject(callerLeft());
     if (!job) return;
-    const { order } = job;
     try {
-      const isKept = order.items && order.input === worker.shared;
-      worker.process.send(writeOrder(isKept ? { ...order, input: undefined } : order));
+      worker.process.send(writeOrder(job.order, worker.latest));
       worker.state = job;
-      if (order.items) worker.shared = order.input;
+      if (job.order.name !== 'render') worker.latest = job.order.input;
     } catch (error) {
       // Its input cannot be cloned.
       job.reject(error);
-      this.dispatch();
+      this.hand(worker, queue);
     }
   }
 
@@ -231,7 +264,9 @@ export class Pool implements Runner {
     const job = worker.state;
     if (job === 'stopping') return;
     worker.state = 'idle';
-    this.dispatch();
+    // The next task of a series comes at once, and should find its process free.
+    if (typeof job === 'object' && job.queue === this.queueAside) setImmediate(() => this.dispatch());
+    else this.dispatch();
     if (frame.status) {
       const [hits, misses, bytes] = frame.status.split(',').map(Number);
       this.fileCacheUses.hit += hits;
@@ -280,7 +315,8 @@ export class Pool implements Runner {
   }
 
   private refuseWaiting(): void {
-    for (let job = this.queue.pop(); job; job = this.queue.pop()) job.reject(this.faultOf('other'));
+    for (const job of [this.queue, this.queueAside].flatMap((queue) => queue.remove(() => true)))
+      job.reject(this.faultOf('other'));
   }
 
   private faultOf(cause: Cause): Fault {

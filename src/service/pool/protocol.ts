@@ -30,7 +30,7 @@ export interface Opening {
   readonly isBrief: boolean;
 }
 
-/** One task, or with `items` a turn of bulk work. A turn with no `input` has that of the turn before. */
+/** One task, or with `items` a turn of bulk work. */
 export interface Order {
   readonly name: TaskName;
   readonly input: unknown;
@@ -68,8 +68,33 @@ export function readClone<T>({ body }: Frame): T {
   return deserialize(whole(body));
 }
 
-export function writeOrder(order: Order): Frame {
-  if (order.name !== 'render') return writeClone(order);
+/** An order without what the process has from the input before. */
+interface Shortened extends Order {
+  /** All of that input, or these of its members. */
+  readonly kept: 'all' | readonly string[];
+}
+
+type Members = Record<string, unknown>;
+
+/** The turns of bulk work share one input, and a frozen member such as a View cannot have changed. */
+function shortened(order: Order, before: unknown): Shortened {
+  if (order.items && order.input === before) return { ...order, input: undefined, kept: 'all' };
+  const members = Object.entries(order.input as Members);
+  const isKept = ([name, value]: [string, unknown]): boolean =>
+    value instanceof Object && Object.isFrozen(value) && value === (before as Members | undefined)?.[name];
+  const input = Object.fromEntries(members.filter((member) => !isKept(member)));
+  return { ...order, input, kept: members.filter(isKept).map(([name]) => name) };
+}
+
+function restored({ kept, ...order }: Shortened, before: unknown): Order {
+  if (kept === 'all') return { ...order, input: before };
+  for (const name of kept) (order.input as Members)[name] = (before as Members)[name];
+  return order;
+}
+
+/** `before` is the input of the latest order to that process, other than a single render. */
+export function writeOrder(order: Order, before?: unknown): Frame {
+  if (order.name !== 'render') return writeClone(shortened(order, before));
   const { call, ref, chosen } = order.input as Input<'render'>;
   const { route, form, syntax, mayReadPillar, bytes } = call;
   return { head: JSON.stringify([route, form, syntax, mayReadPillar, ref, chosen]), body: [bytes] };
@@ -87,8 +112,8 @@ type Head = [
 /** Most orders have the same head as the one before. */
 let latest: { head: string; fields: Head } | undefined;
 
-export function readOrder(frame: Frame): Order {
-  if (frame.head === '') return readClone(frame);
+export function readOrder(frame: Frame, before?: unknown): Order {
+  if (frame.head === '') return restored(readClone(frame), before);
   if (frame.head !== latest?.head) latest = { head: frame.head, fields: JSON.parse(frame.head) };
   const [route, form, syntax, mayReadPillar, ref, chosen] = latest.fields;
   const call: Whole<Call> = { route, form, syntax, mayReadPillar, bytes: whole(frame.body) };

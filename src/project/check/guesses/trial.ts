@@ -1,5 +1,5 @@
 /** What is at hand to tell whether a finding rests on a guess. Each part is worked out only when it is asked for. */
-import { type ReadFile, readTree } from '../../../salt/analysis/reading/index.js';
+import { type ReadFile, readOne } from '../../../salt/analysis/reading/index.js';
 import { MASKED } from '../../../salt/data/masking/marks.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { hasTopFile } from '../../discover/entry-points.js';
@@ -9,9 +9,6 @@ import type { Finding, Warning } from '../report.js';
 
 /** Says what was guessed and how to settle it. Nothing if the finding does not rest on this guess. */
 export type Guess = (finding: Finding, trial: Trial) => string | undefined;
-
-/** A reading is the same for every minion. */
-const readings = new WeakMap<Workspace, readonly ReadFile[]>();
 
 /** The run that gave the findings. */
 export interface Run {
@@ -64,12 +61,11 @@ export class Trial {
   }
 
   fileOf({ file, root }: Finding): ReadFile | undefined {
-    const { workspace } = this;
-    if (!readings.has(workspace)) {
-      const outcome = workspace.inspect('states', this.unasked, (session) => readTree(session).files);
-      readings.set(workspace, outcome.fault ? [] : outcome.value);
-    }
-    return readings.get(workspace)?.find((read) => read.root === root && read.file.path === file);
+    if (file === undefined || root === undefined) return undefined;
+    const outcome = this.workspace.inspect('states', this.unasked, (session) =>
+      readOne(session, root, file, true),
+    );
+    return outcome.fault ? undefined : outcome.value?.read;
   }
 
   /** The request without the fields that only a check takes. */

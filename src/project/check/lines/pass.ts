@@ -25,16 +25,46 @@ interface Asked {
 /** A file as the coverage lists it. Nothing if the pass over an earlier saltenv has had it. */
 type Own = (located: Located) => Located | undefined;
 
-/** Goes over the View's saltenv. If none was asked for, it goes on to the checkout's others. */
+/** The part of the pass over one saltenv that needs no minion's run. */
+interface Begun {
+  /** Nothing if reading the tree passes a limit. */
+  readonly found: Listed | undefined;
+  readonly forcing: Forcing;
+  /** The paths of the SLS files and top files that were forced. */
+  readonly states: ReadonlySet<string>;
+}
+
+const NO_FILES: Listed = { files: [], states: [], asked: [] };
+
+/** Forces the files that are asked for, those that minions have `rendered`, and all that these lead to. */
+export async function beginPass(
+  project: Project,
+  setting: Setting,
+  given: readonly string[],
+  rendered: readonly string[] = [],
+): Promise<Begun> {
+  const found = await run(project, 'listSlsFiles', { ...setting, given });
+  const forcing = new Forcing(project, setting);
+  const listed = found ?? NO_FILES;
+  await forceStates(forcing, listed, listed.asked);
+  await forceStates(forcing, listed, rendered);
+  const states = new Set(forcing.results.keys());
+  await forcing.force(macroFiles(forcing));
+  await forcing.force(templateSubjects(forcing.forced().flatMap(({ templates }) => templates)));
+  return { found, forcing, states };
+}
+
+/** Goes over the View's saltenv, which may be `begun`. If none was asked for, it goes on to the checkout's others. */
 export async function passOverFiles(
   project: Project,
   setting: Setting,
   asked: Asked,
   checker: Checker,
+  begun?: Begun,
 ): Promise<void> {
   const { view } = setting;
   const { sources } = checker;
-  await passOverSaltenv(project, setting, asked, checker, (located) => located);
+  await passOverSaltenv(project, setting, asked, checker, (located) => located, begun);
   if (view.saltenv !== undefined || asked.given.length > 0) return;
   // The saltenvs that come from git are other revisions, and no part of the checkout.
   const others = [...project.config.roots.fileRoots.keys()].filter(
@@ -56,7 +86,7 @@ export async function passOverFiles(
         .some((file) => own({ root: 'states', file }))
     )
       continue;
-    const there = { ...view, saltenv, files: undefined, key: `${view.key} ${saltenv}` };
+    const there = Object.freeze({ ...view, saltenv, files: undefined, key: `${view.key} ${saltenv}` });
     await passOverSaltenv(project, { ...setting, view: there }, asked, checker, own);
   }
 }
@@ -67,20 +97,17 @@ async function passOverSaltenv(
   { given, withArms }: Asked,
   checker: Checker,
   own: Own,
+  begun?: Begun,
 ): Promise<void> {
   const { coverage } = checker;
   const add = (findings: readonly Finding[]): void =>
     checker.addWithoutMinion(findings.filter(({ root = 'states', file = '' }) => own({ root, file })));
-  const found = await run(project, 'listSlsFiles', { ...setting, given });
+  const rendered = coverage.rendered().flatMap(({ root, file }) => (root === 'states' ? [file] : []));
+  const { found, forcing, states } =
+    begun && covers(begun, rendered) ? begun : await beginPass(project, setting, given, rendered);
   if (!found)
     project.onNote?.('the lines that no minion ran were not checked, since reading the tree passes a limit');
-  const listed = found ?? { files: [], states: [], asked: [] };
-  const forcing = new Forcing(project, setting);
-  const rendered = coverage.rendered().flatMap(({ root, file }) => (root === 'states' ? [file] : []));
-  await forceStates(forcing, listed, rendered);
-  const states = new Set(forcing.results.keys());
-  await forcing.force(macroFiles(forcing));
-  await forcing.force(templateSubjects(forcing.forced().flatMap(({ templates }) => templates)));
+  const listed = found ?? NO_FILES;
   // Where a source is computed, only a minion's run shows which template it is.
   await forcing.force(
     rendered.flatMap((file): Subject[] => (file.endsWith('.sls') ? [] : [{ kind: 'template', file }])),
@@ -124,13 +151,15 @@ async function passOverSaltenv(
   add(await forcing.missingRequisites(listed.states));
 }
 
-/** Those that were asked for or that a minion rendered, and then all that any of their paths includes. */
-async function forceStates(
-  forcing: Forcing,
-  { states, asked }: Listed,
-  rendered: readonly string[],
-): Promise<void> {
-  let wanted = new Set([...asked, ...rendered]);
+/** A minion may have rendered an SLS that only a computed name leads to. Its states may give a template more variables. */
+function covers({ found = NO_FILES, states }: Begun, rendered: readonly string[]): boolean {
+  const paths = new Set(rendered);
+  return found.states.every(({ file }) => states.has(file) || !paths.has(file));
+}
+
+/** Those at `paths`, and then all that any of their paths includes. */
+async function forceStates(forcing: Forcing, { states }: Listed, paths: readonly string[]): Promise<void> {
+  let wanted = new Set(paths);
   for (;;) {
     const next = states.filter(({ file }) => wanted.has(file) && !forcing.results.has(file));
     if (next.length === 0) return;

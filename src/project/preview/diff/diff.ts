@@ -54,11 +54,13 @@ export function diffFolder(project: Project, preview: Preview, sides: Both<Side>
   };
   return useSide(sides[0], (from) =>
     useSide(sides[1], async (to) => {
+      // So they go to a render process once, and not with each task.
+      const views = Object.freeze([from, to] as const);
       const [plan, changes] = await Promise.all([
-        planFolder(project, 'diff', [from, to], preview, sides[0].fields, sides[1].fields),
+        planFolder(project, 'diff', views, preview, sides[0].fields, sides[1].fields),
         gitChanges(project, [sides[0].revision, sides[1].revision], preview.inputs ?? []),
       ]);
-      return compare(project, [from, to], plan, changes);
+      return compare(project, views, plan, changes);
     }),
   );
 }

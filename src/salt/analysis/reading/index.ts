@@ -105,6 +105,19 @@ export function readAlone(
   path: string,
   isRendered: boolean,
 ): { role: Role; findings: Finding[] } | undefined {
+  const found = readOne(context, root, path, isRendered);
+  if (!found) return undefined;
+  const { read, files } = found;
+  return { role: read.role, findings: readingOf(context, [files]).findingsOf(read, isRendered) };
+}
+
+/** The file of `readAlone`, among those that it leads to. */
+export function readOne(
+  context: RenderContext,
+  root: Root,
+  path: string,
+  isRendered: boolean,
+): { read: ReadFile; files: Files } | undefined {
   const trees = root === 'pillar' ? pillarTrees(context.site.snapshot) : [context.tree(context.saltenv)];
   const tree = trees.find((one) => one?.file(path));
   const file = tree?.file(path);
@@ -116,7 +129,7 @@ export function readAlone(
   read.isCertain ||= isRendered;
   // Only the files that load it tell which variables it gets.
   read.given.isOpen ||= isTemplate;
-  return { role: read.role, findings: readingOf(context, [files]).findingsOf(read, isRendered) };
+  return { read, files };
 }
 
 export function holdsNoStates(role: Role): boolean {
