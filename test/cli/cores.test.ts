@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -83,4 +84,38 @@ test.each([
 test('a small fleet starts no second render process', async () => {
   const { output, started } = await ran('check --pillar new.sls', 10, { SALTERN_WORKERS: '8' });
   expect([output.code, started]).toEqual([1, [0]]);
+});
+
+test('the files that no minion ran are checked in a second process, with the same result', async () => {
+  const spare = Array.from({ length: 12 }, (_, n) => [
+    `states/spare${n}.sls`,
+    `{% if grains.spare is defined %}\nspare${n}: {pkg.instaled: []}\n{% endif %}\n`,
+  ]);
+  const motd = (name) =>
+    `/etc/${name}:\n  file.managed: [{source: 'salt://motd.j2'}, {template: jinja}, {context: {${name}: 1} }]\n`;
+  const check = async (SALTERN_WORKERS) => {
+    const cwd = folderOf({
+      ...Object.fromEntries(spare),
+      'states/top.sls': "base: {'*': [first, {{ 'dev.' ~ 'second' }}]}",
+      'states/first.sls': `{% if grains.spare is defined %}\n${motd('first')}{% endif %}`,
+      // Only the minion's run leads here, and shows that the template may be given `second`.
+      'states/dev/second.sls': motd('second'),
+      'states/motd.j2': '{{ second }}\n',
+      'spy.cjs': SPY,
+    });
+    const env = { NODE_OPTIONS: '--require ./spy.cjs', SALTERN_WORKERS };
+    const { out } = await saltern(cwd, 'check --id web1 --json', { env });
+    return { report: JSON.parse(out), started: readFileSync(join(cwd, 'started'), 'utf8') };
+  };
+  const [one, several] = await Promise.all(['1', '8'].map(check));
+  expect([one.started, several.started]).toEqual(['0\n', '0\n1\n']);
+  expect(several.report).toEqual(one.report);
+  expect(one.report.data.map(({ file }) => file).sort()).toEqual(spare.map(([path]) => path.slice(7)).sort());
+}, 180_000);
+
+test('V8 takes the saved bytecode of a render process', () => {
+  const source = `const [text, saved] = ['cjs', 'bytecode'].map((end) => fs.readFileSync('dist/cli/render-process.' + end));
+    const cachedData = saved.subarray(saved.indexOf('\\n') + 1);
+    new vm.Script(String(text), { cachedData }).cachedDataRejected`;
+  expect(execFileSync(process.execPath, ['-p', source], { encoding: 'utf8', env: {} })).toBe('false\n');
 });
