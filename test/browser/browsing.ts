@@ -18,7 +18,7 @@ function programOf(variable, ...names) {
   return found;
 }
 
-const browser = await (SALTERN_BROWSER === 'firefox'
+export const browser = await (SALTERN_BROWSER === 'firefox'
   ? firefox.launch({ channel: 'moz-firefox', executablePath: programOf('FIREFOX', 'firefox-esr', 'firefox') })
   : chromium.launch({
       executablePath: programOf('CHROMIUM', 'chromium'),

@@ -176,6 +176,7 @@ test.each([
   '{# {{ pillar.',
   '{#',
   '{% set ',
+  "{{ pillar['db'",
   '{% for a, ',
   "{{ 'pillar.",
   'a:\n  file.managed:\n    - contents: |\n        - sou',

@@ -40,7 +40,8 @@ export class Clients {
     for (const method of NEWS) client.onNotification(method, () => this.news.fire());
     // The client itself tells the user why it could not start.
     await client.start().catch(() => undefined);
-    this.news.fire();
+    // They may have changed while it started.
+    await this.sendSettings();
   }
 
   async serveOpenFiles(): Promise<void> {

@@ -58,7 +58,10 @@ export class Previews implements TextDocumentContentProvider, CodeLensProvider {
     const preview = await this.clients.of(source)?.ask('saltern/preview', { uri: source.toString() });
     const shown = workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
     if (shown)
-      this.latest.set(shown, preview ?? { minion: '', problem: 'This file lies in no root of the tree.' });
+      this.latest.set(
+        shown,
+        preview ?? { minion: '', problem: 'the file is in no root, or the server is not running' },
+      );
     this.staleLenses.fire();
     return preview?.text ?? shown?.getText() ?? '';
   }

@@ -6,7 +6,7 @@ import { normalizeNewlines } from '../../../jinja/syntax/parse.js';
 import { blanked, recover } from '../../../jinja/syntax/recover.js';
 import { ReadFile } from '../../../salt/analysis/reading/files.js';
 import { Names } from '../../../salt/analysis/reading/given.js';
-import { type Role, type Root, roleOf } from '../../../salt/analysis/reading/roles.js';
+import { type Root, roleOf } from '../../../salt/analysis/reading/roles.js';
 import { loadingOf } from '../../../salt/analysis/reading/syntax.js';
 import { inlineFile } from '../../../salt/files/overlay.js';
 import type { SourceFile, Tree } from '../../../salt/files/site.js';
@@ -62,10 +62,5 @@ export class Draft {
       if (fault.code === 'needs_answer' && this.session.mode === 'plain') throw fault;
       return undefined;
     });
-  }
-
-  /** Another file of the same root. */
-  read(file: SourceFile, role: Role): ReadFile {
-    return new ReadFile(file, this.tree, this.root, role, loadingOf(this.session, file, role), new Names());
   }
 }

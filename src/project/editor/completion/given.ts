@@ -20,8 +20,11 @@ const MOST_USERS = 5;
 function usersOf({ tree, file: { path } }: Draft): SourceFile[] {
   const all = tree.paths().flatMap((other) => (other.endsWith('.sls') && tree.file(other)) || []);
   const naming = (name: string): SourceFile[] => all.filter((file) => textOrNothing(file).includes(name));
+  // A formula's `files_switch` is given the name without the engine's ending.
   const [formula] = path.split('/');
-  const near = naming(basename(path)).filter((file) => file.path.startsWith(`${formula}/`));
+  const near = naming(basename(path).replace(/\.(jinja2?|j2)$/, '')).filter((file) =>
+    file.path.startsWith(`${formula}/`),
+  );
   return [...new Set([...naming(path), ...near, ...naming(`//${dirname(path)}\n`)])].slice(0, MOST_USERS);
 }
 

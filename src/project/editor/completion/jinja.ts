@@ -44,7 +44,9 @@ function candidatesAfter(tag: Tag, tokens: Tokens): Candidate[] {
   if (tokens.endsWith('as') || tokens.tag?.startsWith('end') || tokens.tag === 'else') return [];
   if (tokens.endsWith('with') || tokens.endsWith('without'))
     return tokens.all.length > 2 ? named(['context'], 'keyword') : [];
-  if (tokens.endsInOperand) return named(wordsAfterOperand(tokens), 'keyword');
+  // A closing quote makes an editor ask, too.
+  if (tokens.endsInOperand)
+    return tokens.last.end === tag.cursor ? [] : named(wordsAfterOperand(tokens), 'keyword');
   if (tokens.tag === 'from' && tokens.has('import')) return importable(tag, tokens);
   if (isNaming(tokens)) return [];
   return [...keywordArguments(tag, tokens), ...subscripts(tag, tokens), ...namesInScope(tag)];

@@ -3,6 +3,7 @@ import type { Macro } from '../../../jinja/syntax/nodes.js';
 import { treeBuiltins } from '../../../salt/analysis/reading/builtins.js';
 import type { ReadFile } from '../../../salt/analysis/reading/files.js';
 import { givenTo } from '../../../salt/analysis/reading/given.js';
+import { readBare } from '../../../salt/analysis/reading/index.js';
 import { findFile } from '../../../salt/files/sls.js';
 import { OTHER_VARIABLES, PATH_VARIABLES } from '../../../salt/releases/variables.js';
 import { GLOBALS } from '../../../salt/renderers/jinja/dialect.js';
@@ -85,7 +86,7 @@ function importedBy(draft: Draft, { read, node }: Pick<Placed, 'read' | 'node'>)
   const name = read.patternOf(node);
   const path = isRelative(name) ? normpath(`./${dirname(draft.file.path)}/${name}`) : name;
   const file = findFile(draft.tree, path);
-  return file && draft.read(file, 'template');
+  return file && readBare(draft.session, draft.tree, draft.root, file);
 }
 
 export function exportsOf(draft: Draft, template: Placed): Candidate[] {

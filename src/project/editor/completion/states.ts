@@ -1,4 +1,5 @@
 /** What may come next in the declaration of a state. */
+import { isRequisite } from '../../../salt/analysis/forced/links.js';
 import { type Entry, headOf } from '../../../salt/analysis/reading/skeleton.js';
 import { splitName } from '../../../salt/releases/tables.js';
 import { argumentsOf, defaultOf, functionsIn, functionsOf, modulesOf } from './functions.js';
@@ -8,7 +9,6 @@ import { SCHEME, slsNamesAfter } from './paths.js';
 import type { Spot } from './spot.js';
 import { targetsOf } from './targets.js';
 
-const REQUISITE = /^(require|watch|onchanges|onfail|prereq|listen|use)(_in|_any|_all)?$/;
 const FLAGS = /^(failhard|parallel|reload_\w+)$/;
 const STORES = new Map<string, Store>([
   ['contents_pillar', 'pillar'],
@@ -32,7 +32,7 @@ export function inStates(spot: Spot): Offer | undefined {
   }
   const name = argument.key?.text ?? '';
   if (!entry.isItem || deeper.length > 0) return undefined;
-  if (REQUISITE.test(name)) return targets(spot);
+  if (isRequisite(name)) return targets(spot);
   if (callOf(call) === 'module.run' && name.includes('.'))
     return pastKey === undefined ? offer(asKeys(spot, argumentsOf(draft, 'modules', name))) : undefined;
   return pastKey === undefined ? values(spot, call, name) : undefined;
