@@ -1,15 +1,8 @@
-import {
-  LSPErrorCodes,
-  MessageType,
-  ResponseError,
-  ShowMessageNotification,
-  type WorkspaceEdit,
-} from 'vscode-languageserver';
+import { LSPErrorCodes, ResponseError, type WorkspaceEdit } from 'vscode-languageserver';
 import { groupBy } from '../base/groups.js';
 import type { Change } from '../project/index/rename/change.js';
 import { type Renamed, renamableAt, rename as renameSubject } from '../project/index/rename/rename.js';
 import type { Feature } from './feature.js';
-import { toRange } from './positions.js';
 import type { Server } from './server.js';
 
 const NO_ANSWER = { refused: 'the file is outside the roots, or the tree cannot be read' };
@@ -26,7 +19,7 @@ function editOf(
 ): WorkspaceEdit {
   const byUri = [...groupBy(edits, (edit) => server.uriOf(edit))].map(([uri, own]) => {
     if (uri === undefined) throw refusal({ refused: `${own[0].file} uses it, and is not in this folder` });
-    return [uri, own.map((edit) => ({ range: toRange(edit), newText: edit.text }))] as const;
+    return [uri, own.map((edit) => ({ range: server.rangeIn(uri, edit), newText: edit.text }))] as const;
   });
   const { documentChanges, resourceOperations } = server.client.workspace?.workspaceEdit ?? {};
   if (move && !resourceOperations?.includes('rename'))
@@ -53,11 +46,7 @@ async function carryOut(server: Server, ask: () => Promise<Renamed | null>): Pro
     throw refusal({ refused: 'a file was edited meanwhile' });
   const edit = editOf(server, renamed, versions);
   const message = `The rename is proved only in part: ${renamed.notes.join('; ')}.`;
-  if (renamed.notes.length > 0)
-    void server.connection.sendNotification(ShowMessageNotification.type, {
-      type: MessageType.Info,
-      message,
-    });
+  if (renamed.notes.length > 0) server.show('Info', message);
   return edit;
 }
 
@@ -67,13 +56,15 @@ export const rename: Feature = {
     server.connection.onPrepareRename(async (params, token) => {
       const found = (await server.askAt(params, token, renamableAt)) ?? NO_ANSWER;
       if ('refused' in found) throw refusal(found);
-      return { range: toRange(found.span), placeholder: found.name };
+      return { range: server.rangeIn(params.textDocument.uri, found.span), placeholder: found.name };
     });
     server.connection.onRenameRequest((params, token) =>
       carryOut(server, () =>
         server.askAt(params, token, async (project, question) => {
           const found = await renamableAt(project, question);
-          return 'refused' in found ? found : renameSubject(project, question, found.subject, params.newName);
+          return 'refused' in found
+            ? found
+            : renameSubject(server.forFleet(project), question, found.subject, params.newName);
         }),
       ),
     );

@@ -96,6 +96,11 @@ export class Server {
     return this.askFile(uri, token, (project, question) => answer(project, { ...question, position: own }));
   }
 
+  /** `project` with the processes for work on the whole fleet, so that a hover need not wait for it. */
+  forFleet(project: Project): Project {
+    return { ...project, runner: this.desk?.background.runner ?? project.runner };
+  }
+
   fileOf(uri: string): RootFile | undefined {
     const path = pathOfUri(uri);
     return path === undefined ? undefined : this.desk?.places.fileAt(path);

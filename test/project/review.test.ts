@@ -105,6 +105,19 @@ const KEEPING = [
   ['pillar app:legacy', never("{% set d = {} %}{% do d.update(pillar.app) %}{{ d.get('legacy') }}")],
   ['pillar app:legacy', never("{{ salt['mine.get']('I@app:legacy:a:1', 'x', 'compound') }}")],
   ['pillar app:legacy', inState('file.managed', 'contents_pillar: app:legacy')],
+  [
+    'pillar app:legacy',
+    inState('file.managed', 'contents_pillar: app|legacy\n    - contents_delimiter: "|"'),
+  ],
+  ['pillar app:legacy', never('a: {file.managed: [{contents_pillar: "app:legacy"}]}')],
+  ['sls old', { 'salt/top.sls': "base: {'*': [app, web], 'I@tier:gold': [extra, old]}" }],
+  [
+    'pillar app:legacy',
+    {
+      'pillar/web.sls': `${INDEXED['pillar/web.sls']}{% if false %}{{ salt['slsutil.renderer']('/srv/pillar/com' ~ grains.x ~ '.sls') }}{% endif %}`,
+    },
+  ],
+  ['sls old', never('include: [\n  old\n]')],
   ['pillar app:legacy', inState('cmd.run', 'name: __slot__:salt:pillar.get(app:legacy)')],
   [
     'pillar app:legacy',
@@ -159,6 +172,11 @@ test('unused keeps all that anything could use', async () => {
     for (const path of Object.keys(files)) rmSync(join(project.folder, path));
     write(project.folder, STALE);
   }
+});
+
+test("unused keeps what another site's top file lists, though it lies outside the roots", async () => {
+  const project = await open({ ...STALE, 'prod/top.sls': "base:\n  '*':\n    - old\n" });
+  expect(named((await project.unused()).data)).toEqual(ALL_STALE.filter((name) => name !== 'sls old'));
 });
 
 test('a name that could be any leaves in doubt what nothing else names', async () => {

@@ -8,7 +8,7 @@ import type { Session } from '../../salt/session/session.js';
 import { basename } from '../../semantics/library/posixpath.js';
 import type { Host } from '../../service/host.js';
 import type { Run } from '../check/result.js';
-import type { PositionQuestion, Range, Span } from '../editor/question.js';
+import { type PositionQuestion, type Range, readersOf, type Span } from '../editor/question.js';
 import { Workspace } from '../workspace.js';
 import { comparePositions, type Fact, holds, rootOf, spanOf } from './model.js';
 import { type Sightings, sight } from './sightings.js';
@@ -124,18 +124,15 @@ export class Cursor {
     return undefined;
   }
 
-  /** Those that may get to the file, the cheap ones first. */
+  /** Those that may get to the file. One that is known to has only the SLS files that lead it there. */
   private *runs(): Generator<Run> {
     const { root, role, file } = this.read;
     const workspace = Workspace.of(this.question.view, this.host);
     const own = role === 'top' ? undefined : workspace.slsAt(file.path);
-    const names =
-      own || root === 'pillar' || role === 'top'
-        ? []
-        : this.users().flatMap((path) => workspace.slsAt(path) ?? []);
-    for (const minion of this.question.minions.slice(0, MOST_MINIONS)) {
+    for (const { minion, sls, isAlone } of readersOf(this.question).slice(0, MOST_MINIONS)) {
       if (root === 'pillar' || own) yield { minion, sls: root === 'pillar' ? [] : [own as string] };
-      else yield* [...names.map((name) => ({ minion, sls: [name] })), { minion }];
+      else if (!isAlone || role === 'top') yield { minion, sls };
+      else yield* this.users().map((path) => ({ minion, sls: [workspace.slsAt(path) ?? path] }));
     }
   }
 

@@ -2,13 +2,14 @@
 import { groupBy } from '../../base/groups.js';
 import type { Use } from '../../salt/analysis/reading/index.js';
 import { fits } from '../../salt/analysis/reading/patterns.js';
+import { isGlob } from '../../salt/files/globs.js';
 import type { Host } from '../../service/host.js';
 import type { PositionQuestion, Span } from '../editor/question.js';
 import { type Cursor, withCursor } from './cursor.js';
 import { functionAt } from './functions.js';
-import { type Fact, fitsKey, isOpen, meansState, spanOf, spotKey } from './model.js';
+import { type Fact, fitsKey, haveOneModule, isOpen, isSure, meansState, spanOf, spotKey } from './model.js';
 import type { Sightings } from './sightings.js';
-import { filesMeant, isSure, mostTelling, OF_KEYS } from './subject.js';
+import { filesMeant, mostTelling, OF_KEYS } from './subject.js';
 import { declaredIn } from './symbols.js';
 import { boundAt } from './variables.js';
 
@@ -93,36 +94,34 @@ function spelledKeys(cursor: Cursor, { patterns }: Use): Span[] {
 
 function ofRequisite(cursor: Cursor, use: Use): Span[] {
   const declared = cursor.reading((session) => declaredIn(session, 'states'));
-  const spelled = (wanted: readonly Fact[]): Fact[] | undefined =>
-    some(statesMeant(wanted, declared.filter(isSure)));
-  const computed = (wanted: readonly Fact[], sightings: Sightings): Fact[] | undefined =>
-    some(statesMeant(wanted, sightings.facts()));
-  const direct = isSure(use) ? spelled([use]) : undefined;
-  let wanted: readonly Fact[] = isSure(use) ? [use] : [];
-  const found =
-    direct ??
-    cursor.resolve([use.kind], (facts, sightings) => {
-      wanted = facts;
-      return computed(facts, sightings) ?? spelled(facts) ?? [];
-    });
-  const elsewhere = () =>
-    wanted.length > 0 ? cursor.inFleet(undefined, (sightings) => computed(wanted, sightings)) : undefined;
-  // In an arm that nobody takes, the target is computed alike or can be any that fits.
-  const alike = () =>
-    declared.filter(
-      (one) =>
-        (one.kind === 'state' || one.kind === 'name') &&
-        (isOpen(one) ? one.place.file === use.place.file && isOpen(use) : true) &&
-        one.patterns.some((name) => meansState({ ...use, patterns: [name] }, { module: one.module, name })) &&
-        one.patterns.some((name) =>
-          use.patterns.some((own) => own === name || (!isOpen(use) && (fits(name, own) || fits(own, name)))),
-        ),
-    );
-  const all = some(found ?? []) ?? elsewhere() ?? alike();
+  const all = targetsOf(cursor, use, declared.filter(isSure)) ?? writtenAlike(use, declared);
   // Files that declare one ID are alternatives, and a file means its own.
   const own = all.filter(({ place }) => place.file === use.place.file);
-  const isGlob = /[*?[]/.test(use.patterns[0]);
-  return (own.length > 0 && !isGlob && use.kind !== 'extend' ? own : all).map(({ place }) => spanOf(place));
+  const meansOwn = own.length > 0 && use.kind === 'requisite' && !isGlob(use.patterns[0]);
+  return (meansOwn ? own : all).map(({ place }) => spanOf(place));
+}
+
+/** Among the IDs that are `spelled` out, then those of the file's own run, then those of a whole highstate. */
+function targetsOf(cursor: Cursor, use: Use, spelled: readonly Fact[]): Fact[] | undefined {
+  const direct = isSure(use) ? some(statesMeant([use], spelled)) : undefined;
+  if (direct) return direct;
+  const resolved = cursor.resolve([use.kind], (wanted, sightings) => ({ wanted, facts: sightings.facts() }));
+  const { wanted, facts } = resolved ?? { wanted: [use].filter(isSure), facts: [] };
+  const near = some(statesMeant(wanted, facts)) ?? some(statesMeant(wanted, spelled));
+  if (near || wanted.length === 0) return near;
+  return cursor.inFleet(undefined, (sightings) => some(statesMeant(wanted, sightings.facts())));
+}
+
+/** For an arm that nobody takes: the IDs whose patterns fit. One that could be any must be in the same file. */
+function writtenAlike(use: Use, declared: readonly Fact[]): Fact[] {
+  const fitsUse = (name: string): boolean => use.patterns.some((own) => fits(name, own) || fits(own, name));
+  return declared.filter(
+    (one) =>
+      (one.kind === 'state' || one.kind === 'name') &&
+      haveOneModule(use.module, one.module) &&
+      isOpen(one) === isOpen(use) &&
+      (isOpen(use) ? one.place.file === use.place.file : one.patterns.some(fitsUse)),
+  );
 }
 
 function statesMeant(wanted: readonly Fact[], facts: readonly Fact[]): Fact[] {

@@ -10,7 +10,7 @@ import { type Project, run, runEach } from '../project.js';
 import type { View } from '../view.js';
 import { Workspace } from '../workspace.js';
 import { bearsOn } from './bearing.js';
-import type { Fact, Subject } from './model.js';
+import { type Fact, LEADING, type Subject } from './model.js';
 import { sight } from './sightings.js';
 
 /** Minions are given by their places in the fleet's list. */
@@ -44,7 +44,7 @@ export function sightRun(
   return sight(Workspace.of(view, host), item, (sightings) => {
     const keys = !subject || subject.kind === 'pillar' ? sightings.keys(subject?.name) : [];
     const isWanted = (fact: Fact): boolean =>
-      subject ? bearsOn(fact, subject) : ['pillar', 'url', 'import', 'include', 'sls'].includes(fact.kind);
+      subject ? bearsOn(fact, subject) : fact.kind === 'pillar' || LEADING.includes(fact.kind);
     return {
       facts: [...keys, ...sightings.facts().filter(isWanted)],
       reached: sightings.reached(),

@@ -13,6 +13,7 @@
 import type { Place } from '../../base/fault.js';
 import { fits, GAP } from '../../salt/analysis/reading/patterns.js';
 import { isComputedPattern, STEP, type Use } from '../../salt/analysis/reading/use.js';
+import { isGlob } from '../../salt/files/globs.js';
 import { slsNameOf } from '../../salt/files/sls.js';
 import { fnmatch } from '../../semantics/library/fnmatch.js';
 import { normpath } from '../../semantics/library/posixpath.js';
@@ -36,6 +37,9 @@ export interface Fact extends Pick<Use, 'patterns' | 'place' | 'module' | 'id' |
   readonly origins?: readonly Place[];
   readonly isOverridden?: boolean;
 }
+
+/** The kinds that lead to a file. */
+export const LEADING: readonly Fact['kind'][] = ['import', 'include', 'sls', 'url'];
 
 export function rootOf({ inPillar }: Place): Root {
   return inPillar ? 'pillar' : 'states';
@@ -76,6 +80,11 @@ export function spotKey(span: Span): string {
 
 export function isComputed({ patterns }: Fact): boolean {
   return patterns.some(isComputedPattern);
+}
+
+/** Whether it has one name, with no gap in it. */
+export function isSure(fact: Fact): boolean {
+  return fact.patterns.length === 1 && !isComputed(fact) && fact.patterns[0] !== '';
 }
 
 /** Whether so little of a name is spelled out that it could be nearly any. */
@@ -145,14 +154,18 @@ export interface Label {
   readonly name: string;
 }
 
+/** Whether two state modules can be the same. */
+export function haveOneModule(...modules: [string | undefined, string | undefined]): boolean {
+  return modules[0] === modules[1] || modules.some((one) => one === undefined || one === 'id' || one === GAP);
+}
+
 /** Whether a requisite or an extension can mean the state that has this label. */
 export function meansState({ kind, module, patterns }: Fact, label: Label): boolean {
-  if (kind !== 'requisite' && kind !== 'extend') return false;
-  const isAny = (one: string | undefined): boolean => one === undefined || one === 'id' || one === GAP;
+  const fitsName = (pattern: string): boolean =>
+    fits(pattern, label.name) || (isGlob(pattern) && fnmatch(label.name, pattern));
   return (
-    (isAny(module) || isAny(label.module) || module === label.module) &&
-    patterns.some(
-      (pattern) => fits(pattern, label.name) || (/[*?[]/.test(pattern) && fnmatch(label.name, pattern)),
-    )
+    (kind === 'requisite' || kind === 'extend') &&
+    haveOneModule(module, label.module) &&
+    patterns.some(fitsName)
   );
 }

@@ -3,16 +3,18 @@ import { groupBy } from '../../base/groups.js';
 import { STEP } from '../../salt/analysis/reading/use.js';
 import { compareText } from '../../semantics/text/strings.js';
 import type { Host } from '../../service/host.js';
+import type { Minion } from '../check/plan.js';
 import type { PositionQuestion, Span } from '../editor/question.js';
 import { type Project, run } from '../project.js';
+import type { View } from '../view.js';
 import { type Bearing, bearingOf, labelsOf } from './bearing.js';
 import { type Fleet, noteOn, type Seen, sightFleet } from './fleet.js';
 import { functionAt } from './functions.js';
 import {
   comparePositions,
   type Fact,
-  isComputed,
   isOpen,
+  isSure,
   lineKey,
   type Subject,
   spanOf,
@@ -63,54 +65,40 @@ export async function referencesAt(
 }
 
 export function joinReferences(
-  input: Pick<Fleet, 'view'> & { minion: Fleet['minions'][0]; subject: Subject; seen: Seen },
+  input: { view: View; minion: Minion; subject: Subject; seen: Seen },
   host: Host,
 ): { found: Found[]; notes: string[] } {
   const { subject, seen } = input;
   const index = indexOf(input, host);
-  const labels =
-    subject.kind === 'state'
-      ? labelsOf(subject.name, [...index.uses, ...seen.facts.map(({ fact }) => fact)])
-      : [];
-  const bearing = (fact: Fact): Bearing | undefined => bearingOf(fact, subject, labels);
+  const facts = seen.facts.map(({ fact }) => fact);
+  const labels = subject.kind === 'state' ? labelsOf(subject.name, [...index.uses, ...facts]) : [];
   const resolved = seen.facts.flatMap(({ fact, minions }): Found[] => {
-    const how = bearing(fact);
+    const how = bearingOf(fact, subject, labels);
     return how
       ? [{ ...spanOf(fact.place), kind: how === 'declares' ? 'declaration' : 'computed', minions }]
       : [];
   });
-  const takers = new Set(
-    subject.kind === 'file'
-      ? [...readersOf(subject, seen), ...resolved.flatMap(({ minions }) => [...minions])]
-      : [],
-  );
   const resolvedLines = new Set(resolved.map(lineKey));
+  const takers = new Set([...readersOf(subject, seen), ...resolved.flatMap(({ minions }) => [...minions])]);
   const [spelled, others, open]: [Found[], Found[], string[]] = [[], [], []];
   for (const use of index.uses) {
-    const how = bearing(use);
+    const how = bearingOf(use, subject, labels);
     if (!how) continue;
-    const span = index.spanOf(use);
-    const reaching = index.minionsAt(use, seen);
+    const [span, kind, reaching] = [index.spanOf(use), kindOf(use, how), index.minionsAt(use, seen)];
+    const taking = reaching.filter((minion) => takers.has(minion));
     // Every minion renders a top file, and only some match each target.
-    const minions =
-      use.read.role === 'top' && subject.kind === 'file'
-        ? reaching.filter((one) => takers.has(one))
-        : reaching;
-    const isSure = !isComputed(use) && use.patterns.length === 1;
-    // A loop over a dict reads each of its keys.
-    const isLoop = use.patterns[0].endsWith(STEP) && !resolvedLines.has(lineKey(span));
-    if (how === 'whole' && (isSure || !isOpen(use))) others.push({ ...span, kind: 'whole', minions });
-    else if (isSure && how !== 'below')
-      spelled.push({ ...span, kind: how === 'declares' ? 'declaration' : 'use', minions });
-    else if (resolvedLines.has(lineKey(span))) continue;
-    else if (isOpen(use)) open.push(`${span.file}:${span.start.line}`);
-    else if (how === 'below') others.push({ ...span, kind: 'use', minions });
-    else if (isLoop && how === 'uses') others.push({ ...span, kind: 'whole', minions });
-    else others.push({ ...span, ...asComputed(subject, use, minions, seen) });
+    const minions = use.read.role === 'top' && subject.kind === 'file' ? taking : reaching;
+    if (isSure(use) && (how === 'uses' || how === 'declares')) spelled.push({ ...span, kind, minions });
+    else if (isOpen(use))
+      open.push(...(resolvedLines.has(lineKey(span)) ? [] : [`${span.file}:${span.start.line}`]));
+    else if (kind !== 'possible') others.push({ ...span, kind, minions });
+    // The pillar's compiler does not tell which name led to a file, so it is enough that a minion got to both.
+    else if (subject.kind === 'file' && span.root === 'pillar' && taking.length > 0)
+      others.push({ ...span, kind: 'computed', minions: taking });
+    else others.push({ ...span, kind, minions: [] });
   }
-  const all = onePerLine([...homesOf(index, subject, seen, resolved), ...spelled], resolved, others);
   return {
-    found: all.sort(
+    found: onePerLine([...homesOf(index, subject, takers), ...spelled], resolved, others).sort(
       (a, b) =>
         compareText(a.root, b.root) || compareText(a.file, b.file) || comparePositions(a.start, b.start),
     ),
@@ -118,35 +106,35 @@ export function joinReferences(
   };
 }
 
-/** The pillar's compiler does not tell which name led to a file, so there it is enough that a minion got to both. */
-function asComputed(
-  subject: Subject,
-  use: Fact,
-  minions: number[],
-  seen: Seen,
-): Pick<Found, 'kind' | 'minions'> {
-  const readers = subject.kind === 'file' && use.place.inPillar ? readersOf(subject, seen) : [];
-  const both = minions.filter((minion) => readers.includes(minion));
-  return { kind: both.length > 0 ? 'computed' : 'possible', minions: both };
+function kindOf(use: Fact, how: Bearing): Reference['kind'] {
+  if (how === 'below' || how === 'whole') return how === 'below' ? 'use' : 'whole';
+  if (isSure(use)) return how === 'declares' ? 'declaration' : 'use';
+  // A loop over a dict reads each of its keys.
+  return how === 'uses' && use.patterns[0].endsWith(STEP) ? 'whole' : 'possible';
 }
 
-function readersOf({ root, name }: Subject & { kind: 'file' }, { reached }: Seen): number[] {
-  return [...(reached.get(`${root} ${name}`)?.values() ?? [])].flatMap((minions) => [...minions]);
+/** The minions that render a subject which is a file. */
+function readersOf(subject: Subject, { reached }: Seen): number[] {
+  const runs = subject.kind === 'file' ? reached.get(`${subject.root} ${subject.name}`) : undefined;
+  return [...(runs?.values() ?? [])].flatMap((minions) => [...minions]);
 }
 
 /** The declarations that are no uses. */
-function homesOf({ session }: TreeIndex, subject: Subject, seen: Seen, resolved: readonly Found[]): Found[] {
-  const users = resolved.flatMap(({ minions }) => [...minions]);
-  if (subject.kind === 'entry') return [{ ...subject.at, kind: 'declaration', minions: users }];
-  if (subject.kind === 'call' || subject.kind === 'state_call')
-    return functionAt(session, subject.kind, subject.name).map((span) => ({
-      ...span,
-      kind: 'declaration',
-      minions: [],
-    }));
-  const file = subject.kind === 'file' ? { root: subject.root, file: subject.name } : undefined;
-  if (subject.kind !== 'file' || !file || !findIn(session, file)) return [];
-  return [{ ...startOfFile(file), kind: 'declaration', minions: [...readersOf(subject, seen), ...users] }];
+function homesOf({ session }: TreeIndex, subject: Subject, minions: Iterable<number>): Found[] {
+  const declared = (span: Span): Found => ({ ...span, kind: 'declaration', minions });
+  switch (subject.kind) {
+    case 'entry':
+      return [declared(subject.at)];
+    case 'call':
+    case 'state_call':
+      return functionAt(session, subject.kind, subject.name).map(declared);
+    case 'file': {
+      const file = { root: subject.root, file: subject.name };
+      return findIn(session, file) ? [declared(startOfFile(file))] : [];
+    }
+    default:
+      return [];
+  }
 }
 
 /** All that is spelled out, and of each later group one for each line that has none yet. */

@@ -4,6 +4,7 @@ import { spend } from '../../base/limits.js';
 import { checkFiles } from '../../salt/analysis/check/files.js';
 import { isRequisite } from '../../salt/analysis/forced/links.js';
 import { below } from '../../salt/analysis/reading/flow.js';
+import { NAMING_ARGUMENT } from '../../salt/analysis/reading/keys.js';
 import { COLON } from '../../salt/analysis/reading/use.js';
 import { bare, distinct, placesOf } from '../../salt/context/lookups.js';
 import { Reach, type Reached } from '../../salt/context/reached.js';
@@ -160,6 +161,8 @@ export class Sightings {
       if (typeof keyword !== 'string') continue;
       const items = itemsOf(given);
       if (keyword === 'name') this.add('name', given, valuePlaceOf(arg, keyword), state);
+      for (const key of keyword.includes('pillar') && NAMING_ARGUMENT.test(keyword) ? (items ?? [given]) : [])
+        this.add('pillar', key, valuePlaceOf(arg, keyword), { isDumped: true });
       if (!items && isUrl(given)) this.add('url', given, valuePlaceOf(arg, keyword));
       for (const [index, item] of items?.entries() ?? []) {
         const [head, target] = firstEntry(item) ?? [item, item];

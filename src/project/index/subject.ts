@@ -7,7 +7,7 @@ import type { PositionQuestion, Span } from '../editor/question.js';
 import { type Cursor, withCursor } from './cursor.js';
 import {
   type Fact,
-  isComputed,
+  isSure,
   meansFile,
   type Root,
   rootOf,
@@ -65,11 +65,7 @@ function pointedAt(cursor: Cursor): Pointed | undefined {
   return { subject: { kind: 'entry', name: cursor.read.patternOf(cursor.node), at: span }, span };
 }
 
-export function isSure(fact: Fact): boolean {
-  return fact.patterns.length === 1 && !isComputed(fact) && fact.patterns[0] !== '';
-}
-
-export function sureOf(use: Use | undefined): Use | undefined {
+function sureOf(use: Use | undefined): Use | undefined {
   return use && isSure(use) ? use : undefined;
 }
 

@@ -4,14 +4,13 @@ import { type ReadFile, readLinked, type Use } from '../../../salt/analysis/read
 import { usesOf } from '../../../salt/analysis/reading/uses.js';
 import { findSls, slsNameOf } from '../../../salt/files/sls.js';
 import { basename, normpath } from '../../../semantics/library/posixpath.js';
-import { holds, isComputed, isOpen, meansFile, pathInUrl, type Root, spanOf } from '../model.js';
+import { holds, isComputed, isOpen, LEADING, meansFile, pathInUrl, type Root, spanOf } from '../model.js';
 import { findIn } from '../tree.js';
 import { type Change, changedTree, Refusal } from './change.js';
 import type { Plan } from './plan.js';
 
 type Move = NonNullable<Change['move']>;
 
-const LEADING = ['import', 'include', 'sls', 'url'];
 const PATH = /^[\p{L}\p{N}_.@+-]+(\/[\p{L}\p{N}_.@+-]+)*$/u;
 
 /** `name` is a path in the root, or for an SLS its name. */

@@ -3,12 +3,13 @@ import { groupBy } from '../../../base/groups.js';
 import { spannedText } from '../../../base/spans.js';
 import type { Use } from '../../../salt/analysis/reading/index.js';
 import { GAP } from '../../../salt/analysis/reading/patterns.js';
-import { nameOfPattern, STEP } from '../../../salt/analysis/reading/use.js';
+import { STEP } from '../../../salt/analysis/reading/use.js';
 import {
   type Fact,
   fitsKey,
   holds,
   isComputed,
+  isOpen,
   isOpenPattern,
   keysAbove,
   meansFile,
@@ -17,6 +18,7 @@ import {
   spotKey,
 } from '../model.js';
 import { isSaltsOwn } from '../salts-keys.js';
+import { CONFIG, type Text } from './mentions.js';
 import type { Doubt, Evidence, Unnamed } from './verdict.js';
 
 const ANCHOR = /(^|[\s[{,])&[\w-]+/;
@@ -30,7 +32,7 @@ class Readers {
   private readonly dumped = new Set<string>();
   private readonly computed: { pattern: string; isDumped: boolean }[] = [];
 
-  add({ patterns, isDumped = false }: Pick<Fact, 'patterns' | 'isDumped'>): void {
+  add({ patterns, isDumped = false }: Pick<Fact, 'patterns' | 'isDumped'>): this {
     for (const pattern of patterns) {
       if (pattern.includes(GAP) || pattern.includes(STEP)) this.computed.push({ pattern, isDumped });
       else (isDumped ? this.dumped : this.exact).add(pattern);
@@ -38,6 +40,7 @@ class Readers {
       for (const above of keysAbove(pattern))
         if (!above.includes(GAP) && !above.includes(STEP)) this.exact.add(above);
     }
+    return this;
   }
 
   keep(key: string): boolean {
@@ -54,76 +57,81 @@ class Readers {
 }
 
 export function unnamedKeys(evidence: Evidence): Unnamed[] {
-  const { index, seen, texts } = evidence;
+  const { index, seen } = evidence;
+  const declared = index.uses.filter(({ kind, read }) => kind === 'key' && !index.saltenvOf(read));
+  const compiled = seen.facts.map(({ fact }) => fact).filter(({ kind }) => kind === 'key');
+  const bySpot = groupBy(compiled, ({ place }) => spotKey(spanOf(place)));
+  const needed = neededAmong(
+    evidence,
+    new Set([...declared, ...compiled].map(({ patterns }) => patterns[0])),
+  );
+  const isUnnamed = (key: Use): boolean => {
+    const [own] = key.patterns;
+    const paths = bySpot.get(spotKey(spanOf(key.place))) ?? [];
+    const isThere = paths.length > 0 && paths.every(({ patterns }) => patterns[0] === own);
+    return isThere && !isComputed(key) && !needed.has(own) && !isUsedUnseen(evidence, own);
+  };
+  const doubtOn = doubts(evidence);
+  return [...groupBy(declared, ({ read }) => read.file.path)]
+    .filter(([path]) => !isLoadedAsData(evidence, path))
+    .flatMap(([, keys]) => deletable(evidence, keys, isUnnamed))
+    .map((key) => ({
+      ...spanOf(key.whole ?? key.place),
+      kind: 'pillar',
+      name: key.name,
+      doubt: doubtOn(key),
+    }));
+}
+
+/** Those of `keys` that something names, with the keys above them. */
+function neededAmong({ index, seen, texts }: Evidence, keys: ReadonlySet<string>): Set<string> {
   const named = new Readers();
-  const open: { readers: Readers; doubt: Doubt }[] = [];
-  for (const use of index.uses.filter((one) => readsStore(one, 'pillar'))) {
+  for (const use of index.uses.filter((one) => readsStore(one, 'pillar')))
     named.add({ ...use, patterns: use.patterns.filter((pattern) => !isOpenPattern(pattern)) });
-    if (!use.patterns.some(isOpenPattern)) continue;
-    const readers = new Readers();
-    readers.add(use);
-    const detail = use.patterns.includes('')
-      ? 'may use the whole pillar'
-      : 'computes a key that could be any';
-    open.push({ readers, doubt: { at: index.spanOf(use), detail } });
-  }
   for (const { fact } of seen.facts) if (fact.kind === 'pillar') named.add(fact);
-  // Nodegroups, and the scripts and modules outside the roots.
+  // Nodegroups, and the scripts outside the roots.
   for (const { text } of texts.filter(({ root }) => root === undefined)) {
     for (const [, key] of text.matchAll(TARGETED)) named.add({ patterns: [key], isDumped: true });
   }
-  const isNamedOutside = (key: string): boolean =>
-    evidence.mentions
-      .of(key.split(':')[0])
-      .some(
-        ({ by }) =>
-          by.root === undefined &&
-          /pillar|stack/i.test(by.text) &&
-          !/\.(md|rst|sls|ya?ml)$/.test(by.path) &&
-          by.path !== 'the config',
-      );
+  return new Set([...keys].filter((key) => named.keep(key)).flatMap((key) => [key, ...keysAbove(key)]));
+}
 
-  const lines = groupBy(
-    seen.facts.map(({ fact }) => fact).filter(({ kind }) => kind === 'key'),
-    ({ place }) => spotKey(spanOf(place)),
+/** By Salt, which also looks for each option of the minion in its pillar, or by code outside the roots. */
+function isUsedUnseen({ index, mentions }: Evidence, key: string): boolean {
+  const [top] = key.split(':');
+  const isCode = ({ root, path, text }: Text): boolean =>
+    root === undefined &&
+    path !== CONFIG &&
+    !/\.(md|rst|sls|ya?ml)$/.test(path) &&
+    /pillar|stack/i.test(text);
+  return (
+    isSaltsOwn(index, key) || index.session.opts.has(top) || mentions.of(top).some(({ by }) => isCode(by))
   );
-  const declared = index.uses.filter(({ kind, read }) => kind === 'key' && !index.saltenvOf(read));
-  // A GAP can hold colons, so a key is kept by one below it that fits.
-  const allKeys = new Set([...declared, ...[...lines.values()].flat()].map(({ patterns }) => patterns[0]));
-  const needed = new Set(
-    [...allKeys].filter((key) => named.keep(key)).flatMap((key) => [key, ...keysAbove(key)]),
-  );
-  const urls = index.uses.filter(({ kind }) => kind === 'import');
-  const missing = evidence.missing.find(({ doubt }) => doubt.at.root === 'states')?.doubt;
+}
 
-  return [...groupBy(declared, ({ read }) => read).entries()].flatMap(([read, keys]) => {
-    const { path } = read.file;
-    // A file that is loaded as data has other readers.
-    if (
-      urls.some((use) => meansFile(use, 'pillar', path)) ||
-      evidence.mentions.ofFile('pillar', path).some(({ by }) => by.root && !/\.(md|rst)$/.test(by.path))
-    )
-      return [];
-    const isUnnamed = (key: Use): boolean => {
-      const [own] = key.patterns;
-      const paths = lines.get(spotKey(spanOf(key.place))) ?? [];
-      return (
-        !isComputed(key) &&
-        paths.length > 0 &&
-        paths.every(({ patterns }) => patterns[0] === own) &&
-        !needed.has(own) &&
-        !isSaltsOwn(index, own) &&
-        // `config.get` and many modules look for an option of the minion in its pillar too.
-        !index.session.opts.has(own.split(':')[0]) &&
-        !isNamedOutside(own)
-      );
-    };
-    return deletable(evidence, keys, isUnnamed).map((key): Unnamed => {
-      const [own] = key.patterns;
-      const doubt = open.find(({ readers }) => readers.keep(own))?.doubt ?? missing;
-      return { ...spanOf(key.whole ?? key.place), kind: 'pillar', name: nameOfPattern(own), doubt };
-    });
-  });
+/** Its keys then have readers that never look at the pillar. */
+function isLoadedAsData({ index, mentions }: Evidence, path: string): boolean {
+  return (
+    index.uses.some((use) => use.kind === 'import' && !isOpen(use) && meansFile(use, 'pillar', path)) ||
+    mentions.ofFile('pillar', path).some(({ by }) => by.root && !/\.(md|rst)$/.test(by.path))
+  );
+}
+
+function doubts({ index, missing }: Evidence): (key: Use) => Doubt | undefined {
+  const open = index.uses.filter(isOpen);
+  const lookups = open
+    .filter((use) => readsStore(use, 'pillar'))
+    .map((use) => [use, new Readers().add(use)] as const);
+  const absent = missing.find(({ doubt }) => doubt.at.root === 'states')?.doubt;
+  return ({ patterns: [key], place }) => {
+    const [lookup] = lookups.find(([, readers]) => readers.keep(key)) ?? [];
+    const detail = lookup?.patterns.includes('')
+      ? 'may use the whole pillar'
+      : 'computes a key that could be any';
+    if (lookup) return { at: index.spanOf(lookup), detail };
+    const loader = open.find((use) => use.kind === 'import' && meansFile(use, 'pillar', place.file));
+    return loader ? { at: index.spanOf(loader), detail: 'may load any pillar file as data' } : absent;
+  };
 }
 
 /** Of one file's keys: the outermost unnamed ones whose lines can go with no effect on the others. */

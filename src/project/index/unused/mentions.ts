@@ -19,22 +19,29 @@ export interface Mention {
   readonly by: Text;
 }
 
+/** Stands as the path of the master's options. */
+export const CONFIG = 'the config';
+
 const WORD = /[\p{L}\p{N}_@+./-]+/gu;
 const COMMENT = /\{#.*?#\}|^[ \t]*#(?![^\n]*\{[{%])[^\n]*/gms;
 const APPLIES =
-  /\bstate(\.|_)(sls|apply|orch|top|show_)|\bsalt\.state\b|\bsls_list\b|\bsls\b *[=(]|\binclude\(|['"]include['"]/;
+  /\bstate(\.|_)(sls|apply|orch|top|show_)|\bsalt\.state\b|\bsls_list\b|\bsls\b *[=(]|\binclude\(/;
+/** A list of SLS names that reading may not see all of: in a top file, in brackets, or in code. */
+const LISTS = /^include: *[[{]|['"]include['"]/m;
 /** Characters. What is larger is data, such as a dashboard. */
 const LARGEST = 200_000;
 
 export class Mentions {
   private readonly byLastStep = new Map<string, Mention[]>();
   private readonly applying = new Set<Text>();
+  private readonly listing = new Set<Text>();
 
   constructor(texts: readonly Text[]) {
     for (const by of texts) {
       const text = /\.(sls|jinja|ya?ml)$/.test(by.path) ? by.text.replace(COMMENT, '') : by.text;
       if (text.length > LARGEST && !text.includes('salt://')) continue;
-      if (APPLIES.test(text) || (!by.root && by.path.endsWith('.sls'))) this.applying.add(by);
+      if (APPLIES.test(text)) this.applying.add(by);
+      if (LISTS.test(text) || by.path.endsWith(by.root ? 'top.sls' : '.sls')) this.listing.add(by);
       for (const written of new Set(text.match(WORD))) {
         const word = written.replace(/^[./]+|[./]+$/g, '');
         const known = this.byLastStep.get(basename(word));
@@ -62,16 +69,16 @@ export class Mentions {
     });
   }
 
-  /** By its name, in a text that applies states, or in an SLS outside the roots. */
+  /** By its name, in a text that applies states, or that lists SLS files. */
   ofSls(root: Root, path: string): Mention[] {
     const name = slsNameOf(path);
     const spellings = [name, name.replaceAll('.', '/')];
     const all = spellings.flatMap((one) =>
       (this.byLastStep.get(basename(one)) ?? []).filter(({ word }) => word === one),
     );
-    const mayName = ({ root: own, path: other }: Text): boolean =>
-      root === 'states' ? own !== root || other !== path : !own && other.endsWith('.sls');
-    return all.filter(({ by }) => this.applying.has(by) && mayName(by));
+    const mayName = (by: Text): boolean =>
+      (root === 'states' && this.applying.has(by)) || (this.listing.has(by) && (by.root ?? root) === root);
+    return all.filter(({ by }) => mayName(by) && !(by.root === root && by.path === path));
   }
 }
 
@@ -94,6 +101,6 @@ export function textsOf({ session }: TreeIndex): Text[] {
     ...add('states', states),
     ...add('pillar', mayReadPillar ? inAll(snapshot.pillarRoots) : []),
     ...add(undefined, [...external, ...(snapshot.extensions ? [snapshot.extensions] : [])].flatMap(inAll)),
-    { path: 'the config', text: encodeReply(masterOpts ?? opts) },
+    { path: CONFIG, text: encodeReply(masterOpts ?? opts) },
   ];
 }

@@ -2,7 +2,7 @@
  * What nothing can use. People delete what this lists, so all that could be a use is one, and each thing can go by
  * itself: what only an unused file uses is listed once that file is gone.
  *
- *   files.ts      SLS files, sources and macros
+ *   files.ts      SLS files and sources, and macros.ts the macros
  *   keys.ts       the pillar's keys
  *   mentions.ts   the words of all texts
  */
@@ -19,8 +19,9 @@ import { Workspace } from '../../workspace.js';
 import { type Fleet, noteOn, type Seen, sightFleet } from '../fleet.js';
 import { isComputed } from '../model.js';
 import { indexOf, type TreeIndex } from '../tree.js';
-import { unnamedFiles, unnamedMacros } from './files.js';
+import { unnamedFiles } from './files.js';
 import { unnamedKeys } from './keys.js';
+import { unnamedMacros } from './macros.js';
 import { Mentions, type Text, textsOf } from './mentions.js';
 import type { Evidence, Unnamed } from './verdict.js';
 

@@ -21,7 +21,9 @@ import { COLON, placeOfWord, STEP, type Use, type UseKind, use } from './use.js'
 /** A value after which more deeply indented lines are still keys. */
 const OPENS_MAPPING = /^([&!]\S*\s*)*$/;
 /** `contents_pillar`, `pillar_name` and the like. A connection's `profile` is a key too. */
-const NAMING_ARGUMENT = /(^|_)pillar_|_pillar$|^(connection_)?profile$|^ret(urner)?_config$/;
+export const NAMING_ARGUMENT = /(^|_)pillar_|_pillar$|^(connection_)?profile$|^ret(urner)?_config$/;
+/** Such an argument in a dict or a call, in any language. */
+const IN_BRACES = /[{,(]\s*['"]?(?:contents|dataset)_pillar['"]?\s*(?:: +|: *['"]|= *['"])['"]?([\w:.-]+)/dg;
 const IN_TARGET = /(?<![\w@])([IJGP])([^\w\s@]?)@([^\s'"),]+)/dg;
 /** A slot, a command such as `salt-call pillar.get a`, or an sdb URL. */
 const IN_TEXT =
@@ -70,8 +72,14 @@ export function keysNamedIn(read: ReadFile, cast: Cast): Use[] {
     if (by) by.isDumped = true;
   };
   const entries = descendants(read.outline.skeleton.entries);
+  const delimiters = entries.flatMap(
+    ({ key, value }) => (key?.text.endsWith('delimiter') && value.text) || [],
+  );
   for (const entry of isCode(read) ? [] : entries) {
-    for (const [kind, word] of namedByArguments(read, entry)) dumped(kind, word);
+    for (const [kind, word] of namedByArguments(read, entry)) {
+      const own = delimiters.find((delimiter) => word.text.includes(delimiter));
+      dumped(kind, word, own);
+    }
   }
   const words = entries.flatMap(({ key, value }) => (key ? [key, value] : [value]));
   for (const word of words) {
@@ -88,6 +96,8 @@ export function keysNamedIn(read: ReadFile, cast: Cast): Use[] {
       dumped(KINDS[match[1] ?? 'config'], groupOf(word, match, 2));
     if (DUMPING_COMMAND.test(word.text)) flow.uses.push(anyOf(read, 'pillar', word));
   }
+  const all = { text: read.outline.source, start: 0, end: read.outline.source.length };
+  for (const match of all.text.matchAll(IN_BRACES)) dumped('pillar', groupOf(all, match, 1));
   const isForeign = !read.parses || isCode(read) || (!read.loading && read.role !== 'template');
   const mayBeMako = /\$\{|<%/.test(read.outline.source);
   return [

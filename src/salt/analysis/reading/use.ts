@@ -7,7 +7,7 @@ import type { Word } from './skeleton.js';
 /**
  * These declare: a `macro`, a `state` by its ID, a state's `name`, and a `key` of a pillar file.
  *
- * An `import` is any Jinja tag that loads a file. An `include` is an SLS's name in an `include` list or a top file,
+ * An `import` is any Jinja tag or call that loads a file. An `include` is an SLS's name in an `include` list or a top file,
  * and `sls` is one anywhere else. A `call` is of `salt`, and a `state_call` of a state's function.
  * `pillar`, `grain` and `config` are each one step of a key.
  * `config` may be of either, or an option.

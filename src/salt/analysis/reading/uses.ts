@@ -11,12 +11,14 @@ import { matching, type ReadFile } from './files.js';
 import { keysIn, keysNamedIn } from './keys.js';
 import { lookupsFrom } from './lookups.js';
 import { macroOf } from './macros.js';
-import { fits, GAP } from './patterns.js';
-import { descendants, type Entry, headOf, itemsInLine, type Word } from './skeleton.js';
+import { fits, GAP, isBlank } from './patterns.js';
+import { descendants, type Entry, groupOf, headOf, itemsInLine, type Word } from './skeleton.js';
 import { spellingsOf, spellingsOfWord } from './spellings.js';
 import { slsArguments, stateUses } from './states.js';
 import { pathOf, urlWords } from './templates.js';
 import { placeOfWord, type Use, use } from './use.js';
+
+const READING = /^(slsutil\.renderer|file\.read|cp\.get_file_str)$/;
 
 /**
  * In the order of the text. A lookup belongs to the file that takes the pillar or the grains, and its place may be in
@@ -25,6 +27,7 @@ import { placeOfWord, type Use, use } from './use.js';
 export function usesOf(read: ReadFile, cast = new Cast([read])): Use[] {
   const uses = [
     ...imports(read, cast),
+    ...readFromDisk(read, cast),
     ...includes(read, cast),
     ...macros(read),
     ...urls(read, cast),
@@ -43,6 +46,21 @@ function imports(read: ReadFile, cast: Cast): Use[] {
     patterns: spellingsOf(read, node, cast),
     files: targets.map(({ file }) => file.path),
   }));
+}
+
+/** A path on the master's disk may lead into the roots, at any of its steps. */
+function readFromDisk(read: ReadFile, cast: Cast): Use[] {
+  const { scopes } = read.outline;
+  return scopes.calls().flatMap(({ node, args, kwargs }) => {
+    const path = args[0] ?? kwargs.find(({ key }) => key === 'path')?.value;
+    if (read.root !== 'pillar' || !path || !READING.test(functionOf(node, scopes)?.name ?? '')) return [];
+    const patterns = spellingsOf(read, path, cast).flatMap((pattern) => {
+      const endings = pattern.split('/').map((_, start, steps) => steps.slice(start).join('/'));
+      const telling = endings.filter((ending) => !isBlank(ending));
+      return telling.length > 0 ? telling : [pattern];
+    });
+    return [use('import', read, patterns, read.placeOfValue(path))];
+  });
 }
 
 function includes(read: ReadFile, cast: Cast): Use[] {
@@ -71,23 +89,26 @@ function includes(read: ReadFile, cast: Cast): Use[] {
 }
 
 /** The names in a top file or under `include`. */
-function listedIn({ role, root, outline: { skeleton } }: ReadFile): Word[] {
+function listedIn({ role, root, outline }: ReadFile): Word[] {
   if (role === 'template') return [];
-  const includes = skeleton.entries.filter(({ key }) => key?.text === 'include');
-  const targets = skeleton.entries
-    .filter((entry) => !includes.includes(entry))
-    .flatMap(({ children }) => children);
-  // An include in the pillar may have options, and one in the states may name a saltenv first.
-  const nameOf = (entry: Entry): Word => (root === 'pillar' ? headOf(entry) : entry.value);
-  const isName = ({ key }: Entry): boolean => !(role === 'top' && key);
-  return [...includes, ...(role === 'top' ? targets : [])].flatMap((list) => [
-    ...(list.key ? itemsInLine(list.value) : []),
-    ...list.children.filter((item) => item.isItem && isName(item)).map(nameOf),
-    // A whole line may be computed, as by `{{ names | yaml }}`.
-    ...list.children
-      .filter(({ isItem, key, value }) => !isItem && !key && value.text.startsWith(GAP))
-      .map(nameOf),
-  ]);
+  const { entries } = outline.skeleton;
+  const includes = entries.filter(({ key }) => key?.text === 'include');
+  const saltenvs = role === 'top' ? entries.filter((entry) => !includes.includes(entry)) : [];
+  const inBraces = saltenvs.flatMap(({ value }) =>
+    [...value.text.matchAll(/\[[^\]]*\](?!['"])/dg)].flatMap((list) => itemsInLine(groupOf(value, list, 0))),
+  );
+  const namesUnder = (list: Entry): Word[] => {
+    // A whole line may be computed, as by `{{ names | yaml }}`. After a blank line it is a macro's states.
+    const isName = ({ isItem, key, value }: Entry): boolean => {
+      if (isItem) return !(role === 'top' && key);
+      const before = outline.source.slice(headOf(list).end, value.start);
+      return !key && value.text.startsWith(GAP) && !/\n\s*\n/.test(before);
+    };
+    // An include in the pillar may have options, and one in the states may name a saltenv first.
+    const items = list.children.filter(isName).map((item) => (root === 'pillar' ? headOf(item) : item.value));
+    return [...(list.key ? itemsInLine(list.value) : []), ...items];
+  };
+  return [...inBraces, ...[...includes, ...saltenvs.flatMap(({ children }) => children)].flatMap(namesUnder)];
 }
 
 function macros(read: ReadFile): Use[] {
