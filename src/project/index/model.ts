@@ -14,6 +14,7 @@ import type { Place } from '../../base/fault.js';
 import { fits, GAP } from '../../salt/analysis/reading/patterns.js';
 import { isComputedPattern, STEP, type Use } from '../../salt/analysis/reading/use.js';
 import { isGlob } from '../../salt/files/globs.js';
+import { remembered } from '../../salt/files/remembered.js';
 import { slsNameOf } from '../../salt/files/sls.js';
 import { fnmatch } from '../../semantics/library/fnmatch.js';
 import { normpath } from '../../semantics/library/posixpath.js';
@@ -97,13 +98,13 @@ export function isOpen({ patterns }: Fact): boolean {
   return patterns.some(isOpenPattern);
 }
 
+const regexOf = remembered((pattern) => {
+  const parts = pattern.split(/\0+/).map((part) => part.split(STEP).map(escapeRegex).join('[^:]*'));
+  return new RegExp(`^${parts.join('.*')}$`, 's');
+});
+
 export function fitsKey(pattern: string, key: string): boolean {
-  if (!pattern.includes(STEP)) return fits(pattern, key);
-  const source = pattern
-    .split(/\0+/)
-    .map((part) => part.split(STEP).map(escapeRegex).join('[^:]*'))
-    .join('.*');
-  return fits(pattern.replaceAll(STEP, GAP), key) && new RegExp(`^${source}$`, 's').test(key);
+  return isComputedPattern(pattern) ? regexOf(pattern).test(key) : pattern === key;
 }
 
 /** The keys that `key` lies under, from the store's root, which is ''. */

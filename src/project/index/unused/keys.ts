@@ -2,8 +2,7 @@
 import { groupBy } from '../../../base/groups.js';
 import { spannedText } from '../../../base/spans.js';
 import type { Use } from '../../../salt/analysis/reading/index.js';
-import { GAP } from '../../../salt/analysis/reading/patterns.js';
-import { STEP } from '../../../salt/analysis/reading/use.js';
+import { isComputedPattern } from '../../../salt/analysis/reading/use.js';
 import {
   type Fact,
   fitsKey,
@@ -26,33 +25,28 @@ const ANCHOR = /(^|[\s[{,])&[\w-]+/;
 const BINDING = /\{%[-+]?\s*(set|do|macro|from|import\w*|load_\w+|include)\b/;
 const TARGETED = /[IJ]@([\w:.-]+)/g;
 
-/** Tells which keys the uses keep. */
+/** Tells which keys the uses keep. A pillar has thousands of keys, so each pattern is filed under the steps that it spells out first. */
 class Readers {
-  private readonly exact = new Set<string>();
-  private readonly dumped = new Set<string>();
-  private readonly computed: { pattern: string; isDumped: boolean }[] = [];
+  private readonly byStart = new Map<string, Map<string, { isDumped: boolean }>>();
+  /** A key that is looked through is in use, whatever is found under it. */
+  private readonly passed = new Set<string>();
 
   add({ patterns, isDumped = false }: Pick<Fact, 'patterns' | 'isDumped'>): this {
     for (const pattern of patterns) {
-      if (pattern.includes(GAP) || pattern.includes(STEP)) this.computed.push({ pattern, isDumped });
-      else (isDumped ? this.dumped : this.exact).add(pattern);
-      // A key that is looked through is in use, whatever is found under it.
-      for (const above of keysAbove(pattern))
-        if (!above.includes(GAP) && !above.includes(STEP)) this.exact.add(above);
+      const spelled = [...keysAbove(pattern), pattern].filter((key) => !isComputedPattern(key));
+      for (const key of spelled) this.passed.add(key);
+      const start = spelled[spelled.length - 1];
+      const known = this.byStart.get(start) ?? new Map();
+      this.byStart.set(start, known.set(pattern, { isDumped: isDumped || known.get(pattern)?.isDumped }));
     }
     return this;
   }
 
   keep(key: string): boolean {
-    const above = keysAbove(key);
-    return (
-      this.exact.has(key) ||
-      [key, ...above].some((one) => this.dumped.has(one)) ||
-      this.computed.some(
-        ({ pattern, isDumped }) =>
-          fitsKey(pattern, key) || (isDumped && above.some((one) => one !== '' && fitsKey(pattern, one))),
-      )
-    );
+    const path = [...keysAbove(key), key];
+    const keeps = ([pattern, { isDumped }]: [string, { isDumped: boolean }]): boolean =>
+      (isDumped ? path : [key]).some((one) => fitsKey(pattern, one));
+    return this.passed.has(key) || path.some((start) => [...(this.byStart.get(start) ?? [])].some(keeps));
   }
 }
 
