@@ -66,8 +66,10 @@ export function askSalt(folder, cases) {
 
 async function timeMatrix(cwd) {
   const test = () => outputOf(process.execPath, [MAIN, 'test', '--json'], { cwd, statuses: [0, 1] });
-  // Salt is asked only for those that pass, though our time has all.
-  const passed = JSON.parse(test()).data.filter(({ status }) => status === 'pass');
+  // Salt is asked only for the instances that pass, though our time has all, and their maps too.
+  const passed = JSON.parse(test()).data.filter(
+    ({ name, status }) => status === 'pass' && !name.startsWith('map of '),
+  );
   const results = askSalt(cwd, passed);
   const refused = results.find(({ errors }) => errors.length > 0);
   if (refused) throw new Error(`Salt fails where we pass: ${refused.errors[0]}`);

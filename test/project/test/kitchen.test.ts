@@ -91,7 +91,11 @@ suites:
         "values: [suite, platform, web.example.net, example.net, '3006.25', salt-call, {mode: 420, os: Debian}]",
     }),
   );
-  expect(data).toMatchObject([{ failures: [], status: 'pass', at: { path: 'kitchen.yml', line: 12 } }]);
+  const passed = { failures: [], status: 'pass', at: { path: 'kitchen.yml', line: 12 } };
+  expect(data).toMatchObject([
+    { name: 'default', ...passed },
+    { name: 'map of default', ...passed },
+  ]);
 });
 
 test('`includes` win over `excludes`, and both take regexes', async () => {
@@ -124,15 +128,15 @@ describe('the dumped map', () => {
         [`${REFERENCES}/centos-6.yaml`]: 'values: {}',
       }),
     );
-    expect(verdicts).toEqual([
-      'default ubuntu-2204: pass',
-      'default rockylinux-9: fail',
-      'default centos-stream9: fail',
-      'default arch-base-latest: pass',
-      `default fedora-41: skipped: the map was not compared, since there is no ${REFERENCES}/fedora-41.yaml`,
+    expect(verdicts.filter((verdict) => !/^default .*: pass$/.test(verdict))).toEqual([
+      'map of default ubuntu-2204: pass',
+      'map of default rockylinux-9: fail',
+      'map of default centos-stream9: fail',
+      'map of default arch-base-latest: pass',
+      `map of default fedora-41: skipped: there is no ${REFERENCES}/fedora-41.yaml`,
       'reference of default centos-6.yaml: skipped: no instance of kitchen.yml that can be run is held to it',
     ]);
-    expect(data[1].failures).toMatchObject([
+    expect(data[3].failures).toMatchObject([
       {
         at: { path: `${REFERENCES}/rockylinux-9.yaml` },
         expected: 'values:\n  a: Rocky\n  b: 1.0\n',
@@ -152,13 +156,19 @@ describe('the dumped map', () => {
         [`${REFERENCES}/debian-12.yaml`]: 'values: {app: {version: 1}}',
       }),
     );
-    expect(verdicts).toEqual([expect.stringMatching(verdict)]);
+    expect(verdicts).toEqual(['default debian-12: pass', expect.stringMatching(verdict)]);
   });
 
   test('is not judged where it has the result of a call with no answer', async () => {
     const reference = { [`${REFERENCES}/debian-12.yaml`]: 'values: x' };
     const { verdicts } = await run(formula(kitchenOn('debian-12'), "salt['cmd.run']('id')", reference));
-    expect(verdicts).toEqual([expect.stringMatching(/skipped: the map was not compared, .* cmd\.run/)]);
+    expect(verdicts[1]).toMatch(/^map of .*: skipped: it depends on .* cmd\.run/);
+  });
+
+  test('is judged although another SLS fails', async () => {
+    const files = { [`${REFERENCES}/debian-12.yaml`]: 'values: {}', 'app/init.sls': '{{ nothing.here }}' };
+    const { data } = await run(formula(kitchenOn('debian-12'), '{}', files));
+    expect(data.map(({ status }) => status)).toEqual(['fail', 'pass']);
   });
 });
 

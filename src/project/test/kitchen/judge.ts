@@ -47,28 +47,25 @@ export const compiles = kind(
 );
 
 export const mapdata = kind(
-  { path: text(), 'text?': text(), dropped: listOf(listOf(text())), isChanged: flag() },
+  { path: text(), text: text(), dropped: listOf(listOf(text())), isChanged: flag() },
   {
     name: 'mapdata',
     description: 'The map that the `_mapdata` state dumps is that of a reference file.',
     isInternal: true,
     judge(subject, { path, text: recorded, dropped, isChanged }) {
       const skip = (why: string): Mismatch[] => {
-        subject.skip = `the map was not compared, since ${why}`;
+        subject.skip = why;
         return [];
       };
-      if (recorded === undefined) return skip(`there is no ${path}`);
       const dump = subject.files.find(({ chunk }) => DUMP.test(str(chunk.get('name') ?? '')));
-      if (dump?.deployed.text === undefined) return skip('no state could write salt_mapdata_dump.yaml');
+      if (dump?.deployed.text === undefined) return skip('no state was seen to write salt_mapdata_dump.yaml');
       const { chunk, deployed } = dump;
       const dumped = dump.deployed.text;
       const expected = asCompared(recorded, path, dropped);
       const got = asCompared(dumped, 'the dumped map', dropped);
-      if (got === expected) {
-        subject.skip &&= `the map agrees, but ${subject.skip}`;
-        return [];
-      }
-      if (isChanged) return skip('its control changes it in Ruby, which is never run');
+      if (got === expected) return [];
+      if (isChanged)
+        return skip('the map differs, but its control first changes it in Ruby, which is never run');
       if (got.includes(Unknown.text) || subject.doubtsFile(dump))
         return skip(`it depends on what is not known: ${subject.advice}`);
       const shown = subject.shown.contents(dumped, deployed.file, chunk);

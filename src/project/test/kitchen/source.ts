@@ -7,6 +7,7 @@
  *   judge.ts        holds the run to that, in a render process
  */
 import { basename, dirname } from 'node:path';
+import { textsIn } from '../../../salt/data/texts.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { fromPlain } from '../../../semantics/values/plain.js';
 import { pack } from '../../../service/pack.js';
@@ -17,18 +18,19 @@ import {
   type Kitchen,
   type KitchenPlatform,
   type KitchenSuite,
+  type Provisioner,
   provisionerOf,
   settingsOf,
 } from '../../discover/kitchen.js';
 import { Survey } from '../../discover/survey.js';
 import { misuse, type Project, tell } from '../../project.js';
 import { Sources } from '../../sources.js';
-import type { Case, Expectation } from '../case.js';
+import type { Case } from '../case.js';
 import type { TestSpan } from '../report.js';
 import type { Search } from '../search.js';
 import type { CaseSource } from '../sources.js';
 import { CannotRun, machineOf } from './machine.js';
-import { References } from './references.js';
+import { type Reference, References } from './references.js';
 import { Sandbox } from './sandbox.js';
 
 export const kitchenSuites: CaseSource = {
@@ -94,7 +96,7 @@ class Matrix {
       const at = this.spanOf(suite);
       if (suite.platforms.length === 0)
         return skipped(suite.name, '', at, `${kitchen.file} has none of the suite's platforms`);
-      return suite.platforms.map((platform) => this.caseOf(suite, platform, at));
+      return suite.platforms.flatMap((platform) => this.casesOf(suite, platform, at));
     });
     const unused = this.references.unused().map((path) => {
       const at = { path: this.shown(dirname(path)), line: 1 };
@@ -104,7 +106,7 @@ class Matrix {
     return [...instances, ...unused];
   }
 
-  private caseOf(suite: KitchenSuite, platform: KitchenPlatform, at: TestSpan): Case {
+  private casesOf(suite: KitchenSuite, platform: KitchenPlatform, at: TestSpan): Case[] {
     const { kitchen } = this;
     try {
       if (kitchen.hasErbChoice || isFromErb([suite.name, platform.name]))
@@ -113,30 +115,36 @@ class Matrix {
       const machine = machineOf(platform.name, settingsOf('driver', kitchen, suite, platform), provisioner);
       const { files, opts, pillarTree } = this.sandbox.of(provisioner);
       if (machine.note) this.notes.add(machine.note);
-      const verifier = settingsOf('verifier', kitchen, suite, platform);
-      const wanted = this.references.of(suite.name, verifier, machine.platform).map(
-        (reference): Expectation => ({
-          kind: 'mapdata',
-          at: { path: this.shown(reference.path), line: 1 },
-          fields: pack(fromPlain({ ...reference, path: this.shown(reference.path) })),
-        }),
-      );
+      const fields = machine.fields.update(Dict.of({ files, opts }));
       const downloaded = provisioner.dependencies.flatMap(({ name, path }) =>
         path === undefined ? name : [],
       );
       const compiles = pack(fromPlain({ downloaded, standsFor: machine.standsFor }));
-      return {
+      const ofStates: Case = {
         name: suite.name,
         variant: platform.name,
         at,
-        fields: pack(machine.fields.update(Dict.of({ files, opts }))),
+        fields: pack(fields),
         pillarTree,
-        expect: [{ kind: 'compiles', at, fields: compiles }, ...wanted],
+        expect: [{ kind: 'compiles', at, fields: compiles }],
       };
+      const verifier = settingsOf('verifier', kitchen, suite, platform);
+      const references = this.references.of(suite.name, verifier, machine.platform);
+      const ofMap = pack(fields.update(Dict.of({ sls: dumpingSls(provisioner) })));
+      return [ofStates, ...references.map((one) => this.mapCase({ ...ofStates, fields: ofMap }, one))];
     } catch (error) {
-      if (error instanceof CannotRun) return skipped(suite.name, platform.name, at, error.message);
+      if (error instanceof CannotRun) return [skipped(suite.name, platform.name, at, error.message)];
       throw error;
     }
+  }
+
+  /** A case of its own, since the map can often be judged where the other states cannot. */
+  private mapCase(instance: Case, { path: given, ...reference }: Reference): Case {
+    const [name, path] = [`map of ${instance.name}`, this.shown(given)];
+    if (reference.text === undefined)
+      return skipped(name, instance.variant, instance.at, `there is no ${path}`);
+    const fields = pack(fromPlain({ ...reference, path }));
+    return { ...instance, name, expect: [{ kind: 'mapdata', at: { path, line: 1 }, fields }] };
   }
 
   private spanOf({ name }: KitchenSuite): TestSpan {
@@ -151,6 +159,12 @@ class Matrix {
   private shown(path: string): string {
     return this.search.shown(this.survey.absolute(path));
   }
+}
+
+/** Nothing if the top file does not name it, so that the whole highstate is taken. */
+function dumpingSls({ stateTop }: Provisioner): string[] | undefined {
+  const names = textsIn(stateTop ?? null).filter((name) => name.endsWith('_mapdata'));
+  return names.length === 1 ? names : undefined;
 }
 
 function skipped(name: string, variant: string, at: TestSpan, skip: string): Case {
