@@ -41,7 +41,8 @@ const require = (id) => {
 export async function bundleCommand() {
   copyFileSync(join(CLI, 'main.js'), join(CLI, 'program.js'));
   const made = await Promise.all([
-    bundle(join(CLI, 'program.js'), 'commands'),
+    bundle(join(CLI, 'program.js'), 'commands', ['../lsp/start.js']),
+    bundle(join(CLI, 'program.js'), 'lsp'),
     bundle(resolve('dist/project/child.js'), 'render-process'),
   ]);
   const inputs = Object.assign({}, ...made.map((metafile) => metafile.inputs));
@@ -50,7 +51,8 @@ export async function bundleCommand() {
   copyFileSync(join(CLI, 'launch.js'), join(CLI, 'main.js'));
 }
 
-async function bundle(entry, name) {
+/** It never loads the modules that are `leftOut`. */
+async function bundle(entry, name, leftOut = []) {
   const { outputFiles, metafile } = await build({
     entryPoints: [entry],
     bundle: true,
@@ -60,8 +62,8 @@ async function bundle(entry, name) {
     format: 'cjs',
     target: 'node20',
     supported: { 'dynamic-import': false },
-    // Only `serve` and `lsp` load these, and they do not run from the bundle.
-    external: ['../http/server.js', '../service/log.js', '../lsp/start.js'],
+    // Only `serve` loads the first two, and it does not run from the bundle.
+    external: ['../http/server.js', '../service/log.js', ...leftOut],
     plugins: [ownUrls, putOff],
     legalComments: 'none',
     minifyWhitespace: true,
@@ -72,13 +74,27 @@ async function bundle(entry, name) {
   return metafile;
 }
 
+const INITIALIZE = JSON.stringify({
+  jsonrpc: '2.0',
+  id: 1,
+  method: 'initialize',
+  params: { capabilities: {} },
+});
+const SESSION = `Content-Length: ${INITIALIZE.length}\r\n\r\n${INITIALIZE}`;
+
 /** Under its own name, the launcher saves the bytecode. A check runs most of what any command needs. */
 function recordBytecode() {
   const cache = mkdtempSync(join(tmpdir(), 'saltern-build-'));
   try {
     const options = { cwd: 'examples', env: { SALTERN_CACHE_DIR: cache }, stdio: 'pipe' };
-    const { status, stderr } = spawnSync(process.execPath, [join(CLI, 'launch.js'), 'check'], options);
-    if (status !== 0) console.warn(`saltern check of examples/ ended with ${status}:\n${stderr}`);
+    // Both save that of the render process, and the later one counts.
+    for (const [command, input] of Object.entries({ lsp: SESSION, check: '' })) {
+      const { status, stderr } = spawnSync(process.execPath, [join(CLI, 'launch.js'), command], {
+        ...options,
+        input,
+      });
+      if (status !== 0) console.warn(`saltern ${command} of examples/ ended with ${status}:\n${stderr}`);
+    }
   } finally {
     rmSync(cache, { recursive: true, force: true });
   }

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 /**
  * The build puts this in the place of main.js: see scripts/bundle-command.mjs. Finding and compiling some four hundred
- * modules takes far longer than a small render. So the commands are one file, and their render process another,
- * each with V8's bytecode beside it.
+ * modules takes far longer than a small render. So the commands, their render process and the language server are
+ * one file each, with V8's bytecode beside it.
  */
 import { createRequire } from 'node:module';
 
@@ -43,6 +43,7 @@ function runBundle(name: string, record: boolean): void {
 }
 
 const command = process.argv.slice(2).find((word) => word[0] !== '-');
-// A server starts once, and has modules of its own.
-if (command === 'serve' || command === 'lsp') await import('./program.js' as string);
-else runBundle(command === 'render-process' ? command : 'commands', import.meta.url.endsWith('/launch.js'));
+const bundle = command === 'render-process' || command === 'lsp' ? command : 'commands';
+// The server starts once, and has modules of its own.
+if (command === 'serve') await import('./program.js' as string);
+else runBundle(bundle, import.meta.url.endsWith('/launch.js'));

@@ -157,17 +157,21 @@ function grouped(groups: readonly Group[]): Group[] {
 }
 
 function settersOf(observation: Observation, origin: Origin | undefined): Setter[] {
-  if (!origin) return [];
-  const { place, source, key, overrode } = origin;
-  const older = settersOf(observation, overrode);
-  if (place)
-    return [
-      { root: place.inPillar ? 'pillar' : 'states', file: place.file, ...rangeOfPlace(place) },
-      ...older,
-    ];
-  if (source === 'file' || source === 'context') return older;
-  const inPillar = source === 'pillar' && key !== undefined ? originInPillar(observation, key) : undefined;
-  return [...(inPillar?.place ? settersOf(observation, inPillar) : [source]), ...older];
+  const setters: Setter[] = [];
+  const add = ({ place, source }: Origin): void => {
+    if (place)
+      setters.push({ root: place.inPillar ? 'pillar' : 'states', file: place.file, ...rangeOfPlace(place) });
+    else if (source !== 'file' && source !== 'context') setters.push(source);
+  };
+  let hasPillar = false;
+  for (let step = origin; step; step = step.overrode) {
+    // A kept render outlives a move of the pillar's lines, so those are looked up afresh.
+    const fresh = step.source === 'pillar' && step.key ? originInPillar(observation, step.key) : undefined;
+    for (let own = fresh; own; own = own.overrode) add(own);
+    if (!fresh && !(hasPillar && step.place?.inPillar)) add(step);
+    hasPillar ||= fresh !== undefined;
+  }
+  return [...new Map(setters.map((setter) => [JSON.stringify(setter), setter])).values()];
 }
 
 function originInPillar({ session, sights }: Observation, path: string): Origin | undefined {

@@ -95,7 +95,7 @@ export class Trace implements TraceListener {
   /** A function that gave a pillar's, a grain's or an option's very value passes its origin on. */
   returned(value: Value): void {
     const tracer = this.context.journal.running?.tracer;
-    if (!tracer || (!givesOrigins(this.context.mode) && !tracer.spy)) return;
+    if (!tracer || !givesOrigins(this.context.mode)) return;
     const read = this.readsOfCall.find(
       ([source, key]) =>
         this.positions.has(this.context[source]) && traverse(this.context[source], key) === value,

@@ -3,7 +3,7 @@ import type { Spy } from '../../jinja/tracing/spy.js';
 import type { Reached } from './reached.js';
 import type { Job } from './renderer.js';
 
-/** Wants the values of one file's expressions. It needs the mode `check`, whose kept results name their files. */
+/** Wants the values of one file's expressions. It needs the mode `index`, whose kept results name their files. */
 export interface FileWatcher extends Pick<Reached, 'root' | 'file'> {
   /** The render of `job` has loaded the file. */
   spyOn(job: Job, template: Template): Spy;

@@ -5,16 +5,21 @@
  *   veils.ts    masks them when they are shown
  */
 import { LRUCache } from 'lru-cache';
+import type { Fault } from '../../../base/fault.js';
 import type { MaskLevel } from '../../../base/mask-level.js';
-import type { Finding as Found } from '../../../salt/analysis/check/findings.js';
+import { checkFiles } from '../../../salt/analysis/check/files.js';
 import { findingFrom } from '../../../salt/analysis/check/findings.js';
-import { checkTree } from '../../../salt/analysis/check/tree.js';
 import { UNKNOWN } from '../../../salt/analysis/forced/environment.js';
 import { templateJob } from '../../../salt/context/jobs.js';
 import { Faults } from '../../../salt/files/faults.js';
+import { requireFile } from '../../../salt/files/sls.js';
 import { findingOf } from '../../../salt/operations/problem.js';
 import type { ProfileName } from '../../../salt/releases/profiles.js';
 import type { Session } from '../../../salt/session/session.js';
+import { lower, requestedMatches } from '../../../salt/states/compile.js';
+import { mayRender } from '../../../salt/states/managed.js';
+import { HighState } from '../../../salt/states/render.js';
+import { highstateMatches } from '../../../salt/top/kept.js';
 import { loadTop } from '../../../salt/top/matches.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { toPlain } from '../../../semantics/values/plain.js';
@@ -78,20 +83,24 @@ export function observe(subject: Subject, reader: Reader, host: Host, profile?: 
 
 function observeAfresh(subject: Subject, reader: Reader, host: Host, profile?: ProfileName): Observed {
   const workspace = Workspace.of(subject.view, host);
-  const request = workspace.request(unpack(reader.minion.fields) as Dict).update(Dict.of({ profile }));
+  const request = workspace
+    .request(unpack(reader.minion.fields) as Dict)
+    .update(Dict.of({ profile, on_unanswered: 'unknown' }));
   if (reader.isAlone && subject.root === 'pillar') withOnlyPillarFile(request, subject.file);
   const outcome = workspace.perform('check', request, {
     read: () => request.get('sls') as string[] | undefined,
-    mode: () => 'check',
+    mode: () => 'index',
     maskLevel: () => subject.mask,
     run(session, own) {
       const sights = new Sights(session, subject);
       session.journal.watcher = sights;
-      const findings = render(session, subject, namesFor(workspace, subject, reader, own));
+      const faults = render(session, sights, namesFor(workspace, subject, reader, own));
       session.journal.watcher = undefined;
-      const errors = sights.output ? [] : findings.filter(({ severity }) => severity === 'error');
-      const error = errors.find(({ place }) => place?.file === subject.file) ?? errors[0];
-      const problem = error && described(toPlain(findingOf(error, session.mask)) as Warning);
+      const fault = faults.find(({ place }) => place?.file === subject.file) ?? faults[0];
+      const problem =
+        fault && !sights.output
+          ? described(toPlain(findingOf(findingFrom(fault), session.mask)) as Warning)
+          : undefined;
       return { session, sights, veils: new Veils(session, sights), problem };
     },
   });
@@ -110,7 +119,7 @@ function namesFor(
   { sls, isAlone }: Reader,
   own: readonly string[] | undefined,
 ): readonly string[] | 'top' | 'alone' | undefined {
-  if (root === 'pillar') return [];
+  if (root === 'pillar') return undefined;
   if (file === 'top.sls' || sls?.includes('')) return 'top';
   if (isAlone) {
     const name = workspace.slsAt(file);
@@ -121,24 +130,35 @@ function namesFor(
   return sls?.slice(0, MOST_SLS) ?? own;
 }
 
-function render(session: Session, { file: path }: Subject, names: ReturnType<typeof namesFor>): Found[] {
-  if (typeof names !== 'string') return checkTree(session, names).findings;
+/** Gives what failed. */
+function render(session: Session, sights: Sights, names: ReturnType<typeof namesFor>): readonly Fault[] {
   const faults = new Faults();
   try {
     session.compilePillar(faults);
-    const { saltenv } = session;
-    const file = session.requireTree(saltenv).file(path);
     if (names === 'top') loadTop(session);
-    else if (file) {
-      const job = templateJob(session, { saltenv, file });
-      // No state gives it variables, so any name may be one.
-      job.variables.unseen = session.journal.unknown = UNKNOWN;
-      session.render(job, 'jinja');
+    else if (names === 'alone') renderAlone(session, sights.file);
+    else if (sights.root === 'states') {
+      const matches = requestedMatches(session, names) ?? highstateMatches(session);
+      const high = new HighState(session, matches, faults).render();
+      // An SLS is no state's template.
+      const chunks = sights.output ? [] : lower(session, high, faults).chunks;
+      for (const chunk of chunks) if (mayRender(chunk)) checkFiles(session, chunk, chunks, faults);
     }
   } catch (error) {
     faults.add(error);
   }
-  return faults.all.map((fault) => findingFrom(fault));
+  return faults.all;
+}
+
+function renderAlone(session: Session, path: string): void {
+  const { saltenv, journal } = session;
+  const job = templateJob(session, {
+    saltenv,
+    file: requireFile(session.requireTree(saltenv), path, saltenv),
+  });
+  // No state gives it variables, so any name may be one.
+  job.variables.unseen = journal.unknown = UNKNOWN;
+  session.render(job, 'jinja');
 }
 
 function withOnlyPillarFile(request: Dict, path: string): void {
