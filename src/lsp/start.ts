@@ -59,7 +59,11 @@ export function startServer(start: Start): void {
   connection.onShutdown(() => folder?.close());
 
   // The roots must delete their copies of the files also if the editor just goes away.
-  const end = (): void => void Promise.resolve(folder?.close()).finally(() => process.exit(0));
+  const end = (): void => {
+    // Whatever is still being answered now fails on the closed connection, which must not end the process first.
+    process.removeAllListeners('uncaughtException').on('uncaughtException', () => {});
+    void Promise.resolve(folder?.close()).finally(() => process.exit(0));
+  };
   process.stdin.once('end', end);
   process.stdout.on('error', end);
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, end);

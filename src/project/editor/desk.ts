@@ -4,14 +4,14 @@ import type { MaskLevel } from '../../base/mask-level.js';
 import { textOrNothing } from '../../salt/files/faults.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { type Packed, pack } from '../../service/pack.js';
-import { Pool } from '../../service/pool/pool.js';
 import type { FoundConfig } from '../discover/layout.js';
-import { type OpenProject, openFolder } from '../open.js';
+import { openRoots } from '../open.js';
 import { misuse, type Project } from '../project.js';
 import { Sources } from '../sources.js';
 import { plainView, type Scope, useView, type View } from '../view.js';
 import { Audience } from './audience.js';
 import { Places } from './places.js';
+import { PatientPool } from './pool.js';
 import type { FileQuestion, ProjectQuestion, Reader, RootFile } from './question.js';
 
 /** What outlives a Desk, which is opened again when the config changes. */
@@ -37,31 +37,33 @@ export class Desk {
   private readonly views = new Map<string | undefined, { revision: string; view: Promise<View> }>();
   private saved: Sources | undefined;
 
-  /** Fails as `openFolder` does. */
+  /** Fails as `openRoots` does. */
   static async open(
     config: FoundConfig,
     { folder, program }: { folder: string; program: readonly string[] },
     sitting: Sitting,
   ): Promise<Desk> {
-    const withWorkers = (workers: number): FoundConfig => ({
-      ...config,
-      settings: { ...config.settings, workers, queue: Infinity },
-    });
-    const workers = Math.max(1, Math.min(config.settings.workers - 1, MOST_IN_BACKGROUND));
-    const runner = new Pool(withWorkers(workers), { program, size: 1 });
-    let project: OpenProject | undefined;
+    const poolOf = (workers: number): PatientPool =>
+      new PatientPool(
+        { ...config, settings: { ...config.settings, workers, queue: Infinity } },
+        { program, size: 1 },
+      );
+    // They start while the roots are read.
+    const quick = poolOf(1);
+    const slow = poolOf(Math.max(1, Math.min(config.settings.workers - 1, MOST_IN_BACKGROUND)));
     try {
-      project = await openFolder(withWorkers(1), { folder, program });
-      return new Desk(project, { ...project, runner }, sitting);
+      const roots = await openRoots(config, undefined, { skipsLargeFiles: true });
+      const project = { config, folder, roots, mayReadPillar: true };
+      return new Desk({ ...project, runner: quick }, { ...project, runner: slow }, sitting);
     } catch (error) {
-      await Promise.all([runner.close(), project?.close()]);
+      await Promise.all([quick.close(), slow.close()]);
       throw error;
     }
   }
 
   private constructor(
     /** It has one process, for answers that the user waits for. */
-    readonly project: OpenProject,
+    readonly project: Project,
     /** The same roots, for work on the whole fleet. */
     readonly background: Project,
     readonly sitting: Sitting,
@@ -70,7 +72,11 @@ export class Desk {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.background.runner.close(), this.project.close()]);
+    await Promise.all([
+      this.background.runner.close(),
+      this.project.runner.close(),
+      this.project.roots.close(),
+    ]);
   }
 
   /** Call it after each change of an open file's text. */
