@@ -31,7 +31,7 @@ function copyServer() {
   for (const path of ['package.json', 'dist', 'tables', 'python-worker', ...libraries])
     cpSync(path, `${DIST}/server/${path}`, { recursive: true, filter });
   // The bytecode fits only the Node that made it.
-  for (const name of ['commands', 'render-process'])
+  for (const name of ['commands', 'lsp', 'render-process'])
     writeFileSync(`${DIST}/server/dist/cli/${name}.bytecode`, '');
 }
 

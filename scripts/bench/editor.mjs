@@ -16,7 +16,7 @@ const FILES = 20;
 const STARTS = 5;
 const EDITS = 10_000;
 const SAMPLES = 5;
-/** Every prefix is one key. Most do not parse, and the last ones do. */
+/** Each character is one key. Most do not parse, and the last ones do. */
 const TYPED = '{% set typed = grains.os %}{# and a comment after it #}';
 const LOOKUP = /\{\{-? *(?=[a-z_])/;
 

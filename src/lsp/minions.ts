@@ -1,8 +1,10 @@
 /** The fleet, and the choice of the minion whose values are shown. */
+import { someOf } from '../service/wording.js';
 import type { Feature } from './feature.js';
 import { COMMANDS, type MinionList } from './protocol.js';
 import type { Server } from './server.js';
 
+const MOST_NAMED = 20;
 const NO_CHOICE = 'The first that gets each file';
 
 async function listMinions(server: Server): Promise<MinionList> {
@@ -26,7 +28,16 @@ async function askAndChoose(server: Server, [given]: unknown[]): Promise<MinionL
     return list;
   }
   const items = [...list.minions.map(({ name }) => ({ title: name })), { title: NO_CHOICE }];
-  const picked = await window.showInformationMessage("Which minion's values should be shown?", ...items);
+  const picked = await window
+    .showInformationMessage("Which minion's values should be shown?", ...items)
+    .catch(() => {
+      // Not every client can ask.
+      const names = someOf(
+        list.minions.map(({ name }) => name),
+        MOST_NAMED,
+      );
+      server.show('Info', `Give ${COMMANDS.chooseMinion} one of these names: ${names}`);
+    });
   return picked ? choose(server, picked.title === NO_CHOICE ? undefined : picked.title) : list;
 }
 
