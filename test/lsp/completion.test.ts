@@ -27,3 +27,15 @@ test('completion gives the keys of an unsaved pillar, in a line that does not pa
   const inPillar = await editor.request('textDocument/completion', editor.at('pillar/app.sls', 'os_f‸'));
   expect(inPillar.items[0].label).toBe('os_family');
 });
+
+test('a runaway statement gives no keys, and the next question is answered', async () => {
+  const editor = await startEditor({ 'top.sls': "base:\n  '*': [app]\n", 'app.sls': 'a: test.nop\n' });
+  const ask = async (text) => {
+    await editor.edit('app.sls', `{% set d = {'a': 1} %}${text}{{ d.`);
+    return editor.request('textDocument/completion', editor.at('app.sls', '{{ d.‸'));
+  };
+  const loops =
+    '{% for i in range(2000) %}{% for j in range(2000) %}{% do d.get(i) %}{% endfor %}{% endfor %}';
+  expect(await ask(loops)).toBeNull();
+  expect((await ask('')).items[0].label).toBe('a');
+});

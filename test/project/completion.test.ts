@@ -253,6 +253,7 @@ describe('real keys', () => {
   test('a template has the variables that its state gives it', () => {
     const path = 'app/files/app.conf';
     expect(labels('port = {{ se', { path })[0]).toBe('settings');
+    expect(labels('{{ sou', { path: 'app/files/unused.conf' })[0]).toBe('source');
     expect(labels('{{ ', { path })).not.toContain('tpldir');
     expect(keys('port = {{ settings.', { path })).toEqual(APP);
     expect(labels('a:\n  file.', { path })).toEqual([]);

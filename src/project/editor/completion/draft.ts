@@ -41,6 +41,11 @@ export class Draft {
     return /\.sls$|^pillar\.example$/.test(this.file.path);
   }
 
+  /** Whether it lies where trees keep the sources of their managed files. */
+  get isAmongFiles(): boolean {
+    return !this.isSls && /(^|\/)(files|templates)\//.test(this.file.path);
+  }
+
   /** For a Jinja file only. */
   get options(): LexerOptions {
     return (this.loading as Loading).syntax.options;

@@ -22,6 +22,7 @@ import { type Project, run } from '../../project.js';
 import type { View } from '../../view.js';
 import { Workspace } from '../../workspace.js';
 import type { Position, PositionQuestion, Range, RootFile } from '../question.js';
+import { subjectOf } from '../watch/observe.js';
 import { Draft } from './draft.js';
 import { fitting, type Item, type Offer } from './item.js';
 import { inCode } from './jinja.js';
@@ -56,8 +57,8 @@ const MOST_ITEMS = 200;
 
 /** What may be typed at a position, with the keys that the first minion has. Nothing where we know of nothing. */
 export function complete(project: Project, question: PositionQuestion): Promise<Completions | undefined> {
-  const { minions, ...rest } = question;
-  return run(project, 'completeAt', { ...rest, minion: minions[0] });
+  const { minions, saltenv, position } = question;
+  return run(project, 'completeAt', { ...subjectOf(question), saltenv, position, minion: minions[0] });
 }
 
 export function completeAt(input: Input, host: Host): Completions | undefined {

@@ -44,9 +44,10 @@ function fromOutside(draft: Draft, read: ReadFile | undefined): Candidate[] {
   const passed = fromState
     ? keysOf(draft, { own: [fromState] })
     : named(isSls ? [] : namesFromUsers(draft), 'variable');
-  const given = givenTo(session, read?.role ?? 'import').filter(
+  const isTemplate = fromState !== undefined || draft.isAmongFiles;
+  const given = givenTo(session, isTemplate ? 'template' : (read?.role ?? 'import')).filter(
     // Salt gives a file template no path variables.
-    (name) => !GLOBALS.has(name) && !ONLY_OURS.includes(name) && !(fromState && PATHS.includes(name)),
+    (name) => !GLOBALS.has(name) && !ONLY_OURS.includes(name) && !(isTemplate && PATHS.includes(name)),
   );
   return [
     ...passed

@@ -14,7 +14,7 @@ import { inStates } from './states.js';
 /** Put at the cursor, so that an empty line has an entry too. */
 const MARK = '_';
 const SHARED = /(^|\/)[^./]+\.(jinja|j2)$/;
-const TEMPLATE_OR_MAP = /(^|\/)(files|templates)\/|map\.\w+$/;
+const MAP = /map\.\w+$/;
 
 export function inText(draft: Draft, cursor: number): Offer | undefined {
   const read = draft.readWith(cursor, cursor, MARK);
@@ -28,12 +28,14 @@ export function inText(draft: Draft, cursor: number): Offer | undefined {
   if (read.role === 'top') return inTop(spot);
   const isIncluded = spot.above.length === 1 && spot.above[0].key?.text === 'include' && spot.entry.isItem;
   if (isIncluded && draft.isSls) return slsNamesAfter(draft, spot.typed, spot.written, cursor);
-  return holdsStates(read, cursor) ? inStates(spot) : undefined;
+  return holdsStates(spot) ? inStates(spot) : undefined;
 }
 
 /** A file such as `macros.jinja` may write states too. A block whose text goes into a variable holds data. */
-function holdsStates({ role, root, file, outline: { body } }: ReadFile, cursor: number): boolean {
-  const isShared = root === 'states' && SHARED.test(file.path) && !TEMPLATE_OR_MAP.test(file.path);
+function holdsStates({ draft, read, cursor }: Spot): boolean {
+  const { role, root, file } = read;
+  const { body } = read.outline;
+  const isShared = root === 'states' && SHARED.test(file.path) && !MAP.test(file.path) && !draft.isAmongFiles;
   const blocks = [...findAll(body, 'AssignBlock'), ...findAll(body, 'Assign')];
   const isData = blocks.some(({ start, end }) => start <= cursor && cursor < end);
   return !isData && (role === 'state' || role === 'orchestration' || isShared);
