@@ -14,11 +14,16 @@ const LINE_WIDTH = 80;
 export function hoverText(hover: Hover, uriOf: UriOf): string {
   const { callable, meaning, byMinion, byRelease, untried, notes } = hover;
   const reached = byMinion.filter(({ values }) => values.length > 0);
-  const passing = byMinion.filter(({ values }) => values.length === 0).flatMap(({ names }) => names);
+  const [passing, failing] = [false, true].map((failed) =>
+    byMinion.flatMap(({ names, values, hasFailed }) =>
+      values.length === 0 && hasFailed === failed ? names : [],
+    ),
+  );
   const more = reached.slice(MOST_GROUPS).flatMap(({ names }) => names).length;
   const remarks = [
     more > 0 && `other values for ${counted(more, 'more minion')}`,
     passing.length > 0 && `not run for ${named(passing)}`,
+    failing.length > 0 && `the render fails before this for ${named(failing)}`,
     untried > 0 && `not rendered for ${counted(untried, 'more minion')}`,
     ...notes.map(escaped),
   ];

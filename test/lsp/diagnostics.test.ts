@@ -56,6 +56,7 @@ describe('diagnostics', () => {
     const editor = await startEditor({ ...TREE, [MOTD]: text });
     editor.edit(MOTD);
     await editor.checked();
+    await editor.until(() => expect(published(editor, MOTD).at(-1).version).toBe(1));
     const first = published(editor, MOTD).length - 1;
     const typed = '{% set a = 1 %}';
     for (let length = 0; length <= typed.length; length++) {
@@ -112,7 +113,7 @@ describe('diagnostics', () => {
   });
 
   test('a runaway template is marked, and the server goes on answering', async () => {
-    const editor = await startEditor(TREE);
+    const editor = await startEditor(TREE, { env: { SALTERN_LIMITS_STEPS: '3000000' } });
     await editor.checked();
     editor.edit(MOTD, '{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}\n');
     await editor.until(() => expect(codes(editor, MOTD)).toEqual(['limit']));

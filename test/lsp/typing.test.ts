@@ -42,6 +42,8 @@ test('every prefix of a real file, as it is typed, gets its replies', { timeout:
         editor.request('textDocument/inlayHint', { textDocument, range }),
         editor.request('textDocument/codeAction', { textDocument, range, context: { diagnostics: [] } }),
         editor.request('textDocument/codeLens', { textDocument }),
+        editor.request('textDocument/definition', { textDocument, position: behind }),
+        editor.request('textDocument/documentSymbol', { textDocument }),
         editor.request('saltern/preview', textDocument),
       ]);
       expect(replies.at(-1), `${path} at ${length}`).not.toBeNull();

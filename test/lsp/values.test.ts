@@ -107,6 +107,11 @@ describe('hover', () => {
   test('it says what it could not see', async () => {
     const editor = await open();
     expect(await editor.hover(INIT, "'cmd.‸run'")).toMatch(/<computed>.*cmd.run needs the minion/s);
+    editor.edit(CONF, "{% set out = salt['cmd.run']('id') %}\n{{ out }}{{ 1 // (port - 3333) }}{{ port }}");
+    expect(await editor.hover(CONF, '{{ ‸out')).toContain('cmd.run needs the minion');
+    await editor.until(async () =>
+      expect(await editor.hover(CONF, '{{ ‸port')).toContain('the render fails before this for **web3**'),
+    );
     expect(await editor.hover('states/lonely.sls', 'grains.‸id')).toMatch(/'db1'.*rendered on its own/s);
   });
 

@@ -1,6 +1,7 @@
 /** A folder that an editor keeps open. It reads the files again by itself, and lays the unsaved texts over them. */
 import { BOM } from '../../base/lines.js';
 import type { MaskLevel } from '../../base/mask-level.js';
+import type { SnapshotRef } from '../../roots/manifest.js';
 import { textOrNothing } from '../../salt/files/faults.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { type Packed, pack } from '../../service/pack.js';
@@ -34,7 +35,7 @@ export class Desk {
   readonly places: Places;
   readonly audience = new Audience();
   /** By saltenv, while nothing changes. */
-  private readonly views = new Map<string | undefined, { revision: string; view: Promise<View> }>();
+  private readonly views = new Map<string | undefined, { ref: SnapshotRef; view: Promise<View> }>();
   private saved: Sources | undefined;
 
   /** Fails as `openRoots` does. */
@@ -121,11 +122,11 @@ export class Desk {
     const saltenv = (about?.root === 'states' ? about.saltenv : undefined) ?? scope.saltenv;
     const ref = await this.project.roots.current();
     const known = this.views.get(saltenv);
-    if (known?.revision === ref.revision) return known.view;
-    if (this.saved?.view.ref.revision !== ref.revision) this.saved = new Sources(plainView(ref, true));
+    if (known?.ref === ref) return known.view;
+    if (this.saved?.view.ref !== ref) this.saved = new Sources(plainView(ref, true));
     const unsaved = { ...scope, revision: ref.revision, saltenv, ...this.unsavedIn(saltenv ?? 'base') };
     const view = useView(this.project, unsaved, async (made) => made);
-    this.views.set(saltenv, { revision: ref.revision, view });
+    this.views.set(saltenv, { ref, view });
     return view;
   }
 

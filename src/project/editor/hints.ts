@@ -1,12 +1,11 @@
 /** What a file looks like for the shown minion: the text of each `{{ }}`, the arms that it does not take, and the output. */
 import type { Arm } from '../../jinja/runtime/arm.js';
-import { Reach } from '../../salt/context/reached.js';
 import type { Host } from '../../service/host.js';
 import { type Project, run, runEach } from '../project.js';
 import { Workspace } from '../workspace.js';
 import { type FileQuestion, type Range, type Reader, readersOf } from './question.js';
 import { compare, rangeOfPlace } from './ranges.js';
-import { MOST_SLS, type Observation, observe, type Subject, subjectOf } from './watch/observe.js';
+import { enteredIn, MOST_SLS, type Observation, observe, type Subject, subjectOf } from './watch/observe.js';
 import { asPrinted, shortened } from './watch/sketch.js';
 
 export interface Hint {
@@ -73,9 +72,10 @@ function hintsIn({ sights, veils }: Observation): Hint[] {
 }
 
 /** Nothing is said after a failure, nor of an arm that an unknown value decided. */
-function armsNotTaken({ session, sights }: Observation, { sls = [] }: Reader): Range[] {
-  const { template, root, file } = sights;
-  const entered = new Reach().add(session.journal.reached).of(root, file);
+function armsNotTaken(observation: Observation, { sls = [] }: Reader): Range[] {
+  const { session, sights } = observation;
+  const { template, file } = sights;
+  const entered = enteredIn(observation);
   if (!template || !entered) return [];
   const { arms } = template.program;
   const doubts = session.journal.warnings.flatMap(({ code, place }) =>

@@ -16,7 +16,14 @@ import {
 } from './question.js';
 import { holds, isInside, rangeOfPlace } from './ranges.js';
 import { type Callable, callableAt } from './signatures.js';
-import { isObserved, type Observation, observe, type Subject, subjectOf } from './watch/observe.js';
+import {
+  enteredIn,
+  isObserved,
+  type Observation,
+  observe,
+  type Subject,
+  subjectOf,
+} from './watch/observe.js';
 import type { Sight } from './watch/sights.js';
 import { inLines, shortened } from './watch/sketch.js';
 
@@ -37,6 +44,8 @@ export interface Group {
   /** Several in a loop or a macro, and none if they never get there. */
   readonly values: readonly HoverValue[];
   readonly hasMore: boolean;
+  /** Whether there are no values since their render fails first. */
+  readonly hasFailed: boolean;
 }
 
 export interface Hover {
@@ -143,14 +152,19 @@ function groupOf(name: string, observation: Observation, range: Range): Group {
     text: shortened(inLines(sketch, observation.veils.of(scene)), LONGEST_VALUE),
     setBy: settersOf(observation, origin).slice(0, MOST_SETTERS),
   }));
-  return { names: [name], values, hasMore: sight?.hasMore ?? false };
+  return {
+    names: [name],
+    values,
+    hasMore: sight?.hasMore ?? false,
+    hasFailed: !sight && enteredIn(observation) === undefined,
+  };
 }
 
 /** By what is shown, so that two minions' secrets are not told apart. */
 function grouped(groups: readonly Group[]): Group[] {
   const joined = new Map<string, Group>();
   for (const group of groups) {
-    const key = JSON.stringify([group.values, group.hasMore]);
+    const key = JSON.stringify([group.values, group.hasMore, group.hasFailed]);
     if (!joined.get(key)?.names.push(...group.names)) joined.set(key, group);
   }
   return [...joined.values()];
@@ -192,11 +206,20 @@ function byRelease(input: Input, reader: Reader, range: Range, host: Host): Grou
   return grouped(groups);
 }
 
-function notesOn({ isAlone }: Reader, { warnings, sights }: Observation, range: Range): string[] {
+function notesOn({ isAlone }: Reader, observation: Observation, range: Range): string[] {
+  const { warnings, sights } = observation;
   const here = warnings.filter(
     ({ code, file, line = 0, column = 1 }) =>
       ['stand_in', 'unanswered'].includes(code) && file === sights.file && holds(range, { line, column }),
   );
-  const alone = isAlone ? ['the file is rendered on its own, and not as a part of a run'] : [];
-  return [...here.map(({ detail }) => detail), ...alone];
+  // Only a warning gives a call's name masked.
+  const calls = [...(sightAt(observation, range)?.values.values() ?? [])].map(({ sketch }) => sketch.call);
+  const causes =
+    here.length > 0 ? [] : warnings.filter((one) => one.function && calls.includes(one.function));
+  const unknown = here.length + causes.length === 0 && calls.some(Boolean) && !isAlone;
+  return [
+    ...new Set([...here, ...causes].map(({ detail }) => detail)),
+    ...(unknown ? ['it rests on what only the real minion or master knows'] : []),
+    ...(isAlone ? ['the file is rendered on its own, and not as a part of a run'] : []),
+  ];
 }

@@ -11,6 +11,7 @@ import { checkFiles } from '../../../salt/analysis/check/files.js';
 import { findingFrom } from '../../../salt/analysis/check/findings.js';
 import { UNKNOWN } from '../../../salt/analysis/forced/environment.js';
 import { templateJob } from '../../../salt/context/jobs.js';
+import { Reach } from '../../../salt/context/reached.js';
 import { Faults } from '../../../salt/files/faults.js';
 import { requireFile } from '../../../salt/files/sls.js';
 import { findingOf } from '../../../salt/operations/problem.js';
@@ -106,6 +107,11 @@ function observeAfresh(subject: Subject, reader: Reader, host: Host, profile?: P
   });
   if (outcome.fault) return { problem: described(toPlain(outcome.problem) as Warning) };
   return { ...outcome.value, warnings: toPlain(outcome.warnings) as Warning[] };
+}
+
+/** The arms of the file that were entered, as in `Reached`. Nothing if no render of it came to its end. */
+export function enteredIn({ session, sights }: Observation): string | undefined {
+  return new Reach().add(session.journal.reached).of(sights.root, sights.file);
 }
 
 function described({ file, line, detail }: Warning): string {

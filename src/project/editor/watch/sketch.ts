@@ -15,7 +15,10 @@ interface Part {
   readonly value: Sketch;
 }
 
-export type Sketch = { readonly type: string } & (
+export type Sketch = {
+  readonly type: string /** The call that an unknown value stands for. */;
+  readonly call?: string;
+} & (
   | { readonly /** Our own, so it is never masked. */ word: string }
   | { readonly text: string; readonly isQuoted: boolean }
   | { readonly parts: readonly Part[]; readonly leftOut: number; readonly brackets: string }
@@ -34,8 +37,8 @@ const LINE_WIDTH = 70;
 
 export function sketchOf(value: Value, room = USUAL_ROOM, depth = 0): Sketch {
   const type = typeName(value);
-  if (value === null || typeof value === 'boolean' || value instanceof Unknown)
-    return { type, word: repr(value) };
+  if (value === null || typeof value === 'boolean') return { type, word: repr(value) };
+  if (value instanceof Unknown) return { type, word: Unknown.text, call: value.fun };
   if (value instanceof Undefined) return { type: 'undefined', word: 'undefined' };
   const dict = dictIn(value);
   const text = dict ? undefined : leafText(value);
