@@ -8,6 +8,8 @@ export interface Extent {
 
 export const BOM = '\ufeff';
 
+const BREAK = /\r\n?|\n/g;
+
 /** Finds the lines of a text. It reads the text once, on first use, however many places are looked up. */
 export class Lines {
   private known: number[] | undefined;
@@ -15,10 +17,9 @@ export class Lines {
   constructor(readonly text: string) {}
 
   private get starts(): number[] {
-    this.known ??= [
-      0,
-      ...Array.from(this.text.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length),
-    ];
+    if (this.known) return this.known;
+    this.known = [0];
+    for (BREAK.lastIndex = 0; BREAK.test(this.text); ) this.known.push(BREAK.lastIndex);
     return this.known;
   }
 

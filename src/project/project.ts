@@ -37,7 +37,7 @@ export interface Project {
 }
 
 /** A task for each of `items`. */
-interface Work<N extends TaskName> {
+export interface Work<N extends TaskName> {
   /** Names it in the progress bar. */
   readonly label: string;
   readonly shared: Shared<N>;

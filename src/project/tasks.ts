@@ -3,9 +3,9 @@ import { findLackedKeys } from './check/causes/lacked-keys.js';
 import { listSlsFiles } from './check/lines/files.js';
 import { forceFiles, judgeRequisites } from './check/lines/force.js';
 import { readLines } from './check/lines/read.js';
-import { followIncludes, listStates, planCheck } from './check/plan.js';
+import { listStates, planCheck } from './check/plan.js';
 import { readCheck } from './check/question.js';
-import { checkRun } from './check/run.js';
+import { checkRun, tryEntryPoint } from './check/run.js';
 import { findComments } from './editor/actions.js';
 import { completeAt } from './editor/completion/index.js';
 import { annotateFile, previewFile } from './editor/hints.js';
@@ -28,7 +28,7 @@ const PROJECT_TASKS = {
   readCheck,
   planCheck,
   listStates,
-  followIncludes,
+  tryEntryPoint,
   checkRun,
   listSlsFiles,
   forceFiles,

@@ -7,7 +7,7 @@ import { say } from '../../base/message.js';
 import { RUNTIME } from '../runtime/operations.js';
 import type { Dialect, Program, RenderFunction } from '../runtime/template.js';
 import { syntaxError } from '../syntax/literals.js';
-import type { Block, Body, LexerOptions } from '../syntax/nodes.js';
+import type { Block, Body, LexerOptions, Template } from '../syntax/nodes.js';
 import { parse } from '../syntax/parse.js';
 import { firstFolderOnly } from './first-folder.js';
 import { compileBody } from './statements.js';
@@ -27,7 +27,16 @@ export function compile(
   traced: boolean,
   isWatched = false,
 ): Program {
-  const { body, source } = parse(text, options, dialect.tags);
+  return compileTree(parse(text, options, dialect.tags), dialect, traced, isWatched);
+}
+
+/** `compile` for a text that is parsed already. It leaves the tree as it is. */
+export function compileTree(
+  { body, source }: Template,
+  dialect: Dialect,
+  traced: boolean,
+  isWatched = false,
+): Program {
   const constant = constantText(body);
   const writer = new Writer(dialect, traced, source, isWatched);
   const { sites } = writer;

@@ -51,6 +51,8 @@ export interface Program {
 /** A template's text, which can turn offsets into lines and columns. */
 export class TemplateText {
   private readonly lines: Lines;
+  /** By the number of their site. A traced render asks for one at each operation. */
+  readonly places = new Map<number, Place>();
 
   /** Offsets count as if `omitted` were not there. */
   constructor(
@@ -112,7 +114,13 @@ export class Template {
   }
 
   place(site: number): Place {
-    return this.source.place(this.file, this.program.sites[site], this.secret);
+    const { source, file, secret } = this;
+    const known = source.places.get(site);
+    // Files with one content share the source.
+    if (known?.file === file && known.inPillar === secret) return known;
+    const place = source.place(file, this.program.sites[site], secret);
+    source.places.set(site, place);
+    return place;
   }
 
   /** The span of an arm's body. */

@@ -45,6 +45,9 @@ export class Lexer extends Base {
   private readonly brackets: Token[] = [];
   /** The tag being read, or the last one. */
   tag: { readonly kind: TagKind; readonly at: number } = { kind: 'block', at: 0 };
+  /** The most tokens that one tag has had. */
+  longestTag = 0;
+  private tokensInTag = 0;
   /** The likely cause of an error that comes no later than `until`. */
   private suspect: { readonly opener: Token; readonly until: number } | undefined;
 
@@ -137,6 +140,7 @@ export class Lexer extends Base {
     else if (opening === 'lineComment') this.skipLineComment();
     else {
       this.in_code = true;
+      this.tokensInTag = 0;
       this.tag = { kind: opening, at };
       this.queue.push(this.token(opening === 'variable' ? 'variable-start' : 'block-start', match[0], at));
     }
@@ -184,6 +188,7 @@ export class Lexer extends Base {
   }
 
   private readCode(): Token {
+    this.longestTag = Math.max(this.longestTag, ++this.tokensInTag);
     const end = this.readTagEnd() ?? (this.take(SPACES) ? this.readTagEnd() : undefined);
     if (end) return end;
     const at = this.index;

@@ -21,8 +21,10 @@ export function normalizeNewlines(source: string): string {
 export function parse(text: string, options: LexerOptions, tags: Tags): Template {
   const source = normalizeNewlines(text);
   const kept = options.keep_trailing_newline || !source.endsWith('\n') ? source : source.slice(0, -1);
-  const body = new StatementParser(new Lexer(kept, options), tags).parse();
-  checkDepth(body, -1);
+  const lexer = new Lexer(kept, options);
+  const body = new StatementParser(lexer, tags).parse();
+  // Each level takes a token, but for the few that a tag puts around its expression.
+  if (2 * lexer.longestTag > limits().nesting) checkDepth(body, -1);
   return { source, body };
 }
 

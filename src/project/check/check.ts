@@ -4,6 +4,7 @@
  *   question.ts   what is asked; report.ts has the answer
  *   plan.ts       finds the minions and the SLS files, in a render process
  *   fleet.ts      makes the runs, and run.ts carries one out there
+ *   each.ts       makes those of a tree with no top file
  *   guesses/      makes a warning of an error that rests on what we guessed
  *   lines/        checks the lines that no minion ran, and counts them
  *   checker.ts    joins their findings, and coverage.ts what they saw

@@ -1,12 +1,13 @@
 /** The runs of a check: one for each minion, or for each minion and entry point. */
-import { entryPoints } from '../discover/entry-points.js';
+import type { Fault } from '../../base/fault.js';
 import { type Project, run, runEach } from '../project.js';
 import { faultOf } from '../refusal.js';
 import type { View } from '../view.js';
 import { Checker } from './checker.js';
-import type { Followed, Minion } from './plan.js';
+import { checkEntryPoints } from './each.js';
+import type { Minion } from './plan.js';
 import type { CheckQuestion } from './question.js';
-import { pastLimit, type Run } from './result.js';
+import { pastLimit, type Run, type RunResult } from './result.js';
 
 export interface Plan extends Pick<CheckQuestion, 'ignore' | 'mask' | 'listener'> {
   readonly minions: readonly Minion[];
@@ -25,54 +26,35 @@ export async function checkFleet(
   plan: Plan,
 ): Promise<{ checker: Checker; entries?: number }> {
   const { minions, given, each, ignore, mask, listener } = plan;
-  let runs: Run[];
-  if (!each) runs = minions.map((minion) => ({ minion, sls: given.length > 0 ? given : undefined }));
-  else if (given.length > 0) runs = minions.flatMap((minion) => given.map((sls) => ({ minion, sls: [sls] })));
-  else runs = await runsForEntryPoints(project, view, minions, await run(project, 'listStates', { view }));
-
   const checker = new Checker(project, view, plan.madeUp);
-  await runEach(
-    project,
-    'checkRun',
-    {
-      label: 'checking',
-      shared: { view, alone: each, ignore, mask, withLoads: listener !== undefined },
-      items: runs,
-      pastLimit: (fault, { sls }) => pastLimit({ detail: fault.message }, sls),
-    },
-    (result, index) => {
-      if ('refused' in result) throw faultOf(result.refused);
-      checker.add(runs[index].minion.name, result);
-      if (result.loads) listener?.ran(runs[index], result.loads);
-    },
-  );
+  const shared = { view, alone: each, ignore, mask, withLoads: listener !== undefined };
+  const work = {
+    label: 'checking',
+    shared,
+    pastLimit: (fault: Fault, { sls }: Run) => pastLimit({ detail: fault.message }, sls),
+  };
+  const take = (one: Run, result: RunResult): void => {
+    if ('refused' in result) throw faultOf(result.refused);
+    checker.add(one.minion.name, result);
+    if (result.loads) listener?.ran(one, result.loads);
+  };
+  let runs: Run[];
+  if (each && given.length === 0) {
+    const results = await checkEntryPoints(
+      project,
+      work,
+      minions,
+      await run(project, 'listStates', { view }),
+    );
+    for (const [one, result] of results) take(one, result);
+    runs = [...results.keys()];
+  } else {
+    runs = each
+      ? minions.flatMap((minion) => given.map((sls) => ({ minion, sls: [sls] })))
+      : minions.map((minion) => ({ minion, sls: given.length > 0 ? given : undefined }));
+    await runEach(project, 'checkRun', { ...work, items: runs }, (result, index) =>
+      take(runs[index], result),
+    );
+  }
   return { checker, entries: each ? new Set(runs.map(({ sls }) => String(sls))).size : undefined };
-}
-
-/** A run for each minion and each of `names` that is an entry point for that minion. */
-async function runsForEntryPoints(
-  project: Project,
-  view: View,
-  minions: readonly Minion[],
-  names: readonly string[],
-): Promise<Run[]> {
-  const followed: Followed[] = [];
-  await runEach(
-    project,
-    'followIncludes',
-    {
-      label: 'following includes',
-      shared: { view },
-      items: minions.flatMap((minion) => names.map((sls) => ({ minion, sls }))),
-      // It stays an entry point, and its check then names it.
-      pastLimit: () => ({ files: [], fits: true }),
-    },
-    (result) => followed.push(result),
-  );
-  return minions.flatMap((minion, index) => {
-    const own = new Map(names.map((sls, at) => [sls, followed[index * names.length + at]]));
-    return entryPoints(new Map([...own].map(([sls, { files }]) => [sls, files])))
-      .filter((sls) => own.get(sls)?.fits)
-      .map((sls) => ({ minion, sls: [sls] }));
-  });
 }

@@ -1,10 +1,11 @@
 /** The tasks that find out what a check must run. */
-import type { Dict } from '../../semantics/values/dict.js';
+
+import { findSls } from '../../salt/files/sls.js';
 import { fleetMinion } from '../../service/batch-tasks.js';
 import type { Host } from '../../service/host.js';
-import { type Packed, unpack } from '../../service/pack.js';
+import type { Packed } from '../../service/pack.js';
 import type { FleetChoices, Reason } from '../discover/discovery.js';
-import { filesReached, fitsSystem, hasTopFile, stateNames } from '../discover/entry-points.js';
+import { hasTopFile, stateNames } from '../discover/entry-points.js';
 import { fleetOf } from '../discover/fleet.js';
 import type { View } from '../view.js';
 import { Workspace } from '../workspace.js';
@@ -52,23 +53,12 @@ export function planCheck(
   return { ...rest, minions: named, hasTopFile: hasTop || areSuites };
 }
 
+/** An SLS, with the path of its file. */
+export type Named = readonly [sls: string, path: string];
+
 /** The SLS files that are meant to be applied. */
-export function listStates({ view }: { view: View }, host: Host): string[] {
-  return stateNames(Workspace.of(view, host));
-}
-
-export interface Followed {
-  /** Those that the SLS takes in, its own first. */
-  readonly files: readonly string[];
-  /** Whether it is meant for the minion's system. */
-  readonly fits: boolean;
-}
-
-export function followIncludes(
-  { view, item: { minion, sls } }: { view: View; item: { minion: Minion; sls: string } },
-  host: Host,
-): Followed {
+export function listStates({ view }: { view: View }, host: Host): Named[] {
   const workspace = Workspace.of(view, host);
-  const request = workspace.request(unpack(minion.fields) as Dict);
-  return { files: filesReached(workspace, request, sls), fits: fitsSystem(sls, request) };
+  const { tree } = workspace;
+  return stateNames(workspace).map((sls) => [sls, (tree && findSls(tree, sls)?.path) ?? '']);
 }

@@ -24,6 +24,16 @@ export interface Checked {
 /** `refused` is the problem with a request that could not be checked. */
 export type RunResult = Checked | { readonly refused: Packed };
 
+/** The run of an SLS that may be an entry point. */
+export interface Tried {
+  /** Those that the SLS takes in, its own first. */
+  readonly files: readonly string[];
+  /** Whether it is meant for the minion's system. */
+  readonly fits: boolean;
+  /** Absent if it would take many further runs, which only an entry point is worth. */
+  readonly result?: RunResult;
+}
+
 /** A result whose one finding is the limit. */
 export function pastLimit({ detail, file, line, root }: Omit<Warning, 'code'>, sls: Run['sls']): Checked {
   const why = `${sls?.join(', ') ?? 'the highstate'} could not be checked: ${detail}`;

@@ -1,12 +1,12 @@
 /** One run of a check, in a render process. It depends on nothing but its input. */
 import { Reach } from '../../salt/context/reached.js';
 import type { SharedStore } from '../../salt/files/reuse/store.js';
-import { check } from '../../salt/operations/check.js';
-import type { Dict } from '../../semantics/values/dict.js';
+import { check, inspect, replyOf } from '../../salt/operations/check.js';
+import { Dict } from '../../semantics/values/dict.js';
 import { fromPlain, toPlain } from '../../semantics/values/plain.js';
 import type { Host } from '../../service/host.js';
 import { pack, unpack } from '../../service/pack.js';
-import { stateNames } from '../discover/entry-points.js';
+import { fitsSystem, stateNames } from '../discover/entry-points.js';
 import type { View } from '../view.js';
 import { Workspace } from '../workspace.js';
 import { withGuessesNamed } from './guesses/guesses.js';
@@ -14,7 +14,7 @@ import { asWarning, Trial } from './guesses/trial.js';
 import { type Loads, loadsOf } from './loads.js';
 import type { CheckQuestion } from './question.js';
 import type { Coverage, Finding, Warning } from './report.js';
-import { pastLimit, type Run, type RunResult } from './result.js';
+import { pastLimit, type Run, type RunResult, type Tried } from './result.js';
 
 /** What an SLS checked alone may lack only because it is meant to be applied beside others. */
 const NEEDS_COMPANY = ['missing_requisite', 'missing_extend'];
@@ -30,14 +30,38 @@ interface Input extends Pick<CheckQuestion, 'ignore' | 'mask'> {
   readonly item: Run;
 }
 
-export function checkRun({ view, alone, ignore, mask, withLoads, item }: Input, host: Host): RunResult {
-  const workspace = Workspace.of(view, host);
-  const request = workspace
+export function checkRun(input: Input, host: Host): RunResult {
+  const workspace = Workspace.of(input.view, host);
+  const request = requestOf(workspace, input);
+  return finished(input, host, request, checkOnce(workspace, request, input.withLoads));
+}
+
+/** `checkRun` for one SLS, which also shows the files that it takes in. */
+export function tryEntryPoint(input: Input, host: Host): Tried {
+  const workspace = Workspace.of(input.view, host);
+  const request = requestOf(workspace, input);
+  const first = checkOnce(workspace, request, input.withLoads);
+  const fits = fitsSystem(String(input.item.sls), request);
+  if ('refused' in first) return { files: [], fits, result: first };
+  const isDone = fits && !first.findings.some(isLonely);
+  return {
+    files: first.files ?? [],
+    fits,
+    result: isDone ? finished(input, host, request, first) : undefined,
+  };
+}
+
+function requestOf(workspace: Workspace, { ignore, mask, item }: Input): Dict {
+  return workspace
     .request(fromPlain({ ignore, mask }) as Dict)
     .update(unpack(item.minion.fields) as Dict)
     .update(fromPlain({ sls: item.sls }) as Dict);
-  const result = checkOnce(workspace, request, withLoads);
+}
+
+/** `result`, with the errors that further runs explain as warnings. */
+function finished({ view, alone, item }: Input, host: Host, request: Dict, result: RunResult): RunResult {
   if ('refused' in result) return result;
+  const workspace = Workspace.of(view, host);
   const findings = alone ? inCompany(workspace, result.findings, request) : result.findings;
   const again = (other: Dict): readonly Finding[] => {
     const repeated = checkOnce(workspace, other);
@@ -63,13 +87,16 @@ function asEarlier<T>(store: SharedStore | undefined, part: T): T {
   return earlier ?? part;
 }
 
-function checkOnce(workspace: Workspace, request: Dict, withLoads = false): RunResult {
+function checkOnce(workspace: Workspace, request: Dict, withLoads = false): RunResult & { files?: string[] } {
   const reach = new Reach();
   let loads: Loads | undefined;
+  let files: string[] = [];
   const outcome = workspace.perform('check', request, {
     ...check,
     run(session, input) {
-      const reply = check.run(session, input);
+      const checked = inspect(session, input.sls, input.ignore, true);
+      const reply = replyOf(session, checked);
+      files = checked.visits.flatMap(({ file }) => file?.path ?? []);
       reach.add(session.journal.reached);
       if (withLoads) loads = loadsOf(session);
       return reply;
@@ -79,14 +106,19 @@ function checkOnce(workspace: Workspace, request: Dict, withLoads = false): RunR
     if (outcome.fault.code !== 'limit') return { refused: pack(outcome.problem) };
     return pastLimit(toPlain(outcome.problem) as Warning, request.get('sls') as Run['sls']);
   }
-  const { data, coverage } = toPlain(outcome.value) as { data: Finding[]; coverage: Coverage };
+  const { data, coverage } = toPlain(Dict.of(outcome.value)) as { data: Finding[]; coverage: Coverage };
   return {
     findings: data,
     warnings: toPlain(outcome.warnings) as Warning[],
     coverage,
     reached: reach.list(),
     loads,
+    files,
   };
+}
+
+function isLonely({ code }: Finding): boolean {
+  return NEEDS_COMPANY.includes(code);
 }
 
 /**
@@ -95,7 +127,6 @@ function checkOnce(workspace: Workspace, request: Dict, withLoads = false): RunR
  */
 function inCompany(workspace: Workspace, findings: readonly Finding[], request: Dict): readonly Finding[] {
   const [sls] = request.get('sls') as string[];
-  const isLonely = ({ code }: Finding): boolean => NEEDS_COMPANY.includes(code);
   const placeOf = ({ file, line }: Finding): string => `${file}:${line}`;
   if (!findings.some(isLonely)) return findings;
   const solvedBy = (company: string[]): ((finding: Finding) => boolean) => {

@@ -2,10 +2,8 @@
 
 import { isIn } from '../../salt/analysis/reading/index.js';
 import { isSpareTop } from '../../salt/analysis/reading/roles.js';
-import { Faults } from '../../salt/files/faults.js';
 import { findSls, slsNames } from '../../salt/files/sls.js';
 import { platformGrains } from '../../salt/releases/platforms.js';
-import { HighState } from '../../salt/states/render.js';
 import { findTopFile } from '../../salt/top/file.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -56,23 +54,6 @@ export function stateNames({ tree, snapshot }: Workspace): string[] {
     const file = !NOT_STATES.test(name) && findSls(tree, name);
     return file && !isSpareTop(file) && !pillars.some((pillar) => isIn(pillar, file));
   });
-}
-
-/** The files that `sls` takes in for the minion of `request`, its own first. */
-export function filesReached(workspace: Workspace, request: Dict, sls: string): string[] {
-  const outcome = workspace.perform('check', request, {
-    read: () => undefined,
-    // In the check's own mode, so that the check finds each file compiled and rendered.
-    mode: () => 'check',
-    run(session) {
-      const faults = new Faults();
-      session.compilePillar(faults);
-      const highState = new HighState(session, new Map([[session.saltenv, [{ sls }]]]), faults);
-      highState.render();
-      return highState.visits.flatMap(({ file }) => file?.path ?? []);
-    },
-  });
-  return outcome.fault ? [] : outcome.value;
 }
 
 /** The names whose files no other takes in. Of files that include one another, the first stands for all. */

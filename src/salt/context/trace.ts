@@ -51,13 +51,15 @@ export class Trace implements TraceListener {
   /** Marks `value` as the grains, the pillar or the opts. */
   follow(source: Store, value: Value, prefix = ''): void {
     if (Array.isArray(value)) {
-      for (const [i, item] of value.entries()) this.follow(source, item, `${prefix}${i}:`);
+      for (let i = 0; i < value.length; i++)
+        if (typeof value[i] === 'object') this.follow(source, value[i], `${prefix}${i}:`);
     } else if (value instanceof Dict && !this.positions.has(value)) {
       this.positions.set(value, { source, prefix });
+      const withOrigins = givesOrigins(this.context.mode);
       value.each((item, key) => {
+        if (!withOrigins && typeof item !== 'object') return;
         const path = prefix + str(key);
-        if (givesOrigins(this.context.mode))
-          value.setOrigin(key, { ...value.originOf(key), source, key: path });
+        if (withOrigins) value.setOrigin(key, { ...value.originOf(key), source, key: path });
         this.follow(source, item, `${path}:`);
       });
     }

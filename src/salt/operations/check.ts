@@ -105,6 +105,16 @@ function unansweredNames(session: Session): string[] {
   return [...new Set(names)].sort();
 }
 
+export function replyOf(
+  session: Session,
+  { findings, coverage }: CheckedTree,
+): { data: Dict[]; coverage: Dict } {
+  return {
+    data: findings.map((finding) => replied(session, finding)),
+    coverage: coverage.toDict(unansweredNames(session)),
+  };
+}
+
 export const check = operation({
   tag: 'Trees',
   summary: 'Find what would fail in a deploy',
@@ -137,10 +147,8 @@ export const check = operation({
   mode: () => 'check',
   maskLevel: ({ mask }, site) => mask ?? site.mask,
   run(session, { sls, ignore, show_needs }) {
-    const { findings, coverage } = inspect(session, sls, ignore, true);
     return {
-      data: findings.map((finding) => replied(session, finding)),
-      coverage: coverage.toDict(unansweredNames(session)),
+      ...replyOf(session, inspect(session, sls, ignore, true)),
       needs: show_needs ? [...session.journal.needs.values()] : undefined,
     };
   },

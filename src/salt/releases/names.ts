@@ -1,20 +1,23 @@
 import { type Message, term } from '../../base/message.js';
-import type { ModuleKind, Tables } from './tables.js';
+import { type ModuleKind, splitName, type Tables } from './tables.js';
+
+const KINDS = ['modules', 'states'] as const;
 
 const namesByRelease = new Map<Tables, Set<string>>();
 
 /** Whether a module, a function or a state's argument of this release is called so, alone or as `module.function`. */
 export function isSaltName(tables: Tables, name: string): boolean {
+  const [module, fun] = splitName(name);
+  if (fun !== '') return KINDS.some((kind) => tables.functionsOf(kind, module)?.includes(fun));
   if (!namesByRelease.has(tables)) namesByRelease.set(tables, namesOf(tables));
   return (namesByRelease.get(tables) as Set<string>).has(name);
 }
 
 function namesOf(tables: Tables): Set<string> {
   const names = new Set(tables.keywords);
-  for (const kind of ['modules', 'states'] as const) {
+  for (const kind of KINDS) {
     for (const module of tables[kind].keys()) {
-      for (const fun of tables.functionsOf(kind, module) ?? [])
-        names.add(module).add(fun).add(`${module}.${fun}`);
+      for (const fun of tables.functionsOf(kind, module) ?? []) names.add(module).add(fun);
     }
   }
   for (const { functions, extras = [] } of tables.states.values()) {

@@ -1,11 +1,13 @@
 /** A lookup in a map often fails only since the pillar has nothing to lay over its defaults. */
-import { readTree } from '../../../salt/analysis/reading/index.js';
+import type { Use } from '../../../salt/analysis/reading/index.js';
 import { check } from '../../../salt/operations/check.js';
 import type { Dict } from '../../../semantics/values/dict.js';
 import type { Host } from '../../../service/host.js';
 import { unpack } from '../../../service/pack.js';
 import type { View } from '../../view.js';
 import { Workspace } from '../../workspace.js';
+import { readTreeOf } from '../lines/files.js';
+import { keyOf } from '../lines/located.js';
 import type { Minion } from '../plan.js';
 
 interface Input {
@@ -18,26 +20,26 @@ interface Input {
 /** For each file, the top keys that the minion's pillar lacks, of those that the file or a direct import asks for. */
 export function findLackedKeys({ view, minion, files }: Input, host: Host): string[][] {
   const workspace = Workspace.of(view, host);
+  const tree = readTreeOf({ view, minion }, host);
+  // Most files of a formula import one map.
+  const known = new Map<string, Use[]>();
+  const usesOf = (file: string): Use[] => {
+    const read = tree?.byKey.get(keyOf({ root: 'states', file }));
+    const uses = known.get(file) ?? (tree && read ? tree.reading.usesOf(read) : []);
+    known.set(file, uses);
+    return uses;
+  };
   const outcome = workspace.perform('check', workspace.request(unpack(minion.fields) as Dict), {
     ...check,
-    run(session) {
-      const reading = readTree(session);
-      const byPath = new Map(
-        reading.files.flatMap((read) => (read.root === 'states' ? [[read.file.path, read]] : [])),
-      );
-      const usesOf = (path: string) => {
-        const read = byPath.get(path);
-        return read ? reading.usesOf(read) : [];
-      };
-      return files.map((file) => {
+    run: (session) =>
+      files.map((file) => {
         const own = usesOf(file);
         const imported = own.flatMap((use) => (use.kind === 'import' ? use.files.flatMap(usesOf) : []));
         const keys = [...own, ...imported].flatMap(({ kind, name }) =>
           kind === 'pillar' ? name.split(':')[0] : [],
         );
         return [...new Set(keys)].filter((key) => !key.includes('*') && !session.pillar.has(key));
-      });
-    },
+      }),
   });
   return outcome.fault ? [] : outcome.value;
 }

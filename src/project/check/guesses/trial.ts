@@ -1,5 +1,5 @@
 /** What is at hand to tell whether a finding rests on a guess. Each part is worked out only when it is asked for. */
-import { type ReadFile, readOne } from '../../../salt/analysis/reading/index.js';
+import { type ReadFile, readUnlinked } from '../../../salt/analysis/reading/index.js';
 import { MASKED } from '../../../salt/data/masking/marks.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { hasTopFile } from '../../discover/entry-points.js';
@@ -60,12 +60,13 @@ export class Trial {
     return this.hasTop;
   }
 
+  /** The finding's file by itself, with no link to another. */
   fileOf({ file, root }: Finding): ReadFile | undefined {
     if (file === undefined || root === undefined) return undefined;
     const outcome = this.workspace.inspect('states', this.unasked, (session) =>
-      readOne(session, root, file, true),
+      readUnlinked(session, root, file),
     );
-    return outcome.fault ? undefined : outcome.value?.read;
+    return outcome.fault ? undefined : outcome.value;
   }
 
   /** The request without the fields that only a check takes. */

@@ -42,8 +42,8 @@ export function fixOf({ code, severity, detail, place }: Warning): Fix | undefin
  * takes, and differ by just one character: `ipaddr` is no typo of `ip_addrs`.
  */
 function isTypo(written: string, meant: string): boolean {
-  const isKnown = Object.values(TABLES).some((tables) => isSaltName(tables, written));
-  return !isKnown && Math.abs(written.length - meant.length) <= 1;
+  if (Math.abs(written.length - meant.length) > 1) return false;
+  return !Object.values(TABLES).some((tables) => isSaltName(tables, written));
 }
 
 function lettersOf(name: string): string {

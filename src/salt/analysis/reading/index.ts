@@ -105,23 +105,9 @@ export function readAlone(
   path: string,
   isRendered: boolean,
 ): { role: Role; findings: Finding[] } | undefined {
-  const found = readOne(context, root, path, isRendered);
+  const found = findIn(context, root, path);
   if (!found) return undefined;
-  const { read, files } = found;
-  return { role: read.role, findings: readingOf(context, [files]).findingsOf(read, isRendered) };
-}
-
-/** The file of `readAlone`, among those that it leads to. */
-export function readOne(
-  context: RenderContext,
-  root: Root,
-  path: string,
-  isRendered: boolean,
-): { read: ReadFile; files: Files } | undefined {
-  const trees = root === 'pillar' ? pillarTrees(context.site.snapshot) : [context.tree(context.saltenv)];
-  const tree = trees.find((one) => one?.file(path));
-  const file = tree?.file(path);
-  if (!tree || !file) return undefined;
+  const { tree, file } = found;
   const isTemplate = isRendered && root === 'states' && roleOf(context, file, root) === 'data';
   const files = isTemplate ? Files.ofTemplates(context, tree, [file]) : Files.of(context, tree, root, [file]);
   const read = files.all.find((one) => one.file.path === path);
@@ -129,7 +115,28 @@ export function readOne(
   read.isCertain ||= isRendered;
   // Only the files that load it tell which variables it gets.
   read.given.isOpen ||= isTemplate;
-  return { read, files };
+  return { role: read.role, findings: readingOf(context, [files]).findingsOf(read, isRendered) };
+}
+
+/** A file that a minion's run has loaded, with no link to those that it imports. */
+export function readUnlinked(context: RenderContext, root: Root, path: string): ReadFile | undefined {
+  const found = findIn(context, root, path);
+  if (!found) return undefined;
+  const { tree, file } = found;
+  const own = roleOf(context, file, root);
+  const role = own === 'data' ? 'template' : own;
+  return new ReadFile(file, tree, root, role, loadingOf(context, file, role), new Names());
+}
+
+function findIn(
+  context: RenderContext,
+  root: Root,
+  path: string,
+): { tree: Tree; file: SourceFile } | undefined {
+  const trees = root === 'pillar' ? pillarTrees(context.site.snapshot) : [context.tree(context.saltenv)];
+  const tree = trees.find((one) => one?.file(path));
+  const file = tree?.file(path);
+  return tree && file && { tree, file };
 }
 
 export function holdsNoStates(role: Role): boolean {

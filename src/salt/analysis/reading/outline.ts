@@ -5,9 +5,9 @@ import type { Extent } from '../../../base/lines.js';
 import { type AnyNode, children, findAll } from '../../../jinja/compiler/walk.js';
 import { type Site, TemplateText } from '../../../jinja/runtime/template.js';
 import type { Body } from '../../../jinja/syntax/nodes.js';
-import { normalizeNewlines, parse } from '../../../jinja/syntax/parse.js';
+import { normalizeNewlines } from '../../../jinja/syntax/parse.js';
 import type { SourceFile } from '../../files/site.js';
-import { type Loading, textToCompile } from '../../renderers/jinja/programs.js';
+import { type Loading, syntaxTreeOf, textToCompile } from '../../renderers/jinja/programs.js';
 import { Scopes } from './scopes.js';
 import { Skeleton } from './skeleton.js';
 
@@ -32,7 +32,7 @@ export class Outline {
   constructor(file: SourceFile, loading: Loading | undefined) {
     this.source = normalizeNewlines(textToCompile(file, loading?.omitted));
     this.text = new TemplateText(file.text(), loading?.omitted);
-    const body = loading && parsed(this.source, loading);
+    const body = loading && parsed(file, loading);
     this.parses = !loading || body !== undefined;
     this.body = body ?? plainBody(this.source);
     this.scopes = new Scopes(this.body);
@@ -65,7 +65,7 @@ export class Outline {
 
   /** Whether it may export more than its own text shows. */
   get isOpen(): boolean {
-    return !this.parses || findAll(this.body, 'Extends').length > 0;
+    return !this.parses || [...this.scopes.loads.keys()].some(({ kind }) => kind === 'Extends');
   }
 
   /** An extent that is no Site counts as literal text. */
@@ -88,9 +88,9 @@ export function outlineOf(file: SourceFile, loading: Loading | undefined): Outli
   return outline;
 }
 
-function parsed(source: string, { syntax, dialect }: Loading): Body | undefined {
+function parsed(file: SourceFile, loading: Loading): Body | undefined {
   try {
-    return parse(source, syntax.options, dialect.tags).body;
+    return syntaxTreeOf(file, loading).body;
   } catch (error) {
     if (error instanceof Fault) return undefined;
     throw error;

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { Fault } from '../../../base/fault.js';
-import { compile } from '../../../jinja/compiler/compile.js';
+import { compileTree } from '../../../jinja/compiler/compile.js';
 import {
   type Dialect,
   type Program,
@@ -8,7 +8,8 @@ import {
   Template,
   TemplateText,
 } from '../../../jinja/runtime/template.js';
-import { normalizeNewlines } from '../../../jinja/syntax/parse.js';
+import type { Template as Parsed } from '../../../jinja/syntax/nodes.js';
+import { normalizeNewlines, parse } from '../../../jinja/syntax/parse.js';
 import { noteConstantText } from '../../context/loading/load.js';
 import type { RenderContext } from '../../context/render-context.js';
 import type { SourceFile } from '../../files/site.js';
@@ -30,6 +31,9 @@ interface Compiled {
 
 /** By content, lexer options and tracing, so that every path, revision and request shares them. */
 const programs = new LRUCache<string, Compiled>({ maxSize: CACHE_SIZE });
+
+/** A file that is read is most often compiled next, so its tree waits for that. */
+const waitingTrees = new WeakMap<SourceFile, { readonly key: string; readonly tree: Parsed }>();
 
 export interface Loading {
   readonly syntax: Syntax;
@@ -65,14 +69,27 @@ export function textToCompile(file: SourceFile, omitted: Span | undefined): stri
   return text.slice(0, omitted[0]) + text.slice(omitted[1]);
 }
 
+/** For the reading. Fails as `parse` does. */
+export function syntaxTreeOf(file: SourceFile, loading: Loading): Parsed {
+  const tree = takeTree(file, loading);
+  waitingTrees.set(file, { key: loading.syntax.key, tree });
+  return tree;
+}
+
+function takeTree(file: SourceFile, { syntax, dialect, omitted }: Loading): Parsed {
+  const waiting = waitingTrees.get(file);
+  waitingTrees.delete(file);
+  if (waiting?.key === syntax.key) return waiting.tree;
+  return parse(textToCompile(file, omitted), syntax.options, dialect.tags);
+}
+
 function treeHas({ minion }: Loading, [kind, name]: Added): boolean {
   return minion !== undefined && addedBuiltin(minion, kind, name) !== undefined;
 }
 
 function compileFile(key: string, file: SourceFile, loading: Loading): Compiled {
-  const { syntax, dialect, omitted, traced, secret } = loading;
+  const { dialect, omitted, traced, secret } = loading;
   const source = new TemplateText(file.text(), omitted);
-  const text = textToCompile(file, omitted);
   const added: Added[] = [];
   const isAdded = (...wanted: Added): boolean => {
     added.push(wanted);
@@ -82,10 +99,10 @@ function compileFile(key: string, file: SourceFile, loading: Loading): Compiled 
     const compiled = {
       source,
       added,
-      program: compile(text, syntax.options, { ...dialect, isAdded }, traced, loading.isWatched),
+      program: compileTree(takeTree(file, loading), { ...dialect, isAdded }, traced, loading.isWatched),
     };
     if (compiled.program.constant !== undefined) noteConstantText(compiled.program.constant);
-    programs.set(key, compiled, { size: text.length + OVERHEAD });
+    programs.set(key, compiled, { size: file.text().length + OVERHEAD });
     return compiled;
   } catch (error) {
     if (error instanceof Fault)
