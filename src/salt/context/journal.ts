@@ -64,7 +64,21 @@ export function fileOf(place: Place | undefined): string {
 }
 
 /** These follow from what a render read, and their givers keep no other note of them. */
-const REPEATABLE: readonly FindingCode[] = ['unanswered', 'unknown_branch', 'retyped'];
+const REPEATABLE: readonly FindingCode[] = [
+  'assumed_root',
+  'bad_target',
+  'env_order',
+  'ignored_defaults',
+  'inventory_gap',
+  'invisible_character',
+  'missing_source',
+  'misspelt_key',
+  'relative_import',
+  'retyped',
+  'stand_in',
+  'unanswered',
+  'unknown_branch',
+];
 
 /** What a log entry counts for beside its message, so that empty ones cannot pile up. */
 const LOG_OVERHEAD = 32;

@@ -3,6 +3,7 @@ import { Fault, type Place } from '../../base/fault.js';
 import type { Message } from '../../base/message.js';
 import { itemOrigins } from '../../base/origin.js';
 import { repr } from '../../semantics/operations/print.js';
+import { deepCopy } from '../../semantics/values/copy.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import type { SourceFile } from './site.js';
@@ -63,6 +64,14 @@ export function textOrNothing(file: SourceFile | undefined): string {
 export function keptFault<T extends Fault>(fault: T): T {
   fault.stack = undefined;
   return fault;
+}
+
+/** A copy that may be placed and reworded anew. */
+export function copyOfFault(fault: Fault): Fault {
+  const needs = needsOf(fault).map(deepCopy);
+  const members = needs.length > 0 ? { ...fault.members, needs } : fault.members;
+  const copy: Fault = Object.create(Object.getPrototypeOf(fault));
+  return Object.assign(copy, fault, { message: fault.message, chain: [...fault.chain], members });
 }
 
 const ENDING = ['limit', 'forbidden', 'bad_request'];

@@ -1,10 +1,12 @@
+import { Fault, type FaultCode } from '../../base/fault.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { partsOf } from '../../semantics/values/joined.js';
 import { spoilWatchers } from '../../semantics/values/watch.js';
 import { joinedPassages } from '../context/loading/passages.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { Job, Rendered } from '../context/renderer.js';
-import { reuse } from '../context/reuse.js';
+import { type Outcome, reuse } from '../context/reuse.js';
+import { copyOfFault } from '../files/faults.js';
 import type { SharedStore } from '../files/reuse/store.js';
 import { WatchedTree } from '../files/watched-tree.js';
 
@@ -12,6 +14,24 @@ import { WatchedTree } from '../files/watched-tree.js';
 const SIZE_PER_CHARACTER = 14;
 /** The same for a text alone. */
 const SIZE_OF_TEXT = 2;
+
+const FAULT_SIZE = 1500;
+
+/** These faults follow from what a render read, as its result would. */
+const OF_THE_TEMPLATE: readonly FaultCode[] = [
+  'syntax',
+  'undefined',
+  'template_not_found',
+  'runtime',
+  'yaml',
+  'needs_answer',
+  'unsupported',
+];
+
+interface Ending {
+  readonly text?: string;
+  readonly fault?: Fault;
+}
 
 /** What `render` makes of a job, from `store` if that file has read the same values before. `how` names the pipe. */
 export function reusedRender(
@@ -25,20 +45,37 @@ export function reusedRender(
   const tree = new WatchedTree(job.tree);
   const kind = `${+secret}${+!!keywords}${+!!given}`;
   const key = `${context.situation}${kind}${file.hash}\0${file.path}\0${saltenv}\0${how}`;
-  const { values, rest: text } = reuse<string | undefined>(context, store, {
+  const run = (): Outcome<Ending> => {
+    const { lookups } = context.journal;
+    const first = lookups.length;
+    const outcome = outcomeOf(() => render({ ...job, tree }), secret);
+    // A state's context is compared by its values, which may have been set on other lines next time.
+    if (job.chunk && lookups.slice(first).some(({ origins }) => origins.length > 0)) spoilWatchers();
+    return outcome;
+  };
+  const { values, rest } = reuse<Ending>(context, store, {
     key,
     roots: [tree, variables, keywords ?? variables, given ?? variables],
-    run() {
-      const { lookups } = context.journal;
-      const first = lookups.length;
-      const { data, text } = render({ ...job, tree });
-      // A state's context is compared by its values, which may have been set on other lines next time.
-      if (job.chunk && lookups.slice(first).some(({ origins }) => origins.length > 0)) spoilWatchers();
-      const values = data instanceof Dict ? partsOf(data) : [data ?? null];
-      return { values: data === undefined ? [] : values, rest: text };
-    },
-    sizeOf: (_, text = '') =>
-      text.length * (how === 'jinja' ? SIZE_OF_TEXT : SIZE_PER_CHARACTER * (context.trace ? 3 : 1)),
+    run,
+    sizeOf: (_, { text = '', fault }) =>
+      fault
+        ? FAULT_SIZE
+        : text.length * (how === 'jinja' ? SIZE_OF_TEXT : SIZE_PER_CHARACTER * (context.trace ? 3 : 1)),
   });
-  return { data: values.length > 1 ? joinedPassages(values as Dict[]) : values[0], text };
+  if (rest.fault) throw copyOfFault(rest.fault);
+  return { data: values.length > 1 ? joinedPassages(values as Dict[]) : values[0], text: rest.text };
+}
+
+/** A pillar file's failure is thrown at once, since masking must then hear of each file that it loaded. */
+function outcomeOf(render: () => Rendered, isSecret: boolean): Outcome<Ending> {
+  try {
+    const { data, text } = render();
+    return {
+      values: data instanceof Dict ? partsOf(data) : data === undefined ? [] : [data],
+      rest: { text },
+    };
+  } catch (error) {
+    if (isSecret || !(error instanceof Fault) || !OF_THE_TEMPLATE.includes(error.code)) throw error;
+    return { values: [], rest: { fault: copyOfFault(error) } };
+  }
 }

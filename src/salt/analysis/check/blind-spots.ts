@@ -14,7 +14,8 @@ import type { Finding } from './findings.js';
 interface Unseen {
   readonly sls?: string;
   readonly text: string;
-  readonly declared: readonly Declared[];
+  /** Worked out when it is first asked for. */
+  declared?: readonly Declared[];
   /** Whether it may also include files that we never reached. */
   readonly open: boolean;
 }
@@ -38,14 +39,14 @@ export class BlindSpots {
     for (const { code, place } of journal.warnings) {
       if (code !== 'unknown_branch' || place?.inPillar) continue;
       // A target has no place. Like a branch in the top file, it may bring in any SLS.
-      if (!place || place.file === 'top.sls') this.unseen.push({ text: '', declared: [], open: true });
+      if (!place || place.file === 'top.sls') this.unseen.push({ text: '', open: true });
       if (!place) continue;
       const line = Math.min(place.line, branches.get(place.file)?.line ?? place.line);
       branches.set(place.file, { line, text: place.source ?? '' });
     }
     for (const { sls, file, rendered } of visits) {
       const branch = file && branches.get(file.path);
-      if (!file) this.unseen.push({ sls, text: '', declared: [], open: true });
+      if (!file) this.unseen.push({ sls, text: '', open: true });
       else if (!rendered) this.add(textOrNothing(file), 0, sls);
       else if (branch || malformed.has(file.path)) this.add(textOrNothing(file), branch?.line, sls);
     }
@@ -64,7 +65,7 @@ export class BlindSpots {
     const start = lines.findIndex((line) => line.startsWith('include:'));
     const end = lines.findIndex((line, index) => index > start && /^(\w|['"/]|\{\{)/.test(line));
     const open = text.startsWith('#!py') || (start >= 0 && blindFrom <= (end < 0 ? lines.length : end));
-    this.unseen.push({ sls, text, declared: declaredIn(lines), open });
+    this.unseen.push({ sls, text, open });
   }
 
   /** `finding` says that `state: target` is missing. Gives it as it is, as a warning, or not at all. */
@@ -87,10 +88,12 @@ export class BlindSpots {
   }
 }
 
-function mayDeclare({ sls, text, declared }: Unseen, state: string, target: string): boolean {
+function mayDeclare(file: Unseen, state: string, target: string): boolean {
+  const { sls, text } = file;
   if (state === 'sls') return sls !== undefined && (fnmatch(sls, target) || fnmatch(target, sls));
   const isMentioned = text.includes(` ${state}.`) || text.includes(`  ${state}:`);
-  return declared.some(({ names, modules }) => {
+  file.declared ??= declaredIn(text.split(/\r?\n/));
+  return file.declared.some(({ names, modules }) => {
     spend(names.length);
     // Under an ID that is written out, a macro from another file may give any module.
     const mayBeAny = isMentioned || names.includes(target);

@@ -101,8 +101,13 @@ export class StateChecks {
       run: () => {
         // One read of the whole state is quicker to repeat than all those that the rules make.
         tell(chunk, Dict.ALL);
+        const [gaps, warnings] = [journal.gaps.length, journal.repeatableWarnings.length];
         const verdict = this.record(chunk);
-        if (verdict.findings.length + verdict.faults.length > 0) spoilWatchers();
+        // Each of these has a place in the state.
+        const lacksSource =
+          journal.gaps.length > gaps ||
+          journal.repeatableWarnings.slice(warnings).some(({ code }) => code === 'missing_source');
+        if (verdict.findings.length + verdict.faults.length > 0 || lacksSource) spoilWatchers();
         return { values: [], rest: verdict };
       },
       sizeOf: (_, verdict) => sizeOf(verdict),
