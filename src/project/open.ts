@@ -1,12 +1,16 @@
 /** A Project with roots and a pool of its own. A server has both already. */
 import { fileURLToPath } from 'node:url';
 import type { Config } from '../config/load.js';
+import { SETTINGS } from '../config/settings.js';
 import { Roots, type RootsOptions } from '../roots/roots.js';
 import { Pool, type PoolOptions } from '../service/pool/pool.js';
 import { misuse, type Project } from './project.js';
 
 /** Node's arguments for a render process. */
 export const RENDER_PROGRAM = [fileURLToPath(new URL('./child.js', import.meta.url))];
+
+/** The share of its memory that a command's render process gives to the file cache. An upgrade keeps each minion in six forms. */
+const CACHE_SHARE = 1 / 6;
 
 export interface OpenProject extends Project {
   /** Ends its processes, and deletes its copies of the files. */
@@ -23,6 +27,8 @@ export async function openFolder(
 ): Promise<OpenProject> {
   // It starts while the roots are read. Nobody else asks it, so nothing is refused for a full queue.
   const settings = { ...config.settings, queue: Infinity };
+  if (isBrief && settings.file_cache_size === SETTINGS.file_cache_size.fallback)
+    settings.file_cache_size = Math.floor(settings['limits.memory'] * CACHE_SHARE);
   const runner = new Pool({ ...config, settings }, { program, first, size: 1, isBrief });
   try {
     const roots = await openRoots(config, rest.onNote, { once: isBrief, skipsLargeFiles: !comparesFiles });

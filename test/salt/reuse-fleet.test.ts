@@ -41,6 +41,8 @@ const ENTRIES = [
   'exclude: [{id: c0}]',
   'include: [b]',
   '1: test.nop',
+  'grain: {test.nop: [{v: "{{ grains.get("fqdn", "") }}{{ pillar.get("wrod") }}"}]}',
+  'fails: {{ pillar.by[grains.os].x if grains.id > "web8" else "test.nop" }}',
 ];
 
 const personal = fc
@@ -66,14 +68,25 @@ const personal = fc
       .map((some) => `${head}${some.join('\n')}\n# ${ID}\n`);
   });
 
-const TREES = fc.record({ ...FILES, 'c.sls': personal, 'top.sls': fc.constant("base: {'*': [a, c, b]}") });
+const TREES = fc.record({
+  ...FILES,
+  'c.sls': personal,
+  'top.sls': fc.constantFrom(
+    "base: {'*': [a, c, b]}",
+    "base: {'*': [c, a], 'web1* and': [b], 'not db1': [b, gone]}",
+  ),
+});
 
 /** The first minions only fill the cache. The last one may be of another kind. */
 const WARMING = 8;
 const fleet = fc
   .tuple(minion, minion)
   .map(([kind, other]) => [
-    ...Array.from({ length: WARMING + 3 }, (_, n) => ({ ...kind, id: `web${n < WARMING ? `0${n}` : n}` })),
+    ...Array.from({ length: WARMING + 3 }, (_, n) => ({
+      ...kind,
+      ...more,
+      id: `web${n < WARMING ? `0${n}` : n}`,
+    })),
     other,
   ]);
 

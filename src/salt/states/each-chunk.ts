@@ -57,7 +57,7 @@ class ChunkStretches<Kept> {
     for (let at = 0; at < chunks.length; at++) {
       if (this.steadiness.isSteady(at)) continue;
       this.runStretch(start, at);
-      if (stencil.blanked.has(at)) this.work.runOwn(chunks[at]);
+      if (chunks[at] !== stencil.chunks[at]) this.work.runOwn(chunks[at]);
       else this.runOne(at);
       start = at + 1;
     }

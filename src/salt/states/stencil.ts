@@ -15,6 +15,7 @@ import type { SharedStore } from '../files/reuse/store.js';
 import { Blanks, hasBlanks } from './blanks.js';
 import { type Lowered, lower } from './compile.js';
 import { Pieces, repeatsAnId } from './pieces.js';
+import { accumulators, isAccumulated } from './template-variables.js';
 import { verifyHigh } from './verify.js';
 
 /** Bytes, roughly, for a chunk and for its state in the high data: plain, and with origins. */
@@ -27,8 +28,12 @@ export interface Stencil extends Lowered {
   /** The faults of the high data, and those of lowering it. */
   readonly malformed: readonly Fault[];
   readonly unlowered: readonly Fault[];
-  /** The places in `chunks` of those that have a blank. */
-  readonly blanked: ReadonlySet<number>;
+}
+
+/** With the places in `chunks` of those that have a blank, and of those that are a `file.accumulated`. */
+interface KeptStencil extends Stencil {
+  readonly blanked: readonly number[];
+  readonly accumulated: readonly number[];
 }
 
 export interface LowState {
@@ -53,7 +58,7 @@ export function lowState(
 ): LowState {
   const shared = store && sharedLowState(context, store, pieces, adjust);
   if (shared) return shared;
-  const stencil = { ...stencilOf(context, pieces, adjust), blanked: new Set<number>() };
+  const stencil = stencilOf(context, pieces, adjust);
   return { chunks: stencil.chunks, stencil };
 }
 
@@ -71,7 +76,7 @@ function sharedLowState(
   const blanks = isCommon ? new Blanks(all) : undefined;
   if (!blanks?.areFaithful) return undefined;
   let ran = false;
-  const { rest: stencil } = reuse<Stencil | undefined>(context, store, {
+  const { rest: stencil } = reuse<KeptStencil | undefined>(context, store, {
     key,
     roots: [blanks],
     run() {
@@ -82,8 +87,12 @@ function sharedLowState(
       const pieces = new Pieces();
       pieces.add(blanks.pieces);
       const made = stencilOf(context, pieces, adjust);
-      const blanked = new Set(made.chunks.flatMap((chunk, at) => (hasBlanks(chunk) ? at : [])));
-      return { values: [], rest: { ...made, blanked } };
+      const placesOf = (fits: (chunk: Dict) => boolean): number[] =>
+        made.chunks.flatMap((chunk, at) => (fits(chunk) ? at : []));
+      return {
+        values: [],
+        rest: { ...made, blanked: placesOf(hasBlanks), accumulated: placesOf(isAccumulated) },
+      };
     },
     keep(made) {
       if (made) [...made.malformed, ...made.unlowered, ...made.refusals].forEach(keptFault);
@@ -95,14 +104,14 @@ function sharedLowState(
   if (!stencil || blanks.hideAnyOf(stencil.sought)) return undefined;
   const chunks = [...stencil.chunks];
   for (const at of stencil.blanked) chunks[at] = blanks.filled(chunks[at]);
+  accumulators(
+    chunks,
+    stencil.accumulated.map((at) => chunks[at]),
+  );
   return { chunks, stencil, store: ran ? undefined : store };
 }
 
-function stencilOf(
-  context: RenderContext,
-  pieces: Pieces,
-  adjust?: (chunk: Dict) => void,
-): Omit<Stencil, 'blanked'> {
+function stencilOf(context: RenderContext, pieces: Pieces, adjust?: (chunk: Dict) => void): Stencil {
   const [malformed, unlowered] = [new Faults(), new Faults()];
   const high = new JoinedDict(pieces.finish(context, malformed));
   verifyHigh(high, malformed, context.journal.unknown, context.release);

@@ -106,13 +106,16 @@ function normalizeMode(mode: Value): Value {
 
 const accumulated = new WeakMap<readonly Dict[], Dict>();
 
-/** The texts of the `file.accumulated` states, by file and accumulator. */
-export function accumulators(chunks: readonly Dict[]): Dict {
+export function isAccumulated(chunk: Dict): boolean {
+  return chunk.get('state') === 'file' && chunk.get('fun') === 'accumulated';
+}
+
+/** The texts of the `file.accumulated` states, by file and accumulator. `some` of the chunks may be known to have them all. */
+export function accumulators(chunks: readonly Dict[], some = chunks): Dict {
   const known = accumulated.get(chunks);
   if (known) return known;
   const byFile = new Dict();
-  for (const chunk of chunks) {
-    if (chunk.get('state') !== 'file' || chunk.get('fun') !== 'accumulated') continue;
+  for (const chunk of some.filter(isAccumulated)) {
     const filename = str(chunk.get('filename') ?? null);
     const byName = byFile.get(filename) ?? new Dict();
     byFile.set(filename, byName);

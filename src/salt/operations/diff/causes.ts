@@ -7,14 +7,14 @@ export const TOP_FILE = 'top.sls';
 
 /** The lists of files that `changes` may come from. The changes of one SLS share theirs, so each is given once. */
 export function causesOf(changes: readonly Dict[], sides: readonly Side[]): string[][] {
-  const visitsOf = groupBy(
-    sides.flatMap(({ visits = [] }) => visits),
-    ({ sls }) => sls,
-  );
-  const statesOf = groupBy(
-    sides.flatMap(({ states }) => states),
-    ({ sls }) => sls,
-  );
+  const names = new Set(changes.map((change) => change.get('sls')));
+  const bySls = <T extends { sls: string }>(ofSides: (readonly T[])[]): Map<string, T[]> =>
+    groupBy(
+      ofSides.flatMap((all) => all.filter(({ sls }) => names.has(sls))),
+      ({ sls }) => sls,
+    );
+  const visitsOf = bySls(sides.map(({ visits = [] }) => visits));
+  const statesOf = bySls(sides.map(({ states }) => states));
   return [...groupBy(changes, (change) => change.get('sls') as string)].flatMap(([sls, ofSls]) => {
     const visits = visitsOf.get(sls) ?? [];
     const own = visits.flatMap(({ file }) => file?.path ?? []);

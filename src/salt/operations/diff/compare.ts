@@ -38,9 +38,10 @@ export function compareSides(from: Side, to: Side, showPillar: boolean): Compari
   const [old, now] = comparableStates(from, to, likeness);
   const hasSettings = old.length + now.length > 0 || !(from.problem || to.problem);
   const [set, reset] = [from, to].map(({ settings = [] }) => (hasSettings ? settings : []));
-  const paired = pairStates([...old, ...set], [...now, ...reset], likeness);
+  const paired = pairStates([...old, ...set], [...now, ...reset], likeness).filter(
+    ([before, after]) => !(before && after && isSameState(before, after, likeness)),
+  );
   const changes = paired.flatMap(([before, after]) => {
-    if (before && after && isSameState(before, after, likeness)) return [];
     const show = changeOf(
       before && new ShownState(before, from),
       after && new ShownState(after, to),
@@ -78,7 +79,8 @@ function pairStates(
   after: readonly PlannedState[],
   likeness: Likeness,
 ): [PlannedState | undefined, PlannedState | undefined][] {
-  const idOf = ({ module, id }: PlannedState): string => `${module}\n${likeness.key(id)}`;
+  const idOf = ({ module, id, label }: PlannedState): string =>
+    likeness.isExact ? label : `${module}\n${likeness.key(id)}`;
   const several = new Set<string>();
   for (const states of [before, after]) {
     const seen = new Set<string>();
@@ -90,14 +92,18 @@ function pairStates(
   });
 }
 
+/** Minions of one kind share most of their PlannedStates, so each notes the one of the old side that it was found to equal. */
+const equalled = new WeakMap<PlannedState, PlannedState>();
+
 /** A quick test for what most states are. One that fails it may still have no change. */
 function isSameState(before: PlannedState, after: PlannedState, likeness: Likeness): boolean {
-  if (before === after) return true;
-  return (
+  if (before === after || equalled.get(after) === before) return true;
+  const isSame =
     before.files.length === after.files.length &&
     before.files.every((file, at) => isSameFile(file, after.files[at])) &&
-    likeness.same(before.args, after.args)
-  );
+    likeness.same(before.args, after.args);
+  if (isSame && likeness.isExact) equalled.set(after, before);
+  return isSame;
 }
 
 function isSameFile(old: PlannedFile, now: PlannedFile): boolean {

@@ -3,7 +3,7 @@ import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { storeForMany } from '../../context/reuse.js';
 import { firstEntry } from '../../data/traverse.js';
-import type { Faults, StateFault } from '../../files/faults.js';
+import type { Faults } from '../../files/faults.js';
 import type { Session } from '../../session/session.js';
 import { type Patterns, refuse, renderPieces, requestedMatches } from '../../states/compile.js';
 import { MissingTarget } from '../../states/extend.js';
@@ -17,10 +17,7 @@ import type { PlannedState } from './planned.js';
 import type { Side } from './side.js';
 
 export interface Compiled {
-  readonly high: Dict;
   readonly low: LowState;
-  readonly chunks: readonly Dict[];
-  readonly refusals: readonly StateFault[];
   readonly visits: readonly Visit[];
   readonly problem?: Dict;
 }
@@ -38,7 +35,7 @@ export function compileLeniently(session: Session, sls: Patterns, faults: Faults
   const store = storeForMany(session);
   const { pieces, highState } = renderPieces(session, matches ?? new Map(), faults, store);
   const low = lowState(session, pieces, store);
-  const { high, malformed, unlowered, refusals } = low.stencil;
+  const { malformed, unlowered, refusals } = low.stencil;
   for (const fault of malformed) faults.add(fault);
   const isWhole = faults.all.length === 0;
   // What an `extend` or a requisite misses may stand in a file that failed.
@@ -48,10 +45,7 @@ export function compileLeniently(session: Session, sls: Patterns, faults: Faults
   // An untraced session ends here, so that the traced one after it finds the places.
   if (failure && !session.trace) throw failure;
   return {
-    high,
     low,
-    chunks: low.chunks,
-    refusals,
     visits: highState.visits,
     problem: failure && problemOf(failure, session.mask),
   };

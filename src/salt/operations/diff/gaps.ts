@@ -86,7 +86,7 @@ export function gapsOf({ unseen, problem, visits = [], states }: Side): Gap[] {
     ...failed.map((file): Gap => ({ root: 'states', file, why: FAILS, hides: 'part' })),
     ...fatal,
     ...(unseen?.gaps ?? []),
-    ...states.flatMap((state) => gapsOfState(state, fileOf)),
+    ...states.filter(mayHaveGap).flatMap((state) => gapsOfState(state, fileOf)),
     ...(missing || failed.length > 0 ? [] : errorsOf(problem).filter(isOfPillar).map(gapOfError)),
   ];
 }
@@ -98,6 +98,13 @@ function isOfPillar(error: Dict): boolean {
 function gapOfError(error: Dict): Gap {
   const file = error.get('file') as string | undefined;
   return { root: isOfPillar(error) ? 'pillar' : 'states', file, why: FAILS, hides: 'files' };
+}
+
+/** A quick test that most states fail. */
+function mayHaveGap({ files, args }: PlannedState): boolean {
+  const source = args.get('source') ?? args.get('sources');
+  const isPlain = source === undefined || (typeof source === 'string' && !source.includes(Unknown.text));
+  return !isPlain || files.some(({ error, unrendered }) => error || unrendered);
 }
 
 function gapsOfState({ files, args, sls }: PlannedState, fileOf: (sls: string) => string | undefined): Gap[] {

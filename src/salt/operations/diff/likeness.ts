@@ -15,6 +15,11 @@ export class Likeness {
     this.names = from === to ? undefined : new RegExp(`(?<![^\\W_])(${either.join('|')})(?![^\\W_])`, 'g');
   }
 
+  /** Whether the sides have one saltenv, so that only equal texts are the same. */
+  get isExact(): boolean {
+    return !this.names;
+  }
+
   /** Equal for texts that are the same. */
   key(text: string): string {
     return this.names ? text.replace(this.names, '\0') : text;
@@ -59,9 +64,10 @@ export function pairs<T>(
 ): [before: T | undefined, after: T | undefined][] {
   const waiting = groupBy(before.toReversed(), keyOf);
   const matched = after.map((item): [T | undefined, T] => [waiting.get(keyOf(item))?.pop(), item]);
-  const taken = new Set(matched.map(([item]) => item));
+  const left = new Set<T>();
+  for (const items of waiting.values()) for (const item of items) left.add(item);
   return [
     ...matched,
-    ...before.filter((item) => !taken.has(item)).map((item): [T, undefined] => [item, undefined]),
+    ...before.filter((item) => left.has(item)).map((item): [T, undefined] => [item, undefined]),
   ];
 }

@@ -131,7 +131,7 @@ export function minionSettings(context: RenderContext): PlannedState[] {
     if (id === undefined || !(own || release.tables.modules.has(module))) return [];
     const values = Dict.single(id, asData(pillar.get(key) ?? null));
     const args = Dict.of({ fun: 'get', name: id }).set(PILLAR, values);
-    return [{ id, sls: PILLAR, module: 'config', name: id, args, files: [] }];
+    return [{ id, sls: PILLAR, module: 'config', label: `config\n${id}`, name: id, args, files: [] }];
   });
 }
 

@@ -22,8 +22,8 @@ import { isInternal } from '../../states/high.js';
 import { KeptFiles, type KeptRenders, keptRendersOf } from '../../states/kept-files.js';
 import { INLINE, managedFiles } from '../../states/managed.js';
 import { FIRST_ORDER } from '../../states/render.js';
+import type { LowState } from '../../states/stencil.js';
 import { problemOf } from '../problem.js';
-import type { Compiled } from './failures.js';
 import { namedFiles, namedPillar, PILLAR, readerOf } from './named.js';
 
 /** A managed file. With neither `text` nor `error`, its contents cannot be known here. */
@@ -50,6 +50,8 @@ export interface PlannedState {
   readonly id: string;
   readonly sls: string;
   readonly module: string;
+  /** Its module and its ID, on two lines. */
+  readonly label: string;
   readonly name: string;
   /** With `fun` and `name`, and without Salt's own bookkeeping. */
   readonly args: Dict;
@@ -64,10 +66,10 @@ const UNPLACED = Dict.of({ code: 'state', detail: 'a source is missing' });
 /** Holds the place of an error until that is masked. */
 const UNMASKED = new Dict();
 
-export function plannedStates(session: Session, compiled: Compiled): PlannedState[] {
+export function plannedStates(session: Session, low: LowState): PlannedState[] {
   const { journal } = session;
   const earlier = journal.warnings.length;
-  const states = new Planner(session, compiled).run();
+  const states = new Planner(session, low).run();
   const isHalfTraced = !session.trace && (journal.unknown || unplacedIn(states).length > 0);
   if (isHalfTraced && (earlier > 0 || !journal.warnings.every(isComplete)))
     throw new Fault('runtime', say`a warning needs a trace`);
@@ -82,9 +84,11 @@ function isComplete({ place, detail }: Warning): boolean {
 /** What tells apart each error that has no place, and its state. */
 export function unplacedIn(states: readonly PlannedState[]): string[] {
   const found: string[] = [];
-  for (const { module, id, name, sls, args, files } of states) {
-    const unplaced = files.at(0)?.unplaced;
-    if (unplaced) found.push(JSON.stringify([module, str(args.get('fun') ?? null), id, name, sls, unplaced]));
+  for (const state of states) {
+    const unplaced = state.files.length > 0 && state.files[0].unplaced;
+    if (!unplaced) continue;
+    const { module, id, name, sls, args } = state;
+    found.push(JSON.stringify([module, str(args.get('fun') ?? null), id, name, sls, unplaced]));
   }
   return found;
 }
@@ -115,14 +119,13 @@ class Planner {
 
   constructor(
     private readonly session: Session,
-    private readonly compiled: Compiled,
+    private readonly low: LowState,
   ) {
     this.context = session.traced();
   }
 
   run(): PlannedState[] {
-    const { context, plans } = this;
-    const { low } = this.compiled;
+    const { context, low, plans } = this;
     const run = (chunk: Dict): Plan => {
       const plan = this.planOf(chunk);
       plans.push(plan);
@@ -163,10 +166,12 @@ class Planner {
     const files = [...managed, ...namedFiles(this.context, chunk, args, managed)];
     const values = namedPillar(this.context, chunk, args);
     if (values) args.set(PILLAR, values);
+    const [id, module] = ['__id__', 'state'].map((key) => str(chunk.get(key) ?? null));
     return {
-      id: str(chunk.get('__id__') ?? null),
+      id,
       sls: str(chunk.get('__sls__') ?? null),
-      module: str(chunk.get('state') ?? null),
+      module,
+      label: `${module}\n${id}`,
       name: str(chunk.get('name') ?? null),
       args,
       chunk,
@@ -180,7 +185,7 @@ class Planner {
       if (!isInternal(key) && !NO_ARGUMENTS.includes(key)) args.set(key, value);
     });
     // Salt numbers the other states by their position, and puts the ID in place of a name that is no string.
-    const { order, name } = declared(this.compiled.high, chunk);
+    const { order, name } = declared(this.low.stencil.high, chunk);
     if (order !== undefined && !(typeof order === 'number' && order >= FIRST_ORDER)) args.set('order', order);
     if (name !== undefined && typeof name !== 'string') args.set('name', name);
     return args;
@@ -194,7 +199,7 @@ class Planner {
       return fault && UNMASKED;
     };
     try {
-      const files = managedFiles(this.context, chunk, this.compiled.chunks);
+      const files = managedFiles(this.context, chunk, this.low.chunks);
       return files.map(({ name, file, templated, contents }, index) => {
         const isExecutable = file && keepsMode(chunk) ? file.isExecutable : undefined;
         const about = { name, source: file?.path, hash: file?.hash, isExecutable };

@@ -11,6 +11,7 @@ import type { Site, Snapshot } from '../../files/site.js';
 import { findSls } from '../../files/sls.js';
 import { withHidden } from '../../session/hidden.js';
 import { Session } from '../../session/session.js';
+import { type LowState, ofStencil } from '../../states/stencil.js';
 import type { Visit } from '../../states/visits.js';
 import { loadTop } from '../../top/matches.js';
 import { perform } from '../perform.js';
@@ -137,7 +138,7 @@ function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnin
     session,
     () => {
       const compiled = compileLeniently(session, sls, faults);
-      return { compiled, planned: plannedStates(session, compiled) };
+      return { compiled, planned: plannedStates(session, compiled.low) };
     },
     ({ compiled }) => compiled.visits,
   );
@@ -157,12 +158,20 @@ function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnin
     settings: minionSettings(session),
     unseen: unseenIn(session),
     run: () => ({
-      chunks: runningOrder(session, compiled.chunks),
-      refusals: compiled.refusals.map(({ finding, detail, place }) =>
+      chunks: inRunningOrder(session, compiled.low),
+      refusals: compiled.low.stencil.refusals.map(({ finding, detail, place }) =>
         findingOf({ code: finding, detail, place }, session.mask),
       ),
     }),
   };
+}
+
+function inRunningOrder(session: Session, low: LowState): Dict[] {
+  const order = ofStencil(session, low, 'running order', ({ chunks }) => {
+    const places = new Map(chunks.map((chunk, at) => [chunk, at]));
+    return runningOrder(session, chunks).map((chunk) => places.get(chunk) as number);
+  });
+  return order.map((at) => low.chunks[at]);
 }
 
 /** Each is kept, since what is worked out once for a fleet hangs on its snapshot. */

@@ -100,11 +100,14 @@ export function orderEffects(from: Run, to: Run, sides: readonly Side[], showPil
 /** Without what only the compilers spell differently: `prerequired`, and a `watch` that can only be a `require`. */
 function levelled(side: Side, releases: readonly Release[]): Side {
   const level = (state: PlannedState): PlannedState => {
+    const isDeaf =
+      (state.args.has('watch') || state.args.has('watch_any')) &&
+      releases.some(
+        (one) => one.ordersByRequisites && !one.tables.has('states', `${state.module}.mod_watch`),
+      );
+    if (!isDeaf && !state.args.has('prerequired')) return state;
     const args = state.args.copy();
     args.delete('prerequired');
-    const isDeaf = releases.some(
-      (one) => one.ordersByRequisites && !one.tables.has('states', `${state.module}.mod_watch`),
-    );
     for (const ending of isDeaf ? ['', '_any'] : []) {
       const items = [`require${ending}`, `watch${ending}`].flatMap((key) => itemsOf(args.get(key)) ?? []);
       args.delete(`watch${ending}`);

@@ -2,40 +2,48 @@
 
 import { Dict } from '../../../semantics/values/dict.js';
 import { itemsOf } from '../../../semantics/values/types.js';
+import { placeFields } from '../../context/places.js';
 import { extensionOf } from '../../releases/tables.js';
-import { check } from '../check.js';
+import type { Session } from '../../session/session.js';
+import { check, inspect, replied } from '../check.js';
 import { perform } from '../perform.js';
 import { type Effect, effectOf, type Setting } from './effects.js';
 
 const OF_ABSENCE: readonly unknown[] = ['unknown_state', 'unknown_function'];
 
-function findingsIn({ read, site }: Setting): Dict[] {
-  const outcome = perform(check, read, site);
+/** Only those that `isShown` picks, by their code, severity and place, get their words. Masking those takes time. */
+function findingsIn({ read, site }: Setting, isShown: (finding: Dict) => boolean): Dict[] {
+  const run = (session: Session, { sls }: { sls?: string[] }): Dict[] => {
+    const { findings } = inspect(session, sls, undefined, true);
+    session.journal.warnings.length = 0;
+    return findings.map((finding) => {
+      const bare = Dict.of({ code: finding.code, severity: finding.severity, ...placeFields(finding.place) });
+      return isShown(bare) ? replied(session, finding) : bare;
+    });
+  };
+  const outcome = perform({ ...check, run }, read, site);
   if (outcome.fault?.code === 'limit') throw outcome.fault;
-  return outcome.fault
-    ? [outcome.problem.copy().set('severity', 'error')]
-    : (outcome.value.get('data') as Dict[]);
+  return outcome.fault ? [outcome.problem.copy().set('severity', 'error')] : outcome.value;
 }
 
 /** `refusals` are new wherever the check finds them too, since the old release failed only that state. */
 export function checkEffects(from: Setting, to: Setting, refusals: readonly Dict[]): Effect[] {
   const keyOf = (finding: Dict): string => `${finding.get('code')} ${effectOf('fails', finding).subject}`;
   const rate = (finding: Dict): string => `${finding.get('severity')} ${keyOf(finding)}`;
-  const known = new Set(findingsIn(from).map(rate));
+  const known = new Set(findingsIn(from, () => false).map(rate));
   const refused = new Set(from.release.ordersByRequisites ? [] : refusals.map(keyOf));
-  return [...findingsIn(to), ...answeredButGone(from, to)]
-    .filter((finding) => refused.has(keyOf(finding)) || !known.has(rate(finding)))
-    .map((finding) => {
-      if (OF_ABSENCE.includes(finding.get('code'))) return goneEffect(finding);
-      if (finding.get('code') === 'masked_pillar') return effectOf('differs', finding);
-      const effect = effectOf(finding.get('severity') === 'error' ? 'fails' : 'warns', finding);
-      if (refused.has(keyOf(finding)))
-        effect.fields.set(
-          'cause',
-          `Salt ${to.release.name} runs no state at all if a requisite is missing or circular`,
-        );
-      return effect;
-    });
+  const isNew = (finding: Dict): boolean => refused.has(keyOf(finding)) || !known.has(rate(finding));
+  return [...findingsIn(to, isNew), ...answeredButGone(from, to)].filter(isNew).map((finding) => {
+    if (OF_ABSENCE.includes(finding.get('code'))) return goneEffect(finding);
+    if (finding.get('code') === 'masked_pillar') return effectOf('differs', finding);
+    const effect = effectOf(finding.get('severity') === 'error' ? 'fails' : 'warns', finding);
+    if (refused.has(keyOf(finding)))
+      effect.fields.set(
+        'cause',
+        `Salt ${to.release.name} runs no state at all if a requisite is missing or circular`,
+      );
+    return effect;
+  });
 }
 
 function goneEffect(finding: Dict): Effect {
@@ -72,7 +80,8 @@ function answeredButGone(from: Setting, to: Setting): Dict[] {
   };
   const [own, shared] = [(itemsOf(to.read().get('answers')) ?? []) as Dict[], to.site.answers ?? []];
   if ([...own, ...shared].every(stays)) return [];
-  return findingsIn({
+  const isGone = (finding: Dict): boolean => finding.get('code') === 'unknown_function';
+  const without: Setting = {
     ...to,
     read: () =>
       to.read().set(
@@ -80,5 +89,6 @@ function answeredButGone(from: Setting, to: Setting): Dict[] {
         (itemsOf(to.read().get('answers')) ?? []).filter((one) => stays(one as Dict)),
       ),
     site: { ...to.site, answers: shared.filter(stays), store: undefined },
-  }).filter((finding) => finding.get('code') === 'unknown_function');
+  };
+  return findingsIn(without, isGone).filter(isGone);
 }

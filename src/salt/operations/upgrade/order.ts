@@ -10,16 +10,45 @@ import { labelOf } from '../../states/sources.js';
 import type { Side } from '../diff/side.js';
 import { type Shared, sharedBy, type Touched, touchedBy } from './touched.js';
 
-export interface Step {
+/** A chunk in its run. Few steps ever move, so all but the `tag` is worked out on demand. Nothing here is masked. */
+export class Step {
   readonly tag: string;
-  /** Not masked. */
-  readonly id: string;
-  readonly module: string;
-  readonly label: string;
-  readonly touched: Touched;
-  readonly where: Whereabouts;
+  private known: Touched | undefined = undefined;
+
+  /** `placed` gives the same chunk with its places. */
+  constructor(
+    private readonly chunk: Dict,
+    private readonly placed: (chunk: Dict) => Dict,
+  ) {
+    this.tag = tagOf(chunk);
+  }
+
+  get id(): string {
+    return str(this.chunk.get('__id__') ?? null);
+  }
+
+  get module(): string {
+    return str(this.chunk.get('state') ?? null);
+  }
+
+  get label(): string {
+    return labelOf(this.chunk);
+  }
+
+  get touched(): Touched {
+    this.known ??= touchedBy(this.chunk);
+    return this.known;
+  }
+
+  get where(): Whereabouts {
+    return whereaboutsOf(this.chunk);
+  }
+
   /** The `file` and `line` of one of its arguments, or else of the state. */
-  place(argument?: string): Dict;
+  place(argument = 'state'): Dict {
+    const traced = this.placed(this.chunk);
+    return Dict.of(placeFields(placeOf(traced, argument) ?? placeOf(traced, 'state')));
+  }
 }
 
 export interface Run {
@@ -41,22 +70,7 @@ export function runOf(side: Side, retrace?: () => Side): Run {
     );
     return traced.get(tagOf(chunk)) ?? chunk;
   };
-  return { steps: chunks.map((chunk) => stepOf(chunk, placed)), refusals };
-}
-
-function stepOf(chunk: Dict, placed: (chunk: Dict) => Dict): Step {
-  return {
-    tag: tagOf(chunk),
-    id: str(chunk.get('__id__') ?? null),
-    module: str(chunk.get('state') ?? null),
-    label: labelOf(chunk),
-    touched: touchedBy(chunk),
-    where: whereaboutsOf(chunk),
-    place(argument = 'state') {
-      const traced = placed(chunk);
-      return Dict.of(placeFields(placeOf(traced, argument) ?? placeOf(traced, 'state')));
-    },
-  };
+  return { steps: chunks.map((chunk) => new Step(chunk, placed)), refusals };
 }
 
 export interface Move {
