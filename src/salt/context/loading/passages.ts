@@ -16,9 +16,10 @@ import type { Text } from '../renderer.js';
 import { reuse } from '../reuse.js';
 import { slsData } from './load.js';
 
-/** A line that can only start an entry of the outermost mapping, or else is a mistake. */
-const ENTRY = /(?<=^|\n)[^\s#.%?:{[-]/g;
-const PREAMBLE = /^(?:(?: *(?:#.*)?|--- *)\n)*$/;
+/** A line with such a start can only start an entry of the outermost mapping, or else is a mistake. */
+const START = String.raw`[^\s#.%?:{[-]`;
+const FIRST_ENTRY = new RegExp(`(?:(?: *(?:#.*)?|--- *)\\n)*${START}`, 'y');
+const NEXT_ENTRY = new RegExp(`\\n${START}`, 'g');
 /** An anchor, or the end of the document. Either means something to the text after it. */
 const REACHES_FURTHER = /(?<![\w>&])&[\w-]|^\.\.\./m;
 
@@ -83,8 +84,12 @@ class Sightings {
 
 /** The first takes in the comments before it. None if the text does not start as a block mapping does. */
 function entryStarts(text: string): number[] {
-  const starts = Array.from(text.matchAll(ENTRY), ({ index }) => index);
-  return starts.length > 0 && PREAMBLE.test(text.slice(0, starts[0])) ? [0, ...starts.slice(1)] : [];
+  FIRST_ENTRY.lastIndex = 0;
+  if (!FIRST_ENTRY.test(text)) return [];
+  const starts = [0];
+  NEXT_ENTRY.lastIndex = FIRST_ENTRY.lastIndex;
+  while (NEXT_ENTRY.test(text)) starts.push(NEXT_ENTRY.lastIndex - 1);
+  return starts;
 }
 
 /** What `slsData` gives, with a part for each passage. Nothing if the text has none in common with earlier ones. */
