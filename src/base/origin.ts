@@ -19,6 +19,12 @@ export interface Origin {
 /** The origins of a list's items, by their index when the list was loaded. */
 export const itemOrigins = new WeakMap<readonly unknown[], (Origin | undefined)[]>();
 
+/** `origin`, with other fields. A spread would lose those that a class works out on demand. */
+export function amended(origin: Origin | undefined, fields: Partial<Origin>): Origin {
+  const { source = 'file', place, valuePlace, written, key, overrode } = origin ?? {};
+  return { source, place, valuePlace, written, key, overrode, ...fields };
+}
+
 /** The history `newer`, followed by what `older` adds to it. */
 export function overriding(newer: Origin, older: Origin | undefined): Origin {
   const history: Origin[] = [];

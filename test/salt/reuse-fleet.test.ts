@@ -79,14 +79,16 @@ const TREES = fc.record({
 
 /** The first minions only fill the cache. The last one may be of another kind. */
 const WARMING = 8;
-const fleet = fc.tuple(minion, minion, fc.constantFrom({}, {}, { platform: 'debian-12' })).map(([kind, other, more]) => [
-  ...Array.from({ length: WARMING + 3 }, (_, n) => ({
-    ...kind,
-    ...more,
-    id: `web${n < WARMING ? `0${n}` : n}`,
-  })),
-  other,
-]);
+const fleet = fc
+  .tuple(minion, minion, fc.constantFrom({}, {}, { platform: 'debian-12' }))
+  .map(([kind, other, more]) => [
+    ...Array.from({ length: WARMING + 3 }, (_, n) => ({
+      ...kind,
+      ...more,
+      id: `web${n < WARMING ? `0${n}` : n}`,
+    })),
+    other,
+  ]);
 
 /** Holds each later minion's `outcome` to the uncached one. `start` gives the function that works it out. */
 function holdsForFleets(numRuns, start) {

@@ -1,5 +1,5 @@
 import { spend } from '../../base/limits.js';
-import type { Origin } from '../../base/origin.js';
+import { amended, type Origin } from '../../base/origin.js';
 import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
@@ -13,7 +13,7 @@ export function originsOf(dict: Dict, inherited?: Origin, prefix = '', origins =
     const origin = dict.originOf(key) ?? inherited;
     if (origin) origins.set(path, withHistory(origin));
     if (value instanceof Dict)
-      originsOf(value, origin && { ...origin, overrode: undefined }, `${path}:`, origins);
+      originsOf(value, origin && amended(origin, { overrode: undefined }), `${path}:`, origins);
   });
   return origins;
 }

@@ -1,7 +1,7 @@
 import type { Place } from '../../base/fault.js';
 import { spend } from '../../base/limits.js';
 import { say, term } from '../../base/message.js';
-import type { Origin } from '../../base/origin.js';
+import { amended, type Origin } from '../../base/origin.js';
 import type { Load } from '../../jinja/runtime/environment.js';
 import type { TraceListener } from '../../jinja/tracing/listener.js';
 import { str } from '../../semantics/operations/print.js';
@@ -59,7 +59,7 @@ export class Trace implements TraceListener {
       value.each((item, key) => {
         if (!withOrigins && typeof item !== 'object') return;
         const path = prefix + str(key);
-        if (withOrigins) value.setOrigin(key, { ...value.originOf(key), source, key: path });
+        if (withOrigins) value.setOrigin(key, amended(value.originOf(key), { source, key: path }));
         this.follow(source, item, `${path}:`);
       });
     }

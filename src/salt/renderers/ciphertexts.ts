@@ -6,7 +6,7 @@ import { asMounted } from '../files/pillar-files.js';
 import { unnoted } from '../files/reads.js';
 import type { Tree } from '../files/site.js';
 
-const BEGIN = '-----BEGIN PGP MESSAGE-----';
+export const BEGIN = '-----BEGIN PGP MESSAGE-----';
 const END = '-----END PGP MESSAGE-----';
 
 export function* ciphertextsIn(text: string): Generator<{ index: number; ciphertext: string }> {

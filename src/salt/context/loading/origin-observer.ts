@@ -29,14 +29,8 @@ export class OriginObserver implements Observer {
 
   entry(container: Dict | Value[], key: Value, keyExtent: Extent, valueExtent: Extent): void {
     const { map } = this.source;
-    const place = (map && placeOfNode(map, keyExtent)) ?? this.fallback;
     const written = this.context.ledger && { text: this.source.text, key: keyExtent, value: valueExtent };
-    const origin: Origin = {
-      source: 'file',
-      place,
-      valuePlace: map && deferredPlace(map, valueExtent),
-      written,
-    };
+    const origin = new LoadedOrigin(map, keyExtent, valueExtent, this.fallback, written);
     if (container instanceof Dict) container.setOrigin(key, origin);
     else {
       const origins = itemOrigins.get(container) ?? [];
@@ -78,9 +72,39 @@ function placeOfNode(map: SourceMap, { start, end }: Extent): Place | undefined 
   return map.placeOf({ start, end });
 }
 
-/** It keeps only the two offsets, and so lets go of the nodes. An empty value has no place. */
-function deferredPlace(map: SourceMap, { start, end }: Extent): Origin['valuePlace'] {
-  return start < end ? () => placeOfNode(map, { start, end }) : undefined;
+/** Few places are ever asked for, so each is found only then. It keeps only the offsets, and so lets go of the nodes. */
+class LoadedOrigin implements Origin {
+  readonly source = 'file';
+  private readonly keyStart: number;
+  private readonly keyEnd: number;
+  private readonly valueStart: number;
+  private readonly valueEnd: number;
+  private found: Place | undefined = undefined;
+
+  constructor(
+    private readonly map: SourceMap | undefined,
+    key: Extent,
+    value: Extent,
+    private readonly fallback: Place | undefined,
+    readonly written: Origin['written'],
+  ) {
+    this.keyStart = key.start;
+    this.keyEnd = key.end;
+    this.valueStart = value.start;
+    this.valueEnd = value.end;
+  }
+
+  get place(): Place | undefined {
+    const { map, keyStart: start, keyEnd: end } = this;
+    this.found ??= (map && placeOfNode(map, { start, end })) ?? this.fallback;
+    return this.found;
+  }
+
+  /** An empty value has no place. */
+  get valuePlace(): Origin['valuePlace'] {
+    const { map, valueStart: start, valueEnd: end } = this;
+    return map && start < end ? () => placeOfNode(map, { start, end }) : undefined;
+  }
 }
 
 function carryUnseen(copy: Value, original: Value | undefined): void {

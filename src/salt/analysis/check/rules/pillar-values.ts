@@ -5,7 +5,7 @@ import { Unknown } from '../../../../semantics/values/types.js';
 import type { RenderContext } from '../../../context/render-context.js';
 import { textsIn } from '../../../data/texts.js';
 import { traverse } from '../../../data/traverse.js';
-import { ciphertextsIn, essenceOf } from '../../../renderers/ciphertexts.js';
+import { BEGIN, ciphertextsIn, essenceOf } from '../../../renderers/ciphertexts.js';
 import { parseSlot, picked } from '../../../states/slots.js';
 import type { Finding } from '../findings.js';
 import { CONDITIONS } from './guards.js';
@@ -104,6 +104,7 @@ export const leftCiphertexts: Rule = ({ context, states, files }) =>
   });
 
 function essencesIn(value: Value): string[] {
+  if (typeof value === 'string' && !value.includes(BEGIN)) return [];
   return textsIn(value).flatMap((text) =>
     Array.from(ciphertextsIn(text), ({ ciphertext }) => essenceOf(ciphertext)),
   );
