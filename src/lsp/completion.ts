@@ -1,12 +1,17 @@
-import { type CompletionItem, CompletionItemKind, CompletionItemTag } from 'vscode-languageserver';
+import {
+  type CompletionItem,
+  CompletionItemKind,
+  CompletionItemTag,
+  type Range as LspRange,
+} from 'vscode-languageserver';
 import {
   type Completion,
   type Completions,
   complete,
   type ItemKind,
 } from '../project/editor/completion/index.js';
+import type { Range } from '../project/editor/question.js';
 import type { Feature } from './feature.js';
-import { toRange } from './positions.js';
 
 const KINDS: Record<ItemKind, CompletionItemKind> = {
   keyword: CompletionItemKind.Keyword,
@@ -22,7 +27,17 @@ const KINDS: Record<ItemKind, CompletionItemKind> = {
   folder: CompletionItemKind.Folder,
 };
 
-function toItem(item: Completion, rank: number, all: Completions, showsDetails: boolean): CompletionItem {
+interface Client {
+  readonly showsDetails: boolean;
+  toRange(range: Range): LspRange;
+}
+
+function toItem(
+  item: Completion,
+  rank: number,
+  all: Completions,
+  { showsDetails, toRange }: Client,
+): CompletionItem {
   const { label, kind, detail, insert = label, isDeprecated, also } = item;
   return {
     label,
@@ -44,7 +59,8 @@ export const completion: Feature = {
       if (!all) return null;
       const showsDetails =
         server.client.textDocument?.completion?.completionItem?.labelDetailsSupport === true;
-      const items = all.items.map((item, rank) => toItem(item, rank, all, showsDetails));
+      const toRange = (range: Range): LspRange => server.rangeIn(params.textDocument.uri, range);
+      const items = all.items.map((item, rank) => toItem(item, rank, all, { showsDetails, toRange }));
       return { isIncomplete: all.isPartial, items };
     });
   },

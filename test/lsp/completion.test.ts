@@ -39,3 +39,20 @@ test('a runaway statement gives no keys, and the next question is answered', asy
   expect(await ask(loops)).toBeNull();
   expect((await ask('')).items[0].label).toBe('a');
 });
+
+test("a formula's sample pillar and a first line with a BOM are completed", async () => {
+  const editor = await startEditor({
+    'app/init.sls': 'a: test.nop\n',
+    'app/map.jinja': '{% set app = {} %}\n',
+    'pillar.example': 'app: {port: 80}\n',
+  });
+  const first = async (path, text, needle) => {
+    await editor.edit(path, text);
+    return (await editor.request('textDocument/completion', editor.at(path, needle))).items[0];
+  };
+  expect(await first('app/init.sls', '\ufeff{{ pillar.app.p', 'app.p‸')).toMatchObject({
+    label: 'port',
+    textEdit: { range: { start: { character: 15 }, end: { character: 16 } } },
+  });
+  expect((await first('pillar.example', 'app: {{ grains.os_f', 'os_f‸')).label).toBe('os_family');
+});
