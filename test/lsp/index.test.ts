@@ -232,6 +232,33 @@ test("renames a pillar's key through maps, templates, targets and unsaved texts"
   );
 });
 
+test('renames in files with CRLF, accents, a byte order mark and no last line break', async () => {
+  const editor = await start({
+    'salt/extra.sls': 'café:\r\n  pkg.installed:\r\n    - hold: {{ "é" and pillar.tier }}',
+    'pillar/common.sls': '\ufefftier: plain\r\napp:\r\n  port: 80',
+  });
+  expect(await editor.rename('salt/extra.sls', 'ca‸fé', 'thé')).toEqual({
+    'salt/extra.sls': ['thé:\r', '    - name: café\r'],
+  });
+  expect(await editor.rename('salt/extra.sls', 'ti‸er', 'level')).toMatchObject({
+    'salt/extra.sls': ['    - hold: {{ "é" and pillar.level }}'],
+    'pillar/common.sls': ['level: plain\r'],
+  });
+});
+
+test('renames beside a private pillar, and beside a test for the scheme of a URL', async () => {
+  const editor = await start({
+    'salt/extra.sls': "{% if 'salt://' in grains.os %}{% endif %}",
+    'pillar/top.sls': `${INDEXED['pillar/top.sls']}  'db*': [vault]\n`,
+    'saltern.yaml': INDEXED['saltern.yaml'].replace('{minions', '{private_pillar: [vault], minions'),
+  });
+  expect(await editor.rename('pillar/web.sls', '‸tls', 'ssh')).toHaveProperty(['pillar/web.sls'], ['ssh:']);
+  expect(await editor.rename('salt/top.sls', '- ‸web', 'www')).toHaveProperty('moves', [
+    'salt/web.sls',
+    'salt/www.sls',
+  ]);
+});
+
 test('refuses a rename that changes what a minion gets, or that an arm which nobody takes could feel', async () => {
   const editor = await start();
   const refusal = async (text, ...asked) => {

@@ -16,6 +16,7 @@ import { filesOf, findIn, indexOf, reading, treesOf } from './tree.js';
 
 /** A line that none of so many minions gets to is answered from the text. */
 const MOST_MINIONS = 24;
+const MOST_WHOLE_RUNS = 2;
 const MOST_USERS = 3;
 const DECLARING = ['state', 'name', 'state_call', 'key'];
 const OF_DATA = ['pillar', 'grain', 'config'];
@@ -105,9 +106,11 @@ export class Cursor {
     });
   }
 
-  /** The same for each minion's highstate, or with an empty `sls` its pillar alone. */
+  /** The same for the highstates of the first minions, or with an empty `sls` their pillars alone. */
   inFleet<T>(sls: Run['sls'], take: (sightings: Sightings) => T | undefined): T | undefined {
-    const runs = this.question.minions.slice(0, MOST_MINIONS).map((minion) => ({ minion, sls }));
+    const runs = readersOf(this.question)
+      .slice(0, MOST_WHOLE_RUNS)
+      .map(({ minion }) => ({ minion, sls }));
     return this.firstOf(runs, take, false);
   }
 

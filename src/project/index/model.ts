@@ -85,13 +85,13 @@ export function isComputed({ patterns }: Fact): boolean {
 
 /** Whether it has one name, with no gap in it. */
 export function isSure(fact: Fact): boolean {
-  return fact.patterns.length === 1 && !isComputed(fact) && fact.patterns[0] !== '';
+  return fact.patterns.length === 1 && !isComputed(fact) && !isOpen(fact);
 }
 
 /** Whether so little of a name is spelled out that it could be nearly any. */
 export function isOpenPattern(pattern: string): boolean {
-  const spelled = pattern.replace(/^salt:\/\/|\.\w+$/g, '');
-  return pattern === '' || (isComputedPattern(pattern) && !/[\p{L}\p{N}]/u.test(spelled));
+  const spelled = pattern.replace(/^salt:\/\/|(?<=.)\.\w+$/g, '');
+  return spelled === '' || (isComputedPattern(pattern) && !/[\p{L}\p{N}]/u.test(spelled));
 }
 
 export function isOpen({ patterns }: Fact): boolean {

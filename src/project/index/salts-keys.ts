@@ -11,18 +11,22 @@ const TOP_KEYS = new RegExp(
   ].join('|')})$`,
 );
 
-/** The last steps by which a module takes its connection from a key of its own name, as in `consul:token`. */
-const SETTING =
-  /^(\w*(url|uri|token|key|pass(word)?|user(name)?|host|port|hook|channel|chat_id)|connection|config|master|dbs|realm|timeout|build_env|disk|nic|images|storagepool|tunnel|auth)$/;
+/** These modules take their connection from a key of their own name, as in `consul:token`. */
+const CONNECTING = new Set(
+  `cassandra cloud consul dockercompose glance ifttt jenkins jira k8s keystone mandrill mattermost modjk msteams nagios netbox neutron
+   oracle peeringdb portage pushbullet pushover pyeapi random_org rbenv sensehat slack statuspage telegram uptime victorops virt zenoss`.split(
+    /\s+/,
+  ),
+);
 
 export function isSaltsOwn({ session, uses }: TreeIndex, key: string): boolean {
-  const [top, second] = key.split(':');
+  const [top] = key.split(':');
   const { modules } = session.release.tables;
   if (TOP_KEYS.test(top)) return true;
   // Modules take their options from keys such as `mysql.pass`.
   const [module] = splitName(top);
   if (top.includes('.'))
     return [...modules.keys()].some((name) => name.startsWith(module.replace(/\d+$/, '')));
-  if (!modules.has(top) || (second !== undefined && !SETTING.test(second))) return false;
+  if (!CONNECTING.has(top)) return false;
   return uses.some(({ kind, name }) => (kind === 'call' || kind === 'state_call') && name.startsWith(top));
 }

@@ -15,6 +15,7 @@ import { repr, str } from '../../../semantics/operations/print.js';
 import { escapeRegex } from '../../../semantics/regex/index.js';
 import { deepCopy } from '../../../semantics/values/copy.js';
 import { Dict } from '../../../semantics/values/dict.js';
+import { Unknown } from '../../../semantics/values/types.js';
 import type { Host } from '../../../service/host.js';
 import { unpack } from '../../../service/pack.js';
 import type { Run } from '../../check/result.js';
@@ -78,20 +79,21 @@ function differenceOf(before: Side, after: Side, renaming: Renaming): string | u
   );
   if (fresh)
     return fresh.has('file') ? `${fresh.get('file')}:${fresh.get('line')} would fail` : 'the run would fail';
-  if (renaming.kind === 'pillar') {
-    const [oldValue, newValue] = [
-      traverse(before.pillar ?? null, renaming.from),
-      traverse(after.pillar ?? null, renaming.to),
-    ];
-    if (
-      repr(oldValue ?? null) !== repr(newValue ?? null) ||
-      traverse(after.pillar ?? null, renaming.from) !== undefined
-    )
-      return 'the key is also set in a way that we cannot edit';
-  }
+  const { kind, from, to } = renaming;
+  if (
+    kind === 'pillar' &&
+    (valueAt(before, from) !== valueAt(after, to) || valueAt(after, from) !== undefined)
+  )
+    return 'the key is also set in a way that we cannot edit';
   const [first, second] = [before, after].map((side) => partsOf(side, renaming));
   const at = [...first, ['', '']].findIndex(([, text], index) => text !== (second[index]?.[1] ?? ''));
   return at < 0 ? undefined : `${(first[at] ?? second[at])[0]} would change`;
+}
+
+/** Nothing for a key that is absent, or in a part of the pillar that is out of sight. */
+function valueAt({ pillar }: Side, key: string): string | undefined {
+  const value = traverse(pillar ?? null, key);
+  return value === undefined || value instanceof Unknown ? undefined : repr(value);
 }
 
 /** All that a side does, with the new name read as the old one wherever it is only a reference. */

@@ -2,16 +2,17 @@
 import type { Place } from '../../../base/fault.js';
 import type { Extent } from '../../../base/lines.js';
 import { siteOf } from '../../../jinja/compiler/sites.js';
+import type { Expr } from '../../../jinja/syntax/nodes.js';
 import { matchingSls } from '../../files/globs.js';
 import { findSls, slsNames } from '../../files/sls.js';
 import { absoluteName } from '../../states/render.js';
-import { functionOf } from './calls.js';
+import { functionOf, stepOf } from './calls.js';
 import { Cast } from './cast.js';
 import { matching, type ReadFile } from './files.js';
 import { keysIn, keysNamedIn } from './keys.js';
 import { lookupsFrom } from './lookups.js';
 import { macroOf } from './macros.js';
-import { fits, GAP, isBlank } from './patterns.js';
+import { fits, GAP, isBlank, stringOf } from './patterns.js';
 import { descendants, type Entry, groupOf, headOf, itemsInLine, type Word } from './skeleton.js';
 import { spellingsOf, spellingsOfWord } from './spellings.js';
 import { slsArguments, stateUses } from './states.js';
@@ -142,9 +143,17 @@ function urls(read: ReadFile, cast: Cast): Use[] {
     if (node.kind === 'Name' || isWithin(node, covered) || !read.patternOf(node).startsWith('salt://'))
       continue;
     covered = node;
+    if (isOnlyTested(read, node)) continue;
     inStrings.push(found(spellingsOf(read, node, cast), read.placeOfValue(node)));
   }
   return [...inText, ...inStrings];
+}
+
+/** As in `source.startswith('salt://')`. */
+function isOnlyTested({ outline }: ReadFile, node: Expr): boolean {
+  const parent = outline.parentOf(node);
+  const method = parent?.kind === 'Call' && parent.node !== node ? stepOf(parent.node)?.key : undefined;
+  return stringOf(node) === 'salt://' && (parent?.kind === 'Compare' || method === 'startswith');
 }
 
 function isWithin({ start, end }: Extent, outer: Extent | undefined): boolean {
