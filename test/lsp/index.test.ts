@@ -60,6 +60,7 @@ const DEFINITIONS = [
   ['salt/app/service.sls', 'app-co‸nfig', 'salt/app/init.sls:6 app-config'],
   ['salt/app/service.sls', 'file: si‸te-', 'salt/app/init.sls:14 site-{{ site }}'],
   ['salt/app/service.sls', 'app.po‸rt', 'pillar/web.sls:2 port'],
+  ['salt/app/service.sls', 'app.us‸er', 'salt/app/defaults.yaml:2 user'],
   ['salt/app/service.sls', 'service: ap‸pd', 'salt/app/service.sls:2 appd'],
   ['salt/app/service.sls', 'acme.si‸ze', 'salt/_modules/acme.py:4 size'],
   ['salt/app/service.sls', 'acme.tu‸ned', 'salt/_states/acme.py:1 tuned'],

@@ -49,7 +49,7 @@ appd:
 rare:
   acme.tuned:
     - port: {{ app.port }}
-    - size: {{ salt['acme.size']() }}
+    - size: {{ salt['acme.size']() }}{{ app.user }}
     - require:
       - service: appd
       - sls: app.service

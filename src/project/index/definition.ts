@@ -1,7 +1,8 @@
 /** Where the thing at a position is declared. For a value, that is the line that won for the chosen minion. */
 import { groupBy } from '../../base/groups.js';
 import type { Use } from '../../salt/analysis/reading/index.js';
-import { fits } from '../../salt/analysis/reading/patterns.js';
+import { fits, stringOf } from '../../salt/analysis/reading/patterns.js';
+import { descendants } from '../../salt/analysis/reading/skeleton.js';
 import { isGlob } from '../../salt/files/globs.js';
 import type { Host } from '../../service/host.js';
 import type { PositionQuestion, Span } from '../editor/question.js';
@@ -22,7 +23,7 @@ export function findDefinition(question: PositionQuestion, host: Host): Span[] {
     if (bound.length > 0 || !cursor.isOnKey) return bound;
     const resolved = cursor.resolve(OF_KEYS, ofLookup);
     const use = resolved ? undefined : cursor.useInTree();
-    return resolved ?? (use ? ofUse(cursor, use) : []);
+    return resolved ?? some(use ? ofUse(cursor, use) : []) ?? namesakesInData(cursor);
   });
   return [...groupBy(found ?? [], spotKey).values()].map(([first]) => first).slice(0, MOST_FOUND);
 }
@@ -90,6 +91,22 @@ function spelledKeys(cursor: Cursor, { patterns }: Use): Span[] {
       ({ kind, patterns: [key] }) => kind === 'key' && patterns.some((pattern) => fitsKey(pattern, key)),
     )
     .map(({ place }) => spanOf(place));
+}
+
+/** For an arm that nobody takes: the keys of that name in the data which the file's imports lead to. */
+function namesakesInData({ read, node }: Cursor): Span[] {
+  const name = node?.kind === 'Getattr' ? node.attr : stringOf(node);
+  const loaded = new Set([read]);
+  for (const { links } of loaded) {
+    for (const target of [...links.values()].flat().flatMap(({ targets }) => targets)) loaded.add(target);
+  }
+  return [...loaded]
+    .filter(({ file }) => /\.ya?ml$/.test(file.path))
+    .flatMap((data) =>
+      descendants(data.outline.skeleton.entries).flatMap(({ key }) =>
+        key && key.text === name ? spanOf(data.place(key)) : [],
+      ),
+    );
 }
 
 function ofRequisite(cursor: Cursor, use: Use): Span[] {
