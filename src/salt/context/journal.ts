@@ -100,6 +100,8 @@ export class Journal {
   readonly reached: Reached[] = [];
   /** For the index. A kept render tells these again too. */
   readonly lookups: Lookup[] = [];
+  /** How many renders have failed in a way that may be kept. They are not in `reached`. */
+  failures = 0;
   /** How many secrets templates have fetched, as from a vault. */
   secretsFetched = 0;
   /** Masking repeats those whose results it shows. */

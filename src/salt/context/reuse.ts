@@ -10,9 +10,10 @@
  *   frozen.ts     keeps a result out of the templates' reach
  *
  * Work that spans many files is kept by the same rule, on top of those files' own results: a minion's pillar
- * (pillar/kept.ts), its top file's names (top/kept.ts), and stretches of its highstate (states/stretches.ts).
+ * (pillar/kept.ts), its top file's names (top/kept.ts), stretches of its highstate (states/stretches.ts), its low chunks
+ * (states/stencil.ts), and what is done for each of them (states/each-chunk.ts).
  *
- * test/salt/reuse.test.ts holds every reply to the one that `cache: false` gives.
+ * test/salt/reuse*.test.ts hold every reply to the one that `cache: false` gives.
  */
 
 import { Fault } from '../../base/fault.js';
@@ -65,6 +66,7 @@ interface Kept<Rest> {
   readonly imported: readonly Imported[];
   /** Empty unless a preview was listening. */
   readonly files: readonly FileRead[];
+  readonly failures: number;
   readonly steps: number;
 }
 
@@ -84,13 +86,14 @@ export function reuse<Rest>(context: RenderContext, store: Store, work: Reusable
   if (!found) return record(context, store, { ...work, key }, new Recording(roots, store.lasts), mark);
   const { result: kept, inputs } = found;
   const { watcher } = context.journal;
-  if (watcher && kept.reached.some((one) => watches(watcher, one))) return work.run();
+  if (watcher && (kept.failures > 0 || kept.reached.some((one) => watches(watcher, one)))) return work.run();
   for (const entry of kept.logs) context.journal.addLog(entry.lazyCopy());
   kept.warnings?.tell(context.journal);
   for (const reached of kept.reached) context.journal.reached.push(reached);
   for (const lookup of kept.lookups) context.journal.lookups.push(lookup);
   for (const imported of kept.imported) context.trace?.imported.push(imported);
   for (const file of kept.files) noteRead(file);
+  context.journal.failures += kept.failures;
   const values = kept.values.thaw(inputs);
   // So the limit on steps holds alike, whatever was kept.
   spend(kept.steps - (stepsSpent() - spent));
@@ -125,6 +128,7 @@ function record<Rest>(
 ): Outcome<Rest> {
   const [firstLog, firstLookup, firstStep] = [journal.logs.length, journal.lookups.length, stepsSpent()];
   const [firstReached, firstImported] = [journal.reached.length, trace?.imported.length];
+  const earlierFailures = journal.failures;
   const reads = isNotingReads() ? new Set<FileRead>() : undefined;
   const outcome = watching(recording, () => (reads ? notingReads(reads, () => work.run()) : work.run()));
   if (outcome.isOnce || mark.hadOtherEffects || !recording.isSound()) return outcome;
@@ -146,7 +150,18 @@ function record<Rest>(
   store.add<Kept<Rest>>(
     work.key,
     recording,
-    { values, rest, logs, warnings, reached, lookups, imported, files, steps },
+    {
+      values,
+      rest,
+      logs,
+      warnings,
+      reached,
+      lookups,
+      imported,
+      files,
+      failures: journal.failures - earlierFailures,
+      steps,
+    },
     () =>
       work.sizeOf(values, rest) +
       sizeOfLogs(logs) +

@@ -49,6 +49,7 @@ export function reusedRender(
     const { lookups } = context.journal;
     const first = lookups.length;
     const outcome = outcomeOf(() => render({ ...job, tree }), secret);
+    if (outcome.rest.fault) context.journal.failures++;
     // A state's context is compared by its values, which may have been set on other lines next time.
     if (job.chunk && lookups.slice(first).some(({ origins }) => origins.length > 0)) spoilWatchers();
     return outcome;

@@ -25,10 +25,10 @@ const REACHES_FURTHER = /(?<![\w>&])&[\w-]|^\.\.\./m;
 
 /** A diff renders each minion twice, so only a third sighting shows that an entry is not the minion's own. */
 const SIGHTINGS = 3;
-/** How many entries are remembered beside twice those of one render. */
-const SPARE_ENTRIES = 64;
-/** Bytes, roughly, for each character of a passage: loaded plainly, and with origins. */
-const SIZE_PER_CHARACTER = { plain: 12, traced: 30 };
+/** Characters of entries that are remembered beside twice those of one render. */
+const SPARE_ROOM = 4096;
+/** Bytes, roughly, for each character: remembered, loaded plainly, and loaded with origins. */
+const SIZE_PER_CHARACTER = { seen: 2, plain: 12, traced: 30 };
 
 /** A stretch of whole entries. */
 interface Passage {
@@ -42,19 +42,21 @@ interface Passage {
 class Sightings {
   private readonly entries = new Map<string, { readonly number: number; count: number }>();
   private lastNumber = 0;
+  /** Characters. */
+  size = 0;
 
   /** Most files are rendered once, so their `first` text is cut only when another comes. */
   constructor(private first: string | undefined) {}
 
   cut(text: string): Passage[] {
-    const { first, entries } = this;
+    const { first } = this;
     this.first = undefined;
     if (first !== undefined) this.cut(first);
     const starts = entryStarts(text);
     const passages: Passage[] = [];
-    const most = 2 * starts.length + SPARE_ENTRIES;
-    if (entries.size > most) this.forget(({ count }) => count < SIGHTINGS);
-    if (entries.size > most) entries.clear();
+    const most = 2 * text.length + SPARE_ROOM;
+    if (this.size > most) this.forget((count) => count < SIGHTINGS);
+    if (this.size > most) this.forget(() => true);
     starts.forEach((start, index) => {
       const end = starts[index + 1] ?? text.length;
       const number = this.see(text.slice(start, end));
@@ -74,11 +76,14 @@ class Sightings {
     const entry = this.entries.get(text);
     if (entry) return ++entry.count >= SIGHTINGS ? entry.number : undefined;
     this.entries.set(detached(text), { number: ++this.lastNumber, count: 1 });
+    this.size += text.length;
     return undefined;
   }
 
-  private forget(isDue: (entry: { count: number }) => boolean): void {
-    for (const [text, entry] of this.entries) if (isDue(entry)) this.entries.delete(text);
+  private forget(isDue: (count: number) => boolean): void {
+    for (const [text, { count }] of this.entries) {
+      if (isDue(count) && this.entries.delete(text)) this.size -= text.length;
+    }
   }
 }
 
@@ -99,9 +104,9 @@ export function inPassages(context: RenderContext, path: string, source: Text): 
   if (!store || givesOrigins(context.mode) || journal.secretsFetched > 0) return undefined;
   const { text, map } = source;
   const name = `${context.situation}sightings ${path}`;
-  const sightings = store.get<Sightings>(name);
-  if (!sightings) store.set(name, new Sightings(text), 4 * text.length);
-  const passages = sightings?.cut(text) ?? [];
+  const known = store.get<Sightings>(name);
+  const passages = known?.cut(text) ?? [];
+  store.set(name, known ?? new Sightings(text), (known?.size ?? text.length) * SIZE_PER_CHARACTER.seen);
   if (!passages.some(({ key }) => key)) return undefined;
   // A printed dict hands its `unseen` mark on to what is read back from it, which may be all passages together.
   if (journal.unknown && map?.segments.some(({ data }) => data instanceof Dict && data.unseen))
