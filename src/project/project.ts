@@ -51,6 +51,8 @@ const TRIAL = 400;
 /** Milliseconds of work that must be left for each process. A new one needs some of that to start and warm up. */
 const WORTH_A_PROCESS = 750;
 const FEWEST_ITEMS = 16;
+/** So many items are worth a second process at any pace, so it need not wait for the trial. */
+const MANY_ITEMS = 500;
 
 export function misuse(detail: string, suggestions: string[] = []): Fault {
   return new Fault('bad_request', detail, { suggestions });
@@ -78,6 +80,7 @@ export async function runEach<N extends TaskName>(
   const bar = progress?.(label, items.length);
   const began = performance.now();
   let done = 0;
+  if (items.length >= MANY_ITEMS) runner.grow(2);
   try {
     for await (const chunk of fanOut(runner, name, shared, items, signal)) {
       for (const one of chunk) {

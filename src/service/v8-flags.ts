@@ -30,8 +30,6 @@ export function tuneForCommands(): void {
   setFlagsFromString('--no-turbo-inlining');
   leaveLargeTemplates();
   allocateYoung();
-  leaveLargeTemplates();
-  allocateYoung();
 }
 
 let servesFleets = false;
