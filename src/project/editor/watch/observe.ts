@@ -10,12 +10,13 @@ import type { MaskLevel } from '../../../base/mask-level.js';
 import { checkFiles } from '../../../salt/analysis/check/files.js';
 import { findingFrom } from '../../../salt/analysis/check/findings.js';
 import { UNKNOWN } from '../../../salt/analysis/forced/environment.js';
-import { templateJob } from '../../../salt/context/jobs.js';
+import { slsJob, templateJob } from '../../../salt/context/jobs.js';
 import { Reach } from '../../../salt/context/reached.js';
 import { Faults } from '../../../salt/files/faults.js';
-import { requireFile } from '../../../salt/files/sls.js';
+import { findSls, requireFile } from '../../../salt/files/sls.js';
 import { findingOf } from '../../../salt/operations/problem.js';
 import type { ProfileName } from '../../../salt/releases/profiles.js';
+import { renderersFor } from '../../../salt/renderers/pipe.js';
 import type { Session } from '../../../salt/session/session.js';
 import { lower, requestedMatches } from '../../../salt/states/compile.js';
 import { mayRender } from '../../../salt/states/managed.js';
@@ -24,6 +25,7 @@ import { highstateMatches } from '../../../salt/top/kept.js';
 import { loadTop } from '../../../salt/top/matches.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { toPlain } from '../../../semantics/values/plain.js';
+import { PySet } from '../../../semantics/values/set.js';
 import type { Host } from '../../../service/host.js';
 import { unpack } from '../../../service/pack.js';
 import type { Warning } from '../../check/report.js';
@@ -143,7 +145,7 @@ function render(session: Session, sights: Sights, names: ReturnType<typeof names
     session.compilePillar(faults);
     if (names === 'top') loadTop(session);
     else if (names === 'alone') renderAlone(session, sights.file);
-    else if (sights.root === 'states') {
+    else if (sights.root === 'states' && !renderOwnJinja(session, sights.file, names)) {
       const matches = requestedMatches(session, names) ?? highstateMatches(session);
       const high = new HighState(session, matches, faults).render();
       // An SLS is no state's template.
@@ -154,6 +156,19 @@ function render(session: Session, sights: Sights, names: ReturnType<typeof names
     faults.add(error);
   }
   return faults.all;
+}
+
+/** An SLS that nothing else loads needs neither its YAML nor its includes. Says whether the file is such a one. */
+function renderOwnJinja(session: Session, path: string, names: readonly string[] | undefined): boolean {
+  if (names?.length !== 1) return false;
+  const [{ saltenv }, [sls]] = [session, names];
+  const file = findSls(session.requireTree(saltenv), sls);
+  if (file?.path !== path || renderersFor(session, file)[0] !== 'jinja') return false;
+  session.render(
+    slsJob(session, { saltenv, sls, file, context: Dict.single('rendered_sls', new PySet()) }),
+    'jinja',
+  );
+  return true;
 }
 
 function renderAlone(session: Session, path: string): void {
