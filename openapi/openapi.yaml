@@ -2125,6 +2125,366 @@ components:
           type: string
           description: Names the content of the roots. Send it back to render from the
             same files.
+    Setter:
+      type: object
+      required:
+        - source
+      properties:
+        source:
+          type: string
+          enum:
+            - file
+            - pillar
+            - grains
+            - opts
+          description: Only `file` has a place.
+        file:
+          type: string
+          description: Relative to the roots.
+        line:
+          type: integer
+          description: The template's own line.
+        root:
+          type: string
+          enum:
+            - pillar
+            - states
+          description: Whether `file` is in the pillar or in the states.
+    Hover:
+      type: object
+      required:
+        - line
+        - column
+        - end_line
+        - end_column
+        - values
+        - has_more
+        - by_release
+        - notes
+      properties:
+        line:
+          type: integer
+        column:
+          type: integer
+        end_line:
+          type: integer
+        end_column:
+          type: integer
+          description: Just past the last character.
+        values:
+          type: array
+          items:
+            type: object
+            required:
+              - type
+              - text
+              - set_by
+            properties:
+              type:
+                type: string
+                description: Python's name for it.
+              text:
+                type: string
+                description: As Python writes it, and masked. It may have several lines.
+              set_by:
+                type: array
+                items:
+                  $ref: "#/components/schemas/Setter"
+                description: What set it, and then what that replaced.
+          description: Several in a loop or a macro.
+        has_more:
+          type: boolean
+          description: Whether it had further values.
+        by_release:
+          type: array
+          items:
+            type: object
+            required:
+              - releases
+              - values
+            properties:
+              releases:
+                type: array
+                items:
+                  type: string
+              values:
+                type: array
+                items:
+                  type: string
+          description: "For a path variable: what Salt's releases give."
+        meaning:
+          type: string
+          description: For a variable that Salt gives. Backticks mark code.
+        callable:
+          type: object
+          required:
+            - name
+            - release
+            - signatures
+          properties:
+            name:
+              type: string
+              description: Such as `file.managed`.
+            release:
+              type: string
+            signatures:
+              type: array
+              items:
+                type: array
+                items:
+                  type: string
+              description: The parameters, for each platform on which they differ.
+            url:
+              type: string
+              description: Its page in Salt's manual.
+            note:
+              type: string
+              description: Such as that it is deprecated.
+          description: For a state or an execution function.
+        notes:
+          type: array
+          items:
+            type: string
+          description: What was assumed.
+      description: Absent if there is nothing to say.
+    ProjectHoverReply:
+      type: object
+      required:
+        - revision
+      properties:
+        data:
+          $ref: "#/components/schemas/Hover"
+        revision:
+          type: string
+          description: Names the content of the roots. Send it back to render from the
+            same files.
+    Completion:
+      type: object
+      required:
+        - label
+        - kind
+      properties:
+        label:
+          type: string
+        kind:
+          type: string
+          enum:
+            - keyword
+            - module
+            - function
+            - method
+            - argument
+            - variable
+            - key
+            - state
+            - value
+            - file
+            - folder
+        detail:
+          type: string
+          description: A signature, a masked value, or where it is declared.
+        insert:
+          type: string
+          description: What to write, if not the label.
+        deprecated:
+          type: boolean
+        also:
+          type: object
+          required:
+            - line
+            - column
+            - end_line
+            - end_column
+            - replacement
+          properties:
+            line:
+              type: integer
+            column:
+              type: integer
+            end_line:
+              type: integer
+            end_column:
+              type: integer
+              description: Just past the last character.
+            replacement:
+              type: string
+              description: The text that takes the place of that span.
+          description: A change further left that must go with it.
+    ProjectCompletionsReply:
+      type: object
+      required:
+        - revision
+      properties:
+        data:
+          type: object
+          required:
+            - line
+            - column
+            - end_line
+            - end_column
+            - items
+            - partial
+          properties:
+            line:
+              type: integer
+            column:
+              type: integer
+            end_line:
+              type: integer
+            end_column:
+              type: integer
+              description: Just past the last character.
+            items:
+              type: array
+              items:
+                $ref: "#/components/schemas/Completion"
+              description: The likeliest first. Each replaces the span, which ends at the
+                place.
+            partial:
+              type: boolean
+              description: Whether more would fit.
+          description: Absent where we know of nothing.
+        revision:
+          type: string
+          description: Names the content of the roots. Send it back to render from the
+            same files.
+    Definition:
+      type: object
+      required:
+        - file
+        - root
+        - line
+        - column
+        - end_line
+        - end_column
+      properties:
+        file:
+          type: string
+          description: Relative to the roots.
+        root:
+          type: string
+          enum:
+            - pillar
+            - states
+          description: Whether `file` is in the pillar or in the states.
+        saltenv:
+          type: string
+          description: Given for a file of another saltenv.
+        line:
+          type: integer
+        column:
+          type: integer
+        end_line:
+          type: integer
+        end_column:
+          type: integer
+          description: Just past the last character.
+    ProjectDefinitionsReply:
+      type: object
+      required:
+        - data
+        - revision
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Definition"
+        revision:
+          type: string
+          description: Names the content of the roots. Send it back to render from the
+            same files.
+    ProjectReferencesReply:
+      type: object
+      required:
+        - data
+        - revision
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Reference"
+          description: By file and line.
+        revision:
+          type: string
+          description: Names the content of the roots. Send it back to render from the
+            same files.
+    Mendable:
+      type: object
+      required:
+        - code
+        - detail
+        - line
+        - column
+        - end_line
+        - end_column
+        - actions
+      properties:
+        code:
+          type: string
+          description: As in the finding.
+        detail:
+          type: string
+        line:
+          type: integer
+        column:
+          type: integer
+        end_line:
+          type: integer
+        end_column:
+          type: integer
+          description: Just past the last character.
+        actions:
+          type: array
+          items:
+            type: object
+            required:
+              - kind
+              - title
+              - sure
+              - line
+              - column
+              - end_line
+              - end_column
+              - replacement
+            properties:
+              kind:
+                type: string
+                enum:
+                  - fix
+                  - silence
+                description: "`silence` adds a comment that changes no output."
+              title:
+                type: string
+              sure:
+                type: boolean
+                description: Whether it can be applied unseen.
+              line:
+                type: integer
+              column:
+                type: integer
+              end_line:
+                type: integer
+              end_column:
+                type: integer
+                description: Just past the last character.
+              replacement:
+                type: string
+                description: The text that takes the place of that span.
+    ProjectFixesReply:
+      type: object
+      required:
+        - data
+        - revision
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Mendable"
+          description: Of the file's first 100 findings, those that have an action.
+        revision:
+          type: string
+          description: Names the content of the roots. Send it back to render from the
+            same files.
     RootsReply:
       type: object
       required:
@@ -5317,6 +5677,1373 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+  /project/hover:
+    post:
+      operationId: projectHover
+      summary: Give the value of the expression at a place, and what set it
+      tags:
+        - Editors
+      description: >-
+        The file is seen in `render` or `map` if that loads it, else in the run
+        of `sls`, and else on its own.
+
+
+        A token needs the scope `render`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: &a16
+              type: object
+              required:
+                - file
+                - line
+                - column
+              properties:
+                file:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Its path in the roots, or in `files` or `pillar_files`.
+                root:
+                  type: string
+                  enum:
+                    - states
+                    - pillar
+                  description: "Default: `states`. `pillar` needs that scope."
+                line:
+                  type: integer
+                  description: From 1.
+                  minimum: 1
+                  maximum: 2147483648
+                column:
+                  type: integer
+                  description: It counts UTF-16 units from 1, and leaves out a byte order mark.
+                  minimum: 1
+                  maximum: 2147483648
+                render:
+                  type: object
+                  properties:
+                    sls:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: An SLS name, such as `chrony.config`.
+                    path:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: The path of a file template in the roots.
+                    from_sls:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: "With `path`: the SLS whose path variables the file gets."
+                    context:
+                      type: object
+                      additionalProperties: true
+                      description: More variables.
+                    unknown:
+                      type: array
+                      items:
+                        type: string
+                        minLength: 1
+                        maxLength: 4096
+                        description: A colon path, such as `vm:ip`.
+                      description: The parts of `context` that are not known yet. Whatever depends on
+                        them prints `<computed>`.
+                    renderer:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: An engine (`jinja`, `liquid`, `hcl` or `go`), or a pipe such as
+                        `jinja|yaml`.
+                  description: The render in which the file is seen, as `/render` names it.
+                  additionalProperties: false
+                map:
+                  type: object
+                  required:
+                    - path
+                  properties:
+                    path:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: A map file, or a `.yaml` or `.json` file.
+                    from_sls:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: The SLS that imports it.
+                  description: "In place of `render`: the map in which the file is seen."
+                  additionalProperties: false
+                mask:
+                  type: string
+                  enum:
+                    - all
+                    - secrets
+                    - none
+                  description: "Which of the pillar's values show as `***`. Default: the setting
+                    `mask`, which is `all` unless it is changed."
+                sls:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An SLS name, or a glob.
+                  description: "The run in which the file is seen. Absent: the highstate."
+                saltenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every saltenv for `/top` and the highstate, otherwise
+                    `base`. A commit id works too."
+                pillarenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every environment of the pillar roots."
+                revision:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Render from an earlier reply's revision.
+                id:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "The minion's id, also `grains.id` and `opts.id`. Default:
+                    `grains.id`, else `minion`."
+                platform:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: A built-in set of grains from `GET /platforms`. `grains` is merged
+                    over it.
+                grains:
+                  type: object
+                  additionalProperties: true
+                  description: The minion's grains.
+                pillar:
+                  type: object
+                  additionalProperties: true
+                  description: "The whole pillar. Absent: compiled from the pillar roots."
+                pillar_override:
+                  type: object
+                  additionalProperties: true
+                  description: Merged over the pillar, like `pillar=` on Salt's command line.
+                opts:
+                  type: object
+                  additionalProperties: true
+                  description: Merged over the minion's default options.
+                withheld_opts:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An option's name.
+                  description: Options that the minion has and `opts` lacks. A template that reads
+                    one fails.
+                overridden:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: "`module.function`, or a whole module."
+                  description: Built-in functions that the minion's own modules replace. Their
+                    calls need an answer.
+                answers:
+                  type: array
+                  items:
+                    $ref: "#/components/schemas/Answer"
+                  description: Results for the functions that need the minion.
+                on_unanswered:
+                  type: string
+                  enum:
+                    - fail
+                    - unknown
+                  description: "What a call with no answer does. Default: `unknown` for `/check`
+                    and `/diff`, otherwise `fail`."
+                files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the saltenv's files.
+                pillar_files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the files of the pillar environment. It
+                    needs the scope `pillar`.
+                profile:
+                  $ref: "#/components/schemas/Profile"
+                now:
+                  anyOf:
+                    - type: string
+                      pattern: ^\d{4}-\d\d-\d\d([T
+                        ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)?)?$
+                      title: an ISO 8601 time, such as 2025-01-31T12:00:00Z
+                    - type: number
+                      minimum: 0
+                      maximum: 253402300799
+                  description: "Fixes the clock: an ISO 8601 time, or seconds since 1970."
+                seed:
+                  anyOf:
+                    - type: integer
+                    - type: string
+                  description: Fixes the random filters.
+                cache:
+                  type: boolean
+                  description: "`false` neither reads nor writes the result cache."
+              additionalProperties: false
+            examples:
+              A key of a map, in an unsaved file:
+                value:
+                  file: motd.sls
+                  line: 4
+                  column: 27
+                  files:
+                    motd.sls: |
+                      {% from 'chrony/map.jinja' import chrony %}
+                      motd:
+                        file.managed:
+                          - contents: {{ chrony.service }}
+                  sls:
+                    - motd
+                  id: web1
+                  platform: debian-12
+              A state's function:
+                value:
+                  file: motd.sls
+                  line: 3
+                  column: 5
+                  files:
+                    motd.sls: |
+                      {% from 'chrony/map.jinja' import chrony %}
+                      motd:
+                        file.managed:
+                          - contents: {{ chrony.service }}
+                  sls:
+                    - motd
+                  id: web1
+                  platform: debian-12
+          application/yaml:
+            schema: *a16
+            examples:
+              A key of a map, in an unsaved file:
+                value: |
+                  file: motd.sls
+                  line: 4
+                  column: 27
+                  files:
+                    motd.sls: |
+                      {% from 'chrony/map.jinja' import chrony %}
+                      motd:
+                        file.managed:
+                          - contents: {{ chrony.service }}
+                  sls:
+                  - motd
+                  id: web1
+                  platform: debian-12
+              A state's function:
+                value: |
+                  file: motd.sls
+                  line: 3
+                  column: 5
+                  files:
+                    motd.sls: |
+                      {% from 'chrony/map.jinja' import chrony %}
+                      motd:
+                        file.managed:
+                          - contents: {{ chrony.service }}
+                  sls:
+                  - motd
+                  id: web1
+                  platform: debian-12
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ProjectHoverReply"
+            application/yaml:
+              schema:
+                $ref: "#/components/schemas/ProjectHoverReply"
+        default:
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /project/completions:
+    post:
+      operationId: projectCompletions
+      summary: List what may be typed at a place
+      tags:
+        - Editors
+      description: |-
+        The file need not parse.
+
+        A token needs the scope `render`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: &a17
+              type: object
+              required:
+                - file
+                - line
+                - column
+              properties:
+                file:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Its path in the roots, or in `files` or `pillar_files`.
+                root:
+                  type: string
+                  enum:
+                    - states
+                    - pillar
+                  description: "Default: `states`. `pillar` needs that scope."
+                line:
+                  type: integer
+                  description: From 1.
+                  minimum: 1
+                  maximum: 2147483648
+                column:
+                  type: integer
+                  description: It counts UTF-16 units from 1, and leaves out a byte order mark.
+                  minimum: 1
+                  maximum: 2147483648
+                render:
+                  type: object
+                  properties:
+                    sls:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: An SLS name, such as `chrony.config`.
+                    path:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: The path of a file template in the roots.
+                    from_sls:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: "With `path`: the SLS whose path variables the file gets."
+                    context:
+                      type: object
+                      additionalProperties: true
+                      description: More variables.
+                    unknown:
+                      type: array
+                      items:
+                        type: string
+                        minLength: 1
+                        maxLength: 4096
+                        description: A colon path, such as `vm:ip`.
+                      description: The parts of `context` that are not known yet. Whatever depends on
+                        them prints `<computed>`.
+                    renderer:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: An engine (`jinja`, `liquid`, `hcl` or `go`), or a pipe such as
+                        `jinja|yaml`.
+                  description: The render in which the file is seen, as `/render` names it.
+                  additionalProperties: false
+                map:
+                  type: object
+                  required:
+                    - path
+                  properties:
+                    path:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: A map file, or a `.yaml` or `.json` file.
+                    from_sls:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: The SLS that imports it.
+                  description: "In place of `render`: the map in which the file is seen."
+                  additionalProperties: false
+                mask:
+                  type: string
+                  enum:
+                    - all
+                    - secrets
+                    - none
+                  description: "Which of the pillar's values show as `***`. Default: the setting
+                    `mask`, which is `all` unless it is changed."
+                sls:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An SLS name, or a glob.
+                  description: "The run in which the file is seen. Absent: the highstate."
+                saltenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every saltenv for `/top` and the highstate, otherwise
+                    `base`. A commit id works too."
+                pillarenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every environment of the pillar roots."
+                revision:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Render from an earlier reply's revision.
+                id:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "The minion's id, also `grains.id` and `opts.id`. Default:
+                    `grains.id`, else `minion`."
+                platform:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: A built-in set of grains from `GET /platforms`. `grains` is merged
+                    over it.
+                grains:
+                  type: object
+                  additionalProperties: true
+                  description: The minion's grains.
+                pillar:
+                  type: object
+                  additionalProperties: true
+                  description: "The whole pillar. Absent: compiled from the pillar roots."
+                pillar_override:
+                  type: object
+                  additionalProperties: true
+                  description: Merged over the pillar, like `pillar=` on Salt's command line.
+                opts:
+                  type: object
+                  additionalProperties: true
+                  description: Merged over the minion's default options.
+                withheld_opts:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An option's name.
+                  description: Options that the minion has and `opts` lacks. A template that reads
+                    one fails.
+                overridden:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: "`module.function`, or a whole module."
+                  description: Built-in functions that the minion's own modules replace. Their
+                    calls need an answer.
+                answers:
+                  type: array
+                  items:
+                    $ref: "#/components/schemas/Answer"
+                  description: Results for the functions that need the minion.
+                on_unanswered:
+                  type: string
+                  enum:
+                    - fail
+                    - unknown
+                  description: "What a call with no answer does. Default: `unknown` for `/check`
+                    and `/diff`, otherwise `fail`."
+                files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the saltenv's files.
+                pillar_files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the files of the pillar environment. It
+                    needs the scope `pillar`.
+                profile:
+                  $ref: "#/components/schemas/Profile"
+                now:
+                  anyOf:
+                    - type: string
+                      pattern: ^\d{4}-\d\d-\d\d([T
+                        ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)?)?$
+                      title: an ISO 8601 time, such as 2025-01-31T12:00:00Z
+                    - type: number
+                      minimum: 0
+                      maximum: 253402300799
+                  description: "Fixes the clock: an ISO 8601 time, or seconds since 1970."
+                seed:
+                  anyOf:
+                    - type: integer
+                    - type: string
+                  description: Fixes the random filters.
+                cache:
+                  type: boolean
+                  description: "`false` neither reads nor writes the result cache."
+              additionalProperties: false
+            examples:
+              A map's keys:
+                value:
+                  file: motd.sls
+                  line: 4
+                  column: 27
+                  files:
+                    motd.sls: |
+                      {% from 'chrony/map.jinja' import chrony %}
+                      motd:
+                        file.managed:
+                          - contents: {{ chrony.service }}
+                  sls:
+                    - motd
+                  id: web1
+                  platform: debian-12
+          application/yaml:
+            schema: *a17
+            examples:
+              A map's keys:
+                value: |
+                  file: motd.sls
+                  line: 4
+                  column: 27
+                  files:
+                    motd.sls: |
+                      {% from 'chrony/map.jinja' import chrony %}
+                      motd:
+                        file.managed:
+                          - contents: {{ chrony.service }}
+                  sls:
+                  - motd
+                  id: web1
+                  platform: debian-12
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ProjectCompletionsReply"
+            application/yaml:
+              schema:
+                $ref: "#/components/schemas/ProjectCompletionsReply"
+        default:
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /project/definitions:
+    post:
+      operationId: projectDefinitions
+      summary: Find where the thing at a place is declared
+      tags:
+        - Editors
+      description: |-
+        For a value, that is the line that won for the minion.
+
+        A token needs the scope `render`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: &a18
+              type: object
+              required:
+                - file
+                - line
+                - column
+              properties:
+                file:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Its path in the roots, or in `files` or `pillar_files`.
+                root:
+                  type: string
+                  enum:
+                    - states
+                    - pillar
+                  description: "Default: `states`. `pillar` needs that scope."
+                line:
+                  type: integer
+                  description: From 1.
+                  minimum: 1
+                  maximum: 2147483648
+                column:
+                  type: integer
+                  description: It counts UTF-16 units from 1, and leaves out a byte order mark.
+                  minimum: 1
+                  maximum: 2147483648
+                render:
+                  type: object
+                  properties:
+                    sls:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: An SLS name, such as `chrony.config`.
+                    path:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: The path of a file template in the roots.
+                    from_sls:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: "With `path`: the SLS whose path variables the file gets."
+                    context:
+                      type: object
+                      additionalProperties: true
+                      description: More variables.
+                    unknown:
+                      type: array
+                      items:
+                        type: string
+                        minLength: 1
+                        maxLength: 4096
+                        description: A colon path, such as `vm:ip`.
+                      description: The parts of `context` that are not known yet. Whatever depends on
+                        them prints `<computed>`.
+                    renderer:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: An engine (`jinja`, `liquid`, `hcl` or `go`), or a pipe such as
+                        `jinja|yaml`.
+                  description: The render in which the file is seen, as `/render` names it.
+                  additionalProperties: false
+                map:
+                  type: object
+                  required:
+                    - path
+                  properties:
+                    path:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: A map file, or a `.yaml` or `.json` file.
+                    from_sls:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: The SLS that imports it.
+                  description: "In place of `render`: the map in which the file is seen."
+                  additionalProperties: false
+                mask:
+                  type: string
+                  enum:
+                    - all
+                    - secrets
+                    - none
+                  description: "Which of the pillar's values show as `***`. Default: the setting
+                    `mask`, which is `all` unless it is changed."
+                sls:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An SLS name, or a glob.
+                  description: "The run in which the file is seen. Absent: the highstate."
+                saltenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every saltenv for `/top` and the highstate, otherwise
+                    `base`. A commit id works too."
+                pillarenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every environment of the pillar roots."
+                revision:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Render from an earlier reply's revision.
+                id:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "The minion's id, also `grains.id` and `opts.id`. Default:
+                    `grains.id`, else `minion`."
+                platform:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: A built-in set of grains from `GET /platforms`. `grains` is merged
+                    over it.
+                grains:
+                  type: object
+                  additionalProperties: true
+                  description: The minion's grains.
+                pillar:
+                  type: object
+                  additionalProperties: true
+                  description: "The whole pillar. Absent: compiled from the pillar roots."
+                pillar_override:
+                  type: object
+                  additionalProperties: true
+                  description: Merged over the pillar, like `pillar=` on Salt's command line.
+                opts:
+                  type: object
+                  additionalProperties: true
+                  description: Merged over the minion's default options.
+                withheld_opts:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An option's name.
+                  description: Options that the minion has and `opts` lacks. A template that reads
+                    one fails.
+                overridden:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: "`module.function`, or a whole module."
+                  description: Built-in functions that the minion's own modules replace. Their
+                    calls need an answer.
+                answers:
+                  type: array
+                  items:
+                    $ref: "#/components/schemas/Answer"
+                  description: Results for the functions that need the minion.
+                on_unanswered:
+                  type: string
+                  enum:
+                    - fail
+                    - unknown
+                  description: "What a call with no answer does. Default: `unknown` for `/check`
+                    and `/diff`, otherwise `fail`."
+                files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the saltenv's files.
+                pillar_files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the files of the pillar environment. It
+                    needs the scope `pillar`.
+                profile:
+                  $ref: "#/components/schemas/Profile"
+                now:
+                  anyOf:
+                    - type: string
+                      pattern: ^\d{4}-\d\d-\d\d([T
+                        ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)?)?$
+                      title: an ISO 8601 time, such as 2025-01-31T12:00:00Z
+                    - type: number
+                      minimum: 0
+                      maximum: 253402300799
+                  description: "Fixes the clock: an ISO 8601 time, or seconds since 1970."
+                seed:
+                  anyOf:
+                    - type: integer
+                    - type: string
+                  description: Fixes the random filters.
+                cache:
+                  type: boolean
+                  description: "`false` neither reads nor writes the result cache."
+              additionalProperties: false
+            examples:
+              A key of a map:
+                value:
+                  file: motd.sls
+                  line: 4
+                  column: 27
+                  files:
+                    motd.sls: |
+                      {% from 'chrony/map.jinja' import chrony %}
+                      motd:
+                        file.managed:
+                          - contents: {{ chrony.service }}
+                  sls:
+                    - motd
+                  id: web1
+                  platform: debian-12
+          application/yaml:
+            schema: *a18
+            examples:
+              A key of a map:
+                value: |
+                  file: motd.sls
+                  line: 4
+                  column: 27
+                  files:
+                    motd.sls: |
+                      {% from 'chrony/map.jinja' import chrony %}
+                      motd:
+                        file.managed:
+                          - contents: {{ chrony.service }}
+                  sls:
+                  - motd
+                  id: web1
+                  platform: debian-12
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ProjectDefinitionsReply"
+            application/yaml:
+              schema:
+                $ref: "#/components/schemas/ProjectDefinitionsReply"
+        default:
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /project/references:
+    post:
+      operationId: projectReferences
+      summary: List the uses of the thing at a place
+      tags:
+        - Editors
+      description: >-
+        A computed name counts as this minion computes it. `/project/refs` asks
+        the whole fleet.
+
+
+        A token needs the scope `render`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: &a19
+              type: object
+              required:
+                - file
+                - line
+                - column
+              properties:
+                file:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Its path in the roots, or in `files` or `pillar_files`.
+                root:
+                  type: string
+                  enum:
+                    - states
+                    - pillar
+                  description: "Default: `states`. `pillar` needs that scope."
+                line:
+                  type: integer
+                  description: From 1.
+                  minimum: 1
+                  maximum: 2147483648
+                column:
+                  type: integer
+                  description: It counts UTF-16 units from 1, and leaves out a byte order mark.
+                  minimum: 1
+                  maximum: 2147483648
+                render:
+                  type: object
+                  properties:
+                    sls:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: An SLS name, such as `chrony.config`.
+                    path:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: The path of a file template in the roots.
+                    from_sls:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: "With `path`: the SLS whose path variables the file gets."
+                    context:
+                      type: object
+                      additionalProperties: true
+                      description: More variables.
+                    unknown:
+                      type: array
+                      items:
+                        type: string
+                        minLength: 1
+                        maxLength: 4096
+                        description: A colon path, such as `vm:ip`.
+                      description: The parts of `context` that are not known yet. Whatever depends on
+                        them prints `<computed>`.
+                    renderer:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: An engine (`jinja`, `liquid`, `hcl` or `go`), or a pipe such as
+                        `jinja|yaml`.
+                  description: The render in which the file is seen, as `/render` names it.
+                  additionalProperties: false
+                map:
+                  type: object
+                  required:
+                    - path
+                  properties:
+                    path:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: A map file, or a `.yaml` or `.json` file.
+                    from_sls:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: The SLS that imports it.
+                  description: "In place of `render`: the map in which the file is seen."
+                  additionalProperties: false
+                mask:
+                  type: string
+                  enum:
+                    - all
+                    - secrets
+                    - none
+                  description: "Which of the pillar's values show as `***`. Default: the setting
+                    `mask`, which is `all` unless it is changed."
+                sls:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An SLS name, or a glob.
+                  description: "The run in which the file is seen. Absent: the highstate."
+                saltenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every saltenv for `/top` and the highstate, otherwise
+                    `base`. A commit id works too."
+                pillarenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every environment of the pillar roots."
+                revision:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Render from an earlier reply's revision.
+                id:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "The minion's id, also `grains.id` and `opts.id`. Default:
+                    `grains.id`, else `minion`."
+                platform:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: A built-in set of grains from `GET /platforms`. `grains` is merged
+                    over it.
+                grains:
+                  type: object
+                  additionalProperties: true
+                  description: The minion's grains.
+                pillar:
+                  type: object
+                  additionalProperties: true
+                  description: "The whole pillar. Absent: compiled from the pillar roots."
+                pillar_override:
+                  type: object
+                  additionalProperties: true
+                  description: Merged over the pillar, like `pillar=` on Salt's command line.
+                opts:
+                  type: object
+                  additionalProperties: true
+                  description: Merged over the minion's default options.
+                withheld_opts:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An option's name.
+                  description: Options that the minion has and `opts` lacks. A template that reads
+                    one fails.
+                overridden:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: "`module.function`, or a whole module."
+                  description: Built-in functions that the minion's own modules replace. Their
+                    calls need an answer.
+                answers:
+                  type: array
+                  items:
+                    $ref: "#/components/schemas/Answer"
+                  description: Results for the functions that need the minion.
+                on_unanswered:
+                  type: string
+                  enum:
+                    - fail
+                    - unknown
+                  description: "What a call with no answer does. Default: `unknown` for `/check`
+                    and `/diff`, otherwise `fail`."
+                files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the saltenv's files.
+                pillar_files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the files of the pillar environment. It
+                    needs the scope `pillar`.
+                profile:
+                  $ref: "#/components/schemas/Profile"
+                now:
+                  anyOf:
+                    - type: string
+                      pattern: ^\d{4}-\d\d-\d\d([T
+                        ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)?)?$
+                      title: an ISO 8601 time, such as 2025-01-31T12:00:00Z
+                    - type: number
+                      minimum: 0
+                      maximum: 253402300799
+                  description: "Fixes the clock: an ISO 8601 time, or seconds since 1970."
+                seed:
+                  anyOf:
+                    - type: integer
+                    - type: string
+                  description: Fixes the random filters.
+                cache:
+                  type: boolean
+                  description: "`false` neither reads nor writes the result cache."
+              additionalProperties: false
+            examples:
+              A state's ID:
+                value:
+                  file: chrony/config.sls
+                  line: 7
+                  column: 1
+                  id: web1
+                  platform: debian-12
+          application/yaml:
+            schema: *a19
+            examples:
+              A state's ID:
+                value: |
+                  file: chrony/config.sls
+                  line: 7
+                  column: 1
+                  id: web1
+                  platform: debian-12
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ProjectReferencesReply"
+            application/yaml:
+              schema:
+                $ref: "#/components/schemas/ProjectReferencesReply"
+        default:
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /project/fixes:
+    post:
+      operationId: projectFixes
+      summary: List the edits that mend or silence a file's findings
+      tags:
+        - Editors
+      description: A token needs the scope `render`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: &a20
+              type: object
+              required:
+                - file
+              properties:
+                file:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Its path in the roots, or in `files` or `pillar_files`.
+                root:
+                  type: string
+                  enum:
+                    - states
+                    - pillar
+                  description: "Default: `states`. `pillar` needs that scope."
+                render:
+                  type: object
+                  properties:
+                    sls:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: An SLS name, such as `chrony.config`.
+                    path:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: The path of a file template in the roots.
+                    from_sls:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: "With `path`: the SLS whose path variables the file gets."
+                    context:
+                      type: object
+                      additionalProperties: true
+                      description: More variables.
+                    unknown:
+                      type: array
+                      items:
+                        type: string
+                        minLength: 1
+                        maxLength: 4096
+                        description: A colon path, such as `vm:ip`.
+                      description: The parts of `context` that are not known yet. Whatever depends on
+                        them prints `<computed>`.
+                    renderer:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: An engine (`jinja`, `liquid`, `hcl` or `go`), or a pipe such as
+                        `jinja|yaml`.
+                  description: The render in which the file is seen, as `/render` names it.
+                  additionalProperties: false
+                map:
+                  type: object
+                  required:
+                    - path
+                  properties:
+                    path:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: A map file, or a `.yaml` or `.json` file.
+                    from_sls:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: The SLS that imports it.
+                  description: "In place of `render`: the map in which the file is seen."
+                  additionalProperties: false
+                mask:
+                  type: string
+                  enum:
+                    - all
+                    - secrets
+                    - none
+                  description: "Which of the pillar's values show as `***`. Default: the setting
+                    `mask`, which is `all` unless it is changed."
+                sls:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An SLS name, or a glob.
+                  description: "The run in which the file is seen. Absent: the highstate."
+                saltenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every saltenv for `/top` and the highstate, otherwise
+                    `base`. A commit id works too."
+                pillarenv:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "Absent: every environment of the pillar roots."
+                revision:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: Render from an earlier reply's revision.
+                id:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: "The minion's id, also `grains.id` and `opts.id`. Default:
+                    `grains.id`, else `minion`."
+                platform:
+                  type: string
+                  minLength: 1
+                  maxLength: 4096
+                  description: A built-in set of grains from `GET /platforms`. `grains` is merged
+                    over it.
+                grains:
+                  type: object
+                  additionalProperties: true
+                  description: The minion's grains.
+                pillar:
+                  type: object
+                  additionalProperties: true
+                  description: "The whole pillar. Absent: compiled from the pillar roots."
+                pillar_override:
+                  type: object
+                  additionalProperties: true
+                  description: Merged over the pillar, like `pillar=` on Salt's command line.
+                opts:
+                  type: object
+                  additionalProperties: true
+                  description: Merged over the minion's default options.
+                withheld_opts:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: An option's name.
+                  description: Options that the minion has and `opts` lacks. A template that reads
+                    one fails.
+                overridden:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                    description: "`module.function`, or a whole module."
+                  description: Built-in functions that the minion's own modules replace. Their
+                    calls need an answer.
+                answers:
+                  type: array
+                  items:
+                    $ref: "#/components/schemas/Answer"
+                  description: Results for the functions that need the minion.
+                on_unanswered:
+                  type: string
+                  enum:
+                    - fail
+                    - unknown
+                  description: "What a call with no answer does. Default: `unknown` for `/check`
+                    and `/diff`, otherwise `fail`."
+                files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the saltenv's files.
+                pillar_files:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Texts by path, laid over the files of the pillar environment. It
+                    needs the scope `pillar`.
+                profile:
+                  $ref: "#/components/schemas/Profile"
+                now:
+                  anyOf:
+                    - type: string
+                      pattern: ^\d{4}-\d\d-\d\d([T
+                        ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)?)?$
+                      title: an ISO 8601 time, such as 2025-01-31T12:00:00Z
+                    - type: number
+                      minimum: 0
+                      maximum: 253402300799
+                  description: "Fixes the clock: an ISO 8601 time, or seconds since 1970."
+                seed:
+                  anyOf:
+                    - type: integer
+                    - type: string
+                  description: Fixes the random filters.
+                cache:
+                  type: boolean
+                  description: "`false` neither reads nor writes the result cache."
+              additionalProperties: false
+            examples:
+              A misspelt grain:
+                value:
+                  file: motd.sls
+                  files:
+                    motd.sls: |
+                      motd:
+                        test.nop:
+                          - name: {{ grains.os_famly }}
+                  sls:
+                    - motd
+                  id: web1
+                  platform: debian-12
+          application/yaml:
+            schema: *a20
+            examples:
+              A misspelt grain:
+                value: |
+                  file: motd.sls
+                  files:
+                    motd.sls: |
+                      motd:
+                        test.nop:
+                          - name: {{ grains.os_famly }}
+                  sls:
+                  - motd
+                  id: web1
+                  platform: debian-12
+      security:
+        - bearer: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ProjectFixesReply"
+            application/yaml:
+              schema:
+                $ref: "#/components/schemas/ProjectFixesReply"
+        default:
+          description: The form of a failure. This is a sample, and not the reply to your
+            request.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /roots:
     get:
       operationId: roots
@@ -5461,6 +7188,8 @@ tags:
     description: What one minion would run.
   - name: Fleets
     description: Many minions in one request.
+  - name: Editors
+    description: The language server's help, for one minion and your unsaved texts.
   - name: Reference
     description: What templates can use.
   - name: Operations

@@ -30,6 +30,7 @@ async function behind(handler) {
 
 describe('routes', () => {
   const DIFF = { from: {}, to: { files: { 'chrony/service.sls': '' } }, minions: [WEB] };
+  const AT_GROUP = { file: 'chrony/config.sls', line: 13, column: 29, ...WEB };
   const has = (part) => expect.stringContaining(part);
   const holds = (item) => expect.arrayContaining([expect.objectContaining(item)]);
   const CALLS = [
@@ -49,6 +50,11 @@ describe('routes', () => {
     ['project/refs', 'projectRefs', { subject: 'sls:chrony.config' }, { data: holds({ kind: 'use' }) }],
     ['project/unused', 'projectUnused', {}, { data: holds({ name: 'chrony/files/chrony.sources.gotmpl' }) }],
     ['project/roles', 'projectRoles', {}, { data: holds({ file: 'chrony/map.jinja', role: 'import' }) }],
+    ['project/hover', 'projectHover', AT_GROUP, { data: { values: [{ text: "'root'" }] } }],
+    ['project/completions', 'projectCompletions', AT_GROUP, { data: { items: [{ label: 'root_group' }] } }],
+    ['project/definitions', 'projectDefinitions', AT_GROUP, { data: [{ file: 'chrony/defaults.yaml' }] }],
+    ['project/references', 'projectReferences', AT_GROUP, { data: holds({ file: 'chrony/config.sls' }) }],
+    ['project/fixes', 'projectFixes', { file: 'chrony/config.sls', ...WEB }, { data: [] }],
     ['graph', 'graph', WEB, { data: { edges: holds({ kind: 'watch' }) } }],
     ['diff', 'diff', DIFF, { data: [{ minions: ['web1'], changes: [{ kind: 'removed' }] }] }],
     ['diff', 'diffMarkdown', DIFF, has('- chrony-service')],

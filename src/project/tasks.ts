@@ -8,9 +8,11 @@ import { readCheck } from './check/question.js';
 import { checkRun, tryEntryPoint } from './check/run.js';
 import { findComments } from './editor/actions.js';
 import { completeAt } from './editor/completion/index.js';
+import { findOwnFindings } from './editor/fixes.js';
 import { annotateFile, previewFile } from './editor/hints.js';
-import { findHover } from './editor/hover.js';
+import { findHover, findOwnHover } from './editor/hover.js';
 import { checkFile } from './editor/quick-check.js';
+import { admitQuestion, readEditorRequest } from './editor/request.js';
 import { INDEX_TASKS } from './index/tasks.js';
 import { convertDiff, diffMinion, planDiff } from './preview/diff/tasks.js';
 import { listEdits } from './preview/ledger.js';
@@ -50,6 +52,10 @@ const PROJECT_TASKS = {
   checkFile,
   findComments,
   findHover,
+  readEditorRequest,
+  admitQuestion,
+  findOwnHover,
+  findOwnFindings,
   annotateFile,
   previewFile,
   listTargeted,

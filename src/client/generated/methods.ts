@@ -112,6 +112,40 @@ export class RouteMethods extends Connection {
     return this.sendForJson('POST', 'project/roles', request, options);
   }
 
+  /** Give the value of the expression at a place, and what set it. */
+  projectHover(request: api.ProjectHoverRequest, options?: Abortable): Promise<api.ProjectHoverReply> {
+    return this.sendForJson('POST', 'project/hover', request, options);
+  }
+
+  /** List what may be typed at a place. */
+  projectCompletions(
+    request: api.ProjectCompletionsRequest,
+    options?: Abortable,
+  ): Promise<api.ProjectCompletionsReply> {
+    return this.sendForJson('POST', 'project/completions', request, options);
+  }
+
+  /** Find where the thing at a place is declared. */
+  projectDefinitions(
+    request: api.ProjectDefinitionsRequest,
+    options?: Abortable,
+  ): Promise<api.ProjectDefinitionsReply> {
+    return this.sendForJson('POST', 'project/definitions', request, options);
+  }
+
+  /** List the uses of the thing at a place. */
+  projectReferences(
+    request: api.ProjectReferencesRequest,
+    options?: Abortable,
+  ): Promise<api.ProjectReferencesReply> {
+    return this.sendForJson('POST', 'project/references', request, options);
+  }
+
+  /** List the edits that mend or silence a file's findings. */
+  projectFixes(request: api.ProjectFixesRequest, options?: Abortable): Promise<api.ProjectFixesReply> {
+    return this.sendForJson('POST', 'project/fixes', request, options);
+  }
+
   /** List the mounts, with their revisions and problems. */
   roots(options?: Abortable): Promise<api.RootsReply> {
     return this.sendForJson('GET', 'roots', undefined, options);

@@ -1319,6 +1319,537 @@ export interface FileRole {
   engine?: string;
 }
 
+export interface ProjectHoverRequest {
+  /** Its path in the roots, or in `files` or `pillar_files`. */
+  file: string;
+  /** Default: `states`. `pillar` needs that scope. */
+  root?: 'states' | 'pillar';
+  /** From 1. */
+  line: number;
+  /** It counts UTF-16 units from 1, and leaves out a byte order mark. */
+  column: number;
+  /** The render in which the file is seen, as `/render` names it. */
+  render?: {
+    /** An SLS name, such as `chrony.config`. */
+    sls?: string;
+    /** The path of a file template in the roots. */
+    path?: string;
+    /** With `path`: the SLS whose path variables the file gets. */
+    from_sls?: string;
+    /** More variables. */
+    context?: Mapping;
+    /** The parts of `context` that are not known yet. Whatever depends on them prints `<computed>`. */
+    unknown?: string[];
+    /** An engine (`jinja`, `liquid`, `hcl` or `go`), or a pipe such as `jinja|yaml`. */
+    renderer?: string;
+  };
+  /** In place of `render`: the map in which the file is seen. */
+  map?: {
+    /** A map file, or a `.yaml` or `.json` file. */
+    path: string;
+    /** The SLS that imports it. */
+    from_sls?: string;
+  };
+  /** Which of the pillar's values show as `***`. Default: the setting `mask`, which is `all` unless it is changed. */
+  mask?: 'all' | 'secrets' | 'none';
+  /** The run in which the file is seen. Absent: the highstate. */
+  sls?: string[];
+  /** Absent: every saltenv for `/top` and the highstate, otherwise `base`. A commit id works too. */
+  saltenv?: string;
+  /** Absent: every environment of the pillar roots. */
+  pillarenv?: string;
+  /** Render from an earlier reply's revision. */
+  revision?: string;
+  /** The minion's id, also `grains.id` and `opts.id`. Default: `grains.id`, else `minion`. */
+  id?: string;
+  /** A built-in set of grains from `GET /platforms`. `grains` is merged over it. */
+  platform?: string;
+  /** The minion's grains. */
+  grains?: Mapping;
+  /** The whole pillar. Absent: compiled from the pillar roots. */
+  pillar?: Mapping;
+  /** Merged over the pillar, like `pillar=` on Salt's command line. */
+  pillar_override?: Mapping;
+  /** Merged over the minion's default options. */
+  opts?: Mapping;
+  /** Options that the minion has and `opts` lacks. A template that reads one fails. */
+  withheld_opts?: string[];
+  /** Built-in functions that the minion's own modules replace. Their calls need an answer. */
+  overridden?: string[];
+  /** Results for the functions that need the minion. */
+  answers?: Answer[];
+  /** What a call with no answer does. Default: `unknown` for `/check` and `/diff`, otherwise `fail`. */
+  on_unanswered?: 'fail' | 'unknown';
+  /** Texts by path, laid over the saltenv's files. */
+  files?: Record<string, string>;
+  /** Texts by path, laid over the files of the pillar environment. It needs the scope `pillar`. */
+  pillar_files?: Record<string, string>;
+  profile?: Profile;
+  /** Fixes the clock: an ISO 8601 time, or seconds since 1970. */
+  now?: string | number;
+  /** Fixes the random filters. */
+  seed?: number | string;
+  /** `false` neither reads nor writes the result cache. */
+  cache?: boolean;
+}
+
+export interface ProjectHoverReply {
+  data?: Hover;
+  /** Names the content of the roots. Send it back to render from the same files. */
+  revision: string;
+}
+
+/** Absent if there is nothing to say. */
+export interface Hover {
+  line: number;
+  column: number;
+  end_line: number;
+  /** Just past the last character. */
+  end_column: number;
+  /** Several in a loop or a macro. */
+  values: {
+    /** Python's name for it. */
+    type: string;
+    /** As Python writes it, and masked. It may have several lines. */
+    text: string;
+    /** What set it, and then what that replaced. */
+    set_by: Setter[];
+  }[];
+  /** Whether it had further values. */
+  has_more: boolean;
+  /** For a path variable: what Salt's releases give. */
+  by_release: {
+    releases: string[];
+    values: string[];
+  }[];
+  /** For a variable that Salt gives. Backticks mark code. */
+  meaning?: string;
+  /** For a state or an execution function. */
+  callable?: {
+    /** Such as `file.managed`. */
+    name: string;
+    release: string;
+    /** The parameters, for each platform on which they differ. */
+    signatures: string[][];
+    /** Its page in Salt's manual. */
+    url?: string;
+    /** Such as that it is deprecated. */
+    note?: string;
+  };
+  /** What was assumed. */
+  notes: string[];
+}
+
+export interface Setter {
+  /** Only `file` has a place. */
+  source: 'file' | 'pillar' | 'grains' | 'opts';
+  /** Relative to the roots. */
+  file?: string;
+  /** The template's own line. */
+  line?: number;
+  /** Whether `file` is in the pillar or in the states. */
+  root?: 'pillar' | 'states';
+}
+
+export interface ProjectCompletionsRequest {
+  /** Its path in the roots, or in `files` or `pillar_files`. */
+  file: string;
+  /** Default: `states`. `pillar` needs that scope. */
+  root?: 'states' | 'pillar';
+  /** From 1. */
+  line: number;
+  /** It counts UTF-16 units from 1, and leaves out a byte order mark. */
+  column: number;
+  /** The render in which the file is seen, as `/render` names it. */
+  render?: {
+    /** An SLS name, such as `chrony.config`. */
+    sls?: string;
+    /** The path of a file template in the roots. */
+    path?: string;
+    /** With `path`: the SLS whose path variables the file gets. */
+    from_sls?: string;
+    /** More variables. */
+    context?: Mapping;
+    /** The parts of `context` that are not known yet. Whatever depends on them prints `<computed>`. */
+    unknown?: string[];
+    /** An engine (`jinja`, `liquid`, `hcl` or `go`), or a pipe such as `jinja|yaml`. */
+    renderer?: string;
+  };
+  /** In place of `render`: the map in which the file is seen. */
+  map?: {
+    /** A map file, or a `.yaml` or `.json` file. */
+    path: string;
+    /** The SLS that imports it. */
+    from_sls?: string;
+  };
+  /** Which of the pillar's values show as `***`. Default: the setting `mask`, which is `all` unless it is changed. */
+  mask?: 'all' | 'secrets' | 'none';
+  /** The run in which the file is seen. Absent: the highstate. */
+  sls?: string[];
+  /** Absent: every saltenv for `/top` and the highstate, otherwise `base`. A commit id works too. */
+  saltenv?: string;
+  /** Absent: every environment of the pillar roots. */
+  pillarenv?: string;
+  /** Render from an earlier reply's revision. */
+  revision?: string;
+  /** The minion's id, also `grains.id` and `opts.id`. Default: `grains.id`, else `minion`. */
+  id?: string;
+  /** A built-in set of grains from `GET /platforms`. `grains` is merged over it. */
+  platform?: string;
+  /** The minion's grains. */
+  grains?: Mapping;
+  /** The whole pillar. Absent: compiled from the pillar roots. */
+  pillar?: Mapping;
+  /** Merged over the pillar, like `pillar=` on Salt's command line. */
+  pillar_override?: Mapping;
+  /** Merged over the minion's default options. */
+  opts?: Mapping;
+  /** Options that the minion has and `opts` lacks. A template that reads one fails. */
+  withheld_opts?: string[];
+  /** Built-in functions that the minion's own modules replace. Their calls need an answer. */
+  overridden?: string[];
+  /** Results for the functions that need the minion. */
+  answers?: Answer[];
+  /** What a call with no answer does. Default: `unknown` for `/check` and `/diff`, otherwise `fail`. */
+  on_unanswered?: 'fail' | 'unknown';
+  /** Texts by path, laid over the saltenv's files. */
+  files?: Record<string, string>;
+  /** Texts by path, laid over the files of the pillar environment. It needs the scope `pillar`. */
+  pillar_files?: Record<string, string>;
+  profile?: Profile;
+  /** Fixes the clock: an ISO 8601 time, or seconds since 1970. */
+  now?: string | number;
+  /** Fixes the random filters. */
+  seed?: number | string;
+  /** `false` neither reads nor writes the result cache. */
+  cache?: boolean;
+}
+
+export interface ProjectCompletionsReply {
+  /** Absent where we know of nothing. */
+  data?: {
+    line: number;
+    column: number;
+    end_line: number;
+    /** Just past the last character. */
+    end_column: number;
+    /** The likeliest first. Each replaces the span, which ends at the place. */
+    items: Completion[];
+    /** Whether more would fit. */
+    partial: boolean;
+  };
+  /** Names the content of the roots. Send it back to render from the same files. */
+  revision: string;
+}
+
+export interface Completion {
+  label: string;
+  kind:
+    | 'keyword'
+    | 'module'
+    | 'function'
+    | 'method'
+    | 'argument'
+    | 'variable'
+    | 'key'
+    | 'state'
+    | 'value'
+    | 'file'
+    | 'folder';
+  /** A signature, a masked value, or where it is declared. */
+  detail?: string;
+  /** What to write, if not the label. */
+  insert?: string;
+  deprecated?: boolean;
+  /** A change further left that must go with it. */
+  also?: {
+    line: number;
+    column: number;
+    end_line: number;
+    /** Just past the last character. */
+    end_column: number;
+    /** The text that takes the place of that span. */
+    replacement: string;
+  };
+}
+
+export interface ProjectDefinitionsRequest {
+  /** Its path in the roots, or in `files` or `pillar_files`. */
+  file: string;
+  /** Default: `states`. `pillar` needs that scope. */
+  root?: 'states' | 'pillar';
+  /** From 1. */
+  line: number;
+  /** It counts UTF-16 units from 1, and leaves out a byte order mark. */
+  column: number;
+  /** The render in which the file is seen, as `/render` names it. */
+  render?: {
+    /** An SLS name, such as `chrony.config`. */
+    sls?: string;
+    /** The path of a file template in the roots. */
+    path?: string;
+    /** With `path`: the SLS whose path variables the file gets. */
+    from_sls?: string;
+    /** More variables. */
+    context?: Mapping;
+    /** The parts of `context` that are not known yet. Whatever depends on them prints `<computed>`. */
+    unknown?: string[];
+    /** An engine (`jinja`, `liquid`, `hcl` or `go`), or a pipe such as `jinja|yaml`. */
+    renderer?: string;
+  };
+  /** In place of `render`: the map in which the file is seen. */
+  map?: {
+    /** A map file, or a `.yaml` or `.json` file. */
+    path: string;
+    /** The SLS that imports it. */
+    from_sls?: string;
+  };
+  /** Which of the pillar's values show as `***`. Default: the setting `mask`, which is `all` unless it is changed. */
+  mask?: 'all' | 'secrets' | 'none';
+  /** The run in which the file is seen. Absent: the highstate. */
+  sls?: string[];
+  /** Absent: every saltenv for `/top` and the highstate, otherwise `base`. A commit id works too. */
+  saltenv?: string;
+  /** Absent: every environment of the pillar roots. */
+  pillarenv?: string;
+  /** Render from an earlier reply's revision. */
+  revision?: string;
+  /** The minion's id, also `grains.id` and `opts.id`. Default: `grains.id`, else `minion`. */
+  id?: string;
+  /** A built-in set of grains from `GET /platforms`. `grains` is merged over it. */
+  platform?: string;
+  /** The minion's grains. */
+  grains?: Mapping;
+  /** The whole pillar. Absent: compiled from the pillar roots. */
+  pillar?: Mapping;
+  /** Merged over the pillar, like `pillar=` on Salt's command line. */
+  pillar_override?: Mapping;
+  /** Merged over the minion's default options. */
+  opts?: Mapping;
+  /** Options that the minion has and `opts` lacks. A template that reads one fails. */
+  withheld_opts?: string[];
+  /** Built-in functions that the minion's own modules replace. Their calls need an answer. */
+  overridden?: string[];
+  /** Results for the functions that need the minion. */
+  answers?: Answer[];
+  /** What a call with no answer does. Default: `unknown` for `/check` and `/diff`, otherwise `fail`. */
+  on_unanswered?: 'fail' | 'unknown';
+  /** Texts by path, laid over the saltenv's files. */
+  files?: Record<string, string>;
+  /** Texts by path, laid over the files of the pillar environment. It needs the scope `pillar`. */
+  pillar_files?: Record<string, string>;
+  profile?: Profile;
+  /** Fixes the clock: an ISO 8601 time, or seconds since 1970. */
+  now?: string | number;
+  /** Fixes the random filters. */
+  seed?: number | string;
+  /** `false` neither reads nor writes the result cache. */
+  cache?: boolean;
+}
+
+export interface ProjectDefinitionsReply {
+  data: Definition[];
+  /** Names the content of the roots. Send it back to render from the same files. */
+  revision: string;
+}
+
+export interface Definition {
+  /** Relative to the roots. */
+  file: string;
+  /** Whether `file` is in the pillar or in the states. */
+  root: 'pillar' | 'states';
+  /** Given for a file of another saltenv. */
+  saltenv?: string;
+  line: number;
+  column: number;
+  end_line: number;
+  /** Just past the last character. */
+  end_column: number;
+}
+
+export interface ProjectReferencesRequest {
+  /** Its path in the roots, or in `files` or `pillar_files`. */
+  file: string;
+  /** Default: `states`. `pillar` needs that scope. */
+  root?: 'states' | 'pillar';
+  /** From 1. */
+  line: number;
+  /** It counts UTF-16 units from 1, and leaves out a byte order mark. */
+  column: number;
+  /** The render in which the file is seen, as `/render` names it. */
+  render?: {
+    /** An SLS name, such as `chrony.config`. */
+    sls?: string;
+    /** The path of a file template in the roots. */
+    path?: string;
+    /** With `path`: the SLS whose path variables the file gets. */
+    from_sls?: string;
+    /** More variables. */
+    context?: Mapping;
+    /** The parts of `context` that are not known yet. Whatever depends on them prints `<computed>`. */
+    unknown?: string[];
+    /** An engine (`jinja`, `liquid`, `hcl` or `go`), or a pipe such as `jinja|yaml`. */
+    renderer?: string;
+  };
+  /** In place of `render`: the map in which the file is seen. */
+  map?: {
+    /** A map file, or a `.yaml` or `.json` file. */
+    path: string;
+    /** The SLS that imports it. */
+    from_sls?: string;
+  };
+  /** Which of the pillar's values show as `***`. Default: the setting `mask`, which is `all` unless it is changed. */
+  mask?: 'all' | 'secrets' | 'none';
+  /** The run in which the file is seen. Absent: the highstate. */
+  sls?: string[];
+  /** Absent: every saltenv for `/top` and the highstate, otherwise `base`. A commit id works too. */
+  saltenv?: string;
+  /** Absent: every environment of the pillar roots. */
+  pillarenv?: string;
+  /** Render from an earlier reply's revision. */
+  revision?: string;
+  /** The minion's id, also `grains.id` and `opts.id`. Default: `grains.id`, else `minion`. */
+  id?: string;
+  /** A built-in set of grains from `GET /platforms`. `grains` is merged over it. */
+  platform?: string;
+  /** The minion's grains. */
+  grains?: Mapping;
+  /** The whole pillar. Absent: compiled from the pillar roots. */
+  pillar?: Mapping;
+  /** Merged over the pillar, like `pillar=` on Salt's command line. */
+  pillar_override?: Mapping;
+  /** Merged over the minion's default options. */
+  opts?: Mapping;
+  /** Options that the minion has and `opts` lacks. A template that reads one fails. */
+  withheld_opts?: string[];
+  /** Built-in functions that the minion's own modules replace. Their calls need an answer. */
+  overridden?: string[];
+  /** Results for the functions that need the minion. */
+  answers?: Answer[];
+  /** What a call with no answer does. Default: `unknown` for `/check` and `/diff`, otherwise `fail`. */
+  on_unanswered?: 'fail' | 'unknown';
+  /** Texts by path, laid over the saltenv's files. */
+  files?: Record<string, string>;
+  /** Texts by path, laid over the files of the pillar environment. It needs the scope `pillar`. */
+  pillar_files?: Record<string, string>;
+  profile?: Profile;
+  /** Fixes the clock: an ISO 8601 time, or seconds since 1970. */
+  now?: string | number;
+  /** Fixes the random filters. */
+  seed?: number | string;
+  /** `false` neither reads nor writes the result cache. */
+  cache?: boolean;
+}
+
+export interface ProjectReferencesReply {
+  /** By file and line. */
+  data: Reference[];
+  /** Names the content of the roots. Send it back to render from the same files. */
+  revision: string;
+}
+
+export interface ProjectFixesRequest {
+  /** Its path in the roots, or in `files` or `pillar_files`. */
+  file: string;
+  /** Default: `states`. `pillar` needs that scope. */
+  root?: 'states' | 'pillar';
+  /** The render in which the file is seen, as `/render` names it. */
+  render?: {
+    /** An SLS name, such as `chrony.config`. */
+    sls?: string;
+    /** The path of a file template in the roots. */
+    path?: string;
+    /** With `path`: the SLS whose path variables the file gets. */
+    from_sls?: string;
+    /** More variables. */
+    context?: Mapping;
+    /** The parts of `context` that are not known yet. Whatever depends on them prints `<computed>`. */
+    unknown?: string[];
+    /** An engine (`jinja`, `liquid`, `hcl` or `go`), or a pipe such as `jinja|yaml`. */
+    renderer?: string;
+  };
+  /** In place of `render`: the map in which the file is seen. */
+  map?: {
+    /** A map file, or a `.yaml` or `.json` file. */
+    path: string;
+    /** The SLS that imports it. */
+    from_sls?: string;
+  };
+  /** Which of the pillar's values show as `***`. Default: the setting `mask`, which is `all` unless it is changed. */
+  mask?: 'all' | 'secrets' | 'none';
+  /** The run in which the file is seen. Absent: the highstate. */
+  sls?: string[];
+  /** Absent: every saltenv for `/top` and the highstate, otherwise `base`. A commit id works too. */
+  saltenv?: string;
+  /** Absent: every environment of the pillar roots. */
+  pillarenv?: string;
+  /** Render from an earlier reply's revision. */
+  revision?: string;
+  /** The minion's id, also `grains.id` and `opts.id`. Default: `grains.id`, else `minion`. */
+  id?: string;
+  /** A built-in set of grains from `GET /platforms`. `grains` is merged over it. */
+  platform?: string;
+  /** The minion's grains. */
+  grains?: Mapping;
+  /** The whole pillar. Absent: compiled from the pillar roots. */
+  pillar?: Mapping;
+  /** Merged over the pillar, like `pillar=` on Salt's command line. */
+  pillar_override?: Mapping;
+  /** Merged over the minion's default options. */
+  opts?: Mapping;
+  /** Options that the minion has and `opts` lacks. A template that reads one fails. */
+  withheld_opts?: string[];
+  /** Built-in functions that the minion's own modules replace. Their calls need an answer. */
+  overridden?: string[];
+  /** Results for the functions that need the minion. */
+  answers?: Answer[];
+  /** What a call with no answer does. Default: `unknown` for `/check` and `/diff`, otherwise `fail`. */
+  on_unanswered?: 'fail' | 'unknown';
+  /** Texts by path, laid over the saltenv's files. */
+  files?: Record<string, string>;
+  /** Texts by path, laid over the files of the pillar environment. It needs the scope `pillar`. */
+  pillar_files?: Record<string, string>;
+  profile?: Profile;
+  /** Fixes the clock: an ISO 8601 time, or seconds since 1970. */
+  now?: string | number;
+  /** Fixes the random filters. */
+  seed?: number | string;
+  /** `false` neither reads nor writes the result cache. */
+  cache?: boolean;
+}
+
+export interface ProjectFixesReply {
+  /** Of the file's first 100 findings, those that have an action. */
+  data: Mendable[];
+  /** Names the content of the roots. Send it back to render from the same files. */
+  revision: string;
+}
+
+export interface Mendable {
+  /** As in the finding. */
+  code: string;
+  detail: string;
+  line: number;
+  column: number;
+  end_line: number;
+  /** Just past the last character. */
+  end_column: number;
+  actions: {
+    /** `silence` adds a comment that changes no output. */
+    kind: 'fix' | 'silence';
+    title: string;
+    /** Whether it can be applied unseen. */
+    sure: boolean;
+    line: number;
+    column: number;
+    end_line: number;
+    /** Just past the last character. */
+    end_column: number;
+    /** The text that takes the place of that span. */
+    replacement: string;
+  }[];
+}
+
 export interface RootsReply {
   /** The mounts. */
   data: {

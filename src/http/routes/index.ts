@@ -5,6 +5,7 @@ import { documented } from '../openapi.js';
 import { readBody } from '../webhook.js';
 import { BATCH } from './batch.js';
 import { DIFF } from './diff.js';
+import { EDITOR_ROUTES } from './editor.js';
 import { FILE_ROUTES } from './files.js';
 import { MINIONS } from './minions.js';
 import { OPERATIONS_ROUTES } from './operations.js';
@@ -28,6 +29,7 @@ export const HTTP_ROUTES: readonly HttpRoute[] = [
   ...REFERENCE_ROUTES,
   ...FILE_ROUTES,
   PROJECT_ROLES,
+  ...EDITOR_ROUTES,
   ...OPERATIONS_ROUTES,
 ];
 

@@ -10,14 +10,18 @@ import { replyOf } from '../../service/reply.js';
 import { bodyOf, formOf, send } from '../media.js';
 import { type HttpRoute, projectOf } from './route.js';
 
-const SPAN = {
-  file: PLACE_FIELDS['file?'],
-  root: PLACE_FIELDS['root?'],
-  'saltenv?': text('Given for a file of another saltenv.'),
+export const RANGE = {
   line: integer(),
   column: integer(),
   end_line: integer(),
   end_column: integer('Just past the last character.'),
+};
+
+export const SPAN = {
+  file: PLACE_FIELDS['file?'],
+  root: PLACE_FIELDS['root?'],
+  'saltenv?': text('Given for a file of another saltenv.'),
+  ...RANGE,
 };
 
 const ABOUT = {
@@ -26,7 +30,7 @@ const ABOUT = {
   revision: REVISION,
 };
 
-const REFERENCE = named(
+export const REFERENCE = named(
   'Reference',
   record({
     kind: choice(

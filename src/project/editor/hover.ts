@@ -13,6 +13,7 @@ import {
   type Reader,
   readersOf,
   type Span,
+  waysOf,
 } from './question.js';
 import { holds, isInside, rangeOfPlace } from './ranges.js';
 import { type Callable, callableAt } from './signatures.js';
@@ -82,6 +83,13 @@ export async function hoverAt(
   const readers = readersOf(question);
   const hover = await run(project, 'findHover', { ...subjectOf(question), position, readers, patience });
   return hover && { ...hover, untried: hover.untried + leftOut };
+}
+
+/** For the first minion alone, by the first of its ways that loads the file. */
+export function findOwnHover(question: PositionQuestion, host: Host): Hover | undefined {
+  const [subject, ways] = [subjectOf(question), waysOf(question)];
+  const reader = ways.find((way) => observe(subject, way, host).sights?.template) ?? ways[0];
+  return findHover({ ...subject, position: question.position, readers: [reader], patience: 0 }, host);
 }
 
 export function findHover(input: Input, host: Host): Hover | undefined {

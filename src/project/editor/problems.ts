@@ -91,7 +91,7 @@ function wordingOf({ code, gist, detail }: FleetFinding): string {
   return `${code} ${gist ?? detail}`;
 }
 
-function problemsOf(findings: readonly FleetFinding[], text: string): Problem[] {
+export function problemsOf(findings: readonly FleetFinding[], text: string): Problem[] {
   const lines = new Lines(text);
   return findings.map((finding) => {
     const { line = 1, column, end_line: endLine = line, end_column: endColumn, fix } = finding;

@@ -3,12 +3,14 @@
  *
  *   question.ts   the question and the spans of its answer
  *   desk.ts       a folder that stays open: its unsaved texts, its minions and its View
+ *   request.ts    the same question from a route, which has no desk
  *   places.ts     the way between this machine's paths and the files of the roots
  *   audience.ts   which minions get which file, as the latest check saw
  *   checking.ts   keeps each file's problems.ts up to date: by quick-check.ts after a key, and by a whole check in a pause
  *   watch/        the values of a file's expressions, for hover.ts and hints.ts
  */
 import type { MaskLevel } from '../../base/mask-level.js';
+import type { Packed } from '../../service/pack.js';
 import type { Minion } from '../check/plan.js';
 import type { View } from '../view.js';
 
@@ -43,6 +45,12 @@ export interface ProjectQuestion {
   readonly mask: MaskLevel;
 }
 
+/** The one render that a caller shows beside the file, by the route and its own fields. */
+export interface Through {
+  readonly route: 'render' | 'map';
+  readonly fields: Packed;
+}
+
 /** A minion for which a file is rendered. */
 export interface Reader {
   readonly minion: Minion;
@@ -50,6 +58,8 @@ export interface Reader {
   readonly sls?: readonly string[];
   /** Whether nothing is known to lead it there, so that the file is rendered on its own. */
   readonly isAlone?: boolean;
+  /** In place of a run. */
+  readonly through?: Through;
 }
 
 export interface FileQuestion extends ProjectQuestion, RootFile {
@@ -57,10 +67,18 @@ export interface FileQuestion extends ProjectQuestion, RootFile {
   readonly readers?: readonly Reader[];
   /** How many more get it. */
   readonly leftOut?: number;
+  readonly through?: Through;
 }
 
 export interface PositionQuestion extends FileQuestion {
   readonly position: Position;
+}
+
+/** The ways in which the first minion may get to the file, the best first. */
+export function waysOf(question: FileQuestion): Reader[] {
+  const { root, minions, through } = question;
+  const shown = through && root === 'states' ? [{ minion: minions[0], through }] : [];
+  return [...shown, ...readersOf(question)];
 }
 
 export function readersOf({ readers, minions }: FileQuestion): readonly Reader[] {

@@ -10,6 +10,7 @@ export const TAGS = {
   Templates: 'One file, its values and its variables.',
   Trees: 'What one minion would run.',
   Fleets: 'Many minions in one request.',
+  Editors: "The language server's help, for one minion and your unsaved texts.",
   Reference: 'What templates can use.',
   Operations: 'Roots, probes and metrics.',
 };

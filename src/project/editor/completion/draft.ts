@@ -13,6 +13,7 @@ import type { SourceFile, Tree } from '../../../salt/files/site.js';
 import { forImports } from '../../../salt/renderers/jinja/loading.js';
 import type { Loading } from '../../../salt/renderers/jinja/programs.js';
 import type { Session } from '../../../salt/session/session.js';
+import type { Dict } from '../../../semantics/values/dict.js';
 
 export class Draft {
   /** With `\n` for each line ending and no BOM. All offsets count in it. */
@@ -27,6 +28,8 @@ export class Draft {
     readonly tree: Tree,
     readonly root: Root,
     readonly file: SourceFile,
+    /** Variables that the caller gives it, in place of any state's. */
+    readonly context?: Dict,
   ) {
     const source = normalizeNewlines(file.text());
     const text = source.startsWith(BOM) ? source.slice(1) : source;

@@ -13,6 +13,9 @@ import type { MaskLevel } from '../../../base/mask-level.js';
 import { surroundingOf } from '../../../jinja/syntax/recover.js';
 import { pillarTrees } from '../../../salt/files/pillar-files.js';
 import type { SourceFile } from '../../../salt/files/site.js';
+import { slsNameOf } from '../../../salt/files/sls.js';
+import { TARGET_FIELDS } from '../../../salt/operations/request-fields.js';
+import { readerOf } from '../../../salt/operations/schema.js';
 import type { Session } from '../../../salt/session/session.js';
 import type { Dict } from '../../../semantics/values/dict.js';
 import type { Host } from '../../../service/host.js';
@@ -21,7 +24,7 @@ import type { Minion } from '../../check/plan.js';
 import { type Project, run } from '../../project.js';
 import type { View } from '../../view.js';
 import { Workspace } from '../../workspace.js';
-import type { Position, PositionQuestion, Range, RootFile } from '../question.js';
+import type { Position, PositionQuestion, Range, RootFile, Through } from '../question.js';
 import { subjectOf } from '../watch/observe.js';
 import { Draft } from './draft.js';
 import { fitting, type Item, type Offer } from './item.js';
@@ -51,6 +54,7 @@ interface Input extends RootFile {
   readonly minion?: Minion;
   readonly mask: MaskLevel;
   readonly position: Position;
+  readonly through?: Through;
 }
 
 const MOST_ITEMS = 200;
@@ -62,7 +66,7 @@ export function complete(project: Project, question: PositionQuestion): Promise<
 }
 
 export function completeAt(input: Input, host: Host): Completions | undefined {
-  const { view, minion, mask, root, file: path, saltenv, position } = input;
+  const { view, minion, mask, root, file: path, saltenv, position, through } = input;
   const workspace = Workspace.of(view, host);
   const file = workspace.fileAt(path, root === 'pillar', saltenv);
   if (!file) return undefined;
@@ -73,9 +77,16 @@ export function completeAt(input: Input, host: Host): Completions | undefined {
   const outcome = workspace.perform('check', request, {
     read: () => undefined,
     maskLevel: () => mask,
-    run: (session) => completeIn(session, root, file, position),
+    run: (session) => completeIn(session, root, file, position, contextIn(through, file)),
   });
   return outcome.fault ? undefined : outcome.value;
+}
+
+/** The variables that the caller gives, if the render that it shows is of `file`. */
+function contextIn(through: Through | undefined, file: SourceFile): Dict | undefined {
+  if (!through) return undefined;
+  const { sls, path, context } = readerOf(TARGET_FIELDS)(unpack(through.fields) as Dict);
+  return path === file.path || sls === slsNameOf(file.path) ? context : undefined;
 }
 
 /** `file` is of the session's saltenv, or of its pillar roots. */
@@ -84,12 +95,13 @@ export function completeIn(
   root: RootFile['root'],
   file: SourceFile,
   { line, column }: Position,
+  context?: Dict,
 ): Completions | undefined {
   const trees =
     root === 'pillar' ? pillarTrees(session.site.snapshot) : [session.requireTree(session.saltenv)];
   const tree = trees.find((one) => one.file(file.path)?.hash === file.hash) ?? trees[0];
   if (!tree) return undefined;
-  const draft = new Draft(session, tree, root, file);
+  const draft = new Draft(session, tree, root, file, root === 'states' ? context : undefined);
   const lines = new Lines(draft.text);
   const cursor = lines.startOf(line) + Math.min(column - 1, lines.line(line).length);
   const offer = offerAt(draft, cursor);

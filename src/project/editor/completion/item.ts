@@ -1,18 +1,20 @@
 /** What completion gives, and how it is narrowed to what has been typed. */
 import type { Extent } from '../../../base/lines.js';
 
-export type ItemKind =
-  | 'keyword'
-  | 'module'
-  | 'function'
-  | 'method'
-  | 'argument'
-  | 'variable'
-  | 'key'
-  | 'state'
-  | 'value'
-  | 'file'
-  | 'folder';
+export const ITEM_KINDS = [
+  'keyword',
+  'module',
+  'function',
+  'method',
+  'argument',
+  'variable',
+  'key',
+  'state',
+  'value',
+  'file',
+  'folder',
+] as const;
+export type ItemKind = (typeof ITEM_KINDS)[number];
 
 export interface Item {
   readonly label: string;

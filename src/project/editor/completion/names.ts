@@ -40,11 +40,11 @@ function parametersOf({ args }: Macro): string {
 
 function fromOutside(draft: Draft, read: ReadFile | undefined): Candidate[] {
   const { session, isSls } = draft;
-  const fromState = isSls ? undefined : variablesFromState(draft);
+  const fromState = draft.context ?? (isSls ? undefined : variablesFromState(draft));
   const passed = fromState
     ? keysOf(draft, { own: [fromState] })
     : named(isSls ? [] : namesFromUsers(draft), 'variable');
-  const isTemplate = fromState !== undefined || draft.isAmongFiles;
+  const isTemplate = (fromState !== undefined && !isSls) || draft.isAmongFiles;
   const given = givenTo(session, isTemplate ? 'template' : (read?.role ?? 'import')).filter(
     // Salt gives a file template no path variables.
     (name) => !GLOBALS.has(name) && !ONLY_OURS.includes(name) && !(isTemplate && PATHS.includes(name)),

@@ -50,8 +50,8 @@ function jobOf(draft: Draft, context: RenderContext, file: SourceFile, needed: R
   const { saltenv } = context;
   const pillarTree = draft.root === 'pillar' ? draft.tree : undefined;
   if (draft.isSls || pillarTree)
-    return slsJob(context, { saltenv, sls: slsNameOf(file.path), file, pillarTree });
-  const given = variablesFromState(draft, needed);
+    return slsJob(context, { saltenv, sls: slsNameOf(file.path), file, pillarTree, context: draft.context });
+  const given = draft.context ?? variablesFromState(draft, needed);
   return given ? templateJob(context, { saltenv, file, context: given }) : mapJob(context, { saltenv, file });
 }
 

@@ -10,11 +10,14 @@ import type { MaskLevel } from '../../../base/mask-level.js';
 import { checkFiles } from '../../../salt/analysis/check/files.js';
 import { findingFrom } from '../../../salt/analysis/check/findings.js';
 import { UNKNOWN } from '../../../salt/analysis/forced/environment.js';
-import { slsJob, templateJob } from '../../../salt/context/jobs.js';
+import { mapJob, slsJob, templateJob } from '../../../salt/context/jobs.js';
 import { Reach } from '../../../salt/context/reached.js';
 import { Faults } from '../../../salt/files/faults.js';
 import { findSls, requireFile } from '../../../salt/files/sls.js';
 import { findingOf } from '../../../salt/operations/problem.js';
+import { targetOf } from '../../../salt/operations/render.js';
+import { TARGET_FIELDS } from '../../../salt/operations/request-fields.js';
+import { readerOf } from '../../../salt/operations/schema.js';
 import type { ProfileName } from '../../../salt/releases/profiles.js';
 import { renderersFor } from '../../../salt/renderers/pipe.js';
 import type { Session } from '../../../salt/session/session.js';
@@ -31,7 +34,7 @@ import { unpack } from '../../../service/pack.js';
 import type { Warning } from '../../check/report.js';
 import type { View } from '../../view.js';
 import { Workspace } from '../../workspace.js';
-import type { FileQuestion, Reader, RootFile } from '../question.js';
+import type { FileQuestion, Reader, RootFile, Through } from '../question.js';
 import { Sights } from './sights.js';
 import { Veils } from './veils.js';
 
@@ -45,6 +48,8 @@ export interface Observation {
   readonly session: Session;
   readonly sights: Sights;
   readonly veils: Veils;
+  /** What failed, not yet masked. */
+  readonly faults: readonly Fault[];
   /** What could not be seen, masked. */
   readonly warnings: readonly Warning[];
   /** Why the file's own render gave no text, if that is known. */
@@ -67,8 +72,12 @@ export function subjectOf({ view, mask, root, file }: Omit<FileQuestion, 'minion
   return { view: { ...view, steps: MOST_STEPS, key: `${view.key} brief` }, mask, root, file };
 }
 
-function keyOf({ root, file, mask }: Subject, { minion, sls, isAlone }: Reader, profile = ''): string {
-  return JSON.stringify([root, file, mask, minion.name, sls, isAlone, profile]);
+function keyOf(
+  { root, file, mask }: Subject,
+  { minion, sls, isAlone, through }: Reader,
+  profile = '',
+): string {
+  return JSON.stringify([root, file, mask, minion.name, sls, isAlone, through?.route, profile]);
 }
 
 export function isObserved(subject: Subject, reader: Reader): boolean {
@@ -90,21 +99,30 @@ function observeAfresh(subject: Subject, reader: Reader, host: Host, profile?: P
     .request(unpack(reader.minion.fields) as Dict)
     .update(Dict.of({ profile, on_unanswered: 'unknown' }));
   if (reader.isAlone && subject.root === 'pillar') withOnlyPillarFile(request, subject.file);
-  const outcome = workspace.perform('check', request, {
-    read: () => request.get('sls') as string[] | undefined,
+  const { through } = reader;
+  if (through) {
+    request.delete('sls');
+    request.update(unpack(through.fields) as Dict);
+  }
+  const outcome = workspace.perform(through?.route ?? 'check', request, {
+    read: (given) => given,
     mode: () => 'index',
     maskLevel: () => subject.mask,
-    run(session, own) {
+    run(session, given) {
       const sights = new Sights(session, subject);
       session.journal.watcher = sights;
-      const faults = render(session, sights, namesFor(workspace, subject, reader, own));
+      const faults = faultsOf(session, (found) => {
+        if (through) return renderThrough(session, through.route, given);
+        const own = given.get('sls') as string[] | undefined;
+        return render(session, sights, namesFor(workspace, subject, reader, own), found);
+      });
       session.journal.watcher = undefined;
       const fault = faults.find(({ place }) => place?.file === subject.file) ?? faults[0];
       const problem =
         fault && !sights.output
           ? described(toPlain(findingOf(findingFrom(fault), session.mask)) as Warning)
           : undefined;
-      return { session, sights, veils: new Veils(session, sights), problem };
+      return { session, sights, veils: new Veils(session, sights), faults, problem };
     },
   });
   if (outcome.fault) return { problem: described(toPlain(outcome.problem) as Warning) };
@@ -138,24 +156,38 @@ function namesFor(
   return sls?.slice(0, MOST_SLS) ?? own;
 }
 
-/** Gives what failed. */
-function render(session: Session, sights: Sights, names: ReturnType<typeof namesFor>): readonly Fault[] {
+function faultsOf(session: Session, work: (faults: Faults) => void): readonly Fault[] {
   const faults = new Faults();
   try {
     session.compilePillar(faults);
-    if (names === 'top') loadTop(session);
-    else if (names === 'alone') renderAlone(session, sights.file);
-    else if (sights.root === 'states' && !renderOwnJinja(session, sights.file, names)) {
-      const matches = requestedMatches(session, names) ?? highstateMatches(session);
-      const high = new HighState(session, matches, faults).render();
-      // An SLS is no state's template.
-      const chunks = sights.output ? [] : lower(session, high, faults).chunks;
-      for (const chunk of chunks) if (mayRender(chunk)) checkFiles(session, chunk, chunks, faults);
-    }
+    work(faults);
   } catch (error) {
     faults.add(error);
   }
   return faults.all;
+}
+
+function render(session: Session, sights: Sights, names: ReturnType<typeof namesFor>, faults: Faults): void {
+  if (names === 'top') loadTop(session);
+  else if (names === 'alone') renderAlone(session, sights.file);
+  else if (sights.root === 'states' && !renderOwnJinja(session, sights.file, names)) {
+    const matches = requestedMatches(session, names) ?? highstateMatches(session);
+    const high = new HighState(session, matches, faults).render();
+    // An SLS is no state's template.
+    const chunks = sights.output ? [] : lower(session, high, faults).chunks;
+    for (const chunk of chunks) if (mayRender(chunk)) checkFiles(session, chunk, chunks, faults);
+  }
+}
+
+/** A map is rendered and not imported, since masking follows only renders. */
+function renderThrough(session: Session, route: Through['route'], request: Dict): void {
+  const target = readerOf(TARGET_FIELDS)(request);
+  if (route === 'render') targetOf(session, target).run();
+  else {
+    const { saltenv } = session;
+    const file = requireFile(session.requireTree(saltenv), target.path as string, saltenv);
+    session.render(mapJob(session, { saltenv, file, fromSls: target.from_sls }), 'jinja');
+  }
 }
 
 /** An SLS that nothing else loads needs neither its YAML nor its includes. Says whether the file is such a one. */
