@@ -30,7 +30,7 @@ test('an error is marked at its line, and a suggestion mends it', async () => {
   await settled();
   await page.locator('.cm-lint-marker-error').hover();
   await capture(page, 'workbench error');
-  await page.getByRole('button', { name: 'Use os_family' }).click();
+  await page.getByRole('button', { name: 'Change to os_family' }).click();
   await shows(result, 'name: Debian');
 
   await write('a:\n  test.nop:\n    - require: [nothing]\n');

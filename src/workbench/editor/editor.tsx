@@ -12,9 +12,14 @@ import {
 import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { grounds } from '../help/asking.js';
+import { freshFixes, showFixes } from '../help/fixes.js';
+import { closeTooltips, help } from '../help/keys.js';
+import { current } from '../help/offer.js';
 import type { Notice } from '../state/problems.js';
-import { jumps, view } from '../state/view.js';
+import { caret, jumps, view } from '../state/view.js';
 import { diagnosticsOf } from './diagnostics.js';
+import { offsetAt } from './positions.js';
 import { basics, changeBetween, cursorLine, type Language, markLines } from './setup.js';
 
 /** The line of the editor's cursor. */
@@ -46,6 +51,7 @@ function stateOf({ text, language, hint }: Props): EditorState {
       highlightActiveLine(),
       highlightActiveLineGutter(),
       hint ? placeholder(hint) : [],
+      help,
       keymap.of([...defaultKeymap, ...historyKeymap, ...lintKeymap, indentWithTab]),
       EditorView.updateListener.of(({ view: editor, docChanged, transactions }) => {
         sourceLine.value = cursorLine(editor);
@@ -59,19 +65,24 @@ export function Editor(props: Props): VNode {
   const { name, text, notices } = props;
   const holder = useRef<HTMLDivElement>(null);
   const made = useRef<EditorView>(null);
-  report = props.onEdit;
+  const isTyped = useRef(false);
+  report = (typed) => {
+    isTyped.current = true;
+    props.onEdit(typed);
+  };
 
   useLayoutEffect(() => {
     const editor = new EditorView({
       parent: holder.current as HTMLElement,
       state: parked.get(name) ?? stateOf(props),
     });
-    made.current = editor;
+    made.current = current.editor = editor;
     sourceLine.value = cursorLine(editor);
     editor.dispatch({
       effects: EditorView.scrollIntoView(editor.state.selection.main.head, { y: 'center' }),
     });
     return () => {
+      closeTooltips(editor);
       parked.set(name, editor.state);
       editor.destroy();
     };
@@ -90,15 +101,32 @@ export function Editor(props: Props): VNode {
     editor.dispatch(setDiagnostics(editor.state, diagnosticsOf(notices, editor.state.doc)));
   }, [name, JSON.stringify(notices)]);
 
+  useLayoutEffect(
+    () => showFixes(made.current as EditorView, freshFixes.value ?? []),
+    [name, JSON.stringify(notices), freshFixes.value],
+  );
+
+  // Typing renews the tooltips by itself. A change from elsewhere, such as of the minion, does not.
+  useLayoutEffect(() => {
+    if (!isTyped.current) closeTooltips(made.current as EditorView);
+    isTyped.current = false;
+  }, [grounds.value]);
+
   const wanted = Math.floor(Number(view.line.value));
   useLayoutEffect(() => {
     const editor = made.current as EditorView;
     if (!(wanted >= 1)) return void editor.dispatch({ effects: markLines.of([]) });
     const { from, number, text } = editor.state.doc.line(Math.min(wanted, editor.state.doc.lines));
+    const { column } = caret;
+    caret.column = undefined;
+    const anchor = column
+      ? offsetAt(editor.state.doc, number, column)
+      : from + Math.max(text.search(/\S/), 0);
     editor.dispatch({
-      selection: { anchor: from + Math.max(text.search(/\S/), 0) },
+      selection: { anchor },
       effects: [markLines.of([number]), EditorView.scrollIntoView(from, { y: 'center' })],
     });
+    if (column) editor.focus();
   }, [name, wanted, jumps.value]);
 
   return <div class="code" ref={holder} />;

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { Coverage, Place } from '../../client/index.js';
 import { Select } from '../frame/fields.js';
 import { counted, Icon, Link, nameOf, Tally } from '../frame/parts.js';
+import { fixes } from '../help/fixes.js';
 import { kind, opened, peek, target } from '../state/documents.js';
 import { type Notice, notices, unanswered } from '../state/problems.js';
 import { ownSls, scope, tried, who } from '../state/request.js';
@@ -21,7 +22,7 @@ export function Problems(): VNode {
     <section
       class="problems"
       aria-label="Problems"
-      aria-busy={isBusy || main.value.result.value.isBusy || tried.value.isBusy}
+      aria-busy={isBusy || [main.value.result, tried, fixes].some(({ value }) => value.isBusy)}
     >
       <div class="bar">
         <Tally errors={errors} warnings={warnings}>

@@ -1,6 +1,8 @@
 import type { VNode } from 'preact';
 import { Select } from '../frame/fields.js';
 import { Action, Empty, Icon, Note, PathName } from '../frame/parts.js';
+import { HelpKeys } from '../help/keys.js';
+import { OfferList } from '../help/offer.js';
 import { toYaml } from '../server/yaml.js';
 import { choose, isSetting, mounted, opened } from '../state/documents.js';
 import {
@@ -104,6 +106,8 @@ export function Source(): VNode {
           onEdit={onEdit}
         />
       )}
+      {text !== undefined && <HelpKeys />}
+      <OfferList />
       {edit && mayHoldSecrets(slot) && <Keeping slot={slot} />}
       <Problems />
     </section>

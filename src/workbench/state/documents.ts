@@ -6,7 +6,7 @@ import { CONTEXT, GRAINS, keyOf, PILLAR, SCRATCH, SCRATCHES } from './edits.js';
 import { type Kind, kindOf, roleOf } from './roles.js';
 import { pillarenv, pillarFiles, saltenv, stateFiles } from './site.js';
 import { stored } from './stored.js';
-import { column, documentAt, go, isWide, jumps, partsOf, tab, view } from './view.js';
+import { caret, column, documentAt, go, isWide, jumps, partsOf, tab, view } from './view.js';
 
 /** Whether it describes the minion, and has no result of its own. */
 export function isSetting(document: string): boolean {
@@ -87,7 +87,8 @@ export function choose(document: string, line?: number): void {
 }
 
 /** Opens a document, and leaves the result as it is. */
-export function peek(document: string, line?: number): void {
+export function peek(document: string, line?: number, atColumn?: number): void {
+  caret.column = atColumn;
   open({ file: document, show: document === target.value ? undefined : target.value }, line);
 }
 

@@ -12,6 +12,8 @@ export interface Notice extends Failure {
   readonly severity: 'error' | 'warning' | 'info';
   /** Absent if it has no place. */
   readonly document?: string;
+  /** Whether a request failed with it, rather than reported it. */
+  readonly isFailure?: boolean;
 }
 
 const ORDER = ['error', 'warning', 'info'];
@@ -21,10 +23,11 @@ export function byKey({ detail, detail_by_key }: Pick<Failure, 'detail' | 'detai
   return detail_by_key ?? detail;
 }
 
-function failuresOf(problem: Problem | undefined): (Failure & { severity: Notice['severity'] })[] {
+function failuresOf(problem: Problem | undefined): Notice[] {
   const all = problem?.errors ?? (problem ? [problem] : []);
   return all.map((failure) => ({
     ...failure,
+    isFailure: true,
     severity: failure.code === 'needs_answer' ? 'warning' : 'error',
   }));
 }

@@ -49,6 +49,9 @@ export const isWide = signal(false);
 /** Goes up with each jump, so that the editor also goes to a line that the address already names. */
 export const jumps = signal(0);
 
+/** A jump with a column also gives the editor the keyboard. */
+export const caret: { column?: number } = {};
+
 export function addressOf(change: View = {}): string {
   const given = Object.entries({ ...whole.peek(), ...change }).filter(([, value]) => value);
   return `#${new URLSearchParams(given as string[][]).toString().replace(/%2F|%3A/g, decodeURIComponent)}`;
