@@ -1,7 +1,7 @@
 /** The workbench takes each file for what it is, and finds it. */
 import { expect, test } from 'vitest';
-import { capture } from './browsing.js';
-import { hold, SITE, serveExamples, serveSite, shows, visit } from './workbench.js';
+import { capture, newPage } from './browsing.js';
+import { hold, load, SITE, serveExamples, serveSite, shows, visit } from './workbench.js';
 
 const FILES = {
   ...SITE,
@@ -13,6 +13,9 @@ const FILES = {
   'states/motd/run.sh': 'echo $' + '{#@}\n',
   'states/motd/site.gotmpl': '{{ .grains.id }}\n',
   'states/motd/site.liquid': '{{ grains.id | upcase }}\n',
+  'states/part/init.sls': "{% set who = 'me' %}{% include 'part/piece.jinja' %}\n",
+  'states/part/piece.jinja': '{{ who }}: test.nop\n',
+  'states/part/stray.jinja': 'listen {{ port }}\n',
   'states/plain.sls': '#!yaml\nplain: test.nop\n',
   'states/a/b.sls': 'slash: test.nop\n',
   'states/a.b.sls': 'dot: test.nop\n',
@@ -41,6 +44,8 @@ test('valid files get no error', async () => {
     ['motd/text.jinja', 'text', 'Hello db1'],
     ['motd/run.sh', 'text', 'This file is not rendered'],
     ['react.sls', 'text', 'tgt: <computed>'],
+    ['part/piece.jinja', 'data', "'who' is undefined"],
+    ['part/stray.jinja', 'text', 'This file is rendered on its own'],
     ['a.b.sls', 'text', 'No SLS name leads to this file'],
   ]) {
     await page.goto(`${site.url}/#file=states:${file}&tab=${tab}`);
@@ -52,6 +57,27 @@ test('valid files get no error', async () => {
   await capture(page, 'workbench plain');
   await result.getByRole('button', { name: 'as a template' }).click();
   await shows(result, 'dot: test.nop');
+});
+
+test('a variable that a real run lacks too is an error', async () => {
+  const { write, problems, result } = await visit(site, 'file=states:motd/text.jinja');
+  await write('Hello {{ nobody }}\n');
+  await shows(problems, '1 error');
+  await shows(result.locator('.failure:not(.lack)'), 'nobody');
+});
+
+test("an SLS's result does not wait for the roles, but its failure does", async () => {
+  const page = await newPage(site.url);
+  const release = await hold(page, 'project/roles');
+  const { result, problems } = await load(page, site, 'file=states:motd/init.sls');
+  await shows(result, 'cmd.script');
+  const failed = page.waitForResponse((reply) => reply.url().endsWith('/render') && !reply.ok());
+  await load(page, site, 'file=states:react.sls');
+  await (await failed).finished();
+  await shows(problems, 'Checking');
+  expect(await result.locator('.failure').count()).toBe(0);
+  release();
+  await shows(result, 'tgt: <computed>');
 });
 
 test('a template outside files/ opens as text, and a script becomes one with its state', async () => {

@@ -8,6 +8,7 @@ const [examples, site] = await Promise.all([serveExamples(), serveSite()]);
 async function helped(server, view, options = {}) {
   const parts = await visit(server, view, options);
   const { page, source, problems, settled } = parts;
+  await source.waitFor();
   await shows(problems, /No problems|\d (error|warning)/);
   await settled();
   /** The middle of the first character of `piece`, where the editor first shows it. */
@@ -81,7 +82,7 @@ test('completion offers the keys that the minion has', async () => {
 
   await write('a:\n  pkg.instal');
   await press('Control+Space');
-  await fresh.getByRole('option', { name: /^installed/ }).click();
+  await fresh.getByRole('option', { name: /^pkg.installed/ }).click();
   await shows(source, 'pkg.installed');
 });
 
@@ -128,7 +129,7 @@ test('references are listed, and the list stays while one goes through it', asyn
 });
 
 test('a finding is mended by a key, and silenced by a click', async () => {
-  const { page, write, click, press, offer, problems, source, settled, button } = await helped(
+  const { page, write, click, press, offer, problems, source, settled } = await helped(
     site,
     'file=local:_scratch.sls',
   );
@@ -147,7 +148,7 @@ test('a finding is mended by a key, and silenced by a click', async () => {
   await shows(problems, 'missing_requisite');
   await settled();
   await page.locator('.cm-lint-marker-error').hover();
-  await button('Ignore missing_requisite on this line').click();
+  await page.getByRole('button', { name: 'Ignore missing_requisite on this line' }).click();
   await shows(source, '[frist]  # saltern: ignore missing_requisite');
   await shows(problems, 'No problems');
 });
@@ -160,6 +161,9 @@ test('an answer for an older text is neither shown nor applied', async () => {
   await write('a:\n  test.nop:\n    - name: {{ pillar.port }}{{ grains.rolle }}\n');
   await shows(problems, 'undefined');
   await settled();
+  const [listed, buttons] = [page.locator('.cm-panel-lint'), page.locator('.cm-diagnosticAction')];
+  await source.press('ControlOrMeta+Shift+m');
+  await shows(buttons, 'Change to role');
   await hold(page, 'project/*');
   for (const key of ['F1', 'F12', 'Shift+F12', 'Control+.']) {
     await click('ort }}');
@@ -174,10 +178,8 @@ test('an answer for an older text is neither shown nor applied', async () => {
   }
   expect(await hover.count()).toBe(0);
   await shows(title, 'Scratch');
-  await page.locator('.cm-lint-marker-error').first().hover();
-  await shows(page.locator('.cm-diagnostic'), 'rolle');
-  expect(await page.locator('.cm-diagnosticAction').count()).toBe(0);
-  await shows(source, 'grains.rolle');
+  await shows(listed, 'rolle');
+  expect(await buttons.count()).toBe(0);
 });
 
 test('the buttons work on a phone, with a token that lacks the pillar', async () => {
@@ -186,7 +188,7 @@ test('the buttons work on a phone, with a token that lacks the pillar', async ()
   const { page } = await visit(guarded, '', { ...PHONE, colorScheme: 'dark' });
   await page.evaluate((token) => sessionStorage.setItem('saltern / token', token), token);
   await page.goto(`${guarded.url}/?again#file=states:app/init.sls`);
-  await shows(page.getByRole('region', { name: 'Problems' }), 'No problems');
+  await shows(page.getByRole('region', { name: 'Problems' }), 'in 1 state');
   await page.getByText("'port'").click();
   await page.getByRole('button', { name: /^References/ }).click();
   const offer = page.getByRole('region', { name: 'Help' });

@@ -7,6 +7,8 @@ import { kind, opened, peek, target } from '../state/documents.js';
 import { type Notice, notices, unanswered } from '../state/problems.js';
 import { ownSls, scope, tried, who } from '../state/request.js';
 import { findings, main } from '../state/results.js';
+import { areRolesKnown } from '../state/roles.js';
+import { isKnown } from '../state/site.js';
 import { documentAt, go } from '../state/view.js';
 import { Answered, Ask } from './answers.js';
 
@@ -17,7 +19,8 @@ export function Problems(): VNode {
   const all = notices.value.toSorted((a, b) => isHere(b) - isHere(a));
   const count = (severity: string): number => all.filter((notice) => notice.severity === severity).length;
   const [errors, warnings] = [count('error'), count('warning')];
-  const { reply, problem, isBusy } = findings.result.value;
+  const { reply, problem } = findings.result.value;
+  const isBusy = findings.result.value.isBusy || (isKnown.value && !areRolesKnown.value);
   return (
     <section
       class="problems"

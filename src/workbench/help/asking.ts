@@ -25,7 +25,7 @@ export type Send<R> = (
 ) => Promise<R>;
 
 /** With neither member, it came too late. */
-export interface Answer<R> {
+interface Answer<R> {
   readonly reply?: R;
   readonly refusal?: string;
 }

@@ -4,7 +4,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { moveFocus } from '../frame/parts.js';
 import { circumstances } from '../state/help.js';
-import { type Answer, ask, type Send } from './asking.js';
+import { ask, type Send } from './asking.js';
 
 export interface Choice {
   readonly label: string;
@@ -22,6 +22,9 @@ export const offer = signal<Offer | undefined>(undefined);
 
 /** The editor that is on the page. */
 export const current: { editor?: EditorView } = {};
+
+/** Milliseconds. A quicker answer must not make the page jump. */
+const NOTICEABLE = 250;
 
 let latest: object | undefined;
 
@@ -41,9 +44,13 @@ export async function askAloud<R>(
   offerOf: (reply: R) => Offer | undefined,
 ): Promise<void> {
   const waiting = { title: 'Asking the server…' };
+  withdraw();
   latest = waiting;
-  offer.value = waiting;
-  const { reply, refusal }: Answer<R> = await ask(editor, offset, send);
+  const timer = setTimeout(() => {
+    if (latest === waiting) offer.value = waiting;
+  }, NOTICEABLE);
+  const { reply, refusal } = await ask(editor, offset, send);
+  clearTimeout(timer);
   if (latest !== waiting) return;
   if (reply) offer.value = offerOf(reply);
   else offer.value = refusal === undefined ? undefined : { title: refusal };

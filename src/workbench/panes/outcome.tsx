@@ -1,19 +1,31 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Failure, Warning } from '../../client/index.js';
-import { Empty, Icon, Link, nameOf } from '../frame/parts.js';
+import { Action, Empty, Icon, Link, nameOf } from '../frame/parts.js';
 import type { Result } from '../server/query.js';
-import { byKey } from '../state/problems.js';
+import { kind, peek } from '../state/documents.js';
+import { CONTEXT } from '../state/edits.js';
+import { byKey, lacksVariable } from '../state/problems.js';
 import { mistyped } from '../state/request.js';
 
 export function Failed({ failure }: { failure: Failure }): VNode {
   const { excerpt, file, line, root } = failure;
+  const isLack = lacksVariable(failure);
   return (
-    <div class="failure">
+    <div class={isLack ? 'failure lack' : 'failure'}>
       <p>
-        <Icon name="error" /> <span class="detail">{byKey(failure)}</span>{' '}
+        <Icon name={isLack ? 'info' : 'error'} /> <span class="detail">{byKey(failure)}</span>{' '}
         {file && <Link place={{ file, line, root }} />}
       </p>
       {excerpt && <pre>{excerpt}</pre>}
+      {isLack && (
+        <p>
+          <span>
+            This file is rendered on its own, and whatever uses it may give it that variable.{' '}
+            <Action onClick={() => peek(CONTEXT)}>Give it under Context</Action>
+            {kind.value === 'map' && ', which the Text tab uses'}.
+          </span>
+        </p>
+      )}
     </div>
   );
 }

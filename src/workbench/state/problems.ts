@@ -2,9 +2,9 @@
 import { computed } from '@preact/signals';
 import type { Failure, FleetFinding, Problem } from '../../client/index.js';
 import { labelOf } from '../server/patiently.js';
-import { opened } from './documents.js';
+import { kind, opened, target } from './documents.js';
 import { mistyped } from './request.js';
-import { findings, main, project } from './results.js';
+import { findings, main, mapValues, project, rendering } from './results.js';
 import { pillarenv, saltenv } from './site.js';
 import { documentAt } from './view.js';
 
@@ -23,7 +23,26 @@ export function byKey({ detail, detail_by_key }: Pick<Failure, 'detail' | 'detai
   return detail_by_key ?? detail;
 }
 
+/**
+ * Whether a template or a fragment failed for a variable that its user may give it. It is rendered on its own, so
+ * that is no sign of a mistake, unless the check of a real run finds it too.
+ */
+export function lacksVariable(failure: Failure): boolean {
+  const isAlone = ['template', 'map'].includes(kind.value) && !target.value.startsWith('local:');
+  const isOwn = [rendering, mapValues].some(({ result }) => result.value.problem === failure);
+  // Jinja's own words for a variable, as against a key or an attribute.
+  const isVariable = failure.code === 'undefined' && /^'\w+' is undefined/.test(failure.detail);
+  const isConfirmed = findings.result.value.reply?.data.some(
+    ({ code, file, line }) => code === failure.code && file === failure.file && line === failure.line,
+  );
+  return isAlone && isOwn && isVariable && failure.root !== 'pillar' && !isConfirmed;
+}
+
 function failuresOf(problem: Problem | undefined): Notice[] {
+  if (problem && lacksVariable(problem))
+    return [
+      { ...problem, severity: 'info', detail: `on its own, ${byKey(problem)}`, detail_by_key: undefined },
+    ];
   const all = problem?.errors ?? (problem ? [problem] : []);
   return all.map((failure) => ({
     ...failure,

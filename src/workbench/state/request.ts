@@ -164,16 +164,19 @@ export const chosen = computed(() => ({
   profile: view.profile.value as Profile | undefined,
 }));
 
-/** What holds for any minion, with or without the edits. Nothing while it cannot be sent. */
-export const setting = computed((): MinionRequest | undefined => {
+/** As `setting`, but it does not wait for the files' roles. */
+const earlySetting = computed((): MinionRequest | undefined => {
   const isTried = SETTINGS.every((document) => triedText(document) !== undefined);
-  if (!isKnown.value || !areRolesKnown.value || !isTried || mistyped.value) return undefined;
+  if (!isKnown.value || !isTried || mistyped.value) return undefined;
   return {
     ...chosen.value,
     ...(ignoresMountedPillar.value ? { pillar: typed(PILLAR) ?? {} } : { pillar_override: typed(PILLAR) }),
     on_unanswered: 'unknown',
   };
 });
+
+/** What holds for any minion, with or without the edits. Nothing while it cannot be sent. */
+export const setting = computed(() => (areRolesKnown.value ? earlySetting.value : undefined));
 
 export const edits = computed(() => {
   const scratch = SCRATCHES[target.value];
@@ -184,9 +187,10 @@ export const edits = computed(() => {
   };
 });
 
-/** `own` with the minion and the edits. */
-export function requestWith<T extends object>(own: T): (T & MinionRequest) | undefined {
-  return setting.value && { ...own, ...minion.value, ...setting.value, ...edits.value };
+/** `own` with the minion and the edits. One that `isEarly` holds whatever the files' roles are. */
+export function requestWith<T extends object>(own: T, isEarly = false): (T & MinionRequest) | undefined {
+  const shared = (isEarly ? earlySetting : setting).value;
+  return shared && { ...own, ...minion.value, ...shared, ...edits.value };
 }
 
 /** The SLS that the target is, or is used by. */

@@ -22,6 +22,7 @@ import {
   standpoint,
   targetFields,
 } from './request.js';
+import { whenRolesAreKnown } from './roles.js';
 import { inventory, isKnown, lacksPillarScope, platforms, saltenv, seenRevision } from './site.js';
 import { partsOf, tab, view } from './view.js';
 
@@ -43,12 +44,16 @@ export const rendering = query({
   route: 'render',
   request() {
     const isShown = kind.value === 'sls' || kind.value === 'template' || tab.value === 'text';
-    return isShown && isRendered.value ? requestWith({ ...targetFields(), explain: true }) : undefined;
+    if (!isShown || !isRendered.value) return undefined;
+    // A large tree's roles take seconds, and what an SLS's name gives is true without them.
+    return requestWith({ ...targetFields(), explain: true }, kind.value === 'sls');
   },
   async send(client, request, options): Promise<RenderReply & Asking & { fault?: Problem }> {
     try {
       return await patiently(request, (one) => client.render(one, options));
     } catch (error) {
+      // A reaction or a template would fail as an SLS. Its role then changes the request.
+      await whenRolesAreKnown();
       const [fault, renderer] = [problemOf(error), role.value.engine];
       if (fault?.code !== 'yaml' || !('sls' in request) || !renderer) throw error;
       // The text that is not YAML is what one needs to see.

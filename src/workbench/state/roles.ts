@@ -32,6 +32,12 @@ const known = computed(() => roles.value.reply);
 
 export const areRolesKnown = computed(() => Boolean(known.value ?? roles.value.problem));
 
+export function whenRolesAreKnown(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = areRolesKnown.subscribe((isKnown) => isKnown && queueMicrotask(() => resolve(stop())));
+  });
+}
+
 /** A scratch template, or a file that the server has not heard of yet, goes by its name. */
 export function roleOf(document: string): FileRole {
   const { root, path: file } = partsOf(document);
@@ -41,7 +47,10 @@ export function roleOf(document: string): FileRole {
   if (!file.endsWith('.sls'))
     return { file, role: 'data', engine: file.endsWith('.jinja') ? 'jinja' : undefined };
   const stem = file.replace(/(\/init)?\.sls$/, '');
-  const sls = stem.includes('.') ? undefined : stem.replaceAll('/', '.');
+  // Salt takes `a.sls` before `a/init.sls`.
+  const isShadowed = stateFiles.value.reply?.data.includes(`${stem}.sls`) || editOf(`states:${stem}.sls`);
+  const name = isShadowed ? file.replace(/\.sls$/, '') : stem;
+  const sls = name.includes('.') ? undefined : name.replaceAll('/', '.');
   return { file, role: file === 'top.sls' ? 'top' : 'state', sls, engine: 'jinja' };
 }
 
