@@ -5684,8 +5684,8 @@ paths:
       tags:
         - Editors
       description: >-
-        The file is seen in `render` or `map` if that loads it, else in the run
-        of `sls`, and else on its own.
+        The file is seen in `render` or `map` if that loads it and has its
+        variables, else in the run of `sls`, and else on its own.
 
 
         A token needs the scope `render`.

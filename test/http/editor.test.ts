@@ -71,6 +71,7 @@ describe('the answers', () => {
     const render = { path: 'app/conf.j2', context: { port: 7 } };
     expect(await texts({ ...IN_TEMPLATE, ...OPEN, render })).toEqual(['7']);
     expect(await texts({ ...IN_TEMPLATE, ...OPEN, render: { sls: 'app' } })).toEqual(['8443']);
+    expect(await texts({ ...IN_TEMPLATE, ...OPEN, render: { path: 'app/conf.j2' } })).toEqual(['8443']);
     const lone = await data('hover', at('states/lone.j2', '.^id'));
     expect(lone).toMatchObject({
       values: [{ text: "'web1'" }],

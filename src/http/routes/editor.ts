@@ -120,7 +120,7 @@ const IN_MOTD = { file: 'motd.sls', line: 4, column: 27, files: { 'motd.sls': MO
 const HOVER_ROUTE = editorRoute('hover', {
   summary: 'Give the value of the expression at a place, and what set it',
   description:
-    'The file is seen in `render` or `map` if that loads it, else in the run of `sls`, and else on its own.',
+    'The file is seen in `render` or `map` if that loads it and has its variables, else in the run of `sls`, and else on its own.',
   examples: {
     'A key of a map, in an unsaved file': IN_MOTD,
     "A state's function": { ...IN_MOTD, line: 3, column: 5 },

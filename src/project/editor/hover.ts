@@ -24,6 +24,7 @@ import {
   observe,
   type Subject,
   subjectOf,
+  targetIn,
 } from './watch/observe.js';
 import type { Sight } from './watch/sights.js';
 import { inLines, shortened } from './watch/sketch.js';
@@ -88,7 +89,14 @@ export async function hoverAt(
 /** For the first minion alone, by the first of its ways that loads the file. */
 export function findOwnHover(question: PositionQuestion, host: Host): Hover | undefined {
   const [subject, ways] = [subjectOf(question), waysOf(question)];
-  const reader = ways.find((way) => observe(subject, way, host).sights?.template) ?? ways[0];
+  const serves = (way: Reader): boolean => {
+    const observed = observe(subject, way, host);
+    if (!observed.sights?.template) return false;
+    // A template that was given no variables has no result to agree with, and its state may have them.
+    const isBare = way.through !== undefined && !targetIn(way.through).context;
+    return !(isBare && observed.faults.some(({ code }) => code === 'undefined'));
+  };
+  const reader = ways.find(serves) ?? ways[0];
   return findHover({ ...subject, position: question.position, readers: [reader], patience: 0 }, host);
 }
 

@@ -77,7 +77,7 @@ export function ChangesPane(): VNode {
 function Report({ reply: { data, files, summary, warnings, coverage } }: { reply: DiffReply }): VNode {
   const unseen = warnings.filter(({ code }) => code === 'unanswered' || code === 'unknown_branch').length;
   const silent = coverage.did_not_return ?? [];
-  const isWhole = files.not_compared.length + silent.length + unseen === 0;
+  const isWhole = files.not_compared.length + coverage.not_compared.length + silent.length + unseen === 0;
   return (
     <div class="scroll">
       <Accounts title="Not compared" files={files.not_compared} isWarning />

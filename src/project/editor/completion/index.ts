@@ -14,8 +14,6 @@ import { surroundingOf } from '../../../jinja/syntax/recover.js';
 import { pillarTrees } from '../../../salt/files/pillar-files.js';
 import type { SourceFile } from '../../../salt/files/site.js';
 import { slsNameOf } from '../../../salt/files/sls.js';
-import { TARGET_FIELDS } from '../../../salt/operations/request-fields.js';
-import { readerOf } from '../../../salt/operations/schema.js';
 import type { Session } from '../../../salt/session/session.js';
 import type { Dict } from '../../../semantics/values/dict.js';
 import type { Host } from '../../../service/host.js';
@@ -25,7 +23,7 @@ import { type Project, run } from '../../project.js';
 import type { View } from '../../view.js';
 import { Workspace } from '../../workspace.js';
 import type { Position, PositionQuestion, Range, RootFile, Through } from '../question.js';
-import { subjectOf } from '../watch/observe.js';
+import { subjectOf, targetIn } from '../watch/observe.js';
 import { Draft } from './draft.js';
 import { fitting, type Item, type Offer } from './item.js';
 import { inCode } from './jinja.js';
@@ -61,8 +59,14 @@ const MOST_ITEMS = 200;
 
 /** What may be typed at a position, with the keys that the first minion has. Nothing where we know of nothing. */
 export function complete(project: Project, question: PositionQuestion): Promise<Completions | undefined> {
-  const { minions, saltenv, position } = question;
-  return run(project, 'completeAt', { ...subjectOf(question), saltenv, position, minion: minions[0] });
+  const { minions, saltenv, position, through } = question;
+  return run(project, 'completeAt', {
+    ...subjectOf(question),
+    saltenv,
+    position,
+    through,
+    minion: minions[0],
+  });
 }
 
 export function completeAt(input: Input, host: Host): Completions | undefined {
@@ -84,8 +88,7 @@ export function completeAt(input: Input, host: Host): Completions | undefined {
 
 /** The variables that the caller gives, if the render that it shows is of `file`. */
 function contextIn(through: Through | undefined, file: SourceFile): Dict | undefined {
-  if (!through) return undefined;
-  const { sls, path, context } = readerOf(TARGET_FIELDS)(unpack(through.fields) as Dict);
+  const { sls, path, context } = targetIn(through);
   return path === file.path || sls === slsNameOf(file.path) ? context : undefined;
 }
 

@@ -17,7 +17,7 @@ import { findSls, requireFile } from '../../../salt/files/sls.js';
 import { findingOf } from '../../../salt/operations/problem.js';
 import { targetOf } from '../../../salt/operations/render.js';
 import { TARGET_FIELDS } from '../../../salt/operations/request-fields.js';
-import { readerOf } from '../../../salt/operations/schema.js';
+import { type Input, readerOf } from '../../../salt/operations/schema.js';
 import type { ProfileName } from '../../../salt/releases/profiles.js';
 import { renderersFor } from '../../../salt/renderers/pipe.js';
 import type { Session } from '../../../salt/session/session.js';
@@ -177,6 +177,10 @@ function render(session: Session, sights: Sights, names: ReturnType<typeof names
     const chunks = sights.output ? [] : lower(session, high, faults).chunks;
     for (const chunk of chunks) if (mayRender(chunk)) checkFiles(session, chunk, chunks, faults);
   }
+}
+
+export function targetIn(through: Through | undefined): Input<typeof TARGET_FIELDS> {
+  return through ? readerOf(TARGET_FIELDS)(unpack(through.fields) as Dict) : {};
 }
 
 /** A map is rendered and not imported, since masking follows only renders. */
