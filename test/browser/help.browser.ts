@@ -162,7 +162,7 @@ test('an answer for an older text is neither shown nor applied', async () => {
   await shows(problems, 'undefined');
   await settled();
   const [listed, buttons] = [page.locator('.cm-panel-lint'), page.locator('.cm-diagnosticAction')];
-  await source.press('ControlOrMeta+Shift+m');
+  await source.press('ControlOrMeta+Shift+KeyM');
   await shows(buttons, 'Change to role');
   await hold(page, 'project/*');
   for (const key of ['F1', 'F12', 'Shift+F12', 'Control+.']) {
