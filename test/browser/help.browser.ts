@@ -192,6 +192,6 @@ test('the buttons work on a phone, with a token that lacks the pillar', async ()
   await page.getByText("'port'").click();
   await page.getByRole('button', { name: /^References/ }).click();
   const offer = page.getByRole('region', { name: 'Help' });
-  await shows(offer, /^1 reference.*app\/init.sls:6/);
+  await shows(offer, /^1 reference.*app\/init.sls:6 - context/);
   await capture(page, 'help phone');
 });

@@ -5,8 +5,8 @@ import { withLf } from '../editor/line-ends.js';
 import { counted, nameOf } from '../frame/parts.js';
 import { peek } from '../state/documents.js';
 import { editOf, SCRATCHES } from '../state/edits.js';
-import { pillarenv, saltenv } from '../state/site.js';
-import { documentAt, go } from '../state/view.js';
+import { enterEnvironmentOf, isElsewhere, saltenv } from '../state/site.js';
+import { documentAt } from '../state/view.js';
 import { askAloud, type Choice, type Offer } from './offer.js';
 
 type Found = Definition & { readonly kind?: Reference['kind']; readonly text?: string };
@@ -22,16 +22,8 @@ const REMARKS: Partial<Record<Reference['kind'], string>> = {
   whole: 'as part of a whole',
 };
 
-function environmentOf({ root }: Found): string {
-  return (root === 'pillar' ? pillarenv : saltenv).value;
-}
-
-function isElsewhere(found: Found): boolean {
-  return found.saltenv !== undefined && found.saltenv !== environmentOf(found);
-}
-
 function jumpTo(found: Found): void {
-  if (isElsewhere(found)) go({ [found.root === 'pillar' ? 'pillarenv' : 'saltenv']: found.saltenv });
+  enterEnvironmentOf(found);
   peek(documentAt(found), found.line, found.column);
 }
 
@@ -51,7 +43,7 @@ async function withLines(
       (await client.file({ path, saltenv: saltenv.value }, options).catch(() => undefined))?.text;
     return [path, withLf(text ?? '').split('\n')];
   };
-  const lines = new Map(all.length > 1 ? await Promise.all(paths.map(linesOf)) : []);
+  const lines = new Map(await Promise.all(paths.map(linesOf)));
   return all.map((found) => ({
     ...found,
     text: isQuoted(found) ? lines.get(found.file ?? '')?.[found.line - 1]?.trim() : undefined,
@@ -76,8 +68,10 @@ export function goToDefinition(editor: EditorView, offset: number): void {
   askAloud(
     editor,
     offset,
-    async (client, request, options) =>
-      withLines(client, (await client.projectDefinitions(request, options)).data, options),
+    async (client, request, options): Promise<Found[]> => {
+      const { data } = await client.projectDefinitions(request, options);
+      return data.length > 1 ? withLines(client, data, options) : data;
+    },
     (all) => (all.length === 1 ? void jumpTo(all[0]) : listOf(all, 'definition')),
   );
 }

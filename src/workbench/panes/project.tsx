@@ -6,8 +6,8 @@ import { choose } from '../state/documents.js';
 import { editedFiles } from '../state/edits.js';
 import { byKey } from '../state/problems.js';
 import { project } from '../state/results.js';
-import { pillarenv, saltenv } from '../state/site.js';
-import { documentAt, go } from '../state/view.js';
+import { enterEnvironmentOf } from '../state/site.js';
+import { documentAt } from '../state/view.js';
 import { Outcome, Remarks } from './outcome.js';
 
 const MOST_SHOWN = 500;
@@ -72,8 +72,7 @@ function Report({ reply }: { reply: ProjectCheckReply }): VNode {
 }
 
 function open(finding: FleetFinding): void {
-  const [field, shown] = finding.root === 'pillar' ? ['pillarenv', pillarenv] : ['saltenv', saltenv];
-  if (finding.saltenv && finding.saltenv !== shown.value) go({ [field]: finding.saltenv });
+  enterEnvironmentOf(finding);
   choose(documentAt(finding), finding.line);
 }
 

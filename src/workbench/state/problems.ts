@@ -5,7 +5,7 @@ import { labelOf } from '../server/patiently.js';
 import { kind, opened, target } from './documents.js';
 import { mistyped } from './request.js';
 import { findings, main, mapValues, project, rendering } from './results.js';
-import { pillarenv, saltenv } from './site.js';
+import { isElsewhere } from './site.js';
 import { documentAt } from './view.js';
 
 export interface Notice extends Failure {
@@ -53,10 +53,9 @@ function failuresOf(problem: Problem | undefined): Notice[] {
 
 /** Those of the whole project's findings that are in the open document, while that check is shown. */
 function projectFindings(): FleetFinding[] {
-  return (project.result.value.reply?.data ?? []).filter((finding) => {
-    const shown = (finding.root === 'pillar' ? pillarenv : saltenv).value;
-    return documentAt(finding) === opened.value && (finding.saltenv ?? shown) === shown;
-  });
+  return (project.result.value.reply?.data ?? []).filter(
+    (finding) => documentAt(finding) === opened.value && !isElsewhere(finding),
+  );
 }
 
 export const notices = computed((): Notice[] => {

@@ -1,7 +1,8 @@
 /** What the server has: its files, platforms and minions. */
 import { computed, signal } from '@preact/signals';
+import type { Finding } from '../../client/index.js';
 import { query } from '../server/query.js';
-import { view } from './view.js';
+import { go, view } from './view.js';
 
 /** The revision of the latest result. The files are listed again when it changes. */
 export const seenRevision = signal('');
@@ -34,6 +35,18 @@ export const inventory = query({
 export const saltenv = computed(() => view.saltenv.value ?? stateFiles.value.reply?.saltenv ?? 'base');
 export const pillarenv = computed(() => view.pillarenv.value ?? pillarFiles.value.reply?.saltenv ?? 'base');
 export const lacksPillarScope = computed(() => pillarFiles.value.problem?.code === 'forbidden');
+
+type Placed = Pick<Finding, 'root' | 'saltenv'>;
+
+/** Whether a place is in another environment than the one whose files are shown. */
+export function isElsewhere(place: Placed): boolean {
+  const shown = (place.root === 'pillar' ? pillarenv : saltenv).value;
+  return (place.saltenv ?? shown) !== shown;
+}
+
+export function enterEnvironmentOf(place: Placed): void {
+  if (isElsewhere(place)) go({ [place.root === 'pillar' ? 'pillarenv' : 'saltenv']: place.saltenv });
+}
 
 /** Whether enough is known to choose the defaults of a request. */
 export const isKnown = computed(
