@@ -52,5 +52,4 @@ async function source(context: CompletionContext): Promise<CompletionResult | nu
 export const completion: Extension = autocompletion({
   override: [source],
   icons: false,
-  interactionDelay: 0,
 });
