@@ -157,13 +157,12 @@ export class Tracer {
     const given = [...args];
     const isText = textOf(object) !== undefined;
     const traits = findMethod(object, name)?.traits ?? {};
-    const unknown = this.unknowns.obstacle(neededOf(traits.needs ?? (isText ? 'all' : 'none'), args, kwargs));
-    if (unknown) return unknown;
-    const doubted =
-      args.length > 0 && this.unknowns.obstacle([], doubtOf(traits, args.length + 1), object, args[0]);
-    if (doubted) {
-      if (traits.changesSubject) this.listener.unknownBranch(doubted);
-      return doubted;
+    const needed = neededOf(traits.needs ?? (isText ? 'all' : 'none'), args, kwargs);
+    const doubt = args.length > 0 ? doubtOf(traits, args.length + 1) : undefined;
+    const unknown = this.unknowns.obstacle(needed, doubt, object, args[0]);
+    if (unknown) {
+      if (traits.changesSubject) this.listener.unknownBranch(unknown);
+      return unknown;
     }
     const result = this.unknowns.excusing(given, kwargs, () =>
       callMethod(this.environment, at, object, name, args, kwargs, spelling),

@@ -94,7 +94,7 @@ export const DICT_METHODS: Builtins<Dict> = {
       dict.update(kwargs);
       return null;
     },
-    { needs: 'first' },
+    { needs: 'first', changesSubject: true },
   ),
   copy: builtin('', (dict) => {
     spend(dict.size);
@@ -104,7 +104,7 @@ export const DICT_METHODS: Builtins<Dict> = {
     dict.clear();
     return null;
   }),
-  pop: builtin('key, default?, /', pop, { needs: 'first' }),
+  pop: builtin('key, default?, /', pop, { needs: 'first', changesSubject: true }),
   popitem: builtin('', popItem),
   setdefault: builtin('key, default?, /', setDefault),
   fromkeys: builtin('iterable, value?, /', fromKeys),
@@ -113,7 +113,7 @@ export const DICT_METHODS: Builtins<Dict> = {
 /** An OrderedDict has one more method, and takes keywords where a dict does not. */
 export const ORDERED_DICT_METHODS: Builtins<Dict> = {
   ...DICT_METHODS,
-  pop: builtin('key, default?', pop, { needs: 'first' }),
+  pop: builtin('key, default?', pop, { needs: 'first', changesSubject: true }),
   popitem: builtin('last?', popItem),
   setdefault: builtin('key, default?', setDefault),
   fromkeys: builtin('iterable, value?', fromKeys),

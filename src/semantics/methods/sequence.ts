@@ -123,7 +123,7 @@ export const LIST_METHODS: Builtins<Value[]> = {
     checkSize(list.push(item));
     return null;
   }),
-  extend: mutator('iterable, /', extend, { needs: 'first' }),
+  extend: mutator('iterable, /', extend, { needs: 'first', changesSubject: true }),
   insert: mutator('index, object, /', (list, index, item) => {
     const place = toIndex(index);
     splice(list, place < 0 ? Math.max(place + list.length, 0) : Math.min(place, list.length), 0, item);
@@ -146,6 +146,6 @@ export const LIST_METHODS: Builtins<Value[]> = {
       if (place < 0 || place >= list.length) throw pyError('IndexError', say`pop index out of range`);
       return splice(list, place, 1)[0];
     },
-    { needs: 'first' },
+    { needs: 'first', changesSubject: true },
   ),
 };
