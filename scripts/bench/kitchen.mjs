@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { Checkout } from '../../dist/config/checkout.js';
 import { findKitchen, provisionerOf, settingsOf } from '../../dist/project/discover/kitchen.js';
 import { Survey } from '../../dist/project/discover/survey.js';
-import { machineOf } from '../../dist/project/test/kitchen/machine.js';
+import { machineOf, masterOf } from '../../dist/project/test/kitchen/machine.js';
 import { Sandbox } from '../../dist/project/test/kitchen/sandbox.js';
 import { platformGrains } from '../../dist/salt/releases/platforms.js';
 import { GrainsWithStandIns } from '../../dist/salt/releases/stand-ins.js';
@@ -38,11 +38,11 @@ function writeFormula() {
 }
 
 /** Writes the sandbox of each of `cases`, and gives what Salt makes of them. */
-export function askSalt(folder, cases) {
+function askSalt(folder, cases) {
   const survey = new Survey(folder, Checkout.around(folder));
   const config = findKitchen(survey);
   // With no roots, a sandbox has all of its files.
-  const sandbox = new Sandbox(survey, { fileAt: () => undefined }, String);
+  const sandbox = new Sandbox(survey, { fileAt: () => undefined }, { shown: String, isSecret: () => false });
   const written = new Map();
   const write = (contents) => {
     const [states, pillar] = ['states-', 'pillar-'].map((name) => mkdtempSync(join(scratch, name)));
@@ -54,7 +54,8 @@ export function askSalt(folder, cases) {
     const suite = config.suites.find((one) => one.name === name);
     const platform = suite.platforms.find((one) => one.name === variant);
     const provisioner = provisionerOf(config, suite, platform);
-    const { fields } = machineOf(variant, settingsOf('driver', config, suite, platform), provisioner);
+    const driver = settingsOf('driver', config, suite, platform);
+    const { fields } = machineOf(variant, driver, provisioner, masterOf(config));
     const id = fields.get('id') ?? 'minion';
     const grains = platformGrains(fields.get('platform')).update(fields.get('grains')).set('id', id);
     const contents = sandbox.of(provisioner);
@@ -66,19 +67,21 @@ export function askSalt(folder, cases) {
 
 async function timeMatrix(cwd) {
   const test = () => outputOf(process.execPath, [MAIN, 'test', '--json'], { cwd, statuses: [0, 1] });
-  // Salt is asked only for the instances that pass, though our time has all, and their maps too.
-  const passed = JSON.parse(test()).data.filter(
-    ({ name, status }) => status === 'pass' && !name.startsWith('map of '),
+  // Salt would really make a call that has no answer, so such an instance counts only in our time. So do the reference files.
+  const instances = JSON.parse(test()).data.filter(
+    ({ name, status, unanswered }) =>
+      status !== 'skipped' && !unanswered && !/^(map|reference) of /.test(name),
   );
-  const results = askSalt(cwd, passed);
-  const refused = results.find(({ errors }) => errors.length > 0);
+  if (instances.length === 0) return report(basename(cwd), 'skipped: Salt can be given no instance');
+  const results = askSalt(cwd, instances);
+  const refused = results.find(({ errors }, at) => errors.length > 0 && instances[at].status === 'pass');
   if (refused) throw new Error(`Salt fails where we pass: ${refused.errors[0]}`);
   const times = [];
   for (let round = 0; round < ROUNDS; round++) times.push(await milliseconds(test));
   const [ours, theirs] = [median(times), results.reduce((sum, one) => sum + one.milliseconds, 0)];
   const figure = `${ours.toFixed(0)} ms, ${theirs.toFixed(0)} ms, ${(theirs / ours).toFixed(1)}x`;
   report(
-    `${passed.length} instances of ${basename(cwd)}: ours, Salt, ratio`,
+    `${instances.length} instances of ${basename(cwd)}: ours, Salt, ratio`,
     figure,
     theirs >= TARGET * ours,
   );

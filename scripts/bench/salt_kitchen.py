@@ -1,7 +1,7 @@
-"""Prints Salt's dumped map, errors and milliseconds for each instance of a kitchen on standard input.
+"""Prints Salt's errors and milliseconds for each instance of a kitchen on standard input.
 
-The time is that of a second compilation in the same process: the pillar, the top file, the SLS files
-and the low chunks. It leaves out Salt's start, its loaders and the managed templates.
+The time is that of a second compilation in the same process: the pillar, the top file, the SLS files,
+the low chunks and the managed Jinja templates. It leaves out Salt's start and its loaders.
 """
 
 import json
@@ -25,14 +25,18 @@ import salt.pillar
 logging.disable(logging.CRITICAL)
 
 
-def dumped_map(run: Any, chunks: list[dict[str, Any]], states: str) -> str | None:
-    for chunk in chunks:
-        if str(chunk["name"]).endswith("/salt_mapdata_dump.yaml"):
-            source = Path(states, chunk["source"].removeprefix("salt://"))
-            variables = {"salt": run.state.functions, "opts": run.opts, "grains": run.opts["grains"]}
-            variables.update(chunk["context"], saltenv="base")
-            return str(salt.utils.templates.JINJA(str(source), to_str=True, **variables)["data"])
-    return None
+def render_template(run: Any, chunk: dict[str, Any], states: str) -> None:
+    """Renders the first source that is there, as `file.managed` does."""
+    sources = chunk.get("source") or []
+    for source in sources if isinstance(sources, list) else [sources]:
+        path = Path(states, str(source).removeprefix("salt://"))
+        if not str(source).startswith("salt://") or not path.is_file():
+            continue
+        variables = {"salt": run.state.functions, "opts": run.opts, "grains": run.opts["grains"]}
+        variables.update(pillar=run.opts["pillar"], name=chunk["name"], source=source, saltenv="base")
+        variables.update({**(chunk.get("defaults") or {}), **(chunk.get("context") or {})})
+        salt.utils.templates.JINJA(str(path), to_str=True, **variables)
+        return
 
 
 def compile_twice(instance: dict[str, Any], scratch: str) -> dict[str, Any]:
@@ -50,14 +54,11 @@ def compile_twice(instance: dict[str, Any], scratch: str) -> dict[str, Any]:
         high, errors = run.render_highstate(run.top_matches(run.get_top()))
         errors += run.state.verify_high(high)
         chunks = [] if errors else run.state.compile_high_data(high)
+        for chunk in chunks:
+            if chunk.get("template") == "jinja":
+                render_template(run, chunk, instance["states"])
         milliseconds = 1000 * (time.process_time() - began)
-    dumps = run.state.compile_high_data({key: body for key, body in high.items() if "mapdata" in key})
-    return {
-        "states": len(chunks),
-        "errors": errors,
-        "map": dumped_map(run, dumps, instance["states"]),
-        "milliseconds": milliseconds,
-    }
+    return {"errors": errors, "milliseconds": milliseconds}
 
 
 results = []

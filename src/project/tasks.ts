@@ -22,7 +22,7 @@ import { listRoles, readRolesRequest } from './roles.js';
 import { showMinion } from './show.js';
 import { coverFiles } from './test/coverage/task.js';
 import { listTargeted } from './test/files/targets.js';
-import { runCase } from './test/run.js';
+import { runCases } from './test/run.js';
 import { listTouched } from './test/touched.js';
 
 /** A task that is listed here can be given to `run` and `runEach`, with its types. */
@@ -61,7 +61,7 @@ const PROJECT_TASKS = {
   listTargeted,
   readRolesRequest,
   listRoles,
-  runCase,
+  runCases,
   listTouched,
 };
 

@@ -29,12 +29,11 @@ export class Stage {
   /** The values of the pillar that the case spells out. */
   private readonly given: ReadonlySet<string>;
 
-  /** `reach` is told of the arms that are entered. Fails with a Fault if the case's fields are no request. */
+  /** Fails with a Fault if the case's fields are no request. */
   constructor(
     workspace: Workspace,
-    readonly item: Case,
+    private readonly item: Case,
     private readonly mask: MaskLevel | undefined,
-    private readonly reach: Reach | undefined,
   ) {
     const own = unpack(item.fields) as Dict;
     const fields = Dict.of(FIXED).update(workspace.request(own));
@@ -47,8 +46,8 @@ export class Stage {
     this.given = textsIn([own.get('pillar') ?? null, own.get('pillar_override') ?? null]);
   }
 
-  /** Gives `run` a fresh session. */
-  perform<T>(run: (session: Session) => T): Outcome<T> {
+  /** Gives `run` a fresh session. `reach` is told of the arms that are entered. */
+  perform<T>(run: (session: Session) => T, reach?: Reach): Outcome<T> {
     const work = {
       read: () => undefined,
       mode: () => 'check' as const,
@@ -58,7 +57,7 @@ export class Stage {
         try {
           return run(session);
         } finally {
-          this.reach?.add(session.journal.reached);
+          reach?.add(session.journal.reached);
         }
       },
     };

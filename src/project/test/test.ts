@@ -2,7 +2,7 @@
  * A run of a project's tests.
  *
  *   sources.ts    where cases come from (case.ts); files/ reads the test files
- *   run.ts        carries one out in a render process, on the minion of stage.ts
+ *   run.ts        carries them out in a render process, on the minion of stage.ts
  *   kinds/        judges each kind of expectation, and shown.ts masks what a failure shows
  *   snapshots/    reads and writes the files beside the tests
  *   watch.ts      runs again what touched.ts says that an edit touches
@@ -10,7 +10,9 @@
  *   coverage/     counts the lines and branches that ran
  *   results.ts    makes the answer of report.ts
  */
+import { groupBy } from '../../base/groups.js';
 import type { MaskLevel } from '../../base/mask-level.js';
+import { identityOf } from '../../salt/files/reuse/identity.js';
 import { misuse, type Project, runEach, tell } from '../project.js';
 import { type Scope, useView, type View } from '../view.js';
 import { type Case, type Finished, type Ran, titleOf } from './case.js';
@@ -46,6 +48,9 @@ export interface Memory {
   remember(one: Case, ran: Ran): void;
 }
 
+/** The cases of a group share the limits of one render. */
+const LARGEST_GROUP = 32;
+
 /** Fails with a Fault if the question, a test file or a snapshot file is at fault, and if there is no test. */
 export function testProject(project: Project, question: TestQuestion): Promise<TestReport> {
   return useView(project, scopeFor(question), (view) =>
@@ -75,7 +80,7 @@ export async function testView(
   const all = await findCases(project, view, search);
   const snapshots = new SnapshotStore(search, all);
   const cases = chosen(all, question).map((one) => snapshots.fill(one, update));
-  const finished = await runCases(
+  const finished = await finish(
     project,
     view,
     cases,
@@ -108,7 +113,7 @@ function chosen(cases: readonly Case[], { filter, name }: TestQuestion): Case[] 
   return left;
 }
 
-async function runCases(
+async function finish(
   project: Project,
   view: View,
   cases: readonly Case[],
@@ -117,18 +122,35 @@ async function runCases(
 ): Promise<Finished[]> {
   const wanted = cases.filter(({ skip }) => skip === undefined);
   const results = new Map(wanted.map((one) => [one, memory?.recall(one)]));
-  const items = wanted.filter((one) => !results.get(one));
-  await runEach(
-    project,
-    'runCase',
-    {
-      label: 'testing',
-      shared: { view, ...options, reads: memory !== undefined },
-      items,
-      pastLimit: ({ message }, { at }) => ({ failures: [{ at, detail: message }] }),
-    },
-    (ran, index) => results.set(items[index], ran),
-  );
+  const left = (): Case[] => wanted.filter((one) => !results.get(one));
+  const runGroups = (items: readonly Case[][]): Promise<void> =>
+    runEach(
+      project,
+      'runCases',
+      {
+        label: 'testing',
+        shared: { view, ...options, reads: memory !== undefined },
+        items,
+        pastLimit: ({ message }, [{ at }, other]) => (other ? [] : [{ failures: [{ at, detail: message }] }]),
+      },
+      (all, index) => {
+        for (const [at, ran] of all.entries()) results.set(items[index][at], ran);
+      },
+    );
+  await runGroups(byMinion(left()));
+  // Those that passed a limit together.
+  await runGroups(left().map((one) => [one]));
   for (const [one, ran] of results) if (ran) memory?.remember(one, ran);
   return cases.map((one) => ({ case: one, ran: results.get(one) }));
+}
+
+/** Cases that differ only in what they expect. */
+function byMinion(cases: readonly Case[]): Case[][] {
+  const keyOf = ({ minion, pillarTree, fields }: Case): string =>
+    `${JSON.stringify(minion)} ${identityOf(pillarTree)} ${fields}`;
+  return [...groupBy(cases, keyOf).values()].flatMap((all) => {
+    const groups: Case[][] = [];
+    for (let at = 0; at < all.length; at += LARGEST_GROUP) groups.push(all.slice(at, at + LARGEST_GROUP));
+    return groups;
+  });
 }

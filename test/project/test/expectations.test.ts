@@ -26,6 +26,9 @@ test('states: presence, arguments, order, requisites and rules', async () => {
     ["{state: {function: 'pkg.*', sls: app}, has: {name: app}}", true],
     ['{state: app-confg}', "no state matches 'app-confg'. Did you mean 'app-config'?"],
     ['{state: gone, absent: true}', true],
+    ['{state: {function: cmd.run, sls: app}, absent: true}', true],
+    ['{state: {function: cmd.rnu}, absent: true}', 'the state function cmd.rnu is not in'],
+    ['{state: {sls: ap}, absent: true}', "there is no SLS 'ap'"],
     ['{state: app-config, absent: true}', "'file: app-config' is there"],
     ['{state: app-config, function: file.copy}', 'the function of'],
     ["{state: app-config, has: {mode: '0640', context: {port: 80}, 'context:users:1:name': bob}}", true],
@@ -172,6 +175,76 @@ test('nothing passes that rests on a call with no answer', async () => {
     ['{state: hidden}', true],
     ['{file: /etc/kernel, equals: "known 0644\\n"}', true],
   ]);
+});
+
+test('a state is not taken for absent where a branch may hide it', async () => {
+  const unsure = "{% if salt['cmd.run']('id') %}";
+  const files = {
+    'map.jinja': `{% set on = false %}${unsure}{% set on = true %}{% endif %}`,
+    'macros.jinja': '{% macro nop(id) %}{{ id }}: test.nop{% endmacro %}',
+    'flow.sls': `a: test.nop\n${unsure}\nhidden: {cmd.run: []}\n{% endif %}`,
+    'bymap.sls': "{% from 'map.jinja' import on %}\na: test.nop\n{% if on %}\nhidden: cmd.run\n{% endif %}",
+    'bymacro.sls': `{% from 'macros.jinja' import nop %}\na: test.nop\n${unsure}\n{{ nop('hid' ~ 'den') }}\n{% endif %}`,
+    'bypillar.sls': "a: test.nop\n{% if pillar.get('on') %}\nhidden: cmd.run\n{% endif %}",
+    'tests/pillar.sls': `a: 1\n${unsure}\n'on': true\n{% endif %}`,
+  };
+  for (const sls of ['flow', 'bymap', 'bymacro', 'bypillar']) {
+    await judged(files, `sls: ${sls}\n${sls === 'bypillar' ? 'pillar_from: pillar.sls' : ''}`, [
+      ['{state: hidden, absent: true}', 'may depend on a branch'],
+      ['{state: {function: cmd.run}, absent: true}', 'may depend on a branch'],
+      ['{state: other, absent: true}', sls === 'bymacro' ? 'may depend on a branch' : true],
+    ]);
+  }
+});
+
+test('a map is in doubt once a value that is not known was to change it', async () => {
+  const changed = (value, call) =>
+    `{% set m = ${value} %}{% do m.${call}(salt['cmd.run']('id') | load_json) %}`;
+  const files = {
+    'a.sls': 'a: test.nop',
+    'dict.jinja': changed("{'a': 1}", 'update'),
+    'list.jinja': changed('[1]', 'extend'),
+  };
+  await judged(files, 'sls: a', [
+    ['{map: dict.jinja, value: m, has: {a: 1}}', 'may depend on a branch'],
+    ['{map: list.jinja, value: m, equals: [1]}', 'may depend on a branch'],
+  ]);
+});
+
+test('a finding is absent only from what was checked', async () => {
+  await judged(UNKNOWN, 'sls: value', [
+    ['{finding: missing_source, absent: true, in: value.sls}', true],
+    ['{finding: missing_source, absent: true, in: branch.sls}', 'read no file'],
+    ['{finding: unanswered, absent: true}', 'cmd.run needs the minion'],
+    ['{finding: unanswered, line: 5}', true],
+  ]);
+  await judged({ ...UNKNOWN, 'mako.sls': '#!mako\na: test.nop' }, 'sls: [branch, mako]', [
+    ['{finding: missing_source, absent: true}', 'mako.sls was not checked'],
+    ['{finding: missing_source, absent: true, in: branch.sls}', 'may depend on a branch'],
+  ]);
+});
+
+test('a negation sees into lists, and a file that is edited later has no known text', async () => {
+  const sls = `tools: {pkg.installed: [{pkgs: [telnet, {vim: '9'}]}]}
+/etc/a.ini: {file.managed: [{contents: '[a]'}]}
+edit: {ini.options_present: [{name: /etc/a.ini}, {sections: {a: {debug: 1}}}]}`;
+  await judged({ 'a.sls': sls }, 'sls: a', [
+    ['{state: tools, has: {pkgs: {$not: {$matches: ^tel}}}}', 'differs'],
+    ['{state: tools, has: {pkgs: {$not: {$matches: ^vi}}}}', 'differs'],
+    ['{state: tools, has: {pkgs: {$not: {$contains: vim}}}}', 'differs'],
+    ['{state: tools, has: {pkgs: {$not: {$matches: ^rsh}}}}', true],
+    ['{file: /etc/a.ini, lacks: debug}', 'ini.options_present cannot be known'],
+  ]);
+});
+
+test('a test that passes a limit fails no other test of its minion', async () => {
+  const files = {
+    'a.sls': '/a: {file.managed: [{source: salt://long}]}',
+    long: 'line\n'.repeat(50_000),
+    'tests/a_test.yaml': eachAlone('sls: a', ['{file: /a, contains: other}', '{file: /a}']),
+  };
+  const { data } = await (await open(tempFolder(files), { SALTERN_LIMITS_STEPS: '40000' })).test();
+  expect(data).toMatchObject([{ failures: [{ finding: { code: 'limit' } }] }, { status: 'pass' }]);
 });
 
 test('an error of the check fails a test, unless that expects or ignores it', async () => {

@@ -69,6 +69,17 @@ test('the JSON Schema that is shipped takes the examples and the docs, and refus
   expect(isValid(load(one('{state: a, hass: {a: 1}}')))).toBe(false);
 });
 
+test('a target takes its minions from a roster that was found', async () => {
+  const folder = tempFolder({
+    'states/top.sls': "base: {'*': [a]}",
+    'states/a.sls': '{{ grains.role }}: test.nop',
+    roster: 'web1: {host: 10.0.0.1, grains: {role: web}}\ndb1: {host: 10.0.0.2}',
+    'tests/a_test.yaml': "tests: [{name: a, target: 'web*', expect: [{state: web}]}]",
+  });
+  const { data } = await (await open(folder)).test();
+  expect(data).toMatchObject([{ variant: 'web1', status: 'pass' }]);
+});
+
 test('a test runs for each platform and release, or for its target, with a fixed clock', async () => {
   const folder = tempFolder({
     ...SITE,

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { exactPlatform } from '../../../src/project/discover/systems.js';
 import { tempFolder } from '../../roots/fixtures.js';
-import { open } from './running.js';
+import { open, SECRET } from './running.js';
 
 const REFERENCES = 'test/integration/default/files/_mapdata';
 const CONTROL = 'test/integration/default/controls/_mapdata.rb';
@@ -126,6 +126,8 @@ describe('the dumped map', () => {
         [`${REFERENCES}/centos-9.yaml`]: 'values: {b: 1, a: CentOS Stream}',
         [`${REFERENCES}/arch-base-latest.yaml`]: 'values: {a: Arch, b: 1}',
         [`${REFERENCES}/centos-6.yaml`]: 'values: {}',
+        [`${REFERENCES}/debian-9.yaml`]: 'values: {a: Debian, b: 1}',
+        [`${REFERENCES}/fedora-32.yaml`]: 'values: {}',
       }),
     );
     expect(verdicts.filter((verdict) => !/^default .*: pass$/.test(verdict))).toEqual([
@@ -134,7 +136,9 @@ describe('the dumped map', () => {
       'map of default centos-stream9: fail',
       'map of default arch-base-latest: pass',
       `map of default fedora-41: skipped: there is no ${REFERENCES}/fedora-41.yaml`,
-      'reference of default centos-6.yaml: skipped: no instance of kitchen.yml that can be run is held to it',
+      'reference of default centos-6.yaml: skipped: no instance is held to it, and saltern lacks the grains of its system',
+      'reference of default debian-9.yaml: pass',
+      'reference of default fedora-32.yaml: skipped: the map differs, but no instance is held to this file, so it may be stale',
     ]);
     expect(data[3].failures).toMatchObject([
       {
@@ -186,12 +190,14 @@ ${suite('needs', 'dependencies: [{name: epel, repo: git}]')}
 ${suite('branch')}
 ${suite('twice')}
 ${suite('typo')}
+${suite('slip')}
 `;
   const { verdicts } = await run(
     formula(kitchen, '{}', {
       'app/needs.sls': 'include: [epel]\na: test.nop',
       'app/branch.sls': "a: test.nop\n{% if salt['file.file_exists']('/a') %}b: test.nop{% endif %}",
       'app/twice.sls': 'a: {pkg.installed: [{pkgs: [b, b]}]}',
+      'app/slip.sls': 'a: pkg.instaled',
       'app/typo.sls': '{{ nothing.here }}',
     }),
   );
@@ -206,7 +212,37 @@ ${suite('typo')}
     'branch: skipped: app/branch.sls:2 branches on what is not known: give answers for file.file_exists',
     'twice: skipped: Salt 3006 would fail with bad_argument, and saltern does not know whether Salt 3004 does',
     expect.stringMatching(/^typo: fail/),
+    expect.stringMatching(/^slip: fail/),
   ]);
+});
+
+test.each([
+  ['debian-11-3004-1', '3005', 'pass'],
+  ['debian-11-3006-9', '3007', 'pass'],
+  ['debian-11-3007-1', '3008', 'fail'],
+  ['debian-11', '3008', 'fail'],
+])('beside %s, master is %s', async (other, release, status) => {
+  const files = { 'app/init.sls': 'rake: gem.installed' };
+  const { data, notes } = await run(formula(kitchenOn('debian-12-master', other), '{}', files));
+  expect(notes.join()).toContain(`master is taken as ${release}`);
+  expect(data[0].status).toBe(status);
+});
+
+test("the site's own pillar stays masked where a suite copies it", async () => {
+  const kitchen = kitchenOn('debian-12').replace(
+    'formula: app',
+    'formula: app, pillars_from_directories: [pillar]',
+  );
+  const { data } = await run(
+    formula(kitchen, 'pillar', {
+      'saltern.yaml': 'file_roots: {base: [.]}\npillar_roots: {base: [pillar]}',
+      'pillar/top.sls': "base: {'*': [app]}",
+      'pillar/app.sls': `word: ${SECRET}`,
+      [`${REFERENCES}/debian-12.yaml`]: 'values: {}',
+    }),
+  );
+  expect(data[1].failures[0].got).toContain('word: ');
+  expect(JSON.stringify(data)).not.toContain(SECRET);
 });
 
 test('a kitchen.yml with a BOM and CRLF gives the same', async () => {

@@ -1,5 +1,6 @@
 /** A test's `pillar_from`. Every failure is a `bad_request` Fault. */
 import { dirname, join, relative, resolve, sep } from 'node:path';
+import type { Checkout } from '../../../config/checkout.js';
 import { loadDocument } from '../../../config/document.js';
 import { foldersOf, isWithin, realPlace } from '../../../roots/volumes/folders.js';
 import { Dict } from '../../../semantics/values/dict.js';
@@ -34,7 +35,7 @@ export function pillarFrom(
     if (files[name] === text) paths[name] = shown;
   }
   files['top.sls'] ??= `{{ saltenv }}:\n  '*':\n${given.map((_, at) => `    - given${at}\n`).join('')}`;
-  const isSecret = given.some((path) => isInPillarRoots(project, path) || checkout.isInOtherRepository(path));
+  const isSecret = given.some((path) => isSitesPillar(project, path, checkout));
   return { files: { ...files }, paths: { ...paths }, isSecret };
 }
 
@@ -60,7 +61,8 @@ function asSls(text: string, path: string): string {
 }
 
 /** The site's own pillar does not become public by being named. */
-function isInPillarRoots({ config: { roots } }: Project, path: string): boolean {
+export function isSitesPillar({ config: { roots } }: Project, path: string, checkout: Checkout): boolean {
+  if (checkout.isInOtherRepository(path)) return true;
   const sets = [
     roots.pillarRoots,
     ...roots.extPillar.flatMap(({ folders }) => folders.map((one) => one.roots)),

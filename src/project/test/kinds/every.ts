@@ -1,6 +1,7 @@
 import { placeOf } from '../../../salt/files/faults.js';
+import { mayHide } from './hiding.js';
 import { kind } from './kind.js';
-import { flawOfSelector, mayHide, noState, SELECTOR, select, spelled } from './selectors.js';
+import { flawOfSelector, noState, SELECTOR, select, spelled } from './selectors.js';
 import { flawOfChecks, hasChecks, judgeState, STATE_CHECKS } from './state-checks.js';
 
 export const every = kind(

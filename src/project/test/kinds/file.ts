@@ -7,8 +7,9 @@ import { callOf } from '../../../salt/states/managed.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import type { StateFile } from '../state-files.js';
 import type { Subject } from '../subject.js';
+import { mayHide } from './hiding.js';
 import { kind, type Mismatch } from './kind.js';
-import { isNamed, mayHide, select } from './selectors.js';
+import { isNamed, select } from './selectors.js';
 import { asksOfText, flawOfText, judgeText, TEXT_CHECKS } from './texts.js';
 
 const FIELDS = {
@@ -19,7 +20,7 @@ const FIELDS = {
 
 /** These work on the file that the minion has, so its text in the end is known only there. */
 const EDITING =
-  /^file\.(append|prepend|blockreplace|replace|line|comment|uncomment|keyvalue|patch|serialize)$/;
+  /^(file\.(append|prepend|blockreplace|replace|line|comment|uncomment|keyvalue|patch|serialize)$|(ini|xml)\.)/;
 const NOT_WRITING = /^file\.(absent|missing|exists|tidied)$/;
 
 export const file = kind(FIELDS, {
@@ -33,8 +34,7 @@ export const file = kind(FIELDS, {
     const { unknown } = subject.session.journal;
     const whole = subject.files.filter(({ chunk }) => !EDITING.test(callOf(chunk)));
     const files = whole.filter(({ path }) => isNamed(path, input.file, unknown));
-    const selection = select(subject, Dict.of({ name: input.file, function: 'file.*' }));
-    const writes = (chunk: Dict): boolean => !NOT_WRITING.test(callOf(chunk));
+    const selection = select(subject, Dict.of({ name: input.file }));
     const states = [...new Set([...files.map(({ chunk }) => chunk), ...selection.chunks.filter(writes)])];
     if (input.absent) return judgeAbsence(subject, input.file, states, selection.unsure.filter(writes));
     if (states.length === 0) return [noFile(subject, input.file, whole)];
@@ -48,6 +48,11 @@ export const file = kind(FIELDS, {
     return [...found, ...judgeAbsence(subject, input.file, [], selection.unsure.filter(writes))];
   },
 });
+
+function writes(chunk: Dict): boolean {
+  const call = callOf(chunk);
+  return EDITING.test(call) || (call.startsWith('file.') && !NOT_WRITING.test(call));
+}
 
 /** A second `file.managed` may only set the owner or the mode. */
 function hidesText(chunk: Dict, files: readonly StateFile[]): boolean {

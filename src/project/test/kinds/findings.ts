@@ -4,6 +4,7 @@ import type { Finding } from '../../../salt/analysis/check/findings.js';
 import { choice, flag, integer, name } from '../../../salt/operations/schema.js';
 import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import type { Subject } from '../subject.js';
+import { unlessDoubted } from './alone.js';
 import { kind, type Mismatch } from './kind.js';
 
 const WHERE = {
@@ -59,13 +60,18 @@ export const finding = kind(
     name: 'finding',
     description: 'The check has this warning or error, which then does not fail the test.',
     judge(subject, input) {
-      const { findings } = subject.run;
+      // The journal keeps the warnings that say how complete the check was.
+      const ofCheck = subject.session.journal.warnings.map(
+        (one): Finding => ({ ...one, severity: 'warning' }),
+      );
+      const findings = [...subject.run.findings, ...ofCheck];
       const found = findings.filter(
         (one) =>
           one.code === input.finding && String(one.detail).includes(input.contains ?? '') && isAt(one, input),
       );
       const warnings = findings.filter(({ severity }) => severity === 'warning');
       if (!input.absent) return expectSome(subject, found, 'finding', warnings);
+      if (found.length === 0) return whyUnchecked(subject, input.in);
       return found.map(({ code, detail, place }) => ({
         key: 'absent',
         detail: `the check finds: ${subject.session.mask.message(code, detail, place)}`,
@@ -74,3 +80,22 @@ export const finding = kind(
     },
   },
 );
+
+/** That nothing was found says nothing of what the check did not see. */
+function whyUnchecked(subject: Subject, glob = '*'): Mismatch[] {
+  const { journal, trace } = subject.session;
+  const unseen = subject.run.coverage.skipped.find(({ file }) => fnmatch(file, glob));
+  if (unseen && !subject.takesUnseen)
+    return [{ key: 'absent', detail: `${unseen.file} was not checked, since ${unseen.reason}` }];
+  const read = [
+    ...journal.renders.map(({ path }) => path),
+    ...journal.pillarLoads.map(({ file }) => file.path),
+    ...journal.pillarFiles.keys(),
+    ...(trace?.imported ?? []).map(({ file }) => file),
+    ...subject.run.visits.flatMap(({ file }) => file?.path ?? []),
+    ...subject.files.flatMap(({ source }) => source ?? []),
+  ];
+  if (!read.some((path) => fnmatch(path, glob)))
+    return [{ key: 'in', detail: `the check read no file that matches '${glob}'` }];
+  return unlessDoubted(subject, []);
+}

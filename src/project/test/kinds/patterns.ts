@@ -146,8 +146,8 @@ export class Matcher {
       return hasComputed(holder, this.latest) ? holder : undefined;
     const found = traverse(holder, [step]);
     // A key that is computed may be the one that is asked for.
-    const mayHide = found === undefined && holder instanceof Dict && hasComputed(holder.keys(), this.latest);
-    return mayHide ? this.latest : found;
+    if (found !== undefined || !(holder instanceof Dict)) return found;
+    return holder.unseen ?? (hasComputed(holder.keys(), this.latest) ? this.latest : undefined);
   }
 
   private verdictOn(pattern: Value, value: Found): Verdict {
@@ -167,8 +167,15 @@ export class Matcher {
     if (operator === '$one_of') return anyOf((operand as Value[]).map((choice) => this.fits(choice, value)));
     if (value === undefined) return false;
     const items = itemsOf(value);
-    if (operator === '$contains' && items) return anyOf(items.map((item) => this.fits(operand, item)));
+    if (operator === '$contains' && items) {
+      // Salt writes an item with options as a mapping with one key, as in `pkgs: [vim: '9']`.
+      const names = items.flatMap((item) => (item instanceof Dict && item.size === 1 ? item.keys() : []));
+      return anyOf([...items, ...names].map((item) => this.fits(operand, item)));
+    }
+    if (operator === '$matches' && items)
+      return anyOf(items.map((item) => this.apply(operator, operand, item)));
     if (hasComputed(value, this.latest)) return undefined;
+    if (operator === '$matches' && value instanceof Dict) return this.apply(operator, operand, value.keys());
     if (operator === '$equals') return isSame(operand, value);
     if (operator === '$contains' && value instanceof Dict)
       return value.keys().some((key) => this.fits(operand, key));

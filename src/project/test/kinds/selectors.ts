@@ -1,13 +1,13 @@
 /** Which states an expectation is about. */
 import { spend } from '../../../base/limits.js';
-import { didYouMean, say } from '../../../base/message.js';
+import { didYouMean } from '../../../base/message.js';
 import { nearMatches } from '../../../base/near.js';
 import { isGlob } from '../../../salt/files/globs.js';
 import { either, mapping, name, only } from '../../../salt/operations/schema.js';
 import { callOf } from '../../../salt/states/managed.js';
 import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import { str } from '../../../semantics/operations/print.js';
-import { Dict } from '../../../semantics/values/dict.js';
+import type { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { isComputed, textOf, Unknown } from '../../../semantics/values/types.js';
 import { dumpYaml } from '../../../yaml/dump.js';
@@ -110,25 +110,4 @@ export function noState(subject: Subject, selector: Selector, { unsure }: Select
     (id) => subject.shown.inState(id, chunks[ids.indexOf(id)], '') === id,
   );
   return { key, detail: `no state matches ${spelled(selector)}${didYouMean(near)}` };
-}
-
-/** Says so if a state that `selector` means may hide in what was not seen. */
-export function mayHide(subject: Subject, selector: Selector, key: string): Mismatch[] {
-  const field = (part: string): string | undefined =>
-    selector instanceof Dict ? textOf(selector.get(part)) : undefined;
-  const target = typeof selector === 'string' ? selector : (field('id') ?? field('name') ?? '*');
-  const [module = 'id'] = field('function')?.match(/^\w+(?=\.)/) ?? [];
-  const { blind, visits } = subject.run;
-  const [missing] = blind.weigh(
-    { code: 'missing_requisite', severity: 'error', detail: say`` },
-    module,
-    target,
-  );
-  if (missing?.severity === 'error' || subject.takesUnseen) return [];
-  const what = `which states match ${spelled(selector)}`;
-  const branch = subject.branch();
-  if (branch) return [{ ...subject.doubt(what, branch), key }];
-  const unseen = visits.find(({ rendered }) => !rendered)?.file;
-  const why = unseen ? `${unseen.path} is not rendered` : subject.advice;
-  return [{ key, detail: `${what} is not known: ${why}`, isDoubt: true }];
 }

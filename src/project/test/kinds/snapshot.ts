@@ -9,9 +9,9 @@ import type { Parts } from '../case.js';
 import { Shown } from '../shown.js';
 import type { StateFile } from '../state-files.js';
 import type { Subject } from '../subject.js';
+import { mayHide } from './hiding.js';
 import { kind, type Mismatch } from './kind.js';
 import { hasComputed } from './patterns.js';
-import { mayHide } from './selectors.js';
 import { firstDifference } from './texts.js';
 
 interface Part {

@@ -1,8 +1,9 @@
 import { placeOf } from '../../../salt/files/faults.js';
 import { flag } from '../../../salt/operations/schema.js';
 import type { Subject } from '../subject.js';
+import { mayHide, slipIn } from './hiding.js';
 import { kind, type Mismatch } from './kind.js';
-import { flawOfSelector, mayHide, noState, SELECTOR, type Selector, select, spelled } from './selectors.js';
+import { flawOfSelector, noState, SELECTOR, type Selector, select, spelled } from './selectors.js';
 import { flawOfChecks, hasChecks, judgeState, STATE_CHECKS } from './state-checks.js';
 
 export const state = kind(
@@ -32,7 +33,7 @@ export const state = kind(
 function judgeAbsence(subject: Subject, selector: Selector): Mismatch[] {
   const { chunks, unsure } = select(subject, selector);
   const chunk = chunks.at(0) ?? unsure.at(0);
-  if (!chunk) return mayHide(subject, selector, 'absent');
+  if (!chunk) return [...slipIn(subject, selector), ...mayHide(subject, selector, 'absent')];
   const label = `'${subject.shown.label(chunk)}'`;
   const detail =
     chunks.length > 0 ? `${label} is there` : `${label} may match ${spelled(selector)}: ${subject.advice}`;

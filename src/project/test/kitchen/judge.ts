@@ -1,4 +1,5 @@
 /** What is expected of an instance: that all of it compiles, and that it dumps the recorded map. */
+import { LRUCache } from 'lru-cache';
 import { loadDocument } from '../../../config/document.js';
 import { flag, listOf, text } from '../../../salt/operations/schema.js';
 import { str } from '../../../semantics/operations/print.js';
@@ -11,11 +12,14 @@ import { kind, type Mismatch } from '../kinds/kind.js';
 
 const DUMP = /\/salt_mapdata_dump\.yaml$/;
 
-/** The errors that come from what a release has and refuses. */
-const BY_RELEASE = [
-  ...['unknown_state', 'unknown_function', 'missing_argument', 'unknown_argument', 'bad_argument'],
-  'requisite_cycle',
-];
+/** Each release refuses more values than the one before. A name that 3006 lacks is a typo far more often than it is an old one. */
+const BY_RELEASE = 'bad_argument';
+
+/** An instance's releases mostly dump the same text, and each is held to the same file. */
+const compared = new LRUCache<string, string>({
+  maxSize: 4e6,
+  sizeCalculation: (text, key) => text.length + key.length,
+});
 
 export const compiles = kind(
   { downloaded: listOf(text()), 'standsFor?': text() },
@@ -37,7 +41,7 @@ export const compiles = kind(
       }
       if (standsFor === undefined) return [];
       for (const finding of findings) {
-        if (finding.severity !== 'error' || !BY_RELEASE.includes(finding.code)) continue;
+        if (finding.severity !== 'error' || finding.code !== BY_RELEASE) continue;
         subject.expected.add(finding);
         subject.skip = `Salt 3006 would fail with ${finding.code}, and saltern does not know whether ${standsFor} does`;
       }
@@ -47,12 +51,14 @@ export const compiles = kind(
 );
 
 export const mapdata = kind(
-  { path: text(), text: text(), dropped: listOf(listOf(text())), isChanged: flag() },
+  { path: text(), text: text(), dropped: listOf(listOf(text())), isChanged: flag(), isSpare: flag() },
   {
     name: 'mapdata',
     description: 'The map that the `_mapdata` state dumps is that of a reference file.',
     isInternal: true,
-    judge(subject, { path, text: recorded, dropped, isChanged }) {
+    judge(subject, { path, text: recorded, dropped, isChanged, isSpare }) {
+      // The instance's own case reports them.
+      for (const finding of subject.run.findings) subject.expected.add(finding);
       const skip = (why: string): Mismatch[] => {
         subject.skip = why;
         return [];
@@ -68,6 +74,7 @@ export const mapdata = kind(
         return skip('the map differs, but its control first changes it in Ruby, which is never run');
       if (got.includes(Unknown.text) || subject.doubtsFile(dump))
         return skip(`it depends on what is not known: ${subject.advice}`);
+      if (isSpare) return skip('the map differs, but no instance is held to this file, so it may be stale');
       const shown = subject.shown.contents(dumped, deployed.file, chunk);
       return [{ detail: 'the map differs', expected, got: shown === dumped ? got : shown }];
     },
@@ -76,6 +83,13 @@ export const mapdata = kind(
 
 /** The control loads both maps and dumps them again, so their types and the order of their keys count, and no layout. */
 function asCompared(source: string, what: string, dropped: readonly string[][]): string {
+  const key = JSON.stringify(dropped) + source;
+  const text = compared.get(key) ?? dumpedAgain(source, what, dropped);
+  compared.set(key, text);
+  return text;
+}
+
+function dumpedAgain(source: string, what: string, dropped: readonly string[][]): string {
   const map = loadDocument(source.replace(/^\ufeff/, ''), what, loadAsRuby);
   for (const keys of dropped) {
     const holder = keys

@@ -3,6 +3,7 @@
  * compares them is Ruby, and never runs: we follow that of the template formula, from which all are copied.
  */
 import { posix } from 'node:path';
+import { PLATFORM_NAMES } from '../../../salt/releases/platforms.js';
 import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { listAt } from '../../discover/kitchen.js';
@@ -71,6 +72,11 @@ export class References {
     const folders = this.survey.foldersIn(PROFILES).map((profile) => `${profile}/${FOLDER}`);
     const paths = folders.flatMap((folder) => this.survey.filesIn(folder).map((name) => `${folder}/${name}`));
     return paths.filter((path) => path.endsWith('.yaml') && !this.used.has(path));
+  }
+
+  /** The platform of ours that a file of `unused` was recorded on, if we have it. */
+  platformOf(path: string): string | undefined {
+    return PLATFORM_NAMES.find((platform) => `${fingerOf(platform)}.yaml` === posix.basename(path));
   }
 
   private controlOf(profile: string): Control {

@@ -28,6 +28,13 @@ export interface Contents {
   readonly pillarTree: PillarTree;
 }
 
+/** What the project says of a path from the kitchen file. */
+interface Paths {
+  shown(path: string): string;
+  /** Whether its values stay masked. */
+  isSecret(path: string): boolean;
+}
+
 export class Sandbox {
   /** The platforms of a suite mostly have the same settings. */
   private readonly made = new Map<string, Contents>();
@@ -35,7 +42,7 @@ export class Sandbox {
   constructor(
     private readonly survey: Survey,
     private readonly sources: Sources,
-    private readonly shown: (path: string) => string,
+    private readonly paths: Paths,
   ) {}
 
   /** Fails with CannotRun. */
@@ -96,7 +103,7 @@ export class Sandbox {
     const local = textOf(settings.get('local_salt_root'));
     for (const { from } of pillarFolders)
       if (!this.survey.isFolder(from))
-        throw new CannotRun(`${this.shown(from)} is no folder of the checkout`);
+        throw new CannotRun(`${this.paths.shown(from)} is no folder of the checkout`);
     if (local !== undefined && pillars.size + pillarFiles.size === 0)
       copied.push({ from: posix.join(local, 'pillar'), to: '' });
     const paths = this.filesOf(copied, settings);
@@ -105,7 +112,8 @@ export class Sandbox {
     for (const [name, path] of pillarFiles) paths.set(name, path);
     return {
       files: Object.fromEntries([...inline, ...[...paths].map(([name, path]) => [name, this.textOf(path)])]),
-      paths: Object.fromEntries([...paths].map(([name, path]) => [name, this.shown(path)])),
+      paths: Object.fromEntries([...paths].map(([name, path]) => [name, this.paths.shown(path)])),
+      isSecret: [...paths.values()].some((path) => this.paths.isSecret(path)),
     };
   }
 
@@ -128,7 +136,7 @@ export class Sandbox {
 
   private textOf(path: string): string {
     const bytes = this.survey.bytes(path);
-    if (!bytes) throw new CannotRun(`${this.shown(path)} is no file of the checkout that can be read`);
+    if (!bytes) throw new CannotRun(`${this.paths.shown(path)} is no file of the checkout that can be read`);
     return bytes.toString();
   }
 }

@@ -25,11 +25,12 @@ import {
 import { Survey } from '../../discover/survey.js';
 import { misuse, type Project, tell } from '../../project.js';
 import { Sources } from '../../sources.js';
-import type { Case } from '../case.js';
+import type { Case, PillarTree } from '../case.js';
+import { isSitesPillar } from '../files/pillar-from.js';
 import type { TestSpan } from '../report.js';
 import type { Search } from '../search.js';
 import type { CaseSource } from '../sources.js';
-import { CannotRun, machineOf } from './machine.js';
+import { CannotRun, type Machine, machineOf, masterOf } from './machine.js';
 import { type Reference, References } from './references.js';
 import { Sandbox } from './sandbox.js';
 
@@ -41,7 +42,11 @@ export const kitchenSuites: CaseSource = {
       for (const { value, reason } of survey.leftOut)
         throw misuse(`${search.shown(survey.absolute(value))}: ${reason.text}`);
       if (!kitchen) return [];
-      const matrix = new Matrix(kitchen, survey, search, new Sources(view));
+      const sandbox = new Sandbox(survey, new Sources(view), {
+        shown: (path) => search.shown(survey.absolute(path)),
+        isSecret: (path) => isSitesPillar(project, survey.absolute(path), search.checkoutOf(folder)),
+      });
+      const matrix = new Matrix(kitchen, survey, search, sandbox);
       const cases = matrix.cases();
       tell(project, [...matrix.notes]);
       return cases;
@@ -75,18 +80,27 @@ class NotedSurvey extends Survey {
   }
 }
 
+interface Instance {
+  readonly machine: Machine;
+  readonly provisioner: Provisioner;
+  /** Those of its request. */
+  readonly fields: Dict;
+  readonly pillarTree: PillarTree;
+  readonly references: readonly Reference[];
+}
+
 class Matrix {
   readonly notes = new Set<string>();
-  private readonly sandbox: Sandbox;
   private readonly references: References;
+  private readonly master: number;
 
   constructor(
     private readonly kitchen: Kitchen,
     private readonly survey: Survey,
     private readonly search: Search,
-    sources: Sources,
+    private readonly sandbox: Sandbox,
   ) {
-    this.sandbox = new Sandbox(survey, sources, (path) => this.shown(path));
+    this.master = masterOf(kitchen);
     this.references = new References(survey);
   }
 
@@ -98,24 +112,13 @@ class Matrix {
         return skipped(suite.name, '', at, `${kitchen.file} has none of the suite's platforms`);
       return suite.platforms.flatMap((platform) => this.casesOf(suite, platform, at));
     });
-    const unused = this.references.unused().map((path) => {
-      const at = { path: this.shown(dirname(path)), line: 1 };
-      const why = `no instance of ${kitchen.file} that can be run is held to it`;
-      return skipped(`reference of ${path.split('/')[2]}`, basename(path), at, why);
-    });
-    return [...instances, ...unused];
+    return [...instances, ...this.references.unused().map((path) => this.spareCase(path))];
   }
 
   private casesOf(suite: KitchenSuite, platform: KitchenPlatform, at: TestSpan): Case[] {
-    const { kitchen } = this;
     try {
-      if (kitchen.hasErbChoice || isFromErb([suite.name, platform.name]))
-        throw new CannotRun(`it is chosen by ERB in ${kitchen.file}, which is never run`);
-      const provisioner = provisionerOf(kitchen, suite, platform);
-      const machine = machineOf(platform.name, settingsOf('driver', kitchen, suite, platform), provisioner);
-      const { files, opts, pillarTree } = this.sandbox.of(provisioner);
-      if (machine.note) this.notes.add(machine.note);
-      const fields = machine.fields.update(Dict.of({ files, opts }));
+      const { machine, provisioner, fields, pillarTree, references } = this.instanceOf(suite, platform);
+      for (const note of machine.notes ?? []) this.notes.add(note);
       const downloaded = provisioner.dependencies.flatMap(({ name, path }) =>
         path === undefined ? name : [],
       );
@@ -128,23 +131,67 @@ class Matrix {
         pillarTree,
         expect: [{ kind: 'compiles', at, fields: compiles }],
       };
-      const verifier = settingsOf('verifier', kitchen, suite, platform);
-      const references = this.references.of(suite.name, verifier, machine.platform);
-      const ofMap = pack(fields.update(Dict.of({ sls: dumpingSls(provisioner) })));
-      return [ofStates, ...references.map((one) => this.mapCase({ ...ofStates, fields: ofMap }, one))];
+      // A case of its own, since the map can often be judged where the other states cannot.
+      const ofMap = { ...ofStates, name: `map of ${suite.name}` };
+      return [ofStates, ...references.map((one) => this.heldTo(ofMap, one, false))];
     } catch (error) {
       if (error instanceof CannotRun) return [skipped(suite.name, platform.name, at, error.message)];
       throw error;
     }
   }
 
-  /** A case of its own, since the map can often be judged where the other states cannot. */
-  private mapCase(instance: Case, { path: given, ...reference }: Reference): Case {
-    const [name, path] = [`map of ${instance.name}`, this.shown(given)];
-    if (reference.text === undefined)
-      return skipped(name, instance.variant, instance.at, `there is no ${path}`);
-    const fields = pack(fromPlain({ ...reference, path }));
-    return { ...instance, name, expect: [{ kind: 'mapdata', at: { path, line: 1 }, fields }] };
+  /** For a file that no instance is held to, as that of a retired system. The first suite that would choose it dumps the map. */
+  private spareCase(path: string): Case {
+    const [name, variant] = [`reference of ${path.split('/')[2]}`, basename(path)];
+    const at = { path: this.shown(dirname(path)), line: 1 };
+    const system = this.references.platformOf(path);
+    if (system === undefined)
+      return skipped(
+        name,
+        variant,
+        at,
+        'no instance is held to it, and saltern lacks the grains of its system',
+      );
+    const platform = {
+      name: `${system} master`,
+      driver: new Dict(),
+      provisioner: new Dict(),
+      verifier: new Dict(),
+    };
+    for (const suite of this.kitchen.suites) {
+      try {
+        const { provisioner, fields, pillarTree, references } = this.instanceOf(suite, platform);
+        const reference = references.find((one) => one.path === path);
+        if (!reference) continue;
+        const ofMap = pack(fields.update(Dict.of({ sls: dumpingSls(provisioner) })));
+        return this.heldTo({ name, variant, at, fields: ofMap, pillarTree, expect: [] }, reference, true);
+      } catch (error) {
+        if (!(error instanceof CannotRun)) throw error;
+      }
+    }
+    return skipped(name, variant, at, `no suite of ${this.kitchen.file} that can be run is held to it`);
+  }
+
+  /** Fails with CannotRun. */
+  private instanceOf(suite: KitchenSuite, platform: KitchenPlatform): Instance {
+    const { kitchen } = this;
+    if (kitchen.hasErbChoice || isFromErb([suite.name, platform.name]))
+      throw new CannotRun(`it is chosen by ERB in ${kitchen.file}, which is never run`);
+    const provisioner = provisionerOf(kitchen, suite, platform);
+    const driver = settingsOf('driver', kitchen, suite, platform);
+    const machine = machineOf(platform.name, driver, provisioner, this.master);
+    const { files, opts, pillarTree } = this.sandbox.of(provisioner);
+    const fields = machine.fields.update(Dict.of({ files, opts }));
+    const verifier = settingsOf('verifier', kitchen, suite, platform);
+    const references = this.references.of(suite.name, verifier, machine.platform);
+    return { machine, provisioner, fields, pillarTree, references };
+  }
+
+  private heldTo(one: Case, { path: given, ...reference }: Reference, isSpare: boolean): Case {
+    const path = this.shown(given);
+    if (reference.text === undefined) return skipped(one.name, one.variant, one.at, `there is no ${path}`);
+    const fields = pack(fromPlain({ ...reference, path, isSpare }));
+    return { ...one, expect: [{ kind: 'mapdata', at: { path, line: 1 }, fields }] };
   }
 
   private spanOf({ name }: KitchenSuite): TestSpan {
