@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Flags } from '../config/load.js';
-import { keepHeapSmall, optimizeEarly } from '../service/v8-flags.js';
+import { holdYoungGeneration, keepHeapSmall, optimizeEarly } from '../service/v8-flags.js';
 import { withRootOptions } from './options.js';
 
 interface ServeOptions extends Flags {
@@ -58,12 +58,14 @@ async function serve({
     },
   });
   keepHeapSmall();
+  const letYoungGrow = holdYoungGeneration();
   const log = createLog(config.settings.log_level);
   for (const note of config.notes) log.warn(note);
   if (config.examples) log.info('no roots are set, so the bundled examples are served');
   try {
     const server = await startServer(config, log, stop.signal);
     optimizeEarly();
+    letYoungGrow();
     log.info({ signal: await signalled }, 'draining');
     await server.drain();
   } catch (error) {

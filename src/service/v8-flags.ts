@@ -1,5 +1,5 @@
 /** V8's settings for the server and its render processes. Each is here because the server is measurably slower or larger without it. */
-import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { getHeapSpaceStatistics, getHeapStatistics, setFlagsFromString } from 'node:v8';
 
 /** It lacks the quick middle tier that later versions of V8 have. Delete what hangs on this once Node 20 is dropped. */
 const IS_NODE_20 = process.versions.v8.startsWith('11.');
@@ -54,6 +54,29 @@ export function allocateYoung(): void {
   setFlagsFromString('--no-allocation-site-pretenuring');
   // So little survives a render that waking other threads to move it would cost more than it saves.
   setFlagsFromString('--no-parallel-scavenge');
+}
+
+/** Bytes of the server's young generation. Left alone, Node 24 takes eight times as much, though hardly anything there survives. */
+const MOST_YOUNG = 16 * 1024 * 1024;
+/** Milliseconds. */
+const WATCH_YOUNG_EVERY = 100;
+
+/**
+ * Node takes a limit for the young generation only on its command line, but its growth can be stopped. Call this before
+ * the server's modules load, which all survive, and the result once they have.
+ */
+export function holdYoungGeneration(): () => void {
+  const growBy = (factor: number): void => setFlagsFromString(`--semi-space-growth-factor=${factor}`);
+  growBy(1);
+  return () => {
+    growBy(2);
+    const watch = setInterval(() => {
+      const young = getHeapSpaceStatistics().find(({ space_name: name }) => name === 'new_space');
+      if (young && young.space_size < MOST_YOUNG) return;
+      growBy(1);
+      clearInterval(watch);
+    }, WATCH_YOUNG_EVERY).unref();
+  };
 }
 
 /** By how much a heap may grow before it is collected, in percent. */
