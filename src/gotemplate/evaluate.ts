@@ -120,14 +120,16 @@ export class Evaluator {
     return operand;
   }
 
-  private readonly lookUp = (dict: Dict, name: string): Item | undefined => {
+  private readonly lookUp = this.entryNamed.bind(this);
+
+  private entryNamed(dict: Dict, name: string): Item | undefined {
     const key = keyNamed(dict, name);
     this.host.lookedUp?.(dict, key, this.at);
     const value = dict.get(key);
     if (value !== undefined) return new Item(fromValue(value));
     this.missing = { key: name, dict };
     return undefined;
-  };
+  }
 
   private call(
     { name, at }: { name: string; at: number },

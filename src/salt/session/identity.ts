@@ -27,8 +27,9 @@ export function grainsOf(
   all.set('id', name);
   if (platform === undefined) return all;
   const filled = GrainsWithStandIns.over(all, name);
-  filled.onRead = (grain) =>
+  const warn = (grain: string): void =>
     journal.warn('stand_in', say`the grain '${term(grain)}' is made up, since a platform cannot know it`);
+  filled.onRead = warn;
   return filled;
 }
 

@@ -4,6 +4,7 @@ import type { MaskLevel } from '../../base/mask-level.js';
 import { str } from '../../semantics/operations/print.js';
 import { deepCopy } from '../../semantics/values/copy.js';
 import type { Dict } from '../../semantics/values/dict.js';
+import type { Value } from '../../semantics/values/object.js';
 import { textOf } from '../../semantics/values/types.js';
 import { Answers } from '../context/answers.js';
 import { Journal } from '../context/journal.js';
@@ -103,8 +104,8 @@ export class Session extends Scope {
     this.trace?.follow('grains', grains);
     this.opts.set('grains', grains);
     // A plain render has no tracer to ask about a grain that is not there, so the grains ask.
-    if (grains instanceof GrainsWithStandIns && this.takesUnknowns && !this.trace)
-      grains.onMiss = (name) => journal.running && this.lacking('grains', name, true);
+    const ask = (name: Value): unknown => journal.running && this.lacking('grains', name, true);
+    if (grains instanceof GrainsWithStandIns && this.takesUnknowns && !this.trace) grains.onMiss = ask;
     this.mask = new Mask(
       secrets,
       maskLevel,

@@ -35,10 +35,12 @@ class Asked implements Surroundings {
     private readonly marksOfGiven: Surroundings['given'] = () => undefined,
   ) {}
 
-  readonly looks = (text: string): readonly Span[] => {
+  readonly looks = this.spansIn.bind(this);
+
+  private spansIn(text: string): readonly Span[] {
     tell(this, LOOKS, text);
     return this.lookout.looks(text);
-  };
+  }
 
   isHidden(text: string): boolean {
     tell(this, IS_HIDDEN, text);
@@ -116,11 +118,13 @@ export class Trails {
     return trail;
   }
 
-  private readonly left = (text: string): readonly Mark[] | undefined => {
+  private readonly left = this.marksLeftOn.bind(this);
+
+  private marksLeftOn(text: string): readonly Mark[] | undefined {
     for (const trail of this.unread.splice(0))
       for (const piece of trail.computed) this.computed.set(piece.text, piece.marks);
     return this.computed.get(text);
-  };
+  }
 
   private scope(ledger: Ledger): FollowedScope {
     this.started ??= this.start();

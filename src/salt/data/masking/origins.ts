@@ -20,11 +20,13 @@ export class Lookout {
     return this.values.has(text);
   }
 
-  readonly looks = (text: string): readonly Span[] => {
+  readonly looks = this.spansIn.bind(this);
+
+  private spansIn(text: string): readonly Span[] {
     const spans = this.found.get(text) ?? this.finder.allIn(text);
     if (text.length <= LONGEST_KEPT) this.found.set(text, spans);
     return spans;
-  };
+  }
 }
 
 /** Where in the states a text stands. */

@@ -98,7 +98,9 @@ class Copier {
     return this.sound ? copies : undefined;
   }
 
-  private readonly copy = (value: Value): Value => {
+  private readonly copy = this.copyOf.bind(this);
+
+  private copyOf(value: Value): Value {
     if (typeof value === 'string' && this.copyText) return this.copyText(value);
     if (typeof value !== 'object' || value === null || !this.sound) return value;
     if (value instanceof Float || value instanceof Markup || value instanceof Bytes) return value;
@@ -121,7 +123,7 @@ class Copier {
     if (made === undefined) this.sound = false;
     else this.copies.set(value, made);
     return made ?? value;
-  };
+  }
 
   private container(value: object): Value | undefined {
     if (value instanceof Dict) {

@@ -130,10 +130,11 @@ class Replays {
   private watching(scopes: readonly Variables[], run: () => Result): Result {
     const { journal } = this.context;
     for (const scope of scopes) {
-      scope.watcher = (name) => {
+      const watcher = (name: string): void => {
         const partly = journal.running?.frame?.template.program.firstFolderOnly.has(name);
         tell(scope, partly ? FIRST_FOLDER : VARIABLE, name);
       };
+      scope.watcher = watcher;
     }
     try {
       return run();
