@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { inventoryOf } from '../../src/salt/files/inventory.js';
 import { withPillarFiles } from '../../src/salt/files/pillar-files.js';
+import { SharedStore } from '../../src/salt/files/reuse/store.js';
 import { fromPlain } from '../../src/semantics/values/plain.js';
 import { ask, memorySite } from '../site.js';
 
@@ -25,7 +26,7 @@ function siteOf({ minions = MINIONS, pillar = COMMON, ...rest } = {}) {
   const site = memorySite({ pillarRoots, opts: { nodegroups: { back: 'db*' } }, ...rest });
   const inventory = inventoryOf(fromPlain(minions), 'the test');
   site.snapshot.inventory = () => inventory;
-  return site;
+  return { ...site, store: new SharedStore(1024 * 1024) };
 }
 
 const render = (source, site = siteOf(), fields = { id: 'web2' }) =>
@@ -90,6 +91,20 @@ describe('mine.get', () => {
     expect(render("salt.mine.get('web2', 'private')", site, { id: 'db1' }).text).toBe("{'web2': 'web'}");
   });
 
+  test('is rendered once for all who may read the same', () => {
+    const site = siteOf();
+    const rendersFor = (id, name) => {
+      const { misses } = site.store;
+      const { text } = render(`salt.mine.get('db1', '${name}')`, site, { id, pillar: {} });
+      return [text, site.store.misses - misses];
+    };
+    // The first to ask also gathers the mine.
+    for (const id of ['web2', 'Web3']) rendersFor(id, 'network.ip_addrs');
+    expect(rendersFor('db1', 'network.ip_addrs')).toEqual(["{'db1': ['10.0.0.9']}", 0]);
+    const restricted = ['db1', 'db1', 'web2'].map((id) => rendersFor(id, 'private')[0]);
+    expect(restricted).toEqual(["{'db1': 'db'}", "{'db1': 'db'}", '{}']);
+  });
+
   test("follows the master's mine_get", () => {
     const limited = siteOf({ opts: { mine_get: { 'web.*': ['net.*'] } } });
     expect(render("salt.mine.get('db1', 'team,network.ip_addrs')", limited).text).toBe(
@@ -145,7 +160,7 @@ describe('mine.get', () => {
       id: `m${n}`,
       grains: real('10.0.0.1', { role: 'a' }),
     }));
-    const counted = siteOf({ minions });
+    const counted = { ...siteOf({ minions }), store: undefined };
     const { pillarRoots } = counted.snapshot;
     let reads = 0;
     counted.snapshot.pillarRoots = { ...pillarRoots, tree: (name) => ++reads && pillarRoots.tree(name) };

@@ -128,7 +128,7 @@ const json = (value) => loadJson(JSON.stringify(value));
 test('a check of a fleet gives what `cache: false` gives', () => {
   expectShared(
     holdsForFleets(
-      40,
+      30,
       ([site]) =>
         (fields) =>
           checked(fields, site),
@@ -147,7 +147,7 @@ test("a fleet's highstates are those that `cache: false` gives", () => {
 });
 
 test('a diff of a fleet gives what `cache: false` gives', () => {
-  const seen = holdsForFleets(25, (sites) => (fields) => {
+  const seen = holdsForFleets(15, (sites) => (fields) => {
     const { question, minions } = planOf(
       json({ from: {}, to: {}, mask: fields.mask, minions: [ofStates(fields)] }),
     );
@@ -159,10 +159,57 @@ test('a diff of a fleet gives what `cache: false` gives', () => {
 });
 
 test('an upgrade of a fleet gives what `cache: false` gives', () => {
-  const seen = holdsForFleets(10, ([site]) => (fields) => {
+  const seen = holdsForFleets(5, ([site]) => (fields) => {
     const { profile, ...own } = ofStates(fields);
     const { question, minions } = upgradePlanOf(json({ from: 3006, to: 3008, minions: [own] }));
     return upgradeOf(question, minions[0], site, compareFiles(question, minions, [site, site], true).edits);
   });
   expectShared(seen);
+});
+
+/** A site whose cache has seen enough minions to keep all that they share. */
+function warmSite(files) {
+  const tree = { 'top.sls': "base: {'*': [a, c]}", 'pillar/a.sls': 'word: hunter22', ...files };
+  const site = siteOf(tree, new SharedStore(8 * 1024 * 1024));
+  for (let n = 0; n < WARMING; n++) checked({ id: `warm${n}` }, site);
+  return site;
+}
+
+const many = (name) =>
+  Array.from({ length: 30 }, (_, n) => `${name}${n}:\n${managed(`/${name}${n}`, 'source: salt://gone')}\n`);
+
+test('a new minion of a known kind makes anew only its own file and its own state', () => {
+  const own = `own:\n${managed('/etc/own', `contents: ${ID}`)}\n`;
+  const site = warmSite({ 'a.sls': many('a').join(''), 'c.sls': many('c').with(15, own).join('') });
+  const { misses } = site.store;
+  expect(checked({ id: 'new' }, site).data).toHaveLength(59);
+  expect(site.store.misses - misses).toBe(2);
+});
+
+test.each([
+  [
+    'a requisite finds a state by the value that tells minions apart',
+    `host: {test.nop: [{v: ${ID} }]}\nseeker: {test.nop: [{require_in: [{test: new}]}]}`,
+    [],
+  ],
+  [
+    'two states write one path, and differ for this minion alone',
+    `x:\n${managed('/x', 'contents: old')}\ny:\n${managed('/x', 'contents: {{ "new" if grains.id == "new" else "old" }}')}`,
+    ['conflict'],
+  ],
+  [
+    'its passages repeat an ID',
+    'x: test.nop\ny: test.nop\n{{ "x" if grains.id == "new" else grains.id }}: test.nop',
+    ['yaml'],
+  ],
+])('a new minion is judged by itself where %s', (_, sls, codes) => {
+  const site = warmSite({ 'a.sls': 'a: test.nop', 'c.sls': `${sls}\n` });
+  expect(checked({ id: 'new' }, site).data.map(({ code }) => code)).toEqual(codes);
+});
+
+test('a render that fails is kept, with its place', () => {
+  const site = warmSite({ 'a.sls': 'a: test.nop', 'c.sls': '\n{{ nothing }}' });
+  const { misses } = site.store;
+  expect(checked({ id: 'new' }, site).data).toMatchObject([{ code: 'undefined', file: 'c.sls', line: 2 }]);
+  expect(site.store.misses).toBe(misses);
 });

@@ -22,14 +22,14 @@ const BY_ID = ['glob', 'pcre', 'list'];
 /** The functions that read other minions. `mineOf` is asked only if the caller may read an inventory. */
 export function mineFunctions(mineOf: (context: RenderContext) => MineReader): FunctionProvider {
   /** The master's `_mine_get`. With no `asker` it is the master itself, which no `allow_tgt` can match. */
-  function get(context: RenderContext, target: Value, fun: Value, type: Value, asker?: string): Value {
+  function get(context: RenderContext, target: Value, fun: Value, type: Value, hasAsker = false): Value {
     const { snapshot, mayReadPillar } = context.site;
     const master = masterOptsOf(context);
     const hasCache = truthy(master.get('minion_data_cache') ?? true);
     if (!hasCache && !truthy(master.get('enforce_mine_cache') ?? false)) return new Dict();
     if (!snapshot.inventory || !mayReadPillar) return CANNOT_TELL;
     // Its rules would be held against the master's own id.
-    if (asker === undefined && master.has('mine_get')) return CANNOT_TELL;
+    if (!hasAsker && master.has('mine_get')) return CANNOT_TELL;
     const text = textOf(fun);
     const asked = text === undefined ? (itemsOf(fun) ?? []) : [...new Set(text.split(','))];
     const names = asked.filter((name) => mayAsk(context, name));
@@ -42,9 +42,8 @@ export function mineFunctions(mineOf: (context: RenderContext) => MineReader): F
     // With no cache, whom the other targets mean is an accident that differs by release.
     if (!hasCache && (!BY_ID.includes(query.type) || finds.found?.some(({ readers }) => readers)))
       return CANNOT_TELL;
-    const found = finds.found?.filter(
-      ({ readers }) => !readers || (asker !== undefined && readers.has(asker)),
-    );
+    // The id is read only where it counts, so that most renders serve every minion.
+    const found = finds.found?.filter(({ readers }) => !readers || (hasAsker && readers.has(context.id)));
     if (!found?.every(({ value }) => value !== undefined)) return CANNOT_TELL;
     report(context, finds, snapshot.inventory().silent.length);
     const result = new Dict();
@@ -69,7 +68,7 @@ export function mineFunctions(mineOf: (context: RenderContext) => MineReader): F
       (context: RenderContext, target, fun, type = 'glob', exclude = false) => {
         // With no master, and in the pillar, it reads a file on that machine.
         if (context.opts.get('file_client') === 'local') return CANNOT_TELL;
-        const result = get(context, target, fun, type, context.id);
+        const result = get(context, target, fun, type, true);
         if (truthy(exclude) && result instanceof Dict) result.delete(context.id);
         return result;
       },
@@ -107,14 +106,13 @@ function masterOptsOf({ site }: RenderContext): Dict {
 
 /** The master's `mine_get` maps patterns of ids to patterns of the names that they may ask for. */
 function mayAsk(context: RenderContext, name: Value): boolean {
-  const { id } = context;
   const rules = masterOptsOf(context).get('mine_get');
   const fits = (pattern: Value, text: string): boolean => compileRegex(str(pattern)).match(text) !== null;
   return (
     !(rules instanceof Dict) ||
     rules
       .entries()
-      .some(([ids, names]) => fits(ids, id) && itemsOf(names)?.some((one) => fits(one, str(name))))
+      .some(([ids, names]) => fits(ids, context.id) && itemsOf(names)?.some((one) => fits(one, str(name))))
   );
 }
 

@@ -2,7 +2,8 @@
 
 import { LRUCache } from 'lru-cache';
 import { Dict } from '../../semantics/values/dict.js';
-import type { FunctionProvider, Mode, RenderContext } from '../context/render-context.js';
+import { spoilWatchers } from '../../semantics/values/watch.js';
+import type { FunctionProvider, Mode, Question, RenderContext } from '../context/render-context.js';
 import type { ListedMinion } from '../files/inventory.js';
 import { MINE, noteRead, unnoted } from '../files/reads.js';
 import type { Site, Snapshot } from '../files/site.js';
@@ -27,11 +28,18 @@ export interface Outlook {
 
 export class Fleets {
   private readonly mines = new WeakMap<Snapshot, LRUCache<string, Mine>>();
-  readonly functions = mineFunctions(({ site, id, request: { profile, pillarenv } }) => {
+  readonly functions: FunctionProvider = mineFunctions((context) => {
     noteRead(MINE);
-    const isOwn = requireInventory(site).find(id)?.fields.get('pillarenv') === pillarenv;
-    return this.mineOf(site, { profile, pillarenv: isOwn ? undefined : pillarenv });
+    return this.mineOf(context.site, JSON.parse(context.learn(this.outlookOf, '') as string));
   });
+
+  /** As JSON. Most minions have the same, and so can share a render that read the mine. One that is being gathered has none. */
+  private readonly outlookOf: Question<string | undefined> = ({ site, id, request, functions }) => {
+    if (!functions.includes(this.functions)) return undefined;
+    const { profile, pillarenv } = request;
+    const isOwn = requireInventory(site).find(id)?.fields.get('pillarenv') === pillarenv;
+    return JSON.stringify({ profile, pillarenv: isOwn ? undefined : pillarenv } satisfies Outlook);
+  };
 
   constructor(private readonly open: Opener) {}
 
@@ -53,7 +61,11 @@ export class Fleets {
               { ...site, release: undefined },
               () => requestOf(minion),
               mode,
-              mineFunctions(() => reader),
+              mineFunctions(() => {
+                // Each round shows another mine.
+                spoilWatchers();
+                return reader;
+              }),
               work,
             ),
           ),

@@ -21,8 +21,8 @@ export interface ChunkWork<Kept> {
   readonly key: string;
   /** For a chunk that no other minion has. */
   runOwn(chunk: Dict): void;
-  /** For one that others have. The result must hold nothing of the request. */
-  run(chunk: Dict): Kept;
+  /** For one that others have. The result must hold nothing of the request. If it `isNew`, earlier minions did `runOwn`. */
+  run(chunk: Dict, isNew: boolean): Kept;
   /** Does in place of `run` what that did. */
   replay(chunk: Dict, kept: Kept): void;
   /** Bytes, roughly. */
@@ -68,7 +68,7 @@ class ChunkStretches<Kept> {
   private runOne(at: number): Kept | undefined {
     const { store, work, low } = this;
     const { unshared } = store;
-    const [kept] = this.reused(at, at + 1, () => [work.run(low.chunks[at])]);
+    const [kept] = this.reused(at, at + 1, () => [work.run(low.chunks[at], !this.steadiness.knows(at))]);
     const isShared = store.unshared === unshared;
     this.steadiness.note(at, isShared);
     return isShared ? kept : undefined;

@@ -25,6 +25,8 @@ export interface Piece extends Part {
   readonly lists?: Dict;
   /** Of a kept piece: the states that name one of another piece. Only they can still turn out wrong. */
   readonly outward?: readonly Requirer[];
+  /** Of a kept piece: what stands for its states in a key. Pieces that are joined have the same as they had in a row. */
+  readonly mark?: string;
 }
 
 interface Finished {
@@ -61,7 +63,7 @@ export function finishedPiece(
   for (const fault of own.all) faults.add(fault);
   const next = finish(states.entries(), position, order);
   const piece = pieceOf(states);
-  const kept = key && own.all.length === 0 && keep(piece, release);
+  const kept = key && own.all.length === 0 && keep(piece, `${identityOf(states)} `, release);
   if (!kept) return { piece, order: next };
   const finished = { piece: kept, order: next };
   store.set(key, finished, sizeOf(kept));
@@ -72,7 +74,8 @@ export function finishedPiece(
 export function keptTogether(pieces: readonly Piece[], release: Release): readonly Piece[] {
   const entries = new Dict().update(new JoinedDict(pieces));
   const count = pieces.reduce((sum, piece) => sum + piece.entries.size, 0);
-  const kept = entries.size === count && keep({ entries }, release);
+  const kept =
+    entries.size === count && keep({ entries }, pieces.map(({ mark = '' }) => mark).join(''), release);
   return kept ? [kept] : pieces;
 }
 
@@ -89,7 +92,7 @@ function pieceOf(entries: Dict): Piece {
 }
 
 /** Nothing if its states have a fault. */
-function keep({ entries, lists }: Piece, release: Release): Piece | undefined {
+function keep({ entries, lists }: Piece, mark: string, release: Release): Piece | undefined {
   const outward = outwardStates(entries, release);
-  return outward && { entries, lists, outward, json: entriesJson(entries) };
+  return outward && { entries, lists, outward, mark, json: entriesJson(entries) };
 }

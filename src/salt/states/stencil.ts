@@ -65,10 +65,11 @@ export function lowState(
 function sharedLowState(
   context: RenderContext,
   store: SharedStore,
-  { all }: Pieces,
+  pieces: Pieces,
   adjust?: (chunk: Dict) => void,
 ): LowState | undefined {
-  const key = `${context.situation}stencil ${all.map((piece) => piece.json && identityOf(piece))}`;
+  const all = pieces.all.filter(({ mark, entries, lists }) => mark || entries.size > 0 || lists);
+  const key = `${context.situation}stencil ${all.map(({ mark = '? ' }) => mark).join('')}`;
   // A stencil is large, so none is made for the first minion of its kind. The two sides of a diff are no two minions.
   const kind = `${identityOf(context.site.snapshot)} ${key}`;
   const isCommon = store.steadiness.isSteady(kind);
@@ -84,9 +85,9 @@ function sharedLowState(
       tell(blanks, SPELLED);
       // Whether two states of one ID are equal rests on all their values.
       if (blanks.count > 0 && repeatsAnId(blanks.pieces)) return { values: [], rest: undefined };
-      const pieces = new Pieces();
-      pieces.add(blanks.pieces);
-      const made = stencilOf(context, pieces, adjust);
+      const copies = new Pieces();
+      copies.add(blanks.pieces);
+      const made = stencilOf(context, copies, adjust);
       const placesOf = (fits: (chunk: Dict) => boolean): number[] =>
         made.chunks.flatMap((chunk, at) => (fits(chunk) ? at : []));
       return {

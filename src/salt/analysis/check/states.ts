@@ -7,7 +7,7 @@ import type { Fault } from '../../../base/fault.js';
 import { repr } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { numberOf } from '../../../semantics/values/types.js';
-import { spoilWatchers, tell } from '../../../semantics/values/watch.js';
+import { tell } from '../../../semantics/values/watch.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { reuse, storeForMany } from '../../context/reuse.js';
 import { Faults, keptFault, placeOf } from '../../files/faults.js';
@@ -62,7 +62,8 @@ export class StateChecks {
     eachChunk<Verdict>(this.context, this.low, {
       key: `check ${this.setting} ${this.doubts.key}`,
       runOwn: (chunk) => this.checkByArguments(chunk),
-      run: (chunk) => this.record(chunk, () => this.sharedFindings(chunk)),
+      run: (chunk, isNew) =>
+        isNew ? this.checkByArguments(chunk) : this.record(chunk, () => this.sharedFindings(chunk)),
       replay: (chunk, verdict) => this.replay(chunk, verdict),
       sizeOf,
     });
@@ -85,16 +86,13 @@ export class StateChecks {
     });
   }
 
-  private checkByArguments(chunk: Dict): void {
+  private checkByArguments(chunk: Dict): Verdict {
     const { context } = this;
     const { journal } = context;
     const store = storeForMany(context);
     const { unknown } = journal;
     // What a branch in its SLS may add to a template's variables shows in no argument.
-    if (!store || (unknown && mayRender(chunk) && unseenVariables(journal, chunk))) {
-      this.check(chunk);
-      return;
-    }
+    if (!store || (unknown && mayRender(chunk) && unseenVariables(journal, chunk))) return this.record(chunk);
     const { rest } = reuse<Verdict>(context, store, {
       key: this.keyOf(chunk),
       roots: [chunk, accumulators(this.low.chunks)],
@@ -107,12 +105,14 @@ export class StateChecks {
         const lacksSource =
           journal.gaps.length > gaps ||
           journal.repeatableWarnings.slice(warnings).some(({ code }) => code === 'missing_source');
-        if (verdict.findings.length + verdict.faults.length > 0 || lacksSource) spoilWatchers();
-        return { values: [], rest: verdict };
+        const isOnce = verdict.findings.length + verdict.faults.length > 0 || lacksSource;
+        return { values: [], rest: verdict, isOnce };
       },
       sizeOf: (_, verdict) => sizeOf(verdict),
     });
-    if (!this.files.has(chunk)) this.replay(chunk, { ...rest, unknown });
+    const verdict = { ...rest, unknown };
+    if (!this.files.has(chunk)) this.replay(chunk, verdict);
+    return verdict;
   }
 
   /** A `name` that is not written is the ID, and only its place tells the two apart. */

@@ -157,12 +157,14 @@ function tracedData(context: RenderContext, store: SharedStore, source: Text, pa
     return slsData(context, { text, map }) as Dict;
   };
   if (!key) return load();
-  return reuse(context, store, {
+  // It is never changed, so that the lazy copies of the first render and of later ones have one lender.
+  const { rest } = reuse(context, store, {
     key: `${context.situation}${key} ${pastOf(context.journal)}${writersOf(source.map, passage)}`,
     roots: [],
-    run: () => ({ values: [load()], rest: undefined }),
+    run: () => ({ values: [], rest: load() }),
     sizeOf: () => (end - start) * SIZE_PER_CHARACTER.traced,
-  }).values[0] as Dict;
+  });
+  return rest.lazyCopy();
 }
 
 /** All that a traced load learns from the map: what wrote each part of the passage, and from what kind of value. */

@@ -18,6 +18,10 @@ interface Standing {
 export class Steadiness<Name = string> {
   private readonly standings = new Map<Name, Standing>();
 
+  knows(name: Name): boolean {
+    return this.standings.has(name);
+  }
+
   isSteady(name: Name): boolean {
     return this.standings.get(name)?.wait === 0;
   }
