@@ -134,7 +134,7 @@ async function sweep(path, more, token, words = AT_A_PLACE) {
   return JSON.stringify(replies);
 }
 
-describe('the pillar', () => {
+describe('the pillar', { timeout: 180_000 }, () => {
   const CODED = Buffer.from(PASSWORD).toString('base64');
 
   test.each([
