@@ -144,11 +144,12 @@ async function finish(
   return cases.map((one) => ({ case: one, ran: results.get(one) }));
 }
 
-/** Cases that differ only in what they expect. */
+/** Cases that differ only in what they expect. Like minions come side by side, so that one process renders what they share. */
 function byMinion(cases: readonly Case[]): Case[][] {
   const keyOf = ({ minion, pillarTree, fields }: Case): string =>
     `${JSON.stringify(minion)} ${identityOf(pillarTree)} ${fields}`;
-  return [...groupBy(cases, keyOf).values()].flatMap((all) => {
+  const sorted = [...groupBy(cases, keyOf)].sort(([a], [b]) => (a < b ? -1 : 1));
+  return sorted.flatMap(([, all]) => {
     const groups: Case[][] = [];
     for (let at = 0; at < all.length; at += LARGEST_GROUP) groups.push(all.slice(at, at + LARGEST_GROUP));
     return groups;

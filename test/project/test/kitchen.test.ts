@@ -128,6 +128,7 @@ describe('the dumped map', () => {
         [`${REFERENCES}/centos-6.yaml`]: 'values: {}',
         [`${REFERENCES}/debian-9.yaml`]: 'values: {a: Debian, b: 1}',
         [`${REFERENCES}/fedora-32.yaml`]: 'values: {}',
+        [`${REFERENCES}/fedora-33.yaml`]: 'values: [',
       }),
     );
     expect(verdicts.filter((verdict) => !/^default .*: pass$/.test(verdict))).toEqual([
@@ -139,6 +140,7 @@ describe('the dumped map', () => {
       'reference of default centos-6.yaml: skipped: no instance is held to it, and saltern lacks the grains of its system',
       'reference of default debian-9.yaml: pass',
       'reference of default fedora-32.yaml: skipped: the map differs, but no instance is held to this file, so it may be stale',
+      'reference of default fedora-33.yaml: skipped: it is no YAML, but no instance is held to it',
     ]);
     expect(data[3].failures).toMatchObject([
       {

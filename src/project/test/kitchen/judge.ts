@@ -1,5 +1,6 @@
 /** What is expected of an instance: that all of it compiles, and that it dumps the recorded map. */
 import { LRUCache } from 'lru-cache';
+import { Fault } from '../../../base/fault.js';
 import { loadDocument } from '../../../config/document.js';
 import { flag, listOf, text } from '../../../salt/operations/schema.js';
 import { str } from '../../../semantics/operations/print.js';
@@ -67,6 +68,8 @@ export const mapdata = kind(
       if (dump?.deployed.text === undefined) return skip('no state was seen to write salt_mapdata_dump.yaml');
       const { chunk, deployed } = dump;
       const dumped = dump.deployed.text;
+      if (isSpare && !isYaml(recorded, path, dropped))
+        return skip('it is no YAML, but no instance is held to it');
       const expected = asCompared(recorded, path, dropped);
       const got = asCompared(dumped, 'the dumped map', dropped);
       if (got === expected) return [];
@@ -87,6 +90,16 @@ function asCompared(source: string, what: string, dropped: readonly string[][]):
   const text = compared.get(key) ?? dumpedAgain(source, what, dropped);
   compared.set(key, text);
   return text;
+}
+
+function isYaml(source: string, what: string, dropped: readonly string[][]): boolean {
+  try {
+    asCompared(source, what, dropped);
+    return true;
+  } catch (error) {
+    if (error instanceof Fault && error.code === 'bad_request') return false;
+    throw error;
+  }
 }
 
 function dumpedAgain(source: string, what: string, dropped: readonly string[][]): string {
