@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Flags } from '../config/load.js';
-import { holdYoungGeneration, keepHeapSmall, optimizeEarly } from '../service/v8-flags.js';
+import { growYoungToLimit, keepHeapSmall, letYoungGrow, optimizeEarly } from '../service/v8-flags.js';
 import { withRootOptions } from './options.js';
 
 interface ServeOptions extends Flags {
@@ -40,6 +40,7 @@ async function serve({
   // The listeners stay: under npm one Ctrl-C arrives twice, and must not cut the draining short.
   const signalled = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
   signalled.then(() => stop.abort());
+  letYoungGrow(false);
   // Loaded here, so that the other commands do not wait for them.
   const [{ loadConfig }, { createLog }, { startServer }] = await Promise.all([
     import('../config/load.js'),
@@ -58,14 +59,13 @@ async function serve({
     },
   });
   keepHeapSmall();
-  const letYoungGrow = holdYoungGeneration();
   const log = createLog(config.settings.log_level);
   for (const note of config.notes) log.warn(note);
   if (config.examples) log.info('no roots are set, so the bundled examples are served');
   try {
     const server = await startServer(config, log, stop.signal);
     optimizeEarly();
-    letYoungGrow();
+    growYoungToLimit();
     log.info({ signal: await signalled }, 'draining');
     await server.drain();
   } catch (error) {

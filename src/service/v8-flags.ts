@@ -56,27 +56,28 @@ export function allocateYoung(): void {
   setFlagsFromString('--no-parallel-scavenge');
 }
 
+let youngMayGrow = true;
+
+/** Node takes a limit for V8's young generation only on its command line, but its growth can be stopped. */
+export function letYoungGrow(mayGrow: boolean): void {
+  if (mayGrow !== youngMayGrow) setFlagsFromString(`--semi-space-growth-factor=${mayGrow ? 2 : 1}`);
+  youngMayGrow = mayGrow;
+}
+
 /** Bytes of the server's young generation. Left alone, Node 24 takes eight times as much, though hardly anything there survives. */
 const MOST_YOUNG = 16 * 1024 * 1024;
 /** Milliseconds. */
 const WATCH_YOUNG_EVERY = 100;
 
-/**
- * Node takes a limit for the young generation only on its command line, but its growth can be stopped. Call this before
- * the server's modules load, which all survive, and the result once they have.
- */
-export function holdYoungGeneration(): () => void {
-  const growBy = (factor: number): void => setFlagsFromString(`--semi-space-growth-factor=${factor}`);
-  growBy(1);
-  return () => {
-    growBy(2);
-    const watch = setInterval(() => {
-      const young = getHeapSpaceStatistics().find(({ space_name: name }) => name === 'new_space');
-      if (young && young.space_size < MOST_YOUNG) return;
-      growBy(1);
-      clearInterval(watch);
-    }, WATCH_YOUNG_EVERY).unref();
-  };
+/** For the server, once its modules have loaded. They all survive, and would make it grow past the limit in one go. */
+export function growYoungToLimit(): void {
+  letYoungGrow(true);
+  const watch = setInterval(() => {
+    const young = getHeapSpaceStatistics().find(({ space_name: name }) => name === 'new_space');
+    if (young && young.space_size < MOST_YOUNG) return;
+    letYoungGrow(false);
+    clearInterval(watch);
+  }, WATCH_YOUNG_EVERY).unref();
 }
 
 /** By how much a heap may grow before it is collected, in percent. */

@@ -5,10 +5,11 @@ import type { Decryption } from '../../salt/files/site.js';
 import { Host } from '../host.js';
 import { remembering } from '../keyring/gpg.js';
 import { askServer } from '../keyring/link.js';
-import { type Input, runTask, type TaskName, type Tasks } from '../tasks.js';
+import { type Input, type Output, runTask, type TaskName, type Tasks } from '../tasks.js';
 import {
   allocateYoung,
   leaveLargeTemplates,
+  letYoungGrow,
   optimizeEarly,
   tuneForCommands,
   tuneForFleets,
@@ -19,6 +20,7 @@ import {
   CHANNEL,
   type Opening,
   type Order,
+  type Result,
   readClone,
   readOrder,
   writeClone,
@@ -28,6 +30,8 @@ import type { Watch } from './watchdog.js';
 
 /** Milliseconds for a turn of bulk work, and so about the longest that a single request waits behind one. */
 const TURN = 20;
+/** Bytes, for about 800 states. */
+const LARGE_REPLY = 256 * 1024;
 
 const task = new Int32Array(new SharedArrayBuffer(4));
 let count = 0;
@@ -53,6 +57,8 @@ function setUp(frame: Frame): Frame {
     optimizeEarly();
     leaveLargeTemplates();
     allocateYoung();
+    // A starting thread sets that flag back.
+    thread.once('online', () => letYoungGrow(false));
   }
   return writeClone({ output: null });
 }
@@ -61,8 +67,18 @@ function answer(frame: Frame, host: Host): Frame {
   const order = readOrder(frame, latest);
   if (order.name !== 'render') latest = order.input;
   const result = attempt(() => carryOut(order, host));
+  if (isLargeHighstate(order, result)) letYoungGrow(true);
   const { head, body } = writeResult(order, result);
   return { head, body, status: host.store?.takeCounts().join() };
+}
+
+/** Its states outlast a small young generation, and would be copied twice before they are written out. */
+function isLargeHighstate({ name, input }: Order, result: Result<unknown>): boolean {
+  if (name !== 'render' || !('output' in result)) return false;
+  const [{ call }, reply] = [input as Input<'render'>, result.output as Output<'render'>];
+  return (
+    call.route === 'states' && 'status' in reply && reply.status === 200 && reply.bytes.length > LARGE_REPLY
+  );
 }
 
 function carryOut({ name, input, items }: Order, host: Host): unknown {

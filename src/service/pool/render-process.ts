@@ -22,8 +22,8 @@ const MB = 1024 * 1024;
 /** The share of the memory limit for V8's old generation. Buffers, code and young objects need the rest. */
 const HEAP_SHARE = 0.7;
 
-/** Half of V8's usual size. That keeps a server under 500 MB, but slows a request with thousands of states. */
-const YOUNG_GENERATION = '--max-semi-space-size=8';
+/** It stays at the first size, which keeps a server under 500 MB, until a large highstate needs more: see v8-flags.ts. */
+const YOUNG_GENERATION = ['--min-semi-space-size=8', '--max-semi-space-size=32'];
 
 export interface Exit {
   readonly code: number | null;
@@ -34,7 +34,7 @@ export const NEVER_RAN: Exit = { code: null, signal: null };
 
 /** Node's arguments that hold the heap of a long-lived process under `memory` bytes. */
 export function heapFlags(memory: number): string[] {
-  return [`--max-old-space-size=${Math.floor((memory * HEAP_SHARE) / MB)}`, YOUNG_GENERATION];
+  return [`--max-old-space-size=${Math.floor((memory * HEAP_SHARE) / MB)}`, ...YOUNG_GENERATION];
 }
 
 /** The pool's end of one render process, which answers each frame with one of its own. */
