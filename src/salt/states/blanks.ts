@@ -34,12 +34,16 @@ class Blank extends PyObject {
   }
 }
 
+export function isShared({ mark, isNew }: Piece): boolean {
+  return mark !== undefined && !isNew;
+}
+
 export function hasBlanks(chunk: Dict): boolean {
   return chunk.values().some((value) => value instanceof Blank);
 }
 
 export class Blanks {
-  /** The kept pieces as they are, and copies of the others. */
+  /** The shared pieces as they are, and copies of the others. */
   readonly pieces: readonly Piece[];
   /** Equal for two minions only if their copies are, places and all. */
   spelled = '';
@@ -50,7 +54,7 @@ export class Blanks {
   private readonly containers = new Set<Value>();
 
   constructor(pieces: readonly Piece[]) {
-    this.pieces = pieces.map((piece) => (piece.json ? piece : this.copyOf(piece)));
+    this.pieces = pieces.map((piece) => (isShared(piece) ? piece : this.copyOf(piece)));
   }
 
   get count(): number {

@@ -27,6 +27,8 @@ export interface Piece extends Part {
   readonly outward?: readonly Requirer[];
   /** Of a kept piece: what stands for its states in a key. Pieces that are joined have the same as they had in a row. */
   readonly mark?: string;
+  /** Whether no earlier request had it, so that it may well be this minion's own. */
+  readonly isNew?: boolean;
 }
 
 interface Finished {
@@ -40,6 +42,8 @@ export interface Unfinished {
   readonly entries: Dict;
   /** The `lender` that they had. They have one if they came from the store. */
   readonly lender: object | undefined;
+  /** Whether the file was rendered anew, so that only a passage that other minions had too has a lender. */
+  readonly wasRendered: boolean;
   readonly position: Position;
   /** The first free number. */
   readonly order: number;
@@ -49,7 +53,7 @@ export interface Unfinished {
 export function finishedPiece(
   { release, journal }: RenderContext,
   store: SharedStore | undefined,
-  { entries: states, lender, position, order }: Unfinished,
+  { entries: states, lender, wasRendered, position, order }: Unfinished,
   faults: Faults,
 ): Finished {
   const { name, autoOrder, includers } = position;
@@ -67,7 +71,7 @@ export function finishedPiece(
   if (!kept) return { piece, order: next };
   const finished = { piece: kept, order: next };
   store.set(key, finished, sizeOf(kept));
-  return finished;
+  return wasRendered ? finished : { piece: { ...kept, isNew: true }, order: next };
 }
 
 /** Kept pieces that have no `lists`, as one. They stay apart if they have an ID in common, or a ring. */

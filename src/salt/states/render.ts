@@ -144,10 +144,12 @@ export class HighState {
     const visit: Visit = { sls: name.sls, saltenv: name.saltenv, file, rendered: false, includer, unknown };
     this.visited.push(visit);
     if (!file) return undefined;
+    const { store, context } = this;
+    const misses = store?.misses;
     const states = this.renderFile(visit, file);
     if (!states) return undefined;
     visit.rendered = true;
-    const { store, context } = this;
+    const wasRendered = store?.misses !== misses;
     const passages = partsOf(states).map((entries) => ({ entries, lender: entries.lender }));
     if (context.journal.unknown) for (const { entries } of passages) shapeComputed(context, entries);
     const includes = passages.flatMap(({ entries }) => this.takeIncludes(entries, name));
@@ -161,7 +163,7 @@ export class HighState {
     // A file's own states are numbered after those that it includes, so only then can kept ones be looked for.
     const position: Position = { name, includers: this.includersOf(visit), autoOrder: this.autoOrder };
     const own = passages.map((passage) => {
-      const unfinished = { ...passage, position, order: this.order };
+      const unfinished = { ...passage, wasRendered, position, order: this.order };
       const { piece, order } = finishedPiece(context, store, unfinished, this.faults);
       this.order = order;
       return piece;

@@ -77,6 +77,7 @@ export function fillSlots(argument: Value, fill: (slot: string) => Value): Value
 
 /** The slots that Salt fills in an argument. */
 export function slotsIn(argument: Value): string[] {
+  if (typeof argument !== 'object') return isSlot(argument) ? [argument] : [];
   const slots: string[] = [];
   fillSlots(argument, (slot) => slots.push(slot));
   return slots;

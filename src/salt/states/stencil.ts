@@ -12,7 +12,7 @@ import { reuse } from '../context/reuse.js';
 import { Faults, keptFault } from '../files/faults.js';
 import { identityOf } from '../files/reuse/identity.js';
 import type { SharedStore } from '../files/reuse/store.js';
-import { Blanks, hasBlanks } from './blanks.js';
+import { Blanks, hasBlanks, isShared } from './blanks.js';
 import { type Lowered, lower } from './compile.js';
 import { Pieces, repeatsAnId } from './pieces.js';
 import { accumulators, isAccumulated } from './template-variables.js';
@@ -69,7 +69,7 @@ function sharedLowState(
   adjust?: (chunk: Dict) => void,
 ): LowState | undefined {
   const all = pieces.all.filter(({ mark, entries, lists }) => mark || entries.size > 0 || lists);
-  const key = `${context.situation}stencil ${all.map(({ mark = '? ' }) => mark).join('')}`;
+  const key = `${context.situation}stencil ${all.map((piece) => (isShared(piece) ? piece.mark : '? ')).join('')}`;
   // A stencil is large, so none is made for the first minion of its kind. The two sides of a diff are no two minions.
   const kind = `${identityOf(context.site.snapshot)} ${key}`;
   const isCommon = store.steadiness.isSteady(kind);

@@ -282,12 +282,9 @@ export class Dict extends PyObject {
     return this.origins;
   }
 
-  private get unindexed(): number {
-    return (this.slots.length - this.indexed) >> 1;
-  }
-
   private countSearch(): void {
-    if (this.unindexed > FEW_KEYS && ++this.searches > SEARCHES_PER_INDEX) this.makeIndex();
+    const unindexed = (this.slots.length - this.indexed) >> 1;
+    if (unindexed > FEW_KEYS && ++this.searches > SEARCHES_PER_INDEX) this.makeIndex();
   }
 
   /** The slot of `hash`, or -1. */
