@@ -99,12 +99,16 @@ function sharedLowState(
       if (made) [...made.malformed, ...made.unlowered, ...made.refusals].forEach(keptFault);
       return made;
     },
-    sizeOf: (_, made) => (made?.chunks.length ?? 0) * CHUNK_SIZE[context.trace ? 'traced' : 'plain'],
+    // It keeps the pieces' texts alive too.
+    sizeOf: (_, made) =>
+      all.reduce((sum, { json }) => sum + (json?.bytes.length ?? 0), 0) +
+      (made?.chunks.length ?? 0) * CHUNK_SIZE[context.trace ? 'traced' : 'plain'],
   });
   // Salt takes any argument's value for a state's name.
   if (!stencil || blanks.hideAnyOf(stencil.sought)) return undefined;
   const chunks = [...stencil.chunks];
   for (const at of stencil.blanked) chunks[at] = blanks.filled(chunks[at]);
+  // They are remembered for these chunks, which then need no search.
   accumulators(
     chunks,
     stencil.accumulated.map((at) => chunks[at]),
