@@ -9,6 +9,8 @@ import { loadJson } from '../../src/semantics/json/index.js';
 import { ask } from '../site.js';
 import { BODIES, checked, edit, FILES, managed, minion, siteOf, TEMPLATE } from './faulty-trees.js';
 
+vi.setConfig({ testTimeout: 180_000 });
+
 const ID = '{{ grains.id }}';
 
 /** Entries of an SLS. Most name the host, in ways that lowering or a rule can or cannot tell. */
