@@ -30,7 +30,7 @@ export interface Found extends Entry {
 
 /** What a query finds, whoever asks. */
 export interface Finds {
-  /** Absent if we cannot tell whom the target means. */
+  /** Absent if we cannot tell whom the target means, or what an entry holds that all may read. */
   readonly found?: readonly Found[];
   readonly madeUp?: boolean;
   readonly impure?: boolean;
@@ -128,21 +128,23 @@ class Round {
     const reads: Reads = new Map();
     const { minions, doubt, madeUp = false } = this.select(target, type, reads);
     if (doubt !== undefined) return { reads };
-    const mines = minions.map((minion) => this.mineOf(minion));
     const found: Found[] = [];
     const used: MinionMine[] = [];
     const readerSets = new Map<Selection, Set<string>>();
-    for (const [index, { mine, reads: own }] of mines.entries()) {
+    for (const minion of minions) {
+      const { mine, reads: own } = this.mineOf(minion);
       spend(names.length + own.size);
       for (const [key, read] of own) reads.set(key, read);
       for (const name of names) {
         const entry = mine.entry(name);
         if (!entry) continue;
+        // No asker can be told the whole, so the other minions' pillars are not compiled.
+        if (entry.value === undefined && !entry.allowed) return { reads };
         const allowed = entry.allowed && this.select(entry.allowed[0], str(entry.allowed[1]), reads);
         if (allowed?.doubt !== undefined) return { reads };
         if (allowed && !readerSets.has(allowed))
           readerSets.set(allowed, new Set(allowed.minions.map(({ id }) => id)));
-        found.push({ ...entry, id: minions[index].id, name, readers: allowed && readerSets.get(allowed) });
+        found.push({ ...entry, id: minion.id, name, readers: allowed && readerSets.get(allowed) });
         used.push(mine);
       }
     }
@@ -151,7 +153,7 @@ class Round {
       reads,
       madeUp: madeUp || used.some((mine) => mine.madeUp),
       impure: used.some((mine) => !mine.repeatable),
-      mayBeInConfig: found.length === 0 && mines.some(({ mine }) => !mine.isRecorded),
+      mayBeInConfig: found.length === 0 && minions.some((minion) => !this.mineOf(minion).mine.isRecorded),
     };
   }
 
