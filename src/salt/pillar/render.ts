@@ -20,7 +20,7 @@ import { findSls, missingSls, pathsOfSls } from '../files/sls.js';
 import { hideImports, importedSecrets } from './imports.js';
 import type { Merging } from './merging.js';
 import { explainInvisible, misplacedOption, warnOfInvisibleIndent } from './slips.js';
-import { askForPart, blurEmptyKeys, unseenPart, watchBranches } from './unseen.js';
+import { askForPart, unseenPart, watchBranches } from './unseen.js';
 
 export interface PillarEnvironment {
   readonly saltenv: string;
@@ -177,7 +177,6 @@ export class PillarRenderer {
     }
     // The branch that we did not take most likely sets keys under those that the file has.
     for (const value of unseen ? data.values() : []) if (value instanceof Dict) value.unseen = unseen;
-    if (unseen) blurEmptyKeys(data, unseen);
     if (unseen && (data.size === 0 || mayHaveMoreKeys(file.text(), data))) data.unseen = unseen;
     return data;
   }

@@ -48,16 +48,6 @@ export function watchBranches<T>({ journal }: RenderContext, work: () => T): [T,
   return [result, branched && journal.unknown ? new Unseen(journal.unknown.fun) : undefined];
 }
 
-/** In a file that branched on an unknown value, a key with nothing under it most likely lost that to the branch. */
-export function blurEmptyKeys(dict: Dict, unseen: Unseen, seen = new Set<Value>()): void {
-  if (seen.has(dict)) return;
-  seen.add(dict);
-  dict.each((value, key) => {
-    if (value === null) dict.adopt(dict, key, new Unknown(unseen.fun));
-    else if (value instanceof Dict) blurEmptyKeys(value, unseen, seen);
-  });
-}
-
 /** Hands each dict's mark down to the dicts in it, and makes each `<computed>` an unknown value again. */
 export function settle(dict: Dict, latest: Unknown, seen = new Set<Value>()): void {
   if (seen.has(dict)) return;

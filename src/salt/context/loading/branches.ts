@@ -10,6 +10,7 @@ import { fileOf, type Journal } from '../journal.js';
 const TAG_OR_COMMENT = /\{%[\s\S]*?%\}|\{#[\s\S]*?#\}/g;
 /** A line that starts with a tag, or is one expression, may write whole entries. */
 const WRITES_ENTRIES = /^\s*(\{%|\{\{.*\}\}\s*$)/;
+const LOOP = /^\s*\{%[-+]?\s*for\s/;
 const ONLY_AN_EXPRESSION = /^\s*\{\{[^}]*\}\}\s*$/;
 
 /** A template's lines as they are, and with only what they write. */
@@ -36,7 +37,8 @@ export class UnknownBranches {
     data.each((value, key) => {
       const origin = data.originOf(key);
       const isEmpty = value === null && !origin?.valuePlace;
-      if ((isEmpty || value instanceof Dict) && this.textUnder(origin?.place) !== undefined) {
+      const isFilled = (isEmpty || value instanceof Dict) && this.textUnder(origin?.place) !== undefined;
+      if (isFilled || (isEmpty && this.loopsAfterBranch(origin?.place))) {
         if (value instanceof Dict) value.unseen ??= this.unseen;
         else if (origin) data.set(key, Unknown.text).setOrigin(key, origin);
       }
@@ -70,6 +72,13 @@ export class UnknownBranches {
           .whole.slice(firstLine(branches) - 1, place.line)
           .join('\n')
       : '';
+  }
+
+  /** Whether a loop stands under the key, and may go over what an earlier such branch would have collected. */
+  private loopsAfterBranch(key: Place | undefined): boolean {
+    if (!key || !this.inFileOf(key).some(({ line }) => line < key.line)) return false;
+    const { whole, written } = this.linesOf(key);
+    return whole.slice(key.line, lastLineUnder(written, key.line)).some((line) => LOOP.test(line));
   }
 
   private writesEntries(place: Place, line: number): boolean {
