@@ -127,7 +127,7 @@ describe('the dumped map', () => {
         [`${REFERENCES}/arch-base-latest.yaml`]: 'values: {a: Arch, b: 1}',
         [`${REFERENCES}/centos-6.yaml`]: 'values: {}',
         [`${REFERENCES}/debian-9.yaml`]: 'values: {a: Debian, b: 1}',
-        [`${REFERENCES}/fedora-32.yaml`]: 'values: {}',
+        [`${REFERENCES}/fedora-32.yaml`]: 'values: {a: Fedora, b: 2}',
         [`${REFERENCES}/fedora-33.yaml`]: 'values: [',
       }),
     );
@@ -139,7 +139,7 @@ describe('the dumped map', () => {
       `map of default fedora-41: skipped: there is no ${REFERENCES}/fedora-41.yaml`,
       'reference of default centos-6.yaml: skipped: no instance is held to it, and saltern lacks the grains of its system',
       'reference of default debian-9.yaml: pass',
-      'reference of default fedora-32.yaml: skipped: the map differs, but no instance is held to this file, so it may be stale',
+      "reference of default fedora-32.yaml: skipped: no instance is held to it, so it may be stale: the map first differs at 'b: 2'",
       'reference of default fedora-33.yaml: skipped: it is no YAML, but no instance is held to it',
     ]);
     expect(data[3].failures).toMatchObject([
@@ -169,6 +169,17 @@ describe('the dumped map', () => {
     const reference = { [`${REFERENCES}/debian-12.yaml`]: 'values: x' };
     const { verdicts } = await run(formula(kitchenOn('debian-12'), "salt['cmd.run']('id')", reference));
     expect(verdicts[1]).toMatch(/^map of .*: skipped: it depends on .* cmd\.run/);
+  });
+
+  test('of a retired system is dumped by the suite of its later releases', async () => {
+    const suite = (name) => `{name: ${name}, includes: [/${name}/], provisioner: {grains: {suite: ${name}}}}`;
+    const kitchen = `provisioner: {formula: app, state_top: {base: {'*': [app._mapdata]}}}
+verifier: {inspec_tests: [test/integration/default]}
+platforms: [{name: debian-12}, {name: fedora-41}]
+suites: [${suite('debian')}, ${suite('fedora')}]`;
+    const reference = { [`${REFERENCES}/fedora-33.yaml`]: 'values: fedora' };
+    const { verdicts } = await run(formula(kitchen, 'grains.suite', reference));
+    expect(verdicts.at(-1)).toBe('reference of default fedora-33.yaml: pass');
   });
 
   test('is judged although another SLS fails', async () => {

@@ -10,6 +10,7 @@ import { Unknown } from '../../../semantics/values/types.js';
 import { dumpYaml } from '../../../yaml/dump.js';
 import { loadAsRuby } from '../../discover/kitchen.js';
 import { kind, type Mismatch } from '../kinds/kind.js';
+import { firstDifference } from '../kinds/texts.js';
 
 const DUMP = /\/salt_mapdata_dump\.yaml$/;
 
@@ -77,7 +78,8 @@ export const mapdata = kind(
         return skip('the map differs, but its control first changes it in Ruby, which is never run');
       if (got.includes(Unknown.text) || subject.doubtsFile(dump))
         return skip(`it depends on what is not known: ${subject.advice}`);
-      if (isSpare) return skip('the map differs, but no instance is held to this file, so it may be stale');
+      if (isSpare)
+        return skip(`no instance is held to it, so it may be stale: ${firstChange(expected, got)}`);
       const shown = subject.shown.contents(dumped, deployed.file, chunk);
       return [{ detail: 'the map differs', expected, got: shown === dumped ? got : shown }];
     },
@@ -90,6 +92,13 @@ function asCompared(source: string, what: string, dropped: readonly string[][]):
   const text = compared.get(key) ?? dumpedAgain(source, what, dropped);
   compared.set(key, text);
   return text;
+}
+
+/** It quotes only the reference file, and so needs no masking. */
+function firstChange(expected: string, got: string): string {
+  const start = expected.lastIndexOf('\n', firstDifference(expected, got) - 1) + 1;
+  const [line] = expected.slice(start).split('\n');
+  return line === '' ? 'the map goes on after its end' : `the map first differs at '${line.trim()}'`;
 }
 
 function isYaml(source: string, what: string, dropped: readonly string[][]): boolean {

@@ -23,6 +23,7 @@ import {
   settingsOf,
 } from '../../discover/kitchen.js';
 import { Survey } from '../../discover/survey.js';
+import { exactPlatform } from '../../discover/systems.js';
 import { misuse, type Project, tell } from '../../project.js';
 import { Sources } from '../../sources.js';
 import type { Case, PillarTree } from '../case.js';
@@ -158,7 +159,7 @@ class Matrix {
       provisioner: new Dict(),
       verifier: new Dict(),
     };
-    for (const suite of this.kitchen.suites) {
+    for (const suite of suitesFor(this.kitchen, system)) {
       try {
         const { provisioner, fields, pillarTree, references } = this.instanceOf(suite, platform);
         const reference = references.find((one) => one.path === path);
@@ -206,6 +207,14 @@ class Matrix {
   private shown(path: string): string {
     return this.search.shown(this.survey.absolute(path));
   }
+}
+
+/** Those that run on another release of the system come first, since a suite's pillar is often for one system. */
+function suitesFor({ suites }: Kitchen, system: string): KitchenSuite[] {
+  const lineOf = (name: string): string | undefined => exactPlatform(name)?.split('-')[0];
+  const fits = ({ platforms }: KitchenSuite): boolean =>
+    platforms.some(({ name }) => lineOf(name) === lineOf(system));
+  return [...suites.filter(fits), ...suites.filter((suite) => !fits(suite))];
 }
 
 /** Nothing if the top file does not name it, so that the whole highstate is taken. */
