@@ -1,7 +1,7 @@
 /**
  * YAML as Salt reads it, with libyaml and PyYAML's version 1.1 types.
  *
- *   quick.ts      reads the common kind of document alone; all others take the three steps below
+ *   quick.ts      reads the common kind of document alone, with layout.ts for its places; all others take the three steps below
  *   lift.ts       checks the tokens as libyaml does, and respells what js-yaml would read otherwise
  *   compose.ts    js-yaml's events become nodes; aliases and nesting are limited here
  *   construct.ts  nodes become values, by Salt's rules for keys, merges and numbers
@@ -12,6 +12,7 @@ import type { Value } from '../semantics/values/object.js';
 import { compose } from './compose.js';
 import { construct, type LoadOptions, type Observer } from './construct.js';
 import { yamlFault } from './fault.js';
+import { Layout } from './layout.js';
 import { loadQuickly } from './quick.js';
 import { constructYamlex } from './yamlex.js';
 
@@ -24,8 +25,12 @@ const UNPRINTABLE = /[^\t\n\r\x20-\x7e\x85\xa0-\ud7ff\ue000-\ufffd\u{10000}-\u{1
  * quotes nothing of the text but a repeated key.
  */
 export function loadYaml(text: string, options: LoadOptions = {}): Value {
-  const quick = options.observer || options.stock ? undefined : loadQuickly(text, options.ordered ?? false);
-  return quick === undefined ? loadFully(text, options) : quick;
+  const { observer, stock, ordered = false } = options;
+  const layout = observer && new Layout();
+  const quick = stock ? undefined : loadQuickly(text, ordered, undefined, layout);
+  if (quick === undefined) return loadFully(text, options);
+  if (observer) layout?.tell(observer);
+  return quick;
 }
 
 /** `loadYaml` without its short cut. */

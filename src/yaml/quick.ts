@@ -39,6 +39,7 @@ import {
   TAB,
 } from './characters.js';
 import { scalarValue } from './construct.js';
+import type { Layout } from './layout.js';
 import { MAX_KEY_LENGTH } from './lift.js';
 import { resolveTag } from './resolve.js';
 import { blockScalar, closingQuote, flowText, plainEnd, plainLineEnd, quoteStyle } from './scalars.js';
@@ -67,11 +68,16 @@ export interface Listener {
 
 /**
  * The document's value, or `undefined` if it is not of the common kind. With a `listener` an alias is not, and
- * every mapping is None, since the listener has heard all of it.
+ * every mapping is None, since the listener has heard all of it. With a `layout` an alias is not, nor is an empty item.
  */
-export function loadQuickly(text: string, ordered: boolean, listener?: Listener): Value | undefined {
+export function loadQuickly(
+  text: string,
+  ordered: boolean,
+  listener?: Listener,
+  layout?: Layout,
+): Value | undefined {
   try {
-    return new QuickReader(text, ordered, listener).document();
+    return new QuickReader(text, ordered, listener, layout).document();
   } catch (error) {
     if (error instanceof Fault) return undefined;
     throw error;
@@ -107,13 +113,14 @@ class QuickReader {
     private readonly text: string,
     private readonly ordered: boolean,
     private readonly listener: Listener | undefined,
+    private readonly layout: Layout | undefined,
   ) {
     this.units = codeUnits(text);
   }
 
   document(): Value {
     if (!isCommon(this.text)) throw GIVE_UP;
-    if (!this.listener && this.text.includes('&')) this.anchors = new Map();
+    if (!this.listener && !this.layout && this.text.includes('&')) this.anchors = new Map();
     this.open();
     const value = this.column < 0 ? null : this.node(-1, true);
     if (this.column >= 0) throw GIVE_UP;
@@ -164,7 +171,8 @@ class QuickReader {
   private node(indent: number, opens: boolean): Value {
     const { at, code, column } = this;
     if (code === PIPE || code === GREATER) {
-      const { text, end } = blockScalar(this.text, at, indent);
+      const { text, start, end } = blockScalar(this.text, at, indent);
+      this.layout?.scalar(text, start, end, 'block');
       this.lineStart = end;
       this.advance(end);
       return this.found(text, at, end);
@@ -174,7 +182,7 @@ class QuickReader {
     const isScalar = code !== OPEN_LIST && code !== OPEN_DICT;
     const value = isScalar ? this.scalar(indent, false) : this.flow(indent);
     if (this.first) return value;
-    if (opens && isScalar && this.atColon(at, false)) return this.dict(column, value);
+    if (opens && isScalar && this.atColon(at, false)) return this.dict(column, value, at);
     throw GIVE_UP;
   }
 
@@ -194,30 +202,34 @@ class QuickReader {
 
   private list(indent: number): Value[] {
     if (--this.room < 0) throw GIVE_UP;
+    const { at } = this;
     const list = [this.item(indent)];
     while (this.column === indent && this.atDash()) list.push(this.item(indent));
     if (this.column > indent) throw GIVE_UP;
     this.room++;
+    this.layout?.collection(list, list.length, at);
     return list;
   }
 
   /** Starts on the dash. */
   private item(indent: number): Value {
     this.advance(this.at + 1);
-    return this.column > indent ? this.node(indent, true) : null;
+    if (this.column > indent) return this.node(indent, true);
+    if (this.layout) throw GIVE_UP;
+    return null;
   }
 
-  private dict(indent: number, firstKey: Value): Value {
+  private dict(indent: number, firstKey: Value, start: number): Value {
     if (--this.room < 0) throw GIVE_UP;
     this.listener?.key(true);
     const pairs = [firstKey, this.entryValue(indent)];
     while (this.column === indent) pairs.push(this.key(indent, false), this.entryValue(indent));
     if (this.column > indent) throw GIVE_UP;
     this.room++;
-    return this.dictOf(pairs);
+    return this.dictOf(pairs, start);
   }
 
-  private dictOf(pairs: Value[]): Value {
+  private dictOf(pairs: Value[], start: number, end?: number): Value {
     if (this.listener) {
       if (pairs.length > 0) this.listener.close();
       return null;
@@ -225,15 +237,19 @@ class QuickReader {
     const dict = Dict.ofPairs(pairs);
     if (2 * dict.size < pairs.length) throw GIVE_UP;
     dict.ordered = this.ordered;
+    this.layout?.collection(dict, pairs.length, start, end);
     return dict;
   }
 
   /** Starts on the colon. */
   private entryValue(indent: number): Value {
-    this.advance(this.at + 1);
+    const after = this.at + 1;
+    this.advance(after);
     const { column } = this;
     if (column > indent) return this.node(indent, this.first);
-    return column === indent && this.atDash() ? this.list(indent) : null;
+    if (column === indent && this.atDash()) return this.list(indent);
+    this.layout?.scalar(null, after, after, 'empty');
+    return null;
   }
 
   private key(indent: number, inFlow: boolean, isFirst = false): Value {
@@ -245,7 +261,7 @@ class QuickReader {
   }
 
   private flow(indent: number): Value {
-    const { code } = this;
+    const { code, at } = this;
     if (code !== OPEN_LIST && code !== OPEN_DICT) return this.scalar(indent, true);
     if (--this.room < 0) throw GIVE_UP;
     const close = code === OPEN_LIST ? CLOSE_LIST : CLOSE_DICT;
@@ -260,9 +276,12 @@ class QuickReader {
       if (this.code === COMMA) this.advance(this.at + 1);
       else if (this.code !== close) throw GIVE_UP;
     }
-    this.advance(this.at + 1);
+    const end = this.at + 1;
+    this.advance(end);
     this.room++;
-    return code === OPEN_DICT ? this.dictOf(items) : items;
+    if (code === OPEN_DICT) return this.dictOf(items, at, end);
+    this.layout?.collection(items, items.length, at, end);
+    return items;
   }
 
   private scalar(indent: number, inFlow: boolean): Value {
@@ -276,9 +295,10 @@ class QuickReader {
     const mayGoOn = this.first && (inFlow || this.column > indent);
     const end = mayGoOn ? plainEnd(text, firstEnd, indent, inFlow) : firstEnd;
     const raw = text.slice(at, end);
-    if (end === firstEnd) return this.found(plainValue(raw), at, end);
-    this.advance(end);
-    return this.found(plainValue(flowText(raw, SCALAR_STYLE.PLAIN)), at, end);
+    if (end !== firstEnd) this.advance(end);
+    const value = plainValue(end === firstEnd ? raw : flowText(raw, SCALAR_STYLE.PLAIN));
+    this.layout?.scalar(value, at, end, 'plain');
+    return this.found(value, at, end);
   }
 
   private found<T extends Value>(value: T, start: number, end: number): T {
@@ -310,6 +330,8 @@ class QuickReader {
     // Past a line break it can be no key, and nothing else asks where this line starts.
     if (!verbatim && raw.includes('\n')) this.lineStart = close;
     this.advance(close + 1);
-    return this.found(verbatim ? raw : flowText(raw, quoteStyle(quote)), at, close + 1);
+    const value = verbatim ? raw : flowText(raw, quoteStyle(quote));
+    this.layout?.scalar(value, at + 1, close, 'quoted');
+    return this.found(value, at, close + 1);
   }
 }

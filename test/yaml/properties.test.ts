@@ -55,6 +55,20 @@ test('whatever the quick reader accepts, the full loader reads alike', () => {
   }
 });
 
+test('it tells an observer of the same scalars and places', () => {
+  const heard = (load, document) => {
+    const [scalars, entries] = [[], []];
+    const scalar = (value, ...rest) => scalars.push([repr(value), ...rest].join());
+    const entry = (_, key, ...extents) =>
+      entries.push([repr(key), ...extents.flatMap(({ start, end }) => [start, end])].join());
+    load(document, { observer: { scalar, entry } });
+    return { scalars, entries: entries.sort() };
+  };
+  const accepted = DOCUMENTS.filter((document) => (loadQuickly(document, true) ?? null) !== null);
+  for (const document of accepted)
+    expect(heard(loadYaml, document), document).toEqual(heard(loadFully, document));
+});
+
 test('the quick reader takes the anchors of scalars as the full loader does', () => {
   const starts = ['k: ', 'l:\n  ', 'm:\n- ', 'n:\n  o: ', 'p:\n', '- ', ''];
   const nodes = [
