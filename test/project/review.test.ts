@@ -105,6 +105,18 @@ const KEEPING = [
   ['pillar app:legacy', never("{% set d = {} %}{% do d.update(pillar.app) %}{{ d.get('legacy') }}")],
   ['pillar app:legacy', never("{{ salt['mine.get']('I@app:legacy:a:1', 'x', 'compound') }}")],
   ['pillar app:legacy', inState('file.managed', 'contents_pillar: app:legacy')],
+  ['pillar app:legacy', inState('test.check_pillar', 'present:\n      - app:legacy')],
+  ['pillar app:legacy', inState('module.run', 'pillar.get:\n      - key: app:legacy')],
+  ['pillar app:legacy', inState('module.run', 'name: pillar.get\n    - key: app:legacy')],
+  ['pillar app:legacy', inState('cmd.run', 'unless:\n      - fun: pillar.get\n        args: [app:legacy]')],
+  ['pillar app:legacy', inState('cmd.run', 'name: {% raw %}echo {{ pillar.app }}{% endraw %}')],
+  ['pillar app:legacy', inState('cmd.run', `name: echo {{ "{{ pillar['app'] }}" }}`)],
+  ['pillar app:legacy', never("{{ salt['cmd.run']('salt-call pillar.get app:le%s' % grains.x) }}")],
+  ['pillar app:legacy', never("{{ salt['match.filter_by']({'app:legacy:a:1': 1}, tgt_type='pillar') }}")],
+  [
+    'pillar app:legacy',
+    { 'pillar/web.sls': `${INDEXED['pillar/web.sls']}mine_functions:\n  pillar.item:\n    - app:legacy\n` },
+  ],
   [
     'pillar app:legacy',
     inState('file.managed', 'contents_pillar: app|legacy\n    - contents_delimiter: "|"'),

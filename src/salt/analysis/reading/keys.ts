@@ -11,6 +11,7 @@ import {
   extentOf,
   groupOf,
   headOf,
+  itemsInLine,
   partOf,
   valuesOf,
   type Word,
@@ -28,6 +29,12 @@ const IN_TARGET = /(?<![\w@])([IJGP])([^\w\s@]?)@([^\s'"),]+)/dg;
 /** A slot, a command such as `salt-call pillar.get a`, or an sdb URL. */
 const IN_TEXT =
   /(?:\b(pillar|grains|config)\.(?:get|item|fetch|option)(?: +|\( *(?:key=)?)['"]?|sdb:\/\/)([\w:.\0-]+)/dg;
+/** A function that is named as data, as for `module.run`, `unless`, the mine or a schedule. */
+const LOOKUP = /^(pillar|grains|config)\.(get|items?|fetch|option|merge|raw|data|keys)$/;
+const KEY_ARGUMENT = /^(key|value|(\w+_)?args?)$/;
+const CHECKED_ARGUMENT = /^(present|boolean|integer|string|listing|dictionary)$/;
+/** What is left for a later render, as by `raw` for a state with `template`. */
+const LATER_TAG = /\{[{%]/;
 const DUMPING_COMMAND = /\bsalt[\w-]* .*\bpillar\.(items|data|raw)\b/;
 /** In Python or another template language: the store or a function of it, and the string that follows, if one does. */
 const IN_CODE =
@@ -82,6 +89,7 @@ export function keysNamedIn(read: ReadFile, cast: Cast): Use[] {
     }
   }
   const words = entries.flatMap(({ key, value }) => (key ? [key, value] : [value]));
+  const strings = stringsIn(read);
   for (const word of words) {
     for (const match of word.text.includes('@') ? word.text.matchAll(IN_TARGET) : []) {
       const [, letter, delimiter] = match;
@@ -92,6 +100,8 @@ export function keysNamedIn(read: ReadFile, cast: Cast): Use[] {
         delimiter || ':',
       );
     }
+  }
+  for (const word of [...words, ...strings]) {
     for (const match of isCode(read) ? [] : word.text.matchAll(IN_TEXT))
       dumped(KINDS[match[1] ?? 'config'], groupOf(word, match, 2));
     if (DUMPING_COMMAND.test(word.text)) flow.uses.push(anyOf(read, 'pillar', word));
@@ -99,12 +109,20 @@ export function keysNamedIn(read: ReadFile, cast: Cast): Use[] {
   const all = { text: read.outline.source, start: 0, end: read.outline.source.length };
   for (const match of all.text.matchAll(IN_BRACES)) dumped('pillar', groupOf(all, match, 1));
   const isForeign = !read.parses || isCode(read) || (!read.loading && read.role !== 'template');
-  const mayBeMako = /\$\{|<%/.test(read.outline.source);
-  return [
-    ...flow.uses,
-    ...inStrings(read, cast),
-    ...(isForeign || mayBeMako ? inCode(read, isForeign ? undefined : words) : []),
-  ];
+  const mayBeTemplate = /\$\{|<%/.test(read.outline.source) || words.some(({ text }) => LATER_TAG.test(text));
+  const templates = [...(mayBeTemplate ? words : []), ...strings.filter(({ text }) => LATER_TAG.test(text))];
+  return [...flow.uses, ...inStrings(read, cast), ...inCode(read, isForeign ? undefined : templates)];
+}
+
+/** Jinja's strings that may hold a command or a template. A GAP stands where a format or a sum would go on. */
+function stringsIn({ outline }: ReadFile): Word[] {
+  return [...outline.scopes.expressions.keys()].flatMap((node) => {
+    const written = stringOf(node);
+    if (!written || !/pillar|grains|config/.test(written)) return [];
+    const goesOn = /[ :]$/.test(written) ? GAP : '';
+    const text = written.replace(/%s|\{\w*\}/g, (field) => GAP.repeat(field.length)) + goesOn;
+    return [{ text, start: node.start + 1, end: node.end - 1 }];
+  });
 }
 
 function asGlob(pattern: string): string {
@@ -125,9 +143,13 @@ function anyOf(read: ReadFile, kind: UseKind, where: Extent): Use {
 /** The keys that `entry` or its arguments name. */
 function namedByArguments(read: ReadFile, entry: Entry): [UseKind, Word][] {
   const name = entry.key?.text ?? '';
+  if (name === 'test.check_pillar' || entry.children.some(({ value }) => value.text === 'check_pillar'))
+    return argumentsOf(entry, CHECKED_ARGUMENT).map((word) => ['pillar', word]);
   if (NAMING_ARGUMENT.test(name) && (entry.isItem || name.includes('pillar')))
     return valuesOf(entry).map((word) => [name.includes('pillar') ? 'pillar' : 'config', word]);
   if (name === 'contents_grains') return valuesOf(entry).map((word) => ['grain', word]);
+  const looked = lookedUpBy(entry);
+  if (looked.length > 0) return looked;
   const matcher = entry.children.find(({ key }) =>
     /^(match|tgt_type|expr_form|allow_tgt_type)$/.test(key?.text ?? ''),
   );
@@ -136,6 +158,32 @@ function namedByArguments(read: ReadFile, entry: Entry): [UseKind, Word][] {
   const given = entry.children.find(({ key }) => /^(allow_)?tgt$/.test(key?.text ?? ''))?.value;
   const target = read.role === 'top' ? headOf(entry) : given;
   return target ? [[store as UseKind, isRegex ? beforeRegex(target) : target]] : [];
+}
+
+function argumentsOf({ children }: Entry, name: RegExp): Word[] {
+  return descendants(children)
+    .filter(({ key }) => key && name.test(key.text))
+    .flatMap(valuesOf);
+}
+
+/** The function is the entry's key, its value, or the value of one of its arguments. */
+function lookedUpBy(entry: Entry): [UseKind, Word][] {
+  const named = [headOf(entry), entry.value, ...entry.children.map(({ value }) => value)];
+  const fun = named.find(({ text }) => LOOKUP.test(text));
+  if (!fun) return [];
+  const kind = KINDS[fun.text.split('.')[0]];
+  const bare = entry.children.filter(({ isItem, key }) => isItem && !key).map(({ value }) => value);
+  const keys = [...itemsInLine(entry.value), ...bare, ...argumentsOf(entry, KEY_ARGUMENT)].filter(
+    ({ text }) => text !== fun.text,
+  );
+  // With no key in sight it may be any. An argument that names the function leaves that to the entry above it.
+  const isAny = keys.length === 0 && fun !== entry.value && !entry.children.some(isOwnCall);
+  return (isAny ? [{ ...fun, text: GAP }] : keys).map((word) => [kind, word]);
+}
+
+/** As `- fun: pillar.get` with its `args` under it. */
+function isOwnCall({ value, children }: Entry): boolean {
+  return LOOKUP.test(value.text) && children.length > 0;
 }
 
 /** Compound targets in Jinja's strings, as for `mine.get`. */

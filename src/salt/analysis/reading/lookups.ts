@@ -65,11 +65,17 @@ function called(flow: Flow, read: ReadFile, name: string, call: Call): void {
   const kind = MODULES[module];
   if (!kind) {
     const matched =
-      module === 'match' ? fun : call.args.concat(call.kwargs.map(({ value }) => value)).map(stringOf);
+      module === 'match' && fun !== 'filter_by'
+        ? fun
+        : call.args.concat(call.kwargs.map(({ value }) => value)).map(stringOf);
     const store = [matched].flat().find((one) => /^(pillar|grain)(_pcre|_exact)?$/.test(one ?? ''));
     const isTargeted = module === 'match' || /^(mine|publish|saltutil)$/.test(module);
     const byStore = store && isTargeted ? MATCHERS[store.split('_')[0]] : undefined;
-    if (byStore) whole(byStore, call.kwargs.find(({ key }) => key === 'tgt')?.value ?? call.args[0]);
+    if (!byStore) return;
+    const target = call.kwargs.find(({ key }) => key === 'tgt' || key === 'lookup')?.value ?? call.args[0];
+    // `match.filter_by` has its targets as the keys of a table.
+    for (const one of target?.kind === 'Dict' ? target.items.map(({ key }) => key) : [target])
+      whole(byStore, one);
     return;
   }
   const key = argument(0, 'key', 'value');
