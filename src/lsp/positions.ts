@@ -17,7 +17,11 @@ export function toRange({ start, end }: Range): lsp.Range {
 
 /** Nothing for a document that is no file of this machine. */
 export function pathOfUri(uri: string): string | undefined {
-  return uri.startsWith('file:///') ? fileURLToPath(uri) : undefined;
+  try {
+    return fileURLToPath(uri);
+  } catch {
+    return undefined;
+  }
 }
 
 export function uriOfPath(path: string): string {

@@ -1,5 +1,6 @@
 import { LSPErrorCodes, ResponseError, type WorkspaceEdit } from 'vscode-languageserver';
 import { groupBy } from '../base/groups.js';
+import { lookAgain } from '../project/editor/disk.js';
 import type { Change } from '../project/index/rename/change.js';
 import { type Renamed, renamableAt, rename as renameSubject } from '../project/index/rename/rename.js';
 import type { Feature } from './feature.js';
@@ -39,6 +40,9 @@ function editOf(
 
 /** Fails with a ResponseError that gives the reason. */
 async function carryOut(server: Server, ask: () => Promise<Renamed | null>): Promise<WorkspaceEdit> {
+  // The edits count in the files as they are now, and a change on disk may not have been noticed yet.
+  const desk = await server.opening;
+  if (desk) await lookAgain(desk.project);
   const versions = new Map(server.documents.all().map(({ uri, version }) => [uri, version]));
   const renamed = (await ask()) ?? NO_ANSWER;
   if ('refused' in renamed) throw refusal(renamed);

@@ -165,9 +165,9 @@ export class Server {
     try {
       return await work(desk, { ...desk.project, signal: abort.signal });
     } catch (error) {
-      // What is wrong with the files shows among the diagnostics.
-      if (error instanceof Fault) return null;
-      throw error;
+      if (!(error instanceof Fault)) throw error;
+      // What is wrong with the files shows among the diagnostics. A change of the config ends the desk's processes.
+      return desk === (await this.opening) ? null : this.using(token, work);
     } finally {
       listener?.dispose();
     }

@@ -2,7 +2,10 @@ import { relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { discoverConfig } from '../../src/project/discover/layout.js';
+import { isSameConfig } from '../../src/project/editor/disk.js';
 import { INDEXED } from '../project/indexed.js';
+import { tempFolder, write } from '../roots/fixtures.js';
 import { startEditor } from './client.js';
 
 const capabilities = {
@@ -228,9 +231,109 @@ test("renames a pillar's key through maps, templates, targets and unsaved texts"
   expect((await editor.rename('pillar/common.sls', '‸tier', 'level'))['salt/top.sls']).toEqual([
     "  'I@level:gold':",
   ]);
-  expect(await editor.rename('pillar/web.sls', 'pa‸th', 'home')).toMatch(
-    /app\/defaults.yaml has a key of that name/,
-  );
+  expect(await editor.rename('pillar/web.sls', 'pa‸th', 'home')).toEqual({
+    'pillar/web.sls': ['  home: /srv/app'],
+    'salt/app/defaults.yaml': ['home: /opt/app'],
+    'salt/app/init.sls': ['    - name: {{ app.home }}/app.conf'],
+  });
+});
+
+test("renames a key in a map's defaults and in the tables of all systems, or says why not", async () => {
+  const map = `{% import_yaml 'app/defaults.yaml' as defaults %}
+{% import_yaml 'app/systems.yaml' as systems %}
+{% set own = salt['grains.filter_by']({'Plan9': {'path': '/9'}, 'default': {}}, grain='os') %}
+{% set family = salt['grains.filter_by'](systems, merge=salt['pillar.get']('app:lookup', {})) %}
+{% set base = salt['slsutil.merge'](defaults, salt['slsutil.merge'](own, family)) %}
+{% set app = salt['pillar.get']('app', base, merge=True) %}
+`;
+  const files = {
+    'salt/app/map.jinja': map,
+    'salt/app/defaults.yaml': 'path: /opt/app\nuser: app\nlog:\n  path: /var/log\n',
+    'salt/app/systems.yaml': 'Debian:\n  user: www\nRedHat:\n  path: /red\n',
+  };
+  // This minion has the key from the defaults.
+  const editor = await start(files, { minion: 'db1' });
+  const rename = (name = 'home') => editor.rename('salt/app/init.sls', 'app.pa‸th', name);
+  expect(await rename()).toEqual({
+    'pillar/web.sls': ['  home: /srv/app'],
+    'salt/app/defaults.yaml': ['home: /opt/app'],
+    'salt/app/systems.yaml': ['  home: /red'],
+    'salt/app/map.jinja': [map.split('\n')[2].replace("'path'", "'home'")],
+    'salt/app/init.sls': ['    - name: {{ app.home }}/app.conf'],
+  });
+  expect(await rename('log')).toMatch(/defaults.yaml:3 has 'log' already/);
+  const refusals = [
+    ['salt/app/systems.yaml', 'Debian: {}\nRedHat: {path: /red}\n', /systems.yaml has the key 'path' where/],
+    ['salt/app/map.jinja', `${map}{% set top = defaults.get('path') %}`, /map.jinja:7 has 'path'/],
+    [
+      'salt/app/map.jinja',
+      `${map}{% set other = salt['pillar.get']('other', defaults, merge=True) %}{% if false %}{{ other.path }}{% endif %}`,
+      /map.jinja:7 may read the same default/,
+    ],
+  ];
+  for (const [path, text, reason] of refusals) {
+    await editor.edit(path, text);
+    expect(await rename()).toMatch(reason);
+    await editor.edit(path, files[path]);
+  }
+});
+
+test('a rename never shows a name that a secret went into', async () => {
+  const editor = await start({
+    'pillar/common.sls': 'app:\n  port: 80\n  password: hunter2-Zq9\nby:\n  hunter2-Zq9: 1\n',
+    'salt/web.sls': `{% set p = pillar.app.password %}
+u-{{ p }}:
+  cmd.run:
+    - name: echo {{ p }} {{ pillar.by[p] }}
+    - require:
+      - cmd: v-{{ p }}
+`,
+  });
+  for (const needle of ['‸u-', '‸echo', 'by[‸p]', '‸v-']) {
+    const prepared = await editor
+      .request('textDocument/prepareRename', editor.at('salt/web.sls', needle))
+      .catch((error) => error.message);
+    const renamed = await editor.rename('salt/web.sls', needle, 'x');
+    expect([prepared, renamed]).toEqual(
+      Array(2).fill(expect.stringMatching(/^Cannot rename: (this name is computed|only a state's ID)/)),
+    );
+  }
+});
+
+test('a rename goes by the disk as it is now, moves no file for a variable, and overlooks no broken file', async () => {
+  const editor = await start();
+  await editor.checked();
+  editor.write({ 'pillar/web.sls': `\n\n${INDEXED['pillar/web.sls']}` });
+  expect(await editor.rename('salt/web.sls', '‸tls', 'ssl')).toHaveProperty(['pillar/web.sls'], ['ssl:']);
+  expect(await editor.rename('salt/app/service.sls', 'import a‸pp', 'shop')).toMatch(/only a state's ID/);
+  await editor.edit('salt/extra.sls', "{% from 'app/map.jinja' import app %}{{ app.port }}{% if");
+  expect(await editor.rename('pillar/web.sls', 'po‸rt', 'tcp')).toMatch(/extra.sls does not parse/);
+});
+
+test('a tree with a minions file keeps its warm processes when a file is saved', () => {
+  const folder = tempFolder(INDEXED);
+  const discover = () => discoverConfig({}, folder, {});
+  const first = discover();
+  expect(isSameConfig(first, discover())).toBe(true);
+  write(folder, {
+    'other.yaml': '[]',
+    'saltern.yaml': INDEXED['saltern.yaml'].replace('minions.', 'other.'),
+  });
+  expect(isSameConfig(first, discover())).toBe(false);
+});
+
+test('hover and definition work beside a tag that is being typed, under any spelling of the URI', async () => {
+  const editor = await start();
+  const path = 'salt/app/init.sls';
+  await editor.edit(path, editor.textOf(path).replace('include:', '{% if grains.\ninclude:'));
+  expect(await editor.definition(path, 'app.pa‸th')).toEqual(['pillar/web.sls:3 path']);
+  const hover = (uri) =>
+    editor.request('textDocument/hover', { ...editor.at(path, 'app.pa‸th'), textDocument: { uri } });
+  for (const start of ['file:///', 'file:/', 'file://localhost/']) {
+    const { contents } = await hover(editor.uri(path).replace('file:///', start));
+    expect(contents.value).toMatch(/'\/srv\/app'.*does not parse/s);
+  }
+  expect(await hover('file:///a%2Fb')).toBeNull();
 });
 
 test('renames in files with CRLF, accents, a byte order mark and no last line break', async () => {

@@ -42,7 +42,8 @@ function configFiles(config: FoundConfig): readonly string[] {
 export function isSameConfig(a: FoundConfig, b: FoundConfig): boolean {
   const platforms = ({ layout }: FoundConfig): unknown => layout?.systems?.map(({ value }) => value);
   const essence = (config: FoundConfig): unknown => [
-    config.roots,
+    // `admit` is a new function each time.
+    { ...config.roots, minions: { ...config.roots.minions, admit: undefined } },
     config.settings,
     setupOf(config),
     platforms(config),

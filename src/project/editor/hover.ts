@@ -6,6 +6,7 @@ import { OTHER_VARIABLES, PATH_VARIABLE_NAMES, PATH_VARIABLES } from '../../salt
 import { Dict } from '../../semantics/values/dict.js';
 import type { Host } from '../../service/host.js';
 import { type Project, run } from '../project.js';
+import { mendedView } from './mended.js';
 import {
   type Position,
   type PositionQuestion,
@@ -73,6 +74,7 @@ interface Input extends Subject {
 
 const LONGEST_VALUE = 4000;
 const MOST_SETTERS = 4;
+const MENDED = 'the file does not parse, so its broken tags were left out';
 
 /** After `patience` milliseconds it renders the file for no further minion. Nothing if there is nothing to say. */
 export async function hoverAt(
@@ -101,6 +103,12 @@ export function findOwnHover(question: PositionQuestion, host: Host): Hover | un
 }
 
 export function findHover(input: Input, host: Host): Hover | undefined {
+  const view = mendedView(input, input.readers[0].minion, host);
+  const hover = hoverIn(view ? { ...input, view } : input, host);
+  return view && hover?.byMinion.length ? { ...hover, notes: [...hover.notes, MENDED] } : hover;
+}
+
+function hoverIn(input: Input, host: Host): Hover | undefined {
   const { position, readers, patience } = input;
   const deadline = performance.now() + patience;
   const named = callableAt(input, readers[0].minion, position, host);

@@ -9,8 +9,9 @@ import { basename } from '../../semantics/library/posixpath.js';
 import type { Host } from '../../service/host.js';
 import type { Run } from '../check/result.js';
 import { type PositionQuestion, type Range, readersOf, type Span } from '../editor/question.js';
+import { compare } from '../editor/ranges.js';
 import { Workspace } from '../workspace.js';
-import { comparePositions, type Fact, holds, rootOf, spanOf } from './model.js';
+import { type Fact, holds, rootOf, spanOf } from './model.js';
 import { type Sightings, sight } from './sightings.js';
 import { filesOf, findIn, indexOf, reading, treesOf } from './tree.js';
 
@@ -37,10 +38,10 @@ export function withCursor<T>(
 
 function innermost<T>(all: readonly T[], rangeOf: (one: T) => Range, { position }: PositionQuestion): T[] {
   const around = all.filter((one) => holds(rangeOf(one), position));
-  const compare = (a: T, b: T): number =>
-    comparePositions(rangeOf(b).start, rangeOf(a).start) || comparePositions(rangeOf(a).end, rangeOf(b).end);
-  const [first] = around.sort(compare);
-  return around.filter((one) => compare(one, first) === 0);
+  const byDepth = (a: T, b: T): number =>
+    compare(rangeOf(b).start, rangeOf(a).start) || compare(rangeOf(a).end, rangeOf(b).end);
+  const [first] = around.sort(byDepth);
+  return around.filter((one) => byDepth(one, first) === 0);
 }
 
 export class Cursor {
@@ -77,7 +78,11 @@ export class Cursor {
   /** The use here that a variable from another file leads to. It needs the whole tree. */
   useInTree(): Use | undefined {
     const { view, minions } = this.question;
-    return this.pick(indexOf({ view, minion: minions[0] }, this.host).uses);
+    const { uses } = indexOf({ view, minion: minions[0] }, this.host);
+    // A map may take one key from several places of the pillar, of which most are not set.
+    const set = new Set(uses.flatMap(({ kind, patterns }) => (kind === 'key' ? patterns : [])));
+    const isSet = ({ patterns }: Use): boolean => set.has(patterns[0]);
+    return this.pick([...uses.filter(isSet), ...uses.filter((use) => !isSet(use))]);
   }
 
   /** The key of data that it is on, as in a map's defaults. */

@@ -5,6 +5,7 @@ import { fits, stringOf } from '../../salt/analysis/reading/patterns.js';
 import { descendants } from '../../salt/analysis/reading/skeleton.js';
 import { isGlob } from '../../salt/files/globs.js';
 import type { Host } from '../../service/host.js';
+import { mendedView } from '../editor/mended.js';
 import type { PositionQuestion, Span } from '../editor/question.js';
 import { type Cursor, withCursor } from './cursor.js';
 import { functionAt } from './functions.js';
@@ -17,7 +18,8 @@ import { boundAt } from './variables.js';
 const MOST_FOUND = 100;
 
 export function findDefinition(question: PositionQuestion, host: Host): Span[] {
-  const found = withCursor(question, host, (cursor) => {
+  const view = mendedView(question, question.minions[0], host) ?? question.view;
+  const found = withCursor({ ...question, view }, host, (cursor) => {
     if (cursor.use) return ofUse(cursor, cursor.use);
     const bound = boundAt(cursor).map(({ span }) => span);
     if (bound.length > 0 || !cursor.isOnKey) return bound;

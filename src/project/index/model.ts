@@ -20,6 +20,7 @@ import { fnmatch } from '../../semantics/library/fnmatch.js';
 import { normpath } from '../../semantics/library/posixpath.js';
 import { escapeRegex } from '../../semantics/regex/index.js';
 import type { Position, Range, RootFile, Span } from '../editor/question.js';
+import { compare, rangeOfPlace } from '../editor/ranges.js';
 
 export type Root = RootFile['root'];
 
@@ -47,14 +48,7 @@ export function rootOf({ inPillar }: Place): Root {
 }
 
 export function spanOf(place: Place, saltenv?: string): Span {
-  const { file, line, column = 1, endLine = line, endColumn = column } = place;
-  return {
-    root: rootOf(place),
-    file,
-    saltenv,
-    start: { line, column },
-    end: { line: endLine, column: endColumn },
-  };
+  return { root: rootOf(place), file: place.file, saltenv, ...rangeOfPlace(place) };
 }
 
 export function startOfFile({ root, file, saltenv }: RootFile): Span {
@@ -62,13 +56,9 @@ export function startOfFile({ root, file, saltenv }: RootFile): Span {
   return { root, file, saltenv, start, end: start };
 }
 
-export function comparePositions(a: Position, b: Position): number {
-  return a.line - b.line || a.column - b.column;
-}
-
 /** A cursor just past a word is still on it. */
 export function holds({ start, end }: Range, position: Position): boolean {
-  return comparePositions(start, position) <= 0 && comparePositions(position, end) <= 0;
+  return compare(start, position) <= 0 && compare(position, end) <= 0;
 }
 
 export function lineKey({ root, file, start }: Span): string {
@@ -110,6 +100,10 @@ export function fitsKey(pattern: string, key: string): boolean {
 /** The keys that `key` lies under, from the store's root, which is ''. */
 export function keysAbove(key: string): string[] {
   return key.split(':').map((_, count, steps) => steps.slice(0, count).join(':'));
+}
+
+export function lastStepOf(key: string): string {
+  return key.slice(key.lastIndexOf(':') + 1);
 }
 
 export function readsStore({ kind }: Fact, store: 'pillar' | 'grain'): boolean {

@@ -5,22 +5,13 @@ import { compareText } from '../../semantics/text/strings.js';
 import type { Host } from '../../service/host.js';
 import type { Minion } from '../check/plan.js';
 import type { PositionQuestion, Span } from '../editor/question.js';
+import { compare } from '../editor/ranges.js';
 import { type Project, run } from '../project.js';
 import type { View } from '../view.js';
 import { type Bearing, bearingOf, labelsOf } from './bearing.js';
 import { type Fleet, noteOn, type Seen, sightFleet } from './fleet.js';
 import { functionAt } from './functions.js';
-import {
-  comparePositions,
-  type Fact,
-  isOpen,
-  isSure,
-  lineKey,
-  type Subject,
-  spanOf,
-  spotKey,
-  startOfFile,
-} from './model.js';
+import { type Fact, isOpen, isSure, lineKey, type Subject, spanOf, spotKey, startOfFile } from './model.js';
 import { findIn, indexOf, type TreeIndex } from './tree.js';
 
 /**
@@ -99,8 +90,7 @@ export function joinReferences(
   }
   return {
     found: onePerLine([...homesOf(index, subject, takers), ...spelled], resolved, others).sort(
-      (a, b) =>
-        compareText(a.root, b.root) || compareText(a.file, b.file) || comparePositions(a.start, b.start),
+      (a, b) => compareText(a.root, b.root) || compareText(a.file, b.file) || compare(a.start, b.start),
     ),
     notes: noteOn(open, 'these lines compute a name that could be any, and came to this one in no run'),
   };

@@ -1,4 +1,5 @@
 /** The subject at a position, and the one that a reviewer names. */
+import { linesOf } from '../../base/spans.js';
 import type { Use } from '../../salt/analysis/reading/index.js';
 import { findSls } from '../../salt/files/sls.js';
 import type { Session } from '../../salt/session/session.js';
@@ -8,6 +9,7 @@ import { type Cursor, withCursor } from './cursor.js';
 import {
   type Fact,
   isSure,
+  lastStepOf,
   meansFile,
   type Root,
   rootOf,
@@ -26,12 +28,32 @@ export interface Pointed {
 
 export const OF_KEYS = ['pillar', 'grain', 'entry'] as const;
 
-/** With nothing else there, the first line of a file stands for the file. */
+/** With nothing else there, the very start of a file stands for the file. */
 export function subjectAt(question: PositionQuestion, host: Host): Pointed | undefined {
   return withCursor(question, host, (cursor) => {
     const { root, file, position } = question;
     const whole = { subject: { kind: 'file', root, name: file }, span: startOfFile(question) } as const;
-    return pointedAt(cursor) ?? (position.line === 1 ? whole : undefined);
+    return pointedAt(cursor) ?? (position.line === 1 && position.column === 1 ? whole : undefined);
+  });
+}
+
+/**
+ * The same for a rename, which shows the name. What a run or a pillar file computes may be a secret, so the text must
+ * spell it out. A key that the minion has from a map's defaults is the pillar's key that could replace it.
+ */
+export function spelledSubjectAt(question: PositionQuestion, host: Host): Pointed | 'computed' | undefined {
+  const pointed = subjectAt(question, host);
+  if (!pointed || pointed.subject.kind === 'file') return pointed;
+  return withCursor(question, host, (cursor) => {
+    const { span } = pointed;
+    const merged =
+      pointed.subject.kind === 'entry' && cursor.isOnKey ? sureOf(cursor.useInTree()) : undefined;
+    const subject = (merged && subjectOf(cursor.session, merged)) ?? pointed.subject;
+    if (subject.kind === 'state') return sureOf(cursor.use) ? { subject, span } : 'computed';
+    const line = linesOf(cursor.read.outline.source).line(span.start.line);
+    return subject.kind !== 'pillar' || line.includes(lastStepOf(subject.name))
+      ? { subject, span }
+      : 'computed';
   });
 }
 

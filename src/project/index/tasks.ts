@@ -5,7 +5,7 @@ import { joinReferences } from './references.js';
 import { compareRenamed } from './rename/compare.js';
 import { planRename } from './rename/rename.js';
 import { readRefs, readUnused } from './review.js';
-import { subjectAt } from './subject.js';
+import { spelledSubjectAt, subjectAt } from './subject.js';
 import { findSymbols, listFileSymbols } from './symbols.js';
 import { judgeUnused } from './unused/unused.js';
 
@@ -15,6 +15,7 @@ export const INDEX_TASKS = {
   listAlone,
   sightRun,
   subjectAt,
+  spelledSubjectAt,
   findDefinition,
   joinReferences,
   listFileSymbols,

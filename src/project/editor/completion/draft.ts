@@ -22,6 +22,7 @@ export class Draft {
   readonly loading: Loading | undefined;
   /** The line `#jinja2: ...`, which is spaces in `text`. */
   readonly header: string = '';
+  private readonly headerAt: number;
 
   constructor(
     readonly session: Session,
@@ -36,6 +37,7 @@ export class Draft {
     const loading = loadingOf(session, file, this.isSls ? 'state' : 'template');
     const [start, end] = loading?.omitted ?? [0, 0];
     this.header = text.slice(start, end);
+    this.headerAt = start;
     this.text = text.slice(0, start) + blanked(this.header) + text.slice(end);
     this.loading = loading && forImports(loading);
   }
@@ -58,9 +60,19 @@ export class Draft {
   readWith(start: number, end: number, text: string): ReadFile {
     const { loading, session, tree, root } = this;
     const typed = this.text.slice(0, start) + text + this.text.slice(end);
-    const mended = loading ? recover(typed, loading.syntax.options, loading.dialect.tags).text : typed;
-    const file = inlineFile(this.file.path, mended);
+    const file = inlineFile(this.file.path, this.recovered(typed));
     return new ReadFile(file, tree, root, roleOf(session, file, root), loading, new Names());
+  }
+
+  /** The whole file, with its mistakes mended. */
+  mended(): string {
+    const [text, at] = [this.recovered(this.text), this.headerAt];
+    return text.slice(0, at) + this.header + text.slice(at + this.header.length);
+  }
+
+  private recovered(text: string): string {
+    const { loading } = this;
+    return loading ? recover(text, loading.syntax.options, loading.dialect.tags).text : text;
   }
 
   /** What `render` gives. Nothing if it fails. */

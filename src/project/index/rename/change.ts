@@ -5,7 +5,8 @@ import { inlineFile } from '../../../salt/files/overlay.js';
 import { asSent } from '../../../salt/files/pillar-files.js';
 import type { Environments, Site, SourceFile, Tree } from '../../../salt/files/site.js';
 import type { Span } from '../../editor/question.js';
-import { comparePositions, type Root } from '../model.js';
+import { compare } from '../../editor/ranges.js';
+import type { Root } from '../model.js';
 
 export interface TextEdit extends Span {
   readonly text: string;
@@ -29,7 +30,7 @@ function edited(text: string, edits: readonly TextEdit[]): string {
   const offsetOf = ({ line, column }: Span['start']): number => lines.startOf(line) + column - 1;
   // From the end, so that no edit moves another.
   return edits
-    .toSorted((a, b) => comparePositions(b.start, a.start))
+    .toSorted((a, b) => compare(b.start, a.start))
     .reduce(
       (all, edit) => all.slice(0, offsetOf(edit.start)) + edit.text + all.slice(offsetOf(edit.end)),
       text,

@@ -9,12 +9,13 @@ import { findMethod } from '../../../semantics/operations/attributes.js';
 import { escapeRegex } from '../../../semantics/regex/index.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { bearingOf } from '../bearing.js';
-import { fitsKey, isOpen, readsStore, rootOf, spanOf, spotKey } from '../model.js';
+import { fitsKey, isOpen, lastStepOf, readsStore, rootOf, spanOf, spotKey } from '../model.js';
 import { isSaltsOwn } from '../salts-keys.js';
 import { Refusal } from './change.js';
+import { formulaOf, renameInMaps, withoutLookup } from './maps.js';
 import type { Plan } from './plan.js';
 
-/** Gives the new key with its whole path. `name` is that, or its last step. */
+/** Gives the new key with its whole path. `name` is that, or its last step. No refusal names the steps above, which a secret may be. */
 export function renameKey(plan: Plan, old: string, name: string): string {
   const { index, seen } = plan;
   const parent = old.slice(0, old.lastIndexOf(':') + 1);
@@ -23,14 +24,21 @@ export function renameKey(plan: Plan, old: string, name: string): string {
   if (!/^[\p{L}_][\p{L}\p{N}_.-]*$/u.test(step))
     throw new Refusal(`'${name}' is no plain key under the same parent`);
   const salts = [old, renamed].find((key) => isSaltsOwn(index, key));
-  if (salts) throw new Refusal(`Salt itself reads '${salts}' from the pillar`);
+  if (salts) throw new Refusal(`Salt itself reads '${lastStepOf(salts)}' there`);
   const uses = index.uses.filter((use) => use.kind === 'key' || readsStore(use, 'pillar'));
   const taken = uses.find(({ patterns }) => patterns.includes(renamed));
-  if (taken) plan.refuse(taken, `${taken.kind === 'key' ? 'sets' : 'reads'} '${renamed}' already`);
+  if (taken) plan.refuse(taken, `${taken.kind === 'key' ? 'sets' : 'reads'} '${step}' there already`);
 
   const subject = { kind: 'pillar', name: old } as const;
   const bySpot = groupBy(uses, (use) => spotKey(index.spanOf(use)));
-  const escapes: Use[] = [];
+  const [escapes, merged]: Use[][] = [[], []];
+  const isSet = (key: string): boolean =>
+    uses.some(({ kind, patterns }) => kind === 'key' && patterns.some((own) => fitsKey(own, key)));
+  // A formula takes both `app:port` and `app:lookup:port`, and most pillars set only one.
+  const meansAnother = ({ patterns, isMerged }: Use): boolean =>
+    patterns.some(
+      (key) => key !== old && !(isMerged && withoutLookup(key) === withoutLookup(old) && !isSet(key)),
+    );
   for (const use of uses) {
     const how = bearingOf(use, subject, []);
     const isSpelled = use.place.literal && spannedText(use.place) === last;
@@ -46,21 +54,20 @@ export function renameKey(plan: Plan, old: string, name: string): string {
     )
       escapes.push(use);
     else if (isSpelled) {
-      const shared = bySpot.get(spotKey(index.spanOf(use)))?.flatMap(({ patterns }) => patterns) ?? [];
-      if (shared.some((pattern) => pattern !== old)) plan.refuse(use, 'stands for other keys too');
-      if (use.isMerged) refuseIfInMap(plan, use, last);
+      const shared = bySpot.get(spotKey(index.spanOf(use))) ?? [];
+      if (shared.some(meansAnother)) plan.refuse(use, 'stands for other keys too');
+      if (use.isMerged) merged.push(use);
       editStep(plan, use, step);
     } else if (!editWithin(plan, use, old, renamed)) plan.refuse(use, 'computes a key that can be this one');
   }
+  const inMaps = renameInMaps(plan, merged, old, step);
   for (const { fact } of seen.facts) {
     const read = index.files.find(
       ({ root, file }) => root === rootOf(fact.place) && file.path === fact.place.file,
     );
     if (!read || fact.patterns[0] !== old) continue;
-    if (fact.origins?.length)
-      throw new Refusal(
-        `it is laid over the key at ${fact.origins[0].file}:${fact.origins[0].line}, which is a map's`,
-      );
+    const left = fact.origins?.find((place) => !plan.isEdited({ place }));
+    if (left) throw new Refusal(`it is laid over the key at ${left.file}:${left.line}, which we cannot edit`);
     if (plan.isEdited(fact)) continue;
     const { column = 1, endColumn = 1, line, literal } = fact.place;
     const isSpelled =
@@ -73,9 +80,24 @@ export function renameKey(plan: Plan, old: string, name: string): string {
     else if (fact.kind === 'key') plan.refuse({ read, place: fact.place }, 'computes this key');
   }
   if (!plan.edits.some(({ root }) => root === 'pillar'))
-    throw new Refusal(`no pillar file here sets '${old}', so it may be set elsewhere`);
+    throw new Refusal(`no pillar file here sets '${last}', so it may be set elsewhere`);
   for (const use of escapes.filter(({ kind }) => kind !== 'key')) weighEscape(plan, use, old, last);
+  for (const read of inMaps.size > 0 ? readersOf(plan, inMaps) : []) {
+    // A run of one system says nothing of what a map does for the others.
+    const left = spellingsIn(read, last).find(
+      (at) => !plan.isEdited(at) && !isOtherKey(plan, at, old) && (inMaps.has(read) || !plan.isReached(at)),
+    );
+    if (left) plan.refuse(left, `has '${last}', which may be the key of a map`);
+  }
   return renamed;
+}
+
+/** The maps' files, those of their formulas, and all that import them. */
+function readersOf({ index }: Plan, maps: ReadonlySet<ReadFile>): Set<ReadFile> {
+  const folders = new Set([...maps].map(formulaOf));
+  const readers = new Set(index.files.filter((read) => folders.has(formulaOf(read))));
+  for (const { importers } of readers) for (const importer of importers) readers.add(importer);
+  return readers;
 }
 
 function editStep(plan: Plan, use: Pick<Use, 'read' | 'place'>, step: string): void {
@@ -103,31 +125,12 @@ function editWithin(plan: Plan, use: Use, old: string, renamed: string): boolean
   return isOwn;
 }
 
-/** A map's defaults for other systems have the key too, and no minion may show that. */
-function refuseIfInMap(plan: Plan, use: Use, last: string): void {
-  const [folder] = use.place.file.split('/');
-  const key = new RegExp(`(^|[\\s{,])['"]?${escapeRegex(last)}['"]?\\s*:`, 'm');
-  const map = plan.mentions
-    .of(last)
-    .find(
-      ({ by }) =>
-        by.root === use.read.root &&
-        by.path.startsWith(`${folder}/`) &&
-        /\.(jinja|ya?ml|json)$/.test(by.path) &&
-        key.test(by.text),
-    );
-  if (map) plan.refuse(use, `reads it from a map, and ${map.by.path} has a key of that name too`);
-}
-
 /** The comparison sees what the minions make of a dict that is handed on. In other arms, the text must show no use. */
 function weighEscape(plan: Plan, use: Use, old: string, last: string): void {
   const isReached = plan.isReached(use);
   if (!isReached && !isOpen(use))
     plan.refuse(use, 'takes the dict that holds it whole, and no minion gets there');
-  const [folder] = use.place.file.split(/[/.]/);
-  const near = plan.index.files.filter(
-    ({ root, file }) => root === use.read.root && file.path.split(/[/.]/)[0] === folder,
-  );
+  const near = plan.index.files.filter((read) => formulaOf(read) === formulaOf(use.read));
   for (const read of isOpen(use) ? [use.read] : near) {
     const spelled = spellingsIn(read, last).find(
       (at) => !plan.isEdited(at) && !plan.isReached(at) && !isOtherKey(plan, at, old),
@@ -141,7 +144,9 @@ function weighEscape(plan: Plan, use: Use, old: string, last: string): void {
 function spellingsIn(read: ReadFile, key: string): Pick<Use, 'read' | 'place'>[] {
   return [...read.outline.scopes.expressions.keys()].flatMap((node) => {
     if (node.kind === 'Getattr' && node.attr === key) return [{ read, place: read.place(siteOf(node)) }];
-    return stringOf(node) === key ? [{ read, place: read.placeOfValue(node) }] : [];
+    const at = `:${stringOf(node) ?? ''}:`.indexOf(`:${key}:`);
+    const start = node.start + 1 + at;
+    return at < 0 ? [] : [{ read, place: read.place({ start, end: start + key.length }) }];
   });
 }
 

@@ -5,6 +5,7 @@
  *   compare.ts                  then proves, for each minion, that nothing else changes
  */
 import { slsNameOf } from '../../../salt/files/sls.js';
+import { basename } from '../../../semantics/library/posixpath.js';
 import type { Host } from '../../../service/host.js';
 import type { Minion } from '../../check/plan.js';
 import type { Run } from '../../check/result.js';
@@ -12,7 +13,7 @@ import type { PositionQuestion, Span } from '../../editor/question.js';
 import { type Project, run, runEach } from '../../project.js';
 import type { View } from '../../view.js';
 import { type Fleet, noteOn, runsOf, type Seen, sightFleet } from '../fleet.js';
-import type { Subject } from '../model.js';
+import { lastStepOf, type Subject } from '../model.js';
 import { indexOf } from '../tree.js';
 import { type Change, placeName, Refusal } from './change.js';
 import type { Renaming } from './compare.js';
@@ -37,10 +38,11 @@ export async function renamableAt(
   project: Project,
   question: PositionQuestion,
 ): Promise<{ subject: Subject; span: Span; name: string } | { refused: string }> {
-  const pointed = await run(project, 'subjectAt', question);
+  const pointed = await run(project, 'spelledSubjectAt', question);
+  if (pointed === 'computed') return { refused: 'this name is computed' };
   if (!pointed || !['state', 'file', 'pillar'].includes(pointed.subject.kind)) return { refused: ONLY_THESE };
   const { kind, name } = pointed.subject;
-  if (kind === 'pillar') return { ...pointed, name: name.slice(name.lastIndexOf(':') + 1) };
+  if (kind === 'pillar') return { ...pointed, name: lastStepOf(name) };
   return { ...pointed, name: kind === 'file' && name.endsWith('.sls') ? slsNameOf(name) : name };
 }
 
@@ -80,6 +82,7 @@ export function planRename(
   const plan = new Plan(indexOf(input, host), seen);
   try {
     const renaming = { ...renamingOf(plan, subject, name.trim()), from: subject.name, edits: plan.edits };
+    refuseIfUnread(plan, subject);
     const paths = [
       ...plan.edits.filter(({ root }) => root === 'states').map(({ file }) => file),
       ...(renaming.move?.root === 'states' ? [subject.name] : []),
@@ -100,6 +103,15 @@ export function planRename(
     if (error instanceof Refusal) return { refused: error.message };
     throw error;
   }
+}
+
+/** The uses in a file that does not parse are not known, and its run fails alike before and after. */
+function refuseIfUnread({ index }: Plan, { kind, name }: Subject): void {
+  const word = kind === 'file' ? basename(name.replace(/(\/init)?\.sls$/, '')) : lastStepOf(name);
+  const unread = index.files.find(
+    ({ parses, isCertain, file }) => !parses && isCertain && file.text().includes(word),
+  );
+  if (unread) throw new Refusal(`${unread.file.path} does not parse, and may use it`);
 }
 
 function renamingOf(plan: Plan, subject: Subject, name: string): Pick<Renaming, 'kind' | 'to' | 'move'> {
