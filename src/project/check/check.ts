@@ -26,8 +26,18 @@ import type { CheckQuestion } from './question.js';
 import type { CheckReport } from './report.js';
 import { findingsSince } from './since.js';
 
-/** SLS files. Fewer are read and forced sooner than a second process starts. */
-const FEWEST_ASIDE = 12;
+/**
+ * SLS files. Fewer are read and forced sooner than a second process starts and warms up. Of two cores, V8's compiler
+ * takes most of the second.
+ */
+const FEWEST_ASIDE = { onTwoCores: 100, onMore: 12 };
+/** So many keep the first process busy for longer than that. */
+const MANY_MINIONS = 100;
+
+function hasManyFiles({ config }: Project, sources: Sources): boolean {
+  const fewest = config.settings.workers > 2 ? FEWEST_ASIDE.onMore : FEWEST_ASIDE.onTwoCores;
+  return sources.pathsOf(false).filter((path) => path.endsWith('.sls')).length >= fewest;
+}
 
 /** Fails with a Fault if the question is at fault. Whatever is wrong with the files is a finding. */
 export function checkProject(given: Project, question: CheckQuestion): Promise<CheckReport> {
@@ -41,8 +51,8 @@ export function checkProject(given: Project, question: CheckQuestion): Promise<C
   return useView(project, scope, async (view) => {
     tell(project, sampleNotes(project, view));
     const sources = new Sources(view);
-    const isWorthIt = sources.pathsOf(false).filter((path) => path.endsWith('.sls')).length >= FEWEST_ASIDE;
-    const reader = isWorthIt ? { ...project, runner: project.runner.aside() } : project;
+    // The second process starts while the first finds the minions.
+    let aside = hasManyFiles(project, sources) ? project.runner.aside() : undefined;
     const fleet = await discover(project, 'planCheck', { view });
     tell(project, fleet.notes);
     const { minions, madeUp } = fleet;
@@ -56,6 +66,8 @@ export function checkProject(given: Project, question: CheckQuestion): Promise<C
       mask,
       given: sls.map((name) => slsOf(project, sources, name)),
     };
+    if (minions.length >= MANY_MINIONS) aside ??= project.runner.aside();
+    const reader = { ...project, runner: aside ?? project.runner };
     const setting = { view, minion: minions[0], ignore, mask };
     const [{ checker, entries }, begun] = await Promise.all([
       checkFleet(project, view, { ...plan, listener: question.listener }),
