@@ -73,12 +73,12 @@ function hintsIn({ sights, veils }: Observation): Hint[] {
 
 /** Nothing is said after a failure, nor of an arm that an unknown value decided. */
 function armsNotTaken(observation: Observation, { sls = [] }: Reader): Range[] {
-  const { session, sights } = observation;
+  const { warnings, sights } = observation;
   const { template, file } = sights;
   const entered = enteredIn(observation);
   if (!template || !entered) return [];
   const { arms } = template.program;
-  const doubts = session.journal.warnings.flatMap(({ code, place }) =>
+  const doubts = warnings.flatMap(({ code, place }) =>
     code === 'unknown_branch' && place?.file === file ? rangeOfPlace(place) : [],
   );
   const rangeOf = (arm: number): Range => rangeOfPlace(template.placeOfArm(arm));

@@ -1,8 +1,10 @@
 /** What there is to say of a place: an expression's values, and the signature or the meaning of a name. */
 import type { Origin } from '../../base/origin.js';
+import { unansweredCalls, type Warning } from '../../salt/context/journal.js';
 import { traverse } from '../../salt/data/traverse.js';
 import { FIXED_PROFILES } from '../../salt/releases/profiles.js';
 import { OTHER_VARIABLES, PATH_VARIABLE_NAMES, PATH_VARIABLES } from '../../salt/releases/variables.js';
+import { repr } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Host } from '../../service/host.js';
 import { type Project, run } from '../project.js';
@@ -20,12 +22,14 @@ import { holds, isInside, rangeOfPlace } from './ranges.js';
 import { type Callable, callableAt } from './signatures.js';
 import {
   enteredIn,
+  givenToSls,
   isObserved,
   type Observation,
   observe,
   type Subject,
   subjectOf,
   targetIn,
+  wordsOf,
 } from './watch/observe.js';
 import type { Sight } from './watch/sights.js';
 import { inLines, shortened } from './watch/sketch.js';
@@ -72,6 +76,11 @@ interface Input extends Subject {
   readonly patience: number;
 }
 
+interface Tried {
+  readonly reader: Reader;
+  readonly observation: Observation;
+}
+
 const LONGEST_VALUE = 4000;
 const MOST_SETTERS = 4;
 const MENDED = 'the file does not parse, so its broken tags were left out';
@@ -115,7 +124,7 @@ function hoverIn(input: Input, host: Host): Hover | undefined {
   const nothing = { byMinion: [], byRelease: [], untried: 0, notes: [] };
   if (named?.callable.kind === 'states') return { ...named, ...nothing };
 
-  const tried: { reader: Reader; observation: Observation }[] = [];
+  const tried: Tried[] = [];
   let untried = 0;
   for (const reader of readers) {
     if (reader !== readers[0] && performance.now() > deadline && !isObserved(input, reader)) untried++;
@@ -143,8 +152,7 @@ function hoverIn(input: Input, host: Host): Hover | undefined {
     byMinion: grouped(
       tried.map(({ reader, observation }) => groupOf(reader.minion.name, observation, range)),
     ),
-    byRelease:
-      isGiven && PATH_VARIABLE_NAMES.includes(name) ? byRelease(input, first.reader, range, host) : [],
+    byRelease: isGiven && PATH_VARIABLE_NAMES.includes(name) ? byRelease(input, first, sight, host) : [],
     untried,
     notes: notesOn(first.reader, first.observation, range),
   };
@@ -219,11 +227,24 @@ function originInPillar({ session, sights }: Observation, path: string): Origin 
   return parent instanceof Dict ? parent.originOf(path.slice(cut + 1)) : undefined;
 }
 
-function byRelease(input: Input, reader: Reader, range: Range, host: Host): Group[] {
+function byRelease(
+  input: Input,
+  { reader, observation }: Tried,
+  { range, name = '' }: Sight,
+  host: Host,
+): Group[] {
+  const jobs = [...(sightAt(observation, range)?.values.values() ?? [])].map(({ scene }) => scene.job);
+  const own = jobs.length === 1 && jobs[0].file.path === input.file && !reader.through ? jobs[0] : undefined;
   const profiles = FIXED_PROFILES.filter((profile) => profile !== 'default');
   const groups = profiles.flatMap((profile) => {
+    const release = profile.replace('salt-', '');
+    const given = own && givenToSls(input, reader, own, { name, profile }, host);
+    if (given !== undefined) {
+      const values = [{ type: 'str', text: repr(given), setBy: [] }];
+      return { names: [release], values, hasMore: false, hasFailed: false };
+    }
     const observed = observe(input, reader, host, profile);
-    const group = observed.sights && groupOf(profile.replace('salt-', ''), observed, range);
+    const group = observed.sights && groupOf(release, observed, range);
     // A release that fails before it gets there says nothing of this variable.
     return group?.values.length ? group : [];
   });
@@ -233,16 +254,19 @@ function byRelease(input: Input, reader: Reader, range: Range, host: Host): Grou
 function notesOn({ isAlone }: Reader, observation: Observation, range: Range): string[] {
   const { warnings, sights } = observation;
   const here = warnings.filter(
-    ({ code, file, line = 0, column = 1 }) =>
-      ['stand_in', 'unanswered'].includes(code) && file === sights.file && holds(range, { line, column }),
+    ({ code, place }) =>
+      ['stand_in', 'unanswered'].includes(code) &&
+      place?.file === sights.file &&
+      holds(range, rangeOfPlace(place).start),
   );
   // Only a warning gives a call's name masked.
   const calls = [...(sightAt(observation, range)?.values.values() ?? [])].map(({ sketch }) => sketch.call);
-  const causes =
-    here.length > 0 ? [] : warnings.filter((one) => one.function && calls.includes(one.function));
+  const isCause = ({ detail }: Warning): boolean =>
+    unansweredCalls([detail]).some((fun) => calls.includes(fun));
+  const causes = here.length > 0 ? [] : warnings.filter(isCause);
   const unknown = here.length + causes.length === 0 && calls.some(Boolean) && !isAlone;
   return [
-    ...new Set([...here, ...causes].map(({ detail }) => detail)),
+    ...new Set([...here, ...causes].map((warning) => wordsOf(observation, warning))),
     ...(unknown ? ['it rests on what only the real minion or master knows'] : []),
     ...(isAlone ? ['the file is rendered on its own, and not as a part of a run'] : []),
   ];

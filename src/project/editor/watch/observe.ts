@@ -6,12 +6,15 @@
  */
 import { LRUCache } from 'lru-cache';
 import type { Fault } from '../../../base/fault.js';
+import { withLimits } from '../../../base/limits.js';
 import type { MaskLevel } from '../../../base/mask-level.js';
 import { checkFiles } from '../../../salt/analysis/check/files.js';
 import { findingFrom } from '../../../salt/analysis/check/findings.js';
 import { UNKNOWN } from '../../../salt/analysis/forced/environment.js';
 import { mapJob, slsJob, templateJob } from '../../../salt/context/jobs.js';
+import type { Warning as Noted } from '../../../salt/context/journal.js';
 import { Reach } from '../../../salt/context/reached.js';
+import type { Job } from '../../../salt/context/renderer.js';
 import { Faults } from '../../../salt/files/faults.js';
 import { findSls, requireFile } from '../../../salt/files/sls.js';
 import { findingOf } from '../../../salt/operations/problem.js';
@@ -27,8 +30,10 @@ import { HighState } from '../../../salt/states/render.js';
 import { highstateMatches } from '../../../salt/top/kept.js';
 import { loadTop } from '../../../salt/top/matches.js';
 import { Dict } from '../../../semantics/values/dict.js';
+import type { Value } from '../../../semantics/values/object.js';
 import { toPlain } from '../../../semantics/values/plain.js';
 import { PySet } from '../../../semantics/values/set.js';
+import { textOf } from '../../../semantics/values/types.js';
 import type { Host } from '../../../service/host.js';
 import { unpack } from '../../../service/pack.js';
 import type { Warning } from '../../check/report.js';
@@ -50,8 +55,8 @@ export interface Observation {
   readonly veils: Veils;
   /** What failed, not yet masked. */
   readonly faults: readonly Fault[];
-  /** What could not be seen, masked. */
-  readonly warnings: readonly Warning[];
+  /** What could not be seen, not yet masked. */
+  readonly warnings: readonly Noted[];
   /** Why the file's own render gave no text, if that is known. */
   readonly problem?: string;
 }
@@ -122,11 +127,40 @@ function observeAfresh(subject: Subject, reader: Reader, host: Host, profile?: P
         fault && !sights.output
           ? described(toPlain(findingOf(findingFrom(fault), session.mask)) as Warning)
           : undefined;
-      return { session, sights, veils: new Veils(session, sights), faults, problem };
+      // `perform` would mask them all, and few are ever shown.
+      const warnings = session.journal.warnings.splice(0);
+      return { session, sights, veils: new Veils(session, sights), faults, warnings, problem };
     },
   });
   if (outcome.fault) return { problem: described(toPlain(outcome.problem) as Warning) };
-  return { ...outcome.value, warnings: toPlain(outcome.warnings) as Warning[] };
+  return outcome.value;
+}
+
+/** A warning's words, masked. */
+export function wordsOf({ session }: Observation, warning: Noted): string {
+  return withLimits(session.site.limits, () => findingOf(warning, session.mask).get('detail') as string);
+}
+
+/**
+ * What a release gives to the file as its variable `name`, which takes neither the pillar nor a render to tell. Nothing
+ * unless `job` is the render of an SLS of the states.
+ */
+export function givenToSls(
+  { view }: Subject,
+  { minion }: Reader,
+  job: Job,
+  { name, profile }: { name: string; profile: ProfileName },
+  host: Host,
+): Value | undefined {
+  const { saltenv, file, variables } = job;
+  const sls = textOf(variables.get('sls'));
+  const workspace = Workspace.of(view, host);
+  const request = workspace.request(unpack(minion.fields) as Dict).set('profile', profile);
+  if (!sls || job.chunk || job.secret) return undefined;
+  const outcome = workspace.inspect('check', request, (session) =>
+    slsJob(session, { saltenv, sls, file }).variables.get(name),
+  );
+  return outcome.fault ? undefined : outcome.value;
 }
 
 /** The arms of the file that were entered, as in `Reached`. Nothing if no render of it came to its end. */

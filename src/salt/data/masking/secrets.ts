@@ -10,6 +10,7 @@ import type { Value } from '../../../semantics/values/object.js';
 import { SetLike } from '../../../semantics/values/set.js';
 import { Bytes, itemsOf, Unknown } from '../../../semantics/values/types.js';
 import { textOrNothing } from '../../files/faults.js';
+import { remembered } from '../../files/remembered.js';
 import type { SourceFile } from '../../files/site.js';
 import { DISTINCTIVE_LENGTH } from './forms.js';
 import { PublicText } from './spelled.js';
@@ -24,12 +25,12 @@ const SECRET_WORD =
 /** Under any key: a private key, a password's hash, or a URL with a password. */
 const SECRET_VALUE = /PRIVATE KEY|^\$\w{1,8}\$\S+$|:\/\/[^\s/:@]*:[^\s/@]+@/;
 
-function looksSecret(key: string): boolean {
-  return (
+/** Each minion's pillar has much the same keys. */
+const looksSecret = remembered(
+  (key) =>
     SECRET_PART.test(key) ||
-    key.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).some((word) => SECRET_WORD.test(word))
-  );
-}
+    key.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).some((word) => SECRET_WORD.test(word)),
+);
 
 /** What came from one place. */
 interface Part {
