@@ -15,6 +15,8 @@ const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const FILES = 20;
 const STARTS = 5;
 const EDITS = 10_000;
+/** So many edits come at once, as from a key that is held down. */
+const BURST = 5;
 const SAMPLES = 5;
 /** Each character is one key. Most do not parse, and the last ones do. */
 const TYPED = '{% set typed = grains.os %}{# and a comment after it #}';
@@ -52,10 +54,15 @@ class Editor {
   }
 
   /** Resolves once the file's diagnostics for this text have come. */
-  async send({ uri }, text, isNew = false) {
-    const version = ++this.version;
+  async send(file, text, isNew = false) {
     const published = on(this.events, 'textDocument/publishDiagnostics');
-    const textDocument = { uri, version };
+    this.type(file, text, isNew);
+    const { version } = this;
+    for await (const [params] of published) if (params.uri === file.uri && params.version === version) return;
+  }
+
+  type({ uri }, text, isNew = false) {
+    const textDocument = { uri, version: ++this.version };
     if (isNew)
       this.connection.sendNotification('textDocument/didOpen', {
         textDocument: { ...textDocument, languageId: 'sls', text },
@@ -65,7 +72,6 @@ class Editor {
         textDocument,
         contentChanges: [{ text }],
       });
-    for await (const [params] of published) if (params.uri === uri && params.version === version) return;
   }
 
   close({ uri }) {
@@ -102,7 +108,8 @@ async function filesOf(folder) {
   const editor = await Editor.start(folder);
   const usable = [];
   for (const file of all.filter(({ text }) => LOOKUP.test(text) && !text.startsWith('#!'))) {
-    if (await editor.request('saltern/armsNotTaken', { uri: file.uri })) usable.push(file);
+    if (await editor.request('textDocument/documentSymbol', { textDocument: { uri: file.uri } }))
+      usable.push(file);
   }
   await editor.end();
   const step = Math.max(Math.floor(usable.length / FILES), 1);
@@ -161,15 +168,17 @@ async function keys(editor, files) {
   reportTimes("the last key to all files' diagnostics", times.whole, Infinity);
 }
 
-/** Each edit gives a new text that parses, and so a new entry in each cache. */
+/** Each burst ends in a new text that parses, and so in a new entry in each cache. */
 async function memory(editor, files) {
   const samples = [];
   for (const file of files) await editor.send(file, file.text, true);
   for (let edit = 1; edit <= EDITS; edit++) {
-    const file = files[edit % files.length];
-    await editor.send(file, `{% set typed = ${edit} %}\n${file.text}`);
-    if (edit % 10 === 0) await editor.request('saltern/armsNotTaken', { uri: file.uri });
-    if (edit % 500 === 0) await editor.checked();
+    const file = files[Math.ceil(edit / BURST) % files.length];
+    const text = `{% set typed = ${edit} %}\n${file.text}`;
+    if (edit % BURST === 0) await editor.send(file, text);
+    else editor.type(file, text);
+    if (edit % (3 * BURST) === 0) await editor.request('saltern/armsNotTaken', { uri: file.uri });
+    if (edit % 1000 === 0) await editor.checked();
     if (edit % (EDITS / SAMPLES) === 0) samples.push(editor.megabytes());
   }
   const isFlat = samples.at(-1) <= 1.1 * samples[SAMPLES >> 1];
