@@ -56,14 +56,21 @@ export function startServer(start: Start): void {
   connection.onDidChangeWatchedFiles(({ changes }) => folder?.touched(changes.map(({ uri }) => uri)));
   server.documents.onDidSave(({ document }) => folder?.touched([document.uri]));
   connection.onExecuteCommand(({ command, arguments: args = [] }) => commands.get(command)?.(server, args));
-  connection.onShutdown(() => folder?.close());
+  let isShutDown = false;
+  connection.onShutdown(() => {
+    isShutDown = true;
+    return folder?.close();
+  });
 
   // The roots must delete their copies of the files also if the editor just goes away.
-  const end = (): void => {
+  const endWith = (code: number): void => {
     // Whatever is still being answered now fails on the closed connection, which must not end the process first.
     process.removeAllListeners('uncaughtException').on('uncaughtException', () => {});
-    void Promise.resolve(folder?.close()).finally(() => process.exit(0));
+    void Promise.resolve(folder?.close()).finally(() => process.exit(code));
   };
+  const end = (): void => endWith(0);
+  // In place of the library's handler, which would not wait for that.
+  connection.onNotification('exit', () => endWith(isShutDown ? 0 : 1));
   process.stdin.once('end', end);
   process.stdout.on('error', end);
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, end);

@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
+import { tempFolder } from '../roots/fixtures.js';
 import { startEditor, textAt } from './client.js';
 
 const INIT = 'states/app/init.sls';
@@ -305,4 +307,34 @@ conf:
     editor.connection.sendNotification('workspace/didChangeConfiguration', { settings });
     expect(await allShown(editor, 'states/conf.j2')).not.toMatch(/alice|hunter/);
   });
+});
+
+test('a pillar file that fails shows nothing of what it loads, since no key tells what is secret', async () => {
+  const sound = "{% import_yaml 'data.yaml' as data %}\npassword: {{ data.a }}\n";
+  const editor = await startEditor({
+    'salt/top.sls': "base: {'*': []}",
+    'pillar/top.sls': "base: {'*': [db]}",
+    'pillar/data.yaml': 'a: Zq9hunter2Xw\n',
+    'pillar/db.sls': sound,
+  });
+  await editor.checked();
+  for (const rest of ['', 'b: {{ absent | default(1) }}', 'b: "open\n', '{{ nothing.here }}']) {
+    await editor.edit('pillar/db.sls', sound + rest);
+    const hover = await editor.request('textDocument/hover', editor.at('pillar/db.sls', 'data.‸a'));
+    const preview = await editor.request('saltern/preview', { uri: editor.uri('pillar/db.sls') });
+    expect(hover.contents.value).toContain('***');
+    expect(JSON.stringify([hover, preview])).not.toContain('hunter');
+  }
+});
+
+test('an exit with no shutdown leaves no copy of the files', async () => {
+  const cache = tempFolder();
+  const editor = await startEditor({ 'a.sls': 'a: test.nop\n' }, { env: { SALTERN_CACHE_DIR: cache } });
+  const copies = () => readdirSync(cache, { recursive: true }).filter((path) => path.includes('packs/'));
+  await editor.checked();
+  expect(copies()).not.toEqual([]);
+  const ended = once(editor.child, 'exit');
+  await editor.connection.sendNotification('exit');
+  await ended;
+  expect(copies()).toEqual([]);
 });

@@ -129,7 +129,7 @@ function observeAfresh(subject: Subject, reader: Reader, host: Host, profile?: P
           : undefined;
       // `perform` would mask them all, and few are ever shown.
       const warnings = session.journal.warnings.splice(0);
-      return { session, sights, veils: new Veils(session, sights), faults, warnings, problem };
+      return { session, sights, veils: new Veils(session, sights, faults), faults, warnings, problem };
     },
   });
   if (outcome.fault) return { problem: described(toPlain(outcome.problem) as Warning) };

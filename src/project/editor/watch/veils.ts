@@ -1,4 +1,5 @@
 /** Hides what came from a hidden value, in the values of a watched file. */
+import type { Fault } from '../../../base/fault.js';
 import { withLimits } from '../../../base/limits.js';
 import { leavesOf } from '../../../salt/data/masking/leaves.js';
 import { hidden, type Mark, merged, unnamed } from '../../../salt/data/masking/marks.js';
@@ -16,17 +17,22 @@ export class Veils {
   private readonly lookout: Lookout | undefined;
   /** Whether an expression of the pillar file met a secret. */
   private readonly hasMetSecret: boolean;
+  /** The pillar files that failed. Their keys are not known, so any value that they load may be a secret. */
+  private readonly failed: ReadonlySet<string>;
   private origins: Origins | undefined;
 
   /** The session's renders must have ended. */
   constructor(
     private readonly session: Session,
     private readonly sights: Sights,
+    faults: readonly Fault[],
   ) {
     const { secrets, maskLevel, site } = session;
     const met = site.samplePillar ? [] : [...sights.secrets.values(maskLevel)];
     const values = new Set([...secrets.values(maskLevel), ...met]);
-    this.lookout = values.size > 0 ? new Lookout(values) : undefined;
+    const isMasked = sights.root === 'pillar' && maskLevel !== 'none' && !site.samplePillar;
+    this.failed = new Set(faults.flatMap(({ place }) => (isMasked && place?.inPillar ? place.file : [])));
+    this.lookout = values.size + this.failed.size > 0 ? new Lookout(values) : undefined;
     this.hasMetSecret = met.length > 0;
   }
 
@@ -64,9 +70,12 @@ export class Veils {
   private inPillar({ job }: Scene, lookout: Lookout): MarksOf {
     const { journal, grains } = this.session;
     const loaded = journal.pillarLoads.filter(({ by }) => !by || by.path === job.file.path);
-    const files = [{ file: job.file, isListed: false }, ...loaded].map(({ file, isListed }) => {
+    const all = [{ file: job.file, isListed: false }, ...loaded];
+    const hasFailed = all.some(({ file }) => this.failed.has(file.path));
+    const files = all.map(({ file, isListed }) => {
       const text = textOrNothing(file);
-      return { text, marks: isListed ? whole(text) : merged(lookout.looks(text).map(unnamed)) };
+      const isHidden = isListed || (hasFailed && file.path !== this.sights.file);
+      return { text, marks: isHidden ? whole(text) : merged(lookout.looks(text).map(unnamed)) };
     });
     const open = [job.file.path, job.saltenv, ...leavesOf([grains])].map((text) => ({ text, marks: [] }));
     const sources = new Sources([...files, ...open]);

@@ -2,6 +2,7 @@
 
 import { isUtf8 } from 'node:buffer';
 import type { MaskLevel } from '../../../base/mask-level.js';
+import { Undefined } from '../../../jinja/undefined.js';
 import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import { toList } from '../../../semantics/operations/iterate.js';
 import { str } from '../../../semantics/operations/print.js';
@@ -125,6 +126,8 @@ export class Secrets {
     const [seenOpen, seenSecret] = [new Set<Value>(), new Set<Value>()];
     const visit = (value: Value, isSecret: boolean, path: string): void => {
       if (value === null || typeof value === 'boolean' || value instanceof Unknown) return;
+      // An editor shows a template's own values, and this one fails when it is printed.
+      if (value instanceof Undefined) return;
       const items = value instanceof SetLike ? toList(value) : itemsOf(value);
       if (!items && !(value instanceof Dict)) {
         for (const text of textsOf(value)) if (isSecret || SECRET_VALUE.test(text)) found.add(text);
