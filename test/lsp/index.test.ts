@@ -183,6 +183,8 @@ test("renames a state's ID in every arm, and keeps the name that it stood for", 
   );
   expect(await editor.rename('salt/web.sls', 'web-k‸ey', 'appd')).toMatch(/declares 'appd' already/);
   expect(await editor.rename('salt/web.sls', 'web-k‸ey', 'a: b')).toMatch(/cannot be an ID/);
+  await editor.edit('salt/extra.sls', 'a:\n  module.run:\n    - state.sls_id: [web-key, web]\n');
+  expect(await editor.rename('salt/web.sls', 'web-k‸ey', 'b')).toMatch(/extra.sls may apply it by its ID/);
 });
 
 test('moves an SLS and a source, with the names that start from their folders', async () => {

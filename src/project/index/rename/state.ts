@@ -38,6 +38,10 @@ export function renameState(plan: Plan, old: string, name: string): void {
     );
   if (computed) throw new Refusal(`${computed.place.file}:${computed.place.line} computes this ID`);
   if (declared.length === 0) throw new Refusal(`no SLS spells out the ID '${old}'`);
+  const applying = plan.mentions
+    .of(old)
+    .find(({ by }) => by.text.includes('sls_id') && !/\.(md|rst)$/.test(by.path));
+  if (applying) throw new Refusal(`${applying.by.path} may apply it by its ID, with state.sls_id`);
 
   const stayNamed = declared.map((use) => {
     plan.edit(plan.index.spanOf(use), name);
