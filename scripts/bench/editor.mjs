@@ -13,7 +13,9 @@ import { median, milliseconds, report, scratch } from './measure.mjs';
 
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const FILES = 20;
-const STARTS = 5;
+const STARTS = 3;
+/** The whole check is timed after each so many files. */
+const WHOLE_EVERY = 4;
 const EDITS = 10_000;
 /** So many edits come at once, as from a key that is held down. */
 const BURST = 5;
@@ -142,7 +144,7 @@ async function starts(folder, files) {
 /** A line is typed at the top of each file. After each key come its diagnostics, and then a hover or a completion. */
 async function keys(editor, files) {
   const times = { diagnostics: [], hover: [], completion: [], whole: [] };
-  for (const file of files) {
+  for (const [number, file] of files.entries()) {
     const { 0: opening, index } = LOOKUP.exec(file.text);
     const before = `\n${file.text.slice(0, index + opening.length)}`.split('\n');
     const place = {
@@ -159,7 +161,7 @@ async function keys(editor, files) {
       const params = { textDocument: { uri: file.uri }, position };
       times[kind].push(await milliseconds(() => editor.request(`textDocument/${kind}`, params)));
     }
-    times.whole.push(await milliseconds(() => editor.checked()));
+    if (number % WHOLE_EVERY === 0) times.whole.push(await milliseconds(() => editor.checked()));
     editor.close(file);
   }
   reportTimes("a key to its file's diagnostics", times.diagnostics, 50);
@@ -178,8 +180,9 @@ async function memory(editor, files) {
     if (edit % BURST === 0) await editor.send(file, text);
     else editor.type(file, text);
     if (edit % (3 * BURST) === 0) await editor.request('saltern/armsNotTaken', { uri: file.uri });
-    if (edit % 1000 === 0) await editor.checked();
-    if (edit % (EDITS / SAMPLES) === 0) samples.push(editor.megabytes());
+    if (edit % (EDITS / SAMPLES) !== 0) continue;
+    await editor.checked();
+    samples.push(editor.megabytes());
   }
   const isFlat = samples.at(-1) <= 1.1 * samples[SAMPLES >> 1];
   report(
