@@ -23,11 +23,12 @@ export function leaveLargeTemplates(): void {
 }
 
 /**
- * For a command's render process, which ends before most optimized code has paid for itself. With inlining, optimizing
- * takes more processor time than the whole check of a formula, on threads that compete with it.
+ * For a command's render process, which ends before most optimized code has paid for itself. V8's top tier takes more
+ * processor time than the whole check of a formula, on threads that compete with it. So it is off where V8 has a middle tier.
  */
 export function tuneForCommands(): void {
-  setFlagsFromString('--no-turbo-inlining');
+  const hasMiddleTier = Reflect.get(process.config.variables, 'v8_enable_maglev');
+  setFlagsFromString(hasMiddleTier ? '--no-turbofan' : '--no-turbo-inlining');
   leaveLargeTemplates();
   allocateYoung();
 }
