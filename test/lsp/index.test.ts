@@ -265,6 +265,7 @@ test("renames a key in a map's defaults and in the tables of all systems, or say
   });
   expect(await rename('log')).toMatch(/defaults.yaml:3 has 'log' already/);
   const refusals = [
+    ['salt/app/map.jinja', `${map}{% set flags = {'path': app.path} %}`, /map.jinja:7 has 'path' in a dict/],
     ['salt/app/systems.yaml', 'Debian: {}\nRedHat: {path: /red}\n', /systems.yaml has the key 'path' where/],
     ['salt/app/map.jinja', `${map}{% set top = defaults.get('path') %}`, /map.jinja:7 has 'path'/],
     [

@@ -47,8 +47,14 @@ export function renameInMaps(plan: Plan, merged: readonly Use[], old: string, st
     // Beside the key itself, one that lies deeper is another. Alone, it may be this one under a name that is taken off.
     const unsure = own.length === 0 && named.find(({ path }) => path.endsWith(below));
     if (unsure) plan.refuse(at(unsure), `has '${last}' in a map, where we cannot tell that it is this key`);
-    if (writtenKeys(read.outline.source, last) > named.length)
+    if (writtenKeys(dataIn(read), last) > named.length)
       throw new Refusal(`${read.file.path} has the key '${last}' where we cannot edit it`);
+    // A dict in an SLS, or one that is filled from the map, may be no part of it.
+    const isForeign = ({ place }: Pick<Use, 'place'>): boolean =>
+      (read.role !== 'import' && !plan.isReached({ read, place })) ||
+      merged.some((use) => use.read === read && use.place.line === place.line);
+    const foreign = own.map(at).find(isForeign);
+    if (foreign) plan.refuse(foreign, `has '${last}' in a dict that may not be the map's`);
     for (const key of own) plan.edit(plan.index.spanOf(at(key)), step);
     if (own.length > 0) edited.add(read);
   }
@@ -121,6 +127,13 @@ function isLoadedAsTable(data: ReadFile): boolean {
         readsOf(read, load.target).some((name) => isTable(read, name)),
     ),
   );
+}
+
+/** The text that can hold a map's keys. In an SLS or a template, that is its tags and the blocks that they capture. */
+function dataIn({ role, outline: { source, captured } }: ReadFile): string {
+  if (role === 'import') return source;
+  const blocks = captured.map(({ start, end }) => source.slice(start, end));
+  return [...(source.match(/\{%.*?%\}|\{\{.*?\}\}/gs) ?? []), ...blocks].join('\n');
 }
 
 /** How often the text has it before a colon or as a keyword, in any syntax. */
