@@ -1,5 +1,5 @@
 /** The words by which trees name the systems that we have platforms for. */
-import { CURRENT_PLATFORMS, PLATFORM_NAMES, platformGrains } from '../../salt/releases/platforms.js';
+import { CURRENT_PLATFORMS, PLATFORM_NAMES, platformGrain } from '../../salt/releases/platforms.js';
 import { str } from '../../semantics/operations/print.js';
 
 export interface System {
@@ -53,7 +53,7 @@ export function systemsByWord(): ReadonlyMap<string, System> {
 type Telling = 'os' | 'os_family' | 'oscodename' | 'osrelease' | 'kernel';
 
 export function grainOf(platform: string, grain: Telling): string {
-  return str(platformGrains(platform)?.get(grain) ?? '');
+  return str(platformGrain(platform, grain) ?? '');
 }
 
 /** For a name such as `ubuntu-2204-master-py3` or `CentOS`. */

@@ -258,6 +258,11 @@ export function platformGrains(name: string, salt: Release = SALT_3007): Dict | 
     .update(deepCopy(salt.grains));
 }
 
+/** One grain of the system, which the caller must not change. */
+export function platformGrain(name: string, grain: string): Value | undefined {
+  return PLATFORMS.get(name)?.get(grain);
+}
+
 /** Whether the system decides on this grain, so that a platform which lacks it really does. */
 export function isPlatformGrain(name: string): boolean {
   return [...PLATFORMS.values()].some((grains) => grains.has(name));
