@@ -123,3 +123,25 @@ test("the master's entry for this service is no source of the service's own", as
   const post = await served(files, { pillar_roots: { base: ['pillar'] }, ext_pillar: [{ saltern: {} }] });
   expect((await post('/pillar', { require_roots: true })).data).toEqual({ a: 1 });
 });
+
+test.each([
+  ['withheld_opts', "salt['config.get']('site', 'none')", { withheld_opts: ['site'] }, {}],
+  ['withheld opts', "opts.get('site')", { withheld_opts: ['site'] }, { opts: { site: 1 } }],
+  ['overridden', "salt['grains.get']('id')", { overridden: ['grains'] }, {}],
+  ['answers', "salt['cmd.run']('ls')", {}, { answers: [{ fun: 'cmd.run', result: 'a' }] }],
+  ['an own module', "salt['corp.rack']()", {}, { answers: [{ fun: 'corp.rack', result: 'a' }] }],
+  ['on_unanswered', "salt['cmd.run']('ls')", {}, { on_unanswered: 'unknown' }],
+  ['grains', 'grains.rack', {}, { grains: { rack: 1 } }],
+  ['platform', 'grains.fqdn', {}, { platform: 'debian-12' }],
+  ['pillar', "pillar['a']['b']", { pillar: { a: {} } }, { pillar: { a: { b: 1 } } }],
+  ['opts', 'opts.site', {}, { opts: { site: 1 } }],
+  ['allow_undefined', 'nothing', {}, { opts: { allow_undefined: true } }],
+  ['files', "salt['slsutil.renderer']('salt://d.yaml').a", {}, { files: { 'd.yaml': 'a: 1' } }],
+])('a kept failure ends when the request mends it by %s', async (_, expression, failing, mended) => {
+  const post = await served({ 'states/a.sls': `a: {test.nop: [name: "{{ ${expression} }}"]}` });
+  for (const route of ['/render', '/states']) {
+    const sls = route === '/render' ? 'a' : ['a'];
+    for (const id of ['a', 'b']) expect((await post(route, { id, sls, ...failing })).status).toBe(422);
+    expect(await post(route, { id: 'c', sls, ...mended })).toHaveProperty('data');
+  }
+});

@@ -18,7 +18,9 @@ class OptsWithGaps extends Dict {
   }
 
   override get(key: Value): Value | undefined {
-    if (!this.withheld.has(key) || !this.journal.running) return super.get(key);
+    // The read comes first, so that the file cache knows what a refusal rests on.
+    const value = super.get(key);
+    if (!this.withheld.has(key) || !this.journal.running) return value;
     const detail = say`the template reads the option ${key as string}, which is not in saltern.send_opts, so its value was withheld`;
     throw new Fault('unsupported', detail);
   }
