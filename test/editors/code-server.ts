@@ -31,6 +31,8 @@ const QUIET = {
   'git.enabled': false,
   'files.autoSave': 'off',
   'editor.minimap.enabled': false,
+  // The test types both ends of a tag itself.
+  'editor.autoClosingBrackets': 'never',
   'security.workspace.trust.startupPrompt': 'never',
 };
 
