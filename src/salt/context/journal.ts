@@ -63,6 +63,10 @@ export function fileOf(place: Place | undefined): string {
   return `${place?.inPillar ? 'pillar' : 'states'} ${place?.file}`;
 }
 
+export function spotOf(place: Place | undefined): string {
+  return `${fileOf(place)}:${place?.line}:${place?.column}\0`;
+}
+
 /** These follow from what a render read, and their givers keep no other note of them. */
 const REPEATABLE: readonly FindingCode[] = [
   'assumed_root',
@@ -129,6 +133,8 @@ export class Journal {
   /** The files that have branched on an unknown value. */
   private readonly branched = new Set<string>();
   private loggedSize = 0;
+  /** Where the present render's `repeatableWarnings` start. */
+  private firstOfRender: number | undefined = undefined;
 
   effect(kind: Effect = 'impure'): void {
     this.effects++;
@@ -144,6 +150,32 @@ export class Journal {
     } finally {
       this.running = outer;
     }
+  }
+
+  /** Runs `work` as one render. Inside a template it is a part of that one's. */
+  rendering<T>(work: () => T): T {
+    const outer = this.firstOfRender;
+    if (!this.running) this.firstOfRender = this.repeatableWarnings.length;
+    try {
+      return work();
+    } finally {
+      this.firstOfRender = outer;
+    }
+  }
+
+  /**
+   * The branches on unknown values that the present render has met, or outside a render all so far. That a macro
+   * branched for an earlier file says nothing of what it wrote for this one.
+   */
+  branchPlaces(): Place[] {
+    const first = this.firstOfRender;
+    const places = new Map<string, Place>();
+    for (const { code, place } of first === undefined
+      ? this.warnings
+      : this.repeatableWarnings.slice(first)) {
+      if (code === 'unknown_branch' && place) places.set(spotOf(place), place);
+    }
+    return [...places.values()];
   }
 
   /** Runs `work` with `masksPillar` set to `masks`. */
@@ -201,7 +233,7 @@ export class Journal {
     this.warned.add(key);
     if (code === 'unknown_branch') {
       this.branched.add(fileOf(place));
-      this.branches += `${fileOf(place)}:${place?.line}:${place?.column}\0`;
+      this.branches += spotOf(place);
     }
     this.warnings.push({ code, detail, place });
   }

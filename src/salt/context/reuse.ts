@@ -77,10 +77,12 @@ export function storeForMany(context: RenderContext): SharedStore | undefined {
 
 /** The outcome of `work`, from `store` if an earlier run read the same values. */
 export function reuse<Rest>(context: RenderContext, store: Store, work: Reusable<Rest>): Outcome<Rest> {
+  // This may compile the pillar, and what that leaves in the journal is no part of the work.
+  const ofContext = context.inputs();
   const mark = new JournalMark(context.journal);
-  const roots = [...context.inputs(), ...work.roots, mark];
+  const roots = [...ofContext, ...work.roots, mark];
   const spent = stepsSpent();
-  const key = keyOf(work, roots);
+  const key = keyOf(work, roots, mark);
   const found = withoutFaults(() => store.find<Kept<Rest>>(key, roots));
   if (found === 'full') return work.run();
   if (!found) return record(context, store, { ...work, key }, new Recording(roots, store.lasts), mark);
@@ -100,9 +102,12 @@ export function reuse<Rest>(context: RenderContext, store: Store, work: Reusable
   return { values, rest: kept.rest };
 }
 
-/** Only a preview pays for the list of files, so its results are kept apart. */
-function keyOf({ key }: Reusable<unknown>, roots: readonly object[]): string {
-  return `${isNotingReads() ? 'noted ' : ''}${unseenAmong(roots)}${key}`;
+/**
+ * Only a preview pays for the list of files, so its results are kept apart. The pillar may have met an unknown value
+ * since the work's own key was made.
+ */
+function keyOf({ key }: Reusable<unknown>, roots: readonly object[], { unknown }: JournalMark): string {
+  return `${isNotingReads() ? 'noted ' : ''}${unknown ? '?' : ''}${unseenAmong(roots)}${key}`;
 }
 
 /** A read that fails is left to the work itself, which knows its place. */

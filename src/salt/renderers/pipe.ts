@@ -81,7 +81,8 @@ export function shebangOf(source: string): string | undefined {
 export function runPipe(context: RenderContext, job: Job, pipe: string): Rendered {
   const steps = pipe === USUAL_PIPE ? USUAL_STEPS : parsePipe(pipe);
   const renderers = renderersOf(context, steps, job);
-  const run = (given: Job): Rendered => runSteps(context, given, steps, renderers);
+  const run = (given: Job): Rendered =>
+    context.journal.rendering(() => runSteps(context, given, steps, renderers));
   // Keeping a result takes the pillar, which only Jinja compiles in any case. A render inside another is part of that one.
   const keeps = renderers[0] === jinja && renderers.every(isBuiltIn) && !context.journal.running;
   const render: Render = { path: job.file.path, chunk: job.chunk, job, pipe };

@@ -18,6 +18,7 @@ import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { hashKey, type Key } from '../../semantics/values/hash.js';
 import type { Value } from '../../semantics/values/object.js';
+import { PySet } from '../../semantics/values/set.js';
 import { itemsOf } from '../../semantics/values/types.js';
 import { firstEntry } from '../data/traverse.js';
 
@@ -45,7 +46,7 @@ export function isInternal(key: Value): boolean {
 }
 
 export function isHashable(value: Value): boolean {
-  return !Array.isArray(value) && !(value instanceof Dict);
+  return !Array.isArray(value) && !(value instanceof Dict) && !(value instanceof PySet);
 }
 
 export function statesOf(body: Value | undefined): string[] {

@@ -19,13 +19,13 @@ interface Lines {
   readonly written: readonly string[];
 }
 
-/** The branches on unknown values that a request has met so far. */
+/** The branches on unknown values that a render has met, or outside one the whole request. */
 export class UnknownBranches {
   private readonly places: Place[];
   private readonly lines = new Map<string, Lines>();
 
   constructor(private readonly journal: Journal) {
-    this.places = journal.warnings.flatMap(({ code, place }) => (code === 'unknown_branch' && place) || []);
+    this.places = journal.branchPlaces();
   }
 
   /** Makes each empty value that such a branch would fill unknown, and marks each dict that it would add to. */

@@ -10,6 +10,7 @@ import { loadQuickly } from '../../../yaml/quick.js';
 import { detached } from '../../files/reuse/detached.js';
 import { identityOf, spellPlace } from '../../files/reuse/identity.js';
 import type { SharedStore } from '../../files/reuse/store.js';
+import { spotOf } from '../journal.js';
 import { pastOf } from '../kept-warnings.js';
 import { givesOrigins, type RenderContext } from '../render-context.js';
 import type { Text } from '../renderer.js';
@@ -114,10 +115,9 @@ export function inPassages(context: RenderContext, path: string, source: Text): 
   // A traced load may warn, so it waits until we know that the passages will do.
   const plain = passages.map((passage) => plainData(store, text, passage));
   if (!plain.every((data) => data !== undefined) || !haveDistinctIds(plain)) return undefined;
-  const parts = context.trace
-    ? passages.map((passage) => tracedData(context, store, source, passage))
-    : plain;
-  return joinedPassages(parts);
+  if (!context.trace) return joinedPassages(plain);
+  const past = pastOf({ unknown: journal.unknown, branches: journal.branchPlaces().map(spotOf).join('') });
+  return joinedPassages(passages.map((passage) => tracedData(context, store, source, passage, past)));
 }
 
 export function joinedPassages(parts: readonly Dict[]): JoinedDict {
@@ -149,7 +149,14 @@ function haveDistinctIds(parts: readonly Dict[]): boolean {
   return new Set(ids).size === ids.length;
 }
 
-function tracedData(context: RenderContext, store: SharedStore, source: Text, passage: Passage): Dict {
+/** `past` spells out what the load learns from the journal. */
+function tracedData(
+  context: RenderContext,
+  store: SharedStore,
+  source: Text,
+  passage: Passage,
+  past: string,
+): Dict {
   const { start, end, key } = passage;
   const load = (): Dict => {
     const text = detached(source.text.slice(start, end));
@@ -159,7 +166,7 @@ function tracedData(context: RenderContext, store: SharedStore, source: Text, pa
   if (!key) return load();
   // It is never changed, so that the lazy copies of the first render and of later ones have one lender.
   const { rest } = reuse(context, store, {
-    key: `${context.situation}${key} ${pastOf(context.journal)}${writersOf(source.map, passage)}`,
+    key: `${context.situation}${key} ${past}${writersOf(source.map, passage)}`,
     roots: [],
     run: () => ({ values: [], rest: load() }),
     sizeOf: () => (end - start) * SIZE_PER_CHARACTER.traced,

@@ -1,0 +1,51 @@
+/** What one minion's render left or met must not reach another minion through the file cache. */
+import { expect, test } from 'vitest';
+import { SharedStore } from '../../src/salt/files/reuse/store.js';
+import { ask } from '../site.js';
+import { checked, siteOf } from './faulty-trees.js';
+
+const LENIENT = { on_unanswered: 'unknown' };
+
+function cachingSite(files, store = new SharedStore(8 * 1024 * 1024)) {
+  return siteOf({ 'top.sls': "base: {'*': [a]}", 'pillar/a.sls': '', 'pillar/b.sls': '', ...files }, store);
+}
+
+const valueFor = (request, site) => ask('states', { ...LENIENT, ...request }, site).data.a.test[0].v;
+
+test.each([
+  ['render', { path: 'a.sls' }],
+  ['top', {}],
+])("/%s gives no minion the warnings of another's pillar", (route, fields) => {
+  const site = cachingSite({
+    'a.sls': 'a: test.nop',
+    'pillar/b.sls': 'include: [{a: {defaults: {x: 1}}}, {c: {}}, {c: {defaults: {x: 2}}}]',
+    'pillar/c.sls': 'c: 1',
+  });
+  const codesOf = (id) => ask(route, { id, ...fields }, site).warnings.map(({ code }) => code);
+  expect(codesOf('web1')).toContain('ignored_defaults');
+  expect(codesOf('web2')).toEqual([]);
+});
+
+test.each([
+  ['web1', 'web2'],
+  ['web2', 'web1'],
+])("a macro's branch for one file makes nothing unknown in the next, for %s and %s", (...ids) => {
+  const calling = (id, given) => `{% from "m.j2" import m %}\n${id}:\n  test.nop:\n{{ m(${given}) }}`;
+  const site = cachingSite({
+    'top.sls': "base: {web1: [x], '*': [a]}",
+    'm.j2': '{% macro m(on) %}\n    - v:\n{% if on %}\n        k: 1\n{% endif %}\n{% endmacro %}',
+    'x.sls': calling('x', 'salt.cmd.run("x")'),
+    'a.sls': calling('a', 'false'),
+    'pillar/a.sls': 'a: {{ salt.cmd.run("y") }}',
+  });
+  expect(ids.map((id) => valueFor({ id }, site))).toEqual([null, null]);
+  expect(ask('states', { id: 'web1', ...LENIENT }, site).data.x.test[0].v).toBe('<computed>');
+});
+
+test("a set among a minion's own arguments is never taken for a state's name", () => {
+  const site = cachingSite({
+    'a.sls':
+      'a: {test.nop: [{v: !!set {x, y}}, {w: {{ grains.id }} }]}\nb: {test.nop: [{name: n}]}\nc: {test.nop: [{require_in: [{test: n}]}]}',
+  });
+  for (let n = 0; n < 6; n++) expect(checked({ id: `web${n}` }, site).data).toEqual([]);
+});
