@@ -269,3 +269,18 @@ test("a formula's maps can be tested with no top file, but its states cannot", a
     ['{state: a, absent: true}', 'there is no top file'],
   ]);
 });
+
+test('a template that branches on an unknown value is doubted on every platform, also where its state is kept', async () => {
+  const folder = tempFolder({
+    'states/top.sls': "base: {'*': [app]}",
+    'states/app.sls': '/etc/app:\n  file.managed: [{source: "salt://app.j2"}, {template: jinja}]\n',
+    'states/app.j2': "{% if salt['cmd.run']('x') %}one{% else %}two{% endif %}\n",
+    'tests/app_test.yaml': eachAlone('platforms: [debian-11, debian-12, ubuntu-22.04, ubuntu-24.04]', [
+      '{file: /etc/app, contains: two}',
+    ]),
+  });
+  const { data } = await (await open(folder)).test({});
+  expect(data.map(({ failures }) => failures[0]?.detail)).toEqual(
+    Array(4).fill(expect.stringContaining('may depend on a branch')),
+  );
+});

@@ -24,7 +24,7 @@ import type { Doubts } from './rules/doubts.js';
 import { applyRules, MINION_RULES, RULES_ACROSS_STATES } from './rules/index.js';
 import { type Deployed, type Rule, State } from './rules/run.js';
 
-type KeptFile = Pick<Deployed, 'template' | 'text' | 'fault'>;
+type KeptFile = Pick<Deployed, 'template' | 'text' | 'fault' | 'followsBranch'>;
 
 interface Verdict extends KeptRenders {
   readonly findings: readonly Finding[];
@@ -173,9 +173,10 @@ export class StateChecks {
       deployed.map(({ render }) => render),
       unknown,
     );
-    const files = deployed.map(({ template, text, fault }) => ({
+    const files = deployed.map(({ template, text, fault, followsBranch }) => ({
       template,
       text,
+      followsBranch,
       fault: fault && keptFault(fault),
     }));
     return { findings, faults: faults.map(keptFault), files, ...kept };
@@ -196,15 +197,17 @@ class KeptDeployed implements Deployed {
   readonly template: string | undefined;
   readonly text: string | undefined;
   readonly fault: Fault | undefined;
+  readonly followsBranch: boolean | undefined;
 
   constructor(
-    { template, text, fault }: KeptFile,
+    { template, text, fault, followsBranch }: KeptFile,
     private readonly files: KeptFiles,
     private readonly index: number,
   ) {
     this.template = template;
     this.text = text;
     this.fault = fault;
+    this.followsBranch = followsBranch;
   }
 
   get file(): ManagedFile {
