@@ -111,6 +111,8 @@ const step = fc.record({
       { pillar_override: { p: 9 } },
       { pillar_files: { 'x.sls': 'p: 8' } },
       { files: { 'c.sls': 'own: test.nop' } },
+      { files: { 'c.sls': 'other: test.nop' } },
+      { files: { 'top.sls': "base: {'*': [c]}" } },
     ),
     {},
   ),
@@ -165,6 +167,15 @@ function warmSite(states) {
   for (let n = 0; n < 8; n++) checked('states', { id: `web${n}` }, site);
   return site;
 }
+
+test('minions in a row that send the same files share what others do, and one that sends others does not', () => {
+  const site = warmSite({});
+  const usual = checked('states', { id: 'web8' }, site).lookups;
+  const send = (text) => checked('states', { id: 'web1', files: { 'c.sls': text } }, site);
+  for (let n = 0; n < 8; n++) send('own: test.nop');
+  expect(send('own: test.nop').lookups).toBe(usual);
+  expect(send('other: test.nop').text).toContain('"other"');
+});
 
 test('a new minion costs one lookup for its pillar, its top file, each stretch and each file of its own', () => {
   const site = warmSite({ 'c.sls': 'c: {test.nop: [{v: {{ grains.id }}}]}' });

@@ -13,9 +13,8 @@ import { Mask } from '../data/mask.js';
 import type { Lookout, Origins } from '../data/masking/origins.js';
 import { Secrets } from '../data/masking/secrets.js';
 import { Faults } from '../files/faults.js';
-import { withOverlay } from '../files/file-roots.js';
+import { withSentFiles } from '../files/file-roots.js';
 import type { ListedMinion } from '../files/inventory.js';
-import { readOverlay } from '../files/overlay.js';
 import type { Site } from '../files/site.js';
 import type { SlsName } from '../files/sls.js';
 import { withListed } from '../fleet/listed.js';
@@ -96,9 +95,7 @@ export class Session extends Scope {
         secrets,
       },
       opts,
-      request.files
-        ? withOverlay(fileRoots, request.saltenv ?? 'base', readOverlay(request.files))
-        : fileRoots,
+      request.files ? withSentFiles(fileRoots, request.saltenv ?? 'base', request.files) : fileRoots,
     );
     this.trace?.follow('opts', this.opts);
     this.trace?.follow('grains', grains);
