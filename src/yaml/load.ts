@@ -27,7 +27,7 @@ const UNPRINTABLE = /[^\t\n\r\x20-\x7e\x85\xa0-\ud7ff\ue000-\ufffd\u{10000}-\u{1
 export function loadYaml(text: string, options: LoadOptions = {}): Value {
   const { observer, stock, ordered = false } = options;
   const layout = observer && new Layout();
-  const quick = stock ? undefined : loadQuickly(text, ordered, undefined, layout);
+  const quick = loadQuickly(text, ordered, undefined, layout, stock);
   if (quick === undefined) return loadFully(text, options);
   if (observer) layout?.tell(observer);
   return quick;

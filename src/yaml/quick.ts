@@ -75,9 +75,10 @@ export function loadQuickly(
   ordered: boolean,
   listener?: Listener,
   layout?: Layout,
+  stock = false,
 ): Value | undefined {
   try {
-    return new QuickReader(text, ordered, listener, layout).document();
+    return new QuickReader(text, ordered, listener, layout, stock).document();
   } catch (error) {
     if (error instanceof Fault) return undefined;
     throw error;
@@ -90,9 +91,9 @@ function isCommon(text: string): boolean {
   return COMMON.test(text) && COMMON.lastIndex === text.length;
 }
 
-function plainValue(text: string): Value {
+function plainValue(text: string, stock: boolean): Value {
   const tag = resolveTag(text);
-  return tag === 'str' ? text : scalarValue(tag, text, 0);
+  return tag === 'str' ? text : scalarValue(tag, text, 0, stock);
 }
 
 /** Each method starts on a token, and leaves the reader on the token after what it read. */
@@ -114,6 +115,7 @@ class QuickReader {
     private readonly ordered: boolean,
     private readonly listener: Listener | undefined,
     private readonly layout: Layout | undefined,
+    private readonly stock: boolean,
   ) {
     this.units = codeUnits(text);
   }
@@ -296,7 +298,7 @@ class QuickReader {
     const end = mayGoOn ? plainEnd(text, firstEnd, indent, inFlow) : firstEnd;
     const raw = text.slice(at, end);
     if (end !== firstEnd) this.advance(end);
-    const value = plainValue(end === firstEnd ? raw : flowText(raw, SCALAR_STYLE.PLAIN));
+    const value = plainValue(end === firstEnd ? raw : flowText(raw, SCALAR_STYLE.PLAIN), this.stock);
     this.layout?.scalar(value, at, end, 'plain');
     return this.found(value, at, end);
   }

@@ -55,6 +55,18 @@ test('whatever the quick reader accepts, the full loader reads alike', () => {
   }
 });
 
+test("the same holds by PyYAML's own rules, in which 010 is octal and a date is refused", () => {
+  const outcome = (load, document) => {
+    try {
+      return repr(load(document, { stock: true }));
+    } catch (error) {
+      return error.message;
+    }
+  };
+  for (const document of [...DOCUMENTS, 'a: 010', '010: [09, 0_7]', 'a: 2020-01-02', '{a: 1, a: 2}'])
+    expect(outcome(loadYaml, document), document).toBe(outcome(loadFully, document));
+});
+
 test('it tells an observer of the same scalars and places', () => {
   const heard = (load, document) => {
     const [scalars, entries] = [[], []];
