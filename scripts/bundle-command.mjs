@@ -1,6 +1,6 @@
 // Part of the build: makes the commands start quickly. src/cli/launch.ts says how, and takes the place of main.js.
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative, resolve, sep } from 'node:path';
 import { build } from 'esbuild';
@@ -71,6 +71,8 @@ async function bundle(entry, name, leftOut = []) {
   });
   const code = outputFiles[0].text.replace(/^#!.*/, '');
   writeFileSync(join(CLI, `${name}.cjs`), `(function (requireNow, launcherUrl) {${PROLOGUE}${code}})`);
+  // That of an earlier build must not be added to.
+  writeFileSync(join(CLI, `${name}.bytecode`), '');
   return metafile;
 }
 
@@ -82,20 +84,36 @@ const INITIALIZE = JSON.stringify({
 });
 const SESSION = `Content-Length: ${INITIALIZE.length}\r\n\r\n${INITIALIZE}`;
 
-/** Under its own name, the launcher saves the bytecode. A check runs most of what any command needs. */
+const KITCHEN = {
+  provisioner: { formula: 'chrony', state_top: { base: { '*': ['chrony'] } } },
+  platforms: ['3006-25', '3007-14', '3008-0'].flatMap((salt) =>
+    ['debian-12', 'debian-11', 'ubuntu-2404', 'rockylinux-9'].map((system) => ({
+      name: `${system}-${salt}`,
+    })),
+  ),
+  suites: [{ name: 'default' }],
+};
+
+/** Under its own name, the launcher adds to the saved bytecode. These runs go through most of what any command needs. */
 function recordBytecode() {
-  const cache = mkdtempSync(join(tmpdir(), 'saltern-build-'));
+  const scratch = mkdtempSync(join(tmpdir(), 'saltern-build-'));
   try {
-    const options = { cwd: 'examples', env: { SALTERN_CACHE_DIR: cache }, stdio: 'pipe' };
-    // Both save that of the render process, and the later one counts.
-    for (const [command, input] of Object.entries({ lsp: SESSION, check: '' })) {
+    const formula = join(scratch, 'chrony-formula');
+    cpSync('examples/states/chrony', join(formula, 'chrony'), { recursive: true });
+    writeFileSync(join(formula, 'kitchen.yml'), JSON.stringify(KITCHEN, null, 1));
+    const runs = [
+      { command: 'lsp', cwd: 'examples', input: SESSION },
+      { command: 'check', cwd: 'examples' },
+      { command: 'test', cwd: formula },
+    ];
+    for (const { command, ...options } of runs) {
       const { status, stderr } = spawnSync(process.execPath, [join(CLI, 'launch.js'), command], {
         ...options,
-        input,
+        env: { SALTERN_CACHE_DIR: join(scratch, 'cache') },
       });
-      if (status !== 0) console.warn(`saltern ${command} of examples/ ended with ${status}:\n${stderr}`);
+      if (status !== 0) console.warn(`saltern ${command} in ${options.cwd} ended with ${status}:\n${stderr}`);
     }
   } finally {
-    rmSync(cache, { recursive: true, force: true });
+    rmSync(scratch, { recursive: true, force: true });
   }
 }

@@ -26,13 +26,13 @@ function readBytecode(file: URL, stamp: Buffer): Buffer | undefined {
   return stamp.equals(saved.subarray(0, stamp.length)) ? saved.subarray(stamp.length) : undefined;
 }
 
-/** With `record`, saves the bytecode of all that has run once the process ends. */
+/** With `record`, adds all that has run to the bytecode once the process ends. */
 function runBundle(name: string, record: boolean): void {
   const { Script }: typeof import('node:vm') = require('node:vm');
   const filename = require.resolve(`./${name}.cjs`);
   const bytecode = new URL(`./${name}.bytecode`, import.meta.url);
   const stamp = stampOfNode();
-  const cachedData = record ? undefined : readBytecode(bytecode, stamp);
+  const cachedData = readBytecode(bytecode, stamp);
   const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
   if (record) {
     // V8 takes bytecode only under the flags that it was saved with, and a process starts with none.
