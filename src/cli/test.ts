@@ -5,10 +5,8 @@ import { misuse, type Project } from '../project/project.js';
 import { htmlOf } from '../project/test/coverage/html.js';
 import { lcovOf } from '../project/test/coverage/lcov.js';
 import type { TestCoverage } from '../project/test/coverage/report.js';
-import { testFileSchema } from '../project/test/files/schema.js';
 import type { TestReport } from '../project/test/report.js';
 import { type TestQuestion, testProject } from '../project/test/test.js';
-import { watchTests } from '../project/test/watch.js';
 import { scopeOf } from '../project/view.js';
 import { counted, someOf } from '../service/wording.js';
 import { EXIT } from './exit.js';
@@ -47,7 +45,8 @@ function coverageFor({ coverage, lcov, html, minCoverage }: TestOptions): TestQu
   return coverage || lcov !== undefined || minCoverage !== undefined ? 'counts' : undefined;
 }
 
-export function printSchema(): number {
+export async function printSchema(): Promise<number> {
+  const { testFileSchema } = await import('../project/test/files/schema.js');
   stdout.data(testFileSchema());
   return EXIT.ok;
 }
@@ -56,6 +55,7 @@ export function printSchema(): number {
 async function watch(project: Project, question: TestQuestion, options: TestOptions): Promise<number> {
   const ending = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => ending.abort());
+  const { watchTests } = await import('../project/test/watch.js');
   let code: number = EXIT.ok;
   await watchTests({ ...project, signal: ending.signal }, question, (round) => {
     if ('fault' in round) {

@@ -95,7 +95,13 @@ function judgeAlone(stage: Stage, { expect }: Case, notes: Notes): TestFailure[]
 }
 
 function judgeStates(session: Session, { request }: Stage, cases: readonly Case[]): Ran[] {
-  const run = inspect(session, request.get('sls') as string[] | undefined, request.get('ignore'));
+  const takesStencil = cases.every(({ expect }) => expect.every((one) => kindOf(one).takesStencil));
+  const run = inspect(
+    session,
+    request.get('sls') as string[] | undefined,
+    request.get('ignore'),
+    takesStencil,
+  );
   return cases.map(({ at, expect }) => {
     const subject = new Subject(session, run);
     const ofStates = expect.filter((expectation) => !isAlone(expectation));

@@ -20,7 +20,7 @@ import type { Found, Search } from '../search.js';
 import type { CaseSource } from '../sources.js';
 import { TestDocument } from './document.js';
 import { findTestFiles } from './find.js';
-import { type Test, testsIn } from './parse.js';
+import type { Test } from './parse.js';
 import { pillarFrom } from './pillar-from.js';
 
 /** The fields that no request has. */
@@ -53,6 +53,8 @@ class Reader {
 
   async casesIn(found: Found): Promise<Case[]> {
     const { search, project } = this;
+    // Its schema brings in most of the Salt layer, which a formula with only a kitchen.yml can do without.
+    const { testsIn } = await import('./parse.js');
     const source = search.unsaved.get(found.path) ?? search.read(found);
     const [document, tests] = withLimits(project.config.limits, () => {
       const loaded = new TestDocument(search.shown(found.path), source);

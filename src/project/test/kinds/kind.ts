@@ -31,6 +31,8 @@ interface Definition<F> {
   readonly isInternal?: boolean;
   /** Whether it gets a session of its own, in which no state has been rendered. */
   readonly isAlone?: boolean;
+  /** Whether it reads neither `high` nor `requisites` of the run, which may then be a stencil's. */
+  readonly takesStencil?: boolean;
   /** For what the schema cannot say. */
   flaw?(input: F): Flaw | undefined;
   /** Empty if it holds. A Fault fails the expectation, and is shown masked. */

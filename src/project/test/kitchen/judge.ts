@@ -29,6 +29,7 @@ export const compiles = kind(
     name: 'compiles',
     description: 'Every SLS and template was rendered. Any error of the check fails the case by itself.',
     isInternal: true,
+    takesStencil: true,
     judge(subject, { downloaded, standsFor }) {
       const { coverage, findings } = subject.run;
       const branch = subject.takesUnseen ? undefined : subject.branch();
@@ -58,6 +59,7 @@ export const mapdata = kind(
     name: 'mapdata',
     description: 'The map that the `_mapdata` state dumps is that of a reference file.',
     isInternal: true,
+    takesStencil: true,
     judge(subject, { path, text: recorded, dropped, isChanged, isSpare }) {
       // The instance's own case reports them.
       for (const finding of subject.run.findings) subject.expected.add(finding);

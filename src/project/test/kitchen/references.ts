@@ -43,13 +43,14 @@ interface Control extends Pick<Reference, 'dropped' | 'isChanged'> {
 }
 
 export class References {
-  private readonly used = new Set<string>();
+  /** Those that `of` has given, by their paths. */
+  private readonly used = new Map<string, Reference>();
   private readonly controls = new Map<string, Control>();
 
   constructor(private readonly survey: Survey) {}
 
-  /** One for each of the suite's profiles that has such files. */
-  of(suite: string, verifier: Dict, platform: string): Reference[] {
+  /** Those of a suite's profiles that compare such files. */
+  profilesOf(suite: string, verifier: Dict): string[] {
     const { survey } = this;
     const named = listAt(verifier, 'inspec_tests').map((one) =>
       one instanceof Dict ? one.get('path') : one,
@@ -57,14 +58,25 @@ export class References {
     // kitchen-inspec always adds the folder that is named after the suite.
     const profiles = [`${PROFILES}/${suite}`, ...named.filter((path) => typeof path === 'string')];
     const only = listAt(verifier, 'controls').map((name) => str(name));
-    return [...new Set(profiles.map((path) => survey.relative(path)))].flatMap((profile) => {
-      if (!survey.isFolder(`${profile}/${FOLDER}`)) return [];
-      const { name, ...control } = this.controlOf(profile);
-      if (only.length > 0 && !only.some((one) => one === name || one.includes('mapdata'))) return [];
-      const path = `${profile}/${FOLDER}/${fingerOf(platform)}.yaml`;
-      this.used.add(path);
-      return { path, text: survey.bytes(path)?.toString(), ...control };
+    return [...new Set(profiles.map((path) => survey.relative(path)))].filter((profile) => {
+      if (!survey.isFolder(`${profile}/${FOLDER}`)) return false;
+      const { name } = this.controlOf(profile);
+      return only.length === 0 || only.some((one) => one === name || one.includes('mapdata'));
     });
+  }
+
+  /** The file that the control of `profile` chooses on `platform`. */
+  of(profile: string, platform: string): Reference {
+    const path = `${profile}/${FOLDER}/${fingerOf(platform)}.yaml`;
+    const { dropped, isChanged } = this.controlOf(profile);
+    const reference = this.used.get(path) ?? {
+      path,
+      text: this.survey.bytes(path)?.toString(),
+      dropped,
+      isChanged,
+    };
+    this.used.set(path, reference);
+    return reference;
   }
 
   /** The paths of the files that `of` has not given. */

@@ -38,6 +38,7 @@ interface Paths {
 export class Sandbox {
   /** The platforms of a suite mostly have the same settings. */
   private readonly made = new Map<string, Contents>();
+  private readonly keys = new Map<Provisioner, string>();
 
   constructor(
     private readonly survey: Survey,
@@ -47,7 +48,8 @@ export class Sandbox {
 
   /** Fails with CannotRun. */
   of(provisioner: Provisioner): Contents {
-    const key = str(provisioner.settings);
+    const key = this.keys.get(provisioner) ?? str(provisioner.settings);
+    this.keys.set(provisioner, key);
     const contents = this.made.get(key) ?? this.fill(provisioner);
     this.made.set(key, contents);
     return contents;

@@ -8,6 +8,7 @@
  */
 import { basename, dirname } from 'node:path';
 import { textsIn } from '../../../salt/data/texts.js';
+import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { fromPlain } from '../../../semantics/values/plain.js';
 import { pack } from '../../../service/pack.js';
@@ -26,7 +27,7 @@ import { Survey } from '../../discover/survey.js';
 import { exactPlatform } from '../../discover/systems.js';
 import { misuse, type Project, tell } from '../../project.js';
 import { Sources } from '../../sources.js';
-import type { Case, PillarTree } from '../case.js';
+import type { Case, Expectation, PillarTree } from '../case.js';
 import { isSitesPillar } from '../files/pillar-from.js';
 import type { TestSpan } from '../report.js';
 import type { Search } from '../search.js';
@@ -81,6 +82,12 @@ class NotedSurvey extends Survey {
   }
 }
 
+/** What the instances of a suite share, unless a platform has settings of its own. */
+interface Setup {
+  readonly provisioner: Provisioner;
+  readonly profiles: readonly string[];
+}
+
 interface Instance {
   readonly machine: Machine;
   readonly provisioner: Provisioner;
@@ -94,6 +101,9 @@ class Matrix {
   readonly notes = new Set<string>();
   private readonly references: References;
   private readonly master: number;
+  private readonly setups = new Map<string, Setup>();
+  /** A system's releases of Salt are all held to one file. */
+  private readonly expectations = new Map<Reference, Expectation>();
 
   constructor(
     private readonly kitchen: Kitchen,
@@ -178,21 +188,41 @@ class Matrix {
     const { kitchen } = this;
     if (kitchen.hasErbChoice || isFromErb([suite.name, platform.name]))
       throw new CannotRun(`it is chosen by ERB in ${kitchen.file}, which is never run`);
-    const provisioner = provisionerOf(kitchen, suite, platform);
+    const { provisioner, profiles } = this.setupOf(suite, platform);
     const driver = settingsOf('driver', kitchen, suite, platform);
     const machine = machineOf(platform.name, driver, provisioner, this.master);
     const { files, opts, pillarTree } = this.sandbox.of(provisioner);
     const fields = machine.fields.update(Dict.of({ files, opts }));
-    const verifier = settingsOf('verifier', kitchen, suite, platform);
-    const references = this.references.of(suite.name, verifier, machine.platform);
+    const references = profiles.map((profile) => this.references.of(profile, machine.platform));
     return { machine, provisioner, fields, pillarTree, references };
   }
 
-  private heldTo(one: Case, { path: given, ...reference }: Reference, isSpare: boolean): Case {
-    const path = this.shown(given);
-    if (reference.text === undefined) return skipped(one.name, one.variant, one.at, `there is no ${path}`);
-    const fields = pack(fromPlain({ ...reference, path, isSpare }));
-    return { ...one, expect: [{ kind: 'mapdata', at: { path, line: 1 }, fields }] };
+  private setupOf(suite: KitchenSuite, platform: KitchenPlatform): Setup {
+    const { kitchen, references } = this;
+    const key = str([kitchen.suites.indexOf(suite), platform.provisioner, platform.verifier]);
+    const setup = this.setups.get(key) ?? {
+      provisioner: provisionerOf(kitchen, suite, platform),
+      profiles: references.profilesOf(suite.name, settingsOf('verifier', kitchen, suite, platform)),
+    };
+    this.setups.set(key, setup);
+    return setup;
+  }
+
+  private heldTo(one: Case, reference: Reference, isSpare: boolean): Case {
+    if (reference.text === undefined)
+      return skipped(one.name, one.variant, one.at, `there is no ${this.shown(reference.path)}`);
+    const expectation = this.expectations.get(reference) ?? this.expectationOf(reference, isSpare);
+    this.expectations.set(reference, expectation);
+    return { ...one, expect: [expectation] };
+  }
+
+  private expectationOf(reference: Reference, isSpare: boolean): Expectation {
+    const path = this.shown(reference.path);
+    return {
+      kind: 'mapdata',
+      at: { path, line: 1 },
+      fields: pack(fromPlain({ ...reference, path, isSpare })),
+    };
   }
 
   private spanOf({ name }: KitchenSuite): TestSpan {
