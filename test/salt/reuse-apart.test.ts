@@ -1,8 +1,10 @@
 /** What one minion's render left or met must not reach another minion through the file cache. */
 import { expect, test } from 'vitest';
+import { compareMinion, planOf } from '../../src/project/preview/diff/tasks.js';
 import { SharedStore } from '../../src/salt/files/reuse/store.js';
+import { loadJson } from '../../src/semantics/json/index.js';
 import { ask } from '../site.js';
-import { checked, siteOf } from './faulty-trees.js';
+import { checked, managed, siteOf, TEMPLATE } from './faulty-trees.js';
 
 const LENIENT = { on_unanswered: 'unknown' };
 
@@ -49,3 +51,41 @@ test("a set among a minion's own arguments is never taken for a state's name", (
   });
   for (let n = 0; n < 6; n++) expect(checked({ id: `web${n}` }, site).data).toEqual([]);
 });
+
+test.each(['grains.get("zpool", 1)', '"zpool" in grains', 'grains.zpool is defined'])(
+  'a real minion that lacks a grain says nothing of a platform: %s',
+  (lookup) => {
+    const site = cachingSite({ 'a.sls': `a: {test.nop: [{v: "{{ ${lookup} }}"}]}` });
+    expect(valueFor({}, site)).not.toBe('<computed>');
+    expect(valueFor({ platform: 'debian-12' }, site)).toBe('<computed>');
+  },
+);
+
+test('a pillar that asks for a grain of one system is not taken from another', () => {
+  const site = cachingSite({
+    'a.sls': 'a: {test.nop: [{v: "{{ pillar.v }}"}]}',
+    'pillar/a.sls': 'v: {{ grains.get("motherboard", "none") }}',
+  });
+  expect(valueFor({ platform: 'debian-12' }, site)).toBe('none');
+  expect(valueFor({ platform: 'windows-2022' }, site)).toBe('<computed>');
+});
+
+test.each(['', '{% set all = grains | json %}'])(
+  "a preview's template that asks a platform for a grain goes on without it, after '%s'",
+  (head) => {
+    const store = new SharedStore(8 * 1024 * 1024);
+    const sites = ['old', 'new'].map((word) =>
+      cachingSite(
+        {
+          'a.sls': `a:\n${managed('/a', ...TEMPLATE)}`,
+          't.j2': `${head}${word} {{ grains.get("zpool") }}\n`,
+        },
+        store,
+      ),
+    );
+    const { question, minions } = planOf(
+      loadJson('{"from": {}, "to": {}, "minions": [{"platform": "debian-12"}]}'),
+    );
+    expect(JSON.stringify(compareMinion(question, minions[0], sites).entry)).toContain('+new <computed>');
+  },
+);

@@ -10,7 +10,7 @@ import { tell } from '../../semantics/values/watch.js';
 export class GrainsWithStandIns extends Dict {
   onRead: ((name: string) => void) | undefined = undefined;
   /** Told of each name that is looked for and not there. */
-  onMiss: ((name: Value) => void) | undefined = undefined;
+  asker: { askForGrain(name: Value): void } | undefined = undefined;
   readonly standIns = new Dict();
 
   /** Fills in what `own` lacks. */
@@ -27,13 +27,13 @@ export class GrainsWithStandIns extends Dict {
   override get(key: Value): Value | undefined {
     const value = super.get(key);
     if (value !== undefined && this.standIns.get(key) === value) this.onRead?.(key as string);
-    if (value === undefined) this.onMiss?.(key);
+    if (value === undefined) this.asker?.askForGrain(key);
     return value;
   }
 
   override has(key: Value): boolean {
     const isThere = super.has(key);
-    if (!isThere) this.onMiss?.(key);
+    if (!isThere) this.asker?.askForGrain(key);
     return isThere;
   }
 
@@ -42,6 +42,10 @@ export class GrainsWithStandIns extends Dict {
     const value = super.get(key);
     return value !== undefined && this.standIns.get(key) === value ? ['a stand-in', value] : value;
   }
+}
+
+export function askerOf(grains: Dict): object | undefined {
+  return grains instanceof GrainsWithStandIns ? grains.asker : undefined;
 }
 
 /** A grain's value, unless it is made up. */

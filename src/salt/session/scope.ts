@@ -28,6 +28,7 @@ import type { Elsewhere, Environments, Site, SourceFile, Tree } from '../files/s
 import { callFunction, saltObject } from '../functions/salt-object.js';
 import { functionName } from '../releases/names.js';
 import type { Release } from '../releases/release.js';
+import { askerOf } from '../releases/stand-ins.js';
 import { compileTemplate, runPipe } from '../renderers/pipe.js';
 import type { Chance } from './chance.js';
 
@@ -62,7 +63,7 @@ function answerOf<T>(question: Question<T>, scope: Scope, key: string): T {
   return unwatched(() => unnoted(() => question(scope, key)));
 }
 
-function situationOf({ mode, release, withAdditions, request, site }: Shared): string {
+function situationOf({ mode, release, withAdditions, request, site, grains }: Shared): string {
   const { saltenv, onUnanswered } = request;
   return JSON.stringify([
     mode,
@@ -71,6 +72,8 @@ function situationOf({ mode, release, withAdditions, request, site }: Shared): s
     saltenv,
     onUnanswered,
     site.mayReadPillar,
+    // Such grains fail a render where others only lack a name.
+    askerOf(grains) !== undefined,
   ]);
 }
 
@@ -166,7 +169,10 @@ export abstract class Scope implements RenderContext {
 
   inputs(): object[] {
     const { forFunctions: other } = this;
-    const own = [this, this.grains, this.pillar, this.opts, this.answers, saltObject(this)];
+    const own: object[] = [this, this.grains, this.pillar, this.opts, this.answers, saltObject(this)];
+    // The grains ask the session, whichever context reads them.
+    const asker = askerOf(this.grains);
+    if (asker) own.push(asker);
     return other === this ? own : [...own, other, other.pillar, other.opts];
   }
 

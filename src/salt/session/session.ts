@@ -101,8 +101,7 @@ export class Session extends Scope {
     this.trace?.follow('grains', grains);
     this.opts.set('grains', grains);
     // A plain render has no tracer to ask about a grain that is not there, so the grains ask.
-    const ask = (name: Value): unknown => journal.running && this.lacking('grains', name, true);
-    if (grains instanceof GrainsWithStandIns && this.takesUnknowns && !this.trace) grains.onMiss = ask;
+    if (grains instanceof GrainsWithStandIns && this.takesUnknowns && !this.trace) grains.asker = this;
     this.mask = new Mask(
       secrets,
       maskLevel,
@@ -114,6 +113,10 @@ export class Session extends Scope {
       const { pillar, pillarOverride } = readMinionRequest(withListed(readRequest(), site));
       return [pillar ?? null, pillarOverride ?? null];
     });
+  }
+
+  askForGrain(name: Value): void {
+    if (this.journal.running) this.lacking('grains', name, true);
   }
 
   get secrets(): Secrets {
