@@ -1,11 +1,12 @@
 import { say } from '../../base/message.js';
 import { isDictAttribute } from '../../semantics/operations/attributes.js';
 import { takesDirectly } from '../../semantics/values/builtin.js';
-import { noSuchBuiltin } from '../runtime/environment.js';
+import { type NameTest, noSuchBuiltin } from '../runtime/environment.js';
 import type { Site } from '../runtime/template.js';
 import { syntaxError } from '../syntax/literals.js';
 import type { BinaryOperator, Call, CompareOperator, Expr, Filter, Test } from '../syntax/nodes.js';
 import { isFolded } from './folding.js';
+import { hostNameIn, methodOf, testOfName } from './host-names.js';
 import { nameSite, siteOf, valueSite, wholeSite } from './sites.js';
 import { spelling } from './spelling.js';
 import type { Scope, Writer } from './writer.js';
@@ -18,6 +19,15 @@ const ARITHMETIC: Record<BinaryOperator, string> = {
   '//': 'floorDivide',
   '%': 'modulo',
   '**': 'power',
+};
+
+type NameTests = Partial<Record<'left' | 'right', NameTest>>;
+
+const NAME_TESTS: Partial<Record<CompareOperator, NameTests>> = {
+  '==': { left: 'equals', right: 'equals' },
+  '!=': { left: 'equals', right: 'equals' },
+  in: { left: 'in', right: 'contains' },
+  'not in': { left: 'in', right: 'contains' },
 };
 
 type Of<Kind extends Expr['kind']> = Extract<Expr, { kind: Kind }>;
@@ -80,7 +90,7 @@ export class Expressions {
       case 'Concat':
         return this.concat(node);
       case 'Compare':
-        return this.compare(node, this.value(node.expr), node.ops);
+        return this.compare(node);
       case 'Getattr':
         return this.lookup(
           node,
@@ -106,23 +116,53 @@ export class Expressions {
     if (node.kind === 'And' || node.kind === 'Or') {
       return `(${this.condition(node.left)}${node.kind === 'And' ? '&&' : '||'}${this.condition(node.right)})`;
     }
-    if (this.writer.traced) return `T.branch(${this.writer.site(wholeSite(node))},${this.value(node)})`;
-    return node.kind === 'Compare' ? this.value(node) : `truthy(${this.value(node)})`;
+    const { writer } = this;
+    const entry = hostNameIn(writer, this.scope, node);
+    const value = (): string => (entry ? `(e.peekName(${entry})??${this.value(node)})` : this.value(node));
+    if (writer.traced) return `T.branch(${writer.site(wholeSite(node))},${value()})`;
+    return node.kind === 'Compare' ? value() : `truthy(${value()})`;
   }
 
   /** `caller` is the macro that a `call` block hands over. */
   call(node: Call, caller?: string): string {
     const { writer } = this;
     const callee = node.node;
+    const [object, first] = callee.kind === 'Getattr' ? this.methodOperands(node, callee.node, caller) : [];
     const [kind, target] =
       callee.kind === 'Getattr'
-        ? ['callMethod', `${this.value(callee.node)},${writer.constant(callee.attr)}`]
+        ? ['callMethod', `${object},${writer.constant(callee.attr)}`]
         : ['call', this.unwatched(callee)];
-    const args = this.arguments(node, [], caller);
+    const args = first
+      ? this.arguments({ ...node, args: node.args.slice(1) }, [first])
+      : this.arguments(node, [], caller);
     const site = writer.site(node);
     if (!writer.traced) return `${kind}(e,${site},${target},${args})`;
     const named = kind === 'callMethod' ? `,${writer.constant(spelling(callee))},${writer.site(callee)}` : '';
     return `T.${kind}(${site},${target},${args}${named})`;
+  }
+
+  /** The code for a method's object, and for its first argument if the call may be a test of the host's name. */
+  private methodOperands(call: Call, object: Expr, caller: string | undefined): string[] {
+    const method = caller ? undefined : methodOf(call);
+    const { args } = call;
+    // With no default, a check looks for a slip in the key.
+    if (method === 'get' && args.length === 2) return this.operands(object, args[0], { right: 'in' });
+    if ((method === 'startswith' || method === 'endswith') && args.length === 1)
+      return this.operands(object, args[0], { left: method });
+    return [this.value(object)];
+  }
+
+  /** The code for two operands. `tests` says what is asked of each, if it is the host's name. */
+  private operands(left: Expr, right: Expr, tests: NameTests = {}): [string, string] {
+    const { writer, scope } = this;
+    const [a, b] = [this.value(left), this.value(right)];
+    const ofLeft = tests.left && hostNameIn(writer, scope, left);
+    if (tests.left && ofLeft)
+      return testOfName(writer, tests.left, { entry: ofLeft, name: a, operand: b, nameFirst: true });
+    const ofRight = tests.right && hostNameIn(writer, scope, right);
+    if (tests.right && ofRight)
+      return testOfName(writer, tests.right, { entry: ofRight, name: b, operand: a, nameFirst: false });
+    return [a, b];
   }
 
   private operation({ operator, left, right }: Of<'BinExpr'>): string {
@@ -169,12 +209,19 @@ export class Expressions {
     return this.writer.apply(node, parts.length === 2 ? 'joinTwo' : 'join', ...parts);
   }
 
-  private compare(node: Expr, left: string, [first, ...rest]: Of<'Compare'>['ops']): string {
+  private compare(node: Of<'Compare'>): string {
+    const { expr, ops } = node;
+    if (ops.length > 1) return this.chain(node, this.value(expr), ops);
+    const [{ op, expr: right }] = ops;
+    return this.comparison(node, op, ...this.operands(expr, right, NAME_TESTS[op]));
+  }
+
+  private chain(node: Expr, left: string, [first, ...rest]: Of<'Compare'>['ops']): string {
     const right = this.value(first.expr);
     if (rest.length === 0) return this.comparison(node, first.op, left, right);
     const middle = this.writer.temporary();
     const head = this.comparison(node, first.op, left, `${middle}=${right}`);
-    return this.shortCircuit(node, 'And', head, this.compare(node, middle, rest));
+    return this.shortCircuit(node, 'And', head, this.chain(node, middle, rest));
   }
 
   private comparison(node: Expr, op: CompareOperator, left: string, right: string): string {

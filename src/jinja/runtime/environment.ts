@@ -39,6 +39,9 @@ export interface Load {
   readonly variables: Variables;
 }
 
+/** What a template may ask of its host's name. With `contains`, the name has the operand in it. */
+export type NameTest = 'in' | 'equals' | 'contains' | 'startswith' | 'endswith';
+
 /** One render, as Jinja's SandboxedEnvironment runs it. A subclass finds the templates. */
 export abstract class Environment implements EvalContext {
   frame: Frame | undefined = undefined;
@@ -67,6 +70,16 @@ export abstract class Environment implements EvalContext {
   /** A value for a variable that is not set. */
   protected abstract fallback(name: string): Value | undefined;
   protected abstract onLoad(load: Load): void;
+
+  /** The host's name `holder[key]`, for code that only tests it. If this gives none, the code reads it as usual. */
+  peekName(_holder: Value | undefined, _key: string): string | undefined {
+    return undefined;
+  }
+
+  /** A name for which `test` gives what it would for `name`, which came from `peekName`. */
+  alikeName(_holder: Dict, _key: string, name: string, _test: NameTest, _operand: Value): string {
+    return name;
+  }
 
   /** Runs `work`, and gives a failure its place and its chain. */
   located<T>(work: () => T): T {

@@ -16,6 +16,8 @@ export interface Dialect {
   readonly tests: ReadonlyMap<string, Builtin<never>>;
   /** Whether the host has a further filter or test, which is looked up when it runs. */
   isAdded?(kind: 'filter' | 'test', name: string): boolean;
+  /** Whether `variable[key]` differs for each host: see compiler/host-names.ts. */
+  isHostName?(variable: string, key: string): boolean;
   /** What `{{ value }}` prints, if not `printable`. */
   readonly print?: (value: Value) => string;
 }

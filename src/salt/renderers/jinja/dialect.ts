@@ -15,6 +15,7 @@ import type { SaltEnvironment } from './environment.js';
 import { SALT_FILTERS, SALT_GLOBAL_FUNCTIONS, SALT_TESTS } from './filters/index.js';
 import { LOAD_FILTERS } from './filters/load.js';
 import { SERIALIZER_FILTERS } from './filters/serializers.js';
+import { isHostName } from './host-names.js';
 import { SALT_TAGS } from './tags.js';
 
 /** Jinja as `render_jinja_tmpl` sets it up. Where both have a name, Salt's wins. */
@@ -22,6 +23,7 @@ export const dialectOf = byRelease({
   tags: SALT_TAGS,
   filters: new Map(Object.entries({ ...FILTERS, ...SALT_FILTERS, ...SERIALIZER_FILTERS, ...LOAD_FILTERS })),
   tests: new Map(Object.entries({ ...TESTS, ...SALT_TESTS })),
+  isHostName,
 });
 
 export const GLOBALS: ReadonlyMap<string, Builtin<SaltEnvironment>> = new Map(

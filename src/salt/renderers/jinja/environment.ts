@@ -1,7 +1,7 @@
 import { Fault } from '../../../base/fault.js';
 import { fact, say } from '../../../base/message.js';
 import { Context, Variables } from '../../../jinja/runtime/context.js';
-import { Environment, type Load } from '../../../jinja/runtime/environment.js';
+import { Environment, type Load, type NameTest } from '../../../jinja/runtime/environment.js';
 import type { TemplateModule } from '../../../jinja/runtime/module.js';
 import type { Template } from '../../../jinja/runtime/template.js';
 import { FlowTracer } from '../../../jinja/tracing/flow.js';
@@ -14,13 +14,13 @@ import { Bound, type Builtin } from '../../../semantics/values/builtin.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { isComputed, Unknown } from '../../../semantics/values/types.js';
-import { unwatched } from '../../../semantics/values/watch.js';
+import { isWatched, unwatched } from '../../../semantics/values/watch.js';
 import { additionOf, warnOfAddition } from '../../context/additions.js';
 import { askForFile, findGap, gapIn } from '../../context/elsewhere.js';
 import { searchedBy } from '../../context/jobs.js';
 import type { SaltContext } from '../../context/minion.js';
 import { reachedBy } from '../../context/reached.js';
-import { notesArms, type RenderContext } from '../../context/render-context.js';
+import { givesOrigins, notesArms, type RenderContext } from '../../context/render-context.js';
 import type { Job } from '../../context/renderer.js';
 import { type FileWatcher, watches } from '../../context/watcher.js';
 import { textsIn } from '../../data/texts.js';
@@ -32,6 +32,7 @@ import { tplVariables } from '../../releases/path-variables.js';
 import { PATH_VARIABLE_NAMES } from '../../releases/variables.js';
 import { addedBuiltin } from './added.js';
 import { GLOBALS } from './dialect.js';
+import { alikeName, peekName } from './host-names.js';
 import { forImports, loadingFor } from './loading.js';
 import { type Loading, templateOf } from './programs.js';
 import { type Result, replaysOf } from './replays.js';
@@ -79,6 +80,19 @@ export class SaltEnvironment extends Environment implements SaltContext {
 
   random(): Random {
     return this.minion.random();
+  }
+
+  /** Only while the file cache listens. Masking, the index and the editor follow each value, and need the real one. */
+  override peekName(holder: Value | undefined, key: string): string | undefined {
+    const { mode, store, journal } = this.minion;
+    return store && isWatched() && !givesOrigins(mode) && !journal.watcher
+      ? peekName(holder, key)
+      : undefined;
+  }
+
+  override alikeName(holder: Dict, key: string, name: string, test: NameTest, operand: Value): string {
+    // Which options the real minion may have goes by their names.
+    return alikeName(holder, key, name, test, operand === this.minion.opts ? undefined : operand);
   }
 
   /** The job's own file, compiled. Fails with a `syntax` Fault. */

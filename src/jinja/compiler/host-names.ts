@@ -1,0 +1,49 @@
+/**
+ * A template often only tests its host's name, as in `grains.id in hosts`. The code for such a test lets the
+ * Environment put in another name that gives the same answer, so that a cache need not tell all hosts apart.
+ */
+import type { NameTest } from '../runtime/environment.js';
+import type { Call, Expr } from '../syntax/nodes.js';
+import type { Scope, Writer } from './writer.js';
+
+/** A read such as `grains['id']`, as the code for the two arguments `holder, key`. Nothing for any other expression. */
+export function hostNameIn(writer: Writer, scope: Scope, node: Expr): string | undefined {
+  const [holder, key] = entryIn(node) ?? [];
+  if (holder?.kind !== 'Name' || key === undefined || !writer.dialect.isHostName?.(holder.name, key))
+    return undefined;
+  return `${writer.variable(scope, holder.name, holder.at).id},${writer.constant(key)}`;
+}
+
+function entryIn(node: Expr): [holder: Expr, key: string | undefined] | undefined {
+  if (node.kind === 'Getattr') return [node.node, node.attr];
+  if (node.kind === 'Getitem') return [node.node, constantText(node.arg)];
+  if (node.kind !== 'Call' || node.node.kind !== 'Getattr' || methodOf(node) !== 'get') return undefined;
+  const isSimple = [1, 2].includes(node.args.length) && node.args.every(({ kind }) => kind === 'Const');
+  return isSimple ? [node.node.node, constantText(node.args[0])] : undefined;
+}
+
+function constantText(node: Expr): string | undefined {
+  return node.kind === 'Const' && typeof node.value === 'string' ? node.value : undefined;
+}
+
+/** The method that `call` calls, if all its arguments are plain positional ones. */
+export function methodOf({ node, kwargs, dynArgs, dynKwargs }: Call): string | undefined {
+  return node.kind === 'Getattr' && kwargs.length === 0 && !dynArgs && !dynKwargs ? node.attr : undefined;
+}
+
+/**
+ * The code for the host's name and for the operand of its `test`, in the order in which they are worked out.
+ * `entry` is from `hostNameIn`, and `name` is the usual code for that expression.
+ */
+export function testOfName(
+  writer: Writer,
+  test: NameTest,
+  { entry, name, operand, nameFirst }: { entry: string; name: string; operand: string; nameFirst: boolean },
+): [first: string, second: string] {
+  const [peeked, read, other] = [writer.temporary(), writer.temporary(), writer.temporary()];
+  const start = `${peeked}=e.peekName(${entry}),${read}=${peeked}??${name}`;
+  const end = `${peeked}===undefined?${read}:e.alikeName(${entry},${peeked},${writer.constant(test)},${other})`;
+  return nameFirst
+    ? [`(${start},${other}=${operand},${end})`, other]
+    : [`(${other}=${operand})`, `(${start},${end})`];
+}
