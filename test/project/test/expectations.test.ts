@@ -211,6 +211,21 @@ test('a map is in doubt once a value that is not known was to change it', async 
   ]);
 });
 
+test("a pillar's import counts as checked, also once an earlier test has rendered it", async () => {
+  const files = {
+    'salt/top.sls': "base: {'*': [a]}",
+    'salt/a.sls': 'a: test.nop',
+    'pillar/top.sls': "base: {'*': [p]}",
+    'pillar/p.sls': "{% import_yaml 'data.yaml' as data %}p: {{ data.k }}",
+    'pillar/data.yaml': 'k: 1',
+  };
+  const absent = '{finding: undefined, absent: true, in: data.yaml}';
+  const tests = ['web1', 'web2', 'web3', 'web4'].map((id) => ({ name: id, id, expect: ['ABSENT'] }));
+  const text = JSON.stringify({ tests }).replaceAll('"ABSENT"', absent);
+  const { data } = await (await open(tempFolder({ ...files, 'tests/a_test.yaml': text }))).test();
+  expect(data.map(({ failures }) => failures)).toEqual([[], [], [], []]);
+});
+
 test('a finding is absent only from what was checked', async () => {
   await judged(UNKNOWN, 'sls: value', [
     ['{finding: missing_source, absent: true, in: value.sls}', true],

@@ -89,7 +89,8 @@ function whyUnchecked(subject: Subject, glob = '*'): Mismatch[] {
     return [{ key: 'absent', detail: `${unseen.file} was not checked, since ${unseen.reason}` }];
   const read = [
     ...journal.renders.map(({ path }) => path),
-    ...journal.pillarLoads.map(({ file }) => file.path),
+    // A kept pillar tells of its imports only here.
+    ...journal.reached.map(({ file }) => file),
     ...journal.pillarFiles.keys(),
     ...(trace?.imported ?? []).map(({ file }) => file),
     ...subject.run.visits.flatMap(({ file }) => file?.path ?? []),
