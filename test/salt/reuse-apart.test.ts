@@ -1,6 +1,7 @@
 /** What one minion's render left or met must not reach another minion through the file cache. */
 import { expect, test } from 'vitest';
 import { compareMinion, planOf } from '../../src/project/preview/diff/tasks.js';
+import { upgradeOf, upgradePlanOf } from '../../src/project/preview/upgrade/tasks.js';
 import { SharedStore } from '../../src/salt/files/reuse/store.js';
 import { loadJson } from '../../src/semantics/json/index.js';
 import { ask } from '../site.js';
@@ -89,3 +90,20 @@ test.each(['', '{% set all = grains | json %}'])(
     expect(JSON.stringify(compareMinion(question, minions[0], sites).entry)).toContain('+new <computed>');
   },
 );
+
+test('an upgrade hides what a kept template made of a secret, for every minion', () => {
+  const site = cachingSite({
+    'a.sls': `a:\n${managed('/a', ...TEMPLATE)}\n{% if salt.cmd.run("x") %}\n    - context: {given: 1}\n{% endif %}\n`,
+    't.j2':
+      '{{ given }}\n{% if grains.saltversioninfo[0] >= 3008 %}{{ pillar.by[pillar.word | reverse] }}{% endif %}',
+    'pillar/a.sls': 'word: hunter22\nby: {}',
+  });
+  const ids = Array.from({ length: 8 }, (_, n) => ({ id: `web${n}` }));
+  const { question, minions } = upgradePlanOf(
+    loadJson(JSON.stringify({ from: 3006, to: 3008, minions: ids })),
+  );
+  for (const minion of minions) {
+    const details = upgradeOf(question, minion, site, []).effects.map(({ json }) => JSON.parse(json).detail);
+    expect(details).toEqual(["pillar.by[...] is undefined: the dict has no key '***'"]);
+  }
+});

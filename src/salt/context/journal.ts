@@ -132,6 +132,8 @@ export class Journal {
   private readonly warned = new Set<string>();
   /** The files that have branched on an unknown value. */
   private readonly branched = new Set<string>();
+  /** A caller may empty `warnings` before masking asks for a kept render's job, which rests on these. */
+  private readonly allBranches: Place[] = [];
   private loggedSize = 0;
   /** Where the present render's `repeatableWarnings` start. */
   private firstOfRender: number | undefined = undefined;
@@ -167,12 +169,10 @@ export class Journal {
    * The branches on unknown values that the present render has met, or outside a render all so far. That a macro
    * branched for an earlier file says nothing of what it wrote for this one.
    */
-  branchPlaces(): Place[] {
-    const first = this.firstOfRender;
+  branchPlaces(): readonly Place[] {
+    if (this.firstOfRender === undefined) return this.allBranches;
     const places = new Map<string, Place>();
-    for (const { code, place } of first === undefined
-      ? this.warnings
-      : this.repeatableWarnings.slice(first)) {
+    for (const { code, place } of this.repeatableWarnings.slice(this.firstOfRender)) {
       if (code === 'unknown_branch' && place) places.set(spotOf(place), place);
     }
     return [...places.values()];
@@ -192,7 +192,7 @@ export class Journal {
   /** Runs `work`, which is no part of the minion's run, with `unknown` values. Its warnings and arms are forgotten. */
   aside<T>(unknown: Unknown | undefined, work: () => T): T {
     const [outer, warnings, reached] = [this.unknown, this.warnings.length, this.reached.length];
-    const repeatable = this.repeatableWarnings.length;
+    const [repeatable, branches] = [this.repeatableWarnings.length, this.allBranches.length];
     this.unknown = unknown;
     try {
       return work();
@@ -200,6 +200,7 @@ export class Journal {
       this.unknown = outer;
       this.warnings.length = warnings;
       this.repeatableWarnings.length = repeatable;
+      this.allBranches.length = branches;
       this.reached.length = reached;
     }
   }
@@ -234,6 +235,7 @@ export class Journal {
     if (code === 'unknown_branch') {
       this.branched.add(fileOf(place));
       this.branches += spotOf(place);
+      if (place) this.allBranches.push(place);
     }
     this.warnings.push({ code, detail, place });
   }

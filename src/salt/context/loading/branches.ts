@@ -21,7 +21,7 @@ interface Lines {
 
 /** The branches on unknown values that a render has met, or outside one the whole request. */
 export class UnknownBranches {
-  private readonly places: Place[];
+  private readonly places: readonly Place[];
   private readonly lines = new Map<string, Lines>();
 
   constructor(private readonly journal: Journal) {
