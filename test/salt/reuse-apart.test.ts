@@ -107,3 +107,15 @@ test('an upgrade hides what a kept template made of a secret, for every minion',
     expect(details).toEqual(["pillar.by[...] is undefined: the dict has no key '***'"]);
   }
 });
+
+test('a template that changes its context is masked alike, whether its state is kept or not', () => {
+  const source = '{{ c.pop("k") }}\n{{ pillar.by[pillar.word | reverse] }}';
+  const site = cachingSite({
+    'a.sls': `a:\n${managed('/a', ...TEMPLATE, 'context: {c: {k: 1}}')}`,
+    't.j2': source,
+    'pillar/a.sls': 'word: hunter22\nby: {}',
+  });
+  const detail = "pillar.by[...] is undefined: the dict has no key '***'";
+  for (let n = 0; n < 8; n++) expect(checked({ id: `web${n}` }, site).data).toMatchObject([{ detail }]);
+  expect(ask('render', { source, context: { c: { k: 1 } } }, site)).toMatchObject({ detail });
+});

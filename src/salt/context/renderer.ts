@@ -32,8 +32,8 @@ export interface Render {
   /** That of the job's file. */
   readonly path: string;
   readonly chunk: Job['chunk'];
-  /** Where a render was kept, this is made only on demand. */
-  readonly job: Job;
+  /** As it was before the render. Where that was kept, it is made only on demand. */
+  job: Job;
   readonly pipe: string;
   output?: string;
 }

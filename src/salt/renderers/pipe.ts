@@ -6,8 +6,10 @@ import { SourceMap } from '../../jinja/runtime/source-map.js';
 import { contains } from '../../semantics/operations/iterate.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
+import { deepCopy } from '../../semantics/values/copy.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
+import { unwatched } from '../../semantics/values/watch.js';
 import { refuseTaken } from '../context/keywords.js';
 import type { RenderContext } from '../context/render-context.js';
 import { Data, type Job, type Render, type Rendered, type Renderer, type Text } from '../context/renderer.js';
@@ -81,15 +83,25 @@ export function shebangOf(source: string): string | undefined {
 export function runPipe(context: RenderContext, job: Job, pipe: string): Rendered {
   const steps = pipe === USUAL_PIPE ? USUAL_STEPS : parsePipe(pipe);
   const renderers = renderersOf(context, steps, job);
-  const run = (given: Job): Rendered =>
-    context.journal.rendering(() => runSteps(context, given, steps, renderers));
   // Keeping a result takes the pillar, which only Jinja compiles in any case. A render inside another is part of that one.
   const keeps = renderers[0] === jinja && renderers.every(isBuiltIn) && !context.journal.running;
   const render: Render = { path: job.file.path, chunk: job.chunk, job, pipe };
-  if (!job.secret && !context.journal.running) context.journal.renders.push(render);
+  const isListed = !job.secret && !context.journal.running;
+  if (isListed) context.journal.renders.push(render);
+  const run = (given: Job): Rendered => {
+    if (isListed && context.trace) render.job = asGiven(job);
+    return context.journal.rendering(() => runSteps(context, given, steps, renderers));
+  };
   const rendered = keeps && context.store ? reusedRender(context, context.store, job, pipe, run) : run(job);
   render.output = rendered.text;
   return rendered;
+}
+
+/** A template may change what its state or the request gave it, and masking must repeat it from the same start. */
+function asGiven(job: Job): Job {
+  if (!job.chunk && !job.context) return job;
+  const [variables, context] = unwatched(() => deepCopy([job.variables, job.context ?? null]));
+  return { ...job, variables: variables as Dict, context: context ?? undefined };
 }
 
 function isBuiltIn(renderer: Renderer): boolean {
