@@ -1,6 +1,8 @@
 /** What a check missed, and whether the repository shows that it lives elsewhere. Without such a sign, the user decides. */
 import { posix } from 'node:path';
+import { groupBy } from '../../base/groups.js';
 import { Checkout } from '../../config/checkout.js';
+import { remembered } from '../../salt/files/remembered.js';
 import { slsNameOf } from '../../salt/files/sls.js';
 import { moduleOf } from '../check/causes/causes.js';
 import { filesThatSet, pillarKeyOf, setsKey } from '../check/causes/data.js';
@@ -26,6 +28,12 @@ export interface Absence {
 }
 
 type Entry = Omit<Absence, 'errors'>;
+
+/** A `file` such as `data.example.yaml`, in the place of the `path` `data.yaml`. */
+interface Sample {
+  readonly path: string;
+  readonly file: string;
+}
 
 /** So many different functions of one module, or failed lookups in the pillar, are no slip. */
 const MANY = 3;
@@ -59,16 +67,27 @@ export function findAbsences(
 
 class Judge {
   private readonly absentFolder: (missing: Missing) => string | undefined;
-  private readonly setters = new Map<string, string[]>();
+  private readonly samples: Record<'states' | 'pillar', readonly Sample[]>;
+  private readonly pythonFiles: readonly string[];
+  /** By its name, a finding for each function of a module that no release of Salt has. */
+  private readonly ownCalls: ReadonlyMap<string | undefined, readonly FleetFinding[]>;
+  private readonly failedLookups: number;
+  private readonly configured = new Map<string, string | undefined>();
   private signs?: Signs;
 
   constructor(
     private readonly sources: Sources,
     private readonly survey: Survey,
-    private readonly findings: readonly FleetFinding[],
+    findings: readonly FleetFinding[],
     private readonly absentRoots: Layout['absentRoots'],
   ) {
     this.absentFolder = absentFolders(sources);
+    const paths = sources.pathsOf(false);
+    this.samples = { states: samplesAmong(paths), pillar: samplesAmong(sources.pathsOf(true)) };
+    this.pythonFiles = paths.filter((path) => path.startsWith('_') && path.endsWith('.py'));
+    const calls = findings.filter(({ module, suggestions }) => module === undefined && !suggestions);
+    this.ownCalls = groupBy(new Map(calls.map((call) => [call.callee, call])).values(), moduleOf);
+    this.failedLookups = findings.filter((finding) => pillarKeyOf(finding) !== undefined).length;
   }
 
   entriesFor(finding: FleetFinding): Entry[] {
@@ -82,10 +101,7 @@ class Judge {
     const module = moduleOf(finding);
     if (!finding.callee || module === undefined) return [];
     const { modules, collection } = this.signsOfFormulas();
-    const isHere = this.sources
-      .pathsOf(false)
-      .some((path) => path.startsWith('_') && path.endsWith(`/${module}.py`));
-    if (isHere) return [];
+    if (this.pythonFiles.some((path) => path.endsWith(`/${module}.py`))) return [];
     // What another release of Salt has is gone from this one, whatever the master serves.
     const evidence =
       modules.get(module) ??
@@ -93,21 +109,21 @@ class Judge {
     return [{ setting: 'modules', value: finding.callee, evidence }];
   }
 
+  readonly forPillar = remembered((key) => this.entriesForKey(key));
+
   /** With no top file of the pillar, a key that it lacks shows that the real pillar may be elsewhere. */
-  forPillar(key: string): Entry[] {
+  private entriesForKey(key: string): Entry[] {
     const paths = this.sources.pathsOf(true);
     if (paths.includes('top.sls') || this.sources.snapshot.extPillar.length > 0) return [];
     const entry = { setting: 'private_pillar', value: 'top' } as const;
     if (paths.some((path) => path.endsWith('.sls')))
       return [{ ...entry, evidence: 'the pillar has files, and no top file that gives them out' }];
-    const [setter] = this.setters.get(key) ?? filesThatSet(this.survey, key);
-    this.setters.set(key, setter ? [setter] : []);
+    const [setter] = filesThatSet(this.survey, key);
     if (setter)
       return [
         { ...entry, evidence: `the states need a pillar, and only samples such as ${setter} are here` },
       ];
-    const lookups = this.findings.filter((finding) => pillarKeyOf(finding) !== undefined);
-    const isDeployed = lookups.length >= MANY && this.sources.pathsOf(false).includes('top.sls');
+    const isDeployed = this.failedLookups >= MANY && this.sources.pathsOf(false).includes('top.sls');
     return [
       {
         ...entry,
@@ -118,15 +134,19 @@ class Judge {
 
   /** A site's or a vendor's own module, which no release of Salt has. */
   private ofOwnModule(module: string): string | undefined {
-    const calls = this.findings.filter((one) => moduleOf(one) === module && one.module === undefined);
-    const { size } = new Set(calls.flatMap(({ callee, suggestions }) => (suggestions ? [] : callee)));
+    const size = this.ownCalls.get(module)?.length ?? 0;
     return size >= MANY
       ? `the tree calls ${size} functions of ${module}, a module that Salt lacks`
       : undefined;
   }
 
-  /** A formula takes its settings from the key with its name. */
   private ofConfigured(folder: string): string | undefined {
+    if (!this.configured.has(folder)) this.configured.set(folder, this.unreadSettings(folder));
+    return this.configured.get(folder);
+  }
+
+  /** A formula takes its settings from the key with its name. */
+  private unreadSettings(folder: string): string | undefined {
     const { sources } = this;
     const setter = sources.pathsOf(true).find((path) => setsKey(sources.textOf(path, true), folder));
     if (!setter) return undefined;
@@ -151,19 +171,21 @@ class Judge {
     return entryOf(missing, folder, named.get(folder) ?? ofFormula ?? this.ofOwnModule(folder) ?? ofRoot);
   }
 
-  /** Such as `data.example.yaml` in the place of `data.yaml`. */
-  private sampleOf({ inPillar, paths }: Missing): { path: string; file: string } | undefined {
-    for (const file of this.sources.pathsOf(inPillar)) {
-      const path = posix.join(posix.dirname(file), posix.basename(file).replace(SAMPLE, ''));
-      if (path !== file && paths.includes(path)) return { path, file };
-    }
-    return undefined;
+  private sampleOf({ inPillar, paths }: Missing): Sample | undefined {
+    return this.samples[inPillar ? 'pillar' : 'states'].find(({ path }) => paths.includes(path));
   }
 
   private signsOfFormulas(): Signs {
     this.signs ??= readSigns(this.survey);
     return this.signs;
   }
+}
+
+function samplesAmong(files: readonly string[]): Sample[] {
+  return files.flatMap((file) => {
+    const path = posix.join(posix.dirname(file), posix.basename(file).replace(SAMPLE, ''));
+    return path === file ? [] : { path, file };
+  });
 }
 
 function entryOf({ inPillar }: Missing, path: string, evidence?: string): Entry {

@@ -3,16 +3,15 @@ import { textOrNothing } from '../../../salt/files/faults.js';
 import { findSls } from '../../../salt/files/sls.js';
 import { ID_MATCHERS, OF_SYSTEM } from '../../discover/samples.js';
 import { alternativesOf, type Term } from '../../discover/targets.js';
-import { matchedBy, readTops, type TopEntry } from '../../discover/top-entries.js';
+import type { TopEntry } from '../../discover/top-entries.js';
 import { pillarKeyOf, setsKey } from '../causes/data.js';
 import type { Guess, Trial } from './trial.js';
 
 export const pillarOfAnother: Guess = (finding, trial) => {
   const key = finding.suggestions ? undefined : pillarKeyOf(finding)?.split(':')[0];
   if (key === undefined || trial.pillar.has(key)) return undefined;
-  const { workspace, unasked, ownGrains } = trial;
-  const { entries } = readTops(workspace, unasked);
-  const met = matchedBy(workspace, unasked, entries, false);
+  const { ownGrains } = trial;
+  const { entries, met } = trial.targets;
   const hasOwnId = met.some((entry) => waysToMeet(entry).flat().some(namesId));
   // A minion that was made for `web*` is no `db*`, and one that was made for a role has no other.
   const isOpen = (term: Term): boolean => {

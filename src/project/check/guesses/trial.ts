@@ -3,6 +3,7 @@ import { type ReadFile, readUnlinked } from '../../../salt/analysis/reading/inde
 import { MASKED } from '../../../salt/data/masking/marks.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { hasTopFile } from '../../discover/entry-points.js';
+import { matchedBy, readTops, type TopEntry } from '../../discover/top-entries.js';
 import type { Workspace } from '../../workspace.js';
 import type { Minion } from '../plan.js';
 import type { Finding, Warning } from '../report.js';
@@ -16,10 +17,17 @@ export interface Run {
   again(request: Dict): readonly Finding[];
 }
 
+/** The top files' entries, and those that the minion meets. */
+interface Targets {
+  readonly entries: readonly TopEntry[];
+  readonly met: readonly TopEntry[];
+}
+
 export class Trial {
   private plain?: readonly Finding[];
   private rendered?: Dict;
   private hasTop?: boolean;
+  private matched?: Targets;
 
   constructor(
     readonly workspace: Workspace,
@@ -58,6 +66,15 @@ export class Trial {
   get hasTopFile(): boolean {
     this.hasTop ??= hasTopFile(this.workspace, this.unasked);
     return this.hasTop;
+  }
+
+  get targets(): Targets {
+    if (!this.matched) {
+      const { workspace, unasked } = this;
+      const { entries } = readTops(workspace, unasked);
+      this.matched = { entries, met: matchedBy(workspace, unasked, entries, false) };
+    }
+    return this.matched;
   }
 
   /** The finding's file by itself, with no link to another. */
