@@ -76,7 +76,8 @@ export class Writer {
   /** The code for the functions that print an expression's value. */
   get printers(): { plain: string; escaping: string } {
     if (!this.dialect.print) return { plain: 'printable', escaping: 'escaped' };
-    const plain = this.constant(this.dialect.print);
+    // Dialects that differ only in how they print can then share a program.
+    const plain = 'e.dialect.print';
     return { plain, escaping: `(x=>escaped(x,${plain}))` };
   }
 

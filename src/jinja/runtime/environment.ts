@@ -50,7 +50,7 @@ export abstract class Environment implements EvalContext {
   protected readonly templates = new Map<string, Template>();
 
   constructor(
-    private readonly dialect: Dialect,
+    readonly dialect: Dialect,
     protected readonly strict: boolean,
     readonly newlineSequence: string,
   ) {}

@@ -68,6 +68,8 @@ export interface RenderContext extends Minion {
   readonly store: SharedStore | undefined;
   /** All that a result depends on and that is not read through `inputs`, as the start of a cache key. */
   readonly situation: string;
+  /** The same without the release, for `reuseInAnyRelease`. */
+  readonly setting: string;
 
   /** The objects through which a template reads this context. Each tells a watching cache of every read. */
   inputs(): object[];

@@ -27,6 +27,7 @@ import { Frozen } from '../files/reuse/frozen.js';
 import { unseenAmong } from '../files/reuse/inputs.js';
 import { Recording } from '../files/reuse/recording.js';
 import type { SharedStore, Store } from '../files/reuse/store.js';
+import { inputsOf } from '../releases/watched.js';
 import { JournalMark, type KeptWarnings } from './kept-warnings.js';
 import { distinct, type Lookup } from './lookups.js';
 import type { Reached } from './reached.js';
@@ -100,6 +101,16 @@ export function reuse<Rest>(context: RenderContext, store: Store, work: Reusable
   // So the limit on steps holds alike, whatever was kept.
   spend(kept.steps - (stepsSpent() - spent));
   return { values, rest: kept.rest };
+}
+
+/** `reuse` for a `key` without the `situation`. The result serves each release that agrees on all that the work read of its own. */
+export function reuseInAnyRelease<Rest>(
+  context: RenderContext,
+  store: Store,
+  work: Reusable<Rest>,
+): Outcome<Rest> {
+  const roots = [...work.roots, ...inputsOf(context.release)];
+  return reuse(context, store, { ...work, key: context.setting + work.key, roots });
 }
 
 /**

@@ -9,7 +9,7 @@ import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import type { Unknown, Unseen } from '../../semantics/values/types.js';
 import { traverse } from '../data/traverse.js';
-import { functionName } from '../releases/names.js';
+import { ships } from '../releases/watched.js';
 import { noteImport, noteLookup } from './lookups.js';
 import type { Store } from './minion.js';
 import { givesOrigins, type RenderContext } from './render-context.js';
@@ -113,7 +113,7 @@ export class Trace implements TraceListener {
 
   unknownBranch({ fun }: Unknown): void {
     // What is no function's name is our own description.
-    const cause = fun.includes('.') ? functionName(this.context.release.tables, fun) : term(fun);
+    const cause = !fun.includes('.') || ships(this.context.release, fun) ? term(fun) : fun;
     this.context.warn('unknown_branch', say`this depends on ${cause}, and was taken as false or empty`);
   }
 

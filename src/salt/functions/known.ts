@@ -9,6 +9,7 @@ import type { PythonFile } from '../files/python-source.js';
 import { functionName } from '../releases/names.js';
 import { parseSignature, type Signature } from '../releases/signature.js';
 import { inOtherReleases, type ModuleKind, splitName, type Tables } from '../releases/tables.js';
+import { ships } from '../releases/watched.js';
 
 /** Why a function does not exist, as the end of a sentence that starts with its name, and what may have been meant. */
 export interface Absence {
@@ -17,13 +18,13 @@ export interface Absence {
 }
 
 export class KnownModules {
-  readonly tables: Tables;
-
   constructor(
     private readonly context: RenderContext,
     private readonly kind: ModuleKind,
-  ) {
-    this.tables = context.release.tables;
+  ) {}
+
+  get tables(): Tables {
+    return this.context.release.tables;
   }
 
   private get declared(): string[] {
@@ -32,7 +33,9 @@ export class KnownModules {
 
   /** Whether `module.function` exists. */
   has(name: string): boolean {
-    return this.tables.has(this.kind, name) || this.isReplaced(name) || this.isElsewhere(splitName(name)[0]);
+    const isShipped =
+      this.kind === 'modules' ? ships(this.context.release, name) : this.tables.has(this.kind, name);
+    return isShipped || this.isReplaced(name) || this.isElsewhere(splitName(name)[0]);
   }
 
   /** Whether a module that we do not know may be in a file that lives elsewhere, and is no slip of a known one. */

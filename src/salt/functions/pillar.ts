@@ -118,9 +118,9 @@ function masked(value: Value): Value {
 }
 
 /** `salt.utils.secret.expose`, for a pillar that came from a master. A template's own default stays itself. */
-function exposed({ opts }: Minion, value: Value, args: readonly Value[]): Value {
+function exposed({ opts, release }: Minion, value: Value, args: readonly Value[]): Value {
   const isContainer = value instanceof Dict || Array.isArray(value);
-  return isContainer && !args.includes(value) && opts.get('file_client') !== 'local'
+  return isContainer && !args.includes(value) && opts.get('file_client') !== 'local' && release.masksPillar
     ? deepCopy(value)
     : value;
 }
@@ -130,14 +130,11 @@ function withUnmask(name: string, target: Builtin<RenderContext>, masks = true):
   const position = target.names.length + (target.varargs ? 1 : 0);
   const run = (minion: RenderContext, ...args: Value[]): Value => {
     const unmask: Value | undefined = args[position];
-    if (!minion.release.masksPillar) {
-      if (unmask === undefined) return target.run(minion, ...args);
+    if (unmask !== undefined && !minion.release.masksPillar)
       throw typeError(say`${term(name)}() has no argument 'unmask' in Salt ${term(minion.release.name)}`);
-    }
     const value = target.run(minion, ...args);
-    return masks && !truthy(unmask ?? (name === 'raw' || !minion.journal.masksPillar))
-      ? masked(value)
-      : exposed(minion, value, args);
+    const isMasked = masks && !truthy(unmask ?? (name === 'raw' || !minion.journal.masksPillar));
+    return isMasked && minion.release.masksPillar ? masked(value) : exposed(minion, value, args);
   };
   return builtin(`${target.signature}, unmask?`, run, target.traits);
 }

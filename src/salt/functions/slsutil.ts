@@ -29,6 +29,7 @@ import { merge, update } from '../data/merge.js';
 import { deserialize, serialize } from '../data/serializers.js';
 import { joinPath } from '../data/text.js';
 import type { Tree } from '../files/site.js';
+import { SERIALIZERS_OF_SOME } from '../releases/release.js';
 import { foldersOf, treeOf } from './cp.js';
 
 // Salt's own wording, which is part of the function's result.
@@ -40,7 +41,7 @@ const MERGE_OPTIONS = 'strategy?, renderer?, merge_lists?';
 
 function serializerIn({ release }: Minion, given: Value): string {
   const name = requireText(given, say`the serializer`);
-  if (!release.lacksSerializers.includes(name)) return name;
+  if (!SERIALIZERS_OF_SOME.has(name) || !release.lacksSerializers.includes(name)) return name;
   throw pyError('CommandExecutionError', say`Salt ${term(release.name)} has no serializer '${name}'`);
 }
 

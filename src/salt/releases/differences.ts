@@ -53,7 +53,7 @@ const OF_RELEASE: Record<Exclude<keyof Release, 'name' | 'grains' | 'jinja'>, Wo
   defaultMasterOpts: () => 'has other default options on the master',
 };
 
-const OF_JINJA: Record<Exclude<keyof JinjaRules, 'key'>, Wording> = {
+const OF_JINJA: Record<keyof JinjaRules, Wording> = {
   yamlTextWidth: ({ jinja: { yamlTextWidth: width } }) =>
     `prints a dict's text that holds a line break or a tab ${width === undefined ? "in Python's quotes, which YAML reads as a backslash and a letter" : `in YAML's double quotes, ${width < 0 ? 'on one line' : `folded at ${width} columns`}`}`,
   givesWholeMatch: ({ jinja }) =>
@@ -83,7 +83,7 @@ export function differencesBetween(from: Release, to: Release): readonly Differe
       ...differing(OF_RELEASE, from, to).map(([change, say]) => ({ say, release: { ...from, ...change } })),
       ...differing(OF_JINJA, from.jinja, to.jinja).map(([change, say]) => ({
         say,
-        release: { ...from, jinja: { ...from.jinja, ...change, key: `${pair}${Object.keys(change)}` } },
+        release: { ...from, jinja: { ...from.jinja, ...change } },
       })),
     ].map(({ say, release }) => ({ release, cause: `Salt ${to.name} ${say(to)}` }));
   known.set(pair, differences);

@@ -14,10 +14,8 @@ import { defaultMasterOpts } from './master-opts.js';
 import { pathsOf3000, pathsOf3004, pathsOf3008, pathsSince3005, type SlsPaths } from './path-variables.js';
 import { TABLES, type Tables } from './tables.js';
 
-/** What Salt adds to Jinja. Releases that share this record share their compiled templates. */
+/** What Salt adds to Jinja. All releases share their compiled templates, so no rule may be read while compiling. */
 export interface JinjaRules {
-  /** Tells this record's compiled templates from those of the others. */
-  readonly key: string;
   /** The filters of other releases that this one does not have. */
   readonly lacksFilters: readonly string[];
   /** If set, a printed dict quotes a text with a line break or a tab as YAML does, and folds it at this width. */
@@ -104,7 +102,6 @@ export const SALT_3007: Release = {
   slsPaths: pathsSince3005,
   notesIncludes: true,
   jinja: {
-    key: '',
     lacksFilters: FILTERS_OF_3008,
     passesUndefined: false,
     givesWholeMatch: false,
@@ -139,7 +136,6 @@ export const SALT_3006: Release = {
   tables: TABLES[3006],
   notesIncludes: false,
   jinja: {
-    key: '3006',
     lacksFilters: ['to_entries', 'from_entries', ...FILTERS_OF_3008],
     yamlTextWidth: -1,
     passesUndefined: true,
@@ -164,7 +160,6 @@ export const SALT_3008: Release = {
   tables: TABLES[3008],
   slsPaths: pathsOf3008,
   jinja: {
-    key: '3008',
     lacksFilters: [],
     yamlTextWidth: 80,
     passesUndefined: true,
@@ -191,6 +186,14 @@ export const SALT_3008: Release = {
 
 /** The releases that we reproduce in everything, by their major versions. */
 export const EXACT_RELEASES = { 3006: SALT_3006, 3007: SALT_3007, 3008: SALT_3008 } as const;
+
+function lackedBySome(lacksOf: (release: Release) => readonly string[]): ReadonlySet<string> {
+  return new Set(Object.values(EXACT_RELEASES).flatMap(lacksOf));
+}
+
+/** What not every release has. A render that asks its release only about these can serve the others too. */
+export const FILTERS_OF_SOME = lackedBySome(({ jinja }) => jinja.lacksFilters);
+export const SERIALIZERS_OF_SOME = lackedBySome(({ lacksSerializers }) => lacksSerializers);
 
 /** Of these two we reproduce only the path variables. In all else they are 3007. */
 export const SALT_3004: Release = { ...SALT_3007, slsPaths: pathsOf3004 };

@@ -5,7 +5,7 @@ import { spoilWatchers } from '../../semantics/values/watch.js';
 import { joinedPassages } from '../context/loading/passages.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { Job, Rendered } from '../context/renderer.js';
-import { type Outcome, reuse } from '../context/reuse.js';
+import { type Outcome, reuseInAnyRelease } from '../context/reuse.js';
 import { copyOfFault } from '../files/faults.js';
 import type { SharedStore } from '../files/reuse/store.js';
 import { WatchedTree } from '../files/watched-tree.js';
@@ -44,7 +44,7 @@ export function reusedRender(
   const { file, saltenv, secret, variables, keywords, context: given } = job;
   const tree = new WatchedTree(job.tree);
   const kind = `${+secret}${+!!keywords}${+!!given}`;
-  const key = `${context.situation}${kind}${file.hash}\0${file.path}\0${saltenv}\0${how}`;
+  const key = `${kind}${file.hash}\0${file.path}\0${saltenv}\0${how}`;
   const run = (): Outcome<Ending> => {
     const { lookups } = context.journal;
     const first = lookups.length;
@@ -54,7 +54,7 @@ export function reusedRender(
     if (job.chunk && lookups.slice(first).some(({ origins }) => origins.length > 0)) spoilWatchers();
     return outcome;
   };
-  const { values, rest } = reuse<Ending>(context, store, {
+  const { values, rest } = reuseInAnyRelease<Ending>(context, store, {
     key,
     roots: [tree, variables, keywords ?? variables, given ?? variables],
     run,

@@ -26,9 +26,9 @@ import { identityOf } from '../files/reuse/identity.js';
 import type { SharedStore } from '../files/reuse/store.js';
 import type { Elsewhere, Environments, Site, SourceFile, Tree } from '../files/site.js';
 import { callFunction, saltObject } from '../functions/salt-object.js';
-import { functionName } from '../releases/names.js';
 import type { Release } from '../releases/release.js';
 import { askerOf } from '../releases/stand-ins.js';
+import { releaseKey, ships } from '../releases/watched.js';
 import { compileTemplate, runPipe } from '../renderers/pipe.js';
 import type { Chance } from './chance.js';
 
@@ -63,11 +63,10 @@ function answerOf<T>(question: Question<T>, scope: Scope, key: string): T {
   return unwatched(() => unnoted(() => question(scope, key)));
 }
 
-function situationOf({ mode, release, withAdditions, request, site, grains }: Shared): string {
+function settingOf({ mode, withAdditions, request, site, grains }: Shared): string {
   const { saltenv, onUnanswered } = request;
   return JSON.stringify([
     mode,
-    identityOf(release),
     withAdditions,
     saltenv,
     onUnanswered,
@@ -163,8 +162,13 @@ export abstract class Scope implements RenderContext {
   }
 
   get situation(): string {
-    this.constants ??= situationOf(this.shared);
-    return this.journal.unknown ? `?${this.constants}` : this.constants;
+    return `${releaseKey(this.release)}${this.setting}`;
+  }
+
+  get setting(): string {
+    const { unknown, masksPillar } = this.journal;
+    this.constants ??= settingOf(this.shared);
+    return `${unknown ? '?' : ''}${masksPillar ? '*' : ''}${this.constants}`;
   }
 
   inputs(): object[] {
@@ -221,7 +225,7 @@ export abstract class Scope implements RenderContext {
     const needs = [describeCall(fun, args, kwargs)];
     const owner = say`${needsMaster(fun) ? say`master` : say`minion`}${why ? say` (${why})` : ''}`;
     // The calls to the master are ours, and no template made their names.
-    const name = needsMaster(fun) ? term(fun) : functionName(this.release.tables, fun);
+    const name = needsMaster(fun) || ships(this.release, fun) ? term(fun) : fun;
     if (!this.takesUnknowns || !this.trace) {
       const detail = say`${name} needs the ${owner}: run the call in \`needs\` there, and send its result in \`answers\``;
       throw new Fault('needs_answer', detail, { members: { needs } });

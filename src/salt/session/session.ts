@@ -22,6 +22,7 @@ import { BUILT_IN } from '../functions/index.js';
 import { minionPillar } from '../pillar/compile.js';
 import { profileNamed } from '../releases/profiles.js';
 import { GrainsWithStandIns } from '../releases/stand-ins.js';
+import { watchedRelease } from '../releases/watched.js';
 import { Chance } from './chance.js';
 import { Fleets, type Outlook } from './fleet.js';
 import type { Start } from './followed.js';
@@ -66,7 +67,10 @@ export class Session extends Scope {
     const given = readMinionRequest(withListed(fields, mounted), mounted.profile);
     const request = withConfiguredSaltenv(given, mounted);
     const profile = profileNamed(request.profile, request.grains?.get('saltversion'));
-    const [release, withAdditions] = [mounted.release ?? profile.release, profile.withAdditions];
+    const [release, withAdditions] = [
+      watchedRelease(mounted.release ?? profile.release),
+      profile.withAdditions,
+    ];
     const journal = new Journal();
     const grains = grainsOf(request, release, journal);
     const id = grains.get('id') as string;

@@ -8,6 +8,7 @@ import { detached } from '../files/reuse/detached.js';
 import { identityOf } from '../files/reuse/identity.js';
 import type { SharedStore } from '../files/reuse/store.js';
 import type { Release } from '../releases/release.js';
+import { releaseKey } from '../releases/watched.js';
 import { normalize } from './declarations.js';
 import { finish, type Position } from './finish.js';
 import { COMMON_LISTS, moveList } from './merge.js';
@@ -58,7 +59,7 @@ export function finishedPiece(
 ): Finished {
   const { name, autoOrder, includers } = position;
   const where = lender && JSON.stringify([name.sls, name.saltenv, autoOrder, includers, !journal.unknown]);
-  const key = store && lender && `finished ${identityOf(lender)} ${identityOf(release)} ${order} ${where}`;
+  const key = store && lender && `finished ${identityOf(lender)} ${releaseKey(release)} ${order} ${where}`;
   const known = key && store.get<Finished>(key);
   if (known) return known;
   // Its own, since a fault that another file has too is not listed twice.

@@ -43,10 +43,8 @@ const loadedTexts = (): Map<string, Kept> => new Map();
 
 /** A whole SLS, with ordered dicts. */
 export function slsData(context: RenderContext, source: Text): Value {
-  if (!context.trace) {
-    const { padsBinary } = context.release;
-    return loadYaml(source.text, { ordered: true, padsBinary });
-  }
+  if (!context.trace)
+    return loadYaml(source.text, { ordered: true, padsBinary: padsBinaryIn(context, source.text) });
   if (!context.journal.unknown || !COMPUTED_LINE.test(source.text)) return tracedData(context, source, true);
   try {
     const data = tracedData(context, source, true);
@@ -91,8 +89,7 @@ export function yamlData(
   const kept = constantTexts.get(text) ?? keptInContext(context, text);
   if (kept.value === undefined) {
     // What only some releases can load is not kept.
-    if (context.release.padsBinary && text.includes('binary'))
-      return simplify(loadYaml(text, { padsBinary: true }));
+    if (padsBinaryIn(context, text)) return simplify(loadYaml(text, { padsBinary: true }));
     kept.value = loadYaml(text);
     kept.plain = isPlainYaml(text);
   }
@@ -101,8 +98,13 @@ export function yamlData(
 
 function tracedData(context: RenderContext, source: Text, ordered: boolean): Value {
   const observer = new OriginObserver(context, source);
-  const { padsBinary } = context.release;
+  const padsBinary = padsBinaryIn(context, source.text);
   return observer.finish(placed(source, () => loadYaml(source.text, { ordered, observer, padsBinary })));
+}
+
+/** The release is asked only about a text that may have the tag, which can also be spelled with escapes or a `%TAG`. */
+function padsBinaryIn({ release }: RenderContext, text: string): boolean {
+  return text.includes('!') && /binary|%/.test(text) && release.padsBinary;
 }
 
 function keptInContext(context: RenderContext, text: string): Kept {

@@ -14,7 +14,7 @@ import { spotOf } from '../journal.js';
 import { pastOf } from '../kept-warnings.js';
 import { givesOrigins, type RenderContext } from '../render-context.js';
 import type { Text } from '../renderer.js';
-import { reuse } from '../reuse.js';
+import { reuseInAnyRelease } from '../reuse.js';
 import { slsData } from './load.js';
 
 /** A line with such a start can only start an entry of the outermost mapping, or else is a mistake. */
@@ -104,7 +104,7 @@ export function inPassages(context: RenderContext, path: string, source: Text): 
   // Origins may then come from the printed values, which no key tells apart.
   if (!store || givesOrigins(context.mode) || journal.secretsFetched > 0) return undefined;
   const { text, map } = source;
-  const name = `${context.situation}sightings ${path}`;
+  const name = `${context.setting}sightings ${path}`;
   const known = store.get<Sightings>(name);
   const passages = known?.cut(text) ?? [];
   store.set(name, known ?? new Sightings(text), (known?.size ?? text.length) * SIZE_PER_CHARACTER.seen);
@@ -165,8 +165,8 @@ function tracedData(
   };
   if (!key) return load();
   // It is never changed, so that the lazy copies of the first render and of later ones have one lender.
-  const { rest } = reuse(context, store, {
-    key: `${context.situation}${key} ${past}${writersOf(source.map, passage)}`,
+  const { rest } = reuseInAnyRelease(context, store, {
+    key: `${key} ${past}${writersOf(source.map, passage)}`,
     roots: [],
     run: () => ({ values: [], rest: load() }),
     sizeOf: () => (end - start) * SIZE_PER_CHARACTER.traced,

@@ -49,9 +49,8 @@ export class StackEnvironment extends Environment {
     private readonly folder: Tree,
     globals: Dict,
   ) {
-    const { jinja } = minion.release;
-    const dialect = dialectOf(jinja);
-    const syntax = { options: DEFAULT_LEXER_OPTIONS, key: `stack${jinja.key}` };
+    const dialect = dialectOf(minion.release.jinja);
+    const syntax = { options: DEFAULT_LEXER_OPTIONS, key: 'stack' };
     super(dialect, false, syntax.options.newline_sequence);
     const { trace } = minion;
     this.loading = { syntax, dialect, traced: trace !== undefined, secret: true };

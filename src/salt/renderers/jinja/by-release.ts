@@ -1,4 +1,7 @@
-/** Makes the Jinja of 3007 into that of another release. */
+/**
+ * Makes the Jinja of 3007 into that of any release. A rule of the release is read only at the moment that it matters, and
+ * never while compiling. So releases share their compiled templates, and each render that met no difference.
+ */
 
 import { spend } from '../../../base/limits.js';
 import type { Dialect } from '../../../jinja/runtime/template.js';
@@ -8,11 +11,15 @@ import type { Builtin } from '../../../semantics/values/builtin.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { itemsOf } from '../../../semantics/values/types.js';
+import { unwatched } from '../../../semantics/values/watch.js';
 import { dumpYaml } from '../../../yaml/dump.js';
-import type { JinjaRules } from '../../releases/release.js';
+import type { RenderContext } from '../../context/render-context.js';
+import { FILTERS_OF_SOME, type JinjaRules } from '../../releases/release.js';
 import { ADDRESS_FILTERS } from './filters/addresses.js';
 import { ITERTOOLS_FILTERS } from './filters/itertools.js';
 import { LOAD_FILTERS } from './filters/load.js';
+
+type Filter = Builtin<never>;
 
 /** The filters that Salt wraps in `_handle_strict_undefined`. */
 const PASSING_UNDEFINED = new Set([
@@ -22,33 +29,61 @@ const PASSING_UNDEFINED = new Set([
 
 /** Gives `stock` under each release's rules, and makes it once for each. */
 export function byRelease(stock: Dialect, more = ADDRESS_FILTERS): (rules: JinjaRules) => Dialect {
+  const all = new Map([...stock.filters, ...Object.entries(more)]);
+  for (const [name, filter] of all) if (PASSING_UNDEFINED.has(name)) all.set(name, passingUndefined(filter));
   const made = new Map<JinjaRules, Dialect>();
   return (rules) => {
-    const dialect = made.get(rules) ?? under(rules, stock, more);
+    const dialect = made.get(rules) ?? {
+      ...stock,
+      filters: new Filters(all, rules),
+      print: printerOf(rules),
+    };
     made.set(rules, dialect);
     return dialect;
   };
 }
 
-function under(rules: JinjaRules, stock: Dialect, more: typeof ADDRESS_FILTERS): Dialect {
-  const filters = new Map([...stock.filters, ...Object.entries(more)]);
-  for (const name of rules.lacksFilters) filters.delete(name);
-  for (const [name, filter] of filters) {
-    if (rules.passesUndefined && PASSING_UNDEFINED.has(name)) filters.set(name, passingUndefined(filter));
+class Filters extends Map<string, Filter> {
+  constructor(
+    all: ReadonlyMap<string, Filter>,
+    private readonly rules: JinjaRules,
+  ) {
+    super(all);
+    for (const name of unwatched(() => rules.lacksFilters)) this.delete(name);
   }
-  const width = rules.yamlTextWidth;
-  if (width === undefined) return { ...stock, filters };
-  const quote = (text: Value): string =>
-    /[\n\r\t]/.test(str(text)) ? dumpYaml(text, { style: '"', width }).trimEnd() : repr(text);
-  return { ...stock, filters, print: (value) => printable(value, quote) };
+
+  override get(name: string): Filter | undefined {
+    const filter = super.get(name);
+    // After a miss, the names of all the others are searched for a suggestion.
+    if (!filter || FILTERS_OF_SOME.has(name)) void this.rules.lacksFilters;
+    return filter;
+  }
+
+  override has(name: string): boolean {
+    return this.get(name) !== undefined;
+  }
 }
 
-function passingUndefined(filter: Builtin<never>): Builtin<never> {
-  const subjectOf = ([first]: Value[]): Value => (filter.varargs ? (first as Value[])[0] : first);
-  return {
-    ...filter,
-    run: (context, ...args) => firstUndefined(subjectOf(args), new Set()) ?? filter.run(context, ...args),
+function printerOf(rules: JinjaRules): Dialect['print'] {
+  const quote = (text: Value): string => {
+    const width = /[\n\r\t]/.test(str(text)) ? rules.yamlTextWidth : undefined;
+    return width === undefined ? repr(text) : dumpYaml(text, { style: '"', width }).trimEnd();
   };
+  return (value) => (typeof value === 'string' ? value : printable(value, quote));
+}
+
+function passingUndefined(filter: Filter): Filter {
+  const subjectOf = ([first]: Value[]): Value => (filter.varargs ? (first as Value[])[0] : first);
+  const run = (context: { minion: RenderContext }, ...args: Value[]): Value =>
+    passedUndefined(context.minion, subjectOf(args)) ?? filter.run(context as never, ...args);
+  return { ...filter, run };
+}
+
+/** A check searches in every release, so that its render can serve them all. A plain render is spared that. */
+function passedUndefined({ mode, release }: RenderContext, subject: Value): Undefined | undefined {
+  if (typeof subject !== 'object' || (mode !== 'check' && !release.jinja.passesUndefined)) return undefined;
+  const found = firstUndefined(subject, new Set());
+  return found && release.jinja.passesUndefined ? found : undefined;
 }
 
 function firstUndefined(value: Value, seen: Set<Value>): Undefined | undefined {
@@ -58,7 +93,7 @@ function firstUndefined(value: Value, seen: Set<Value>): Undefined | undefined {
   seen.add(value);
   spend(items.length);
   for (const item of items) {
-    const found = firstUndefined(item, seen);
+    const found = typeof item === 'object' && firstUndefined(item, seen);
     if (found) return found;
   }
   return undefined;

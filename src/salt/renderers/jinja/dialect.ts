@@ -43,21 +43,16 @@ export interface Syntax {
 }
 
 /** `name` is `jinja_sls_env` for a named SLS and `jinja_env` for all else. A `header` wins over the options. */
-export function syntaxOf(
-  { opts, release }: Minion,
-  name: 'jinja_env' | 'jinja_sls_env',
-  header?: Dict,
-): Syntax {
+export function syntaxOf({ opts }: Minion, name: 'jinja_env' | 'jinja_sls_env', header?: Dict): Syntax {
   const changes = changesIn(opts.get(name), name);
   for (const option of ['trim_blocks', 'lstrip_blocks']) {
     if (truthy(opts.get(`jinja_${option}`) ?? false)) changes.push([option, true]);
   }
   if (header) changes.push(...changesIn(header, '#jinja2'));
-  const { key } = release.jinja;
-  if (changes.length === 0) return { options: DEFAULT_LEXER_OPTIONS, key };
+  if (changes.length === 0) return { options: DEFAULT_LEXER_OPTIONS, key: '' };
   return {
     options: { ...DEFAULT_LEXER_OPTIONS, ...Object.fromEntries(changes) },
-    key: key + JSON.stringify(changes),
+    key: JSON.stringify(changes),
   };
 }
 

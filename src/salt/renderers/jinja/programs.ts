@@ -13,6 +13,7 @@ import { normalizeNewlines, parse } from '../../../jinja/syntax/parse.js';
 import { noteConstantText } from '../../context/loading/load.js';
 import type { RenderContext } from '../../context/render-context.js';
 import type { SourceFile } from '../../files/site.js';
+import { FILTERS_OF_SOME } from '../../releases/release.js';
 import { addedBuiltin } from './added.js';
 import type { Syntax } from './dialect.js';
 
@@ -27,9 +28,11 @@ interface Compiled {
   readonly program: Program;
   /** The tree's own filters and tests, without which it would not have compiled. */
   readonly added: readonly Added[];
+  /** The filters that it may need, and that another release lacks. */
+  readonly rare: readonly string[];
 }
 
-/** By content, lexer options and tracing, so that every path, revision and request shares them. */
+/** By content, lexer options and tracing, so that every path, revision, release and request shares them. */
 const programs = new LRUCache<string, Compiled>({ maxSize: CACHE_SIZE });
 
 /** A file that is read is most often compiled next, so its tree waits for that. */
@@ -37,7 +40,7 @@ const waitingTrees = new WeakMap<SourceFile, { readonly key: string; readonly tr
 
 export interface Loading {
   readonly syntax: Syntax;
-  /** Each needs a `syntax.key` of its own. */
+  /** Each needs a `syntax.key` of its own, unless only its release differs. */
   readonly dialect: Dialect;
   /** What is left out of the text. That too needs a `syntax.key` of its own. */
   readonly omitted?: Span;
@@ -57,7 +60,9 @@ export function templateOf(name: string | null, file: SourceFile, loading: Loadi
       ? file.hash
       : `${file.hash}:${loading.isWatched ? 'watched' : traced}:${syntax.key}`;
   const kept = programs.get(key);
-  const fits = kept?.added.every((added) => treeHas(loading, added));
+  const fits =
+    kept?.added.every((added) => treeHas(loading, added)) &&
+    kept.rare.every((name) => loading.dialect.filters.has(name));
   const { program, source } = kept && fits ? kept : compileFile(key, file, loading);
   return new Template(name, file.path, program, source, secret);
 }
@@ -99,6 +104,7 @@ function compileFile(key: string, file: SourceFile, loading: Loading): Compiled 
     const compiled = {
       source,
       added,
+      rare: [...FILTERS_OF_SOME].filter((name) => file.text().includes(name) && dialect.filters.has(name)),
       program: compileTree(takeTree(file, loading), { ...dialect, isAdded }, traced, loading.isWatched),
     };
     if (compiled.program.constant !== undefined) noteConstantText(compiled.program.constant);

@@ -13,7 +13,7 @@ import type { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { isWatched, type Look, tell } from '../../../semantics/values/watch.js';
 import type { RenderContext } from '../../context/render-context.js';
-import { reuse } from '../../context/reuse.js';
+import { reuseInAnyRelease } from '../../context/reuse.js';
 import { RequestStore } from '../../files/reuse/store.js';
 import type { Tree } from '../../files/site.js';
 import { WatchedTree } from '../../files/watched-tree.js';
@@ -94,7 +94,7 @@ class Replays {
     const store = (tree instanceof WatchedTree && context.store) || this.own;
     if (store === this.own && isWatched()) return run();
     let ran: Result | undefined;
-    const { values, rest } = reuse<Loader>(context, store, {
+    const { values, rest } = reuseInAnyRelease<Loader>(context, store, {
       key: met.key,
       roots: [tree, ...scopes],
       run: () => {
@@ -119,7 +119,7 @@ class Replays {
   /** Nothing unless the situation is all strings. Its key is spelled out only once. */
   private meet(situation: readonly Value[]): Met | undefined {
     const alike = this.met.get(situation[0]) ?? [];
-    const parts = [...situation, this.context.situation];
+    const parts = [...situation, this.context.setting];
     const known = alike.find((other) => areIdentical(other.parts, parts));
     if (known || !situation.every((part) => typeof part === 'string')) return known;
     const met = { parts, key: JSON.stringify(parts), misses: 0 };

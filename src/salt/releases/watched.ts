@@ -1,0 +1,55 @@
+/** A render depends on its release only through the fields that it reads. So those are reads like any other for the file cache. */
+import { type Look, tell, unwatched } from '../../semantics/values/watch.js';
+import { identityOf } from '../files/reuse/identity.js';
+import type { Release } from './release.js';
+
+const FIELD: Look<Record<string, unknown>> = {
+  observe(fields, name) {
+    const value = fields[name as string];
+    return value instanceof Object ? identityOf(value) : (value as string | number | boolean | undefined);
+  },
+};
+
+const WHOLE: Look<Release> = { observe: (release) => identityOf(release) };
+const SHIPS: Look<Release> = {
+  observe: (release, fun) => unwatched(() => release.tables.has('modules', fun as string)),
+};
+
+const proxies = new WeakMap<object, object>();
+
+/** `release`, telling of each field that is read, also of one that is added later. It is always the same object. */
+export function watchedRelease(release: Release): Release {
+  return watched(release);
+}
+
+/** The objects that tell of those reads. `release` must be a watched one. */
+export function inputsOf(release: Release): object[] {
+  return [release, release.jinja];
+}
+
+/** For the key of what is kept for one release alone. A render that uses such a result depends on all of the release. */
+export function releaseKey(release: Release): number {
+  tell(release, WHOLE);
+  return identityOf(release);
+}
+
+/** Whether it has the execution function `fun`. A render then depends on that, and not on all of the tables. */
+export function ships(release: Release, fun: string): boolean {
+  tell(release, SHIPS, fun);
+  return SHIPS.observe(release, fun) as boolean;
+}
+
+function watched<T extends object>(record: T): T {
+  const known = proxies.get(record);
+  if (known) return known as T;
+  const proxy = new Proxy(record, {
+    get(_, name) {
+      const value = record[name as keyof T];
+      if (name === 'jinja') return watched(value as object);
+      tell(proxy as Record<string, unknown>, FIELD, String(name));
+      return value;
+    },
+  });
+  proxies.set(record, proxy).set(proxy, proxy);
+  return proxy;
+}
