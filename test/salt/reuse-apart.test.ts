@@ -119,3 +119,12 @@ test('a template that changes its context is masked alike, whether its state is 
   for (let n = 0; n < 8; n++) expect(checked({ id: `web${n}` }, site).data).toMatchObject([{ detail }]);
   expect(ask('render', { source, context: { c: { k: 1 } } }, site)).toMatchObject({ detail });
 });
+
+test("a misspelt key is named by its path in the minion's own pillar", () => {
+  const site = cachingSite({
+    'a.sls': 'a: {test.nop: [{v: "{{ pillar.b.get("prot") }}"}]}',
+    'pillar/a.sls': '{% if grains.id == "web1" %}a: &x {port: 1}\nb: *x{% else %}b: {port: 1}{% endif %}',
+  });
+  const meantFor = (id) => checked({ id }, site).data.flatMap(({ suggestions = [] }) => suggestions);
+  expect(['web1', 'web2', 'web1'].map(meantFor)).toEqual([['a:port'], ['b:port'], ['a:port']]);
+});

@@ -84,9 +84,21 @@ export class Trace implements TraceListener {
   }
 
   got(dict: Dict, args: readonly Value[]): void {
-    const position = this.context.mode === 'check' ? this.positions.get(dict) : undefined;
-    if (position && position.source !== 'opts')
-      checkMethod(this.context, position.source, position.prefix, dict, args);
+    const { context } = this;
+    const position = context.mode === 'check' ? this.positions.get(dict) : undefined;
+    if (!position || position.source === 'opts') return;
+    const { effects } = context.journal;
+    checkMethod(context, position.source, position.prefix, dict, args);
+    // Its warning names the dict's path, and by an alias that may be another for the next minion.
+    if (context.journal.effects > effects)
+      context.learn(Trace.prefixAt, `${position.source}:${position.prefix}`);
+  }
+
+  /** `path` starts with a store's name, and ends with a colon. */
+  private static prefixAt(context: RenderContext, path: string): string | undefined {
+    const [source, ...steps] = path.split(':').slice(0, -1);
+    const found = traverse(context[source as Store], steps);
+    return found instanceof Dict ? context.trace?.positions.get(found)?.prefix : undefined;
   }
 
   calling(fun: string): void {
