@@ -133,9 +133,9 @@ test('a file that meets no difference is rendered once for all releases', () => 
   expect(rendered).toEqual([6, 0, 0]);
 });
 
-test('a field that is added to a release tells of its reads, also where it is absent', () => {
+test('a field that is added to a release tells of its reads', () => {
   const saw = vi.fn();
-  const release = watchedRelease(SALT_3007);
+  const release = watchedRelease({ ...SALT_3007, later: 1, jinja: { ...SALT_3007.jinja, later: 2 } });
   watching({ saw, spoil() {} }, () => [release.later, release.jinja.later]);
   expect(saw.mock.calls.map(([subject, , key]) => [subject === release, key])).toEqual([
     [true, 'later'],

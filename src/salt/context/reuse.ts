@@ -77,11 +77,16 @@ export function storeForMany(context: RenderContext): SharedStore | undefined {
 }
 
 /** The outcome of `work`, from `store` if an earlier run read the same values. */
-export function reuse<Rest>(context: RenderContext, store: Store, work: Reusable<Rest>): Outcome<Rest> {
+export function reuse<Rest>(
+  context: RenderContext,
+  store: Store,
+  work: Reusable<Rest>,
+  ofRelease: readonly object[] = [],
+): Outcome<Rest> {
   // This may compile the pillar, and what that leaves in the journal is no part of the work.
   const ofContext = context.inputs();
   const mark = new JournalMark(context.journal);
-  const roots = [...ofContext, ...work.roots, mark];
+  const roots = [...ofContext, ...work.roots, ...ofRelease, mark];
   const spent = stepsSpent();
   const key = keyOf(work, roots, mark);
   const found = withoutFaults(() => store.find<Kept<Rest>>(key, roots));
@@ -103,14 +108,16 @@ export function reuse<Rest>(context: RenderContext, store: Store, work: Reusable
   return { values, rest: kept.rest };
 }
 
-/** `reuse` for a `key` without the `situation`. The result serves each release that agrees on all that the work read of its own. */
+/**
+ * `reuse` for a key that starts with the `setting`, and not the `situation`. The result serves each release that agrees on all that
+ * the work read of its own.
+ */
 export function reuseInAnyRelease<Rest>(
   context: RenderContext,
   store: Store,
   work: Reusable<Rest>,
 ): Outcome<Rest> {
-  const roots = [...work.roots, ...inputsOf(context.release)];
-  return reuse(context, store, { ...work, key: context.setting + work.key, roots });
+  return reuse(context, store, work, inputsOf(context.release));
 }
 
 /**

@@ -19,7 +19,7 @@ export interface JinjaRules {
   /** The filters of other releases that this one does not have. */
   readonly lacksFilters: readonly string[];
   /** If set, a printed dict quotes a text with a line break or a tab as YAML does, and folds it at this width. */
-  readonly yamlTextWidth?: number;
+  readonly yamlTextWidth: number | undefined;
   /** Whether a serializer or an itertools filter is undefined as a whole if its subject holds an undefined value. */
   readonly passesUndefined: boolean;
   /** Whether `regex_search` and `regex_match` give the whole match for a pattern without groups. */
@@ -103,6 +103,7 @@ export const SALT_3007: Release = {
   notesIncludes: true,
   jinja: {
     lacksFilters: FILTERS_OF_3008,
+    yamlTextWidth: undefined,
     passesUndefined: false,
     givesWholeMatch: false,
     readsHeader: false,

@@ -1,7 +1,7 @@
 /** A render depends on its release only through the fields that it reads. So those are reads like any other for the file cache. */
 import { type Look, tell, unwatched } from '../../semantics/values/watch.js';
 import { identityOf } from '../files/reuse/identity.js';
-import type { Release } from './release.js';
+import type { JinjaRules, Release } from './release.js';
 
 const FIELD: Look<Record<string, unknown>> = {
   observe(fields, name) {
@@ -15,11 +15,15 @@ const SHIPS: Look<Release> = {
   observe: (release, fun) => unwatched(() => release.tables.has('modules', fun as string)),
 };
 
-const proxies = new WeakMap<object, object>();
+const views = new WeakMap<Release, Release>();
 
 /** `release`, telling of each field that is read, also of one that is added later. It is always the same object. */
 export function watchedRelease(release: Release): Release {
-  return watched(release);
+  const known = views.get(release);
+  if (known) return known;
+  const view = watched<Release>(release, { jinja: watched<JinjaRules>(release.jinja) });
+  views.set(release, view).set(view, view);
+  return view;
 }
 
 /** The objects that tell of those reads. `release` must be a watched one. */
@@ -39,17 +43,15 @@ export function ships(release: Release, fun: string): boolean {
   return SHIPS.observe(release, fun) as boolean;
 }
 
-function watched<T extends object>(record: T): T {
-  const known = proxies.get(record);
-  if (known) return known as T;
-  const proxy = new Proxy(record, {
-    get(_, name) {
-      const value = record[name as keyof T];
-      if (name === 'jinja') return watched(value as object);
-      tell(proxy as Record<string, unknown>, FIELD, String(name));
-      return value;
-    },
-  });
-  proxies.set(record, proxy).set(proxy, proxy);
-  return proxy;
+/** The type refuses an optional field, which would go unwatched in a release that lacks it. */
+function watched<T extends object>(record: Required<T>, parts: Partial<T> = {}): T {
+  const view = { ...parts } as Record<string, unknown>;
+  for (const name of Object.keys(record).filter((key) => !(key in parts))) {
+    const get = (): unknown => {
+      tell(view, FIELD, name);
+      return record[name as keyof T];
+    };
+    Object.defineProperty(view, name, { get, enumerable: true });
+  }
+  return view as T;
 }

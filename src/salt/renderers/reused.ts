@@ -44,7 +44,7 @@ export function reusedRender(
   const { file, saltenv, secret, variables, keywords, context: given } = job;
   const tree = new WatchedTree(job.tree);
   const kind = `${+secret}${+!!keywords}${+!!given}`;
-  const key = `${kind}${file.hash}\0${file.path}\0${saltenv}\0${how}`;
+  const key = `${context.setting}${kind}${file.hash}\0${file.path}\0${saltenv}\0${how}`;
   const run = (): Outcome<Ending> => {
     const { lookups } = context.journal;
     const first = lookups.length;

@@ -168,7 +168,7 @@ export abstract class Scope implements RenderContext {
   get setting(): string {
     const { unknown, masksPillar } = this.journal;
     this.constants ??= settingOf(this.shared);
-    return `${unknown ? '?' : ''}${masksPillar ? '*' : ''}${this.constants}`;
+    return (unknown ? '?' : '') + (masksPillar ? '*' : '') + this.constants;
   }
 
   inputs(): object[] {

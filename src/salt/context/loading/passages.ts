@@ -166,7 +166,7 @@ function tracedData(
   if (!key) return load();
   // It is never changed, so that the lazy copies of the first render and of later ones have one lender.
   const { rest } = reuseInAnyRelease(context, store, {
-    key: `${key} ${past}${writersOf(source.map, passage)}`,
+    key: `${context.setting}${key} ${past}${writersOf(source.map, passage)}`,
     roots: [],
     run: () => ({ values: [], rest: load() }),
     sizeOf: () => (end - start) * SIZE_PER_CHARACTER.traced,

@@ -73,9 +73,9 @@ function printerOf(rules: JinjaRules): Dialect['print'] {
 }
 
 function passingUndefined(filter: Filter): Filter {
-  const subjectOf = ([first]: Value[]): Value => (filter.varargs ? (first as Value[])[0] : first);
-  const run = (context: { minion: RenderContext }, ...args: Value[]): Value =>
-    passedUndefined(context.minion, subjectOf(args)) ?? filter.run(context as never, ...args);
+  const subjectOf = (first: Value): Value => (filter.varargs ? (first as Value[])[0] : first);
+  const run = (context: { minion: RenderContext }, first: Value, ...rest: Value[]): Value =>
+    passedUndefined(context.minion, subjectOf(first)) ?? filter.run(context as never, first, ...rest);
   return { ...filter, run };
 }
 
