@@ -14,7 +14,7 @@ const BODIES = new Set(['body', 'elif', 'orElse']);
 
 /** Makes every line ending `\n`. The offsets in a tree and in a syntax error count in this text. */
 export function normalizeNewlines(source: string): string {
-  return source.replace(/\r\n?/g, '\n');
+  return source.includes('\r') ? source.replace(/\r\n?/g, '\n') : source;
 }
 
 /** Fails with `syntax` where Jinja's lexer or parser would, and with `limit` for what is nested too deeply. */

@@ -1,8 +1,7 @@
 /** One run of a check, in a render process. It depends on nothing but its input. */
-import { Reach } from '../../salt/context/reached.js';
-import type { SharedStore } from '../../salt/files/reuse/store.js';
 import { check, inspect, replyOf } from '../../salt/operations/check.js';
-import { Dict } from '../../semantics/values/dict.js';
+import type { Visit } from '../../salt/states/visits.js';
+import type { Dict } from '../../semantics/values/dict.js';
 import { fromPlain, toPlain } from '../../semantics/values/plain.js';
 import type { Host } from '../../service/host.js';
 import { pack, unpack } from '../../service/pack.js';
@@ -11,16 +10,14 @@ import type { View } from '../view.js';
 import { Workspace } from '../workspace.js';
 import { withGuessesNamed } from './guesses/guesses.js';
 import { asWarning, Trial } from './guesses/trial.js';
-import { type Loads, loadsOf } from './loads.js';
+import { loadsOf } from './loads.js';
 import type { CheckQuestion } from './question.js';
 import type { Coverage, Finding, Warning } from './report.js';
 import { pastLimit, type Run, type RunResult, type Tried } from './result.js';
+import { sharedItems, sharedList, sharedReach } from './shared.js';
 
 /** What an SLS checked alone may lack only because it is meant to be applied beside others. */
 const NEEDS_COMPANY = ['missing_requisite', 'missing_extend'];
-
-/** Bytes, roughly, for each character of a result's JSON. */
-const SIZE_PER_CHARACTER = 3;
 
 interface Input extends Pick<CheckQuestion, 'ignore' | 'mask'> {
   readonly view: View;
@@ -45,7 +42,7 @@ export function tryEntryPoint(input: Input, host: Host): Tried {
   if ('refused' in first) return { files: [], fits, result: first };
   const isDone = fits && !first.findings.some(isLonely);
   return {
-    files: first.files ?? [],
+    files: first.visits?.flatMap(({ file }) => file?.path ?? []) ?? [],
     fits,
     result: isDone ? finished(input, host, request, first) : undefined,
   };
@@ -68,53 +65,34 @@ function finished({ view, alone, item }: Input, host: Host, request: Dict, resul
     return 'refused' in repeated ? [] : repeated.findings;
   };
   const trial = new Trial(workspace, request, { warnings: result.warnings, again });
+  const named = withGuessesNamed(item.minion, trial, findings);
   const { warnings, coverage, reached, loads } = result;
-  const { store } = host;
-  return {
-    findings: asEarlier(store, withGuessesNamed(item.minion, trial, findings)),
-    warnings: asEarlier(store, warnings),
-    coverage: asEarlier(store, coverage),
-    reached: asEarlier(store, reached),
-    loads,
-  };
+  return { findings: sharedList(host.store, named), warnings, coverage, reached, loads };
 }
 
-/** An earlier run's equal `part`, if there is one. One object crosses once in a message, and the Checker joins it once. */
-function asEarlier<T>(store: SharedStore | undefined, part: T): T {
-  const key = `part ${JSON.stringify(part)}`;
-  const earlier = store?.get<T>(key);
-  if (!earlier) store?.set(key, part, SIZE_PER_CHARACTER * key.length);
-  return earlier ?? part;
-}
-
-function checkOnce(workspace: Workspace, request: Dict, withLoads = false): RunResult & { files?: string[] } {
-  const reach = new Reach();
-  let loads: Loads | undefined;
-  let files: string[] = [];
+function checkOnce(
+  workspace: Workspace,
+  request: Dict,
+  withLoads = false,
+): RunResult & { visits?: readonly Visit[] } {
+  const { store } = workspace.site;
   const outcome = workspace.perform('check', request, {
     ...check,
     run(session, input) {
       const checked = inspect(session, input.sls, input.ignore, true);
-      const reply = replyOf(session, checked);
-      files = checked.visits.flatMap(({ file }) => file?.path ?? []);
-      reach.add(session.journal.reached);
-      if (withLoads) loads = loadsOf(session);
-      return reply;
+      const { data, coverage } = replyOf(session, checked);
+      return {
+        findings: sharedItems<Finding>(store, data),
+        coverage: coverage as Coverage,
+        reached: sharedReach(store, session.journal.reached),
+        loads: withLoads ? loadsOf(session) : undefined,
+        visits: checked.visits,
+      };
     },
   });
-  if (outcome.fault) {
-    if (outcome.fault.code !== 'limit') return { refused: pack(outcome.problem) };
-    return pastLimit(toPlain(outcome.problem) as Warning, request.get('sls') as Run['sls']);
-  }
-  const { data, coverage } = toPlain(Dict.of(outcome.value)) as { data: Finding[]; coverage: Coverage };
-  return {
-    findings: data,
-    warnings: toPlain(outcome.warnings) as Warning[],
-    coverage,
-    reached: reach.list(),
-    loads,
-    files,
-  };
+  if (!outcome.fault) return { ...outcome.value, warnings: sharedItems<Warning>(store, outcome.warnings) };
+  if (outcome.fault.code !== 'limit') return { refused: pack(outcome.problem) };
+  return pastLimit(toPlain(outcome.problem) as Warning, request.get('sls') as Run['sls']);
 }
 
 function isLonely({ code }: Finding): boolean {

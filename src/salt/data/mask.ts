@@ -58,13 +58,24 @@ interface Background {
   privateWords?: Set<string>;
 }
 
-/** The secrets, ready to be searched for. */
+/** The secrets, ready to be searched for. All of it follows from `values`, so many minions share one. */
+interface Wanted {
+  readonly values: ReadonlySet<string>;
+  readonly finder: Finder;
+  /** All values in lower case, to look for a part of one. */
+  readonly joined: string;
+}
+
+function wantedOf(values: ReadonlySet<string>): Wanted {
+  return { values, finder: new Finder(values), joined: folded([...values].join('\0')) };
+}
+
+/** One request's search for its secrets. */
 interface Search {
   readonly version: number;
   readonly values: ReadonlySet<string>;
   readonly lookout: Lookout;
   readonly origins: Origins;
-  /** All values in lower case, to look for a part of one. */
   readonly joined: Haystack;
   /** By file, and then by text. */
   readonly backgrounds: Map<string, Map<string | undefined, Background>>;
@@ -170,32 +181,35 @@ export class Mask {
   private searched(): Search {
     const { version } = this.secrets;
     if (this.kept?.version !== version) {
-      const values = unwatched(() => this.secrets.values(this.level));
-      const joined = new Haystack(folded([...values].join('\0')));
-      const lookout = new Lookout(values, this.finderOf(values));
+      const { values, finder, joined } = unwatched(() => this.wanted());
+      const lookout = new Lookout(values, finder);
       this.kept = {
         version,
         values,
         lookout,
         origins: this.originsOf(lookout),
-        joined,
+        joined: new Haystack(joined),
         backgrounds: new Map(),
       };
     }
     return this.kept;
   }
 
-  /** Most minions of a fleet have the same values, and a Finder follows from them alone. */
-  private finderOf(values: ReadonlySet<string>): Finder {
-    const { store } = this;
-    if (!store || this.secrets.hasExternal) return new Finder(values);
-    const key = `finder ${JSON.stringify([...values])}`;
-    let finder = store.get<Finder>(key);
-    if (!finder) {
-      finder = new Finder(new Set([...values].map(detached)));
-      store.set(key, finder, key.length * SIZE_PER_CHARACTER);
-    }
-    return finder;
+  private wanted(): Wanted {
+    const { store, secrets, level } = this;
+    if (!store || secrets.hasExternal) return wantedOf(secrets.values(level));
+    const sizeOf = ({ joined }: Wanted): number => joined.length * SIZE_PER_CHARACTER;
+    // Other files may give the same values.
+    const byValues = (): Wanted => {
+      const values = [...secrets.values(level)];
+      const key = `secrets ${JSON.stringify(values)}`;
+      const known = store.get<Wanted>(key);
+      const wanted = known ?? wantedOf(new Set(values.map(detached)));
+      if (!known) store.set(key, wanted, sizeOf(wanted));
+      return wanted;
+    };
+    const sources = secrets.sources();
+    return sources ? store.derived(`wanted ${level}`, sources, byValues, sizeOf) : byValues();
   }
 
   private secretsIn(text: string, place: Place | undefined, quoted: readonly Span[] = []): Span[] {

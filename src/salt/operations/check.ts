@@ -1,10 +1,12 @@
 import type { Place } from '../../base/fault.js';
 import type { Message } from '../../base/message.js';
 import { normalizeNewlines } from '../../jinja/syntax/parse.js';
-import { Dict } from '../../semantics/values/dict.js';
+import type { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
+import { fromPlain } from '../../semantics/values/plain.js';
 import { textOf } from '../../semantics/values/types.js';
 import { isSilenced } from '../analysis/check/comments.js';
+import type { Covered } from '../analysis/check/coverage.js';
 import { type Finding, sift } from '../analysis/check/findings.js';
 import { severityOf } from '../analysis/check/severity.js';
 import { type CheckedTree, checkTree } from '../analysis/check/tree.js';
@@ -52,7 +54,8 @@ export function heard(
 
 /** A finding as a reply has it. */
 export function replied(session: Session, finding: Finding): Dict {
-  return shownFinding(session, finding).update(Dict.of({ saltenv: saltenvOf(session, finding.place) }));
+  const [shown, saltenv] = [shownFinding(session, finding), saltenvOf(session, finding.place)];
+  return saltenv === undefined ? shown : shown.set('saltenv', saltenv);
 }
 
 /** Several saltenvs may have a file of one path, and only its text tells which of them a place is in. */
@@ -108,10 +111,10 @@ function unansweredNames(session: Session): string[] {
 export function replyOf(
   session: Session,
   { findings, coverage }: CheckedTree,
-): { data: Dict[]; coverage: Dict } {
+): { data: Dict[]; coverage: Covered } {
   return {
     data: findings.map((finding) => replied(session, finding)),
-    coverage: coverage.toDict(unansweredNames(session)),
+    coverage: coverage.covered(unansweredNames(session)),
   };
 }
 
@@ -147,8 +150,10 @@ export const check = operation({
   mode: () => 'check',
   maskLevel: ({ mask }, site) => mask ?? site.mask,
   run(session, { sls, ignore, show_needs }) {
+    const { data, coverage } = replyOf(session, inspect(session, sls, ignore, true));
     return {
-      ...replyOf(session, inspect(session, sls, ignore, true)),
+      data,
+      coverage: fromPlain(coverage),
       needs: show_needs ? [...session.journal.needs.values()] : undefined,
     };
   },

@@ -41,7 +41,7 @@ export class FollowedScope extends Scope implements Watcher {
   }
 
   saw(subject: object, look: Look, key: Value): void {
-    if (!(subject instanceof Dict) || !this.positions.has(subject)) return;
+    if (!(subject instanceof Dict) || !this.positions.has(subject) || look.onlyDecides) return;
     const prefix = this.positions.get(subject);
     if (look.whole) this.hear(subject, prefix?.slice(0, -1), new Set());
     else if (look === Dict.VALUE) this.hearEntry(subject, key, prefix, undefined);

@@ -101,7 +101,8 @@ export class Session extends Scope {
       opts,
       request.files ? withSentFiles(fileRoots, request.saltenv ?? 'base', request.files) : fileRoots,
     );
-    this.trace?.follow('opts', this.opts);
+    // A check looks for slips only in the keys of the grains and the pillar.
+    if (mode !== 'check') this.trace?.follow('opts', this.opts);
     this.trace?.follow('grains', grains);
     this.opts.set('grains', grains);
     // A plain render has no tracer to ask about a grain that is not there, so the grains ask.
@@ -113,6 +114,7 @@ export class Session extends Scope {
       (lookout) => this.origins(lookout),
       this.store,
     );
+    if (!request.pillar && !request.pillarOverride) return;
     secrets.addPillar(() => {
       const { pillar, pillarOverride } = readMinionRequest(withListed(readRequest(), site));
       return [pillar ?? null, pillarOverride ?? null];

@@ -9,6 +9,8 @@ export interface Look<Subject extends object = never> {
   observe(subject: Subject, key: Value): Value | undefined;
   /** Whether the read takes in all that a dict holds, at any depth. */
   readonly whole?: boolean;
+  /** Whether the work only decides by what it gives, so that none of that can show in a result. */
+  readonly onlyDecides?: boolean;
 }
 
 export interface Watcher {

@@ -2,7 +2,7 @@
 
 import type { Fault } from '../../../base/fault.js';
 import { type Message, say, term } from '../../../base/message.js';
-import { Dict } from '../../../semantics/values/dict.js';
+import type { Dict } from '../../../semantics/values/dict.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { startOf } from '../../files/faults.js';
 import { WHY_ELSEWHERE } from '../../files/site.js';
@@ -25,48 +25,71 @@ export interface Walk {
   /** Whether the request or a target of the top file speaks for the minion, if only with an empty list. */
   readonly isMatched: boolean;
   readonly visits: readonly Visit[];
-  /** Each state's files. */
+  readonly states: number;
+  /** The files of each state that has any. */
   readonly files: ReadonlyMap<Dict, readonly Deployed[]>;
   readonly faults: readonly Fault[];
 }
 
+/** The reply's `coverage`. Minions share it, so nothing may change it. */
+export interface Covered {
+  readonly states: number;
+  readonly checked: readonly Seen[];
+  readonly in_part: readonly Seen[];
+  readonly skipped: readonly Seen[];
+  readonly unanswered: readonly string[];
+}
+
+/** Bytes, roughly. */
+const SEEN_SIZE = 100;
+
 export class Coverage {
-  private readonly checked: Seen[] = [];
-  private readonly inPart: Seen[] = [];
-  readonly skipped: Seen[] = [];
+  private readonly seen: Seen[];
+  private readonly doubted: Set<string>;
 
   constructor(
     private readonly context: RenderContext,
     private readonly walk: Walk,
   ) {
-    const doubted = doubtedFiles(context);
-    const listed = new Set<string>();
-    // A template that several states use counts as skipped if one of them could not render it.
-    for (const seen of filesSeen(context, walk).sort((a, b) => Number(!a.reason) - Number(!b.reason))) {
-      const key = `${seen.root} ${seen.file}`;
-      if (listed.has(key)) continue;
-      listed.add(key);
-      (seen.reason ? this.skipped : doubted.has(key) ? this.inPart : this.checked).push(seen);
-    }
+    this.seen = filesSeen(context, walk);
+    this.doubted = doubtedFiles(context);
   }
 
-  /** The reply's `coverage`. */
-  toDict(unanswered: string[]): Dict {
-    const list = (files: Seen[]): Dict[] => files.map((seen) => Dict.of({ ...seen }));
-    return Dict.of({
-      states: this.walk.files.size,
-      checked: list(this.checked),
-      in_part: list(this.inPart),
-      skipped: list(this.skipped),
-      unanswered,
-    });
+  get skipped(): readonly Seen[] {
+    return this.sorted([]).skipped;
+  }
+
+  /** `unanswered` names the functions that had no answer. */
+  covered(unanswered: readonly string[]): Covered {
+    const { context, walk, seen, doubted } = this;
+    const parts: unknown[] = [walk.states, doubted.size, ...doubted, unanswered.length, ...unanswered];
+    for (const { file, root, reason } of seen) parts.push(file, root, reason);
+    const make = (): Covered => this.sorted(unanswered);
+    return context.store?.derived('coverage', parts, make, () => seen.length * SEEN_SIZE) ?? make();
+  }
+
+  private sorted(unanswered: readonly string[]): Covered {
+    const [checked, inPart, skipped]: Seen[][] = [[], [], []];
+    const listed = new Set<string>();
+    // A template that several states use counts as skipped if one of them could not render it.
+    for (const { file, root, reason } of this.seen.toSorted(
+      (a, b) => Number(!a.reason) - Number(!b.reason),
+    )) {
+      const key = `${root} ${file}`;
+      if (listed.has(key)) continue;
+      listed.add(key);
+      if (reason) skipped.push({ file, root, reason });
+      else (this.doubted.has(key) ? inPart : checked).push({ file, root });
+    }
+    return { states: this.walk.states, checked, in_part: inPart, skipped, unanswered };
   }
 
   /** The error for a run with no state. There is none if its SLS files were seen whole, and simply declare none. */
   nothingChecked(): Finding[] {
     const { context, walk } = this;
-    if (walk.files.size > 0) return [];
-    const hidden = [...this.skipped, ...this.inPart].find(({ root }) => root === 'states');
+    if (walk.states > 0) return [];
+    const { skipped, in_part: inPart } = this.sorted([]);
+    const hidden = [...skipped, ...inPart].find(({ root }) => root === 'states');
     const error = (why: Message, place: Finding['place']): Finding[] => [
       { code: NOTHING_CHECKED, severity: 'error', detail: say`no state could be checked: ${why}`, place },
     ];
@@ -92,34 +115,27 @@ function reasonFor(fault: Fault | undefined): string {
 function filesSeen({ journal }: RenderContext, { visits, files, faults }: Walk): Seen[] {
   const faultIn = (path: string, inPillar: boolean): Fault | undefined =>
     faults.find(({ place, chain }) => (chain[0] ?? place)?.file === path && !!place?.inPillar === inPillar);
-  const pillar = [...journal.pillarFiles].map(([file, seen]): Seen => {
-    // A pillar file that only Salt can render is no fault, since it is a call with no answer.
-    const reason = faultIn(file, true) ? 'it does not render' : 'only Salt can render it';
-    return { file, root: 'pillar', reason: seen ? undefined : reason };
-  });
-  const sls = visits.flatMap(({ file, rendered }): Seen[] =>
-    file
-      ? [
-          {
-            file: file.path,
-            root: 'states',
-            reason: rendered ? undefined : reasonFor(faultIn(file.path, false)),
-          },
-        ]
-      : [],
-  );
-  const templates: Seen[] = [];
+  const seen: Seen[] = [];
+  for (const { file, rendered } of visits) {
+    if (!file) continue;
+    const reason = rendered ? undefined : reasonFor(faultIn(file.path, false));
+    seen.push({ file: file.path, root: 'states', reason });
+  }
   for (const deployed of files.values()) {
     for (const { template, text, fault } of deployed) {
       if (template === undefined) continue;
       const reason = fault ? reasonFor(fault) : 'it is binary, or its context is known only to the minion';
-      templates.push({ file: template, root: 'states', reason: text === undefined ? reason : undefined });
+      seen.push({ file: template, root: 'states', reason: text === undefined ? reason : undefined });
     }
   }
-  const gaps = journal.gaps.map(
-    ({ path, root, reason }): Seen => ({ file: path, root, reason: WHY_ELSEWHERE[reason] }),
-  );
-  return [...sls, ...templates, ...pillar, ...gaps];
+  for (const [file, isSeen] of journal.pillarFiles) {
+    // A pillar file that only Salt can render is no fault, since it is a call with no answer.
+    const why = (): string => (faultIn(file, true) ? 'it does not render' : 'only Salt can render it');
+    seen.push({ file, root: 'pillar', reason: isSeen ? undefined : why() });
+  }
+  for (const { path, root, reason } of journal.gaps)
+    seen.push({ file: path, root, reason: WHY_ELSEWHERE[reason] });
+  return seen;
 }
 
 /** `root path` of each file that met an unknown value, itself or in an import. */

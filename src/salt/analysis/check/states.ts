@@ -43,7 +43,7 @@ function sizeOf({ findings, faults, files }: Verdict): number {
 
 export class StateChecks {
   readonly findings: Finding[] = [];
-  /** Each state's files. */
+  /** The files of each state that has any. */
   readonly files = new Map<Dict, readonly Deployed[]>();
   /** What rules read without telling the cache. */
   private readonly setting: string;
@@ -93,10 +93,12 @@ export class StateChecks {
     const { unknown } = journal;
     // What a branch in its SLS may add to a template's variables shows in no argument.
     if (!store || (unknown && mayRender(chunk) && unseenVariables(journal, chunk))) return this.record(chunk);
+    let ran = false;
     const { rest } = reuse<Verdict>(context, store, {
       key: this.keyOf(chunk),
       roots: [chunk, accumulators(this.low.chunks)],
       run: () => {
+        ran = true;
         // One read of the whole state is quicker to repeat than all those that the rules make.
         tell(chunk, Dict.ALL);
         const [gaps, warnings] = [journal.gaps.length, journal.repeatableWarnings.length];
@@ -111,7 +113,7 @@ export class StateChecks {
       sizeOf: (_, verdict) => sizeOf(verdict),
     });
     const verdict = { ...rest, unknown };
-    if (!this.files.has(chunk)) this.replay(chunk, verdict);
+    if (!ran) this.replay(chunk, verdict);
     return verdict;
   }
 
@@ -150,7 +152,8 @@ export class StateChecks {
     const { context, files } = this;
     // Its own, since a fault that another state has too is not listed twice.
     const faults = new Faults();
-    files.set(chunk, checkFiles(context, chunk, this.low.chunks, faults));
+    const deployed = checkFiles(context, chunk, this.low.chunks, faults);
+    if (deployed.length > 0) files.set(chunk, deployed);
     const findings = [...ofArguments(), ...this.findingsOf(chunk, MINION_RULES.ofFiles)];
     const found = { findings, faults: faults.all };
     this.report(found);
@@ -183,12 +186,12 @@ export class StateChecks {
   }
 
   private replay(chunk: Dict, verdict: Verdict): void {
-    this.report(verdict);
-    const found =
-      verdict.files.length > 0 && new KeptFiles(this.context, chunk, this.low.chunks, verdict).tellRenders();
+    if (verdict.faults.length + verdict.findings.length > 0) this.report(verdict);
+    if (verdict.files.length === 0) return;
+    const found = new KeptFiles(this.context, chunk, this.low.chunks, verdict).tellRenders();
     this.files.set(
       chunk,
-      found ? verdict.files.map((file, index) => new KeptDeployed(file, found, index)) : [],
+      verdict.files.map((file, index) => new KeptDeployed(file, found, index)),
     );
   }
 }

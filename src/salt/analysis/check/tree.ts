@@ -106,6 +106,7 @@ export function checkTree(context: RenderContext, patterns: Patterns, sharesSten
   const walk = {
     isMatched: matches.size > 0,
     visits: [...visits, ...others],
+    states: chunks.length,
     files,
     faults: faults.all,
   };

@@ -85,6 +85,19 @@ export class Secrets {
     return this.isListed(path) || this.isListed(path.replace(/(\/init)?\.sls$/, '').replaceAll('/', '.'));
   }
 
+  /** All that `values` rests on, if that is only the data of kept pillar files. Else nothing. */
+  sources(): unknown[] | undefined {
+    if (this.hasExternal || this.isDisclosed) return undefined;
+    const sources: unknown[] = [...this.listed];
+    for (const { read, file, isWhollySecret } of this.parts) {
+      const data = read();
+      const lender = data instanceof Dict ? data.lender : undefined;
+      if (!lender) return undefined;
+      sources.push(lender, file?.hash, isWhollySecret());
+    }
+    return sources;
+  }
+
   /** The values to hide, as they print. */
   values(level: MaskLevel): Set<string> {
     const found = new Set<string>();

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { areIdentical } from '../../../base/identical.js';
 import { Inputs } from './inputs.js';
 import type { Recording } from './recording.js';
 import { Steadiness } from './steadiness.js';
@@ -13,6 +14,17 @@ export interface Found<T> {
 const LARGEST_SHARE = 8;
 /** Variants that fill this much of their share count as full. */
 const NEARLY_FULL = 0.75;
+
+/** Of the rows of one name and length, so many are remembered. */
+const MOST_ROWS = 8;
+/** Bytes, roughly, for each part of a row. */
+const PART_SIZE = 16;
+
+interface Row<T> {
+  readonly parts: readonly unknown[];
+  readonly value: T;
+  readonly size: number;
+}
 
 /** Where results are kept, by the work that made them. */
 export interface Store {
@@ -67,6 +79,25 @@ export class SharedStore implements Store {
   /** What follows from a kept result and from `key` alone, and so has no reads of its own. */
   get<T>(key: string): T | undefined {
     return this.entries.get(key)?.value as T | undefined;
+  }
+
+  /**
+   * `get` and `set` in one, for a key that is a long row of `parts`, such as kept results. Comparing those by `===` is
+   * far quicker than spelling them out. `sizeOf` gives bytes.
+   */
+  derived<T>(name: string, parts: readonly unknown[], make: () => T, sizeOf: (value: T) => number): T {
+    const key = `${name} ${parts.length}`;
+    const rows = this.get<readonly Row<T>[]>(key) ?? [];
+    for (const row of rows) if (areIdentical(row.parts, parts)) return row.value;
+    const value = make();
+    const row = { parts, value, size: sizeOf(value) + parts.length * PART_SIZE };
+    const latest = [row, ...rows.slice(0, MOST_ROWS - 1)];
+    this.set(
+      key,
+      latest,
+      latest.reduce((sum, { size }) => sum + size, 0),
+    );
+    return value;
   }
 
   /** `size` is in bytes. */

@@ -82,12 +82,11 @@ export class SaltEnvironment extends Environment implements SaltContext {
     return this.minion.random();
   }
 
-  /** Only while the file cache listens. Masking, the index and the editor follow each value, and need the real one. */
+  /** Only while a cache or a Ledger listens. The index and the editor follow each read, and need the real one. */
   override peekName(holder: Value | undefined, key: string): string | undefined {
-    const { mode, store, journal } = this.minion;
-    return store && isWatched() && !givesOrigins(mode) && !journal.watcher
-      ? peekName(holder, key)
-      : undefined;
+    const { mode, store, ledger, journal } = this.minion;
+    const isHeard = (store || ledger) && isWatched() && !givesOrigins(mode) && !journal.watcher;
+    return isHeard ? peekName(holder, key) : undefined;
   }
 
   override alikeName(holder: Dict, key: string, name: string, test: NameTest, operand: Value): string {

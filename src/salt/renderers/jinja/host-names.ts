@@ -37,6 +37,7 @@ function ordinaryName(holder: Dict, key: Value): string | undefined {
 
 const IS_ORDINARY: Look<Dict> = {
   observe: (holder, key) => unwatched(() => ordinaryName(holder, key)) !== undefined,
+  onlyDecides: true,
 };
 
 /** See `Environment.peekName`. */
@@ -61,7 +62,7 @@ function testOf(choose: Choice): Test {
     const name = unwatched(() => ordinaryName(holder, (asked as string).slice(0, cut)));
     return name === undefined ? null : choose(name, (asked as string).slice(cut + 1));
   };
-  return { choose, look: { observe } };
+  return { choose, look: { observe, onlyDecides: true } };
 }
 
 const AMONG = testOf((name, names) => (names.includes(` ${name} `) ? name : NOBODY));
@@ -87,18 +88,23 @@ export function alikeName(holder: Dict, key: string, name: string, test: NameTes
 
 /** Nothing if the test might learn more of a name than `choose` does. */
 function spell(test: NameTest, operand: Value): string | undefined {
-  if (TESTS[test] !== AMONG)
-    return typeof operand === 'string' && ORDINARY.test(operand) ? operand : undefined;
-  const members = test === 'equals' ? [operand] : membersOf(operand);
-  if (!members || members.length > MOST_NAMES || !members.every(isKnownScalar)) return undefined;
-  return ` ${members.filter((member) => typeof member === 'string' && ORDINARY.test(member)).join(' ')} `;
+  if (test === 'equals') return namesAmong([operand]);
+  if (test !== 'in') return typeof operand === 'string' && ORDINARY.test(operand) ? operand : undefined;
+  const dict = operand instanceof DictKeys ? operand.dict : operand;
+  if (!(dict instanceof Dict)) return namesAmong(itemsOf(operand));
+  tell(dict, NAMES_AMONG_KEYS);
+  return namesAmongKeys(dict);
 }
 
-function membersOf(container: Value): readonly Value[] | undefined {
-  const dict = container instanceof DictKeys ? container.dict : container;
-  if (!(dict instanceof Dict)) return itemsOf(container);
-  // Its size alone is quick to check again.
-  return isBare(dict) && dict.size <= MOST_NAMES ? dict.keys() : undefined;
+const NAMES_AMONG_KEYS: Look<Dict> = { observe: namesAmongKeys, onlyDecides: true };
+
+function namesAmongKeys(dict: Dict): string | undefined {
+  return unwatched(() => (isBare(dict) && dict.size <= MOST_NAMES ? namesAmong(dict.keys()) : undefined));
+}
+
+function namesAmong(members: readonly Value[] | undefined): string | undefined {
+  if (!members || members.length > MOST_NAMES || !members.every(isKnownScalar)) return undefined;
+  return ` ${members.filter((member) => typeof member === 'string' && ORDINARY.test(member)).join(' ')} `;
 }
 
 function isKnownScalar(value: Value): boolean {

@@ -87,15 +87,14 @@ const HANDLES_PGP = /gpg|pgp|\.asc\b/i;
 export const leftCiphertexts: Rule = ({ context, states, files }) =>
   states.flatMap((state) => {
     const read = readBy(context, state);
+    const source = state.isSet('contents_pillar') ? 'contents_pillar' : 'source';
     const deployed = (files.get(state.chunk) ?? []).map(({ file, text }) =>
       file.templated || file.file ? text : file.contents(),
     );
-    const given: [key: string, value: Value][] = [
-      ...state.keys().map((key): [string, Value] => [key, state.get(key)]),
-      [read?.key ?? '', read?.value ?? null],
-      [state.isSet('contents_pillar') ? 'contents_pillar' : 'source', deployed.map((text) => text ?? null)],
-    ];
-    const [key] = given.find(([, value]) => holdsPillarCiphertext(context, value)) ?? [];
+    const holds = (value: Value = null): boolean => holdsPillarCiphertext(context, value);
+    const key =
+      state.keys().find((name) => holds(state.get(name))) ??
+      (holds(read?.value) ? read?.key : deployed.some((text) => holds(text)) ? source : undefined);
     if (key === undefined) return [];
     const name = state.text('name')?.replace(/-----BEGIN PGP[\s\S]*END PGP MESSAGE-----/, '');
     if (HANDLES_PGP.test(name ?? '')) return [];
@@ -104,7 +103,6 @@ export const leftCiphertexts: Rule = ({ context, states, files }) =>
   });
 
 function essencesIn(value: Value): string[] {
-  if (typeof value === 'string' && !value.includes(BEGIN)) return [];
   return textsIn(value).flatMap((text) =>
     Array.from(ciphertextsIn(text), ({ ciphertext }) => essenceOf(ciphertext)),
   );
@@ -113,5 +111,7 @@ function essencesIn(value: Value): string[] {
 const pillarEssences = (context: RenderContext): ReadonlySet<string> => new Set(essencesIn(context.pillar));
 
 function holdsPillarCiphertext(context: RenderContext, value: Value): boolean {
-  return essencesIn(value).some((essence) => context.once(pillarEssences).has(essence));
+  const isPlain =
+    typeof value === 'string' ? !value.includes(BEGIN) : typeof value !== 'object' || value === null;
+  return !isPlain && essencesIn(value).some((essence) => context.once(pillarEssences).has(essence));
 }
