@@ -63,6 +63,8 @@ export abstract class Message {
 
 /** It only stores its pieces, since templates raise and catch many faults that nobody reads. */
 class Said extends Message {
+  private known: readonly Part[] | undefined = undefined;
+
   constructor(
     private readonly literals: readonly string[],
     private readonly fillings: readonly Filling[],
@@ -70,13 +72,17 @@ class Said extends Message {
     super();
   }
 
-  get parts(): Part[] {
-    return this.literals.flatMap((text, at) => {
+  get parts(): readonly Part[] {
+    if (this.known) return this.known;
+    const parts: Part[] = [];
+    this.literals.forEach((text, at) => {
       const filling = this.fillings[at] ?? '';
-      const filled: readonly Part[] =
-        filling instanceof Message ? filling.parts : [{ kind: 'value', text: String(filling) }];
-      return [{ kind: 'words', text } as const, ...filled].filter((part) => part.text !== '');
+      parts.push({ kind: 'words', text });
+      if (filling instanceof Message) for (const part of filling.parts) parts.push(part);
+      else parts.push({ kind: 'value', text: String(filling) });
     });
+    this.known = parts.filter((part) => part.text !== '');
+    return this.known;
   }
 
   toString(): string {

@@ -137,11 +137,11 @@ export class Template {
     return this.source.place(this.file, { start: at, at, end: at, literal: false }, this.secret).line;
   }
 
-  /** The template's own `text` at `site` with its place. It is two parts where a line was left out of its middle. */
-  textParts(site: number, text: string): [string, Place][] {
+  /** The template's own `text` at `site` as two parts with their places, if a line was left out of its middle. */
+  textParts(site: number, text: string): [string, Place][] | undefined {
     const { start, end } = this.program.sites[site];
-    const [gap] = this.source.omitted;
-    if (gap <= start || gap >= end) return [[text, this.place(site)]];
+    const gap = this.source.omitted[0];
+    if (gap <= start || gap >= end) return undefined;
     // Only a shebang can come before such a line.
     const cut = text.indexOf('\n') + 1;
     const rest = this.source.place(this.file, this.source.siteAt(gap, end), this.secret);

@@ -11,6 +11,8 @@ import type { Template } from '../runtime/template.js';
 export class SourceMaps {
   /** Strings have no identity, so these are found by their content. Of two equal texts, the later one counts. */
   private readonly maps = new Map<string, SourceMap>();
+  /** Those that are not in `maps` yet. Hashing a file's whole output is slow, and most are never looked for. */
+  private readonly fresh: SourceMap[] = [];
   private readonly serialized = new Map<string, Value>();
   /** The map of the buffer that was finished last, until its text is written. */
   last: SourceMap | undefined;
@@ -21,6 +23,7 @@ export class SourceMaps {
   ) {}
 
   mapOf(text: string): SourceMap | undefined {
+    for (const map of this.fresh.splice(0)) this.maps.set(map.text, map);
     return this.maps.get(text);
   }
 
@@ -34,16 +37,17 @@ export class SourceMaps {
   }
 
   finished(map: SourceMap): string {
-    this.maps.set(map.text, map);
+    this.fresh.push(map);
     this.last = map;
     return map.text;
   }
 
   /** The map of text that is about to be written. A single line may equal an older text by chance, so it must be new. */
   take(text: string): SourceMap | undefined {
-    const fresh = this.last?.text === text;
+    const { last } = this;
     this.last = undefined;
-    return fresh || text.includes('\n') ? this.maps.get(text) : undefined;
+    if (last?.text === text) return last;
+    return text.includes('\n') ? this.mapOf(text) : undefined;
   }
 
   /** A filter has made `text` out of `subject`. */
@@ -82,7 +86,10 @@ class Output {
 
   data(at: number, text: string): void {
     this.environment.moveTo(at);
-    for (const [part, place] of this.template.textParts(at, text)) this.append(part, place);
+    const { template } = this;
+    const parts = template.textParts(at, text);
+    if (!parts) this.append(text, template.place(at));
+    else for (const [part, place] of parts) this.append(part, place);
   }
 
   /** A failure to print is the fault of the expression at `at`. The text is traced to `tagAt`, which is all of its tag. */

@@ -87,6 +87,10 @@ export class Mask {
     observe: (mask) => identityOf(mask.searched().lookout.finder),
   };
 
+  private static readonly TRAILS: Look<Mask> = {
+    observe: (mask, file) => unwatched(() => orNothing(() => mask.searched().origins.trailsOf(file as string))),
+  };
+
   private kept: Search | undefined;
 
   constructor(
@@ -153,9 +157,9 @@ export class Mask {
     if (values.size === 0 || place.inPillar || this.known.isName(value)) return byLooks;
     const background = this.backgroundOf(place);
     if (byLooks.length === 0 && background.spelled.hasWordsOf(value)) return byLooks;
-    // No read tells what a render's Trail holds.
-    spoilWatchers();
-    const found = orNothing(() => origins.inMessage(value, place.file));
+    const found = unwatched(() => orNothing(() => origins.inMessage(value, place.file)));
+    if (found && !found.askedOthers) tell(this, Mask.TRAILS, place.file);
+    else spoilWatchers();
     if (!found) return [unnamed([0, value.length])];
     const { marks, spells } = found;
     const isMore = ({ start, end }: Mark): boolean =>

@@ -11,6 +11,9 @@ import { type Finding, sift } from '../analysis/check/findings.js';
 import { severityOf } from '../analysis/check/severity.js';
 import { type CheckedTree, checkTree } from '../analysis/check/tree.js';
 import type { RenderContext } from '../context/render-context.js';
+import type { Outcome } from '../context/reuse.js';
+import { identityOf } from '../files/reuse/identity.js';
+import { repr } from '../../semantics/operations/print.js';
 import { textOrNothing } from '../files/faults.js';
 import type { Session } from '../session/session.js';
 import type { Patterns } from '../states/compile.js';
@@ -18,7 +21,7 @@ import { operation } from './operation.js';
 import { FINDING, PLACE_FIELDS } from './reply-fields.js';
 import { MASK, SLS_LIST, WEB } from './request-fields.js';
 import { flag, integer, listOf, mapping, name, named, only, record, text } from './schema.js';
-import { shownFinding } from './shown-finding.js';
+import { ofFindings, shownFinding } from './shown-finding.js';
 
 /** These say how complete the check was, and nothing about the code. */
 const ABOUT_THE_CHECK = new Set(['unanswered', 'unknown_branch', 'stand_in', 'inventory_gap']);
@@ -87,7 +90,9 @@ export function inspect(
     if (ABOUT_THE_CHECK.has(warning.code)) session.journal.warnings.push(warning);
     else findings.push({ ...warning, severity: severityOf(session, warning) });
   }
-  const data = heard(session, findings, ignore);
+  const setting = `${identityOf(session.site.opts)} ${repr(ignore ?? null)}`;
+  const hear = (): Outcome<Finding[]> => ({ values: [], rest: heard(session, findings, ignore) });
+  const data = [...ofFindings(session, `heard ${setting}`, findings, hear).rest];
   // Any other error says already why there are no states.
   if (!data.some(({ severity }) => severity === 'error'))
     data.push(...heard(session, coverage.nothingChecked(), ignore));
@@ -112,8 +117,12 @@ export function replyOf(
   session: Session,
   { findings, coverage }: CheckedTree,
 ): { data: Dict[]; coverage: Covered } {
+  const reply = (): Outcome<undefined> => ({
+    values: findings.map((finding) => replied(session, finding)),
+    rest: undefined,
+  });
   return {
-    data: findings.map((finding) => replied(session, finding)),
+    data: ofFindings(session, 'replied', findings, reply).values as Dict[],
     coverage: coverage.covered(unansweredNames(session)),
   };
 }

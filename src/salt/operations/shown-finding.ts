@@ -1,8 +1,8 @@
 /** Most minions of a fleet have the same findings and the same secrets, so a finding is masked and worded once. */
 import type { Dict } from '../../semantics/values/dict.js';
 import type { Warning } from '../context/journal.js';
-import { reuse } from '../context/reuse.js';
-import { spellPlace } from '../files/reuse/identity.js';
+import { type Outcome, reuse } from '../context/reuse.js';
+import { identityOf, spellPlace } from '../files/reuse/identity.js';
 import type { Session } from '../session/session.js';
 import { findingOf } from './problem.js';
 
@@ -26,4 +26,29 @@ export function shownFinding(session: Session, finding: Warning): Dict {
     },
     sizeOf: () => FINDING_SIZE,
   }).values[0] as Dict;
+}
+
+/**
+ * What `work` makes of `findings`. It is kept once a second minion brings the very same ones, as those of kept results are.
+ * `name` has all else that it depends on, beside what it reads of the session and its Mask.
+ */
+export function ofFindings<T>(
+  session: Session,
+  name: string,
+  findings: readonly Warning[],
+  work: () => Outcome<T>,
+): Outcome<T> {
+  const { store, mask, maskLevel, site } = session;
+  if (!store || !session.hasPillar || findings.length < 2) return work();
+  const parts: unknown[] = [];
+  for (const { code, severity, detail, place } of findings) parts.push(code, severity, detail, place);
+  const size = findings.length * FINDING_SIZE;
+  const list = store.derived('findings', parts, () => ({ minions: 0 }), () => size);
+  if (++list.minions === 1) return work();
+  return reuse(session, store, {
+    key: `${session.situation}findings ${identityOf(list)} ${maskLevel} ${site.samplePillar} ${name}`,
+    roots: [mask],
+    run: work,
+    sizeOf: () => size,
+  });
 }

@@ -5,6 +5,8 @@ import { truthy } from '../../semantics/operations/truth.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import type { RenderContext } from '../context/render-context.js';
+import { type Outcome, reuse } from '../context/reuse.js';
+import { identityOf } from '../files/reuse/identity.js';
 import { placeOf } from '../files/faults.js';
 import { knownFunctions } from '../functions/known.js';
 import { functionName } from '../releases/names.js';
@@ -53,6 +55,18 @@ export function clashOf(context: RenderContext, { fun, args }: Definition): stri
 
 /** Salt only logs such a failure on the minion, and its own manual shows this form. */
 export function warnOfClashes(context: RenderContext): void {
+  const run = (): Outcome<undefined> => {
+    warnOfEach(context);
+    return { values: [], rest: undefined };
+  };
+  // A clash's warning has a place that no read tells, so it is never kept.
+  const { store, situation, site } = context;
+  const key = `${situation}clashes ${identityOf(site.opts)}`;
+  if (store) reuse(context, store, { key, roots: [], run, sizeOf: () => 0 });
+  else run();
+}
+
+function warnOfEach(context: RenderContext): void {
   for (const source of [context.pillar, context.opts]) {
     const definitions = source.get('mine_functions');
     if (!(definitions instanceof Dict)) continue;

@@ -5,10 +5,10 @@ import { textOf } from '../../semantics/values/types.js';
 import type { Render } from '../context/renderer.js';
 import type { Entry } from '../data/masking/entries.js';
 import { keysOf, type Mark, merged, NO_MARKS, type Piece, shifted, unnamed } from '../data/masking/marks.js';
-import type { Span } from '../data/masking/needles.js';
-import { type Lookout, type Origins, type Whereabouts, whereaboutsOf } from '../data/masking/origins.js';
+import { type Lookout, type Origins, type Quoted, type Whereabouts, whereaboutsOf } from '../data/masking/origins.js';
 import { type Account, Sources } from '../data/masking/sources.js';
 import type { Trail } from '../data/masking/trail.js';
+import { identityOf } from '../files/reuse/identity.js';
 import type { SlsName } from '../files/sls.js';
 import type { Trails } from './trails.js';
 
@@ -64,14 +64,16 @@ export class TrailedOrigins implements Origins {
     return (account.unexplained.length > 0 && this.trails.ofData().known.get(text)) || closed(account);
   }
 
-  inMessage(text: string, file: string): { marks: readonly Mark[]; spells(span: Span): boolean } {
+  inMessage(text: string, file: string): Quoted {
     const { renders } = this.trails;
     const own = renders.filter(({ path }) => path === file);
     // Any render may have imported the file. Else only another SLS can have a part, as with an ID that is suggested.
     const others = renders.filter((render) => !own.includes(render) && (own.length === 0 || !render.chunk));
     const marks: Mark[] = [];
     const asked: Trail[] = [];
+    let askedOthers = false;
     for (const some of [own, others]) {
+      askedOthers = some === others;
       const trails = some.map((render) => this.trailOf(render));
       asked.push(...trails);
       const known = trails
@@ -83,8 +85,14 @@ export class TrailedOrigins implements Origins {
     }
     return {
       marks: merged(marks),
+      askedOthers,
       spells: (span) => asked.some((trail) => trail.ofFiles.spellsAround(text, span)),
     };
+  }
+
+  trailsOf(file: string): string {
+    const own = this.trails.renders.filter(({ path }) => path === file);
+    return own.map((render) => identityOf(this.trailOf(render))).join();
   }
 
   private inState(

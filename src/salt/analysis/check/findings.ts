@@ -4,7 +4,7 @@
  */
 
 import type { Fault } from '../../../base/fault.js';
-import { didYouMean, say } from '../../../base/message.js';
+import { didYouMean, type Message, say } from '../../../base/message.js';
 import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import { str } from '../../../semantics/operations/print.js';
 import { compareText } from '../../../semantics/text/strings.js';
@@ -20,12 +20,19 @@ export interface Finding extends Warning {
   readonly severity: Severity;
 }
 
+/** A kept fault gives each minion the very same message, by which its finding is known again. */
+const details = new WeakMap<Message, Pick<Fault, 'suggestions'> & { readonly said: Message }>();
+
 /** What we refuse to render may be sound, so that is only a warning. */
 export function findingFrom(fault: Fault): Finding {
+  const { detail, suggestions } = fault;
+  const known = details.get(detail);
+  const said = known?.suggestions === suggestions ? known.said : say`${detail}${didYouMean(suggestions)}`;
+  if (said !== known?.said) details.set(detail, { suggestions, said });
   return {
     code: fault instanceof StateFault ? fault.finding : fault.code,
     severity: fault.code === 'unsupported' ? 'warning' : 'error',
-    detail: say`${fault.detail}${didYouMean(fault.suggestions)}`,
+    detail: said,
     place: fault.place,
   };
 }

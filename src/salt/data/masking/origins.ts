@@ -44,6 +44,14 @@ export function whereaboutsOf(chunk: Dict): Whereabouts {
   return { sls: { saltenv: field('__env__'), sls: field('__sls__') }, id: field('__id__') };
 }
 
+export interface Quoted {
+  readonly marks: readonly Mark[];
+  /** Whether the Trails of other files had a say. */
+  readonly askedOthers: boolean;
+  /** What the files behind the message make public. */
+  spells(span: Span): boolean;
+}
+
 /** Gives the marks of a text that is about to be shown. */
 export interface Origins {
   /** A text of the high data. Another SLS may have put it into this state, by `extend` or by a `_in` requisite. */
@@ -56,9 +64,8 @@ export interface Origins {
   inFile(text: string, chunk: Dict): readonly Mark[];
   /** The value of an expression in the journal's render of this index, or a part of that value. */
   inRender(text: string, render: number): readonly Mark[];
-  /**
-   * A value that a message about `file` quotes. What no render accounts for is not hidden here, since
-   * it may be a library's words. `spells` tells what the files behind the message make public.
-   */
-  inMessage(text: string, file: string): { marks: readonly Mark[]; spells(span: Span): boolean };
+  /** A value that a message about `file` quotes. What no render accounts for is not hidden here, since it may be a library's words. */
+  inMessage(text: string, file: string): Quoted;
+  /** Stands for the Trails of the renders of `file`. It is the same for two requests only if they share those. */
+  trailsOf(file: string): string;
 }
