@@ -90,6 +90,15 @@ export class Workspace extends Sources {
     return this.fields.copy().update(own);
   }
 
+  /** That of a minion which `planCheck` gave. Its own fields win over `more`. Change it only at the top, since it shares the rest. */
+  requestOf(minion: { readonly fields: Packed | number } | undefined, more?: Dict): Dict {
+    const request = this.request(more);
+    if (!minion) return request;
+    const { fields } = minion;
+    const own = typeof fields === 'number' ? this.inventory?.minions[fields].fields : unpack(fields);
+    return request.update(own as Dict);
+  }
+
   /** Carries out `work` for the minion of `request`. Fails with a Fault if that does not fit `route`. */
   perform<I, O>(route: Route, request: Dict, work: Work<I, O>): Outcome<O> {
     checkRequest(route, request);

@@ -93,14 +93,16 @@ export function planBatch(body: Body, host: Host): BatchPlan {
   };
 }
 
-/** `minion`, with the id that a render of it over `request` has. `json` is the text that it came as. */
-export function fleetMinion(request: Dict, minion: Dict, json?: string): FleetMinion {
+/** The id that a render of `minion` over `request` has. */
+export function idOver(request: Dict, minion: Dict): string {
   const grains = minion.get('grains') ?? request.get('grains');
   const id = minion.get('id') ?? request.get('id') ?? (grains instanceof Dict ? grains.get('id') : undefined);
-  return {
-    id: typeof id === 'string' ? id : encodeReply(id ?? 'minion').replaceAll('"', ''),
-    fields: json === undefined ? pack(minion) : packJson(json),
-  };
+  return typeof id === 'string' ? id : encodeReply(id ?? 'minion').replaceAll('"', '');
+}
+
+/** `json` is the text that `minion` came as. */
+export function fleetMinion(request: Dict, minion: Dict, json?: string): FleetMinion {
+  return { id: idOver(request, minion), fields: json === undefined ? pack(minion) : packJson(json) };
 }
 
 /** One minion's line of NDJSON. */

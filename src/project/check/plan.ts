@@ -1,9 +1,9 @@
 /** The tasks that find out what a check must run. */
 
 import { findSls } from '../../salt/files/sls.js';
-import { fleetMinion } from '../../service/batch-tasks.js';
+import { idOver } from '../../service/batch-tasks.js';
 import type { Host } from '../../service/host.js';
-import type { Packed } from '../../service/pack.js';
+import { type Packed, pack } from '../../service/pack.js';
 import type { FleetChoices, Reason } from '../discover/discovery.js';
 import { hasTopFile, stateNames } from '../discover/entry-points.js';
 import { fleetOf } from '../discover/fleet.js';
@@ -13,8 +13,8 @@ import { Workspace } from '../workspace.js';
 export interface Minion {
   /** Its id, and its platform if there are several. */
   readonly name: string;
-  /** Its own fields of a request. */
-  readonly fields: Packed;
+  /** Its own fields of a request, or the index of the entry in the View's minions file that has just those. */
+  readonly fields: Packed | number;
   /** Why it is there, unless the operator named it. */
   readonly reason?: Reason;
 }
@@ -41,11 +41,14 @@ export function planCheck(
     takesSeveral: true,
   });
   const hasSeveral = (view.platforms?.length || rest.platforms.length) > 1;
+  // Each process has the file, so a large fleet need not be sent back and forth.
+  const listed = view.minionsFile ? (workspace.inventory?.minions ?? []) : [];
+  const indexes = new Map(listed.map(({ fields }, index) => [fields, index]));
   const named = minions.map((minion) => {
-    const { id, fields } = fleetMinion(request, minion);
+    const id = idOver(request, minion);
     return {
       name: hasSeveral ? `${id} on ${minion.get('platform')}` : id,
-      fields,
+      fields: indexes.get(minion) ?? pack(minion),
       reason: reasons.get(minion),
     };
   });

@@ -4,7 +4,7 @@ import type { Visit } from '../../salt/states/visits.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import { fromPlain, toPlain } from '../../semantics/values/plain.js';
 import type { Host } from '../../service/host.js';
-import { pack, unpack } from '../../service/pack.js';
+import { pack } from '../../service/pack.js';
 import { fitsSystem, stateNames } from '../discover/entry-points.js';
 import type { View } from '../view.js';
 import { Workspace } from '../workspace.js';
@@ -50,8 +50,7 @@ export function tryEntryPoint(input: Input, host: Host): Tried {
 
 function requestOf(workspace: Workspace, { ignore, mask, item }: Input): Dict {
   return workspace
-    .request(fromPlain({ ignore, mask }) as Dict)
-    .update(unpack(item.minion.fields) as Dict)
+    .requestOf(item.minion, fromPlain({ ignore, mask }) as Dict)
     .update(fromPlain({ sls: item.sls }) as Dict);
 }
 

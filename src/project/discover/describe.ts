@@ -23,7 +23,9 @@ export function describeProject(project: Project, scope: Scope = {}): Promise<Di
       platforms,
       unreached,
       minions: minions.flatMap(({ fields, reason }) =>
-        reason ? { value: toPlain(unpack(fields)) as Record<string, unknown>, reason } : [],
+        reason && typeof fields === 'string'
+          ? { value: toPlain(unpack(fields)) as Record<string, unknown>, reason }
+          : [],
       ),
     };
   });

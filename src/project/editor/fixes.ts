@@ -6,7 +6,6 @@ import { check, heard, replied } from '../../salt/operations/check.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import { toPlain } from '../../semantics/values/plain.js';
 import type { Host } from '../../service/host.js';
-import { unpack } from '../../service/pack.js';
 import type { Finding } from '../check/report.js';
 import { type Project, run } from '../project.js';
 import { Sources } from '../sources.js';
@@ -54,7 +53,7 @@ export function findOwnFindings(question: FileQuestion, host: Host): Finding[] {
       )
     : [];
   const workspace = Workspace.of(view, host);
-  const request = workspace.request(unpack(minions[0].fields) as Dict).set('mask', mask);
+  const request = workspace.requestOf(minions[0]).set('mask', mask);
   const checked = workspace.perform('check', request, check);
   const all = [...rendered, ...(checked.fault ? [] : (checked.value.get('data') as Dict[]))];
   return (toPlain(all) as Finding[]).filter((one) => one.file === file && (one.root ?? 'states') === root);

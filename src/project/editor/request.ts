@@ -10,7 +10,7 @@ import { choice, integer, name, only, readerOf } from '../../salt/operations/sch
 import { Dict } from '../../semantics/values/dict.js';
 import { fleetMinion } from '../../service/batch-tasks.js';
 import type { Host } from '../../service/host.js';
-import { pack, unpack } from '../../service/pack.js';
+import { pack } from '../../service/pack.js';
 import { type Body, checkRequest, parseBody } from '../../service/request.js';
 import type { Minion } from '../check/plan.js';
 import { misuse, type Project, run } from '../project.js';
@@ -112,7 +112,7 @@ function throughOf(given: { render?: Dict; map?: Dict }): Through | undefined {
 export function admitQuestion(question: PositionQuestion, host: Host): void {
   const { view, minions, root, file, saltenv, position } = question;
   const workspace = Workspace.of(view, host);
-  const request = workspace.request(unpack(minions[0].fields) as Dict);
+  const request = workspace.requestOf(minions[0]);
   if (!request.has('on_unanswered')) request.set('on_unanswered', 'unknown');
   const outcome = workspace.inspect('check', request, (session) => {
     session.requireTree(session.saltenv);

@@ -1,8 +1,6 @@
 /** The sightings of all minions, each once, with the minions that have it. */
 import type { Reached } from '../../salt/context/reached.js';
-import type { Dict } from '../../semantics/values/dict.js';
 import type { Host } from '../../service/host.js';
-import { unpack } from '../../service/pack.js';
 import type { Minion } from '../check/plan.js';
 import type { Run } from '../check/result.js';
 import { hasTopFile, stateNames } from '../discover/entry-points.js';
@@ -60,7 +58,7 @@ export function listAlone(
   host: Host,
 ): string[] | undefined {
   const workspace = Workspace.of(view, host);
-  const request = workspace.request(unpack(minion.fields) as Dict);
+  const request = workspace.requestOf(minion);
   return request.has('sls') || hasTopFile(workspace, request) ? undefined : stateNames(workspace);
 }
 

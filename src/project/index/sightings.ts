@@ -21,7 +21,6 @@ import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { itemsOf, Unknown } from '../../semantics/values/types.js';
-import { unpack } from '../../service/pack.js';
 import type { Run } from '../check/result.js';
 import type { Workspace } from '../workspace.js';
 import type { Fact } from './model.js';
@@ -37,7 +36,7 @@ export function sight<T>(
   take: (sightings: Sightings) => T,
   withTemplates = true,
 ): T | undefined {
-  const request = workspace.request(unpack(minion.fields) as Dict);
+  const request = workspace.requestOf(minion);
   if (!request.has('on_unanswered')) request.set('on_unanswered', 'unknown');
   const own = itemsOf(request.get('sls'))?.map((name) => str(name));
   const outcome = workspace.perform('check', request, {

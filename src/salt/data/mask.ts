@@ -88,7 +88,8 @@ export class Mask {
   };
 
   private static readonly TRAILS: Look<Mask> = {
-    observe: (mask, file) => unwatched(() => orNothing(() => mask.searched().origins.trailsOf(file as string))),
+    observe: (mask, file) =>
+      unwatched(() => orNothing(() => mask.searched().origins.trailsOf(file as string))),
   };
 
   private kept: Search | undefined;

@@ -1,6 +1,7 @@
 import type { Place } from '../../base/fault.js';
 import type { Message } from '../../base/message.js';
 import { normalizeNewlines } from '../../jinja/syntax/parse.js';
+import { repr } from '../../semantics/operations/print.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { fromPlain } from '../../semantics/values/plain.js';
@@ -12,9 +13,8 @@ import { severityOf } from '../analysis/check/severity.js';
 import { type CheckedTree, checkTree } from '../analysis/check/tree.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { Outcome } from '../context/reuse.js';
-import { identityOf } from '../files/reuse/identity.js';
-import { repr } from '../../semantics/operations/print.js';
 import { textOrNothing } from '../files/faults.js';
+import { identityOf } from '../files/reuse/identity.js';
 import type { Session } from '../session/session.js';
 import type { Patterns } from '../states/compile.js';
 import { operation } from './operation.js';

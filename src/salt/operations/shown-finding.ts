@@ -43,7 +43,12 @@ export function ofFindings<T>(
   const parts: unknown[] = [];
   for (const { code, severity, detail, place } of findings) parts.push(code, severity, detail, place);
   const size = findings.length * FINDING_SIZE;
-  const list = store.derived('findings', parts, () => ({ minions: 0 }), () => size);
+  const list = store.derived(
+    'findings',
+    parts,
+    () => ({ minions: 0 }),
+    () => size,
+  );
   if (++list.minions === 1) return work();
   return reuse(session, store, {
     key: `${session.situation}findings ${identityOf(list)} ${maskLevel} ${site.samplePillar} ${name}`,

@@ -5,7 +5,13 @@ import { textOf } from '../../semantics/values/types.js';
 import type { Render } from '../context/renderer.js';
 import type { Entry } from '../data/masking/entries.js';
 import { keysOf, type Mark, merged, NO_MARKS, type Piece, shifted, unnamed } from '../data/masking/marks.js';
-import { type Lookout, type Origins, type Quoted, type Whereabouts, whereaboutsOf } from '../data/masking/origins.js';
+import {
+  type Lookout,
+  type Origins,
+  type Quoted,
+  type Whereabouts,
+  whereaboutsOf,
+} from '../data/masking/origins.js';
 import { type Account, Sources } from '../data/masking/sources.js';
 import type { Trail } from '../data/masking/trail.js';
 import { identityOf } from '../files/reuse/identity.js';

@@ -1,9 +1,7 @@
 /** A lookup in a map often fails only since the pillar has nothing to lay over its defaults. */
 import type { Use } from '../../../salt/analysis/reading/index.js';
 import { check } from '../../../salt/operations/check.js';
-import type { Dict } from '../../../semantics/values/dict.js';
 import type { Host } from '../../../service/host.js';
-import { unpack } from '../../../service/pack.js';
 import type { View } from '../../view.js';
 import { Workspace } from '../../workspace.js';
 import { readTreeOf } from '../lines/files.js';
@@ -29,7 +27,7 @@ export function findLackedKeys({ view, minion, files }: Input, host: Host): stri
     known.set(file, uses);
     return uses;
   };
-  const outcome = workspace.perform('check', workspace.request(unpack(minion.fields) as Dict), {
+  const outcome = workspace.perform('check', workspace.requestOf(minion), {
     ...check,
     run: (session) =>
       files.map((file) => {

@@ -8,7 +8,6 @@ import { deepCopy } from '../../../semantics/values/copy.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { fromPlain, toPlain } from '../../../semantics/values/plain.js';
 import type { Host } from '../../../service/host.js';
-import { unpack } from '../../../service/pack.js';
 import type { View } from '../../view.js';
 import { Workspace } from '../../workspace.js';
 import type { Minion } from '../plan.js';
@@ -28,10 +27,7 @@ export function inSession<T>(
   work: (session: Session, report: (findings: readonly Found[]) => Finding[]) => T,
 ): Outcome<T> {
   const workspace = Workspace.of(view, host);
-  const request = workspace
-    .request(minion && (unpack(minion.fields) as Dict))
-    .set('pillar', new Dict())
-    .set('on_unanswered', 'unknown');
+  const request = workspace.requestOf(minion).set('pillar', new Dict()).set('on_unanswered', 'unknown');
   if (view.saltenv !== undefined) request.set('saltenv', view.saltenv);
   // A request cannot have both a pillar and unsaved pillar files, so the site gets those.
   const unsaved = request.get('pillar_files');

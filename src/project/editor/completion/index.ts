@@ -17,7 +17,6 @@ import { slsNameOf } from '../../../salt/files/sls.js';
 import type { Session } from '../../../salt/session/session.js';
 import type { Dict } from '../../../semantics/values/dict.js';
 import type { Host } from '../../../service/host.js';
-import { unpack } from '../../../service/pack.js';
 import type { Minion } from '../../check/plan.js';
 import { type Project, run } from '../../project.js';
 import type { View } from '../../view.js';
@@ -74,9 +73,7 @@ export function completeAt(input: Input, host: Host): Completions | undefined {
   const workspace = Workspace.of(view, host);
   const file = workspace.fileAt(path, root === 'pillar', saltenv);
   if (!file) return undefined;
-  const request = workspace
-    .request(minion && (unpack(minion.fields) as Dict))
-    .set('on_unanswered', 'unknown');
+  const request = workspace.requestOf(minion).set('on_unanswered', 'unknown');
   if (view.saltenv !== undefined) request.set('saltenv', view.saltenv);
   const outcome = workspace.perform('check', request, {
     read: () => undefined,

@@ -100,9 +100,7 @@ export function observe(subject: Subject, reader: Reader, host: Host, profile?: 
 
 function observeAfresh(subject: Subject, reader: Reader, host: Host, profile?: ProfileName): Observed {
   const workspace = Workspace.of(subject.view, host);
-  const request = workspace
-    .request(unpack(reader.minion.fields) as Dict)
-    .update(Dict.of({ profile, on_unanswered: 'unknown' }));
+  const request = workspace.requestOf(reader.minion).update(Dict.of({ profile, on_unanswered: 'unknown' }));
   if (reader.isAlone && subject.root === 'pillar') withOnlyPillarFile(request, subject.file);
   const { through } = reader;
   if (through) {
@@ -155,7 +153,7 @@ export function givenToSls(
   const { saltenv, file, variables } = job;
   const sls = textOf(variables.get('sls'));
   const workspace = Workspace.of(view, host);
-  const request = workspace.request(unpack(minion.fields) as Dict).set('profile', profile);
+  const request = workspace.requestOf(minion).set('profile', profile);
   if (!sls || job.chunk || job.secret) return undefined;
   const outcome = workspace.inspect('check', request, (session) =>
     slsJob(session, { saltenv, sls, file }).variables.get(name),

@@ -17,7 +17,6 @@ import { deepCopy } from '../../../semantics/values/copy.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { Unknown } from '../../../semantics/values/types.js';
 import type { Host } from '../../../service/host.js';
-import { unpack } from '../../../service/pack.js';
 import type { Run } from '../../check/result.js';
 import type { View } from '../../view.js';
 import { Workspace } from '../../workspace.js';
@@ -46,7 +45,7 @@ export function compareRenamed(
 ): string | undefined {
   const workspace = Workspace.of(view, host);
   const request = Dict.of({ on_unanswered: 'unknown', now: renaming.now, seed: 0 }).update(
-    workspace.request(unpack(item.minion.fields) as Dict),
+    workspace.requestOf(item.minion),
   );
   const unsaved = request.get('pillar_files');
   for (const field of ['files', 'pillar_files']) request.delete(field);
