@@ -8,11 +8,12 @@ import type { RenderContext } from './render-context.js';
 import type { Job, Render } from './renderer.js';
 
 /** The render of an SLS or a top file, as the store holds it. */
-export interface KeptSls extends SlsName, Pick<Render, 'path' | 'pipe'> {}
+export interface KeptSls extends SlsName, Pick<Render, 'path' | 'pipe' | 'kept'> {}
 
 export function keptRenders(renders: readonly Render[]): KeptSls[] {
-  return renders.map(({ path, pipe, job }) => ({
+  return renders.map(({ path, pipe, job, kept }) => ({
     path,
+    kept,
     pipe: detached(pipe),
     saltenv: detached(job.saltenv),
     sls: detached(job.variables.get('sls') as string),
@@ -30,20 +31,22 @@ class SkippedRender implements Render {
   readonly path: string;
   readonly pipe: string;
   readonly chunk = undefined;
+  readonly kept: number | undefined;
   private made: Job | undefined = undefined;
 
   constructor(
-    private readonly kept: KeptSls,
+    private readonly render: KeptSls,
     private readonly context: RenderContext,
     private readonly given: Dict | undefined,
   ) {
-    this.path = kept.path;
-    this.pipe = kept.pipe;
+    this.path = render.path;
+    this.pipe = render.pipe;
+    this.kept = render.kept;
   }
 
   get job(): Job {
-    const { context, kept } = this;
-    const { saltenv, sls, path } = kept;
+    const { context, render } = this;
+    const { saltenv, sls, path } = render;
     const file = context.requireTree(saltenv).file(path) as SourceFile;
     this.made ??= slsJob(context, { saltenv, sls, file, context: this.given });
     return this.made;

@@ -5,6 +5,7 @@ import { itemsOf } from '../../semantics/values/types.js';
 
 /** Each text among the values of `data`, at any depth, once. The data may hold itself. */
 export function textsIn(data: Value): string[] {
+  if (typeof data !== 'object' || data === null) return typeof data === 'string' ? [data] : [];
   // A Set also visits what is added while it is walked.
   const reached = new Set<Value>([data]);
   for (const value of reached) {

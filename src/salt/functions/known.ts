@@ -6,6 +6,7 @@ import { itemsOf, textOf } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import { customModules, loadsAs, type ModuleFile, outlineOf } from '../files/custom-modules.js';
 import type { PythonFile } from '../files/python-source.js';
+import type { Tree } from '../files/site.js';
 import { functionName } from '../releases/names.js';
 import { parseSignature, type Signature } from '../releases/signature.js';
 import { inOtherReleases, type ModuleKind, splitName, type Tables } from '../releases/tables.js';
@@ -18,6 +19,8 @@ export interface Absence {
 }
 
 export class KnownModules {
+  private files: ModuleFile[] | undefined = undefined;
+
   constructor(
     private readonly context: RenderContext,
     private readonly kind: ModuleKind,
@@ -146,23 +149,26 @@ export class KnownModules {
 
   /**
    * A highstate syncs the modules of every saltenv in its top files, and a minion keeps those of `base`.
-   * The trees are asked for each time, so that a kept render notes that it depends on them.
+   * Each caller gets a KnownModules of its own, so that a kept render notes that it depends on the trees.
    */
   private customFiles(): ModuleFile[] {
+    this.files ??= this.findCustomFiles();
+    return this.files;
+  }
+
+  private findCustomFiles(): ModuleFile[] {
     const { context, kind } = this;
     const requested = textOf(context.opts.get('saltenv'));
-    const synced = [...new Set(['base', ...(requested ? [requested] : context.saltenvs())])].flatMap(
-      (saltenv) => {
-        const tree = context.tree(saltenv);
-        return tree ? customModules(tree, `_${kind}/`) : [];
-      },
-    );
+    const files: ModuleFile[] = [];
+    const add = (tree: Tree | undefined, folder: string): void => {
+      for (const file of tree ? customModules(tree, folder) : []) files.push(file);
+    };
+    for (const saltenv of new Set(['base', ...(requested ? [requested] : context.saltenvs())]))
+      add(context.tree(saltenv), `_${kind}/`);
     const { extensions } = context.site.snapshot;
-    const outside = (extensions?.names() ?? []).flatMap((option) => {
-      const tree = extensions?.tree(option);
-      return tree ? foldersUnder(option, kind).flatMap((folder) => customModules(tree, folder)) : [];
-    });
-    return [...synced, ...outside];
+    for (const option of extensions?.names() ?? [])
+      for (const folder of foldersUnder(option, kind)) add(extensions?.tree(option), folder);
+    return files;
   }
 }
 

@@ -80,13 +80,18 @@ export class Tables {
   /** Whether `module.function` ships with this release. A minion loads only what its host can run. */
   has(kind: ModuleKind, name: string): boolean {
     const [module, fun] = splitName(name);
-    return Boolean(this[kind].get(module)?.open || this.functionsOf(kind, module)?.includes(fun));
+    return Boolean(this[kind].get(module)?.open) || this.lists(kind, module, fun);
+  }
+
+  private lists(kind: ModuleKind, module: string, fun: string): boolean {
+    if (kind !== 'states') return this[kind].get(module)?.functions.includes(fun) ?? false;
+    return Object.hasOwn(this.states.get(module)?.functions ?? {}, fun);
   }
 
   /** A function's signature on each platform that differs. None if the release lacks it, or makes it as it loads. */
   signaturesOf(kind: ModuleKind, name: string): readonly string[] {
     const [module, fun] = splitName(name);
-    if (!this.functionsOf(kind, module)?.includes(fun)) return [];
+    if (!this.lists(kind, module, fun)) return [];
     if (kind === 'states') return this.states.get(module)?.functions[fun] ?? [];
     return this.read<Record<string, string>>('signatures').modules[`${kind}/${module}`][fun].split('|');
   }

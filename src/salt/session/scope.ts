@@ -22,7 +22,7 @@ import { type Root, whyElsewhere } from '../files/elsewhere.js';
 import type { Faults } from '../files/faults.js';
 import { requireTree } from '../files/file-roots.js';
 import { unnoted } from '../files/reads.js';
-import { identityOf } from '../files/reuse/identity.js';
+import { identityOf, identityOfText } from '../files/reuse/identity.js';
 import type { SharedStore } from '../files/reuse/store.js';
 import type { Elsewhere, Environments, Site, SourceFile, Tree } from '../files/site.js';
 import { callFunction, saltObject } from '../functions/salt-object.js';
@@ -65,7 +65,7 @@ function answerOf<T>(question: Question<T>, scope: Scope, key: string): T {
 
 function settingOf({ mode, withAdditions, request, site, grains }: Shared): string {
   const { saltenv, onUnanswered } = request;
-  return JSON.stringify([
+  const spelled = JSON.stringify([
     mode,
     withAdditions,
     saltenv,
@@ -74,6 +74,8 @@ function settingOf({ mode, withAdditions, request, site, grains }: Shared): stri
     // Such grains fail a render where others only lack a name.
     askerOf(grains) !== undefined,
   ]);
+  // It starts every key, and a short one is quicker to look up.
+  return `[${identityOfText(spelled)}]`;
 }
 
 /** A RenderContext, but for its pillar. The states have one, and the pillar's own templates have others. */

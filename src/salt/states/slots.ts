@@ -92,6 +92,7 @@ export function picked({ path }: SlotCall, result: Value): Value {
 
 /** The chunk as its function gets it. */
 export function withSlotsFilled(minion: Minion, chunk: Dict): Dict {
+  if (!chunk.values().some((argument) => slotsIn(argument).length > 0)) return chunk;
   return chunk.copy((argument) =>
     slotsIn(argument).length > 0 ? fillSlots(argument, (slot) => askSlot(minion, slot)) : argument,
   );

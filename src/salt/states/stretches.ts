@@ -84,12 +84,18 @@ export class Stretches {
       for (const one of stretch) this.renderOne(saltenv, one);
       return;
     }
-    const saltenvs = JSON.stringify([saltenv, ...this.matches.keys()]);
-    // Both lists hold only names that have found a file, so none has a NUL in it.
-    const names = `${stretch.map(({ sls }) => sls).join('\0')}\0\0${before.done.join('\0')}`;
+    const parts = [
+      saltenv,
+      ...this.matches.keys(),
+      null,
+      ...stretch.map(({ sls }) => sls),
+      null,
+      ...before.done,
+    ];
+    const names = this.store.identityOfRow(parts);
     let ran = false;
     const { rest } = reuse<Stretch>(context, this.store, {
-      key: `${context.situation}stretch ${saltenvs} ${highState.autoOrder} ${before.order} ${pastOf(context.journal)}${names}`,
+      key: `${context.situation}stretch ${names} ${highState.autoOrder} ${before.order} ${pastOf(context.journal)}`,
       roots: [],
       run: () => {
         ran = true;

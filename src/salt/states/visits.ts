@@ -1,7 +1,7 @@
 import type { Place } from '../../base/fault.js';
 import type { RenderContext } from '../context/render-context.js';
 import { detached } from '../files/reuse/detached.js';
-import type { SourceFile } from '../files/site.js';
+import type { SourceFile, Tree } from '../files/site.js';
 import { findSls, type SlsName } from '../files/sls.js';
 
 /** An SLS that a highstate asked for. It has no file if it is missing, or `unknown`. */
@@ -30,7 +30,20 @@ export function keptVisits(visits: readonly Visit[]): KeptVisit[] {
   }));
 }
 
-export function revived(context: RenderContext, kept: readonly KeptVisit[]): Visit[] {
+/** By tree too, so that they never keep an old revision's files alive. */
+const revivals = new WeakMap<Tree, WeakMap<readonly KeptVisit[], readonly Visit[]>>();
+
+/** A stretch is kept only for the very same trees, so all minions share what this gives. */
+export function revived(context: RenderContext, kept: readonly KeptVisit[]): readonly Visit[] {
+  const tree = kept.length > 0 ? context.tree(kept[0].saltenv) : undefined;
+  if (!tree) return withFiles(context, kept);
+  const byKept = revivals.get(tree) ?? new WeakMap();
+  const visits = byKept.get(kept) ?? withFiles(context, kept);
+  revivals.set(tree, byKept.set(kept, visits));
+  return visits;
+}
+
+function withFiles(context: RenderContext, kept: readonly KeptVisit[]): Visit[] {
   const visits: Visit[] = [];
   for (const { sls, saltenv, includer } of kept) {
     const tree = context.tree(saltenv);

@@ -8,7 +8,7 @@ import { JoinedDict } from '../../../semantics/values/joined.js';
 import { typeName, type Value } from '../../../semantics/values/object.js';
 import { loadQuickly } from '../../../yaml/quick.js';
 import { detached } from '../../files/reuse/detached.js';
-import { identityOf, spellPlace } from '../../files/reuse/identity.js';
+import { identityOf, identityOfPlace } from '../../files/reuse/identity.js';
 import type { SharedStore } from '../../files/reuse/store.js';
 import { spotOf } from '../journal.js';
 import { pastOf } from '../kept-warnings.js';
@@ -39,9 +39,17 @@ interface Passage {
   key?: string;
 }
 
+interface Entry {
+  readonly text: string;
+  readonly number: number;
+  count: number;
+}
+
 /** The entries that the latest renders of one file had. It is a guess at where to cut, and no result depends on it. */
 class Sightings {
-  private readonly entries = new Map<string, { readonly number: number; count: number }>();
+  private readonly entries = new Map<string, Entry>();
+  /** Those of the latest text. Most are the same in the next, and comparing is quicker than looking up. */
+  private latest: (Entry | undefined)[] = [];
   private lastNumber = 0;
   /** Characters. */
   size = 0;
@@ -55,12 +63,13 @@ class Sightings {
     if (first !== undefined) this.cut(first);
     const starts = entryStarts(text);
     const passages: Passage[] = [];
+    this.latest.length = starts.length;
     const most = 2 * text.length + SPARE_ROOM;
     if (this.size > most) this.forget((count) => count < SIGHTINGS);
     if (this.size > most) this.forget(() => true);
     starts.forEach((start, index) => {
       const end = starts[index + 1] ?? text.length;
-      const number = this.see(text.slice(start, end));
+      const number = this.see(text.slice(start, end), index);
       let last = passages.at(-1);
       if (!last || (last.key === undefined) !== (number === undefined)) {
         last = { start, end, key: number === undefined ? undefined : `passage ${identityOf(this)}` };
@@ -73,15 +82,20 @@ class Sightings {
   }
 
   /** Gives the entry's number, once it has been seen often enough. */
-  private see(text: string): number | undefined {
-    const entry = this.entries.get(text);
-    if (entry) return ++entry.count >= SIGHTINGS ? entry.number : undefined;
-    this.entries.set(detached(text), { number: ++this.lastNumber, count: 1 });
-    this.size += text.length;
-    return undefined;
+  private see(text: string, index: number): number | undefined {
+    const expected = this.latest[index];
+    let entry = expected?.text === text ? expected : this.entries.get(text);
+    if (!entry) {
+      entry = { text: detached(text), number: ++this.lastNumber, count: 0 };
+      this.entries.set(entry.text, entry);
+      this.size += text.length;
+    }
+    this.latest[index] = entry;
+    return ++entry.count >= SIGHTINGS ? entry.number : undefined;
   }
 
   private forget(isDue: (count: number) => boolean): void {
+    this.latest.fill(undefined);
     for (const [text, { count }] of this.entries) {
       if (isDue(count) && this.entries.delete(text)) this.size -= text.length;
     }
@@ -179,7 +193,7 @@ function writersOf(map: SourceMap | undefined, passage: Passage): string {
   let text = '';
   for (const { start, place, value, data } of map?.within(passage.start, passage.end) ?? []) {
     const kind = value === undefined ? '' : `${typeName(value)}${+(value === data)}`;
-    text += `${start - passage.start} ${kind} ${spellPlace(place)}`;
+    text += `${start - passage.start} ${kind} ${identityOfPlace(place)};`;
   }
   return text;
 }

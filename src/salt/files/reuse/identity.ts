@@ -15,11 +15,13 @@ let lastIdentity = 0;
 /** A number that stands for this very object, such as a tree of one revision, without keeping it alive. */
 export function identityOf(object: object | undefined): number {
   if (!object) return 0;
-  if (!objects.has(object)) objects.set(object, ++lastIdentity);
-  return objects.get(object) as number;
+  const known = objects.get(object);
+  if (known) return known;
+  objects.set(object, ++lastIdentity);
+  return lastIdentity;
 }
 
-function identityOfText(text: string | undefined): number {
+export function identityOfText(text: string | undefined): number {
   if (text === undefined) return 0;
   const known = texts.get(text);
   if (known) return known;
@@ -33,4 +35,12 @@ export function spellPlace(place: Place | undefined): string {
   const { file, line, column, endLine, endColumn, literal, source, secretSource, inPillar } = place;
   const text = identityOfText(source) - identityOfText(source === undefined ? secretSource : undefined);
   return `${line}:${column}-${endLine}:${endColumn} ${literal} ${inPillar} ${text} ${file}\0`;
+}
+
+const places = new WeakMap<Place, number>();
+
+/** Short for `spellPlace`. It pays for a place that many renders share, as those of a compiled template are. */
+export function identityOfPlace(place: Place): number {
+  if (!places.has(place)) places.set(place, identityOfText(spellPlace(place)));
+  return places.get(place) as number;
 }

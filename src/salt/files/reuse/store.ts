@@ -1,5 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { areIdentical } from '../../../base/identical.js';
+import { detached } from './detached.js';
+import { identityOfText } from './identity.js';
 import { Inputs } from './inputs.js';
 import type { Recording } from './recording.js';
 import { Steadiness } from './steadiness.js';
@@ -19,6 +21,7 @@ const NEARLY_FULL = 0.75;
 const MOST_ROWS = 8;
 /** Bytes, roughly, for each part of a row. */
 const PART_SIZE = 16;
+const NAME_SIZE = 64;
 
 interface Row<T> {
   readonly parts: readonly unknown[];
@@ -98,6 +101,16 @@ export class SharedStore implements Store {
       latest.reduce((sum, { size }) => sum + size, 0),
     );
     return value;
+  }
+
+  /** A number that stands for `names` in a key. It takes the list over. */
+  identityOfRow(names: (string | null)[]): number {
+    const spelled = (): number => {
+      // The row is kept, and its names may be pieces of a request's body.
+      for (const [at, name] of names.entries()) names[at] = detached(name);
+      return identityOfText(JSON.stringify(names));
+    };
+    return this.derived('names', names, spelled, () => names.length * NAME_SIZE);
   }
 
   /** `size` is in bytes. */

@@ -57,5 +57,8 @@ export function applyRules(
   rules = RULES,
 ): Finding[] {
   const states = chunks.map((chunk) => new State(chunk, isDoubtful(chunk), context.journal.unknown));
-  return rules.flatMap((rule) => rule({ context, states, files }));
+  const run = { context, states, files };
+  const findings: Finding[] = [];
+  for (const rule of rules) for (const finding of rule(run)) findings.push(finding);
+  return findings;
 }

@@ -54,6 +54,7 @@ const GUARD_OPTIONS = 'cwd root env prepend_path timeout success_retcodes shell'
 export class State {
   /** Such as `file.managed`. */
   readonly call: string;
+  private written: readonly string[] | undefined = undefined;
 
   /** `isDoubtful`: its arguments may be others on the minion, since we could not see all that sets them. */
   constructor(
@@ -89,8 +90,11 @@ export class State {
   }
 
   /** The names of its arguments, without those that the compiler adds. */
-  keys(): string[] {
-    return this.chunk.keys().filter((key): key is string => typeof key === 'string' && !key.startsWith('__'));
+  keys(): readonly string[] {
+    this.written ??= this.chunk
+      .keys()
+      .filter((key): key is string => typeof key === 'string' && !key.startsWith('__'));
+    return this.written;
   }
 
   /** The arguments that its function gets beside `name`, without those that the state system takes. */

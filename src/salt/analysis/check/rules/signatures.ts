@@ -3,7 +3,7 @@ import { didYouMean, fact, say, term } from '../../../../base/message.js';
 import { isOneSlip, nearMatches } from '../../../../base/near.js';
 import { placeOf, textOrNothing } from '../../../files/faults.js';
 import { type KnownModules, knownStates } from '../../../functions/known.js';
-import { parseSignature, type Signature } from '../../../releases/signature.js';
+import type { Signature } from '../../../releases/signature.js';
 import { splitName } from '../../../releases/tables.js';
 import type { Finding } from '../findings.js';
 import type { Rule, Run, State } from './run.js';
@@ -21,6 +21,8 @@ const IGNORED = new Map<string, Record<string, string>>([
 
 /** In a state's own hands these are set by the compiler, so nobody means to write them. */
 const NOT_WRITTEN = new Set(['state', 'fun', 'prerequired', 'sfun']);
+
+const NAMES = ['name', 'names'];
 
 /** Those of a function's arguments and Salt's keywords that an SLS may give. */
 export function writable(names: readonly string[]): string[] {
@@ -81,10 +83,18 @@ function strayArguments(
   const { call } = state;
   const [module, fun] = splitName(call);
   const shipped = known.tables.states.get(module);
-  const taken = [...candidates.flatMap(({ names }) => names), ...known.tables.keywords, 'name', 'names'];
-  if (REJECTING.has(call)) taken.push(...(shipped?.reads?.[fun] ?? []));
-  const strays = state.keys().filter((key) => !taken.includes(key) && !state.isUnseen(key));
+  const read = shipped?.reads?.[fun] ?? [];
+  const lists = [
+    ...candidates.map(({ names }) => names),
+    known.tables.keywords,
+    NAMES,
+    REJECTING.has(call) ? read : [],
+  ];
+  const strays = state
+    .keys()
+    .filter((key) => !lists.some((names) => names.includes(key)) && !state.isUnseen(key));
   if (strays.length === 0) return [];
+  const taken = lists.flat();
   // An argument that is given too, or that an earlier typo stands for, is not the one that was meant.
   // A requisite may well be repeated.
   const isOpen = (name: string, key: string): boolean => {
@@ -100,21 +110,23 @@ function strayArguments(
         : state.error('unknown_argument', key, detail);
     });
   }
-  const onWatch = (shipped?.functions.mod_watch ?? []).flatMap((text) => parseSignature(text).names);
-  const real = writable([...taken, ...onWatch, ...(shipped?.reads?.[fun] ?? [])]);
+  const onWatch = known.tables
+    .parsedSignaturesOf('states', `${module}.mod_watch`)
+    .flatMap(({ names }) => names);
+  const real = writable([...taken, ...onWatch, ...read]);
   const isUsed = (key: string): boolean =>
     real.includes(key) ||
     Boolean(shipped?.extras?.includes(key) || shipped?.lookalikes?.[fun]?.includes(key)) ||
-    known.custom(module).some(({ strings }) => strings.includes(key)) ||
-    isTemplateVariable(run, state, key);
+    known.custom(module).some(({ strings }) => strings.includes(key));
   return strays.flatMap((key) => {
     const instead = IGNORED.get(call);
     const replacement = instead && !isCustom && Object.hasOwn(instead, key) ? instead[key] : undefined;
-    const meant = replacement
-      ? [replacement].filter((name) => isOpen(name, key) && !isTemplateVariable(run, state, key))
-      : real.filter((name) => isOneSlip(key, name) && isOpen(name, key) && !isUsed(key));
+    if (!replacement && isUsed(key)) return [];
+    const near = replacement ? [replacement] : real.filter((name) => isOneSlip(key, name));
+    const meant = near.filter((name) => isOpen(name, key));
+    if (meant.length === 0 || isTemplateVariable(run, state, key)) return [];
     const detail = say`${term(call)} ignores the argument '${key}'${didYouMean([...new Set(meant)].map(term))}`;
-    return meant.length > 0 ? [state.warning('ignored_argument', key, detail)] : [];
+    return [state.warning('ignored_argument', key, detail)];
   });
 }
 

@@ -27,10 +27,16 @@ function argumentsOfConditions(state: State, key: string): Value[] {
 }
 
 export const slots: Rule = ({ context, states }) =>
-  states.flatMap((state) => [
-    ...slotsOf(state).flatMap(([key, slot]) => checkSlot(context, state, key, slot)),
-    ...outOfReach(state),
-  ]);
+  states
+    .filter(mentionsSlot)
+    .flatMap((state) => [
+      ...slotsOf(state).flatMap(([key, slot]) => checkSlot(context, state, key, slot)),
+      ...outOfReach(state),
+    ]);
+
+function mentionsSlot(state: State): boolean {
+  return state.keys().some((key) => textsIn(state.get(key)).some((text) => text.includes(SLOT)));
+}
 
 function checkSlot(context: RenderContext, state: State, key: string, slot: string): Finding[] {
   const refuse = (detail: Message): Finding[] => [state.errorIfRun('bad_slot', { value: key }, detail)];

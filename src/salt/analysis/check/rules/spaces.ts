@@ -10,7 +10,7 @@ const PROSE = new Set(['contents', 'content', 'text', 'comment', 'repl', 'fullna
 export const invisibleCharacters: Rule = ({ states }) =>
   states.flatMap((state) =>
     state.keys().flatMap((key) => {
-      const [found] = INVISIBLE.exec(PROSE.has(key) ? key : `${key} ${state.text(key) ?? ''}`) ?? [];
+      const [found] = INVISIBLE.exec(key) ?? INVISIBLE.exec((!PROSE.has(key) && state.text(key)) || '') ?? [];
       if (found === undefined) return [];
       const code = found.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
       return state.warning(
