@@ -7,6 +7,7 @@ COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY tsconfig.json ./
 COPY scripts/*.mjs scripts/
+COPY scripts/faulty-site scripts/faulty-site
 COPY examples examples
 COPY tables tables
 COPY src src

@@ -1,10 +1,9 @@
 // Part of the build: makes the commands start quickly. src/cli/launch.ts says how, and takes the place of main.js.
-import { spawnSync } from 'node:child_process';
-import { copyFileSync, cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { build } from 'esbuild';
 import { licencesOf } from './licences.mjs';
+import { recordBytecode } from './record-bytecode.mjs';
 
 const CLI = resolve('dist/cli');
 
@@ -47,7 +46,7 @@ export async function bundleCommand() {
   ]);
   const inputs = Object.assign({}, ...made.map((metafile) => metafile.inputs));
   writeFileSync(join(CLI, 'LICENSES.txt'), licencesOf({ inputs }));
-  recordBytecode();
+  recordBytecode(join(CLI, 'launch.js'));
   copyFileSync(join(CLI, 'launch.js'), join(CLI, 'main.js'));
 }
 
@@ -74,46 +73,4 @@ async function bundle(entry, name, leftOut = []) {
   // That of an earlier build must not be added to.
   writeFileSync(join(CLI, `${name}.bytecode`), '');
   return metafile;
-}
-
-const INITIALIZE = JSON.stringify({
-  jsonrpc: '2.0',
-  id: 1,
-  method: 'initialize',
-  params: { capabilities: {} },
-});
-const SESSION = `Content-Length: ${INITIALIZE.length}\r\n\r\n${INITIALIZE}`;
-
-const KITCHEN = {
-  provisioner: { formula: 'chrony', state_top: { base: { '*': ['chrony'] } } },
-  platforms: ['3006-25', '3007-14', '3008-0'].flatMap((salt) =>
-    ['debian-12', 'debian-11', 'ubuntu-2404', 'rockylinux-9'].map((system) => ({
-      name: `${system}-${salt}`,
-    })),
-  ),
-  suites: [{ name: 'default' }],
-};
-
-/** Under its own name, the launcher adds to the saved bytecode. These runs go through most of what any command needs. */
-function recordBytecode() {
-  const scratch = mkdtempSync(join(tmpdir(), 'saltern-build-'));
-  try {
-    const formula = join(scratch, 'chrony-formula');
-    cpSync('examples/states/chrony', join(formula, 'chrony'), { recursive: true });
-    writeFileSync(join(formula, 'kitchen.yml'), JSON.stringify(KITCHEN, null, 1));
-    const runs = [
-      { command: 'lsp', cwd: 'examples', input: SESSION },
-      { command: 'check', cwd: 'examples' },
-      { command: 'test', cwd: formula },
-    ];
-    for (const { command, ...options } of runs) {
-      const { status, stderr } = spawnSync(process.execPath, [join(CLI, 'launch.js'), command], {
-        ...options,
-        env: { SALTERN_CACHE_DIR: join(scratch, 'cache') },
-      });
-      if (status !== 0) console.warn(`saltern ${command} in ${options.cwd} ended with ${status}:\n${stderr}`);
-    }
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
 }

@@ -1,6 +1,6 @@
 /** The project of the current folder, for one command. */
 import type { OpenProject } from '../project/open.js';
-import { RenderProcess } from '../service/pool/render-process.js';
+import { BRIEF_FLAGS, RenderProcess } from '../service/pool/render-process.js';
 import type { Options } from './options.js';
 
 /** The launcher that started this process starts a render process from saved bytecode too. */
@@ -20,7 +20,7 @@ export async function openHere(
   { comparesFiles, isLasting, env = process.env, isQuiet }: Opening = {},
 ): Promise<OpenProject> {
   // The command will wait for this process, so it starts before all else is even loaded.
-  const first = isLasting ? undefined : new RenderProcess(PROGRAM);
+  const first = isLasting ? undefined : new RenderProcess([...BRIEF_FLAGS, ...PROGRAM]);
   try {
     const [{ discoverConfig }, { notesOn, openFolder }, { note, Progress }] = await Promise.all([
       import('../project/discover/layout.js'),

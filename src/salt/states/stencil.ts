@@ -40,7 +40,7 @@ export interface LowState {
   /** The stencil's, each in its place, with the blanks filled. Nothing may change them. */
   readonly chunks: readonly Dict[];
   readonly stencil: Stencil;
-  /** Where the stencil came from, if an earlier request made it. */
+  /** Where the stencil is kept, if it is. */
   readonly store?: SharedStore;
 }
 
@@ -76,12 +76,10 @@ function sharedLowState(
   store.steadiness.note(kind, true);
   const blanks = isCommon ? new Blanks(all) : undefined;
   if (!blanks?.areFaithful) return undefined;
-  let ran = false;
   const { rest: stencil } = reuse<KeptStencil | undefined>(context, store, {
     key,
     roots: [blanks],
     run() {
-      ran = true;
       tell(blanks, SPELLED);
       // Whether two states of one ID are equal rests on all their values.
       if (blanks.count > 0 && repeatsAnId(blanks.pieces)) return { values: [], rest: undefined };
@@ -113,7 +111,7 @@ function sharedLowState(
     chunks,
     stencil.accumulated.map((at) => chunks[at]),
   );
-  return { chunks, stencil, store: ran ? undefined : store };
+  return { chunks, stencil, store };
 }
 
 function stencilOf(context: RenderContext, pieces: Pieces, adjust?: (chunk: Dict) => void): Stencil {

@@ -10,7 +10,7 @@ import type { Input, Output, TaskName } from '../tasks.js';
 import type { Frame } from './channel.js';
 import { type Opening, type Order, readResult, unwrap, writeClone, writeOrder } from './protocol.js';
 import { FairQueue } from './queue.js';
-import { type Exit, heapFlags, NEVER_RAN, RenderProcess } from './render-process.js';
+import { BRIEF_FLAGS, type Exit, heapFlags, NEVER_RAN, RenderProcess } from './render-process.js';
 import { OUT_OF_MEMORY, OUT_OF_TIME } from './signals.js';
 
 type Cause = 'time' | 'memory' | 'other';
@@ -22,7 +22,7 @@ export interface PoolOptions {
   readonly size?: number;
   /** One that has been started already. */
   readonly first?: RenderProcess;
-  /** Whether they end after one question. They then get none of V8's flags, with which Node starts more slowly. */
+  /** Whether they end after one question. They are then tuned for a short life. */
   readonly isBrief?: boolean;
   readonly log?: Log;
 }
@@ -93,7 +93,7 @@ export class Pool implements Runner {
     const { isBrief = false, program, first } = options;
     const memory = config.settings['limits.memory'];
     this.setup = writeClone({ setup: setupOf(config), memory, isBrief } satisfies Opening);
-    this.program = isBrief ? program : [...heapFlags(memory), ...program];
+    this.program = [...(isBrief ? BRIEF_FLAGS : heapFlags(memory)), ...program];
     this.spare = first;
     this.grow(options.size ?? Infinity);
   }

@@ -25,6 +25,9 @@ const HEAP_SHARE = 0.7;
 /** It stays at the first size, which keeps a server under 500 MB, until a large highstate needs more: see v8-flags.ts. */
 const YOUNG_GENERATION = ['--min-semi-space-size=8', '--max-semi-space-size=32'];
 
+/** For a command. Little survives a render, and so small a young generation stays in the processor's cache. */
+export const BRIEF_FLAGS = ['--min-semi-space-size=4', '--max-semi-space-size=4'];
+
 export interface Exit {
   readonly code: number | null;
   readonly signal: string | null;

@@ -56,6 +56,7 @@ export class Frozen {
 
   /** A copy that the request may change, which refers to its own `inputs`. */
   thaw(inputs: Inputs): Value[] {
+    if (this.values.length === 0) return [];
     const outside = (value: object): Value | undefined =>
       value instanceof Reference ? (inputs.objects[value.number] as Value) : undefined;
     return new Copier(outside, this.lazy).all(this.values) as Value[];

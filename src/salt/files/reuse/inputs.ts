@@ -16,6 +16,8 @@ export interface Read {
 
 /** Starts every Seen that stands for something other than a plain string. */
 const MARK = '\0';
+const NEW_DICT = `${MARK}dict(`;
+const NEW_ORDERED_DICT = `${MARK}OrderedDict(`;
 const DEEPEST = 100;
 /** So many objects are quicker to search than to look up. */
 const FEW = 32;
@@ -61,7 +63,11 @@ export class Inputs {
   seen(value: Value | undefined, look: Look): Seen {
     if (typeof value === 'string') return value[0] === MARK ? MARK + value : value;
     if (typeof value !== 'object' || value === null) return value;
-    return MARK + this.spell(value, look.whole === true, 0);
+    // Most reads of a container only pass through a dict.
+    const isNewDict = value.constructor === Dict && !look.whole && this.numberOf(value) === undefined;
+    if (!isNewDict || (value as Dict).unseen) return MARK + this.spell(value, look.whole === true, 0);
+    this.enter(value);
+    return (value as Dict).ordered ? NEW_ORDERED_DICT : NEW_DICT;
   }
 
   private enter(object: object): number {
