@@ -5,8 +5,7 @@ import { str } from '../../../../../semantics/operations/print.js';
 import { Dict } from '../../../../../semantics/values/dict.js';
 import { typeName } from '../../../../../semantics/values/object.js';
 import { itemsOf } from '../../../../../semantics/values/types.js';
-import type { Minion } from '../../../../context/minion.js';
-import type { RenderContext } from '../../../../context/render-context.js';
+import type { Question, RenderContext } from '../../../../context/render-context.js';
 import type { State } from '../run.js';
 
 export interface Refusal {
@@ -25,7 +24,7 @@ export type Opening = (state: State, context: RenderContext) => Refusal | undefi
 export function refuse(
   key: string,
   detail: Message,
-  isWrong: (state: State, minion: Minion) => boolean,
+  isWrong: (state: State, minion: RenderContext) => boolean,
 ): Opening {
   return (state, minion) => (isWrong(state, minion) ? { key, detail } : undefined);
 }
@@ -42,14 +41,18 @@ export function guess(opening: Opening): Opening {
   };
 }
 
-export function isWindows({ grains }: Minion): boolean {
-  return grains.get('kernel') === 'Windows' || grains.get('os') === 'Windows';
+const runsWindows: Question<boolean> = ({ grains }) =>
+  grains.get('kernel') === 'Windows' || grains.get('os') === 'Windows';
+
+/** A kept verdict depends only on the answer, and so serves all other systems. */
+export function isWindows(minion: RenderContext): boolean {
+  return minion.learn(runsWindows, '');
 }
 
 /** `os.path.isabs`. A minion whose kernel we don't know may run Windows. */
-export function isAbsolute(path: string, minion: Minion): boolean {
-  const mayBeWindows = isWindows(minion) || !minion.grains.has('kernel');
-  return path.startsWith('/') || (mayBeWindows && /^([a-z]:)?[\\/]/i.test(path));
+export function isAbsolute(path: string, minion: RenderContext): boolean {
+  if (path.startsWith('/')) return true;
+  return /^([a-z]:)?[\\/]/i.test(path) && (isWindows(minion) || !minion.grains.has('kernel'));
 }
 
 /** `expanded` matches the paths that Salt expands before it looks, such as `~/x`. */
