@@ -46,7 +46,7 @@ export interface Work<N extends TaskName> {
   pastLimit(fault: Fault, item: Item<N>): Output<N>;
 }
 
-/** Milliseconds of work before its pace counts, since the first items compile the templates. */
+/** Milliseconds of work before its pace counts. The first item, which compiles the templates, is no part of either. */
 const TRIAL = 400;
 /** Milliseconds of work that must be left for each process. A new one needs some of that to start and warm up. */
 const WORTH_A_PROCESS = 750;
@@ -78,7 +78,7 @@ export async function runEach<N extends TaskName>(
   take: (result: Output<N>, index: number) => void,
 ): Promise<void> {
   const bar = progress?.(label, items.length);
-  const began = performance.now();
+  let began: number | undefined;
   let done = 0;
   if (items.length >= MANY_ITEMS) runner.grow(2);
   try {
@@ -88,9 +88,10 @@ export async function runEach<N extends TaskName>(
         take('fault' in one ? pastLimit(one.fault, one.item) : one.output, done++);
         bar?.show(done);
       }
+      began ??= performance.now();
       const [spent, left] = [performance.now() - began, items.length - done];
       if (spent > TRIAL && left >= FEWEST_ITEMS)
-        runner.grow(Math.floor((left * spent) / done / WORTH_A_PROCESS));
+        runner.grow(Math.floor((left * spent) / (done - 1) / WORTH_A_PROCESS));
     }
   } finally {
     bar?.clear();

@@ -35,6 +35,8 @@ export interface Case {
   /** The id of its minion in the inventory. `fields` are laid over what that says. */
   readonly minion?: string;
   readonly pillarTree?: PillarTree;
+  /** Whether it is of a matrix, in which each system comes again with other releases of Salt. */
+  readonly isOfMatrix?: boolean;
   /** With none, it passes unless the check finds an error. */
   readonly expect: readonly Expectation[];
   /** Why it is not run. */

@@ -61,7 +61,9 @@ export class Stage {
         }
       },
     };
-    return perform(work, () => deepCopy(this.request) as Dict, this.site);
+    const { site, item } = this;
+    const performed = (): Outcome<T> => perform(work, () => deepCopy(this.request) as Dict, site);
+    return item.isOfMatrix && site.store ? site.store.beforeRepeats(performed) : performed();
   }
 
   /** Tells the values that the test gave from those that it only met. */

@@ -140,6 +140,7 @@ class Matrix {
         at,
         fields: pack(fields),
         pillarTree,
+        isOfMatrix: true,
         expect: [{ kind: 'compiles', at, fields: compiles }],
       };
       // A case of its own, since the map can often be judged where the other states cannot.

@@ -48,6 +48,7 @@ export class SharedStore implements Store {
   readonly steadiness = new Steadiness();
   /** lru-cache weighs an entry again only if it is another object, so each is boxed. */
   private readonly entries: LRUCache<string, { value: unknown }>;
+  private expectsRepeats = false;
 
   constructor(bytes: number) {
     const maxEntrySize = Math.ceil(bytes / LARGEST_SHARE);
@@ -69,7 +70,17 @@ export class SharedStore implements Store {
   }
 
   private isFull({ wasFull, size }: Variants<unknown>): boolean {
-    return wasFull || size >= this.entries.maxEntrySize * NEARLY_FULL;
+    return (wasFull && !this.expectsRepeats) || size >= this.entries.maxEntrySize * NEARLY_FULL;
+  }
+
+  /** Runs `work` for a minion whose like will come next. Even what seems to be its own is then worth keeping. */
+  beforeRepeats<T>(work: () => T): T {
+    this.expectsRepeats = true;
+    try {
+      return work();
+    } finally {
+      this.expectsRepeats = false;
+    }
   }
 
   /** Variants that have grown too large are dropped, and start afresh. */
