@@ -42,7 +42,7 @@ function askSalt(folder, cases) {
   const survey = new Survey(folder, Checkout.around(folder));
   const config = findKitchen(survey);
   // With no roots, a sandbox has all of its files.
-  const sandbox = new Sandbox(survey, { fileAt: () => undefined }, { shown: String, isSecret: () => false });
+  const sandbox = new Sandbox(survey, { shown: String, isSecret: () => false, isServed: () => false });
   const written = new Map();
   const write = (contents) => {
     const [states, pillar] = ['states-', 'pillar-'].map((name) => mkdtempSync(join(scratch, name)));

@@ -62,7 +62,7 @@ const TEMPLATES = [
   '{% include "web1.txt" %}',
 ];
 
-const MACROS =
+export const MACROS =
   '{% macro sure() %}1{% endmacro %}{% macro unsure() %}1{% if salt.cmd.run("x") %}2{% endif %}{% endmacro %}';
 
 /** Without an answer, a value or a key stays unknown. */

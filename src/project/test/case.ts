@@ -35,6 +35,8 @@ export interface Case {
   /** The id of its minion in the inventory. `fields` are laid over what that says. */
   readonly minion?: string;
   readonly pillarTree?: PillarTree;
+  /** Where the `files` of its request came from, as paths from the project's folder. */
+  readonly filePaths?: Readonly<Record<string, string>>;
   /** Whether it is of a matrix, in which each system comes again with other releases of Salt. */
   readonly isOfMatrix?: boolean;
   /** With none, it passes unless the check finds an error. */

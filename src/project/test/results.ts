@@ -6,7 +6,7 @@ import type { TestResult, TestSummary } from './report.js';
 
 /** With the path from the project's folder of each file that a failure names. */
 export function resultOf(project: Project, view: View, { case: one, ran }: Finished): TestResult {
-  const { name, variant, at, pillarTree } = one;
+  const { name, variant, at, pillarTree, filePaths = {} } = one;
   const skip = one.skip ?? ran?.skip;
   if (!ran || (skip !== undefined && ran.failures.length === 0))
     return { name, variant, at, status: 'skipped', failures: [], reason: skip };
@@ -14,6 +14,7 @@ export function resultOf(project: Project, view: View, { case: one, ran }: Finis
     const { file, root } = spot;
     if (file === undefined) return spot;
     const inPillar = root === 'pillar';
+    if (!inPillar && Object.hasOwn(filePaths, file)) return { ...spot, path: filePaths[file] };
     return {
       ...spot,
       path: inPillar && pillarTree ? pillarTree.paths?.[file] : locate(project, view, file, inPillar),

@@ -1,6 +1,8 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { exactPlatform } from '../../../src/project/discover/systems.js';
 import { tempFolder } from '../../roots/fixtures.js';
+import { BODIES, FILES, MACROS } from '../../salt/faulty-trees.js';
 import { open, SECRET } from './running.js';
 
 const REFERENCES = 'test/integration/default/files/_mapdata';
@@ -268,3 +270,52 @@ test('a kitchen.yml that is no YAML is refused at its line', async () => {
     /kitchen\.yml: .* line 2/,
   );
 });
+
+test("a suite's own file wins over one of that name in the project's roots", async () => {
+  const suite = (name) => ({
+    name,
+    provisioner: { local_salt_root: name, state_top: { base: { '*': ['a'] } } },
+  });
+  const { verdicts, data } = await run({
+    'kitchen.yml': JSON.stringify({ platforms: [{ name: 'debian-12' }], suites: ['one', 'two'].map(suite) }),
+    'one/salt/top.sls': "base: {'*': [a]}",
+    'one/salt/a.sls': 'a: test.nop',
+    'two/salt/a.sls': 'a: test.nopp',
+  });
+  expect(verdicts).toEqual(['one debian-12: pass', 'two debian-12: fail']);
+  expect(data[1].failures[0].finding.path).toBe('two/salt/a.sls');
+});
+
+test('a matrix gives the same with no file cache', async () => {
+  const systems = 'debian-11 debian-12 ubuntu-2404 arch'.split(' ');
+  const platforms = systems.flatMap((system, n) =>
+    ['3004-1', '3006-25', '3007-14', '3008-0'].map((salt) => ({
+      name: `${system}-${salt}`,
+      provisioner: { grains: { n: n % 2 } },
+    })),
+  );
+  const seed = Number(process.env.SEED ?? 1);
+  const trees = fc.sample(fc.record(FILES), { seed, numRuns: BODIES.length });
+  // Each tree is a suite, so that one process serves them all.
+  const suites = trees.map((_, n) => ({
+    name: `s${n}`,
+    provisioner: { local_salt_root: `s${n}`, state_top: { base: { '*': ['a'] } } },
+  }));
+  const files = { 'app/init.sls': '', 'kitchen.yml': JSON.stringify({ platforms, suites }) };
+  for (const [n, tree] of trees.entries()) {
+    const all = {
+      'macros.j2': MACROS,
+      'pillar/top.sls': "base: {'*': [a]}",
+      ...tree,
+      'a.sls': `a0:\n${BODIES[n]}`,
+    };
+    for (const [path, text] of Object.entries(all).filter(([, text]) => text !== undefined))
+      files[`s${n}/${path.startsWith('pillar/') ? '' : 'salt/'}${path}`] = text;
+  }
+  const folder = tempFolder(files);
+  const { data } = await (await open(folder)).test({});
+  expect(data).toEqual((await (await open(folder, { SALTERN_FILE_CACHE_SIZE: '0' })).test({})).data);
+  // It would hold too if nothing ran.
+  for (const wanted of ['pass', 'fail', 'skipped'])
+    expect(data.filter(({ status }) => status === wanted).length).toBeGreaterThan(10);
+}, 120_000);

@@ -8,7 +8,6 @@ import { textOf } from '../../../semantics/values/types.js';
 import { dumpYaml } from '../../../yaml/dump.js';
 import { type Copied, isFromErb, listAt, mappingAt, type Provisioner } from '../../discover/kitchen.js';
 import type { Survey } from '../../discover/survey.js';
-import type { Sources } from '../../sources.js';
 import type { PillarTree } from '../case.js';
 import { CannotRun } from './machine.js';
 
@@ -24,6 +23,8 @@ const MASTERLESS = { __cli: 'salt-call', local: true, file_client: 'local', root
 export interface Contents {
   /** Laid over the project's states. */
   readonly files: Dict;
+  /** Where each of them came from, as a path from the project's folder. */
+  readonly filePaths: Readonly<Record<string, string>>;
   readonly opts: Dict;
   readonly pillarTree: PillarTree;
 }
@@ -33,6 +34,8 @@ interface Paths {
   shown(path: string): string;
   /** Whether its values stay masked. */
   isSecret(path: string): boolean;
+  /** Whether the project's roots serve that very file as `name`. */
+  isServed(path: string, name: string): boolean;
 }
 
 export class Sandbox {
@@ -42,7 +45,6 @@ export class Sandbox {
 
   constructor(
     private readonly survey: Survey,
-    private readonly sources: Sources,
     private readonly paths: Paths,
   ) {}
 
@@ -64,22 +66,26 @@ export class Sandbox {
       opts.update(this.survey.mapping(str(path)) ?? new Dict());
     }
     opts.update(mappingAt(settings, 'salt_minion_extra_config'));
-    return { files: this.statesOf(provisioner), opts, pillarTree: this.pillarOf(provisioner) };
+    return { ...this.statesOf(provisioner), opts, pillarTree: this.pillarOf(provisioner) };
   }
 
   /** Only what the project's roots do not serve already. */
-  private statesOf(provisioner: Provisioner): Dict {
+  private statesOf(provisioner: Provisioner): Pick<Contents, 'files' | 'filePaths'> {
     const { settings, stateTop, pillarFolders } = provisioner;
     const root = textOf(settings.get('salt_file_root')) ?? '/srv/salt';
-    const files = new Dict();
     const copied = [...within(root, pillarFolders), ...this.stateFolders(provisioner)];
-    for (const [name, path] of this.filesOf(copied, settings))
-      if (!this.sources.fileAt(name, false)) files.set(name, this.textOf(path));
+    const own = [...this.filesOf(copied, settings)].filter(
+      ([name, path]) => !this.paths.isServed(path, name),
+    );
+    const files = Dict.from(own.map(([name, path]) => [name, this.textOf(path)]));
     const top = truthy(settings.get('state_top_from_file') ?? false)
       ? this.textOf(posix.join(collectionOf(settings) ?? '.', 'top.sls'))
       : stateTop && yamlOf(stateTop);
     if (top === undefined) throw new CannotRun('the suite has no state_top');
-    return files.set('top.sls', top);
+    const shown = own
+      .filter(([name]) => name !== 'top.sls')
+      .map(([name, path]) => [name, this.paths.shown(path)]);
+    return { files: files.set('top.sls', top), filePaths: Object.fromEntries(shown) };
   }
 
   private stateFolders({ settings, formula, dependencies }: Provisioner): Copied[] {

@@ -6,7 +6,8 @@
  *   references.ts   the reference file that the formula's InSpec control would choose
  *   judge.ts        holds the run to that, in a render process
  */
-import { basename, dirname } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
+import { realPlace } from '../../../roots/volumes/folders.js';
 import { textsIn } from '../../../salt/data/texts.js';
 import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
@@ -25,16 +26,17 @@ import {
 } from '../../discover/kitchen.js';
 import { Survey } from '../../discover/survey.js';
 import { exactPlatform } from '../../discover/systems.js';
+import { locate } from '../../paths.js';
 import { misuse, type Project, tell } from '../../project.js';
 import { Sources } from '../../sources.js';
-import type { Case, Expectation, PillarTree } from '../case.js';
+import type { Case, Expectation } from '../case.js';
 import { isSitesPillar } from '../files/pillar-from.js';
 import type { TestSpan } from '../report.js';
 import type { Search } from '../search.js';
 import type { CaseSource } from '../sources.js';
 import { CannotRun, type Machine, machineOf, masterOf } from './machine.js';
 import { type Reference, References } from './references.js';
-import { Sandbox } from './sandbox.js';
+import { type Contents, Sandbox } from './sandbox.js';
 
 export const kitchenSuites: CaseSource = {
   async find(project, view, search) {
@@ -44,7 +46,9 @@ export const kitchenSuites: CaseSource = {
       for (const { value, reason } of survey.leftOut)
         throw misuse(`${search.shown(survey.absolute(value))}: ${reason.text}`);
       if (!kitchen) return [];
-      const sandbox = new Sandbox(survey, new Sources(view), {
+      const sources = new Sources(view);
+      const sandbox = new Sandbox(survey, {
+        isServed: (path, name) => isServed(project, sources, survey.absolute(path), name),
         shown: (path) => search.shown(survey.absolute(path)),
         isSecret: (path) => isSitesPillar(project, survey.absolute(path), search.checkoutOf(folder)),
       });
@@ -60,6 +64,14 @@ export const kitchenSuites: CaseSource = {
 function foldersOf({ config }: Project, { folder, paths }: Search): string[] {
   if (paths.length === 0) return [config.layout?.folder ?? folder];
   return [...new Set(paths.map((path) => (KITCHEN_FILES.includes(basename(path)) ? dirname(path) : path)))];
+}
+
+/** The roots may have another file of that name, as where each suite has states of its own. */
+function isServed(project: Project, sources: Sources, path: string, name: string): boolean {
+  const served = sources.fileAt(name, false) && locate(project, sources.view, name, false);
+  if (served === undefined) return false;
+  const full = resolve(project.folder ?? '', served);
+  return full === path || realPlace(full) === realPlace(path);
 }
 
 /** Tells a watch of what it reads, since that may lie outside the roots. */
@@ -93,7 +105,7 @@ interface Instance {
   readonly provisioner: Provisioner;
   /** Those of its request. */
   readonly fields: Dict;
-  readonly pillarTree: PillarTree;
+  readonly trees: Pick<Contents, 'pillarTree' | 'filePaths'>;
   readonly references: readonly Reference[];
 }
 
@@ -128,7 +140,7 @@ class Matrix {
 
   private casesOf(suite: KitchenSuite, platform: KitchenPlatform, at: TestSpan): Case[] {
     try {
-      const { machine, provisioner, fields, pillarTree, references } = this.instanceOf(suite, platform);
+      const { machine, provisioner, fields, trees, references } = this.instanceOf(suite, platform);
       for (const note of machine.notes ?? []) this.notes.add(note);
       const downloaded = provisioner.dependencies.flatMap(({ name, path }) =>
         path === undefined ? name : [],
@@ -139,7 +151,7 @@ class Matrix {
         variant: platform.name,
         at,
         fields: pack(fields),
-        pillarTree,
+        ...trees,
         isOfMatrix: true,
         expect: [{ kind: 'compiles', at, fields: compiles }],
       };
@@ -172,11 +184,11 @@ class Matrix {
     };
     for (const suite of suitesFor(this.kitchen, system)) {
       try {
-        const { provisioner, fields, pillarTree, references } = this.instanceOf(suite, platform);
+        const { provisioner, fields, trees, references } = this.instanceOf(suite, platform);
         const reference = references.find((one) => one.path === path);
         if (!reference) continue;
         const ofMap = pack(fields.update(Dict.of({ sls: dumpingSls(provisioner) })));
-        return this.heldTo({ name, variant, at, fields: ofMap, pillarTree, expect: [] }, reference, true);
+        return this.heldTo({ name, variant, at, fields: ofMap, ...trees, expect: [] }, reference, true);
       } catch (error) {
         if (!(error instanceof CannotRun)) throw error;
       }
@@ -192,10 +204,10 @@ class Matrix {
     const { provisioner, profiles } = this.setupOf(suite, platform);
     const driver = settingsOf('driver', kitchen, suite, platform);
     const machine = machineOf(platform.name, driver, provisioner, this.master);
-    const { files, opts, pillarTree } = this.sandbox.of(provisioner);
+    const { files, opts, ...trees } = this.sandbox.of(provisioner);
     const fields = machine.fields.update(Dict.of({ files, opts }));
     const references = profiles.map((profile) => this.references.of(profile, machine.platform));
-    return { machine, provisioner, fields, pillarTree, references };
+    return { machine, provisioner, fields, trees, references };
   }
 
   private setupOf(suite: KitchenSuite, platform: KitchenPlatform): Setup {
