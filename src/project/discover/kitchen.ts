@@ -13,6 +13,8 @@ import type { Survey } from './survey.js';
 
 /** In the order in which Test Kitchen looks for them. */
 export const KITCHEN_FILES = ['kitchen.yml', '.kitchen.yml'];
+/** Those that are laid over it, such as `kitchen.vagrant.yml`. */
+export const LOCAL_KITCHEN_FILE = /^\.?kitchen(\.[\w-]+)+\.ya?ml$/;
 /** What stands in a value for ERB whose result only Ruby could tell. */
 export const FROM_ERB = '__ERB__';
 
@@ -59,6 +61,7 @@ export interface KitchenSuite extends KitchenPlatform {
 }
 
 export interface Kitchen extends Sections {
+  /** The one that has the suites. */
   readonly file: string;
   /** Whether ERB chooses between settings of the provisioner or of a suite. */
   readonly hasErbChoice: boolean;
@@ -66,11 +69,18 @@ export interface Kitchen extends Sections {
   readonly suites: readonly KitchenSuite[];
 }
 
-/** Nothing if the folder has no such file that can be read. */
-export function findKitchen(survey: Survey): Kitchen | undefined {
-  const file = KITCHEN_FILES.find((name) => survey.isFile(name));
-  const data = file && survey.mapping(file, loadKitchenYaml);
-  return data ? { ...kitchenOf(data), file, hasErbChoice: hasErbChoice(survey.text(file)) } : undefined;
+/** Nothing if the folder has no such file that can be read. The file `local` is laid over it, as `KITCHEN_LOCAL_YAML` is. */
+export function findKitchen(survey: Survey, local?: string): Kitchen | undefined {
+  const main = KITCHEN_FILES.find((name) => survey.isFile(name));
+  const data = main && survey.mapping(main, loadKitchenYaml);
+  if (!data) return undefined;
+  const over = local === undefined ? undefined : survey.mapping(local, loadKitchenYaml);
+  const files = local && over ? [main, local] : [main];
+  return {
+    ...kitchenOf(over ? update(data, over) : data),
+    file: over?.has('suites') ? files[1] : main,
+    hasErbChoice: files.some((file) => hasErbChoice(survey.text(file))),
+  };
 }
 
 export function isFromErb(value: Value): boolean {

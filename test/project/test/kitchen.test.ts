@@ -286,6 +286,22 @@ test("a suite's own file wins over one of that name in the project's roots", asy
   expect(data[1].failures[0].finding.path).toBe('two/salt/a.sls');
 });
 
+test('a file such as kitchen.windows.yml is laid over kitchen.yml if it is named, and kitchen.local.yml otherwise', async () => {
+  const files = formula(kitchenOn('debian-12'), '{}', {
+    'kitchen.windows.yml': 'platforms: [{name: windows-2022}]',
+  });
+  const ran = async (more, paths) => {
+    const { data, notes } = await (await open(tempFolder({ ...files, ...more }))).test({ paths });
+    return [...data.map(({ variant, status }) => `${variant} ${status}`), ...notes];
+  };
+  const note = 'kitchen.windows.yml is not run unless you name it';
+  const local = { 'kitchen.local.yml': 'platforms: [{name: fedora-41}]' };
+  expect(await ran({})).toEqual(['debian-12 pass', note]);
+  expect(await ran(local)).toEqual(['fedora-41 pass', note]);
+  expect(await ran(local, ['kitchen.windows.yml'])).toEqual(['windows-2022 pass']);
+  await expect(ran({ 'kitchen.local.yml': 'a: [' })).rejects.toThrow('kitchen.local.yml');
+});
+
 test('a matrix gives the same with no file cache', async () => {
   const systems = 'debian-11 debian-12 ubuntu-2404 arch'.split(' ');
   const platforms = systems.flatMap((system, n) =>

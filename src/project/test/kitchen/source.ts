@@ -20,6 +20,7 @@ import {
   type Kitchen,
   type KitchenPlatform,
   type KitchenSuite,
+  LOCAL_KITCHEN_FILE,
   type Provisioner,
   provisionerOf,
   settingsOf,
@@ -38,11 +39,15 @@ import { CannotRun, type Machine, machineOf, masterOf } from './machine.js';
 import { type Reference, References } from './references.js';
 import { type Contents, Sandbox } from './sandbox.js';
 
+/** The one that Test Kitchen lays over its file unasked. */
+const OWN_LOCAL = /^\.?kitchen\.local\.yml$/;
+
 export const kitchenSuites: CaseSource = {
   async find(project, view, search) {
-    return foldersOf(project, search).flatMap((folder) => {
+    return kitchensOf(project, search).flatMap(({ folder, named }) => {
       const survey = new NotedSurvey(folder, search);
-      const kitchen = findKitchen(survey);
+      const locals = survey.filesIn('.').filter((name) => LOCAL_KITCHEN_FILE.test(name));
+      const kitchen = findKitchen(survey, named ?? locals.find((name) => OWN_LOCAL.test(name)));
       for (const { value, reason } of survey.leftOut)
         throw misuse(`${search.shown(survey.absolute(value))}: ${reason.text}`);
       if (!kitchen) return [];
@@ -53,17 +58,26 @@ export const kitchenSuites: CaseSource = {
         isSecret: (path) => isSitesPillar(project, survey.absolute(path), search.checkoutOf(folder)),
       });
       const matrix = new Matrix(kitchen, survey, search, sandbox);
-      const cases = matrix.cases();
-      tell(project, [...matrix.notes]);
+      const cases = named ? matrix.instances() : [...matrix.instances(), ...matrix.spareCases()];
+      const unread = search.paths.length > 0 ? [] : locals.filter((name) => !OWN_LOCAL.test(name));
+      const shown = unread.map((name) => search.shown(survey.absolute(name)));
+      tell(project, [...matrix.notes, ...shown.map((path) => `${path} is not run unless you name it`)]);
       return cases;
     });
   },
 };
 
-/** A vendored formula's kitchen runs only if it is named. */
-function foldersOf({ config }: Project, { folder, paths }: Search): string[] {
-  if (paths.length === 0) return [config.layout?.folder ?? folder];
-  return [...new Set(paths.map((path) => (KITCHEN_FILES.includes(basename(path)) ? dirname(path) : path)))];
+/** A vendored formula's kitchen runs only if it is named. `named` is a file to lay over it. */
+function kitchensOf({ config }: Project, { folder, paths }: Search): { folder: string; named?: string }[] {
+  if (paths.length === 0) return [{ folder: config.layout?.folder ?? folder }];
+  const distinct = new Set(
+    paths.map((path) => (KITCHEN_FILES.includes(basename(path)) ? dirname(path) : path)),
+  );
+  return [...distinct].map((path) =>
+    LOCAL_KITCHEN_FILE.test(basename(path))
+      ? { folder: dirname(path), named: basename(path) }
+      : { folder: path },
+  );
 }
 
 /** The roots may have another file of that name, as where each suite has states of its own. */
@@ -127,15 +141,19 @@ class Matrix {
     this.references = new References(survey);
   }
 
-  cases(): Case[] {
+  instances(): Case[] {
     const { kitchen } = this;
-    const instances = kitchen.suites.flatMap((suite) => {
+    return kitchen.suites.flatMap((suite) => {
       const at = this.spanOf(suite);
       if (suite.platforms.length === 0)
         return skipped(suite.name, '', at, `${kitchen.file} has none of the suite's platforms`);
       return suite.platforms.flatMap((platform) => this.casesOf(suite, platform, at));
     });
-    return [...instances, ...this.references.unused().map((path) => this.spareCase(path))];
+  }
+
+  /** Call it after `instances`. */
+  spareCases(): Case[] {
+    return this.references.unused().map((path) => this.spareCase(path));
   }
 
   private casesOf(suite: KitchenSuite, platform: KitchenPlatform, at: TestSpan): Case[] {
