@@ -46,13 +46,11 @@ export interface Work<N extends TaskName> {
   pastLimit(fault: Fault, item: Item<N>): Output<N>;
 }
 
-/** Milliseconds of work before its pace counts. The first item, which compiles the templates, is no part of either. */
-const TRIAL = 400;
+/** Milliseconds after the first item that tell nothing of the pace, since the cache still learns, and then those that do. */
+const [WARM_UP, TRIAL] = [250, 150];
 /** Milliseconds of work that must be left for each process. A new one needs some of that to start and warm up. */
 const WORTH_A_PROCESS = 750;
 const FEWEST_ITEMS = 16;
-/** So many items are worth a second process at any pace, so it need not wait for the trial. */
-const MANY_ITEMS = 500;
 
 export function misuse(detail: string, suggestions: string[] = []): Fault {
   return new Fault('bad_request', detail, { suggestions });
@@ -80,7 +78,7 @@ export async function runEach<N extends TaskName>(
   const bar = progress?.(label, items.length);
   let began: number | undefined;
   let done = 0;
-  if (items.length >= MANY_ITEMS) runner.grow(2);
+  let warm: { at: number; done: number } | undefined;
   try {
     for await (const chunk of fanOut(runner, name, shared, items, signal)) {
       for (const one of chunk) {
@@ -89,9 +87,12 @@ export async function runEach<N extends TaskName>(
         bar?.show(done);
       }
       began ??= performance.now();
-      const [spent, left] = [performance.now() - began, items.length - done];
-      if (spent > TRIAL && left >= FEWEST_ITEMS)
-        runner.grow(Math.floor((left * spent) / (done - 1) / WORTH_A_PROCESS));
+      const [now, left] = [performance.now(), items.length - done];
+      if (now - began > WARM_UP) warm ??= { at: now, done };
+      if (warm && now - warm.at > TRIAL && left >= FEWEST_ITEMS) {
+        const pace = (now - warm.at) / (done - warm.done);
+        runner.grow(Math.floor((left * pace) / WORTH_A_PROCESS));
+      }
     }
   } finally {
     bar?.clear();

@@ -31,11 +31,15 @@ import { findingsSince } from './since.js';
  * takes most of the second.
  */
 const FEWEST_ASIDE = { onTwoCores: 100, onMore: 12 };
-/** So many keep the first process busy for longer than that. */
+/** So many keep the first process busy for longer than that. On two cores, a second would slow it by as much as it saves. */
 const MANY_MINIONS = 100;
 
-function hasManyFiles({ config }: Project, sources: Sources): boolean {
-  const fewest = config.settings.workers > 2 ? FEWEST_ASIDE.onMore : FEWEST_ASIDE.onTwoCores;
+function hasSpareCores({ config }: Project): boolean {
+  return config.settings.workers > 2;
+}
+
+function hasManyFiles(project: Project, sources: Sources): boolean {
+  const fewest = hasSpareCores(project) ? FEWEST_ASIDE.onMore : FEWEST_ASIDE.onTwoCores;
   return sources.pathsOf(false).filter((path) => path.endsWith('.sls')).length >= fewest;
 }
 
@@ -66,7 +70,7 @@ export function checkProject(given: Project, question: CheckQuestion): Promise<C
       mask,
       given: sls.map((name) => slsOf(project, sources, name)),
     };
-    if (minions.length >= MANY_MINIONS) aside ??= project.runner.aside();
+    if (minions.length >= MANY_MINIONS && hasSpareCores(project)) aside ??= project.runner.aside();
     const reader = { ...project, runner: aside ?? project.runner };
     const setting = { view, minion: minions[0], ignore, mask };
     const [{ checker, entries }, begun] = await Promise.all([
