@@ -11,6 +11,8 @@ export type Finished<N extends TaskName> = { readonly item: Item<N> } & (
 const LARGEST_CHUNK = 64;
 /** Chunks under way for each process: one that runs, and one that is ready for it. */
 const CHUNKS_PER_PROCESS = 2;
+/** The same while the reader waits for a slow one, as for a process that has yet to compile the templates. */
+const MOST_PER_PROCESS = 8;
 /** Milliseconds. While single items take longer, one process is left free for other callers. */
 const SLOW_ITEM = 2000;
 
@@ -54,18 +56,36 @@ export async function* fanOut<N extends TaskName>(
   }
 
   const underWay: Promise<Finished<N>[]>[] = [];
+  let [next, running, isAwaited] = [0, 0, false];
+
+  function startMore(): void {
+    const width = slow ? Math.max(1, runner.size - 1) : runner.size * CHUNKS_PER_PROCESS;
+    const ahead = isAwaited && !slow ? runner.size * MOST_PER_PROCESS : width;
+    while (going() && next < items.length && running < width && underWay.length < ahead) {
+      const chunk = items.slice(next, next + chunkSize);
+      next += chunk.length;
+      running++;
+      const finished = runChunk(chunk);
+      // Its failure is thrown when its turn comes, and is of no interest after the reader has left.
+      finished.then(
+        () => {
+          running--;
+          if (isAwaited && finished !== underWay[0]) startMore();
+        },
+        () => {},
+      );
+      underWay.push(finished);
+    }
+  }
+
   try {
-    for (let next = 0; going() && (next < items.length || underWay.length > 0); ) {
-      const width = slow ? Math.max(1, runner.size - 1) : runner.size * CHUNKS_PER_PROCESS;
-      while (next < items.length && underWay.length < width) {
-        const chunk = items.slice(next, next + chunkSize);
-        next += chunk.length;
-        const running = runChunk(chunk);
-        // Its failure is thrown when its turn comes, and is of no interest after the reader has left.
-        running.catch(() => {});
-        underWay.push(running);
-      }
-      yield await (underWay.shift() as Promise<Finished<N>[]>);
+    while (going() && (next < items.length || underWay.length > 0)) {
+      startMore();
+      isAwaited = true;
+      const chunk = await underWay[0];
+      isAwaited = false;
+      underWay.shift();
+      yield chunk;
     }
   } finally {
     stopped = true;
