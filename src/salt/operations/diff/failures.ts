@@ -92,6 +92,8 @@ export function comparableStates(from: Side, to: Side, likeness: Likeness): (rea
   const samePillar = old.length === now.length && errorsBeyond(now, old, likeness).length === 0;
   if (!from.visits || !to.visits || !samePillar) return [[], []];
   const hidden = [hiddenBy(to.visits, from.visits), hiddenBy(from.visits, to.visits)];
+  // They stay the same objects, of which a comparison remembers many.
+  if (hidden.every(({ size }) => size === 0)) return [from.states, to.states];
   const sides = [from, to].map(({ states }, index) => ({
     states,
     isHidden: ({ sls }: PlannedState) => hidden[index].has(sls),

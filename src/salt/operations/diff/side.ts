@@ -3,6 +3,7 @@ import { areIdentical } from '../../../base/identical.js';
 import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { runningOrder } from '../../analysis/running-order.js';
+import { placeFields } from '../../context/places.js';
 import type { Mode } from '../../context/render-context.js';
 import type { Hidden } from '../../data/masking/redactor.js';
 import { Faults } from '../../files/faults.js';
@@ -15,7 +16,6 @@ import { type LowState, ofStencil } from '../../states/stencil.js';
 import type { Visit } from '../../states/visits.js';
 import { loadTop } from '../../top/matches.js';
 import { perform } from '../perform.js';
-import { findingOf } from '../problem.js';
 import { states } from '../states.js';
 import { compileLeniently } from './failures.js';
 import { type Unseen, unseenIn } from './gaps.js';
@@ -38,7 +38,7 @@ export interface Side {
   /** What the minion reads of its pillar by itself. */
   readonly settings?: readonly PlannedState[];
   readonly unseen?: Unseen;
-  /** For an upgrade: its chunks in the order in which they run, and as findings the requisites for which none would. */
+  /** For an upgrade: its chunks in the order in which they run, and the code and place of each requisite for which none would. */
   readonly run?: () => { chunks: readonly Dict[]; refusals: Dict[] };
   /** The ciphertexts that it could not decrypt. */
   readonly sealed?: ReadonlySet<string>;
@@ -159,8 +159,8 @@ function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnin
     unseen: unseenIn(session),
     run: () => ({
       chunks: inRunningOrder(session, compiled.low),
-      refusals: compiled.low.stencil.refusals.map(({ finding, detail, place }) =>
-        findingOf({ code: finding, detail, place }, session.mask),
+      refusals: compiled.low.stencil.refusals.map(({ finding, place }) =>
+        Dict.of({ code: finding, ...placeFields(place) }),
       ),
     }),
   };

@@ -10,17 +10,20 @@ import { labelOf } from '../../states/sources.js';
 import type { Side } from '../diff/side.js';
 import { type Shared, sharedBy, type Touched, touchedBy } from './touched.js';
 
-/** A chunk in its run. Few steps ever move, so all but the `tag` is worked out on demand. Nothing here is masked. */
+/** A chunk in its run. Few steps ever move, so all is worked out on demand. Nothing here is masked. */
 export class Step {
-  readonly tag: string;
+  private knownTag: string | undefined = undefined;
   private known: Touched | undefined = undefined;
 
   /** `placed` gives the same chunk with its places. */
   constructor(
     private readonly chunk: Dict,
     private readonly placed: (chunk: Dict) => Dict,
-  ) {
-    this.tag = tagOf(chunk);
+  ) {}
+
+  get tag(): string {
+    this.knownTag ??= tagOf(this.chunk);
+    return this.knownTag;
   }
 
   get id(): string {
@@ -53,7 +56,7 @@ export class Step {
 
 export interface Run {
   readonly steps: readonly Step[];
-  /** The requisites for which the release would run nothing, as findings. */
+  /** The requisites for which the release would run nothing, each as the code and the place of its finding. */
   readonly refusals: readonly Dict[];
 }
 
