@@ -16,8 +16,20 @@ export interface Origin {
   readonly overrode?: Origin;
 }
 
-/** The origins of a list's items, by their index when the list was loaded. */
-export const itemOrigins = new WeakMap<readonly unknown[], (Origin | undefined)[]>();
+const ORIGINS = Symbol('origins');
+
+type WithOrigins = readonly unknown[] & { [ORIGINS]?: (Origin | undefined)[] };
+
+/**
+ * The origins of a list's items, by their index when the list was loaded. The list holds them itself, since a WeakMap
+ * would keep each render's source map alive until V8's next full collection.
+ */
+export const itemOrigins = {
+  get: (list: WithOrigins): (Origin | undefined)[] | undefined => list[ORIGINS],
+  set(list: WithOrigins, origins: (Origin | undefined)[]): void {
+    list[ORIGINS] = origins;
+  },
+};
 
 /** `origin`, with other fields. A spread would lose those that a class works out on demand. */
 export function amended(origin: Origin | undefined, fields: Partial<Origin>): Origin {
