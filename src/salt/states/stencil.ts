@@ -14,12 +14,16 @@ import { identityOf } from '../files/reuse/identity.js';
 import type { SharedStore } from '../files/reuse/store.js';
 import { Blanks, hasBlanks, isShared } from './blanks.js';
 import { type Lowered, lower } from './compile.js';
+import type { Piece } from './kept.js';
 import { Pieces, repeatsAnId } from './pieces.js';
 import { accumulators, isAccumulated } from './template-variables.js';
 import { verifyHigh } from './verify.js';
 
 /** Bytes, roughly, for a chunk and for its state in the high data: plain, and with origins. */
 const CHUNK_SIZE = { plain: 1200, traced: 2400 };
+
+/** A minion gets no stencil if it has more states of its own than both of these allow. */
+const MOST_OWN = { states: 16, share: 0.6 };
 
 /** Requests share it, so nothing may change it. An argument other than a name, an order or a requisite may be a blank. */
 export interface Stencil extends Lowered {
@@ -69,6 +73,9 @@ function sharedLowState(
   adjust?: (chunk: Dict) => void,
 ): LowState | undefined {
   const all = pieces.all.filter(({ mark, entries, lists }) => mark || entries.size > 0 || lists);
+  // Putting blanks into a state costs more than lowering it.
+  const own = countStates(all.filter((piece) => !isShared(piece)));
+  if (own > MOST_OWN.states && own > MOST_OWN.share * countStates(all)) return undefined;
   const key = `${context.situation}stencil ${all.map((piece) => (isShared(piece) ? piece.mark : '? ')).join('')}`;
   // A stencil is large, so none is made for the first minion of its kind. The two sides of a diff are no two minions.
   const kind = `${identityOf(context.site.snapshot)} ${key}`;
@@ -112,6 +119,10 @@ function sharedLowState(
     stencil.accumulated.map((at) => chunks[at]),
   );
   return { chunks, stencil, store };
+}
+
+function countStates(pieces: readonly Piece[]): number {
+  return pieces.reduce((sum, { entries }) => sum + entries.size, 0);
 }
 
 function stencilOf(context: RenderContext, pieces: Pieces, adjust?: (chunk: Dict) => void): Stencil {

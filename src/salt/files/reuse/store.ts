@@ -57,12 +57,13 @@ export class SharedStore implements Store {
 
   find<T>(key: string, roots: readonly object[]): Found<T> | 'full' | undefined {
     const variants = this.get<Variants<T>>(key);
-    const inputs = variants && new Inputs(roots);
+    const isSkipped = variants && this.isFull(variants) && variants.skipsSearch();
+    const inputs = variants && !isSkipped ? new Inputs(roots) : undefined;
     // A read that fails is a miss too.
     this.misses++;
     this.unshared++;
-    const result = inputs && variants.find(inputs);
-    if (!result) return variants && this.isFull(variants) && !variants.takesAnother() ? 'full' : undefined;
+    const result = inputs && variants?.find(inputs);
+    if (!variants || !result) return variants && this.isFull(variants) && !variants.takesAnother() ? 'full' : undefined;
     this.misses--;
     this.hits++;
     if (!variants.wasPersonal) this.unshared--;

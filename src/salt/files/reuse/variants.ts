@@ -10,6 +10,8 @@ const MANY_BRANCHES = 8;
 const ROOM_PER_USE = 4;
 /** Of the results that would push others out, one in so many is kept: at first, and if none is used again. */
 const KEPT_WHEN_FULL = { first: 32, last: 256 };
+/** After so many misses in a row, only one search in so many is made. */
+const HOPELESS = { after: 16, searchEvery: 8 };
 /** Bytes, roughly, for a step's own objects. */
 const STEP_SIZE = 160;
 
@@ -41,6 +43,7 @@ export class Variants<T> {
   size = 0;
   /** The misses for which there was no room, since a full read last served a result. */
   private turnedAway = 0;
+  private missesInARow = 0;
   /** The most values that any read of the last `find` has given so far. */
   private widest = 0;
   /** How many values a read may give. */
@@ -63,6 +66,11 @@ export class Variants<T> {
     return ++this.turnedAway % (this.turnedAway <= last ? first : last) === 0;
   }
 
+  /** Whether to take the next search for a miss. Work that reads the host's name would otherwise pay for one with each host. */
+  skipsSearch(): boolean {
+    return ++this.missesInARow > HOPELESS.after && this.missesInARow % HOPELESS.searchEvery !== 0;
+  }
+
   find(inputs: Inputs): T | undefined {
     let node = this.root;
     let widest = 0;
@@ -78,6 +86,7 @@ export class Variants<T> {
       }
     }
     this.widest = widest;
+    if (node) this.missesInARow = 0;
     if (node && this.wasFull) this.turnedAway %= KEPT_WHEN_FULL.first;
     if (node && this.wasPersonal) this.room = Math.min(MOST_BRANCHES, this.room + ROOM_PER_USE);
     return inputs.comparable ? node?.result : undefined;
