@@ -25,7 +25,7 @@ export class SourceMap {
   }
 
   segmentAt(offset: number): Segment | undefined {
-    return this.segments[lastAtOrBefore(this.segments, offset, ({ start }) => start)];
+    return this.segments[lastAtOrBefore(this.segments, offset, startOf)];
   }
 
   /** The place of the token at `offset`. */
@@ -81,10 +81,11 @@ export class SourceMap {
 
   /** The segments that overlap a stretch of the text. */
   within(from: number, to: number): Segment[] {
-    const [first, last] = [from, to - 1].map((offset) =>
-      lastAtOrBefore(this.segments, offset, ({ start }) => start),
+    const { segments } = this;
+    return segments.slice(
+      lastAtOrBefore(segments, from, startOf),
+      lastAtOrBefore(segments, to - 1, startOf) + 1,
     );
-    return this.segments.slice(first, last + 1);
   }
 
   /** The segments of a stretch of the text, moved by `shift`. */
@@ -95,6 +96,10 @@ export class SourceMap {
       return { ...segment, place, start: start + shift, end: Math.min(segment.end, to) + shift };
     });
   }
+}
+
+function startOf({ start }: Segment): number {
+  return start;
 }
 
 function endsAfter(tail: Place, head: Place): boolean {

@@ -22,6 +22,8 @@ export function join(first: string, ...parts: string[]): string {
 }
 
 export function normpath(path: string): string {
+  // Nearly every path is normal already.
+  if (!/^$|\/\/|(^|\/)\.\.?(\/|$)|.\/$/s.test(path)) return path;
   // POSIX leaves the meaning of exactly two leading slashes open, so Python keeps them.
   const root = /^\/\/(?!\/)|^\//.exec(path)?.[0] ?? '';
   const kept: string[] = [];

@@ -39,8 +39,8 @@ export class Dict extends PyObject {
   private searches = 0;
   /** The keys that differ from their hash, such as `True` or a tuple. */
   private originalKeys: Map<Key, Value> | undefined = undefined;
-  /** Copies share it, until one of them changes it. */
-  private origins: Map<Key, Origin> | undefined = undefined;
+  /** In the order of `slots`, with one for each pair. Copies share it, until one of them changes it. */
+  private origins: (Origin | undefined)[] | undefined = undefined;
   private ownsOrigins = false;
 
   /** `slots` holds each key's hash and then its value. A deleted entry leaves `undefined` in both, unless it is the last. */
@@ -110,25 +110,26 @@ export class Dict extends PyObject {
   }
 
   set(key: Value, value: Value): this {
+    this.putOrigin(this.put(key, value), undefined);
+    return this;
+  }
+
+  /** Gives the key's slot, which still has its older origin. */
+  private put(key: Value, value: Value): number {
     const hash = typeof key === 'string' ? key : hashKey(key);
     const at = this.find(hash);
     if (at >= 0) this.own()[at + 1] = value;
     else this.append(hash, key, value);
     this.version++;
-    if (this.origins?.has(hash)) this.ownOrigins().delete(hash);
-    return this;
+    return at >= 0 ? at : this.slots.length - 2;
   }
 
   /** `set`, for a value that came from `source[sourceKey]`. Merges use it, so that `explain` can follow them. */
   adopt(source: Dict, key: Value, value: Value, sourceKey: Value = key): void {
-    if (source.origins === undefined) {
-      this.set(key, value);
-      return;
-    }
-    const older = this.originOf(key);
     const newer = source.originOf(sourceKey);
-    this.set(key, value);
-    if (newer) this.setOrigin(key, older ? overriding(newer, older) : newer);
+    const at = this.put(key, value);
+    const older = this.origins?.[at >> 1];
+    this.putOrigin(at, newer && older ? overriding(newer, older) : newer);
   }
 
   update(source: Dict): this {
@@ -147,12 +148,18 @@ export class Dict extends PyObject {
     if (this.ownsIndex) this.index?.delete(hash);
     if (at === slots.length - 2) this.trim();
     this.originalKeys?.delete(hash);
-    if (this.origins?.has(hash)) this.ownOrigins().delete(hash);
+    this.putOrigin(at, undefined);
     this.version++;
     this.count--;
     const holes = (slots.length >> 1) - this.count;
-    if (holes > this.count + FEW_KEYS) this.replaceSlots(slots.filter((slot) => slot !== undefined));
+    if (holes > this.count + FEW_KEYS) this.closeHoles();
     return true;
+  }
+
+  private closeHoles(): void {
+    const { slots } = this;
+    this.origins = this.origins?.filter((_, pair) => slots[2 * pair] !== undefined);
+    this.replaceSlots(slots.filter((slot) => slot !== undefined));
   }
 
   clear(): void {
@@ -261,25 +268,35 @@ export class Dict extends PyObject {
   /** Makes an empty dict a lazy copy of all of `parts`. Their keys must be strings, and each in only one of them. */
   protected borrow(parts: readonly Dict[]): void {
     this.slots = this.slots.concat(...parts.map((part) => part.slots));
-    for (const part of parts) {
-      this.count += part.count;
-      for (const [key, origin] of part.origins ?? []) this.ownOrigins().set(key, origin);
+    let start = 0;
+    for (const { count, origins = [], slots } of parts) {
+      this.count += count;
+      for (let pair = 0; pair < origins.length; pair++) this.putOrigin(start + 2 * pair, origins[pair]);
+      start += slots.length;
     }
     this.borrowed = true;
   }
 
   originOf(key: Value): Origin | undefined {
-    return this.origins?.get(hashKey(key));
+    if (!this.origins) return undefined;
+    const at = this.find(hashKey(key));
+    return at < 0 ? undefined : this.origins[at >> 1];
   }
 
+  /** For a key that it has. */
   setOrigin(key: Value, origin: Origin): void {
-    this.ownOrigins().set(hashKey(key), origin);
+    const at = this.find(hashKey(key));
+    if (at >= 0) this.putOrigin(at, origin);
   }
 
-  private ownOrigins(): Map<Key, Origin> {
-    if (!this.origins || !this.ownsOrigins) this.origins = new Map(this.origins);
+  private putOrigin(at: number, origin: Origin | undefined): void {
+    const pair = at >> 1;
+    if (this.origins?.[pair] === origin) return;
+    if (!this.origins || !this.ownsOrigins) this.origins = this.origins?.slice() ?? [undefined];
     this.ownsOrigins = true;
-    return this.origins;
+    const { origins } = this;
+    while (origins.length < pair) origins.push(undefined);
+    origins[pair] = origin;
   }
 
   private countSearch(): void {

@@ -63,7 +63,8 @@ export class SharedStore implements Store {
     this.misses++;
     this.unshared++;
     const result = inputs && variants?.find(inputs);
-    if (!variants || !result) return variants && this.isFull(variants) && !variants.takesAnother() ? 'full' : undefined;
+    if (!variants || !result)
+      return variants && this.isFull(variants) && !variants.takesAnother() ? 'full' : undefined;
     this.misses--;
     this.hits++;
     if (!variants.wasPersonal) this.unshared--;
