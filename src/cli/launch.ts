@@ -46,4 +46,9 @@ const command = process.argv.slice(2).find((word) => word[0] !== '-');
 const bundle = command === 'render-process' || command === 'lsp' ? command : 'commands';
 // The server starts once, and has modules of its own.
 if (command === 'serve') await import('./program.js' as string);
-else runBundle(bundle, import.meta.url.endsWith('/launch.js'));
+else {
+  const asksForHelp = process.argv.some((word) => ['help', '--help', '-h'].includes(word));
+  if (bundle === 'commands' && command && !asksForHelp)
+    (await import('./first-process.js')).startFirstProcess();
+  runBundle(bundle, import.meta.url.endsWith('/launch.js'));
+}

@@ -2,7 +2,7 @@
 /**
  * The command line.
  *
- *   launch.ts     stands for this file once it is built, so that a command starts quickly
+ *   launch.ts     stands for this file once it is built, so that a command starts quickly, with first-process.ts
  *   serve.ts      starts the server, and lsp.ts the language server
  *   commands.ts   declares the others, which show.ts, init.ts, check.ts, diff.ts and upgrade.ts ask of the project layer
  *   project.ts    opens the current folder's project

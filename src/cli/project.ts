@@ -1,10 +1,7 @@
 /** The project of the current folder, for one command. */
 import type { OpenProject } from '../project/open.js';
-import { BRIEF_FLAGS, RenderProcess } from '../service/pool/render-process.js';
+import { PROGRAM, takeFirstProcess } from './first-process.js';
 import type { Options } from './options.js';
-
-/** The launcher that started this process starts a render process from saved bytecode too. */
-const PROGRAM = [process.argv[1], 'render-process'];
 
 export interface Opening {
   /** Whether it follows the files until it is interrupted. */
@@ -19,8 +16,9 @@ export async function openHere(
   options: Options,
   { comparesFiles, isLasting, env = process.env, isQuiet }: Opening = {},
 ): Promise<OpenProject> {
-  // The command will wait for this process, so it starts before all else is even loaded.
-  const first = isLasting ? undefined : new RenderProcess([...BRIEF_FLAGS, ...PROGRAM]);
+  const first = takeFirstProcess();
+  // One that lasts needs other flags.
+  if (isLasting) first?.child.kill('SIGKILL');
   try {
     const [{ discoverConfig }, { notesOn, openFolder }, { note, Progress }] = await Promise.all([
       import('../project/discover/layout.js'),
@@ -34,14 +32,14 @@ export async function openHere(
     return await openFolder(config, {
       folder,
       program: PROGRAM,
-      first,
+      first: isLasting ? undefined : first,
       isBrief: !isLasting,
       comparesFiles,
       onNote,
       progress: (label, total) => new Progress(label, total),
     });
   } catch (error) {
-    first?.kill();
+    first?.child.kill('SIGKILL');
     throw error;
   }
 }

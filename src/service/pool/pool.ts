@@ -10,8 +10,9 @@ import type { Input, Output, TaskName } from '../tasks.js';
 import type { Frame } from './channel.js';
 import { type Opening, type Order, readResult, unwrap, writeClone, writeOrder } from './protocol.js';
 import { FairQueue } from './queue.js';
-import { BRIEF_FLAGS, type Exit, heapFlags, NEVER_RAN, RenderProcess } from './render-process.js';
+import { heapFlags, RenderProcess } from './render-process.js';
 import { OUT_OF_MEMORY, OUT_OF_TIME } from './signals.js';
+import { BRIEF_FLAGS, type Exit, NEVER_RAN, type Spawned, spawnRenderProcess } from './spawn.js';
 
 type Cause = 'time' | 'memory' | 'other';
 
@@ -21,7 +22,7 @@ export interface PoolOptions {
   /** How many processes start at once. Default: the setting `workers`, which is also the most. */
   readonly size?: number;
   /** One that has been started already. */
-  readonly first?: RenderProcess;
+  readonly first?: Spawned;
   /** Whether they end after one question. They are then tuned for a short life. */
   readonly isBrief?: boolean;
   readonly log?: Log;
@@ -76,7 +77,7 @@ export class Pool implements Runner {
   private processes = 0;
   private readonly setup: Frame;
   private readonly program: readonly string[];
-  private spare: RenderProcess | undefined;
+  private spare: Spawned | undefined;
   private readonly keyring: SharedKeyring | undefined;
   /** Emits `start` when a process has become able to render, or has failed to. */
   private readonly events = new EventEmitter();
@@ -247,7 +248,7 @@ export class Pool implements Runner {
 
   private start(): void {
     try {
-      const process = this.spare ?? new RenderProcess(this.program);
+      const process = new RenderProcess(this.spare ?? spawnRenderProcess(this.program));
       this.spare = undefined;
       process.connect(this.keyring, (frame) => this.answered(worker, frame));
       const worker: Worker = { process, state: 'starting' };

@@ -1,0 +1,27 @@
+/** A command waits for its render process, so the launcher starts that before it loads the command itself. */
+import type { Socket } from 'node:net';
+import { BRIEF_FLAGS, type Spawned, spawnRenderProcess } from '../service/pool/spawn.js';
+
+/** The launcher that started this process starts a render process from saved bytecode too. */
+export const PROGRAM = [process.argv[1], 'render-process'];
+
+/** The launcher and the commands' bundle each have a copy of this module. */
+const shared = globalThis as { firstRenderProcess?: Spawned };
+
+/** It does not keep the command alive, and ends with it. */
+export function startFirstProcess(): void {
+  shared.firstRenderProcess = spawnRenderProcess([...BRIEF_FLAGS, ...PROGRAM]);
+  for (const handle of handlesOf(shared.firstRenderProcess)) handle?.unref();
+}
+
+/** Only the first call gets one. */
+export function takeFirstProcess(): Spawned | undefined {
+  const first = shared.firstRenderProcess;
+  shared.firstRenderProcess = undefined;
+  if (first) for (const handle of handlesOf(first)) handle?.ref();
+  return first;
+}
+
+function handlesOf({ child }: Spawned): (Pick<Socket | Spawned['child'], 'ref' | 'unref'> | null)[] {
+  return [child, ...((child.stdio ?? []) as (Socket | null)[])];
+}
