@@ -29,6 +29,10 @@ export function inlineFile(path: string, text: string): SourceFile {
   return new InlineFile(path, text);
 }
 
+export function isInline(file: SourceFile): boolean {
+  return file instanceof InlineFile;
+}
+
 /** The files of a request's `field`, by their normal paths. */
 export function readOverlay(files: Dict, field = 'files'): Map<string, SourceFile> {
   const overlay = new Map<string, SourceFile>();

@@ -128,11 +128,11 @@ export class StateChecks {
     return applyRules(this.context, [chunk], this.files, this.doubts.has, rules);
   }
 
-  /** A template may read the host's name, and the arguments of a stencil's chunk are still the same for all. */
+  /** A template or `contents_grains` may read the host's name, and the arguments of a stencil's chunk are still the same for all. */
   private sharedFindings(chunk: Dict): readonly Finding[] {
     const { context, low, setting, doubts } = this;
     const find = (): readonly Finding[] => this.findingsOf(chunk, MINION_RULES.ofArguments);
-    if (!low.store || !mayRender(chunk)) return find();
+    if (!low.store) return find();
     const sources = this.files.get(chunk)?.map(({ file }) => file.file?.hash);
     return reuse(context, low.store, {
       key: `${context.situation}arguments ${identityOf(chunk)} ${sources} ${setting} ${doubts.key}`,

@@ -12,6 +12,7 @@ import type { Template as Parsed } from '../../../jinja/syntax/nodes.js';
 import { normalizeNewlines, parse } from '../../../jinja/syntax/parse.js';
 import { noteConstantText } from '../../context/loading/load.js';
 import type { RenderContext } from '../../context/render-context.js';
+import { isInline } from '../../files/overlay.js';
 import type { SourceFile } from '../../files/site.js';
 import { FILTERS_OF_SOME } from '../../releases/release.js';
 import { addedBuiltin } from './added.js';
@@ -33,7 +34,13 @@ interface Compiled {
 }
 
 /** By content, lexer options and tracing, so that every path, revision, release and request shares them. */
-const programs = new LRUCache<string, Compiled>({ maxSize: CACHE_SIZE });
+const ofRoots = new LRUCache<string, Compiled>({ maxSize: CACHE_SIZE });
+/** Most texts that requests bring come only once. They would fill a server's memory, and push out the others. */
+const ofRequests = new LRUCache<string, Compiled>({ maxSize: CACHE_SIZE / 4, max: 512 });
+
+function programsFor(file: SourceFile): LRUCache<string, Compiled> {
+  return isInline(file) ? ofRequests : ofRoots;
+}
 
 /** A file that is read is most often compiled next, so its tree waits for that. */
 const waitingTrees = new WeakMap<SourceFile, { readonly key: string; readonly tree: Parsed }>();
@@ -59,7 +66,7 @@ export function templateOf(name: string | null, file: SourceFile, loading: Loadi
     syntax.key === '' && !traced
       ? file.hash
       : `${file.hash}:${loading.isWatched ? 'watched' : traced}:${syntax.key}`;
-  const kept = programs.get(key);
+  const kept = programsFor(file).get(key);
   const fits =
     kept?.added.every((added) => treeHas(loading, added)) &&
     kept.rare.every((name) => loading.dialect.filters.has(name));
@@ -108,7 +115,7 @@ function compileFile(key: string, file: SourceFile, loading: Loading): Compiled 
       program: compileTree(takeTree(file, loading), { ...dialect, isAdded }, traced, loading.isWatched),
     };
     if (compiled.program.constant !== undefined) noteConstantText(compiled.program.constant);
-    programs.set(key, compiled, { size: file.text().length + OVERHEAD });
+    programsFor(file).set(key, compiled, { size: file.text().length + OVERHEAD });
     return compiled;
   } catch (error) {
     if (error instanceof Fault)
