@@ -8,12 +8,11 @@ import type { RenderContext } from './render-context.js';
 import type { Job, Render } from './renderer.js';
 
 /** The render of an SLS or a top file, as the store holds it. */
-export interface KeptSls extends SlsName, Pick<Render, 'path' | 'pipe' | 'kept'> {}
+export interface KeptSls extends SlsName, Pick<Render, 'path' | 'pipe'> {}
 
 export function keptRenders(renders: readonly Render[]): KeptSls[] {
-  return renders.map(({ path, pipe, job, kept }) => ({
+  return renders.map(({ path, pipe, job }) => ({
     path,
-    kept,
     pipe: detached(pipe),
     saltenv: detached(job.saltenv),
     sls: detached(job.variables.get('sls') as string),
@@ -31,22 +30,20 @@ class SkippedRender implements Render {
   readonly path: string;
   readonly pipe: string;
   readonly chunk = undefined;
-  readonly kept: number | undefined;
   private made: Job | undefined = undefined;
 
   constructor(
-    private readonly render: KeptSls,
+    private readonly kept: KeptSls,
     private readonly context: RenderContext,
     private readonly given: Dict | undefined,
   ) {
-    this.path = render.path;
-    this.pipe = render.pipe;
-    this.kept = render.kept;
+    this.path = kept.path;
+    this.pipe = kept.pipe;
   }
 
   get job(): Job {
-    const { context, render } = this;
-    const { saltenv, sls, path } = render;
+    const { context, kept } = this;
+    const { saltenv, sls, path } = kept;
     const file = context.requireTree(saltenv).file(path) as SourceFile;
     this.made ??= slsJob(context, { saltenv, sls, file, context: this.given });
     return this.made;

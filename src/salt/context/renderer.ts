@@ -36,8 +36,6 @@ export interface Render {
   job: Job;
   readonly pipe: string;
   output?: string;
-  /** Stands for its result, if that came from the file cache. Renders with one number have read the same values. */
-  kept?: number;
 }
 
 export interface Text {

@@ -92,7 +92,7 @@ export function runPipe(context: RenderContext, job: Job, pipe: string): Rendere
     if (isListed && context.trace) render.job = asGiven(job);
     return context.journal.rendering(() => runSteps(context, given, steps, renderers));
   };
-  const rendered = keeps && context.store ? reusedRender(context, context.store, render, run) : run(job);
+  const rendered = keeps && context.store ? reusedRender(context, context.store, job, pipe, run) : run(job);
   render.output = rendered.text;
   return rendered;
 }

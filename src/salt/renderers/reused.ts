@@ -4,7 +4,7 @@ import { partsOf } from '../../semantics/values/joined.js';
 import { spoilWatchers } from '../../semantics/values/watch.js';
 import { joinedPassages } from '../context/loading/passages.js';
 import type { RenderContext } from '../context/render-context.js';
-import type { Job, Render, Rendered } from '../context/renderer.js';
+import type { Job, Rendered } from '../context/renderer.js';
 import { type Outcome, reuseInAnyRelease } from '../context/reuse.js';
 import { copyOfFault } from '../files/faults.js';
 import type { SharedStore } from '../files/reuse/store.js';
@@ -28,22 +28,19 @@ const OF_THE_TEMPLATE: readonly FaultCode[] = [
   'unsupported',
 ];
 
-let lastNumber = 0;
-
 interface Ending {
-  readonly number?: number;
   readonly text?: string;
   readonly fault?: Fault;
 }
 
-/** What `render` makes of the job of `listed`, from `store` if that file has read the same values before. */
+/** What `render` makes of a job, from `store` if that file has read the same values before. `how` names the pipe. */
 export function reusedRender(
   context: RenderContext,
   store: SharedStore,
-  listed: Render,
+  job: Job,
+  how: string,
   render: (job: Job) => Rendered,
 ): Rendered {
-  const { job, pipe: how } = listed;
   const { file, saltenv, secret, variables, keywords, context: given } = job;
   const tree = new WatchedTree(job.tree);
   const kind = `${+secret}${+!!keywords}${+!!given}`;
@@ -61,13 +58,11 @@ export function reusedRender(
     key,
     roots: [tree, variables, keywords ?? variables, given ?? variables],
     run,
-    keep: (ending) => ({ ...ending, number: ++lastNumber }),
     sizeOf: (_, { text = '', fault }) =>
       fault
         ? FAULT_SIZE
         : text.length * (how === 'jinja' ? SIZE_OF_TEXT : SIZE_PER_CHARACTER * (context.trace ? 3 : 1)),
   });
-  listed.kept = rest.number;
   if (rest.fault) throw copyOfFault(rest.fault);
   return { data: values.length > 1 ? joinedPassages(values as Dict[]) : values[0], text: rest.text };
 }

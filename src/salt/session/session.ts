@@ -136,11 +136,7 @@ export class Session extends Scope {
       renders.flatMap(({ job }) =>
         job.chunk ? [] : { saltenv: job.saltenv, sls: str(job.variables.get('sls') ?? '') },
       );
-    return new TrailedOrigins(
-      new Trails(renders, () => this.start(), lookout, this.store),
-      lookout,
-      run ?? rendered,
-    );
+    return new TrailedOrigins(new Trails(renders, () => this.start(), lookout), lookout, run ?? rendered);
   }
 
   /** A context in which this request's next renders are traced, and so can take unknown values. */

@@ -16,8 +16,6 @@ import type { Span } from '../data/masking/needles.js';
 import type { Lookout } from '../data/masking/origins.js';
 import { type Made, Trail } from '../data/masking/trail.js';
 import { inlineFile } from '../files/overlay.js';
-import { identityOf } from '../files/reuse/identity.js';
-import type { SharedStore } from '../files/reuse/store.js';
 import { findSls, type SlsName } from '../files/sls.js';
 import { WatchedTree } from '../files/watched-tree.js';
 import { PATH_VARIABLE_NAMES } from '../releases/variables.js';
@@ -76,7 +74,6 @@ export class Trails {
     readonly renders: readonly Render[],
     private readonly start: () => Start,
     private readonly lookout: Lookout,
-    private readonly store: SharedStore | undefined,
   ) {}
 
   ofSls({ saltenv, sls }: SlsName): Trail | undefined {
@@ -93,33 +90,13 @@ export class Trails {
 
   /** `marksOfGiven` is asked about what a state gave its template. */
   ofRender(render: Render, marksOfGiven: (text: string) => readonly Mark[]): Trail {
-    return this.once(render, () => this.ofKept(render, () => this.repeat(render, marksOfGiven))) as Trail;
-  }
-
-  /**
-   * A kept render of an SLS runs alike for each minion. With the same secrets and the same Trails before it, it leaves
-   * the same Trail, which is then found without starting the request afresh.
-   */
-  private ofKept({ kept, chunk }: Render, repeat: () => Trail): Trail {
-    const { store } = this;
-    if (!store || kept === undefined || chunk) return repeat();
-    const key = `trail ${kept} ${[this.lookout.finder, ...this.made.values()].map(identityOf)}`;
-    const known = store.get<Trail>(key);
-    if (known) return known;
-    const { unshared } = store;
-    const trail = repeat();
-    // So it came from the store too, and no limit has cut it short.
-    if (store.unshared === unshared) store.set(key, trail, trail.size());
-    return trail;
-  }
-
-  private repeat({ job, pipe }: Render, marksOfGiven: (text: string) => readonly Mark[]): Trail {
+    const { job, pipe } = render;
     let given: Set<string> | undefined;
     const ofGiven = (text: string): readonly Mark[] | undefined => {
       given ??= leavesOf([...job.variables.values(), job.file.text()]);
       return job.chunk && given.has(text) ? marksOfGiven(text) : undefined;
     };
-    return this.ofJob(job, pipe, ofGiven);
+    return this.once(render, () => this.ofJob(job, pipe, ofGiven)) as Trail;
   }
 
   /** Of reading all the pillar and the grains. */
