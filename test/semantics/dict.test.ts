@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Dict } from '../../src/semantics/values/dict.js';
+import { JoinedDict } from '../../src/semantics/values/joined.js';
 
 const key = fc.oneof(
   fc.nat(40).map((n) => `key ${n}`),
@@ -39,6 +40,37 @@ test('dicts and their copies behave as Maps do, whether they are searched or ind
     }
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test('each origin stays with its key, through deleting, copying and joining', () => {
+  const originsOf = (dict) => dict.keys().map((name) => dict.originOf(name)?.key);
+  const property = fc.property(fc.array(step, { minLength: 150 }), (steps) => {
+    const pairs = [{ dict: new Dict(), map: new Map() }];
+    for (const [value, { verb, which, key: given }] of steps.entries()) {
+      const { dict, map } = pairs[which % pairs.length];
+      const key = String(given);
+      if (verb === 'set') {
+        map.set(key, value % 3 > 0 ? `step ${value}` : undefined);
+        dict.set(key, value);
+        if (map.get(key)) dict.setOrigin(key, { source: 'pillar', key: map.get(key) });
+      }
+      if (verb === 'delete') for (const each of [map, dict]) each.delete(key);
+      if (verb === 'pop' && dict.size > 0) for (const each of [map, dict]) each.delete(dict.lastKey());
+      if (verb === 'thin' && value > 100)
+        for (const name of dict.keys().slice(2, -2)) for (const each of [map, dict]) each.delete(name);
+      if (verb === 'copy' && value > 60 && pairs.length < 3)
+        pairs.push({ dict: value % 2 ? dict.copy() : dict.copy().lazyCopy(), map: new Map(map) });
+    }
+    const head = Dict.of({ gone: 1, plain: 2, last: 3 });
+    head.setOrigin('last', { source: 'pillar', key: 'head' });
+    head.delete('gone');
+    for (const { dict, map } of pairs) {
+      expect(originsOf(dict)).toEqual([...map.values()]);
+      const joined = new JoinedDict([{ entries: head }, { entries: dict }]).set('new', 1);
+      expect(originsOf(joined)).toEqual([undefined, 'head', ...map.values(), undefined]);
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 100 });
 });
 
 test('a dict of pairs is that of setting them one by one, however alike or many the keys are', () => {
