@@ -10,6 +10,7 @@ import type { Value } from '../../semantics/values/object.js';
 import type { Unknown, Unseen } from '../../semantics/values/types.js';
 import { traverse } from '../data/traverse.js';
 import { ships } from '../releases/watched.js';
+import { needsMaster } from './answers.js';
 import { noteImport, noteLookup } from './lookups.js';
 import type { Store } from './minion.js';
 import { givesOrigins, type RenderContext } from './render-context.js';
@@ -124,8 +125,9 @@ export class Trace implements TraceListener {
   }
 
   unknownBranch({ fun }: Unknown): void {
-    // What is no function's name is our own description.
-    const cause = !fun.includes('.') || ships(this.context.release, fun) ? term(fun) : fun;
+    // What is no function's name is our own description, and the calls to the master are ours too.
+    const isOurs = !fun.includes('.') || needsMaster(fun) || ships(this.context.release, fun);
+    const cause = isOurs ? term(fun) : fun;
     this.context.warn('unknown_branch', say`this depends on ${cause}, and was taken as false or empty`);
   }
 

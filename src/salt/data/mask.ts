@@ -132,6 +132,7 @@ export class Mask {
 
   /** `parts`, with the secrets gone from their values. A value that had none stays the same object. */
   private hide(code: string, parts: readonly Part[], place: Place | undefined): Part[] {
+    if (!parts.some(({ kind }) => kind === 'value')) return [...parts];
     // The whole text is searched, since one secret can run through several values, and quotes mark a short one.
     const text = messageOf(parts).toString();
     const found = this.secretsIn(text, place, quotedValues(text, parts)).concat(

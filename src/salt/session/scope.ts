@@ -4,7 +4,7 @@ import { fact, type Message, say, term } from '../../base/message.js';
 import type { Random } from '../../semantics/library/random.js';
 import { str } from '../../semantics/operations/print.js';
 import { deepCopy } from '../../semantics/values/copy.js';
-import type { Dict } from '../../semantics/values/dict.js';
+import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { Unknown, type Unseen } from '../../semantics/values/types.js';
 import { isWatched, type Look, spoilWatchers, tell, unwatched } from '../../semantics/values/watch.js';
@@ -248,7 +248,8 @@ export abstract class Scope implements RenderContext {
   abstract compilePillar(faults: Faults): void;
 
   secret(value: Value): void {
-    if (value instanceof Unknown) return;
+    // A source that has no answer gives an empty mapping.
+    if (value instanceof Unknown || (value instanceof Dict && value.size === 0)) return;
     // A kept result would not name its secrets again.
     spoilWatchers();
     if (this.journal.running) this.journal.secretsFetched++;

@@ -30,9 +30,11 @@ export interface Node {
 
 export type Links = Map<string, Place | undefined>;
 
+export const IN_A_TAG = ['state', '__id__', 'name', 'fun'];
+
 /** Salt's name for a chunk. Chunks that share one run once. */
 export function tagOf(chunk: Dict): string {
-  return ['state', '__id__', 'name', 'fun'].map((key) => str(chunk.get(key) ?? null)).join('_|-');
+  return IN_A_TAG.map((key) => str(chunk.get(key) ?? null)).join('_|-');
 }
 
 type Index = Map<string, Set<Node>>;

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Fault } from '../../../base/fault.js';
 import { spend } from '../../../base/limits.js';
 import { say } from '../../../base/message.js';
@@ -14,8 +15,6 @@ import type { Finding } from './findings.js';
 interface Unseen {
   readonly sls?: string;
   readonly text: string;
-  /** Worked out when it is first asked for. */
-  declared?: readonly Declared[];
   /** Whether it may also include files that we never reached. */
   readonly open: boolean;
 }
@@ -88,12 +87,17 @@ export class BlindSpots {
   }
 }
 
-function mayDeclare(file: Unseen, state: string, target: string): boolean {
-  const { sls, text } = file;
+/** By a file's text, since each minion of a fleet asks about the same few. Its size counts in characters. */
+const declarations = new LRUCache<string, readonly Declared[]>({
+  maxSize: 1024 * 1024,
+  sizeCalculation: (_, text) => text.length + 1,
+  memoMethod: (text) => declaredIn(text.split(/\r?\n/)),
+});
+
+function mayDeclare({ sls, text }: Unseen, state: string, target: string): boolean {
   if (state === 'sls') return sls !== undefined && (fnmatch(sls, target) || fnmatch(target, sls));
   const isMentioned = text.includes(` ${state}.`) || text.includes(`  ${state}:`);
-  file.declared ??= declaredIn(text.split(/\r?\n/));
-  return file.declared.some(({ names, modules }) => {
+  return declarations.memo(text).some(({ names, modules }) => {
     spend(names.length);
     // Under an ID that is written out, a macro from another file may give any module.
     const mayBeAny = isMentioned || names.includes(target);

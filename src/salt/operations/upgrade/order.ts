@@ -5,7 +5,7 @@ import { Dict } from '../../../semantics/values/dict.js';
 import { placeFields } from '../../context/places.js';
 import { type Whereabouts, whereaboutsOf } from '../../data/masking/origins.js';
 import { placeOf } from '../../files/faults.js';
-import { tagOf } from '../../states/dependencies.js';
+import { IN_A_TAG, tagOf } from '../../states/dependencies.js';
 import { labelOf } from '../../states/sources.js';
 import type { Side } from '../diff/side.js';
 import { type Shared, sharedBy, type Touched, touchedBy } from './touched.js';
@@ -24,6 +24,11 @@ export class Step {
   get tag(): string {
     this.knownTag ??= tagOf(this.chunk);
     return this.knownTag;
+  }
+
+  /** True only if both have one `tag`. That is slow to spell out. */
+  isSameAs({ chunk }: Step): boolean {
+    return IN_A_TAG.every((key) => this.chunk.get(key) === chunk.get(key));
   }
 
   get id(): string {
@@ -87,6 +92,8 @@ export interface Move {
 
 /** The fewest states whose moving turns one order into the other. States that only one run has do not count. */
 export function movesBetween(from: Run, to: Run): Move[] {
+  const isInPlace = (step: Step, at: number): boolean => step.isSameAs(from.steps[at]);
+  if (from.steps.length === to.steps.length && to.steps.every(isInPlace)) return [];
   const positions = new Map(from.steps.map(({ tag }, index) => [tag, index]));
   const shared = [...new Map(to.steps.map((step) => [step.tag, step])).values()].filter(({ tag }) =>
     positions.has(tag),
