@@ -137,6 +137,7 @@ export class Journal {
   private loggedSize = 0;
   /** Where the present render's `repeatableWarnings` start. */
   private firstOfRender: number | undefined = undefined;
+  private fetchedBeforeRender = 0;
 
   effect(kind: Effect = 'impure'): void {
     this.effects++;
@@ -157,12 +158,18 @@ export class Journal {
   /** Runs `work` as one render. Inside a template it is a part of that one's. */
   rendering<T>(work: () => T): T {
     const outer = this.firstOfRender;
+    if (outer === undefined) this.fetchedBeforeRender = this.secretsFetched;
     if (!this.running) this.firstOfRender = this.repeatableWarnings.length;
     try {
       return work();
     } finally {
       this.firstOfRender = outer;
     }
+  }
+
+  /** Whether the present render has fetched a secret, so that no part of its text may be kept. */
+  get hasFetchedSecret(): boolean {
+    return this.secretsFetched > (this.firstOfRender === undefined ? 0 : this.fetchedBeforeRender);
   }
 
   /**

@@ -116,7 +116,7 @@ function entryStarts(text: string): number[] {
 export function inPassages(context: RenderContext, path: string, source: Text): JoinedDict | undefined {
   const { store, journal } = context;
   // Origins may then come from the printed values, which no key tells apart.
-  if (!store || givesOrigins(context.mode) || journal.secretsFetched > 0) return undefined;
+  if (!store || givesOrigins(context.mode) || journal.hasFetchedSecret) return undefined;
   const { text, map } = source;
   const name = `${context.setting}sightings ${path}`;
   const known = store.get<Sightings>(name);
