@@ -44,7 +44,7 @@ interface Part {
 }
 
 export class Secrets {
-  /** Whether any was decrypted or came from an external source. No cache may hold such a value. */
+  /** Whether any was decrypted or came from an external source. Nothing that is made for masking is then kept. */
   hasExternal = false;
   private readonly parts: Part[] = [];
   private isDisclosed: ((text: string) => boolean) | undefined;
