@@ -65,3 +65,27 @@ test("a test of the host's name hides what is looked up by it, and the name wher
   expect(quotedFor({ id: 'database1' }, site)).toEqual(['***', 'rehto']);
   expect(quotedFor({ id: 'database2' }, site)).toEqual(['nepo', '***']);
 });
+
+test('a finding is masked anew where another SLS made its value in another way', () => {
+  const site = cachingSite({
+    'top.sls': "base: {'*': [a, b]}",
+    'a.sls': 'a:\n  test.nop:\n    - require: [{test: 22retnuj}]\n',
+    'b.sls': '{{ pillar.password | reverse if grains.n else grains.word }}: {test.nop: []}',
+  });
+  const details = (fields) => checked(fields, site).data.map(({ detail }) => detail);
+  const shown = [0, 1].map((n) => {
+    const request = { id: 'web2', grains: { n, word: '22retnuh' } };
+    const uncached = details({ ...request, cache: false });
+    for (let round = 0; round < ROUNDS; round++) expect(details(request)).toEqual(uncached);
+    return uncached[0];
+  });
+  expect(shown.map((detail) => detail.includes('22retnuh'))).toEqual([true, false]);
+});
+
+test("the name of a tree's own function is public, but a secret that is put in its place is not", () => {
+  const site = cachingSite({
+    '_modules/own.py': 'def classify():\n  return 1\n',
+    'a.sls': quoting('"own.classify"', '"own." ~ pillar.password | reverse'),
+  });
+  expect(quotedFor({ id: 'web2' }, site)).toEqual(['own.classify', 'own.***']);
+});

@@ -25,7 +25,7 @@ import { DISTINCTIVE_LENGTH } from './masking/forms.js';
 import { Haystack } from './masking/haystack.js';
 import { hidden, type Mark, merged, sliced, unnamed } from './masking/marks.js';
 import type { Span } from './masking/needles.js';
-import { Lookout, type Origins } from './masking/origins.js';
+import { type Circle, Lookout, type Origins } from './masking/origins.js';
 import type { Secrets } from './masking/secrets.js';
 import { namesInTop, PublicText, privateWordsOf, spansOfWords } from './masking/spelled.js';
 
@@ -35,7 +35,7 @@ export interface Known {
   readonly hasSecretFiles: boolean;
   /** Whether the request brought a template of its own. */
   readonly hasOwnText: boolean;
-  /** Whether this names a saltenv or an SLS. */
+  /** Whether this names a saltenv, an SLS, or a function that the tree's `_modules` define. */
   isName(text: string): boolean;
   /** The texts that the state roots or the request have under this path. */
   textsAt(path: string): string[];
@@ -87,10 +87,12 @@ export class Mask {
     observe: (mask) => identityOf(mask.searched().lookout.finder),
   };
 
-  private static readonly TRAILS: Look<Mask> = {
-    observe: (mask, file) =>
-      unwatched(() => orNothing(() => mask.searched().origins.trailsOf(file as string))),
-  };
+  private static readonly TRAILS = { own: Mask.trailsIn('own'), others: Mask.trailsIn('others') };
+
+  private static trailsIn(circle: Circle): Look<Mask> {
+    const trailsOf = (mask: Mask, file: string): string => mask.searched().origins.trailsOf(circle, file);
+    return { observe: (mask, file) => unwatched(() => orNothing(() => trailsOf(mask, file as string))) };
+  }
 
   private kept: Search | undefined;
 
@@ -158,11 +160,15 @@ export class Mask {
     const { values, origins } = this.search;
     if (values.size === 0 || place.inPillar || this.known.isName(value)) return byLooks;
     const background = this.backgroundOf(place);
-    if (byLooks.length === 0 && background.spelled.hasWordsOf(value)) return byLooks;
+    // We add this ending to an SLS's name ourselves.
+    if (byLooks.length === 0 && background.spelled.hasWordsOf(value.replace(/\/init\.sls$/, '')))
+      return byLooks;
     const found = unwatched(() => orNothing(() => origins.inMessage(value, place.file)));
-    if (found && !found.askedOthers) tell(this, Mask.TRAILS, place.file);
-    else spoilWatchers();
-    if (!found) return [unnamed([0, value.length])];
+    if (!found) {
+      spoilWatchers();
+      return [unnamed([0, value.length])];
+    }
+    for (const circle of found.circles) tell(this, Mask.TRAILS[circle], place.file);
     const { marks, spells } = found;
     const isMore = ({ start, end }: Mark): boolean =>
       !marks.some((mark) => mark.start <= start && mark.end >= end) &&
@@ -170,7 +176,7 @@ export class Mask {
     return [...marks, ...byLooks.filter(isMore)];
   }
 
-  /** Whether the file at `place` spells out this part of `text`, or it is the name of a saltenv or an SLS. */
+  /** Whether the file at `place` spells out this part of `text`, or it is a name that the tree makes public. */
   private isOpen(text: string, span: Span, place: Place | undefined): boolean {
     return (
       (place !== undefined && this.backgroundOf(place).spelled.spells(text, span)) ||

@@ -2,6 +2,7 @@ import { Fault } from '../../base/fault.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { Known } from '../data/mask.js';
 import { findSls } from '../files/sls.js';
+import { knownFunctions } from '../functions/known.js';
 
 /** What the caller knows without the pillar, so that masking can leave it alone. `source` is the request's own template. */
 export function knownTo(context: RenderContext, source: string | undefined): Known {
@@ -10,7 +11,8 @@ export function knownTo(context: RenderContext, source: string | undefined): Kno
     hasOwnText: source !== undefined,
     isName(text) {
       const tree = context.tree(context.saltenv);
-      return context.saltenvs().includes(text) || (tree !== undefined && findSls(tree, text) !== undefined);
+      const isSls = tree !== undefined && findSls(tree, text) !== undefined;
+      return isSls || context.saltenvs().includes(text) || isOwnFunction(context, text);
     },
     textsAt(path) {
       const saltenvs = [...new Set([context.saltenv, ...context.saltenvs()])];
@@ -18,6 +20,16 @@ export function knownTo(context: RenderContext, source: string | undefined): Kno
       return source === undefined ? texts : [source, ...texts];
     },
   };
+}
+
+function isOwnFunction(context: RenderContext, text: string): boolean {
+  const [, module, fun] = /^(\w+)\.(\w+)$/.exec(text) ?? [];
+  return (
+    module !== undefined &&
+    knownFunctions(context)
+      .custom(module)
+      .some(({ functions }) => functions.has(fun))
+  );
 }
 
 function textAt(context: RenderContext, saltenv: string, path: string): string | undefined {

@@ -6,6 +6,7 @@ import type { Render } from '../context/renderer.js';
 import type { Entry } from '../data/masking/entries.js';
 import { keysOf, type Mark, merged, NO_MARKS, type Piece, shifted, unnamed } from '../data/masking/marks.js';
 import {
+  type Circle,
   type Lookout,
   type Origins,
   type Quoted,
@@ -17,6 +18,8 @@ import type { Trail } from '../data/masking/trail.js';
 import { identityOf } from '../files/reuse/identity.js';
 import type { SlsName } from '../files/sls.js';
 import type { Trails } from './trails.js';
+
+const CIRCLES: readonly Circle[] = ['own', 'others'];
 
 /** Looks for each text in the Trail of the render that made it. */
 export class TrailedOrigins implements Origins {
@@ -71,16 +74,12 @@ export class TrailedOrigins implements Origins {
   }
 
   inMessage(text: string, file: string): Quoted {
-    const { renders } = this.trails;
-    const own = renders.filter(({ path }) => path === file);
-    // Any render may have imported the file. Else only another SLS can have a part, as with an ID that is suggested.
-    const others = renders.filter((render) => !own.includes(render) && (own.length === 0 || !render.chunk));
     const marks: Mark[] = [];
     const asked: Trail[] = [];
-    let askedOthers = false;
-    for (const some of [own, others]) {
-      askedOthers = some === others;
-      const trails = some.map((render) => this.trailOf(render));
+    const circles: Circle[] = [];
+    for (const circle of CIRCLES) {
+      const trails = this.trailsIn(circle, file);
+      circles.push(circle);
       asked.push(...trails);
       const known = trails
         .map((trail) => trail.known.get(text) ?? inQuotes(text, trail))
@@ -91,14 +90,21 @@ export class TrailedOrigins implements Origins {
     }
     return {
       marks: merged(marks),
-      askedOthers,
+      circles,
       spells: (span) => asked.some((trail) => trail.ofFiles.spellsAround(text, span)),
     };
   }
 
-  trailsOf(file: string): string {
-    const own = this.trails.renders.filter(({ path }) => path === file);
-    return own.map((render) => identityOf(this.trailOf(render))).join();
+  trailsOf(circle: Circle, file: string): string {
+    return this.trailsIn(circle, file).map(identityOf).join();
+  }
+
+  private trailsIn(circle: Circle, file: string): Trail[] {
+    const { renders } = this.trails;
+    const own = renders.filter(({ path }) => path === file);
+    // Any render may have imported the file. Else only another SLS can have a part, as with an ID that is suggested.
+    const isOther = ({ path, chunk }: Render): boolean => path !== file && (own.length === 0 || !chunk);
+    return (circle === 'own' ? own : renders.filter(isOther)).map((render) => this.trailOf(render));
   }
 
   private inState(

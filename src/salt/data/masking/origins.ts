@@ -44,10 +44,13 @@ export function whereaboutsOf(chunk: Dict): Whereabouts {
   return { sls: { saltenv: field('__env__'), sls: field('__sls__') }, id: field('__id__') };
 }
 
+/** The renders of the file that a message is about, or the others that may have a part in it. */
+export type Circle = 'own' | 'others';
+
 export interface Quoted {
   readonly marks: readonly Mark[];
-  /** Whether the Trails of other files had a say. */
-  readonly askedOthers: boolean;
+  /** Whose Trails had a say, in order. */
+  readonly circles: readonly Circle[];
   /** What the files behind the message make public. */
   spells(span: Span): boolean;
 }
@@ -66,6 +69,6 @@ export interface Origins {
   inRender(text: string, render: number): readonly Mark[];
   /** A value that a message about `file` quotes. What no render accounts for is not hidden here, since it may be a library's words. */
   inMessage(text: string, file: string): Quoted;
-  /** Stands for the Trails of the renders of `file`. It is the same for two requests only if they share those. */
-  trailsOf(file: string): string;
+  /** Stands for the Trails of those renders. It is the same for two requests only if they share them. */
+  trailsOf(circle: Circle, file: string): string;
 }
