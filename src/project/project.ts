@@ -49,7 +49,7 @@ export interface Work<N extends TaskName> {
 /** Milliseconds after the first item that tell nothing of the pace, since the cache still learns, and then those that do. */
 const [WARM_UP, TRIAL] = [250, 150];
 /** Milliseconds of work that must be left for each process. A new one needs some of that to start and warm up. */
-const WORTH_A_PROCESS = 750;
+const WORTH_A_PROCESS = 1000;
 const FEWEST_ITEMS = 16;
 
 export function misuse(detail: string, suggestions: string[] = []): Fault {
