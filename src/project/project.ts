@@ -49,8 +49,13 @@ export interface Work<N extends TaskName> {
 /** Milliseconds after the first item that tell nothing of the pace, since the cache still learns, and then those that do. */
 const [WARM_UP, TRIAL] = [250, 150];
 /** Milliseconds of work that must be left for each process. A new one needs some of that to start and warm up. */
-const WORTH_A_PROCESS = 1000;
+const WORTH_A_PROCESS = { withSpareCores: 750, without: 2000 };
 const FEWEST_ITEMS = 16;
+
+/** Of two cores, V8's compiler takes much of the second while a process warms up. */
+export function hasSpareCores({ config }: Project): boolean {
+  return config.settings.workers > 2;
+}
 
 export function misuse(detail: string, suggestions: string[] = []): Fault {
   return new Fault('bad_request', detail, { suggestions });
@@ -70,11 +75,13 @@ export function run<N extends TaskName>(
 
 /** Gives each item's result to `take`, in order, on as many cores as pay. Fails as the first item that fails. */
 export async function runEach<N extends TaskName>(
-  { runner, signal, progress }: Project,
+  project: Project,
   name: N,
   { label, shared, items, pastLimit }: Work<N>,
   take: (result: Output<N>, index: number) => void,
 ): Promise<void> {
+  const { runner, signal, progress } = project;
+  const worth = WORTH_A_PROCESS[hasSpareCores(project) ? 'withSpareCores' : 'without'];
   const bar = progress?.(label, items.length);
   let began: number | undefined;
   let done = 0;
@@ -91,7 +98,7 @@ export async function runEach<N extends TaskName>(
       if (now - began > WARM_UP) warm ??= { at: now, done };
       if (warm && now - warm.at > TRIAL && left >= FEWEST_ITEMS) {
         const pace = (now - warm.at) / (done - warm.done);
-        runner.grow(Math.floor((left * pace) / WORTH_A_PROCESS));
+        runner.grow(Math.floor((left * pace) / worth));
       }
     }
   } finally {

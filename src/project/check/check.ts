@@ -14,7 +14,7 @@
 import { useRevision } from '../at-revision.js';
 import { discover } from '../discover/plan.js';
 import { sampleNotes, slsOf } from '../paths.js';
-import { misuse, type Project, tell } from '../project.js';
+import { hasSpareCores, misuse, type Project, tell } from '../project.js';
 import { Sources } from '../sources.js';
 import { useView } from '../view.js';
 import { findCauses } from './causes/causes.js';
@@ -26,17 +26,10 @@ import type { CheckQuestion } from './question.js';
 import type { CheckReport } from './report.js';
 import { findingsSince } from './since.js';
 
-/**
- * SLS files. Fewer are read and forced sooner than a second process starts and warms up. Of two cores, V8's compiler
- * takes most of the second.
- */
+/** SLS files. Fewer are read and forced sooner than a second process starts and warms up. */
 const FEWEST_ASIDE = { onTwoCores: 100, onMore: 12 };
 /** So many keep the first process busy for longer than that. On two cores, a second would slow it by as much as it saves. */
 const MANY_MINIONS = 100;
-
-function hasSpareCores({ config }: Project): boolean {
-  return config.settings.workers > 2;
-}
 
 function hasManyFiles(project: Project, sources: Sources): boolean {
   const fewest = hasSpareCores(project) ? FEWEST_ASIDE.onMore : FEWEST_ASIDE.onTwoCores;
