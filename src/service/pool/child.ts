@@ -30,8 +30,8 @@ import type { Watch } from './watchdog.js';
 
 /** Milliseconds for a turn of bulk work, and so about the longest that a single request waits behind one. */
 const TURN = 20;
-/** Bytes, for about 800 states. */
-const LARGE_REPLY = 256 * 1024;
+/** Bytes, for about 800 states: as JSON, and as an SLS. */
+const LARGE = { reply: 256 * 1024, request: 64 * 1024 };
 
 const task = new Int32Array(new SharedArrayBuffer(4));
 let count = 0;
@@ -76,9 +76,9 @@ function answer(frame: Frame, host: Host): Frame {
 function isLargeHighstate({ name, input }: Order, result: Result<unknown>): boolean {
   if (name !== 'render' || !('output' in result)) return false;
   const [{ call }, reply] = [input as Input<'render'>, result.output as Output<'render'>];
-  return (
-    call.route === 'states' && 'status' in reply && reply.status === 200 && reply.bytes.length > LARGE_REPLY
-  );
+  if (!('status' in reply) || reply.status !== 200) return false;
+  if (call.route === 'check') return call.bytes.length > LARGE.request;
+  return call.route === 'states' && reply.bytes.length > LARGE.reply;
 }
 
 function carryOut({ name, input, items }: Order, host: Host): unknown {
