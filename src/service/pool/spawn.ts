@@ -13,8 +13,14 @@ const PASSED_VARIABLES = [
   'ELECTRON_RUN_AS_NODE',
 ];
 
-/** For a command. Little survives a render, and so small a young generation stays in the processor's cache. */
-export const BRIEF_FLAGS = ['--min-semi-space-size=4', '--max-semi-space-size=4'];
+/**
+ * For a command. Little survives a render, and so small a young generation stays in the processor's cache.
+ * With any flag, an older Node rejects its own saved bytecode, and that costs more.
+ */
+export const BRIEF_FLAGS =
+  Number.parseInt(process.versions.node, 10) >= 24
+    ? ['--min-semi-space-size=4', '--max-semi-space-size=4']
+    : [];
 
 export interface Exit {
   readonly code: number | null;
