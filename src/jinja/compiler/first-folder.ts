@@ -1,5 +1,6 @@
 import type { Value } from '../../semantics/values/object.js';
 import type { Expr } from '../syntax/nodes.js';
+import { methodOf } from './host-names.js';
 import type { AnyNode, Finder } from './walk.js';
 
 /**
@@ -13,9 +14,7 @@ export function firstFolderOnly(find: Finder): Set<string> {
     if (call.kind !== 'Call' || !isConst(arg, 0) || call.args.length !== 1 || !isConst(call.args[0], '/'))
       continue;
     const method = call.node;
-    const plain = call.kwargs.length === 0 && !call.dynArgs && !call.dynKwargs;
-    if (!plain || method.kind !== 'Getattr' || method.attr !== 'split' || method.node.kind !== 'Name')
-      continue;
+    if (methodOf(call) !== 'split' || method.kind !== 'Getattr' || method.node.kind !== 'Name') continue;
     inPattern.add(method.node);
     names.add(method.node.name);
   }

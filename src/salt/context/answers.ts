@@ -5,6 +5,8 @@ import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { type Look, tell } from '../../semantics/values/watch.js';
 import type { Site } from '../files/site.js';
+import type { Release } from '../releases/release.js';
+import { ships } from '../releases/watched.js';
 
 /** A call as `needs` shows it and as an answer repeats it: JSON, so a tuple is a list. */
 export function describeCall(fun: string, args: readonly Value[], kwargs: Dict | undefined): Dict {
@@ -18,6 +20,11 @@ function isPillarPart(fun: string): boolean {
 
 export function needsMaster(fun: string): boolean {
   return isPillarPart(fun) || fun === 'state_file' || fun.startsWith('master_tops.');
+}
+
+/** Whether `fun` is one of Salt's functions or of our calls to the master. Any other name may be made from a secret. */
+export function isStockFunction(release: Release, fun: string): boolean {
+  return needsMaster(fun) || ships(release, fun);
 }
 
 /** Whether a call reads the pillar or another store of secrets. */

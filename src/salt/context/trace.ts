@@ -9,8 +9,7 @@ import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import type { Unknown, Unseen } from '../../semantics/values/types.js';
 import { traverse } from '../data/traverse.js';
-import { ships } from '../releases/watched.js';
-import { needsMaster } from './answers.js';
+import { isStockFunction } from './answers.js';
 import { noteImport, noteLookup } from './lookups.js';
 import type { Store } from './minion.js';
 import { givesOrigins, type RenderContext } from './render-context.js';
@@ -125,8 +124,8 @@ export class Trace implements TraceListener {
   }
 
   unknownBranch({ fun }: Unknown): void {
-    // What is no function's name is our own description, and the calls to the master are ours too.
-    const isOurs = !fun.includes('.') || needsMaster(fun) || ships(this.context.release, fun);
+    // What is no function's name is our own description.
+    const isOurs = !fun.includes('.') || isStockFunction(this.context.release, fun);
     const cause = isOurs ? term(fun) : fun;
     this.context.warn('unknown_branch', say`this depends on ${cause}, and was taken as false or empty`);
   }

@@ -8,7 +8,13 @@ import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { Unknown, type Unseen } from '../../semantics/values/types.js';
 import { isWatched, type Look, spoilWatchers, tell, unwatched } from '../../semantics/values/watch.js';
-import { type Answers, describeCall, givesSecrets, needsMaster } from '../context/answers.js';
+import {
+  type Answers,
+  describeCall,
+  givesSecrets,
+  isStockFunction,
+  needsMaster,
+} from '../context/answers.js';
 import type { Effect, Journal, PillarPart } from '../context/journal.js';
 import { lacking } from '../context/lacking.js';
 import type { IdTest, Store } from '../context/minion.js';
@@ -28,7 +34,7 @@ import type { Elsewhere, Environments, Site, SourceFile, Tree } from '../files/s
 import { callFunction, saltObject } from '../functions/salt-object.js';
 import type { Release } from '../releases/release.js';
 import { askerOf } from '../releases/stand-ins.js';
-import { releaseKey, ships } from '../releases/watched.js';
+import { releaseKey } from '../releases/watched.js';
 import { compileTemplate, runPipe } from '../renderers/pipe.js';
 import type { Chance } from './chance.js';
 
@@ -226,8 +232,7 @@ export abstract class Scope implements RenderContext {
     // A plain render cannot carry an unknown value, so it fails here and is run again, traced.
     const needs = [describeCall(fun, args, kwargs)];
     const owner = say`${needsMaster(fun) ? say`master` : say`minion`}${why ? say` (${why})` : ''}`;
-    // The calls to the master are ours, and no template made their names.
-    const name = needsMaster(fun) || ships(this.release, fun) ? term(fun) : fun;
+    const name = isStockFunction(this.release, fun) ? term(fun) : fun;
     if (!this.takesUnknowns || !this.trace) {
       const detail = say`${name} needs the ${owner}: run the call in \`needs\` there, and send its result in \`answers\``;
       throw new Fault('needs_answer', detail, { members: { needs } });
