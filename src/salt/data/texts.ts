@@ -15,3 +15,8 @@ export function textsIn(data: Value): string[] {
   }
   return [...reached].filter((value) => typeof value === 'string');
 }
+
+/** Whether any of those texts has `part` in it. */
+export function mentions(data: Value, part: string): boolean {
+  return typeof data === 'string' ? data.includes(part) : textsIn(data).some((text) => text.includes(part));
+}

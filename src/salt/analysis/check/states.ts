@@ -22,7 +22,7 @@ import { checkFiles } from './files.js';
 import type { Finding } from './findings.js';
 import type { Doubts } from './rules/doubts.js';
 import { applyRules, MINION_RULES, RULES_ACROSS_STATES } from './rules/index.js';
-import { type Deployed, type Rule, State } from './rules/run.js';
+import { type Deployed, type Rule, runOf, State } from './rules/run.js';
 
 type KeptFile = Pick<Deployed, 'template' | 'text' | 'fault' | 'followsBranch'>;
 
@@ -72,17 +72,17 @@ export class StateChecks {
 
   /** The findings of the rules that compare states. Call it after `run`. */
   compare(): Finding[] {
-    const { context, low, doubts } = this;
+    const { context, low } = this;
     const concerned = ofStencil(context, low, `concerned ${this.setting}`, ({ chunks }) => {
       const states = chunks.map((chunk) => new State(chunk, false, context.journal.unknown));
       return RULES_ACROSS_STATES.map(({ concerns }) => {
-        const own = new Set(concerns({ context, states }));
+        const own = new Set(concerns(states, context));
         return states.flatMap((state, at) => (own.has(state) ? at : []));
       });
     });
     return RULES_ACROSS_STATES.flatMap(({ judge }, rule) => {
-      const chunks = concerned[rule].map((at) => low.chunks[at]);
-      return chunks.length > 0 ? applyRules(context, chunks, this.files, doubts.has, [judge]) : [];
+      const states = concerned[rule].map((at) => this.stateOf(low.chunks[at]));
+      return states.length > 0 ? judge(states, runOf(context, this.files)) : [];
     });
   }
 
@@ -124,8 +124,12 @@ export class StateChecks {
     return `${this.context.situation}state ${this.setting} ${kind}${label}`;
   }
 
+  private stateOf(chunk: Dict): State {
+    return new State(chunk, this.doubts.has(chunk), this.context.journal.unknown);
+  }
+
   private findingsOf(chunk: Dict, rules: readonly Rule[]): readonly Finding[] {
-    return applyRules(this.context, [chunk], this.files, this.doubts.has, rules);
+    return applyRules(this.stateOf(chunk), runOf(this.context, this.files), rules);
   }
 
   /** A template or `contents_grains` may read the host's name, and the arguments of a stencil's chunk are still the same for all. */

@@ -27,7 +27,7 @@ import { type Finding, findingFrom } from '../check/findings.js';
 import { underIndented } from '../check/indentation.js';
 import { requisitesInNames } from '../check/names.js';
 import { applyRules } from '../check/rules/index.js';
-import type { Deployed } from '../check/rules/run.js';
+import { type Deployed, runOf, State } from '../check/rules/run.js';
 import { skippedDeclarations } from '../check/skipped.js';
 import { UNKNOWN } from './environment.js';
 import { type Harvest, unlessServed } from './harvest.js';
@@ -193,7 +193,8 @@ export class StateReader {
       return isWhole && isOwnText(place);
     };
     const id = str(chunk.get('__id__') ?? null);
-    for (const finding of applyRules(context, [own], new Map([[own, files]]), () => false).filter(holds)) {
+    const run = runOf(context, new Map([[own, files]]));
+    for (const finding of applyRules(new State(own, false, context.journal.unknown), run).filter(holds)) {
       if (ABOUT_ALL_KEYS.has(finding.code)) harvest.unlessExtended.push({ id, finding });
       else harvest.findings.push(hedged(finding));
     }

@@ -9,7 +9,6 @@ import { isSlsElsewhere } from '../../../context/elsewhere.js';
 import type { RenderContext } from '../../../context/render-context.js';
 import { findSls, missingSls, slsNames } from '../../../files/sls.js';
 import { type Arguments, bind, checkCall } from '../../../functions/call-check.js';
-import { knownStates } from '../../../functions/known.js';
 import type { Signature } from '../../../releases/signature.js';
 import type { CallableKind } from '../../../releases/tables.js';
 import { type Finding, findingFrom } from '../findings.js';
@@ -32,17 +31,15 @@ interface Call {
 }
 
 /** The functions that the states of `salt` and `loop` call. */
-export const calledFunctions: Rule = ({ context, states }) =>
-  states.flatMap((state) =>
-    callsOf(context, state).flatMap(({ kind, name, given, key = 'name' }) => {
-      if (state.isUnseen(name) || knownStates(context).isReplaced(state.call)) return [];
-      const binding = given && ((signature: Signature) => bind(withoutSaltenv(kind, signature), given));
-      const misfit = checkCall(context, kind, str(name), binding);
-      if (!misfit) return [];
-      const spot = [misfit.keyword ?? '', 'kwarg'].find((one) => misfit.keyword && state.chunk.has(one));
-      return state.errorIfRun(misfit.code, spot ?? key, misfit.detail);
-    }),
-  );
+export const calledFunctions: Rule = (state, { context, known }) =>
+  callsOf(context, state).flatMap(({ kind, name, given, key = 'name' }) => {
+    if (state.isUnseen(name) || known.isReplaced(state.call)) return [];
+    const binding = given && ((signature: Signature) => bind(withoutSaltenv(kind, signature), given));
+    const misfit = checkCall(context, kind, str(name), binding);
+    if (!misfit) return [];
+    const spot = [misfit.keyword ?? '', 'kwarg'].find((one) => misfit.keyword && state.chunk.has(one));
+    return state.errorIfRun(misfit.code, spot ?? key, misfit.detail);
+  });
 
 /** Salt itself gives `saltenv` to a runner or wheel function that takes it. */
 function withoutSaltenv(kind: CallableKind, signature: Signature): Signature {
@@ -51,6 +48,7 @@ function withoutSaltenv(kind: CallableKind, signature: Signature): Signature {
 }
 
 function callsOf(context: RenderContext, state: State): Call[] {
+  if (!/^(salt|loop)\./.test(state.call)) return [];
   const name = state.get('name');
   const [arg, kwarg] = [state.get('arg'), state.get('kwarg')];
   switch (state.call) {
@@ -110,14 +108,13 @@ function published(
 }
 
 /** The SLS files that an orchestration applies. */
-export const orchestrated: Rule = ({ context, states }) =>
-  states.flatMap((state) => {
-    const [key, given] = appliedBy(state) ?? [];
-    if (key === undefined || state.isUnseen(state.get('saltenv'))) return [];
-    return (itemsOf(given) ?? [given])
-      .flatMap((item) => (typeof item === 'string' && !state.isUnseen(item) ? item.split(',') : []))
-      .flatMap((sls) => missingFrom(context, state, key, sls.trim()));
-  });
+export const orchestrated: Rule = (state, { context }) => {
+  const [key, given] = appliedBy(state) ?? [];
+  if (key === undefined || state.isUnseen(state.get('saltenv'))) return [];
+  return (itemsOf(given) ?? [given])
+    .flatMap((item) => (typeof item === 'string' && !state.isUnseen(item) ? item.split(',') : []))
+    .flatMap((sls) => missingFrom(context, state, key, sls.trim()));
+};
 
 function appliedBy(state: State): [key: string, given: Value] | undefined {
   if (state.call === 'salt.state') {

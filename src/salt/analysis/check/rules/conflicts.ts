@@ -27,7 +27,7 @@ function pathOf(state: State): string | undefined {
 }
 
 export const conflicts: RuleAcrossStates = {
-  concerns({ states }) {
+  concerns(states) {
     const groups = [...groupBy(states, pathOf)];
     const rivals = new Set(groups.flatMap(([path, alike]) => (path && alike.length > 1 ? alike : [])));
     return states.filter((state) => rivals.has(state));
@@ -35,10 +35,10 @@ export const conflicts: RuleAcrossStates = {
   judge,
 };
 
-function judge(run: Run): Finding[] {
+function judge(states: readonly State[], run: Run): Finding[] {
   const byPath = new Map<string | undefined, State>();
   const findings: Finding[] = [];
-  for (const state of run.states) {
+  for (const state of states) {
     const path = pathOf(state);
     const earlier = byPath.get(path);
     byPath.set(path, state);

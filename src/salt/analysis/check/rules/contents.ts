@@ -7,7 +7,7 @@ import { Dict } from '../../../../semantics/values/dict.js';
 import { INLINE } from '../../../states/managed.js';
 import type { Finding } from '../findings.js';
 import { formatOf } from './formats.js';
-import type { Deployed, Rule, Run, State } from './run.js';
+import type { Deployed, Rule, State } from './run.js';
 
 const WHOLE_FILES = new Set(['file.managed', 'file.recurse']);
 const JINJA_ENDING = /\.(j2|jinja2?)$/;
@@ -18,30 +18,29 @@ const TAG = /\{\{[^{}\n]*\}\}|\{%[^%\n]*%\}/g;
 const STATEMENT = /^\{%[-+]? *(if|for|set|from|import|import_yaml|include|macro) /;
 const SALT_VARIABLE = /(?<![\w.$])(pillar|grains|salt|opts)[.[]/;
 
-function eachFile({ states, files }: Run, look: (state: State, file: Deployed) => Finding[]): Finding[] {
-  return states.flatMap((state) => (files.get(state.chunk) ?? []).flatMap((file) => look(state, file)));
+function ofEachFile(look: (state: State, file: Deployed) => Finding[]): Rule {
+  return (state, { files }) => files.get(state.chunk)?.flatMap((file) => look(state, file)) ?? [];
 }
 
 /** A Jinja source that is copied as it is. Other programs' templates have braces too, so braces alone say nothing. */
-export const untemplated: Rule = (run) =>
-  eachFile(run, (state, { file }) => {
-    const source = file.file?.path;
-    if (file.templated || source === undefined || state.chunk.has('template')) return [];
-    if (STAYS_A_TEMPLATE.test(file.name)) return [];
-    const tags = file.contents()?.match(TAG) ?? [];
-    const passed = ['context', 'defaults'].flatMap((key) => {
-      const given = state.get(key);
-      return given instanceof Dict ? given.keys() : [];
-    });
-    const isJinja = (tag: string): boolean =>
-      JINJA_ENDING.test(source) ||
-      STATEMENT.test(tag) ||
-      SALT_VARIABLE.test(tag) ||
-      passed.includes(/\w+/.exec(tag)?.[0] ?? '');
-    if (!tags.some(isJinja)) return [];
-    const detail = say`${source} is written in Jinja, but is copied as it is: add 'template: jinja'`;
-    return [state.warning('not_templated', { value: 'source' }, detail)];
+export const untemplated: Rule = ofEachFile((state, { file }) => {
+  const source = file.file?.path;
+  if (file.templated || source === undefined || state.chunk.has('template')) return [];
+  if (STAYS_A_TEMPLATE.test(file.name)) return [];
+  const tags = file.contents()?.match(TAG) ?? [];
+  const passed = ['context', 'defaults'].flatMap((key) => {
+    const given = state.get(key);
+    return given instanceof Dict ? given.keys() : [];
   });
+  const isJinja = (tag: string): boolean =>
+    JINJA_ENDING.test(source) ||
+    STATEMENT.test(tag) ||
+    SALT_VARIABLE.test(tag) ||
+    passed.includes(/\w+/.exec(tag)?.[0] ?? '');
+  if (!tags.some(isJinja)) return [];
+  const detail = say`${source} is written in Jinja, but is copied as it is: add 'template: jinja'`;
+  return [state.warning('not_templated', { value: 'source' }, detail)];
+});
 
 /** A source may be secret, so the place has no text for an excerpt. */
 function placeOfToken(file: string, text: string, offset: number): Place {
@@ -51,21 +50,20 @@ function placeOfToken(file: string, text: string, offset: number): Place {
 }
 
 /** A deployed file that is not in the format that its name promises. */
-export const unparsable: Rule = (run) =>
-  eachFile(run, (state, { file, text: rendered, followsBranch }) => {
-    const format = WHOLE_FILES.has(state.call) ? formatOf(file.name) : undefined;
-    const text = format && (file.templated ? rendered : file.contents());
-    if (!format || !text?.trim() || state.isUnseen(text)) return [];
-    if (file.templated ? followsBranch : text.match(TAG)) return [];
-    const fault = format.faultIn(text);
-    if (!fault) return [];
-    const line = text.slice(0, fault.offset).split('\n').length;
-    const source = file.file && placeOfToken(file.file.path, text, fault.offset);
-    const place = file.templated ? file.placeAt(fault.offset) : source;
-    const finding = state.warning(
-      'unparsable',
-      'contents',
-      say`${file.name} is not valid ${term(format.name)} at its line ${cited(line)}: ${fault.reason}`,
-    );
-    return [place && place.file !== INLINE ? { ...finding, place } : finding];
-  });
+export const unparsable: Rule = ofEachFile((state, { file, text: rendered, followsBranch }) => {
+  const format = WHOLE_FILES.has(state.call) ? formatOf(file.name) : undefined;
+  const text = format && (file.templated ? rendered : file.contents());
+  if (!format || !text?.trim() || state.isUnseen(text)) return [];
+  if (file.templated ? followsBranch : text.match(TAG)) return [];
+  const fault = format.faultIn(text);
+  if (!fault) return [];
+  const line = text.slice(0, fault.offset).split('\n').length;
+  const source = file.file && placeOfToken(file.file.path, text, fault.offset);
+  const place = file.templated ? file.placeAt(fault.offset) : source;
+  const finding = state.warning(
+    'unparsable',
+    'contents',
+    say`${file.name} is not valid ${term(format.name)} at its line ${cited(line)}: ${fault.reason}`,
+  );
+  return [place && place.file !== INLINE ? { ...finding, place } : finding];
+});

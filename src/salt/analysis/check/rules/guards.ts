@@ -7,7 +7,6 @@ import { itemsOf, textOf } from '../../../../semantics/values/types.js';
 import type { RenderContext } from '../../../context/render-context.js';
 import { placeOf, valuePlaceOf } from '../../../files/faults.js';
 import { checkCall } from '../../../functions/call-check.js';
-import { knownStates } from '../../../functions/known.js';
 import { splitName } from '../../../releases/tables.js';
 import type { Finding } from '../findings.js';
 import type { Rule, State } from './run.js';
@@ -21,17 +20,15 @@ export function conditionsOf(state: State, key: string): readonly Value[] {
   return itemsOf(state.get(key)) ?? [state.get(key)];
 }
 
-export const guards: Rule = ({ context, states }) =>
-  states.flatMap((state) =>
-    CONDITIONS.filter((key) => state.chunk.has(key)).flatMap((key) => {
-      if (knownStates(context).has(`${splitName(state.call)[0]}.mod_run_check`)) return [];
-      return conditionsOf(state, key).flatMap((condition, index) =>
-        condition instanceof Dict
-          ? checkFunction(context, state, key, condition, index > 0)
-          : checkCommand(state, key, condition),
-      );
-    }),
-  );
+export const guards: Rule = (state, { context, known }) =>
+  CONDITIONS.filter((key) => state.chunk.has(key)).flatMap((key) => {
+    if (known.has(`${splitName(state.call)[0]}.mod_run_check`)) return [];
+    return conditionsOf(state, key).flatMap((condition, index) =>
+      condition instanceof Dict
+        ? checkFunction(context, state, key, condition, index > 0)
+        : checkCommand(state, key, condition),
+    );
+  });
 
 function checkCommand(state: State, key: string, condition: Value): Finding[] {
   if (condition === null || textOf(condition) !== undefined) return [];

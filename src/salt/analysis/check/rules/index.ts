@@ -1,9 +1,7 @@
 /**
- * The checks that know Salt's states. Each is a Rule: it gets the compiled run, and gives findings.
+ * The checks that know Salt's states. Each is a Rule: it gets a state, and gives findings.
  * To add one, write a file here and list it below. An error is what Salt would fail on, and a guess is a warning.
  */
-import type { Dict } from '../../../../semantics/values/dict.js';
-import type { RenderContext } from '../../../context/render-context.js';
 import type { Finding } from '../findings.js';
 import { calledFunctions, orchestrated } from './calls.js';
 import { conflicts } from './conflicts.js';
@@ -14,14 +12,14 @@ import { listeners } from './listen.js';
 import { moduleRuns } from './module-run.js';
 import { leftCiphertexts, maskedPillars, missingPillars } from './pillar-values.js';
 import { refusals } from './refusals/index.js';
-import { type Deployed, type Rule, type RuleAcrossStates, State } from './run.js';
+import type { Rule, RuleAcrossStates, Run, State } from './run.js';
 import { signatures } from './signatures.js';
 import { slots } from './slots.js';
 import { invisibleCharacters } from './spaces.js';
 import { unshippedImports } from './ssh.js';
 import { targets } from './targets.js';
 
-/** Each judges one state by its arguments, and may be given no other state. It may read its files' sources, but not what they render to. */
+/** Each judges a state by its arguments. It may read its files' sources, but not what they render to. */
 const OF_ARGUMENTS: readonly Rule[] = [
   signatures,
   misspeltKeywords,
@@ -49,16 +47,8 @@ export const MINION_RULES = {
 
 export const RULES_ACROSS_STATES: readonly RuleAcrossStates[] = [conflicts, unshippedImports];
 
-export function applyRules(
-  context: RenderContext,
-  chunks: readonly Dict[],
-  files: ReadonlyMap<Dict, readonly Deployed[]>,
-  isDoubtful: (chunk: Dict) => boolean,
-  rules = RULES,
-): Finding[] {
-  const states = chunks.map((chunk) => new State(chunk, isDoubtful(chunk), context.journal.unknown));
-  const run = { context, states, files };
+export function applyRules(state: State, run: Run, rules = RULES): Finding[] {
   const findings: Finding[] = [];
-  for (const rule of rules) for (const finding of rule(run)) findings.push(finding);
+  for (const rule of rules) findings.push(...rule(state, run));
   return findings;
 }

@@ -10,11 +10,10 @@ import { splitName } from '../../../releases/tables.js';
 import type { Finding } from '../findings.js';
 import type { Rule, State } from './run.js';
 
-export const listeners: Rule = ({ context, states }) =>
-  states.flatMap((state) => [
-    ...(state.isSet('listen') ? deaf(context, state, 'listen', splitName(state.call)[0]) : []),
-    ...(state.chunk.has('listen_in') ? checkListenIn(context, state) : []),
-  ]);
+export const listeners: Rule = (state, { context }) => [
+  ...(state.isSet('listen') ? deaf(context, state, 'listen', splitName(state.call)[0]) : []),
+  ...(state.chunk.has('listen_in') ? checkListenIn(context, state) : []),
+];
 
 /** Unlike `watch`, `listen` does not turn into `require` for a module that cannot react. */
 function deaf(context: RenderContext, state: State, key: string, module: string): Finding[] {

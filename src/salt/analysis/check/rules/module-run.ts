@@ -7,7 +7,7 @@ import { typeName, type Value } from '../../../../semantics/values/object.js';
 import { itemsOf } from '../../../../semantics/values/types.js';
 import type { RenderContext } from '../../../context/render-context.js';
 import { type Binding, bind, checkCall, lacks } from '../../../functions/call-check.js';
-import { knownFunctions, knownStates } from '../../../functions/known.js';
+import { knownFunctions } from '../../../functions/known.js';
 import { reachedDefault, type Signature } from '../../../releases/signature.js';
 import type { Finding } from '../findings.js';
 import type { Rule, State } from './run.js';
@@ -17,16 +17,15 @@ const CALLS = new Set(['module.run', 'module.wait', 'module.watch']);
 /** The old style takes these with `m_` before them, since a state has arguments of these names itself. */
 const PREFIXED = new Set(['name', 'names', 'fun', 'state', 'saltenv']);
 
-export const moduleRuns: Rule = ({ context, states }) =>
-  states.flatMap((state) => {
-    if (!CALLS.has(state.call) || knownStates(context).isReplaced(state.call)) return [];
-    const keys = state.ownKeys(context);
-    const seen = keys.filter((key) => !state.isUnseen(key));
-    // One argument without a dot makes it the old style, in which `name` is the function.
-    if (keys.length > 0 && seen.every((key) => key.includes('.')))
-      return seen.flatMap((key) => newStyle(context, state, key));
-    return oldStyle(context, state, keys);
-  });
+export const moduleRuns: Rule = (state, { context, known }) => {
+  if (!CALLS.has(state.call) || known.isReplaced(state.call)) return [];
+  const keys = state.ownKeys(context);
+  const seen = keys.filter((key) => !state.isUnseen(key));
+  // One argument without a dot makes it the old style, in which `name` is the function.
+  if (keys.length > 0 && seen.every((key) => key.includes('.')))
+    return seen.flatMap((key) => newStyle(context, state, key));
+  return oldStyle(context, state, keys);
+};
 
 function newStyle(context: RenderContext, state: State, key: string): Finding[] {
   const [name] = key.split(':');

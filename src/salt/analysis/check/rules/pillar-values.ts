@@ -3,13 +3,13 @@ import { say, term } from '../../../../base/message.js';
 import type { Value } from '../../../../semantics/values/object.js';
 import { Unknown } from '../../../../semantics/values/types.js';
 import type { RenderContext } from '../../../context/render-context.js';
-import { textsIn } from '../../../data/texts.js';
+import { mentions, textsIn } from '../../../data/texts.js';
 import { traverse } from '../../../data/traverse.js';
 import { BEGIN, ciphertextsIn, essenceOf } from '../../../renderers/ciphertexts.js';
 import { parseSlot, picked } from '../../../states/slots.js';
 import type { Finding } from '../findings.js';
 import { CONDITIONS } from './guards.js';
-import type { Rule, State } from './run.js';
+import type { Deployed, Rule, Run, State } from './run.js';
 import { slotsOf } from './slots.js';
 
 /** The states that call `pillar.get` without `unmask`, each with the argument that names the key. */
@@ -30,27 +30,22 @@ function readBy(
   return value instanceof Unknown || state.isUnseen(value) ? undefined : { key, path, value };
 }
 
-export const missingPillars: Rule = ({ context, states }) =>
-  states.flatMap((state) => {
-    const read = readBy(context, state);
-    if (!read || (read.value ?? null) !== null) return [];
-    const spot = { value: read.key };
-    const detail = say`${term(read.key)} names '${read.path}', which is not set`;
-    // `pillar.get` gives an empty text for a missing key, and file.serialize refuses only None.
-    return state.call === 'file.serialize' && read.value === undefined
-      ? state.warning(
-          'missing_source',
-          spot,
-          say`${detail}, so Salt writes an empty text in place of the data`,
-        )
-      : state.errorIfRun('missing_source', spot, detail);
-  });
+export const missingPillars: Rule = (state, { context }) => {
+  const read = readBy(context, state);
+  if (!read || (read.value ?? null) !== null) return [];
+  const spot = { value: read.key };
+  const detail = say`${term(read.key)} names '${read.path}', which is not set`;
+  // `pillar.get` gives an empty text for a missing key, and file.serialize refuses only None.
+  if (state.call !== 'file.serialize' || read.value !== undefined)
+    return [state.errorIfRun('missing_source', spot, detail)];
+  return [
+    state.warning('missing_source', spot, say`${detail}, so Salt writes an empty text in place of the data`),
+  ];
+};
 
 /** Outside templates, a release that masks the pillar gives asterisks for each of its texts. */
-export const maskedPillars: Rule = ({ context, states }) =>
-  context.release.masksPillar
-    ? states.flatMap((state) => [...maskedArgument(context, state), ...maskedSlots(context, state)])
-    : [];
+export const maskedPillars: Rule = (state, { context }) =>
+  context.release.masksPillar ? [...maskedArgument(context, state), ...maskedSlots(context, state)] : [];
 
 function hasText(value: Value | undefined): boolean {
   return textsIn(value ?? null).some((text) => text !== '');
@@ -84,23 +79,28 @@ function maskedSlots(context: RenderContext, state: State): Finding[] {
 const HANDLES_PGP = /gpg|pgp|\.asc\b/i;
 
 /** A PGP message that no renderer decrypted, and that a state then deploys. */
-export const leftCiphertexts: Rule = ({ context, states, files }) =>
-  states.flatMap((state) => {
-    const read = readBy(context, state);
-    const source = state.isSet('contents_pillar') ? 'contents_pillar' : 'source';
-    const deployed = (files.get(state.chunk) ?? []).map(({ file, text }) =>
-      file.templated || file.file ? text : file.contents(),
-    );
-    const holds = (value: Value = null): boolean => holdsPillarCiphertext(context, value);
-    const key =
-      state.keys().find((name) => holds(state.get(name))) ??
-      (holds(read?.value) ? read?.key : deployed.some((text) => holds(text)) ? source : undefined);
-    if (key === undefined) return [];
-    const name = state.text('name')?.replace(/-----BEGIN PGP[\s\S]*END PGP MESSAGE-----/, '');
-    if (HANDLES_PGP.test(name ?? '')) return [];
-    const detail = say`it gets a PGP message that was left in the pillar: put '#!yaml|gpg' on the very first line of that pillar file, or set decrypt_pillar`;
-    return [state.warning('not_decrypted', { value: key }, detail)];
-  });
+export const leftCiphertexts: Rule = (state, run) => {
+  const key = keyOfCiphertext(state, run);
+  if (key === undefined) return [];
+  const name = state.text('name')?.replace(/-----BEGIN PGP[\s\S]*END PGP MESSAGE-----/, '');
+  if (HANDLES_PGP.test(name ?? '')) return [];
+  const detail = say`it gets a PGP message that was left in the pillar: put '#!yaml|gpg' on the very first line of that pillar file, or set decrypt_pillar`;
+  return [state.warning('not_decrypted', { value: key }, detail)];
+};
+
+/** The argument by which the state gets one of the pillar's PGP messages. */
+function keyOfCiphertext(state: State, { context, files }: Run): string | undefined {
+  const holds = (value: Value = null): boolean =>
+    mentions(value, BEGIN) && essencesIn(value).some((essence) => context.once(pillarEssences).has(essence));
+  const argument = state.keys().find((name) => holds(state.get(name)));
+  if (argument !== undefined) return argument;
+  const read = readBy(context, state);
+  if (holds(read?.value)) return read?.key;
+  const deploys = ({ file, text }: Deployed): boolean =>
+    holds(file.templated || file.file ? text : file.contents());
+  if (!files.get(state.chunk)?.some(deploys)) return undefined;
+  return state.isSet('contents_pillar') ? 'contents_pillar' : 'source';
+}
 
 function essencesIn(value: Value): string[] {
   return textsIn(value).flatMap((text) =>
@@ -109,9 +109,3 @@ function essencesIn(value: Value): string[] {
 }
 
 const pillarEssences = (context: RenderContext): ReadonlySet<string> => new Set(essencesIn(context.pillar));
-
-function holdsPillarCiphertext(context: RenderContext, value: Value): boolean {
-  const isPlain =
-    typeof value === 'string' ? !value.includes(BEGIN) : typeof value !== 'object' || value === null;
-  return !isPlain && essencesIn(value).some((essence) => context.once(pillarEssences).has(essence));
-}

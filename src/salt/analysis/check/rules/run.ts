@@ -1,4 +1,4 @@
-/** What a rule gets to see: the compiled run, and each of its states. */
+/** What a rule gets to see: a state, and the compiled run around it. */
 
 import type { FindingCode } from '../../../../base/codes.js';
 import type { Fault, Place } from '../../../../base/fault.js';
@@ -10,6 +10,7 @@ import { isComputed, textOf, type Unknown } from '../../../../semantics/values/t
 import type { RenderContext } from '../../../context/render-context.js';
 import type { Render } from '../../../context/renderer.js';
 import { placeOf, valuePlaceOf } from '../../../files/faults.js';
+import { type KnownModules, knownStates } from '../../../functions/known.js';
 import { callOf, type ManagedFile } from '../../../states/managed.js';
 import { isSlot } from '../../../states/slots.js';
 import { labelOf } from '../../../states/sources.js';
@@ -31,17 +32,22 @@ export interface Deployed {
 
 export interface Run {
   readonly context: RenderContext;
-  readonly states: readonly State[];
+  /** The minion's state modules. */
+  readonly known: KnownModules;
   readonly files: ReadonlyMap<Dict, readonly Deployed[]>;
 }
 
-export type Rule = (run: Run) => Finding[];
+export type Rule = (state: State, run: Run) => readonly Finding[];
 
 /** A rule that compares states with one another. */
 export interface RuleAcrossStates {
   /** The states that it must be given. It may read only their names and which arguments they have, since its answer is kept for a stencil. */
-  concerns(run: Omit<Run, 'files'>): readonly State[];
-  readonly judge: Rule;
+  concerns(states: readonly State[], context: RenderContext): readonly State[];
+  judge(states: readonly State[], run: Run): Finding[];
+}
+
+export function runOf(context: RenderContext, files: Run['files']): Run {
+  return { context, known: knownStates(context), files };
 }
 
 /** What a finding points at: an argument's key, or its value. */

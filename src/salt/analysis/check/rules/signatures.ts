@@ -2,7 +2,6 @@
 import { didYouMean, fact, say, term } from '../../../../base/message.js';
 import { isOneSlip, nearMatches } from '../../../../base/near.js';
 import { placeOf, textOrNothing } from '../../../files/faults.js';
-import { type KnownModules, knownStates } from '../../../functions/known.js';
 import type { Signature } from '../../../releases/signature.js';
 import { splitName } from '../../../releases/tables.js';
 import type { Finding } from '../findings.js';
@@ -29,11 +28,9 @@ export function writable(names: readonly string[]): string[] {
   return names.filter((name) => !name.startsWith('_') && !NOT_WRITTEN.has(name));
 }
 
-export const signatures: Rule = (run) => run.states.flatMap((state) => checkState(run, state));
-
-function checkState(run: Run, state: State): Finding[] {
+export const signatures: Rule = (state, run) => {
   const { call } = state;
-  const known = knownStates(run.context);
+  const { known } = run;
   const [module, fun] = splitName(call);
   if (state.isUnseen(call) || known.isDeclared(call)) return [];
   if (!known.has(call)) {
@@ -56,9 +53,9 @@ function checkState(run: Run, state: State): Finding[] {
       ? [state.warning('deprecated', 'state', say`${term(call)} is deprecated since Salt ${term(since)}`)]
       : []),
     ...missingArguments(state, candidates),
-    ...strayArguments(run, state, known, candidates, isCustom),
+    ...strayArguments(run, state, candidates, isCustom),
   ];
-}
+};
 
 function missingArguments(state: State, candidates: readonly Signature[]): Finding[] {
   if (state.keys().some((key) => state.isUnseen(key))) return [];
@@ -76,11 +73,11 @@ function missingArguments(state: State, candidates: readonly Signature[]): Findi
 function strayArguments(
   run: Run,
   state: State,
-  known: KnownModules,
   candidates: readonly Signature[],
   isCustom: boolean,
 ): Finding[] {
   const { call } = state;
+  const { known } = run;
   const [module, fun] = splitName(call);
   const shipped = known.tables.states.get(module);
   const read = shipped?.reads?.[fun] ?? [];

@@ -4,7 +4,7 @@ import { Dict } from '../../../../semantics/values/dict.js';
 import type { Value } from '../../../../semantics/values/object.js';
 import { itemsOf } from '../../../../semantics/values/types.js';
 import type { RenderContext } from '../../../context/render-context.js';
-import { textsIn } from '../../../data/texts.js';
+import { mentions } from '../../../data/texts.js';
 import { checkCall } from '../../../functions/call-check.js';
 import { fillSlots, parseSlot, SLOT, slotsIn } from '../../../states/slots.js';
 import type { Finding } from '../findings.js';
@@ -26,16 +26,13 @@ function argumentsOfConditions(state: State, key: string): Value[] {
     .flatMap(([name, value]) => (name === 'args' && itemsOf(value)) || [value]);
 }
 
-export const slots: Rule = ({ context, states }) =>
-  states
-    .filter(mentionsSlot)
-    .flatMap((state) => [
-      ...slotsOf(state).flatMap(([key, slot]) => checkSlot(context, state, key, slot)),
-      ...outOfReach(state),
-    ]);
+export const slots: Rule = (state, { context }) =>
+  mentionsSlot(state)
+    ? [...slotsOf(state).flatMap(([key, slot]) => checkSlot(context, state, key, slot)), ...outOfReach(state)]
+    : [];
 
 function mentionsSlot(state: State): boolean {
-  return state.keys().some((key) => textsIn(state.get(key)).some((text) => text.includes(SLOT)));
+  return state.keys().some((key) => mentions(state.get(key), SLOT));
 }
 
 function checkSlot(context: RenderContext, state: State, key: string, slot: string): Finding[] {
@@ -63,7 +60,10 @@ function outOfReach(state: State): Finding[] {
     .keys()
     .filter((key) => !CONDITIONS.includes(key) && !key.startsWith('content'))
     .filter((key) =>
-      textsIn(fillSlots(state.get(key), () => null)).some((text) => text.includes(`${SLOT}salt:`)),
+      mentions(
+        fillSlots(state.get(key), () => null),
+        `${SLOT}salt:`,
+      ),
     )
     .map((key) => {
       const detail = say`Salt fills a slot only at the start of an argument, of its items or of its values, so this one stays a text`;

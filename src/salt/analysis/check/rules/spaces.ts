@@ -1,4 +1,5 @@
 import { say, term } from '../../../../base/message.js';
+import type { Finding } from '../findings.js';
 import type { Rule } from './run.js';
 
 /** Spaces that YAML takes for letters, and characters with no width. Pasting from a web page brings them in. */
@@ -7,16 +8,14 @@ const INVISIBLE = /[\u00a0\u1680\u180e\u2000-\u200b\u202f\u205f\u3000\ufeff]/;
 const PROSE = new Set(['contents', 'content', 'text', 'comment', 'repl', 'fullname', 'description']);
 
 /** An invisible character in the name of an argument, or in a value such as a path or a user. */
-export const invisibleCharacters: Rule = ({ states }) =>
-  states.flatMap((state) =>
-    state.keys().flatMap((key) => {
-      const [found] = INVISIBLE.exec(key) ?? INVISIBLE.exec((!PROSE.has(key) && state.text(key)) || '') ?? [];
-      if (found === undefined) return [];
-      const code = found.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
-      return state.warning(
-        'invisible_character',
-        key,
-        say`${key} holds the invisible character U+${term(code)}: type it again`,
-      );
-    }),
-  );
+export const invisibleCharacters: Rule = (state) => {
+  const findings: Finding[] = [];
+  for (const key of state.keys()) {
+    const found = INVISIBLE.exec(key) ?? INVISIBLE.exec((!PROSE.has(key) && state.text(key)) || '');
+    if (!found) continue;
+    const code = found[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
+    const detail = say`${key} holds the invisible character U+${term(code)}: type it again`;
+    findings.push(state.warning('invisible_character', key, detail));
+  }
+  return findings;
+};

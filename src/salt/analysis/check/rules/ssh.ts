@@ -7,15 +7,15 @@ import { textsIn } from '../../../data/texts.js';
 import { filerefsOf } from '../../../files/roster.js';
 import { Files, type ReadFile } from '../../reading/files.js';
 import type { Finding } from '../findings.js';
-import type { RuleAcrossStates, Run } from './run.js';
+import type { RuleAcrossStates, Run, State } from './run.js';
 
 export const unshippedImports: RuleAcrossStates = {
-  concerns: ({ context, states }) =>
+  concerns: (states, context) =>
     context.site.saltSsh || context.opts.get('__cli') === 'salt-ssh' ? states : [],
   judge,
 };
 
-function judge({ context, states, files }: Run): Finding[] {
+function judge(states: readonly State[], { context, files }: Run): Finding[] {
   const tree = context.tree(context.saltenv);
   const { saltSsh } = context.site;
   if (!tree) return [];

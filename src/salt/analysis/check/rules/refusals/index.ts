@@ -1,5 +1,4 @@
 /** What the commonest states refuse as they start. Each entry follows the opening checks of Salt's function. */
-import { knownStates } from '../../../../functions/known.js';
 import type { Rule } from '../run.js';
 import { FILE_REFUSALS } from './files.js';
 import type { Opening } from './opening.js';
@@ -14,16 +13,15 @@ const OPENINGS = new Map<string, readonly Opening[]>();
 for (const [call, openings] of TABLES.flatMap(Object.entries<readonly Opening[]>))
   OPENINGS.set(call, [...(OPENINGS.get(call) ?? []), ...openings]);
 
-export const refusals: Rule = ({ context, states }) =>
-  states.flatMap((state) => {
-    const openings = OPENINGS.get(state.call);
-    if (!openings || knownStates(context).isReplaced(state.call)) return [];
-    return openings.flatMap((opening) => {
-      const refusal = opening(state, context);
-      if (!refusal) return [];
-      const { key, detail, isGuess, guard } = refusal;
-      return isGuess
+export const refusals: Rule = (state, { context, known }) => {
+  const openings = OPENINGS.get(state.call);
+  if (!openings || known.isReplaced(state.call)) return [];
+  return openings
+    .map((opening) => opening(state, context))
+    .filter((refusal) => refusal !== undefined)
+    .map(({ key, detail, isGuess, guard }) =>
+      isGuess
         ? state.warning('bad_argument', key, detail)
-        : state.errorIfRun('bad_argument', key, detail, guard);
-    });
-  });
+        : state.errorIfRun('bad_argument', key, detail, guard),
+    );
+};
