@@ -46,8 +46,10 @@ export interface Work<N extends TaskName> {
   pastLimit(fault: Fault, item: Item<N>): Output<N>;
 }
 
-/** Milliseconds after the first item that tell nothing of the pace, since the cache still learns, and then those that do. */
-const [WARM_UP, TRIAL] = [250, 150];
+/** The first items tell nothing of the pace, since the cache still learns. That lasts for so many, but within these milliseconds. */
+const WARM_UP = { items: 64, atLeast: 250, atMost: 2000 };
+/** Milliseconds after that in which the pace is measured. */
+const TRIAL = 150;
 /** Milliseconds of work that must be left for each process. A new one needs some of that to start and warm up. */
 const WORTH_A_PROCESS = { withSpareCores: 750, without: 2000 };
 const FEWEST_ITEMS = 16;
@@ -95,7 +97,7 @@ export async function runEach<N extends TaskName>(
       }
       began ??= performance.now();
       const [now, left] = [performance.now(), items.length - done];
-      if (now - began > WARM_UP) warm ??= { at: now, done };
+      if (now - began > (done < WARM_UP.items ? WARM_UP.atMost : WARM_UP.atLeast)) warm ??= { at: now, done };
       if (warm && now - warm.at > TRIAL && left >= FEWEST_ITEMS) {
         const pace = (now - warm.at) / (done - warm.done);
         runner.grow(Math.floor((left * pace) / worth));

@@ -22,13 +22,21 @@ export function leaveLargeTemplates(): void {
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=600');
 }
 
+/** Most of our functions run once or twice for each minion, so V8 would otherwise wait for hundreds of minions. */
+const MIDDLE_TIER_ONLY = [
+  '--no-turbofan',
+  '--invocation-count-for-maglev=200',
+  '--minimum-invocations-after-ic-update=100',
+];
+
 /**
  * For a command's render process, which ends before most optimized code has paid for itself. V8's top tier takes more
  * processor time than the whole check of a formula, on threads that compete with it. So it is off where V8 has a middle tier.
  */
 export function tuneForCommands(): void {
   const hasMiddleTier = Reflect.get(process.config.variables, 'v8_enable_maglev');
-  setFlagsFromString(hasMiddleTier ? '--no-turbofan' : '--no-turbo-inlining');
+  const flags = hasMiddleTier ? MIDDLE_TIER_ONLY : ['--no-turbo-inlining'];
+  for (const flag of flags) setFlagsFromString(flag);
   leaveLargeTemplates();
   allocateYoung();
 }

@@ -17,6 +17,7 @@ import { HOW_TO_RUN_PYTHON } from '../context/tree-python.js';
 import type { Ledger } from '../data/masking/ledger.js';
 import { textOrNothing } from '../files/faults.js';
 import { inlineFile } from '../files/overlay.js';
+import { remembered } from '../files/remembered.js';
 import type { SourceFile } from '../files/site.js';
 import { jinja } from './jinja/index.js';
 import { rendererNamed, rendererNames } from './registry.js';
@@ -30,7 +31,7 @@ interface Step {
 }
 
 export const USUAL_PIPE = 'jinja|yaml';
-const USUAL_STEPS = parsePipe(USUAL_PIPE);
+const stepsOf = remembered(parsePipe);
 
 /** Runs a file through its shebang's pipe, or else through `fallback`. */
 export function compileTemplate(context: RenderContext, job: Job, fallback?: string): Rendered {
@@ -81,7 +82,7 @@ export function shebangOf(source: string): string | undefined {
 }
 
 export function runPipe(context: RenderContext, job: Job, pipe: string): Rendered {
-  const steps = pipe === USUAL_PIPE ? USUAL_STEPS : parsePipe(pipe);
+  const steps = stepsOf(pipe);
   const renderers = renderersOf(context, steps, job);
   // Keeping a result takes the pillar, which only Jinja compiles in any case. A render inside another is part of that one.
   const keeps = renderers[0] === jinja && renderers.every(isBuiltIn) && !context.journal.running;

@@ -50,7 +50,7 @@ export function managedFiles(context: RenderContext, chunk: Dict, chunks: readon
   const name = str(chunk.get('name') ?? null);
   const template = chunk.get('template') ?? null;
   const fromSource = (path: string, { url, file }: FoundSource): ManagedFile => {
-    const variables = (): Dict => managedVariables(withSlotsFilled(context, chunk), chunks, path, url);
+    const variables = (filled: Dict): Dict => managedVariables(filled, chunks, path, url);
     return { name: path, file, ...contentsOf(context, chunk, file, template, variables) };
   };
   switch (callOf(chunk)) {
@@ -105,8 +105,7 @@ function scripts(context: RenderContext, chunk: Dict, name: string, template: Va
     throw new StateFault(say`${labelOf(chunk)}: a script's source cannot be a list`, placeOf(chunk, key));
   }
   const file = findSource(context, chunk, key, url)?.file;
-  const variables = (): Dict => scriptVariables(withSlotsFilled(context, chunk));
-  return file ? [{ name, file, ...contentsOf(context, chunk, file, template, variables) }] : [];
+  return file ? [{ name, file, ...contentsOf(context, chunk, file, template, scriptVariables) }] : [];
 }
 
 /** The file name in the faults of a templated `contents`. */
@@ -122,22 +121,26 @@ function contentsOf(
   chunk: Dict,
   file: SourceFile,
   template: Value,
-  variables = (): Dict => new Dict(),
+  variables: (filled: Dict) => Dict = () => new Dict(),
 ): Omit<ManagedFile, 'name' | 'file'> {
   const templated = truthy(template);
-  const givenContext = (): Dict | undefined => {
+  const givenContext = (): { filled: Dict; given: Dict } | undefined => {
     const { unknown } = context.journal;
-    const given = contextOf(withSlotsFilled(context, chunk), unknown);
+    const filled = withSlotsFilled(context, chunk);
+    const given = contextOf(filled, unknown);
     if (!given || isComputed(template, unknown) || isSlot(template)) return undefined;
     if (unknown) given.unseen ??= unseenVariables(context.journal, chunk);
-    return given;
+    return { filled, given };
   };
   const newJob = (): Job | undefined => {
     const { unknown } = context.journal;
-    const given = givenContext();
-    if (!given) return undefined;
+    const found = givenContext();
+    if (!found) return undefined;
     requireJinja(chunk, str(template));
-    const all = forTemplate(checkExtraArguments(variables()).update(checkContext(given)), unknown);
+    const all = forTemplate(
+      checkExtraArguments(variables(found.filled)).update(checkContext(found.given)),
+      unknown,
+    );
     return { ...templateJob(context, { saltenv: saltenvOf(chunk), file, context: all }), chunk };
   };
   let job: Job | undefined;
@@ -145,8 +148,8 @@ function contentsOf(
     const text = textOf(file, templated);
     if (!templated || text === undefined) return text;
     if (template === 'py' && context.site.python) {
-      const given = givenContext();
-      return given && ranAsPython(context, chunk, file, variables(), given);
+      const found = givenContext();
+      return found && ranAsPython(context, chunk, file, variables(found.filled), found.given);
     }
     job = newJob();
     return job && (context.render(job, 'jinja').text ?? '');

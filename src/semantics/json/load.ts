@@ -72,6 +72,8 @@ class JsonReader {
   private readonly units: Uint16Array;
   /** The room that an outlined mapping has. */
   private readonly outlinedRoom: number;
+  /** The items of the containers that are still open. A list that is cut from here takes no more room than it needs. */
+  private readonly items: Value[] = [];
   private keptKeys: readonly string[] | undefined = undefined;
 
   constructor(
@@ -111,25 +113,27 @@ class JsonReader {
 
   private dict(room: number): Dict {
     if (this.take(CLOSE_DICT)) return new Dict();
-    const pairs: Value[] = [];
+    const { items } = this;
+    const first = items.length;
     do {
       if (this.peek() !== QUOTE) throw new InvalidJson(say`expected a key in double quotes`, this.at);
       const key = this.string();
       if (!this.take(COLON)) throw new InvalidJson(say`expected ':' after the key`, this.at);
       const value = this.value(room);
-      if (!this.keptKeys || this.keptKeys.includes(key)) pairs.push(key, value);
+      if (!this.keptKeys || this.keptKeys.includes(key)) items.push(key, value);
     } while (this.take(COMMA));
     if (!this.take(CLOSE_DICT)) throw new InvalidJson(say`expected ',' or '}'`, this.at);
-    return Dict.ofPairs(pairs);
+    return Dict.ofPairs(items.splice(first));
   }
 
   private list(room: number): Value[] {
-    const list: Value[] = [];
-    if (this.take(CLOSE_LIST)) return list;
-    do list.push(room === this.outlinedRoom ? this.outlined(room) : this.value(room));
+    if (this.take(CLOSE_LIST)) return [];
+    const { items } = this;
+    const first = items.length;
+    do items.push(room === this.outlinedRoom ? this.outlined(room) : this.value(room));
     while (this.take(COMMA));
     if (!this.take(CLOSE_LIST)) throw new InvalidJson(say`expected ',' or ']'`, this.at);
-    return list;
+    return items.splice(first);
   }
 
   private outlined(room: number): Value {

@@ -1,16 +1,15 @@
 import { spend } from '../../base/limits.js';
 import { codePoints, compareText } from '../text/strings.js';
 
-/** `*`, or a test of one character. */
-type Piece = '*' | ((character: string) => boolean);
+/** `*`, a character that stands for itself, or a test of one character. */
+type Piece = string | ((character: string) => boolean);
 
 /** A `]` that comes first is a member, and a `[` that is never closed is itself. */
 const PIECE = /\[(?:!|(?!!)).[^\]]*\]|./gsu;
 
 function pieceOf(written: string): Piece {
-  if (written === '*') return written;
   if (written === '?') return () => true;
-  if (written.length < 3) return (character) => character === written;
+  if (written.length < 3) return written;
   const negated = written[1] === '!';
   const ranges = [...written.slice(negated ? 2 : 1, -1).matchAll(/(.)(?:-(.))?/gsu)];
   return (character) =>
@@ -32,7 +31,7 @@ export function fnmatch(name: string, pattern: string): boolean {
   for (let at = 0; at < characters.length; spend(1)) {
     const piece = pieces[next++];
     if (piece === '*') star = { next, at };
-    else if (piece?.(characters[at])) at++;
+    else if (typeof piece === 'function' ? piece(characters[at]) : piece === characters[at]) at++;
     else if (star) [next, at] = [star.next, ++star.at];
     else return false;
   }

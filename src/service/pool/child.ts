@@ -28,8 +28,8 @@ import {
 } from './protocol.js';
 import type { Watch } from './watchdog.js';
 
-/** Milliseconds for a turn of bulk work, and so about the longest that a single request waits behind one. */
-const TURN = 20;
+/** Milliseconds for a turn of bulk work, and so about the longest that a single request waits behind one. A command has none. */
+const TURN = { ofServer: 20, ofCommand: 100 };
 /** Bytes, for about 800 states: as JSON, and as an SLS. */
 const LARGE = { reply: 256 * 1024, request: 64 * 1024 };
 
@@ -48,8 +48,7 @@ function setUp(frame: Frame): Frame {
   const watch: Watch = { task, server: Number(server), memory, time: host.limits.time };
   const thread = new Worker(watchdog, { workerData: watch, execArgv: [] });
   thread.unref();
-  // Once a flag has changed, Node rejects its own saved bytecode, which a starting thread needs.
-  if (isBrief) thread.once('online', tuneForCommands);
+  if (isBrief) tuneForCommands();
   // A task may be several renders, and each has the whole time.
   whenRenderStarts(() => Atomics.load(task, 0) !== 0 && startClock());
   isTuned = !isBrief;
@@ -84,7 +83,7 @@ function isLargeHighstate({ name, input }: Order, result: Result<unknown>): bool
 function carryOut({ name, input, items }: Order, host: Host): unknown {
   if (!items) return watched(name, input, host);
   if (isTuned) tuneForFleets();
-  const end = performance.now() + TURN;
+  const end = performance.now() + (isTuned ? TURN.ofServer : TURN.ofCommand);
   const outputs: unknown[] = [];
   for (const item of items) {
     outputs.push(watched(name, { ...(input as object), item }, host));
