@@ -1,5 +1,5 @@
 import { Fault } from '../../base/fault.js';
-import { loadJson } from '../../semantics/json/index.js';
+import { loadAlikeJson } from '../../semantics/json/load.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { loadYaml } from '../../yaml/load.js';
@@ -12,8 +12,8 @@ export function loadDataFile(text: string, name: string): Value {
   const isJson = name.endsWith('.json') || (!/\.ya?ml$/.test(name) && /^[\s[]*\{\s*"/.test(text));
   if (!isJson) return loadYaml(text);
   const joined = text.replace(BETWEEN_OBJECTS, '},');
-  if (joined === text || !/^\s*\{/.test(text)) return loadJson(text);
-  return (loadJson(`[${joined}]`) as Value[]).reduce<Dict>((all, object) => {
+  if (joined === text || !/^\s*\{/.test(text)) return loadAlikeJson(text);
+  return (loadAlikeJson(`[${joined}]`) as Value[]).reduce<Dict>((all, object) => {
     if (object instanceof Dict) return all.update(object);
     throw new Fault('bad_request', 'it must hold a mapping');
   }, new Dict());

@@ -4,7 +4,7 @@ import type { Extent } from '../../base/lines.js';
 import { type Message, say } from '../../base/message.js';
 import { MAX_INT_DIGITS } from '../operations/print.js';
 import { codeUnits } from '../text/code-units.js';
-import { Dict } from '../values/dict.js';
+import { Dict, lazyCopy } from '../values/dict.js';
 import type { Value } from '../values/object.js';
 import { Float, int } from '../values/types.js';
 import {
@@ -50,6 +50,11 @@ export function loadJson(text: string, outline?: Outline): Value {
   return new JsonReader(text, outline).document();
 }
 
+/** `loadJson`, for a large text whose records are much alike, such as the grains of a fleet. */
+export function loadAlikeJson(text: string): Value {
+  return new SharingReader(text).document();
+}
+
 /** Is told where each entry or item stands. A list's key is the index. An extent leaves out a string's quotes. */
 export type OnEntry = (container: Dict | Value[], key: Value, keyExtent: Extent, valueExtent: Extent) => void;
 
@@ -77,7 +82,7 @@ class JsonReader {
   private keptKeys: readonly string[] | undefined = undefined;
 
   constructor(
-    private readonly text: string,
+    protected readonly text: string,
     private readonly outline?: Outline,
   ) {
     this.units = codeUnits(text);
@@ -119,11 +124,15 @@ class JsonReader {
       if (this.peek() !== QUOTE) throw new InvalidJson(say`expected a key in double quotes`, this.at);
       const key = this.string();
       if (!this.take(COLON)) throw new InvalidJson(say`expected ':' after the key`, this.at);
-      const value = this.value(room);
+      const value = this.valueUnder(key, room);
       if (!this.keptKeys || this.keptKeys.includes(key)) items.push(key, value);
     } while (this.take(COMMA));
     if (!this.take(CLOSE_DICT)) throw new InvalidJson(say`expected ',' or '}'`, this.at);
     return Dict.ofPairs(items.splice(first));
+  }
+
+  protected valueUnder(_key: string, room: number): Value {
+    return this.value(room);
   }
 
   private list(room: number): Value[] {
@@ -193,6 +202,25 @@ class JsonReader {
     this.at += digits.length;
     if (isFloat) return new Float(Number(digits));
     return digits.length < 16 ? Number(digits) || 0 : int(BigInt(digits));
+  }
+}
+
+/** A list or mapping that is spelled like the last one under the same key is not read again, and takes almost no memory. */
+class SharingReader extends JsonReader {
+  private readonly latest = new Map<string, { text: string; value: Value; room: number }>();
+
+  protected override valueUnder(key: string, room: number): Value {
+    const code = this.peek();
+    if (code !== OPEN_DICT && code !== OPEN_LIST) return this.value(room);
+    const { text, at: start } = this;
+    let read = this.latest.get(key);
+    if (read && read.room <= room && text.startsWith(read.text, start)) this.at += read.text.length;
+    else {
+      const value = this.value(room);
+      read = { text: text.slice(start, this.at), value, room };
+      this.latest.set(key, read);
+    }
+    return lazyCopy(read.value);
   }
 }
 
