@@ -81,7 +81,11 @@ export class Fault extends Error {
     detail: Message | string,
     more: More = {},
   ) {
-    super(detail.toString());
+    // Nobody reads a Fault's stack. Taking it is slow, and would keep the whole request alive for as long as the Fault is kept.
+    const [message, frames] = [detail.toString(), Error.stackTraceLimit];
+    Error.stackTraceLimit = 0;
+    super(message);
+    Error.stackTraceLimit = frames;
     this.detail = typeof detail === 'string' ? say`${detail}` : detail;
     Object.assign(this, more);
   }

@@ -121,8 +121,8 @@ export class Journal {
   repeatable = true;
   /** The latest unknown value, once a call has given one. */
   unknown: Unknown | undefined = undefined;
-  /** The ciphertexts that were left unknown. */
-  readonly sealed = new Set<string>();
+  /** The ciphertexts that were left unknown, with the repeats. A kept render tells them again. */
+  readonly sealed: string[] = [];
   /** Whether `pillar.get` and its kin now give asterisks, as in a release that masks them outside Jinja. */
   masksPillar = false;
   /** The innermost running template. */

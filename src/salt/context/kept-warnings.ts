@@ -27,6 +27,7 @@ export class JournalMark {
   private readonly warnings: number;
   private readonly needs: number;
   private readonly gaps: number;
+  private readonly sealed: number;
 
   constructor(private readonly journal: Journal) {
     this.unknown = journal.unknown;
@@ -35,6 +36,7 @@ export class JournalMark {
     this.warnings = journal.repeatableWarnings.length;
     this.needs = journal.needed.length;
     this.gaps = journal.gaps.length;
+    this.sealed = journal.sealed.length;
   }
 
   /** Whether the work had an effect other than a warning that can be given again. */
@@ -45,12 +47,13 @@ export class JournalMark {
 
   /** What the work left in the journal, if anything. */
   left(): KeptWarnings | undefined {
-    const { repeatableWarnings, needed, gaps, unknown, effects } = this.journal;
+    const { repeatableWarnings, needed, gaps, sealed, unknown, effects } = this.journal;
     if (effects === this.effects && unknown === this.unknown && gaps.length === this.gaps) return undefined;
     return new KeptWarnings(
       repeatableWarnings.slice(this.warnings),
       needed.slice(this.needs).map(([key, call]) => [key, deepCopy(call)]),
       gaps.slice(this.gaps),
+      sealed.slice(this.sealed),
       unknown === this.unknown ? undefined : unknown,
     );
   }
@@ -61,6 +64,7 @@ export class KeptWarnings {
     private readonly warnings: readonly Warning[],
     private readonly needs: readonly (readonly [key: string, call: Dict])[],
     private readonly gaps: readonly Gap[],
+    private readonly sealed: readonly string[],
     private readonly unknown: Unknown | undefined,
   ) {}
 
@@ -74,6 +78,7 @@ export class KeptWarnings {
     for (const { code, detail, place } of this.warnings) journal.warn(code, detail, place);
     for (const [key, call] of this.needs) journal.addNeed(key, deepCopy(call));
     for (const gap of this.gaps) journal.gaps.push(gap);
+    for (const ciphertext of this.sealed) journal.sealed.push(ciphertext);
     if (this.unknown) journal.unknown = this.unknown;
   }
 }

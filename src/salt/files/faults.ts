@@ -60,12 +60,6 @@ export function textOrNothing(file: SourceFile | undefined): string {
   }
 }
 
-/** `fault`, ready to outlive its request. Its stack would keep all of that alive. */
-export function keptFault<T extends Fault>(fault: T): T {
-  fault.stack = undefined;
-  return fault;
-}
-
 /** A copy that may be placed and reworded anew. */
 export function copyOfFault(fault: Fault): Fault {
   const needs = needsOf(fault).map(deepCopy);

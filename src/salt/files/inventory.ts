@@ -2,6 +2,7 @@
 import { Fault } from '../../base/fault.js';
 import { nearMatches } from '../../base/near.js';
 import { str } from '../../semantics/operations/print.js';
+import { compareText } from '../../semantics/text/strings.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { isRoster, rosterEntry } from './roster.js';
@@ -28,6 +29,7 @@ export class Inventory {
   /** In the file's order. An id may occur twice, as for two platforms. */
   readonly minions: readonly ListedMinion[];
   private readonly byId: ReadonlyMap<string, ListedMinion>;
+  private inOrder: readonly ListedMinion[] | undefined;
 
   /** `silent` are the ids that did not return when the file was made. */
   constructor(
@@ -37,6 +39,14 @@ export class Inventory {
   ) {
     this.minions = entries.map((entry) => listed(entry, isRoster));
     this.byId = new Map(this.minions.toReversed().map((minion) => [minion.id, minion]));
+  }
+
+  /** Each id once, in the order of the master's list of keys. */
+  get sorted(): readonly ListedMinion[] {
+    this.inOrder ??= this.minions
+      .filter((minion) => this.find(minion.id) === minion)
+      .sort((a, b) => compareText(a.id.toLowerCase(), b.id.toLowerCase()));
+    return this.inOrder;
   }
 
   /** The first with that id. */

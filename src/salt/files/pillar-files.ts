@@ -1,5 +1,6 @@
 /** A request's `pillar_files`. */
 
+import { LRUCache } from 'lru-cache';
 import { Fault } from '../../base/fault.js';
 import { encodeReply } from '../../semantics/json/index.js';
 import type { Dict } from '../../semantics/values/dict.js';
@@ -40,9 +41,18 @@ export function pillarTrees(snapshot: Snapshot): Tree[] {
   );
 }
 
-/** The minions of a batch or a diff send the same files. Given the same snapshot, they also share its mine. */
-const LATEST = new WeakMap<Snapshot, { key: string; snapshot: Snapshot }[]>();
-const SIDES = 2;
+/** The minions of a batch or a diff send the same few sets of files. Given the same snapshot, they also share its mine. */
+const LATEST = new WeakMap<Snapshot, LRUCache<string, Snapshot>>();
+/** So many sets are kept, with so many characters in all. The two sides of a diff always fit. */
+const KEPT = { sets: 16, characters: 2 * 1024 * 1024 };
+
+function newLatest(): LRUCache<string, Snapshot> {
+  return new LRUCache({
+    max: KEPT.sets,
+    maxSize: KEPT.characters,
+    sizeCalculation: (_, key) => Math.min(key.length, KEPT.characters / 2),
+  });
+}
 
 /**
  * `site`, with `files` laid over the pillar environment `pillarenv`. A file replaces the first of its path. A new one
@@ -51,13 +61,10 @@ const SIDES = 2;
 export function withPillarFiles(site: Site, pillarenv: string, files: Dict): Site {
   if (!site.mayReadPillar) throw new Fault('forbidden', "`pillar_files` needs the scope 'pillar'");
   const key = encodeReply([pillarenv, files]);
-  const known = LATEST.get(site.snapshot) ?? [];
-  const entry = known.find((one) => one.key === key) ?? {
-    key,
-    snapshot: laidOut(site.snapshot, pillarenv, files),
-  };
-  LATEST.set(site.snapshot, [entry, ...known.filter((one) => one !== entry)].slice(0, SIDES));
-  return { ...site, snapshot: entry.snapshot };
+  const known = LATEST.get(site.snapshot) ?? newLatest();
+  const snapshot = known.get(key) ?? laidOut(site.snapshot, pillarenv, files);
+  LATEST.set(site.snapshot, known.set(key, snapshot));
+  return { ...site, snapshot };
 }
 
 function laidOut(mounted: Snapshot, pillarenv: string, files: Dict): Snapshot {

@@ -5,7 +5,6 @@ import { spend } from '../../base/limits.js';
 import type { Message } from '../../base/message.js';
 import { str } from '../../semantics/operations/print.js';
 import { truthy } from '../../semantics/operations/truth.js';
-import { compareText } from '../../semantics/text/strings.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { itemsOf, textOf } from '../../semantics/values/types.js';
@@ -66,8 +65,6 @@ class CachedMinion {
 }
 
 export class Targets {
-  /** In the order of the master's list of keys. */
-  private readonly sorted: readonly ListedMinion[];
   private readonly cached = new Map<ListedMinion, CachedMinion>();
   /** Each with what came up while it was made, which holds for every target that it narrows. */
   private readonly indexes = new LRUCache<string, { index: Index; notes: Notes }>({ max: MOST_INDEXES });
@@ -75,11 +72,7 @@ export class Targets {
   constructor(
     private readonly inventory: Inventory,
     private readonly visitOf: (minion: ListedMinion) => Visit,
-  ) {
-    this.sorted = inventory.minions
-      .filter((minion) => inventory.find(minion.id) === minion)
-      .sort((a, b) => compareText(a.id.toLowerCase(), b.id.toLowerCase()));
-  }
+  ) {}
 
   /** `type` is the name of a matcher, `compound_pillar_exact` or `PUBLISHED`. */
   select(target: Value, type: string): Selection {
@@ -112,14 +105,16 @@ export class Targets {
 
   /** In order, all who may meet the needs of one of `alternatives`. */
   private candidates(alternatives: Need[][], notes: Notes, onMaster: boolean): readonly ListedMinion[] {
-    if (alternatives.some((needs) => needs.length === 0)) return this.sorted;
+    if (alternatives.some((needs) => needs.length === 0)) return this.inventory.sorted;
     const found = alternatives.flatMap((needs) => {
       const lookups = needs.map((need) => ({ key: need.key, index: this.indexFor(need, notes, onMaster) }));
       const [{ index, key }] = lookups.sort((a, b) => a.index.count(a.key) - b.index.count(b.key));
       return index.find(key);
     });
     // The first minion is always asked, so that a malformed target is still noticed.
-    return [...new Set([0, ...found])].sort((a, b) => a - b).flatMap((place) => this.sorted[place] ?? []);
+    return [...new Set([0, ...found])]
+      .sort((a, b) => a - b)
+      .flatMap((place) => this.inventory.sorted[place] ?? []);
   }
 
   private indexFor({ filing }: Need, notes: Notes, onMaster: boolean): Index {
@@ -127,7 +122,7 @@ export class Targets {
     let known = this.indexes.get(name);
     if (!known) {
       const own: Notes = {};
-      const minions = this.sorted.map((listed) => this.subjectOf(listed, own, onMaster));
+      const minions = this.inventory.sorted.map((listed) => this.subjectOf(listed, own, onMaster));
       known = { index: new Index(filing, minions), notes: own };
       this.indexes.set(name, known);
     }

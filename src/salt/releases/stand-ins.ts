@@ -11,17 +11,21 @@ export class GrainsWithStandIns extends Dict {
   onRead: ((name: string) => void) | undefined = undefined;
   /** Told of each name that is looked for and not there. */
   asker: { askForGrain(name: Value): void } | undefined = undefined;
-  readonly standIns = new Dict();
 
   /** Fills in what `own` lacks. */
   static over(own: Dict, id: string): GrainsWithStandIns {
-    const grains = new GrainsWithStandIns().update(own);
-    standInsFor(own, id).each((value, name) => {
-      if (own.has(name)) return;
-      grains.set(name, value);
-      grains.standIns.set(name, value);
-    });
-    return grains;
+    const lacking: Value[] = [];
+    standInsFor(own, id).each((value, name) => own.has(name) || lacking.push(name, value));
+    return new GrainsWithStandIns(own, new Dict(lacking));
+  }
+
+  private constructor(
+    own: Dict,
+    readonly standIns: Dict,
+  ) {
+    super();
+    this.extend(own);
+    this.extend(standIns);
   }
 
   override get(key: Value): Value | undefined {

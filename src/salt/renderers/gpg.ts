@@ -113,11 +113,11 @@ export class Decrypter {
   private decrypt(ciphertext: string): Buffer {
     const { context } = this;
     const { keyring } = context.site;
+    if (!keyring || !this.forPillar) return this.ask(ciphertext);
     // The outcome depends on all the pillar's files, which no cache of one file follows.
     context.effect('stateful');
     const isAnswered = context.answers.find(GPG_CALL, [ciphertext], undefined) !== undefined;
-    if (isAnswered || !keyring || !this.forPillar || !isMounted(context, ciphertext))
-      return this.ask(ciphertext);
+    if (isAnswered || !isMounted(context, ciphertext)) return this.ask(ciphertext);
     const outcome = keyring(ciphertext);
     if ('plaintext' in outcome) return this.secret(outcome.plaintext);
     if ('trouble' in outcome) {
@@ -139,7 +139,7 @@ export class Decrypter {
     const answer = this.context.ask(GPG_CALL, [ciphertext]);
     if (!(answer instanceof Unknown))
       return this.secret(answer instanceof Bytes ? answer.data : Buffer.from(str(answer)));
-    this.context.journal.sealed.add(ciphertext);
+    this.context.journal.sealed.push(ciphertext);
     return Buffer.from(Unknown.text);
   }
 

@@ -9,7 +9,7 @@ import { JoinedDict } from '../../semantics/values/joined.js';
 import { type Look, tell } from '../../semantics/values/watch.js';
 import type { RenderContext } from '../context/render-context.js';
 import { reuse } from '../context/reuse.js';
-import { Faults, keptFault } from '../files/faults.js';
+import { Faults } from '../files/faults.js';
 import { identityOf } from '../files/reuse/identity.js';
 import type { SharedStore } from '../files/reuse/store.js';
 import { Blanks, hasBlanks, isShared } from './blanks.js';
@@ -44,7 +44,7 @@ export interface LowState {
   /** The stencil's, each in its place, with the blanks filled. Nothing may change them. */
   readonly chunks: readonly Dict[];
   readonly stencil: Stencil;
-  /** Where the stencil is kept, if it is. */
+  /** Where the stencil is kept, if an earlier minion had it too. */
   readonly store?: SharedStore;
 }
 
@@ -83,10 +83,12 @@ function sharedLowState(
   store.steadiness.note(kind, true);
   const blanks = isCommon ? new Blanks(all) : undefined;
   if (!blanks?.areFaithful) return undefined;
+  let isNew = false;
   const { rest: stencil } = reuse<KeptStencil | undefined>(context, store, {
     key,
     roots: [blanks],
     run() {
+      isNew = true;
       tell(blanks, SPELLED);
       // Whether two states of one ID are equal rests on all their values.
       if (blanks.count > 0 && repeatsAnId(blanks.pieces)) return { values: [], rest: undefined };
@@ -99,10 +101,6 @@ function sharedLowState(
         values: [],
         rest: { ...made, blanked: placesOf(hasBlanks), accumulated: placesOf(isAccumulated) },
       };
-    },
-    keep(made) {
-      if (made) [...made.malformed, ...made.unlowered, ...made.refusals].forEach(keptFault);
-      return made;
     },
     // It keeps the pieces' texts alive too.
     sizeOf: (_, made) =>
@@ -118,7 +116,8 @@ function sharedLowState(
     chunks,
     stencil.accumulated.map((at) => chunks[at]),
   );
-  return { chunks, stencil, store };
+  // A new one may serve no other minion, as when an ID has the host's name. Then nothing is worth keeping for it.
+  return { chunks, stencil, store: isNew ? undefined : store };
 }
 
 function countStates(pieces: readonly Piece[]): number {

@@ -138,6 +138,11 @@ export class Dict extends PyObject {
     return this;
   }
 
+  /** A quicker `update`, for a `source` that has none of its keys, and no origins. */
+  protected extend(source: Dict): void {
+    source.each((value, key) => this.append(hashKey(key), key, value));
+  }
+
   delete(key: Value): boolean {
     if (this.watched) tell(this, Dict.HAS, key);
     const hash = hashKey(key);

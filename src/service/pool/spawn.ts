@@ -19,7 +19,7 @@ const PASSED_VARIABLES = [
  */
 export const BRIEF_FLAGS =
   Number.parseInt(process.versions.node, 10) >= 24
-    ? ['--min-semi-space-size=4', '--max-semi-space-size=4']
+    ? ['--min-semi-space-size=8', '--max-semi-space-size=8']
     : [];
 
 export interface Exit {

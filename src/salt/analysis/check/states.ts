@@ -10,7 +10,7 @@ import { numberOf } from '../../../semantics/values/types.js';
 import { tell } from '../../../semantics/values/watch.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { reuse, storeForMany } from '../../context/reuse.js';
-import { Faults, keptFault, placeOf } from '../../files/faults.js';
+import { Faults, placeOf } from '../../files/faults.js';
 import { identityOf } from '../../files/reuse/identity.js';
 import { unseenVariables } from '../../states/computed.js';
 import { eachChunk } from '../../states/each-chunk.js';
@@ -184,9 +184,9 @@ export class StateChecks {
       template,
       text,
       followsBranch,
-      fault: fault && keptFault(fault),
+      fault,
     }));
-    return { findings, faults: faults.map(keptFault), files, ...kept };
+    return { findings, faults, files, ...kept };
   }
 
   private replay(chunk: Dict, verdict: Verdict): void {

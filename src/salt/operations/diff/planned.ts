@@ -15,7 +15,7 @@ import { followsUnknownBranch } from '../../analysis/check/blind-spots.js';
 import type { Warning } from '../../context/journal.js';
 import type { RenderContext } from '../../context/render-context.js';
 import type { Render } from '../../context/renderer.js';
-import { keptFault, placeOf, StateFault } from '../../files/faults.js';
+import { placeOf, StateFault } from '../../files/faults.js';
 import type { Session } from '../../session/session.js';
 import { eachChunk } from '../../states/each-chunk.js';
 import { isInternal } from '../../states/high.js';
@@ -195,7 +195,7 @@ class Planner {
     const { journal } = this.context;
     const errorOf = (index: number, error: unknown): Dict | undefined => {
       const fault = this.faultOf(chunk, error);
-      if (fault) faults.set(index, keptFault(fault));
+      if (fault) faults.set(index, fault);
       return fault && UNMASKED;
     };
     try {

@@ -150,7 +150,7 @@ function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnin
     states: planned,
     mode: session.mode,
     hidden,
-    sealed: session.journal.sealed,
+    sealed: new Set(session.journal.sealed),
     unnamed,
     problem,
     visits,

@@ -51,7 +51,7 @@ export function renderEffects(
   const [from, to] = sides.map((side) => levelled(side, releases));
   const real = compareSides(from, to, true);
   if (!real) return [];
-  const shown = (!showPillar && compareSides(from, to, false)) || real;
+  const shown = (!showPillar && real.changes.length > 0 && compareSides(from, to, false)) || real;
   const errors = real.outcome === 'newly_fails' ? errorsOf(real.error) : [];
   const changes = real.changes.flatMap((change, index): Effect[] => {
     const broken = (change.get('files') as Dict[]).flatMap((file) => (file.get('error') as Dict) ?? []);
