@@ -22,9 +22,10 @@ export function leaveLargeTemplates(): void {
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=600');
 }
 
-/** Most of our functions run once or twice for each minion, so V8 would otherwise wait for hundreds of minions. */
+/** Most of our functions run once or twice for each minion, so V8 would wait for hundreds of minions. It compiles sooner and less. */
 const MIDDLE_TIER_ONLY = [
   '--no-turbofan',
+  '--no-maglev-inlining',
   '--invocation-count-for-maglev=200',
   '--minimum-invocations-after-ic-update=100',
 ];

@@ -11,6 +11,7 @@
  *   causes/       finds what several findings have in common
  *   since.ts      leaves out what an earlier revision has too
  */
+import type { Runner } from '../../service/runner.js';
 import { useRevision } from '../at-revision.js';
 import { discover } from '../discover/plan.js';
 import { sampleNotes, slsOf } from '../paths.js';
@@ -26,14 +27,16 @@ import type { CheckQuestion } from './question.js';
 import type { CheckReport } from './report.js';
 import { findingsSince } from './since.js';
 
-/** SLS files. Fewer are read and forced sooner than a second process starts and warms up. */
-const FEWEST_ASIDE = { onTwoCores: 100, onMore: 12 };
-/** So many keep the first process busy for longer than that. On two cores, a second would slow it by as much as it saves. */
-const MANY_MINIONS = 100;
+/** With fewer SLS files and minions, all is done sooner than a second process starts and warms up. */
+const MANY = { files: 12, minions: 100 };
 
-function hasManyFiles(project: Project, sources: Sources): boolean {
-  const fewest = hasSpareCores(project) ? FEWEST_ASIDE.onMore : FEWEST_ASIDE.onTwoCores;
-  return sources.pathsOf(false).filter((path) => path.endsWith('.sls')).length >= fewest;
+function hasManyFiles(sources: Sources): boolean {
+  return sources.pathsOf(false).filter((path) => path.endsWith('.sls')).length >= MANY.files;
+}
+
+/** On two cores, a second process would slow the first by as much as it saves. */
+function asideOf(project: Project): Runner | undefined {
+  return hasSpareCores(project) ? project.runner.aside() : undefined;
 }
 
 /** Fails with a Fault if the question is at fault. Whatever is wrong with the files is a finding. */
@@ -49,7 +52,7 @@ export function checkProject(given: Project, question: CheckQuestion): Promise<C
     tell(project, sampleNotes(project, view));
     const sources = new Sources(view);
     // The second process starts while the first finds the minions.
-    let aside = hasManyFiles(project, sources) ? project.runner.aside() : undefined;
+    let aside = hasManyFiles(sources) ? asideOf(project) : undefined;
     const fleet = await discover(project, 'planCheck', { view });
     tell(project, fleet.notes);
     const { minions, madeUp } = fleet;
@@ -63,7 +66,7 @@ export function checkProject(given: Project, question: CheckQuestion): Promise<C
       mask,
       given: sls.map((name) => slsOf(project, sources, name)),
     };
-    if (minions.length >= MANY_MINIONS && hasSpareCores(project)) aside ??= project.runner.aside();
+    if (minions.length >= MANY.minions) aside ??= asideOf(project);
     const reader = { ...project, runner: aside ?? project.runner };
     const setting = { view, minion: minions[0], ignore, mask };
     const [{ checker, entries }, begun] = await Promise.all([
