@@ -40,9 +40,9 @@ const pathLists = new LRUCache<Tree, readonly string[]>({ maxSize: 200_000 });
 export class LayeredTree implements Tree {
   private readonly files = new Map<string, SourceFile>();
   /** Formulas try the same optional files at every render, and each try would search every layer. */
-  /** What `elsewhere` gave. A map asks for the same optional files again and again. */
-  private readonly gaps = new Map<string, Elsewhere | undefined>();
   private readonly absent = new Set<string>();
+  /** What `elsewhere` gave for them. */
+  private readonly gaps = new Map<string, Elsewhere | undefined>();
 
   constructor(
     private readonly layers: readonly Layer[],

@@ -22,6 +22,11 @@ export interface Warning {
   readonly severity?: string;
 }
 
+/** Only the first of each `key` is shown. */
+export interface KeyedWarning extends Warning {
+  readonly key: string;
+}
+
 /**
  * `impure`: the same request may give another result next time, as with the clock.
  * `stateful`: the request as a whole is repeatable, but this part depends on what ran before it, as a seeded draw does.
@@ -111,7 +116,7 @@ export class Journal {
   /** Masking repeats those whose results it shows. */
   readonly renders: Render[] = [];
   /** For kept-warnings.ts: each such warning and each need as it was given, with the repeats. */
-  readonly repeatableWarnings: Warning[] = [];
+  readonly repeatableWarnings: KeyedWarning[] = [];
   readonly needed: [key: string, call: Dict][] = [];
   /** The places of the branches on unknown values so far, spelled out. */
   branches = '';
@@ -234,9 +239,13 @@ export class Journal {
   }
 
   warn(code: FindingCode, detail: Message, place = this.running?.place()): void {
+    this.addWarning({ code, detail, place, key: `${code}:${fileOf(place)}:${place?.line}:${detail}` });
+  }
+
+  addWarning(warning: KeyedWarning): void {
+    const { code, detail, place, key } = warning;
     this.effect('stateful');
-    if (REPEATABLE.includes(code)) this.repeatableWarnings.push({ code, detail, place });
-    const key = `${code}:${fileOf(place)}:${place?.line}:${detail}`;
+    if (REPEATABLE.includes(code)) this.repeatableWarnings.push(warning);
     if (this.warned.has(key)) return;
     this.warned.add(key);
     if (code === 'unknown_branch') {

@@ -7,7 +7,7 @@ import type { Dict } from '../../semantics/values/dict.js';
 import type { Unknown } from '../../semantics/values/types.js';
 import type { Look } from '../../semantics/values/watch.js';
 import { spellUnknown } from '../files/reuse/inputs.js';
-import type { Gap, Journal, Warning } from './journal.js';
+import type { Gap, Journal, KeyedWarning } from './journal.js';
 
 /** Bytes, roughly. */
 const ENTRY_SIZE = 600;
@@ -61,7 +61,7 @@ export class JournalMark {
 
 export class KeptWarnings {
   constructor(
-    private readonly warnings: readonly Warning[],
+    private readonly warnings: readonly KeyedWarning[],
     private readonly needs: readonly (readonly [key: string, call: Dict])[],
     private readonly gaps: readonly Gap[],
     private readonly sealed: readonly string[],
@@ -75,7 +75,7 @@ export class KeptWarnings {
   }
 
   tell(journal: Journal): void {
-    for (const { code, detail, place } of this.warnings) journal.warn(code, detail, place);
+    for (const warning of this.warnings) journal.addWarning(warning);
     for (const [key, call] of this.needs) journal.addNeed(key, deepCopy(call));
     for (const gap of this.gaps) journal.gaps.push(gap);
     for (const ciphertext of this.sealed) journal.sealed.push(ciphertext);

@@ -14,11 +14,12 @@ export function whyElsewhere(
 ): Elsewhere | undefined {
   const path = normpath(given) + (given.endsWith('/') ? '/' : '');
   if (/^(\/|\.\.?(\/|$))/.test(path)) return undefined;
-  const isPrivate =
-    root === 'pillar'
-      ? site.privatePillar?.some((glob) => fnmatch(slsNameOf(path), glob))
-      : site.privateFiles?.some(
-          (glob) => fnmatch(path, glob) || fnmatch(path, `${glob.replace(/\/$/, '')}/*`),
-        );
-  return isPrivate ? 'private' : tree?.elsewhere?.(path);
+  return isPrivate(site, path, root) ? 'private' : tree?.elsewhere?.(path);
+}
+
+function isPrivate({ privateFiles = [], privatePillar = [] }: Site, path: string, root: Root): boolean {
+  if (root === 'states')
+    return privateFiles.some((glob) => fnmatch(path, glob) || fnmatch(path, `${glob.replace(/\/$/, '')}/*`));
+  const sls = slsNameOf(path);
+  return privatePillar.some((glob) => fnmatch(sls, glob));
 }

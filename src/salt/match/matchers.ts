@@ -113,7 +113,7 @@ const compound: Matcher = (subject, target) => {
     const [, dataEngine, delimiter, otherEngine, pattern] = ENGINE_WORD.exec(word) ?? [];
     const engine = dataEngine ?? otherEngine;
     if (OPERATORS.has(word)) tokens.push(word);
-    else if (subject.minion.release.hasResources && /^[TM]@./.test(word))
+    else if (/^[TM]@./.test(word) && subject.minion.release.hasResources)
       tokens.push(resourceWord(subject, word));
     else if (engine === undefined) tokens.push(globWord(subject, word));
     else if (engine === 'N')
@@ -183,7 +183,7 @@ export const MATCHERS = {
 } satisfies Record<string, Matcher>;
 
 export function findMatcher(name: Value, release?: Release): Matcher | undefined {
-  if (release?.hasResources && OF_RESOURCES.has(name)) return OF_RESOURCES.get(name);
+  if (OF_RESOURCES.has(name) && release?.hasResources) return OF_RESOURCES.get(name);
   return typeof name === 'string' && Object.hasOwn(MATCHERS, name)
     ? MATCHERS[name as keyof typeof MATCHERS]
     : undefined;

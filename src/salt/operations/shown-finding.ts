@@ -2,7 +2,7 @@
 import type { Dict } from '../../semantics/values/dict.js';
 import type { Warning } from '../context/journal.js';
 import { type Outcome, reuse } from '../context/reuse.js';
-import { identityOf, spellPlace } from '../files/reuse/identity.js';
+import { identityOf, identityOfMessage, identityOfPlace } from '../files/reuse/identity.js';
 import type { Session } from '../session/session.js';
 import { findingOf } from './problem.js';
 
@@ -15,9 +15,9 @@ export function shownFinding(session: Session, finding: Warning): Dict {
   // Keeping a result takes the pillar, and with nothing to mask there is little to save.
   if (!store || !session.hasPillar || maskLevel === 'none') return findingOf(finding, mask);
   const { code, severity, detail, place } = finding;
-  const said = JSON.stringify([maskLevel, site.samplePillar, code, severity, detail.parts]);
+  const said = `${code} ${severity} ${identityOfMessage(detail)} ${place && identityOfPlace(place)}`;
   return reuse(session, store, {
-    key: `${session.situation}finding ${spellPlace(place)}${said}`,
+    key: `${session.situation}finding ${said} ${maskLevel} ${site.samplePillar}`,
     roots: [mask],
     run() {
       // The Mask may have looked at these files for an earlier message.

@@ -67,6 +67,8 @@ const OF_JINJA: Record<keyof JinjaRules, Wording> = {
 };
 
 export interface Difference {
+  /** Of a Release, or of its JinjaRules. */
+  readonly field: string;
   readonly cause: string;
   /** The old release with this one difference. */
   readonly release: Release;
@@ -80,18 +82,25 @@ export function differencesBetween(from: Release, to: Release): readonly Differe
   const differences =
     known.get(pair) ??
     [
-      ...differing(OF_RELEASE, from, to).map(([change, say]) => ({ say, release: { ...from, ...change } })),
-      ...differing(OF_JINJA, from.jinja, to.jinja).map(([change, say]) => ({
-        say,
+      ...differing(OF_RELEASE, from, to).map(({ change, ...rest }) => ({
+        ...rest,
+        release: { ...from, ...change },
+      })),
+      ...differing(OF_JINJA, from.jinja, to.jinja).map(({ change, ...rest }) => ({
+        ...rest,
         release: { ...from, jinja: { ...from.jinja, ...change } },
       })),
-    ].map(({ say, release }) => ({ release, cause: `Salt ${to.name} ${say(to)}` }));
+    ].map(({ say, ...rest }) => ({ ...rest, cause: `Salt ${to.name} ${say(to)}` }));
   known.set(pair, differences);
   return differences;
 }
 
-function differing<T>(wordings: Partial<Record<keyof T, Wording>>, from: T, to: T): [Partial<T>, Wording][] {
-  return (Object.entries(wordings) as [keyof T, Wording][])
+function differing<T>(
+  wordings: Partial<Record<keyof T, Wording>>,
+  from: T,
+  to: T,
+): { field: string; change: Partial<T>; say: Wording }[] {
+  return (Object.entries(wordings) as [keyof T & string, Wording][])
     .filter(([field]) => from[field] !== to[field])
-    .map(([field, say]) => [{ [field]: to[field] } as Partial<T>, say]);
+    .map(([field, say]) => ({ field, change: { [field]: to[field] } as Partial<T>, say }));
 }

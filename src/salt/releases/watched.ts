@@ -16,6 +16,9 @@ const SHIPS: Look<Release> = {
 };
 
 const views = new WeakMap<Release, Release>();
+const originals = new WeakMap<Release, Release>();
+/** For each watched record, the fields that anything in this process has read. */
+const everRead = new WeakMap<object, Set<string>>();
 
 /** `release`, telling of each field that is read, also of one that is added later. It is always the same object. */
 export function watchedRelease(release: Release): Release {
@@ -23,7 +26,13 @@ export function watchedRelease(release: Release): Release {
   if (known) return known;
   const view = watched<Release>(release, { jinja: watched<JinjaRules>(release.jinja) });
   views.set(release, view).set(view, view);
+  originals.set(view, release);
   return view;
+}
+
+/** `release`, telling of no read. */
+export function unwatchedRelease(release: Release): Release {
+  return originals.get(release) ?? release;
 }
 
 /** The objects that tell of those reads. `release` must be a watched one. */
@@ -43,11 +52,19 @@ export function ships(release: Release, fun: string): boolean {
   return SHIPS.observe(release, fun) as boolean;
 }
 
+/** If not, then all that has run so far under the watched `release` would have given the same with any other value there. */
+export function wasRead(release: Release, field: string): boolean {
+  return inputsOf(release).some((record) => everRead.get(record)?.has(field));
+}
+
 /** The type refuses an optional field, which would go unwatched in a release that lacks it. */
 function watched<T extends object>(record: Required<T>, parts: Partial<T> = {}): T {
   const view = { ...parts } as Record<string, unknown>;
+  const read = new Set<string>();
+  everRead.set(view, read);
   for (const name of Object.keys(record).filter((key) => !(key in parts))) {
     const get = (): unknown => {
+      read.add(name);
       tell(view, FIELD, name);
       return record[name as keyof T];
     };

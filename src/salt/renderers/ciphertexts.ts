@@ -37,8 +37,6 @@ function essencesIn(tree: Tree): ReadonlySet<string> {
   return essences;
 }
 
-/** A file that cannot be read as text cannot have been rendered either. */
-
 /** The mounted trees that this request's pillar can come from. */
 function pillarTrees({ site, opts }: RenderContext): Tree[] {
   const { pillarRoots, extPillar } = asMounted(site.snapshot);

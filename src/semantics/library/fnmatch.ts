@@ -22,7 +22,9 @@ function pieceOf(written: string): Piece {
 /** Python's `fnmatch.fnmatchcase`. A `*` matches slashes too, and a backslash is an ordinary character. */
 export function fnmatch(name: string, pattern: string): boolean {
   if (pattern === '*') return true;
-  if (!/[*?[]/.test(pattern)) return name === pattern;
+  const firstWildcard = pattern.search(/[*?[]/);
+  if (firstWildcard < 0) return name === pattern;
+  if (!name.startsWith(pattern.slice(0, firstWildcard))) return false;
   const pieces = (pattern.match(PIECE) as string[]).map(pieceOf);
   const characters = codePoints(name);
   // Only the latest star ever needs to take more, so there is no exponential backtracking.

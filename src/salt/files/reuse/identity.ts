@@ -1,6 +1,7 @@
 /** Short names for what is too large to be spelled out in a key. No name is ever given twice. */
 import { LRUCache } from 'lru-cache';
 import type { Place } from '../../../base/fault.js';
+import type { Message } from '../../../base/message.js';
 
 /** Characters. A text that has been forgotten gets a new number, which costs a miss and nothing else. */
 const TEXTS_SIZE = 2 * 1024 * 1024;
@@ -37,10 +38,16 @@ export function spellPlace(place: Place | undefined): string {
   return `${line}:${column}-${endLine}:${endColumn} ${literal} ${inPillar} ${text} ${file}\0`;
 }
 
-const places = new WeakMap<Place, number>();
-
-/** Short for `spellPlace`. It pays for a place that many renders share, as those of a compiled template are. */
-export function identityOfPlace(place: Place): number {
-  if (!places.has(place)) places.set(place, identityOfText(spellPlace(place)));
-  return places.get(place) as number;
+/** A number for what `spell` gives. It pays for objects that never change, and that many renders share. */
+function bySpelling<T extends object>(spell: (object: T) => string): (object: T) => number {
+  const known = new WeakMap<T, number>();
+  return (object) => {
+    if (!known.has(object)) known.set(object, identityOfText(spell(object)));
+    return known.get(object) as number;
+  };
 }
+
+export const identityOfPlace = bySpelling<Place>(spellPlace);
+
+/** Equal only for messages whose parts are alike in every way. */
+export const identityOfMessage = bySpelling<Message>(({ parts }) => JSON.stringify(parts));

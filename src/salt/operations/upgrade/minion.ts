@@ -10,6 +10,7 @@ import { type FileRead, notingReads } from '../../files/reads.js';
 import type { Site } from '../../files/site.js';
 import { differencesBetween } from '../../releases/differences.js';
 import type { Release } from '../../releases/release.js';
+import { unwatchedRelease, wasRead } from '../../releases/watched.js';
 import { Session } from '../../session/session.js';
 import { countCompared } from '../diff/compare.js';
 import type { Edit } from '../diff/edits.js';
@@ -82,25 +83,33 @@ function withVersion(request: Dict, release: Release): Dict {
   return request.set('grains', grains);
 }
 
-/** A difference is a cause if the old release shows the effect with that difference alone. */
-function addCauses(effects: readonly Effect[], from: Setting, to: Setting, given: Side, run: Run): void {
-  const trials = [
-    ...differencesBetween(from.release, to.release).map(({ cause, release }) => ({
-      cause,
-      setting: { ...from, release, site: { ...from.site, release } },
-    })),
+/** The old release with each difference alone, less those in a field that its runs so far have never read. */
+function trialsOf(from: Setting, to: Setting): { cause: string; setting: Setting }[] {
+  const differences = differencesBetween(unwatchedRelease(from.release), unwatchedRelease(to.release));
+  return [
+    ...differences
+      .filter(({ field }) => wasRead(from.release, field))
+      .map(({ cause, release }) => ({
+        cause,
+        setting: { ...from, release, site: { ...from.site, release } },
+      })),
     {
       cause: `the tree reads the grain saltversion or saltversioninfo, which then names Salt ${to.release.name}`,
       setting: { ...from, read: () => withVersion(from.read(), to.release) },
     },
   ];
+}
+
+/** A difference is a cause if the old release shows the effect with that difference alone. */
+function addCauses(effects: readonly Effect[], from: Setting, to: Setting, given: Side, run: Run): void {
   let open = effects.filter(({ kind, fields }) => kind !== 'gone' && !fields.has('cause'));
+  if (open.length === 0) return;
   // Errors are told apart by their places.
   const isRendered = open.some(({ kind }) => kind === 'fails' || kind === 'differs');
   const mode = isRendered ? 'again' : 'plain';
   const isUnplaced = isRendered && unplacedIn(given.states).length > 0;
   const side = isUnplaced ? compileSide(from.read, from.site, mode) : given;
-  for (const { cause, setting } of trials) {
+  for (const { cause, setting } of trialsOf(from, to)) {
     const wants = (...kinds: string[]): boolean => open.some(({ kind }) => kinds.includes(kind));
     const { release, read, site } = setting;
     const tried = wants('fails', 'differs', 'order') && compileSide(read, site, mode);
