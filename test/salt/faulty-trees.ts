@@ -65,9 +65,13 @@ const TEMPLATES = [
 export const MACROS =
   '{% macro sure() %}1{% endmacro %}{% macro unsure() %}1{% if salt.cmd.run("x") %}2{% endif %}{% endmacro %}';
 
+export const sealed = (text) => `"-----BEGIN PGP MESSAGE----- ${text} -----END PGP MESSAGE-----"`;
+
 /** Without an answer, a value or a key stays unknown. */
 const UNKNOWN_PILLARS = [
   'word: {{ salt.cmd.run("x") }}',
+  `#!yaml|gpg\nword: ${sealed('one')}`,
+  `#!jinja|yaml|gpg\nword: ${sealed('{{ grains.os }}')}`,
   'by:\n  Other: 1\n{% if grains.n and salt.cmd.run("x") %}\n  Arch: "4"\n{% endif %}',
   '{% if grains.n and salt.cmd.run("x") %}\nwort: 1\n{% endif %}',
 ];

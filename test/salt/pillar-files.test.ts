@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { withPillarFiles } from '../../src/salt/files/pillar-files.js';
+import { Dict } from '../../src/semantics/values/dict.js';
 import { ask, memorySite } from '../site.js';
 
 const PILLAR = { 'top.sls': "{{ saltenv }}: {'*': [a, b]}", 'a.sls': 'a: 1', 'b.sls': 'b: 1' };
@@ -32,4 +34,13 @@ test.each([
     status,
     detail: expect.stringContaining('pillar_files'),
   });
+});
+
+test('kinds of minion that take turns each get their snapshot again, and so share its mine', () => {
+  const shared = site();
+  const snapshotOf = (text) => withPillarFiles(shared, 'base', Dict.of({ 'a.sls': text })).snapshot;
+  for (const texts of [['a: 1', 'a: 2', 'a: 3', 'a: 4'], ['b', 'c'].map((letter) => letter.repeat(3e6))]) {
+    const first = texts.map(snapshotOf);
+    expect(new Set([...first, ...texts.map(snapshotOf)]).size).toBe(texts.length);
+  }
 });

@@ -7,7 +7,7 @@ import { upgradeOf, upgradePlanOf } from '../../src/project/preview/upgrade/task
 import { SharedStore } from '../../src/salt/files/reuse/store.js';
 import { loadJson } from '../../src/semantics/json/index.js';
 import { ask } from '../site.js';
-import { BODIES, checked, edit, FILES, managed, minion, siteOf, TEMPLATE } from './faulty-trees.js';
+import { BODIES, checked, edit, FILES, managed, minion, sealed, siteOf, TEMPLATE } from './faulty-trees.js';
 
 vi.setConfig({ testTimeout: 180_000 });
 
@@ -186,6 +186,41 @@ test('a new minion of a known kind makes anew only its own file and its own stat
   const { misses } = site.store;
   expect(checked({ id: 'new' }, site).data).toHaveLength(59);
   expect(site.store.misses - misses).toBe(2);
+});
+
+test('nothing is kept for the chunks of a minion whose name is in an ID', () => {
+  const site = warmSite({ 'a.sls': many('a').join(''), 'c.sls': `${ID}: test.nop` });
+  const add = vi.spyOn(site.store, 'add');
+  expect(checked({ id: 'new' }, site).data).toHaveLength(30);
+  expect(add.mock.calls.filter(([key]) => / chunks /.test(key))).toEqual([]);
+});
+
+test('a pillar that cannot be decrypted is kept, and a change of its ciphertext still shows for each minion', () => {
+  const store = new SharedStore(8 * 1024 * 1024);
+  const sites = ['old', 'new'].map((text) =>
+    siteOf(
+      {
+        'top.sls': "base: {'*': [a]}",
+        'a.sls': `a:\n${managed('/a', 'contents_pillar: word')}`,
+        'pillar/a.sls': `#!yaml|gpg\nword: ${sealed(text)}`,
+        'pillar/b.sls': '',
+      },
+      store,
+    ),
+  );
+  const [first, later] = ['db2', 'db3'].map((id) => {
+    const { question, minions } = planOf(json({ from: {}, to: {}, minions: [{ id }] }));
+    const { edits } = compareFiles(question, minions, sites, false);
+    return JSON.stringify(compareMinion(question, minions[0], sites, { edits }));
+  });
+  expect(first).toContain('differs in a secret that cannot be decrypted here');
+  expect(later.replaceAll('db3', 'db2')).toBe(first);
+
+  checked({ id: 'db4' }, sites[0]);
+  const find = vi.spyOn(store, 'find');
+  checked({ id: 'db5' }, sites[0]);
+  const at = find.mock.calls.findIndex(([key]) => key.endsWith('pillar whole'));
+  expect(find.mock.results[at].value).toHaveProperty('result');
 });
 
 test.each([

@@ -4,7 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { SharedStore } from '../../src/salt/files/reuse/store.js';
 import { differencesBetween } from '../../src/salt/releases/differences.js';
 import { SALT_3006, SALT_3007, SALT_3008 } from '../../src/salt/releases/release.js';
-import { watchedRelease } from '../../src/salt/releases/watched.js';
+import { wasRead, watchedRelease } from '../../src/salt/releases/watched.js';
 import { watching } from '../../src/semantics/values/watch.js';
 import { ask, memorySite } from '../site.js';
 
@@ -141,4 +141,16 @@ test('a field that is added to a release tells of its reads', () => {
     [true, 'later'],
     [false, 'later'],
   ]);
+});
+
+test('a release notes each field that a render has read, also where a kept result served', () => {
+  const site = siteOf({ inSls: "{{ ('a: !!binary YQ== ' | load_yaml).a }}" });
+  ask('states', MINION, site);
+  const release = { ...SALT_3007 };
+  const read = () =>
+    ['padsBinary', 'givesWholeMatch'].filter((field) => wasRead(watchedRelease(release), field));
+  ask('states', { ...MINION, sls: ['a'] }, { ...site, release });
+  expect(read()).toEqual([]);
+  ask('states', MINION, { ...site, release });
+  expect(read()).toEqual(['padsBinary']);
 });

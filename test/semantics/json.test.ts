@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { Fault } from '../../src/base/fault.js';
 import { DEFAULT_LIMITS, withLimits } from '../../src/base/limits.js';
 import { dumpJson, encodeReply, loadJson } from '../../src/semantics/json/index.js';
+import { loadAlikeJson } from '../../src/semantics/json/load.js';
 import { repr } from '../../src/semantics/operations/print.js';
 import { Dict } from '../../src/semantics/values/dict.js';
 import { fromPlain, toPlain } from '../../src/semantics/values/plain.js';
@@ -131,4 +132,35 @@ test('lazy copies of one dict are each written as they are now', () => {
   list[2].get('a')[0].set('b', 2);
   const [one, two, wide] = ['{"a":[{"b":1}]}', '{"a":[{"b":2}]}', '{"é":"😀"}'];
   expect(encodeReply(list)).toBe(`[${[one, wide, two, wide, one, wide]}]`);
+});
+
+test('records that are alike read as any others, and share nothing that can be changed', () => {
+  const part = fc.constantFrom(
+    [],
+    [1],
+    [1, 2],
+    [[1]],
+    { a: [1] },
+    { a: [1], b: {} },
+    { b: { a: [1] } },
+    1,
+    '[1]',
+  );
+  const records = fc.array(fc.dictionary(fc.constantFrom('a', 'b', 'c'), part));
+  const marked = (value) => {
+    if (Array.isArray(value)) value.map(marked).length && value.push('seen');
+    if (value instanceof Dict) value.set('seen', value.has('seen')).values().forEach(marked);
+    return value;
+  };
+  const property = fc.property(records, (plain) => {
+    const text = JSON.stringify(plain);
+    expect(repr(marked(loadAlikeJson(text)))).toBe(repr(marked(loadJson(text))));
+  });
+  fc.assert(property, SEEDED);
+});
+
+test('a repeated part counts for the nesting where it stands', () => {
+  const load = (text) => withLimits({ ...DEFAULT_LIMITS, nesting: 4 }, () => loadAlikeJson(text));
+  expect(repr(load('[{"a": [[]]}, {"a": [[]]}]'))).toBe("[{'a': [[]]}, {'a': [[]]}]");
+  expect(() => load('[{"a": [[]]}, [{"a": [[]]}]]')).toThrow('nests too deeply');
 });
