@@ -34,9 +34,12 @@ export interface Scope {
   readonly escapesConstants?: boolean;
 }
 
+/** A longer constant is hardly ever a key. */
+const LONGEST_KEY = 64;
+
 /** V8 keeps one copy of each property name, and compares those by address instead of by content. */
 function interned(text: string): string {
-  return Object.keys({ [text]: 0 })[0];
+  return text.length > LONGEST_KEY ? text : Object.keys({ [text]: 0 })[0];
 }
 
 /** Collects the JavaScript of one template. All of the template's own text goes into `constants`. */

@@ -42,7 +42,9 @@ export function isSlsElsewhere(context: RenderContext, tree: Tree | undefined, s
 }
 
 export function describeGap({ path, reason }: Gap): Message {
-  return say`the text of ${path} is not here: ${term(WHY_ELSEWHERE[reason])}`;
+  // We add this ending to an SLS's name ourselves, so masking need not ask where it came from.
+  const name = path.replace(/\/init\.sls$/, '');
+  return say`the text of ${name}${term(path.slice(name.length))} is not here: ${term(WHY_ELSEWHERE[reason])}`;
 }
 
 /** The file, if an answer has its text, or else an unknown value. Fails with `needs_answer` in an exact render. */

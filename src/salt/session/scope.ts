@@ -56,7 +56,7 @@ export interface Shared {
 
 const ID: Look<Scope> = { observe: (scope) => scope.id };
 const NOW: Look<Scope> = { observe: (scope) => scope.now() };
-const SALTENVS: Look<Scope> = { observe: (scope) => scope.saltenvs() };
+const SALTENVS: Look<Scope> = { observe: (scope) => scope.saltenvs().join('\0') };
 /** What reads a whole tree or snapshot is kept only for that revision. */
 const TREE: Look<Scope> = { observe: (scope, saltenv) => identityOf(scope.tree(saltenv as string)) };
 const SNAPSHOT: Look<Scope> = { observe: (scope) => identityOf(scope.site.snapshot) };

@@ -15,14 +15,9 @@ export interface Header {
   readonly span: Span;
 }
 
-/** A quick look, which is false for nearly every file. */
-export function mayHaveHeader(text: string): boolean {
-  return text.startsWith('#jinja2:') || (text.startsWith('#!') && text.includes('#jinja2:'));
-}
-
 /** As `parse_jinja_file_opts`. A line that holds no JSON object is ordinary text. */
 export function headerOf(text: string): Header | undefined {
-  const match = text.startsWith('#') && HEADER.exec(normalizeNewlines(text));
+  const match = /^#(!|jinja2:)/.test(text) && HEADER.exec(normalizeNewlines(text));
   if (!match) return undefined;
   const [whole, shebang = '', json] = match;
   try {

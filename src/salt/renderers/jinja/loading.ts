@@ -1,7 +1,7 @@
 /** With which options Jinja loads the file that Salt renders, and the files that it imports. */
 import type { RenderContext } from '../../context/render-context.js';
 import { dialectOf, syntaxOf } from './dialect.js';
-import { headerOf, mayHaveHeader } from './header.js';
+import { headerOf } from './header.js';
 import type { Loading } from './programs.js';
 
 const WITH_HEADER = '#';
@@ -13,7 +13,8 @@ export function loadingFor(
   { isSls, traced, secret }: Pick<Loading, 'traced' | 'secret'> & { isSls: boolean },
 ): Loading {
   const rules = minion.release.jinja;
-  const header = mayHaveHeader(text) && rules.readsHeader ? headerOf(text) : undefined;
+  const written = headerOf(text);
+  const header = written && rules.readsHeader ? written : undefined;
   const syntax = syntaxOf(minion, isSls ? 'jinja_sls_env' : 'jinja_env', header?.options);
   const loading = { syntax, dialect: dialectOf(rules), traced, secret, minion };
   return header

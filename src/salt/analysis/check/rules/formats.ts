@@ -15,12 +15,12 @@ const JSON_FORMAT: Format = {
   name: 'JSON',
   faultIn(text) {
     try {
-      // Many programs take comments in their JSON, and whoever wrote one knows that theirs does.
-      if (!/^\s*(\/[/*]|#)/m.test(text)) loadJson(text.replace(/^\ufeff/, ' '));
+      loadJson(text.replace(/^\ufeff/, ' '));
       return undefined;
     } catch (error) {
       if (!(error instanceof InvalidJson)) throw error;
-      return { offset: error.offset ?? 0, reason: error.reason };
+      // Many programs take comments in their JSON, and whoever wrote one knows that theirs does.
+      return /^\s*(\/[/*]|#)/m.test(text) ? undefined : { offset: error.offset ?? 0, reason: error.reason };
     }
   },
 };
