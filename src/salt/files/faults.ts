@@ -77,9 +77,12 @@ export class Faults {
   added = 0;
   private readonly seen = new Set<string>();
 
+  /** With `endsAtFirst`, each fault is thrown. That spares a plain run the rest, where a traced one will follow. */
+  constructor(private readonly endsAtFirst = false) {}
+
   /** Rethrows what must end the request: a limit, a fault of the request itself, or a bug of ours. */
   add(error: unknown): void {
-    if (!(error instanceof Fault) || ENDING.includes(error.code)) throw error;
+    if (!(error instanceof Fault) || this.endsAtFirst || ENDING.includes(error.code)) throw error;
     this.added++;
     for (const fault of error.errors.length > 0 ? error.errors : [error]) {
       const key = `${fault.place?.file}:${fault.place?.line}:${fault.message}`;

@@ -42,8 +42,6 @@ export function compileLeniently(session: Session, sls: Patterns, faults: Faults
   for (const fault of unlowered) if (isWhole || !(fault instanceof MissingTarget)) faults.add(fault);
   if (faults.all.length === 0) refuse(session, refusals, faults);
   const failure = faults.joined();
-  // An untraced session ends here, so that the traced one after it finds the places.
-  if (failure && !session.trace) throw failure;
   return {
     low,
     visits: highState.visits,

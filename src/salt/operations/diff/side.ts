@@ -132,7 +132,7 @@ export function compileSide(readRequest: () => Dict, site: Site, mode: Mode = 'p
 function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnings'> & { unnamed: boolean } {
   const { saltenv } = session;
   session.requireTree(saltenv);
-  const faults = new Faults();
+  const faults = new Faults(!session.trace);
   session.compilePillar(faults);
   const [{ compiled, planned }, hidden] = withHidden(
     session,
