@@ -223,6 +223,28 @@ test('a pillar that cannot be decrypted is kept, and a change of its ciphertext 
   expect(find.mock.results[at].value).toHaveProperty('result');
 });
 
+test.each(['all', 'secrets'])('a name that was made from a stand-in is not shown at the level %s', (mask) => {
+  const store = new SharedStore(8 * 1024 * 1024);
+  const sites = ['old', 'new'].map((text) =>
+    siteOf(
+      {
+        'top.sls': "base: {'*': [a]}",
+        'a.sls': 'x-{{ pillar.word | md5 }}: test.nop',
+        'pillar/a.sls': `#!yaml|gpg\nword: ${sealed(text)}`,
+        'pillar/b.sls': '',
+      },
+      store,
+    ),
+  );
+  for (const id of ['db2', 'db3']) {
+    const { question, minions } = planOf(json({ from: {}, to: {}, mask, minions: [{ id }] }));
+    const { edits } = compareFiles(question, minions, sites, false);
+    const shown = JSON.stringify(compareMinion(question, minions[0], sites, { edits }));
+    expect(shown).toMatch(/x-(\*\*\*|<pillar)/);
+    expect(shown).not.toMatch(/x-[\da-f]/);
+  }
+});
+
 test.each([
   [
     'a requisite finds a state by the value that tells minions apart',

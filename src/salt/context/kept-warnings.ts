@@ -48,7 +48,8 @@ export class JournalMark {
   /** What the work left in the journal, if anything. */
   left(): KeptWarnings | undefined {
     const { repeatableWarnings, needed, gaps, sealed, unknown, effects } = this.journal;
-    if (effects === this.effects && unknown === this.unknown && gaps.length === this.gaps) return undefined;
+    const isAsBefore = effects === this.effects && unknown === this.unknown;
+    if (isAsBefore && gaps.length === this.gaps && sealed.length === this.sealed) return undefined;
     return new KeptWarnings(
       repeatableWarnings.slice(this.warnings),
       needed.slice(this.needs).map(([key, call]) => [key, deepCopy(call)]),

@@ -48,6 +48,8 @@ export interface RenderContext extends Minion {
   readonly request: MinionRequest;
   /** The request's `saltenv`. It is part of `situation`, so a cache need not see `request` read for it. */
   readonly requestedSaltenv: string | undefined;
+  /** The request's field of that name. */
+  readonly unseals: boolean;
   readonly mode: Mode;
   /** Absent in a plain render. */
   readonly trace: Trace | undefined;

@@ -23,4 +23,6 @@ export interface MinionRequest {
   readonly now?: Value;
   readonly seed?: Value;
   readonly cache: boolean;
+  /** Whether a ciphertext that would be unknown gives a stand-in. No route takes this field, and only a preview sets it. */
+  readonly unseals: boolean;
 }

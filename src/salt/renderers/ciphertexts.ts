@@ -1,5 +1,6 @@
 /** Finds PGP messages, and tells those of the mounted pillar from those that a request brought. */
 
+import { hash } from 'node:crypto';
 import type { RenderContext } from '../context/render-context.js';
 import { textOrNothing } from '../files/faults.js';
 import { asMounted } from '../files/pillar-files.js';
@@ -21,6 +22,14 @@ export function* ciphertextsIn(text: string): Generator<{ index: number; ciphert
 /** The same for a message as a file spells it and as YAML or JSON loads it: indented, folded or escaped. */
 export function essenceOf(ciphertext: string): string {
   return ciphertext.replace(/\s+|\\[nr]|\\/g, '');
+}
+
+/** Finds what `standInFor` gives, in any case. */
+export const STAND_IN = /sealed[\da-f]{18}/gi;
+
+/** A text in place of the plaintext, which differs as the ciphertexts do. */
+export function standInFor(ciphertext: string): string {
+  return `sealed${hash('sha256', ciphertext.replace(/\s+/g, ''), 'hex').slice(0, 18)}`;
 }
 
 const byTree = new WeakMap<Tree, ReadonlySet<string>>();

@@ -14,7 +14,7 @@ import { Bytes, Unknown } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import { Data, type Renderer, type Text } from '../context/renderer.js';
 import { Faults, itemPlace, placeOf } from '../files/faults.js';
-import { ciphertextsIn, isMounted } from './ciphertexts.js';
+import { ciphertextsIn, isMounted, standInFor } from './ciphertexts.js';
 
 /** The call that stands for a ciphertext that we cannot or may not decrypt. */
 export const GPG_CALL = 'renderer.gpg';
@@ -116,8 +116,7 @@ export class Decrypter {
     if (!keyring || !this.forPillar) return this.ask(ciphertext);
     // The outcome depends on all the pillar's files, which no cache of one file follows.
     context.effect('stateful');
-    const isAnswered = context.answers.find(GPG_CALL, [ciphertext], undefined) !== undefined;
-    if (isAnswered || !isMounted(context, ciphertext)) return this.ask(ciphertext);
+    if (this.isAnswered(ciphertext) || !isMounted(context, ciphertext)) return this.ask(ciphertext);
     const outcome = keyring(ciphertext);
     if ('plaintext' in outcome) return this.secret(outcome.plaintext);
     if ('trouble' in outcome) {
@@ -136,11 +135,17 @@ export class Decrypter {
   }
 
   private ask(ciphertext: string): Buffer {
-    const answer = this.context.ask(GPG_CALL, [ciphertext]);
-    if (!(answer instanceof Unknown))
+    const { context } = this;
+    const standsIn = context.unseals && !this.isAnswered(ciphertext);
+    const answer = standsIn ? undefined : context.ask(GPG_CALL, [ciphertext]);
+    if (answer !== undefined && !(answer instanceof Unknown))
       return this.secret(answer instanceof Bytes ? answer.data : Buffer.from(str(answer)));
-    this.context.journal.sealed.push(ciphertext);
-    return Buffer.from(Unknown.text);
+    context.journal.sealed.push(ciphertext);
+    return Buffer.from(standsIn ? standInFor(ciphertext) : Unknown.text);
+  }
+
+  private isAnswered(ciphertext: string): boolean {
+    return this.context.answers.find(GPG_CALL, [ciphertext], undefined) !== undefined;
   }
 
   private secret(plaintext: Buffer): Buffer {

@@ -70,12 +70,13 @@ function answerOf<T>(question: Question<T>, scope: Scope, key: string): T {
 }
 
 function settingOf({ mode, withAdditions, request, site, grains }: Shared): string {
-  const { saltenv, onUnanswered } = request;
+  const { saltenv, onUnanswered, unseals } = request;
   const spelled = JSON.stringify([
     mode,
     withAdditions,
     saltenv,
     onUnanswered,
+    unseals,
     site.mayReadPillar,
     // Such grains fail a render where others only lack a name.
     askerOf(grains) !== undefined,
@@ -167,6 +168,10 @@ export abstract class Scope implements RenderContext {
 
   get requestedSaltenv(): string | undefined {
     return this.shared.request.saltenv;
+  }
+
+  get unseals(): boolean {
+    return this.shared.request.unseals;
   }
 
   get situation(): string {

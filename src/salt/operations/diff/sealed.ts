@@ -2,22 +2,11 @@
  * With no key, a secret is `<computed>` on both sides, however its ciphertext changed. So each side is compiled once
  * more, with a stand-in for each ciphertext. What differs only then is a change, whose values stay `<computed>`.
  */
-import { createHash } from 'node:crypto';
 import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
-import { itemsOf, Unknown } from '../../../semantics/values/types.js';
+import { Unknown } from '../../../semantics/values/types.js';
+import { STAND_IN } from '../../renderers/ciphertexts.js';
 import { GPG_CALL } from '../../renderers/gpg.js';
-
-const STAND_IN = /sealed[\da-f]{18}/gi;
-
-/** `request`, with an answer for each of `ciphertexts` that differs as they do. */
-export function withStandIns(request: Dict, ciphertexts: ReadonlySet<string>): Dict {
-  const answers = [...ciphertexts].map((ciphertext) => {
-    const digest = createHash('sha256').update(ciphertext.replace(/\s+/g, '')).digest('hex');
-    return Dict.of({ fun: GPG_CALL, args: [ciphertext], result: `sealed${digest.slice(0, 18)}` });
-  });
-  return request.set('answers', [...answers, ...(itemsOf(request.get('answers')) ?? [])]);
-}
 
 /** Adds to `changes` the states, arguments and files that only `withStandIns`' changes have. */
 export function addSealedChanges(changes: Dict[], withStandIns: readonly Dict[]): void {

@@ -10,6 +10,7 @@ import { Faults } from '../../files/faults.js';
 import { expandSls } from '../../files/globs.js';
 import type { Site, Snapshot } from '../../files/site.js';
 import { findSls } from '../../files/sls.js';
+import { standInFor } from '../../renderers/ciphertexts.js';
 import { withHidden } from '../../session/hidden.js';
 import { Session } from '../../session/session.js';
 import { type LowState, ofStencil } from '../../states/stencil.js';
@@ -22,7 +23,6 @@ import { type Unseen, unseenIn } from './gaps.js';
 import { minionSettings } from './named.js';
 import { warnOfPillarFiles } from './pillar-in-files.js';
 import { type PlannedState, plannedStates, unplacedIn } from './planned.js';
-import { withStandIns } from './sealed.js';
 
 /** What one minion would run on one side of a comparison. With a `problem`, these are the states that do compile. */
 export interface Side {
@@ -57,11 +57,10 @@ export function compileSides(
   standsForBoth?: (to: Side) => boolean,
 ): [Side, Side] {
   const [from, to] = comparableSides(readFrom, readTo, sites, standsForBoth);
-  const sealed = new Set([...(from.sealed ?? []), ...(to.sealed ?? [])]);
-  if (from === to || sealed.size === 0 || !from.visits || !to.visits) return [from, to];
+  if (from === to || !(from.sealed?.size || to.sealed?.size) || !from.visits || !to.visits) return [from, to];
   const [before, after] = comparableSides(
-    () => withStandIns(readFrom(), sealed),
-    () => withStandIns(readTo(), sealed),
+    () => readFrom().set('unseals', true),
+    () => readTo().set('unseals', true),
     sites,
   );
   return [
@@ -138,7 +137,10 @@ function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnin
     session,
     () => {
       const compiled = compileLeniently(session, sls, faults);
-      return { compiled, planned: plannedStates(session, compiled.low) };
+      const planned = plannedStates(session, compiled.low);
+      // A name that was made from a stand-in would look like a real one.
+      if (session.unseals) session.secrets.addSecret(session.journal.sealed.map(standInFor));
+      return { compiled, planned };
     },
     ({ compiled }) => compiled.visits,
   );
