@@ -43,6 +43,32 @@ describe('a file that lives elsewhere', () => {
     expect(coverage.checked).toEqual([]);
   });
 
+  test.each([
+    '/a: {file.managed: [source: salt://private/{{ pillar.token }}.pem]}',
+    '/a: {file.managed: [source: salt://private/{{ pillar.token | md5 }}.pem]}',
+    '/a: {file.recurse: [source: salt://private/{{ pillar.token | reverse }}]}',
+    'include: [private.{{ pillar.token | upper }}]',
+    "{% include 'private/' ~ pillar.token | reverse %}",
+  ])('is listed with no secret in its path: %s', (main) => {
+    const pillar = { 'top.sls': "base: {'*': [a]}", 'a.sls': 'token: Zq8xWv7Kp2Lm' };
+    const reply = ask('check', {}, siteOf(main, { pillar }));
+    expect(reply.coverage.skipped).toMatchObject([{ file: expect.stringContaining('***') }]);
+    expect(JSON.stringify(reply)).not.toMatch(/Zq8xW|mL2pK|[\da-f]{32}/i);
+    const open = ask('check', { mask: 'none' }, siteOf(main, { pillar }));
+    expect(open.coverage.skipped[0].file).toMatch(/Zq8xW|mL2pK|[\da-f]{32}/i);
+  });
+
+  test("is listed with no secret in its path where a pillar file's include has one", () => {
+    const a = "{% set token = 'Zq8xWv7Kp2Lm' %}token: {{ token }}\ninclude: [private.{{ token }}]";
+    const reply = ask(
+      'check',
+      {},
+      siteOf('a: test.nop', { pillar: { 'top.sls': "base: {'*': [a]}", 'a.sls': a } }),
+    );
+    expect(reply.coverage.skipped).toMatchObject([{ file: 'private/***.sls', root: 'pillar' }]);
+    expect(JSON.stringify(reply)).not.toContain('Zq8xW');
+  });
+
   test('needs an answer in an exact render, and the answer is its text', () => {
     const site = siteOf('a: test.nop', { top: '[main, private.b]' });
     const need = { fun: 'state_file', args: ['private/b.sls'] };

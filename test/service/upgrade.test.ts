@@ -193,6 +193,17 @@ test("says that 3008 gives a Python SLS asterisks for the pillar's text", async 
   ]);
 });
 
+test('blames no difference of the releases for what varies from run to run', async () => {
+  const folder = folderOf({
+    'states/a.sls':
+      "#!py\nimport os\ndef run():\n  return {'a': {'test.nop': [{'x': os.urandom(8).hex()}]}}\n",
+    'states/top.sls': "base: {'*': [a]}",
+  });
+  expect((await saltern(folder, 'upgrade --from 3006 --to 3008 --python --json')).json().data).toMatchObject([
+    { kind: 'differs', cause: 'the tree gives another result on each run, under any release' },
+  ]);
+});
+
 describe('profiles', () => {
   const source = "{{ {'a': 1} | to_entries | length }}";
 

@@ -1,10 +1,9 @@
 import type { Place } from '../../base/fault.js';
 import type { Finding } from '../../salt/analysis/check/findings.js';
-import type { CheckedTree } from '../../salt/analysis/check/tree.js';
 import { runningOrder } from '../../salt/analysis/running-order.js';
 import { unansweredCalls } from '../../salt/context/journal.js';
 import { placeOf } from '../../salt/files/faults.js';
-import { callsWithNoAnswer } from '../../salt/operations/check.js';
+import { callsWithNoAnswer, type Inspected } from '../../salt/operations/check.js';
 import type { Session } from '../../salt/session/session.js';
 import { isInternal } from '../../salt/states/high.js';
 import { Dict } from '../../semantics/values/dict.js';
@@ -35,13 +34,13 @@ export class Subject {
 
   constructor(
     readonly session: Session,
-    private readonly inspected?: CheckedTree,
+    private readonly inspected?: Inspected,
   ) {
     this.shown = new Shown(session, session.maskLevel, inspected?.visits);
   }
 
   /** The check of the states: its findings, chunks and files. A kind that `isAlone` has none. */
-  get run(): CheckedTree {
+  get run(): Inspected {
     if (!this.inspected) throw new Error('no state was rendered');
     return this.inspected;
   }

@@ -42,9 +42,7 @@ export function isSlsElsewhere(context: RenderContext, tree: Tree | undefined, s
 }
 
 export function describeGap({ path, reason }: Gap): Message {
-  // We add this ending to an SLS's name ourselves, so masking need not ask where it came from.
-  const name = path.replace(/\/init\.sls$/, '');
-  return say`the text of ${name}${term(path.slice(name.length))} is not here: ${term(WHY_ELSEWHERE[reason])}`;
+  return say`the text of ${path} is not here: ${term(WHY_ELSEWHERE[reason])}`;
 }
 
 /** The file, if an answer has its text, or else an unknown value. Fails with `needs_answer` in an exact render. */
@@ -60,7 +58,7 @@ export function askForFile(
       context.ask(fun, [gap.path], undefined, describeGap(gap)),
     );
     if (answer instanceof Unknown) {
-      journal.gaps.push(gap);
+      journal.gaps.push({ ...gap, place });
       return new Unseen(fun);
     }
     const text = textOf(answer);

@@ -61,6 +61,8 @@ export interface Gap {
   readonly path: string;
   readonly root: Root;
   readonly reason: Elsewhere;
+  /** Where it was asked for. A template may have made the path from a secret, and masking goes by this. */
+  readonly place?: Place;
 }
 
 /** The pillar and the states often have files of one path, such as `top.sls` or `nginx/init.sls`. */
@@ -126,7 +128,7 @@ export class Journal {
   repeatable = true;
   /** The latest unknown value, once a call has given one. */
   unknown: Unknown | undefined = undefined;
-  /** The ciphertexts that were left unknown, with the repeats. A kept render tells them again. */
+  /** The ciphertexts that were left unknown or got a stand-in, with the repeats. A kept render tells them again. */
   readonly sealed: string[] = [];
   /** Whether `pillar.get` and its kin now give asterisks, as in a release that masks them outside Jinja. */
   masksPillar = false;

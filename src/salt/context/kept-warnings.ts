@@ -72,7 +72,9 @@ export class KeptWarnings {
   /** Bytes, roughly. */
   get size(): number {
     const ofNeeds = this.needs.reduce((sum, [key]) => sum + ENTRY_SIZE + 4 * key.length, 0);
-    return this.warnings.length * ENTRY_SIZE + ofNeeds;
+    return (
+      this.warnings.length * ENTRY_SIZE + ofNeeds + this.sealed.reduce((sum, { length }) => sum + length, 0)
+    );
   }
 
   tell(journal: Journal): void {

@@ -160,7 +160,9 @@ export class Mask {
     const { values, origins } = this.search;
     if (values.size === 0 || place.inPillar || this.known.isName(value)) return byLooks;
     const background = this.backgroundOf(place);
-    if (byLooks.length === 0 && background.spelled.hasWordsOf(value)) return byLooks;
+    // We add this ending to an SLS's name ourselves.
+    if (byLooks.length === 0 && background.spelled.hasWordsOf(value.replace(/\/init\.sls$/, '')))
+      return byLooks;
     const found = unwatched(() => orNothing(() => origins.inMessage(value, place.file)));
     if (!found) {
       spoilWatchers();

@@ -1,5 +1,5 @@
 import type { Place } from '../../base/fault.js';
-import type { Message } from '../../base/message.js';
+import { type Message, say } from '../../base/message.js';
 import { normalizeNewlines } from '../../jinja/syntax/parse.js';
 import { repr } from '../../semantics/operations/print.js';
 import type { Dict } from '../../semantics/values/dict.js';
@@ -7,10 +7,11 @@ import type { Value } from '../../semantics/values/object.js';
 import { fromPlain } from '../../semantics/values/plain.js';
 import { textOf } from '../../semantics/values/types.js';
 import { isSilenced } from '../analysis/check/comments.js';
-import type { Covered } from '../analysis/check/coverage.js';
+import { Coverage, type Covered } from '../analysis/check/coverage.js';
 import { type Finding, sift } from '../analysis/check/findings.js';
 import { severityOf } from '../analysis/check/severity.js';
 import { type CheckedTree, checkTree } from '../analysis/check/tree.js';
+import type { Gap } from '../context/journal.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { Outcome } from '../context/reuse.js';
 import { textOrNothing } from '../files/faults.js';
@@ -77,15 +78,25 @@ function saltenvOf(context: RenderContext, place: Place | undefined): string | u
   return found === own && own === 'base' ? undefined : found;
 }
 
+export interface Inspected extends CheckedTree {
+  readonly coverage: Coverage;
+}
+
+/** As the warning about that file shows it. */
+function shownPath(session: Session, { path, place }: Gap): string {
+  return shownFinding(session, { code: 'unanswered', detail: say`${path}`, place }).get('detail') as string;
+}
+
 /** A check whose findings have the renderer's warnings about the code among them, and none that is silenced. */
 export function inspect(
   session: Session,
   sls: Patterns,
   ignore: Value | undefined,
   sharesStencils = false,
-): CheckedTree {
+): Inspected {
   const checked = checkTree(session, sls, sharesStencils);
-  const { findings, coverage } = checked;
+  const { findings, walk } = checked;
+  const coverage = new Coverage(session, walk, (gap) => shownPath(session, gap));
   for (const warning of session.journal.warnings.splice(0)) {
     if (ABOUT_THE_CHECK.has(warning.code)) session.journal.warnings.push(warning);
     else findings.push({ ...warning, severity: severityOf(session, warning) });
@@ -96,7 +107,7 @@ export function inspect(
   // Any other error says already why there are no states.
   if (!data.some(({ severity }) => severity === 'error'))
     data.push(...heard(session, coverage.nothingChecked(), ignore));
-  return { ...checked, findings: data };
+  return { ...checked, findings: data, coverage };
 }
 
 /** The masked warning about each. */
@@ -115,7 +126,7 @@ function unansweredNames(session: Session): string[] {
 
 export function replyOf(
   session: Session,
-  { findings, coverage }: CheckedTree,
+  { findings, coverage }: Inspected,
 ): { data: Dict[]; coverage: Covered } {
   const reply = (): Outcome<undefined> => ({
     values: findings.map((finding) => replied(session, finding)),

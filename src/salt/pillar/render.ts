@@ -134,7 +134,7 @@ export class PillarRenderer {
   private elsewhere(sls: string, gap: Gap, wantedAt: Place | undefined): Dict | undefined {
     return this.orUnseen(sls, () => {
       const data = askForPart(this.context, PILLAR_SLS, sls, wantedAt, describeGap(gap));
-      if (data.unseen) this.context.journal.gaps.push(gap);
+      if (data.unseen) this.context.journal.gaps.push({ ...gap, place: wantedAt });
       return data;
     });
   }

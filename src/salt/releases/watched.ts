@@ -52,7 +52,7 @@ export function ships(release: Release, fun: string): boolean {
   return SHIPS.observe(release, fun) as boolean;
 }
 
-/** If not, then all that has run so far under the watched `release` would have given the same with any other value there. */
+/** If not, then nothing that has run so far under the watched `release` depends on that field. */
 export function wasRead(release: Release, field: string): boolean {
   return inputsOf(release).some((record) => everRead.get(record)?.has(field));
 }

@@ -136,12 +136,16 @@ export class Decrypter {
 
   private ask(ciphertext: string): Buffer {
     const { context } = this;
-    const standsIn = context.unseals && !this.isAnswered(ciphertext);
-    const answer = standsIn ? undefined : context.ask(GPG_CALL, [ciphertext]);
-    if (answer !== undefined && !(answer instanceof Unknown))
-      return this.secret(answer instanceof Bytes ? answer.data : Buffer.from(str(answer)));
-    context.journal.sealed.push(ciphertext);
-    return Buffer.from(standsIn ? standInFor(ciphertext) : Unknown.text);
+    if (context.unseals && !this.isAnswered(ciphertext))
+      return this.sealed(ciphertext, standInFor(ciphertext));
+    const answer = context.ask(GPG_CALL, [ciphertext]);
+    if (answer instanceof Unknown) return this.sealed(ciphertext, Unknown.text);
+    return this.secret(answer instanceof Bytes ? answer.data : Buffer.from(str(answer)));
+  }
+
+  private sealed(ciphertext: string, instead: string): Buffer {
+    this.context.journal.sealed.push(ciphertext);
+    return Buffer.from(instead);
   }
 
   private isAnswered(ciphertext: string): boolean {

@@ -40,6 +40,6 @@ export function readMinionRequest(fields: Dict, usualProfile = 'default'): Minio
     now: fields.get('now') ?? undefined,
     cache: fields.get('cache') !== false,
     seed: fields.get('seed') ?? undefined,
-    unseals: fields.has('unseals'),
+    unseals: fields.get('unseals') === true,
   };
 }

@@ -138,7 +138,7 @@ export class Dict extends PyObject {
     return this;
   }
 
-  /** A quicker `update`, for a `source` that has none of its keys, and no origins. */
+  /** A quicker `update`, for a `source` that has none of its keys, no origins and no `unseen` mark. */
   protected extend(source: Dict): void {
     source.each((value, key) => this.append(hashKey(key), key, value));
   }

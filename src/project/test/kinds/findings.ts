@@ -84,7 +84,7 @@ export const finding = kind(
 /** That nothing was found says nothing of what the check did not see. */
 function whyUnchecked(subject: Subject, glob = '*'): Mismatch[] {
   const { journal, trace } = subject.session;
-  const unseen = subject.run.coverage.skipped.find(({ file }) => fnmatch(file, glob));
+  const unseen = subject.run.coverage.firstSkipped(glob);
   if (unseen && !subject.takesUnseen)
     return [{ key: 'absent', detail: `${unseen.file} was not checked, since ${unseen.reason}` }];
   const read = [

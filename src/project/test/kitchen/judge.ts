@@ -35,7 +35,7 @@ export const compiles = kind(
       const branch = subject.takesUnseen ? undefined : subject.branch();
       if (branch)
         subject.skip = `${branch.file}:${branch.line} branches on what is not known: ${subject.advice}`;
-      const [unseen] = coverage.skipped;
+      const unseen = coverage.firstSkipped();
       if (unseen) {
         const needed = downloaded.find((name) => name === unseen.file.split(/[/.]/)[0]);
         subject.skip = needed

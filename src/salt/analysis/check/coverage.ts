@@ -2,7 +2,9 @@
 
 import type { Fault } from '../../../base/fault.js';
 import { type Message, say, term } from '../../../base/message.js';
+import { fnmatch } from '../../../semantics/library/fnmatch.js';
 import type { Dict } from '../../../semantics/values/dict.js';
+import type { Gap } from '../../context/journal.js';
 import type { RenderContext } from '../../context/render-context.js';
 import { startOf } from '../../files/faults.js';
 import { WHY_ELSEWHERE } from '../../files/site.js';
@@ -18,6 +20,11 @@ interface Seen {
   readonly root: 'states' | 'pillar';
   /** Why it was skipped. */
   readonly reason?: string;
+}
+
+/** With a `gap`, `file` is a path that the roots lack, and is not masked yet. */
+interface Met extends Seen {
+  readonly gap?: Gap;
 }
 
 /** What the compiler went through. */
@@ -44,19 +51,31 @@ export interface Covered {
 const SEEN_SIZE = 100;
 
 export class Coverage {
-  private readonly seen: Seen[];
+  private readonly met: Met[];
   private readonly doubted: Set<string>;
 
+  /** `shownPath` masks the path of a file that lives elsewhere. */
   constructor(
     private readonly context: RenderContext,
     private readonly walk: Walk,
+    private readonly shownPath: (gap: Gap) => string,
   ) {
-    this.seen = filesSeen(context, walk);
+    this.met = filesMet(context, walk);
     this.doubted = doubtedFiles(context);
   }
 
-  get skipped(): readonly Seen[] {
-    return this.sorted([]).skipped;
+  /** The first skipped file whose real path fits `glob`. */
+  firstSkipped(glob = '*'): Seen | undefined {
+    const found = this.met.find(({ file, reason }) => reason && fnmatch(file, glob));
+    return found && this.shown(found);
+  }
+
+  private shown(met: Met): Seen {
+    return met.gap ? { file: this.shownPath(met.gap), root: met.root, reason: met.reason } : met;
+  }
+
+  private get seen(): Seen[] {
+    return this.met.map((met) => this.shown(met));
   }
 
   /** `unanswered` names the functions that had no answer. */
@@ -64,17 +83,15 @@ export class Coverage {
     const { context, walk, seen, doubted } = this;
     const parts: unknown[] = [walk.states, doubted.size, ...doubted, unanswered.length, ...unanswered];
     for (const { file, root, reason } of seen) parts.push(file, root, reason);
-    const make = (): Covered => this.sorted(unanswered);
+    const make = (): Covered => this.sorted(seen, unanswered);
     return context.store?.derived('coverage', parts, make, () => seen.length * SEEN_SIZE) ?? make();
   }
 
-  private sorted(unanswered: readonly string[]): Covered {
+  private sorted(seen: readonly Seen[], unanswered: readonly string[]): Covered {
     const [checked, inPart, skipped]: Seen[][] = [[], [], []];
     const listed = new Set<string>();
     // A template that several states use counts as skipped if one of them could not render it.
-    for (const { file, root, reason } of this.seen.toSorted(
-      (a, b) => Number(!a.reason) - Number(!b.reason),
-    )) {
+    for (const { file, root, reason } of seen.toSorted((a, b) => Number(!a.reason) - Number(!b.reason))) {
       const key = `${root} ${file}`;
       if (listed.has(key)) continue;
       listed.add(key);
@@ -88,7 +105,7 @@ export class Coverage {
   nothingChecked(): Finding[] {
     const { context, walk } = this;
     if (walk.states > 0) return [];
-    const { skipped, in_part: inPart } = this.sorted([]);
+    const { skipped, in_part: inPart } = this.sorted(this.seen, []);
     const hidden = [...skipped, ...inPart].find(({ root }) => root === 'states');
     const error = (why: Message, place: Finding['place']): Finding[] => [
       { code: NOTHING_CHECKED, severity: 'error', detail: say`no state could be checked: ${why}`, place },
@@ -112,10 +129,10 @@ function reasonFor(fault: Fault | undefined): string {
   return fault?.code === 'unsupported' ? 'only Salt can render it' : 'it does not render';
 }
 
-function filesSeen({ journal }: RenderContext, { visits, files, faults }: Walk): Seen[] {
+function filesMet({ journal }: RenderContext, { visits, files, faults }: Walk): Met[] {
   const faultIn = (path: string, inPillar: boolean): Fault | undefined =>
     faults.find(({ place, chain }) => (chain[0] ?? place)?.file === path && !!place?.inPillar === inPillar);
-  const seen: Seen[] = [];
+  const seen: Met[] = [];
   for (const { file, rendered } of visits) {
     if (!file) continue;
     const reason = rendered ? undefined : reasonFor(faultIn(file.path, false));
@@ -133,8 +150,11 @@ function filesSeen({ journal }: RenderContext, { visits, files, faults }: Walk):
     const why = (): string => (faultIn(file, true) ? 'it does not render' : 'only Salt can render it');
     seen.push({ file, root: 'pillar', reason: isSeen ? undefined : why() });
   }
-  for (const { path, root, reason } of journal.gaps)
-    seen.push({ file: path, root, reason: WHY_ELSEWHERE[reason] });
+  for (const gap of journal.gaps) {
+    const { path: file, root, reason } = gap;
+    // An encrypted file is in the roots, so its path is no secret.
+    seen.push({ file, root, reason: WHY_ELSEWHERE[reason], gap: reason === 'encrypted' ? undefined : gap });
+  }
   return seen;
 }
 

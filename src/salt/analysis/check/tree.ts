@@ -20,7 +20,7 @@ import { keptMatches } from '../../top/kept.js';
 import { loadTop, topMatches } from '../../top/matches.js';
 import { checkByRole, holdsNoStates, roleOf } from '../reading/index.js';
 import { BlindSpots, followsUnknownBranch } from './blind-spots.js';
-import { Coverage } from './coverage.js';
+import type { Walk } from './coverage.js';
 import { type Finding, findingFrom } from './findings.js';
 import type { Requisite } from './requisites.js';
 import { ALL_DOUBTED, doubtsOf } from './rules/doubts.js';
@@ -31,7 +31,7 @@ import { verifyTop, warnOfUnreadTops } from './top-file.js';
 
 export interface CheckedTree {
   readonly findings: Finding[];
-  readonly coverage: Coverage;
+  readonly walk: Walk;
   /** What was compiled on the way. */
   readonly high: Dict;
   readonly chunks: readonly Dict[];
@@ -110,10 +110,9 @@ export function checkTree(context: RenderContext, patterns: Patterns, sharesSten
     files,
     faults: faults.all,
   };
-  const coverage = new Coverage(context, walk);
   return {
     findings: all,
-    coverage,
+    walk,
     high: stencil.high,
     chunks,
     files,

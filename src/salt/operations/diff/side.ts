@@ -29,6 +29,8 @@ export interface Side {
   readonly saltenv: string;
   readonly states: readonly PlannedState[];
   readonly mode?: Mode;
+  /** Whether another run may give something else, as where the tree's Python draws a random number. */
+  readonly mayVary?: boolean;
   readonly hidden?: Hidden;
   readonly warnings: readonly Dict[];
   readonly problem?: Dict;
@@ -116,7 +118,7 @@ export function compileSide(readRequest: () => Dict, site: Site, mode: Mode = 'p
     const { unnamed, ...side } = outcome.value;
     return unnamed
       ? compileAsBase(side.saltenv, readRequest, site, mode)
-      : { ...side, warnings: outcome.warnings };
+      : { ...side, warnings: outcome.warnings, mayVary: !outcome.cacheable };
   }
   const { fault, problem } = outcome;
   if (fault.code === 'bad_request' || fault.code === 'forbidden')

@@ -100,6 +100,8 @@ function trialsOf(from: Setting, to: Setting): { cause: string; setting: Setting
   ];
 }
 
+const VARIES = 'the tree gives another result on each run, under any release';
+
 /** A difference is a cause if the old release shows the effect with that difference alone. */
 function addCauses(effects: readonly Effect[], from: Setting, to: Setting, given: Side, run: Run): void {
   let open = effects.filter(({ kind, fields }) => kind !== 'gone' && !fields.has('cause'));
@@ -109,7 +111,8 @@ function addCauses(effects: readonly Effect[], from: Setting, to: Setting, given
   const mode = isRendered ? 'again' : 'plain';
   const isUnplaced = isRendered && unplacedIn(given.states).length > 0;
   const side = isUnplaced ? compileSide(from.read, from.site, mode) : given;
-  for (const { cause, setting } of trialsOf(from, to)) {
+  const control = given.mayVary ? [{ cause: VARIES, setting: from }] : [];
+  for (const { cause, setting } of [...control, ...trialsOf(from, to)]) {
     const wants = (...kinds: string[]): boolean => open.some(({ kind }) => kinds.includes(kind));
     const { release, read, site } = setting;
     const tried = wants('fails', 'differs', 'order') && compileSide(read, site, mode);
@@ -132,7 +135,7 @@ function addCauses(effects: readonly Effect[], from: Setting, to: Setting, given
       const shown = wholes.get(`${kind} ${subject}`);
       if (shown !== undefined)
         fields.set('cause', fields.has('cause') ? `${fields.get('cause')}; ${cause}` : cause);
-      return shown !== whole;
+      return cause === VARIES ? shown === undefined : shown !== whole;
     });
   }
 }

@@ -18,9 +18,10 @@ const JSON_FORMAT: Format = {
       loadJson(text.replace(/^\ufeff/, ' '));
       return undefined;
     } catch (error) {
-      if (!(error instanceof InvalidJson)) throw error;
       // Many programs take comments in their JSON, and whoever wrote one knows that theirs does.
-      return /^\s*(\/[/*]|#)/m.test(text) ? undefined : { offset: error.offset ?? 0, reason: error.reason };
+      if (/^\s*(\/[/*]|#)/m.test(text)) return undefined;
+      if (!(error instanceof InvalidJson)) throw error;
+      return { offset: error.offset ?? 0, reason: error.reason };
     }
   },
 };
