@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ask } from '../site.js';
+import { ask, memorySite } from '../site.js';
 
 const state = (id, ...args) =>
   `${id}:\n  test.nop:\n    - comment: x\n${args.map((arg) => `    - ${arg}\n`).join('')}`;
@@ -115,4 +115,31 @@ test('secrets in IDs are masked by default, and states that differ only in one s
       .map(({ label }) => label);
   expect(labels('secrets')).toEqual(['mysql -p***', 'mysql -pZq9x-old']);
   expect(labels('none')).toEqual(['mysql -pZq9x-new', 'mysql -pZq9x-old']);
+});
+
+test.each(['pillar.token', 'pillar.token | md5', "'mysql -p' ~ pillar.token", 'cwd=pillar.pin'])(
+  'a call with %s in it is among the needs only when nothing is masked',
+  (argument) => {
+    const files = { 'a.sls': `{{ salt.cmd.run(${argument}) }}`, 'b.sls': "{{ salt.cmd.run('id') }}" };
+    const request = { sls: ['a', 'b'], pillar: { token: 'Zq8xWv7Kp2Lm', pin: 918273 } };
+    const masked = graphOf(files, request);
+    expect(masked).toMatchObject({
+      needs: [{ args: ['id'] }],
+      detail: expect.stringContaining("mask 'none'"),
+    });
+    expect(JSON.stringify(masked)).not.toMatch(/Zq8xW|918273|[\da-f]{32}/);
+    expect(graphOf(files, { ...request, mask: 'none' }).needs).toHaveLength(2);
+  },
+);
+
+test.each([
+  ["hash: {{ salt.cmd.run('Zq8xWv7Kp2Lm') }}", "base: {'*': []}"],
+  ['token: Zq8xWv7Kp2Lm', "base: {'*': [{{ salt.cmd.run(pillar.token) }}]}"],
+])('so is such a call in the pillar or the top file (%#)', (pillar, top) => {
+  const pillarRoots = { base: { 'top.sls': "base: {'*': [a]}", 'a.sls': pillar } };
+  const site = memorySite({ roots: { base: { 'top.sls': top } }, pillarRoots });
+  const masked = ask('graph', {}, site);
+  expect(masked.code).toBe('needs_answer');
+  expect(JSON.stringify(masked)).not.toContain('Zq8xW');
+  expect(ask('graph', { mask: 'none' }, site).needs).toMatchObject([{ args: ['Zq8xWv7Kp2Lm'] }]);
 });

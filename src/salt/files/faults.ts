@@ -114,6 +114,6 @@ export class Faults {
   }
 }
 
-function needsOf({ members }: Fault): Value[] {
+export function needsOf({ members }: Fault): Dict[] {
   return Array.isArray(members.needs) ? members.needs : [];
 }

@@ -11,6 +11,7 @@ import { operation } from './operation.js';
 import { PLACE, PLACE_FIELDS } from './reply-fields.js';
 import { MASK, SLS_LIST, WEB } from './request-fields.js';
 import { choice, flag, listOf, named, record, text } from './schema.js';
+import { withoutSecretNeeds } from './secret-needs.js';
 
 const CYCLE = flag('It is part of a ring of states that wait for one another.');
 
@@ -65,9 +66,12 @@ export const graph = operation({
   maskLevel: ({ mask }, site) => mask ?? site.mask,
   run(session, { sls, format, mask }) {
     const faults = new Faults();
-    const [whole, hidden] = withHidden(session, () => graphOf(session, sls, faults));
+    const [whole, hidden] = withoutSecretNeeds(session.mask, () => {
+      const made = withHidden(session, () => graphOf(session, sls, faults));
+      if (faults.all.some(({ code }) => code === 'needs_answer')) faults.throwIfAny();
+      return made;
+    });
     const [found, byKey = found] = new Redactor([hidden]).both((form) => redacted(whole, form, hidden));
-    if (faults.all.some(({ code }) => code === 'needs_answer')) faults.throwIfAny();
     for (const { code, detail, place } of faults.all) session.warn(code, detail, place);
     const namesOf = (id: string): string[] | undefined =>
       mask === 'none' ? whole.nodes.get(id)?.names : undefined;
