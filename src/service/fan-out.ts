@@ -8,7 +8,7 @@ export type Finished<N extends TaskName> = { readonly item: Item<N> } & (
   | { readonly fault: Fault }
 );
 
-const LARGEST_CHUNK = 256;
+const LARGEST_CHUNK = 64;
 /** Chunks under way for each process: one that runs, and one that is ready for it. */
 const CHUNKS_PER_PROCESS = 2;
 /** The same while the reader waits for a slow one, as for a process that has yet to compile the templates. */
