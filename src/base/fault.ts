@@ -51,6 +51,9 @@ type More = Partial<
   Pick<Fault, 'exception' | 'offset' | 'end' | 'place' | 'suggestions' | 'errors' | 'members'>
 >;
 
+/** The workbench checks this file with a browser's types, which lack this setting. */
+const V8Error: ErrorConstructor & { stackTraceLimit?: number } = Error;
+
 /** The one error type. Low layers say what went wrong, and the renderer adds where. */
 export class Fault extends Error {
   /** What went wrong. Change it with `reword`. */
@@ -82,10 +85,10 @@ export class Fault extends Error {
     more: More = {},
   ) {
     // Nobody reads a Fault's stack. Taking it is slow, and would keep the whole request alive for as long as the Fault is kept.
-    const [message, frames] = [detail.toString(), Error.stackTraceLimit];
-    Error.stackTraceLimit = 0;
+    const [message, frames] = [detail.toString(), V8Error.stackTraceLimit];
+    V8Error.stackTraceLimit = 0;
     super(message);
-    Error.stackTraceLimit = frames;
+    V8Error.stackTraceLimit = frames;
     this.detail = typeof detail === 'string' ? say`${detail}` : detail;
     Object.assign(this, more);
   }
