@@ -124,7 +124,8 @@ function compileFunction(
     const start = `${given.join('')}${writer.enter(scope)}`;
     return `${start}${writer.arms.inside(0, () => compileBody(writer, scope, body))}${ending?.(buffer) ?? ''}`;
   });
-  return `function(c,t){var e=c.environment,T=e.tracer,parent;${code}}`;
+  // The brackets tell V8 that it will run, so that it is not parsed twice.
+  return `(function(c,t){var e=c.environment,T=e.tracer,parent;${code}})`;
 }
 
 function link(writer: Writer, functions: string[]): RenderFunction[] {

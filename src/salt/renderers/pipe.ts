@@ -56,7 +56,7 @@ function withoutBarred(context: RenderContext, job: Job, pipe: string): string |
   const never = context.opts.get('renderer_blacklist') ?? null;
   if (only === null && never === null) return pipe;
   const kept: string[] = [];
-  for (const { name, argline } of parsePipe(pipe)) {
+  for (const { name, argline } of stepsOf(pipe)) {
     if (isAllowed(name, only, never)) kept.push(`${name} ${argline}`.trim());
     else
       context.warn(

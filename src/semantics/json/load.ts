@@ -128,7 +128,11 @@ class JsonReader {
       if (!this.keptKeys || this.keptKeys.includes(key)) items.push(key, value);
     } while (this.take(COMMA));
     if (!this.take(CLOSE_DICT)) throw new InvalidJson(say`expected ',' or '}'`, this.at);
-    return Dict.ofPairs(items.splice(first));
+    return this.dictOf(items.splice(first));
+  }
+
+  protected dictOf(pairs: Value[]): Dict {
+    return Dict.ofPairs(pairs);
   }
 
   protected valueUnder(_key: string, room: number): Value {
@@ -208,6 +212,16 @@ class JsonReader {
 /** A list or mapping that is spelled like the last one under the same key is not read again, and takes almost no memory. */
 class SharingReader extends JsonReader {
   private readonly latest = new Map<string, { text: string; value: Value; room: number }>();
+  /** By their number of keys. */
+  private readonly latestDicts = new Map<number, Dict>();
+
+  protected override dictOf(pairs: Value[]): Dict {
+    const alike = this.latestDicts.get(pairs.length)?.withSameKeys(pairs);
+    if (alike) return alike;
+    const dict = Dict.ofPairs(pairs);
+    this.latestDicts.set(pairs.length, dict.copy());
+    return dict;
+  }
 
   protected override valueUnder(key: string, room: number): Value {
     const code = this.peek();

@@ -68,6 +68,18 @@ export class Dict extends PyObject {
     return dict;
   }
 
+  /** `ofPairs`, if they have this dict's keys in its order. Both then share those keys and their index. */
+  withSameKeys(pairs: Value[]): Dict | undefined {
+    const { slots } = this;
+    if (pairs.length !== slots.length || this.originalKeys || this.origins) return undefined;
+    for (let at = 0; at < pairs.length; at += 2) {
+      if (pairs[at] !== slots[at]) return undefined;
+      pairs[at] = slots[at] as Value;
+    }
+    this.countSearch();
+    return this.with(pairs);
+  }
+
   /** For fixed field names. Fields that are `undefined` are left out. */
   static of(fields: Readonly<Record<string, Value | undefined>>): Dict {
     const slots: Value[] = [];

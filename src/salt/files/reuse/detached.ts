@@ -1,7 +1,8 @@
 /** V8 keeps a shorter piece of a string as a copy, and a longer one as a view of the whole. */
 const SHORTEST_VIEW = 13;
 
-/** `value`, but a string as a copy of its own. A piece of a request's body would keep the whole body alive. */
+/** `value`, but a string as a copy of its own. A piece of a request's body would keep the whole body alive, and is slow to compare. */
 export function detached<T>(value: T): T {
-  return typeof value === 'string' && value.length >= SHORTEST_VIEW ? (` ${value}`.slice(1) as T) : value;
+  if (typeof value !== 'string' || value.length < SHORTEST_VIEW) return value;
+  return [value[0], value.slice(1)].join('') as T;
 }
