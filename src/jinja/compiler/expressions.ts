@@ -6,7 +6,7 @@ import type { Site } from '../runtime/template.js';
 import { syntaxError } from '../syntax/literals.js';
 import type { BinaryOperator, Call, CompareOperator, Expr, Filter, Test } from '../syntax/nodes.js';
 import { isFolded } from './folding.js';
-import { hostNameIn, methodOf, testOfName } from './host-names.js';
+import { getWithDefault, hostNameIn, methodOf, testOfName } from './host-names.js';
 import { nameSite, siteOf, valueSite, wholeSite } from './sites.js';
 import { spelling } from './spelling.js';
 import type { Scope, Writer } from './writer.js';
@@ -123,18 +123,32 @@ export class Expressions {
     return node.kind === 'Compare' ? value() : `truthy(${value()})`;
   }
 
-  /** `caller` is the macro that a `call` block hands over. */
-  call(node: Call, caller?: string): string {
+  /** The code for an expression that is only printed, and may give the host's name. Nothing for any other. */
+  markedName(node: Expr): string | undefined {
+    const { writer, scope } = this;
+    const entry = hostNameIn(writer, scope, node);
+    if (entry) return `(e.markName(${entry})??${this.value(node)})`;
+    const [holder, key, fallback] = getWithDefault(node) ?? [];
+    const marked = fallback && this.markedName(fallback);
+    if (!holder || !key || !marked) return undefined;
+    // Only a dict's `get` is known to hand its default on unread.
+    const isDict = `${writer.variable(scope, holder.name, holder.at).id} instanceof Dict`;
+    const args = [this.value(key), `(${isDict}?${marked}:${this.value(fallback)})`];
+    return writer.watch('read', node, this.call(node as Call, undefined, args));
+  }
+
+  /** `caller` is the macro that a `call` block hands over. `given` is the code for the first arguments. */
+  call(node: Call, caller?: string, given?: string[]): string {
     const { writer } = this;
     const callee = node.node;
-    const [object, first] = callee.kind === 'Getattr' ? this.methodOperands(node, callee.node, caller) : [];
+    const [object, ...first] =
+      callee.kind === 'Getattr' ? this.methodOperands(node, callee.node, caller) : [];
     const [kind, target] =
       callee.kind === 'Getattr'
         ? ['callMethod', `${object},${writer.constant(callee.attr)}`]
         : ['call', this.unwatched(callee)];
-    const args = first
-      ? this.arguments({ ...node, args: node.args.slice(1) }, [first])
-      : this.arguments(node, [], caller);
+    const leading = given ?? first;
+    const args = this.arguments({ ...node, args: node.args.slice(leading.length) }, leading, caller);
     const site = writer.site(node);
     if (!writer.traced) return `${kind}(e,${site},${target},${args})`;
     const named = kind === 'callMethod' ? `,${writer.constant(spelling(callee))},${writer.site(callee)}` : '';

@@ -1,9 +1,10 @@
 /**
  * A template often only tests its host's name, as in `grains.id in hosts`. The code for such a test lets the
- * Environment put in another name that gives the same answer, so that a cache need not tell all hosts apart.
+ * Environment put in another name that gives the same answer, so that a cache need not tell all hosts apart. Where a
+ * template only prints the name, the Environment may likewise note that place.
  */
 import type { NameTest } from '../runtime/environment.js';
-import type { Call, Expr } from '../syntax/nodes.js';
+import type { Call, Expr, Name } from '../syntax/nodes.js';
 import type { Scope, Writer } from './writer.js';
 
 /** A read such as `grains['id']`, as the code for the two arguments `holder, key`. Nothing for any other expression. */
@@ -20,6 +21,15 @@ function entryIn(node: Expr): [holder: Expr, key: string | undefined] | undefine
   if (node.kind !== 'Call' || node.node.kind !== 'Getattr' || methodOf(node) !== 'get') return undefined;
   const isSimple = [1, 2].includes(node.args.length) && node.args.every(({ kind }) => kind === 'Const');
   return isSimple ? [node.node.node, constantText(node.args[0])] : undefined;
+}
+
+/** The parts of a call such as `grains.get('site', default)`. */
+export function getWithDefault(node: Expr): [holder: Name, key: Expr, fallback: Expr] | undefined {
+  if (node.kind !== 'Call' || node.node.kind !== 'Getattr' || methodOf(node) !== 'get') return undefined;
+  const [holder, [key, fallback]] = [node.node.node, node.args];
+  return holder.kind === 'Name' && node.args.length === 2 && key.kind === 'Const'
+    ? [holder, key, fallback]
+    : undefined;
 }
 
 function constantText(node: Expr): string | undefined {

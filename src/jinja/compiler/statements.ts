@@ -138,10 +138,17 @@ class Statements {
       if (child.kind === 'TemplateData') return writer.writeData(buffer, child.data, nameSite(start, end));
       const tag = { start, at: start, end, literal: false };
       const value =
-        child.kind === 'Const' ? this.value(child) : writer.watch('output', tag, this.value(child));
+        child.kind === 'Const' ? this.value(child) : writer.watch('output', tag, this.printed(child));
       return `f.at=${writer.site(child)};${writer.write(buffer, child, print(child), value, tag)}`;
     });
     return scope.mutedByExtends ? `if(parent===undefined){${code.join('')}}` : code.join('');
+  }
+
+  /** Output that a block captures may be read again, so only that of the template itself can have marks. */
+  private printed(node: Expr): string {
+    const { buffer, stream } = this.scope;
+    const marked = buffer === stream ? this.expressions.markedName(node) : undefined;
+    return marked ? `e.toPrint(${marked},${buffer}.length)` : this.value(node);
   }
 
   private conditional(node: If): string {

@@ -81,6 +81,16 @@ export abstract class Environment implements EvalContext {
     return name;
   }
 
+  /** What may stand for the host's name `holder[key]` in code that only prints it. If this gives none, the code reads it as usual. */
+  markName(_holder: Value | undefined, _key: string): string | undefined {
+    return undefined;
+  }
+
+  /** What to print at the offset `start` of the output. `value` may have come from `markName`. */
+  toPrint(value: Value, _start: number): Value {
+    return value;
+  }
+
   /** Runs `work`, and gives a failure its place and its chain. */
   located<T>(work: () => T): T {
     try {

@@ -1,6 +1,7 @@
 import type { Place } from '../../base/fault.js';
 import { Lines } from '../../base/lines.js';
-import type { Deployed } from '../../salt/analysis/check/rules/run.js';
+import { type Deployed, textOfDeployed } from '../../salt/analysis/check/rules/run.js';
+import type { RenderContext } from '../../salt/context/render-context.js';
 import { placeOf } from '../../salt/files/faults.js';
 import { INLINE } from '../../salt/states/managed.js';
 import type { Dict } from '../../semantics/values/dict.js';
@@ -9,6 +10,7 @@ import type { Shown } from './shown.js';
 /** A file that the state `chunk` writes, a text that it puts into one, or a script that it runs. */
 export class StateFile {
   constructor(
+    private readonly context: RenderContext,
     readonly chunk: Dict,
     readonly deployed: Deployed,
   ) {}
@@ -25,8 +27,7 @@ export class StateFile {
 
   /** None if it is binary, does not render, or only the minion can render it. */
   get text(): string | undefined {
-    const { file, text } = this.deployed;
-    return file.templated ? text : file.contents();
+    return textOfDeployed(this.context, this.deployed);
   }
 
   shownPath(shown: Shown): string {

@@ -47,7 +47,7 @@ export class Subject {
 
   get files(): readonly StateFile[] {
     this.written ??= [...this.run.files].flatMap(([chunk, all]) =>
-      all.map((one) => new StateFile(chunk, one)),
+      all.map((one) => new StateFile(this.session, chunk, one)),
     );
     return this.written;
   }

@@ -5,6 +5,7 @@ import type { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import type { Span } from '../data/masking/needles.js';
 import type { SourceFile, Tree } from '../files/site.js';
+import type { PrintedName } from './name-marks.js';
 import type { RenderContext } from './render-context.js';
 
 /** A file, and all that a renderer needs to render it. */
@@ -25,7 +26,14 @@ export interface Job {
   readonly chunk?: Dict;
   /** What the `default` profile fills in where Salt leaves a blank. Using one gives `not_in_salt`. */
   readonly additions: () => Dict;
+  /** With it, the result may have marks for the host's names (name-marks.ts). */
+  readonly takesMark?: TakesMark;
+  /** Where Jinja notes the names that it prints. The file cache hears nothing of those. */
+  readonly printedNames?: PrintedName[];
 }
+
+/** Whether the text that `path` leads to in a file's data may have a mark. */
+export type TakesMark = (path: readonly Value[]) => boolean;
 
 /** A run of a public file that no other render started. Masking may repeat it. */
 export interface Render {
@@ -35,6 +43,7 @@ export interface Render {
   /** As it was before the render. Where that was kept, it is made only on demand. */
   job: Job;
   readonly pipe: string;
+  /** It may have marks for the host's names. */
   output?: string;
 }
 
@@ -78,4 +87,6 @@ export interface Rendered {
   readonly text?: string;
   /** Of `text`, in a traced render, if the engine keeps one. */
   readonly map?: SourceMap;
+  /** Whether both have marks, which only a job that `takesMark` gets. */
+  readonly hasMarks?: boolean;
 }

@@ -9,6 +9,7 @@ import { type Outcome, reuseInAnyRelease } from '../context/reuse.js';
 import { copyOfFault } from '../files/faults.js';
 import type { SharedStore } from '../files/reuse/store.js';
 import { WatchedTree } from '../files/watched-tree.js';
+import { renderWithMarks } from './marked.js';
 
 /** Bytes, roughly, for the text and the data that is loaded from it. With origins it takes three times as much. */
 const SIZE_PER_CHARACTER = 14;
@@ -28,8 +29,10 @@ const OF_THE_TEMPLATE: readonly FaultCode[] = [
   'unsupported',
 ];
 
-interface Ending {
-  readonly text?: string;
+/** In any other pipe we could not tell what becomes of a printed name. */
+const WITH_MARKS = ['jinja', 'jinja|yaml'];
+
+interface Ending extends Pick<Rendered, 'text' | 'hasMarks'> {
   readonly fault?: Fault;
 }
 
@@ -43,12 +46,17 @@ export function reusedRender(
 ): Rendered {
   const { file, saltenv, secret, variables, keywords, context: given } = job;
   const tree = new WatchedTree(job.tree);
-  const kind = `${+secret}${+!!keywords}${+!!given}`;
+  const takesMark = WITH_MARKS.includes(how) ? job.takesMark : undefined;
+  const kind = `${+secret}${+!!keywords}${+!!given}${+!!takesMark}`;
   const key = `${context.setting}${kind}${file.hash}\0${file.path}\0${saltenv}\0${how}`;
   const run = (): Outcome<Ending> => {
     const { lookups } = context.journal;
     const first = lookups.length;
-    const outcome = outcomeOf(() => render({ ...job, tree }), secret);
+    const watched = { ...job, tree };
+    const outcome = outcomeOf(
+      () => (takesMark ? renderWithMarks(context, watched, takesMark, render) : render(watched)),
+      secret,
+    );
     if (outcome.rest.fault) context.journal.failures++;
     // A state's context is compared by its values, which may have been set on other lines next time.
     if (job.chunk && lookups.slice(first).some(({ origins }) => origins.length > 0)) spoilWatchers();
@@ -64,16 +72,20 @@ export function reusedRender(
         : text.length * (how === 'jinja' ? SIZE_OF_TEXT : SIZE_PER_CHARACTER * (context.trace ? 3 : 1)),
   });
   if (rest.fault) throw copyOfFault(rest.fault);
-  return { data: values.length > 1 ? joinedPassages(values as Dict[]) : values[0], text: rest.text };
+  return {
+    data: values.length > 1 ? joinedPassages(values as Dict[]) : values[0],
+    text: rest.text,
+    hasMarks: rest.hasMarks,
+  };
 }
 
 /** A pillar file's failure is thrown at once, since masking must then hear of each file that it loaded. */
 function outcomeOf(render: () => Rendered, isSecret: boolean): Outcome<Ending> {
   try {
-    const { data, text } = render();
+    const { data, text, hasMarks } = render();
     return {
       values: data instanceof Dict ? partsOf(data) : data === undefined ? [] : [data],
-      rest: { text },
+      rest: { text, hasMarks },
     };
   } catch (error) {
     if (isSecret || !(error instanceof Fault) || !OF_THE_TEMPLATE.includes(error.code)) throw error;

@@ -30,7 +30,7 @@ class OptsWithGaps extends Dict {
   }
 
   /** The pillar's templates get a copy. */
-  override copy(convert?: (value: Value) => Value): Dict {
+  override copy(convert?: (value: Value, key: Value) => Value): Dict {
     return withholding(super.copy(convert), this.withheld, this.journal);
   }
 

@@ -30,6 +30,7 @@ export class TrailedOrigins implements Origins {
     private readonly lookout: Lookout,
     /** Every SLS of the run. */
     private readonly run: () => readonly SlsName[],
+    private readonly withNames: (output: string) => string,
   ) {}
 
   inStates(text: string, where: Whereabouts): readonly Mark[] {
@@ -60,7 +61,9 @@ export class TrailedOrigins implements Origins {
 
   inFile(text: string, chunk: Dict): readonly Mark[] {
     this.byChunk ??= groupBy(this.trails.renders, (render) => render.chunk);
-    const render = this.byChunk.get(chunk)?.find(({ output }) => output === text);
+    const render = this.byChunk
+      .get(chunk)
+      ?.find(({ output }) => output !== undefined && this.withNames(output) === text);
     return render ? this.inTrail(text, this.trailOf(render)) : this.inContents(text, chunk);
   }
 

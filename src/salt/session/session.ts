@@ -8,6 +8,7 @@ import type { Value } from '../../semantics/values/object.js';
 import { textOf } from '../../semantics/values/types.js';
 import { Answers } from '../context/answers.js';
 import { Journal } from '../context/journal.js';
+import { textWithNames } from '../context/name-marks.js';
 import type { FunctionProvider, Mode, RenderContext } from '../context/render-context.js';
 import { Mask } from '../data/mask.js';
 import type { Lookout, Origins } from '../data/masking/origins.js';
@@ -136,7 +137,8 @@ export class Session extends Scope {
       renders.flatMap(({ job }) =>
         job.chunk ? [] : { saltenv: job.saltenv, sls: str(job.variables.get('sls') ?? '') },
       );
-    return new TrailedOrigins(new Trails(renders, () => this.start(), lookout), lookout, run ?? rendered);
+    const trails = new Trails(renders, () => this.start(), lookout);
+    return new TrailedOrigins(trails, lookout, run ?? rendered, (output) => textWithNames(this, output));
   }
 
   /** A context in which this request's next renders are traced, and so can take unknown values. */

@@ -7,6 +7,7 @@ import { Dict } from '../../semantics/values/dict.js';
 import { hashKey, type Key } from '../../semantics/values/hash.js';
 import { PyObject, type Value } from '../../semantics/values/object.js';
 import { itemsOf } from '../../semantics/values/types.js';
+import type { TakesMark } from '../context/renderer.js';
 import { placeOf } from '../files/faults.js';
 import { spellPlace } from '../files/reuse/identity.js';
 import { isHashable, isInternal, REQUISITE_KEYWORDS } from './high.js';
@@ -19,6 +20,21 @@ const STRUCTURAL: ReadonlySet<Value> = new Set([
   ...REVERSED,
   ...['listen_in', 'state', 'fun', 'name', 'names', 'order', 'name_order'],
 ]);
+
+/** The keys of an SLS that are no state's ID. */
+const DECLARATIONS: readonly Value[] = ['include', 'exclude', 'extend'];
+
+/** Lowering only hands on the value of such an argument. */
+function isHandedOn(key: Value): boolean {
+  return !STRUCTURAL.has(key) && !isInternal(key);
+}
+
+/** In an SLS, a mark for the host's name may stand wherever a blank may. */
+export const takesMark: TakesMark = ([id, state, index, key]) =>
+  key !== undefined &&
+  typeof index === 'number' &&
+  isHandedOn(key) &&
+  ![id, state].some((name) => isInternal(name) || DECLARATIONS.includes(name));
 
 class Blank extends PyObject {
   constructor(readonly number: number) {
@@ -93,7 +109,7 @@ export class Blanks {
       const copy = argument.copy();
       argument.each((value, key) => {
         // An empty `context` is a sign of wrong indentation.
-        if (STRUCTURAL.has(key) || isInternal(key) || value === null) {
+        if (!isHandedOn(key) || value === null) {
           // Lowering adds to lists of requisites, and the original may still be needed.
           copy.adopt(argument, key, deepCopy(value));
           return;

@@ -6,6 +6,7 @@ import { JoinedDict } from '../../semantics/values/joined.js';
 import { itemsOf } from '../../semantics/values/types.js';
 import { isSlsElsewhere } from '../context/elsewhere.js';
 import type { RenderContext } from '../context/render-context.js';
+import type { TakesMark } from '../context/renderer.js';
 import { storeForMany } from '../context/reuse.js';
 import { Faults } from '../files/faults.js';
 import { expandSls } from '../files/globs.js';
@@ -62,14 +63,15 @@ export function highData(context: RenderContext, patterns: Patterns, top?: Match
   return { high: new JoinedDict(row), rendered: highState.rendered };
 }
 
-/** Renders as much as it can. With a `store`, stretches of files are kept there. */
+/** Renders as much as it can. With a `store`, stretches of files are kept there. Only `lowState` can fill marks. */
 export function renderPieces(
   context: RenderContext,
   matches: Matches,
   faults: Faults,
   store: SharedStore | undefined,
+  takesMark?: TakesMark,
 ): { pieces: Pieces; highState: HighState } {
-  const stretches = store && new Stretches(context, store, matches, faults);
+  const stretches = store && new Stretches(context, store, matches, faults, takesMark);
   if (stretches) return { pieces: stretches.render(), highState: stretches.highState };
   const highState = new HighState(context, matches, faults);
   return { pieces: highState.renderPieces(), highState };

@@ -1,8 +1,11 @@
 /** Carries the reuse of a file's result on through the compiler, and into the bytes of the reply. */
 import { entriesJson } from '../../semantics/json/reply.js';
+import { deepCopy } from '../../semantics/values/copy.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { JoinedDict, type Part } from '../../semantics/values/joined.js';
+import { isMarked, withNames } from '../context/name-marks.js';
 import type { RenderContext } from '../context/render-context.js';
+import { textsIn } from '../data/texts.js';
 import { Faults } from '../files/faults.js';
 import { detached } from '../files/reuse/detached.js';
 import { identityOf } from '../files/reuse/identity.js';
@@ -30,6 +33,8 @@ export interface Piece extends Part {
   readonly mark?: string;
   /** Whether no earlier request had it, so that it may well be this minion's own. */
   readonly isNew?: boolean;
+  /** Its texts that have a mark for the host's name. Absent if there are none. */
+  readonly marked?: readonly string[];
 }
 
 interface Finished {
@@ -45,6 +50,7 @@ export interface Unfinished {
   readonly lender: object | undefined;
   /** Whether the file was rendered anew, so that only a passage that other minions had too has a lender. */
   readonly wasRendered: boolean;
+  readonly hasMarks?: boolean;
   readonly position: Position;
   /** The first free number. */
   readonly order: number;
@@ -54,7 +60,7 @@ export interface Unfinished {
 export function finishedPiece(
   { release, journal }: RenderContext,
   store: SharedStore | undefined,
-  { entries: states, lender, wasRendered, position, order }: Unfinished,
+  { entries: states, lender, wasRendered, hasMarks, position, order }: Unfinished,
   faults: Faults,
 ): Finished {
   const { name, autoOrder, includers } = position;
@@ -67,7 +73,7 @@ export function finishedPiece(
   normalize(states, { sls: detached(name.sls), saltenv: detached(name.saltenv) }, own);
   for (const fault of own.all) faults.add(fault);
   const next = finish(states.entries(), position, order);
-  const piece = pieceOf(states);
+  const piece = { ...pieceOf(states), marked: hasMarks ? textsIn(states).filter(isMarked) : undefined };
   const kept = key && own.all.length === 0 && keep(piece, `${identityOf(states)} `, release);
   if (!kept) return { piece, order: next };
   const finished = { piece: kept, order: next };
@@ -79,9 +85,16 @@ export function finishedPiece(
 export function keptTogether(pieces: readonly Piece[], release: Release): readonly Piece[] {
   const entries = new Dict().update(new JoinedDict(pieces));
   const count = pieces.reduce((sum, piece) => sum + piece.entries.size, 0);
-  const kept =
-    entries.size === count && keep({ entries }, pieces.map(({ mark = '' }) => mark).join(''), release);
+  const marked = pieces.flatMap((piece) => piece.marked ?? []);
+  const joined = { entries, marked: marked.length > 0 ? marked : undefined };
+  const kept = entries.size === count && keep(joined, pieces.map(({ mark = '' }) => mark).join(''), release);
   return kept ? [kept] : pieces;
+}
+
+/** `piece`, or this request's own copy with the host's names in the place of its marks. */
+export function withOwnNames(context: RenderContext, piece: Piece): Piece {
+  const { entries, lists, marked } = piece;
+  return marked ? { entries: withNames(context, entries), lists: lists && deepCopy(lists) } : piece;
 }
 
 /** Bytes, roughly. */
@@ -97,7 +110,7 @@ function pieceOf(entries: Dict): Piece {
 }
 
 /** Nothing if its states have a fault. */
-function keep({ entries, lists }: Piece, mark: string, release: Release): Piece | undefined {
+function keep({ entries, lists, marked }: Piece, mark: string, release: Release): Piece | undefined {
   const outward = outwardStates(entries, release);
-  return outward && { entries, lists, outward, mark, json: entriesJson(entries) };
+  return outward && { entries, lists, marked, outward, mark, json: entriesJson(entries) };
 }

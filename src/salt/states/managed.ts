@@ -11,6 +11,7 @@ import { typeName, type Value } from '../../semantics/values/object.js';
 import { Bytes, isComputed, itemsOf, Unknown } from '../../semantics/values/types.js';
 import { templateJob } from '../context/jobs.js';
 import { checkContext, checkExtraArguments } from '../context/keywords.js';
+import { textWithNames } from '../context/name-marks.js';
 import type { RenderContext } from '../context/render-context.js';
 import { Data, type Job } from '../context/renderer.js';
 import { HOW_TO_RUN_PYTHON } from '../context/tree-python.js';
@@ -33,6 +34,8 @@ export interface ManagedFile {
   readonly templated: boolean;
   /** The text, rendered if `templated`. None if it is binary, too large or computed. Fails as its render does. */
   contents(): string | undefined;
+  /** `contents`, perhaps with marks for the host's names. The file cache then takes no note of those names. */
+  draft(): string | undefined;
   /** The job by which `contents` runs Jinja. None if the state's context or engine is computed. */
   job(): Job | undefined;
   /** The template's line that wrote a character of the last `contents`. Only a traced render knows. */
@@ -40,6 +43,7 @@ export interface ManagedFile {
 }
 
 const INSERTING = ['file.append', 'file.prepend', 'file.blockreplace'];
+const ANYWHERE = (): boolean => true;
 const OTHER_ENGINES = new Set(['cheetah', 'genshi', 'mako', 'py', 'wempy']);
 
 /**
@@ -141,10 +145,14 @@ function contentsOf(
       checkExtraArguments(variables(found.filled)).update(checkContext(found.given)),
       unknown,
     );
-    return { ...templateJob(context, { saltenv: saltenvOf(chunk), file, context: all }), chunk };
+    return {
+      ...templateJob(context, { saltenv: saltenvOf(chunk), file, context: all }),
+      chunk,
+      takesMark: ANYWHERE,
+    };
   };
   let job: Job | undefined;
-  const contents = (): string | undefined => {
+  const draft = (): string | undefined => {
     const text = textOf(file, templated);
     if (!templated || text === undefined) return text;
     if (template === 'py' && context.site.python) {
@@ -154,12 +162,16 @@ function contentsOf(
     job = newJob();
     return job && (context.render(job, 'jinja').text ?? '');
   };
+  const contents = (): string | undefined => {
+    const text = draft();
+    return templated && text ? textWithNames(context, text) : text;
+  };
   // A kept result has no source map, so the template runs once more.
   const placeAt = (offset: number): Place | undefined => {
     const output = job && jinja.run({ text: file.text(), map: undefined }, job, context, '');
     return output instanceof Data ? undefined : output?.map?.placeAt(offset);
   };
-  return { templated, contents, job: newJob, placeAt };
+  return { templated, contents, draft, job: newJob, placeAt };
 }
 
 /** `template: py` gets the state's context as one variable, and writes the text that its `run()` returns. */

@@ -16,6 +16,12 @@ export class Pieces {
     this.groups.push(pieces);
   }
 
+  map(change: (piece: Piece) => Piece): Pieces {
+    const changed = new Pieces();
+    for (const group of this.groups) changed.add(group.map(change));
+    return changed;
+  }
+
   /** In the order of high data. */
   get all(): Piece[] {
     return this.groups.flat();

@@ -10,9 +10,10 @@ import type { Value } from '../../semantics/values/object.js';
 import { PySet } from '../../semantics/values/set.js';
 import { isComputed, Unknown } from '../../semantics/values/types.js';
 import { askForFile, findGap, isSlsElsewhere, unlocked } from '../context/elsewhere.js';
-import { renderSls } from '../context/jobs.js';
+import { slsJob } from '../context/jobs.js';
 import { type KeptSls, skipRenders } from '../context/kept-renders.js';
 import type { RenderContext } from '../context/render-context.js';
+import type { TakesMark } from '../context/renderer.js';
 import { isKnownSaltenv, leftOutHint } from '../context/saltenvs.js';
 import type { Faults } from '../files/faults.js';
 import { itemPlace, placeOf, startOf } from '../files/faults.js';
@@ -57,6 +58,8 @@ export class HighState {
     private readonly faults: Faults,
     /** Where finished pieces are kept. */
     private readonly store?: SharedStore,
+    /** With it, pieces may have marks for the host's names. */
+    private readonly takesMark?: TakesMark,
   ) {
     this.autoOrder = truthy(context.opts.get('state_auto_order') ?? true);
     enableReplays(context);
@@ -146,7 +149,7 @@ export class HighState {
     if (!file) return undefined;
     const { store, context } = this;
     const misses = store?.misses;
-    const states = this.renderFile(visit, file);
+    const { states, hasMarks } = this.renderFile(visit, file);
     if (!states) return undefined;
     visit.rendered = true;
     const wasRendered = store?.misses !== misses;
@@ -163,7 +166,7 @@ export class HighState {
     // A file's own states are numbered after those that it includes, so only then can kept ones be looked for.
     const position: Position = { name, includers: this.includersOf(visit), autoOrder: this.autoOrder };
     const own = passages.map((passage) => {
-      const unfinished = { ...passage, wasRendered, position, order: this.order };
+      const unfinished = { ...passage, wasRendered, hasMarks, position, order: this.order };
       const { piece, order } = finishedPiece(context, store, unfinished, this.faults);
       this.order = order;
       return piece;
@@ -204,13 +207,15 @@ export class HighState {
       : [];
   }
 
-  private renderFile(visit: Visit, file: SourceFile): Dict | undefined {
+  private renderFile(visit: Visit, file: SourceFile): { states?: Dict; hasMarks?: boolean } {
+    const { context, takesMark } = this;
     const { sls, saltenv } = visit;
     try {
       const given = Dict.single('rendered_sls', this.done);
-      const { data, text } = renderSls(this.context, { saltenv, sls, file, context: given });
-      if (data instanceof Dict) return data;
-      if (!truthy(data === undefined ? (text ?? null) : data)) return new Dict();
+      const job = slsJob(context, { saltenv, sls, file, context: given });
+      const { data, text, hasMarks } = context.compileTemplate({ ...job, takesMark });
+      if (data instanceof Dict) return { states: data, hasMarks };
+      if (!truthy(data === undefined ? (text ?? null) : data)) return { states: new Dict() };
       this.faults.report(say`SLS '${sls}' does not render to a mapping`, startOf(file));
     } catch (error) {
       if (error instanceof Fault) {
@@ -221,7 +226,7 @@ export class HighState {
     } finally {
       this.noteDone(`${saltenv}:${sls}`);
     }
-    return undefined;
+    return {};
   }
 
   private takeIncludes(states: Dict, { sls }: SlsName): { entry: Value; place?: Place }[] {

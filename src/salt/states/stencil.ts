@@ -7,6 +7,7 @@ import type { Fault } from '../../base/fault.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import { JoinedDict } from '../../semantics/values/joined.js';
 import { type Look, tell } from '../../semantics/values/watch.js';
+import { isMarked, textWithNames, withNames } from '../context/name-marks.js';
 import type { RenderContext } from '../context/render-context.js';
 import { reuse } from '../context/reuse.js';
 import { Faults } from '../files/faults.js';
@@ -14,7 +15,7 @@ import { identityOf } from '../files/reuse/identity.js';
 import type { SharedStore } from '../files/reuse/store.js';
 import { Blanks, hasBlanks, isShared } from './blanks.js';
 import { type Lowered, lower } from './compile.js';
-import type { Piece } from './kept.js';
+import { type Piece, withOwnNames } from './kept.js';
 import { Pieces, repeatsAnId } from './pieces.js';
 import { accumulators, isAccumulated } from './template-variables.js';
 import { verifyHigh } from './verify.js';
@@ -62,7 +63,8 @@ export function lowState(
 ): LowState {
   const shared = store && sharedLowState(context, store, pieces, adjust);
   if (shared) return shared;
-  const stencil = stencilOf(context, pieces, adjust);
+  const filled = pieces.map((piece) => withOwnNames(context, piece));
+  const stencil = stencilOf(context, filled, adjust);
   return { chunks: stencil.chunks, stencil };
 }
 
@@ -83,6 +85,7 @@ function sharedLowState(
   store.steadiness.note(kind, true);
   const blanks = isCommon ? new Blanks(all) : undefined;
   if (!blanks?.areFaithful) return undefined;
+  const marked = all.flatMap((piece) => piece.marked ?? []);
   let isNew = false;
   const { rest: stencil } = reuse<KeptStencil | undefined>(context, store, {
     key,
@@ -91,7 +94,8 @@ function sharedLowState(
       isNew = true;
       tell(blanks, SPELLED);
       // Whether two states of one ID are equal rests on all their values.
-      if (blanks.count > 0 && repeatsAnId(blanks.pieces)) return { values: [], rest: undefined };
+      if (blanks.count + marked.length > 0 && repeatsAnId(blanks.pieces))
+        return { values: [], rest: undefined };
       const copies = new Pieces();
       copies.add(blanks.pieces);
       const made = stencilOf(context, copies, adjust);
@@ -99,7 +103,11 @@ function sharedLowState(
         made.chunks.flatMap((chunk, at) => (fits(chunk) ? at : []));
       return {
         values: [],
-        rest: { ...made, blanked: placesOf(hasBlanks), accumulated: placesOf(isAccumulated) },
+        rest: {
+          ...made,
+          blanked: placesOf((chunk) => hasBlanks(chunk) || (marked.length > 0 && isMarked(chunk))),
+          accumulated: placesOf(isAccumulated),
+        },
       };
     },
     // It keeps the pieces' texts alive too.
@@ -109,8 +117,12 @@ function sharedLowState(
   });
   // Salt takes any argument's value for a state's name.
   if (!stencil || blanks.hideAnyOf(stencil.sought)) return undefined;
+  if (marked.some((text) => stencil.sought.has(textWithNames(context, text)))) return undefined;
   const chunks = [...stencil.chunks];
-  for (const at of stencil.blanked) chunks[at] = blanks.filled(chunks[at]);
+  for (const at of stencil.blanked) {
+    const filled = blanks.count > 0 ? blanks.filled(chunks[at]) : chunks[at];
+    chunks[at] = marked.length > 0 ? withNames(context, filled) : filled;
+  }
   // They are remembered for these chunks, which then need no search.
   accumulators(
     chunks,

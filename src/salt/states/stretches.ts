@@ -6,6 +6,7 @@ import { spoilWatchers } from '../../semantics/values/watch.js';
 import { type KeptSls, keptRenders } from '../context/kept-renders.js';
 import { JournalMark, pastOf } from '../context/kept-warnings.js';
 import type { RenderContext } from '../context/render-context.js';
+import type { TakesMark } from '../context/renderer.js';
 import { reuse } from '../context/reuse.js';
 import type { Faults } from '../files/faults.js';
 import { detached } from '../files/reuse/detached.js';
@@ -34,8 +35,9 @@ export class Stretches {
     private readonly store: SharedStore,
     private readonly matches: Matches,
     private readonly faults: Faults,
+    private readonly takesMark: TakesMark | undefined,
   ) {
-    this.highState = new HighState(context, matches, faults, store);
+    this.highState = new HighState(context, matches, faults, store, takesMark);
   }
 
   render(): Pieces {
@@ -95,7 +97,7 @@ export class Stretches {
     const names = this.store.identityOfRow(parts);
     let ran = false;
     const { rest } = reuse<Stretch>(context, this.store, {
-      key: `${context.situation}stretch ${names} ${highState.autoOrder} ${before.order} ${pastOf(context.journal)}`,
+      key: `${context.situation}stretch ${+!!this.takesMark}${names} ${highState.autoOrder} ${before.order} ${pastOf(context.journal)}`,
       roots: [],
       run: () => {
         ran = true;

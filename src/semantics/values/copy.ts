@@ -32,7 +32,7 @@ function copyWith(value: Value, visit: (item: Value) => Value): Value {
 }
 
 /** A shallow copy, or one with each item passed through `convert`. Origins come along. */
-export function copyList(list: readonly Value[], convert?: (item: Value) => Value): Value[] {
+export function copyList(list: readonly Value[], convert?: (item: Value, index: number) => Value): Value[] {
   spend(list.length);
   const copy = convert ? list.map(convert) : list.slice();
   const origins = itemOrigins.get(list);

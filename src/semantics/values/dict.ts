@@ -239,13 +239,13 @@ export class Dict extends PyObject {
   }
 
   /** A shallow copy, or one with each value passed through `convert`. Origins come along. */
-  copy(convert?: (value: Value) => Value): Dict {
+  copy(convert?: (value: Value, key: Value) => Value): Dict {
     if (this.watched) tell(this, Dict.ALL);
     const slots = this.own().slice();
     const copy = this.with(slots);
     for (let at = 1; convert && at < slots.length; at += 2) {
       const value = slots[at];
-      if (value !== undefined) slots[at] = convert(value);
+      if (value !== undefined) slots[at] = convert(value, this.spell(slots[at - 1] as Value));
     }
     return copy;
   }

@@ -68,9 +68,9 @@ export const mapdata = kind(
         return [];
       };
       const dump = subject.files.find(({ chunk }) => DUMP.test(str(chunk.get('name') ?? '')));
-      if (dump?.deployed.text === undefined) return skip('no state was seen to write salt_mapdata_dump.yaml');
+      const dumped = dump?.deployed.file.templated ? dump.text : undefined;
+      if (!dump || dumped === undefined) return skip('no state was seen to write salt_mapdata_dump.yaml');
       const { chunk, deployed } = dump;
-      const dumped = dump.deployed.text;
       if (isSpare && !isYaml(recorded, path, dropped))
         return skip('it is no YAML, but no instance is held to it');
       const expected = asCompared(recorded, path, dropped);

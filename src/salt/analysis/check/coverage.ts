@@ -139,10 +139,10 @@ function filesMet({ journal }: RenderContext, { visits, files, faults }: Walk): 
     seen.push({ file: file.path, root: 'states', reason });
   }
   for (const deployed of files.values()) {
-    for (const { template, text, fault } of deployed) {
+    for (const { template, draft, fault } of deployed) {
       if (template === undefined) continue;
       const reason = fault ? reasonFor(fault) : 'it is binary, or its context is known only to the minion';
-      seen.push({ file: template, root: 'states', reason: text === undefined ? reason : undefined });
+      seen.push({ file: template, root: 'states', reason: draft === undefined ? reason : undefined });
     }
   }
   for (const [file, isSeen] of journal.pillarFiles) {

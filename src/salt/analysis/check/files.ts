@@ -55,14 +55,14 @@ export function checkFiles(
     for (const file of managedFiles(context, chunk, chunks)) {
       const { effects } = journal;
       const firstRender = journal.renders.length;
-      let text: string | undefined;
+      let draft: string | undefined;
       const fault = attempt(() => {
-        if (file.templated) text = file.contents();
+        if (file.templated) draft = file.draft();
       });
       const template = file.templated ? file.file?.path : undefined;
       // A branch on an unknown value is an effect, also where its warning is a repeat.
       const followsBranch = journal.unknown && journal.effects > effects;
-      deployed.push({ file, template, text, fault, render: journal.renders.at(firstRender), followsBranch });
+      deployed.push({ file, template, draft, fault, render: journal.renders.at(firstRender), followsBranch });
     }
   });
   return deployed;

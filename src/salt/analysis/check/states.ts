@@ -24,7 +24,7 @@ import type { Doubts } from './rules/doubts.js';
 import { applyRules, MINION_RULES, RULES_ACROSS_STATES } from './rules/index.js';
 import { type Deployed, type Rule, runOf, State } from './rules/run.js';
 
-type KeptFile = Pick<Deployed, 'template' | 'text' | 'fault' | 'followsBranch'>;
+type KeptFile = Pick<Deployed, 'template' | 'draft' | 'fault' | 'followsBranch'>;
 
 interface Verdict extends KeptRenders {
   readonly findings: readonly Finding[];
@@ -37,7 +37,7 @@ const FILE_SIZE = 200;
 const FINDING_SIZE = 1000;
 
 function sizeOf({ findings, faults, files }: Verdict): number {
-  const ofFiles = files.reduce((sum, { text = '' }) => sum + FILE_SIZE + text.length, 0);
+  const ofFiles = files.reduce((sum, { draft = '' }) => sum + FILE_SIZE + draft.length, 0);
   return ofFiles + (findings.length + faults.length) * FINDING_SIZE;
 }
 
@@ -180,9 +180,9 @@ export class StateChecks {
       deployed.map(({ render }) => render),
       unknown,
     );
-    const files = deployed.map(({ template, text, fault, followsBranch }) => ({
+    const files = deployed.map(({ template, draft, fault, followsBranch }) => ({
       template,
-      text,
+      draft,
       followsBranch,
       fault,
     }));
@@ -202,17 +202,17 @@ export class StateChecks {
 
 class KeptDeployed implements Deployed {
   readonly template: string | undefined;
-  readonly text: string | undefined;
+  readonly draft: string | undefined;
   readonly fault: Fault | undefined;
   readonly followsBranch: boolean | undefined;
 
   constructor(
-    { template, text, fault, followsBranch }: KeptFile,
+    { template, draft, fault, followsBranch }: KeptFile,
     private readonly files: KeptFiles,
     private readonly index: number,
   ) {
     this.template = template;
-    this.text = text;
+    this.draft = draft;
     this.fault = fault;
     this.followsBranch = followsBranch;
   }

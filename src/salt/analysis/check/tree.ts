@@ -11,6 +11,7 @@ import { expandSls, isGlob } from '../../files/globs.js';
 import type { SourceFile } from '../../files/site.js';
 import { findSls } from '../../files/sls.js';
 import { warnOfClashes } from '../../pillar/mine-functions.js';
+import { takesMark } from '../../states/blanks.js';
 import { type Patterns, renderPieces, requestedMatches } from '../../states/compile.js';
 import { MissingTarget } from '../../states/extend.js';
 import { lowState, ofStencil } from '../../states/stencil.js';
@@ -53,7 +54,7 @@ export function checkTree(context: RenderContext, patterns: Patterns, sharesSten
   const others = patterns ? takeOtherRoles(context, matches) : [];
   const pillarFailed = faults.all.length > 0;
   const store = sharesStencils ? storeForMany(context) : undefined;
-  const { pieces, highState } = renderPieces(context, matches, faults, store);
+  const { pieces, highState } = renderPieces(context, matches, faults, store, takesMark);
   const { visits } = highState;
   const low = lowState(context, pieces, store, forgetPosition);
   const { chunks, stencil } = low;

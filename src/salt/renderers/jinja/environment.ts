@@ -19,6 +19,7 @@ import { additionOf, warnOfAddition } from '../../context/additions.js';
 import { askForFile, findGap, gapIn } from '../../context/elsewhere.js';
 import { searchedBy } from '../../context/jobs.js';
 import type { SaltContext } from '../../context/minion.js';
+import { markFor, nameOfMark } from '../../context/name-marks.js';
 import { reachedBy } from '../../context/reached.js';
 import { givesOrigins, notesArms, type RenderContext } from '../../context/render-context.js';
 import type { Job } from '../../context/renderer.js';
@@ -83,15 +84,32 @@ export class SaltEnvironment extends Environment implements SaltContext {
   }
 
   /** Only while a cache or a Ledger listens. The index and the editor follow each read, and need the real one. */
-  override peekName(holder: Value | undefined, key: string): string | undefined {
+  private get sparesNames(): boolean {
     const { mode, store, ledger, journal } = this.minion;
-    const isHeard = (store || ledger) && isWatched() && !givesOrigins(mode) && !journal.watcher;
-    return isHeard ? peekName(holder, key) : undefined;
+    return !!(store || ledger) && isWatched() && !givesOrigins(mode) && !journal.watcher;
+  }
+
+  override peekName(holder: Value | undefined, key: string): string | undefined {
+    return this.sparesNames ? peekName(holder, key) : undefined;
   }
 
   override alikeName(holder: Dict, key: string, name: string, test: NameTest, operand: Value): string {
     // Which options the real minion may have goes by their names.
     return alikeName(holder, key, name, test, operand === this.minion.opts ? undefined : operand);
+  }
+
+  /** Only the output of the job's own file is sure to stay where it is written. */
+  override markName(holder: Value | undefined, key: string): string | undefined {
+    const isNoted = this.job.printedNames && this.frame?.depth === 0 && this.sparesNames;
+    return isNoted ? markFor(this.minion, holder, key) : undefined;
+  }
+
+  override toPrint(value: Value, start: number): Value {
+    const { printedNames } = this.job;
+    const name = printedNames && typeof value === 'string' && nameOfMark(this.minion, value);
+    if (!name) return value;
+    printedNames.push({ mark: value, start });
+    return name;
   }
 
   /** The job's own file, compiled. Fails with a `syntax` Fault. */

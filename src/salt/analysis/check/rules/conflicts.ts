@@ -6,7 +6,7 @@ import { equals } from '../../../../semantics/operations/compare.js';
 import { str } from '../../../../semantics/operations/print.js';
 import { labelOf } from '../../../states/sources.js';
 import type { Finding } from '../findings.js';
-import type { RuleAcrossStates, Run, State } from './run.js';
+import { type Deployed, type RuleAcrossStates, type Run, type State, textOfDeployed } from './run.js';
 
 /** What each state makes of its path. */
 const KINDS = new Map([
@@ -76,17 +76,13 @@ function settingOf(state: State, key: string): string | undefined {
 }
 
 /** A text that is equal for equal contents. None where the state leaves them alone, or we don't know them. */
-function contentsOf({ files }: Run, state: State): string | undefined {
+function contentsOf({ files, context }: Run, state: State): string | undefined {
   if ((state.chunk.has('replace') && !state.isSet('replace')) || state.isSet('merge_if_exists'))
     return undefined;
-  const [{ file, text } = { file: undefined, text: undefined }] = files.get(state.chunk) ?? [];
+  const [deployed] = files.get(state.chunk) ?? [];
   const given = state.call === 'file.serialize' ? state.get('dataset') : state.get('source');
-  const contents = file
-    ? file.templated
-      ? text
-      : (file.contents() ?? file.file?.hash)
-    : given === null
-      ? undefined
-      : str(given);
+  const ofFile = ({ file }: Deployed): string | undefined =>
+    textOfDeployed(context, deployed) ?? (file.templated ? undefined : file.file?.hash);
+  const contents = deployed ? ofFile(deployed) : given === null ? undefined : str(given);
   return state.isUnseen(contents) ? undefined : contents;
 }

@@ -4,10 +4,11 @@ import { Lines } from '../../../../base/lines.js';
 import { cited, say, term } from '../../../../base/message.js';
 import { tokenEnd } from '../../../../base/spans.js';
 import { Dict } from '../../../../semantics/values/dict.js';
+import type { RenderContext } from '../../../context/render-context.js';
 import { INLINE } from '../../../states/managed.js';
 import type { Finding } from '../findings.js';
 import { formatOf } from './formats.js';
-import type { Deployed, Rule, State } from './run.js';
+import { type Deployed, type Rule, type State, textOfDeployed } from './run.js';
 
 const WHOLE_FILES = new Set(['file.managed', 'file.recurse']);
 const JINJA_ENDING = /\.(j2|jinja2?)$/;
@@ -18,8 +19,9 @@ const TAG = /\{\{[^{}\n]*\}\}|\{%[^%\n]*%\}/g;
 const STATEMENT = /^\{%[-+]? *(if|for|set|from|import|import_yaml|include|macro) /;
 const SALT_VARIABLE = /(?<![\w.$])(pillar|grains|salt|opts)[.[]/;
 
-function ofEachFile(look: (state: State, file: Deployed) => Finding[]): Rule {
-  return (state, { files }) => files.get(state.chunk)?.flatMap((file) => look(state, file)) ?? [];
+function ofEachFile(look: (state: State, file: Deployed, context: RenderContext) => Finding[]): Rule {
+  return (state, { files, context }) =>
+    files.get(state.chunk)?.flatMap((file) => look(state, file, context)) ?? [];
 }
 
 /** A Jinja source that is copied as it is. Other programs' templates have braces too, so braces alone say nothing. */
@@ -50,9 +52,10 @@ function placeOfToken(file: string, text: string, offset: number): Place {
 }
 
 /** A deployed file that is not in the format that its name promises. */
-export const unparsable: Rule = ofEachFile((state, { file, text: rendered, followsBranch }) => {
+export const unparsable: Rule = ofEachFile((state, deployed, context) => {
+  const { file, followsBranch } = deployed;
   const format = WHOLE_FILES.has(state.call) ? formatOf(file.name) : undefined;
-  const text = format && (file.templated ? rendered : file.contents());
+  const text = format && textOfDeployed(context, deployed);
   if (!format || !text?.trim() || state.isUnseen(text)) return [];
   if (file.templated ? followsBranch : text.match(TAG)) return [];
   const fault = format.faultIn(text);

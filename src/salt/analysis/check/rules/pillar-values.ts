@@ -9,7 +9,7 @@ import { BEGIN, ciphertextsIn, essenceOf } from '../../../renderers/ciphertexts.
 import { parseSlot, picked } from '../../../states/slots.js';
 import type { Finding } from '../findings.js';
 import { CONDITIONS } from './guards.js';
-import type { Deployed, Rule, Run, State } from './run.js';
+import { type Deployed, type Rule, type Run, type State, textOfDeployed } from './run.js';
 import { slotsOf } from './slots.js';
 
 /** The states that call `pillar.get` without `unmask`, each with the argument that names the key. */
@@ -96,8 +96,11 @@ function keyOfCiphertext(state: State, { context, files }: Run): string | undefi
   if (argument !== undefined) return argument;
   const read = readBy(context, state);
   if (holds(read?.value)) return read?.key;
-  const deploys = ({ file, text }: Deployed): boolean =>
-    holds(file.templated || file.file ? text : file.contents());
+  const deploys = (deployed: Deployed): boolean => {
+    const { file, draft = '' } = deployed;
+    const mayHold = file.templated || file.file ? draft.includes(BEGIN) : true;
+    return mayHold && holds(textOfDeployed(context, deployed));
+  };
   if (!files.get(state.chunk)?.some(deploys)) return undefined;
   return state.isSet('contents_pillar') ? 'contents_pillar' : 'source';
 }

@@ -7,6 +7,7 @@ import { truthy } from '../../../../semantics/operations/truth.js';
 import type { Dict } from '../../../../semantics/values/dict.js';
 import type { Value } from '../../../../semantics/values/object.js';
 import { isComputed, textOf, type Unknown } from '../../../../semantics/values/types.js';
+import { textWithNames } from '../../../context/name-marks.js';
 import type { RenderContext } from '../../../context/render-context.js';
 import type { Render } from '../../../context/renderer.js';
 import { placeOf, valuePlaceOf } from '../../../files/faults.js';
@@ -16,18 +17,23 @@ import { isSlot } from '../../../states/slots.js';
 import { labelOf } from '../../../states/sources.js';
 import type { Finding } from '../findings.js';
 
-/** A file that a state writes. A template has its `text` if it rendered. */
+/** A file that a state writes. A template has its `draft` if it rendered. */
 export interface Deployed {
   readonly file: ManagedFile;
   /** The path of its source, if that is rendered. */
   readonly template?: string;
-  readonly text?: string;
+  readonly draft?: string;
   /** Why it did not render. */
   readonly fault?: Fault;
   /** Absent if it did not get as far as its engine. */
   readonly render?: Render;
   /** Whether the template took a branch on an unknown value, so that the minion may get another text. */
   readonly followsBranch?: boolean;
+}
+
+/** Nothing if it is binary, or a template that did not render. Ask for it only if it counts, since it may differ for each host. */
+export function textOfDeployed(context: RenderContext, { file, draft }: Deployed): string | undefined {
+  return file.templated ? draft && textWithNames(context, draft) : file.contents();
 }
 
 export interface Run {
