@@ -10,6 +10,7 @@ import { syntaxError } from '../syntax/literals.js';
 import type { Block, Body, LexerOptions, Template } from '../syntax/nodes.js';
 import { parse } from '../syntax/parse.js';
 import { firstFolderOnly } from './first-folder.js';
+import { printedVariables } from './host-names.js';
 import { compileBody } from './statements.js';
 import { type Finder, finderOf, readsUndeclared } from './walk.js';
 import { type Scope, Writer } from './writer.js';
@@ -52,6 +53,7 @@ export function compileTree(
     };
 
   const find = finderOf(body);
+  writer.printedVariables = printedVariables(dialect, body, find);
   const blocks = find('Block');
   const repeated = blocks.find((block, i) => blocks.findIndex(({ name }) => name === block.name) < i);
   if (repeated) throw syntaxError(say`block '${repeated.name}' is defined twice`, repeated.at);
@@ -128,8 +130,11 @@ function compileFunction(
   return `(function(c,t){var e=c.environment,T=e.tracer,parent;${code}})`;
 }
 
+const RUNTIME_NAMES = Object.keys(RUNTIME).join();
+const RUNTIME_PARTS = Object.values(RUNTIME);
+
 function link(writer: Writer, functions: string[]): RenderFunction[] {
-  const constants = writer.constants.map((_, i) => `,k${i}=k[${i}]`).join('');
-  const source = `'use strict';var {${Object.keys(RUNTIME).join()}}=runtime${constants};return [${functions.join()}];`;
-  return new Function('runtime', 'k', source)(RUNTIME, writer.constants);
+  const constants = writer.constants.map((_, i) => `var k${i}=k[${i}];`).join('');
+  const source = `'use strict';${constants}return [${functions.join()}];`;
+  return new Function('k', RUNTIME_NAMES, source)(writer.constants, ...RUNTIME_PARTS);
 }

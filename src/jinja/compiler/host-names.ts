@@ -4,15 +4,21 @@
  * template only prints the name, the Environment may likewise note that place.
  */
 import type { NameTest } from '../runtime/environment.js';
-import type { Call, Expr, Name } from '../syntax/nodes.js';
+import type { Dialect } from '../runtime/template.js';
+import type { Body, Call, Expr, Name } from '../syntax/nodes.js';
+import type { AnyNode, Finder } from './walk.js';
 import type { Scope, Writer } from './writer.js';
 
 /** A read such as `grains['id']`, as the code for the two arguments `holder, key`. Nothing for any other expression. */
 export function hostNameIn(writer: Writer, scope: Scope, node: Expr): string | undefined {
+  const [holder, key] = hostEntryIn(writer.dialect, node) ?? [];
+  return holder && `${writer.variable(scope, holder.name, holder.at).id},${writer.constant(key)}`;
+}
+
+function hostEntryIn(dialect: Dialect, node: Expr): [holder: Name, key: string] | undefined {
   const [holder, key] = entryIn(node) ?? [];
-  if (holder?.kind !== 'Name' || key === undefined || !writer.dialect.isHostName?.(holder.name, key))
-    return undefined;
-  return `${writer.variable(scope, holder.name, holder.at).id},${writer.constant(key)}`;
+  const fits = holder?.kind === 'Name' && key !== undefined && dialect.isHostName?.(holder.name, key);
+  return fits ? [holder, key] : undefined;
 }
 
 function entryIn(node: Expr): [holder: Expr, key: string | undefined] | undefined {
@@ -56,4 +62,34 @@ export function testOfName(
   return nameFirst
     ? [`(${start},${other}=${operand},${end})`, other]
     : [`(${other}=${operand})`, `(${start},${end})`];
+}
+
+/** Whether `node` is the host's name, or a `get` that falls back to it. */
+function mayBeHostName(dialect: Dialect, node: Expr): boolean {
+  const fallback = getWithDefault(node)?.[2];
+  return hostEntryIn(dialect, node) !== undefined || (!!fallback && mayBeHostName(dialect, fallback));
+}
+
+/** The variables that may be set to the host's name, and that nothing reads but a print into the template's own output. */
+export function printedVariables(dialect: Dialect, body: Body, find: Finder): Set<string> {
+  const names = new Set<string>();
+  // Other templates see the variables that are set by the time they are loaded.
+  const loads = [...find('Include'), ...find('Import'), ...find('FromImport')];
+  const mayLoadLater = find('Extends').length > 0 || (loads.length > 0 && find('Macro').length > 0);
+  for (const { target, node } of mayLoadLater ? [] : find('Assign'))
+    if (target.kind === 'Name' && mayBeHostName(dialect, node)) names.add(target.name);
+  if (names.size === 0) return names;
+  const lastLoad = loads.reduce((last, { start }) => Math.max(last, start), -1);
+  for (const { name, start } of find('Store')) if (start < lastLoad) names.delete(name);
+  const printed = new Set(printedIn(body));
+  for (const read of find('Name')) if (!printed.has(read)) names.delete(read.name);
+  return names;
+}
+
+function printedIn(body: Body): AnyNode[] {
+  return body.flatMap((node): readonly AnyNode[] => {
+    if (node.kind === 'Output') return node.nodes;
+    if (node.kind === 'If') return printedIn([...node.body, ...node.elif, ...node.orElse]);
+    return node.kind === 'For' && !node.recursive ? printedIn([...node.body, ...node.orElse]) : [];
+  });
 }

@@ -88,7 +88,7 @@ class Statements {
         return writer.write(scope.buffer, node, 'asText', call);
       }
       case 'Assign':
-        return compileStore(writer, scope, node.target, this.value(node.node));
+        return compileStore(writer, scope, node.target, this.assigned(node));
       case 'AssignBlock':
         return this.captured(node, { mutedByExtends: false }, (text) =>
           compileStore(writer, scope, node.target, `markIf(c.autoescape,${text})`, node.kind),
@@ -147,8 +147,18 @@ class Statements {
   /** Output that a block captures may be read again, so only that of the template itself can have marks. */
   private printed(node: Expr): string {
     const { buffer, stream } = this.scope;
-    const marked = buffer === stream ? this.expressions.markedName(node) : undefined;
+    if (buffer !== stream) return this.value(node);
+    const marked = this.isOnlyPrinted(node) ? this.value(node) : this.expressions.markedName(node);
     return marked ? `e.toPrint(${marked},${buffer}.length)` : this.value(node);
+  }
+
+  private assigned({ target, node }: Of<'Assign'>): string {
+    const mayMark = this.scope.toplevel && this.isOnlyPrinted(target);
+    return (mayMark && this.expressions.markedName(node)) || this.value(node);
+  }
+
+  private isOnlyPrinted(node: Expr | Target): boolean {
+    return node.kind === 'Name' && this.writer.printedVariables.has(node.name);
   }
 
   private conditional(node: If): string {

@@ -47,6 +47,8 @@ export class Writer {
   readonly constants: unknown[] = [];
   readonly sites: Site[] = [nameSite(0, 0)];
   readonly arms: ArmWriter;
+  /** See `printedVariables`. */
+  printedVariables: ReadonlySet<string> = new Set();
   /** The variables that need declaring in the function being written. */
   private locals: string[] = [];
   private readonly constantIds = new Map<unknown, string>();

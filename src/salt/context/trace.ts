@@ -8,6 +8,7 @@ import { str } from '../../semantics/operations/print.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import type { Unknown, Unseen } from '../../semantics/values/types.js';
+import { unwatched } from '../../semantics/values/watch.js';
 import { traverse } from '../data/traverse.js';
 import { isStockFunction } from './answers.js';
 import { noteImport, noteLookup } from './lookups.js';
@@ -40,6 +41,7 @@ export class Trace implements TraceListener {
   };
   /** Where each dict inside the grains, the pillar and the opts stands. */
   private readonly positions = new Map<Dict, { source: Store; prefix: string }>();
+  private readonly unwalked: [Store, Dict][] = [];
   private readsOfCall: [Store, string][] = [];
 
   constructor(private readonly context: RenderContext) {}
@@ -48,11 +50,21 @@ export class Trace implements TraceListener {
     return this.context.journal.unknown;
   }
 
-  /** Marks `value` as the grains, the pillar or the opts. */
-  follow(source: Store, value: Value, prefix = ''): void {
+  /** Marks `dict` as the grains, the pillar or the opts. A check may take all its renders from the cache, and need no walk. */
+  follow(source: Store, dict: Dict): void {
+    this.unwalked.push([source, dict]);
+    if (this.context.mode !== 'check' || this.context.journal.running) this.catchUp();
+  }
+
+  /** Call it before a render, which may move things about. */
+  catchUp(): void {
+    for (const [source, dict] of this.unwalked.splice(0)) unwatched(() => this.walk(source, dict, ''));
+  }
+
+  private walk(source: Store, value: Value, prefix: string): void {
     if (Array.isArray(value)) {
       for (let i = 0; i < value.length; i++)
-        if (typeof value[i] === 'object') this.follow(source, value[i], `${prefix}${i}:`);
+        if (typeof value[i] === 'object') this.walk(source, value[i], `${prefix}${i}:`);
     } else if (value instanceof Dict && !this.positions.has(value)) {
       this.positions.set(value, { source, prefix });
       const withOrigins = givesOrigins(this.context.mode);
@@ -60,7 +72,7 @@ export class Trace implements TraceListener {
         if (!withOrigins && typeof item !== 'object') return;
         const path = prefix + str(key);
         if (withOrigins) value.setOrigin(key, amended(value.originOf(key), { source, key: path }));
-        this.follow(source, item, `${path}:`);
+        this.walk(source, item, `${path}:`);
       });
     }
   }
@@ -98,6 +110,7 @@ export class Trace implements TraceListener {
   private static prefixAt(context: RenderContext, path: string): string | undefined {
     const [source, ...steps] = path.split(':').slice(0, -1);
     const found = traverse(context[source as Store], steps);
+    context.trace?.catchUp();
     return found instanceof Dict ? context.trace?.positions.get(found)?.prefix : undefined;
   }
 

@@ -90,6 +90,7 @@ export function runPipe(context: RenderContext, job: Job, pipe: string): Rendere
   const isListed = !job.secret && !context.journal.running;
   if (isListed) context.journal.renders.push(render);
   const run = (given: Job): Rendered => {
+    context.trace?.catchUp();
     if (isListed && context.trace) render.job = asGiven(job);
     return context.journal.rendering(() => runSteps(context, given, steps, renderers));
   };

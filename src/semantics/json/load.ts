@@ -52,7 +52,7 @@ export function loadJson(text: string, outline?: Outline): Value {
 
 /** `loadJson`, for a large text whose records are much alike, such as the grains of a fleet. */
 export function loadAlikeJson(text: string): Value {
-  return new SharingReader(text).document();
+  return lazyCopy(new SharingReader(text).document());
 }
 
 /** Is told where each entry or item stands. A list's key is the index. An extent leaves out a string's quotes. */
@@ -209,7 +209,7 @@ class JsonReader {
   }
 }
 
-/** A list or mapping that is spelled like the last one under the same key is not read again, and takes almost no memory. */
+/** A list or mapping that is spelled like the last one under the same key is not read again. Only a lazy copy of the result may be changed. */
 class SharingReader extends JsonReader {
   private readonly latest = new Map<string, { text: string; value: Value; room: number }>();
   /** By their number of keys. */
@@ -219,7 +219,7 @@ class SharingReader extends JsonReader {
     const alike = this.latestDicts.get(pairs.length)?.withSameKeys(pairs);
     if (alike) return alike;
     const dict = Dict.ofPairs(pairs);
-    this.latestDicts.set(pairs.length, dict.copy());
+    this.latestDicts.set(pairs.length, dict);
     return dict;
   }
 
@@ -234,7 +234,7 @@ class SharingReader extends JsonReader {
       read = { text: text.slice(start, this.at), value, room };
       this.latest.set(key, read);
     }
-    return lazyCopy(read.value);
+    return read.value;
   }
 }
 

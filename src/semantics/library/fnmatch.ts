@@ -25,6 +25,8 @@ export function fnmatch(name: string, pattern: string): boolean {
   const firstWildcard = pattern.search(/[*?[]/);
   if (firstWildcard < 0) return name === pattern;
   if (!name.startsWith(pattern.slice(0, firstWildcard))) return false;
+  const ending = pattern.slice(pattern.lastIndexOf('*') + 1);
+  if (!/[?[\]]/.test(ending) && !name.endsWith(ending)) return false;
   const pieces = (pattern.match(PIECE) as string[]).map(pieceOf);
   const characters = codePoints(name);
   // Only the latest star ever needs to take more, so there is no exponential backtracking.

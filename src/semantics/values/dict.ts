@@ -68,13 +68,13 @@ export class Dict extends PyObject {
     return dict;
   }
 
-  /** `ofPairs`, if they have this dict's keys in its order. Both then share those keys and their index. */
+  /** `ofPairs`, if they have this dict's keys in its order. Both then share their index, and each text that they have in common. */
   withSameKeys(pairs: Value[]): Dict | undefined {
     const { slots } = this;
     if (pairs.length !== slots.length || this.originalKeys || this.origins) return undefined;
-    for (let at = 0; at < pairs.length; at += 2) {
-      if (pairs[at] !== slots[at]) return undefined;
-      pairs[at] = slots[at] as Value;
+    for (let at = 0; at < pairs.length; at++) {
+      if (pairs[at] === slots[at]) pairs[at] = slots[at] as Value;
+      else if (at % 2 === 0) return undefined;
     }
     this.countSearch();
     return this.with(pairs);

@@ -30,16 +30,19 @@ export class Skeleton {
   private readonly printed: (Extent & { readonly node: Expr })[] = [];
 
   constructor(source: string, body: Body) {
-    const text = source.replace(/[^\n]/g, ' ').split('');
+    const parts = findAll(body, 'Include').map(({ start, end }) => ({ start, end, isText: false }));
     for (const { nodes, extents } of findAll(body, 'Output')) {
       for (const [index, node] of nodes.entries()) {
         const { start, end } = extents[index];
         if (node.kind !== 'TemplateData') this.printed.push({ start, end, node });
-        for (let at = start; at < end; at++) text[at] = node.kind === 'TemplateData' ? source[at] : GAP;
+        parts.push({ start, end, isText: node.kind === 'TemplateData' });
       }
     }
-    for (const { start, end } of [...findAll(body, 'Include')]) text.fill(GAP, start, end);
-    this.nest(text.join('').replace(/^\ufeff/, '\n'));
+    const blank = (from: number, to?: number): string => source.slice(from, to).replace(/[^\n]/g, ' ');
+    let text = '';
+    for (const { start, end, isText } of parts.sort((a, b) => a.start - b.start))
+      text += blank(text.length, start) + (isText ? source.slice(start, end) : GAP.repeat(end - start));
+    this.nest((text + blank(text.length)).replace(/^\ufeff/, '\n'));
   }
 
   /** The expressions that are printed in `extent`. */
