@@ -41,6 +41,8 @@ export interface Outcome<Rest> {
   readonly rest: Rest;
   /** Whether it must not be kept, although the work around it may be. */
   readonly isOnce?: boolean;
+  /** Whether it comes from the store, so that the work did not run. */
+  readonly wasKept?: boolean;
 }
 
 export interface Reusable<Rest> {
@@ -105,7 +107,7 @@ export function reuse<Rest>(
   const values = kept.values.thaw(inputs);
   // So the limit on steps holds alike, whatever was kept.
   spend(kept.steps - (stepsSpent() - spent));
-  return { values, rest: kept.rest };
+  return { values, rest: kept.rest, wasKept: true };
 }
 
 /**

@@ -20,12 +20,10 @@ export function keptPillar(context: RenderContext, faults: Faults, stage: string
   if (!store) return compile();
   const { journal } = context;
   const first = journal.pillarParts.length;
-  let ran = false;
-  const { values, rest } = reuse<Told>(context, store, {
+  const { values, rest, wasKept } = reuse<Told>(context, store, {
     key: `${context.situation}pillar ${stage}`,
     roots: [],
     run() {
-      ran = true;
       // The roots tell of no reads, so the result belongs to this snapshot.
       void context.site;
       const pillar = compile();
@@ -41,7 +39,7 @@ export function keptPillar(context: RenderContext, faults: Faults, stage: string
     }),
     sizeOf: (pillar, { parts }) => pillar.size() + roughSize(parts.map(({ data }) => data)),
   });
-  if (ran) return values[0] as Dict;
+  if (!wasKept) return values[0] as Dict;
   for (const [path, isSeen] of rest.files) journal.pillarFiles.set(path, isSeen);
   // A message must hide the files' values although none of them was rendered. A lazy copy is quick to copy again.
   for (const part of rest.parts) {

@@ -88,17 +88,15 @@ class ChunkStretches<Kept> {
   private reused(start: number, end: number, run: () => readonly Kept[]): readonly Kept[] {
     const { context, work } = this;
     const { chunks } = this.low;
-    let ran = false;
-    const { rest } = reuse<readonly Kept[]>(context, this.store, {
+    const { rest, wasKept } = reuse<readonly Kept[]>(context, this.store, {
       key: `${context.situation}${start}-${end} ${pastOf(context.journal)}${this.key}`,
       roots: [accumulators(chunks)],
       run() {
-        ran = true;
         return { values: [], rest: run() };
       },
       sizeOf: (_, all) => all.reduce((sum, kept) => sum + work.sizeOf(kept), 0),
     });
-    if (!ran) for (let at = start; at < end; at++) work.replay(chunks[at], rest[at - start]);
+    if (wasKept) for (let at = start; at < end; at++) work.replay(chunks[at], rest[at - start]);
     return rest;
   }
 }

@@ -58,7 +58,7 @@ export interface Unfinished {
 
 /** Normalizes and finishes a file's states, unless that was done before at the same position and `order`. */
 export function finishedPiece(
-  { release, journal }: RenderContext,
+  { release, journal, mode }: RenderContext,
   store: SharedStore | undefined,
   { entries: states, lender, wasRendered, hasMarks, position, order }: Unfinished,
   faults: Faults,
@@ -78,7 +78,8 @@ export function finishedPiece(
   if (!kept) return { piece, order: next };
   const finished = { piece: kept, order: next };
   store.set(key, finished, sizeOf(kept));
-  return wasRendered ? finished : { piece: { ...kept, isNew: true }, order: next };
+  // Only a check compiles each minion just once, so that a kept render is another minion's too.
+  return wasRendered || mode === 'check' ? finished : { piece: { ...kept, isNew: true }, order: next };
 }
 
 /** Kept pieces that have no `lists`, as one. They stay apart if they have an ID in common, or a ring. */

@@ -86,12 +86,10 @@ function sharedLowState(
   const blanks = isCommon ? new Blanks(all) : undefined;
   if (!blanks?.areFaithful) return undefined;
   const marked = all.flatMap((piece) => piece.marked ?? []);
-  let isNew = false;
-  const { rest: stencil } = reuse<KeptStencil | undefined>(context, store, {
+  const { rest: stencil, wasKept } = reuse<KeptStencil | undefined>(context, store, {
     key,
     roots: [blanks],
     run() {
-      isNew = true;
       tell(blanks, SPELLED);
       // Whether two states of one ID are equal rests on all their values.
       if (blanks.count + marked.length > 0 && repeatsAnId(blanks.pieces))
@@ -128,8 +126,8 @@ function sharedLowState(
     chunks,
     stencil.accumulated.map((at) => chunks[at]),
   );
-  // A new one may serve no other minion, as when an ID has the host's name. Then nothing is worth keeping for it.
-  return { chunks, stencil, store: isNew ? undefined : store };
+  // A new one with own pieces may serve no other minion, as when an ID has the host's name. Then nothing is worth keeping for it.
+  return { chunks, stencil, store: wasKept || own === 0 ? store : undefined };
 }
 
 function countStates(pieces: readonly Piece[]): number {

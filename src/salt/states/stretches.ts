@@ -95,12 +95,10 @@ export class Stretches {
       ...before.done,
     ];
     const names = this.store.identityOfRow(parts);
-    let ran = false;
-    const { rest } = reuse<Stretch>(context, this.store, {
+    const { rest, wasKept } = reuse<Stretch>(context, this.store, {
       key: `${context.situation}stretch ${+!!this.takesMark}${names} ${highState.autoOrder} ${before.order} ${pastOf(context.journal)}`,
       roots: [],
       run: () => {
-        ran = true;
         const firstRender = context.journal.renders.length;
         let added: (Piece[] | undefined)[] = [];
         const visits = highState.visiting(() => {
@@ -126,7 +124,7 @@ export class Stretches {
       sizeOf: (_, { done, pieces }) =>
         pieces.reduce((sum, piece) => sum + sizeOf(piece), 2 * roughSize(done)),
     });
-    if (ran) return;
+    if (!wasKept) return;
     highState.skip(rest, rest.visits, rest.renders);
     this.pieces.add(rest.pieces);
   }

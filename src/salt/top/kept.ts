@@ -21,12 +21,10 @@ export function keptMatches(context: RenderContext, name: string, match: () => M
   if (!store) return match();
   const { renders } = context.journal;
   const first = renders.length;
-  let ran = false;
-  const { rest } = reuse<{ matches: Matches; renders: readonly KeptSls[] }>(context, store, {
+  const { rest, wasKept } = reuse<{ matches: Matches; renders: readonly KeptSls[] }>(context, store, {
     key: `${context.situation}${name}`,
     roots: [],
     run() {
-      ran = true;
       const matches = match();
       return { values: [], rest: { matches, renders: keptRenders(renders.slice(first)) } };
     },
@@ -42,6 +40,6 @@ export function keptMatches(context: RenderContext, name: string, match: () => M
     sizeOf: (_, { matches }) =>
       [...matches.values()].flat().reduce((sum, { sls }) => sum + NAME_SIZE + sls.length, 0),
   });
-  if (!ran) skipRenders(context, rest.renders);
+  if (wasKept) skipRenders(context, rest.renders);
   return rest.matches;
 }

@@ -93,12 +93,10 @@ export class StateChecks {
     const { unknown } = journal;
     // What a branch in its SLS may add to a template's variables shows in no argument.
     if (!store || (unknown && mayRender(chunk) && unseenVariables(journal, chunk))) return this.record(chunk);
-    let ran = false;
-    const { rest } = reuse<Verdict>(context, store, {
+    const { rest, wasKept } = reuse<Verdict>(context, store, {
       key: this.keyOf(chunk),
       roots: [chunk, accumulators(this.low.chunks)],
       run: () => {
-        ran = true;
         // One read of the whole state is quicker to repeat than all those that the rules make.
         tell(chunk, Dict.ALL);
         const [gaps, warnings] = [journal.gaps.length, journal.repeatableWarnings.length];
@@ -113,7 +111,7 @@ export class StateChecks {
       sizeOf: (_, verdict) => sizeOf(verdict),
     });
     const verdict = { ...rest, unknown };
-    if (!ran) this.replay(chunk, verdict);
+    if (wasKept) this.replay(chunk, verdict);
     return verdict;
   }
 
