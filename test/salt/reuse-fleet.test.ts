@@ -62,12 +62,14 @@ const personal = fc
       maxLength: 3,
       selector: (text) => text.slice(0, 4),
     }),
+    // A name in a comment gets no mark, so the file is rendered for each minion.
+    fc.constantFrom(`# ${ID}\n`, `# ${ID}\n`, ''),
   )
-  .chain(([head, bodies, entries]) => {
+  .chain(([head, bodies, entries, tail]) => {
     const all = [...bodies.map((body, n) => `c${n}:\n${body}`), ...entries];
     return fc
       .shuffledSubarray(all, { minLength: all.length })
-      .map((some) => `${head}${some.join('\n')}\n# ${ID}\n`);
+      .map((some) => `${head}${some.join('\n')}\n${tail}`);
   });
 
 const TREES = fc.record({
@@ -180,12 +182,15 @@ function warmSite(files) {
 const many = (name) =>
   Array.from({ length: 30 }, (_, n) => `${name}${n}:\n${managed(`/${name}${n}`, 'source: salt://gone')}\n`);
 
-test('a new minion of a known kind makes anew only its own file and its own state', () => {
-  const own = `own:\n${managed('/etc/own', `contents: ${ID}`)}\n`;
+test.each([
+  ['its own file and its own state', '{{ grains.id | upper }}', 2],
+  ['its own state, if its name is only printed', ID, 1],
+])('a new minion of a known kind makes anew only %s', (_, contents, made) => {
+  const own = `own:\n${managed('/etc/own', `contents: ${contents}`)}\n`;
   const site = warmSite({ 'a.sls': many('a').join(''), 'c.sls': many('c').with(15, own).join('') });
   const { misses } = site.store;
   expect(checked({ id: 'new' }, site).data).toHaveLength(59);
-  expect(site.store.misses - misses).toBe(2);
+  expect(site.store.misses - misses).toBe(made);
 });
 
 test('nothing is kept for the chunks of a minion whose name is in an ID', () => {
