@@ -38,6 +38,8 @@ export function tuneForCommands(): void {
   const hasMiddleTier = Reflect.get(process.config.variables, 'v8_enable_maglev');
   const flags = hasMiddleTier ? MIDDLE_TIER_ONLY : ['--no-turbo-inlining'];
   for (const flag of flags) setFlagsFromString(flag);
+  // At V8's usual pace, the garbage beside a full file cache would pass the memory limit.
+  setFlagsFromString('--heap-growing-percent=100');
   leaveLargeTemplates();
   allocateYoung();
 }

@@ -291,8 +291,10 @@ export class Pool implements Runner {
     const cause = causeOf(exit);
     const { state } = worker;
     if (typeof state === 'object') {
-      // A task is pure, so one whose process was killed from outside, or was dead already, can run again.
-      if (cause === 'other' && ++state.deaths <= this.size + 1) this.enqueue(state);
+      // A command's process has no bound on its heap, so what earlier tasks left there may be to blame.
+      const wasCrowded = cause === 'memory' && this.options.isBrief && !!worker.cachedBytes;
+      // A task is pure, so it can run again then, and also if its process was killed from outside or was dead already.
+      if ((cause === 'other' || wasCrowded) && ++state.deaths <= this.size + 1) this.enqueue(state);
       else state.reject(this.faultOf(cause));
     }
     this.replace(state, exit);
