@@ -6,7 +6,6 @@ import { JoinedDict } from '../../semantics/values/joined.js';
 import { itemsOf } from '../../semantics/values/types.js';
 import { isSlsElsewhere } from '../context/elsewhere.js';
 import type { RenderContext } from '../context/render-context.js';
-import type { TakesMark } from '../context/renderer.js';
 import { storeForMany } from '../context/reuse.js';
 import { Faults } from '../files/faults.js';
 import { expandSls } from '../files/globs.js';
@@ -57,21 +56,20 @@ export function highData(context: RenderContext, patterns: Patterns, top?: Match
   void context.pillar;
   const matches = requested ?? top ?? highstateMatches(context);
   const { pieces, highState } = renderPieces(context, matches, faults, storeForMany(context));
-  const row = pieces.finish(context, faults);
+  const row = pieces.withNames(context).finish(context, faults);
   verifyPieces(row, faults, context.journal.unknown, context.release);
   faults.throwIfAny();
   return { high: new JoinedDict(row), rendered: highState.rendered };
 }
 
-/** Renders as much as it can. With a `store`, stretches of files are kept there. Only `lowState` can fill marks. */
+/** Renders as much as it can. With a `store`, stretches of files are kept there. */
 export function renderPieces(
   context: RenderContext,
   matches: Matches,
   faults: Faults,
   store: SharedStore | undefined,
-  takesMark?: TakesMark,
 ): { pieces: Pieces; highState: HighState } {
-  const stretches = store && new Stretches(context, store, matches, faults, takesMark);
+  const stretches = store && new Stretches(context, store, matches, faults);
   if (stretches) return { pieces: stretches.render(), highState: stretches.highState };
   const highState = new HighState(context, matches, faults);
   return { pieces: highState.renderPieces(), highState };

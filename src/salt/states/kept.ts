@@ -3,6 +3,7 @@ import { entriesJson } from '../../semantics/json/reply.js';
 import { deepCopy } from '../../semantics/values/copy.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { JoinedDict, type Part } from '../../semantics/values/joined.js';
+import type { Value } from '../../semantics/values/object.js';
 import { isMarked, withNames } from '../context/name-marks.js';
 import type { RenderContext } from '../context/render-context.js';
 import { textsIn } from '../data/texts.js';
@@ -73,7 +74,7 @@ export function finishedPiece(
   normalize(states, { sls: detached(name.sls), saltenv: detached(name.saltenv) }, own);
   for (const fault of own.all) faults.add(fault);
   const next = finish(states.entries(), position, order);
-  const piece = { ...pieceOf(states), marked: hasMarks ? textsIn(states).filter(isMarked) : undefined };
+  const piece = { ...pieceOf(states), marked: hasMarks ? markedTexts(states) : undefined };
   const kept = key && own.all.length === 0 && keep(piece, `${identityOf(states)} `, release);
   if (!kept) return { piece, order: next };
   const finished = { piece: kept, order: next };
@@ -82,14 +83,33 @@ export function finishedPiece(
   return wasRendered || mode === 'check' ? finished : { piece: { ...kept, isNew: true }, order: next };
 }
 
-/** Kept pieces that have no `lists`, as one. They stay apart if they have an ID in common, or a ring. */
+/**
+ * Kept pieces that have no `lists`, as one. They stay apart if they have an ID in common, or a ring. States with marks get
+ * pieces of their own, since each minion needs a copy of those.
+ */
 export function keptTogether(pieces: readonly Piece[], release: Release): readonly Piece[] {
   const entries = new Dict().update(new JoinedDict(pieces));
   const count = pieces.reduce((sum, piece) => sum + piece.entries.size, 0);
-  const marked = pieces.flatMap((piece) => piece.marked ?? []);
-  const joined = { entries, marked: marked.length > 0 ? marked : undefined };
-  const kept = entries.size === count && keep(joined, pieces.map(({ mark = '' }) => mark).join(''), release);
-  return kept ? [kept] : pieces;
+  if (entries.size < count) return pieces;
+  const mark = pieces.map(({ mark = '' }) => mark).join('');
+  const parts = pieces.some(({ marked }) => marked) ? cutAtMarks(entries) : [{ entries }];
+  const kept = parts.map((part, at) => keep(part, at === 0 ? mark : '', release));
+  return kept.every((piece) => piece !== undefined) ? kept : pieces;
+}
+
+function cutAtMarks(states: Dict): Piece[] {
+  const parts: Piece[] = [];
+  states.each((body, id) => {
+    const marked = markedTexts(body);
+    if (marked || parts.length === 0 || parts.at(-1)?.marked) parts.push({ entries: new Dict(), marked });
+    parts[parts.length - 1].entries.adopt(states, id, body);
+  });
+  return parts;
+}
+
+function markedTexts(data: Value): string[] | undefined {
+  const texts = textsIn(data).filter(isMarked);
+  return texts.length > 0 ? texts : undefined;
 }
 
 /** `piece`, or this request's own copy with the host's names in the place of its marks. */

@@ -5,7 +5,7 @@ import { ownEntries } from '../../semantics/values/joined.js';
 import type { Value } from '../../semantics/values/object.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { Faults } from '../files/faults.js';
-import type { Piece } from './kept.js';
+import { type Piece, withOwnNames } from './kept.js';
 import { COMMON_LISTS, cleanExtensions, mergeStates, moveList } from './merge.js';
 
 export class Pieces {
@@ -16,10 +16,11 @@ export class Pieces {
     this.groups.push(pieces);
   }
 
-  map(change: (piece: Piece) => Piece): Pieces {
-    const changed = new Pieces();
-    for (const group of this.groups) changed.add(group.map(change));
-    return changed;
+  /** With the host's names in the place of their marks. */
+  withNames(context: RenderContext): Pieces {
+    const filled = new Pieces();
+    for (const group of this.groups) filled.add(group.map((piece) => withOwnNames(context, piece)));
+    return filled;
   }
 
   /** In the order of high data. */

@@ -13,7 +13,6 @@ import { askForFile, findGap, isSlsElsewhere, unlocked } from '../context/elsewh
 import { slsJob } from '../context/jobs.js';
 import { type KeptSls, skipRenders } from '../context/kept-renders.js';
 import type { RenderContext } from '../context/render-context.js';
-import type { TakesMark } from '../context/renderer.js';
 import { isKnownSaltenv, leftOutHint } from '../context/saltenvs.js';
 import type { Faults } from '../files/faults.js';
 import { itemPlace, placeOf, startOf } from '../files/faults.js';
@@ -24,6 +23,7 @@ import type { SlsName } from '../files/sls.js';
 import { findSls, missingSls, pathsOfSls } from '../files/sls.js';
 import { enableReplays } from '../renderers/jinja/replays.js';
 import type { Matches, Wanted } from '../top/file.js';
+import { takesMark } from './blanks.js';
 import { shapeComputed } from './computed.js';
 import type { Position } from './finish.js';
 import { finishedPiece, type Piece } from './kept.js';
@@ -56,10 +56,8 @@ export class HighState {
     private readonly context: RenderContext,
     private readonly matches: Matches,
     private readonly faults: Faults,
-    /** Where finished pieces are kept. */
+    /** Where finished pieces are kept. With it, they may have marks for the host's names. */
     private readonly store?: SharedStore,
-    /** With it, pieces may have marks for the host's names. */
-    private readonly takesMark?: TakesMark,
   ) {
     this.autoOrder = truthy(context.opts.get('state_auto_order') ?? true);
     enableReplays(context);
@@ -208,12 +206,12 @@ export class HighState {
   }
 
   private renderFile(visit: Visit, file: SourceFile): { states?: Dict; hasMarks?: boolean } {
-    const { context, takesMark } = this;
+    const { context, store } = this;
     const { sls, saltenv } = visit;
     try {
       const given = Dict.single('rendered_sls', this.done);
       const job = slsJob(context, { saltenv, sls, file, context: given });
-      const { data, text, hasMarks } = context.compileTemplate({ ...job, takesMark });
+      const { data, text, hasMarks } = context.compileTemplate(store ? { ...job, takesMark } : job);
       if (data instanceof Dict) return { states: data, hasMarks };
       if (!truthy(data === undefined ? (text ?? null) : data)) return { states: new Dict() };
       this.faults.report(say`SLS '${sls}' does not render to a mapping`, startOf(file));

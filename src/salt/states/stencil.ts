@@ -15,7 +15,7 @@ import { identityOf } from '../files/reuse/identity.js';
 import type { SharedStore } from '../files/reuse/store.js';
 import { Blanks, hasBlanks, isShared } from './blanks.js';
 import { type Lowered, lower } from './compile.js';
-import { type Piece, withOwnNames } from './kept.js';
+import type { Piece } from './kept.js';
 import { Pieces, repeatsAnId } from './pieces.js';
 import { accumulators, isAccumulated } from './template-variables.js';
 import { verifyHigh } from './verify.js';
@@ -63,8 +63,7 @@ export function lowState(
 ): LowState {
   const shared = store && sharedLowState(context, store, pieces, adjust);
   if (shared) return shared;
-  const filled = pieces.map((piece) => withOwnNames(context, piece));
-  const stencil = stencilOf(context, filled, adjust);
+  const stencil = stencilOf(context, pieces.withNames(context), adjust);
   return { chunks: stencil.chunks, stencil };
 }
 

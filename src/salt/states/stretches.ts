@@ -6,7 +6,6 @@ import { spoilWatchers } from '../../semantics/values/watch.js';
 import { type KeptSls, keptRenders } from '../context/kept-renders.js';
 import { JournalMark, pastOf } from '../context/kept-warnings.js';
 import type { RenderContext } from '../context/render-context.js';
-import type { TakesMark } from '../context/renderer.js';
 import { reuse } from '../context/reuse.js';
 import type { Faults } from '../files/faults.js';
 import { detached } from '../files/reuse/detached.js';
@@ -35,9 +34,8 @@ export class Stretches {
     private readonly store: SharedStore,
     private readonly matches: Matches,
     private readonly faults: Faults,
-    private readonly takesMark: TakesMark | undefined,
   ) {
-    this.highState = new HighState(context, matches, faults, store, takesMark);
+    this.highState = new HighState(context, matches, faults, store);
   }
 
   render(): Pieces {
@@ -96,7 +94,7 @@ export class Stretches {
     ];
     const names = this.store.identityOfRow(parts);
     const { rest, wasKept } = reuse<Stretch>(context, this.store, {
-      key: `${context.situation}stretch ${+!!this.takesMark}${names} ${highState.autoOrder} ${before.order} ${pastOf(context.journal)}`,
+      key: `${context.situation}stretch ${names} ${highState.autoOrder} ${before.order} ${pastOf(context.journal)}`,
       roots: [],
       run: () => {
         const firstRender = context.journal.renders.length;

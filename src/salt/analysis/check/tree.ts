@@ -11,7 +11,6 @@ import { expandSls, isGlob } from '../../files/globs.js';
 import type { SourceFile } from '../../files/site.js';
 import { findSls } from '../../files/sls.js';
 import { warnOfClashes } from '../../pillar/mine-functions.js';
-import { takesMark } from '../../states/blanks.js';
 import { type Patterns, renderPieces, requestedMatches } from '../../states/compile.js';
 import { MissingTarget } from '../../states/extend.js';
 import { lowState, ofStencil } from '../../states/stencil.js';
@@ -54,7 +53,7 @@ export function checkTree(context: RenderContext, patterns: Patterns, sharesSten
   const others = patterns ? takeOtherRoles(context, matches) : [];
   const pillarFailed = faults.all.length > 0;
   const store = sharesStencils ? storeForMany(context) : undefined;
-  const { pieces, highState } = renderPieces(context, matches, faults, store, takesMark);
+  const { pieces, highState } = renderPieces(context, matches, faults, store);
   const { visits } = highState;
   const low = lowState(context, pieces, store, forgetPosition);
   const { chunks, stencil } = low;

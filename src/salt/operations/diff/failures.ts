@@ -5,7 +5,6 @@ import { storeForMany } from '../../context/reuse.js';
 import { firstEntry } from '../../data/traverse.js';
 import type { Faults } from '../../files/faults.js';
 import type { Session } from '../../session/session.js';
-import { takesMark } from '../../states/blanks.js';
 import { type Patterns, refuse, renderPieces, requestedMatches } from '../../states/compile.js';
 import { MissingTarget } from '../../states/extend.js';
 import { REQUISITE_KEYWORDS } from '../../states/high.js';
@@ -34,7 +33,7 @@ export function compileLeniently(session: Session, sls: Patterns, faults: Faults
     faults.throwIfAny();
   }
   const store = storeForMany(session);
-  const { pieces, highState } = renderPieces(session, matches ?? new Map(), faults, store, takesMark);
+  const { pieces, highState } = renderPieces(session, matches ?? new Map(), faults, store);
   const low = lowState(session, pieces, store);
   const { malformed, unlowered, refusals } = low.stencil;
   for (const fault of malformed) faults.add(fault);
