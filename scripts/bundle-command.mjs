@@ -68,7 +68,9 @@ async function bundle(entry, name, leftOut = []) {
     minifyWhitespace: true,
     lineLimit: 200,
   });
-  const code = outputFiles[0].text.replace(/^#!.*/, '');
+  // esbuild leaves such characters in regexes, and one of them makes V8 hold all of the text at twice the size.
+  const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const code = outputFiles[0].text.replace(/^#!.*/, '').replace(/[\x80-\uffff]/g, escaped);
   writeFileSync(join(CLI, `${name}.cjs`), `(function (requireNow, launcherUrl) {${PROLOGUE}${code}})`);
   // That of an earlier build must not be added to.
   writeFileSync(join(CLI, `${name}.bytecode`), '');

@@ -92,15 +92,16 @@ export function keptTogether(pieces: readonly Piece[], release: Release): readon
   const count = pieces.reduce((sum, piece) => sum + piece.entries.size, 0);
   if (entries.size < count) return pieces;
   const mark = pieces.map(({ mark = '' }) => mark).join('');
-  const parts = pieces.some(({ marked }) => marked) ? cutAtMarks(entries) : [{ entries }];
+  const mayHaveMarks = new Set(pieces.flatMap((piece) => (piece.marked ? piece.entries.keys() : [])));
+  const parts = mayHaveMarks.size > 0 ? cutAtMarks(entries, mayHaveMarks) : [{ entries }];
   const kept = parts.map((part, at) => keep(part, at === 0 ? mark : '', release));
   return kept.every((piece) => piece !== undefined) ? kept : pieces;
 }
 
-function cutAtMarks(states: Dict): Piece[] {
+function cutAtMarks(states: Dict, mayHaveMarks: ReadonlySet<Value>): Piece[] {
   const parts: Piece[] = [];
   states.each((body, id) => {
-    const marked = markedTexts(body);
+    const marked = mayHaveMarks.has(id) ? markedTexts(body) : undefined;
     if (marked || parts.length === 0 || parts.at(-1)?.marked) parts.push({ entries: new Dict(), marked });
     parts[parts.length - 1].entries.adopt(states, id, body);
   });

@@ -27,19 +27,20 @@ const FEW = 32;
  * reads on another request numbers that request's objects alike, also where one container stands in two places.
  */
 export class Inputs {
-  readonly objects: object[] = [];
+  readonly objects: object[];
   /** False once a read gave something that we cannot compare, such as a macro. */
   comparable = true;
   /** Only once there are many objects. */
   private numbers: Map<object, number> | undefined = undefined;
-  /** By number: whether all that the object holds has been read. */
-  private readonly whole: boolean[] = [];
+  /** By number: whether all that the object holds has been read. Most work reads none so. */
+  private whole: Set<number> | undefined = undefined;
 
   constructor(
     roots: readonly object[],
     private readonly spells = true,
   ) {
-    for (const root of roots) this.enter(root);
+    this.objects = roots.slice();
+    for (let at = 0; at < roots.length; at++) this.watch(roots[at]);
   }
 
   numberOf(object: object): number | undefined {
@@ -49,7 +50,7 @@ export class Inputs {
   }
 
   isReadWhole(number: number): boolean {
-    return this.whole[number];
+    return this.whole?.has(number) ?? false;
   }
 
   /** Work that takes a kept result depends on that result's reads, so its own watchers hear of them. */
@@ -70,16 +71,18 @@ export class Inputs {
     return (value as Dict).ordered ? NEW_ORDERED_DICT : NEW_DICT;
   }
 
+  private watch(object: object): void {
+    if (!(object instanceof Dict)) return;
+    object.watched = true;
+    if (object.unseen && !this.spells) this.comparable = false;
+  }
+
   private enter(object: object): number {
-    if (object instanceof Dict) {
-      object.watched = true;
-      if (object.unseen && !this.spells) this.comparable = false;
-    }
+    this.watch(object);
     const { objects } = this;
-    if (objects.length === FEW)
+    if (objects.length >= FEW && !this.numbers)
       this.numbers = new Map(objects.map((known) => [known, objects.indexOf(known)]));
     if (this.numbers?.has(object) === false) this.numbers.set(object, objects.length);
-    this.whole.push(false);
     return objects.push(object) - 1;
   }
 
@@ -94,7 +97,7 @@ export class Inputs {
     if (value instanceof Unknown && this.spells) return spellUnknown(value);
     const known = this.numberOf(value);
     const isDict = value instanceof Dict;
-    if (known !== undefined && (!isDict || !whole || this.whole[known])) return `#${known};`;
+    if (known !== undefined && (!isDict || !whole || this.isReadWhole(known))) return `#${known};`;
     const items = isDict ? [] : itemsOfPlain(value);
     if (!items || depth > DEEPEST) {
       this.comparable = false;
@@ -104,7 +107,8 @@ export class Inputs {
     let text = this.spells ? `${known ?? ''}${Array.isArray(value) ? 'list' : value.typeName}(` : '';
     if (isDict && value.unseen) text += spellUnknown(value.unseen);
     if (isDict && !whole) return text;
-    this.whole[number] = true;
+    this.whole ??= new Set();
+    this.whole.add(number);
     if (isDict) {
       value.each((item, key) => {
         text += this.spell(key, true, depth + 1) + this.spell(item, true, depth + 1);
@@ -122,9 +126,10 @@ export function spellUnknown(unknown: Unknown): string {
 /** Which of `roots` may have more keys than we know. No read tells that, so it belongs in a key. */
 export function unseenAmong(roots: readonly object[]): string {
   let text = '';
-  roots.forEach((root, number) => {
+  for (let number = 0; number < roots.length; number++) {
+    const root = roots[number];
     if (root instanceof Dict && root.unseen) text += `${number}${spellUnknown(root.unseen)}`;
-  });
+  }
   return text;
 }
 

@@ -5,9 +5,10 @@ import { cited, say, term } from '../../../../base/message.js';
 import { tokenEnd } from '../../../../base/spans.js';
 import { Dict } from '../../../../semantics/values/dict.js';
 import type { RenderContext } from '../../../context/render-context.js';
+import type { SourceFile } from '../../../files/site.js';
 import { INLINE } from '../../../states/managed.js';
 import type { Finding } from '../findings.js';
-import { formatOf } from './formats.js';
+import { type Format, formatOf } from './formats.js';
 import { type Deployed, type Rule, type State, textOfDeployed } from './run.js';
 
 const WHOLE_FILES = new Set(['file.managed', 'file.recurse']);
@@ -51,14 +52,20 @@ function placeOfToken(file: string, text: string, offset: number): Place {
   return { file, ...lines.positionOf(offset), endLine: end.line, endColumn: end.column };
 }
 
+/** Several states may copy one large file, and the forced runs meet it again. */
+const soundCopies = new WeakMap<SourceFile, Format>();
+
 /** A deployed file that is not in the format that its name promises. */
 export const unparsable: Rule = ofEachFile((state, deployed, context) => {
   const { file, followsBranch } = deployed;
   const format = WHOLE_FILES.has(state.call) ? formatOf(file.name) : undefined;
+  const copied = file.templated ? undefined : file.file;
+  if (copied && soundCopies.get(copied) === format) return [];
   const text = format && textOfDeployed(context, deployed);
   if (!format || !text?.trim() || state.isUnseen(text)) return [];
   if (file.templated ? followsBranch : text.match(TAG)) return [];
   const fault = format.faultIn(text);
+  if (!fault && copied) soundCopies.set(copied, format);
   if (!fault) return [];
   const line = text.slice(0, fault.offset).split('\n').length;
   const source = file.file && placeOfToken(file.file.path, text, fault.offset);

@@ -5,7 +5,7 @@ import { parseEvents, YAMLException } from 'js-yaml';
 import { type Message, say } from '../../../../base/message.js';
 import { InvalidJson, loadJson } from '../../../../semantics/json/index.js';
 
-interface Format {
+export interface Format {
   readonly name: string;
   /** Where and why a parser stops. The reason never quotes a line of the text, which may hold secrets. */
   faultIn(text: string): { offset: number; reason: Message } | undefined;
