@@ -53,7 +53,9 @@ export abstract class Message {
   }
 
   get facts(): Partial<Record<Fact, string>> {
-    return Object.fromEntries(this.parts.flatMap((part) => ('fact' in part ? [[part.fact, part.text]] : [])));
+    const facts: Partial<Record<Fact, string>> = {};
+    for (const part of this.parts) if ('fact' in part && part.fact) facts[part.fact] = part.text;
+    return facts;
   }
 
   get suggestions(): string[] {

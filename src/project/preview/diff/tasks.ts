@@ -143,8 +143,8 @@ export function compareMinion(
   const reads = new Set<FileRead>();
   const standsForBoth = (side: Side): boolean => !!isAllInReads && isUntouched(side, reads, edits);
   const [from, to] = notingReads(reads, () => compileSides(readFrom, readTo, sites, standsForBoth));
-  const warnings = [...to.warnings, ...from.warnings].map((warning) => encodeReply(warning));
   try {
+    const warnings = [...to.warnings(), ...from.warnings()].map((warning) => encodeReply(warning));
     return withLimits(sites[0].limits, () => {
       const shown = compareSides(from, to, question.showPillar);
       return {

@@ -1,5 +1,6 @@
 import { Fault } from '../../../base/fault.js';
 import { areIdentical } from '../../../base/identical.js';
+import { withLimits } from '../../../base/limits.js';
 import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import { runningOrder } from '../../analysis/running-order.js';
@@ -17,6 +18,7 @@ import { type LowState, ofStencil } from '../../states/stencil.js';
 import type { Visit } from '../../states/visits.js';
 import { loadTop } from '../../top/matches.js';
 import { perform } from '../perform.js';
+import { shownFinding } from '../shown-finding.js';
 import { states } from '../states.js';
 import { compileLeniently } from './failures.js';
 import { type Unseen, unseenIn } from './gaps.js';
@@ -32,7 +34,8 @@ export interface Side {
   /** Whether another run may give something else, as where the tree's Python draws a random number. */
   readonly mayVary?: boolean;
   readonly hidden?: Hidden;
-  readonly warnings: readonly Dict[];
+  /** Masking them may repeat renders, and those of most sides are never shown. Fails with `limit`. */
+  warnings(): readonly Dict[];
   readonly problem?: Dict;
   /** These four are absent if it failed before it got to any SLS. */
   readonly visits?: readonly Visit[];
@@ -118,7 +121,7 @@ export function compileSide(readRequest: () => Dict, site: Site, mode: Mode = 'p
     const { unnamed, ...side } = outcome.value;
     return unnamed
       ? compileAsBase(side.saltenv, readRequest, site, mode)
-      : { ...side, warnings: outcome.warnings, mayVary: !outcome.cacheable };
+      : { ...side, mayVary: !outcome.cacheable };
   }
   const { fault, problem } = outcome;
   if (fault.code === 'bad_request' || fault.code === 'forbidden')
@@ -126,11 +129,11 @@ export function compileSide(readRequest: () => Dict, site: Site, mode: Mode = 'p
   const saltenv = str(readRequest().get('saltenv') ?? 'base');
   // An SLS may be missing on one side, but a saltenv may not.
   if (fault.code === 'not_found') new Session(site, readRequest, 'plain').requireTree(saltenv);
-  return { saltenv, states: [], warnings: [], problem };
+  return { saltenv, states: [], warnings: () => [], problem };
 }
 
 /** `unnamed` says that the highstate is empty because the top file has no section for the saltenv. */
-function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnings'> & { unnamed: boolean } {
+function plan(session: Session, { sls }: { sls?: string[] }): Side & { unnamed: boolean } {
   const { saltenv } = session;
   session.requireTree(saltenv);
   const faults = new Faults(!session.trace);
@@ -161,12 +164,24 @@ function plan(session: Session, { sls }: { sls?: string[] }): Omit<Side, 'warnin
     pillar: session.pillar,
     settings: minionSettings(session),
     unseen: unseenIn(session),
+    warnings: takeWarnings(session),
     run: () => ({
       chunks: inRunningOrder(session, compiled.low),
       refusals: compiled.low.stencil.refusals.map(({ finding, place }) =>
         Dict.of({ code: finding, ...placeFields(place) }),
       ),
     }),
+  };
+}
+
+function takeWarnings(session: Session): Side['warnings'] {
+  const warnings = session.journal.warnings.splice(0);
+  let shown: Dict[] | undefined;
+  return () => {
+    shown ??= withLimits(session.site.limits, () =>
+      warnings.map((warning) => shownFinding(session, warning)),
+    );
+    return shown;
   };
 }
 
@@ -198,5 +213,5 @@ function compileAsBase(saltenv: string, readRequest: () => Dict, site: Site, mod
   const snapshot = snapshotAsBase(site.snapshot, saltenv);
   const side = compileSide(() => readRequest().set('saltenv', 'base'), { ...site, snapshot }, mode);
   const detail = `the top file of the saltenv '${saltenv}' has no section of that name, so it is compiled as 'base'`;
-  return { ...side, warnings: [Dict.of({ code: 'compiled_as_base', detail }), ...side.warnings] };
+  return { ...side, warnings: () => [Dict.of({ code: 'compiled_as_base', detail }), ...side.warnings()] };
 }

@@ -18,5 +18,5 @@ export function isUntouched(side: Side, reads: ReadonlySet<FileRead>, edits: rea
     if (paths.has(path) || hash === MINE.hash || hash === LISTING.hash) return false;
   }
   // A new file may be among the suggestions.
-  return !side.warnings.some((warning) => warning.has('suggestions'));
+  return !side.warnings().some((warning) => warning.has('suggestions'));
 }

@@ -66,7 +66,7 @@ export function upgradeMinion(
     verdicts: upgradeVerdicts(files, sides, reads, affected),
     compared: countCompared(...sides),
     standing: sides[1].problem ? errorsOf(sides[0].problem) : [],
-    warnings: sides[1].warnings,
+    warnings: sides[1].warnings(),
   };
 }
 
