@@ -62,7 +62,7 @@ const personal = fc
       maxLength: 3,
       selector: (text) => text.slice(0, 4),
     }),
-    // A name in a comment gets no mark, so the file is rendered for each minion.
+    // A name in a comment gets no placeholder, so the file is rendered for each minion.
     fc.constantFrom(`# ${ID}\n`, `# ${ID}\n`, ''),
   )
   .chain(([head, bodies, entries, tail]) => {

@@ -124,16 +124,16 @@ export class Expressions {
   }
 
   /** The code for an expression that is only printed, and may give the host's name. Nothing for any other. */
-  markedName(node: Expr): string | undefined {
+  placeholderOrValue(node: Expr): string | undefined {
     const { writer, scope } = this;
     const entry = hostNameIn(writer, scope, node);
-    if (entry) return `(e.markName(${entry})??${this.value(node)})`;
+    if (entry) return `(e.placeholderFor(${entry})??${this.value(node)})`;
     const [holder, key, fallback] = getWithDefault(node) ?? [];
-    const marked = fallback && this.markedName(fallback);
-    if (!holder || !key || !marked) return undefined;
+    const deferred = fallback && this.placeholderOrValue(fallback);
+    if (!holder || !key || !deferred) return undefined;
     // Only a dict's `get` is known to hand its default on unread.
     const isDict = `${writer.variable(scope, holder.name, holder.at).id} instanceof Dict`;
-    const args = [this.value(key), `(${isDict}?${marked}:${this.value(fallback)})`];
+    const args = [this.value(key), `(${isDict}?${deferred}:${this.value(fallback)})`];
     return writer.watch('read', node, this.call(node as Call, undefined, args));
   }
 

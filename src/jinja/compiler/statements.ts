@@ -144,17 +144,17 @@ class Statements {
     return scope.mutedByExtends ? `if(parent===undefined){${code.join('')}}` : code.join('');
   }
 
-  /** Output that a block captures may be read again, so only that of the template itself can have marks. */
+  /** Output that a block captures may be read again, so only that of the template itself can have placeholders. */
   private printed(node: Expr): string {
     const { buffer, stream } = this.scope;
     if (buffer !== stream) return this.value(node);
-    const marked = this.isOnlyPrinted(node) ? this.value(node) : this.expressions.markedName(node);
-    return marked ? `e.toPrint(${marked},${buffer}.length)` : this.value(node);
+    const deferred = this.isOnlyPrinted(node) ? this.value(node) : this.expressions.placeholderOrValue(node);
+    return deferred ? `e.toPrint(${deferred},${buffer}.length)` : this.value(node);
   }
 
   private assigned({ target, node }: Of<'Assign'>): string {
-    const mayMark = this.scope.toplevel && this.isOnlyPrinted(target);
-    return (mayMark && this.expressions.markedName(node)) || this.value(node);
+    const mayDefer = this.scope.toplevel && this.isOnlyPrinted(target);
+    return (mayDefer && this.expressions.placeholderOrValue(node)) || this.value(node);
   }
 
   private isOnlyPrinted(node: Expr | Target): boolean {

@@ -82,11 +82,11 @@ export abstract class Environment implements EvalContext {
   }
 
   /** What may stand for the host's name `holder[key]` in code that only prints it. If this gives none, the code reads it as usual. */
-  markName(_holder: Value | undefined, _key: string): string | undefined {
+  placeholderFor(_holder: Value | undefined, _key: string): string | undefined {
     return undefined;
   }
 
-  /** What to print at the offset `start` of the output. `value` may have come from `markName`. */
+  /** What to print at the offset `start` of the output. `value` may have come from `placeholderFor`. */
   toPrint(value: Value, _start: number): Value {
     return value;
   }

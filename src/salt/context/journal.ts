@@ -115,8 +115,8 @@ export class Journal {
   failures = 0;
   /** How many secrets templates have fetched, as from a vault. */
   secretsFetched = 0;
-  /** The host's name that each mark stands for: see name-marks.ts. */
-  readonly markedNames = new Map<string, string>();
+  /** The host's name that each placeholder stands for: see placeholders.ts. */
+  readonly namesByPlaceholder = new Map<string, string>();
   /** Masking repeats those whose results it shows. */
   readonly renders: Render[] = [];
   /** For kept-warnings.ts: each such warning and each need as it was given, with the repeats. */

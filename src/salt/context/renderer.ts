@@ -5,7 +5,7 @@ import type { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import type { Span } from '../data/masking/needles.js';
 import type { SourceFile, Tree } from '../files/site.js';
-import type { PrintedName } from './name-marks.js';
+import type { PrintedName } from './placeholders.js';
 import type { RenderContext } from './render-context.js';
 
 /** A file, and all that a renderer needs to render it. */
@@ -26,14 +26,14 @@ export interface Job {
   readonly chunk?: Dict;
   /** What the `default` profile fills in where Salt leaves a blank. Using one gives `not_in_salt`. */
   readonly additions: () => Dict;
-  /** With it, the result may have marks for the host's names (name-marks.ts). */
-  readonly takesMark?: TakesMark;
+  /** With it, the result may have placeholders for the host's names (placeholders.ts). */
+  readonly takesPlaceholder?: TakesPlaceholder;
   /** Where Jinja notes the names that it prints. The file cache hears nothing of those. */
   readonly printedNames?: PrintedName[];
 }
 
-/** Whether the text that `path` leads to in a file's data may have a mark. */
-export type TakesMark = (path: readonly Value[]) => boolean;
+/** Whether the text that `path` leads to in a file's data may have a placeholder. */
+export type TakesPlaceholder = (path: readonly Value[]) => boolean;
 
 /** A run of a public file that no other render started. Masking may repeat it. */
 export interface Render {
@@ -43,7 +43,7 @@ export interface Render {
   /** As it was before the render. Where that was kept, it is made only on demand. */
   job: Job;
   readonly pipe: string;
-  /** It may have marks for the host's names. */
+  /** It may have placeholders for the host's names. */
   output?: string;
 }
 
@@ -87,6 +87,6 @@ export interface Rendered {
   readonly text?: string;
   /** Of `text`, in a traced render, if the engine keeps one. */
   readonly map?: SourceMap;
-  /** Whether both have marks, which only a job that `takesMark` gets. */
-  readonly hasMarks?: boolean;
+  /** Whether both have placeholders, which only a job that `takesPlaceholder` gets. */
+  readonly hasPlaceholders?: boolean;
 }

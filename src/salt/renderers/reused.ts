@@ -9,7 +9,7 @@ import { type Outcome, reuseInAnyRelease } from '../context/reuse.js';
 import { copyOfFault } from '../files/faults.js';
 import type { SharedStore } from '../files/reuse/store.js';
 import { WatchedTree } from '../files/watched-tree.js';
-import { renderWithMarks } from './marked.js';
+import { renderWithPlaceholders } from './with-placeholders.js';
 
 /** Bytes, roughly, for the text and the data that is loaded from it. With origins it takes three times as much. */
 const SIZE_PER_CHARACTER = 14;
@@ -30,9 +30,9 @@ const OF_THE_TEMPLATE: readonly FaultCode[] = [
 ];
 
 /** In any other pipe we could not tell what becomes of a printed name. */
-const WITH_MARKS = ['jinja', 'jinja|yaml'];
+const WITH_PLACEHOLDERS = ['jinja', 'jinja|yaml'];
 
-interface Ending extends Pick<Rendered, 'text' | 'hasMarks'> {
+interface Ending extends Pick<Rendered, 'text' | 'hasPlaceholders'> {
   readonly fault?: Fault;
 }
 
@@ -46,15 +46,18 @@ export function reusedRender(
 ): Rendered {
   const { file, saltenv, secret, variables, keywords, context: given } = job;
   const tree = new WatchedTree(job.tree);
-  const takesMark = WITH_MARKS.includes(how) ? job.takesMark : undefined;
-  const kind = `${+secret}${+!!keywords}${+!!given}${+!!takesMark}`;
+  const takesPlaceholder = WITH_PLACEHOLDERS.includes(how) ? job.takesPlaceholder : undefined;
+  const kind = `${+secret}${+!!keywords}${+!!given}${+!!takesPlaceholder}`;
   const key = `${context.setting}${kind}${file.hash}\0${file.path}\0${saltenv}\0${how}`;
   const run = (): Outcome<Ending> => {
     const { lookups } = context.journal;
     const first = lookups.length;
     const watched = { ...job, tree };
     const outcome = outcomeOf(
-      () => (takesMark ? renderWithMarks(context, watched, takesMark, render) : render(watched)),
+      () =>
+        takesPlaceholder
+          ? renderWithPlaceholders(context, watched, takesPlaceholder, render)
+          : render(watched),
       secret,
     );
     if (outcome.rest.fault) context.journal.failures++;
@@ -75,17 +78,17 @@ export function reusedRender(
   return {
     data: values.length > 1 ? joinedPassages(values as Dict[]) : values[0],
     text: rest.text,
-    hasMarks: rest.hasMarks,
+    hasPlaceholders: rest.hasPlaceholders,
   };
 }
 
 /** A pillar file's failure is thrown at once, since masking must then hear of each file that it loaded. */
 function outcomeOf(render: () => Rendered, isSecret: boolean): Outcome<Ending> {
   try {
-    const { data, text, hasMarks } = render();
+    const { data, text, hasPlaceholders } = render();
     return {
       values: data instanceof Dict ? partsOf(data) : data === undefined ? [] : [data],
-      rest: { text, hasMarks },
+      rest: { text, hasPlaceholders },
     };
   } catch (error) {
     if (isSecret || !(error instanceof Fault) || !OF_THE_TEMPLATE.includes(error.code)) throw error;

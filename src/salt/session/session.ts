@@ -8,7 +8,7 @@ import type { Value } from '../../semantics/values/object.js';
 import { textOf } from '../../semantics/values/types.js';
 import { Answers } from '../context/answers.js';
 import { Journal } from '../context/journal.js';
-import { textWithNames } from '../context/name-marks.js';
+import { textWithNames } from '../context/placeholders.js';
 import type { FunctionProvider, Mode, RenderContext } from '../context/render-context.js';
 import { Mask } from '../data/mask.js';
 import type { Lookout, Origins } from '../data/masking/origins.js';

@@ -7,7 +7,7 @@ import { Dict } from '../../semantics/values/dict.js';
 import { hashKey, type Key } from '../../semantics/values/hash.js';
 import { PyObject, type Value } from '../../semantics/values/object.js';
 import { itemsOf } from '../../semantics/values/types.js';
-import type { TakesMark } from '../context/renderer.js';
+import type { TakesPlaceholder } from '../context/renderer.js';
 import { placeOf } from '../files/faults.js';
 import { spellPlace } from '../files/reuse/identity.js';
 import { isHashable, isInternal, REQUISITE_KEYWORDS } from './high.js';
@@ -29,8 +29,8 @@ function isHandedOn(key: Value): boolean {
   return !STRUCTURAL.has(key) && !isInternal(key);
 }
 
-/** In an SLS, a mark for the host's name may stand wherever a blank may. */
-export const takesMark: TakesMark = ([id, state, index, key]) =>
+/** In an SLS, a placeholder for the host's name may stand wherever a blank may. */
+export const takesPlaceholder: TakesPlaceholder = ([id, state, index, key]) =>
   key !== undefined &&
   typeof index === 'number' &&
   isHandedOn(key) &&

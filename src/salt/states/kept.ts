@@ -4,7 +4,7 @@ import { deepCopy } from '../../semantics/values/copy.js';
 import { Dict } from '../../semantics/values/dict.js';
 import { JoinedDict, type Part } from '../../semantics/values/joined.js';
 import type { Value } from '../../semantics/values/object.js';
-import { isMarked, withNames } from '../context/name-marks.js';
+import { hasPlaceholder, withNames } from '../context/placeholders.js';
 import type { RenderContext } from '../context/render-context.js';
 import { textsIn } from '../data/texts.js';
 import { Faults } from '../files/faults.js';
@@ -34,8 +34,8 @@ export interface Piece extends Part {
   readonly mark?: string;
   /** Whether no earlier request had it, so that it may well be this minion's own. */
   readonly isNew?: boolean;
-  /** Its texts that have a mark for the host's name. Absent if there are none. */
-  readonly marked?: readonly string[];
+  /** Its texts that have a placeholder for the host's name. Absent if there are none. */
+  readonly unfilled?: readonly string[];
 }
 
 interface Finished {
@@ -51,7 +51,7 @@ export interface Unfinished {
   readonly lender: object | undefined;
   /** Whether the file was rendered anew, so that only a passage that other minions had too has a lender. */
   readonly wasRendered: boolean;
-  readonly hasMarks?: boolean;
+  readonly hasPlaceholders?: boolean;
   readonly position: Position;
   /** The first free number. */
   readonly order: number;
@@ -61,7 +61,7 @@ export interface Unfinished {
 export function finishedPiece(
   { release, journal, mode }: RenderContext,
   store: SharedStore | undefined,
-  { entries: states, lender, wasRendered, hasMarks, position, order }: Unfinished,
+  { entries: states, lender, wasRendered, hasPlaceholders, position, order }: Unfinished,
   faults: Faults,
 ): Finished {
   const { name, autoOrder, includers } = position;
@@ -74,7 +74,7 @@ export function finishedPiece(
   normalize(states, { sls: detached(name.sls), saltenv: detached(name.saltenv) }, own);
   for (const fault of own.all) faults.add(fault);
   const next = finish(states.entries(), position, order);
-  const piece = { ...pieceOf(states), marked: hasMarks ? markedTexts(states) : undefined };
+  const piece = { ...pieceOf(states), unfilled: hasPlaceholders ? unfilledTexts(states) : undefined };
   const kept = key && own.all.length === 0 && keep(piece, `${identityOf(states)} `, release);
   if (!kept) return { piece, order: next };
   const finished = { piece: kept, order: next };
@@ -84,7 +84,7 @@ export function finishedPiece(
 }
 
 /**
- * Kept pieces that have no `lists`, as one. They stay apart if they have an ID in common, or a ring. States with marks get
+ * Kept pieces that have no `lists`, as one. They stay apart if they have an ID in common, or a ring. States with placeholders get
  * pieces of their own, since each minion needs a copy of those.
  */
 export function keptTogether(pieces: readonly Piece[], release: Release): readonly Piece[] {
@@ -92,31 +92,32 @@ export function keptTogether(pieces: readonly Piece[], release: Release): readon
   const count = pieces.reduce((sum, piece) => sum + piece.entries.size, 0);
   if (entries.size < count) return pieces;
   const mark = pieces.map(({ mark = '' }) => mark).join('');
-  const mayHaveMarks = new Set(pieces.flatMap((piece) => (piece.marked ? piece.entries.keys() : [])));
-  const parts = mayHaveMarks.size > 0 ? cutAtMarks(entries, mayHaveMarks) : [{ entries }];
+  const suspects = new Set(pieces.flatMap((piece) => (piece.unfilled ? piece.entries.keys() : [])));
+  const parts = suspects.size > 0 ? cutAtPlaceholders(entries, suspects) : [{ entries }];
   const kept = parts.map((part, at) => keep(part, at === 0 ? mark : '', release));
   return kept.every((piece) => piece !== undefined) ? kept : pieces;
 }
 
-function cutAtMarks(states: Dict, mayHaveMarks: ReadonlySet<Value>): Piece[] {
+function cutAtPlaceholders(states: Dict, suspects: ReadonlySet<Value>): Piece[] {
   const parts: Piece[] = [];
   states.each((body, id) => {
-    const marked = mayHaveMarks.has(id) ? markedTexts(body) : undefined;
-    if (marked || parts.length === 0 || parts.at(-1)?.marked) parts.push({ entries: new Dict(), marked });
+    const unfilled = suspects.has(id) ? unfilledTexts(body) : undefined;
+    if (unfilled || parts.length === 0 || parts.at(-1)?.unfilled)
+      parts.push({ entries: new Dict(), unfilled });
     parts[parts.length - 1].entries.adopt(states, id, body);
   });
   return parts;
 }
 
-function markedTexts(data: Value): string[] | undefined {
-  const texts = textsIn(data).filter(isMarked);
+function unfilledTexts(data: Value): string[] | undefined {
+  const texts = textsIn(data).filter(hasPlaceholder);
   return texts.length > 0 ? texts : undefined;
 }
 
-/** `piece`, or this request's own copy with the host's names in the place of its marks. */
+/** `piece`, or this request's own copy with the host's names in the place of its placeholders. */
 export function withOwnNames(context: RenderContext, piece: Piece): Piece {
-  const { entries, lists, marked } = piece;
-  return marked ? { entries: withNames(context, entries), lists: lists && deepCopy(lists) } : piece;
+  const { entries, lists, unfilled } = piece;
+  return unfilled ? { entries: withNames(context, entries), lists: lists && deepCopy(lists) } : piece;
 }
 
 /** Bytes, roughly. */
@@ -132,7 +133,7 @@ function pieceOf(entries: Dict): Piece {
 }
 
 /** Nothing if its states have a fault. */
-function keep({ entries, lists, marked }: Piece, mark: string, release: Release): Piece | undefined {
+function keep({ entries, lists, unfilled }: Piece, mark: string, release: Release): Piece | undefined {
   const outward = outwardStates(entries, release);
-  return outward && { entries, lists, marked, outward, mark, json: entriesJson(entries) };
+  return outward && { entries, lists, unfilled, outward, mark, json: entriesJson(entries) };
 }

@@ -11,7 +11,7 @@ import { typeName, type Value } from '../../semantics/values/object.js';
 import { Bytes, isComputed, itemsOf, Unknown } from '../../semantics/values/types.js';
 import { templateJob } from '../context/jobs.js';
 import { checkContext, checkExtraArguments } from '../context/keywords.js';
-import { textWithNames } from '../context/name-marks.js';
+import { textWithNames } from '../context/placeholders.js';
 import type { RenderContext } from '../context/render-context.js';
 import { Data, type Job } from '../context/renderer.js';
 import { HOW_TO_RUN_PYTHON } from '../context/tree-python.js';
@@ -34,7 +34,7 @@ export interface ManagedFile {
   readonly templated: boolean;
   /** The text, rendered if `templated`. None if it is binary, too large or computed. Fails as its render does. */
   contents(): string | undefined;
-  /** `contents`, perhaps with marks for the host's names. The file cache then takes no note of those names. */
+  /** `contents`, perhaps with placeholders for the host's names. The file cache then takes no note of those names. */
   draft(): string | undefined;
   /** The job by which `contents` runs Jinja. None if the state's context or engine is computed. */
   job(): Job | undefined;
@@ -148,7 +148,7 @@ function contentsOf(
     return {
       ...templateJob(context, { saltenv: saltenvOf(chunk), file, context: all }),
       chunk,
-      takesMark: ANYWHERE,
+      takesPlaceholder: ANYWHERE,
     };
   };
   let job: Job | undefined;

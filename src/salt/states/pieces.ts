@@ -16,7 +16,7 @@ export class Pieces {
     this.groups.push(pieces);
   }
 
-  /** With the host's names in the place of their marks. */
+  /** With the host's names in the place of their placeholders. */
   withNames(context: RenderContext): Pieces {
     const filled = new Pieces();
     for (const group of this.groups) filled.add(group.map((piece) => withOwnNames(context, piece)));

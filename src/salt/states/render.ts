@@ -23,7 +23,7 @@ import type { SlsName } from '../files/sls.js';
 import { findSls, missingSls, pathsOfSls } from '../files/sls.js';
 import { enableReplays } from '../renderers/jinja/replays.js';
 import type { Matches, Wanted } from '../top/file.js';
-import { takesMark } from './blanks.js';
+import { takesPlaceholder } from './blanks.js';
 import { shapeComputed } from './computed.js';
 import type { Position } from './finish.js';
 import { finishedPiece, type Piece } from './kept.js';
@@ -56,7 +56,7 @@ export class HighState {
     private readonly context: RenderContext,
     private readonly matches: Matches,
     private readonly faults: Faults,
-    /** Where finished pieces are kept. With it, they may have marks for the host's names. */
+    /** Where finished pieces are kept. With it, they may have placeholders for the host's names. */
     private readonly store?: SharedStore,
   ) {
     this.autoOrder = truthy(context.opts.get('state_auto_order') ?? true);
@@ -147,7 +147,7 @@ export class HighState {
     if (!file) return undefined;
     const { store, context } = this;
     const misses = store?.misses;
-    const { states, hasMarks } = this.renderFile(visit, file);
+    const { states, hasPlaceholders } = this.renderFile(visit, file);
     if (!states) return undefined;
     visit.rendered = true;
     const wasRendered = store?.misses !== misses;
@@ -164,7 +164,7 @@ export class HighState {
     // A file's own states are numbered after those that it includes, so only then can kept ones be looked for.
     const position: Position = { name, includers: this.includersOf(visit), autoOrder: this.autoOrder };
     const own = passages.map((passage) => {
-      const unfinished = { ...passage, wasRendered, hasMarks, position, order: this.order };
+      const unfinished = { ...passage, wasRendered, hasPlaceholders, position, order: this.order };
       const { piece, order } = finishedPiece(context, store, unfinished, this.faults);
       this.order = order;
       return piece;
@@ -205,14 +205,16 @@ export class HighState {
       : [];
   }
 
-  private renderFile(visit: Visit, file: SourceFile): { states?: Dict; hasMarks?: boolean } {
+  private renderFile(visit: Visit, file: SourceFile): { states?: Dict; hasPlaceholders?: boolean } {
     const { context, store } = this;
     const { sls, saltenv } = visit;
     try {
       const given = Dict.single('rendered_sls', this.done);
       const job = slsJob(context, { saltenv, sls, file, context: given });
-      const { data, text, hasMarks } = context.compileTemplate(store ? { ...job, takesMark } : job);
-      if (data instanceof Dict) return { states: data, hasMarks };
+      const { data, text, hasPlaceholders } = context.compileTemplate(
+        store ? { ...job, takesPlaceholder } : job,
+      );
+      if (data instanceof Dict) return { states: data, hasPlaceholders };
       if (!truthy(data === undefined ? (text ?? null) : data)) return { states: new Dict() };
       this.faults.report(say`SLS '${sls}' does not render to a mapping`, startOf(file));
     } catch (error) {

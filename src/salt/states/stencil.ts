@@ -7,7 +7,7 @@ import type { Fault } from '../../base/fault.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import { JoinedDict } from '../../semantics/values/joined.js';
 import { type Look, tell } from '../../semantics/values/watch.js';
-import { isMarked, textWithNames, withNames } from '../context/name-marks.js';
+import { hasPlaceholder, textWithNames, withNames } from '../context/placeholders.js';
 import type { RenderContext } from '../context/render-context.js';
 import { reuse } from '../context/reuse.js';
 import { Faults } from '../files/faults.js';
@@ -84,14 +84,14 @@ function sharedLowState(
   store.steadiness.note(kind, true);
   const blanks = isCommon ? new Blanks(all) : undefined;
   if (!blanks?.areFaithful) return undefined;
-  const marked = all.flatMap((piece) => piece.marked ?? []);
+  const unfilled = all.flatMap((piece) => piece.unfilled ?? []);
   const { rest: stencil, wasKept } = reuse<KeptStencil | undefined>(context, store, {
     key,
     roots: [blanks],
     run() {
       tell(blanks, SPELLED);
       // Whether two states of one ID are equal rests on all their values.
-      if (blanks.count + marked.length > 0 && repeatsAnId(blanks.pieces))
+      if (blanks.count + unfilled.length > 0 && repeatsAnId(blanks.pieces))
         return { values: [], rest: undefined };
       const copies = new Pieces();
       copies.add(blanks.pieces);
@@ -102,7 +102,7 @@ function sharedLowState(
         values: [],
         rest: {
           ...made,
-          blanked: placesOf((chunk) => hasBlanks(chunk) || (marked.length > 0 && isMarked(chunk))),
+          blanked: placesOf((chunk) => hasBlanks(chunk) || (unfilled.length > 0 && hasPlaceholder(chunk))),
           accumulated: placesOf(isAccumulated),
         },
       };
@@ -114,11 +114,11 @@ function sharedLowState(
   });
   // Salt takes any argument's value for a state's name.
   if (!stencil || blanks.hideAnyOf(stencil.sought)) return undefined;
-  if (marked.some((text) => stencil.sought.has(textWithNames(context, text)))) return undefined;
+  if (unfilled.some((text) => stencil.sought.has(textWithNames(context, text)))) return undefined;
   const chunks = [...stencil.chunks];
   for (const at of stencil.blanked) {
     const filled = blanks.count > 0 ? blanks.filled(chunks[at]) : chunks[at];
-    chunks[at] = marked.length > 0 ? withNames(context, filled) : filled;
+    chunks[at] = unfilled.length > 0 ? withNames(context, filled) : filled;
   }
   // They are remembered for these chunks, which then need no search.
   accumulators(

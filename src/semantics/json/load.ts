@@ -209,7 +209,10 @@ class JsonReader {
   }
 }
 
-/** A list or mapping that is spelled like the last one under the same key is not read again. Only a lazy copy of the result may be changed. */
+/**
+ * A list or mapping that is spelled like the last one under the same key is not read again, and takes no memory. So only
+ * a lazy copy of the result may be changed.
+ */
 class SharingReader extends JsonReader {
   private readonly latest = new Map<string, { text: string; value: Value; room: number }>();
   /** By their number of keys. */

@@ -19,7 +19,7 @@ import { additionOf, warnOfAddition } from '../../context/additions.js';
 import { askForFile, findGap, gapIn } from '../../context/elsewhere.js';
 import { searchedBy } from '../../context/jobs.js';
 import type { SaltContext } from '../../context/minion.js';
-import { markFor, nameOfMark } from '../../context/name-marks.js';
+import { nameBehind, placeholderFor } from '../../context/placeholders.js';
 import { reachedBy } from '../../context/reached.js';
 import { givesOrigins, notesArms, type RenderContext } from '../../context/render-context.js';
 import type { Job } from '../../context/renderer.js';
@@ -99,16 +99,16 @@ export class SaltEnvironment extends Environment implements SaltContext {
   }
 
   /** Only the output of the job's own file is sure to stay where it is written. */
-  override markName(holder: Value | undefined, key: string): string | undefined {
+  override placeholderFor(holder: Value | undefined, key: string): string | undefined {
     const isNoted = this.job.printedNames && this.frame?.depth === 0 && this.sparesNames;
-    return isNoted ? markFor(this.minion, holder, key) : undefined;
+    return isNoted ? placeholderFor(this.minion, holder, key) : undefined;
   }
 
   override toPrint(value: Value, start: number): Value {
     const { printedNames } = this.job;
-    const name = printedNames && typeof value === 'string' && nameOfMark(this.minion, value);
+    const name = printedNames && typeof value === 'string' && nameBehind(this.minion, value);
     if (!name) return value;
-    printedNames.push({ mark: value, start });
+    printedNames.push({ placeholder: value, start });
     return name;
   }
 

@@ -7,7 +7,7 @@ import { truthy } from '../../../../semantics/operations/truth.js';
 import type { Dict } from '../../../../semantics/values/dict.js';
 import type { Value } from '../../../../semantics/values/object.js';
 import { isComputed, textOf, type Unknown } from '../../../../semantics/values/types.js';
-import { textWithNames } from '../../../context/name-marks.js';
+import { textWithNames } from '../../../context/placeholders.js';
 import type { RenderContext } from '../../../context/render-context.js';
 import type { Render } from '../../../context/renderer.js';
 import { placeOf, valuePlaceOf } from '../../../files/faults.js';

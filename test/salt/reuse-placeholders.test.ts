@@ -1,4 +1,4 @@
-/** A render that only prints its host's name is kept with marks, and serves all hosts whose names are plain. */
+/** A render that only prints its host's name is kept with placeholders, and serves all hosts whose names are plain. */
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { textOfDeployed } from '../../src/salt/analysis/check/rules/run.js';
@@ -135,7 +135,7 @@ test('each way to print a name gives what it gives with `cache: false`', () => {
     seed: Number(process.env.SEED ?? 1),
     numRuns: Number(process.env.RUNS ?? 300),
   });
-  // It would hold if nothing were ever marked.
+  // It would hold if nothing were ever shared.
   expect(shared).toBeGreaterThan(trees / 20);
 });
 
@@ -153,6 +153,12 @@ test.each([
   ['a name that YAML retypes', '{{ grains.id }}', 'no', "'v': False"],
   ['a name that ends a number', '0x{{ grains.id }}', 'abc', "'v': 2748"],
   ['a name that ends a keyword', 'n{{ grains.id }}', 'ull', "'v': None"],
+  [
+    'a text that looks like a placeholder',
+    '🐀grains.id; {{ grains.id }}',
+    'web1',
+    "'v': '🐀grains.id; web1'",
+  ],
   ['a name that ends an escape', '"\\{{ grains.id }}"', 'tab', "'v': '\\tab'"],
 ])('%s is read as Salt reads it', (_, value, id, expected) => {
   const site = warm(siteWith({ sls: `own:\n  test.nop:\n    - v: ${value}`, template: '' }));
