@@ -144,7 +144,7 @@ test('any fleet, in any order and across edits, gets the replies that `cache: fa
 
 test('the same holds where files differ for more minions than are kept', () => {
   const personal = (own) =>
-    sls(own).map((text) => `${text}\nits-${own}: {test.nop: [{v: {{ grains.id }}}]}\n`);
+    sls(own).map((text) => `${text}\nits-${own}: {test.nop: [{v: {{ grains.id | lower }}}]}\n`);
   const trees = fc.record({ ...STATES, 'a.sls': personal('a'), 'c.sls': personal('c') });
   const property = fc.property(trees, fc.array(step, { minLength: 30, maxLength: 30 }), (states, steps) => {
     const site = siteOf(states, SECRET, new SharedStore(8 * 1024 * 1024));
@@ -178,7 +178,7 @@ test('minions in a row that send the same files share what others do, and one th
 });
 
 test('a new minion costs one lookup for its pillar, its top file, each stretch and each file of its own', () => {
-  const site = warmSite({ 'c.sls': 'c: {test.nop: [{v: {{ grains.id }}}]}' });
+  const site = warmSite({ 'c.sls': 'c: {test.nop: [{v: {{ grains.id | lower }}}]}' });
   const { text, lookups } = checked('states', { id: 'web99' }, site);
   expect(text).toContain('{"v":"web99"}');
   expect(lookups).toBe(5);
@@ -237,7 +237,7 @@ test("a kept pillar's values are still masked in a warning", () => {
 });
 
 test('once a read has no room for more values, few of its misses are kept', () => {
-  const site = warmSite({ 'c.sls': 'c: {test.nop: [{v: {{ grains.id }}}]}' });
+  const site = warmSite({ 'c.sls': 'c: {test.nop: [{v: {{ grains.id | lower }}}]}' });
   for (let n = 0; n < 100; n++) replyOf('states', { id: `web-${n}` }, site);
   const missed = () => {
     const { misses } = site.store;

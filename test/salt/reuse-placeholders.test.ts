@@ -28,6 +28,10 @@ const PRINTS = [
   '{% set v = grains.host %}{{ v }}{{ v | length }}',
   "{% set v = grains.host %}{% include 'v.j2' %}{{ v }}",
   "{% macro m() %}{% include 'v.j2' %}{% endmacro %}{% set v = grains.host %}{{ m() }}",
+  "{% block b %}{% include 'v.j2' %}{% endblock %}{% set v = grains.id %}{{ self.b() }}",
+  "{% import 'get.j2' as g %}{% set l = [] %}{% call g.keep(l) %}{% include 'v.j2' %}{% endcall %}{% set v = grains.id %}{{ l[0]() }}",
+  "{% set l = [] %}{% for x in [0] recursive %}{% do l.append(loop) %}{% include 'v.j2' %}{% endfor %}{% set v = grains.id %}{{ l[0]([1]) }}",
+  "{% import 'get.j2' as g with context %}{% set v = grains.id %}{{ g.shout() }}",
   '{% set v = grains.host %}{% set w %}{{ v }}{% endset %}{{ w | upper }}',
   '{% filter reverse %}{{ grains.id }}{% endfilter %}',
   '{% macro m() %}{{ grains.id }}{% endmacro %}{{ m() | upper }}',
@@ -65,6 +69,12 @@ const STATES = [
 
 const TEMPLATES = ['@', '{"a": "@"}', '{"a": @ }', '{{ accumulator }} @', '@ {{ given }}'];
 
+const MACROS = [
+  '{% macro get(key, default) %}{{ default | upper }}{% endmacro %}',
+  '{% macro keep(list) %}{% do list.append(caller) %}{% endmacro %}',
+  "{% macro shout() %}{% include 'v.j2' %}{% endmacro %}",
+].join('');
+
 const PLAIN = ['web9', 'db-1.example.net', 'abc', 'e-5', 'inf', 'ab', 't21', 'a_b'];
 const ODD = ['no', 'nu', 'ull', 'n', 'computed', 'WEB', '10', '1.5', 'a b', 'a: b', 'null', 'hunter22'];
 
@@ -81,9 +91,9 @@ function siteWith({ sls, template, path = '/deployed' }) {
       'b.sls': `${path}: {file.managed: [{source: 'salt://t.j2'}, {template: jinja}, {given: 1}]}`,
       'c.sls': `${sls}\n`,
       't.j2': template,
-      'v.j2': '{{ v | upper }}',
+      'v.j2': '{{ v | default("none") | upper }}',
       'id.j2': '{{ grains.id }}',
-      'get.j2': '{% macro get(key, default) %}{{ default | upper }}{% endmacro %}',
+      'get.j2': MACROS,
       'pillar/a.sls': 'secret: hunter22',
       'pillar/b.sls': '',
     },
@@ -137,6 +147,12 @@ test('each way to print a name gives what it gives with `cache: false`', () => {
   });
   // It would hold if nothing were ever shared.
   expect(shared).toBeGreaterThan(trees / 20);
+});
+
+test.each(PRINTS)('%s gives a new host what it gives with `cache: false`', (printed) => {
+  const site = warm(siteWith({ sls: `own:\n  test.nop:\n    - v: <${printed}>`, template: printed }));
+  const fields = { id: 'fresh', grains: { host: 'other' } };
+  expect(seen(fields, site)).toEqual(seen({ ...fields, cache: false }, site));
 });
 
 test.each(PRINTS.slice(0, 9))('%s is rendered once for all hosts', (printed) => {

@@ -220,7 +220,7 @@ test('any order of minions and edits gives, in every form, the bytes that `cache
 
 const FLEET = {
   'f/a.sls': `${IMPORT}\na: {test.nop: [{v: {{ m.port }}}]}`,
-  'g.sls': `${IMPORT}\ng: {test.nop: [{v: {{ grains.id }}}]}`,
+  'g.sls': `${IMPORT}\ng: {test.nop: [{v: {{ grains.id | lower }}}]}`,
   'f/map.jinja': "{% set m = {'port': salt['pillar.get']('port', 1)} %}",
   'pillar/a.sls': 'port: 80',
 };

@@ -73,23 +73,24 @@ function mayBeHostName(dialect: Dialect, node: Expr): boolean {
 /** The variables that may be set to the host's name, and that nothing reads but a print into the template's own output. */
 export function printedVariables(dialect: Dialect, body: Body, find: Finder): Set<string> {
   const names = new Set<string>();
-  // Other templates see the variables that are set by the time they are loaded.
-  const loads = [...find('Include'), ...find('Import'), ...find('FromImport')];
-  const mayLoadLater = find('Extends').length > 0 || (loads.length > 0 && find('Macro').length > 0);
-  for (const { target, node } of mayLoadLater ? [] : find('Assign'))
+  for (const { target, node } of find('Assign'))
     if (target.kind === 'Name' && mayBeHostName(dialect, node)) names.add(target.name);
   if (names.size === 0) return names;
+  const inPlace = new Set(runningInPlace(body));
+  // Other templates see the variables that are set by the time they are loaded.
+  const loads = [...find('Include'), ...find('Import'), ...find('FromImport')];
+  if (find('Extends').length > 0 || !loads.every((load) => inPlace.has(load))) return new Set();
   const lastLoad = loads.reduce((last, { start }) => Math.max(last, start), -1);
   for (const { name, start } of find('Store')) if (start < lastLoad) names.delete(name);
-  const printed = new Set(printedIn(body));
-  for (const read of find('Name')) if (!printed.has(read)) names.delete(read.name);
+  for (const read of find('Name')) if (!inPlace.has(read)) names.delete(read.name);
   return names;
 }
 
-function printedIn(body: Body): AnyNode[] {
+/** The statements and printed expressions that run where they stand, and write to the template's own output. */
+function runningInPlace(body: Body): AnyNode[] {
   return body.flatMap((node): readonly AnyNode[] => {
     if (node.kind === 'Output') return node.nodes;
-    if (node.kind === 'If') return printedIn([...node.body, ...node.elif, ...node.orElse]);
-    return node.kind === 'For' && !node.recursive ? printedIn([...node.body, ...node.orElse]) : [];
+    if (node.kind === 'If') return runningInPlace([...node.body, ...node.elif, ...node.orElse]);
+    return node.kind === 'For' && !node.recursive ? runningInPlace([...node.body, ...node.orElse]) : [node];
   });
 }

@@ -32,7 +32,7 @@ export class Inputs {
   comparable = true;
   /** Only once there are many objects. */
   private numbers: Map<object, number> | undefined = undefined;
-  /** By number: whether all that the object holds has been read. Most work reads none so. */
+  /** The numbers of the objects that have been read with all that they hold. Most work has none. */
   private whole: Set<number> | undefined = undefined;
 
   constructor(
