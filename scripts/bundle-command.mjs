@@ -2,6 +2,7 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { build } from 'esbuild';
+import { COMPACT, inAscii } from './compact.mjs';
 import { licencesOf } from './licences.mjs';
 import { recordBytecode } from './record-bytecode.mjs';
 
@@ -64,13 +65,9 @@ async function bundle(entry, name, leftOut = []) {
     // Only `serve` loads the first two, and it does not run from the bundle.
     external: ['../http/server.js', '../service/log.js', ...leftOut],
     plugins: [ownUrls, putOff],
-    legalComments: 'none',
-    minifyWhitespace: true,
-    lineLimit: 200,
+    ...COMPACT,
   });
-  // esbuild leaves such characters in regexes, and one of them makes V8 hold all of the text at twice the size.
-  const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  const code = outputFiles[0].text.replace(/^#!.*/, '').replace(/[\x80-\uffff]/g, escaped);
+  const code = inAscii(outputFiles[0].text.replace(/^#!.*/, ''));
   writeFileSync(join(CLI, `${name}.cjs`), `(function (requireNow, launcherUrl) {${PROLOGUE}${code}})`);
   // That of an earlier build must not be added to.
   writeFileSync(join(CLI, `${name}.bytecode`), '');

@@ -1,8 +1,10 @@
 // The second half of `npm run build`. It rewrites files of dist/ in place, which all work without it too.
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
+import { transform } from 'esbuild';
 import { rollup } from 'rollup';
 import { bundleCommand } from './bundle-command.mjs';
+import { COMPACT, inAscii } from './compact.mjs';
 
 const CHILD = 'dist/project/child.js';
 
@@ -57,6 +59,9 @@ writeFileSync('dist/test.schema.json', testFileSchema());
 
 // V8 reaches an imported name through a cell, which slows a fresh process. So the render process is one module.
 const child = await rollup({ input: CHILD, treeshake: false, onwarn() {} });
-await child.write({ file: CHILD });
+const { output } = await child.write({ file: CHILD });
 
 await bundleCommand();
+
+// Last, since the command's bundle is made from the plain text.
+writeFileSync(CHILD, inAscii((await transform(output[0].code, COMPACT)).code));
