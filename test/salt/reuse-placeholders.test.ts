@@ -187,3 +187,15 @@ test("a file that is valid only with some names is judged with each minion's own
   for (let n = 0; n < 12; n++) expect(codes(`e-${n}`)).toEqual([]);
   expect(codes('web1')).toEqual(['unparsable']);
 });
+
+test('on a platform a real name is shared too, and a made-up one still warns', () => {
+  const site = siteWith({ sls: 'own: {test.nop: [{v: "{{ grains.id }}"}]}', template: '{{ grains.host }}' });
+  const [real, madeUp] = [{ host: 'real' }, {}].map((grains) => ({ platform: 'debian-12', grains }));
+  for (let n = 0; n < 6; n++) seen({ ...real, id: `warm${n}` }, site);
+  const find = vi.spyOn(site.store, 'find');
+  expect(seen({ ...real, id: 'fresh' }, site)).toMatchObject({ texts: ['real'], warnings: [] });
+  expect(find.mock.calls.filter(([key]) => /\0(c\.sls|t\.j2)\0/.test(key))).toEqual([]);
+  const { chunks, texts, warnings } = seen({ ...madeUp, id: 'other' }, site);
+  expect([chunks[1], texts]).toEqual([expect.stringContaining("'v': 'other'"), ['other']]);
+  expect(warnings).toMatchObject([{ code: 'stand_in', file: 't.j2' }]);
+});

@@ -6,6 +6,7 @@ import { copyList } from '../../semantics/values/copy.js';
 import { Dict } from '../../semantics/values/dict.js';
 import type { Value } from '../../semantics/values/object.js';
 import { mentions } from '../data/texts.js';
+import { GrainsWithStandIns } from '../releases/stand-ins.js';
 import type { RenderContext } from './render-context.js';
 
 /** No decoded text has two low surrogates in a row. */
@@ -26,7 +27,10 @@ export interface PrintedName {
 /** A template may change a name that has a placeholder already, and that name then gets no more. */
 function isPlain(context: RenderContext, placeholder: string): boolean {
   const [holder, key] = placeholder.slice(OPEN.length, -1).split('.') as ['grains' | 'opts', string];
-  const name = context[holder].constructor === Dict ? context[holder].get(key) : undefined;
+  const dict = context[holder];
+  // A subclass may do more on a read.
+  const isQuiet = dict instanceof GrainsWithStandIns ? dict.isReal(key) : dict.constructor === Dict;
+  const name = isQuiet ? dict.get(key) : undefined;
   if (typeof name !== 'string') return false;
   const names = context.journal.namesByPlaceholder;
   if (!names.has(placeholder) && PLAIN.test(name) && !KEYWORDS.includes(name)) names.set(placeholder, name);

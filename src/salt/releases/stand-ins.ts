@@ -41,6 +41,11 @@ export class GrainsWithStandIns extends Dict {
     return isThere;
   }
 
+  /** Whether it has a grain of that name that is not made up, so that reading it has no effect. */
+  isReal(key: Value): boolean {
+    return super.has(key) && !this.standIns.has(key);
+  }
+
   /** A read of a stand-in warns, so no result that a real minion gave may serve it. */
   protected override observed(key: Value): Value | undefined {
     const value = super.get(key);
