@@ -2,8 +2,14 @@
 import type { Socket } from 'node:net';
 import { BRIEF_FLAGS, type Spawned, spawnRenderProcess } from '../service/pool/spawn.js';
 
+/**
+ * What a fresh process keeps is mostly kept for good, so an early collection would free nothing. V8 takes saved bytecode only
+ * with the same such flag, so each process that the launcher starts gets it, on a Node that takes any flags.
+ */
+const HEAP_FLAGS = BRIEF_FLAGS.length > 0 ? ['--initial-old-space-size=96'] : [];
+
 /** The launcher that started this process starts a render process from saved bytecode too. */
-export const PROGRAM = [process.argv[1], 'render-process'];
+export const PROGRAM = [...HEAP_FLAGS, process.argv[1], 'render-process'];
 
 /** The launcher and the commands' bundle each have a copy of this module. */
 const shared = globalThis as { firstRenderProcess?: Spawned };

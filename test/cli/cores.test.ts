@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { PROGRAM } from '../../dist/cli/first-process.js';
 import { folderOf } from '../service/serving.js';
 import { saltern } from './running.js';
 
@@ -117,5 +118,6 @@ test('V8 takes the saved bytecode of a render process', () => {
   const source = `const [text, saved] = ['cjs', 'bytecode'].map((end) => fs.readFileSync('dist/cli/render-process.' + end));
     const cachedData = saved.subarray(saved.indexOf('\\n') + 1);
     new vm.Script(String(text), { cachedData }).cachedDataRejected`;
-  expect(execFileSync(process.execPath, ['-p', source], { encoding: 'utf8', env: {} })).toBe('false\n');
+  const args = [...PROGRAM.slice(0, -2), '-p', source];
+  expect(execFileSync(process.execPath, args, { encoding: 'utf8', env: {} })).toBe('false\n');
 });

@@ -15,12 +15,11 @@ const PASSED_VARIABLES = [
 
 /**
  * For a command. Little survives a render, and so small a young generation stays in the processor's cache.
- * What does survive is mostly kept for good, so an early collection of the old one would free nothing.
  * With any flag, an older Node rejects its own saved bytecode, and that costs more.
  */
 export const BRIEF_FLAGS =
   Number.parseInt(process.versions.node, 10) >= 24
-    ? ['--min-semi-space-size=8', '--max-semi-space-size=8', '--initial-old-space-size=96']
+    ? ['--min-semi-space-size=8', '--max-semi-space-size=8']
     : [];
 
 export interface Exit {
