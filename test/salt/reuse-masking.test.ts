@@ -1,5 +1,6 @@
 /** Masking hides the same for a minion, whichever minions came before it. */
 import { expect, test } from 'vitest';
+import { notingReads } from '../../src/salt/files/reads.js';
 import { SharedStore } from '../../src/salt/files/reuse/store.js';
 import { ask } from '../site.js';
 import { checked, siteOf } from './faulty-trees.js';
@@ -88,4 +89,17 @@ test("the name of a tree's own function is public, but a secret that is put in i
     'a.sls': quoting('"own.classify"', '"own." ~ pillar.password | reverse'),
   });
   expect(quotedFor({ id: 'web2' }, site)).toEqual(['own.classify', 'own.***']);
+});
+
+test('a file that only masking looked up does not count as read by the minion', () => {
+  const site = siteOf({
+    'top.sls': "base: {'*': [a]}",
+    'a.sls': '{{ pillar[pillar.word] }}',
+    'unread.sls': '',
+    'pillar/a.sls': 'word: unread',
+  });
+  const reads = new Set();
+  const { data } = notingReads(reads, () => checked({ id: 'db2' }, site));
+  expect(data).toMatchObject([{ code: 'undefined', file: 'a.sls' }]);
+  expect([...reads].map(({ path }) => path)).not.toContain('unread.sls');
 });

@@ -1,6 +1,7 @@
 import { Fault } from '../../base/fault.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { Known } from '../data/mask.js';
+import { unnoted } from '../files/reads.js';
 import { findSls } from '../files/sls.js';
 import { knownFunctions } from '../functions/known.js';
 
@@ -9,10 +10,9 @@ export function knownTo(context: RenderContext, source: string | undefined): Kno
   return {
     hasSecretFiles: !context.site.samplePillar,
     hasOwnText: source !== undefined,
+    // A preview must not take the file for one that the minion read.
     isName(text) {
-      const tree = context.tree(context.saltenv);
-      const isSls = tree !== undefined && findSls(tree, text) !== undefined;
-      return isSls || context.saltenvs().includes(text) || isOwnFunction(context, text);
+      return unnoted(() => isName(context, text));
     },
     textsAt(path) {
       const saltenvs = [...new Set([context.saltenv, ...context.saltenvs()])];
@@ -20,6 +20,12 @@ export function knownTo(context: RenderContext, source: string | undefined): Kno
       return source === undefined ? texts : [source, ...texts];
     },
   };
+}
+
+function isName(context: RenderContext, text: string): boolean {
+  const tree = context.tree(context.saltenv);
+  const isSls = tree !== undefined && findSls(tree, text) !== undefined;
+  return isSls || context.saltenvs().includes(text) || isOwnFunction(context, text);
 }
 
 function isOwnFunction(context: RenderContext, text: string): boolean {
