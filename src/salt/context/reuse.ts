@@ -86,9 +86,9 @@ export function reuse<Rest>(
   ofRelease: readonly object[] = [],
 ): Outcome<Rest> {
   // This may compile the pillar, and what that leaves in the journal is no part of the work.
-  const roots = context.inputs();
+  const ofContext = context.inputs();
   const mark = new JournalMark(context.journal);
-  roots.push(...work.roots, ...ofRelease, mark);
+  const roots = [...ofContext, ...work.roots, ...ofRelease, mark];
   const spent = stepsSpent();
   const key = keyOf(work, roots, mark);
   const found = withoutFaults(() => store.find<Kept<Rest>>(key, roots));

@@ -61,8 +61,7 @@ export class KnownModules {
 
   /** Whether `saltern.modules` lists the function or its module, which may then differ from Salt's own. */
   isDeclared(name: string): boolean {
-    const { declared } = this;
-    return declared.length > 0 && (declared.includes(name) || declared.includes(splitName(name)[0]));
+    return this.declared.includes(name) || this.declared.includes(splitName(name)[0]);
   }
 
   /** The tree's files that load as `module`. */

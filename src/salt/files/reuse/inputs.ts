@@ -27,20 +27,19 @@ const FEW = 32;
  * reads on another request numbers that request's objects alike, also where one container stands in two places.
  */
 export class Inputs {
-  readonly objects: object[];
+  readonly objects: object[] = [];
   /** False once a read gave something that we cannot compare, such as a macro. */
   comparable = true;
   /** Only once there are many objects. */
   private numbers: Map<object, number> | undefined = undefined;
-  /** The numbers of the objects that have been read with all that they hold. Most work has none. */
-  private whole: Set<number> | undefined = undefined;
+  /** By number: whether all that the object holds has been read. */
+  private readonly whole: boolean[] = [];
 
   constructor(
     roots: readonly object[],
     private readonly spells = true,
   ) {
-    this.objects = roots.slice();
-    for (let at = 0; at < roots.length; at++) this.watch(roots[at]);
+    for (const root of roots) this.enter(root);
   }
 
   numberOf(object: object): number | undefined {
@@ -50,7 +49,7 @@ export class Inputs {
   }
 
   isReadWhole(number: number): boolean {
-    return this.whole?.has(number) ?? false;
+    return this.whole[number];
   }
 
   /** Work that takes a kept result depends on that result's reads, so its own watchers hear of them. */
@@ -71,18 +70,16 @@ export class Inputs {
     return (value as Dict).ordered ? NEW_ORDERED_DICT : NEW_DICT;
   }
 
-  private watch(object: object): void {
-    if (!(object instanceof Dict)) return;
-    object.watched = true;
-    if (object.unseen && !this.spells) this.comparable = false;
-  }
-
   private enter(object: object): number {
-    this.watch(object);
+    if (object instanceof Dict) {
+      object.watched = true;
+      if (object.unseen && !this.spells) this.comparable = false;
+    }
     const { objects } = this;
-    if (objects.length >= FEW && !this.numbers)
+    if (objects.length === FEW)
       this.numbers = new Map(objects.map((known) => [known, objects.indexOf(known)]));
     if (this.numbers?.has(object) === false) this.numbers.set(object, objects.length);
+    this.whole.push(false);
     return objects.push(object) - 1;
   }
 
@@ -97,7 +94,7 @@ export class Inputs {
     if (value instanceof Unknown && this.spells) return spellUnknown(value);
     const known = this.numberOf(value);
     const isDict = value instanceof Dict;
-    if (known !== undefined && (!isDict || !whole || this.isReadWhole(known))) return `#${known};`;
+    if (known !== undefined && (!isDict || !whole || this.whole[known])) return `#${known};`;
     const items = isDict ? [] : itemsOfPlain(value);
     if (!items || depth > DEEPEST) {
       this.comparable = false;
@@ -107,8 +104,7 @@ export class Inputs {
     let text = this.spells ? `${known ?? ''}${Array.isArray(value) ? 'list' : value.typeName}(` : '';
     if (isDict && value.unseen) text += spellUnknown(value.unseen);
     if (isDict && !whole) return text;
-    this.whole ??= new Set();
-    this.whole.add(number);
+    this.whole[number] = true;
     if (isDict) {
       value.each((item, key) => {
         text += this.spell(key, true, depth + 1) + this.spell(item, true, depth + 1);
@@ -126,10 +122,9 @@ export function spellUnknown(unknown: Unknown): string {
 /** Which of `roots` may have more keys than we know. No read tells that, so it belongs in a key. */
 export function unseenAmong(roots: readonly object[]): string {
   let text = '';
-  for (let number = 0; number < roots.length; number++) {
-    const root = roots[number];
+  roots.forEach((root, number) => {
     if (root instanceof Dict && root.unseen) text += `${number}${spellUnknown(root.unseen)}`;
-  }
+  });
   return text;
 }
 

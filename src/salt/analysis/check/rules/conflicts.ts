@@ -81,8 +81,11 @@ function contentsOf({ files, context }: Run, state: State): string | undefined {
     return undefined;
   const [deployed] = files.get(state.chunk) ?? [];
   const given = state.call === 'file.serialize' ? state.get('dataset') : state.get('source');
-  const ofFile = ({ file }: Deployed): string | undefined =>
-    textOfDeployed(context, deployed) ?? (file.templated ? undefined : file.file?.hash);
-  const contents = deployed ? ofFile(deployed) : given === null ? undefined : str(given);
+  const contents = deployed ? textOrHash(context, deployed) : given === null ? undefined : str(given);
   return state.isUnseen(contents) ? undefined : contents;
+}
+
+function textOrHash(context: Run['context'], deployed: Deployed): string | undefined {
+  const { templated, file } = deployed.file;
+  return textOfDeployed(context, deployed) ?? (templated ? undefined : file?.hash);
 }

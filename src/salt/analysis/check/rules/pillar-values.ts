@@ -98,8 +98,8 @@ function keyOfCiphertext(state: State, { context, files }: Run): string | undefi
   if (holds(read?.value)) return read?.key;
   const deploys = (deployed: Deployed): boolean => {
     const { file, draft = '' } = deployed;
-    const mayHold = file.templated || file.file ? draft.includes(BEGIN) : true;
-    return mayHold && holds(textOfDeployed(context, deployed));
+    const isInline = !file.templated && !file.file;
+    return (isInline || draft.includes(BEGIN)) && holds(textOfDeployed(context, deployed));
   };
   if (!files.get(state.chunk)?.some(deploys)) return undefined;
   return state.isSet('contents_pillar') ? 'contents_pillar' : 'source';
