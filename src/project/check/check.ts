@@ -69,9 +69,9 @@ export function checkProject(given: Project, question: CheckQuestion): Promise<C
     if (minions.length >= MANY.minions) aside ??= asideOf(project);
     const reader = { ...project, runner: aside ?? project.runner };
     const setting = { view, minion: minions[0], ignore, mask };
-    const [{ checker, entries }, begun] = await Promise.all([
+    const [begun, { checker, entries }] = await Promise.all([
+      beginPass(reader, setting, plan.given, reader.runner !== project.runner),
       checkFleet(project, view, { ...plan, listener: question.listener }),
-      reader.runner === project.runner ? undefined : beginPass(reader, setting, plan.given),
     ]);
     if (entries === 0)
       throw misuse(

@@ -10,7 +10,7 @@ import { Sources } from '../sources.js';
 import type { View } from '../view.js';
 import type { Checker } from './checker.js';
 import { checkFleet, type Plan } from './fleet.js';
-import { passOverFiles } from './lines/pass.js';
+import { beginPass, passOverFiles } from './lines/pass.js';
 import type { Finding, FleetFinding } from './report.js';
 
 const MOST_NAMED_FILES = 20;
@@ -56,7 +56,7 @@ export async function findingsSince(
   const earlier = (await checkFleet(project, view, { ...plan, minions, given })).checker;
   if (findings.some((finding) => finding.minions.length === 0)) {
     const setting = { view, minion: plan.minions[0], ignore: plan.ignore, mask: plan.mask };
-    await passOverFiles(project, setting, { given }, earlier);
+    await passOverFiles(project, setting, { given }, earlier, await beginPass(project, setting, given));
   }
   const old = earlier.findings().filter((finding) => coverage.states > 0 || finding.code !== NOTHING_CHECKED);
   return newFindings({ sources, findings }, { sources: then, findings: old });

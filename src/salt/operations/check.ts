@@ -11,6 +11,7 @@ import { Coverage, type Covered } from '../analysis/check/coverage.js';
 import { type Finding, sift } from '../analysis/check/findings.js';
 import { severityOf } from '../analysis/check/severity.js';
 import { type CheckedTree, checkTree } from '../analysis/check/tree.js';
+import { isStockFunction } from '../context/answers.js';
 import type { Gap } from '../context/journal.js';
 import type { RenderContext } from '../context/render-context.js';
 import type { Outcome } from '../context/reuse.js';
@@ -119,8 +120,11 @@ export function callsWithNoAnswer({ journal, mask }: Session): Message[] {
 
 /** The functions that had no answer, sorted. They are masked, since a template can make a name from the pillar. */
 function unansweredNames(session: Session): string[] {
-  const warnings = session.journal.warnings.filter(({ code }) => code === 'unanswered');
-  const names = warnings.flatMap((warning) => textOf(shownFinding(session, warning).get('function')) ?? []);
+  const names = session.journal.warnings.flatMap((warning) => {
+    const { function: name } = warning.code === 'unanswered' ? warning.detail.facts : {};
+    if (name === undefined || isStockFunction(session.release, name)) return name ?? [];
+    return textOf(shownFinding(session, warning).get('function')) ?? [];
+  });
   return [...new Set(names)].sort();
 }
 

@@ -126,13 +126,14 @@ export class PillarRenderer {
     });
     if (gap) return this.elsewhere(sls, gap, wantedAt);
     if (isOptional) return undefined;
-    return this.orUnseen(sls, () => {
+    // Its name is often the host's. In the unknown value, it would keep a fleet from sharing any render.
+    return this.orUnseen('a pillar SLS that is missing', () => {
       throw missingSls(environment.tree, { sls, saltenv: environment.saltenv }, wantedAt, 'pillar SLS');
     });
   }
 
   private elsewhere(sls: string, gap: Gap, wantedAt: Place | undefined): Dict | undefined {
-    return this.orUnseen(sls, () => {
+    return this.orUnseen(PILLAR_SLS, () => {
       const data = askForPart(this.context, PILLAR_SLS, sls, wantedAt, describeGap(gap));
       if (data.unseen) this.context.journal.gaps.push({ ...gap, place: wantedAt });
       return data;
@@ -140,7 +141,8 @@ export class PillarRenderer {
   }
 
   private renderFile(sls: string, file: SourceFile, defaults: Dict | undefined): Dict | undefined {
-    return this.orUnseen(sls, () => {
+    // With a dot it would pass for a function's name, which has to be masked.
+    return this.orUnseen(`the pillar SLS '${sls.replaceAll('.', '/')}'`, () => {
       const { pillarFiles, pillarLoads, secretsFetched } = this.context.journal;
       const firstLoad = pillarLoads.length;
       try {
@@ -199,13 +201,13 @@ export class PillarRenderer {
     }
   }
 
-  /** Reports a failure, after which the file's data is unknown. */
-  private orUnseen(sls: string, work: () => Dict | undefined): Dict | undefined {
+  /** Reports a failure, after which the file's data is unknown. Warnings then say that they depend on `what`. */
+  private orUnseen(what: string, work: () => Dict | undefined): Dict | undefined {
     try {
       return work();
     } catch (error) {
       this.faults.add(error);
-      return unseenPart(this.context, `the pillar SLS '${sls}'`);
+      return unseenPart(this.context, what);
     }
   }
 

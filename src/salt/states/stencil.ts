@@ -23,7 +23,7 @@ import { verifyHigh } from './verify.js';
 /** Bytes, roughly, for a chunk and for its state in the high data: plain, and with origins. */
 const CHUNK_SIZE = { plain: 1200, traced: 2400 };
 
-/** A minion gets no stencil if it has more states of its own than both of these allow. */
+/** A minion gets no stencil if all its states are its own, or more of them than both of these allow. */
 const MOST_OWN = { states: 16, share: 0.6 };
 
 /** Requests share it, so nothing may change it. An argument other than a name, an order or a requisite may be a blank. */
@@ -76,7 +76,8 @@ function sharedLowState(
   const all = pieces.all.filter(({ mark, entries, lists }) => mark || entries.size > 0 || lists);
   // Putting blanks into a state costs more than lowering it.
   const own = countStates(all.filter((piece) => !isShared(piece)));
-  if (own > MOST_OWN.states && own > MOST_OWN.share * countStates(all)) return undefined;
+  const total = countStates(all);
+  if ((own > 0 && own === total) || (own > MOST_OWN.states && own > MOST_OWN.share * total)) return undefined;
   const key = `${context.situation}stencil ${all.map((piece) => (isShared(piece) ? piece.mark : '? ')).join('')}`;
   // A stencil is large, so none is made for the first minion of its kind. The two sides of a diff are no two minions.
   const kind = `${identityOf(context.site.snapshot)} ${key}`;

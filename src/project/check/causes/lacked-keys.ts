@@ -1,5 +1,5 @@
 /** A lookup in a map often fails only since the pillar has nothing to lay over its defaults. */
-import type { Use } from '../../../salt/analysis/reading/index.js';
+import type { ReadFile } from '../../../salt/analysis/reading/index.js';
 import { check } from '../../../salt/operations/check.js';
 import type { Host } from '../../../service/host.js';
 import type { View } from '../../view.js';
@@ -20,22 +20,23 @@ export function findLackedKeys({ view, minion, files }: Input, host: Host): stri
   const workspace = Workspace.of(view, host);
   const tree = readTreeOf({ view, minion }, host);
   // Most files of a formula import one map.
-  const known = new Map<string, Use[]>();
-  const usesOf = (file: string): Use[] => {
-    const read = tree?.byKey.get(keyOf({ root: 'states', file }));
-    const uses = known.get(file) ?? (tree && read ? tree.reading.usesOf(read) : []);
-    known.set(file, uses);
-    return uses;
+  const known = new Map<ReadFile, string[]>();
+  const keysOf = (read: ReadFile): string[] => {
+    const keys =
+      known.get(read) ??
+      (tree?.reading.keyUsesOf(read) ?? [])
+        .filter(({ kind }) => kind === 'pillar')
+        .map(({ name }) => name.split(':')[0]);
+    known.set(read, keys);
+    return keys;
   };
   const outcome = workspace.perform('check', workspace.requestOf(minion), {
     ...check,
     run: (session) =>
       files.map((file) => {
-        const own = usesOf(file);
-        const imported = own.flatMap((use) => (use.kind === 'import' ? use.files.flatMap(usesOf) : []));
-        const keys = [...own, ...imported].flatMap(({ kind, name }) =>
-          kind === 'pillar' ? name.split(':')[0] : [],
-        );
+        const read = tree?.byKey.get(keyOf({ root: 'states', file }));
+        const imported = [...(read?.links.values() ?? [])].flat().flatMap(({ targets }) => targets);
+        const keys = read ? [read, ...imported].flatMap(keysOf) : [];
         return [...new Set(keys)].filter((key) => !key.includes('*') && !session.pillar.has(key));
       }),
   });

@@ -25,25 +25,44 @@ interface Asked {
 /** A file as the coverage lists it. Nothing if the pass over an earlier saltenv has had it. */
 type Own = (located: Located) => Located | undefined;
 
-/** The part of the pass over one saltenv that needs no minion's run. */
-interface Begun {
-  /** Nothing if reading the tree passes a limit. */
-  readonly found: Listed | undefined;
+/** Nothing if reading the tree passes a limit. */
+type Found = Listed | undefined;
+
+/** The forced runs of one saltenv that need no minion's run. */
+interface Ahead {
   readonly forcing: Forcing;
   /** The paths of the SLS files and top files that were forced. */
   readonly states: ReadonlySet<string>;
 }
 
+interface Begun {
+  readonly found: Found;
+  readonly ahead?: Ahead;
+}
+
 const NO_FILES: Listed = { files: [], states: [], asked: [] };
 
-/** Forces the files that are asked for, those that minions have `rendered`, and all that these lead to. */
+/**
+ * Reads the tree, and with `forces` goes on as far as it can without the minions. Begin it before their runs, which then
+ * compile the syntax trees that it has made.
+ */
 export async function beginPass(
   project: Project,
   setting: Setting,
   given: readonly string[],
-  rendered: readonly string[] = [],
+  forces = false,
 ): Promise<Begun> {
   const found = await run(project, 'listSlsFiles', { ...setting, given });
+  return { found, ahead: forces ? await forceAhead(project, setting, found, []) : undefined };
+}
+
+/** Forces the files that are asked for, those that minions have `rendered`, and all that these lead to. */
+async function forceAhead(
+  project: Project,
+  setting: Setting,
+  found: Found,
+  rendered: readonly string[],
+): Promise<Ahead> {
   const forcing = new Forcing(project, setting);
   const listed = found ?? NO_FILES;
   await forceStates(forcing, listed, listed.asked);
@@ -51,16 +70,16 @@ export async function beginPass(
   const states = new Set(forcing.results.keys());
   await forcing.force(macroFiles(forcing));
   await forcing.force(templateSubjects(forcing.forced().flatMap(({ templates }) => templates)));
-  return { found, forcing, states };
+  return { forcing, states };
 }
 
-/** Goes over the View's saltenv, which may be `begun`. If none was asked for, it goes on to the checkout's others. */
+/** Goes over the View's saltenv, which is `begun`. If none was asked for, it goes on to the checkout's others. */
 export async function passOverFiles(
   project: Project,
   setting: Setting,
   asked: Asked,
   checker: Checker,
-  begun?: Begun,
+  begun: Begun,
 ): Promise<void> {
   const { view } = setting;
   const { sources } = checker;
@@ -87,24 +106,25 @@ export async function passOverFiles(
     )
       continue;
     const there = Object.freeze({ ...view, saltenv, files: undefined, key: `${view.key} ${saltenv}` });
-    await passOverSaltenv(project, { ...setting, view: there }, asked, checker, own);
+    const other = { ...setting, view: there };
+    await passOverSaltenv(project, other, asked, checker, own, await beginPass(project, other, []));
   }
 }
 
 async function passOverSaltenv(
   project: Project,
   setting: Setting,
-  { given, withArms }: Asked,
+  { withArms }: Asked,
   checker: Checker,
   own: Own,
-  begun?: Begun,
+  { found, ahead }: Begun,
 ): Promise<void> {
   const { coverage } = checker;
   const add = (findings: readonly Finding[]): void =>
     checker.addWithoutMinion(findings.filter(({ root = 'states', file = '' }) => own({ root, file })));
   const rendered = coverage.rendered().flatMap(({ root, file }) => (root === 'states' ? [file] : []));
-  const { found, forcing, states } =
-    begun && covers(begun, rendered) ? begun : await beginPass(project, setting, given, rendered);
+  const { forcing, states } =
+    ahead && covers(ahead, found, rendered) ? ahead : await forceAhead(project, setting, found, rendered);
   if (!found)
     project.onNote?.('the lines that no minion ran were not checked, since reading the tree passes a limit');
   const listed = found ?? NO_FILES;
@@ -152,9 +172,9 @@ async function passOverSaltenv(
 }
 
 /** A minion may have rendered an SLS that only a computed name leads to. Its states may give a template more variables. */
-function covers({ found = NO_FILES, states }: Begun, rendered: readonly string[]): boolean {
+function covers({ states }: Ahead, found: Found, rendered: readonly string[]): boolean {
   const paths = new Set(rendered);
-  return found.states.every(({ file }) => states.has(file) || !paths.has(file));
+  return (found ?? NO_FILES).states.every(({ file }) => states.has(file) || !paths.has(file));
 }
 
 /** Those at `paths`, and then all that any of their paths includes. */

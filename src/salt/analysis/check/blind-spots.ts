@@ -15,8 +15,10 @@ import type { Finding } from './findings.js';
 interface Unseen {
   readonly sls?: string;
   readonly text: string;
-  /** Whether it may also include files that we never reached. */
-  readonly open: boolean;
+  /** The line from which we are blind. */
+  readonly from?: number;
+  /** Whether it may be any file at all. */
+  readonly isAny?: boolean;
 }
 
 /**
@@ -27,6 +29,7 @@ export class BlindSpots {
   private readonly unseen: Unseen[] = [];
   /** Whether states may come from a file that lives elsewhere: an SLS, or the macros of one that branched. */
   private readonly hasGap: boolean;
+  private open: boolean | undefined = undefined;
 
   constructor(
     visits: readonly Visit[],
@@ -38,16 +41,16 @@ export class BlindSpots {
     for (const { code, place } of journal.warnings) {
       if (code !== 'unknown_branch' || place?.inPillar) continue;
       // A target has no place. Like a branch in the top file, it may bring in any SLS.
-      if (!place || place.file === 'top.sls') this.unseen.push({ text: '', open: true });
+      if (!place || place.file === 'top.sls') this.unseen.push({ text: '', isAny: true });
       if (!place) continue;
       const line = Math.min(place.line, branches.get(place.file)?.line ?? place.line);
       branches.set(place.file, { line, text: place.source ?? '' });
     }
     for (const { sls, file, rendered } of visits) {
       const branch = file && branches.get(file.path);
-      if (!file) this.unseen.push({ sls, text: '', open: true });
-      else if (!rendered) this.add(textOrNothing(file), 0, sls);
-      else if (branch || malformed.has(file.path)) this.add(textOrNothing(file), branch?.line, sls);
+      if (!file) this.unseen.push({ sls, text: '', isAny: true });
+      else if (!rendered || branch || malformed.has(file.path))
+        this.unseen.push({ sls, text: textOrNothing(file), from: rendered ? branch?.line : 0 });
     }
     this.hasGap =
       visits.some(({ unknown }) => unknown === 'elsewhere') ||
@@ -56,15 +59,12 @@ export class BlindSpots {
       );
     // Macros in imported files write states too.
     const slsPaths = new Set(visits.map(({ file }) => file?.path));
-    for (const [path, { text }] of branches) if (!slsPaths.has(path)) this.add(text);
+    for (const [path, { text }] of branches) if (!slsPaths.has(path)) this.unseen.push({ text });
   }
 
-  private add(text: string, blindFrom = Number.POSITIVE_INFINITY, sls?: string): void {
-    const lines = text.split(/\r?\n/);
-    const start = lines.findIndex((line) => line.startsWith('include:'));
-    const end = lines.findIndex((line, index) => index > start && /^(\w|['"/]|\{\{)/.test(line));
-    const open = text.startsWith('#!py') || (start >= 0 && blindFrom <= (end < 0 ? lines.length : end));
-    this.unseen.push({ sls, text, open });
+  private get isOpen(): boolean {
+    this.open ??= this.unseen.some(isOpen);
+    return this.open;
   }
 
   /** `finding` says that `state: target` is missing. Gives it as it is, as a warning, or not at all. */
@@ -76,7 +76,7 @@ export class BlindSpots {
       return [];
     // With a near name among the states that we saw, a slip is the likelier cause.
     if (this.hasGap && finding.detail.suggestions.length === 0) return [];
-    if (!this.hasGap && !this.unseen.some(({ open }) => open)) return [finding];
+    if (!this.hasGap && !this.isOpen) return [finding];
     return [
       {
         ...finding,
@@ -85,6 +85,15 @@ export class BlindSpots {
       },
     ];
   }
+}
+
+/** Whether it may also include files that we never reached. */
+function isOpen({ text, from = Number.POSITIVE_INFINITY, isAny }: Unseen): boolean {
+  if (isAny || text.startsWith('#!py')) return true;
+  const lines = text.split(/\r?\n/);
+  const start = lines.findIndex((line) => line.startsWith('include:'));
+  const end = lines.findIndex((line, index) => index > start && /^(\w|['"/]|\{\{)/.test(line));
+  return start >= 0 && from <= (end < 0 ? lines.length : end);
 }
 
 /** By a file's text, since each minion of a fleet asks about the same few. Its size counts in characters. */

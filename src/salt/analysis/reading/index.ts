@@ -28,7 +28,7 @@ import { checkReactions } from './reactor.js';
 import { type Role, type Root, roleOf } from './roles.js';
 import { loadingOf } from './syntax.js';
 import type { Use } from './use.js';
-import { usesOf } from './uses.js';
+import { keyUsesOf, usesOf } from './uses.js';
 import { checkPackage } from './winrepo.js';
 
 export type { ReadFile } from './files.js';
@@ -48,6 +48,7 @@ export interface Reading {
   /** They are neither masked nor silenced. The context must be traced. `hasRunWhole` spares a pillar file its forced runs. */
   findingsOf(file: ReadFile, hasRunWhole?: boolean): Finding[];
   usesOf(file: ReadFile): Use[];
+  keyUsesOf(file: ReadFile): Use[];
 }
 
 /** Reads the saltenv of `context`, and the pillar roots if the caller may. It looks at nothing of the minion. */
@@ -172,7 +173,12 @@ function readingOf(context: RenderContext, roots: readonly Files[]): Reading {
     return read.isCertain ? findings : findings.map((finding) => ({ ...finding, severity: 'warning' }));
   };
   const cast = new Cast(files);
-  return { files, findingsOf, usesOf: (read) => usesOf(read, cast) };
+  return {
+    files,
+    findingsOf,
+    usesOf: (read) => usesOf(read, cast),
+    keyUsesOf: (read) => keyUsesOf(read, cast),
+  };
 }
 
 /** The compiler stops at the first filter that it lacks, also at one of the tree's own. */

@@ -35,10 +35,18 @@ export function usesOf(read: ReadFile, cast = new Cast([read])): Use[] {
     ...calls(read),
     ...stateUses(read, cast),
     ...keysIn(read),
-    ...keysNamedIn(read, cast),
-    ...lookupsFrom(read, cast),
+    ...keyUsesOf(read, cast),
   ];
-  return uses.sort(({ place: a }, { place: b }) => a.line - b.line || (a.column ?? 0) - (b.column ?? 0));
+  return uses.sort(byPlace);
+}
+
+function byPlace({ place: a }: Use, { place: b }: Use): number {
+  return a.line - b.line || (a.column ?? 0) - (b.column ?? 0);
+}
+
+/** Those of its uses that read a key of the pillar, the grains or the config. */
+export function keyUsesOf(read: ReadFile, cast: Cast): Use[] {
+  return [...keysNamedIn(read, cast), ...lookupsFrom(read, cast)].sort(byPlace);
 }
 
 function imports(read: ReadFile, cast: Cast): Use[] {

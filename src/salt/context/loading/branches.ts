@@ -1,5 +1,6 @@
 /** A branch on an unknown value is taken as false or empty, so the YAML around it may lack entries. */
 
+import { LRUCache } from 'lru-cache';
 import type { Place } from '../../../base/fault.js';
 import { spend } from '../../../base/limits.js';
 import { Dict } from '../../../semantics/values/dict.js';
@@ -22,7 +23,6 @@ interface Lines {
 /** The branches on unknown values that a render has met, or outside one the whole request. */
 export class UnknownBranches {
   private readonly places: readonly Place[];
-  private readonly lines = new Map<string, Lines>();
 
   constructor(private readonly journal: Journal) {
     this.places = journal.branchPlaces();
@@ -54,7 +54,7 @@ export class UnknownBranches {
   textUnder(key: Place | undefined): string | undefined {
     const branches = this.inFileOf(key);
     if (!key || branches.length === 0) return undefined;
-    const { whole, written } = this.linesOf(key);
+    const { whole, written } = linesOf(key);
     const last = lastLineUnder(written, key.line);
     const inside = branches.filter(({ line, column = 0 }) =>
       line === key.line
@@ -68,7 +68,7 @@ export class UnknownBranches {
   textBefore(place: Place | undefined): string {
     const branches = this.inFileOf(place);
     return place && branches.length > 0
-      ? this.linesOf(place)
+      ? linesOf(place)
           .whole.slice(firstLine(branches) - 1, place.line)
           .join('\n')
       : '';
@@ -77,29 +77,32 @@ export class UnknownBranches {
   /** Whether a loop stands under the key, and may go over what an earlier such branch would have collected. */
   private loopsAfterBranch(key: Place | undefined): boolean {
     if (!key || !this.inFileOf(key).some(({ line }) => line < key.line)) return false;
-    const { whole, written } = this.linesOf(key);
+    const { whole, written } = linesOf(key);
     return whole.slice(key.line, lastLineUnder(written, key.line)).some((line) => LOOP.test(line));
   }
 
   private writesEntries(place: Place, line: number): boolean {
-    const { whole, written } = this.linesOf(place);
+    const { whole, written } = linesOf(place);
     return WRITES_ENTRIES.test(whole[line - 1] ?? '') || written[line - 1]?.trim() === '';
   }
 
   private inFileOf(place: Place | undefined): Place[] {
     return this.places.filter((branch) => branch.file === place?.file && fileOf(branch) === fileOf(place));
   }
+}
 
-  private linesOf(place: Place): Lines {
-    let lines = this.lines.get(fileOf(place));
-    if (!lines) {
-      const text = place.source ?? place.secretSource ?? '';
-      const written = text.replace(TAG_OR_COMMENT, (tag) => tag.replace(/[^\n]/g, ''));
-      lines = { whole: text.split('\n'), written: written.split('\n') };
-      this.lines.set(fileOf(place), lines);
-    }
-    return lines;
-  }
+/** By a file's text, since each state and each minion asks about the same few. Its size counts in characters. */
+const linesByText = new LRUCache<string, Lines>({
+  maxSize: 1024 * 1024,
+  sizeCalculation: (_, text) => text.length + 1,
+  memoMethod(text) {
+    const written = text.replace(TAG_OR_COMMENT, (tag) => tag.replace(/[^\n]/g, ''));
+    return { whole: text.split('\n'), written: written.split('\n') };
+  },
+});
+
+function linesOf({ source, secretSource }: Place): Lines {
+  return linesByText.memo(source ?? secretSource ?? '');
 }
 
 function firstLine(places: readonly Place[]): number {

@@ -55,6 +55,8 @@ export class SaltEnvironment extends Environment implements SaltContext {
    * them. Imports without context and relative names both go by this record (test/salt/imports.test.ts).
    */
   private record: Variables;
+  /** By path: whether a file has been run by one include and nothing else. */
+  private readonly loads = new Map<string, 'included' | 'more'>();
 
   constructor(
     readonly minion: RenderContext,
@@ -157,20 +159,23 @@ export class SaltEnvironment extends Environment implements SaltContext {
     return result;
   }
 
-  /** A file's first import finds the loader as every other file's does, so it may have been run before. */
+  /** A file's first import finds the loader as that of many other files does, so it may have been run before. */
   protected override exportsOf(
     template: Template,
     visible: Variables | undefined,
     names: readonly string[],
   ): Value[] {
-    const isFirst = this.frame?.depth === 0 && this.templates.size === 1 && !template.module;
-    if (!visible || !isFirst || this.templates.get(template.name ?? '') !== template) {
-      return super.exportsOf(template, visible, names);
-    }
+    const includes = visible && this.includesBefore(template);
+    if (!includes) return super.exportsOf(template, visible, names);
+    const earlier = includes.map(({ file }) => file);
     const run = (): Result => {
       const values = super.exportsOf(template, visible, names);
-      return { values, templates: [...this.templates.values()], record: this.record.own };
+      const templates = [...this.templates.values()].filter((loaded) => !includes.includes(loaded));
+      return { values, templates, record: this.record.own };
     };
+    const finish = (values: readonly Value[]): boolean =>
+      // The loader has those already, so nothing would tell that the result depends on them.
+      earlier.every((file) => this.loads.get(file) === 'included') && this.finishTraced(values, earlier);
     const imported = this.minion.trace?.imported ?? [];
     const firstImported = imported.length;
     const situation = [
@@ -181,6 +186,8 @@ export class SaltEnvironment extends Environment implements SaltContext {
       template.name,
       this.job.tree.file(template.file)?.hash ?? null,
       ...this.record.own.values(),
+      `${this.frame?.depth} ${includes.length}`,
+      ...includes.map(({ name }) => name),
       ...names,
     ];
     const { values, templates, record } = replaysOf(this.minion).import({
@@ -189,7 +196,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
       tree: this.job.tree,
       program: template.program,
       run,
-      finish: this.tracer && ((values) => this.finishTraced(this.tracer as Tracer, values)),
+      finish,
     });
     // A replay tells of the file that first imported the map.
     for (let at = firstImported; at < imported.length; at++)
@@ -202,11 +209,30 @@ export class SaltEnvironment extends Environment implements SaltContext {
     return [...values];
   }
 
-  /** Tells the journal of an import's arms, so that a replay does too. Says whether a copy of `values` is as good as they are. */
-  private finishTraced({ arms, maps }: Tracer, values: readonly Value[]): boolean {
+  /** The other templates that are loaded, if each was only included, and once. Nothing for an import that must run. */
+  private includesBefore(template: Template): Template[] | undefined {
+    // Recordings of imports do not nest.
+    if (template.module || this.given.watcher || this.templates.get(template.name ?? '') !== template)
+      return undefined;
+    const includes: Template[] = [];
+    for (const loaded of this.templates.values()) {
+      if (loaded === template) continue;
+      if (this.loads.get(loaded.file) !== 'included') return undefined;
+      includes.push(loaded);
+    }
+    return includes;
+  }
+
+  /**
+   * Tells the journal of an import's arms, which are those outside the `earlier` files, so that a replay does too. Says
+   * whether a copy of `values` is as good as they are.
+   */
+  private finishTraced(values: readonly Value[], earlier: readonly string[]): boolean {
+    if (!this.tracer) return true;
+    const { arms, maps } = this.tracer;
     const { journal } = this.minion;
-    const own = this.frame?.template.file;
-    journal.reached.push(...reachedBy(arms, this.job.secret).filter(({ file }) => file !== own));
+    const others = [this.job.file.path, ...earlier];
+    journal.reached.push(...reachedBy(arms, this.job.secret).filter(({ file }) => !others.includes(file)));
     const hasPlaces = (text: string): boolean => text !== '' && !!(maps.mapOf(text) ?? maps.dataOf(text));
     return !journal.unknown && !unwatched(() => textsIn([...values])).some(hasPlaces);
   }
@@ -316,6 +342,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
 
   protected onLoad(load: Load): void {
     const { name, file } = load.template;
+    this.loads.set(file, load.via === 'include' && !this.loads.has(file) ? 'included' : 'more');
     if (name !== null && isRelative(name) && file !== this.besideImporter(name)) {
       const detail = say`Salt loads ${file} for ${name}, not ${this.besideImporter(name)} beside this file: write the path that you mean in full`;
       this.minion.warn('relative_import', detail);

@@ -35,8 +35,8 @@ export interface Import {
   readonly tree: Tree;
   readonly program: Program;
   run(): Result;
-  /** For a traced render: called after a recorded `run`, whose result is kept only if this gives true. */
-  finish?(values: readonly Value[]): boolean;
+  /** Called after a recorded `run`, whose result is kept only if this gives true. */
+  finish(values: readonly Value[]): boolean;
 }
 
 /** An import that this request has made before. */
@@ -100,7 +100,7 @@ class Replays {
       run: () => {
         met.misses++;
         ran = this.watching(scopes, run);
-        const isOnce = finish?.(ran.values) === false;
+        const isOnce = !finish(ran.values);
         if (isOnce) met.misses = Infinity;
         return { values: ran.values, rest: ran, isOnce };
       },
