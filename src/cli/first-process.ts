@@ -1,12 +1,12 @@
 /** A command waits for its render process, so the launcher starts that before it loads the command itself. */
 import type { Socket } from 'node:net';
-import { BRIEF_FLAGS, type Spawned, spawnRenderProcess } from '../service/pool/spawn.js';
+import { BRIEF_FLAGS, type Spawned, spawnRenderProcess, TAKES_V8_FLAGS } from '../service/pool/spawn.js';
 
 /**
  * What a fresh process keeps is mostly kept for good, so an early collection would free nothing. V8 takes saved bytecode only
  * with the same such flag, so each process that the launcher starts gets it, on a Node that takes any flags.
  */
-const HEAP_FLAGS = BRIEF_FLAGS.length > 0 ? ['--initial-old-space-size=96'] : [];
+const HEAP_FLAGS = TAKES_V8_FLAGS ? ['--initial-old-space-size=96'] : [];
 
 /** The launcher that started this process starts a render process from saved bytecode too. */
 export const PROGRAM = [...HEAP_FLAGS, process.argv[1], 'render-process'];

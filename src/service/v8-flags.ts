@@ -26,8 +26,8 @@ export function leaveLargeTemplates(): void {
 const MIDDLE_TIER_ONLY = [
   '--no-turbofan',
   '--no-maglev-inlining',
-  '--invocation-count-for-maglev=200',
-  '--minimum-invocations-after-ic-update=100',
+  '--invocation-count-for-maglev=100',
+  '--minimum-invocations-after-ic-update=50',
 ];
 
 /**

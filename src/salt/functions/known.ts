@@ -20,6 +20,7 @@ export interface Absence {
 
 export class KnownModules {
   private files: ModuleFile[] | undefined = undefined;
+  private listed: readonly string[] | undefined = undefined;
 
   constructor(
     private readonly context: RenderContext,
@@ -30,8 +31,9 @@ export class KnownModules {
     return this.context.release.tables;
   }
 
-  private get declared(): string[] {
-    return (itemsOf(this.context.site.opts.get('saltern_modules')) ?? []).map((name) => str(name));
+  private get declared(): readonly string[] {
+    this.listed ??= (itemsOf(this.context.site.opts.get('saltern_modules')) ?? []).map((name) => str(name));
+    return this.listed;
   }
 
   /** Whether `module.function` exists. */

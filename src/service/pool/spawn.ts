@@ -1,5 +1,6 @@
 /** Starts a render process. This needs no config and imports nothing of ours, so that a command can do it first of all. */
 import { type ChildProcess, spawn } from 'node:child_process';
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 
 /** A render process is a bundle that lies elsewhere, so it is told where its second thread's code is. */
@@ -13,14 +14,17 @@ const PASSED_VARIABLES = [
   'ELECTRON_RUN_AS_NODE',
 ];
 
-/**
- * For a command. Little survives a render, and so small a young generation stays in the processor's cache.
- * With any flag, an older Node rejects its own saved bytecode, and that costs more.
- */
-export const BRIEF_FLAGS =
-  Number.parseInt(process.versions.node, 10) >= 24
-    ? ['--min-semi-space-size=8', '--max-semi-space-size=8']
-    : [];
+/** V8 compiles on four threads of its own. With fewer cores to spare, they would push the render off its core. */
+const FEW_THREADS = `--v8-pool-size=${Math.max(1, Math.min(4, availableParallelism() - 1))}`;
+
+/** Little survives a render, and so small a young generation stays in the processor's cache. */
+const SMALL_YOUNG = ['--min-semi-space-size=8', '--max-semi-space-size=8'];
+
+/** With any flag of V8, an older Node rejects its own saved bytecode, and that costs more than the flag saves. */
+export const TAKES_V8_FLAGS = Number.parseInt(process.versions.node, 10) >= 24;
+
+/** For a command. */
+export const BRIEF_FLAGS = [FEW_THREADS, ...(TAKES_V8_FLAGS ? SMALL_YOUNG : [])];
 
 export interface Exit {
   readonly code: number | null;
