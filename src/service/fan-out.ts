@@ -9,12 +9,19 @@ export type Finished<N extends TaskName> = { readonly item: Item<N> } & (
 );
 
 const LARGEST_CHUNK = 64;
+/** Milliseconds that no turn is shorter than. */
+const SHORT_TURN = 20;
 /** Chunks under way for each process: one that runs, and one that is ready for it. */
 const CHUNKS_PER_PROCESS = 2;
 /** The same while the reader waits for a slow one, as for a process that has yet to compile the templates. */
 const MOST_PER_PROCESS = 8;
 /** Milliseconds. While single items take longer, one process is left free for other callers. */
 const SLOW_ITEM = 2000;
+
+/** The size to try after a chunk of `size` fitted into a turn, and came back in `took` milliseconds. */
+function grown(size: number, took: number): number {
+  return Math.min(LARGEST_CHUNK, Math.ceil(size * Math.max(1.5, SHORT_TURN / took)));
+}
 
 /**
  * Runs a task for each of `items` on all of the runner's processes, and yields the results in order, a chunk at
@@ -43,7 +50,7 @@ export async function* fanOut<N extends TaskName>(
         finished.push(...outputs.map((output, index) => ({ item: rest[index], output })));
         // A chunk should fill about one turn, so that the cost of a message is shared among its items.
         if (outputs.length < rest.length) chunkSize = outputs.length;
-        else if (outputs.length >= chunkSize) chunkSize = Math.min(LARGEST_CHUNK, Math.ceil(chunkSize * 1.5));
+        else if (outputs.length >= chunkSize) chunkSize = grown(chunkSize, performance.now() - started);
       } catch (error) {
         if (!(error instanceof Fault)) throw error;
         // Only by running them one at a time can we tell which item it was.
