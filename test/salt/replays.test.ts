@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { Reach } from '../../src/salt/context/reached.js';
 import { placeOf } from '../../src/salt/files/faults.js';
+import { SharedStore } from '../../src/salt/files/reuse/store.js';
 import { inspect, replied } from '../../src/salt/operations/check.js';
 import { perform } from '../../src/salt/operations/perform.js';
 import { states } from '../../src/salt/operations/states.js';
@@ -33,12 +34,17 @@ const MAP_LINES = [
   '{% do m.update(done=rendered_sls | length) %}',
   "{% set tpldir = tpldir.split('/')[0] if false else tpldir %}",
   '{% do m.update(ns=namespace(n=1)) %}',
+  '{% set piece %}{% include "f/piece.jinja" %}{% endset %}{% do m.update(piece=piece | length) %}',
+  '{% import "f/piece.jinja" as piece %}{% do piece.kept.append(1) %}{% do m.update(kept=piece.kept) %}',
 ];
 const BEFORE = [
   '{% set local = 1 %}',
   '{% set local = 2 %}',
   '{% set box = [] %}',
   '{% include "g/none" ignore missing %}',
+  '{% include "f/piece.jinja" %}',
+  '{% include "f/piece.jinja" without context %}',
+  '{% include "g/who.jinja" %}',
 ];
 const AFTER = [
   '{% do m.l.append(sls) %}',
@@ -49,8 +55,11 @@ const AFTER = [
   '{% do opts.update(mine=sls) %}',
   '{% from "f/lib.jinja" import store %}# {{ store }}\nstore-{{ sls }}: {test.nop: [{v: {{ store }}}]}',
   '{% import_yaml "f/data.yaml" as again %}again-{{ sls }}: {test.nop: [{v: {{ again }}}]}',
+  '{% from "f/piece.jinja" import kept %}kept-{{ sls }}: {test.nop: [{v: {{ kept }}}]}',
   '{% from "./who.jinja" import who %}who-{{ sls }}: {test.nop: [{v: {{ who }}}]}',
 ];
+/** The file that an SLS includes for all its lines, if it does. */
+const BODY = fc.constantFrom(undefined, 'f/body.jinja', 'g/body.jinja');
 const NAMES = ['f.a', 'f.b', 'f.sub.c', 'f.sub.d', 'g.e'];
 
 function requestOf(mapLines, slsParts) {
@@ -58,14 +67,17 @@ function requestOf(mapLines, slsParts) {
     'f/map.jinja': ['{% set m = {"l": []} %}', ...mapLines].join('\n'),
     'f/data.yaml': '{% do salt.log.info("data") %}l: [{{ slspath | length }}]',
     'f/lib.jinja': '{% set store = [tpldir] %}',
+    'f/piece.jinja': '{% set kept = [tpldir] %}{% if local is defined %}# {{ local }}{% endif %}',
     'f/inner.jinja': "{% set inner = tpldir.split('/')[0] %}",
     ...Object.fromEntries(
       ['f', 'f/sub', 'g'].map((folder) => [`${folder}/who.jinja`, `{% set who = "${folder}" %}`]),
     ),
   };
-  for (const [i, [before, after]] of slsParts.entries()) {
+  for (const [i, [before, after, body]] of slsParts.entries()) {
     const shown = '{{ sls }}: {test.nop: [{v: {{ [m, box | default(0), pillar] | string | json }}}]}';
-    const lines = [...before, '{% from "f/map.jinja" import m with context %}', ...after, shown];
+    const own = ['{% from "f/map.jinja" import m with context %}', ...after, shown];
+    if (body) files[body] ??= own.join('\n');
+    const lines = [...before, ...(body ? [`{% include "${body}" %}`] : own)];
     files[`${NAMES[i].replaceAll('.', '/')}.sls`] = lines.join('\n');
   }
   return JSON.stringify({ sls: NAMES, files, seed: 1, pillar: { p: { l: [] } } });
@@ -82,7 +94,7 @@ function withoutReplays(request) {
 test('replays change no result', () => {
   const some = (lines, maxLength) => fc.array(fc.constantFrom(...lines), { maxLength });
   const parts = fc.array(
-    fc.tuple(some(BEFORE, 1), fc.uniqueArray(fc.constantFrom(...AFTER), { maxLength: 1 })),
+    fc.tuple(some(BEFORE, 1), fc.uniqueArray(fc.constantFrom(...AFTER), { maxLength: 1 }), BODY),
     {
       minLength: NAMES.length,
       maxLength: NAMES.length,
@@ -138,7 +150,7 @@ test('replays change nothing that a check sees', () => {
   const after = [...AFTER, '{{ m.text | default("") if sls == "f.b" else "" }}'];
   const some = (lines, maxLength) => fc.array(fc.constantFrom(...lines), { maxLength });
   const count = { minLength: NAMES.length, maxLength: NAMES.length };
-  const parts = fc.array(fc.tuple(some(BEFORE, 1), some(after, 1)), count);
+  const parts = fc.array(fc.tuple(some(BEFORE, 1), some(after, 1), BODY), count);
   const property = fc.property(some(ofMap, 3), parts, (mapLines, slsParts) => {
     const request = requestOf(mapLines, slsParts);
     const expected = checked(request, memorySite(), false);
@@ -148,10 +160,51 @@ test('replays change nothing that a check sees', () => {
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
-test('a check too runs such a map once', () => {
+test.each([undefined, 'f/body.jinja'])('a check too runs such a map once, where %s imports it', (body) => {
   const logged = vi.spyOn(Session.prototype, 'log');
-  const lines = [MAP_LINES[0], '{% do salt.log.info("in a check") %}'];
-  checked(requestOf(lines, Array(NAMES.length).fill([[], []])), memorySite(), true);
+  const lines = [MAP_LINES[0], `{% do salt.log.info("in a check of ${body}") %}`];
+  checked(requestOf(lines, Array(NAMES.length).fill([[], [], body])), memorySite(), true);
   expect(logged).toHaveBeenCalledTimes(2);
   logged.mockRestore();
+});
+
+const IMPORT = '{% from "f/map.jinja" import m with context %}';
+const shown = (value) => `{{ sls }}: {test.nop: [{v: "{{ ${value} }}"}]}`;
+const valuesOf = (request, site) => checked(request, site, true).states.map(([state]) => JSON.parse(state).v);
+
+/** Each of NAMES gets the text at its place in `texts`, or the last. */
+function withStates(texts, files) {
+  const own = NAMES.map((name, at) => [`${name.replaceAll('.', '/')}.sls`, texts[at] ?? texts.at(-1)]);
+  return JSON.stringify({ sls: NAMES, files: { ...files, ...Object.fromEntries(own) } });
+}
+
+test('a map that imports a file which was included before leaves that loaded, each time', () => {
+  const request = withStates([`{% include "g/p" %}${IMPORT}{% from "g/p" import l %}${shown('l')}`], {
+    'g/p': '{% set l = [] %}',
+    'f/map.jinja': '{% from "g/p" import l %}{% do l.append(1) %}{% set m = 1 %}',
+  });
+  expect(valuesOf(request, memorySite())).toEqual(Array(NAMES.length).fill('[1]'));
+});
+
+test('a file that was included before the map is not loaded again, and so leaves tpldir alone', () => {
+  const after = (path) => `{% include "${path}" %}${IMPORT}{% from "./who" import who %}${shown('who')}`;
+  const request = withStates([after('g/other'), after('g/p')], {
+    'g/other': '',
+    'g/p': '',
+    'f/map.jinja': '{% include "g/p" %}{% set m = 1 %}',
+    'f/who': '{% set who = "f" %}',
+    'g/who': '{% set who = "g" %}',
+  });
+  expect(valuesOf(request, memorySite())).toEqual(['g', 'f', 'f', 'f', 'f']);
+});
+
+test('a replay brings neither the text nor the arms that an including file had in another request', () => {
+  const site = { ...memorySite(), store: new SharedStore(8 * 1024 * 1024) };
+  const requestWith = (on) =>
+    withStates([`{% include "g/p" %}${IMPORT}${shown('m')} # {% include "g/p" %}\nb{{ sls }}: test.nop`], {
+      'g/p': `{% if ${on} %}{% do salt.log.info("on") %}{% endif %}`,
+      'f/map.jinja': '{% set m = 1 %}',
+    });
+  checked(requestWith(true), site, true);
+  expect(checked(requestWith(false), site, true)).toEqual(checked(requestWith(false), memorySite(), false));
 });

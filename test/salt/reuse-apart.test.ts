@@ -128,3 +128,44 @@ test("a misspelt key is named by its path in the minion's own pillar", () => {
   const meantFor = (id) => checked({ id }, site).data.flatMap(({ suggestions = [] }) => suggestions);
   expect(['web1', 'web2', 'web1'].map(meantFor)).toEqual([['a:port'], ['b:port'], ['a:port']]);
 });
+
+test('a check loads a data file once, and each minion gets its own copy with its places and warnings', () => {
+  const files = {
+    'a.sls': [
+      '{% import_yaml "d.yaml" as d %}{% import_yaml "e.yaml" as e %}{% do d.l.append(grains.id | upper) %}',
+      'a: {test.nop: [{v: {{ d.l[grains.id[-1] | int] }} }]}',
+    ].join('\n'),
+    'd.yaml': 'l: []\nzip: 0123',
+    'e.yaml': 'l: []\nzip: 0123',
+  };
+  const site = cachingSite(files);
+  const retyped = ['d.yaml', 'e.yaml'].map((file) => ({ code: 'retyped', file, line: 2 }));
+  for (const id of ['a0', 'b0', 'c1']) {
+    const result = checked({ id }, site);
+    expect(result).toEqual(checked({ id, cache: false }, site));
+    expect(result.data.filter(({ code }) => code === 'retyped')).toMatchObject(retyped);
+    expect(result.data.some(({ code }) => code === 'undefined')).toBe(id === 'c1');
+  }
+});
+
+test("minions whose own pillar file is missing get one warning, and each an error with that file's name", () => {
+  const site = cachingSite({
+    'pillar/top.sls': "base: {'*': [hosts.{{ grains.id }}]}",
+    'a.sls': '{% if pillar.get("on") %}{% endif %}\na: test.nop',
+  });
+  const [first, second] = ['web1', 'web2'].map((id) => checked({ id }, site));
+  expect(first.warnings).toMatchObject([{ detail: expect.stringContaining('a pillar SLS that is missing') }]);
+  expect(second.warnings).toEqual(first.warnings);
+  expect(second.data).toMatchObject([{ sls: 'hosts.web2' }]);
+});
+
+test('under salt-ssh each minion is judged by its own templates and by what its own states send', () => {
+  const state = (name) => `/${name}: {file.managed: [{source: salt://${name}.j2}, {template: jinja}]}`;
+  const site = cachingSite({
+    'a.sls': `{% if "x" in grains.id %}${state('x')}{% endif %}\n{% if "y" in grains.id %}${state('y')}{% endif %}\na: test.nop`,
+    'x.j2': '{% include "y.j2" %}',
+    'y.j2': 'y',
+  });
+  const codesOf = (id) => checked({ id, opts: { __cli: 'salt-ssh' } }, site).data.map(({ code }) => code);
+  expect(['y', 'x', 'xy', 'x2', 'y2'].map(codesOf)).toEqual([[], ['not_shipped'], [], ['not_shipped'], []]);
+});

@@ -10,12 +10,16 @@ import { Dict, lazyCopy } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { Unknown } from '../../../semantics/values/types.js';
 import { loadYaml, loadYamlex } from '../../../yaml/load.js';
+import { identityOf, identityOfPlace } from '../../files/reuse/identity.js';
 import type { RenderContext } from '../render-context.js';
 import type { Text } from '../renderer.js';
+import { reuseInAnyRelease } from '../reuse.js';
 import { OriginObserver } from './origin-observer.js';
 
 const CACHE_SIZE = 4 * 1024 * 1024;
 const OVERHEAD = 256;
+/** Bytes, roughly, for each character of a text that is loaded with origins. */
+export const TRACED_SIZE = 30;
 
 const COMPUTED_LINE = new RegExp(`^ *"?${Unknown.text}"? *$`, 'm');
 
@@ -83,6 +87,8 @@ export function yamlData(
 ): Value {
   const { text } = source;
   if (context.trace) {
+    const shared = keptWithOrigins(context, source);
+    if (shared !== undefined) return lazyCopy(shared);
     const value = tracedData(context, source, false);
     return isPlainYaml(text) ? value : simplify(value);
   }
@@ -94,6 +100,24 @@ export function yamlData(
     kept.plain = isPlainYaml(text);
   }
   return kept.plain ? lazyCopy(kept.value) : simplify(kept.value);
+}
+
+/** The data of a file without Jinja, for a check. Nothing for any other text. Nothing may change it. */
+function keptWithOrigins(context: RenderContext, source: Text): Value | undefined {
+  const { store, mode, ledger } = context;
+  const { text, map } = source;
+  // Printed data brings origins of its own, and an unknown key gets a name by what came before.
+  const isAsWritten = map?.segments.length === 1 && map.segments[0].value === undefined && !source.data;
+  const kept = store && mode === 'check' && !ledger && isAsWritten ? constantTexts.get(text) : undefined;
+  if (!store || !map || !kept) return undefined;
+  kept.plain ??= isPlainYaml(text);
+  if (!kept.plain || text.includes(Unknown.text)) return undefined;
+  return reuseInAnyRelease(context, store, {
+    key: `${context.setting}data ${identityOf(kept)} ${identityOfPlace(map.segments[0].place)}`,
+    roots: [],
+    run: () => ({ values: [], rest: tracedData(context, source, false) }),
+    sizeOf: () => text.length * TRACED_SIZE,
+  }).rest;
 }
 
 function tracedData(context: RenderContext, source: Text, ordered: boolean): Value {

@@ -15,7 +15,7 @@ import { pastOf } from '../kept-warnings.js';
 import { givesOrigins, type RenderContext } from '../render-context.js';
 import type { Text } from '../renderer.js';
 import { reuseInAnyRelease } from '../reuse.js';
-import { slsData } from './load.js';
+import { slsData, TRACED_SIZE } from './load.js';
 
 /** A line with such a start can only start an entry of the outermost mapping, or else is a mistake. */
 const START = String.raw`[^\s#.%?:{[-]`;
@@ -29,7 +29,7 @@ const SIGHTINGS = 3;
 /** Characters of entries that are remembered beside twice those of one render. */
 const SPARE_ROOM = 4096;
 /** Bytes, roughly, for each character: remembered, loaded plainly, and loaded with origins. */
-const SIZE_PER_CHARACTER = { seen: 2, plain: 12, traced: 30 };
+const SIZE_PER_CHARACTER = { seen: 2, plain: 12, traced: TRACED_SIZE };
 
 /** A stretch of whole entries. */
 interface Passage {

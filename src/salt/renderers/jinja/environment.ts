@@ -211,8 +211,7 @@ export class SaltEnvironment extends Environment implements SaltContext {
 
   /** The other templates that are loaded, if each was only included, and once. Nothing for an import that must run. */
   private includesBefore(template: Template): Template[] | undefined {
-    // Recordings of imports do not nest.
-    if (template.module || this.given.watcher || this.templates.get(template.name ?? '') !== template)
+    if (this.loads.has(template.file) || this.templates.get(template.name ?? '') !== template)
       return undefined;
     const includes: Template[] = [];
     for (const loaded of this.templates.values()) {
