@@ -26,6 +26,7 @@ export function leaveLargeTemplates(): void {
 const MIDDLE_TIER_ONLY = [
   '--no-turbofan',
   '--no-maglev-inlining',
+  '--no-maglev-loop-peeling',
   '--invocation-count-for-maglev=100',
   '--minimum-invocations-after-ic-update=50',
 ];
