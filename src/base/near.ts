@@ -29,8 +29,9 @@ const SHORTEST_SLIP = 4;
  */
 export function isOneSlip(typed: string, meant: string): boolean {
   if (typed === meant || meant.length < SHORTEST_SLIP || typed.length > LONGEST_NAME) return false;
+  if (Math.abs(bareLength(typed) - bareLength(meant)) > 1) return false;
   const [a, b] = [bare(typed), bare(meant)];
-  if (Math.abs(a.length - b.length) > 1 || a.replace(/\D/g, '') !== b.replace(/\D/g, '')) return false;
+  if (a.replace(/\D/g, '') !== b.replace(/\D/g, '')) return false;
   const at = [...a].findIndex((letter, index) => letter !== b[index]);
   if (at === 0 && a.slice(1) === b.slice(1)) return false;
   return distance(a, b) <= 1 || a.slice(0, at) + a[at + 1] + a[at] + a.slice(at + 2) === b;
@@ -38,4 +39,11 @@ export function isOneSlip(typed: string, meant: string): boolean {
 
 function bare(name: string): string {
   return name.toLowerCase().replace(/[-_]/g, '');
+}
+
+/** Most names differ in length, and this tells that without making new ones. */
+function bareLength(name: string): number {
+  let length = 0;
+  for (let at = 0; at < name.length; at++) if (name[at] !== '-' && name[at] !== '_') length++;
+  return length;
 }

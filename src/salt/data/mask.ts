@@ -17,10 +17,9 @@ import { didYouMean, type Message, messageOf, type Part, type Suggestion, say } 
 import { nearMatches } from '../../base/near.js';
 import { normalizeNewlines } from '../../jinja/syntax/parse.js';
 import { type Look, spoilWatchers, tell, unwatched } from '../../semantics/values/watch.js';
-import { detached } from '../files/reuse/detached.js';
 import { identityOf } from '../files/reuse/identity.js';
 import type { SharedStore } from '../files/reuse/store.js';
-import { Finder, folded } from './masking/finder.js';
+import { folded } from './masking/finder.js';
 import { DISTINCTIVE_LENGTH } from './masking/forms.js';
 import { Haystack } from './masking/haystack.js';
 import { hidden, type Mark, merged, sliced, unnamed } from './masking/marks.js';
@@ -28,6 +27,7 @@ import type { Span } from './masking/needles.js';
 import { type Circle, Lookout, type Origins } from './masking/origins.js';
 import type { Secrets } from './masking/secrets.js';
 import { namesInTop, PublicText, privateWordsOf, spansOfWords } from './masking/spelled.js';
+import { sizeOfWanted, type Wanted, wantedOf } from './masking/wanted.js';
 
 /** What is known without the pillar. */
 export interface Known {
@@ -47,27 +47,12 @@ const QUOTED =
 /** These faults come from running a file's text, so they may quote any of it. */
 const QUOTING_CODES = new Set(['syntax', 'undefined', 'runtime', 'yaml']);
 
-/** Bytes, roughly, for the tables by which a text is searched. */
-const SIZE_PER_CHARACTER = 16;
-
 /** What a message's place tells about its words. */
 interface Background {
   readonly spelled: PublicText;
   /** The text of a template that may hold secrets, which no excerpt may show. */
   readonly secretSource?: string;
   privateWords?: Set<string>;
-}
-
-/** The secrets, ready to be searched for. All of it follows from `values`, so many minions share one. */
-interface Wanted {
-  readonly values: ReadonlySet<string>;
-  readonly finder: Finder;
-  /** All values in lower case, to look for a part of one. */
-  readonly joined: string;
-}
-
-function wantedOf(values: ReadonlySet<string>): Wanted {
-  return { values, finder: new Finder(values), joined: folded([...values].join('\0')) };
 }
 
 /** One request's search for its secrets. */
@@ -210,18 +195,10 @@ export class Mask {
   private wanted(): Wanted {
     const { store, secrets, level } = this;
     if (!store || secrets.hasExternal) return wantedOf(secrets.values(level));
-    const sizeOf = ({ joined }: Wanted): number => joined.length * SIZE_PER_CHARACTER;
     // Other files may give the same values.
-    const byValues = (): Wanted => {
-      const values = [...secrets.values(level)];
-      const key = `secrets ${JSON.stringify(values)}`;
-      const known = store.get<Wanted>(key);
-      const wanted = known ?? wantedOf(new Set(values.map(detached)));
-      if (!known) store.set(key, wanted, sizeOf(wanted));
-      return wanted;
-    };
+    const byValues = (): Wanted => wantedOf(secrets.values(level), store);
     const sources = secrets.sources();
-    return sources ? store.derived(`wanted ${level}`, sources, byValues, sizeOf) : byValues();
+    return sources ? store.derived(`wanted ${level}`, sources, byValues, sizeOfWanted) : byValues();
   }
 
   private secretsIn(text: string, place: Place | undefined, quoted: readonly Span[] = []): Span[] {

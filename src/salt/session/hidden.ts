@@ -18,6 +18,7 @@ export function withHidden<T>(
   for (const value of secrets.valuesWith(null, maskLevel)) values.add(value);
   const hidden: Hidden = {
     values,
+    store: secrets.hasExternal ? undefined : session.store,
     isSecretFile: (path) => maskLevel !== 'none' && secrets.isListed(path),
     isSaltName: (name) => isSaltName(release.tables, name),
     origins: (lookout) => session.origins(lookout, runOf && (() => runOf(result))),

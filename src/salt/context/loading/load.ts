@@ -11,7 +11,7 @@ import type { Value } from '../../../semantics/values/object.js';
 import { Unknown } from '../../../semantics/values/types.js';
 import { loadYaml, loadYamlex } from '../../../yaml/load.js';
 import { identityOf, identityOfPlace } from '../../files/reuse/identity.js';
-import type { RenderContext } from '../render-context.js';
+import { givesOrigins, type RenderContext } from '../render-context.js';
 import type { Text } from '../renderer.js';
 import { reuseInAnyRelease } from '../reuse.js';
 import { OriginObserver } from './origin-observer.js';
@@ -102,13 +102,13 @@ export function yamlData(
   return kept.plain ? lazyCopy(kept.value) : simplify(kept.value);
 }
 
-/** The data of a file without Jinja, for a check. Nothing for any other text. Nothing may change it. */
+/** The data of a file without Jinja, for a traced render. Nothing for any other text. Nothing may change it. */
 function keptWithOrigins(context: RenderContext, source: Text): Value | undefined {
   const { store, mode, ledger } = context;
   const { text, map } = source;
   // Printed data brings origins of its own, and an unknown key gets a name by what came before.
   const isAsWritten = map?.segments.length === 1 && map.segments[0].value === undefined && !source.data;
-  const kept = store && mode === 'check' && !ledger && isAsWritten ? constantTexts.get(text) : undefined;
+  const kept = store && !givesOrigins(mode) && !ledger && isAsWritten ? constantTexts.get(text) : undefined;
   if (!store || !map || !kept) return undefined;
   kept.plain ??= isPlainYaml(text);
   if (!kept.plain || text.includes(Unknown.text)) return undefined;

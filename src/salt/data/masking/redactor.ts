@@ -3,14 +3,18 @@ import { str } from '../../../semantics/operations/print.js';
 import { Dict } from '../../../semantics/values/dict.js';
 import type { Value } from '../../../semantics/values/object.js';
 import { Unknown } from '../../../semantics/values/types.js';
+import type { SharedStore } from '../../files/reuse/store.js';
 import { leafText, partsOf } from './leaves.js';
 import { hidden, type Mark, type Piece, unnamed } from './marks.js';
 import { Lookout, type Origins, type Whereabouts } from './origins.js';
+import { wantedOf } from './wanted.js';
 
 /** What a graph, or one side of a diff, keeps from its reader. */
 export interface Hidden {
   /** As they were before any template could change them. */
   readonly values: ReadonlySet<string>;
+  /** Where what follows from those values may be kept, if anywhere. */
+  readonly store?: SharedStore;
   /** Whether `saltern.secrets` lists this path. */
   isSecretFile(path: string): boolean;
   isSaltName(name: string): boolean;
@@ -102,13 +106,19 @@ export class Redactor {
     const known = this.again?.next().value;
     if (known?.text === text) return hidden(text, known.marks, true);
     const { findings } = this;
-    findings.lookout ??= new Lookout(allValuesOf(this.sides));
+    findings.lookout ??= lookoutFor(this.sides);
     const origins = findings.origins.get(side) ?? side.origins(findings.lookout);
     findings.origins.set(side, origins);
     const marks = marksIn(origins);
     findings.shown?.push({ text, marks });
     return hidden(text, marks, this.again !== undefined);
   }
+}
+
+function lookoutFor(sides: readonly Hidden[]): Lookout {
+  const mayKeep = sides.every(({ store }) => store);
+  const { values, finder } = wantedOf(allValuesOf(sides), mayKeep ? sides[0].store : undefined);
+  return new Lookout(values, finder);
 }
 
 /** Both sides of a diff mostly have the same. */
