@@ -51,13 +51,8 @@ const WARM_UP = { items: 64, atLeast: 250, atMost: 2000 };
 /** Milliseconds after that in which the pace is measured. */
 const TRIAL = 150;
 /** Milliseconds of work that must be left for each process. A new one needs some of that to start and warm up. */
-const WORTH_A_PROCESS = { withSpareCores: 750, without: 2000 };
+const WORTH_A_PROCESS = 750;
 const FEWEST_ITEMS = 16;
-
-/** Of two cores, V8's compiler takes much of the second while a process warms up. */
-export function hasSpareCores({ config }: Project): boolean {
-  return config.settings.workers > 2;
-}
 
 export function misuse(detail: string, suggestions: string[] = []): Fault {
   return new Fault('bad_request', detail, { suggestions });
@@ -83,7 +78,6 @@ export async function runEach<N extends TaskName>(
   take: (result: Output<N>, index: number) => void,
 ): Promise<void> {
   const { runner, signal, progress } = project;
-  const worth = WORTH_A_PROCESS[hasSpareCores(project) ? 'withSpareCores' : 'without'];
   const bar = progress?.(label, items.length);
   let began: number | undefined;
   let done = 0;
@@ -100,7 +94,7 @@ export async function runEach<N extends TaskName>(
       if (now - began > (done < WARM_UP.items ? WARM_UP.atMost : WARM_UP.atLeast)) warm ??= { at: now, done };
       if (warm && now - warm.at > TRIAL && left >= FEWEST_ITEMS) {
         const pace = (now - warm.at) / (done - warm.done);
-        runner.grow(Math.floor((left * pace) / worth));
+        runner.grow(Math.floor((left * pace) / WORTH_A_PROCESS));
       }
     }
   } finally {

@@ -15,7 +15,7 @@ import type { Runner } from '../../service/runner.js';
 import { useRevision } from '../at-revision.js';
 import { discover } from '../discover/plan.js';
 import { sampleNotes, slsOf } from '../paths.js';
-import { hasSpareCores, misuse, type Project, tell } from '../project.js';
+import { misuse, type Project, tell } from '../project.js';
 import { Sources } from '../sources.js';
 import { useView } from '../view.js';
 import { findCauses } from './causes/causes.js';
@@ -34,9 +34,9 @@ function hasManyFiles(sources: Sources): boolean {
   return sources.pathsOf(false).filter((path) => path.endsWith('.sls')).length >= MANY.files;
 }
 
-/** On two cores, a second process would slow the first by as much as it saves. */
-function asideOf(project: Project): Runner | undefined {
-  return hasSpareCores(project) ? project.runner.aside() : undefined;
+/** On two cores V8's compiler takes much of the second, and another process would slow the first by more than it saves. */
+function asideOf({ config, runner }: Project): Runner | undefined {
+  return config.settings.workers > 2 ? runner.aside() : undefined;
 }
 
 /** Fails with a Fault if the question is at fault. Whatever is wrong with the files is a finding. */
