@@ -26,8 +26,8 @@ export interface PrintedName {
 
 /** A template may change a name that has a placeholder already, and that name then gets no more. */
 function isPlain(context: RenderContext, placeholder: string): boolean {
-  const [holder, key] = placeholder.slice(OPEN.length, -1).split('.') as ['grains' | 'opts', string];
-  const dict = context[holder];
+  const dict = placeholder.startsWith('grains', OPEN.length) ? context.grains : context.opts;
+  const key = placeholder.slice(placeholder.indexOf('.') + 1, -1);
   // A subclass may do more on a read.
   const isQuiet = dict instanceof GrainsWithStandIns ? dict.isReal(key) : dict.constructor === Dict;
   const name = isQuiet ? dict.get(key) : undefined;

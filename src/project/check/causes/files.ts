@@ -1,5 +1,4 @@
 /** Files that are missing together: they lie under another root, or in a folder that the roots lack. */
-import { posix } from 'node:path';
 import { pathsOfSls } from '../../../salt/files/sls.js';
 import { counted, someOf } from '../../../service/wording.js';
 import { isAside } from '../../discover/survey.js';
@@ -44,10 +43,7 @@ export function wrongRoot({ survey }: Scene): Explainer {
     subjectOf(finding) {
       const missing = missingOf(finding);
       if (!survey || !missing || missing.inPillar) return undefined;
-      const holds = (folder: string): boolean =>
-        missing.paths.some(
-          (path) => survey.isFile(posix.join(folder, path)) && survey.holds(posix.join(folder, path)),
-        );
+      const holds = (folder: string): boolean => missing.paths.some((path) => survey.hasFile(folder, path));
       return survey.folders().find((folder) => !isAside(folder) && !/pillar/.test(folder) && holds(folder));
     },
     describe: (folder, { length }) => ({

@@ -58,8 +58,8 @@ export class BlindSpots {
         ({ detail, place }) => detail.facts.function === 'state_file' && branches.has(place?.file ?? ''),
       );
     // Macros in imported files write states too.
-    const slsPaths = new Set(visits.map(({ file }) => file?.path));
-    for (const [path, { text }] of branches) if (!slsPaths.has(path)) this.unseen.push({ text });
+    for (const { file } of visits) if (file) branches.delete(file.path);
+    for (const { text } of branches.values()) this.unseen.push({ text });
   }
 
   private get isOpen(): boolean {

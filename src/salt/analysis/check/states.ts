@@ -32,6 +32,9 @@ interface Verdict extends KeptRenders {
   readonly files: readonly KeptFile[];
 }
 
+/** Most states have no file and no finding, and share this one. */
+const SOUND: Verdict = { findings: [], faults: [], files: [], renders: [], unknown: undefined };
+
 /** Bytes, roughly. */
 const FILE_SIZE = 200;
 const FINDING_SIZE = 1000;
@@ -110,6 +113,7 @@ export class StateChecks {
       },
       sizeOf: (_, verdict) => sizeOf(verdict),
     });
+    if (rest === SOUND) return SOUND;
     const verdict = { ...rest, unknown };
     if (wasKept) this.replay(chunk, verdict);
     return verdict;
@@ -173,6 +177,7 @@ export class StateChecks {
     void this.context.site;
     const { findings, faults } = this.check(chunk, ofArguments);
     const deployed = this.files.get(chunk) ?? [];
+    if (findings.length + faults.length + deployed.length === 0) return SOUND;
     const kept = keptRendersOf(
       this.context,
       deployed.map(({ render }) => render),
