@@ -55,3 +55,18 @@ test('a kept file is doubted, as a fresh one is, if it imports one that branched
     ]);
   }
 });
+
+test('what is said of a state that does not exist follows the modules of each revision and the release', () => {
+  const store = new SharedStore(1024 * 1024);
+  const files = { 'a.sls': 'a: {widget.polished: []}\nb: {boto_vpc.presnt: []}', 'pillar/a.sls': '' };
+  const said = (site, more = {}) => checked({ id: 'db2', ...more }, site).data.map(({ detail }) => detail);
+  const plain = siteOf(files, store);
+  const withModule = siteOf({ ...files, '_states/widget.py': 'def polish(name):\n    pass\n' }, store);
+  const cases = [[plain], [withModule], [plain, { profile: 'salt-3008' }]];
+  const cached = cases.map(([site, more]) => said(site, more));
+  expect(cached).toEqual(cases.map(([site, more]) => said(site, { ...more, cache: false })));
+  expect(cached[0][0]).toContain('has no module');
+  expect(cached[1][0]).toContain("Did you mean 'widget.polish'?");
+  expect(cached[0][1]).toContain("Did you mean 'boto_vpc.present'?");
+  expect(cached[2][1]).not.toContain('boto_vpc.present');
+});

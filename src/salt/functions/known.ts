@@ -6,6 +6,8 @@ import { itemsOf, textOf } from '../../semantics/values/types.js';
 import type { RenderContext } from '../context/render-context.js';
 import { customModules, loadsAs, type ModuleFile, outlineOf } from '../files/custom-modules.js';
 import type { PythonFile } from '../files/python-source.js';
+import { detached } from '../files/reuse/detached.js';
+import { identityOf } from '../files/reuse/identity.js';
 import type { Tree } from '../files/site.js';
 import { functionName } from '../releases/names.js';
 import { parseSignature, type Signature } from '../releases/signature.js';
@@ -15,8 +17,11 @@ import { ships } from '../releases/watched.js';
 /** Why a function does not exist, as the end of a sentence that starts with its name, and what may have been meant. */
 export interface Absence {
   readonly reason: Message;
-  readonly suggestions: Suggestion[];
+  readonly suggestions: readonly Suggestion[];
 }
+
+/** Bytes, roughly. */
+const ABSENCE_SIZE = 1000;
 
 export class KnownModules {
   private files: ModuleFile[] | undefined = undefined;
@@ -94,8 +99,17 @@ export class KnownModules {
     );
   }
 
-  /** For a name that `has` denies. */
+  /** For a name that `has` denies. That takes a look at every module, so it is worked out once for a fleet. */
   absence(name: string): Absence {
+    const { store, site } = this.context;
+    const own = detached(name);
+    // Numbers, so that no old revision's files are kept alive.
+    const sources = [this.tables, site.opts, ...this.customFiles()].map(identityOf);
+    const explain = (): Absence => this.explain(own);
+    return store?.derived(`absence ${this.kind} ${own}`, sources, explain, () => ABSENCE_SIZE) ?? explain();
+  }
+
+  private explain(name: string): Absence {
     const [module, fun] = splitName(name);
     const elsewhere = inOtherReleases(this.tables, this.kind, name);
     const advice = say`if the minions have it, list it in saltern.modules`;

@@ -217,7 +217,7 @@ class SaltFunction extends PyObject {
     try {
       return context.ask(name, args, kwargs, say`it ${reason}`);
     } catch (error) {
-      if (error instanceof Fault && error.code === 'needs_answer') error.suggestions = suggestions;
+      if (error instanceof Fault && error.code === 'needs_answer') error.suggestions = [...suggestions];
       throw error;
     }
   }
