@@ -181,6 +181,14 @@ test("the site's answer for a part of the pillar needs the pillar's scope", () =
   );
 });
 
+test('each of several sources that are out of reach is asked for, and may add to what came before it', () => {
+  const answers = [{ fun: 'ext_pillar.known', result: { db: { port: 5432 } } }];
+  const site = siteOf({ external: ['first', 'second', 'known', 'third', 'fourth'], answers });
+  const { text, warnings } = lenient('{{ pillar.db.port }} {{ pillar.db.user }} {{ pillar.app.user }}', site);
+  expect(text).toBe('5432 <computed> <computed>');
+  expect(warnings.filter(({ code }) => code === 'unanswered')).toHaveLength(4);
+});
+
 // The expected values are those of salt.pillar.Pillar on a master's options.
 test('under ext_pillar_first, templates and targets see the external data, but functions and the top file do not', () => {
   const pillar = {

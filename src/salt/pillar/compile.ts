@@ -59,11 +59,17 @@ function mountedPillar(minion: RenderContext, faults: Faults): Dict {
   const override = deepCopy(pillarOverride ?? new Dict());
   const overridden = (pillar: Dict): Dict =>
     override.size > 0 ? merging.accumulate(pillar, override) : pillar;
-  const withExternal = (pillar: Dict, within = context): Dict =>
-    extPillar.reduce(
-      (soFar, entry) => settled(context, merging.accumulate(soFar, load(entry, within, soFar, faults))),
-      overridden(pillar),
-    );
+  const withExternal = (pillar: Dict, within = context): Dict => {
+    let [soFar, wasUnseen] = [overridden(pillar), false];
+    for (const entry of extPillar) {
+      const data = load(entry, within, soFar, faults);
+      // A source that is out of reach marks every dict of the pillar, so the next such one adds nothing.
+      const isUnseen = data.size === 0 && data.unseen !== undefined;
+      if (!isUnseen || !wasUnseen) soFar = settled(context, merging.accumulate(soFar, data));
+      wasUnseen = isUnseen;
+    }
+    return soFar;
+  };
   const start = deepCopy(override);
   const known = faults.all.length;
   const finished = (merged: Dict, last = context): Dict => {
