@@ -54,6 +54,20 @@ test("the same findings are masked by each minion's own pillar and level", () =>
   expect(shownFor(1, 'none')).toEqual(['first-word', 'second-word']);
 });
 
+test("the same warnings are masked by each minion's own pillar", () => {
+  const site = cachingSite({
+    't.j2': '{{ salt["x." ~ grains.first]() }}\n{{ salt["x." ~ grains.second]() }}',
+    'pillar/a.sls': 'password: {{ "first_word" if grains.n else "second_word" }}',
+  });
+  const namesFor = (n) => {
+    const grains = { n, first: 'first_word', second: 'second_word' };
+    const { warnings } = ask('render', { path: 't.j2', on_unanswered: 'unknown', id: 'web2', grains }, site);
+    return warnings.map((warning) => warning.function);
+  };
+  for (let round = 0; round < ROUNDS; round++) expect(namesFor(0)).toEqual(['x.first_word', 'x.***']);
+  for (let round = 0; round < ROUNDS; round++) expect(namesFor(1)).toEqual(['x.***', 'x.second_word']);
+});
+
 test("a test of the host's name hides what is looked up by it, and the name where that is a secret", () => {
   const site = cachingSite({
     'a.sls': quoting(

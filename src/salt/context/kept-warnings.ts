@@ -6,6 +6,7 @@ import { deepCopy } from '../../semantics/values/copy.js';
 import type { Dict } from '../../semantics/values/dict.js';
 import type { Unknown } from '../../semantics/values/types.js';
 import type { Look } from '../../semantics/values/watch.js';
+import { identityOfText } from '../files/reuse/identity.js';
 import { spellUnknown } from '../files/reuse/inputs.js';
 import type { Gap, Journal, KeyedWarning } from './journal.js';
 
@@ -14,7 +15,8 @@ const ENTRY_SIZE = 600;
 
 /** What work can learn from the journal: the latest unknown value, and where earlier renders branched on one. */
 export function pastOf({ unknown, branches }: Pick<Journal, 'unknown' | 'branches'>): string {
-  return `${unknown ? spellUnknown(unknown) : ''} ${branches}`;
+  // A number, since this is a part of many keys, and a tree may have dozens of such branches.
+  return `${unknown ? spellUnknown(unknown) : ''} ${branches && identityOfText(branches)}`;
 }
 
 /** The journal as some work found it. */

@@ -103,8 +103,12 @@ export function inspect(
     else findings.push({ ...warning, severity: severityOf(session, warning) });
   }
   const setting = `${identityOf(session.site.opts)} ${repr(ignore ?? null)}`;
-  const hear = (): Outcome<Finding[]> => ({ values: [], rest: heard(session, findings, ignore) });
-  const data = [...ofFindings(session, `heard ${setting}`, findings, hear).rest];
+  // By index, since what is kept must hold nothing of this request.
+  const hear = (): Outcome<number[]> => {
+    const indexes = new Map(findings.map((finding, at) => [finding, at]));
+    return { values: [], rest: heard(session, findings, ignore).map((one) => indexes.get(one) as number) };
+  };
+  const data = ofFindings(session, `heard ${setting}`, findings, hear).rest.map((at) => findings[at]);
   // Any other error says already why there are no states.
   if (!data.some(({ severity }) => severity === 'error'))
     data.push(...heard(session, coverage.nothingChecked(), ignore));

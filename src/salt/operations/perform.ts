@@ -16,7 +16,7 @@ import { ReplayGivenUp } from '../renderers/jinja/replays.js';
 import { Session } from '../session/session.js';
 import { markUnknowns } from '../session/unknowns.js';
 import { isRefusal, problemOf } from './problem.js';
-import { shownFinding } from './shown-finding.js';
+import { shownWarnings } from './shown-finding.js';
 
 export interface Work<I, O> {
   /** Takes its own fields out of the request. The session reads those that describe the minion. */
@@ -67,7 +67,7 @@ export function perform<I, O>(work: Work<I, O>, readRequest: () => Dict, site: S
       const run = (): O => work.run(session as Session, input);
       const value = site.python ? site.python.during(run) : run();
       const { journal } = session;
-      const warnings = journal.warnings.map((warning) => shownFinding(session as Session, warning));
+      const warnings = shownWarnings(session);
       return { value, warnings, logs: journal.logs, cacheable: journal.repeatable };
     } catch (error) {
       if (error instanceof ReplayGivenUp) return attempt(again);

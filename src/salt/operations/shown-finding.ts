@@ -28,8 +28,18 @@ export function shownFinding(session: Session, finding: Warning): Dict {
   }).values[0] as Dict;
 }
 
+/** The journal's warnings, each as `shownFinding` gives it. */
+export function shownWarnings(session: Session): Dict[] {
+  const { warnings } = session.journal;
+  const show = (): Outcome<undefined> => ({
+    values: warnings.map((warning) => shownFinding(session, warning)),
+    rest: undefined,
+  });
+  return ofFindings(session, 'warnings', warnings, show).values as Dict[];
+}
+
 /**
- * What `work` makes of `findings`. It is kept once a second minion brings the very same ones, as those of kept results are.
+ * What `work` makes of `findings`. It is kept once a second minion brings the same ones.
  * `name` has all else that it depends on, beside what it reads of the session and its Mask.
  */
 export function ofFindings<T>(
@@ -41,7 +51,8 @@ export function ofFindings<T>(
   const { store, mask, maskLevel, site } = session;
   if (!store || !session.hasPillar || findings.length < 2) return work();
   const parts: unknown[] = [];
-  for (const { code, severity, detail, place } of findings) parts.push(code, severity, detail, place);
+  for (const { code, severity, detail, place } of findings)
+    parts.push(code, severity, identityOfMessage(detail), place && identityOfPlace(place));
   const size = findings.length * FINDING_SIZE;
   const list = store.derived(
     'findings',
