@@ -10,7 +10,7 @@ import { misuse, type Project } from './project.js';
 export const RENDER_PROGRAM = [fileURLToPath(new URL('./child.js', import.meta.url))];
 
 /** The share of its memory that a command's render process gives to the file cache. An upgrade keeps each minion in six forms. */
-const CACHE_SHARE = 1 / 6;
+const CACHE_SHARE = 1 / 3;
 
 export interface OpenProject extends Project {
   /** Ends its processes, and deletes its copies of the files. */

@@ -40,7 +40,7 @@ export function tuneForCommands(): void {
   const flags = hasMiddleTier ? MIDDLE_TIER_ONLY : ['--no-turbo-inlining'];
   for (const flag of flags) setFlagsFromString(flag);
   // At V8's usual pace, the garbage beside a full file cache would pass the memory limit.
-  setFlagsFromString('--heap-growing-percent=100');
+  setFlagsFromString('--heap-growing-percent=50');
   leaveLargeTemplates();
   allocateYoung();
 }
