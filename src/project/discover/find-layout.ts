@@ -177,7 +177,7 @@ function withDependencies(roots: readonly FoundRoot[], dependencies: readonly De
 }
 
 function findRoster(survey: Survey, configs: readonly SaltConfig[]): Choice<string> | undefined {
-  const isFile = (path: string): boolean => survey.isFile(path) && survey.holds(path);
+  const isFile = (path: string): boolean => survey.holdsFile(path);
   for (const config of configs) {
     const written = textOf(config.keys.get('roster_file'));
     const path = written && new Mapping(survey, config, {}).place(written, isFile);

@@ -54,11 +54,15 @@ export class Survey {
     return this.stat(path)?.isFile() ?? false;
   }
 
-  /** Whether the checkout has a file at `path` under `folder`. Most folders lack even its first step, and cost no look at the disk. */
-  hasFile(folder: string, path: string): boolean {
+  /** `isFile`, but false for a link that leads out of the checkout. */
+  holdsFile(path: string): boolean {
+    return this.isFile(path) && this.holds(path);
+  }
+
+  /** `holdsFile` for `path` under `folder`. Most folders lack even its first step, and cost no look at the disk. */
+  holdsFileUnder(folder: string, path: string): boolean {
     const [first] = path.split('/');
-    if (!this.list(folder).some(({ name }) => name === first)) return false;
-    return this.isFile(`${folder}/${path}`) && this.holds(`${folder}/${path}`);
+    return this.list(folder).some(({ name }) => name === first) && this.holdsFile(`${folder}/${path}`);
   }
 
   /** False for a link that leads out of the checkout. */

@@ -67,7 +67,7 @@ export function perform<I, O>(work: Work<I, O>, readRequest: () => Dict, site: S
       const run = (): O => work.run(session as Session, input);
       const value = site.python ? site.python.during(run) : run();
       const { journal } = session;
-      const warnings = shownWarnings(session);
+      const warnings = shownWarnings(session, journal.warnings);
       return { value, warnings, logs: journal.logs, cacheable: journal.repeatable };
     } catch (error) {
       if (error instanceof ReplayGivenUp) return attempt(again);

@@ -28,9 +28,8 @@ export function shownFinding(session: Session, finding: Warning): Dict {
   }).values[0] as Dict;
 }
 
-/** The journal's warnings, each as `shownFinding` gives it. */
-export function shownWarnings(session: Session): Dict[] {
-  const { warnings } = session.journal;
+/** Each as `shownFinding` gives it. */
+export function shownWarnings(session: Session, warnings: readonly Warning[]): Dict[] {
   const show = (): Outcome<undefined> => ({
     values: warnings.map((warning) => shownFinding(session, warning)),
     rest: undefined,

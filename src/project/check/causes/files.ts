@@ -43,7 +43,8 @@ export function wrongRoot({ survey }: Scene): Explainer {
     subjectOf(finding) {
       const missing = missingOf(finding);
       if (!survey || !missing || missing.inPillar) return undefined;
-      const holds = (folder: string): boolean => missing.paths.some((path) => survey.hasFile(folder, path));
+      const holds = (folder: string): boolean =>
+        missing.paths.some((path) => survey.holdsFileUnder(folder, path));
       return survey.folders().find((folder) => !isAside(folder) && !/pillar/.test(folder) && holds(folder));
     },
     describe: (folder, { length }) => ({

@@ -18,7 +18,7 @@ import { type LowState, ofStencil } from '../../states/stencil.js';
 import type { Visit } from '../../states/visits.js';
 import { loadTop } from '../../top/matches.js';
 import { perform } from '../perform.js';
-import { shownFinding } from '../shown-finding.js';
+import { shownWarnings } from '../shown-finding.js';
 import { states } from '../states.js';
 import { compileLeniently } from './failures.js';
 import { type Unseen, unseenIn } from './gaps.js';
@@ -178,9 +178,7 @@ function takeWarnings(session: Session): Side['warnings'] {
   const warnings = session.journal.warnings.splice(0);
   let shown: Dict[] | undefined;
   return () => {
-    shown ??= withLimits(session.site.limits, () =>
-      warnings.map((warning) => shownFinding(session, warning)),
-    );
+    shown ??= withLimits(session.site.limits, () => shownWarnings(session, warnings));
     return shown;
   };
 }
